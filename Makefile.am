@@ -50,6 +50,12 @@ include src/report/local.mk
 include src/binary/local.mk
 include src/core/local.mk
 include src/system/local.mk
+include src/command/local.mk
+include src/source/local.mk
+include src/resolve/local.mk
+include src/resolve/linker/local.mk
+include src/resolve/loader/local.mk
+include src/project/local.mk
 include src/diagnose/local.mk
 include src/checks/predict/local.mk
 include src/checks/toolchain/local.mk

@@ -31,7 +31,7 @@ void context_progress(const Context *context, const char *activity, size_t done,
 
 const char *context_scratch(const Context *context, const char *name, Error *error)
 {
-    const char *root = janitor_scratch(context->janitor, error);
+    const char *root = cleanup_scratch(context->cleanup, error);
     if (!root)
         return NULL;
     const char *dir = path_join(context->arena, root, name);

@@ -1,10 +1,10 @@
 libcudaprobe_la_SOURCES += \
     %D%/arena.c %D%/arena.h \
+    %D%/cleanup.c %D%/cleanup.h \
     %D%/context.c %D%/context.h \
     %D%/error.c %D%/error.h \
     %D%/escape.c %D%/escape.h \
     %D%/file.c %D%/file.h \
-    %D%/janitor.c %D%/janitor.h \
     %D%/map.c %D%/map.h \
     %D%/path.c %D%/path.h \
     %D%/pool.c %D%/pool.h \

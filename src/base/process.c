@@ -52,7 +52,7 @@ static bool make_environment(const Context *context, Arena *arena, const Process
     for (char **variable = environ; *variable; variable++)
         vec_push(arena, environment, *variable);
     if (!process->transparent) {
-        const char *scratch = janitor_scratch(context->janitor, error);
+        const char *scratch = cleanup_scratch(context->cleanup, error);
         if (!scratch)
             return false;
         apply_setting(arena, environment, str_format(arena, "TMPDIR=%s", scratch));
@@ -107,7 +107,7 @@ static bool start(const Context *context, Arena *arena, Child *child, Error *err
     for (int i = 0; i < PIPE_COUNT && has_pipes; i++)
         has_pipes = pipe2(child->pipes[i], O_CLOEXEC) == 0;
     child->pid =
-        has_pipes ? janitor_spawn(context->janitor, !process->transparent, become, child) : -1;
+        has_pipes ? cleanup_spawn(context->cleanup, !process->transparent, become, child) : -1;
     const int reason = errno;
     close_ends(child, WRITE_END);
     if (child->pid > 0)
@@ -245,7 +245,7 @@ bool process_run(const Context *context, Arena *arena, const Process *process, O
     if (!finished)
         kill(-child.pid, SIGKILL);
     close_ends(&child, READ_END);
-    const int status = janitor_reap(context->janitor, child.pid);
+    const int status = cleanup_reap(context->cleanup, child.pid);
     outcome->out = hand_over(arena, &child.received[OUT]);
     outcome->err = hand_over(arena, &child.received[ERR]);
     const char *excuse = hand_over(arena, &child.received[START]);
@@ -265,7 +265,7 @@ bool process_run(const Context *context, Arena *arena, const Process *process, O
 
 bool process_become(const Context *context, Strings argv, Error *error)
 {
-    janitor_restore_signals(context->janitor);
+    cleanup_restore_signals(context->cleanup);
     execvp(argv.at[0], for_exec(context->arena, &argv));
     return fail(error, "cannot run %s: %s", argv.at[0], strerror(errno));
 }
@@ -277,11 +277,11 @@ char *process_output(const Context *context, Arena *arena, Strings argv, Error *
         return NULL;
     if (outcome.status == 0)
         return outcome.out;
-    error_set(error, "%s failed: %s", path_base(argv.at[0]), outcome_complaint(arena, &outcome));
+    error_set(error, "%s failed: %s", path_base(argv.at[0]), outcome_reason(arena, &outcome));
     return NULL;
 }
 
-const char *outcome_complaint(Arena *arena, const Outcome *outcome)
+const char *outcome_reason(Arena *arena, const Outcome *outcome)
 {
     const Strings lines = str_split(arena, *outcome->err ? outcome->err : outcome->out, "\n");
     vec_each (line, &lines)

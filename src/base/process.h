@@ -34,11 +34,11 @@ bool process_run(const Context *context, Arena *arena, const Process *process, O
  */
 bool process_become(const Context *context, Strings argv, Error *error);
 
-/* The standard output of a program that succeeds. Otherwise NULL, with its complaint in ERROR. */
+/* The standard output of a program that succeeds. Otherwise NULL, with its diagnostic in ERROR. */
 char *process_output(const Context *context, Arena *arena, Strings argv, Error *error);
 
 /* The system's words if it failed on a full disk, after which its messages mislead; else NULL. */
 const char *outcome_lack_of_room(const Outcome *outcome);
 
 /* The line that says best why a program failed. */
-const char *outcome_complaint(Arena *arena, const Outcome *outcome);
+const char *outcome_reason(Arena *arena, const Outcome *outcome);

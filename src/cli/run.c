@@ -116,7 +116,7 @@ int run_command(Arena *arena, const Command *command, int argc, char **argv)
         print_version();
         return EXIT_CLEAN;
     }
-    context->janitor = janitor_start();
+    context->cleanup = cleanup_start();
     const Check check = {arena, context, engine_open(context, choices.backend, &error),
                          report_create(arena)};
     if (!check.engine || !command->run(&check, &invocation, &error) ||

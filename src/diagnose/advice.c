@@ -72,7 +72,7 @@ void advise(Report *report, const Advice *advice)
         /* No flag can carry this, so programs find it among the fixes. */
         vec_each (finding, &report->findings)
             if ((*finding)->component && strings_contain(&parts, (*finding)->component))
-                vec_push(
+                fixes_add_words(
                     arena, &(*finding)->fixes,
                     str_format(arena, "or set %s in %s", report->remedy, advice->platform_file));
         return;

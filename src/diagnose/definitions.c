@@ -118,19 +118,19 @@ static void search_binaries(Search *search, const Binaries *binaries, bool is_in
     }
 }
 
-Needs needs_gather(const Evidence *evidence, const Leftovers *leftovers)
+Needs needs_gather(const Evidence *evidence, const UnresolvedSymbols *undefs)
 {
     Arena *arena = evidence->context->arena;
     Search search = {.arena = arena};
     Needs needs = {0};
-    vec_each (leftover, leftovers) {
+    vec_each (undef, undefs) {
         char stem[LONGEST_STEM + 1];
-        const Spelling name = spelling_of(arena, leftover->name);
+        const Spelling name = spelling_of(arena, undef->name);
         make_stem(name.identifier, strlen(name.identifier), stem);
         Definitions *alike = map_obtain(arena, &search.by_stem, str_copy(arena, stem), Definitions);
         map_put(arena, &search.by_name, name.raw, alike);
         map_put(arena, &search.by_name, name.identifier, alike);
-        vec_push(arena, &needs, (Need){leftover, name, alike});
+        vec_push(arena, &needs, (Need){undef, name, alike});
     }
     if (needs.len) {
         search_binaries(&search, &evidence->in_scope, true);

@@ -1,4 +1,4 @@
-/* Every definition that could be the one meant by a leftover. Private to this folder. */
+/* Every definition that could be the one meant by an unresolved symbol. Private to this folder. */
 #pragma once
 
 #include "diagnose/diagnose.h"
@@ -15,9 +15,9 @@ typedef struct {
 
 typedef VEC(Definition) Definitions;
 
-/* A leftover under examination. */
+/* An unresolved symbol under examination. */
 typedef struct {
-    const Leftover *leftover;
+    const UnresolvedSymbol *undef;
     Spelling name;
     /*
      * Those in scope first. They have the same identifier, but for letter case, trailing
@@ -28,4 +28,4 @@ typedef struct {
 
 typedef VEC(Need) Needs;
 
-Needs needs_gather(const Evidence *evidence, const Leftovers *leftovers);
+Needs needs_gather(const Evidence *evidence, const UnresolvedSymbols *undefs);

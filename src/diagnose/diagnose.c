@@ -1,4 +1,5 @@
-/* Tries the rules on each leftover, most specific first, and gathers like verdicts into findings.
+/* Tries the rules on each unresolved symbol, most specific first, and gathers like verdicts into
+ * findings.
  */
 #include "diagnose/history.h"
 #include "diagnose/rules.h"
@@ -60,7 +61,7 @@ static void add_text(Arena *arena, Strings *list, const char *text)
         strings_add_once(arena, list, text);
 }
 
-static Diagnosis open_diagnosis(const Evidence *evidence, const Leftover *first,
+static Diagnosis open_diagnosis(const Evidence *evidence, const UnresolvedSymbol *first,
                                 const Verdict *verdict)
 {
     return (Diagnosis){.finding = {.severity = SEVERITY_ERROR,
@@ -98,17 +99,17 @@ static void close_diagnosis(Arena *arena, Finding *finding)
     finding->message = headline(arena, finding);
     finding->why = str_replace(arena, finding->why, THEM, them);
     vec_each (fix, &finding->fixes)
-        *fix = str_replace(arena, *fix, THEM, them);
+        fix->text = str_replace(arena, fix->text, THEM, them);
 }
 
-Diagnoses diagnose(const Evidence *evidence, const Leftovers *leftovers)
+Diagnoses diagnose(const Evidence *evidence, const UnresolvedSymbols *undefs)
 {
     typedef struct {
         Diagnosis diagnosis;
         Map names;
     } Group;
     Arena *arena = evidence->context->arena;
-    const Needs needs = needs_gather(evidence, leftovers);
+    const Needs needs = needs_gather(evidence, undefs);
     const Inquiry inquiry = open_inquiry(evidence, &needs);
     Verdict *verdicts = arena_array(arena, Verdict, needs.len);
     for (size_t i = 0; i < needs.len; i++)
@@ -117,23 +118,23 @@ Diagnoses diagnose(const Evidence *evidence, const Leftovers *leftovers)
 
     Map groups = {0};
     for (size_t i = 0; i < needs.len; i++) {
-        const Leftover *leftover = needs.at[i].leftover;
+        const UnresolvedSymbol *undef = needs.at[i].undef;
         const Verdict *verdict = &verdicts[i];
-        const char *key = str_format(arena, "%s\n%s",
-                                     leftover->component ? leftover->component : "", verdict->why);
+        const char *key =
+            str_format(arena, "%s\n%s", undef->component ? undef->component : "", verdict->why);
         Group *group = map_obtain(arena, &groups, key, Group);
         Diagnosis *diagnosis = &group->diagnosis;
-        if (!diagnosis->leftovers.len)
-            *diagnosis = open_diagnosis(evidence, leftover, verdict);
+        if (!diagnosis->undefs.len)
+            *diagnosis = open_diagnosis(evidence, undef, verdict);
         Finding *finding = &diagnosis->finding;
-        vec_push(arena, &diagnosis->leftovers, *leftover);
-        if (map_add(arena, &group->names, leftover->name))
-            vec_push(arena, &finding->references,
-                     (Reference){leftover->name, demangle(arena, leftover->name), leftover->file,
-                                 leftover->line});
+        vec_push(arena, &diagnosis->undefs, *undef);
+        if (map_add(arena, &group->names, undef->name))
+            vec_push(
+                arena, &finding->references,
+                (Reference){undef->name, demangle(arena, undef->name), undef->file, undef->line});
         add_text(arena, &finding->details, verdict->detail);
-        add_text(arena, &finding->fixes, verdict->fix);
-        add_text(arena, &finding->fixes, verdict->other_fix);
+        fixes_add_words(arena, &finding->fixes, verdict->fix);
+        fixes_add_words(arena, &finding->fixes, verdict->other_fix);
     }
     Diagnoses diagnoses = {0};
     vec_each (entry, &groups.entries) {

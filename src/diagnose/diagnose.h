@@ -26,9 +26,9 @@ typedef struct {
     /* One of the project's own sources that defines it and is not built or not linked, or NULL. */
     const char *unbuilt_source;
     const BuiltDefinition *built; /* or NULL */
-} Leftover;
+} UnresolvedSymbol;
 
-typedef VEC(Leftover) Leftovers;
+typedef VEC(UnresolvedSymbol) UnresolvedSymbols;
 typedef VEC(const Binary *) Binaries;
 
 /* What a fix points at. A declaration or a definition may lie in a header. */
@@ -57,10 +57,10 @@ typedef struct {
     void *locate_data;
 } Evidence;
 
-/* One cause, and the leftovers that it explains. */
+/* One cause, and the unresolved symbols that it explains. */
 typedef struct {
     Finding finding; /* complete; callers adjust it to their setting, then report_add() it */
-    Leftovers leftovers;
+    UnresolvedSymbols undefs;
     const Binary *provider; /* the binary that has what is needed, or NULL */
     const char *library;    /* the NAME of a -lNAME that would mend it, or NULL */
     bool is_tentative; /* it rests on a likeness, which an exact definition elsewhere overrules */
@@ -69,7 +69,7 @@ typedef struct {
 typedef VEC(Diagnosis) Diagnoses;
 
 /*
- * Leftovers of one component with the same cause and reason share a diagnosis, each name once. Its
- * file is that of the first. A call makes one pass over the names of all the binaries.
+ * UnresolvedSymbols of one component with the same cause and reason share a diagnosis, each name
+ * once. Its file is that of the first. A call makes one pass over the names of all the binaries.
  */
-Diagnoses diagnose(const Evidence *evidence, const Leftovers *leftovers);
+Diagnoses diagnose(const Evidence *evidence, const UnresolvedSymbols *undefs);

@@ -18,8 +18,8 @@ libcudaprobe_la_SOURCES += \
 
 ## What linkers and loaders say, and what follows from that alone.
 libcudaprobe_la_SOURCES += \
-    %D%/complaint.h \
-    %D%/messages/complaint.c \
+    %D%/diagnostic.h \
+    %D%/messages/diagnostic.c \
     %D%/messages/english.c \
     %D%/messages/reader.c %D%/messages/reader.h \
     %D%/messages/ruling.h \

@@ -43,7 +43,7 @@ const KnownLibrary *need_library(const Need *need)
 
 const Binary *referrer(const Inquiry *inquiry, const Need *need)
 {
-    const char *file = need->leftover->file;
+    const char *file = need->undef->file;
     vec_each (binary, &inquiry->evidence->in_scope) {
         if (file && str_eq((*binary)->path, file))
             return *binary;
@@ -64,7 +64,7 @@ bool binary_mentions(const Binary *binary, const char *patterns)
 
 const char *user_name(const Need *need)
 {
-    return need->leftover->file ? path_base(need->leftover->file) : "the code that calls it";
+    return need->undef->file ? path_base(need->undef->file) : "the code that calls it";
 }
 
 bool is_used_by_library(const Need *need)
@@ -88,7 +88,7 @@ static const char *source_of(const Inquiry *inquiry, const char *path, const Spe
 
 const char *user_source(const Inquiry *inquiry, const Need *need, Site site)
 {
-    const char *file = need->leftover->file;
+    const char *file = need->undef->file;
     return file ? source_of(inquiry, file, &need->name, site) : "the caller's source";
 }
 

@@ -1,4 +1,5 @@
-/* The rules that give a leftover its cause, and the words that they share. Private to this folder.
+/* The rules that give an unresolved symbol its cause, and the words that they share. Private to
+ * this folder.
  */
 #pragma once
 
@@ -8,7 +9,7 @@
 /* In a verdict's texts: becomes "it", "both" or "them", once the number of names is known. */
 #define THEM "\x01"
 
-/* What holds for all the leftovers of one call. */
+/* What holds for all the unresolved symbols of one call. */
 typedef struct {
     Arena *arena;
     const Evidence *evidence;
@@ -16,7 +17,7 @@ typedef struct {
     Strings linked; /* the NAME of every library in scope */
     /* Known libraries whose long-standing names are left over, and that are thus wholly absent. */
     Strings absent;
-    bool all_use_new_abi; /* every leftover mentions libstdc++'s C++11 ABI */
+    bool all_use_new_abi; /* every unresolved symbol mentions libstdc++'s C++11 ABI */
     const Binary *mpi;    /* the MPI library in scope, or NULL */
 } Inquiry;
 

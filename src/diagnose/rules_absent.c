@@ -6,7 +6,7 @@
 
 Verdict rule_unbuilt_source(const Inquiry *inquiry, const Need *need)
 {
-    const char *source = need->leftover->unbuilt_source;
+    const char *source = need->undef->unbuilt_source;
     if (!source)
         return NO_VERDICT;
     return (Verdict){

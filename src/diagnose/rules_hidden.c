@@ -153,7 +153,7 @@ static Verdict left_no_copy(Arena *arena, const Spelling *name, const char *plac
 Verdict rule_built_definition(const Inquiry *inquiry, const Need *need)
 {
     Arena *arena = inquiry->arena;
-    const BuiltDefinition *built = need->leftover->built;
+    const BuiltDefinition *built = need->undef->built;
     const Spelling *name = &need->name;
     if (!built)
         return NO_VERDICT;

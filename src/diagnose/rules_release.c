@@ -13,7 +13,7 @@ static const char *recompile(const Inquiry *inquiry, const Need *need, const cha
 Verdict rule_version_node(const Inquiry *inquiry, const Need *need)
 {
     Arena *arena = inquiry->arena;
-    const char *version = need->leftover->version;
+    const char *version = need->undef->version;
     const Definition *other = NULL;
     if (!version)
         return NO_VERDICT;
@@ -49,7 +49,7 @@ Verdict rule_retired(const Inquiry *inquiry, const Need *need)
 {
     vec_each (definition, need->alike)
         if (definition->is_in_scope && definition->symbol->is_old_version &&
-            is_exact(need, definition) && !need->leftover->version)
+            is_exact(need, definition) && !need->undef->version)
             return (Verdict){
                 CAUSE_REMOVED_API,
                 str_format(inquiry->arena,
@@ -72,7 +72,7 @@ Verdict rule_other_mpi(const Inquiry *inquiry, const Need *need)
                              : !inquiry->has_binaries && !strings_contain(&inquiry->absent, "mpi");
     /* An MPI's own component lacks these names for other reasons. */
     if (!compiled || !differs ||
-        (!linked && (need->leftover->component || api_change(need->name.readable))))
+        (!linked && (need->undef->component || api_change(need->name.readable))))
         return NO_VERDICT;
     const Definition *definition = exact_definition(need, false);
     return (Verdict){CAUSE_MPI_MISMATCH,

@@ -1,8 +1,8 @@
-/* The failures that a message alone shows: from complaints to findings, one for each cause. */
+/* The failures that a message alone shows: from diagnostics to findings, one for each cause. */
 #pragma once
 
-#include "diagnose/complaint.h"
 #include "diagnose/diagnose.h"
+#include "diagnose/diagnostic.h"
 
 typedef VEC(Finding) Findings;
 
@@ -12,10 +12,10 @@ typedef VEC(Finding) Findings;
  * is looked for in the CUDA toolkit and the system folders; nothing is run. CERTAINTY_PROVED says
  * that the tool ran on this machine.
  */
-Findings verdicts(const Evidence *evidence, const Complaints *complaints);
+Findings verdicts(const Evidence *evidence, const Diagnostics *diagnostics);
 
-/* The complaints of undefined symbols that no verdict accounts for. */
-Complaints verdicts_left_open(Arena *arena, const Complaints *complaints);
-Leftover leftover_of_complaint(Arena *arena, const Complaint *complaint);
+/* The diagnostics of undefined symbols that no verdict accounts for. */
+Diagnostics verdicts_left_open(Arena *arena, const Diagnostics *diagnostics);
+UnresolvedSymbol undef_of_diagnostic(Arena *arena, const Diagnostic *diagnostic);
 /* Both in one: ready for diagnose(). */
-Leftovers verdicts_leftovers(Arena *arena, const Complaints *complaints);
+UnresolvedSymbols verdicts_undefs(Arena *arena, const Diagnostics *diagnostics);

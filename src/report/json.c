@@ -8,6 +8,14 @@ static json_t *line_json(unsigned line)
     return line ? json_integer(line) : json_null();
 }
 
+static json_t *fixes_json(const Report *report, const Fixes *fixes)
+{
+    json_t *array = json_array();
+    vec_each (fix, fixes)
+        json_array_append_new(array, report_json_text(report, fix_text(report->arena, fix)));
+    return array;
+}
+
 static json_t *finding_json(const Report *report, const Finding *finding)
 {
     static const char *const stages[] = {[STAGE_CONFIGURE] = "configure",
@@ -42,7 +50,7 @@ static json_t *finding_json(const Report *report, const Finding *finding)
         {"why", report_json_text(report, finding->why)},
         {"when", report_json_text(report, finding->when)},
         {"details", report_json_texts(report, &finding->details)},
-        {"fixes", report_json_texts(report, &finding->fixes)},
+        {"fixes", fixes_json(report, &finding->fixes)},
     };
     json_t *object = json_object();
     array_each (member, members)

@@ -1,5 +1,6 @@
 libcudaprobe_la_SOURCES += \
     %D%/cause.c %D%/cause.h \
+    %D%/fix.c %D%/fix.h \
     %D%/flags.c \
     %D%/json.c \
     %D%/print.h \

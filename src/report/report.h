@@ -3,6 +3,7 @@
 
 #include "base/str.h"
 #include "report/cause.h"
+#include "report/fix.h"
 
 #include <jansson.h>
 
@@ -44,7 +45,7 @@ typedef struct {
     const char *why;
     const char *when; /* what goes on at that stage: "linking ompi_info against libmpi.so" */
     Strings details;  /* further evidence, such as the places searched */
-    Strings fixes;
+    Fixes fixes;
     const char *references_label; /* in a text report, if "needs" would be wrong */
 } Finding;
 

@@ -131,7 +131,7 @@ static void print_finding(Printer *printer, const Finding *finding)
     print_rest(printer, finding->details.len);
     print_row(printer, "when", when(printer->arena, finding));
     vec_each (fix, &finding->fixes)
-        print_row(printer, "fix", *fix);
+        print_row(printer, "fix", fix_text(printer->arena, fix));
 }
 
 static void print_facts(Printer *printer, const Report *report)

@@ -39,7 +39,7 @@ bool nvcc_setup(const Context *context, const char *nvcc, NvccSetup *setup, Erro
     Outcome outcome;
     return process_run(context, arena, &process, &outcome, error) &&
            (nvcc_parse_dryrun(arena, outcome.err, setup) ||
-            fail(error, "%s --dryrun failed: %s", nvcc, outcome_complaint(arena, &outcome)));
+            fail(error, "%s --dryrun failed: %s", nvcc, outcome_reason(arena, &outcome)));
 }
 
 unsigned nvcc_release(const Context *context, const char *nvcc)

@@ -2,7 +2,7 @@
 #include "harness.h"
 
 #include "base/path.h"
-#include "checks/predict/text/automake.h"
+#include "project/automake/automake.h"
 
 void fuzz(Arena *arena, Bytes input)
 {

@@ -43,7 +43,7 @@ void fuzz(Arena *arena, Bytes input)
         return;
     scan_tightly(arena, input_text(arena, input));
     Error error;
-    const Context context = {.arena = arena, .jobs = 1}; /* no janitor: nothing may be run */
+    const Context context = {.arena = arena, .jobs = 1}; /* no cleanup: nothing may be run */
     const Check check = {arena, &context, engine_open(&context, BACKEND_CPU, &error),
                          report_create(arena)};
     const Bytes log = placed(arena, input);

@@ -1,7 +1,7 @@
 /* C, C++ and CUDA source: its outline, and what its macros expand to at file scope. */
 #include "harness.h"
 
-#include "checks/predict/text/expansion.h"
+#include "source/expansion.h"
 
 void fuzz(Arena *arena, Bytes input)
 {

@@ -1,7 +1,7 @@
 /* What `make -n --trace` prints, down to the inputs of each link. */
 #include "harness.h"
 
-#include "checks/predict/build/link_line.h"
+#include "checks/predict/link_line.h"
 
 static void read_link(Arena *arena, const Link *link)
 {

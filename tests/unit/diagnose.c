@@ -11,10 +11,10 @@ static Diagnoses diagnose_names(Arena *arena, const char *names, Stage stage)
     const Context context = {.arena = arena, .jobs = 1};
     const Evidence evidence = {&context, .certainty = CERTAINTY_LIKELY, .fails_at = stage};
     const Strings list = str_split(arena, names, "|");
-    Leftovers leftovers = {0};
+    UnresolvedSymbols undefs = {0};
     vec_each (name, &list)
-        vec_push(arena, &leftovers, (Leftover){*name, .file = "user.o"});
-    return diagnose(&evidence, &leftovers);
+        vec_push(arena, &undefs, (UnresolvedSymbol){*name, .file = "user.o"});
+    return diagnose(&evidence, &undefs);
 }
 
 static void names_alone_give_one_cause_and_a_fix(void **state)

@@ -96,7 +96,7 @@ static void report_none(const DeviceCode *code, const Gpus *gpus)
                                   title_of(arena, code->module), unserved),
             .why = why,
             .when = "with CUDA error 209, no kernel image",
-            .fixes = strings_of(
+            .fixes = fixes_in_words(
                 arena,
                 str_format(arena, "add %s to CMAKE_CUDA_ARCHITECTURES, or compile with %s",
                            strings_join(arena, &numbers, ";"), strings_join(arena, &flags, " ")))});

@@ -49,7 +49,7 @@ static void advise_naming(Arena *arena, const Gap *gap, const Module *copy, cons
     const char *file = shell_quote(arena, gap->needer->shown);
     finding->why = str_format(arena, "it names the path %s, and the library is installed as %s",
                               gap->name, copy->shown);
-    finding->fixes = strings_of(
+    finding->fixes = fixes_in_words(
         arena,
         str_format(arena, "link the library with -Wl,-soname,%s, and relink %s", name,
                    path_base(gap->needer->shown)),
@@ -71,19 +71,21 @@ static void advise_run_path(Audit *audit, const Gap *gap, const Module *copy, Fi
     if (!root_find(&audit->root, link)) {
         finding->why = str_format(arena, "it needs %s, and the tree has that library only as %s",
                                   gap->name, copy->shown);
-        vec_push(arena, &finding->fixes,
-                 str_format(arena, "ln -sfn %s %s", shell_quote(arena, path_base(copy->path)),
-                            shell_quote(arena, link)));
+        fixes_add_words(arena, &finding->fixes,
+                        str_format(arena, "ln -sfn %s %s",
+                                   shell_quote(arena, path_base(copy->path)),
+                                   shell_quote(arena, link)));
         return;
     }
     finding->why = str_format(arena, "it needs %s, which is in %s, where the loader does not look",
                               gap->name, path_dir(arena, copy->shown));
     if (strings_contain(&audit->search.configured, root_installed(&audit->root, dir)))
-        vec_push(arena, &finding->fixes, "run ldconfig: the cache is older than the library");
-    vec_push(arena, &finding->fixes,
-             str_format(arena, "link it with %s, or run: patchelf --add-rpath %s %s",
-                        shell_quote(arena, str_format(arena, "-Wl,-rpath,%s", entry)),
-                        shell_quote(arena, entry), shell_quote(arena, gap->needer->shown)));
+        fixes_add_words(arena, &finding->fixes,
+                        "run ldconfig: the cache is older than the library");
+    fixes_add_words(arena, &finding->fixes,
+                    str_format(arena, "link it with %s, or run: patchelf --add-rpath %s %s",
+                               shell_quote(arena, str_format(arena, "-Wl,-rpath,%s", entry)),
+                               shell_quote(arena, entry), shell_quote(arena, gap->needer->shown)));
 }
 
 static const char *other_release(const Audit *audit, const char *name)
@@ -107,17 +109,19 @@ static void advise_installing(const Audit *audit, const Gap *gap, Finding *findi
     const ApiChange *change = stem ? library_change(stem) : NULL;
     finding->why = str_format(arena, "it needs %s, which is not found", gap->name);
     if (change)
-        vec_push(arena, &finding->fixes,
-                 str_format(arena, "lib%s is gone since %s: %s", stem, change->release,
-                            change->advice ? change->advice : "build without it"));
+        fixes_add_words(arena, &finding->fixes,
+                        str_format(arena, "lib%s is gone since %s: %s", stem, change->release,
+                                   change->advice ? change->advice : "build without it"));
     if (other)
-        vec_push(arena, &finding->fixes,
-                 str_format(arena, "rebuild it against %s, which is the release at hand", other));
-    vec_push(arena, &finding->fixes,
-             str_format(
-                 arena,
-                 "install %s where the loader looks; if another package brings it, pass --allow %s",
-                 gap->name, shell_quote(arena, gap->name)));
+        fixes_add_words(
+            arena, &finding->fixes,
+            str_format(arena, "rebuild it against %s, which is the release at hand", other));
+    fixes_add_words(
+        arena, &finding->fixes,
+        str_format(
+            arena,
+            "install %s where the loader looks; if another package brings it, pass --allow %s",
+            gap->name, shell_quote(arena, gap->name)));
 }
 
 static void explain_runpath(Arena *arena, const Image *image, const Gap *gap, Finding *finding)
@@ -160,8 +164,8 @@ static void explain_foreign(Arena *arena, const Gap *gap, Finding *finding)
     finding->why =
         str_format(arena, "it needs %s for %s, and %s is built for %s", gap->name, wanted,
                    gap->culprit->shown, machine_name(arena, gap->culprit->binary->machine));
-    vec_push(arena, &finding->fixes,
-             str_format(arena, "install or rebuild %s for %s", gap->name, wanted));
+    fixes_add_words(arena, &finding->fixes,
+                    str_format(arena, "install or rebuild %s for %s", gap->name, wanted));
 }
 
 static void explain_unusable(Arena *arena, const Gap *gap, Finding *finding)
@@ -170,7 +174,7 @@ static void explain_unusable(Arena *arena, const Gap *gap, Finding *finding)
     finding->why =
         str_format(arena, "the search for %s ends at %s, which is %s", gap->name, culprit->shown,
                    culprit->is_runnable ? "a program" : "no shared library");
-    vec_push(
+    fixes_add_words(
         arena, &finding->fixes,
         str_format(
             arena,
@@ -220,7 +224,7 @@ static void report_luck(Audit *audit, const Member *member)
                   .message = str_format(arena, "it finds %s only from the current folder",
                                         module_name(member->module)),
                   .why = str_format(arena, "it names the relative path \"%s\"", dir->spelled),
-                  .fixes = strings_of(
+                  .fixes = fixes_in_words(
                       arena, "link it with a run path that is absolute, or starts with $ORIGIN")});
 }
 
@@ -236,7 +240,7 @@ static void check_plugin_is_shared(Audit *audit, const Module *module)
                 .fails_at = STAGE_LOAD,
                 .message = will_not_load(arena, module),
                 .why = "it is linked as a program, which dlopen refuses",
-                .fixes = strings_of(
+                .fixes = fixes_in_words(
                     arena, "compile it with -fPIC, and link it with -shared and without -pie")});
 }
 

@@ -122,6 +122,14 @@ static const char *keep_text(Arena *arena, const char *text)
     return text ? str_copy(arena, text) : NULL;
 }
 
+static Fixes keep_fixes(Arena *arena, const Fixes *fixes)
+{
+    Fixes kept = {0};
+    vec_each (fix, fixes)
+        fixes_add_words(arena, &kept, str_copy(arena, fix->text));
+    return kept;
+}
+
 static Strings keep_texts(Arena *arena, const Strings *texts)
 {
     Strings kept = {0};
@@ -139,10 +147,10 @@ static Diagnosis keep_diagnosis(Arena *arena, const Diagnosis *diagnosis)
                                   .component = finding->component,
                                   .why = str_copy(arena, finding->why),
                                   .details = keep_texts(arena, &finding->details),
-                                  .fixes = keep_texts(arena, &finding->fixes)},
+                                  .fixes = keep_fixes(arena, &finding->fixes)},
                       .provider = diagnosis->provider,
                       .library = keep_text(arena, diagnosis->library)};
-    vec_push(arena, &kept.leftovers, diagnosis->leftovers.at[0]);
+    vec_push(arena, &kept.undefs, diagnosis->undefs.at[0]);
     vec_each (reference, &finding->references)
         vec_push(arena, &kept.finding.references,
                  (Reference){reference->name, keep_text(arena, reference->readable),
@@ -151,13 +159,13 @@ static Diagnosis keep_diagnosis(Arena *arena, const Diagnosis *diagnosis)
 }
 
 /* A diagnosis lists all names of the process, and a tree may have thousands of broken files. */
-static Diagnoses diagnose_in_scratch(Evidence evidence, const Leftovers *leftovers)
+static Diagnoses diagnose_in_scratch(Evidence evidence, const UnresolvedSymbols *undefs)
 {
     Arena *arena = evidence.context->arena;
     Context scratch = *evidence.context;
     scratch.arena = arena_create();
     evidence.context = &scratch;
-    const Diagnoses diagnoses = diagnose(&evidence, leftovers);
+    const Diagnoses diagnoses = diagnose(&evidence, undefs);
     Diagnoses kept = {0};
     vec_each (diagnosis, &diagnoses)
         vec_push(arena, &kept, keep_diagnosis(arena, diagnosis));
@@ -180,27 +188,27 @@ static Diagnoses diagnose_unbound(Audit *audit, const Trial *trial, const Occurr
         read_system_libraries(audit, holder);
         evidence.at_hand = libraries_at_hand(audit, image, unbound);
     }
-    Leftovers leftovers = {0};
+    UnresolvedSymbols undefs = {0};
     vec_each (reference, unbound) {
         const Symbol *symbol = reference->symbol;
-        vec_push(arena, &leftovers,
-                 (Leftover){.name = symbol->name,
-                            .version = symbol->version,
-                            .file = holder->shown,
-                            .component = module_is_mca_core(holder)
-                                             ? component_inside(arena, holder, symbol->name)
-                                             : NULL});
+        vec_push(arena, &undefs,
+                 (UnresolvedSymbol){.name = symbol->name,
+                                    .version = symbol->version,
+                                    .file = holder->shown,
+                                    .component = module_is_mca_core(holder)
+                                                     ? component_inside(arena, holder, symbol->name)
+                                                     : NULL});
         if (module_use(arena, holder, symbol) != USE_AT_CALL)
             evidence.fails_at = STAGE_LOAD;
     }
-    return diagnose_in_scratch(evidence, &leftovers);
+    return diagnose_in_scratch(evidence, &undefs);
 }
 
 /* What no host could mend: the fault shows in the libraries that the plugin links itself. */
 static bool holds_in_any_host(const Diagnosis *diagnosis)
 {
     const Cause cause = diagnosis->finding.cause;
-    return diagnosis->leftovers.at[0].version || cause == CAUSE_HIDDEN_SYMBOL ||
+    return diagnosis->undefs.at[0].version || cause == CAUSE_HIDDEN_SYMBOL ||
            cause == CAUSE_CXX_ABI || cause == CAUSE_MISSING_DEVICE_LINK;
 }
 
@@ -219,11 +227,11 @@ static void note_unknown_host(Audit *audit, const Image *image, const Module *pl
                               const Finding *evidence)
 {
     Arena *arena = audit->arena;
-    Finding note = {.severity = SEVERITY_NOTE,
-                    .cause = CAUSE_UNDEFINED_SYMBOL,
-                    .message = "a plugin takes symbols from a host that is not in view",
-                    .fixes =
-                        strings_of(arena, "to check those too, name the host with --host-program")};
+    Finding note = {
+        .severity = SEVERITY_NOTE,
+        .cause = CAUSE_UNDEFINED_SYMBOL,
+        .message = "a plugin takes symbols from a host that is not in view",
+        .fixes = fixes_in_words(arena, "to check those too, name the host with --host-program")};
     note.references = evidence->references;
     const Module *library = library_named_alike(image, plugin, evidence->references.at[0].name);
     if (library)
@@ -324,8 +332,8 @@ static void report_unbound(Audit *audit, const Trial *trial, Occurrences *unboun
             continue;
         }
         if (trial->is_host_guessed)
-            vec_push(arena, &finding.fixes,
-                     "if it has another host, name that with --host-program");
+            fixes_add_words(arena, &finding.fixes,
+                            "if it has another host, name that with --host-program");
         if (finding.cause == CAUSE_MISSING_DEVICE_LINK) /* a constructor makes that call */
             finding.fails_at = STAGE_LOAD;
         if (finding.cause == CAUSE_VERSION_MISMATCH && diagnosis->library)

@@ -44,7 +44,7 @@ static void report_missing(Audit *audit, const Image *image, const MissingVersio
                        lacks->len == 1 ? "version" : "versions", strings_join(arena, lacks, ", ")),
         .when = while_loading(arena, image, missing->needer),
         .details = strings_of(arena, how_loaded(arena, image, provider)),
-        .fixes = strings_of(
+        .fixes = fixes_in_words(
             arena,
             str_format(arena,
                        "put the %s that it was built against first, or rebuild it against this one",

@@ -138,7 +138,7 @@ static void report_stray(const Census *census, const Module *module)
             .fails_at = STAGE_LOAD,
             .message = will_not_load(arena, module),
             .why = str_format(arena, "it is built for %s, and the tree for %s", own, main),
-            .fixes = strings_of(
+            .fixes = fixes_in_words(
                 arena, str_format(arena, "rebuild it from clean with the compiler for %s", main))});
 }
 

@@ -66,7 +66,7 @@ static void report_mix(Audit *audit, const Trial *trial, const Runtime *runtime,
                            str_format(arena, "it brings two %s into one process", runtime->plural),
                        .why = runtime->harm,
                        .when = while_loading(arena, image, image->subject),
-                       .fixes = strings_of(arena, how_to_unmix(arena, image, first, second))};
+                       .fixes = fixes_in_words(arena, how_to_unmix(arena, image, first, second))};
     array_each (library, pair)
         vec_push(
             arena, &finding.details,
@@ -122,7 +122,7 @@ static void check_origin(Audit *audit, const Image *image, const Module *library
                        .message = str_format(arena, "%s comes from outside the prefix", name),
                        .why = how_loaded(arena, image, library)};
     if (is_error)
-        vec_push(
+        fixes_add_words(
             arena, &finding.fixes,
             str_format(
                 arena,
@@ -170,7 +170,7 @@ static void report_core(Audit *audit, const Module *core, const Module *needer, 
                   .message = "no MPI program will start on a node without CUDA",
                   .why = str_format(arena, "%s needs %s just to load", module_name(needer), name),
                   .when = "on login nodes and nodes without a GPU",
-                  .fixes = strings_of(arena, how_to_load_without_cuda(core, needer))});
+                  .fixes = fixes_in_words(arena, how_to_load_without_cuda(core, needer))});
 }
 
 /* A runtime that is shipped in the tree goes wherever the tree goes. */

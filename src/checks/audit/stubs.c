@@ -84,9 +84,9 @@ static void report_run_path(Audit *audit, const SearchDir *dir, const char *stub
             .why = str_format(arena, "its %s has %s; %s the real %s%s", kind, dir->spelled,
                               stub ? "the stub there hides" : "a libcuda.so.1 there would hide",
                               real, stub ? ", and every call fails" : ""),
-            .fixes =
-                strings_of(arena, str_format(arena, "%s%s", advice,
-                                             run_path_without(arena, dir->owner, dir->spelled)))});
+            .fixes = fixes_in_words(
+                arena, str_format(arena, "%s%s", advice,
+                                  run_path_without(arena, dir->owner, dir->spelled)))});
 }
 
 static bool is_shipped_as_driver(const Audit *audit, const Entry *entry)
@@ -108,8 +108,8 @@ static void report_shipped(Audit *audit, const Entry *entry)
             .file = entry->shown,
             .message = "a link-time stub is shipped as the driver",
             .why = "wherever the loader finds it, it hides the real driver, and every call fails",
-            .fixes = strings_of(arena, str_format(arena, "leave it out of the package: rm %s",
-                                                  shell_quote(arena, entry->shown)))});
+            .fixes = fixes_in_words(arena, str_format(arena, "leave it out of the package: rm %s",
+                                                      shell_quote(arena, entry->shown)))});
 }
 
 static void check_loaded(Audit *audit, const Member *member)

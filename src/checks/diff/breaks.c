@@ -47,22 +47,23 @@ static void explain_as_removed(Arena *arena, const Pair *pair, Finding *finding)
     finding->why =
         str_format(arena, "%s no longer has %s", (pair->new ? pair->new : pair->old)->path,
                    finding->references.len == 1 ? "it" : "them");
-    finding->details = finding->fixes = (Strings){0};
+    finding->details = (Strings){0};
+    finding->fixes = (Fixes){0};
     bool has_no_successor = false;
     vec_each (reference, &finding->references) {
         const Removal *removal = pair_removal(pair, reference->name);
         if (removal && removal->successor)
-            vec_push(arena, &finding->fixes,
-                     str_format(arena, "replace %s, most likely with %s",
-                                readable(arena, removal->name),
-                                readable(arena, removal->successor)));
+            fixes_add_words(arena, &finding->fixes,
+                            str_format(arena, "replace %s, most likely with %s",
+                                       readable(arena, removal->name),
+                                       readable(arena, removal->successor)));
         else
             has_no_successor = true;
     }
     if (has_no_successor)
-        vec_push(arena, &finding->fixes,
-                 str_format(arena, "port %s to the new release, or keep the old %s for it",
-                            path_base(finding->file), file_title(pair->old)));
+        fixes_add_words(arena, &finding->fixes,
+                        str_format(arena, "port %s to the new release, or keep the old %s for it",
+                                   path_base(finding->file), file_title(pair->old)));
 }
 
 /* Whether the diagnosis merely found nothing, or went by the look of a name. */
@@ -74,15 +75,15 @@ static bool is_uninformed(const Diagnosis *diagnosis)
             cause != CAUSE_MPI_MISMATCH);
 }
 
-/* A leftover's line is its place among the breaks. */
+/* An unresolved symbol's line is its place among the breaks. */
 static void report_diagnosis(const Check *check, const Breaks *breaks, const Diagnosis *diagnosis)
 {
     Arena *arena = check->arena;
-    const Break *first = &breaks->at[diagnosis->leftovers.at[0].line];
+    const Break *first = &breaks->at[diagnosis->undefs.at[0].line];
     Stage stage = STAGE_CALL;
     Doubt doubt = DOUBT_UNSEEN;
-    vec_each (leftover, &diagnosis->leftovers) {
-        const Break *broken = &breaks->at[leftover->line];
+    vec_each (undef, &diagnosis->undefs) {
+        const Break *broken = &breaks->at[undef->line];
         stage = broken->fails_at < stage ? broken->fails_at : stage;
         doubt = broken->doubt < doubt ? broken->doubt : doubt;
     }
@@ -118,19 +119,19 @@ static Evidence evidence_for(const Check *check, const Pair *pair)
 static void report_pair(const Check *check, const Pair *pair, const Breaks *breaks)
 {
     /* One call reads the library once for all users. As "components", they stay apart. */
-    Leftovers leftovers = {0};
+    UnresolvedSymbols undefs = {0};
     vec_each (broken, breaks)
         if (broken->pair == pair)
-            vec_push(check->arena, &leftovers,
-                     (Leftover){.name = broken->name,
-                                .version = broken->version,
-                                .file = broken->user->path,
-                                .line = (unsigned)(broken - breaks->at),
-                                .component = broken->user->path});
-    if (!leftovers.len)
+            vec_push(check->arena, &undefs,
+                     (UnresolvedSymbol){.name = broken->name,
+                                        .version = broken->version,
+                                        .file = broken->user->path,
+                                        .line = (unsigned)(broken - breaks->at),
+                                        .component = broken->user->path});
+    if (!undefs.len)
         return;
     const Evidence evidence = evidence_for(check, pair);
-    const Diagnoses diagnoses = diagnose(&evidence, &leftovers);
+    const Diagnoses diagnoses = diagnose(&evidence, &undefs);
     vec_each (diagnosis, &diagnoses)
         report_diagnosis(check, breaks, diagnosis);
 }

@@ -99,7 +99,7 @@ static void describe(Arena *arena, const Pair *pair, Group group, Finding *findi
     finding->cause = texts[group].cause;
     finding->message =
         str_format(arena, "%s %s %s", file_title(pair->new), texts[group].verb, count);
-    finding->fixes = strings_of(arena, texts[group].fix);
+    finding->fixes = fixes_in_words(arena, texts[group].fix);
     if (group == GROUP_DEVICE && finding->fails_at == STAGE_LOAD)
         finding->fails_at = STAGE_CALL;
     if (group == GROUP_DEVICE && pair->has_hidden_device) {
@@ -158,7 +158,7 @@ static void report_gone(const Upgrade *upgrade, const Pair *pair)
                       ? str_format(arena, "%s is for another processor", pair->foreign->path)
                       : str_format(arena, "%s has no library of that name", upgrade->new.path);
     finding.references_label = "had";
-    finding.fixes = strings_of(arena, removals_advice(arena, pair));
+    finding.fixes = fixes_in_words(arena, removals_advice(arena, pair));
     vec_each (removal, &pair->removals)
         add_name(check, &finding, removal);
     report_add(check->report, &finding);
@@ -172,7 +172,7 @@ static void report_versions(const Check *check, const Pair *pair)
                                  str_count(arena, pair->lost_versions.len, "version node"));
     finding.why = str_format(arena, "it no longer defines %s",
                              strings_join(arena, &pair->lost_versions, ", "));
-    finding.fixes = strings_of(arena, "relink what was linked with the old library");
+    finding.fixes = fixes_in_words(arena, "relink what was linked with the old library");
     report_add(check->report, &finding);
 }
 
@@ -183,7 +183,7 @@ static void report_gpus(const Check *check, const Pair *pair)
     finding.fails_at = STAGE_CALL;
     finding.message = str_format(arena, "%s no longer has code for %s", file_title(pair->new),
                                  strings_join(arena, &pair->lost_gpus, ", "));
-    finding.fixes = strings_of(
+    finding.fixes = fixes_in_words(
         arena, "on those GPUs keep the old release, or rebuild the new one with -gencode for them");
     report_add(check->report, &finding);
 }

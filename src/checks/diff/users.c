@@ -46,7 +46,7 @@ static void report_lost_library(const Survey *survey, const User *user, const Pa
         STAGE_LOAD);
     finding.why =
         str_format(arena, "it needs %s, which %s does not have", name, survey->upgrade->new.path);
-    finding.fixes = strings_of(
+    finding.fixes = fixes_in_words(
         arena, pair->new ? str_format(arena, "rebuild it against %s, or keep the old %s installed",
                                       file_title(pair->new), name)
                          : removals_advice(arena, pair));
@@ -64,7 +64,7 @@ static void report_lost_version(const Survey *survey, const User *user, const Fi
     Finding finding = break_finding(arena, user->file, CAUSE_VERSION_MISMATCH, STAGE_LOAD);
     finding.why = str_format(arena, "it needs version %s, which %s no longer defines",
                              need->version, library->path);
-    finding.fixes = strings_of(
+    finding.fixes = fixes_in_words(
         arena, str_format(arena, "relink %s with the new library", path_base(user->file->path)));
     vec_each (symbol, &user->file->binary->symbols)
         if (symbol->version_index == need->index)

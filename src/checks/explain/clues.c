@@ -59,7 +59,7 @@ bool clue_is_plausible(const Wording *wording, const char *text, const Fields *f
 {
     if (wording->kind == CLUE_ERROR || wording->kind == CLUE_STOPPED)
         return reports_failure(text, fields->message);
-    return complaint_is_plausible(wording, text, fields);
+    return diagnostic_is_plausible(wording, text, fields);
 }
 
 static bool is_framework(Arena *arena, const char *word)
@@ -115,25 +115,25 @@ static const char *last_check(const char *text, const char *at)
     return at;
 }
 
-/* What a sentence or a translation leaves open, the name settles. False if it is no complaint. */
-static bool settle(Arena *arena, Complaint *complaint)
+/* What a sentence or a translation leaves open, the name settles. False if it is no diagnostic. */
+static bool settle(Arena *arena, Diagnostic *diagnostic)
 {
-    const char *name = complaint->subject;
-    const int kind = (int)complaint->kind;
-    if ((kind == CLUE_NOT_FOUND || kind == COMPLAINT_NO_INPUT) &&
+    const char *name = diagnostic->subject;
+    const int kind = (int)diagnostic->kind;
+    if ((kind == CLUE_NOT_FOUND || kind == DIAGNOSTIC_NO_INPUT) &&
         name_matches(name, "lib*.so.[0-9]*") && !strchr(name, '/')) {
-        complaint->kind = COMPLAINT_NO_NEEDED;
-        complaint->stage = STAGE_LOAD;
+        diagnostic->kind = DIAGNOSTIC_NO_NEEDED;
+        diagnostic->stage = STAGE_LOAD;
     } else if (kind == CLUE_NOT_FOUND && str_starts(name, "-l") && name[2]) {
-        complaint->kind = COMPLAINT_NO_LIBRARY;
-        complaint->subject += 2;
+        diagnostic->kind = DIAGNOSTIC_NO_LIBRARY;
+        diagnostic->subject += 2;
     } else if (kind == CLUE_NO_RULE && name_matches(name, "/*.so /*.so.[0-9]* /*.a")) {
-        complaint->kind = COMPLAINT_NO_INPUT;
+        diagnostic->kind = DIAGNOSTIC_NO_INPUT;
     } else if (kind == CLUE_RETOLD_NAME && (library_of_symbol(name) || api_change(name) ||
                                             mca_component_of_symbol(arena, name))) {
-        complaint->kind = COMPLAINT_UNDEFINED;
+        diagnostic->kind = DIAGNOSTIC_UNDEFINED;
     }
-    return complaint->kind < COMPLAINT_CUSTOM;
+    return diagnostic->kind < DIAGNOSTIC_CUSTOM;
 }
 
 static Sighting *sighting_for(Clues *clues, int kind)
@@ -154,12 +154,12 @@ static Sighting *sighting_for(Clues *clues, int kind)
     }
 }
 
-void clues_add(Clues *clues, const Complaint *found, const char *text, size_t base)
+void clues_add(Clues *clues, const Diagnostic *found, const char *text, size_t base)
 {
     Arena *arena = clues->arena;
     Log *log = clues->log;
     const char *at = text + (found->offset - base);
-    Complaint complaint = *found;
+    Diagnostic diagnostic = *found;
     Sighting *sighting = sighting_for(clues, (int)found->kind);
     if (sighting)
         *sighting = sight(arena, text, at, found->offset);
@@ -181,8 +181,8 @@ void clues_add(Clues *clues, const Complaint *found, const char *text, size_t ba
         vec_push(arena, &log->definitions, (ShownSymbol){found->subject, found->other, false});
         break;
     default:
-        if (settle(arena, &complaint))
-            vec_push(arena, &log->complaints, complaint);
+        if (settle(arena, &diagnostic))
+            vec_push(arena, &log->diagnostics, diagnostic);
     }
 }
 
@@ -200,13 +200,14 @@ void clues_close(Clues *clues)
 {
     Log *log = clues->log;
     size_t kept = 0;
-    vec_each (complaint, &log->complaints) {
-        if (clues->configure_failed.line && complaint->offset < clues->configure_failed.offset)
-            complaint->stage = complaint->stage == STAGE_BUILD ? STAGE_CONFIGURE : complaint->stage;
-        if (!is_survived_trial(clues, complaint->offset))
-            log->complaints.at[kept++] = *complaint;
+    vec_each (diagnostic, &log->diagnostics) {
+        if (clues->configure_failed.line && diagnostic->offset < clues->configure_failed.offset)
+            diagnostic->stage =
+                diagnostic->stage == STAGE_BUILD ? STAGE_CONFIGURE : diagnostic->stage;
+        if (!is_survived_trial(clues, diagnostic->offset))
+            log->diagnostics.at[kept++] = *diagnostic;
     }
-    log->complaints.len = kept;
+    log->diagnostics.len = kept;
     const Sighting *const failures[] = {&clues->stopped, &clues->error, &clues->configure_failed};
     array_each (failure, failures)
         if ((*failure)->line && !is_survived_trial(clues, (*failure)->offset)) {

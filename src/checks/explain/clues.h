@@ -19,6 +19,6 @@ typedef struct {
 Plausible clue_is_plausible;
 
 /* TEXT is the cleaned log from offset BASE on, and holds FOUND. */
-void clues_add(Clues *clues, const Complaint *found, const char *text, size_t base);
+void clues_add(Clues *clues, const Diagnostic *found, const char *text, size_t base);
 /* At the end of the log. */
 void clues_close(Clues *clues);

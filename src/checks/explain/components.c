@@ -9,18 +9,18 @@
 static const char indispensable[] =
     "common-* btl-self coll-basic coll-self pml-ob1 bml-r2 dl-* if-* installdirs-* pmix-* timer-*";
 
-void name_components(Arena *arena, Leftovers *leftovers)
+void name_components(Arena *arena, UnresolvedSymbols *undefs)
 {
-    vec_each (leftover, leftovers) {
-        if (leftover->component || !name_matches(leftover->name, "mca_* ompi_* opal_* orte_*") ||
-            library_of_symbol(leftover->name))
+    vec_each (undef, undefs) {
+        if (undef->component || !name_matches(undef->name, "mca_* ompi_* opal_* orte_*") ||
+            library_of_symbol(undef->name))
             continue;
-        const char *file = leftover->file ? logged_base(leftover->file) : "";
+        const char *file = undef->file ? logged_base(undef->file) : "";
         if (name_matches(file, "*.c *.h *.o")) /* a component's sources are named after it */
-            leftover->component = mca_component_of_symbol(
+            undef->component = mca_component_of_symbol(
                 arena, str_format(arena, "mca_%s_c", path_stem(arena, file)));
-        if (!leftover->component)
-            leftover->component = mca_component_of_symbol(arena, leftover->name);
+        if (!undef->component)
+            undef->component = mca_component_of_symbol(arena, undef->name);
     }
 }
 
@@ -39,7 +39,7 @@ static void add_fixes(Arena *arena, Finding *finding, bool is_dispensable)
     if (lacks_its_own_symbols(arena, finding)) {
         finding->why =
             "the component's own code is missing: a source is not built, or an #if leaves it out";
-        finding->fixes = strings_of(
+        finding->fixes = fixes_in_words(
             arena, str_format(arena,
                               "look for the definition in mca/%s/%s, and add its source to the "
                               "Makefile.am there; or use a later release",
@@ -48,10 +48,10 @@ static void add_fixes(Arena *arena, Finding *finding, bool is_dispensable)
     if (!is_dispensable || finding->fails_at < STAGE_LOAD)
         return;
     const bool is_of_pmix = finding->file && strstr(finding->file, "/pmix/");
-    vec_push(arena, &finding->fixes,
-             str_format(arena, "or run without it: %s%s%s'^%s'",
-                        is_of_pmix ? "export PMIX_MCA_" : "mpirun --mca ", framework,
-                        is_of_pmix ? "=" : " ", dash + 1));
+    fixes_add_words(arena, &finding->fixes,
+                    str_format(arena, "or run without it: %s%s%s'^%s'",
+                               is_of_pmix ? "export PMIX_MCA_" : "mpirun --mca ", framework,
+                               is_of_pmix ? "=" : " ", dash + 1));
 }
 
 void advise_on_components(Report *report, const Log *log)
@@ -67,7 +67,7 @@ void advise_on_components(Report *report, const Log *log)
             continue;
         if (!log->no_build_is_advice && advice_excludes(arena, &advice, finding->component)) {
             finding->why = "--enable-mca-no-build leaves it out, and something still refers to it";
-            finding->fixes = strings_of(
+            finding->fixes = fixes_in_words(
                 arena, "take it off that list, or remove what an earlier build left of it");
             continue;
         }

@@ -1,4 +1,4 @@
-/* Most complaints show their own cause. The undefined symbols take more work. */
+/* Most diagnostics show their own cause. The undefined symbols take more work. */
 #include "checks/explain/explain.h"
 
 #include "base/path.h"
@@ -25,27 +25,27 @@ static bool read_log(Arena *arena, const char *path, Log *log, Error *error)
 }
 
 /* An object is bound to be absent if its compile failed. */
-static bool follows_from_failure(const Log *log, const Complaint *complaint)
+static bool follows_from_failure(const Log *log, const Diagnostic *diagnostic)
 {
     /* The "fatal error" that opens this very message is no earlier failure. */
     const size_t own_opening = strlen("fatal error : ");
-    return complaint->kind == COMPLAINT_NO_INPUT && log->failure &&
-           log->failure_offset + own_opening < complaint->offset &&
-           !strstr(log->failure, complaint->subject) &&
-           str_among(path_extension(complaint->subject), ".o .obj .lo");
+    return diagnostic->kind == DIAGNOSTIC_NO_INPUT && log->failure &&
+           log->failure_offset + own_opening < diagnostic->offset &&
+           !strstr(log->failure, diagnostic->subject) &&
+           str_among(path_extension(diagnostic->subject), ".o .obj .lo");
 }
 
 /* Those of the build, or those of running its result: one cannot be the cause of the other. */
-static Complaints complaints_at(Arena *arena, const Log *log, Stage stage)
+static Diagnostics diagnostics_at(Arena *arena, const Log *log, Stage stage)
 {
-    Complaints complaints = {0};
-    vec_each (complaint, &log->complaints)
-        if (complaint->stage == stage && !follows_from_failure(log, complaint)) {
-            vec_push(arena, &complaints, *complaint);
+    Diagnostics diagnostics = {0};
+    vec_each (diagnostic, &log->diagnostics)
+        if (diagnostic->stage == stage && !follows_from_failure(log, diagnostic)) {
+            vec_push(arena, &diagnostics, *diagnostic);
             if (stage == STAGE_CONFIGURE) /* to the rules, it is a link like any other */
-                vec_last(&complaints)->stage = STAGE_BUILD;
+                vec_last(&diagnostics)->stage = STAGE_BUILD;
         }
-    return complaints;
+    return diagnostics;
 }
 
 static void add_findings(Report *report, Findings findings, Stage stage)
@@ -59,20 +59,20 @@ static void add_findings(Report *report, Findings findings, Stage stage)
 
 static void explain_stage(const Check *check, const Log *log, const char *log_dir, Stage stage)
 {
-    const Complaints complaints = complaints_at(check->arena, log, stage);
+    const Diagnostics diagnostics = diagnostics_at(check->arena, log, stage);
     const Evidence evidence = {check->context, check->engine, .certainty = CERTAINTY_LIKELY};
-    add_findings(check->report, verdicts(&evidence, &complaints), stage);
-    add_findings(check->report, explain_undefined(check, log, log_dir, &complaints, stage), stage);
+    add_findings(check->report, verdicts(&evidence, &diagnostics), stage);
+    add_findings(check->report, explain_undefined(check, log, log_dir, &diagnostics, stage), stage);
 }
 
 static const char *coverage(Arena *arena, const Log *log)
 {
     const char *size = log->size < 1000000 ? str_count(arena, log->size, "byte")
                                            : str_format(arena, "%zu MB", log->size / 1000000);
-    if (!log->complaints.len)
+    if (!log->diagnostics.len)
         return str_format(arena, "Read %s of log, with no link or load failure in it.", size);
     return str_format(arena, "Read %s of log, with %s and %s.", size,
-                      str_count(arena, log->complaints.len, "distinct complaint"),
+                      str_count(arena, log->diagnostics.len, "distinct complaint"),
                       str_count(arena, log->commands.len, "command"));
 }
 
@@ -94,7 +94,7 @@ bool explain(const Check *check, const char *path, Error *error)
         report_unchecked(report, name,
                          str_format(arena,
                                     "messages past the limit of %d of a kind, or %d MiB in all",
-                                    MOST_COMPLAINTS_OF_A_KIND, COMPLAINT_TEXT_LIMIT_MIB));
+                                    MOST_DIAGNOSTICS_OF_A_KIND, DIAGNOSTIC_TEXT_LIMIT_MIB));
     report->coverage = coverage(arena, &log);
     return true;
 }

@@ -25,13 +25,13 @@ static bool conclude(const Suspect *suspect, Cause cause, const char *why, const
     Finding *finding = &suspect->diagnosis->finding;
     finding->cause = cause;
     finding->why = why;
-    finding->fixes = strings_of(suspect->arena, fix);
+    finding->fixes = fixes_in_words(suspect->arena, fix);
     return true;
 }
 
 static void suggest(const Suspect *suspect, const char *fix)
 {
-    vec_push(suspect->arena, &suspect->diagnosis->finding.fixes, fix);
+    fixes_add_words(suspect->arena, &suspect->diagnosis->finding.fixes, fix);
 }
 
 static const char *names(const Suspect *suspect)
@@ -57,7 +57,7 @@ static bool is_caller(const Suspect *suspect, const char *source)
     if (!suspect->caller || language_of_file(source) != suspect->language)
         return false;
     Arena *arena = suspect->arena;
-    const char *holder = scene_holder(suspect->scene, suspect->diagnosis->leftovers.at);
+    const char *holder = scene_holder(suspect->scene, suspect->diagnosis->undefs.at);
     const char *stem = stem_of(arena, source);
     return str_eq(stem, stem_of(arena, suspect->caller)) || str_eq(stem, stem_of(arena, holder));
 }
@@ -103,7 +103,7 @@ static bool source_left_out(const Suspect *suspect)
 static size_t caller_position(const Suspect *suspect)
 {
     const Strings *inputs = &suspect->scene->link->inputs;
-    const char *holder = scene_holder(suspect->scene, suspect->diagnosis->leftovers.at);
+    const char *holder = scene_holder(suspect->scene, suspect->diagnosis->undefs.at);
     const char *file = holder ? str_slice(suspect->arena, holder, strcspn(holder, "(")) : "";
     const char *archive = input_library(suspect->arena, file);
     size_t position = 0;
@@ -225,7 +225,7 @@ static bool has_msvc_library(const Scene *scene)
     for (size_t i = 0; scene->link && i < scene->link->inputs.len; i++)
         if (str_ends(scene->link->inputs.at[i], ".lib") && scene->link->driver != LANGUAGE_CUDA)
             return true;
-    return complaints_find(&scene->log->complaints, COMPLAINT_FOREIGN) != NULL;
+    return diagnostics_find(&scene->log->diagnostics, DIAGNOSTIC_FOREIGN) != NULL;
 }
 
 static bool cxx_calls_c(const Suspect *suspect)
@@ -289,7 +289,7 @@ static bool kernel_template_is_local(const Suspect *suspect)
     const Log *log = suspect->scene->log;
     return suspect->name.is_template &&
            (log->has_local_stubs || suspect->diagnosis->finding.cause == CAUSE_HIDDEN_SYMBOL ||
-            complaints_find(&log->complaints, COMPLAINT_HIDDEN)) &&
+            diagnostics_find(&log->diagnostics, DIAGNOSTIC_HIDDEN)) &&
            conclude(suspect, CAUSE_HIDDEN_SYMBOL,
                     "since CUDA 13, nvcc keeps an instance of a kernel template to its own file",
                     local_stubs_fix);
@@ -299,7 +299,7 @@ static bool kernel_template_is_local(const Suspect *suspect)
 static void check_release(const Suspect *suspect)
 {
     Arena *arena = suspect->arena;
-    const Leftover *first = suspect->diagnosis->leftovers.at;
+    const UnresolvedSymbol *first = suspect->diagnosis->undefs.at;
     const char *name = suspect->diagnosis->library;
     if (!name || !first->file || !strstr(first->file, ".so") ||
         !(first->version || str_compare(input_library(arena, first->file), name) == 0))
@@ -393,7 +393,7 @@ void infer_from_log(const Scene *scene, Diagnosis *diagnosis)
     static bool (*const rules[])(const Suspect *) = {
         open_mpi_is_mixed, kernel_template_is_local, loads_old_string_abi, source_left_out,
         library_too_early, fortran_meets_c,          c_calls_cxx,          cxx_calls_c};
-    const Leftover *first = diagnosis->leftovers.at;
+    const UnresolvedSymbol *first = diagnosis->undefs.at;
     const char *caller = scene_caller(scene, first);
     const Suspect suspect = {scene->arena, scene,
                              diagnosis,    spelling_of(scene->arena, first->name),

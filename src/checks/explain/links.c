@@ -45,24 +45,24 @@ static const LoggedCommand *nearest(const Links *links, size_t offset)
     return links->len ? links->at[low] : NULL;
 }
 
-static const LoggedCommand *link_of(const Index *index, const Complaint *complaint)
+static const LoggedCommand *link_of(const Index *index, const Diagnostic *diagnostic)
 {
     Arena *arena = index->arena;
-    const char *holder = complaint_holder(complaint);
-    if (complaint->stage > STAGE_BUILD)
+    const char *holder = diagnostic_holder(diagnostic);
+    if (diagnostic->stage > STAGE_BUILD)
         return NULL;
     if (!holder)
-        return nearest(&index->all, complaint->offset);
+        return nearest(&index->all, diagnostic->offset);
     const bool is_temporary = name_matches(logged_base(holder), "cc??????.* tmpxft_* *-??????.o");
-    const char *file = is_temporary ? complaint->file : holder;
+    const char *file = is_temporary ? diagnostic->file : holder;
     const char *source = source_behind(arena, file);
     file = source ? source : str_slice(arena, file, strcspn(file, "("));
     const Links *naming = map_get(&index->by_input, input_key(arena, file));
     if (naming)
-        return nearest(naming, complaint->offset);
+        return nearest(naming, diagnostic->offset);
     /* A link that does not name the object is another program's. */
     const bool is_named = !is_temporary && name_matches(file, "*.o *.obj");
-    return nearest(is_named ? &index->open_ended : &index->all, complaint->offset);
+    return nearest(is_named ? &index->open_ended : &index->all, diagnostic->offset);
 }
 
 static FailedLink *entry_for(Arena *arena, FailedLinks *failed, const LoggedCommand *command)
@@ -76,13 +76,14 @@ static FailedLink *entry_for(Arena *arena, FailedLinks *failed, const LoggedComm
     return vec_last(failed);
 }
 
-FailedLinks failed_links(Arena *arena, const LoggedCommands *commands, const Complaints *complaints)
+FailedLinks failed_links(Arena *arena, const LoggedCommands *commands,
+                         const Diagnostics *diagnostics)
 {
     const Index index = index_links(arena, commands);
     FailedLinks failed = {0};
-    vec_each (complaint, complaints) {
-        FailedLink *link = entry_for(arena, &failed, link_of(&index, complaint));
-        vec_push(arena, &link->complaints, *complaint);
+    vec_each (diagnostic, diagnostics) {
+        FailedLink *link = entry_for(arena, &failed, link_of(&index, diagnostic));
+        vec_push(arena, &link->diagnostics, *diagnostic);
     }
     return failed;
 }

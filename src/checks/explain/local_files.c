@@ -67,17 +67,17 @@ static void add_needs(Arena *arena, const Binary *binary, Map *needs)
 }
 
 /* The file here that holds this very reference, or NULL. */
-static const Binary *find_holder(Shelf *shelf, const Scene *scene, const Leftover *leftover)
+static const Binary *find_holder(Shelf *shelf, const Scene *scene, const UnresolvedSymbol *undef)
 {
     Arena *arena = shelf->arena;
-    const char *holder = scene_holder(scene, leftover);
+    const char *holder = scene_holder(scene, undef);
     LocalFile *file =
         holder ? open_file(shelf, str_slice(arena, holder, strcspn(holder, "("))) : NULL;
     if (!file)
         return NULL;
     if (!file->needs.entries.len)
         add_needs(arena, file->binary, &file->needs);
-    return map_has(&file->needs, spelling_of(arena, leftover->name).readable) ? file->binary : NULL;
+    return map_has(&file->needs, spelling_of(arena, undef->name).readable) ? file->binary : NULL;
 }
 
 static void list_link_inputs(Shelf *shelf, const LoggedCommand *link, Binaries *list)
@@ -118,11 +118,11 @@ Diagnoses diagnose_locally(const Check *check, const Scene *scene, const char *l
     Shelf shelf = {arena, check->context, log_dir, .files = {.slots = NULL}};
     Evidence evidence = {check->context, check->engine, .certainty = CERTAINTY_PROVED,
                          .fails_at = STAGE_BUILD, .linked = scene->linked};
-    Leftovers confirmed = {0};
-    vec_each (leftover, &scene->leftovers) {
-        const Binary *holder = find_holder(&shelf, scene, leftover);
+    UnresolvedSymbols confirmed = {0};
+    vec_each (undef, &scene->undefs) {
+        const Binary *holder = find_holder(&shelf, scene, undef);
         if (holder) {
-            vec_push(arena, &confirmed, *leftover);
+            vec_push(arena, &confirmed, *undef);
             list_file(&shelf, holder->path, &evidence.in_scope);
         }
     }

@@ -5,7 +5,7 @@
 #include "checks/explain/scene.h"
 
 /*
- * Diagnoses the leftovers whose object is here. Relative names are looked up in the current folder,
- * then in LOG_DIR.
+ * Diagnoses the unresolved symbols whose object is here. Relative names are looked up in the
+ * current folder, then in LOG_DIR.
  */
 Diagnoses diagnose_locally(const Check *check, const Scene *scene, const char *log_dir);

@@ -1,6 +1,6 @@
 /*
  * A log flows through two buffers of fixed size: raw, then cleaned. The cleaned one is a window
- * that keeps some text behind the reader, so that a new complaint can be seen with the commands
+ * that keeps some text behind the reader, so that a new diagnostic can be seen with the commands
  * before it.
  */
 #include "checks/explain/log.h"
@@ -67,7 +67,7 @@ static size_t drop_nuls(char *bytes, size_t size)
     return (size_t)(kept - bytes);
 }
 
-/* Reads word by word, which is too slow for more than the text around the first complaints. */
+/* Reads word by word, which is too slow for more than the text around the first diagnostics. */
 static void study(Window *window)
 {
     if (window->windows_studied++ >= MOST_WINDOWS_STUDIED)
@@ -84,13 +84,13 @@ static void study(Window *window)
 
 static void scan(Window *window, size_t end)
 {
-    const Complaints *found = reader_complaints(window->reader);
-    const size_t known = found->len, complaints = window->log->complaints.len;
+    const Diagnostics *found = reader_diagnostics(window->reader);
+    const size_t known = found->len, diagnostics = window->log->diagnostics.len;
     window->scanned = reader_scan(window->reader, window->text, window->scanned, end, window->base);
     for (size_t i = known; i < found->len; i++)
         clues_add(&window->clues, &found->at[i], window->text, window->base);
-    for (size_t i = complaints; i < window->log->complaints.len; i++)
-        if (window->log->complaints.at[i].kind == COMPLAINT_UNDEFINED) {
+    for (size_t i = diagnostics; i < window->log->diagnostics.len; i++)
+        if (window->log->diagnostics.at[i].kind == DIAGNOSTIC_UNDEFINED) {
             study(window);
             break;
         }

@@ -3,16 +3,16 @@
 
 #include "checks/explain/commands.h"
 #include "checks/explain/shown_symbols.h"
-#include "diagnose/complaint.h"
+#include "diagnose/diagnostic.h"
 
 #include <stdio.h>
 
 typedef struct {
     size_t size; /* in bytes, as it was read */
     bool is_blank;
-    Complaints complaints;    /* but for those of trials that configure survived */
-    bool has_overflowed;      /* it has more complaints than are kept */
-    LoggedCommands commands;  /* those near a complaint */
+    Diagnostics diagnostics;  /* but for those of trials that configure survived */
+    bool has_overflowed;      /* it has more diagnostics than are kept */
+    LoggedCommands commands;  /* those near a diagnostic */
     const char *no_build;     /* the list that Open MPI was configured with, or NULL */
     bool no_build_is_advice;  /* or rather the list that somebody suggests */
     bool has_local_stubs;     /* nvcc kept kernel templates to their own file */

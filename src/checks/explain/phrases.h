@@ -3,13 +3,13 @@
 
 #include "diagnose/messages/wording.h"
 
-/* What a log shows besides complaints. */
+/* What a log shows besides diagnostics. */
 typedef enum {
-    CLUE_NOT_FOUND = COMPLAINT_CUSTOM, /* something is not found, which may be a -lNAME */
-    CLUE_RETOLD_NAME,                  /* a sentence calls a name missing, which may be no symbol */
-    CLUE_NO_BUILD,                     /* Open MPI's --enable-mca-no-build */
-    CLUE_CUDA_SOURCE,                  /* a sentence speaks of CUDA sources */
-    CLUE_DEFINITION,                   /* a linker hints at a like name that is defined */
+    CLUE_NOT_FOUND = DIAGNOSTIC_CUSTOM, /* something is not found, which may be a -lNAME */
+    CLUE_RETOLD_NAME,      /* a sentence calls a name missing, which may be no symbol */
+    CLUE_NO_BUILD,         /* Open MPI's --enable-mca-no-build */
+    CLUE_CUDA_SOURCE,      /* a sentence speaks of CUDA sources */
+    CLUE_DEFINITION,       /* a linker hints at a like name that is defined */
     CLUE_LOCAL_STUBS,      /* nvcc warns that it keeps kernel templates to their own file */
     CLUE_NO_RULE,          /* make misses a file, which may be a library */
     CLUE_PROBE,            /* configure or CMake tries something out */

@@ -70,34 +70,34 @@ static void add_linked(Scene *scene)
 }
 
 /* The file to show: a generated source or somebody's header means nothing to the reader. */
-static const char *telling_file(Arena *arena, const Complaint *complaint)
+static const char *telling_file(Arena *arena, const Diagnostic *diagnostic)
 {
-    const char *file = complaint->file, *object = complaint->object;
+    const char *file = diagnostic->file, *object = diagnostic->object;
     const char *source = source_behind(arena, file);
     if (source && !(object && language_of_file(object) == LANGUAGE_CXX)) /* nvcc -x cu a.cpp */
         return source;
     return object && (source || !language_of_file(file)) ? object : file;
 }
 
-static void add_leftover(Scene *scene, Complaint *complaint)
+static void add_undef(Scene *scene, Diagnostic *diagnostic)
 {
     Arena *arena = scene->arena;
-    Leftover leftover = leftover_of_complaint(arena, complaint);
-    if (complaint->file) {
-        leftover.file = telling_file(arena, complaint);
-        leftover.line = leftover.file == complaint->file ? leftover.line : 0;
-        if (complaint->object || !map_has(&scene->origins, leftover.file))
-            map_put(arena, &scene->origins, leftover.file, complaint);
+    UnresolvedSymbol undef = undef_of_diagnostic(arena, diagnostic);
+    if (diagnostic->file) {
+        undef.file = telling_file(arena, diagnostic);
+        undef.line = undef.file == diagnostic->file ? undef.line : 0;
+        if (diagnostic->object || !map_has(&scene->origins, undef.file))
+            map_put(arena, &scene->origins, undef.file, diagnostic);
     }
-    scene->is_msvc |= complaint->is_from_msvc;
-    vec_push(arena, &scene->leftovers, leftover);
+    scene->is_msvc |= diagnostic->is_from_msvc;
+    vec_push(arena, &scene->undefs, undef);
 }
 
 Scene scene_of(Arena *arena, const Log *log, const FailedLink *failed)
 {
     Scene scene = {arena, log, failed->command, .linked = {0}};
-    vec_each (complaint, &failed->complaints)
-        add_leftover(&scene, complaint);
+    vec_each (diagnostic, &failed->diagnostics)
+        add_undef(&scene, diagnostic);
     vec_each (command, &log->commands)
         note_maker(&scene, command);
     if (scene.link) {
@@ -113,14 +113,14 @@ Scene scene_of(Arena *arena, const Log *log, const FailedLink *failed)
     return scene;
 }
 
-const char *scene_holder(const Scene *scene, const Leftover *leftover)
+const char *scene_holder(const Scene *scene, const UnresolvedSymbol *undef)
 {
-    return leftover->file ? complaint_holder(map_get(&scene->origins, leftover->file)) : NULL;
+    return undef->file ? diagnostic_holder(map_get(&scene->origins, undef->file)) : NULL;
 }
 
-const char *scene_caller(const Scene *scene, const Leftover *leftover)
+const char *scene_caller(const Scene *scene, const UnresolvedSymbol *undef)
 {
-    const char *file = leftover->file;
+    const char *file = undef->file;
     if (!file || language_of_file(file))
         return file;
     const LoggedCommand *maker = map_get(&scene->makers, input_key(scene->arena, file));

@@ -21,16 +21,16 @@ typedef struct {
 } Docket;
 
 /* A log often repeats a message without its place, as in a mail's subject. */
-static Complaints without_retellings(Arena *arena, const Complaints *complaints)
+static Diagnostics without_retellings(Arena *arena, const Diagnostics *diagnostics)
 {
     Map placed = {0};
-    Complaints kept = {0};
-    vec_each (complaint, complaints)
-        if (complaint->file)
-            map_add(arena, &placed, complaint->subject);
-    vec_each (complaint, complaints)
-        if (complaint->file || !map_has(&placed, complaint->subject))
-            vec_push(arena, &kept, *complaint);
+    Diagnostics kept = {0};
+    vec_each (diagnostic, diagnostics)
+        if (diagnostic->file)
+            map_add(arena, &placed, diagnostic->subject);
+    vec_each (diagnostic, diagnostics)
+        if (diagnostic->file || !map_has(&placed, diagnostic->subject))
+            vec_push(arena, &kept, *diagnostic);
     return kept;
 }
 
@@ -41,12 +41,12 @@ static bool is_known(const char *name)
 }
 
 /* macOS and 32-bit Windows put an underscore before each C name. */
-static void undecorate(Docket *docket, Leftovers *leftovers)
+static void undecorate(Docket *docket, UnresolvedSymbols *undefs)
 {
-    vec_each (leftover, leftovers) {
-        const char *name = leftover->name;
+    vec_each (undef, undefs) {
+        const char *name = undef->name;
         if (*name == '_' && !strchr(name, '@') && !is_known(name) && is_known(name + 1)) {
-            leftover->name = name + 1;
+            undef->name = name + 1;
             map_obtain(docket->check->arena, &docket->spelled, name + 1, Reference)->name = name;
         }
     }
@@ -79,27 +79,27 @@ static void settle(Docket *docket, Scene *scene, Diagnoses diagnoses)
         if (diagnosis->finding.certainty == CERTAINTY_LIKELY)
             infer_from_log(scene, diagnosis);
         file_finding(docket, &diagnosis->finding);
-        vec_each (leftover, &diagnosis->leftovers)
-            map_add(scene->arena, &explained, leftover->name);
+        vec_each (undef, &diagnosis->undefs)
+            map_add(scene->arena, &explained, undef->name);
     }
     size_t kept = 0;
-    vec_each (leftover, &scene->leftovers)
-        if (!map_has(&explained, leftover->name))
-            scene->leftovers.at[kept++] = *leftover;
-    scene->leftovers.len = kept;
+    vec_each (undef, &scene->undefs)
+        if (!map_has(&explained, undef->name))
+            scene->undefs.at[kept++] = *undef;
+    scene->undefs.len = kept;
 }
 
 /* Unexplained names share a diagnosis, but commands say one thing of C and another of C++. */
-static Diagnoses diagnose_names(const Evidence *evidence, const Leftovers *leftovers)
+static Diagnoses diagnose_names(const Evidence *evidence, const UnresolvedSymbols *undefs)
 {
     Arena *arena = evidence->context->arena;
-    const Diagnoses all = diagnose(evidence, leftovers);
+    const Diagnoses all = diagnose(evidence, undefs);
     Diagnoses split = {0};
     vec_each (diagnosis, &all) {
-        Leftovers sides[2] = {0};
-        vec_each (leftover, &diagnosis->leftovers) {
-            Leftovers *side = &sides[spelling_of(arena, leftover->name).linkage == LINKAGE_C];
-            vec_push(arena, side, *leftover);
+        UnresolvedSymbols sides[2] = {0};
+        vec_each (undef, &diagnosis->undefs) {
+            UnresolvedSymbols *side = &sides[spelling_of(arena, undef->name).linkage == LINKAGE_C];
+            vec_push(arena, side, *undef);
         }
         if (diagnosis->finding.cause != CAUSE_UNDEFINED_SYMBOL || !sides[0].len || !sides[1].len) {
             vec_push(arena, &split, *diagnosis);
@@ -121,13 +121,13 @@ static void explain_scene(Docket *docket, Scene *scene)
                               .fails_at = docket->stage, .linked = scene->linked};
     Evidence shown = by_name;
     shown.in_scope = shown_symbols_as_objects(check->arena, &scene->log->definitions);
-    undecorate(docket, &scene->leftovers);
-    name_components(check->arena, &scene->leftovers);
+    undecorate(docket, &scene->undefs);
+    name_components(check->arena, &scene->undefs);
     if (docket->stage <= STAGE_BUILD)
         settle(docket, scene, diagnose_locally(check, scene, docket->log_dir));
     if (shown.in_scope.len)
-        settle(docket, scene, diagnose(&shown, &scene->leftovers));
-    const Diagnoses likely = diagnose_names(&by_name, &scene->leftovers);
+        settle(docket, scene, diagnose(&shown, &scene->undefs));
+    const Diagnoses likely = diagnose_names(&by_name, &scene->undefs);
     vec_each (diagnosis, &likely) {
         infer_from_log(scene, diagnosis);
         file_finding(docket, &diagnosis->finding);
@@ -135,12 +135,12 @@ static void explain_scene(Docket *docket, Scene *scene)
 }
 
 Findings explain_undefined(const Check *check, const Log *log, const char *log_dir,
-                           const Complaints *complaints, Stage stage)
+                           const Diagnostics *diagnostics, Stage stage)
 {
     Arena *arena = check->arena;
     Docket docket = {check, log_dir, .stage = stage};
-    const Complaints open = verdicts_left_open(arena, complaints);
-    const Complaints placed = without_retellings(arena, &open);
+    const Diagnostics open = verdicts_left_open(arena, diagnostics);
+    const Diagnostics placed = without_retellings(arena, &open);
     const FailedLinks links = failed_links(arena, &log->commands, &placed);
     vec_each (link, &links) {
         Scene scene = scene_of(arena, log, link);

@@ -5,6 +5,6 @@
 #include "checks/explain/log.h"
 #include "diagnose/verdict.h"
 
-/* COMPLAINTS are all those of one STAGE. LOG_DIR is where the files of the link may lie. */
+/* DIAGNOSTICS are all those of one STAGE. LOG_DIR is where the files of the link may lie. */
 Findings explain_undefined(const Check *check, const Log *log, const char *log_dir,
-                           const Complaints *complaints, Stage stage);
+                           const Diagnostics *diagnostics, Stage stage);

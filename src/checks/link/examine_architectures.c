@@ -5,11 +5,11 @@
 enum { MOST_OBJECTS_LISTED = 12 };
 
 /* What remains, or else nvcc's default, comes with PTX that any newer GPU can run. */
-static void drop_architecture(Round *round, const Complaint *complaint)
+static void drop_architecture(Round *round, const Diagnostic *diagnostic)
 {
     Arena *arena = round->arena;
     Line *next = &round->next;
-    const char *number = complaint->subject + strcspn(complaint->subject, "0123456789");
+    const char *number = diagnostic->subject + strcspn(diagnostic->subject, "0123456789");
     for (size_t i = next->words.len;
          *number && next->driver == DRIVER_NVCC && --i > next->driver_at;) {
         if (!name_matches(next->words.at[i], str_format(arena, "*compute_%s *compute_%s,* *sm_%s",
@@ -65,12 +65,12 @@ static void add_compiled(Round *round, Finding *finding)
 
 void examine_architectures(Round *round)
 {
-    const bool is_mismatch = complaints_find(&round->complaints, COMPLAINT_GPU_MISMATCH);
+    const bool is_mismatch = diagnostics_find(&round->diagnostics, DIAGNOSTIC_GPU_MISMATCH);
     if (is_mismatch)
         ask_for_common_architectures(round);
-    vec_each (complaint, &round->complaints)
-        if (complaint->kind == COMPLAINT_GPU_UNSUPPORTED)
-            drop_architecture(round, complaint);
+    vec_each (diagnostic, &round->diagnostics)
+        if (diagnostic->kind == DIAGNOSTIC_GPU_UNSUPPORTED)
+            drop_architecture(round, diagnostic);
     vec_each (finding, &round->findings)
         if (finding->cause == CAUSE_GPU_ARCHITECTURE)
             (is_mismatch ? add_compiled : add_offered)(round, finding);

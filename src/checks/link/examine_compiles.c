@@ -22,21 +22,21 @@ static bool is_from_nvcc(const Binary *holder)
 static void add_pic_advice(Round *round, Finding *finding)
 {
     Arena *arena = round->arena;
-    Strings fixes = {0};
+    Fixes fixes = {0};
     Map seen = {0};
-    vec_each (complaint, &round->complaints) {
-        const char *file = complaint->object ? complaint->object : complaint->file;
+    vec_each (diagnostic, &round->diagnostics) {
+        const char *file = diagnostic->object ? diagnostic->object : diagnostic->file;
         const Binary *holder =
-            complaint->kind == COMPLAINT_NOT_PIC && file && map_add(arena, &seen, file)
+            diagnostic->kind == DIAGNOSTIC_NOT_PIC && file && map_add(arena, &seen, file)
                 ? holder_named(round->inputs, file)
                 : NULL;
         const char *source = holder ? source_of_object(round->nearby, holder->path) : NULL;
         if (source)
-            vec_push(arena, &fixes,
-                     str_format(arena, "recompile %s with %s", source,
-                                is_from_nvcc(holder) || str_ends(source, ".cu")
-                                    ? "nvcc -Xcompiler -fPIC"
-                                    : "-fPIC"));
+            fixes_add_words(arena, &fixes,
+                            str_format(arena, "recompile %s with %s", source,
+                                       is_from_nvcc(holder) || str_ends(source, ".cu")
+                                           ? "nvcc -Xcompiler -fPIC"
+                                           : "-fPIC"));
     }
     if (fixes.len && fixes.len == seen.entries.len)
         finding->fixes = fixes;
@@ -66,7 +66,7 @@ static void add_lto_advice(Round *round, Finding *finding)
             strings_add_once(round->arena, &sources, source);
     }
     if (sources.len)
-        finding->fixes = strings_of(
+        finding->fixes = fixes_in_words(
             round->arena,
             str_format(round->arena, "compile %s without -flto, or with -Xcompiler -fno-lto",
                        strings_join(round->arena, &sources, ", ")));
@@ -87,7 +87,7 @@ void examine_compiles(Round *round)
             if (has_sources)
                 mend_sources_with(round, "-mcmodel=medium");
         } else if (finding->cause == CAUSE_BAD_FLAG &&
-                   complaints_find(&round->complaints, COMPLAINT_HOST_LTO)) {
+                   diagnostics_find(&round->diagnostics, DIAGNOSTIC_HOST_LTO)) {
             add_lto_advice(round, finding);
             if (has_sources)
                 mend_sources_with(round, "-fno-lto");

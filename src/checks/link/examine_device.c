@@ -48,7 +48,7 @@ static void blame_definer(Round *round, const Binary *holder, const Spelling *na
             str_format(arena, "mark %s __host__ __device__ in %s, and compile that with nvcc -dc%s",
                        name->qualified, source, code.len ? "" : " -x cu");
     }
-    vec_push(arena, &finding->fixes, fix);
+    fixes_add_words(arena, &finding->fixes, fix);
 }
 
 static bool find_in_project(Round *round, const Spelling *name, Finding *finding)
@@ -67,8 +67,8 @@ static bool find_in_project(Round *round, const Spelling *name, Finding *finding
             mend_append(round, words);
         finding->why =
             str_format(arena, "%s has the device code, and is not linked", (*binary)->path);
-        vec_push(arena, &finding->fixes,
-                 str_format(arena, "add %s to the link", shell_join(arena, &words)));
+        fixes_add_words(arena, &finding->fixes,
+                        str_format(arena, "add %s to the link", shell_join(arena, &words)));
         return true;
     }
     const Place *place =
@@ -77,7 +77,7 @@ static bool find_in_project(Round *round, const Spelling *name, Finding *finding
         return false;
     finding->why = str_format(
         arena, "%s defines it, and the device link has no such code from that file", place->path);
-    vec_push(
+    fixes_add_words(
         arena, &finding->fixes,
         str_format(
             arena,
@@ -87,13 +87,13 @@ static bool find_in_project(Round *round, const Spelling *name, Finding *finding
 }
 
 /* The shared rules know a wrong signature or linkage in a cubin as well as anywhere. */
-static bool find_lookalike(Round *round, const Binaries *cubins, const Leftover *leftover,
+static bool find_lookalike(Round *round, const Binaries *cubins, const UnresolvedSymbol *undef,
                            Finding *finding)
 {
     Evidence evidence = round_evidence(round);
     evidence.in_scope = *cubins;
-    Leftover copy = *leftover;
-    const Finding found = diagnose(&evidence, &(Leftovers){&copy, 1, 0}).at[0].finding;
+    UnresolvedSymbol copy = *undef;
+    const Finding found = diagnose(&evidence, &(UnresolvedSymbols){&copy, 1, 0}).at[0].finding;
     if (found.cause != CAUSE_SIGNATURE_MISMATCH && found.cause != CAUSE_C_LINKAGE &&
         found.cause != CAUSE_HIDDEN_SYMBOL)
         return false;
@@ -110,27 +110,28 @@ static void add_or_join(Round *round, const Finding *finding)
             continue;
         vec_push(round->arena, &earlier->references, finding->references.at[0]);
         vec_each (fix, &finding->fixes)
-            strings_add_once(round->arena, &earlier->fixes, *fix);
+            fixes_add_words(round->arena, &earlier->fixes, fix->text);
         return;
     }
     round_add(round, *finding, NULL);
 }
 
 /* False if we have nothing to add to the message. */
-static bool examine_device_symbol(Round *round, const Binaries *cubins, const Complaint *complaint)
+static bool examine_device_symbol(Round *round, const Binaries *cubins,
+                                  const Diagnostic *diagnostic)
 {
     Arena *arena = round->arena;
-    const Spelling name = spelling_of(arena, complaint->subject);
+    const Spelling name = spelling_of(arena, diagnostic->subject);
     const Binary *user = first_with(cubins, name.raw, false);
     const Binary *definer = first_with(&round->inputs->holders, name.raw, true);
     Finding finding = {.cause = CAUSE_DEVICE_SYMBOL,
-                       .file = user ? user->path : complaint->file,
+                       .file = user ? user->path : diagnostic->file,
                        .message = "the device linker finds no definition"};
     if (cuda_library_of_symbol(name.qualified) || first_with(cubins, name.raw, true))
         return false;
     if (definer)
         blame_definer(round, definer, &name, &finding);
-    else if (!find_lookalike(round, cubins, &(Leftover){name.raw, .file = finding.file},
+    else if (!find_lookalike(round, cubins, &(UnresolvedSymbol){name.raw, .file = finding.file},
                              &finding) &&
              !find_in_project(round, &name, &finding))
         return false;
@@ -142,10 +143,10 @@ static bool examine_device_symbol(Round *round, const Binaries *cubins, const Co
 
 void examine_device_code(Round *round)
 {
-    const Complaints undefined = round_take(round, COMPLAINT_UNDEFINED_DEVICE);
+    const Diagnostics undefined = round_take(round, DIAGNOSTIC_UNDEFINED_DEVICE);
     /* nvlink passes over an object that lacks its architecture, and then misses what that defines.
      */
-    if (complaints_find(&round->complaints, COMPLAINT_GPU_MISMATCH) || !undefined.len)
+    if (diagnostics_find(&round->diagnostics, DIAGNOSTIC_GPU_MISMATCH) || !undefined.len)
         return;
     const bool compiles_whole_programs =
         round->line->driver == DRIVER_NVCC && line_find(round->line, "*.cu") &&
@@ -153,7 +154,7 @@ void examine_device_code(Round *round)
     if (compiles_whole_programs)
         mend_append(round, strings_of(round->arena, "-rdc=true"));
     const Binaries cubins = cubins_of(round, &round->inputs->binaries);
-    vec_each (complaint, &undefined)
-        if (compiles_whole_programs || !examine_device_symbol(round, &cubins, complaint))
-            vec_push(round->arena, &round->complaints, *complaint);
+    vec_each (diagnostic, &undefined)
+        if (compiles_whole_programs || !examine_device_symbol(round, &cubins, diagnostic))
+            vec_push(round->arena, &round->diagnostics, *diagnostic);
 }

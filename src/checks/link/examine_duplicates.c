@@ -79,7 +79,8 @@ static const char *how_to_part(Arena *arena, const Definers *definers)
 static void add_definers(Round *round, Finding *finding)
 {
     Arena *arena = round->arena;
-    Strings details = {0}, fixes = {0};
+    Strings details = {0};
+    Fixes fixes = {0};
     for (size_t i = 0; i < finding->references.len && i < MOST_DUPLICATES_PLACED; i++) {
         const Definers definers = definers_of(round, finding->references.at[i].name);
         /* nvcc makes a stub of each kernel, which goes with it. */
@@ -93,7 +94,7 @@ static void add_definers(Round *round, Finding *finding)
                             strings_join(arena, &definers.descriptions, " and ")));
         const char *fix = how_to_part(arena, &definers);
         if (fix)
-            strings_add_once(arena, &fixes, fix);
+            fixes_add_words(arena, &fixes, fix);
     }
     finding->details = details.len ? details : finding->details;
     finding->fixes = fixes.len ? fixes : finding->fixes;

@@ -134,7 +134,7 @@ static bool is_satisfied(const Round *round, const Input *unfit)
     return false;
 }
 
-static bool is_refused(const Complaints *refusals, const Input *unfit)
+static bool is_refused(const Diagnostics *refusals, const Input *unfit)
 {
     vec_each (refusal, refusals)
         if (strstr(refusal->subject, path_base(unfit->binary->path)))
@@ -169,7 +169,7 @@ static void report_unfit_objects(Round *round, const Binaries *objects)
 }
 
 /* A file that is no object at all is refused in the same words as one for another machine. */
-static void keep_true_refusals(Round *round, const Complaints *refusals)
+static void keep_true_refusals(Round *round, const Diagnostics *refusals)
 {
     vec_each (refusal, refusals) {
         const Binary *binary = shelf_read(round->nearby->shelf, refusal->subject, false);
@@ -177,7 +177,7 @@ static void keep_true_refusals(Round *round, const Complaints *refusals)
             report_unchecked(round->check->report, refusal->subject,
                              "it is no object or library that this linker reads");
         else
-            vec_push(round->arena, &round->complaints, *refusal);
+            vec_push(round->arena, &round->diagnostics, *refusal);
     }
 }
 
@@ -186,7 +186,7 @@ static Strings examine_unfit(Round *round)
 {
     Strings words = {0};
     Binaries objects = {0};
-    const Complaints refusals = round_take(round, COMPLAINT_WRONG_MACHINE);
+    const Diagnostics refusals = round_take(round, DIAGNOSTIC_WRONG_MACHINE);
     vec_each (unfit, &round->inputs->unfit) {
         const bool is_compilers_own =
             !line_index(round->line, unfit->word) && is_system_path(unfit->binary->path);
@@ -202,7 +202,7 @@ static Strings examine_unfit(Round *round)
     if (objects.len)
         report_unfit_objects(round, &objects);
     if (words.len) /* all else that the linker said follows from these */
-        round->complaints = round_take(round, COMPLAINT_NO_LIBRARY);
+        round->diagnostics = round_take(round, DIAGNOSTIC_NO_LIBRARY);
     else
         keep_true_refusals(round, &refusals);
     return words;
@@ -275,30 +275,30 @@ static bool examine_not_found(Round *round, const char *word)
 static void examine_all_not_found(Round *round, const Strings *done)
 {
     Arena *arena = round->arena;
-    Complaints kept = {0};
-    vec_each (complaint, &round->complaints) {
-        const char *word = complaint->kind == COMPLAINT_NO_LIBRARY
-                               ? str_format(arena, "-l%s", complaint->subject)
-                           : complaint->kind == COMPLAINT_NO_INPUT &&
-                                   library_name_of_file(arena, complaint->subject)
-                               ? complaint->subject
+    Diagnostics kept = {0};
+    vec_each (diagnostic, &round->diagnostics) {
+        const char *word = diagnostic->kind == DIAGNOSTIC_NO_LIBRARY
+                               ? str_format(arena, "-l%s", diagnostic->subject)
+                           : diagnostic->kind == DIAGNOSTIC_NO_INPUT &&
+                                   library_name_of_file(arena, diagnostic->subject)
+                               ? diagnostic->subject
                                : NULL;
         /* With the wrong machine, the compiler's own libraries are as likely to be missed. */
         const bool is_accounted_for =
             word && done->len && (strings_contain(done, word) || !line_index(round->line, word));
         if (!word || (!is_accounted_for && !examine_not_found(round, word)))
-            vec_push(arena, &kept, *complaint);
+            vec_push(arena, &kept, *diagnostic);
     }
-    round->complaints = kept;
+    round->diagnostics = kept;
 }
 
 void examine_libraries(Round *round)
 {
     /* gold goes on without an input, and then misses what that would have defined. */
-    if (complaints_find(&round->complaints, COMPLAINT_NO_LIBRARY) ||
-        complaints_find(&round->complaints, COMPLAINT_NO_INPUT) ||
-        complaints_find(&round->complaints, COMPLAINT_NO_INDEX))
-        round_take(round, COMPLAINT_UNDEFINED);
+    if (diagnostics_find(&round->diagnostics, DIAGNOSTIC_NO_LIBRARY) ||
+        diagnostics_find(&round->diagnostics, DIAGNOSTIC_NO_INPUT) ||
+        diagnostics_find(&round->diagnostics, DIAGNOSTIC_NO_INDEX))
+        round_take(round, DIAGNOSTIC_UNDEFINED);
     const Strings done = examine_unfit(round);
     examine_all_not_found(round, &done);
 }

@@ -20,26 +20,26 @@ static const Binary *library_with_soname(const Round *round, const char *soname)
 /* Takes the undefined symbols that LIBRARY would have supplied to a shared library. */
 static void take_its_symbols(Round *round, const Binary *library, Finding *finding)
 {
-    Complaints kept = {0};
-    vec_each (complaint, &round->complaints) {
-        const bool is_by_library = complaint->kind == COMPLAINT_UNDEFINED && complaint->file &&
-                                   strstr(path_base(complaint->file), ".so");
-        const Symbol *symbol = is_by_library ? binary_symbol(library, complaint->subject) : NULL;
+    Diagnostics kept = {0};
+    vec_each (diagnostic, &round->diagnostics) {
+        const bool is_by_library = diagnostic->kind == DIAGNOSTIC_UNDEFINED && diagnostic->file &&
+                                   strstr(path_base(diagnostic->file), ".so");
+        const Symbol *symbol = is_by_library ? binary_symbol(library, diagnostic->subject) : NULL;
         if (symbol && symbol->is_defined)
             vec_push(round->arena, &finding->references,
                      (Reference){symbol->name, demangle(round->arena, symbol->name),
-                                 complaint->file, 0});
+                                 diagnostic->file, 0});
         else
-            vec_push(round->arena, &kept, *complaint);
+            vec_push(round->arena, &kept, *diagnostic);
     }
-    round->complaints = kept;
+    round->diagnostics = kept;
 }
 
 /* False if we have nothing to add to the linker's message. */
-static bool examine_soname(Round *round, const Complaint *complaint)
+static bool examine_soname(Round *round, const Diagnostic *diagnostic)
 {
     Arena *arena = round->arena;
-    const char *soname = complaint->subject;
+    const char *soname = diagnostic->subject;
     const Binary *library = library_with_soname(round, soname);
     if (!library)
         return false;
@@ -47,7 +47,7 @@ static bool examine_soname(Round *round, const Complaint *complaint)
     const bool is_named_so = path_is_file(path_join(arena, dir, soname));
     Finding finding = {
         .cause = CAUSE_LIBRARY_NOT_FOUND,
-        .file = complaint->file,
+        .file = diagnostic->file,
         .message =
             str_format(arena, "the linker does not find %s, which this library needs", soname),
         .why = is_named_so
@@ -73,8 +73,8 @@ static bool examine_soname(Round *round, const Complaint *complaint)
 
 void examine_needed(Round *round)
 {
-    const Complaints needed = round_take(round, COMPLAINT_NO_NEEDED);
-    vec_each (complaint, &needed)
-        if (!examine_soname(round, complaint))
-            vec_push(round->arena, &round->complaints, *complaint);
+    const Diagnostics needed = round_take(round, DIAGNOSTIC_NO_NEEDED);
+    vec_each (diagnostic, &needed)
+        if (!examine_soname(round, diagnostic))
+            vec_push(round->arena, &round->diagnostics, *diagnostic);
 }

@@ -21,9 +21,9 @@ static void find_users(const Round *round, Map *users)
 }
 
 /* A message may name the source, or a temporary file, where we want the input. */
-static const char *input_meant(const Binaries *users, const Complaint *complaint)
+static const char *input_meant(const Binaries *users, const Diagnostic *diagnostic)
 {
-    const char *const files[] = {complaint->object, complaint->file};
+    const char *const files[] = {diagnostic->object, diagnostic->file};
     array_each (file, files) {
         vec_each (user, users)
             if (*file && strstr(path_base((*user)->path), path_base(*file)))
@@ -32,42 +32,42 @@ static const char *input_meant(const Binaries *users, const Complaint *complaint
     vec_each (user, users)
         if (!is_system_path((*user)->path))
             return (*user)->path;
-    return users->len ? users->at[0]->path : complaint->file;
+    return users->len ? users->at[0]->path : diagnostic->file;
 }
 
 /* We can see for ourselves whether a name is hidden, or in a library that is not on the line. */
-static void make_plainly_undefined(Arena *arena, Complaint *complaint)
+static void make_plainly_undefined(Arena *arena, Diagnostic *diagnostic)
 {
-    if (complaint->kind == COMPLAINT_HIDDEN || complaint->kind == COMPLAINT_DSO_MISSING)
-        *complaint =
-            (Complaint){COMPLAINT_UNDEFINED, STAGE_BUILD,
-                        str_slice(arena, complaint->subject, strcspn(complaint->subject, "@")),
-                        .file = complaint->kind == COMPLAINT_HIDDEN ? NULL : complaint->file};
+    if (diagnostic->kind == DIAGNOSTIC_HIDDEN || diagnostic->kind == DIAGNOSTIC_DSO_MISSING)
+        *diagnostic =
+            (Diagnostic){DIAGNOSTIC_UNDEFINED, STAGE_BUILD,
+                         str_slice(arena, diagnostic->subject, strcspn(diagnostic->subject, "@")),
+                         .file = diagnostic->kind == DIAGNOSTIC_HIDDEN ? NULL : diagnostic->file};
 }
 
 /* Each undefined name once, with the input that uses it. */
-static Leftovers gather_leftovers(Round *round)
+static UnresolvedSymbols gather_undefs(Round *round)
 {
     Arena *arena = round->arena;
-    Map first_complaint = {0}, users = {0};
-    vec_each (complaint, &round->complaints) {
-        make_plainly_undefined(arena, complaint);
-        const char *name = complaint->mangled ? complaint->mangled : complaint->subject;
-        if (complaint->kind == COMPLAINT_UNDEFINED && !map_has(&first_complaint, name))
-            map_put(arena, &first_complaint, name, complaint);
+    Map first_diagnostic = {0}, users = {0};
+    vec_each (diagnostic, &round->diagnostics) {
+        make_plainly_undefined(arena, diagnostic);
+        const char *name = diagnostic->mangled ? diagnostic->mangled : diagnostic->subject;
+        if (diagnostic->kind == DIAGNOSTIC_UNDEFINED && !map_has(&first_diagnostic, name))
+            map_put(arena, &first_diagnostic, name, diagnostic);
     }
-    const Leftovers named = verdicts_leftovers(arena, &round->complaints);
-    Leftovers leftovers = {0};
-    vec_each (leftover, &named) {
-        if (!map_has(&users, leftover->name))
-            vec_push(arena, &leftovers, (Leftover){leftover->name, .version = leftover->version});
-        map_obtain(arena, &users, leftover->name, Binaries);
+    const UnresolvedSymbols named = verdicts_undefs(arena, &round->diagnostics);
+    UnresolvedSymbols undefs = {0};
+    vec_each (undef, &named) {
+        if (!map_has(&users, undef->name))
+            vec_push(arena, &undefs, (UnresolvedSymbol){undef->name, .version = undef->version});
+        map_obtain(arena, &users, undef->name, Binaries);
     }
     find_users(round, &users);
-    vec_each (leftover, &leftovers)
-        leftover->file =
-            input_meant(map_get(&users, leftover->name), map_get(&first_complaint, leftover->name));
-    return leftovers;
+    vec_each (undef, &undefs)
+        undef->file =
+            input_meant(map_get(&users, undef->name), map_get(&first_diagnostic, undef->name));
+    return undefs;
 }
 
 /* The linker reads these, and yet takes no symbol from them. */
@@ -82,10 +82,10 @@ static void add_indirect_libraries(const Round *round, Binaries *at_hand)
         at_hand);
 }
 
-static bool lacks_main(const Leftovers *leftovers)
+static bool lacks_main(const UnresolvedSymbols *undefs)
 {
-    vec_each (leftover, leftovers)
-        if (str_among(leftover->name, "main WinMain"))
+    vec_each (undef, undefs)
+        if (str_among(undef->name, "main WinMain"))
             return true;
     return false;
 }
@@ -108,12 +108,12 @@ static Binaries without_main(const Round *round, Binaries binaries)
     return kept;
 }
 
-static Binaries likely_providers(const Round *round, const Leftovers *leftovers)
+static Binaries likely_providers(const Round *round, const UnresolvedSymbols *undefs)
 {
     Arena *arena = round->arena;
     Strings names = {0};
-    vec_each (leftover, leftovers) {
-        const Spelling name = spelling_of(arena, leftover->name);
+    vec_each (undef, undefs) {
+        const Spelling name = spelling_of(arena, undef->name);
         const KnownLibrary *known = library_of_symbol(name.raw);
         known = known ? known : library_of_symbol(name.qualified);
         if (known)
@@ -124,7 +124,7 @@ static Binaries likely_providers(const Round *round, const Leftovers *leftovers)
         round_add_at_hand(round, nearby_libraries_named(round->nearby, *name), &at_hand);
     add_indirect_libraries(round, &at_hand);
     const Binaries own = nearby_project_binaries(round->nearby);
-    const bool wants_main = lacks_main(leftovers);
+    const bool wants_main = lacks_main(undefs);
     vec_each (binary, &own) /* an object with a main() is another program's */
         if (wants_main || (*binary)->kind != BINARY_OBJECT || !has_main(*binary))
             vec_push(arena, &project, *binary);
@@ -136,7 +136,7 @@ static Binaries likely_providers(const Round *round, const Leftovers *leftovers)
 static bool is_open(const Diagnosis *diagnosis)
 {
     const Cause cause = diagnosis->finding.cause;
-    if (diagnosis->leftovers.at[0].built)
+    if (diagnosis->undefs.at[0].built)
         return false;
     if (diagnosis->is_tentative)
         return true;
@@ -149,7 +149,7 @@ static bool is_open(const Diagnosis *diagnosis)
 
 static void settle(Round *round, Diagnosis *diagnosis)
 {
-    const Leftover *first = diagnosis->leftovers.at;
+    const UnresolvedSymbol *first = diagnosis->undefs.at;
     if (first->unbuilt_source || first->built) /* only its text was seen */
         diagnosis->finding.certainty = CERTAINTY_LIKELY;
     mend_symbols(round, diagnosis);
@@ -157,25 +157,26 @@ static void settle(Round *round, Diagnosis *diagnosis)
 }
 
 /* Settles what EVIDENCE explains for good, and returns the rest. */
-static Leftovers settle_closed(Round *round, const Evidence *evidence, const Leftovers *leftovers)
+static UnresolvedSymbols settle_closed(Round *round, const Evidence *evidence,
+                                       const UnresolvedSymbols *undefs)
 {
-    const Diagnoses diagnoses = diagnose(evidence, leftovers);
-    Leftovers open = {0};
+    const Diagnoses diagnoses = diagnose(evidence, undefs);
+    UnresolvedSymbols open = {0};
     vec_each (diagnosis, &diagnoses) {
         if (!is_open(diagnosis))
             settle(round, diagnosis);
         else
-            vec_each (leftover, &diagnosis->leftovers)
-                vec_push(round->arena, &open, *leftover);
+            vec_each (undef, &diagnosis->undefs)
+                vec_push(round->arena, &open, *undef);
     }
     return open;
 }
 
 /* A library that is linked as a program lacks main(), and all that its host would supply. */
-static bool examine_library_as_program(Round *round, const Leftovers *leftovers)
+static bool examine_library_as_program(Round *round, const UnresolvedSymbols *undefs)
 {
     const char *output = line_output(round->line);
-    if (!lacks_main(leftovers) || !name_matches(path_base(output), "*.so *.so.[0-9]* *.dll"))
+    if (!lacks_main(undefs) || !name_matches(path_base(output), "*.so *.so.[0-9]* *.dll"))
         return false;
     Finding *finding = round_add(
         round,
@@ -191,7 +192,7 @@ static bool examine_library_as_program(Round *round, const Leftovers *leftovers)
 
 void examine_symbols(Round *round)
 {
-    Leftovers open = gather_leftovers(round);
+    UnresolvedSymbols open = gather_undefs(round);
     if (!open.len || examine_library_as_program(round, &open))
         return;
     Evidence evidence = round_evidence(round);

@@ -47,22 +47,22 @@ static bool try_link(Case *inquiry, const Line *line, Outcome *outcome)
     return false;
 }
 
-static bool names_a_symbol(const Complaint *complaint)
+static bool names_a_symbol(const Diagnostic *diagnostic)
 {
-    const ComplaintKind kind = complaint->kind;
-    return kind == COMPLAINT_UNDEFINED || kind == COMPLAINT_UNDEFINED_DEVICE ||
-           kind == COMPLAINT_DUPLICATE || kind == COMPLAINT_HIDDEN ||
-           kind == COMPLAINT_DSO_MISSING || kind == COMPLAINT_NOT_PIC;
+    const DiagnosticKind kind = diagnostic->kind;
+    return kind == DIAGNOSTIC_UNDEFINED || kind == DIAGNOSTIC_UNDEFINED_DEVICE ||
+           kind == DIAGNOSTIC_DUPLICATE || kind == DIAGNOSTIC_HIDDEN ||
+           kind == DIAGNOSTIC_DSO_MISSING || kind == DIAGNOSTIC_NOT_PIC;
 }
 
 /* Whether the message is in English, complete, and has names as the objects have them. */
 static bool is_usable(Arena *arena, const Line *line, const char *message)
 {
-    const Complaints complaints = complaints_parse(arena, message);
-    vec_each (complaint, &complaints)
-        if (names_a_symbol(complaint) && strpbrk(complaint->subject, "(:<[ "))
+    const Diagnostics diagnostics = diagnostics_parse(arena, message);
+    vec_each (diagnostic, &diagnostics)
+        if (names_a_symbol(diagnostic) && strpbrk(diagnostic->subject, "(:<[ "))
             return false;
-    if (!complaints.len) /* a source that does not compile would only fail again */
+    if (!diagnostics.len) /* a source that does not compile would only fail again */
         return line_find(line, SOURCE_FILES) && strstr(message, "error") &&
                !strstr(message, "collect2");
     return !strstr(message, "too many errors");
@@ -79,9 +79,9 @@ static const Round *examine(Case *inquiry, const Line *line, const char *message
                      .inputs = inputs,
                      .nearby = &inquiry->nearby,
                      .moved = &inquiry->moved,
-                     .complaints = complaints_parse(arena, message),
+                     .diagnostics = diagnostics_parse(arena, message),
                      .next = line_copy(arena, line)};
-    if (!round->complaints.len && line_find(line, SOURCE_FILES)) /* it does not compile */
+    if (!round->diagnostics.len && line_find(line, SOURCE_FILES)) /* it does not compile */
         return round;
     *inputs = inputs_read(&inquiry->shelf, line);
     nearby_survey(&inquiry->nearby, line, inputs);
@@ -169,11 +169,11 @@ static const char *obstacle(Arena *arena, const Line *line, const Outcome *failu
 }
 
 /* gcc's last line only says that the linker failed. */
-static const char *own_complaint(Arena *arena, Outcome outcome)
+static const char *own_diagnostic(Arena *arena, Outcome outcome)
 {
     const char *last = strstr(outcome.err, "\ncollect2: ");
     outcome.err = last ? str_slice(arena, outcome.err, (size_t)(last - outcome.err)) : outcome.err;
-    return outcome_complaint(arena, &outcome);
+    return outcome_reason(arena, &outcome);
 }
 
 bool check_link(const Check *check, const Strings *argv, bool is_transparent, int *status,
@@ -201,6 +201,6 @@ bool check_link(const Check *check, const Strings *argv, bool is_transparent, in
             check->report, argv->at[0],
             str_format(check->arena, "%s: %s",
                        is_link ? "no rule explains its failure" : "it is no link, and it failed",
-                       own_complaint(check->arena, outcome)));
+                       own_diagnostic(check->arena, outcome)));
     return true;
 }

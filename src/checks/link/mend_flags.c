@@ -13,36 +13,36 @@ static Strings for_nvcc(const Round *round, const char *flag)
                 : line_for_compiler(round->arena, round->line, flag);
 }
 
-static void mend_nvcc_flags(Round *round, const Complaint *complaint)
+static void mend_nvcc_flags(Round *round, const Diagnostic *diagnostic)
 {
     const Strings options = line_words_of(round->arena, &round->next, ROLE_OPTION);
     vec_each (flag, &options) {
         const bool is_refused =
-            str_eq(*flag, complaint->subject) || str_eq(*flag + 1, complaint->subject);
+            str_eq(*flag, diagnostic->subject) || str_eq(*flag + 1, diagnostic->subject);
         if (is_refused || name_matches(*flag, HOST_FLAGS))
             mend_replace(round, *flag, for_nvcc(round, *flag));
         if (!is_refused && name_matches(*flag, HOST_FLAGS))
-            vec_push(round->arena, &round->complaints,
-                     (Complaint){COMPLAINT_BAD_FLAG, STAGE_BUILD, .subject = *flag});
+            vec_push(round->arena, &round->diagnostics,
+                     (Diagnostic){DIAGNOSTIC_BAD_FLAG, STAGE_BUILD, .subject = *flag});
     }
 }
 
-static void mend_nvcc_input(Round *round, const Complaint *complaint)
+static void mend_nvcc_input(Round *round, const Diagnostic *diagnostic)
 {
-    const char *path = complaint->subject;
+    const char *path = diagnostic->subject;
     const Binary *library =
         strstr(path, ".so.") ? shelf_read(round->nearby->shelf, path, false) : NULL;
     if (library)
         mend_replace(round, path, round_words_for(round, library));
 }
 
-static void mend_host_flag(Round *round, const Complaint *complaint)
+static void mend_host_flag(Round *round, const Diagnostic *diagnostic)
 {
     Arena *arena = round->arena;
     const Evidence evidence = round_evidence(round);
-    Complaint copy = *complaint;
-    const char *flag = complaint->subject, *list = str_after(flag, "-Wl,");
-    if (!verdicts(&evidence, &(Complaints){&copy, 1, 0}).len) /* it is not nvcc's */
+    Diagnostic copy = *diagnostic;
+    const char *flag = diagnostic->subject, *list = str_after(flag, "-Wl,");
+    if (!verdicts(&evidence, &(Diagnostics){&copy, 1, 0}).len) /* it is not nvcc's */
         return;
     /* gcc takes this one for a -g, and so does not name it. */
     for (size_t at; (at = line_find(&round->next, "-gencode*")); round->is_mended = true)
@@ -74,19 +74,19 @@ static void mend_host_compiler(Round *round)
 
 void mend_flags(Round *round)
 {
-    const Complaints complaints = round->complaints;
-    vec_each (complaint, &complaints) {
-        switch (complaint->kind) {
-        case COMPLAINT_BAD_FLAG:
-            mend_nvcc_flags(round, complaint);
+    const Diagnostics diagnostics = round->diagnostics;
+    vec_each (diagnostic, &diagnostics) {
+        switch (diagnostic->kind) {
+        case DIAGNOSTIC_BAD_FLAG:
+            mend_nvcc_flags(round, diagnostic);
             break;
-        case COMPLAINT_BAD_INPUT:
-            mend_nvcc_input(round, complaint);
+        case DIAGNOSTIC_BAD_INPUT:
+            mend_nvcc_input(round, diagnostic);
             break;
-        case COMPLAINT_BAD_HOST_FLAG:
-            mend_host_flag(round, complaint);
+        case DIAGNOSTIC_BAD_HOST_FLAG:
+            mend_host_flag(round, diagnostic);
             break;
-        case COMPLAINT_HOST_COMPILER:
+        case DIAGNOSTIC_HOST_COMPILER:
             mend_host_compiler(round);
             break;
         default:

@@ -26,14 +26,15 @@ static void mend_by_adding(Round *round, Diagnosis *diagnosis)
     if (line_index(round->line, *vec_last(&words)) || !line_index(&round->next, *vec_last(&words)))
         mend_append(round, words);
     diagnosis->finding.fixes =
-        strings_of(arena, str_format(arena, "add %s to the link line, after the objects",
-                                     shell_join(arena, &words)));
+        fixes_in_words(arena, str_format(arena, "add %s to the link line, after the objects",
+                                         shell_join(arena, &words)));
     if (is_for_shared_library(diagnosis))
-        vec_push(arena, &diagnosis->finding.fixes,
-                 str_format(arena, "or link %s itself with that, so that its users need not",
-                            path_base(diagnosis->finding.file)));
+        fixes_add_words(arena, &diagnosis->finding.fixes,
+                        str_format(arena, "or link %s itself with that, so that its users need not",
+                                   path_base(diagnosis->finding.file)));
     if (known && known->advice && !has_flag)
-        vec_push(arena, &diagnosis->finding.fixes, str_format(arena, "or %s", known->advice));
+        fixes_add_words(arena, &diagnosis->finding.fixes,
+                        str_format(arena, "or %s", known->advice));
 }
 
 /* A library that has to move a second time is part of a cycle, and is named twice instead. */
@@ -51,14 +52,14 @@ static void mend_by_moving(Round *round, Diagnosis *diagnosis)
     const Input *user =
         file ? inputs_holding(round->inputs, holder_named(round->inputs, file)) : NULL;
     if (user)
-        diagnosis->finding.fixes = strings_of(
+        diagnosis->finding.fixes = fixes_in_words(
             arena, str_format(arena, "put %s after %s on the link line",
                               shell_quote(arena, input->word), shell_quote(arena, user->word)));
 }
 
 static void mend_by_compiling(Round *round, const Diagnosis *diagnosis)
 {
-    const char *source = diagnosis->leftovers.at[0].unbuilt_source;
+    const char *source = diagnosis->undefs.at[0].unbuilt_source;
     const Driver driver = round->line->driver;
     const bool can_compile = driver == DRIVER_NVCC
                                  ? !name_matches(source, FORTRAN_FILES)
@@ -112,7 +113,7 @@ void mend_symbols(Round *round, Diagnosis *diagnosis)
     round->has_rearranged = true;
     switch (diagnosis->finding.cause) {
     case CAUSE_MISSING_OBJECT:
-        if (diagnosis->leftovers.at[0].unbuilt_source)
+        if (diagnosis->undefs.at[0].unbuilt_source)
             mend_by_compiling(round, diagnosis);
         else
             mend_add_object(round, diagnosis->provider->path);

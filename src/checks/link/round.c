@@ -4,12 +4,12 @@
 #include "checks/link/sources.h"
 #include "diagnose/libraries.h"
 
-Complaints round_take(Round *round, ComplaintKind kind)
+Diagnostics round_take(Round *round, DiagnosticKind kind)
 {
-    Complaints taken = {0}, kept = {0};
-    vec_each (complaint, &round->complaints)
-        vec_push(round->arena, complaint->kind == kind ? &taken : &kept, *complaint);
-    round->complaints = kept;
+    Diagnostics taken = {0}, kept = {0};
+    vec_each (diagnostic, &round->diagnostics)
+        vec_push(round->arena, diagnostic->kind == kind ? &taken : &kept, *diagnostic);
+    round->diagnostics = kept;
     return taken;
 }
 
@@ -17,7 +17,7 @@ Finding *round_add(Round *round, Finding finding, const char *fix)
 {
     finding.fails_at = STAGE_BUILD;
     if (fix)
-        vec_push(round->arena, &finding.fixes, fix);
+        fixes_add_words(round->arena, &finding.fixes, fix);
     vec_push(round->arena, &round->findings, finding);
     return vec_last(&round->findings);
 }
@@ -32,7 +32,7 @@ Evidence round_evidence(Round *round)
 void round_add_verdicts(Round *round)
 {
     const Evidence evidence = round_evidence(round);
-    const Findings findings = verdicts(&evidence, &round->complaints);
+    const Findings findings = verdicts(&evidence, &round->diagnostics);
     vec_each (finding, &findings)
         if (finding->severity == SEVERITY_ERROR)
             round_add(round, *finding, NULL);

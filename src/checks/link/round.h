@@ -12,7 +12,7 @@ typedef struct {
     Nearby *nearby;
     Strings *moved; /* the libraries that earlier rounds moved to the end of the line */
 
-    Complaints complaints; /* those that no examiner has accounted for yet */
+    Diagnostics diagnostics; /* those that no examiner has accounted for yet */
 
     Findings findings;
     Line next;
@@ -21,7 +21,7 @@ typedef struct {
     bool is_guess;       /* if `next` fails, what it says is no fault of the user's */
 } Round;
 
-/* The examiners, in the order of their turns. These take the complaints that they account for. */
+/* The examiners, in the order of their turns. These take the diagnostics that they account for. */
 void examine_libraries(Round *round);   /* not found, or for another processor */
 void examine_needed(Round *round);      /* a shared library's own libraries, not found */
 void examine_device_code(Round *round); /* what the device linker lacks */
@@ -32,18 +32,18 @@ void examine_compiles(Round *round);
 void examine_duplicates(Round *round);
 
 /* Sets unbuilt_source or built, where one of the project's sources has a definition. */
-void search_sources(const Round *round, Leftovers *leftovers);
+void search_sources(const Round *round, UnresolvedSymbols *undefs);
 
 /* Each changes the next command, where that can help. */
 void mend_flags(Round *round);
 void mend_symbols(Round *round, Diagnosis *diagnosis);
 void mend_by_device_link(Round *round);
 
-/* Removes the complaints of this kind, and returns them. */
-Complaints round_take(Round *round, ComplaintKind kind);
+/* Removes the diagnostics of this kind, and returns them. */
+Diagnostics round_take(Round *round, DiagnosticKind kind);
 /* Adds an error that strikes at build time, and returns it to be filled in further. */
 Finding *round_add(Round *round, Finding finding, const char *fix);
-/* Adds the errors that the remaining complaints show by themselves. */
+/* Adds the errors that the remaining diagnostics show by themselves. */
 void round_add_verdicts(Round *round);
 /* For diagnose() and verdicts(). The binaries are left to the caller. */
 Evidence round_evidence(Round *round);

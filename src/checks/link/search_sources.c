@@ -66,47 +66,47 @@ static const Binary *library_built_from(const Round *round, const char *source)
     return NULL;
 }
 
-static void note_built(Arena *arena, Leftover *leftover, Place place, const Binary *library)
+static void note_built(Arena *arena, UnresolvedSymbol *undef, Place place, const Binary *library)
 {
     BuiltDefinition *built = arena_new(arena, BuiltDefinition);
     *built = (BuiltDefinition){place_text(arena, place), place.storage,
                                library && is_stripped(library) ? library->path : NULL};
-    leftover->built = built;
+    undef->built = built;
 }
 
 /* An inline function of a header that the caller includes. */
-static Place seen_by_user(const Round *round, const Leftover *leftover, const Spelling *name)
+static Place seen_by_user(const Round *round, const UnresolvedSymbol *undef, const Spelling *name)
 {
-    const char *source = leftover->file ? source_of_object(round->nearby, leftover->file) : NULL;
+    const char *source = undef->file ? source_of_object(round->nearby, undef->file) : NULL;
     const Place place =
         source ? source_find(round->nearby, source, name, SITE_DEFINITION) : (Place){0};
     return place.storage == STORAGE_INLINE ? place : (Place){0};
 }
 
-void search_sources(const Round *round, Leftovers *leftovers)
+void search_sources(const Round *round, UnresolvedSymbols *undefs)
 {
     Arena *arena = round->arena;
-    const size_t count = leftovers->len < MOST_NAMES_SOUGHT ? leftovers->len : MOST_NAMES_SOUGHT;
+    const size_t count = undefs->len < MOST_NAMES_SOUGHT ? undefs->len : MOST_NAMES_SOUGHT;
     Spelling *names = arena_array(arena, Spelling, count);
     for (size_t i = 0; i < count; i++)
-        names[i] = spelling_of(arena, leftovers->at[i].name);
+        names[i] = spelling_of(arena, undefs->at[i].name);
     Strings built = {0}, unbuilt = {0};
     part_sources(round, &built, &unbuilt);
     const Place *outside = sources_defining(round->nearby, &unbuilt, names, count, true);
     const Place *inside = sources_defining(round->nearby, &built, names, count, false);
     for (size_t i = 0; i < count; i++) {
-        Leftover *leftover = &leftovers->at[i];
+        UnresolvedSymbol *undef = &undefs->at[i];
         const Binary *library = outside[i].path ? library_built_from(round, outside[i].path) : NULL;
         if (outside[i].path && !library) {
-            leftover->unbuilt_source = outside[i].path;
+            undef->unbuilt_source = outside[i].path;
             continue;
         }
         /* A class's members may be built, and its vtable still wait for one that is not written. */
-        const Place place = str_starts(leftover->name, "_ZT") ? (Place){0}
-                            : library                         ? outside[i]
-                            : inside[i].path                  ? inside[i]
-                                             : seen_by_user(round, leftover, &names[i]);
+        const Place place = str_starts(undef->name, "_ZT") ? (Place){0}
+                            : library                      ? outside[i]
+                            : inside[i].path               ? inside[i]
+                                                           : seen_by_user(round, undef, &names[i]);
         if (place.path)
-            note_built(arena, leftover, place, library);
+            note_built(arena, undef, place, library);
     }
 }

@@ -1,5 +1,13 @@
 #include "checks/link/summary.h"
 
+static bool has_fix(const Finding *finding, const Fix *sought)
+{
+    vec_each (fix, &finding->fixes)
+        if (str_eq(fix->text, sought->text))
+            return true;
+    return false;
+}
+
 /* Notes the finding's names. A fault may show again, as the mend of another brings it to light. */
 static bool has_new_names(Arena *arena, Map *names, const Finding *finding)
 {
@@ -17,7 +25,7 @@ static Finding *continued_by(const Report *report, const Finding *finding)
         Finding *earlier = *each;
         if (earlier->cause == finding->cause && !earlier->references.len &&
             (str_eq(earlier->message, finding->message) ||
-             (finding->references.len && strings_contain(&earlier->fixes, finding->fixes.at[0]))))
+             (finding->references.len && has_fix(earlier, &finding->fixes.at[0]))))
             return earlier;
     }
     return NULL;
@@ -29,7 +37,7 @@ static void merge(Arena *arena, Finding *earlier, const Finding *finding)
     vec_each (detail, &finding->details)
         strings_add_once(arena, &earlier->details, *detail);
     vec_each (fix, &finding->fixes)
-        strings_add_once(arena, &earlier->fixes, *fix);
+        fixes_add_words(arena, &earlier->fixes, fix->text);
 }
 
 static void add_once(Report *report, Map *names, const Finding *finding)
@@ -47,8 +55,8 @@ static void add_once(Report *report, Map *names, const Finding *finding)
 static void add_as_next_step(Report *report, const Finding *finding)
 {
     Finding *last = *vec_last(&report->findings);
-    strings_add_once(report->arena, &last->fixes,
-                     str_format(report->arena, "then %s", finding->fixes.at[0]));
+    fixes_add_words(report->arena, &last->fixes,
+                    str_format(report->arena, "then %s", finding->fixes.at[0].text));
 }
 
 void summarize_rounds(Report *report, const Rounds *rounds, bool is_linked)

@@ -110,7 +110,7 @@ static void mend_unlinked(const Resolver *resolver, Finding *finding, const Want
     if (gap->image->link->libtool && images_contain(&loaded, absence->image)) {
         vec_push(arena, &finding->details,
                  "another of its libraries does, but this Libtool does not pass that on");
-        vec_push(
+        fixes_add_words(
             arena, &finding->fixes,
             "or, for all programs: sed -i 's/^link_all_deplibs=no/link_all_deplibs=yes/' libtool");
     }
@@ -129,14 +129,14 @@ void mend_absence(const Resolver *resolver, Finding *finding, const Want *gap,
     } else if (absence->kind == ABSENCE_COMPILED_OUT) {
         finding->why = str_format(arena, "%s defines %s only under a condition that is false here",
                                   file, them);
-        finding->fixes = strings_of(arena, "put the use and the definition under the same #if");
+        finding->fixes = fixes_in_words(arena, "put the use and the definition under the same #if");
     } else {
         finding->why =
             str_format(arena, "%s defines %s, but only for %s", file, them,
                        absence->image ? image_name(arena, absence->image) : "another target");
-        finding->fixes =
-            strings_of(arena, str_format(arena, "move %s into a library that %s links too",
-                                         path_base(file), path_base(gap->member->link->output)));
+        finding->fixes = fixes_in_words(
+            arena, str_format(arena, "move %s into a library that %s links too", path_base(file),
+                              path_base(gap->member->link->output)));
     }
 }
 

@@ -43,9 +43,9 @@ static void report_rejected(const Survey *survey, const Unit *unit, const String
                             const Strings *accepted)
 {
     Arena *arena = survey->arena;
-    const Complaint complaint = {COMPLAINT_GPU_UNSUPPORTED, STAGE_BUILD,
-                                 .subject = rejected->at[0]};
-    Finding *finding = report_foreseen(survey, unit->path, &complaint, 1);
+    const Diagnostic diagnostic = {DIAGNOSTIC_GPU_UNSUPPORTED, STAGE_BUILD,
+                                   .subject = rejected->at[0]};
+    Finding *finding = report_foreseen(survey, unit->path, &diagnostic, 1);
     const char *option = project_architecture_option(survey->tree->advice.project);
     const char *nearest = nvcc_nearest(accepted, rejected->at[0]);
     finding->message = str_format(arena, "this nvcc cannot build for %s", rejected->at[0]);
@@ -55,7 +55,7 @@ static void report_rejected(const Survey *survey, const Unit *unit, const String
     finding->when = str_format(arena, "compiling %s", path_base(unit->path));
     vec_push(arena, &finding->details,
              str_format(arena, "it builds for %s", strings_join(arena, accepted, " ")));
-    finding->fixes.at[0] =
+    finding->fixes.at[0].text =
         option ? str_format(arena, "configure with %s=%s, or the number of your own GPU", option,
                             strchr(nearest, '_') + 1)
                : str_format(arena,

@@ -1,9 +1,9 @@
 #include "checks/predict/definers.h"
 
 #include "base/path.h"
-#include "checks/predict/text/macros.h"
 #include "diagnose/libraries.h"
 #include "diagnose/spelling.h"
+#include "source/macros.h"
 
 const char *identifier_of(Arena *arena, const char *symbol)
 {

@@ -12,7 +12,7 @@ static void check_member(const Survey *survey, const Image *image, Unit *unit, M
                          Map *reported)
 {
     Arena *arena = survey->arena;
-    Complaints complaints = {0};
+    Diagnostics diagnostics = {0};
     vec_each (symbol, &unit->object->symbols) {
         if (!is_sole_definition(symbol))
             continue;
@@ -20,13 +20,14 @@ static void check_member(const Survey *survey, const Image *image, Unit *unit, M
         if (!first)
             map_put(arena, definers, symbol->name, unit);
         else if (map_add(arena, reported, symbol->name))
-            vec_push(arena, &complaints,
-                     (Complaint){COMPLAINT_DUPLICATE, STAGE_BUILD, symbol->name,
-                                 tree_relative(survey->tree, first->path),
-                                 .file = tree_relative(survey->tree, unit->path)});
+            vec_push(arena, &diagnostics,
+                     (Diagnostic){DIAGNOSTIC_DUPLICATE, STAGE_BUILD, symbol->name,
+                                  tree_relative(survey->tree, first->path),
+                                  .file = tree_relative(survey->tree, unit->path)});
     }
-    Finding *finding =
-        complaints.len ? report_foreseen(survey, unit->path, complaints.at, complaints.len) : NULL;
+    Finding *finding = diagnostics.len
+                           ? report_foreseen(survey, unit->path, diagnostics.at, diagnostics.len)
+                           : NULL;
     if (finding)
         finding->when = str_format(arena, "linking %s", image_name(arena, image));
 }

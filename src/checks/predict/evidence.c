@@ -40,12 +40,12 @@ static Strings likely_dirs(const Graph *graph)
     return dirs;
 }
 
-static void read_likely_libraries(const Graph *graph, const Leftovers *leftovers)
+static void read_likely_libraries(const Graph *graph, const UnresolvedSymbols *undefs)
 {
     Arena *arena = graph->context->arena;
     Strings names = {0};
-    vec_each (leftover, leftovers) {
-        const KnownLibrary *known = library_of_symbol(leftover->name);
+    vec_each (undef, undefs) {
+        const KnownLibrary *known = library_of_symbol(undef->name);
         if (known)
             strings_add_once(arena, &names, known->name);
     }
@@ -57,18 +57,18 @@ static void read_likely_libraries(const Graph *graph, const Leftovers *leftovers
     }
 }
 
-Evidence evidence_for(const Resolver *resolver, const Scope *scope, const Leftovers *leftovers)
+Evidence evidence_for(const Resolver *resolver, const Scope *scope, const UnresolvedSymbols *undefs)
 {
     const Survey *survey = resolver->survey;
     Evidence evidence = {survey->check->context, survey->check->engine,
                          .certainty = CERTAINTY_PROVED,
-                         .defined_in_text = survey_names_beside(survey, leftovers)};
+                         .defined_in_text = survey_names_beside(survey, undefs)};
     vec_each (image, &scope->images)
         vec_each (member, &(*image)->members)
             if (member->unit->object)
                 vec_push(survey->arena, &evidence.in_scope,
                          object_as_seen(survey, scope, *image, member->unit));
-    read_likely_libraries(resolver->graph, leftovers);
+    read_likely_libraries(resolver->graph, undefs);
     vec_each (library, &resolver->graph->outside->all) {
         const Binary *binary = (*library)->binary;
         if (binary && libraries_contain(&scope->libraries, *library))

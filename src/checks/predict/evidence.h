@@ -4,5 +4,6 @@
 #include "checks/predict/resolve.h"
 #include "diagnose/diagnose.h"
 
-/* The objects and libraries in SCOPE, and the installed libraries that may have LEFTOVERS. */
-Evidence evidence_for(const Resolver *resolver, const Scope *scope, const Leftovers *leftovers);
+/* The objects and libraries in SCOPE, and the installed libraries that may have UNDEFS. */
+Evidence evidence_for(const Resolver *resolver, const Scope *scope,
+                      const UnresolvedSymbols *undefs);

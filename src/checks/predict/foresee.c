@@ -2,14 +2,14 @@
 
 #include "diagnose/verdict.h"
 
-Finding *report_foreseen(const Survey *survey, const char *path, const Complaint *complaints,
+Finding *report_foreseen(const Survey *survey, const char *path, const Diagnostic *diagnostics,
                          size_t count)
 {
     const Evidence evidence = {survey->check->context, survey->check->engine,
                                .certainty = CERTAINTY_PROVED};
-    Complaints list = {0};
+    Diagnostics list = {0};
     for (size_t i = 0; i < count; i++)
-        vec_push(survey->arena, &list, complaints[i]);
+        vec_push(survey->arena, &list, diagnostics[i]);
     const Findings findings = verdicts(&evidence, &list);
     if (!findings.len)
         return NULL;

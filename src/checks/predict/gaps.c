@@ -7,10 +7,10 @@
 #include "checks/predict/doubt.h"
 #include "checks/predict/evidence.h"
 #include "checks/predict/reach.h"
-#include "checks/predict/text/users.h"
 #include "diagnose/libraries.h"
+#include "source/users.h"
 
-static Leftover leftover_of(const Resolver *resolver, const Want *gap)
+static UnresolvedSymbol undef_of(const Resolver *resolver, const Want *gap)
 {
     const Survey *survey = resolver->survey;
     const Unit *unit = gap->member->unit;
@@ -20,11 +20,11 @@ static Leftover leftover_of(const Resolver *resolver, const Want *gap)
                                                          sighting.source->path)
                                        : unit->path;
 
-    return (Leftover){.name = gap->name,
-                      .file = tree_relative(survey->tree, path),
-                      .line = sighting.use.line,
-                      .component = tree_part_of(survey->arena, survey->tree, unit->path),
-                      .unbuilt_source = absence_of(resolver, gap).path};
+    return (UnresolvedSymbol){.name = gap->name,
+                              .file = tree_relative(survey->tree, path),
+                              .line = sighting.use.line,
+                              .component = tree_part_of(survey->arena, survey->tree, unit->path),
+                              .unbuilt_source = absence_of(resolver, gap).path};
 }
 
 /* The loader binds functions when they are first called, and data at once. */
@@ -73,13 +73,13 @@ static bool may_come_from_host(const Survey *survey, const Want *gap, const Find
            !cuda_library_of_symbol(gap->name);
 }
 
-static const Want *gap_behind(const Wants *gaps, const Leftovers *leftovers,
-                              const Leftover *leftover)
+static const Want *gap_behind(const Wants *gaps, const UnresolvedSymbols *undefs,
+                              const UnresolvedSymbol *undef)
 {
     size_t i = 0;
     while (i + 1 < gaps->len &&
-           (leftovers->at[i].name != leftover->name || leftovers->at[i].file != leftover->file ||
-            leftovers->at[i].component != leftover->component))
+           (undefs->at[i].name != undef->name || undefs->at[i].file != undef->file ||
+            undefs->at[i].component != undef->component))
         i++;
     return &gaps->at[i];
 }
@@ -104,7 +104,7 @@ static void report_diagnosis(const Resolver *resolver, const Want *gap, const Di
         finding->message =
             str_format(survey->arena, "%s leaves symbols to a host that is not in this tree", name);
         finding->why = finding->when = NULL;
-        finding->fixes = (Strings){0};
+        finding->fixes = (Fixes){0};
     } else if (finding->fails_at != STAGE_BUILD &&
                may_come_from_sibling(resolver->graph, &absence)) {
         finding->severity = SEVERITY_NOTE;
@@ -122,19 +122,18 @@ static void report_diagnosis(const Resolver *resolver, const Want *gap, const Di
 /* GAPS are those of one image in one scope. */
 static void report_scope(const Resolver *resolver, const Wants *gaps)
 {
-    Leftovers leftovers = {0};
+    UnresolvedSymbols undefs = {0};
     Stage stage = STAGE_CALL;
     vec_each (gap, gaps) {
-        vec_push(resolver->survey->arena, &leftovers, leftover_of(resolver, gap));
+        vec_push(resolver->survey->arena, &undefs, undef_of(resolver, gap));
         const Stage own = stage_of(resolver->survey, gap);
         stage = own < stage ? own : stage;
     }
-    Evidence evidence = evidence_for(resolver, gaps->at[0].scope, &leftovers);
+    Evidence evidence = evidence_for(resolver, gaps->at[0].scope, &undefs);
     evidence.fails_at = stage;
-    const Diagnoses diagnoses = diagnose(&evidence, &leftovers);
+    const Diagnoses diagnoses = diagnose(&evidence, &undefs);
     vec_each (diagnosis, &diagnoses)
-        report_diagnosis(resolver, gap_behind(gaps, &leftovers, diagnosis->leftovers.at),
-                         diagnosis);
+        report_diagnosis(resolver, gap_behind(gaps, &undefs, diagnosis->undefs.at), diagnosis);
 }
 
 static int by_urgency(const void *left, const void *right)

@@ -53,12 +53,12 @@ static void report_not_found(Checker *checker, const Image *image, const Request
     if (!map_add(arena, &checker->reported,
                  str_format(arena, "-l%s %s", request->name, part ? part : "")))
         return;
-    const Complaint complaints[] = {{COMPLAINT_NO_LIBRARY, STAGE_BUILD, .subject = request->name},
-                                    {COMPLAINT_SKIPPED, STAGE_BUILD,
-                                     request->skipped ? request->skipped->path : "",
-                                     .other = request->name}};
+    const Diagnostic diagnostics[] = {
+        {DIAGNOSTIC_NO_LIBRARY, STAGE_BUILD, .subject = request->name},
+        {DIAGNOSTIC_SKIPPED, STAGE_BUILD, request->skipped ? request->skipped->path : "",
+         .other = request->name}};
     Finding *finding =
-        report_foreseen(checker->survey, makefile, complaints, request->skipped ? 2 : 1);
+        report_foreseen(checker->survey, makefile, diagnostics, request->skipped ? 2 : 1);
     if (!finding)
         return;
     finding->when = str_format(arena, "linking %s", image_name(arena, image));
@@ -183,14 +183,14 @@ static Finding *report_dependency(const Checker *checker, const Dependency *depe
 {
     Arena *arena = checker->survey->arena;
     const char *user = user_name(arena, dependency);
-    const Complaint complaint = {COMPLAINT_NO_NEEDED, program ? STAGE_BUILD : STAGE_LOAD,
-                                 .subject = dependency->soname};
-    Finding *finding = report_foreseen(checker->survey, witness->path, &complaint, 1);
+    const Diagnostic diagnostic = {DIAGNOSTIC_NO_NEEDED, program ? STAGE_BUILD : STAGE_LOAD,
+                                   .subject = dependency->soname};
+    Finding *finding = report_foreseen(checker->survey, witness->path, &diagnostic, 1);
     finding->when =
         program ? str_format(arena, "linking %s against %s", image_name(arena, program), user)
                 : str_format(arena, "loading %s", user);
     if (!dependency->user) {
-        finding->fixes = strings_of(arena, how_to_supply(arena, dependency));
+        finding->fixes = fixes_in_words(arena, how_to_supply(arena, dependency));
         finding->details = (Strings){0};
     }
     if (library_is_driver(dependency->soname))

@@ -64,11 +64,11 @@ void mend_unbuilt(const Survey *survey, Finding *finding, const char *user, cons
             str_format(arena, "%s defines %s, but Makefile.am does not build it", file, them);
         fix = how_to_list(survey, user, definer);
     }
-    finding->fixes = strings_of(arena, fix);
+    finding->fixes = fixes_in_words(arena, fix);
 }
 
 void mend_by_linking(Arena *arena, Finding *finding, const Target *target, const char *words)
 {
-    finding->fixes = strings_of(
+    finding->fixes = fixes_in_words(
         arena, str_format(arena, "add %s to %s in %s", words, target->variable, target->makefile));
 }

@@ -1,7 +1,7 @@
 #include "checks/predict/omission.h"
 
-#include "checks/predict/text/users.h"
 #include "diagnose/mca.h"
+#include "source/users.h"
 
 bool is_registration(const char *name, const char *user_part)
 {

@@ -2,7 +2,7 @@
  * text. */
 #include "checks/predict/reach.h"
 
-#include "checks/predict/text/users.h"
+#include "source/users.h"
 
 static void add_offered_names(Arena *arena, const Unit *unit, Strings *names)
 {

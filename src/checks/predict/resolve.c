@@ -4,8 +4,8 @@
  */
 #include "checks/predict/resolve.h"
 
-#include "checks/predict/text/macros.h"
 #include "diagnose/libraries.h"
+#include "source/macros.h"
 
 #define LINKER_DEFINED                                                                             \
     "_GLOBAL_OFFSET_TABLE_ _DYNAMIC .TOC. _TLS_MODULE_BASE_ __dso_handle __start_* __stop_* "      \

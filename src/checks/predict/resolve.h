@@ -1,7 +1,7 @@
 /* Matches needs with offers along the link graph, as far as they are known so far. */
 #pragma once
 
-#include "checks/predict/build/scope.h"
+#include "checks/predict/scope.h"
 #include "checks/predict/survey.h"
 
 /* A name that an image needs, or may need. */

@@ -8,7 +8,7 @@
 #include "base/path.h"
 #include "checks/predict/definers.h"
 #include "checks/predict/suspects.h"
-#include "checks/predict/text/users.h"
+#include "source/users.h"
 
 /* Up to this many CUDA-related units take seconds to compile, so text need not be trusted. */
 enum { FEW_UNITS = 16 };

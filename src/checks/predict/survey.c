@@ -116,13 +116,13 @@ SourceList survey_definers(const Survey *survey, const char *name, const char *u
     return definers;
 }
 
-Strings survey_names_beside(const Survey *survey, const Leftovers *leftovers)
+Strings survey_names_beside(const Survey *survey, const UnresolvedSymbols *undefs)
 {
     Arena *arena = survey->arena;
     Map dirs = {0};
-    vec_each (leftover, leftovers)
-        if (leftover->file)
-            map_add(arena, &dirs, path_dir(arena, leftover->file));
+    vec_each (undef, undefs)
+        if (undef->file)
+            map_add(arena, &dirs, path_dir(arena, undef->file));
     Strings names = {0};
     for (size_t i = 0; dirs.entries.len && i < survey->sources->all.len; i++) {
         const Source *source = survey->sources->all.at[i];

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "checks/check.h"
-#include "checks/predict/text/automake.h"
-#include "checks/predict/text/sources.h"
 #include "checks/predict/tree.h"
 #include "diagnose/diagnose.h"
+#include "project/automake/automake.h"
+#include "source/sources.h"
 
 typedef struct {
     Arena *arena;
@@ -24,5 +24,5 @@ const Listing *survey_listing(const Survey *survey, const char *path);
 /* Where each of a tree's own definitions of NAME lies, the nearest to USER first. */
 SourceList survey_definers(const Survey *survey, const char *name, const char *user);
 
-/* The names that sources define in the folders where LEFTOVERS are used. */
-Strings survey_names_beside(const Survey *survey, const Leftovers *leftovers);
+/* The names that sources define in the folders where UNDEFS are used. */
+Strings survey_names_beside(const Survey *survey, const UnresolvedSymbols *undefs);

@@ -1,9 +1,9 @@
 #include "checks/predict/suspects.h"
 
 #include "checks/predict/definers.h"
-#include "checks/predict/text/macros.h"
-#include "checks/predict/text/users.h"
 #include "diagnose/libraries.h"
+#include "source/macros.h"
+#include "source/users.h"
 
 /* Words that are followed by "(" and are no functions: keywords, and the C library's macros. */
 #define NOT_FUNCTIONS                                                                              \

@@ -9,10 +9,10 @@
 #include "base/path.h"
 #include "checks/predict/mend.h"
 #include "checks/predict/omission.h"
-#include "checks/predict/text/macros.h"
-#include "checks/predict/text/users.h"
 #include "diagnose/configure_args.h"
 #include "diagnose/libraries.h"
+#include "source/macros.h"
+#include "source/users.h"
 
 #include <dlfcn.h>
 
@@ -167,21 +167,21 @@ static void report_holes(const Survey *survey, const Holes *holes)
 {
     Arena *arena = survey->arena;
     const Tree *tree = survey->tree;
-    Leftovers leftovers = {0};
+    UnresolvedSymbols undefs = {0};
     vec_each (hole, holes)
-        vec_push(arena, &leftovers,
-                 (Leftover){.name = hole->use->name,
-                            .file = tree_relative(tree, hole->source->path),
-                            .line = hole->use->line,
-                            .component = tree_part_of(arena, tree, hole->source->path),
-                            .unbuilt_source = hole->definer ? hole->definer->path : NULL});
+        vec_push(arena, &undefs,
+                 (UnresolvedSymbol){.name = hole->use->name,
+                                    .file = tree_relative(tree, hole->source->path),
+                                    .line = hole->use->line,
+                                    .component = tree_part_of(arena, tree, hole->source->path),
+                                    .unbuilt_source = hole->definer ? hole->definer->path : NULL});
     const Evidence evidence = {survey->check->context, survey->check->engine,
                                .certainty = CERTAINTY_LIKELY, .fails_at = STAGE_BUILD,
-                               .defined_in_text = survey_names_beside(survey, &leftovers)};
-    const Diagnoses diagnoses = diagnose(&evidence, &leftovers);
+                               .defined_in_text = survey_names_beside(survey, &undefs)};
+    const Diagnoses diagnoses = diagnose(&evidence, &undefs);
     vec_each (diagnosis, &diagnoses) {
         Finding *finding = report_add(survey->check->report, &diagnosis->finding);
-        const Leftover *first = diagnosis->leftovers.at;
+        const UnresolvedSymbol *first = diagnosis->undefs.at;
         if (first->unbuilt_source)
             mend_unbuilt(survey, finding, path_join(arena, tree->source_dir, first->file),
                          first->unbuilt_source);

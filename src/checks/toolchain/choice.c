@@ -70,9 +70,10 @@ static void report_named_absent(const Rig *rig, Report *report, const char *name
                     rig->request->cuda ? "name the folder that holds include/ and lib64/"
                                        : str_format(arena, "correct or unset %s", namer));
     vec_each (other, &rig->others)
-        vec_push(arena, &finding->fixes,
-                 str_format(arena, "or use CUDA %s: --with-cuda=%s",
-                            release_name(arena, other->release), shell_quote(arena, other->root)));
+        fixes_add_words(arena, &finding->fixes,
+                        str_format(arena, "or use CUDA %s: --with-cuda=%s",
+                                   release_name(arena, other->release),
+                                   shell_quote(arena, other->root)));
 }
 
 /* NULL, and in NAMER who named it, if that holds no toolkit. */

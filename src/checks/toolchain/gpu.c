@@ -30,10 +30,10 @@ static void report_unusable(const Rig *rig, Report *report, const Trial *run)
     else if (status == INSUFFICIENT_DRIVER && driver)
         report_old_driver(rig, report, driver);
     else if (!reason && is_required)
-        report_unchecked(report, "the GPU", run->complaint);
+        report_unchecked(report, "the GPU", run->diagnostic);
     else
         add_absence(report, is_required, "no GPU can be used here, so nothing ran on one",
-                    !reason                         ? run->complaint
+                    !reason                         ? run->diagnostic
                     : status == INSUFFICIENT_DRIVER ? "there is no NVIDIA driver"
                                                     : reason,
                     status == NO_DEVICE ? "run this on a GPU node, and check CUDA_VISIBLE_DEVICES"
@@ -68,7 +68,7 @@ void check_gpu(Rig *rig, Report *report)
     }
     const Trial run = trial_run(rig, "device", (Strings){0});
     if (run.was_cut_short) {
-        report_unchecked(report, "the GPU", run.complaint);
+        report_unchecked(report, "the GPU", run.diagnostic);
         return;
     }
     rig->gpu_sm = trial_number(rig, &run, "sm");

@@ -61,10 +61,10 @@ static void advise_other_toolkits(const Rig *rig, const char *arch, Finding *fin
         Error error;
         if (other->nvcc && nvcc_architectures(rig->context, other->nvcc, &known, &error) &&
             nvcc_accepts(&known, arch))
-            vec_push(arena, &finding->fixes,
-                     str_format(arena, "or use CUDA %s, which does: --with-cuda=%s",
-                                release_name(arena, other->release),
-                                shell_quote(arena, other->root)));
+            fixes_add_words(arena, &finding->fixes,
+                            str_format(arena, "or use CUDA %s, which does: --with-cuda=%s",
+                                       release_name(arena, other->release),
+                                       shell_quote(arena, other->root)));
     }
 }
 
@@ -216,7 +216,7 @@ static bool mend_compile(Nvcc *nvcc, const Trial *failure)
     else if (refusal || is_mended)
         add_finding(nvcc->report, SEVERITY_ERROR, CAUSE_UNSUPPORTED_COMPILER, STAGE_BUILD,
                     str_format(arena, "nvcc does not work with the host compiler %s", first),
-                    refusal ? refusal->why : failure->complaint,
+                    refusal ? refusal->why : failure->diagnostic,
                     host_compiler_fix(nvcc, is_mended));
     else
         trial_report(rig, nvcc->report, failure, SEVERITY_ERROR, "nvcc",
@@ -290,7 +290,7 @@ static void run_kernel(const Rig *rig, Report *report)
                     str_format(arena, "they have no code for sm_%u", rig->gpu_sm),
                     str_format(arena, "if they should, build for sm_%u too", rig->gpu_sm));
     else
-        report_unchecked(report, "a kernel on the GPU", reason ? reason : run.complaint);
+        report_unchecked(report, "a kernel on the GPU", reason ? reason : run.diagnostic);
 }
 
 static bool build_kernel(Nvcc *nvcc)

@@ -75,7 +75,7 @@ static Answer ask_mpi(const Rig *rig)
         return (Answer){AWARE_NO, .why = "it loads no CUDA library, so it was built without CUDA"};
     return (Answer){.why = built || run.has_passed
                                ? "it does not say, and only a transfer on a GPU can tell"
-                               : run.complaint};
+                               : run.diagnostic};
 }
 
 static Trial transfer(const Rig *rig, const char *setting)
@@ -107,7 +107,7 @@ static Answer try_on_gpu(const Rig *rig, Report *report)
     if (says(arrived, "yes"))
         return (Answer){AWARE_YES, .why = "a device buffer went through it"};
     if (!trial_fact(rig, &run, "started")) {
-        report_unchecked(report, "a device buffer through MPI", run.complaint);
+        report_unchecked(report, "a device buffer through MPI", run.diagnostic);
         return ask_mpi(rig);
     }
     return (Answer){AWARE_NO,

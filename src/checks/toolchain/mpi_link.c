@@ -148,8 +148,8 @@ static bool mend_link(Rig *rig, Report *report, const Trial *failure)
     const bool is_required = rig->request->required.mpi;
     if (links_beside_stub(rig, report, failure))
         return true;
-    if (strstr(failure->complaint, "mpi.h") && strstr(failure->complaint, "fatal")) {
-        add_absence(report, is_required, "the MPI wrapper finds no mpi.h", failure->complaint,
+    if (strstr(failure->diagnostic, "mpi.h") && strstr(failure->diagnostic, "fatal")) {
+        add_absence(report, is_required, "the MPI wrapper finds no mpi.h", failure->diagnostic,
                     "install that MPI's development package, or name a real mpicc");
         return false;
     }

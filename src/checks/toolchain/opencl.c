@@ -102,7 +102,7 @@ void check_opencl(Rig *rig, Report *report)
         if (!strstr(link.output, "CL/cl.h"))
             failure = link;
     }
-    if (failure.complaint)
+    if (failure.diagnostic)
         trial_report(rig, report, &failure, severity_if(is_required), "OpenCL",
                      "C does not link against OpenCL");
     else

@@ -18,7 +18,7 @@ Finding *add_finding(Report *report, Severity severity, Cause cause, Stage stage
                                          .fails_at = stage,
                                          .message = message,
                                          .why = why,
-                                         .fixes = strings_from(report->arena, &fix, fix != NULL)});
+                                         .fixes = fixes_in_words(report->arena, fix)});
 }
 
 Finding *add_absence(Report *report, bool is_required, const char *message, const char *why,

@@ -39,8 +39,8 @@ static Trial attempt(const Rig *rig, const Process *process)
     trial.output = without_scratch(rig, str_format(arena, "%s%s", outcome.out ? outcome.out : "",
                                                    outcome.err ? outcome.err : ""));
     if (!trial.has_passed)
-        trial.complaint = without_scratch(
-            rig, trial.was_cut_short ? error.text : outcome_complaint(arena, &outcome));
+        trial.diagnostic = without_scratch(
+            rig, trial.was_cut_short ? error.text : outcome_reason(arena, &outcome));
     return trial;
 }
 
@@ -113,11 +113,11 @@ Findings trial_causes(Rig *rig, const Trial *trial)
     vec_each (word, &trial->argv)
         if (str_starts(*word, "-l"))
             vec_push(rig->arena, &evidence.linked, str_after(*word, "-l"));
-    const Complaints complaints = complaints_parse(rig->arena, trial->output);
-    const Leftovers leftovers = verdicts_leftovers(rig->arena, &complaints);
+    const Diagnostics diagnostics = diagnostics_parse(rig->arena, trial->output);
+    const UnresolvedSymbols undefs = verdicts_undefs(rig->arena, &diagnostics);
     pthread_mutex_lock(&rig->engine_lock);
-    Findings findings = verdicts(&evidence, &complaints);
-    const Diagnoses diagnoses = diagnose(&evidence, &leftovers);
+    Findings findings = verdicts(&evidence, &diagnostics);
+    const Diagnoses diagnoses = diagnose(&evidence, &undefs);
     pthread_mutex_unlock(&rig->engine_lock);
     vec_each (diagnosis, &diagnoses)
         vec_push(rig->arena, &findings, diagnosis->finding);
@@ -130,7 +130,7 @@ void trial_report(Rig *rig, Report *report, const Trial *trial, Severity severit
     Arena *arena = rig->arena;
     const Findings findings = trial_causes(rig, trial);
     if (!findings.len)
-        report_unchecked(report, subject, trial->complaint);
+        report_unchecked(report, subject, trial->diagnostic);
     vec_each (cause, &findings) {
         Finding *finding = report_add(report, cause);
         finding->why =

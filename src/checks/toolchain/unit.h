@@ -16,8 +16,8 @@ typedef struct {
     bool has_passed;
     bool was_cut_short; /* it could not start or end, so it proves nothing */
     Strings argv;
-    const char *output;    /* all that it printed */
-    const char *complaint; /* unless it passed, the one line that says why */
+    const char *output;     /* all that it printed */
+    const char *diagnostic; /* unless it passed, the one line that says why */
 } Trial;
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* How each tool words each complaint, in English. wording.h explains the patterns. */
+/* How each tool words each diagnostic, in English. wording.h explains the patterns. */
 #include "diagnose/messages/wording.h"
 
 /* clang-format off */
@@ -188,5 +188,5 @@ static const Wording wordings[] = {
 
 Wordings english_wordings(void)
 {
-    return (Wordings){wordings, COUNT_OF(wordings), complaint_is_plausible};
+    return (Wordings){wordings, COUNT_OF(wordings), diagnostic_is_plausible};
 }

@@ -1,7 +1,7 @@
 /*
  * One pass over the text keeps its last few significant bytes in a register, and looks them up
- * among the beginnings of all anchors. Only on a hit are patterns matched, and only a new complaint
- * allocates. Lines play no part, so a text that lost them reads as fast and as well.
+ * among the beginnings of all anchors. Only on a hit are patterns matched, and only a new
+ * diagnostic allocates. Lines play no part, so a text that lost them reads as fast and as well.
  */
 #include "diagnose/messages/reader.h"
 
@@ -26,11 +26,11 @@ struct Reader {
     uint64_t recent; /* the last significant bytes */
 
     Buffer object;        /* from GNU ld's "a.o: in function" */
-    Buffer object_source; /* the source that the first complaint after that named */
+    Buffer object_source; /* the source that the first diagnostic after that named */
 
-    Buffer draft; /* the texts of the complaint being read */
+    Buffer draft; /* the texts of the diagnostic being read */
     Map known;
-    Complaints complaints;
+    Diagnostics diagnostics;
     unsigned counts[MOST_KINDS];
     size_t text_size;
     bool has_overflowed;
@@ -121,7 +121,7 @@ static void add_object(Reader *reader, Place *place)
         place->object = (Span){reader->object.at, reader->object.at + reader->object.len};
 }
 
-/* Whether this complaint is new, and within the limits. */
+/* Whether this diagnostic is new, and within the limits. */
 static bool admit(Reader *reader, int kind, const Fields *fields)
 {
     const Span identity[] = {fields->subject, fields->place.file, fields->plugin};
@@ -133,8 +133,8 @@ static bool admit(Reader *reader, int kind, const Fields *fields)
     }
     if (map_find(&reader->known, reader->draft.at, reader->draft.len))
         return false;
-    if (reader->counts[kind] == MOST_COMPLAINTS_OF_A_KIND ||
-        reader->text_size > (size_t)COMPLAINT_TEXT_LIMIT_MIB << 20) {
+    if (reader->counts[kind] == MOST_DIAGNOSTICS_OF_A_KIND ||
+        reader->text_size > (size_t)DIAGNOSTIC_TEXT_LIMIT_MIB << 20) {
         reader->has_overflowed = true;
         return false;
     }
@@ -156,8 +156,8 @@ static void record(Reader *reader, const Wording *wording, Fields *fields, size_
     if (!admit(reader, wording->kind, fields))
         return;
     const bool has_own_object = fields->place.object.start != fields->place.file.start;
-    Complaint complaint = {
-        .kind = (ComplaintKind)wording->kind,
+    Diagnostic diagnostic = {
+        .kind = (DiagnosticKind)wording->kind,
         .stage = wording->stage,
         .subject = fields->subject.start ? text_of(reader, fields->subject) : "",
         .other = text_of(reader, fields->other),
@@ -169,8 +169,8 @@ static void record(Reader *reader, const Wording *wording, Fields *fields, size_
         .offset = offset,
         .is_from_msvc = wording->is_msvc,
     };
-    complaint_settle(reader->arena, &complaint);
-    vec_push(reader->arena, &reader->complaints, complaint);
+    diagnostic_settle(reader->arena, &diagnostic);
+    vec_push(reader->arena, &reader->diagnostics, diagnostic);
 }
 
 /* A sentence may go on: "undefined references to a_b, c_d and e_f". Returns its end. */
@@ -212,7 +212,7 @@ static const char *read_message(Reader *reader, const Candidate *candidate, cons
             continue;
         const size_t offset = base + (size_t)(start - text);
         record(reader, wording, &fields, offset);
-        const bool is_retold = wording->kind == COMPLAINT_UNDEFINED && !fields.place.file.start;
+        const bool is_retold = wording->kind == DIAGNOSTIC_UNDEFINED && !fields.place.file.start;
         return is_retold ? read_list(reader, wording, text, after, offset) : after;
     }
     return NULL;
@@ -239,9 +239,9 @@ size_t reader_scan(Reader *reader, const char *text, size_t from, size_t to, siz
     return from;
 }
 
-const Complaints *reader_complaints(const Reader *reader)
+const Diagnostics *reader_diagnostics(const Reader *reader)
 {
-    return &reader->complaints;
+    return &reader->diagnostics;
 }
 
 bool reader_overflowed(const Reader *reader)

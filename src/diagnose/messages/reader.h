@@ -1,4 +1,4 @@
-/* Finds complaints in a text of any length, which may come piece by piece, in bounded memory. */
+/* Finds diagnostics in a text of any length, which may come piece by piece, in bounded memory. */
 #pragma once
 
 #include "diagnose/messages/wording.h"
@@ -6,8 +6,8 @@
 enum {
     /* How far a message may reach on either side of its anchor. */
     MESSAGE_REACH = 4 * LONGEST_SYMBOL,
-    MOST_COMPLAINTS_OF_A_KIND = 20000,
-    COMPLAINT_TEXT_LIMIT_MIB = 8,
+    MOST_DIAGNOSTICS_OF_A_KIND = 20000,
+    DIAGNOSTIC_TEXT_LIMIT_MIB = 8,
 };
 
 typedef struct Reader Reader;
@@ -21,6 +21,6 @@ Reader *reader_create(Arena *arena, Wordings more);
  */
 size_t reader_scan(Reader *reader, const char *text, size_t from, size_t to, size_t base);
 
-const Complaints *reader_complaints(const Reader *reader);
-/* Whether complaints past the limits were dropped. */
+const Diagnostics *reader_diagnostics(const Reader *reader);
+/* Whether diagnostics past the limits were dropped. */
 bool reader_overflowed(const Reader *reader);

@@ -1,29 +1,29 @@
-/* The rules that give a complaint its cause from the messages alone. Private to this folder. */
+/* The rules that give a diagnostic its cause from the messages alone. Private to this folder. */
 #pragma once
 
 #include "diagnose/verdict.h"
 
-/* What holds for all the complaints of one call. */
+/* What holds for all the diagnostics of one call. */
 typedef struct {
     Arena *arena;
     const Context *context;
     bool is_local; /* the tool ran on this machine, so what is absent here was absent there */
-    const Complaints *complaints;
+    const Diagnostics *diagnostics;
     Strings library_dirs; /* of this machine's toolkits and loader; set when first needed */
     unsigned searches;
 } Hearing;
 
-/* Complaints with the same message share a finding, which gathers their details and fixes. */
+/* Diagnostics with the same message share a finding, which gathers their details and fixes. */
 typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): in the order of reading */
     Cause cause;
-    const char *message; /* NULL if the complaint needs no finding */
+    const char *message; /* NULL if the diagnostic needs no finding */
     const char *why, *detail;
     const char *fix, *other_fix;
     const char *symbol; /* to list in the finding */
     Severity severity;
 } Ruling;
 
-typedef Ruling Judge(Hearing *hearing, const Complaint *complaint);
+typedef Ruling Judge(Hearing *hearing, const Diagnostic *diagnostic);
 
 /* rulings_library.c: a file was not found, or is the wrong one. */
 Judge judge_no_library, judge_no_input, judge_no_needed, judge_no_version, judge_skipped,
@@ -38,4 +38,4 @@ Judge judge_bad_flag, judge_bad_host_flag, judge_bad_input, judge_gpu_unsupporte
 #define NO_RULING ((Ruling){0})
 
 /* Whether this undefined symbol is one that the MISSING library would have defined. */
-bool follows_from_missing(Arena *arena, const Complaint *undefined, const Complaint *missing);
+bool follows_from_missing(Arena *arena, const Diagnostic *undefined, const Diagnostic *missing);

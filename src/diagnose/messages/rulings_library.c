@@ -86,9 +86,9 @@ static const char *usual_folder(const KnownLibrary *known)
 
 static bool was_skipped(const Hearing *hearing, const char *name)
 {
-    vec_each (complaint, hearing->complaints)
-        if (complaint->kind == COMPLAINT_SKIPPED && strstr(complaint->subject, name) &&
-            str_compare(library_name_of_file(hearing->arena, complaint->subject), name) == 0)
+    vec_each (diagnostic, hearing->diagnostics)
+        if (diagnostic->kind == DIAGNOSTIC_SKIPPED && strstr(diagnostic->subject, name) &&
+            str_compare(library_name_of_file(hearing->arena, diagnostic->subject), name) == 0)
             return true;
     return false;
 }
@@ -130,10 +130,10 @@ static const char *meant_name(Arena *arena, const char *name)
     return meant ? meant : bare == name && library_named(name + 3) ? name + 3 : NULL;
 }
 
-Ruling judge_no_library(Hearing *hearing, const Complaint *complaint)
+Ruling judge_no_library(Hearing *hearing, const Diagnostic *diagnostic)
 {
     Arena *arena = hearing->arena;
-    const char *name = complaint->subject, *meant = meant_name(arena, name);
+    const char *name = diagnostic->subject, *meant = meant_name(arena, name);
     const char *message = str_format(arena, "the linker does not find -l%s", name);
     if (was_skipped(hearing, name))
         return NO_RULING;
@@ -181,10 +181,10 @@ static const char *how_to_supply(Hearing *hearing, const char *path, const char 
                : "correct the path, or build or install that library first";
 }
 
-Ruling judge_no_input(Hearing *hearing, const Complaint *complaint)
+Ruling judge_no_input(Hearing *hearing, const Diagnostic *diagnostic)
 {
     Arena *arena = hearing->arena;
-    const char *path = complaint->subject, *file = file_name(path);
+    const char *path = diagnostic->subject, *file = file_name(path);
     const char *message = str_format(arena, "the linker does not find %s", path);
     const char *name = library_name_of_file(arena, file);
     if (name && was_skipped(hearing, name))
@@ -206,16 +206,16 @@ Ruling judge_no_input(Hearing *hearing, const Complaint *complaint)
 }
 
 /* gold goes on without a library that it did not find. */
-static bool follows_from_no_library(const Complaint *undefined, const Complaint *no_library)
+static bool follows_from_no_library(const Diagnostic *undefined, const Diagnostic *no_library)
 {
     return undefined->stage == STAGE_BUILD && undefined->offset > no_library->offset &&
            library_of_symbol(undefined->subject) == library_named(no_library->subject) &&
            !api_change(undefined->subject) && !str_starts(undefined->subject, "mca_");
 }
 
-bool follows_from_missing(Arena *arena, const Complaint *undefined, const Complaint *missing)
+bool follows_from_missing(Arena *arena, const Diagnostic *undefined, const Diagnostic *missing)
 {
-    if (missing->kind == COMPLAINT_NO_LIBRARY)
+    if (missing->kind == DIAGNOSTIC_NO_LIBRARY)
         return follows_from_no_library(undefined, missing);
     const char *name = library_name_of_file(arena, missing->subject);
     const KnownLibrary *owner = library_of_symbol(undefined->subject);
@@ -231,12 +231,12 @@ bool follows_from_missing(Arena *arena, const Complaint *undefined, const Compla
            str_eq(path_base(undefined->file), path_base(missing->file));
 }
 
-static Ruling no_driver(Hearing *hearing, const Complaint *complaint, const char *name)
+static Ruling no_driver(Hearing *hearing, const Diagnostic *diagnostic, const char *name)
 {
     Arena *arena = hearing->arena;
     Ruling ruling = {CAUSE_LIBRARY_NOT_FOUND,
                      .why = "it comes with the GPU driver, which that machine or container lacks"};
-    if (complaint->stage != STAGE_BUILD) {
+    if (diagnostic->stage != STAGE_BUILD) {
         ruling.fix =
             "run where the NVIDIA driver is installed; for a container, docker run --gpus all "
             "or apptainer --nv";
@@ -250,15 +250,15 @@ static Ruling no_driver(Hearing *hearing, const Complaint *complaint, const char
     return ruling;
 }
 
-static Ruling off_the_path(Hearing *hearing, const Complaint *complaint, const char *name)
+static Ruling off_the_path(Hearing *hearing, const Diagnostic *diagnostic, const char *name)
 {
     Arena *arena = hearing->arena;
-    const char *soname = path_base(complaint->subject);
+    const char *soname = path_base(diagnostic->subject);
     const char *found = find_here(hearing, str_format(arena, ":%s", soname));
     const char *other = !found && name ? find_any_release(hearing, name) : NULL;
     const char *dir = found ? quoted_dir(arena, found) : "DIR";
     const char *fix =
-        complaint->stage == STAGE_BUILD
+        diagnostic->stage == STAGE_BUILD
             ? str_format(arena, "add -Wl,-rpath-link,%s to the link line", dir)
             : str_format(arena,
                          "export LD_LIBRARY_PATH=%s:$LD_LIBRARY_PATH, or relink with -Wl,-rpath,%s",
@@ -278,17 +278,17 @@ static Ruling off_the_path(Hearing *hearing, const Complaint *complaint, const c
                              : NULL};
 }
 
-Ruling judge_no_needed(Hearing *hearing, const Complaint *complaint)
+Ruling judge_no_needed(Hearing *hearing, const Diagnostic *diagnostic)
 {
     Arena *arena = hearing->arena;
-    const char *soname = path_base(complaint->subject);
+    const char *soname = path_base(diagnostic->subject);
     const char *name = library_name_of_file(arena, soname);
     /* The driver's inner libraries have no stub to link with. */
     const bool is_driver = name && library_is_driver(soname) &&
-                           (complaint->stage != STAGE_BUILD || library_named(name));
+                           (diagnostic->stage != STAGE_BUILD || library_named(name));
     Ruling ruling =
-        is_driver ? no_driver(hearing, complaint, name) : off_the_path(hearing, complaint, name);
-    const bool is_link = complaint->stage == STAGE_BUILD;
+        is_driver ? no_driver(hearing, diagnostic, name) : off_the_path(hearing, diagnostic, name);
+    const bool is_link = diagnostic->stage == STAGE_BUILD;
     ruling.message =
         str_format(arena, "the %s does not find %s", is_link ? "linker" : "loader", soname);
     /* The linker only warns. It fails if that leaves symbols undefined. */
@@ -296,10 +296,10 @@ Ruling judge_no_needed(Hearing *hearing, const Complaint *complaint)
     return ruling;
 }
 
-Ruling judge_no_version(Hearing *hearing, const Complaint *complaint)
+Ruling judge_no_version(Hearing *hearing, const Diagnostic *diagnostic)
 {
     Arena *arena = hearing->arena;
-    const char *version = complaint->subject, *library = complaint->other;
+    const char *version = diagnostic->subject, *library = diagnostic->other;
     const char *fix =
         str_starts(version, "GLIBC_")
             ? "rebuild on that system, or in a container as old; glibc cannot be swapped by LD_LIBRARY_PATH"
@@ -333,67 +333,67 @@ static Ruling other_machine(Arena *arena, const char *path)
 }
 
 /* A linker passes over many files in a healthy link. It matters only if it finds no other. */
-Ruling judge_skipped(Hearing *hearing, const Complaint *complaint)
+Ruling judge_skipped(Hearing *hearing, const Diagnostic *diagnostic)
 {
     Arena *arena = hearing->arena;
-    const char *file = file_name(complaint->subject), *name = library_name_of_file(arena, file);
-    vec_each (other, hearing->complaints)
-        if ((other->kind == COMPLAINT_NO_LIBRARY && str_compare(other->subject, name) == 0) ||
-            (other->kind == COMPLAINT_NO_INPUT && str_eq(file_name(other->subject), file)) ||
-            (other->kind == COMPLAINT_UNDEFINED && str_ends(file, ".lib")))
-            return other_machine(arena, complaint->subject);
+    const char *file = file_name(diagnostic->subject), *name = library_name_of_file(arena, file);
+    vec_each (other, hearing->diagnostics)
+        if ((other->kind == DIAGNOSTIC_NO_LIBRARY && str_compare(other->subject, name) == 0) ||
+            (other->kind == DIAGNOSTIC_NO_INPUT && str_eq(file_name(other->subject), file)) ||
+            (other->kind == DIAGNOSTIC_UNDEFINED && str_ends(file, ".lib")))
+            return other_machine(arena, diagnostic->subject);
     return NO_RULING;
 }
 
-Ruling judge_wrong_machine(Hearing *hearing, const Complaint *complaint)
+Ruling judge_wrong_machine(Hearing *hearing, const Diagnostic *diagnostic)
 {
-    if (!str_ends(complaint->subject, ".cu"))
-        return other_machine(hearing->arena, complaint->subject);
+    if (!str_ends(diagnostic->subject, ".cu"))
+        return other_machine(hearing->arena, diagnostic->subject);
     return (Ruling){CAUSE_MISSING_OBJECT, "CUDA sources reach the linker uncompiled",
                     "the host compiler does not know .cu files, and passes them on",
                     .fix = str_format(hearing->arena, "run nvcc -c %s, and link its object",
-                                      shell_quote(hearing->arena, complaint->subject))};
+                                      shell_quote(hearing->arena, diagnostic->subject))};
 }
 
-Ruling judge_two_releases(Hearing *hearing, const Complaint *complaint)
+Ruling judge_two_releases(Hearing *hearing, const Diagnostic *diagnostic)
 {
     Arena *arena = hearing->arena;
-    const bool is_mpi = str_starts(complaint->subject, "libmpi");
-    if (!is_mpi && !str_starts(complaint->subject, "libcudart."))
+    const bool is_mpi = str_starts(diagnostic->subject, "libmpi");
+    if (!is_mpi && !str_starts(diagnostic->subject, "libcudart."))
         return NO_RULING;
     return (Ruling){
         CAUSE_MIXED_RUNTIME,
         is_mpi ? "the program would load two MPIs" : "the program would load two CUDA runtimes",
         "its libraries were built against different ones",
-        .detail = str_format(arena, "%s and %s", complaint->subject, complaint->other),
+        .detail = str_format(arena, "%s and %s", diagnostic->subject, diagnostic->other),
         .fix = str_format(arena, "rebuild %s against %s, or build the program against %s",
-                          complaint->file ? path_base(complaint->file) : "the library",
-                          complaint->other, complaint->subject),
+                          diagnostic->file ? path_base(diagnostic->file) : "the library",
+                          diagnostic->other, diagnostic->subject),
         .severity = is_mpi ? SEVERITY_ERROR : SEVERITY_WARNING};
 }
 
-Ruling judge_no_component(Hearing *hearing, const Complaint *complaint)
+Ruling judge_no_component(Hearing *hearing, const Diagnostic *diagnostic)
 {
     Arena *arena = hearing->arena;
-    const char *plugin = str_format(arena, "mca_%s_%s", complaint->other, complaint->subject);
-    vec_each (other, hearing->complaints)
+    const char *plugin = str_format(arena, "mca_%s_%s", diagnostic->other, diagnostic->subject);
+    vec_each (other, hearing->diagnostics)
         if (str_compare(other->plugin, plugin) == 0) /* that message says why */
             return NO_RULING;
     return (Ruling){
         CAUSE_NOT_INSTALLED,
         str_format(arena, "the job asks for component %s-%s, which this Open MPI cannot open",
-                   complaint->other, complaint->subject),
+                   diagnostic->other, diagnostic->subject),
         "it was not built, or a library that it needs is absent on that node",
         .fix = str_format(arena,
                           "take it out of --mca %s, OMPI_MCA_%s or mca-params.conf; if ompi_info "
                           "lists it, cuda-probe audit PREFIX shows what it lacks",
-                          complaint->other, complaint->other)};
+                          diagnostic->other, diagnostic->other)};
 }
 
-Ruling judge_dso_missing(Hearing *hearing, const Complaint *complaint)
+Ruling judge_dso_missing(Hearing *hearing, const Diagnostic *diagnostic)
 {
     Arena *arena = hearing->arena;
-    const char *library = complaint->other, *name = library_name_of_file(arena, library);
+    const char *library = diagnostic->other, *name = library_name_of_file(arena, library);
     const KnownLibrary *known = name ? library_named(name) : NULL;
     const char *word = name ? str_format(arena, "-l%s", name) : library;
     return (Ruling){known && known->kind == LIBRARY_RUNTIME ? CAUSE_MISSING_RUNTIME
@@ -403,10 +403,10 @@ Ruling judge_dso_missing(Hearing *hearing, const Complaint *complaint)
                     .fix = str_format(arena, "add %s to the link line, after the objects",
                                       shell_quote(arena, word)),
                     .other_fix = known ? known->advice : NULL,
-                    .symbol = complaint->subject};
+                    .symbol = diagnostic->subject};
 }
 
-Ruling judge_no_index(Hearing *hearing, const Complaint *complaint)
+Ruling judge_no_index(Hearing *hearing, const Diagnostic *diagnostic)
 {
     Arena *arena = hearing->arena;
     return (Ruling){
@@ -414,5 +414,5 @@ Ruling judge_no_index(Hearing *hearing, const Complaint *complaint)
         "it was made with ar S, stripped, or made by an ar that cannot read its objects",
         .fix = str_format(
             arena, "run ranlib on the archive %s: that of the compiler that made its objects",
-            shell_quote(arena, complaint->subject))};
+            shell_quote(arena, diagnostic->subject))};
 }

@@ -21,10 +21,10 @@ static const char *nvcc_form(Arena *arena, const char *flag)
     return str_format(arena, "-Xcompiler %s", shell_quote(arena, flag));
 }
 
-Ruling judge_bad_flag(Hearing *hearing, const Complaint *complaint)
+Ruling judge_bad_flag(Hearing *hearing, const Diagnostic *diagnostic)
 {
     Arena *arena = hearing->arena;
-    const char *flag = complaint->subject;
+    const char *flag = diagnostic->subject;
     if (*flag != '-') /* before CUDA 11, nvcc left the dash out */
         flag = str_format(arena, "-%s", flag);
     if (name_matches(flag, "--*=*"))
@@ -39,10 +39,10 @@ Ruling judge_bad_flag(Hearing *hearing, const Complaint *complaint)
                                       nvcc_form(arena, flag))};
 }
 
-Ruling judge_bad_host_flag(Hearing *hearing, const Complaint *complaint)
+Ruling judge_bad_host_flag(Hearing *hearing, const Diagnostic *diagnostic)
 {
     Arena *arena = hearing->arena;
-    const char *flag = complaint->subject;
+    const char *flag = diagnostic->subject;
     if (name_matches(flag, nvcc_only_flags))
         return (Ruling){
             CAUSE_BAD_FLAG, "nvcc's flags reached the host compiler or linker",
@@ -58,10 +58,10 @@ Ruling judge_bad_host_flag(Hearing *hearing, const Complaint *complaint)
     return NO_RULING; /* a flag that has nothing to do with CUDA or with linking */
 }
 
-Ruling judge_bad_input(Hearing *hearing, const Complaint *complaint)
+Ruling judge_bad_input(Hearing *hearing, const Diagnostic *diagnostic)
 {
     Arena *arena = hearing->arena;
-    const char *path = complaint->subject;
+    const char *path = diagnostic->subject;
     const char *fix =
         strstr(path, ".so.")
             ? str_format(arena, "replace it with -Xlinker %s", shell_quote(arena, path))
@@ -86,10 +86,10 @@ static const struct {
     {110, 110, "13.0", NULL}, {120, 120, "12.8", NULL}, {121, 121, "12.9", NULL},
 };
 
-Ruling judge_gpu_unsupported(Hearing *hearing, const Complaint *complaint)
+Ruling judge_gpu_unsupported(Hearing *hearing, const Diagnostic *diagnostic)
 {
     Arena *arena = hearing->arena;
-    const char *name = complaint->subject;
+    const char *name = diagnostic->subject;
     const unsigned long number = strtoul(name + strcspn(name, "0123456789"), NULL, 10);
     Ruling ruling = {CAUSE_GPU_ARCHITECTURE,
                      str_format(arena, "this nvcc cannot build for %s", name),
@@ -114,48 +114,48 @@ Ruling judge_gpu_unsupported(Hearing *hearing, const Complaint *complaint)
     return ruling;
 }
 
-Ruling judge_gpu_mismatch(Hearing *hearing, const Complaint *complaint)
+Ruling judge_gpu_mismatch(Hearing *hearing, const Diagnostic *diagnostic)
 {
     Arena *arena = hearing->arena;
     return (Ruling){CAUSE_GPU_ARCHITECTURE,
-                    str_format(arena, "objects have no device code for %s", complaint->other),
+                    str_format(arena, "objects have no device code for %s", diagnostic->other),
                     "the device link asks for another architecture than the compiles did",
-                    .detail = complaint->subject,
+                    .detail = diagnostic->subject,
                     .fix = "give every compile and the link the same -arch or -gencode flags"};
 }
 
-Ruling judge_device_release(Hearing *hearing, const Complaint *complaint)
+Ruling judge_device_release(Hearing *hearing, const Diagnostic *diagnostic)
 {
     (void)hearing;
     return (Ruling){
         CAUSE_VERSION_MISMATCH, "the device link mixes CUDA releases",
         "nvlink cannot read device code from a newer toolkit or another ABI",
-        .detail = complaint->subject,
+        .detail = diagnostic->subject,
         .fix =
             "compile and link with one toolkit's nvcc, and take other toolkits out of -L and LIBRARY_PATH"};
 }
 
-Ruling judge_host_compiler(Hearing *hearing, const Complaint *complaint)
+Ruling judge_host_compiler(Hearing *hearing, const Diagnostic *diagnostic)
 {
     Arena *arena = hearing->arena;
-    const char *latest = str_after(complaint->subject, "gcc versions later than ");
+    const char *latest = str_after(diagnostic->subject, "gcc versions later than ");
     const unsigned long release = latest ? strtoul(latest, NULL, 10) : 0;
     const char *compiler = release ? str_format(arena, "g++-%lu", release) : "COMPILER";
     return (Ruling){CAUSE_UNSUPPORTED_COMPILER, "nvcc refuses the host compiler",
                     release ? str_format(arena, "this toolkit takes gcc up to %s", latest)
                             : "each toolkit takes only the compilers of its time",
-                    .detail = release || !*complaint->subject ? NULL : complaint->subject,
+                    .detail = release || !*diagnostic->subject ? NULL : diagnostic->subject,
                     .fix = str_format(arena,
                                       "give nvcc one that it supports, with -ccbin %s (CMake: "
                                       "-DCMAKE_CUDA_HOST_COMPILER=%s), or use a newer toolkit",
                                       compiler, compiler)};
 }
 
-Ruling judge_no_program(Hearing *hearing, const Complaint *complaint)
+Ruling judge_no_program(Hearing *hearing, const Diagnostic *diagnostic)
 {
-    const char *name = path_base(complaint->subject);
+    const char *name = path_base(diagnostic->subject);
     return (Ruling){
-        CAUSE_NOT_INSTALLED, str_format(hearing->arena, "%s is not found", complaint->subject),
+        CAUSE_NOT_INSTALLED, str_format(hearing->arena, "%s is not found", diagnostic->subject),
         "it is not installed, or its folder is not on PATH",
         .fix = str_eq(name, "nvcc")
                    ? "install the CUDA toolkit, and export PATH=$CUDA_HOME/bin:$PATH"

@@ -21,29 +21,29 @@
  */
 #pragma once
 
-#include "diagnose/complaint.h"
+#include "diagnose/diagnostic.h"
 #include "diagnose/messages/span.h"
 
 typedef struct {
-    int kind; /* a ComplaintKind, or one from COMPLAINT_CUSTOM on */
+    int kind; /* a DiagnosticKind, or one from DIAGNOSTIC_CUSTOM on */
     Stage stage;
     const char *pattern;
     bool is_msvc;
 } Wording;
 
 /* clang-format off */
-#define AT_BUILD(kind, pattern) {COMPLAINT_##kind, STAGE_BUILD, pattern, false}
-#define AT_LOAD(kind, pattern)  {COMPLAINT_##kind, STAGE_LOAD, pattern, false}
-#define AT_CALL(kind, pattern)  {COMPLAINT_##kind, STAGE_CALL, pattern, false}
-#define BY_MSVC(kind, pattern)  {COMPLAINT_##kind, STAGE_BUILD, pattern, true}
+#define AT_BUILD(kind, pattern) {DIAGNOSTIC_##kind, STAGE_BUILD, pattern, false}
+#define AT_LOAD(kind, pattern)  {DIAGNOSTIC_##kind, STAGE_LOAD, pattern, false}
+#define AT_CALL(kind, pattern)  {DIAGNOSTIC_##kind, STAGE_CALL, pattern, false}
+#define BY_MSVC(kind, pattern)  {DIAGNOSTIC_##kind, STAGE_BUILD, pattern, true}
 #define HARMLESS(pattern)       {WORDING_HARMLESS, STAGE_NONE, pattern, false}
 #define IN_FUNCTION(words)      {WORDING_OBJECT, STAGE_NONE, "{file}: " words, false}
 /* clang-format on */
 
-/* Wordings that make no complaint of their own. */
+/* Wordings that make no diagnostic of their own. */
 enum {
-    WORDING_HARMLESS = -1, /* looks like a complaint, and is none */
-    WORDING_OBJECT = -2,   /* names the object that the next complaints are about */
+    WORDING_HARMLESS = -1, /* looks like a diagnostic, and is none */
+    WORDING_OBJECT = -2,   /* names the object that the next diagnostics are about */
 };
 
 typedef struct {
@@ -81,6 +81,6 @@ const char *wording_anchor(const char *pattern);
 /* The end of the message whose anchor is at AT, or NULL. It may look back as far as TEXT. */
 const char *wording_match(const char *pattern, const char *text, const char *at, Fields *fields);
 
-Plausible complaint_is_plausible;
+Plausible diagnostic_is_plausible;
 /* Evens out what tools spell differently, such as "name@VERSION". */
-void complaint_settle(Arena *arena, Complaint *complaint);
+void diagnostic_settle(Arena *arena, Diagnostic *diagnostic);

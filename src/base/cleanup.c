@@ -1,0 +1,156 @@
+#include "base/cleanup.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MOST_CHILDREN = 2048, REMOVAL_TRIES = 20, REMOVAL_PAUSE_US = 10000 };
+
+/* It allocates nothing, so that it can still clean up when memory has run out. */
+struct Cleanup {
+    pthread_mutex_t lock;
+    sigset_t watched, mask_at_start;
+    sighandler_t pipe_action, size_action; /* those of SIGPIPE and SIGXFSZ at the start */
+    char scratch[PATH_MAX];
+    pid_t targets[MOST_CHILDREN]; /* as kill() takes them: negative for a group */
+    size_t target_count;
+};
+
+/* Leaves the lock taken, so that no thread starts another child in the time that remains. */
+static void clear_away(Cleanup *cleanup, int signal_number)
+{
+    pthread_mutex_lock(&cleanup->lock);
+    for (size_t i = 0; i < cleanup->target_count; i++) {
+        const pid_t target = cleanup->targets[i];
+        /* The user's own command gets the user's signal, and with it the chance to tidy up. */
+        kill(target, target < 0 ? SIGKILL : signal_number);
+    }
+    for (size_t i = 0; i < cleanup->target_count; i++)
+        waitpid(abs(cleanup->targets[i]), NULL, 0);
+    /* A grandchild that is still dying can finish one last write. */
+    for (int try = 0; *cleanup->scratch && !dir_remove(cleanup->scratch) && try < REMOVAL_TRIES;
+         try++)
+        usleep(REMOVAL_PAUSE_US);
+}
+
+static void at_exit(int status, void *cleanup)
+{
+    (void)status;
+    clear_away(cleanup, SIGTERM);
+}
+
+static void *await_signal(void *shared)
+{
+    Cleanup *cleanup = shared;
+    int signal_number = SIGTERM;
+    sigwait(&cleanup->watched, &signal_number);
+    clear_away(cleanup, signal_number);
+    pthread_sigmask(SIG_UNBLOCK, &cleanup->watched, NULL);
+    raise(signal_number); /* the shell tells an interrupted program from a failed one by this */
+    return NULL;
+}
+
+Cleanup *cleanup_start(void)
+{
+    static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    Cleanup *cleanup = calloc(1, sizeof *cleanup);
+    if (!cleanup)
+        die("out of memory");
+    pthread_mutex_init(&cleanup->lock, NULL);
+    sigemptyset(&cleanup->watched);
+    array_each (signal_number, fatal_signals) {
+        struct sigaction action;
+        if (sigaction(*signal_number, NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&cleanup->watched, *signal_number); /* under nohup, SIGHUP stays ignored */
+    }
+    pthread_sigmask(SIG_BLOCK, &cleanup->watched, &cleanup->mask_at_start);
+    /* A closed pipe or a file size limit is then a failed write, which leaves time to clean up. */
+    cleanup->pipe_action = signal(SIGPIPE, SIG_IGN);
+    cleanup->size_action = signal(SIGXFSZ, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL); /* were it inherited as ignored, no exit status could be had */
+    on_exit(at_exit, cleanup);
+    pthread_t watcher;
+    if (pthread_create(&watcher, NULL, await_signal, cleanup) != 0)
+        die("cannot start a thread");
+    pthread_detach(watcher);
+    return cleanup;
+}
+
+static bool make_scratch(char scratch[PATH_MAX], Error *error)
+{
+    const char *parent = getenv("TMPDIR");
+    if (!parent || !*parent)
+        parent = "/tmp";
+    char pattern[PATH_MAX];
+    snprintf(pattern, sizeof pattern, "%s/cuda-probe.XXXXXX", parent);
+    if (mkdtemp(pattern) && realpath(pattern, scratch))
+        return true;
+    *scratch = '\0';
+    return fail(error, "cannot make a scratch folder in %s: %s (set TMPDIR to a writable folder)",
+                parent, strerror(errno));
+}
+
+const char *cleanup_scratch(Cleanup *cleanup, Error *error)
+{
+    pthread_mutex_lock(&cleanup->lock);
+    const bool exists = *cleanup->scratch || make_scratch(cleanup->scratch, error);
+    pthread_mutex_unlock(&cleanup->lock);
+    return exists ? cleanup->scratch : NULL;
+}
+
+void cleanup_restore_signals(const Cleanup *cleanup)
+{
+    signal(SIGPIPE, cleanup->pipe_action);
+    signal(SIGXFSZ, cleanup->size_action);
+    pthread_sigmask(SIG_SETMASK, &cleanup->mask_at_start, NULL);
+}
+
+/* vfork(), because fork() would copy the page tables of a whole tree's text for every compile. */
+pid_t cleanup_spawn(Cleanup *cleanup, bool own_group, void (*become)(const void *),
+                    const void *data)
+{
+    pthread_mutex_lock(&cleanup->lock);
+    errno = EAGAIN;
+    pid_t child = -1;
+    if (cleanup->target_count < MOST_CHILDREN)
+        child = vfork();
+    if (child == 0) {
+        /* NOLINTBEGIN(clang-analyzer-unix.Vfork): on Linux, system calls are safe here */
+        if (own_group)
+            setpgid(0, 0);
+        cleanup_restore_signals(cleanup);
+        become(data);
+        /* NOLINTEND(clang-analyzer-unix.Vfork) */
+        _exit(EXIT_FAILURE);
+    }
+    if (child > 0)
+        cleanup->targets[cleanup->target_count++] = own_group ? -child : child;
+    pthread_mutex_unlock(&cleanup->lock);
+    return child;
+}
+
+int cleanup_reap(Cleanup *cleanup, pid_t child)
+{
+    /* The child stays a zombie until it is off the record, so its number cannot be reused. */
+    siginfo_t ending;
+    while (waitid(P_PID, (id_t)child, &ending, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
+    }
+    pthread_mutex_lock(&cleanup->lock);
+    for (size_t i = 0; i < cleanup->target_count; i++) {
+        if (cleanup->targets[i] == -child)
+            kill(-child, SIGKILL);
+        if (abs(cleanup->targets[i]) == child)
+            cleanup->targets[i] = cleanup->targets[--cleanup->target_count];
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    pthread_mutex_unlock(&cleanup->lock);
+    return status;
+}

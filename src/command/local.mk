@@ -1,0 +1,1 @@
+## Command lines of compilers, linkers, Libtool and ar.

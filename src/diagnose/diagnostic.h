@@ -1,0 +1,75 @@
+/*
+ * What a tool's message says, without its wording: the messages of GNU ld, gold, lld, mold, nvlink,
+ * nvcc, MSVC, the loader and Open MPI's plugin loader, as typed diagnostics.
+ */
+#pragma once
+
+#include "report/report.h"
+
+/* Beside each kind: what its subject is, and what `other` holds where the message gives it. */
+typedef enum {
+    DIAGNOSTIC_UNDEFINED,        /* symbol; the version node */
+    DIAGNOSTIC_UNDEFINED_DEVICE, /* symbol, from the device linker */
+    DIAGNOSTIC_DUPLICATE,        /* symbol; the file that defined it first */
+    DIAGNOSTIC_HIDDEN,           /* symbol; the file that hides it */
+    DIAGNOSTIC_DSO_MISSING,     /* symbol; the shared library that has it, and is not on the line */
+    DIAGNOSTIC_NO_LIBRARY,      /* the NAME of a -lNAME, which may be ":FILE" */
+    DIAGNOSTIC_NO_INPUT,        /* a file that the command names */
+    DIAGNOSTIC_NO_NEEDED,       /* the soname that the linker or the loader looked for */
+    DIAGNOSTIC_NO_VERSION,      /* version node; the library that lacks it */
+    DIAGNOSTIC_SKIPPED,         /* the incompatible file; the NAME that was searched for */
+    DIAGNOSTIC_WRONG_MACHINE,   /* the file that was refused */
+    DIAGNOSTIC_FOREIGN,         /* none: MinGW met MSVC's directives (a warning) */
+    DIAGNOSTIC_NOT_PIC,         /* the symbol or section, or the file; the relocation */
+    DIAGNOSTIC_OVERFLOW,        /* the relocation; the symbol or section */
+    DIAGNOSTIC_BAD_FLAG,        /* a flag that nvcc refuses */
+    DIAGNOSTIC_BAD_HOST_FLAG,   /* a flag that the host compiler or the linker refuses */
+    DIAGNOSTIC_BAD_INPUT,       /* a file whose name nvcc cannot classify */
+    DIAGNOSTIC_GPU_UNSUPPORTED, /* the architecture that nvcc cannot build for */
+    DIAGNOSTIC_GPU_MISMATCH,    /* an object that nvlink cannot use; the architecture asked for */
+    DIAGNOSTIC_GPU_NO_IMAGE,    /* none: a program has no code for its GPU */
+    DIAGNOSTIC_DEVICE_RELEASE,  /* an object from another toolkit than nvlink; its release */
+    DIAGNOSTIC_HOST_COMPILER,   /* what nvcc supports, in its words */
+    DIAGNOSTIC_DRIVER_TOO_OLD,  /* none: the runtime is newer than the driver */
+    DIAGNOSTIC_STUB_LOADED,     /* none: the driver's stub was loaded */
+    DIAGNOSTIC_NO_PROGRAM,      /* the compiler or linker that was not found */
+    DIAGNOSTIC_MSVC_SETTING,    /* the setting that two objects differ in; the second object */
+    DIAGNOSTIC_PLUGIN_REFUSED,  /* none: Open MPI did not say why */
+    DIAGNOSTIC_HOST_LTO,        /* none: the host's -flto merged nvcc's objects */
+    DIAGNOSTIC_TWO_RELEASES,    /* a soname that a library needs; the one that it conflicts with */
+    DIAGNOSTIC_NO_COMPONENT,    /* the MCA component that a job asked for; its framework */
+    DIAGNOSTIC_NOT_GPU_AWARE,   /* none: a job asked for GPU buffers, and its MPI has no support */
+    DIAGNOSTIC_NO_GTL,          /* none: Cray MPICH misses its GPU transport layer */
+    DIAGNOSTIC_THREAD_LOCAL,    /* a variable that is thread-local in only one of two files */
+    DIAGNOSTIC_NO_INDEX,        /* an archive without a table of its symbols */
+    DIAGNOSTIC_CUSTOM,          /* the first of the kinds that a caller's own wordings may add */
+} DiagnosticKind;
+
+/* Names are as the message spells them: ld and lld demangle, nvlink and the loader do not. */
+typedef struct {
+    DiagnosticKind kind;
+    Stage stage;         /* STAGE_BUILD; the loader's are STAGE_LOAD, and a program's STAGE_CALL */
+    const char *subject; /* never NULL, but may be empty */
+    const char *other;   /* this and the rest are NULL or 0 where the message does not say */
+    const char *file;    /* the source, object, "libx.a(member.o)" or library with the reference */
+    unsigned line;
+    const char *object;  /* the object, where `file` is its source */
+    const char *mangled; /* the raw name, where MSVC gives both */
+    const char *plugin;  /* the Open MPI plugin that was refused: "mca_btl_smcuda" */
+    size_t offset;       /* where in the text it first stands */
+    bool is_from_msvc;
+} Diagnostic;
+
+typedef VEC(Diagnostic) Diagnostics;
+
+/* The object with the reference if it is known, else its source; or NULL. */
+static inline const char *diagnostic_holder(const Diagnostic *diagnostic)
+{
+    return diagnostic->object ? diagnostic->object : diagnostic->file;
+}
+
+/* The diagnostics in a tool's English output, in order. Each is kept once for each file. */
+Diagnostics diagnostics_parse(Arena *arena, const char *text);
+
+/* The first of this kind, or NULL. */
+const Diagnostic *diagnostics_find(const Diagnostics *diagnostics, DiagnosticKind kind);

@@ -1,0 +1,136 @@
+/* What sets a real diagnostic apart from words that happen to match, and its final form. */
+#include "diagnose/diagnostic.h"
+
+#include "base/path.h"
+#include "diagnose/messages/reader.h"
+
+#include <ctype.h>
+
+Diagnostics diagnostics_parse(Arena *arena, const char *text)
+{
+    Reader *reader = reader_create(arena, (Wordings){0});
+    reader_scan(reader, text, 0, strlen(text), 0);
+    return *reader_diagnostics(reader);
+}
+
+const Diagnostic *diagnostics_find(const Diagnostics *diagnostics, DiagnosticKind kind)
+{
+    vec_each (diagnostic, diagnostics)
+        if (diagnostic->kind == kind)
+            return diagnostic;
+    return NULL;
+}
+
+/* Without a place or quotes, "undefined reference to it" is a sentence about something else. */
+static bool names_symbol(const char *text, const Fields *fields)
+{
+    const Span symbol = fields->subject;
+    if (!symbol.start || str_starts(symbol.end + is_quote(*symbol.end), "..."))
+        return false; /* configure's "checking for ..." */
+    const char *before = symbol.start;
+    while (before > text && is_blank(before[-1]))
+        before--;
+    return fields->place.file.start || (before > text && before[-1] == ':') ||
+           looks_like_code(text, symbol) || span_among(symbol, "main sqrt pow dlopen dlsym") ||
+           str_starts(skip_blanks(symbol.end), "referenced in");
+}
+
+static bool names_compiler(Span path)
+{
+    const char *slash = memrchr(path.start, '/', span_length(path));
+    return span_among((Span){slash ? slash + 1 : path.start, path.end},
+                      "nvcc cl.exe mpicc mpicxx mpic++ mpiCC mpifort mpif90 mpif77");
+}
+
+/* An IDE's list of errors drops nvlink's name, but its capital and its quotes remain. */
+static bool is_from_nvlink(const Fields *fields)
+{
+    const Span file = fields->place.file;
+    return !str_starts(fields->message.start + 1, "ndefined") ||
+           (*fields->message.start == 'U' && file.start && is_quote(*file.end) && is_object(file));
+}
+
+/* A host compiler hands a .cu file to the linker as it is. */
+static bool names_refused_input(Span path)
+{
+    return !path.start || names_link_input(path) ||
+           (span_length(path) > 3 && memcmp(path.end - 3, ".cu", 3) == 0);
+}
+
+bool diagnostic_is_plausible(const Wording *wording, const char *text, const Fields *fields)
+{
+    const Span subject = fields->subject;
+    switch (wording->kind) {
+    case DIAGNOSTIC_UNDEFINED:
+    case DIAGNOSTIC_DUPLICATE:
+        return names_symbol(text, fields);
+    case DIAGNOSTIC_UNDEFINED_DEVICE:
+        return is_from_nvlink(fields);
+    case DIAGNOSTIC_NO_INPUT:
+        return names_link_input(subject);
+    case DIAGNOSTIC_WRONG_MACHINE:
+        return names_refused_input(subject.start ? subject : fields->place.file);
+    case DIAGNOSTIC_NO_NEEDED:
+        return memmem(subject.start, span_length(subject), ".dylib", 6) == NULL;
+    case DIAGNOSTIC_NO_VERSION:
+        return names_link_input(fields->other);
+    case DIAGNOSTIC_BAD_HOST_FLAG:
+        return *subject.start == '-' || str_starts(subject.start, "encode");
+    case DIAGNOSTIC_NO_PROGRAM:
+        return names_compiler(subject);
+    default:
+        return true;
+    }
+}
+
+/* "name@VERSION" and "name@@VERSION", but not MSVC's "?f@@YAXXZ" or "_f@8". */
+static void split_version(Arena *arena, Diagnostic *diagnostic)
+{
+    const char *name = diagnostic->subject, *mark = strchr(name, '@');
+    const char *version = mark ? mark + strspn(mark, "@") : NULL;
+    if (!version || strchr(name, '?') || !isalpha((unsigned char)*version))
+        return;
+    diagnostic->subject = str_slice(arena, name, (size_t)(mark - name));
+    if (diagnostic->kind == DIAGNOSTIC_UNDEFINED)
+        diagnostic->other = version;
+}
+
+/* Only the file of a place such as "a.o:a.c:(.text+0x0)". */
+static const char *file_of(Arena *arena, const char *text)
+{
+    Place place = {0};
+    place_read((Span){text, text + strlen(text)}, &place);
+    const Span file = place.object.start ? place.object : place.file;
+    return file.start ? str_slice(arena, file.start, span_length(file)) : NULL;
+}
+
+/* nvcc's "Value 'X' is not defined for option 'Y'". */
+static void settle_bad_value(Arena *arena, Diagnostic *diagnostic)
+{
+    if (str_among(diagnostic->subject, "gpu-architecture gpu-code gpu-name arch")) {
+        diagnostic->kind = DIAGNOSTIC_GPU_UNSUPPORTED;
+        diagnostic->subject = diagnostic->other;
+    } else {
+        diagnostic->subject = str_format(arena, "--%s=%s", diagnostic->subject, diagnostic->other);
+    }
+    diagnostic->other = NULL;
+}
+
+void diagnostic_settle(Arena *arena, Diagnostic *diagnostic)
+{
+    const DiagnosticKind kind = diagnostic->kind;
+    if (kind == DIAGNOSTIC_UNDEFINED || kind == DIAGNOSTIC_DSO_MISSING)
+        split_version(arena, diagnostic);
+    if (kind == DIAGNOSTIC_DUPLICATE && diagnostic->other)
+        diagnostic->other = file_of(arena, diagnostic->other);
+    if (!*diagnostic->subject && diagnostic->file &&
+        (kind == DIAGNOSTIC_WRONG_MACHINE || kind == DIAGNOSTIC_SKIPPED ||
+         kind == DIAGNOSTIC_NOT_PIC))
+        diagnostic->subject = diagnostic->file;
+    if (kind == DIAGNOSTIC_BAD_HOST_FLAG && *diagnostic->subject != '-')
+        diagnostic->subject = "-gencode"; /* which gcc reads as -g with a level */
+    if (diagnostic->plugin)
+        diagnostic->plugin = path_stem(arena, diagnostic->plugin);
+    if (kind == DIAGNOSTIC_BAD_FLAG && diagnostic->other)
+        settle_bad_value(arena, diagnostic);
+}

@@ -1,0 +1,137 @@
+#include "project/automake/automake.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "project/automake/makefile.h"
+
+static const char *without_extension(Arena *arena, const char *path)
+{
+    return str_slice(arena, path, (size_t)(path_extension(path) - path));
+}
+
+static void list_source(Automake *automake, const Makefile *makefile, const char *name,
+                        Listing listing)
+{
+    Arena *arena = automake->arena;
+    const char *path = makefile_path(automake, makefile, name);
+    const char *key = path ? without_extension(arena, path) : path_stem(arena, name);
+    Listing *known = map_obtain(arena, path ? &automake->listings : &automake->loose, key, Listing);
+    const Guard weakest =
+        known->makefile && known->guard < listing.guard ? known->guard : listing.guard;
+    if (!known->variable)
+        *known = listing;
+    known->guard = weakest;
+}
+
+/* Headers and libraries are named beside sources of the same stem, and say nothing about them. */
+static bool leads_to_object(const char *name)
+{
+    return str_among(path_extension(name),
+                     ".c .cc .cpp .cxx .C .c++ .cu .l .y .ll .yy .s .S .o .lo .$(OBJEXT)");
+}
+
+static void read_inputs(Automake *automake, Makefile *makefile, const Words *value,
+                        const char *target)
+{
+    const Words words = makefile_expand(automake->arena, makefile, value);
+    vec_each (word, &words) {
+        if (leads_to_object(word->text)) {
+            list_source(automake, makefile, word->text,
+                        (Listing){word->file, target ? word->variable : NULL, target, word->guard});
+        } else if (word->variable && str_among(path_extension(word->text), ".la .a")) {
+            const char *library = makefile_path(automake, makefile, word->text);
+            if (library)
+                vec_push(automake->arena, &automake->library_uses,
+                         (LibraryUse){library, word->file});
+        }
+    }
+}
+
+const char *automake_name(Arena *arena, const char *target)
+{
+    char *name = str_copy(arena, target);
+    for (char *at = name; (at = strpbrk(at, "./-+"));)
+        *at = '_';
+    return name;
+}
+
+/* A target without a _SOURCES variable is built from the source of its own name. */
+static void read_targets(Automake *automake, Makefile *makefile, const Words *value)
+{
+    Arena *arena = automake->arena;
+    const Words targets = makefile_expand(arena, makefile, value);
+    vec_each (target, &targets) {
+        const char *name = automake_name(arena, target->text);
+        if (!map_has(&makefile->variables, str_format(arena, "%s_SOURCES", name)))
+            list_source(automake, makefile, target->text,
+                        (Listing){target->file, NULL, name, target->guard});
+    }
+}
+
+static void read_subdirs(Automake *automake, Makefile *makefile, const Words *value)
+{
+    const Words dirs = makefile_expand(automake->arena, makefile, value);
+    vec_each (dir, &dirs) {
+        const char *path = makefile_path(automake, makefile, dir->text);
+        if (path && dir->guard == GUARD_CUDA)
+            vec_push(automake->arena, &automake->cuda_dirs, path);
+    }
+}
+
+static const char *target_of_variable(Arena *arena, const char *variable)
+{
+    static const char *const prefixes[] = {"nodist_", "dist_", "EXTRA_"};
+    array_each (prefix, prefixes)
+        if (str_starts(variable, *prefix))
+            variable += strlen(*prefix);
+    return str_slice(arena, variable, strlen(variable) - strlen("_SOURCES"));
+}
+
+void automake_add(Automake *automake, const char *path, const char *text)
+{
+    Makefile makefile = makefile_parse(automake, path, text);
+    vec_each (variable, &makefile.variables.entries) {
+        const char *name = variable->key, *underscore = strrchr(name, '_');
+        const char *primary = underscore ? underscore + 1 : name;
+        if (underscore && str_eq(primary, "SOURCES"))
+            read_inputs(automake, &makefile, variable->value,
+                        target_of_variable(automake->arena, name));
+        else if (str_among(primary, "LIBADD LDADD OBJECTS DEPENDENCIES"))
+            read_inputs(automake, &makefile, variable->value, NULL);
+        else if (str_among(primary, "PROGRAMS LTLIBRARIES LIBRARIES"))
+            read_targets(automake, &makefile, variable->value);
+        else if (str_eq(name, "SUBDIRS"))
+            read_subdirs(automake, &makefile, variable->value);
+    }
+    read_inputs(automake, &makefile, &makefile.rules, NULL);
+    if (makefile.excess)
+        vec_push(automake->arena, &automake->unreadable, (Unreadable){path, makefile.excess});
+}
+
+Automake *automake_read(Arena *arena, const char *top, const Strings *makefiles)
+{
+    Automake *automake = arena_new(arena, Automake);
+    *automake = (Automake){.arena = arena, .top = top};
+    vec_each (path, makefiles) {
+        const char *dir = path_dir(arena, *path);
+        if (path_is_file(path_join(arena, dir, "configure.ac")))
+            map_add(arena, &automake->packages, dir);
+    }
+    vec_each (path, makefiles) {
+        Error error;
+        const char *text = file_read_text(arena, *path, &error);
+        if (text)
+            automake_add(automake, *path, text);
+        else
+            vec_push(arena, &automake->unreadable,
+                     (Unreadable){*path, str_copy(arena, error.text)});
+    }
+    return automake;
+}
+
+const Listing *automake_listing(const Automake *automake, const char *path)
+{
+    const MapEntry *entry =
+        map_find(&automake->listings, path, (size_t)(path_extension(path) - path));
+    return entry ? entry->value : map_get(&automake->loose, path_stem(automake->arena, path));
+}

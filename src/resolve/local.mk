@@ -1,0 +1,1 @@
+## What the linker and the loader share.

@@ -1,0 +1,75 @@
+#include "source/condition.h"
+
+#include <strings.h>
+
+bool names_cuda(const char *text, size_t length)
+{
+    static const char *const hints[] = {"cuda", "nvcc", "nvml", "nccl", "cublas", "gdrcopy"};
+    for (size_t at = 0; at < length; at++)
+        array_each (hint, hints)
+            if ((text[at] | 0x20) == **hint && length - at >= strlen(*hint) &&
+                strncasecmp(text + at, *hint, strlen(*hint)) == 0)
+                return true;
+    return false;
+}
+
+static bool has_ending(const Token *word, const char *ending)
+{
+    const size_t length = strlen(ending);
+    return word->length >= length && !memcmp(word->text + word->length - length, ending, length);
+}
+
+/* FOO_CUDA_H guards a header against being read twice; HAVE_CUDA_H is a real condition. */
+static bool is_include_guard(const Token *word)
+{
+    static const char *const endings[] = {"_H", "_H_", "_H__", "_HPP", "_CUH", "_INCLUDED"};
+    array_each (ending, endings)
+        if (has_ending(word, *ending))
+            return !memmem(word->text, word->length, "HAVE_", strlen("HAVE_"));
+    return false;
+}
+
+static bool says_without(const Token *word)
+{
+    static const char *const negations[] = {"NO_CUDA", "WITHOUT_CUDA", "DISABLE_CUDA",
+                                            "CUDA_DISABLE"};
+    array_each (negation, negations)
+        if (memmem(word->text, word->length, *negation, strlen(*negation)))
+            return true;
+    return false;
+}
+
+static bool compares_with_zero(Lexer ahead)
+{
+    const Token first = lexer_next(&ahead), second = lexer_next(&ahead), third = lexer_next(&ahead);
+    return token_is(&first, "=") && token_is(&second, "=") && token_is(&third, "0");
+}
+
+Guard guard_of_condition(Lexer *lexer)
+{
+    Guard guard = GUARD_OTHER;
+    bool is_negated = false, has_alternative = false, has_zero_factor = false;
+    Token previous = {.text = "&", .length = 1};
+    for (Token token; (token = lexer_next(lexer)).kind != TOKEN_END; previous = token) {
+        Lexer ahead = *lexer;
+        const Token next = lexer_next(&ahead);
+        has_alternative |= token_is(&token, "|");
+        if (token_is(&token, "0") && token_is(&previous, "&"))
+            has_zero_factor |= next.kind == TOKEN_END || token_is(&next, "&");
+        if (token_is(&token, "&") || token_is(&token, "|"))
+            is_negated = false;
+        else if ((token_is(&token, "!") && !token_is(&next, "=")) ||
+                 (token_is(&token, "0") && token_is(&next, "=")))
+            is_negated = !is_negated;
+        else if (guard == GUARD_OTHER && token.kind == TOKEN_WORD &&
+                 names_cuda(token.text, token.length) && !is_include_guard(&token))
+            guard = is_negated ^ says_without(&token) ^ compares_with_zero(*lexer) ? GUARD_NO_CUDA
+                                                                                   : GUARD_CUDA;
+    }
+    return has_zero_factor && !has_alternative ? GUARD_NEVER : guard;
+}
+
+Guard guard_negated(Guard guard)
+{
+    return guard == GUARD_CUDA ? GUARD_NO_CUDA : guard == GUARD_NO_CUDA ? GUARD_CUDA : GUARD_OTHER;
+}
