@@ -19,6 +19,7 @@ typedef struct {
     bool is_defined : 1;
     bool is_common : 1;
     bool is_function : 1;
+    bool is_thread_local : 1;
     bool is_kernel : 1;      /* means something in a cubin only */
     bool is_old_version : 1; /* name@VERSION and not name@@VERSION: no new link binds to it */
 } Symbol;

@@ -74,6 +74,7 @@ bool elf_symbol(const ElfReader *reader, Elf_Data *table, Bytes strings, int ind
         .is_defined = raw.st_shndx != SHN_UNDEF,
         .is_common = raw.st_shndx == SHN_COMMON,
         .is_function = type == STT_FUNC || type == STT_GNU_IFUNC,
+        .is_thread_local = type == STT_TLS,
         .is_kernel = type == STT_FUNC && (raw.st_other & CUBIN_ENTRY_POINT),
     };
     return true;

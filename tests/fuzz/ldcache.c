@@ -1,7 +1,7 @@
 /* The loader's cache. */
 #include "harness.h"
 
-#include "checks/audit/ld_cache.h"
+#include "resolve/ld_cache.h"
 
 void fuzz(Arena *arena, Bytes input)
 {

@@ -1,6 +1,6 @@
 /* The two binary formats of audit that libelf does not read: fat binaries and the loader cache. */
 #include "binary/fatbin.h"
-#include "checks/audit/ld_cache.h"
+#include "resolve/ld_cache.h"
 
 #include "unit.h"
 

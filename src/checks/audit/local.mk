@@ -10,13 +10,11 @@ libcudaprobe_la_SOURCES += \
     %D%/host_pool.c %D%/host_pool.h \
     %D%/hosts.c \
     %D%/image.c %D%/image.h \
-    %D%/ld_cache.c %D%/ld_cache.h \
     %D%/missing_libraries.c \
     %D%/missing_symbols.c \
     %D%/missing_versions.c \
     %D%/module.c %D%/module.h \
     %D%/processors.c \
-    %D%/root.c %D%/root.h \
     %D%/runtimes.c \
     %D%/search.c %D%/search.h \
     %D%/state.h \

@@ -2,9 +2,9 @@
 
 #include "base/path.h"
 #include "base/pool.h"
-#include "checks/audit/root.h"
 #include "diagnose/libraries.h"
 #include "diagnose/mca.h"
+#include "resolve/root.h"
 
 #include <ar.h>
 #include <elf.h>

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "checks/audit/ld_cache.h"
+#include "resolve/ld_cache.h"
 #include "system/search_path.h"
 
 #include <ctype.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/audit/module.h"
-#include "checks/audit/root.h"
+#include "resolve/root.h"
 
 typedef enum {
     VIA_RPATH,

@@ -1,13 +1,49 @@
-#include "checks/audit/root.h"
+#include "resolve/root.h"
 
 #include "base/path.h"
-#include "diagnose/libraries.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <unistd.h>
 
 enum { MOST_SYMLINKS = 40 }; /* as in Linux */
+
+Root *root_of_this_machine(Arena *arena)
+{
+    const char *current_dir = path_real(arena, ".");
+    Root *root = arena_new(arena, Root);
+    *root = (Root){.arena = arena, .current_dir = current_dir ? current_dir : "/", .sysroot = ""};
+    return root;
+}
+
+static bool real_dir(Arena *arena, const char *role, const char *named, const char **real,
+                     Error *error)
+{
+    *real = path_real(arena, named);
+    if (!*real || !path_is_dir(*real))
+        return fail(error, "%s %s: %s", role, named, *real ? "is not a folder" : strerror(errno));
+    return true;
+}
+
+Root *root_open(Arena *arena, const char *sysroot, const char *destdir, Error *error)
+{
+    Root *root = root_of_this_machine(arena);
+    if ((sysroot && !real_dir(arena, "--sysroot", sysroot, &root->sysroot, error)) ||
+        (destdir && !real_dir(arena, "--destdir", destdir, &root->destdir, error)))
+        return NULL;
+    if (str_eq(root->sysroot, "/"))
+        root->sysroot = "";
+    if (root->destdir && (str_eq(root->destdir, "/") || str_eq(root->destdir, root->sysroot)))
+        root->destdir = NULL;
+    root->is_destdir_named = root->destdir != NULL;
+    return root;
+}
+
+void root_infer_destdir(Root *root, const char *destdir)
+{
+    root->destdir = destdir;
+    root->resolved = (Map){0}; /* symlinks may lead elsewhere now */
+}
 
 const char *root_place(const Root *root, const char *installed)
 {
@@ -48,9 +84,14 @@ static const char *step(Root *root, const char *dir, const char *name, unsigned 
         return str_eq(root_installed(root, dir), "/") ? dir : path_dir(root->arena, dir);
     const char *path = path_join(root->arena, dir, name);
     char target[PATH_MAX];
-    const ssize_t length = readlink(path, target, sizeof target - 1);
+    ssize_t length = readlink(path, target, sizeof target - 1);
+    if (length < 0 && errno == EINVAL)
+        return path;
+    if (length < 0 && is_staged(root, dir)) /* the system's /lib may lead to the staged /usr/lib */
+        length = readlink(root_place_in_system(root, root_installed(root, path)), target,
+                          sizeof target - 1);
     if (length < 0)
-        return errno == EINVAL ? path : NULL;
+        return NULL;
     target[length] = '\0';
     if (*target == '/' && is_staged(root, dir))
         path = root_place(root, target);

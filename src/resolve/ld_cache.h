@@ -5,7 +5,7 @@
 #include "base/map.h"
 
 /*
- * Fills PATHS: from each library name to the Strings of its installed paths, best first. The cache
- * may be in either byte order, and in the format of glibc 2.32 or the older, double one.
+ * Fills PATHS: from each library name to the Strings of its installed paths, one for each ABI. The
+ * cache may be in either byte order, and in the format of glibc 2.32 or the older, double one.
  */
 bool ld_cache_parse(Arena *arena, Bytes cache, Map *paths, Error *error);

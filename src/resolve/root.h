@@ -1,6 +1,7 @@
 /*
- * The file system as the audited files will see it once installed: a DESTDIR laid over a sysroot.
- * An "installed" path is what a run path or a symlink spells; all other paths are ours.
+ * The files as a process would see them: this machine's or a sysroot's, with perhaps a DESTDIR laid
+ * over them. An "installed" path is what a run path or a symlink spells; all other paths are ours.
+ * One thread at a time may use a Root.
  */
 #pragma once
 
@@ -9,11 +10,18 @@
 
 typedef struct {
     Arena *arena;
+    const char *current_dir;
     const char *sysroot;   /* a real path, or "" for this machine */
     const char *destdir;   /* a real path, or NULL */
     bool is_destdir_named; /* an inferred one may yet be where the files will stay */
     Map resolved;
 } Root;
+
+Root *root_of_this_machine(Arena *arena);
+/* Either folder may be NULL. NULL, with the reason, if one is named that is no folder. */
+Root *root_open(Arena *arena, const char *sysroot, const char *destdir, Error *error);
+/* Lays the real folder DESTDIR over the system, on evidence rather than on the user's word. */
+void root_infer_destdir(Root *root, const char *destdir);
 
 /* Our name for an installed path: in the DESTDIR if there is one. root_find() looks beneath. */
 const char *root_place(const Root *root, const char *installed);

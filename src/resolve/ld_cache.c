@@ -1,4 +1,4 @@
-#include "checks/audit/ld_cache.h"
+#include "resolve/ld_cache.h"
 
 #include <byteswap.h>
 
@@ -52,13 +52,20 @@ bool ld_cache_parse(Arena *arena, Bytes cache, Map *paths, Error *error)
     const size_t count = word_at(cache, COUNT_AT, swapped);
     if (count > (cache.size - HEADER_SIZE) / ENTRY_SIZE)
         return fail(error, "is damaged: it is cut short");
+    const char *previous_name = NULL;
+    uint32_t previous_abi = 0;
     for (size_t at = HEADER_SIZE; at < HEADER_SIZE + count * ENTRY_SIZE; at += ENTRY_SIZE) {
         const char *name = string_at(cache, word_at(cache, at + NAME_AT, swapped));
         const char *path = string_at(cache, word_at(cache, at + PATH_AT, swapped));
         if (!name || !path)
             return fail(error, "is damaged: a name lies outside it");
+        const uint32_t abi = word_at(cache, at, swapped);
+        if (abi == previous_abi && str_compare(name, previous_name) == 0)
+            continue; /* the loader never gets to it, even if the first one's file is gone */
         Strings *same_name = map_obtain(arena, paths, name, Strings);
         vec_push(arena, same_name, path);
+        previous_name = name;
+        previous_abi = abi;
     }
     return true;
 }

@@ -1,0 +1,105 @@
+#include "resolve/binary_cache.h"
+
+#include "base/map.h"
+#include "base/pool.h"
+
+#include <pthread.h>
+
+typedef struct {
+    BinaryFile file;
+    pthread_mutex_t lock; /* held while it is read, so that other files need not wait */
+    bool is_read;
+} CachedFile;
+
+struct BinaryCache {
+    const Context *context;
+    pthread_mutex_t lock;
+    Map by_path; /* to CachedFile, in the order of the ids */
+};
+
+BinaryCache *binary_cache_create(const Context *context)
+{
+    BinaryCache *cache = arena_new(context->arena, BinaryCache);
+    cache->context = context;
+    pthread_mutex_init(&cache->lock, NULL);
+    return cache;
+}
+
+static CachedFile *entry_for(BinaryCache *cache, const char *path)
+{
+    Arena *arena = cache->context->arena;
+    pthread_mutex_lock(&cache->lock);
+    CachedFile *entry = map_get(&cache->by_path, path);
+    if (!entry) {
+        entry = arena_new(arena, CachedFile);
+        entry->file.id = (uint32_t)cache->by_path.entries.len;
+        entry->file.path = str_copy(arena, path);
+        pthread_mutex_init(&entry->lock, NULL);
+        map_put(arena, &cache->by_path, entry->file.path, entry);
+    }
+    pthread_mutex_unlock(&cache->lock);
+    return entry;
+}
+
+static void read_file(Arena *arena, BinaryFile *file)
+{
+    Error error;
+    Bytes bytes;
+    if (file_map(arena, file->path, &bytes, &error)) {
+        file->binary = binary_parse(arena, file->path, bytes, &error);
+        file->is_damaged = !file->binary;
+    }
+    if (!file->binary)
+        file->problem = str_copy(arena, error.text);
+}
+
+static const BinaryFile *read_once(const BinaryCache *cache, CachedFile *entry)
+{
+    pthread_mutex_lock(&entry->lock);
+    if (!entry->is_read)
+        read_file(cache->context->arena, &entry->file);
+    entry->is_read = true;
+    pthread_mutex_unlock(&entry->lock);
+    return &entry->file;
+}
+
+const BinaryFile *binary_cache_open(BinaryCache *cache, const char *path)
+{
+    return read_once(cache, entry_for(cache, path));
+}
+
+typedef struct {
+    BinaryCache *cache;
+    const Strings *paths;
+} CacheBatch;
+
+static void open_one(void *data, size_t index)
+{
+    const CacheBatch *batch = data;
+    binary_cache_open(batch->cache, batch->paths->at[index]);
+}
+
+BinaryFiles binary_cache_open_all(BinaryCache *cache, const Strings *paths)
+{
+    BinaryFiles files = {0};
+    vec_each (path, paths)
+        vec_push(cache->context->arena, &files, &entry_for(cache, *path)->file);
+    pool_run(cache->context->jobs, paths->len, open_one, &(CacheBatch){cache, paths});
+    return files;
+}
+
+size_t binary_cache_count(BinaryCache *cache)
+{
+    pthread_mutex_lock(&cache->lock);
+    const size_t count = cache->by_path.entries.len;
+    pthread_mutex_unlock(&cache->lock);
+    return count;
+}
+
+const BinaryFile *binary_cache_at(BinaryCache *cache, size_t id)
+{
+    pthread_mutex_lock(&cache->lock);
+    CachedFile *entry = cache->by_path.entries.at[id].value;
+    pthread_mutex_unlock(&cache->lock);
+    return read_once(cache, entry);
+}

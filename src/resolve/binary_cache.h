@@ -1,0 +1,30 @@
+/* Every binary that a run has opened, each read once. Any thread may use it. */
+#pragma once
+
+#include "base/context.h"
+#include "binary/binary.h"
+
+typedef struct {
+    uint32_t id;          /* its place in the cache: 0 for the first file, and so on */
+    const char *path;     /* as it was asked for, which is the key; pass real paths to share more */
+    const Binary *binary; /* BINARY_OTHER for a file of another kind; NULL if there is a problem */
+    const char *problem;  /* why it cannot be read, without the path; else NULL */
+    bool is_damaged;      /* the problem lies in its bytes, and not in getting at them */
+} BinaryFile;
+
+typedef VEC(const BinaryFile *) BinaryFiles;
+
+typedef struct BinaryCache BinaryCache;
+
+/* It lives, and its files stay mapped, as long as the context's arena. */
+BinaryCache *binary_cache_create(const Context *context);
+
+/* Never NULL: a file that is absent has a problem too, and keeps it even if it appears later. */
+const BinaryFile *binary_cache_open(BinaryCache *cache, const char *path);
+/* The same for many, on several threads. The files come in the order of PATHS, and so do new ids.
+ */
+BinaryFiles binary_cache_open_all(BinaryCache *cache, const Strings *paths);
+
+/* How many files it has, and the one with this ID. */
+size_t binary_cache_count(BinaryCache *cache);
+const BinaryFile *binary_cache_at(BinaryCache *cache, size_t id);

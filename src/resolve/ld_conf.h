@@ -1,0 +1,7 @@
+/* /etc/ld.so.conf, which ldconfig and GNU ld read. The loader does not. */
+#pragma once
+
+#include "resolve/root.h"
+
+/* The installed paths of the folders that it and its includes list, a DESTDIR's among them. */
+Strings ld_conf_dirs(Root *root);
