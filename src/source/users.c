@@ -29,8 +29,7 @@ static bool holds_any(const char *text, const Strings *needles)
     return false;
 }
 
-static void add_sightings(const Sources *sources, Source *source, const Map *wanted,
-                          Sightings *sightings)
+static void add_sites(const Sources *sources, Source *source, const Map *wanted, UseSites *sites)
 {
     Arena *scratch = arena_create();
     const Outline outline = outline_read(scratch, source->text, KEEP_ALL_USES);
@@ -38,30 +37,30 @@ static void add_sightings(const Sources *sources, Source *source, const Map *wan
         const MapEntry *entry = map_find(wanted, use->name, strlen(use->name));
         if (!entry)
             continue;
-        Sighting sighting = {source, *use};
-        sighting.use.name = entry->key;
-        sighting.use.carrier = use->carrier ? str_copy(sources->arena, use->carrier) : NULL;
-        vec_push(sources->arena, sightings, sighting);
+        UseSite site = {source, *use};
+        site.use.name = entry->key;
+        site.use.carrier = use->carrier ? str_copy(sources->arena, use->carrier) : NULL;
+        vec_push(sources->arena, sites, site);
     }
     arena_destroy(scratch);
 }
 
-static Sightings sightings_in(const Sources *sources, const SourceList *files, const Strings *names)
+static UseSites sites_in(const Sources *sources, const SourceList *files, const Strings *names)
 {
     const Strings needles = needles_for(sources->arena, names);
     Map wanted = {0};
     vec_each (name, names)
         map_add(sources->arena, &wanted, *name);
-    Sightings sightings = {0};
+    UseSites sites = {0};
     vec_each (source, files)
         if (holds_any((*source)->text, &needles))
-            add_sightings(sources, *source, &wanted, &sightings);
-    return sightings;
+            add_sites(sources, *source, &wanted, &sites);
+    return sites;
 }
 
-Sightings sightings_of(const Sources *sources, const Strings *names)
+UseSites uses_of(const Sources *sources, const Strings *names)
 {
-    return sightings_in(sources, &sources->all, names);
+    return sites_in(sources, &sources->all, names);
 }
 
 typedef struct {
@@ -74,13 +73,13 @@ static void follow(Search *search, const SourceList *files, const char *name, bo
 {
     Arena *arena = search->sources->arena;
     const Strings names = strings_of(arena, name);
-    const Sightings sightings = sightings_in(search->sources, files, &names);
-    vec_each (sighting, &sightings) {
-        Source *source = sighting->source;
-        if (cuda_only && !is_cuda_use(source, &sighting->use))
+    const UseSites sites = sites_in(search->sources, files, &names);
+    vec_each (site, &sites) {
+        Source *source = site->source;
+        if (cuda_only && !is_cuda_use(source, &site->use))
             continue;
         /* In a file that is compiled, even a static function may well reach the object. */
-        const char *carrier = is_compilable(source->path) ? NULL : sighting->use.carrier;
+        const char *carrier = is_compilable(source->path) ? NULL : site->use.carrier;
         if (!map_add(arena, &search->followed,
                      str_format(arena, "%s %s", source->path, carrier ? carrier : "")))
             continue;
@@ -109,18 +108,18 @@ SourceList cuda_users_of(const Sources *sources, const char *name)
     return search.users;
 }
 
-Sighting sighting_for(const Sources *sources, Source *user, const char *name)
+UseSite use_site_for(const Sources *sources, Source *user, const char *name)
 {
     const Strings names = strings_of(sources->arena, name);
-    Sightings sightings = sightings_in(sources, &(SourceList){&user, 1, 1}, &names);
-    if (!sightings.len)
-        sightings = sightings_of(sources, &names);
-    Sighting best = {0};
-    vec_each (sighting, &sightings) {
+    UseSites sites = sites_in(sources, &(SourceList){&user, 1, 1}, &names);
+    if (!sites.len)
+        sites = uses_of(sources, &names);
+    UseSite best = {0};
+    vec_each (site, &sites) {
         const bool is_better =
-            !best.source || (sighting->use.guard == GUARD_CUDA && best.use.guard != GUARD_CUDA);
-        if (is_better && source_sees(sources, user, sighting->source))
-            best = *sighting;
+            !best.source || (site->use.guard == GUARD_CUDA && best.use.guard != GUARD_CUDA);
+        if (is_better && source_sees(sources, user, site->source))
+            best = *site;
     }
     return best;
 }

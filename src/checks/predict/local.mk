@@ -22,7 +22,7 @@ libcudaprobe_la_SOURCES += \
     %D%/resolve.c %D%/resolve.h \
     %D%/scope.c %D%/scope.h \
     %D%/settle.c %D%/settle.h \
-    %D%/survey.c %D%/survey.h \
+    %D%/prediction.c %D%/prediction.h %D%/survey.h \
     %D%/suspects.c %D%/suspects.h \
     %D%/tools.h \
     %D%/tree.c %D%/tree.h \

@@ -1,6 +1,6 @@
 /* Prediction from text alone, for a tree that has only been unpacked. */
 #pragma once
 
-#include "checks/predict/survey.h"
+#include "checks/predict/prediction.h"
 
-void predict_unconfigured(const Survey *survey);
+void predict_unconfigured(const Prediction *prediction);

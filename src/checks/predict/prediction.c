@@ -1,4 +1,4 @@
-#include "checks/predict/survey.h"
+#include "checks/predict/prediction.h"
 
 #include "base/file.h"
 #include "base/path.h"
@@ -6,10 +6,11 @@
 
 #define CUDA_HEADERS "cuda.h cuda_runtime*.h cublas*.h cufft*.h cusparse*.h curand*.h nvml.h nccl.h"
 
-const Listing *survey_listing(const Survey *survey, const char *path)
+const Listing *prediction_listing(const Prediction *prediction, const char *path)
 {
-    return automake_listing(survey->automake, path_join(survey->arena, survey->tree->source_dir,
-                                                        tree_relative(survey->tree, path)));
+    return automake_listing(prediction->automake,
+                            path_join(prediction->arena, prediction->tree->source_dir,
+                                      tree_relative(prediction->tree, path)));
 }
 
 static bool always_includes_cuda(const Source *source)
@@ -21,12 +22,12 @@ static bool always_includes_cuda(const Source *source)
     return false;
 }
 
-static bool is_in_cuda_dir(const Survey *survey, const char *path)
+static bool is_in_cuda_dir(const Prediction *prediction, const char *path)
 {
-    vec_each (dir, &survey->automake->cuda_dirs)
+    vec_each (dir, &prediction->automake->cuda_dirs)
         if (path_within(path, *dir))
             return true;
-    const char *relative = tree_relative(survey->tree, path);
+    const char *relative = tree_relative(prediction->tree, path);
     return names_cuda(relative, (size_t)(path_base(relative) - relative));
 }
 
@@ -44,52 +45,53 @@ static bool tests_for_cuda(Arena *arena, const char *configure_m4)
 }
 
 /* The folders of the parts that cannot be built without CUDA. */
-static Map cuda_parts(const Survey *survey)
+static Map cuda_parts(const Prediction *prediction)
 {
-    Arena *arena = survey->arena;
+    Arena *arena = prediction->arena;
     Strings telling = {0};
-    vec_each (source, &survey->sources->all) {
+    vec_each (source, &prediction->sources->all) {
         const Listing *listing =
-            always_includes_cuda(*source) ? survey_listing(survey, (*source)->path) : NULL;
+            always_includes_cuda(*source) ? prediction_listing(prediction, (*source)->path) : NULL;
         if (listing && listing->guard == GUARD_NONE && is_compilable((*source)->path))
             vec_push(arena, &telling, (*source)->path);
     }
-    vec_each (path, &survey->sources->others)
+    vec_each (path, &prediction->sources->others)
         if (str_ends(*path, "/configure.m4") && tests_for_cuda(arena, *path))
             vec_push(arena, &telling, *path);
     Map parts = {0};
     vec_each (path, &telling) {
-        const char *part = tree_part_of(arena, survey->tree, *path);
+        const char *part = tree_part_of(arena, prediction->tree, *path);
         if (part)
             map_add(arena, &parts, path_dir(arena, *path));
     }
     return parts;
 }
 
-static bool is_cuda_only(const Survey *survey, const Map *part_dirs, const Source *source)
+static bool is_cuda_only(const Prediction *prediction, const Map *part_dirs, const Source *source)
 {
-    if (str_ends(source->path, ".cu") || is_in_cuda_dir(survey, source->path))
+    if (str_ends(source->path, ".cu") || is_in_cuda_dir(prediction, source->path))
         return true;
     vec_each (dir, &part_dirs->entries)
         if (path_within(source->path, dir->key))
             return true;
     const Listing *listing =
-        is_compilable(source->path) ? survey_listing(survey, source->path) : NULL;
+        is_compilable(source->path) ? prediction_listing(prediction, source->path) : NULL;
     return listing && (listing->guard == GUARD_CUDA || always_includes_cuda(source));
 }
 
-Survey survey_tree(const Check *check, const Tree *tree)
+Prediction prediction_start(const Check *check, const Tree *tree)
 {
     const Strings roots = tree_roots(check->arena, tree);
-    Survey survey = {check->arena, check, tree, sources_read(check->context, &roots), NULL};
-    survey.automake = automake_read(check->arena, tree->source_dir, &survey.sources->makefiles);
-    const Map part_dirs = cuda_parts(&survey);
-    vec_each (source, &survey.sources->all) {
-        (*source)->is_cuda_only = is_cuda_only(&survey, &part_dirs, *source);
+    Prediction prediction = {check->arena, check, tree, sources_read(check->context, &roots), NULL};
+    prediction.automake =
+        automake_read(check->arena, tree->source_dir, &prediction.sources->makefiles);
+    const Map part_dirs = cuda_parts(&prediction);
+    vec_each (source, &prediction.sources->all) {
+        (*source)->is_cuda_only = is_cuda_only(&prediction, &part_dirs, *source);
         if ((*source)->is_cuda_only)
-            source_keep_all_uses(survey.sources, *source);
+            source_keep_all_uses(prediction.sources, *source);
     }
-    return survey;
+    return prediction;
 }
 
 static size_t common_length(const char *a, const char *b)
@@ -100,13 +102,13 @@ static size_t common_length(const char *a, const char *b)
     return length;
 }
 
-SourceList survey_definers(const Survey *survey, const char *name, const char *user)
+SourceList prediction_definers(const Prediction *prediction, const char *name, const char *user)
 {
     SourceList definers = {0};
-    meaning_each (meaning, survey->sources, name) {
+    meaning_each (meaning, prediction->sources, name) {
         if (meaning->entity->kind != ENTITY_DEFINITION)
             continue;
-        vec_push(survey->arena, &definers, meaning->source);
+        vec_push(prediction->arena, &definers, meaning->source);
         Source **last = vec_last(&definers), *first = definers.at[0];
         if (common_length((*last)->path, user) >= common_length(first->path, user)) {
             definers.at[0] = *last;
@@ -116,17 +118,17 @@ SourceList survey_definers(const Survey *survey, const char *name, const char *u
     return definers;
 }
 
-Strings survey_names_beside(const Survey *survey, const UnresolvedSymbols *undefs)
+Strings prediction_names_beside(const Prediction *prediction, const UnresolvedSymbols *undefs)
 {
-    Arena *arena = survey->arena;
+    Arena *arena = prediction->arena;
     Map dirs = {0};
     vec_each (undef, undefs)
         if (undef->file)
             map_add(arena, &dirs, path_dir(arena, undef->file));
     Strings names = {0};
-    for (size_t i = 0; dirs.entries.len && i < survey->sources->all.len; i++) {
-        const Source *source = survey->sources->all.at[i];
-        if (!map_has(&dirs, path_dir(arena, tree_relative(survey->tree, source->path))))
+    for (size_t i = 0; dirs.entries.len && i < prediction->sources->all.len; i++) {
+        const Source *source = prediction->sources->all.at[i];
+        if (!map_has(&dirs, path_dir(arena, tree_relative(prediction->tree, source->path))))
             continue;
         vec_each (entity, &source->outline.entities)
             if (entity->kind == ENTITY_DEFINITION)

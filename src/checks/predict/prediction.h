@@ -1,0 +1,28 @@
+/* What can be known of a tree without running anything. Both kinds of prediction start from it. */
+#pragma once
+
+#include "checks/check.h"
+#include "checks/predict/tree.h"
+#include "diagnose/diagnose.h"
+#include "project/automake/automake.h"
+#include "source/sources.h"
+
+typedef struct {
+    Arena *arena;
+    const Check *check;
+    const Tree *tree;
+    Sources *sources;
+    Automake *automake;
+} Prediction;
+
+/* Reads the tree, and marks the sources that are built only with CUDA. */
+Prediction prediction_start(const Check *check, const Tree *tree);
+
+/* How the source at PATH is listed, whether PATH is in the source or the build folder; or NULL. */
+const Listing *prediction_listing(const Prediction *prediction, const char *path);
+
+/* Where each of a tree's own definitions of NAME lies, the nearest to USER first. */
+SourceList prediction_definers(const Prediction *prediction, const char *name, const char *user);
+
+/* The names that sources define in the folders where UNDEFS are used. */
+Strings prediction_names_beside(const Prediction *prediction, const UnresolvedSymbols *undefs);
