@@ -116,6 +116,19 @@ shared() {
     [[ -e $dir.done ]] && echo "$dir"
 }
 
+# on_old_kernel mounts|landlock|both: from here on, cuda-probe gets no sandbox of that kind.
+on_old_kernel() {
+    needs gcc
+    local dir
+    dir=$(shared old-kernel build_old_kernel)
+    "$dir/old_kernel" "$1" true || skip "no seccomp"
+    printf '#!/usr/bin/env bash\nexec %q %q %q "$@"\n' "$dir/old_kernel" "$1" "$CUDA_PROBE" >"$WORK.$1"
+    chmod +x "$WORK.$1"
+    CUDA_PROBE=$WORK.$1
+}
+
+build_old_kernel() { gcc "$TOP/tests/limits/old_kernel.c" -o old_kernel; }
+
 run_tests() {
     local name title number=0 failures=0
     SCRATCH=$(realpath "$(mktemp -d)")

@@ -1,12 +1,13 @@
 /* What one run of the program shares: its memory, its settings, and its voice on standard error. */
 #pragma once
 
-#include "base/cleanup.h"
+#include "base/sandbox.h"
 #include "base/str.h"
 
 typedef struct {
     Arena *arena; /* lives as long as the run */
     Cleanup *cleanup;
+    Sandbox *sandbox;
     unsigned jobs;
     unsigned timeout_seconds; /* for each program that we run on our own account */
     bool verbose;

@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include "base/mapping.h"
 #include "base/path.h"
 
 #include <errno.h>
@@ -7,7 +8,6 @@
 #include <ftw.h>
 #include <glob.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,30 +29,18 @@ static int open_regular(const char *path, size_t *size, Error *error)
     return -1;
 }
 
-static void unmap(void *mapping)
-{
-    const Bytes *bytes = mapping;
-    munmap(bytes->data, bytes->size);
-}
-
 bool file_map(Arena *arena, const char *path, Bytes *bytes, Error *error)
 {
     size_t size = 0;
     const int fd = open_regular(path, &size, error);
     if (fd < 0)
         return false;
-    void *data = size ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, fd, 0)
-                      : arena_new(arena, char);
+    void *data = size ? mapping_create(arena, fd, size, path) : arena_new(arena, char);
     const int reason = errno;
     close(fd);
-    if (data == MAP_FAILED)
+    if (!data)
         return fail(error, "%s", strerror(reason));
     *bytes = (Bytes){data, size};
-    if (size) {
-        Bytes *mapping = arena_new(arena, Bytes);
-        *mapping = *bytes;
-        arena_defer(arena, unmap, mapping);
-    }
     return true;
 }
 

@@ -6,9 +6,11 @@ libcudaprobe_la_SOURCES += \
     %D%/escape.c %D%/escape.h \
     %D%/file.c %D%/file.h \
     %D%/map.c %D%/map.h \
+    %D%/mapping.c %D%/mapping.h \
     %D%/path.c %D%/path.h \
     %D%/pool.c %D%/pool.h \
     %D%/process.c %D%/process.h \
+    %D%/sandbox.c %D%/sandbox.h \
     %D%/shell.c %D%/shell.h \
     %D%/str.c %D%/str.h \
     %D%/vec.c %D%/vec.h \

@@ -21,6 +21,7 @@ enum { BLOCK_SIZE = 65536, OUTPUT_LIMIT = PROCESS_OUTPUT_LIMIT_MIB << 20 };
 
 typedef struct {
     const Process *process;
+    const Sandbox *sandbox; /* or NULL */
     unsigned timeout_seconds;
     char **argv, **environment;
     pid_t pid;
@@ -57,7 +58,12 @@ static bool make_environment(const Context *context, Arena *arena, const Process
             return false;
         apply_setting(arena, environment, str_format(arena, "TMPDIR=%s", scratch));
         apply_setting(arena, environment, "LC_ALL=C");
+        /* The sandbox keeps ccache from its cache, which it would otherwise take for a failure. */
+        apply_setting(arena, environment, "CCACHE_DISABLE=1");
     }
+    /* Recipes take $(PWD) for the folder that make runs in. */
+    if (process->dir && *process->dir == '/')
+        apply_setting(arena, environment, str_format(arena, "PWD=%s", process->dir));
     vec_each (setting, &process->environment)
         apply_setting(arena, environment, *setting);
     return true;
@@ -81,7 +87,8 @@ static void become(const void *data)
         dup2(child->pipes[OUT][WRITE_END], STDOUT_FILENO);
     }
     dup2(child->pipes[ERR][WRITE_END], STDERR_FILENO);
-    if (!process->dir || chdir(process->dir) == 0)
+    if ((!child->sandbox || sandbox_enter(child->sandbox)) &&
+        (!process->dir || chdir(process->dir) == 0))
         execvpe(child->argv[0], child->argv, child->environment);
     const int reason = errno;
     (void)!write(child->pipes[START][WRITE_END], &reason, sizeof reason);
@@ -100,6 +107,9 @@ static bool start(const Context *context, Arena *arena, Child *child, Error *err
     Strings environment = {0};
     if (!make_environment(context, arena, process, &environment, error))
         return false;
+    if (!process->transparent && !process->is_own_program &&
+        sandbox_kind(context->sandbox) != SANDBOX_NONE)
+        child->sandbox = context->sandbox;
     child->argv = for_exec(arena, &process->argv);
     child->environment = for_exec(arena, &environment);
     bool has_pipes = true;

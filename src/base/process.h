@@ -14,9 +14,10 @@ typedef struct {
     /*
      * The user's own command: it keeps our standard input and output, process group and
      * environment, and has no time limit. Its standard error is both passed on and captured.
-     * Any other reads nothing, speaks English, and keeps its temporary files in our scratch folder.
+     * Any other reads nothing, speaks English, and runs in the sandbox, with TMPDIR in there.
      */
     bool transparent;
+    bool is_own_program; /* it needs devices and shared memory, and so runs outside the sandbox */
 } Process;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "cli/run.h"
 
 #include "base/escape.h"
+#include "base/mapping.h"
 #include "base/pool.h"
 #include "cli/help.h"
 #include "cli/options.h"
@@ -64,6 +65,18 @@ static bool account_for_gpu(const Check *check, Backend backend, Error *error)
     return true;
 }
 
+/* Any finding may rest on the zeros that stood in for such a file, so none is reported. */
+static void account_for_files_cut_short(Check *check)
+{
+    const Strings paths = mappings_cut_short(check->arena);
+    if (!paths.len)
+        return;
+    check->report = report_create(check->arena);
+    check->report->coverage = "Nothing was checked: run this again when the files are at rest";
+    vec_each (path, &paths)
+        report_unchecked(check->report, *path, "was cut short while it was being read");
+}
+
 static void print_report(const Check *check, const Invocation *invocation, ColorChoice color)
 {
     FILE *stream = invocation->is_transparent ? stderr : stdout;
@@ -117,11 +130,13 @@ int run_command(Arena *arena, const Command *command, int argc, char **argv)
         return EXIT_CLEAN;
     }
     context->cleanup = cleanup_start();
-    const Check check = {arena, context, engine_open(context, choices.backend, &error),
-                         report_create(arena)};
+    context->sandbox = sandbox_create(arena, context->cleanup);
+    Check check = {arena, context, engine_open(context, choices.backend, &error),
+                   report_create(arena)};
     if (!check.engine || !command->run(&check, &invocation, &error) ||
         !account_for_gpu(&check, choices.backend, &error))
         return refuse(arena, error.text);
+    account_for_files_cut_short(&check);
     print_report(&check, &invocation, choices.color);
     if (!save_json(check.report, option_value(&invocation, "save-json"), &error))
         return refuse(arena, error.text);

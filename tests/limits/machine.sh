@@ -6,7 +6,7 @@
 own_scratch() { mkdir scratch && export TMPDIR=$PWD/scratch; }
 expect_nothing_left() { [[ -z $(ls -A scratch) ]] || fail "scratch files are left"; }
 expect_told() { grep -qF -e "$1" "$OUT" "$ERR" || fail "it does not say: $1"; }
-expect_no_verdict() { [[ $STATUS == [23] ]] || fail "exit status $STATUS, not 2 or 3"; }
+expect_no_answer() { [[ $STATUS == [23] ]] || fail "exit status $STATUS, not 2 or 3"; }
 
 # on_small_disk KIB ARGUMENT...: run, with a TMPDIR of that size, and see that it ends up empty.
 on_small_disk() {
@@ -27,7 +27,7 @@ test_predict_on_a_disk_that_fills_at_any_point() {
     for ((kib = 8; ; kib += kib / 2)); do
         on_small_disk "$kib" predict --all tree
         ((STATUS != 0)) || break
-        expect_no_verdict
+        expect_no_answer
         expect_told 'No space left on device'
     done
     ((kib > 8))
@@ -38,7 +38,7 @@ test_toolchain_on_a_full_disk_blames_no_tool() {
     local kib
     for kib in 4 48; do
         on_small_disk "$kib" toolchain
-        expect_no_verdict
+        expect_no_answer
         expect_told 'No space left on device'
     done
 }
@@ -57,7 +57,7 @@ test_a_file_size_limit_leaves_nothing_behind() {
     own_scratch
     ulimit -Sf 4
     run predict tree
-    expect_no_verdict
+    expect_no_answer
     expect_told 'File too large'
     expect_nothing_left
 }
@@ -90,7 +90,7 @@ test_a_missing_compiler() {
     find tree -name Makefile -exec sed -i 's/^CC = .*/CC = vanished-gcc/' {} +
     own_scratch
     run predict tree
-    expect_no_verdict
+    expect_no_answer
     expect_told vanished-gcc
     CC=vanished-gcc run toolchain
     ((STATUS != 0))
@@ -99,14 +99,30 @@ test_a_missing_compiler() {
 }
 
 test_toolchain_gives_up_a_hanging_compiler() {
-    needs ps
-    printf '#!/bin/sh\necho $$ >>"%s/pids"\nexec sleep 600\n' "$PWD" >slowcc && chmod +x slowcc
+    needs pgrep
+    printf '#!/bin/sh\nexec sleep 600.%s\n' $$ >slowcc && chmod +x slowcc
     own_scratch
     CC=$PWD/slowcc run toolchain --timeout=1
-    expect_no_verdict
+    expect_no_answer
     expect_told 'did not finish within 1 s'
-    ! ps -o state= -p "$(paste -sd, pids)" | grep '[RS]' || fail "a child process is left"
+    ! pgrep -fx "sleep 600.$$" || fail "a child process is left"
     expect_nothing_left
+}
+
+test_a_file_that_is_cut_short_while_it_is_read() {
+    needs gcc
+    gcc -shared -fPIC "$TOP/tests/limits/cut_short.c" -o cut_short.so
+    mkdir old new
+    gcc -shared -fPIC -xc - -o old/libsum.so <<<'int sum(void) { return 0; }'
+    local command
+    for command in 'audit new' 'diff old new'; do
+        cp old/libsum.so new
+        # shellcheck disable=SC2086 # words
+        CUT=new/libsum.so LD_PRELOAD=$PWD/cut_short.so probe $command
+        expect_status 3
+        expect_json '.findings == [] and (.unchecked | length == 1)
+            and (.unchecked[0] | (.what | endswith("new/libsum.so")) and (.why | contains("cut short")))'
+    done
 }
 
 run_tests

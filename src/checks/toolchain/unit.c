@@ -78,6 +78,7 @@ Trial trial_run(const Rig *rig, const char *program, Strings environment)
     return attempt(
         rig, &(Process){.argv = strings_of(rig->arena, rig_path(rig, program)),
                         .dir = rig->dir,
+                        .is_own_program = true,
                         .environment = environment,
                         .timeout_seconds = limit < RUN_LIMIT_SECONDS ? limit : RUN_LIMIT_SECONDS});
 }
