@@ -1,1 +1,14 @@
 ## Command lines of compilers, linkers, Libtool and ar.
+libcudaprobe_la_SOURCES += \
+    %D%/arguments.c %D%/arguments.h \
+    %D%/command_line.c %D%/command_line.h \
+    %D%/driver.c %D%/driver.h \
+    %D%/edit.c %D%/edit.h \
+    %D%/link_options.c %D%/link_options.h \
+    %D%/option_tables.c %D%/option_tables.h \
+    %D%/options.c %D%/options.h \
+    %D%/response.c %D%/response.h \
+    %D%/tool.c %D%/tool.h
+
+unit_tests += tests/unit/command
+tests_unit_command_LDADD = $(UNIT_LIBS)

@@ -1,0 +1,195 @@
+/*
+ * Each tool reads a stream of words, and hands some on: Libtool to the driver, nvcc to the host
+ * compiler, and both to the linker. An option waits for the next word of its own tool's stream,
+ * which is how -Wl,-rpath -Wl,DIR becomes one argument.
+ */
+#include "command/arguments.h"
+
+#include "base/shell.h"
+
+typedef struct {
+    const OptionSpec *spec; /* NULL if none is waiting */
+    Argument argument;
+} WaitingOption;
+
+typedef struct {
+    Arena *arena;
+    Tool driver;
+    Tool forwards_to; /* where nvcc sends options that it does not know */
+    WaitingOption waiting[TOOL_LIBTOOL + 1];
+    const char *language; /* of -x */
+    Arguments arguments;
+} ArgumentReader;
+
+static void read_word(ArgumentReader *reader, Argument place, const char *word);
+
+static Argument handed_to(Tool tool, Argument place)
+{
+    return (Argument){.tool = tool,
+                      .is_via_host =
+                          place.is_via_host || (place.tool == TOOL_NVCC && tool == TOOL_COMPILER),
+                      .first_word = place.first_word,
+                      .end_word = place.end_word};
+}
+
+static void hand_on(ArgumentReader *reader, const Argument *option, const char *item)
+{
+    const Tool tool = option->id == OPT_TO_LINKER    ? TOOL_LINKER
+                      : option->tool == TOOL_LIBTOOL ? reader->driver
+                                                     : TOOL_COMPILER;
+    /* nvcc runs the next tool through a shell, and protects only single quotes from it. */
+    const Strings words =
+        option->tool == TOOL_NVCC
+            ? shell_split(reader->arena, str_replace(reader->arena, item, "'", "\\'"))
+            : (Strings){&item, 1, 0};
+    vec_each (word, &words)
+        read_word(reader, handed_to(tool, *option), *word);
+}
+
+static void add_option(ArgumentReader *reader, const OptionSpec *spec, Argument option)
+{
+    Arena *arena = reader->arena;
+    const bool is_handed_on = option.id == OPT_TO_LINKER || option.id == OPT_TO_COMPILER;
+    const char *whole = option.value;
+    const Strings items = !whole || !(spec->forms & VALUE_LIST) ? (Strings){&whole, 1, 0}
+                          : option.tool == TOOL_NVCC            ? nvcc_split_list(arena, whole)
+                                                                : str_split(arena, whole, ",");
+    if (option.id == OPT_LANGUAGE && option.tool == reader->driver)
+        reader->language = whole;
+    vec_each (item, &items) {
+        option.value = *item;
+        if (is_handed_on && *item) {
+            hand_on(reader, &option, *item);
+            continue;
+        }
+        if (option.tool == TOOL_NVCC && *item && option.traits & TRAIT_READS)
+            option.value = str_replace(arena, *item, "\"", "");
+        vec_push(arena, &reader->arguments, option);
+    }
+}
+
+static void add_file(ArgumentReader *reader, Argument file, const char *path)
+{
+    const bool is_compiled = file.tool == reader->driver && file.tool != TOOL_LINKER;
+    const bool is_forced = reader->language && !str_eq(reader->language, "none");
+    file.id = OPT_FILE;
+    file.name = "";
+    file.value = path;
+    file.is_source = is_compiled && (is_forced || file_kind(path) == FILE_SOURCE);
+    vec_push(reader->arena, &reader->arguments, file);
+}
+
+static bool give_value(ArgumentReader *reader, Tool tool, const char *value, size_t end_word)
+{
+    WaitingOption waiting = reader->waiting[tool];
+    if (!waiting.spec)
+        return false;
+    reader->waiting[tool].spec = NULL;
+    waiting.argument.value = value;
+    waiting.argument.is_apart = true;
+    waiting.argument.end_word = end_word;
+    add_option(reader, waiting.spec, waiting.argument);
+    return true;
+}
+
+static void read_option(ArgumentReader *reader, Argument option, OptionMatch match,
+                        const char *word)
+{
+    option.name = match.value ? str_slice(reader->arena, word, (size_t)(match.value - word)) : word;
+    option.value = match.value;
+    option.id = match.spec ? match.spec->id : OPT_UNKNOWN;
+    option.traits =
+        (match.spec ? match.spec->traits : 0) | (option.tool == TOOL_LINKER ? TRAIT_LINK_ONLY : 0);
+    if (!match.spec)
+        vec_push(reader->arena, &reader->arguments, option);
+    else if (match.needs_value)
+        reader->waiting[option.tool] = (WaitingOption){match.spec, option};
+    else
+        add_option(reader, match.spec, option);
+}
+
+/* PLACE says which tool gets WORD, and where it is written. */
+static void read_word(ArgumentReader *reader, Argument place, const char *word)
+{
+    if (give_value(reader, place.tool, word, place.end_word))
+        return;
+    const bool is_option = word[0] == '-' && word[1];
+    const OptionMatch match = is_option ? option_match(place.tool, word) : (OptionMatch){0};
+    if (place.tool == TOOL_LIBTOOL && (!match.spec || reader->waiting[reader->driver].spec))
+        read_word(reader, handed_to(reader->driver, place), word);
+    else if (place.tool == TOOL_NVCC && is_option && !match.spec && reader->forwards_to)
+        read_word(reader, handed_to(reader->forwards_to, place), word);
+    else if (is_option)
+        read_option(reader, place, match, word);
+    /* A compiler passes on what it cannot compile, so -Wl,-rpath DIR works. */
+    else if (place.tool != TOOL_COMPILER || !give_value(reader, TOOL_LINKER, word, place.end_word))
+        add_file(reader, place, word);
+}
+
+static Tool forwarding_target(const CommandLine *line)
+{
+    Tool tool = TOOL_UNKNOWN;
+    for (size_t i = line->driver_at + 1; line->tool == TOOL_NVCC && i < line->words.len; i++) {
+        const char *word = line->words.at[i];
+        const OptionSpec *spec =
+            strstr(word, "-forward") ? option_match(TOOL_NVCC, word).spec : NULL;
+        if (spec && spec->id == OPT_FORWARD_TO_COMPILER)
+            return TOOL_COMPILER;
+        if (spec && spec->id == OPT_FORWARD_TO_LINKER)
+            tool = TOOL_LINKER;
+    }
+    return tool;
+}
+
+/* ar [--OPTION]... OPERATION [POSITION] [COUNT] ARCHIVE FILE... */
+static void read_archiver(ArgumentReader *reader, const CommandLine *line)
+{
+    const char *operation = NULL;
+    size_t skipped = 0;
+    bool has_archive = false;
+    for (size_t i = line->driver_at + 1; i < line->words.len; i++) {
+        const char *word = line->words.at[i];
+        Argument argument = {OPT_OTHER, .tool = TOOL_ARCHIVER, .name = word, .first_word = i,
+                             .end_word = i + 1};
+        if (str_among(word, "--plugin --target --output --record-libdeps") &&
+            i + 1 < line->words.len) {
+            argument.value = line->words.at[++i];
+            argument.is_apart = true;
+            argument.end_word++;
+        } else if (!str_starts(word, "--") && (!operation || (*word == '-' && !has_archive))) {
+            operation = word;
+            argument.id = strpbrk(word, "rq") ? OPT_ARCHIVE : OPT_OTHER;
+            skipped += (size_t)(strpbrk(word, "abi") != NULL) + (strchr(word, 'N') != NULL);
+        } else if (skipped) {
+            skipped--;
+        } else if (*word != '-') {
+            argument.id = has_archive ? OPT_FILE : OPT_OUTPUT;
+            argument.name = "";
+            argument.value = word;
+            has_archive = true;
+        }
+        vec_push(reader->arena, &reader->arguments, argument);
+    }
+}
+
+Arguments arguments_read(Arena *arena, const CommandLine *line)
+{
+    ArgumentReader reader = {.arena = arena,
+                             .driver = line->tool ? line->tool : TOOL_COMPILER,
+                             .forwards_to = forwarding_target(line)};
+    vec_reserve(arena, &reader.arguments, line->words.len - line->driver_at);
+    if (line->tool == TOOL_ARCHIVER) {
+        read_archiver(&reader, line);
+        return reader.arguments;
+    }
+    const Tool first = line->libtool ? TOOL_LIBTOOL : reader.driver;
+    for (size_t i = line->driver_at + 1; i < line->words.len; i++)
+        read_word(&reader, (Argument){.tool = first, .first_word = i, .end_word = i + 1},
+                  line->words.at[i]);
+    array_each (waiting, reader.waiting) /* the command ends where a value is due */
+        if (waiting->spec) {
+            waiting->argument.id = OPT_UNKNOWN;
+            vec_push(arena, &reader.arguments, waiting->argument);
+        }
+    return reader.arguments;
+}

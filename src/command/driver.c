@@ -1,0 +1,120 @@
+#include "command/driver.h"
+
+#include "base/path.h"
+#include "base/process.h"
+#include "base/shell.h"
+#include "command/edit.h"
+
+/* nvcc goes by the name, and looks for no file; clang looks for the file, and takes any name. */
+#define NVCC_PLACEHOLDER "/dev/null/input.o"
+
+typedef struct {
+    CommandLine linker;
+    const char *failure; /* or NULL */
+} DriverAnswer;
+
+/* Any option may change what the driver adds, unless it is known not to, or is only handed on. */
+static bool may_matter(const Argument *argument)
+{
+    const OptionId id = argument->id;
+    return argument->tool != TOOL_LINKER && argument->tool != TOOL_LIBTOOL &&
+           !(argument->traits & TRAIT_COMPILE_ONLY) && id != OPT_FILE && id != OPT_LIBRARY &&
+           id != OPT_LIBRARY_DIR && id != OPT_OUTPUT && id != OPT_SCRIPT && id != OPT_UNDEFINED &&
+           id != OPT_RPATH && id != OPT_DEVICE_LINK;
+}
+
+static Strings question_for(Arena *arena, const CommandLine *line)
+{
+    Strings argv = strings_of(arena, command_driver(line));
+    vec_each (argument, &line->arguments) {
+        const bool is_all_static = argument->tool == TOOL_LIBTOOL && argument->id == OPT_STATIC;
+        const Strings words = is_all_static          ? strings_of(arena, "-static")
+                              : may_matter(argument) ? argument_words(arena, line, argument)
+                                                     : (Strings){0};
+        strings_append(arena, &argv, &words);
+    }
+    if (line->libtool && line->output && str_ends(line->output, ".la"))
+        vec_push(arena, &argv, "-shared");
+    const Strings ending =
+        line->tool == TOOL_NVCC
+            ? strings_of(arena, "--dryrun", "-L" PLACEHOLDER_DIR, NVCC_PLACEHOLDER)
+            : strings_of(arena, "-###", "-L" PLACEHOLDER_DIR, PLACEHOLDER_INPUT);
+    strings_append(arena, &argv, &ending);
+    return argv;
+}
+
+/* A dry run prints each command on a line, after a blank or nvcc's "#$". The link is the last. */
+static bool last_command(const Context *context, const Process *process, Strings *argv,
+                         Error *error)
+{
+    Arena *arena = context->arena;
+    Outcome outcome;
+    if (!process_run(context, arena, process, &outcome, error))
+        return false;
+    const Strings lines = str_split(arena, outcome.err, "\n");
+    for (size_t i = lines.len; i-- && outcome.status == 0;) {
+        const char *command = *lines.at[i] == ' ' ? lines.at[i] : str_after(lines.at[i], "#$ ");
+        if (command && strstr(command, PLACEHOLDER_DIR)) {
+            *argv = shell_split(arena, command);
+            return true;
+        }
+    }
+    return fail(error, "%s does not say how it links: %s", process->argv.at[0],
+                outcome_reason(arena, &outcome));
+}
+
+/* nvcc's command for the host compiler, as a question to that compiler. */
+static Strings host_question(Arena *arena, const Strings *command)
+{
+    Strings argv = {0};
+    vec_each (word, command) {
+        if (str_eq(*word, ">"))
+            break;
+        if (!str_starts(path_base(*word), "tmpxft_"))
+            vec_push(arena, &argv, str_eq(*word, NVCC_PLACEHOLDER) ? PLACEHOLDER_INPUT : *word);
+    }
+    vec_push(arena, &argv, "-###");
+    return argv;
+}
+
+static bool ask(const Context *context, Process *process, Tool tool, CommandLine *linker,
+                Error *error)
+{
+    Arena *arena = context->arena;
+    Strings argv;
+    if (!last_command(context, process, &argv, error))
+        return false;
+    if (tool == TOOL_NVCC) {
+        process->argv = host_question(arena, &argv);
+        return ask(context, process, TOOL_COMPILER, linker, error);
+    }
+    if (tool_named(argv.at[0]) != TOOL_LINKER) /* gcc's collect2, which takes the same words */
+        argv.at[0] = "ld";
+    *linker = command_parse(arena, &argv, NULL);
+    return true;
+}
+
+bool driver_link_options(DriverCache *cache, const CommandLine *line, const char *dir,
+                         LinkOptions *options, Error *error)
+{
+    Arena *arena = cache->context->arena;
+    if (line->tool == TOOL_LINKER || line->tool == TOOL_ARCHIVER) {
+        *options = link_options_of(arena, line);
+        return true;
+    }
+    Process process = {
+        .argv = question_for(arena, line), .dir = dir, .environment = line->environment};
+    const char *driver = command_driver(line);
+    const char *key = str_format(
+        arena, "%s\n%s\n%s", *driver != '/' && strchr(driver, '/') && dir ? dir : "",
+        strings_join(arena, &line->environment, "\n"), strings_join(arena, &process.argv, "\n"));
+    DriverAnswer *answer = map_get(&cache->answers, key);
+    if (!answer) {
+        answer = map_obtain(arena, &cache->answers, key, DriverAnswer);
+        if (!ask(cache->context, &process, line->tool, &answer->linker, error))
+            answer->failure = str_copy(arena, error->text);
+    }
+    *options = answer->failure ? link_options_of(arena, line)
+                               : link_options_within(arena, line, &answer->linker);
+    return !answer->failure || fail(error, "%s", answer->failure);
+}

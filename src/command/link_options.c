@@ -1,0 +1,266 @@
+#include "command/link_options.h"
+
+#include "base/path.h"
+
+typedef struct {
+    Arena *arena;
+    LinkOptions options;
+    InputState state;
+    VEC(InputState) saved;
+    unsigned groups, group_depth;
+    bool is_lazy, is_data;
+    bool is_drivers; /* the argument at hand is none of the command's own */
+} LinkReader;
+
+static void add_input(LinkReader *reader, InputKind kind, const Argument *argument)
+{
+    vec_push(reader->arena, &reader->options.inputs,
+             (LinkerInput){kind, argument->value, reader->state,
+                           reader->group_depth ? reader->groups : 0, reader->is_lazy,
+                           reader->is_drivers ? NULL : argument});
+}
+
+static bool read_input(LinkReader *reader, const Argument *argument)
+{
+    switch (argument->id) {
+    case OPT_FILE:
+        add_input(reader,
+                  argument->is_source ? INPUT_SOURCE
+                  : reader->is_data   ? INPUT_DATA
+                                      : INPUT_FILE,
+                  argument);
+        return true;
+    case OPT_LIBRARY:
+        add_input(reader, INPUT_LIBRARY, argument);
+        return true;
+    case OPT_SCRIPT:
+        add_input(reader, INPUT_SCRIPT, argument);
+        return true;
+    case OPT_JUST_SYMBOLS:
+        add_input(reader, INPUT_SYMBOLS, argument);
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* For a pair of options that turn one thing on and off. */
+static void toggle(bool *setting, OptionId id, OptionId on, OptionId off)
+{
+    if (id == on || id == off)
+        *setting = id == on;
+}
+
+static void read_state(LinkReader *reader, const Argument *argument)
+{
+    InputState *state = &reader->state;
+    const OptionId id = argument->id;
+    toggle(&state->is_static, id, OPT_BSTATIC, OPT_BDYNAMIC);
+    toggle(&state->is_as_needed, id, OPT_AS_NEEDED, OPT_NO_AS_NEEDED);
+    toggle(&state->is_whole_archive, id, OPT_WHOLE_ARCHIVE, OPT_NO_WHOLE_ARCHIVE);
+    toggle(&state->copies_needed, id, OPT_COPY_NEEDED, OPT_NO_COPY_NEEDED);
+    toggle(&reader->is_lazy, id, OPT_START_LIB, OPT_END_LIB);
+    if (id == OPT_INPUT_FORMAT)
+        reader->is_data = str_eq(argument->value, "binary");
+    else if (id == OPT_START_GROUP)
+        reader->groups += reader->group_depth++ == 0;
+    else if (id == OPT_END_GROUP && reader->group_depth)
+        reader->group_depth--;
+    else if (id == OPT_PUSH_STATE)
+        vec_push(reader->arena, &reader->saved, *state);
+    else if (id == OPT_POP_STATE && reader->saved.len)
+        *state = reader->saved.at[--reader->saved.len];
+}
+
+static void read_switch(LinkOptions *options, OptionId id)
+{
+    toggle(&options->is_pie, id, OPT_PIE, OPT_NO_PIE);
+    toggle(&options->warns_of_unresolved, id, OPT_WARN_UNRESOLVED, OPT_ERROR_UNRESOLVED);
+    toggle(&options->has_fatal_warnings, id, OPT_FATAL_WARNINGS, OPT_NO_FATAL_WARNINGS);
+    toggle(&options->collects_sections, id, OPT_GC_SECTIONS, OPT_NO_GC_SECTIONS);
+    toggle(&options->exports_all, id, OPT_EXPORT_DYNAMIC, OPT_NO_EXPORT_DYNAMIC);
+    options->has_no_default_dirs |= id == OPT_NO_DEFAULT_DIRS;
+    options->ignores_errors |= id == OPT_NOINHIBIT_EXEC;
+    options->allows_duplicates |= id == OPT_MULTIPLE_DEFINITIONS;
+    options->keeps_exported |= id == OPT_GC_KEEP_EXPORTED;
+    options->exports_data |= id == OPT_DYNAMIC_LIST_DATA;
+    options->libtool.is_module |= id == OPT_LIBTOOL_MODULE;
+    options->libtool.is_static |= id == OPT_LIBTOOL_STATIC;
+    options->libtool.is_shared |= id == OPT_LIBTOOL_SHARED;
+    if (id == OPT_SHARED || id == OPT_RELOCATABLE)
+        options->kind = id == OPT_SHARED ? LINK_SHARED : LINK_RELOCATABLE;
+    else if (id == OPT_NEW_DTAGS || id == OPT_OLD_DTAGS)
+        options->run_path_tag = id == OPT_NEW_DTAGS ? DTAGS_RUNPATH : DTAGS_RPATH;
+    else if (id == OPT_NO_UNDEFINED)
+        options->in_objects = UNRESOLVED_REPORT;
+    else if (id == OPT_ALLOW_SHLIB_UNDEFINED || id == OPT_NO_ALLOW_SHLIB_UNDEFINED)
+        options->in_libraries =
+            id == OPT_ALLOW_SHLIB_UNDEFINED ? UNRESOLVED_IGNORE : UNRESOLVED_REPORT;
+}
+
+static void read_keyword(LinkOptions *options, const char *keyword)
+{
+    if (str_among(keyword, "defs undefs"))
+        options->in_objects = str_eq(keyword, "defs") ? UNRESOLVED_REPORT : UNRESOLVED_IGNORE;
+    else if (str_among(keyword, "now lazy"))
+        options->binds_now = str_eq(keyword, "now");
+    options->allows_duplicates |= str_eq(keyword, "muldefs");
+}
+
+static UnresolvedPolicy ignored_if(bool is_ignored)
+{
+    return is_ignored ? UNRESOLVED_IGNORE : UNRESOLVED_REPORT;
+}
+
+static LinkerKind linker_named(const char *name)
+{
+    const char *base = path_base(name);
+    return strstr(base, "lld")    ? LINKER_LLD
+           : strstr(base, "mold") ? LINKER_MOLD
+           : strstr(base, "gold") ? LINKER_GOLD
+                                  : LINKER_BFD;
+}
+
+/* The list that the option adds its value to, and the characters that part the value; or NULL. */
+static Strings *list_for(LinkOptions *options, OptionId id, const char **separators)
+{
+    const struct {
+        OptionId id;
+        Strings *list;
+        const char *separators;
+    } lists[] = {
+        {OPT_LIBRARY_DIR, &options->library_dirs, ""},
+        {OPT_RPATH, &options->run_paths, ":"},
+        {OPT_RPATH_LINK, &options->link_paths, ":"},
+        {OPT_IGNORE_UNRESOLVED, &options->ignored, ""},
+        {OPT_UNDEFINED, &options->undefined, ""},
+        {OPT_REQUIRE_DEFINED, &options->required, ""},
+        {OPT_WRAP, &options->wrapped, ""},
+        {OPT_DEFSYM, &options->definitions, ""},
+        {OPT_EXPORT_SYMBOL, &options->exported, ""},
+        {OPT_VERSION_SCRIPT, &options->version_scripts, ""},
+        {OPT_DYNAMIC_LIST, &options->dynamic_lists, ""},
+        {OPT_EXCLUDE_LIBS, &options->excluded_libraries, ",:"},
+        {OPT_LIBTOOL_DLOPEN, &options->libtool.dlopened, ""},
+    };
+    array_each (entry, lists)
+        if (entry->id == id) {
+            *separators = entry->separators;
+            return entry->list;
+        }
+    return NULL;
+}
+
+static void read_value(Arena *arena, LinkOptions *options, OptionId id, const char *value)
+{
+    const char *separators;
+    Strings *list = list_for(options, id, &separators);
+    if (list) {
+        const Strings items = str_split(arena, value, separators);
+        strings_append(arena, list, &items);
+    } else if (id == OPT_KEYWORD) {
+        read_keyword(options, value);
+    } else if (id == OPT_UNRESOLVED_SYMBOLS) {
+        options->in_objects = ignored_if(str_among(value, "ignore-all ignore-in-object-files"));
+        options->in_libraries = ignored_if(str_among(value, "ignore-all ignore-in-shared-libs"));
+    } else if (id == OPT_USE_LINKER) {
+        options->linker = linker_named(value);
+    }
+    const char **setting = id == OPT_EMULATION              ? &options->emulation
+                           : id == OPT_SONAME               ? &options->soname
+                           : id == OPT_ENTRY                ? &options->entry
+                           : id == OPT_SYSROOT              ? &options->sysroot
+                           : id == OPT_LIBTOOL_INSTALL_DIR  ? &options->libtool.install_dir
+                           : id == OPT_LIBTOOL_EXPORT_LIST  ? &options->libtool.export_list
+                           : id == OPT_LIBTOOL_EXPORT_REGEX ? &options->libtool.export_regex
+                                                            : NULL;
+    if (setting)
+        *setting = value;
+}
+
+static void read_argument(LinkReader *reader, const Argument *argument)
+{
+    if (argument->traits & TRAIT_COMPILE_ONLY || read_input(reader, argument))
+        return;
+    /* Before any input, the linker's own -static is for the whole link. */
+    reader->options.is_static |= argument->id == OPT_BSTATIC && !reader->options.inputs.len &&
+                                 str_ends(argument->name, "-static");
+    read_state(reader, argument);
+    if (argument->value)
+        read_value(reader->arena, &reader->options, argument->id, argument->value);
+    else
+        read_switch(&reader->options, argument->id);
+}
+
+typedef enum { BEFORE_FILES, AMONG_FILES, AFTER_FILES, WITH_LIBRARIES, WITH_DIRS } LinkPosition;
+
+/* A compiler keeps the order of inputs and linker options. nvcc sorts them by kind. */
+static LinkPosition position_of(const CommandLine *line, const Argument *argument)
+{
+    if (argument->id == OPT_LIBRARY_DIR && argument->tool != TOOL_LINKER)
+        return WITH_DIRS;
+    if (line->tool != TOOL_NVCC)
+        return AMONG_FILES;
+    return argument->is_via_host           ? BEFORE_FILES
+           : argument->tool == TOOL_LINKER ? AFTER_FILES
+           : argument->id == OPT_LIBRARY   ? WITH_LIBRARIES
+                                           : AMONG_FILES;
+}
+
+static void read_own(LinkReader *reader, const CommandLine *line, LinkPosition first,
+                     LinkPosition last)
+{
+    reader->is_drivers = false;
+    for (LinkPosition position = first; position <= last; position++)
+        vec_each (argument, &line->arguments)
+            if (position_of(line, argument) == position)
+                read_argument(reader, argument);
+}
+
+static LinkReader start_reading(Arena *arena, const CommandLine *line)
+{
+    LinkReader reader = {.arena = arena};
+    vec_reserve(arena, &reader.options.inputs, line->arguments.len);
+    reader.options.is_static = reader.state.is_static = command_find(line, OPT_STATIC) != NULL;
+    if (line->libtool && line->output && str_ends(line->output, ".la"))
+        reader.options.kind = LINK_SHARED;
+    return reader;
+}
+
+static LinkOptions finish_reading(LinkReader *reader)
+{
+    LinkOptions *options = &reader->options;
+    vec_each (dir, &options->library_dirs) {
+        const char *rest = **dir == '=' ? *dir + 1 : str_after(*dir, "$SYSROOT");
+        if (rest)
+            *dir =
+                str_format(reader->arena, "%s%s", options->sysroot ? options->sysroot : "", rest);
+    }
+    return *options;
+}
+
+LinkOptions link_options_of(Arena *arena, const CommandLine *line)
+{
+    LinkReader reader = start_reading(arena, line);
+    if (line->tool == TOOL_LINKER)
+        reader.options.linker = linker_named(command_driver(line));
+    read_own(&reader, line, WITH_DIRS, WITH_DIRS);
+    read_own(&reader, line, BEFORE_FILES, WITH_LIBRARIES);
+    return finish_reading(&reader);
+}
+
+LinkOptions link_options_within(Arena *arena, const CommandLine *line, const CommandLine *linker)
+{
+    LinkReader reader = start_reading(arena, line);
+    reader.options.linker = linker_named(command_driver(linker));
+    vec_each (argument, &linker->arguments) {
+        reader.is_drivers = true;
+        if (argument->id == OPT_LIBRARY_DIR && str_eq(argument->value, PLACEHOLDER_DIR))
+            read_own(&reader, line, WITH_DIRS, WITH_DIRS);
+        else if (argument->id == OPT_FILE && str_eq(argument->value, PLACEHOLDER_INPUT))
+            read_own(&reader, line, BEFORE_FILES, WITH_LIBRARIES);
+        else
+            read_argument(&reader, argument);
+    }
+    return finish_reading(&reader);
+}

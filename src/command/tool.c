@@ -1,0 +1,108 @@
+#include "command/tool.h"
+
+#include "base/path.h"
+
+#include <ctype.h>
+
+#define LAUNCHERS "env nice time sh bash dash ksh zsh ccache sccache distcc icecc depcomp compile"
+/* Sites and vendors name their wrappers after the compiler: h5pcc, oshc++, armclang. */
+#define COMPILER_PATTERNS "*cc *CC *++ *cxx *clang *fort *fortran *flang *f77 *f90 *f95 *f08"
+#define NO_COMPILERS "yacc byacc rcc javacc"
+
+enum { LONGEST_NAME = 31 };
+
+static const struct {
+    const char *drivers, *extensions;
+} languages[] = {
+    [LANGUAGE_C] = {"gcc cc clang icc icx nvc mpicc mpiicc mpiicx", ".c .i .m"},
+    [LANGUAGE_CXX] = {"g++ c++ clang++ icpc icpx nvc++ CC mpicxx mpic++ mpiCC mpiicpc mpiicpx",
+                      ".cc .cpp .cxx .c++ .cp .C .CPP .ii .mm"},
+    [LANGUAGE_CUDA] = {"nvcc", ".cu"},
+    [LANGUAGE_FORTRAN] =
+        {"gfortran f77 f95 flang ifort ifx nvfortran mpifort mpif90 mpif77 mpiifort mpiifx ftn",
+         ".f .F .for .FOR .ftn .FTN .fpp .FPP .f77 .f90 .F90 .f95 .F95 .f03 .F03 .f08 .F08 .cuf .CUF"},
+    [LANGUAGE_ASSEMBLY] = {"", ".s .S .sx"},
+};
+
+static bool is_variant(const char *suffix)
+{
+    return (isdigit((unsigned char)*suffix) && !suffix[strspn(suffix, "0123456789.")]) ||
+           str_among(suffix, "exe real posix win32 new mpich openmpi mpich2 mp bfd gold lld mold");
+}
+
+/* "gcc" of aarch64-linux-gnu-gcc-12.exe, "ld" of ld.gold, "mpicc" of mpicc.mpich; or "". */
+static void bare_name(const char *program, char name[LONGEST_NAME + 1])
+{
+    const char *backslash = strrchr(program, '\\');
+    const char *base = path_base(backslash ? backslash + 1 : program);
+    const size_t length = strlen(base);
+    strcpy(name, base + (length > LONGEST_NAME ? length - LONGEST_NAME : 0));
+    for (size_t at = strlen(name); at-- > 1;) {
+        if (name[at] != '-' && name[at] != '.')
+            continue;
+        if (is_variant(name + at + 1))
+            name[at] = '\0';
+        else {
+            const char *rest = name[at] == '-' ? name + at + 1 : "";
+            memmove(name, rest, strlen(rest) + 1);
+            return;
+        }
+    }
+}
+
+static Language language_of_name(const char *name)
+{
+    for (Language language = LANGUAGE_C; *name && language < COUNT_OF(languages); language++)
+        if (str_among(name, languages[language].drivers))
+            return language;
+    return LANGUAGE_NONE;
+}
+
+Tool tool_named(const char *program)
+{
+    char name[LONGEST_NAME + 1];
+    bare_name(program, name);
+    if (*program == '-' || str_among(name, LAUNCHERS " " NO_COMPILERS))
+        return TOOL_UNKNOWN;
+    if (str_among(name, "libtool glibtool doltlibtool slibtool"))
+        return TOOL_LIBTOOL;
+    if (str_among(name, "ld mold"))
+        return TOOL_LINKER;
+    if (str_eq(name, "ar"))
+        return TOOL_ARCHIVER;
+    if (str_eq(name, "nvcc"))
+        return TOOL_NVCC;
+    return language_of_name(name) || name_matches(name, COMPILER_PATTERNS) ? TOOL_COMPILER
+                                                                           : TOOL_UNKNOWN;
+}
+
+Language driver_language(const char *program)
+{
+    char name[LONGEST_NAME + 1];
+    bare_name(program, name);
+    return *program == '-' ? LANGUAGE_NONE : language_of_name(name);
+}
+
+bool is_launcher(const char *program)
+{
+    return str_among(path_base(program), LAUNCHERS);
+}
+
+Language source_language(const char *path)
+{
+    const char *extension = path_extension(path);
+    for (Language language = LANGUAGE_C; *extension && language < COUNT_OF(languages); language++)
+        if (str_among(extension, languages[language].extensions))
+            return language;
+    return LANGUAGE_NONE;
+}
+
+FileKind file_kind(const char *path)
+{
+    const char *extension = path_extension(path);
+    if (str_among(extension, ".o .lo .obj"))
+        return FILE_OBJECT;
+    if (str_among(extension, ".a .so .la .lib .dll") || name_matches(path, "*.so.[0-9]*"))
+        return FILE_LIBRARY;
+    return source_language(path) ? FILE_SOURCE : FILE_OTHER;
+}
