@@ -1,7 +1,7 @@
 #!/bin/sh
 # Prints the C table by which the program carries these test units.
 set -e
-printf '#include "checks/toolchain/unit.h"\n\nconst Unit units[] = {\n'
+printf '#include "checks/toolchain/probe.h"\n\nconst ProbeSource probe_sources[] = {\n'
 for file; do
     printf '    {"%s",\n' "${file##*/}"
     sed 's/[\\"?]/\\&/g; s/.*/     "&\\n"/' "$file"

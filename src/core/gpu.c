@@ -40,25 +40,25 @@ static size_t usable_memory(Gpu *gpu)
     return most && most < free / 4 * 3 ? most : free / 4 * 3;
 }
 
-static Tray open_tray(Gpu *gpu, char *bytes)
+static StagingBuffer open_buffer(Gpu *gpu, char *bytes)
 {
     void *event = NULL;
     (void)gpu_call(gpu, "create an event", create_event, &event, DRIVER_EVENT_WITHOUT_TIMING);
-    return (Tray){bytes, event};
+    return (StagingBuffer){bytes, event};
 }
 
 /* Huge pages of our own are pinned in a quarter of the time that the driver's own take. */
 static void open_lanes(Gpu *gpu, Arena *arena, unsigned jobs)
 {
     gpu->lane_count = smaller(jobs, MOST_LANES);
-    const size_t bytes = (size_t)TRAY_BYTES * 2 * gpu->lane_count;
+    const size_t bytes = (size_t)STAGING_BYTES * 2 * gpu->lane_count;
     char *memory = bulk_array(arena, char, bytes);
     if (!gpu_call(gpu, "pin host memory", pin, memory, bytes, 0))
         return;
     gpu->pinned = memory;
     for (size_t i = 0; i < gpu->lane_count; i++)
-        gpu->lanes[i] = (Lane){open_tray(gpu, memory + 2 * i * TRAY_BYTES),
-                               open_tray(gpu, memory + (2 * i + 1) * TRAY_BYTES)};
+        gpu->lanes[i] = (Lane){open_buffer(gpu, memory + 2 * i * STAGING_BYTES),
+                               open_buffer(gpu, memory + (2 * i + 1) * STAGING_BYTES)};
 }
 
 void gpu_start(Gpu *gpu, const Context *run)

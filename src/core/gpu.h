@@ -9,17 +9,18 @@
 
 #include <stdatomic.h>
 
-/* Smaller trays would leave the bus idle between copies, and larger ones fall out of the cache. */
-enum { MOST_LANES = 16, TRAY_BYTES = 2 << 20 };
+/* Smaller staging buffers would leave the bus idle between copies, and larger ones fall out of the
+ * cache. */
+enum { MOST_LANES = 16, STAGING_BYTES = 2 << 20 };
 
 typedef struct {
-    char *bytes;  /* pinned, TRAY_BYTES of them */
+    char *bytes;  /* pinned, STAGING_BYTES of them */
     void *copied; /* an event: the last copy of these bytes is done */
-} Tray;
+} StagingBuffer;
 
-/* One thread's way over the bus: it fills one tray while the other is being copied. */
+/* One thread's way over the bus: it fills one staging buffer while the other is being copied. */
 typedef struct {
-    Tray filling, leaving;
+    StagingBuffer filling, leaving;
 } Lane;
 
 typedef struct {

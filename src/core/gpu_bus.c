@@ -1,6 +1,6 @@
 /*
  * The bus runs at full speed only from pinned memory, which is slow to come by, and names lie all
- * over the host's. So several threads each gather names into small pinned trays of their own,
+ * over the host's. So several threads each gather names into small pinned buffers of their own,
  * and send each as soon as it is full.
  */
 #include "core/gpu_bus.h"
@@ -15,7 +15,8 @@ enum {
     WORD_BYTES = sizeof(uint64_t)
 };
 
-_Static_assert((LARGEST_GROUP + 1) * sizeof(uint32_t) <= TRAY_BYTES, "a group's starts fit a tray");
+_Static_assert((LARGEST_GROUP + 1) * sizeof(uint32_t) <= STAGING_BYTES,
+               "a group's starts fit a staging buffer");
 
 /* Starts are 32 bits wide. */
 #define MOST_BATCH_BYTES ((uint64_t)UINT32_MAX * WORD_BYTES)
@@ -118,7 +119,7 @@ static void flush(Sender *sender)
 {
     Gpu *gpu = sender->gpu;
     Lane *lane = sender->lane;
-    const Tray full = lane->filling;
+    const StagingBuffer full = lane->filling;
     if (sender->used &&
         gpu_call(gpu, "copy to the device", copy_in, sender->address, full.bytes, sender->used,
                  NULL) &&
@@ -134,7 +135,7 @@ static void flush(Sender *sender)
 static void put(Sender *sender, const char *bytes, size_t count)
 {
     while (count) {
-        const size_t room = TRAY_BYTES - sender->used, part = count < room ? count : room;
+        const size_t room = STAGING_BYTES - sender->used, part = count < room ? count : room;
         memcpy(sender->lane->filling.bytes + sender->used, bytes, part);
         sender->used += part;
         bytes += part;
@@ -148,7 +149,7 @@ static void put_name(Sender *sender, const Name *name)
 {
     const size_t rest = name->length % WORD_BYTES, whole = name->length - rest;
     const uint64_t last = (uint64_t)rest << 56;
-    if (sender->used + whole + WORD_BYTES < TRAY_BYTES) {
+    if (sender->used + whole + WORD_BYTES < STAGING_BYTES) {
         char *place = sender->lane->filling.bytes + sender->used;
         memcpy(place + whole, &last, WORD_BYTES);
         memcpy(place, name->text, name->length);
@@ -216,8 +217,8 @@ void *gpu_send(Gpu *gpu, Arena *arena, const void *memory, size_t bytes)
 static void carry_back(Gpu *gpu, Lane *lane, const void *data, size_t piece)
 {
     const Fetch *fetch = data;
-    const size_t at = piece * TRAY_BYTES;
-    const size_t bytes = fetch->bytes - at < TRAY_BYTES ? fetch->bytes - at : TRAY_BYTES;
+    const size_t at = piece * STAGING_BYTES;
+    const size_t bytes = fetch->bytes - at < STAGING_BYTES ? fetch->bytes - at : STAGING_BYTES;
     if (gpu_call(gpu, "copy from the device", copy_out, lane->filling.bytes, fetch->address + at,
                  bytes, NULL) &&
         gpu_call(gpu, "copy from the device", record_event, lane->filling.copied, NULL) &&
@@ -228,5 +229,5 @@ static void carry_back(Gpu *gpu, Lane *lane, const void *data, size_t piece)
 void gpu_fetch(Gpu *gpu, void *memory, const void *address, size_t bytes)
 {
     drive(&(Convoy){gpu, carry_back, &(Fetch){memory, address, bytes},
-                    (bytes + TRAY_BYTES - 1) / TRAY_BYTES, 0});
+                    (bytes + STAGING_BYTES - 1) / STAGING_BYTES, 0});
 }

@@ -1,34 +1,34 @@
 /* The driver against the runtime, and the GPU. A child process asks, as any CUDA program would. */
-#include "checks/toolchain/unit.h"
+#include "checks/toolchain/probe.h"
 
 /* Of cudaError_t. */
 enum { STUB_LIBRARY = 34, INSUFFICIENT_DRIVER = 35, NO_DEVICE = 100 };
 
-static void report_old_driver(const Rig *rig, Report *report, unsigned driver)
+static void report_old_driver(const Toolchain *tools, Report *report, unsigned driver)
 {
-    Arena *arena = rig->arena;
-    const unsigned runtime = rig->toolkit->release;
+    Arena *arena = tools->arena;
+    const unsigned runtime = tools->toolkit->release;
     add_finding(
-        report, severity_if(rig->request->required.gpu), CAUSE_VERSION_MISMATCH, STAGE_CALL,
+        report, severity_if(tools->request->required.gpu), CAUSE_VERSION_MISMATCH, STAGE_CALL,
         "the driver is too old for this toolkit",
         str_format(arena, "it runs programs of CUDA %u and older, and these are of CUDA %s",
                    driver / 1000, release_name(arena, runtime)),
         str_format(arena, "update the driver, or build with a toolkit of CUDA %u", driver / 1000));
 }
 
-static void report_unusable(const Rig *rig, Report *report, const Trial *run)
+static void report_unusable(const Toolchain *tools, Report *report, const Attempt *run)
 {
-    const bool is_required = rig->request->required.gpu;
-    const unsigned status = trial_number(rig, run, "status"),
-                   driver = trial_number(rig, run, "driver");
-    const char *reason = trial_fact(rig, run, "error");
+    const bool is_required = tools->request->required.gpu;
+    const unsigned status = attempt_number(tools, run, "status"),
+                   driver = attempt_number(tools, run, "driver");
+    const char *reason = attempt_fact(tools, run, "error");
     if (status == STUB_LIBRARY)
         add_finding(report, severity_if(is_required), CAUSE_STUB_RUNPATH, STAGE_CALL,
                     "programs load the link-time stub in place of the driver",
                     "the loader finds a libcuda.so.1 that is the stub, and every call fails",
                     "take the stubs folder out of LD_LIBRARY_PATH and /etc/ld.so.conf");
     else if (status == INSUFFICIENT_DRIVER && driver)
-        report_old_driver(rig, report, driver);
+        report_old_driver(tools, report, driver);
     else if (!reason && is_required)
         report_unchecked(report, "the GPU", run->diagnostic);
     else
@@ -40,39 +40,39 @@ static void report_unusable(const Rig *rig, Report *report, const Trial *run)
                                         : "run this on a GPU node, or install its driver");
 }
 
-static void describe(const Rig *rig, Report *report, const Trial *run)
+static void describe(const Toolchain *tools, Report *report, const Attempt *run)
 {
-    Arena *arena = rig->arena;
-    const unsigned driver = trial_number(rig, run, "driver"), runtime = rig->toolkit->release;
-    if (driver && trial_number(rig, run, "status") != STUB_LIBRARY)
+    Arena *arena = tools->arena;
+    const unsigned driver = attempt_number(tools, run, "driver"), runtime = tools->toolkit->release;
+    if (driver && attempt_number(tools, run, "status") != STUB_LIBRARY)
         add_fact(report, "driver", "for CUDA %s, against a runtime of %s%s",
                  release_name(arena, driver), release_name(arena, runtime),
                  run->has_passed && driver < runtime
                      ? "; it runs this toolkit's machine code, but not its PTX"
                      : "");
-    if (rig->gpu_sm)
-        add_fact(report, "GPU", "%u x %s (sm_%u)", trial_number(rig, run, "count"),
-                 trial_fact(rig, run, "name"), rig->gpu_sm);
+    if (tools->gpu_sm)
+        add_fact(report, "GPU", "%u x %s (sm_%u)", attempt_number(tools, run, "count"),
+                 attempt_fact(tools, run, "name"), tools->gpu_sm);
 }
 
-void check_gpu(Rig *rig, Report *report)
+void check_gpu(Toolchain *tools, Report *report)
 {
-    if (!rig->runtime_links || rig->request->host)
+    if (!tools->runtime_links || tools->request->host)
         return;
-    const Trial link = trial_build(
-        rig, &(Build){"device.c", "device", .uses_cuda = true, .after = rig->cuda.libs});
+    const Attempt link = probe_build(
+        tools, &(ProbeBuild){"device.c", "device", .uses_cuda = true, .after = tools->cuda.libs});
     if (!link.has_passed) {
-        trial_report(rig, report, &link, SEVERITY_ERROR, "the GPU",
-                     "a program that asks for the GPU does not link");
+        attempt_report(tools, report, &link, SEVERITY_ERROR, "the GPU",
+                       "a program that asks for the GPU does not link");
         return;
     }
-    const Trial run = trial_run(rig, "device", (Strings){0});
+    const Attempt run = probe_run(tools, "device", (Strings){0});
     if (run.was_cut_short) {
         report_unchecked(report, "the GPU", run.diagnostic);
         return;
     }
-    rig->gpu_sm = trial_number(rig, &run, "sm");
-    describe(rig, report, &run);
+    tools->gpu_sm = attempt_number(tools, &run, "sm");
+    describe(tools, report, &run);
     if (!run.has_passed)
-        report_unusable(rig, report, &run);
+        report_unusable(tools, report, &run);
 }

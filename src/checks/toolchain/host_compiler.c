@@ -30,14 +30,14 @@ static const char *take_option(Arena *arena, Strings *flags)
     return value;
 }
 
-const char *host_compiler_take(const Rig *rig, Strings *flags)
+const char *host_compiler_take(const Toolchain *tools, Strings *flags)
 {
-    const char *option = take_option(rig->arena, flags), *variable = getenv("CUDAHOSTCXX");
+    const char *option = take_option(tools->arena, flags), *variable = getenv("CUDAHOSTCXX");
     if (option)
         return option;
     if (variable && *variable)
         return variable;
-    return rig->request->host ? str_format(rig->arena, "%s-g++", rig->request->host) : NULL;
+    return tools->request->host ? str_format(tools->arena, "%s-g++", tools->request->host) : NULL;
 }
 
 static int compare_newest_first(const void *a, const void *b)
@@ -45,10 +45,10 @@ static int compare_newest_first(const void *a, const void *b)
     return strverscmp(path_base(*(const char *const *)b), path_base(*(const char *const *)a));
 }
 
-Strings host_compilers_installed(const Rig *rig)
+Strings host_compilers_installed(const Toolchain *tools)
 {
-    Arena *arena = rig->arena;
-    const char *search = getenv("PATH"), *host = rig->request->host;
+    Arena *arena = tools->arena;
+    const char *search = getenv("PATH"), *host = tools->request->host;
     Strings dirs = str_split(arena, search ? search : "", ":"), compilers = {0};
     const Strings others = file_glob(arena, OTHER_DIRS);
     strings_append(arena, &dirs, &others);

@@ -1,10 +1,10 @@
 /* The C++ compiler that nvcc uses for host code. */
 #pragma once
 
-#include "checks/toolchain/rig.h"
+#include "checks/toolchain/state.h"
 
 /* Moves any -ccbin out of FLAGS. Returns the one to use, or NULL for nvcc's own choice. */
-const char *host_compiler_take(const Rig *rig, Strings *flags);
+const char *host_compiler_take(const Toolchain *tools, Strings *flags);
 
 /* The installed ones that build for the target: each once, and newer ones first. */
-Strings host_compilers_installed(const Rig *rig);
+Strings host_compilers_installed(const Toolchain *tools);

@@ -6,13 +6,13 @@
 #include "base/shell.h"
 #include "binary/fatbin.h"
 #include "checks/toolchain/host_compiler.h"
-#include "checks/toolchain/unit.h"
+#include "checks/toolchain/probe.h"
 #include "system/nvcc.h"
 
 enum { MOST_HOST_COMPILERS = 12 };
 
 typedef struct {
-    Rig *rig;
+    Toolchain *tools;
     Report *report;
     const char *path;
     const char *host_compiler; /* or NULL */
@@ -20,17 +20,17 @@ typedef struct {
     Strings archs;             /* those that we chose flags for */
 } Nvcc;
 
-static const char *choose_nvcc(const Rig *rig, Report *report)
+static const char *choose_nvcc(const Toolchain *tools, Report *report)
 {
-    Arena *arena = rig->arena;
-    const char *named = nvcc_named(arena), *own = rig->toolkit->nvcc;
+    Arena *arena = tools->arena;
+    const char *named = nvcc_named(arena), *own = tools->toolkit->nvcc;
     const char *path = named ? path_find_program(arena, named) : own;
     if (path)
         return nvcc_callable(arena, path);
     if (named)
         add_absence(report, true, "NVCC names no program", named, "correct or unset NVCC");
     else
-        add_absence(report, rig->request->required.nvcc,
+        add_absence(report, tools->request->required.nvcc,
                     "this toolkit has no nvcc, so .cu files cannot be built", NULL,
                     "install the nvcc of its release, or name a whole toolkit: --with-cuda=DIR");
     return NULL;
@@ -38,9 +38,10 @@ static const char *choose_nvcc(const Rig *rig, Report *report)
 
 static bool is_of_toolkit(const Nvcc *nvcc)
 {
-    const Rig *rig = nvcc->rig;
-    Arena *arena = rig->arena;
-    const unsigned release = nvcc_release(rig->context, nvcc->path), wanted = rig->toolkit->release;
+    const Toolchain *tools = nvcc->tools;
+    Arena *arena = tools->arena;
+    const unsigned release = nvcc_release(tools->context, nvcc->path),
+                   wanted = tools->toolkit->release;
     if (!release || !wanted || release == wanted)
         return true;
     const bool is_close = release / 1000 == wanted / 1000;
@@ -53,13 +54,13 @@ static bool is_of_toolkit(const Nvcc *nvcc)
     return is_close;
 }
 
-static void advise_other_toolkits(const Rig *rig, const char *arch, Finding *finding)
+static void advise_other_toolkits(const Toolchain *tools, const char *arch, Finding *finding)
 {
-    Arena *arena = rig->arena;
-    vec_each (other, &rig->others) {
+    Arena *arena = tools->arena;
+    vec_each (other, &tools->others) {
         Strings known;
         Error error;
-        if (other->nvcc && nvcc_architectures(rig->context, other->nvcc, &known, &error) &&
+        if (other->nvcc && nvcc_architectures(tools->context, other->nvcc, &known, &error) &&
             nvcc_accepts(&known, arch))
             fixes_add_words(arena, &finding->fixes,
                             str_format(arena, "or use CUDA %s, which does: --with-cuda=%s",
@@ -71,7 +72,7 @@ static void advise_other_toolkits(const Rig *rig, const char *arch, Finding *fin
 static void report_unknown_arch(const Nvcc *nvcc, const Strings *known, const char *arch,
                                 Severity severity)
 {
-    Arena *arena = nvcc->rig->arena;
+    Arena *arena = nvcc->tools->arena;
     const char *nearest = nvcc_nearest(known, arch);
     const bool is_older =
         strverscmp(arch, known->at[0])<0, is_newer = strverscmp(arch, *vec_last(known))> 0;
@@ -82,7 +83,7 @@ static void report_unknown_arch(const Nvcc *nvcc, const Strings *known, const ch
         is_older || is_newer ? str_format(arena, "leave %s out, or use %s toolkit", arch,
                                           is_older ? "an older" : "a newer")
                              : str_format(arena, "ask for one that it knows, such as %s", nearest));
-    advise_other_toolkits(nvcc->rig, arch, finding);
+    advise_other_toolkits(nvcc->tools, arch, finding);
 }
 
 static bool names_architecture(const Strings *flags)
@@ -96,15 +97,15 @@ static bool names_architecture(const Strings *flags)
 /* Those asked for. Otherwise this machine's, so that the kernel can run. */
 static void add_architectures(Nvcc *nvcc)
 {
-    const Rig *rig = nvcc->rig;
-    Arena *arena = rig->arena;
-    Strings wanted = rig->request->gpu_archs, known = {0};
+    const Toolchain *tools = nvcc->tools;
+    Arena *arena = tools->arena;
+    Strings wanted = tools->request->gpu_archs, known = {0};
     const bool were_asked = wanted.len;
-    if (!were_asked && rig->gpu_sm && !names_architecture(&nvcc->flags))
-        wanted = strings_of(arena, str_format(arena, "sm_%u", rig->gpu_sm));
+    if (!were_asked && tools->gpu_sm && !names_architecture(&nvcc->flags))
+        wanted = strings_of(arena, str_format(arena, "sm_%u", tools->gpu_sm));
     Error too_old; /* then the compile will tell */
     const bool has_list =
-        wanted.len && nvcc_architectures(rig->context, nvcc->path, &known, &too_old);
+        wanted.len && nvcc_architectures(tools->context, nvcc->path, &known, &too_old);
     vec_each (arch, &wanted) {
         if (has_list && !nvcc_accepts(&known, *arch)) {
             report_unknown_arch(nvcc, &known, *arch, severity_if(were_asked));
@@ -120,9 +121,9 @@ static void add_architectures(Nvcc *nvcc)
 /* For AArch64 there are two sets of libraries, and nvcc would guess between them. */
 static void add_target_dir(Nvcc *nvcc)
 {
-    Arena *arena = nvcc->rig->arena;
-    const char *target = path_dir(arena, nvcc->rig->toolkit->library_dirs.at[0]);
-    if (nvcc->rig->request->host && str_ends(path_dir(arena, target), "/targets")) {
+    Arena *arena = nvcc->tools->arena;
+    const char *target = path_dir(arena, nvcc->tools->toolkit->library_dirs.at[0]);
+    if (nvcc->tools->request->host && str_ends(path_dir(arena, target), "/targets")) {
         vec_push(arena, &nvcc->flags, "-target-dir");
         vec_push(arena, &nvcc->flags, path_base(target));
     }
@@ -130,7 +131,7 @@ static void add_target_dir(Nvcc *nvcc)
 
 static Strings all_flags(const Nvcc *nvcc)
 {
-    Arena *arena = nvcc->rig->arena;
+    Arena *arena = nvcc->tools->arena;
     Strings flags = strings_from(arena, nvcc->flags.at, nvcc->flags.len);
     if (nvcc->host_compiler) {
         vec_push(arena, &flags, "-ccbin");
@@ -139,27 +140,28 @@ static Strings all_flags(const Nvcc *nvcc)
     return flags;
 }
 
-static Trial run_nvcc(const Nvcc *nvcc, Strings arguments)
+static Attempt run_nvcc(const Nvcc *nvcc, Strings arguments)
 {
-    const Rig *rig = nvcc->rig;
-    const Strings parts[] = {rig->cuda.cppflags, all_flags(nvcc), arguments};
-    Strings argv = strings_of(rig->arena, nvcc->path);
+    const Toolchain *tools = nvcc->tools;
+    const Strings parts[] = {tools->cuda.cppflags, all_flags(nvcc), arguments};
+    Strings argv = strings_of(tools->arena, nvcc->path);
     array_each (part, parts)
-        strings_append(rig->arena, &argv, part);
-    return trial_command(rig, argv, (Strings){0});
+        strings_append(tools->arena, &argv, part);
+    return probe_command(tools, argv, (Strings){0});
 }
 
-static Trial compile_kernel(const Nvcc *nvcc)
+static Attempt compile_kernel(const Nvcc *nvcc)
 {
-    const Rig *rig = nvcc->rig;
-    return run_nvcc(nvcc, strings_of(rig->arena, "-dc", "-DPROBE_SEPARATE",
-                                     rig_path(rig, "kernel.cu"), "-o", rig_path(rig, "kernel.o")));
+    const Toolchain *tools = nvcc->tools;
+    return run_nvcc(nvcc, strings_of(tools->arena, "-dc", "-DPROBE_SEPARATE",
+                                     probe_path(tools, "kernel.cu"), "-o",
+                                     probe_path(tools, "kernel.o")));
 }
 
 /* On success, the compiler that works is left in NVCC. */
 static bool find_host_compiler(Nvcc *nvcc)
 {
-    const Strings installed = host_compilers_installed(nvcc->rig);
+    const Strings installed = host_compilers_installed(nvcc->tools);
     Nvcc other = *nvcc;
     for (size_t i = 0; i < installed.len && i < MOST_HOST_COMPILERS; i++) {
         other.host_compiler = installed.at[i];
@@ -177,84 +179,84 @@ static const char *host_compiler_name(const Nvcc *nvcc)
 }
 
 /* -ccbin also takes a folder. A gcc without g++ has no cc1plus. */
-static bool lacks_host_compiler(const Nvcc *nvcc, const Trial *failure)
+static bool lacks_host_compiler(const Nvcc *nvcc, const Attempt *failure)
 {
     const char *name = host_compiler_name(nvcc);
-    return !(path_find_program(nvcc->rig->arena, name) || path_is_dir(name)) ||
+    return !(path_find_program(nvcc->tools->arena, name) || path_is_dir(name)) ||
            strstr(failure->output, "exec 'cc1plus'") ||
            strstr(failure->output, "execute 'cc1plus'");
 }
 
-static const char *host_compiler_fix(const Nvcc *nvcc, bool is_mended)
+static const char *host_compiler_fix(const Nvcc *nvcc, bool is_fixed)
 {
-    if (!is_mended)
+    if (!is_fixed)
         return "install a g++ that nvcc supports, as none here works, and give nvcc: -ccbin PATH";
-    return str_format(nvcc->rig->arena, "give nvcc this flag, which was tried: -ccbin %s",
-                      shell_quote(nvcc->rig->arena, nvcc->host_compiler));
+    return str_format(nvcc->tools->arena, "give nvcc this flag, which was tried: -ccbin %s",
+                      shell_quote(nvcc->tools->arena, nvcc->host_compiler));
 }
 
 /* Reports why the kernel did not compile. True if it does with another host compiler. */
-static bool mend_compile(Nvcc *nvcc, const Trial *failure)
+static bool retry_compile(Nvcc *nvcc, const Attempt *failure)
 {
-    Rig *rig = nvcc->rig;
-    Arena *arena = rig->arena;
-    const Findings causes = trial_causes(rig, failure);
+    Toolchain *tools = nvcc->tools;
+    Arena *arena = tools->arena;
+    const Findings causes = attempt_causes(tools, failure);
     const char *first = host_compiler_name(nvcc);
     const Finding *refusal =
         causes.len && causes.at[0].cause == CAUSE_UNSUPPORTED_COMPILER ? &causes.at[0] : NULL;
-    const bool was_named = nvcc->host_compiler && !rig->request->host,
+    const bool was_named = nvcc->host_compiler && !tools->request->host,
                is_absent = lacks_host_compiler(nvcc, failure);
     /* A compiler that is too new can also show as errors deep inside its own headers. */
-    const bool is_mended = !failure->was_cut_short && (refusal || is_absent || !causes.len) &&
-                           find_host_compiler(nvcc);
+    const bool is_fixed = !failure->was_cut_short && (refusal || is_absent || !causes.len) &&
+                          find_host_compiler(nvcc);
     if (is_absent)
         add_finding(nvcc->report,
-                    was_named || rig->request->required.nvcc ? SEVERITY_ERROR : SEVERITY_NOTE,
+                    was_named || tools->request->required.nvcc ? SEVERITY_ERROR : SEVERITY_NOTE,
                     CAUSE_NOT_INSTALLED, STAGE_BUILD, "nvcc lacks its C++ host compiler",
                     str_format(arena, "%s is absent, or compiles no C++", first),
-                    host_compiler_fix(nvcc, is_mended));
-    else if (refusal || is_mended)
+                    host_compiler_fix(nvcc, is_fixed));
+    else if (refusal || is_fixed)
         add_finding(nvcc->report, SEVERITY_ERROR, CAUSE_UNSUPPORTED_COMPILER, STAGE_BUILD,
                     str_format(arena, "nvcc does not work with the host compiler %s", first),
                     refusal ? refusal->why : failure->diagnostic,
-                    host_compiler_fix(nvcc, is_mended));
+                    host_compiler_fix(nvcc, is_fixed));
     else
-        trial_report(rig, nvcc->report, failure, SEVERITY_ERROR, "nvcc",
-                     "nvcc cannot compile a kernel");
-    return is_mended;
+        attempt_report(tools, nvcc->report, failure, SEVERITY_ERROR, "nvcc",
+                       "nvcc cannot compile a kernel");
+    return is_fixed;
 }
 
-static Trial link_device_code(const Nvcc *nvcc)
+static Attempt link_device_code(const Nvcc *nvcc)
 {
-    const Rig *rig = nvcc->rig;
-    Arena *arena = rig->arena;
-    const char *answer = rig_path(rig, "answer.o");
-    const Trial compile =
-        run_nvcc(nvcc, strings_of(arena, "-dc", rig_path(rig, "answer.ptx"), "-o", answer));
+    const Toolchain *tools = nvcc->tools;
+    Arena *arena = tools->arena;
+    const char *answer = probe_path(tools, "answer.o");
+    const Attempt compile =
+        run_nvcc(nvcc, strings_of(arena, "-dc", probe_path(tools, "answer.ptx"), "-o", answer));
     if (!compile.has_passed)
         return compile;
-    return run_nvcc(nvcc,
-                    strings_of(arena, "-dlink",
-                               str_format(arena, "-L%s", rig->toolkit->library_dirs.at[0]),
-                               rig_path(rig, "kernel.o"), answer, "-o", rig_path(rig, "dlink.o")));
+    return run_nvcc(nvcc, strings_of(arena, "-dlink",
+                                     str_format(arena, "-L%s", tools->toolkit->library_dirs.at[0]),
+                                     probe_path(tools, "kernel.o"), answer, "-o",
+                                     probe_path(tools, "dlink.o")));
 }
 
 /* A launch has a guarded static variable, which needs the host compiler's C++ library. */
-static Trial link_caller(Rig *rig)
+static Attempt link_caller(Toolchain *tools)
 {
     static const char *const libraries[] = {NULL, "-lstdc++", "-lc++"};
-    Arena *arena = rig->arena;
-    Trial failure = {0};
+    Arena *arena = tools->arena;
+    Attempt failure = {0};
     array_each (library, libraries) {
         const Strings more = strings_from(arena, library, *library != NULL);
-        Strings after = strings_of(arena, rig_path(rig, "kernel.o"), rig_path(rig, "answer.o"),
-                                   rig_path(rig, "dlink.o"));
-        strings_append(arena, &after, &rig->cuda.libs);
+        Strings after = strings_of(arena, probe_path(tools, "kernel.o"),
+                                   probe_path(tools, "answer.o"), probe_path(tools, "dlink.o"));
+        strings_append(arena, &after, &tools->cuda.libs);
         strings_append(arena, &after, &more);
-        const Trial link =
-            trial_build(rig, &(Build){"caller.c", "caller", .uses_cuda = true, .after = after});
+        const Attempt link = probe_build(
+            tools, &(ProbeBuild){"caller.c", "caller", .uses_cuda = true, .after = after});
         if (link.has_passed) {
-            rig->kernel_libs = more;
+            tools->kernel_libs = more;
             return link;
         }
         if (str_compare(*library, "-lstdc++") == 0)
@@ -264,74 +266,74 @@ static Trial link_caller(Rig *rig)
 }
 
 /* The runtime's own word is no guide: after a device link it says "named symbol not found". */
-static bool lacks_code_for_gpu(const Rig *rig)
+static bool lacks_code_for_gpu(const Toolchain *tools)
 {
     Error unreadable;
     FatbinEntries entries = {0};
-    const Binary *program = binary_read(rig->arena, rig_path(rig, "caller"), &unreadable);
-    if (!program || !fatbin_read(rig->arena, program, &entries, &unreadable))
+    const Binary *program = binary_read(tools->arena, probe_path(tools, "caller"), &unreadable);
+    if (!program || !fatbin_read(tools->arena, program, &entries, &unreadable))
         return false;
     vec_each (entry, &entries)
-        if (fatbin_entry_runs_on(entry, rig->gpu_sm))
+        if (fatbin_entry_runs_on(entry, tools->gpu_sm))
             return false;
     return true;
 }
 
-static void run_kernel(const Rig *rig, Report *report)
+static void run_kernel(const Toolchain *tools, Report *report)
 {
-    Arena *arena = rig->arena;
-    const Trial run = trial_run(rig, "caller", (Strings){0});
-    const char *reason = trial_fact(rig, &run, "error");
+    Arena *arena = tools->arena;
+    const Attempt run = probe_run(tools, "caller", (Strings){0});
+    const char *reason = attempt_fact(tools, &run, "error");
     if (run.has_passed)
         add_fact(report, "", "a kernel ran on the GPU");
-    else if (reason && lacks_code_for_gpu(rig))
-        add_finding(report, severity_if(rig->request->required.gpu), CAUSE_GPU_ARCHITECTURE,
+    else if (reason && lacks_code_for_gpu(tools))
+        add_finding(report, severity_if(tools->request->required.gpu), CAUSE_GPU_ARCHITECTURE,
                     STAGE_CALL, "kernels built with these flags do not run on this machine's GPU",
-                    str_format(arena, "they have no code for sm_%u", rig->gpu_sm),
-                    str_format(arena, "if they should, build for sm_%u too", rig->gpu_sm));
+                    str_format(arena, "they have no code for sm_%u", tools->gpu_sm),
+                    str_format(arena, "if they should, build for sm_%u too", tools->gpu_sm));
     else
         report_unchecked(report, "a kernel on the GPU", reason ? reason : run.diagnostic);
 }
 
 static bool build_kernel(Nvcc *nvcc)
 {
-    Rig *rig = nvcc->rig;
-    const Trial compile = compile_kernel(nvcc);
-    if (!compile.has_passed && !mend_compile(nvcc, &compile))
+    Toolchain *tools = nvcc->tools;
+    const Attempt compile = compile_kernel(nvcc);
+    if (!compile.has_passed && !retry_compile(nvcc, &compile))
         return false;
-    const Trial device_link = link_device_code(nvcc);
+    const Attempt device_link = link_device_code(nvcc);
     if (!device_link.has_passed) {
-        trial_report(rig, nvcc->report, &device_link, SEVERITY_ERROR, "the device link",
-                     "separately compiled device code does not link");
+        attempt_report(tools, nvcc->report, &device_link, SEVERITY_ERROR, "the device link",
+                       "separately compiled device code does not link");
         return false;
     }
-    const Trial link = link_caller(rig);
+    const Attempt link = link_caller(tools);
     if (!link.has_passed)
-        trial_report(rig, nvcc->report, &link, SEVERITY_ERROR, "a call from C to a .cu file",
-                     "C does not link against a .cu file");
+        attempt_report(tools, nvcc->report, &link, SEVERITY_ERROR, "a call from C to a .cu file",
+                       "C does not link against a .cu file");
     return link.has_passed;
 }
 
-void check_kernel(Rig *rig, Report *report)
+void check_kernel(Toolchain *tools, Report *report)
 {
-    Arena *arena = rig->arena;
-    if (!rig->runtime_links)
+    Arena *arena = tools->arena;
+    if (!tools->runtime_links)
         return;
-    Nvcc nvcc = {rig, report, choose_nvcc(rig, report),
+    Nvcc nvcc = {tools, report, choose_nvcc(tools, report),
                  .flags = environment_words(arena, "NVCCFLAGS")};
     if (!nvcc.path || !is_of_toolkit(&nvcc))
         return;
-    nvcc.host_compiler = host_compiler_take(rig, &nvcc.flags);
+    nvcc.host_compiler = host_compiler_take(tools, &nvcc.flags);
     add_architectures(&nvcc);
     add_target_dir(&nvcc);
     if (!build_kernel(&nvcc))
         return;
-    rig->nvcc = nvcc.path;
-    rig->nvccflags = all_flags(&nvcc);
+    tools->nvcc = nvcc.path;
+    tools->nvccflags = all_flags(&nvcc);
     report->coverage = "a kernel with its device link and a C caller";
     add_fact(report, "nvcc", "%s, with %s%s%s", nvcc.path,
              nvcc.host_compiler ? nvcc.host_compiler : "its default host compiler",
              nvcc.archs.len ? ", for " : "", strings_join(arena, &nvcc.archs, " "));
-    if (rig->gpu_sm)
-        run_kernel(rig, report);
+    if (tools->gpu_sm)
+        run_kernel(tools, report);
 }

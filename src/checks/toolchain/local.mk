@@ -8,11 +8,11 @@ libcudaprobe_la_SOURCES += \
     %D%/mpi_cuda.c \
     %D%/mpi_link.c \
     %D%/opencl.c \
-    %D%/rig.h \
+    %D%/probe.c %D%/probe.h \
     %D%/runtime.c \
     %D%/shorthands.c \
+    %D%/state.h \
     %D%/toolchain.c %D%/toolchain.h \
-    %D%/unit.c %D%/unit.h \
     %D%/variables.c
 
 probes = \

@@ -1,46 +1,46 @@
 /* The toolkit from C: its runtime, shared and static, and the driver API against the stub. */
 #include "base/path.h"
 #include "base/shell.h"
-#include "checks/toolchain/unit.h"
+#include "checks/toolchain/probe.h"
 
 #include <stdlib.h>
 
 /* The static one is large, and is read only if it is all there is. */
-static const Binary *read_runtime(const Rig *rig)
+static const Binary *read_runtime(const Toolchain *tools)
 {
     Error unreadable; /* the linker will say so */
-    const Toolkit *toolkit = rig->toolkit;
+    const Toolkit *toolkit = tools->toolkit;
     const Binary *runtime = binary_read(
-        rig->arena, toolkit->shared_runtime ? toolkit->shared_runtime : toolkit->static_runtime,
+        tools->arena, toolkit->shared_runtime ? toolkit->shared_runtime : toolkit->static_runtime,
         &unreadable);
     return runtime && runtime->members.len ? &runtime->members.at[0] : runtime;
 }
 
 /* Asked before any link, since ld would pass on to another toolkit's libcudart. */
-static bool suits_compiler(const Rig *rig, Report *report, const Binary *runtime)
+static bool suits_compiler(const Toolchain *tools, Report *report, const Binary *runtime)
 {
-    Arena *arena = rig->arena;
-    if (!rig->machine.format || !runtime->machine.format ||
-        machine_equal(rig->machine, runtime->machine))
+    Arena *arena = tools->arena;
+    if (!tools->machine.format || !runtime->machine.format ||
+        machine_equal(tools->machine, runtime->machine))
         return true;
-    const char *wanted = machine_name(arena, rig->machine),
+    const char *wanted = machine_name(arena, tools->machine),
                *found = machine_name(arena, runtime->machine);
     add_finding(report, SEVERITY_ERROR, CAUSE_WRONG_ARCHITECTURE, STAGE_BUILD,
                 str_format(arena, "the toolkit has no CUDA runtime for %s", wanted),
                 str_format(arena, "only the libcudart for %s is there, in %s", found,
-                           rig->toolkit->library_dirs.at[0]),
+                           tools->toolkit->library_dirs.at[0]),
                 str_format(arena,
                            "install the toolkit's libraries for %s under %s, or name a copy of the "
                            "target's toolkit: --with-cuda=DIR",
                            wanted,
-                           shell_quote(arena, path_join(arena, rig->toolkit->root, "targets"))));
+                           shell_quote(arena, path_join(arena, tools->toolkit->root, "targets"))));
     return false;
 }
 
-static void report_two_releases(const Rig *rig, Report *report, const char *of_runtime)
+static void report_two_releases(const Toolchain *tools, Report *report, const char *of_runtime)
 {
-    Arena *arena = rig->arena;
-    const Toolkit *toolkit = rig->toolkit;
+    Arena *arena = tools->arena;
+    const Toolkit *toolkit = tools->toolkit;
     add_finding(report, SEVERITY_ERROR, CAUSE_VERSION_MISMATCH, STAGE_BUILD,
                 "CUDA's headers and its runtime are of different releases",
                 str_format(arena, "%s has CUDA %s, and %s has CUDA %s", toolkit->include_dirs.at[0],
@@ -49,21 +49,21 @@ static void report_two_releases(const Rig *rig, Report *report, const char *of_r
                 "install both from one release, or name a whole toolkit: --with-cuda=DIR");
 }
 
-static bool soname_suits_headers(const Rig *rig, Report *report, const Binary *runtime)
+static bool soname_suits_headers(const Toolchain *tools, Report *report, const Binary *runtime)
 {
     const char *version = runtime->soname ? str_after(runtime->soname, "libcudart.so.") : NULL;
-    if (!version || !rig->toolkit->release ||
-        strtoul(version, NULL, 10) == rig->toolkit->release / 1000)
+    if (!version || !tools->toolkit->release ||
+        strtoul(version, NULL, 10) == tools->toolkit->release / 1000)
         return true;
-    report_two_releases(rig, report, version);
+    report_two_releases(tools, report, version);
     return false;
 }
 
 /* The runtime's wheel lacks crt/. The compiler would take another toolkit's, if it finds one. */
-static bool has_all_headers(const Rig *rig, Report *report)
+static bool has_all_headers(const Toolchain *tools, Report *report)
 {
-    Arena *arena = rig->arena;
-    const Toolkit *toolkit = rig->toolkit;
+    Arena *arena = tools->arena;
+    const Toolkit *toolkit = tools->toolkit;
     if (!path_is_file(path_join(arena, toolkit->include_dirs.at[0], "host_defines.h")) ||
         toolkit->release < 10000)
         return true;
@@ -80,25 +80,25 @@ static bool has_all_headers(const Rig *rig, Report *report)
 }
 
 /* 0 where the runtime tells its release only to a driver, as older ones do. */
-static unsigned loaded_release(const Rig *rig, Strings environment)
+static unsigned loaded_release(const Toolchain *tools, Strings environment)
 {
-    const Trial run = trial_run(rig, "runtime", environment);
-    return trial_number(rig, &run, "runtime");
+    const Attempt run = probe_run(tools, "runtime", environment);
+    return attempt_number(tools, &run, "runtime");
 }
 
 /* LD_LIBRARY_PATH outranks the run path, so it takes two runs to know whose fault a mismatch is. */
-static bool loads_same_release(const Rig *rig, Report *report)
+static bool loads_same_release(const Toolchain *tools, Report *report)
 {
-    Arena *arena = rig->arena;
-    const unsigned wanted = rig->toolkit->release;
-    const unsigned loaded = loaded_release(rig, (Strings){0});
+    Arena *arena = tools->arena;
+    const unsigned wanted = tools->toolkit->release;
+    const unsigned loaded = loaded_release(tools, (Strings){0});
     if (!loaded || !wanted || loaded == wanted)
         return true;
-    const char *dir = rig->toolkit->library_dirs.at[0];
+    const char *dir = tools->toolkit->library_dirs.at[0];
     const unsigned own =
-        loaded_release(rig, strings_of(arena, str_format(arena, "LD_LIBRARY_PATH=%s", dir)));
+        loaded_release(tools, strings_of(arena, str_format(arena, "LD_LIBRARY_PATH=%s", dir)));
     if (own && own != wanted) {
-        report_two_releases(rig, report, release_name(arena, own));
+        report_two_releases(tools, report, release_name(arena, own));
         return false;
     }
     add_finding(report, SEVERITY_WARNING, CAUSE_VERSION_MISMATCH, STAGE_LOAD,
@@ -110,66 +110,67 @@ static bool loads_same_release(const Rig *rig, Report *report)
     return true;
 }
 
-void check_runtime(Rig *rig, Report *report)
+void check_runtime(Toolchain *tools, Report *report)
 {
-    if (!rig->toolkit)
+    if (!tools->toolkit)
         return;
-    const Binary *runtime = read_runtime(rig);
-    if ((runtime &&
-         !(suits_compiler(rig, report, runtime) && soname_suits_headers(rig, report, runtime))) ||
-        !has_all_headers(rig, report))
+    const Binary *runtime = read_runtime(tools);
+    if ((runtime && !(suits_compiler(tools, report, runtime) &&
+                      soname_suits_headers(tools, report, runtime))) ||
+        !has_all_headers(tools, report))
         return;
-    const Trial link = trial_build(
-        rig, &(Build){"runtime.c", "runtime", .uses_cuda = true, .after = rig->cuda.libs});
+    const Attempt link = probe_build(
+        tools, &(ProbeBuild){"runtime.c", "runtime", .uses_cuda = true, .after = tools->cuda.libs});
     if (!link.has_passed) {
-        trial_report(rig, report, &link, SEVERITY_ERROR, "the CUDA runtime",
-                     "C does not link against the CUDA runtime");
+        attempt_report(tools, report, &link, SEVERITY_ERROR, "the CUDA runtime",
+                       "C does not link against the CUDA runtime");
         return;
     }
-    rig->runtime_links = rig->request->host || loads_same_release(rig, report);
-    if (rig->runtime_links)
+    tools->runtime_links = tools->request->host || loads_same_release(tools, report);
+    if (tools->runtime_links)
         report->coverage =
-            rig->toolkit->shared_runtime ? "the shared runtime" : "the static runtime";
+            tools->toolkit->shared_runtime ? "the shared runtime" : "the static runtime";
 }
 
-void check_static_runtime(Rig *rig, Report *report)
+void check_static_runtime(Toolchain *tools, Report *report)
 {
-    if (!rig->runtime_links || !rig->toolkit->static_runtime || !rig->toolkit->shared_runtime)
+    if (!tools->runtime_links || !tools->toolkit->static_runtime || !tools->toolkit->shared_runtime)
         return;
-    const Trial link = trial_build(rig, &(Build){"runtime.c", "runtime-static", .uses_cuda = true,
-                                                 .after = static_runtime_libs(rig->arena)});
+    const Attempt link =
+        probe_build(tools, &(ProbeBuild){"runtime.c", "runtime-static", .uses_cuda = true,
+                                         .after = static_runtime_libs(tools->arena)});
     if (link.has_passed)
         report->coverage = "the static runtime";
     else
-        trial_report(rig, report, &link, SEVERITY_WARNING, "the static CUDA runtime",
-                     "C does not link against the static CUDA runtime");
+        attempt_report(tools, report, &link, SEVERITY_WARNING, "the static CUDA runtime",
+                       "C does not link against the static CUDA runtime");
 }
 
-static Trial link_driver(Rig *rig, Report *report, Strings libs)
+static Attempt link_driver(Toolchain *tools, Report *report, Strings libs)
 {
-    const Trial link =
-        trial_build(rig, &(Build){"driver.c", "driver", .uses_cuda = true, .after = libs});
+    const Attempt link =
+        probe_build(tools, &(ProbeBuild){"driver.c", "driver", .uses_cuda = true, .after = libs});
     if (link.has_passed) {
-        rig->driver_libs = libs;
+        tools->driver_libs = libs;
         report->coverage = "the driver API";
     }
     return link;
 }
 
-void check_driver_api(Rig *rig, Report *report)
+void check_driver_api(Toolchain *tools, Report *report)
 {
-    Arena *arena = rig->arena;
-    if (!rig->runtime_links)
+    Arena *arena = tools->arena;
+    if (!tools->runtime_links)
         return;
-    const char *stubs = rig->toolkit->stub_dir;
+    const char *stubs = tools->toolkit->stub_dir;
     if (stubs) {
-        const Trial link =
-            link_driver(rig, report, strings_of(arena, str_format(arena, "-L%s", stubs), "-lcuda"));
+        const Attempt link = link_driver(
+            tools, report, strings_of(arena, str_format(arena, "-L%s", stubs), "-lcuda"));
         if (!link.has_passed)
-            trial_report(rig, report, &link, SEVERITY_ERROR, "the driver API",
-                         "C does not link against the driver's stub");
-    } else if (!link_driver(rig, report, strings_of(arena, "-lcuda")).has_passed &&
-               !link_driver(rig, report, strings_of(arena, "-l:libcuda.so.1")).has_passed) {
+            attempt_report(tools, report, &link, SEVERITY_ERROR, "the driver API",
+                           "C does not link against the driver's stub");
+    } else if (!link_driver(tools, report, strings_of(arena, "-lcuda")).has_passed &&
+               !link_driver(tools, report, strings_of(arena, "-l:libcuda.so.1")).has_passed) {
         add_absence(report, false, "the driver API cannot be linked here",
                     "this toolkit has no stubs/libcuda.so, and the linker finds no driver", NULL);
     }

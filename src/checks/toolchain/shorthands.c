@@ -1,5 +1,5 @@
 /* Shorthands for what the topics put in their reports. */
-#include "checks/toolchain/rig.h"
+#include "checks/toolchain/state.h"
 
 void add_fact(Report *report, const char *label, const char *format, ...)
 {

@@ -2,9 +2,9 @@
 #include "checks/toolchain/toolchain.h"
 
 #include "base/pool.h"
-#include "checks/toolchain/unit.h"
+#include "checks/toolchain/probe.h"
 
-enum { CHOOSE, LINK_ALONE, SURVEY, LINK_TOGETHER, ROUND_COUNT };
+enum { CHOOSE, LINK_ALONE, INSPECT, LINK_TOGETHER, ROUND_COUNT };
 
 /* In the order of the report. A topic may use what earlier rounds have learnt. */
 static const struct {
@@ -14,9 +14,9 @@ static const struct {
     {choose_compiler, CHOOSE},
     {choose_toolkit, CHOOSE},
     {check_runtime, LINK_ALONE},
-    {check_static_runtime, SURVEY},
-    {check_driver_api, SURVEY},
-    {check_gpu, SURVEY},
+    {check_static_runtime, INSPECT},
+    {check_driver_api, INSPECT},
+    {check_gpu, INSPECT},
     {check_kernel, LINK_TOGETHER},
     {check_mpi, LINK_ALONE},
     {check_mpi_with_cuda, LINK_TOGETHER},
@@ -24,21 +24,21 @@ static const struct {
 };
 
 typedef struct {
-    Rig *rig;
+    Toolchain *tools;
     int round;
     Report *reports[COUNT_OF(topics)];
-} Run;
+} Schedule;
 
 static void run_topic(void *data, size_t index)
 {
-    Run *run = data;
+    Schedule *run = data;
     if (topics[index].round == run->round)
-        topics[index].run(run->rig, run->reports[index]);
+        topics[index].run(run->tools, run->reports[index]);
 }
 
-static const char *coverage(const Rig *rig, Strings linked)
+static const char *coverage(const Toolchain *tools, Strings linked)
 {
-    Arena *arena = rig->arena;
+    Arena *arena = tools->arena;
     if (!linked.len)
         return "No test program was linked.";
     const char *last = linked.at[--linked.len];
@@ -46,10 +46,11 @@ static const char *coverage(const Rig *rig, Strings linked)
                       linked.len > 1 ? ", and "
                       : linked.len   ? " and "
                                      : "",
-                      last, rig->request->host ? "; being for another machine, none was run" : "");
+                      last,
+                      tools->request->host ? "; being for another machine, none was run" : "");
 }
 
-static void join_reports(const Run *run, Report *whole)
+static void join_reports(const Schedule *run, Report *whole)
 {
     Arena *arena = whole->arena;
     Strings linked = {0};
@@ -59,28 +60,28 @@ static void join_reports(const Run *run, Report *whole)
         if (part->coverage)
             vec_push(arena, &linked, part->coverage);
     }
-    whole->coverage = coverage(run->rig, linked);
+    whole->coverage = coverage(run->tools, linked);
 }
 
 bool toolchain_check(const Check *check, const ToolchainRequest *request, Error *error)
 {
-    Rig rig = {.arena = check->arena,
-               .context = check->context,
-               .request = request,
-               .engine = check->engine,
-               .engine_lock = PTHREAD_MUTEX_INITIALIZER,
-               .dir = context_scratch(check->context, "toolchain", error)};
-    if (!rig.dir || !units_write(&rig, error))
+    Toolchain tools = {.arena = check->arena,
+                       .context = check->context,
+                       .request = request,
+                       .engine = check->engine,
+                       .engine_lock = PTHREAD_MUTEX_INITIALIZER,
+                       .dir = context_scratch(check->context, "toolchain", error)};
+    if (!tools.dir || !probes_write(&tools, error))
         return false;
-    Run run = {.rig = &rig};
+    Schedule run = {.tools = &tools};
     array_each (report, run.reports)
         *report = report_create(check->arena);
-    for (; run.round < ROUND_COUNT && (run.round == CHOOSE || rig.cc.len); run.round++) {
+    for (; run.round < ROUND_COUNT && (run.round == CHOOSE || tools.cc.len); run.round++) {
         context_progress(check->context, "building test programs", (size_t)run.round, ROUND_COUNT);
         pool_run(check->context->jobs, COUNT_OF(topics), run_topic, &run);
     }
     context_progress(check->context, "", ROUND_COUNT, ROUND_COUNT);
     join_reports(&run, check->report);
-    report_variables(&rig, check->report);
+    report_variables(&tools, check->report);
     return true;
 }

@@ -1,7 +1,6 @@
 /*
- * The test rig: the tools that were chosen, and what has been learnt of them so far. Topics run
- * side by side within a round, so each writes only its own members, and reads those of earlier
- * rounds.
+ * The tools that were chosen, and what has been learnt of them so far. Topics run side by side
+ * within a round, so each writes only its own members, and reads those of earlier rounds.
  */
 #pragma once
 
@@ -45,10 +44,10 @@ typedef struct {
         const char *name;     /* "Open MPI 4.1.4"; NULL unless a program links against it */
         const char *declared; /* "yes" or "no", if its headers say whether it is CUDA-aware */
     } mpi;
-} Rig;
+} Toolchain;
 
 /* Each fills a report of its own, whose coverage names what it linked: "the driver API". */
-typedef void Topic(Rig *rig, Report *report);
+typedef void Topic(Toolchain *tools, Report *report);
 
 Topic choose_compiler, choose_toolkit;                       /* choice.c */
 Topic check_runtime, check_static_runtime, check_driver_api; /* runtime.c */
@@ -59,13 +58,13 @@ Topic check_mpi_with_cuda;                                   /* mpi_cuda.c */
 Topic check_opencl;                                          /* opencl.c */
 
 /* variables.c */
-CudaFlags cuda_flags(const Rig *rig);
+CudaFlags cuda_flags(const Toolchain *tools);
 /* -LDIR and its run path, unless the compiler and the loader look there anyway. */
-void add_library_dir(const Rig *rig, Strings *flags, const char *dir);
+void add_library_dir(const Toolchain *tools, Strings *flags, const char *dir);
 Strings static_runtime_libs(Arena *arena);
 /* The words of a variable such as CFLAGS. */
 Strings environment_words(Arena *arena, const char *variable);
-void report_variables(const Rig *rig, Report *report);
+void report_variables(const Toolchain *tools, Report *report);
 
 /* shorthands.c */
 void add_fact(Report *report, const char *label, const char *format, ...) PRINTF_LIKE(3);

@@ -1,0 +1,151 @@
+#include "checks/toolchain/probe.h"
+
+#include "base/path.h"
+#include "base/process.h"
+#include "base/shell.h"
+
+#include <stdlib.h>
+
+enum { RUN_LIMIT_SECONDS = 30 };
+
+const char *probe_path(const Toolchain *tools, const char *name)
+{
+    return path_join(tools->arena, tools->dir, name);
+}
+
+bool probes_write(const Toolchain *tools, Error *error)
+{
+    Error reason;
+    for (const ProbeSource *unit = probe_sources; unit->name; unit++)
+        if (!file_write(probe_path(tools, unit->name), unit->text, &reason))
+            return fail(error, "cannot write %s: %s", probe_path(tools, unit->name), reason.text);
+    return true;
+}
+
+/* The scratch folder is gone by the time that the user reads of it. */
+static const char *without_scratch(const Toolchain *tools, const char *text)
+{
+    return str_replace(tools->arena, text, str_format(tools->arena, "%s/", tools->dir), "");
+}
+
+static Attempt attempt_process(const Toolchain *tools, const Process *process)
+{
+    Arena *arena = tools->arena;
+    Outcome outcome = {0};
+    Error error;
+    Attempt attempt = {.argv = process->argv};
+    attempt.was_cut_short = !process_run(tools->context, arena, process, &outcome, &error);
+    attempt.has_passed = !attempt.was_cut_short && outcome.status == 0;
+    attempt.output =
+        without_scratch(tools, str_format(arena, "%s%s", outcome.out ? outcome.out : "",
+                                          outcome.err ? outcome.err : ""));
+    if (!attempt.has_passed)
+        attempt.diagnostic = without_scratch(
+            tools, attempt.was_cut_short ? error.text : outcome_reason(arena, &outcome));
+    return attempt;
+}
+
+Attempt probe_command(const Toolchain *tools, Strings argv, Strings environment)
+{
+    return attempt_process(tools, &(Process){.argv = argv, .environment = environment});
+}
+
+Attempt probe_build(const Toolchain *tools, const ProbeBuild *build)
+{
+    Arena *arena = tools->arena;
+    const CudaFlags cuda = build->uses_cuda ? tools->cuda : (CudaFlags){0};
+    const Strings parts[] = {
+        build->compiler.len ? build->compiler : tools->cc,
+        build->before,
+        cuda.cppflags,
+        environment_words(arena, "CPPFLAGS"),
+        environment_words(arena, "CFLAGS"),
+        cuda.ldflags,
+        environment_words(arena, "LDFLAGS"),
+        strings_of(arena, "-o", probe_path(tools, build->output), probe_path(tools, build->unit)),
+        build->after,
+        environment_words(arena, "LIBS"),
+    };
+    Strings argv = {0};
+    array_each (part, parts)
+        strings_append(arena, &argv, part);
+    return probe_command(tools, argv, build->environment);
+}
+
+Attempt probe_run(const Toolchain *tools, const char *program, Strings environment)
+{
+    const unsigned limit = tools->context->timeout_seconds;
+    /* It runs in the scratch folder, which thus takes any core dump. */
+    return attempt_process(
+        tools,
+        &(Process){.argv = strings_of(tools->arena, probe_path(tools, program)),
+                   .dir = tools->dir,
+                   .is_own_program = true,
+                   .environment = environment,
+                   .timeout_seconds = limit < RUN_LIMIT_SECONDS ? limit : RUN_LIMIT_SECONDS});
+}
+
+const char *probe_fact(Arena *arena, const char *bytes, size_t size, const char *key)
+{
+    const char *prefix = str_format(arena, "probe: %s=", key);
+    const char *found = size ? memmem(bytes, size, prefix, strlen(prefix)) : NULL;
+    if (!found)
+        return NULL;
+    const char *value = found + strlen(prefix), *end = value;
+    while (end < bytes + size && *end && *end != '\n')
+        end++;
+    return str_slice(arena, value, (size_t)(end - value));
+}
+
+const char *attempt_fact(const Toolchain *tools, const Attempt *attempt, const char *key)
+{
+    return probe_fact(tools->arena, attempt->output, strlen(attempt->output), key);
+}
+
+unsigned attempt_number(const Toolchain *tools, const Attempt *attempt, const char *key)
+{
+    const char *value = attempt_fact(tools, attempt, key);
+    return value ? (unsigned)strtoul(value, NULL, 10) : 0;
+}
+
+Findings attempt_causes(Toolchain *tools, const Attempt *attempt)
+{
+    if (attempt->was_cut_short)
+        return (Findings){0};
+    Evidence evidence = {
+        .context = tools->context, .engine = tools->engine, .fails_at = STAGE_BUILD};
+    vec_each (word, &attempt->argv)
+        if (str_starts(*word, "-l"))
+            vec_push(tools->arena, &evidence.linked, str_after(*word, "-l"));
+    const Diagnostics diagnostics = diagnostics_parse(tools->arena, attempt->output);
+    const UnresolvedSymbols undefs = verdicts_undefs(tools->arena, &diagnostics);
+    pthread_mutex_lock(&tools->engine_lock);
+    Findings findings = verdicts(&evidence, &diagnostics);
+    const Diagnoses diagnoses = diagnose(&evidence, &undefs);
+    pthread_mutex_unlock(&tools->engine_lock);
+    vec_each (diagnosis, &diagnoses)
+        vec_push(tools->arena, &findings, diagnosis->finding);
+    return findings;
+}
+
+void attempt_report(Toolchain *tools, Report *report, const Attempt *attempt, Severity severity,
+                    const char *subject, const char *message)
+{
+    Arena *arena = tools->arena;
+    const Findings findings = attempt_causes(tools, attempt);
+    if (!findings.len)
+        report_unchecked(report, subject, attempt->diagnostic);
+    vec_each (cause, &findings) {
+        Finding *finding = report_add(report, cause);
+        finding->why =
+            cause->why ? str_format(arena, "%s: %s", cause->message, cause->why) : cause->message;
+        finding->message = message;
+        finding->severity = severity;
+        finding->file = NULL;
+        vec_each (reference, &finding->references)
+            reference->file = NULL;
+        vec_push(arena, &finding->details,
+                 str_format(arena, "tried: %s",
+                            without_scratch(tools, shell_join(arena, &attempt->argv))));
+    }
+}
