@@ -1,9 +1,12 @@
-/* From symbols that nothing resolves to their causes and fixes. One diagnosis serves all commands.
+/*
+ * From unresolved symbols and the messages of tools to their causes and fixes. One set of rules
+ * serves every command: a check says what it knows in the Evidence, and reports what comes back.
  */
 #pragma once
 
 #include "binary/binary.h"
 #include "core/engine.h"
+#include "diagnose/diagnostic.h"
 #include "diagnose/spelling.h"
 #include "report/report.h"
 
@@ -16,20 +19,68 @@ typedef struct {
     const char *stripped_library; /* that the source went into; or NULL */
 } BuiltDefinition;
 
-/* A need that has no offer in its scope. */
+/* Why a definition that a check knows of is out of reach. Beside each: `path`, then `other`. */
+typedef enum {
+    PROVIDER_UNKNOWN,
+    PROVIDER_UNLINKED_SOURCE,  /* a source that is not built, or not linked */
+    PROVIDER_UNLISTED_SOURCE,  /* a source; the kind of build file that omits it: "Makefile.am" */
+    PROVIDER_DISABLED_SOURCE,  /* a source; the build file that has it under a false condition */
+    PROVIDER_EXCLUDED_SOURCE,  /* a source; its component, which the user's no-build list names */
+    PROVIDER_COMPILED_OUT,     /* a source that is built, in which an #if drops the definition */
+    PROVIDER_UNLINKED_LIBRARY, /* a shared library that the project builds */
+    PROVIDER_INDIRECT_LIBRARY, /* the same, which Libtool does not pass on from another library */
+    PROVIDER_UNLINKED_ARCHIVE, /* a static or convenience library that the project builds */
+    PROVIDER_OTHER_TARGET,     /* a source; the program or plugin that it goes into, or NULL */
+    PROVIDER_DECLARED_ONLY,    /* none: the project declares the name, and defines it nowhere */
+    PROVIDER_DROPPED,          /* a library whose earlier release had it; its successor, or NULL */
+} ProviderState;
+
+/* Paths are as a report should show them: in a project, from the top of its tree. */
 typedef struct {
-    const char *name;      /* raw; from a log, as the log spells it */
-    const char *version;   /* the version node asked for, or NULL */
-    const char *file;      /* the source or binary that holds the reference, or NULL */
-    unsigned line;         /* 0 if unknown */
-    const char *component; /* or NULL */
-    /* One of the project's own sources that defines it and is not built or not linked, or NULL. */
+    ProviderState state;
+    const char *path, *other;
+} Provider;
+
+/* A need that has no offer in its scope. All but the name is optional. */
+typedef struct {
+    const char *name;    /* raw; from a log, as the log spells it */
+    const char *version; /* the version node asked for */
+    const char *file;    /* the source or binary that holds the reference */
+    unsigned line;
+    const char *component;
+    const char *target; /* what is linked or loaded; those of two targets never share a finding */
+    Stage fails_at;     /* if it differs from the evidence's; a finding takes the earliest */
+    bool is_hidden;     /* the reference is, so no shared library can satisfy it */
+    Provider provider;
     const char *unbuilt_source;
-    const BuiltDefinition *built; /* or NULL */
+    const BuiltDefinition *built;
+    const void *origin; /* the check's own record of it */
 } UnresolvedSymbol;
 
 typedef VEC(UnresolvedSymbol) UnresolvedSymbols;
 typedef VEC(const Binary *) Binaries;
+
+/* One cause, and the unresolved symbols or the messages that it explains. */
+typedef struct {
+    Finding finding; /* finished */
+    UnresolvedSymbols undefs;
+    const Diagnostic *diagnostic; /* the first, if it explains messages */
+    const Binary *provider;       /* the binary that has what is needed, or NULL */
+    const char *library;          /* the NAME of a -lNAME that is lacking or wrong, or NULL */
+    bool is_tentative; /* it rests on a likeness, which an exact definition elsewhere overrules */
+} Diagnosis;
+
+typedef VEC(Diagnosis) Diagnoses;
+
+/* What only a check can say of a diagnosis. A member that is left out changes nothing. */
+typedef struct {
+    const char *message; /* the headline: what will fail */
+    const char *when;
+    Strings details;      /* more that the check has seen, such as the places searched */
+    const char *hint;     /* on how to run the check itself; it follows the fixes */
+    bool is_unproved;     /* the finding is only likely */
+    bool may_be_harmless; /* it is a warning */
+} Circumstances;
 
 /* What a fix points at. A declaration or a definition may lie in a header. */
 typedef enum {
@@ -44,32 +95,46 @@ typedef enum {
 typedef struct {
     const Context *context;
     Engine *engine;
-    Binaries in_scope; /* what the link or the process has */
-    Binaries at_hand;  /* libraries and objects that exist, and that it does not have */
-    Certainty certainty;
+    Binaries in_scope;   /* what the link or the process has */
+    Binaries at_hand;    /* libraries and objects that exist, and that it does not have */
+    Certainty certainty; /* CERTAINTY_PROVED also says that the fault is on this machine */
     Stage fails_at;
 
     /* The rest is optional. */
     Strings linked;          /* the NAME of each library that a log shows on the link line */
     Strings defined_in_text; /* more names that a misspelled one may have meant */
+    bool is_predicted; /* no tool has run: each message is one that the planned build will die of */
+    Strings gpu_architectures;       /* those that the nvcc in question builds for */
+    const char *architecture_option; /* of the project's configure, which takes bare numbers */
+
     /* That SITE of NAME in the source of the binary at PATH, as "file" or "file:line"; or NULL. */
     const char *(*locate)(void *data, const char *path, const Spelling *name, Site site);
     void *locate_data;
+
+    /*
+     * Says where in the build FIX belongs and how it is spelled there: sets its target, and may
+     * respell its name, value and words. UNDEF is NULL for the fix of a message.
+     */
+    void (*place_fix)(void *data, const UnresolvedSymbol *undef, Fix *fix);
+    Circumstances (*describe)(void *data, const Diagnosis *diagnosis);
+    void *data; /* for those two */
 } Evidence;
 
-/* One cause, and the unresolved symbols that it explains. */
-typedef struct {
-    Finding finding; /* complete; callers adjust it to their setting, then report_add() it */
-    UnresolvedSymbols undefs;
-    const Binary *provider; /* the binary that has what is needed, or NULL */
-    const char *library;    /* the NAME of a -lNAME that would mend it, or NULL */
-    bool is_tentative; /* it rests on a likeness, which an exact definition elsewhere overrules */
-} Diagnosis;
-
-typedef VEC(Diagnosis) Diagnoses;
-
 /*
- * UnresolvedSymbols of one component with the same cause and reason share a diagnosis, each name
- * once. Its file is that of the first. A call makes one pass over the names of all the binaries.
+ * Symbols of one target and component with the same cause and reason share a diagnosis, each name
+ * once. Its file is that of the first. A call makes one pass over the names of all the binaries,
+ * and leaves only its result in the context's arena.
  */
 Diagnoses diagnose(const Evidence *evidence, const UnresolvedSymbols *undefs);
+
+/*
+ * The same for all messages but those of unresolved_symbols_in(). A library that was not found is
+ * looked for in the CUDA toolkit and the system's folders; nothing is run.
+ */
+Diagnoses diagnose_messages(const Evidence *evidence, const Diagnostics *diagnostics);
+
+/*
+ * The symbols that the host linker or the loader misses, unless another message accounts for them.
+ * The origin of each is its Diagnostic.
+ */
+UnresolvedSymbols unresolved_symbols_in(Arena *arena, const Diagnostics *diagnostics);

@@ -58,6 +58,10 @@ typedef struct {
     const char *plugin;  /* the Open MPI plugin that was refused: "mca_btl_smcuda" */
     size_t offset;       /* where in the text it first stands */
     bool is_from_msvc;
+    /* No message says these, but a check that foresees one may know them. */
+    const char *component;
+    const char
+        *found; /* where the library is that was not found; a source with the device symbol */
 } Diagnostic;
 
 typedef VEC(Diagnostic) Diagnostics;

@@ -1,32 +1,40 @@
 libcudaprobe_la_SOURCES += \
     %D%/advice.c %D%/advice.h \
     %D%/configure_args.c %D%/configure_args.h \
-    %D%/definitions.c %D%/definitions.h \
-    %D%/diagnose.c %D%/diagnose.h \
+    %D%/diagnose.h \
+    %D%/diagnose_messages.c \
+    %D%/diagnose_symbols.c \
+    %D%/groups.c %D%/groups.h \
     %D%/history.c %D%/history.h \
     %D%/libraries.c %D%/libraries.h \
     %D%/mca.c %D%/mca.h \
     %D%/projects.c %D%/projects.h \
-    %D%/rules.c %D%/rules.h \
-    %D%/rules_absent.c \
-    %D%/rules_fortran.c \
-    %D%/rules_hidden.c \
-    %D%/rules_last.c \
-    %D%/rules_release.c \
-    %D%/rules_spelling.c \
-    %D%/spelling.c %D%/spelling.h
-
-## What linkers and loaders say, and what follows from that alone.
-libcudaprobe_la_SOURCES += \
-    %D%/diagnostic.h \
-    %D%/messages/diagnostic.c \
-    %D%/messages/english.c \
-    %D%/messages/reader.c %D%/messages/reader.h \
-    %D%/messages/ruling.h \
-    %D%/messages/rulings_code.c \
-    %D%/messages/rulings_library.c \
-    %D%/messages/rulings_tool.c \
-    %D%/messages/verdict.c \
-    %D%/messages/span.c %D%/messages/span.h \
-    %D%/messages/wording.c %D%/messages/wording.h \
+    %D%/spelling.c %D%/spelling.h \
     %D%/verdict.h
+
+libcudaprobe_la_SOURCES += \
+    %D%/rules/absent.c \
+    %D%/rules/code.c \
+    %D%/rules/device.c \
+    %D%/rules/duplicate.c \
+    %D%/rules/fallback.c \
+    %D%/rules/fortran.c \
+    %D%/rules/hidden.c \
+    %D%/rules/local.c \
+    %D%/rules/premises.c \
+    %D%/rules/provider.c \
+    %D%/rules/release.c \
+    %D%/rules/search.c \
+    %D%/rules/spelling.c \
+    %D%/rules/tool.c \
+    %D%/rules/definitions.c %D%/rules/definitions.h \
+    %D%/rules/rules.h
+
+## What linkers and loaders say.
+libcudaprobe_la_SOURCES += \
+    %D%/diagnostic.c %D%/diagnostic.h \
+    %D%/messages/english.c \
+    %D%/messages/fields.c \
+    %D%/messages/reader.c %D%/messages/reader.h \
+    %D%/messages/span.c %D%/messages/span.h \
+    %D%/messages/wording.c %D%/messages/wording.h

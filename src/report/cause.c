@@ -31,6 +31,11 @@ const char *cause_name(Cause cause)
         [CAUSE_BAD_FLAG] = "bad-flag",
         [CAUSE_UNSUPPORTED_COMPILER] = "unsupported-compiler",
         [CAUSE_NOT_INSTALLED] = "not-installed",
+        [CAUSE_COMPILE_ERROR] = "compile-error",
+        [CAUSE_BUILD_ORDER] = "build-order",
+        [CAUSE_UNSUPPORTED_LIBC] = "unsupported-libc",
+        [CAUSE_DAMAGED_FILE] = "damaged-file",
+        [CAUSE_STATIC_TLS] = "static-tls",
         [CAUSE_UNDEFINED_SYMBOL] = "undefined-symbol",
     };
     return names[cause];

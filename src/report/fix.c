@@ -1,7 +1,25 @@
 #include "report/fix.h"
 
+#include "base/shell.h"
+
 /* Nobody reads more, and the search for repeats is quadratic. */
 enum { MOST_FIXES = 64 };
+
+void fixes_add(Arena *arena, Fixes *fixes, Fix fix)
+{
+    if ((fix.kind == FIX_IN_WORDS && !fix.text) || fixes->len == MOST_FIXES)
+        return;
+    fix.text = fix_text(arena, &fix);
+    vec_each (earlier, fixes)
+        if (str_eq(earlier->text, fix.text))
+            return;
+    vec_push(arena, fixes, fix);
+}
+
+void fixes_add_words(Arena *arena, Fixes *fixes, const char *text)
+{
+    fixes_add(arena, fixes, (Fix){.text = text});
+}
 
 Fixes fixes_from_words(Arena *arena, Strings texts)
 {
@@ -11,18 +29,91 @@ Fixes fixes_from_words(Arena *arena, Strings texts)
     return fixes;
 }
 
-void fixes_add_words(Arena *arena, Fixes *fixes, const char *text)
+/* What the fix puts in, ready to paste. */
+static const char *addition(Arena *arena, const Fix *fix)
 {
-    if (!text || fixes->len == MOST_FIXES)
-        return;
-    vec_each (fix, fixes)
-        if (str_eq(fix_text(arena, fix), text))
-            return;
-    vec_push(arena, fixes, (Fix){FIX_IN_WORDS, text});
+    if (!fix->words.len)
+        return fix->path ? shell_quote(arena, fix->path) : "";
+    return fix->target.variable ? strings_join(arena, &fix->words, " ")
+                                : shell_join(arena, &fix->words);
+}
+
+/* Where it goes: a variable of a build file if that is known, else FALLBACK. */
+static const char *destination(Arena *arena, const FixTarget *target, const char *fallback)
+{
+    if (target->variable && target->file)
+        return str_format(arena, "%s in %s", target->variable, target->file);
+    if (target->file)
+        return str_format(arena, "%s in %s", target->name ? target->name : fallback, target->file);
+    return target->variable ? target->variable : fallback;
+}
+
+static const char *addition_text(Arena *arena, const Fix *fix)
+{
+    const FixTarget *target = &fix->target;
+    const char *words = addition(arena, fix), *whole = target->name ? target->name : "the link";
+    if (target->file || target->variable)
+        return str_format(arena, "add %s to %s", words, destination(arena, target, whole));
+    if (fix->kind == FIX_ADD_SOURCE)
+        return str_format(arena, "compile %s, and add its object to %s", words, whole);
+    if (fix->kind == FIX_ADD_OBJECT)
+        return str_format(arena, "add %s to %s", words, whole);
+    if (fix->kind == FIX_COMPILE_WITH)
+        return str_format(arena, "recompile %s with %s", fix->path ? fix->path : "the objects",
+                          words);
+    if (target->name)
+        return str_format(arena, "relink %s with %s", target->name, words);
+    return str_format(arena, "add %s to the link line%s", words,
+                      fix->kind == FIX_LINK_LIBRARY ? ", after the objects" : "");
 }
 
 const char *fix_text(Arena *arena, const Fix *fix)
 {
-    (void)arena;
-    return fix->text;
+    if (fix->text)
+        return fix->text;
+    const FixTarget *target = &fix->target;
+    const char *in_file =
+        target->file ? str_format(arena, " in %s", destination(arena, target, "the link")) : NULL;
+    switch (fix->kind) {
+    case FIX_MOVE_LIBRARY:
+        return str_format(arena, "move %s after %s%s", shell_quote(arena, fix->name),
+                          fix->value ? shell_quote(arena, fix->value) : "the objects",
+                          in_file ? in_file : " on the link line");
+    case FIX_REPLACE_INPUT:
+        return fix->words.len
+                   ? str_format(arena, "replace %s with %s%s", shell_quote(arena, fix->name),
+                                addition(arena, fix), in_file ? in_file : "")
+                   : str_format(arena, "take %s out of %s", shell_quote(arena, fix->name),
+                                destination(arena, target, "the link line"));
+    case FIX_ADD_DEVICE_LINK:
+        return "run nvcc -dlink on those objects and archives, and link its output with "
+               "-lcudadevrt; or link with nvcc";
+    case FIX_BUILD_FIRST:
+        return str_format(arena, "build %s before %s%s", fix->path,
+                          target->name ? target->name : "the link", in_file ? in_file : "");
+    case FIX_SET_PROPERTY:
+        return str_format(arena, "set %s to %s on %s", fix->name, fix->value,
+                          destination(arena, target, target->name ? target->name : "the target"));
+    case FIX_CONFIGURE_WITH:
+        return str_format(arena, "configure again with %s", addition(arena, fix));
+    case FIX_INSTALL:
+        return fix->value ? str_format(arena, "install %s %s", fix->name, fix->value)
+                          : str_format(arena, "install %s", fix->name);
+    default:
+        return addition_text(arena, fix);
+    }
+}
+
+Fix fix_copy(Arena *arena, const Fix *fix)
+{
+    Fix copy = *fix;
+    const char **const texts[] = {&copy.name,        &copy.value,       &copy.path,
+                                  &copy.target.name, &copy.target.file, &copy.target.variable,
+                                  &copy.text};
+    array_each (text, texts)
+        **text = **text ? str_copy(arena, **text) : NULL;
+    copy.words = (Strings){0};
+    vec_each (word, &fix->words)
+        vec_push(arena, &copy.words, str_copy(arena, *word));
+    return copy;
 }

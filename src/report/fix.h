@@ -1,24 +1,60 @@
-/* What to do about a finding. */
+/*
+ * What to do about a finding, as data. The sentence in a report, the command that `link` tries next
+ * and a patch to a build file are all made from it.
+ */
 #pragma once
 
 #include "base/str.h"
 
+/* Beside each kind: the members of Fix that it uses. */
 typedef enum {
-    FIX_IN_WORDS, /* a change that only a person can make */
+    FIX_IN_WORDS,        /* text: a change that a person must decide on */
+    FIX_ADD_SOURCE,      /* path */
+    FIX_ADD_OBJECT,      /* path */
+    FIX_LINK_LIBRARY,    /* name, as in -lNAME; path, if the file is known; words */
+    FIX_MOVE_LIBRARY,    /* name, as the link has it; path; value: the file that it must follow */
+    FIX_REPLACE_INPUT,   /* name: an input or flag; words to take its place, or none; path */
+    FIX_ADD_LINK_FLAG,   /* words */
+    FIX_ADD_SEARCH_DIR,  /* path; words; name: the library that it should give */
+    FIX_ADD_RUN_PATH,    /* path; words */
+    FIX_ADD_DEVICE_LINK, /* none */
+    FIX_BUILD_FIRST,     /* path: an input that must be made before the target */
+    FIX_COMPILE_WITH,    /* path of the source, if it is known; words */
+    FIX_SET_PROPERTY,    /* name; value */
+    FIX_CONFIGURE_WITH,  /* words */
+    FIX_INSTALL,         /* name; value: the release, if it matters */
 } FixKind;
+
+/* What a fix changes. Members are NULL or 0 where that is not known; all of them mean "the link".
+ */
+typedef struct {
+    const char *name;     /* "libmpi.so" */
+    const char *file;     /* one that people edit, from the top of the source tree */
+    unsigned line;        /* in that file */
+    const char *variable; /* "libmpi_la_LIBADD", "target_link_libraries(app)" */
+} FixTarget;
 
 typedef struct {
     FixKind kind;
-    const char *text;
+    bool is_alternative; /* to an earlier fix, so it is shown and never applied */
+    const char *name, *value, *path;
+    /* The arguments of a command; where the target has a variable, in its file's own syntax. */
+    Strings words;
+    FixTarget target;
+    const char *text; /* one line without a full stop; fixes_add() writes it, if it is NULL */
 } Fix;
 
 typedef VEC(Fix) Fixes;
 
+/* Adds FIX, unless it is empty or one that reads the same is there already. */
+void fixes_add(Arena *arena, Fixes *fixes, Fix fix);
+/* The same for a FIX_IN_WORDS. */
+void fixes_add_words(Arena *arena, Fixes *fixes, const char *text);
 /* A list of the arguments, each a FIX_IN_WORDS. */
 #define fixes_in_words(arena, ...) fixes_from_words((arena), strings_of((arena), __VA_ARGS__))
 Fixes fixes_from_words(Arena *arena, Strings texts);
-/* Adds a FIX_IN_WORDS, unless TEXT is NULL or there already. */
-void fixes_add_words(Arena *arena, Fixes *fixes, const char *text);
 
-/* One line without a full stop. */
+/* Its text if it has one, else a sentence made of its other members. */
 const char *fix_text(Arena *arena, const Fix *fix);
+/* The same fix, with all of its strings in ARENA. */
+Fix fix_copy(Arena *arena, const Fix *fix);

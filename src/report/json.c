@@ -16,6 +16,23 @@ static json_t *fixes_json(const Report *report, const Fixes *fixes)
     return array;
 }
 
+static json_t *edits_json(const Report *report, const Fixes *fixes)
+{
+    json_t *array = json_array();
+    const FixTarget *last = NULL;
+    vec_each (fix, fixes) {
+        const FixTarget *target = &fix->target;
+        if (fix->is_alternative || !target->file ||
+            (last && last->line == target->line && str_eq(last->file, target->file)))
+            continue;
+        json_array_append_new(array,
+                              json_pack("{so so}", "file", report_json_text(report, target->file),
+                                        "line", line_json(target->line)));
+        last = target;
+    }
+    return array;
+}
+
 static json_t *finding_json(const Report *report, const Finding *finding)
 {
     static const char *const stages[] = {[STAGE_CONFIGURE] = "configure",
@@ -51,6 +68,7 @@ static json_t *finding_json(const Report *report, const Finding *finding)
         {"when", report_json_text(report, finding->when)},
         {"details", report_json_texts(report, &finding->details)},
         {"fixes", fixes_json(report, &finding->fixes)},
+        {"edits", edits_json(report, &finding->fixes)},
     };
     json_t *object = json_object();
     array_each (member, members)

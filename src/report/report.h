@@ -49,6 +49,8 @@ typedef struct {
     const char *references_label; /* in a text report, if "needs" would be wrong */
 } Finding;
 
+typedef VEC(Finding) Findings;
+
 typedef struct {
     const char *what, *why;
 } Unchecked;

@@ -66,8 +66,9 @@ static const char *references_label(const Finding *finding)
 {
     if (finding->references_label)
         return finding->references_label;
-    return finding->fails_at != STAGE_NONE && finding->cause != CAUSE_DUPLICATE_SYMBOL ? "needs"
-                                                                                       : "names";
+    if (finding->cause == CAUSE_DUPLICATE_SYMBOL)
+        return "twice";
+    return finding->fails_at != STAGE_NONE ? "needs" : "names";
 }
 
 static void print_references(const Printer *printer, const Finding *finding)
@@ -158,7 +159,7 @@ static void print_unchecked(Printer *printer, const Report *report)
     print_rest(printer, report->unchecked.len);
 }
 
-static const char *verdict(const Report *report)
+static const char *summary(const Report *report)
 {
     const size_t errors = report_count(report, SEVERITY_ERROR);
     if (errors)
@@ -176,7 +177,7 @@ void report_print_text(const Report *report, TextStyle style, FILE *stream)
     print_unchecked(&printer, report);
     if (report->coverage) {
         begin_paragraph(&printer);
-        fprintf(stream, "%s. %s\n", verdict(report), safe(&printer, report->coverage));
+        fprintf(stream, "%s. %s\n", summary(report), safe(&printer, report->coverage));
     }
     if (report->remedy) {
         begin_paragraph(&printer);

@@ -47,9 +47,9 @@ static void names_alone_give_one_cause_and_a_fix(void **state)
         const Diagnoses diagnoses = diagnose_names(*state, (*each)[0], STAGE_BUILD);
         const Finding *finding = &diagnoses.at[0].finding;
         if (diagnoses.len != 1 || !str_eq(cause_name(finding->cause), (*each)[1]) ||
-            !strstr(finding->fixes.at[0], (*each)[2]))
+            !strstr(finding->fixes.at[0].text, (*each)[2]))
             fail_msg("%s: %zu, %s, %s", (*each)[0], diagnoses.len, cause_name(finding->cause),
-                     finding->fixes.at[0]);
+                     finding->fixes.at[0].text);
     }
 }
 
@@ -59,7 +59,7 @@ static void a_fix_suits_the_stage_and_each_name_is_listed_once(void **state)
     const Finding *finding = &diagnoses.at[0].finding;
     assert_string_equal(diagnoses.at[0].library, "cufft");
     assert_int_equal(finding->references.len, 1);
-    assert_true(str_starts(finding->fixes.at[0], "relink user.o with"));
+    assert_true(str_starts(finding->fixes.at[0].text, "relink user.o with"));
 }
 
 static void every_spelling_gives_its_qualified_name(void **state)

@@ -82,7 +82,7 @@ static const char *telling_file(Arena *arena, const Diagnostic *diagnostic)
 static void add_undef(Scene *scene, Diagnostic *diagnostic)
 {
     Arena *arena = scene->arena;
-    UnresolvedSymbol undef = undef_of_diagnostic(arena, diagnostic);
+    UnresolvedSymbol undef = unresolved_symbols_in(arena, &(Diagnostics){diagnostic, 1, 0}).at[0];
     if (diagnostic->file) {
         undef.file = telling_file(arena, diagnostic);
         undef.line = undef.file == diagnostic->file ? undef.line : 0;

@@ -139,7 +139,10 @@ Findings explain_undefined(const Check *check, const Log *log, const char *log_d
 {
     Arena *arena = check->arena;
     Docket docket = {check, log_dir, .stage = stage};
-    const Diagnostics open = verdicts_left_open(arena, diagnostics);
+    const UnresolvedSymbols undefs = unresolved_symbols_in(arena, diagnostics);
+    Diagnostics open = {0};
+    vec_each (undef, &undefs)
+        vec_push(arena, &open, *(const Diagnostic *)undef->origin);
     const Diagnostics placed = without_retellings(arena, &open);
     const FailedLinks links = failed_links(arena, &log->commands, &placed);
     vec_each (link, &links) {

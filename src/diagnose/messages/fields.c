@@ -1,25 +1,9 @@
 /* What sets a real diagnostic apart from words that happen to match, and its final form. */
-#include "diagnose/diagnostic.h"
+#include "diagnose/messages/wording.h"
 
 #include "base/path.h"
-#include "diagnose/messages/reader.h"
 
 #include <ctype.h>
-
-Diagnostics diagnostics_parse(Arena *arena, const char *text)
-{
-    Reader *reader = reader_create(arena, (Wordings){0});
-    reader_scan(reader, text, 0, strlen(text), 0);
-    return *reader_diagnostics(reader);
-}
-
-const Diagnostic *diagnostics_find(const Diagnostics *diagnostics, DiagnosticKind kind)
-{
-    vec_each (diagnostic, diagnostics)
-        if (diagnostic->kind == kind)
-            return diagnostic;
-    return NULL;
-}
 
 /* Without a place or quotes, "undefined reference to it" is a sentence about something else. */
 static bool names_symbol(const char *text, const Fields *fields)

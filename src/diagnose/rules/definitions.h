@@ -19,6 +19,7 @@ typedef VEC(Definition) Definitions;
 typedef struct {
     const UnresolvedSymbol *undef;
     Spelling name;
+    Stage fails_at;
     /*
      * Those in scope first. They have the same identifier, but for letter case, trailing
      * underscores and an entry point's version. Libraries at hand give only exact matches.
@@ -28,4 +29,4 @@ typedef struct {
 
 typedef VEC(Need) Needs;
 
-Needs needs_gather(const Evidence *evidence, const UnresolvedSymbols *undefs);
+Needs needs_gather(Arena *arena, const Evidence *evidence, const UnresolvedSymbols *undefs);

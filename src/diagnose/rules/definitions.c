@@ -2,7 +2,7 @@
  * One pass over all symbols. Demangling each would take seconds, so a mangled name is first
  * searched for the identifiers that are wanted, which both schemes spell out.
  */
-#include "diagnose/definitions.h"
+#include "diagnose/rules/definitions.h"
 
 #include "base/map.h"
 
@@ -118,9 +118,9 @@ static void search_binaries(Search *search, const Binaries *binaries, bool is_in
     }
 }
 
-Needs needs_gather(const Evidence *evidence, const UnresolvedSymbols *undefs)
+Needs needs_gather(Arena *arena, const Evidence *evidence, const UnresolvedSymbols *undefs)
 {
-    Arena *arena = evidence->context->arena;
+
     Search search = {.arena = arena};
     Needs needs = {0};
     vec_each (undef, undefs) {
@@ -130,7 +130,9 @@ Needs needs_gather(const Evidence *evidence, const UnresolvedSymbols *undefs)
         Definitions *alike = map_obtain(arena, &search.by_stem, str_copy(arena, stem), Definitions);
         map_put(arena, &search.by_name, name.raw, alike);
         map_put(arena, &search.by_name, name.identifier, alike);
-        vec_push(arena, &needs, (Need){undef, name, alike});
+        vec_push(
+            arena, &needs,
+            (Need){undef, name, undef->fails_at ? undef->fails_at : evidence->fails_at, alike});
     }
     if (needs.len) {
         search_binaries(&search, &evidence->in_scope, true);

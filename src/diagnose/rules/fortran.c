@@ -1,5 +1,5 @@
 /* Fortran changes the case of a name, and adds underscores and the name of its module. */
-#include "diagnose/rules.h"
+#include "diagnose/rules/rules.h"
 
 #include <ctype.h>
 
@@ -16,37 +16,37 @@ static bool has_lower_case(const char *name)
     return *name;
 }
 
-static const char *fortran_fix(const Inquiry *inquiry, const Need *need, const Definition *other,
+static const char *fortran_fix(const Premises *premises, const Need *need, const Definition *other,
                                bool calls, bool defines)
 {
-    Arena *arena = inquiry->arena;
+    Arena *arena = premises->arena;
     const char *offered = other->name.qualified, *procedure = strstr(offered, "_MOD_");
     if (!calls)
         return str_format(arena, "in %s, add bind(c, name=\"%s\") to the procedure",
-                          definer_source(inquiry, other, SITE_DEFINITION), need->name.qualified);
+                          definer_source(premises, other, SITE_DEFINITION), need->name.qualified);
     if (procedure)
         return str_format(arena, "in %s, `use` the module that holds %s",
-                          user_source(inquiry, need, SITE_USE), procedure + strlen("_MOD_"));
+                          user_source(premises, need, SITE_USE), procedure + strlen("_MOD_"));
     if (defines)
         return "compile all Fortran sources with the same -funderscoring and -fsecond-underscore settings";
     return str_format(arena, "in %s, give it an interface with bind(c, name=\"%s\")%s",
-                      user_source(inquiry, need, SITE_USE), offered,
+                      user_source(premises, need, SITE_USE), offered,
                       other->name.linkage == LINKAGE_C ? "" : ", and define it extern \"C\"");
 }
 
 /* C that spells a Fortran name by hand looks the same as Fortran, until its source is found. */
-static bool is_called_from_fortran(const Inquiry *inquiry, const Need *need)
+static bool is_called_from_fortran(const Premises *premises, const Need *need)
 {
     const char *wanted = need->name.qualified;
-    if (is_fortran(referrer(inquiry, need)))
+    if (is_fortran(referrer(premises, need)))
         return true;
     return (name_matches(wanted, "*_ *_MOD_*") || !has_lower_case(wanted)) &&
-           !name_matches(user_source(inquiry, need, SITE_FILE), "*.c *.cc *.cpp *.cxx *.cu");
+           !name_matches(user_source(premises, need, SITE_FILE), "*.c *.cc *.cpp *.cxx *.cu");
 }
 
-Verdict rule_fortran_name(const Inquiry *inquiry, const Need *need)
+Conclusion rule_fortran_name(const Premises *premises, const Need *need)
 {
-    Arena *arena = inquiry->arena;
+    Arena *arena = premises->arena;
     const char *wanted = need->name.qualified;
     vec_each (other, need->alike) {
         const char *offered = other->name.qualified;
@@ -55,17 +55,17 @@ Verdict rule_fortran_name(const Inquiry *inquiry, const Need *need)
             strchr(wanted, ':') || strchr(offered, ':') ||
             (need_library(need) && other->binary->kind != BINARY_OBJECT))
             continue;
-        const bool calls = is_called_from_fortran(inquiry, need);
+        const bool calls = is_called_from_fortran(premises, need);
         const bool defines = name_matches(offered, "*_ *_MOD_*") || is_fortran(other->holder);
         if (calls || defines || str_ends(wanted, "_"))
-            return (Verdict){CAUSE_FORTRAN_NAME,
-                             str_format(arena,
-                                        "%s defines " THEM
-                                        ", but Fortran and C spell the name differently",
-                                        other->holder->path),
-                             str_format(arena, "it has %s, not %s", offered, wanted),
-                             .fix = fortran_fix(inquiry, need, other, calls, defines),
-                             .provider = other->binary};
+            return (Conclusion){CAUSE_FORTRAN_NAME,
+                                .why = str_format(arena,
+                                                  "%s defines " THEM
+                                                  ", but Fortran and C spell the name differently",
+                                                  other->holder->path),
+                                str_format(arena, "it has %s, not %s", offered, wanted),
+                                .fix.text = fortran_fix(premises, need, other, calls, defines),
+                                .provider = other->binary};
     }
-    return NO_VERDICT;
+    return NO_CONCLUSION;
 }

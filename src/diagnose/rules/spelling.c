@@ -1,5 +1,5 @@
 /* The definition is there, but under another C or C++ name. */
-#include "diagnose/rules.h"
+#include "diagnose/rules/rules.h"
 
 #include "base/path.h"
 
@@ -28,9 +28,9 @@ static const char *abi_flag(const char *name, const char *other)
     return strstr(name, "cxx11") ? "-D_GLIBCXX_USE_CXX11_ABI=1" : "-D_GLIBCXX_USE_CXX11_ABI=0";
 }
 
-Verdict rule_cxx_abi(const Inquiry *inquiry, const Need *need)
+Conclusion rule_cxx_abi(const Premises *premises, const Need *need)
 {
-    Arena *arena = inquiry->arena;
+    Arena *arena = premises->arena;
     const char *wanted = need->name.readable;
     vec_each (definition, need->alike) {
         const char *offered = definition->name.readable,
@@ -38,17 +38,17 @@ Verdict rule_cxx_abi(const Inquiry *inquiry, const Need *need)
         if (!is_candidate(definition) || str_eq(wanted, offered) ||
             !str_eq(without_abi(arena, wanted), without_abi(arena, offered)))
             continue;
-        return (Verdict){
+        return (Conclusion){
             CAUSE_CXX_ABI,
-            str_format(
+            .why = str_format(
                 arena, "%s defines " THEM " as built with %s, and the caller was built with %s",
                 definition->binary->path, abi_flag(offered, wanted), abi_flag(wanted, offered)),
-            .fix = str_format(arena, "recompile %s with %s, or rebuild %s with %s",
-                              user_source(inquiry, need, SITE_FILE), abi_flag(offered, wanted),
-                              library, abi_flag(wanted, offered)),
+            .fix.text = str_format(arena, "recompile %s with %s, or rebuild %s with %s",
+                                   user_source(premises, need, SITE_FILE),
+                                   abi_flag(offered, wanted), library, abi_flag(wanted, offered)),
             .provider = definition->binary};
     }
-    return NO_VERDICT;
+    return NO_CONCLUSION;
 }
 
 static size_t common_prefix(const char *a, const char *b)
@@ -72,71 +72,71 @@ static const Definition *closest_overload(const Need *need)
     return best;
 }
 
-Verdict rule_signature(const Inquiry *inquiry, const Need *need)
+Conclusion rule_signature(const Premises *premises, const Need *need)
 {
-    Arena *arena = inquiry->arena;
+    Arena *arena = premises->arena;
     const Spelling *name = &need->name;
     const bool is_function = name->linkage == LINKAGE_MSVC_CXX || strchr(name->readable, '(');
     const Definition *other = is_function && !need_library(need) ? closest_overload(need) : NULL;
     if (!other)
-        return NO_VERDICT;
-    const char *source = definer_source(inquiry, other, SITE_DEFINITION);
+        return NO_CONCLUSION;
+    const char *source = definer_source(premises, other, SITE_DEFINITION);
     const bool is_instance = name->is_template && other->name.is_template;
-    return (Verdict){
+    return (Conclusion){
         CAUSE_SIGNATURE_MISMATCH,
-        str_format(arena, "%s defines " THEM " with other %s", other->holder->path,
-                   is_instance ? "template arguments" : "parameters"),
+        .why = str_format(arena, "%s defines " THEM " with other %s", other->holder->path,
+                          is_instance ? "template arguments" : "parameters"),
         str_format(arena, "it has %s", other->name.readable),
-        .fix =
+        .fix.text =
             is_instance
                 ? str_format(arena, "in %s, add the instantiation: %s", source,
                              instantiation_of(arena, name))
                 : str_format(
                       arena,
                       "declare %s in %s as %s defines it, best in a header that both include",
-                      other->name.readable, user_source(inquiry, need, SITE_DECLARATION), source),
+                      other->name.readable, user_source(premises, need, SITE_DECLARATION), source),
         .provider = other->binary};
 }
 
-static Verdict linkage_verdict(const Inquiry *inquiry, const Need *need, const Definition *other)
+static Conclusion other_linkage(const Premises *premises, const Need *need, const Definition *other)
 {
-    Arena *arena = inquiry->arena;
+    Arena *arena = premises->arena;
     const char *name = need->name.identifier, *holder = other->holder->path;
-    Verdict verdict = {CAUSE_C_LINKAGE, .provider = other->binary};
+    Conclusion conclusion = {CAUSE_C_LINKAGE, .provider = other->binary};
     if (need->name.linkage == LINKAGE_C) {
-        verdict.why = str_format(
+        conclusion.why = str_format(
             arena, "%s defines " THEM " with C++ linkage, and the caller asks for the C name",
             holder);
-        verdict.detail = str_format(arena, "it has %s as %s", name, other->name.raw);
-        verdict.fix = str_format(arena, "declare %s extern \"C\" in %s", name,
-                                 definer_source(inquiry, other, SITE_DEFINITION));
+        conclusion.detail = str_format(arena, "it has %s as %s", name, other->name.raw);
+        conclusion.fix.text = str_format(arena, "declare %s extern \"C\" in %s", name,
+                                         definer_source(premises, other, SITE_DEFINITION));
     } else if (other->name.linkage == LINKAGE_C) {
-        verdict.why = str_format(
+        conclusion.why = str_format(
             arena, "%s defines " THEM " with C linkage, and the caller asks for the C++ name",
             holder);
-        verdict.fix = str_format(
+        conclusion.fix.text = str_format(
             arena,
             "declare %s extern \"C\" in %s, or wrap the #include of its header in extern \"C\" { }",
-            name, user_source(inquiry, need, SITE_DECLARATION));
+            name, user_source(premises, need, SITE_DECLARATION));
     } else {
-        verdict.why = str_format(
+        conclusion.why = str_format(
             arena, "%s defines " THEM ", but MSVC and GCC spell C++ names differently", holder);
-        verdict.fix = str_format(arena, "declare %s extern \"C\" in both %s and %s", name,
-                                 definer_source(inquiry, other, SITE_DEFINITION),
-                                 user_source(inquiry, need, SITE_DECLARATION));
+        conclusion.fix.text = str_format(arena, "declare %s extern \"C\" in both %s and %s", name,
+                                         definer_source(premises, other, SITE_DEFINITION),
+                                         user_source(premises, need, SITE_DECLARATION));
     }
-    return verdict;
+    return conclusion;
 }
 
-Verdict rule_c_linkage(const Inquiry *inquiry, const Need *need)
+Conclusion rule_c_linkage(const Premises *premises, const Need *need)
 {
     const Spelling *name = &need->name;
     vec_each (other, need->alike)
         if (other->is_usable && !is_in_c_library(other) && other->name.linkage != name->linkage &&
             !name->is_template && !other->name.is_template &&
             str_eq(other->name.qualified, name->qualified))
-            return linkage_verdict(inquiry, need, other);
-    return NO_VERDICT;
+            return other_linkage(premises, need, other);
+    return NO_CONCLUSION;
 }
 
 static bool differs_in_scope_only(const Need *need, const Definition *other)
@@ -152,59 +152,62 @@ static bool differs_in_scope_only(const Need *need, const Definition *other)
 }
 
 /* A member function looks like one in a namespace, and may share its name with anything. */
-Verdict rule_other_scope(const Inquiry *inquiry, const Need *need)
+Conclusion rule_other_scope(const Premises *premises, const Need *need)
 {
-    Arena *arena = inquiry->arena;
+    Arena *arena = premises->arena;
     vec_each (other, need->alike) {
         if (need_library(need) || !differs_in_scope_only(need, other))
             continue;
-        Verdict verdict =
+        Conclusion conclusion =
             need->name.linkage != other->name.linkage
-                ? linkage_verdict(inquiry, need, other)
-                : (Verdict){CAUSE_UNDEFINED_SYMBOL,
-                            str_format(arena, "%s defines " THEM " in another namespace or class",
-                                       other->holder->path),
-                            .fix = str_format(
-                                arena, "make the two agree: %s declares %s, and %s defines %s",
-                                user_source(inquiry, need, SITE_DECLARATION), need->name.qualified,
-                                definer_source(inquiry, other, SITE_DEFINITION),
-                                other->name.qualified)};
-        verdict.is_tentative = true;
-        return verdict;
+                ? other_linkage(premises, need, other)
+                : (Conclusion){
+                      CAUSE_UNDEFINED_SYMBOL,
+                      .why = str_format(arena, "%s defines " THEM " in another namespace or class",
+                                        other->holder->path),
+                      .fix.text = str_format(
+                          arena, "make the two agree: %s declares %s, and %s defines %s",
+                          user_source(premises, need, SITE_DECLARATION), need->name.qualified,
+                          definer_source(premises, other, SITE_DEFINITION), other->name.qualified)};
+        conclusion.is_tentative = true;
+        return conclusion;
     }
-    return NO_VERDICT;
+    return NO_CONCLUSION;
 }
 
 /* With no definition to compare it with, some names still show what is wrong with them. */
-Verdict rule_by_look(const Inquiry *inquiry, const Need *need)
+Conclusion rule_by_look(const Premises *premises, const Need *need)
 {
-    Arena *arena = inquiry->arena;
+    Arena *arena = premises->arena;
     const Spelling *name = &need->name;
     const KnownLibrary *known = library_of_symbol(name->qualified);
-    if (!inquiry->has_binaries && name->linkage != LINKAGE_C && !name->is_template && known &&
+    if (!premises->has_binaries && name->linkage != LINKAGE_C && !name->is_template && known &&
         !need_library(need) && known->kind != LIBRARY_FOREIGN)
-        return (Verdict){
+        return (Conclusion){
             CAUSE_C_LINKAGE,
-            str_format(arena, "%s has C linkage, and the caller asks for a C++ name", known->title),
-            .fix = str_format(arena,
-                              "in %s, include the library's own header, or declare %s extern \"C\"",
-                              user_source(inquiry, need, SITE_DECLARATION), name->qualified)};
+            .why = str_format(arena, "%s has C linkage, and the caller asks for a C++ name",
+                              known->title),
+            .fix.text = str_format(
+                arena, "in %s, include the library's own header, or declare %s extern \"C\"",
+                user_source(premises, need, SITE_DECLARATION), name->qualified)};
     if (name->linkage == LINKAGE_C &&
         name_matches(name->readable, "cuda[a-z]*_ cublas*_ cufft*_ cusparse*_ curand*_ nccl*_"))
-        return (Verdict){
+        return (Conclusion){
             CAUSE_FORTRAN_NAME,
-            "Fortran asks for a lower-case name with an underscore, which no CUDA library has",
-            .fix = str_format(
+            .why =
+                "Fortran asks for a lower-case name with an underscore, which no CUDA library has",
+            .fix.text = str_format(
                 arena,
                 "in %s, declare each in an interface with bind(c, name=\"...\") and its C spelling",
-                user_source(inquiry, need, SITE_DECLARATION))};
-    if (!inquiry->has_binaries && inquiry->all_use_new_abi && !need_library(need))
-        return (Verdict){
+                user_source(premises, need, SITE_DECLARATION))};
+    if (!premises->has_binaries && premises->all_use_new_abi && !need_library(need))
+        return (Conclusion){
             CAUSE_CXX_ABI,
-            "only names with the C++11 std::string are missing, as when the library has the old ABI",
-            .fix = str_format(
+            .why =
+                "only names with the C++11 std::string are missing, as when the library has the old ABI",
+            .fix.text = str_format(
                 arena,
                 "recompile %s with -D_GLIBCXX_USE_CXX11_ABI=0, or get the library built with the new ABI",
-                user_source(inquiry, need, SITE_FILE))};
-    return NO_VERDICT;
+                user_source(premises, need, SITE_FILE))};
+    return NO_CONCLUSION;
 }

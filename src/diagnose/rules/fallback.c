@@ -1,5 +1,5 @@
 /* What no other rule explains. */
-#include "diagnose/rules.h"
+#include "diagnose/rules/rules.h"
 
 static void add_offers(Arena *arena, const Binary *binary, Names *names)
 {
@@ -10,62 +10,66 @@ static void add_offers(Arena *arena, const Binary *binary, Names *names)
         add_offers(arena, member, names);
 }
 
-static const char *how_to_define(const Inquiry *inquiry, const Need *need)
+static const char *how_to_define(const Premises *premises, const Need *need)
 {
     const Spelling *name = &need->name;
     if (str_starts(name->readable, "vtable for ") || str_starts(name->readable, "typeinfo for "))
         return str_format(
-            inquiry->arena,
+            premises->arena,
             "define the first virtual function of %s that is not inline, and link its object",
             name->qualified);
     if (name->is_template)
         return str_format(
-            inquiry->arena,
+            premises->arena,
             "move the definition of %s into its header, or instantiate it where it is defined",
             name->qualified);
     if (name->linkage == LINKAGE_CXX && strstr(name->qualified, "::") &&
         !strchr(name->readable, '('))
         return str_format(
-            inquiry->arena,
+            premises->arena,
             "define %s in one source file, outside any class: `static` or `extern` in %s only declares it",
-            name->qualified, user_source(inquiry, need, SITE_DECLARATION));
+            name->qualified, user_source(premises, need, SITE_DECLARATION));
     if (str_among(name->readable, "main WinMain"))
         return "link the object that has main(), or add -shared for a library or -c for an object";
     const bool is_source =
         name_matches(user_name(need), "*.[chfF] *.c[cu] *.[ch]pp *.cxx *.cuh *.[fF]90");
-    return inquiry->evidence->fails_at >= STAGE_LOAD && !is_source
+    return need->fails_at >= STAGE_LOAD && !is_source
                ? str_format(
-                     inquiry->arena,
+                     premises->arena,
                      "rebuild %s against the libraries that it runs with, or link in what defines " THEM,
                      user_name(need))
                : "define " THEM ", or link the object or library that does";
 }
 
 /* One search serves them all. */
-void judge_the_rest(const Inquiry *inquiry, const Needs *needs, Verdict *verdicts)
+void conclude_the_rest(const Premises *premises, const Needs *needs, Conclusion *conclusions)
 {
-    Arena *arena = inquiry->arena;
+    Arena *arena = premises->arena;
     Names queries = {0}, offers = {0};
     for (size_t i = 0; i < needs->len; i++)
-        if (!verdicts[i].why)
+        if (!conclusions[i].why)
             vec_push(arena, &queries, name_of(needs->at[i].name.raw, (uint32_t)i));
     if (!queries.len)
         return;
-    vec_each (binary, &inquiry->evidence->in_scope)
+    vec_each (binary, &premises->evidence->in_scope)
         add_offers(arena, *binary, &offers);
-    vec_each (name, &inquiry->evidence->defined_in_text)
+    vec_each (name, &premises->evidence->defined_in_text)
         vec_push(arena, &offers, name_of(*name, 0));
     const uint32_t *nearest =
-        offers.len ? engine_nearest(inquiry->evidence->engine, arena, &queries, &offers) : NULL;
+        offers.len ? engine_nearest(premises->evidence->engine, arena, &queries, &offers) : NULL;
     for (size_t i = 0; i < queries.len; i++) {
         const Need *need = &needs->at[queries.at[i].tag];
-        Verdict *verdict = &verdicts[queries.at[i].tag];
-        *verdict = (Verdict){CAUSE_UNDEFINED_SYMBOL, "the linked files lack " THEM,
-                             .other_fix = how_to_define(inquiry, need)};
+        Conclusion *conclusion = &conclusions[queries.at[i].tag];
+        const bool is_declared = need->undef->provider.state == PROVIDER_DECLARED_ONLY;
+        *conclusion = (Conclusion){CAUSE_UNDEFINED_SYMBOL,
+                                   .why = is_declared ? "the tree declares " THEM
+                                                        ", and no file defines " THEM
+                                                      : "the linked files lack " THEM,
+                                   .other_fix.text = how_to_define(premises, need)};
         if (nearest && nearest[i] != NO_MATCH &&
             !str_eq(offers.at[nearest[i]].text, need->name.raw))
-            verdict->fix = str_format(arena, "if %s is misspelled: the nearest defined name is %s",
-                                      need->name.readable,
-                                      spelling_of(arena, offers.at[nearest[i]].text).readable);
+            conclusion->fix.text = str_format(
+                arena, "if %s is misspelled: the nearest defined name is %s", need->name.readable,
+                spelling_of(arena, offers.at[nearest[i]].text).readable);
     }
 }

@@ -1,0 +1,153 @@
+/* The objects were compiled in a way that cannot link. */
+#include "diagnose/rules/rules.h"
+
+#include "base/path.h"
+
+#include "diagnose/libraries.h"
+#include "diagnose/spelling.h"
+
+Conclusion rule_for_hidden(const Premises *premises, const Diagnostic *diagnostic)
+{
+    Arena *arena = premises->arena;
+    if (diagnostic->other)
+        return (Conclusion){
+            CAUSE_HIDDEN_SYMBOL,
+            str_format(arena, "%s hides what a shared library needs", diagnostic->other),
+            "a hidden symbol cannot be used from outside the file that it is linked into",
+            .fix.text =
+                library_of_symbol(diagnostic->subject) || strstr(diagnostic->other, "libgcc")
+                    ? "link that shared library itself with the library that defines the symbol"
+                    : "give it __attribute__((visibility(\"default\"))), or compile without -fvisibility=hidden",
+            .symbol = diagnostic->subject};
+    return (Conclusion){
+        CAUSE_HIDDEN_SYMBOL, "a hidden symbol is not defined in this link",
+        "it is declared hidden, as nvcc 13 does for kernels, so no shared library can supply it",
+        .fix.text = "link the object that defines it, or declare it with default visibility (for a "
+                    "kernel: nvcc -device-entity-has-hidden-visibility=false)",
+        .symbol = diagnostic->subject};
+}
+
+static bool is_cuda_file(const char *path)
+{
+    return path && name_matches(path, "*.cu *.cu.o* *.cu_o* *tmpxft_* *.cudafe1.*");
+}
+
+static bool is_from_nvcc(const Binary *holder)
+{
+    return holder && binary_symbol(holder, "__cudaRegisterFatBinary");
+}
+
+static Fix fix_by_pic(const Premises *premises, const Diagnostic *diagnostic)
+{
+    Arena *arena = premises->arena;
+    const char *path = diagnostic_holder(diagnostic), *member = path ? strstr(path, ".a(") : NULL;
+    const Binary *holder = holder_called(premises, path);
+    const char *source = holder ? site_in(premises, holder->path, NULL, SITE_FILE) : NULL;
+    const char *what = source ? source : path ? path_base(path) : "the objects";
+    Fix fix = {FIX_COMPILE_WITH, .path = source, .words = strings_of(arena, "-fPIC")};
+    if (member && !source)
+        fix.text = str_format(
+            arena, "rebuild %s with -fPIC (nvcc: -Xcompiler -fPIC), or link its shared form",
+            path_base(str_slice(arena, path, (size_t)(member - path) + 2)));
+    else if (is_from_nvcc(holder) || is_cuda_file(what) || is_cuda_file(diagnostic->file))
+        fix.text = str_format(arena, "recompile %s with nvcc -Xcompiler -fPIC", what);
+    else if (!source)
+        fix.text = str_format(arena, "recompile %s with -fPIC (nvcc: -Xcompiler -fPIC)", what);
+    return fix;
+}
+
+Conclusion rule_for_not_pic(const Premises *premises, const Diagnostic *diagnostic)
+{
+    const bool is_symbol = diagnostic->subject != diagnostic->file && *diagnostic->subject != '.';
+    return (Conclusion){CAUSE_NOT_PIC,
+                        "position-dependent code cannot go into a shared library or PIE",
+                        "it was compiled without -fPIC", .fix = fix_by_pic(premises, diagnostic),
+                        .symbol = is_symbol ? diagnostic->subject : NULL};
+}
+
+static const char *large_symbols(const Premises *premises)
+{
+    enum { LARGE_SYMBOL = 16 << 20, MOST_LISTED = 8 };
+    Arena *arena = premises->arena;
+    Strings details = {0};
+    vec_each (holder, &premises->holders)
+        vec_each (symbol, &(*holder)->symbols)
+            if (symbol->is_defined && symbol->size >= LARGE_SYMBOL &&
+                (*holder)->kind == BINARY_OBJECT && details.len < MOST_LISTED)
+                vec_push(arena, &details,
+                         str_format(arena, "%s takes %llu MiB in %s",
+                                    spelling_of(arena, symbol->name).readable,
+                                    (unsigned long long)(symbol->size >> 20), (*holder)->path));
+    return strings_join(arena, &details, NEXT_DETAIL);
+}
+
+Conclusion rule_for_overflow(const Premises *premises, const Diagnostic *diagnostic)
+{
+    Arena *arena = premises->arena;
+    const char *target = diagnostic->other;
+    const bool is_first =
+        diagnostic == diagnostics_find(premises->diagnostics, DIAGNOSTIC_OVERFLOW);
+    Conclusion conclusion = {
+        CAUSE_TOO_LARGE, "the program is too large for its code model",
+        "its code, static data and embedded GPU code span more than a relocation can reach",
+        is_first ? large_symbols(premises) : NULL,
+        .symbol = target && *target != '.' ? target : NULL};
+    if (strstr(diagnostic->subject, "_GOT") && !strstr(diagnostic->subject, "X86_64")) {
+        conclusion.fix = (Fix){FIX_COMPILE_WITH, .words = strings_of(arena, "-fPIC"),
+                               .text = "recompile with -fPIC in place of -fpic"};
+    } else if (target && name_matches(target, "*fatbin* *Fatbin*")) {
+        conclusion.fix.text =
+            "build for fewer GPU architectures, with nvcc -Xfatbin -compress-all, or split the library";
+    } else {
+        conclusion.fix = (Fix){
+            FIX_COMPILE_WITH, .words = strings_of(arena, "-mcmodel=medium"),
+            .text =
+                "allocate large arrays at run time, or recompile with -mcmodel=medium (nvcc: -Xcompiler -mcmodel=medium)"};
+        conclusion.other_fix.text =
+            "if it is GPU code that fills it: build for fewer architectures, and link CUDA's shared libraries";
+    }
+    return conclusion;
+}
+
+Conclusion rule_for_host_lto(const Premises *premises, const Diagnostic *diagnostic)
+{
+    (void)diagnostic;
+    Arena *arena = premises->arena;
+    Strings sources = {0};
+    vec_each (holder, &premises->holders) {
+        const char *source = (*holder)->kind == BINARY_OBJECT && is_from_nvcc(*holder)
+                                 ? site_in(premises, (*holder)->path, NULL, SITE_FILE)
+                                 : NULL;
+        if (source)
+            strings_add_once(arena, &sources, source);
+    }
+    return (Conclusion){
+        CAUSE_BAD_FLAG, "the host compiler's -flto breaks nvcc's objects",
+        "it merges them, and each embeds its GPU code under the name fatbinData",
+        .fix = {FIX_COMPILE_WITH, .words = strings_of(arena, "-fno-lto"),
+                .text = str_format(arena, "compile %s without -flto, or with -Xcompiler -fno-lto",
+                                   sources.len ? strings_join(arena, &sources, ", ")
+                                               : "the .cu files")}};
+}
+
+Conclusion rule_for_msvc_setting(const Premises *premises, const Diagnostic *diagnostic)
+{
+    Arena *arena = premises->arena;
+    return (Conclusion){
+        CAUSE_CXX_ABI, "objects were built for different MSVC runtimes",
+        "Debug and Release, /MD and /MT, and other toolsets do not mix",
+        .detail =
+            str_format(arena, "%s differs from that of %s", diagnostic->subject, diagnostic->other),
+        .fix.text =
+            "build all of them in one configuration, with the same /MD or /MT (nvcc: -Xcompiler /MD)"};
+}
+
+Conclusion rule_for_thread_local(const Premises *premises, const Diagnostic *diagnostic)
+{
+    return (Conclusion){
+        CAUSE_SIGNATURE_MISMATCH, "two files disagree on whether a variable is thread-local",
+        "one declares it with __thread, thread_local or threadprivate, and the other without",
+        .fix.text = str_format(premises->arena, "declare %s once, in a header that both include",
+                               diagnostic->subject),
+        .symbol = diagnostic->subject};
+}

@@ -1,0 +1,109 @@
+/* Symbols that are defined twice: by which inputs, and from which line of which file. */
+#include "diagnose/rules/rules.h"
+
+#include "base/path.h"
+
+/* Each costs a pass over all inputs, and a search of their sources. */
+enum { MOST_DUPLICATES_PLACED = 8, MOST_DEFINERS = 4 };
+
+/* The objects that define a name, and where their sources do. */
+typedef struct {
+    Spelling name;
+    Strings objects, descriptions;
+    Strings places; /* each once */
+    size_t placed;  /* how many of the objects have one */
+    bool is_function;
+} Definers;
+
+static bool is_among_the_first(const Premises *premises, const Diagnostic *diagnostic)
+{
+    size_t earlier = 0;
+    for (const Diagnostic *at = premises->diagnostics->at;
+         at < diagnostic && earlier < MOST_DUPLICATES_PLACED; at++)
+        earlier += at->kind == DIAGNOSTIC_DUPLICATE;
+    return earlier < MOST_DUPLICATES_PLACED;
+}
+
+static Definers definers_of(const Premises *premises, const char *name)
+{
+    Arena *arena = premises->arena;
+    Definers definers = {.name = spelling_of(arena, name)};
+    vec_each (holder, &premises->holders) {
+        const char *path = (*holder)->path;
+        const Symbol *symbol =
+            (*holder)->kind == BINARY_OBJECT ? binary_symbol(*holder, name) : NULL;
+        if (!symbol || !symbol_is_offer(symbol) || definers.objects.len == MOST_DEFINERS)
+            continue;
+        const char *place = site_in(premises, path, NULL, SITE_FILE)
+                                ? site_in(premises, path, &definers.name, SITE_DEFINITION)
+                                : NULL;
+        place = place && name_matches(place, "*:[0-9]*") ? place : NULL;
+        definers.is_function |= symbol->is_function;
+        definers.placed += place != NULL;
+        vec_push(arena, &definers.objects, path);
+        vec_push(arena, &definers.descriptions,
+                 place ? str_format(arena, "%s (%s)", path, place) : path);
+        if (place)
+            strings_add_once(arena, &definers.places, place);
+    }
+    return definers;
+}
+
+/* NULL where the sources do not show more than the general advice says. */
+static const char *how_to_part(Arena *arena, const Definers *definers)
+{
+    const char *name = definers->name.qualified;
+    if (definers->placed < definers->objects.len || str_eq(name, "main"))
+        return NULL;
+    if (definers->places.len > 1)
+        return str_format(arena, "keep one %s of those in %s, or make the others `static`", name,
+                          strings_join(arena, &definers->places, " and "));
+    const char *place = definers->places.at[0];
+    if (name_matches(place, "*.[cCfF]:* *.c[cu]:* *.cpp:* *.cxx:* *.c++:* *.[fF][0-9][0-9]:*"))
+        return str_format(
+            arena, "%s is compiled twice: list that file once, and #include it nowhere", place);
+    return str_format(arena,
+                      definers->is_function
+                          ? "in %s, make %s `static` or `inline`, or move it to one source file"
+                          : "in %s, declare %s `extern`, and define it in one source file",
+                      place, name);
+}
+
+static const char *general_advice(const char *name, const char *first, const char *second)
+{
+    if (first && second && str_eq(first, second))
+        return "name each object once on the link line";
+    if (str_eq(name, "main"))
+        return "link only one of the objects that have a main()";
+    if (name_matches(name, "__cudaRegisterLinkedBinary* __fatbinwrap*"))
+        return "device-link each object once, and link only that one nvcc -dlink output";
+    return "define it in one source file; in a header, make a variable extern and a function "
+           "inline, and #include no .c or .cu file that is also compiled";
+}
+
+Conclusion rule_for_duplicate(const Premises *premises, const Diagnostic *diagnostic)
+{
+    Arena *arena = premises->arena;
+    const char *name = diagnostic->subject, *first = diagnostic->other;
+    const char *second = diagnostic_holder(diagnostic);
+    Conclusion conclusion = {CAUSE_DUPLICATE_SYMBOL, "symbols are defined twice",
+                             "two inputs of the link have a definition", .symbol = name};
+    /* nvcc makes a stub of each kernel, which goes with it. */
+    if (premises->has_binaries &&
+        (strstr(name, "__device_stub_") || !is_among_the_first(premises, diagnostic)))
+        return conclusion;
+    conclusion.detail = first && second ? str_format(arena, "%s and %s", first, second) : NULL;
+    conclusion.fix.text = general_advice(name, first, second);
+    const Definers definers = definers_of(premises, name);
+    if (definers.objects.len < 2)
+        return conclusion;
+    /* The message may name a temporary file of nvcc's. */
+    if (!diagnostic->file || !path_is_file(diagnostic->file))
+        conclusion.file = definers.objects.at[1];
+    conclusion.detail = str_format(arena, "%s: %s", definers.name.qualified,
+                                   strings_join(arena, &definers.descriptions, " and "));
+    const char *advice = how_to_part(arena, &definers);
+    if (advice)
+        conclusion.fix = fix_in_source(arena, *vec_last(&definers.places), advice);
+    return conclusion;
+}
