@@ -1,44 +1,72 @@
 #include "binary/ldscript.h"
 
-#define SEPARATORS " \t\r\n\f\v,;"
+#define SPACE " \t\r\n\f\v"
 
 static const char *skip_filler(const char *text)
 {
-    while (str_starts(text += strspn(text, SEPARATORS), "/*")) {
-        const char *end = strstr(text + 2, "*/");
-        text = end ? end + 2 : text + strlen(text);
+    for (;;) {
+        text += strspn(text, SPACE);
+        if (*text == '#') {
+            text = strchrnul(text, '\n');
+        } else if (str_starts(text, "/*")) {
+            const char *end = strstr(text + 2, "*/");
+            text = end ? end + 2 : text + strlen(text);
+        } else {
+            return text;
+        }
     }
-    return text;
 }
 
-/* A parenthesis, a quoted name or a word; NULL at the end. */
-static const char *next_token(Arena *arena, const char **cursor)
+Strings ldscript_tokens(Arena *arena, const char *text, const char *punctuation)
 {
-    const char *start = skip_filler(*cursor);
-    if (!*start)
-        return NULL;
-    if (*start == '"') {
-        const char *end = strchrnul(start + 1, '"');
-        *cursor = *end ? end + 1 : end;
-        return str_slice(arena, start + 1, (size_t)(end - start - 1));
+    const char *ends = str_format(arena, SPACE "%s", punctuation);
+    Strings tokens = {0};
+    while (*(text = skip_filler(text))) {
+        const bool is_quoted = *text == '"';
+        const char *start = text + is_quoted;
+        const size_t length = is_quoted                    ? strcspn(start, "\"")
+                              : strchr(punctuation, *text) ? 1
+                                                           : strcspn(start, ends);
+        vec_push(arena, &tokens, str_slice(arena, start, length));
+        text = start + length + (is_quoted && start[length]);
     }
-    const size_t length = strchr("()", *start) ? 1 : strcspn(start, SEPARATORS "()");
-    *cursor = start + length;
-    return str_slice(arena, start, length);
+    return tokens;
+}
+
+LinkerScript ldscript_parse(Arena *arena, const char *text)
+{
+    const Strings tokens = ldscript_tokens(arena, text, "(),;");
+    LinkerScript script = {0};
+    const char *command = "";
+    unsigned depth = 0, groups = 0;
+    vec_each (each, &tokens) {
+        const char *token = *each;
+        if (str_eq(token, "(")) {
+            depth++;
+        } else if (str_eq(token, ")")) {
+            depth -= depth > 0;
+        } else if (str_among(token, ", ; AS_NEEDED")) {
+            continue;
+        } else if (!depth) {
+            command = token;
+            groups += str_eq(command, "GROUP");
+            script.does_more |=
+                !str_among(command, "INPUT GROUP SEARCH_DIR OUTPUT_FORMAT OUTPUT_ARCH");
+        } else if (str_eq(command, "SEARCH_DIR")) {
+            vec_push(arena, &script.search_dirs, token);
+        } else if (str_among(command, "INPUT GROUP")) {
+            vec_push(arena, &script.inputs,
+                     (ScriptInput){token, str_eq(command, "GROUP") ? groups : 0, depth > 1});
+        }
+    }
+    return script;
 }
 
 Strings ldscript_inputs(Arena *arena, const char *script)
 {
-    Strings inputs = {0};
-    size_t depth = 0; /* of parentheses, inside INPUT or GROUP */
-    const char *previous = "";
-    for (const char *token; (token = next_token(arena, &script)); previous = token) {
-        if (str_eq(token, "("))
-            depth += depth || str_among(previous, "INPUT GROUP");
-        else if (depth && str_eq(token, ")"))
-            depth--;
-        else if (depth && !str_eq(token, "AS_NEEDED"))
-            vec_push(arena, &inputs, token);
-    }
-    return inputs;
+    const LinkerScript parsed = ldscript_parse(arena, script);
+    Strings names = {0};
+    vec_each (input, &parsed.inputs)
+        vec_push(arena, &names, input->name);
+    return names;
 }

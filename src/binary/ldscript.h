@@ -3,5 +3,22 @@
 
 #include "base/str.h"
 
-/* The files and -lNAME words that the script's INPUT and GROUP commands name, in order. */
+typedef struct {
+    const char *name; /* a file, or -lNAME */
+    unsigned group;   /* which of the script's GROUP commands has it, from 1; 0 for INPUT */
+    bool is_as_needed;
+} ScriptInput;
+
+typedef struct {
+    VEC(ScriptInput) inputs;
+    Strings search_dirs;
+    bool does_more; /* than name inputs and formats: it may define or discard symbols */
+} LinkerScript;
+
+LinkerScript ldscript_parse(Arena *arena, const char *text);
+
+/* The names of its inputs alone. */
 Strings ldscript_inputs(Arena *arena, const char *script);
+
+/* The words and quoted names of a script, and each of its PUNCTUATION marks, without comments. */
+Strings ldscript_tokens(Arena *arena, const char *text, const char *punctuation);

@@ -3,6 +3,7 @@ libcudaprobe_la_SOURCES += \
     %D%/binary.c %D%/binary.h \
     %D%/coff.c \
     %D%/elf.c %D%/elf_dynamic.c %D%/elf_reader.h \
+    %D%/elf_writer.c %D%/elf_writer.h \
     %D%/fatbin.c %D%/fatbin.h \
     %D%/formats.h \
     %D%/lafile.c %D%/lafile.h \

@@ -57,23 +57,3 @@ Strings configured_library_dirs(Arena *arena, const char *sysroot)
     read_configuration(arena, sysroot, str_format(arena, "%s/etc/ld.so.conf", sysroot), 0, &dirs);
     return dirs;
 }
-
-const char *library_find(Arena *arena, const Strings *dirs, const char *name, bool static_only)
-{
-    Strings files = {0};
-    if (*name == ':') {
-        vec_push(arena, &files, name + 1);
-    } else {
-        if (!static_only)
-            vec_push(arena, &files, str_format(arena, "lib%s.so", name));
-        vec_push(arena, &files, str_format(arena, "lib%s.a", name));
-    }
-    vec_each (dir, dirs) {
-        vec_each (file, &files) {
-            const char *path = path_join(arena, *dir, *file);
-            if (path_is_file(path))
-                return path;
-        }
-    }
-    return NULL;
-}

@@ -9,5 +9,4 @@ bool compiler_library_dirs(const Context *context, Strings compiler, Strings *di
 /* The folders listed in SYSROOT's /etc/ld.so.conf and its includes, without SYSROOT in front. */
 Strings configured_library_dirs(Arena *arena, const char *sysroot);
 
-/* The file that -lNAME (or -l:FILE) selects in the first of DIRS that has one, or NULL. */
-const char *library_find(Arena *arena, const Strings *dirs, const char *name, bool static_only);
+#include "resolve/linker/search.h" /* until its callers include it themselves */

@@ -1,0 +1,205 @@
+/*
+ * Libtool keeps objects where they are, and moves every library behind them, each to the last place
+ * that names it. For a program the linker's options stay before the libraries, and for a library
+ * they follow them. So under Libtool, -Wl,--whole-archive and its like seldom do what they seem to.
+ */
+#include "resolve/linker/libtool.h"
+
+#include "base/path.h"
+#include "binary/lafile.h"
+#include "resolve/linker/search.h"
+
+typedef struct {
+    Argument argument;
+    const char *origin;
+} TracedArgument;
+
+typedef VEC(TracedArgument) TracedArguments;
+
+typedef struct {
+    Linker *linker;
+    Arena *arena;
+    const char *dir;
+    LinkOptions options;
+    bool passes_on_libraries; /* those of a shared library go on the line too */
+    Strings dirs;
+    Map seen;
+    TracedArguments libraries; /* the last first */
+    LinkFiles descriptions;
+} Expander;
+
+const char *linker_libtool_setting(Linker *linker, const char *path, const char *name)
+{
+    const char *key = str_format(linker->arena, "%s %s", name, path);
+    if (!map_has(&linker->settings, key)) {
+        Arena *scratch = arena_create();
+        Error ignored; /* then running it will say why */
+        const char *script = file_read_text(scratch, path, &ignored);
+        map_put(linker->arena, &linker->settings, key,
+                str_copy(linker->arena, libtool_setting(scratch, script ? script : "", name)));
+        arena_destroy(scratch);
+    }
+    return map_get(&linker->settings, key);
+}
+
+static void add(Expander *expander, OptionId id, const char *value, const char *origin)
+{
+    const bool is_linkers = id != OPT_FILE && id != OPT_LIBRARY && id != OPT_LIBRARY_DIR;
+    const Argument argument = {.id = id,
+                               .tool = is_linkers ? TOOL_LINKER : TOOL_COMPILER,
+                               .name = id == OPT_LIBRARY ? "-l" : "",
+                               .value = value};
+    vec_push(expander->arena, &expander->libraries, (TracedArgument){argument, origin});
+}
+
+static const char *read_description(Expander *expander, const char *name)
+{
+    LinkFile *file =
+        linker_file(expander->linker, linker_path(expander->linker, expander->dir, name));
+    const char *text = file ? linker_text_of(expander->linker, file) : NULL;
+    if (text)
+        vec_push(expander->arena, &expander->descriptions, file);
+    return text;
+}
+
+/* The .la file that Libtool takes for -lNAME, or NULL if it leaves the search to the linker. */
+static const char *find_description(Expander *expander, const char *name)
+{
+    Strings files = strings_of(expander->arena, str_format(expander->arena, "lib%s.la", name));
+    const Strings others = library_file_names(expander->arena, name, FORMAT_ELF, false);
+    strings_append(expander->arena, &files, &others);
+    vec_each (dir, &expander->dirs) {
+        vec_each (file, &files) {
+            const char *path = path_join(expander->arena, *dir, *file);
+            if (linker_file(expander->linker, path))
+                return file == files.at ? path : NULL;
+        }
+    }
+    return NULL;
+}
+
+static void add_word(Expander *expander, const char *word, const char *origin);
+
+static void add_dependencies(Expander *expander, const char *text, const char *origin)
+{
+    const Strings words = str_split(
+        expander->arena, libtool_setting(expander->arena, text, "dependency_libs"), " \t");
+    vec_each (word, &words)
+        if (str_starts(*word, "-L"))
+            strings_add_once(expander->arena, &expander->dirs, *word + 2);
+    for (size_t i = words.len; i-- > 0;)
+        add_word(expander, words.at[i], origin);
+}
+
+static void add_description(Expander *expander, const char *path, const char *text,
+                            const char *origin)
+{
+    Arena *arena = expander->arena;
+    const LinkOptions *options = &expander->options;
+    const bool is_installed = !str_eq(libtool_setting(arena, text, "installed"), "no");
+    const char *dir =
+        linker_path(expander->linker, expander->dir,
+                    path_join(arena, path_dir(arena, path), is_installed ? "." : ".libs"));
+    const Strings shared = str_split(arena, libtool_setting(arena, text, "library_names"), " ");
+    const char *archive = libtool_setting(arena, text, "old_library");
+    const bool is_static =
+        !shared.len ||
+        (*archive && (options->is_static || (options->libtool.is_static && !is_installed)));
+    const bool is_whole =
+        is_static && options->kind == LINK_SHARED && !*libtool_setting(arena, text, "libdir");
+    if (is_static || expander->passes_on_libraries)
+        add_dependencies(expander, text, origin);
+    if (is_whole)
+        add(expander, OPT_NO_WHOLE_ARCHIVE, NULL, origin);
+    add(expander, OPT_FILE, path_join(arena, dir, is_static ? archive : *vec_last(&shared)),
+        origin);
+    if (is_whole)
+        add(expander, OPT_WHOLE_ARCHIVE, NULL, origin);
+    if (!is_static)
+        add(expander, OPT_RPATH, dir, origin);
+}
+
+static void add_word(Expander *expander, const char *word, const char *origin)
+{
+    const char *name = str_after(word, "-l");
+    const char *path = name                    ? find_description(expander, name)
+                       : str_ends(word, ".la") ? word
+                                               : NULL;
+    const char *key = path ? linker_path(expander->linker, expander->dir, path) : word;
+    if (!map_add(expander->arena, &expander->seen, key))
+        return;
+    const char *text = path ? read_description(expander, path) : NULL;
+    if (text)
+        add_description(expander, path, text, origin);
+    else if (name)
+        add(expander, OPT_LIBRARY, name, origin);
+    else if (str_starts(word, "-L") || str_starts(word, "-R"))
+        add(expander, word[1] == 'L' ? OPT_LIBRARY_DIR : OPT_RPATH, word + 2, origin);
+    else if (*word != '-')
+        add(expander, OPT_FILE, word, origin);
+}
+
+static bool is_moved(const Argument *argument)
+{
+    return argument->tool != TOOL_LINKER && argument_is_input(argument) &&
+           (argument->id == OPT_LIBRARY || name_matches(argument->value, "*.la *.a"));
+}
+
+static Argument with_real_object(Expander *expander, Argument argument)
+{
+    Arena *arena = expander->arena;
+    const char *text = argument.id == OPT_FILE && str_ends(argument.value, ".lo")
+                           ? read_description(expander, argument.value)
+                           : NULL;
+    if (text) {
+        const char *object = libtool_setting(arena, text, "pic_object");
+        argument.value = path_join(
+            arena, path_dir(arena, argument.value),
+            str_eq(object, "none") ? libtool_setting(arena, text, "non_pic_object") : object);
+    }
+    return argument;
+}
+
+static void keep(Arena *arena, LibtoolLink *link, Argument argument, const char *origin)
+{
+    vec_push(arena, &link->line.arguments, argument);
+    vec_push(arena, &link->origins, origin);
+}
+
+/* Debian's Libtool puts --as-needed first, where it works. */
+static bool follows_libraries(const Expander *expander, const Argument *argument)
+{
+    return expander->options.kind == LINK_SHARED && argument->tool == TOOL_LINKER &&
+           argument->id != OPT_AS_NEEDED && argument->id != OPT_NO_AS_NEEDED;
+}
+
+LibtoolLink libtool_expand(Linker *linker, const CommandLine *line, const char *dir)
+{
+    Arena *arena = linker->arena;
+    const char *script = strchr(line->libtool, '/') ? linker_path(linker, dir, line->libtool)
+                                                    : path_find_program(arena, line->libtool);
+    Expander expander = {
+        linker, arena, dir, link_options_of(arena, line),
+        .passes_on_libraries =
+            !script || !str_eq(linker_libtool_setting(linker, script, "link_all_deplibs"), "no")};
+    vec_each (each, &expander.options.library_dirs)
+        vec_push(arena, &expander.dirs, linker_path(linker, dir, *each));
+    for (size_t i = line->arguments.len; i-- > 0;) {
+        if (!is_moved(&line->arguments.at[i]))
+            continue;
+        const char *word = argument_text(arena, &line->arguments.at[i]);
+        add_word(&expander, word, word);
+    }
+    LibtoolLink link = {.line = *line};
+    link.line.arguments = (Arguments){0};
+    vec_each (argument, &line->arguments)
+        if (!is_moved(argument) && !follows_libraries(&expander, argument))
+            keep(arena, &link, with_real_object(&expander, *argument), NULL);
+    for (size_t i = expander.libraries.len; i-- > 0;)
+        keep(arena, &link, expander.libraries.at[i].argument, expander.libraries.at[i].origin);
+    vec_each (argument, &line->arguments)
+        if (follows_libraries(&expander, argument))
+            keep(arena, &link, *argument, NULL);
+    link.descriptions = expander.descriptions;
+    return link;
+}

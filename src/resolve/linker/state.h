@@ -1,0 +1,56 @@
+/* What the files of the linker's model share, and nothing else may see. */
+#pragma once
+
+#include "command/driver.h"
+#include "resolve/linker/linker.h"
+
+/* What the link in progress knows of one name. */
+typedef struct {
+    uint32_t link;            /* the link that the rest belongs to; an older one means "unseen" */
+    uint32_t stands_for;      /* under --wrap, one more than the name that a reference gets */
+    const Symbol *definition; /* the one that wins so far, or NULL */
+    LinkFile *definer;
+    const LinkFile *archive;                  /* that the definer, or else the lazy member, is in */
+    LinkFile *lazy_member;                    /* to lld, the member that a reference would take */
+    const LinkFile *referrer;                 /* the first with a reference that is not weak */
+    bool object_needs : 1, library_needs : 1; /* not weakly */
+    bool library_knows : 1;                   /* it refers to the name or defines it */
+    bool has_old_version : 1;
+    bool is_hidden : 1;
+    bool is_indirect : 1; /* the definer is not on the command line */
+    bool is_listed : 1;   /* in the output */
+} NameState;
+
+struct Linker {
+    const Context *context;
+    Arena *arena;
+    Engine *engine;
+    BinaryCache *cache;
+    const char *(*redirect)(const void *data, const char *path);
+    const void *redirect_data;
+
+    Map files; /* from a path to its LinkFile, or to NULL if there is none */
+    DriverCache drivers;
+    Map real_dirs;
+    Map settings;      /* of the libtool scripts */
+    Strings conf_dirs; /* of ld.so.conf */
+
+    LinkFiles unnumbered; /* whose names have yet to go through the core */
+    Names names;          /* each once; a name's number is its place here */
+    VEC(NameState) states;
+    uint32_t link_count;
+};
+
+/* NAME as seen from DIR, in the spelling that files are known by. */
+const char *linker_path(Linker *linker, const char *dir, const char *name);
+
+/* The text of FILE, which is no binary; NULL if it is not text either. */
+const char *linker_text_of(Linker *linker, LinkFile *file);
+/* The text of the file at PATH, such as a version script; NULL if there is none. */
+const char *linker_text_at(Linker *linker, const char *path);
+
+/* Gives every file that is known so far its name_numbers. */
+void linker_number_names(Linker *linker);
+
+/* Whether FILE can take part in a link for MACHINE. An empty archive suits any. */
+bool link_file_fits(const LinkFile *file, Machine machine);

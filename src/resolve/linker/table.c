@@ -1,0 +1,322 @@
+/*
+ * GNU ld and gold go through the inputs once: an archive, or a library under --as-needed, gives
+ * only what has been asked for by then. lld and mold remember every archive member, so that a later
+ * reference takes it too. GNU ld alone goes on to read the libraries that libraries need.
+ */
+#include "resolve/linker/table.h"
+
+#include "base/path.h"
+
+typedef enum { RANK_NONE, RANK_SHARED, RANK_WEAK, RANK_COMMON, RANK_STRONG } Rank;
+
+static NameState *state_at(const SymbolTable *table, uint32_t number)
+{
+    NameState *state = &table->linker->states.at[number];
+    if (state->link != table->linker->link_count)
+        *state = (NameState){.link = table->linker->link_count};
+    return state;
+}
+
+NameState *table_state(const SymbolTable *table, const LinkFile *file, const Symbol *symbol)
+{
+    NameState *state = state_at(table, file->name_numbers[symbol - file->binary->symbols.at]);
+    return state->stands_for && !symbol->is_defined ? state_at(table, state->stands_for - 1)
+                                                    : state;
+}
+
+const char *link_file_soname(const LinkFile *library)
+{
+    return library->binary->soname ? library->binary->soname : path_base(library->path);
+}
+
+static bool minds_order(const SymbolTable *table)
+{
+    return table->job->kind == LINKER_BFD || table->job->kind == LINKER_GOLD;
+}
+
+static void leave_to_linker(SymbolTable *table, const LinkFile *file, const char *reason)
+{
+    if (!table->result.unmodelled)
+        table->result.unmodelled = str_format(table->arena, "%s: %s", file->path, reason);
+}
+
+static Rank rank_of(const LinkFile *file, const Symbol *symbol)
+{
+    if (!symbol)
+        return RANK_NONE;
+    if (is_shared_library(file))
+        return RANK_SHARED;
+    return symbol->is_common                 ? RANK_COMMON
+           : symbol->binding == BINDING_WEAK ? RANK_WEAK
+                                             : RANK_STRONG;
+}
+
+/* A hidden name must be defined in the output itself. */
+static bool would_win(const NameState *state, const LinkFile *file, const Symbol *symbol)
+{
+    return rank_of(file, symbol) > rank_of(state->definer, state->definition) &&
+           !(is_shared_library(file) && (state->is_hidden || symbol->is_old_version));
+}
+
+static void define(SymbolTable *table, const LoadedFile *loaded, const Symbol *symbol,
+                   NameState *state)
+{
+    LinkFile *file = loaded->file;
+    if (symbol->is_old_version) {
+        state->has_old_version = true;
+    } else if (state->lazy_member && is_shared_library(file) && !state->referrer) {
+        return; /* the archive came first */
+    } else if (would_win(state, file, symbol)) {
+        state->definition = symbol;
+        state->definer = file;
+        state->archive = loaded->archive;
+        state->lazy_member = NULL;
+        state->is_indirect = loaded->is_indirect;
+    } else if (rank_of(file, symbol) == RANK_STRONG && !table->job->allows_duplicates) {
+        vec_push(table->arena, &table->result.duplicates,
+                 (DuplicateSymbol){symbol->name, state->definer, file});
+    }
+}
+
+static void refer(const LinkFile *file, const Symbol *symbol, NameState *state)
+{
+    /* A library's versioned reference was bound when it was linked, and asks for nothing new. */
+    if (symbol->binding == BINDING_WEAK || (is_shared_library(file) && symbol->version))
+        return;
+    state->referrer = state->referrer ? state->referrer : file;
+    state->object_needs |= !is_shared_library(file);
+    state->library_needs |= is_shared_library(file);
+}
+
+static void load_symbols(SymbolTable *table, const LoadedFile *loaded)
+{
+    const LinkFile *file = loaded->file;
+    vec_each (symbol, &file->binary->symbols) {
+        if (symbol->binding == BINDING_LOCAL)
+            continue;
+        NameState *state = table_state(table, file, symbol);
+        state->library_knows |= is_shared_library(file);
+        if (symbol->visibility == VISIBILITY_HIDDEN && !is_shared_library(file)) {
+            state->is_hidden = true;
+            if (!is_defined_by_object(state))
+                state->definition = NULL;
+        }
+        if (symbol->is_defined)
+            define(table, loaded, symbol, state);
+        else
+            refer(file, symbol, state);
+    }
+}
+
+static void load_one(SymbolTable *table, LoadedFile loaded)
+{
+    const LinkFile *file = loaded.file;
+    if (loaded.archive && !map_add(table->arena, &table->taken, file->path))
+        return;
+    if (file->failure)
+        leave_to_linker(table, file, file->failure);
+    vec_push(table->arena, &table->result.loaded, loaded);
+    load_symbols(table, &loaded);
+}
+
+/* Also takes the lazy members that the file refers to, and those that they refer to. */
+static void load(SymbolTable *table, LoadedFile loaded)
+{
+    size_t next = table->result.loaded.len;
+    load_one(table, loaded);
+    for (; !minds_order(table) && next < table->result.loaded.len; next++) {
+        const LinkFile *file = table->result.loaded.at[next].file;
+        vec_each (symbol, &file->binary->symbols) {
+            const NameState *state =
+                symbol_is_need(symbol) ? table_state(table, file, symbol) : NULL;
+            if (state && state->lazy_member && state->referrer && !state->definition)
+                load_one(table,
+                         (LoadedFile){state->lazy_member, state->archive, .wanted_by = file});
+        }
+    }
+}
+
+/* The file whose reference takes MEMBER from its archive now, or NULL. */
+static const LinkFile *wanting(SymbolTable *table, const LinkFile *member)
+{
+    vec_each (symbol, &member->binary->symbols) {
+        if (!symbol_is_offer(symbol) || symbol->is_old_version)
+            continue;
+        const NameState *state = table_state(table, member, symbol);
+        if (!state->definition && state->referrer)
+            return state->referrer;
+        if (!state->definition || !state->definition->is_common ||
+            rank_of(member, symbol) != RANK_STRONG || symbol->is_function)
+            continue;
+        if (table->job->kind == LINKER_BFD) /* as Fortran's BLOCK DATA needs */
+            return state->definer;
+        leave_to_linker(table, member, "it initializes a common symbol");
+    }
+    return NULL;
+}
+
+static void remember_member(const SymbolTable *table, const LinkFile *archive, LinkFile *member)
+{
+    vec_each (symbol, &member->binary->symbols) {
+        NameState *state = symbol_is_offer(symbol) ? table_state(table, member, symbol) : NULL;
+        if (state && !state->definition && !state->lazy_member) {
+            state->lazy_member = member;
+            state->archive = archive;
+        }
+    }
+}
+
+static void load_archive(SymbolTable *table, const LinkInput *input)
+{
+    size_t before;
+    do {
+        before = table->result.loaded.len;
+        vec_each (each, &input->file->members) {
+            LinkFile *member = *each;
+            if (map_has(&table->taken, member->path))
+                continue;
+            const LinkFile *referrer =
+                input->state.is_whole_archive ? NULL : wanting(table, member);
+            if (input->state.is_whole_archive || referrer)
+                load(table, (LoadedFile){member, input->file, .wanted_by = referrer});
+            else if (!minds_order(table))
+                remember_member(table, input->file, member);
+        }
+    } while (minds_order(table) && table->result.loaded.len > before);
+}
+
+/* What a library needs and names itself does not make the output need it too. */
+static bool is_asked_for(const SymbolTable *table, const LinkFile *library)
+{
+    const bool is_named = map_has(&table->wanted, link_file_soname(library));
+    vec_each (symbol, &library->binary->symbols) {
+        const NameState *state =
+            symbol_is_offer(symbol) ? table_state(table, library, symbol) : NULL;
+        if (state && (state->object_needs || (state->library_needs && !is_named)) &&
+            would_win(state, library, symbol))
+            return true;
+    }
+    return false;
+}
+
+static void load_library(SymbolTable *table, LoadedFile loaded)
+{
+    map_put(table->arena, &table->sonames, link_file_soname(loaded.file), loaded.file);
+    vec_each (soname, &loaded.file->binary->needed)
+        map_add(table->arena, &table->wanted, *soname);
+    load(table, loaded);
+}
+
+static void load_input(SymbolTable *table, const LinkInput *input, bool is_repeat)
+{
+    LinkFile *file = input->file;
+    if (file->failure)
+        leave_to_linker(table, file, file->failure);
+    if (!file->binary)
+        return;
+    if (file->binary->kind == BINARY_ARCHIVE) {
+        load_archive(table, input);
+    } else if (!is_shared_library(file)) {
+        if (!is_repeat)
+            load(table, (LoadedFile){.file = file});
+    } else if (!map_has(&table->sonames, link_file_soname(file)) &&
+               (!input->state.is_as_needed || !minds_order(table) || is_asked_for(table, file))) {
+        load_library(table, (LoadedFile){file, .is_needed = !input->state.is_as_needed ||
+                                                            minds_order(table)});
+    }
+}
+
+static void load_inputs(SymbolTable *table)
+{
+    const LinkInput *inputs = table->job->inputs.at;
+    for (size_t start = 0, end; start < table->job->inputs.len; start = end) {
+        const unsigned group = inputs[start].group;
+        for (end = start + 1; group && end < table->job->inputs.len && inputs[end].group == group;)
+            end++;
+        size_t before, turns = 0;
+        do {
+            before = table->result.loaded.len;
+            for (size_t i = start; i < end; i++)
+                load_input(table, &inputs[i], turns > 0);
+            turns++;
+        } while (group && minds_order(table) && table->result.loaded.len > before);
+    }
+}
+
+static LinkFile *find_needed(const SymbolTable *table, const LinkFile *user, const char *soname)
+{
+    vec_each (input, &table->job->inputs)
+        if (input->file->binary && is_shared_library(input->file) &&
+            str_eq(link_file_soname(input->file), soname))
+            return input->file;
+    return linker_find_needed(table->linker, table->arena, table->job, user, soname);
+}
+
+static void load_needed_by(SymbolTable *table, const LinkFile *user)
+{
+    vec_each (soname, &user->binary->needed) {
+        if (map_has(&table->sonames, *soname))
+            continue;
+        LinkFile *file = find_needed(table, user, *soname);
+        if (!file || !file->binary) {
+            strings_add_once(table->arena, &table->result.absent_libraries, *soname);
+            continue;
+        }
+        linker_number_names(table->linker);
+        load_library(table, (LoadedFile){file, .is_indirect = true});
+        map_put(table->arena, &table->sonames, *soname, file);
+    }
+}
+
+static void check_versions(SymbolTable *table, const LinkFile *user)
+{
+    vec_each (need, &user->binary->version_needs) {
+        const LinkFile *library = map_get(&table->sonames, need->library);
+        if (library && !library->is_provided && !need->is_weak &&
+            !strings_contain(&library->binary->versions, need->version))
+            leave_to_linker(table, user, "it needs a version that its library lacks");
+    }
+}
+
+static void load_options(SymbolTable *table)
+{
+    const LinkFile *wrapped = table->job->wrapped_symbols;
+    for (size_t i = 0; i < wrapped->binary->symbols.len; i += 3) {
+        const uint32_t *numbers = wrapped->name_numbers + i;
+        state_at(table, numbers[0])->stands_for = numbers[1] + 1;
+        state_at(table, numbers[2])->stands_for = numbers[0] + 1;
+    }
+    LinkFile *options = table->job->option_symbols;
+    vec_each (symbol, &options->binary->symbols)
+        if (!symbol->is_defined)
+            table_state(table, options, symbol)->referrer = options;
+}
+
+/* --defsym overrides what an object defines. */
+static void define_options(const SymbolTable *table)
+{
+    LinkFile *options = table->job->option_symbols;
+    vec_each (symbol, &options->binary->symbols) {
+        NameState *state = table_state(table, options, symbol);
+        if (symbol->is_defined)
+            *state = (NameState){state->link, state->stands_for, symbol, options,
+                                 .library_knows = state->library_knows};
+    }
+}
+
+void table_load(SymbolTable *table)
+{
+    linker_number_names(table->linker);
+    table->linker->link_count++;
+    load_options(table);
+    define_options(table);
+    load_inputs(table);
+    const bool follows_needed =
+        table->job->kind == LINKER_BFD && !table->job->allows_shlib_undefined;
+    for (size_t i = 0; i < table->result.loaded.len; i++) {
+        if (follows_needed)
+            load_needed_by(table, table->result.loaded.at[i].file);
+        check_versions(table, table->result.loaded.at[i].file);
+    }
+    define_options(table);
+}

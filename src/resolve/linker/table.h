@@ -1,0 +1,34 @@
+/* The symbol table of one link. Every input goes through it, in the order of the command. */
+#pragma once
+
+#include "resolve/linker/state.h"
+#include "resolve/linker/symbols.h"
+
+typedef struct {
+    Linker *linker;
+    Arena *arena;
+    const LinkJob *job;
+    Resolution result;
+    Map taken;   /* the paths of the members that are loaded */
+    Map sonames; /* of the shared libraries that are, each with its LinkFile */
+    Map wanted;  /* what those name in DT_NEEDED */
+} SymbolTable;
+
+/* Loads the job's inputs, and then the libraries that those need if its linker would. */
+void table_load(SymbolTable *table);
+
+/* What is known of the name of SYMBOL, which is one of FILE's. --wrap applies. */
+NameState *table_state(const SymbolTable *table, const LinkFile *file, const Symbol *symbol);
+
+static inline bool is_shared_library(const LinkFile *file)
+{
+    return file->binary->kind == BINARY_SHARED;
+}
+
+static inline bool is_defined_by_object(const NameState *state)
+{
+    return state->definition && !is_shared_library(state->definer);
+}
+
+/* What DT_NEEDED will call it. */
+const char *link_file_soname(const LinkFile *library);
