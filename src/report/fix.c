@@ -32,6 +32,8 @@ Fixes fixes_from_words(Arena *arena, Strings texts)
 /* What the fix puts in, ready to paste. */
 static const char *addition(Arena *arena, const Fix *fix)
 {
+    if (fix->target.entry)
+        return fix->target.entry;
     if (!fix->words.len)
         return fix->path ? shell_quote(arena, fix->path) : "";
     return fix->target.variable ? strings_join(arena, &fix->words, " ")
@@ -107,9 +109,9 @@ const char *fix_text(Arena *arena, const Fix *fix)
 Fix fix_copy(Arena *arena, const Fix *fix)
 {
     Fix copy = *fix;
-    const char **const texts[] = {&copy.name,        &copy.value,       &copy.path,
-                                  &copy.target.name, &copy.target.file, &copy.target.variable,
-                                  &copy.text};
+    const char **const texts[] = {&copy.name,         &copy.value,       &copy.path,
+                                  &copy.target.name,  &copy.target.file, &copy.target.variable,
+                                  &copy.target.entry, &copy.text};
     array_each (text, texts)
         **text = **text ? str_copy(arena, **text) : NULL;
     copy.words = (Strings){0};

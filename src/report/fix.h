@@ -32,14 +32,15 @@ typedef struct {
     const char *file;     /* one that people edit, from the top of the source tree */
     unsigned line;        /* in that file */
     const char *variable; /* "libmpi_la_LIBADD", "target_link_libraries(app)" */
+    const char
+        *entry; /* what goes in, as that file spells it: "CUDA::cufft", "$(top_builddir)/x.la" */
 } FixTarget;
 
 typedef struct {
     FixKind kind;
     bool is_alternative; /* to an earlier fix, so it is shown and never applied */
     const char *name, *value, *path;
-    /* The arguments of a command; where the target has a variable, in its file's own syntax. */
-    Strings words;
+    Strings words; /* as arguments of a command */
     FixTarget target;
     const char *text; /* one line without a full stop; fixes_add() writes it, if it is NULL */
 } Fix;
