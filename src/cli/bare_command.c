@@ -1,8 +1,8 @@
 /* `cuda-probe` with no command: toolchain, and then predict if there is a tree here. */
 #include "checks/predict/predict.h"
-#include "checks/predict/tree.h"
 #include "checks/toolchain/toolchain.h"
 #include "cli/command.h"
+#include "project/project.h"
 
 static void add_prediction(const Check *check)
 {
@@ -28,7 +28,7 @@ static bool run(const Check *check, Invocation *invocation, Error *error)
     (void)invocation;
     if (!toolchain_check(check, &(ToolchainRequest){0}, error))
         return false;
-    if (is_tree(check->arena, "."))
+    if (project_is_at(check->arena, "."))
         add_prediction(check);
     return true;
 }

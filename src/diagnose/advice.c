@@ -78,10 +78,10 @@ void advise(Report *report, const Advice *advice)
         return;
     }
     report->configure_flags =
-        project_is_mca(advice->project)
+        known_project_is_mca(advice->project)
             ? strings_of(arena, str_format(arena, NO_BUILD "=%s",
                                            merged_no_build_list(arena, advice, &parts)))
-            : project_flags_without(arena, advice->project, &parts, &advice->configure_args);
+            : known_project_flags_without(arena, advice->project, &parts, &advice->configure_args);
     report->remedy_lead = str_format(arena, "%s Configure again with:", lead);
     report->remedy = shell_join(arena, &report->configure_flags);
 }

@@ -6,7 +6,7 @@
 #include "report/report.h"
 
 typedef struct {
-    const Project *project;
+    const KnownProject *project;
     Strings parts;          /* broken, and needed by nothing else */
     Strings configure_args; /* the user's own */
     /* A platform file that sets enable_mca_no_build, which then overrides the command line. */

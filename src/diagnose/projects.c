@@ -21,16 +21,16 @@ typedef struct {
     const char *flag_prefix, *list_option;
 } Family;
 
-struct Project {
+struct KnownProject {
     const char *package;
     Family family;
     Switch switches[MOST_SWITCHES];
     const char *architecture_option;
 };
 
-static const Project mca_project = {.package = "Open MPI"};
+static const KnownProject mca_project = {.package = "Open MPI"};
 
-static const Project projects[] = {
+static const KnownProject projects[] = {
     {"MPICH", .switches = {{"*cuda*", "cuda", "--without-cuda"}},
      .architecture_option = "--with-cuda-sm"},
     {"ucx", .switches = {{"*/gdr_copy/*", "gdrcopy", "--without-gdrcopy"},
@@ -45,22 +45,22 @@ static const Project projects[] = {
                            {"*opencl*", "opencl", "--disable-opencl"}}},
 };
 
-const Project *project_mca(void)
+const KnownProject *project_mca(void)
 {
     return &mca_project;
 }
 
-bool project_is_mca(const Project *project)
+bool known_project_is_mca(const KnownProject *project)
 {
     return project == &mca_project;
 }
 
-const char *project_architecture_option(const Project *project)
+const char *known_project_architecture_option(const KnownProject *project)
 {
     return project ? project->architecture_option : NULL;
 }
 
-const Project *project_named(const char *package)
+const KnownProject *known_project_named(const char *package)
 {
     static const char *const mca_packages[] = {"Open MPI", "pmix", "prte"};
     array_each (name, mca_packages)
@@ -83,9 +83,9 @@ static const char *family_part_of(Arena *arena, const Family *family, const char
                : str_format(arena, "%s%s", family->kind, subfolder);
 }
 
-const char *project_part_of(Arena *arena, const Project *project, const char *path)
+const char *known_project_part_of(Arena *arena, const KnownProject *project, const char *path)
 {
-    if (project_is_mca(project))
+    if (known_project_is_mca(project))
         return mca_component_of_file(arena, path);
     const char *part = family_part_of(arena, &project->family, path);
     array_each (entry, project->switches)
@@ -111,8 +111,8 @@ static const char *list_without(Arena *arena, const char *own, const Strings *un
     return str_format(arena, "%s%s", is_negated ? "^" : "", strings_join(arena, &list, ","));
 }
 
-Strings project_flags_without(Arena *arena, const Project *project, const Strings *parts,
-                              const Strings *args)
+Strings known_project_flags_without(Arena *arena, const KnownProject *project, const Strings *parts,
+                                    const Strings *args)
 {
     const Family *family = &project->family;
     Strings flags = {0}, listed = {0};

@@ -1,8 +1,17 @@
 libcudaprobe_la_SOURCES += \
     %D%/automake/automake.c %D%/automake/automake.h \
+    %D%/automake/fixes.c %D%/automake/fixes.h \
     %D%/automake/makefile.c %D%/automake/makefile.h \
-    %D%/make.c %D%/make.h \
+    %D%/automake/system.c \
+    %D%/build.c %D%/build.h \
+    %D%/build_file.c %D%/build_file.h \
+    %D%/build_system.h \
+    %D%/files.c %D%/files.h \
+    %D%/make.h \
+    %D%/make/dry_run.c %D%/make/dry_run.h \
+    %D%/make/trace.c %D%/make/trace.h \
     %D%/mirror.c %D%/mirror.h \
-    %D%/plan.c %D%/plan.h \
+    %D%/plan.h \
+    %D%/project.c %D%/project.h \
     %D%/recipe.c %D%/recipe.h \
     %D%/steps.c %D%/steps.h

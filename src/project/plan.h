@@ -1,11 +1,8 @@
-/* What make would do: its compiles, its links, and the other files that it would make. */
+/* What a build would do: its compiles, its links, and the other files that it would make. */
 #pragma once
 
 #include "base/map.h"
 #include "project/recipe.h"
-
-/* What make is told to print for a file that it has no rule for. */
-#define NO_RULE_RECIPE ": cuda-probe-no-rule"
 
 /* All paths are absolute, and free of "." and "..". */
 
@@ -21,6 +18,7 @@ typedef struct {
     const char *dir;
     const char *output;
     const char *libtool;               /* the script, or NULL */
+    RecipeCommand launcher;            /* the words before those: variables, a shell, Libtool */
     RecipeCommand command;             /* from the compiler or the archiver on */
     VEC(const Compile *) own_compiles; /* of sources that the command names */
     bool is_archiver;
@@ -36,11 +34,8 @@ typedef struct {
 
 typedef struct {
     VEC(const Compile *) compiles;
-    VEC(const Link *) links;
+    VEC(const Link *) links; /* in the order that a serial build has them */
     Map compile_of, link_of; /* by output */
     Map goals;               /* by path: the targets that are made in some other way */
     Map symlinks;            /* from each that a recipe makes, to the path that it points at */
 } Plan;
-
-/* OUTPUT is that of `make -n -w --trace`, run in TOP. */
-Plan *plan_parse(Arena *arena, const char *top, const char *output);

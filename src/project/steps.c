@@ -15,7 +15,7 @@ typedef struct {
     Plan *plan;
     const char *dir, *target;
     const char *libtool, *mode;
-    RecipeCommand command;
+    RecipeCommand command, launcher;
 } Step;
 
 static const char *absolute(const Step *step, const char *path)
@@ -174,7 +174,7 @@ static bool read_link(const Step *step, const char *output, bool is_archiver)
     if (map_has(&step->plan->link_of, path))
         return true;
     Link *link = arena_new(step->arena, Link);
-    *link = (Link){step->dir, path, step->libtool, step->command, {0}, is_archiver};
+    *link = (Link){step->dir, path, step->libtool, step->launcher, step->command, {0}, is_archiver};
     vec_each (word, &step->command)
         if (is_source(step, word))
             vec_push(step->arena, &link->own_compiles, add_compile(step, word->text, true));
@@ -205,8 +205,9 @@ static bool is_linker_driver(const Step *step)
 bool plan_add_step(Arena *arena, Plan *plan, const char *dir, const char *target,
                    RecipeCommand command)
 {
-    Step step = {arena, plan, dir, target, NULL, "", command};
+    Step step = {arena, plan, dir, target, NULL, "", command, command};
     unwrap(&step);
+    step.launcher.len -= step.command.len;
     if (!step.command.len || has_option(&step, "-E -S -M -MM -ptx -cubin -fatbin --ptx --fatbin"))
         return false;
     if (is_archiving(&step))

@@ -2,6 +2,7 @@
 #include "harness.h"
 
 #include "checks/predict/link_line.h"
+#include "project/make/trace.h"
 
 static void read_link(Arena *arena, const Link *link)
 {
@@ -17,7 +18,7 @@ static void read_link(Arena *arena, const Link *link)
 
 void fuzz(Arena *arena, Bytes input)
 {
-    const Plan *plan = plan_parse(arena, "/nonexistent", input_text(arena, input));
+    const Plan *plan = plan_of_trace(arena, "/nonexistent", input_text(arena, input));
     vec_each (compile, &plan->compiles) {
         touch((*compile)->source);
         touch_all(&(*compile)->command);

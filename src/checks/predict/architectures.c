@@ -46,7 +46,7 @@ static void report_rejected(const Survey *survey, const Unit *unit, const String
     const Diagnostic diagnostic = {DIAGNOSTIC_GPU_UNSUPPORTED, STAGE_BUILD,
                                    .subject = rejected->at[0]};
     Finding *finding = report_foreseen(survey, unit->path, &diagnostic, 1);
-    const char *option = project_architecture_option(survey->tree->advice.project);
+    const char *option = known_project_architecture_option(survey->tree->advice.project);
     const char *nearest = nvcc_nearest(accepted, rejected->at[0]);
     finding->message = str_format(arena, "this nvcc cannot build for %s", rejected->at[0]);
     if (rejected->len > 1)

@@ -64,7 +64,7 @@ static const char *using_source(const Survey *survey, const BuildFacts *facts, c
 /* Why PART cannot be left out, or NULL if it can. Other projects' switches are safe by design. */
 static const char *reason_to_keep(const Survey *survey, const BuildFacts *facts, const char *part)
 {
-    if (!project_is_mca(survey->tree->advice.project))
+    if (!known_project_is_mca(survey->tree->advice.project))
         return NULL;
     if (mca_is_essential(survey->arena, part))
         return "its framework cannot do without it";

@@ -6,7 +6,7 @@
 bool predict(const Check *check, const PredictRequest *request, Error *error)
 {
     Tree tree;
-    if (!tree_open(check->arena, request->dir, &request->configure_args, &tree, error))
+    if (!tree_open(check->context, request->dir, &request->configure_args, &tree, error))
         return false;
     const Survey survey = survey_tree(check, &tree);
     if (tree.build_dir)

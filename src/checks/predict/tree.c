@@ -3,65 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/shell.h"
-#include "binary/lafile.h"
 #include "diagnose/configure_args.h"
-
-#include <errno.h>
-
-static bool has_file(Arena *arena, const char *dir, const char *name)
-{
-    return path_is_file(path_join(arena, dir, name));
-}
-
-static bool is_configured(Arena *arena, const char *dir)
-{
-    return has_file(arena, dir, "config.status") &&
-           (has_file(arena, dir, "Makefile") || has_file(arena, dir, "GNUmakefile"));
-}
-
-bool is_tree(Arena *arena, const char *dir)
-{
-    return is_configured(arena, dir) ||
-           (has_file(arena, dir, "Makefile.am") &&
-            (has_file(arena, dir, "configure.ac") || has_file(arena, dir, "configure.in") ||
-             has_file(arena, dir, "configure")));
-}
-
-static bool explain_no_tree(Arena *arena, const char *named, const char *dir, Error *error)
-{
-    const bool is_inside = has_file(arena, dir, "Makefile.am") || has_file(arena, dir, "Makefile");
-    for (const char *above = dir; is_inside && !str_eq(above, "/");)
-        if (is_tree(arena, above = path_dir(arena, above)))
-            return fail(error, "%s is only part of a tree; name its top folder, %s", named, above);
-    if (has_file(arena, dir, "config.log") || has_file(arena, dir, "config.status"))
-        return fail(error,
-                    "configure did not finish in %s; see its config.log, or name the source tree",
-                    named);
-    if (has_file(arena, dir, "CMakeLists.txt") || has_file(arena, dir, "CMakeCache.txt"))
-        return fail(error,
-                    "%s is a CMake tree, and predict reads Automake trees; "
-                    "use `cuda-probe link` as its linker launcher",
-                    named);
-    return fail(error,
-                "%s is no source or build tree: it has neither configure.ac with "
-                "Makefile.am, nor config.status with Makefile",
-                named);
-}
-
-static bool read_config_status(Arena *arena, Tree *tree, Error *error)
-{
-    const char *path = path_join(arena, tree->build_dir, "config.status");
-    const char *text = file_read_text(arena, path, error);
-    if (!text)
-        return fail(error, "%s: %s", path, error->text);
-    const char *srcdir = libtool_setting(arena, text, "srcdir");
-    tree->source_dir = path_real(arena, path_join(arena, tree->build_dir, srcdir));
-    if (!tree->source_dir)
-        return fail(error, "%s was configured from %s: %s", tree->build_dir, srcdir,
-                    strerror(errno));
-    tree->advice.configure_args = shell_split(arena, libtool_setting(arena, text, "ac_cs_config"));
-    return true;
-}
 
 /* A file that only refines the advice counts as empty if it cannot be read. */
 static const char *optional_text(Arena *arena, const char *path)
@@ -98,10 +40,10 @@ static bool offers_no_build_list(Arena *arena, const char *dir)
     return false;
 }
 
-static const Project *identify_project(Arena *arena, const char *dir)
+static const KnownProject *identify_project(Arena *arena, const char *dir)
 {
     const char *configure_ac = optional_text(arena, path_join(arena, dir, "configure.ac"));
-    const Project *project = project_named(package_name(arena, configure_ac));
+    const KnownProject *project = known_project_named(package_name(arena, configure_ac));
     return !project && offers_no_build_list(arena, dir) ? project_mca() : project;
 }
 
@@ -109,13 +51,13 @@ static const Project *identify_project(Arena *arena, const char *dir)
 static bool read_platform_file(Arena *arena, Tree *tree, Error *error)
 {
     const char *name = configure_option(arena, &tree->advice.configure_args, "--with-platform");
-    if (!name || str_among(name, "yes no") || !project_is_mca(tree->advice.project))
+    if (!name || str_among(name, "yes no") || !known_project_is_mca(tree->advice.project))
         return true;
     const char *const dirs[] = {path_join(arena, tree->source_dir, "contrib/platform"),
                                 tree->build_dir ? tree->build_dir : ".", tree->source_dir};
     const char *path = NULL;
     array_each (dir, dirs)
-        if (!path && has_file(arena, *dir, name))
+        if (!path && path_is_file(path_join(arena, *dir, name)))
             path = path_normalize(arena, path_join(arena, *dir, name));
     const char *text = file_read_text(arena, path ? path : name, error);
     if (!text)
@@ -135,46 +77,35 @@ static bool read_platform_file(Arena *arena, Tree *tree, Error *error)
     return true;
 }
 
-bool tree_open(Arena *arena, const char *dir, const Strings *configure_args, Tree *tree,
+bool tree_open(const Context *context, const char *dir, const Strings *configure_args, Tree *tree,
                Error *error)
 {
-    const char *real = path_real(arena, dir);
-    if (!real)
-        return fail(error, "%s: %s", dir, strerror(errno));
-    if (!path_is_dir(real))
-        return fail(error, "%s is not a folder; if it is a tarball, unpack it first", dir);
-    if (!is_tree(arena, real))
-        return explain_no_tree(arena, dir, real, error);
-    *tree = (Tree){.source_dir = real, .build_dir = is_configured(arena, real) ? real : NULL};
-    if (tree->build_dir && !read_config_status(arena, tree, error))
+    Arena *arena = context->arena;
+    Project *project = project_open(context, dir, error);
+    if (!project)
         return false;
+    *tree = (Tree){project, project->source_dir, project->build_dir, {0}};
+    strings_append(arena, &tree->advice.configure_args, &project->configure_args);
     strings_append(arena, &tree->advice.configure_args, configure_args);
-    tree->advice.project = identify_project(arena, tree->source_dir);
+    tree->advice.project = identify_project(arena, project->source_dir);
     return read_platform_file(arena, tree, error);
 }
 
 Strings tree_roots(Arena *arena, const Tree *tree)
 {
-    if (!tree->build_dir || path_within(tree->build_dir, tree->source_dir))
-        return strings_of(arena, tree->source_dir);
-    if (path_within(tree->source_dir, tree->build_dir))
-        return strings_of(arena, tree->build_dir);
-    return strings_of(arena, tree->source_dir, tree->build_dir);
+    (void)arena;
+    return project_roots(tree->project);
 }
 
 const char *tree_relative(const Tree *tree, const char *path)
 {
-    const char *in_source = path_within(path, tree->source_dir);
-    const char *in_build = tree->build_dir ? path_within(path, tree->build_dir) : NULL;
-    if (in_source && in_build) /* one of the two folders holds the other */
-        return strlen(in_build) < strlen(in_source) ? in_build : in_source;
-    return in_source ? in_source : in_build ? in_build : path;
+    return project_relative(tree->project, path);
 }
 
 const char *tree_part_of(Arena *arena, const Tree *tree, const char *path)
 {
     const char *relative = tree_relative(tree, path);
     return tree->advice.project && *relative != '/'
-               ? project_part_of(arena, tree->advice.project, relative)
+               ? known_project_part_of(arena, tree->advice.project, relative)
                : NULL;
 }

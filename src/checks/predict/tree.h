@@ -2,15 +2,16 @@
 #pragma once
 
 #include "diagnose/advice.h"
+#include "project/project.h"
 
 typedef struct {
+    Project *project;
     const char *source_dir; /* absolute, like the next */
     const char *build_dir;  /* NULL until it is configured; may be the source folder */
     Advice advice;          /* its project is NULL if we know no flags for it */
 } Tree;
 
-bool is_tree(Arena *arena, const char *dir);
-bool tree_open(Arena *arena, const char *dir, const Strings *configure_args, Tree *tree,
+bool tree_open(const Context *context, const char *dir, const Strings *configure_args, Tree *tree,
                Error *error);
 
 /* The source folder and the build folder, or just one if it holds the other. */

@@ -36,7 +36,7 @@ static const Goal *generator_of(const Make *make, const Unit *unit)
     const Goal *goal = make_pending_goal(make, unit->compile->source);
     return goal || map_has(&make->attempts, unit->compile->source)
                ? goal
-               : make_goal_naming(make, path_base(unit->path));
+               : build_goal_naming(make, path_base(unit->path));
 }
 
 Units *units_create(Make *make, Sources *sources)
@@ -194,7 +194,7 @@ static bool find_missing_files(const Make *make, const char *messages, Goals *go
         name_matches(messages, "*No?such?file* *file?not?found* *[Cc]an*t?open*");
     for (size_t i = 0; lacks_file && goals->len == before && i < words.len; i++) {
         const Goal *goal = is_c_family(words.at[i]) && !is_compilable(words.at[i])
-                               ? make_goal_naming(make, words.at[i])
+                               ? build_goal_naming(make, words.at[i])
                                : NULL;
         if (goal)
             vec_push(arena, goals, goal);

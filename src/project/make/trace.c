@@ -5,7 +5,7 @@
  *     Makefile:412: update target 'a.lo' due to: a.c
  *     /bin/sh ../libtool --mode=compile gcc -c -o a.lo a.c
  */
-#include "project/plan.h"
+#include "project/make/trace.h"
 
 #include "base/path.h"
 #include "project/steps.h"
@@ -108,7 +108,7 @@ static void read_recipe_line(const Parser *parser, const char *line)
         map_put(parser->arena, &parser->plan->goals, goal->path, goal);
 }
 
-Plan *plan_parse(Arena *arena, const char *top, const char *output)
+Plan *plan_of_trace(Arena *arena, const char *top, const char *output)
 {
     Parser parser = {arena, arena_new(arena, Plan), {0}};
     vec_push(arena, &parser.levels, (Level){top, NULL});

@@ -1,0 +1,28 @@
+/* What a build system must answer. Only this folder sees it; project.c lists those that we know. */
+#pragma once
+
+#include "base/process.h"
+#include "project/build.h"
+
+struct BuildSystem {
+    const char *build_file; /* the name of those that people edit */
+
+    /* Whether DIR is the top of one of its source or build trees. */
+    bool (*is_top)(Arena *arena, const char *dir);
+    /* Fills in the folders and the arguments of the project whose top is DIR. */
+    bool (*open)(Project *project, const char *dir, Error *error);
+
+    /* Sets the mirror and the plan of BUILD. False if the build tool cannot be run at all. */
+    bool (*plan)(PlannedBuild *build, Error *error);
+    /* The command that makes GOALS, whose names are relative to DIR in the mirror. */
+    Process (*command)(const PlannedBuild *build, const char *dir, const Strings *goals);
+
+    /* As their namesakes in project.h, with paths from the top of the tree. */
+    FixTarget (*target_of)(Project *project, const char *source);
+    void (*place_fix)(Project *project, const char *user, const char *output, Fix *fix);
+};
+
+extern const BuildSystem automake_system;
+
+/* Whether DIR holds a file called by one of the space-separated NAMES. */
+bool dir_has_file(Arena *arena, const char *dir, const char *names);

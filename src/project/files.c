@@ -1,0 +1,169 @@
+#include "project/files.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/walk.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+enum { PROJECT_DEEPEST = 8, PROJECT_MOST_ENTRIES = 50000, PROJECT_FARTHEST_TOP = 4 };
+
+#define HEADER_FILES "*.h *.hh *.hpp *.hxx *.cuh *.inl *.inc"
+#define PROJECT_MARKS                                                                              \
+    ".git .project CMakeLists.txt CMakeCache.txt Makefile Makefile.am configure meson.build"
+
+typedef struct {
+    const char *path;
+    unsigned distance;
+} NearbyFile;
+
+typedef struct {
+    Arena *arena;
+    const Context *context;
+    VEC(NearbyFile) files;
+    Map seen;
+    size_t entries;
+    unsigned distance, deepest;
+} FileSearch;
+
+static WalkStep visit(const WalkEntry *entry, void *data)
+{
+    FileSearch *search = data;
+    if (++search->entries > PROJECT_MOST_ENTRIES)
+        return WALK_STOP;
+    const char *path = path_normalize(search->arena, entry->path);
+    if (entry->kind == WALK_DIR) {
+        const bool is_foreign =
+            (*entry->name == '.' && !str_eq(entry->name, ".libs")) ||
+            name_matches(entry->name, "node_modules CompilerId* CMakeScratch CMakeTmp");
+        const char *real = is_foreign ? NULL : path_real(search->arena, path);
+        return real && entry->depth < search->deepest && map_add(search->arena, &search->seen, real)
+                   ? WALK_ON
+                   : WALK_SKIP_DIR;
+    }
+    if (name_matches(entry->name,
+                     LIBRARY_FILES " " OBJECT_FILES " " SOURCE_FILES " " HEADER_FILES) &&
+        path_is_file(path))
+        vec_push(search->arena, &search->files,
+                 (NearbyFile){path, search->distance + entry->depth});
+    return WALK_ON;
+}
+
+static void walk_from(FileSearch *search, const char *root, unsigned distance, unsigned deepest)
+{
+    const char *real = path_real(search->arena, root);
+    search->distance = distance;
+    search->deepest = deepest;
+    if (!real || !map_add(search->arena, &search->seen, real))
+        return;
+    context_trace(search->context, "search: below %s", root);
+    walk_tree(search->arena, root, visit, search);
+}
+
+static bool has_project_mark(Arena *arena, const char *dir)
+{
+    const Strings marks = str_split(arena, PROJECT_MARKS, " ");
+    struct stat status;
+    vec_each (mark, &marks)
+        if (stat(path_join(arena, dir, *mark), &status) == 0)
+            return true;
+    return false;
+}
+
+/* A home folder under git is no project, nor is /tmp with somebody's Makefile in it. */
+static bool is_marked(Arena *arena, const char *dir)
+{
+    const char *home = getenv("HOME");
+    struct stat status;
+    return has_project_mark(arena, dir) && stat(dir, &status) == 0 && !(status.st_mode & S_ISVTX) &&
+           !(home && str_compare(path_real(arena, dir), path_real(arena, home)) == 0);
+}
+
+/* Between two folders with build files there is often one without, such as src. */
+static bool is_in_a_project(Arena *arena, const char *dir)
+{
+    return is_marked(arena, dir) || is_marked(arena, path_join(arena, dir, ".."));
+}
+
+/* The build and source trees that Automake or CMake has recorded in the build folder DIR. */
+static Strings recorded_tops(Arena *arena, const char *dir)
+{
+    static const char *const records[][2] = {
+        {"Makefile", "\nabs_top_builddir = "},
+        {"Makefile", "\nabs_top_srcdir = "},
+        {"CMakeCache.txt", "\nCMAKE_HOME_DIRECTORY:INTERNAL="}};
+    Strings tops = {0};
+    array_each (record, records) {
+        Error ignored;
+        const char *text = file_read_text(arena, path_join(arena, dir, (*record)[0]), &ignored);
+        const char *found = text ? strstr(text, (*record)[1]) : NULL;
+        const char *value = found ? found + strlen((*record)[1]) : NULL;
+        if (value)
+            vec_push(arena, &tops, str_slice(arena, value, strcspn(value, "\n")));
+    }
+    return tops;
+}
+
+static int by_distance(const void *a, const void *b)
+{
+    const NearbyFile *left = a, *right = b;
+    return left->distance != right->distance ? (left->distance > right->distance ? 1 : -1)
+                                             : strcmp(left->path, right->path);
+}
+
+static void walk_project(FileSearch *search, const Strings *inputs)
+{
+    Arena *arena = search->arena;
+    const char *dir = ".";
+    Strings tops = {0};
+    for (unsigned up = 0; up <= PROJECT_FARTHEST_TOP; up++, dir = path_join(arena, dir, "..")) {
+        if (up && !is_in_a_project(arena, dir))
+            break;
+        walk_from(search, dir, up * PROJECT_DEEPEST, PROJECT_DEEPEST);
+        tops = tops.len ? tops : recorded_tops(arena, dir);
+    }
+    vec_each (top, &tops)
+        walk_from(search, *top, PROJECT_DEEPEST, PROJECT_DEEPEST);
+    vec_each (input, inputs)
+        if (!is_system_path(*input))
+            walk_from(search, path_dir(arena, *input), PROJECT_DEEPEST, 1);
+}
+
+static void index_under(Arena *arena, ProjectFiles *project, const char *key, const char *path)
+{
+    Strings *namesakes = map_obtain(arena, &project->by_name, key, Strings);
+    vec_push(arena, namesakes, path);
+}
+
+static void file_away(Arena *arena, ProjectFiles *project, const char *path)
+{
+    const char *name = path_base(path);
+    if (name_matches(name, LIBRARY_FILES)) {
+        vec_push(arena, &project->libraries, path);
+    } else if (name_matches(name, OBJECT_FILES)) {
+        vec_push(arena, &project->objects, path);
+    } else {
+        index_under(arena, project, name, path);
+        if (name_matches(name, HEADER_FILES))
+            return;
+        vec_push(arena, &project->sources, path);
+        index_under(arena, project, path_stem(arena, path), path);
+    }
+}
+
+ProjectFiles project_files(const Context *context, const Strings *inputs)
+{
+    FileSearch search = {context->arena, .context = context};
+    walk_project(&search, inputs);
+    vec_sort(&search.files, by_distance);
+    ProjectFiles project = {.is_cut_short = search.entries > PROJECT_MOST_ENTRIES};
+    vec_each (file, &search.files)
+        file_away(context->arena, &project, file->path);
+    return project;
+}
+
+bool is_system_path(const char *path)
+{
+    return name_matches(path, "/lib* /usr/lib* /usr/*-*/lib*");
+}
