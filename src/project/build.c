@@ -2,7 +2,25 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "command/command_line.h"
 #include "project/build_system.h"
+
+enum { MOST_TRIES = 4 };
+
+/* The mirror has no objects, but a tree may ship some that nothing makes. */
+static void restore_shipped_objects(const PlannedBuild *build)
+{
+    Arena *arena = build->context->arena;
+    vec_each (link, &build->plan->links) {
+        vec_each (word, &(*link)->command) {
+            if (*word->text == '-' || file_kind(word->text) < FILE_OBJECT)
+                continue;
+            const char *path = path_normalize(arena, path_join(arena, (*link)->dir, word->text));
+            if (!plan_step_of(build->plan, path))
+                mirror_restore(build->mirror, path);
+        }
+    }
+}
 
 PlannedBuild *build_plan(Project *project, Error *error)
 {
@@ -12,25 +30,41 @@ PlannedBuild *build_plan(Project *project, Error *error)
     context_progress(context, "planning the build", 0, 1);
     const bool is_planned = project->system->plan(build, error);
     context_progress(context, "", 1, 1);
-    return is_planned ? build : NULL;
+    if (!is_planned)
+        return NULL;
+    restore_shipped_objects(build);
+    return build;
 }
 
 const Goal *build_pending_goal(const PlannedBuild *build, const char *path)
 {
     const Goal *goal = map_get(&build->plan->goals, path);
-    return goal && !goal->has_no_rule && !map_has(&build->attempts, path) && !path_is_file(path)
-               ? goal
-               : NULL;
+    return goal && !map_has(&build->attempts, path) && !path_is_file(path) ? goal : NULL;
 }
 
 const Goal *build_goal_naming(const PlannedBuild *build, const char *name)
 {
     vec_each (entry, &build->plan->goals.entries) {
         const Goal *goal = entry->value;
-        if (!map_has(&build->attempts, goal->path) && strstr(goal->recipe.at, name))
+        if (!goal->is_recursive && !map_has(&build->attempts, goal->path) &&
+            strstr(goal->recipe.at, name))
             return goal;
     }
     return NULL;
+}
+
+bool build_run(PlannedBuild *build, Arena *arena, const Process *process, Outcome *outcome,
+               Error *error)
+{
+    for (int tries = 1;; tries++) {
+        Process confined = *process;
+        confined.environment = mirror_environment(build->mirror, arena);
+        strings_append(arena, &confined.environment, &process->environment);
+        if (!process_run(build->context, arena, &confined, outcome, error))
+            return false;
+        if (tries == MOST_TRIES || !mirror_admit(build->mirror, outcome->err))
+            return true;
+    }
 }
 
 /* Why it failed, or NULL. */
@@ -40,8 +74,7 @@ static const char *run_recipes(PlannedBuild *build, const char *dir, const Strin
     Error error;
     Outcome outcome;
     const Process process = build->project->system->command(build, dir, names);
-    if (!mirror_detach(build->mirror, &error) ||
-        !process_run(build->context, arena, &process, &outcome, &error))
+    if (!build_run(build, arena, &process, &outcome, &error))
         return str_copy(arena, error.text);
     return outcome.status ? mirror_reword(build->mirror, outcome_reason(arena, &outcome)) : NULL;
 }
@@ -83,6 +116,45 @@ void build_generate(PlannedBuild *build, const Goals *goals)
     context_progress(build->context, "", done, done);
 }
 
+/* Whether the recipe names the library or the file at PATH, or a folder on the way to it. */
+static bool may_make(Arena *arena, const Goal *goal, const char *path)
+{
+    const char *name = path_base(path), *below = path_within(path, goal->dir);
+    const char *stem = str_slice(arena, name, strcspn(name, "."));
+    const char *dir =
+        below && strchr(below, '/') ? str_slice(arena, below, strcspn(below, "/")) : NULL;
+    return !goal->is_recursive &&
+           (strstr(goal->recipe.at, str_starts(name, "lib") ? stem : name) ||
+            (dir && (strstr(goal->recipe.at, dir) || strstr(goal->name, dir))));
+}
+
+bool build_provide(PlannedBuild *build, const char *path, size_t step)
+{
+    Arena *arena = build->context->arena;
+    vec_each (entry, &build->plan->goals.entries) {
+        const Goal *goal = entry->value;
+        if (goal->step < step && may_make(arena, goal, path) && !path_is_file(path))
+            build_generate(build, &(Goals){&goal, 1, 1});
+    }
+    return path_is_file(path);
+}
+
+bool build_provide_library(PlannedBuild *build, const Link *link, const char *name)
+{
+    Arena *arena = build->context->arena;
+    const CommandLine line = link_command_line(arena, link);
+    const Strings dirs = command_values(arena, &line, OPT_LIBRARY_DIR);
+    vec_each (named, &dirs) {
+        const char *dir = path_normalize(arena, path_join(arena, link->dir, *named));
+        const char *stem = str_format(arena, "%s/lib%s", dir, name);
+        if (path_within(dir, build->mirror->prefix) &&
+            (build_provide(build, str_format(arena, "%s.a", stem), link->step) ||
+             path_is_file(str_format(arena, "%s.so", stem))))
+            return true;
+    }
+    return false;
+}
+
 const char *build_why_missing(const PlannedBuild *build, const char *path)
 {
     const char *failure = map_get(&build->attempts, path);
@@ -93,6 +165,8 @@ const char *build_why_missing(const PlannedBuild *build, const char *path)
 Process build_shell(const PlannedBuild *build, Arena *arena, const char *title, const char *dir,
                     const char *line)
 {
-    (void)build;
-    return (Process){.argv = strings_of(arena, "/bin/sh", "-c", line), .title = title, .dir = dir};
+    return (Process){
+        .argv = strings_of(arena, "/bin/sh", "-c", mirror_redirect(build->mirror, arena, line)),
+        .title = title,
+        .dir = dir};
 }

@@ -18,8 +18,6 @@ typedef struct {
     Map attempts; /* from the path of each goal that was asked for, to why it failed, or NULL */
 } PlannedBuild;
 
-typedef VEC(const Goal *) Goals;
-
 /* PROJECT must be configured. NULL if there is no room to work in, or no build tool to ask. */
 PlannedBuild *build_plan(Project *project, Error *error);
 
@@ -29,8 +27,19 @@ const Goal *build_pending_goal(const PlannedBuild *build, const char *path);
 const Goal *build_goal_naming(const PlannedBuild *build, const char *name);
 /* Runs the recipes of GOALS. What they fail to make stays missing. */
 void build_generate(PlannedBuild *build, const Goals *goals);
+/*
+ * Runs the recipes before STEP that may make the file at PATH in passing, as a script that builds a
+ * bundled library does. True if it exists afterwards.
+ */
+bool build_provide(PlannedBuild *build, const char *path, size_t step);
+/* The same for the -lNAME of LINK, in those of its -L folders that are in the tree. */
+bool build_provide_library(PlannedBuild *build, const Link *link, const char *name);
 /* Why the file at PATH is missing. */
 const char *build_why_missing(const PlannedBuild *build, const char *path);
+
+/* Runs PROCESS in the mirror; again, if it failed only for wanting to write outside the tree. */
+bool build_run(PlannedBuild *build, Arena *arena, const Process *process, Outcome *outcome,
+               Error *error);
 
 /* Has a shell run LINE in DIR, as the build tool would. TITLE names it in messages. */
 Process build_shell(const PlannedBuild *build, Arena *arena, const char *title, const char *dir,

@@ -11,7 +11,8 @@ libcudaprobe_la_SOURCES += \
     %D%/make/dry_run.c %D%/make/dry_run.h \
     %D%/make/trace.c %D%/make/trace.h \
     %D%/mirror.c %D%/mirror.h \
-    %D%/plan.h \
+    %D%/plan.c %D%/plan.h \
     %D%/project.c %D%/project.h \
     %D%/recipe.c %D%/recipe.h \
-    %D%/steps.c %D%/steps.h
+    %D%/redirect.c %D%/redirect.h \
+    %D%/steps.c

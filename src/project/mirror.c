@@ -5,23 +5,26 @@
 #include "base/shell.h"
 #include "base/walk.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Nothing that runs under `make -n` has cause to rewrite files of these kinds. */
-#define HANDWRITTEN                                                                                \
+/* Paths in files of these kinds are no place that a recipe would write to. */
+#define NOT_SCRIPTS                                                                                \
     ".c .h .cc .cpp .cxx .hpp .cu .cuh .f .F .f90 .F90 .s .S .l .y .am .in .ac .m4 .txt .md "      \
-    ".rst .html .java .1 .3 .7 .1in .3in .7in .a"
+    ".rst .html .java .1 .3 .7 .1in .3in .7in .a .so .o .pdf .png"
+#define OBJECTS ".o .lo .la .obj"
 
-enum { LARGEST_COPY_MIB = 64 };
+/* What is larger is not copied if it can be linked. */
+enum { SMALL_MIB = 16 };
+enum { BLOCK_SIZE = 4096 };
 
 typedef struct {
     Mirror *mirror;
-    const char *build_dir;
+    const char *build_dir; /* or NULL */
     Error *error;
     bool has_failed;
 } Copier;
@@ -42,64 +45,79 @@ const char *mirror_reword(const Mirror *mirror, const char *text)
     return str_replace(mirror->context->arena, text, mirror->prefix, "");
 }
 
+const char *mirror_redirect(const Mirror *mirror, Arena *arena, const char *text)
+{
+    return redirect(arena, text, &mirror->redirections, mirror->prefix);
+}
+
+Strings mirror_environment(const Mirror *mirror, Arena *arena)
+{
+    Strings settings = {0};
+    for (char **variable = environ; *variable; variable++) {
+        const char *setting = mirror_redirect(mirror, arena, *variable);
+        if (setting != *variable && !name_matches(setting, "TMPDIR=* PWD=*"))
+            vec_push(arena, &settings, setting);
+    }
+    return settings;
+}
+
 static bool cannot(Error *error, const char *verb, const char *path)
 {
     return fail(error, "cannot %s %s: %s", verb, path, strerror(errno));
 }
 
-static bool is_in_name(char c)
+static bool is_copied(const Mirror *mirror, const char *original)
 {
-    return isalnum((unsigned char)c) || (c && strchr("_.+-", c));
+    vec_each (root, &mirror->roots)
+        if (path_within(original, *root))
+            return true;
+    return false;
 }
 
-/* Whether a path starts at HIT, and is not the tail of a longer one. "-I/a" starts one. */
-static bool starts_path(const char *text, const char *hit)
+static void want(Mirror *mirror, const char *original)
 {
-    while (hit > text && is_in_name(hit[-1]))
-        hit--;
-    return hit == text || !strchr("/)}", hit[-1]);
+    Arena *arena = mirror->context->arena;
+    if (!is_copied(mirror, original) && !strings_contain(&mirror->wanted, original))
+        vec_push(arena, &mirror->wanted, str_copy(arena, original));
 }
 
-static const char *redirect(Arena *arena, const char *text, const Redirection *redirection)
+static void want_upward(Mirror *mirror, Arena *arena, const char *dir, const UpwardPath *upward)
 {
-    const size_t length = strlen(redirection->from);
-    Buffer result = {0};
-    const char *pending = text;
-    for (const char *hit = text; (hit = strstr(hit, redirection->from)); hit += length) {
-        if (is_in_name(hit[length]) || !starts_path(text, hit))
-            continue;
-        vec_reserve(arena, &result, result.len ? 0 : 2 * strlen(text));
-        buffer_add(arena, &result, pending, (size_t)(hit - pending));
-        buffer_add_text(arena, &result, redirection->to);
-        pending = hit + length;
+    for (unsigned i = 0; i < upward->ups; i++)
+        dir = path_dir(arena, dir);
+    if (is_copied(mirror, dir))
+        return;
+    const char *path = path_join(arena, dir, str_slice(arena, upward->name, upward->length));
+    if (access(path, F_OK) == 0)
+        want(mirror, path);
+}
+
+/* A relative path can lead out of the tree, as in -I../../cuda/include. */
+static void want_neighbours(Mirror *mirror, Arena *arena, const char *original, const char *text)
+{
+    const char *dir = path_dir(arena, original);
+    UpwardPath upward;
+    for (const char *at = text; (at = next_upward_path(text, at, &upward));) {
+        want_upward(mirror, arena, dir, &upward);
+        if (upward.is_from_top)
+            vec_each (root, &mirror->roots)
+                want_upward(mirror, arena, *root, &upward);
     }
-    if (!result.len)
-        return text;
-    buffer_add_text(arena, &result, pending);
-    return buffer_text(arena, &result);
 }
 
-/* Automake's lists of headers are many, and say nothing that a plan needs. */
-static void comment_out_dependency_files(char *makefile)
-{
-    for (char *line = makefile; (line = strstr(line, "\ninclude ")); line++)
-        if (memmem(line, strcspn(line + 1, "\n"), "$(DEPDIR)/", strlen("$(DEPDIR)/")))
-            line[1] = '#';
-}
-
-static bool write_copy(const char *path, const void *bytes, size_t size, const struct stat *like,
+/* Its contents are TEXT, or else those of the open file FROM. */
+static bool write_copy(const char *path, const char *text, int from, const struct stat *like,
                        Error *error)
 {
     const int fd =
         open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, (like->st_mode & 0777) | S_IWUSR);
-    bool is_written = fd >= 0;
-    for (size_t done = 0; is_written && done < size;) {
-        const ssize_t count = write(fd, (const char *)bytes + done, size - done);
-        is_written = count > 0;
-        done += (size_t)count;
-    }
+    const size_t size = text ? strlen(text) : (size_t)like->st_size;
+    ssize_t count = fd < 0 ? -1 : 1;
+    for (size_t done = 0; count > 0 && done < size; done += (size_t)count)
+        count = text ? write(fd, text + done, size - done) : sendfile(fd, from, NULL, size - done);
     /* Make must see the same files as stale that it would in the real tree. */
-    is_written = is_written && futimens(fd, (struct timespec[]){like->st_atim, like->st_mtim}) == 0;
+    const bool is_written =
+        count >= 0 && futimens(fd, (struct timespec[]){like->st_atim, like->st_mtim}) == 0;
     if (!is_written)
         cannot(error, "write", path);
     if (fd >= 0)
@@ -107,164 +125,318 @@ static bool write_copy(const char *path, const void *bytes, size_t size, const s
     return is_written;
 }
 
-static bool link_file(const Mirror *mirror, const char *original, const char *target, Error *error)
+/* The exact bytes of the open file, or NULL if they are no text. */
+static char *read_text(Arena *arena, int fd, off_t size)
+{
+    if (size > (off_t)TEXT_FILE_LIMIT_MIB << 20)
+        return NULL;
+    char *text = arena_array(arena, char, (size_t)size + 1);
+    return pread(fd, text, (size_t)size, 0) == size && strlen(text) == (size_t)size ? text : NULL;
+}
+
+static bool copy_open_file(Mirror *mirror, const char *original, int fd, const struct stat *status,
+                           Error *error)
+{
+    Arena *arena = arena_create();
+    const char *path = str_format(arena, "%s%s", mirror->prefix, original);
+    const bool may_be_script = !str_among(path_extension(original), NOT_SCRIPTS);
+    char *text = may_be_script || !mirror->may_link ? read_text(arena, fd, status->st_size) : NULL;
+    const char *adapted = text;
+    if (text)
+        want_neighbours(mirror, arena, original, text);
+    if (text && may_be_script) {
+        adapted = mirror->edit ? mirror->edit(arena, original, text) : text;
+        adapted = mirror_redirect(mirror, arena, adapted);
+        vec_push(mirror->context->arena, &mirror->scripts, original);
+    }
+    const bool is_written = write_copy(path, adapted, fd, status, error);
+    arena_destroy(arena);
+    return is_written;
+}
+
+static bool link_to(const Mirror *mirror, const char *original, const char *target, Error *error)
 {
     const char *path = mirror_path(mirror, original);
     return symlink(target, path) == 0 || cannot(error, "write", path);
 }
 
-/* What is too large or cannot be read is linked, and troubles only the tool that needs it. */
-static bool copy_file(const Mirror *mirror, const char *original, Error *error)
+/* The copy of a file that cannot be read cannot be read either, so that the tools say so. */
+static bool copy_file(Mirror *mirror, const char *original, Error *error)
 {
-    Arena *arena = arena_create();
     struct stat status;
-    Bytes bytes;
-    bool is_copied;
-    if (stat(original, &status) != 0 || status.st_size > (off_t)LARGEST_COPY_MIB << 20 ||
-        !file_map(arena, original, &bytes, error)) {
-        is_copied = link_file(mirror, original, original, error);
-    } else if (memchr(bytes.data, '\0', bytes.size) ||
-               str_among(path_extension(original), HANDWRITTEN)) {
-        is_copied =
-            write_copy(mirror_path(mirror, original), bytes.data, bytes.size, &status, error);
-    } else {
-        char *own = str_slice(arena, (const char *)bytes.data, bytes.size);
-        if (str_eq(path_base(original), "Makefile"))
-            comment_out_dependency_files(own);
-        const char *text = own;
-        vec_each (redirection, &mirror->redirections)
-            text = redirect(arena, text, redirection);
-        is_copied = write_copy(mirror_path(mirror, original), text, strlen(text), &status, error);
-    }
-    arena_destroy(arena);
-    return is_copied;
+    const int fd = open(original, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    bool is_done;
+    if (fd < 0 || fstat(fd, &status) != 0)
+        is_done = write_copy(mirror_path(mirror, original), "", -1, &(struct stat){0}, error);
+    else if (mirror->may_link && status.st_size > (off_t)SMALL_MIB << 20 &&
+             !str_starts(path_base(original), "Makefile"))
+        is_done = link_to(mirror, original, original, error);
+    else
+        is_done = copy_open_file(mirror, original, fd, &status, error);
+    if (fd >= 0)
+        close(fd);
+    return is_done;
 }
 
-static bool copy_symlink(const Mirror *mirror, const char *original, Error *error)
+static bool copy_symlink(Mirror *mirror, const char *original, Error *error)
 {
-    char target[PATH_MAX] = "";
-    if (readlink(original, target, sizeof target - 1) < 0)
-        return cannot(error, "read", original);
-    const char *redirected = target;
-    vec_each (redirection, &mirror->redirections)
-        redirected = redirect(mirror->context->arena, redirected, redirection);
-    return link_file(mirror, original, redirected, error);
+    Arena *arena = mirror->context->arena;
+    const char *target = path_real(arena, original);
+    if (!target) { /* the build may yet make it */
+        char text[PATH_MAX] = "";
+        if (readlink(original, text, sizeof text - 1) < 0)
+            return cannot(error, "read", original);
+        target = path_normalize(arena, path_join(arena, path_dir(arena, original), text));
+    }
+    want(mirror, target);
+    return link_to(mirror, original, mirror_path(mirror, target), error);
 }
 
-static bool add_file(const Copier *copier, const WalkEntry *entry)
+static void add_uncopied(Mirror *mirror, const char *original, const char *why)
+{
+    vec_push(mirror->context->arena, &mirror->uncopied, (Uncopied){original, why});
+}
+
+static WalkStep copy_dir(Copier *copier, const WalkEntry *entry)
 {
     Mirror *mirror = copier->mirror;
-    const char *extension = path_extension(entry->name);
-    const bool is_in_build = path_within(entry->path, copier->build_dir);
-    if (is_in_build && str_among(extension, ".o .lo .la .obj"))
-        return true;
-    if (entry->kind == WALK_SYMLINK)
-        return copy_symlink(mirror, entry->path, copier->error);
-    if (is_in_build && !str_among(extension, HANDWRITTEN))
-        return copy_file(mirror, entry->path, copier->error);
-    vec_push(mirror->context->arena, &mirror->linked, entry->path);
-    return link_file(mirror, entry->path, entry->path, copier->error);
-}
-
-static WalkStep add_entry(const WalkEntry *entry, void *data)
-{
-    Copier *copier = data;
-    if (entry->kind == WALK_DIR) {
-        const bool holds_scratch = path_within(copier->mirror->prefix, entry->path) &&
-                                   str_starts(entry->name, "cuda-probe.");
-        if (holds_scratch || str_among(entry->name, ".git .svn .libs autom4te.cache"))
-            return WALK_SKIP_DIR;
-        const char *path = mirror_path(copier->mirror, entry->path);
-        copier->has_failed = mkdir(path, 0777) != 0 && !cannot(copier->error, "make", path);
-    } else if (entry->kind == WALK_FILE || entry->kind == WALK_SYMLINK) {
-        copier->has_failed = !add_file(copier, entry);
-    }
-    return copier->has_failed ? WALK_STOP : str_eq(entry->name, ".deps") ? WALK_SKIP_DIR : WALK_ON;
-}
-
-static WalkStep link_neighbour(const WalkEntry *entry, void *mirror)
-{
-    Error ignored; /* it fails for the folders that lead to the tree, which exist already */
-    link_file(mirror, entry->path, entry->path, &ignored);
+    const bool holds_scratch =
+        path_within(mirror->prefix, entry->path) && str_starts(entry->name, "cuda-probe.");
+    if (holds_scratch || str_among(entry->name, ".git .svn .libs autom4te.cache"))
+        return WALK_SKIP_DIR;
+    const char *path = mirror_path(mirror, entry->path);
+    copier->has_failed = mkdir(path, 0777) != 0 && !cannot(copier->error, "make", path);
+    if (access(entry->path, R_OK | X_OK) == 0)
+        return str_eq(entry->name, ".deps") ? WALK_SKIP_DIR : WALK_ON;
+    add_uncopied(mirror, entry->path, strerror(errno));
     return WALK_SKIP_DIR;
 }
 
-/* A relative path can lead out of the tree, as in -I../../cuda/include. */
-static void link_neighbours(Mirror *mirror)
+static WalkStep copy_entry(const WalkEntry *entry, void *data)
 {
-    Arena *arena = mirror->context->arena;
-    Strings above = {0};
-    vec_each (root, &mirror->roots)
-        for (const char *dir = *root; !str_eq(dir, "/");)
-            strings_add_once(arena, &above, dir = path_dir(arena, dir));
-    vec_each (dir, &above)
-        walk_tree(arena, *dir, link_neighbour, mirror);
+    Copier *copier = data;
+    WalkStep step = WALK_ON;
+    if (entry->kind == WALK_DIR)
+        step = copy_dir(copier, entry);
+    else if (entry->kind == WALK_UNREADABLE)
+        add_uncopied(copier->mirror, entry->path, strerror(entry->reason));
+    else if (copier->build_dir && path_within(entry->path, copier->build_dir) &&
+             str_among(path_extension(entry->name), OBJECTS))
+        return WALK_ON;
+    else if (entry->kind == WALK_SYMLINK)
+        copier->has_failed = !copy_symlink(copier->mirror, entry->path, copier->error);
+    else if (entry->kind == WALK_FILE)
+        copier->has_failed = !copy_file(copier->mirror, entry->path, copier->error);
+    return copier->has_failed ? WALK_STOP : step;
 }
 
-static const char *make_variable(Arena *arena, const char *makefile, const char *name)
+static WalkStep link_entry(const WalkEntry *entry, void *mirror)
 {
-    const char *line = strstr(makefile, str_format(arena, "\n%s = ", name));
-    const char *value = line ? strchr(line, '=') + 2 : "";
-    return str_slice(arena, value, strcspn(value, "\n"));
+    Error ignored; /* then it is missing, which troubles only the tool that needs it */
+    if (entry->depth)
+        link_to(mirror, entry->path, entry->path, &ignored);
+    return WALK_SKIP_DIR;
 }
 
-/* Configure may have reached the tree through a symlink, and recorded that path. */
-static void add_redirections(Mirror *mirror, const char *build_dir)
+/* Makes the user's folder DIR a real one in the mirror, where new files can be written. */
+static bool open_dir(Mirror *mirror, const char *dir, Error *error)
 {
     Arena *arena = mirror->context->arena;
-    Error ignored;
-    const char *makefile = file_read_text(arena, path_join(arena, build_dir, "Makefile"), &ignored);
-    Strings paths = strings_from(arena, mirror->roots.at, mirror->roots.len);
-    strings_add_once(arena, &paths,
-                     make_variable(arena, makefile ? makefile : "", "abs_top_srcdir"));
-    const char *recorded = make_variable(arena, makefile ? makefile : "", "abs_top_builddir");
-    vec_each (path, &paths) {
-        const char *real = **path == '/' ? path_real(arena, *path) : NULL;
-        if (real &&
-            (str_eq(real, *path) ? strings_contain(&mirror->roots, real) : !strstr(*path, "/..")))
-            vec_push(arena, &mirror->redirections, (Redirection){*path, mirror_path(mirror, real)});
+    if (!map_add(arena, &mirror->opened, dir))
+        return true;
+    const char *path = mirror_path(mirror, dir);
+    if (!str_eq(dir, "/") && !open_dir(mirror, path_dir(arena, dir), error))
+        return false;
+    unlink(path);
+    if (mkdir(path, 0777) != 0 && errno != EEXIST)
+        return cannot(error, "make", path);
+    if (mirror->may_link)
+        walk_tree(arena, dir, link_entry, mirror);
+    return true;
+}
+
+/* Copies the file or folder ROOT, which is among the roots, in place of any link to it. */
+static bool copy_root(Mirror *mirror, const char *root, const char *build_dir, Error *error)
+{
+    Arena *arena = mirror->context->arena;
+    const char *path = mirror_path(mirror, root);
+    struct stat status;
+    if (!open_dir(mirror, path_dir(arena, root), error))
+        return false;
+    unlink(path);
+    if (lstat(root, &status) != 0)
+        return true;
+    if (S_ISLNK(status.st_mode))
+        return copy_symlink(mirror, root, error);
+    if (!S_ISDIR(status.st_mode))
+        return S_ISREG(status.st_mode) ? copy_file(mirror, root, error)
+                                       : link_to(mirror, root, root, error);
+    if (mkdir(path, 0777) != 0)
+        return cannot(error, "make", path);
+    Copier copier = {mirror, build_dir, error, false};
+    walk_tree(arena, root, copy_entry, &copier);
+    return !copier.has_failed;
+}
+
+static WalkStep subtract_size(const WalkEntry *entry, void *data)
+{
+    off_t *room = data;
+    struct stat status;
+    *room -= BLOCK_SIZE + (lstat(entry->path, &status) == 0 ? status.st_size : 0);
+    return *room < 0 ? WALK_STOP : str_eq(entry->name, ".git") ? WALK_SKIP_DIR : WALK_ON;
+}
+
+static bool fits_in(const char *path, int mib)
+{
+    Arena *arena = arena_create();
+    off_t room = (off_t)mib << 20;
+    walk_tree(arena, path, subtract_size, &room);
+    arena_destroy(arena);
+    return room >= 0;
+}
+
+/* A folder that make may enter is always copied: in the real one, it would find the objects. */
+static bool copy_from_outside(Mirror *mirror, const char *original, Error *error)
+{
+    Arena *arena = mirror->context->arena;
+    if (is_copied(mirror, original) || map_has(&mirror->opened, original))
+        return true;
+    const bool is_built = path_is_file(path_join(arena, original, "Makefile"));
+    const bool may_link = !is_built && (mirror->may_link || access(original, W_OK) != 0);
+    if (fits_in(original, may_link ? SMALL_MIB : MIRROR_OUTSIDE_LIMIT_MIB)) {
+        vec_push(arena, &mirror->roots, original);
+        mirror_alias(mirror, original, original);
+        return copy_root(mirror, original, is_built ? original : NULL, error);
     }
-    if (*recorded == '/' && !str_eq(recorded, build_dir)) /* it was moved or copied since, too */
-        vec_push(arena, &mirror->redirections,
-                 (Redirection){recorded, mirror_path(mirror, build_dir)});
+    if (!may_link) {
+        add_uncopied(mirror, original,
+                     str_format(arena, "it is outside the tree, and over the limit of %d MiB",
+                                MIRROR_OUTSIDE_LIMIT_MIB));
+        return true;
+    }
+    return open_dir(mirror, path_dir(arena, original), error) &&
+           (mirror->may_link || link_to(mirror, original, original, error) || errno == EEXIST);
 }
 
-Mirror *mirror_create(const Context *context, const Strings *roots, const char *build_dir,
-                      Error *error)
+/* Brings the scripts that were copied before the last redirections up to date with them. */
+static bool redirect_again(const Mirror *mirror, Error *error)
+{
+    bool is_done = true;
+    for (size_t i = 0; is_done && i < mirror->scripts.len; i++) {
+        Arena *arena = arena_create();
+        const char *path = str_format(arena, "%s%s", mirror->prefix, mirror->scripts.at[i]);
+        struct stat status;
+        const int fd = open(path, O_RDONLY | O_CLOEXEC);
+        const char *text =
+            fd >= 0 && fstat(fd, &status) == 0 ? read_text(arena, fd, status.st_size) : NULL;
+        const char *anew = text ? mirror_redirect(mirror, arena, text) : NULL;
+        if (anew != text)
+            is_done = unlink(path) == 0 && write_copy(path, anew, -1, &status, error);
+        if (fd >= 0)
+            close(fd);
+        arena_destroy(arena);
+    }
+    return is_done;
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static bool copy_wanted(Mirror *mirror, Error *error)
+{
+    while (mirror->wanted.len) {
+        const Strings wanted = mirror->wanted;
+        mirror->wanted = (Strings){0};
+        vec_sort(&wanted, by_text); /* a folder before what it holds */
+        vec_each (original, &wanted)
+            if (!copy_from_outside(mirror, *original, error))
+                return false;
+    }
+    return true;
+}
+
+Mirror *mirror_create(const Context *context, MirrorEdit *edit, Error *error)
 {
     Arena *arena = context->arena;
-    Mirror *mirror = arena_new(arena, Mirror);
-    *mirror = (Mirror){context, context_scratch(context, "tree", error), *roots, {0}, {0}};
-    if (!mirror->prefix)
+    const char *prefix = context_scratch(context, "tree", error);
+    if (!prefix)
         return NULL;
-    if (!str_eq(shell_quote(arena, mirror->prefix), mirror->prefix) ||
-        strpbrk(mirror->prefix, ":%=")) {
+    if (!str_eq(shell_quote(arena, prefix), prefix) || strpbrk(prefix, ":%=")) {
         error_set(error, "make cannot work in %s; set TMPDIR to a folder with a plainer name",
-                  mirror->prefix);
+                  prefix);
         return NULL;
     }
-    add_redirections(mirror, build_dir);
-    Copier copier = {mirror, build_dir, error, false};
-    vec_each (root, roots) {
-        if (!dir_make(arena, mirror_path(mirror, *root), error)) {
-            error_set(error, "cannot write in %s: %s", mirror->prefix, error->text);
-            return NULL;
-        }
-        walk_tree(arena, *root, add_entry, &copier);
-        if (copier.has_failed)
-            return NULL;
-    }
-    link_neighbours(mirror);
+    Mirror *mirror = arena_new(arena, Mirror);
+    *mirror = (Mirror){.context = context,
+                       .prefix = prefix,
+                       .edit = edit,
+                       .may_link = sandbox_kind(context->sandbox) != SANDBOX_NONE};
     return mirror;
 }
 
-bool mirror_detach(Mirror *mirror, Error *error)
+void mirror_alias(Mirror *mirror, const char *name, const char *real)
 {
-    for (; mirror->linked.len; mirror->linked.len--) {
-        const char *original = *vec_last(&mirror->linked);
-        unlink(mirror_path(mirror, original));
-        if (!copy_file(mirror, original, error))
+    vec_each (known, &mirror->redirections)
+        if (str_eq(known->from, name))
+            return;
+    vec_push(mirror->context->arena, &mirror->redirections,
+             (Redirection){name, mirror_path(mirror, real)});
+}
+
+bool mirror_fill(Mirror *mirror, const Strings *roots, const char *build_dir, Error *error)
+{
+    strings_append(mirror->context->arena, &mirror->roots, roots);
+    vec_each (root, roots)
+        mirror_alias(mirror, *root, *root);
+    vec_each (root, roots)
+        if (!copy_root(mirror, *root, build_dir, error))
             return false;
+    return copy_wanted(mirror, error) &&
+           (mirror->roots.len == roots->len || redirect_again(mirror, error));
+}
+
+void mirror_restore(Mirror *mirror, const char *path)
+{
+    const char *original = mirror_original(mirror, path);
+    Error ignored; /* then it is missing, and reported as that */
+    if (str_among(path_extension(path), OBJECTS) && is_copied(mirror, original) &&
+        !path_is_file(path) && path_is_file(original))
+        copy_file(mirror, original, &ignored);
+}
+
+static bool admit(Mirror *mirror, const char *path)
+{
+    Arena *arena = mirror->context->arena;
+    const char *named_dir = path_dir(arena, mirror_original(mirror, path));
+    const char *dir = path_real(arena, named_dir);
+    Error ignored; /* then the next try fails as this one did */
+    if (!dir || str_eq(dir, "/") || is_copied(mirror, dir) || access(dir, W_OK) != 0)
+        return false;
+    const char *original = path_join(arena, dir, path_base(path));
+    const size_t before = mirror->redirections.len + mirror->roots.len;
+    mirror_alias(mirror, named_dir, dir);
+    if (open_dir(mirror, dir, &ignored) && path_is_file(original))
+        copy_from_outside(mirror, original, &ignored);
+    return mirror->redirections.len + mirror->roots.len > before;
+}
+
+bool mirror_admit(Mirror *mirror, const char *messages)
+{
+    Arena *arena = mirror->context->arena;
+    const Strings lines = str_split(arena, messages, "\n");
+    bool is_changed = false;
+    vec_each (line, &lines) {
+        if (!strstr(*line, strerror(EACCES)) && !strstr(*line, strerror(EROFS)))
+            continue;
+        /* The first may be the program that speaks, and the last is what it could not write. */
+        const Strings words = str_split(arena, *line, " :'\"`");
+        size_t end = words.len;
+        while (end && *words.at[end - 1] != '/')
+            end--;
+        is_changed |= end && admit(mirror, words.at[end - 1]);
     }
-    return true;
+    Error ignored;
+    return is_changed && redirect_again(mirror, &ignored);
 }

@@ -1,34 +1,62 @@
 /*
- * A stand-in for the user's tree, in the scratch folder. Make and the compilers run only here, so
- * whatever they write, the tree stays as it was. It has no objects, so make plans the whole build
- * even where the real one is half done. To be quick, its sources start out as symlinks.
+ * A copy of the user's tree in the scratch folder, where the build tool and the compilers run. It
+ * has no objects, so the whole build is planned even where the real one is half done.
+ *
+ * No path in it leads to a file of the user's that could be written. The tree's files are real
+ * copies, its symlinks point into the mirror, and its makefiles and scripts name the mirror where
+ * they named the tree. What lies around the tree is seen through symlinks only if the kernel keeps
+ * our child processes from writing through them; else what the tree refers to is copied too.
  */
 #pragma once
 
 #include "base/context.h"
+#include "base/map.h"
+#include "project/redirect.h"
+
+enum { MIRROR_OUTSIDE_LIMIT_MIB = 1024 }; /* for one file or folder that is not in the tree */
+
+/* Adapts the TEXT of the makefile or script at PATH to a dry run. It may change TEXT in place. */
+typedef const char *MirrorEdit(Arena *arena, const char *path, char *text);
 
 typedef struct {
-    const char *from, *to;
-} Redirection;
+    const char *path, *why;
+} Uncopied;
 
 typedef struct {
     const Context *context;
     const char *prefix; /* the tree at /a/b is mirrored at PREFIX/a/b */
-    Strings roots;
-    VEC(Redirection) redirections; /* the absolute paths to replace in makefiles and scripts */
-    Strings linked;                /* the user's files that are still symlinks here */
+    Strings roots;      /* the tree's folders, then what was copied from around them */
+    VEC(Uncopied) uncopied;
+
+    Redirections redirections;
+    MirrorEdit *edit;
+    Strings scripts; /* the copies in which paths are redirected */
+    Strings wanted;  /* what the tree refers to outside itself, until it is copied */
+    Map opened;      /* the folders around the roots that are real ones here */
+    bool may_link;
 } Mirror;
 
-/* BUILD_DIR lies within ROOTS. */
-Mirror *mirror_create(const Context *context, const Strings *roots, const char *build_dir,
-                      Error *error);
+/* An empty mirror. NULL if there is no scratch folder that a build can work in. */
+Mirror *mirror_create(const Context *context, MirrorEdit *edit, Error *error);
+/* Has the build files say REAL, in the mirror, where they say NAME. Due before mirror_fill(). */
+void mirror_alias(Mirror *mirror, const char *name, const char *real);
+/* Copies ROOTS, but for the objects below BUILD_DIR. */
+bool mirror_fill(Mirror *mirror, const Strings *roots, const char *build_dir, Error *error);
 
-/* Turns the symlinks into copies. Due before any recipe runs, since one could write through them.
+/* Copies an object that was left out, if the user has one for PATH. */
+void mirror_restore(Mirror *mirror, const char *path);
+/*
+ * MESSAGES are those of a recipe. Gives each file outside the tree that it was kept from writing a
+ * place in the mirror. True if another try can end differently.
  */
-bool mirror_detach(Mirror *mirror, Error *error);
+bool mirror_admit(Mirror *mirror, const char *messages);
 
 const char *mirror_path(const Mirror *mirror, const char *original);
 /* The user's file that PATH stands for. A path outside the mirror stands for itself. */
 const char *mirror_original(const Mirror *mirror, const char *path);
 /* TEXT, such as a compiler's message, with the user's paths in place of the mirror's. */
 const char *mirror_reword(const Mirror *mirror, const char *text);
+/* The reverse, for a command. */
+const char *mirror_redirect(const Mirror *mirror, Arena *arena, const char *text);
+/* The settings for a child process with which no variable names the user's tree. */
+Strings mirror_environment(const Mirror *mirror, Arena *arena);

@@ -1,104 +1,26 @@
-#include "project/steps.h"
+/* Sorts the commands of a recipe into the compiles, links and symlinks of a plan. */
+#include "project/plan.h"
 
 #include "base/path.h"
-#include "diagnose/libraries.h"
-#include "source/sources.h"
 
-#define SHELLS "sh bash dash ksh zsh"
-#define NO_COMPILERS "echo printf test [ : true mv cp rm ln sed cat touch mkdir sort grep for case"
-#define LIBTOOL_COMPILE_OPTIONS "-prefer-pic -prefer-non-pic -shared -static -no-suppress"
-#define DEPENDENCY_OPTIONS "-M -MM -MD -MMD -MP -MG"
-#define OPTIONS_WITH_OUTPUT "-o -MT -MF -MQ --output-file"
+/* These may have a compiler's command line for their arguments, and never run it. */
+#define NO_LAUNCHERS "echo printf test [ : true mv cp rm sed cat touch mkdir sort grep for case"
 
 typedef struct {
     Arena *arena;
     Plan *plan;
     const char *dir, *target;
-    const char *libtool, *mode;
-    RecipeCommand command, launcher;
-} Step;
+    RecipeCommand words;
+    CommandLine line; /* of those words, one for one; it lives no longer than the step */
+} RecipeStep;
 
-static const char *absolute(const Step *step, const char *path)
+static const char *absolute(const RecipeStep *step, const char *path)
 {
     return path_normalize(step->arena, path_join(step->arena, step->dir, path));
 }
 
-static const char *first_word(const Step *step)
-{
-    return step->command.len ? step->command.at[0].text : "";
-}
-
-static void drop_words(Step *step, size_t count)
-{
-    step->command.at += count;
-    step->command.len -= count;
-}
-
-static bool is_assignment(const char *word)
-{
-    const size_t length = strcspn(word, "=/-");
-    return length && word[length] == '=';
-}
-
-static void unwrap_libtool(Step *step)
-{
-    step->libtool = absolute(step, first_word(step));
-    for (drop_words(step, 1); str_starts(first_word(step), "--"); drop_words(step, 1)) {
-        const char *option = first_word(step);
-        if (str_among(option, "--mode --tag") && step->command.len > 1)
-            drop_words(step, 1);
-        if (str_starts(option, "--mode"))
-            step->mode = option[strlen("--mode")] ? option + strlen("--mode=") : first_word(step);
-    }
-}
-
-/* Peels off what runs the compiler: variables, a shell, depcomp, Libtool, a project's nvcc script.
- */
-static void unwrap(Step *step)
-{
-    while (step->command.len) {
-        const char *program = path_base(first_word(step));
-        if (is_assignment(first_word(step)) || str_among(program, SHELLS " depcomp compile"))
-            drop_words(step, 1);
-        else if (str_among(program, "libtool doltlibtool") && !step->libtool)
-            unwrap_libtool(step);
-        else
-            break;
-    }
-    if (str_among(first_word(step), NO_COMPILERS))
-        step->command.len = 0;
-    for (size_t i = 1; i < step->command.len && *step->command.at[i].text != '`'; i++)
-        if (str_eq(path_base(step->command.at[i].text), "nvcc") &&
-            *step->command.at[i].text != '-') {
-            drop_words(step, i);
-            break;
-        }
-}
-
-static const char *option_argument(const Step *step, const char *options)
-{
-    for (size_t i = 0; i + 1 < step->command.len; i++)
-        if (*step->command.at[i].text == '-' && str_among(step->command.at[i].text, options))
-            return step->command.at[i + 1].text;
-    return NULL;
-}
-
-static bool has_option(const Step *step, const char *options)
-{
-    vec_each (word, &step->command)
-        if (*word->text == '-' && str_among(word->text, options))
-            return true;
-    return false;
-}
-
-static bool is_source(const Step *step, const RecipeWord *word)
-{
-    return word != step->command.at && *word->text != '-' && is_compilable(word->text) &&
-           !str_among(word[-1].text, OPTIONS_WITH_OUTPUT " -include");
-}
-
 /* Automake writes `test -f 'x.c' || echo 'SRCDIR/'`x.c for a file that may be in either place. */
-static const char *source_path(const Step *step, const char *word)
+static const char *source_path(const RecipeStep *step, const char *word)
 {
     const char *echo = str_starts(word, "`test -f ") ? strstr(word, "|| echo '") : NULL;
     const char *name = echo ? strstr(echo, "'`") : NULL;
@@ -110,113 +32,170 @@ static const char *source_path(const Step *step, const char *word)
     return !path_is_file(here) && path_is_file(there) ? there : here;
 }
 
-static bool is_only_for_linking(const char *word)
+static bool shapes_object(const CommandLine *line, const Argument *argument)
 {
-    return name_matches(
-        word, "-l* -L* -Wl,* -shared -export-dynamic [!-]*.o [!-]*.lo [!-]*.a [!-]*.la [!-]*.so");
+    if (argument->id == OPT_FILE)
+        return !argument->is_source && file_kind(argument->value) == FILE_OTHER;
+    return argument->tool != TOOL_LIBTOOL && argument->id != OPT_OUTPUT &&
+           argument->id != OPT_OUTPUT_DIR && argument->id != OPT_COMPILE &&
+           argument->id != OPT_ARCHIVE && !(argument->traits & TRAIT_SIDE_OUTPUT) &&
+           !(line->action != ACTION_COMPILE && argument->traits & TRAIT_LINK_ONLY);
 }
 
-static Strings compile_command(const Step *step, bool is_nvcc, bool is_link)
+/* The driver and the flags that shape an object, as the shell is given them. */
+static Strings compile_command(const RecipeStep *step)
 {
-    Strings words = {0};
-    vec_reserve(step->arena, &words, step->command.len);
-    for (size_t i = 0; i < step->command.len; i++) {
-        const RecipeWord *word = &step->command.at[i];
-        const bool is_common = str_starts(word->text, "-I") || str_starts(word->text, "-D");
-        if (is_common)
-            vec_push(step->arena, &words, word->raw);
-        else if (str_among(word->text, OPTIONS_WITH_OUTPUT))
-            i++;
-        else if (!is_source(step, word) && !str_among(word->text, DEPENDENCY_OPTIONS " -c") &&
-                 !(step->libtool && str_among(word->text, LIBTOOL_COMPILE_OPTIONS)) &&
-                 !(!is_nvcc && str_eq(word->text, "-Xcompiler")) &&
-                 !(is_link && is_only_for_linking(word->text)))
-            vec_push(step->arena, &words, word->raw);
+    const CommandLine *line = &step->line;
+    const bool is_unwrapped = line->libtool && line->tool != TOOL_NVCC;
+    Strings command = {0};
+    vec_reserve(step->arena, &command, step->words.len - line->driver_at);
+    vec_push(step->arena, &command, step->words.at[line->driver_at].raw);
+    size_t next = 0;
+    vec_each (argument, &line->arguments) {
+        if (!shapes_object(line, argument))
+            continue;
+        for (next = next > argument->first_word ? next : argument->first_word;
+             next < argument->end_word; next++) {
+            const char *word = step->words.at[next].raw;
+            if (is_unwrapped && str_starts(word, "-Wc,"))
+                vec_push(step->arena, &command,
+                         str_replace(step->arena, word + strlen("-Wc,"), ",", " "));
+            else if (!(is_unwrapped && str_eq(word, "-Xcompiler")))
+                vec_push(step->arena, &command, word);
+        }
     }
-    return words;
+    return command;
 }
 
-static Compile *add_compile(const Step *step, const char *source, bool is_link)
+static Compile *add_compile(const RecipeStep *step, const char *source)
 {
-    const bool is_nvcc = str_eq(path_base(first_word(step)), "nvcc");
     Compile *compile = arena_new(step->arena, Compile);
-    *compile = (Compile){step->dir,
-                         source_path(step, source),
-                         compile_command(step, is_nvcc, is_link),
-                         step->libtool != NULL,
-                         is_nvcc,
-                         step->plan->compiles.len};
+    *compile = (Compile){.dir = step->dir,
+                         .source = source_path(step, source),
+                         .command = compile_command(step),
+                         .is_pic = step->line.libtool != NULL,
+                         .is_nvcc = step->line.tool == TOOL_NVCC,
+                         .number = step->plan->compiles.len};
     vec_push(step->arena, &step->plan->compiles, compile);
     return compile;
 }
 
-static bool read_compile(const Step *step)
+static const char *object_path(const RecipeStep *step, const char *source)
 {
-    const char *source = NULL;
-    vec_each (word, &step->command)
-        if (is_source(step, word))
-            source = word->text;
-    if (!source)
-        return false;
-    const char *output = option_argument(step, "-o --output-file");
-    if (str_among(path_extension(step->target), ".o .lo .obj")) /* a script may rename the output */
-        output = step->target;
-    const char *object = absolute(
-        step, output ? output : str_format(step->arena, "%s.o", path_stem(step->arena, source)));
-    if (!map_has(&step->plan->compile_of, object)) /* both branches of an "if" are printed */
-        map_put(step->arena, &step->plan->compile_of, object, add_compile(step, source, false));
-    return true;
+    const CommandLine *line = &step->line;
+    if (line->sources.len > 1)
+        return absolute(step, str_format(step->arena, "%s.o", path_stem(step->arena, source)));
+    /* A script may rename the output. */
+    return file_kind(step->target) == FILE_OBJECT
+               ? step->target
+               : absolute(step, command_output(step->arena, line));
 }
 
-static bool read_link(const Step *step, const char *output, bool is_archiver)
+static void add_compiles(const RecipeStep *step)
 {
-    const char *path = absolute(step, output);
-    if (map_has(&step->plan->link_of, path))
-        return true;
-    Link *link = arena_new(step->arena, Link);
-    *link = (Link){step->dir, path, step->libtool, step->launcher, step->command, {0}, is_archiver};
-    vec_each (word, &step->command)
-        if (is_source(step, word))
-            vec_push(step->arena, &link->own_compiles, add_compile(step, word->text, true));
-    vec_push(step->arena, &step->plan->links, link);
-    map_put(step->arena, &step->plan->link_of, path, link);
-    return true;
-}
-
-static bool is_archiving(const Step *step)
-{
-    return step->command.len > 2 && name_matches(path_base(first_word(step)), "ar *-ar") &&
-           strpbrk(step->command.at[1].text, "rq") && str_ends(step->command.at[2].text, ".a");
-}
-
-static bool is_linker_driver(const Step *step)
-{
-    vec_each (word, &step->command) { /* perhaps behind ccache or another launcher */
-        if (*word->text == '-' && !str_eq(word->text, "--"))
-            break;
-        if (name_matches(
-                path_base(word->text),
-                "*cc *cc-* *CC *cc.* *++ *++-* *cxx *clang* *fort* *flang* *f77 *f90 nvc ic*x ifx ftn"))
-            return true;
+    vec_each (source, &step->line.sources) {
+        const char *object = object_path(step, *source);
+        if (map_has(&step->plan->compile_of, object)) /* both branches of an "if" are printed */
+            continue;
+        map_put(step->arena, &step->plan->compile_of, object, add_compile(step, *source));
+        plan_add_output(step->arena, step->plan, object);
     }
-    return false;
 }
 
-bool plan_add_step(Arena *arena, Plan *plan, const char *dir, const char *target,
-                   RecipeCommand command)
+/* ar may be run more than once on an archive, each time with further members. */
+static void add_members(const RecipeStep *step, Link *archive)
 {
-    Step step = {arena, plan, dir, target, NULL, "", command, command};
-    unwrap(&step);
-    step.launcher.len -= step.command.len;
-    if (!step.command.len || has_option(&step, "-E -S -M -MM -ptx -cubin -fatbin --ptx --fatbin"))
-        return false;
-    if (is_archiving(&step))
-        return read_link(&step, step.command.at[2].text, true);
-    if (str_eq(step.mode, "compile") || has_option(&step, "-c --compile -dc --device-c"))
-        return read_compile(&step);
-    const char *output = option_argument(&step, "-o --output-file");
-    /* What a partial or a device link makes is one more object, which only make can provide. */
-    return output && !str_among(path_extension(output), ".o .lo") &&
-           (str_eq(step.mode, "link") || is_linker_driver(&step)) &&
-           read_link(&step, output, false);
+    vec_move(step->arena, &archive->command);
+    vec_each (argument, &step->line.arguments) {
+        if (argument->id != OPT_FILE)
+            continue;
+        RecipeWord member = step->words.at[argument->first_word];
+        if (!str_eq(step->dir, archive->dir))
+            member.raw = member.text = absolute(step, member.text);
+        vec_push(step->arena, &archive->command, member);
+    }
+}
+
+static void add_link(const RecipeStep *step, const char *output)
+{
+    const CommandLine *line = &step->line;
+    Link *link = map_get(&step->plan->link_of, output);
+    if (link) {
+        if (link->is_archiver && line->tool == TOOL_ARCHIVER &&
+            (link->step == step->plan->step_count || !str_eq(step->target, output)))
+            add_members(step, link);
+        return;
+    }
+    link = map_obtain(step->arena, &step->plan->link_of, output, Link);
+    const size_t rest = step->words.len - line->driver_at;
+    *link = (Link){.dir = step->dir,
+                   .output = output,
+                   .libtool = line->libtool ? absolute(step, line->libtool) : NULL,
+                   .launcher = {step->words.at, line->driver_at, line->driver_at},
+                   .command = {step->words.at + line->driver_at, rest, rest},
+                   .is_archiver = line->action == ACTION_ARCHIVE,
+                   .step = step->plan->step_count};
+    vec_each (source, &line->sources)
+        if (line->tool != TOOL_ARCHIVER)
+            vec_push(step->arena, &link->own_compiles, add_compile(step, *source));
+    vec_push(step->arena, &step->plan->links, link);
+    plan_add_output(step->arena, step->plan, output);
+}
+
+/* What a partial or a device link makes is one more object, which only its recipe can provide. */
+static void add_command(RecipeStep *step)
+{
+    Arena *scratch = arena_create();
+    Strings argv = {0};
+    vec_reserve(scratch, &argv, step->words.len);
+    vec_each (word, &step->words)
+        vec_push(scratch, &argv, word->text);
+    step->line = command_parse(scratch, &argv, NULL);
+    const Action action = step->line.action;
+    const char *output = command_output(scratch, &step->line);
+    if (action == ACTION_COMPILE)
+        add_compiles(step);
+    else if ((action == ACTION_LINK || action == ACTION_ARCHIVE) && output &&
+             file_kind(output) != FILE_OBJECT && (step->line.tool || step->line.libtool))
+        add_link(step, absolute(step, output));
+    arena_destroy(scratch);
+}
+
+static void add_symlink(const RecipeStep *step)
+{
+    Arena *arena = step->arena;
+    const RecipeWord *name = vec_last(&step->words), *target = name - 1;
+    const char *path = absolute(step, name->text);
+    map_put(arena, &step->plan->symlinks, path,
+            path_normalize(arena, path_join(arena, path_dir(arena, path), target->text)));
+    plan_add_output(arena, step->plan, path);
+}
+
+static bool is_compiled_or_linked(const Plan *plan, const char *path)
+{
+    return map_has(&plan->compile_of, path) || map_has(&plan->link_of, path);
+}
+
+void plan_add_recipe_line(Arena *arena, Plan *plan, Goal *goal, const char *line)
+{
+    const RecipeCommands commands = recipe_commands(arena, line);
+    const char *dir = goal->dir;
+    vec_each (words, &commands) {
+        RecipeStep step = {arena, plan, dir, goal->path, *words, {{0}}};
+        const char *program = words->at[0].text;
+        if (str_eq(program, "cd") && words->len == 2)
+            dir = absolute(&step, words->at[1].text);
+        else if (str_eq(program, "ln") && words->len > 2)
+            add_symlink(&step);
+        else if (words->len > 2 && !str_among(program, NO_LAUNCHERS))
+            add_command(&step);
+    }
+    if (is_compiled_or_linked(plan, goal->path))
+        return;
+    buffer_add_text(arena, &goal->recipe, line);
+    buffer_add_text(arena, &goal->recipe, "\n");
+    buffer_text(arena, &goal->recipe);
+    if (!map_has(&plan->goals, goal->path))
+        map_put(arena, &plan->goals, goal->path, goal);
+    plan_add_output(arena, plan, goal->path);
 }

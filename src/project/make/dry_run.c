@@ -1,22 +1,105 @@
 #include "project/make/dry_run.h"
 
+#include "base/file.h"
+#include "base/path.h"
 #include "base/shell.h"
 #include "project/make/trace.h"
 
 #include <stdlib.h>
 
-/* Make remakes makefiles even under -n, so it is told that these are up to date. */
-#define KEEP_CONFIGURATION "-o", "Makefile", "-o", "config.status"
+/*
+ * Nothing is really built, so a library of another folder never appears: .DEFAULT stands in for it.
+ * It must not do so for a missing makefile that is included, which make seeks with -n off.
+ */
+#define DEFAULT_RULE                                                                               \
+    ".DEFAULT: ; $(if $(findstring n,$(firstword -$(MAKEFLAGS)))," NO_RULE_RECIPE ",@exit 1)"
+
+/* Commands that a dry run can run without harm, and that need nothing to have been built. */
+#define AROUND_MAKE "cd for echo exit set test ["
+
+/* Automake's lists of headers are many, and say nothing that a plan needs. */
+static void comment_out_dependency_files(char *makefile)
+{
+    for (char *line = makefile; (line = strstr(line, "\ninclude ")); line++)
+        if (memmem(line, strcspn(line + 1, "\n"), "$(DEPDIR)/", strlen("$(DEPDIR)/")))
+            line[1] = '#';
+}
+
+static bool only_runs_make(Arena *arena, const char *recipe_line)
+{
+    const RecipeCommands commands =
+        recipe_commands(arena, recipe_line + strspn(recipe_line, "\t @-"));
+    bool has_make = false;
+    vec_each (command, &commands) {
+        const bool is_make = str_among(command->at[0].text, "make gmake");
+        if (!is_make && !str_among(command->at[0].text, AROUND_MAKE))
+            return false;
+        has_make |= is_make;
+    }
+    return has_make;
+}
+
+/* A dry run follows $(MAKE), but a plain "make" only on a line that starts with "+". */
+static const char *follow_plain_make(Arena *arena, const char *makefile)
+{
+    Buffer result = {0};
+    const char *pending = makefile;
+    for (const char *line = makefile, *end; (line = strstr(line, "\n\t")); line = end) {
+        const bool is_continued = line > makefile && line[-1] == '\\';
+        for (end = strchrnul(line + 1, '\n'); *end && end[-1] == '\\';)
+            end = strchrnul(end + 1, '\n');
+        const size_t length = (size_t)(end - line - 1);
+        if (is_continued || !memmem(line + 1, length, "make", strlen("make")) ||
+            !only_runs_make(arena, str_slice(arena, line + 1, length)))
+            continue;
+        buffer_add(arena, &result, pending, (size_t)(line + 2 - pending));
+        buffer_add_text(arena, &result, "+");
+        pending = line + 2;
+    }
+    if (!result.len)
+        return makefile;
+    buffer_add_text(arena, &result, pending);
+    return buffer_text(arena, &result);
+}
+
+static const char *edit_makefile(Arena *arena, const char *path, char *text)
+{
+    if (!name_matches(path_base(path), "[Mm]akefile* GNUmakefile *.mk"))
+        return text;
+    comment_out_dependency_files(text);
+    return follow_plain_make(arena, text);
+}
+
+static const char *make_variable(Arena *arena, const char *makefile, const char *name)
+{
+    const char *line = strstr(makefile, str_format(arena, "\n%s = ", name));
+    const char *value = line ? strchr(line, '=') + 2 : "";
+    return str_slice(arena, value, strcspn(value, "\n"));
+}
+
+/* Configure may have reached the tree through a symlink, and the tree may have moved since. */
+static void add_recorded_names(Mirror *mirror, const Project *project)
+{
+    Arena *arena = mirror->context->arena;
+    Error ignored;
+    const char *makefile =
+        file_read_text(arena, path_join(arena, project->build_dir, "Makefile"), &ignored);
+    const char *source = make_variable(arena, makefile ? makefile : "", "abs_top_srcdir");
+    const char *build = make_variable(arena, makefile ? makefile : "", "abs_top_builddir");
+    if (*build == '/' && !str_eq(build, project->build_dir))
+        mirror_alias(mirror, build, project->build_dir);
+    if (*source == '/' && !str_eq(source, project->source_dir) && !strstr(source, "/.."))
+        mirror_alias(mirror, source, project->source_dir);
+}
 
 static Process make_process(Arena *arena, const Strings *options, const char *dir)
 {
     const char *named = getenv("MAKE");
-    Process process = {.argv = shell_split(arena, named && *named ? named : "make"),
+    const char *make = str_format(arena, "%s " KEEP_MAKEFILES, named && *named ? named : "make");
+    Process process = {.argv = shell_split(arena, make),
                        .dir = dir,
                        .environment = strings_of(arena, "MAKEFLAGS", "MFLAGS", "GNUMAKEFLAGS",
                                                  "MAKELEVEL", "MAKEFILES")};
-    const Strings keep = strings_of(arena, KEEP_CONFIGURATION);
-    strings_append(arena, &process.argv, &keep);
     /* -o is not passed down by itself. */
     const Strings settings = strings_of(
         arena, str_format(arena, "MAKE=%s", shell_join(arena, &process.argv)), "V=1", "-k");
@@ -27,26 +110,28 @@ static Process make_process(Arena *arena, const Strings *options, const char *di
 
 bool make_dry_run(PlannedBuild *build, const Strings *options, Error *error)
 {
-    const Context *context = build->context;
-    Arena *arena = context->arena;
-    const Strings roots = project_roots(build->project);
-    if (!build->mirror)
-        build->mirror = mirror_create(context, &roots, build->project->build_dir, error);
+    Arena *arena = build->context->arena;
+    const Project *project = build->project;
+    const Strings roots = project_roots(project);
+    build->mirror = mirror_create(build->context, edit_makefile, error);
     if (!build->mirror)
         return false;
-    const char *top = mirror_path(build->mirror, build->project->build_dir);
+    add_recorded_names(build->mirror, project);
+    if (!mirror_fill(build->mirror, &roots, project->build_dir, error))
+        return false;
+    const char *top = mirror_path(build->mirror, project->build_dir);
     Process process = make_process(arena, options, top);
-    /* Nothing is really built, so a library of another folder never appears: .DEFAULT stands in. */
-    const Strings dry =
-        strings_of(arena, "-n", "-w", "--trace", "--eval=.DEFAULT: ; " NO_RULE_RECIPE);
+    const Strings dry = strings_of(arena, "-n", "-w", "--trace", "--eval=" DEFAULT_RULE);
     strings_append(arena, &process.argv, &dry);
     Outcome outcome;
     Arena *scratch = arena_create();
-    const bool has_run = process_run(context, scratch, &process, &outcome, error);
+    const bool has_run = build_run(build, scratch, &process, &outcome, error);
     if (has_run) {
         build->plan = plan_of_trace(arena, top, outcome.out);
         if (outcome.status)
-            build->failure = mirror_reword(build->mirror, outcome_reason(scratch, &outcome));
+            build->failure =
+                str_format(arena, "make -n fails: %s",
+                           mirror_reword(build->mirror, outcome_reason(scratch, &outcome)));
     }
     arena_destroy(scratch);
     return has_run;

@@ -8,19 +8,18 @@
 #include "project/make/trace.h"
 
 #include "base/path.h"
-#include "project/steps.h"
 
 /* One make, of those that are running one inside another. */
 typedef struct {
     const char *dir;
     Goal *goal; /* whose recipe is being printed */
-} Level;
+} MakeLevel;
 
 typedef struct {
     Arena *arena;
     Plan *plan;
-    VEC(Level) levels;
-} Parser;
+    VEC(MakeLevel) levels;
+} TraceParser;
 
 /* The quoted text after LEAD, if LINE is make's own message and has it. */
 static const char *quoted_after(Arena *arena, const char *line, const char *lead)
@@ -36,22 +35,24 @@ static const char *quoted_after(Arena *arena, const char *line, const char *lead
     return end ? str_slice(arena, start, (size_t)(end - start)) : NULL;
 }
 
-static void begin_goal(const Parser *parser, const char *name, const char *line)
+static void begin_goal(const TraceParser *parser, const char *name, const char *line)
 {
     Arena *arena = parser->arena;
-    Level *level = vec_last(&parser->levels);
+    MakeLevel *level = vec_last(&parser->levels);
     level->goal = arena_new(arena, Goal);
-    *level->goal =
-        (Goal){level->dir, name, path_normalize(arena, path_join(arena, level->dir, name)),
-               {0},        line, false};
+    *level->goal = (Goal){.dir = level->dir,
+                          .name = name,
+                          .path = path_normalize(arena, path_join(arena, level->dir, name)),
+                          .reason = line,
+                          .step = ++parser->plan->step_count};
 }
 
-static bool read_message(Parser *parser, const char *line)
+static bool read_message(TraceParser *parser, const char *line)
 {
     Arena *arena = parser->arena;
     const char *text;
     if ((text = quoted_after(arena, line, "Entering directory '")))
-        vec_push(arena, &parser->levels, (Level){text, NULL});
+        vec_push(arena, &parser->levels, (MakeLevel){text, NULL});
     else if (quoted_after(arena, line, "Leaving directory '"))
         parser->levels.len -= parser->levels.len > 1;
     else if ((text = quoted_after(arena, line, "update target '")) ||
@@ -62,56 +63,22 @@ static bool read_message(Parser *parser, const char *line)
     return true;
 }
 
-static void read_symlink(const Parser *parser, const char *dir, const RecipeCommand *command)
-{
-    Arena *arena = parser->arena;
-    const RecipeWord *name = vec_last(command), *target = name - 1;
-    const char *path = path_normalize(arena, path_join(arena, dir, name->text));
-    map_put(arena, &parser->plan->symlinks, path,
-            path_normalize(arena, path_join(arena, path_dir(arena, path), target->text)));
-}
-
-/* True if the line compiles or links. */
-static bool read_commands(const Parser *parser, const Goal *goal, const char *line)
-{
-    Arena *arena = parser->arena;
-    const char *dir = goal->dir;
-    bool builds = false;
-    const RecipeCommands commands = recipe_commands(arena, line);
-    vec_each (command, &commands) {
-        const char *program = command->at[0].text;
-        if (str_eq(program, "cd") && command->len == 2)
-            dir = path_normalize(arena, path_join(arena, dir, command->at[1].text));
-        else if (str_eq(program, "ln") && command->len > 2)
-            read_symlink(parser, dir, command);
-        else
-            builds |= plan_add_step(arena, parser->plan, dir, goal->path, *command);
-    }
-    return builds;
-}
-
-static void read_recipe_line(const Parser *parser, const char *line)
+static void read_recipe_line(const TraceParser *parser, const char *line)
 {
     Goal *goal = vec_last(&parser->levels)->goal;
     if (!goal)
         return;
-    goal->has_no_rule = str_eq(line, NO_RULE_RECIPE);
-    const bool builds = !goal->has_no_rule && read_commands(parser, goal, line);
-    if (builds && (map_has(&parser->plan->compile_of, goal->path) ||
-                   map_has(&parser->plan->link_of, goal->path)))
-        return;
-    buffer_add_text(parser->arena, &goal->recipe, line);
-    buffer_text(parser->arena, &goal->recipe);
-    /* One folder has no rule for what another makes. */
-    const Goal *known = map_get(&parser->plan->goals, goal->path);
-    if (!known || known->has_no_rule)
-        map_put(parser->arena, &parser->plan->goals, goal->path, goal);
+    goal->is_recursive |= strstr(line, KEEP_MAKEFILES) != NULL;
+    if (str_eq(line, NO_RULE_RECIPE))
+        vec_push(parser->arena, &parser->plan->without_rule, goal);
+    else
+        plan_add_recipe_line(parser->arena, parser->plan, goal, line);
 }
 
 Plan *plan_of_trace(Arena *arena, const char *top, const char *output)
 {
-    Parser parser = {arena, arena_new(arena, Plan), {0}};
-    vec_push(arena, &parser.levels, (Level){top, NULL});
+    TraceParser parser = {arena, arena_new(arena, Plan), {0}};
+    vec_push(arena, &parser.levels, (MakeLevel){top, NULL});
     for (const char *start = output; *start;) {
         const char *end = strchrnul(start, '\n');
         while (*end && end > start && end[-1] == '\\')
