@@ -3,6 +3,8 @@
 #include "base/shell.h"
 #include "diagnose/configure_args.h"
 
+#include <stdlib.h>
+
 #define NO_BUILD "--enable-mca-no-build"
 
 Strings advice_recorded_arguments(Arena *arena, const Binary *file)
@@ -42,13 +44,38 @@ static const char *merged_no_build_list(Arena *arena, const Advice *advice, cons
     return strings_join(arena, &list, ",");
 }
 
+void advice_keep(Arena *arena, Advice *advice, const char *part, const char *why)
+{
+    map_put(arena, &advice->kept, part, str_format(arena, "%s cannot be left out: %s", part, why));
+}
+
+static void say_what_stays(Report *report, const Advice *advice)
+{
+    vec_each (each, &report->findings) {
+        Finding *finding = *each;
+        const char *why = finding->component ? map_get(&advice->kept, finding->component) : NULL;
+        if (why && finding->severity == SEVERITY_ERROR)
+            vec_push(report->arena, &finding->details, why);
+    }
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* PARTS is sorted, and not empty. */
+static bool is_in_parts(const Finding *finding, const Strings *parts)
+{
+    return finding->component &&
+           bsearch(&finding->component, parts->at, parts->len, sizeof *parts->at, by_text);
+}
+
 static const char *lead_for(const Report *report, const Strings *parts)
 {
     vec_each (finding, &report->findings) {
-        const char *component = (*finding)->component;
-        if ((*finding)->severity == SEVERITY_ERROR &&
-            !(component && strings_contain(parts, component)))
-            return str_format(report->arena, "Or build without %s, and mend the rest.",
+        if ((*finding)->severity == SEVERITY_ERROR && !is_in_parts(*finding, parts))
+            return str_format(report->arena, "Or build without %s, and fix the rest.",
                               strings_join(report->arena, parts, " and "));
     }
     return parts->len == 1 ? "Or build without it." : "Or build without them.";
@@ -59,6 +86,7 @@ void advise(Report *report, const Advice *advice)
     Arena *arena = report->arena;
     Strings parts = strings_from(arena, advice->parts.at, advice->parts.len);
     strings_sort_unique(&parts);
+    say_what_stays(report, advice);
     if (!parts.len)
         return;
     const char *lead = lead_for(report, &parts);
@@ -71,7 +99,7 @@ void advise(Report *report, const Advice *advice)
                        shell_quote(arena, merged_no_build_list(arena, advice, &parts)));
         /* No flag can carry this, so programs find it among the fixes. */
         vec_each (finding, &report->findings)
-            if ((*finding)->component && strings_contain(&parts, (*finding)->component))
+            if (is_in_parts(*finding, &parts))
                 fixes_add_words(
                     arena, &(*finding)->fixes,
                     str_format(arena, "or set %s in %s", report->remedy, advice->platform_file));

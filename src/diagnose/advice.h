@@ -1,6 +1,7 @@
 /* The one thing to paste that gets a build past its broken parts. */
 #pragma once
 
+#include "base/map.h"
 #include "binary/binary.h"
 #include "diagnose/projects.h"
 #include "report/report.h"
@@ -8,6 +9,7 @@
 typedef struct {
     const KnownProject *project;
     Strings parts;          /* broken, and needed by nothing else */
+    Map kept;               /* from each broken part that must stay, to why */
     Strings configure_args; /* the user's own */
     /* A platform file that sets enable_mca_no_build, which then overrides the command line. */
     const char *platform_file, *platform_list;
@@ -18,6 +20,8 @@ Strings advice_recorded_arguments(Arena *arena, const Binary *file);
 
 /* Whether the user's own no-build list leaves this MCA component out already. */
 bool advice_excludes(Arena *arena, const Advice *advice, const char *part);
+
+void advice_keep(Arena *arena, Advice *advice, const char *part, const char *why);
 
 /* Sets the report's configure flags and its closing lines. Call it once the findings are in. */
 void advise(Report *report, const Advice *advice);

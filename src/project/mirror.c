@@ -339,17 +339,12 @@ static bool redirect_again(const Mirror *mirror, Error *error)
     return is_done;
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static bool copy_wanted(Mirror *mirror, Error *error)
 {
     while (mirror->wanted.len) {
-        const Strings wanted = mirror->wanted;
+        Strings wanted = mirror->wanted;
         mirror->wanted = (Strings){0};
-        vec_sort(&wanted, by_text); /* a folder before what it holds */
+        strings_sort_unique(&wanted); /* a folder before what it holds */
         vec_each (original, &wanted)
             if (!copy_from_outside(mirror, *original, error))
                 return false;

@@ -142,7 +142,14 @@ static void add_link(const RecipeStep *step, const char *output)
     plan_add_output(step->arena, step->plan, output);
 }
 
-/* What a partial or a device link makes is one more object, which only its recipe can provide. */
+/* What a partial link makes is one more object, and a script's -o may be anything. */
+static bool is_linked_file(const CommandLine *line, const char *output)
+{
+    if (line->tool || line->libtool)
+        return file_kind(output) != FILE_OBJECT;
+    return file_kind(output) == FILE_LIBRARY || !*path_extension(output);
+}
+
 static void add_command(RecipeStep *step)
 {
     Arena *scratch = arena_create();
@@ -156,7 +163,7 @@ static void add_command(RecipeStep *step)
     if (action == ACTION_COMPILE)
         add_compiles(step);
     else if ((action == ACTION_LINK || action == ACTION_ARCHIVE) && output &&
-             file_kind(output) != FILE_OBJECT && (step->line.tool || step->line.libtool))
+             is_linked_file(&step->line, output))
         add_link(step, absolute(step, output));
     arena_destroy(scratch);
 }

@@ -25,28 +25,29 @@ static Strings planned_architectures(Arena *arena, const Strings *words)
 }
 
 /* Empty if that nvcc cannot say; compiling will then tell. */
-static const Strings *accepted_by(const Survey *survey, Map *answers, const Compile *compile)
+static const Strings *accepted_by(const Prediction *prediction, Map *answers,
+                                  const Compile *compile)
 {
-    const char *nvcc = shell_split(survey->arena, compile->command.at[0]).at[0];
+    const char *nvcc = shell_split(prediction->arena, compile->command.at[0]).at[0];
     if (strchr(nvcc, '/'))
-        nvcc = path_join(survey->arena, compile->dir, nvcc);
+        nvcc = path_join(prediction->arena, compile->dir, nvcc);
     Strings *accepted = map_get(answers, nvcc);
     if (accepted)
         return accepted;
-    accepted = map_obtain(survey->arena, answers, nvcc, Strings);
+    accepted = map_obtain(prediction->arena, answers, nvcc, Strings);
     Error ignored;
-    nvcc_architectures(survey->check->context, nvcc, accepted, &ignored);
+    nvcc_architectures(prediction->check->context, nvcc, accepted, &ignored);
     return accepted;
 }
 
-static void report_rejected(const Survey *survey, const Unit *unit, const Strings *rejected,
+static void report_rejected(const Prediction *prediction, const Unit *unit, const Strings *rejected,
                             const Strings *accepted)
 {
-    Arena *arena = survey->arena;
+    Arena *arena = prediction->arena;
     const Diagnostic diagnostic = {DIAGNOSTIC_GPU_UNSUPPORTED, STAGE_BUILD,
                                    .subject = rejected->at[0]};
-    Finding *finding = report_foreseen(survey, unit->path, &diagnostic, 1);
-    const char *option = known_project_architecture_option(survey->tree->advice.project);
+    Finding *finding = report_foreseen(prediction, unit->path, &diagnostic, 1);
+    const char *option = known_project_architecture_option(prediction->tree->advice.project);
     const char *nearest = nvcc_nearest(accepted, rejected->at[0]);
     finding->message = str_format(arena, "this nvcc cannot build for %s", rejected->at[0]);
     if (rejected->len > 1)
@@ -63,9 +64,9 @@ static void report_rejected(const Survey *survey, const Unit *unit, const String
                             rejected->at[0], nearest);
 }
 
-void check_architectures(const Survey *survey, Units *units)
+void check_architectures(const Prediction *prediction, Units *units)
 {
-    Arena *arena = survey->arena;
+    Arena *arena = prediction->arena;
     Map answers = {0}, reported = {0};
     vec_each (each, &units->all) {
         Unit *unit = *each;
@@ -73,7 +74,7 @@ void check_architectures(const Survey *survey, Units *units)
                                     ? planned_architectures(arena, &unit->compile->command)
                                     : (Strings){0};
         const Strings *accepted =
-            planned.len ? accepted_by(survey, &answers, unit->compile) : &planned;
+            planned.len ? accepted_by(prediction, &answers, unit->compile) : &planned;
         Strings rejected = {0};
         vec_each (name, &planned)
             if (accepted->len && !nvcc_accepts(accepted, *name))
@@ -82,10 +83,10 @@ void check_architectures(const Survey *survey, Units *units)
             continue;
         unit->failure = "nvcc rejects its architectures";
         unit->is_excused = true;
-        const char *part = tree_part_of(arena, survey->tree, unit->path);
+        const char *part = tree_part_of(arena, prediction->tree, unit->path);
         if (map_add(
                 arena, &reported,
                 str_format(arena, "%s %s", part ? part : "", strings_join(arena, &rejected, " "))))
-            report_rejected(survey, unit, &rejected, accepted);
+            report_rejected(prediction, unit, &rejected, accepted);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "checks/predict/gaps.h"
 #include "checks/predict/omission.h"
+#include "checks/predict/plan_faults.h"
 #include "checks/predict/settle.h"
 #include "checks/predict/tools.h"
 
@@ -59,11 +60,6 @@ static void report_failures(const Survey *survey, const Graph *graph)
     Report *report = survey->check->report;
     const Make *make = graph->units->make;
     Map reported = {0};
-    if (make->failure)
-        report_unchecked(report, "Makefile",
-                         str_format(survey->arena, "make -n fails: %s", make->failure));
-    else if (!graph->units->all.len)
-        report_unchecked(report, "Makefile", "make plans no compile that cuda-probe can recognise");
     vec_each (unit, &graph->units->all) {
         const char *failure = (*unit)->failure  ? (*unit)->failure
                               : (*unit)->source ? (*unit)->source->failure
@@ -98,13 +94,10 @@ static const char *coverage(Arena *arena, const Graph *graph, size_t symbol_coun
 
 bool predict_configured(const Survey *survey, bool checks_all, Error *error)
 {
-    const Context *context = survey->check->context;
-    const Tree *tree = survey->tree;
-    const Strings roots = tree_roots(survey->arena, tree);
-    Mirror *mirror = mirror_create(context, &roots, tree->build_dir, error);
-    Make *make = mirror ? make_plan(context, mirror, tree->build_dir, error) : NULL;
+    Make *make = build_plan(survey->tree->project, error);
     if (!make)
         return false;
+    check_plan(survey->check, make);
     Units *units = units_create(make, survey->sources);
     Resolver resolver = resolver_create(survey, graph_build(units), false);
     check_architectures(survey, units);

@@ -17,6 +17,7 @@ libcudaprobe_la_SOURCES += \
     %D%/mend.c %D%/mend.h \
     %D%/omission.c %D%/omission.h \
     %D%/outside.c %D%/outside.h \
+    %D%/plan_faults.c %D%/plan_faults.h \
     %D%/predict.c %D%/predict.h \
     %D%/reach.c %D%/reach.h \
     %D%/resolve.c %D%/resolve.h \

@@ -3,102 +3,126 @@
 #include "diagnose/mca.h"
 #include "source/users.h"
 
+typedef struct {
+    const Prediction *prediction;
+    const BuildFacts *facts;
+    Map dependents; /* from each broken part to a file outside it that needs it, or to NULL */
+} Omission;
+
 bool is_registration(const char *name, const char *user_part)
 {
     return !user_part && str_ends(name, "_component");
 }
 
-static bool is_in_part(const Survey *survey, const char *path, const char *part)
+static const char *part_of(const Omission *omission, const char *path)
 {
-    return strstr(path, strchr(part, '-') + 1) && /* a quick way to rule most files out */
-           str_compare(tree_part_of(survey->arena, survey->tree, path), part) == 0;
+    return tree_part_of(omission->prediction->arena, omission->prediction->tree, path);
 }
 
-static bool is_outsider(const Survey *survey, const char *path, const char *part)
+/* Whether PART is broken, and nothing is known to need it yet. */
+static bool may_go(const Omission *omission, const char *part)
 {
-    const char *own = tree_part_of(survey->arena, survey->tree, path);
-    return !own ||
-           (!str_eq(own, part) && !advice_excludes(survey->arena, &survey->tree->advice, own));
+    return part && map_has(&omission->dependents, part) && !map_get(&omission->dependents, part);
+}
+
+static void add_dependent(Omission *omission, const char *part, const char *path)
+{
+    const Prediction *prediction = omission->prediction;
+    const char *own = part_of(omission, path);
+    if (!own ||
+        (!str_eq(own, part) && !advice_excludes(prediction->arena, &prediction->tree->advice, own)))
+        map_put(prediction->arena, &omission->dependents, part, str_copy(prediction->arena, path));
 }
 
 /* The lists that configure fills in shrink with the flag. A library named outright does not. */
-static const char *linking_makefile(const Survey *survey, const char *part)
+static void find_linking_makefiles(Omission *omission)
 {
-    vec_each (use, &survey->automake->library_uses)
-        if (is_in_part(survey, use->library, part) && is_outsider(survey, use->makefile, part))
-            return use->makefile;
-    return NULL;
+    vec_each (use, &omission->prediction->automake->library_uses) {
+        const char *part = part_of(omission, use->library);
+        if (may_go(omission, part))
+            add_dependent(omission, part, use->makefile);
+    }
 }
 
-static bool is_defined_only_in(const Survey *survey, const char *name, const char *part)
+static void find_using_objects(Omission *omission)
 {
-    meaning_each (meaning, survey->sources, name)
-        if (meaning->entity->kind != ENTITY_DECLARATION && meaning->entity->kind != ENTITY_SEED &&
-            !is_in_part(survey, meaning->source->path, part))
+    const BuildFacts *facts = omission->facts;
+    vec_each (entry, &omission->dependents.entries) {
+        const char *path =
+            facts->dependent && !entry->value ? facts->dependent(facts->data, entry->key) : NULL;
+        if (path)
+            entry->value = str_copy(omission->prediction->arena, path);
+    }
+}
+
+static bool is_defined_only_in(const Omission *omission, const char *name, const char *part)
+{
+    meaning_each (meaning, omission->prediction->sources, name) {
+        const EntityKind kind = meaning->entity->kind;
+        if ((kind == ENTITY_DEFINITION || kind == ENTITY_LOCAL || kind == ENTITY_MACRO) &&
+            str_compare(part_of(omission, meaning->source->path), part) != 0)
             return false;
+    }
     return true;
 }
 
-static const char *using_source(const Survey *survey, const BuildFacts *facts, const char *part)
+static void find_using_sources(Omission *omission)
 {
+    Arena *arena = omission->prediction->arena;
+    Sources *sources = omission->prediction->sources;
+    Map owners = {0};
     Strings names = {0};
-    vec_each (source, &survey->sources->all) {
-        if (!is_in_part(survey, (*source)->path, part))
+    vec_each (source, &sources->all) {
+        const char *part = part_of(omission, (*source)->path);
+        if (!may_go(omission, part))
             continue;
-        vec_each (entity, &(*source)->outline.entities)
-            if (entity->kind == ENTITY_DEFINITION &&
-                sources_find(survey->sources, entity->name, ENTITY_DECLARATION) &&
-                is_defined_only_in(survey, entity->name, part))
-                vec_push(survey->arena, &names, entity->name);
-    }
-    const Sightings sightings = sightings_of(survey->sources, &names);
-    vec_each (sighting, &sightings) {
-        const char *path = sighting->source->path;
-        if (is_outsider(survey, path, part) && facts->is_built(facts->data, sighting->source) &&
-            !is_registration(sighting->use.name, tree_part_of(survey->arena, survey->tree, path)))
-            return path;
-    }
-    return NULL;
-}
-
-/* Why PART cannot be left out, or NULL if it can. Other projects' switches are safe by design. */
-static const char *reason_to_keep(const Survey *survey, const BuildFacts *facts, const char *part)
-{
-    if (!known_project_is_mca(survey->tree->advice.project))
-        return NULL;
-    if (mca_is_essential(survey->arena, part))
-        return "its framework cannot do without it";
-    const char *dependent = linking_makefile(survey, part);
-    if (!dependent && facts->dependent)
-        dependent = facts->dependent(facts->data, part);
-    if (!dependent)
-        dependent = using_source(survey, facts, part);
-    return dependent
-               ? str_format(survey->arena, "%s needs it", tree_relative(survey->tree, dependent))
-               : NULL;
-}
-
-void advise_omissions(const Survey *survey, const BuildFacts *facts)
-{
-    Arena *arena = survey->arena;
-    Report *report = survey->check->report;
-    Advice advice = survey->tree->advice;
-    Map reasons = {0};
-    vec_each (each, &report->findings) {
-        Finding *finding = *each;
-        const char *part = finding->component;
-        if (finding->severity != SEVERITY_ERROR || !part || !advice.project)
-            continue;
-        if (map_add(arena, &reasons, part)) {
-            const char *reason = reason_to_keep(survey, facts, part);
-            map_put(arena, &reasons, part, reason ? str_copy(arena, reason) : NULL);
+        vec_each (entity, &(*source)->outline.entities) {
+            if (entity->kind == ENTITY_DEFINITION && map_add(arena, &owners, entity->name) &&
+                sources_find(sources, entity->name, ENTITY_DECLARATION) &&
+                is_defined_only_in(omission, entity->name, part)) {
+                map_put(arena, &owners, entity->name, str_copy(arena, part));
+                vec_push(arena, &names, entity->name);
+            }
         }
-        const char *reason = map_get(&reasons, part);
-        if (reason)
-            vec_push(arena, &finding->details,
-                     str_format(arena, "%s cannot be left out: %s", part, reason));
+    }
+    const UseSites sites = uses_of(sources, &names);
+    vec_each (site, &sites) {
+        const char *part = map_get(&owners, site->use.name), *path = site->source->path;
+        const char *own = part_of(omission, path);
+        if (may_go(omission, part) && str_compare(own, part) != 0 &&
+            !is_registration(site->use.name, own) &&
+            omission->facts->is_built(omission->facts->data, site->source))
+            add_dependent(omission, part, path);
+    }
+}
+
+void advise_omissions(const Prediction *prediction, const BuildFacts *facts)
+{
+    Arena *arena = prediction->arena;
+    Report *report = prediction->check->report;
+    Advice advice = prediction->tree->advice;
+    Omission omission = {prediction, facts, {{0}, NULL, 0}};
+    vec_each (finding, &report->findings)
+        if ((*finding)->severity == SEVERITY_ERROR && (*finding)->component)
+            map_add(arena, &omission.dependents, (*finding)->component);
+    if (!advice.project || !omission.dependents.entries.len)
+        return;
+    /* The switches of other projects are safe by design. */
+    const bool is_mca = known_project_is_mca(advice.project);
+    if (is_mca) {
+        find_linking_makefiles(&omission);
+        find_using_objects(&omission);
+        find_using_sources(&omission);
+    }
+    vec_each (entry, &omission.dependents.entries) {
+        if (is_mca && mca_is_essential(arena, entry->key))
+            advice_keep(arena, &advice, entry->key, "its framework cannot do without it");
+        else if (entry->value)
+            advice_keep(arena, &advice, entry->key,
+                        str_format(arena, "%s needs it",
+                                   project_relative(prediction->tree->project, entry->value)));
         else
-            vec_push(arena, &advice.parts, part);
+            vec_push(arena, &advice.parts, entry->key);
     }
     advise(report, &advice);
 }

@@ -1,7 +1,7 @@
 /* Advises leaving out the broken parts that nothing else needs. */
 #pragma once
 
-#include "checks/predict/survey.h"
+#include "checks/predict/prediction.h"
 
 /* What a configured tree knows better than its text. */
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
 } BuildFacts;
 
 /* Reads the components of the report's errors, and says of those that must stay why. */
-void advise_omissions(const Survey *survey, const BuildFacts *facts);
+void advise_omissions(const Prediction *prediction, const BuildFacts *facts);
 
 /* A framework's table of its components shrinks with the flag, so it does not count as a need. */
 bool is_registration(const char *name, const char *user_part);

@@ -8,13 +8,13 @@ bool predict(const Check *check, const PredictRequest *request, Error *error)
     Tree tree;
     if (!tree_open(check->context, request->dir, &request->configure_args, &tree, error))
         return false;
-    const Survey survey = survey_tree(check, &tree);
+    const Prediction prediction = prediction_start(check, &tree);
     if (tree.build_dir)
-        return predict_configured(&survey, request->checks_all, error);
+        return predict_configured(&prediction, request->checks_all, error);
     if (request->checks_all)
         report_add(check->report,
                    &(Finding){SEVERITY_NOTE, CAUSE_NOT_INSTALLED,
                               .message = "--all needs a configured tree; only CUDA code was read"});
-    predict_unconfigured(&survey);
+    predict_unconfigured(&prediction);
     return true;
 }

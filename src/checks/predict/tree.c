@@ -109,3 +109,16 @@ const char *tree_part_of(Arena *arena, const Tree *tree, const char *path)
                ? known_project_part_of(arena, tree->advice.project, relative)
                : NULL;
 }
+
+Provider tree_provider(const Tree *tree, const char *source, const char *listed_in)
+{
+    Project *project = tree->project;
+    Arena *arena = project->context->arena;
+    const char *path = project_relative(project, source), *part = tree_part_of(arena, tree, source);
+    if (part && advice_excludes(arena, &tree->advice, part))
+        return (Provider){PROVIDER_EXCLUDED_SOURCE, path, part};
+    const char *file =
+        listed_in ? project_relative(project, listed_in) : project_target_of(project, source).file;
+    return file ? (Provider){PROVIDER_DISABLED_SOURCE, path, file}
+                : (Provider){PROVIDER_UNLISTED_SOURCE, path, project_build_file(project)};
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "diagnose/advice.h"
+#include "diagnose/diagnose.h"
 #include "project/project.h"
 
 typedef struct {
@@ -18,5 +19,7 @@ bool tree_open(const Context *context, const char *dir, const Strings *configure
 Strings tree_roots(Arena *arena, const Tree *tree);
 /* PATH as reports show it: from the top of the tree, if it is inside. */
 const char *tree_relative(const Tree *tree, const char *path);
+/* Why SOURCE is not built. LISTED_IN is a build file that is known to list it, or NULL. */
+Provider tree_provider(const Tree *tree, const char *source, const char *listed_in);
 /* The optional part that PATH belongs to, such as an MCA component; or NULL. */
 const char *tree_part_of(Arena *arena, const Tree *tree, const char *path);

@@ -150,10 +150,8 @@ static void compile_one(void *data, size_t index)
     Arena *arena = arena_create();
     const char *object =
         str_format(context->arena, "%s/%zu-%d.o", batch->dir, unit->compile->number, unit->wanted);
-    const Process process = {
-        .argv = strings_of(arena, "/bin/sh", "-c", command_line(arena, unit, object)),
-        .title = "the compiler",
-        .dir = unit->compile->dir};
+    const Process process = build_shell(batch->units->make, arena, "the compiler",
+                                        unit->compile->dir, command_line(arena, unit, object));
     Error error;
     Outcome outcome = {0};
     const Binary *binary = NULL;

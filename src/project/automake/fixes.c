@@ -165,6 +165,35 @@ static void place_on_link(Project *project, const char *user, const char *output
                                     : make_words(arena, &fix->words);
 }
 
+/* The entry of TOP's SUBDIRS that leads to DIR. */
+static const char *subdir_towards(Arena *arena, const char *top, const char *dir)
+{
+    const char *below = spelled_from(arena, top, dir, "");
+    return str_slice(arena, below, strcspn(below, "/"));
+}
+
+static void place_order(Project *project, const char *output, Fix *fix)
+{
+    Arena *arena = project->context->arena;
+    const bool is_dir = path_is_dir(path_join(arena, project->source_dir, output));
+    const char *early = is_dir ? output : makefile_dir(project, output);
+    const char *late = makefile_dir(project, fix->path), *top = early;
+    if (str_eq(early, late)) {
+        fix->target = link_target(project, NULL, output, "DEPENDENCIES");
+        fix->text =
+            str_format(arena, "add %s to EXTRA_%s in %s", spelled_from(arena, late, fix->path, ""),
+                       fix->target.variable, fix->target.file);
+        return;
+    }
+    while (!str_among(top, ". /") && !path_within(late, top))
+        top = makefile_dir(project, top);
+    fix->target = target_in(project, path_normalize(arena, path_join(arena, top, "Makefile.am")),
+                            NULL, "SUBDIRS");
+    fix->text = str_format(arena, "put %s before %s in SUBDIRS in %s",
+                           shell_quote(arena, subdir_towards(arena, top, late)),
+                           shell_quote(arena, subdir_towards(arena, top, early)), fix->target.file);
+}
+
 void automake_place_fix(Project *project, const char *user, const char *output, Fix *fix)
 {
     switch (fix->kind) {
@@ -177,6 +206,9 @@ void automake_place_fix(Project *project, const char *user, const char *output, 
     case FIX_ADD_SEARCH_DIR:
     case FIX_ADD_RUN_PATH:
         place_on_link(project, user, output, fix);
+        break;
+    case FIX_BUILD_FIRST:
+        place_order(project, output, fix);
         break;
     default:
         break;
