@@ -32,6 +32,8 @@ PlannedBuild *build_plan(Project *project, Error *error)
     context_progress(context, "", 1, 1);
     if (!is_planned)
         return NULL;
+    vec_each (symlink, &build->mirror->symlinks)
+        plan_add_symlink(context->arena, build->plan, symlink->from, symlink->to);
     restore_shipped_objects(build);
     return build;
 }

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "base/walk.h"
+#include "command/tool.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -149,7 +150,11 @@ static bool copy_open_file(Mirror *mirror, const char *original, int fd, const s
         adapted = mirror_redirect(mirror, arena, adapted);
         vec_push(mirror->context->arena, &mirror->scripts, original);
     }
-    const bool is_written = write_copy(path, adapted, fd, status, error);
+    /* As the oldest of files, what was linked before is planned again. */
+    struct stat like = *status;
+    if (file_kind(original) == FILE_LIBRARY || (may_be_script && !text && like.st_mode & S_IXUSR))
+        like.st_mtim = (struct timespec){.tv_sec = 1};
+    const bool is_written = write_copy(path, adapted, fd, &like, error);
     arena_destroy(arena);
     return is_written;
 }
@@ -189,7 +194,9 @@ static bool copy_symlink(Mirror *mirror, const char *original, Error *error)
         target = path_normalize(arena, path_join(arena, path_dir(arena, original), text));
     }
     want(mirror, target);
-    return link_to(mirror, original, mirror_path(mirror, target), error);
+    const Redirection link = {mirror_path(mirror, original), mirror_path(mirror, target)};
+    vec_push(arena, &mirror->symlinks, link);
+    return link_to(mirror, original, link.to, error);
 }
 
 static void add_uncopied(Mirror *mirror, const char *original, const char *why)

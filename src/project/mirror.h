@@ -27,6 +27,7 @@ typedef struct {
     const char *prefix; /* the tree at /a/b is mirrored at PREFIX/a/b */
     Strings roots;      /* the tree's folders, then what was copied from around them */
     VEC(Uncopied) uncopied;
+    Redirections symlinks; /* the tree's own, with the mirror's paths */
 
     Redirections redirections;
     MirrorEdit *edit;

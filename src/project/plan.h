@@ -45,7 +45,7 @@ typedef struct {
     VEC(const Link *) links; /* by step */
     Map compile_of, link_of; /* by output */
     Map goals;               /* by path: the targets that are made in some other way */
-    Map symlinks;            /* from each that a recipe makes, to the path that it points at */
+    Map symlinks;            /* from each to the path that it points at */
     Goals without_rule;      /* what a makefile needs and cannot make itself */
     Map first_steps;         /* from each path that is made, to a size_t */
     size_t step_count;
@@ -56,6 +56,8 @@ CommandLine link_command_line(Arena *arena, const Link *link);
 
 /* Records that the present step makes PATH. */
 void plan_add_output(Arena *arena, Plan *plan, const char *path);
+/* Makes what is planned at or below TARGET known through the symlink at PATH too. */
+void plan_add_symlink(Arena *arena, Plan *plan, const char *path, const char *target);
 /* The first step that makes PATH, or 0. */
 size_t plan_step_of(const Plan *plan, const char *path);
 

@@ -188,7 +188,7 @@ void plan_add_recipe_line(Arena *arena, Plan *plan, Goal *goal, const char *line
     const RecipeCommands commands = recipe_commands(arena, line);
     const char *dir = goal->dir;
     vec_each (words, &commands) {
-        RecipeStep step = {arena, plan, dir, goal->path, *words, {{0}}};
+        RecipeStep step = {arena, plan, dir, goal->path, .words = *words};
         const char *program = words->at[0].text;
         if (str_eq(program, "cd") && words->len == 2)
             dir = absolute(&step, words->at[1].text);

@@ -86,10 +86,10 @@ test_an_unwritable_scratch_folder_is_refused() {
     expect_refusal TMPDIR
 }
 
-# Makes the tree's compiler hang, in a process that leaves its number in the file "pid".
+# Makes the tree's compiler hang, in a process that pgrep knows by $SLEEPER.
 hanging_compiler() {
-    printf '#!/bin/sh\ncase "$*" in *" -c "*) sleep 600 & echo $! >"%s/pid"; wait;; esac\nexec gcc "$@"\n' \
-        "$PWD" >slowcc
+    SLEEPER="sleep 600.$BASHPID"
+    printf '#!/bin/sh\ncase "$*" in *" -c "*) %s & wait;; esac\nexec gcc "$@"\n' "$SLEEPER" >slowcc
     chmod +x slowcc
     find tree -name Makefile -exec sed -i "s|^CC = .*|CC = $PWD/slowcc|" {} +
     mkdir scratch
@@ -97,17 +97,17 @@ hanging_compiler() {
 
 expect_nothing_left() {
     [[ -z $(ls -A scratch) ]] || fail "scratch files are left"
-    [[ $(ps -o state= -p "$(<pid)") != [RS]* ]] || fail "a child process is left"
+    ! pgrep -fx "$SLEEPER" || fail "a child process is left"
 }
 
 test_an_interrupt_leaves_no_process_and_no_file() {
-    needs ps
+    needs pgrep
     healthy static
     hanging_compiler
     # A background job ignores SIGINT, and so does all that it starts: perhaps these tests.
     env --default-signal=INT true || skip "no env --default-signal"
     env --default-signal=INT TMPDIR="$PWD/scratch" "$CUDA_PROBE" predict --jobs=1 tree &
-    until [[ -s pid ]]; do kill -0 $! && sleep 0.05; done
+    until pgrep -fx "$SLEEPER"; do kill -0 $! && sleep 0.05; done
     kill -INT $!
     STATUS=0
     wait $! || STATUS=$?
@@ -116,7 +116,7 @@ test_an_interrupt_leaves_no_process_and_no_file() {
 }
 
 test_a_hanging_compiler_is_given_up() {
-    needs ps
+    needs pgrep
     healthy static
     hanging_compiler
     TMPDIR=$PWD/scratch probe predict --timeout=4 --jobs=8 tree

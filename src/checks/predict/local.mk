@@ -32,6 +32,7 @@ libcudaprobe_la_SOURCES += \
 
 shell_tests += \
     tests/predict/configured.sh \
+    tests/predict/plans.sh \
     tests/predict/running.sh \
     tests/predict/toolkit.sh \
     tests/predict/unconfigured.sh

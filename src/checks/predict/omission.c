@@ -101,7 +101,7 @@ void advise_omissions(const Prediction *prediction, const BuildFacts *facts)
     Arena *arena = prediction->arena;
     Report *report = prediction->check->report;
     Advice advice = prediction->tree->advice;
-    Omission omission = {prediction, facts, {{0}, NULL, 0}};
+    Omission omission = {prediction, .facts = facts};
     vec_each (finding, &report->findings)
         if ((*finding)->severity == SEVERITY_ERROR && (*finding)->component)
             map_add(arena, &omission.dependents, (*finding)->component);
