@@ -26,13 +26,8 @@ size_t build_file_assignment(const BuildFile *file, const char *variable)
     return 0;
 }
 
-Strings make_words(Arena *arena, const Strings *arguments)
+const char *make_spelling(Arena *arena, const Strings *arguments)
 {
-    Strings words = {0};
-    vec_each (argument, arguments) {
-        const char *quoted = shell_quote(arena, *argument);
-        vec_push(arena, &words,
-                 str_replace(arena, str_replace(arena, quoted, "$", "$$"), "#", "\\#"));
-    }
-    return words;
+    const char *quoted = shell_join(arena, arguments);
+    return str_replace(arena, str_replace(arena, quoted, "$", "$$"), "#", "\\#");
 }

@@ -14,4 +14,4 @@ BuildFile build_file_read(const Project *project, const char *path);
 size_t build_file_assignment(const BuildFile *file, const char *variable);
 
 /* The arguments of a command, as a makefile must spell them. */
-Strings make_words(Arena *arena, const Strings *arguments);
+const char *make_spelling(Arena *arena, const Strings *arguments);

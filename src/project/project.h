@@ -37,7 +37,7 @@ const char *project_build_file(const Project *project);
 FixTarget project_target_of(Project *project, const char *source);
 
 /*
- * Sets the target of FIX, and respells its words as the build file would have them. USER is the
+ * Sets the target of FIX, with the entry that the build file would have for it. USER is the
  * source that needs the fix, and OUTPUT what is linked from it; either may be NULL.
  */
 void project_place_fix(Project *project, const char *user, const char *output, Fix *fix);

@@ -80,7 +80,7 @@ static FixTarget target_in(const Project *project, const char *makefile, const c
     size_t line = variable ? build_file_assignment(&file, variable) : 0;
     if (!line && name)
         line = build_file_assignment(&file, str_format(arena, "%s_SOURCES", name));
-    return (FixTarget){name, file.path, line ? (unsigned)line : 1, variable};
+    return (FixTarget){name, file.path, line ? (unsigned)line : 1, .variable = variable};
 }
 
 FixTarget automake_target_of(Project *project, const char *source)
@@ -122,8 +122,8 @@ static void place_source(Project *project, const char *user, Fix *fix)
         return;
     }
     fix->target = target_in(project, listing->makefile, listing->target, listing->variable);
-    fix->words = strings_of(arena, spelled_from(arena, makefile_dir(project, listing->makefile),
-                                                source, "$(top_srcdir)"));
+    fix->target.entry =
+        spelled_from(arena, makefile_dir(project, listing->makefile), source, "$(top_srcdir)");
 }
 
 /* The variable with this SUFFIX of the target that makes OUTPUT, or else that compiles USER. */
@@ -161,8 +161,8 @@ static void place_on_link(Project *project, const char *user, const char *output
     const char *own = fix->path && !is_flag && fix->kind != FIX_ADD_SEARCH_DIR
                           ? project_relative(project, fix->path)
                           : NULL;
-    fix->words = own && *own != '/' ? strings_of(arena, path_join(arena, "$(top_builddir)", own))
-                                    : make_words(arena, &fix->words);
+    fix->target.entry = own && *own != '/' ? path_join(arena, "$(top_builddir)", own)
+                                           : make_spelling(arena, &fix->words);
 }
 
 /* The entry of TOP's SUBDIRS that leads to DIR. */
