@@ -49,6 +49,17 @@ typedef struct {
     unsigned index; /* as in Symbol.version_index */
 } VersionNeed;
 
+typedef enum {
+    DEPENDENCY_NEEDED,
+    DEPENDENCY_FILTER,    /* its symbols come before the file's own */
+    DEPENDENCY_AUXILIARY, /* the same, and it may be absent */
+} DependencyKind;
+
+typedef struct {
+    const char *name;
+    DependencyKind kind;
+} DynamicDependency;
+
 typedef struct Binary Binary;
 struct Binary {
     const char *path; /* for a member of an archive, "libx.a(member.o)" */
@@ -65,7 +76,10 @@ struct Binary {
 
     const char *soname, *rpath, *runpath, *interpreter;
     bool shuns_default_dirs; /* linked with -z nodefaultlib */
+    bool refuses_dlopen;     /* linked with -z nodlopen */
     Strings needed;
+    VEC(DynamicDependency)
+    dependencies;     /* those, and the filters among them, which only the loader opens */
     Strings versions; /* the version nodes that it defines */
     VEC(VersionNeed) version_needs;
     /* For the dynamic symbols from FIRST_HASHED on; see binary_recorded_hash(). */

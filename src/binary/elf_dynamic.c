@@ -14,9 +14,9 @@ typedef struct {
     VEC(GElf_Dyn) tags;
     Bytes interpreter, strings;
     Strings version_names; /* by version index */
-} Dynamic;
+} DynamicSegment;
 
-static uint64_t tag_value(const Dynamic *dynamic, GElf_Sxword tag)
+static uint64_t tag_value(const DynamicSegment *dynamic, GElf_Sxword tag)
 {
     vec_each (entry, &dynamic->tags)
         if (entry->d_tag == tag)
@@ -24,13 +24,13 @@ static uint64_t tag_value(const Dynamic *dynamic, GElf_Sxword tag)
     return 0;
 }
 
-static size_t item_size(const Dynamic *dynamic, Elf_Type type)
+static size_t item_size(const DynamicSegment *dynamic, Elf_Type type)
 {
     return gelf_fsize(dynamic->reader->elf, type, 1, EV_CURRENT);
 }
 
 /* Where ADDRESS is in the file, and how many bytes of its segment follow; none if it is nowhere. */
-static uint64_t locate(const Dynamic *dynamic, uint64_t address, uint64_t *offset)
+static uint64_t locate(const DynamicSegment *dynamic, uint64_t address, uint64_t *offset)
 {
     *offset = 0;
     vec_each (load, &dynamic->loads) {
@@ -44,7 +44,8 @@ static uint64_t locate(const Dynamic *dynamic, uint64_t address, uint64_t *offse
 
 /* COUNT items at ADDRESS, in our byte order. A table of unknown length asks for TO_SEGMENT_END. */
 #define TO_SEGMENT_END UINT64_MAX
-static Elf_Data *table_at(const Dynamic *dynamic, uint64_t address, uint64_t count, Elf_Type type)
+static Elf_Data *table_at(const DynamicSegment *dynamic, uint64_t address, uint64_t count,
+                          Elf_Type type)
 {
     uint64_t offset;
     const uint64_t room = locate(dynamic, address, &offset), size = item_size(dynamic, type);
@@ -60,7 +61,7 @@ static Elf_Data *table_at(const Dynamic *dynamic, uint64_t address, uint64_t cou
     return table;
 }
 
-static bool read_tags(Dynamic *dynamic, const GElf_Phdr *segment)
+static bool read_tags(DynamicSegment *dynamic, const GElf_Phdr *segment)
 {
     Elf_Data *table = table_at(dynamic, segment->p_vaddr,
                                segment->p_filesz / item_size(dynamic, ELF_T_DYN), ELF_T_DYN);
@@ -76,7 +77,7 @@ static bool read_tags(Dynamic *dynamic, const GElf_Phdr *segment)
 }
 
 /* A static program leaves the tags empty. */
-static bool read_segments(Dynamic *dynamic)
+static bool read_segments(DynamicSegment *dynamic)
 {
     const ElfReader *reader = dynamic->reader;
     GElf_Phdr segment, tags = {0};
@@ -98,19 +99,33 @@ static bool read_segments(Dynamic *dynamic)
     return !tags.p_filesz || read_tags(dynamic, &tags);
 }
 
-static bool name_at(const Dynamic *dynamic, uint64_t offset, const char **name)
+static bool name_at(const DynamicSegment *dynamic, uint64_t offset, const char **name)
 {
     return elf_string(dynamic->reader, dynamic->strings, offset, name);
 }
 
-static bool read_tag(const Dynamic *dynamic, const GElf_Dyn *entry, Binary *binary)
+static bool read_dependency(const DynamicSegment *dynamic, uint64_t offset, DependencyKind kind,
+                            Binary *binary)
+{
+    const char *name;
+    if (!name_at(dynamic, offset, &name))
+        return false;
+    vec_push(dynamic->reader->arena, &binary->dependencies, (DynamicDependency){name, kind});
+    if (kind == DEPENDENCY_NEEDED)
+        vec_push(dynamic->reader->arena, &binary->needed, name);
+    return true;
+}
+
+static bool read_tag(const DynamicSegment *dynamic, const GElf_Dyn *entry, Binary *binary)
 {
     const uint64_t value = entry->d_un.d_val;
     switch (entry->d_tag) {
     case DT_NEEDED:
-    case DT_FILTER: /* the loader demands it just the same */
-        vec_push(dynamic->reader->arena, &binary->needed, NULL);
-        return name_at(dynamic, value, vec_last(&binary->needed));
+        return read_dependency(dynamic, value, DEPENDENCY_NEEDED, binary);
+    case DT_FILTER:
+        return read_dependency(dynamic, value, DEPENDENCY_FILTER, binary);
+    case DT_AUXILIARY:
+        return read_dependency(dynamic, value, DEPENDENCY_AUXILIARY, binary);
     case DT_SONAME:
         return name_at(dynamic, value, &binary->soname);
     case DT_RPATH:
@@ -121,13 +136,14 @@ static bool read_tag(const Dynamic *dynamic, const GElf_Dyn *entry, Binary *bina
         if (value & DF_1_PIE)
             binary->kind = BINARY_PROGRAM;
         binary->shuns_default_dirs = value & DF_1_NODEFLIB;
+        binary->refuses_dlopen = value & DF_1_NOOPEN;
         return true;
     default:
         return true;
     }
 }
 
-static void name_version(Dynamic *dynamic, unsigned index, const char *name)
+static void name_version(DynamicSegment *dynamic, unsigned index, const char *name)
 {
     index &= VERSION_INDEX_MASK;
     while (dynamic->version_names.len <= index)
@@ -141,7 +157,7 @@ static int as_offset(uint64_t offset)
     return offset > INT_MAX ? -1 : (int)offset;
 }
 
-static bool read_version_definitions(Dynamic *dynamic, Binary *binary)
+static bool read_version_definitions(DynamicSegment *dynamic, Binary *binary)
 {
     const uint64_t address = tag_value(dynamic, DT_VERDEF);
     Elf_Data *table = address ? table_at(dynamic, address, TO_SEGMENT_END, ELF_T_VDEF) : NULL;
@@ -162,7 +178,7 @@ static bool read_version_definitions(Dynamic *dynamic, Binary *binary)
     return table || !address;
 }
 
-static bool read_versions_of_library(Dynamic *dynamic, Elf_Data *table, uint64_t at,
+static bool read_versions_of_library(DynamicSegment *dynamic, Elf_Data *table, uint64_t at,
                                      const char *library, Binary *binary)
 {
     for (GElf_Vernaux version = {.vna_next = 1}; version.vna_next; at += version.vna_next) {
@@ -180,7 +196,7 @@ static bool read_versions_of_library(Dynamic *dynamic, Elf_Data *table, uint64_t
     return true;
 }
 
-static bool read_version_needs(Dynamic *dynamic, Binary *binary)
+static bool read_version_needs(DynamicSegment *dynamic, Binary *binary)
 {
     const uint64_t address = tag_value(dynamic, DT_VERNEED);
     Elf_Data *table = address ? table_at(dynamic, address, TO_SEGMENT_END, ELF_T_VNEED) : NULL;
@@ -225,7 +241,7 @@ typedef struct {
     SymbolUse use;
 } RelocationTable;
 
-static bool read_relocation_table(const Dynamic *dynamic, uint16_t processor,
+static bool read_relocation_table(const DynamicSegment *dynamic, uint16_t processor,
                                   const RelocationTable *tags, Relocations *relocations)
 {
     const Elf_Type type = tags->has_addends ? ELF_T_RELA : ELF_T_REL;
@@ -250,10 +266,13 @@ static bool read_relocation_table(const Dynamic *dynamic, uint16_t processor,
     return table != NULL;
 }
 
-static bool read_relocations(const Dynamic *dynamic, uint16_t processor, Relocations *relocations)
+static bool read_relocations(const DynamicSegment *dynamic, uint16_t processor,
+                             Relocations *relocations)
 {
-    const bool binds_now =
+    bool binds_now =
         (tag_value(dynamic, DT_FLAGS) & DF_BIND_NOW) || (tag_value(dynamic, DT_FLAGS_1) & DF_1_NOW);
+    vec_each (entry, &dynamic->tags)
+        binds_now |= entry->d_tag == DT_BIND_NOW;
     const RelocationTable tables[] = {
         {DT_RELA, DT_RELASZ, DT_RELACOUNT, true, USE_AT_LOAD},
         {DT_REL, DT_RELSZ, DT_RELCOUNT, false, USE_AT_LOAD},
@@ -282,7 +301,7 @@ typedef struct {
     uint64_t size, buckets, chains, first;
 } GnuHash;
 
-static bool read_gnu_hash(const Dynamic *dynamic, const Binary *binary, GnuHash *hash)
+static bool read_gnu_hash(const DynamicSegment *dynamic, const Binary *binary, GnuHash *hash)
 {
     enum { BUCKET_COUNT, FIRST_SYMBOL, FILTER_SIZE, HEADER_WORDS = 4 };
     const uint64_t address = tag_value(dynamic, DT_GNU_HASH);
@@ -297,7 +316,7 @@ static bool read_gnu_hash(const Dynamic *dynamic, const Binary *binary, GnuHash 
     return true;
 }
 
-static uint64_t count_by_gnu_hash(const Dynamic *dynamic, const Binary *binary)
+static uint64_t count_by_gnu_hash(const DynamicSegment *dynamic, const Binary *binary)
 {
     GnuHash hash;
     if (!read_gnu_hash(dynamic, binary, &hash))
@@ -316,7 +335,7 @@ static uint64_t count_by_gnu_hash(const Dynamic *dynamic, const Binary *binary)
 }
 
 /* No tag says how many symbols there are: only those that are hashed or relocated matter. */
-static bool count_symbols(const Dynamic *dynamic, const Binary *binary, uint64_t *count)
+static bool count_symbols(const DynamicSegment *dynamic, const Binary *binary, uint64_t *count)
 {
     GElf_Shdr header;
     if (elf_section_of_type(dynamic->reader, SHT_DYNSYM, &header)) {
@@ -337,7 +356,7 @@ static bool count_symbols(const Dynamic *dynamic, const Binary *binary, uint64_t
     return true;
 }
 
-static void set_version(const Dynamic *dynamic, Symbol *symbol, GElf_Versym version)
+static void set_version(const DynamicSegment *dynamic, Symbol *symbol, GElf_Versym version)
 {
     const size_t index = version & VERSION_INDEX_MASK;
     if (index > VER_NDX_GLOBAL && index < dynamic->version_names.len) {
@@ -348,7 +367,7 @@ static void set_version(const Dynamic *dynamic, Symbol *symbol, GElf_Versym vers
 }
 
 /* In another byte order, libelf would convert the table's whole segment. */
-static void read_name_hashes(const Dynamic *dynamic, Binary *binary, uint64_t count)
+static void read_name_hashes(const DynamicSegment *dynamic, Binary *binary, uint64_t count)
 {
     GnuHash hash;
     if (binary->machine.is_big_endian != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__) ||
@@ -362,7 +381,7 @@ static void read_name_hashes(const Dynamic *dynamic, Binary *binary, uint64_t co
     binary->first_hashed = (uint32_t)hash.first;
 }
 
-static bool read_symbols(const Dynamic *dynamic, Binary *binary)
+static bool read_symbols(const DynamicSegment *dynamic, Binary *binary)
 {
     uint64_t count;
     if (!count_symbols(dynamic, binary, &count))
@@ -392,7 +411,7 @@ static bool read_symbols(const Dynamic *dynamic, Binary *binary)
 
 bool elf_read_dynamic(const ElfReader *reader, Binary *binary)
 {
-    Dynamic dynamic = {.reader = reader};
+    DynamicSegment dynamic = {.reader = reader};
     if (!read_segments(&dynamic))
         return false;
     if (dynamic.interpreter.size)
@@ -409,7 +428,7 @@ bool elf_read_dynamic(const ElfReader *reader, Binary *binary)
 SymbolUse *binary_read_uses(Arena *arena, const Binary *binary, Error *error)
 {
     const ElfReader reader = {arena, libelf_open(binary->bytes, error), binary->bytes, error};
-    Dynamic dynamic = {.reader = &reader};
+    DynamicSegment dynamic = {.reader = &reader};
     Relocations relocations = {0};
     const bool parsed = reader.elf && read_segments(&dynamic) &&
                         read_relocations(&dynamic, binary->machine.processor, &relocations);

@@ -7,6 +7,7 @@ libcudaprobe_la_SOURCES += \
     %D%/groups.c %D%/groups.h \
     %D%/history.c %D%/history.h \
     %D%/libraries.c %D%/libraries.h \
+    %D%/loading.c %D%/loading.h \
     %D%/mca.c %D%/mca.h \
     %D%/projects.c %D%/projects.h \
     %D%/spelling.c %D%/spelling.h \
@@ -20,6 +21,7 @@ libcudaprobe_la_SOURCES += \
     %D%/rules/fallback.c \
     %D%/rules/fortran.c \
     %D%/rules/hidden.c \
+    %D%/rules/loader.c \
     %D%/rules/local.c \
     %D%/rules/premises.c \
     %D%/rules/provider.c \

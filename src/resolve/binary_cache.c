@@ -25,7 +25,7 @@ BinaryCache *binary_cache_create(const Context *context)
     return cache;
 }
 
-static CachedFile *entry_for(BinaryCache *cache, const char *path)
+static CachedFile *entry_for(BinaryCache *cache, const char *path, const char *shown)
 {
     Arena *arena = cache->context->arena;
     pthread_mutex_lock(&cache->lock);
@@ -34,6 +34,7 @@ static CachedFile *entry_for(BinaryCache *cache, const char *path)
         entry = arena_new(arena, CachedFile);
         entry->file.id = (uint32_t)cache->by_path.entries.len;
         entry->file.path = str_copy(arena, path);
+        entry->file.shown = shown == path ? entry->file.path : str_copy(arena, shown);
         pthread_mutex_init(&entry->lock, NULL);
         map_put(arena, &cache->by_path, entry->file.path, entry);
     }
@@ -46,7 +47,7 @@ static void read_file(Arena *arena, BinaryFile *file)
     Error error;
     Bytes bytes;
     if (file_map(arena, file->path, &bytes, &error)) {
-        file->binary = binary_parse(arena, file->path, bytes, &error);
+        file->binary = binary_parse(arena, file->shown, bytes, &error);
         file->is_damaged = !file->binary;
     }
     if (!file->binary)
@@ -65,7 +66,12 @@ static const BinaryFile *read_once(const BinaryCache *cache, CachedFile *entry)
 
 const BinaryFile *binary_cache_open(BinaryCache *cache, const char *path)
 {
-    return read_once(cache, entry_for(cache, path));
+    return binary_cache_open_as(cache, path, path);
+}
+
+const BinaryFile *binary_cache_open_as(BinaryCache *cache, const char *path, const char *shown)
+{
+    return read_once(cache, entry_for(cache, path, shown));
 }
 
 typedef struct {
@@ -83,7 +89,7 @@ BinaryFiles binary_cache_open_all(BinaryCache *cache, const Strings *paths)
 {
     BinaryFiles files = {0};
     vec_each (path, paths)
-        vec_push(cache->context->arena, &files, &entry_for(cache, *path)->file);
+        vec_push(cache->context->arena, &files, &entry_for(cache, *path, *path)->file);
     pool_run(cache->context->jobs, paths->len, open_one, &(CacheBatch){cache, paths});
     return files;
 }

@@ -7,6 +7,7 @@
 typedef struct {
     uint32_t id;          /* its place in the cache: 0 for the first file, and so on */
     const char *path;     /* as it was asked for, which is the key; pass real paths to share more */
+    const char *shown;    /* what reports call it, and so its Binary.path; by default the same */
     const Binary *binary; /* BINARY_OTHER for a file of another kind; NULL if there is a problem */
     const char *problem;  /* why it cannot be read, without the path; else NULL */
     bool is_damaged;      /* the problem lies in its bytes, and not in getting at them */
@@ -21,6 +22,8 @@ BinaryCache *binary_cache_create(const Context *context);
 
 /* Never NULL: a file that is absent has a problem too, and keeps it even if it appears later. */
 const BinaryFile *binary_cache_open(BinaryCache *cache, const char *path);
+/* The same; if it is new, reports will call it SHOWN. */
+const BinaryFile *binary_cache_open_as(BinaryCache *cache, const char *path, const char *shown);
 /* The same for many, on several threads. The files come in the order of PATHS, and so do new ids.
  */
 BinaryFiles binary_cache_open_all(BinaryCache *cache, const Strings *paths);

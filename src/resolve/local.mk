@@ -2,6 +2,7 @@
 libcudaprobe_la_SOURCES += \
     %D%/binary_cache.c %D%/binary_cache.h \
     %D%/glibc.c %D%/glibc.h \
+    %D%/installed.c %D%/installed.h \
     %D%/ld_cache.c %D%/ld_cache.h \
     %D%/ld_conf.c %D%/ld_conf.h \
     %D%/library_search.c %D%/library_search.h \

@@ -31,81 +31,81 @@ static bool is_fitting_python(const Module *interpreter, const Module *extension
     return !has || !wants || has == wants;
 }
 
-static Candidate *nominate(Inquiry *inquiry, Host *host)
+static HostCandidate *nominate(HostSearch *search, Host *host)
 {
-    if (!host->ballot) {
+    if (!host->candidate_number) {
         const bool is_near =
-            !str_eq(host->prefix, "/") && path_within(inquiry->subject->path, host->prefix);
-        vec_push(inquiry->arena, &inquiry->candidates,
-                 (Candidate){.host = host,
-                             .order = inquiry->candidates.len,
-                             .nearness = is_near ? strlen(host->prefix) : 0});
-        host->ballot = inquiry->candidates.len;
+            !str_eq(host->prefix, "/") && path_within(search->subject->location, host->prefix);
+        vec_push(search->arena, &search->candidates,
+                 (HostCandidate){.host = host,
+                                 .order = search->candidates.len,
+                                 .nearness = is_near ? strlen(host->prefix) : 0});
+        host->candidate_number = search->candidates.len;
     }
-    return &inquiry->candidates.at[host->ballot - 1];
+    return &search->candidates.at[host->candidate_number - 1];
 }
 
-static void vote(Inquiry *inquiry, Host *host, size_t voter, const Occurrence *definition)
+static void vote(HostSearch *search, Host *host, size_t voter, const Occurrence *definition)
 {
-    Candidate *candidate = nominate(inquiry, host);
+    HostCandidate *candidate = nominate(search, host);
     candidate->own_votes += definition->module == host->image->subject;
     candidate->votes += candidate->last_voter != voter;
     candidate->last_voter = voter;
-    if (inquiry->needs_python && !candidate->has_python)
+    if (search->needs_python && !candidate->has_python)
         candidate->has_python =
             is_python_api(definition->symbol->name) &&
-            (inquiry->takes_any_python || is_fitting_python(definition->module, inquiry->subject));
+            (search->takes_any_python || is_fitting_python(definition->module, search->subject));
 }
 
-static void vote_for_loaders(Inquiry *inquiry, size_t voter, Occurrence definition)
+static void vote_for_loaders(HostSearch *search, size_t voter, Occurrence definition)
 {
-    const Hosts *programs = map_get(&inquiry->pool->by_member, definition.module->path);
+    const Hosts *programs = map_get(&search->pool->by_member, definition.module->path);
     for (size_t i = 0; programs && i < programs->len; i++)
-        vote(inquiry, programs->at[i], voter, &definition);
-    if ((inquiry->is_plugin || inquiry->needs_python) &&
-        module_is_library(inquiry->arena, definition.module))
-        vote(inquiry, host_pool_library(inquiry->pool, definition.module), voter, &definition);
+        vote(search, programs->at[i], voter, &definition);
+    if ((search->is_plugin || search->needs_python) &&
+        module_is_library(search->arena, definition.module))
+        vote(search, host_pool_library(search->pool, definition.module), voter, &definition);
 }
 
 /* In a store, every prefix may define the name. If the plugin's own does, the others don't matter.
  */
-static void let_name_vote(Inquiry *inquiry, const Hosts *near, size_t voter, const char *name)
+static void let_name_vote(HostSearch *search, const Hosts *near, size_t voter, const char *name)
 {
-    Binder *binder = inquiry->pool->audit->binder;
+    Binder *binder = search->pool->audit->binder;
     const Occurrences *definitions = binder_definitions(binder, name);
     bool is_settled = false;
     for (size_t i = 0; near && near->len < definitions->len && i < near->len; i++) {
         const Occurrence *definition = binder_definition_in(binder, near->at[i]->image, name);
         if (definition)
-            vote(inquiry, near->at[i], voter, definition);
+            vote(search, near->at[i], voter, definition);
         is_settled |= definition != NULL;
     }
     for (size_t i = 0; !is_settled && i < definitions->len; i++)
-        vote_for_loaders(inquiry, voter, definitions->at[i]);
+        vote_for_loaders(search, voter, definitions->at[i]);
 }
 
-static void nominate_all(Inquiry *inquiry, const Hosts *hosts)
+static void nominate_all(HostSearch *search, const Hosts *hosts)
 {
     for (size_t i = 0; hosts && i < hosts->len; i++)
-        nominate(inquiry, hosts->at[i]);
+        nominate(search, hosts->at[i]);
 }
 
-const Hosts *candidates_nearby(const Inquiry *inquiry)
+const Hosts *candidates_nearby(const HostSearch *search)
 {
     const Hosts *hosts = NULL;
-    for (const char *dir = inquiry->subject->path; !hosts && !str_eq(dir, "/");)
-        hosts = map_get(&inquiry->pool->by_prefix, dir = path_dir(inquiry->arena, dir));
+    for (const char *dir = search->subject->location; !hosts && !str_eq(dir, "/");)
+        hosts = map_get(&search->pool->by_prefix, dir = path_dir(search->arena, dir));
     return hosts;
 }
 
-const Hosts *candidates_of_folder(const Inquiry *inquiry)
+const Hosts *candidates_of_folder(const HostSearch *search)
 {
-    return map_get(&inquiry->pool->by_folder, path_dir(inquiry->arena, inquiry->subject->path));
+    return map_get(&search->pool->by_folder, path_dir(search->arena, search->subject->location));
 }
 
 static int by_promise(const void *left, const void *right)
 {
-    const Candidate *a = left, *b = right;
+    const HostCandidate *a = left, *b = right;
     const size_t keys[][2] = {
         {a->host->is_named, b->host->is_named},
         {a->votes > 0, b->votes > 0},
@@ -121,23 +121,23 @@ static int by_promise(const void *left, const void *right)
     return 0;
 }
 
-void candidates_gather(Inquiry *inquiry)
+void candidates_gather(HostSearch *search)
 {
-    HostPool *pool = inquiry->pool;
-    inquiry->candidates.len = inquiry->nearby_programs = 0;
+    HostPool *pool = search->pool;
+    search->candidates.len = search->nearby_programs = 0;
     size_t voter = 0;
-    const Hosts *near = candidates_nearby(inquiry);
-    vec_each (reference, &inquiry->alone.unbound)
-        let_name_vote(inquiry, near, ++voter, reference->symbol->name);
-    nominate_all(inquiry, &pool->named);
-    nominate_all(inquiry, candidates_of_folder(inquiry));
-    if (inquiry->is_mca)
-        nominate_all(inquiry, &pool->system_cores);
-    if (!inquiry->needs_python)
-        nominate_all(inquiry, near);
+    const Hosts *near = candidates_nearby(search);
+    vec_each (reference, &search->alone.unbound)
+        let_name_vote(search, near, ++voter, reference->symbol->name);
+    nominate_all(search, &pool->named);
+    nominate_all(search, candidates_of_folder(search));
+    if (search->is_mca)
+        nominate_all(search, &pool->system_cores);
+    if (!search->needs_python)
+        nominate_all(search, near);
     for (size_t i = 0; near && i < near->len; i++)
-        inquiry->nearby_programs += near->at[i]->image->subject->is_runnable;
-    vec_each (candidate, &inquiry->candidates)
-        candidate->host->ballot = 0;
-    vec_sort(&inquiry->candidates, by_promise);
+        search->nearby_programs += near->at[i]->image->subject->is_runnable;
+    vec_each (candidate, &search->candidates)
+        candidate->host->candidate_number = 0;
+    vec_sort(&search->candidates, by_promise);
 }

@@ -11,27 +11,27 @@ typedef struct {
     size_t own_votes; /* those in itself */
     size_t last_voter;
     bool has_python;
-} Candidate;
+} HostCandidate;
 
 typedef struct {
     HostPool *pool;
     Arena *arena;
     Module *subject;
-    Shortfall alone;
+    BoundImage alone;
     bool is_plugin, needs_python;
     bool takes_any_python;   /* there is none of its release */
     bool has_looked_outside; /* for hosts around the audited tree */
     bool is_mca;             /* or a profiler: at any rate, its host is a library of MPI's */
-    VEC(Candidate) candidates;
+    VEC(HostCandidate) candidates;
     size_t nearby_programs;
-} Inquiry;
+} HostSearch;
 
-/* Fills in the inquiry's candidates, the most promising first. */
-void candidates_gather(Inquiry *inquiry);
+/* Fills in the search's candidates, the most promising first. */
+void candidates_gather(HostSearch *search);
 /* The hosts of the innermost prefix around the plugin that has any, or NULL. */
-const Hosts *candidates_nearby(const Inquiry *inquiry);
+const Hosts *candidates_nearby(const HostSearch *search);
 /* Those that other plugins of its folder use, or NULL. */
-const Hosts *candidates_of_folder(const Inquiry *inquiry);
+const Hosts *candidates_of_folder(const HostSearch *search);
 
 bool is_python_api(const char *name);
 /* 312 for libpython3.12.so, x.cpython-312-x86_64-linux-gnu.so or lib/python3.12/x.so; else 0. */

@@ -35,10 +35,10 @@ typedef struct {
     const Module *module;
     FatbinEntries entries;
     Strings architectures;
-} DeviceCode;
+} AuditedDeviceCode;
 
 /* Whether an entry that serves SM has a kernel, or with 0, any entry. It stops at the first. */
-static bool find_kernel(const DeviceCode *code, unsigned sm, bool *found, Error *error)
+static bool find_kernel(const AuditedDeviceCode *code, unsigned sm, bool *found, Error *error)
 {
     bool is_read = true;
     *found = false;
@@ -54,11 +54,11 @@ static bool find_kernel(const DeviceCode *code, unsigned sm, bool *found, Error 
 
 typedef struct {
     size_t units, served, served_natively;
-} Coverage;
+} UnitCounts;
 
-static Coverage measure(const DeviceCode *code, unsigned sm)
+static UnitCounts measure(const AuditedDeviceCode *code, unsigned sm)
 {
-    Coverage coverage = {0};
+    UnitCounts coverage = {0};
     size_t unit = SIZE_MAX, served = SIZE_MAX, native = SIZE_MAX;
     vec_each (entry, &code->entries) {
         coverage.units += entry->container != unit;
@@ -75,7 +75,7 @@ static Coverage measure(const DeviceCode *code, unsigned sm)
     return coverage;
 }
 
-static void report_none(const DeviceCode *code, const Gpus *gpus)
+static void report_none(const AuditedDeviceCode *code, const Gpus *gpus)
 {
     Arena *arena = code->audit->arena;
     Strings names = {0}, numbers = {0}, flags = {0};
@@ -102,7 +102,7 @@ static void report_none(const DeviceCode *code, const Gpus *gpus)
                            strings_join(arena, &numbers, ";"), strings_join(arena, &flags, " ")))});
 }
 
-static void note(const DeviceCode *code, const char *message, const char *why)
+static void note(const AuditedDeviceCode *code, const char *message, const char *why)
 {
     findings_add(code->audit, code->module, message,
                  (Finding){.severity = SEVERITY_NOTE,
@@ -111,10 +111,10 @@ static void note(const DeviceCode *code, const char *message, const char *why)
                            .why = why});
 }
 
-static bool check_gpu(const DeviceCode *code, unsigned sm, Gpus *unserved, Error *error)
+static bool check_gpu(const AuditedDeviceCode *code, unsigned sm, Gpus *unserved, Error *error)
 {
     Arena *arena = code->audit->arena;
-    const Coverage coverage = measure(code, sm);
+    const UnitCounts coverage = measure(code, sm);
     bool can_run = true, has_kernel = true;
     if (coverage.served < coverage.units && !find_kernel(code, sm, &can_run, error))
         return false;
@@ -171,7 +171,7 @@ static bool has_lost_its_sections(const Module *module)
 static bool check_file(Audit *audit, const Module *module, const Gpus *gpus, json_t *list,
                        Error *error)
 {
-    DeviceCode code = {.audit = audit, .module = module};
+    AuditedDeviceCode code = {.audit = audit, .module = module};
     if (has_lost_its_sections(module))
         return fail(error, "its device code cannot be found without its section headers");
     if (!fatbin_read(audit->arena, module->binary, &code.entries, error))
@@ -197,7 +197,7 @@ size_t device_code_check(Audit *audit, const Gpus *gpus)
     json_t *list = json_array();
     Error error;
     vec_each (file, &audit->files)
-        if ((*file)->binary && !check_file(audit, *file, gpus, list, &error))
+        if (!check_file(audit, *file, gpus, list, &error))
             findings_add_unchecked(audit, *file, error.text);
     json_object_set_new(audit->check->report->extra, "device_code", list);
     return json_array_size(list);

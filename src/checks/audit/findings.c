@@ -10,7 +10,7 @@
 typedef struct {
     Finding *finding;
     Map files, symbols;
-} Group;
+} MergedFinding;
 
 bool findings_read_allow_list(Audit *audit, Error *error)
 {
@@ -54,11 +54,14 @@ bool is_allowed(Audit *audit, const char *name)
 
 bool is_file_allowed(Audit *audit, const Module *module)
 {
+    if (!audit->allowed.len)
+        return false;
     bool allowed = matches(audit, module->shown) || matches(audit, path_base(module->shown)) ||
                    matches(audit, module_name(module)) ||
-                   matches(audit, root_installed(&audit->root, module->path));
-    for (size_t i = 0; audit->allowed.len && i < audit->prefixes.len; i++)
-        allowed |= matches(audit, path_within(module->path, audit->prefixes.at[i]));
+                   matches(audit, root_installed(audit->root, module->path));
+    vec_each (prefix, &audit->prefixes)
+        allowed |= matches(audit, path_within(module->path, *prefix)) ||
+                   matches(audit, path_within(module->location, *prefix));
     return allowed && excuse(audit, module->shown);
 }
 
@@ -81,7 +84,7 @@ void findings_add(Audit *audit, const Module *holder, const char *key, Finding f
         can_be_left_out(arena, finding.component))
         vec_push(arena, &audit->broken_components, finding.component);
     key = str_format(arena, "%d %d %s", finding.severity, finding.cause, key);
-    Group *group = map_obtain(arena, &audit->findings, key, Group);
+    MergedFinding *group = map_obtain(arena, &audit->findings, key, MergedFinding);
     const bool is_new_file = map_add(arena, &group->files, finding.file);
     if (!group->finding) {
         group->finding = report_add(audit->check->report, &finding);
@@ -97,7 +100,9 @@ void findings_add(Audit *audit, const Module *holder, const char *key, Finding f
 
 void findings_add_unchecked(Audit *audit, const Module *module, const char *why)
 {
-    if (!is_file_allowed(audit, module))
+    if (map_add(audit->arena, &audit->done,
+                str_format(audit->arena, "unchecked %s", module->path)) &&
+        !is_file_allowed(audit, module))
         report_unchecked(audit->check->report, module->shown, why);
 }
 
@@ -122,27 +127,20 @@ const char *while_loading(Arena *arena, const Image *image, const Module *holder
     return str_format(arena, "in the process of %s", image->subject->shown);
 }
 
-const char *how_loaded(Arena *arena, const Image *image, const Module *library)
+/* The component that alone brings HOLDER, a library from outside the tree, into IMAGE; or NULL. */
+static const char *component_that_brings(Arena *arena, const Image *image, const Module *holder)
 {
-    const Member *member = image->members.at;
-    while (member->module != library)
-        member++;
-    if (member == image->members.at || library == image->subject)
-        return str_format(arena, "%s is loaded already", library->shown);
-    return str_format(arena, "the loader takes %s, by way of %s", library->shown,
-                      search_dir_source(arena, &member->found_in));
-}
-
-const char *component_that_brings(Arena *arena, const Image *image, const Module *holder)
-{
-    return holder->is_audited || module_is_mca_core(holder)
+    return holder->is_in_tree || module_is_mca_core(holder)
                ? NULL
                : module_component(arena, image->subject);
 }
 
-Reference reference_to(Arena *arena, const Module *holder, const Symbol *symbol)
+LoadSetting setting_of(const Audit *audit, const Image *image, const Module *holder)
 {
-    return (Reference){symbol->name, demangle(arena, symbol->name), holder->shown, 0};
+    Arena *arena = audit->arena;
+    return (LoadSetting){audit->loader, image, will_not_load(arena, holder),
+                         while_loading(arena, image, holder),
+                         component_that_brings(arena, image, holder)};
 }
 
 static Strings recorded_arguments(const Audit *audit)

@@ -22,11 +22,7 @@ const char *title_of(Arena *arena, const Module *module);
 const char *will_not_load(Arena *arena, const Module *module);
 /* "once host opens plugin.so", or the like; NULL where the finding's own file says it all. */
 const char *while_loading(Arena *arena, const Image *image, const Module *holder);
-/* "the loader takes PATH, by way of ...", of a member of IMAGE. */
-const char *how_loaded(Arena *arena, const Image *image, const Module *library);
-/* The component that alone brings HOLDER, a library from outside the tree, into IMAGE; or NULL. */
-const char *component_that_brings(Arena *arena, const Image *image, const Module *holder);
-Reference reference_to(Arena *arena, const Module *holder, const Symbol *symbol);
+LoadSetting setting_of(const Audit *audit, const Image *image, const Module *holder);
 
 /* Applies --warnings-as-errors, and advises the flag that leaves broken components out. */
 void findings_close(Audit *audit);

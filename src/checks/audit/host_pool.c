@@ -15,7 +15,7 @@ static const Image *image_of(HostPool *pool, Module *module)
 {
     Image *image = map_get(&pool->images, module->path);
     if (!image) {
-        image = image_load(&pool->audit->search, module);
+        image = image_load(pool->audit->loader, module, module->path);
         map_put(pool->audit->arena, &pool->images, module->path, image);
     }
     return image;
@@ -50,9 +50,11 @@ void host_pool_fill(HostPool *pool, const Images *audited, const Images *named)
     Arena *arena = pool->audit->arena;
     vec_each (image, audited)
         map_put(arena, &pool->images, (*image)->subject->path, *image);
-    vec_each (entry, &pool->audit->entries)
-        if (map_has(&pool->images, entry->module->path))
-            consider(pool, entry->module, entry->path);
+    vec_each (file, &pool->audit->installed) {
+        const Image *image = map_get(&pool->images, (*file)->real);
+        for (size_t i = 0; image && i < (*file)->names.len; i++)
+            consider(pool, image->subject, (*file)->names.at[i].location);
+    }
     vec_each (image, named) {
         Host *host = add_host(pool, (*image)->subject, (*image)->subject->path);
         host->is_named = true;
@@ -62,36 +64,36 @@ void host_pool_fill(HostPool *pool, const Images *audited, const Images *named)
 
 Host *host_pool_library(HostPool *pool, Module *library)
 {
-    return add_host(pool, library, library->path);
+    return add_host(pool, library, library->location);
 }
 
 static void scan(HostPool *pool, const char *dir, const char *pattern)
 {
     Audit *audit = pool->audit;
     Arena *arena = audit->arena;
-    dir = root_find(&audit->root, dir);
+    dir = root_find(audit->root, dir);
     if (!dir || !map_add(arena, &pool->scanned, path_join(arena, dir, pattern)))
         return;
     context_trace(audit->check->context, "looking for hosts among %s/%s", dir, pattern);
     const Strings paths = file_glob_under(arena, dir, pattern);
     vec_each (path, &paths) {
-        const char *real = root_find(&audit->root, *path);
-        if (real && path_is_file(real))
-            consider(pool, catalogue_get(&audit->catalogue, real), *path);
+        const char *real = root_find(audit->root, *path);
+        if (real && file_starts_as_elf(real))
+            consider(pool, loader_open(audit->loader, real), *path);
     }
 }
 
 /* A plugin lies below its host's library, or in the prefix of its host program. */
-void host_pool_scan_around(HostPool *pool, const Module *plugin)
+static void scan_above(HostPool *pool, const char *plugin)
 {
     Audit *audit = pool->audit;
     Arena *arena = audit->arena;
-    for (const char *dir = path_dir(arena, plugin->path);
-         !str_eq(root_installed(&audit->root, dir), "/"); dir = path_dir(arena, dir)) {
+    for (const char *dir = path_dir(arena, plugin); !str_eq(root_installed(audit->root, dir), "/");
+         dir = path_dir(arena, dir)) {
         if (folder_is_for_libraries(dir))
             scan(pool, dir, "lib*.so*");
         const char *bin = path_join(arena, dir, "bin");
-        if (root_find(&audit->root, bin)) {
+        if (root_find(audit->root, bin)) {
             scan(pool, bin, "*");
             scan(pool, path_join(arena, dir, "sbin"), "*");
             scan(pool, path_join(arena, dir, "libexec"), "*");
@@ -100,9 +102,16 @@ void host_pool_scan_around(HostPool *pool, const Module *plugin)
     }
 }
 
+void host_pool_scan_around(HostPool *pool, const Module *plugin)
+{
+    scan_above(pool, plugin->location);
+    if (!str_eq(plugin->path, plugin->location))
+        scan_above(pool, plugin->path);
+}
+
 void host_pool_scan_for_python(HostPool *pool)
 {
-    const Root *root = &pool->audit->root;
+    const Root *root = pool->audit->root;
     const char *search_path = *root->sysroot ? NULL : getenv("PATH");
     Strings dirs = str_split(root->arena, search_path ? search_path : "", ":");
     vec_push(root->arena, &dirs, "/usr/bin");
@@ -115,9 +124,10 @@ void host_pool_scan_for_mca(HostPool *pool, const Module *plugin)
     Audit *audit = pool->audit;
     if (!map_add(audit->arena, &pool->scanned, "mca"))
         return;
-    vec_each (entry, &audit->search.cache.entries) {
-        Module *core =
-            name_is_mca_core(entry->key) ? search_system(&audit->search, plugin, entry->key) : NULL;
+    vec_each (entry, &system_libraries(audit, plugin)->entries) {
+        Module *core = name_is_mca_core(entry->key)
+                           ? loader_find_in_system(audit->loader, plugin, entry->key)
+                           : NULL;
         if (core)
             vec_push(audit->arena, &pool->system_cores, host_pool_library(pool, core));
     }

@@ -5,9 +5,9 @@
 
 typedef struct {
     const Image *image;
-    const char *prefix; /* that it is installed in */
-    bool is_named;      /* by --host-program */
-    size_t ballot;      /* for whoever counts its votes: 1 + its place among the candidates */
+    const char *prefix;      /* that it is installed in */
+    bool is_named;           /* by --host-program */
+    size_t candidate_number; /* for whoever counts its votes: 1 + its place among the candidates */
 } Host;
 
 typedef VEC(Host *) Hosts;

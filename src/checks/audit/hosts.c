@@ -1,70 +1,70 @@
 /*
- * A plugin takes symbols and libraries from the process that opens it, so it is judged in there.
+ * A plugin takes symbols and libraries from the process that opens it, so it is checked in there.
  * Nothing records which process that is. Candidates are found by what they could give, and are then
  * tried. Any that loads the plugin clears it; only one that is clearly its host can fault it.
  */
-#include "checks/audit/evidence.h"
+#include "checks/audit/ties.h"
 
 #include "base/path.h"
 
-enum { MOST_TRIALS = 16 };
+enum { MOST_TRIED = 16 };
 
-static bool fills_a_gap(const Inquiry *inquiry, const Image *host)
+static bool may_supply_a_library(const HostSearch *search, const Image *host)
 {
-    vec_each (gap, &inquiry->alone.image->gaps)
-        if (gap->kind != GAP_DRIVER &&
-            (image_find(host, gap->name) || host->members.at[0].rpath->len))
+    vec_each (missing, &search->alone.image->missing)
+        if (!is_absent_driver(missing) && (image_find(host, missing->name) || host->program_rpath))
             return true;
     return false;
 }
 
-static bool has_own_mca_core(const Inquiry *inquiry)
+static bool has_own_mca_core(const HostSearch *search)
 {
-    const Hosts *near = candidates_nearby(inquiry);
+    const Hosts *near = candidates_nearby(search);
     for (size_t i = 0; near && i < near->len; i++)
-        if (near->at[i]->image->subject->is_audited && has_mca_core(near->at[i]->image))
+        if (near->at[i]->image->subject->is_in_tree && has_mca_core(near->at[i]->image))
             return true;
     return false;
 }
 
 /* Whether it could be the host at all. */
-static bool is_eligible(const Inquiry *inquiry, const Candidate *candidate)
+static bool is_eligible(const HostSearch *search, const HostCandidate *candidate)
 {
     const Image *host = candidate->host->image;
-    const Module *subject = inquiry->subject;
+    const Module *subject = search->subject;
     if (host->subject == subject ||
         !machine_equal(host->subject->binary->machine, subject->binary->machine))
         return false;
-    if (inquiry->needs_python)
+    if (search->needs_python)
         return candidate->has_python;
-    if (inquiry->pool->named.len)
+    if (search->pool->named.len)
         return candidate->host->is_named;
-    if (image_has(host, subject) && !inquiry->is_plugin)
+    if (image_has(host, subject) && !search->is_plugin)
         return host->subject->is_runnable &&
-               (candidate->own_votes || image_count_gaps(inquiry->alone.image));
-    if (inquiry->is_mca && has_mca_core(host))
-        return candidate->nearness || !has_own_mca_core(inquiry);
+               (candidate->own_votes || count_missing_libraries(search->alone.image));
+    if (search->is_mca && has_mca_core(host))
+        return candidate->nearness || !has_own_mca_core(search);
     if (!(host->calls_dlopen || image_has(host, subject)) ||
         (!host->subject->is_runnable && !candidate->nearness))
         return false;
     /* That some program happens to load what a library forgot to link with is no excuse. */
-    if (!inquiry->is_plugin && !image_count_gaps(inquiry->alone.image))
+    if (!search->is_plugin && !count_missing_libraries(search->alone.image))
         return candidate->own_votes ||
-               (is_neighbour(inquiry, candidate, 1) && !strstr(module_name(subject), ".so."));
-    return candidate->votes || is_placed_as_host(inquiry, candidate) ||
-           (candidate->nearness && fills_a_gap(inquiry, host));
+               (is_neighbour(search, candidate, 1) && !strstr(module_name(subject), ".so."));
+    return candidate->votes || is_placed_as_host(search, candidate) ||
+           (candidate->nearness && may_supply_a_library(search, host));
 }
 
-static size_t count_faults(const Shortfall *shortfall)
+static size_t count_faults(const BoundImage *bound)
 {
-    return image_count_gaps(shortfall->image) + shortfall->versions.len + shortfall->unbound.len;
+    return count_missing_libraries(bound->image) + bound->versions.len + bound->unbound.len +
+           bound->misbound.len;
 }
 
-static Shortfall bind_image(Audit *audit, const Image *image)
+static BoundImage bind_image(Audit *audit, const Image *image)
 {
-    Shortfall shortfall = binder_bind(audit->binder, image);
-    symbols_excuse_driver(audit->arena, &shortfall);
-    return shortfall;
+    BoundImage bound = binder_bind(audit->binder, image);
+    excuse_driver_symbols(audit->arena, &bound);
+    return bound;
 }
 
 /* An interpreter from elsewhere may be another release, with fewer functions. */
@@ -77,43 +77,44 @@ static void excuse_python_api(Occurrences *unbound)
     unbound->len = kept;
 }
 
-static Trial try_host(const Inquiry *inquiry, const Candidate *candidate)
+static Placement try_host(const HostSearch *search, const HostCandidate *candidate)
 {
-    Audit *audit = inquiry->pool->audit;
+    Audit *audit = search->pool->audit;
     const Host *host = candidate->host;
-    Trial trial = {bind_image(audit, image_open(&audit->search, host->image, inquiry->subject)),
-                   inquiry->needs_python ? HOST_PYTHON : HOST_KNOWN,
-                   !host->is_named && !candidate->nearness && !host->image->subject->is_audited,
-                   NULL};
-    if (inquiry->takes_any_python ||
-        (inquiry->needs_python && trial.is_host_guessed && !python_release(inquiry->subject->path)))
-        excuse_python_api(&trial.shortfall.unbound);
-    return trial;
+    Placement placement = {
+        bind_image(audit, image_open(audit->loader, host->image, search->subject,
+                                     search->alone.image->path)),
+        search->needs_python ? HOST_PYTHON : HOST_KNOWN,
+        !host->is_named && !candidate->nearness && !host->image->subject->is_in_tree, NULL};
+    if (search->takes_any_python || (search->needs_python && placement.is_host_guessed &&
+                                     !python_release(search->subject->path)))
+        excuse_python_api(&placement.bound.unbound);
+    return placement;
 }
 
-/* The first clean trial, or else the best convincing one; with no image if there is neither. */
-static Trial try_candidates(Inquiry *inquiry)
+/* The first clean placement, or else the best convincing one; with no image if there is neither. */
+static Placement try_candidates(HostSearch *search)
 {
-    Trial best = {0};
-    size_t trials = 0, best_nearness = 0;
-    candidates_gather(inquiry);
-    vec_each (candidate, &inquiry->candidates) {
-        /* Another prefix's library does not mend this one's plugin. */
-        if (trials == MOST_TRIALS || (best.shortfall.image && candidate->nearness < best_nearness))
+    Placement best = {0};
+    size_t tried = 0, best_nearness = 0;
+    candidates_gather(search);
+    vec_each (candidate, &search->candidates) {
+        /* Another prefix's library does not fix this one's plugin. */
+        if (tried == MOST_TRIED || (best.bound.image && candidate->nearness < best_nearness))
             break;
-        if (!is_eligible(inquiry, candidate))
+        if (!is_eligible(search, candidate))
             continue;
-        trials++;
-        Trial trial = try_host(inquiry, candidate);
-        const size_t faults = count_faults(&trial.shortfall);
-        const Tie tie = evidence_weigh(inquiry, candidate, &trial.shortfall);
-        trial.is_host_guessed |= tie == TIE_LIKELY;
-        if (!faults && (tie || count_faults(&inquiry->alone))) {
-            evidence_note_folder(inquiry, candidate);
-            return trial;
+        tried++;
+        Placement placement = try_host(search, candidate);
+        const size_t faults = count_faults(&placement.bound);
+        const Tie tie = tie_of(search, candidate, &placement.bound);
+        placement.is_host_guessed |= tie == TIE_LIKELY;
+        if (!faults && (tie || count_faults(&search->alone))) {
+            tie_note_folder(search, candidate);
+            return placement;
         }
-        if (tie && (!best.shortfall.image || faults < count_faults(&best.shortfall))) {
-            best = trial;
+        if (tie && (!best.bound.image || faults < count_faults(&best.bound))) {
+            best = placement;
             best_nearness = candidate->nearness;
         }
     }
@@ -121,7 +122,7 @@ static Trial try_candidates(Inquiry *inquiry)
 }
 
 /* It defines MPI_X over PMPI_X, to be preloaded or linked in front of an MPI. */
-static bool is_mpi_profiler(const Shortfall *alone)
+static bool is_mpi_profiler(const BoundImage *alone)
 {
     vec_each (reference, &alone->unbound)
         if (str_starts(reference->symbol->name, "PMPI_"))
@@ -129,68 +130,69 @@ static bool is_mpi_profiler(const Shortfall *alone)
     return false;
 }
 
-static Inquiry open_inquiry(HostPool *pool, const Image *image)
+static HostSearch open_search(HostPool *pool, const Image *image)
 {
     Arena *arena = pool->audit->arena;
-    Inquiry inquiry = {.pool = pool,
-                       .arena = arena,
-                       .subject = image->subject,
-                       .alone = bind_image(pool->audit, image)};
-    inquiry.is_mca = module_component(arena, image->subject) || is_mpi_profiler(&inquiry.alone);
-    inquiry.is_plugin =
-        inquiry.is_mca || !module_is_library(arena, image->subject) ||
+    HostSearch search = {.pool = pool,
+                         .arena = arena,
+                         .subject = image->subject,
+                         .alone = bind_image(pool->audit, image)};
+    search.is_mca = module_component(arena, image->subject) || is_mpi_profiler(&search.alone);
+    search.is_plugin =
+        search.is_mca || !module_is_library(arena, image->subject) ||
         module_is_below_library_folder(arena, image->subject) ||
         str_starts(module_name(image->subject), "libthread_db."); /* it calls its debugger */
-    vec_each (reference, &inquiry.alone.unbound)
-        inquiry.needs_python = inquiry.needs_python || is_python_api(reference->symbol->name);
-    return inquiry;
+    vec_each (reference, &search.alone.unbound)
+        search.needs_python = search.needs_python || is_python_api(reference->symbol->name);
+    return search;
 }
 
 /* A plugin that lacks nothing may still clash with what its host has loaded. */
-static bool needs_host(const Inquiry *inquiry)
+static bool needs_host(const HostSearch *search)
 {
-    if (inquiry->subject->is_runnable)
+    if (search->subject->is_runnable)
         return false;
-    if (count_faults(&inquiry->alone))
+    if (count_faults(&search->alone))
         return true;
-    const Hosts *near = inquiry->is_plugin ? candidates_nearby(inquiry) : NULL;
-    return inquiry->is_mca || (inquiry->is_plugin && inquiry->pool->named.len) ||
-           (near && near->len <= MOST_TRIALS);
+    const Hosts *near = search->is_plugin ? candidates_nearby(search) : NULL;
+    return search->is_mca || (search->is_plugin && search->pool->named.len) ||
+           (near && near->len <= MOST_TRIED);
 }
 
-static bool is_settled(const Trial *trial)
+static bool is_settled(const Placement *placement)
 {
-    return trial->shortfall.image && !count_faults(&trial->shortfall);
+    return placement->bound.image && !count_faults(&placement->bound);
 }
 
-static void look_outside(Inquiry *inquiry)
+static void look_outside(HostSearch *search)
 {
-    inquiry->has_looked_outside = true;
-    host_pool_scan_around(inquiry->pool, inquiry->subject);
-    if (inquiry->needs_python)
-        host_pool_scan_for_python(inquiry->pool);
-    if (inquiry->is_mca)
-        host_pool_scan_for_mca(inquiry->pool, inquiry->subject);
+    search->has_looked_outside = true;
+    host_pool_scan_around(search->pool, search->subject);
+    if (search->needs_python)
+        host_pool_scan_for_python(search->pool);
+    if (search->is_mca)
+        host_pool_scan_for_mca(search->pool, search->subject);
 }
 
-static Trial without_host(const Inquiry *inquiry)
+static Placement without_host(const HostSearch *search)
 {
     const bool may_have_one =
-        !inquiry->subject->is_runnable && (inquiry->is_plugin || inquiry->needs_python);
-    return (Trial){inquiry->alone, may_have_one ? HOST_UNKNOWN : HOST_NONE, false, NULL};
+        !search->subject->is_runnable && (search->is_plugin || search->needs_python);
+    return (Placement){search->alone, may_have_one ? HOST_UNKNOWN : HOST_NONE, false, NULL};
 }
 
 static bool lies_beside_or_below(const Module *module, const Module *other)
 {
-    return strncmp(module->path, other->path, (size_t)(path_base(other->path) - other->path)) == 0;
+    return strncmp(module->location, other->location,
+                   (size_t)(path_base(other->location) - other->location)) == 0;
 }
 
 /* Another plugin that defines NAME, in the subject's folder, or in one above or below it. */
-static Module *sibling_with(const Inquiry *inquiry, const char *name)
+static Module *sibling_with(const HostSearch *search, const char *name)
 {
-    Arena *arena = inquiry->arena;
-    const Module *subject = inquiry->subject;
-    const Occurrences *definitions = binder_definitions(inquiry->pool->audit->binder, name);
+    Arena *arena = search->arena;
+    const Module *subject = search->subject;
+    const Occurrences *definitions = binder_definitions(search->pool->audit->binder, name);
     vec_each (definition, definitions) {
         Module *other = definition->module;
         if ((lies_beside_or_below(subject, other) || lies_beside_or_below(other, subject)) &&
@@ -202,64 +204,65 @@ static Module *sibling_with(const Inquiry *inquiry, const char *name)
 }
 
 /* Many hosts open plugins with RTLD_GLOBAL, so that one builds on another. No file tells which. */
-static void open_siblings(const Inquiry *inquiry, Trial *trial)
+static void open_siblings(const HostSearch *search, Placement *placement)
 {
-    Audit *audit = inquiry->pool->audit;
-    const Image *host = trial->shortfall.image->host;
-    vec_each (reference, &trial->shortfall.unbound) {
-        Module *sibling = sibling_with(inquiry, reference->symbol->name);
-        if (sibling && sibling != inquiry->subject && !image_has(host, sibling)) {
-            host = image_open(&audit->search, host, sibling);
-            trial->sibling = trial->sibling ? trial->sibling : sibling;
+    Audit *audit = search->pool->audit;
+    const Image *host = placement->bound.image->host;
+    vec_each (reference, &placement->bound.unbound) {
+        Module *sibling = sibling_with(search, reference->symbol->name);
+        if (sibling && sibling != search->subject && !image_has(host, sibling)) {
+            host = image_open(audit->loader, host, sibling, sibling->path);
+            placement->sibling = placement->sibling ? placement->sibling : sibling;
         }
     }
-    if (trial->sibling)
-        trial->shortfall = bind_image(audit, image_open(&audit->search, host, inquiry->subject));
+    if (placement->sibling)
+        placement->bound = bind_image(
+            audit, image_open(audit->loader, host, search->subject, search->alone.image->path));
 }
 
 /* An interpreter of another release cannot vouch for Python's API, but shows any other fault. */
-static Trial try_any_python(Inquiry *inquiry)
+static Placement try_any_python(HostSearch *search)
 {
-    inquiry->takes_any_python = true;
-    Trial trial = try_candidates(inquiry);
-    trial.is_host_guessed = true;
-    return is_settled(&trial) ? (Trial){0} : trial;
+    search->takes_any_python = true;
+    Placement placement = try_candidates(search);
+    placement.is_host_guessed = true;
+    return is_settled(&placement) ? (Placement){0} : placement;
 }
 
-static Trial place(HostPool *pool, const Image *image)
+static Placement place(HostPool *pool, const Image *image)
 {
-    Inquiry inquiry = open_inquiry(pool, image);
-    if (!needs_host(&inquiry))
-        return without_host(&inquiry);
-    Trial trial = try_candidates(&inquiry);
-    if (!is_settled(&trial) && count_faults(&inquiry.alone)) {
-        look_outside(&inquiry);
-        trial = try_candidates(&inquiry);
+    HostSearch search = open_search(pool, image);
+    if (!needs_host(&search))
+        return without_host(&search);
+    Placement placement = try_candidates(&search);
+    if (!is_settled(&placement) && count_faults(&search.alone)) {
+        look_outside(&search);
+        placement = try_candidates(&search);
     }
-    if (!trial.shortfall.image && inquiry.needs_python)
-        trial = try_any_python(&inquiry);
-    if (!trial.shortfall.image)
-        return without_host(&inquiry);
-    if (inquiry.is_plugin && !inquiry.is_mca && !inquiry.needs_python)
-        open_siblings(&inquiry, &trial);
-    return trial;
+    if (!placement.bound.image && search.needs_python)
+        placement = try_any_python(&search);
+    if (!placement.bound.image)
+        return without_host(&search);
+    if (search.is_plugin && !search.is_mca && !search.needs_python)
+        open_siblings(&search, &placement);
+    return placement;
 }
 
-Trials hosts_try(Audit *audit, const Images *subjects, const Images *all, const Images *named)
+Placements hosts_try(Audit *audit, const Images *subjects, const Images *all, const Images *named)
 {
     HostPool pool = {.audit = audit};
     host_pool_fill(&pool, all, named);
-    vec_each (image, subjects)
+    vec_each (image, all)
         binder_expect(audit->binder, *image);
-    Trials trials = {0};
+    Placements placements = {0};
     vec_each (image, subjects)
-        vec_push(audit->arena, &trials, place(&pool, *image));
+        vec_push(audit->arena, &placements, place(&pool, *image));
     /* A later plugin may have shown whose folder an earlier one lies in. */
-    vec_each (trial, &trials) {
-        const Image *alone = trial->shortfall.image;
-        if (trial->host == HOST_UNKNOWN &&
-            map_has(&pool.by_folder, path_dir(audit->arena, alone->subject->path)))
-            *trial = place(&pool, alone);
+    vec_each (placement, &placements) {
+        const Image *alone = placement->bound.image;
+        if (placement->host == HOST_UNKNOWN &&
+            map_has(&pool.by_folder, path_dir(audit->arena, alone->subject->location)))
+            *placement = place(&pool, alone);
     }
-    return trials;
+    return placements;
 }

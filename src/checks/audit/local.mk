@@ -2,23 +2,20 @@
 cuda_probe_SOURCES += src/cli/audit_command.c
 libcudaprobe_la_SOURCES += \
     %D%/audit.c %D%/audit.h \
-    %D%/binder.c %D%/binder.h \
     %D%/candidates.c %D%/candidates.h \
     %D%/device_code.c \
-    %D%/evidence.c %D%/evidence.h \
     %D%/findings.c %D%/findings.h \
     %D%/host_pool.c %D%/host_pool.h \
     %D%/hosts.c \
-    %D%/image.c %D%/image.h \
     %D%/missing_libraries.c \
     %D%/missing_symbols.c \
     %D%/missing_versions.c \
-    %D%/module.c %D%/module.h \
     %D%/processors.c \
+    %D%/roles.c %D%/roles.h \
     %D%/runtimes.c \
-    %D%/search.c %D%/search.h \
     %D%/state.h \
     %D%/stubs.c \
+    %D%/ties.c %D%/ties.h \
     %D%/tree.c
 
 shell_tests += \

@@ -1,40 +1,11 @@
-/* Words for the symbols that stay unbound. The causes are diagnose()'s. */
+/* The symbols that stay unbound, or are bound amiss, and the evidence that diagnose() gets on them.
+ */
 #include "checks/audit/findings.h"
 
 #include "base/path.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/libraries.h"
 #include "diagnose/mca.h"
-
-static bool is_from_driver(Arena *arena, const Gap *gap, const char *symbol)
-{
-    const char *name = library_name_of_file(arena, gap->name);
-    const KnownLibrary *driver = library_named(name), *owner = library_of_symbol(symbol);
-    if (owner)
-        return owner == driver;
-    if (str_eq(name, "cuda")) /* a family that is newer than our table */
-        return name_matches(symbol, "cu[A-Z]* cudbg*");
-    /* Of the driver's other libraries, only the look of the names is known. */
-    return !driver && name_matches(symbol, "*[nN][vV]* cudbg* __cuda* optix* rt[A-Z]*");
-}
-
-static bool is_excused_by_driver(Arena *arena, const Image *image, const char *symbol)
-{
-    for (; image; image = image->host)
-        vec_each (gap, &image->gaps)
-            if (gap->kind == GAP_DRIVER && is_from_driver(arena, gap, symbol))
-                return true;
-    return false;
-}
-
-void symbols_excuse_driver(Arena *arena, Shortfall *shortfall)
-{
-    size_t kept = 0;
-    vec_each (reference, &shortfall->unbound)
-        if (!is_excused_by_driver(arena, shortfall->image, reference->symbol->name))
-            shortfall->unbound.at[kept++] = *reference;
-    shortfall->unbound.len = kept;
-}
 
 static const char *library_of_version(const Occurrence *reference)
 {
@@ -45,22 +16,23 @@ static const char *library_of_version(const Occurrence *reference)
 }
 
 /* That library has its finding, and whatever else it lacks has the same cause. */
-static bool is_from_other_release(const Shortfall *shortfall, const Occurrence *reference)
+static bool is_from_other_release(const BoundImage *bound, const Occurrence *reference)
 {
-    vec_each (missing, &shortfall->versions)
+    vec_each (missing, &bound->versions)
         if (missing->needer == reference->module &&
             str_compare(missing->need->library, library_of_version(reference)) == 0)
             return true;
     return false;
 }
 
-/* A library that is not there may define anything. The tree's own gaps have their findings. */
-static bool is_scope_complete(Audit *audit, const Shortfall *shortfall)
+/* A library that is not there may define anything. The tree's own missing ones have their findings.
+ */
+static bool is_scope_complete(Audit *audit, const BoundImage *bound)
 {
-    const Image *image = shortfall->image, *host = image->host;
-    if (!host || !image_count_gaps(host))
-        return !image_count_gaps(image);
-    if (!host->subject->is_audited && shortfall->unbound.len)
+    const Image *image = bound->image, *host = image->host;
+    if (!host || !count_missing_libraries(host))
+        return !count_missing_libraries(image);
+    if (!host->subject->is_in_tree && bound->unbound.len)
         findings_add_unchecked(audit, image->subject,
                                str_format(audit->arena, "its host %s lacks libraries of its own",
                                           host->subject->shown));
@@ -71,8 +43,8 @@ static bool is_scope_complete(Audit *audit, const Shortfall *shortfall)
 static void read_system_libraries(Audit *audit, const Module *sample)
 {
     if (map_add(audit->arena, &audit->done, "system libraries"))
-        vec_each (entry, &audit->search.cache.entries)
-            search_system(&audit->search, sample, entry->key);
+        vec_each (entry, &system_libraries(audit, sample)->entries)
+            loader_find_in_system(audit->loader, sample, entry->key);
 }
 
 /* A sanitizer's runtime defines half of libc and libm, only to intercept them. */
@@ -117,94 +89,7 @@ static const char *component_inside(Arena *arena, const Module *core, const char
     return component;
 }
 
-static const char *keep_text(Arena *arena, const char *text)
-{
-    return text ? str_copy(arena, text) : NULL;
-}
-
-static Fixes keep_fixes(Arena *arena, const Fixes *fixes)
-{
-    Fixes kept = {0};
-    vec_each (fix, fixes)
-        fixes_add_words(arena, &kept, str_copy(arena, fix->text));
-    return kept;
-}
-
-static Strings keep_texts(Arena *arena, const Strings *texts)
-{
-    Strings kept = {0};
-    vec_each (text, texts)
-        vec_push(arena, &kept, str_copy(arena, *text));
-    return kept;
-}
-
-static Diagnosis keep_diagnosis(Arena *arena, const Diagnosis *diagnosis)
-{
-    const Finding *finding = &diagnosis->finding;
-    Diagnosis kept = {.finding = {.cause = finding->cause,
-                                  .certainty = finding->certainty,
-                                  .fails_at = finding->fails_at,
-                                  .component = finding->component,
-                                  .why = str_copy(arena, finding->why),
-                                  .details = keep_texts(arena, &finding->details),
-                                  .fixes = keep_fixes(arena, &finding->fixes)},
-                      .provider = diagnosis->provider,
-                      .library = keep_text(arena, diagnosis->library)};
-    vec_push(arena, &kept.undefs, diagnosis->undefs.at[0]);
-    vec_each (reference, &finding->references)
-        vec_push(arena, &kept.finding.references,
-                 (Reference){reference->name, keep_text(arena, reference->readable),
-                             reference->file, 0});
-    return kept;
-}
-
-/* A diagnosis lists all names of the process, and a tree may have thousands of broken files. */
-static Diagnoses diagnose_in_scratch(Evidence evidence, const UnresolvedSymbols *undefs)
-{
-    Arena *arena = evidence.context->arena;
-    Context scratch = *evidence.context;
-    scratch.arena = arena_create();
-    evidence.context = &scratch;
-    const Diagnoses diagnoses = diagnose(&evidence, undefs);
-    Diagnoses kept = {0};
-    vec_each (diagnosis, &diagnoses)
-        vec_push(arena, &kept, keep_diagnosis(arena, diagnosis));
-    arena_destroy(scratch.arena);
-    return kept;
-}
-
-static Diagnoses diagnose_unbound(Audit *audit, const Trial *trial, const Occurrences *unbound)
-{
-    Arena *arena = audit->arena;
-    const Image *image = trial->shortfall.image;
-    Module *holder = unbound->at[0].module;
-    Evidence evidence = {.context = audit->check->context,
-                         .engine = audit->check->engine,
-                         .certainty = trial->is_host_guessed ? CERTAINTY_LIKELY : CERTAINTY_PROVED,
-                         .fails_at = STAGE_CALL};
-    vec_each (member, &image->members)
-        vec_push(arena, &evidence.in_scope, member->module->binary);
-    if (trial->host != HOST_UNKNOWN) {
-        read_system_libraries(audit, holder);
-        evidence.at_hand = libraries_at_hand(audit, image, unbound);
-    }
-    UnresolvedSymbols undefs = {0};
-    vec_each (reference, unbound) {
-        const Symbol *symbol = reference->symbol;
-        vec_push(arena, &undefs,
-                 (UnresolvedSymbol){.name = symbol->name,
-                                    .version = symbol->version,
-                                    .file = holder->shown,
-                                    .component = module_is_mca_core(holder)
-                                                     ? component_inside(arena, holder, symbol->name)
-                                                     : NULL});
-        if (module_use(arena, holder, symbol) != USE_AT_CALL)
-            evidence.fails_at = STAGE_LOAD;
-    }
-    return diagnose_in_scratch(evidence, &undefs);
-}
-
-/* What no host could mend: the fault shows in the libraries that the plugin links itself. */
+/* What no host could fix: the fault shows in the libraries that the plugin links itself. */
 static bool holds_in_any_host(const Diagnosis *diagnosis)
 {
     const Cause cause = diagnosis->finding.cause;
@@ -289,103 +174,161 @@ static const char *headline(Arena *arena, const Module *holder, const Finding *f
                                                       : "loads, and will fail when called");
 }
 
+/* The unbound references of one file, in one process. */
+typedef struct {
+    Audit *audit;
+    const Placement *placement;
+    const Image *image;
+    Module *holder;
+} UnboundFile;
+
 /* Where another release has the names, say what hides it. */
-static void name_release_in_use(Arena *arena, const Image *image, const char *library,
-                                Finding *finding)
+static void name_release_in_use(const UnboundFile *file, const char *library, Strings *details)
 {
-    vec_each (member, &image->members)
+    Arena *arena = file->audit->arena;
+    vec_each (member, &file->image->members)
         if (str_compare(library_name_of_file(arena, member->module->path), library) == 0)
-            vec_push(arena, &finding->details, how_loaded(arena, image, member->module));
+            vec_push(arena, details, how_loaded(arena, file->image, member->module));
 }
 
 /* Such as a sibling component, or a program other than the one that fails. */
-static void name_definers_elsewhere(Audit *audit, const Image *image, Finding *finding)
+static void name_definer_elsewhere(const UnboundFile *file, const Finding *finding,
+                                   Strings *details)
 {
+    Arena *arena = file->audit->arena;
     vec_each (reference, &finding->references) {
-        const Occurrences *definitions = binder_definitions(audit->binder, reference->name);
+        const Occurrences *definitions = binder_definitions(file->audit->binder, reference->name);
         const Module *definer = definitions->len ? definitions->at[0].module : NULL;
-        if (definer && definer->is_audited && !image_has(image, definer)) {
-            vec_push(audit->arena, &finding->details,
-                     str_format(audit->arena, "%s defines %s, but is out of its reach",
-                                definer->shown,
+        if (definer && definer->is_in_tree && !image_has(file->image, definer)) {
+            vec_push(arena, details,
+                     str_format(arena, "%s defines %s, but is out of its reach", definer->shown,
                                 reference->readable ? reference->readable : reference->name));
             return;
         }
     }
 }
 
-static void report_unbound(Audit *audit, const Trial *trial, Occurrences *unbound)
+static Circumstances describe(void *data, const Diagnosis *diagnosis)
+{
+    const UnboundFile *file = data;
+    Arena *arena = file->audit->arena;
+    const Finding *finding = &diagnosis->finding;
+    Circumstances circumstances = {.message = headline(arena, file->holder, finding),
+                                   .when = while_loading(arena, file->image, file->holder)};
+    if (file->placement->is_host_guessed)
+        circumstances.hint = "if it has another host, name that with --host-program";
+    if (finding->cause == CAUSE_VERSION_MISMATCH && diagnosis->library)
+        name_release_in_use(file, diagnosis->library, &circumstances.details);
+    if (finding->cause == CAUSE_UNDEFINED_SYMBOL)
+        name_definer_elsewhere(file, finding, &circumstances.details);
+    return circumstances;
+}
+
+static Diagnoses diagnose_unbound(UnboundFile *file, const Occurrences *unbound)
+{
+    Audit *audit = file->audit;
+    Arena *arena = audit->arena;
+    Module *holder = file->holder;
+    Evidence evidence = {.context = audit->check->context,
+                         .engine = audit->check->engine,
+                         .certainty =
+                             file->placement->is_host_guessed ? CERTAINTY_LIKELY : CERTAINTY_PROVED,
+                         .fails_at = STAGE_CALL,
+                         .describe = describe,
+                         .data = file};
+    vec_each (member, &file->image->members)
+        vec_push(arena, &evidence.in_scope, member->module->binary);
+    if (file->placement->host != HOST_UNKNOWN) {
+        read_system_libraries(audit, holder);
+        evidence.at_hand = libraries_at_hand(audit, file->image, unbound);
+    }
+    UnresolvedSymbols undefs = {0};
+    vec_each (reference, unbound) {
+        const Symbol *symbol = reference->symbol;
+        vec_push(arena, &undefs,
+                 (UnresolvedSymbol){.name = symbol->name,
+                                    .version = symbol->version,
+                                    .file = holder->shown,
+                                    .component = module_is_mca_core(holder)
+                                                     ? component_inside(arena, holder, symbol->name)
+                                                     : NULL});
+        if (module_use(arena, holder, symbol) != USE_AT_CALL)
+            evidence.fails_at = STAGE_LOAD;
+    }
+    return diagnose(&evidence, &undefs);
+}
+
+static void report_unbound(Audit *audit, const Placement *placement, Occurrences *unbound)
 {
     Arena *arena = audit->arena;
-    const Image *image = trial->shortfall.image;
-    const Module *holder = unbound->at[0].module;
+    UnboundFile file = {audit, placement, placement->bound.image, unbound->at[0].module};
+    const Module *holder = file.holder;
     vec_sort(unbound, by_name);
-    const Diagnoses diagnoses = diagnose_unbound(audit, trial, unbound);
+    const Diagnoses diagnoses = diagnose_unbound(&file, unbound);
     vec_each (diagnosis, &diagnoses) {
-        Finding finding = diagnosis->finding;
-        if (trial->host == HOST_UNKNOWN && !holds_in_any_host(diagnosis)) {
-            note_unknown_host(audit, image, holder, &finding);
-            continue;
-        }
-        if (!module_component(arena, holder) && opens_it_itself(arena, holder, diagnosis)) {
+        if (placement->host == HOST_UNKNOWN && !holds_in_any_host(diagnosis))
+            note_unknown_host(audit, file.image, holder, &diagnosis->finding);
+        else if (!module_component(arena, holder) && opens_it_itself(arena, holder, diagnosis))
             note_opened_library(audit, holder, diagnosis);
-            continue;
-        }
-        if (trial->is_host_guessed)
-            fixes_add_words(arena, &finding.fixes,
-                            "if it has another host, name that with --host-program");
-        if (finding.cause == CAUSE_MISSING_DEVICE_LINK) /* a constructor makes that call */
-            finding.fails_at = STAGE_LOAD;
-        if (finding.cause == CAUSE_VERSION_MISMATCH && diagnosis->library)
-            name_release_in_use(arena, image, diagnosis->library, &finding);
-        if (finding.cause == CAUSE_UNDEFINED_SYMBOL)
-            name_definers_elsewhere(audit, image, &finding);
-        finding.when = while_loading(arena, image, holder);
-        finding.message = headline(arena, holder, &finding);
-        findings_add(audit, holder, key_of(arena, diagnosis), finding);
+        else
+            findings_add(audit, holder, key_of(arena, diagnosis), diagnosis->finding);
     }
 }
 
-static void note_sibling(Audit *audit, const Trial *trial)
+static void report_misbinding(Audit *audit, const Image *image, const Misbinding *misbinding)
+{
+    const Module *holder = misbinding->reference.module;
+    LoadSetting setting = setting_of(audit, image, holder);
+    setting.message = str_format(audit->arena, "%s loads, and will use the wrong memory",
+                                 title_of(audit->arena, holder));
+    const Finding finding = diagnose_misbinding(&setting, misbinding);
+    if (!is_allowed(audit, misbinding->reference.symbol->name))
+        findings_add(audit, holder, finding.why, finding);
+}
+
+static void note_sibling(Audit *audit, const Placement *placement)
 {
     findings_add(
-        audit, trial->shortfall.image->subject, trial->sibling->path,
+        audit, placement->bound.image->subject, placement->sibling->path,
         (Finding){.severity = SEVERITY_NOTE,
                   .cause = CAUSE_UNDEFINED_SYMBOL,
                   .message = str_format(audit->arena, "it takes symbols from the plugin %s",
-                                        trial->sibling->shown),
+                                        placement->sibling->shown),
                   .why = "that works only if its host opens that one first, and with RTLD_GLOBAL"});
 }
 
 /* The references of each file come together. One that many processes lack is reported once. */
-static void check_trial(Audit *audit, const Trial *trial, Map *reported)
+static void check_placement(Audit *audit, const Placement *placement, Map *reported)
 {
     Arena *arena = audit->arena;
-    const Shortfall *shortfall = &trial->shortfall;
-    if (trial->sibling)
-        note_sibling(audit, trial);
-    if (!is_scope_complete(audit, shortfall))
+    const BoundImage *bound = &placement->bound;
+    if (placement->sibling)
+        note_sibling(audit, placement);
+    if (!is_scope_complete(audit, bound))
         return;
+    vec_each (misbinding, &bound->misbound)
+        report_misbinding(audit, bound->image, misbinding);
     Occurrences batch = {0};
-    vec_each (reference, &shortfall->unbound) {
+    vec_each (reference, &bound->unbound) {
         const Module *holder = reference->module;
         const char *name = reference->symbol->name;
-        if (!is_from_other_release(shortfall, reference) && !is_allowed(audit, name) &&
-            map_add(arena, reported,
-                    str_format(arena, "%d %u %s", trial->host == HOST_UNKNOWN, holder->id, name)))
+        if (!is_from_other_release(bound, reference) && !is_allowed(audit, name) &&
+            map_add(
+                arena, reported,
+                str_format(arena, "%d %u %s", placement->host == HOST_UNKNOWN, holder->id, name)))
             vec_push(arena, &batch, *reference);
         if (batch.len &&
-            (reference == vec_last(&shortfall->unbound) || reference[1].module != holder)) {
+            (reference == vec_last(&bound->unbound) || reference[1].module != holder)) {
             if (!is_file_allowed(audit, holder))
-                report_unbound(audit, trial, &batch);
+                report_unbound(audit, placement, &batch);
             batch = (Occurrences){0};
         }
     }
 }
 
-void symbols_check(Audit *audit, const Trials *trials)
+void symbols_check(Audit *audit, const Placements *placements)
 {
     Map reported = {0};
-    vec_each (trial, trials)
-        check_trial(audit, trial, &reported);
+    vec_each (placement, placements)
+        check_placement(audit, placement, &reported);
 }

@@ -4,9 +4,41 @@
 #include "base/path.h"
 #include "diagnose/libraries.h"
 
-static bool is_mpi(const Module *module)
+/* A profiler defines MPI's functions too, but passes them on to the PMPI_ ones of a real MPI. */
+static bool implements_mpi(const Module *module)
 {
-    return module->implements_mpi && !module->is_runnable;
+    bool passes_on = false, has_own = false;
+    vec_each (symbol, &module->binary->symbols) {
+        passes_on |= !symbol->is_defined && str_starts(symbol->name, "PMPI_");
+        has_own |= symbol->is_defined && str_eq(symbol->name, "PMPI_Init");
+    }
+    return has_own ||
+           (!passes_on && (name_matches(module_name(module), "libmpi.so* libmpich.so*") ||
+                           mpi_flavour_of_library(module->binary)));
+}
+
+void runtimes_expect(const Audit *audit)
+{
+    binder_expect_name(audit->binder, "MPI_Init");
+}
+
+static void find_mpis(Audit *audit)
+{
+    const Occurrences *definitions = binder_definitions(audit->binder, "MPI_Init");
+    audit->is_mpi = arena_array(audit->arena, bool, audit->loader->modules.len);
+    vec_each (definition, definitions)
+        audit->is_mpi[definition->module->id] =
+            !definition->module->is_runnable && implements_mpi(definition->module);
+    vec_each (module, &audit->loader->modules)
+        if (module_is_loadable(*module) && !audit->is_mpi[(*module)->id] &&
+            name_matches(module_name(*module), "libmpi.so* libmpich.so*"))
+            audit->is_mpi[(*module)->id] =
+                module_exports_namespace(*module, "MPI_Init") && implements_mpi(*module);
+}
+
+static bool is_mpi(const Audit *audit, const Module *module)
+{
+    return audit->is_mpi[module->id];
 }
 
 /* Wheels carry renamed copies, such as libcudart-9335f6a2.so.12. */
@@ -15,8 +47,9 @@ static bool is_cuda_runtime_name(const char *name)
     return name_matches(name, "libcudart.so* libcudart-*.so*");
 }
 
-static bool is_cuda_runtime(const Module *module)
+static bool is_cuda_runtime(const Audit *audit, const Module *module)
 {
+    (void)audit;
     return is_cuda_runtime_name(module_name(module));
 }
 
@@ -37,10 +70,10 @@ static const Module *needer_of(const Image *image, const Module *library)
 }
 
 typedef struct {
-    bool (*is_one)(const Module *module);
+    bool (*is_one)(const Audit *audit, const Module *module);
     Severity severity;
     const char *plural, *harm;
-} Runtime;
+} RuntimeKind;
 
 static const char *how_to_unmix(Arena *arena, const Image *image, const Module *first,
                                 const Module *second)
@@ -52,21 +85,21 @@ static const char *how_to_unmix(Arena *arena, const Image *image, const Module *
                       module_name(first), path_base(early->shown), module_name(second));
 }
 
-static void report_mix(Audit *audit, const Trial *trial, const Runtime *runtime,
+static void report_mix(Audit *audit, const Placement *placement, const RuntimeKind *runtime,
                        const Module *first, const Module *second)
 {
     Arena *arena = audit->arena;
-    const Image *image = trial->shortfall.image;
+    const Image *image = placement->bound.image;
     const Module *pair[] = {first, second};
-    Finding finding = {.severity = runtime->severity,
-                       .cause = CAUSE_MIXED_RUNTIME,
-                       .certainty = trial->is_host_guessed ? CERTAINTY_LIKELY : CERTAINTY_PROVED,
-                       .fails_at = STAGE_CALL,
-                       .message =
-                           str_format(arena, "it brings two %s into one process", runtime->plural),
-                       .why = runtime->harm,
-                       .when = while_loading(arena, image, image->subject),
-                       .fixes = fixes_in_words(arena, how_to_unmix(arena, image, first, second))};
+    Finding finding = {
+        .severity = runtime->severity,
+        .cause = CAUSE_MIXED_RUNTIME,
+        .certainty = placement->is_host_guessed ? CERTAINTY_LIKELY : CERTAINTY_PROVED,
+        .fails_at = STAGE_CALL,
+        .message = str_format(arena, "it brings two %s into one process", runtime->plural),
+        .why = runtime->harm,
+        .when = while_loading(arena, image, image->subject),
+        .fixes = fixes_in_words(arena, how_to_unmix(arena, image, first, second))};
     array_each (library, pair)
         vec_push(
             arena, &finding.details,
@@ -77,18 +110,18 @@ static void report_mix(Audit *audit, const Trial *trial, const Runtime *runtime,
 }
 
 /* A library that needs the other one is a layer over it, as an ABI wrapper is. */
-static void check_mix(Audit *audit, const Trial *trial, const Runtime *runtime)
+static void check_mix(Audit *audit, const Placement *placement, const RuntimeKind *runtime)
 {
-    const Image *image = trial->shortfall.image;
+    const Image *image = placement->bound.image;
     const Module *first = NULL;
     for (size_t i = 0; i < image->members.len; i++) {
         const Module *module = image->members.at[i].module;
-        if (!runtime->is_one(module))
+        if (!runtime->is_one(audit, module))
             continue;
         if (!first || needs_directly(image, first, module))
             first = module;
         else if (i >= image->first_own && !needs_directly(image, module, first))
-            report_mix(audit, trial, runtime, first, module);
+            report_mix(audit, placement, runtime, first, module);
     }
 }
 
@@ -104,14 +137,14 @@ static bool is_inside(const Audit *audit, const Module *module)
     vec_each (prefix, &audit->prefixes)
         if (path_within(module->path, *prefix))
             return true;
-    return module->is_audited;
+    return module->is_in_tree;
 }
 
 static void check_origin(Audit *audit, const Image *image, const Module *library)
 {
     Arena *arena = audit->arena;
     const char *name = module_name(library);
-    if (library->is_audited || !(is_mpi(library) || is_cuda_library(arena, name)) ||
+    if (library->is_in_tree || !(is_mpi(audit, library) || is_cuda_library(arena, name)) ||
         is_inside(audit, library) || is_allowed(audit, name))
         return;
     const Module *needer = needer_of(image, library);
@@ -128,20 +161,20 @@ static void check_origin(Audit *audit, const Image *image, const Module *library
                 arena,
                 "ship %s in the prefix and put its folder on the run path, or audit the two prefixes together",
                 name));
-    findings_add(audit, needer->is_audited ? needer : image->subject, library->path, finding);
+    findings_add(audit, needer->is_in_tree ? needer : image->subject, library->path, finding);
 }
 
-void runtimes_check_image(Audit *audit, const Trial *trial)
+static void check_image(Audit *audit, const Placement *placement)
 {
-    static const Runtime runtimes[] = {
+    static const RuntimeKind runtimes[] = {
         {is_mpi, SEVERITY_ERROR, "MPIs",
          "all calls go to the first, whichever they were compiled for"},
         {is_cuda_runtime, SEVERITY_WARNING, "CUDA runtimes",
          "each keeps its own current device, last error and registered kernels"},
     };
-    const Image *image = trial->shortfall.image;
+    const Image *image = placement->bound.image;
     array_each (runtime, runtimes)
-        check_mix(audit, trial, runtime);
+        check_mix(audit, placement, runtime);
     for (size_t i = image->first_own; i < image->members.len; i++)
         if (image->members.at[i].module != image->subject)
             check_origin(audit, image, image->members.at[i].module);
@@ -178,15 +211,24 @@ static bool is_absent_without_cuda(const Image *image, const char *name)
 {
     const Module *library = image_find(image, name);
     return library_is_driver(name) ||
-           (is_cuda_runtime_name(name) && !(library && library->is_audited));
+           (is_cuda_runtime_name(name) && !(library && library->is_in_tree));
 }
 
-void runtimes_check_core(Audit *audit, const Image *alone)
+static void check_core(Audit *audit, const Image *alone)
 {
-    if (!is_mpi(alone->subject) && !module_is_mca_core(alone->subject))
+    if (!is_mpi(audit, alone->subject) && !module_is_mca_core(alone->subject))
         return;
     vec_each (member, &alone->members)
         vec_each (name, &member->module->binary->needed)
             if (is_absent_without_cuda(alone, *name) && !library_is_driver(member->module->path))
                 report_core(audit, alone->subject, member->module, *name);
+}
+
+void runtimes_check(Audit *audit, const Placements *placements, const Images *all)
+{
+    find_mpis(audit);
+    vec_each (placement, placements)
+        check_image(audit, placement);
+    vec_each (image, all)
+        check_core(audit, *image);
 }

@@ -48,8 +48,7 @@ static bool may_open(const Module *module, const char *driver)
 static const char *run_path_without(Arena *arena, const Module *module, const char *entry)
 {
     const Binary *binary = module->binary;
-    const Strings entries =
-        str_split(arena, binary->runpath ? binary->runpath : binary->rpath, ":");
+    const Strings entries = run_path_split(arena, run_path_of(binary), ":");
     Strings kept = {0};
     vec_each (other, &entries)
         if (!str_eq(*other, entry))
@@ -66,14 +65,14 @@ static const char *run_path_without(Arena *arena, const Module *module, const ch
 static void report_run_path(Audit *audit, const SearchDir *dir, const char *stub)
 {
     Arena *arena = audit->arena;
-    if (!map_add(arena, &audit->done,
-                 str_format(arena, "stubs %u %s", dir->owner->id, dir->spelled)))
+    const Module *owner = loader_module(audit->loader, dir->owner);
+    if (!map_add(arena, &audit->done, str_format(arena, "stubs %u %s", owner->id, dir->spelled)))
         return;
     const char *kind = dir->via == VIA_RPATH ? "RPATH" : "RUNPATH";
     const char *real = stub && !library_is_driver(stub) ? "library" : "driver";
     const char *advice = "give the stubs to the linker with -L, never with -rpath; or run: ";
     findings_add(
-        audit, dir->owner, path_normalize(arena, dir->path),
+        audit, owner, path_normalize(arena, dir->path),
         (Finding){
             .severity = stub ? SEVERITY_ERROR : SEVERITY_WARNING,
             .cause = CAUSE_STUB_RUNPATH,
@@ -84,24 +83,25 @@ static void report_run_path(Audit *audit, const SearchDir *dir, const char *stub
             .why = str_format(arena, "its %s has %s; %s the real %s%s", kind, dir->spelled,
                               stub ? "the stub there hides" : "a libcuda.so.1 there would hide",
                               real, stub ? ", and every call fails" : ""),
-            .fixes = fixes_in_words(
-                arena, str_format(arena, "%s%s", advice,
-                                  run_path_without(arena, dir->owner, dir->spelled)))});
+            .fixes =
+                fixes_in_words(arena, str_format(arena, "%s%s", advice,
+                                                 run_path_without(arena, owner, dir->spelled)))});
 }
 
-static bool is_shipped_as_driver(const Audit *audit, const Entry *entry)
+static bool is_shipped_as_driver(const Audit *audit, const Module *module,
+                                 const InstalledName *entry)
 {
     const char *name = path_base(entry->path);
     return library_is_driver(name) && str_ends(name, ".so.1") &&
-           !is_stub_folder(path_dir(audit->arena, entry->path)) && is_stub(audit, entry->module);
+           !is_stub_folder(path_dir(audit->arena, entry->path)) && is_stub(audit, module);
 }
 
-static void report_shipped(Audit *audit, const Entry *entry)
+static void report_shipped(Audit *audit, const Module *module, const InstalledName *entry)
 {
     Arena *arena = audit->arena;
-    map_add(arena, &audit->done, str_format(arena, "shipped %u", entry->module->id));
+    map_add(arena, &audit->done, str_format(arena, "shipped %u", module->id));
     findings_add(
-        audit, entry->module, entry->path,
+        audit, module, entry->path,
         (Finding){
             .cause = CAUSE_STUB_RUNPATH,
             .fails_at = STAGE_CALL,
@@ -112,7 +112,7 @@ static void report_shipped(Audit *audit, const Entry *entry)
                                                       shell_quote(arena, entry->shown)))});
 }
 
-static void check_loaded(Audit *audit, const Member *member)
+static void check_loaded(Audit *audit, const ImageMember *member)
 {
     Arena *arena = audit->arena;
     const Module *stub = member->module;
@@ -133,36 +133,39 @@ static void check_loaded(Audit *audit, const Member *member)
                                                  search_dir_source(arena, dir))});
 }
 
-static void check_run_path(Audit *audit, const Module *module)
+static void check_run_path(Audit *audit, const Image *alone)
 {
+    const Module *module = alone->subject;
     Arena *arena = audit->arena;
-    const SearchDirs dirs = search_run_path(&audit->search, module, path_dir(arena, module->path));
+    const SearchDirs dirs =
+        library_search_run_path(audit->loader->search, &alone->rules, module->file, alone->path);
     vec_each (dir, &dirs) {
-        const char *real = root_find(&audit->root, dir->path);
+        const char *real = root_find(audit->root, dir->path);
         if (!is_stub_folder(real ? real : path_normalize(arena, dir->path)) ||
             is_stub_folder(path_dir(arena, module->path)) ||
             (real && holds_other_libraries_only(arena, real)))
             continue;
         const char *stub = NULL;
         array_each (file, driver_files)
-            if (!stub && root_find(&audit->root, path_join(arena, dir->path, *file)) &&
+            if (!stub && root_find(audit->root, path_join(arena, dir->path, *file)) &&
                 may_open(module, *file))
                 stub = *file;
         report_run_path(audit, dir, stub);
     }
 }
 
-void stubs_check(Audit *audit, const Trials *trials)
+void stubs_check(Audit *audit, const Placements *placements, const Images *all)
 {
-    vec_each (entry, &audit->entries)
-        if (is_shipped_as_driver(audit, entry))
-            report_shipped(audit, entry);
-    vec_each (trial, trials) {
-        const Image *image = trial->shortfall.image;
-        for (size_t i = image->first_own + 1; i < image->members.len; i++)
-            check_loaded(audit, &image->members.at[i]);
+    for (size_t i = 0; i < audit->files.len; i++)
+        vec_each (name, &audit->installed.at[i]->names)
+            if (is_shipped_as_driver(audit, audit->files.at[i], name))
+                report_shipped(audit, audit->files.at[i], name);
+    vec_each (placement, placements) {
+        const Image *image = placement->bound.image;
+        for (size_t i = image->first_own; i < image->members.len; i++)
+            if (image->members.at[i].module != image->subject)
+                check_loaded(audit, &image->members.at[i]);
     }
-    vec_each (file, &audit->files)
-        if (module_is_loadable(*file))
-            check_run_path(audit, *file);
+    vec_each (image, all)
+        check_run_path(audit, *image);
 }

@@ -1,125 +1,21 @@
-/* From the paths that the user named to the files in them, and to the root that they will live in.
- */
+/* From the paths that the user named to the files in them, and the root that they will live in. */
 #include "checks/audit/findings.h"
 
 #include "base/path.h"
-#include "base/walk.h"
+#include "diagnose/libraries.h"
 
-#include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-static bool real_dir(Arena *arena, const char *option, const char *named, const char **real,
-                     Error *error)
-{
-    *real = path_real(arena, named);
-    if (!*real || !path_is_dir(*real))
-        return fail(error, "--%s %s: %s", option, named,
-                    *real ? "is not a folder" : strerror(errno));
-    return true;
-}
-
-bool tree_open_root(Audit *audit, Error *error)
-{
-    const AuditOptions *options = audit->options;
-    Root *root = &audit->root;
-    *root = (Root){.arena = audit->arena, .sysroot = ""};
-    if ((options->sysroot &&
-         !real_dir(audit->arena, "sysroot", options->sysroot, &root->sysroot, error)) ||
-        (options->destdir &&
-         !real_dir(audit->arena, "destdir", options->destdir, &root->destdir, error)))
-        return false;
-    if (str_eq(root->sysroot, "/"))
-        root->sysroot = "";
-    if (root->destdir && (str_eq(root->destdir, "/") || str_eq(root->destdir, root->sysroot)))
-        root->destdir = NULL;
-    root->is_destdir_named = root->destdir != NULL;
-    return true;
-}
-
-const char *tree_locate(Audit *audit, const char *named, Error *error)
-{
-    Root *root = &audit->root;
-    const char *current_dir = path_real(audit->arena, ".");
-    const char *ours =
-        root_find(root, path_join(audit->arena, current_dir ? current_dir : "", named));
-    /* With a sysroot or a DESTDIR, /opt/x is first of all the one in there. */
-    const bool is_inside = ours && root_installed(root, ours) != ours;
-    const char *inside =
-        *named == '/' && !is_inside ? root_find(root, root_place(root, named)) : NULL;
-    if (*named && (inside || ours))
-        return inside ? inside : ours;
-    struct stat status;
-    error_set(error, "%s: %s", named, strerror(stat(named, &status) == 0 ? ENOENT : errno));
-    return NULL;
-}
-
-static void add_entry(Audit *audit, const char *path, const char *shown, const char *real)
-{
-    Module *module = catalogue_entry(&audit->catalogue, real);
-    if (!module->is_audited)
-        vec_push(audit->arena, &audit->files, module);
-    if (!module->is_audited || str_eq(path, real)) /* its own name, rather than a symlink's */
-        module->shown = shown;
-    module->is_audited = true;
-    vec_push(audit->arena, &audit->entries, (Entry){path, shown, module});
-}
-
-typedef struct {
-    Audit *audit;
-    const char *named, *real;
-} Walk;
-
-static WalkStep visit(const WalkEntry *entry, void *data)
-{
-    const Walk *walk = data;
-    Audit *audit = walk->audit;
-    const char *shown = path_join(audit->arena, walk->named, path_within(entry->path, walk->real));
-    const char *real = entry->kind == WALK_SYMLINK ? root_find(&audit->root, entry->path) : NULL;
-    if (entry->kind == WALK_FILE)
-        add_entry(audit, entry->path, shown, entry->path);
-    else if (real && path_is_file(real)) /* a view or an environment is made of symlinks */
-        add_entry(audit, entry->path, shown, real);
-    else if (entry->kind == WALK_UNREADABLE)
-        findings_add_unchecked(audit, &(Module){.path = entry->path, .shown = shown},
-                               strerror(entry->reason));
-    return WALK_ON;
-}
-
-static bool gather_path(Audit *audit, const char *named, Modules *named_files, Error *error)
-{
-    Arena *arena = audit->arena;
-    const char *real = tree_locate(audit, named, error);
-    if (!real)
-        return false;
-    const bool is_dir = path_is_dir(real);
-    if (!is_dir && !path_is_file(real))
-        return fail(error, "%s: is neither a file nor a folder", named);
-    if (access(real, R_OK) != 0)
-        return fail(error, "%s: %s", named, strerror(errno));
-    const char *dir = is_dir ? real : path_dir(arena, real);
-    strings_add_once(arena, &audit->prefixes, dir);
-    strings_add_once(arena, &audit->prefixes, folder_prefix(arena, dir));
-    if (is_dir) {
-        walk_tree(arena, real, visit, &(Walk){audit, named, real});
-    } else {
-        add_entry(audit, real, named, real);
-        vec_push(arena, named_files, vec_last(&audit->entries)->module);
-    }
-    return true;
-}
+#include <stdlib.h>
 
 /* A staged file's run path names the folder that it will have: DESTDIR is what comes before. */
-static const char *destdir_of_run_path(Arena *arena, const Module *module)
+static const char *destdir_of_run_path(Arena *arena, const InstalledFile *file)
 {
-    const char *list = module->binary->runpath ? module->binary->runpath : module->binary->rpath;
-    const Strings entries = str_split(arena, list ? list : "", ":");
+    const Strings entries = run_path_split(arena, run_path_of(file->binary), ":");
     vec_each (entry, &entries) {
         const char *prefix =
             **entry == '/' ? folder_prefix(arena, path_normalize(arena, *entry)) : "/";
-        const char *within = strstr(module->path + 1, str_format(arena, "%s/", prefix));
+        const char *within = strstr(file->real + 1, str_format(arena, "%s/", prefix));
         const char *destdir =
-            within ? str_slice(arena, module->path, (size_t)(within - module->path)) : NULL;
+            within ? str_slice(arena, file->real, (size_t)(within - file->real)) : NULL;
         if (destdir && path_is_dir(str_format(arena, "%s%s", destdir, *entry)))
             return destdir;
     }
@@ -138,52 +34,136 @@ static const char *destdir_of_layout(Arena *arena, const char *prefix)
 /* A DESTDIR holds all that is audited; a sysroot of some cross compiler in the tree does not. */
 static bool is_plausible_destdir(const Audit *audit, const char *dir)
 {
-    const char *sysroot = audit->root.sysroot;
+    const char *sysroot = audit->root->sysroot;
     return dir && !str_eq(dir, "/") && !(*sysroot && path_within(dir, sysroot)) &&
            path_within(audit->prefixes.at[0], dir);
 }
 
-static void detect_destdir(Audit *audit)
+static void infer_destdir(Audit *audit, const InstalledFiles *files)
 {
     const char *destdir =
         destdir_of_layout(audit->arena, folder_prefix(audit->arena, audit->prefixes.at[0]));
     for (size_t i = 0; !is_plausible_destdir(audit, destdir); i++) {
-        if (i == audit->files.len)
+        if (i == files->len)
             return;
-        if (module_is_loadable(audit->files.at[i]))
-            destdir = destdir_of_run_path(audit->arena, audit->files.at[i]);
+        if (files->at[i]->binary)
+            destdir = destdir_of_run_path(audit->arena, files->at[i]);
     }
-    audit->root.destdir = destdir;
+    root_infer_destdir(audit->root, destdir);
 }
 
-static bool check_named_files(const Modules *files, Error *error)
+static bool add_path(Audit *audit, InstalledTree *tree, const char *named, Error *error)
 {
-    vec_each (file, files)
-        if (!(*file)->problem && (!(*file)->binary || (*file)->binary->kind == BINARY_OTHER))
-            return fail(error, "%s: is not a program or a shared library", (*file)->shown);
+    if (!installed_add(tree, named, error))
+        return false;
+    const char *real = installed_locate(audit->root, named, error);
+    const char *dir = path_is_dir(real) ? real : path_dir(audit->arena, real);
+    strings_add_once(audit->arena, &audit->prefixes, dir);
+    strings_add_once(audit->arena, &audit->prefixes, folder_prefix(audit->arena, dir));
     return true;
+}
+
+static void create_loader(Audit *audit, BinaryCache *cache)
+{
+    Report *report = audit->check->report;
+    const char *library_path = audit->options->library_path;
+    if (!library_path && !*audit->root->sysroot)
+        library_path = getenv("LD_LIBRARY_PATH");
+    audit->loader = loader_create(audit->check->context, cache, audit->root, library_path);
+    if (audit->root->destdir)
+        vec_push(audit->arena, &report->facts, (Fact){"DESTDIR", audit->root->destdir});
+    if (library_path && *library_path)
+        vec_push(audit->arena, &report->facts, (Fact){"LD_LIBRARY_PATH", library_path});
+}
+
+static void add_namesake(Audit *audit, const char *name, Module *module)
+{
+    Modules *namesakes = map_obtain(audit->arena, &audit->by_name, name, Modules);
+    if (!namesakes->len || *vec_last(namesakes) != module)
+        vec_push(audit->arena, namesakes, module);
+}
+
+static void add_file(Audit *audit, InstalledFile *file)
+{
+    if (!file->binary) {
+        /* A development package's link to the driver leads nowhere on a machine without a GPU. */
+        if (!library_is_driver(file->shown) || root_find(audit->root, file->real))
+            findings_add_unchecked(
+                audit,
+                &(Module){.path = file->real, .shown = file->shown, .location = file->location},
+                file->problem);
+        return;
+    }
+    Module *module = loader_add(audit->loader, file);
+    vec_push(audit->arena, &audit->installed, file);
+    vec_push(audit->arena, &audit->files, module);
+    if (!module_is_loadable(module))
+        return;
+    add_namesake(audit, module_name(module), module);
+    vec_each (name, &file->names)
+        add_namesake(audit, path_base(name->path), module);
 }
 
 bool tree_gather(Audit *audit, Error *error)
 {
-    Modules named_files = {0};
-    vec_each (path, &audit->options->paths)
-        if (!gather_path(audit, *path, &named_files, error))
+    const AuditOptions *options = audit->options;
+    audit->root = root_open(audit->arena, options->sysroot, options->destdir, error);
+    if (!audit->root)
+        return false;
+    InstalledTree tree = {.context = audit->check->context,
+                          .root = audit->root,
+                          .cache = binary_cache_create(audit->check->context),
+                          .expected = "a program or a shared library",
+                          .reads_archives = options->gpus.len > 0};
+    vec_each (path, &options->paths)
+        if (!add_path(audit, &tree, *path, error))
             return false;
-    catalogue_read(&audit->catalogue, &audit->files);
-    if (!audit->options->destdir) {
-        detect_destdir(audit);
-        audit->root.resolved = (Map){0}; /* symlinks may lead elsewhere now */
-    }
-    vec_each (entry, &audit->entries) {
-        if (!module_is_loadable(entry->module))
+    if (!options->destdir)
+        infer_destdir(audit, &tree.files);
+    installed_follow_symlinks(&tree);
+    create_loader(audit, tree.cache);
+    vec_each (file, &tree.files)
+        add_file(audit, *file);
+    return true;
+}
+
+static bool uses_origin(const Binary *binary)
+{
+    vec_each (dependency, &binary->dependencies)
+        if (run_path_count_token(dependency->name, "ORIGIN"))
+            return true;
+    return run_path_of(binary) && run_path_count_token(run_path_of(binary), "ORIGIN");
+}
+
+/* One path in each folder where it may be opened. A library is by its soname, and not as libx.so.
+ */
+static Strings paths_to_open(Arena *arena, const InstalledFile *file, const Module *module)
+{
+    const char *soname = module->binary->soname;
+    const bool is_by_soname = soname && module_is_library(arena, module);
+    Strings paths = {0}, dirs = {0};
+    for (size_t i = 0; !module->is_runnable && i < file->names.len; i++) {
+        const char *path = file->names.at[i].path, *dir = path_dir(arena, path);
+        if ((is_by_soname && !str_eq(path_base(path), soname)) || strings_contain(&dirs, dir) ||
+            (paths.len && !uses_origin(module->binary)))
             continue;
-        const char *names[] = {path_base(entry->path), module_name(entry->module)};
-        array_each (name, names) {
-            Modules *namesakes = map_obtain(audit->arena, &audit->by_name, *name, Modules);
-            if (!namesakes->len || *vec_last(namesakes) != entry->module)
-                vec_push(audit->arena, namesakes, entry->module);
-        }
+        vec_push(arena, &paths, path);
+        vec_push(arena, &dirs, dir);
     }
-    return check_named_files(&named_files, error);
+    return paths.len ? paths : strings_of(arena, module->path);
+}
+
+Images tree_load_each(Audit *audit)
+{
+    Images images = {0};
+    for (size_t i = 0; i < audit->files.len; i++) {
+        Module *module = audit->files.at[i];
+        if (!module_is_loadable(module) ||
+            str_eq(path_base(path_dir(audit->arena, module->path)), "stubs"))
+            continue;
+        const Strings paths = paths_to_open(audit->arena, audit->installed.at[i], module);
+        vec_each (path, &paths)
+            vec_push(audit->arena, &images, image_load(audit->loader, module, *path));
+    }
+    return images;
 }

@@ -1,112 +1,150 @@
-/* The shared diagnosis names the cause where it can. What it cannot know is that a name once was.
- */
 #include "checks/diff/breaks.h"
 
 #include "base/path.h"
 #include "diagnose/diagnose.h"
+#include "diagnose/loading.h"
 #include "diagnose/mca.h"
-#include "diagnose/spelling.h"
 
 #include <stdlib.h>
-
-Finding break_finding(Arena *arena, const File *user, Cause cause, Stage fails_at)
-{
-    const char *name = path_base(user->path);
-    const char *component = mca_component_of_file(arena, name);
-    const char *verb = fails_at == STAGE_BUILD  ? "will no longer link"
-                       : fails_at == STAGE_CALL ? "will fail when called"
-                                                : "will no longer load";
-    return (Finding){.cause = cause,
-                     .fails_at = fails_at,
-                     .component = component,
-                     .file = user->path,
-                     .message = component ? str_format(arena, "component %s %s", component, verb)
-                                          : str_format(arena, "%s %s", name, verb)};
-}
 
 static int compare_name(const void *name, const void *removal)
 {
     return strcmp(name, ((const Removal *)removal)->name);
 }
 
-const Removal *pair_removal(const Pair *pair, const char *name)
+const Removal *pair_removal(const LibraryPair *pair, const char *name)
 {
     return pair->removals.len ? bsearch(name, pair->removals.at, pair->removals.len,
                                         sizeof *pair->removals.at, compare_name)
                               : NULL;
 }
 
-static const char *readable(Arena *arena, const char *name)
+static const char *component_of(Arena *arena, const Module *user)
 {
-    return spelling_of(arena, name).readable;
+    return mca_component_of_file(arena, path_base(user->shown));
 }
 
-static void explain_as_removed(Arena *arena, const Pair *pair, Finding *finding)
+static const char *headline(Arena *arena, const Module *user, const char *outcome)
 {
-    finding->cause = CAUSE_REMOVED_API;
-    finding->why =
-        str_format(arena, "%s no longer has %s", (pair->new ? pair->new : pair->old)->path,
-                   finding->references.len == 1 ? "it" : "them");
-    finding->details = (Strings){0};
-    finding->fixes = (Fixes){0};
-    bool has_no_successor = false;
-    vec_each (reference, &finding->references) {
-        const Removal *removal = pair_removal(pair, reference->name);
-        if (removal && removal->successor)
-            fixes_add_words(arena, &finding->fixes,
-                            str_format(arena, "replace %s, most likely with %s",
-                                       readable(arena, removal->name),
-                                       readable(arena, removal->successor)));
-        else
-            has_no_successor = true;
-    }
-    if (has_no_successor)
-        fixes_add_words(arena, &finding->fixes,
-                        str_format(arena, "port %s to the new release, or keep the old %s for it",
-                                   path_base(finding->file), file_title(pair->old)));
+    const char *component = component_of(arena, user);
+    return component ? str_format(arena, "component %s %s", component, outcome)
+                     : str_format(arena, "%s %s", path_base(user->shown), outcome);
 }
 
-/* Whether the diagnosis merely found nothing, or went by the look of a name. */
-static bool is_uninformed(const Diagnosis *diagnosis)
+/* Who else goes down with it. */
+static Strings needers_of(const Breakage *breakage, const Module *user)
 {
-    const Cause cause = diagnosis->finding.cause;
-    return cause == CAUSE_UNDEFINED_SYMBOL ||
-           (!diagnosis->provider && cause != CAUSE_REMOVED_API && cause != CAUSE_VERSION_MISMATCH &&
-            cause != CAUSE_MPI_MISMATCH);
+    Arena *arena = breakage->upgrade->check->arena;
+    const Strings *needers = map_get(&breakage->needed_by, user->path);
+    Strings lines = {0};
+    for (size_t i = 0; needers && i < needers->len; i++)
+        vec_push(arena, &lines, str_format(arena, "%s needs it", needers->at[i]));
+    return lines;
 }
 
-/* An unresolved symbol's line is its place among the breaks. */
-static void report_diagnosis(const Check *check, const Breaks *breaks, const Diagnosis *diagnosis)
+static void add_finding(Breakage *breakage, const Module *user, const Finding *finding)
 {
-    Arena *arena = check->arena;
-    const Break *first = &breaks->at[diagnosis->undefs.at[0].line];
-    Stage stage = STAGE_CALL;
+    Arena *arena = breakage->upgrade->check->arena;
+    const char *component = finding->component;
+    report_add(breakage->upgrade->check->report, finding);
+    if (finding->severity == SEVERITY_ERROR && component &&
+        !map_has(&breakage->needed_by, user->path) && !str_starts(component, "common-") &&
+        !mca_is_essential(arena, component))
+        vec_push(arena, &breakage->broken_components, component);
+}
+
+static Finding load_failure(const Breakage *breakage, const Module *user, Cause cause)
+{
+    Arena *arena = breakage->upgrade->check->arena;
+    return (Finding){.cause = cause,
+                     .fails_at = STAGE_LOAD,
+                     .component = component_of(arena, user),
+                     .file = user->shown,
+                     .message = headline(arena, user, "will no longer load"),
+                     .details = needers_of(breakage, user)};
+}
+
+static void add_reference(Arena *arena, Finding *finding, const Symbol *symbol)
+{
+    vec_push(arena, &finding->references,
+             (Reference){symbol->name, demangle(arena, symbol->name), NULL, 0});
+}
+
+void breaks_report_library(Breakage *breakage, const Module *user, const LibraryPair *pair,
+                           const char *name)
+{
+    Arena *arena = breakage->upgrade->check->arena;
+    Finding finding = load_failure(
+        breakage, user, pair->foreign ? CAUSE_WRONG_ARCHITECTURE : CAUSE_LIBRARY_NOT_FOUND);
+    finding.why =
+        str_format(arena, "it needs %s, which %s does not have", name, breakage->upgrade->new.path);
+    finding.fixes = fixes_in_words(
+        arena, pair->new ? str_format(arena, "rebuild it against %s, or keep the old %s installed",
+                                      file_title(pair->new), name)
+                         : removals_advice(arena, pair));
+    vec_each (symbol, &user->binary->symbols)
+        if (!pair->new &&symbol_is_need(symbol) && pair_removal(pair, symbol->name))
+            add_reference(arena, &finding, symbol);
+    add_finding(breakage, user, &finding);
+}
+
+void breaks_report_version(Breakage *breakage, const MissingVersion *missing)
+{
+    Arena *arena = breakage->upgrade->check->arena;
+    const Module *user = missing->needer;
+    Finding finding = load_failure(breakage, user, CAUSE_VERSION_MISMATCH);
+    finding.why = str_format(arena, "it needs version %s, which %s no longer defines",
+                             missing->need->version, missing->provider->shown);
+    finding.fixes = fixes_in_words(
+        arena, str_format(arena, "relink %s with the new library", path_base(user->shown)));
+    vec_each (symbol, &user->binary->symbols)
+        if (symbol->version_index == missing->need->index)
+            add_reference(arena, &finding, symbol);
+    add_finding(breakage, user, &finding);
+}
+
+void breaks_report_misbinding(Breakage *breakage, Loader *loader, const Image *image,
+                              const Misbinding *misbinding)
+{
+    const Module *user = misbinding->reference.module;
+    const Finding finding = diagnose_misbinding(
+        &(LoadSetting){loader, image, headline(loader->arena, user, "will use the wrong memory"),
+                       .component = component_of(loader->arena, user)},
+        misbinding);
+    add_finding(breakage, user, &finding);
+}
+
+static Circumstances describe(void *data, const Diagnosis *diagnosis)
+{
+    const Breakage *breakage = data;
+    Arena *arena = breakage->upgrade->check->arena;
+    const Module *user = ((const Break *)diagnosis->undefs.at[0].origin)->user;
+    const Stage stage = diagnosis->finding.fails_at;
     Doubt doubt = DOUBT_UNSEEN;
     vec_each (undef, &diagnosis->undefs) {
-        const Break *broken = &breaks->at[undef->line];
-        stage = broken->fails_at < stage ? broken->fails_at : stage;
+        const Break *broken = undef->origin;
         doubt = broken->doubt < doubt ? broken->doubt : doubt;
     }
-    Finding finding = break_finding(arena, first->user, diagnosis->finding.cause, stage);
-    finding.references = diagnosis->finding.references;
-    finding.why = diagnosis->finding.why;
-    finding.details = diagnosis->finding.details;
-    finding.fixes = diagnosis->finding.fixes;
-    vec_each (reference, &finding.references)
-        reference->line = 0;
-    if (is_uninformed(diagnosis))
-        explain_as_removed(arena, first->pair, &finding);
-    finding.certainty = doubt ? CERTAINTY_LIKELY : CERTAINTY_PROVED;
-    finding.severity = doubt == DOUBT_UNSEEN ? SEVERITY_WARNING : SEVERITY_ERROR;
-    if (doubt == DOUBT_UNSEEN)
-        vec_push(arena, &finding.details, "a library that it needs was not found, and may have it");
-    report_add(check->report, &finding);
+    return (Circumstances){
+        .message = headline(arena, user,
+                            stage == STAGE_BUILD  ? "will no longer link"
+                            : stage == STAGE_CALL ? "will fail when called"
+                                                  : "will no longer load"),
+        .details = doubt == DOUBT_UNSEEN
+                       ? strings_of(arena, "a library that it needs was not found, and may have it")
+                       : needers_of(breakage, user),
+        .is_unproved = doubt != DOUBT_NONE,
+        .may_be_harmless = doubt == DOUBT_UNSEEN};
 }
 
-static Evidence evidence_for(const Check *check, const Pair *pair)
+static Evidence evidence_for(Breakage *breakage, const LibraryPair *pair)
 {
-    Evidence evidence = {
-        .context = check->context, .engine = check->engine, .fails_at = STAGE_LOAD};
+    const Check *check = breakage->upgrade->check;
+    Evidence evidence = {.context = check->context,
+                         .engine = check->engine,
+                         .fails_at = STAGE_LOAD,
+                         .describe = describe,
+                         .data = breakage};
     Map homes = {0};
     if (pair->new)
         vec_push(check->arena, &evidence.in_scope, pair->new->binary);
@@ -116,28 +154,37 @@ static Evidence evidence_for(const Check *check, const Pair *pair)
     return evidence;
 }
 
-static void report_pair(const Check *check, const Pair *pair, const Breaks *breaks)
+static UnresolvedSymbol unresolved_symbol(Arena *arena, const Break *broken)
 {
-    /* One call reads the library once for all users. As "components", they stay apart. */
-    UnresolvedSymbols undefs = {0};
-    vec_each (broken, breaks)
-        if (broken->pair == pair)
-            vec_push(check->arena, &undefs,
-                     (UnresolvedSymbol){.name = broken->name,
-                                        .version = broken->version,
-                                        .file = broken->user->path,
-                                        .line = (unsigned)(broken - breaks->at),
-                                        .component = broken->user->path});
-    if (!undefs.len)
-        return;
-    const Evidence evidence = evidence_for(check, pair);
-    const Diagnoses diagnoses = diagnose(&evidence, &undefs);
-    vec_each (diagnosis, &diagnoses)
-        report_diagnosis(check, breaks, diagnosis);
+    const LibraryPair *pair = broken->pair;
+    const Removal *removal = pair_removal(pair, broken->name);
+    return (UnresolvedSymbol){.name = broken->name,
+                              .version = broken->version,
+                              .file = broken->user->shown,
+                              .component = component_of(arena, broken->user),
+                              .target = broken->user->shown,
+                              .fails_at = broken->fails_at,
+                              .provider = {PROVIDER_DROPPED,
+                                           (pair->new ? pair->new : pair->old)->shown,
+                                           removal ? removal->successor : NULL},
+                              .origin = broken};
 }
 
-void breaks_report(const Upgrade *upgrade, const Breaks *breaks)
+/* One call reads a library once for all its users. */
+void breaks_report(Breakage *breakage)
 {
-    vec_each (pair, &upgrade->pairs)
-        report_pair(upgrade->check, pair, breaks);
+    Arena *arena = breakage->upgrade->check->arena;
+    vec_each (pair, &breakage->upgrade->pairs) {
+        UnresolvedSymbols undefs = {0};
+        vec_each (broken, &breakage->breaks)
+            if (broken->pair == pair)
+                vec_push(arena, &undefs, unresolved_symbol(arena, broken));
+        if (!undefs.len)
+            continue;
+        const Evidence evidence = evidence_for(breakage, pair);
+        const Diagnoses diagnoses = diagnose(&evidence, &undefs);
+        vec_each (diagnosis, &diagnoses)
+            add_finding(breakage, ((const Break *)diagnosis->undefs.at[0].origin)->user,
+                        &diagnosis->finding);
+    }
 }

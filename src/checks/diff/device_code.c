@@ -31,7 +31,7 @@ static FatbinEntries distinct_architectures(Arena *arena, const FatbinEntries *e
     return distinct;
 }
 
-static bool read_code(const Check *check, Arena *arena, const File *file, DeviceCode *code)
+static bool read_code(const Check *check, Arena *arena, const InstalledFile *file, DeviceCode *code)
 {
     const Binary *binary = file->binary;
     Error error;
@@ -43,7 +43,7 @@ static bool read_code(const Check *check, Arena *arena, const File *file, Device
         code->architectures = distinct_architectures(arena, &code->entries);
         return true;
     }
-    report_unchecked(check->report, file->path, error.text);
+    report_unchecked(check->report, file->shown, error.text);
     return false;
 }
 
@@ -63,7 +63,8 @@ static Support support_for(const DeviceCode *code, unsigned sm)
     return best;
 }
 
-static void compare_gpus(Arena *arena, Pair *pair, const DeviceCode *old, const DeviceCode *new)
+static void compare_gpus(Arena *arena, LibraryPair *pair, const DeviceCode *old,
+                         const DeviceCode *new)
 {
     vec_each (entry, &old->architectures) {
         const Support before = support_for(old, entry->arch.sm);
@@ -76,7 +77,7 @@ static void compare_gpus(Arena *arena, Pair *pair, const DeviceCode *old, const 
         vec_push(arena, &pair->lost_gpus, "later GPUs");
 }
 
-static void compare_names(Upgrade *upgrade, Arena *scratch, Pair *pair, const Names *old,
+static void compare_names(Upgrade *upgrade, Arena *scratch, LibraryPair *pair, const Names *old,
                           const Names *new)
 {
     Arena *arena = upgrade->check->arena;
@@ -91,14 +92,14 @@ static void compare_names(Upgrade *upgrade, Arena *scratch, Pair *pair, const Na
             vec_push(arena, &upgrade->added_device, name_of(str_copy(arena, new->at[i].text), 0));
 }
 
-static bool is_unchanged(const Pair *pair)
+static bool is_unchanged(const LibraryPair *pair)
 {
     const Bytes old = pair->old->binary->bytes, new = pair->new->binary->bytes;
     return old.size == new.size &&
            (str_eq(pair->old->real, pair->new->real) || memcmp(old.data, new.data, old.size) == 0);
 }
 
-static void compare_pair(Upgrade *upgrade, Pair *pair)
+static void compare_pair(Upgrade *upgrade, LibraryPair *pair)
 {
     const Check *check = upgrade->check;
     Arena *scratch = arena_create();
@@ -117,7 +118,7 @@ void device_code_compare(Upgrade *upgrade)
 {
     const size_t total = upgrade->pairs.len;
     for (size_t i = 0; i < total; i++) {
-        Pair *pair = &upgrade->pairs.at[i];
+        LibraryPair *pair = &upgrade->pairs.at[i];
         if (pair->new && !is_unchanged(pair))
             compare_pair(upgrade, pair);
         context_progress(upgrade->check->context, "comparing device code", i + 1, total);

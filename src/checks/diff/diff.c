@@ -18,7 +18,9 @@ static const char *coverage(const Upgrade *upgrade)
 
 bool diff_run(const Check *check, const DiffOptions *options, Error *error)
 {
-    Upgrade upgrade = {.check = check};
+    Upgrade upgrade = {.check = check,
+                       .root = root_of_this_machine(check->arena),
+                       .cache = binary_cache_create(check->context)};
     size_t users = 0;
     if (!releases_open(&upgrade, options->old_path, options->new_path, error))
         return false;

@@ -15,12 +15,12 @@ typedef struct {
     size_t begin, end;
     uint32_t owner;
     size_t first, count;
-} Run;
+} SymbolRun;
 
 typedef struct {
-    VEC(Run) runs;
+    VEC(SymbolRun) runs;
     Name *names; /* NULL while counting */
-} Listing;
+} NameListing;
 
 static bool is_interface(const Binary *holder, const Symbol *symbol)
 {
@@ -42,8 +42,8 @@ static bool is_made_by_linker(const Symbol *symbol)
 
 static void list_run(void *data, size_t index)
 {
-    const Listing *listing = data;
-    Run *run = &listing->runs.at[index];
+    const NameListing *listing = data;
+    SymbolRun *run = &listing->runs.at[index];
     size_t count = 0;
     for (size_t i = run->begin; i < run->end; i++) {
         const Symbol *symbol = &run->holder->symbols.at[i];
@@ -59,19 +59,19 @@ static void list_run(void *data, size_t index)
     run->count = count;
 }
 
-static void add_runs(Arena *arena, Listing *listing, const Binary *holder, size_t owner)
+static void add_runs(Arena *arena, NameListing *listing, const Binary *holder, size_t owner)
 {
     for (size_t begin = 0; begin < holder->symbols.len; begin += NAMES_PER_TASK) {
         const size_t left = holder->symbols.len - begin;
         vec_push(arena, &listing->runs,
-                 (Run){holder, begin, begin + (left < NAMES_PER_TASK ? left : NAMES_PER_TASK),
-                       (uint32_t)owner, 0, 0});
+                 (SymbolRun){holder, begin, begin + (left < NAMES_PER_TASK ? left : NAMES_PER_TASK),
+                             (uint32_t)owner, 0, 0});
     }
     vec_each (member, &holder->members)
         add_runs(arena, listing, member, owner);
 }
 
-static Names list_names(const Check *check, Listing *listing)
+static Names list_names(const Check *check, NameListing *listing)
 {
     size_t total = 0;
     pool_run(check->context->jobs, listing->runs.len, list_run, listing);
@@ -93,13 +93,13 @@ static const char *opacity_of(const Binary *binary)
 }
 
 /* Names that cannot be read must not count as removed. */
-static bool is_comparable(const Check *check, const Pair *pair)
+static bool is_comparable(const Check *check, const LibraryPair *pair)
 {
-    const File *files[] = {pair->old, pair->new};
+    const InstalledFile *files[] = {pair->old, pair->new};
     array_each (file, files) {
         const char *reason = *file ? opacity_of((*file)->binary) : NULL;
         if (reason) {
-            report_unchecked(check->report, (*file)->path, reason);
+            report_unchecked(check->report, (*file)->shown, reason);
             return false;
         }
     }
@@ -109,7 +109,7 @@ static bool is_comparable(const Check *check, const Pair *pair)
 /* Tagged with their places among the pairs. */
 static Names old_exports(const Upgrade *upgrade)
 {
-    Listing listing = {0};
+    NameListing listing = {0};
     for (size_t i = 0; i < upgrade->pairs.len; i++)
         if (is_comparable(upgrade->check, &upgrade->pairs.at[i]))
             add_runs(upgrade->check->arena, &listing, upgrade->pairs.at[i].old->binary, i);
@@ -118,15 +118,15 @@ static Names old_exports(const Upgrade *upgrade)
 
 static Names new_exports(const Upgrade *upgrade)
 {
-    Listing listing = {0};
-    const Files *libraries = &upgrade->new.libraries;
+    NameListing listing = {0};
+    const InstalledFiles *libraries = &upgrade->new.libraries;
     for (size_t i = 0; i < libraries->len; i++)
         if (libraries->at[i]->binary)
             add_runs(upgrade->check->arena, &listing, libraries->at[i]->binary, i);
     return list_names(upgrade->check, &listing);
 }
 
-static bool files_contain(const Files *files, const File *file)
+static bool files_contain(const InstalledFiles *files, const InstalledFile *file)
 {
     vec_each (other, files)
         if (*other == file)
@@ -135,14 +135,14 @@ static bool files_contain(const Files *files, const File *file)
 }
 
 /* The libraries of the new release that LIBRARY loads, itself included. */
-static Files loaded_with(const Upgrade *upgrade, File *library)
+static InstalledFiles loaded_with(const Upgrade *upgrade, InstalledFile *library)
 {
-    Files loaded = {0};
+    InstalledFiles loaded = {0};
     vec_push(upgrade->check->arena, &loaded, library);
     for (size_t i = 0; i < loaded.len; i++) {
         const Binary *binary = loaded.at[i]->binary;
         vec_each (name, &binary->needed) {
-            File *needed = file_named(&upgrade->new.by_name, *name, binary);
+            InstalledFile *needed = file_named(&upgrade->new.by_name, *name, binary);
             if (needed && needed->binary && !files_contain(&loaded, needed))
                 vec_push(upgrade->check->arena, &loaded, needed);
         }
@@ -154,17 +154,18 @@ static Files loaded_with(const Upgrade *upgrade, File *library)
 static Scopes views_of_pairs(const Upgrade *upgrade)
 {
     Arena *arena = upgrade->check->arena;
-    const Files *libraries = &upgrade->new.libraries;
+    const InstalledFiles *libraries = &upgrade->new.libraries;
     Scopes scopes = {0};
     Map places = {0};
     vec_each (library, libraries)
         map_put(arena, &places, (*library)->real, library);
     vec_each (pair, &upgrade->pairs) {
-        File **own = pair->new ? map_get(&places, pair->new->real) : NULL;
-        const Files loaded = own ? loaded_with(upgrade, *own) : (Files){0};
+        InstalledFile **own = pair->new ? map_get(&places, pair->new->real) : NULL;
+        const InstalledFiles loaded = own ? loaded_with(upgrade, *own) : (InstalledFiles){0};
         uint32_t *owners = arena_array(arena, uint32_t, loaded.len);
         for (size_t i = 0; i < loaded.len; i++)
-            owners[i] = (uint32_t)((File **)map_get(&places, loaded.at[i]->real) - libraries->at);
+            owners[i] =
+                (uint32_t)((InstalledFile **)map_get(&places, loaded.at[i]->real) - libraries->at);
         scopes_add(arena, &scopes, owners, own ? 1 : 0);
         scopes_add(arena, &scopes, owners, loaded.len);
     }
@@ -172,9 +173,10 @@ static Scopes views_of_pairs(const Upgrade *upgrade)
 }
 
 /* A static library's names are of no use to the users of a shared one, nor the other way round. */
-static const File *new_home(const Upgrade *upgrade, const Pair *pair, uint32_t library)
+static const InstalledFile *new_home(const Upgrade *upgrade, const LibraryPair *pair,
+                                     uint32_t library)
 {
-    const File *owner = upgrade->new.libraries.at[library];
+    const InstalledFile *owner = upgrade->new.libraries.at[library];
     return owner->binary->kind == pair->old->binary->kind && owner != pair->foreign ? owner : NULL;
 }
 
@@ -205,41 +207,41 @@ static Numbering number_names(const Upgrade *upgrade, Names old)
 }
 
 /* Old names, by their places, whose first new namesake is in another library than their own. */
-typedef VEC(size_t) Strays;
+typedef VEC(size_t) MovedNames;
 
-static Names namesakes_of(const Upgrade *upgrade, const Numbering *numbers, const Strays *strays)
+static Names namesakes_of(const Upgrade *upgrade, const Numbering *numbers, const MovedNames *moved)
 {
     Arena *arena = upgrade->check->arena;
     bool *is_wanted = arena_array(arena, bool, numbers->old.len);
-    vec_each (stray, strays)
-        is_wanted[numbers->of_old[*stray]] = true;
-    Names namesakes = {arena_array(arena, Name, strays->len), 0, strays->len};
+    vec_each (place, moved)
+        is_wanted[numbers->of_old[*place]] = true;
+    Names namesakes = {arena_array(arena, Name, moved->len), 0, moved->len};
     for (size_t i = 0; i < upgrade->new_exports.len; i++)
         if (numbers->of_new[i] != NO_MATCH && is_wanted[numbers->of_new[i]])
             vec_push(arena, &namesakes, upgrade->new_exports.at[i]);
     return namesakes;
 }
 
-static void place_strays(Upgrade *upgrade, const Numbering *numbers, const Strays *strays)
+static void place_moved(Upgrade *upgrade, const Numbering *numbers, const MovedNames *moved)
 {
     Arena *arena = upgrade->check->arena;
     const Scopes scopes = views_of_pairs(upgrade);
-    const Names offers = namesakes_of(upgrade, numbers, strays);
+    const Names offers = namesakes_of(upgrade, numbers, moved);
     Names needs = {0};
-    vec_each (stray, strays) {
-        const Name name = numbers->old.at[*stray];
+    vec_each (place, moved) {
+        const Name name = numbers->old.at[*place];
         for (uint32_t view = 0; view < 2; view++)
             vec_push(arena, &needs, (Name){name.text, name.length, 2 * name.tag + view});
     }
     const uint32_t *found = engine_match(upgrade->check->engine, arena, &needs, &offers, &scopes);
-    for (size_t i = 0; i < strays->len; i++) {
-        const Name *name = &numbers->old.at[strays->at[i]];
+    for (size_t i = 0; i < moved->len; i++) {
+        const Name *name = &numbers->old.at[moved->at[i]];
         const uint32_t own = found[2 * i], loaded = found[2 * i + 1];
         if (own != NO_MATCH)
             continue;
-        Pair *pair = &upgrade->pairs.at[name->tag];
+        LibraryPair *pair = &upgrade->pairs.at[name->tag];
         const uint32_t home = loaded == NO_MATCH
-                                  ? numbers->first_export[numbers->of_old[strays->at[i]]]->tag
+                                  ? numbers->first_export[numbers->of_old[moved->at[i]]]->tag
                                   : offers.at[loaded].tag;
         vec_push(arena, loaded == NO_MATCH ? &pair->removals : &pair->handed_down,
                  (Removal){.name = name->text,
@@ -251,17 +253,17 @@ static void place_strays(Upgrade *upgrade, const Numbering *numbers, const Stray
 static void find_removed(Upgrade *upgrade, const Numbering *numbers)
 {
     Arena *arena = upgrade->check->arena;
-    Strays strays = {0};
+    MovedNames moved = {0};
     for (size_t i = 0; i < numbers->old.len; i++) {
         const Name *name = &numbers->old.at[i], *export = numbers->first_export[numbers->of_old[i]];
-        Pair *pair = &upgrade->pairs.at[name->tag];
+        LibraryPair *pair = &upgrade->pairs.at[name->tag];
         if (!export)
             vec_push(arena, &pair->removals, (Removal){.name = name->text, .kinds = NAME_HOST});
         else if (upgrade->new.libraries.at[export->tag] != pair->new)
-            vec_push(arena, &strays, i);
+            vec_push(arena, &moved, i);
     }
-    if (strays.len)
-        place_strays(upgrade, numbers, &strays);
+    if (moved.len)
+        place_moved(upgrade, numbers, &moved);
 }
 
 static void find_added(Upgrade *upgrade, const Numbering *numbers)
@@ -273,7 +275,7 @@ static void find_added(Upgrade *upgrade, const Numbering *numbers)
             added->at[added->len++] = upgrade->new_exports.at[i];
 }
 
-static void find_lost_versions(Arena *arena, Pair *pair)
+static void find_lost_versions(Arena *arena, LibraryPair *pair)
 {
     Map kept = {0};
     vec_each (version, &pair->new->binary->versions)

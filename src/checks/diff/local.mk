@@ -5,9 +5,8 @@ libcudaprobe_la_SOURCES += \
     %D%/device_code.c \
     %D%/device_names.c %D%/device_names.h \
     %D%/diff.c %D%/diff.h \
-    %D%/files.c %D%/files.h \
     %D%/host_names.c \
-    %D%/loading.c %D%/loading.h \
+    %D%/processes.c %D%/processes.h \
     %D%/releases.c \
     %D%/removals.c \
     %D%/successors.c \

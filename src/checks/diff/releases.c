@@ -4,24 +4,70 @@
 #include "base/path.h"
 #include "diagnose/libraries.h"
 
+bool upgrade_read(const Upgrade *upgrade, InstalledTree *tree, const Strings *paths, Error *error)
+{
+    tree->context = upgrade->check->context;
+    tree->root = upgrade->root;
+    tree->cache = upgrade->cache;
+    tree->reads_archives = true;
+    vec_each (path, paths)
+        if (!installed_add(tree, *path, error))
+            return false;
+    installed_follow_symlinks(tree);
+    vec_each (file, &tree->files)
+        if ((*file)->problem)
+            report_unchecked(upgrade->check->report, (*file)->shown, (*file)->problem);
+    return true;
+}
+
+const char *file_title(const InstalledFile *file)
+{
+    return file->binary && file->binary->soname ? file->binary->soname : path_base(file->shown);
+}
+
+void file_register(Arena *arena, Map *by_name, InstalledFile *file)
+{
+    if (file->binary && file->binary->kind != BINARY_SHARED)
+        return;
+    Strings names = strings_of(arena, file_title(file));
+    vec_each (name, &file->names)
+        strings_add_once(arena, &names, path_base(name->path));
+    vec_each (name, &names) {
+        InstalledFiles *namesakes = map_obtain(arena, by_name, *name, InstalledFiles);
+        vec_push(arena, namesakes, file);
+    }
+}
+
+InstalledFile *file_named(const Map *by_name, const char *name, const Binary *needer)
+{
+    const InstalledFiles *namesakes = map_get(by_name, path_base(name));
+    for (size_t i = 0; namesakes && i < namesakes->len; i++) {
+        const Binary *binary = namesakes->at[i]->binary;
+        if (!binary || machine_equal(binary->machine, needer->machine))
+            return namesakes->at[i];
+    }
+    return NULL;
+}
+
 static bool is_named_as_library(const char *name)
 {
     return name_matches(name, "*.so *.so.* *.a *.lib");
 }
 
-static bool is_library(const File *file)
+static bool is_library(const InstalledFile *file)
 {
-    return !file->binary || file->binary->kind == BINARY_SHARED ||
-           file->binary->kind == BINARY_ARCHIVE;
+    return file->binary
+               ? file->binary->kind == BINARY_SHARED || file->binary->kind == BINARY_ARCHIVE
+               : !file->is_folder;
 }
 
-static bool is_static(const File *file)
+static bool is_static(const InstalledFile *file)
 {
     return file->binary ? file->binary->kind == BINARY_ARCHIVE : !strstr(file_title(file), ".so");
 }
 
 /* What a library keeps of its name from one release to the next. */
-static const char *family_of(Arena *arena, const File *file)
+static const char *family_of(Arena *arena, const InstalledFile *file)
 {
     enum { HASH_DIGITS = 8 };
     const char *title = path_base(file_title(file));
@@ -39,31 +85,33 @@ static const char *family_of(Arena *arena, const File *file)
     return str_slice(arena, title, length);
 }
 
-static bool is_stub(Arena *arena, const File *file)
+static bool is_stub(Arena *arena, const InstalledFile *file)
 {
     return file->binary && library_is_stub(arena, file->binary);
 }
 
-static Map group_by_family(Arena *arena, const Files *files)
+static Map group_by_family(Arena *arena, const InstalledFiles *files)
 {
     Map families = {0};
     vec_each (file, files) {
-        Files *family = map_obtain(arena, &families, family_of(arena, *file), Files);
+        InstalledFiles *family =
+            map_obtain(arena, &families, family_of(arena, *file), InstalledFiles);
         vec_push(arena, family, *file);
     }
     return families;
 }
 
 /* Archives without symlinks turn libx.so and libx.so.1 into copies of libx.so.1.2. */
-static bool is_copy(Arena *arena, const File *a, const File *b)
+static bool is_copy(Arena *arena, const InstalledFile *a, const InstalledFile *b)
 {
     return a->binary && b->binary && a->binary->bytes.size == b->binary->bytes.size &&
            str_eq(file_title(a), file_title(b)) &&
-           str_eq(path_dir(arena, a->path), path_dir(arena, b->path));
+           str_eq(path_dir(arena, a->shown), path_dir(arena, b->shown));
 }
 
 /* The library of its FAMILY that says all that FILE could say; or NULL. */
-static File *stand_in_for(Arena *arena, const Files *family, const File *file)
+static InstalledFile *stand_in_for(Arena *arena, const InstalledFiles *family,
+                                   const InstalledFile *file)
 {
     const bool is_file_stub = family->len > 1 && is_stub(arena, file);
     bool is_earlier = true;
@@ -75,23 +123,29 @@ static File *stand_in_for(Arena *arena, const Files *family, const File *file)
     return NULL;
 }
 
-static bool release_open(const Check *check, const char *path, Release *release, Error *error)
+static bool release_open(const Upgrade *upgrade, const char *path, LibraryRelease *release,
+                         Error *error)
 {
-    Arena *arena = check->arena;
-    Files files = {0}, libraries = {0};
-    if (!files_gather(check, path, &(FileFilter){.wants = is_named_as_library}, &files, error))
+    Arena *arena = upgrade->check->arena;
+    InstalledTree tree = {.expected = "a shared or static library", .wants = is_named_as_library};
+    const Strings paths = strings_of(arena, path);
+    if (!upgrade_read(upgrade, &tree, &paths, error))
         return false;
-    *release = (Release){.path = path, .is_one_file = !path_is_dir(path)};
-    vec_each (file, &files)
+    *release = (LibraryRelease){path, path_real(arena, path), .is_one_file = !path_is_dir(path)};
+    InstalledFiles libraries = {0};
+    vec_each (file, &tree.files) {
+        release->is_partly_unread |= (*file)->is_folder;
         if (is_library(*file))
             vec_push(arena, &libraries, *file);
+    }
     const Map families = group_by_family(arena, &libraries);
     vec_each (file, &libraries) {
-        File *stand_in = stand_in_for(arena, map_get(&families, family_of(arena, *file)), *file);
-        if (stand_in)
-            strings_append(arena, &stand_in->names, &(*file)->names);
-        else
+        InstalledFile *stand_in =
+            stand_in_for(arena, map_get(&families, family_of(arena, *file)), *file);
+        if (!stand_in)
             vec_push(arena, &release->libraries, *file);
+        for (size_t i = 0; stand_in && i < (*file)->names.len; i++)
+            vec_push(arena, &stand_in->names, (*file)->names.at[i]);
     }
     vec_each (library, &release->libraries)
         file_register(arena, &release->by_name, *library);
@@ -109,9 +163,10 @@ static size_t common_ending(const char *a, const char *b)
     return length;
 }
 
-static const char *folder_within(Arena *arena, const Release *release, const File *file)
+static const char *folder_within(Arena *arena, const LibraryRelease *release,
+                                 const InstalledFile *file)
 {
-    return str_format(arena, "/%s", path_dir(arena, file->path + strlen(release->path)));
+    return str_format(arena, "/%s", path_dir(arena, file->shown + strlen(release->path)));
 }
 
 static Machine machine_of(const Binary *binary)
@@ -119,7 +174,7 @@ static Machine machine_of(const Binary *binary)
     return binary->members.len ? binary->members.at[0].machine : binary->machine;
 }
 
-static bool is_for_other_processor(const File *old, const File *new)
+static bool is_for_other_processor(const InstalledFile *old, const InstalledFile *new)
 {
     if (!new->binary)
         return false;
@@ -128,12 +183,13 @@ static bool is_for_other_processor(const File *old, const File *new)
 }
 
 /* Of several in a family: the same soname, then the likest folder, then the last by name. */
-static Pair choose_partner(const Upgrade *upgrade, File *old, const Files *family)
+static LibraryPair choose_partner(const Upgrade *upgrade, InstalledFile *old,
+                                  const InstalledFiles *family)
 {
     enum { SAME_SONAME = 1 << 20 };
     Arena *arena = upgrade->check->arena;
     const char *folder = folder_within(arena, &upgrade->old, old);
-    Pair pair = {.old = old};
+    LibraryPair pair = {.old = old};
     size_t best = 0;
     vec_each (new, family) {
         const size_t likeness = (str_eq(file_title(old), file_title(*new)) ? SAME_SONAME : 0) +
@@ -153,12 +209,14 @@ static void pair_libraries(Upgrade *upgrade)
     const Map families = group_by_family(arena, &upgrade->new.libraries);
     const bool are_two_files = upgrade->old.is_one_file && upgrade->new.is_one_file;
     vec_each (old, &upgrade->old.libraries) {
-        const Files *family =
+        const InstalledFiles *family =
             are_two_files ? &upgrade->new.libraries : map_get(&families, family_of(arena, *old));
         if (!(*old)->binary || (!family && upgrade->new.is_one_file))
             continue;
-        const Pair pair = choose_partner(upgrade, *old, family ? family : &(Files){0});
-        if (!pair.new || pair.new->binary) /* a damaged one is unchecked, and not gone */
+        const LibraryPair pair =
+            choose_partner(upgrade, *old, family ? family : &(InstalledFiles){0});
+        /* One that is damaged, or may lie in a closed folder, is unchecked and not gone. */
+        if (pair.new ? pair.new->binary != NULL : !upgrade->new.is_partly_unread)
             vec_push(arena, &upgrade->pairs, pair);
     }
 }
@@ -166,13 +224,13 @@ static void pair_libraries(Upgrade *upgrade)
 bool releases_open(Upgrade *upgrade, const char *old_path, const char *new_path, Error *error)
 {
     const Check *check = upgrade->check;
-    if (!release_open(check, old_path, &upgrade->old, error) ||
-        !release_open(check, new_path, &upgrade->new, error))
+    if (!release_open(upgrade, old_path, &upgrade->old, error) ||
+        !release_open(upgrade, new_path, &upgrade->new, error))
         return false;
     pair_libraries(upgrade);
     vec_each (pair, &upgrade->pairs)
-        context_trace(check->context, "%s: compared with %s", pair->old->path,
-                      pair->new ? pair->new->path : "nothing");
+        context_trace(check->context, "%s: compared with %s", pair->old->shown,
+                      pair->new ? pair->new->shown : "nothing");
     if (upgrade->pairs.len || check->report->unchecked.len)
         return true;
     return upgrade->old.libraries.len

@@ -10,7 +10,7 @@
 enum { MOST_SPELLED_OUT = 32, WIDEST_NAME = 100 };
 
 /* Each gets a finding of its own in each library. */
-typedef enum { GROUP_GONE, GROUP_RENAMED, GROUP_MOVED, GROUP_DEVICE, GROUP_COUNT } Group;
+typedef enum { GROUP_GONE, GROUP_RENAMED, GROUP_MOVED, GROUP_DEVICE, GROUP_COUNT } RemovalGroup;
 
 static bool is_other_entry_point(const char *name, const char *successor)
 {
@@ -19,7 +19,7 @@ static bool is_other_entry_point(const char *name, const char *successor)
            strncmp(name, successor, length) == 0;
 }
 
-static Group group_of(const Removal *removal)
+static RemovalGroup group_of(const Removal *removal)
 {
     if (removal->kinds != NAME_HOST)
         return GROUP_DEVICE;
@@ -53,17 +53,17 @@ static void add_name(const Check *check, Finding *finding, const Removal *remova
     vec_push(arena, &finding->references, reference);
 }
 
-static Finding warning_for(const Pair *pair, Cause cause)
+static Finding warning_for(const LibraryPair *pair, Cause cause)
 {
     return (Finding){.severity = SEVERITY_WARNING,
                      .cause = cause,
                      .fails_at =
                          pair->old->binary->kind == BINARY_SHARED ? STAGE_LOAD : STAGE_BUILD,
-                     .file = pair->new ? pair->new->path : pair->old->path,
+                     .file = pair->new ? pair->new->shown : pair->old->shown,
                      .references_label = "lacks"};
 }
 
-static const char *device_count(Arena *arena, const Pair *pair)
+static const char *device_count(Arena *arena, const LibraryPair *pair)
 {
     size_t kernels = 0, functions = 0;
     vec_each (removal, &pair->removals)
@@ -77,7 +77,7 @@ static const char *device_count(Arena *arena, const Pair *pair)
     return strings_join(arena, &counts, " and ");
 }
 
-static void describe(Arena *arena, const Pair *pair, Group group, Finding *finding)
+static void describe(Arena *arena, const LibraryPair *pair, RemovalGroup group, Finding *finding)
 {
     static const struct {
         Cause cause;
@@ -108,7 +108,7 @@ static void describe(Arena *arena, const Pair *pair, Group group, Finding *findi
     }
 }
 
-static void report_names(const Check *check, const Pair *pair)
+static void report_names(const Check *check, const LibraryPair *pair)
 {
     Finding findings[GROUP_COUNT];
     array_each (finding, findings)
@@ -122,12 +122,12 @@ static void report_names(const Check *check, const Pair *pair)
         }
         add_name(check, &findings[group_of(removal)], removal);
     }
-    for (Group group = 0; group < GROUP_COUNT; group++)
+    for (RemovalGroup group = 0; group < GROUP_COUNT; group++)
         if (findings[group].references.len)
             describe(check->arena, pair, group, report_add(check->report, &findings[group]));
 }
 
-const char *removals_advice(Arena *arena, const Pair *pair)
+const char *removals_advice(Arena *arena, const LibraryPair *pair)
 {
     const char *title = file_title(pair->old), *name = library_name_of_file(arena, title);
     const ApiChange *change = name ? library_change(name) : NULL;
@@ -146,7 +146,7 @@ const char *removals_advice(Arena *arena, const Pair *pair)
     return str_format(arena, "keep the old %s installed, or build without it", title);
 }
 
-static void report_gone(const Upgrade *upgrade, const Pair *pair)
+static void report_gone(const Upgrade *upgrade, const LibraryPair *pair)
 {
     const Check *check = upgrade->check;
     Arena *arena = check->arena;
@@ -155,7 +155,7 @@ static void report_gone(const Upgrade *upgrade, const Pair *pair)
     finding.message = str_format(arena, "%s is gone, with its %s", file_title(pair->old),
                                  str_count(arena, pair->removals.len, "symbol"));
     finding.why = pair->foreign
-                      ? str_format(arena, "%s is for another processor", pair->foreign->path)
+                      ? str_format(arena, "%s is for another processor", pair->foreign->shown)
                       : str_format(arena, "%s has no library of that name", upgrade->new.path);
     finding.references_label = "had";
     finding.fixes = fixes_in_words(arena, removals_advice(arena, pair));
@@ -164,7 +164,7 @@ static void report_gone(const Upgrade *upgrade, const Pair *pair)
     report_add(check->report, &finding);
 }
 
-static void report_versions(const Check *check, const Pair *pair)
+static void report_versions(const Check *check, const LibraryPair *pair)
 {
     Arena *arena = check->arena;
     Finding finding = warning_for(pair, CAUSE_VERSION_MISMATCH);
@@ -176,7 +176,7 @@ static void report_versions(const Check *check, const Pair *pair)
     report_add(check->report, &finding);
 }
 
-static void report_gpus(const Check *check, const Pair *pair)
+static void report_gpus(const Check *check, const LibraryPair *pair)
 {
     Arena *arena = check->arena;
     Finding finding = warning_for(pair, CAUSE_GPU_ARCHITECTURE);
@@ -188,15 +188,16 @@ static void report_gpus(const Check *check, const Pair *pair)
     report_add(check->report, &finding);
 }
 
-static Finding *add_note(const Check *check, const Pair *pair, Cause cause, const char *message)
+static Finding *add_note(const Check *check, const LibraryPair *pair, Cause cause,
+                         const char *message)
 {
     return report_add(check->report, &(Finding){.severity = SEVERITY_NOTE,
                                                 .cause = cause,
-                                                .file = pair->new->path,
+                                                .file = pair->new->shown,
                                                 .message = message});
 }
 
-static void report_notes(const Check *check, const Pair *pair)
+static void report_notes(const Check *check, const LibraryPair *pair)
 {
     Arena *arena = check->arena;
     const char *before = file_title(pair->old), *after = file_title(pair->new);
@@ -218,7 +219,7 @@ static void report_notes(const Check *check, const Pair *pair)
 }
 
 /* NVIDIA names a library's one version node after its soname, whose change has a note already. */
-static bool has_only_lost_its_soname(const Pair *pair)
+static bool has_only_lost_its_soname(const LibraryPair *pair)
 {
     const char *before = file_title(pair->old);
     return pair->lost_versions.len == 1 && str_eq(pair->lost_versions.at[0], before) &&
@@ -257,7 +258,7 @@ void removals_add_json(const Upgrade *upgrade)
     const Report *report = upgrade->check->report;
     json_t *removed = json_array(), *libraries = json_array();
     vec_each (pair, &upgrade->pairs) {
-        json_t *old = report_json_text(report, pair->old->path);
+        json_t *old = report_json_text(report, pair->old->shown);
         vec_each (removal, &pair->removals)
             json_array_append_new(removed,
                                   json_pack("{so so sO so}", "symbol",
@@ -267,7 +268,7 @@ void removals_add_json(const Upgrade *upgrade)
         json_array_append_new(
             libraries,
             json_pack("{so so so so}", "old", old, "new",
-                      report_json_text(report, pair->new ? pair->new->path : NULL),
+                      report_json_text(report, pair->new ? pair->new->shown : NULL),
                       "removed_versions", report_json_texts(report, &pair->lost_versions),
                       "lost_architectures", report_json_texts(report, &pair->lost_gpus)));
     }

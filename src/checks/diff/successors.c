@@ -85,7 +85,7 @@ static bool is_in_table(const Removal *removal)
 
 static void prepare_pair(void *pairs, size_t index)
 {
-    Pair *pair = (Pair *)pairs + index;
+    LibraryPair *pair = (LibraryPair *)pairs + index;
     merge_repeats(&pair->removals);
     merge_repeats(&pair->handed_down);
     vec_each (removal, &pair->removals)

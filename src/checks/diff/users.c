@@ -1,35 +1,103 @@
-/* Whom the upgrade breaks: a reference that the old release satisfies, and nothing does after it.
- */
+/* Whom the upgrade breaks: a reference that the old release satisfies, and nothing does after. */
 #include "checks/diff/breaks.h"
-#include "checks/diff/loading.h"
+#include "checks/diff/processes.h"
 
 #include "base/path.h"
 #include "diagnose/advice.h"
-#include "diagnose/mca.h"
-#include "diagnose/spelling.h"
+
+/* One user, in the process that it makes before and after the upgrade. */
+typedef struct {
+    Module *module;
+    const Image *before, *after;   /* AFTER is NULL if the upgrade does not concern it */
+    VEC(const LibraryPair *) lost; /* libraries that it needs, and would not find */
+    Strings lost_versions;         /* that have been reported already */
+} ReleaseUser;
 
 typedef struct {
     const Upgrade *upgrade;
     Arena *arena;
-    Loader loader;
-    Files users; /* those that were named, and then the libraries that they load */
-    size_t named_count;
-    Map known;   /* their real paths */
-    Map loaders; /* from a user's path to the Strings of those that need it */
-    Map removed; /* from a host name to the first Pair that has lost it */
-    Breaks breaks;
-} Survey;
+    UpgradeLoader *processes;
+    Binder *binder;
+    VEC(ReleaseUser) users; /* those that were named, and then the libraries that they load */
+    Map known;              /* their real paths */
+    Map removed;            /* from a host name to the first LibraryPair that has lost it */
+    Map defined_by_objects; /* those of them that a named object defines */
+    Breakage breakage;
+} UserCheck;
 
-/* One user, in the process that it makes before and after the upgrade. */
-typedef struct {
-    const File *file;
-    bool is_named;
-    Loaded before, after;
-    VEC(const Pair *) lost; /* libraries that it needs, and would not find */
-    Strings lost_versions;  /* that have been reported already */
-} User;
+static void add_user(UserCheck *check, Module *module)
+{
+    if (module->binary && map_add(check->arena, &check->known, module->path))
+        vec_push(check->arena, &check->users, (ReleaseUser){.module = module});
+}
 
-static bool is_lost(const User *user, const Pair *pair)
+/* Loading */
+
+static bool needs_removed_name(const UserCheck *check, const Symbol *symbol)
+{
+    return symbol_is_need(symbol) && map_has(&check->removed, symbol->name);
+}
+
+static bool is_concerned(const UserCheck *check, const Image *before)
+{
+    vec_each (member, &before->members)
+        if (member->module != before->subject && processes_pair(check->processes, member->module))
+            return true;
+    vec_each (symbol, &before->subject->binary->symbols)
+        if (needs_removed_name(check, symbol))
+            return true;
+    return false;
+}
+
+/* A library that stays as it is may use the release in its turn. */
+static void add_libraries_as_users(UserCheck *check, const Image *before)
+{
+    Arena *arena = check->arena;
+    const Module *user = before->subject;
+    vec_each (dependency, &user->binary->dependencies) {
+        Module *library = image_dependency(check->processes->loader, before, dependency->name);
+        if (!library || processes_pair(check->processes, library) ||
+            (!library->is_in_tree &&
+             file_named(&check->upgrade->new.by_name, dependency->name, user->binary)))
+            continue;
+        vec_push(arena, map_obtain(arena, &check->breakage.needed_by, library->path, Strings),
+                 user->shown);
+        add_user(check, library);
+    }
+}
+
+static void expect_object(UserCheck *check, const Binary *object)
+{
+    vec_each (symbol, &object->symbols)
+        if (needs_removed_name(check, symbol))
+            binder_expect_name(check->binder, symbol->name);
+    vec_each (member, &object->members)
+        expect_object(check, member);
+}
+
+/* All is loaded before anything is bound, so that the core joins the names in one go. */
+static void load_user(UserCheck *check, size_t index)
+{
+    Module *module = check->users.at[index].module;
+    if (!module_is_loadable(module)) {
+        expect_object(check, module->binary);
+        vec_each (symbol, &module->binary->symbols)
+            if (symbol_is_export(symbol) && map_has(&check->removed, symbol->name))
+                map_add(check->arena, &check->defined_by_objects, symbol->name);
+        return;
+    }
+    const Image *before = processes_load(check->processes, module, BEFORE);
+    add_libraries_as_users(check, before);
+    if (is_concerned(check, before)) {
+        check->users.at[index].before = before;
+        check->users.at[index].after = processes_load(check->processes, module, AFTER);
+        binder_expect_module(check->binder, module);
+    }
+}
+
+/* Comparing */
+
+static bool is_lost(const ReleaseUser *user, const LibraryPair *pair)
 {
     vec_each (lost, &user->lost)
         if (*lost == pair)
@@ -37,247 +105,168 @@ static bool is_lost(const User *user, const Pair *pair)
     return false;
 }
 
-static void report_lost_library(const Survey *survey, const User *user, const Pair *pair,
-                                const char *name)
+static void check_libraries(UserCheck *check, ReleaseUser *user)
 {
-    Arena *arena = survey->arena;
-    Finding finding = break_finding(
-        arena, user->file, pair->foreign ? CAUSE_WRONG_ARCHITECTURE : CAUSE_LIBRARY_NOT_FOUND,
-        STAGE_LOAD);
-    finding.why =
-        str_format(arena, "it needs %s, which %s does not have", name, survey->upgrade->new.path);
-    finding.fixes = fixes_in_words(
-        arena, pair->new ? str_format(arena, "rebuild it against %s, or keep the old %s installed",
-                                      file_title(pair->new), name)
-                         : removals_advice(arena, pair));
-    vec_each (symbol, &user->file->binary->symbols)
-        if (!pair->new &&symbol_is_need(symbol) && pair_removal(pair, symbol->name))
-            vec_push(arena, &finding.references,
-                     (Reference){symbol->name, demangle(arena, symbol->name), NULL, 0});
-    report_add(survey->upgrade->check->report, &finding);
-}
-
-static void report_lost_version(const Survey *survey, const User *user, const File *library,
-                                const VersionNeed *need)
-{
-    Arena *arena = survey->arena;
-    Finding finding = break_finding(arena, user->file, CAUSE_VERSION_MISMATCH, STAGE_LOAD);
-    finding.why = str_format(arena, "it needs version %s, which %s no longer defines",
-                             need->version, library->path);
-    finding.fixes = fixes_in_words(
-        arena, str_format(arena, "relink %s with the new library", path_base(user->file->path)));
-    vec_each (symbol, &user->file->binary->symbols)
-        if (symbol->version_index == need->index)
-            vec_push(arena, &finding.references,
-                     (Reference){symbol->name, demangle(arena, symbol->name), NULL, 0});
-    report_add(survey->upgrade->check->report, &finding);
-}
-
-/* The loader only warns of a library that has no version nodes at all. */
-static void check_versions(const Survey *survey, User *user, const char *name, const Pair *pair,
-                           const File *new)
-{
-    vec_each (need, &user->file->binary->version_needs) {
-        if (need->is_weak || !str_eq(need->library, name) || !new->binary->versions.len ||
-            !strings_contain(&pair->old->binary->versions, need->version) ||
-            strings_contain(&new->binary->versions, need->version))
-            continue;
-        report_lost_version(survey, user, new, need);
-        vec_push(survey->arena, &user->lost_versions, need->version);
-    }
-}
-
-static void note_loaded(Survey *survey, const File *user, File *library)
-{
-    Arena *arena = survey->arena;
-    vec_push(arena, map_obtain(arena, &survey->loaders, library->path, Strings), user->path);
-    if (map_add(arena, &survey->known, library->real))
-        vec_push(arena, &survey->users, library);
-}
-
-static void check_libraries(Survey *survey, User *user)
-{
-    Loader *loader = &survey->loader;
-    vec_each (name, &user->file->binary->needed) {
-        File *old = loader_find(loader, user->file, *name, BEFORE);
-        const File *new = loader_find(loader, user->file, *name, AFTER);
-        const Pair *pair = loader_pair(loader, old);
-        if (!pair && old && old->binary && old == new)
-            note_loaded(survey, user->file, old);
-        if (pair && !new) {
-            report_lost_library(survey, user, pair, *name);
-            vec_push(survey->arena, &user->lost, pair);
-        } else if (pair && new->binary) {
-            check_versions(survey, user, *name, pair, new);
+    const Binary *binary = user->module->binary;
+    vec_each (dependency, &binary->dependencies) {
+        const char *name = dependency->name;
+        const LibraryPair *pair = processes_pair(
+            check->processes, image_dependency(check->processes->loader, user->before, name));
+        if (pair && dependency->kind != DEPENDENCY_AUXILIARY &&
+            !file_named(&check->upgrade->new.by_name, name, binary)) {
+            breaks_report_library(&check->breakage, user->module, pair, name);
+            vec_push(check->arena, &user->lost, pair);
         }
     }
 }
 
-static bool is_exported_by_a_user(Survey *survey, const char *name)
+/* What the loader's model finds after the upgrade, and did not find before. */
+static void check_new_faults(UserCheck *check, ReleaseUser *user)
 {
-    for (size_t i = 0; i < survey->named_count; i++)
-        if (survey->users.at[i]->binary &&
-            loader_offers(&survey->loader, survey->users.at[i], name, NULL))
+    const BoundImage after = binder_bind_subject(check->binder, user->after);
+    vec_each (missing, &after.versions) {
+        const Module *old = image_find(user->before, missing->need->library);
+        const LibraryPair *pair = processes_pair(check->processes, old);
+        if (!pair || !missing->provider || is_lost(user, pair) ||
+            !strings_contain(&old->binary->versions, missing->need->version))
+            continue;
+        breaks_report_version(&check->breakage, missing);
+        vec_push(check->arena, &user->lost_versions, missing->need->version);
+    }
+    vec_each (misbinding, &after.misbound) {
+        const Symbol *reference = misbinding->reference.symbol;
+        const Occurrence *source = binder_lookup(check->binder, user->before, reference);
+        if (source && !symbol_misbinds(reference, source->symbol))
+            breaks_report_misbinding(&check->breakage, check->processes->loader, user->after,
+                                     misbinding);
+    }
+}
+
+static bool is_defined_by_a_user(UserCheck *check, const char *name)
+{
+    const Occurrences *definitions = binder_definitions(check->binder, name);
+    vec_each (definition, definitions)
+        if (definition->module->is_in_tree && !processes_pair(check->processes, definition->module))
             return true;
-    return false;
+    return map_has(&check->defined_by_objects, name);
 }
 
 /* A plugin or an object may count on a library that it does not link. */
-static void check_unlinked(Survey *survey, const User *user, const Symbol *symbol, Stage stage)
+static void check_unlinked(UserCheck *check, const ReleaseUser *user, const Symbol *symbol,
+                           Stage stage)
 {
-    const Pair *pair = map_get(&survey->removed, symbol->name);
-    if (!pair || !user->is_named || symbol->version || user->file->binary->kind == BINARY_PROGRAM ||
-        pair_removal(pair, symbol->name)->new_home || is_exported_by_a_user(survey, symbol->name))
+    const LibraryPair *pair = map_get(&check->removed, symbol->name);
+    if (!pair || !user->module->is_in_tree || symbol->version ||
+        user->module->binary->kind == BINARY_PROGRAM ||
+        pair_removal(pair, symbol->name)->new_home || is_defined_by_a_user(check, symbol->name))
         return;
-    vec_push(survey->arena, &survey->breaks,
-             (Break){user->file, pair, symbol->name, NULL, stage,
-                     user->before.is_incomplete ? DOUBT_UNSEEN : DOUBT_UNLINKED});
+    const bool is_unseen = user->before && processes_is_incomplete(check->processes, user->before);
+    vec_push(check->arena, &check->breakage.breaks,
+             (Break){user->module, pair, symbol->name, NULL, stage,
+                     is_unseen ? DOUBT_UNSEEN : DOUBT_UNLINKED});
 }
 
-static void check_reference(Survey *survey, const User *user, const Symbol *symbol, Stage stage)
+static void check_reference(UserCheck *check, const ReleaseUser *user, const Symbol *symbol,
+                            Stage stage)
 {
-    Loader *loader = &survey->loader;
-    const File *source = loader_bind(loader, &user->before.files, symbol->name, symbol->version);
-    const Pair *pair = loader_pair(loader, source);
+    const Occurrence *source = binder_lookup(check->binder, user->before, symbol);
+    const LibraryPair *pair = processes_pair(check->processes, source ? source->module : NULL);
     if (!source)
-        check_unlinked(survey, user, symbol, stage);
-    if (!pair || (!pair->new &&is_lost(user, pair)))
+        check_unlinked(check, user, symbol, stage);
+    if (!pair || (!pair->new &&is_lost(user, pair)) ||
+        binder_lookup(check->binder, user->after, symbol))
         return;
     /* A user that must be relinked anyway gets the new versions then. */
     const bool is_relinked =
         is_lost(user, pair) ||
         (symbol->version && strings_contain(&user->lost_versions, symbol->version));
-    const char *version = is_relinked ? NULL : symbol->version;
-    if (loader_bind(loader, &user->after.files, symbol->name, version))
+    const Symbol unversioned = {.name = symbol->name};
+    const Occurrence *other = binder_lookup(check->binder, user->after, &unversioned);
+    const bool has_other_version = other && (other->module != user->module || !symbol->is_defined);
+    if (is_relinked && has_other_version)
         return;
-    const bool has_other_version = loader_bind(loader, &user->after.files, symbol->name, NULL);
-    const bool is_unseen = user->after.is_incomplete && !user->before.is_incomplete;
-    vec_push(survey->arena, &survey->breaks,
-             (Break){user->file, pair, symbol->name, has_other_version ? version : NULL, stage,
-                     is_unseen ? DOUBT_UNSEEN : DOUBT_NONE});
+    const bool is_unseen = processes_is_incomplete(check->processes, user->after) &&
+                           !processes_is_incomplete(check->processes, user->before);
+    vec_push(check->arena, &check->breakage.breaks,
+             (Break){user->module, pair, symbol->name, has_other_version ? symbol->version : NULL,
+                     stage, is_unseen ? DOUBT_UNSEEN : DOUBT_NONE});
 }
 
-static bool is_concerned(const Survey *survey, const User *user)
+static void check_loadable(UserCheck *check, ReleaseUser *user)
 {
-    vec_each (library, &user->before.files)
-        if (loader_pair(&survey->loader, *library))
-            return true;
-    vec_each (symbol, &user->file->binary->symbols)
-        if (symbol_is_need(symbol) && map_has(&survey->removed, symbol->name))
-            return true;
-    return false;
-}
-
-static void check_loadable(Survey *survey, User *user)
-{
-    const Binary *binary = user->file->binary;
-    check_libraries(survey, user);
-    user->before = loader_load(&survey->loader, user->file, BEFORE);
-    if (!is_concerned(survey, user))
-        return;
-    user->after = loader_load(&survey->loader, user->file, AFTER);
-    Error error;
-    const SymbolUse *uses = binary_read_uses(survey->arena, binary, &error);
-    if (!uses) {
-        report_unchecked(survey->upgrade->check->report, user->file->path, error.text);
-        return;
-    }
-    vec_each (symbol, &binary->symbols) {
-        const SymbolUse use = uses[symbol->index];
-        if (use == USE_COPY || (use != USE_NEVER && symbol_is_need(symbol)))
-            check_reference(survey, user, symbol, use == USE_AT_CALL ? STAGE_CALL : STAGE_LOAD);
+    Module *module = user->module;
+    check_libraries(check, user);
+    check_new_faults(check, user);
+    vec_each (symbol, &module->binary->symbols) {
+        const SymbolUse use = symbol_is_import(check->arena, module, symbol)
+                                  ? module_use(check->arena, module, symbol)
+                                  : USE_NEVER;
+        if (use != USE_NEVER)
+            check_reference(check, user, symbol, use == USE_AT_CALL ? STAGE_CALL : STAGE_LOAD);
     }
 }
 
-static void check_objects(Survey *survey, const User *user, const Binary *objects, size_t count)
+static void check_objects(UserCheck *check, const ReleaseUser *user, const Binary *objects,
+                          size_t count)
 {
     Map settled = {0};
     for (size_t i = 0; i < count; i++)
         vec_each (symbol, &objects[i].symbols)
-            if (symbol_is_offer(symbol) && map_has(&survey->removed, symbol->name))
-                map_add(survey->arena, &settled, symbol->name);
+            if (symbol_is_offer(symbol) && map_has(&check->removed, symbol->name))
+                map_add(check->arena, &settled, symbol->name);
     for (size_t i = 0; i < count; i++)
         vec_each (symbol, &objects[i].symbols)
             if (symbol_is_need(symbol) && !map_has(&settled, symbol->name))
-                check_unlinked(survey, user, symbol, STAGE_BUILD);
+                check_unlinked(check, user, symbol, STAGE_BUILD);
 }
 
-static void check_user(Survey *survey, size_t index)
+static void check_user(UserCheck *check, ReleaseUser *user)
 {
-    User user = {.file = survey->users.at[index], .is_named = index < survey->named_count};
-    const Binary *binary = user.file->binary;
-    if (!binary)
-        return;
+    const Module *module = user->module;
+    const Binary *binary = module->binary;
     if (binary->kind == BINARY_ARCHIVE)
-        check_objects(survey, &user, binary->members.at, binary->members.len);
+        check_objects(check, user, binary->members.at, binary->members.len);
     else if (binary->kind == BINARY_OBJECT)
-        check_objects(survey, &user, binary, 1);
-    else
-        check_loadable(survey, &user);
+        check_objects(check, user, binary, 1);
+    else if (user->after)
+        check_loadable(check, user);
+    if (module->problem || binary->opaque)
+        report_unchecked(check->upgrade->check->report, module->shown,
+                         module->problem ? module->problem : binary->opaque);
 }
 
-static bool gather_users(Survey *survey, const Strings *paths, Error *error)
+static void advise_leaving_out(const UserCheck *check)
 {
-    const Upgrade *upgrade = survey->upgrade;
-    Arena *arena = survey->arena;
-    const FileFilter filter = {.shunned = strings_of(arena, path_real(arena, upgrade->old.path),
-                                                     path_real(arena, upgrade->new.path))};
-    vec_each (path, paths) {
-        Files files = {0};
-        if (!files_gather(upgrade->check, *path, &filter, &files, error))
-            return false;
-        if (!files.len && !path_is_dir(*path))
-            return fail(error, "%s: is not a program, a library or an object", *path);
-        vec_each (file, &files)
-            if (map_add(arena, &survey->known, (*file)->real))
-                vec_push(arena, &survey->users, *file);
-    }
-    survey->named_count = survey->users.len;
-    return true;
-}
-
-static void index_removals(Survey *survey)
-{
-    vec_each (pair, &survey->upgrade->pairs)
-        vec_each (removal, &pair->removals)
-            if (removal->kinds & NAME_HOST && !map_has(&survey->removed, removal->name))
-                map_put(survey->arena, &survey->removed, removal->name, pair);
-}
-
-/* Says who else goes down with each broken file, and which components can be left out. */
-static void close_findings(const Survey *survey)
-{
-    Arena *arena = survey->arena;
-    Report *report = survey->upgrade->check->report;
-    Advice advice = {.project = project_mca()};
-    vec_each (entry, &report->findings) {
-        Finding *finding = *entry;
-        if (finding->severity != SEVERITY_ERROR)
-            continue;
-        const Strings *loaders = map_get(&survey->loaders, finding->file);
-        for (size_t i = 0; loaders && i < loaders->len; i++)
-            vec_push(arena, &finding->details, str_format(arena, "%s needs it", loaders->at[i]));
-        if (finding->component && !loaders && !str_starts(finding->component, "common-") &&
-            !mca_is_essential(arena, finding->component))
-            vec_push(arena, &advice.parts, finding->component);
-    }
-    vec_each (user, &survey->users)
-        if ((*user)->binary && advice.parts.len && !advice.configure_args.len)
-            advice.configure_args = advice_recorded_arguments(arena, (*user)->binary);
-    advise(report, &advice);
+    Advice advice = {.project = project_mca(), .parts = check->breakage.broken_components};
+    vec_each (user, &check->users)
+        if (advice.parts.len && !advice.configure_args.len)
+            advice.configure_args = advice_recorded_arguments(check->arena, user->module->binary);
+    advise(check->upgrade->check->report, &advice);
 }
 
 bool users_check(const Upgrade *upgrade, const Strings *paths, size_t *count, Error *error)
 {
-    Survey survey = {.upgrade = upgrade, .arena = upgrade->check->arena};
-    if (!gather_users(&survey, paths, error))
+    Arena *arena = upgrade->check->arena;
+    InstalledTree tree = {.expected = "a program, a library or an object",
+                          .shunned = strings_of(arena, upgrade->old.real, upgrade->new.real)};
+    if (!upgrade_read(upgrade, &tree, paths, error))
         return false;
-    survey.loader = loader_open(upgrade, &survey.users);
-    index_removals(&survey);
-    for (size_t i = 0; i < survey.users.len; i++)
-        check_user(&survey, i);
-    breaks_report(upgrade, &survey.breaks);
-    close_findings(&survey);
-    *count = survey.named_count;
+    UserCheck check = {upgrade, arena, processes_open(upgrade, &tree.files),
+                       .breakage.upgrade = upgrade};
+    check.binder = binder_create(check.processes->loader, upgrade->check->engine);
+    vec_each (pair, &upgrade->pairs)
+        vec_each (removal, &pair->removals)
+            if (removal->kinds & NAME_HOST && !map_has(&check.removed, removal->name))
+                map_put(arena, &check.removed, removal->name, pair);
+    vec_each (file, &tree.files)
+        if ((*file)->binary)
+            add_user(&check, loader_add(check.processes->loader, *file));
+    *count = check.users.len;
+    for (size_t i = 0; i < check.users.len; i++)
+        load_user(&check, i);
+    vec_each (user, &check.users)
+        check_user(&check, user);
+    breaks_report(&check.breakage);
+    advise_leaving_out(&check);
     return true;
 }

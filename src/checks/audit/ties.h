@@ -10,12 +10,12 @@ typedef enum {
 } Tie;
 
 /* REST is what the plugin lacks in the candidate's process. */
-Tie evidence_weigh(const Inquiry *inquiry, const Candidate *candidate, const Shortfall *rest);
+Tie tie_of(const HostSearch *search, const HostCandidate *candidate, const BoundImage *rest);
 /* A program that the plugin takes names from speaks for the other plugins of its folder too. */
-void evidence_note_folder(const Inquiry *inquiry, const Candidate *candidate);
+void tie_note_folder(const HostSearch *search, const HostCandidate *candidate);
 
 /* Whether it is an audited program of the plugin's prefix, where at most MOST can open plugins. */
-bool is_neighbour(const Inquiry *inquiry, const Candidate *candidate, size_t most);
-/* Whether it is worth a trial though it has none of the names that the plugin lacks. */
-bool is_placed_as_host(const Inquiry *inquiry, const Candidate *candidate);
+bool is_neighbour(const HostSearch *search, const HostCandidate *candidate, size_t most);
+/* Whether it is worth trying though it has none of the names that the plugin lacks. */
+bool is_placed_as_host(const HostSearch *search, const HostCandidate *candidate);
 bool has_mca_core(const Image *image);

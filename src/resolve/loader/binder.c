@@ -1,4 +1,4 @@
-#include "checks/audit/binder.h"
+#include "resolve/loader/binder.h"
 
 #include "core/bulk.h"
 
@@ -9,12 +9,14 @@ enum { SIEVE_BITS = 19 };
 
 typedef struct {
     Occurrences definitions; /* by rising module id */
-} Wanted;
+    bool has_thread_local;   /* among them */
+} WantedName;
 
 typedef struct {
     const Symbol *symbol;
-    const Wanted *wanted;
+    const WantedName *wanted;
     uint32_t last_provider; /* most processes that have this file have that one too */
+    bool is_thread_local;   /* a copy of the symbol's, which spares reading it */
 } Import;
 
 /* What is kept for each module. */
@@ -22,37 +24,38 @@ typedef struct {
     VEC(Import) imports;
     bool is_expected;
     size_t last_binding; /* the number of the latest image that it was a member of */
-} Slot;
+} ModuleImports;
 
 struct Binder {
     Arena *arena;
     Engine *engine;
-    const Catalogue *catalogue;
+    const Modules *modules;
     Map wanted;
     uint8_t *sieve; /* a bit for the loader's hash of each wanted name */
-    VEC(Slot) slots;
+    VEC(ModuleImports) slots;
     size_t joined_names, joined_modules;
     size_t bindings;
 };
 
-Binder *binder_create(Arena *arena, Engine *engine, const Catalogue *catalogue)
+Binder *binder_create(Loader *loader, Engine *engine)
 {
+    Arena *arena = loader->arena;
     Binder *binder = arena_new(arena, Binder);
     *binder = (Binder){.arena = arena,
                        .engine = engine,
-                       .catalogue = catalogue,
+                       .modules = &loader->modules,
                        .sieve = arena_array(arena, uint8_t, (1 << SIEVE_BITS) / 8)};
     return binder;
 }
 
 static void make_slots(Binder *binder)
 {
-    while (binder->slots.len < binder->catalogue->all.len)
-        vec_push(binder->arena, &binder->slots, (Slot){0});
+    while (binder->slots.len < binder->modules->len)
+        vec_push(binder->arena, &binder->slots, (ModuleImports){0});
 }
 
 /* A program's copy of a library's data looks like a definition, and still needs the original. */
-static bool is_import(Arena *arena, Module *module, const Symbol *symbol)
+bool symbol_is_import(Arena *arena, Module *module, const Symbol *symbol)
 {
     return symbol_is_need(symbol) ||
            (module->is_runnable && symbol->is_defined && !symbol->is_function &&
@@ -64,10 +67,10 @@ static uint32_t place_in_sieve(uint32_t hash)
     return hash * 0x9e3779b1U >> (32 - SIEVE_BITS);
 }
 
-static const Wanted *want(Binder *binder, const char *name)
+static const WantedName *want(Binder *binder, const char *name)
 {
     const size_t known = binder->wanted.entries.len;
-    const Wanted *wanted = map_obtain(binder->arena, &binder->wanted, name, Wanted);
+    const WantedName *wanted = map_obtain(binder->arena, &binder->wanted, name, WantedName);
     if (binder->wanted.entries.len > known) {
         const uint32_t place = place_in_sieve(loader_hash(name));
         binder->sieve[place / 8] |= (uint8_t)(1U << place % 8);
@@ -82,34 +85,40 @@ static bool may_be_wanted(const Binder *binder, const Binary *binary, const Symb
     return symbol_is_export(symbol) && (!hash || binder->sieve[place / 8] >> place % 8 & 1);
 }
 
-static void expect_module(Binder *binder, Module *module)
+void binder_expect_name(Binder *binder, const char *name)
 {
+    want(binder, name);
+}
+
+void binder_expect_module(Binder *binder, Module *module)
+{
+    make_slots(binder);
     Arena *arena = binder->arena;
-    Slot *slot = &binder->slots.at[module->id];
+    ModuleImports *slot = &binder->slots.at[module->id];
     if (slot->is_expected)
         return;
     slot->is_expected = true;
     size_t count = 0;
     vec_each (symbol, &module->binary->symbols)
-        count += is_import(arena, module, symbol);
+        count += symbol_is_import(arena, module, symbol);
     vec_reserve(arena, &slot->imports, count);
     vec_each (symbol, &module->binary->symbols)
-        if (is_import(arena, module, symbol))
-            vec_push(arena, &slot->imports, (Import){symbol, want(binder, symbol->name), NOBODY});
+        if (symbol_is_import(arena, module, symbol))
+            vec_push(arena, &slot->imports,
+                     (Import){symbol, want(binder, symbol->name), NOBODY, symbol->is_thread_local});
 }
 
-/* A subject that its host has loaded already is judged all the same. */
-static bool is_judged(const Image *image, size_t index)
+/* A subject that its host has loaded already is bound all the same. */
+static bool is_own(const Image *image, size_t index)
 {
     return index >= image->first_own || image->members.at[index].module == image->subject;
 }
 
 void binder_expect(Binder *binder, const Image *image)
 {
-    make_slots(binder);
     for (size_t i = 0; i < image->members.len; i++)
-        if (is_judged(image, i))
-            expect_module(binder, image->members.at[i].module);
+        if (is_own(image, i))
+            binder_expect_module(binder, image->members.at[i].module);
 }
 
 static Names exports_of(const Binder *binder, Arena *arena, Module *const *modules, size_t count)
@@ -148,9 +157,11 @@ static void join(Binder *binder, Module *const *modules, size_t count, size_t fi
         vec_each (symbol, &modules[i]->binary->symbols) {
             const uint32_t name =
                 may_be_wanted(binder, modules[i]->binary, symbol) ? *match++ : NO_MATCH;
-            Wanted *wanted = name == NO_MATCH ? NULL : entries[first_name + name].value;
-            if (wanted)
-                vec_push(binder->arena, &wanted->definitions, (Occurrence){modules[i], symbol});
+            WantedName *wanted = name == NO_MATCH ? NULL : entries[first_name + name].value;
+            if (!wanted)
+                continue;
+            vec_push(binder->arena, &wanted->definitions, (Occurrence){modules[i], symbol});
+            wanted->has_thread_local |= symbol->is_thread_local;
         }
     }
     arena_destroy(scratch);
@@ -158,7 +169,7 @@ static void join(Binder *binder, Module *const *modules, size_t count, size_t fi
 
 static void catch_up(Binder *binder)
 {
-    const Modules *all = &binder->catalogue->all;
+    const Modules *all = binder->modules;
     join(binder, all->at, binder->joined_modules, binder->joined_names);
     join(binder, all->at + binder->joined_modules, all->len - binder->joined_modules, 0);
     binder->joined_modules = all->len;
@@ -168,8 +179,9 @@ static void catch_up(Binder *binder)
 
 const Occurrences *binder_definitions(Binder *binder, const char *name)
 {
+    const WantedName *wanted = want(binder, name);
     catch_up(binder);
-    return &((const Wanted *)map_get(&binder->wanted, name))->definitions;
+    return &wanted->definitions;
 }
 
 /* The rules of check_match() in glibc's dl-lookup.c. */
@@ -217,6 +229,17 @@ const Occurrence *binder_definition_in(Binder *binder, const Image *image, const
     return ask_each_member(image, NULL, binder_definitions(binder, name));
 }
 
+const Occurrence *binder_lookup(Binder *binder, const Image *image, const Symbol *reference)
+{
+    return ask_each_member(image, reference, binder_definitions(binder, reference->name));
+}
+
+bool symbol_misbinds(const Symbol *reference, const Symbol *definition)
+{
+    return reference->is_thread_local != definition->is_thread_local;
+}
+
+/* Any member that would do. Which one the loader takes seldom matters, and costs more to tell. */
 static uint32_t find_provider(const Binder *binder, const Image *image, const Symbol *reference,
                               const Occurrences *definitions)
 {
@@ -231,66 +254,100 @@ static uint32_t find_provider(const Binder *binder, const Image *image, const Sy
     return NOBODY;
 }
 
-static void bind_symbols(const Binder *binder, Module *module, Shortfall *shortfall)
+static void bind_symbols(const Binder *binder, Module *module, BoundImage *bound)
 {
+    Arena *arena = binder->arena;
     vec_each (import, &binder->slots.at[module->id].imports) {
-        if (is_member(binder, import->last_provider))
-            continue;
-
-        import->last_provider =
-            find_provider(binder, shortfall->image, import->symbol, &import->wanted->definitions);
-        if (import->last_provider == NOBODY &&
-            module_use(binder->arena, module, import->symbol) != USE_NEVER)
-            vec_push(binder->arena, &shortfall->unbound, (Occurrence){module, import->symbol});
+        const Occurrence reference = {module, import->symbol};
+        const Occurrences *definitions = &import->wanted->definitions;
+        if (!is_member(binder, import->last_provider))
+            import->last_provider =
+                find_provider(binder, bound->image, import->symbol, definitions);
+        if (import->last_provider == NOBODY) {
+            if (module_use(arena, module, import->symbol) != USE_NEVER)
+                vec_push(arena, &bound->unbound, reference);
+        } else if (import->is_thread_local || import->wanted->has_thread_local) {
+            const Occurrence *first = ask_each_member(bound->image, import->symbol, definitions);
+            if (symbol_misbinds(import->symbol, first->symbol) &&
+                module_use(arena, module, import->symbol) != USE_NEVER)
+                vec_push(arena, &bound->misbound, (Misbinding){reference, *first});
+        }
     }
 }
 
-static bool exports(const Binary *binary, const char *name)
+/* As ask_each_member(), for a name that was not joined: a weak reference is looked up too. */
+static const Module *first_definer(const Image *image, const Symbol *reference)
 {
-    vec_each (symbol, &binary->symbols)
-        if (symbol_is_export(symbol) && str_eq(symbol->name, name))
-            return true;
-    return false;
+    vec_each (member, &image->members)
+        vec_each (symbol, &member->module->binary->symbols)
+            if (symbol_is_export(symbol) && str_eq(symbol->name, reference->name) &&
+                accepts(reference, symbol))
+                return member->module;
+    return NULL;
 }
 
-/* A library that defines no version passes, unless it has no table of versions to bind against. */
-static bool is_fatal(const Binary *needer, const Binary *provider, const VersionNeed *need)
+/*
+ * A library that defines no version gets only a warning. But if it has no table of versions at all,
+ * an assertion fails as soon as a reference with a version is bound to it.
+ */
+static bool is_fatal(Arena *arena, const Image *image, Module *needer,
+                     const MissingVersion *missing)
 {
+    const Binary *provider = missing->provider->binary;
     if (provider->versions.len || provider->version_needs.len)
-        return provider->versions.len > 0;
-    vec_each (symbol, &needer->symbols)
-        if (symbol->version_index == need->index && exports(provider, symbol->name))
+        return provider->versions.len > 0 && !missing->need->is_weak;
+    vec_each (symbol, &needer->binary->symbols)
+        if (symbol->version_index == missing->need->index &&
+            module_use(arena, needer, symbol) != USE_NEVER &&
+            first_definer(image, symbol) == missing->provider)
             return true;
     return false;
 }
 
-static void check_versions(Arena *arena, const Module *module, Shortfall *shortfall)
+/* The file of a version need is sought by its name as spelled, among those that are loaded. */
+static void check_versions(Arena *arena, Module *module, BoundImage *bound)
 {
+    const Image *image = bound->image;
     vec_each (need, &module->binary->version_needs) {
-        const Module *provider = image_find(shortfall->image, need->library);
-        if (!provider || need->is_weak ||
-            strings_contain(&provider->binary->versions, need->version))
-            continue;
-        MissingVersions *list = is_fatal(module->binary, provider->binary, need)
-                                    ? &shortfall->versions
-                                    : &shortfall->unversioned;
-        vec_push(arena, list, (MissingVersion){module, provider, need});
+        const MissingVersion missing = {module, image_find(image, need->library), need};
+        if (!missing.provider) {
+            if (!image->missing.len &&
+                (strchr(need->library, '$') || (!image->host && image->subject->is_runnable)))
+                vec_push(arena, &bound->versions, missing);
+        } else if (!strings_contain(&missing.provider->binary->versions, need->version)) {
+            if (is_fatal(arena, image, module, &missing))
+                vec_push(arena, &bound->versions, missing);
+            else if (!need->is_weak)
+                vec_push(arena, &bound->unversioned, missing);
+        }
     }
 }
 
-Shortfall binder_bind(Binder *binder, const Image *image)
+static BoundImage bind_members(Binder *binder, const Image *image, bool subject_only)
 {
-    binder_expect(binder, image);
     catch_up(binder);
     binder->bindings++;
     vec_each (member, &image->members)
         binder->slots.at[member->module->id].last_binding = binder->bindings;
-    Shortfall shortfall = {.image = image};
+    BoundImage bound = {.image = image};
     for (size_t i = 0; i < image->members.len; i++) {
-        if (is_judged(image, i)) {
-            bind_symbols(binder, image->members.at[i].module, &shortfall);
-            check_versions(binder->arena, image->members.at[i].module, &shortfall);
+        Module *module = image->members.at[i].module;
+        if (subject_only ? module == image->subject : is_own(image, i)) {
+            bind_symbols(binder, module, &bound);
+            check_versions(binder->arena, module, &bound);
         }
     }
-    return shortfall;
+    return bound;
+}
+
+BoundImage binder_bind(Binder *binder, const Image *image)
+{
+    binder_expect(binder, image);
+    return bind_members(binder, image, false);
+}
+
+BoundImage binder_bind_subject(Binder *binder, const Image *image)
+{
+    binder_expect_module(binder, image->subject);
+    return bind_members(binder, image, true);
 }

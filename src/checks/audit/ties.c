@@ -1,4 +1,4 @@
-#include "checks/audit/evidence.h"
+#include "checks/audit/ties.h"
 
 #include "base/path.h"
 
@@ -15,48 +15,48 @@ bool has_mca_core(const Image *image)
 }
 
 /* An interpreter does not count: it is there for its scripts, which may open anything. */
-bool is_neighbour(const Inquiry *inquiry, const Candidate *candidate, size_t most)
+bool is_neighbour(const HostSearch *search, const HostCandidate *candidate, size_t most)
 {
     const Module *program = candidate->host->image->subject;
-    return candidate->nearness && inquiry->nearby_programs <= most && program->is_runnable &&
-           program->is_audited && !python_release(path_base(program->path));
+    return candidate->nearness && search->nearby_programs <= most && program->is_runnable &&
+           program->is_in_tree && !python_release(path_base(program->path));
 }
 
-static bool hosts_a_sibling(const Inquiry *inquiry, const Candidate *candidate)
+static bool hosts_a_sibling(const HostSearch *search, const HostCandidate *candidate)
 {
-    const Hosts *hosts = candidates_of_folder(inquiry);
+    const Hosts *hosts = candidates_of_folder(search);
     for (size_t i = 0; hosts && i < hosts->len; i++)
         if (hosts->at[i] == candidate->host)
             return true;
     return false;
 }
 
-bool is_placed_as_host(const Inquiry *inquiry, const Candidate *candidate)
+bool is_placed_as_host(const HostSearch *search, const HostCandidate *candidate)
 {
-    return is_neighbour(inquiry, candidate, FEW_PROGRAMS) || hosts_a_sibling(inquiry, candidate);
+    return is_neighbour(search, candidate, FEW_PROGRAMS) || hosts_a_sibling(search, candidate);
 }
 
 /* Of the names that the plugin lacks, less those of the libraries that any process has. */
 typedef struct {
     size_t wanted, given;
     size_t given_by_tree;
-} Gifts;
+} SuppliedNames;
 
-static Gifts count_gifts(const Inquiry *inquiry, const Image *host)
+static SuppliedNames count_supplied(const HostSearch *search, const Image *host)
 {
-    Gifts gifts = {0};
-    vec_each (reference, &inquiry->alone.unbound) {
+    SuppliedNames names = {0};
+    vec_each (reference, &search->alone.unbound) {
         const Occurrence *definition =
-            binder_definition_in(inquiry->pool->audit->binder, host, reference->symbol->name);
+            binder_definition_in(search->pool->audit->binder, host, reference->symbol->name);
         if (definition && name_matches(module_name(definition->module),
                                        "lib[cm].so* libdl.so* libpthread.so* librt.so* ld-*.so* "
                                        "lib*c++.so* libgcc_s.so* libgomp.so* libgfortran.so*"))
             continue;
-        gifts.wanted++;
-        gifts.given += definition != NULL;
-        gifts.given_by_tree += definition && definition->module->is_audited;
+        names.wanted++;
+        names.given += definition != NULL;
+        names.given_by_tree += definition && definition->module->is_in_tree;
     }
-    return gifts;
+    return names;
 }
 
 static bool is_all_named_like(const Module *module, const Occurrences *references)
@@ -68,11 +68,11 @@ static bool is_all_named_like(const Module *module, const Occurrences *reference
 }
 
 /* Whether all that is left is named as the API of HOST, or of a library that the two share. */
-static bool expects_its_api(const Image *host, const Shortfall *rest)
+static bool expects_its_api(const Image *host, const BoundImage *rest)
 {
     vec_each (name, &rest->image->subject->binary->needed) {
         const Module *library = image_find(host, *name);
-        if (library && library->is_audited && is_all_named_like(library, &rest->unbound))
+        if (library && library->is_in_tree && is_all_named_like(library, &rest->unbound))
             return true;
     }
     return is_all_named_like(host->subject, &rest->unbound);
@@ -93,22 +93,22 @@ static const Map *private_names(HostPool *pool, const Module *module)
 }
 
 /* As a program does that was linked without -rdynamic. */
-static bool keeps_a_name_to_itself(HostPool *pool, const Image *host, const Shortfall *rest)
+static bool keeps_a_name_to_itself(HostPool *pool, const Image *host, const BoundImage *rest)
 {
     vec_each (member, &host->members)
         vec_each (reference, &rest->unbound)
-            if (member->module->is_audited &&
+            if (member->module->is_in_tree &&
                 map_has(private_names(pool, member->module), reference->symbol->name))
                 return true;
     return false;
 }
 
 /* lib/NAME and lib/NAME-1.2 belong to the program NAME, and lib/plugins to whichever there is. */
-static bool is_in_folder_of(const Inquiry *inquiry, const Candidate *candidate)
+static bool is_in_folder_of(const HostSearch *search, const HostCandidate *candidate)
 {
     const char *program = path_base(candidate->host->image->subject->path);
-    const char *inside = path_within(inquiry->subject->path, candidate->host->prefix);
-    const Strings folders = str_split(inquiry->arena, path_dir(inquiry->arena, inside), "/");
+    const char *inside = path_within(search->subject->location, candidate->host->prefix);
+    const Strings folders = str_split(search->arena, path_dir(search->arena, inside), "/");
     vec_each (folder, &folders) {
         if (folder_is_for_libraries(*folder) || str_eq(*folder, "libexec"))
             continue;
@@ -131,53 +131,53 @@ static bool names_file(const Module *program, const char *name)
     return false;
 }
 
-static bool is_tied_to_neighbour(const Inquiry *inquiry, const Candidate *candidate,
-                                 const Shortfall *rest, Gifts gifts)
+static bool is_tied_to_neighbour(const HostSearch *search, const HostCandidate *candidate,
+                                 const BoundImage *rest, SuppliedNames names)
 {
     const Image *host = candidate->host->image;
-    if (is_neighbour(inquiry, candidate, 1) &&
-        (gifts.given || !gifts.wanted || image_count_gaps(rest->image) ||
+    if (is_neighbour(search, candidate, 1) &&
+        (names.given || !names.wanted || count_missing_libraries(rest->image) ||
          expects_its_api(host, rest)))
         return true;
-    if (!is_neighbour(inquiry, candidate, FEW_PROGRAMS))
+    if (!is_neighbour(search, candidate, FEW_PROGRAMS))
         return false;
     /* Searching whole files is the last resort. */
-    return candidate->own_votes || (inquiry->has_looked_outside &&
-                                    (names_file(host->subject, path_base(inquiry->subject->path)) ||
-                                     keeps_a_name_to_itself(inquiry->pool, host, rest)));
+    return candidate->own_votes || (search->has_looked_outside &&
+                                    (names_file(host->subject, path_base(search->subject->path)) ||
+                                     keeps_a_name_to_itself(search->pool, host, rest)));
 }
 
-Tie evidence_weigh(const Inquiry *inquiry, const Candidate *candidate, const Shortfall *rest)
+Tie tie_of(const HostSearch *search, const HostCandidate *candidate, const BoundImage *rest)
 {
     const Image *host = candidate->host->image;
-    if (candidate->host->is_named || candidate->has_python || image_has(host, inquiry->subject))
+    if (candidate->host->is_named || candidate->has_python || image_has(host, search->subject))
         return TIE_CLEAR;
-    const Gifts gifts = count_gifts(inquiry, host);
-    const bool gives_most = gifts.given && 2 * gifts.given >= gifts.wanted;
-    if (inquiry->is_mca && has_mca_core(host))
-        return candidate->nearness || gives_most || image_has(inquiry->alone.image, host->subject)
+    const SuppliedNames names = count_supplied(search, host);
+    const bool gives_most = names.given && 2 * names.given >= names.wanted;
+    if (search->is_mca && has_mca_core(host))
+        return candidate->nearness || gives_most || image_has(search->alone.image, host->subject)
                    ? TIE_CLEAR
                    : TIE_NONE;
-    if (is_tied_to_neighbour(inquiry, candidate, rest, gifts))
+    if (is_tied_to_neighbour(search, candidate, rest, names))
         return TIE_CLEAR;
-    if ((candidate->nearness || host->subject->is_audited) && gives_most &&
-        !image_count_gaps(rest->image))
+    if ((candidate->nearness || host->subject->is_in_tree) && gives_most &&
+        !count_missing_libraries(rest->image))
         return candidate->own_votes ? TIE_CLEAR : TIE_LIKELY;
-    if (is_neighbour(inquiry, candidate, FEW_PROGRAMS) &&
-        (gifts.given_by_tree || is_in_folder_of(inquiry, candidate)))
+    if (is_neighbour(search, candidate, FEW_PROGRAMS) &&
+        (names.given_by_tree || is_in_folder_of(search, candidate)))
         return TIE_LIKELY;
-    return hosts_a_sibling(inquiry, candidate) ? TIE_LIKELY : TIE_NONE;
+    return hosts_a_sibling(search, candidate) ? TIE_LIKELY : TIE_NONE;
 }
 
-void evidence_note_folder(const Inquiry *inquiry, const Candidate *candidate)
+void tie_note_folder(const HostSearch *search, const HostCandidate *candidate)
 {
-    Arena *arena = inquiry->arena;
+    Arena *arena = search->arena;
     const Image *host = candidate->host->image;
-    const char *folder = path_dir(arena, inquiry->subject->path);
-    if (inquiry->is_plugin && !inquiry->needs_python && !folder_is_for_libraries(folder) &&
-        host->subject->is_runnable && candidate->nearness && !hosts_a_sibling(inquiry, candidate) &&
-        count_gifts(inquiry, host).given) {
-        Hosts *hosts = map_obtain(arena, &inquiry->pool->by_folder, folder, Hosts);
+    const char *folder = path_dir(arena, search->subject->location);
+    if (search->is_plugin && !search->needs_python && !folder_is_for_libraries(folder) &&
+        host->subject->is_runnable && candidate->nearness && !hosts_a_sibling(search, candidate) &&
+        count_supplied(search, host).given) {
+        Hosts *hosts = map_obtain(arena, &search->pool->by_folder, folder, Hosts);
         vec_push(arena, hosts, candidate->host);
     }
 }

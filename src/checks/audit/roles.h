@@ -1,0 +1,19 @@
+/* What a file is for, as far as its name, its place and its symbols tell. */
+#pragma once
+
+#include "resolve/loader/loader.h"
+
+/* Whether it is made to be linked with, as against opened by a host. */
+bool module_is_library(Arena *arena, const Module *module);
+/* lib/ucx/libuct_cuda.so.0 is named as a library, but lies where no linker looks. */
+bool module_is_below_library_folder(Arena *arena, const Module *module);
+/* Whether it is a library of an MCA project that opens, or holds, that project's components. */
+bool module_is_mca_core(const Module *module);
+bool name_is_mca_core(const char *name);
+/* The MCA component that it is, by the name of its file; or NULL. */
+const char *module_component(Arena *arena, const Module *module);
+
+/* Whether it exports a name that starts as NAME does, up to the first underscore. */
+bool module_exports_namespace(const Module *module, const char *name);
+/* Whether TEXT occurs anywhere in the file, as a name that it passes to dlopen() would. */
+bool module_mentions(const Module *module, const char *text);

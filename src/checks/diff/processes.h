@@ -1,0 +1,28 @@
+/*
+ * What a file loads before the upgrade, and what it would load after it. Whether it finds the
+ * release at all is audit's question: here a library of the release is found wherever it lies.
+ */
+#pragma once
+
+#include "checks/diff/upgrade.h"
+#include "resolve/loader/image.h"
+
+typedef enum { BEFORE, AFTER } Epoch;
+
+typedef struct {
+    const Upgrade *upgrade;
+    Loader *loader;
+    Epoch epoch;
+    Map pairs;     /* by the real path of the old library */
+    Map own_names; /* the user's libraries, for file_named() */
+    Map own_files; /* their real paths */
+} UpgradeLoader;
+
+UpgradeLoader *processes_open(const Upgrade *upgrade, const InstalledFiles *own);
+/* After the upgrade, a library with another soname stands in, as it would once USER is relinked. */
+const Image *processes_load(UpgradeLoader *processes, Module *user, Epoch epoch);
+
+/* The pair whose old library this is, or NULL. MODULE may be NULL. */
+const LibraryPair *processes_pair(const UpgradeLoader *processes, const Module *module);
+/* Whether IMAGE lacks a library that is neither the driver's nor gone with the upgrade. */
+bool processes_is_incomplete(const UpgradeLoader *processes, const Image *image);
