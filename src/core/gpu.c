@@ -48,17 +48,17 @@ static StagingBuffer open_buffer(Gpu *gpu, char *bytes)
 }
 
 /* Huge pages of our own are pinned in a quarter of the time that the driver's own take. */
-static void open_lanes(Gpu *gpu, Arena *arena, unsigned jobs)
+static void open_buffers(Gpu *gpu, Arena *arena, unsigned jobs)
 {
-    gpu->lane_count = smaller(jobs, MOST_LANES);
-    const size_t bytes = (size_t)STAGING_BYTES * 2 * gpu->lane_count;
+    gpu->thread_count = smaller(jobs, MOST_DOUBLE_BUFFERS);
+    const size_t bytes = (size_t)STAGING_BYTES * 2 * gpu->thread_count;
     char *memory = bulk_array(arena, char, bytes);
     if (!gpu_call(gpu, "pin host memory", pin, memory, bytes, 0))
         return;
     gpu->pinned = memory;
-    for (size_t i = 0; i < gpu->lane_count; i++)
-        gpu->lanes[i] = (Lane){open_buffer(gpu, memory + 2 * i * STAGING_BYTES),
-                               open_buffer(gpu, memory + (2 * i + 1) * STAGING_BYTES)};
+    for (size_t i = 0; i < gpu->thread_count; i++)
+        gpu->buffers[i] = (DoubleBuffer){open_buffer(gpu, memory + 2 * i * STAGING_BYTES),
+                                         open_buffer(gpu, memory + (2 * i + 1) * STAGING_BYTES)};
 }
 
 void gpu_start(Gpu *gpu, const Context *run)
@@ -74,7 +74,7 @@ void gpu_start(Gpu *gpu, const Context *run)
                    DRIVER_ATTRIBUTE_MULTIPROCESSORS, gpu->device);
     gpu->multiprocessors = (unsigned)multiprocessors;
     gpu->memory = usable_memory(gpu);
-    open_lanes(gpu, run->arena, run->jobs);
+    open_buffers(gpu, run->arena, run->jobs);
     context_trace(run, "GPU: ready, with %zu MiB to use", gpu->memory >> 20);
 }
 

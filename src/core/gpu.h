@@ -11,7 +11,7 @@
 
 /* Smaller staging buffers would leave the bus idle between copies, and larger ones fall out of the
  * cache. */
-enum { MOST_LANES = 16, STAGING_BYTES = 2 << 20 };
+enum { MOST_DOUBLE_BUFFERS = 16, STAGING_BYTES = 2 << 20 };
 
 typedef struct {
     char *bytes;  /* pinned, STAGING_BYTES of them */
@@ -21,7 +21,7 @@ typedef struct {
 /* One thread's way over the bus: it fills one staging buffer while the other is being copied. */
 typedef struct {
     StagingBuffer filling, leaving;
-} Lane;
+} DoubleBuffer;
 
 typedef struct {
     const Context *run;
@@ -31,8 +31,8 @@ typedef struct {
     unsigned multiprocessors;
     size_t memory; /* how much of the device's we may use */
     void *pinned;
-    Lane lanes[MOST_LANES];
-    unsigned lane_count;
+    DoubleBuffer buffers[MOST_DOUBLE_BUFFERS];
+    unsigned thread_count;
     double kernel_seconds;
     atomic_bool has_failed;
     Error failure;

@@ -11,7 +11,7 @@
 enum {
     SMALLEST_GROUP = 1 << 12,
     LARGEST_GROUP = 1 << 16,
-    GROUPS_PER_LANE = 4,
+    GROUPS_PER_THREAD = 4,
     WORD_BYTES = sizeof(uint64_t)
 };
 
@@ -24,23 +24,23 @@ _Static_assert((LARGEST_GROUP + 1) * sizeof(uint32_t) <= STAGING_BYTES,
 /* Bytes on their way to consecutive device addresses. */
 typedef struct {
     Gpu *gpu;
-    Lane *lane;
+    DoubleBuffer *buffers;
     char *address;
     size_t used;
 } Sender;
 
 typedef struct {
     Gpu *gpu;
-    void (*carry)(Gpu *gpu, Lane *lane, const void *cargo, size_t piece);
-    const void *cargo;
+    void (*copy)(Gpu *gpu, DoubleBuffer *buffers, const void *job, size_t piece);
+    const void *job;
     size_t pieces;
     atomic_size_t next;
-} Convoy;
+} Transfer;
 
 typedef struct {
     const Batch *batch;
     DeviceNames device;
-} NameCargo;
+} NameUpload;
 
 typedef struct {
     char *memory;
@@ -70,11 +70,11 @@ static void measure_group(void *data, size_t begin, size_t end)
 static void add_batches(const Gpu *gpu, Arena *arena, Batches *batches, Batch batch,
                         Overhead overhead)
 {
-    batch.group = smaller(LARGEST_GROUP,
-                          larger(SMALLEST_GROUP, batch.count / gpu->lane_count / GROUPS_PER_LANE));
+    batch.group = smaller(
+        LARGEST_GROUP, larger(SMALLEST_GROUP, batch.count / gpu->thread_count / GROUPS_PER_THREAD));
     const size_t groups = group_count(&batch);
     batch.group_starts = arena_array(arena, size_t, groups + 1);
-    bulk_run(gpu->lane_count, batch.count, batch.group, measure_group, &batch);
+    bulk_run(gpu->thread_count, batch.count, batch.group, measure_group, &batch);
     for (size_t i = 0; i < groups; i++)
         batch.group_starts[i + 1] += batch.group_starts[i];
     const uint64_t bytes = batch.group_starts[groups] * (WORD_BYTES + overhead.per_word) +
@@ -99,34 +99,35 @@ Batches gpu_cut_batches(const Gpu *gpu, Arena *arena, const Name *names, size_t 
     return batches;
 }
 
-static void drive_lane(void *data, size_t lane)
+static void copy_pieces(void *data, size_t thread)
 {
-    Convoy *convoy = data;
-    Gpu *gpu = convoy->gpu;
+    Transfer *transfer = data;
+    Gpu *gpu = transfer->gpu;
     gpu_enter(gpu);
-    for (size_t piece; !gpu->has_failed && (piece = convoy->next++) < convoy->pieces;)
-        convoy->carry(gpu, &gpu->lanes[lane], convoy->cargo, piece);
+    for (size_t piece; !gpu->has_failed && (piece = transfer->next++) < transfer->pieces;)
+        transfer->copy(gpu, &gpu->buffers[thread], transfer->job, piece);
 }
 
-static void drive(Convoy *convoy)
+static void transfer_run(Transfer *transfer)
 {
-    const size_t lanes = convoy->gpu->lane_count;
-    pool_run((unsigned)lanes, convoy->pieces < lanes ? convoy->pieces : lanes, drive_lane, convoy);
+    const size_t threads = transfer->gpu->thread_count;
+    pool_run((unsigned)threads, transfer->pieces < threads ? transfer->pieces : threads,
+             copy_pieces, transfer);
 }
 
 /* All copies and kernels are in the one default stream, so a kernel waits for what was sent. */
 static void flush(Sender *sender)
 {
     Gpu *gpu = sender->gpu;
-    Lane *lane = sender->lane;
-    const StagingBuffer full = lane->filling;
+    DoubleBuffer *buffers = sender->buffers;
+    const StagingBuffer full = buffers->filling;
     if (sender->used &&
         gpu_call(gpu, "copy to the device", copy_in, sender->address, full.bytes, sender->used,
                  NULL) &&
         gpu_call(gpu, "copy to the device", record_event, full.copied, NULL) &&
-        gpu_call(gpu, "copy to the device", await_event, lane->leaving.copied)) {
-        lane->filling = lane->leaving;
-        lane->leaving = full;
+        gpu_call(gpu, "copy to the device", await_event, buffers->leaving.copied)) {
+        buffers->filling = buffers->leaving;
+        buffers->leaving = full;
         sender->address += sender->used;
     }
     sender->used = 0;
@@ -136,7 +137,7 @@ static void put(Sender *sender, const char *bytes, size_t count)
 {
     while (count) {
         const size_t room = STAGING_BYTES - sender->used, part = count < room ? count : room;
-        memcpy(sender->lane->filling.bytes + sender->used, bytes, part);
+        memcpy(sender->buffers->filling.bytes + sender->used, bytes, part);
         sender->used += part;
         bytes += part;
         count -= part;
@@ -150,7 +151,7 @@ static void put_name(Sender *sender, const Name *name)
     const size_t rest = name->length % WORD_BYTES, whole = name->length - rest;
     const uint64_t last = (uint64_t)rest << 56;
     if (sender->used + whole + WORD_BYTES < STAGING_BYTES) {
-        char *place = sender->lane->filling.bytes + sender->used;
+        char *place = sender->buffers->filling.bytes + sender->used;
         memcpy(place + whole, &last, WORD_BYTES);
         memcpy(place, name->text, name->length);
         sender->used += whole + WORD_BYTES;
@@ -160,26 +161,26 @@ static void put_name(Sender *sender, const Name *name)
     }
 }
 
-static void carry_names(Gpu *gpu, Lane *lane, const void *data, size_t group)
+static void copy_names(Gpu *gpu, DoubleBuffer *buffers, const void *data, size_t group)
 {
-    const NameCargo *cargo = data;
-    const size_t first = group * cargo->batch->group, start = cargo->batch->group_starts[group];
-    const size_t count = smaller(cargo->batch->group, cargo->batch->count - (uint32_t)first);
-    const Name *names = cargo->batch->names + first;
-    uint32_t *numbers = (void *)lane->filling.bytes;
+    const NameUpload *job = data;
+    const size_t first = group * job->batch->group, start = job->batch->group_starts[group];
+    const size_t count = smaller(job->batch->group, job->batch->count - (uint32_t)first);
+    const Name *names = job->batch->names + first;
+    uint32_t *numbers = (void *)buffers->filling.bytes;
     numbers[0] = (uint32_t)start;
     for (size_t i = 0; i < count; i++)
         numbers[i + 1] = numbers[i] + words_of(&names[i]);
     /* The last start is the next group's first: both write the same value there. */
-    flush(&(Sender){gpu, lane, (char *)(cargo->device.starts + first),
+    flush(&(Sender){gpu, buffers, (char *)(job->device.starts + first),
                     (count + 1) * sizeof *numbers});
-    if (cargo->device.tags) {
-        numbers = (void *)lane->filling.bytes;
+    if (job->device.tags) {
+        numbers = (void *)buffers->filling.bytes;
         for (size_t i = 0; i < count; i++)
             numbers[i] = names[i].tag;
-        flush(&(Sender){gpu, lane, (char *)(cargo->device.tags + first), count * sizeof *numbers});
+        flush(&(Sender){gpu, buffers, (char *)(job->device.tags + first), count * sizeof *numbers});
     }
-    Sender sender = {gpu, lane, (char *)(cargo->device.words + start), 0};
+    Sender sender = {gpu, buffers, (char *)(job->device.words + start), 0};
     for (size_t i = 0; i < count; i++) {
         if (i + FETCH_AHEAD < count)
             bulk_prefetch(names[i + FETCH_AHEAD].text, names[i + FETCH_AHEAD].length);
@@ -191,17 +192,17 @@ static void carry_names(Gpu *gpu, Lane *lane, const void *data, size_t group)
 DeviceNames gpu_send_names(Gpu *gpu, Arena *arena, const Batch *batch, bool with_tags)
 {
     const size_t groups = group_count(batch), numbers = (batch->count + 1) * sizeof(uint32_t);
-    const NameCargo cargo = {batch,
-                             {gpu_alloc(gpu, arena, batch->group_starts[groups] * WORD_BYTES),
-                              gpu_alloc(gpu, arena, numbers),
-                              with_tags ? gpu_alloc(gpu, arena, numbers) : NULL, batch->count}};
-    drive(&(Convoy){gpu, carry_names, &cargo, groups, 0});
-    return cargo.device;
+    const NameUpload job = {batch,
+                            {gpu_alloc(gpu, arena, batch->group_starts[groups] * WORD_BYTES),
+                             gpu_alloc(gpu, arena, numbers),
+                             with_tags ? gpu_alloc(gpu, arena, numbers) : NULL, batch->count}};
+    transfer_run(&(Transfer){gpu, copy_names, &job, groups, 0});
+    return job.device;
 }
 
 void gpu_copy_in(Gpu *gpu, void *address, const void *memory, size_t bytes)
 {
-    Sender sender = {gpu, gpu->lanes, address, 0};
+    Sender sender = {gpu, gpu->buffers, address, 0};
     if (!gpu->has_failed)
         put(&sender, memory, bytes);
     flush(&sender);
@@ -214,20 +215,20 @@ void *gpu_send(Gpu *gpu, Arena *arena, const void *memory, size_t bytes)
     return address;
 }
 
-static void carry_back(Gpu *gpu, Lane *lane, const void *data, size_t piece)
+static void copy_back(Gpu *gpu, DoubleBuffer *buffers, const void *data, size_t piece)
 {
     const Fetch *fetch = data;
     const size_t at = piece * STAGING_BYTES;
     const size_t bytes = fetch->bytes - at < STAGING_BYTES ? fetch->bytes - at : STAGING_BYTES;
-    if (gpu_call(gpu, "copy from the device", copy_out, lane->filling.bytes, fetch->address + at,
+    if (gpu_call(gpu, "copy from the device", copy_out, buffers->filling.bytes, fetch->address + at,
                  bytes, NULL) &&
-        gpu_call(gpu, "copy from the device", record_event, lane->filling.copied, NULL) &&
-        gpu_call(gpu, "copy from the device", await_event, lane->filling.copied))
-        memcpy(fetch->memory + at, lane->filling.bytes, bytes);
+        gpu_call(gpu, "copy from the device", record_event, buffers->filling.copied, NULL) &&
+        gpu_call(gpu, "copy from the device", await_event, buffers->filling.copied))
+        memcpy(fetch->memory + at, buffers->filling.bytes, bytes);
 }
 
 void gpu_fetch(Gpu *gpu, void *memory, const void *address, size_t bytes)
 {
-    drive(&(Convoy){gpu, carry_back, &(Fetch){memory, address, bytes},
-                    (bytes + STAGING_BYTES - 1) / STAGING_BYTES, 0});
+    transfer_run(&(Transfer){gpu, copy_back, &(Fetch){memory, address, bytes},
+                             (bytes + STAGING_BYTES - 1) / STAGING_BYTES, 0});
 }
