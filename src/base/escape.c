@@ -2,9 +2,9 @@
 
 #include "base/str.h"
 
-/* The length of the well-formed UTF-8 character at TEXT (Unicode, table 3-7), or 0. */
-static size_t character_length(const unsigned char *text)
+size_t utf8_length(const char *character)
 {
+    const unsigned char *text = (const unsigned char *)character;
     const unsigned lead = text[0];
     if (lead < 0x80)
         return 1;
@@ -31,7 +31,7 @@ static const char *escape(Arena *arena, const char *text, bool keep_controls)
     const char *pending = text;
     while (*text) {
         const unsigned char *character = (const unsigned char *)text;
-        const size_t length = character_length(character);
+        const size_t length = utf8_length(text);
         if (length && (keep_controls || !is_control(character))) {
             text += length;
             continue;

@@ -3,6 +3,9 @@
 
 #include "base/arena.h"
 
+/* The length of this CHARACTER if it is well-formed UTF-8 (Unicode, table 3-7), or 0. */
+size_t utf8_length(const char *character);
+
 /* Valid UTF-8, as JSON demands. */
 const char *escape_for_json(Arena *arena, const char *text);
 /* Valid UTF-8 without control characters, which a terminal would obey. */
