@@ -14,7 +14,9 @@ static __global__ void store_answer(int *answer)
 }
 
 /* What went wrong, or a null pointer. */
-extern "C" const char *probe_launch(void)
+extern "C" const char *probe_launch(void);
+
+const char *probe_launch(void)
 {
     int *on_device, answer = 0;
     cudaError_t status = cudaMalloc(&on_device, sizeof answer);

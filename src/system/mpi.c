@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/shell.h"
+#include "command/command_line.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -21,14 +22,15 @@ Mpi mpi_parse_command(Arena *arena, const char *command)
     /* The last word before the flags, so as to pass a launcher such as ccache. */
     while (at < words.len && *words.at[at] != '-' && !strstr(words.at[at], "/libmpi"))
         mpi.compiler = words.at[at++];
-    for (; at < words.len; at++) {
-        const char *dir = str_after(words.at[at], "-L"), *name = str_after(words.at[at], "-l");
-        const char *value = dir ? dir : name;
-        if (value && !*value && at + 1 < words.len)
-            value = words.at[++at];
-        if (value && *value)
-            strings_add_once(arena, dir ? &mpi.library_dirs : &mpi.libraries, value);
-    }
+    Strings argv = strings_of(arena, "cc");
+    while (at < words.len)
+        vec_push(arena, &argv, words.at[at++]);
+    const CommandLine line = command_parse(arena, &argv, NULL);
+    vec_each (argument, &line.arguments)
+        if (argument->value && (argument->id == OPT_LIBRARY_DIR || argument->id == OPT_LIBRARY))
+            strings_add_once(arena,
+                             argument->id == OPT_LIBRARY ? &mpi.libraries : &mpi.library_dirs,
+                             argument->value);
     return mpi;
 }
 

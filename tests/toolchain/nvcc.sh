@@ -37,6 +37,53 @@ test_flags_that_nvcc_rejects() {
     expect_equal "$(substituted NVCC)" ""
 }
 
+# One set of flags has each kind: a language, PTX alone, separate compilation, and files on the side.
+test_flags_with_which_nvcc_builds_a_program() {
+    use_real_toolkit
+    export NVCCFLAGS="-x cu -arch=compute_80 -rdc=true --keep"
+    probe toolchain --require=nvcc
+    expect_clean
+    expect_equal "$(variable CUDA_LIBS)" "-lcudart -lcudadevrt -lstdc++"
+    SCRIPT=$(shared consumer write_consumer)/configure
+    configure --with-cuda
+    expect_status 0
+    expect_equal "$(substituted CUDA_LIBS)" "-lcudart -lcudadevrt -lstdc++"
+}
+
+test_flags_under_which_only_nvcc_links() {
+    use_real_toolkit
+    NVCCFLAGS=-Xcompiler=--coverage probe toolchain --require=nvcc
+    expect_clean
+    expect_finding 'says=links in one step'
+}
+
+# expect_architectures LIST NUMBERS. The cache spares nvcc its compile.
+expect_architectures() {
+    configure -C ax_cv_cuda_nvcc_flags=none ax_cv_cuda_kernel_libs=none --with-cuda-arch="$1"
+    expect_equal "$(substituted CUDA_ARCHS)" "$2"
+}
+
+test_lists_of_architectures() {
+    use_real_toolkit
+    [[ $NEWEST == sm_1?? ]] || skip "this nvcc knows nothing after sm_90"
+    project 'AX_CUDA_ARCHITECTURES([80, 86])'
+    expect_architectures yes '80 86'
+    expect_architectures '100;SM_90a, 8.0+PTX 8.6 80' '80 86 90a 100'
+    expect_equal "$(substituted CUDA_GENCODE | sed 's/-gencode=arch=compute_[0-9a]*,code=//g')" \
+        'sm_80 compute_80 sm_86 sm_90a sm_100 compute_100'
+    configure -C --with-cuda-arch=all-major
+    [[ $(substituted CUDA_ARCHS) == *' 80 90 100 '* ]]
+    local list
+    # shellcheck disable=SC2016 # not to be expanded
+    for list in 80,21 86a hopper '$(touch ran)'; do
+        configure -C --with-cuda-arch="$list"
+        expect_status 1
+        expect_output "cannot build for ${list#80,}."
+        expect_output " 80 86 "
+    done
+    [[ ! -e ran ]]
+}
+
 test_a_refused_host_compiler_gets_one_that_works() {
     use_real_toolkit
     too_new_compiler new/g++

@@ -10,31 +10,15 @@ static const char *const patterns[] = {"g++-[0-9]*", "g++", "clang++-[0-9]*", "c
 /* Besides PATH: Red Hat's toolsets. */
 #define OTHER_DIRS "/opt/rh/*/root/usr/bin"
 
-static const char *take_option(Arena *arena, Strings *flags)
-{
-    const char *value = NULL;
-    Strings kept = {0};
-    for (size_t i = 0; i < flags->len; i++) {
-        const char *word = flags->at[i];
-        const size_t length = strcspn(word, "=");
-        const bool is_option =
-            str_among(str_slice(arena, word, length), "-ccbin --compiler-bindir");
-        if (is_option && word[length])
-            value = word + length + 1;
-        else if (is_option && i + 1 < flags->len)
-            value = flags->at[++i];
-        else
-            vec_push(arena, &kept, word);
-    }
-    *flags = kept;
-    return value;
-}
-
 const char *host_compiler_take(const Toolchain *tools, Strings *flags)
 {
-    const char *option = take_option(tools->arena, flags), *variable = getenv("CUDAHOSTCXX");
-    if (option)
-        return option;
+    const CommandLine line = flags_parse(tools->arena, "nvcc", flags);
+    const Argument *option = command_find(&line, OPT_HOST_COMPILER);
+    const char *variable = getenv("CUDAHOSTCXX");
+    if (option) {
+        *flags = flags_without(tools->arena, &line, OPT_HOST_COMPILER);
+        return option->value;
+    }
     if (variable && *variable)
         return variable;
     return tools->request->host ? str_format(tools->arena, "%s-g++", tools->request->host) : NULL;

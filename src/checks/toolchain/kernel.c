@@ -86,14 +86,6 @@ static void report_unknown_arch(const Nvcc *nvcc, const Strings *known, const ch
     advise_other_toolkits(nvcc->tools, arch, finding);
 }
 
-static bool names_architecture(const Strings *flags)
-{
-    vec_each (flag, flags)
-        if (strstr(*flag, "-arch") || strstr(*flag, "-gencode") || strstr(*flag, "-generate-code"))
-            return true;
-    return false;
-}
-
 /* Those asked for. Otherwise this machine's, so that the kernel can run. */
 static void add_architectures(Nvcc *nvcc)
 {
@@ -101,7 +93,8 @@ static void add_architectures(Nvcc *nvcc)
     Arena *arena = tools->arena;
     Strings wanted = tools->request->gpu_archs, known = {0};
     const bool were_asked = wanted.len;
-    if (!were_asked && tools->gpu_sm && !names_architecture(&nvcc->flags))
+    const CommandLine own = flags_parse(arena, "nvcc", &nvcc->flags);
+    if (!were_asked && tools->gpu_sm && !command_find(&own, OPT_ARCHITECTURE))
         wanted = strings_of(arena, str_format(arena, "sm_%u", tools->gpu_sm));
     Error too_old; /* then the compile will tell */
     const bool has_list =
@@ -226,10 +219,14 @@ static bool retry_compile(Nvcc *nvcc, const Attempt *failure)
     return is_fixed;
 }
 
-static Attempt link_device_code(const Nvcc *nvcc)
+static Attempt link_device_code(const Nvcc *compiler)
 {
-    const Toolchain *tools = nvcc->tools;
+    const Toolchain *tools = compiler->tools;
     Arena *arena = tools->arena;
+    /* Under -x cu, it would take the PTX and the objects for sources. */
+    const CommandLine flags = flags_parse(arena, "nvcc", &compiler->flags);
+    Nvcc linker = *compiler, *nvcc = &linker;
+    linker.flags = flags_without(arena, &flags, OPT_LANGUAGE);
     const char *answer = probe_path(tools, "answer.o");
     const Attempt compile =
         run_nvcc(nvcc, strings_of(arena, "-dc", probe_path(tools, "answer.ptx"), "-o", answer));
@@ -241,14 +238,18 @@ static Attempt link_device_code(const Nvcc *nvcc)
                                      probe_path(tools, "dlink.o")));
 }
 
-/* A launch has a guarded static variable, which needs the host compiler's C++ library. */
+/*
+ * A launch has a guarded static variable, which needs the host compiler's C++ library. PTX alone
+ * leaves the device link to the driver, and then needs the device runtime.
+ */
 static Attempt link_caller(Toolchain *tools)
 {
-    static const char *const libraries[] = {NULL, "-lstdc++", "-lc++"};
+    static const char *const choices[] = {"", "-lstdc++", "-lc++", "-lcudadevrt -lstdc++",
+                                          "-lcudadevrt -lc++"};
     Arena *arena = tools->arena;
     Attempt failure = {0};
-    array_each (library, libraries) {
-        const Strings more = strings_from(arena, library, *library != NULL);
+    array_each (choice, choices) {
+        const Strings more = shell_split(arena, *choice);
         Strings after = strings_of(arena, probe_path(tools, "kernel.o"),
                                    probe_path(tools, "answer.o"), probe_path(tools, "dlink.o"));
         strings_append(arena, &after, &tools->cuda.libs);
@@ -259,7 +260,7 @@ static Attempt link_caller(Toolchain *tools)
             tools->kernel_libs = more;
             return link;
         }
-        if (str_compare(*library, "-lstdc++") == 0)
+        if (str_eq(*choice, "-lstdc++"))
             failure = link;
     }
     return failure;
@@ -295,23 +296,52 @@ static void run_kernel(const Toolchain *tools, Report *report)
         report_unchecked(report, "a kernel on the GPU", reason ? reason : run.diagnostic);
 }
 
-static bool build_kernel(Nvcc *nvcc)
+/* NVCCFLAGS can rule out our steps, as -ewp and a host sanitizer do, and still be good. */
+static bool builds_whole_program(const Nvcc *nvcc, const Attempt *failure)
 {
     Toolchain *tools = nvcc->tools;
+    Arena *arena = tools->arena;
+    if (failure->was_cut_short || !environment_words(arena, "NVCCFLAGS").len ||
+        !run_nvcc(nvcc,
+                  strings_of(arena, str_format(arena, "-L%s", tools->toolkit->library_dirs.at[0]),
+                             probe_path(tools, "kernel.cu"), probe_path(tools, "caller.c"), "-o",
+                             probe_path(tools, "caller")))
+             .has_passed)
+        return false;
+    add_finding(nvcc->report, SEVERITY_NOTE, CAUSE_BAD_FLAG, STAGE_BUILD,
+                "with these NVCCFLAGS, only a program that nvcc links in one step was built",
+                failure->diagnostic, NULL);
+    tools->kernel_libs = strings_of(arena, "-lstdc++");
+    nvcc->report->coverage = "a kernel";
+    return true;
+}
+
+static bool passes_after_all(const Nvcc *nvcc, const Attempt *failure, const char *subject,
+                             const char *message)
+{
+    if (builds_whole_program(nvcc, failure))
+        return true;
+    attempt_report(nvcc->tools, nvcc->report, failure, SEVERITY_ERROR, subject, message);
+    return false;
+}
+
+static bool build_kernel(Nvcc *nvcc)
+{
     const Attempt compile = compile_kernel(nvcc);
+    if (!compile.has_passed && builds_whole_program(nvcc, &compile))
+        return true;
     if (!compile.has_passed && !retry_compile(nvcc, &compile))
         return false;
     const Attempt device_link = link_device_code(nvcc);
-    if (!device_link.has_passed) {
-        attempt_report(tools, nvcc->report, &device_link, SEVERITY_ERROR, "the device link",
-                       "separately compiled device code does not link");
-        return false;
-    }
-    const Attempt link = link_caller(tools);
+    if (!device_link.has_passed)
+        return passes_after_all(nvcc, &device_link, "the device link",
+                                "separately compiled device code does not link");
+    const Attempt link = link_caller(nvcc->tools);
     if (!link.has_passed)
-        attempt_report(tools, nvcc->report, &link, SEVERITY_ERROR, "a call from C to a .cu file",
-                       "C does not link against a .cu file");
-    return link.has_passed;
+        return passes_after_all(nvcc, &link, "a call from C to a .cu file",
+                                "C does not link against a .cu file");
+    nvcc->report->coverage = "a kernel with its device link and a C caller";
+    return true;
 }
 
 void check_kernel(Toolchain *tools, Report *report)
@@ -330,7 +360,6 @@ void check_kernel(Toolchain *tools, Report *report)
         return;
     tools->nvcc = nvcc.path;
     tools->nvccflags = all_flags(&nvcc);
-    report->coverage = "a kernel with its device link and a C caller";
     add_fact(report, "nvcc", "%s, with %s%s%s", nvcc.path,
              nvcc.host_compiler ? nvcc.host_compiler : "its default host compiler",
              nvcc.archs.len ? ", for " : "", strings_join(arena, &nvcc.archs, " "));

@@ -3,7 +3,7 @@
 #include "base/shell.h"
 #include "checks/toolchain/probe.h"
 #include "diagnose/libraries.h"
-#include "system/search_path.h"
+#include "resolve/linker/search.h"
 
 #include <stdlib.h>
 

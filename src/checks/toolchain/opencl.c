@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "checks/toolchain/probe.h"
+#include "resolve/linker/search.h"
 #include "system/search_path.h"
 
 #include <stdlib.h>
@@ -51,12 +52,10 @@ static IcdLoaders find_loaders(const Toolchain *tools)
             strings_of(arena, path_join(arena, prefix, "lib64"), path_join(arena, prefix, "lib"));
         add_loader(tools, &loaders, *variable, &dirs, path_join(arena, prefix, "include"));
     }
-    Strings dirs = {0};
     Error silent;
     const Strings ldflags = environment_words(arena, "LDFLAGS");
-    vec_each (flag, &ldflags)
-        if (str_starts(*flag, "-L"))
-            vec_push(arena, &dirs, str_after(*flag, "-L"));
+    const CommandLine line = flags_parse(arena, "cc", &ldflags);
+    Strings dirs = command_values(arena, &line, OPT_LIBRARY_DIR);
     compiler_library_dirs(tools->context, tools->cc, &dirs, &silent);
     add_loader(tools, &loaders, "the compiler finds it", &dirs, NULL);
     if (tools->toolkit)

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/shell.h"
+#include "command/edit.h"
 
 #include <stdlib.h>
 
@@ -45,9 +46,21 @@ static Attempt attempt_process(const Toolchain *tools, const Process *process)
     return attempt;
 }
 
+/* The user's flags may ask for files in the current folder, where the sandbox allows none. */
+static Strings without_side_outputs(Arena *arena, const Strings *argv)
+{
+    const CommandLine line = command_parse(arena, argv, ".");
+    Arguments kept = {0};
+    vec_each (argument, &line.arguments)
+        if (!(argument->traits & TRAIT_SIDE_OUTPUT))
+            vec_push(arena, &kept, *argument);
+    return kept.len == line.arguments.len ? *argv : command_with(arena, &line, &kept);
+}
+
 Attempt probe_command(const Toolchain *tools, Strings argv, Strings environment)
 {
-    return attempt_process(tools, &(Process){.argv = argv, .environment = environment});
+    return attempt_process(tools, &(Process){.argv = without_side_outputs(tools->arena, &argv),
+                                             .environment = environment});
 }
 
 Attempt probe_build(const Toolchain *tools, const ProbeBuild *build)
@@ -114,9 +127,8 @@ Findings attempt_causes(Toolchain *tools, const Attempt *attempt)
         return (Findings){0};
     Evidence evidence = {
         .context = tools->context, .engine = tools->engine, .fails_at = STAGE_BUILD};
-    vec_each (word, &attempt->argv)
-        if (str_starts(*word, "-l"))
-            vec_push(tools->arena, &evidence.linked, str_after(*word, "-l"));
+    const CommandLine line = command_parse(tools->arena, &attempt->argv, ".");
+    evidence.linked = command_values(tools->arena, &line, OPT_LIBRARY);
     const Diagnostics diagnostics = diagnostics_parse(tools->arena, attempt->output);
     const UnresolvedSymbols undefs = verdicts_undefs(tools->arena, &diagnostics);
     pthread_mutex_lock(&tools->engine_lock);

@@ -6,6 +6,7 @@
 
 #include "binary/binary.h"
 #include "checks/toolchain/toolchain.h"
+#include "command/command_line.h"
 #include "system/mpi.h"
 #include "system/toolkit.h"
 
@@ -64,6 +65,10 @@ void add_library_dir(const Toolchain *tools, Strings *flags, const char *dir);
 Strings static_runtime_libs(Arena *arena);
 /* The words of a variable such as CFLAGS. */
 Strings environment_words(Arena *arena, const char *variable);
+/* FLAGS as DRIVER would read them. */
+CommandLine flags_parse(Arena *arena, const char *driver, const Strings *flags);
+/* The same flags, less the options with this ID. */
+Strings flags_without(Arena *arena, const CommandLine *flags, OptionId id);
 void report_variables(const Toolchain *tools, Report *report);
 
 /* shorthands.c */

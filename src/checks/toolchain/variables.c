@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "checks/toolchain/state.h"
+#include "command/edit.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -10,6 +11,23 @@ Strings environment_words(Arena *arena, const char *variable)
 {
     const char *value = getenv(variable);
     return shell_split(arena, value ? value : "");
+}
+
+CommandLine flags_parse(Arena *arena, const char *driver, const Strings *flags)
+{
+    Strings argv = strings_of(arena, driver);
+    strings_append(arena, &argv, flags);
+    return command_parse(arena, &argv, ".");
+}
+
+Strings flags_without(Arena *arena, const CommandLine *flags, OptionId id)
+{
+    Arguments kept = {0};
+    vec_each (argument, &flags->arguments)
+        if (argument->id != id)
+            vec_push(arena, &kept, *argument);
+    const Strings argv = command_with(arena, flags, &kept);
+    return strings_from(arena, argv.at + 1, argv.len - 1);
 }
 
 void add_library_dir(const Toolchain *tools, Strings *flags, const char *dir)
