@@ -1,7 +1,3 @@
-# ===========================================================================
-#   https://www.gnu.org/software/autoconf-archive/ax_check_cuda_link.html
-# ===========================================================================
-#
 # SYNOPSIS
 #
 #   AX_CHECK_CUDA_LINK([MIN-VERSION], [ACTION-IF-LINKS], [ACTION-IF-NOT])
@@ -12,13 +8,14 @@
 #   AX_CHECK_CUDA_LINK finds one CUDA toolkit, and proves by linking that it
 #   works with this compiler. It adds --with-cuda[=DIR], and never assigns
 #   $with_cuda, so it can stand beside a project's own option of that name.
-#   CUDA that was asked for and does not link stops configure with the
-#   cause. With no option, CUDA is looked for, and is off if absent. A
-#   toolkit that the user named is never replaced by another.
+#   CUDA that was asked for and does not link stops configure. With no
+#   option, CUDA is looked for, and is off if absent. A toolkit that the user
+#   named is never replaced by another.
 #
-#   These output variables are set, unless the user has set them:
+#   It sets these output variables, and keeps flags that the user has set:
 #
 #     CUDA_HOME         the toolkit
+#     CUDA_RELEASE      its release, such as 13.0
 #     CUDA_CPPFLAGS     finds its headers
 #     CUDA_LDFLAGS      finds its libraries, when linking and when loading
 #     CUDA_LIBS         the runtime, and what the objects of .cu files need
@@ -45,217 +42,229 @@
 #   and this notice are preserved. This file is offered as-is, without any
 #   warranty.
 
-#serial 1
+#serial 2
 
 AC_DEFUN([AX_CHECK_CUDA_LINK],
-[AC_PREREQ([2.69])dnl
-AC_REQUIRE([_AX_CUDA_PREPARE])dnl
+[AC_REQUIRE([_AX_CUDA_INIT_LINK])dnl
 m4_define([_AX_CUDA_LINK_CALLED])dnl
-ax_cuda_wanted=`echo "$1" | awk -F. '{ print $[]1 * 1000 + $[]2 * 10 }'`
-AS_IF([test -z "$ax_cuda_checked"], [ax_cuda_check])
-ax_cuda_judge
-m4_ifdef([AM_CONDITIONAL], [_AX_CUDA_CONDITIONALS])
+_AX_CUDA_WANT([$1])
+AS_IF([test -z "$ax_cuda_link_checked"],
+  [_AX_CUDA_TOOLKIT([cuda_runtime_api.h], [libcudart.so* libcudart_static.a], [$CUDA_LIBS])
+  AS_IF([test -z "$ax_cuda_problem"], [_AX_CUDA_RUNTIME])
+  AS_IF([test -z "$ax_cuda_problem"], [_AX_CUDA_DRIVER_LIBS])
+  AS_IF([test -z "$ax_cuda_problem"], [_AX_CUDA_NVCC])
+  ax_cuda_link_checked=yes ax_cuda_link_problem=$ax_cuda_problem])
+ax_cuda_problem=$ax_cuda_link_problem
+_AX_CUDA_CONCLUDE([ax_have_cuda])
+AS_IF([test "$ax_have_cuda" = yes],
+  [AC_DEFINE([HAVE_CUDA], [1], [Define to 1 if programs link against the CUDA runtime.])],
+  [ax_cuda_link_problem=$ax_cuda_problem CUDA_LDFLAGS= CUDA_LIBS= NVCC=])
+_AX_CUDA_CONDITIONALS
 AX_CUDA_PROBE_PREDICT
-AS_IF([test "$ax_cuda_suffices" = yes], [$2], [$3])
+AS_IF([test -z "$ax_cuda_problem"], [$2], [$3])
 ])
 
 AC_DEFUN([AX_CUDA_PROBE_PREDICT],
 [AC_ARG_VAR([CUDA_PROBE],
-    [a cuda-probe whose proof of a build failure stops configure, or "no"])dnl
-ax_cuda_predicts=yes
+  [a cuda-probe whose proof of a build failure stops configure, or "no"])dnl
+ax_cuda_probe=${CUDA_PROBE:-`command -v cuda-probe`}
 dnl Only after AC_OUTPUT do all makefiles exist, those of sub-packages too.
 m4_ifndef([_AX_CUDA_PREDICT_CALLED],
-    [m4_define([_AX_CUDA_PREDICT_CALLED])m4_wrap_lifo([_AX_CUDA_PREDICT])])dnl
+  [m4_define([_AX_CUDA_PREDICT_CALLED])m4_wrap_lifo([_AX_CUDA_PREDICT])])dnl
 ])
 
 m4_define([_AX_CUDA_PREDICT], [
-ax_cuda_probe=${CUDA_PROBE:-`command -v cuda-probe`}
-if test "$ax_cuda_predicts" = yes && test "$no_create" != yes &&
-    test "${ax_cuda_probe:-no}" != no; then
-  AC_MSG_CHECKING([with cuda-probe whether the tree will link])
-  echo "$as_me: $ax_cuda_probe predict ." >&AS_MESSAGE_LOG_FD
-  "$ax_cuda_probe" predict --save-json=conftest.json . >conftest.out 2>conftest.err
-  ax_cuda_status=$?
-  cat conftest.err conftest.out >&AS_MESSAGE_LOG_FD
-  ax_cuda_stops=no
-  case $ax_cuda_status in
-  0)
-    AC_MSG_RESULT([no error found])
-    grep '"severity": "warning"' conftest.json >/dev/null 2>&1 && cat conftest.out >&2 ;;
-  1)
+if test "$no_create" != yes && test "${ax_cuda_probe:-no}" != no; then
+  AC_MSG_CHECKING([with cuda-probe whether the tree will build])
+  echo incomplete >conftest.result
+  AC_RUN_LOG(["$ax_cuda_probe" predict --save-result=conftest.result . >conftest.out 2>&1])
+  cat conftest.out >&AS_MESSAGE_LOG_FD
+  case `cat conftest.result`:$CUDA_PROBE in
+  clean:*) AC_MSG_RESULT([no error found]) ;;
+  warnings:*) AC_MSG_RESULT([no error found]); cat conftest.out >&2 ;;
+  build-fails:?*)
     AC_MSG_RESULT([no])
-    # The report has one member a line, and these three in this order.
-    if test -n "$CUDA_PROBE" && awk '
-        /^ *"severity":/ { is_error = /"error"/ }
-        /^ *"certainty":/ { is_proved = /"proved"/ }
-        /^ *"fails_at": "build"/ && is_error && is_proved { found = 1 }
-        END { exit !found }' conftest.json; then
-      ax_cuda_stops=yes
-      echo "$as_me: error: the build would fail:" >&2
-    else
-      AC_MSG_WARN([cuda-probe expects trouble:])
-    fi
+    echo "$as_me: error: the build would fail:" >&2
+    cat conftest.out >&2
+    AS_EXIT([1]) ;;
+  build-fails:* | errors:*)
+    AC_MSG_RESULT([no])
+    AC_MSG_WARN([cuda-probe expects trouble:])
     cat conftest.out >&2 ;;
   *)
     AC_MSG_RESULT([unknown])
     AC_MSG_WARN([cuda-probe could not check the whole tree:])
-    cat conftest.err conftest.out >&2 ;;
+    cat conftest.out >&2 ;;
   esac
-  rm -f conftest.json conftest.out conftest.err
-  test "$ax_cuda_stops" = no || AS_EXIT([1])
 fi
 ])
 
-m4_define([_AX_CUDA_CONDITIONALS],
-[AM_CONDITIONAL([HAVE_CUDA], [test "$ax_have_cuda" = yes])
-AM_CONDITIONAL([HAVE_NVCC], [test "$ax_have_cuda" = yes && test -n "$NVCC"])])
+# A check that fails leaves its reason in $ax_cuda_problem, and the rest are skipped.
 
-# _AX_CUDA_PREPARE
-# ----------------
-# The options, and the shell functions that do the work. They build with
-# command lines of their own, so that no flag of the user's is ever changed.
-AC_DEFUN([_AX_CUDA_PREPARE],
-[AC_REQUIRE([AC_PROG_CC])dnl
+AC_DEFUN([_AX_CUDA_INIT],
+[AC_PREREQ([2.69])dnl
+AC_REQUIRE([AC_PROG_CC])dnl
 AC_ARG_WITH([cuda], [AS_HELP_STRING([--with-cuda@<:@=DIR@:>@],
-    [use the CUDA toolkit in DIR @<:@default: if one is found@:>@])])
+  [use the CUDA toolkit in DIR @<:@default: if one is found@:>@])])
 AC_ARG_VAR([CUDA_HOME], [the CUDA toolkit's folder])dnl
 AC_ARG_VAR([CUDA_CPPFLAGS], [preprocessor flags for CUDA, in place of those found])dnl
+AC_ARG_VAR([CUDA_DRIVER_LIBS], [libraries of the CUDA driver API, in place of those found])dnl
+AC_SUBST([CUDA_RELEASE])dnl
+AS_CASE([$with_cuda], [""|no|auto|check], [ax_cuda_required=no], [ax_cuda_required=yes])
+ax_have_cuda=no ax_have_cuda_driver=no
+ax_cuda_user_cppflags=$CUDA_CPPFLAGS ax_cuda_user_driver_libs=$CUDA_DRIVER_LIBS
+ax_cuda_cpu=${host_alias:-`uname -m`}
+ax_cuda_cpu=${ax_cuda_cpu%%-*}
+_AX_CUDA_SEARCH_FUNCTIONS
+])
+
+AC_DEFUN([_AX_CUDA_INIT_LINK],
+[AC_REQUIRE([_AX_CUDA_INIT])dnl
 AC_ARG_VAR([CUDA_LDFLAGS], [linker flags for CUDA, in place of those found])dnl
 AC_ARG_VAR([CUDA_LIBS], [libraries of the CUDA runtime, in place of those found])dnl
-AC_ARG_VAR([CUDA_DRIVER_LIBS], [libraries of the CUDA driver API, in place of those found])dnl
 AC_ARG_VAR([NVCC], [the CUDA compiler, or "no"])dnl
 AC_ARG_VAR([NVCCFLAGS], [flags for the CUDA compiler, such as -arch=sm_90])dnl
 AC_ARG_VAR([CUDAHOSTCXX], [the C++ compiler that nvcc uses for host code])dnl
-ax_have_cuda=no ax_cuda_checked=
-m4_ifdef([AM_CONDITIONAL], [_AX_CUDA_CONDITIONALS])
-
-# Runs its arguments. What they print goes to conftest.out and to config.log.
-ax_cuda_try ()
-{
-  printf '%s\n' "$as_me: $[]*" >&AS_MESSAGE_LOG_FD
-  "$[]@" >conftest.out 2>&1 </dev/null
-  ax_cuda_status=$?
-  cat conftest.out >&AS_MESSAGE_LOG_FD
-  echo "$as_me: exit status $ax_cuda_status" >&AS_MESSAGE_LOG_FD
-  return $ax_cuda_status
-}
-
-# Links conftest.c with $ax_cuda_cc. The arguments are further objects and libraries.
-ax_cuda_link ()
-{
-  ax_cuda_try ${ax_cuda_cc:-$CC} -o conftest$EXEEXT $CUDA_CPPFLAGS $CPPFLAGS $CFLAGS \
-    $CUDA_LDFLAGS $LDFLAGS conftest.c "$[]@" $LIBS
-}
-
-# The line of conftest.out that says best what went wrong.
-ax_cuda_complaint ()
-{
-  { grep -E 'error:|fatal|undefined|cannot find|not found' conftest.out
-    grep '[[a-z]]' conftest.out; } 2>/dev/null | sed 1q
-}
-
-# Prints 12.6 for 12060.
-ax_cuda_name ()
-{
-  echo "$(($[]1 / 1000)).$(($[]1 % 1000 / 10))"
-}
-
-_AX_CUDA_SEARCH
-_AX_CUDA_RUNTIME
-_AX_CUDA_NVCC
-
-ax_cuda_check ()
-{
-  ax_cuda_checked=yes ax_cuda_problem= ax_cuda_nvcc_problem= ax_cuda_cc=
-  AS_CASE([$with_cuda],
-    [no], [ax_cuda_problem="it is turned off" ax_cuda_is_asked=no; return],
-    [""|auto|check], [ax_cuda_is_asked=no],
-    [ax_cuda_is_asked=yes])
-  AC_MSG_CHECKING([for a CUDA toolkit])
-  ax_cuda_choose
-  AC_MSG_RESULT([${ax_cuda_home:-no}])
-  # --with-cuda is no precious variable, so the cache may be of another toolkit.
-  if test "${ax_cv_cuda_cached_for-$ax_cuda_home}" != "$ax_cuda_home"; then
-    for ax_cuda_variable in `set | sed -n 's/^\(ax_cv_cuda_[[a-zA-Z0-9_]]*\)=.*/\1/p'`; do
-      unset $ax_cuda_variable
-    done
-  fi
-  ax_cv_cuda_cached_for=$ax_cuda_home
-  test -n "$ax_cuda_problem" || ax_cuda_check_runtime
-  test -n "$ax_cuda_problem" || ax_cuda_check_driver
-  test -n "$ax_cuda_problem" || ax_cuda_check_nvcc
-  rm -f conftest.c conftest.cu conftest.out conftest.$OBJEXT conftest-*.$OBJEXT conftest$EXEEXT
-}
-
-# Says whether this call's MIN-VERSION is met. A later call never turns CUDA off again.
-ax_cuda_judge ()
-{
-  ax_cuda_why=$ax_cuda_problem ax_cuda_suffices=no
-  if test -z "$ax_cuda_why" && test "$ax_cv_cuda_release" -lt "$ax_cuda_wanted"; then
-    ax_cuda_why="$CUDA_HOME is CUDA `ax_cuda_name $ax_cv_cuda_release`, and `ax_cuda_name $ax_cuda_wanted` or later is needed"
-  fi
-  if test -z "$ax_cuda_why"; then
-    ax_have_cuda=yes ax_cuda_suffices=yes
-    AC_DEFINE([HAVE_CUDA], [1], [Define to 1 if programs link against the CUDA runtime.])
-  elif test "$ax_have_cuda" = yes; then
-    AC_MSG_NOTICE([$ax_cuda_why])
-  elif test "$ax_cuda_is_asked" = yes; then
-    AC_MSG_ERROR([CUDA was asked for, but $ax_cuda_why])
-  else
-    if test "$with_cuda" != no && test -n "$ax_cuda_home$ax_cuda_namer"; then
-      AC_MSG_WARN([building without CUDA: $ax_cuda_why])
-    fi
-    ax_cuda_problem=$ax_cuda_why ax_cuda_home= ax_cuda_namer=
-    CUDA_CPPFLAGS= CUDA_LDFLAGS= CUDA_LIBS= CUDA_DRIVER_LIBS= NVCC=
-  fi
-}
+ax_cuda_link_checked=
+_AX_CUDA_CONDITIONALS
 ])
 
-# _AX_CUDA_SEARCH
-# ---------------
-# Plain shell, quoted once more for its brackets. ax_cuda_choose sets
-# ax_cuda_home, ax_cuda_include and ax_cuda_lib, or ax_cuda_problem.
-m4_define([_AX_CUDA_SEARCH], [[
-# Takes the toolkit in $ax_cuda_root, unless a newer one was taken before.
-ax_cuda_read_root ()
+m4_define([_AX_CUDA_CONDITIONALS], [m4_ifdef([AM_CONDITIONAL],
+[AM_CONDITIONAL([HAVE_CUDA], [test "$ax_have_cuda" = yes])
+AM_CONDITIONAL([HAVE_NVCC], [test "$ax_have_cuda" = yes && test -n "$NVCC"])])])
+
+# _AX_CUDA_WANT(MIN-VERSION), _AX_CUDA_DOTTED(NUMBER): the headers count 12.6 as 12060.
+m4_define([_AX_CUDA_WANT],
+[ax_cuda_wanted=`echo "$1" | awk -F. '{ print $[]1 * 1000 + $[]2 * 10 }'`])
+m4_define([_AX_CUDA_DOTTED], [$(($1 / 1000)).$(($1 % 1000 / 10))])
+
+# _AX_CUDA_CONCLUDE(HAVE-VARIABLE): a later call for a newer release never turns CUDA off again.
+m4_define([_AX_CUDA_CONCLUDE],
+[if test -z "$ax_cuda_problem"; then
+  CUDA_RELEASE=_AX_CUDA_DOTTED([$ax_cv_cuda_release])
+  test "$ax_cv_cuda_release" -ge "$ax_cuda_wanted" ||
+    ax_cuda_problem="$CUDA_HOME is CUDA $CUDA_RELEASE, and _AX_CUDA_DOTTED([$ax_cuda_wanted]) or later is needed"
+fi
+AS_IF([test -z "$ax_cuda_problem"], [$1=yes],
+  [test "$$1" = yes], [AC_MSG_NOTICE([$ax_cuda_problem])],
+  [test "$ax_cuda_required" = yes],
+  [AC_MSG_ERROR([CUDA was asked for, but $ax_cuda_problem
+See config.log, or run "cuda-probe toolchain" for a diagnosis.])],
+  [test -n "$ax_cuda_home$ax_cuda_named_by"],
+  [AC_MSG_WARN([building without CUDA: $ax_cuda_problem])
+  ax_cuda_home= ax_cuda_named_by=])
+AS_IF([test "$ax_have_cuda$ax_have_cuda_driver" = nono],
+  [CUDA_CPPFLAGS= CUDA_DRIVER_LIBS= CUDA_RELEASE=])])
+
+# _AX_CUDA_LINK_IFELSE(LIBS, PROGRAM, [IF-LINKS], [IF-NOT]): in C, with CUDA's folders.
+m4_define([_AX_CUDA_LINK_IFELSE],
+[AC_LANG_PUSH([C])
+ax_cuda_save_CPPFLAGS=$CPPFLAGS ax_cuda_save_LDFLAGS=$LDFLAGS ax_cuda_save_LIBS=$LIBS
+CPPFLAGS="$CUDA_CPPFLAGS $CPPFLAGS" LDFLAGS="$CUDA_LDFLAGS $LDFLAGS" LIBS="$1 $LIBS"
+AC_LINK_IFELSE([$2], [$3], [_AX_CUDA_READ_ERROR
+  $4])
+CPPFLAGS=$ax_cuda_save_CPPFLAGS LDFLAGS=$ax_cuda_save_LDFLAGS LIBS=$ax_cuda_save_LIBS
+AC_LANG_POP([C])])
+
+# _AX_CUDA_TRY(COMMAND): runs it as make would, through a shell.
+m4_define([_AX_CUDA_TRY],
+[{ ax_cuda_command="$1"
+  AS_ECHO(["$as_me:$LINENO: $ax_cuda_command"]) >&AS_MESSAGE_LOG_FD
+  (eval "$ax_cuda_command") >conftest.err 2>&1 ||
+    { cat conftest.err >&AS_MESSAGE_LOG_FD; _AX_CUDA_READ_ERROR; false; }; }])
+
+m4_define([_AX_CUDA_READ_ERROR],
+[ax_cuda_error=`{ grep -E 'error:|fatal|undefined|incompatible|cannot find|not found' conftest.err
+  cat conftest.err; } | sed -e 's/.*error -- //' -e 's/! The nvcc flag.*//' -e 1q`])
+
+# _AX_CUDA_TOOLKIT(HEADER, LIBRARY-PATTERNS, USER-LIBS)
+# Sets CUDA_HOME, CUDA_CPPFLAGS and $ax_cuda_libdir. With flags of the user's own, it need find none.
+m4_define([_AX_CUDA_TOOLKIT],
+[ax_cuda_header=$1 ax_cuda_libraries='$2'
+ax_cuda_problem= ax_cuda_home= ax_cuda_libdir= ax_cuda_named_by= ax_cuda_nvcc=
+AC_MSG_CHECKING([for a CUDA toolkit with $1])
+AS_CASE([$with_cuda],
+  [no], [ax_cuda_problem="it is turned off"],
+  [""|yes|auto|check],
+  [for ax_cuda_variable in NVCC CUDA_HOME CUDA_PATH CUDA_ROOT CUDAToolkit_ROOT; do
+    AS_VAR_COPY([ax_cuda_named], [$ax_cuda_variable])
+    test "${ax_cuda_named:-no}" = no || { ax_cuda_named_by=$ax_cuda_variable; break; }
+  done],
+  [ax_cuda_named=$with_cuda ax_cuda_named_by=--with-cuda])
+AS_IF([test "$ax_cuda_named_by" = NVCC],
+  [ax_cuda_toolkit_of_nvcc "$NVCC" || ax_cuda_problem="NVCC=$NVCC leads to no CUDA toolkit"],
+  [test -n "$ax_cuda_named_by" && test ! -d "$ax_cuda_named"],
+  [ax_cuda_problem="$ax_cuda_named, named by $ax_cuda_named_by, is not a folder"],
+  [test -n "$ax_cuda_named_by"],
+  [ax_cuda_toolkit_in "$ax_cuda_named" ||
+    ax_cuda_problem="$ax_cuda_named, named by $ax_cuda_named_by, lacks include/$1, or the libraries for $ax_cuda_cpu"],
+  [test -z "$ax_cuda_problem" && { test -z "$CUDA_CPPFLAGS" || test -z "$3"; }],
+  [ax_cuda_toolkit_anywhere || ax_cuda_problem="no toolkit was found; name one with --with-cuda=DIR"])
+AC_MSG_RESULT([${ax_cuda_home:-no}])
+AS_CASE([$ax_cuda_home],
+  [""], [],
+  [[*[!-+,./0-9=@A-Z_a-z~]*]],
+  [ax_cuda_problem="make cannot take the name $ax_cuda_home; reach it through a symlink with a plain name"],
+  [CUDA_HOME=$ax_cuda_home
+  _AX_CUDA_FOLDERS])
+dnl --with-cuda is no precious variable, so the cache may be of another toolkit.
+AS_IF([test "${ax_cv_cuda_cached_for-$ax_cuda_home}" != "$ax_cuda_home"],
+  [unset `set | sed -n 's/^\(ax_cv_cuda_[[a-zA-Z0-9_]]*\)=.*/\1/p'`])
+ax_cv_cuda_cached_for=$ax_cuda_home])
+
+# Wheels and the HPC SDK keep parts in sibling folders. Those searched anyway get no flag.
+m4_define([_AX_CUDA_FOLDERS],
+[ax_cuda_math=${CUDA_HOME%/cuda*}/math_libs${CUDA_HOME##*/cuda} ax_cuda_libdirs=$ax_cuda_libdir
+AS_CASE([$CUDA_HOME],
+  [*/cuda_runtime], [ax_cuda_more="${CUDA_HOME%/*}/cuda_nvcc ${CUDA_HOME%/*}/cuda_cccl"],
+  [[*/cuda | */cuda/[0-9]*]],
+  [ax_cuda_more=$ax_cuda_math ax_cuda_libdirs="$ax_cuda_libdir $ax_cuda_math/lib64"],
+  [ax_cuda_more=])
+AS_IF([test -z "$CUDA_CPPFLAGS"],
+  [for ax_cuda_dir in ${ax_cuda_includedir%/include} $ax_cuda_more; do
+    test "$ax_cuda_dir" != /usr && test -d "$ax_cuda_dir/include" &&
+      CUDA_CPPFLAGS="${CUDA_CPPFLAGS:+$CUDA_CPPFLAGS }-I$ax_cuda_dir/include"
+  done])])
+
+# Plain shell, quoted once more for its brackets. Each succeeds if it has set $ax_cuda_home.
+m4_define([_AX_CUDA_SEARCH_FUNCTIONS], [[
+# Takes the toolkit whose top folder is given, unless a newer one was taken before.
+ax_cuda_toolkit_at ()
 {
+  ax_cuda_target=`echo "$ax_cuda_cpu" | sed 's/aarch64/sbsa/; s/powerpc64le/ppc64le/'`
   for ax_cuda_layout in \
       targets/$ax_cuda_target-linux/include:targets/$ax_cuda_target-linux/lib \
       targets/$ax_cuda_cpu-linux/include:targets/$ax_cuda_cpu-linux/lib \
-      include:lib/$ax_cuda_cpu-linux-gnu include:lib64 include:lib; do
-    ax_cuda_i=$ax_cuda_root/${ax_cuda_layout%:*} ax_cuda_l=$ax_cuda_root/${ax_cuda_layout#*:}
-    test -f "$ax_cuda_i/cuda_runtime_api.h" || continue
-    ax_cuda_r=`sed -n 's/^# *define[	 ]*CUDART_VERSION[	 ]*\([0-9][0-9]*\).*/\1/p' \
-      "$ax_cuda_i/cuda_runtime_api.h" | sed 1q`
-    for ax_cuda_f in "$ax_cuda_l"/libcudart.so "$ax_cuda_l"/libcudart.so.$((${ax_cuda_r:=0} / 1000))* \
-        "$ax_cuda_l"/libcudart.so.[0-9]* "$ax_cuda_l"/libcudart_static.a; do
-      test -f "$ax_cuda_f" || continue
-      test "$ax_cuda_r" -ge "$ax_cuda_found" || return
-      ax_cuda_home=$ax_cuda_root ax_cuda_include=$ax_cuda_i ax_cuda_lib=$ax_cuda_l
-      ax_cuda_runtime=${ax_cuda_f##*/} ax_cuda_found=$ax_cuda_r
-      return
-    done
+      include:lib/$ax_cuda_cpu-linux-gnu include:lib64 include:lib include:include; do
+    ax_cuda_headers=$][1/${ax_cuda_layout%:*} ax_cuda_libs=$][1/${ax_cuda_layout#*:}
+    test -f "$ax_cuda_headers/$ax_cuda_header" &&
+      (cd "$ax_cuda_libs" && ls -dL $ax_cuda_libraries) 2>/dev/null | grep . >/dev/null || continue
+    ax_cuda_number=`sed -n 's/^# *define[	 ]*CUDA\(RT\)*_VERSION[	 ]*\([0-9][0-9]*\).*/\2/p' \
+      "$ax_cuda_headers/$ax_cuda_header" | sed 1q`
+    test "${ax_cuda_number:=0}" -ge "$ax_cuda_home_release" || return
+    ax_cuda_home=$][1 ax_cuda_home_release=$ax_cuda_number
+    ax_cuda_includedir=$ax_cuda_headers ax_cuda_libdir=$ax_cuda_libs
+    return
   done
 }
 
-# Succeeds if $ax_cuda_dir is a toolkit, or an HPC SDK or Python environment with one.
-ax_cuda_look ()
+# The folder may also be Debian's lib/cuda, an HPC SDK, or a Python environment.
+ax_cuda_toolkit_in ()
 {
-  ax_cuda_home= ax_cuda_found=0
-  test -n "$ax_cuda_dir" && test -d "$ax_cuda_dir" || return
-  ax_cuda_top=`cd "$ax_cuda_dir" && pwd`
+  ax_cuda_home= ax_cuda_home_release=0
+  test -d "$][1" && ax_cuda_top=`cd "$][1" && pwd` || return
   case $ax_cuda_top in
-  */lib/cuda | */lib/nvidia-cuda-toolkit) ax_cuda_alias=${ax_cuda_top%/lib/*} ;;
-  */compilers | */include) ax_cuda_alias=${ax_cuda_top%/*} ;;
-  *) ax_cuda_alias= ;;
+  */lib/cuda | */lib/nvidia-cuda-toolkit) ax_cuda_parent=${ax_cuda_top%/lib/*} ;;
+  */compilers | */include) ax_cuda_parent=${ax_cuda_top%/*} ;;
+  *) ax_cuda_parent= ;;
   esac
-  for ax_cuda_base in "$ax_cuda_top" $ax_cuda_alias; do
+  for ax_cuda_base in "$ax_cuda_top" $ax_cuda_parent; do
     for ax_cuda_inner in '' /cuda '/cuda/[0-9]*' '/Linux_*/[0-9]*/cuda/[0-9]*' \
         '/cu[0-9]*' /cuda_runtime '/nvidia/cu[0-9]*' /nvidia/cuda_runtime \
         '/lib/python3*/site-packages/nvidia/cu[0-9]*' \
         '/lib/python3*/site-packages/nvidia/cuda_runtime'; do
       for ax_cuda_root in "$ax_cuda_base"$ax_cuda_inner; do
-        ax_cuda_read_root
+        test -d "$ax_cuda_root" && ax_cuda_toolkit_at "$ax_cuda_root"
       done
       test -z "$ax_cuda_home" || return 0
     done
@@ -263,371 +272,207 @@ ax_cuda_look ()
   return 1
 }
 
-# Through a symlink, nvcc loses its own toolkit. A link to a wrapper, such as ccache, stays.
-ax_cuda_follow_nvcc ()
+# The command may be a wrapper. Through a symlink, nvcc itself would lose its toolkit.
+ax_cuda_toolkit_of_nvcc ()
 {
-  test -h "$ax_cuda_nvcc" && test ! -f "${ax_cuda_nvcc%/*}/nvcc.profile" || return 0
-  ax_cuda_f=`readlink -f "$ax_cuda_nvcc"`
-  case $ax_cuda_f in */nvcc) ax_cuda_nvcc=$ax_cuda_f ;; esac
+  ax_cuda_nvcc=`ax_cuda_callable "$][1"`
+  ax_cuda_bindir=`$ax_cuda_nvcc --dryrun -c conftest.cu 2>&1 | sed -n 's/^#. _HERE_=//p'`
+  ax_cuda_toolkit_in "${ax_cuda_bindir:-${ax_cuda_nvcc%/*}}/.."
 }
 
-# Succeeds if the command $ax_cuda_nvcc, which may be a wrapper, leads to a toolkit.
-ax_cuda_look_behind_nvcc ()
+ax_cuda_callable ()
 {
-  ax_cuda_f=`command -v "$ax_cuda_nvcc"` && ax_cuda_nvcc=$ax_cuda_f
-  ax_cuda_follow_nvcc
-  ax_cuda_dir=`$ax_cuda_nvcc --dryrun -c conftest.cu 2>&1 | sed -n 's/^#. _HERE_=//p'`
-  ax_cuda_dir=${ax_cuda_dir:-${ax_cuda_nvcc%/*}}/..
-  ax_cuda_look
+  ax_cuda_path=`command -v "$][1"` || ax_cuda_path=$][1
+  test -h "$ax_cuda_path" && test ! -f "${ax_cuda_path%/*}/nvcc.profile" &&
+    readlink -f "$ax_cuda_path" | grep '/nvcc$' || printf '%s\n' "$ax_cuda_path"
 }
 
-ax_cuda_look_named ()
+# The first that is new enough, else the first of all. Wheels mostly come as a dependency: last.
+ax_cuda_toolkit_anywhere ()
 {
-  if test "$ax_cuda_namer" = NVCC; then
-    ax_cuda_nvcc=$NVCC
-    ax_cuda_look_behind_nvcc || ax_cuda_problem="NVCC=$NVCC leads to no CUDA toolkit"
-  elif ax_cuda_look; then
-    :
-  elif test ! -d "$ax_cuda_dir"; then
-    ax_cuda_problem="$ax_cuda_dir, named by $ax_cuda_namer, is not a folder"
-  elif test -f "$ax_cuda_dir/include/cuda_runtime_api.h" || test -d "$ax_cuda_dir/targets"; then
-    ax_cuda_problem="$ax_cuda_dir, named by $ax_cuda_namer, has no libcudart for $ax_cuda_cpu"
-  else
-    ax_cuda_problem="$ax_cuda_dir, named by $ax_cuda_namer, has no include/cuda_runtime_api.h"
-  fi
-}
-
-# Takes the first that is new enough. Wheels mostly come as a dependency, so they are last.
-ax_cuda_look_around ()
-{
-  ax_cuda_problem="no toolkit was found; name one with --with-cuda=DIR"
-  for ax_cuda_place in "$NVHPC_ROOT" "$CONDA_PREFIX" PATH /usr/local/cuda \
-      `ls -dr /usr/local/cuda-[0-9][0-9]* /opt/cuda-[0-9][0-9]* 2>/dev/null` /opt/cuda /usr \
-      /opt/nvidia/hpc_sdk WHEELS "$CONDA_PREFIX" "$VIRTUAL_ENV"; do
-    ax_cuda_dir=$ax_cuda_place ax_cuda_nvcc=
-    case $ax_cuda_place in
-    WHEELS) ax_cuda_takes_wheels=yes; continue ;;
-    PATH) ax_cuda_nvcc=`command -v nvcc` && ax_cuda_look_behind_nvcc || continue ;;
-    *) ax_cuda_look || continue ;;
-    esac
-    case $ax_cuda_takes_wheels:$ax_cuda_place:$ax_cuda_home in :/*/site-packages/*) continue ;; esac
-    test "$ax_cuda_found" -lt "$ax_cuda_wanted" || { ax_cuda_problem=; return; }
-    ax_cuda_problem="$ax_cuda_home is CUDA `ax_cuda_name $ax_cuda_found`, and `ax_cuda_name $ax_cuda_wanted` or later is needed"
-    ax_cuda_namer="the search"
+  for ax_cuda_least in "$ax_cuda_wanted" 0; do
+    ax_cuda_skip='/*/site-packages/*'
+    for ax_cuda_place in "$NVHPC_ROOT" "$CONDA_PREFIX" PATH /usr/local/cuda \
+        `ls -dr /usr/local/cuda-[0-9][0-9]* /opt/cuda-[0-9][0-9]* 2>/dev/null` /opt/cuda /usr \
+        /opt/nvidia/hpc_sdk WHEELS "$CONDA_PREFIX" "$VIRTUAL_ENV"; do
+      ax_cuda_nvcc=
+      case $ax_cuda_place in
+      WHEELS) ax_cuda_skip=; continue ;;
+      PATH) command -v nvcc >/dev/null && ax_cuda_toolkit_of_nvcc nvcc || continue ;;
+      *) ax_cuda_toolkit_in "$ax_cuda_place" || continue
+        case $ax_cuda_home in $ax_cuda_skip) continue ;; esac ;;
+      esac
+      test "$ax_cuda_home_release" -lt "$ax_cuda_least" || return 0
+    done
   done
   ax_cuda_home=
-}
-
-ax_cuda_choose ()
-{
-  ax_cuda_cpu=${host_alias:-`uname -m`} ax_cuda_namer= ax_cuda_home= ax_cuda_nvcc=
-  ax_cuda_cpu=${ax_cuda_cpu%%-*} ax_cuda_takes_wheels=
-  case $ax_cuda_cpu in
-  aarch64) ax_cuda_target=sbsa ;;
-  powerpc64le) ax_cuda_target=ppc64le ;;
-  *) ax_cuda_target=$ax_cuda_cpu ;;
-  esac
-  case $with_cuda in
-  '' | yes | auto | check)
-    for ax_cuda_variable in NVCC CUDA_HOME CUDA_PATH CUDA_ROOT CUDAToolkit_ROOT; do
-      eval ax_cuda_dir=\$$ax_cuda_variable
-      test "${ax_cuda_dir:-no}" = no || { ax_cuda_namer=$ax_cuda_variable; break; }
-    done ;;
-  *) ax_cuda_dir=$with_cuda ax_cuda_namer=--with-cuda ;;
-  esac
-  if test -n "$ax_cuda_namer"; then
-    ax_cuda_look_named
-  elif test -z "$CUDA_CPPFLAGS" || test -z "$CUDA_LIBS"; then
-    ax_cuda_look_around
-  fi
-  case $ax_cuda_home in
-  *[!-+,./0-9=@A-Z_a-z~]*)
-    ax_cuda_problem="make cannot take the name $ax_cuda_home; reach it through a symlink with a plain name" ;;
-  esac
-}
-
-# The flags that reach the chosen toolkit. Folders that the compiler searches anyway are left out.
-ax_cuda_derive_flags ()
-{
-  ax_cuda_includes=$ax_cuda_include ax_cuda_libs=$ax_cuda_lib ax_cuda_i= ax_cuda_l=
-  ax_cuda_f=${ax_cuda_home%/*}
-  case $ax_cuda_home in
-  */cuda_runtime)
-    ax_cuda_includes="$ax_cuda_include $ax_cuda_f/cuda_nvcc/include $ax_cuda_f/cuda_cccl/include" ;;
-  */cuda | */cuda/[0-9]*)
-    ax_cuda_f=${ax_cuda_home%/cuda*}/math_libs${ax_cuda_home##*/cuda}
-    ax_cuda_includes="$ax_cuda_include $ax_cuda_f/include" ax_cuda_libs="$ax_cuda_lib $ax_cuda_f/lib64" ;;
-  esac
-  for ax_cuda_f in $ax_cuda_includes; do
-    test -d "$ax_cuda_f" && test "$ax_cuda_f" != /usr/include && ax_cuda_i="$ax_cuda_i -I$ax_cuda_f"
-  done
-  for ax_cuda_f in $ax_cuda_libs; do
-    case $ax_cuda_f in /usr/lib | /usr/lib64 | /usr/lib/*-linux-gnu) continue ;; esac
-    test -d "$ax_cuda_f" || continue
-    ax_cuda_l="$ax_cuda_l -L$ax_cuda_f"
-    # Unlike -Wl, this spelling suits nvcc too.
-    test "$cross_compiling" = yes || ax_cuda_l="$ax_cuda_l -Xlinker -rpath=$ax_cuda_f"
-  done
-  case $ax_cuda_runtime in
-  libcudart.so) ax_cuda_f=-lcudart ;;
-  *.a) ax_cuda_f="-lcudart_static -ldl -lrt -lpthread" ;;
-  *) ax_cuda_f=-l:$ax_cuda_runtime ;;
-  esac
-  CUDA_HOME=$ax_cuda_home
-  : "${CUDA_CPPFLAGS:=${ax_cuda_i# }}" "${CUDA_LDFLAGS:=${ax_cuda_l# }}" "${CUDA_LIBS:=$ax_cuda_f}"
+  return 1
 }
 ]])
 
-# _AX_CUDA_RUNTIME
-# ----------------
-# The checks that need only the C compiler.
-m4_define([_AX_CUDA_RUNTIME], [
-ax_cuda_check_runtime ()
-{
-  ax_cuda_given_libs=$CUDA_LIBS
-  test -z "$ax_cuda_home" || ax_cuda_derive_flags
-  _AX_CUDA_UNIT_RUNTIME
-  rm -f conftest.out conftest$EXEEXT
-  AC_CACHE_CHECK([whether C links against the CUDA runtime], [ax_cv_cuda_runtime_links],
-    [AS_IF([ax_cuda_link $CUDA_LIBS], [ax_cv_cuda_runtime_links=yes], [ax_cv_cuda_runtime_links=no])])
-  if test "$ax_cv_cuda_runtime_links" != yes; then
-    if grep -E 'incompatible|wrong format|format not recognized' conftest.out >/dev/null 2>&1; then
-      ax_cuda_problem="the libcudart in $ax_cuda_lib is for another processor than $CC builds for; install the toolkit's libraries for $ax_cuda_cpu"
-    else
-      ax_cuda_f=`ax_cuda_complaint`
-      ax_cuda_problem="C does not link against its runtime: ${ax_cuda_f:-so says the cache}"
-    fi
-    return
-  fi
-  AC_CACHE_CHECK([the CUDART_VERSION of the CUDA headers], [ax_cv_cuda_release],
-    [printf '%s\n' '@%:@include <cuda_runtime_api.h>' 'release CUDART_VERSION' >conftest.c
-    ax_cv_cuda_release=`$CC -E $CUDA_CPPFLAGS $CPPFLAGS conftest.c 2>&AS_MESSAGE_LOG_FD |
-      sed -n '/^release/,$s/^[[a-z ]]*\([[0-9]][[0-9]]*\) *$/\1/p'`
-    : "${ax_cv_cuda_release:=0}"])
-  AC_CACHE_CHECK([the release of the CUDA runtime], [ax_cv_cuda_runtime_release],
-    [ax_cv_cuda_runtime_release=
-    if test "$cross_compiling" != yes &&
-        ax_cuda_try env LD_LIBRARY_PATH="$ax_cuda_lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" ./conftest$EXEEXT; then
-      ax_cv_cuda_runtime_release=`sed -n 's/^probe: runtime=//p' conftest.out`
-    fi
-    : "${ax_cv_cuda_runtime_release:=unknown}"])
+# _AX_CUDA_RELEASE(HEADER, MACRO)
+m4_define([_AX_CUDA_RELEASE],
+[AC_CACHE_CHECK([for the $2 of the CUDA headers], [ax_cv_cuda_release],
+  [printf '%s\n' '@%:@include <$1>' 'release $2' >conftest.c
+  ax_cv_cuda_release=`$CC -E $CUDA_CPPFLAGS $CPPFLAGS conftest.c 2>&AS_MESSAGE_LOG_FD |
+    sed -n '/^release/,$s/^[[a-z ]]*\([[0-9]][[0-9]]*\) *$/\1/p'`
+  : "${ax_cv_cuda_release:=0}"])])
+
+# Sets CUDA_LDFLAGS and CUDA_LIBS. Unlike -Wl, the -Xlinker spelling suits nvcc too.
+m4_define([_AX_CUDA_RUNTIME_FLAGS],
+[AS_IF([test -z "$CUDA_LDFLAGS"],
+  [for ax_cuda_dir in $ax_cuda_libdirs; do
+    AS_CASE([$ax_cuda_dir], [/usr/lib | /usr/lib64 | /usr/lib/*-linux-gnu], [continue])
+    test -d "$ax_cuda_dir" || continue
+    CUDA_LDFLAGS="${CUDA_LDFLAGS:+$CUDA_LDFLAGS }-L$ax_cuda_dir"
+    test "$cross_compiling" = yes || CUDA_LDFLAGS="$CUDA_LDFLAGS -Xlinker -rpath=$ax_cuda_dir"
+  done])
+test -f "$ax_cuda_libdir/libcudart.so" && : "${CUDA_LIBS:=-lcudart}"
+for ax_cuda_file in "$ax_cuda_libdir"/libcudart.so.$(($ax_cuda_home_release / 1000))* \
+    "$ax_cuda_libdir"/libcudart.so.*; do
+  test -f "$ax_cuda_file" && : "${CUDA_LIBS:=-l:${ax_cuda_file##*/}}"
+done
+: "${CUDA_LIBS:=-lcudart_static -ldl -lrt -lpthread}"])
+
+m4_define([_AX_CUDA_RUNTIME],
+[ax_cuda_user_libs=$CUDA_LIBS ax_cuda_loaded= ax_cuda_error="so says the cache"
+AS_IF([test -n "$ax_cuda_home"], [_AX_CUDA_RUNTIME_FLAGS])
+AC_CACHE_CHECK([whether C links against the CUDA runtime], [ax_cv_cuda_runtime_links],
+  [_AX_CUDA_LINK_IFELSE([$CUDA_LIBS],
+    [AC_LANG_PROGRAM([[@%:@include <cuda_runtime_api.h>
+@%:@include <stdio.h>]], [[int release;
+if (cudaRuntimeGetVersion(&release) == cudaSuccess)
+  printf("%d\n", release);]])],
+    [ax_cv_cuda_runtime_links=yes
+    test "$cross_compiling" = yes ||
+      ax_cuda_loaded=`LD_LIBRARY_PATH=$ax_cuda_libdir${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} \
+        ./conftest$EXEEXT 2>&AS_MESSAGE_LOG_FD`],
+    [ax_cv_cuda_runtime_links=no])])
+AS_IF([test "$ax_cv_cuda_runtime_links" != yes],
+  [ax_cuda_problem="C does not link against its runtime: $ax_cuda_error"],
+  [_AX_CUDA_RELEASE([cuda_runtime_api.h], [CUDART_VERSION])
+  AC_CACHE_CHECK([for the release of the CUDA runtime], [ax_cv_cuda_runtime_release],
+    [ax_cv_cuda_runtime_release=${ax_cuda_loaded:-unknown}])
   AS_CASE([$ax_cv_cuda_runtime_release], [unknown|$ax_cv_cuda_release], [],
-    [ax_cuda_problem="the headers are of CUDA `ax_cuda_name $ax_cv_cuda_release` and libcudart is of `ax_cuda_name $ax_cv_cuda_runtime_release`; use both from one toolkit"])
-}
+    [ax_cuda_problem="the headers are of CUDA _AX_CUDA_DOTTED([$ax_cv_cuda_release]) and libcudart is of _AX_CUDA_DOTTED([$ax_cv_cuda_runtime_release]); use both from one toolkit"])])])
 
-ax_cuda_check_driver ()
-{
-  _AX_CUDA_UNIT_DRIVER
-  AC_CACHE_CHECK([how to link the CUDA driver API], [ax_cv_cuda_driver_libs],
-    [if test -n "$CUDA_DRIVER_LIBS"; then
-      set x "$CUDA_DRIVER_LIBS"
-    elif test -f "$ax_cuda_lib/stubs/libcuda.so"; then
-      set x "-L$ax_cuda_lib/stubs -lcuda"
-    else
-      set x -lcuda -l:libcuda.so.1
-    fi
-    shift
-    ax_cv_cuda_driver_libs=no
-    for ax_cuda_f
-    do
-      ax_cuda_link $ax_cuda_f && { ax_cv_cuda_driver_libs=$ax_cuda_f; break; }
-    done])
-  if test "$ax_cv_cuda_driver_libs" != no; then
-    CUDA_DRIVER_LIBS=$ax_cv_cuda_driver_libs
-  elif test -n "$CUDA_DRIVER_LIBS"; then
-    ax_cuda_problem="CUDA_DRIVER_LIBS=$CUDA_DRIVER_LIBS does not link: `ax_cuda_complaint`"
-  fi
-}
-])
+# Sets CUDA_DRIVER_LIBS. The program is never run, since the library may be the toolkit's stub.
+m4_define([_AX_CUDA_DRIVER_LIBS],
+[ax_cuda_error="so says the cache"
+AC_CACHE_CHECK([how to link the CUDA driver API], [ax_cv_cuda_driver_libs],
+  [AS_IF([test -n "$CUDA_DRIVER_LIBS"], [ax_cuda_choice=$CUDA_DRIVER_LIBS ax_cuda_other=],
+    [test -f "$ax_cuda_libdir/stubs/libcuda.so"],
+    [ax_cuda_choice="-L$ax_cuda_libdir/stubs -lcuda" ax_cuda_other=],
+    [test -f "$ax_cuda_libdir/libcuda.so"],
+    [ax_cuda_choice="-L$ax_cuda_libdir -lcuda" ax_cuda_other=],
+    [ax_cuda_choice=-lcuda ax_cuda_other=-l:libcuda.so.1])
+  ax_cv_cuda_driver_libs=no
+  for ax_cuda_libs in "$ax_cuda_choice" $ax_cuda_other; do
+    _AX_CUDA_LINK_IFELSE([$ax_cuda_libs],
+      [AC_LANG_PROGRAM([[@%:@include <cuda.h>]], [[cuInit(0);]])],
+      [ax_cv_cuda_driver_libs=$ax_cuda_libs])
+    test "$ax_cv_cuda_driver_libs" = no || break
+  done])
+AS_IF([test "$ax_cv_cuda_driver_libs" != no], [CUDA_DRIVER_LIBS=$ax_cv_cuda_driver_libs],
+  [test -n "$CUDA_DRIVER_LIBS"],
+  [ax_cuda_problem="CUDA_DRIVER_LIBS=$CUDA_DRIVER_LIBS does not link: $ax_cuda_error"])])
 
-# _AX_CUDA_NVCC
-# -------------
-# Many projects need no nvcc, so one that fails stops configure only if the
-# user both asked for CUDA and said something about nvcc.
-m4_define([_AX_CUDA_NVCC], [
-ax_cuda_compile_kernel ()
-{
-  ax_cuda_try $NVCC $CUDA_CPPFLAGS $NVCCFLAGS "$[]@" -c conftest.cu -o conftest-kernel.$OBJEXT
-}
+# Many projects need no nvcc. So one that fails stops configure only if the user both asked for CUDA
+# and said something about nvcc.
+m4_define([_AX_CUDA_NVCC],
+[ax_cuda_user_nvcc=$NVCC$NVCCFLAGS$CUDAHOSTCXX ax_cuda_error="so says the cache"
+AC_MSG_CHECKING([for nvcc])
+for ax_cuda_file in "$ax_cuda_nvcc" "$CUDA_HOME/bin/nvcc" "${CUDA_HOME%/targets/*}/bin/nvcc"; do
+  test -n "$CUDA_HOME" && test -f "$ax_cuda_file" && : "${NVCC:=$ax_cuda_file}"
+done
+AS_CASE([$NVCC], [""|no], [NVCC=], [NVCC=`ax_cuda_callable "$NVCC"`])
+AC_MSG_RESULT([${NVCC:-no}])
+AS_IF([test -n "$NVCC"],
+  [AS_CASE([$cross_compiling:$ax_cuda_libdir], [yes:*/targets/*/lib],
+    [NVCCFLAGS="${NVCCFLAGS:+$NVCCFLAGS }-target-dir `basename ${ax_cuda_libdir%/lib}`"])
+  _AX_CUDA_KERNEL_SOURCE
+  AC_CACHE_CHECK([for flags that nvcc needs to compile a kernel], [ax_cv_cuda_nvcc_flags],
+    [_AX_CUDA_NVCC_FLAGS])
+  AS_CASE([$ax_cv_cuda_nvcc_flags], [no|none], [],
+    [NVCCFLAGS="${NVCCFLAGS:+$NVCCFLAGS }$ax_cv_cuda_nvcc_flags"])
+  AS_IF([test "$ax_cv_cuda_nvcc_flags" != no],
+    [AC_CACHE_CHECK([for libraries that C needs to call a .cu file], [ax_cv_cuda_kernel_libs],
+      [_AX_CUDA_KERNEL_LIBS])])
+  AS_CASE([$ax_cv_cuda_nvcc_flags:$ax_cv_cuda_kernel_libs],
+    [no:* | *:no],
+    [AS_IF([test "$ax_cuda_required" = yes && test -n "$ax_cuda_user_nvcc"],
+      [ax_cuda_problem="$NVCC cannot build a kernel: $ax_cuda_error"],
+      [AC_MSG_WARN([building without nvcc: $NVCC cannot build a kernel: $ax_cuda_error])
+      NVCC=])],
+    [*:none], [],
+    [test -n "$ax_cuda_user_libs" || CUDA_LIBS="$CUDA_LIBS $ax_cv_cuda_kernel_libs"])
+  rm -f conftest.cu conftest.err conftest-*])])
+
+m4_define([_AX_CUDA_KERNEL_SOURCE], [[cat >conftest.cu <<\_ACEOF
+static __global__ void idle() {}
+extern "C" void launch();
+extern "C" void launch() { idle<<<1, 1>>>(); }
+#ifdef WITH_MAIN
+int main() { launch(); }
+#endif
+_ACEOF
+]])
+
+# _AX_CUDA_TRY_KERNEL([FLAGS])
+m4_define([_AX_CUDA_TRY_KERNEL],
+[_AX_CUDA_TRY([$NVCC $CUDA_CPPFLAGS $NVCCFLAGS $1 -c conftest.cu -o conftest-kernel.$OBJEXT])])
+
+# _AX_CUDA_TRY_DEVICE_LINK(OBJECTS, OUTPUT): under -x cu, nvcc would take them for sources.
+m4_define([_AX_CUDA_TRY_DEVICE_LINK],
+[{ ax_cuda_flags=`printf ' %s \n' "$NVCCFLAGS" | sed 's/ --*x[[ =]] *cu / /g'`
+  _AX_CUDA_TRY([$NVCC $ax_cuda_flags -L${ax_cuda_libdir:-.} -dlink $1 -o $2]); }])
+
+# Sets ax_cv_cuda_nvcc_flags to "none", a -ccbin, or "no". A host compiler that was named stays.
+m4_define([_AX_CUDA_NVCC_FLAGS],
+[ax_cv_cuda_nvcc_flags=no ax_cuda_prefix=
+test "$cross_compiling" != yes || ax_cuda_prefix=$host_alias-
+ax_cuda_ccbin=${CUDAHOSTCXX:-${ax_cuda_prefix:+${ax_cuda_prefix}g++}}
+AS_CASE([$NVCCFLAGS], [*-ccbin* | *-compiler-bindir*], [ax_cuda_ccbin= ax_cuda_user_cxx=yes],
+  [ax_cuda_ccbin=${ax_cuda_ccbin:+-ccbin $ax_cuda_ccbin} ax_cuda_user_cxx=$CUDAHOSTCXX$NVCC_CCBIN])
+ax_cuda_major=`$NVCC --version 2>&1 | sed -n 's/.*release \([[0-9]]*\)\..*/\1/p'`
+AS_IF([test -n "$ax_cuda_major" && test "$ax_cuda_major" != $(($ax_cv_cuda_release / 1000))],
+  [ax_cuda_error="it is of CUDA $ax_cuda_major, and the headers are of _AX_CUDA_DOTTED([$ax_cv_cuda_release])"],
+  [_AX_CUDA_TRY_KERNEL([$ax_cuda_ccbin])], [ax_cv_cuda_nvcc_flags=${ax_cuda_ccbin:-none}],
+  [grep -i -E 'unsupported gpu|gpu-(architecture|code)' conftest.err >/dev/null],
+  [ax_cuda_error="$ax_cuda_error; it builds for `$NVCC --list-gpu-code | xargs`"],
+  [test -z "$ax_cuda_user_cxx" && ! grep 'nvcc fatal.*option' conftest.err >/dev/null],
+  [ax_cuda_first_error=$ax_cuda_error
+  for ax_cuda_cxx in `_AX_CUDA_HOST_COMPILERS`; do
+    _AX_CUDA_TRY_KERNEL([-ccbin $ax_cuda_cxx]) &&
+      { ax_cv_cuda_nvcc_flags="-ccbin $ax_cuda_cxx"; break; }
+  done
+  ax_cuda_error=$ax_cuda_first_error])])
 
 # Prints the C++ compilers on PATH, newer ones first.
-ax_cuda_host_compilers ()
-{
-  for ax_cuda_f in 'g++-[[1-9]][[0-9]]' 'g++-[[1-9]]' g++ 'clang++-[[1-9]]*' clang++; do
-    (IFS=$PATH_SEPARATOR
-    for ax_cuda_dir in $PATH; do
-      ls -dr "$ax_cuda_dir/$ax_cuda_tool_prefix"$ax_cuda_f 2>/dev/null
-    done)
-  done | awk -F/ '!seen[[$NF]]++'
-}
+m4_define([_AX_CUDA_HOST_COMPILERS],
+[[for ax_cuda_name in 'g++-[1-9][0-9]' 'g++-[1-9]' g++ 'clang++-[1-9]*' clang++; do
+  (IFS=$PATH_SEPARATOR
+  for ax_cuda_dir in $PATH; do ls -dr "$ax_cuda_dir/$ax_cuda_prefix"$ax_cuda_name; done)
+done 2>/dev/null | awk -F/ '!seen[$NF]++']])
 
-# Sets ax_cv_cuda_nvcc_flags to what nvcc needs: "none", a -ccbin, or "no" if nothing helps.
-ax_cuda_try_nvcc ()
-{
-  ax_cv_cuda_nvcc_flags=no
-  ax_cuda_r=`$NVCC --version 2>&1 | sed -n 's/.*release \([[0-9]]*\)\..*/\1/p'`
-  if test -n "$ax_cuda_r" && test "$ax_cuda_r" != $(($ax_cv_cuda_release / 1000)); then
-    ax_cuda_nvcc_problem="it is of CUDA $ax_cuda_r, and the headers are of `ax_cuda_name $ax_cv_cuda_release`"
-    return
-  fi
-  _AX_CUDA_UNIT_KERNEL
-  if ax_cuda_compile_kernel $ax_cuda_ccbin; then
-    ax_cv_cuda_nvcc_flags=${ax_cuda_ccbin:-none}
-    return
-  fi
-  ax_cuda_nvcc_problem=`ax_cuda_complaint | sed 's/.*error -- //; s/! The nvcc flag.*//'`
-  if grep -i -E 'unsupported gpu|gpu-(architecture|code)' conftest.out >/dev/null; then
-    ax_cuda_nvcc_problem="$ax_cuda_nvcc_problem; it builds for "`echo \`$NVCC --list-gpu-code\``
-    return
-  fi
-  grep 'nvcc fatal.*option' conftest.out >/dev/null && return
-  for ax_cuda_cxx in `ax_cuda_host_compilers`; do
-    ax_cuda_compile_kernel -ccbin $ax_cuda_cxx || continue
-    # One that the user named is not replaced.
-    AS_CASE(["${CUDAHOSTCXX:+-ccbin}${NVCC_CCBIN:+-ccbin}$NVCCFLAGS"], [*-ccbin*|*-compiler-bindir*],
-      [ax_cuda_nvcc_problem="$ax_cuda_nvcc_problem; it works with -ccbin $ax_cuda_cxx"],
-      [ax_cv_cuda_nvcc_flags="-ccbin $ax_cuda_cxx"])
-    return
-  done
-}
-
-# Sets ax_cv_cuda_kernel_libs to what a C program needs besides, if it calls into a .cu file.
-ax_cuda_try_caller ()
-{
-  ax_cv_cuda_kernel_libs=no
-  test -f conftest-kernel.$OBJEXT || { _AX_CUDA_UNIT_KERNEL
-    ax_cuda_compile_kernel; }
-  set x conftest-kernel.$OBJEXT
-  shift
-  AS_CASE([" $NVCCFLAGS "], [*rdc*|*relocatable-device-code*|*" -dlto "*],
-    [ax_cuda_try $NVCC $NVCCFLAGS -L"${ax_cuda_lib:-.}" -dlink "$[]@" -o conftest-dlink.$OBJEXT
-    set "$[]@" conftest-dlink.$OBJEXT])
-  _AX_CUDA_UNIT_CALLER
-  for ax_cuda_f in "" -lstdc++ -lc++; do
-    ax_cuda_link "$[]@" $CUDA_LIBS $ax_cuda_f && { ax_cv_cuda_kernel_libs=${ax_cuda_f:-none}; return; }
-    test "$ax_cuda_f" = -lc++ || ax_cuda_nvcc_problem="C does not link its objects: `ax_cuda_complaint`"
-  done
-}
-
-ax_cuda_check_nvcc ()
-{
-  ax_cuda_nvcc_is_asked=${NVCC:+yes}${NVCCFLAGS:+yes}${CUDAHOSTCXX:+yes}
-  if test -z "$ax_cuda_nvcc" && test -z "$NVCC" && test -n "$ax_cuda_home"; then
-    ax_cuda_nvcc=$ax_cuda_home/bin/nvcc
-    test -f "$ax_cuda_nvcc" || ax_cuda_nvcc=${ax_cuda_home%/targets/*}/bin/nvcc
-    test -f "$ax_cuda_nvcc" || ax_cuda_nvcc=
-  fi
-  test "$NVCC" = no && ax_cuda_nvcc= NVCC=
-  : "${ax_cuda_nvcc:=$NVCC}"
-  ax_cuda_follow_nvcc
-  NVCC=$ax_cuda_nvcc
-  AC_MSG_CHECKING([for nvcc])
-  AC_MSG_RESULT([${NVCC:-no}])
-  test -n "$NVCC" || return 0
-
-  ax_cuda_tool_prefix= ax_cuda_ccbin=
-  if test "$cross_compiling" = yes; then
-    ax_cuda_tool_prefix=$host_alias- ax_cuda_ccbin="-ccbin $host_alias-g++"
-    AS_CASE([$ax_cuda_lib], [*/targets/*/lib],
-      [NVCCFLAGS="${NVCCFLAGS:+$NVCCFLAGS }-target-dir `basename ${ax_cuda_lib%/lib}`"])
-  fi
-  test -z "$CUDAHOSTCXX" || ax_cuda_ccbin="-ccbin $CUDAHOSTCXX"
-  AS_CASE([$NVCCFLAGS], [*-ccbin*|*-compiler-bindir*], [ax_cuda_ccbin=])
-  AC_CACHE_CHECK([for flags that nvcc needs to compile a kernel], [ax_cv_cuda_nvcc_flags], [ax_cuda_try_nvcc])
-  if test "$ax_cv_cuda_nvcc_flags" != no; then
-    test "$ax_cv_cuda_nvcc_flags" = none || NVCCFLAGS="${NVCCFLAGS:+$NVCCFLAGS }$ax_cv_cuda_nvcc_flags"
-    AC_CACHE_CHECK([for libraries that C needs to call a .cu file], [ax_cv_cuda_kernel_libs], [ax_cuda_try_caller])
-    if test "$ax_cv_cuda_kernel_libs" != no; then
-      test "$ax_cv_cuda_kernel_libs" = none || test -n "$ax_cuda_given_libs" ||
-        CUDA_LIBS="$CUDA_LIBS $ax_cv_cuda_kernel_libs"
-      return
-    fi
-  fi
-  ax_cuda_nvcc_problem="$NVCC cannot build a kernel: ${ax_cuda_nvcc_problem:-so says the cache}"
-  if test "$ax_cuda_is_asked" = yes && test -n "$ax_cuda_nvcc_is_asked"; then
-    ax_cuda_problem=$ax_cuda_nvcc_problem
-  else
-    AC_MSG_WARN([building without nvcc: $ax_cuda_nvcc_problem])
-    NVCC=
-  fi
-}
-])
-
-# The test units. They are copies of cuda-probe's own, which its tests keep equal.
-
-m4_define([_AX_CUDA_UNIT_RUNTIME], [[cat >conftest.c <<\_UNIT
-/* C links against the CUDA runtime. Run, even without a GPU, it tells that runtime's release. */
-#include <cuda_runtime_api.h>
-#include <stdio.h>
-
-int main(void)
-{
-    int release = 0;
-    if (cudaRuntimeGetVersion(&release) != cudaSuccess)
-        return 1;
-    printf("probe: runtime=%d\n", release);
-    return 0;
-}
-_UNIT
-]])
-
-m4_define([_AX_CUDA_UNIT_DRIVER], [[cat >conftest.c <<\_UNIT
-/* C links against the driver API. It is never run: the library may be the toolkit's stub. */
-#include <cuda.h>
-
-int main(void)
-{
-    return cuInit(0) != CUDA_SUCCESS;
-}
-_UNIT
-]])
-
-m4_define([_AX_CUDA_UNIT_KERNEL], [[cat >conftest.cu <<\_UNIT
-/* nvcc compiles a kernel and its launch. With PROBE_SEPARATE, it needs a device link too. */
-#ifdef PROBE_SEPARATE
-extern "C" __device__ int probe_answer(void);
-#else
-static __device__ int probe_answer(void)
-{
-    return 42;
-}
-#endif
-
-static __global__ void store_answer(int *answer)
-{
-    *answer = probe_answer();
-}
-
-/* What went wrong, or a null pointer. */
-extern "C" const char *probe_launch(void)
-{
-    int *on_device, answer = 0;
-    cudaError_t status = cudaMalloc(&on_device, sizeof answer);
-    if (status == cudaSuccess) {
-        store_answer<<<1, 1>>>(on_device);
-        status = cudaGetLastError();
-    }
-    if (status == cudaSuccess)
-        status = cudaMemcpy(&answer, on_device, sizeof answer, cudaMemcpyDeviceToHost);
-    if (status != cudaSuccess)
-        return cudaGetErrorString(status);
-    return answer == 42 ? 0 : "the kernel gave a wrong result";
-}
-_UNIT
-]])
-
-m4_define([_AX_CUDA_UNIT_CALLER], [[cat >conftest.c <<\_UNIT
-/* C calls a function of a .cu file. Run on a GPU, it tells whether the kernel worked. */
-#include <stdio.h>
-
-const char *probe_launch(void);
-
-int main(void)
-{
-    const char *failure = probe_launch();
-    if (failure)
-        printf("probe: error=%s\n", failure);
-    return failure != NULL;
-}
-_UNIT
-]])
+# Sets ax_cv_cuda_kernel_libs to "none", libraries, or "no".
+m4_define([_AX_CUDA_KERNEL_LIBS],
+[ax_cv_cuda_kernel_libs=no ax_cuda_objects=conftest-kernel.$OBJEXT ax_cuda_devrt=
+test -f $ax_cuda_objects || _AX_CUDA_TRY_KERNEL
+AS_IF([grep __cudaRegisterLinkedBinary $ax_cuda_objects >/dev/null 2>&1],
+  [_AX_CUDA_TRY_DEVICE_LINK([$ax_cuda_objects], [conftest-dlink.$OBJEXT])
+  grep '__fatbinwrap.*cuda_device_runtime' conftest-dlink.$OBJEXT >/dev/null 2>&1 &&
+    ax_cuda_devrt=-lcudadevrt
+  ax_cuda_objects="$ax_cuda_objects conftest-dlink.$OBJEXT"])
+dnl A launch has a guarded static variable, which needs the host compiler's C++ library.
+grep __cxa_guard conftest-kernel.$OBJEXT >/dev/null 2>&1 && ax_cuda_cxxlib=-lstdc++ || ax_cuda_cxxlib=
+for ax_cuda_libs in "$ax_cuda_devrt $ax_cuda_cxxlib" "$ax_cuda_devrt -lc++" "$ax_cuda_devrt -lstdc++"; do
+  _AX_CUDA_LINK_IFELSE([$ax_cuda_objects $CUDA_LIBS $ax_cuda_libs],
+    [AC_LANG_PROGRAM([[void launch(void);]], [[launch();]])],
+    [ax_cv_cuda_kernel_libs=`echo $ax_cuda_libs | sed 's/^$/none/'`])
+  test "$ax_cv_cuda_kernel_libs" = no || break
+done
+dnl With flags such as -Xcompiler=-fsanitize=address, the project's links need their like.
+AS_IF([test "$ax_cv_cuda_kernel_libs" = no && test -n "$NVCCFLAGS" &&
+    _AX_CUDA_TRY([$NVCC $CUDA_CPPFLAGS $NVCCFLAGS -L${ax_cuda_libdir:-.} -DWITH_MAIN conftest.cu -o conftest-program])],
+  [ax_cv_cuda_kernel_libs=`echo $ax_cuda_devrt -lstdc++`])])

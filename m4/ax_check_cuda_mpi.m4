@@ -1,7 +1,3 @@
-# ===========================================================================
-#   https://www.gnu.org/software/autoconf-archive/ax_check_cuda_mpi.html
-# ===========================================================================
-#
 # SYNOPSIS
 #
 #   AX_CHECK_CUDA_MPI([ACTION-IF-AWARE], [ACTION-IF-NOT], [ACTION-IF-UNKNOWN])
@@ -13,7 +9,7 @@
 #   needed. The MPI is that of MPICC; else of CC, if CC compiles MPI; else
 #   of the mpicc on PATH.
 #
-#   The verdict is left in $ax_cv_cuda_aware_mpi: "yes", "no" or "unknown".
+#   The answer is left in $ax_cv_cuda_aware_mpi: "yes", "no" or "unknown".
 #   A cross build, or a site that knows better, can preset it. It is unknown
 #   too if CUDA is off, or if the two do not link together; then
 #   $ax_cv_cuda_mpi_links is "no". If it is "yes", HAVE_CUDA_AWARE_MPI is
@@ -31,97 +27,68 @@
 #   and this notice are preserved. This file is offered as-is, without any
 #   warranty.
 
-#serial 1
+#serial 2
 
 AC_DEFUN([AX_CHECK_CUDA_MPI],
 [m4_ifndef([_AX_CUDA_LINK_CALLED], [AX_CHECK_CUDA_LINK])
-AC_REQUIRE([_AX_CUDA_MPI_PREPARE])dnl
-ax_cuda_check_mpi
-AS_CASE([$ax_cuda_mpi_verdict],
+AC_ARG_VAR([MPICC], [MPI C compiler command])dnl
+ax_cuda_aware=unknown
+AS_IF([test "$ax_have_cuda" = yes],
+  [ax_cuda_save_CC=$CC ax_cuda_error=
+  AC_CACHE_CHECK([for a compiler that links MPI with CUDA], [ax_cv_cuda_mpi_links],
+    [_AX_CUDA_MPI_LINKS])
+  test -z "$ax_cuda_error" || AC_MSG_WARN([MPI does not link with CUDA: $ax_cuda_error])
+  AC_CACHE_CHECK([whether MPI is CUDA-aware], [ax_cv_cuda_aware_mpi],
+    [AS_IF([test "$ax_cv_cuda_mpi_links" != no], [_AX_CUDA_MPI_AWARE])
+    : "${ax_cv_cuda_aware_mpi:=unknown}"])
+  CC=$ax_cuda_save_CC ax_cuda_aware=$ax_cv_cuda_aware_mpi])
+AS_CASE([$ax_cuda_aware],
   [yes], [AC_DEFINE([HAVE_CUDA_AWARE_MPI], [1], [Define to 1 if MPI takes device pointers.])
     $1],
   [no], [$2],
   [$3])
 ])
 
-AC_DEFUN([_AX_CUDA_MPI_PREPARE],
-[AC_ARG_VAR([MPICC], [MPI C compiler command])dnl
+# Without a driver, an MPI that needs libcuda.so.1 links only beside the stub.
+m4_define([_AX_CUDA_MPI_LINKS],
+[ax_cv_cuda_mpi_links=no ax_cuda_wrapper=mpicc
+test "$cross_compiling" != yes || ax_cuda_wrapper=$host_alias-mpicc
+test -z "$MPICC" && command -v $ax_cuda_wrapper >/dev/null || ax_cuda_wrapper=
+for CC in "${MPICC:-$CC}" $ax_cuda_wrapper; do
+  _AX_CUDA_LINK_IFELSE([$CUDA_LIBS $CUDA_DRIVER_LIBS],
+    [AC_LANG_PROGRAM([[@%:@include <cuda_runtime_api.h>
+@%:@include <mpi.h>]], [[int release;
+MPI_Init(0, 0);
+cudaRuntimeGetVersion(&release);]])],
+    [ax_cv_cuda_mpi_links=$CC ax_cuda_error=],
+    [ax_cuda_error="$CC: $ax_cuda_error"])
+  test "$ax_cv_cuda_mpi_links" = no || break
+done
+dnl To have no MPI at all is no cause for a warning.
+test -n "$MPICC$ax_cuda_wrapper" || ax_cuda_error=])
 
-# Leaves the compiler that links both in ax_cv_cuda_mpi_links, or "no".
-ax_cuda_try_mpi ()
-{
-  _AX_CUDA_UNIT_MPI_CUDA
-  if test -n "$MPICC"; then
-    set x "$MPICC"
-  elif test "$cross_compiling" = yes; then
-    set x "$CC" "$host_alias-mpicc"
-  else
-    set x "$CC" mpicc
-  fi
-  shift
-  for ax_cuda_cc
-  do
-    # Without a driver, an MPI that needs libcuda.so.1 links only beside the stub.
-    if ax_cuda_link $CUDA_LIBS $CUDA_DRIVER_LIBS; then
-      ax_cv_cuda_mpi_links=$ax_cuda_cc
-      return
-    fi
-  done
-  ax_cv_cuda_mpi_links=no
-  test "$ax_cuda_status" = 127 && test -z "$MPICC" || ax_cuda_why="$ax_cuda_cc: `ax_cuda_complaint`"
-}
+# CUDA's libraries come second, since the program tells from them how MPICH was built.
+m4_define([_AX_CUDA_MPI_AWARE],
+[CC=$ax_cv_cuda_mpi_links ax_cuda_mpi_linked=no
+for ax_cuda_libs in "" "$CUDA_DRIVER_LIBS"; do
+  _AX_CUDA_LINK_IFELSE([$ax_cuda_libs], [_AX_CUDA_MPI_PROGRAM],
+    [ax_cuda_mpi_linked=yes
+    _AX_CUDA_MPI_ASK])
+  test "$ax_cuda_mpi_linked" = no || break
+done])
 
-# Asks the headers first; only if they are silent does it run anything.
-ax_cuda_ask_mpi ()
-{
-  _AX_CUDA_UNIT_MPI
-  ax_cuda_cc=$ax_cv_cuda_mpi_links ax_cv_cuda_aware_mpi=
-  if ax_cuda_try $ax_cuda_cc -o conftest$EXEEXT $CPPFLAGS $CFLAGS $LDFLAGS conftest.c $LIBS ||
-      ax_cuda_link $CUDA_DRIVER_LIBS; then
-    ax_cv_cuda_aware_mpi=`tr -c 'a-z:= ' '[[\n*]]' <conftest$EXEEXT | sed -n 's/.*probe: declared=//p' | sed 1q`
-    if test -z "$ax_cv_cuda_aware_mpi" && test "$cross_compiling" != yes; then
-      # Not every wrapper adds a run path.
-      ax_cuda_f=`$ax_cuda_cc -show 2>/dev/null | tr ' ' '\n' | sed -n 's/^-L\(.*\)/\1:/p' | tr -d '\n'`
-      ax_cuda_f=$ax_cuda_f$LD_LIBRARY_PATH
-      ax_cuda_try env LD_LIBRARY_PATH="${ax_cuda_f%:}" ./conftest$EXEEXT
-      ax_cv_cuda_aware_mpi=`sed -n 's/^probe: built=//p' conftest.out`
-      grep '^probe: queried=yes' conftest.out >/dev/null && ax_cv_cuda_aware_mpi=yes
-    fi
-  fi
-  : "${ax_cv_cuda_aware_mpi:=unknown}"
-}
+# Runs the program only if the headers are silent. Not every wrapper adds a run path.
+m4_define([_AX_CUDA_MPI_ASK],
+[ax_cv_cuda_aware_mpi=`tr -c 'a-z:= ' '[[\n*]]' <conftest$EXEEXT | sed -n 's/.*probe: declared=//p' | sed 1q`
+AS_IF([test -z "$ax_cv_cuda_aware_mpi" && test "$cross_compiling" != yes],
+  [ax_cuda_path=`$CC -show 2>/dev/null | tr ' ' '\n' | sed -n 's/^-L\(.*\)/\1:/p' | tr -d '\n'`$LD_LIBRARY_PATH
+  AC_RUN_LOG([LD_LIBRARY_PATH=${ax_cuda_path%:} ./conftest$EXEEXT >conftest.out </dev/null])
+  ax_cv_cuda_aware_mpi=`sed -n 's/^probe: built=//p' conftest.out`
+  grep '^probe: queried=yes' conftest.out >/dev/null && ax_cv_cuda_aware_mpi=yes
+  rm -f conftest.out])])
 
-ax_cuda_check_mpi ()
-{
-  ax_cuda_mpi_verdict=unknown ax_cuda_why=
-  test "$ax_have_cuda" = yes || return 0
-  AC_CACHE_CHECK([for a compiler that links MPI with CUDA], [ax_cv_cuda_mpi_links], [ax_cuda_try_mpi])
-  test -z "$ax_cuda_why" || AC_MSG_WARN([MPI does not link with CUDA: $ax_cuda_why])
-  AC_CACHE_CHECK([whether MPI is CUDA-aware], [ax_cv_cuda_aware_mpi],
-    [AS_IF([test "$ax_cv_cuda_mpi_links" = no], [ax_cv_cuda_aware_mpi=unknown], [ax_cuda_ask_mpi])])
-  ax_cuda_mpi_verdict=$ax_cv_cuda_aware_mpi ax_cuda_cc=
-  rm -f conftest.c conftest.out conftest$EXEEXT
-}
-])
-
-# The test units. They are copies of cuda-probe's own, which its tests keep equal.
-
-m4_define([_AX_CUDA_UNIT_MPI_CUDA], [[cat >conftest.c <<\_UNIT
-/* One program links against both MPI and the CUDA runtime. */
-#include <cuda_runtime_api.h>
-#include <mpi.h>
-
-int main(int argc, char **argv)
-{
-    int release;
-    MPI_Init(&argc, &argv);
-    cudaRuntimeGetVersion(&release);
-    return MPI_Finalize();
-}
-_UNIT
-]])
-
-m4_define([_AX_CUDA_UNIT_MPI], [[cat >conftest.c <<\_UNIT
+# A copy of cuda-probe's own, which its tests keep equal.
+m4_define([_AX_CUDA_MPI_PROGRAM], [AC_LANG_SOURCE([[
 /*
  * C links against MPI. What the headers say of that MPI is left in the program as text, to be read
  * without running it. Where they do not say whether it is CUDA-aware, running it may tell.
@@ -198,5 +165,4 @@ int main(void)
     printf("probe: queried=%s\n", is_aware ? "yes" : "no");
     return MPI_Finalize();
 }
-_UNIT
-]])
+]])])

@@ -9,6 +9,7 @@
 const Option common_options[] = {
     {"format", "FORM", "text, json, or flags: only the advised configure flags"},
     {"save-json", "FILE", "also write the JSON report to FILE"},
+    {"save-result", "FILE", "also write the result to FILE, as one word"},
     {"backend", "WHERE", "match symbols on: auto, cpu or gpu"},
     {"jobs", "N", "work on N things at once (default: all processors)"},
     {"timeout", "SECONDS", "give up on a program that we run (default: 300)"},

@@ -99,13 +99,33 @@ static void print_report(const Check *check, const Invocation *invocation, Color
     }
 }
 
-static bool save_json(const Report *report, const char *path, Error *error)
+static bool is_proved_build_failure(const Finding *finding)
+{
+    return finding->severity == SEVERITY_ERROR && finding->certainty == CERTAINTY_PROVED &&
+           finding->fails_at == STAGE_BUILD;
+}
+
+/* More than the exit status tells, for scripts that have no JSON parser, as configure has none. */
+static void print_result(const Report *report, FILE *stream)
+{
+    const char *word = report_count(report, SEVERITY_ERROR)     ? "errors"
+                       : report->unchecked.len                  ? "incomplete"
+                       : report_count(report, SEVERITY_WARNING) ? "warnings"
+                                                                : "clean";
+    vec_each (finding, &report->findings)
+        if (is_proved_build_failure(*finding))
+            word = "build-fails";
+    fprintf(stream, "%s\n", word);
+}
+
+static bool save(const Report *report, void (*print)(const Report *, FILE *), const char *path,
+                 Error *error)
 {
     if (!path)
         return true;
     FILE *file = fopen(path, "we");
     if (file)
-        report_print_json(report, file);
+        print(report, file);
     const bool is_written = file && !ferror(file);
     return (file && fclose(file) == 0 && is_written) ||
            fail(error, "cannot write %s: %s", path, strerror(errno));
@@ -138,7 +158,8 @@ int run_command(Arena *arena, const Command *command, int argc, char **argv)
         return refuse(arena, error.text);
     account_for_files_cut_short(&check);
     print_report(&check, &invocation, choices.color);
-    if (!save_json(check.report, option_value(&invocation, "save-json"), &error))
+    if (!save(check.report, report_print_json, option_value(&invocation, "save-json"), &error) ||
+        !save(check.report, print_result, option_value(&invocation, "save-result"), &error))
         return refuse(arena, error.text);
     return invocation.is_transparent ? invocation.transparent_status
                                      : (int)report_exit_status(check.report);

@@ -23,7 +23,8 @@ hide_installed() { PATH=$(shared tools link_plain_tools); }
 headers() {
     mkdir -p "$1"
     sed "s/@RELEASE@/${2:-12040}/" "$FIXTURES/cuda_runtime_api.h.in" >"$1/cuda_runtime_api.h"
-    printf '#define CUDA_SUCCESS 0\nint cuInit(unsigned flags);\n' >"$1/cuda.h"
+    printf '#define CUDA_VERSION %d\n#define CUDA_SUCCESS 0\nint cuInit(unsigned flags);\n' \
+        "${2:-12040}" >"$1/cuda.h"
 }
 
 # versioned_runtime DIR [RELEASE]: only libcudart.so.N, as in a wheel. Built by $TARGET_CC.
