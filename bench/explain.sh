@@ -17,10 +17,10 @@ build_lines() {
 }
 
 in_ci() { build_lines | sed 's/warning:/\x1b[1;35m&\x1b[0m/; s/^/2026-03-01T10:15:02.1234567Z /'; }
-complaints() { seq -f '/usr/bin/ld: solver.cpp:(.text+0x1c): undefined reference to `step_%g'\' 500; }
+messages() { seq -f '/usr/bin/ld: solver.cpp:(.text+0x1c): undefined reference to `step_%g'\' 500; }
 one_line() { tr '\n' '\v' | sed 's/\v/ >/g'; }
 build_on_one_line() { build_lines | one_line; }
-complaints_on_one_line() { complaints | one_line; }
+messages_on_one_line() { messages | one_line; }
 
 # try LABEL FUNCTION: a log that repeats what FUNCTION prints, and ends in a failure.
 try() {
@@ -39,5 +39,23 @@ try() {
 try "a verbose build" build_lines
 try "the same, with time stamps and colour" in_ci
 try "the same, on one line" build_on_one_line
-try "nothing but complaints" complaints
-try "nothing but complaints, on one line" complaints_on_one_line
+try "nothing but messages" messages
+try "nothing but messages, on one line" messages_on_one_line
+
+# plugin_failures COUNT: a job in which that many of Open MPI's plugins fail, in three ways.
+plugin_failures() {
+    awk -v count="$1" 'BEGIN {
+        for (n = 0; n < count; n++) {
+            printf "[node:7] mca_base_component_repository_open: unable to open mca_btl_p%d: ", n
+            if (n % 3 == 0) printf "libp%d.so.1: cannot open shared object file (ignored)\n", n
+            if (n % 3 == 1) printf "/x/mca_btl_p%d.so: undefined symbol: f%d (ignored)\n", n, n
+            if (n % 3 == 2) printf "perhaps a missing symbol (ignored)\n"
+            printf "did not find.\nHost: node\nFramework: btl\nComponent: p%d\n", n
+        } }' >"$SCRATCH/log"
+    measure 3 "$CUDA_PROBE" explain "$SCRATCH/log"
+}
+
+plugin_failures 1500
+few=$CPU
+plugin_failures 15000
+row "1,500 and 15,000 plugin failures" "$few and $CPU CPU s: $(ratio "$CPU" "$few") times as long"

@@ -7,6 +7,7 @@
 #include "binary/binary.h"
 #include "core/engine.h"
 #include "diagnose/diagnostic.h"
+#include "diagnose/logged_link.h"
 #include "diagnose/spelling.h"
 #include "report/report.h"
 
@@ -47,6 +48,7 @@ typedef struct {
     const char *version; /* the version node asked for */
     const char *file;    /* the source or binary that holds the reference */
     unsigned line;
+    const char *object, *source; /* the two forms of that file, as far as a log shows them */
     const char *component;
     const char *target; /* what is linked or loaded; those of two targets never share a finding */
     Stage fails_at;     /* if it differs from the evidence's; a finding takes the earliest */
@@ -101,8 +103,9 @@ typedef struct {
     Stage fails_at;
 
     /* The rest is optional. */
-    Strings linked;          /* the NAME of each library that a log shows on the link line */
-    Strings defined_in_text; /* more names that a misspelled one may have meant */
+    Strings linked;           /* the NAME of each library that a log shows on the link line */
+    const LoggedLink *logged; /* all else that it shows of the link */
+    Strings defined_in_text;  /* more names that a misspelled one may have meant */
     bool is_predicted; /* no tool has run: each message is one that the planned build will die of */
     Strings gpu_architectures;       /* those that the nvcc in question builds for */
     const char *architecture_option; /* of the project's configure, which takes bare numbers */

@@ -173,15 +173,18 @@ static Group *add_to_group(const Premises *premises, Map *groups, const Diagnost
 {
     Arena *arena = premises->arena;
     MessageRule *rule = rules[diagnostic->kind];
+    const char *component = component_of(arena, diagnostic);
     const Conclusion conclusion =
-        rule ? rule(premises, diagnostic) : fixed_conclusions[diagnostic->kind];
+        unless_excluded(premises, component,
+                        rule ? rule(premises, diagnostic) : fixed_conclusions[diagnostic->kind]);
+    const bool is_probe = premises->evidence->fails_at == STAGE_CONFIGURE;
     if (!conclusion.why)
         return NULL;
-    const Finding setting = {.fails_at = diagnostic->stage,
-                             .component = component_of(arena, diagnostic),
+    const Finding setting = {.fails_at = is_probe ? STAGE_CONFIGURE : diagnostic->stage,
+                             .component = component,
                              .file = conclusion.file ? conclusion.file : diagnostic->file,
                              .line = conclusion.file ? 0 : diagnostic->line};
-    const char *key = str_format(arena, "%s\n%s", setting.component ? setting.component : "",
+    const char *key = str_format(arena, "%s\n%s", component ? component : "",
                                  conclusion.key ? conclusion.key : conclusion.message);
     Group *group = group_join(premises, groups, key, &conclusion, &setting, NULL);
     if (!group->diagnosis.diagnostic)

@@ -9,6 +9,7 @@ static SymbolRule *const rules[] = {
     rule_other_mpi,
     rule_api_change,
     rule_version_node,
+    rule_local_kernel_stub,
     rule_hidden,
     rule_library_order,
     rule_other_cxx_library,
@@ -22,17 +23,23 @@ static SymbolRule *const rules[] = {
     rule_fortran_name,
     rule_other_scope,
     rule_built_definition,
+    rule_logged_library,
+    rule_older_library,
     rule_known_library,
     rule_by_look,
     rule_retired,
     rule_dropped,
+    rule_own_component,
+    rule_mixed_open_mpi,
+    rule_old_string_abi,
+    rule_logged_commands,
 };
 
 static void add_common_traits(Premises *premises, const Needs *needs)
 {
     premises->all_use_new_abi = true;
     vec_each (need, needs) {
-        const KnownLibrary *known = need_library(need);
+        const KnownLibrary *known = need->library;
         const char *name = need->name.readable;
         if (known && !api_change(name) && !mpi_flavour_of_symbol(name))
             strings_add_once(premises->arena, &premises->absent, known->name);
@@ -86,14 +93,19 @@ Diagnoses diagnose(const Evidence *evidence, const UnresolvedSymbols *undefs)
     const Needs needs = needs_gather(arena, evidence, undefs);
     Premises premises = premises_of(arena, evidence);
     add_common_traits(&premises, &needs);
+    if (evidence->logged)
+        premises.logged_files = logged_files_index(arena, evidence->logged, needs.len);
     Conclusion *conclusions = arena_array(arena, Conclusion, needs.len);
     for (size_t i = 0; i < needs.len; i++)
         conclusions[i] = conclude(&premises, &needs.at[i]);
     conclude_the_rest(&premises, &needs, conclusions);
 
     Map groups = {0};
-    for (size_t i = 0; i < needs.len; i++)
-        add_to_group(&premises, &groups, &needs.at[i], &conclusions[i]);
+    for (size_t i = 0; i < needs.len; i++) {
+        const Conclusion conclusion =
+            unless_excluded(&premises, undefs->at[i].component, conclusions[i]);
+        add_to_group(&premises, &groups, &needs.at[i], &conclusion);
+    }
     const Diagnoses diagnoses = groups_finish(&premises, &groups);
     arena_destroy(arena);
     return diagnoses;

@@ -77,6 +77,16 @@ static const char *headline(Arena *arena, const Diagnosis *diagnosis)
                       str_starts(name.raw, "_ZT") ? name.readable : name.qualified);
 }
 
+static const char *with_names(Arena *arena, const char *text, const Finding *finding)
+{
+    const size_t count = finding->references.len;
+    if (strstr(text, NAMES))
+        text = str_replace(arena, text, NAMES,
+                           count == 1 ? spelling_of(arena, finding->references.at[0].name).qualified
+                                      : "them");
+    return str_replace(arena, text, THEM, count <= 1 ? "it" : count == 2 ? "both" : "them");
+}
+
 static bool reads_the_same(Arena *arena, Fix a, Fix b)
 {
     a.text = b.text = NULL;
@@ -84,13 +94,13 @@ static bool reads_the_same(Arena *arena, Fix a, Fix b)
 }
 
 /* A rule's own sentence is for when nothing is known of the build. */
-static Fix placed(const Premises *premises, const ProposedFix *proposed, const char *them)
+static Fix placed(const Premises *premises, const ProposedFix *proposed, const Finding *finding)
 {
     const Evidence *evidence = premises->evidence;
     Arena *arena = evidence->context->arena;
     Fix fix = proposed->fix;
     if (fix.text)
-        fix.text = str_replace(premises->arena, fix.text, THEM, them);
+        fix.text = with_names(premises->arena, fix.text, finding);
     fix = fix_copy(arena, &fix);
     if (!evidence->place_fix)
         return fix;
@@ -126,8 +136,7 @@ static Diagnosis finish(const Premises *premises, const Group *group)
     Arena *arena = evidence->context->arena;
     Diagnosis diagnosis = group->diagnosis;
     Finding *finding = &diagnosis.finding;
-    const size_t count = finding->references.len;
-    const char *them = count == 1 ? "it" : count == 2 ? "both" : "them";
+
     vec_move(arena, &diagnosis.undefs);
     vec_move(arena, &finding->references);
     vec_move(arena, &finding->details);
@@ -138,11 +147,11 @@ static Diagnosis finish(const Premises *premises, const Group *group)
     diagnosis.library = kept(arena, diagnosis.library);
     finding->component = kept(arena, finding->component);
     finding->message = headline(arena, &diagnosis);
-    finding->why = str_replace(arena, finding->why, THEM, them);
+    finding->why = str_copy(arena, with_names(premises->arena, finding->why, finding));
     for (int alternatives = 0; alternatives <= 1; alternatives++)
         vec_each (proposed, &group->fixes)
             if (proposed->fix.is_alternative == alternatives)
-                fixes_add(arena, &finding->fixes, placed(premises, proposed, them));
+                fixes_add(arena, &finding->fixes, placed(premises, proposed, finding));
     if (finding->severity == SEVERITY_NOTE)
         finding->fails_at = STAGE_NONE;
     if (evidence->describe) {

@@ -8,6 +8,7 @@ libcudaprobe_la_SOURCES += \
     %D%/history.c %D%/history.h \
     %D%/libraries.c %D%/libraries.h \
     %D%/loading.c %D%/loading.h \
+    %D%/logged_link.c %D%/logged_link.h \
     %D%/mca.c %D%/mca.h \
     %D%/projects.c %D%/projects.h \
     %D%/spelling.c %D%/spelling.h \
@@ -23,6 +24,8 @@ libcudaprobe_la_SOURCES += \
     %D%/rules/hidden.c \
     %D%/rules/loader.c \
     %D%/rules/local.c \
+    %D%/rules/logged.c \
+    %D%/rules/names.c \
     %D%/rules/premises.c \
     %D%/rules/provider.c \
     %D%/rules/release.c \

@@ -64,7 +64,7 @@ test_a_shared_component_is_not_advised_away() {
     expect_flags
 }
 
-test_only_the_trial_that_stopped_configure_counts() {
+test_only_the_probe_that_stopped_configure_counts() {
     local trial=('configure:10: checking for sqrt' 'configure:11: gcc conftest.c' "$(undefined conftest.c sqrt)")
     lines "${trial[@]}" 'configure: exit 0'
     expect_clean
@@ -89,6 +89,39 @@ test_every_way_of_saving_gives_one_result() {
         probe explain <"$log"
         expect_finding cause=missing-library symbol=cudaFree
     done
+}
+
+test_other_scripts_are_read_in_every_unicode_form() {
+    local message form
+    for message in 'k.cu:(.text+0x9)：对‘cudaFree’未定义的引用' 'k.cu:(.text+0x9): неопределённая ссылка на «cudaFree»' \
+        "k.cu:(.text+0x9): \`cudaFree' に対する定義されていない参照です"; do
+        for form in UTF-8 UTF-16 UTF-16LE UTF-16BE UTF-32; do
+            printf '%s\r\n' "$message" | iconv -f UTF-8 -t "$form" >build.log
+            probe explain build.log
+            expect_finding cause=missing-library symbol=cudaFree
+        done
+    done
+}
+
+test_text_that_cannot_be_decoded_is_never_clean() {
+    echo 'k.cu:(.text+0x9)：对‘cudaFree’未定义的引用' | iconv -f UTF-8 -t GBK >national.log
+    { echo 'make: all is well' | iconv -t UTF-16 && undefined solver.c cudaDeviceSynchronize; } >appended.log
+    { seq 3000 && seq 3000 | gzip; } >joined.log
+    for log in national.log appended.log joined.log; do
+        probe explain "$log"
+        expect_status 3
+        expect_json 'any(.unchecked[]; .why | contains("iconv"))'
+    done
+}
+
+test_a_group_or_lld_minds_no_order() {
+    local line
+    for line in '-Wl,--start-group -lgrid app.o -Wl,--end-group' '-fuse-ld=lld -lgrid app.o'; do
+        lines "gcc $line -o app" "$(undefined app.c grid_open)"
+        expect_errors undefined-symbol
+    done
+    lines 'gcc -Wl,-lgrid app.o -o app' "$(undefined app.c grid_open)"
+    expect_errors library-order
 }
 
 test_no_message_is_lost_between_the_pieces_of_a_long_line() {
@@ -120,6 +153,12 @@ test_what_is_no_log_is_refused() {
     undefined a.c f | gzip >log.gz
     run explain log.gz
     expect_refusal zcat
+    printf 'BZh11AY&SY' >log.bz2
+    run explain log.bz2
+    expect_refusal bzcat
+    seq 3000 | gzip | tail -c +11 >deflated
+    run explain deflated
+    expect_refusal "binary data"
 }
 
 run_tests

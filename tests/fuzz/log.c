@@ -2,7 +2,7 @@
 #include "harness.h"
 
 #include "checks/explain/explain.h"
-#include "checks/explain/phrases.h"
+#include "checks/explain/log_wordings.h"
 #include "diagnose/messages/reader.h"
 #include "report/print.h"
 

@@ -4,8 +4,10 @@
  */
 #include "checks/explain/cleaner.h"
 
-#include "checks/explain/margins.h"
+#include "base/escape.h"
+#include "checks/explain/prefixes.h"
 
+#include <iconv.h>
 #include <limits.h>
 
 static const bool is_special[UCHAR_MAX / 2 + 1] = {
@@ -18,38 +20,10 @@ typedef struct {
 } Replacement;
 
 static const Replacement typography[] = {
-    {"‘", "'"},
-    {"’", "'"},
-    {"‚", "'"},
-    {"′", "'"},
-    {"´", "'"},
-    {"“", "\""},
-    {"”", "\""},
-    {"„", "\""},
-    {"«", "\""},
-    {"»", "\""},
-    {"「", "\""},
-    {"」", "\""},
-    {"–", "-"},
-    {"‑", "-"},
-    {"—", "--"},
-    {"…", "..."},
-    {"：", ": "},
-    {"\u00a0", " "},
-    {"\u202f", " "},
-    {"\u200b", ""},
-    {"\u00ad", ""},
-    {"\ufeff", ""},
-    /* The same in Windows-1252 and Latin-1, and the mark that opens UTF-16. */
-    {"\x91", "'"},
-    {"\x92", "'"},
-    {"\x93", "\""},
-    {"\x94", "\""},
-    {"\xab", "\""},
-    {"\xbb", "\""},
-    {"\xa0", " "},
-    {"\xff\xfe", ""},
-    {"\xfe\xff", ""},
+    {"‘", "'"},      {"’", "'"},     {"‚", "'"},     {"′", "'"},     {"´", "'"},   {"“", "\""},
+    {"”", "\""},     {"„", "\""},    {"«", "\""},    {"»", "\""},    {"「", "\""}, {"」", "\""},
+    {"–", "-"},      {"‑", "-"},     {"—", "--"},    {"…", "..."},   {"：", ": "}, {"\u00a0", " "},
+    {"\u202f", " "}, {"\u200b", ""}, {"\u00ad", ""}, {"\ufeff", ""},
 };
 
 static const Replacement markup[] = {
@@ -180,15 +154,51 @@ static void clean_backslash(Cursor *at)
     }
 }
 
+/* An entry is empty where the byte means nothing, or iconv lacks the table. */
+static const char **western_characters(Arena *arena)
+{
+    const char **characters = arena_array(arena, const char *, UCHAR_MAX + 1);
+    iconv_t decoder = iconv_open("UTF-8", "WINDOWS-1252");
+    const bool is_open = decoder != (iconv_t)-1; /* NOLINT(performance-no-int-to-ptr) */
+    for (size_t code = COUNT_OF(is_special); code <= UCHAR_MAX; code++) {
+        char byte = (char)code, *in = &byte, *out = arena_array(arena, char, CLEANER_GROWTH + 1);
+        size_t left = 1, room = CLEANER_GROWTH;
+        characters[code] = out;
+        if (is_open)
+            iconv(decoder, &in, &left, &out, &room);
+        array_each (entry, typography)
+            if (str_eq(characters[code], entry->from))
+                characters[code] = entry->to;
+    }
+    if (is_open)
+        iconv_close(decoder);
+    return characters;
+}
+
+/* Western text has its accents one or two at a time; other scripts have nothing else. */
+static bool starts_foreign_word(const char *text)
+{
+    enum { SHORTEST = 4 };
+    size_t length = 0;
+    while (length < SHORTEST && (unsigned char)text[length] >= COUNT_OF(is_special))
+        length++;
+    return length == SHORTEST;
+}
+
 static void clean_non_ascii(Cursor *at)
 {
-    if (replace(at, typography, COUNT_OF(typography)))
-        return;
-    /* A whole UTF-8 sequence, since its later bytes may look like Latin-1's quotes. */
-    const bool is_lead = (unsigned char)*at->in >= 0xc2;
-    *at->out++ = *at->in++;
-    for (int more = 0; is_lead && more < 3 && ((unsigned char)*at->in & 0xc0) == 0x80; more++)
-        *at->out++ = *at->in++;
+    Cleaner *cleaner = at->cleaner;
+    const size_t length = utf8_length(at->in);
+    if (length && !replace(at, typography, COUNT_OF(typography))) {
+        at->out = mempcpy(at->out, at->in, length);
+        at->in += length;
+    } else if (!length) {
+        if (!cleaner->western)
+            cleaner->western = western_characters(cleaner->arena);
+        cleaner->has_met_other_encoding |= starts_foreign_word(at->in);
+        const char *character = cleaner->western[(unsigned char)*at->in++];
+        at->out = mempcpy(at->out, character, strlen(character));
+    }
 }
 
 static void clean_punctuation(Cursor *at)

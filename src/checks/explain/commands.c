@@ -1,110 +1,59 @@
 /*
  * A command starts at the name of a compiler, and goes on for as long as words look like its
  * arguments. That finds it behind any prefix, across wrapped lines, and in a log of one line.
+ * Its words then go to the parser of all commands.
  */
 #include "checks/explain/commands.h"
 
 #include "base/path.h"
-#include "diagnose/libraries.h"
+#include "command/link_options.h"
 
 #include <ctype.h>
-
-static const struct {
-    Language language;
-    const char *programs, *files;
-} languages[] = {
-    {LANGUAGE_CUDA, "nvcc", "*.cu *.cu.o *.cu.obj *.cu_o *_cuda.o tmpxft_* *.cudafe1.*"},
-    {LANGUAGE_CXX, "g++ c++ clang++ icpc icpx nvc++ mpicxx mpic++ mpiCC mpiicpc",
-     "*.cpp *.cc *.cxx *.C *.cpp.o *.cc.o *.cxx.o *.cpp.obj"},
-    {LANGUAGE_FORTRAN, "gfortran f77 f95 flang ifort ifx nvfortran mpifort mpif90 mpif77 ftn",
-     "*.[fF] *.for *.[fF][0-9][0-9] *.[fF].o *.[fF][0-9][0-9].o"},
-    {LANGUAGE_C, "gcc cc clang icc icx nvc mpicc mpiicc ld", "*.c *.c.o *.c.obj"},
-};
-
-static const char flags_with_value[] =
-    "-I -D -U -x -MF -MT -MQ -include -isystem -ccbin --compiler-bindir -Xcompiler -Xlinker -Xptxas "
-    "--compiler-options -gencode -arch -code -rpath -soname -odir";
-
-const char *logged_base(const char *path)
-{
-    const char *backslash = strrchr(path, '\\');
-    return path_base(backslash ? backslash + 1 : path);
-}
-
-Language language_of_file(const char *path)
-{
-    array_each (entry, languages)
-        if (name_matches(logged_base(path), entry->files))
-            return entry->language;
-    return LANGUAGE_NONE;
-}
-
-const char *input_library(Arena *arena, const char *input)
-{
-    const char *name = str_after(input, "-l");
-    return name && *name != ':' ? name
-                                : library_name_of_file(arena, name ? name + 1 : logged_base(input));
-}
 
 const char *input_key(Arena *arena, const char *file)
 {
     const char *library = input_library(arena, file);
-    return library ? str_format(arena, "-l%s", library) : path_stem(arena, logged_base(file));
+    return library ? str_format(arena, "-l%s", library) : path_stem(arena, file_name_in_log(file));
 }
 
 const char *source_behind(Arena *arena, const char *path)
 {
-    const char *base = logged_base(path);
+    const char *base = file_name_in_log(path);
     const char *number = str_starts(base, "tmpxft_") ? strchr(base, '-') : NULL;
     const char *stem = number ? strchr(number, '_') : NULL;
     return stem ? str_format(arena, "%.*s.cu", (int)strcspn(stem + 1, "."), stem + 1) : NULL;
 }
 
-/* "gcc" of /usr/bin/aarch64-linux-gnu-gcc-12 or gcc.exe. */
-static Span tool_name(Span word)
+/* Only tools that we know by name count, since a log has words of every kind. */
+static Tool tool_of(Span word)
 {
-    if (span_length(word) > 4 && memcmp(word.end - 4, ".exe", 4) == 0)
-        word.end -= 4;
-    const char *end = word.end;
-    while (end > word.start && ((end[-1] >= '0' && end[-1] <= '9') || end[-1] == '.'))
-        end--;
-    if (end < word.end && end > word.start && end[-1] == '-')
-        word.end = end - 1;
-    const char *start = word.end;
-    while (start > word.start && start[-1] != '/' && start[-1] != '\\' && start[-1] != '-')
-        start--;
-    return (Span){start, word.end};
-}
-
-static bool start_command(Span word, LoggedCommand *command)
-{
-    if (*word.start == '-')
-        return false;
-    const Span name = tool_name(word);
-    *command = (LoggedCommand){.step = STEP_LINK};
-    array_each (entry, languages)
-        if (span_among(name, entry->programs))
-            command->driver = entry->language;
-    if (span_among(name, "ar"))
-        command->step = STEP_ARCHIVE;
-    return command->driver || command->step == STEP_ARCHIVE;
+    enum { LONGEST_TAIL = 47 };
+    char tail[LONGEST_TAIL + 1] = "";
+    if (!word.start || *word.start == '-' || word.end[-1] == ':')
+        return TOOL_UNKNOWN;
+    const size_t length = span_length(word) < LONGEST_TAIL ? span_length(word) : LONGEST_TAIL;
+    memcpy(tail, word.end - length, length);
+    if (driver_language(tail))
+        return tool_named(tail);
+    const Tool tool = strstr(tail, "ld") || strstr(tail, "ar") ? tool_named(tail) : TOOL_UNKNOWN;
+    return tool == TOOL_LINKER || tool == TOOL_ARCHIVER ? tool : TOOL_UNKNOWN;
 }
 
 bool is_compiler(Span word)
 {
-    LoggedCommand command;
-    return start_command(word, &command) && command.driver;
+    const Tool tool = tool_of(word);
+    return tool && tool != TOOL_ARCHIVER;
 }
 
 typedef struct {
     Span text;
     bool starts_line;
-} Word;
+} LoggedWord;
 
 /* Absent at the end of the text. A flag that was wrapped at one of its dashes is one word. */
-static Word next_word(const char **at)
+static LoggedWord next_word(const char **at)
 {
-    Word word = {0};
+    LoggedWord word = {0};
     const char *start = *at;
     for (; is_blank(*start) || is_quote(*start); start++)
         word.starts_line |= *start == '\n';
@@ -127,8 +76,7 @@ static const char *word_text(Arena *arena, Span word)
 
 static bool is_input(const char *word)
 {
-    return language_of_file(word) ||
-           name_matches(word, "*.o *.obj *.lo *.co *.a *.la *.lib *.so *.so.[0-9]* *.dll");
+    return file_kind(word) != FILE_OTHER || language_of_file(word) || str_ends(word, ".co");
 }
 
 static bool is_in_message(Span word)
@@ -137,63 +85,79 @@ static bool is_in_message(Span word)
            span_among(word, "&& || ; |");
 }
 
-static void read_flag(Arena *arena, const char *flag, const char **at, LoggedCommand *command)
+/* Adds the arguments to ARGV, and returns the end of the last. Prose may stand between them. */
+static const char *read_arguments(Arena *arena, const char *at, Tool tool, Strings *argv)
 {
-    if (str_among(flag, "-o -l -L") || str_among(flag, flags_with_value)) {
-        const Span next = next_word(at).text;
-        const char *value = next.start ? word_text(arena, next) : "";
-        if (str_eq(flag, "-o"))
-            command->output = value;
-        flag = str_among(flag, "-l -L") ? str_format(arena, "%s%s", flag, value) : "";
-    }
-    if (str_among(flag, "-c -dc -dlink --compile --device-c --device-link -E -M -S"))
-        command->step = STEP_COMPILE;
-    else if (str_among(flag, "-lib --lib"))
-        command->step = STEP_ARCHIVE;
-    else if (str_starts(flag, "-l") && !str_among(flag, "-link -lineinfo"))
-        vec_push(arena, &command->inputs, flag);
-    else if (str_starts(flag, "-L"))
-        vec_push(arena, &command->library_dirs, flag + 2);
-}
-
-/* Returns the end of the last argument. */
-static const char *read_arguments(Arena *arena, const char *at, LoggedCommand *command)
-{
+    bool is_value = tool == TOOL_ARCHIVER; /* its key letters */
     for (unsigned strays = 0;;) {
         const char *before = at;
-        const Word word = next_word(&at);
-        LoggedCommand another;
-        if (!word.text.start || is_in_message(word.text) || start_command(word.text, &another))
+        const LoggedWord word = next_word(&at);
+        if (!word.text.start || is_in_message(word.text) || (!is_value && tool_of(word.text)))
             return before;
         const char *text = word_text(arena, word.text);
-        if (*text == '-') {
-            read_flag(arena, text, &at, command);
-        } else if (!is_input(text)) {
+        if (!is_value && *text != '-' && !is_input(text)) {
             if (word.starts_line || ++strays > 2)
                 return before;
             continue;
-        } else if (!command->driver && !command->output) { /* ar's first file */
-            command->output = text;
-        } else {
-            vec_push(arena, &command->inputs, text);
         }
+        vec_push(arena, argv, text);
+        is_value = !is_value && *text == '-' && tool != TOOL_ARCHIVER &&
+                   option_match(tool, text).needs_value;
         strays = 0;
     }
+}
+
+static void add_link_inputs(Arena *arena, Arena *scratch, const CommandLine *line,
+                            LoggedCommand *command)
+{
+    const LinkOptions options = link_options_of(scratch, line);
+    command->ignores_order =
+        line->tool == TOOL_NVCC || options.linker == LINKER_LLD || options.linker == LINKER_MOLD;
+    vec_each (input, &options.inputs) {
+        command->ignores_order |= input->group || input->state.is_whole_archive;
+        if (input->kind <= INPUT_SOURCE)
+            vec_push(
+                arena, &command->inputs,
+                str_format(arena, "%s%s", input->kind == INPUT_LIBRARY ? "-l" : "", input->name));
+    }
+    vec_each (dir, &options.library_dirs)
+        vec_push(arena, &command->library_dirs, str_copy(arena, *dir));
+}
+
+/* What is kept of it lives in ARENA. */
+static LoggedCommand summary_of(Arena *arena, Arena *scratch, const Strings *argv)
+{
+    const CommandLine line = command_parse(scratch, argv, NULL);
+    LoggedCommand command = {.action = line.action};
+    if (line.action == ACTION_NONE)
+        return command;
+    command.driver = str_copy(arena, command_driver(&line));
+    command.language = driver_language(command.driver);
+    command.output = line.output ? str_copy(arena, line.output) : NULL;
+    if (line.action == ACTION_LINK)
+        add_link_inputs(arena, scratch, &line, &command);
+    else
+        vec_each (argument, &line.arguments)
+            if (argument->id == OPT_FILE && is_input(argument->value))
+                vec_push(arena, &command.inputs, str_copy(arena, argument->value));
+    return command;
 }
 
 void commands_read(Arena *arena, const char *text, size_t base, LoggedCommands *commands)
 {
     const char *at = text;
-    for (Word word; (word = next_word(&at)).text.start;) {
-        LoggedCommand command;
-        if (!start_command(word.text, &command))
+    for (LoggedWord word; (word = next_word(&at)).text.start;) {
+        const Tool tool = tool_of(word.text);
+        if (!tool)
             continue;
-        at = read_arguments(arena, at, &command);
-        if (!command.inputs.len)
-            continue;
-        command.program = word_text(arena, tool_name(word.text));
+        Arena *scratch = arena_create();
+        Strings argv = strings_of(scratch, word_text(scratch, word.text));
+        at = read_arguments(scratch, at, tool, &argv);
+        LoggedCommand command = summary_of(arena, scratch, &argv);
         command.offset = base + (size_t)(word.text.start - text);
-        vec_push(arena, commands, command);
+        if (command.inputs.len)
+            vec_push(arena, commands, command);
+        arena_destroy(scratch);
     }
 }
 

@@ -1,7 +1,8 @@
 #include "checks/explain/components.h"
 
 #include "base/path.h"
-#include "diagnose/advice.h"
+#include "base/shell.h"
+
 #include "diagnose/libraries.h"
 #include "diagnose/mca.h"
 
@@ -15,7 +16,7 @@ void name_components(Arena *arena, UnresolvedSymbols *undefs)
         if (undef->component || !name_matches(undef->name, "mca_* ompi_* opal_* orte_*") ||
             library_of_symbol(undef->name))
             continue;
-        const char *file = undef->file ? logged_base(undef->file) : "";
+        const char *file = undef->file ? file_name_in_log(undef->file) : "";
         if (name_matches(file, "*.c *.h *.o")) /* a component's sources are named after it */
             undef->component = mca_component_of_symbol(
                 arena, str_format(arena, "mca_%s_c", path_stem(arena, file)));
@@ -24,58 +25,32 @@ void name_components(Arena *arena, UnresolvedSymbols *undefs)
     }
 }
 
-static bool lacks_its_own_symbols(Arena *arena, const Finding *finding)
+static bool can_be_left_out(Arena *arena, const Log *log, const Finding *finding)
 {
-    vec_each (reference, &finding->references)
-        if (str_compare(mca_component_of_symbol(arena, reference->name), finding->component) != 0)
-            return false;
-    return finding->cause == CAUSE_UNDEFINED_SYMBOL;
+    const char *component = finding->component;
+    return component && finding->severity == SEVERITY_ERROR &&
+           (log->no_build_is_advice || !advice_excludes(arena, &log->configuration, component)) &&
+           !name_matches(component, indispensable) && !mca_is_essential(arena, component);
 }
 
-static void add_fixes(Arena *arena, Finding *finding, bool is_dispensable)
+const char *how_to_run_without(Arena *arena, const Log *log, const Finding *finding)
 {
-    const char *component = finding->component, *dash = strchr(component, '-');
-    const char *framework = str_slice(arena, component, (size_t)(dash - component));
-    if (lacks_its_own_symbols(arena, finding)) {
-        finding->why =
-            "the component's own code is missing: a source is not built, or an #if leaves it out";
-        finding->fixes = fixes_in_words(
-            arena, str_format(arena,
-                              "look for the definition in mca/%s/%s, and add its source to the "
-                              "Makefile.am there; or use a later release",
-                              framework, dash + 1));
-    }
-    if (!is_dispensable || finding->fails_at < STAGE_LOAD)
-        return;
+    if (finding->fails_at < STAGE_LOAD || !can_be_left_out(arena, log, finding))
+        return NULL;
+    const char *component = finding->component;
+    const int framework = (int)strcspn(component, "-");
     const bool is_of_pmix = finding->file && strstr(finding->file, "/pmix/");
-    fixes_add_words(arena, &finding->fixes,
-                    str_format(arena, "or run without it: %s%s%s'^%s'",
-                               is_of_pmix ? "export PMIX_MCA_" : "mpirun --mca ", framework,
-                               is_of_pmix ? "=" : " ", dash + 1));
+    return str_format(arena, "or run without it: %s%.*s%s%s",
+                      is_of_pmix ? "export PMIX_MCA_" : "mpirun --mca ", framework, component,
+                      is_of_pmix ? "=" : " ",
+                      shell_quote(arena, str_format(arena, "^%s", component + framework + 1)));
 }
 
 void advise_on_components(Report *report, const Log *log)
 {
-    Arena *arena = report->arena;
-    Advice advice = {.project = project_mca()};
-    if (log->no_build)
-        advice.configure_args =
-            strings_of(arena, str_format(arena, "--enable-mca-no-build=%s", log->no_build));
-    vec_each (entry, &report->findings) {
-        Finding *finding = *entry;
-        if (!finding->component || finding->severity != SEVERITY_ERROR)
-            continue;
-        if (!log->no_build_is_advice && advice_excludes(arena, &advice, finding->component)) {
-            finding->why = "--enable-mca-no-build leaves it out, and something still refers to it";
-            finding->fixes = fixes_in_words(
-                arena, "take it off that list, or remove what an earlier build left of it");
-            continue;
-        }
-        const bool is_dispensable = !name_matches(finding->component, indispensable) &&
-                                    !mca_is_essential(arena, finding->component);
-        add_fixes(arena, finding, is_dispensable);
-        if (is_dispensable)
-            vec_push(arena, &advice.parts, finding->component);
-    }
+    Advice advice = log->configuration;
+    vec_each (finding, &report->findings)
+        if (can_be_left_out(report->arena, log, *finding))
+            vec_push(report->arena, &advice.parts, (*finding)->component);
     advise(report, &advice);
 }

@@ -48,21 +48,39 @@ static Diagnostics diagnostics_at(Arena *arena, const Log *log, Stage stage)
     return diagnostics;
 }
 
-static void add_findings(Report *report, Findings findings, Stage stage)
+typedef struct {
+    LocalFiles local;
+    Log log;
+} Explanation;
+
+static Circumstances describe(void *data, const Diagnosis *diagnosis)
 {
-    vec_each (finding, &findings) {
-        Finding *added = report_add(report, finding);
-        if (added->severity != SEVERITY_NOTE)
-            added->fails_at = stage;
-    }
+    const Explanation *explanation = data;
+    const Finding *finding = &diagnosis->finding;
+    const bool is_open = finding->cause == CAUSE_UNDEFINED_SYMBOL && diagnosis->undefs.len &&
+                         !finding->component && finding->fails_at <= STAGE_BUILD &&
+                         !str_eq(diagnosis->undefs.at[0].name, "main");
+    return (Circumstances){
+        .hint = is_open ? "to have the files examined, run: cuda-probe link -- LINK-COMMAND"
+                        : how_to_run_without(explanation->local.check->arena, &explanation->log,
+                                             finding)};
 }
 
-static void explain_stage(const Check *check, const Log *log, const char *log_dir, Stage stage)
+static void explain_stage(Explanation *explanation, Stage stage)
 {
+    const Check *check = explanation->local.check;
+    const Log *log = &explanation->log;
     const Diagnostics diagnostics = diagnostics_at(check->arena, log, stage);
-    const Evidence evidence = {check->context, check->engine, .certainty = CERTAINTY_LIKELY};
-    add_findings(check->report, verdicts(&evidence, &diagnostics), stage);
-    add_findings(check->report, explain_undefined(check, log, log_dir, &diagnostics, stage), stage);
+    const LoggedLink no_link = {.configuration =
+                                    log->no_build_is_advice ? NULL : &log->configuration};
+    const Evidence evidence = {
+        check->context,     check->engine,      .certainty = CERTAINTY_LIKELY,
+        .fails_at = stage,  .logged = &no_link, .describe = describe,
+        .data = explanation};
+    const Diagnoses diagnoses = diagnose_messages(&evidence, &diagnostics);
+    vec_each (diagnosis, &diagnoses)
+        report_add(check->report, &diagnosis->finding);
+    explain_undefined(&explanation->local, log, &evidence, &diagnostics);
 }
 
 static const char *coverage(Arena *arena, const Log *log)
@@ -72,29 +90,39 @@ static const char *coverage(Arena *arena, const Log *log)
     if (!log->diagnostics.len)
         return str_format(arena, "Read %s of log, with no link or load failure in it.", size);
     return str_format(arena, "Read %s of log, with %s and %s.", size,
-                      str_count(arena, log->diagnostics.len, "distinct complaint"),
+                      str_count(arena, log->diagnostics.len, "distinct message"),
                       str_count(arena, log->commands.len, "command"));
+}
+
+static void report_limits(Report *report, const Log *log, const char *name)
+{
+    Arena *arena = report->arena;
+    const bool has_errors = report_count(report, SEVERITY_ERROR);
+    if (log->failure && !has_errors)
+        report_unchecked(report, name,
+                         str_format(arena, "it shows a failure of another kind: %s", log->failure));
+    if (log->has_undecoded_part)
+        report_unchecked(report, name,
+                         "part of it is binary data, or in another encoding than UTF-8, UTF-16 or "
+                         "Windows-1252; convert it, as with iconv -f GBK -t UTF-8");
+    if (log->has_overflowed)
+        report_unchecked(report, name,
+                         str_format(arena,
+                                    "messages past the limit of %d of a kind, or %d MiB in all",
+                                    MOST_DIAGNOSTICS_OF_A_KIND, DIAGNOSTIC_TEXT_LIMIT_MIB));
 }
 
 bool explain(const Check *check, const char *path, Error *error)
 {
     Arena *arena = check->arena;
-    Report *report = check->report;
-    const char *name = path ? path : "standard input";
-    Log log;
-    if (!read_log(arena, path, &log, error))
+    Explanation explanation = {
+        .local = {check, binary_cache_create(check->context), path ? path_dir(arena, path) : "."}};
+    if (!read_log(arena, path, &explanation.log, error))
         return false;
     for (Stage stage = STAGE_CONFIGURE; stage <= STAGE_CALL; stage++)
-        explain_stage(check, &log, path ? path_dir(arena, path) : ".", stage);
-    advise_on_components(report, &log);
-    if (log.failure && !report_count(report, SEVERITY_ERROR))
-        report_unchecked(report, name,
-                         str_format(arena, "it shows a failure of another kind: %s", log.failure));
-    if (log.has_overflowed)
-        report_unchecked(report, name,
-                         str_format(arena,
-                                    "messages past the limit of %d of a kind, or %d MiB in all",
-                                    MOST_DIAGNOSTICS_OF_A_KIND, DIAGNOSTIC_TEXT_LIMIT_MIB));
-    report->coverage = coverage(arena, &log);
+        explain_stage(&explanation, stage);
+    advise_on_components(check->report, &explanation.log);
+    report_limits(check->report, &explanation.log, path ? path : "standard input");
+    check->report->coverage = coverage(arena, &explanation.log);
     return true;
 }

@@ -5,26 +5,27 @@
 /* Each link gets findings of its own, and past these they only repeat one another. */
 enum { MOST_LINKS = 8 };
 
-typedef VEC(const LoggedCommand *) Links; /* in the log's order */
+typedef VEC(const LoggedCommand *) LinkCommands; /* in the log's order */
 
 typedef struct {
     Arena *arena;
-    Links all;
-    Links open_ended; /* those with a wildcard among their inputs */
-    Map by_input;     /* input_key() -> Links */
-} Index;
+    LinkCommands all;
+    LinkCommands open_ended; /* those with a wildcard among their inputs */
+    Map by_input;            /* input_key() -> LinkCommands */
+} LinkIndex;
 
-static Index index_links(Arena *arena, const LoggedCommands *commands)
+static LinkIndex index_links(Arena *arena, const LoggedCommands *commands)
 {
-    Index index = {.arena = arena};
+    LinkIndex index = {.arena = arena};
     vec_each (command, commands) {
-        if (command->step != STEP_LINK)
+        if (command->action != ACTION_LINK)
             continue;
         vec_push(arena, &index.all, command);
         vec_each (input, &command->inputs) {
-            Links *links = strchr(*input, '*') ? &index.open_ended
-                                               : map_obtain(arena, &index.by_input,
-                                                            input_key(arena, *input), Links);
+            LinkCommands *links =
+                strchr(*input, '*')
+                    ? &index.open_ended
+                    : map_obtain(arena, &index.by_input, input_key(arena, *input), LinkCommands);
             vec_push(arena, links, command);
         }
     }
@@ -32,7 +33,7 @@ static Index index_links(Arena *arena, const LoggedCommands *commands)
 }
 
 /* The last one before OFFSET; people also paste the command after its messages. */
-static const LoggedCommand *nearest(const Links *links, size_t offset)
+static const LoggedCommand *nearest(const LinkCommands *links, size_t offset)
 {
     size_t low = 0;
     for (size_t high = links->len; high - low > 1;) {
@@ -45,7 +46,7 @@ static const LoggedCommand *nearest(const Links *links, size_t offset)
     return links->len ? links->at[low] : NULL;
 }
 
-static const LoggedCommand *link_of(const Index *index, const Diagnostic *diagnostic)
+static const LoggedCommand *link_of(const LinkIndex *index, const Diagnostic *diagnostic)
 {
     Arena *arena = index->arena;
     const char *holder = diagnostic_holder(diagnostic);
@@ -53,11 +54,12 @@ static const LoggedCommand *link_of(const Index *index, const Diagnostic *diagno
         return NULL;
     if (!holder)
         return nearest(&index->all, diagnostic->offset);
-    const bool is_temporary = name_matches(logged_base(holder), "cc??????.* tmpxft_* *-??????.o");
+    const bool is_temporary =
+        name_matches(file_name_in_log(holder), "cc??????.* tmpxft_* *-??????.o");
     const char *file = is_temporary ? diagnostic->file : holder;
     const char *source = source_behind(arena, file);
     file = source ? source : str_slice(arena, file, strcspn(file, "("));
-    const Links *naming = map_get(&index->by_input, input_key(arena, file));
+    const LinkCommands *naming = map_get(&index->by_input, input_key(arena, file));
     if (naming)
         return nearest(naming, diagnostic->offset);
     /* A link that does not name the object is another program's. */
@@ -77,13 +79,13 @@ static FailedLink *entry_for(Arena *arena, FailedLinks *failed, const LoggedComm
 }
 
 FailedLinks failed_links(Arena *arena, const LoggedCommands *commands,
-                         const Diagnostics *diagnostics)
+                         const UnresolvedSymbols *undefs)
 {
-    const Index index = index_links(arena, commands);
+    const LinkIndex index = index_links(arena, commands);
     FailedLinks failed = {0};
-    vec_each (diagnostic, diagnostics) {
-        FailedLink *link = entry_for(arena, &failed, link_of(&index, diagnostic));
-        vec_push(arena, &link->diagnostics, *diagnostic);
+    vec_each (undef, undefs) {
+        FailedLink *link = entry_for(arena, &failed, link_of(&index, undef->origin));
+        vec_push(arena, &link->undefs, *undef);
     }
     return failed;
 }

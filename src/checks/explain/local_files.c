@@ -4,57 +4,39 @@
  */
 #include "checks/explain/local_files.h"
 
+#include "base/map.h"
 #include "base/path.h"
-#include "diagnose/spelling.h"
-#include "system/search_path.h"
+#include "resolve/linker/search.h"
 
 enum { MOST_FILES = 256 };
 
 typedef struct {
-    Binary *binary; /* NULL if it is absent or unreadable */
-    Map needs;      /* by readable name; filled when first asked */
-    bool is_listed;
-} LocalFile;
-
-typedef struct {
     Arena *arena;
-    const Context *context;
-    const char *log_dir;
-    Map files; /* by real path */
-} Shelf;
-
-static const char *locate(const Shelf *shelf, const char *path)
-{
-    if (path_is_file(path))
-        return path;
-    path = path_join(shelf->arena, shelf->log_dir, path);
-    return path_is_file(path) ? path : NULL;
-}
+    const LocalFiles *local;
+    Map listed; /* the real paths of those in the evidence */
+    Map needs;  /* a holder as the log names it -> the Map of the readable names that it needs */
+} Gathering;
 
 /* NULL unless PATH names an object or library here. */
-static LocalFile *open_file(Shelf *shelf, const char *path)
+static const Binary *open_file(const Gathering *gathering, const char *path)
 {
-    path = path ? locate(shelf, path) : NULL;
-    const char *real = path ? path_real(shelf->arena, path) : NULL;
-    if (!real || (shelf->files.entries.len >= MOST_FILES && !map_has(&shelf->files, real)))
+    const LocalFiles *local = gathering->local;
+    if (path && !path_is_file(path))
+        path = path_join(gathering->arena, local->log_dir, path);
+    if (!path || !path_is_file(path) || gathering->listed.entries.len >= MOST_FILES)
         return NULL;
-    const bool is_new = !map_has(&shelf->files, real);
-    LocalFile *file = map_obtain(shelf->arena, &shelf->files, real, LocalFile);
-    if (is_new) {
-        Error ignored;
-        context_trace(shelf->context, "reading %s", path);
-        file->binary = binary_read(shelf->arena, path_normalize(shelf->arena, path), &ignored);
-    }
-    return file->binary && file->binary->kind != BINARY_OTHER ? file : NULL;
+    context_trace(local->check->context, "reading %s", path);
+    const Binary *binary =
+        binary_cache_open(local->cache, path_normalize(gathering->arena, path))->binary;
+    return binary && binary->kind != BINARY_OTHER ? binary : NULL;
 }
 
-static void list_file(Shelf *shelf, const char *path, Binaries *list)
+static void list_file(Gathering *gathering, const char *path, Binaries *list)
 {
-    LocalFile *file = open_file(shelf, path);
-    if (file && !file->is_listed) {
-        file->is_listed = true;
-        vec_push(shelf->arena, list, file->binary);
-    }
+    const Binary *binary = open_file(gathering, path);
+    const char *real = binary ? path_real(gathering->arena, binary->path) : NULL;
+    if (real && map_add(gathering->arena, &gathering->listed, real))
+        vec_push(gathering->arena, list, binary);
 }
 
 static void add_needs(Arena *arena, const Binary *binary, Map *needs)
@@ -66,72 +48,75 @@ static void add_needs(Arena *arena, const Binary *binary, Map *needs)
         add_needs(arena, member, needs);
 }
 
-/* The file here that holds this very reference, or NULL. */
-static const Binary *find_holder(Shelf *shelf, const Scene *scene, const UnresolvedSymbol *undef)
+/* Lists the file here that holds this very reference, if there is one. */
+static bool list_holder(Gathering *gathering, const UnresolvedSymbol *undef, Binaries *list)
 {
-    Arena *arena = shelf->arena;
-    const char *holder = scene_holder(scene, undef);
-    LocalFile *file =
-        holder ? open_file(shelf, str_slice(arena, holder, strcspn(holder, "("))) : NULL;
-    if (!file)
-        return NULL;
-    if (!file->needs.entries.len)
-        add_needs(arena, file->binary, &file->needs);
-    return map_has(&file->needs, spelling_of(arena, undef->name).readable) ? file->binary : NULL;
+    Arena *arena = gathering->arena;
+    if (!undef->object)
+        return false;
+    const char *path = str_slice(arena, undef->object, strcspn(undef->object, "("));
+    const Binary *unread = map_has(&gathering->needs, path) ? NULL : open_file(gathering, path);
+    Map *needs = map_obtain(arena, &gathering->needs, path, Map);
+    if (unread)
+        add_needs(arena, unread, needs);
+    if (!needs->entries.len || !map_has(needs, spelling_of(arena, undef->name).readable))
+        return false;
+    list_file(gathering, path, list);
+    return true;
 }
 
-static void list_link_inputs(Shelf *shelf, const LoggedCommand *link, Binaries *list)
+static void list_link_inputs(Gathering *gathering, const LoggedCommand *link, Binaries *list)
 {
-    Arena *arena = shelf->arena;
+    Arena *arena = gathering->arena;
     Strings dirs = {0};
     vec_each (dir, &link->library_dirs)
-        vec_push(arena, &dirs, path_is_dir(*dir) ? *dir : path_join(arena, shelf->log_dir, *dir));
+        vec_push(arena, &dirs,
+                 path_is_dir(*dir) ? *dir : path_join(arena, gathering->local->log_dir, *dir));
     vec_each (input, &link->inputs)
-        list_file(shelf,
+        list_file(gathering,
                   str_starts(*input, "-l") ? library_find(arena, &dirs, *input + 2, false) : *input,
                   list);
 }
 
-static void list_folder(Shelf *shelf, const char *dir, Binaries *list)
+static void list_folder(Gathering *gathering, const char *dir, Binaries *list)
 {
     static const char *const patterns[] = {"*.o", "*.obj", "*.a", "*.lib", "*.so"};
     array_each (pattern, patterns) {
-        const Strings paths = file_glob(shelf->arena, path_join(shelf->arena, dir, *pattern));
+        const Strings paths = file_glob_under(gathering->arena, dir, *pattern);
         vec_each (path, &paths)
-            list_file(shelf, *path, list);
+            list_file(gathering, *path, list);
     }
 }
 
 /* The project's own folders only: beside a library, or in an absolute -L, lies the whole system. */
-static void list_neighbours(Shelf *shelf, const Scene *scene, const Binary *holder, Binaries *list)
+static void list_neighbours(Gathering *gathering, const LoggedCommand *link, const Binary *holder,
+                            Binaries *list)
 {
     if (holder->kind == BINARY_OBJECT)
-        list_folder(shelf, path_dir(shelf->arena, holder->path), list);
-    for (size_t i = 0; scene->link && i < scene->link->library_dirs.len; i++)
-        if (*scene->link->library_dirs.at[i] != '/')
-            list_folder(shelf, scene->link->library_dirs.at[i], list);
+        list_folder(gathering, path_dir(gathering->arena, holder->path), list);
+    for (size_t i = 0; link && i < link->library_dirs.len; i++)
+        if (*link->library_dirs.at[i] != '/')
+            list_folder(gathering, link->library_dirs.at[i], list);
 }
 
-Diagnoses diagnose_locally(const Check *check, const Scene *scene, const char *log_dir)
+Diagnoses diagnose_locally(const LocalFiles *local, const Log *log, const Evidence *base,
+                           const FailedLink *link)
 {
-    Arena *arena = check->arena;
-    Shelf shelf = {arena, check->context, log_dir, .files = {.slots = NULL}};
-    Evidence evidence = {check->context, check->engine, .certainty = CERTAINTY_PROVED,
-                         .fails_at = STAGE_BUILD, .linked = scene->linked};
+    Gathering gathering = {.arena = local->check->arena, .local = local};
+    Evidence evidence = *base;
+    evidence.certainty = CERTAINTY_PROVED;
+    evidence.logged = NULL;
     UnresolvedSymbols confirmed = {0};
-    vec_each (undef, &scene->undefs) {
-        const Binary *holder = find_holder(&shelf, scene, undef);
-        if (holder) {
-            vec_push(arena, &confirmed, *undef);
-            list_file(&shelf, holder->path, &evidence.in_scope);
-        }
-    }
+    vec_each (undef, &link->undefs)
+        if (list_holder(&gathering, undef, &evidence.in_scope))
+            vec_push(gathering.arena, &confirmed, *undef);
     if (!evidence.in_scope.at)
         return (Diagnoses){0};
-    if (scene->link)
-        list_link_inputs(&shelf, scene->link, &evidence.in_scope);
-    vec_each (command, &scene->log->commands)
-        list_file(&shelf, command->step == STEP_LINK ? NULL : command->output, &evidence.at_hand);
-    list_neighbours(&shelf, scene, evidence.in_scope.at[0], &evidence.at_hand);
+    if (link->command)
+        list_link_inputs(&gathering, link->command, &evidence.in_scope);
+    vec_each (command, &log->commands)
+        list_file(&gathering, command->action == ACTION_LINK ? NULL : command->output,
+                  &evidence.at_hand);
+    list_neighbours(&gathering, link->command, evidence.in_scope.at[0], &evidence.at_hand);
     return diagnose(&evidence, &confirmed);
 }

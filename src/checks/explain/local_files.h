@@ -1,11 +1,17 @@
-/* Where the files of the failed link are still on this machine, their symbols settle the matter. */
+/* The objects and libraries that a log names, where they are on this machine. */
 #pragma once
 
 #include "checks/check.h"
-#include "checks/explain/scene.h"
+#include "checks/explain/links.h"
+#include "checks/explain/log.h"
+#include "resolve/binary_cache.h"
 
-/*
- * Diagnoses the unresolved symbols whose object is here. Relative names are looked up in the
- * current folder, then in LOG_DIR.
- */
-Diagnoses diagnose_locally(const Check *check, const Scene *scene, const char *log_dir);
+typedef struct {
+    const Check *check;
+    BinaryCache *cache;
+    const char *log_dir; /* tried after the current folder */
+} LocalFiles;
+
+/* Proved diagnoses, of those symbols of LINK that the files here still need. */
+Diagnoses diagnose_locally(const LocalFiles *local, const Log *log, const Evidence *base,
+                           const FailedLink *link);

@@ -6,15 +6,14 @@
 #include "checks/explain/log.h"
 
 #include "checks/explain/cleaner.h"
-#include "checks/explain/clues.h"
+#include "checks/explain/markers.h"
+#include "checks/explain/text_stream.h"
 #include "diagnose/messages/reader.h"
-
-#include <errno.h>
 
 enum {
     PIECE_SIZE = 1 << 20,
     LOOK_BEHIND = 256 << 10,
-    WINDOW_SIZE = LOOK_BEHIND + MESSAGE_REACH + PIECE_SIZE,
+    WINDOW_SIZE = LOOK_BEHIND + MESSAGE_REACH + CLEANER_GROWTH * PIECE_SIZE,
     MOST_WINDOWS_STUDIED = 2,
 };
 
@@ -22,50 +21,13 @@ typedef struct {
     Arena *arena;
     Log *log;
     Reader *reader;
-    Clues clues;
+    Markers markers;
     char *text;
     size_t length, scanned;
     size_t base;        /* the offset of TEXT in the cleaned log */
     size_t studied_end; /* the offset up to which commands and listings were read */
     unsigned windows_studied;
 } Window;
-
-static const struct {
-    const char *magic, *what;
-} other_formats[] = {
-    {"\x1f\x8b", "is compressed; pipe it through zcat"},
-    {"\xfd"
-     "7zXZ",
-     "is compressed; pipe it through xzcat"},
-    {"\x28\xb5\x2f\xfd", "is compressed; pipe it through zstdcat"},
-    {"BZh91AY", "is compressed; pipe it through bzcat"},
-    {"PK\3\4", "is a zip archive; pipe it through unzip -p"},
-    {"\177ELF", "is a binary, not a log; cuda-probe audit reads those"},
-    {"!<arch>\n", "is an archive, not a log"},
-    {"\x89PNG", "is an image, not a log"},
-    {"%PDF-", "is a PDF file, not a log"},
-};
-
-static bool is_text(const char *start, Error *error)
-{
-    array_each (format, other_formats)
-        if (str_starts(start, format->magic))
-            return fail(error, "%s", format->what);
-    return true;
-}
-
-/* Terminals leave NULs in logs, and without them UTF-16 from PowerShell reads as Latin-1. */
-static size_t drop_nuls(char *bytes, size_t size)
-{
-    char *kept = memchr(bytes, '\0', size);
-    if (!kept)
-        return size;
-    for (const char *next = kept; next < bytes + size; next++) {
-        *kept = *next;
-        kept += *next != '\0';
-    }
-    return (size_t)(kept - bytes);
-}
 
 /* Reads word by word, which is too slow for more than the text around the first diagnostics. */
 static void study(Window *window)
@@ -88,7 +50,7 @@ static void scan(Window *window, size_t end)
     const size_t known = found->len, diagnostics = window->log->diagnostics.len;
     window->scanned = reader_scan(window->reader, window->text, window->scanned, end, window->base);
     for (size_t i = known; i < found->len; i++)
-        clues_add(&window->clues, &found->at[i], window->text, window->base);
+        markers_add(&window->markers, &found->at[i], window->text, window->base);
     for (size_t i = diagnostics; i < window->log->diagnostics.len; i++)
         if (window->log->diagnostics.at[i].kind == DIAGNOSTIC_UNDEFINED) {
             study(window);
@@ -126,28 +88,29 @@ static const char *take_piece(Window *window, Cleaner *cleaner, const char *raw,
 
 bool log_read(Arena *arena, FILE *stream, Log *log, Error *error)
 {
-    *log = (Log){.is_blank = true};
+    *log = (Log){.is_blank = true, .configuration.project = project_mca()};
+    TextStream *text = text_stream_open(arena, stream, error);
+    if (!text)
+        return false;
     Window window = {arena,
                      log,
                      reader_create(arena, log_wordings()),
                      {.arena = arena, .log = log},
                      .text = arena_array(arena, char, WINDOW_SIZE + 1)};
-    Cleaner cleaner = {0};
+    Cleaner cleaner = {.arena = arena};
     char *raw = arena_array(arena, char, PIECE_SIZE + 1);
-    for (size_t size = 0; !feof(stream);) {
-        const size_t got = fread(raw + size, 1, PIECE_SIZE - size, stream);
-        if (ferror(stream))
-            return fail(error, "%s", strerror(errno));
-        if (!log->size && !is_text(raw, error))
+    for (size_t size = 0, got; !text_stream_is_over(text);) {
+        if (!text_stream_read(text, raw + size, PIECE_SIZE - size, &got, error))
             return false;
-        log->size += got;
-        size += drop_nuls(raw + size, got);
+        size += got;
         raw[size] = '\0';
-        const char *rest = take_piece(&window, &cleaner, raw, size, feof(stream));
+        const char *rest = take_piece(&window, &cleaner, raw, size, text_stream_is_over(text));
         size -= (size_t)(rest - raw);
         memmove(raw, rest, size);
     }
+    log->size = text_stream_offset(text);
+    log->has_undecoded_part = text_stream_is_mixed(text) || cleaner.has_met_other_encoding;
     log->has_overflowed = reader_overflowed(window.reader);
-    clues_close(&window.clues);
+    markers_close(&window.markers);
     return true;
 }

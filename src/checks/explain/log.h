@@ -10,10 +10,11 @@
 typedef struct {
     size_t size; /* in bytes, as it was read */
     bool is_blank;
-    Diagnostics diagnostics;  /* but for those of trials that configure survived */
-    bool has_overflowed;      /* it has more diagnostics than are kept */
-    LoggedCommands commands;  /* those near a diagnostic */
-    const char *no_build;     /* the list that Open MPI was configured with, or NULL */
+    bool has_undecoded_part; /* binary data, or text in an encoding that it does not declare */
+    Diagnostics diagnostics; /* but for those of probes that configure survived */
+    bool has_overflowed;     /* it has more diagnostics than are kept */
+    LoggedCommands commands; /* those near a diagnostic */
+    Advice configuration; /* with the no-build list that Open MPI was given, if the log has one */
     bool no_build_is_advice;  /* or rather the list that somebody suggests */
     bool has_local_stubs;     /* nvcc kept kernel templates to their own file */
     ShownSymbols definitions; /* that nm lists, or a linker hints at */

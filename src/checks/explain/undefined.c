@@ -1,153 +1,95 @@
 /*
  * Each symbol goes to the best evidence there is: the files themselves, else the definitions that
- * the log shows, else its name and then the commands around it.
+ * the log shows, else its name and the commands around it.
  */
 #include "checks/explain/undefined.h"
 
 #include "checks/explain/components.h"
-#include "checks/explain/inference.h"
-#include "checks/explain/local_files.h"
-#include "diagnose/history.h"
-#include "diagnose/libraries.h"
-#include "diagnose/spelling.h"
-
-typedef struct {
-    const Check *check;
-    const char *log_dir;
-    Stage stage;
-    Map spelled;  /* a name without its platform's underscore -> a Reference as the log has it */
-    Map reported; /* each cause with each of its symbols */
-    Findings findings;
-} Docket;
+#include "checks/explain/outline.h"
 
 /* A log often repeats a message without its place, as in a mail's subject. */
-static Diagnostics without_retellings(Arena *arena, const Diagnostics *diagnostics)
+static UnresolvedSymbols without_retellings(Arena *arena, const UnresolvedSymbols *undefs)
 {
     Map placed = {0};
-    Diagnostics kept = {0};
-    vec_each (diagnostic, diagnostics)
-        if (diagnostic->file)
-            map_add(arena, &placed, diagnostic->subject);
-    vec_each (diagnostic, diagnostics)
-        if (diagnostic->file || !map_has(&placed, diagnostic->subject))
-            vec_push(arena, &kept, *diagnostic);
+    UnresolvedSymbols kept = {0};
+    vec_each (undef, undefs)
+        if (undef->file)
+            map_add(arena, &placed, undef->name);
+    vec_each (undef, undefs)
+        if (undef->file || !map_has(&placed, undef->name))
+            vec_push(arena, &kept, *undef);
     return kept;
 }
 
-static bool is_known(const char *name)
+/* Unless an earlier link of the log has said it all. REPORTED has each cause with each symbol. */
+static void report_once(Report *report, Map *reported, const Finding *finding)
 {
-    return library_of_symbol(name) || api_change(name) ||
-           str_starts(name, "__cudaRegisterLinkedBinary");
-}
-
-/* macOS and 32-bit Windows put an underscore before each C name. */
-static void undecorate(Docket *docket, UnresolvedSymbols *undefs)
-{
-    vec_each (undef, undefs) {
-        const char *name = undef->name;
-        if (*name == '_' && !strchr(name, '@') && !is_known(name) && is_known(name + 1)) {
-            undef->name = name + 1;
-            map_obtain(docket->check->arena, &docket->spelled, name + 1, Reference)->name = name;
-        }
-    }
-}
-
-/* Unless an earlier link of the log has said it all. */
-static void file_finding(Docket *docket, Finding *finding)
-{
-    Arena *arena = docket->check->arena;
-    bool is_news = false;
-    vec_each (reference, &finding->references) {
-        const Reference *spelled = map_get(&docket->spelled, reference->name);
-        reference->name = spelled ? spelled->name : reference->name;
-        is_news |=
-            map_add(arena, &docket->reported,
-                    str_format(arena, "%d %s %s", (int)finding->cause,
+    bool is_new = false;
+    vec_each (reference, &finding->references)
+        is_new |=
+            map_add(report->arena, reported,
+                    str_format(report->arena, "%d %s %s", (int)finding->cause,
                                finding->component ? finding->component : "", reference->name));
-    }
-    if (is_news)
-        vec_push(arena, &docket->findings, *finding);
+    if (is_new)
+        report_add(report, finding);
 }
 
-/* Files those that point at a definition, and takes their symbols out of the scene. */
-static void settle(Docket *docket, Scene *scene, Diagnoses diagnoses)
+/* Reports the diagnoses that point at a definition, and takes their symbols out of UNDEFS. */
+static void report_located(Report *report, Map *reported, Diagnoses diagnoses,
+                           UnresolvedSymbols *undefs)
 {
     Map explained = {0};
     vec_each (diagnosis, &diagnoses) {
         if (!diagnosis->provider)
             continue;
-        if (diagnosis->finding.certainty == CERTAINTY_LIKELY)
-            infer_from_log(scene, diagnosis);
-        file_finding(docket, &diagnosis->finding);
+        report_once(report, reported, &diagnosis->finding);
         vec_each (undef, &diagnosis->undefs)
-            map_add(scene->arena, &explained, undef->name);
+            map_add(report->arena, &explained, undef->name);
     }
     size_t kept = 0;
-    vec_each (undef, &scene->undefs)
+    vec_each (undef, undefs)
         if (!map_has(&explained, undef->name))
-            scene->undefs.at[kept++] = *undef;
-    scene->undefs.len = kept;
+            undefs->at[kept++] = *undef;
+    undefs->len = kept;
 }
 
-/* Unexplained names share a diagnosis, but commands say one thing of C and another of C++. */
-static Diagnoses diagnose_names(const Evidence *evidence, const UnresolvedSymbols *undefs)
+static void explain_link(const LocalFiles *local, const Log *log, const Evidence *evidence,
+                         FailedLink *link, Map *reported)
 {
-    Arena *arena = evidence->context->arena;
-    const Diagnoses all = diagnose(evidence, undefs);
-    Diagnoses split = {0};
-    vec_each (diagnosis, &all) {
-        UnresolvedSymbols sides[2] = {0};
-        vec_each (undef, &diagnosis->undefs) {
-            UnresolvedSymbols *side = &sides[spelling_of(arena, undef->name).linkage == LINKAGE_C];
-            vec_push(arena, side, *undef);
-        }
-        if (diagnosis->finding.cause != CAUSE_UNDEFINED_SYMBOL || !sides[0].len || !sides[1].len) {
-            vec_push(arena, &split, *diagnosis);
-            continue;
-        }
-        array_each (side, sides) {
-            const Diagnoses parts = diagnose(evidence, side);
-            vec_each (part, &parts)
-                vec_push(arena, &split, *part);
-        }
-    }
-    return split;
-}
-
-static void explain_scene(Docket *docket, Scene *scene)
-{
-    const Check *check = docket->check;
-    const Evidence by_name = {check->context, check->engine, .certainty = CERTAINTY_LIKELY,
-                              .fails_at = docket->stage, .linked = scene->linked};
-    Evidence shown = by_name;
-    shown.in_scope = shown_symbols_as_objects(check->arena, &scene->log->definitions);
-    undecorate(docket, &scene->undefs);
-    name_components(check->arena, &scene->undefs);
-    if (docket->stage <= STAGE_BUILD)
-        settle(docket, scene, diagnose_locally(check, scene, docket->log_dir));
+    Report *report = local->check->report;
+    if (evidence->fails_at <= STAGE_BUILD)
+        report_located(report, reported, diagnose_locally(local, log, evidence, link),
+                       &link->undefs);
+    Evidence shown = *evidence;
+    shown.in_scope = shown_symbols_as_objects(report->arena, &log->definitions);
     if (shown.in_scope.len)
-        settle(docket, scene, diagnose(&shown, &scene->undefs));
-    const Diagnoses likely = diagnose_names(&by_name, &scene->undefs);
-    vec_each (diagnosis, &likely) {
-        infer_from_log(scene, diagnosis);
-        file_finding(docket, &diagnosis->finding);
-    }
+        report_located(report, reported, diagnose(&shown, &link->undefs), &link->undefs);
+    const Diagnoses by_name = diagnose(evidence, &link->undefs);
+    vec_each (diagnosis, &by_name)
+        report_once(report, reported, &diagnosis->finding);
 }
 
-Findings explain_undefined(const Check *check, const Log *log, const char *log_dir,
-                           const Diagnostics *diagnostics, Stage stage)
+void explain_undefined(const LocalFiles *local, const Log *log, const Evidence *base,
+                       const Diagnostics *diagnostics)
 {
-    Arena *arena = check->arena;
-    Docket docket = {check, log_dir, .stage = stage};
-    const UnresolvedSymbols undefs = unresolved_symbols_in(arena, diagnostics);
-    Diagnostics open = {0};
+    Arena *arena = local->check->arena;
+    const UnresolvedSymbols all = unresolved_symbols_in(arena, diagnostics);
+    if (!all.len)
+        return;
+    const LoggedBuild build = logged_build_of(arena, log);
+    UnresolvedSymbols undefs = without_retellings(arena, &all);
     vec_each (undef, &undefs)
-        vec_push(arena, &open, *(const Diagnostic *)undef->origin);
-    const Diagnostics placed = without_retellings(arena, &open);
-    const FailedLinks links = failed_links(arena, &log->commands, &placed);
+        place_reference(arena, &build, undef);
+    name_components(arena, &undefs);
+    const FailedLinks links = failed_links(arena, &log->commands, &undefs);
+    Map reported = {0};
     vec_each (link, &links) {
-        Scene scene = scene_of(arena, log, link);
-        explain_scene(&docket, &scene);
+        LoggedLink logged = logged_link_of(arena, log, &build, link->command);
+        vec_each (undef, &link->undefs)
+            logged.is_msvc |= ((const Diagnostic *)undef->origin)->is_from_msvc;
+        Evidence evidence = *base;
+        evidence.linked = linked_libraries(arena, link->command);
+        evidence.logged = &logged;
+        explain_link(local, log, &evidence, link, &reported);
     }
-    return docket.findings;
 }

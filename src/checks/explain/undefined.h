@@ -1,10 +1,9 @@
-/* The causes of a log's undefined symbols. */
+/* The undefined symbols of a log. */
 #pragma once
 
-#include "checks/check.h"
+#include "checks/explain/local_files.h"
 #include "checks/explain/log.h"
-#include "diagnose/verdict.h"
 
-/* DIAGNOSTICS are all those of one STAGE. LOG_DIR is where the files of the link may lie. */
-Findings explain_undefined(const Check *check, const Log *log, const char *log_dir,
-                           const Diagnostics *diagnostics, Stage stage);
+/* Reports those of DIAGNOSTICS. BASE has what holds for the whole log. */
+void explain_undefined(const LocalFiles *local, const Log *log, const Evidence *base,
+                       const Diagnostics *diagnostics);

@@ -68,10 +68,7 @@ Wordings english_wordings(void);
 static inline unsigned char wording_fold(unsigned char byte)
 {
     if (byte >= 'A')
-        return byte <= 'Z'                                   ? byte | 0x20
-               : byte == '`' || byte == 0xc2 || byte == 0xc3 ? 0
-               : byte >= 0xc0 ? byte & 0xbf /* so that Latin-1 and UTF-8 come out alike */
-                              : byte;
+        return byte <= 'Z' ? byte | 0x20 : byte == '`' ? 0 : byte;
     return byte <= ' ' || byte == '"' || byte == '\'' || byte == '>' ? 0 : byte;
 }
 

@@ -99,7 +99,7 @@ static const char *other_way(Arena *arena, const Need *need, const KnownLibrary 
 Conclusion rule_at_hand(const Premises *premises, const Need *need)
 {
     Arena *arena = premises->arena;
-    const KnownLibrary *known = need_library(need);
+    const KnownLibrary *known = need->library;
     const Definition *definition = best_at_hand(arena, need, known);
     if (!definition)
         return NO_CONCLUSION;
@@ -161,11 +161,27 @@ static Conclusion older_runtime(const Premises *premises, const KnownLibrary *kn
         .fix.text = "link with the compiler that built the objects, or rebuild them with this one"};
 }
 
+static Conclusion unlinked_under_msvc(Arena *arena, const KnownLibrary *known,
+                                      Conclusion conclusion)
+{
+    conclusion.other_fix = (Fix){0};
+    conclusion.fix = (Fix){
+        FIX_LINK_LIBRARY, .name = known->name,
+        .text =
+            known->kind == LIBRARY_MPI
+                ? "add msmpi.lib (Intel MPI: impi.lib) to the linker's inputs, for the same platform"
+                : str_format(
+                      arena,
+                      "add %s.lib to the linker's inputs (MinGW: -l%s), from $(CUDA_PATH)\\lib\\x64",
+                      known->name, known->name)};
+    return conclusion;
+}
+
 Conclusion rule_known_library(const Premises *premises, const Need *need)
 {
     Arena *arena = premises->arena;
     const Evidence *evidence = premises->evidence;
-    const KnownLibrary *known = need_library(need);
+    const KnownLibrary *known = need->library;
     if (!known || known->kind == LIBRARY_FOREIGN)
         return NO_CONCLUSION;
     /* Where the library itself was read and lacks the name, the look of the name misleads. */
@@ -178,10 +194,13 @@ Conclusion rule_known_library(const Premises *premises, const Need *need)
         return out_of_order(premises, need, str_format(arena, "-l%s", known->name));
     const Fix by_flag = usual_fix(arena, need, known), advice = {.text = known->advice};
     const bool prefers_wrapper = known->kind == LIBRARY_MPI;
-    return (Conclusion){known->kind == LIBRARY_RUNTIME ? CAUSE_MISSING_RUNTIME
-                                                       : CAUSE_MISSING_LIBRARY,
-                        .why = str_format(arena, "lib%s (%s) defines " THEM ", and is not linked",
-                                          known->name, known->title),
-                        .fix = prefers_wrapper ? advice : by_flag,
-                        .other_fix = prefers_wrapper ? by_flag : advice, .library = known->name};
+    const Conclusion conclusion = {
+        known->kind == LIBRARY_RUNTIME ? CAUSE_MISSING_RUNTIME : CAUSE_MISSING_LIBRARY,
+        .why = str_format(arena, "lib%s (%s) defines " THEM ", and is not linked", known->name,
+                          known->title),
+        .fix = prefers_wrapper ? advice : by_flag, .other_fix = prefers_wrapper ? by_flag : advice,
+        .library = known->name};
+    return evidence->logged && evidence->logged->is_msvc && known->kind <= LIBRARY_MPI
+               ? unlinked_under_msvc(arena, known, conclusion)
+               : conclusion;
 }

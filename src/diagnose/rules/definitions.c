@@ -5,6 +5,7 @@
 #include "diagnose/rules/definitions.h"
 
 #include "base/map.h"
+#include "diagnose/history.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -17,7 +18,7 @@ typedef struct {
     Map by_name; /* raw names and identifiers, to the same */
     bool is_in_scope;
     const Binary *binary, *holder;
-} Search;
+} DefinitionSearch;
 
 /* What the spellings of one function have in common. Returns its length. */
 static size_t make_stem(const char *name, size_t length, char stem[LONGEST_STEM + 1])
@@ -37,14 +38,14 @@ static size_t make_stem(const char *name, size_t length, char stem[LONGEST_STEM 
     return length;
 }
 
-static Definitions *wanted(const Search *search, const char *identifier, size_t length)
+static Definitions *wanted(const DefinitionSearch *search, const char *identifier, size_t length)
 {
     char stem[LONGEST_STEM + 1];
     const MapEntry *entry = map_find(&search->by_stem, stem, make_stem(identifier, length, stem));
     return entry ? entry->value : NULL;
 }
 
-static bool mentions_wanted(const Search *search, const char *mangled)
+static bool mentions_wanted(const DefinitionSearch *search, const char *mangled)
 {
     for (const char *at = mangled; *at;) {
         char *start;
@@ -58,7 +59,7 @@ static bool mentions_wanted(const Search *search, const char *mangled)
     return false;
 }
 
-static Definitions *alike_list(const Search *search, const char *name)
+static Definitions *alike_list(const DefinitionSearch *search, const char *name)
 {
     const bool is_itanium = str_starts(name, "_Z");
     if (!is_itanium && !strpbrk(name, "@(") && !str_starts(name, "__imp_"))
@@ -69,7 +70,7 @@ static Definitions *alike_list(const Search *search, const char *name)
     return wanted(search, identifier, strlen(identifier));
 }
 
-static void consider(const Search *search, const Symbol *symbol, bool exact_only)
+static void consider(const DefinitionSearch *search, const Symbol *symbol, bool exact_only)
 {
     Definitions *list = map_get(&search->by_name, symbol->name);
     if (!list && !exact_only) {
@@ -85,7 +86,7 @@ static void consider(const Search *search, const Symbol *symbol, bool exact_only
                           search->holder, search->is_in_scope, is_usable});
 }
 
-static void search_holder(Search *search, const Binary *holder)
+static void search_holder(DefinitionSearch *search, const Binary *holder)
 {
     const bool exact_only = !search->is_in_scope && search->binary->kind != BINARY_OBJECT;
     search->holder = holder;
@@ -109,7 +110,7 @@ static void search_holder(Search *search, const Binary *holder)
         search_holder(search, member);
 }
 
-static void search_binaries(Search *search, const Binaries *binaries, bool is_in_scope)
+static void search_binaries(DefinitionSearch *search, const Binaries *binaries, bool is_in_scope)
 {
     search->is_in_scope = is_in_scope;
     vec_each (binary, binaries) {
@@ -118,21 +119,46 @@ static void search_binaries(Search *search, const Binaries *binaries, bool is_in
     }
 }
 
+static const KnownLibrary *owner_of(const Spelling *name)
+{
+    if (name->linkage == LINKAGE_C)
+        return library_of_symbol(name->readable);
+    const KnownLibrary *library = library_of_symbol(name->raw);
+    if (library && (*name->raw == '_' || *name->raw == '?'))
+        return library;
+    /* A C library has no C++ names, however much its patterns match. */
+    library = library_of_symbol(name->qualified);
+    return library && strpbrk(name->qualified, ": ") ? library : NULL;
+}
+
+static bool is_known(const char *name)
+{
+    return library_of_symbol(name) || api_change(name) ||
+           str_starts(name, "__cudaRegisterLinkedBinary");
+}
+
+/* In a log from macOS or 32-bit Windows, each C name has an underscore before it. */
+static const char *undecorated(const Evidence *evidence, const char *name)
+{
+    return name + (evidence->logged && *name == '_' && !strchr(name, '@') && !is_known(name) &&
+                   is_known(name + 1));
+}
+
 Needs needs_gather(Arena *arena, const Evidence *evidence, const UnresolvedSymbols *undefs)
 {
 
-    Search search = {.arena = arena};
+    DefinitionSearch search = {.arena = arena};
     Needs needs = {0};
     vec_each (undef, undefs) {
         char stem[LONGEST_STEM + 1];
-        const Spelling name = spelling_of(arena, undef->name);
+        const Spelling name = spelling_of(arena, undecorated(evidence, undef->name));
         make_stem(name.identifier, strlen(name.identifier), stem);
         Definitions *alike = map_obtain(arena, &search.by_stem, str_copy(arena, stem), Definitions);
         map_put(arena, &search.by_name, name.raw, alike);
         map_put(arena, &search.by_name, name.identifier, alike);
-        vec_push(
-            arena, &needs,
-            (Need){undef, name, undef->fails_at ? undef->fails_at : evidence->fails_at, alike});
+        vec_push(arena, &needs,
+                 (Need){undef, name, undef->fails_at ? undef->fails_at : evidence->fails_at,
+                        owner_of(&name), alike});
     }
     if (needs.len) {
         search_binaries(&search, &evidence->in_scope, true);

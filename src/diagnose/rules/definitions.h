@@ -2,7 +2,7 @@
 #pragma once
 
 #include "diagnose/diagnose.h"
-#include "diagnose/spelling.h"
+#include "diagnose/libraries.h"
 
 typedef struct {
     Spelling name;
@@ -20,6 +20,7 @@ typedef struct {
     const UnresolvedSymbol *undef;
     Spelling name;
     Stage fails_at;
+    const KnownLibrary *library; /* whose API it belongs to by its look, or NULL */
     /*
      * Those in scope first. They have the same identifier, but for letter case, trailing
      * underscores and an entry point's version. Libraries at hand give only exact matches.

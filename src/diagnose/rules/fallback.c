@@ -41,6 +41,43 @@ static const char *how_to_define(const Premises *premises, const Need *need)
                : "define " THEM ", or link the object or library that does";
 }
 
+/* What else may be wrong, where a log does not tell. */
+static const char *what_to_check(const Premises *premises, const Need *need)
+{
+    const Spelling *name = &need->name;
+    const char *caller = need->undef->source ? need->undef->source : need->undef->file;
+    if (!premises->evidence->logged || need->fails_at > STAGE_BUILD || need->undef->component ||
+        str_eq(name->raw, "main"))
+        return NULL;
+    if (name->is_template)
+        return caller && language_of_file(caller) == LANGUAGE_CUDA
+                   ? "if it is a kernel, under CUDA 13: " LOCAL_STUBS_ADVICE
+                   : NULL;
+    if (strchr(name->qualified, ':'))
+        return NULL;
+    return name->linkage == LINKAGE_C
+               ? "if a .cu or C++ file has the code, declare it extern \"C\" there"
+               : "if the code is linked already, compare the parameters; if it is C, declare it extern \"C\" in the caller";
+}
+
+static Conclusion undefined(const Premises *premises, const Need *need, const char *nearest)
+{
+    Arena *arena = premises->arena;
+    const bool is_declared = need->undef->provider.state == PROVIDER_DECLARED_ONLY;
+    Conclusion conclusion = {
+        CAUSE_UNDEFINED_SYMBOL,
+        .why = is_declared ? "the tree declares " THEM ", and no file defines " THEM
+                           : "the linked files lack " THEM,
+        .fix.text = how_to_define(premises, need), .other_fix.text = what_to_check(premises, need)};
+    if (nearest && !str_eq(nearest, need->name.raw)) {
+        conclusion.other_fix = conclusion.fix;
+        conclusion.fix.text =
+            str_format(arena, "if %s is misspelled: the nearest defined name is %s",
+                       need->name.readable, spelling_of(arena, nearest).readable);
+    }
+    return conclusion;
+}
+
 /* One search serves them all. */
 void conclude_the_rest(const Premises *premises, const Needs *needs, Conclusion *conclusions)
 {
@@ -57,19 +94,8 @@ void conclude_the_rest(const Premises *premises, const Needs *needs, Conclusion 
         vec_push(arena, &offers, name_of(*name, 0));
     const uint32_t *nearest =
         offers.len ? engine_nearest(premises->evidence->engine, arena, &queries, &offers) : NULL;
-    for (size_t i = 0; i < queries.len; i++) {
-        const Need *need = &needs->at[queries.at[i].tag];
-        Conclusion *conclusion = &conclusions[queries.at[i].tag];
-        const bool is_declared = need->undef->provider.state == PROVIDER_DECLARED_ONLY;
-        *conclusion = (Conclusion){CAUSE_UNDEFINED_SYMBOL,
-                                   .why = is_declared ? "the tree declares " THEM
-                                                        ", and no file defines " THEM
-                                                      : "the linked files lack " THEM,
-                                   .other_fix.text = how_to_define(premises, need)};
-        if (nearest && nearest[i] != NO_MATCH &&
-            !str_eq(offers.at[nearest[i]].text, need->name.raw))
-            conclusion->fix.text = str_format(
-                arena, "if %s is misspelled: the nearest defined name is %s", need->name.readable,
-                spelling_of(arena, offers.at[nearest[i]].text).readable);
-    }
+    for (size_t i = 0; i < queries.len; i++)
+        conclusions[queries.at[i].tag] =
+            undefined(premises, &needs->at[queries.at[i].tag],
+                      nearest && nearest[i] != NO_MATCH ? offers.at[nearest[i]].text : NULL);
 }

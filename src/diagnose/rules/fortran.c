@@ -53,7 +53,7 @@ Conclusion rule_fortran_name(const Premises *premises, const Need *need)
         /* MPI has mpi_init_ too, in a library of its own. */
         if (!is_candidate(other) || is_in_c_library(other) || str_eq(wanted, offered) ||
             strchr(wanted, ':') || strchr(offered, ':') ||
-            (need_library(need) && other->binary->kind != BINARY_OBJECT))
+            (need->library && other->binary->kind != BINARY_OBJECT))
             continue;
         const bool calls = is_called_from_fortran(premises, need);
         const bool defines = name_matches(offered, "*_ *_MOD_*") || is_fortran(other->holder);

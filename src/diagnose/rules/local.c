@@ -3,7 +3,8 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "system/search_path.h"
+#include "resolve/ld_conf.h"
+#include "resolve/linker/search.h"
 #include "system/toolkit.h"
 
 enum { MOST_SEARCHES = 512 };
@@ -46,7 +47,7 @@ static Strings dirs_to_search(LocalLibraries *local)
     const char *root = nvcc ? path_dir(arena, path_dir(arena, nvcc)) : "/usr/local/cuda";
     if (toolkit_at(context, root, NULL, &toolkit, &ignored))
         add_toolkit(local, &toolkit);
-    const Strings system = configured_library_dirs(arena, "");
+    const Strings system = ld_conf_dirs(root_of_this_machine(arena));
     strings_append(arena, &local->dirs, &system);
     vec_push(arena, &local->dirs, "/usr/lib64");
     vec_push(arena, &local->dirs, "/usr/lib");

@@ -63,19 +63,6 @@ const Definition *exact_definition(const Need *need, bool in_scope)
     return NULL;
 }
 
-const KnownLibrary *need_library(const Need *need)
-{
-    const Spelling *name = &need->name;
-    if (name->linkage == LINKAGE_C)
-        return library_of_symbol(name->readable);
-    const KnownLibrary *library = library_of_symbol(name->raw);
-    if (library && (*name->raw == '_' || *name->raw == '?'))
-        return library;
-    /* A C library has no C++ names, however much its patterns match. */
-    library = library_of_symbol(name->qualified);
-    return library && strpbrk(name->qualified, ": ") ? library : NULL;
-}
-
 static const Binary *binary_at(const Premises *premises, const char *path)
 {
     const Binary *const *found = path ? map_get(&premises->by_path, path) : NULL;

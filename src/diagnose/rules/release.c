@@ -27,7 +27,7 @@ Conclusion rule_version_node(const Premises *premises, const Need *need)
     /* At build time, a versioned name may merely come from a library that is not on the line. */
     const bool is_unlinked = premises->has_binaries
                                  ? exact_definition(need, false) != NULL
-                                 : need->fails_at < STAGE_LOAD && need_library(need) &&
+                                 : need->fails_at < STAGE_LOAD && need->library &&
                                        !name_matches(version, "GLIBC_* GLIBCXX_3.4.* CXXABI_1.3.*");
     if (!other && is_unlinked)
         return NO_CONCLUSION;
@@ -93,7 +93,7 @@ Conclusion rule_other_mpi(const Premises *premises, const Need *need)
 
 Conclusion rule_other_cxx_library(const Premises *premises, const Need *need)
 {
-    const KnownLibrary *known = need_library(need);
+    const KnownLibrary *known = need->library;
     if (!known || !str_among(known->name, "c++ stdc++") ||
         strings_contain(&premises->linked, known->name))
         return NO_CONCLUSION;
@@ -229,10 +229,14 @@ Conclusion rule_other_entry_point(const Premises *premises, const Need *need)
 
 Conclusion rule_foreign_runtime(const Premises *premises, const Need *need)
 {
-    const KnownLibrary *known = need_library(need);
+    const KnownLibrary *known = need->library;
     if (!known || known->kind != LIBRARY_FOREIGN)
         return NO_CONCLUSION;
     const bool is_msvc = str_eq(known->name, "msvcrt");
+    if (is_msvc && premises->evidence->logged && premises->evidence->logged->is_msvc)
+        return (Conclusion){
+            CAUSE_MISSING_RUNTIME, .why = "MSVC's own C runtime is not linked",
+            .fix.text = "drop /NODEFAULTLIB, and compile everything with the same /MD or /MT"};
     return (Conclusion){
         CAUSE_FOREIGN_OBJECT,
         .why =

@@ -10,12 +10,16 @@
 
 /* In a conclusion's texts: becomes "it", "both" or "them", once the number of names is known. */
 #define THEM "\x01"
+/* Likewise: the name if there is only one, else "them". */
+#define NAMES "\x03"
 /* In its detail: starts another. */
 #define NEXT_DETAIL "\x02"
 
 /* Both are read when a rule first asks. */
 typedef struct LocalLibraries LocalLibraries;
 typedef struct DeviceCode DeviceCode;
+
+typedef struct LoggedFileIndex LoggedFileIndex;
 
 /* What holds for all the symbols or messages of one call. */
 typedef struct {
@@ -32,6 +36,7 @@ typedef struct {
     /* Known libraries whose long-standing names are unresolved, and that are thus wholly absent. */
     Strings absent;
     bool all_use_new_abi; /* every unresolved symbol mentions libstdc++'s C++11 ABI */
+    const LoggedFileIndex *logged_files; /* NULL without a log */
     const Diagnostics *diagnostics;
 } Premises;
 
@@ -69,6 +74,17 @@ SymbolRule rule_hidden_reference, rule_hidden, rule_hidden_and_stripped, rule_bu
 /* spelling.c and fortran.c: the definition is there, under another name. */
 SymbolRule rule_cxx_abi, rule_signature, rule_c_linkage, rule_other_scope, rule_by_look,
     rule_fortran_name;
+/* names.c: there is nothing to go by but the name and its user. */
+SymbolRule rule_mixed_open_mpi, rule_old_string_abi, rule_local_kernel_stub, rule_older_library,
+    rule_own_component;
+/* In a component that the log's own configure line leaves out, that is the reason for any fault. */
+Conclusion unless_excluded(const Premises *premises, const char *component, Conclusion conclusion);
+#define LOCAL_STUBS_ADVICE                                                                         \
+    "compile with nvcc -static-global-template-stub=false, or launch each kernel template from the file that instantiates it"
+/* logged.c: a log shows the commands. */
+SymbolRule rule_logged_library, rule_logged_commands;
+const LoggedFileIndex *logged_files_index(Arena *arena, const LoggedLink *link,
+                                          size_t symbol_count);
 /* fallback.c: gives each of NEEDS that has none a conclusion, with the nearest defined name. */
 void conclude_the_rest(const Premises *premises, const Needs *needs, Conclusion *conclusions);
 
@@ -100,7 +116,6 @@ bool is_candidate(const Definition *definition);
 bool is_in_c_library(const Definition *definition);
 /* The first usable definition of the very name, in scope or at hand; or NULL. */
 const Definition *exact_definition(const Need *need, bool in_scope);
-const KnownLibrary *need_library(const Need *need);
 
 /* The object or library in scope that holds the reference, or NULL. */
 const Binary *referrer(const Premises *premises, const Need *need);

@@ -12,13 +12,6 @@ static const char *quoted_dir(Arena *arena, const char *path)
     return shell_quote(arena, path_dir(arena, path));
 }
 
-/* A log from Windows separates folders by backslashes. */
-static const char *file_name(const char *path)
-{
-    const char *backslash = strrchr(path, '\\');
-    return path_base(backslash ? backslash + 1 : path);
-}
-
 static const char *usual_folder(const KnownLibrary *known)
 {
     return known && known->kind == LIBRARY_DRIVER    ? "$CUDA_HOME/lib64/stubs"
@@ -139,7 +132,7 @@ static const char *how_to_supply(const Premises *premises, const char *path, con
 Conclusion rule_for_no_input(const Premises *premises, const Diagnostic *diagnostic)
 {
     Arena *arena = premises->arena;
-    const char *path = diagnostic->subject, *file = file_name(path);
+    const char *path = diagnostic->subject, *file = file_name_in_log(path);
     const char *message = str_format(arena, "the linker does not find %s", path);
     const char *name = library_name_of_file(arena, file);
     if (name && was_skipped(premises, name))
@@ -307,7 +300,7 @@ Conclusion rule_for_no_version(const Premises *premises, const Diagnostic *diagn
 
 static Conclusion other_machine(Arena *arena, const char *path)
 {
-    const char *file = file_name(path), *name = library_name_of_file(arena, file);
+    const char *file = file_name_in_log(path), *name = library_name_of_file(arena, file);
     const bool is_cuda = name && usual_folder(library_named(name));
     return (Conclusion){
         CAUSE_WRONG_ARCHITECTURE, "a file is built for another processor or word size",
@@ -328,10 +321,12 @@ static Conclusion other_machine(Arena *arena, const char *path)
 Conclusion rule_for_skipped(const Premises *premises, const Diagnostic *diagnostic)
 {
     Arena *arena = premises->arena;
-    const char *file = file_name(diagnostic->subject), *name = library_name_of_file(arena, file);
+    const char *file = file_name_in_log(diagnostic->subject),
+               *name = library_name_of_file(arena, file);
     vec_each (other, premises->diagnostics)
         if ((other->kind == DIAGNOSTIC_NO_LIBRARY && str_compare(other->subject, name) == 0) ||
-            (other->kind == DIAGNOSTIC_NO_INPUT && str_eq(file_name(other->subject), file)) ||
+            (other->kind == DIAGNOSTIC_NO_INPUT &&
+             str_eq(file_name_in_log(other->subject), file)) ||
             (other->kind == DIAGNOSTIC_UNDEFINED && str_ends(file, ".lib")))
             return other_machine(arena, diagnostic->subject);
     return NO_CONCLUSION;

@@ -77,7 +77,7 @@ Conclusion rule_signature(const Premises *premises, const Need *need)
     Arena *arena = premises->arena;
     const Spelling *name = &need->name;
     const bool is_function = name->linkage == LINKAGE_MSVC_CXX || strchr(name->readable, '(');
-    const Definition *other = is_function && !need_library(need) ? closest_overload(need) : NULL;
+    const Definition *other = is_function && !need->library ? closest_overload(need) : NULL;
     if (!other)
         return NO_CONCLUSION;
     const char *source = definer_source(premises, other, SITE_DEFINITION);
@@ -156,7 +156,7 @@ Conclusion rule_other_scope(const Premises *premises, const Need *need)
 {
     Arena *arena = premises->arena;
     vec_each (other, need->alike) {
-        if (need_library(need) || !differs_in_scope_only(need, other))
+        if (need->library || !differs_in_scope_only(need, other))
             continue;
         Conclusion conclusion =
             need->name.linkage != other->name.linkage
@@ -182,7 +182,7 @@ Conclusion rule_by_look(const Premises *premises, const Need *need)
     const Spelling *name = &need->name;
     const KnownLibrary *known = library_of_symbol(name->qualified);
     if (!premises->has_binaries && name->linkage != LINKAGE_C && !name->is_template && known &&
-        !need_library(need) && known->kind != LIBRARY_FOREIGN)
+        !need->library && known->kind != LIBRARY_FOREIGN)
         return (Conclusion){
             CAUSE_C_LINKAGE,
             .why = str_format(arena, "%s has C linkage, and the caller asks for a C++ name",
@@ -200,7 +200,7 @@ Conclusion rule_by_look(const Premises *premises, const Need *need)
                 arena,
                 "in %s, declare each in an interface with bind(c, name=\"...\") and its C spelling",
                 user_source(premises, need, SITE_DECLARATION))};
-    if (!premises->has_binaries && premises->all_use_new_abi && !need_library(need))
+    if (!premises->has_binaries && premises->all_use_new_abi && !need->library)
         return (Conclusion){
             CAUSE_CXX_ABI,
             .why =

@@ -2,23 +2,23 @@
 #pragma once
 
 #include "checks/explain/log.h"
-#include "checks/explain/phrases.h"
+#include "checks/explain/log_wordings.h"
 
 typedef struct {
     const char *line; /* NULL if the log has no such line */
     size_t offset;
-} Sighting;
+} MarkedLine;
 
 typedef struct {
     Arena *arena;
     Log *log;
-    Sighting probe, configured, configure_failed, error, stopped;
-    size_t last_trial; /* the offset of the check that configure failed on */
-} Clues;
+    MarkedLine probe, configured, configure_failed, error, stopped;
+    size_t last_probe; /* the offset of the check that configure failed on */
+} Markers;
 
-Plausible clue_is_plausible;
+Plausible marker_is_plausible;
 
 /* TEXT is the cleaned log from offset BASE on, and holds FOUND. */
-void clues_add(Clues *clues, const Diagnostic *found, const char *text, size_t base);
+void markers_add(Markers *markers, const Diagnostic *found, const char *text, size_t base);
 /* At the end of the log. */
-void clues_close(Clues *clues);
+void markers_close(Markers *markers);

@@ -1,4 +1,4 @@
-#include "checks/explain/clues.h"
+#include "checks/explain/markers.h"
 
 #include "diagnose/history.h"
 #include "diagnose/libraries.h"
@@ -21,10 +21,10 @@ static Span line_around(const char *text, const char *at)
     return (Span){start, end};
 }
 
-static Sighting sight(Arena *arena, const char *text, const char *at, size_t offset)
+static MarkedLine marked_line(Arena *arena, const char *text, const char *at, size_t offset)
 {
     const Span line = line_around(text, at);
-    return (Sighting){str_trim(arena, str_slice(arena, line.start, span_length(line))), offset};
+    return (MarkedLine){str_trim(arena, str_slice(arena, line.start, span_length(line))), offset};
 }
 
 static bool mentions(Span span, const char *const *words, size_t count)
@@ -55,9 +55,9 @@ static bool reports_failure(const char *text, Span message)
            !mentions((Span){line, message.start}, asides, COUNT_OF(asides));
 }
 
-bool clue_is_plausible(const Wording *wording, const char *text, const Fields *fields)
+bool marker_is_plausible(const Wording *wording, const char *text, const Fields *fields)
 {
-    if (wording->kind == CLUE_ERROR || wording->kind == CLUE_STOPPED)
+    if (wording->kind == MARKER_ERROR || wording->kind == MARKER_STOPPED)
         return reports_failure(text, fields->message);
     return diagnostic_is_plausible(wording, text, fields);
 }
@@ -116,101 +116,103 @@ static const char *last_check(const char *text, const char *at)
 }
 
 /* What a sentence or a translation leaves open, the name settles. False if it is no diagnostic. */
-static bool settle(Arena *arena, Diagnostic *diagnostic)
+static bool classify(Arena *arena, Diagnostic *diagnostic)
 {
     const char *name = diagnostic->subject;
     const int kind = (int)diagnostic->kind;
-    if ((kind == CLUE_NOT_FOUND || kind == DIAGNOSTIC_NO_INPUT) &&
+    if ((kind == MARKER_NOT_FOUND || kind == DIAGNOSTIC_NO_INPUT) &&
         name_matches(name, "lib*.so.[0-9]*") && !strchr(name, '/')) {
         diagnostic->kind = DIAGNOSTIC_NO_NEEDED;
         diagnostic->stage = STAGE_LOAD;
-    } else if (kind == CLUE_NOT_FOUND && str_starts(name, "-l") && name[2]) {
+    } else if (kind == MARKER_NOT_FOUND && str_starts(name, "-l") && name[2]) {
         diagnostic->kind = DIAGNOSTIC_NO_LIBRARY;
         diagnostic->subject += 2;
-    } else if (kind == CLUE_NO_RULE && name_matches(name, "/*.so /*.so.[0-9]* /*.a")) {
+    } else if (kind == MARKER_NO_RULE && name_matches(name, "/*.so /*.so.[0-9]* /*.a")) {
         diagnostic->kind = DIAGNOSTIC_NO_INPUT;
-    } else if (kind == CLUE_RETOLD_NAME && (library_of_symbol(name) || api_change(name) ||
-                                            mca_component_of_symbol(arena, name))) {
+    } else if (kind == MARKER_RETOLD_NAME && (library_of_symbol(name) || api_change(name) ||
+                                              mca_component_of_symbol(arena, name))) {
         diagnostic->kind = DIAGNOSTIC_UNDEFINED;
     }
     return diagnostic->kind < DIAGNOSTIC_CUSTOM;
 }
 
-static Sighting *sighting_for(Clues *clues, int kind)
+static MarkedLine *line_for(Markers *markers, int kind)
 {
     switch (kind) {
-    case CLUE_PROBE:
-        return &clues->probe;
-    case CLUE_CONFIGURED:
-        return &clues->configured;
-    case CLUE_CONFIGURE_FAILED:
-        return &clues->configure_failed;
-    case CLUE_ERROR:
-        return &clues->error;
-    case CLUE_STOPPED:
-        return &clues->stopped;
+    case MARKER_PROBE:
+        return &markers->probe;
+    case MARKER_CONFIGURED:
+        return &markers->configured;
+    case MARKER_CONFIGURE_FAILED:
+        return &markers->configure_failed;
+    case MARKER_ERROR:
+        return &markers->error;
+    case MARKER_STOPPED:
+        return &markers->stopped;
     default:
         return NULL;
     }
 }
 
-void clues_add(Clues *clues, const Diagnostic *found, const char *text, size_t base)
+void markers_add(Markers *markers, const Diagnostic *found, const char *text, size_t base)
 {
-    Arena *arena = clues->arena;
-    Log *log = clues->log;
+    Arena *arena = markers->arena;
+    Log *log = markers->log;
     const char *at = text + (found->offset - base);
     Diagnostic diagnostic = *found;
-    Sighting *sighting = sighting_for(clues, (int)found->kind);
-    if (sighting)
-        *sighting = sight(arena, text, at, found->offset);
+    MarkedLine *marked = line_for(markers, (int)found->kind);
+    if (marked)
+        *marked = marked_line(arena, text, at, found->offset);
     switch ((int)found->kind) {
-    case CLUE_CONFIGURE_FAILED:
-        clues->last_trial = base + (size_t)(last_check(text, at) - text);
+    case MARKER_CONFIGURE_FAILED:
+        markers->last_probe = base + (size_t)(last_check(text, at) - text);
         break;
-    case CLUE_NO_BUILD: /* the last one wins, as in configure */
-        log->no_build = read_no_build(arena, at);
+    case MARKER_NO_BUILD: /* the last one wins, as in configure */
+        log->configuration.configure_args = strings_of(
+            arena, str_format(arena, "--enable-mca-no-build=%s", read_no_build(arena, at)));
         log->no_build_is_advice = is_advice(text, at);
         break;
-    case CLUE_CUDA_SOURCE:
+    case MARKER_CUDA_SOURCE:
         log->cuda_source = "the .cu file";
         break;
-    case CLUE_LOCAL_STUBS:
+    case MARKER_LOCAL_STUBS:
         log->has_local_stubs = true;
         break;
-    case CLUE_DEFINITION:
+    case MARKER_DEFINITION:
         vec_push(arena, &log->definitions, (ShownSymbol){found->subject, found->other, false});
         break;
     default:
-        if (settle(arena, &diagnostic))
+        if (classify(arena, &diagnostic))
             vec_push(arena, &log->diagnostics, diagnostic);
     }
 }
 
-/* Whether what stands at OFFSET is from a trial whose failure configure took in its stride. */
-static bool is_survived_trial(const Clues *clues, size_t offset)
+/* Whether what stands at OFFSET is from a probe whose failure configure took in its stride. */
+static bool is_survived_probe(const Markers *markers, size_t offset)
 {
-    if (!clues->probe.line || offset < clues->probe.offset)
+    if (!markers->probe.line || offset < markers->probe.offset)
         return false;
-    if (clues->configure_failed.line)
-        return offset < clues->last_trial;
-    return clues->configured.line && offset < clues->configured.offset;
+    if (markers->configure_failed.line)
+        return offset < markers->last_probe;
+    return markers->configured.line && offset < markers->configured.offset;
 }
 
-void clues_close(Clues *clues)
+void markers_close(Markers *markers)
 {
-    Log *log = clues->log;
+    Log *log = markers->log;
     size_t kept = 0;
     vec_each (diagnostic, &log->diagnostics) {
-        if (clues->configure_failed.line && diagnostic->offset < clues->configure_failed.offset)
+        if (markers->configure_failed.line && diagnostic->offset < markers->configure_failed.offset)
             diagnostic->stage =
                 diagnostic->stage == STAGE_BUILD ? STAGE_CONFIGURE : diagnostic->stage;
-        if (!is_survived_trial(clues, diagnostic->offset))
+        if (!is_survived_probe(markers, diagnostic->offset))
             log->diagnostics.at[kept++] = *diagnostic;
     }
     log->diagnostics.len = kept;
-    const Sighting *const failures[] = {&clues->stopped, &clues->error, &clues->configure_failed};
+    const MarkedLine *const failures[] = {&markers->stopped, &markers->error,
+                                          &markers->configure_failed};
     array_each (failure, failures)
-        if ((*failure)->line && !is_survived_trial(clues, (*failure)->offset)) {
+        if ((*failure)->line && !is_survived_probe(markers, (*failure)->offset)) {
             log->failure = (*failure)->line; /* the later in this list, the more it says */
             log->failure_offset = (*failure)->offset;
         }

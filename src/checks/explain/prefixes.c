@@ -1,4 +1,4 @@
-#include "checks/explain/margins.h"
+#include "checks/explain/prefixes.h"
 
 #include "checks/explain/commands.h"
 
