@@ -39,6 +39,11 @@ void print_version(void)
     const char *architectures = engine_gpu_support();
     printf("%s\nGPU back end: %s\n", PACKAGE_STRING,
            architectures ? architectures : "none (built without nvcc)");
+#ifdef HAVE_LIBARCHIVE
+    puts("Packages and compressed logs: read with libarchive");
+#else
+    puts("Packages and compressed logs: not read (built without libarchive)");
+#endif
 #ifdef CROSS_HOST
     puts("Cross-compiled for " CROSS_HOST);
 #endif

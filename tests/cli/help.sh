@@ -28,6 +28,11 @@ test_version_tells_whether_there_is_a_gpu_back_end() {
     grep -Eq '^GPU back end: (sm_[0-9]+ .*compute_[0-9]+|none \(built without nvcc\))$' "$OUT"
 }
 
+test_version_tells_whether_it_reads_packages() {
+    run --version
+    grep -Eq '^Packages and compressed logs: (read with|not read \(built without) libarchive' "$OUT"
+}
+
 test_a_mistyped_command_gets_a_suggestion() {
     local command typed
     for command in $(commands); do
