@@ -1,8 +1,4 @@
-/*
- * Shared libraries and programs, read as the loader reads them: from the dynamic segment, whose
- * tags give the address of each table. Section headers may be absent.
- */
-#include "binary/elf_reader.h"
+#include "binary/elf_dynamic.h"
 
 #include <limits.h>
 

@@ -22,6 +22,3 @@ Elf_Scn *elf_section_of_type(const ElfReader *reader, GElf_Word type, GElf_Shdr 
 
 /* Entry INDEX of a symbol table. Its name is NULL if it stands for no function or data. */
 bool elf_symbol(const ElfReader *reader, Elf_Data *table, Bytes strings, int index, Symbol *symbol);
-
-/* Fills in what the loader reads of a shared library or program. */
-bool elf_read_dynamic(const ElfReader *reader, Binary *binary);

@@ -2,7 +2,9 @@ libcudaprobe_la_SOURCES += \
     %D%/archive.c \
     %D%/binary.c %D%/binary.h \
     %D%/coff.c \
-    %D%/elf.c %D%/elf_dynamic.c %D%/elf_reader.h \
+    %D%/elf.c \
+    %D%/elf_dynamic.c %D%/elf_dynamic.h \
+    %D%/elf_reader.c %D%/elf_reader.h \
     %D%/elf_writer.c %D%/elf_writer.h \
     %D%/fatbin.c %D%/fatbin.h \
     %D%/formats.h \
