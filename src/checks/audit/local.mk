@@ -24,7 +24,7 @@ shell_tests += \
     tests/audit/hosts.sh \
     tests/audit/loader.sh \
     tests/audit/pipeline.sh
-EXTRA_DIST += tests/audit/fixtures.sh bench/audit.sh
+EXTRA_DIST += tests/audit/differential.py tests/audit/fixtures.sh bench/audit.sh
 
 unit_tests += tests/unit/audit
 tests_unit_audit_LDADD = $(UNIT_LIBS)
