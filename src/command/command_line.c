@@ -143,6 +143,14 @@ Strings command_values(Arena *arena, const CommandLine *line, OptionId id)
     return values;
 }
 
+const ResponseFile *command_response_file(const CommandLine *line, size_t word)
+{
+    vec_each (file, &line->response_files)
+        if (word >= file->first_word && word < file->end_word)
+            return file;
+    return NULL;
+}
+
 size_t command_origin(const CommandLine *line, size_t word)
 {
     size_t origin = word;

@@ -63,6 +63,8 @@ const char *command_output(Arena *arena, const CommandLine *line);
 const Argument *command_find(const CommandLine *line, OptionId id);
 /* The values of all arguments with this id. */
 Strings command_values(Arena *arena, const CommandLine *line, OptionId id);
+/* The response file that the word at index WORD came from, or NULL. */
+const ResponseFile *command_response_file(const CommandLine *line, size_t word);
 /* The index in ARGV of the word at index WORD, or of the response file that it came from. */
 size_t command_origin(const CommandLine *line, size_t word);
 

@@ -11,7 +11,7 @@ Arguments arguments_for(Arena *arena, const CommandLine *line, Tool tool, String
     const Arguments arguments = arguments_read(arena, &alone);
     vec_each (argument, &arguments) {
         argument->first_word = argument->end_word = 0;
-        argument->is_via_host |= line->tool == TOOL_NVCC && tool == TOOL_COMPILER;
+        argument->is_via_host |= line->tool == TOOL_NVCC && argument->tool == TOOL_COMPILER;
     }
     return arguments;
 }
@@ -66,6 +66,17 @@ Strings argument_words(Arena *arena, const CommandLine *line, const Argument *ar
     if (line->tool == TOOL_NVCC && (is_for_linker || argument->is_via_host))
         words = through_nvcc(arena, argument->is_via_host ? "-Xcompiler" : "-Xlinker", &words);
     return words;
+}
+
+Strings words_for_tool(Arena *arena, const CommandLine *line, Tool tool, Strings words)
+{
+    const Arguments arguments = arguments_for(arena, line, tool, words);
+    Strings spelled = {0};
+    vec_each (argument, &arguments) {
+        const Strings more = argument_words(arena, line, argument);
+        strings_append(arena, &spelled, &more);
+    }
+    return spelled;
 }
 
 /* Arguments that share words, and so can only be spelled as they were if all of them are there. */

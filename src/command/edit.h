@@ -8,6 +8,8 @@
  * linker will get the -Wl, or -Xlinker that LINE's driver asks for.
  */
 Arguments arguments_for(Arena *arena, const CommandLine *line, Tool tool, Strings words);
+/* The words that those come to. */
+Strings words_for_tool(Arena *arena, const CommandLine *line, Tool tool, Strings words);
 /* A copy with another value. */
 Argument argument_with_value(const Argument *argument, const char *value);
 

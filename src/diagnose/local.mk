@@ -1,5 +1,6 @@
 libcudaprobe_la_SOURCES += \
     %D%/advice.c %D%/advice.h \
+    %D%/attempts.c %D%/attempts.h \
     %D%/configure_args.c %D%/configure_args.h \
     %D%/diagnose.h \
     %D%/diagnose_messages.c \
@@ -7,6 +8,7 @@ libcudaprobe_la_SOURCES += \
     %D%/groups.c %D%/groups.h \
     %D%/history.c %D%/history.h \
     %D%/libraries.c %D%/libraries.h \
+    %D%/link_inputs.h \
     %D%/loading.c %D%/loading.h \
     %D%/logged_link.c %D%/logged_link.h \
     %D%/mca.c %D%/mca.h \
@@ -22,6 +24,7 @@ libcudaprobe_la_SOURCES += \
     %D%/rules/fallback.c \
     %D%/rules/fortran.c \
     %D%/rules/hidden.c \
+    %D%/rules/link_inputs.c \
     %D%/rules/loader.c \
     %D%/rules/local.c \
     %D%/rules/logged.c \

@@ -1,9 +1,8 @@
-/* Shell words, response files, link commands, and the answers of nvcc and mpicc. */
+/* Shell words, and the answers of nvcc and mpicc. */
 #include "harness.h"
 
 #include "base/escape.h"
 #include "base/shell.h"
-#include "checks/link/line.h"
 #include "system/mpi.h"
 #include "system/nvcc.h"
 
@@ -34,8 +33,4 @@ void fuzz(Arena *arena, Bytes input)
     if (!words.len)
         return;
     nvcc_accepts(&words, words.at[0]);
-    const Line line = line_parse(arena, &words);
-    if (line_is_link(&line))
-        touch(line_output(&line));
-    touch(line_text(arena, &line));
 }

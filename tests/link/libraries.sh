@@ -34,7 +34,7 @@ test_libraries_before_the_objects() {
     caller cbrt part
     link gcc -Wl,--as-needed -L. -lpart -lm main.o -o app
     expect_errors library-order
-    expect_finding file=main.o 'fix=put -lm after main.o'
+    expect_finding file=main.o 'fix=move -lm after main.o'
     expect_mended app
 }
 
@@ -45,7 +45,7 @@ test_three_archives_in_reverse_are_one_finding() {
     caller top
     link gcc main.o liblow.a libmid.a libtop.a -o app
     expect_json '.findings | length == 1'
-    expect_finding cause=library-order 'fix=then put liblow.a after libmid.a'
+    expect_finding cause=library-order 'fix=then move liblow.a after libmid.a'
     expect_mended app
 }
 
@@ -55,7 +55,7 @@ test_what_we_add_may_need_a_library_that_was_in_its_place() {
     caller pool
     link gcc main.o libbase.a -o app
     expect_errors missing-library
-    expect_finding 'fix=then put libbase.a after -lpool'
+    expect_finding 'fix=then move libbase.a after -lpool'
     expect_mended app
     rm app libpool.a
     object pool.c 'int base(void); int pool(void) { return base(); }'

@@ -1,54 +1,6 @@
-/* The pieces of `link` that need no compiler: command lines, source text, archives and COFF. */
-#include "base/shell.h"
-#include "checks/link/line.h"
+/* The pieces of `link` that need no compiler: source text, archives and COFF. */
 #include "checks/link/source_text.h"
 #include "unit.h"
-
-static Line parse(Arena *arena, const char *text)
-{
-    const Strings argv = shell_split(arena, text);
-    return line_parse(arena, &argv);
-}
-
-static void links_are_told_from_other_commands(void **state)
-{
-    static const char *const links[] = {"cc a.c",
-                                        "ccache x86_64-linux-gnu-g++-12 a.o",
-                                        "env LC_ALL=C mpif90.mpich -l m",
-                                        "nvfortran -cuda a.o",
-                                        "ld -S -E a.o",
-                                        "sh ./libtool --tag CC --mode=link gcc a.lo",
-                                        "nvcc -dlink a.o -o d.o",
-                                        "./wrap a.o -o a",
-                                        "gcc -Xlinker -S a.o"};
-    static const char *const others[] = {"cc -c a.c -o a.o",
-                                         "nvcc -dc a.cu",
-                                         "gcc --version",
-                                         "gcc -o a",
-                                         "ar rcs liba.a a.o",
-                                         "rm a.o",
-                                         "mpirun -n 2 a",
-                                         "mpicc -show",
-                                         "libtool --mode=install cp a.la b",
-                                         "env"};
-    array_each (text, links) {
-        const Line line = parse(*state, *text);
-        if (!line_is_link(&line))
-            fail_msg("%s", *text);
-    }
-    array_each (text, others) {
-        const Line line = parse(*state, *text);
-        if (line_is_link(&line))
-            fail_msg("%s", *text);
-    }
-}
-
-static void an_option_with_its_value_takes_no_other(void **state)
-{
-    const Line line = parse(*state, "nvcc -Xcompiler=-O2 a.o -Xlinker -rpath -Xlinker dir b.o");
-    const Strings files = line_words_of(*state, &line, ROLE_FILE);
-    assert_string_equal(strings_join(*state, &files, " "), "a.o b.o");
-}
 
 static Sought sought(Arena *arena, const char *path, const char *symbol)
 {
@@ -144,8 +96,6 @@ static void only_a_file_called_an_object_can_be_damaged_coff(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        ARENA_TEST(links_are_told_from_other_commands),
-        ARENA_TEST(an_option_with_its_value_takes_no_other),
         ARENA_TEST(definitions_are_told_from_uses),
         ARENA_TEST(a_source_shows_its_declarations_functions_and_includes),
         ARENA_TEST(an_import_record_in_a_bsd_archive),

@@ -1,244 +1,106 @@
 #include "checks/link/inputs.h"
 
 #include "base/path.h"
-#include "checks/link/plan.h"
 #include "checks/link/trial.h"
-#include "system/search_path.h"
 
-#include <elf.h>
-
-enum { DEEPEST_SCRIPT = 8 };
-
-/* Of the linker's options, those whose value could be mistaken for an input. */
-#define TAKE_A_FILE                                                                                \
-    "-o -plugin -dynamic-linker --dynamic-linker -soname -h -Map --out-implib --version-script -version-script --dynamic-list --dependency-file -retain-symbols-file"
-
-typedef struct {
-    Shelf *shelf;
-    Arena *arena;
-    Inputs *inputs;
-    Map seen;
-    bool wants_archives;
-} Reader;
-
-bool inputs_fit(const Inputs *inputs, const Binary *binary)
+InputReader input_reader_create(const Check *check)
 {
-    return binary->machine.format == FORMAT_NONE || inputs->machine.format == FORMAT_NONE ||
-           machine_equal(binary->machine, inputs->machine);
+    BinaryCache *cache = binary_cache_create(check->context);
+    return (InputReader){.check = check,
+                         .cache = cache,
+                         .linker = linker_create(check->context, check->engine, cache)};
 }
 
-static const char *find_library(Arena *arena, const Inputs *inputs, const Strings *dirs,
-                                const char *name, bool wants_archives)
+/* Link-time optimization keeps names in the compiler's own format. nm has plugins for those. */
+static const Binary *as_nm_reads_it(const Context *context, const Binary *opaque, const char *path)
 {
-    static const char *const windows_names[][2] = {
-        {"lib", ".dll.a"}, {"lib", ".a"}, {"", ".lib"}, {"lib", ".lib"}};
-    if (inputs->machine.format == FORMAT_COFF) {
-        vec_each (dir, dirs) {
-            array_each (affixes, windows_names) {
-                const char *path =
-                    str_format(arena, "%s/%s%s%s", *dir, (*affixes)[0], name, (*affixes)[1]);
-                if (path_is_file(path))
-                    return path;
-            }
-        }
+    Arena *arena = context->arena;
+    Error ignored; /* the caller reports why the file is opaque */
+    const char *listing =
+        process_output(context, arena, strings_of(arena, "nm", "-P", "--", path), &ignored);
+    if (!listing || strstr(listing, "__gnu_lto_slim"))
+        return NULL;
+    Binary *object = arena_new(arena, Binary);
+    *object = (Binary){.path = opaque->path, .kind = BINARY_OBJECT, .machine = opaque->machine};
+    const Strings lines = str_split(arena, listing, "\n");
+    vec_each (line, &lines) {
+        const Strings fields = str_split(arena, *line, " ");
+        const char *type = fields.len > 1 ? fields.at[1] : "";
+        if (strlen(type) == 1)
+            vec_push(arena, &object->symbols,
+                     (Symbol){.name = fields.at[0],
+                              .is_defined = !strchr("Uwv", *type),
+                              .is_function = *type == 'T',
+                              .binding = strchr("WVwvu", *type) ? BINDING_WEAK
+                                         : *type < 'a'          ? BINDING_GLOBAL
+                                                                : BINDING_LOCAL});
     }
-    return library_find(arena, dirs, name, wants_archives);
+    if (opaque->kind != BINARY_ARCHIVE)
+        return object;
+    Binary *archive = arena_new(arena, Binary);
+    *archive = (Binary){.path = opaque->path,
+                        .kind = BINARY_ARCHIVE,
+                        .machine = opaque->machine,
+                        .members = {object, 1, 1}};
+    return archive;
 }
 
-const char *inputs_find_library(Arena *arena, const Inputs *inputs, const Strings *dirs,
-                                const char *name)
+/* The driver has deleted the object that it made of a source, so we make one again. */
+static void provide_object(InputReader *reader, const CommandLine *line, const Argument *source)
 {
-    return find_library(arena, inputs, dirs, name, inputs->is_static);
-}
-
-static void add_word(Reader *reader, const char *name, const char *word, int depth);
-
-static void add_script(Reader *reader, const Binary *script, const char *word, int depth)
-{
-    Arena *arena = reader->arena;
-    if (depth == DEEPEST_SCRIPT)
+    const Context *context = reader->check->context;
+    const char *path = path_normalize(context->arena, source->value);
+    if (!map_add(context->arena, &reader->seen, path))
         return;
-    const Strings names = shelf_script_inputs(reader->shelf, script);
-    vec_each (name, &names) {
-        const char *beside = path_join(arena, path_dir(arena, script->path), *name);
-        add_word(reader,
-                 path_is_file(beside)                   ? beside
-                 : **name == '-' || path_is_file(*name) ? *name
-                                                        : str_format(arena, "-l:%s", *name),
-                 word, depth + 1);
-    }
+    Error ignored; /* a source that does not compile has its own message */
+    const char *file = trial_compile(context, line, source);
+    Binary *object = file ? binary_read(context->arena, file, &ignored) : NULL;
+    if (!object)
+        return;
+    object->path = path;
+    const Binary *readable = object->opaque ? as_nm_reads_it(context, object, file) : NULL;
+    linker_provide(reader->linker, path, readable ? readable : object);
 }
 
-/* False if it is for another machine, so that a search goes on. */
-static bool add_file(Reader *reader, const char *path, const char *word, int depth)
+static void account_for_failure(InputReader *reader, const LinkFile *file)
 {
-    Arena *arena = reader->arena;
-    const char *real = path_real(arena, path);
-    if (!real || !path_is_file(real))
-        return true;
-    /* Compilers name their folders by way of many "..", which only the file system can resolve. */
-    const char *dir =
-        *path == '/' && strstr(path, "/../") ? path_real(arena, path_dir(arena, path)) : NULL;
-    const Binary *binary =
-        shelf_read(reader->shelf, dir ? path_join(arena, dir, path_base(path)) : path, true);
-    if (!binary)
-        return true;
-    const bool fits = inputs_fit(reader->inputs, binary);
-    if (!map_add(arena, &reader->seen, real))
-        return fits;
-    if (binary->kind == BINARY_OTHER)
-        add_script(reader, binary, word, depth);
+    const Check *check = reader->check;
+    if (!map_add(check->arena, &reader->seen, file->path))
+        return;
+    const Binary *readable =
+        file->binary ? as_nm_reads_it(check->context, file->binary, file->path) : NULL;
+    if (readable)
+        linker_provide(reader->linker, file->path, readable);
     else
-        vec_push(arena, fits ? &reader->inputs->usable : &reader->inputs->unfit,
-                 (Input){binary, word});
-    return fits;
+        report_unchecked(check->report, file->path, file->failure);
 }
 
-static void add_word(Reader *reader, const char *name, const char *word, int depth)
+static void add_binary(Arena *arena, LinkInputs *inputs, LinkInput *input)
 {
-    const char *library = str_after(name, "-l");
-    if (!library) {
-        add_file(reader, name, word, depth);
+    const Binary *binary = input->file->binary;
+    if (!binary || map_has(&inputs->origins, binary->path))
         return;
-    }
-    if (reader->wants_archives)
-        vec_push(reader->arena, &reader->inputs->static_words, name);
-    vec_each (dir, &reader->inputs->search_dirs) {
-        const char *path = find_library(reader->arena, reader->inputs, &(Strings){dir, 1, 0},
-                                        library, reader->wants_archives);
-        if (path && add_file(reader, path, word, depth))
-            return;
+    map_put(arena, &inputs->origins, binary->path, input);
+    vec_push(arena, &inputs->binaries, binary);
+    if (binary->kind != BINARY_ARCHIVE)
+        vec_push(arena, &inputs->holders, binary);
+    vec_each (member, &binary->members) {
+        map_put(arena, &inputs->origins, member->path, input);
+        vec_push(arena, &inputs->holders, member);
     }
 }
 
-static void read_folders(Arena *arena, const Strings *words, Inputs *inputs)
+LinkInputs inputs_read(InputReader *reader, const CommandLine *line)
 {
-    const char *sysroot = "";
-    for (size_t i = 0; i < words->len; i++) {
-        const char *word = words->at[i], *dir = str_after(word, "-L");
-        const char *run_path =
-            name_matches(word, "-rpath=* --rpath=* -rpath-link=*") ? strchr(word, '=') + 1
-            : i && str_among(words->at[i - 1], "-rpath --rpath -rpath-link -R") ? word
-                                                                                : "";
-        const Strings run_dirs = str_split(arena, run_path, ":");
-        strings_append(arena, &inputs->run_dirs, &run_dirs);
-        if (str_starts(word, "--sysroot="))
-            sysroot = strchr(word, '=') + 1;
-        if (dir)
-            strings_add_once(arena, &inputs->search_dirs,
-                             *dir == '=' ? str_format(arena, "%s%s", sysroot, dir + 1) : dir);
+    const bool may_run = trial_is_possible(line);
+    vec_each (argument, &line->arguments)
+        if (argument->is_source && may_run)
+            provide_object(reader, line, argument);
+    LinkInputs inputs = {.job = linker_job(reader->linker, line, ".", line->tool != TOOL_UNKNOWN)};
+    vec_each (input, &inputs.job->inputs) {
+        if (input->file->failure)
+            account_for_failure(reader, input->file);
+        add_binary(reader->check->arena, &inputs, input);
     }
-    /* GNU ld has these built in, and the other linkers have none. */
-    vec_each (word, words)
-        if (name_matches(*word, "-fuse-ld=[glm]*"))
-            return;
-    const Strings built_in =
-        str_split(arena, "/usr/local/lib64 /lib64 /usr/lib64 /usr/local/lib /lib /usr/lib", " ");
-    for (size_t i = 0; i < built_in.len && inputs->machine.format != FORMAT_COFF; i++)
-        strings_add_once(arena, &inputs->search_dirs,
-                         str_format(arena, "%s%s", sysroot, built_in.at[i]));
-}
-
-static bool is_file_word(const Strings *words, size_t index)
-{
-    return *words->at[index] != '-' && !(index && str_among(words->at[index - 1], TAKE_A_FILE));
-}
-
-/* The compiler's start-up files are for its target. Failing those, the first object decides. */
-static Machine target_machine(Shelf *shelf, const Strings *words)
-{
-    Machine machine = {0};
-    /* Without multilib, gcc -m32 falls back on its 64-bit start-up files. */
-    if (strings_contain(words, "elf_i386"))
-        return (Machine){FORMAT_ELF, EM_386, 32, false};
-    for (size_t i = 0; i < words->len; i++) {
-        const char *word = words->at[i];
-        const bool is_startup =
-            name_matches(word, "/*") && name_matches(path_base(word), "crt*.o ?crt1.o dllcrt2.o");
-        if (!is_file_word(words, i) || !path_is_file(word) ||
-            (machine.format != FORMAT_NONE && !is_startup))
-            continue;
-        const Binary *binary = shelf_read(shelf, word, true);
-        machine = binary ? binary->machine : machine;
-        if (is_startup)
-            break;
-    }
-    return machine;
-}
-
-/* The driver has deleted the objects that it made of the line's sources. */
-static void add_sources(Reader *reader, const Line *line)
-{
-    const Strings sources = line_words_of(reader->arena, line, ROLE_SOURCE);
-    vec_each (source, &sources)
-        if (trial_is_possible(line) && shelf_compile(reader->shelf, line, *source))
-            add_file(reader, *source, *source, 0);
-}
-
-static void add_run_path(Arena *arena, const Binary *library, Strings *dirs)
-{
-    const char *list = library->runpath ? library->runpath : library->rpath;
-    const Strings own = str_split(arena, list ? list : "", ":");
-    vec_each (dir, &own)
-        vec_push(arena, dirs, str_replace(arena, *dir, "$ORIGIN", path_dir(arena, library->path)));
-}
-
-Inputs inputs_read(Shelf *shelf, const Line *line)
-{
-    Arena *arena = shelf->check->arena;
-    const Strings words = plan_linker_words(shelf->check->context, line);
-    Inputs inputs = {.is_static = strings_contain(&words, "-static")};
-    Reader reader = {shelf, arena, &inputs, .wants_archives = inputs.is_static};
-    add_sources(&reader, line);
-    inputs.machine = target_machine(shelf, &words);
-    read_folders(arena, &words, &inputs);
-    for (size_t i = 0; i < words.len; i++) {
-        const char *word = words.at[i];
-        if (str_among(word, "-Bstatic -Bdynamic"))
-            reader.wants_archives = str_eq(word, "-Bstatic");
-        else if (str_starts(word, "-l") || is_file_word(&words, i))
-            add_word(&reader, word, word, 0);
-    }
-    vec_each (input, &inputs.usable) {
-        vec_push(arena, &inputs.binaries, input->binary);
-        add_run_path(arena, input->binary, &inputs.run_dirs);
-    }
-    inputs.holders = inputs_holders(arena, &inputs.binaries);
     return inputs;
-}
-
-const Input *inputs_holding(const Inputs *inputs, const Binary *binary)
-{
-    vec_each (input, &inputs->usable) {
-        if (input->binary == binary)
-            return input;
-        vec_each (member, &input->binary->members)
-            if (member == binary)
-                return input;
-    }
-    return NULL;
-}
-
-Binaries inputs_holders(Arena *arena, const Binaries *binaries)
-{
-    Binaries holders = {0};
-    vec_each (binary, binaries) {
-        if ((*binary)->kind != BINARY_ARCHIVE)
-            vec_push(arena, &holders, *binary);
-        vec_each (member, &(*binary)->members)
-            vec_push(arena, &holders, member);
-    }
-    return holders;
-}
-
-const Binary *holder_named(const Inputs *inputs, const char *file)
-{
-    const Binary *namesake = NULL;
-    vec_each (holder, &inputs->holders) {
-        if (str_eq((*holder)->path, file))
-            return *holder;
-        if (!namesake && str_eq(path_base((*holder)->path), path_base(file)))
-            namesake = *holder;
-    }
-    return namesake;
 }

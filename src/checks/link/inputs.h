@@ -1,39 +1,32 @@
 /* The files that the linker was really given, read. */
 #pragma once
 
-#include "checks/link/shelf.h"
+#include "checks/check.h"
 #include "diagnose/diagnose.h"
+#include "resolve/linker/linker.h"
+
+/* What all attempts at one link share, so that no file is read or compiled twice. */
+typedef struct {
+    const Check *check;
+    BinaryCache *cache;
+    Linker *linker;
+    Map seen; /* the sources that were compiled, and the files that could not be read */
+} InputReader;
 
 typedef struct {
-    const Binary *binary;
-    const char *word; /* the -lNAME or path that brought it in, perhaps through a linker script */
-} Input;
-
-typedef VEC(Input) InputList;
-
-typedef struct {
-    Machine machine; /* that the link is for */
-    bool is_static;
-    Strings static_words; /* each -lNAME for which only an archive will do */
-    Strings search_dirs;  /* for -l, in order */
-    Strings run_dirs;     /* of -rpath and -rpath-link, and the shared libraries' own */
-    InputList usable;
-    InputList unfit;   /* built for another machine */
-    Binaries binaries; /* those of `usable` */
+    LinkJob *job;
+    Binaries binaries; /* each once */
     Binaries holders;  /* the same, with each archive replaced by its members */
-} Inputs;
+    Map origins;       /* from the path of any of those to its first LinkInput */
+} LinkInputs;
 
-Inputs inputs_read(Shelf *shelf, const Line *line);
+InputReader input_reader_create(const Check *check);
 
-/* The usable input that is BINARY or has it as a member; or NULL. */
-const Input *inputs_holding(const Inputs *inputs, const Binary *binary);
-/* Every object, archive member and shared library. */
-Binaries inputs_holders(Arena *arena, const Binaries *binaries);
-/* Whether the link can use it. An empty archive suits any machine. */
-bool inputs_fit(const Inputs *inputs, const Binary *binary);
-/* The file that -lNAME selects in these DIRS, or NULL. */
-const char *inputs_find_library(Arena *arena, const Inputs *inputs, const Strings *dirs,
-                                const char *name);
+/* What cannot be read goes into the report as unchecked. */
+LinkInputs inputs_read(InputReader *reader, const CommandLine *line);
 
-/* The object, archive member or shared library that a message calls FILE; or NULL. */
-const Binary *holder_named(const Inputs *inputs, const char *file);
+/* The input that is the binary at PATH, or has it as a member; or NULL. */
+static inline const LinkInput *inputs_origin(const LinkInputs *inputs, const char *path)
+{
+    return path ? map_get(&inputs->origins, path) : NULL;
+}

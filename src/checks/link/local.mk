@@ -1,30 +1,21 @@
 ## cuda-probe link: its sources, tests and benchmark.
 cuda_probe_SOURCES += src/cli/link_command.c
 libcudaprobe_la_SOURCES += \
-    %D%/device_code.c %D%/device_code.h \
-    %D%/examine_architectures.c \
-    %D%/examine_compiles.c \
-    %D%/examine_device.c \
-    %D%/examine_duplicates.c \
-    %D%/examine_libraries.c \
-    %D%/examine_needed.c \
-    %D%/examine_symbols.c \
+    %D%/analysis.c %D%/analysis.h \
+    %D%/detach.c %D%/detach.h \
+    %D%/device_link.c %D%/device_link.h \
+    %D%/failure.c %D%/failure.h \
+    %D%/fixes.c %D%/fixes.h \
+    %D%/flags.c %D%/flags.h \
     %D%/inputs.c %D%/inputs.h \
-    %D%/line.c %D%/line.h \
     %D%/link.c %D%/link.h \
-    %D%/mend_device_link.c \
-    %D%/mend_flags.c \
-    %D%/mend_symbols.c \
     %D%/nearby.c %D%/nearby.h \
-    %D%/plan.c %D%/plan.h \
-    %D%/project.c %D%/project.h \
-    %D%/round.c %D%/round.h \
+    %D%/revision.c %D%/revision.h \
     %D%/search_sources.c \
-    %D%/shelf.c %D%/shelf.h \
     %D%/source_text.c %D%/source_text.h \
     %D%/sources.c %D%/sources.h \
-    %D%/summary.c %D%/summary.h \
-    %D%/trial.c %D%/trial.h
+    %D%/trial.c %D%/trial.h \
+    %D%/undefined.c
 
 shell_tests += \
     tests/link/builds.sh \

@@ -1,7 +1,10 @@
 #include "checks/link/nearby.h"
 
 #include "base/path.h"
-#include "system/search_path.h"
+#include "binary/ldscript.h"
+#include "diagnose/link_inputs.h"
+#include "resolve/ld_conf.h"
+#include "resolve/run_path.h"
 #include "system/toolkit.h"
 
 #include <dirent.h>
@@ -10,6 +13,7 @@
 
 /* Larger archives take long to read, and are found by name where we know their API. */
 enum { LARGEST_SEARCHED_ARCHIVE = 64 << 20 };
+enum { LARGEST_SCRIPT = 1 << 20 };
 
 /* Sanitizers' runtimes and MinGW's umbrellas repeat the names of the library that is really meant.
  */
@@ -17,7 +21,7 @@ enum { LARGEST_SEARCHED_ARCHIVE = 64 << 20 };
 
 static void add_dirs(Nearby *nearby, Map *seen, Strings *list, Strings dirs)
 {
-    const Check *check = nearby->shelf->check;
+    const Check *check = nearby->check;
     vec_each (dir, &dirs) {
         const char *real = path_real(check->arena, *dir);
         if (!real || !path_is_dir(real) || !map_add(check->arena, seen, real))
@@ -51,23 +55,34 @@ static Strings dirs_of_variable(Arena *arena, const char *name)
     return str_split(arena, value ? value : "", ":");
 }
 
-static void survey_installed(Nearby *nearby, const Line *line, const Inputs *inputs)
+/* Those that the command names, and those that its shared libraries do. */
+static void add_named_dirs(Nearby *nearby, Map *seen, const CommandLine *line,
+                           const LinkInputs *inputs)
 {
-    const Context *context = nearby->shelf->check->context;
+    Arena *arena = nearby->check->arena;
+    Strings *list = &nearby->installed_dirs;
+    add_dirs(nearby, seen, list, command_values(arena, line, OPT_LIBRARY_DIR));
+    add_dirs(nearby, seen, list, inputs->job->link_paths);
+    add_dirs(nearby, seen, list, inputs->job->run_paths);
+    vec_each (binary, &inputs->binaries) {
+        if ((*binary)->kind != BINARY_SHARED)
+            continue;
+        const PathTokens tokens =
+            run_path_linker_tokens(path_dir(arena, (*binary)->path), (*binary)->machine);
+        add_dirs(nearby, seen, list, run_path_dirs(arena, run_path_of(*binary), &tokens));
+    }
+    vec_each (argument, &line->arguments)
+        if (argument->id == OPT_LIBRARY_DIR || argument->id == OPT_INCLUDE_DIR)
+            add_dirs(nearby, seen, list, sibling_dirs(arena, argument->value));
+}
+
+static void find_library_dirs(Nearby *nearby, const CommandLine *line, const LinkInputs *inputs)
+{
+    const Context *context = nearby->check->context;
     Arena *arena = context->arena;
     Map seen = {0};
-    Strings *list = &nearby->installed_dirs, siblings = {0};
-    for (size_t i = 0; i < line->words.len; i++) {
-        const char *word = line->words.at[i];
-        if (!name_matches(word, "-[LI]?*"))
-            continue;
-        const Strings beside = sibling_dirs(arena, word + 2);
-        strings_append(arena, &siblings, &beside);
-        if (word[1] == 'L')
-            add_dirs(nearby, &seen, list, strings_of(arena, word + 2));
-    }
-    add_dirs(nearby, &seen, list, inputs->run_dirs);
-    add_dirs(nearby, &seen, list, siblings);
+    Strings *list = &nearby->installed_dirs;
+    add_named_dirs(nearby, &seen, line, inputs);
     const Toolkits toolkits = toolkits_find(context, NULL);
     vec_each (toolkit, &toolkits) {
         add_dirs(nearby, &seen, list, toolkit_all_library_dirs(arena, toolkit));
@@ -85,31 +100,42 @@ static void survey_installed(Nearby *nearby, const Line *line, const Inputs *inp
         vec_push(arena, &nearby->mpis, mpi);
         add_dirs(nearby, &seen, list, mpi.library_dirs);
     }
-    add_dirs(nearby, &seen, &nearby->system_dirs, inputs->search_dirs);
+    add_dirs(nearby, &seen, &nearby->system_dirs, inputs->job->search_dirs);
     add_dirs(nearby, &seen, &nearby->system_dirs, dirs_of_variable(arena, "LD_LIBRARY_PATH"));
-    add_dirs(nearby, &seen, &nearby->system_dirs, configured_library_dirs(arena, ""));
+    add_dirs(nearby, &seen, &nearby->system_dirs, ld_conf_dirs(root_of_this_machine(arena)));
 }
 
-void nearby_survey(Nearby *nearby, const Line *line, const Inputs *inputs)
+Nearby *nearby_create(const InputReader *reader, const CommandLine *line, const LinkInputs *inputs)
 {
-    if (nearby->is_surveyed)
-        return;
-    nearby->is_surveyed = true;
-    nearby->project = project_survey(nearby->shelf->check->context, line);
-    survey_installed(nearby, line, inputs);
+    const Check *check = reader->check;
+    const Strings files = command_values(check->arena, line, OPT_FILE);
+    Nearby *nearby = arena_new(check->arena, Nearby);
+    *nearby = (Nearby){
+        .check = check, .cache = reader->cache, .project = project_files(check->context, &files)};
+    find_library_dirs(nearby, line, inputs);
+    return nearby;
+}
+
+const Binary *nearby_binary(const Nearby *nearby, const char *path)
+{
+    Arena *arena = nearby->check->arena;
+    const Binary *binary = binary_cache_open(nearby->cache, path)->binary;
+    if (!binary || binary->kind != BINARY_OTHER || binary->bytes.size > LARGEST_SCRIPT ||
+        !binary->bytes.size)
+        return binary;
+    const LinkerScript script = ldscript_parse(
+        arena, str_slice(arena, (const char *)binary->bytes.data, binary->bytes.size));
+    if (!script.inputs.len)
+        return binary;
+    const char *first = path_join(arena, path_dir(arena, path), script.inputs.at[0].name);
+    return binary_cache_open(nearby->cache, first)->binary;
 }
 
 static void add_binary(Nearby *nearby, const char *path, Binaries *binaries)
 {
-    Arena *arena = nearby->shelf->check->arena;
-    const Binary *binary = shelf_read(nearby->shelf, path, false);
-    /* A script such as libm.so stands for the first library that it names. */
-    const Strings named = binary ? shelf_script_inputs(nearby->shelf, binary) : (Strings){0};
-    if (named.len)
-        binary =
-            shelf_read(nearby->shelf, path_join(arena, path_dir(arena, path), named.at[0]), false);
+    const Binary *binary = nearby_binary(nearby, path);
     if (binary && binary->kind != BINARY_OTHER && binary->kind != BINARY_PROGRAM)
-        vec_push(arena, binaries, binary);
+        vec_push(nearby->check->arena, binaries, binary);
 }
 
 /* As the linker prefers them: libx.so, then libx.so.1, then libx.a. */
@@ -139,7 +165,7 @@ static Strings files_matching(Arena *arena, const Strings *dirs, const char *pat
 
 Binaries nearby_libraries_matching(Nearby *nearby, const char *patterns)
 {
-    Arena *arena = nearby->shelf->check->arena;
+    Arena *arena = nearby->check->arena;
     Strings files = files_matching(arena, &nearby->installed_dirs, patterns);
     vec_each (path, &nearby->project.libraries)
         if (name_matches(path_base(*path), patterns))
@@ -154,9 +180,7 @@ Binaries nearby_libraries_matching(Nearby *nearby, const char *patterns)
 
 Binaries nearby_libraries_named(Nearby *nearby, const char *name)
 {
-    const char *patterns = "lib%.so lib%.so.[0-9]* lib%.a lib%_static.a lib%.dll.a %.lib lib%.lib";
-    return nearby_libraries_matching(nearby,
-                                     str_replace(nearby->shelf->check->arena, patterns, "%", name));
+    return nearby_libraries_matching(nearby, library_file_patterns(nearby->check->arena, name));
 }
 
 static void add_searchable(Nearby *nearby, const Strings *files, Binaries *binaries)
@@ -178,7 +202,7 @@ Binaries nearby_project_binaries(Nearby *nearby)
 
 Binaries nearby_installed_binaries(Nearby *nearby, bool is_static)
 {
-    Arena *arena = nearby->shelf->check->arena;
+    Arena *arena = nearby->check->arena;
     Strings dirs = strings_from(arena, nearby->installed_dirs.at, nearby->installed_dirs.len),
             files = {0};
     strings_append(arena, &dirs, &nearby->system_dirs);

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "checks/link/inputs.h"
-#include "checks/link/project.h"
+#include "project/files.h"
 #include "system/mpi.h"
 
 typedef struct {
-    Shelf *shelf;
-    bool is_surveyed;
+    const Check *check;
+    BinaryCache *cache;
     ProjectFiles project;
     Strings installed_dirs; /* of the line, the toolkits, the MPIs and the environment */
     Strings system_dirs;
@@ -15,8 +15,11 @@ typedef struct {
     Map located; /* what sources_locate() has answered */
 } Nearby;
 
-/* Fills in the lists, unless that is done. */
-void nearby_survey(Nearby *nearby, const Line *line, const Inputs *inputs);
+Nearby *nearby_create(const InputReader *reader, const CommandLine *line, const LinkInputs *inputs);
+
+/* The file at PATH, or NULL. A script such as libm.so stands for the first library that it names.
+ */
+const Binary *nearby_binary(const Nearby *nearby, const char *path);
 
 /* Every library whose file name matches one of the shell PATTERNS, best first, whatever its
  * machine. */

@@ -1,6 +1,5 @@
 /* What the project's sources say of names that no binary has. */
 #include "base/path.h"
-#include "checks/link/round.h"
 #include "checks/link/source_text.h"
 #include "checks/link/sources.h"
 #include "diagnose/libraries.h"
@@ -8,18 +7,19 @@
 enum { MOST_NAMES_SOUGHT = 200, MOST_FUNCTIONS_COMPARED = 8 };
 
 /* Parts the project's sources into those that an input was compiled from, and the others. */
-static void part_sources(const Round *round, Strings *built, Strings *unbuilt)
+static void part_sources(const Nearby *nearby, const LinkInputs *inputs, Strings *built,
+                         Strings *unbuilt)
 {
     Map compiled = {0};
-    vec_each (holder, &round->inputs->holders) {
+    vec_each (holder, &inputs->holders) {
         const char *path = (*holder)->path;
-        const char *source = is_system_path(path) ? NULL : source_of_object(round->nearby, path);
+        const char *source = is_system_path(path) ? NULL : source_of_object(nearby, path);
         if (source)
-            map_add(round->arena, &compiled, path_normalize(round->arena, source));
+            map_add(nearby->check->arena, &compiled, path_normalize(nearby->check->arena, source));
     }
-    vec_each (source, &round->nearby->project.sources) {
+    vec_each (source, &nearby->project.sources) {
         Strings *list = map_has(&compiled, *source) ? built : unbuilt;
-        vec_push(round->arena, list, *source);
+        vec_push(nearby->check->arena, list, *source);
     }
 }
 
@@ -45,13 +45,14 @@ static bool is_stripped(const Binary *library)
 }
 
 /* The shared library on the line that exports other functions of SOURCE; or NULL. */
-static const Binary *library_built_from(const Round *round, const char *source)
+static const Binary *library_built_from(const Nearby *nearby, const LinkInputs *inputs,
+                                        const char *source)
 {
-    Arena *arena = round->arena;
+    Arena *arena = nearby->check->arena;
     Error ignored; /* it has just been read */
     const char *text = file_read_text(arena, source, &ignored);
     const Strings functions = text_functions(arena, text ? text : "", MOST_FUNCTIONS_COMPARED);
-    vec_each (input, &round->inputs->binaries) {
+    vec_each (input, &inputs->binaries) {
         const Binary *library = *input;
         const char *name = library_name_of_file(arena, library->path);
         if (library->kind != BINARY_SHARED || is_system_path(library->path) ||
@@ -75,37 +76,37 @@ static void note_built(Arena *arena, UnresolvedSymbol *undef, Place place, const
 }
 
 /* An inline function of a header that the caller includes. */
-static Place seen_by_user(const Round *round, const UnresolvedSymbol *undef, const Spelling *name)
+static Place seen_by_user(const Nearby *nearby, const UnresolvedSymbol *undef, const Spelling *name)
 {
-    const char *source = undef->file ? source_of_object(round->nearby, undef->file) : NULL;
-    const Place place =
-        source ? source_find(round->nearby, source, name, SITE_DEFINITION) : (Place){0};
+    const char *source = undef->file ? source_of_object(nearby, undef->file) : NULL;
+    const Place place = source ? source_find(nearby, source, name, SITE_DEFINITION) : (Place){0};
     return place.storage == STORAGE_INLINE ? place : (Place){0};
 }
 
-void search_sources(const Round *round, UnresolvedSymbols *undefs)
+void search_sources(const Nearby *nearby, const LinkInputs *inputs, UnresolvedSymbols *undefs)
 {
-    Arena *arena = round->arena;
+    Arena *arena = nearby->check->arena;
     const size_t count = undefs->len < MOST_NAMES_SOUGHT ? undefs->len : MOST_NAMES_SOUGHT;
     Spelling *names = arena_array(arena, Spelling, count);
     for (size_t i = 0; i < count; i++)
         names[i] = spelling_of(arena, undefs->at[i].name);
     Strings built = {0}, unbuilt = {0};
-    part_sources(round, &built, &unbuilt);
-    const Place *outside = sources_defining(round->nearby, &unbuilt, names, count, true);
-    const Place *inside = sources_defining(round->nearby, &built, names, count, false);
+    part_sources(nearby, inputs, &built, &unbuilt);
+    const Place *outside = sources_defining(nearby, &unbuilt, names, count, true);
+    const Place *inside = sources_defining(nearby, &built, names, count, false);
     for (size_t i = 0; i < count; i++) {
         UnresolvedSymbol *undef = &undefs->at[i];
-        const Binary *library = outside[i].path ? library_built_from(round, outside[i].path) : NULL;
+        const Binary *library =
+            outside[i].path ? library_built_from(nearby, inputs, outside[i].path) : NULL;
         if (outside[i].path && !library) {
-            undef->unbuilt_source = outside[i].path;
+            undef->provider = (Provider){PROVIDER_UNLINKED_SOURCE, outside[i].path, NULL};
             continue;
         }
         /* A class's members may be built, and its vtable still wait for one that is not written. */
         const Place place = str_starts(undef->name, "_ZT") ? (Place){0}
                             : library                      ? outside[i]
                             : inside[i].path               ? inside[i]
-                                                           : seen_by_user(round, undef, &names[i]);
+                                                           : seen_by_user(nearby, undef, &names[i]);
         if (place.path)
             note_built(arena, undef, place, library);
     }

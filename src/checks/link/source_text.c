@@ -1,6 +1,6 @@
 #include "checks/link/source_text.h"
 
-#include "checks/link/line.h"
+#include "project/files.h"
 
 #include <ctype.h>
 

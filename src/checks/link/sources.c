@@ -16,7 +16,7 @@ const char *place_text(Arena *arena, Place place)
 
 const char *source_of_object(const Nearby *nearby, const char *path)
 {
-    Arena *arena = nearby->shelf->check->arena;
+    Arena *arena = nearby->check->arena;
     if (name_matches(path, SOURCE_FILES))
         return path;
     const char *member = str_ends(path, ")") ? strrchr(path, '(') : NULL;
@@ -39,7 +39,7 @@ const char *source_of_object(const Nearby *nearby, const char *path)
 /* The compile's -I flags are not known, so the nearest header of that name stands in. */
 static const char *included_file(const Nearby *nearby, const char *includer, const char *name)
 {
-    Arena *arena = nearby->shelf->check->arena;
+    Arena *arena = nearby->check->arena;
     const char *beside = path_normalize(arena, path_join(arena, path_dir(arena, includer), name));
     const Strings *namesakes = map_get(&nearby->project.by_name, path_base(name));
     if (!namesakes || !*path_extension(name))
@@ -88,7 +88,7 @@ static bool can_be_linked(const char *text, const Sought *sought, Place place)
 Place *sources_defining(const Nearby *nearby, const Strings *sources, const Spelling *names,
                         size_t count, bool is_for_linking)
 {
-    Place *places = arena_array(nearby->shelf->check->arena, Place, count);
+    Place *places = arena_array(nearby->check->arena, Place, count);
     size_t budget = (size_t)SEARCHED_LIMIT_MIB << 20, open = count;
     for (size_t s = 0; s < sources->len && open && budget; s++) {
         Arena *scratch = arena_create();
@@ -123,13 +123,13 @@ static const char *locate(const Nearby *nearby, const char *path, const Spelling
     Place place = source_find(nearby, source, name, site);
     if (!place.path && site != SITE_USE)
         place = source_find(nearby, source, name, SITE_USE);
-    return place.path ? place_text(nearby->shelf->check->arena, place) : source;
+    return place.path ? place_text(nearby->check->arena, place) : source;
 }
 
 const char *sources_locate(void *data, const char *path, const Spelling *name, Site site)
 {
     Nearby *nearby = data;
-    Arena *arena = nearby->shelf->check->arena;
+    Arena *arena = nearby->check->arena;
     const char *key = str_format(arena, "%d %s %s", (int)site, name->raw, path);
     if (!map_has(&nearby->located, key) && nearby->located.entries.len < MOST_LOOKUPS) {
         const char *place = locate(nearby, path, name, site);

@@ -27,3 +27,6 @@ Place *sources_defining(const Nearby *nearby, const Strings *sources, const Spel
 
 /* As Evidence.locate, with a Nearby for DATA. */
 const char *sources_locate(void *data, const char *path, const Spelling *name, Site site);
+
+/* Sets `provider` or `built`, where one of the project's sources has a definition. */
+void search_sources(const Nearby *nearby, const LinkInputs *inputs, UnresolvedSymbols *undefs);

@@ -1,108 +1,197 @@
+/*
+ * A trial gets an output in the scratch folder, and loses the options that ask for other files. For
+ * those that we do not know, it runs in the sandbox. Where there is none, or the command cannot do
+ * without writing, it runs detached from the user's folder.
+ */
 #include "checks/link/trial.h"
 
+#include "base/file.h"
 #include "base/path.h"
+#include "checks/link/detach.h"
+#include "command/edit.h"
+#include "command/link_options.h"
 
-/* Options that name another file to write, whether the driver or the linker reads them. */
-#define SIDE_OUTPUTS                                                                                    \
-    "-Map --Map -out-implib --out-implib --output-def --dependency-file -MF --why-extract --reproduce " \
-    "-MJ --base-file --pdb --print-archive-stats --print-symbol-counts"
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
 
-bool trial_is_possible(const Line *line)
+/* A quarter of what Linux takes, and more than anyone passes without a response file. */
+enum { LONGEST_COMMAND = 1 << 19 };
+
+bool trial_is_possible(const CommandLine *line)
 {
-    return line->driver != DRIVER_UNKNOWN && !line_find(line, "- /dev/stdin /dev/fd/*");
+    vec_each (argument, &line->arguments)
+        if (argument->id == OPT_FILE && name_matches(argument->value, "- /dev/stdin /dev/fd/*"))
+            return false;
+    return line->tool != TOOL_UNKNOWN && !line->has_unknown_launcher;
 }
 
-/* WORD may be a list, as in -Wl,-Map,FILE. *IS_DUE carries an option's want of a value onwards. */
-static const char *redirect(Arena *arena, const char *word, const char *dir, bool *is_due)
+static void add_arguments(Arena *arena, Arguments *all, Arguments more)
 {
-    if (str_eq(word, "-Xlinker") || (*word != '-' && !*is_due))
-        return word;
-    const char *nvccs = str_after(word, "-Xlinker=");
-    Strings parts = str_split(arena, nvccs ? nvccs : word, ",");
-    bool has_changed = false;
-    vec_each (part, &parts) {
-        const char *option = str_slice(arena, *part, strcspn(*part, "="));
-        const bool is_output = str_among(option, SIDE_OUTPUTS), has_value = strchr(*part, '=');
-        if (str_eq(*part, "-Wl"))
-            continue;
-        if (*is_due || (is_output && has_value)) {
-            *part = str_format(arena, "%s%s%s/side-output", *is_due ? "" : option,
-                               *is_due ? "" : "=", dir);
-            has_changed = true;
-        }
-        *is_due = is_output && !has_value;
+    vec_each (argument, &more)
+        vec_push(arena, all, *argument);
+}
+
+/* The output comes first, where no option that wants a value can take it for one. */
+static Arguments writing_to(Arena *arena, const CommandLine *line, const char *output)
+{
+    return arguments_for(arena, line, line->tool, strings_of(arena, "-o", output));
+}
+
+static bool is_about_outputs(const Argument *argument)
+{
+    return argument->traits & TRAIT_SIDE_OUTPUT || argument->id == OPT_OUTPUT ||
+           argument->id == OPT_OUTPUT_DIR;
+}
+
+/* The driver, behind Libtool if it was. Other launchers only cost time, or write caches. */
+static Strings program_words(Arena *arena, const CommandLine *line, bool is_compile)
+{
+    Strings words = {0};
+    if (line->libtool && !is_compile) {
+        const bool has_shell =
+            line->words.at[0] != line->libtool && str_ends(line->words.at[0], "sh");
+        size_t at = 0;
+        while (line->words.at[at] != line->libtool)
+            at++;
+        if (has_shell)
+            vec_push(arena, &words, line->words.at[0]);
+        strings_append(arena, &words, &(Strings){line->words.at + at, line->driver_at - at, 0});
     }
-    return has_changed ? str_format(arena, "%s%s", nvccs ? "-Xlinker=" : "",
-                                    strings_join(arena, &parts, ","))
-                       : word;
+    vec_push(arena, &words, command_driver(line));
+    return words;
 }
 
-static Line writing_to(Arena *arena, const Line *line, const char *dir, const char *output)
+static bool add_words(Arena *arena, Tool tool, const Strings *words, const char *dir, Strings *argv,
+                      Error *error)
 {
-    Line copy = line_copy(arena, line);
-    const char *outputs = line->driver == DRIVER_NVCC
-                              ? "-o -o=* --output-file* -keep --keep -save-temps --save-temps"
-                              : "-o* --output --output=* -save-temps*";
-    for (size_t at; (at = line_find(&copy, outputs));)
-        line_remove(arena, &copy, at);
-    bool is_due = false;
-    for (size_t i = copy.driver_at + 1; i < copy.words.len; i++) {
-        const char *word = copy.words.at[i];
-        copy.words.at[i] = line->device_object && str_eq(word, line->device_object)
-                               ? path_join(arena, dir, "device-link.o")
-                               : redirect(arena, word, dir, &is_due);
+    size_t size = 0;
+    vec_each (word, words)
+        size += strlen(*word) + 1 + sizeof *word;
+    if (size <= LONGEST_COMMAND) {
+        strings_append(arena, argv, words);
+        return true;
     }
-    /* gfortran writes a file for each module, into the current folder unless it is told otherwise.
-     */
-    if (line_find(line, FORTRAN_FILES) && !line_find(line, "-J*"))
-        vec_push(arena, &copy.words, str_format(arena, "-J%s", dir));
-    line_splice(arena, &copy, copy.words.len, 0,
-                strings_of(arena, "-o", path_join(arena, dir, output)));
-    return copy;
+    const char *path = path_join(arena, dir, "arguments.rsp");
+    const size_t kept = 2; /* -o and the output, which Libtool must see */
+    strings_append(arena, argv, &(Strings){words->at, kept, 0});
+    vec_push(arena, argv, str_format(arena, tool == TOOL_NVCC ? "-optf=%s" : "@%s", path));
+    return file_write(
+        path, response_file_text(arena, tool, &(Strings){words->at + kept, words->len - kept, 0}),
+        error);
 }
 
-static bool run(const Context *context, Strings argv, Outcome *outcome, Error *error)
+typedef struct {
+    const Context *context;
+    const CommandLine *line;
+    Strings program;
+    Arguments arguments;
+    const char *dir; /* its own, in the scratch folder */
+} Trial;
+
+static bool run_in(const Trial *trial, const char *dir, Outcome *outcome, Error *error)
 {
-    return process_run(context, context->arena, &(Process){.argv = argv}, outcome, error);
+    Arena *arena = trial->context->arena;
+    Process process = {.argv = strings_from(arena, trial->program.at, trial->program.len),
+                       .dir = dir};
+    vec_each (setting, &trial->line->environment)
+        if (!name_matches(*setting, "LC_ALL=* TMPDIR=*"))
+            vec_push(arena, &process.environment, *setting);
+    /* Each names a file that gcc would write. */
+    vec_push(arena, &process.environment, "DEPENDENCIES_OUTPUT");
+    vec_push(arena, &process.environment, "SUNPRO_DEPENDENCIES");
+    const Strings words = arguments_words(arena, trial->line, &trial->arguments);
+    return add_words(arena, trial->line->tool, &words, trial->dir, &process.argv, error) &&
+           process_run(trial->context, arena, &process, outcome, error);
 }
 
-bool trial_link(const Context *context, const Line *line, Outcome *outcome, Error *error)
+static bool was_kept_from_writing(const Outcome *outcome)
+{
+    return outcome->status &&
+           (strstr(outcome->err, strerror(EROFS)) || strstr(outcome->err, strerror(EACCES)));
+}
+
+static bool run(Trial trial, Outcome *outcome, Error *error)
+{
+    Arena *arena = trial.context->arena;
+    if (sandbox_kind(trial.context->sandbox) != SANDBOX_NONE) {
+        if (!run_in(&trial, NULL, outcome, error))
+            return false;
+        if (!was_kept_from_writing(outcome))
+            return true;
+    }
+    Detachment detachment;
+    if (!detachment_start(arena, path_join(arena, trial.dir, "detached"), &detachment, error))
+        return false;
+    trial.program = detach_program(&detachment, &trial.program);
+    if (!detach_arguments(&detachment, trial.line, &trial.arguments, error) ||
+        !run_in(&trial, detachment.dir, outcome, error))
+        return false;
+    outcome->err = detachment_undo(&detachment, outcome->err);
+    return true;
+}
+
+static bool run_device_link(const Context *context, const Strings *argv, const char *dir,
+                            const char *object, Outcome *outcome, Error *error)
 {
     Arena *arena = context->arena;
+    const CommandLine line = command_parse(arena, argv, NULL);
+    Trial trial = {context, &line, program_words(arena, &line, false),
+                   writing_to(arena, &line, object), dir};
+    add_arguments(arena, &trial.arguments, line.arguments);
+    return run(trial, outcome, error);
+}
+
+bool trial_link(const Context *context, const LinkCommand *command, Outcome *outcome, Error *error)
+{
+    Arena *arena = context->arena;
+    const CommandLine *line = &command->line;
     const char *dir = context_scratch(context, "trial", error);
     if (!dir)
         return false;
-    if (line->device_object) {
-        Strings argv = strings_from(arena, line->device_link.at, line->device_link.len);
-        vec_push(arena, &argv, "-o");
-        vec_push(arena, &argv, path_join(arena, dir, "device-link.o"));
-        if (!run(context, argv, outcome, error))
+    const char *device_object = path_join(arena, dir, "device-link.o");
+    if (command->device_object) {
+        if (!run_device_link(context, &command->device_link, dir, device_object, outcome, error))
             return false;
         if (outcome->status)
             return true;
     }
-    const char *output = path_base(line_output(line));
-    Line trial = writing_to(arena, line, dir, *output ? output : "a.out");
-    line_append(arena, &trial, line_for_linker(arena, line, "--no-demangle"));
-    if (line_find(line, "*-fuse-ld=lld")) /* it stops after twenty errors */
-        line_append(arena, &trial, line_for_linker(arena, line, "--error-limit=0"));
-    return run(context, line_argv(arena, &trial), outcome, error);
+    const char *name = path_base(command_output(arena, line));
+    const char *output = path_join(arena, dir, str_among(name, ". ..") || !*name ? "a.out" : name);
+    Trial trial = {context, line, program_words(arena, line, false),
+                   writing_to(arena, line, output), dir};
+    vec_each (argument, &line->arguments) {
+        if (argument->id == OPT_FILE && str_compare(argument->value, command->device_object) == 0)
+            vec_push(arena, &trial.arguments, argument_with_value(argument, device_object));
+        else if (!is_about_outputs(argument))
+            vec_push(arena, &trial.arguments, *argument);
+    }
+    Strings for_linker = strings_of(arena, "--no-demangle");
+    if (link_options_of(arena, line).linker == LINKER_LLD) /* it stops after twenty errors */
+        vec_push(arena, &for_linker, "--error-limit=0");
+    add_arguments(arena, &trial.arguments, arguments_for(arena, line, TOOL_LINKER, for_linker));
+    return run(trial, outcome, error);
 }
 
-const char *trial_compile(const Context *context, const Line *line, const char *source)
+const char *trial_compile(const Context *context, const CommandLine *line, const Argument *source)
 {
     Arena *arena = context->arena;
     Error ignored; /* the caller goes on without this object */
     const char *dir = context_scratch(context, "objects", &ignored);
-    if (!dir)
+    char *object = dir ? path_join(arena, dir, "XXXXXX.o") : NULL;
+    const int descriptor = object ? mkstemps(object, strlen(".o")) : -1;
+    if (descriptor < 0)
         return NULL;
-    const char *object = str_format(arena, "%s.o", str_replace(arena, source, "/", "_"));
-    const Line whole = writing_to(arena, line, dir, object);
-    Strings argv = {0};
-    for (size_t i = line->under_libtool ? line->driver_at : 0; i < whole.words.len; i++)
-        if (line_role(&whole, i) < ROLE_LIBRARY && !name_matches(whole.words.at[i], "-L* -Wl,*"))
-            vec_push(arena, &argv, whole.words.at[i]);
-    vec_push(arena, &argv, "-c");
-    vec_push(arena, &argv, source);
-    return process_output(context, arena, argv, &ignored) ? path_join(arena, dir, object) : NULL;
+    close(descriptor);
+    Trial trial = {context, line, program_words(arena, line, true), writing_to(arena, line, object),
+                   dir};
+    add_arguments(arena, &trial.arguments,
+                  arguments_for(arena, line, line->tool, strings_of(arena, "-c")));
+    vec_each (argument, &line->arguments)
+        if (argument == source ||
+            !(argument->id == OPT_FILE || argument->tool == TOOL_LIBTOOL ||
+              argument->traits & TRAIT_LINK_ONLY || is_about_outputs(argument)))
+            vec_push(arena, &trial.arguments, *argument);
+    Outcome outcome;
+    return run(trial, &outcome, &ignored) && !outcome.status ? object : NULL;
 }

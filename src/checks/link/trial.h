@@ -2,13 +2,20 @@
 #pragma once
 
 #include "base/process.h"
-#include "checks/link/line.h"
+#include "command/command_line.h"
 
-/* Whether the command can be run again: we know its program, and it read no standard input. */
-bool trial_is_possible(const Line *line);
+/* A link, and the nvcc -dlink that we may have put in front of it. */
+typedef struct {
+    CommandLine line;
+    Strings device_link;       /* without its -o; or no words */
+    const char *device_object; /* its output, which is among the link's inputs */
+} LinkCommand;
+
+/* Whether the command can be run again: we know its programs, and it read no standard input. */
+bool trial_is_possible(const CommandLine *line);
 
 /* Links. The linker speaks English, and leaves C++ names as they are. */
-bool trial_link(const Context *context, const Line *line, Outcome *outcome, Error *error);
+bool trial_link(const Context *context, const LinkCommand *command, Outcome *outcome, Error *error);
 
-/* Compiles one of the line's sources with the line's options. The object's path, or NULL. */
-const char *trial_compile(const Context *context, const Line *line, const char *source);
+/* Compiles one of LINE's sources with LINE's options. The object's path, or NULL. */
+const char *trial_compile(const Context *context, const CommandLine *line, const Argument *source);

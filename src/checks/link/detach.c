@@ -1,0 +1,166 @@
+#include "checks/link/detach.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "command/edit.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool detachment_start(Arena *arena, const char *dir, Detachment *detachment, Error *error)
+{
+    const char *here = path_real(arena, ".");
+    if (!here)
+        return fail(error, "the current folder: %s", strerror(errno));
+    *detachment = (Detachment){arena, dir, str_format(arena, "%s/././", here), 0};
+    dir_remove(dir);
+    return dir_make(arena, dir, error);
+}
+
+/* What does not exist here is sought elsewhere: along PATH, the -I folders, or under $ORIGIN. */
+static const char *original(const Detachment *detachment, const char *path)
+{
+    return *path == '/' || access(path, F_OK) != 0
+               ? path
+               : str_format(detachment->arena, "%s%s", detachment->prefix, path);
+}
+
+static const char *originals(const Detachment *detachment, const char *list)
+{
+    const Strings paths = str_split(detachment->arena, list, ":");
+    vec_each (path, &paths)
+        *path = original(detachment, *path);
+    return paths.len ? strings_join(detachment->arena, &paths, ":") : list;
+}
+
+static bool copy_file(Arena *arena, const char *path, const char *copy, Error *error)
+{
+    Bytes bytes;
+    if (!file_map(arena, path, &bytes, error))
+        return false;
+    FILE *stream = fopen(copy, "we");
+    const bool is_written = stream &&
+                            (!bytes.size || fwrite(bytes.data, bytes.size, 1, stream) == 1) &&
+                            fchmod(fileno(stream), S_IRWXU) == 0;
+    return (stream && fclose(stream) == 0 && is_written) ||
+           fail(error, "cannot copy %s: %s", path, strerror(errno));
+}
+
+/* The path to use for TEXT, which may be a path that is read, one that is written, or none. */
+static const char *stand_in(Detachment *detachment, const char *text, Error *error)
+{
+    Arena *arena = detachment->arena;
+    const bool leads_away = strchr(text, '/') || str_eq(text, "..");
+    if (!*text || (leads_away && !path_is_dir(path_dir(arena, text))))
+        return text;
+    const char *dir = leads_away
+                          ? str_format(arena, "%s/copy-%u", detachment->dir, ++detachment->copies)
+                          : detachment->dir;
+    const char *copy =
+        path_is_dir(text) && leads_away ? dir : path_join(arena, dir, path_base(text));
+    if (!dir_make(arena, path_is_dir(text) ? copy : dir, error) ||
+        (path_is_file(text) && !path_is_file(copy) && !copy_file(arena, text, copy, error)))
+        return NULL;
+    return leads_away ? copy : text;
+}
+
+/* Each piece of -foo=A,B may be a path, and so may the end of -foo/A. */
+static const char *with_stand_ins(Detachment *detachment, const char *word, Error *error)
+{
+    Arena *arena = detachment->arena;
+    Buffer result = {0};
+    for (const char *at = word; *at;) {
+        const size_t kept = *at == '-' ? strcspn(at, "=, /") : strspn(at, "=, ");
+        const size_t length = kept ? kept : strcspn(at, "=, ");
+        const char *piece = str_slice(arena, at, length);
+        if (!kept && !(piece = stand_in(detachment, piece, error)))
+            return NULL;
+        buffer_add_text(arena, &result, piece);
+        at += length;
+    }
+    return buffer_text(arena, &result);
+}
+
+Strings detach_program(const Detachment *detachment, const Strings *words)
+{
+    Strings detached = {0};
+    vec_each (word, words) {
+        const bool is_path = strchr(*word, '/') || tool_named(*word) == TOOL_LIBTOOL;
+        vec_push(detachment->arena, &detached, is_path ? original(detachment, *word) : *word);
+    }
+    return detached;
+}
+
+/* What looks like an input may be the value of an option that we do not know. */
+static bool may_be_a_value(const Argument *argument, const Argument *previous)
+{
+    return argument->id == OPT_FILE && previous && previous->id == OPT_UNKNOWN &&
+           !previous->value && !strchr(previous->name, '=') && !argument->is_source &&
+           file_kind(argument->value) != FILE_LIBRARY;
+}
+
+static bool detach_argument(Detachment *detachment, Argument *argument, const Argument *previous,
+                            Error *error)
+{
+    const OptionId id = argument->id;
+    const char *value = argument->value, *name = argument->name;
+    if (may_be_a_value(argument, previous))
+        value = stand_in(detachment, value, error);
+    else if (id == OPT_RPATH || id == OPT_RPATH_LINK)
+        value = originals(detachment, value);
+    else if (value && (id == OPT_FILE || argument->traits & TRAIT_READS ||
+                       (id == OPT_HOST_COMPILER && strchr(value, '/'))))
+        value = original(detachment, value);
+    else if (id == OPT_UNKNOWN && value)
+        value = with_stand_ins(detachment, value, error);
+    else if (id == OPT_UNKNOWN)
+        name = with_stand_ins(detachment, name, error);
+    if (!name || (argument->value && !value))
+        return false;
+    if (!str_eq(name, argument->name) || str_compare(value, argument->value) != 0) {
+        *argument = argument_with_value(argument, value);
+        argument->name = name;
+    }
+    return true;
+}
+
+static bool has_fortran(const CommandLine *line)
+{
+    vec_each (source, &line->sources)
+        if (source_language(*source) == LANGUAGE_FORTRAN)
+            return true;
+    return false;
+}
+
+bool detach_arguments(Detachment *detachment, const CommandLine *line, Arguments *arguments,
+                      Error *error)
+{
+    Arena *arena = detachment->arena;
+    Arguments detached = {0};
+    /* New Fortran modules go to where it runs, and the old ones are still to be found. */
+    Strings module_dirs = has_fortran(line) ? strings_of(arena, ".") : (Strings){0};
+    vec_each (argument, arguments) {
+        if (argument->id == OPT_MODULE_DIR) {
+            vec_push(arena, &module_dirs, argument->value);
+            continue;
+        }
+        vec_push(arena, &detached, *argument);
+        if (!detach_argument(detachment, vec_last(&detached),
+                             argument == arguments->at ? NULL : argument - 1, error))
+            return false;
+    }
+    vec_each (dir, &module_dirs) {
+        const Strings words =
+            strings_of(arena, str_format(arena, "-I%s", original(detachment, *dir)));
+        vec_push(arena, &detached, arguments_for(arena, line, TOOL_COMPILER, words).at[0]);
+    }
+    *arguments = detached;
+    return true;
+}
+
+char *detachment_undo(const Detachment *detachment, const char *text)
+{
+    return str_replace(detachment->arena, text, detachment->prefix, "");
+}

@@ -1,0 +1,191 @@
+/*
+ * Undefined symbols. The linker says which; the shared rules say why, given ever more to look at:
+ * first the project's binaries and the libraries that we know, then its sources, then all that is
+ * installed.
+ */
+#include "base/path.h"
+#include "checks/link/failure.h"
+#include "checks/link/sources.h"
+#include "diagnose/libraries.h"
+#include "resolve/linker/symbols.h"
+
+typedef VEC(const UndefinedSymbol *) References;
+
+/* The model of the linker knows who refers to each name, and how. */
+static Map find_references(const LinkFailure *failure)
+{
+    Arena *arena = failure->arena;
+    const Resolution resolution =
+        linker_resolve(failure->reader->linker, arena, failure->inputs.job, NULL);
+    Map references = {0};
+    vec_each (symbol, &resolution.undefined) {
+        References *list = map_obtain(arena, &references, symbol->name, References);
+        vec_push(arena, list, symbol);
+    }
+    return references;
+}
+
+/* A message may name the source, or a temporary file, where we want the input. */
+static const UndefinedSymbol *reference_meant(const References *references,
+                                              const Diagnostic *diagnostic)
+{
+    const char *const files[] = {diagnostic->object, diagnostic->file};
+    array_each (file, files) {
+        vec_each (reference, references)
+            if (*file && strstr(path_base((*reference)->referrer->path), path_base(*file)))
+                return *reference;
+    }
+    vec_each (reference, references)
+        if (!is_system_path((*reference)->referrer->path))
+            return *reference;
+    return references->at[0];
+}
+
+/* We can see for ourselves whether a name is hidden, or in a library that is not on the line. */
+static void make_plainly_undefined(Arena *arena, Diagnostic *diagnostic)
+{
+    if (diagnostic->kind == DIAGNOSTIC_HIDDEN || diagnostic->kind == DIAGNOSTIC_DSO_MISSING)
+        *diagnostic =
+            (Diagnostic){DIAGNOSTIC_UNDEFINED, STAGE_BUILD,
+                         str_slice(arena, diagnostic->subject, strcspn(diagnostic->subject, "@")),
+                         .file = diagnostic->kind == DIAGNOSTIC_HIDDEN ? NULL : diagnostic->file};
+}
+
+/* Each undefined name once, with the input that uses it. */
+static UnresolvedSymbols gather_undefs(LinkFailure *failure)
+{
+    Arena *arena = failure->arena;
+    vec_each (diagnostic, &failure->diagnostics)
+        make_plainly_undefined(arena, diagnostic);
+    const UnresolvedSymbols named = unresolved_symbols_in(arena, &failure->diagnostics);
+    const Map references = named.len ? find_references(failure) : (Map){0};
+    Map seen = {0};
+    UnresolvedSymbols undefs = {0};
+    vec_each (undef, &named) {
+        if (!map_add(arena, &seen, undef->name))
+            continue;
+        const References *known = map_get(&references, undef->name);
+        const UndefinedSymbol *reference = known ? reference_meant(known, undef->origin) : NULL;
+        vec_push(arena, &undefs,
+                 (UnresolvedSymbol){undef->name, .version = undef->version,
+                                    .file = reference ? reference->referrer->path
+                                                      : diagnostic_holder(undef->origin),
+                                    .is_hidden = reference && reference->is_hidden});
+    }
+    return undefs;
+}
+
+/* The linker reads these, and yet takes no symbol from them. */
+static void add_indirect_libraries(const LinkFailure *failure, Binaries *at_hand)
+{
+    Strings sonames = {0};
+    vec_each (binary, &failure->inputs.binaries)
+        for (size_t i = 0; i < (*binary)->needed.len; i++)
+            strings_add_once(failure->arena, &sonames, (*binary)->needed.at[i]);
+    failure_add_at_hand(
+        failure,
+        nearby_libraries_matching(failure->nearby, strings_join(failure->arena, &sonames, " ")),
+        at_hand);
+}
+
+static bool lacks_main(const UnresolvedSymbols *undefs)
+{
+    vec_each (undef, undefs)
+        if (str_among(undef->name, "main WinMain"))
+            return true;
+    return false;
+}
+
+static bool has_main(const Binary *binary)
+{
+    const Symbol *main = binary_symbol(binary, "main");
+    vec_each (member, &binary->members)
+        if (has_main(member))
+            return true;
+    return main && main->is_defined;
+}
+
+static Binaries without_main(const LinkFailure *failure, Binaries binaries)
+{
+    Binaries kept = {0};
+    vec_each (binary, &binaries)
+        if (!has_main(*binary))
+            vec_push(failure->arena, &kept, *binary);
+    return kept;
+}
+
+static Binaries likely_providers(const LinkFailure *failure, const UnresolvedSymbols *undefs)
+{
+    Arena *arena = failure->arena;
+    Strings names = {0};
+    vec_each (undef, undefs) {
+        const Spelling name = spelling_of(arena, undef->name);
+        const KnownLibrary *known = library_of_symbol(name.raw);
+        known = known ? known : library_of_symbol(name.qualified);
+        if (known)
+            strings_add_once(arena, &names, known->name);
+    }
+    Binaries at_hand = {0}, project = {0};
+    vec_each (name, &names)
+        failure_add_at_hand(failure, nearby_libraries_named(failure->nearby, *name), &at_hand);
+    add_indirect_libraries(failure, &at_hand);
+    const Binaries own = nearby_project_binaries(failure->nearby);
+    const bool wants_main = lacks_main(undefs);
+    vec_each (binary, &own) /* an object with a main() is another program's */
+        if (wants_main || (*binary)->kind != BINARY_OBJECT || !has_main(*binary))
+            vec_push(arena, &project, *binary);
+    failure_add_at_hand(failure, project, &at_hand);
+    return at_hand;
+}
+
+/* Whether a wider search could still find a better answer. */
+static bool is_open(const Diagnosis *diagnosis)
+{
+    const Cause cause = diagnosis->finding.cause;
+    if (diagnosis->undefs.at[0].built)
+        return false;
+    if (diagnosis->is_tentative)
+        return true;
+    if (diagnosis->provider) /* the C library has a function of almost any short name */
+        return cause != CAUSE_LIBRARY_ORDER &&
+               name_matches(path_base(diagnosis->provider->path), "libc.*");
+    return cause == CAUSE_UNDEFINED_SYMBOL || cause == CAUSE_MISSING_LIBRARY ||
+           cause == CAUSE_MISSING_RUNTIME || cause == CAUSE_MPI_MISMATCH;
+}
+
+/* Keeps the diagnoses that EVIDENCE gives for good, and returns the other symbols. */
+static UnresolvedSymbols keep_closed(LinkFailure *failure, const Evidence *evidence,
+                                     const UnresolvedSymbols *undefs, bool is_last)
+{
+    const Diagnoses diagnoses = diagnose(evidence, undefs);
+    UnresolvedSymbols open = {0};
+    vec_each (diagnosis, &diagnoses) {
+        if (is_last || !is_open(diagnosis))
+            vec_push(failure->arena, &failure->diagnoses, *diagnosis);
+        else
+            vec_each (undef, &diagnosis->undefs)
+                vec_push(failure->arena, &open, *undef);
+    }
+    return open;
+}
+
+void failure_diagnose_undefined(LinkFailure *failure)
+{
+    UnresolvedSymbols open = gather_undefs(failure);
+    if (!open.len)
+        return;
+    Evidence evidence = failure_evidence(failure);
+    evidence.at_hand = likely_providers(failure, &open);
+    open = keep_closed(failure, &evidence, &open, false);
+    if (!open.len)
+        return;
+    search_sources(failure->nearby, &failure->inputs, &open);
+    open = keep_closed(failure, &evidence, &open, false);
+    if (!open.len)
+        return;
+    const Binaries installed = nearby_installed_binaries(failure->nearby, failure->link.is_static);
+    /* Test frameworks and lex have a main() that links, and that nobody asked for. */
+    failure_add_at_hand(failure, lacks_main(&open) ? without_main(failure, installed) : installed,
+                        &evidence.at_hand);
+    keep_closed(failure, &evidence, &open, true);
+}

@@ -1,0 +1,38 @@
+/* What a failed link's messages mean, given the files that it had and those that it could have. */
+#pragma once
+
+#include "base/map.h"
+#include "diagnose/diagnose.h"
+
+typedef struct {
+    const char *word; /* the -lNAME or path that the command has for it */
+    const Binary *binary;
+    bool was_passed_over; /* the search went on, and found another */
+} ForeignInput;
+
+typedef struct {
+    Machine machine; /* that the link is for */
+    const char *output;
+    Map words;                 /* each input of the command's own: "a.o", "-lm" */
+    Strings search_dirs;       /* for -l, in order */
+    bool is_static;            /* as a whole */
+    Strings static_words;      /* each -lNAME for which only an archive will do */
+    VEC(ForeignInput) foreign; /* the command's own inputs that are built for another machine */
+
+    /* The libraries on this machine whose file names match one of the shell PATTERNS, best first.
+     */
+    Binaries (*find_libraries)(void *data, const char *patterns);
+    void *data;
+} LinkEvidence;
+
+/* Takes out of DIAGNOSTICS those that it explains, and those that only follow from them. */
+Diagnoses diagnose_link_inputs(const Evidence *evidence, const LinkEvidence *link,
+                               Diagnostics *diagnostics);
+
+/* The file that -lNAME would give this link in DIRS, whatever it was built for; or NULL. */
+const char *link_would_find(Arena *arena, const LinkEvidence *link, const Strings *dirs,
+                            const char *name);
+/* The patterns of libNAME.so, libNAME.so.N, libNAME.a, libNAME_static.a and their Windows forms. */
+const char *library_file_patterns(Arena *arena, const char *name);
+/* Whether a link for MACHINE can use BINARY. An empty archive suits any. */
+bool binary_fits(const Binary *binary, Machine machine);
