@@ -74,7 +74,7 @@ test_library_order() {
     caller top
     check() {
         expect_errors library-order
-        expect_finding 'fix=put -lbase after -ltop'
+        expect_finding 'fix=move -lbase after -ltop'
         expect_mended app
     }
     each_linker check gcc main.o -L. -lbase -ltop -o app

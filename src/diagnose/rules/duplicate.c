@@ -88,6 +88,10 @@ Conclusion rule_for_duplicate(const Premises *premises, const Diagnostic *diagno
     const char *second = diagnostic_holder(diagnostic);
     Conclusion conclusion = {CAUSE_DUPLICATE_SYMBOL, "symbols are defined twice",
                              "two inputs of the link have a definition", .symbol = name};
+    /* The message may name a temporary file of nvcc's. */
+    const bool names_no_file = !diagnostic->file || !path_is_file(diagnostic->file);
+    if (premises->has_binaries && names_no_file)
+        conclusion.file = diagnostic->object;
     /* nvcc makes a stub of each kernel, which goes with it. */
     if (premises->has_binaries &&
         (strstr(name, "__device_stub_") || !is_among_the_first(premises, diagnostic)))
@@ -97,8 +101,7 @@ Conclusion rule_for_duplicate(const Premises *premises, const Diagnostic *diagno
     const Definers definers = definers_of(premises, name);
     if (definers.objects.len < 2)
         return conclusion;
-    /* The message may name a temporary file of nvcc's. */
-    if (!diagnostic->file || !path_is_file(diagnostic->file))
+    if (names_no_file)
         conclusion.file = definers.objects.at[1];
     conclusion.detail = str_format(arena, "%s: %s", definers.name.qualified,
                                    strings_join(arena, &definers.descriptions, " and "));
