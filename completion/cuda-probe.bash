@@ -15,7 +15,7 @@ _cuda_probe_offer_paths() {
 # _cuda_probe_offer_value WORD --OPTION=KIND
 _cuda_probe_offer_value() {
     case $2 in
-    --format=*) _cuda_probe_offer "$1" -W 'text json flags' ;;
+    --format=*) _cuda_probe_offer "$1" -W 'text json flags sarif' ;;
     --backend=*) _cuda_probe_offer "$1" -W 'auto cpu gpu' ;;
     --color=*) _cuda_probe_offer "$1" -W 'auto always never' ;;
     --require=*)

@@ -21,12 +21,8 @@ void context_trace(const Context *context, const char *format, ...)
 
 void context_progress(const Context *context, const char *activity, size_t done, size_t total)
 {
-    if (!context->shows_progress)
-        return;
-    if (done < total)
-        fprintf(stderr, "\r%s %zu/%zu\033[K", activity, done, total);
-    else
-        fputs("\r\033[K", stderr);
+    if (context->progress)
+        progress_update(context->progress, activity, done, total);
 }
 
 const char *context_scratch(const Context *context, const char *name, Error *error)

@@ -9,6 +9,7 @@ static const Option options[] = {
     {"library-path", "DIRS", "in place of LD_LIBRARY_PATH; empty to ignore it"},
     {"allow", "GLOB", "excuse a symbol, a needed library or a file"},
     {"allow-file", "FILE", "read such globs, one on each line"},
+    {"baseline", "FILE", "accept the findings of this earlier JSON report"},
     {"self-contained", NULL, "CUDA or MPI from outside the prefix is an error"},
     {"warnings-as-errors", NULL, "fail on warnings too"},
     {0},

@@ -13,7 +13,7 @@ typedef struct {
     const char *name, *value;
 } Setting;
 
-typedef enum { OUTPUT_TEXT, OUTPUT_JSON, OUTPUT_FLAGS } Output;
+typedef enum { OUTPUT_TEXT, OUTPUT_JSON, OUTPUT_FLAGS, OUTPUT_SARIF } Output;
 
 /* One use of a command: what the user asked for, and how the run should end. */
 typedef struct {

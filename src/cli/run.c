@@ -2,9 +2,12 @@
 
 #include "base/escape.h"
 #include "base/mapping.h"
+#include "base/path.h"
 #include "base/pool.h"
 #include "cli/help.h"
 #include "cli/options.h"
+#include "report/baseline.h"
+#include "report/identity.h"
 #include "report/print.h"
 
 #include <errno.h>
@@ -39,8 +42,9 @@ static bool read_common_options(Invocation *invocation, Context *context, Choice
     context->jobs = pool_processors();
     context->timeout_seconds = DEFAULT_TIMEOUT_SECONDS;
     context->verbose = option_given(invocation, "verbose");
-    context->shows_progress = !context->verbose && is_terminal(stderr);
-    if (!option_choice(arena, invocation, "format", "text json flags", &output, error) ||
+    if (!context->verbose && is_terminal(stderr))
+        context->progress = progress_create(arena);
+    if (!option_choice(arena, invocation, "format", "text json flags sarif", &output, error) ||
         !option_choice(arena, invocation, "backend", "auto cpu gpu", &backend, error) ||
         !option_choice(arena, invocation, "color", "auto always never", &color, error) ||
         !option_number(invocation, "jobs", MOST_JOBS, &context->jobs, error) ||
@@ -77,6 +81,18 @@ static void account_for_files_cut_short(Check *check)
         report_unchecked(check->report, *path, "was cut short while it was being read");
 }
 
+static void complete_report(Report *report, const Invocation *invocation, const Baseline *baseline)
+{
+    vec_each (operand, &invocation->operands)
+        vec_push(report->arena, &report->roots, path_normalize(report->arena, *operand));
+    report_sort(report);
+    identity_assign(report);
+    if (!baseline)
+        return;
+    baseline_apply(baseline, report);
+    report_sort(report);
+}
+
 static void print_report(const Check *check, const Invocation *invocation, ColorChoice color)
 {
     FILE *stream = invocation->is_transparent ? stderr : stdout;
@@ -85,13 +101,15 @@ static void print_report(const Check *check, const Invocation *invocation, Color
         .color = color == COLOR_ALWAYS ||
                  (color == COLOR_AUTO && is_terminal(stream) && !(no_color && *no_color)),
         .in_full = check->context->verbose};
-    report_sort(check->report);
     switch (invocation->output) {
     case OUTPUT_TEXT:
         report_print_text(check->report, style, stream);
         break;
     case OUTPUT_JSON:
         report_print_json(check->report, stream);
+        break;
+    case OUTPUT_SARIF:
+        report_print_sarif(check->report, stream);
         break;
     case OUTPUT_FLAGS:
         report_print_flags(check->report, stream);
@@ -149,14 +167,20 @@ int run_command(Arena *arena, const Command *command, int argc, char **argv)
         print_version();
         return EXIT_CLEAN;
     }
+    const char *baseline_path = option_value(&invocation, "baseline");
+    const Baseline *baseline = baseline_path ? baseline_read(arena, baseline_path, &error) : NULL;
+    if (baseline_path && !baseline)
+        return refuse(arena, error.text);
     context->cleanup = cleanup_start();
     context->sandbox = sandbox_create(arena, context->cleanup);
     Check check = {arena, context, engine_open(context, choices.backend, &error),
                    report_create(arena)};
-    if (!check.engine || !command->run(&check, &invocation, &error) ||
-        !account_for_gpu(&check, choices.backend, &error))
+    const bool has_run = check.engine && command->run(&check, &invocation, &error);
+    context_progress(context, NULL, 0, 0);
+    if (!has_run || !account_for_gpu(&check, choices.backend, &error))
         return refuse(arena, error.text);
     account_for_files_cut_short(&check);
+    complete_report(check.report, &invocation, baseline);
     print_report(&check, &invocation, choices.color);
     if (!save(check.report, report_print_json, option_value(&invocation, "save-json"), &error) ||
         !save(check.report, print_result, option_value(&invocation, "save-result"), &error))

@@ -38,4 +38,7 @@ typedef enum {
     CAUSE_UNDEFINED_SYMBOL,
 } Cause;
 
+enum { CAUSE_COUNT = CAUSE_UNDEFINED_SYMBOL + 1 };
+
 const char *cause_name(Cause cause);
+const char *cause_summary(Cause cause);

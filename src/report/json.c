@@ -1,8 +1,6 @@
 /* The report for programs. docs/report.schema.json describes it. */
 #include "report/print.h"
 
-enum { SCHEMA = 1 };
-
 static json_t *line_json(unsigned line)
 {
     return line ? json_integer(line) : json_null();
@@ -33,27 +31,35 @@ static json_t *edits_json(const Report *report, const Fixes *fixes)
     return array;
 }
 
+static json_t *references_json(const Report *report, const Finding *finding)
+{
+    json_t *array = json_array();
+    const References *lists[] = {&finding->references, &finding->repeats};
+    array_each (list, lists)
+        vec_each (use, *list)
+            if (use->file)
+                json_array_append_new(array, json_pack("{so so so}", "symbol",
+                                                       report_json_text(report, use->name), "file",
+                                                       report_json_text(report, use->file), "line",
+                                                       line_json(use->line)));
+    return array;
+}
+
 static json_t *finding_json(const Report *report, const Finding *finding)
 {
     static const char *const stages[] = {[STAGE_CONFIGURE] = "configure",
                                          [STAGE_BUILD] = "build",
                                          [STAGE_LOAD] = "load",
                                          [STAGE_CALL] = "call"};
-    json_t *symbols = json_array(), *references = json_array();
-    vec_each (reference, &finding->references) {
+    json_t *symbols = json_array();
+    vec_each (reference, &finding->references)
         json_array_append_new(symbols, report_json_text(report, reference->name));
-        if (reference->file)
-            json_array_append_new(references,
-                                  json_pack("{so so so}", "symbol",
-                                            report_json_text(report, reference->name), "file",
-                                            report_json_text(report, reference->file), "line",
-                                            line_json(reference->line)));
-    }
     const Stage stage = finding->severity == SEVERITY_NOTE ? STAGE_NONE : finding->fails_at;
     const struct {
         const char *name;
         json_t *value;
     } members[] = {
+        {"id", json_string(finding->id)},
         {"severity", json_string(severity_name(finding->severity))},
         {"cause", json_string(cause_name(finding->cause))},
         {"certainty", json_string(finding->certainty == CERTAINTY_PROVED ? "proved" : "likely")},
@@ -62,13 +68,15 @@ static json_t *finding_json(const Report *report, const Finding *finding)
         {"file", report_json_text(report, finding->file)},
         {"line", line_json(finding->line)},
         {"symbols", symbols},
-        {"references", references},
+        {"references", references_json(report, finding)},
+        {"other_files", report_json_texts(report, &finding->other_files)},
         {"message", report_json_text(report, finding->message)},
         {"why", report_json_text(report, finding->why)},
         {"when", report_json_text(report, finding->when)},
         {"details", report_json_texts(report, &finding->details)},
         {"fixes", fixes_json(report, &finding->fixes)},
         {"edits", edits_json(report, &finding->fixes)},
+        {"in_baseline", json_boolean(finding->is_in_baseline)},
     };
     json_t *object = json_object();
     array_each (member, members)
@@ -86,12 +94,20 @@ void report_print_json(const Report *report, FILE *stream)
                               json_pack("{so so}", "what", report_json_text(report, item->what),
                                         "why", report_json_text(report, item->why)));
     json_t *root =
-        json_pack("{si so so so so}", "schema", SCHEMA, "findings", findings, "configure_flags",
-                  report_json_texts(report, &report->configure_flags), "unchecked", unchecked,
-                  "coverage", report_json_text(report, report->coverage));
-    if (!root || json_object_update(root, report->extra) != 0)
+        json_pack("{si so so so so so}", "schema", REPORT_SCHEMA, "roots",
+                  report_json_texts(report, &report->roots), "findings", findings,
+                  "configure_flags", report_json_texts(report, &report->configure_flags),
+                  "unchecked", unchecked, "coverage", report_json_text(report, report->coverage));
+    if (json_object_update(root, report->extra) != 0)
         die("out of memory");
-    json_dumpf(root, stream, JSON_INDENT(2));
+    report_print_json_value(root, stream);
+}
+
+void report_print_json_value(json_t *value, FILE *stream)
+{
+    if (!value)
+        die("out of memory");
+    json_dumpf(value, stream, JSON_INDENT(2));
     fputc('\n', stream);
-    json_decref(root);
+    json_decref(value);
 }

@@ -1,4 +1,4 @@
-/* The three forms of a report. Callers check the stream for errors afterwards. */
+/* The forms of a report. Callers check the stream for errors afterwards. */
 #pragma once
 
 #include "report/report.h"
@@ -12,5 +12,9 @@ typedef struct {
 
 void report_print_text(const Report *report, TextStyle style, FILE *stream);
 void report_print_json(const Report *report, FILE *stream);
+void report_print_sarif(const Report *report, FILE *stream);
 /* Only the advised configure flags, for `./configure $(cuda-probe predict --format=flags)`. */
 void report_print_flags(const Report *report, FILE *stream);
+
+/* Prints and releases VALUE. */
+void report_print_json_value(json_t *value, FILE *stream);

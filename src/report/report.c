@@ -92,6 +92,11 @@ json_t *report_json_texts(const Report *report, const Strings *texts)
     return array;
 }
 
+const char *reference_name(const Reference *reference)
+{
+    return reference->readable ? reference->readable : reference->name;
+}
+
 const char *severity_name(Severity severity)
 {
     static const char *const names[] = {

@@ -7,6 +7,8 @@
 
 #include <jansson.h>
 
+enum { REPORT_SCHEMA = 1 };
+
 typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;
 
 typedef enum {
@@ -31,6 +33,8 @@ typedef struct {
     unsigned line;        /* 0 if unknown */
 } Reference;
 
+typedef VEC(Reference) References;
+
 /* Every text is one line without a full stop, and all but the message may be NULL. */
 typedef struct {
     Severity severity;
@@ -40,13 +44,17 @@ typedef struct {
     const char *component;
     const char *file; /* the one that holds the bad reference */
     unsigned line;
-    const char *message; /* the headline: "component pml-bfo will not link" */
-    VEC(Reference) references;
+    const char *message;   /* the headline: "component pml-bfo will not link" */
+    References references; /* one for each name */
+    Strings other_files;   /* those that have the same fault */
+    References repeats;    /* their uses of names that are in REFERENCES already */
     const char *why;
     const char *when; /* what goes on at that stage: "linking ompi_info against libmpi.so" */
     Strings details;  /* further evidence, such as the places searched */
     Fixes fixes;
     const char *references_label; /* in a text report, if "needs" would be wrong */
+    const char *id;               /* given when the report is complete */
+    bool is_in_baseline;
 } Finding;
 
 typedef VEC(Finding) Findings;
@@ -63,6 +71,7 @@ typedef struct {
 /* Not for sharing between threads. Its texts are borrowed, and must live as long as its arena. */
 typedef struct {
     Arena *arena;
+    Strings roots; /* the folders and packages that were named, normalized; ids leave them out */
     VEC(Fact) facts;
     VEC(Finding *) findings;
     VEC(Unchecked) unchecked;
@@ -90,4 +99,6 @@ ExitStatus report_exit_status(const Report *report);
 json_t *report_json_text(const Report *report, const char *text);
 json_t *report_json_texts(const Report *report, const Strings *texts);
 
+/* Demangled, if it is a C++ name. */
+const char *reference_name(const Reference *reference);
 const char *severity_name(Severity severity);

@@ -57,11 +57,6 @@ static const char *place(Arena *arena, const char *file, unsigned line)
     return line ? str_format(arena, "%s:%u", file, line) : file;
 }
 
-static const char *reference_name(const Reference *reference)
-{
-    return reference->readable ? reference->readable : reference->name;
-}
-
 static const char *references_label(const Finding *finding)
 {
     if (finding->references_label)
@@ -173,7 +168,8 @@ void report_print_text(const Report *report, TextStyle style, FILE *stream)
     Printer printer = {report->arena, style, stream, false};
     print_facts(&printer, report);
     vec_each (finding, &report->findings)
-        print_finding(&printer, *finding);
+        if (!(*finding)->is_in_baseline || style.in_full)
+            print_finding(&printer, *finding);
     print_unchecked(&printer, report);
     if (report->coverage) {
         begin_paragraph(&printer);

@@ -52,7 +52,7 @@ test_the_program_the_schema_and_the_docs_have_the_same_causes() {
     needs jq
     local causes
     causes=$(jq -r '.definitions.finding.properties.cause.enum[]' "$SCHEMA")
-    expect_same causes "$causes" "$(sed -n 's/.*\] = "\(.*\)",$/\1/p' "$TOP/src/report/cause.c")"
+    expect_same causes "$causes" "$(sed -n 's/.*\] = {"\([a-z-]*\)",.*/\1/p' "$TOP/src/report/cause.c")"
     expect_same causes "$causes" "$(sed -n 's/^| `\([a-z-]*\)` |.*/\1/p' "$TOP/docs/causes.md")"
 }
 

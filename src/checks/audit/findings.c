@@ -9,7 +9,7 @@
 
 typedef struct {
     Finding *finding;
-    Map files, symbols;
+    Map files, symbols, uses;
 } MergedFinding;
 
 bool findings_read_allow_list(Audit *audit, Error *error)
@@ -90,12 +90,19 @@ void findings_add(Audit *audit, const Module *holder, const char *key, Finding f
         group->finding = report_add(audit->check->report, &finding);
         memset(&group->finding->references, 0, sizeof finding.references);
     } else if (is_new_file) {
+        vec_push(arena, &group->finding->other_files, finding.file);
         vec_push(arena, &group->finding->details,
                  str_format(arena, "the same holds for %s", finding.file));
     }
-    vec_each (reference, &finding.references)
-        if (map_add(arena, &group->symbols, reference->name))
-            vec_push(arena, &group->finding->references, *reference);
+    vec_each (reference, &finding.references) {
+        const char *user = reference->file ? reference->file : finding.file;
+        if (!map_add(arena, &group->uses, str_format(arena, "%s %s", reference->name, user)))
+            continue;
+        References *list = map_add(arena, &group->symbols, reference->name)
+                               ? &group->finding->references
+                               : &group->finding->repeats;
+        vec_push(arena, list, *reference);
+    }
 }
 
 void findings_add_unchecked(Audit *audit, const Module *module, const char *why)

@@ -9,7 +9,7 @@
 #include "diagnose/libraries.h"
 #include "resolve/linker/symbols.h"
 
-typedef VEC(const UndefinedSymbol *) References;
+typedef VEC(const UndefinedSymbol *) UndefinedUses;
 
 /* The model of the linker knows who refers to each name, and how. */
 static Map find_references(const LinkFailure *failure)
@@ -19,14 +19,14 @@ static Map find_references(const LinkFailure *failure)
         linker_resolve(failure->reader->linker, arena, failure->inputs.job, NULL);
     Map references = {0};
     vec_each (symbol, &resolution.undefined) {
-        References *list = map_obtain(arena, &references, symbol->name, References);
+        UndefinedUses *list = map_obtain(arena, &references, symbol->name, UndefinedUses);
         vec_push(arena, list, symbol);
     }
     return references;
 }
 
 /* A message may name the source, or a temporary file, where we want the input. */
-static const UndefinedSymbol *reference_meant(const References *references,
+static const UndefinedSymbol *reference_meant(const UndefinedUses *references,
                                               const Diagnostic *diagnostic)
 {
     const char *const files[] = {diagnostic->object, diagnostic->file};
@@ -64,7 +64,7 @@ static UnresolvedSymbols gather_undefs(LinkFailure *failure)
     vec_each (undef, &named) {
         if (!map_add(arena, &seen, undef->name))
             continue;
-        const References *known = map_get(&references, undef->name);
+        const UndefinedUses *known = map_get(&references, undef->name);
         const UndefinedSymbol *reference = known ? reference_meant(known, undef->origin) : NULL;
         vec_push(arena, &undefs,
                  (UnresolvedSymbol){undef->name, .version = undef->version,

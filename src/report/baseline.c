@@ -1,0 +1,234 @@
+/*
+ * Findings are compared as faults: one file, and one name that it lacks. Ids would be too coarse,
+ * since a finding that has lost one of its symbols, or been grouped otherwise, is nothing new.
+ */
+#include "report/baseline.h"
+
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/map.h"
+#include "base/path.h"
+#include "report/identity.h"
+
+typedef struct {
+    const char *file; /* as the report shows it */
+    const char *name; /* a symbol, or else a cause and what it is about */
+    const char *title;
+} Fault;
+
+typedef VEC(Fault) Faults;
+
+struct Baseline {
+    Arena *arena;
+    const char *path;
+    Strings roots;
+    bool has_roots; /* release 0.1.0 did not record them */
+    Map files;      /* from a fault's key to the Strings of files that had it */
+};
+
+static Faults faults_of(Arena *arena, const Finding *finding, const char *cause)
+{
+    Faults faults = {0};
+    const char *own = finding->file ? finding->file : "";
+    const References *lists[] = {&finding->references, &finding->repeats};
+    array_each (list, lists)
+        vec_each (use, *list)
+            vec_push(arena, &faults, (Fault){use->file ? use->file : own, use->name, use->name});
+    if (faults.len)
+        return faults;
+    Strings files = strings_of(arena, own);
+    strings_append(arena, &files, &finding->other_files);
+    const Strings subjects = identity_subjects(arena, finding);
+    vec_each (file, &files)
+        vec_each (subject, &subjects)
+            vec_push(arena, &faults,
+                     (Fault){*file, str_format(arena, "%s %s", cause, *subject),
+                             **subject ? *subject : cause});
+    return faults;
+}
+
+static const char *key_of(Arena *arena, const Fault *fault)
+{
+    return str_format(arena, "%s\n%s", fault->name,
+                      identity_file(arena, &(Strings){0}, path_base(fault->file)));
+}
+
+static const char *member_text(Arena *arena, const json_t *object, const char *name)
+{
+    const char *text = json_string_value(json_object_get(object, name));
+    return text ? str_copy(arena, text) : NULL;
+}
+
+static Strings member_texts(Arena *arena, const json_t *object, const char *name)
+{
+    Strings texts = {0};
+    const json_t *array = json_object_get(object, name);
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_is_string(json_array_get(array, i)))
+            vec_push(arena, &texts, str_copy(arena, json_string_value(json_array_get(array, i))));
+    return texts;
+}
+
+/* Release 0.1.0 named a finding's other files only in prose, and not which symbols each lacks. */
+static void read_files_in_prose(Arena *arena, const json_t *object, Finding *finding)
+{
+    const Strings details = member_texts(arena, object, "details");
+    vec_each (detail, &details)
+        if (str_starts(*detail, "the same holds for "))
+            vec_push(arena, &finding->other_files, str_after(*detail, "the same holds for "));
+    Strings files = strings_of(arena, finding->file);
+    strings_append(arena, &files, &finding->other_files);
+    const Strings symbols = member_texts(arena, object, "symbols");
+    vec_each (file, &files)
+        vec_each (symbol, &symbols)
+            vec_push(arena, &finding->repeats, (Reference){.name = *symbol, .file = *file});
+}
+
+static Finding read_finding(Arena *arena, const json_t *object)
+{
+    Finding finding = {.file = member_text(arena, object, "file"),
+                       .message = member_text(arena, object, "message"),
+                       .why = member_text(arena, object, "why"),
+                       .other_files = member_texts(arena, object, "other_files")};
+    Map placed = {0};
+    const json_t *references = json_object_get(object, "references");
+    for (size_t i = 0; i < json_array_size(references); i++) {
+        const json_t *use = json_array_get(references, i);
+        const char *symbol = member_text(arena, use, "symbol");
+        if (!symbol)
+            continue;
+        map_add(arena, &placed, symbol);
+        vec_push(arena, &finding.references,
+                 (Reference){.name = symbol, .file = member_text(arena, use, "file")});
+    }
+    const Strings symbols = member_texts(arena, object, "symbols");
+    vec_each (symbol, &symbols)
+        if (!map_has(&placed, *symbol))
+            vec_push(arena, &finding.references, (Reference){.name = *symbol});
+    if (!json_object_get(object, "other_files"))
+        read_files_in_prose(arena, object, &finding);
+    return finding;
+}
+
+static bool accept_finding(Baseline *baseline, const json_t *object)
+{
+    Arena *arena = baseline->arena;
+    const char *severity = member_text(arena, object, "severity");
+    const char *cause = member_text(arena, object, "cause");
+    if (!severity || !cause)
+        return false;
+    /* What was harmless then, and is an error now, is news. */
+    if (str_eq(severity, "note") && !json_is_true(json_object_get(object, "in_baseline")))
+        return true;
+    const Finding finding = read_finding(arena, object);
+    const Faults faults = faults_of(arena, &finding, cause);
+    vec_each (fault, &faults) {
+        Strings *files = map_obtain(arena, &baseline->files, key_of(arena, fault), Strings);
+        vec_push(arena, files, fault->file);
+    }
+    return true;
+}
+
+static bool accept_report(Baseline *baseline, const json_t *report, Error *error)
+{
+    const json_t *schema = json_object_get(report, "schema");
+    const json_t *findings = json_object_get(report, "findings");
+    if (!json_is_integer(schema) || !json_is_array(findings))
+        return fail(error, "is not a report that --format=json wrote");
+    if (json_integer_value(schema) != REPORT_SCHEMA)
+        return fail(error, "has schema %" JSON_INTEGER_FORMAT ", and this release reads schema %d",
+                    json_integer_value(schema), REPORT_SCHEMA);
+    baseline->has_roots = json_object_get(report, "roots") != NULL;
+    baseline->roots = member_texts(baseline->arena, report, "roots");
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        if (!accept_finding(baseline, json_array_get(findings, i)))
+            return fail(error, "finding %zu has no severity or no cause", i + 1);
+    return true;
+}
+
+static bool parse(Baseline *baseline, const char *text, Error *error)
+{
+    json_error_t syntax;
+    json_t *report = json_loads(text, 0, &syntax);
+    if (!report)
+        return fail(error, "is not a report that --format=json wrote: line %d: %s", syntax.line,
+                    syntax.text);
+    const bool is_read = accept_report(baseline, report, error);
+    json_decref(report);
+    return is_read;
+}
+
+Baseline *baseline_read(Arena *arena, const char *path, Error *error)
+{
+    Baseline *baseline = arena_new(arena, Baseline);
+    *baseline = (Baseline){.arena = arena, .path = path};
+    Error reason;
+    const char *text = file_read_text(arena, path, &reason);
+    if (text && parse(baseline, text, &reason))
+        return baseline;
+    error_set(error, "%s: %s", path, reason.text);
+    return NULL;
+}
+
+static bool is_same_file(const Baseline *baseline, const char *then, const Report *report,
+                         const char *now)
+{
+    Arena *arena = report->arena;
+    if (str_eq(path_normalize(arena, then), path_normalize(arena, now)))
+        return true;
+    const char *within = identity_file(arena, &report->roots, now);
+    if (baseline->has_roots)
+        return str_eq(within, identity_file(arena, &baseline->roots, then));
+    const char *whole =
+        identity_file(arena, &(Strings){0}, str_format(arena, "top/%s", then + strspn(then, "./")));
+    return str_ends(whole, str_format(arena, "/%s", within));
+}
+
+static bool is_accepted(const Baseline *baseline, const Report *report, const Fault *fault)
+{
+    Arena *arena = report->arena;
+    /* The baseline has these as JSON must spell them. */
+    const Fault written = {escape_for_json(arena, fault->file), escape_for_json(arena, fault->name),
+                           NULL};
+    const Strings *files = map_get(&baseline->files, key_of(arena, &written));
+    for (size_t i = 0; files && i < files->len; i++)
+        if (is_same_file(baseline, files->at[i], report, written.file))
+            return true;
+    return false;
+}
+
+static void apply_to_finding(const Baseline *baseline, Report *report, Finding *finding)
+{
+    Arena *arena = report->arena;
+    const Faults faults = faults_of(arena, finding, cause_name(finding->cause));
+    Strings news = {0};
+    vec_each (fault, &faults)
+        if (!is_accepted(baseline, report, fault))
+            vec_push(
+                arena, &news,
+                str_format(arena, "not in the baseline: %s, for %s", fault->title, fault->file));
+    if (!news.len) {
+        finding->severity = SEVERITY_NOTE;
+        finding->is_in_baseline = true;
+    } else if (news.len < faults.len) {
+        strings_append(arena, &news, &finding->details);
+        finding->details = news;
+    }
+}
+
+void baseline_apply(const Baseline *baseline, Report *report)
+{
+    size_t accepted = 0;
+    vec_each (finding, &report->findings) {
+        if ((*finding)->severity != SEVERITY_NOTE)
+            apply_to_finding(baseline, report, *finding);
+        accepted += (*finding)->is_in_baseline;
+    }
+    report->coverage = str_format(report->arena, "%s Accepted %s from %s.",
+                                  report->coverage ? report->coverage : "",
+                                  str_count(report->arena, accepted, "finding"), baseline->path);
+    if (!report_count(report, SEVERITY_ERROR)) {
+        report->configure_flags.len = 0;
+        report->remedy = NULL;
+    }
+}

@@ -1,0 +1,112 @@
+/* The report for code-scanning services: SARIF 2.1.0, with a rule for each cause. */
+#include "base/path.h"
+#include "config.h"
+#include "report/print.h"
+
+#include <ctype.h>
+
+static const char *uri_of(Arena *arena, const char *path)
+{
+    Buffer uri = {0};
+    if (*path == '/')
+        buffer_add_text(arena, &uri, "file://");
+    for (const char *at = path_normalize(arena, path); *at; at++) {
+        const unsigned char byte = (unsigned char)*at;
+        if ((isascii(byte) && isalnum(byte)) || strchr("/-._~", byte))
+            buffer_add(arena, &uri, at, 1);
+        else
+            buffer_add_text(arena, &uri, str_format(arena, "%%%02X", byte));
+    }
+    return buffer_text(arena, &uri);
+}
+
+static json_t *location_json(const Report *report, const char *file, unsigned line)
+{
+    return json_pack("{s{s{ss} so*}}", "physicalLocation", "artifactLocation", "uri",
+                     uri_of(report->arena, file), "region",
+                     line ? json_pack("{sI}", "startLine", (json_int_t)line) : NULL);
+}
+
+/* In a message, braces would mark an argument and square brackets a link (3.11.5 and 3.11.6). */
+static json_t *message_json(const Report *report, const char *text)
+{
+    Buffer plain = {0};
+    for (; *text; text++) {
+        if (strchr("{}[]", *text))
+            buffer_add(report->arena, &plain, strchr("{}", *text) ? text : "\\", 1);
+        buffer_add(report->arena, &plain, text, 1);
+    }
+    return json_pack("{so}", "text", report_json_text(report, buffer_text(report->arena, &plain)));
+}
+
+static const char *description(Arena *arena, const Finding *finding)
+{
+    Strings lines = strings_of(arena, finding->message), names = {0};
+    vec_each (reference, &finding->references)
+        vec_push(arena, &names, reference_name(reference));
+    if (names.len)
+        vec_push(arena, &lines,
+                 str_format(arena, "Symbols: %s", strings_join(arena, &names, ", ")));
+    if (finding->why)
+        vec_push(arena, &lines, str_format(arena, "Why: %s", finding->why));
+    strings_append(arena, &lines, &finding->details);
+    vec_each (fix, &finding->fixes)
+        vec_push(arena, &lines, str_format(arena, "Fix: %s", fix_text(arena, fix)));
+    return strings_join(arena, &lines, "\n");
+}
+
+static json_t *result_json(const Report *report, const Finding *finding)
+{
+    json_t *locations = json_array();
+    if (finding->file)
+        json_array_append_new(locations, location_json(report, finding->file, finding->line));
+    vec_each (file, &finding->other_files)
+        json_array_append_new(locations, location_json(report, *file, 0));
+    return json_pack("{ss ss so so s{ss} so*}", "ruleId", cause_name(finding->cause), "level",
+                     severity_name(finding->severity), "message",
+                     message_json(report, description(report->arena, finding)), "locations",
+                     locations, "partialFingerprints", "cudaProbeId/v1", finding->id,
+                     "suppressions",
+                     finding->is_in_baseline ? json_pack("[{ss}]", "kind", "external") : NULL);
+}
+
+static json_t *rules_json(const Report *report)
+{
+    bool is_listed[CAUSE_COUNT] = {0};
+    json_t *rules = json_array();
+    vec_each (finding, &report->findings) {
+        const Cause cause = (*finding)->cause;
+        if (!is_listed[cause])
+            json_array_append_new(rules,
+                                  json_pack("{ss s{ss}}", "id", cause_name(cause),
+                                            "shortDescription", "text", cause_summary(cause)));
+        is_listed[cause] = true;
+    }
+    return rules;
+}
+
+/* A run that left something unchecked must not pass for one that found nothing. */
+static json_t *invocation_json(const Report *report)
+{
+    json_t *notifications = json_array();
+    vec_each (item, &report->unchecked) {
+        const char *text = str_format(report->arena, "%s: not checked: %s", item->what, item->why);
+        json_array_append_new(notifications, json_pack("{ss so}", "level", "error", "message",
+                                                       message_json(report, text)));
+    }
+    return json_pack("{sb so}", "executionSuccessful", !report->unchecked.len,
+                     "toolExecutionNotifications", notifications);
+}
+
+void report_print_sarif(const Report *report, FILE *stream)
+{
+    json_t *results = json_array();
+    vec_each (finding, &report->findings)
+        json_array_append_new(results, result_json(report, *finding));
+    json_t *tool = json_pack("{s{ss ss so}}", "driver", "name", PACKAGE_NAME, "version",
+                             PACKAGE_VERSION, "rules", rules_json(report));
+    report_print_json_value(json_pack("{ss s[{so s[o] so}]}", "version", "2.1.0", "runs", "tool",
+                                      tool, "invocations", invocation_json(report), "results",
+                                      results),
+                            stream);
+}
