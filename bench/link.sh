@@ -53,3 +53,21 @@ caller defined_nowhere nowhere.o
 diagnosis 'nothing defines it: every folder is read' gcc nowhere.o -o app
 large_project
 cd large && diagnosis "the same, among $OBJECTS objects and sources" gcc main.o src/*.o -o app
+
+# left_out COUNT: the CPU time for a link that lacks COUNT of the objects in its folder.
+left_out() {
+    local i
+    mkdir "$SCRATCH/left-out-$1" && cd "$SCRATCH/left-out-$1" || exit
+    for ((i = 0; i < $1; i++)); do
+        printf '.globl part%s\npart%s: ret\n' "$i" "$i" | as --noexecstack -o "part$i.o"
+        echo "void part$i(void) {}" >"part$i.c"
+    done
+    { printf '.globl main\nmain:\n' && seq -f 'call part%g' 0 $(($1 - 1)); } | as --noexecstack -o main.o
+    measure 3 "$CUDA_PROBE" link -- gcc main.o -o app
+    row "$1 objects are left out" "$CPU s CPU, $PEAK_MB MB"
+}
+
+left_out $((OBJECTS / 10))
+small=$CPU
+left_out "$OBJECTS"
+row 'growth for ten times as many' "$(ratio "$CPU" "$small") times"

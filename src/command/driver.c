@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/shell.h"
+#include "command/detach.h"
 #include "command/edit.h"
 
 /* nvcc goes by the name, and looks for no file; clang looks for the file, and takes any name. */
@@ -43,13 +44,37 @@ static Strings question_for(Arena *arena, const CommandLine *line)
     return argv;
 }
 
+/* A wrapper may write where its options say, even in a dry run. */
+static bool run_detached(const Context *context, Process process, Outcome *outcome, Error *error)
+{
+    Arena *arena = context->arena;
+    const char *dir = context_scratch(context, "driver", error);
+    CommandLine line = command_parse(arena, &process.argv, NULL);
+    Arguments arguments = line.arguments;
+    Detachment detachment;
+    if (!dir ||
+        !detachment_start(arena, process.dir ? process.dir : ".", dir, &detachment, error) ||
+        !detach_arguments(&detachment, &line, &arguments, error))
+        return false;
+    const Strings words = arguments_words(arena, &line, &arguments);
+    process.argv = detach_program(&detachment, &(Strings){line.words.at, line.driver_at + 1, 0});
+    strings_append(arena, &process.argv, &words);
+    process.dir = dir;
+    if (!process_run(context, arena, &process, outcome, error))
+        return false;
+    outcome->err = detachment_undo(&detachment, outcome->err);
+    return true;
+}
+
 /* A dry run prints each command on a line, after a blank or nvcc's "#$". The link is the last. */
 static bool last_command(const Context *context, const Process *process, Strings *argv,
                          Error *error)
 {
     Arena *arena = context->arena;
     Outcome outcome;
-    if (!process_run(context, arena, process, &outcome, error))
+    if (sandbox_kind(context->sandbox) == SANDBOX_NONE
+            ? !run_detached(context, *process, &outcome, error)
+            : !process_run(context, arena, process, &outcome, error))
         return false;
     const Strings lines = str_split(arena, outcome.err, "\n");
     for (size_t i = lines.len; i-- && outcome.status == 0;) {

@@ -2,7 +2,6 @@
 cuda_probe_SOURCES += src/cli/link_command.c
 libcudaprobe_la_SOURCES += \
     %D%/analysis.c %D%/analysis.h \
-    %D%/detach.c %D%/detach.h \
     %D%/device_link.c %D%/device_link.h \
     %D%/failure.c %D%/failure.h \
     %D%/fixes.c %D%/fixes.h \
@@ -26,6 +25,7 @@ shell_tests += \
     tests/link/oversights.sh \
     tests/link/shapes.sh \
     tests/link/sources.sh \
+    tests/link/trials.sh \
     tests/link/windows.sh
 unit_tests += tests/unit/diagnose tests/unit/link
 tests_unit_diagnose_LDADD = $(UNIT_LIBS)

@@ -7,7 +7,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "checks/link/detach.h"
+#include "command/detach.h"
 #include "command/edit.h"
 #include "command/link_options.h"
 
@@ -121,7 +121,7 @@ static bool run(Trial trial, Outcome *outcome, Error *error)
             return true;
     }
     Detachment detachment;
-    if (!detachment_start(arena, path_join(arena, trial.dir, "detached"), &detachment, error))
+    if (!detachment_start(arena, ".", path_join(arena, trial.dir, "detached"), &detachment, error))
         return false;
     trial.program = detach_program(&detachment, &trial.program);
     if (!detach_arguments(&detachment, trial.line, &trial.arguments, error) ||

@@ -10,12 +10,13 @@
 typedef struct {
     Arena *arena;
     const char *dir;    /* where the command is to run */
-    const char *prefix; /* the current folder, in a spelling that nobody else uses */
+    const char *prefix; /* where it would have run, in a spelling that nobody else uses */
     unsigned copies;
 } Detachment;
 
-/* Makes DIR, or empties it. */
-bool detachment_start(Arena *arena, const char *dir, Detachment *detachment, Error *error);
+/* For a command of the folder FROM. Makes DIR, or empties it. */
+bool detachment_start(Arena *arena, const char *from, const char *dir, Detachment *detachment,
+                      Error *error);
 
 Strings detach_program(const Detachment *detachment, const Strings *words);
 bool detach_arguments(Detachment *detachment, const CommandLine *line, Arguments *arguments,

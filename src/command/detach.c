@@ -1,4 +1,4 @@
-#include "checks/link/detach.h"
+#include "command/detach.h"
 
 #include "base/file.h"
 #include "base/path.h"
@@ -9,22 +9,27 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool detachment_start(Arena *arena, const char *dir, Detachment *detachment, Error *error)
+bool detachment_start(Arena *arena, const char *from, const char *dir, Detachment *detachment,
+                      Error *error)
 {
-    const char *here = path_real(arena, ".");
+    const char *here = path_real(arena, from);
     if (!here)
-        return fail(error, "the current folder: %s", strerror(errno));
+        return fail(error, "%s: %s", from, strerror(errno));
     *detachment = (Detachment){arena, dir, str_format(arena, "%s/././", here), 0};
     dir_remove(dir);
     return dir_make(arena, dir, error);
 }
 
+static const char *users_path(const Detachment *detachment, const char *path)
+{
+    return *path == '/' ? path : str_format(detachment->arena, "%s%s", detachment->prefix, path);
+}
+
 /* What does not exist here is sought elsewhere: along PATH, the -I folders, or under $ORIGIN. */
 static const char *original(const Detachment *detachment, const char *path)
 {
-    return *path == '/' || access(path, F_OK) != 0
-               ? path
-               : str_format(detachment->arena, "%s%s", detachment->prefix, path);
+    const char *absolute = users_path(detachment, path);
+    return access(absolute, F_OK) == 0 ? absolute : path;
 }
 
 static const char *originals(const Detachment *detachment, const char *list)
@@ -53,15 +58,16 @@ static const char *stand_in(Detachment *detachment, const char *text, Error *err
 {
     Arena *arena = detachment->arena;
     const bool leads_away = strchr(text, '/') || str_eq(text, "..");
-    if (!*text || (leads_away && !path_is_dir(path_dir(arena, text))))
+    const char *path = users_path(detachment, text);
+    if (!*text || (leads_away && !path_is_dir(path_dir(arena, path))))
         return text;
     const char *dir = leads_away
                           ? str_format(arena, "%s/copy-%u", detachment->dir, ++detachment->copies)
                           : detachment->dir;
     const char *copy =
-        path_is_dir(text) && leads_away ? dir : path_join(arena, dir, path_base(text));
-    if (!dir_make(arena, path_is_dir(text) ? copy : dir, error) ||
-        (path_is_file(text) && !path_is_file(copy) && !copy_file(arena, text, copy, error)))
+        path_is_dir(path) && leads_away ? dir : path_join(arena, dir, path_base(text));
+    if (!dir_make(arena, path_is_dir(path) ? copy : dir, error) ||
+        (path_is_file(path) && !path_is_file(copy) && !copy_file(arena, path, copy, error)))
         return NULL;
     return leads_away ? copy : text;
 }
