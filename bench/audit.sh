@@ -3,7 +3,7 @@
 #
 # usage: bench/audit.sh [LIBRARY-FOLDER [CUDA-LIBRARY-FOLDER]]
 # ldd may run what it inspects, so name only folders that you trust. The second part needs
-# cuobjdump on PATH.
+# cuobjdump on PATH. PARTS may name some of the functions in the last line.
 set -euo pipefail
 # shellcheck source=bench/lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -86,6 +86,38 @@ scaling() {
     done
 }
 
-against_ldd
-if command -v cuobjdump >/dev/null; then against_cuobjdump; else row cuobjdump "not on PATH: skipped"; fi
-scaling
+# Each is a copy of one plugin, with its own number in place of NNNNN in the names that it lacks.
+add_broken_plugins() {
+    python3 - "$@" <<'PYTHON'
+import sys
+from pathlib import Path
+
+sample, pattern, count = Path(sys.argv[1]).read_bytes(), sys.argv[2], int(sys.argv[3])
+for n in range(count):
+    Path(pattern % n).write_bytes(sample.replace(b"NNNNN", b"%05d" % n))
+PYTHON
+}
+
+broken_plugins() {
+    local kind name pattern count previous
+    for kind in "lost_call mca_pml_%d.so" "lost_NNNNN mca_pml_%d.so" "lost_NNNNN extra%d.so"; do
+        read -r name pattern <<<"$kind"
+        rm -rf "$SCRATCH/broken" && mkdir "$SCRATCH/broken" && cd "$SCRATCH/broken"
+        make_prefix && rm lib/openmpi/*
+        echo "int ompi_call1(void), $name(void); int start(void) { return ompi_call1() + $name(); }" |
+            gcc -shared -fPIC -xc - -o ../sample.so
+        previous=
+        for count in 40 400 4000; do
+            add_broken_plugins ../sample.so "lib/openmpi/$pattern" "$count"
+            measure 3 "$CUDA_PROBE" audit .
+            row "$count of $pattern that lack $name" "$CPU s${previous:+: $(ratio "$CPU" "$previous") times as much}"
+            previous=$CPU
+        done
+    done
+}
+
+device_code() {
+    if command -v cuobjdump >/dev/null; then against_cuobjdump; else row cuobjdump "not on PATH: skipped"; fi
+}
+
+for part in ${PARTS:-against_ldd device_code scaling broken_plugins}; do "$part"; done

@@ -106,7 +106,7 @@ test_each_plugin_gets_its_own_host() {
     expect_status 1
 }
 
-test_another_prefix_does_not_mend_a_plugin() {
+test_another_prefix_does_not_fix_a_plugin() {
     mpi_prefix old
     mpi_prefix new
     library new/lib/libmpi.so.40 "MPI_Init ompi_progress ompi_young" ""
@@ -309,7 +309,7 @@ test_foreign_plugins_do_not_outvote_their_host() {
     expect_flags --enable-mca-no-build=pml-a,pml-b,pml-c
 }
 
-test_the_libmpi_of_the_system_does_not_mend_a_prefix_that_has_its_own() {
+test_the_libmpi_of_the_system_does_not_fix_a_prefix_that_has_its_own() {
     mpi_prefix p
     plugin p/lib/openmpi/mca_pml_one.so "" "ompi_progress opal_output"
     plugin p/lib/openmpi/mca_pml_two.so "" opal_progress

@@ -19,6 +19,7 @@ libcudaprobe_la_SOURCES += \
     %D%/tree.c
 
 shell_tests += \
+    tests/audit/corners.sh \
     tests/audit/cuda.sh \
     tests/audit/differential.sh \
     tests/audit/hosts.sh \

@@ -104,9 +104,9 @@ void successors_expect(const Upgrade *upgrade)
 
 typedef struct {
     Questions exact, host, device;
-} Inquiry;
+} SuccessorQueries;
 
-static void ask_about(Arena *arena, Inquiry *inquiry, Removal *removal)
+static void ask_about(Arena *arena, SuccessorQueries *queries, Removal *removal)
 {
     const Name name = name_of(removal->name, 0);
     if (removal->new_home) {
@@ -114,31 +114,31 @@ static void ask_about(Arena *arena, Inquiry *inquiry, Removal *removal)
     } else if (removal->is_in_table) {
         const char *successor = api_successor(arena, removal->name);
         if (successor)
-            ask(arena, &inquiry->exact, removal, name_of(successor, 0));
+            ask(arena, &queries->exact, removal, name_of(successor, 0));
     } else {
         if (removal->kinds & NAME_HOST)
-            ask(arena, &inquiry->host, removal, name);
+            ask(arena, &queries->host, removal, name);
         if (removal->kinds != NAME_HOST)
-            ask(arena, &inquiry->device, removal, name);
+            ask(arena, &queries->device, removal, name);
     }
 }
 
 void successors_find(Upgrade *upgrade)
 {
     Arena *arena = upgrade->check->arena;
-    Inquiry inquiry = {0};
+    SuccessorQueries queries = {0};
     pool_run(upgrade->check->context->jobs, upgrade->pairs.len, prepare_pair, upgrade->pairs.at);
     vec_each (pair, &upgrade->pairs)
         vec_each (removal, &pair->removals)
-            ask_about(arena, &inquiry, removal);
-    answer_nearly(upgrade, &inquiry.host, &upgrade->added_host);
-    answer_nearly(upgrade, &inquiry.device, &upgrade->added_device);
-    for (size_t i = 0; i < inquiry.host.names.len; i++) {
-        const Name name = inquiry.host.names.at[i];
+            ask_about(arena, &queries, removal);
+    answer_nearly(upgrade, &queries.host, &upgrade->added_host);
+    answer_nearly(upgrade, &queries.device, &upgrade->added_device);
+    for (size_t i = 0; i < queries.host.names.len; i++) {
+        const Name name = queries.host.names.at[i];
         const uint32_t plain = (uint32_t)unversioned_length(name.text, name.length);
-        if (plain < name.length && !inquiry.host.askers.at[i]->successor)
-            ask(arena, &inquiry.exact, inquiry.host.askers.at[i], (Name){name.text, plain, 0});
+        if (plain < name.length && !queries.host.askers.at[i]->successor)
+            ask(arena, &queries.exact, queries.host.askers.at[i], (Name){name.text, plain, 0});
     }
-    if (inquiry.exact.names.len)
-        answer_exactly(upgrade, &inquiry.exact);
+    if (queries.exact.names.len)
+        answer_exactly(upgrade, &queries.exact);
 }
