@@ -106,6 +106,14 @@ static bool is_program(const char *path)
     return path_is_file(path) && access(path, X_OK) == 0;
 }
 
+int64_t path_modified(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0
+               ? (int64_t)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec
+               : -1;
+}
+
 const char *path_find_program(Arena *arena, const char *name)
 {
     if (strchr(name, '/'))

@@ -3,6 +3,8 @@
 
 #include "base/str.h"
 
+#include <stdint.h>
+
 const char *path_base(const char *path);
 /* The last dot of the base name and what follows it, or "". */
 const char *path_extension(const char *path);
@@ -20,5 +22,7 @@ char *path_real(Arena *arena, const char *path);
 
 bool path_is_file(const char *path);
 bool path_is_dir(const char *path);
+/* When it was last written, in nanoseconds since 1970; -1 if there is no such file. */
+int64_t path_modified(const char *path);
 /* Where the shell would find the program NAME, or NULL. */
 const char *path_find_program(Arena *arena, const char *name);

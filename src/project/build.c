@@ -5,6 +5,8 @@
 #include "command/command_line.h"
 #include "project/build_system.h"
 
+#include <errno.h>
+
 enum { MOST_TRIES = 4 };
 
 /* The mirror has no objects, but a tree may ship some that nothing makes. */
@@ -26,7 +28,8 @@ PlannedBuild *build_plan(Project *project, Error *error)
 {
     const Context *context = project->context;
     PlannedBuild *build = arena_new(context->arena, PlannedBuild);
-    *build = (PlannedBuild){.context = context, .project = project};
+    *build = (PlannedBuild){
+        .context = context, .project = project, .plan = arena_new(context->arena, Plan)};
     context_progress(context, "planning the build", 0, 1);
     const bool is_planned = project->system->plan(build, error);
     context_progress(context, "", 1, 1);
@@ -36,6 +39,58 @@ PlannedBuild *build_plan(Project *project, Error *error)
         plan_add_symlink(context->arena, build->plan, symlink->from, symlink->to);
     restore_shipped_objects(build);
     return build;
+}
+
+bool build_mirror(PlannedBuild *build, MirrorEdit *edit, const Map *left_out, Error *error)
+{
+    Arena *arena = build->context->arena;
+    const Project *project = build->project;
+    Mirror *mirror = build->mirror = mirror_create(build->context, edit, error);
+    if (!mirror)
+        return false;
+    if (project->recorded_build_dir)
+        mirror_alias(mirror, project->recorded_build_dir, project->build_dir);
+    if (project->recorded_source_dir)
+        mirror_alias(mirror, project->recorded_source_dir, project->source_dir);
+    const Strings roots = project_roots(project);
+    mirror->left_out = *left_out;
+    if (!mirror_fill(mirror, &roots, project->build_dir, error))
+        return false;
+    vec_each (change, &project->edits) {
+        const char *path = path_join(arena, project->source_dir, change->path);
+        if (!mirror_replace(mirror, path, change->text))
+            return fail(error, "cannot write the copy of %s: %s", path, strerror(errno));
+    }
+    return true;
+}
+
+/* CMake names the place on one line, and says what is wrong there on the next. */
+static const char *generator_reason(Arena *arena, const Outcome *outcome)
+{
+    const Strings lines =
+        str_split(arena, str_format(arena, "%s%s", outcome->err, outcome->out), "\n");
+    vec_each (line, &lines) {
+        if (str_starts(*line, "CMake Error") && str_ends(*line, ":") && line < vec_last(&lines))
+            return str_format(arena, "%s %s", *line, str_trim(arena, line[1]));
+        if (strcasestr(*line, "error:") || strstr(*line, " is missing on your system"))
+            return *line;
+    }
+    return outcome_reason(arena, outcome);
+}
+
+bool build_regenerate(PlannedBuild *build, const Process *process)
+{
+    Arena *arena = build->context->arena;
+    Error error;
+    Outcome outcome;
+    context_progress(build->context, "generating the build files anew", 0, 1);
+    const bool has_run = build_run(build, arena, process, &outcome, &error);
+    if (has_run && outcome.status == 0)
+        return true;
+    const char *reason = has_run ? generator_reason(arena, &outcome) : error.text;
+    build->why_stale = str_format(arena, "they cannot be generated anew: %s",
+                                  mirror_reword(build->mirror, reason));
+    return false;
 }
 
 const Goal *build_pending_goal(const PlannedBuild *build, const char *path)
@@ -52,7 +107,8 @@ const Goal *build_goal_naming(const PlannedBuild *build, const char *name)
             strstr(goal->recipe.at, name))
             return goal;
     }
-    return NULL;
+    const Goal *preparation = build->plan->preparation;
+    return preparation && !map_has(&build->attempts, preparation->path) ? preparation : NULL;
 }
 
 bool build_run(PlannedBuild *build, Arena *arena, const Process *process, Outcome *outcome,

@@ -8,22 +8,35 @@
 #include "project/mirror.h"
 #include "project/plan.h"
 #include "project/project.h"
+#include "project/rules/rules.h"
 
 typedef struct {
     const Context *context;
     Project *project;
     Mirror *mirror;
     Plan *plan;
-    const char *failure; /* why the plan is incomplete, or NULL */
+    const char *failure;    /* why the plan is incomplete, or NULL */
+    const RuleGraph *rules; /* that the plan was made from, unless make was asked for it */
+
+    /* What has changed since the build files were generated, or NULL. The mirror has new ones... */
+    const char *changed_file;
+    const char *why_stale;      /* ...unless this says why not. Then the plan is empty. */
+    const char *update_command; /* that generates them anew in the user's folder */
+
     Map attempts; /* from the path of each goal that was asked for, to why it failed, or NULL */
 } PlannedBuild;
 
 /* PROJECT must be configured. NULL if there is no room to work in, or no build tool to ask. */
 PlannedBuild *build_plan(Project *project, Error *error);
 
+/* For a BuildSystem: sets the mirror, with the project's edits, and without the files LEFT_OUT. */
+bool build_mirror(PlannedBuild *build, MirrorEdit *edit, const Map *left_out, Error *error);
+/* For a BuildSystem: has PROCESS write the build files anew. If it fails, BUILD is stale. */
+bool build_regenerate(PlannedBuild *build, const Process *process);
+
 /* The goal that would provide the missing file at PATH, if it has not been tried yet; or NULL. */
 const Goal *build_pending_goal(const PlannedBuild *build, const char *path);
-/* The same for a file called NAME that is no target, but a by-product that some recipe names. */
+/* The same for a file called NAME that is no target, but a by-product that some recipe may make. */
 const Goal *build_goal_naming(const PlannedBuild *build, const char *name);
 /* Runs the recipes of GOALS. What they fail to make stays missing. */
 void build_generate(PlannedBuild *build, const Goals *goals);

@@ -12,17 +12,22 @@ struct BuildSystem {
     /* Fills in the folders and the arguments of the project whose top is DIR. */
     bool (*open)(Project *project, const char *dir, Error *error);
 
-    /* Sets the mirror and the plan of BUILD. False if the build tool cannot be run at all. */
+    /* Sets the mirror of BUILD, and fills in its plan. False if there is no plan to be had. */
     bool (*plan)(PlannedBuild *build, Error *error);
     /* The command that makes GOALS, whose names are relative to DIR in the mirror. */
     Process (*command)(const PlannedBuild *build, const char *dir, const Strings *goals);
 
-    /* As their namesakes in project.h, with paths from the top of the tree. */
+    /* As their namesakes in project.h, with paths from the top of the tree. May be NULL. */
     FixTarget (*target_of)(Project *project, const char *source);
     void (*place_fix)(Project *project, const char *user, const char *output, Fix *fix);
 };
 
-extern const BuildSystem automake_system;
+extern const BuildSystem automake_system, cmake_system, make_system, meson_system, ninja_system;
+
+/* For open(), once the build folder is set: takes the two folders that its files name. */
+bool project_set_folders(Project *project, const char *source, const char *build, Error *error);
+/* Whether the build folder is not the one that its files name. If so, ERROR says that. */
+bool project_has_moved(const Project *project, Error *error);
 
 /* Whether DIR holds a file called by one of the space-separated NAMES. */
 bool dir_has_file(Arena *arena, const char *dir, const char *names);

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -135,24 +136,35 @@ static char *read_text(Arena *arena, int fd, off_t size)
     return pread(fd, text, (size_t)size, 0) == size && strlen(text) == (size_t)size ? text : NULL;
 }
 
+static bool may_be_script(const char *path)
+{
+    return !str_among(path_extension(path), NOT_SCRIPTS) ||
+           str_among(path_base(path), "CMakeCache.txt CMakeLists.txt");
+}
+
+static const char *adapt(const Mirror *mirror, Arena *arena, const char *original, char *text)
+{
+    return mirror_redirect(mirror, arena,
+                           mirror->edit ? mirror->edit(arena, original, text) : text);
+}
+
 static bool copy_open_file(Mirror *mirror, const char *original, int fd, const struct stat *status,
                            Error *error)
 {
     Arena *arena = arena_create();
     const char *path = str_format(arena, "%s%s", mirror->prefix, original);
-    const bool may_be_script = !str_among(path_extension(original), NOT_SCRIPTS);
-    char *text = may_be_script || !mirror->may_link ? read_text(arena, fd, status->st_size) : NULL;
+    const bool is_script = may_be_script(original);
+    char *text = is_script || !mirror->may_link ? read_text(arena, fd, status->st_size) : NULL;
     const char *adapted = text;
     if (text)
         want_neighbours(mirror, arena, original, text);
-    if (text && may_be_script) {
-        adapted = mirror->edit ? mirror->edit(arena, original, text) : text;
-        adapted = mirror_redirect(mirror, arena, adapted);
+    if (text && is_script) {
+        adapted = adapt(mirror, arena, original, text);
         vec_push(mirror->context->arena, &mirror->scripts, original);
     }
     /* As the oldest of files, what was linked before is planned again. */
     struct stat like = *status;
-    if (file_kind(original) == FILE_LIBRARY || (may_be_script && !text && like.st_mode & S_IXUSR))
+    if (file_kind(original) == FILE_LIBRARY || (is_script && !text && like.st_mode & S_IXUSR))
         like.st_mtim = (struct timespec){.tv_sec = 1};
     const bool is_written = write_copy(path, adapted, fd, &like, error);
     arena_destroy(arena);
@@ -219,6 +231,13 @@ static WalkStep copy_dir(Copier *copier, const WalkEntry *entry)
     return WALK_SKIP_DIR;
 }
 
+static bool is_left_out(const Copier *copier, const char *path)
+{
+    return map_has(&copier->mirror->left_out, path) ||
+           (copier->build_dir && path_within(path, copier->build_dir) &&
+            str_among(path_extension(path), OBJECTS));
+}
+
 static WalkStep copy_entry(const WalkEntry *entry, void *data)
 {
     Copier *copier = data;
@@ -227,8 +246,7 @@ static WalkStep copy_entry(const WalkEntry *entry, void *data)
         step = copy_dir(copier, entry);
     else if (entry->kind == WALK_UNREADABLE)
         add_uncopied(copier->mirror, entry->path, strerror(entry->reason));
-    else if (copier->build_dir && path_within(entry->path, copier->build_dir) &&
-             str_among(path_extension(entry->name), OBJECTS))
+    else if (is_left_out(copier, entry->path))
         return WALK_ON;
     else if (entry->kind == WALK_SYMLINK)
         copier->has_failed = !copy_symlink(copier->mirror, entry->path, copier->error);
@@ -362,7 +380,8 @@ static bool copy_wanted(Mirror *mirror, Error *error)
 Mirror *mirror_create(const Context *context, MirrorEdit *edit, Error *error)
 {
     Arena *arena = context->arena;
-    const char *prefix = context_scratch(context, "tree", error);
+    static atomic_uint count; /* a patch is tried in a mirror of its own */
+    const char *prefix = context_scratch(context, str_format(arena, "tree%u", ++count), error);
     if (!prefix)
         return NULL;
     if (!str_eq(shell_quote(arena, prefix), prefix) || strpbrk(prefix, ":%=")) {
@@ -399,6 +418,26 @@ bool mirror_fill(Mirror *mirror, const Strings *roots, const char *build_dir, Er
            (mirror->roots.len == roots->len || redirect_again(mirror, error));
 }
 
+bool mirror_replace(Mirror *mirror, const char *original, const char *text)
+{
+    Arena *arena = mirror->context->arena;
+    const char *path = mirror_path(mirror, original);
+    Error ignored;
+    unlink(path); /* it may be a symlink to the user's file */
+    return file_write(
+        path,
+        may_be_script(original) ? adapt(mirror, arena, original, str_copy(arena, text)) : text,
+        &ignored);
+}
+
+void mirror_adapt(Mirror *mirror, const char *path)
+{
+    Error ignored; /* the tool that reads it next will say so */
+    const char *text = file_read_text(mirror->context->arena, path, &ignored);
+    if (text)
+        mirror_replace(mirror, mirror_original(mirror, path), text);
+}
+
 void mirror_restore(Mirror *mirror, const char *path)
 {
     const char *original = mirror_original(mirror, path);
@@ -422,6 +461,20 @@ static bool admit(Mirror *mirror, const char *path)
     if (open_dir(mirror, dir, &ignored) && path_is_file(original))
         copy_from_outside(mirror, original, &ignored);
     return mirror->redirections.len + mirror->roots.len > before;
+}
+
+bool mirror_make_room(Mirror *mirror, const char *path)
+{
+    Arena *arena = mirror->context->arena;
+    const char *moved = mirror_redirect(mirror, arena, path);
+    Error ignored; /* the tool that writes the file will say so */
+    if (!path_within(moved, mirror->prefix) && admit(mirror, path)) {
+        redirect_again(mirror, &ignored);
+        moved = mirror_redirect(mirror, arena, path);
+    }
+    const char *dir = path_dir(arena, moved);
+    return path_within(moved, mirror->prefix) &&
+           (path_is_dir(dir) || dir_make(arena, dir, &ignored));
 }
 
 bool mirror_admit(Mirror *mirror, const char *messages)

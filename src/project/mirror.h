@@ -29,6 +29,8 @@ typedef struct {
     VEC(Uncopied) uncopied;
     Redirections symlinks; /* the tree's own, with the mirror's paths */
 
+    Map left_out; /* files that are not to be copied; due before mirror_fill() */
+
     Redirections redirections;
     MirrorEdit *edit;
     Strings scripts; /* the copies in which paths are redirected */
@@ -44,6 +46,12 @@ void mirror_alias(Mirror *mirror, const char *name, const char *real);
 /* Copies ROOTS, but for the objects below BUILD_DIR. */
 bool mirror_fill(Mirror *mirror, const Strings *roots, const char *build_dir, Error *error);
 
+/* Gives the copy of ORIGINAL this TEXT, as if the user's file had it. False, with errno set. */
+bool mirror_replace(Mirror *mirror, const char *original, const char *text);
+/* Treats the file at PATH, which a tool has written in the mirror, as if it had been copied. */
+void mirror_adapt(Mirror *mirror, const char *path);
+/* Makes the folder in the mirror for a file that the build writes, wherever the user's would be. */
+bool mirror_make_room(Mirror *mirror, const char *path);
 /* Copies an object that was left out, if the user has one for PATH. */
 void mirror_restore(Mirror *mirror, const char *path);
 /*

@@ -33,7 +33,7 @@ typedef struct {
     const char *dir, *name; /* where to run the build tool, and what to ask it for */
     const char *path;
     Buffer recipe;
-    const char *reason; /* a line that names its prerequisites */
+    const char *reason; /* a line that names its prerequisites; may be "" */
     size_t step;
     bool is_recursive; /* it runs the build tool again, whose steps are in the plan too */
 } Goal;
@@ -42,12 +42,14 @@ typedef VEC(const Goal *) Goals;
 
 typedef struct {
     VEC(const Compile *) compiles;
-    VEC(const Link *) links; /* by step */
-    Map compile_of, link_of; /* by output */
-    Map goals;               /* by path: the targets that are made in some other way */
-    Map symlinks;            /* from each to the path that it points at */
-    Goals without_rule;      /* what a makefile needs and cannot make itself */
-    Map first_steps;         /* from each path that is made, to a size_t */
+    VEC(const Link *) links;        /* by step */
+    VEC(const Link *) device_links; /* nvcc -dlink; the output of each is a goal too */
+    Map compile_of, link_of;        /* by output */
+    Map goals;                      /* by path: the targets that are made in some other way */
+    Map symlinks;                   /* from each to the path that it points at */
+    Goals without_rule;             /* what a makefile needs and cannot make itself */
+    const Goal *preparation;        /* all that comes before the compiles, if that is known */
+    Map first_steps;                /* from each path that is made, to a size_t */
     size_t step_count;
 } Plan;
 

@@ -1,12 +1,17 @@
 #include "project/project.h"
 
+#include "base/file.h"
 #include "base/path.h"
+#include "base/shell.h"
 #include "project/build_system.h"
 
 #include <errno.h>
 
+#define GENERATOR_INPUTS "CMakeLists.txt meson.build"
+
 /* The first that knows a folder has it, so generators come before the tools that they write for. */
-static const BuildSystem *const systems[] = {&automake_system};
+static const BuildSystem *const systems[] = {&cmake_system, &meson_system, &automake_system,
+                                             &ninja_system, &make_system};
 
 bool dir_has_file(Arena *arena, const char *dir, const char *names)
 {
@@ -39,54 +44,134 @@ static const char *top_above(Arena *arena, const char *dir)
     return dir;
 }
 
+static bool explain_no_build_dir(Arena *arena, const char *named, const char *dir, Error *error)
+{
+    const char *source = shell_quote(arena, named);
+    const char *build = shell_quote(arena, path_normalize(arena, path_join(arena, named, "build")));
+    if (dir_has_file(arena, dir, "CMakeLists.txt"))
+        return fail(error,
+                    "%s is a CMake source folder; name its build folder, or make one with: "
+                    "cmake -S %s -B %s",
+                    named, source, build);
+    return fail(error,
+                "%s is a Meson source folder; name its build folder, or make one with: "
+                "meson setup %s %s",
+                named, build, source);
+}
+
 static bool explain_no_project(Arena *arena, const char *named, const char *dir, Error *error)
 {
-    const char *top =
-        dir_has_file(arena, dir, "Makefile.am Makefile") ? top_above(arena, dir) : NULL;
-    if (top)
+    const char *top = top_above(arena, dir);
+    if (top && dir_has_file(arena, dir, "Makefile.am Makefile cmake_install.cmake"))
         return fail(error, "%s is only part of a tree; name its top folder, %s", named, top);
     if (dir_has_file(arena, dir, "config.log config.status"))
         return fail(error,
                     "configure did not finish in %s; see its config.log, or name the source tree",
                     named);
-    if (dir_has_file(arena, dir, "CMakeLists.txt CMakeCache.txt"))
+    if (dir_has_file(arena, dir, GENERATOR_INPUTS))
+        return explain_no_build_dir(arena, named, dir, error);
+    if (dir_has_file(arena, dir, "configure configure.ac"))
         return fail(error,
-                    "%s is a CMake tree, and predict reads Automake trees; "
-                    "use `cuda-probe link` as its linker launcher",
+                    "%s has no Makefile yet, and no Makefile.am to read; run its configure first",
                     named);
     return fail(error,
-                "%s is no source or build tree: it has neither configure.ac with "
-                "Makefile.am, nor config.status with Makefile",
+                "%s is no source or build tree: it has no Makefile.am, Makefile, CMakeCache.txt or "
+                "build.ninja",
                 named);
 }
 
-static bool open_project(Project *project, const char *dir, Error *error)
+static Project *open_top(const Context *context, const char *dir, Error *error)
 {
-    Arena *arena = project->context->arena;
-    const char *real = path_real(arena, dir);
-    if (!real)
-        return fail(error, "%s: %s", dir, strerror(errno));
-    if (!path_is_dir(real))
-        return fail(error, "%s is not a folder; if it is a tarball, unpack it first", dir);
-    project->system = system_at(arena, real);
-    return project->system ? project->system->open(project, real, error)
-                           : explain_no_project(arena, dir, real, error);
+    Project *project = arena_new(context->arena, Project);
+    *project = (Project){.context = context, .system = system_at(context->arena, dir)};
+    return project->system && project->system->open(project, dir, error) ? project : NULL;
+}
+
+/* The build folders that CMake or Meson has made for DIR, one or two levels below it. */
+static Strings build_dirs_in(const Context *context, const char *dir)
+{
+    static const char *const patterns[] = {"*/CMakeCache.txt", "*/meson-private",
+                                           "*/*/CMakeCache.txt", "*/*/meson-private"};
+    Strings dirs = {0};
+    array_each (pattern, patterns) {
+        const Strings marks = file_glob_under(context->arena, dir, *pattern);
+        vec_each (mark, &marks) {
+            Error ignored;
+            const char *real = path_real(context->arena, path_dir(context->arena, *mark));
+            const Project *project = real ? open_top(context, real, &ignored) : NULL;
+            if (project && str_eq(project->source_dir, dir))
+                strings_add_once(context->arena, &dirs, real);
+        }
+    }
+    return dirs;
 }
 
 Project *project_open(const Context *context, const char *dir, Error *error)
 {
-    Project *project = arena_new(context->arena, Project);
-    project->context = context;
-    return open_project(project, dir, error) ? project : NULL;
+    Arena *arena = context->arena;
+    const char *real = path_real(arena, dir);
+    if (!real || !path_is_dir(real)) {
+        if (real)
+            error_set(error, "%s is not a folder; if it is a tarball, unpack it first", dir);
+        else
+            error_set(error, "%s: %s", dir, strerror(errno));
+        return NULL;
+    }
+    const BuildSystem *system = system_at(arena, real);
+    const bool may_be_source = !system || system == &make_system;
+    const Strings build_dirs = may_be_source && dir_has_file(arena, real, GENERATOR_INPUTS)
+                                   ? build_dirs_in(context, real)
+                                   : (Strings){0};
+    if (build_dirs.len == 1 || system)
+        return open_top(context, build_dirs.len == 1 ? build_dirs.at[0] : real, error);
+    if (build_dirs.len)
+        error_set(error, "%s has several build folders; name one of: %s", dir,
+                  shell_join(arena, &build_dirs));
+    else
+        explain_no_project(arena, dir, real, error);
+    return NULL;
 }
 
 Project *project_around(const Context *context, const char *dir)
 {
+    Arena *arena = context->arena;
+    const char *real = path_real(arena, dir);
+    const char *top = real ? top_above(arena, real) : NULL;
+    /* A hand-written makefile does not say whether another one runs it. */
+    while (top && !str_eq(top, "/") && system_at(arena, top) == &make_system &&
+           !dir_has_file(arena, top, "config.status") && system_at(arena, path_dir(arena, top)))
+        top = path_dir(arena, top);
     Error ignored;
-    const char *real = path_real(context->arena, dir);
-    const char *top = real ? top_above(context->arena, real) : NULL;
-    Project *project = top ? project_open(context, top, &ignored) : NULL;
+    Project *project = top ? open_top(context, top, &ignored) : NULL;
     return project && project->build_dir ? project : NULL;
+}
+
+bool project_set_folders(Project *project, const char *source, const char *build, Error *error)
+{
+    project->recorded_source_dir = source;
+    project->recorded_build_dir = build;
+    project->source_dir = path_real(project->context->arena, source);
+    if (project->source_dir)
+        return true;
+    const int reason = errno;
+    return !project_has_moved(project, error) &&
+           fail(error, "%s was configured from %s, which has been moved or removed: %s",
+                project->build_dir, source, strerror(reason));
+}
+
+bool project_has_moved(const Project *project, Error *error)
+{
+    const char *recorded = project->recorded_build_dir;
+    if (str_compare(path_real(project->context->arena, recorded), project->build_dir) == 0)
+        return false;
+    error_set(error, "%s was configured as %s, and has been moved or copied since",
+              project->build_dir, recorded);
+    return true;
+}
+
+bool project_uses_automake(const Project *project)
+{
+    return project->system == &automake_system;
 }
 
 Strings project_roots(const Project *project)
@@ -115,11 +200,14 @@ const char *project_build_file(const Project *project)
 
 FixTarget project_target_of(Project *project, const char *source)
 {
-    return project->system->target_of(project, project_relative(project, source));
+    return project->system->target_of
+               ? project->system->target_of(project, project_relative(project, source))
+               : (FixTarget){0};
 }
 
 void project_place_fix(Project *project, const char *user, const char *output, Fix *fix)
 {
-    project->system->place_fix(project, user ? project_relative(project, user) : NULL,
-                               output ? project_relative(project, output) : NULL, fix);
+    if (project->system->place_fix)
+        project->system->place_fix(project, user ? project_relative(project, user) : NULL,
+                                   output ? project_relative(project, output) : NULL, fix);
 }

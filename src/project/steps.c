@@ -2,6 +2,7 @@
 #include "project/plan.h"
 
 #include "base/path.h"
+#include "base/shell.h"
 
 /* These may have a compiler's command line for their arguments, and never run it. */
 #define NO_LAUNCHERS "echo printf test [ : true mv cp rm sed cat touch mkdir sort grep for case"
@@ -95,7 +96,8 @@ static void add_compiles(const RecipeStep *step)
 {
     vec_each (source, &step->line.sources) {
         const char *object = object_path(step, *source);
-        if (map_has(&step->plan->compile_of, object)) /* both branches of an "if" are printed */
+        /* Both branches of an "if" are printed, and a precompiled header is no object. */
+        if (map_has(&step->plan->compile_of, object) || name_matches(object, "*.gch *.pch"))
             continue;
         map_put(step->arena, &step->plan->compile_of, object, add_compile(step, *source));
         plan_add_output(step->arena, step->plan, object);
@@ -116,6 +118,21 @@ static void add_members(const RecipeStep *step, Link *archive)
     }
 }
 
+static Link *link_create(const RecipeStep *step, const char *output)
+{
+    const CommandLine *line = &step->line;
+    const size_t rest = step->words.len - line->driver_at;
+    Link *link = arena_new(step->arena, Link);
+    *link = (Link){.dir = step->dir,
+                   .output = output,
+                   .libtool = line->libtool ? absolute(step, line->libtool) : NULL,
+                   .launcher = {step->words.at, line->driver_at, line->driver_at},
+                   .command = {step->words.at + line->driver_at, rest, rest},
+                   .is_archiver = line->action == ACTION_ARCHIVE,
+                   .step = step->plan->step_count};
+    return link;
+}
+
 static void add_link(const RecipeStep *step, const char *output)
 {
     const CommandLine *line = &step->line;
@@ -126,15 +143,8 @@ static void add_link(const RecipeStep *step, const char *output)
             add_members(step, link);
         return;
     }
-    link = map_obtain(step->arena, &step->plan->link_of, output, Link);
-    const size_t rest = step->words.len - line->driver_at;
-    *link = (Link){.dir = step->dir,
-                   .output = output,
-                   .libtool = line->libtool ? absolute(step, line->libtool) : NULL,
-                   .launcher = {step->words.at, line->driver_at, line->driver_at},
-                   .command = {step->words.at + line->driver_at, rest, rest},
-                   .is_archiver = line->action == ACTION_ARCHIVE,
-                   .step = step->plan->step_count};
+    link = link_create(step, output);
+    map_put(step->arena, &step->plan->link_of, output, link);
     vec_each (source, &line->sources)
         if (line->tool != TOOL_ARCHIVER)
             vec_push(step->arena, &link->own_compiles, add_compile(step, *source));
@@ -150,6 +160,21 @@ static bool is_linked_file(const CommandLine *line, const char *output)
     return file_kind(output) == FILE_LIBRARY || !*path_extension(output);
 }
 
+/* The words of the command, with those of its response files in their place. */
+static RecipeCommand expanded_words(const RecipeStep *step)
+{
+    RecipeCommand words = {0};
+    for (size_t i = 0; i < step->line.words.len; i++) {
+        RecipeWord word = step->words.at[command_origin(&step->line, i)];
+        if (!str_eq(word.text, step->line.words.at[i])) {
+            const char *text = str_copy(step->arena, step->line.words.at[i]);
+            word = (RecipeWord){shell_quote(step->arena, text), text, false};
+        }
+        vec_push(step->arena, &words, word);
+    }
+    return words;
+}
+
 static void add_command(RecipeStep *step)
 {
     Arena *scratch = arena_create();
@@ -157,25 +182,58 @@ static void add_command(RecipeStep *step)
     vec_reserve(scratch, &argv, step->words.len);
     vec_each (word, &step->words)
         vec_push(scratch, &argv, word->text);
-    step->line = command_parse(scratch, &argv, NULL);
+    step->line = command_parse(scratch, &argv, step->dir);
+    if (step->line.response_files.len)
+        step->words = expanded_words(step);
     const Action action = step->line.action;
     const char *output = command_output(scratch, &step->line);
     if (action == ACTION_COMPILE)
         add_compiles(step);
+    else if (action == ACTION_DEVICE_LINK && output)
+        vec_push(step->arena, &step->plan->device_links, link_create(step, absolute(step, output)));
     else if ((action == ACTION_LINK || action == ACTION_ARCHIVE) && output &&
              is_linked_file(&step->line, output))
         add_link(step, absolute(step, output));
     arena_destroy(scratch);
 }
 
-static void add_symlink(const RecipeStep *step)
+static void add_symlink(const RecipeStep *step, const char *path, const char *target)
+{
+    if (str_eq(path, target))
+        return;
+    map_put(step->arena, &step->plan->symlinks, path, str_copy(step->arena, target));
+    plan_add_output(step->arena, step->plan, path);
+}
+
+/* ln -s TARGET NAME */
+static void add_named_symlink(const RecipeStep *step)
 {
     Arena *arena = step->arena;
     const RecipeWord *name = vec_last(&step->words), *target = name - 1;
     const char *path = absolute(step, name->text);
-    map_put(arena, &step->plan->symlinks, path,
-            path_normalize(arena, path_join(arena, path_dir(arena, path), target->text)));
-    plan_add_output(arena, step->plan, path);
+    add_symlink(step, path,
+                path_normalize(arena, path_join(arena, path_dir(arena, path), target->text)));
+}
+
+/* cmake -E VERB ARGUMENT... */
+static void add_cmake_command(RecipeStep *step)
+{
+    const RecipeWord *verb = &step->words.at[2];
+    if (str_eq(verb->text, "create_symlink"))
+        add_named_symlink(step);
+    else if (str_starts(verb->text, "cmake_symlink_")) /* the real file, then its other names */
+        for (const RecipeWord *name = verb + 2; name <= vec_last(&step->words); name++)
+            add_symlink(step, absolute(step, name->text), absolute(step, verb[1].text));
+    else if (str_among(verb->text, "env time __run_co_compile")) {
+        size_t start = 3;
+        for (size_t i = start; i < step->words.len; i++)
+            if (str_eq(step->words.at[i].text, "--"))
+                start = i + 1;
+        step->words.at += start;
+        step->words.cap = step->words.len -= start;
+        if (step->words.len)
+            add_command(step);
+    }
 }
 
 static bool is_compiled_or_linked(const Plan *plan, const char *path)
@@ -193,7 +251,10 @@ void plan_add_recipe_line(Arena *arena, Plan *plan, Goal *goal, const char *line
         if (str_eq(program, "cd") && words->len == 2)
             dir = absolute(&step, words->at[1].text);
         else if (str_eq(program, "ln") && words->len > 2)
-            add_symlink(&step);
+            add_named_symlink(&step);
+        else if (words->len > 4 && str_eq(path_base(program), "cmake") &&
+                 str_eq(words->at[1].text, "-E"))
+            add_cmake_command(&step);
         else if (words->len > 2 && !str_among(program, NO_LAUNCHERS))
             add_command(&step);
     }

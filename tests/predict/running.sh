@@ -29,7 +29,7 @@ test_stale_time_stamps_and_eager_recipes_write_nothing() {
     healthy static
     change tree/tools "\$a all-local:\n\t+date >\$(abs_srcdir)/ran\n\t+date >config.note"
     touch tree/tools/config.note
-    touch -d tomorrow tree/configure.ac tree/mpi/Makefile.am
+    touch -d tomorrow tree/mpi/Makefile.am
     listing tree >before
     probe predict --all tree
     expect_clean

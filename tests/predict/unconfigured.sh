@@ -187,7 +187,7 @@ test_what_is_no_tree_is_refused_with_the_cause() {
     run predict empty && expect_refusal 'no source or build tree'
     run predict absent && expect_refusal 'No such file'
     run predict failed && expect_refusal 'configure did not finish'
-    run predict cmake && expect_refusal 'CMake tree'
+    run predict cmake && expect_refusal 'cmake -S cmake -B cmake/build'
     run predict ompi.tar.gz && expect_refusal 'unpack it'
     run predict "$STAGED" && expect_refusal 'name its top folder'
 }

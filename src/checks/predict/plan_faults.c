@@ -137,7 +137,7 @@ static void check_without_rule(PlanCheck *self, const Goal *goal)
     Arena *arena = self->check->arena;
     Report *report = self->check->report;
     const size_t step = plan_step_of(self->build->plan, goal->path);
-    const char *defect = makefile_defect(self, goal->dir);
+    const char *defect = self->build->rules ? NULL : makefile_defect(self, goal->dir);
     if (defect) {
         if (map_add(arena, &self->reported, goal->dir))
             report_unchecked(report, shown(self, path_join(arena, goal->dir, "Makefile")),
@@ -151,11 +151,32 @@ static void check_without_rule(PlanCheck *self, const Goal *goal)
     }
 }
 
+static void report_stale_files(const Check *check, const PlannedBuild *build)
+{
+    Arena *arena = check->arena;
+    const char *changed =
+        build->changed_file ? project_relative(build->project, build->changed_file) : NULL;
+    const char *what =
+        changed ? str_format(arena, "the build files are stale, since %s has changed", changed)
+                : "the build files had to be copied";
+    if (build->why_stale) {
+        report_unchecked(check->report, "the build's plan",
+                         str_format(arena, "%s, and %s; run: %s", what, build->why_stale,
+                                    build->update_command));
+    } else if (changed) {
+        vec_push(arena, &check->report->facts,
+                 (Fact){"plan",
+                        str_format(arena, "%s; they were generated anew in a copy, as `%s` would",
+                                   what, build->update_command)});
+    }
+}
+
 void check_plan(const Check *check, PlannedBuild *build)
 {
     PlanCheck self = {check, build, .drivers = {.context = check->context}};
     Report *report = check->report;
     const size_t unchecked_before = report->unchecked.len;
+    report_stale_files(check, build);
     vec_each (part, &build->mirror->uncopied)
         report_unchecked(report, project_relative(build->project, part->path), part->why);
     if (build->failure)

@@ -8,6 +8,7 @@ bool predict(const Check *check, const PredictRequest *request, Error *error)
     Tree tree;
     if (!tree_open(check->context, request->dir, &request->configure_args, &tree, error))
         return false;
+    tree.project->edits = request->edits;
     const Prediction prediction = prediction_start(check, &tree);
     if (tree.build_dir)
         return predict_configured(&prediction, request->checks_all, error);

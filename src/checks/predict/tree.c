@@ -86,7 +86,11 @@ bool tree_open(const Context *context, const char *dir, const Strings *configure
         return false;
     *tree = (Tree){project, project->source_dir, project->build_dir, {0}};
     strings_append(arena, &tree->advice.configure_args, &project->configure_args);
-    strings_append(arena, &tree->advice.configure_args, configure_args);
+    vec_each (arg, configure_args) {
+        const bool is_option = project_uses_automake(project) ||
+                               name_matches(*arg, "--with* --enable-* --disable-* --prefix*");
+        vec_push(arena, is_option ? &tree->advice.configure_args : &project->build_args, *arg);
+    }
     tree->advice.project = identify_project(arena, project->source_dir);
     return read_platform_file(arena, tree, error);
 }

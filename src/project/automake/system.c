@@ -1,61 +1,41 @@
-/* Automake, and any other tree that an Autoconf script has configured for make. */
-#include "base/file.h"
-#include "base/path.h"
-#include "base/shell.h"
-#include "binary/lafile.h"
+/* An Automake tree, before or after configure. */
 #include "project/automake/fixes.h"
+#include "project/automake/refresh.h"
 #include "project/build_system.h"
+#include "project/make/autoconf.h"
 #include "project/make/dry_run.h"
-
-#include <errno.h>
-
-static bool is_configured(Arena *arena, const char *dir)
-{
-    return dir_has_file(arena, dir, "config.status") &&
-           dir_has_file(arena, dir, "Makefile GNUmakefile");
-}
 
 static bool is_top(Arena *arena, const char *dir)
 {
-    return is_configured(arena, dir) ||
-           (dir_has_file(arena, dir, "Makefile.am") &&
-            dir_has_file(arena, dir, "configure.ac configure.in configure"));
+    if (dir_has_file(arena, dir, "Makefile.am"))
+        return dir_has_file(arena, dir, "configure.ac configure.in configure");
+    Error ignored;
+    const char *source =
+        autoconf_has_run(arena, dir) ? autoconf_source_dir(arena, dir, &ignored) : NULL;
+    return source && dir_has_file(arena, source, "Makefile.am");
 }
 
 static bool open_tree(Project *project, const char *dir, Error *error)
 {
-    Arena *arena = project->context->arena;
     project->source_dir = dir;
-    if (!is_configured(arena, dir))
-        return true;
-    const char *path = path_join(arena, dir, "config.status");
-    const char *text = file_read_text(arena, path, error);
-    if (!text)
-        return fail(error, "%s: %s", path, error->text);
-    const char *srcdir = libtool_setting(arena, text, "srcdir");
-    project->build_dir = dir;
-    project->source_dir = path_real(arena, path_join(arena, dir, srcdir));
-    if (!project->source_dir)
-        return fail(error, "%s was configured from %s: %s", dir, srcdir, strerror(errno));
-    project->configure_args = shell_split(arena, libtool_setting(arena, text, "ac_cs_config"));
-    return true;
+    return !autoconf_has_run(project->context->arena, dir) || autoconf_open(project, dir, error);
 }
 
 static Strings make_options(const Project *project)
 {
     Arena *arena = project->context->arena;
-    /* Time stamps that a copy has upset must not start the autotools. */
-    Strings options = strings_of(arena, "ACLOCAL=:", "AUTOCONF=:", "AUTOHEADER=:", "AUTOMAKE=:");
-    /* Automake never uses the built-in rules, which take time to rule out. */
-    if (dir_has_file(arena, project->source_dir, "Makefile.am"))
-        vec_push(arena, &options, "-r");
+    Strings options = autoconf_make_options(arena);
+    vec_push(arena, &options, "-r"); /* the built-in rules are never used, and take time */
     return options;
 }
 
 static bool plan(PlannedBuild *build, Error *error)
 {
     const Strings options = make_options(build->project);
-    return make_dry_run(build, &options, error);
+    if (!make_mirror(build, error))
+        return false;
+    automake_refresh(build);
+    return build->why_stale || make_dry_run(build, &options, error);
 }
 
 static Process command(const PlannedBuild *build, const char *dir, const Strings *goals)

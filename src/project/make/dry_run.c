@@ -1,6 +1,5 @@
 #include "project/make/dry_run.h"
 
-#include "base/file.h"
 #include "base/path.h"
 #include "base/shell.h"
 #include "project/make/trace.h"
@@ -70,57 +69,44 @@ static const char *edit_makefile(Arena *arena, const char *path, char *text)
     return follow_plain_make(arena, text);
 }
 
-static const char *make_variable(Arena *arena, const char *makefile, const char *name)
+const char *make_variable(Arena *arena, const char *makefile, const char *name)
 {
-    const char *line = strstr(makefile, str_format(arena, "\n%s = ", name));
-    const char *value = line ? strchr(line, '=') + 2 : "";
-    return str_slice(arena, value, strcspn(value, "\n"));
+    for (const char *at = makefile; (at = strstr(at, name)); at++) {
+        const char *equals = at + strlen(name) + strspn(at + strlen(name), " \t:?");
+        if ((at == makefile || at[-1] == '\n') && *equals == '=')
+            return str_trim(arena, str_slice(arena, equals + 1, strcspn(equals + 1, "\n")));
+    }
+    return "";
 }
 
-/* Configure may have reached the tree through a symlink, and the tree may have moved since. */
-static void add_recorded_names(Mirror *mirror, const Project *project)
+bool make_mirror(PlannedBuild *build, Error *error)
 {
-    Arena *arena = mirror->context->arena;
-    Error ignored;
-    const char *makefile =
-        file_read_text(arena, path_join(arena, project->build_dir, "Makefile"), &ignored);
-    const char *source = make_variable(arena, makefile ? makefile : "", "abs_top_srcdir");
-    const char *build = make_variable(arena, makefile ? makefile : "", "abs_top_builddir");
-    if (*build == '/' && !str_eq(build, project->build_dir))
-        mirror_alias(mirror, build, project->build_dir);
-    if (*source == '/' && !str_eq(source, project->source_dir) && !strstr(source, "/.."))
-        mirror_alias(mirror, source, project->source_dir);
+    return build_mirror(build, edit_makefile, &(Map){0}, error);
 }
 
-static Process make_process(Arena *arena, const Strings *options, const char *dir)
+static Process make_process(const PlannedBuild *build, const Strings *options, const char *dir)
 {
+    Arena *arena = build->context->arena;
     const char *named = getenv("MAKE");
     const char *make = str_format(arena, "%s " KEEP_MAKEFILES, named && *named ? named : "make");
     Process process = {.argv = shell_split(arena, make),
                        .dir = dir,
                        .environment = strings_of(arena, "MAKEFLAGS", "MFLAGS", "GNUMAKEFLAGS",
-                                                 "MAKELEVEL", "MAKEFILES")};
+                                                 "MAKELEVEL", "MAKEFILES", "CCACHE_DISABLE=1")};
     /* -o is not passed down by itself. */
     const Strings settings = strings_of(
         arena, str_format(arena, "MAKE=%s", shell_join(arena, &process.argv)), "V=1", "-k");
     strings_append(arena, &process.argv, &settings);
-    strings_append(arena, &process.argv, options);
+    vec_each (option, options)
+        vec_push(arena, &process.argv, mirror_redirect(build->mirror, arena, *option));
     return process;
 }
 
 bool make_dry_run(PlannedBuild *build, const Strings *options, Error *error)
 {
     Arena *arena = build->context->arena;
-    const Project *project = build->project;
-    const Strings roots = project_roots(project);
-    build->mirror = mirror_create(build->context, edit_makefile, error);
-    if (!build->mirror)
-        return false;
-    add_recorded_names(build->mirror, project);
-    if (!mirror_fill(build->mirror, &roots, project->build_dir, error))
-        return false;
-    const char *top = mirror_path(build->mirror, project->build_dir);
-    Process process = make_process(arena, options, top);
+    const char *top = mirror_path(build->mirror, build->project->build_dir);
+    Process process = make_process(build, options, top);
     const Strings dry = strings_of(arena, "-n", "-w", "--trace", "--eval=" DEFAULT_RULE);
     strings_append(arena, &process.argv, &dry);
     Outcome outcome;
@@ -141,7 +127,7 @@ Process make_command(const PlannedBuild *build, const Strings *options, const ch
                      const Strings *goals)
 {
     Arena *arena = build->context->arena;
-    Process process = make_process(arena, options, dir);
+    Process process = make_process(build, options, dir);
     vec_push(arena, &process.argv, str_format(arena, "-j%u", build->context->jobs));
     strings_append(arena, &process.argv, goals);
     return process;

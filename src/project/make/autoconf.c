@@ -1,0 +1,65 @@
+#include "project/make/autoconf.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/shell.h"
+#include "binary/lafile.h"
+#include "project/build_system.h"
+#include "project/make/dry_run.h"
+
+#include <errno.h>
+
+bool autoconf_has_run(Arena *arena, const char *dir)
+{
+    return dir_has_file(arena, dir, "config.status") && dir_has_file(arena, dir, MAKEFILE_NAMES);
+}
+
+/* Configure may have reached the tree through a symlink, and the tree may have moved since. */
+static void read_recorded_names(Project *project)
+{
+    Arena *arena = project->context->arena;
+    Error ignored;
+    const char *makefile =
+        file_read_text(arena, path_join(arena, project->build_dir, "Makefile"), &ignored);
+    const char *source = make_variable(arena, makefile ? makefile : "", "abs_top_srcdir");
+    const char *build = make_variable(arena, makefile ? makefile : "", "abs_top_builddir");
+    project->recorded_build_dir = *build == '/' ? build : NULL;
+    project->recorded_source_dir = *source == '/' && !strstr(source, "/..") ? source : NULL;
+}
+
+static const char *status_setting(Arena *arena, const char *dir, const char *name, Error *error)
+{
+    const char *path = path_join(arena, dir, "config.status");
+    const char *text = file_read_text(arena, path, error);
+    if (!text)
+        error_set(error, "%s: %s", path, error->text);
+    return text ? libtool_setting(arena, text, name) : NULL;
+}
+
+const char *autoconf_source_dir(Arena *arena, const char *dir, Error *error)
+{
+    const char *srcdir = status_setting(arena, dir, "srcdir", error);
+    const char *source = srcdir ? path_real(arena, path_join(arena, dir, srcdir)) : NULL;
+    if (srcdir && !source)
+        error_set(error, "%s was configured from %s: %s", dir, srcdir, strerror(errno));
+    return source;
+}
+
+bool autoconf_open(Project *project, const char *dir, Error *error)
+{
+    Arena *arena = project->context->arena;
+    project->build_dir = dir;
+    project->source_dir = autoconf_source_dir(arena, dir, error);
+    const char *args =
+        project->source_dir ? status_setting(arena, dir, "ac_cs_config", error) : NULL;
+    if (!args)
+        return false;
+    project->configure_args = shell_split(arena, args);
+    read_recorded_names(project);
+    return true;
+}
+
+Strings autoconf_make_options(Arena *arena)
+{
+    return strings_of(arena, "ACLOCAL=:", "AUTOCONF=:", "AUTOHEADER=:", "AUTOMAKE=:");
+}

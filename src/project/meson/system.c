@@ -1,0 +1,77 @@
+/* A folder that `meson setup` has made. */
+#include "base/file.h"
+#include "base/path.h"
+#include "base/shell.h"
+#include "project/build_system.h"
+#include "project/ninja/manifest.h"
+#include "project/rules/planner.h"
+
+#include <jansson.h>
+
+static bool is_top(Arena *arena, const char *dir)
+{
+    return path_is_dir(path_join(arena, dir, "meson-private"));
+}
+
+static const char *command_for(const Project *project, const char *option)
+{
+    Arena *arena = project->context->arena;
+    return str_format(arena, "meson setup %s%s%s %s", option, *option ? " " : "",
+                      shell_quote(arena, project->build_dir),
+                      project->source_dir ? shell_quote(arena, project->source_dir)
+                                          : "SOURCE-FOLDER");
+}
+
+static bool open_folder(Project *project, const char *dir, Error *error)
+{
+    Arena *arena = project->context->arena;
+    const char *source, *build;
+    project->build_dir = dir;
+    json_t *info = json_load_file(path_join(arena, dir, "meson-info/meson-info.json"), 0, NULL);
+    const bool is_recorded =
+        json_unpack(info, "{s{ss,ss}}", "directories", "source", &source, "build", &build) == 0;
+    const bool is_open = is_recorded ? project_set_folders(project, str_copy(arena, source),
+                                                           str_copy(arena, build), error)
+                                     : fail(error, "Meson did not finish in %s", dir);
+    json_decref(info);
+    return is_open || fail(error, "%s; run: %s", error->text,
+                           command_for(project, is_recorded ? "--wipe" : ""));
+}
+
+/* Meson keeps some commands in pickles, where their paths cannot be redirected to the mirror. */
+static bool has_pickled_command(PlannedBuild *build, const RuleGraph *graph)
+{
+    const Rules rules = rules_in_order(build->context->arena, graph, &graph->goals);
+    vec_each (rule, &rules)
+        vec_each (line, &(*rule)->commands)
+            if (strstr(*line, " --unpickle "))
+                return true;
+    return false;
+}
+
+static bool plan(PlannedBuild *build, Error *error)
+{
+    Arena *arena = build->context->arena;
+    const Project *project = build->project;
+    const char *dir = project->build_dir;
+    if (project_has_moved(project, error))
+        return fail(error, "%s; run: %s", error->text, command_for(project, "--wipe"));
+    if (!dir_has_file(arena, dir, "meson-private/coredata.dat"))
+        return fail(error, "Meson did not finish in %s; see its meson-logs, and run: %s", dir,
+                    command_for(project, ""));
+    if (!dir_has_file(arena, dir, "build.ninja"))
+        return fail(error,
+                    "%s has no build.ninja, and only Meson's Ninja backend can be read; run: %s",
+                    dir, command_for(project, "--wipe --backend=ninja"));
+    const Generator generator = {ninja_read, .must_regenerate = has_pickled_command,
+                                 .update_command = command_for(project, "--reconfigure")};
+    return rules_plan(build, &generator, error);
+}
+
+const BuildSystem meson_system = {
+    .build_file = "meson.build",
+    .is_top = is_top,
+    .open = open_folder,
+    .plan = plan,
+    .command = rules_command,
+};
