@@ -3,6 +3,7 @@ libcudaprobe_la_SOURCES += \
     %D%/automake/fixes.c %D%/automake/fixes.h \
     %D%/automake/makefile.c %D%/automake/makefile.h \
     %D%/automake/refresh.c %D%/automake/refresh.h \
+    %D%/automake/targets.c %D%/automake/targets.h \
     %D%/automake/system.c \
     %D%/build.c %D%/build.h \
     %D%/build_file.c %D%/build_file.h \

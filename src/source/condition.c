@@ -19,8 +19,7 @@ static bool has_ending(const Token *word, const char *ending)
     return word->length >= length && !memcmp(word->text + word->length - length, ending, length);
 }
 
-/* FOO_CUDA_H guards a header against being read twice; HAVE_CUDA_H is a real condition. */
-static bool is_include_guard(const Token *word)
+bool names_include_guard(const Token *word)
 {
     static const char *const endings[] = {"_H", "_H_", "_H__", "_HPP", "_CUH", "_INCLUDED"};
     array_each (ending, endings)
@@ -29,7 +28,7 @@ static bool is_include_guard(const Token *word)
     return false;
 }
 
-static bool says_without(const Token *word)
+bool names_lack_of_cuda(const Token *word)
 {
     static const char *const negations[] = {"NO_CUDA", "WITHOUT_CUDA", "DISABLE_CUDA",
                                             "CUDA_DISABLE"};
@@ -62,9 +61,10 @@ Guard guard_of_condition(Lexer *lexer)
                  (token_is(&token, "0") && token_is(&next, "=")))
             is_negated = !is_negated;
         else if (guard == GUARD_OTHER && token.kind == TOKEN_WORD &&
-                 names_cuda(token.text, token.length) && !is_include_guard(&token))
-            guard = is_negated ^ says_without(&token) ^ compares_with_zero(*lexer) ? GUARD_NO_CUDA
-                                                                                   : GUARD_CUDA;
+                 names_cuda(token.text, token.length) && !names_include_guard(&token))
+            guard = is_negated ^ names_lack_of_cuda(&token) ^ compares_with_zero(*lexer)
+                        ? GUARD_NO_CUDA
+                        : GUARD_CUDA;
     }
     return has_zero_factor && !has_alternative ? GUARD_NEVER : guard;
 }

@@ -1,17 +1,30 @@
 /* Finds the names in one statement at file scope, without knowing which words are types. */
 #pragma once
 
-#include "source/outline.h"
+#include "source/body.h"
+
+/* A namespace, class or linkage block. NULL stands for the file itself. */
+typedef struct Block {
+    const struct Block *outer;
+    const char *name;       /* its own, or that of the nearest block around it that has one */
+    size_t statement_start; /* of the statement that it is part of */
+    enum { BLOCK_NAMESPACE, BLOCK_RECORD, BLOCK_ENUM } kind;
+    bool is_extern_c, is_anonymous_namespace;
+} Block;
 
 /* Its tokens, less everything between braces and in initializers. */
-typedef VEC(Token) Statement;
+typedef struct {
+    const Token *first, *end;
+    const Block *block;
+} Statement;
 
-/* Whether a "{" after these tokens opens the body of a function. */
+/* Whether a "{" after it opens the body of a function. */
 bool statement_opens_function(const Statement *statement);
-/* Whether it opens `extern "C"` or a namespace, whose contents are at file scope too. */
-bool statement_opens_scope(const Statement *statement);
+/* Whether a "{" after it opens a block. If so, BLOCK is filled in. */
+bool statement_opens_block(Draft *draft, const Statement *statement, Block *block);
 
-/* Adds the entities of a statement that ended in ";", or in the body of a function. The list of
- * them grows in SCRATCH. */
-void statement_outline(Arena *arena, Arena *scratch, const Statement *statement, bool has_body,
-                       Guard guard, Outline *outline);
+/*
+ * Adds the entities of a statement that ended in ";", or in the body of a function. Returns the
+ * last function among them as Use.carrier has it, or 0.
+ */
+unsigned statement_outline(Draft *draft, const Statement *statement, bool has_body);

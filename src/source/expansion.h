@@ -1,7 +1,13 @@
-/* The definitions that a macro call at file scope spells out, such as OBJ_CLASS_INSTANCE(x). */
+/* Expands macros as the preprocessor would, for the names that no file spells out. */
 #pragma once
 
-#include "source/outline.h"
+#include "source/view.h"
 
-/* Expands MACRO once with the arguments of CALL, and adds what that defines to OUTLINE. */
-void expansion_outline(Arena *arena, const Entity *macro, const Entity *call, Outline *outline);
+/* Adds to the outline of VIEW's unit what its macro statements define and declare. */
+void expand_statements(View *view);
+
+/* The words that the macro call at USE pastes together, such as x_class for OBJ_NEW(x). */
+Strings expand_pastes(Arena *arena, View *view, const Use *use);
+
+/* Whether all that is given to MACRO is compiled as it stands: not dropped, pasted or quoted. */
+bool macro_passes_arguments(const Entity *macro);

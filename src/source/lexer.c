@@ -1,6 +1,6 @@
 #include "source/lexer.h"
 
-#include <limits.h>
+#include <stdint.h>
 
 Lexer lexer_of_file(const char *text)
 {
@@ -12,6 +12,11 @@ Lexer lexer_of_directive(const Token *directive)
     return (Lexer){directive->text, directive->text + directive->length, directive->line, true};
 }
 
+Lexer lexer_of_span(const Token *span)
+{
+    return (Lexer){span->text, span->text + span->length, span->line, false};
+}
+
 static bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
@@ -19,7 +24,9 @@ static bool is_digit(char c)
 
 static bool is_word_character(char c)
 {
-    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || is_digit(c) || (c & 0x80);
+    /* One bit for each byte: digits and "$"; letters and "_"; and all of UTF-8's own. */
+    static const uint64_t bits[] = {0x03ff001000000000, 0x07fffffe87fffffe, UINT64_MAX, UINT64_MAX};
+    return bits[(unsigned char)c / 64] >> ((unsigned char)c % 64) & 1;
 }
 
 /* Moves on to END, or to the end of the text if END is null. */
@@ -50,14 +57,14 @@ static bool skip_comment(Lexer *lexer)
     return true;
 }
 
-static void skip_blanks(Lexer *lexer)
+static inline void skip_blanks(Lexer *lexer)
 {
     while (lexer->at < lexer->end) {
         const char c = *lexer->at;
         if ((c > 0 && c <= ' ') || c == '\\') {
             lexer->line += c == '\n';
             lexer->at++;
-        } else if (!skip_comment(lexer)) {
+        } else if (c != '/' || !skip_comment(lexer)) {
             return;
         }
     }
@@ -95,8 +102,10 @@ static void skip_directive(Lexer *lexer)
 static TokenKind skip_word(Lexer *lexer)
 {
     const char *start = lexer->at, *at = start;
-    while (is_word_character(*at) || (*at == '\'' && is_digit(*start) && is_word_character(at[1])))
-        at++;
+    do {
+        while (is_word_character(*++at)) {
+        }
+    } while (*at == '\'' && is_digit(*start) && is_word_character(at[1]));
     lexer->at = at;
     if (*at == '"' && *start == 'R' && at == start + 1) {
         skip_raw_literal(lexer);
@@ -105,25 +114,15 @@ static TokenKind skip_word(Lexer *lexer)
     return is_digit(*start) ? TOKEN_NUMBER : TOKEN_WORD;
 }
 
-void lexer_skim(Lexer *lexer)
+char lexer_peek(Lexer *lexer)
 {
-    static const bool stops[UCHAR_MAX + 1] = {
-        [0] = true,    ['{'] = true, ['}'] = true, ['#'] = true, ['/'] = true, ['"'] = true,
-        ['\''] = true, ['u'] = true, ['v'] = true, ['c'] = true, ['p'] = true};
-    const char *const start = lexer->at, *at = start;
-    for (;; at++) {
-        while (!stops[(unsigned char)*at])
-            at++;
-        /* A letter is tried as the second of a word, which is rarer than the first. */
-        if (!is_word_character(*at) ||
-            (at - start > 1 && may_be_cuda_api(at - 1) && !is_word_character(at[-2])) ||
-            at - start == 1)
-            break;
-    }
-    while (at > start &&
-           (is_word_character(at[-1]) || at[-1] == '.' || at[-1] == '>' || at[-1] == '-'))
-        at--;
-    advance_to(lexer, at);
+    skip_blanks(lexer);
+    return lexer->at < lexer->end ? *lexer->at : '\0';
+}
+
+static bool is_double_mark(const char *at)
+{
+    return at[0] == '-' ? at[1] == '>' : (at[0] == '#' || at[0] == ':') && at[1] == at[0];
 }
 
 Token lexer_next(Lexer *lexer)
@@ -143,8 +142,42 @@ Token lexer_next(Lexer *lexer)
         skip_directive(lexer);
     } else {
         token.kind = TOKEN_MARK;
-        lexer->at += (c == '-' && lexer->at[1] == '>') || (c == '#' && lexer->at[1] == '#') ? 2 : 1;
+        lexer->at += is_double_mark(lexer->at) ? 2 : 1;
     }
-    token.length = (size_t)(lexer->at - token.text);
+    token.length = (unsigned)(lexer->at - token.text);
     return token;
+}
+
+bool token_among(const Token *token, const char *list)
+{
+    for (const char *at = list; token->length && (at = strchr(at, *token->text)); at++)
+        if ((at == list || at[-1] == ' ') && strncmp(at, token->text, token->length) == 0 &&
+            (!at[token->length] || at[token->length] == ' '))
+            return true;
+    return false;
+}
+
+bool token_is_upper_case(const Token *token)
+{
+    for (unsigned i = 0; i < token->length; i++)
+        if (token->text[i] >= 'a' && token->text[i] <= 'z')
+            return false;
+    return true;
+}
+
+Token token_span(const Token *first, const Token *last)
+{
+    return (Token){first->text, (unsigned)(last->text + last->length - first->text), first->line,
+                   TOKEN_DIRECTIVE};
+}
+
+const Token *token_after_group(const Token *open, const Token *end)
+{
+    size_t depth = 0;
+    do {
+        const char mark = token_mark(open);
+        depth += mark == '(' || mark == '[';
+        depth -= mark == ')' || mark == ']';
+    } while (++open < end && depth);
+    return open;
 }

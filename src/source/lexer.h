@@ -8,16 +8,18 @@ typedef enum {
     TOKEN_WORD,
     TOKEN_NUMBER,
     TOKEN_STRING,    /* with its quotes */
-    TOKEN_MARK,      /* one character of punctuation, or "->" or "##" */
+    TOKEN_MARK,      /* one character of punctuation, or "->", "::" or "##" */
     TOKEN_DIRECTIVE, /* all that follows the "#", continuation lines included */
 } TokenKind;
 
 typedef struct {
     const char *text;
-    size_t length;
+    unsigned length;
     unsigned line;
     TokenKind kind;
 } Token;
+
+typedef VEC(Token) Tokens;
 
 typedef struct {
     const char *at, *end;
@@ -28,20 +30,12 @@ typedef struct {
 /* TEXT must end in NUL. */
 Lexer lexer_of_file(const char *text);
 Lexer lexer_of_directive(const Token *directive);
+/* For a stretch of a file, which may hold directives. */
+Lexer lexer_of_span(const Token *span);
 Token lexer_next(Lexer *lexer);
 
-/*
- * Passes quickly over code, up to the next brace, directive, comment or literal, or the next word
- * that could be a CUDA library's.
- */
-void lexer_skim(Lexer *lexer);
-
-/* A first look only: cuInit, cudaMalloc, cublasSgemm, nvmlInit, ncclSend, nppiAdd. */
-static inline bool may_be_cuda_api(const char *word)
-{
-    return (word[0] == 'c' && word[1] == 'u') ||
-           (word[0] == 'n' && (word[1] == 'v' || word[1] == 'c' || word[1] == 'p'));
-}
+/* The first character of the next token; NUL at the end. */
+char lexer_peek(Lexer *lexer);
 
 static inline bool token_is(const Token *token, const char *text)
 {
@@ -52,3 +46,18 @@ static inline char *token_text(Arena *arena, const Token *token)
 {
     return str_slice(arena, token->text, token->length);
 }
+
+/* The character of a token that is one character of punctuation; else NUL. */
+static inline char token_mark(const Token *token)
+{
+    return token->kind == TOKEN_MARK && token->length == 1 ? *token->text : '\0';
+}
+
+/* Whether it is one of the space-separated words of LIST. */
+bool token_among(const Token *token, const char *list);
+/* Whether it has no small letter, as is the custom for macros. */
+bool token_is_upper_case(const Token *token);
+/* The text from FIRST to LAST, both included. */
+Token token_span(const Token *first, const Token *last);
+/* The token after the parentheses or brackets that open at OPEN; END if they never close. */
+const Token *token_after_group(const Token *open, const Token *end);

@@ -1,9 +1,16 @@
 libcudaprobe_la_SOURCES += \
+    %D%/body.c %D%/body.h \
     %D%/condition.c %D%/condition.h \
     %D%/declaration.c %D%/declaration.h \
     %D%/expansion.c %D%/expansion.h \
+    %D%/expression.c %D%/expression.h \
+    %D%/fortran.c %D%/fortran.h \
+    %D%/includes.c %D%/includes.h \
     %D%/lexer.c %D%/lexer.h \
+    %D%/lookup.c %D%/lookup.h \
     %D%/macros.c %D%/macros.h \
     %D%/outline.c %D%/outline.h \
     %D%/sources.c %D%/sources.h \
-    %D%/users.c %D%/users.h
+    %D%/symbols.c %D%/symbols.h \
+    %D%/users.c %D%/users.h \
+    %D%/view.c %D%/view.h

@@ -1,5 +1,7 @@
 #include "source/macros.h"
 
+#include "source/expansion.h"
+
 #define PASTE "##"
 
 static void add_tokens(Arena *arena, const Token *spelling, Strings *words)
@@ -46,54 +48,86 @@ static Strings reach(Sources *sources, const Strings *words)
     return list;
 }
 
-bool macro_pastes(Sources *sources, const char *name)
+static bool pastes_within(Sources *sources, Identifier *macro, unsigned depth)
 {
-    const Strings start = strings_of(sources->arena, name), words = reach(sources, &start);
-    return strings_contain(&words, PASTE);
+    enum { DEEPEST_MACRO = 64 };
+    if (macro->pastes || depth == DEEPEST_MACRO)
+        return macro->pastes == PASTES_YES;
+    macro->pastes = PASTES_NO; /* for a macro that leads back to itself */
+    const Strings *words = words_of_macro(sources, macro->name);
+    vec_each (word, words) {
+        Identifier *inner = map_get(&sources->identifiers, *word);
+        if (str_eq(*word, PASTE) ||
+            (inner && inner->is_macro && pastes_within(sources, inner, depth + 1))) {
+            macro->pastes = PASTES_YES;
+            break;
+        }
+    }
+    return macro->pastes == PASTES_YES;
 }
 
-/* A definition is a seed too if a macro renames it, as bundled libraries have theirs renamed. */
-static const Strings *seed_words(Sources *sources, const Source *source)
+bool macro_pastes(Sources *sources, Identifier *macro)
 {
-    Strings *words = map_get(&sources->seed_words, source->path);
+    return pastes_within(sources, macro, 0);
+}
+
+bool macro_keeps_arguments(const Identifier *macro)
+{
+    for (const Meaning *meaning = macro->meanings; meaning; meaning = meaning->next)
+        if (meaning->entity->kind == ENTITY_MACRO && !macro_passes_arguments(meaning->entity))
+            return false;
+    return true;
+}
+
+/*
+ * What SOURCE's unexpanded names could be made of. A definition counts if a macro renames it, as
+ * bundled libraries have theirs renamed.
+ */
+static const Map *statement_words(Sources *sources, const Source *source)
+{
+    Map *words = map_get(&sources->statement_words, source->path);
     if (words)
         return words;
-    Strings seeds = {0};
+    Strings start = {0};
+    vec_each (statement, &source->outline.macro_statements)
+        if (source->has_unsure_paste)
+            add_tokens(sources->arena, &statement->text, &start);
     vec_each (entity, &source->outline.entities)
-        if (entity->kind == ENTITY_SEED || (entity->kind == ENTITY_DEFINITION &&
-                                            sources_find(sources, entity->name, ENTITY_MACRO)))
-            vec_push(sources->arena, &seeds, entity->name);
-    words = map_obtain(sources->arena, &sources->seed_words, source->path, Strings);
-    *words = reach(sources, &seeds);
+        if (entity->kind == ENTITY_DEFINITION && entity->identifier->is_macro)
+            vec_push(sources->arena, &start, entity->name);
+    words = map_obtain(sources->arena, &sources->statement_words, source->path, Map);
+    const Strings reached = reach(sources, &start);
+    vec_each (word, &reached)
+        map_add(sources->arena, words, *word);
     return words;
 }
 
-typedef struct {
-    bool whole, start, end, paste;
-} Pieces;
-
-static void look_for_pieces(const char *word, const char *name, Pieces *pieces)
+static bool is_piece(const Map *words, const Strings *flags, const char *piece, size_t length)
 {
-    pieces->whole |= str_eq(word, name);
-    pieces->paste |= str_eq(word, PASTE);
-    pieces->start |= *word && str_starts(name, word);
-    pieces->end |= *word && str_ends(name, word);
+    for (size_t i = 0; flags && i < flags->len; i++) {
+        const char *sign = str_starts(flags->at[i], "-D") ? strchr(flags->at[i], '=') : NULL;
+        if (sign && strlen(sign + 1) == length && !memcmp(sign + 1, piece, length))
+            return true;
+    }
+    return map_find(words, piece, length) != NULL;
 }
 
 bool source_could_make(Sources *sources, const Source *source, const Strings *flags,
                        const char *name)
 {
-    Pieces pieces = {0};
-    const Strings *words = seed_words(sources, source);
-    vec_each (word, words)
-        look_for_pieces(*word, name, &pieces);
-    for (size_t i = 0; flags && i < flags->len; i++)
-        if (str_starts(flags->at[i], "-D") && strchr(flags->at[i], '='))
-            look_for_pieces(strchr(flags->at[i], '=') + 1, name, &pieces);
-    return pieces.whole || (pieces.paste && pieces.start && pieces.end);
+    enum { LONGEST_NAME = 256 };
+    const Map *words = statement_words(sources, source);
+    const size_t length = strlen(name);
+    if (!words->entries.len || !map_has(words, PASTE) || length >= LONGEST_NAME)
+        return words->entries.len && is_piece(words, flags, name, length);
+    bool is_made[LONGEST_NAME] = {true}; /* whether pieces make up that much of the name */
+    for (size_t start = 0; start < length; start++)
+        for (size_t end = start + 1; is_made[start] && end <= length; end++)
+            is_made[end] = is_made[end] || is_piece(words, flags, name + start, end - start);
+    return is_made[length];
 }
 
-bool is_marked_with(Sources *sources, const char *name, const char *visibility)
+bool is_marked_with(Sources *sources, const char *name, const char *mark)
 {
     Strings marks = {0};
     meaning_each (meaning, sources, name)
@@ -101,5 +135,5 @@ bool is_marked_with(Sources *sources, const char *name, const char *visibility)
             meaning->entity->kind == ENTITY_DECLARATION)
             add_tokens(sources->arena, &meaning->entity->spelling, &marks);
     const Strings words = reach(sources, &marks);
-    return strings_contain(&words, visibility);
+    return strings_contain(&words, mark);
 }

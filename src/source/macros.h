@@ -1,20 +1,22 @@
 /*
- * What the tree's macros could come to. Nothing is expanded: a macro stands for all the words that
- * any of its definitions lead to, which is enough to rule a name in or out.
+ * What the tree's macros could come to, where they cannot be expanded: a macro stands for all the
+ * words that any of its definitions lead to, which is enough to rule a name in or out.
  */
 #pragma once
 
 #include "source/sources.h"
 
-/* Whether the macro NAME glues words together, itself or through other macros. */
-bool macro_pastes(Sources *sources, const char *name);
+/* Whether MACRO glues words together, itself or through other macros. */
+bool macro_pastes(Sources *sources, Identifier *macro);
+/* Whether every definition of MACRO has its arguments compiled as they stand. */
+bool macro_keeps_arguments(const Identifier *macro);
 
 /*
- * Whether the macros at SOURCE's file scope could define NAME without its being spelled out there,
- * given FLAGS (which may be NULL) on the compiler's command line.
+ * Whether the macros at SOURCE's file scope could define NAME though its outline does not, given
+ * the -D options among FLAGS (which may be NULL).
  */
 bool source_could_make(Sources *sources, const Source *source, const Strings *flags,
                        const char *name);
 
-/* Whether a declaration or definition of NAME is marked with this VISIBILITY, quotes included. */
-bool is_marked_with(Sources *sources, const char *name, const char *visibility);
+/* Whether a declaration or definition of NAME has the word or string MARK, perhaps by a macro. */
+bool is_marked_with(Sources *sources, const char *name, const char *mark);

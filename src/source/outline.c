@@ -4,236 +4,349 @@
 
 /* Where in the grammar the reader is. Each branch of a conditional starts from the same place. */
 typedef struct {
+    const Block *block;
+    size_t statement_start, statement_end; /* in the reader's tokens */
     size_t braces, parentheses;
-    size_t statement_length;
     bool in_function, in_initializer;
-    const char *carrier;
-} Place;
+    /* Conditionals have opened or closed braces, so only the layout tells where the body ends. */
+    bool is_count_unsure;
+    size_t indentation; /* of the function's first line */
+    Body body;
+} Position;
 
 typedef struct {
-    Guard outer, own; /* of the code around it, and of the present branch's own condition */
-    Place start;
+    Branch *outer;
+    Guard own; /* of the present branch's own condition */
+    Position start;
+    bool is_include_guard;
 } Conditional;
 
 typedef struct {
-    Arena *arena;
-    Arena *scratch; /* where lists grow; only their final size is kept */
-    UseFilter filter;
-    Outline outline;
+    Draft draft;
+    const char *text;
+    Lexer lexer;
     VEC(Conditional) conditionals;
-    Guard guard;
-    VEC(bool) scopes; /* namespaces and linkage blocks: whether each is extern "C" */
-    Place place;
-    Statement statement;
-} Reader;
+    Position at;
+    Tokens tokens;
+    unsigned old_style_function; /* one whose parameters may be being declared, as in K&R C */
+} OutlineReader;
 
-static bool is_followed_by_arguments(Lexer ahead)
+static Statement present_statement(const OutlineReader *reader)
 {
-    const Token next = lexer_next(&ahead);
-    return token_is(&next, "(") || str_starts(next.text, "<<<");
+    return (Statement){reader->tokens.at + reader->at.statement_start,
+                       reader->tokens.at + reader->tokens.len, reader->at.block};
 }
 
-static bool wants_all_uses(const Reader *reader)
-{
-    return reader->filter == KEEP_ALL_USES || reader->guard >= GUARD_CUDA;
-}
-
-static void note_use(Reader *reader, const Token *word, const Token *previous, const Lexer *lexer,
-                     const char *carrier)
-{
-    const bool is_wanted = wants_all_uses(reader);
-    if ((!is_wanted && !may_be_cuda_api(word->text)) || token_is(previous, ".") ||
-        token_is(previous, "->"))
-        return;
-    const bool is_call = is_followed_by_arguments(*lexer);
-    if (is_wanted || is_call)
-        vec_push(
-            reader->scratch, &reader->outline.uses,
-            (Use){token_text(reader->arena, word), carrier, word->line, reader->guard, is_call});
-}
-
-static void read_macro(Reader *reader, Lexer *lexer)
+static void read_macro(OutlineReader *reader, Lexer *lexer)
 {
     const Token name = lexer_next(lexer);
     if (name.kind != TOKEN_WORD)
         return;
-    const Token rest = {lexer->at, (size_t)(lexer->end - lexer->at), lexer->line, TOKEN_DIRECTIVE};
-    const Entity macro = {token_text(reader->arena, &name),
-                          rest,
-                          name.line,
-                          ENTITY_MACRO,
-                          reader->guard,
-                          *lexer->at == '(',
-                          false};
-    vec_push(reader->scratch, &reader->outline.entities, macro);
-    for (Token previous = name, token; (token = lexer_next(lexer)).kind != TOKEN_END;
-         previous = token)
-        if (token.kind == TOKEN_WORD)
-            note_use(reader, &token, &previous, lexer, macro.name);
+    const Token rest = {lexer->at, (unsigned)(lexer->end - lexer->at), lexer->line,
+                        TOKEN_DIRECTIVE};
+    bool in_parameters = *lexer->at == '(';
+    draft_add(&reader->draft, &name, ENTITY_MACRO, rest)->is_function = in_parameters;
+    Body body = body_open(&reader->draft, (unsigned)reader->draft.outline.entities.len);
+    for (Token token; (token = lexer_next(lexer)).kind != TOKEN_END;) {
+        if (!in_parameters)
+            body_read(&body, &token, lexer);
+        else if (token.kind == TOKEN_WORD)
+            body_add_parameter(&body, &token);
+        else
+            in_parameters = token_mark(&token) != ')';
+    }
+    body_close(&body);
 }
 
-static void read_include(Reader *reader, Lexer *lexer)
+static void read_include(Draft *draft, Lexer *lexer)
 {
     const Token open = lexer_next(lexer);
-    if (*open.text == '"' || *open.text == '<')
-        vec_push(reader->scratch, &reader->outline.includes,
-                 (Include){str_slice(reader->arena, open.text + 1, strcspn(open.text + 1, "\">\n")),
-                           reader->guard});
+    Include include = {.branch = draft->branch, .form = INCLUDE_COMPUTED};
+    if (open.kind == TOKEN_WORD) {
+        include.path = draft_name(draft, &open);
+    } else if (open.length && (*open.text == '"' || *open.text == '<')) {
+        include.path = str_slice(draft->arena, open.text + 1, strcspn(open.text + 1, "\">\n"));
+        include.form = *open.text == '"' ? INCLUDE_QUOTED : INCLUDE_ANGLED;
+    }
+    if (include.path)
+        vec_push(draft->scratch, &draft->outline.includes, include);
 }
 
-/* `#pragma weak NAME = OTHER` defines NAME. */
-static void read_pragma(Reader *reader, Lexer *lexer)
+/* `#pragma weak NAME = OTHER` defines NAME. Without OTHER, it lets NAME stay undefined. */
+static void read_pragma(Draft *draft, Lexer *lexer)
 {
-    const Token keyword = lexer_next(lexer), name = lexer_next(lexer), sign = lexer_next(lexer);
-    if (token_is(&keyword, "weak") && token_is(&sign, "="))
-        vec_push(reader->scratch, &reader->outline.entities,
-                 (Entity){token_text(reader->arena, &name), keyword, name.line, ENTITY_DEFINITION,
-                          guard_within(reader->guard, GUARD_OTHER), true, false});
+    const Token keyword = lexer_next(lexer), name = lexer_next(lexer);
+    if (token_is(&keyword, "weak") && name.kind == TOKEN_WORD)
+        draft_add(draft, &name, lexer_peek(lexer) == '=' ? ENTITY_DEFINITION : ENTITY_DECLARATION,
+                  keyword)
+            ->is_function = true;
 }
 
-static void open_conditional(Reader *reader, Guard own)
+/* `#ifndef NAME` and `#define NAME`, at the top of a file or of a name that says so. */
+static bool opens_include_guard(const OutlineReader *reader, Lexer condition)
 {
-    reader->place.statement_length = reader->statement.len;
-    vec_push(reader->scratch, &reader->conditionals,
-             (Conditional){reader->guard, own, reader->place});
-    reader->guard = guard_within(reader->guard, own);
+    Token name = lexer_next(&condition);
+    while (token_among(&name, "! defined ("))
+        name = lexer_next(&condition);
+    Lexer ahead = reader->lexer;
+    const Token next = lexer_next(&ahead);
+    Lexer definition = lexer_of_directive(&next);
+    const Token keyword = lexer_next(&definition), defined = lexer_next(&definition);
+    return next.kind == TOKEN_DIRECTIVE && token_is(&keyword, "define") &&
+           defined.length == name.length && !memcmp(defined.text, name.text, name.length) &&
+           (names_include_guard(&name) ||
+            (!reader->draft.outline.entities.len && !lexer_peek(&definition)));
 }
 
-static void switch_branch(Reader *reader, Lexer *condition)
+static void enter_branch(OutlineReader *reader, const Token *directive, Branch *earlier, Guard own)
 {
     Conditional *conditional = vec_last(&reader->conditionals);
-    conditional->own = condition ? guard_of_condition(condition) : guard_negated(conditional->own);
-    reader->guard = guard_within(conditional->outer, conditional->own);
-    reader->place = conditional->start;
-    if (reader->statement.len > reader->place.statement_length)
-        reader->statement.len = reader->place.statement_length;
+    conditional->own = own;
+    reader->draft.branch = arena_new(reader->draft.arena, Branch);
+    *reader->draft.branch = (Branch){conditional->outer, earlier, *directive,
+                                     .guard = guard_within(branch_guard(conditional->outer), own)};
 }
 
-static void read_directive(Reader *reader, const Token *directive)
+static void open_conditional(OutlineReader *reader, const Token *directive, Lexer *condition,
+                             bool is_negated)
+{
+    reader->at.statement_end = reader->tokens.len;
+    const bool is_include_guard =
+        !reader->conditionals.len && opens_include_guard(reader, *condition);
+    vec_push(reader->draft.scratch, &reader->conditionals,
+             (Conditional){reader->draft.branch, GUARD_NONE, reader->at, is_include_guard});
+    const Guard own = guard_of_condition(condition);
+    if (!is_include_guard)
+        enter_branch(reader, directive, NULL, is_negated ? guard_negated(own) : own);
+}
+
+static void switch_branch(OutlineReader *reader, const Token *directive, Lexer *condition)
+{
+    const Conditional *conditional = vec_last(&reader->conditionals);
+    const Statement statement = present_statement(reader);
+    /* Each branch may have its own head for the one body that follows. */
+    if (reader->tokens.len > conditional->start.statement_end && !reader->at.parentheses &&
+        token_mark(vec_last(&reader->tokens)) == ')' && statement_opens_function(&statement))
+        statement_outline(&reader->draft, &statement,
+                          statement.first->line < directive->line &&
+                              !token_is_upper_case(statement.first));
+    if (reader->at.in_function && !conditional->start.in_function)
+        body_close(&reader->at.body);
+    enter_branch(reader, directive, conditional->is_include_guard ? NULL : reader->draft.branch,
+                 condition ? guard_of_condition(condition) : guard_negated(conditional->own));
+    reader->at = conditional->start;
+    if (reader->tokens.len > reader->at.statement_end)
+        reader->tokens.len = reader->at.statement_end;
+    if (reader->at.statement_start > reader->tokens.len)
+        reader->at.statement_start = reader->tokens.len;
+}
+
+static void close_conditional(OutlineReader *reader)
+{
+    const Conditional *conditional = &reader->conditionals.at[--reader->conditionals.len];
+    reader->draft.branch = conditional->outer;
+    reader->at.is_count_unsure |= reader->at.in_function && conditional->start.in_function &&
+                                  reader->at.braces != conditional->start.braces;
+}
+
+static void read_directive(OutlineReader *reader, const Token *directive)
 {
     Lexer lexer = lexer_of_directive(directive);
     const Token keyword = lexer_next(&lexer);
     const bool is_open = reader->conditionals.len > 0;
-    if (token_is(&keyword, "if") || token_is(&keyword, "ifdef"))
-        open_conditional(reader, guard_of_condition(&lexer));
-    else if (token_is(&keyword, "ifndef"))
-        open_conditional(reader, guard_negated(guard_of_condition(&lexer)));
-    else if (is_open && (token_is(&keyword, "elif") || token_is(&keyword, "else")))
-        switch_branch(reader, token_is(&keyword, "elif") ? &lexer : NULL);
+    if (token_among(&keyword, "if ifdef ifndef"))
+        open_conditional(reader, directive, &lexer, token_is(&keyword, "ifndef"));
+    else if (is_open && token_among(&keyword, "else elif elifdef elifndef"))
+        switch_branch(reader, directive, token_is(&keyword, "else") ? NULL : &lexer);
     else if (is_open && token_is(&keyword, "endif"))
-        reader->guard = reader->conditionals.at[--reader->conditionals.len].outer;
-    else if (reader->guard == GUARD_NEVER)
+        close_conditional(reader);
+    else if (branch_guard(reader->draft.branch) == GUARD_NEVER)
         return;
     else if (token_is(&keyword, "define"))
         read_macro(reader, &lexer);
     else if (token_is(&keyword, "include"))
-        read_include(reader, &lexer);
+        read_include(&reader->draft, &lexer);
     else if (token_is(&keyword, "pragma"))
-        read_pragma(reader, &lexer);
+        read_pragma(&reader->draft, &lexer);
+    else if (token_is(&keyword, "undef") && lexer_peek(&lexer))
+        draft_add(&reader->draft, (Token[]){lexer_next(&lexer)}, ENTITY_UNDEF, keyword);
 }
 
-static bool is_extern_c(const Reader *reader)
+static void clear_statement(OutlineReader *reader)
 {
-    vec_each (token, &reader->statement)
-        if (token_is(token, "\"C\""))
-            return true;
-    return reader->scopes.len && *vec_last(&reader->scopes);
+    reader->tokens.len = reader->at.statement_start;
+    reader->at = (Position){reader->at.block, .statement_start = reader->at.statement_start};
 }
 
-static void end_statement(Reader *reader, bool has_body)
+static void end_statement(OutlineReader *reader)
 {
-    const size_t before = reader->outline.entities.len;
-    statement_outline(reader->arena, reader->scratch, &reader->statement, has_body, reader->guard,
-                      &reader->outline);
-    const bool has_c_linkage = is_extern_c(reader);
-    for (size_t i = before; i < reader->outline.entities.len; i++)
-        reader->outline.entities.at[i].is_extern_c = has_c_linkage;
-    const Entity *last =
-        reader->outline.entities.len > before ? vec_last(&reader->outline.entities) : NULL;
-    reader->statement.len = 0;
-    reader->place = (Place){.braces = has_body, .in_function = has_body};
-    if (has_body && last && last->kind == ENTITY_LOCAL)
-        reader->place.carrier = last->name;
+    const Statement statement = present_statement(reader);
+    const unsigned function = statement_outline(&reader->draft, &statement, false);
+    if (function)
+        reader->old_style_function = token_mark(statement.end - 1) == ')' ? 0 : function;
+    clear_statement(reader);
 }
 
-static void open_brace(Reader *reader)
+/* The blanks before TOKEN, if nothing else precedes it on its line; else SIZE_MAX. */
+static size_t indentation_of(const OutlineReader *reader, const Token *token)
 {
-    Place *place = &reader->place;
+    const char *start = token->text;
+    while (start > reader->text && (start[-1] == ' ' || start[-1] == '\t'))
+        start--;
+    return start == reader->text || start[-1] == '\n' ? (size_t)(token->text - start) : SIZE_MAX;
+}
+
+/* `int f(a) int a; {` seemed to declare f and to define more variables. */
+static unsigned define_old_style_function(OutlineReader *reader)
+{
+    Outline *outline = &reader->draft.outline;
+    Entity *function = &outline->entities.at[reader->old_style_function - 1];
+    for (Entity *entity = function + 1; entity <= vec_last(&outline->entities); entity++)
+        if (entity->kind == ENTITY_DEFINITION)
+            entity->kind = ENTITY_LOCAL;
+    if (function->kind == ENTITY_DECLARATION)
+        function->kind = ENTITY_DEFINITION;
+    return reader->old_style_function;
+}
+
+static void open_function(OutlineReader *reader, const Token *brace)
+{
+    const Statement statement = present_statement(reader);
+    const bool is_old_style = statement.first == statement.end;
+    Body body = body_open(&reader->draft,
+                          is_old_style ? define_old_style_function(reader)
+                                       : statement_outline(&reader->draft, &statement, true));
+    for (const Token *token = statement.first; token + 1 < statement.end; token++)
+        if (token->kind == TOKEN_WORD && token[1].kind == TOKEN_MARK &&
+            strchr(",)[=", *token[1].text))
+            body_add_parameter(&body, token);
+    const size_t indentation = indentation_of(reader, is_old_style ? brace : statement.first);
+    clear_statement(reader);
+    reader->old_style_function = 0;
+    reader->at.braces = 1;
+    reader->at.in_function = true;
+    reader->at.indentation = indentation;
+    reader->at.body = body;
+}
+
+static void open_brace(OutlineReader *reader, const Token *brace)
+{
+    Position *at = &reader->at;
+    const Statement statement = present_statement(reader);
+    const bool is_empty = statement.first == statement.end;
     /* An included table is one long statement, too long to read again for each of its rows. */
-    const bool is_row = reader->statement.len && token_is(vec_last(&reader->statement), ",");
-    const bool starts_something =
-        !place->braces && !place->in_initializer && !place->parentheses && !is_row;
-    if (starts_something && statement_opens_scope(&reader->statement)) {
-        vec_push(reader->scratch, &reader->scopes, is_extern_c(reader));
-        reader->statement.len = 0;
-    } else if (starts_something && statement_opens_function(&reader->statement)) {
-        end_statement(reader, true);
+    const bool is_row = !is_empty && token_mark(statement.end - 1) == ',';
+    const bool starts_something = !at->in_initializer && !at->parentheses && !is_row;
+    Block block;
+    if (starts_something &&
+        (is_empty ? reader->old_style_function : statement_opens_function(&statement))) {
+        open_function(reader, brace);
+    } else if (starts_something && statement_opens_block(&reader->draft, &statement, &block)) {
+        if (block.kind == BLOCK_NAMESPACE)
+            clear_statement(reader);
+        block.statement_start = at->statement_start;
+        Block *kept = arena_new(reader->draft.scratch, Block);
+        *kept = block;
+        *at = (Position){kept, .statement_start = reader->tokens.len};
     } else {
-        place->braces++;
+        at->braces++;
     }
 }
 
-static void close_brace(Reader *reader)
+static void close_block(OutlineReader *reader, const Token *brace)
 {
-    Place *place = &reader->place;
-    if (!place->braces)
-        reader->scopes.len -= reader->scopes.len > 0;
-    else if (--place->braces == 0 && place->in_function)
-        *place = (Place){0};
+    const Block *block = reader->at.block;
+    if (!block)
+        return;
+    end_statement(reader);
+    const size_t start = block->statement_start;
+    reader->at = (Position){
+        block->outer, .statement_start = start < reader->tokens.len ? start : reader->tokens.len};
+    if (block->kind != BLOCK_NAMESPACE)
+        vec_push(reader->draft.scratch, &reader->tokens, *brace);
 }
 
-static void read_at_file_scope(Reader *reader, const Token *token)
+static void read_in_function(OutlineReader *reader, const Token *token)
 {
-    Place *place = &reader->place;
-    if (token_is(token, ";")) {
-        end_statement(reader, false);
+    Position *at = &reader->at;
+    body_read(&at->body, token, &reader->lexer);
+    at->braces += token_mark(token) == '{';
+    if (token_mark(token) != '}')
+        return;
+    at->braces -= at->braces > 0;
+    const bool trusts_layout = at->is_count_unsure && at->indentation != SIZE_MAX;
+    if (trusts_layout ? indentation_of(reader, token) <= at->indentation : !at->braces) {
+        body_close(&at->body);
+        clear_statement(reader);
+    }
+}
+
+static void read_in_statement(OutlineReader *reader, const Token *token)
+{
+    Position *at = &reader->at;
+    const char mark = token_mark(token);
+    at->parentheses += mark == '(';
+    at->parentheses -= mark == ')' && at->parentheses;
+    const bool is_outermost = !at->parentheses;
+    const Token *last = reader->tokens.len > at->statement_start ? vec_last(&reader->tokens) : NULL;
+    if (mark == ':' && last && token_among(last, "public protected private")) {
+        reader->tokens.len--;
         return;
     }
-    if (token_is(token, "("))
-        place->parentheses++;
-    else if (token_is(token, ")") && place->parentheses)
-        place->parentheses--;
-    else if (token_is(token, ",") && !place->parentheses)
-        place->in_initializer = false;
-    if (!place->in_initializer)
-        vec_push(reader->scratch, &reader->statement, *token);
-    if (token_is(token, "=") && !place->parentheses)
-        place->in_initializer = true;
+    if (mark == ',' && is_outermost)
+        at->in_initializer = false;
+    if (at->in_initializer)
+        return;
+    const bool names_operator = last && (token_is(last, "operator") ||
+                                         (last->kind == TOKEN_MARK && !strchr(")]}", *last->text)));
+    vec_push(reader->draft.scratch, &reader->tokens, *token);
+    if (mark == '=' && is_outermost && !names_operator) {
+        at->in_initializer = true;
+        at->body = body_open(&reader->draft, 0);
+        at->body.lead = LEAD_EXPRESSION;
+    }
 }
 
-static void read_token(Reader *reader, const Token *token, const Token *previous,
-                       const Lexer *lexer)
+static void read_token(OutlineReader *reader, const Token *token)
 {
-    const Place *place = &reader->place;
-    if (token->kind == TOKEN_WORD &&
-        (place->in_function || place->in_initializer || place->parentheses))
-        note_use(reader, token, previous, lexer, place->carrier);
-    if (token_is(token, "{"))
-        open_brace(reader);
-    else if (token_is(token, "}"))
-        close_brace(reader);
-    else if (!place->braces)
-        read_at_file_scope(reader, token);
+    Position *at = &reader->at;
+    const char mark = token_mark(token);
+    if (at->in_function) {
+        read_in_function(reader, token);
+        return;
+    }
+    if (at->in_initializer)
+        body_read(&at->body, token, &reader->lexer);
+    if (at->braces)
+        at->braces = at->braces + (mark == '{') - (mark == '}');
+    else if (mark == '{')
+        open_brace(reader, token);
+    else if (mark == '}')
+        close_block(reader, token);
+    else if (mark == ';')
+        end_statement(reader);
+    else
+        read_in_statement(reader, token);
 }
 
-Outline outline_read(Arena *arena, const char *text, UseFilter filter)
+Outline outline_read(Arena *arena, const char *text)
 {
-    Reader reader = {.arena = arena, .scratch = arena_create(), .filter = filter};
-    Lexer lexer = lexer_of_file(text);
-    for (Token previous = {0}, token; (token = lexer_next(&lexer)).kind != TOKEN_END;
-         previous = token) {
+    OutlineReader reader = {{arena, .scratch = arena_create()}, text, .lexer = lexer_of_file(text)};
+    vec_reserve(reader.draft.scratch, &reader.tokens, 1);
+    for (Token token; (token = lexer_next(&reader.lexer)).kind != TOKEN_END;) {
         if (token.kind == TOKEN_DIRECTIVE)
             read_directive(&reader, &token);
-        else if (reader.guard != GUARD_NEVER)
-            read_token(&reader, &token, &previous, &lexer);
-        if (reader.place.in_function && !wants_all_uses(&reader) && !token_is(&token, ".") &&
-            !token_is(&token, "->"))
-            lexer_skim(&lexer);
+        else if (branch_guard(reader.draft.branch) != GUARD_NEVER)
+            read_token(&reader, &token);
     }
-    end_statement(&reader, false);
-    vec_move(arena, &reader.outline.entities);
-    vec_move(arena, &reader.outline.uses);
-    vec_move(arena, &reader.outline.includes);
-    arena_destroy(reader.scratch);
-    return reader.outline;
+    if (reader.at.in_function)
+        body_close(&reader.at.body);
+    end_statement(&reader);
+    Outline outline = reader.draft.outline;
+    vec_move(arena, &outline.entities);
+    vec_move(arena, &outline.uses);
+    vec_move(arena, &outline.includes);
+    vec_move(arena, &outline.macro_statements);
+    arena_destroy(reader.draft.scratch);
+    return outline;
 }

@@ -1,56 +1,78 @@
 /*
  * What one source file seems to define, declare and use, from its tokens and braces alone. Every
- * branch of every conditional is read. An outline only raises suspicions: object code settles them.
+ * branch of every conditional is read.
  */
 #pragma once
 
 #include "base/map.h"
 #include "source/condition.h"
 
+/* What a whole tree knows of a name. */
+typedef struct Identifier Identifier;
+
 typedef enum {
     ENTITY_DEFINITION, /* one that other files can link to */
-    ENTITY_LOCAL,      /* static, inline, or a type */
+    ENTITY_LOCAL,      /* static, inline, a type or an enumerator */
     ENTITY_DECLARATION,
     ENTITY_MACRO,
-    ENTITY_SEED, /* a word of a macro call at file scope, from which a definition may be made */
+    ENTITY_UNDEF, /* in a config.h.in, a macro that configure decides */
+    ENTITY_SEED,
 } EntityKind;
 
 typedef struct {
     const char *name;
-    /* Of a macro, all that follows its name; of a seed that is called, its arguments; else all that
-     * comes before the name. */
-    Token spelling;
+    const char *scope; /* the innermost class or namespace around it, or NULL */
+    Token spelling; /* of a macro, all that follows its name; else its statement, less the body */
+    Branch *branch;
+    Identifier *identifier; /* once the file is one of Sources */
     unsigned line;
+    unsigned first_use, end_of_uses; /* those in its body */
     EntityKind kind;
     Guard guard;
-    bool is_function; /* of a seed: it is called with arguments, as a statement of its own */
-    bool is_extern_c;
+    bool is_function, is_inline, is_type, is_extern_c;
+    bool is_member; /* written inside its class */
 } Entity;
 
+/* A word in code that is no keyword, member or local variable. A function's repeats are left out.
+ */
 typedef struct {
     const char *name;
-    /* The macro, or static or inline function, that holds it: it is used only where that is. */
-    const char *carrier;
+    const char *after; /* the text that follows it */
+    Branch *branch;
+    Identifier *identifier; /* once the file is one of Sources, and the use is reached */
+    Strings *pasted;        /* then also the names that this call of a macro makes */
     unsigned line;
-    Guard guard;
+    unsigned carrier;   /* 1 + the index of the function or macro that holds it; or 0 */
+    unsigned enclosing; /* 1 + the index of the outermost call whose argument it is; or 0 */
     bool is_call;
+    bool is_at_file_scope; /* a macro that stands for declarations, or an argument of one */
 } Use;
 
 typedef struct {
-    const char *path;
-    Guard guard;
+    const char *path; /* or the macro that names it */
+    Branch *branch;
+    enum { INCLUDE_QUOTED, INCLUDE_ANGLED, INCLUDE_COMPUTED } form;
 } Include;
+
+/* A statement at file scope in which a macro may make the names, as OBJ_CLASS_INSTANCE(x) does. */
+typedef struct {
+    Token text; /* up to its body, initializer or semicolon */
+    Branch *branch;
+    bool is_definition; /* it has a body or an initializer */
+} MacroStatement;
 
 typedef struct {
     VEC(Entity) entities;
     VEC(Use) uses;
     VEC(Include) includes;
+    VEC(MacroStatement) macro_statements;
 } Outline;
 
-typedef enum {
-    KEEP_CUDA_USES, /* those under a CUDA conditional, and calls that look like a CUDA API's */
-    KEEP_ALL_USES,
-} UseFilter;
-
 /* The outline points into TEXT. */
-Outline outline_read(Arena *arena, const char *text, UseFilter filter);
+Outline outline_read(Arena *arena, const char *text);
+
+/* The function or macro that holds USE, or NULL. */
+static inline const Entity *outline_carrier(const Outline *outline, const Use *use)
+{
+    return use->carrier ? &outline->entities.at[use->carrier - 1] : NULL;
+}

@@ -5,16 +5,20 @@
 #include "base/pool.h"
 #include "base/walk.h"
 #include "source/expansion.h"
+#include "source/includes.h"
+
+#include <errno.h>
 
 #define C_SOURCES ".c .cc .cpp .cxx .C .c++ .cu"
-#define C_HEADERS ".h .hh .hpp .hxx .cuh .inc .inl .def .tcc"
+#define C_HEADERS ".h .hh .hpp .hxx .cuh"
+#define C_FRAGMENTS ".inc .inl .def .tcc"
 #define OTHER_SOURCES ".f .F .for .f90 .F90 .f95 .F95 .f03 .F03 .f08 .F08 .s .S .sx .m"
 
 enum { FILES_PER_TASK = 64 };
 
 bool is_c_family(const char *path)
 {
-    return str_among(path_extension(path), C_SOURCES " " C_HEADERS);
+    return str_among(path_extension(path), C_SOURCES " " C_HEADERS " " C_FRAGMENTS);
 }
 
 bool is_compilable(const char *path)
@@ -24,23 +28,64 @@ bool is_compilable(const char *path)
 
 static Source *add_source(Sources *sources, const char *path)
 {
-    Source *source = arena_new(sources->arena, Source);
-    *source = (Source){.path = path, .text = "", .number = sources->all.len};
-    vec_push(sources->arena, &sources->all, source);
-    map_put(sources->arena, &sources->by_path, path, source);
+    Arena *arena = sources->arena;
+    const bool is_template = str_ends(path, ".h.in");
+    Source *source = arena_new(arena, Source);
+    *source = (Source){.path = path,
+                       .text = "",
+                       .number = sources->all.len,
+                       .is_header = is_template || str_among(path_extension(path), C_HEADERS),
+                       .is_compilable = is_compilable(path)};
+    vec_push(arena, &sources->all, source);
+    map_put(arena, &sources->by_path, path, source);
+    const char *base = path_base(path);
+    SourceList *namesakes = map_obtain(arena, &sources->by_base,
+                                       is_template ? path_stem(arena, base) : base, SourceList);
+    vec_push(arena, namesakes, source);
+    SourceList *neighbours = map_obtain(arena, &sources->by_dir, path_dir(arena, path), SourceList);
+    vec_push(arena, neighbours, source);
     return source;
+}
+
+typedef struct {
+    Sources *sources;
+    Strings real_roots; /* all that is, or will be, walked */
+    Strings pending;
+} SourceWalk;
+
+static bool is_walked(const SourceWalk *walk, const char *real)
+{
+    vec_each (root, &walk->real_roots)
+        if (path_within(real, *root) || path_within(*root, real)) /* the latter is a loop */
+            return true;
+    return false;
+}
+
+static void follow_symlink(SourceWalk *walk, const char *path)
+{
+    Arena *arena = walk->sources->arena;
+    const char *real = path_real(arena, path);
+    if (!real && errno == EACCES) {
+        add_source(walk->sources, path)->failure = strerror(EACCES);
+    } else if (real && path_is_dir(real) && !is_walked(walk, real)) {
+        vec_push(arena, &walk->real_roots, real);
+        vec_push(arena, &walk->pending, path);
+    }
 }
 
 static WalkStep visit(const WalkEntry *entry, void *data)
 {
-    Sources *sources = data;
+    SourceWalk *walk = data;
+    Sources *sources = walk->sources;
     if (entry->kind == WALK_UNREADABLE)
         add_source(sources, entry->path)->failure = strerror(entry->reason);
     if (*entry->name == '.' || str_eq(entry->name, "autom4te.cache"))
         return WALK_SKIP_DIR;
-    if (entry->kind != WALK_FILE && !(entry->kind == WALK_SYMLINK && path_is_file(entry->path)))
+    if (entry->kind == WALK_SYMLINK && !path_is_file(entry->path))
+        follow_symlink(walk, entry->path);
+    else if (entry->kind != WALK_FILE && entry->kind != WALK_SYMLINK)
         return WALK_ON;
-    if (is_c_family(entry->name) || str_ends(entry->name, ".h.in"))
+    else if (is_c_family(entry->name) || str_ends(entry->name, ".h.in"))
         add_source(sources, entry->path);
     else if (str_eq(entry->name, "Makefile.am"))
         vec_push(sources->arena, &sources->makefiles, entry->path);
@@ -56,8 +101,8 @@ static void read_source(Arena *arena, Source *source)
     if (!text)
         source->failure = str_copy(arena, error.text);
     source->text = text ? text : "";
-    if (!is_compilable(source->path) || is_c_family(source->path))
-        source->outline = outline_read(arena, source->text, KEEP_CUDA_USES);
+    if (!source->is_compilable || is_c_family(source->path))
+        source->outline = outline_read(arena, source->text);
 }
 
 static void destroy_arena(void *arena)
@@ -75,98 +120,66 @@ static void read_some_sources(void *data, size_t task)
         read_source(arena, sources->all.at[i]);
 }
 
-static void index_names(Sources *sources, Source *source, size_t first)
+Identifier *sources_identifier(Sources *sources, const char *name)
 {
-    Meaning *meaning = arena_array(sources->arena, Meaning, source->outline.entities.len - first);
-    for (size_t i = first; i < source->outline.entities.len; i++) {
-        const Entity *entity = &source->outline.entities.at[i];
-
-        MapEntry *entry = map_entry(sources->arena, &sources->meanings, entity->name);
-        *meaning = (Meaning){entity, source, entry->value};
-        entry->value = meaning++;
-    }
+    Identifier *identifier = map_obtain(sources->arena, &sources->identifiers, name, Identifier);
+    identifier->name = name;
+    return identifier;
 }
 
-/* NULL if conditionals choose between several. */
-static const Entity *sole_macro(const Sources *sources, const char *name)
+/* Indexes those of SOURCE's entities that are not in the index yet. */
+static void index_entities(Sources *sources, Source *source)
 {
-    const Entity *macro = NULL;
-    meaning_each (meaning, sources, name) {
-        if (meaning->entity->kind == ENTITY_MACRO && macro)
-            return NULL;
-        if (meaning->entity->kind == ENTITY_MACRO)
-            macro = meaning->entity;
+    const bool is_includable = !source->is_compilable || source->includers.len;
+    size_t count = 0;
+    vec_each (entity, &source->outline.entities)
+        count += !entity->identifier;
+    Meaning *meaning = arena_array(sources->arena, Meaning, is_includable ? 2 * count : count);
+    vec_each (entity, &source->outline.entities) {
+        if (entity->identifier)
+            continue;
+        Identifier *identifier = entity->identifier = sources_identifier(sources, entity->name);
+        identifier->is_defined |= entity->kind == ENTITY_DEFINITION;
+        source->has_definition |= entity->kind == ENTITY_DEFINITION;
+        identifier->is_declared |= entity->kind == ENTITY_DECLARATION;
+        identifier->is_macro |= entity->kind == ENTITY_MACRO;
+        *meaning = (Meaning){entity, source, identifier->meanings};
+        identifier->meanings = meaning++;
+        if (is_includable) {
+            *meaning = (Meaning){entity, source, identifier->includable};
+            identifier->includable = meaning++;
+        }
     }
-    return macro;
 }
 
 static void index_expansions(Sources *sources, Source *source)
 {
-    const size_t written = source->outline.entities.len;
-    for (size_t i = 0; i < written; i++) {
-        const Entity *call = &source->outline.entities.at[i];
-        const Entity *macro =
-            call->kind == ENTITY_SEED && call->is_function ? sole_macro(sources, call->name) : NULL;
-        if (macro && macro->is_function && is_compilable(source->path))
-            expansion_outline(sources->arena, macro, call, &source->outline);
-    }
-    index_names(sources, source, written);
-}
-
-static bool path_ends_with(const char *path, const char *tail)
-{
-    const size_t length = strlen(path), tail_length = strlen(tail);
-    return length > tail_length && str_ends(path, tail) && path[length - tail_length - 1] == '/';
-}
-
-/* Without the compiler's flags, any file whose path ends that way may be the one that is meant. */
-static void link_include(const Sources *sources, const Map *by_base, Source *includer,
-                         const char *path)
-{
-    Arena *arena = sources->arena;
-    const SourceList *candidates = map_get(by_base, path_base(path));
-    if (!candidates)
+    if (!source->outline.macro_statements.len)
         return;
-    if (candidates->len > 1) {
-        const char *beside = path_join(arena, path_dir(arena, includer->path), path);
-        Source *neighbour = map_get(&sources->by_path, path_normalize(arena, beside));
-        if (neighbour) {
-            vec_push(arena, &neighbour->includers, includer);
-            return;
-        }
-    }
-    while (str_starts(path, "../") || str_starts(path, "./"))
-        path = strchr(path, '/') + 1;
-    vec_each (candidate, candidates)
-        if (path_ends_with((*candidate)->path, path))
-            vec_push(arena, &(*candidate)->includers, includer);
-}
-
-static void link_includes(Sources *sources)
-{
-    Map by_base = {0};
-    vec_each (source, &sources->all) {
-        SourceList *same =
-            map_obtain(sources->arena, &by_base, path_base((*source)->path), SourceList);
-        vec_push(sources->arena, same, *source);
-    }
-    vec_each (source, &sources->all)
-        vec_each (include, &(*source)->outline.includes)
-            link_include(sources, &by_base, *source, include->path);
+    Arena *scratch = arena_create();
+    View view = view_open(scratch, sources, source, &(Assumptions){0});
+    expand_statements(&view);
+    arena_destroy(scratch);
+    index_entities(sources, source);
 }
 
 Sources *sources_read(const Context *context, const Strings *roots)
 {
-    Sources *sources = arena_new(context->arena, Sources);
-    sources->arena = context->arena;
-    vec_each (root, roots)
-        walk_tree(sources->arena, *root, visit, sources);
+    Arena *arena = context->arena;
+    Sources *sources = arena_new(arena, Sources);
+    sources->arena = arena;
+    SourceWalk walk = {.sources = sources};
+    strings_append(arena, &walk.real_roots, roots);
+    strings_append(arena, &walk.pending, roots);
+    for (size_t i = 0; i < walk.pending.len; i++)
+        walk_tree(arena, walk.pending.at[i], visit, &walk);
     pool_run(context->jobs, sources->all.len / FILES_PER_TASK + 1, read_some_sources, sources);
     vec_each (source, &sources->all)
-        index_names(sources, *source, 0);
+        includes_resolve(sources, *source);
+    vec_each (source, &sources->all)
+        index_entities(sources, *source);
     vec_each (source, &sources->all)
         index_expansions(sources, *source);
-    link_includes(sources);
     return sources;
 }
 
@@ -176,10 +189,23 @@ Source *sources_obtain(Sources *sources, const char *path)
     if (!source) {
         source = add_source(sources, path);
         read_source(sources->arena, source);
-        index_names(sources, source, 0);
+        includes_resolve(sources, source);
+        index_entities(sources, source);
         index_expansions(sources, source);
     }
     return source;
+}
+
+SourceList sources_in_dir(const Sources *sources, const char *dir)
+{
+    const SourceList *list = map_get(&sources->by_dir, dir);
+    return list ? *list : (SourceList){0};
+}
+
+const Meaning *sources_meanings(const Sources *sources, const char *name)
+{
+    const Identifier *identifier = map_get(&sources->identifiers, name);
+    return identifier ? identifier->meanings : NULL;
 }
 
 const Meaning *sources_find(const Sources *sources, const char *name, EntityKind kind)
@@ -188,65 +214,4 @@ const Meaning *sources_find(const Sources *sources, const char *name, EntityKind
         if (meaning->entity->kind == kind)
             return meaning;
     return NULL;
-}
-
-SourceList sources_including(const Sources *sources, Source *source)
-{
-    if (source->readers.len)
-        return source->readers;
-    Arena *scratch = arena_create();
-    bool *is_listed = arena_array(scratch, bool, source->includers.len ? sources->all.len : 0);
-    SourceList list = {0};
-    vec_push(sources->arena, &list, source);
-
-    for (size_t i = 0; i < list.len; i++) {
-        vec_each (includer, &list.at[i]->includers) {
-            if (*includer != source && !is_listed[(*includer)->number])
-                vec_push(sources->arena, &list, *includer);
-            is_listed[(*includer)->number] = true;
-        }
-    }
-    arena_destroy(scratch);
-    return source->readers = list;
-}
-
-bool source_sees(const Sources *sources, const Source *user, Source *header)
-{
-    const SourceList readers = sources_including(sources, header);
-    vec_each (reader, &readers)
-        if (*reader == user)
-            return true;
-    return false;
-}
-
-/* A bare word may be a macro's argument, so it matters where it stands just after a call. */
-static bool adds_nothing(const Use *use, const Use *earlier, const Use *last_call)
-{
-    return !use->is_call && !(last_call && use->line <= last_call->line + 1) && earlier &&
-           earlier->guard == use->guard && earlier->carrier == use->carrier;
-}
-
-/* Generated kernels can repeat a few dozen words millions of times, so repeats are dropped. */
-void source_keep_all_uses(const Sources *sources, Source *source)
-{
-    if (source->has_all_uses)
-        return;
-    Arena *scratch = arena_create();
-    const Outline whole = outline_read(scratch, source->text, KEEP_ALL_USES);
-    Map latest = {0};
-    const Use *last_call = NULL;
-    source->outline.uses.len = 0;
-    vec_each (use, &whole.uses) {
-        if (adds_nothing(use, map_get(&latest, use->name), last_call))
-            continue;
-        map_put(scratch, &latest, use->name, use);
-        last_call = use->is_call ? use : last_call;
-        Use kept = *use;
-        kept.name = str_copy(sources->arena, use->name);
-        kept.carrier = use->carrier ? str_copy(sources->arena, use->carrier) : NULL;
-        vec_push(scratch, &source->outline.uses, kept);
-    }
-    vec_move(sources->arena, &source->outline.uses);
-    arena_destroy(scratch);
-    source->has_all_uses = true;
 }

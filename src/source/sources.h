@@ -7,16 +7,29 @@
 typedef struct Source Source;
 typedef VEC(Source *) SourceList;
 
+/* An #include, and a file that it may mean. */
+typedef struct {
+    const Include *include;
+    Source *header;
+    bool is_certain;
+} Inclusion;
+
 struct Source {
     const char *path;    /* absolute */
     const char *text;    /* empty if it could not be read */
     const char *failure; /* why not */
     size_t number;       /* its place in Sources.all */
-    Outline outline;
+    Outline outline;     /* with what its macro statements expand to */
+    VEC(Inclusion) inclusions;
     SourceList includers; /* those that include it directly, as far as their paths tell */
     SourceList readers;   /* what sources_including() gave, once it was asked */
-    bool has_all_uses;
-    bool is_cuda_only; /* it is built only with CUDA */
+    unsigned view;        /* the last View that saw it, */
+    Truth visibility;     /* and how surely */
+    bool is_header;       /* by its name, it has declarations, and no code of its includer's */
+    bool is_compilable;
+    bool has_definition, has_computed_include;
+    bool has_unsure_paste; /* its macro statements make names from pieces that we do not know */
+    bool is_cuda_only;     /* it is built only with CUDA */
 };
 
 /* One entry in the chain of all that a name stands for. */
@@ -27,22 +40,55 @@ typedef struct Meaning {
 } Meaning;
 
 typedef struct {
+    Source *source;
+    Use use;
+} UseSite;
+
+typedef VEC(UseSite) UseSites;
+
+struct Identifier {
+    const char *name;
+    const Meaning *meanings;
+    /* Those that another file can see by #include. Many files have a static `init`; none is here.
+     */
+    const Meaning *includable;
+    const struct UseLink *uses; /* users.c's index */
+    bool is_defined, is_declared, is_macro;
+    Truth passes_arguments; /* of a macro; TRUTH_NO until it is asked */
+    enum { PASTES_UNKNOWN, PASTES_NO, PASTES_YES } pastes;
+    /* For the View of this number: what the unit itself makes of the name. */
+    unsigned view;
+    const Meaning *own;
+    unsigned need;  /* 1 + its index among the unit's needs; or 0 */
+    Truth followed; /* how surely its uses have been reached */
+};
+
+typedef struct {
     Arena *arena;
-    SourceList all;    /* C, C++ and CUDA files, and their headers */
+    SourceList all;    /* C, C++ and CUDA files, their headers, and folders that cannot be read */
     Strings makefiles; /* Makefile.am files */
     Strings others;    /* every other file that is no build product */
-    Map by_path, meanings;
-    Map macro_words, seed_words; /* what macros.c has worked out so far */
+    Map by_path, by_base, by_dir;
+    Map identifiers;
+    Map macro_words, statement_words; /* what macros.c has worked out so far */
+    size_t indexed_sources;           /* by users.c */
+    unsigned view_count;
 } Sources;
 
-#define meaning_each(meaning, sources, name)                                                       \
-    for (const Meaning *(meaning) = map_get(&(sources)->meanings, (name)); (meaning);              \
-         (meaning) = (meaning)->next)
-
-/* Reads everything below ROOTS, which must not overlap. */
+/* Reads everything below ROOTS, which must not overlap. It follows symlinks, each folder once. */
 Sources *sources_read(const Context *context, const Strings *roots);
 /* The source at PATH, read now if it is new, as a generated one is. */
 Source *sources_obtain(Sources *sources, const char *path);
+/* The sources in DIR itself. */
+SourceList sources_in_dir(const Sources *sources, const char *dir);
+
+Identifier *sources_identifier(Sources *sources, const char *name);
+/* The chain of NAME's meanings, or NULL. */
+const Meaning *sources_meanings(const Sources *sources, const char *name);
+
+#define meaning_each(meaning, sources, name)                                                       \
+    for (const Meaning *(meaning) = sources_meanings((sources), (name)); (meaning);                \
+         (meaning) = (meaning)->next)
 
 /* The first meaning of this kind, or NULL. */
 const Meaning *sources_find(const Sources *sources, const char *name, EntityKind kind);
@@ -50,8 +96,6 @@ const Meaning *sources_find(const Sources *sources, const char *name, EntityKind
 SourceList sources_including(const Sources *sources, Source *source);
 /* Whether USER is HEADER, or includes it. */
 bool source_sees(const Sources *sources, const Source *user, Source *header);
-/* Makes the outline list every use, and not only those that have to do with CUDA. */
-void source_keep_all_uses(const Sources *sources, Source *source);
 
 bool is_c_family(const char *path);
 /* Whether PATH is a kind of file that is compiled, and not just included. */

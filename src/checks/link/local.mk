@@ -11,7 +11,6 @@ libcudaprobe_la_SOURCES += \
     %D%/nearby.c %D%/nearby.h \
     %D%/revision.c %D%/revision.h \
     %D%/search_sources.c \
-    %D%/source_text.c %D%/source_text.h \
     %D%/sources.c %D%/sources.h \
     %D%/trial.c %D%/trial.h \
     %D%/undefined.c

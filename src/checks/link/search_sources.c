@@ -1,6 +1,5 @@
 /* What the project's sources say of names that no binary has. */
 #include "base/path.h"
-#include "checks/link/source_text.h"
 #include "checks/link/sources.h"
 #include "diagnose/libraries.h"
 
@@ -49,9 +48,7 @@ static const Binary *library_built_from(const Nearby *nearby, const LinkInputs *
                                         const char *source)
 {
     Arena *arena = nearby->check->arena;
-    Error ignored; /* it has just been read */
-    const char *text = file_read_text(arena, source, &ignored);
-    const Strings functions = text_functions(arena, text ? text : "", MOST_FUNCTIONS_COMPARED);
+    const Strings functions = lookup_functions(arena, source, MOST_FUNCTIONS_COMPARED);
     vec_each (input, &inputs->binaries) {
         const Binary *library = *input;
         const char *name = library_name_of_file(arena, library->path);
@@ -70,7 +67,10 @@ static const Binary *library_built_from(const Nearby *nearby, const LinkInputs *
 static void note_built(Arena *arena, UnresolvedSymbol *undef, Place place, const Binary *library)
 {
     BuiltDefinition *built = arena_new(arena, BuiltDefinition);
-    *built = (BuiltDefinition){place_text(arena, place), place.storage,
+    *built = (BuiltDefinition){place_text(arena, place),
+                               place.is_static   ? STORAGE_STATIC
+                               : place.is_inline ? STORAGE_INLINE
+                                                 : STORAGE_EXTERNAL,
                                library && is_stripped(library) ? library->path : NULL};
     undef->built = built;
 }
@@ -79,8 +79,9 @@ static void note_built(Arena *arena, UnresolvedSymbol *undef, Place place, const
 static Place seen_by_user(const Nearby *nearby, const UnresolvedSymbol *undef, const Spelling *name)
 {
     const char *source = undef->file ? source_of_object(nearby, undef->file) : NULL;
-    const Place place = source ? source_find(nearby, source, name, SITE_DEFINITION) : (Place){0};
-    return place.storage == STORAGE_INLINE ? place : (Place){0};
+    const Place place =
+        source ? source_find(nearby, source, name, SITE_DEFINITION) : (Place){0};
+    return place.is_inline ? place : (Place){0};
 }
 
 void search_sources(const Nearby *nearby, const LinkInputs *inputs, UnresolvedSymbols *undefs)

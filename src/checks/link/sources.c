@@ -1,18 +1,9 @@
 #include "checks/link/sources.h"
 
 #include "base/path.h"
-#include "checks/link/source_text.h"
 
-enum { SEARCHED_LIMIT_MIB = 128, MOST_HEADERS_FOLLOWED = 64 };
-/* Searching a text for this many names costs about as much as reading it. */
-enum { NAMES_FOR_ONE_READ = 8 };
 /* After this many answers, a fix gets no search of all sources; after that many, none at all. */
 enum { MOST_WIDE_LOOKUPS = 8, MOST_LOOKUPS = 256 };
-
-const char *place_text(Arena *arena, Place place)
-{
-    return str_format(arena, "%s:%u", place.path, place.line);
-}
 
 const char *source_of_object(const Nearby *nearby, const char *path)
 {
@@ -36,79 +27,31 @@ const char *source_of_object(const Nearby *nearby, const char *path)
     return namesakes->at[0];
 }
 
-/* The compile's -I flags are not known, so the nearest header of that name stands in. */
-static const char *included_file(const Nearby *nearby, const char *includer, const char *name)
+static SourceName name_in_source(Arena *arena, const Spelling *name)
 {
-    Arena *arena = nearby->check->arena;
-    const char *beside = path_normalize(arena, path_join(arena, path_dir(arena, includer), name));
-    const Strings *namesakes = map_get(&nearby->project.by_name, path_base(name));
-    if (!namesakes || !*path_extension(name))
-        return NULL;
-    return strings_contain(namesakes, beside) ? beside : namesakes->at[0];
-}
-
-static Place place_in(const char *path, const char *text, const Sought *sought, Site site)
-{
-    const TextDefinition found = site == SITE_DEFINITION ? text_definition(text, sought)
-                                 : site == SITE_DECLARATION
-                                     ? (TextDefinition){.line = text_declaration(text, sought)}
-                                     : (TextDefinition){.line = text_mention(text, sought)};
-    return (Place){found.line ? path : NULL, found.line, found.storage};
+    if (str_starts(name->raw, "_ZT") || strstr(name->qualified, "::operator"))
+        return (SourceName){name->identifier, .is_class = true};
+    const Strings parts = str_split(arena, name->qualified, ":");
+    return (SourceName){name->identifier, .scope = parts.len > 1 ? parts.at[parts.len - 2] : NULL};
 }
 
 Place source_find(const Nearby *nearby, const char *source, const Spelling *name, Site site)
 {
-    Arena *scratch = arena_create();
-    const Sought sought = sought_in(scratch, source, name);
-    Strings files = strings_of(scratch, source);
-    Place place = {0};
-    for (size_t i = 0; !place.path && i < files.len && i <= MOST_HEADERS_FOLLOWED; i++) {
-        Error ignored; /* a fix then names the object instead */
-        const char *text = file_read_text(scratch, files.at[i], &ignored);
-        if (!text)
-            continue;
-        place = place_in(files.at[i], text, &sought, site);
-        const Strings includes = text_includes(scratch, text);
-        vec_each (include, &includes) {
-            const char *file = included_file(nearby, files.at[i], *include);
-            if (file && files.len <= MOST_HEADERS_FOLLOWED)
-                strings_add_once(scratch, &files, file);
-        }
-    }
-    arena_destroy(scratch);
-    return place;
-}
-
-static bool can_be_linked(const char *text, const Sought *sought, Place place)
-{
-    return place.storage != STORAGE_STATIC &&
-           (str_eq(sought->word, "main") || !text_definition(text, &(Sought){.word = "main"}).line);
+    const SourceName written = name_in_source(nearby->check->arena, name);
+    return lookup_in_unit(&nearby->project.by_name, source, &written,
+                          site == SITE_DEFINITION    ? LOOK_FOR_DEFINITION
+                          : site == SITE_DECLARATION ? LOOK_FOR_DECLARATION
+                                                     : LOOK_FOR_MENTION);
 }
 
 Place *sources_defining(const Nearby *nearby, const Strings *sources, const Spelling *names,
                         size_t count, bool is_for_linking)
 {
-    Place *places = arena_array(nearby->check->arena, Place, count);
-    size_t budget = (size_t)SEARCHED_LIMIT_MIB << 20, open = count;
-    for (size_t s = 0; s < sources->len && open && budget; s++) {
-        Arena *scratch = arena_create();
-        Error ignored; /* what cannot be read is not advised */
-        const char *text = file_read_text(scratch, sources->at[s], &ignored);
-        const size_t size = text ? strlen(text) * (1 + open / NAMES_FOR_ONE_READ) : 0;
-        budget -= size < budget ? size : budget;
-        for (size_t i = 0; text && i < count; i++) {
-            if (places[i].path)
-                continue;
-            const Sought sought = sought_in(scratch, sources->at[s], &names[i]);
-            const Place place = place_in(sources->at[s], text, &sought, SITE_DEFINITION);
-            if (place.path && (!is_for_linking || can_be_linked(text, &sought, place))) {
-                places[i] = place;
-                open--;
-            }
-        }
-        arena_destroy(scratch);
-    }
-    return places;
+    Arena *arena = nearby->check->arena;
+    SourceName *written = arena_array(arena, SourceName, count);
+    for (size_t i = 0; i < count; i++)
+        written[i] = name_in_source(arena, &names[i]);
+    return lookup_definitions(arena, sources, written, count, is_for_linking);
 }
 
 static const char *locate(const Nearby *nearby, const char *path, const Spelling *name, Site site)

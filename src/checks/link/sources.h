@@ -2,15 +2,7 @@
 #pragma once
 
 #include "checks/link/nearby.h"
-
-typedef struct {
-    const char *path; /* NULL if there is none */
-    unsigned line;
-    Storage storage; /* of a definition */
-} Place;
-
-/* "file:line". */
-const char *place_text(Arena *arena, Place place);
+#include "source/lookup.h"
 
 /* The source that the object, or archive member, at PATH was compiled from; or NULL. */
 const char *source_of_object(const Nearby *nearby, const char *path);
@@ -18,10 +10,7 @@ const char *source_of_object(const Nearby *nearby, const char *path);
 /* That SITE of NAME in SOURCE, or in the project's headers that it includes. */
 Place source_find(const Nearby *nearby, const char *source, const Spelling *name, Site site);
 
-/*
- * For each of the COUNT NAMES, its definition in the first of SOURCES that has one. With
- * IS_FOR_LINKING, static ones do not count, nor do those of another program.
- */
+/* As lookup_definitions(). */
 Place *sources_defining(const Nearby *nearby, const Strings *sources, const Spelling *names,
                         size_t count, bool is_for_linking);
 

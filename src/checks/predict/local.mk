@@ -24,6 +24,9 @@ libcudaprobe_la_SOURCES += \
     %D%/scope.c %D%/scope.h \
     %D%/settle.c %D%/settle.h \
     %D%/prediction.c %D%/prediction.h %D%/survey.h \
+    %D%/text_doubts.c %D%/text_doubts.h \
+    %D%/text_link.c %D%/text_link.h \
+    %D%/text_plan.c %D%/text_plan.h \
     %D%/suspects.c %D%/suspects.h \
     %D%/tools.h \
     %D%/tree.c %D%/tree.h \

@@ -9,26 +9,17 @@
 const Listing *prediction_listing(const Prediction *prediction, const char *path)
 {
     return automake_listing(prediction->automake,
-                            path_join(prediction->arena, prediction->tree->source_dir,
-                                      tree_relative(prediction->tree, path)));
+                            path_join(prediction->arena, prediction->tree->project->source_dir,
+                                      project_relative(prediction->tree->project, path)));
 }
 
 static bool always_includes_cuda(const Source *source)
 {
     vec_each (include, &source->outline.includes)
-        if (include->guard == GUARD_NONE && strpbrk(include->path, "cn") == include->path &&
+        if (!include->branch && strpbrk(include->path, "cn") == include->path &&
             name_matches(include->path, CUDA_HEADERS))
             return true;
     return false;
-}
-
-static bool is_in_cuda_dir(const Prediction *prediction, const char *path)
-{
-    vec_each (dir, &prediction->automake->cuda_dirs)
-        if (path_within(path, *dir))
-            return true;
-    const char *relative = tree_relative(prediction->tree, path);
-    return names_cuda(relative, (size_t)(path_base(relative) - relative));
 }
 
 /* An MCA component's configure.m4 decides whether it is built. */
@@ -67,29 +58,39 @@ static Map cuda_parts(const Prediction *prediction)
     return parts;
 }
 
-static bool is_cuda_only(const Prediction *prediction, const Map *part_dirs, const Source *source)
+static bool is_cuda_dir(const Prediction *prediction, const Map *part_dirs, const char *dir)
 {
-    if (str_ends(source->path, ".cu") || is_in_cuda_dir(prediction, source->path))
-        return true;
-    vec_each (dir, &part_dirs->entries)
-        if (path_within(source->path, dir->key))
+    for (size_t length = strlen(dir); length; length--) {
+        if (dir[length] && dir[length] != '/')
+            continue;
+        const MapEntry *entry = map_find(&prediction->automake->subdirs, dir, length);
+        if (map_find(part_dirs, dir, length) ||
+            (entry && ((const Subdir *)entry->value)->conditions.guard == GUARD_CUDA))
             return true;
+    }
+    const char *relative = project_relative(prediction->tree->project, dir);
+    return names_cuda(relative, strlen(relative));
+}
+
+static bool is_cuda_source(const Prediction *prediction, const Source *source)
+{
     const Listing *listing =
-        is_compilable(source->path) ? prediction_listing(prediction, source->path) : NULL;
-    return listing && (listing->guard == GUARD_CUDA || always_includes_cuda(source));
+        source->is_compilable ? prediction_listing(prediction, source->path) : NULL;
+    return str_ends(source->path, ".cu") ||
+           (listing && (listing->guard == GUARD_CUDA || always_includes_cuda(source)));
 }
 
 Prediction prediction_start(const Check *check, const Tree *tree)
 {
-    const Strings roots = tree_roots(check->arena, tree);
+    const Strings roots = project_roots(tree->project);
     Prediction prediction = {check->arena, check, tree, sources_read(check->context, &roots), NULL};
     prediction.automake =
-        automake_read(check->arena, tree->source_dir, &prediction.sources->makefiles);
+        automake_read(check->arena, tree->project->source_dir, &prediction.sources->makefiles);
     const Map part_dirs = cuda_parts(&prediction);
-    vec_each (source, &prediction.sources->all) {
-        (*source)->is_cuda_only = is_cuda_only(&prediction, &part_dirs, *source);
-        if ((*source)->is_cuda_only)
-            source_keep_all_uses(prediction.sources, *source);
+    vec_each (dir, &prediction.sources->by_dir.entries) {
+        const bool is_in_cuda_dir = is_cuda_dir(&prediction, &part_dirs, dir->key);
+        vec_each (source, (SourceList *)dir->value)
+            (*source)->is_cuda_only = is_in_cuda_dir || is_cuda_source(&prediction, *source);
     }
     return prediction;
 }
@@ -128,7 +129,8 @@ Strings prediction_names_beside(const Prediction *prediction, const UnresolvedSy
     Strings names = {0};
     for (size_t i = 0; dirs.entries.len && i < prediction->sources->all.len; i++) {
         const Source *source = prediction->sources->all.at[i];
-        if (!map_has(&dirs, path_dir(arena, tree_relative(prediction->tree, source->path))))
+        if (!map_has(&dirs,
+                     path_dir(arena, project_relative(prediction->tree->project, source->path))))
             continue;
         vec_each (entity, &source->outline.entities)
             if (entity->kind == ENTITY_DEFINITION)

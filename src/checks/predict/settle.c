@@ -61,7 +61,7 @@ static const SourceList *users_by_text(Settler *settler, const char *name)
     SourceList *users = map_get(&settler->users, name);
     if (!users) {
         users = map_obtain(settler->arena, &settler->users, name, SourceList);
-        *users = cuda_users_of(settler->units->sources, name);
+        *users = users_of(settler->units->sources, name);
     }
     return users;
 }

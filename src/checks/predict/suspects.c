@@ -2,53 +2,8 @@
 
 #include "checks/predict/definers.h"
 #include "diagnose/libraries.h"
-#include "source/macros.h"
+#include "source/symbols.h"
 #include "source/users.h"
-
-/* Words that are followed by "(" and are no functions: keywords, and the C library's macros. */
-#define NOT_FUNCTIONS                                                                              \
-    "if while for switch return sizeof typeof defined else do case void char int long short "      \
-    "unsigned double float bool size_t volatile asm catch assert offsetof alloca va_start va_end " \
-    "va_arg va_copy"
-
-static bool could_be_symbol(const Sources *sources, const Source *source, const Use *use)
-{
-    bool is_global = false, is_local = false;
-    meaning_each (meaning, sources, use->name) {
-        const EntityKind kind = meaning->entity->kind;
-        if (kind == ENTITY_LOCAL && meaning->source == source)
-            return false;
-        /* A bare word is a local variable, unless a declaration of it is in sight. */
-        is_global =
-            is_global || (use->is_call ? kind == ENTITY_DECLARATION || kind == ENTITY_DEFINITION
-                                       : kind == ENTITY_DECLARATION &&
-                                             source_sees(sources, source, meaning->source));
-        is_local |= (kind == ENTITY_MACRO || kind == ENTITY_LOCAL) &&
-                    (meaning->source == source || !is_compilable(meaning->source->path));
-    }
-    if (is_global || is_local || !use->is_call)
-        return is_global && !is_local;
-    if (cuda_library_of_symbol(use->name))
-        return true;
-    /* Only a system header knows it. Capitals and "__" mark macros; kernels call built-ins. */
-    return !str_among(use->name, NOT_FUNCTIONS) &&
-           !name_matches(use->name, "__* [A-Z]*[A-Z_][A-Z]") && !str_ends(source->path, ".cu");
-}
-
-/* OBJ_NEW(x) needs what OBJ_CLASS_INSTANCE(x) makes. Other pasted names have no such witness. */
-static bool pastes_unknown_name(Sources *sources, const Source *source, const Use *use)
-{
-    if (!use->is_call || !sources_find(sources, use->name, ENTITY_MACRO) ||
-        !macro_pastes(sources, use->name))
-        return false;
-    const Use *end = source->outline.uses.at + source->outline.uses.len;
-    for (const Use *argument = use + 1; argument < end && argument->line <= use->line + 1;
-         argument++)
-        meaning_each (meaning, sources, argument->name)
-            if (meaning->entity->kind == ENTITY_SEED && is_compilable(meaning->source->path))
-                return false;
-    return true;
-}
 
 static Images images_of(const Graph *graph, const UnitList *units)
 {
@@ -60,44 +15,58 @@ static Images images_of(const Graph *graph, const UnitList *units)
     return images;
 }
 
-static void add_units(Arena *arena, UnitList *list, const UnitList *more)
+static bool is_cuda_use(const Source *source, const Use *use)
 {
-    vec_each (unit, more)
-        vec_push(arena, list, *unit);
+    const Guard guard = branch_guard(use->branch);
+    return source->is_cuda_only || guard == GUARD_CUDA || guard == GUARD_NO_CUDA ||
+           (use->is_call && strchr("cn", *use->name) && cuda_library_of_symbol(use->name));
 }
 
-static void gather_uses(Suspects *suspects, Source *source)
+static bool could_be_symbol(const Source *source, const TextNeed *need)
+{
+    if (need->is_declared || need->identifier->is_defined || cuda_library_of_symbol(need->name))
+        return true;
+    /* Only a system header knows it. Capitals and "__" mark macros; kernels call built-ins. */
+    return !name_matches(need->name, "__* [A-Z]*[A-Z_][A-Z] assert alloca va_*") &&
+           !str_ends(source->path, ".cu");
+}
+
+static void gather_needs(Suspects *suspects, Unit *unit)
 {
     Arena *arena = suspects->survey->arena;
     Sources *sources = suspects->survey->sources;
-    const UnitList own = units_of_source(suspects->graph->units, source);
-    Map symbols = {0}, judged_calls = {0}, judged_words = {0};
-    bool has_use = false, is_opaque = false;
-    vec_each (use, &source->outline.uses) {
-        if (!is_cuda_use(source, use))
+    const Assumptions assumptions = {&unit->compile->command, .is_configured = true};
+    const TextSymbols symbols = source_symbols(arena, sources, unit->source, &assumptions);
+    const Images images = images_of(suspects->graph, &(UnitList){&unit, 1, 1});
+    bool is_opaque = false;
+    vec_each (need, &symbols.needs) {
+        if (!(need->is_cuda || is_cuda_use(need->source, need->use)) ||
+            !could_be_symbol(unit->source, need))
             continue;
-        has_use = true;
-        map_add(arena, &suspects->names, use->name);
-        if (map_add(arena, use->is_call ? &judged_calls : &judged_words, use->name) &&
-            could_be_symbol(sources, source, use))
-            map_add(arena, &symbols, use->name);
-        is_opaque = is_opaque || (own.len && pastes_unknown_name(sources, source, use));
-    }
-    const UnitList reaching =
-        symbols.entries.len ? units_reaching(suspects->graph->units, source) : own;
-    const Images images = images_of(suspects->graph, &reaching);
-    vec_each (symbol, &symbols.entries) {
+        map_add(arena, &suspects->names, need->name);
         vec_each (image, &images)
-            vec_push(arena, &suspects->wants, (Want){.name = symbol->key, .image = *image});
+            vec_push(arena, &suspects->wants, (Want){.name = need->name, .image = *image});
         /* A C++ caller may ask for another symbol than the one that a C file defines. */
-        is_opaque |= !str_ends(source->path, ".c") &&
-                     sources_find(sources, symbol->key, ENTITY_DEFINITION) &&
-                     !has_c_linkage(sources, symbol->key);
+        is_opaque |= !str_ends(unit->source->path, ".c") && need->identifier->is_defined &&
+                     !has_c_linkage(sources, need->name);
+        is_opaque |= !str_eq(need->name, need->use->name) && !need->identifier->is_defined;
     }
-    if (has_use || source->is_cuda_only)
-        add_units(arena, &suspects->units, &own);
     if (is_opaque)
-        add_units(arena, &suspects->opaque, &own);
+        vec_push(arena, &suspects->opaque, unit);
+}
+
+static void gather_uses(Suspects *suspects, const Source *source)
+{
+    bool has_use = source->is_cuda_only;
+    vec_each (use, &source->outline.uses) {
+        if (is_cuda_use(source, use)) {
+            has_use = true;
+            map_add(suspects->survey->arena, &suspects->names, use->name);
+        }
+    }
+    const UnitList own = units_of_source(suspects->graph->units, source);
+    for (size_t i = 0; has_use && i < own.len; i++)
+        vec_push(suspects->survey->arena, &suspects->units, own.at[i]);
 }
 
 Suspects suspects_gather(const Survey *survey, const Graph *graph)
@@ -106,9 +75,12 @@ Suspects suspects_gather(const Survey *survey, const Graph *graph)
     vec_each (source, &survey->sources->all) {
         gather_uses(&suspects, *source);
         vec_each (entity, &(*source)->outline.entities)
-            if (entity->guard == GUARD_CUDA && entity->kind != ENTITY_SEED)
+            if (entity->guard == GUARD_CUDA)
                 map_add(survey->arena, &suspects.names, entity->name);
     }
+    vec_each (unit, &graph->units->all)
+        if ((*unit)->source)
+            gather_needs(&suspects, *unit);
     return suspects;
 }
 
@@ -116,9 +88,10 @@ Suspects suspects_gather(const Survey *survey, const Graph *graph)
 static bool is_brought_by_cuda_use(const Suspects *suspects, Source *source, const char *name)
 {
     enum { SHORTEST_PIECE = 3 };
-    const char *carrier = sighting_for(suspects->survey->sources, source, name).use.carrier;
+    const UseSite site = use_site_for(suspects->survey->sources, source, name);
+    const Entity *carrier = site.source ? outline_carrier(&site.source->outline, &site.use) : NULL;
     if (carrier)
-        return map_has(&suspects->names, carrier);
+        return map_has(&suspects->names, carrier->name);
     vec_each (use, &source->outline.uses)
         if (is_cuda_use(source, use) && strlen(use->name) >= SHORTEST_PIECE &&
             strstr(name, use->name))

@@ -1,239 +1,165 @@
-/*
- * A hole is a name that built code uses under CUDA, and that no built file defines. Whatever might
- * define it by other means, such as a macro, a generator or an outside library, gets the benefit
- * of the doubt.
- */
+/* Plans and links the tree's text, and reports the names that nothing could define. */
 #include "checks/predict/unconfigured.h"
 
-#include "base/file.h"
 #include "base/path.h"
-#include "checks/predict/mend.h"
 #include "checks/predict/omission.h"
-#include "diagnose/configure_args.h"
-#include "diagnose/libraries.h"
-#include "source/macros.h"
-#include "source/users.h"
-
-#include <dlfcn.h>
-
-#define PROSE                                                                                      \
-    "*.txt *.md *.rst *.html *.tex *.pdf *.[1-9] *.[1-9]in */NEWS* */README* */ChangeLog* */CHANGES*"
-
-typedef struct {
-    const Source *source;
-    const Use *use;
-    const Source *definer; /* one that is not built, or NULL */
-} Hole;
-
-typedef VEC(Hole) Holes;
-
-static bool is_listed(const Prediction *prediction, const Source *source)
-{
-    if (!is_compilable(source->path) || !prediction_listing(prediction, source->path))
-        return false;
-    const char *part = tree_part_of(prediction->arena, prediction->tree, source->path);
-    return !part || !advice_excludes(prediction->arena, &prediction->tree->advice, part);
-}
-
-static bool any_is_listed(const Prediction *prediction, const SourceList *list)
-{
-    vec_each (source, list)
-        if (is_listed(prediction, *source))
-            return true;
-    return false;
-}
+#include "checks/predict/text_doubts.h"
 
 static bool is_built(const void *data, const Source *source)
 {
-    const Prediction *prediction = data;
-    if (is_listed(prediction, source))
-        return true;
-    const SourceList includers =
-        sources_including(prediction->sources, prediction->sources->all.at[source->number]);
-    return any_is_listed(prediction, &includers);
+    return text_plan_builds(data, source);
 }
 
-/* Whether the tree accounts for NAME where USER stands. */
-static bool is_provided(const Prediction *prediction, const Source *user, const char *name)
+static Provider built_provider(const TextPlan *plan, const TextUnit *definer, const char *name)
 {
-    meaning_each (meaning, prediction->sources, name) {
-        const EntityKind kind = meaning->entity->kind;
-        const bool is_visible = meaning->source == user || !is_compilable(meaning->source->path) ||
-                                !is_compilable(user->path) || meaning->source->includers.len;
-        if (((kind == ENTITY_MACRO || kind == ENTITY_LOCAL) && is_visible) ||
-            (kind == ENTITY_DEFINITION &&
-             (!is_compilable(meaning->source->path) || is_built(prediction, meaning->source))))
-            return true;
+    const Tree *tree = plan->prediction->tree;
+    const char *source = project_relative(tree->project, definer->source->path);
+    bool is_offered = false;
+    vec_each (offer, &definer->symbols.offers)
+        is_offered |= str_eq(offer->name, name);
+    if (!is_offered || !definer->targets.len)
+        return (Provider){PROVIDER_COMPILED_OUT, source, NULL};
+    const TextTarget *best = definer->targets.at[0];
+    vec_each (target, &definer->targets)
+        if ((*target)->written->kind == TARGET_LIBRARY || (*target)->written->kind == TARGET_PLUGIN)
+            best = *target;
+    /* An archive that is part of a shared library comes with it. */
+    for (int depth = 0;
+         depth < AUTOMAKE_DEEPEST_NESTING && best->written->kind == TARGET_ARCHIVE &&
+         best->dependents.len == 1 && best->dependents.at[0]->written->kind != TARGET_PROGRAM;
+         depth++)
+        best = best->dependents.at[0];
+    const char *path = project_relative(tree->project, best->written->path);
+    if (best->written->kind == TARGET_LIBRARY)
+        return (Provider){PROVIDER_UNLINKED_LIBRARY, path, NULL};
+    return best->written->kind == TARGET_ARCHIVE
+               ? (Provider){PROVIDER_UNLINKED_ARCHIVE, path, NULL}
+               : (Provider){PROVIDER_OTHER_TARGET, source, path_base(path)};
+}
+
+static Provider provider_of(const TextPlan *plan, const TextUndefined *undefined)
+{
+    const Prediction *prediction = plan->prediction;
+    const char *name = undefined->need->name;
+    const SourceList definers =
+        prediction_definers(prediction, name, undefined->unit->source->path);
+    if (!definers.len)
+        return (Provider){.state = undefined->need->is_declared ? PROVIDER_DECLARED_ONLY
+                                                                : PROVIDER_UNKNOWN};
+    const SourceList readers = sources_including(prediction->sources, definers.at[0]);
+    vec_each (reader, &readers)
+        if (plan->unit_of[(*reader)->number])
+            return built_provider(plan, plan->unit_of[(*reader)->number], name);
+    const Listing *listing = prediction_listing(prediction, definers.at[0]->path);
+    return tree_provider(prediction->tree, definers.at[0]->path,
+                         listing ? listing->makefile : NULL);
+}
+
+static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
+{
+    const TextPlan *plan = data;
+    const TextUndefined *undefined = undef->origin;
+    const bool is_own_fault =
+        fix->kind == FIX_ADD_SOURCE || undefined->linked->written->kind != TARGET_PROGRAM;
+    project_place_fix(plan->prediction->tree->project, undefined->unit->source->path,
+                      (is_own_fault ? undefined->target : undefined->linked)->written->path, fix);
+}
+
+static Circumstances describe(void *data, const Diagnosis *diagnosis)
+{
+    (void)data;
+    bool is_cuda = true, is_sure = false;
+    vec_each (undef, &diagnosis->undefs) {
+        const TextUndefined *undefined = undef->origin;
+        is_cuda &= undefined->need->is_cuda;
+        is_sure |= undefined->unit->is_built == TRUTH_YES && !undefined->unit->is_optional &&
+                   undefined->need->truth == TRUTH_YES;
     }
-    return false;
+    const bool is_component = diagnosis->undefs.at->component;
+    const char *when = is_cuda ? (is_component ? "with CUDA on; as a plugin, only when it is used"
+                                               : "with CUDA on")
+                       : is_component ? "as a plugin, only when it is used"
+                                      : NULL;
+    return (Circumstances){.when = is_sure ? when : "if configure or `make check` has it built",
+                           .may_be_harmless = !is_sure};
 }
 
-static bool could_be_pasted(const Prediction *prediction, const char *name)
+static void report_undefined(TextPlan *plan, const TextLink *link)
 {
-    vec_each (source, &prediction->sources->all)
-        if (is_compilable((*source)->path) &&
-            source_could_make(prediction->sources, *source, NULL, name) &&
-            is_built(prediction, *source))
-            return true;
-    return false;
-}
-
-/* As in a lexer's input, a script's template, assembly, or configure's checks of other libraries.
- */
-static bool is_spelled_elsewhere(const Prediction *prediction, const char *name)
-{
-    const Strings *const lists[] = {&prediction->sources->others, &prediction->sources->makefiles};
-    array_each (list, lists) {
-        vec_each (path, *list) {
-            Arena *arena = arena_create();
-            Error ignored;
-            const char *text =
-                name_matches(*path, PROSE) ? NULL : file_read_text(arena, *path, &ignored);
-            const bool is_spelled = text && strcasestr(text, name);
-            arena_destroy(arena);
-            if (is_spelled)
-                return true;
-        }
-    }
-    return false;
-}
-
-/* A header of the tree may declare an outside library's names. Its own start as its others do. */
-static bool looks_homegrown(const Prediction *prediction, const char *name)
-{
-    const size_t prefix = strcspn(name + 1, "_") + 2;
-    vec_each (entry, &prediction->sources->meanings.entries)
-        if (strncmp(entry->key, name, prefix) == 0 &&
-            sources_find(prediction->sources, entry->key, ENTITY_DEFINITION))
-            return true;
-    return false;
-}
-
-/* Trees carry stand-ins for parts of the C library, such as getopt.c, that only other systems
- * build. */
-static bool is_in_c_library(const char *name)
-{
-    return dlsym(RTLD_DEFAULT, name) != NULL;
-}
-
-static bool is_hole(const Prediction *prediction, Hole *hole)
-{
-    const char *name = hole->use->name;
-    const Meaning *declared = sources_find(prediction->sources, name, ENTITY_DECLARATION);
-    /* A bare word that nothing declares at file scope is a local variable. */
-    if ((!declared &&
-         !(hole->use->is_call && sources_find(prediction->sources, name, ENTITY_DEFINITION))) ||
-        is_provided(prediction, hole->source, name) || library_of_symbol(name) ||
-        is_in_c_library(name))
-        return false;
-    const SourceList definers = prediction_definers(prediction, name, hole->source->path);
-    hole->definer = definers.len ? definers.at[0] : NULL;
-    if (!(declared && looks_homegrown(prediction, name)) &&
-        !(hole->definer && str_eq(path_dir(prediction->arena, hole->definer->path),
-                                  path_dir(prediction->arena, hole->source->path))))
-        return false;
-    return !could_be_pasted(prediction, name) &&
-           (hole->definer || !is_spelled_elsewhere(prediction, name));
-}
-
-static bool is_reached(const Prediction *prediction, Source *source, const Use *use)
-{
-    if (!use->carrier || is_compilable(source->path))
-        return is_built(prediction, source);
-    const SourceList users = users_through(prediction->sources, source, use->carrier);
-    return any_is_listed(prediction, &users);
-}
-
-static Holes find_holes(const Prediction *prediction, size_t *name_count)
-{
-    Holes holes = {0};
-    Map names = {0}, seen = {0};
-    vec_each (source, &prediction->sources->all) {
-        vec_each (use, &(*source)->outline.uses) {
-            if (use->guard >= GUARD_NO_CUDA ||
-                !((*source)->is_cuda_only || use->guard == GUARD_CUDA) ||
-                !map_has(&prediction->sources->meanings, use->name))
-                continue;
-            map_add(prediction->arena, &names, use->name);
-            Hole hole = {*source, use, NULL};
-            if (map_add(prediction->arena, &seen,
-                        str_format(prediction->arena, "%zu %s", (*source)->number, use->name)) &&
-                is_hole(prediction, &hole) && is_reached(prediction, *source, use))
-                vec_push(prediction->arena, &holes, hole);
-        }
-    }
-    *name_count = names.entries.len;
-    return holes;
-}
-
-static void report_holes(const Prediction *prediction, const Holes *holes)
-{
+    const Prediction *prediction = plan->prediction;
     Arena *arena = prediction->arena;
     const Tree *tree = prediction->tree;
     UnresolvedSymbols undefs = {0};
-    vec_each (hole, holes)
+    vec_each (undefined, &link->undefined)
         vec_push(arena, &undefs,
-                 (UnresolvedSymbol){.name = hole->use->name,
-                                    .file = tree_relative(tree, hole->source->path),
-                                    .line = hole->use->line,
-                                    .component = tree_part_of(arena, tree, hole->source->path),
-                                    .unbuilt_source = hole->definer ? hole->definer->path : NULL});
-    const Evidence evidence = {prediction->check->context, prediction->check->engine,
-                               .certainty = CERTAINTY_LIKELY, .fails_at = STAGE_BUILD,
-                               .defined_in_text = prediction_names_beside(prediction, &undefs)};
+                 (UnresolvedSymbol){
+                     .name = undefined->need->name,
+                     .file = project_relative(tree->project, undefined->need->source->path),
+                     .line = undefined->need->use->line,
+                     .component = tree_part_of(arena, tree, undefined->unit->source->path),
+                     .target = path_base(undefined->linked->written->path),
+                     .provider = provider_of(plan, undefined),
+                     .origin = undefined});
+    const Evidence evidence = {prediction->check->context,
+                               prediction->check->engine,
+                               .certainty = CERTAINTY_LIKELY,
+                               .fails_at = STAGE_BUILD,
+                               .defined_in_text = prediction_names_beside(prediction, &undefs),
+                               .place_fix = place_fix,
+                               .describe = describe,
+                               .data = plan};
     const Diagnoses diagnoses = diagnose(&evidence, &undefs);
-    vec_each (diagnosis, &diagnoses) {
-        Finding *finding = report_add(prediction->check->report, &diagnosis->finding);
-        const UnresolvedSymbol *first = diagnosis->undefs.at;
-        if (first->unbuilt_source)
-            mend_unbuilt(prediction, finding, path_join(arena, tree->source_dir, first->file),
-                         first->unbuilt_source);
-        else
-            finding->why = str_format(arena, "the tree declares %s, and no file defines %s",
-                                      pronoun_for(finding), pronoun_for(finding));
-        finding->when =
-            finding->component ? "with CUDA on; as a plugin, only when it is used" : "with CUDA on";
-    }
+    vec_each (diagnosis, &diagnoses)
+        report_add(prediction->check->report, &diagnosis->finding);
 }
 
-static void report_unreadable(const Prediction *prediction)
+static void report_unreadable(const TextPlan *plan)
 {
+    const Prediction *prediction = plan->prediction;
     Report *report = prediction->check->report;
     vec_each (file, &prediction->automake->unreadable)
-        report_unchecked(report, tree_relative(prediction->tree, file->path), file->why);
+        report_unchecked(report, project_relative(prediction->tree->project, file->path),
+                         file->why);
     vec_each (source, &prediction->sources->all)
-        if ((*source)->failure && (!is_c_family((*source)->path) || is_built(prediction, *source)))
-            report_unchecked(report, tree_relative(prediction->tree, (*source)->path),
+        if ((*source)->failure &&
+            (!is_c_family((*source)->path) || text_plan_builds(plan, *source)))
+            report_unchecked(report, project_relative(prediction->tree->project, (*source)->path),
                              (*source)->failure);
 }
 
-static bool turns_cuda_off(Arena *arena, const Strings *args)
+/* Keeps in LINK what nothing could define. What could not be read may be what builds or defines it.
+ */
+static void drop_doubtful(TextDoubts *doubts, TextLink *link)
 {
-    return str_compare(configure_option(arena, args, "--with-cuda"), "no") == 0 ||
-           str_compare(configure_option(arena, args, "--enable-cuda"), "no") == 0;
+    const Check *check = doubts->plan->prediction->check;
+    const bool has_unreadable = check->report->unchecked.len;
+    text_doubts_prepare(doubts, link);
+    size_t kept = 0;
+    vec_each (undefined, &link->undefined) {
+        const char *name = undefined->need->name, *doubt = text_doubt(doubts, undefined);
+        if (doubt)
+            context_trace(check->context, "%s, in %s, is left to %s", name,
+                          undefined->unit->source->path, doubt);
+        else if (has_unreadable)
+            report_unchecked(check->report, name, "no readable file that is built defines it");
+        else
+            link->undefined.at[kept++] = *undefined;
+    }
+    link->undefined.len = kept;
 }
 
 void predict_unconfigured(const Prediction *prediction)
 {
     Arena *arena = prediction->arena;
-    Report *report = prediction->check->report;
-    if (turns_cuda_off(arena, &prediction->tree->advice.configure_args)) {
-        report->coverage =
-            "These arguments turn CUDA off, and before configure only CUDA code is checked.";
-        return;
-    }
-    size_t name_count;
-    Holes holes = find_holes(prediction, &name_count);
-    report_unreadable(prediction);
-    if (report->unchecked.len) { /* what could not be read may be what builds or defines it */
-        vec_each (hole, &holes)
-            report_unchecked(report, hole->use->name, "no readable file that is built defines it");
-        holes.len = 0;
-    }
-    report_holes(prediction, &holes);
-    advise_omissions(prediction, &(BuildFacts){.is_built = is_built, .data = prediction});
-    report->coverage =
-        str_format(arena, "Read %s for %s used with CUDA; run again after configure for proof.",
-                   str_count(arena, prediction->sources->all.len, "source"),
-                   str_count(arena, name_count, "name"));
+    TextPlan plan = text_plan_read(prediction);
+    TextDoubts doubts = text_doubts_create(&plan);
+    TextLink link = text_link(&plan, is_own_name, &doubts);
+    report_unreadable(&plan);
+    drop_doubtful(&doubts, &link);
+    report_undefined(&plan, &link);
+    advise_omissions(prediction, &(BuildFacts){.is_built = is_built, .data = &plan});
+    prediction->check->report->coverage = str_format(
+        arena, "Read %s for %s in %s; run again after configure for proof.",
+        str_count(arena, prediction->sources->all.len, "source"),
+        str_count(arena, link.name_count, "symbol"), str_count(arena, plan.targets.len, "target"));
 }

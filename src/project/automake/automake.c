@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "project/automake/makefile.h"
+#include "project/automake/targets.h"
 
 static const char *without_extension(Arena *arena, const char *path)
 {
@@ -23,21 +24,15 @@ static void list_source(Automake *automake, const Makefile *makefile, const char
     known->guard = weakest;
 }
 
-/* Headers and libraries are named beside sources of the same stem, and say nothing about them. */
-static bool leads_to_object(const char *name)
-{
-    return str_among(path_extension(name),
-                     ".c .cc .cpp .cxx .C .c++ .cu .l .y .ll .yy .s .S .o .lo .$(OBJEXT)");
-}
-
-static void read_inputs(Automake *automake, Makefile *makefile, const Words *value,
+static void read_inputs(Automake *automake, Makefile *makefile, const MakeWords *value,
                         const char *target)
 {
-    const Words words = makefile_expand(automake->arena, makefile, value);
+    const MakeWords words = makefile_expand(automake->arena, makefile, value);
     vec_each (word, &words) {
         if (leads_to_object(word->text)) {
             list_source(automake, makefile, word->text,
-                        (Listing){word->file, target ? word->variable : NULL, target, word->guard});
+                        (Listing){word->file, target ? word->variable : NULL, target, word->line,
+                                  word->conditions.guard});
         } else if (word->variable && str_among(path_extension(word->text), ".la .a")) {
             const char *library = makefile_path(automake, makefile, word->text);
             if (library)
@@ -50,31 +45,38 @@ static void read_inputs(Automake *automake, Makefile *makefile, const Words *val
 const char *automake_name(Arena *arena, const char *target)
 {
     char *name = str_copy(arena, target);
-    for (char *at = name; (at = strpbrk(at, "./-+"));)
+    for (char *at = name; (at = strpbrk(at, "./-+,~:="));)
         *at = '_';
     return name;
 }
 
 /* A target without a _SOURCES variable is built from the source of its own name. */
-static void read_targets(Automake *automake, Makefile *makefile, const Words *value)
+static void read_implied_sources(Automake *automake, Makefile *makefile, const MakeWords *value)
 {
     Arena *arena = automake->arena;
-    const Words targets = makefile_expand(arena, makefile, value);
+    const MakeWords targets = makefile_expand(arena, makefile, value);
     vec_each (target, &targets) {
         const char *name = automake_name(arena, target->text);
         if (!map_has(&makefile->variables, str_format(arena, "%s_SOURCES", name)))
-            list_source(automake, makefile, target->text,
-                        (Listing){target->file, NULL, name, target->guard});
+            list_source(
+                automake, makefile, target->text,
+                (Listing){target->file, NULL, name, target->line, target->conditions.guard});
     }
 }
 
-static void read_subdirs(Automake *automake, Makefile *makefile, const Words *value)
+static void read_subdirs(Automake *automake, Makefile *makefile, const MakeWords *value)
 {
-    const Words dirs = makefile_expand(automake->arena, makefile, value);
+    const MakeWords dirs = makefile_expand(automake->arena, makefile, value);
     vec_each (dir, &dirs) {
         const char *path = makefile_path(automake, makefile, dir->text);
-        if (path && dir->guard == GUARD_CUDA)
-            vec_push(automake->arena, &automake->cuda_dirs, path);
+        if (!path)
+            map_add(automake->arena, &automake->open_dirs, makefile->dir);
+        if (!path || path_within(makefile->dir, path))
+            continue;
+        Subdir *subdir = map_obtain(automake->arena, &automake->subdirs, path, Subdir);
+        *subdir = (Subdir){makefile->dir,
+                           subdir->parent ? conditions_either(subdir->conditions, dir->conditions)
+                                          : dir->conditions};
     }
 }
 
@@ -99,11 +101,12 @@ void automake_add(Automake *automake, const char *path, const char *text)
         else if (str_among(primary, "LIBADD LDADD OBJECTS DEPENDENCIES"))
             read_inputs(automake, &makefile, variable->value, NULL);
         else if (str_among(primary, "PROGRAMS LTLIBRARIES LIBRARIES"))
-            read_targets(automake, &makefile, variable->value);
+            read_implied_sources(automake, &makefile, variable->value);
         else if (str_eq(name, "SUBDIRS"))
             read_subdirs(automake, &makefile, variable->value);
     }
     read_inputs(automake, &makefile, &makefile.rules, NULL);
+    targets_read(automake, &makefile);
     if (makefile.excess)
         vec_push(automake->arena, &automake->unreadable, (Unreadable){path, makefile.excess});
 }
@@ -134,4 +137,27 @@ const Listing *automake_listing(const Automake *automake, const char *path)
     const MapEntry *entry =
         map_find(&automake->listings, path, (size_t)(path_extension(path) - path));
     return entry ? entry->value : map_get(&automake->loose, path_stem(automake->arena, path));
+}
+
+static bool is_below_open_dir(const Automake *automake, const char *dir)
+{
+    for (size_t length = strlen(dir); length >= strlen(automake->top) && length; length--)
+        if (dir[length] == '/' && map_find(&automake->open_dirs, dir, length))
+            return true;
+    return false;
+}
+
+Descent automake_descent(const Automake *automake, const char *dir, Conditions *conditions)
+{
+    *conditions = (Conditions){GUARD_NONE, CASE_BOTH};
+    for (int depth = 0; !str_eq(dir, automake->top) && depth < AUTOMAKE_DEEPEST_NESTING; depth++) {
+        const Subdir *subdir = map_get(&automake->subdirs, dir);
+        if (!subdir)
+            return is_below_open_dir(automake, dir) || map_has(&automake->packages, dir)
+                       ? DESCENT_BY_CONFIGURE
+                       : DESCENT_NEVER;
+        *conditions = conditions_within(*conditions, subdir->conditions);
+        dir = subdir->parent;
+    }
+    return DESCENT_LISTED;
 }

@@ -1,4 +1,4 @@
-/* What a tree's Makefile.am files say about each source, with every conditional taken as open. */
+/* What a tree's Makefile.am files say, before configure has decided any of their conditionals. */
 #pragma once
 
 #include "base/map.h"
@@ -9,12 +9,32 @@ enum {
     AUTOMAKE_EXPANSION_LIMIT_MIB = 32, /* for all the variables of one Makefile.am */
 };
 
+/*
+ * The conditionals around a line. Those that do not name CUDA are tried all true, and all false:
+ * what is listed in both cases, as under an `if` and under its `else`, is taken to be built.
+ */
+typedef struct {
+    Guard guard;
+    enum { CASE_ALL_TRUE = 1, CASE_ALL_FALSE = 2, CASE_BOTH = 3 } cases;
+} Conditions;
+
+static inline Conditions conditions_within(Conditions outer, Conditions inner)
+{
+    return (Conditions){guard_within(outer.guard, inner.guard), outer.cases & inner.cases};
+}
+
+static inline Conditions conditions_either(Conditions a, Conditions b)
+{
+    return (Conditions){a.guard < b.guard ? a.guard : b.guard, a.cases | b.cases};
+}
+
 /* Where a source is listed for building. */
 typedef struct {
     const char *makefile; /* the Makefile.am, or the fragment that it includes */
     const char *variable; /* the one that names the file; NULL if it is only implied */
     const char *target;   /* as Automake spells it in variable names; may be NULL */
-    Guard guard;          /* the weakest one that it is listed under */
+    unsigned line;
+    Guard guard; /* the weakest one that it is listed under */
 } Listing;
 
 typedef struct {
@@ -27,12 +47,47 @@ typedef struct {
 } Unreadable;
 
 typedef struct {
+    const char *path; /* absolute; just the base name if configure has a say in its folder */
+    Conditions conditions;
+} TargetInput;
+
+typedef enum {
+    TARGET_ARCHIVE, /* static, or a convenience library */
+    TARGET_LIBRARY,
+    TARGET_PLUGIN,
+    TARGET_PROGRAM,
+} TargetKind;
+
+typedef struct {
+    const char *path; /* absolute; may hold what configure substitutes */
+    const char *dir;  /* of its Makefile.am */
+    TargetKind kind;
+    Conditions conditions;
+    bool is_optional; /* plain `make` leaves it out: it is for `make check`, or an EXTRA_ one */
+    bool is_installed;
+    VEC(TargetInput) sources; /* and objects */
+    VEC(TargetInput) libraries;
+    Strings flags;            /* the other words of its link */
+    Strings generator_flags;  /* of flex and bison */
+    bool has_unknown_sources; /* make's functions or configure choose some */
+} AutomakeTarget;
+
+/* A folder that a SUBDIRS names. */
+typedef struct {
+    const char *parent;
+    Conditions conditions;
+} Subdir;
+
+typedef struct {
     Arena *arena;
     const char *top;
-    Map packages; /* the folders that have a configure.ac */
-    Map listings; /* by absolute path without the extension, since x.l, x.c and x.lo are one */
-    Map loose;    /* base names, without extension, listed in a folder that configure chooses */
-    Strings cuda_dirs; /* SUBDIRS entries under a CUDA conditional */
+    Map packages;  /* the folders that have a configure.ac */
+    Map listings;  /* by absolute path without the extension, since x.l, x.c and x.lo are one */
+    Map loose;     /* base names, without extension, listed in a folder that configure chooses */
+    Map subdirs;   /* from an absolute path to its Subdir */
+    Map open_dirs; /* those in whose SUBDIRS configure has a say */
+    Map incomplete_dirs; /* those that include a fragment which is not written yet */
+    VEC(AutomakeTarget *) targets;
     VEC(LibraryUse) library_uses;
     VEC(Unreadable) unreadable;
 } Automake;
@@ -46,3 +101,8 @@ const char *automake_name(Arena *arena, const char *target);
 
 /* How the source at PATH is built, or NULL if no Makefile.am builds it. */
 const Listing *automake_listing(const Automake *automake, const char *path);
+
+typedef enum { DESCENT_NEVER, DESCENT_BY_CONFIGURE, DESCENT_LISTED } Descent;
+
+/* How make gets into DIR, which has a Makefile.am; and under which CONDITIONS. */
+Descent automake_descent(const Automake *automake, const char *dir, Conditions *conditions);

@@ -6,41 +6,50 @@
 typedef struct {
     Automake *automake;
     Makefile makefile;
-    VEC(Guard) conditionals;
+    VEC(Conditions) conditionals;
     Map included;
-} Parser;
+} MakefileParser;
 
-static Guard present_guard(const Parser *parser)
-{
-    Guard guard = GUARD_NONE;
-    vec_each (conditional, &parser->conditionals)
-        guard = guard_within(guard, *conditional);
-    return guard;
-}
+/* A line and its continuations, which are still lines of their own in TEXT. */
+typedef struct {
+    const char *file, *text;
+    unsigned number;
+} LogicalLine;
 
-static void add_words(const Parser *parser, Words *words, const char *file, const char *variable,
-                      const char *text)
+static void add_words(const MakefileParser *parser, MakeWords *words, const LogicalLine *line,
+                      const char *variable, const char *text)
 {
     Arena *arena = parser->automake->arena;
-    const Guard guard = present_guard(parser);
-    const Strings texts = str_split(arena, text, variable ? " \t" : " \t:;");
-    vec_each (word, &texts)
-        vec_push(arena, words, (Word){*word, file, variable, guard});
+    MakeWord word = {NULL, line->file, variable, line->number, {GUARD_NONE, CASE_BOTH}};
+    vec_each (conditional, &parser->conditionals)
+        word.conditions = conditions_within(word.conditions, *conditional);
+    while (*text) {
+        const size_t length = strcspn(text, variable ? " \t\n" : " \t\n:;");
+        if (length) {
+            word.text = str_slice(arena, text, length);
+            vec_push(arena, words, word);
+        }
+        word.line += *text == '\n';
+        text += length ? length : 1;
+    }
 }
 
-static void parse_text(Parser *parser, const char *file, const char *text, int depth);
+static void parse_text(MakefileParser *parser, const char *file, const char *text, int depth);
 
 static const char *too_deep(Arena *arena, const char *things)
 {
     return str_format(arena, "%s are nested more than %d deep", things, AUTOMAKE_DEEPEST_NESTING);
 }
 
-static void parse_include(Parser *parser, const char *name, int depth)
+static void parse_include(MakefileParser *parser, const char *name, int depth)
 {
     Automake *automake = parser->automake;
     const char *path = makefile_path(automake, &parser->makefile, name);
-    /* What is not there yet is for autogen or make to write, and not Automake's to include. */
-    if (!path || !path_is_file(path) || !map_add(automake->arena, &parser->included, path))
+    /* What is not there yet is for autogen or make to write. */
+    const bool is_there = path && path_is_file(path);
+    if (!is_there)
+        map_add(automake->arena, &automake->incomplete_dirs, parser->makefile.dir);
+    if (!is_there || !map_add(automake->arena, &parser->included, path))
         return;
     Error error;
     error_set(&error, "%s", too_deep(automake->arena, "includes"));
@@ -53,42 +62,54 @@ static void parse_include(Parser *parser, const char *name, int depth)
                  (Unreadable){path, str_copy(automake->arena, error.text)});
 }
 
-static bool parse_conditional(Parser *parser, const char *keyword, const char *rest)
+static Conditions conditions_of(const char *condition)
+{
+    Lexer lexer = lexer_of_file(condition);
+    /* Open MPI's conditionals for how a component is linked have that component's name. */
+    const Guard guard = strstr(condition, "_DSO") ? GUARD_OTHER : guard_of_condition(&lexer);
+    return (Conditions){guard, guard != GUARD_OTHER     ? CASE_BOTH
+                               : strchr(condition, '!') ? CASE_ALL_FALSE
+                                                        : CASE_ALL_TRUE};
+}
+
+static bool parse_conditional(MakefileParser *parser, const char *keyword, const char *rest)
 {
     if (str_eq(keyword, "if")) {
         if (parser->conditionals.len == AUTOMAKE_DEEPEST_NESTING)
             parser->makefile.excess = too_deep(parser->automake->arena, "conditionals");
-        Lexer lexer = lexer_of_file(rest);
-        vec_push(parser->automake->arena, &parser->conditionals, guard_of_condition(&lexer));
+        vec_push(parser->automake->arena, &parser->conditionals, conditions_of(rest));
     } else if (!parser->conditionals.len || !str_among(keyword, "else endif")) {
         return false;
     } else if (str_eq(keyword, "else")) {
-        *vec_last(&parser->conditionals) = guard_negated(*vec_last(&parser->conditionals));
+        Conditions *last = vec_last(&parser->conditionals);
+        last->cases ^= last->guard == GUARD_OTHER ? CASE_BOTH : 0;
+        last->guard = guard_negated(last->guard);
     } else {
         parser->conditionals.len--;
     }
     return true;
 }
 
-static void parse_line(Parser *parser, const char *file, const char *line, int depth)
+static void parse_line(MakefileParser *parser, const LogicalLine *line, int depth)
 {
     Arena *arena = parser->automake->arena;
-    const char *start = line + strspn(line, " ");
-    const char *first = str_slice(arena, start, strcspn(start, " \t+:?="));
-    const char *rest = start + strlen(first), *sign = rest + strspn(rest, " \t+:?");
+    const char *start = line->text + strspn(line->text, " ");
+    const char *first = str_slice(arena, start, strcspn(start, " \t\n+:?="));
+    const char *rest = start + strlen(first), *sign = rest + strspn(rest, " \t\n+:?");
     if (parse_conditional(parser, first, rest))
         return;
     if (str_eq(first, "include"))
         parse_include(parser, str_trim(arena, rest), depth);
     else if (*first && *sign == '=')
-        add_words(parser, map_obtain(arena, &parser->makefile.variables, first, Words), file, first,
-                  sign + 1);
+        add_words(parser, map_obtain(arena, &parser->makefile.variables, first, MakeWords), line,
+                  first, sign + 1);
     else
-        add_words(parser, &parser->makefile.rules, file, NULL, line);
+        add_words(parser, &parser->makefile.rules, line, NULL, line->text);
 }
 
 /* Automake's %D% and %C%: the fragment's folder, as a path and as part of a name. */
-static const char *with_relative_dir(const Parser *parser, const char *file, const char *text)
+static const char *with_relative_dir(const MakefileParser *parser, const char *file,
+                                     const char *text)
 {
     Arena *arena = parser->automake->arena;
     const char *dir = path_dir(arena, file), *relative = path_within(dir, parser->makefile.dir);
@@ -99,29 +120,33 @@ static const char *with_relative_dir(const Parser *parser, const char *file, con
                        canonical);
 }
 
-static void parse_text(Parser *parser, const char *file, const char *text, int depth)
+static void parse_text(MakefileParser *parser, const char *file, const char *text, int depth)
 {
     Arena *arena = parser->automake->arena;
-    const Strings lines =
-        str_split(arena, strchr(text, '%') ? with_relative_dir(parser, file, text) : text, "\n");
+    if (strchr(text, '%'))
+        text = with_relative_dir(parser, file, text);
     Buffer logical = {0};
-    vec_each (line, &lines) {
-        if (parser->makefile.excess)
-            return;
-        if (str_starts(*line + strspn(*line, " \t"), "##")) /* Automake drops these lines first */
+    for (unsigned number = 1, first = 1; *text && !parser->makefile.excess; number++) {
+        const char *line = text, *end = strchrnul(line, '\n');
+        text = end + (*end == '\n');
+        while (end > line && strchr(" \t", end[-1]))
+            end--;
+        const bool is_dropped = str_starts(line + strspn(line, " \t"), "##"); /* by Automake */
+        const bool continues = is_dropped || (end > line && end[-1] == '\\');
+        if (!is_dropped)
+            buffer_add(arena, &logical, line, (size_t)(end - line) - continues);
+        if (!logical.len) {
+            first = number + 1;
             continue;
-        size_t length = strlen(*line);
-        while (length && strchr(" \t", (*line)[length - 1]))
-            length--;
-        const bool continues = length && (*line)[length - 1] == '\\';
-        buffer_add(arena, &logical, *line, length - continues);
-        buffer_add_text(arena, &logical, " ");
-        if (continues && line != vec_last(&lines))
+        }
+        buffer_add_text(arena, &logical, "\n");
+        if (continues && *text)
             continue;
         char *whole = buffer_text(arena, &logical);
         *strchrnul(whole, '#') = '\0';
-        parse_line(parser, file, whole, depth);
+        parse_line(parser, &(LogicalLine){file, whole, first}, depth);
         logical.len = 0;
+        first = number + 1;
     }
 }
 
@@ -136,8 +161,8 @@ static const char *package_top(const Automake *automake, const char *dir)
 Makefile makefile_parse(Automake *automake, const char *path, const char *text)
 {
     const char *dir = path_dir(automake->arena, path);
-    Parser parser = {.automake = automake,
-                     .makefile = {.dir = dir, .top = package_top(automake, dir)}};
+    MakefileParser parser = {.automake = automake,
+                             .makefile = {.dir = dir, .top = package_top(automake, dir)}};
     parse_text(&parser, path, text, 0);
     return parser.makefile;
 }
@@ -145,11 +170,12 @@ Makefile makefile_parse(Automake *automake, const char *path, const char *text)
 typedef struct {
     Arena *arena;
     Makefile *makefile;
-    Words result;
-} Expansion;
+    MakeWords result;
+} WordExpansion;
 
 /* The first $(NAME), ${NAME} or $(NAME:a=b) in TEXT that the file defines, or NULL. */
-static const char *find_reference(const Makefile *makefile, const char *text, const Words **value)
+static const char *find_reference(const Makefile *makefile, const char *text,
+                                  const MakeWords **value)
 {
     for (const char *at = text; (at = strchr(at, '$')); at++) {
         if (at[1] != '(' && at[1] != '{')
@@ -159,13 +185,15 @@ static const char *find_reference(const Makefile *makefile, const char *text, co
             at[2 + length] == '$' ? NULL : map_find(&makefile->variables, at + 2, length);
         if (entry) {
             *value = entry->value;
-            return strpbrk(at, ")}") ? at : NULL;
+            const char *end = strpbrk(at + 2, "$)}"); /* a reference inside it comes first */
+            if (!end || *end != '$')
+                return end ? at : NULL;
         }
     }
     return NULL;
 }
 
-static bool may_go_on(const Expansion *expansion, const Word *word, int depth)
+static bool may_go_on(const WordExpansion *expansion, const MakeWord *word, int depth)
 {
     Makefile *makefile = expansion->makefile;
     makefile->expanded_bytes += sizeof *word + strlen(word->text);
@@ -178,11 +206,44 @@ static bool may_go_on(const Expansion *expansion, const Word *word, int depth)
     return !makefile->excess;
 }
 
-static void expand_word(Expansion *expansion, Word word, int depth)
+/* TEXT as the substitution reference $(NAME:FROM=TO) changes it. RULE starts at the colon. */
+static const char *substituted(Arena *arena, const char *text, const char *rule, const char *end)
+{
+    const char *sign = memchr(rule, '=', (size_t)(end - rule));
+    if (!sign)
+        return text;
+    const char *from = str_slice(arena, rule + 1, (size_t)(sign - rule - 1));
+    const char *to = str_slice(arena, sign + 1, (size_t)(end - sign - 1));
+    if (!strchr(from, '%')) {
+        from = str_format(arena, "%%%s", from);
+        to = str_format(arena, "%%%s", to);
+    }
+    const size_t prefix = strcspn(from, "%"), fixed = strlen(from) - 1;
+    if (strlen(text) < fixed || strncmp(text, from, prefix) != 0 ||
+        !str_ends(text, from + prefix + 1))
+        return text;
+    return str_replace(arena, to, "%", str_slice(arena, text + prefix, strlen(text) - fixed));
+}
+
+static void expand_word(WordExpansion *expansion, MakeWord word, int depth);
+
+/* A substitution applies to the words that VALUE comes to in the end. */
+static MakeWords substituted_value(WordExpansion *expansion, const MakeWords *value,
+                                   const char *rule, const char *end, int depth)
+{
+    WordExpansion inner = {expansion->arena, .makefile = expansion->makefile};
+    vec_each (part, value)
+        expand_word(&inner, *part, depth + 1);
+    vec_each (part, &inner.result)
+        part->text = substituted(expansion->arena, part->text, rule, end);
+    return inner.result;
+}
+
+static void expand_word(WordExpansion *expansion, MakeWord word, int depth)
 {
     if (!may_go_on(expansion, &word, depth))
         return;
-    const Words *value = NULL;
+    const MakeWords *value = NULL;
     const char *reference = find_reference(expansion->makefile, word.text, &value);
     if (!reference) {
         vec_push(expansion->arena, &expansion->result, word);
@@ -194,11 +255,16 @@ static void expand_word(Expansion *expansion, Word word, int depth)
     if (is_whole && word.variable &&
         map_get(&expansion->makefile->variables, word.variable) == value)
         return;
-    vec_each (part, value) {
+    const char *rule = memchr(reference, ':', (size_t)(after - reference));
+    MakeWords parts = rule ? substituted_value(expansion, value, rule, after - 1, depth) : *value;
+    MakeWord empty = {"", .conditions = word.conditions};
+    if (!parts.len && !is_whole)
+        parts = (MakeWords){&empty, 1, 1};
+    vec_each (part, &parts) {
         if (expansion->makefile->excess)
             return;
-        Word replaced = is_whole ? *part : word;
-        replaced.guard = guard_within(word.guard, part->guard);
+        MakeWord replaced = is_whole ? *part : word;
+        replaced.conditions = conditions_within(word.conditions, part->conditions);
         if (!is_whole)
             replaced.text = str_format(expansion->arena, "%.*s%s%s", (int)(reference - word.text),
                                        word.text, part->text, after);
@@ -206,9 +272,9 @@ static void expand_word(Expansion *expansion, Word word, int depth)
     }
 }
 
-Words makefile_expand(Arena *arena, Makefile *makefile, const Words *words)
+MakeWords makefile_expand(Arena *arena, Makefile *makefile, const MakeWords *words)
 {
-    Expansion expansion = {.arena = arena, .makefile = makefile};
+    WordExpansion expansion = {.arena = arena, .makefile = makefile};
     vec_each (word, words)
         expand_word(&expansion, *word, 0);
     return expansion.result;

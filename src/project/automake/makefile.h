@@ -8,16 +8,17 @@ typedef struct {
     const char *text;
     const char *file;
     const char *variable; /* NULL in a rule */
-    Guard guard;
-} Word;
+    unsigned line;
+    Conditions conditions;
+} MakeWord;
 
-typedef VEC(Word) Words;
+typedef VEC(MakeWord) MakeWords;
 
 typedef struct {
     const char *dir;
     const char *top; /* of its own package, which may be bundled in another */
-    Map variables;   /* to Words, with all assignments taken together */
-    Words rules;
+    Map variables;   /* to MakeWords, with all assignments taken together */
+    MakeWords rules;
     size_t expanded_bytes;
     const char *excess; /* the limit that it passed, after which nothing is expanded; or NULL */
 } Makefile;
@@ -26,7 +27,13 @@ typedef struct {
 Makefile makefile_parse(Automake *automake, const char *path, const char *text);
 
 /* WORDS, with the variables that the file defines replaced by their values. */
-Words makefile_expand(Arena *arena, Makefile *makefile, const Words *words);
+MakeWords makefile_expand(Arena *arena, Makefile *makefile, const MakeWords *words);
+
+/* Whether make will expand WORD further, with what configure or one of make's functions gives. */
+static inline bool makefile_is_open(const char *word)
+{
+    return strpbrk(word, "$@") != NULL;
+}
 
 /* The absolute path that an expanded word names; NULL if configure has a say in it. */
 const char *makefile_path(const Automake *automake, const Makefile *makefile, const char *word);

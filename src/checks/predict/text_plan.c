@@ -1,0 +1,235 @@
+#include "checks/predict/text_plan.h"
+
+#include "base/path.h"
+#include "diagnose/configure_args.h"
+
+#define TEST_DIRS "test tests testsuite testing example examples benchmarks contrib doc docs"
+
+typedef struct {
+    TextPlan *plan;
+    Arena *arena;
+    Sources *sources;
+    Map by_path, by_file_name; /* of the targets */
+    Map files;            /* the sources that are in no language that we read, less extension */
+    unsigned char *cases; /* by source: in which it is built, as in Conditions */
+} PlanReader;
+
+/* "libopen-pal.la" for lib@PREFIX@open-pal.la, or for libopen-pal.so. */
+static const char *fixed_file_name(Arena *arena, const char *path)
+{
+    Buffer name = {0};
+    for (const char *at = path_base(path); *at && at < path_extension(path); at++) {
+        const char *end = *at == '@' ? strchr(at + 1, '@') : *at == '$' ? strpbrk(at, ")}") : NULL;
+        if (end)
+            at = end;
+        else
+            buffer_add(arena, &name, at, 1);
+    }
+    return buffer_text(arena, &name);
+}
+
+static bool is_excluded(const TextPlan *plan, const char *path)
+{
+    const Prediction *prediction = plan->prediction;
+    const char *part = tree_part_of(prediction->arena, prediction->tree, path);
+    return part && advice_excludes(prediction->arena, &prediction->tree->advice, part);
+}
+
+static bool is_in_test_dir(const TextPlan *plan, const char *path)
+{
+    Arena *arena = plan->prediction->arena;
+    const Strings dirs =
+        str_split(arena, project_relative(plan->prediction->tree->project, path), "/");
+    vec_each (dir, &dirs)
+        if (dir != vec_last(&dirs) && str_among(*dir, TEST_DIRS))
+            return true;
+    return false;
+}
+
+static TextUnit *unit_of(PlanReader *reader, Source *source)
+{
+    TextUnit **unit = &reader->plan->unit_of[source->number];
+    if (!*unit) {
+        *unit = arena_new(reader->arena, TextUnit);
+        **unit = (TextUnit){source, .is_built = TRUTH_MAYBE, .is_optional = true};
+        vec_push(reader->arena, &reader->plan->units, *unit);
+    }
+    return *unit;
+}
+
+static void add_unit(PlanReader *reader, TextTarget *target, Source *source, Conditions conditions)
+{
+    const TextPlan *plan = reader->plan;
+    if ((!plan->has_cuda && conditions.guard == GUARD_CUDA) || is_excluded(plan, source->path))
+        return;
+    TextUnit *unit = unit_of(reader, source);
+    if (!unit->targets.len || *vec_last(&unit->targets) != target) {
+        vec_push(reader->arena, &unit->targets, target);
+        vec_push(reader->arena, &target->units, unit);
+    }
+    if (conditions.guard != GUARD_NO_CUDA || !plan->has_cuda)
+        reader->cases[source->number] |= (unsigned char)conditions.cases;
+    if (reader->cases[source->number] == CASE_BOTH && (plan->has_cuda || !source->is_cuda_only))
+        unit->is_built = TRUTH_YES;
+    unit->is_optional &= target->written->is_optional ||
+                         (!target->written->is_installed && is_in_test_dir(plan, source->path));
+}
+
+/* The sources that PATH may stand for: x.lo is made of x.c or x.cu, and x.c may be of x.l. */
+static SourceList sources_behind(const PlanReader *reader, const char *path)
+{
+    static const char *const extensions[] = {".c", ".cu", ".cc", ".cpp", ".cxx"};
+    Arena *arena = reader->arena;
+    SourceList found = {0};
+    Source *exact = map_get(&reader->sources->by_path, path);
+    if (exact)
+        vec_push(arena, &found, exact);
+    for (size_t i = 0; !found.len && i < COUNT_OF(extensions); i++) {
+        const char *other =
+            str_format(arena, "%.*s%s", (int)(path_extension(path) - path), path, extensions[i]);
+        const SourceList *namesakes =
+            *path == '/' ? NULL : map_get(&reader->sources->by_base, other);
+        if (namesakes)
+            return *namesakes;
+        if ((exact = map_get(&reader->sources->by_path, other)))
+            vec_push(arena, &found, exact);
+    }
+    return found;
+}
+
+static void add_sources(PlanReader *reader, TextTarget *target, Conditions conditions)
+{
+    const Automake *automake = reader->plan->prediction->automake;
+    const AutomakeTarget *written = target->written;
+    vec_each (input, &written->sources) {
+        SourceList sources = sources_behind(reader, input->path);
+        Conditions its = conditions_within(conditions, input->conditions);
+        const size_t stem = (size_t)(path_extension(input->path) - input->path);
+        if (!sources.len && !map_find(&reader->files, input->path, stem)) {
+            /* Make may link it to a file of that name elsewhere. */
+            const SourceList *namesakes =
+                map_get(&reader->sources->by_base, path_base(input->path));
+            sources = namesakes ? *namesakes : sources;
+            target->has_generated_source |= !namesakes;
+            its.cases = 0;
+        }
+        vec_each (source, &sources)
+            add_unit(reader, target, *source, sources.len > 1 ? (Conditions){its.guard, 0} : its);
+    }
+    const bool is_incomplete = map_has(&automake->incomplete_dirs, written->dir);
+    target->has_generated_source |= is_incomplete;
+    for (size_t i = 0;
+         (written->has_unknown_sources || is_incomplete) && i < reader->sources->all.len; i++) {
+        Source *source = reader->sources->all.at[i];
+        if (source->is_compilable && path_within(source->path, written->dir) &&
+            !automake_listing(automake, source->path))
+            add_unit(reader, target, source, (Conditions){GUARD_OTHER, 0});
+    }
+}
+
+static void add_target(PlanReader *reader, const AutomakeTarget *written)
+{
+    TextPlan *plan = reader->plan;
+    Conditions conditions;
+    const Descent descent = automake_descent(plan->prediction->automake, written->dir, &conditions);
+    if (descent == DESCENT_NEVER)
+        return;
+    TextTarget *target = arena_new(reader->arena, TextTarget);
+    *target = (TextTarget){written, (uint32_t)plan->targets.len,
+                           .is_linked_by_configure =
+                               descent == DESCENT_BY_CONFIGURE && written->kind == TARGET_ARCHIVE};
+    vec_push(reader->arena, &plan->targets, target);
+    map_put(reader->arena, &reader->by_path, written->path, target);
+    if (*path_extension(written->path)) {
+        TextTargets *namesakes =
+            map_obtain(reader->arena, &reader->by_file_name,
+                       fixed_file_name(reader->arena, written->path), TextTargets);
+        vec_push(reader->arena, namesakes, target);
+    }
+    vec_each (flag, &written->flags)
+        target->has_open_link |= strpbrk(*flag, "$@") != NULL;
+    add_sources(reader, target, conditions_within(conditions, written->conditions));
+}
+
+static void add_libraries(const PlanReader *reader, TextTarget *target)
+{
+    vec_each (input, &target->written->libraries) {
+        TextTarget *exact = map_get(&reader->by_path, input->path);
+        const TextTargets *libraries =
+            exact ? &(TextTargets){&exact, 1, 1}
+                  : map_get(&reader->by_file_name, fixed_file_name(reader->arena, input->path));
+        target->has_open_link |= !libraries && strpbrk(input->path, "$@");
+        for (size_t i = 0; libraries && i < libraries->len; i++) {
+            TextTarget *library = libraries->at[i];
+            if (library == target)
+                continue;
+            vec_push(reader->arena, &target->libraries, library);
+            vec_push(reader->arena, &library->dependents, target);
+            library->is_linked_by_configure &=
+                target->written->kind == TARGET_PROGRAM && target->written->is_optional;
+        }
+    }
+}
+
+/* A source that only a rule names, or a variable that is no target's. */
+static void add_loose_units(PlanReader *reader)
+{
+    const TextPlan *plan = reader->plan;
+    vec_each (source, &reader->sources->all) {
+        if (!(*source)->is_compilable || plan->unit_of[(*source)->number])
+            continue;
+        const Listing *listing = automake_listing(plan->prediction->automake, (*source)->path);
+        if (listing && !listing->target && !is_excluded(plan, (*source)->path))
+            unit_of(reader, *source);
+    }
+}
+
+/* With CUDA, every macro that names it is taken to be on; without, off. */
+static MacroValue assume_cuda(void *data, const Token *name)
+{
+    const TextPlan *plan = data;
+    if (!names_cuda(name->text, name->length) || names_include_guard(name) || *name->text == '_' ||
+        memmem(name->text, name->length, "VERSION", strlen("VERSION")))
+        return (MacroValue){TRUTH_MAYBE, {0}};
+    return plan->has_cuda != names_lack_of_cuda(name) ? (MacroValue){TRUTH_YES, {true, 1}}
+                                                      : (MacroValue){TRUTH_NO, {0}};
+}
+
+static bool turns_cuda_off(Arena *arena, const Strings *args)
+{
+    return str_compare(configure_option(arena, args, "--with-cuda"), "no") == 0 ||
+           str_compare(configure_option(arena, args, "--enable-cuda"), "no") == 0;
+}
+
+TextPlan text_plan_read(const Prediction *prediction)
+{
+    Arena *arena = prediction->arena;
+    Sources *sources = prediction->sources;
+    TextPlan plan = {prediction, !turns_cuda_off(arena, &prediction->tree->advice.configure_args),
+                     .unit_of = arena_array(arena, TextUnit *, sources->all.len)};
+    PlanReader reader = {&plan, arena, sources,
+                         .cases = arena_array(arena, unsigned char, sources->all.len)};
+    vec_each (path, &sources->others)
+        if (is_compilable(*path) || str_among(path_extension(*path), ".l .y .ll .yy .asm"))
+            map_add(arena, &reader.files,
+                    str_slice(arena, *path, (size_t)(path_extension(*path) - *path)));
+    vec_each (written, &prediction->automake->targets)
+        add_target(&reader, *written);
+    vec_each (target, &plan.targets)
+        add_libraries(&reader, *target);
+    add_loose_units(&reader);
+    const Assumptions assumptions = {.assume = assume_cuda, .data = &plan};
+    vec_each (unit, &plan.units)
+        (*unit)->symbols = source_symbols(arena, sources, (*unit)->source, &assumptions);
+    return plan;
+}
+
+bool text_plan_builds(const TextPlan *plan, const Source *source)
+{
+    Sources *sources = plan->prediction->sources;
+    const SourceList readers = sources_including(sources, sources->all.at[source->number]);
+    vec_each (reader, &readers)
+        if (plan->unit_of[(*reader)->number])
+            return true;
+    return false;
+}

@@ -1,0 +1,39 @@
+/* What make will compile and link, as far as that can be told before configure. */
+#pragma once
+
+#include "checks/predict/prediction.h"
+#include "source/symbols.h"
+
+typedef struct TextTarget TextTarget;
+typedef VEC(TextTarget *) TextTargets;
+
+typedef struct {
+    Source *source;
+    TextSymbols symbols;
+    TextTargets targets; /* none if only a rule names it, so that it may go anywhere */
+    Truth is_built;      /* by plain `make`; never TRUTH_NO */
+    bool is_optional;    /* only its targets' being optional or in a test folder keeps it out */
+} TextUnit;
+
+struct TextTarget {
+    const AutomakeTarget *written;
+    uint32_t number;
+    VEC(TextUnit *) units;
+    TextTargets libraries, dependents; /* those that it names, and those that name it */
+    bool is_linked_by_configure;       /* an archive that is put where no Makefile.am says */
+    bool has_open_link;                /* configure adds to what it links */
+    bool has_generated_source;
+};
+
+typedef struct {
+    const Prediction *prediction;
+    bool has_cuda; /* the arguments do not turn it off */
+    TextTargets targets;
+    VEC(TextUnit *) units;
+    TextUnit **unit_of; /* by the number of a source; NULL for one that is not compiled */
+} TextPlan;
+
+TextPlan text_plan_read(const Prediction *prediction);
+
+/* Whether SOURCE is compiled, or included by a file that is. */
+bool text_plan_builds(const TextPlan *plan, const Source *source);

@@ -1,0 +1,182 @@
+#include "project/automake/targets.h"
+
+#include "base/path.h"
+#include "source/sources.h"
+
+typedef struct {
+    Automake *automake;
+    Makefile *makefile;
+    Map by_name; /* from Automake's spelling to the target */
+} TargetReader;
+
+bool leads_to_object(const char *name)
+{
+    return is_compilable(name) ||
+           str_among(path_extension(name), ".l .y .ll .yy .asm .hip .o .lo .$(OBJEXT)");
+}
+
+static const MakeWords *variable_of(const TargetReader *reader, const char *prefix,
+                                    const char *name, const char *suffix)
+{
+    const char *variable = str_format(reader->automake->arena, "%s%s_%s", prefix, name, suffix);
+    return map_get(&reader->makefile->variables, variable);
+}
+
+static MakeWords expanded(const TargetReader *reader, const MakeWords *value)
+{
+    return value ? makefile_expand(reader->automake->arena, reader->makefile, value)
+                 : (MakeWords){0};
+}
+
+static TargetInput input_of(const TargetReader *reader, const MakeWord *word)
+{
+    const char *path = makefile_path(reader->automake, reader->makefile, word->text);
+    return (TargetInput){path ? path : path_base(word->text), word->conditions};
+}
+
+/* As in `$(wildcard *.c)`, which white space has split. */
+static bool calls_function(const char *word)
+{
+    const char *open = strrchr(word, '$');
+    return open && (open[1] == '(' || open[1] == '{') && !strpbrk(open, ")}");
+}
+
+static void read_sources(const TargetReader *reader, AutomakeTarget *target, const char *name)
+{
+    static const char *const prefixes[] = {"", "dist_", "nodist_", "EXTRA_", "nodist_EXTRA_"};
+    Arena *arena = reader->automake->arena;
+    bool has_variable = false;
+    array_each (prefix, prefixes) {
+        const MakeWords *value = variable_of(reader, *prefix, name, "SOURCES");
+        const MakeWords words = expanded(reader, value);
+        const bool is_extra = strstr(*prefix, "EXTRA");
+        has_variable |= value && !is_extra;
+        vec_each (word, &words) {
+            target->has_unknown_sources |= calls_function(word->text) || strpbrk(word->text, "*@");
+            if (is_extra)
+                word->conditions =
+                    (Conditions){guard_within(word->conditions.guard, GUARD_OTHER), 0};
+            if (leads_to_object(word->text))
+                vec_push(arena, &target->sources, input_of(reader, word));
+        }
+    }
+    if (!has_variable) {
+        const int stem = (int)(path_extension(target->path) - target->path);
+        vec_push(arena, &target->sources,
+                 (TargetInput){str_format(arena, "%.*s.c", stem, target->path),
+                               {GUARD_NONE, CASE_BOTH}});
+    }
+}
+
+static void read_link_words(const TargetReader *reader, AutomakeTarget *target,
+                            const MakeWords *value)
+{
+    Arena *arena = reader->automake->arena;
+    const MakeWords words = expanded(reader, value);
+    vec_each (word, &words) {
+        const char *text = word->text;
+        target->has_unknown_sources |= calls_function(text) || name_matches(text, "*OBJ*[)}@]");
+        if (*text != '-' && leads_to_object(text))
+            vec_push(arena, &target->sources, input_of(reader, word));
+        if (*text != '-' && str_among(path_extension(text), ".la .a .so .o"))
+            vec_push(arena, &target->libraries, input_of(reader, word));
+        else if (str_starts(text, "-l"))
+            vec_push(arena, &target->libraries,
+                     (TargetInput){str_format(arena, "lib%s.la", text + 2), word->conditions});
+        else
+            vec_push(arena, &target->flags, text);
+    }
+}
+
+static void read_generator_flags(const TargetReader *reader, AutomakeTarget *target,
+                                 const char *name)
+{
+    static const char *const suffixes[] = {"LFLAGS", "YFLAGS"};
+    array_each (suffix, suffixes) {
+        const MakeWords *own = variable_of(reader, "", name, *suffix);
+        const MakeWords words =
+            expanded(reader, own ? own : variable_of(reader, "", "AM", *suffix));
+        vec_each (word, &words)
+            vec_push(reader->automake->arena, &target->generator_flags, word->text);
+    }
+}
+
+static void read_inputs(const TargetReader *reader, AutomakeTarget *target, const char *name)
+{
+    const Map *variables = &reader->makefile->variables;
+    const bool is_program = target->kind == TARGET_PROGRAM;
+    const MakeWords *added = variable_of(reader, "", name, is_program ? "LDADD" : "LIBADD");
+    const MakeWords *flags = variable_of(reader, "", name, "LDFLAGS");
+    read_sources(reader, target, name);
+    read_generator_flags(reader, target, name);
+    read_link_words(reader, target, added || !is_program ? added : map_get(variables, "LDADD"));
+    read_link_words(reader, target, flags ? flags : map_get(variables, "AM_LDFLAGS"));
+    read_link_words(reader, target, variable_of(reader, "", name, "LINK"));
+    if (target->kind != TARGET_ARCHIVE)
+        read_link_words(reader, target, map_get(variables, "LIBS"));
+    if (target->kind == TARGET_ARCHIVE && strings_contain(&target->flags, "-rpath"))
+        target->kind = TARGET_LIBRARY;
+    if (target->kind == TARGET_LIBRARY && strings_contain(&target->flags, "-module"))
+        target->kind = TARGET_PLUGIN;
+}
+
+static AutomakeTarget *add_target(TargetReader *reader, const char *file, const char *name)
+{
+    Arena *arena = reader->automake->arena;
+    AutomakeTarget *target = map_obtain(arena, &reader->by_name, name, AutomakeTarget);
+    if (!target->path) {
+        const char *dir = reader->makefile->dir;
+        *target = (AutomakeTarget){path_normalize(arena, path_join(arena, dir, file)), dir,
+                                   .conditions = {GUARD_NEVER, 0}, .is_optional = true};
+        vec_push(arena, &reader->automake->targets, target);
+    }
+    return target;
+}
+
+static void read_primary(TargetReader *reader, const char *variable, const MakeWords *value)
+{
+    const bool is_optional = str_starts(variable, "check_") || str_starts(variable, "EXTRA_");
+    const bool is_installed = !is_optional && !str_starts(variable, "noinst_");
+    const TargetKind kind = str_ends(variable, "PROGRAMS")                      ? TARGET_PROGRAM
+                            : is_installed && str_ends(variable, "LTLIBRARIES") ? TARGET_LIBRARY
+                                                                                : TARGET_ARCHIVE;
+    const MakeWords words = expanded(reader, value);
+    vec_each (word, &words) {
+        const char *file = str_replace(reader->automake->arena, word->text, "$(EXEEXT)", "");
+        if (strchr(file, '$') || (*file == '@' && str_ends(file, "@")))
+            continue;
+        AutomakeTarget *target =
+            add_target(reader, file, automake_name(reader->automake->arena, file));
+        target->kind = kind > target->kind ? kind : target->kind;
+        target->conditions = conditions_either(target->conditions, word->conditions);
+        target->is_optional &= is_optional;
+        target->is_installed |= is_installed;
+    }
+}
+
+/* Configure may be what lists a library, so that only its sources show it. */
+static void add_unlisted_library(TargetReader *reader, const char *variable)
+{
+    Arena *arena = reader->automake->arena;
+    const char *name = str_slice(arena, variable, strlen(variable) - strlen("_SOURCES"));
+    if (map_has(&reader->by_name, name) || name_matches(name, "dist_* nodist_* EXTRA_*"))
+        return;
+    const int stem = (int)(strlen(name) - strlen("_la"));
+    AutomakeTarget *target = add_target(reader, str_format(arena, "%.*s.la", stem, name), name);
+    target->conditions = (Conditions){GUARD_OTHER, 0};
+    target->is_optional = false;
+}
+
+void targets_read(Automake *automake, Makefile *makefile)
+{
+    TargetReader reader = {automake, .makefile = makefile};
+    vec_each (variable, &makefile->variables.entries)
+        if (str_ends(variable->key, "_PROGRAMS") || str_ends(variable->key, "_LTLIBRARIES") ||
+            str_ends(variable->key, "_LIBRARIES"))
+            read_primary(&reader, variable->key, variable->value);
+    vec_each (variable, &makefile->variables.entries)
+        if (str_ends(variable->key, "_la_SOURCES"))
+            add_unlisted_library(&reader, variable->key);
+    vec_each (entry, &reader.by_name.entries)
+        read_inputs(&reader, entry->value, entry->key);
+}

@@ -1,0 +1,64 @@
+#include "source/fortran.h"
+
+#include "base/path.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+typedef struct {
+    const char *text;
+    size_t length;
+} FortranWord;
+
+bool is_fortran(const char *path)
+{
+    return str_among(path_extension(path),
+                     ".f .F .for .f77 .f90 .F90 .f95 .F95 .f03 .F03 .f08 .F08 .cuf");
+}
+
+/* Compilers put a module's name in front of a procedure's, and underscores behind it. */
+static FortranWord procedure_of(const char *symbol)
+{
+    const char *infix = strstr(symbol, "_MOD_");
+    FortranWord word = {infix ? infix + strlen("_MOD_") : symbol, 0};
+    for (word.length = strlen(word.text); word.length && word.text[word.length - 1] == '_';)
+        word.length--;
+    return word;
+}
+
+/* The next word of the line at *AT; an empty one at its end, or at its comment. */
+static FortranWord next_word(const char **at)
+{
+    while (**at && !strchr("!\n", **at) && !isalpha((unsigned char)**at))
+        ++*at;
+    const char *start = *at;
+    while (isalnum((unsigned char)**at) || **at == '_')
+        ++*at;
+    return (FortranWord){start, (size_t)(*at - start)};
+}
+
+static bool word_is(FortranWord word, const char *text)
+{
+    return word.length == strlen(text) && strncasecmp(word.text, text, word.length) == 0;
+}
+
+unsigned fortran_find(const char *text, const char *symbol, bool is_definition)
+{
+    const FortranWord name = procedure_of(symbol);
+    bool in_interface = false; /* where procedures are only declared */
+    for (unsigned line = 1; *text; line++) {
+        FortranWord first = next_word(&text), previous = {"", 0};
+        for (FortranWord word = first; word.length; previous = word, word = next_word(&text)) {
+            if (word_is(word, "interface") || word_is(word, "endinterface"))
+                in_interface = word_is(first, "interface") || word_is(first, "abstract");
+            const bool opens = !in_interface && !word_is(first, "end") &&
+                               (word_is(previous, "subroutine") || word_is(previous, "function"));
+            if (word.length == name.length && !strncasecmp(word.text, name.text, name.length) &&
+                (opens || !is_definition))
+                return line;
+        }
+        text = strchrnul(text, '\n');
+        text += *text == '\n';
+    }
+    return 0;
+}

@@ -1,0 +1,90 @@
+#include "source/includes.h"
+
+#include "base/path.h"
+
+/* Trees carry stand-ins for the system's headers, which only other systems use. */
+#define SYSTEM_DIRS "sys/* net/* netinet/* arpa/* linux/* asm/*"
+
+static bool path_ends_with(const char *path, const char *tail)
+{
+    const size_t length = strlen(path), tail_length = strlen(tail);
+    return length > tail_length && path[length - tail_length - 1] == '/' &&
+           str_eq(path + length - tail_length, tail);
+}
+
+static void add_inclusion(Sources *sources, Source *source, const Include *include, Source *header)
+{
+    const bool may_be_system =
+        include->form == INCLUDE_ANGLED &&
+        (!strchr(include->path, '/') || name_matches(include->path, SYSTEM_DIRS));
+    vec_push(sources->arena, &source->inclusions, (Inclusion){include, header, !may_be_system});
+    vec_push(sources->arena, &header->includers, source);
+}
+
+static Source *neighbour_of(const Sources *sources, const Source *source, const char *path)
+{
+    Arena *scratch = arena_create();
+    const char *beside = path_join(scratch, path_dir(scratch, source->path), path);
+    Source *neighbour = map_get(&sources->by_path, path_normalize(scratch, beside));
+    arena_destroy(scratch);
+    return neighbour;
+}
+
+/* Any file whose path ends that way may be the one that is meant. False if there is none. */
+static bool add_namesakes(Sources *sources, Source *source, const Include *include,
+                          const SourceList *namesakes, const char *path)
+{
+    while (str_starts(path, "../") || str_starts(path, "./"))
+        path = strchr(path, '/') + 1;
+    const size_t before = source->inclusions.len;
+    vec_each (namesake, namesakes)
+        if (path_ends_with((*namesake)->path, path))
+            add_inclusion(sources, source, include, *namesake);
+    for (size_t i = before; source->inclusions.len > before + 1 && i < source->inclusions.len; i++)
+        source->inclusions.at[i].is_certain = false;
+    return source->inclusions.len > before;
+}
+
+void includes_resolve(Sources *sources, Source *source)
+{
+    vec_each (include, &source->outline.includes) {
+        source->has_computed_include |= include->form == INCLUDE_COMPUTED;
+        const SourceList *namesakes = map_get(&sources->by_base, path_base(include->path));
+        if (!namesakes || include->form == INCLUDE_COMPUTED)
+            continue;
+        Source *neighbour = namesakes->len > 1 && include->form == INCLUDE_QUOTED
+                                ? neighbour_of(sources, source, include->path)
+                                : NULL;
+        if (neighbour)
+            add_inclusion(sources, source, include, neighbour);
+        else if (!add_namesakes(sources, source, include, namesakes, include->path))
+            add_namesakes(sources, source, include, namesakes, /* configure's template of it */
+                          str_format(sources->arena, "%s.in", include->path));
+    }
+}
+
+SourceList sources_including(const Sources *sources, Source *source)
+{
+    if (source->readers.len)
+        return source->readers;
+    Arena *scratch = arena_create();
+    Map listed = {0};
+    SourceList list = {0};
+    map_add(scratch, &listed, source->path);
+    vec_push(sources->arena, &list, source);
+    for (size_t i = 0; i < list.len; i++)
+        vec_each (includer, &list.at[i]->includers)
+            if (map_add(scratch, &listed, (*includer)->path))
+                vec_push(sources->arena, &list, *includer);
+    arena_destroy(scratch);
+    return source->readers = list;
+}
+
+bool source_sees(const Sources *sources, const Source *user, Source *header)
+{
+    const SourceList readers = sources_including(sources, header);
+    vec_each (reader, &readers)
+        if (*reader == user)
+            return true;
+    return false;
+}

@@ -1,0 +1,180 @@
+#include "source/lookup.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "source/fortran.h"
+
+enum { SEARCHED_LIMIT_MIB = 128, MOST_HEADERS_FOLLOWED = 64 };
+/* Searching a text for this many names costs about as much as reading it. */
+enum { NAMES_FOR_ONE_READ = 8 };
+
+/* A file, which is outlined only if its text has a word that is looked for. */
+typedef struct {
+    Arena *arena;
+    const char *path, *text;
+    Outline outline;
+    bool is_outlined;
+} LookupFile;
+
+const char *place_text(Arena *arena, Place place)
+{
+    return str_format(arena, "%s:%u", place.path, place.line);
+}
+
+static LookupFile open_file(Arena *arena, const char *path)
+{
+    Error ignored; /* what cannot be read is not advised: a fix then names the object instead */
+    const char *text = file_read_text(arena, path, &ignored);
+    return (LookupFile){arena, path, .text = text ? text : ""};
+}
+
+static const Outline *outline_of(LookupFile *file)
+{
+    if (!file->is_outlined && !is_fortran(file->path))
+        file->outline = outline_read(file->arena, file->text);
+    file->is_outlined = true;
+    return &file->outline;
+}
+
+/* A namespace may be opened by a macro, or be named in a using directive. */
+static bool is_named(const LookupFile *file, const Entity *entity, const SourceName *name)
+{
+    if (name->is_class)
+        return entity->is_function && !entity->is_member && !str_compare(entity->scope, name->word);
+    if (!str_eq(entity->name, name->word))
+        return false;
+    if (entity->scope)
+        return entity->is_extern_c || !str_compare(entity->scope, name->scope);
+    return !name->scope || strstr(file->text, name->scope);
+}
+
+/* A static function's prototype is an entity like its definition, which comes later. */
+static Place find_definition(LookupFile *file, const SourceName *name)
+{
+    Place found = {0};
+    const Outline *outline = outline_of(file);
+    vec_each (entity, &outline->entities) {
+        if ((entity->kind != ENTITY_DEFINITION && entity->kind != ENTITY_LOCAL) ||
+            entity->is_type || !is_named(file, entity, name))
+            continue;
+        found = (Place){file->path, entity->line,
+                        entity->kind == ENTITY_LOCAL && !entity->is_inline, entity->is_inline};
+        if (!found.is_static)
+            break;
+    }
+    return found;
+}
+
+static unsigned find_declaration(LookupFile *file, const SourceName *name)
+{
+    const Outline *outline = outline_of(file);
+    vec_each (entity, &outline->entities)
+        if (entity->kind != ENTITY_MACRO && entity->kind != ENTITY_UNDEF &&
+            str_eq(entity->name, name->word))
+            return entity->line;
+    return 0;
+}
+
+static unsigned find_mention(const char *text, const char *word)
+{
+    Lexer lexer = lexer_of_file(text);
+    lexer.in_directive = true; /* so that the words of macros are seen too */
+    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
+        if (token_is(&token, word))
+            return token.line;
+    return 0;
+}
+
+static Place find(LookupFile *file, const SourceName *name, LookFor what)
+{
+    unsigned line = 0;
+    if (is_fortran(file->path)) {
+        if (what != LOOK_FOR_DECLARATION)
+            line = fortran_find(file->text, name->word, what == LOOK_FOR_DEFINITION);
+    } else if (strstr(file->text, name->word)) {
+        if (what == LOOK_FOR_DEFINITION)
+            return find_definition(file, name);
+        line = what == LOOK_FOR_MENTION ? find_mention(file->text, name->word)
+                                        : find_declaration(file, name);
+    }
+    return (Place){line ? file->path : NULL, .line = line};
+}
+
+/* The compile's -I flags are not known, so the nearest header of that name stands in. */
+static const char *included_file(const Map *by_name, const LookupFile *includer, const char *name)
+{
+    Arena *arena = includer->arena;
+    const Strings *namesakes = map_get(by_name, path_base(name));
+    if (!namesakes || !*path_extension(name))
+        return NULL;
+    const char *beside =
+        path_normalize(arena, path_join(arena, path_dir(arena, includer->path), name));
+    vec_each (namesake, namesakes)
+        if (str_eq(*namesake, beside))
+            return *namesake;
+    return namesakes->at[0];
+}
+
+Place lookup_in_unit(const Map *by_name, const char *path, const SourceName *name, LookFor what)
+{
+    Arena *scratch = arena_create();
+    Strings paths = strings_of(scratch, path);
+    Place place = {0};
+    for (size_t i = 0; i < paths.len; i++) {
+        LookupFile file = open_file(scratch, paths.at[i]);
+        if ((place = find(&file, name, what)).path)
+            break;
+        const Outline *outline = outline_of(&file);
+        vec_each (include, &outline->includes) {
+            const char *header = included_file(by_name, &file, include->path);
+            if (header && paths.len <= MOST_HEADERS_FOLLOWED)
+                strings_add_once(scratch, &paths, header);
+        }
+    }
+    arena_destroy(scratch);
+    return place;
+}
+
+static bool can_be_linked(LookupFile *file, const SourceName *name, Place place)
+{
+    return !place.is_static &&
+           (str_eq(name->word, "main") ||
+            !find(file, &(SourceName){.word = "main"}, LOOK_FOR_DEFINITION).path);
+}
+
+Place *lookup_definitions(Arena *arena, const Strings *paths, const SourceName *names, size_t count,
+                          bool is_for_linking)
+{
+    Place *places = arena_array(arena, Place, count);
+    size_t budget = (size_t)SEARCHED_LIMIT_MIB << 20, open = count;
+    for (size_t p = 0; p < paths->len && open && budget; p++) {
+        Arena *scratch = arena_create();
+        LookupFile file = open_file(scratch, paths->at[p]);
+        const size_t size = strlen(file.text) * (1 + open / NAMES_FOR_ONE_READ);
+        budget -= size < budget ? size : budget;
+        for (size_t i = 0; i < count; i++) {
+            const Place place =
+                places[i].path ? (Place){0} : find(&file, &names[i], LOOK_FOR_DEFINITION);
+            if (place.path && (!is_for_linking || can_be_linked(&file, &names[i], place))) {
+                places[i] = place;
+                open--;
+            }
+        }
+        arena_destroy(scratch);
+    }
+    return places;
+}
+
+Strings lookup_functions(Arena *arena, const char *path, size_t most)
+{
+    LookupFile file = open_file(arena, path);
+    const Outline *outline = outline_of(&file);
+    Strings names = {0};
+    vec_each (entity, &outline->entities)
+        if (entity->kind == ENTITY_DEFINITION && entity->is_function && names.len < most)
+            vec_push(arena, &names,
+                     entity->scope && !entity->is_extern_c
+                         ? str_format(arena, "%s::%s", entity->scope, entity->name)
+                         : entity->name);
+    return names;
+}

@@ -1,0 +1,205 @@
+/*
+ * The walk starts in the unit's external definitions, and goes through each macro, inline function
+ * and static function that they use. What is left at the ends is a need.
+ */
+#include "source/symbols.h"
+
+#include "source/expansion.h"
+#include "source/macros.h"
+
+/* A function or macro whose uses are still to be followed. */
+typedef struct {
+    Source *source;
+    const Entity *carrier; /* NULL for what is outside of them all */
+    Truth truth;
+    bool is_cuda;
+} Reached;
+
+typedef struct {
+    Arena *arena, *scratch;
+    View view;
+    TextSymbols symbols;
+    VEC(Reached) pending;
+} SymbolWalk;
+
+/* What the unit makes of a name. */
+typedef struct {
+    Truth is_provided; /* by a macro, a static or a definition: the linker is not asked */
+    bool is_declared;
+} Binding;
+
+static Identifier *identifier_of_use(SymbolWalk *walk, Use *use)
+{
+    if (!use->identifier)
+        use->identifier = sources_identifier(walk->view.sources, use->name);
+    return view_identifier(&walk->view, use->identifier);
+}
+
+/* `#define open_file PREFIX(open_file)` changes a symbol's name, and leaves it a symbol. */
+static bool is_renaming(const Entity *entity, const Identifier *identifier)
+{
+    if (entity->kind != ENTITY_MACRO || entity->is_function ||
+        !(identifier->is_declared || identifier->is_defined))
+        return false;
+    return memchr(entity->spelling.text, '(', entity->spelling.length) != NULL;
+}
+
+static Binding bind(SymbolWalk *walk, Identifier *identifier, const Reached *from, bool is_call)
+{
+    View *view = &walk->view;
+    Binding binding = {0};
+    view_each_meaning (meaning, view, identifier) {
+        const Entity *entity = meaning->entity;
+        if (entity->kind == ENTITY_UNDEF ||
+            (entity->kind == ENTITY_MACRO && entity->is_function && !is_call))
+            continue;
+        Truth truth = view_has(view, meaning);
+        if (entity->kind == ENTITY_DECLARATION && !entity->is_member) {
+            binding.is_declared |= truth != TRUTH_NO;
+            continue;
+        }
+        /* An include that we could not follow may lead to any header that is in use. */
+        if (!view_sees(view, meaning->source) && meaning->source->is_header &&
+            (view->has_computed_include || meaning->source->includers.len) && !binding.is_provided)
+            binding.is_provided = TRUTH_MAYBE;
+        if (!truth)
+            continue;
+        if (entity->first_use < entity->end_of_uses)
+            vec_push(walk->scratch, &walk->pending,
+                     (Reached){meaning->source, entity, truth_and(truth, from->truth),
+                               from->is_cuda || entity->guard == GUARD_CUDA});
+        if (is_renaming(entity, identifier))
+            truth = TRUTH_MAYBE;
+        else if (!identifier->is_declared && !identifier->is_defined)
+            truth = TRUTH_YES; /* the unit compiles, so one of its alternatives is taken */
+        if (truth > binding.is_provided)
+            binding.is_provided = truth;
+    }
+    return binding;
+}
+
+static void reach_name(SymbolWalk *walk, Identifier *identifier, const Reached *from,
+                       const Use *use, bool is_call)
+{
+    if (identifier->followed >= from->truth) {
+        if (identifier->need)
+            walk->symbols.needs.at[identifier->need - 1].is_cuda |= from->is_cuda;
+        return;
+    }
+    const Binding binding = bind(walk, identifier, from, is_call);
+    /* A bare word that nothing declares is a local variable, or a system header's. */
+    if (!is_call && !binding.is_declared && !binding.is_provided)
+        return;
+    identifier->followed = from->truth;
+    if (binding.is_provided == TRUTH_YES || (!is_call && !binding.is_declared))
+        return;
+    if (!identifier->need) {
+        vec_push(walk->scratch, &walk->symbols.needs, (TextNeed){0});
+        identifier->need = (unsigned)walk->symbols.needs.len;
+    }
+    walk->symbols.needs.at[identifier->need - 1] =
+        (TextNeed){identifier->name,
+                   identifier,
+                   from->source,
+                   use,
+                   truth_and(from->truth, TRUTH_YES - binding.is_provided),
+                   from->is_cuda,
+                   binding.is_declared};
+}
+
+/* Whether the arguments of CALL are compiled. Those of assert() and of debugging macros may not be.
+ */
+static Truth passes_arguments(SymbolWalk *walk, Use *call)
+{
+    Identifier *identifier = identifier_of_use(walk, call);
+    if (!identifier->is_macro)
+        return identifier->is_declared || identifier->is_defined || !strstr(call->name, "assert")
+                   ? TRUTH_YES
+                   : TRUTH_MAYBE;
+    if (!identifier->passes_arguments)
+        identifier->passes_arguments = macro_keeps_arguments(identifier) ? TRUTH_YES : TRUTH_MAYBE;
+    return identifier->passes_arguments;
+}
+
+static void reach_pasted_names(SymbolWalk *walk, const Reached *from, Use *use)
+{
+    Sources *sources = walk->view.sources;
+    if (!use->pasted) {
+        use->pasted = arena_new(sources->arena, Strings);
+        const Strings pasted = expand_pastes(walk->scratch, &walk->view, use);
+        vec_each (name, &pasted) {
+            const Identifier *identifier = map_get(&sources->identifiers, *name);
+            if (identifier)
+                vec_push(sources->arena, use->pasted, identifier->name);
+        }
+    }
+    vec_each (name, use->pasted)
+        reach_name(walk, view_identifier(&walk->view, sources_identifier(sources, *name)), from,
+                   use, false);
+}
+
+static void reach_use(SymbolWalk *walk, const Reached *carrier, Use *use)
+{
+    Identifier *identifier = identifier_of_use(walk, use);
+    if (!use->is_call && !identifier->meanings)
+        return;
+    Reached from = *carrier;
+    from.truth = truth_and(from.truth, view_takes(&walk->view, use->branch));
+    from.is_cuda |= branch_guard(use->branch) == GUARD_CUDA;
+    if (!from.truth)
+        return;
+    /* What a macro statement names is a function of the unit's own, or what the macro defines. */
+    if (use->is_at_file_scope)
+        from.truth = identifier->own && identifier->own->entity->kind == ENTITY_LOCAL ? from.truth
+                                                                                      : TRUTH_MAYBE;
+    else if (use->enclosing)
+        from.truth = truth_and(
+            from.truth, passes_arguments(walk, &from.source->outline.uses.at[use->enclosing - 1]));
+    reach_name(walk, identifier, &from, use, use->is_call);
+    if (use->is_call && identifier->is_macro && macro_pastes(walk->view.sources, identifier))
+        reach_pasted_names(walk, &from, use);
+}
+
+static void follow(SymbolWalk *walk, Reached reached)
+{
+    Outline *outline = &reached.source->outline;
+    const Entity *carrier = reached.carrier;
+    const size_t end = carrier ? carrier->end_of_uses : outline->uses.len;
+    for (size_t i = carrier ? carrier->first_use : 0; i < end; i++) {
+        /* A macro may be defined in the middle of a function. */
+        const Entity *holder = outline_carrier(outline, &outline->uses.at[i]);
+        if (carrier ? holder && holder->name == carrier->name
+                    : !holder || holder->kind == ENTITY_DEFINITION)
+            reach_use(walk, &reached, &outline->uses.at[i]);
+    }
+}
+
+static void add_offers(SymbolWalk *walk, Source *source)
+{
+    vec_each (entity, &source->outline.entities) {
+        const Truth truth = entity->kind == ENTITY_DEFINITION
+                                ? view_has(&walk->view, &(Meaning){entity, source, NULL})
+                                : TRUTH_NO;
+        if (truth)
+            vec_push(walk->scratch, &walk->symbols.offers,
+                     (TextOffer){entity->name, source, entity, truth});
+    }
+}
+
+TextSymbols source_symbols(Arena *arena, Sources *sources, Source *unit,
+                           const Assumptions *assumptions)
+{
+    Arena *scratch = arena_create();
+    SymbolWalk walk = {arena, scratch, .view = view_open(scratch, sources, unit, assumptions)};
+    vec_each (source, &walk.view.fragments) {
+        add_offers(&walk, *source);
+        if (!(*source)->is_header)
+            follow(&walk, (Reached){*source, NULL, (*source)->visibility, unit->is_cuda_only});
+    }
+    for (size_t i = 0; i < walk.pending.len; i++)
+        follow(&walk, walk.pending.at[i]);
+    vec_move(arena, &walk.symbols.needs);
+    vec_move(arena, &walk.symbols.offers);
+    arena_destroy(scratch);
+    return walk.symbols;
+}
