@@ -124,10 +124,19 @@ static bool is_function_pointer(const Body *body, Lexer ahead)
            lexer_next(&ahead).length == 1 && ahead.at[-1] == ')' && lexer_peek(&ahead) == '(';
 }
 
-static void read_declarator(Body *body, Lexeme *lexeme, const Token *word, char next)
+/* C++ puts a variable's initializer in parentheses too. AHEAD stands before them. */
+static bool opens_prototype(Lexer ahead)
 {
+    lexer_next(&ahead);
+    const Token first = lexer_next(&ahead);
+    return token_mark(&first) == ')' || (first.kind == TOKEN_WORD && role_of(&first) == ROLE_TYPE);
+}
+
+static void read_declarator(Body *body, Lexeme *lexeme, const Token *word, Lexer *lexer)
+{
+    const char next = lexer_peek(lexer);
     body->is_declaration = true;
-    if (body->is_extern || next == '(')
+    if (body->is_extern || (next == '(' && opens_prototype(*lexer)))
         draft_add(body->draft, word, ENTITY_DECLARATION, *word)->is_function = next == '(';
     else
         lexeme->local_in = body->number;
@@ -141,7 +150,7 @@ static void read_name(Body *body, Lexeme *lexeme, const Token *word, Lexer *lexe
     /* A macro without a semicolon looks like the type of the call on the next line. */
     const bool has_type = body->lead == LEAD_TYPE && body->previous.line == word->line;
     if (has_type && next && strchr("=;,[(:", next) && !str_starts(lexer->at, "::")) {
-        read_declarator(body, lexeme, word, next);
+        read_declarator(body, lexeme, word, lexer);
         return;
     }
     if (next == ')' && is_function_pointer(body, *lexer))

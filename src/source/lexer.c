@@ -91,7 +91,7 @@ static void skip_raw_literal(Lexer *lexer)
 
 static void skip_directive(Lexer *lexer)
 {
-    while (*(lexer->at += strcspn(lexer->at, "\n\\/\"'")) && *lexer->at != '\n') {
+    while ((lexer->at += strcspn(lexer->at, "\n\\/\"'")) < lexer->end && *lexer->at != '\n') {
         if (*lexer->at == '"' || *lexer->at == '\'')
             skip_literal(lexer);
         else if (!skip_comment(lexer))

@@ -65,9 +65,11 @@ static void follow_symlink(SourceWalk *walk, const char *path)
 {
     Arena *arena = walk->sources->arena;
     const char *real = path_real(arena, path);
-    if (!real && errno == EACCES) {
-        add_source(walk->sources, path)->failure = strerror(EACCES);
-    } else if (real && path_is_dir(real) && !is_walked(walk, real)) {
+    if (!real) {
+        const char *failure = strerror(errno);
+        if (errno == EACCES || is_c_family(path))
+            add_source(walk->sources, path)->failure = failure;
+    } else if (path_is_dir(real) && !is_walked(walk, real)) {
         vec_push(arena, &walk->real_roots, real);
         vec_push(arena, &walk->pending, path);
     }
@@ -130,11 +132,12 @@ Identifier *sources_identifier(Sources *sources, const char *name)
 /* Indexes those of SOURCE's entities that are not in the index yet. */
 static void index_entities(Sources *sources, Source *source)
 {
-    const bool is_includable = !source->is_compilable || source->includers.len;
+    if (!source->view) /* once it has been viewed, its place in the index is settled */
+        source->is_shared = !source->is_compilable || source->includers.len;
     size_t count = 0;
     vec_each (entity, &source->outline.entities)
         count += !entity->identifier;
-    Meaning *meaning = arena_array(sources->arena, Meaning, is_includable ? 2 * count : count);
+    Meaning *meaning = arena_array(sources->arena, Meaning, source->is_shared ? 2 * count : count);
     vec_each (entity, &source->outline.entities) {
         if (entity->identifier)
             continue;
@@ -145,7 +148,7 @@ static void index_entities(Sources *sources, Source *source)
         identifier->is_macro |= entity->kind == ENTITY_MACRO;
         *meaning = (Meaning){entity, source, identifier->meanings};
         identifier->meanings = meaning++;
-        if (is_includable) {
+        if (source->is_shared) {
             *meaning = (Meaning){entity, source, identifier->includable};
             identifier->includable = meaning++;
         }

@@ -27,6 +27,7 @@ struct Source {
     Truth visibility;     /* and how surely */
     bool is_header;       /* by its name, it has declarations, and no code of its includer's */
     bool is_compilable;
+    bool is_shared; /* other files may include it, so its entities are among the includable */
     bool has_definition, has_computed_include;
     bool has_unsure_paste; /* its macro statements make names from pieces that we do not know */
     bool is_cuda_only;     /* it is built only with CUDA */

@@ -177,9 +177,14 @@ static void follow(SymbolWalk *walk, Reached reached)
 static void add_offers(SymbolWalk *walk, Source *source)
 {
     vec_each (entity, &source->outline.entities) {
-        const Truth truth = entity->kind == ENTITY_DEFINITION
-                                ? view_has(&walk->view, &(Meaning){entity, source, NULL})
-                                : TRUTH_NO;
+        /* C gives an inline function a symbol if the unit also declares it otherwise. */
+        const Truth is_external = entity->kind == ENTITY_DEFINITION         ? TRUTH_YES
+                                  : entity->is_inline && !source->is_header ? TRUTH_MAYBE
+                                                                            : TRUTH_NO;
+        const Truth truth =
+            is_external
+                ? truth_and(is_external, view_has(&walk->view, &(Meaning){entity, source, NULL}))
+                : TRUTH_NO;
         if (truth)
             vec_push(walk->scratch, &walk->symbols.offers,
                      (TextOffer){entity->name, source, entity, truth});

@@ -26,7 +26,7 @@ Identifier *view_identifier(const View *view, Identifier *identifier)
 const Meaning *view_next_meaning(const View *view, Identifier *identifier, const Meaning *meaning)
 {
     const Meaning *next = meaning ? meaning->next : view_identifier(view, identifier)->own;
-    const bool was_own = !meaning || (meaning->source == view->unit && !view->unit->includers.len);
+    const bool was_own = !meaning || (meaning->source == view->unit && !view->unit->is_shared);
     return next || !was_own ? next : identifier->includable;
 }
 
@@ -180,7 +180,7 @@ View view_open(Arena *arena, Sources *sources, Source *unit, const Assumptions *
     View view = {sources, unit, assumptions, number, .branch_number = number};
     Meaning *own = arena_array(arena, Meaning, unit->outline.entities.len);
     vec_each (entity, &unit->outline.entities) {
-        if (!entity->identifier || unit->includers.len || unit->is_header)
+        if (!entity->identifier || unit->is_shared)
             continue;
         *own = (Meaning){entity, unit, view_identifier(&view, entity->identifier)->own};
         entity->identifier->own = own++;

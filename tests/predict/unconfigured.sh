@@ -144,12 +144,31 @@ test_an_unreadable_makefile_is_neither_clean_nor_broken() {
     expect_json '.findings == [] and any(.unchecked[]; .why | contains("UTF-16"))'
 }
 
+test_a_symlinked_folder_is_read() {
+    unpacked
+    mv "$STAGED" elsewhere
+    ln -s "$PWD/elsewhere" "$STAGED"
+    ln -s .. tree/mca/loop
+    probe predict tree
+    expect_errors missing-object
+}
+
+test_a_folder_or_source_that_is_missing_is_not_clean() {
+    healthy_unpacked
+    mv "$EAGER" elsewhere
+    ln -s absent "$EAGER"
+    ln -sf absent.c "$SELF/btl_self.c"
+    probe predict tree
+    expect_status 3
+    expect_json '[.unchecked[].what] | any(endswith("eager")) and any(endswith("btl_self.c"))'
+}
+
 # project NAME FOLDER: a tree of that name, whose FOLDER has lost a CUDA source.
 project() {
     rm -rf tree
     mkdir -p "tree/$2"
     echo "AC_INIT([$1], [1])" >tree/configure.ac
-    echo "libx_la_SOURCES = $2/use.c" >tree/Makefile.am
+    printf '%s\n' 'lib_LTLIBRARIES = libx.la' "libx_la_SOURCES = $2/use.c" >tree/Makefile.am
     under_cuda "tree/$2/use.c" 'int x_copy(void);' 'x_copy()'
     echo 'int x_copy(void) { return 0; }' >"tree/$2/copy.c"
 }

@@ -79,8 +79,7 @@ static void note_built(Arena *arena, UnresolvedSymbol *undef, Place place, const
 static Place seen_by_user(const Nearby *nearby, const UnresolvedSymbol *undef, const Spelling *name)
 {
     const char *source = undef->file ? source_of_object(nearby, undef->file) : NULL;
-    const Place place =
-        source ? source_find(nearby, source, name, SITE_DEFINITION) : (Place){0};
+    const Place place = source ? source_find(nearby, source, name, SITE_DEFINITION) : (Place){0};
     return place.is_inline ? place : (Place){0};
 }
 

@@ -41,4 +41,4 @@ shell_tests += \
     tests/predict/unconfigured.sh
 EXTRA_DIST += tests/predict/lib.sh
 nobase_dist_doc_DATA += docs/building-mpi.md
-EXTRA_DIST += bench/predict.sh
+EXTRA_DIST += bench/predict.sh bench/predict_growth.sh

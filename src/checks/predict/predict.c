@@ -15,7 +15,7 @@ bool predict(const Check *check, const PredictRequest *request, Error *error)
     if (request->checks_all)
         report_add(check->report,
                    &(Finding){SEVERITY_NOTE, CAUSE_NOT_INSTALLED,
-                              .message = "--all needs a configured tree; only CUDA code was read"});
+                              .message = "--all needs a configured tree; only the text was read"});
     predict_unconfigured(&prediction);
     return true;
 }

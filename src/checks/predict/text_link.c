@@ -10,6 +10,7 @@ enum {
     OWNER_ANYWHERE,  /* units that are in no target that we know of */
     OWNER_CONFIGURE, /* archives that configure puts into some link */
     OWNER_HOST,      /* all that a process may have when it loads a library or plugin */
+    OWNER_BUILT,     /* every unit */
 };
 
 typedef VEC(uint32_t) Owners;
@@ -102,8 +103,8 @@ static void gather_offers(TextLinker *linker)
                 offer(linker, *unit, extra_owner(linker, owner));
     }
     vec_each (unit, &linker->plan->units)
-        if (!(*unit)->targets.len)
-            offer(linker, *unit, extra_owner(linker, OWNER_ANYWHERE));
+        offer(linker, *unit,
+              extra_owner(linker, (*unit)->targets.len ? OWNER_BUILT : OWNER_ANYWHERE));
 }
 
 static uint32_t add_scope(TextLinker *linker, const TextTargets *targets, bool has_host)
@@ -146,7 +147,11 @@ static uint32_t linked_scope(TextLinker *linker, const TextTarget *target)
     if (forbids_undefined(target))
         return own_scope(linker, target);
     uint32_t *scope = &linker->linked_scopes[target->number];
-    if (!*scope) {
+    if (!*scope && target->is_linked_by_configure) { /* beside who knows what */
+        const uint32_t owners[] = {extra_owner(linker, OWNER_BUILT),
+                                   extra_owner(linker, OWNER_ANYWHERE)};
+        *scope = 1 + scopes_add(linker->arena, &linker->scopes, owners, COUNT_OF(owners));
+    } else if (!*scope) {
         const TextTargets users = closure_of_one(linker, target, true);
         const TextTargets linked = closure_of(linker, &users, false);
         *scope = 1 + add_scope(linker, &linked, true);

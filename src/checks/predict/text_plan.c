@@ -127,17 +127,45 @@ static void add_sources(PlanReader *reader, TextTarget *target, Conditions condi
     }
 }
 
+/* Open MPI's autogen, and those of its offspring, pass over a component that has such a file. */
+static bool is_ignored(Arena *arena, const char *dir)
+{
+    static const char *const marks[] = {".ompi_ignore", ".opal_ignore", ".pmix_ignore",
+                                        ".prte_ignore"};
+    array_each (mark, marks)
+        if (path_is_file(path_join(arena, dir, *mark)))
+            return true;
+    return false;
+}
+
+/* Of the folders that configure chooses, it takes every framework and every plain component. */
+static bool is_always_chosen(const TextPlan *plan, const char *dir)
+{
+    Arena *arena = plan->prediction->arena;
+    const Tree *tree = plan->prediction->tree;
+    if (!tree->advice.project || !known_project_is_mca(tree->advice.project))
+        return false;
+    if (!tree_part_of(arena, tree, path_join(arena, dir, "Makefile.am")))
+        return true;
+    return !tree_part_of(arena, tree, path_join(arena, path_dir(arena, dir), "Makefile.am")) &&
+           !path_is_file(path_join(arena, dir, "configure.m4"));
+}
+
 static void add_target(PlanReader *reader, const AutomakeTarget *written)
 {
     TextPlan *plan = reader->plan;
     Conditions conditions;
-    const Descent descent = automake_descent(plan->prediction->automake, written->dir, &conditions);
-    if (descent == DESCENT_NEVER)
+    const char *chosen;
+    const Descent descent =
+        automake_descent(plan->prediction->automake, written->dir, &conditions, &chosen);
+    const bool is_chosen = descent == DESCENT_BY_CONFIGURE;
+    if (descent == DESCENT_NEVER || (is_chosen && is_ignored(reader->arena, chosen)))
         return;
     TextTarget *target = arena_new(reader->arena, TextTarget);
     *target = (TextTarget){written, (uint32_t)plan->targets.len,
-                           .is_linked_by_configure =
-                               descent == DESCENT_BY_CONFIGURE && written->kind == TARGET_ARCHIVE};
+                           .is_linked_by_configure = is_chosen && written->kind == TARGET_ARCHIVE,
+                           .is_chosen = is_chosen && str_eq(chosen, written->dir),
+                           .may_be_skipped = is_chosen && !is_always_chosen(plan, chosen)};
     vec_push(reader->arena, &plan->targets, target);
     map_put(reader->arena, &reader->by_path, written->path, target);
     if (*path_extension(written->path)) {
@@ -166,7 +194,8 @@ static void add_libraries(const PlanReader *reader, TextTarget *target)
             vec_push(reader->arena, &target->libraries, library);
             vec_push(reader->arena, &library->dependents, target);
             library->is_linked_by_configure &=
-                target->written->kind == TARGET_PROGRAM && target->written->is_optional;
+                library->is_chosen ||
+                (target->written->kind == TARGET_PROGRAM && target->written->is_optional);
         }
     }
 }

@@ -21,6 +21,8 @@ struct TextTarget {
     VEC(TextUnit *) units;
     TextTargets libraries, dependents; /* those that it names, and those that name it */
     bool is_linked_by_configure;       /* an archive that is put where no Makefile.am says */
+    bool is_chosen;                    /* only configure names its folder */
+    bool may_be_skipped;               /* and may leave that, or one above it, out */
     bool has_open_link;                /* configure adds to what it links */
     bool has_generated_source;
 };

@@ -65,15 +65,41 @@ static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
                       (is_own_fault ? undefined->target : undefined->linked)->written->path, fix);
 }
 
+static bool is_in_plugin(const TextUnit *unit)
+{
+    vec_each (target, &unit->targets)
+        if ((*target)->written->kind == TARGET_PLUGIN)
+            return true;
+    return false;
+}
+
+/* Whether plain `make`, with CUDA on, will build something that lacks the name. */
+static bool is_bound_to_fail(const TextPlan *plan, const UnresolvedSymbol *undef)
+{
+    const TextUndefined *undefined = undef->origin;
+    const TextUnit *unit = undefined->unit;
+    if (unit->is_built != TRUTH_YES || unit->is_optional)
+        return false;
+    const SourceList definers =
+        prediction_definers(plan->prediction, undef->name, unit->source->path);
+    const TextUnit *definer = definers.len ? plan->unit_of[definers.at[0]->number] : NULL;
+    /* A host that opens its plugins with RTLD_GLOBAL lets one use another. */
+    if (definer && is_in_plugin(definer) && undefined->linked->written->kind == TARGET_PLUGIN)
+        return false;
+    if (!undefined->target->may_be_skipped)
+        return true;
+    return !definer &&
+           (undefined->need->is_cuda ||
+            (definers.len && path_within(definers.at[0]->path, undefined->target->written->dir)));
+}
+
 static Circumstances describe(void *data, const Diagnosis *diagnosis)
 {
-    (void)data;
     bool is_cuda = true, is_sure = false;
     vec_each (undef, &diagnosis->undefs) {
         const TextUndefined *undefined = undef->origin;
         is_cuda &= undefined->need->is_cuda;
-        is_sure |= undefined->unit->is_built == TRUTH_YES && !undefined->unit->is_optional &&
-                   undefined->need->truth == TRUTH_YES;
+        is_sure |= is_bound_to_fail(data, undef);
     }
     const bool is_component = diagnosis->undefs.at->component;
     const char *when = is_cuda ? (is_component ? "with CUDA on; as a plugin, only when it is used"
@@ -120,6 +146,16 @@ static void report_unreadable(const TextPlan *plan)
     vec_each (file, &prediction->automake->unreadable)
         report_unchecked(report, project_relative(prediction->tree->project, file->path),
                          file->why);
+    vec_each (subdir, &prediction->automake->subdirs.entries) {
+        Conditions conditions;
+        const char *chosen;
+        if (!path_is_dir(subdir->key) && !map_has(&prediction->sources->by_path, subdir->key) &&
+            automake_descent(prediction->automake, subdir->key, &conditions, &chosen) ==
+                DESCENT_LISTED &&
+            conditions.cases == CASE_BOTH)
+            report_unchecked(report, project_relative(prediction->tree->project, subdir->key),
+                             "SUBDIRS names it, but there is no such folder");
+    }
     vec_each (source, &prediction->sources->all)
         if ((*source)->failure &&
             (!is_c_family((*source)->path) || text_plan_builds(plan, *source)))

@@ -147,11 +147,16 @@ static bool is_below_open_dir(const Automake *automake, const char *dir)
     return false;
 }
 
-Descent automake_descent(const Automake *automake, const char *dir, Conditions *conditions)
+Descent automake_descent(const Automake *automake, const char *dir, Conditions *conditions,
+                         const char **chosen)
 {
     *conditions = (Conditions){GUARD_NONE, CASE_BOTH};
     for (int depth = 0; !str_eq(dir, automake->top) && depth < AUTOMAKE_DEEPEST_NESTING; depth++) {
         const Subdir *subdir = map_get(&automake->subdirs, dir);
+        *chosen = dir;
+        if (!subdir &&
+            map_has(&automake->fragments, path_join(automake->arena, dir, "Makefile.am")))
+            return DESCENT_NEVER;
         if (!subdir)
             return is_below_open_dir(automake, dir) || map_has(&automake->packages, dir)
                        ? DESCENT_BY_CONFIGURE

@@ -86,6 +86,7 @@ typedef struct {
     Map loose;     /* base names, without extension, listed in a folder that configure chooses */
     Map subdirs;   /* from an absolute path to its Subdir */
     Map open_dirs; /* those in whose SUBDIRS configure has a say */
+    Map fragments; /* the files that a Makefile.am includes, which may be called Makefile.am too */
     Map incomplete_dirs; /* those that include a fragment which is not written yet */
     VEC(AutomakeTarget *) targets;
     VEC(LibraryUse) library_uses;
@@ -104,5 +105,9 @@ const Listing *automake_listing(const Automake *automake, const char *path);
 
 typedef enum { DESCENT_NEVER, DESCENT_BY_CONFIGURE, DESCENT_LISTED } Descent;
 
-/* How make gets into DIR, which has a Makefile.am; and under which CONDITIONS. */
-Descent automake_descent(const Automake *automake, const char *dir, Conditions *conditions);
+/*
+ * How make gets into DIR, which has a Makefile.am; and under which CONDITIONS. If it is by
+ * configure, CHOSEN is the nearest folder that no SUBDIRS spells out.
+ */
+Descent automake_descent(const Automake *automake, const char *dir, Conditions *conditions,
+                         const char **chosen);

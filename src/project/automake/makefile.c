@@ -51,6 +51,7 @@ static void parse_include(MakefileParser *parser, const char *name, int depth)
         map_add(automake->arena, &automake->incomplete_dirs, parser->makefile.dir);
     if (!is_there || !map_add(automake->arena, &parser->included, path))
         return;
+    map_add(automake->arena, &automake->fragments, path);
     Error error;
     error_set(&error, "%s", too_deep(automake->arena, "includes"));
     const char *text =
