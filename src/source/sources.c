@@ -51,6 +51,7 @@ typedef struct {
     Sources *sources;
     Strings real_roots; /* all that is, or will be, walked */
     Strings pending;
+    Map followed;
 } SourceWalk;
 
 static bool is_walked(const SourceWalk *walk, const char *real)
@@ -61,17 +62,29 @@ static bool is_walked(const SourceWalk *walk, const char *real)
     return false;
 }
 
-static void follow_symlink(SourceWalk *walk, const char *path)
+/* Make knows a folder by the symlink's path, so one that it may enter is read there too, once. */
+static bool is_built_through(SourceWalk *walk, const char *symlink, const char *real)
 {
     Arena *arena = walk->sources->arena;
-    const char *real = path_real(arena, path);
-    if (!real) {
+    const char *parent = path_real(arena, path_dir(arena, symlink));
+    return parent && !path_within(parent, real) &&
+           path_is_file(path_join(arena, real, "Makefile.am")) &&
+           map_add(arena, &walk->followed, real);
+}
+
+static void follow_symlink(SourceWalk *walk, const char *path)
+{
+    Sources *sources = walk->sources;
+    const char *real = path_real(sources->arena, path);
+    if (!real && (errno == EACCES || is_c_family(path))) {
         const char *failure = strerror(errno);
-        if (errno == EACCES || is_c_family(path))
-            add_source(walk->sources, path)->failure = failure;
-    } else if (path_is_dir(real) && !is_walked(walk, real)) {
-        vec_push(arena, &walk->real_roots, real);
-        vec_push(arena, &walk->pending, path);
+        add_source(sources, path)->failure = failure;
+    } else if (!real) {
+        vec_push(sources->arena, &sources->dangling, path);
+    } else if (path_is_dir(real) &&
+               (is_built_through(walk, path, real) || !is_walked(walk, real))) {
+        vec_push(sources->arena, &walk->real_roots, real);
+        vec_push(sources->arena, &walk->pending, path);
     }
 }
 

@@ -69,6 +69,7 @@ typedef struct {
     SourceList all;    /* C, C++ and CUDA files, their headers, and folders that cannot be read */
     Strings makefiles; /* Makefile.am files */
     Strings others;    /* every other file that is no build product */
+    Strings dangling;  /* symlinks to nothing, which may have been folders */
     Map by_path, by_base, by_dir;
     Map identifiers;
     Map macro_words, statement_words; /* what macros.c has worked out so far */

@@ -151,6 +151,10 @@ test_a_symlinked_folder_is_read() {
     ln -s .. tree/mca/loop
     probe predict tree
     expect_errors missing-object
+    mv elsewhere tree/vendored
+    ln -sf ../../vendored "$STAGED"
+    probe predict tree
+    expect_flags --enable-mca-no-build=pml-staged
 }
 
 test_a_folder_or_source_that_is_missing_is_not_clean() {

@@ -139,6 +139,13 @@ static void report_undefined(TextPlan *plan, const TextLink *link)
         report_add(prediction->check->report, &diagnosis->finding);
 }
 
+static bool may_be_entered(const Prediction *prediction, const char *dir)
+{
+    const char *makefile = path_join(prediction->arena, dir, "Makefile.am");
+    return map_has(&prediction->automake->subdirs, dir) ||
+           tree_part_of(prediction->arena, prediction->tree, makefile);
+}
+
 static void report_unreadable(const TextPlan *plan)
 {
     const Prediction *prediction = plan->prediction;
@@ -146,16 +153,10 @@ static void report_unreadable(const TextPlan *plan)
     vec_each (file, &prediction->automake->unreadable)
         report_unchecked(report, project_relative(prediction->tree->project, file->path),
                          file->why);
-    vec_each (subdir, &prediction->automake->subdirs.entries) {
-        Conditions conditions;
-        const char *chosen;
-        if (!path_is_dir(subdir->key) && !map_has(&prediction->sources->by_path, subdir->key) &&
-            automake_descent(prediction->automake, subdir->key, &conditions, &chosen) ==
-                DESCENT_LISTED &&
-            conditions.cases == CASE_BOTH)
-            report_unchecked(report, project_relative(prediction->tree->project, subdir->key),
-                             "SUBDIRS names it, but there is no such folder");
-    }
+    vec_each (path, &prediction->sources->dangling)
+        if (may_be_entered(prediction, *path))
+            report_unchecked(report, project_relative(prediction->tree->project, *path),
+                             "it is a symlink to nothing");
     vec_each (source, &prediction->sources->all)
         if ((*source)->failure &&
             (!is_c_family((*source)->path) || text_plan_builds(plan, *source)))
