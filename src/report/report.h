@@ -12,7 +12,7 @@ enum { REPORT_SCHEMA = 1 };
 typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;
 
 typedef enum {
-    CERTAINTY_PROVED, /* from object code, or a real tool's verdict */
+    CERTAINTY_PROVED, /* from object code, or a real tool's answer */
     CERTAINTY_LIKELY, /* from text alone */
 } Certainty;
 

@@ -121,43 +121,66 @@ unsigned attempt_number(const Toolchain *tools, const Attempt *attempt, const ch
     return value ? (unsigned)strtoul(value, NULL, 10) : 0;
 }
 
-Findings attempt_causes(Toolchain *tools, const Attempt *attempt)
+typedef struct {
+    const Toolchain *tools;
+    const Attempt *attempt;
+    Severity severity;
+    const char *message;
+} FailedAttempt;
+
+static Circumstances describe_attempt(void *data, const Diagnosis *diagnosis)
 {
+    const FailedAttempt *failure = data;
+    Arena *arena = failure->tools->arena;
+    const char *command =
+        without_scratch(failure->tools, shell_join(arena, &failure->attempt->argv));
+    return (Circumstances){.message = failure->message,
+                           .details = strings_of(arena, diagnosis->finding.message,
+                                                 str_format(arena, "tried: %s", command)),
+                           .may_be_harmless = failure->severity != SEVERITY_ERROR};
+}
+
+static Findings diagnose_attempt(Toolchain *tools, const Attempt *attempt, Evidence evidence)
+{
+    Arena *arena = tools->arena;
     if (attempt->was_cut_short)
         return (Findings){0};
-    Evidence evidence = {
-        .context = tools->context, .engine = tools->engine, .fails_at = STAGE_BUILD};
-    const CommandLine line = command_parse(tools->arena, &attempt->argv, ".");
-    evidence.linked = command_values(tools->arena, &line, OPT_LIBRARY);
-    const Diagnostics diagnostics = diagnostics_parse(tools->arena, attempt->output);
-    const UnresolvedSymbols undefs = verdicts_undefs(tools->arena, &diagnostics);
+    const CommandLine line = command_parse(arena, &attempt->argv, ".");
+    evidence.context = tools->context;
+    evidence.engine = tools->engine;
+    evidence.fails_at = STAGE_BUILD;
+    evidence.linked = command_values(arena, &line, OPT_LIBRARY);
+    const Diagnostics diagnostics = diagnostics_parse(arena, attempt->output);
+    /* Our own test programs are no place to send the user to. */
+    vec_each (diagnostic, &diagnostics) {
+        diagnostic->file = diagnostic->object = NULL;
+        diagnostic->line = 0;
+    }
+    const UnresolvedSymbols undefs = unresolved_symbols_in(arena, &diagnostics);
     pthread_mutex_lock(&tools->engine_lock);
-    Findings findings = verdicts(&evidence, &diagnostics);
-    const Diagnoses diagnoses = diagnose(&evidence, &undefs);
+    const Diagnoses lists[] = {diagnose_messages(&evidence, &diagnostics),
+                               diagnose(&evidence, &undefs)};
     pthread_mutex_unlock(&tools->engine_lock);
-    vec_each (diagnosis, &diagnoses)
-        vec_push(tools->arena, &findings, diagnosis->finding);
+    Findings findings = {0};
+    array_each (list, lists)
+        vec_each (diagnosis, list)
+            vec_push(arena, &findings, diagnosis->finding);
     return findings;
+}
+
+Findings attempt_causes(Toolchain *tools, const Attempt *attempt)
+{
+    return diagnose_attempt(tools, attempt, (Evidence){0});
 }
 
 void attempt_report(Toolchain *tools, Report *report, const Attempt *attempt, Severity severity,
                     const char *subject, const char *message)
 {
-    Arena *arena = tools->arena;
-    const Findings findings = attempt_causes(tools, attempt);
+    FailedAttempt failure = {tools, attempt, severity, message};
+    const Findings findings = diagnose_attempt(
+        tools, attempt, (Evidence){.describe = describe_attempt, .data = &failure});
     if (!findings.len)
         report_unchecked(report, subject, attempt->diagnostic);
-    vec_each (cause, &findings) {
-        Finding *finding = report_add(report, cause);
-        finding->why =
-            cause->why ? str_format(arena, "%s: %s", cause->message, cause->why) : cause->message;
-        finding->message = message;
-        finding->severity = severity;
-        finding->file = NULL;
-        vec_each (reference, &finding->references)
-            reference->file = NULL;
-        vec_push(arena, &finding->details,
-                 str_format(arena, "tried: %s",
-                            without_scratch(tools, shell_join(arena, &attempt->argv))));
-    }
+    vec_each (finding, &findings)
+        report_add(report, finding);
 }

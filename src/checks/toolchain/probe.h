@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/toolchain/state.h"
-#include "diagnose/verdict.h"
+#include "diagnose/diagnose.h"
 
 typedef struct {
     const char *name, *text;
