@@ -7,7 +7,7 @@
  *   core race JOB NAMES M N       times it on `auto`, `cpu` and `gpu`, start and stop included
  *   core comm NEEDS OFFERS        prints the lines of NEEDS that OFFERS lacks, on one thread
  *
- * JOB is `exact`, `nearest` (queries are edited candidates) or `strangers` (they are real names
+ * JOB is `exact`, `nearest` (queries are edited candidates) or `held-out` (they are real names
  * that were kept out of the candidates). With PROFILE set, it tells each kernel's time.
  */
 #include "base/pool.h"
@@ -57,7 +57,7 @@ static Job make_job(Arena *arena, char **words)
     const size_t asked = strtoul(words[2], NULL, 10), offered = strtoul(words[3], NULL, 10);
     Job job = {.is_exact = str_eq(words[0], "exact")};
     corpus_shuffle(&real);
-    if (str_eq(words[0], "strangers")) {
+    if (str_eq(words[0], "held-out")) {
         if (asked >= real.len)
             die("too few real names");
         real.len -= asked;

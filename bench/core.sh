@@ -27,7 +27,7 @@ core() {
 
 part_nearest() {
     local job
-    for job in nearest strangers; do
+    for job in nearest held-out; do
         core time $job $QUERIES $CANDIDATES
         row "$job: $QUERIES among $CANDIDATES" "$found found, $megabytes MB"
         row '  GPU kernels' "$kernels ms"
@@ -61,7 +61,7 @@ diff_json() { "$CUDA_PROBE" diff --format=json --backend="$1" "$SCRATCH/old" "$S
 part_diff() {
     local job
     head -n $KEPT "$NAMES" | sed 's/$/.kept/' >"$SCRATCH/kept"
-    for job in nearest strangers; do
+    for job in nearest held-out; do
         "$CORE" print $job "$NAMES" $QUERIES $CANDIDATES >"$SCRATCH/job"
         head -n $QUERIES "$SCRATCH/job" | sort -u -S 2G >"$SCRATCH/removed"
         tail -n $CANDIDATES "$SCRATCH/job" | sort -u -S 2G >"$SCRATCH/added"
@@ -121,7 +121,7 @@ part_auto() {
     for count in 500 500000 5000000 25000000; do race exact $count $count; done
     race nearest 1000 1000
     for count in 1000 10000 30000 100000; do race nearest $count 2500000; done
-    for count in 1000 3000 10000 30000 100000; do race strangers $count 2500000; done
+    for count in 1000 3000 10000 30000 100000; do race held-out $count 2500000; done
 }
 
 if [[ $# == 1 && -f $1 ]]; then

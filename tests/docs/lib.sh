@@ -4,7 +4,7 @@
 # shellcheck source=../cli/lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../cli/lib.sh"
 
-pages() { (cd "$TOP" && printf '%s\n' README* docs/*.md man/*); }
+pages() { (cd "$TOP" && printf '%s\n' README.md docs/*.md man/*); }
 
 # split_blocks PAGE DIR [HEADING]
 split_blocks() {
