@@ -83,6 +83,21 @@ const char *path_within(const char *path, const char *dir)
     return *rest == '/' ? rest + 1 : NULL;
 }
 
+char *path_relative(Arena *arena, const char *path, const char *dir)
+{
+    const Strings to = str_split(arena, path_normalize(arena, path_join(arena, "/", path)), "/");
+    const Strings from = str_split(arena, path_normalize(arena, path_join(arena, "/", dir)), "/");
+    size_t common = 0;
+    while (common < to.len && common < from.len && str_eq(to.at[common], from.at[common]))
+        common++;
+    Strings steps = {0};
+    for (size_t i = common; i < from.len; i++)
+        vec_push(arena, &steps, "..");
+    for (size_t i = common; i < to.len; i++)
+        vec_push(arena, &steps, to.at[i]);
+    return steps.len ? strings_join(arena, &steps, "/") : str_copy(arena, ".");
+}
+
 char *path_real(Arena *arena, const char *path)
 {
     char real[PATH_MAX];

@@ -17,6 +17,8 @@ char *path_join(Arena *arena, const char *dir, const char *name);
 char *path_normalize(Arena *arena, const char *path);
 /* PATH relative to DIR if it lies inside ("." for DIR itself), else NULL. By the text alone. */
 const char *path_within(const char *path, const char *dir);
+/* PATH as seen from DIR, with ".." if need be. By the text alone, from one starting point. */
+char *path_relative(Arena *arena, const char *path, const char *dir);
 /* Absolute and free of symlinks, or NULL with errno set. */
 char *path_real(Arena *arena, const char *path);
 

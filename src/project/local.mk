@@ -1,5 +1,7 @@
 libcudaprobe_la_SOURCES += \
+    %D%/architecture_list.c %D%/architecture_list.h \
     %D%/automake/automake.c %D%/automake/automake.h \
+    %D%/automake/edits.c %D%/automake/edits.h \
     %D%/automake/fixes.c %D%/automake/fixes.h \
     %D%/automake/makefile.c %D%/automake/makefile.h \
     %D%/automake/refresh.c %D%/automake/refresh.h \
@@ -27,3 +29,14 @@ libcudaprobe_la_SOURCES += \
     %D%/rules/planner.c %D%/rules/planner.h \
     %D%/rules/rules.c %D%/rules/rules.h \
     %D%/steps.c
+
+# Where fixes go in the files that people edit.
+libcudaprobe_la_SOURCES += \
+    %D%/cmake/fixes.c %D%/cmake/fixes.h \
+    %D%/cmake/syntax.c %D%/cmake/syntax.h \
+    %D%/cmake/targets.c %D%/cmake/targets.h \
+    %D%/make/fixes.c %D%/make/fixes.h \
+    %D%/make/rules.c %D%/make/rules.h \
+    %D%/make/syntax.c %D%/make/syntax.h \
+    %D%/meson/fixes.c %D%/meson/fixes.h \
+    %D%/meson/syntax.c %D%/meson/syntax.h

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/context.h"
+#include "base/map.h"
 #include "report/fix.h"
 
 typedef struct BuildSystem BuildSystem;
@@ -24,6 +25,8 @@ typedef struct {
     Strings build_args; /* the caller's to set: targets, and variables for make */
     FileEdits edits;    /* the caller's to set: the build is planned as if they were made */
     void *cache;        /* the build system's own: what it has read of the build files */
+    Map build_files;    /* by path: see build_file_read() */
+    void *targets;      /* what the placing of fixes has read of the build folder */
 } Project;
 
 /* Whether DIR is the top of a source or build tree. */

@@ -36,12 +36,22 @@ typedef struct {
         *entry; /* what goes in, as that file spells it: "CUDA::cufft", "$(top_builddir)/x.la" */
 } FixTarget;
 
+/* LENGTH bytes at OFFSET give way to TEXT. */
+typedef struct {
+    const char *file; /* from the top of the source tree */
+    size_t offset, length;
+    const char *text;
+} TextEdit;
+
+typedef VEC(TextEdit) TextEdits;
+
 typedef struct {
     FixKind kind;
     bool is_alternative; /* to an earlier fix, so it is shown and never applied */
     const char *name, *value, *path;
     Strings words; /* as arguments of a command */
     FixTarget target;
+    TextEdits edits;  /* that carry it out, where a project knows how; they last for the run */
     const char *text; /* one line without a full stop; fixes_add() writes it, if it is NULL */
 } Fix;
 

@@ -41,6 +41,16 @@ test_a_library_that_only_another_library_names() {
     expect_mended app
 }
 
+test_a_library_that_only_another_library_names_hides_the_function() {
+    object core.c '__attribute__((visibility("hidden"))) int tune(void) { return 0; }'
+    gcc -shared core.o -o libcore.so
+    library libuser.so 'int tune(void); int use(void) { return tune(); }' \
+        -Wl,--no-as-needed,-rpath,"$PWD" -L. -lcore
+    caller use
+    link gcc main.o libuser.so -o app
+    expect_errors hidden-symbol
+}
+
 test_an_indirect_library_outside_the_project() {
     library site/libinner.so.1 'int inner(void) { return 0; }' -Wl,-soname,libinner.so.1
     library libouter.so 'int inner(void); int outer(void) { return inner(); }' site/libinner.so.1 "-Wl,-rpath,$PWD/site"

@@ -76,16 +76,52 @@ static UnresolvedSymbols gather_undefs(LinkFailure *failure)
 }
 
 /* The linker reads these, and yet takes no symbol from them. */
-static void add_indirect_libraries(const LinkFailure *failure, Binaries *at_hand)
+static Binaries indirect_libraries(const LinkFailure *failure)
 {
     Strings sonames = {0};
     vec_each (binary, &failure->inputs.binaries)
         for (size_t i = 0; i < (*binary)->needed.len; i++)
             strings_add_once(failure->arena, &sonames, (*binary)->needed.at[i]);
+    Binaries libraries = {0};
     failure_add_at_hand(
         failure,
         nearby_libraries_matching(failure->nearby, strings_join(failure->arena, &sonames, " ")),
-        at_hand);
+        &libraries);
+    return libraries;
+}
+
+/* Whether LIBRARY defines some of NAMES, and exports none of them. */
+static bool only_hides(Arena *arena, const Binary *library, const Map *names)
+{
+    Symbols all;
+    Error ignored; /* a stripped library shows nothing */
+    bool defines = false;
+    if (is_system_path(library->path) || !binary_read_all_symbols(arena, library, &all, &ignored))
+        return false;
+    vec_each (symbol, &all) {
+        if (!symbol->is_defined || !map_has(names, symbol->name))
+            continue;
+        if (symbol_is_export(symbol))
+            return false;
+        defines = true;
+    }
+    return defines;
+}
+
+/* To link such a library, or one of its objects, would not help: it counts as there already. */
+static void add_hiding_libraries(const LinkFailure *failure, const UnresolvedSymbols *undefs,
+                                 Binaries *in_scope)
+{
+    Arena *scratch = arena_create();
+    Map names = {0};
+    vec_each (undef, undefs)
+        map_add(scratch, &names, undef->name);
+    const Binaries indirect = indirect_libraries(failure);
+    vec_move(failure->arena, in_scope);
+    vec_each (library, &indirect)
+        if (only_hides(scratch, *library, &names))
+            vec_push(failure->arena, in_scope, *library);
+    arena_destroy(scratch);
 }
 
 static bool lacks_main(const UnresolvedSymbols *undefs)
@@ -128,7 +164,7 @@ static Binaries likely_providers(const LinkFailure *failure, const UnresolvedSym
     Binaries at_hand = {0}, project = {0};
     vec_each (name, &names)
         failure_add_at_hand(failure, nearby_libraries_named(failure->nearby, *name), &at_hand);
-    add_indirect_libraries(failure, &at_hand);
+    failure_add_at_hand(failure, indirect_libraries(failure), &at_hand);
     const Binaries own = nearby_project_binaries(failure->nearby);
     const bool wants_main = lacks_main(undefs);
     vec_each (binary, &own) /* an object with a main() is another program's */
@@ -175,6 +211,7 @@ void failure_diagnose_undefined(LinkFailure *failure)
     if (!open.len)
         return;
     Evidence evidence = failure_evidence(failure);
+    add_hiding_libraries(failure, &open, &evidence.in_scope);
     evidence.at_hand = likely_providers(failure, &open);
     open = keep_closed(failure, &evidence, &open, false);
     if (!open.len)

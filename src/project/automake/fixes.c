@@ -4,8 +4,9 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "project/automake/automake.h"
-#include "project/build_file.h"
+#include "project/automake/edits.h"
 #include "project/build_system.h"
+#include "project/make/syntax.h"
 #include "source/sources.h"
 
 /* A Makefile.am is read when a file in or below its folder is first asked about. */
@@ -72,15 +73,23 @@ static const Listing *listing_near(Project *project, const char *source)
     return NULL;
 }
 
-static FixTarget target_in(const Project *project, const char *makefile, const char *name,
+/* The line of the first assignment to VARIABLE, or 0. */
+static unsigned line_of(BuildFile *file, const char *variable)
+{
+    vec_each (statement, make_statements(file))
+        if (str_eq(make_variable_of(statement), variable))
+            return build_file_line(file, statement->extent.start);
+    return 0;
+}
+
+static FixTarget target_in(Project *project, const char *makefile, const char *name,
                            const char *variable)
 {
-    Arena *arena = project->context->arena;
-    const BuildFile file = build_file_read(project, makefile);
-    size_t line = variable ? build_file_assignment(&file, variable) : 0;
+    BuildFile *file = build_file_read(project, makefile);
+    unsigned line = variable ? line_of(file, variable) : 0;
     if (!line && name)
-        line = build_file_assignment(&file, str_format(arena, "%s_SOURCES", name));
-    return (FixTarget){name, file.path, line ? (unsigned)line : 1, .variable = variable};
+        line = line_of(file, str_format(file->arena, "%s_SOURCES", name));
+    return (FixTarget){name, file->path, line ? line : 1, .variable = variable};
 }
 
 FixTarget automake_target_of(Project *project, const char *source)
@@ -124,6 +133,8 @@ static void place_source(Project *project, const char *user, Fix *fix)
     fix->target = target_in(project, listing->makefile, listing->target, listing->variable);
     fix->target.entry =
         spelled_from(arena, makefile_dir(project, listing->makefile), source, "$(top_srcdir)");
+    const char *name = path_base(source);
+    automake_add_entry(project, fix, str_ends(name, ".cu") || names_cuda(name, strlen(name)));
 }
 
 /* The variable with this SUFFIX of the target that makes OUTPUT, or else that compiles USER. */
@@ -163,6 +174,7 @@ static void place_on_link(Project *project, const char *user, const char *output
                           : NULL;
     fix->target.entry = own && *own != '/' ? path_join(arena, "$(top_builddir)", own)
                                            : make_spelling(arena, &fix->words);
+    automake_add_entry(project, fix, fix->name && str_starts(fix->name, "cu"));
 }
 
 /* The entry of TOP's SUBDIRS that leads to DIR. */
@@ -192,6 +204,8 @@ static void place_order(Project *project, const char *output, Fix *fix)
     fix->text = str_format(arena, "put %s before %s in SUBDIRS in %s",
                            shell_quote(arena, subdir_towards(arena, top, late)),
                            shell_quote(arena, subdir_towards(arena, top, early)), fix->target.file);
+    automake_put_before(project, fix, subdir_towards(arena, top, late),
+                        subdir_towards(arena, top, early));
 }
 
 void automake_place_fix(Project *project, const char *user, const char *output, Fix *fix)

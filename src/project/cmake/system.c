@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "project/build_system.h"
+#include "project/cmake/fixes.h"
 #include "project/cmake/makefiles.h"
 #include "project/ninja/manifest.h"
 #include "project/rules/planner.h"
@@ -128,4 +129,6 @@ const BuildSystem cmake_system = {
     .open = open_folder,
     .plan = plan,
     .command = rules_command,
+    .target_of = cmake_target_of,
+    .place_fix = cmake_place_fix,
 };

@@ -4,6 +4,7 @@
 #include "project/build_system.h"
 #include "project/make/autoconf.h"
 #include "project/make/dry_run.h"
+#include "project/make/fixes.h"
 
 /* Where a configure script may have noted the source folder, and under which names. */
 #define SETTINGS_FILES MAKEFILE_NAMES " config.mak config.mk Makefile.config Makefile.conf"
@@ -90,4 +91,6 @@ const BuildSystem make_system = {
     .open = open_tree,
     .plan = plan,
     .command = command,
+    .target_of = make_target_of,
+    .place_fix = make_place_fix,
 };

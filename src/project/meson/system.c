@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "project/build_system.h"
+#include "project/meson/fixes.h"
 #include "project/ninja/manifest.h"
 #include "project/rules/planner.h"
 
@@ -74,4 +75,6 @@ const BuildSystem meson_system = {
     .open = open_folder,
     .plan = plan,
     .command = rules_command,
+    .target_of = meson_target_of,
+    .place_fix = meson_place_fix,
 };

@@ -1,0 +1,260 @@
+#include "project/make/rules.h"
+
+#include "base/path.h"
+#include "command/tool.h"
+
+#include <fnmatch.h>
+
+enum { DEEPEST_EXPANSION = 8, LONGEST_EXPANSION = 1 << 16, MOST_INCLUDES = 64 };
+
+static const char *after_reference(const char *at)
+{
+    unsigned depth = 0;
+    do {
+        depth += *at == '(' || *at == '{';
+        depth -= depth && (*at == ')' || *at == '}');
+    } while (*at && *++at && depth);
+    return at;
+}
+
+static void expand_into(const MakeUnit *unit, Arena *arena, const char *text, unsigned depth,
+                        Buffer *result)
+{
+    for (const char *at = text, *end; *at && result->len < LONGEST_EXPANSION; at = end) {
+        end = *at == '$' ? after_reference(at + 1) : strchrnul(at, '$');
+        const size_t length = (size_t)(end - at);
+        const MapEntry *entry = *at == '$' && length > strlen("$()") && depth < DEEPEST_EXPANSION
+                                    ? map_find(&unit->assignments, at + 2, length - strlen("$()"))
+                                    : NULL;
+        if (!entry) {
+            buffer_add(arena, result, *at == '$' ? "*" : at, *at == '$' ? 1 : length);
+            continue;
+        }
+        const MakeSelection *assignments = entry->value;
+        vec_each (each, assignments) {
+            const MakeStatement *assignment = *each;
+            buffer_add_text(arena, result, each == assignments->at ? "" : " ");
+            if (assignment->words.len)
+                expand_into(unit, arena,
+                            build_file_slice(assignment->file,
+                                             (Extent){assignment->words.at[0].extent.start,
+                                                      assignment->extent.end}),
+                            depth + 1, result);
+        }
+    }
+}
+
+const char *make_expand(const MakeUnit *unit, Arena *arena, const char *text)
+{
+    Buffer result = {0};
+    expand_into(unit, arena, text, 0, &result);
+    return buffer_text(arena, &result);
+}
+
+static void add_file(Project *project, MakeUnit *unit, Map *seen, const char *path)
+{
+    Arena *arena = project->context->arena;
+    const char *template = str_format(arena, "%s.in", path);
+    BuildFile *file = build_file_read(project, template); /* configure writes the other from it */
+    file = *file->text ? file : build_file_read(project, path);
+    if (*file->path == '/' || str_starts(file->path, "../") || seen->entries.len == MOST_INCLUDES ||
+        !map_add(arena, seen, file->path))
+        return;
+    vec_each (statement, make_statements(file)) {
+        vec_push(arena, &unit->statements, statement);
+        if (statement->kind == MAKE_ASSIGNMENT) {
+            MakeSelection *same =
+                map_obtain(arena, &unit->assignments, make_variable_of(statement), MakeSelection);
+            vec_push(arena, same, statement);
+        }
+        for (size_t i = 0; statement->kind == MAKE_INCLUDE && i < statement->words.len; i++)
+            add_file(
+                project, unit, seen,
+                path_join(arena, unit->dir, make_expand(unit, arena, statement->words.at[i].text)));
+    }
+}
+
+static const MakeUnit *unit_in(Project *project, const char *dir)
+{
+    static const char *const names[] = {"GNUmakefile", "makefile", "Makefile"};
+    Arena *arena = project->context->arena;
+    Map *units = project->targets = project->targets ? project->targets : arena_new(arena, Map);
+    MakeUnit *unit = map_obtain(arena, units, dir, MakeUnit);
+    const bool is_read = unit->dir != NULL;
+    unit->dir = dir;
+    for (size_t i = 0; !is_read && i < COUNT_OF(names) && !unit->statements.len; i++)
+        add_file(project, unit, &(Map){0}, path_join(arena, dir, names[i]));
+    return unit;
+}
+
+MakeUnits make_units_above(Project *project, const char *dir)
+{
+    Arena *arena = project->context->arena;
+    MakeUnits units = {0};
+    for (dir = path_normalize(arena, dir); *dir != '/'; dir = path_dir(arena, dir)) {
+        vec_push(arena, &units, unit_in(project, dir));
+        if (str_eq(dir, "."))
+            break;
+    }
+    return units;
+}
+
+MakeSelection make_assignments_behind(const MakeUnit *unit, Arena *arena, const char *text)
+{
+    MakeSelection found = {0};
+    Strings names = make_references(arena, text);
+    Map seen = {0};
+    for (size_t i = 0; i < names.len; i++) {
+        const MakeSelection *assignments = map_get(&unit->assignments, names.at[i]);
+        if (!assignments || !map_add(arena, &seen, names.at[i]))
+            continue;
+        vec_each (each, assignments) {
+            const Strings more =
+                make_references(arena, build_file_slice((*each)->file, (*each)->extent));
+            strings_append(arena, &names, &more);
+            vec_push(arena, &found, *each);
+        }
+    }
+    return found;
+}
+
+bool make_names_a_unit(const char *word)
+{
+    const FileKind kind = file_kind(word);
+    return (kind == FILE_SOURCE || kind == FILE_OBJECT) && *word != '-' &&
+           !strpbrk(path_base(word), "%*$=");
+}
+
+static bool makes_a_file(const MakeUnit *unit, const MakeStatement *recipe)
+{
+    const char *text = build_file_slice(recipe->file, recipe->extent);
+    return !name_matches(recipe->words.at[0].text, "*printf *echo *mkdir") &&
+           (name_matches(text, "*[[:blank:]]-o* *[[:blank:]]-c* *[[:blank:]]-dc* *(AR)* *{AR}*") ||
+            tool_named(recipe->words.at[0].text + (*text == '@')) != TOOL_UNKNOWN ||
+            strstr(make_expand(unit, recipe->file->arena, text), " -o"));
+}
+
+static MakeRule rule_at(const MakeUnit *unit, size_t index)
+{
+    const MakeStatement *head = unit->statements.at[index];
+    Arena *arena = head->file->arena;
+    MakeRule rule = {unit, .head = head};
+    while (++index < unit->statements.len && !rule.recipe) {
+        const MakeStatement *next = unit->statements.at[index];
+        if (next->kind != MAKE_RECIPE && next->kind != MAKE_CONDITIONAL)
+            break;
+        rule.recipe = next->kind == MAKE_RECIPE && makes_a_file(unit, next) ? next : NULL;
+    }
+    const char *prerequisites = build_file_slice(
+        head->file, (Extent){vec_last(&head->names)->extent.end, head->extent.end});
+    /* Make's own rules use these. */
+    const char *recipe = rule.recipe ? build_file_slice(head->file, rule.recipe->extent)
+                                     : "$(CFLAGS) $(CXXFLAGS) $(LDFLAGS) $(LDLIBS)";
+    rule.inputs =
+        make_assignments_behind(unit, arena, str_format(arena, "%s %s", prerequisites, recipe));
+    vec_push(arena, &rule.inputs, head);
+    if (rule.recipe)
+        vec_push(arena, &rule.inputs, rule.recipe);
+    return rule;
+}
+
+/* 3 if WORDS have NAME itself, 2 for a pattern that fits it, 1 if they may be anything, else 0. */
+static int fit_of(const MakeUnit *unit, Arena *arena, const BuildWords *words, const char *name)
+{
+    int best = 0;
+    vec_each (word, words) {
+        const Strings patterns = str_split(
+            arena, str_replace(arena, make_expand(unit, arena, word->text), "%", "*"), " \t\r\n\\");
+        vec_each (each, &patterns) {
+            const char *pattern = path_base(*each);
+            const int fit = str_eq(pattern, name)            ? 3
+                            : fnmatch(pattern, name, 0) != 0 ? 0
+                            : pattern[strspn(pattern, "*")]  ? 2
+                                                             : 1;
+            best = fit > best ? fit : best;
+        }
+    }
+    return best;
+}
+
+static bool has_unit_called(const MakeRule *rule, const char *stem)
+{
+    vec_each (statement, &rule->inputs)
+        vec_each (word, &(*statement)->words)
+            if (make_names_a_unit(word->text) &&
+                str_eq(path_stem((*statement)->file->arena, word->text), stem))
+                return true;
+    return false;
+}
+
+static bool may_link(const MakeUnit *unit, const MakeStatement *head)
+{
+    return head->kind == MAKE_RULE && *head->names.at[0].text != '.' &&
+           fit_of(unit, head->file->arena, &head->names, "any.o") < 2 &&
+           file_kind(head->names.at[0].text) != FILE_OBJECT;
+}
+
+static MakeUnits units_for(Project *project, const char *user, const char *output)
+{
+    Arena *arena = project->context->arena;
+    MakeUnits units = {0};
+    const char *const paths[] = {output, user};
+    array_each (path, paths) {
+        const MakeUnits above =
+            *path ? make_units_above(project, path_dir(arena, *path)) : (MakeUnits){0};
+        vec_each (unit, &above)
+            vec_push(arena, &units, *unit);
+    }
+    /* An output often goes to a folder beside that of its makefile. */
+    if (!user || file_kind(user) != FILE_SOURCE)
+        vec_push(arena, &units, unit_in(project, "src"));
+    return units;
+}
+
+MakeRule make_link_rule(Project *project, const char *user, const char *output)
+{
+    Arena *arena = project->context->arena;
+    const MakeUnits units = units_for(project, user, output);
+    MakeRule best = {0};
+    int best_rank = 0;
+    vec_each (unit, &units) {
+        for (size_t i = 0; i < (*unit)->statements.len; i++) {
+            if (!may_link(*unit, (*unit)->statements.at[i]))
+                continue;
+            const MakeRule rule = rule_at(*unit, i);
+            const int fit = output ? fit_of(*unit, arena, &rule.head->names, path_base(output)) : 0;
+            const bool has_user = user && has_unit_called(&rule, path_stem(arena, user));
+            const int rank = 4 * has_user + fit;
+            if (rank > best_rank && (rule.recipe || (fit == 3 && rule.head->words.len))) {
+                best = rule;
+                best_rank = rank;
+            }
+        }
+    }
+    return best;
+}
+
+MakeRule make_compile_rule(Project *project, const char *path)
+{
+    Arena *arena = project->context->arena;
+    const MakeUnits units = units_for(project, path, NULL);
+    const bool is_source = file_kind(path) == FILE_SOURCE;
+    const char *suffix_rule = str_format(arena, "%s.o", path_extension(path));
+    MakeRule best = {0};
+    int best_fit = 1;
+    vec_each (unit, &units) {
+        for (size_t i = 0; i < (*unit)->statements.len; i++) {
+            const MakeStatement *head = (*unit)->statements.at[i];
+            const int fit = head->kind != MAKE_RULE ? 0
+                            : str_eq(head->names.at[0].text, suffix_rule)
+                                ? 2
+                                : fit_of(*unit, arena, is_source ? &head->words : &head->names,
+                                         path_base(path));
+            if (fit > best_fit && rule_at(*unit, i).recipe) {
+                best = rule_at(*unit, i);
+                best_fit = fit;
+            }
+        }
+    }
+    return best;
+}
