@@ -6,13 +6,15 @@ static bool run(const Check *check, Invocation *invocation, Error *error)
     const PredictRequest request = {
         .dir = invocation->operands.len ? invocation->operands.at[0] : ".",
         .configure_args = invocation->after_dashes,
+        .only = option_values(check->arena, invocation, "only"),
         .checks_all = option_given(invocation, "all"),
     };
     return predict(check, &request, error);
 }
 
 static const Option options[] = {
-    {"all", NULL, "compile everything, and check every symbol"},
+    {"all", NULL, "compile every unit, and trust no text"},
+    {"only", "PATH", "check only this file, folder or component; may be repeated"},
     {0},
 };
 

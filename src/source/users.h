@@ -12,9 +12,3 @@ SourceList users_of(Sources *sources, const char *name);
 
 /* The use of NAME that best explains why USER's object refers to it; its source may be NULL. */
 UseSite use_site_for(Sources *sources, const Source *user, const char *name);
-
-/* The former names, until their callers have moved. */
-#define Sighting UseSite
-#define Sightings UseSites
-#define sightings_of uses_of
-#define sighting_for use_site_for

@@ -45,7 +45,7 @@ test_healthy_trees_are_clean() {
     done
 }
 
-test_a_hole_is_harmless_without_cuda() {
+test_a_cuda_source_that_is_left_out_is_harmless_without_cuda() {
     healthy fresh
     break_staged
     configure --enable-static
@@ -53,14 +53,27 @@ test_a_hole_is_harmless_without_cuda() {
     expect_clean
 }
 
-test_only_all_sees_a_hole_outside_cuda_code() {
+test_a_fault_outside_cuda_code_is_found_too() {
     healthy plugins
     echo 'extern int tiny_rank; int rank(void) { return tiny_rank; }' >>"$SELF/btl_self.c"
     probe predict tree
-    expect_clean
-    probe predict --all tree
     expect_errors undefined-symbol
     expect_finding symbol=tiny_rank component=btl-self fails_at=load
+}
+
+test_only_limits_the_findings_and_the_work() {
+    local name
+    healthy plugins
+    break_staged
+    for name in pml-staged pml mca/pml/staged "$STAGED/pml_staged.c"; do
+        probe predict --only "$name" tree
+        expect_errors missing-object
+    done
+    probe predict --only btl-self --only tools tree
+    expect_clean
+    expect_json '.coverage | test("compiling 2 of")'
+    run predict --only btl-slef tree
+    expect_refusal btl-slef
 }
 
 test_a_component_that_others_need_is_not_advised_away() {
@@ -109,7 +122,8 @@ test_a_static_or_hidden_definition_is_named_as_such() {
     under_cuda "$SELF/btl_self.c" 'int tiny_pin(void), tiny_unpin(void);' 'tiny_pin() + tiny_unpin()'
     probe predict tree
     expect_errors hidden-symbol
-    expect_finding symbol=tiny_pin symbol=tiny_unpin
+    expect_finding symbol=tiny_pin "fix=export tiny_pin"
+    expect_finding symbol=tiny_unpin says=static
 }
 
 test_an_export_list_hides_too() {
@@ -170,7 +184,7 @@ test_a_name_defined_twice_is_reported() {
 
 test_a_large_tree_is_settled_with_few_compiles() {
     healthy static
-    for number in {1..30}; do
+    for number in {1..40}; do
         under_cuda "tree/mpi/part$number.c" 'int tiny_progress(void);' 'tiny_progress()'
     done
     change tree/mpi "s/request.c/& $(cd tree/mpi && echo part*.c)/"
@@ -178,7 +192,7 @@ test_a_large_tree_is_settled_with_few_compiles() {
     probe predict tree
     expect_errors missing-object
     expect_json '.findings[0].symbols | length == 2'
-    expect_json '.coverage | test("compiling [1-4] of 38 units")'
+    expect_json '.coverage | test("compiling [1-5] of 48 units")'
 }
 
 run_tests

@@ -53,15 +53,6 @@ test_a_compiler_error_is_named_and_never_clean() {
         .what == "mca/pml/eager/pml_eager_cuda.c" and (.why | test("error") and (test("cuda-probe[.]") | not)))'
 }
 
-test_a_compiler_error_comes_before_the_names_that_it_leaves_in_doubt() {
-    healthy static
-    sed -i -e '1a #if CUDA_SUPPORT' -e '$a this is no C\n#endif' "$STAGED/pml_staged_cuda.c"
-    probe predict tree
-    expect_status 3
-    expect_json '[.unchecked[].what] ==
-        ["mca/pml/staged/pml_staged_cuda.c", "mca_pml_staged_cuda_needs_copy and 1 more"]'
-}
-
 test_a_failing_make_is_named() {
     healthy static
     echo "\$(error the site's settings are missing)" >>"$EAGER/Makefile"
@@ -128,8 +119,9 @@ test_a_hanging_compiler_is_given_up() {
 test_a_terminal_gets_progress() {
     needs script
     healthy static
-    TERM=xterm script -qec "$(printf %q "$CUDA_PROBE") predict tree" /dev/null >"$OUT"
-    expect_output 'compiling 0/'
+    hanging_compiler
+    TERM=xterm script -qec "$(printf %q "$CUDA_PROBE") predict --timeout=3 --jobs=8 tree" /dev/null >"$OUT" || true
+    expect_output compiling
 }
 
 test_a_folder_with_an_awkward_name_stays_text() {

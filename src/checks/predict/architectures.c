@@ -1,9 +1,8 @@
-/* Configure often takes an architecture on trust, and nvcc drops old ones with each release. */
-#include "checks/predict/tools.h"
+#include "checks/predict/architectures.h"
 
 #include "base/path.h"
 #include "base/shell.h"
-#include "checks/predict/foresee.h"
+#include "checks/predict/evidence.h"
 #include "diagnose/libraries.h"
 #include "system/nvcc.h"
 
@@ -44,24 +43,19 @@ static void report_rejected(const Prediction *prediction, const Unit *unit, cons
                             const Strings *accepted)
 {
     Arena *arena = prediction->arena;
-    const Diagnostic diagnostic = {DIAGNOSTIC_GPU_UNSUPPORTED, STAGE_BUILD,
-                                   .subject = rejected->at[0]};
-    Finding *finding = report_foreseen(prediction, unit->path, &diagnostic, 1);
-    const char *option = known_project_architecture_option(prediction->tree->advice.project);
-    const char *nearest = nvcc_nearest(accepted, rejected->at[0]);
-    finding->message = str_format(arena, "this nvcc cannot build for %s", rejected->at[0]);
+    const Tree *tree = prediction->tree;
+    Diagnostic diagnostic = {DIAGNOSTIC_GPU_UNSUPPORTED, STAGE_BUILD, rejected->at[0],
+                             .file = project_relative(tree->project, unit->path),
+                             .component = tree_part_of(arena, tree, unit->path)};
+    Evidence evidence = evidence_of_plan(prediction);
+    evidence.gpu_architectures = *accepted;
+    evidence.architecture_option = known_project_architecture_option(tree->advice.project);
+    const Diagnoses diagnoses = diagnose_messages(&evidence, &(Diagnostics){&diagnostic, 1, 1});
+    Finding *finding = report_add(prediction->check->report, &diagnoses.at[0].finding);
+    finding->when = str_format(arena, "compiling %s", path_base(unit->path));
     if (rejected->len > 1)
         vec_push(arena, &finding->details,
                  str_format(arena, "the tree asks for %s", strings_join(arena, rejected, " ")));
-    finding->when = str_format(arena, "compiling %s", path_base(unit->path));
-    vec_push(arena, &finding->details,
-             str_format(arena, "it builds for %s", strings_join(arena, accepted, " ")));
-    finding->fixes.at[0].text =
-        option ? str_format(arena, "configure with %s=%s, or the number of your own GPU", option,
-                            strchr(nearest, '_') + 1)
-               : str_format(arena,
-                            "replace %s in the tree's nvcc flags with your own GPU's, or with %s",
-                            rejected->at[0], nearest);
 }
 
 void check_architectures(const Prediction *prediction, Units *units)

@@ -1,32 +1,29 @@
 #include "checks/predict/configured.h"
 
-#include "checks/predict/gaps.h"
+#include "checks/predict/architectures.h"
+#include "checks/predict/libraries.h"
 #include "checks/predict/omission.h"
 #include "checks/predict/plan_faults.h"
+#include "checks/predict/refusals.h"
 #include "checks/predict/settle.h"
-#include "checks/predict/tools.h"
-
-typedef struct {
-    const Survey *survey;
-    const Units *units;
-} Build;
+#include "checks/predict/unresolved.h"
 
 static bool is_built(const void *data, const Source *source)
 {
-    const Units *units = ((const Build *)data)->units;
+    const Units *units = ((const LinkGraph *)data)->units;
     return units_reaching(units, units->sources->all.at[source->number]).len > 0;
 }
 
 /* The names that only PART's objects define. */
-static Map offered_only_by(const Build *build, const char *part)
+static Map offered_only_by(const LinkGraph *graph, const char *part)
 {
-    Arena *arena = build->survey->arena;
+    Arena *arena = graph->prediction->arena;
     Map inside = {0}, outside = {0}, only = {0};
-    vec_each (unit, &build->units->all) {
+    vec_each (unit, &graph->units->all) {
         if (!(*unit)->object)
             continue;
         const bool is_inside =
-            str_compare(tree_part_of(arena, build->survey->tree, (*unit)->path), part) == 0;
+            str_compare(tree_part_of(arena, graph->prediction->tree, (*unit)->path), part) == 0;
         vec_each (symbol, &(*unit)->object->symbols)
             if (symbol_is_offer(symbol))
                 map_add(arena, is_inside ? &inside : &outside, symbol->name);
@@ -39,12 +36,13 @@ static Map offered_only_by(const Build *build, const char *part)
 
 static const char *dependent(const void *data, const char *part)
 {
-    const Build *build = data;
-    const Map names = offered_only_by(build, part);
-    vec_each (unit, &build->units->all) {
+    const LinkGraph *graph = data;
+    const Map names = offered_only_by(graph, part);
+    vec_each (unit, &graph->units->all) {
         if (!(*unit)->object)
             continue;
-        const char *own = tree_part_of(build->survey->arena, build->survey->tree, (*unit)->path);
+        const char *own =
+            tree_part_of(graph->prediction->arena, graph->prediction->tree, (*unit)->path);
         if (str_compare(own, part) == 0)
             continue;
         vec_each (symbol, &(*unit)->object->symbols)
@@ -55,59 +53,57 @@ static const char *dependent(const void *data, const char *part)
     return NULL;
 }
 
-static void report_failures(const Survey *survey, const Graph *graph)
+static const char *what_was_trusted(Arena *arena, const LinkGraph *graph)
 {
-    Report *report = survey->check->report;
-    const Make *make = graph->units->make;
-    Map reported = {0};
-    vec_each (unit, &graph->units->all) {
-        const char *failure = (*unit)->failure  ? (*unit)->failure
-                              : (*unit)->source ? (*unit)->source->failure
-                                                : NULL;
-        if (failure && !(*unit)->object && !(*unit)->is_excused)
-            report_unchecked(report, tree_relative(survey->tree, (*unit)->path), failure);
+    size_t all = 0, cxx = 0;
+    for (size_t i = 0; i < graph->units->all.len; i++) {
+        const Unit *unit = graph->objects[i].unit;
+        if (!graph->objects[i].is_selected || unit->object || unit->failure)
+            continue;
+        all++;
+        cxx += unit->language == LANGUAGE_CXX || unit->language == LANGUAGE_CUDA;
     }
-    vec_each (image, &graph->images) {
-        if ((*image)->failure && map_add(survey->arena, &reported, (*image)->failure))
-            report_unchecked(report, image_name(survey->arena, *image), (*image)->failure);
-        vec_each (path, &(*image)->unknown)
-            if (!make_pending_goal(make, *path) && map_add(survey->arena, &reported, *path))
-                report_unchecked(report,
-                                 tree_relative(survey->tree, mirror_original(make->mirror, *path)),
-                                 make_excuse(make, *path));
-    }
+    const char *of_cxx =
+        cxx ? str_format(
+                  arena,
+                  ", and so were the overloads, templates and device code of %zu in C++ or CUDA",
+                  cxx)
+            : "";
+    return all ? str_format(arena, " The text of the other %zu was trusted%s; --all compiles them.",
+                            all, of_cxx)
+               : "";
 }
 
-static const char *coverage(Arena *arena, const Graph *graph, size_t symbol_count, bool checks_all)
+static const char *coverage(Arena *arena, const LinkGraph *graph)
 {
-    size_t compiled = 0;
+    size_t compiled = 0, links = 0, tried = 0;
     vec_each (unit, &graph->units->all)
         compiled += (*unit)->object != NULL;
-    return str_format(arena, "Checked %s in %s, compiling %zu of %s%s.",
-                      checks_all
-                          ? str_format(arena, "all %s", str_count(arena, symbol_count, "symbol"))
-                          : "the CUDA-related symbols",
-                      str_count(arena, graph->images.len, "link"), compiled,
+    vec_each (target, &graph->targets) {
+        links += target_is_selected(*target);
+        tried += target_trial(*target) == TRIAL_ACCEPTED || target_trial(*target) == TRIAL_REFUSED;
+    }
+    return str_format(arena, "Checked every symbol in %s, trying %zu, and compiling %zu of %s.%s",
+                      str_count(arena, links, "link"), tried, compiled,
                       str_count(arena, graph->units->all.len, "unit"),
-                      checks_all ? "" : "; --all checks the rest");
+                      what_was_trusted(arena, graph));
 }
 
-bool predict_configured(const Survey *survey, bool checks_all, Error *error)
+bool predict_configured(const Prediction *prediction, bool trusts_nothing, Error *error)
 {
-    Make *make = build_plan(survey->tree->project, error);
-    if (!make)
+    PlannedBuild *build = build_plan(prediction->tree->project, error);
+    if (!build)
         return false;
-    check_plan(survey->check, make);
-    Units *units = units_create(make, survey->sources);
-    Resolver resolver = resolver_create(survey, graph_build(units), false);
-    check_architectures(survey, units);
-    const Settlement settlement = settle(&resolver, checks_all);
-    check_libraries(&resolver, checks_all);
-    check_duplicates(survey, resolver.graph);
-    report_failures(survey, resolver.graph); /* before the doubts that follow from them */
-    report_gaps(&resolver, &settlement.gaps);
-    advise_omissions(survey, &(BuildFacts){is_built, dependent, &(Build){survey, units}});
-    survey->check->report->coverage =
-        coverage(survey->arena, resolver.graph, settlement.symbol_count, checks_all);
+    check_plan(prediction->check, build);
+    Units *units = units_create(build, prediction->sources);
+    check_architectures(prediction, units);
+    LinkGraph *graph = graph_build(prediction, units);
+    const OpenReferences open = settle(graph, trusts_nothing);
+    report_failed_units(graph); /* before the doubts that follow from them */
+    report_failed_links(graph, &open);
+    OpenReferences unresolved = report_absent_libraries(graph, &open);
+    report_unresolved(graph, &unresolved);
+    advise_omissions(prediction, &(BuildFacts){is_built, dependent, graph});
+    prediction->check->report->coverage = coverage(prediction->arena, graph);
     return true;
 }

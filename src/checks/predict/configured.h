@@ -1,7 +1,10 @@
-/* Prediction with proof, for a tree that configure has run in. */
+/* Prediction with proof, for a tree that is ready to be built. */
 #pragma once
 
-#include "checks/predict/survey.h"
+#include "checks/predict/prediction.h"
 
-/* False if there is no room to work in, or no make to ask. */
-bool predict_configured(const Survey *survey, bool checks_all, Error *error);
+/*
+ * With TRUSTS_NOTHING, every unit is compiled and every link tried. False if there is no room to
+ * work in, or no build tool to ask.
+ */
+bool predict_configured(const Prediction *prediction, bool trusts_nothing, Error *error);

@@ -1,118 +1,159 @@
 #include "checks/predict/definers.h"
 
 #include "base/path.h"
-#include "diagnose/libraries.h"
-#include "diagnose/spelling.h"
+#include "checks/predict/objects.h"
+#include "source/fortran.h"
 #include "source/macros.h"
 
-const char *identifier_of(Arena *arena, const char *symbol)
-{
-    return str_starts(symbol, "_Z") ? spelling_of(arena, symbol).identifier : symbol;
-}
+typedef struct {
+    const LinkGraph *graph;
+    Arena *arena;
+    const OpenReference *reference;
+    Sources *sources;
+    const char *identifier;
+    PlannedObjects found;
+} DefinerSearch;
 
-static bool is_in_scope(const Graph *graph, const Unit *unit, const Scope *scope)
+bool object_is_in_scope(const PlannedObject *object, const SymbolScope *scope)
 {
-    vec_each (image, &graph->images_of_unit[unit->compile->number])
-        if (images_contain(&scope->images, *image))
+    vec_each (target, &object->targets)
+        if (targets_contain(&scope->targets, *target))
             return true;
     return false;
 }
 
-static void add_in_scope(const Graph *graph, const Scope *scope, const UnitList *units,
-                         UnitList *found)
+static void add_unit(DefinerSearch *search, const Unit *unit)
 {
-    vec_each (unit, units)
-        if (is_in_scope(graph, *unit, scope))
-            vec_push(graph->context->arena, found, *unit);
+    PlannedObject *object = &search->graph->objects[unit->compile->number];
+    if (object_is_in_scope(object, search->reference->scope))
+        vec_push(search->arena, &search->found, object);
 }
 
-/* A static one is of no use to the linker, but it explains the gap. */
-static UnitList spelling_units(const Resolver *resolver, const Want *gap, const char *identifier)
+static void add_units_reaching(DefinerSearch *search, Source *source)
 {
-    UnitList found = {0};
-    meaning_each (meaning, resolver->survey->sources, identifier) {
-        const EntityKind kind = meaning->entity->kind;
-        if (kind == ENTITY_DEFINITION ||
-            (kind == ENTITY_LOCAL && gap->member && is_compilable(meaning->source->path))) {
-            const UnitList units = units_reaching(resolver->graph->units, meaning->source);
-            add_in_scope(resolver->graph, gap->scope, &units, &found);
-        }
+    const UnitList units = units_reaching(search->graph->units, source);
+    vec_each (unit, &units)
+        add_unit(search, *unit);
+}
+
+/* Many classes have a size(). A mangled name holds that of its own. */
+static bool could_be(const Entity *entity, const char *symbol)
+{
+    return !entity->scope || !str_starts(symbol, "_ZN") || strstr(symbol, entity->scope);
+}
+
+SourceList defining_sources(const LinkGraph *graph, const char *symbol, const char *user)
+{
+    Arena *arena = graph->context->arena;
+    const char *identifier = identifier_of(arena, symbol);
+    const SourceList all = prediction_definers(graph->prediction, identifier, user);
+    SourceList fitting = {0};
+    vec_each (source, &all) {
+        bool fits = false;
+        vec_each (entity, &(*source)->outline.entities)
+            fits |= entity->kind == ENTITY_DEFINITION && str_eq(entity->name, identifier) &&
+                    could_be(entity, symbol);
+        if (fits)
+            vec_push(arena, &fitting, *source);
     }
-    return found;
+    return fitting;
 }
 
-static bool hints_at(const Resolver *resolver, Source *source, const Want *gap,
-                     const char *identifier)
+/* A static one is of no use to the linker, but it explains why the name is missing. */
+static void find_spelled(DefinerSearch *search)
 {
-    Arena *arena = resolver->survey->arena;
+    meaning_each (meaning, search->sources, search->identifier) {
+        const Entity *entity = meaning->entity;
+        const bool is_static = entity->kind == ENTITY_LOCAL && meaning->source->is_compilable &&
+                               !entity->is_type && !is_suspicion(search->reference);
+        if ((entity->kind == ENTITY_DEFINITION || is_static) &&
+            could_be(entity, search->reference->name))
+            add_units_reaching(search, meaning->source);
+    }
+}
+
+static bool hints_at_definition(const DefinerSearch *search, const PlannedObject *object)
+{
+    const Unit *unit = object->unit;
+    const Source *source = unit->source;
+    const char *name = search->reference->name;
     if (source->failure)
         return true;
-    /* Fortran ignores case and gets underscores added; a module's procedures get its name in front.
-     */
-    if (!is_c_family(source->path) && str_starts(gap->name, "_Z"))
-        return strstr(source->text, gap->name);
-    if (!is_c_family(source->path)) {
-        const char *bare = strstr(identifier, "_MOD_")
-                               ? strstr(identifier, "_MOD_") + strlen("_MOD_")
-                               : identifier;
-        size_t length = strlen(bare);
-        while (length > 1 && bare[length - 1] == '_')
-            length--;
-        return strcasestr(source->text, str_slice(arena, bare, length));
-    }
-    const UnitList own = units_of_source(resolver->graph->units, source);
-    if (source_could_make(resolver->survey->sources, source,
-                          own.len ? &own.at[0]->compile->command : NULL, identifier))
+    if (unit->language == LANGUAGE_FORTRAN)
+        return fortran_find(source->text, name, false);
+    if (!is_c_family(unit->path))
+        return strstr(source->text, is_unmangled(name) ? search->identifier : name);
+    if (source_could_make(search->sources, source, &unit->compile->command, search->identifier))
         return true;
-    /* An outline can be wrong, so for a need that is real, any mention is enough. */
-    return gap->member && strstr(source->text, identifier);
+    /* An outline can be wrong, so for a need that is real, a mention that is no use is enough. */
+    return !is_suspicion(search->reference) && !str_starts(name, "_Z") &&
+           strstr(source->text, name) && !object_expects(object, name, false);
 }
 
-static UnitList hinting_units(const Resolver *resolver, const Want *gap, const char *identifier)
+/* An instance of a template, a vtable or an operator may come from any unit that knows the name. */
+static void find_cxx_hinted(DefinerSearch *search)
 {
-    UnitList found = {0};
-    vec_each (source, &resolver->survey->sources->all) {
-        /* Macros that declare things in a header look just like those that define them. */
-        if (name_matches(path_extension((*source)->path), ".h .hh .hpp .in"))
-            continue;
-        const UnitList reaching = units_reaching(resolver->graph->units, *source);
-        UnitList candidates = {0};
-        add_in_scope(resolver->graph, gap->scope, &reaching, &candidates);
-        if (candidates.len && hints_at(resolver, *source, gap, identifier))
-            add_in_scope(resolver->graph, gap->scope, &candidates, &found);
+    vec_each (source, &search->sources->all)
+        if (strstr((*source)->text, search->identifier))
+            add_units_reaching(search, *source);
+    size_t kept = 0;
+    vec_each (object, &search->found)
+        if ((*object)->unit->language != LANGUAGE_C)
+            search->found.at[kept++] = *object;
+    search->found.len = kept;
+}
+
+static void find_hinted(DefinerSearch *search)
+{
+    const LinkGraph *graph = search->graph;
+    const OpenReference *reference = search->reference;
+    if (str_starts(reference->name, "_Z") && !defining_sources(graph, reference->name, "").len &&
+        sources_meanings(search->sources, search->identifier))
+        find_cxx_hinted(search);
+    for (size_t i = 0; i < graph->units->all.len; i++) {
+        PlannedObject *object = &graph->objects[i];
+        if (object->unit->source && object_is_in_scope(object, reference->scope) &&
+            hints_at_definition(search, object))
+            vec_push(search->arena, &search->found, object);
     }
-    return found;
+    /* Macros that declare things in a header look just like those that define them. */
+    vec_each (source, &search->sources->all)
+        if (!(*source)->is_header && (*source)->includers.len &&
+            source_could_make(search->sources, *source, NULL, search->identifier))
+            add_units_reaching(search, *source);
 }
 
 /* Where a file that is not built defines the name, only a source that is made from it matters. */
-static bool could_be_made_from(const Resolver *resolver, const Unit *unit,
+static bool could_be_made_from(const DefinerSearch *search, const Unit *unit,
                                const SourceList *definers)
 {
-    const Goal *goal = map_get(&resolver->graph->units->make->plan->goals, unit->compile->source);
+    const Goal *goal = map_get(&search->graph->build->plan->goals, unit->compile->source);
     vec_each (definer, definers) {
-        const char *stem = path_stem(resolver->survey->arena, (*definer)->path);
-        if (!goal || strstr(goal->recipe.at, stem) || strstr(goal->reason, stem))
+        const char *stem = path_stem(search->arena, (*definer)->path);
+        if (!goal || strstr(goal->recipe.at, stem) || (goal->reason && strstr(goal->reason, stem)))
             return true;
     }
     return !definers->len;
 }
 
-static UnitList unwritten_units(const Resolver *resolver, const Want *gap, const char *identifier)
+static void find_generated(DefinerSearch *search)
 {
-    const SourceList definers = survey_definers(resolver->survey, identifier, "");
-    UnitList found = {0};
-    vec_each (unit, &resolver->graph->units->all)
-        if (!(*unit)->source && is_in_scope(resolver->graph, *unit, gap->scope) &&
-            could_be_made_from(resolver, *unit, &definers))
-            vec_push(resolver->survey->arena, &found, *unit);
-    return found;
+    const SourceList definers = defining_sources(search->graph, search->reference->name, "");
+    vec_each (unit, &search->graph->units->all)
+        if (!(*unit)->source && could_be_made_from(search, *unit, &definers))
+            add_unit(search, *unit);
 }
 
-UnitList possible_definers(const Resolver *resolver, const Want *gap, Lead lead)
+PlannedObjects possible_definers(const LinkGraph *graph, Arena *arena,
+                                 const OpenReference *reference, DefinerKind kind)
 {
-    const char *identifier = identifier_of(resolver->survey->arena, gap->name);
-    if (lead == LEAD_SPELLED)
-        return spelling_units(resolver, gap, identifier);
-    return lead == LEAD_HINTED ? hinting_units(resolver, gap, identifier)
-                               : unwritten_units(resolver, gap, identifier);
+    DefinerSearch search = {graph, arena, reference, graph->prediction->sources,
+                            .identifier = identifier_of(arena, reference->name)};
+    if (kind == DEFINER_SPELLED)
+        find_spelled(&search);
+    else if (kind == DEFINER_HINTED)
+        find_hinted(&search);
+    else
+        find_generated(&search);
+    return search.found;
 }

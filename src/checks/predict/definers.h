@@ -1,17 +1,20 @@
 /* Who could still define a missing name. Nothing is proved until all of them are ruled out. */
 #pragma once
 
-#include "checks/predict/resolve.h"
+#include "checks/predict/scope.h"
 
 typedef enum {
-    LEAD_SPELLED,   /* its text has a definition of the name */
-    LEAD_HINTED,    /* a macro could make one, or we cannot read its language well enough to say */
-    LEAD_GENERATED, /* its source does not exist yet */
-    LEAD_COUNT,
-} Lead;
+    DEFINER_SPELLED,   /* its text has a definition of the name */
+    DEFINER_HINTED,    /* a macro or a template could make one, or we cannot read its language */
+    DEFINER_GENERATED, /* its source does not exist yet */
+    DEFINER_KINDS,
+} DefinerKind;
 
-/* The units in GAP's scope, compiled or not, to which such a lead points. */
-UnitList possible_definers(const Resolver *resolver, const Want *gap, Lead lead);
+/* The objects of that kind in the scope of REFERENCE, compiled or not. */
+PlannedObjects possible_definers(const LinkGraph *graph, Arena *arena,
+                                 const OpenReference *reference, DefinerKind kind);
 
-/* The name as the source spells it. */
-const char *identifier_of(Arena *arena, const char *symbol);
+bool object_is_in_scope(const PlannedObject *object, const SymbolScope *scope);
+
+/* The sources that spell out a definition of SYMBOL, built or not; the nearest to USER first. */
+SourceList defining_sources(const LinkGraph *graph, const char *symbol, const char *user);

@@ -4,58 +4,57 @@
 #include "checks/predict/definers.h"
 #include "diagnose/libraries.h"
 
-static const char *failed_definer(const Resolver *resolver, const Want *gap)
+static const char *failed_definer(const LinkGraph *graph, const OpenReference *reference)
 {
-    for (Lead lead = 0; lead < LEAD_COUNT; lead++) {
-        const UnitList definers = possible_definers(resolver, gap, lead);
-        vec_each (unit, &definers)
-            if (!(*unit)->object)
-                return str_format(resolver->survey->arena, "%s, which was not compiled,",
-                                  tree_relative(resolver->survey->tree, (*unit)->path));
+    Arena *arena = graph->context->arena;
+    for (DefinerKind kind = 0; kind < DEFINER_KINDS; kind++) {
+        const PlannedObjects definers = possible_definers(graph, arena, reference, kind);
+        vec_each (object, &definers)
+            if (!(*object)->unit->object)
+                return str_format(arena, "%s, which was not compiled,",
+                                  graph_shown_path(graph, (*object)->unit->path));
     }
     return NULL;
 }
 
-static const char *unseen_input(const Resolver *resolver, const Image *image, bool has_definer)
+/* A definer that is in the tree and is not built explains the fault better than what is absent. */
+static const char *unseen_input(const LinkGraph *graph, const LinkJob *job, bool has_definer)
 {
-    Arena *arena = resolver->survey->arena;
-    if (image->failure)
+    Arena *arena = graph->context->arena;
+    if (job->failure)
         return "a library that the compiler adds";
-    /* A definer that is in the tree and is not built explains the gap better than what is absent.
-     */
-    vec_each (path, &image->unknown)
-        if (!has_definer || map_has(&resolver->graph->units->make->attempts, *path) ||
-            resolver->graph->units->make->failure)
+    vec_each (path, &job->missing)
+        if (!has_definer || map_has(&graph->build->attempts, *path) || graph->build->failure)
             return str_format(arena, "%s, which is missing,", path_base(*path));
-    vec_each (request, &image->requests)
-        if (!request->library && !has_definer)
-            return str_format(arena, "-l%s, which was not found,", request->name);
+    vec_each (library, &job->libraries)
+        if (!library->found && !has_definer)
+            return str_format(arena, "-l%s, which was not found,", library->name);
     return NULL;
 }
 
-const char *gap_doubt(const Resolver *resolver, const Want *gap)
+const char *reference_doubt(const LinkGraph *graph, const OpenReference *reference)
 {
-    Arena *arena = resolver->survey->arena;
-    const bool has_definer =
-        sources_find(resolver->survey->sources, identifier_of(arena, gap->name), ENTITY_DEFINITION);
-    const char *suspect = failed_definer(resolver, gap);
-    vec_each (image, &gap->scope->images)
-        if (!suspect)
-            suspect = unseen_input(resolver, *image, has_definer);
-    vec_each (library, &gap->scope->libraries)
-        if (!suspect && (*library)->failure)
-            suspect = str_format(arena, "%s, which cannot be read,", (*library)->path);
-    if (!suspect && resolver->graph->units->make->failure && gap->image->kind != IMAGE_PROGRAM)
-        suspect = "a part of the tree that make did not plan";
-    return suspect;
+    const bool has_definer = defining_sources(graph, reference->name, "").len > 0;
+    const char *doubt = failed_definer(graph, reference);
+    vec_each (target, &reference->scope->targets)
+        if (!doubt)
+            doubt = unseen_input(graph, (*target)->job, has_definer);
+    /* What the linker has read, we need not. */
+    vec_each (library, &reference->scope->libraries)
+        if (!doubt && (*library)->failure && !(reference->refused && reference->is_confirmed))
+            doubt =
+                str_format(graph->context->arena, "%s, which cannot be read,", (*library)->path);
+    if (!doubt && graph->build->failure && reference->scope->self->kind != TARGET_PROGRAM)
+        doubt = "a part of the tree that the plan lacks";
+    return doubt;
 }
 
-bool gap_is_echo(const Want *gap)
+bool follows_from_missing_library(const OpenReference *reference)
 {
-    const KnownLibrary *owner = cuda_library_of_symbol(gap->name);
-    vec_each (image, &gap->scope->images)
-        vec_each (request, &(*image)->requests)
-            if (owner && !request->library && library_named(request->name) == owner)
+    const KnownLibrary *owner = library_of_symbol(reference->name);
+    vec_each (target, &reference->scope->targets)
+        vec_each (library, &(*target)->job->libraries)
+            if (owner && !library->found && library_named(library->name) == owner)
                 return true;
     return false;
 }

@@ -1,10 +1,11 @@
-/* Why a gap may be no fault after all. */
+/* Why an open reference may be no fault after all. */
 #pragma once
 
-#include "checks/predict/resolve.h"
+#include "checks/predict/scope.h"
 
-/* What in GAP's scope could not be seen and might define its name; or NULL. */
-const char *gap_doubt(const Resolver *resolver, const Want *gap);
+/* What in the scope of REFERENCE could not be seen and might define its name; or NULL. */
+const char *reference_doubt(const LinkGraph *graph, const OpenReference *reference);
 
-/* Whether GAP only follows from a library that was not found, which has a finding of its own. */
-bool gap_is_echo(const Want *gap);
+/* Whether REFERENCE only follows from a library that was not found, which has a finding of its own.
+ */
+bool follows_from_missing_library(const OpenReference *reference);

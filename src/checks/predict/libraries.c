@@ -1,275 +1,201 @@
-/*
- * A library is looked for twice: as -lNAME when its user is linked, and by its soname whenever that
- * user is in turn linked against or loaded. The second search ignores -L, and so often fails.
- */
-#include "checks/predict/tools.h"
+#include "checks/predict/libraries.h"
 
 #include "base/path.h"
-#include "base/shell.h"
-#include "checks/predict/absence.h"
-#include "checks/predict/foresee.h"
+#include "checks/predict/evidence.h"
 #include "diagnose/history.h"
 #include "diagnose/libraries.h"
 
+/* A soname that is not found, and who asks for it. */
 typedef struct {
-    const Survey *survey;
-    Graph *graph;
-    Map reported;
-} Checker;
+    const LinkGraph *graph;
+    const char *soname;
+    const LinkFile *user;
+    const LinkFile *library;  /* what -l found for it, if USER is the tree's; else NULL */
+    const LinkTarget *target; /* that is USER, or that links it */
+    const LinkTarget *refused;
+    const char *component; /* if all who ask are in one */
+    bool is_confirmed;
+    Diagnostics undefined;
+} AbsentLibrary;
 
-static bool is_cuda_library(const char *name)
+static bool is_cuda_library(Arena *arena, const char *soname)
 {
+    const char *name = library_name_of_file(arena, soname);
     const KnownLibrary *known = name ? library_named(name) : NULL;
     return known ? known->kind == LIBRARY_TOOLKIT || known->kind == LIBRARY_DRIVER
                  : name && (library_change(name) || names_cuda(name, strlen(name)));
 }
 
-static const char *makefile_of(const Checker *checker, const Link *link)
+static void record(Map *absent, const AbsentLibrary *seen)
 {
-    return path_join(checker->survey->arena, checker->survey->tree->source_dir,
-                     target_of(checker->survey, checker->graph, link).makefile);
+    AbsentLibrary *known =
+        map_obtain(seen->graph->context->arena, absent, seen->soname, AbsentLibrary);
+    if (!known->soname)
+        *known = *seen;
+    else if (str_compare(known->component, seen->component) != 0)
+        known->component = NULL; /* leaving one out would not help */
+    known->is_confirmed |= seen->is_confirmed;
 }
 
-static void add_places(const Checker *checker, Finding *finding, const Strings *dirs)
+/* The library on HOLDER's own line that has NAME, and that the link of REFUSED did not find. */
+static const LinkFile *absent_definer(const LinkTarget *holder, const LinkTarget *refused,
+                                      const char *name)
 {
-    Arena *arena = checker->survey->arena;
-    Strings places = {0};
-    vec_each (dir, dirs) {
-        context_trace(checker->graph->context, "searched %s", *dir);
-        if (!name_matches(*dir, "/lib* /usr/lib* /usr/local/lib*"))
-            strings_add_once(arena, &places,
-                             mirror_original(checker->graph->units->make->mirror, *dir));
-    }
-    vec_push(arena, &places, "the system's folders");
-    vec_push(arena, &finding->details,
-             str_format(arena, "searched: %s", strings_join(arena, &places, ", ")));
-}
-
-static void report_not_found(Checker *checker, const Image *image, const Request *request)
-{
-    Arena *arena = checker->survey->arena;
-    const char *makefile = makefile_of(checker, request->link);
-    const char *part = tree_part_of(arena, checker->survey->tree, makefile);
-    if (!map_add(arena, &checker->reported,
-                 str_format(arena, "-l%s %s", request->name, part ? part : "")))
-        return;
-    const Diagnostic diagnostics[] = {
-        {DIAGNOSTIC_NO_LIBRARY, STAGE_BUILD, .subject = request->name},
-        {DIAGNOSTIC_SKIPPED, STAGE_BUILD, request->skipped ? request->skipped->path : "",
-         .other = request->name}};
-    Finding *finding =
-        report_foreseen(checker->survey, makefile, diagnostics, request->skipped ? 2 : 1);
-    if (!finding)
-        return;
-    finding->when = str_format(arena, "linking %s", image_name(arena, image));
-    add_places(checker, finding, &request->dirs);
-}
-
-static Strings needs_met_by(const Checker *checker, const Binary *object, const Library *library)
-{
-    Arena *arena = checker->survey->arena;
-    Names needs = {0}, offers = {0};
-    vec_each (symbol, &object->symbols)
-        if (symbol_is_need(symbol))
-            vec_push(arena, &needs, name_of(symbol->name, 0));
-    vec_each (symbol, &library->binary->symbols)
-        if (symbol_is_offer(symbol))
-            vec_push(arena, &offers, name_of(symbol->name, 0));
-    const uint32_t *matches =
-        engine_match(checker->survey->check->engine, arena, &needs, &offers, NULL);
-    Strings names = {0};
-    for (size_t i = 0; i < needs.len; i++)
-        if (matches[i] != NO_MATCH)
-            vec_push(arena, &names, needs.at[i].text);
-    return names;
-}
-
-static bool calls_into(const Source *source, const KnownLibrary *known)
-{
-    for (size_t i = 0; source && known && i < source->outline.uses.len; i++)
-        if (source->outline.uses.at[i].is_call &&
-            cuda_library_of_symbol(source->outline.uses.at[i].name) == known)
-            return true;
-    return false;
-}
-
-/* The linker drops a library that nothing calls, so only an object that does proves the need. */
-static const Unit *find_witness(const Checker *checker, const Image *image, const Request *request,
-                                Strings *symbols)
-{
-    vec_each (member, &image->members) {
-        Unit *unit = member->unit;
-        if (!unit->object && calls_into(unit->source, library_named(request->name)) &&
-            unit_request(unit, EFFORT_QUICK))
-            units_compile(checker->graph->units);
-        if (unit->object && (*symbols = needs_met_by(checker, unit->object, request->library)).len)
-            return unit;
+    vec_each (loaded, &holder->resolution.loaded) {
+        const LinkFile *file = loaded->file;
+        const Symbol *symbol =
+            loaded->is_needed &&
+                    strings_contain(&refused->resolution.absent_libraries, link_file_soname(file))
+                ? binary_symbol(file->binary, name)
+                : NULL;
+        if (symbol && symbol->is_defined)
+            return file;
     }
     return NULL;
 }
 
-static bool is_on_line(const Graph *graph, Image *program, const char *soname)
+/* False if REFERENCE is open for another reason. */
+static bool record_reference(const LinkGraph *graph, Map *absent, const OpenReference *reference)
 {
-    const Scope *scope = scope_of_link(graph, program);
-    vec_each (library, &scope->libraries)
-        if ((*library)->binary && str_compare((*library)->binary->soname, soname) == 0)
+    const LinkTarget *holder = reference->scope->self, *refused = reference->refused;
+    const PlannedObject *object = object_of_file(reference->referrer);
+    if (!refused)
+        return false;
+    AbsentLibrary seen = {graph,
+                          .user = object ? holder->output : reference->referrer,
+                          .target = holder,
+                          .refused = refused,
+                          .is_confirmed = reference->is_confirmed,
+                          .component = object ? component_of_object(graph, object)
+                                              : component_of_target(graph, holder)};
+    if (object && (seen.library = absent_definer(holder, refused, reference->name)))
+        seen.soname = link_file_soname(seen.library);
+    vec_each (soname, &reference->referrer->binary->needed)
+        if (!seen.soname && strings_contain(&refused->resolution.absent_libraries, *soname))
+            seen.soname = *soname;
+    if (!seen.soname)
+        return false;
+    record(absent, &seen);
+    AbsentLibrary *known = map_get(absent, seen.soname);
+    vec_push(graph->context->arena, &known->undefined,
+             (Diagnostic){DIAGNOSTIC_UNDEFINED, STAGE_BUILD, reference->name, seen.soname,
+                          .file = file_shown(graph, reference->referrer)});
+    return true;
+}
+
+static bool is_findable(const LinkGraph *graph, const LinkTarget *target, const LinkFile *user,
+                        const char *soname)
+{
+    Arena *scratch = arena_create();
+    const bool is_found = linker_find_needed(graph->linker, scratch, target->job, user, soname);
+    arena_destroy(scratch);
+    return is_found;
+}
+
+/* The linker drops a library that nothing calls, so only real code proves that it is needed. */
+static bool is_surely_needed(const LinkTarget *target, const LinkFile *library)
+{
+    vec_each (input, &target->job->inputs)
+        if (input->file == library && !input->state.is_as_needed)
             return true;
+    vec_each (object, &target->objects) {
+        const Binary *binary = (*object)->unit->object;
+        for (size_t i = 0; binary && i < binary->symbols.len; i++) {
+            const Symbol *need = &binary->symbols.at[i];
+            const Symbol *offer =
+                symbol_is_need(need) ? binary_symbol(library->binary, need->name) : NULL;
+            if (offer && offer->is_defined)
+                return true;
+        }
+    }
     return false;
 }
 
-static Strings search_dirs(const Checker *checker, const Image *image, const Image *program,
-                           const Library *user)
+static void record_for_loader(const LinkGraph *graph, Map *absent, const LinkTarget *target,
+                              const LinkFile *library)
 {
-    Arena *arena = checker->survey->arena;
-    Strings paths = strings_from(arena, image->line.run_paths.at, image->line.run_paths.len);
-    if (program) {
-        strings_append(arena, &paths, &program->line.link_paths);
-        strings_append(arena, &paths, &program->line.run_paths);
+    AbsentLibrary seen = {graph, link_file_soname(library), target->output, library,
+                          .target = target};
+    if (!library->binary->soname || is_findable(graph, target, target->output, seen.soname)) {
+        seen = (AbsentLibrary){graph, .user = library, .target = target};
+        vec_each (soname, &library->binary->needed)
+            if (!seen.soname && !is_findable(graph, target, library, *soname))
+                seen.soname = *soname;
     }
-    return outside_needed_dirs(checker->graph->outside, user, &paths);
-}
-
-/* What is asked for by its soname, and by whom. */
-typedef struct {
-    const char *soname;
-    Image *image;
-    const Request *request;
-    const Library *user; /* the outside library that needs it; NULL if IMAGE itself does */
-} Dependency;
-
-static bool is_findable(const Checker *checker, const Dependency *dependency, const Image *program)
-{
-    const Strings dirs = search_dirs(checker, dependency->image, program, dependency->user);
-    return outside_find(checker->graph->outside, dependency->soname, &dirs,
-                        dependency->image->machine);
-}
-
-/* The first program whose link fails for want of DEPENDENCY, or NULL. */
-static const Image *failing_program(const Checker *checker, const Dependency *dependency)
-{
-    vec_each (program, &checker->graph->images) {
-        if ((*program)->kind != IMAGE_PROGRAM || (*program)->line.allows_undefined)
-            continue;
-        const Images closure = image_closure(checker->survey->arena, *program);
-        if (images_contain(&closure, dependency->image) &&
-            !is_findable(checker, dependency, *program) &&
-            !is_on_line(checker->graph, *program, dependency->soname))
-            return *program;
-    }
-    return NULL;
-}
-
-static const char *how_to_supply(Arena *arena, const Dependency *dependency)
-{
-    const char *path = dependency->request->library->path;
-    if (!library_is_driver(dependency->soname))
-        return str_format(
-            arena, "configure again with %s",
-            shell_quote(arena, str_format(arena, "LDFLAGS=-Wl,-rpath,%s", path_dir(arena, path))));
-    return str_format(
-        arena,
-        "build where the driver is, or: mkdir -p ~/stub && ln -sf %s ~/stub/%s && make LDFLAGS=-Wl,-rpath-link,$HOME/stub",
-        shell_quote(arena, path), shell_quote(arena, dependency->soname));
-}
-
-static const char *user_name(Arena *arena, const Dependency *dependency)
-{
-    return dependency->user ? path_base(dependency->user->path)
-                            : image_name(arena, dependency->image);
-}
-
-static Finding *report_dependency(const Checker *checker, const Dependency *dependency,
-                                  const Image *program, const Unit *witness)
-{
-    Arena *arena = checker->survey->arena;
-    const char *user = user_name(arena, dependency);
-    const Diagnostic diagnostic = {DIAGNOSTIC_NO_NEEDED, program ? STAGE_BUILD : STAGE_LOAD,
-                                   .subject = dependency->soname};
-    Finding *finding = report_foreseen(checker->survey, witness->path, &diagnostic, 1);
-    finding->when =
-        program ? str_format(arena, "linking %s against %s", image_name(arena, program), user)
-                : str_format(arena, "loading %s", user);
-    if (!dependency->user) {
-        finding->fixes = fixes_in_words(arena, how_to_supply(arena, dependency));
-        finding->details = (Strings){0};
-    }
-    if (library_is_driver(dependency->soname))
-        finding->why = "it comes with the GPU driver, which is not installed here";
-    const Strings dirs = search_dirs(checker, dependency->image, program, dependency->user);
-    add_places(checker, finding, &dirs);
-    return finding;
-}
-
-static void note_absent_driver(Checker *checker, const Dependency *dependency)
-{
-    Arena *arena = checker->survey->arena;
-    if (map_add(arena, &checker->reported, str_format(arena, "absent %s", dependency->soname)))
-        report_add(checker->survey->check->report,
-                   &(Finding){SEVERITY_NOTE, CAUSE_LIBRARY_NOT_FOUND,
-                              .message = str_format(
-                                  arena, "%s needs %s, and will load only where the GPU driver is",
-                                  user_name(arena, dependency), dependency->soname)});
-}
-
-static void add_references(Arena *arena, Finding *finding, const Strings *symbols)
-{
-    Strings names = strings_from(arena, symbols->at, symbols->len);
-    vec_each (reference, &finding->references)
-        vec_push(arena, &names, reference->name);
-    strings_sort_unique(&names);
-    finding->references.len = 0;
-    vec_each (name, &names)
-        vec_push(arena, &finding->references, (Reference){.name = *name});
-}
-
-static void check_dependency(Checker *checker, const Dependency *dependency)
-{
-    Arena *arena = checker->survey->arena;
-    if (is_findable(checker, dependency, NULL))
+    if (!seen.soname)
         return;
-    const Image *program = failing_program(checker, dependency);
-    if (!program && library_is_driver(dependency->soname)) {
-        note_absent_driver(checker, dependency);
+    seen.component = component_of_target(graph, target);
+    seen.is_confirmed = is_surely_needed(target, library);
+    record(absent, &seen);
+}
+
+static Circumstances describe(void *data, const Diagnosis *diagnosis)
+{
+    (void)diagnosis;
+    const AbsentLibrary *absent = data;
+    Arena *arena = absent->graph->context->arena;
+    const char *user = path_base(absent->user->path);
+    const LinkTarget *seeker = absent->refused ? absent->refused : absent->target;
+    const Strings dirs =
+        linker_needed_dirs(absent->graph->linker, arena, seeker->job, absent->user);
+    /* The build succeeds, and many sites set LD_LIBRARY_PATH only when they run a program. */
+    const bool is_harmless =
+        !absent->refused && !(absent->is_confirmed && is_cuda_library(arena, absent->soname));
+    return (Circumstances){.when = absent->refused ? str_format(arena, "linking %s against %s",
+                                                                target_name(absent->refused), user)
+                                                   : str_format(arena, "loading %s", user),
+                           .details = strings_of(arena, places_searched(absent->graph, &dirs)),
+                           .is_unproved = !absent->is_confirmed,
+                           .may_be_harmless = is_harmless};
+}
+
+static void report_absent(AbsentLibrary *absent)
+{
+    const LinkGraph *graph = absent->graph;
+    const Check *check = graph->prediction->check;
+    if (!absent->refused && library_is_driver(absent->soname)) {
+        report_add(
+            check->report,
+            &(Finding){SEVERITY_NOTE, CAUSE_LIBRARY_NOT_FOUND,
+                       .message = str_format(
+                           check->arena, "%s needs %s, and will load only where the GPU driver is",
+                           path_base(absent->user->path), absent->soname)});
         return;
     }
-    Strings symbols;
-    const Unit *witness = find_witness(checker, dependency->image, dependency->request, &symbols);
-    if (!witness)
-        return;
-    Finding *finding = map_get(&checker->reported, dependency->soname);
-    if (!finding) {
-        finding = report_dependency(checker, dependency, program, witness);
-        map_put(arena, &checker->reported, dependency->soname, finding);
-    } else if (str_compare(finding->component,
-                           tree_part_of(arena, checker->survey->tree, witness->path))) {
-        finding->component = NULL; /* leaving one out would not help */
-    }
-    if (!dependency->user)
-        add_references(arena, finding, &symbols);
+    const PlannedObjects *objects = &absent->target->objects;
+    Diagnostics diagnostics = {0};
+    vec_push(check->arena, &diagnostics,
+             (Diagnostic){DIAGNOSTIC_NO_NEEDED, absent->refused ? STAGE_BUILD : STAGE_LOAD,
+                          absent->soname,
+                          .file = absent->undefined.len ? absent->undefined.at[0].file
+                                  : objects->len        ? file_shown(graph, objects->at[0]->file)
+                                                        : NULL,
+                          .component = absent->component,
+                          .found = absent->library ? mirror_original(graph->build->mirror,
+                                                                     absent->library->path)
+                                                   : NULL});
+    vec_each (undefined, &absent->undefined)
+        vec_push(check->arena, &diagnostics, *undefined);
+    Evidence evidence = evidence_of_plan(graph->prediction);
+    evidence.describe = describe;
+    evidence.data = absent;
+    const Diagnoses diagnoses = diagnose_messages(&evidence, &diagnostics);
+    vec_each (diagnosis, &diagnoses)
+        report_add(check->report, &diagnosis->finding);
 }
 
-static void check_request(Checker *checker, Image *image, const Request *request)
+OpenReferences report_absent_libraries(const LinkGraph *graph, const OpenReferences *references)
 {
-    if (!request->library) {
-        report_not_found(checker, image, request);
-        return;
-    }
-    const Binary *binary = request->library->binary;
-    if (!binary || binary->kind != BINARY_SHARED)
-        return;
-    check_dependency(checker,
-                     &(Dependency){binary->soname ? binary->soname : path_base(binary->path), image,
-                                   request, NULL});
-    vec_each (soname, &binary->needed)
-        check_dependency(checker, &(Dependency){*soname, image, request, request->library});
-}
-
-void check_libraries(const Resolver *resolver, bool checks_all)
-{
-    Checker checker = {.survey = resolver->survey, .graph = resolver->graph};
-    vec_each (image, &resolver->graph->images)
-        vec_each (request, &(*image)->requests)
-            if (!(*image)->failure &&
-                (checks_all ? !request->is_implied : is_cuda_library(request->name)))
-                check_request(&checker, *image, request);
+    Map absent = {0};
+    OpenReferences rest = {0};
+    vec_each (reference, references)
+        if (!record_reference(graph, &absent, reference))
+            vec_push(graph->context->arena, &rest, *reference);
+    vec_each (target, &graph->targets)
+        vec_each (loaded, &(*target)->resolution.loaded)
+            if (loaded->is_needed && !loaded->file->is_provided && target_is_selected(*target))
+                record_for_loader(graph, &absent, *target, loaded->file);
+    vec_each (entry, &absent.entries)
+        report_absent(entry->value);
+    return rest;
 }

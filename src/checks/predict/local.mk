@@ -1,37 +1,38 @@
 ## cuda-probe predict: its sources, tests and benchmark.
 cuda_probe_SOURCES += src/cli/predict_command.c
 libcudaprobe_la_SOURCES += \
-    %D%/absence.c %D%/absence.h \
-    %D%/architectures.c \
+    %D%/architectures.c %D%/architectures.h \
     %D%/configured.c %D%/configured.h \
+    %D%/cover.c %D%/cover.h \
     %D%/definers.c %D%/definers.h \
     %D%/doubt.c %D%/doubt.h \
-    %D%/duplicates.c \
     %D%/evidence.c %D%/evidence.h \
-    %D%/exports.c %D%/exports.h \
-    %D%/foresee.c %D%/foresee.h \
-    %D%/gaps.c %D%/gaps.h \
+    %D%/first_units.c %D%/first_units.h \
     %D%/graph.c %D%/graph.h \
-    %D%/libraries.c \
-    %D%/link_line.c %D%/link_line.h \
-    %D%/mend.c %D%/mend.h \
+    %D%/libraries.c %D%/libraries.h \
+    %D%/load_time.c %D%/load_time.h \
+    %D%/objects.c %D%/objects.h \
     %D%/omission.c %D%/omission.h \
-    %D%/outside.c %D%/outside.h \
     %D%/plan_faults.c %D%/plan_faults.h \
     %D%/predict.c %D%/predict.h \
-    %D%/reach.c %D%/reach.h \
+    %D%/prediction.c %D%/prediction.h \
+    %D%/provider.c %D%/provider.h \
+    %D%/refusals.c %D%/refusals.h \
     %D%/resolve.c %D%/resolve.h \
     %D%/scope.c %D%/scope.h \
+    %D%/selection.c %D%/selection.h \
     %D%/settle.c %D%/settle.h \
-    %D%/prediction.c %D%/prediction.h %D%/survey.h \
+    %D%/stand_ins.c %D%/stand_ins.h \
+    %D%/steps.c %D%/steps.h \
     %D%/text_doubts.c %D%/text_doubts.h \
     %D%/text_link.c %D%/text_link.h \
     %D%/text_plan.c %D%/text_plan.h \
-    %D%/suspects.c %D%/suspects.h \
-    %D%/tools.h \
     %D%/tree.c %D%/tree.h \
+    %D%/trial.c %D%/trial.h \
     %D%/unconfigured.c %D%/unconfigured.h \
-    %D%/units.c %D%/units.h
+    %D%/units.c %D%/units.h \
+    %D%/unresolved.c %D%/unresolved.h \
+    %D%/verify.c %D%/verify.h
 
 shell_tests += \
     tests/predict/configured.sh \

@@ -9,7 +9,9 @@ bool predict(const Check *check, const PredictRequest *request, Error *error)
     if (!tree_open(check->context, request->dir, &request->configure_args, &tree, error))
         return false;
     tree.project->edits = request->edits;
-    const Prediction prediction = prediction_start(check, &tree);
+    Prediction prediction = prediction_start(check, &tree);
+    if (!selection_create(&tree, prediction.sources, &request->only, &prediction.selection, error))
+        return false;
     if (tree.build_dir)
         return predict_configured(&prediction, request->checks_all, error);
     if (request->checks_all)

@@ -8,7 +8,8 @@ typedef struct {
     const char *dir;
     Strings configure_args; /* how an Automake tree will be configured, or another one built */
     FileEdits edits;        /* to build files, as if they had been made */
-    bool checks_all;        /* every symbol, and not just those that have to do with CUDA */
+    Strings only;           /* the files, folders and components to check; none for all */
+    bool checks_all;        /* compile every unit, and trust no text */
 } PredictRequest;
 
 bool predict(const Check *check, const PredictRequest *request, Error *error);

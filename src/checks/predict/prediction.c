@@ -83,7 +83,8 @@ static bool is_cuda_source(const Prediction *prediction, const Source *source)
 Prediction prediction_start(const Check *check, const Tree *tree)
 {
     const Strings roots = project_roots(tree->project);
-    Prediction prediction = {check->arena, check, tree, sources_read(check->context, &roots), NULL};
+    Prediction prediction = {check->arena, check, tree,
+                             .sources = sources_read(check->context, &roots)};
     prediction.automake =
         automake_read(check->arena, tree->project->source_dir, &prediction.sources->makefiles);
     const Map part_dirs = cuda_parts(&prediction);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/check.h"
-#include "checks/predict/tree.h"
+#include "checks/predict/selection.h"
 #include "diagnose/diagnose.h"
 #include "project/automake/automake.h"
 #include "source/sources.h"
@@ -13,6 +13,7 @@ typedef struct {
     const Tree *tree;
     Sources *sources;
     Automake *automake;
+    Selection selection;
 } Prediction;
 
 /* Reads the tree, and marks the sources that are built only with CUDA. */

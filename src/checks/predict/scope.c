@@ -1,115 +1,154 @@
 #include "checks/predict/scope.h"
 
-static void add_image(Arena *arena, Scope *scope, Image *image, bool with_libraries)
+static void add_library(Arena *arena, SymbolScope *scope, LinkFile *library)
 {
-    if (!images_contain(&scope->images, image))
-        vec_push(arena, &scope->images, image);
-    for (size_t i = 0; with_libraries && i < image->libraries.len; i++)
-        libraries_add_once(arena, &scope->libraries, image->libraries.at[i]);
+    vec_each (known, &scope->libraries)
+        if (*known == library)
+            return;
+    vec_push(arena, &scope->libraries, library);
 }
 
-static void add_closure(Arena *arena, Scope *scope, Image *image)
+static void add_target(Arena *arena, SymbolScope *scope, LinkTarget *target)
 {
-    const Images closure = image_closure(arena, image);
-    vec_each (each, &closure)
-        add_image(arena, scope, *each, true);
+    if (!targets_contain(&scope->targets, target))
+        vec_push(arena, &scope->targets, target);
 }
 
-static void add_needed_libraries(const Graph *graph, Scope *scope)
+static SymbolScope *new_scope(Arena *arena, LinkTarget *self)
 {
-    Arena *arena = graph->context->arena;
-    Strings dirs = {0};
-    vec_each (image, &scope->images) {
-        vec_each (dir, &(*image)->line.run_paths)
-            strings_add_once(arena, &dirs, mirror_original(graph->units->make->mirror, *dir));
-    }
-    outside_add_needed(graph->outside, &scope->libraries, &dirs);
-}
-
-static Scope *new_scope(Arena *arena, Image *self)
-{
-    Scope *scope = arena_new(arena, Scope);
+    SymbolScope *scope = arena_new(arena, SymbolScope);
     scope->self = self;
-    add_image(arena, scope, self, true);
+    add_target(arena, scope, self);
     return scope;
 }
 
-const Scope *scope_of_link(const Graph *graph, Image *image)
+static void add_inputs(Arena *arena, SymbolScope *scope, const LinkTarget *target)
 {
-    Arena *arena = graph->context->arena;
-    Scope *scope = new_scope(arena, image);
-    const bool is_strict = image->kind == IMAGE_PROGRAM || image->line.forbids_undefined;
-    /* GNU ld takes no symbol from a library that is not on the line: "DSO missing". */
-    if (is_strict && !image->links_indirect) {
-        vec_each (direct, &image->direct)
-            add_image(arena, scope, *direct, false);
-        return scope;
+    vec_each (library, &target->direct)
+        add_target(arena, scope, *library);
+    vec_each (input, &target->job->inputs)
+        if (!input->file->is_provided)
+            add_library(arena, scope, input->file);
+}
+
+const SymbolScope *scope_of_link(ScopeFinder *finder, LinkTarget *linked, LinkTarget *holder)
+{
+    Arena *arena = finder->arena;
+    SymbolScope *scope = new_scope(arena, holder);
+    add_inputs(arena, scope, linked);
+    if (linked == holder)
+        return scope; /* an object gets no symbol from a library that is not on the line */
+    scope->program = linked;
+    add_target(arena, scope, linked);
+    vec_each (loaded, &linked->resolution.loaded) {
+        if (target_of_file(loaded->file))
+            add_target(arena, scope, target_of_file(loaded->file));
+        else if (loaded->is_indirect)
+            add_library(arena, scope, loaded->file);
     }
-    add_closure(arena, scope, image);
-    if (!is_strict)
-        add_needed_libraries(graph, scope);
     return scope;
 }
 
-static bool loads(Arena *arena, Image *user, const Image *library)
+/* TARGET and the tree's libraries that are loaded with it: not those that --as-needed dropped. */
+static const LinkTargets *loaded_with(ScopeFinder *finder, LinkTarget *target)
 {
-    const Images closure = image_closure(arena, user);
-    return user != library && images_contain(&closure, library);
+    if (!finder->closures)
+        finder->closures = arena_array(finder->arena, LinkTargets, finder->graph->targets.len);
+    LinkTargets *closure = &finder->closures[target->number];
+    if (closure->len)
+        return closure;
+    vec_push(finder->arena, closure, target);
+    for (size_t i = 0; i < closure->len; i++) {
+        vec_each (loaded, &closure->at[i]->resolution.loaded) {
+            LinkTarget *library = loaded->is_needed ? target_of_file(loaded->file) : NULL;
+            if (library && !targets_contain(closure, library))
+                vec_push(finder->arena, closure, library);
+        }
+    }
+    return closure;
+}
+
+static const LinkFiles *needed_by(ScopeFinder *finder, const LinkJob *job, const LinkFile *user)
+{
+    LinkFiles *needed = map_get(&finder->needed, user->path);
+    if (needed)
+        return needed;
+    needed = map_obtain(finder->arena, &finder->needed, user->path, LinkFiles);
+    for (size_t i = 0; user->binary && i < user->binary->needed.len; i++) {
+        LinkFile *found = linker_find_needed(finder->graph->linker, finder->arena, job, user,
+                                             user->binary->needed.at[i]);
+        if (found && !found->is_provided)
+            vec_push(finder->arena, needed, found);
+    }
+    return needed;
+}
+
+static void add_loaded(ScopeFinder *finder, SymbolScope *scope, LinkTarget *target)
+{
+    const LinkTargets *closure = loaded_with(finder, target);
+    vec_each (each, closure) {
+        size_t next = scope->libraries.len;
+        if (*each != scope->self && targets_contain(&scope->targets, *each))
+            continue;
+        add_target(finder->arena, scope, *each);
+        vec_each (loaded, &(*each)->resolution.loaded)
+            if (loaded->is_needed && !loaded->file->is_provided)
+                add_library(finder->arena, scope, loaded->file);
+        for (; next < scope->libraries.len; next++) {
+            const LinkFiles *needed = needed_by(finder, (*each)->job, scope->libraries.at[next]);
+            vec_each (library, needed)
+                add_library(finder->arena, scope, *library);
+        }
+    }
 }
 
 /* A library that only plugins link is not there until one of them is; a sibling cannot count on it.
  */
-static bool is_part_of_host(const Graph *graph, const Image *library)
+static const bool *residents(ScopeFinder *finder)
 {
-    bool has_plugin_user = false;
-    vec_each (user, &graph->images) {
-        if (!images_contain(&(*user)->direct, library))
-            continue;
-        if ((*user)->kind == IMAGE_PROGRAM)
-            return true;
-        has_plugin_user |= (*user)->kind == IMAGE_PLUGIN;
-    }
-    return !has_plugin_user;
+    const LinkTargets *targets = &finder->graph->targets;
+    if (finder->is_resident)
+        return finder->is_resident;
+    bool *is_resident = finder->is_resident = arena_array(finder->arena, bool, targets->len);
+    vec_each (target, targets)
+        is_resident[(*target)->number] = (*target)->kind != TARGET_PLUGIN;
+    vec_each (user, targets)
+        vec_each (library, &(*user)->direct)
+            is_resident[(*library)->number] &= (*user)->kind != TARGET_PLUGIN;
+    vec_each (user, targets)
+        vec_each (library, &(*user)->direct)
+            is_resident[(*library)->number] |= (*user)->kind == TARGET_PROGRAM;
+    return is_resident;
 }
 
 /* Which program loads which plugin is decided at run time, so any of the tree's may be the host. */
-static const Scope *scope_of_process(const Graph *graph, Image *guest)
+static const SymbolScope *scope_of_process(ScopeFinder *finder, LinkTarget *guest)
 {
-    Arena *arena = graph->context->arena;
-    Scope *scope = new_scope(arena, guest);
-    add_closure(arena, scope, guest);
-    vec_each (each, &graph->images) {
-        Image *image = *each;
-        scope->has_host |= image->kind == IMAGE_PROGRAM;
-        if (image->kind == IMAGE_PROGRAM && !image->line.exports_symbols) {
-            vec_each (direct, &image->direct)
-                add_closure(arena, scope, *direct);
-            vec_each (library, &image->libraries)
-                libraries_add_once(arena, &scope->libraries, *library);
-        } else if (image->kind == IMAGE_PROGRAM || loads(arena, image, guest) ||
-                   (image->kind == IMAGE_LIBRARY && is_part_of_host(graph, image))) {
-            add_closure(arena, scope, image);
-        }
+    SymbolScope *scope = new_scope(finder->arena, guest);
+    const bool *is_resident = residents(finder);
+    add_loaded(finder, scope, guest);
+    vec_each (each, &finder->graph->targets) {
+        scope->has_host |= (*each)->kind == TARGET_PROGRAM;
+        if (is_resident[(*each)->number] || targets_contain(loaded_with(finder, *each), guest))
+            add_loaded(finder, scope, *each);
     }
-    add_needed_libraries(graph, scope);
     return scope;
 }
 
-ScopeList scopes_of_users(const Graph *graph, Image *image)
+SymbolScopes scopes_at_load(ScopeFinder *finder, LinkTarget *target)
 {
-    Arena *arena = graph->context->arena;
-    ScopeList scopes = {0};
-    vec_each (program, &graph->images) {
-        if ((*program)->kind != IMAGE_PROGRAM || (*program)->line.allows_undefined ||
-            !loads(arena, *program, image))
+    SymbolScopes scopes = {0};
+    vec_each (program, &finder->graph->targets) {
+        if ((*program)->kind != TARGET_PROGRAM ||
+            !targets_contain(loaded_with(finder, *program), target))
             continue;
-        Scope *scope = new_scope(arena, image);
-        scope->program = *program;
-        add_closure(arena, scope, *program);
-        add_needed_libraries(graph, scope);
-        vec_push(arena, &scopes, scope);
+        SymbolScope *scope = new_scope(finder->arena, target);
+        scope->program = *program == target ? NULL : *program;
+        scope->has_host = true;
+        add_loaded(finder, scope, *program);
+        vec_push(finder->arena, &scopes, scope);
     }
     if (!scopes.len)
-        vec_push(arena, &scopes, scope_of_process(graph, image));
+        vec_push(finder->arena, &scopes, scope_of_process(finder, target));
     return scopes;
 }

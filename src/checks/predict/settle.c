@@ -1,230 +1,267 @@
 /*
- * Text suspects, object code proves. Each round resolves what is known, and for each name that is
- * left compiles the likeliest units that could define it, or else those that could need it. It ends
- * when a round has nothing left to compile.
+ * Text suspects, object code proves, and the linker has the last word. Each round resolves what is
+ * known. For each name that is left it compiles the likeliest units that could define it, or else
+ * one that could need it. When that brings no news, the links in doubt are tried.
  */
 #include "checks/predict/settle.h"
 
-#include "base/path.h"
+#include "checks/predict/cover.h"
 #include "checks/predict/definers.h"
-#include "checks/predict/suspects.h"
-#include "source/users.h"
+#include "checks/predict/first_units.h"
+#include "checks/predict/objects.h"
+#include "checks/predict/resolve.h"
+#include "checks/predict/verify.h"
 
-/* Up to this many CUDA-related units take seconds to compile, so text need not be trusted. */
-enum { FEW_UNITS = 16 };
+typedef enum { PURSUIT_NEW, PURSUIT_BUSY, PURSUIT_DISMISSED, PURSUIT_EXHAUSTED } Pursuit;
 
 typedef struct {
-    Resolver *resolver;
-    Units *units;
+    LinkGraph *graph;
+    Map suspected; /* the identifiers that the text has ever found open */
+
+    /* For one round. */
     Arena *arena;
-    Suspects suspects;
-    bool checks_all;
-    Map users;      /* from a name to its SourceList */
-    Map tried_once; /* the keys for which the cheapest user has been compiled */
-    Map seen;       /* the keys of this round's gaps */
+    Map witnessed; /* the identifiers that real code has open: alone, and each with its link */
+    Map pursuits;  /* from a name in a scope to how far the search for its definer has come */
+    Cover users;
+    bool has_news;
 } Settler;
 
-static bool request_all(const UnitList *units, Effort effort)
+static bool request_all(const PlannedObjects *objects)
 {
     bool is_any_new = false;
-    vec_each (unit, units)
-        is_any_new |= unit_request(*unit, effort);
+    vec_each (object, objects)
+        is_any_new |= !(*object)->unit->object && unit_request((*object)->unit, EFFORT_QUICK);
     return is_any_new;
 }
 
-/* One witness is enough for a name in one target, such as one component's library. */
-static const char *key_of(Arena *arena, const char *name, const Image *image, const Link *link)
+static bool generate_all(const Settler *settler, const PlannedObjects *objects)
 {
-    return str_format(arena, "%s %u %s", name, image->number, link ? link->output : "");
+    UnitList units = {0};
+    vec_each (object, objects)
+        if (!(*object)->unit->failure)
+            vec_push(settler->arena, &units, (*object)->unit);
+    units_generate(settler->graph->units, &units);
+    return units.len > 0;
 }
 
-/* What objects need, then what the text suspects. */
-static Wants gather_wants(const Settler *settler)
+static bool is_macro(const Settler *settler, const char *identifier)
 {
-    Wants wants = {0};
-    vec_each (image, &settler->resolver->graph->images) {
-        vec_each (member, &(*image)->members) {
-            if (!member->unit->object)
-                continue;
-            vec_each (symbol, &member->unit->object->symbols)
-                if (symbol_is_need(symbol))
-                    vec_push(settler->arena, &wants, (Want){symbol->name, *image, member, NULL});
-        }
-    }
-    vec_each (want, &settler->suspects.wants)
-        vec_push(settler->arena, &wants, *want);
-    return wants;
+    return sources_find(settler->graph->prediction->sources, identifier, ENTITY_MACRO);
 }
 
-static const SourceList *users_by_text(Settler *settler, const char *name)
+/* Whether OBJECT spells out a definition that a macro turns into NAME, as in a bundled library. */
+static bool renames_to(const Settler *settler, const PlannedObject *object, const char *name)
 {
-    SourceList *users = map_get(&settler->users, name);
-    if (!users) {
-        users = map_obtain(settler->arena, &settler->users, name, SourceList);
-        *users = users_of(settler->units->sources, name);
-    }
-    return users;
-}
-
-/* The units yet to be compiled that may need GAP's name, by the key of each target without a
- * witness. */
-static Map possible_users(Settler *settler, const Want *gap)
-{
-    Map by_target = {0};
-    const SourceList *users = users_by_text(settler, gap->name);
-    vec_each (user, users) {
-        vec_each (member, &gap->image->members) {
-            if (member->unit->source != *user || member->unit->object || member->unit->failure)
-                continue;
-            const char *key = key_of(settler->arena, gap->name, gap->image, member->link);
-            if (map_has(&settler->seen, key))
-                continue;
-            UnitList *units = map_obtain(settler->arena, &by_target, key, UnitList);
-            vec_push(settler->arena, units, member->unit);
-        }
-    }
-    return by_target;
-}
-
-/* The shortest file goes first, and alone. */
-static void request_users(Settler *settler, const char *key, const UnitList *users)
-{
-    if (!map_add(settler->arena, &settler->tried_once, key)) {
-        request_all(users, EFFORT_QUICK);
-        return;
-    }
-    Unit *shortest = users->at[0];
-    vec_each (unit, users)
-        if (strlen((*unit)->source->text) < strlen(shortest->source->text))
-            shortest = *unit;
-    unit_request(shortest, EFFORT_EXACT);
-}
-
-static bool request_definers(const Settler *settler, const Want *gap, Lead lead)
-{
-    const UnitList definers = possible_definers(settler->resolver, gap, lead);
-    if (lead != LEAD_GENERATED)
-        return request_all(&definers, EFFORT_QUICK);
-    bool is_any_new = false;
-    vec_each (unit, &definers)
-        is_any_new |= !(*unit)->failure;
-    units_generate(settler->units, &definers);
-    return is_any_new;
-}
-
-/* Then no witness can prove the name missing, and that unit's failure is what the user must see. */
-static bool has_failed_definer(const Settler *settler, const Want *gap)
-{
-    const UnitList definers = possible_definers(settler->resolver, gap, LEAD_SPELLED);
-    vec_each (unit, &definers)
-        if ((*unit)->failure && !(*unit)->object)
+    vec_each (symbol, &object->expected)
+        if (symbol->is_defined && !str_eq(symbol->name, name) && str_ends(name, symbol->name) &&
+            is_macro(settler, symbol->name) && !map_has(&settler->suspected, symbol->name))
             return true;
     return false;
 }
 
-static bool pursue_suspicion(Settler *settler, const Want *gap)
+/*
+ * Each object has needs that the text knows by other names, and has found met. To prove those too
+ * would lead from unit to unit through the whole tree.
+ */
+static bool trust_one(const Settler *settler, const OpenReference *reference,
+                      const PlannedObjects *definers)
 {
-    const Map users = possible_users(settler, gap);
-    if (!users.entries.len || has_failed_definer(settler, gap))
+    const char *name = reference->name;
+    if (is_suspicion(reference) ||
+        map_has(&settler->suspected, identifier_of(settler->arena, name)))
         return false;
-    if (!request_definers(settler, gap, LEAD_SPELLED) &&
-        !request_definers(settler, gap, LEAD_HINTED))
-        vec_each (target, &users.entries)
-            request_users(settler, target->key, target->value);
-    return true;
+    vec_each (each, definers) {
+        PlannedObject *object = *each;
+        if (object->unit->wanted || object->unit->object || object_expects(object, name, true))
+            continue;
+        if (str_starts(name, "_Z") ? object->unit->language != LANGUAGE_C
+                                   : renames_to(settler, object, name)) {
+            object_assume(settler->graph, object, name);
+            return true;
+        }
+    }
+    return false;
 }
 
-/* An input that no compile makes, such as the output of a device link, may hold the definition. */
-static bool make_unknown_inputs(const Settler *settler, const Scope *scope)
+/* A compiled definer has the name as a macro made it, which is not how its users are written. */
+static bool is_met_under_another_name(const Settler *settler, const OpenReference *reference,
+                                      const PlannedObjects *definers)
+{
+    if (!is_suspicion(reference) || !is_macro(settler, reference->name))
+        return false;
+    vec_each (definer, definers) {
+        const Binary *object = (*definer)->unit->object;
+        for (size_t i = 0; object && i < object->symbols.len; i++) {
+            const Symbol *symbol = &object->symbols.at[i];
+            if (symbol_is_offer(symbol) && !str_eq(symbol->name, reference->name) &&
+                strstr(symbol->name, reference->name))
+                return true;
+        }
+    }
+    return false;
+}
+
+static Pursuit seek_definers(const Settler *settler, const OpenReference *reference)
+{
+    const LinkGraph *graph = settler->graph;
+    const PlannedObjects spelled =
+        possible_definers(graph, settler->arena, reference, DEFINER_SPELLED);
+    if (trust_one(settler, reference, &spelled) || request_all(&spelled))
+        return PURSUIT_BUSY;
+    vec_each (object, &spelled) /* then nothing can prove the name missing */
+        if ((*object)->unit->failure)
+            return PURSUIT_DISMISSED;
+    if (is_met_under_another_name(settler, reference, &spelled))
+        return PURSUIT_DISMISSED;
+    /* What the tree does not even declare is seldom a symbol at all. One user will tell. */
+    if (is_suspicion(reference) &&
+        !sources_meanings(graph->prediction->sources,
+                          identifier_of(settler->arena, reference->name)))
+        return PURSUIT_EXHAUSTED;
+    const PlannedObjects hinted =
+        possible_definers(graph, settler->arena, reference, DEFINER_HINTED);
+    if (trust_one(settler, reference, &hinted) || request_all(&hinted))
+        return PURSUIT_BUSY;
+    if (is_suspicion(reference))
+        return PURSUIT_EXHAUSTED;
+    const PlannedObjects unwritten =
+        possible_definers(graph, settler->arena, reference, DEFINER_GENERATED);
+    return generate_all(settler, &unwritten) ? PURSUIT_BUSY : PURSUIT_EXHAUSTED;
+}
+
+static Pursuit pursue_definers(Settler *settler, const OpenReference *reference)
+{
+    const SymbolScope *scope = reference->scope;
+    const char *key = str_format(
+        settler->arena, "%s %u %u %d", reference->name, scope->self->number,
+        (scope->program ? scope->program : scope->self)->number, is_suspicion(reference));
+    Pursuit *pursuit = map_obtain(settler->arena, &settler->pursuits, key, Pursuit);
+    if (*pursuit == PURSUIT_NEW && (*pursuit = seek_definers(settler, reference)) == PURSUIT_BUSY) {
+        context_trace(settler->graph->context, "seeking a definition of %s for %s", reference->name,
+                      target_name(scope->self));
+        settler->has_news = true;
+    }
+    return *pursuit;
+}
+
+/* One witness is enough for a name in one library, such as a component's. */
+static const char *witness_key(const Settler *settler, const OpenReference *reference)
+{
+    const PlannedObject *object = object_of_file(reference->referrer);
+    return str_format(settler->arena, "%s %s", identifier_of(settler->arena, reference->name),
+                      object && object->link ? object->link->output
+                                             : reference->scope->self->output->path);
+}
+
+static void pursue_suspicion(Settler *settler, const OpenReference *reference)
+{
+    const PlannedObject *object = object_of_file(reference->referrer);
+    const char *identifier = identifier_of(settler->arena, reference->name);
+    const char *key = map_has(&settler->witnessed, identifier) ? witness_key(settler, reference)
+                                                               : reference->name;
+    if (object->unit->failure || need_is_refuted(settler->graph, object, reference->name) ||
+        (key != reference->name && map_has(&settler->witnessed, key)) ||
+        pursue_definers(settler, reference) != PURSUIT_EXHAUSTED)
+        return;
+    if (!map_has(&settler->users.covered, key))
+        context_trace(settler->graph->context, "%s may lack %s", object->unit->path, identifier);
+    cover_add(&settler->users, object->unit, key);
+}
+
+static const LoadedFile *loaded_as(const LinkTarget *target, const LinkFile *file)
+{
+    vec_each (loaded, &target->resolution.loaded)
+        if (loaded->file == file)
+            return loaded;
+    return NULL;
+}
+
+/*
+ * Without optimisation, code that can never run still has its references. And a member of an
+ * archive counts only if real code leads to it.
+ */
+static bool request_exact_referrers(const OpenReference *reference)
 {
     bool is_any_new = false;
-    vec_each (image, &scope->images)
-        is_any_new |= graph_make_unknown_inputs(settler->resolver->graph, *image);
-    if (is_any_new)
-        *settler->resolver = resolver_create(settler->resolver->survey, settler->resolver->graph,
-                                             settler->resolver->trusts_text);
+    for (const LinkFile *file = reference->referrer; file;) {
+        const PlannedObject *object = object_of_file(file);
+        const LoadedFile *loaded = loaded_as(reference->scope->self, file);
+        is_any_new |= object && unit_request(object->unit, EFFORT_EXACT);
+        file = loaded ? loaded->wanted_by : NULL;
+    }
     return is_any_new;
 }
 
-static bool pursue_need(const Settler *settler, const Want *gap)
+static bool is_selected(const OpenReference *reference)
 {
-    if (has_failed_definer(settler, gap))
-        return false;
-    /* Without optimisation, code that can never run still has its references. */
-    return request_definers(settler, gap, LEAD_SPELLED) ||
-           request_definers(settler, gap, LEAD_HINTED) ||
-           unit_request(gap->member->unit, EFFORT_EXACT) ||
-           make_unknown_inputs(settler, gap->scope) ||
-           request_definers(settler, gap, LEAD_GENERATED);
+    const PlannedObject *object = object_of_file(reference->referrer);
+    return object ? object->is_selected : target_is_selected(reference->scope->self);
 }
 
-/* Exact objects first: they are the ones that stand for their name in the report. */
-static Wants relevant_gaps(Settler *settler, const Wants *gaps)
+/* Returns the references that are real, and selected. */
+static OpenReferences pursue(Settler *settler, const OpenReferences *open)
 {
-    Wants relevant = {0};
-    settler->seen = (Map){0};
-    for (int pass = EFFORT_EXACT; pass >= EFFORT_NONE; pass--) {
-        vec_each (gap, gaps) {
-            const Unit *unit = gap->member ? gap->member->unit : NULL;
-            if ((int)(unit ? unit->done : EFFORT_NONE) != pass)
-                continue;
-            const char *key =
-                key_of(settler->arena, gap->name, gap->image, unit ? gap->member->link : NULL);
-            if (map_has(&settler->seen, key) ||
-                (unit && !settler->checks_all &&
-                 !is_cuda_need(&settler->suspects, unit, gap->name)))
-                continue;
-            map_add(settler->arena, &settler->seen, key);
-            vec_push(settler->arena, &relevant, *gap);
+    Arena *arena = settler->arena, *lasting = settler->graph->context->arena;
+    OpenReferences real = {0};
+    vec_each (reference, open) {
+        const char *identifier = identifier_of(arena, reference->name);
+        if (!is_selected(reference))
+            continue;
+        if (is_suspicion(reference)) {
+            if (!map_has(&settler->suspected, identifier))
+                map_add(lasting, &settler->suspected, str_copy(lasting, identifier));
+            continue;
         }
+        map_add(arena, &settler->witnessed, identifier);
+        map_add(arena, &settler->witnessed, witness_key(settler, reference));
+        vec_push(arena, &real, *reference);
     }
-    return relevant;
+    vec_each (reference, &real)
+        if (pursue_definers(settler, reference) == PURSUIT_EXHAUSTED)
+            settler->has_news |= request_exact_referrers(reference);
+    vec_each (reference, open)
+        if (is_suspicion(reference) && is_selected(reference))
+            pursue_suspicion(settler, reference);
+    settler->has_news |= cover_request(&settler->users);
+    return real;
 }
 
-static void request_first_units(Settler *settler)
+static void trace_model(const LinkGraph *graph)
 {
-    if (settler->checks_all) {
-        request_all(&settler->units->all, EFFORT_QUICK);
-        return;
+    vec_each (target, &graph->in_order) {
+        const Resolution *resolution = &(*target)->resolution;
+        if (resolution->unmodelled)
+            context_trace(graph->context, "the model leaves %s to the linker: %s",
+                          target_name(*target), resolution->unmodelled);
+        else
+            context_trace(graph->context, "the model %s %s",
+                          resolution->is_refused ? "refuses" : "accepts", target_name(*target));
     }
-    settler->suspects = suspects_gather(settler->resolver->survey, settler->resolver->graph);
-    settler->resolver->trusts_text = settler->suspects.units.len > FEW_UNITS;
-    request_all(settler->resolver->trusts_text ? &settler->suspects.opaque
-                                               : &settler->suspects.units,
-                EFFORT_QUICK);
 }
 
-static size_t count_names(Arena *arena, const Wants *wants)
+static void release_arena(void *arena)
 {
-    Map names = {0};
-    vec_each (want, wants)
-        map_add(arena, &names, want->name);
-    return names.entries.len;
+    arena_destroy(arena);
 }
 
-Settlement settle(Resolver *resolver, bool checks_all)
+OpenReferences settle(LinkGraph *graph, bool trusts_nothing)
 {
-    Settler settler = {.resolver = resolver,
-                       .units = resolver->graph->units,
-                       .arena = resolver->survey->arena,
-                       .checks_all = checks_all};
-    request_first_units(&settler);
+    StandIns stand_ins = {.graph = graph};
+    Settler settler = {0};
+    request_first_units(graph, trusts_nothing);
     for (;;) {
-        units_compile(settler.units);
-        const Wants wants = gather_wants(&settler), open = resolve(resolver, &wants);
-        const Wants gaps = relevant_gaps(&settler, &open);
-        Settlement settlement = {.symbol_count = count_names(settler.arena, &wants)};
-        bool has_news = false;
-        vec_each (gap, &gaps) {
-            if (gap->member)
-                vec_push(settler.arena, &settlement.gaps, *gap);
-            if (gap->member ? pursue_need(&settler, gap) : pursue_suspicion(&settler, gap)) {
-                context_trace(resolver->graph->context, "unsettled: %s in %s", gap->name,
-                              path_base(gap->image->link->output));
-                has_news = true;
-            }
+        Arena *previous = settler.arena, *arena = arena_create();
+        settler = (Settler){graph, settler.suspected, arena, .users = {.arena = arena}};
+        units_compile(graph->units);
+        objects_refresh(graph);
+        const OpenReferences open = resolve_targets(graph, arena);
+        if (previous)
+            arena_destroy(previous);
+        const OpenReferences real = pursue(&settler, &open);
+        if (!settler.has_news && !verify_links(&stand_ins, &open, &real, trusts_nothing)) {
+            arena_defer(graph->context->arena, release_arena, arena);
+            trace_model(graph);
+            return real;
         }
-        if (!has_news)
-            return settlement;
     }
 }

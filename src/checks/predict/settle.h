@@ -1,12 +1,10 @@
-/* Compiles just enough of a tree to know which of its needs stay open. */
+/* Compiles and links just enough of a tree to know which of its references stay open. */
 #pragma once
 
-#include "checks/predict/resolve.h"
+#include "checks/predict/scope.h"
 
-typedef struct {
-    Wants gaps;          /* each from an object compiled with the tree's own flags */
-    size_t symbol_count; /* how many names were checked */
-} Settlement;
-
-/* With CHECKS_ALL, every unit and symbol; otherwise those that have to do with CUDA. */
-Settlement settle(Resolver *resolver, bool checks_all);
+/*
+ * Those that real code has, and that no unit is left to define. With TRUSTS_NOTHING, every unit is
+ * compiled and every link tried.
+ */
+OpenReferences settle(LinkGraph *graph, bool trusts_nothing);

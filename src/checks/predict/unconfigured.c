@@ -173,6 +173,8 @@ static void drop_doubtful(TextDoubts *doubts, TextLink *link)
     text_doubts_prepare(doubts, link);
     size_t kept = 0;
     vec_each (undefined, &link->undefined) {
+        if (!selection_has(&doubts->plan->prediction->selection, undefined->unit->source->path))
+            continue;
         const char *name = undefined->need->name, *doubt = text_doubt(doubts, undefined);
         if (doubt)
             context_trace(check->context, "%s, in %s, is left to %s", name,

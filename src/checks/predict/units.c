@@ -4,16 +4,16 @@
 #include "base/pool.h"
 #include "base/process.h"
 #include "base/shell.h"
-#include "diagnose/libraries.h"
 
 #include <ctype.h>
+
+#define LTO_FLAGS "-flto -flto=*"
 
 enum { MOST_TIMEOUTS = 3 };
 
 typedef struct {
     Units *units;
     UnitList list;
-    const char **messages; /* all that each failed compiler said */
     const char *dir;
     atomic_size_t finished;
 } Batch;
@@ -31,26 +31,39 @@ static void read_text(Units *units, Unit *unit)
     vec_push(arena, same, unit);
 }
 
-static const Goal *generator_of(const Make *make, const Unit *unit)
+static const Goal *generator_of(const PlannedBuild *build, const Unit *unit)
 {
-    const Goal *goal = make_pending_goal(make, unit->compile->source);
-    return goal || map_has(&make->attempts, unit->compile->source)
+    const Goal *goal = build_pending_goal(build, unit->compile->source);
+    return goal || map_has(&build->attempts, unit->compile->source)
                ? goal
-               : build_goal_naming(make, path_base(unit->path));
+               : build_goal_naming(build, path_base(unit->path));
 }
 
-Units *units_create(Make *make, Sources *sources)
+/* The driver may overrule the file's name: g++ takes x.c for C++. */
+static Language language_of(Arena *arena, const Compile *compile)
+{
+    const Language named = source_language(compile->source);
+    if (named != LANGUAGE_C && named != LANGUAGE_CXX)
+        return named;
+    if (compile->is_nvcc)
+        return strings_contain(&compile->command, "cu") ? LANGUAGE_CUDA : named;
+    const Strings driver = shell_split(arena, compile->command.at[0]);
+    return driver.len && driver_language(driver.at[0]) == LANGUAGE_CXX ? LANGUAGE_CXX : named;
+}
+
+Units *units_create(PlannedBuild *build, Sources *sources)
 {
     Arena *arena = sources->arena;
     Units *units = arena_new(arena, Units);
-    *units = (Units){.make = make, .sources = sources};
-    vec_each (compile, &make->plan->compiles) {
+    *units = (Units){.build = build, .sources = sources};
+    vec_each (compile, &build->plan->compiles) {
         Unit *unit = arena_new(arena, Unit);
         *unit =
-            (Unit){.compile = *compile, .path = mirror_original(make->mirror, (*compile)->source)};
+            (Unit){.compile = *compile, .path = mirror_original(build->mirror, (*compile)->source)};
+        unit->language = language_of(arena, *compile);
         read_text(units, unit);
-        if (!unit->source && !generator_of(make, unit))
-            unit->failure = make_excuse(make, unit->compile->source);
+        if (!unit->source && !generator_of(build, unit))
+            unit->failure = build_why_missing(build, unit->compile->source);
         vec_push(arena, &units->all, unit);
     }
     return units;
@@ -76,6 +89,11 @@ UnitList units_reaching(const Units *units, Source *source)
     return reaching;
 }
 
+unsigned unit_cost(const Unit *unit)
+{
+    return unit->language == LANGUAGE_CUDA ? 6 : unit->language == LANGUAGE_CXX ? 3 : 1;
+}
+
 bool unit_has_flag(const Unit *unit, const char *patterns)
 {
     vec_each (word, &unit->compile->command)
@@ -86,10 +104,14 @@ bool unit_has_flag(const Unit *unit, const char *patterns)
 
 bool unit_request(Unit *unit, Effort effort)
 {
+    if (effort == EFFORT_PLANNED && !(unit->object && unit_has_flag(unit, LTO_FLAGS)))
+        effort = EFFORT_EXACT;
+    if (effort == EFFORT_QUICK && (unit->compile->is_nvcc || !unit_has_flag(unit, "-O -O[!0]*")))
+        effort = EFFORT_EXACT;
     if (unit->failure || effort <= unit->done)
         return false;
     if (effort > unit->wanted)
-        unit->wanted = unit->compile->is_nvcc ? EFFORT_EXACT : effort;
+        unit->wanted = effort;
     return true;
 }
 
@@ -97,15 +119,15 @@ void units_generate(Units *units, const UnitList *list)
 {
     Goals goals = {0};
     vec_each (unit, list) {
-        const Goal *goal = (*unit)->source ? NULL : generator_of(units->make, *unit);
+        const Goal *goal = (*unit)->source ? NULL : generator_of(units->build, *unit);
         if (goal)
             vec_push(units->sources->arena, &goals, goal);
     }
-    make_generate(units->make, &goals);
+    build_generate(units->build, &goals);
     vec_each (unit, list) {
         read_text(units, *unit);
         if (!(*unit)->source && !(*unit)->failure)
-            (*unit)->failure = make_excuse(units->make, (*unit)->compile->source);
+            (*unit)->failure = build_why_missing(units->build, (*unit)->compile->source);
     }
 }
 
@@ -118,7 +140,8 @@ static const char *command_line(Arena *arena, const Unit *unit, const char *obje
     vec_each (word, &compile->command) {
         /* Debugging data changes no symbol, and link-time optimisation hides them all. */
         if (!compile->is_nvcc && **word == '-' && !str_starts(*word, "-I") &&
-            (name_matches(*word, "-g -g[0-3] -ggdb* -gdwarf* -flto -flto=*") ||
+            (name_matches(*word, "-g -g[0-3] -ggdb* -gdwarf*") ||
+             (unit->wanted < EFFORT_PLANNED && name_matches(*word, LTO_FLAGS)) ||
              (is_quick && name_matches(*word, "-O*"))))
             continue;
         vec_push(arena, &words, *word);
@@ -126,7 +149,7 @@ static const char *command_line(Arena *arena, const Unit *unit, const char *obje
     const char *source = path_within(compile->source, compile->dir);
     return str_format(
         arena, "%s%s%s -c %s -o %s", strings_join(arena, &words, " "),
-        compile->is_pic && !compile->is_nvcc ? " -fPIC -DPIC" : "", is_quick ? " -O0 -w -pipe" : "",
+        compile->is_pic && !compile->is_nvcc ? " -fPIC -DPIC" : "", is_quick ? " -O0 -pipe" : "",
         shell_quote(arena, source ? source : compile->source), shell_quote(arena, object));
 }
 
@@ -136,7 +159,7 @@ static bool run_compiler(Units *units, Arena *arena, const Process *process, Out
 {
     if (!units->compiled && units->timed_out >= MOST_TIMEOUTS)
         return fail(error, "it was not tried, since the compiler hangs");
-    const bool has_run = process_run(units->make->context, arena, process, outcome, error);
+    const bool has_run = process_run(units->build->context, arena, process, outcome, error);
     units->compiled += has_run;
     units->timed_out += outcome->has_timed_out;
     return has_run;
@@ -146,18 +169,19 @@ static void compile_one(void *data, size_t index)
 {
     Batch *batch = data;
     Unit *unit = batch->list.at[index];
-    const Context *context = batch->units->make->context;
+    const Context *context = batch->units->build->context;
     Arena *arena = arena_create();
     const char *object =
         str_format(context->arena, "%s/%zu-%d.o", batch->dir, unit->compile->number, unit->wanted);
-    const Process process = build_shell(batch->units->make, arena, "the compiler",
+    const Process process = build_shell(batch->units->build, arena, "the compiler",
                                         unit->compile->dir, command_line(arena, unit, object));
     Error error;
     Outcome outcome = {0};
     const Binary *binary = NULL;
     const bool has_run = run_compiler(batch->units, arena, &process, &outcome, &error);
     if (has_run && outcome.status == 0)
-        binary = binary_read(context->arena, object, &error);
+        binary = unit->wanted == EFFORT_PLANNED ? unit->object
+                                                : binary_read(context->arena, object, &error);
     else if (has_run)
         error_set(&error, "it does not compile: %s", outcome_reason(arena, &outcome));
     if (binary && (binary->opaque || binary->kind != BINARY_OBJECT)) {
@@ -165,10 +189,13 @@ static void compile_one(void *data, size_t index)
                   binary->opaque ? binary->opaque : "its object is of no known format");
         binary = NULL;
     }
+    context_trace(context, "compiled %s%s", unit->path, binary ? "" : ", in vain");
     unit->batch = batch->units->batch_count;
     unit->object = binary;
-    unit->failure = binary ? NULL : mirror_reword(batch->units->make->mirror, error.text);
-    batch->messages[index] = str_copy(context->arena, has_run && !binary ? outcome.err : "");
+    unit->object_file = object;
+    unit->failure = binary ? NULL : mirror_reword(batch->units->build->mirror, error.text);
+    const bool is_refused = has_run && outcome.status && !outcome.signal;
+    unit->messages = is_refused ? str_copy(context->arena, outcome.err) : NULL;
     arena_destroy(arena);
     context_progress(context, "compiling", atomic_fetch_add(&batch->finished, 1), batch->list.len);
 }
@@ -179,20 +206,20 @@ static Strings words_of_messages(Arena *arena, const char *messages)
 }
 
 /* Every compiler words a missing file differently, but all of them name it. */
-static bool find_missing_files(const Make *make, const char *messages, Goals *goals)
+static bool find_missing_files(const PlannedBuild *build, const char *messages, Goals *goals)
 {
-    Arena *arena = make->context->arena;
+    Arena *arena = build->context->arena;
     const Strings words = words_of_messages(arena, messages);
     const size_t before = goals->len;
-    vec_each (entry, &make->plan->goals.entries)
+    vec_each (entry, &build->plan->goals.entries)
         if (*path_extension(entry->key) && strings_contain(&words, path_base(entry->key)) &&
-            make_pending_goal(make, entry->key))
+            build_pending_goal(build, entry->key))
             vec_push(arena, goals, entry->value);
     const bool lacks_file =
         name_matches(messages, "*No?such?file* *file?not?found* *[Cc]an*t?open*");
     for (size_t i = 0; lacks_file && goals->len == before && i < words.len; i++) {
         const Goal *goal = is_c_family(words.at[i]) && !is_compilable(words.at[i])
-                               ? build_goal_naming(make, words.at[i])
+                               ? build_goal_naming(build, words.at[i])
                                : NULL;
         if (goal)
             vec_push(arena, goals, goal);
@@ -235,8 +262,8 @@ static void review(const Units *units, const Batch *batch)
     Goals goals = {0};
     for (size_t i = 0; i < batch->list.len; i++) {
         Unit *unit = batch->list.at[i];
-        const char *messages = batch->messages[i];
-        if (unit->failure && (find_missing_files(units->make, messages, &goals) ||
+        const char *messages = unit->messages ? unit->messages : "";
+        if (unit->failure && (find_missing_files(units->build, messages, &goals) ||
                               request_modules(units, unit, messages))) {
             unit->failure = NULL;
         } else if (unit->failure && *messages && unit->wanted == EFFORT_QUICK) {
@@ -246,7 +273,7 @@ static void review(const Units *units, const Batch *batch)
             unit->done = unit->wanted;
         }
     }
-    make_generate(units->make, &goals);
+    build_generate(units->build, &goals);
 }
 
 static UnitList outstanding(const Units *units)
@@ -260,13 +287,12 @@ static UnitList outstanding(const Units *units)
 
 void units_compile(Units *units)
 {
-    const Context *context = units->make->context;
+    const Context *context = units->build->context;
     for (UnitList list; (list = outstanding(units)).len;) {
         Error error;
         const char *dir = context_scratch(context, "objects", &error);
         units_generate(units, &list);
-        Batch batch = {units, outstanding(units),
-                       arena_array(context->arena, const char *, list.len), dir, 0};
+        Batch batch = {units, outstanding(units), dir, 0};
         if (!dir) {
             vec_each (unit, &batch.list)
                 (*unit)->failure = str_copy(context->arena, error.text);

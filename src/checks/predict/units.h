@@ -2,7 +2,7 @@
 #pragma once
 
 #include "binary/binary.h"
-#include "project/make.h"
+#include "project/build.h"
 #include "source/sources.h"
 
 #include <stdatomic.h>
@@ -11,23 +11,27 @@ typedef enum {
     EFFORT_NONE,
     EFFORT_QUICK, /* not optimised: it shows what a unit defines, but may show needs too many */
     EFFORT_EXACT,
+    EFFORT_PLANNED, /* with link-time optimisation too, which only the linker can read */
 } Effort;
 
 typedef struct {
     const Compile *compile;
     const char *path; /* of its source, as the user knows it */
     Source *source;   /* NULL until a generated source exists */
+    Language language;
     Effort wanted, done;
-    size_t batch;         /* the last one that it was compiled in */
-    const Binary *object; /* NULL until it is compiled */
-    const char *failure;  /* why it does not compile */
-    bool is_excused;      /* a finding of its own says why */
+    size_t batch;            /* the last one that it was compiled in */
+    const Binary *object;    /* NULL until it is compiled */
+    const char *object_file; /* what a link would take */
+    const char *failure;     /* why it does not compile */
+    const char *messages;    /* all that the compiler then said, if it refused the source */
+    bool is_excused;         /* a finding of its own says why */
 } Unit;
 
 typedef VEC(Unit *) UnitList;
 
 typedef struct {
-    Make *make;
+    PlannedBuild *build;
     Sources *sources;
     UnitList all;  /* in the order of the plan */
     Map by_source; /* from a Source's path to a UnitList */
@@ -35,7 +39,7 @@ typedef struct {
     atomic_uint compiled, timed_out;
 } Units;
 
-Units *units_create(Make *make, Sources *sources);
+Units *units_create(PlannedBuild *build, Sources *sources);
 /* The units that compile SOURCE itself. */
 UnitList units_of_source(const Units *units, const Source *source);
 /* The units that compile SOURCE, or a file that includes it. */
@@ -48,4 +52,6 @@ void units_compile(Units *units);
 /* Generates the missing sources of these units, and reads their text. */
 void units_generate(Units *units, const UnitList *list);
 
+/* Roughly how long it takes to compile, where a C file takes 1. */
+unsigned unit_cost(const Unit *unit);
 bool unit_has_flag(const Unit *unit, const char *patterns);

@@ -60,10 +60,13 @@ static const char *changed_configuration(const GeneratedMakefile *makefile)
 {
     static const char script[] = "$(top_srcdir)/configure";
     const bool tracks_sources = files_after(makefile, TEMPLATE_RULE).len > 0;
-    const char *changed =
-        tracks_sources
-            ? newer_than(makefile, script, files_after(makefile, "\nam__aclocal_m4_deps ="))
-            : NULL;
+    /* Open MPI's autogen.pl removes Libtool's macros once it has used them. */
+    const Strings named = files_after(makefile, "\nam__aclocal_m4_deps =");
+    Strings macros = {0};
+    vec_each (path, &named)
+        if (path_is_file(*path))
+            vec_push(makefile->arena, &macros, *path);
+    const char *changed = tracks_sources ? newer_than(makefile, script, macros) : NULL;
     return changed ? changed : newer_than(makefile, "config.status", files_in(makefile, script));
 }
 

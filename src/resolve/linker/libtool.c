@@ -6,6 +6,7 @@
 #include "resolve/linker/libtool.h"
 
 #include "base/path.h"
+#include "base/shell.h"
 #include "binary/lafile.h"
 #include "resolve/linker/search.h"
 
@@ -82,8 +83,8 @@ static void add_word(Expander *expander, const char *word, const char *origin);
 
 static void add_dependencies(Expander *expander, const char *text, const char *origin)
 {
-    const Strings words = str_split(
-        expander->arena, libtool_setting(expander->arena, text, "dependency_libs"), " \t");
+    const Strings words =
+        shell_split(expander->arena, libtool_setting(expander->arena, text, "dependency_libs"));
     vec_each (word, &words)
         if (str_starts(*word, "-L"))
             strings_add_once(expander->arena, &expander->dirs, *word + 2);

@@ -28,6 +28,9 @@ struct LinkFile {
     uint32_t *name_numbers; /* of its symbols, once they have been through the core */
 };
 
+/* What DT_NEEDED will call it. */
+const char *link_file_soname(const LinkFile *library);
+
 typedef struct Linker Linker;
 
 /* It lives as long as the context's arena. One thread at a time may use it. */

@@ -10,3 +10,6 @@ libcudaprobe_la_SOURCES += \
     %D%/state.h \
     %D%/symbols.c %D%/symbols.h \
     %D%/table.c %D%/table.h
+
+shell_tests += tests/linker/differential.sh
+EXTRA_DIST += tests/linker/differential.py

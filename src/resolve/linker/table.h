@@ -29,6 +29,3 @@ static inline bool is_defined_by_object(const NameState *state)
 {
     return state->definition && !is_shared_library(state->definer);
 }
-
-/* What DT_NEEDED will call it. */
-const char *link_file_soname(const LinkFile *library);

@@ -1,0 +1,164 @@
+#include "checks/predict/refusals.h"
+
+#include "base/path.h"
+#include "checks/predict/evidence.h"
+#include "checks/predict/verify.h"
+
+typedef struct {
+    const LinkGraph *graph;
+    LinkTarget *target;
+    Map reported;
+} LinkRefusals;
+
+void report_failed_units(const LinkGraph *graph)
+{
+    for (size_t i = 0; i < graph->units->all.len; i++) {
+        const Unit *unit = graph->objects[i].unit;
+        const char *failure = unit->failure  ? unit->failure
+                              : unit->source ? unit->source->failure
+                                             : NULL;
+        if (failure && !unit->object && !unit->is_excused && graph->objects[i].is_selected)
+            report_unchecked(graph->prediction->check->report, graph_shown_path(graph, unit->path),
+                             failure);
+    }
+}
+
+/* The object of the link that a message means by FILE: a path, "libx.a(member.o)", or a source. */
+static const PlannedObject *object_called(const LinkRefusals *self, const char *file)
+{
+    Arena *arena = self->graph->context->arena;
+    const char *member = file && str_ends(file, ")") ? strrchr(file, '(') : NULL;
+    if (!file)
+        return NULL;
+    const char *stem = path_stem(arena, member ? member + 1 : file);
+    vec_each (object, &self->target->objects) {
+        const Unit *unit = (*object)->unit;
+        if (str_eq(stem, path_stem(arena, (*object)->file->path)) ||
+            (unit->object && str_eq(stem, path_stem(arena, unit->object_file))) ||
+            str_eq(path_base(file), path_base(unit->path)))
+            return *object;
+    }
+    return NULL;
+}
+
+static const char *as_shown(const LinkRefusals *self, const char *text)
+{
+    const PlannedObject *object = text && strchr(text, '.') ? object_called(self, text) : NULL;
+    return object ? file_shown(self->graph, object->file)
+           : text ? mirror_reword(self->graph->build->mirror, text)
+                  : NULL;
+}
+
+/* In the user's terms, with sources for objects that exist only here. */
+static Diagnostic reworded(const LinkRefusals *self, Diagnostic diagnostic)
+{
+    const LinkGraph *graph = self->graph;
+    const PlannedObject *object = object_called(self, diagnostic_holder(&diagnostic));
+    diagnostic.component =
+        object ? component_of_object(graph, object) : component_of_target(graph, self->target);
+    diagnostic.subject = diagnostic.kind == DIAGNOSTIC_NO_LIBRARY
+                             ? diagnostic.subject
+                             : as_shown(self, diagnostic.subject);
+    diagnostic.other = as_shown(self, diagnostic.other);
+    diagnostic.file = as_shown(self, diagnostic_holder(&diagnostic));
+    diagnostic.object = NULL;
+    if (!diagnostic.file && self->target->objects.len)
+        diagnostic.file =
+            project_target_of(graph->build->project, self->target->objects.at[0]->unit->path).file;
+    return diagnostic;
+}
+
+static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
+{
+    (void)undef;
+    const LinkRefusals *self = data;
+    project_place_fix(self->graph->build->project, NULL,
+                      graph_shown_path(self->graph, self->target->step->link->output), fix);
+}
+
+static Circumstances describe(void *data, const Diagnosis *diagnosis)
+{
+    const LinkRefusals *self = data;
+    Arena *arena = self->graph->context->arena;
+    Circumstances circumstances = {.when =
+                                       str_format(arena, "linking %s", target_name(self->target))};
+    if (diagnosis->diagnostic->kind == DIAGNOSTIC_NO_LIBRARY)
+        vec_push(arena, &circumstances.details,
+                 places_searched(self->graph, &self->target->job->search_dirs));
+    return circumstances;
+}
+
+static bool is_about_reference(DiagnosticKind kind)
+{
+    return kind == DIAGNOSTIC_UNDEFINED || kind == DIAGNOSTIC_HIDDEN ||
+           kind == DIAGNOSTIC_DSO_MISSING || kind == DIAGNOSTIC_NO_NEEDED;
+}
+
+/* False if the linker's messages come to no error. */
+static bool report_messages(LinkRefusals *self, const OpenReferences *references)
+{
+    const LinkGraph *graph = self->graph;
+    Arena *arena = graph->context->arena;
+    Map open = {0};
+    vec_each (reference, references)
+        if (reference->refused == self->target)
+            map_add(arena, &open, reference->name);
+    Diagnostics diagnostics = {0};
+    vec_each (diagnostic, &self->target->trial.diagnostics)
+        if (!is_about_reference(diagnostic->kind) && !map_has(&open, diagnostic->subject))
+            vec_push(arena, &diagnostics, reworded(self, *diagnostic));
+    if (!diagnostics.len)
+        return false;
+    Evidence evidence = evidence_of_plan(graph->prediction);
+    evidence.place_fix = place_fix;
+    evidence.describe = describe;
+    evidence.data = self;
+    const Diagnoses diagnoses = diagnose_messages(&evidence, &diagnostics);
+    bool has_error = false;
+    vec_each (diagnosis, &diagnoses) {
+        const Finding *finding = &diagnosis->finding;
+        has_error |= finding->severity == SEVERITY_ERROR;
+        if (map_add(arena, &self->reported,
+                    str_format(arena, "%s %s", finding->message, diagnosis->diagnostic->subject)))
+            report_add(graph->prediction->check->report, finding);
+    }
+    return has_error;
+}
+
+static bool is_explained(const LinkTarget *target, const OpenReferences *references)
+{
+    vec_each (diagnostic, &target->trial.diagnostics)
+        vec_each (reference, references)
+            if (str_eq(reference->name, diagnostic->subject))
+                return true;
+    return false;
+}
+
+static void report_once(LinkRefusals *self, const char *what, const char *why, const char *key)
+{
+    if (map_add(self->graph->context->arena, &self->reported, key))
+        report_unchecked(self->graph->prediction->check->report, what, why);
+}
+
+void report_failed_links(const LinkGraph *graph, const OpenReferences *references)
+{
+    Arena *arena = graph->context->arena;
+    LinkRefusals self = {.graph = graph};
+    vec_each (each, &graph->in_order) {
+        LinkTarget *target = self.target = *each;
+        const char *input = unobtainable_input(graph, target), *reason = target->trial.reason;
+        const TrialResult result = target_trial(target);
+        if (!target_is_selected(target))
+            continue;
+        if (input)
+            report_once(&self, graph_shown_path(graph, input),
+                        build_why_missing(graph->build, input), input);
+        else if (result == TRIAL_FAILED)
+            report_once(&self, target_name(target),
+                        str_format(arena, "its link cannot be tried: %s", reason), reason);
+        else if (result == TRIAL_REFUSED && !report_messages(&self, references) &&
+                 !is_explained(target, references))
+            report_once(&self, target_name(target),
+                        str_format(arena, "a trial of its link fails: %s", reason), reason);
+    }
+}
