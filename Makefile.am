@@ -61,6 +61,8 @@ include src/checks/predict/local.mk
 include src/checks/toolchain/local.mk
 include src/checks/audit/local.mk
 include src/checks/link/local.mk
+include src/checks/wrap/local.mk
+include src/checks/patch/local.mk
 include src/checks/explain/local.mk
 include src/checks/diff/local.mk
 include tests/local.mk

@@ -15,7 +15,7 @@ _cuda_probe_offer_paths() {
 # _cuda_probe_offer_value WORD --OPTION=KIND
 _cuda_probe_offer_value() {
     case $2 in
-    --format=*) _cuda_probe_offer "$1" -W 'text json flags sarif' ;;
+    --format=*) _cuda_probe_offer "$1" -W 'text json flags sarif patch' ;;
     --backend=*) _cuda_probe_offer "$1" -W 'auto cpu gpu' ;;
     --color=*) _cuda_probe_offer "$1" -W 'auto always never' ;;
     --require=*)
@@ -46,7 +46,7 @@ _cuda_probe() {
     fi
     for ((at = 2; at < COMP_CWORD; at++)); do
         [[ ${COMP_WORDS[at]} == -- ]] || continue
-        if [[ $command == link ]] && ((at == before)); then
+        if [[ $command =~ ^(link|build)$ ]] && ((at == before)); then
             _cuda_probe_offer_paths "$word" -c
         else
             _cuda_probe_offer_paths "$word" -f
@@ -62,8 +62,8 @@ _cuda_probe() {
         _cuda_probe_offer_value "$word" "$option"
         return
     done
-    if [[ $word == -* || $command == toolchain || $command == link ]]; then
-        [[ $command != link ]] || options+=' --'
+    if [[ $word == -* || $command =~ ^(toolchain|link|build)$ ]]; then
+        [[ ! $command =~ ^(link|build)$ ]] || options+=' --'
         _cuda_probe_offer_option "$word" "$options"
     elif [[ $command == predict ]]; then
         _cuda_probe_offer_paths "$word" -d

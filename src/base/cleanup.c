@@ -21,6 +21,8 @@ struct Cleanup {
     char scratch[PATH_MAX];
     pid_t targets[MOST_CHILDREN]; /* as kill() takes them: negative for a group */
     size_t target_count;
+    void (*before_signal)(void *, int);
+    void *before_signal_data;
 };
 
 /* Leaves the lock taken, so that no thread starts another child in the time that remains. */
@@ -51,6 +53,12 @@ static void *await_signal(void *shared)
     Cleanup *cleanup = shared;
     int signal_number = SIGTERM;
     sigwait(&cleanup->watched, &signal_number);
+    pthread_mutex_lock(&cleanup->lock);
+    void (*const action)(void *, int) = cleanup->before_signal;
+    void *const data = cleanup->before_signal_data;
+    pthread_mutex_unlock(&cleanup->lock);
+    if (action)
+        action(data, signal_number);
     clear_away(cleanup, signal_number);
     pthread_sigmask(SIG_UNBLOCK, &cleanup->watched, NULL);
     raise(signal_number); /* the shell tells an interrupted program from a failed one by this */
@@ -103,6 +111,14 @@ const char *cleanup_scratch(Cleanup *cleanup, Error *error)
     const bool exists = *cleanup->scratch || make_scratch(cleanup->scratch, error);
     pthread_mutex_unlock(&cleanup->lock);
     return exists ? cleanup->scratch : NULL;
+}
+
+void cleanup_before_signal(Cleanup *cleanup, void (*action)(void *, int), void *data)
+{
+    pthread_mutex_lock(&cleanup->lock);
+    cleanup->before_signal = action;
+    cleanup->before_signal_data = data;
+    pthread_mutex_unlock(&cleanup->lock);
 }
 
 void cleanup_restore_signals(const Cleanup *cleanup)

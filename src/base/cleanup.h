@@ -17,6 +17,9 @@ Cleanup *cleanup_start(void);
 /* A private folder under TMPDIR, made at the first call. NULL on failure. */
 const char *cleanup_scratch(Cleanup *cleanup, Error *error);
 
+/* Has such a signal call ACTION(DATA, signal) first, on another thread. NULL: nothing. */
+void cleanup_before_signal(Cleanup *cleanup, void (*action)(void *, int), void *data);
+
 /* Puts signals back as they were at the start, for a program that is about to take our place. */
 void cleanup_restore_signals(const Cleanup *cleanup);
 

@@ -102,6 +102,19 @@ bool file_write(const char *path, const char *text, Error *error)
     return (fclose(file) == 0 && written) || fail(error, "%s", strerror(errno));
 }
 
+bool file_copy(Arena *arena, const char *path, const char *copy, Error *error)
+{
+    Bytes bytes;
+    if (!file_map(arena, path, &bytes, error))
+        return false;
+    FILE *stream = fopen(copy, "we");
+    const bool is_written = stream &&
+                            (!bytes.size || fwrite(bytes.data, bytes.size, 1, stream) == 1) &&
+                            fchmod(fileno(stream), S_IRWXU) == 0;
+    return (stream && fclose(stream) == 0 && is_written) ||
+           fail(error, "cannot copy %s: %s", path, strerror(errno));
+}
+
 bool dir_make(Arena *arena, const char *path, Error *error)
 {
     if (path_is_dir(path))

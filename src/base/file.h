@@ -20,6 +20,8 @@ char *file_read_text(Arena *arena, const char *path, Error *error);
 char *text_clean(char *text, size_t size, Error *error);
 
 bool file_write(const char *path, const char *text, Error *error);
+/* The copy is for its owner alone, who may also run it. */
+bool file_copy(Arena *arena, const char *path, const char *copy, Error *error);
 /* Like mkdir -p. */
 bool dir_make(Arena *arena, const char *path, Error *error);
 /* Like rm -r; symlinks are not followed. */

@@ -13,7 +13,7 @@ typedef struct {
     const char *name, *value;
 } Setting;
 
-typedef enum { OUTPUT_TEXT, OUTPUT_JSON, OUTPUT_FLAGS, OUTPUT_SARIF } Output;
+typedef enum { OUTPUT_TEXT, OUTPUT_JSON, OUTPUT_FLAGS, OUTPUT_SARIF, OUTPUT_PATCH } Output;
 
 /* One use of a command: what the user asked for, and how the run should end. */
 typedef struct {
@@ -35,11 +35,12 @@ typedef struct {
     const Option *options;   /* ends with a zeroed one; may be NULL */
     size_t fewest_operands, most_operands;
     bool keeps_after_dashes; /* otherwise, what follows "--" is more operands */
+    bool makes_patches;
     /* False for wrong usage, or for a named input that cannot be read. */
     bool (*run)(const Check *check, Invocation *invocation, Error *error);
 } Command;
 
-extern const Command predict_command, toolchain_command, audit_command, link_command,
+extern const Command predict_command, toolchain_command, audit_command, link_command, build_command,
     explain_command, diff_command, bare_command;
 
 bool option_given(const Invocation *invocation, const char *name);

@@ -18,8 +18,7 @@ const Command link_command = {
                    "cause, and tries changed commands in a scratch folder until one links.\n"
                    "\n"
                    "In text form COMMAND keeps its output and exit status, and the diagnosis goes\n"
-                   "to standard error, so that it can stay in a build:\n"
-                   "  make CC='cuda-probe link -- gcc'\n"
+                   "to standard error, so that it can be a launcher. For a whole build, see `build`.\n"
                    "  cmake -DCMAKE_CXX_LINKER_LAUNCHER='cuda-probe;link;--' .",
     .keeps_after_dashes = true,
     .run = run_link,

@@ -6,7 +6,8 @@
 #include <stdio.h>
 
 static const Command *const commands[] = {&predict_command, &toolchain_command, &audit_command,
-                                          &link_command,    &explain_command,   &diff_command};
+                                          &link_command,    &build_command,     &explain_command,
+                                          &diff_command};
 
 static const Command *find_command(const char *name)
 {

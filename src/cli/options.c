@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 const Option common_options[] = {
-    {"format", "FORM", "text, json, sarif, or flags: the advised configure flags"},
+    {"format", "FORM", "text, json, sarif, flags (for configure) or patch"},
     {"save-json", "FILE", "also write the JSON report to FILE"},
     {"save-result", "FILE", "also write the result to FILE, as one word"},
     {"backend", "WHERE", "match symbols on: auto, cpu or gpu"},

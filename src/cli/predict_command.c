@@ -1,3 +1,4 @@
+#include "checks/patch/patch.h"
 #include "checks/predict/predict.h"
 #include "cli/command.h"
 
@@ -9,7 +10,11 @@ static bool run(const Check *check, Invocation *invocation, Error *error)
         .only = option_values(check->arena, invocation, "only"),
         .checks_all = option_given(invocation, "all"),
     };
-    return predict(check, &request, error);
+    if (!predict(check, &request, error))
+        return false;
+    if (invocation->output == OUTPUT_PATCH)
+        patch_report(check, &request);
+    return true;
 }
 
 static const Option options[] = {
@@ -30,5 +35,6 @@ const Command predict_command = {
     .options = options,
     .most_operands = 1,
     .keeps_after_dashes = true,
+    .makes_patches = true,
     .run = run,
 };

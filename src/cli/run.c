@@ -44,7 +44,8 @@ static bool read_common_options(Invocation *invocation, Context *context, Choice
     context->verbose = option_given(invocation, "verbose");
     if (!context->verbose && is_terminal(stderr))
         context->progress = progress_create(arena);
-    if (!option_choice(arena, invocation, "format", "text json flags sarif", &output, error) ||
+    if (!option_choice(arena, invocation, "format", "text json flags sarif patch", &output,
+                       error) ||
         !option_choice(arena, invocation, "backend", "auto cpu gpu", &backend, error) ||
         !option_choice(arena, invocation, "color", "auto always never", &color, error) ||
         !option_number(invocation, "jobs", MOST_JOBS, &context->jobs, error) ||
@@ -111,6 +112,9 @@ static void print_report(const Check *check, const Invocation *invocation, Color
     case OUTPUT_SARIF:
         report_print_sarif(check->report, stream);
         break;
+    case OUTPUT_PATCH:
+        report_print_patch(check->report, stream, stderr);
+        break;
     case OUTPUT_FLAGS:
         report_print_flags(check->report, stream);
         break;
@@ -167,6 +171,8 @@ int run_command(Arena *arena, const Command *command, int argc, char **argv)
         print_version();
         return EXIT_CLEAN;
     }
+    if (invocation.output == OUTPUT_PATCH && !command->makes_patches)
+        return refuse(arena, "--format=patch is for predict and build");
     const char *baseline_path = option_value(&invocation, "baseline");
     const Baseline *baseline = baseline_path ? baseline_read(arena, baseline_path, &error) : NULL;
     if (baseline_path && !baseline)

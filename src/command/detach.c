@@ -5,8 +5,6 @@
 #include "command/edit.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 bool detachment_start(Arena *arena, const char *from, const char *dir, Detachment *detachment,
@@ -40,19 +38,6 @@ static const char *originals(const Detachment *detachment, const char *list)
     return paths.len ? strings_join(detachment->arena, &paths, ":") : list;
 }
 
-static bool copy_file(Arena *arena, const char *path, const char *copy, Error *error)
-{
-    Bytes bytes;
-    if (!file_map(arena, path, &bytes, error))
-        return false;
-    FILE *stream = fopen(copy, "we");
-    const bool is_written = stream &&
-                            (!bytes.size || fwrite(bytes.data, bytes.size, 1, stream) == 1) &&
-                            fchmod(fileno(stream), S_IRWXU) == 0;
-    return (stream && fclose(stream) == 0 && is_written) ||
-           fail(error, "cannot copy %s: %s", path, strerror(errno));
-}
-
 /* The path to use for TEXT, which may be a path that is read, one that is written, or none. */
 static const char *stand_in(Detachment *detachment, const char *text, Error *error)
 {
@@ -67,7 +52,7 @@ static const char *stand_in(Detachment *detachment, const char *text, Error *err
     const char *copy =
         path_is_dir(path) && leads_away ? dir : path_join(arena, dir, path_base(text));
     if (!dir_make(arena, path_is_dir(path) ? copy : dir, error) ||
-        (path_is_file(path) && !path_is_file(copy) && !copy_file(arena, path, copy, error)))
+        (path_is_file(path) && !path_is_file(copy) && !file_copy(arena, path, copy, error)))
         return NULL;
     return leads_away ? copy : text;
 }

@@ -152,15 +152,27 @@ static void file_away(Arena *arena, ProjectFiles *project, const char *path)
     }
 }
 
+static ProjectFiles files_found(FileSearch *search)
+{
+    vec_sort(&search->files, by_distance);
+    ProjectFiles project = {.is_cut_short = search->entries > PROJECT_MOST_ENTRIES};
+    vec_each (file, &search->files)
+        file_away(search->arena, &project, file->path);
+    return project;
+}
+
 ProjectFiles project_files(const Context *context, const Strings *inputs)
 {
     FileSearch search = {context->arena, .context = context};
     walk_project(&search, inputs);
-    vec_sort(&search.files, by_distance);
-    ProjectFiles project = {.is_cut_short = search.entries > PROJECT_MOST_ENTRIES};
-    vec_each (file, &search.files)
-        file_away(context->arena, &project, file->path);
-    return project;
+    return files_found(&search);
+}
+
+ProjectFiles project_files_below(const Context *context, const char *dir)
+{
+    FileSearch search = {context->arena, .context = context};
+    walk_from(&search, dir, 0, PROJECT_DEEPEST);
+    return files_found(&search);
 }
 
 bool is_system_path(const char *path)

@@ -21,5 +21,8 @@ typedef struct {
  */
 ProjectFiles project_files(const Context *context, const Strings *inputs);
 
+/* Those below DIR alone. */
+ProjectFiles project_files_below(const Context *context, const char *dir);
+
 /* Whether it belongs to the system or the compiler, and so to no project. */
 bool is_system_path(const char *path);

@@ -32,6 +32,8 @@ libcudaprobe_la_SOURCES += \
 
 # Where fixes go in the files that people edit.
 libcudaprobe_la_SOURCES += \
+    %D%/declarations.c %D%/declarations.h \
+    %D%/patch.c %D%/patch.h \
     %D%/cmake/fixes.c %D%/cmake/fixes.h \
     %D%/cmake/syntax.c %D%/cmake/syntax.h \
     %D%/cmake/targets.c %D%/cmake/targets.h \

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "project/build_system.h"
+#include "project/declarations.h"
 
 #include <errno.h>
 
@@ -205,9 +206,25 @@ FixTarget project_target_of(Project *project, const char *source)
                : (FixTarget){0};
 }
 
+/* A rule knows no project, and so adds what most people would need: CMake's words. */
+static void drop_advice_for_cmake(const Project *project, Fix *fix)
+{
+    const char *aside = fix->text ? strstr(fix->text, " (CMake: ") : NULL;
+    if (project->system == &cmake_system || !fix->text)
+        return;
+    if (aside)
+        fix->text = str_format(project->context->arena, "%.*s%s", (int)(aside - fix->text),
+                               fix->text, strchr(aside, ')') ? strchr(aside, ')') + 1 : "");
+    else if (fix->is_alternative && strstr(fix->text, "CMake"))
+        *fix = (Fix){.is_alternative = true};
+}
+
 void project_place_fix(Project *project, const char *user, const char *output, Fix *fix)
 {
-    if (project->system->place_fix)
+    if (fix->kind == FIX_DECLARE_EXTERN_C)
+        declare_extern_c(project, fix);
+    else if (project->system->place_fix)
         project->system->place_fix(project, user ? project_relative(project, user) : NULL,
                                    output ? project_relative(project, output) : NULL, fix);
+    drop_advice_for_cmake(project, fix);
 }

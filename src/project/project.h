@@ -26,6 +26,7 @@ typedef struct {
     FileEdits edits;    /* the caller's to set: the build is planned as if they were made */
     void *cache;        /* the build system's own: what it has read of the build files */
     Map build_files;    /* by path: see build_file_read() */
+    Map headers;        /* from base names to Strings of paths, once a fix has needed them */
     void *targets;      /* what the placing of fixes has read of the build folder */
 } Project;
 

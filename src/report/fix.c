@@ -98,6 +98,8 @@ const char *fix_text(Arena *arena, const Fix *fix)
                           destination(arena, target, target->name ? target->name : "the target"));
     case FIX_CONFIGURE_WITH:
         return str_format(arena, "configure again with %s", addition(arena, fix));
+    case FIX_DECLARE_EXTERN_C:
+        return str_format(arena, "declare %s extern \"C\"%s", fix->name, in_file ? in_file : "");
     case FIX_INSTALL:
         return fix->value ? str_format(arena, "install %s %s", fix->name, fix->value)
                           : str_format(arena, "install %s", fix->name);

@@ -8,21 +8,22 @@
 
 /* Beside each kind: the members of Fix that it uses. */
 typedef enum {
-    FIX_IN_WORDS,        /* text: a change that a person must decide on */
-    FIX_ADD_SOURCE,      /* path */
-    FIX_ADD_OBJECT,      /* path */
-    FIX_LINK_LIBRARY,    /* name, as in -lNAME; path, if the file is known; words */
-    FIX_MOVE_LIBRARY,    /* name, as the link has it; path; value: the file that it must follow */
-    FIX_REPLACE_INPUT,   /* name: an input or flag; words to take its place, or none; path */
-    FIX_ADD_LINK_FLAG,   /* words */
-    FIX_ADD_SEARCH_DIR,  /* path; words; name: the library that it should give */
-    FIX_ADD_RUN_PATH,    /* path; words */
-    FIX_ADD_DEVICE_LINK, /* none */
-    FIX_BUILD_FIRST,     /* path: an input that must be made before the target */
-    FIX_COMPILE_WITH,    /* path of the source, if it is known; words */
-    FIX_SET_PROPERTY,    /* name; value */
-    FIX_CONFIGURE_WITH,  /* words */
-    FIX_INSTALL,         /* name; value: the release, if it matters */
+    FIX_IN_WORDS,         /* text: a change that a person must decide on */
+    FIX_ADD_SOURCE,       /* path */
+    FIX_ADD_OBJECT,       /* path */
+    FIX_LINK_LIBRARY,     /* name, as in -lNAME; path, if the file is known; words */
+    FIX_MOVE_LIBRARY,     /* name, as the link has it; path; value: the file that it must follow */
+    FIX_REPLACE_INPUT,    /* name: an input or flag; words to take its place, or none; path */
+    FIX_ADD_LINK_FLAG,    /* words */
+    FIX_ADD_SEARCH_DIR,   /* path; words; name: the library that it should give */
+    FIX_ADD_RUN_PATH,     /* path; words */
+    FIX_ADD_DEVICE_LINK,  /* none */
+    FIX_BUILD_FIRST,      /* path: an input that must be made before the target */
+    FIX_COMPILE_WITH,     /* path of the source, if it is known; words */
+    FIX_SET_PROPERTY,     /* name; value */
+    FIX_CONFIGURE_WITH,   /* words */
+    FIX_DECLARE_EXTERN_C, /* name of a function; the target is a file that knows it */
+    FIX_INSTALL,          /* name; value: the release, if it matters */
 } FixKind;
 
 /* What a fix changes. Members are NULL or 0 where that is not known; all of them mean "the link".

@@ -5,6 +5,7 @@ libcudaprobe_la_SOURCES += \
     %D%/flags.c \
     %D%/identity.c %D%/identity.h \
     %D%/json.c \
+    %D%/patch.c \
     %D%/print.h \
     %D%/report.c %D%/report.h \
     %D%/sarif.c \

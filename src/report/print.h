@@ -16,5 +16,7 @@ void report_print_sarif(const Report *report, FILE *stream);
 /* Only the advised configure flags, for `./configure $(cuda-probe predict --format=flags)`. */
 void report_print_flags(const Report *report, FILE *stream);
 
+/* The diff goes to STREAM, and what it leaves unfixed to MESSAGES. */
+void report_print_patch(const Report *report, FILE *stream, FILE *messages);
 /* Prints and releases VALUE. */
 void report_print_json_value(json_t *value, FILE *stream);

@@ -54,6 +54,7 @@ typedef struct {
     Fixes fixes;
     const char *references_label; /* in a text report, if "needs" would be wrong */
     const char *id;               /* given when the report is complete */
+    const char *why_unpatched;    /* if a patch was made, and does not fix it */
     bool is_in_baseline;
 } Finding;
 
@@ -78,6 +79,7 @@ typedef struct {
     const char *coverage; /* one sentence: what was checked */
     Strings configure_flags;
     const char *remedy_lead, *remedy; /* the last two lines of a text report: a thing to paste */
+    const char *patch;                /* a unified diff, if one was asked for */
     json_t *extra;                    /* the command's own JSON members */
 } Report;
 

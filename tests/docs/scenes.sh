@@ -32,6 +32,18 @@ scene_link() {
     ar rc libbase.a base.o
 }
 
+# A CMake project whose library lacks a source.
+scene_build() {
+    needs gcc cmake make patch
+    echo 'int solve(void); int main(void) { return solve(); }' >main.c
+    echo 'int reduce(void); int solve(void) { return reduce(); }' >solve.c
+    echo 'int reduce(void) { return 0; }' >reduce.c
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.18)' 'project(demo C)' \
+        'add_library(solver solve.c)' 'add_executable(app main.c)' \
+        'target_link_libraries(app PRIVATE solver)' >CMakeLists.txt
+    cmake -B build
+}
+
 scene_explain() {
     scene_link
     echo 'app: ; gcc main.o -o app' >Makefile

@@ -8,6 +8,7 @@ enum { MOST_TRIALS = 12 };
 
 typedef struct {
     const Check *check;
+    const LinkRequest *request;
     InputReader reader;
     Nearby *nearby;
     Map moved; /* see fixes_apply() */
@@ -49,14 +50,15 @@ static bool is_usable(Arena *arena, const CommandLine *line, const char *message
 }
 
 /* False if the command failed before it came to link. */
-static bool diagnose_attempt(Analyzer *analyzer, const CommandLine *line, const char *messages,
+static bool diagnose_attempt(Analyzer *analyzer, const CommandLine *line, Diagnostics diagnostics,
                              LinkFailure *failure)
 {
     Arena *arena = analyzer->check->arena;
     *failure = (LinkFailure){.arena = arena,
                              .reader = &analyzer->reader,
+                             .request = analyzer->request,
                              .line = line,
-                             .diagnostics = diagnostics_parse(arena, messages)};
+                             .diagnostics = diagnostics};
     if (!failure->diagnostics.len && line->sources.len)
         return false;
     failure->inputs = inputs_read(&analyzer->reader, line);
@@ -75,7 +77,8 @@ static const char *revise_until_linked(Analyzer *analyzer, LinkCommand command,
 {
     Arena *arena = analyzer->check->arena;
     LinkAttempt attempt = {0};
-    for (LinkFailure failure; diagnose_attempt(analyzer, &command.line, messages, &failure);) {
+    for (LinkFailure failure;
+         diagnose_attempt(analyzer, &command.line, diagnostics_parse(arena, messages), &failure);) {
         attempt.diagnoses = failure.diagnoses;
         vec_push(arena, &analyzer->attempts, attempt);
         Revision revision = revision_start(arena, &command);
@@ -112,17 +115,47 @@ static const char *coverage(const Analyzer *analyzer)
         str_count(arena, analyzer->trials, "link"));
 }
 
-LinkAnalysis link_analyze(const Check *check, const CommandLine *line, const char *messages)
+static void diagnose_unresolved(Analyzer *analyzer)
 {
-    Analyzer analyzer = {.check = check, .reader = input_reader_create(check)};
-    const LinkCommand command = {.line = *line};
+    Arena *arena = analyzer->check->arena;
+    Diagnostics diagnostics = {0};
+    vec_each (name, analyzer->request->unresolved)
+        vec_push(arena, &diagnostics,
+                 (Diagnostic){DIAGNOSTIC_UNDEFINED, STAGE_LOAD, .subject = *name});
+    LinkFailure failure;
+    if (diagnose_attempt(analyzer, analyzer->request->line, diagnostics, &failure))
+        vec_push(arena, &analyzer->attempts, (LinkAttempt){.diagnoses = failure.diagnoses});
+}
+
+/* gcc's last line only says that the linker failed. */
+static const char *unexplained(Arena *arena, const char *messages)
+{
+    const char *last = strstr(messages, "\ncollect2: ");
+    char *own = str_slice(arena, messages, last ? (size_t)(last - messages) : strlen(messages));
+    return *own ? str_format(arena, "no rule explains its failure: %s",
+                             outcome_reason(arena, &(Outcome){.out = own, .err = own}))
+                : "it gave no message, or does not fail when it is run again";
+}
+
+LinkAnalysis link_analyze(const Check *check, const LinkRequest *request)
+{
+    Analyzer analyzer = {.check = check, .request = request, .reader = input_reader_create(check)};
+    const LinkCommand command = {.line = *request->line};
+    const char *messages = request->messages;
+    LinkAnalysis analysis = {0};
     Outcome again;
-    if (!is_usable(check->arena, line, messages) && try_link(&analyzer, &command, &again) &&
-        again.status)
-        messages = again.err;
-    LinkAnalysis analysis = {.command = revise_until_linked(&analyzer, command, messages)};
+    if (request->unresolved) {
+        diagnose_unresolved(&analyzer);
+    } else {
+        if (!is_usable(check->arena, request->line, messages) &&
+            try_link(&analyzer, &command, &again) && again.status)
+            messages = again.err;
+        analysis.command = revise_until_linked(&analyzer, command, messages);
+    }
     analysis.findings =
         findings_of_attempts(check->arena, &analyzer.attempts, analysis.command != NULL);
+    analysis.failure = unexplained(check->arena, messages);
     analysis.coverage = analyzer.nearby ? coverage(&analyzer) : NULL;
+    analysis.project = analyzer.nearby ? analyzer.nearby->build : NULL;
     return analysis;
 }

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "checks/link/flags.h"
+#include "checks/link/placement.h"
 #include "checks/link/sources.h"
 #include "command/edit.h"
 #include "diagnose/libraries.h"
@@ -108,17 +109,19 @@ static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
             fix->words = failure_words_for(failure, fix->path);
     } else if (fix->kind == FIX_MOVE_LIBRARY) {
         fix->name = word_of(failure, fix->path, fix->name);
-        fix->value = word_of(failure, undef->file, fix->value);
+        fix->value = word_of(failure, undef ? undef->file : NULL, fix->value);
     } else if (fix->kind == FIX_ADD_LINK_FLAG && str_starts(fix->words.at[0], "-Wl,")) {
         fix->words = words_for_tool(failure->arena, failure->line, TOOL_COMPILER, fix->words);
     }
+    place_in_project(failure->nearby, failure->line, undef ? undef->file : NULL, fix);
 }
 
 static Circumstances describe(void *data, const Diagnosis *diagnosis)
 {
     const LinkFailure *failure = data;
     const KnownLibrary *known = diagnosis->library ? library_named(diagnosis->library) : NULL;
-    Circumstances circumstances = {.is_unproved =
+    Circumstances circumstances = {.when = failure->request->when,
+                                   .is_unproved =
                                        diagnosis->undefs.len && diagnosis->undefs.at[0].built};
     if (known && !known->flag && !diagnosis->provider &&
         (diagnosis->finding.cause == CAUSE_MISSING_LIBRARY ||
@@ -136,7 +139,7 @@ Evidence failure_evidence(LinkFailure *failure)
                       .engine = check->engine,
                       .in_scope = failure->inputs.binaries,
                       .certainty = CERTAINTY_PROVED,
-                      .fails_at = STAGE_BUILD,
+                      .fails_at = failure->request->unresolved ? STAGE_LOAD : STAGE_BUILD,
                       .locate = sources_locate,
                       .locate_data = failure->nearby,
                       .place_fix = place_fix,

@@ -1,13 +1,15 @@
 /* One failed run of a link: what the linker said, what it had, and what the rules make of that. */
 #pragma once
 
+#include "checks/link/analysis.h"
 #include "checks/link/nearby.h"
 #include "diagnose/link_inputs.h"
 
 typedef struct {
     Arena *arena;
     InputReader *reader;
-    const CommandLine *line;
+    const LinkRequest *request;
+    const CommandLine *line; /* of this attempt */
     Diagnostics diagnostics;
     LinkInputs inputs;
     Nearby *nearby;

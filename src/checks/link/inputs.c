@@ -53,8 +53,9 @@ static void provide_object(InputReader *reader, const CommandLine *line, const A
     if (!map_add(context->arena, &reader->seen, path))
         return;
     Error ignored; /* a source that does not compile has its own message */
-    const char *file = trial_compile(context, line, source);
-    Binary *object = file ? binary_read(context->arena, file, &ignored) : NULL;
+    Outcome outcome;
+    const char *file = trial_compile(context, line, source, &outcome, &ignored);
+    Binary *object = file && !outcome.status ? binary_read(context->arena, file, &ignored) : NULL;
     if (!object)
         return;
     object->path = path;

@@ -35,14 +35,6 @@ static const char *obstacle(Arena *arena, const CommandLine *line, const Outcome
     return NULL;
 }
 
-/* gcc's last line only says that the linker failed. */
-static const char *own_diagnostic(Arena *arena, Outcome outcome)
-{
-    const char *last = strstr(outcome.err, "\ncollect2: ");
-    outcome.err = last ? str_slice(arena, outcome.err, (size_t)(last - outcome.err)) : outcome.err;
-    return outcome_reason(arena, &outcome);
-}
-
 static void report_analysis(Report *report, const LinkAnalysis *analysis)
 {
     vec_each (finding, &analysis->findings)
@@ -74,17 +66,20 @@ bool check_link(const Check *check, const Strings *argv, bool is_transparent, in
     if (!outcome.status)
         return true;
     const LinkAnalysis analysis =
-        is_link && !outcome.signal ? link_analyze(check, &line, outcome.err) : (LinkAnalysis){0};
+        is_link && !outcome.signal
+            ? link_analyze(check, &(LinkRequest){&line, .messages = outcome.err})
+            : (LinkAnalysis){0};
     if (analysis.findings.len) {
         report_analysis(check->report, &analysis);
         return true;
     }
     /* In a build's log, the command's own message is there already. */
     if (!is_transparent)
-        report_unchecked(
-            check->report, argv->at[0],
-            str_format(check->arena, "%s: %s",
-                       is_link ? "no rule explains its failure" : "it is no link, and it failed",
-                       own_diagnostic(check->arena, outcome)));
+        report_unchecked(check->report, argv->at[0],
+                         analysis.failure
+                             ? analysis.failure
+                             : str_format(check->arena, "%s: %s",
+                                          is_link ? "it failed" : "it is no link, and it failed",
+                                          outcome_reason(check->arena, &outcome)));
     return true;
 }

@@ -2,6 +2,7 @@
 cuda_probe_SOURCES += src/cli/link_command.c
 libcudaprobe_la_SOURCES += \
     %D%/analysis.c %D%/analysis.h \
+    %D%/compile.c \
     %D%/device_link.c %D%/device_link.h \
     %D%/failure.c %D%/failure.h \
     %D%/fixes.c %D%/fixes.h \
@@ -9,6 +10,7 @@ libcudaprobe_la_SOURCES += \
     %D%/inputs.c %D%/inputs.h \
     %D%/link.c %D%/link.h \
     %D%/nearby.c %D%/nearby.h \
+    %D%/placement.c %D%/placement.h \
     %D%/revision.c %D%/revision.h \
     %D%/search_sources.c \
     %D%/sources.c %D%/sources.h \

@@ -105,13 +105,20 @@ static void find_library_dirs(Nearby *nearby, const CommandLine *line, const Lin
     add_dirs(nearby, &seen, &nearby->system_dirs, ld_conf_dirs(root_of_this_machine(arena)));
 }
 
-Nearby *nearby_create(const InputReader *reader, const CommandLine *line, const LinkInputs *inputs)
+Nearby *nearby_create_for_compile(const Check *check, const CommandLine *line)
 {
-    const Check *check = reader->check;
     const Strings files = command_values(check->arena, line, OPT_FILE);
     Nearby *nearby = arena_new(check->arena, Nearby);
-    *nearby = (Nearby){
-        .check = check, .cache = reader->cache, .project = project_files(check->context, &files)};
+    *nearby = (Nearby){.check = check,
+                       .project = project_files(check->context, &files),
+                       .build = project_around(check->context, ".")};
+    return nearby;
+}
+
+Nearby *nearby_create(const InputReader *reader, const CommandLine *line, const LinkInputs *inputs)
+{
+    Nearby *nearby = nearby_create_for_compile(reader->check, line);
+    nearby->cache = reader->cache;
     find_library_dirs(nearby, line, inputs);
     return nearby;
 }

@@ -3,12 +3,14 @@
 
 #include "checks/link/inputs.h"
 #include "project/files.h"
+#include "project/project.h"
 #include "system/mpi.h"
 
 typedef struct {
     const Check *check;
     BinaryCache *cache;
     ProjectFiles project;
+    Project *build;         /* the one that is built in the current folder, or NULL */
     Strings installed_dirs; /* of the line, the toolkits, the MPIs and the environment */
     Strings system_dirs;
     VEC(Mpi) mpis;
@@ -16,6 +18,9 @@ typedef struct {
 } Nearby;
 
 Nearby *nearby_create(const InputReader *reader, const CommandLine *line, const LinkInputs *inputs);
+
+/* Only the project: for a compile, which needs no libraries. */
+Nearby *nearby_create_for_compile(const Check *check, const CommandLine *line);
 
 /* The file at PATH, or NULL. A script such as libm.so stands for the first library that it names.
  */

@@ -5,6 +5,29 @@
 /* After this many answers, a fix gets no search of all sources; after that many, none at all. */
 enum { MOST_WIDE_LOOKUPS = 8, MOST_LOOKUPS = 256 };
 
+bool is_generated_object(const char *path)
+{
+    return name_matches(path, "*CMakeFiles/*.dir/*.o *CMakeFiles/*.dir/*.obj *.p/*.o");
+}
+
+/* CMake's DIR/CMakeFiles/TARGET.dir/PATH.o is from DIR/PATH, with __ for "..". */
+static const char *source_of_cmake_object(const Nearby *nearby, const char *object)
+{
+    Arena *arena = nearby->check->arena;
+    const char *real = nearby->build && strstr(object, ".dir/") ? path_real(arena, object) : NULL;
+    const char *path = real ? project_relative(nearby->build, real) : "";
+    const char *own = strstr(path, "CMakeFiles/"), *rest = own ? strstr(own, ".dir/") : NULL;
+    if (!rest)
+        return NULL;
+    rest = str_replace(
+        arena, path_join(arena, path_dir(arena, rest + strlen(".dir/")), path_stem(arena, rest)),
+        "__/", "../");
+    const char *source =
+        path_normalize(arena, str_format(arena, "%s/%.*s%s", nearby->build->source_dir,
+                                         (int)(own - path), path, rest));
+    return path_is_file(source) ? source : NULL;
+}
+
 const char *source_of_object(const Nearby *nearby, const char *path)
 {
     Arena *arena = nearby->check->arena;
@@ -14,6 +37,9 @@ const char *source_of_object(const Nearby *nearby, const char *path)
     const char *object = member ? str_slice(arena, member + 1, strlen(member) - 2) : path;
     if (!name_matches(object, OBJECT_FILES))
         return NULL;
+    const char *exact = source_of_cmake_object(nearby, object);
+    if (exact)
+        return exact;
     /* CMake keeps the source's extension, and Automake may put the target's name in front. */
     const char *stem = path_stem(arena, object), *dash = strchr(stem, '-');
     const Strings *namesakes = map_get(&nearby->project.by_name, stem);

@@ -4,6 +4,8 @@
 #include "checks/link/nearby.h"
 #include "source/lookup.h"
 
+/* Whether CMake or Meson has named this object. */
+bool is_generated_object(const char *path);
 /* The source that the object, or archive member, at PATH was compiled from; or NULL. */
 const char *source_of_object(const Nearby *nearby, const char *path);
 

@@ -173,25 +173,29 @@ bool trial_link(const Context *context, const LinkCommand *command, Outcome *out
     return run(trial, outcome, error);
 }
 
-const char *trial_compile(const Context *context, const CommandLine *line, const Argument *source)
+const char *trial_compile(const Context *context, const CommandLine *line, const Argument *source,
+                          Outcome *outcome, Error *error)
 {
     Arena *arena = context->arena;
-    Error ignored; /* the caller goes on without this object */
-    const char *dir = context_scratch(context, "objects", &ignored);
-    char *object = dir ? path_join(arena, dir, "XXXXXX.o") : NULL;
-    const int descriptor = object ? mkstemps(object, strlen(".o")) : -1;
-    if (descriptor < 0)
+    const char *dir = context_scratch(context, "objects", error);
+    if (!dir)
         return NULL;
+    char *object = path_join(arena, dir, "XXXXXX.o");
+    const int descriptor = mkstemps(object, strlen(".o"));
+    if (descriptor < 0) {
+        error_set(error, "cannot write in %s: %s", dir, strerror(errno));
+        return NULL;
+    }
     close(descriptor);
     Trial trial = {context, line, program_words(arena, line, true), writing_to(arena, line, object),
                    dir};
-    add_arguments(arena, &trial.arguments,
-                  arguments_for(arena, line, line->tool, strings_of(arena, "-c")));
+    if (line->action == ACTION_LINK || line->action == ACTION_DEVICE_LINK)
+        add_arguments(arena, &trial.arguments,
+                      arguments_for(arena, line, line->tool, strings_of(arena, "-c")));
     vec_each (argument, &line->arguments)
         if (argument == source ||
             !(argument->id == OPT_FILE || argument->tool == TOOL_LIBTOOL ||
               argument->traits & TRAIT_LINK_ONLY || is_about_outputs(argument)))
             vec_push(arena, &trial.arguments, *argument);
-    Outcome outcome;
-    return run(trial, &outcome, &ignored) && !outcome.status ? object : NULL;
+    return run(trial, outcome, error) ? object : NULL;
 }

@@ -17,5 +17,7 @@ bool trial_is_possible(const CommandLine *line);
 /* Links. The linker speaks English, and leaves C++ names as they are. */
 bool trial_link(const Context *context, const LinkCommand *command, Outcome *outcome, Error *error);
 
-/* Compiles one of LINE's sources with LINE's options. The object's path, or NULL. */
-const char *trial_compile(const Context *context, const CommandLine *line, const Argument *source);
+/* Compiles one of LINE's sources with LINE's options. Where the object goes; NULL if it cannot run.
+ */
+const char *trial_compile(const Context *context, const CommandLine *line, const Argument *source,
+                          Outcome *outcome, Error *error);

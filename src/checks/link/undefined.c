@@ -66,11 +66,13 @@ static UnresolvedSymbols gather_undefs(LinkFailure *failure)
             continue;
         const UndefinedUses *known = map_get(&references, undef->name);
         const UndefinedSymbol *reference = known ? reference_meant(known, undef->origin) : NULL;
-        vec_push(arena, &undefs,
-                 (UnresolvedSymbol){undef->name, .version = undef->version,
-                                    .file = reference ? reference->referrer->path
-                                                      : diagnostic_holder(undef->origin),
-                                    .is_hidden = reference && reference->is_hidden});
+        vec_push(
+            arena, &undefs,
+            (UnresolvedSymbol){
+                undef->name, .version = undef->version,
+                .file = reference ? reference->referrer->path : diagnostic_holder(undef->origin),
+                .target = failure->request->unresolved ? path_base(failure->link.output) : NULL,
+                .is_hidden = reference && reference->is_hidden});
     }
     return undefs;
 }
@@ -150,6 +152,13 @@ static Binaries without_main(const LinkFailure *failure, Binaries binaries)
     return kept;
 }
 
+/* An object with a main() is another program's, and one whose source is gone is no longer built. */
+static bool may_be_added(const LinkFailure *failure, const Binary *object, bool wants_main)
+{
+    return (wants_main || !has_main(object)) &&
+           (!is_generated_object(object->path) || source_of_object(failure->nearby, object->path));
+}
+
 static Binaries likely_providers(const LinkFailure *failure, const UnresolvedSymbols *undefs)
 {
     Arena *arena = failure->arena;
@@ -167,8 +176,8 @@ static Binaries likely_providers(const LinkFailure *failure, const UnresolvedSym
     failure_add_at_hand(failure, indirect_libraries(failure), &at_hand);
     const Binaries own = nearby_project_binaries(failure->nearby);
     const bool wants_main = lacks_main(undefs);
-    vec_each (binary, &own) /* an object with a main() is another program's */
-        if (wants_main || (*binary)->kind != BINARY_OBJECT || !has_main(*binary))
+    vec_each (binary, &own)
+        if ((*binary)->kind != BINARY_OBJECT || may_be_added(failure, *binary, wants_main))
             vec_push(arena, &project, *binary);
     failure_add_at_hand(failure, project, &at_hand);
     return at_hand;

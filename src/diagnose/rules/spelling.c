@@ -98,6 +98,15 @@ Conclusion rule_signature(const Premises *premises, const Need *need)
         .provider = other->binary};
 }
 
+static Fix fix_by_extern_c(Arena *arena, const char *name, const char *place, const char *more)
+{
+    Fix fix = fix_in_source(
+        arena, place, str_format(arena, "declare %s extern \"C\" in %s%s", name, place, more));
+    fix.kind = FIX_DECLARE_EXTERN_C;
+    fix.name = name;
+    return fix;
+}
+
 static Conclusion other_linkage(const Premises *premises, const Need *need, const Definition *other)
 {
     Arena *arena = premises->arena;
@@ -108,16 +117,15 @@ static Conclusion other_linkage(const Premises *premises, const Need *need, cons
             arena, "%s defines " THEM " with C++ linkage, and the caller asks for the C name",
             holder);
         conclusion.detail = str_format(arena, "it has %s as %s", name, other->name.raw);
-        conclusion.fix.text = str_format(arena, "declare %s extern \"C\" in %s", name,
-                                         definer_source(premises, other, SITE_DEFINITION));
+        conclusion.fix =
+            fix_by_extern_c(arena, name, definer_source(premises, other, SITE_DEFINITION), "");
     } else if (other->name.linkage == LINKAGE_C) {
         conclusion.why = str_format(
             arena, "%s defines " THEM " with C linkage, and the caller asks for the C++ name",
             holder);
-        conclusion.fix.text = str_format(
-            arena,
-            "declare %s extern \"C\" in %s, or wrap the #include of its header in extern \"C\" { }",
-            name, user_source(premises, need, SITE_DECLARATION));
+        conclusion.fix =
+            fix_by_extern_c(arena, name, user_source(premises, need, SITE_DECLARATION),
+                            ", or wrap the #include of its header in extern \"C\" { }");
     } else {
         conclusion.why = str_format(
             arena, "%s defines " THEM ", but MSVC and GCC spell C++ names differently", holder);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "project/automake/automake.h"
 #include "project/make/syntax.h"
 #include "source/condition.h"
 
@@ -52,13 +53,27 @@ static const MakeStatement *first_assignment(const MakeStatements *statements, c
     return NULL;
 }
 
+/* Whether STATEMENT gives the sources of the target that VARIABLE belongs to, or names it. */
+static bool declares_target(const MakeStatement *statement, const char *variable)
+{
+    Arena *arena = statement->file->arena;
+    const char *suffix = strrchr(variable, '_'), *own = make_variable_of(statement);
+    const char *name = str_slice(arena, variable, suffix ? (size_t)(suffix - variable) : 0);
+    vec_each (word, &statement->words)
+        if (!statement->depth && name_matches(own, "*_PROGRAMS *LIBRARIES") &&
+            str_eq(automake_name(arena, word->text), name))
+            return true;
+    return str_eq(own, str_format(arena, "%s_SOURCES", name));
+}
+
 /* A target's own variable takes the place of the one that all targets share. */
 static void add_variable(Fix *fix, const MakeStatements *statements)
 {
     const char *variable = fix->target.variable, *suffix = strrchr(variable, '_');
-    vec_each (statement, statements) {
+    for (size_t i = statements->len; i--;) {
+        const MakeStatement *statement = &statements->at[i];
         const BuildFile *file = statement->file;
-        if (build_file_line(file, statement->extent.start) != fix->target.line)
+        if (!declares_target(statement, variable))
             continue;
         const char *shared = str_compare(suffix, "_LDADD") == 0 ? "LDADD" : "AM_LDFLAGS";
         const bool inherits =

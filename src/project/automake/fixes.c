@@ -161,6 +161,18 @@ static FixTarget link_target(Project *project, const char *user, const char *out
     return target;
 }
 
+/* What Libtool makes in .libs goes by another name: libx.la for .libs/libx.so.1. */
+static const char *libtool_name(Arena *arena, const char *path)
+{
+    const char *dir = path_dir(arena, path), *name = path_base(path), *shared = strstr(name, ".so");
+    if (!str_eq(path_base(dir), ".libs"))
+        return path;
+    if (shared || str_ends(name, ".a"))
+        name = str_format(arena, "%.*s.la", (int)((shared ? shared : path_extension(name)) - name),
+                          name);
+    return path_normalize(arena, path_join(arena, path_dir(arena, dir), name));
+}
+
 static void place_on_link(Project *project, const char *user, const char *output, Fix *fix)
 {
     Arena *arena = project->context->arena;
@@ -170,7 +182,7 @@ static void place_on_link(Project *project, const char *user, const char *output
         return;
     fix->target = target;
     const char *own = fix->path && !is_flag && fix->kind != FIX_ADD_SEARCH_DIR
-                          ? project_relative(project, fix->path)
+                          ? libtool_name(arena, project_relative(project, fix->path))
                           : NULL;
     fix->target.entry = own && *own != '/' ? path_join(arena, "$(top_builddir)", own)
                                            : make_spelling(arena, &fix->words);
@@ -210,6 +222,7 @@ static void place_order(Project *project, const char *output, Fix *fix)
 
 void automake_place_fix(Project *project, const char *user, const char *output, Fix *fix)
 {
+    output = output ? libtool_name(project->context->arena, output) : NULL;
     switch (fix->kind) {
     case FIX_ADD_SOURCE:
         place_source(project, user, fix);

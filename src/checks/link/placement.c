@@ -1,0 +1,47 @@
+#include "checks/link/placement.h"
+
+#include "base/path.h"
+#include "checks/link/sources.h"
+
+static const char *absolute(Arena *arena, const char *path)
+{
+    const char *dir = path ? path_real(arena, path_dir(arena, path)) : NULL;
+    return dir ? path_join(arena, dir, path_base(path)) : path;
+}
+
+static const char *as_project_knows_it(const Nearby *nearby, const char *path)
+{
+    const char *source = path ? source_of_object(nearby, path) : NULL;
+    return absolute(nearby->check->arena, source ? source : path);
+}
+
+void place_in_project(const Nearby *nearby, const CommandLine *line, const char *user, Fix *fix)
+{
+    Arena *arena = nearby->check->arena;
+    Project *project = nearby->build;
+    if (!project)
+        return;
+    /* A build file lists sources. An object that its generator does not link is left over. */
+    const char *source = fix->kind == FIX_ADD_OBJECT ? source_of_object(nearby, fix->path) : NULL;
+    Fix placed = source ? (Fix){FIX_ADD_SOURCE, fix->is_alternative, .path = source} : *fix;
+    if (source && is_generated_object(fix->path))
+        *fix = placed;
+    const char *own_text = placed.text;
+    placed.path = absolute(arena, placed.path);
+    if (placed.target.file)
+        fix->target.file = placed.target.file =
+            project_relative(project, absolute(arena, placed.target.file));
+    user = user || !line->sources.len ? user : line->sources.at[0];
+    project_place_fix(project, as_project_knows_it(nearby, user),
+                      absolute(arena, command_output(arena, line)), &placed);
+    if (placed.edits.len) {
+        placed.text = placed.text == own_text ? NULL : placed.text;
+        fix->target = placed.target;
+        fix->edits = placed.edits;
+        fix->text = fix_text(arena, &placed);
+    } else if (placed.text != own_text) {
+        fix->kind = placed.text ? fix->kind : FIX_IN_WORDS;
+        fix->target = placed.target;
+        fix->text = placed.text;
+    }
+}

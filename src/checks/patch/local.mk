@@ -1,0 +1,2 @@
+## --format=patch: its sources and tests.
+libcudaprobe_la_SOURCES += %D%/patch.c %D%/patch.h

@@ -1,0 +1,35 @@
+#include "checks/patch/patch.h"
+#include "checks/wrap/wrap.h"
+#include "cli/command.h"
+
+static bool run(const Check *check, Invocation *invocation, Error *error)
+{
+    if (!invocation->after_dashes.len)
+        return fail(error, "no command to run; usage: cuda-probe build -- COMMAND...");
+    WrappedTree tree = {0};
+    if (!wrap_build(check, &invocation->after_dashes, invocation->output != OUTPUT_TEXT, &tree,
+                    error))
+        return false;
+    if (invocation->output != OUTPUT_PATCH)
+        return true;
+    /* A module that will not load is not linked again when the user comes back for its patch. */
+    if (tree.was_up_to_date && tree.request.dir && !predict(check, &tree.request, error))
+        return false;
+    patch_report(check, &tree.request);
+    return true;
+}
+
+const Command build_command = {
+    .name = "build",
+    .summary = "Run this build. What failed in it, and will what it made load?",
+    .synopsis = "-- COMMAND...",
+    .description = "Runs any build as given, explains each compile and link that fails in it, and\n"
+                   "audits the programs and modules that it made. CC and the build files stay as\n"
+                   "they are:\n"
+                   "  cuda-probe build -- make -j8\n"
+                   "  cuda-probe build -- pip wheel .\n"
+                   "  cuda-probe build --format=patch -- cmake --build build | patch -p1",
+    .keeps_after_dashes = true,
+    .makes_patches = true,
+    .run = run,
+};

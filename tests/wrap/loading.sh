@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# After a build that succeeds, `build` audits what was linked.
+. "$(dirname "$0")/common.sh"
+
+write_extension() {
+    echo 'int helper(void); void *PyInit_fast(void) { helper(); return 0; }' >fast.c
+    echo 'int helper(void) { return 0; }' >helper.c
+}
+
+test_an_extension_that_lacks_a_source() {
+    write_extension
+    script 'gcc -fPIC -c fast.c && gcc -shared fast.o -o fast.abi3.so'
+    expect_errors missing-object
+    expect_finding symbol=helper fails_at=load fix=helper.c
+    script 'gcc -fPIC -shared fast.c helper.c -o fast.abi3.so'
+    expect_clean
+}
+
+test_one_that_is_renamed_or_packed_and_removed() {
+    write_extension
+    script 'gcc -fPIC -shared fast.c -o new.tmp && mv new.tmp fast.abi3.so'
+    expect_errors missing-object
+    rm fast.abi3.so
+    script 'mkdir out && gcc -fPIC -shared fast.c -o out/fast.abi3.so && tar cf fast.tar out && rm -r out'
+    expect_errors missing-object
+}
+
+test_a_plugin_may_use_a_host_that_an_earlier_run_built() {
+    echo 'int service(void); int start(void) { return service(); }' >plugin.c
+    echo 'int service(void) { return 0; }' >service.c
+    printf '#include <dlfcn.h>\nint main(void) { return !dlopen("./plugin.so", RTLD_NOW); }\n' >host.c
+    gcc -c service.c && gcc -rdynamic host.c service.o -ldl -o host
+    build gcc -fPIC -shared plugin.c -o plugin.so
+    expect_clean
+    ./host
+}
+
+test_a_plugin_for_a_host_elsewhere() {
+    echo 'double cos(double); int service(void); int start(int n) { return service() + cos(n); }' >plugin.c
+    mkdir tests
+    echo 'int service(void) { return 0; }' >tests/host.c
+    build gcc -fPIC -shared plugin.c -o plugin.so
+    expect_clean
+}
+
+test_a_program_needs_no_run_path_yet() {
+    write_sources
+    mkdir lib
+    script 'gcc -fPIC -shared solve.c reduce.c -o lib/libsolve.so && gcc main.c -Llib -lsolve -o app'
+    expect_clean
+    expect_json '.coverage | endswith("audited 2 linked files.")'
+}
+
+run_tests
