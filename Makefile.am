@@ -41,8 +41,10 @@ dist_completion_DATA = completion/cuda-probe.bash
 
 ## Automake removes only the files. These folders are ours alone, and go if they are empty.
 uninstall-hook:
-	-find '$(DESTDIR)$(docdir)' '$(DESTDIR)$(pkgdatadir)' -type d -empty -delete 2>/dev/null
+	-find '$(DESTDIR)$(docdir)' '$(DESTDIR)$(pkgdatadir)' '$(DESTDIR)$(cmakepackagedir)' \
+	    -type d -empty -delete 2>/dev/null
 
+include cmake/local.mk
 include examples/local.mk
 include m4/local.mk
 include src/base/local.mk

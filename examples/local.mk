@@ -9,6 +9,12 @@ nobase_dist_doc_DATA += \
     %D%/cuda-automake/src/saxpy.cu \
     %D%/cuda-automake/src/scale.cu \
     %D%/cuda-automake/src/scale.cuh \
+    %D%/cuda-cmake/CMakeLists.txt \
+    %D%/cuda-cmake/README \
+    %D%/cuda-cmake/demo.c \
+    %D%/cuda-cmake/filter.c \
+    %D%/cuda-cmake/filter.h \
+    %D%/cuda-cmake/taps.c \
     %D%/tiny-mpi/Makefile.am \
     %D%/tiny-mpi/README.md \
     %D%/tiny-mpi/configure.ac \

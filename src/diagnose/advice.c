@@ -44,6 +44,32 @@ static const char *merged_no_build_list(Arena *arena, const Advice *advice, cons
     return strings_join(arena, &list, ",");
 }
 
+static Strings flags_without(Arena *arena, const Advice *advice, const Strings *parts)
+{
+    if (known_project_is_mca(advice->project))
+        return strings_of(
+            arena, str_format(arena, NO_BUILD "=%s", merged_no_build_list(arena, advice, parts)));
+    Strings flags = {0}, known = {0};
+    vec_each (part, parts)
+        if (map_has(&advice->switches, *part))
+            vec_push(arena, &flags, map_get(&advice->switches, *part));
+        else
+            vec_push(arena, &known, *part);
+    const Strings more =
+        known.len ? known_project_flags_without(arena, advice->project, &known,
+                                                &advice->configure_args, advice->default_list)
+                  : known;
+    strings_append(arena, &flags, &more);
+    return flags;
+}
+
+const char *advice_flag_without(Arena *arena, const Advice *advice, const char *part)
+{
+    const Strings flags =
+        advice->project ? flags_without(arena, advice, &(Strings){&part, 1, 1}) : (Strings){0};
+    return flags.len ? flags.at[0] : NULL;
+}
+
 void advice_keep(Arena *arena, Advice *advice, const char *part, const char *why)
 {
     map_put(arena, &advice->kept, part, str_format(arena, "%s cannot be left out: %s", part, why));
@@ -64,20 +90,29 @@ static int by_text(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* PARTS is sorted, and not empty. */
+/* PARTS is sorted. */
 static bool is_in_parts(const Finding *finding, const Strings *parts)
 {
-    return finding->component &&
+    return finding->component && parts->len &&
            bsearch(&finding->component, parts->at, parts->len, sizeof *parts->at, by_text);
 }
 
-static const char *lead_for(const Report *report, const Strings *parts)
+static const char *lead_for(const Report *report, const Advice *advice, const Strings *parts)
 {
-    vec_each (finding, &report->findings) {
-        if ((*finding)->severity == SEVERITY_ERROR && !is_in_parts(*finding, parts))
-            return str_format(report->arena, "Or build without %s, and fix the rest.",
-                              strings_join(report->arena, parts, " and "));
+    vec_each (each, &report->findings) {
+        const Finding *finding = *each;
+        if (finding->severity != SEVERITY_ERROR || is_in_parts(finding, parts) ||
+            (finding->file && map_has(&advice->fixed_files, finding->file)))
+            continue;
+        return parts->len ? str_format(report->arena, "Or build without %s, and fix the rest.",
+                                       strings_join(report->arena, parts, " and "))
+                          : "A flag fixes only some of that.";
     }
+    if (!parts->len)
+        return "A flag fixes that.";
+    if (advice->switches.entries.len || advice->flags.len)
+        return str_format(report->arena, "Or build without %s.",
+                          strings_join(report->arena, parts, " and "));
     return parts->len == 1 ? "Or build without it." : "Or build without them.";
 }
 
@@ -87,10 +122,11 @@ void advise(Report *report, const Advice *advice)
     Strings parts = strings_from(arena, advice->parts.at, advice->parts.len);
     strings_sort_unique(&parts);
     say_what_stays(report, advice);
-    if (!parts.len)
+    if (!parts.len && !advice->flags.len)
         return;
-    const char *lead = lead_for(report, &parts);
-    if (advice->platform_file) {
+    const char *lead = lead_for(report, advice, &parts);
+    report->configure_flags = strings_from(arena, advice->flags.at, advice->flags.len);
+    if (advice->platform_file && parts.len) {
         report->remedy_lead =
             str_format(arena, "%s %s overrides the command line; change its line to:", lead,
                        advice->platform_file);
@@ -105,11 +141,8 @@ void advise(Report *report, const Advice *advice)
                     str_format(arena, "or set %s in %s", report->remedy, advice->platform_file));
         return;
     }
-    report->configure_flags =
-        known_project_is_mca(advice->project)
-            ? strings_of(arena, str_format(arena, NO_BUILD "=%s",
-                                           merged_no_build_list(arena, advice, &parts)))
-            : known_project_flags_without(arena, advice->project, &parts, &advice->configure_args);
+    const Strings switches = parts.len ? flags_without(arena, advice, &parts) : parts;
+    strings_append(arena, &report->configure_flags, &switches);
     report->remedy_lead = str_format(arena, "%s Configure again with:", lead);
     report->remedy = shell_join(arena, &report->configure_flags);
 }

@@ -107,8 +107,8 @@ typedef struct {
     const LoggedLink *logged; /* all else that it shows of the link */
     Strings defined_in_text;  /* more names that a misspelled one may have meant */
     bool is_predicted; /* no tool has run: each message is one that the planned build will die of */
-    Strings gpu_architectures;       /* those that the nvcc in question builds for */
-    const char *architecture_option; /* of the project's configure, which takes bare numbers */
+    Strings gpu_architectures;     /* those that the nvcc in question builds for */
+    const char *architecture_flag; /* with which the project's configure picks only those */
 
     /* That SITE of NAME in the source of the binary at PATH, as "file" or "file:line"; or NULL. */
     const char *(*locate)(void *data, const char *path, const Spelling *name, Site site);

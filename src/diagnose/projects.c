@@ -1,12 +1,16 @@
 #include "diagnose/projects.h"
 
+#include "base/file.h"
+#include "base/path.h"
 #include "diagnose/configure_args.h"
 #include "diagnose/mca.h"
 
 #include <fnmatch.h>
 #include <strings.h>
 
-enum { MOST_SWITCHES = 3 };
+#define UCC_LIST_MACROS "config/m4/check_tls.m4"
+
+enum { MOST_SWITCHES = 5 };
 
 typedef struct {
     const char *files; /* a pattern, in which "*" matches "/" too */
@@ -25,24 +29,30 @@ struct KnownProject {
     const char *package;
     Family family;
     Switch switches[MOST_SWITCHES];
-    const char *architecture_option;
 };
 
 static const KnownProject mca_project = {.package = "Open MPI"};
 
 static const KnownProject projects[] = {
-    {"MPICH", .switches = {{"*cuda*", "cuda", "--without-cuda"}},
-     .architecture_option = "--with-cuda-sm"},
+    /* Its bundled yaksa, UCX and libfabric take the same flag. */
+    {"MPICH", .switches = {{"*/gpu/*cuda*", "cuda", "--without-cuda"},
+                           {"*/cuda/*", "cuda", "--without-cuda"},
+                           {"*/hmem_cuda*", "cuda", "--without-cuda"}}},
     {"ucx", .switches = {{"*/gdr_copy/*", "gdrcopy", "--without-gdrcopy"},
                          {"*/cuda/*", "cuda", "--without-cuda"},
-                         {"*/rocm/*", "rocm", "--without-rocm"}}},
+                         {"*/rocm/*", "rocm", "--without-rocm"},
+                         {"*/ze/*", "ze", "--without-ze"}}},
     {"libfabric", .family = {"prov/", "prov-", "util hook coll", .flag_prefix = "--disable-"},
-     .switches = {{"src/hmem_cuda*", "cuda", "--without-cuda"}}},
+     .switches = {{"src/hmem_cuda_gdrcopy*", "gdrcopy", "--without-gdrcopy"},
+                  {"src/hmem_cuda*", "cuda", "--without-cuda"},
+                  {"prov/util/src/cuda_*", "cuda", "--without-cuda"}}},
     {"ucc", .family = {"src/components/tl/", "tl-", "", .list_option = "--with-tls"},
      .switches = {{"*/cuda/*", "cuda", "--without-cuda"}}},
     {"hwloc", .switches = {{"*cuda*", "cuda", "--disable-cuda"},
                            {"*nvml*", "nvml", "--disable-nvml"},
-                           {"*opencl*", "opencl", "--disable-opencl"}}},
+                           {"*opencl*", "opencl", "--disable-opencl"},
+                           {"*rsmi*", "rsmi", "--disable-rsmi"},
+                           {"*levelzero*", "levelzero", "--disable-levelzero"}}},
 };
 
 const KnownProject *project_mca(void)
@@ -55,9 +65,13 @@ bool known_project_is_mca(const KnownProject *project)
     return project == &mca_project;
 }
 
-const char *known_project_architecture_option(const KnownProject *project)
+const char *known_project_feature(const KnownProject *project, const char *part)
 {
-    return project ? project->architecture_option : NULL;
+    const char *member =
+        project && project->family.kind ? str_after(part, project->family.kind) : NULL;
+    if (member)
+        return member;
+    return known_project_is_mca(project) && strchr(part, '-') ? strchr(part, '-') + 1 : part;
 }
 
 const KnownProject *known_project_named(const char *package)
@@ -94,6 +108,29 @@ const char *known_project_part_of(Arena *arena, const KnownProject *project, con
     return part;
 }
 
+const char *known_project_default_list(Arena *arena, const KnownProject *project, const char *top)
+{
+    static const char setting[] = "[TLS_REQUIRED=^";
+    Error ignored;
+    const char *macros =
+        project && project->family.list_option
+            ? file_read_text(arena, path_join(arena, top, UCC_LIST_MACROS), &ignored)
+            : NULL;
+    const char *negated = macros ? strstr(macros, setting) : NULL;
+    if (negated)
+        return str_slice(arena, strchr(negated, '^'), strcspn(strchr(negated, '^'), "]"));
+    if (!macros || strchr(macros, '^'))
+        return NULL;
+    /* Early releases take "^x" for a name, and would build none. */
+    const Strings paths =
+        file_glob_under(arena, path_join(arena, top, project->family.folder), "*");
+    Strings names = {0};
+    vec_each (path, &paths)
+        if (path_is_dir(*path))
+            vec_push(arena, &names, path_base(*path));
+    return strings_join(arena, &names, ",");
+}
+
 /* The user's own list may name what to build, or after "^" what to leave out. */
 static const char *list_without(Arena *arena, const char *own, const Strings *unwanted)
 {
@@ -112,7 +149,7 @@ static const char *list_without(Arena *arena, const char *own, const Strings *un
 }
 
 Strings known_project_flags_without(Arena *arena, const KnownProject *project, const Strings *parts,
-                                    const Strings *args)
+                                    const Strings *args, const char *default_list)
 {
     const Family *family = &project->family;
     Strings flags = {0}, listed = {0};
@@ -124,13 +161,13 @@ Strings known_project_flags_without(Arena *arena, const KnownProject *project, c
             vec_push(arena, &flags, str_format(arena, "%s%s", family->flag_prefix, member));
         array_each (entry, project->switches)
             if (entry->part && str_eq(entry->part, *part))
-                vec_push(arena, &flags, entry->flag);
+                strings_add_once(arena, &flags, entry->flag);
     }
     if (listed.len) {
         const char *own = configure_option(arena, args, family->list_option);
-        vec_push(
-            arena, &flags,
-            str_format(arena, "%s=%s", family->list_option, list_without(arena, own, &listed)));
+        vec_push(arena, &flags,
+                 str_format(arena, "%s=%s", family->list_option,
+                            list_without(arena, own ? own : default_list, &listed)));
     }
     return flags;
 }

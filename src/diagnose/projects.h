@@ -15,9 +15,13 @@ const KnownProject *known_project_named(const char *package);
 /* The optional part that PATH, relative to the top of the tree, belongs to; or NULL. */
 const char *known_project_part_of(Arena *arena, const KnownProject *project, const char *path);
 
-/* The configure option that takes GPU architectures as bare numbers, or NULL. */
-const char *known_project_architecture_option(const KnownProject *project);
+/* What options call PART: "efa" for prov-efa, "ucx" for pml-ucx. PROJECT may be NULL. */
+const char *known_project_feature(const KnownProject *project, const char *part);
+
+/* What the tree at TOP builds unless its list of parts is set, if that is not simply all; or NULL.
+ */
+const char *known_project_default_list(Arena *arena, const KnownProject *project, const char *top);
 
 /* The flags that leave PARTS out of a project that is not MCA-based, given the user's own ARGS. */
 Strings known_project_flags_without(Arena *arena, const KnownProject *project, const Strings *parts,
-                                    const Strings *args);
+                                    const Strings *args, const char *default_list);

@@ -20,7 +20,7 @@ typedef struct {
 
     /* What has changed since the build files were generated, or NULL. The mirror has new ones... */
     const char *changed_file;
-    const char *why_stale;      /* ...unless this says why not. Then the plan is empty. */
+    const char *why_stale;      /* ...unless this says why not. Then the plan may be empty. */
     const char *update_command; /* that generates them anew in the user's folder */
 
     Map attempts; /* from the path of each goal that was asked for, to why it failed, or NULL */

@@ -22,6 +22,7 @@ libcudaprobe_la_SOURCES += \
     %D%/mirror.c %D%/mirror.h \
     %D%/ninja/manifest.c %D%/ninja/manifest.h \
     %D%/ninja/system.c \
+    %D%/options.c %D%/options.h \
     %D%/plan.c %D%/plan.h \
     %D%/project.c %D%/project.h \
     %D%/recipe.c %D%/recipe.h \

@@ -68,3 +68,13 @@ scene_packaging() {
     echo PREFIX >prefixes.txt
     export PARALLEL_HOME=$PWD
 }
+
+# The CMake example, with build files for the other two beside it.
+scene_cmake_meson_make() {
+    needs nvcc gcc cmake make meson ninja
+    cp "$TOP"/examples/cuda-cmake/* .
+    chmod u+w ./*
+    printf '%s\n' "project('filter', 'c')" "shared_library('taps', 'taps.c')" >meson.build
+    printf '%s\n' "CFLAGS = -I$CUDA/include" "LDLIBS = -L$CUDA/lib64 -lcufft" \
+        'demo: demo.o filter.o taps.o' >Makefile
+}

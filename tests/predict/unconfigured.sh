@@ -104,7 +104,8 @@ test_a_name_that_nothing_defines_is_reported() {
     under_cuda "$SELF/btl_self.c" 'int mca_btl_self_pin(void);' 'mca_btl_self_pin()'
     probe predict tree
     expect_errors undefined-symbol
-    expect_flags --enable-mca-no-build=btl-self
+    expect_finding 'fix=--enable-mca-no-build=btl-self, though the fault is not proved'
+    expect_flags
 }
 
 test_a_misspelled_name_gets_the_one_that_was_meant() {
@@ -165,42 +166,6 @@ test_a_folder_or_source_that_is_missing_is_not_clean() {
     probe predict tree
     expect_status 3
     expect_json '[.unchecked[].what] | any(endswith("eager")) and any(endswith("btl_self.c"))'
-}
-
-# project NAME FOLDER: a tree of that name, whose FOLDER has lost a CUDA source.
-project() {
-    rm -rf tree
-    mkdir -p "tree/$2"
-    echo "AC_INIT([$1], [1])" >tree/configure.ac
-    printf '%s\n' 'lib_LTLIBRARIES = libx.la' "libx_la_SOURCES = $2/use.c" >tree/Makefile.am
-    under_cuda "tree/$2/use.c" 'int x_copy(void);' 'x_copy()'
-    echo 'int x_copy(void) { return 0; }' >"tree/$2/copy.c"
-}
-
-test_each_project_gets_its_own_spelling() {
-    local name folder flag argument
-    while read -r name folder flag argument; do
-        project "$name" "$folder"
-        probe predict tree -- "$argument"
-        expect_flags "$flag"
-    done <<'END'
-pmix src/mca/pgpu/nvd --enable-mca-no-build=pgpu-nvd
-MPICH src/backend/cuda --without-cuda
-ucx src/uct/cuda/gdr_copy --without-gdrcopy
-ucx src/uct/rocm/copy --without-rocm
-libfabric prov/efa/src --disable-efa
-ucc src/components/tl/nccl --with-tls=^nccl
-ucc src/components/tl/nccl --with-tls=^sharp,nccl --with-tls=^sharp
-ucc src/components/tl/nccl --with-tls=ucp --with-tls=ucp,nccl
-hwloc hwloc/nvml --disable-nvml
-END
-}
-
-test_an_unknown_project_gets_the_mend_and_no_flag() {
-    project solver src/mca/a/b
-    probe predict tree
-    expect_finding 'fix=add src/mca/a/b/copy.c to libx_la_SOURCES in Makefile.am'
-    expect_flags
 }
 
 test_what_is_no_tree_is_refused_with_the_cause() {

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/shell.h"
+#include "checks/predict/architecture_flag.h"
 #include "checks/predict/evidence.h"
 #include "diagnose/libraries.h"
 #include "system/nvcc.h"
@@ -39,6 +40,30 @@ static const Strings *accepted_by(const Prediction *prediction, Map *answers,
     return accepted;
 }
 
+/* The tree's own that nvcc still takes, or else the nearest to the first that it does not. */
+static Strings numbers_to_keep(Arena *arena, const Unit *unit, const Strings *accepted)
+{
+    const Strings planned = planned_architectures(arena, &unit->compile->command);
+    Strings numbers = {0};
+    vec_each (name, &planned)
+        if (nvcc_accepts(accepted, *name))
+            strings_add_once(arena, &numbers, strchr(*name, '_') + 1);
+    return numbers.len ? numbers
+                       : strings_of(arena, strchr(nvcc_nearest(accepted, planned.at[0]), '_') + 1);
+}
+
+typedef struct {
+    Project *project;
+    const char *source;
+} FixPlace;
+
+static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
+{
+    (void)undef;
+    const FixPlace *place = data;
+    project_place_fix(place->project, place->source, NULL, fix);
+}
+
 static void report_rejected(const Prediction *prediction, const Unit *unit, const Strings *rejected,
                             const Strings *accepted)
 {
@@ -49,7 +74,10 @@ static void report_rejected(const Prediction *prediction, const Unit *unit, cons
                              .component = tree_part_of(arena, tree, unit->path)};
     Evidence evidence = evidence_of_plan(prediction);
     evidence.gpu_architectures = *accepted;
-    evidence.architecture_option = known_project_architecture_option(tree->advice.project);
+    const Strings numbers = numbers_to_keep(arena, unit, accepted);
+    evidence.architecture_flag = architecture_flag(prediction, unit->path, &numbers);
+    evidence.place_fix = place_fix;
+    evidence.data = &(FixPlace){tree->project, unit->path};
     const Diagnoses diagnoses = diagnose_messages(&evidence, &(Diagnostics){&diagnostic, 1, 1});
     Finding *finding = report_add(prediction->check->report, &diagnoses.at[0].finding);
     finding->when = str_format(arena, "compiling %s", path_base(unit->path));

@@ -1,8 +1,8 @@
 #include "checks/predict/configured.h"
 
 #include "checks/predict/architectures.h"
+#include "checks/predict/flags.h"
 #include "checks/predict/libraries.h"
-#include "checks/predict/omission.h"
 #include "checks/predict/plan_faults.h"
 #include "checks/predict/refusals.h"
 #include "checks/predict/settle.h"
@@ -103,7 +103,7 @@ bool predict_configured(const Prediction *prediction, bool trusts_nothing, Error
     report_failed_links(graph, &open);
     OpenReferences unresolved = report_absent_libraries(graph, &open);
     report_unresolved(graph, &unresolved);
-    advise_omissions(prediction, &(BuildFacts){is_built, dependent, graph});
+    advise_flags(prediction, &(BuildFacts){is_built, dependent, graph});
     prediction->check->report->coverage = coverage(prediction->arena, graph);
     return true;
 }

@@ -1,13 +1,16 @@
 ## cuda-probe predict: its sources, tests and benchmark.
 cuda_probe_SOURCES += src/cli/predict_command.c
 libcudaprobe_la_SOURCES += \
+    %D%/architecture_flag.c %D%/architecture_flag.h \
     %D%/architectures.c %D%/architectures.h \
     %D%/configured.c %D%/configured.h \
     %D%/cover.c %D%/cover.h \
     %D%/definers.c %D%/definers.h \
     %D%/doubt.c %D%/doubt.h \
     %D%/evidence.c %D%/evidence.h \
+    %D%/features.c %D%/features.h \
     %D%/first_units.c %D%/first_units.h \
+    %D%/flags.c %D%/flags.h \
     %D%/graph.c %D%/graph.h \
     %D%/libraries.c %D%/libraries.h \
     %D%/load_time.c %D%/load_time.h \
@@ -36,10 +39,13 @@ libcudaprobe_la_SOURCES += \
 
 shell_tests += \
     tests/predict/configured.sh \
+    tests/predict/flags.sh \
+    tests/predict/generators.sh \
+    tests/predict/handwritten.sh \
     tests/predict/plans.sh \
     tests/predict/running.sh \
     tests/predict/toolkit.sh \
     tests/predict/unconfigured.sh
 EXTRA_DIST += tests/predict/lib.sh
-nobase_dist_doc_DATA += docs/building-mpi.md
-EXTRA_DIST += bench/predict.sh bench/predict_growth.sh
+nobase_dist_doc_DATA += docs/building-mpi.md docs/cmake-meson-make.md
+EXTRA_DIST += bench/predict.sh bench/predict_build.sh bench/predict_growth.sh

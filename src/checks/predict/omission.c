@@ -96,33 +96,25 @@ static void find_using_sources(Omission *omission)
     }
 }
 
-void advise_omissions(const Prediction *prediction, const BuildFacts *facts)
+void keep_needed_parts(const Prediction *prediction, const BuildFacts *facts, const Strings *parts,
+                       Advice *advice)
 {
     Arena *arena = prediction->arena;
-    Report *report = prediction->check->report;
-    Advice advice = prediction->tree->advice;
-    Omission omission = {prediction, .facts = facts};
-    vec_each (finding, &report->findings)
-        if ((*finding)->severity == SEVERITY_ERROR && (*finding)->component)
-            map_add(arena, &omission.dependents, (*finding)->component);
-    if (!advice.project || !omission.dependents.entries.len)
-        return;
     /* The switches of other projects are safe by design. */
-    const bool is_mca = known_project_is_mca(advice.project);
-    if (is_mca) {
-        find_linking_makefiles(&omission);
-        find_using_objects(&omission);
-        find_using_sources(&omission);
-    }
+    if (!parts->len || !known_project_is_mca(advice->project))
+        return;
+    Omission omission = {prediction, .facts = facts};
+    vec_each (part, parts)
+        map_add(arena, &omission.dependents, *part);
+    find_linking_makefiles(&omission);
+    find_using_objects(&omission);
+    find_using_sources(&omission);
     vec_each (entry, &omission.dependents.entries) {
-        if (is_mca && mca_is_essential(arena, entry->key))
-            advice_keep(arena, &advice, entry->key, "its framework cannot do without it");
+        if (mca_is_essential(arena, entry->key))
+            advice_keep(arena, advice, entry->key, "its framework cannot do without it");
         else if (entry->value)
-            advice_keep(arena, &advice, entry->key,
+            advice_keep(arena, advice, entry->key,
                         str_format(arena, "%s needs it",
                                    project_relative(prediction->tree->project, entry->value)));
-        else
-            vec_push(arena, &advice.parts, entry->key);
     }
-    advise(report, &advice);
 }

@@ -1,4 +1,4 @@
-/* Advises leaving out the broken parts that nothing else needs. */
+/* Which broken parts cannot be left out, since others need them. */
 #pragma once
 
 #include "checks/predict/prediction.h"
@@ -11,8 +11,9 @@ typedef struct {
     const void *data;
 } BuildFacts;
 
-/* Reads the components of the report's errors, and says of those that must stay why. */
-void advise_omissions(const Prediction *prediction, const BuildFacts *facts);
+/* Adds those of PARTS that must stay to what ADVICE keeps, each with the reason. */
+void keep_needed_parts(const Prediction *prediction, const BuildFacts *facts, const Strings *parts,
+                       Advice *advice);
 
 /* A framework's table of its components shrinks with the flag, so it does not count as a need. */
 bool is_registration(const char *name, const char *user_part);

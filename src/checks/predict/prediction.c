@@ -6,6 +6,17 @@
 
 #define CUDA_HEADERS "cuda.h cuda_runtime*.h cublas*.h cufft*.h cusparse*.h curand*.h nvml.h nccl.h"
 
+const ConfigureOptions *prediction_options(const Prediction *prediction)
+{
+    const Tree *tree = prediction->tree;
+    if (!tree->options->at) {
+        *tree->options = configure_options_read(prediction->arena, tree->source_dir,
+                                                &prediction->sources->others);
+        vec_reserve(prediction->arena, tree->options, 1);
+    }
+    return tree->options;
+}
+
 const Listing *prediction_listing(const Prediction *prediction, const char *path)
 {
     return automake_listing(prediction->automake,

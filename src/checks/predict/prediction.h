@@ -19,6 +19,9 @@ typedef struct {
 /* Reads the tree, and marks the sources that are built only with CUDA. */
 Prediction prediction_start(const Check *check, const Tree *tree);
 
+/* Those of the tree's own configure. They are read at the first call. */
+const ConfigureOptions *prediction_options(const Prediction *prediction);
+
 /* How the source at PATH is listed, whether PATH is in the source or the build folder; or NULL. */
 const Listing *prediction_listing(const Prediction *prediction, const char *path);
 

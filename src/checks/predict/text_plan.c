@@ -114,7 +114,8 @@ static void add_sources(PlanReader *reader, TextTarget *target, Conditions condi
             its.cases = 0;
         }
         vec_each (source, &sources)
-            add_unit(reader, target, *source, sources.len > 1 ? (Conditions){its.guard, 0} : its);
+            add_unit(reader, target, *source,
+                     sources.len > 1 ? (Conditions){its.guard, 0, NULL} : its);
     }
     const bool is_incomplete = map_has(&automake->incomplete_dirs, written->dir);
     target->has_generated_source |= is_incomplete;
@@ -123,7 +124,7 @@ static void add_sources(PlanReader *reader, TextTarget *target, Conditions condi
         Source *source = reader->sources->all.at[i];
         if (source->is_compilable && path_within(source->path, written->dir) &&
             !automake_listing(automake, source->path))
-            add_unit(reader, target, source, (Conditions){GUARD_OTHER, 0});
+            add_unit(reader, target, source, (Conditions){GUARD_OTHER, 0, NULL});
     }
 }
 

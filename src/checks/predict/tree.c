@@ -65,10 +65,11 @@ static bool read_platform_file(Arena *arena, Tree *tree, Error *error)
     const Strings lines = str_split(arena, text, "\n");
     vec_each (line, &lines) {
         const Strings words = shell_split(arena, *line);
-        const char *list = words.len
-                               ? str_after(words.at[str_eq(words.at[0], "export") && words.len > 1],
-                                           "enable_mca_no_build=")
-                               : NULL;
+        const char *setting =
+            words.len ? words.at[str_eq(words.at[0], "export") && words.len > 1] : "";
+        const char *list = str_after(setting, "enable_mca_no_build=");
+        if (!list && name_matches(setting, "with_*=* enable_*=*"))
+            vec_push(arena, &tree->advice.configure_args, str_format(arena, "--%s", setting));
         if (list) {
             tree->advice.platform_file = tree_relative(tree, path ? path : name);
             tree->advice.platform_list = list;
@@ -84,7 +85,8 @@ bool tree_open(const Context *context, const char *dir, const Strings *configure
     Project *project = project_open(context, dir, error);
     if (!project)
         return false;
-    *tree = (Tree){project, project->source_dir, project->build_dir, {0}};
+    *tree = (Tree){project, project->source_dir, project->build_dir,
+                   .options = arena_new(arena, ConfigureOptions)};
     strings_append(arena, &tree->advice.configure_args, &project->configure_args);
     vec_each (arg, configure_args) {
         const bool is_option = project_uses_automake(project) ||
@@ -92,6 +94,8 @@ bool tree_open(const Context *context, const char *dir, const Strings *configure
         vec_push(arena, is_option ? &tree->advice.configure_args : &project->build_args, *arg);
     }
     tree->advice.project = identify_project(arena, project->source_dir);
+    tree->advice.default_list =
+        known_project_default_list(arena, tree->advice.project, project->source_dir);
     return read_platform_file(arena, tree, error);
 }
 

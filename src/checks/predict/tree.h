@@ -3,13 +3,15 @@
 
 #include "diagnose/advice.h"
 #include "diagnose/diagnose.h"
+#include "project/options.h"
 #include "project/project.h"
 
 typedef struct {
     Project *project;
-    const char *source_dir; /* absolute, like the next */
-    const char *build_dir;  /* NULL until it is configured; may be the source folder */
-    Advice advice;          /* its project is NULL if we know no flags for it */
+    const char *source_dir;    /* absolute, like the next */
+    const char *build_dir;     /* NULL until it is configured; may be the source folder */
+    ConfigureOptions *options; /* empty until prediction_options() has read them */
+    Advice advice;             /* its project is NULL if we know no flags for it */
 } Tree;
 
 bool tree_open(const Context *context, const char *dir, const Strings *configure_args, Tree *tree,

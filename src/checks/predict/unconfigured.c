@@ -2,7 +2,7 @@
 #include "checks/predict/unconfigured.h"
 
 #include "base/path.h"
-#include "checks/predict/omission.h"
+#include "checks/predict/flags.h"
 #include "checks/predict/text_doubts.h"
 
 static bool is_built(const void *data, const Source *source)
@@ -196,7 +196,7 @@ void predict_unconfigured(const Prediction *prediction)
     report_unreadable(&plan);
     drop_doubtful(&doubts, &link);
     report_undefined(&plan, &link);
-    advise_omissions(prediction, &(BuildFacts){.is_built = is_built, .data = &plan});
+    advise_flags(prediction, &(BuildFacts){.is_built = is_built, .data = &plan});
     prediction->check->report->coverage = str_format(
         arena, "Read %s for %s in %s; run again after configure for proof.",
         str_count(arena, prediction->sources->all.len, "source"),

@@ -96,13 +96,13 @@ static Fix fix_architecture(const Premises *premises, const char *name)
                 "replace %s in -arch, -gencode or CMAKE_CUDA_ARCHITECTURES with one that nvcc --list-gpu-arch prints",
                 name)};
     const char *nearest = nvcc_nearest(&evidence->gpu_architectures, name);
-    if (!evidence->architecture_option)
-        return (Fix){.text = str_format(
+    const char *flag = evidence->architecture_flag;
+    if (!flag)
+        return (Fix){FIX_REPLACE_INPUT, .name = name, .words = strings_of(arena, nearest),
+                     .text = str_format(
                          arena,
                          "replace %s in the tree's nvcc flags with your own GPU's, or with %s",
                          name, nearest)};
-    const char *flag =
-        str_format(arena, "%s=%s", evidence->architecture_option, strchr(nearest, '_') + 1);
     return (Fix){FIX_CONFIGURE_WITH, .words = strings_of(arena, flag),
                  .text =
                      str_format(arena, "configure with %s, or the number of your own GPU", flag)};

@@ -150,7 +150,7 @@ static bool is_below_open_dir(const Automake *automake, const char *dir)
 Descent automake_descent(const Automake *automake, const char *dir, Conditions *conditions,
                          const char **chosen)
 {
-    *conditions = (Conditions){GUARD_NONE, CASE_BOTH};
+    *conditions = (Conditions){GUARD_NONE, CASE_BOTH, NULL};
     for (int depth = 0; !str_eq(dir, automake->top) && depth < AUTOMAKE_DEEPEST_NESTING; depth++) {
         const Subdir *subdir = map_get(&automake->subdirs, dir);
         *chosen = dir;

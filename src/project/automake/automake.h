@@ -16,16 +16,19 @@ enum {
 typedef struct {
     Guard guard;
     enum { CASE_ALL_TRUE = 1, CASE_ALL_FALSE = 2, CASE_BOTH = 3 } cases;
+    const char *name; /* of the innermost that must be true, or NULL */
 } Conditions;
 
 static inline Conditions conditions_within(Conditions outer, Conditions inner)
 {
-    return (Conditions){guard_within(outer.guard, inner.guard), outer.cases & inner.cases};
+    return (Conditions){guard_within(outer.guard, inner.guard), outer.cases & inner.cases,
+                        inner.name ? inner.name : outer.name};
 }
 
 static inline Conditions conditions_either(Conditions a, Conditions b)
 {
-    return (Conditions){a.guard < b.guard ? a.guard : b.guard, a.cases | b.cases};
+    return (Conditions){a.guard < b.guard ? a.guard : b.guard, a.cases | b.cases,
+                        str_compare(a.name, b.name) == 0 ? a.name : NULL};
 }
 
 /* Where a source is listed for building. */

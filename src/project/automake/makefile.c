@@ -20,7 +20,7 @@ static void add_words(const MakefileParser *parser, MakeWords *words, const Logi
                       const char *variable, const char *text)
 {
     Arena *arena = parser->automake->arena;
-    MakeWord word = {NULL, line->file, variable, line->number, {GUARD_NONE, CASE_BOTH}};
+    MakeWord word = {NULL, line->file, variable, line->number, {GUARD_NONE, CASE_BOTH, NULL}};
     vec_each (conditional, &parser->conditionals)
         word.conditions = conditions_within(word.conditions, *conditional);
     while (*text) {
@@ -68,9 +68,11 @@ static Conditions conditions_of(const char *condition)
     Lexer lexer = lexer_of_file(condition);
     /* Open MPI's conditionals for how a component is linked have that component's name. */
     const Guard guard = strstr(condition, "_DSO") ? GUARD_OTHER : guard_of_condition(&lexer);
-    return (Conditions){guard, guard != GUARD_OTHER     ? CASE_BOTH
-                               : strchr(condition, '!') ? CASE_ALL_FALSE
-                                                        : CASE_ALL_TRUE};
+    return (Conditions){guard,
+                        guard != GUARD_OTHER     ? CASE_BOTH
+                        : strchr(condition, '!') ? CASE_ALL_FALSE
+                                                 : CASE_ALL_TRUE,
+                        strchr(condition, '!') ? NULL : condition};
 }
 
 static bool parse_conditional(MakefileParser *parser, const char *keyword, const char *rest)
@@ -84,6 +86,7 @@ static bool parse_conditional(MakefileParser *parser, const char *keyword, const
     } else if (str_eq(keyword, "else")) {
         Conditions *last = vec_last(&parser->conditionals);
         last->cases ^= last->guard == GUARD_OTHER ? CASE_BOTH : 0;
+        last->name = NULL;
         last->guard = guard_negated(last->guard);
     } else {
         parser->conditionals.len--;

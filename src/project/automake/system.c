@@ -1,4 +1,5 @@
 /* An Automake tree, before or after configure. */
+#include "base/path.h"
 #include "project/automake/fixes.h"
 #include "project/automake/refresh.h"
 #include "project/build_system.h"
@@ -35,7 +36,13 @@ static bool plan(PlannedBuild *build, Error *error)
     if (!make_mirror(build, error))
         return false;
     automake_refresh(build);
-    return build->why_stale || make_dry_run(build, &options, error);
+    /* Time stamps that were out of order when configure ran hide no change of the user's. */
+    Arena *arena = build->context->arena;
+    const char *status = path_join(arena, build->project->build_dir, "config.status");
+    const bool would_mislead =
+        build->why_stale &&
+        (build->project->edits.len || path_modified(build->changed_file) > path_modified(status));
+    return would_mislead || make_dry_run(build, &options, error);
 }
 
 static Process command(const PlannedBuild *build, const char *dir, const Strings *goals)

@@ -55,7 +55,7 @@ static void read_sources(const TargetReader *reader, AutomakeTarget *target, con
             target->has_unknown_sources |= calls_function(word->text) || strpbrk(word->text, "*@");
             if (is_extra)
                 word->conditions =
-                    (Conditions){guard_within(word->conditions.guard, GUARD_OTHER), 0};
+                    (Conditions){guard_within(word->conditions.guard, GUARD_OTHER), 0, NULL};
             if (leads_to_object(word->text))
                 vec_push(arena, &target->sources, input_of(reader, word));
         }
@@ -64,7 +64,7 @@ static void read_sources(const TargetReader *reader, AutomakeTarget *target, con
         const int stem = (int)(path_extension(target->path) - target->path);
         vec_push(arena, &target->sources,
                  (TargetInput){str_format(arena, "%.*s.c", stem, target->path),
-                               {GUARD_NONE, CASE_BOTH}});
+                               {GUARD_NONE, CASE_BOTH, NULL}});
     }
 }
 
@@ -127,7 +127,7 @@ static AutomakeTarget *add_target(TargetReader *reader, const char *file, const 
     if (!target->path) {
         const char *dir = reader->makefile->dir;
         *target = (AutomakeTarget){path_normalize(arena, path_join(arena, dir, file)), dir,
-                                   .conditions = {GUARD_NEVER, 0}, .is_optional = true};
+                                   .conditions = {GUARD_NEVER, 0, NULL}, .is_optional = true};
         vec_push(arena, &reader->automake->targets, target);
     }
     return target;
@@ -163,7 +163,7 @@ static void add_unlisted_library(TargetReader *reader, const char *variable)
         return;
     const int stem = (int)(strlen(name) - strlen("_la"));
     AutomakeTarget *target = add_target(reader, str_format(arena, "%.*s.la", stem, name), name);
-    target->conditions = (Conditions){GUARD_OTHER, 0};
+    target->conditions = (Conditions){GUARD_OTHER, 0, NULL};
     target->is_optional = false;
 }
 

@@ -1,0 +1,9 @@
+#include "filter.h"
+
+#include <stdio.h>
+
+int main(void)
+{
+    puts(filter_prepare() == 0 ? "ready" : "no GPU");
+    return 0;
+}

@@ -1,0 +1,6 @@
+#include "filter.h"
+
+int filter_taps(void)
+{
+    return 64;
+}

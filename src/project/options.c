@@ -1,0 +1,199 @@
+#include "project/options.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "project/build_system.h"
+
+#include <ctype.h>
+
+#define WORD_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+
+enum { DEEPEST_MACRO = 8, LONGEST_HELP = 2000 };
+
+typedef struct {
+    const char *caller;   /* the macro in whose definition it stands, or NULL */
+    const char *argument; /* the first, unquoted; "" if there is none */
+    const char *text, *at;
+} MacroCall;
+
+typedef VEC(MacroCall) MacroCalls;
+
+/* Of one package. */
+typedef struct {
+    Arena *arena;
+    ConfigureOptions *options;
+    const char *package;
+    Map calls; /* by the macro's name, to MacroCalls */
+} OptionReader;
+
+const char *configure_option_name(Arena *arena, const char *argument)
+{
+    const char *name = str_slice(arena, argument, strcspn(argument, "="));
+    if (*name != '-')
+        return name;
+    name = str_replace(arena, name, "_", "-");
+    return str_replace(arena, str_replace(arena, name, "--disable-", "--enable-"), "--without-",
+                       "--with-");
+}
+
+static void add_option(const OptionReader *reader, const char *name, const char *help,
+                       const char *text)
+{
+    vec_push(
+        reader->arena, reader->options,
+        (ConfigureOption){configure_option_name(reader->arena, name), reader->package, help, text});
+}
+
+/* From the line of --help that starts with NAME, to the line of the next option. */
+static const char *help_in_script(Arena *arena, const char *script, const char *name)
+{
+    const char *lead = str_format(arena, "\n  %s", name), *start = script;
+    while ((start = strstr(start, lead)) && !strchr(" =[(\n", start[strlen(lead)]))
+        start++;
+    const char *end = start ? strchr(start + 1, '\n') : NULL;
+    while (end && end - start < LONGEST_HELP &&
+           (str_starts(end, "\n   ") || str_starts(end, "\n\n")))
+        end = strchr(end + 1, '\n');
+    return end ? str_slice(arena, start, (size_t)(end - start)) : "";
+}
+
+static Strings list_in_script(Arena *arena, const char *script, const char *lead)
+{
+    const char *start = strstr(script, lead);
+    start = start ? start + strlen(lead) : "";
+    return str_split(arena, str_slice(arena, start, strcspn(start, "'")), "\n");
+}
+
+/* False if it is no script of Autoconf's. */
+static bool read_script(const OptionReader *reader, const char *script)
+{
+    Arena *arena = reader->arena;
+    const Strings options = list_in_script(arena, script, "\nac_user_opts='");
+    const Strings variables = list_in_script(arena, script, " ac_precious_vars='");
+    const char *start = strstr(script, "\nOptional Features:");
+    const char *end = start ? strstr(start, "\nReport bugs to ") : NULL;
+    const char *help = end ? str_slice(arena, start, (size_t)(end - start)) : "";
+    vec_each (option, &options) {
+        const char *name = configure_option_name(arena, str_format(arena, "--%s", *option));
+        add_option(reader, name, help_in_script(arena, help, name), script);
+    }
+    vec_each (variable, &variables)
+        add_option(reader, *variable, help_in_script(arena, help, *variable), script);
+    return options.len > 0;
+}
+
+/* The end of the argument list that opens at AT. Parentheses in m4's quotes do not count. */
+static const char *end_of_arguments(const char *at)
+{
+    for (int quotes = 0, depth = 0; *at; at++) {
+        quotes += (*at == '[') - (*at == ']');
+        if (quotes <= 0 && (depth += (*at == '(') - (*at == ')')) == 0)
+            break;
+    }
+    return at;
+}
+
+static void read_calls(OptionReader *reader, const char *text)
+{
+    Arena *arena = reader->arena;
+    const char *caller = NULL, *caller_end = text;
+    for (const char *at = text; *at;) {
+        const size_t length = strspn(at, WORD_LETTERS);
+        if (str_starts(at, "dnl ") ||
+            (*at == '#' && (at == text || isspace((unsigned char)at[-1])))) {
+            at = strchrnul(at, '\n');
+            continue;
+        }
+        if (isupper((unsigned char)*at) || (*at == '_' && length > 1)) {
+            const char *name = str_slice(arena, at, length), *open = at + length;
+            const char *first = *open == '(' ? open + 1 + strspn(open + 1, "[ \t\n") : "";
+            const char *argument = str_slice(arena, first, strcspn(first, "],) \n"));
+            if (str_among(name, "AC_DEFUN AC_DEFUN_ONCE") && *argument) {
+                caller = argument;
+                caller_end = end_of_arguments(open);
+                at = first + strlen(argument);
+                continue;
+            }
+            MacroCalls *calls = map_obtain(arena, &reader->calls, name, MacroCalls);
+            vec_push(arena, calls,
+                     (MacroCall){at < caller_end ? caller : NULL, argument, text, open});
+        }
+        at += length ? length : 1;
+    }
+}
+
+/* Open MPI's components are configured by macros whose names other macros compose. */
+static bool may_be_called(const OptionReader *reader, const char *macro)
+{
+    return !macro || map_has(&reader->calls, macro) || str_starts(macro, "MCA_") ||
+           str_starts(macro, "PAC_SUBCFG_");
+}
+
+/* MACRO declares the option PATTERN, in which $1 is its first argument. DECLARATION may be NULL. */
+static void add_declared(const OptionReader *reader, const char *macro, const char *pattern,
+                         const MacroCall *declaration, int depth)
+{
+    Arena *arena = reader->arena;
+    const MacroCalls *calls = depth < DEEPEST_MACRO ? map_get(&reader->calls, macro) : NULL;
+    for (size_t i = 0; calls && i < calls->len; i++) {
+        const MacroCall *call = &calls->at[i], *origin = declaration ? declaration : call;
+        const char *name = str_replace(arena, pattern, "$1", call->argument);
+        if (!*call->argument || !may_be_called(reader, call->caller))
+            continue;
+        if (!strchr(name, '$'))
+            add_option(
+                reader, name,
+                str_slice(arena, origin->at, (size_t)(end_of_arguments(origin->at) - origin->at)),
+                origin->text);
+        else if (call->caller && strstr(name, "$1") && !str_eq(call->caller, macro))
+            add_declared(reader, call->caller, name, origin, depth + 1);
+    }
+}
+
+static void read_package(OptionReader *reader, const Strings *macro_files)
+{
+    Arena *arena = reader->arena;
+    Error ignored; /* options that cannot be read are never advised */
+    const char *script =
+        file_read_text(arena, path_join(arena, reader->package, "configure"), &ignored);
+    if (script && read_script(reader, script))
+        return;
+    vec_each (path, macro_files) {
+        const char *text = file_read_text(arena, *path, &ignored);
+        if (text)
+            read_calls(reader, text);
+    }
+    add_declared(reader, "AC_ARG_WITH", "--with-$1", NULL, 0);
+    add_declared(reader, "AC_ARG_ENABLE", "--enable-$1", NULL, 0);
+    add_declared(reader, "AC_ARG_VAR", "$1", NULL, 0);
+}
+
+ConfigureOptions configure_options_read(Arena *arena, const char *top, const Strings *files)
+{
+    Map packages = {0}; /* from each folder to its macro files */
+    map_obtain(arena, &packages, top, Strings);
+    vec_each (path, files) {
+        if (!path_within(*path, top) ||
+            !name_matches(path_base(*path), "*.m4 configure.ac configure.in"))
+            continue;
+        const char *dir = path_dir(arena, *path);
+        while (!str_eq(dir, top) && !dir_has_file(arena, dir, "configure.ac configure.in"))
+            dir = path_dir(arena, dir);
+        Strings *own = map_obtain(arena, &packages, dir, Strings);
+        vec_push(arena, own, *path);
+    }
+    ConfigureOptions options = {0};
+    vec_each (package, &packages.entries)
+        read_package(&(OptionReader){arena, &options, .package = package->key}, package->value);
+    return options;
+}
+
+const ConfigureOption *configure_options_find(Arena *arena, const ConfigureOptions *options,
+                                              const char *argument, const char *path)
+{
+    const char *name = configure_option_name(arena, argument);
+    vec_each (option, options)
+        if (str_eq(option->name, name) && path_within(path, option->package))
+            return option;
+    return NULL;
+}
