@@ -107,6 +107,7 @@ typedef struct {
     const LoggedLink *logged; /* all else that it shows of the link */
     Strings defined_in_text;  /* more names that a misspelled one may have meant */
     bool is_predicted; /* no tool has run: each message is one that the planned build will die of */
+    const char *cuda_release;      /* of the toolkit in use: "13.0" */
     Strings gpu_architectures;     /* those that the nvcc in question builds for */
     const char *architecture_flag; /* with which the project's configure picks only those */
 
@@ -135,6 +136,11 @@ Diagnoses diagnose(const Evidence *evidence, const UnresolvedSymbols *undefs);
  * looked for in the CUDA toolkit and the system's folders; nothing is run.
  */
 Diagnoses diagnose_messages(const Evidence *evidence, const Diagnostics *diagnostics);
+
+/* Why SOURCE does not compile, from the compiler's OUTPUT: at least one error. COMPONENT may be
+ * NULL. */
+Diagnoses diagnose_compile(const Evidence *evidence, const char *source, const char *component,
+                           const char *output);
 
 /*
  * The symbols that the host linker or the loader misses, unless another message accounts for them.

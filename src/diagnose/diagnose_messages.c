@@ -2,6 +2,7 @@
 #include "diagnose/groups.h"
 
 #include "diagnose/mca.h"
+#include "diagnose/messages/compile_errors.h"
 
 /* Past these, more of the same tells nobody anything, and comparing them all is quadratic. */
 enum { MOST_CAUSES = 64 };
@@ -13,6 +14,7 @@ static MessageRule *const rules[DIAGNOSTIC_CUSTOM] = {
     [DIAGNOSTIC_DSO_MISSING] = rule_for_dso_missing,
     [DIAGNOSTIC_NO_LIBRARY] = rule_for_no_library,
     [DIAGNOSTIC_NO_INPUT] = rule_for_no_input,
+    [DIAGNOSTIC_NO_DEVICE_INPUT] = rule_for_no_device_input,
     [DIAGNOSTIC_NO_NEEDED] = rule_for_no_needed,
     [DIAGNOSTIC_NO_VERSION] = rule_for_no_version,
     [DIAGNOSTIC_SKIPPED] = rule_for_skipped,
@@ -33,44 +35,13 @@ static MessageRule *const rules[DIAGNOSTIC_CUSTOM] = {
     [DIAGNOSTIC_THREAD_LOCAL] = rule_for_thread_local,
     [DIAGNOSTIC_HOST_LTO] = rule_for_host_lto,
     [DIAGNOSTIC_NO_INDEX] = rule_for_no_index,
-};
-
-/* Diagnostics that mean the same whatever they go on to say. */
-static const Conclusion fixed_conclusions[DIAGNOSTIC_CUSTOM] = {
-    [DIAGNOSTIC_GPU_NO_IMAGE] =
-        {CAUSE_GPU_ARCHITECTURE, "the program has no code for its GPU",
-         "its kernels were built for other architectures, with no PTX that this GPU can run",
-         .fix.text = "rebuild with -arch=sm_XY (CMake: -DCMAKE_CUDA_ARCHITECTURES=XY); nvidia-smi "
-                     "--query-gpu=compute_cap --format=csv gives X.Y"},
-    [DIAGNOSTIC_DRIVER_TOO_OLD] =
-        {CAUSE_VERSION_MISMATCH, "the GPU driver is too old for the program, or absent",
-         "it was built with a CUDA release that the driver does not support",
-         .fix.text = "update the driver, or rebuild with the CUDA release that nvidia-smi names"},
-    [DIAGNOSTIC_STUB_LOADED] =
-        {CAUSE_STUB_RUNPATH, "the driver's stub was loaded in place of the driver",
-         "the toolkit's stubs folder is for linking only, and is on the loader's path",
-         .fix.text = "take the stubs folder out of LD_LIBRARY_PATH, run paths and ld.so.conf"},
-    [DIAGNOSTIC_PLUGIN_REFUSED] =
-        {CAUSE_VERSION_MISMATCH, "a plugin does not fit the Open MPI that opens it",
-         "as a rule it is left over from another release in the same prefix",
-         .fix.text =
-             "remove the prefix's lib/openmpi folder and install again; cuda-probe audit PREFIX "
-             "shows what the plugin lacks"},
-    [DIAGNOSTIC_NOT_GPU_AWARE] =
-        {CAUSE_MPI_NOT_CUDA_AWARE, "the job needs an MPI that takes device pointers",
-         "this one was built without CUDA support",
-         .fix.text =
-             "use an MPI that was configured with --with-cuda, or turn the program's GPU-aware "
-             "MPI off; cuda-probe toolchain --require=cuda-aware-mpi tests one"},
-    [DIAGNOSTIC_NO_GTL] =
-        {CAUSE_MISSING_LIBRARY, "Cray MPICH's GPU transport layer is not linked",
-         "MPICH_GPU_SUPPORT_ENABLED=1 needs it in the program",
-         .fix.text =
-             "load the craype-accel module of your GPU and relink with cc, CC or ftn, or add "
-             "-lmpi_gtl_cuda"},
-    [DIAGNOSTIC_FOREIGN] = {CAUSE_FOREIGN_OBJECT, "MinGW's linker was given objects built by MSVC",
-                            "these link only if they need nothing of MSVC's runtime",
-                            .severity = SEVERITY_NOTE},
+    [DIAGNOSTIC_FOREIGN] = rule_for_foreign,
+    [DIAGNOSTIC_UNDECLARED] = rule_for_undeclared,
+    [DIAGNOSTIC_ARGUMENTS] = rule_for_arguments,
+    [DIAGNOSTIC_SYSTEM_HEADER] = rule_for_system_header,
+    [DIAGNOSTIC_COMPILE_ERROR] = rule_for_compile_error,
+    [DIAGNOSTIC_NOT_FOUND_BY_CMAKE] = rule_for_not_found_by_cmake,
+    [DIAGNOSTIC_KNOWN] = rule_for_known_failure,
 };
 
 /* The messages that others may merely follow from. */
@@ -92,7 +63,7 @@ static bool is_plainly_undefined(const Diagnostic *diagnostic)
     return diagnostic->kind == DIAGNOSTIC_UNDEFINED ||
            (diagnostic->kind == DIAGNOSTIC_HIDDEN && !diagnostic->other &&
             (library_of_symbol(diagnostic->subject) ||
-             str_starts(diagnostic->subject, "__fatbin")));
+             name_matches(diagnostic->subject, "__fatbin* __hip_*")));
 }
 
 static Precursors find_precursors(Arena *arena, const Diagnostics *diagnostics)
@@ -175,8 +146,7 @@ static Group *add_to_group(const Premises *premises, Map *groups, const Diagnost
     MessageRule *rule = rules[diagnostic->kind];
     const char *component = component_of(arena, diagnostic);
     const Conclusion conclusion =
-        unless_excluded(premises, component,
-                        rule ? rule(premises, diagnostic) : fixed_conclusions[diagnostic->kind]);
+        unless_excluded(premises, component, rule ? rule(premises, diagnostic) : NO_CONCLUSION);
     const bool is_probe = premises->evidence->fails_at == STAGE_CONFIGURE;
     if (!conclusion.why)
         return NULL;
@@ -191,6 +161,15 @@ static Group *add_to_group(const Premises *premises, Map *groups, const Diagnost
         group->diagnosis.diagnostic = diagnostic;
     group_add_reference(arena, group,
                         (Reference){conclusion.symbol, .file = setting.file, .line = setting.line});
+    return group;
+}
+
+/* A library that was skipped, and then not found, is reported as skipped. */
+static Group *group_for(const Diagnostics *diagnostics, Group **joined, const Diagnostic *origin)
+{
+    Group *group = joined[origin - diagnostics->at];
+    for (size_t i = 0; !group && i < diagnostics->len; i++)
+        group = diagnostics->at[i].kind == DIAGNOSTIC_SKIPPED ? joined[i] : NULL;
     return group;
 }
 
@@ -209,7 +188,7 @@ Diagnoses diagnose_messages(const Evidence *evidence, const Diagnostics *diagnos
     vec_each (diagnostic, diagnostics) {
         const Diagnostic *origin =
             is_plainly_undefined(diagnostic) ? origin_of(arena, &precursors, diagnostic) : NULL;
-        Group *group = origin ? joined[origin - diagnostics->at] : NULL;
+        Group *group = origin ? group_for(diagnostics, joined, origin) : NULL;
         if (group) {
             group->diagnosis.finding.severity = SEVERITY_ERROR;
             group_add_reference(arena, group,
@@ -220,4 +199,23 @@ Diagnoses diagnose_messages(const Evidence *evidence, const Diagnostics *diagnos
     const Diagnoses diagnoses = groups_finish(&premises, &groups);
     arena_destroy(arena);
     return diagnoses;
+}
+
+Diagnoses diagnose_compile(const Evidence *evidence, const char *source, const char *component,
+                           const char *output)
+{
+    Arena *arena = evidence->context->arena;
+    Diagnostics diagnostics = diagnostics_parse(arena, output);
+    vec_each (diagnostic, &diagnostics) {
+        diagnostic->component = component;
+        diagnostic->file = diagnostic->file ? diagnostic->file : source;
+    }
+    const Diagnoses diagnoses = diagnose_messages(evidence, &diagnostics);
+    vec_each (diagnosis, &diagnoses)
+        if (diagnosis->finding.severity == SEVERITY_ERROR)
+            return diagnoses;
+    Diagnostic *first = arena_new(arena, Diagnostic);
+    *first = first_compile_error(arena, source, output);
+    first->component = component;
+    return diagnose_messages(evidence, &(Diagnostics){first, 1, 0});
 }

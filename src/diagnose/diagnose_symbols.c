@@ -8,6 +8,10 @@ static SymbolRule *const rules[] = {
     rule_device_link,
     rule_other_mpi,
     rule_api_change,
+    rule_older_system_library,
+    rule_vendor_library,
+    rule_pytorch_extension,
+    rule_other_python,
     rule_version_node,
     rule_local_kernel_stub,
     rule_hidden,
@@ -18,6 +22,7 @@ static SymbolRule *const rules[] = {
     rule_foreign_runtime,
     rule_other_entry_point,
     rule_cxx_abi,
+    rule_architecture_namespace,
     rule_signature,
     rule_c_linkage,
     rule_fortran_name,
@@ -35,15 +40,33 @@ static SymbolRule *const rules[] = {
     rule_logged_commands,
 };
 
+/* What the other unresolved names of its library say about one. */
+static void note_release(Premises *premises, const Need *need)
+{
+    Arena *arena = premises->arena;
+    const ApiHistory *history = need->history;
+    const char *name = need->name.readable;
+    if (api_was_removed(history))
+        *map_obtain(arena, &premises->outdated, history->library, const ApiHistory *) = history;
+    if (api_was_added(history)) {
+        const ApiHistory **newest =
+            map_obtain(arena, &premises->newest_needed, history->library, const ApiHistory *);
+        if (!*newest || api_is_newer_than(history, (*newest)->first))
+            *newest = history;
+    } else if (need->library && !api_was_removed(history) && !api_change(name) &&
+               !mpi_flavour_of_symbol(name)) {
+        strings_add_once(arena, &premises->absent, need->library->name);
+    }
+}
+
 static void add_common_traits(Premises *premises, const Needs *needs)
 {
     premises->all_use_new_abi = true;
     vec_each (need, needs) {
-        const KnownLibrary *known = need->library;
-        const char *name = need->name.readable;
-        if (known && !api_change(name) && !mpi_flavour_of_symbol(name))
-            strings_add_once(premises->arena, &premises->absent, known->name);
-        premises->all_use_new_abi &= strstr(name, "cxx11") != NULL;
+        note_release(premises, need);
+        premises->has_stale_device_link |=
+            !need->library && str_starts(need->name.readable, "__fatbinwrap_");
+        premises->all_use_new_abi &= strstr(need->name.readable, "cxx11") != NULL;
     }
 }
 
@@ -103,7 +126,8 @@ Diagnoses diagnose(const Evidence *evidence, const UnresolvedSymbols *undefs)
     Map groups = {0};
     for (size_t i = 0; i < needs.len; i++) {
         const Conclusion conclusion =
-            unless_excluded(&premises, undefs->at[i].component, conclusions[i]);
+            unless_excluded(&premises, undefs->at[i].component,
+                            for_installed_user(&premises, &needs.at[i], conclusions[i]));
         add_to_group(&premises, &groups, &needs.at[i], &conclusion);
     }
     const Diagnoses diagnoses = groups_finish(&premises, &groups);

@@ -10,11 +10,13 @@
 typedef enum {
     DIAGNOSTIC_UNDEFINED,        /* symbol; the version node */
     DIAGNOSTIC_UNDEFINED_DEVICE, /* symbol, from the device linker */
+    DIAGNOSTIC_UNDEFINED_COUNT,  /* none: MSVC sums up the symbols that it missed */
     DIAGNOSTIC_DUPLICATE,        /* symbol; the file that defined it first */
     DIAGNOSTIC_HIDDEN,           /* symbol; the file that hides it */
     DIAGNOSTIC_DSO_MISSING,     /* symbol; the shared library that has it, and is not on the line */
     DIAGNOSTIC_NO_LIBRARY,      /* the NAME of a -lNAME, which may be ":FILE" */
     DIAGNOSTIC_NO_INPUT,        /* a file that the command names */
+    DIAGNOSTIC_NO_DEVICE_INPUT, /* the same, from the device linker */
     DIAGNOSTIC_NO_NEEDED,       /* the soname that the linker or the loader looked for */
     DIAGNOSTIC_NO_VERSION,      /* version node; the library that lacks it */
     DIAGNOSTIC_SKIPPED,         /* the incompatible file; the NAME that was searched for */
@@ -24,26 +26,29 @@ typedef enum {
     DIAGNOSTIC_OVERFLOW,        /* the relocation; the symbol or section */
     DIAGNOSTIC_BAD_FLAG,        /* a flag that nvcc refuses */
     DIAGNOSTIC_BAD_HOST_FLAG,   /* a flag that the host compiler or the linker refuses */
+    DIAGNOSTIC_BAD_LINKER_FLAG, /* becomes the one above, with is_from_linker */
     DIAGNOSTIC_BAD_INPUT,       /* a file whose name nvcc cannot classify */
     DIAGNOSTIC_GPU_UNSUPPORTED, /* the architecture that nvcc cannot build for */
     DIAGNOSTIC_GPU_MISMATCH,    /* an object that nvlink cannot use; the architecture asked for */
-    DIAGNOSTIC_GPU_NO_IMAGE,    /* none: a program has no code for its GPU */
     DIAGNOSTIC_DEVICE_RELEASE,  /* an object from another toolkit than nvlink; its release */
     DIAGNOSTIC_HOST_COMPILER,   /* what nvcc supports, in its words */
-    DIAGNOSTIC_DRIVER_TOO_OLD,  /* none: the runtime is newer than the driver */
-    DIAGNOSTIC_STUB_LOADED,     /* none: the driver's stub was loaded */
     DIAGNOSTIC_NO_PROGRAM,      /* the compiler or linker that was not found */
     DIAGNOSTIC_MSVC_SETTING,    /* the setting that two objects differ in; the second object */
-    DIAGNOSTIC_PLUGIN_REFUSED,  /* none: Open MPI did not say why */
     DIAGNOSTIC_HOST_LTO,        /* none: the host's -flto merged nvcc's objects */
     DIAGNOSTIC_TWO_RELEASES,    /* a soname that a library needs; the one that it conflicts with */
     DIAGNOSTIC_NO_COMPONENT,    /* the MCA component that a job asked for; its framework */
-    DIAGNOSTIC_NOT_GPU_AWARE,   /* none: a job asked for GPU buffers, and its MPI has no support */
-    DIAGNOSTIC_NO_GTL,          /* none: Cray MPICH misses its GPU transport layer */
     DIAGNOSTIC_THREAD_LOCAL,    /* a variable that is thread-local in only one of two files */
     DIAGNOSTIC_NO_INDEX,        /* an archive without a table of its symbols */
-    DIAGNOSTIC_CUSTOM,          /* the first of the kinds that a caller's own wordings may add */
+    DIAGNOSTIC_UNDECLARED,    /* a name of a library's, or "TYPE.FIELD", that the compiler misses */
+    DIAGNOSTIC_ARGUMENTS,     /* a library's function whose parameters have changed */
+    DIAGNOSTIC_SYSTEM_HEADER, /* one that nvcc cannot read; the name that it misses */
+    DIAGNOSTIC_COMPILE_ERROR, /* the words of any other error; the unit. No wording makes it */
+    DIAGNOSTIC_NOT_FOUND_BY_CMAKE, /* a variable or an imported target that stands for a library */
+    DIAGNOSTIC_KNOWN,              /* see `failure` */
+    DIAGNOSTIC_CUSTOM,             /* the first of the kinds that a caller's own wordings may add */
 } DiagnosticKind;
+
+typedef struct KnownFailure KnownFailure;
 
 /* Names are as the message spells them: ld and lld demangle, nvlink and the loader do not. */
 typedef struct {
@@ -58,10 +63,11 @@ typedef struct {
     const char *plugin;  /* the Open MPI plugin that was refused: "mca_btl_smcuda" */
     size_t offset;       /* where in the text it first stands */
     bool is_from_msvc;
+    bool is_from_linker;         /* of a refused flag: and not from the compiler */
+    const KnownFailure *failure; /* for DIAGNOSTIC_KNOWN */
     /* No message says these, but a check that foresees one may know them. */
     const char *component;
-    const char
-        *found; /* where the library is that was not found; a source with the device symbol */
+    const char *found; /* the library that was not found; a source with the device symbol */
 } Diagnostic;
 
 typedef VEC(Diagnostic) Diagnostics;

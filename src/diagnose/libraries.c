@@ -1,14 +1,15 @@
 #include "diagnose/libraries.h"
 
 #include "base/path.h"
+#include "diagnose/history.h"
 
 #define OPEN_MPI_NAMES                                                                             \
     "ompi_mpi_* ompi_request_null ompi_request_empty ompi_message_null OMPI_C_MPI_*"
 #define MPICH_NAMES "MPIR_Dup_fn MPIR_F08_* MPIR_F_* MPIR_C_*"
 
 /*
- * The first match wins. The patterns name families rather than all of cuda* or cu*, since people
- * give their own functions such names too.
+ * For names that the generated tables lack, the first match wins. The patterns name families rather
+ * than all of cuda* or cu*, since people give their own functions such names too.
  */
 static const KnownLibrary libraries[] = {
     {"cudart", LIBRARY_TOOLKIT, "the CUDA runtime",
@@ -61,6 +62,17 @@ static const KnownLibrary libraries[] = {
     {"nvToolsExt", LIBRARY_TOOLKIT, "NVTX", "nvtx[A-Z]*",
      .advice =
          "since CUDA 12.9 there is no such library: include <nvtx3/nvToolsExt.h>, which needs none"},
+    {"nppial", LIBRARY_TOOLKIT, "NPP's image arithmetic", "", .advice = NULL},
+    {"nppicc", LIBRARY_TOOLKIT, "NPP's colour conversions", "", .advice = NULL},
+    {"nppicom", LIBRARY_TOOLKIT, "NPP's JPEG coding", "", .advice = NULL},
+    {"nppidei", LIBRARY_TOOLKIT, "NPP's image copies", "", .advice = NULL},
+    {"nppif", LIBRARY_TOOLKIT, "NPP's image filters", "", .advice = NULL},
+    {"nppig", LIBRARY_TOOLKIT, "NPP's image geometry", "", .advice = NULL},
+    {"nppim", LIBRARY_TOOLKIT, "NPP's image morphology", "", .advice = NULL},
+    {"nppist", LIBRARY_TOOLKIT, "NPP's image statistics", "", .advice = NULL},
+    {"nppisu", LIBRARY_TOOLKIT, "NPP's image memory", "", .advice = NULL},
+    {"nppitc", LIBRARY_TOOLKIT, "NPP's image thresholds", "", .advice = NULL},
+    {"nvgraph", LIBRARY_TOOLKIT, "nvGRAPH", "", .advice = NULL},
     {"npps", LIBRARY_TOOLKIT, "NPP's signal functions", "npps[A-Z]*", .advice = NULL},
     {"nppc", LIBRARY_TOOLKIT, "NPP's core", "npp[GS]et*", .advice = NULL},
 
@@ -84,7 +96,8 @@ static const KnownLibrary libraries[] = {
      "operator?new* operator?delete*",
      .advice = "link with the C++ compiler, which adds it"},
     {"gomp", LIBRARY_RUNTIME, "GCC's OpenMP runtime",
-     "GOMP_* GOACC_* omp_[gs]et_* omp_*_lock* omp_in_*", .flag = "-fopenmp"},
+     "GOMP_* GOACC_* acc_[gs]et_device* acc_get_num_devices acc_init omp_[gs]et_* omp_*_lock* omp_in_*",
+     .flag = "-fopenmp"},
     {"omp", LIBRARY_RUNTIME, "LLVM's OpenMP runtime", "__kmpc_*",
      .advice = "link with clang -fopenmp"},
     {"gfortran", LIBRARY_RUNTIME, "the Fortran runtime", "_gfortran_*",
@@ -109,8 +122,10 @@ static const KnownLibrary libraries[] = {
      "for_stop_core* for_alloc_allocatable* for_dealloc_allocatable*",
      .advice = NULL},
     {"nvc", LIBRARY_FOREIGN, "NVIDIA's HPC compilers",
-     "__pgi_* pgf90* pghpf_* __nvomp_* __c_mcopy[1248] __c_mset[1248] __c_mzero[1248]",
-     .advice = NULL},
+     "__pgi_* pgf90* pghpf_* __nvomp_* __c_mcopy[1248] __c_mset[1248] __c_mzero[1248] "
+     "__acc_compiled __nv_acc* __pgi* __cudafor* cudafor_* __fd_*_[0-9]* __mth_i_* Mcuda_compiled",
+     .advice =
+         "link with the nvc, nvc++ or nvfortran that built it, and with its -acc, -cuda, -mp and -gpu flags"},
 
     {"OpenCL", LIBRARY_SYSTEM, "OpenCL",
      "clBuildProgram clCompileProgram clCreate* clEnqueue* clFinish clFlush clGet*I[Dn]* clGetExt* "
@@ -133,6 +148,11 @@ static const KnownLibrary libraries[] = {
     {"numa", LIBRARY_SYSTEM, "libnuma", "numa_alloc* numa_available numa_node_* mbind",
      .advice = NULL},
     {"hwloc", LIBRARY_SYSTEM, "hwloc", "hwloc_*", .advice = NULL},
+    {"ucp", LIBRARY_SYSTEM, "UCX", "ucp_*", .advice = NULL},
+    {"uct", LIBRARY_SYSTEM, "UCX", "uct_*", .advice = NULL},
+    {"ucs", LIBRARY_SYSTEM, "UCX", "", .advice = NULL},
+    {"ucm", LIBRARY_SYSTEM, "UCX", "", .advice = NULL},
+    {"fabric", LIBRARY_SYSTEM, "libfabric", "", .advice = NULL},
     {"ibverbs", LIBRARY_SYSTEM, "InfiniBand verbs", "ibv_*", .advice = NULL},
     {"gdrapi", LIBRARY_SYSTEM, "GDRCopy", "gdr_open gdr_close gdr_pin_buffer gdr_map gdr_copy_*",
      .advice = NULL},
@@ -150,6 +170,9 @@ const KnownLibrary *library_of_symbol(const char *symbol)
 {
     if (str_starts(symbol, "__cudaRegisterLinkedBinary")) /* the device link defines these */
         return NULL;
+    const char *listed = api_library_of(symbol);
+    if (listed)
+        return library_named(listed);
     array_each (library, libraries)
         if (name_matches(symbol, library->patterns))
             return library;

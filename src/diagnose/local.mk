@@ -14,17 +14,23 @@ libcudaprobe_la_SOURCES += \
     %D%/mca.c %D%/mca.h \
     %D%/projects.c %D%/projects.h \
     %D%/spelling.c %D%/spelling.h \
+    %D%/successors.c \
+    %D%/tables/histories.inc %D%/tables/names.inc \
     %D%/verdict.h
 
 libcudaprobe_la_SOURCES += \
     %D%/rules/absent.c \
+    %D%/rules/api.c \
+    %D%/rules/cmake.c \
     %D%/rules/code.c \
     %D%/rules/device.c \
     %D%/rules/duplicate.c \
     %D%/rules/fallback.c \
+    %D%/rules/flags.c \
     %D%/rules/fortran.c \
     %D%/rules/hidden.c \
     %D%/rules/link_inputs.c \
+    %D%/rules/installed.c \
     %D%/rules/loader.c \
     %D%/rules/local.c \
     %D%/rules/logged.c \
@@ -41,6 +47,8 @@ libcudaprobe_la_SOURCES += \
 ## What linkers and loaders say.
 libcudaprobe_la_SOURCES += \
     %D%/diagnostic.c %D%/diagnostic.h \
+    %D%/messages/build_failures.c %D%/messages/known_failures.h %D%/messages/run_failures.c \
+    %D%/messages/compile_errors.c %D%/messages/compile_errors.h \
     %D%/messages/english.c \
     %D%/messages/fields.c \
     %D%/messages/reader.c %D%/messages/reader.h \

@@ -14,7 +14,9 @@ typedef struct {
     Strings prebuilt;     /* objects on its line that no command in view made */
     size_t command_count; /* in the whole log */
     const char *cuda_source; /* what to call one that the log speaks of, or NULL */
+    Strings loaded;          /* the libraries that ldd shows in it */
     bool is_msvc;
+    bool has_conda_linker;       /* which brings its own glibc */
     bool has_msvc_objects;       /* in a link by another toolchain */
     bool has_local_stubs;        /* nvcc kept kernel templates to their own file */
     const Advice *configuration; /* with Open MPI's no-build list; or NULL */

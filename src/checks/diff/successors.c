@@ -77,10 +77,8 @@ static void merge_repeats(Removals *removals)
 /* The table has only C names, and trying its patterns on a million C++ ones would take seconds. */
 static bool is_in_table(const Removal *removal)
 {
-    const ApiChange *change = removal->kinds & NAME_HOST && !str_starts(removal->name, "_Z")
-                                  ? api_change(removal->name)
-                                  : NULL;
-    return change && change->kind != CHANGE_ADDED;
+    return removal->kinds & NAME_HOST && !str_starts(removal->name, "_Z") &&
+           (api_was_removed(api_history(removal->name)) || api_change(removal->name));
 }
 
 static void prepare_pair(void *pairs, size_t index)

@@ -10,16 +10,22 @@
 static const char indispensable[] =
     "common-* btl-self coll-basic coll-self pml-ob1 bml-r2 dl-* if-* installdirs-* pmix-* timer-*";
 
+const char *component_named_in(Arena *arena, const char *source)
+{
+    const char *file = file_name_in_log(source);
+    return name_matches(file, "*.c *.h *.o")
+               ? mca_component_of_symbol(arena,
+                                         str_format(arena, "mca_%s_c", path_stem(arena, file)))
+               : NULL;
+}
+
 void name_components(Arena *arena, UnresolvedSymbols *undefs)
 {
     vec_each (undef, undefs) {
         if (undef->component || !name_matches(undef->name, "mca_* ompi_* opal_* orte_*") ||
             library_of_symbol(undef->name))
             continue;
-        const char *file = undef->file ? file_name_in_log(undef->file) : "";
-        if (name_matches(file, "*.c *.h *.o")) /* a component's sources are named after it */
-            undef->component = mca_component_of_symbol(
-                arena, str_format(arena, "mca_%s_c", path_stem(arena, file)));
+        undef->component = undef->file ? component_named_in(arena, undef->file) : NULL;
         if (!undef->component)
             undef->component = mca_component_of_symbol(arena, undef->name);
     }

@@ -4,6 +4,8 @@
 #include "checks/explain/log.h"
 #include "diagnose/diagnose.h"
 
+/* A component's sources are named after it. NULL for any other file. */
+const char *component_named_in(Arena *arena, const char *source);
 /* Where the file's path did not name a component, the symbol or the source's name may. */
 void name_components(Arena *arena, UnresolvedSymbols *undefs);
 

@@ -15,6 +15,7 @@ enum {
     LOOK_BEHIND = 256 << 10,
     WINDOW_SIZE = LOOK_BEHIND + MESSAGE_REACH + CLEANER_GROWTH * PIECE_SIZE,
     MOST_WINDOWS_STUDIED = 2,
+    MOST_LOADED = 256,
 };
 
 typedef struct {
@@ -29,6 +30,14 @@ typedef struct {
     unsigned windows_studied;
 } Window;
 
+static void read_loaded(Arena *arena, const char *text, Strings *paths)
+{
+    for (const char *at = text; (at = strstr(at, " => /")) && paths->len < MOST_LOADED;) {
+        at += strlen(" => ");
+        vec_push(arena, paths, str_slice(arena, at, strcspn(at, " \n")));
+    }
+}
+
 /* Reads word by word, which is too slow for more than the text around the first diagnostics. */
 static void study(Window *window)
 {
@@ -39,6 +48,7 @@ static void study(Window *window)
     const char *text = window->text + done;
     commands_read(window->arena, text, window->base + done, &log->commands);
     shown_symbols_read(window->arena, text, &log->definitions);
+    read_loaded(window->arena, text, &log->loaded);
     const char *source = cuda_source_in(window->arena, text);
     log->cuda_source = source ? source : log->cuda_source;
     window->studied_end = window->base + window->length;

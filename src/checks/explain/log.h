@@ -15,8 +15,10 @@ typedef struct {
     bool has_overflowed;     /* it has more diagnostics than are kept */
     LoggedCommands commands; /* those near a diagnostic */
     Advice configuration; /* with the no-build list that Open MPI was given, if the log has one */
-    bool no_build_is_advice;  /* or rather the list that somebody suggests */
-    bool has_local_stubs;     /* nvcc kept kernel templates to their own file */
+    bool no_build_is_advice; /* or rather the list that somebody suggests */
+    bool has_local_stubs;    /* nvcc kept kernel templates to their own file */
+    bool has_conda_linker;
+    Strings loaded;           /* the libraries that ldd shows near a diagnostic */
     ShownSymbols definitions; /* that nm lists, or a linker hints at */
     const char *cuda_source;  /* what to call one that the log speaks of, or NULL */
     const char *failure;      /* the first line that reports a failure of any kind, or NULL */

@@ -5,7 +5,7 @@
 /* clang-format off */
 #define UNDEFINED(pattern)  AT_BUILD(UNDEFINED, pattern)
 #define NOT_LOADED(words)   AT_LOAD(NO_NEEDED, "{library}: " words)
-#define MARKER(kind, pattern) {MARKER_##kind, STAGE_BUILD, pattern, false}
+#define MARKER(kind, pattern) {MARKER_##kind, STAGE_BUILD, pattern, false, NULL}
 
 static const Wording wordings[] = {
     /* GNU ld and the loader, translated */
@@ -143,9 +143,6 @@ static const Wording wordings[] = {
     /* What fails no link, and what MPI says when a job starts */
     AT_BUILD(TWO_RELEASES, "{library}, needed by {file}, may conflict with {other}"),
     AT_LOAD(NO_COMPONENT, "did not find. Host: {any} Framework: {other} Component: {name}"),
-    AT_CALL(NOT_GPU_AWARE, "mpi_cuda_support 1 flag but the library was not compiled with"),
-    AT_CALL(NOT_GPU_AWARE, "but your MPI is not GPU-aware"),
-    AT_CALL(NO_GTL, "GTL library is not linked"),
 
     /* Retold in a sentence */
     UNDEFINED("undefined references to {code}"),
@@ -209,6 +206,8 @@ static const Wording wordings[] = {
     MARKER(DEFINITION, "could potentially match: {symbol}"),
     MARKER(LOCAL_STUBS, "static-global-template-stub=true"),
     MARKER(NO_RULE, "No rule to make target {name}, needed by"),
+    MARKER(CONDA_LINKER, "conda-linux-gnu/bin/ld"), MARKER(CONDA_LINKER, "conda-linux-gnu-ld"),
+    MARKER(CONDA_LINKER, "conda_cos"), MARKER(CONDA_LINKER, "compiler_compat/ld"),
     MARKER(PROBE, "conftest"),
     MARKER(PROBE, "CMakeTmp"),
     MARKER(PROBE, "CMakeScratch"),
@@ -242,8 +241,31 @@ static const Wording wordings[] = {
     MARKER(ERROR, "CUDA error"),
     MARKER(ERROR, "CUDA_ERROR_"),
     MARKER(ERROR, "illegal memory access"),
-    MARKER(ERROR, "invalid device function"),
-    MARKER(ERROR, "no CUDA-capable device"),
+    MARKER(ERROR, "illegal instruction"),
+    MARKER(ERROR, "unspecified launch failure"),
+    MARKER(ERROR, "misaligned address"),
+    MARKER(ERROR, "invalid device"),
+    MARKER(ERROR, "invalid configuration argument"),
+    MARKER(ERROR, "too many resources requested"),
+    MARKER(ERROR, "device-side assert"),
+    MARKER(ERROR, "busy or unavailable"),
+    MARKER(ERROR, "launch timed out"),
+    MARKER(ERROR, "initialization error"),
+    MARKER(ERROR, "unknown error"),
+    MARKER(ERROR, "operation not supported"),
+    MARKER(ERROR, "uncorrectable ECC"),
+    MARKER(ERROR, "GPUassert"),
+    MARKER(ERROR_CODE, "BLAS_STATUS_{name}"), MARKER(ERROR_CODE, "DNN_STATUS_{name}"),
+    MARKER(ERROR_CODE, "SPARSE_STATUS_{name}"), MARKER(ERROR_CODE, "SOLVER_STATUS_{name}"),
+    MARKER(ERROR, "NCCL WARN"), MARKER(ERROR, "NCCL error"), MARKER(ERROR, "NCCL failure"),
+    MARKER(ERROR, "UCX ERROR"), MARKER(ERROR, "[ERROR]"),
+    MARKER(ERROR, "error while"), MARKER(ERROR, "error code"), MARKER(ERROR, "Exception:"),
+    MARKER(ERROR, "failed:"), MARKER(ERROR, "failed to"), MARKER(ERROR, "failed with"),
+    MARKER(ERROR, "cannot execute"), MARKER(ERROR, "cannot open shared"), MARKER(ERROR, "Cannot load"),
+    MARKER(ERROR, "Could not load"), MARKER(ERROR, "unable to load"), MARKER(ERROR, "unable to open"),
+    MARKER(ERROR, "command not found"),
+    MARKER(ERROR, "Caught signal"), MARKER(ERROR, "received signal"), MARKER(ERROR, "oom-kill"),
+    MARKER(ERROR, "Floating point exception"),
     MARKER(ERROR, "No components were able to be opened"),
     MARKER(ERROR, "not enough slots available"),
     MARKER(ERROR, "An error occurred in"),

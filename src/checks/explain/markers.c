@@ -1,8 +1,10 @@
 #include "checks/explain/markers.h"
 
+#include "checks/explain/components.h"
 #include "diagnose/history.h"
 #include "diagnose/libraries.h"
 #include "diagnose/mca.h"
+#include "diagnose/messages/compile_errors.h"
 
 #include <ctype.h>
 
@@ -46,17 +48,33 @@ static bool is_part_of_name(const char *end)
 /* A good build speaks of errors too: in warnings, the source that they quote, checks and sums. */
 static bool reports_failure(const char *text, Span message)
 {
-    static const char *const asides[] = {"arning:", "arning #", "note:",   "checking ",
-                                         "printf",  "<< \"",    "Looking", "Performing"};
+    static const char *const asides[] = {
+        "arning:", "arning #", "note:", "checking ", "Looking", "Performing"};
     const char *line = line_around(text, message.start).start, *end = message.end;
     const bool counts_none = str_starts(end, " 0") && (!end[2] || is_blank(end[2]));
-    const bool is_quoted_source = str_starts(line + strspn(line, "0123456789"), " | ");
-    return !counts_none && !is_quoted_source && !is_part_of_name(end) &&
+    return !counts_none && !is_quoted_source((Span){line, message.start}) &&
+           !is_part_of_name(end) &&
            !mentions((Span){line, message.start}, asides, COUNT_OF(asides));
+}
+
+/* "Could not load library X. Error: ...": the loader's own words follow, and say more. */
+static bool gives_another_reason(const char *rest)
+{
+    static const char *const reasons[] = {"undefined symbol",   "version `", "version '",
+                                          "cannot open shared", "too short", "ELF",
+                                          "static TLS"};
+    const char *end = rest + strnlen(rest, LONGEST_WORD),
+               *line_end = memchr(rest, '\n', (size_t)(end - rest));
+    return mentions((Span){rest, line_end ? line_end : end}, reasons, COUNT_OF(reasons));
 }
 
 bool marker_is_plausible(const Wording *wording, const char *text, const Fields *fields)
 {
+    if (wording->kind == MARKER_ERROR_CODE)
+        return !str_starts(fields->subject.start, "SUCCESS") &&
+               reports_failure(text, fields->message);
+    if (wording->kind == MARKER_NOT_FOUND && gives_another_reason(fields->message.end))
+        return false;
     if (wording->kind == MARKER_ERROR || wording->kind == MARKER_STOPPED)
         return reports_failure(text, fields->message);
     return diagnostic_is_plausible(wording, text, fields);
@@ -133,6 +151,8 @@ static bool classify(Arena *arena, Diagnostic *diagnostic)
                                               mca_component_of_symbol(arena, name))) {
         diagnostic->kind = DIAGNOSTIC_UNDEFINED;
     }
+    if (is_compile_error(kind) && diagnostic->file)
+        diagnostic->component = component_named_in(arena, diagnostic->file);
     return diagnostic->kind < DIAGNOSTIC_CUSTOM;
 }
 
@@ -146,6 +166,7 @@ static MarkedLine *line_for(Markers *markers, int kind)
     case MARKER_CONFIGURE_FAILED:
         return &markers->configure_failed;
     case MARKER_ERROR:
+    case MARKER_ERROR_CODE:
         return &markers->error;
     case MARKER_STOPPED:
         return &markers->stopped;
@@ -174,6 +195,9 @@ void markers_add(Markers *markers, const Diagnostic *found, const char *text, si
         break;
     case MARKER_CUDA_SOURCE:
         log->cuda_source = "the .cu file";
+        break;
+    case MARKER_CONDA_LINKER:
+        log->has_conda_linker = true;
         break;
     case MARKER_LOCAL_STUBS:
         log->has_local_stubs = true;

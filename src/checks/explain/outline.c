@@ -56,6 +56,8 @@ LoggedLink logged_link_of(Arena *arena, const Log *log, const LoggedBuild *build
 {
     LoggedLink link = {.command_count = log->commands.len,
                        .cuda_source = log->cuda_source,
+                       .loaded = log->loaded,
+                       .has_conda_linker = log->has_conda_linker,
                        .has_msvc_objects =
                            diagnostics_find(&log->diagnostics, DIAGNOSTIC_FOREIGN) != NULL,
                        .has_local_stubs = log->has_local_stubs ||

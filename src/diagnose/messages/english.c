@@ -18,7 +18,7 @@ static const Wording wordings[] = {
     AT_BUILD(DEVICE_RELEASE, "Input file {name} newer than toolkit ({other}"),
     AT_BUILD(DEVICE_RELEASE, "Input file {name} ABI version {other} is incompatible"),
     AT_BUILD(DEVICE_RELEASE, "Input file {name} abi does not match"),
-    AT_BUILD(NO_INPUT, "Could not open input file {name}"),
+    AT_BUILD(NO_DEVICE_INPUT, "Could not open input file {name}"),
 
     /* GNU ld and gold */
     AT_BUILD(DSO_MISSING, "{file} undefined reference to symbol {symbol} {any} {other}: error adding symbols: DSO missing"),
@@ -72,8 +72,9 @@ static const Wording wordings[] = {
     AT_BUILD(THREAD_LOCAL, ": symbol {symbol} used as both __thread and non-__thread"),
     AT_BUILD(NO_INDEX, "{name}: error adding symbols: archive has no index"),
     AT_BUILD(NO_INDEX, "{name}: no archive symbol table"),
-    AT_BUILD(BAD_HOST_FLAG, "{name}: unknown option"),
-    AT_BUILD(BAD_HOST_FLAG, "{file} unrecognized option {name}"),
+    AT_BUILD(BAD_LINKER_FLAG, "{name}: unknown option"),
+    AT_BUILD(BAD_LINKER_FLAG, "unable to disambiguate: {name}"),
+    AT_BUILD(BAD_LINKER_FLAG, "{file} unrecognized option {name}"),
 
     /* lld and mold */
     AT_BUILD(UNDEFINED, "error: undefined symbol: {text} referenced by {where}"),
@@ -104,8 +105,8 @@ static const Wording wordings[] = {
     AT_BUILD(OVERFLOW, "{file} relocation {name} out of range: {any} references {other}"),
     AT_BUILD(OVERFLOW, "{file} relocation {name} out of range"),
     AT_BUILD(BAD_HOST_FLAG, "error: unknown argument: {name}"),
-    AT_BUILD(BAD_HOST_FLAG, "error: unknown argument {name}"),
-    AT_BUILD(BAD_HOST_FLAG, "unknown command line option: {name}"),
+    AT_BUILD(BAD_LINKER_FLAG, "error: unknown argument {name}"),
+    AT_BUILD(BAD_LINKER_FLAG, "unknown command line option: {name}"),
 
     /* MSVC */
     BY_MSVC(UNDEFINED, "{file} LNK2019: unresolved external symbol {symbol} ({mangled})"),
@@ -120,6 +121,7 @@ static const Wording wordings[] = {
     BY_MSVC(NO_INPUT, "LNK1181{any}{input}"),
     BY_MSVC(WRONG_MACHINE, "{file} LNK1112: module machine type"),
     BY_MSVC(SKIPPED, "{file} LNK4272: library machine type"),
+    BY_MSVC(UNDEFINED_COUNT, "LNK1120:"),
     BY_MSVC(MSVC_SETTING, "{file} LNK2038: mismatch detected for {name}: {any} doesn't match value {any} in {other}"),
 
     /* The compilers */
@@ -140,6 +142,9 @@ static const Wording wordings[] = {
     AT_BUILD(HOST_COMPILER, "Host compiler targets unsupported OS"),
     AT_BUILD(NO_PROGRAM, "Cannot find compiler {name} in PATH"),
     AT_BUILD(NO_PROGRAM, "{name}: command not found"),
+    AT_BUILD(NO_PROGRAM, "{name}: not found"),
+    AT_BUILD(NO_PROGRAM, "{name}: No such file or directory"),
+    AT_BUILD(NO_PROGRAM, "No such file or directory: {name}"),
     AT_BUILD(BAD_HOST_FLAG, "error: unrecognized command-line option {name}"),
     AT_BUILD(BAD_HOST_FLAG, "error: unrecognized command line option {name}"),
     AT_BUILD(BAD_HOST_FLAG, "error: unsupported option {name}"),
@@ -149,6 +154,54 @@ static const Wording wordings[] = {
     AT_BUILD(NO_INPUT, "error: {name}: No such file or directory"),
     AT_BUILD(NO_INPUT, "{name}: linker input file not found"),
 
+    /* Errors in a source; compile_errors.c says which of them count */
+    AT_BUILD(SYSTEM_HEADER, "identifier _{name} is undefined"),
+    AT_BUILD(SYSTEM_HEADER, "exception specification is incompatible"),
+    AT_BUILD(SYSTEM_HEADER, "invalid combination of type specifiers"),
+    AT_BUILD(SYSTEM_HEADER, "type name is not allowed"),
+    AT_BUILD(SYSTEM_HEADER, "user-defined literal operator not found"),
+    AT_BUILD(SYSTEM_HEADER, "does not take arguments"),
+    AT_BUILD(SYSTEM_HEADER, "invalid argument to attribute"),
+    AT_BUILD(SYSTEM_HEADER, "identifier char8_t is undefined"),
+    AT_BUILD(UNDECLARED, "identifier {name} is undefined"),
+    AT_BUILD(UNDECLARED, "implicit declaration of function {name}"),
+    AT_BUILD(UNDECLARED, "undeclared identifier {name}"),
+    AT_BUILD(UNDECLARED, "undeclared function {name}"),
+    AT_BUILD(UNDECLARED, "{name} undeclared"),
+    AT_BUILD(UNDECLARED, "{name}: undeclared identifier"),
+    AT_BUILD(UNDECLARED, "{name}: identifier not found"),
+    AT_BUILD(UNDECLARED, "{name} was not declared in this scope"),
+    AT_BUILD(UNDECLARED, "{name} has not been declared"),
+    AT_BUILD(UNDECLARED, "{name} does not name a type"),
+    AT_BUILD(UNDECLARED, "unknown type name {name}"),
+    AT_BUILD(UNDECLARED, "static assertion failed: {name} was removed in MPI"),
+    AT_BUILD(UNDECLARED, "{other} has no member named {name}"),
+    AT_BUILD(UNDECLARED, "{other}} has no member named {name}"),
+    AT_BUILD(UNDECLARED, "{other} has no member {name}"),
+    AT_BUILD(UNDECLARED, "no member named {name} in namespace {other}"),
+    AT_BUILD(UNDECLARED, "no member named {name} in {other}"),
+    AT_BUILD(UNDECLARED, "{name} is not a member of {other}"),
+    AT_BUILD(UNDECLARED, "{name}: is not a member of {other}"),
+    AT_BUILD(ARGUMENTS, "too few arguments"),
+    AT_BUILD(ARGUMENTS, "too many arguments"),
+    AT_BUILD(ARGUMENTS, "incompatible type for argument"),
+    AT_BUILD(ARGUMENTS, "is incompatible with parameter of type"),
+    AT_BUILD(ARGUMENTS, "to parameter of incompatible type"),
+    AT_BUILD(ARGUMENTS, "no suitable constructor exists to convert"),
+    AT_BUILD(ARGUMENTS, "no instance of overloaded function"),
+    AT_BUILD(ARGUMENTS, "no matching function for call to"),
+    AT_BUILD(ARGUMENTS, "could not convert"),
+    AT_BUILD(ARGUMENTS, "cannot convert"),
+    AT_BUILD(ARGUMENTS, "invalid conversion from"),
+    AT_BUILD(ARGUMENTS, "error C2660"),
+
+    /* CMake */
+    AT_BUILD(NOT_FOUND_BY_CMAKE, "{name} but the target was not found"),
+    AT_BUILD(NOT_FOUND_BY_CMAKE, "{name} linked by target"),
+    AT_BUILD(NOT_FOUND_BY_CMAKE, "{name} (ADVANCED) linked by target"),
+    AT_BUILD(NOT_FOUND_BY_CMAKE, "{name}-NOTFOUND, needed by"),
+    AT_BUILD(NOT_FOUND_BY_CMAKE, "{name}-NOTFOUND: No such file"),
+
     /* Open MPI's plugin loader, which quotes the system's */
     AT_LOAD(UNDEFINED, "unable to open {plugin}: {file}: undefined symbol: {symbol} (ignored)"),
     AT_LOAD(UNDEFINED, "unable to open {plugin}: {file}: undefined symbol: {symbol}"),
@@ -156,8 +209,6 @@ static const Wording wordings[] = {
     AT_LOAD(UNDEFINED, "unable to open {plugin}: undefined symbol: {symbol}"),
     AT_LOAD(NO_NEEDED, "unable to open {plugin}: {library}: cannot open shared object"),
     AT_LOAD(NO_VERSION, "unable to open {plugin}: {other}: version {name} not found"),
-    AT_LOAD(PLUGIN_REFUSED, "unable to open {plugin}: perhaps a missing symbol"),
-    AT_LOAD(PLUGIN_REFUSED, "unable to open {plugin}: file not found"),
 
     /* The loader */
     AT_LOAD(NO_NEEDED, "{file}: error while loading shared libraries: {library}: cannot open"),
@@ -175,14 +226,6 @@ static const Wording wordings[] = {
     AT_LOAD(UNDEFINED, "Error relocating {file}: {symbol}: symbol not found"),
     AT_LOAD(UNDEFINED, "{file} undefined symbol: {symbol}, version {other}"),
     AT_LOAD(UNDEFINED, "{file} undefined symbol: {symbol}"),
-
-    /* The CUDA runtime */
-    AT_CALL(GPU_NO_IMAGE, "no kernel image is available for execution"),
-    AT_CALL(GPU_NO_IMAGE, "no binary for gpu"),
-    AT_CALL(GPU_NO_IMAGE, "cudaErrorNoKernelImageForDevice"),
-    AT_CALL(DRIVER_TOO_OLD, "driver version is insufficient for CUDA runtime"),
-    AT_CALL(DRIVER_TOO_OLD, "PTX was compiled with an unsupported toolchain"),
-    AT_CALL(STUB_LOADED, "CUDA driver is a stub library"),
 };
 /* clang-format on */
 

@@ -2,6 +2,7 @@
 #include "diagnose/messages/wording.h"
 
 #include "base/path.h"
+#include "diagnose/messages/compile_errors.h"
 
 #include <ctype.h>
 
@@ -41,6 +42,19 @@ static bool names_refused_input(Span path)
            (span_length(path) > 3 && memcmp(path.end - 3, ".cu", 3) == 0);
 }
 
+/* The name of an error code also stands in sources, and in warnings about them. */
+static bool is_said_in_earnest(const Wording *wording, const char *text, Span message)
+{
+    const Span lead = line_before(text, message.start, LONGEST_WORD);
+    if (is_quoted_source(lead))
+        return false;
+    if (strchr(wording->pattern, ' '))
+        return true;
+    return !is_name_char(*message.end) && !span_holds(lead, "arning") &&
+           !span_holds(lead, "note:") && !span_holds(lead, "case ") && !span_holds(lead, " == ") &&
+           !span_holds(lead, "#define");
+}
+
 bool diagnostic_is_plausible(const Wording *wording, const char *text, const Fields *fields)
 {
     const Span subject = fields->subject;
@@ -59,9 +73,15 @@ bool diagnostic_is_plausible(const Wording *wording, const char *text, const Fie
     case DIAGNOSTIC_NO_VERSION:
         return names_link_input(fields->other);
     case DIAGNOSTIC_BAD_HOST_FLAG:
+    case DIAGNOSTIC_BAD_LINKER_FLAG:
         return *subject.start == '-' || str_starts(subject.start, "encode");
     case DIAGNOSTIC_NO_PROGRAM:
         return names_compiler(subject);
+    case DIAGNOSTIC_NOT_FOUND_BY_CMAKE:
+        return strstr(wording->pattern, "NOTFOUND") || span_holds(subject, "_LIB") ||
+               span_holds(subject, "::");
+    case DIAGNOSTIC_KNOWN:
+        return is_said_in_earnest(wording, text, fields->message);
     default:
         return true;
     }
@@ -102,6 +122,9 @@ static void settle_bad_value(Arena *arena, Diagnostic *diagnostic)
 
 void diagnostic_settle(Arena *arena, Diagnostic *diagnostic)
 {
+    diagnostic->is_from_linker = diagnostic->kind == DIAGNOSTIC_BAD_LINKER_FLAG;
+    if (diagnostic->is_from_linker)
+        diagnostic->kind = DIAGNOSTIC_BAD_HOST_FLAG;
     const DiagnosticKind kind = diagnostic->kind;
     if (kind == DIAGNOSTIC_UNDEFINED || kind == DIAGNOSTIC_DSO_MISSING)
         split_version(arena, diagnostic);
@@ -115,6 +138,9 @@ void diagnostic_settle(Arena *arena, Diagnostic *diagnostic)
         diagnostic->subject = "-gencode"; /* which gcc reads as -g with a level */
     if (diagnostic->plugin)
         diagnostic->plugin = path_stem(arena, diagnostic->plugin);
+    if (kind == DIAGNOSTIC_NO_LIBRARY && name_matches(diagnostic->subject, "*-NOTFOUND *::*"))
+        diagnostic->kind = DIAGNOSTIC_NOT_FOUND_BY_CMAKE;
+    compile_error_settle(arena, diagnostic);
     if (kind == DIAGNOSTIC_BAD_FLAG && diagnostic->other)
         settle_bad_value(arena, diagnostic);
 }

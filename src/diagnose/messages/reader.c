@@ -6,10 +6,15 @@
 #include "diagnose/messages/reader.h"
 
 #include "base/map.h"
+#include "diagnose/libraries.h"
+#include "diagnose/messages/compile_errors.h"
+#include "diagnose/messages/known_failures.h"
 
+#include <ctype.h>
 #include <limits.h>
+#include <stdio.h>
 
-enum { KEY_BYTES = 6, SLOT_BITS = 14, MOST_KINDS = 64 };
+enum { KEY_BYTES = 6, SLOT_BITS = 14, MOST_KINDS = 96 };
 
 typedef struct Candidate {
     uint64_t key;
@@ -76,6 +81,17 @@ static void learn_all(Reader *reader, Wordings wordings)
         learn(reader, &wordings.at[i], wordings.is_plausible);
 }
 
+static void learn_failures(Reader *reader, KnownFailures failures)
+{
+    for (const KnownFailure *failure = failures.at; failure < failures.at + failures.len; failure++)
+        for (size_t i = 0; i < MOST_PATTERNS && failure->patterns[i]; i++) {
+            Wording *wording = arena_new(reader->arena, Wording);
+            *wording = (Wording){DIAGNOSTIC_KNOWN, failure->stage, failure->patterns[i],
+                                 .failure = failure};
+            learn(reader, wording, diagnostic_is_plausible);
+        }
+}
+
 Reader *reader_create(Arena *arena, Wordings more)
 {
     Reader *reader = arena_new(arena, Reader);
@@ -83,6 +99,8 @@ Reader *reader_create(Arena *arena, Wordings more)
     for (unsigned byte = 0; byte <= UCHAR_MAX; byte++)
         reader->fold[byte] = wording_fold((unsigned char)byte);
     learn_all(reader, english_wordings());
+    learn_failures(reader, run_failures());
+    learn_failures(reader, build_failures());
     learn_all(reader, more);
     return reader;
 }
@@ -122,9 +140,12 @@ static void add_object(Reader *reader, Place *place)
 }
 
 /* Whether this diagnostic is new, and within the limits. */
-static bool admit(Reader *reader, int kind, const Fields *fields)
+static bool admit(Reader *reader, const Wording *wording, const Fields *fields)
 {
-    const Span identity[] = {fields->subject, fields->place.file, fields->plugin};
+    const int kind = wording->kind;
+    const char *message = wording->failure ? wording->failure->message : "";
+    const Span identity[] = {
+        fields->subject, fields->place.file, fields->plugin, {message, message + strlen(message)}};
     remember(reader, &reader->draft, (Span){0});
     vec_push(reader->arena, &reader->draft, (char)(kind + 1));
     array_each (span, identity) {
@@ -153,7 +174,7 @@ static void record(Reader *reader, const Wording *wording, Fields *fields, size_
     if (wording->kind < 0)
         return;
     add_object(reader, &fields->place);
-    if (!admit(reader, wording->kind, fields))
+    if (!admit(reader, wording, fields))
         return;
     const bool has_own_object = fields->place.object.start != fields->place.file.start;
     Diagnostic diagnostic = {
@@ -168,21 +189,36 @@ static void record(Reader *reader, const Wording *wording, Fields *fields, size_
         .plugin = text_of(reader, fields->plugin),
         .offset = offset,
         .is_from_msvc = wording->is_msvc,
+        .failure = wording->failure,
     };
     diagnostic_settle(reader->arena, &diagnostic);
     vec_push(reader->arena, &reader->diagnostics, diagnostic);
+}
+
+/* After a comma or a word, any name goes on with a list. After less, it must be a library's. */
+static bool is_list_item(const char *joint, const char *at, Span name)
+{
+    char text[LONGEST_WORD];
+    snprintf(text, sizeof text, "%.*s", (int)span_length(name), name.start);
+    const bool stands_alone = name.start > at && !is_name_char(name.start[-1]) && *name.end != ':';
+    return stands_alone && (*joint == ',' || isalpha((unsigned char)*joint) ||
+                            is_quote(name.start[-1]) || library_of_symbol(text));
 }
 
 /* A sentence may go on: "undefined references to a_b, c_d and e_f". Returns its end. */
 static const char *read_list(Reader *reader, const Wording *wording, const char *text,
                              const char *at, size_t offset)
 {
-    static const char *const joints[] = {", and {code}", ", {code}", "and {code}", "or {code}"};
+    static const char *const joints[] = {
+        ", and {code}",      ", or {code}",    ", {code}",   "and also {code}",
+        "and to {code}",     "and for {code}", "and {code}", "or {code}",
+        "as well as {code}", "plus {code}",    "; {code}",   "/ {code}",
+        "& {code}",          "- {code}",       "* {code}",   "{code}"};
     const char *limit = at + LONGEST_SYMBOL;
     for (size_t i = 0; i < COUNT_OF(joints) && at < limit;) {
         Fields fields;
-        const char *end = wording_match(joints[i++], text, at, &fields);
-        if (end && !wording_fold((unsigned char)fields.subject.start[-1])) {
+        const char *end = wording_match_here(joints[i++], text, at, &fields);
+        if (end && is_list_item(joints[i - 1], at, fields.subject)) {
             record(reader, wording, &fields, offset);
             at = end;
             i = 0;
@@ -208,7 +244,8 @@ static const char *read_message(Reader *reader, const Candidate *candidate, cons
         Fields fields;
         const Wording *wording = candidate->wording;
         const char *after = wording_match(wording->pattern, text, start, &fields);
-        if (!after || !candidate->is_plausible(wording, text, &fields))
+        if (!after || !candidate->is_plausible(wording, text, &fields) ||
+            (is_compile_error(wording->kind) && !compile_error_read(wording, text, &fields)))
             continue;
         const size_t offset = base + (size_t)(start - text);
         record(reader, wording, &fields, offset);

@@ -15,7 +15,7 @@ static const char filler_words[] =
 /* What tools put between a place and their message. */
 static const char severity_words[] = "error Error ERROR fatal warning more";
 
-static bool is_name_char(char c)
+bool is_name_char(char c)
 {
     return isalnum((unsigned char)c) || c == '_' || c == '$';
 }
@@ -28,6 +28,25 @@ bool span_among(Span span, const char *list)
             memcmp(at, span.start, length) == 0)
             return true;
     return false;
+}
+
+const char *span_holds(Span span, const char *part)
+{
+    return memmem(span.start, span_length(span), part, strlen(part));
+}
+
+Span line_before(const char *text, const char *at, size_t longest)
+{
+    const char *start = (size_t)(at - text) > longest ? at - longest : text;
+    const char *line_break = memrchr(start, '\n', (size_t)(at - start));
+    return (Span){line_break ? line_break + 1 : start, at};
+}
+
+bool is_quoted_source(Span line)
+{
+    const char *text = line.start + strspn(line.start, " ");
+    return str_starts(text + strspn(text, "0123456789"), " | ") || span_holds(line, "printf") ||
+           span_holds(line, "<< \"");
 }
 
 const char *skip_blanks(const char *at)
@@ -272,6 +291,16 @@ Span place_at(const char *at)
     return end ? (Span){word.start, end} : word;
 }
 
+/* Takes WORD back to the drive letter of a Windows path that has spaces. */
+static Span with_whole_path(const char *text, Span word)
+{
+    if (!memchr(word.start, '\\', span_length(word)) || span_holds(word, ":\\"))
+        return word;
+    const Span line = line_before(text, word.start, LONGEST_WORD);
+    const char *colon = memrchr(line.start, ':', span_length(line));
+    return colon && colon > line.start && colon[1] == '\\' ? (Span){colon - 1, word.end} : word;
+}
+
 Span place_before(const char *text, const char *at)
 {
     for (int words = 0; words < 4; words++) {
@@ -288,7 +317,7 @@ Span place_before(const char *text, const char *at)
         /* gold: "a.o:a.c:function f(int, int): error: ..." */
         const Span earlier = run_before(text, back_over(text, word.start, " "));
         const bool is_gold = span_length(earlier) > 9 && !memcmp(earlier.end - 9, ":function", 9);
-        return is_gold ? (Span){earlier.start, earlier.end - 9} : word;
+        return is_gold ? (Span){earlier.start, earlier.end - 9} : with_whole_path(text, word);
     }
     return (Span){0};
 }

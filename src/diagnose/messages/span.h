@@ -30,6 +30,14 @@ static inline bool is_quote(char c)
     return c == '\'' || c == '`' || c == '"';
 }
 
+bool is_name_char(char c);
+
+/* Where PART first stands in SPAN, or NULL. */
+const char *span_holds(Span span, const char *part);
+/* The line up to AT, or the last LONGEST bytes of that. */
+Span line_before(const char *text, const char *at, size_t longest);
+/* Whether a line that starts so is source code, as a compiler quotes it. */
+bool is_quoted_source(Span line);
 /* Whether SPAN is one of the space-separated words of LIST. */
 bool span_among(Span span, const char *list);
 /* Appends SPAN as it was before its lines were wrapped. */

@@ -20,11 +20,6 @@ const char *wording_anchor(const char *pattern)
     return *pattern == '{' ? after_field(pattern) : pattern;
 }
 
-static bool holds(Span span, const char *part)
-{
-    return memmem(span.start, span_length(span), part, strlen(part)) != NULL;
-}
-
 /* Keeps SPAN as the field's value, if it is one that the field takes. */
 static bool keep(const Matcher *matcher, const char *field, Span span)
 {
@@ -43,7 +38,7 @@ static bool keep(const Matcher *matcher, const char *field, Span span)
         return names_link_input(span);
     case 'l':
         fields->subject = span;
-        return holds(span, ".so") || holds(span, ".dll");
+        return span_holds(span, ".so") || span_holds(span, ".dll");
     case 'm':
         fields->mangled = span;
         return true;
@@ -52,7 +47,7 @@ static bool keep(const Matcher *matcher, const char *field, Span span)
         return true;
     case 'p':
         fields->plugin = span;
-        return holds(span, "mca_");
+        return span_holds(span, "mca_");
     default:
         fields->subject = span;
         return true;
@@ -87,7 +82,7 @@ static const char *match_stretch(const Matcher *matcher, const char *field, cons
         const char *end = *next == '>' ? NULL : match_after(matcher, field, (Span){start, at});
         if (end)
             return end;
-        if (!is_name && holds((Span){at, next}, "\n") && ++breaks > MOST_WRAPS)
+        if (!is_name && span_holds((Span){at, next}, "\n") && ++breaks > MOST_WRAPS)
             break;
     }
     return NULL;
@@ -146,12 +141,19 @@ static const char *match_from(const Matcher *matcher, const char *pattern, const
                                                   : match_word(matcher, pattern, at);
 }
 
+const char *wording_match_here(const char *pattern, const char *text, const char *at,
+                               Fields *fields)
+{
+    *fields = (Fields){0};
+    const char *end = match_from(&(Matcher){text, fields}, pattern, at);
+    fields->message = (Span){at, end};
+    return end;
+}
+
 const char *wording_match(const char *pattern, const char *text, const char *at, Fields *fields)
 {
     const Matcher matcher = {text, fields};
-    *fields = (Fields){0};
-    const char *end = match_from(&matcher, wording_anchor(pattern), at);
-    fields->message = (Span){at, end};
+    const char *end = wording_match_here(wording_anchor(pattern), text, at, fields);
     if (!end || *pattern != '{')
         return end;
     /* A message is often pasted without its place. */

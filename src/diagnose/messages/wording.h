@@ -29,15 +29,16 @@ typedef struct {
     Stage stage;
     const char *pattern;
     bool is_msvc;
+    const KnownFailure *failure; /* for DIAGNOSTIC_KNOWN */
 } Wording;
 
 /* clang-format off */
-#define AT_BUILD(kind, pattern) {DIAGNOSTIC_##kind, STAGE_BUILD, pattern, false}
-#define AT_LOAD(kind, pattern)  {DIAGNOSTIC_##kind, STAGE_LOAD, pattern, false}
-#define AT_CALL(kind, pattern)  {DIAGNOSTIC_##kind, STAGE_CALL, pattern, false}
-#define BY_MSVC(kind, pattern)  {DIAGNOSTIC_##kind, STAGE_BUILD, pattern, true}
-#define HARMLESS(pattern)       {WORDING_HARMLESS, STAGE_NONE, pattern, false}
-#define IN_FUNCTION(words)      {WORDING_OBJECT, STAGE_NONE, "{file}: " words, false}
+#define AT_BUILD(kind, pattern) {DIAGNOSTIC_##kind, STAGE_BUILD, pattern, false, NULL}
+#define AT_LOAD(kind, pattern)  {DIAGNOSTIC_##kind, STAGE_LOAD, pattern, false, NULL}
+#define AT_CALL(kind, pattern)  {DIAGNOSTIC_##kind, STAGE_CALL, pattern, false, NULL}
+#define BY_MSVC(kind, pattern)  {DIAGNOSTIC_##kind, STAGE_BUILD, pattern, true, NULL}
+#define HARMLESS(pattern)       {WORDING_HARMLESS, STAGE_NONE, pattern, false, NULL}
+#define IN_FUNCTION(words)      {WORDING_OBJECT, STAGE_NONE, "{file}: " words, false, NULL}
 /* clang-format on */
 
 /* Wordings that make no diagnostic of their own. */
@@ -77,6 +78,9 @@ const char *wording_anchor(const char *pattern);
 
 /* The end of the message whose anchor is at AT, or NULL. It may look back as far as TEXT. */
 const char *wording_match(const char *pattern, const char *text, const char *at, Fields *fields);
+/* The same, for a pattern that is to match from AT with its first field too. */
+const char *wording_match_here(const char *pattern, const char *text, const char *at,
+                               Fields *fields);
 
 Plausible diagnostic_is_plausible;
 /* Evens out what tools spell differently, such as "name@VERSION". */

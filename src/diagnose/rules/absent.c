@@ -3,9 +3,34 @@
 
 #include "base/path.h"
 
+/* A device link names each object's code by a hash of its source. */
+static bool has_stale_device_link(const Premises *premises, const Need *need)
+{
+    return premises->has_stale_device_link &&
+           name_matches(need->name.readable, "__fatbinwrap_* __cudaRegisterLinkedBinary*");
+}
+
 Conclusion rule_device_link(const Premises *premises, const Need *need)
 {
-    (void)premises;
+    if (name_matches(need->name.readable, "__hip_fatbin* __hip_gpubin_handle*"))
+        return (Conclusion){
+            CAUSE_MISSING_DEVICE_LINK,
+            .why =
+                "relocatable device code (-fgpu-rdc) reached the host linker with no device link",
+            .fix.text = "link with hipcc or clang++, and -fgpu-rdc --hip-link --offload-arch=GPU",
+            .other_fix.text =
+                "or compile without -fgpu-rdc, if no device code calls into another file"};
+    if (has_stale_device_link(premises, need) && !need->library && !exact_definition(need, true) &&
+        !exact_definition(need, false))
+        return (Conclusion){
+            CAUSE_MISSING_DEVICE_LINK,
+            .why =
+                "the device link was made from other objects than this link has, as when one was compiled again",
+            .fix =
+                {FIX_ADD_DEVICE_LINK,
+                 .text =
+                     "run nvcc -dlink again on the present objects, and link all of them with its new output"},
+            .other_fix.text = "make the device link depend on each of its objects"};
     if (!name_matches(need->name.readable,
                       "__cudaRegisterLinkedBinary* ___cudaRegisterLinkedBinary*") ||
         exact_definition(need, true))
@@ -78,6 +103,24 @@ static Conclusion other_release(const Premises *premises, const Binary *provider
         .provider = provider, .library = name};
 }
 
+/* The user asks for the provider's soname already, and is given another file of that name. */
+static Conclusion other_copy(const Premises *premises, const Binary *user, const Binary *provider)
+{
+    Arena *arena = premises->arena;
+    const char *dir = path_dir(arena, provider->path), *real = path_real(arena, dir);
+    const char *run_path = user->runpath ? user->runpath : user->rpath;
+    dir = shell_quote(arena, real ? real : dir);
+    return (Conclusion){
+        CAUSE_VERSION_MISMATCH,
+        .why = str_format(arena, "%s is linked with %s, and the copy that is found lacks " THEM "; %s does not",
+                          path_base(user->path), provider->soname, provider->path),
+        run_path ? str_format(arena, "its run path is %s", run_path) : NULL,
+        .fix.text = run_path ? str_format(arena, "put %s first in the run path of %s, or update the copy that it leads to",
+                                          dir, path_base(user->path))
+                             : str_format(arena, "put %s first in LD_LIBRARY_PATH, for the link and to run it, or remove the other copy", dir),
+        .is_about_library = true};
+}
+
 /* Many libraries carry a copy of a well-known one. Its OWNER is the one to link. */
 static const Definition *best_at_hand(Arena *arena, const Need *need, const KnownLibrary *owner)
 {
@@ -110,6 +153,9 @@ Conclusion rule_at_hand(const Premises *premises, const Need *need)
             CAUSE_MISSING_OBJECT, .why = why, .provider = provider,
             .fix = {FIX_ADD_OBJECT, .path = provider->path,
                     .target.name = is_used_by_library(need) ? user_name(need) : NULL}};
+    const Binary *user = referrer(premises, need);
+    if (user && provider->soname && need->fails_at < STAGE_LOAD && strings_contain(&user->needed, provider->soname))
+        return other_copy(premises, user, provider);
     const char *name = library_name_of_file(arena, provider->path);
     if (name && strings_contain(&premises->linked, name))
         return other_release(premises, provider, name);
@@ -152,6 +198,21 @@ static Fix usual_fix(Arena *arena, const Need *need, const KnownLibrary *known)
     return fix;
 }
 
+/* The library may be linked, in a release that lacks the name. */
+static const char *if_linked_after_all(Arena *arena, const Need *need, const KnownLibrary *known)
+{
+    if (known->advice)
+        return known->advice;
+    if (api_was_removed(need->history))
+        return str_format(arena, "with %s %s or later: %s", need->history->product,
+                          need->history->after,
+                          api_porting_advice(arena, need->name.qualified, "the source"));
+    return known->kind == LIBRARY_DRIVER && need->fails_at >= STAGE_LOAD &&
+                   api_was_added(need->history)
+               ? "if ldd shows that it is linked, update the GPU driver"
+               : NULL;
+}
+
 static Conclusion older_runtime(const Premises *premises, const KnownLibrary *known)
 {
     return (Conclusion){
@@ -192,13 +253,16 @@ Conclusion rule_known_library(const Premises *premises, const Need *need)
         return NO_CONCLUSION;
     if (strings_contain(&premises->linked, known->name) && need->fails_at < STAGE_LOAD)
         return out_of_order(premises, need, str_format(arena, "-l%s", known->name));
-    const Fix by_flag = usual_fix(arena, need, known), advice = {.text = known->advice};
+    const Fix by_flag = usual_fix(arena, need, known);
+    const Fix advice = {.text = if_linked_after_all(arena, need, known)};
     const bool prefers_wrapper = known->kind == LIBRARY_MPI;
     const Conclusion conclusion = {
         known->kind == LIBRARY_RUNTIME ? CAUSE_MISSING_RUNTIME : CAUSE_MISSING_LIBRARY,
         .why = str_format(arena, "lib%s (%s) defines " THEM ", and is not linked", known->name,
                           known->title),
-        .fix = prefers_wrapper ? advice : by_flag, .other_fix = prefers_wrapper ? by_flag : advice,
+        api_history_text(arena, need->name.qualified, need->history),
+        .fix = prefers_wrapper ? advice : by_flag,
+        .other_fix = prefers_wrapper ? by_flag : advice,
         .library = known->name};
     return evidence->logged && evidence->logged->is_msvc && known->kind <= LIBRARY_MPI
                ? unlinked_under_msvc(arena, known, conclusion)

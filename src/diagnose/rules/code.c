@@ -19,6 +19,17 @@ Conclusion rule_for_hidden(const Premises *premises, const Diagnostic *diagnosti
                     ? "link that shared library itself with the library that defines the symbol"
                     : "give it __attribute__((visibility(\"default\"))), or compile without -fvisibility=hidden",
             .symbol = diagnostic->subject};
+    /* With the visibility flag alone, a shared library links and keeps the name unresolved. */
+    if (spelling_of(arena, diagnostic->subject).is_template)
+        return (Conclusion){
+            CAUSE_HIDDEN_SYMBOL,
+            "an instance of a template is not defined in this link",
+            "since CUDA 13, nvcc keeps an instance of a kernel template to its own file",
+            .fix = {FIX_COMPILE_WITH,
+                    .words = strings_of(arena, "-static-global-template-stub=false"),
+                    .text = LOCAL_STUBS_ADVICE},
+            .other_fix.text = "if it is no kernel, link the object that instantiates it",
+            .symbol = diagnostic->subject};
     return (Conclusion){
         CAUSE_HIDDEN_SYMBOL, "a hidden symbol is not defined in this link",
         "it is declared hidden, as nvcc 13 does for kernels, so no shared library can supply it",
@@ -150,4 +161,13 @@ Conclusion rule_for_thread_local(const Premises *premises, const Diagnostic *dia
         .fix.text = str_format(premises->arena, "declare %s once, in a header that both include",
                                diagnostic->subject),
         .symbol = diagnostic->subject};
+}
+
+Conclusion rule_for_foreign(const Premises *premises, const Diagnostic *diagnostic)
+{
+    (void)premises;
+    (void)diagnostic;
+    return (Conclusion){CAUSE_FOREIGN_OBJECT, "MinGW's linker was given objects built by MSVC",
+                        "these link only if they need nothing of MSVC's runtime",
+                        .severity = SEVERITY_NOTE};
 }

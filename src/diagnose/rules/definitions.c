@@ -131,6 +131,15 @@ static const KnownLibrary *owner_of(const Spelling *name)
     return library && strpbrk(name->qualified, ": ") ? library : NULL;
 }
 
+static const ApiHistory *history_of(const Spelling *name)
+{
+    if (name->linkage == LINKAGE_C)
+        return api_history(name->readable);
+    const ApiHistory *history = api_history(name->qualified);
+    /* A C library has no C++ names; but a call that has lost its declaration looks like one. */
+    return api_was_removed(history) || str_starts(name->qualified, "std::") ? history : NULL;
+}
+
 static bool is_known(const char *name)
 {
     return library_of_symbol(name) || api_change(name) ||
@@ -146,7 +155,6 @@ static const char *undecorated(const Evidence *evidence, const char *name)
 
 Needs needs_gather(Arena *arena, const Evidence *evidence, const UnresolvedSymbols *undefs)
 {
-
     DefinitionSearch search = {.arena = arena};
     Needs needs = {0};
     vec_each (undef, undefs) {
@@ -158,7 +166,7 @@ Needs needs_gather(Arena *arena, const Evidence *evidence, const UnresolvedSymbo
         map_put(arena, &search.by_name, name.identifier, alike);
         vec_push(arena, &needs,
                  (Need){undef, name, undef->fails_at ? undef->fails_at : evidence->fails_at,
-                        owner_of(&name), alike});
+                        owner_of(&name), history_of(&name), alike});
     }
     if (needs.len) {
         search_binaries(&search, &evidence->in_scope, true);

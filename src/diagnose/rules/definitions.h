@@ -2,6 +2,7 @@
 #pragma once
 
 #include "diagnose/diagnose.h"
+#include "diagnose/history.h"
 #include "diagnose/libraries.h"
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     Spelling name;
     Stage fails_at;
     const KnownLibrary *library; /* whose API it belongs to by its look, or NULL */
+    const ApiHistory *history;   /* or NULL */
     /*
      * Those in scope first. They have the same identifier, but for letter case, trailing
      * underscores and an entry point's version. Libraries at hand give only exact matches.

@@ -155,14 +155,54 @@ static Conclusion not_linked(const Premises *premises, const Diagnostic *diagnos
             diagnostic->found, name->qualified)};
 }
 
+static Strings architectures_of(Arena *arena, const Binary *holder)
+{
+    const FatbinEntries entries = entries_of(arena, holder);
+    Strings names = {0};
+    vec_each (entry, &entries)
+        if (entry->is_relocatable)
+            strings_add_once(arena, &names, fatbin_entry_name(arena, entry));
+    return names;
+}
+
+/* From an archive, nvlink silently leaves out a member that has no code for the GPU. */
+static Conclusion for_another_gpu(const Premises *premises, const Diagnostic *diagnostic,
+                                  const Binary *user, const Binary *definer)
+{
+    Arena *arena = premises->arena;
+    const Strings wanted = architectures_of(arena, user),
+                  offered = architectures_of(arena, definer);
+    bool lacks_one = false;
+    vec_each (name, &wanted)
+        lacks_one |= str_starts(*name, "sm_") && !strings_contain(&offered, *name);
+    if (!lacks_one)
+        return NO_CONCLUSION;
+    const char *source = site_in(premises, definer->path, NULL, SITE_FILE);
+    return (Conclusion){CAUSE_GPU_ARCHITECTURE,
+                        "the device linker finds no definition for this GPU",
+                        str_format(arena, "%s defines " THEM " for %s, and %s is built for %s",
+                                   definer->path, strings_join(arena, &offered, " "), user->path,
+                                   strings_join(arena, &wanted, " ")),
+                        .fix.text = str_format(
+                            arena, "compile %s with the same -arch or -gencode flags as the link",
+                            source ? source : str_format(arena, "the source of %s", definer->path)),
+                        .symbol = diagnostic->subject,
+                        .file = user->path};
+}
+
 static Conclusion from_the_binaries(const Premises *premises, const Diagnostic *diagnostic,
                                     const Spelling *name)
 {
     const Binaries *cubins = &device_code(premises)->cubins;
-    if (cuda_library_of_symbol(name->qualified) || first_with(cubins, name->raw, true))
+    if (cuda_library_of_symbol(name->qualified))
         return NO_CONCLUSION;
     const Binary *cubin = first_with(cubins, name->raw, false);
     const Binary *user = cubin ? holder_called(premises, cubin->path) : NULL;
+    const Binary *offer = first_with(cubins, name->raw, true);
+    if (offer)
+        return user ? for_another_gpu(premises, diagnostic, user,
+                                      holder_called(premises, offer->path))
+                    : NO_CONCLUSION;
     const Binary *definer = first_with(&premises->holders, name->raw, true);
     Conclusion conclusion =
         definer ? closed_to_device_link(premises, definer, name)
@@ -207,6 +247,10 @@ Conclusion rule_for_undefined_device(const Premises *premises, const Diagnostic 
     } else if (name_matches(name, "nvshmem*")) {
         conclusion.other_fix.text =
             "add NVSHMEM's static device library (-lnvshmem_device) to the device link";
+    } else {
+        conclusion.other_fix.text =
+            "if that is done, and the definition is in an archive: build the "
+            "archive with the same -arch or -gencode flags as the link";
     }
     return conclusion;
 }
@@ -216,11 +260,7 @@ static const char *compiled_architectures(const Premises *premises)
     Arena *arena = premises->arena;
     Strings details = {0};
     for (size_t i = 0; i < premises->holders.len && details.len < MOST_OBJECTS_LISTED; i++) {
-        const FatbinEntries entries = entries_of(arena, premises->holders.at[i]);
-        Strings names = {0};
-        vec_each (entry, &entries)
-            if (entry->is_relocatable)
-                strings_add_once(arena, &names, fatbin_entry_name(arena, entry));
+        const Strings names = architectures_of(arena, premises->holders.at[i]);
         if (names.len)
             vec_push(arena, &details,
                      str_format(arena, "%s has %s", premises->holders.at[i]->path,
@@ -248,4 +288,22 @@ Conclusion rule_for_device_release(const Premises *premises, const Diagnostic *d
         "nvlink cannot read device code from a newer toolkit or another ABI", diagnostic->subject,
         .fix.text =
             "compile and link with one toolkit's nvcc, and take other toolkits out of -L and LIBRARY_PATH"};
+}
+
+/* Since glibc 2.34 these archives are empty, and the nvlink of CUDA 11 takes that for a failure. */
+Conclusion rule_for_no_device_input(const Premises *premises, const Diagnostic *diagnostic)
+{
+    Arena *arena = premises->arena;
+    const char *path = diagnostic->subject;
+    if (!str_among(path_base(path), "libpthread.a librt.a libdl.a libutil.a libanl.a"))
+        return rule_for_no_input(premises, diagnostic);
+    const char *flag = str_format(arena, "-l%s", library_name_of_file(arena, path));
+    return (Conclusion){
+        CAUSE_BAD_FLAG,
+        "nvlink cannot open glibc's empty archives by their path",
+        "since glibc 2.34 they have no members, which older releases of nvlink refuse",
+        path,
+        .fix = {FIX_REPLACE_INPUT, .name = path, .words = strings_of(arena, flag)},
+        .other_fix.text =
+            "or use a newer toolkit or CMake; in CMake, the path often comes from FindOpenMP, FindMPI or find_library"};
 }

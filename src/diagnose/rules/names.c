@@ -17,7 +17,8 @@ Conclusion rule_mixed_open_mpi(const Premises *premises, const Need *need)
         CAUSE_VERSION_MISMATCH, .why = "Open MPI's libraries come from different installations",
         .fix.text = str_format(
             arena, "put %s first in -L and LD_LIBRARY_PATH, and remove other releases from it",
-            strchr(file, '/') ? shell_quote(arena, path_dir(arena, file)) : "its library folder")};
+            strchr(file, '/') ? shell_quote(arena, path_dir(arena, file)) : "its library folder"),
+        .is_about_library = true};
 }
 
 /* Since GCC 5, plain std::string in a mangled name means that the old ABI was asked for. */
@@ -74,7 +75,7 @@ Conclusion rule_older_library(const Premises *premises, const Need *need)
                       arena,
                       "put the folder of the matching lib%s first in -L, -rpath-link and LD_LIBRARY_PATH",
                       known->name),
-        .library = known->name};
+        .library = known->name, .is_about_library = true};
 }
 
 Conclusion rule_own_component(const Premises *premises, const Need *need)

@@ -73,7 +73,7 @@ Conclusion rule_other_mpi(const Premises *premises, const Need *need)
                : !premises->has_binaries && !strings_contain(&premises->absent, "mpi");
     /* An MPI's own component lacks these names for other reasons. */
     if (!compiled || !differs ||
-        (!linked && (need->undef->component || api_change(need->name.readable))))
+        (!linked && (need->undef->component || api_was_removed(need->history))))
         return NO_CONCLUSION;
     const Definition *definition = exact_definition(need, false);
     return (Conclusion){
@@ -114,94 +114,6 @@ Conclusion rule_other_cxx_library(const Premises *premises, const Need *need)
         .library = known->name};
 }
 
-/* Since 10.1, nvcc ends each registration with a call that it did not make before. */
-static bool is_from_old_nvcc(const Premises *premises, const Need *need)
-{
-    const Binary *user = referrer(premises, need);
-    return binary_mentions(user, "__cudaRegisterFatBinary") &&
-           !binary_mentions(user, "__cudaRegisterFatBinaryEnd");
-}
-
-static Conclusion removed(const Premises *premises, const Need *need, const ApiChange *change)
-{
-    Arena *arena = premises->arena;
-    const char *name = need->name.identifier;
-    const char *fix = change->advice
-                          ? change->advice
-                          : str_format(arena, "replace %s with %s in %s", name, change->successor,
-                                       user_source(premises, need, SITE_USE));
-    if (change->kind == CHANGE_SDK_HELPER)
-        return (Conclusion){CAUSE_REMOVED_API,
-                            .why = str_format(arena,
-                                              "only %s had " THEM
-                                              ", in a helper library that no toolkit ships",
-                                              change->release),
-                            .fix.text = fix};
-    return (Conclusion){CAUSE_REMOVED_API,
-                        .why = str_format(arena, "%s no longer has " THEM,
-                                          str_starts(change->release, "MPI") ? "MPI" : "CUDA"),
-                        str_format(arena, "%s is gone since %s", name, change->release),
-                        .fix = fix_in_source(arena, user_source(premises, need, SITE_USE), fix)};
-}
-
-static Conclusion other_headers(const Premises *premises, const Need *need, const ApiChange *change)
-{
-    Arena *arena = premises->arena;
-    const char *name = need->name.identifier, *successor = api_successor(arena, name);
-    const Definition *definition = exact_definition(need, false);
-    Conclusion conclusion = {
-        CAUSE_VERSION_MISMATCH,
-        .why = "it was compiled with one release of CUDA, and gets the runtime of another",
-        .provider = definition ? definition->binary : NULL};
-    if (change->kind == CHANGE_ADDED) {
-        conclusion.detail = str_format(arena, "%s came after %s", name, change->release);
-        conclusion.fix.text =
-            "use the runtime of the toolkit that compiled it: put that toolkit's library folder first";
-        conclusion.other_fix.text =
-            recompile(premises, need, "with the toolkit whose runtime is used");
-    } else {
-        conclusion.detail = str_format(arena, "%s is gone since %s", name, change->release);
-        conclusion.fix.text = recompile(
-            premises, need,
-            str_format(arena,
-                       "with the headers and nvcc of the toolkit in use, so that it calls %s",
-                       successor));
-    }
-    if (definition)
-        conclusion.other_fix = (Fix){
-            FIX_REPLACE_INPUT, .name = "-lcudart", .path = definition->binary->path,
-            .text = str_format(arena, "or use %s, which has " THEM, definition->binary->path)};
-    return conclusion;
-}
-
-Conclusion rule_api_change(const Premises *premises, const Need *need)
-{
-    const Spelling *name = &need->name;
-    const ApiChange *change =
-        str_eq(name->qualified, name->identifier) ? api_change(name->identifier) : NULL;
-    if (!change)
-        return NO_CONCLUSION;
-    vec_each (definition, need->alike)
-        if (definition->is_usable && str_eq(definition->name.qualified, name->qualified) &&
-            (definition->is_in_scope || change->kind == CHANGE_SDK_HELPER))
-            return NO_CONCLUSION;
-    /* If the library is not linked at all, that comes first; its release may well have the name. */
-    const KnownLibrary *known = library_of_symbol(name->identifier);
-    if (known && !strings_contain(&premises->linked, known->name) &&
-        (exact_definition(need, false) || (change->kind == CHANGE_ADDED && premises->has_binaries)))
-        return NO_CONCLUSION;
-    if (known && !premises->has_binaries &&
-        (strings_contain(&premises->absent, known->name) || library_change(known->name)))
-        return NO_CONCLUSION;
-    if (change->kind == CHANGE_ADDED && name->linkage != LINKAGE_C)
-        return NO_CONCLUSION;
-    const bool recompiling_cures =
-        change->kind == CHANGE_RENAMED || change->kind == CHANGE_ADDED ||
-        (change->kind == CHANGE_OLD_LAUNCH && is_from_old_nvcc(premises, need));
-    return recompiling_cures ? other_headers(premises, need, change)
-                             : removed(premises, need, change);
-}
-
 Conclusion rule_other_entry_point(const Premises *premises, const Need *need)
 {
     const char *name = need->name.readable;
@@ -232,6 +144,12 @@ Conclusion rule_foreign_runtime(const Premises *premises, const Need *need)
     const KnownLibrary *known = need->library;
     if (!known || known->kind != LIBRARY_FOREIGN)
         return NO_CONCLUSION;
+    if (known->advice) /* GCC's linker can take this runtime, if it is told to */
+        return (Conclusion){CAUSE_MISSING_RUNTIME,
+                            .why = str_format(premises->arena,
+                                              "it was built by %s, whose runtime is not linked",
+                                              known->title),
+                            .fix.text = known->advice};
     const bool is_msvc = str_eq(known->name, "msvcrt");
     if (is_msvc && premises->evidence->logged && premises->evidence->logged->is_msvc)
         return (Conclusion){

@@ -35,7 +35,11 @@ typedef struct {
 
     /* Known libraries whose long-standing names are unresolved, and that are thus wholly absent. */
     Strings absent;
-    bool all_use_new_abi; /* every unresolved symbol mentions libstdc++'s C++11 ABI */
+    /* By the NAME of a library, the ApiHistory of its newest unresolved name, and of a removed one.
+     */
+    Map newest_needed, outdated;
+    bool has_stale_device_link; /* a device link refers to code that no object has */
+    bool all_use_new_abi;       /* every unresolved symbol mentions libstdc++'s C++11 ABI */
     const LoggedFileIndex *logged_files; /* NULL without a log */
     const Diagnostics *diagnostics;
 } Premises;
@@ -55,6 +59,9 @@ typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): in the ord
     const char *library;
     bool is_tentative;
     bool is_from_text; /* of a source, so that it is only likely */
+    bool
+        is_about_library; /* its first fix changes which library is used, and not the user's file */
+    bool suits_installed; /* both of its fixes can be followed without the user's source */
 } Conclusion;
 
 #define NO_CONCLUSION ((Conclusion){0})
@@ -67,13 +74,23 @@ SymbolRule rule_provider, rule_dropped;
 /* absent.c: the definition exists, and the link does not reach it. */
 SymbolRule rule_device_link, rule_library_order, rule_at_hand, rule_known_library;
 /* release.c: the definition belongs to another release or another toolchain. */
-SymbolRule rule_version_node, rule_other_mpi, rule_other_cxx_library, rule_api_change,
-    rule_other_entry_point, rule_foreign_runtime, rule_retired;
+SymbolRule rule_version_node, rule_other_mpi, rule_other_cxx_library, rule_other_entry_point,
+    rule_foreign_runtime, rule_retired;
+/* api.c: the tables say which releases have the name. */
+SymbolRule rule_api_change;
+MessageRule rule_for_undeclared, rule_for_arguments;
+/* installed.c: the file that needs it came in a package. */
+SymbolRule rule_vendor_library, rule_pytorch_extension, rule_other_python,
+    rule_older_system_library;
+/* PATH may be NULL. */
+bool is_installed(const Premises *premises, const char *path);
+/* CONCLUSION, with fixes that need no source if its user is such a file. */
+Conclusion for_installed_user(const Premises *premises, const Need *need, Conclusion conclusion);
 /* hidden.c: the definition is in the link, but out of sight. */
 SymbolRule rule_hidden_reference, rule_hidden, rule_hidden_and_stripped, rule_built_definition;
 /* spelling.c and fortran.c: the definition is there, under another name. */
-SymbolRule rule_cxx_abi, rule_signature, rule_c_linkage, rule_other_scope, rule_by_look,
-    rule_fortran_name;
+SymbolRule rule_cxx_abi, rule_architecture_namespace, rule_signature, rule_c_linkage,
+    rule_other_scope, rule_by_look, rule_fortran_name;
 /* names.c: there is nothing to go by but the name and its user. */
 SymbolRule rule_mixed_open_mpi, rule_old_string_abi, rule_local_kernel_stub, rule_older_library,
     rule_own_component;
@@ -94,13 +111,17 @@ MessageRule rule_for_no_library, rule_for_no_input, rule_for_no_needed, rule_for
     rule_for_no_component, rule_for_no_index;
 /* code.c and duplicate.c: the objects were compiled in a way that cannot link. */
 MessageRule rule_for_hidden, rule_for_not_pic, rule_for_overflow, rule_for_host_lto,
-    rule_for_msvc_setting, rule_for_thread_local, rule_for_duplicate;
+    rule_for_msvc_setting, rule_for_thread_local, rule_for_foreign, rule_for_duplicate;
 /* device.c: the device link fails. */
-MessageRule rule_for_undefined_device, rule_for_gpu_mismatch, rule_for_device_release;
+MessageRule rule_for_undefined_device, rule_for_gpu_mismatch, rule_for_device_release,
+    rule_for_no_device_input;
 DeviceCode *device_code_create(Arena *arena);
-/* tool.c: a tool refuses its flags, its compiler or its GPU. */
+/* flags.c and tool.c: a tool refuses its flags, its compiler, its GPU or a source. */
 MessageRule rule_for_bad_flag, rule_for_bad_host_flag, rule_for_bad_input, rule_for_gpu_unsupported,
-    rule_for_host_compiler, rule_for_no_program;
+    rule_for_host_compiler, rule_for_system_header, rule_for_no_program, rule_for_compile_error,
+    rule_for_known_failure;
+/* cmake.c */
+MessageRule rule_for_not_found_by_cmake;
 
 /* Whether this undefined symbol is one that the MISSING library would have defined. */
 bool follows_from_missing(Arena *arena, const Diagnostic *undefined, const Diagnostic *missing);

@@ -159,7 +159,8 @@ static bool follows_from_no_library(const Diagnostic *undefined, const Diagnosti
 {
     return undefined->stage == STAGE_BUILD && undefined->offset > no_library->offset &&
            library_of_symbol(undefined->subject) == library_named(no_library->subject) &&
-           !api_change(undefined->subject) && !str_starts(undefined->subject, "mca_");
+           !api_change(undefined->subject) && !api_was_removed(api_history(undefined->subject)) &&
+           !str_starts(undefined->subject, "mca_");
 }
 
 bool follows_from_missing(Arena *arena, const Diagnostic *undefined, const Diagnostic *missing)
@@ -198,6 +199,9 @@ static Conclusion no_driver(const Premises *premises, const Diagnostic *diagnost
         return conclusion;
     }
     if (diagnostic->stage != STAGE_BUILD) {
+        if (str_ends(diagnostic->subject, ".so"))
+            conclusion.other_fix.text = str_format(
+                arena, "if the driver is there, only its link is missing: make a lib%s.so that points at its lib%s.so.1, in a folder of LD_LIBRARY_PATH", name, name);
         conclusion.fix.text =
             "run where the NVIDIA driver is installed; for a container, docker run --gpus all "
             "or apptainer --nv";
@@ -228,6 +232,8 @@ static Fix fix_by_run_path(const Premises *premises, const Diagnostic *diagnosti
                                 shell_quote(arena, str_format(arena, "LDFLAGS=%s", flag)))
         : is_link
             ? str_format(arena, "add -Wl,-rpath-link,%s to the link line", shown)
+        : !diagnostic->file || is_installed(premises, diagnostic->file)
+            ? str_format(arena, "export LD_LIBRARY_PATH=%s:$LD_LIBRARY_PATH", shown)
             : str_format(arena,
                          "export LD_LIBRARY_PATH=%s:$LD_LIBRARY_PATH, or relink with -Wl,-rpath,%s",
                          shown, shown);
@@ -236,6 +242,27 @@ static Fix fix_by_run_path(const Premises *premises, const Diagnostic *diagnosti
                                         path_base(diagnostic->subject), text)};
     return (Fix){is_link ? FIX_ADD_LINK_FLAG : FIX_ADD_RUN_PATH, .path = dir,
                  .words = strings_of(arena, flag), .text = text};
+}
+
+/* The CUDA release that a soname belongs to, where its number says so; else NULL. */
+static const char *cuda_release_of(const char *soname)
+{
+    return name_matches(soname, "libcudart.so.[0-9]* libcublas*.so.[0-9]* libnvrtc.so.[0-9]* libnpp*.so.[0-9]* "
+                                "libnvJitLink.so.[0-9]* libcupti.so.[0-9]* libnvjpeg.so.[0-9]*")
+               ? strstr(soname, ".so.") + strlen(".so.")
+               : NULL;
+}
+
+/* For a library of NVIDIA's that is not on this machine. Its user may well be a wheel. */
+static const char *how_to_install(Arena *arena, const char *soname, const KnownLibrary *known)
+{
+    const char *release = cuda_release_of(soname);
+    const char *what = release ? str_format(arena, "CUDA %.*s", (int)strcspn(release, "."), release)
+                               : str_format(arena, "the release of %s with %s", known->title, soname);
+    return str_format(arena,
+                      "it comes with %s: install that or load its module (wheels keep it in "
+                      "site-packages/nvidia), or use a build of the program for the release that you have",
+                      what);
 }
 
 static Conclusion off_the_path(const Premises *premises, const Diagnostic *diagnostic,
@@ -248,6 +275,8 @@ static Conclusion off_the_path(const Premises *premises, const Diagnostic *diagn
                             : local_library(premises->local, str_format(arena, ":%s", soname));
     const char *other = !found && name ? local_release(premises->local, name) : NULL;
     const ApiChange *change = name ? library_change(name) : NULL;
+    const KnownLibrary *known = name ? library_named(str_starts(name, "cudnn_") ? "cudnn" : name) : NULL;
+    const bool is_nvidias = known && known->kind == LIBRARY_TOOLKIT && !diagnostic->found;
     return (Conclusion){
         CAUSE_LIBRARY_NOT_FOUND,
         .why = "it is in no folder that is searched, or that release is not installed",
@@ -257,6 +286,7 @@ static Conclusion off_the_path(const Premises *premises, const Diagnostic *diagn
                     : NULL,
         .fix = fix_by_run_path(premises, diagnostic, found ? path_dir(arena, found) : NULL),
         .other_fix.text = change  ? change->advice
+                          : is_nvidias ? how_to_install(arena, soname, known)
                           : other ? "or rebuild against the release that is installed"
                                   : NULL};
 }
@@ -280,18 +310,26 @@ Conclusion rule_for_no_needed(const Premises *premises, const Diagnostic *diagno
     return conclusion;
 }
 
+static const char *how_to_get_version(const char *version, const char *library, bool can_rebuild)
+{
+    if (str_starts(version, "GLIBC_"))
+        return can_rebuild ? "rebuild on that system, or in a container as old; glibc cannot be swapped by LD_LIBRARY_PATH"
+                           : "install a build for an older system, build it from source here, or run it in a newer "
+                             "container; glibc cannot be swapped by LD_LIBRARY_PATH";
+    if (!name_matches(version, "GLIBCXX_* CXXABI_* GCC_* GOMP_* OMP_* GFORTRAN_*"))
+        return can_rebuild ? "put the folder of the release that it was built with first in LD_LIBRARY_PATH, or rebuild against this one"
+                           : "put the folder of the release that it was built with first in LD_LIBRARY_PATH, or take this one out of it";
+    if (name_matches(library, "*conda* *forge* */envs/*"))
+        return "update conda's copy: conda install -c conda-forge libstdcxx-ng libgcc-ng";
+    return can_rebuild ? "put the library folder of the compiler that built it first in LD_LIBRARY_PATH (load its module), or rebuild with the system's compiler"
+                       : "put the library folder of a newer GCC first in LD_LIBRARY_PATH: load its module, or use conda's libstdcxx-ng";
+}
+
 Conclusion rule_for_no_version(const Premises *premises, const Diagnostic *diagnostic)
 {
     Arena *arena = premises->arena;
     const char *version = diagnostic->subject, *library = diagnostic->other;
-    const char *fix =
-        str_starts(version, "GLIBC_")
-            ? "rebuild on that system, or in a container as old; glibc cannot be swapped by LD_LIBRARY_PATH"
-        : name_matches(version, "GLIBCXX_* CXXABI_* GCC_* GOMP_* OMP_* GFORTRAN_*")
-            ? "put the library folder of the compiler that built it first in LD_LIBRARY_PATH (load "
-              "its module), or rebuild with the system's compiler"
-            : "put the folder of the release that it was built with first in LD_LIBRARY_PATH, or "
-              "rebuild against this one";
+    const char *fix = how_to_get_version(version, library, !is_installed(premises, diagnostic->file));
     return (Conclusion){
         CAUSE_VERSION_MISMATCH, str_format(arena, "%s is the wrong release", library),
         "the loader finds another one than the linker had",
@@ -327,7 +365,8 @@ Conclusion rule_for_skipped(const Premises *premises, const Diagnostic *diagnost
         if ((other->kind == DIAGNOSTIC_NO_LIBRARY && str_compare(other->subject, name) == 0) ||
             (other->kind == DIAGNOSTIC_NO_INPUT &&
              str_eq(file_name_in_log(other->subject), file)) ||
-            (other->kind == DIAGNOSTIC_UNDEFINED && str_ends(file, ".lib")))
+            ((other->kind == DIAGNOSTIC_UNDEFINED || other->kind == DIAGNOSTIC_UNDEFINED_COUNT) &&
+             str_ends(file, ".lib")))
             return other_machine(arena, diagnostic->subject);
     return NO_CONCLUSION;
 }

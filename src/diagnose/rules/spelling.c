@@ -51,6 +51,53 @@ Conclusion rule_cxx_abi(const Premises *premises, const Need *need)
     return NO_CONCLUSION;
 }
 
+/* Where NAME has the namespace that Thrust or CUB name after the GPUs of a compile; or NULL. */
+static const char *architecture_namespace(const char *name)
+{
+    const char *thrust = strstr(name, "::THRUST_"),
+               *start = thrust ? thrust : strstr(name, "::CUB_");
+    const char *end = start ? strstr(start + 2, "::") : NULL;
+    return end && str_starts(end - strlen("_NS"), "_NS") ? start : NULL;
+}
+
+static const char *without_architectures(Arena *arena, const char *name)
+{
+    for (const char *start; (start = architecture_namespace(name));)
+        name = str_format(arena, "%.*s%s", (int)(start - name), name, strstr(start + 2, "::"));
+    return name;
+}
+
+static const char *namespace_name(Arena *arena, const char *name)
+{
+    const char *start = architecture_namespace(name);
+    return start ? str_slice(arena, start + 2, strcspn(start + 2, ":")) : "none";
+}
+
+Conclusion rule_architecture_namespace(const Premises *premises, const Need *need)
+{
+    Arena *arena = premises->arena;
+    const char *wanted = need->name.readable;
+    Conclusion conclusion = {
+        CAUSE_GPU_ARCHITECTURE,
+        .why =
+            "Thrust and CUB put their release and the GPU architectures of a compile into their types' names, and the two sides differ",
+        .fix.text = "compile both sides with one nvcc, and the same -arch or -gencode flags",
+        .other_fix.text = "or keep Thrust's types out of what they share; or compile both with "
+                          "-DTHRUST_DISABLE_ABI_NAMESPACE -DTHRUST_IGNORE_ABI_NAMESPACE_ERROR"};
+    vec_each (other, need->alike) {
+        const char *offered = other->name.readable;
+        if (!is_candidate(other) || str_eq(wanted, offered) ||
+            !str_eq(without_architectures(arena, wanted), without_architectures(arena, offered)))
+            continue;
+        conclusion.detail = str_format(arena, "%s has %s, and %s has %s", user_name(need),
+                                       namespace_name(arena, wanted), other->holder->path,
+                                       namespace_name(arena, offered));
+        conclusion.provider = other->binary;
+        return conclusion;
+    }
+    return !premises->has_binaries && architecture_namespace(wanted) ? conclusion : NO_CONCLUSION;
+}
+
 static size_t common_prefix(const char *a, const char *b)
 {
     size_t length = 0;

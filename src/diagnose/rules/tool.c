@@ -1,89 +1,33 @@
-/* A tool refuses its flags, its host compiler or its GPU. */
+/* A tool refuses its host compiler, its C library or its GPU. */
 #include "diagnose/rules/rules.h"
 
 #include "base/path.h"
 #include "base/shell.h"
+#include "diagnose/messages/known_failures.h"
 #include "system/nvcc.h"
 
 #include <stdlib.h>
 
-static const char nvcc_only_flags[] =
-    "-gencode* --generate-code* -arch -arch=* --gpu-architecture* -code=* -rdc* -dc -dlink -ccbin* "
-    "--relocatable-device-code* -Xcompiler* -Xptxas* -Xcudafe* -Xfatbin* --ptxas-options* -lineinfo "
-    "--compiler-options* *use_fast_math *expt-* *extended-lambda *maxrregcount* *default-stream* "
-    "-forward-unknown-* -cudart* --cudart*";
-
-static Strings nvcc_form(Arena *arena, const char *flag)
-{
-    const char *for_linker = str_after(flag, "-Wl,");
-    return strings_of(arena, for_linker ? "-Xlinker" : "-Xcompiler",
-                      for_linker ? for_linker : flag);
-}
-
-Conclusion rule_for_bad_flag(const Premises *premises, const Diagnostic *diagnostic)
-{
-    Arena *arena = premises->arena;
-    const char *flag = diagnostic->subject;
-    if (*flag != '-') /* before CUDA 11, nvcc left the dash out */
-        flag = str_format(arena, "-%s", flag);
-    if (name_matches(flag, "--*=*"))
-        return (Conclusion){
-            CAUSE_BAD_FLAG, str_format(arena, "nvcc does not take %s", flag),
-            "this release of nvcc does not know that option or value",
-            .fix.text = "use a value that nvcc --help lists, or a toolkit that has this one; "
-                        "a host compiler's flag goes after -Xcompiler"};
-    return (Conclusion){CAUSE_BAD_FLAG, "nvcc does not take the host compiler's flags",
-                        "it passes on only what it is told to",
-                        .fix = {FIX_REPLACE_INPUT, .name = flag, .words = nvcc_form(arena, flag)}};
-}
-
-Conclusion rule_for_bad_host_flag(const Premises *premises, const Diagnostic *diagnostic)
-{
-    Arena *arena = premises->arena;
-    const char *flag = diagnostic->subject;
-    if (name_matches(flag, nvcc_only_flags))
-        return (Conclusion){
-            CAUSE_BAD_FLAG, "nvcc's flags reached the host compiler or linker",
-            "only nvcc knows them", .detail = flag,
-            .fix.text =
-                "keep them in a variable of their own, such as NVCCFLAGS; in CMake, wrap them in "
-                "$<$<COMPILE_LANGUAGE:CUDA>:...>"};
-    if (str_starts(flag, "-Wl,"))
-        return (Conclusion){CAUSE_BAD_FLAG, "the linker itself was given -Wl,",
-                            "that prefix is for the compiler, which takes it off",
-                            .fix = {FIX_REPLACE_INPUT, .name = flag,
-                                    .words = str_split(arena, flag + strlen("-Wl,"), ",")},
-                            .other_fix.text = "or link with the compiler"};
-    return NO_CONCLUSION; /* a flag that has nothing to do with CUDA or with linking */
-}
-
-Conclusion rule_for_bad_input(const Premises *premises, const Diagnostic *diagnostic)
-{
-    Arena *arena = premises->arena;
-    const char *path = diagnostic->subject;
-    const char *fix =
-        strstr(path, ".so.")
-            ? str_format(arena, "replace it with -Xlinker %s", shell_quote(arena, path))
-        : name_matches(path, "*.lo *.la")
-            ? "link through libtool with the host compiler, or name the files in .libs"
-            : "if it is a source, put -x cu before it; if it is a flag's value, look for a missing "
-              "dash, a typographic one, or an unquoted space";
-    return (Conclusion){CAUSE_BAD_FLAG, str_format(arena, "nvcc cannot tell what %s is", path),
-                        "it goes by the extension, and does not know this one", .fix.text = fix};
-}
-
 /* The first toolkit that builds for an architecture, and the first that no longer does. */
-static const struct {
-    unsigned from, to;
+typedef struct {
+    const char *patterns; /* of what follows sm_ */
     const char *added, *dropped;
-} generations[] = {
-    {10, 13, NULL, "7"},      {20, 21, NULL, "9"},      {30, 32, NULL, "11"},
-    {35, 37, NULL, "12"},     {50, 53, "6", "13"},      {60, 62, "8", "13"},
-    {70, 72, "9", "13"},      {75, 75, "10", NULL},     {80, 80, "11.0", NULL},
-    {86, 86, "11.1", NULL},   {87, 87, "11.4", NULL},   {89, 90, "11.8", NULL},
-    {100, 100, "12.8", NULL}, {101, 101, "12.8", "13"}, {103, 103, "12.9", NULL},
-    {110, 110, "13.0", NULL}, {120, 120, "12.8", NULL}, {121, 121, "12.9", NULL},
+    const char *new_name; /* where it was only renumbered */
+} Generation;
+
+/* clang-format off */
+static const Generation generations[] = {
+    {"1[0-3]", NULL, "7", NULL},    {"2[01]", NULL, "9", NULL},     {"3[02]", NULL, "11", NULL},
+    {"3[57]", NULL, "12", NULL},    {"5[023]", "6", "13", NULL},    {"6[012]", "8", "13", NULL},
+    {"7[02]", "9", "13", NULL},     {"75", "10", NULL, NULL},       {"80", "11.0", NULL, NULL},
+    {"86", "11.1", NULL, NULL},     {"87", "11.4", NULL, NULL},     {"88", "13.0", NULL, NULL},
+    {"89 90", "11.8", NULL, NULL},  {"90a", "12.0", NULL, NULL},
+    {"100 100a 120 120a", "12.8", NULL, NULL},
+    {"100f 120f 103 103[af] 121 121[af]", "12.9", NULL, NULL},
+    {"101 101a", "12.8", "13", "110"}, {"101f", "12.9", "13", "110"}, {"110 110[af]", "13.0", NULL, "101"},
+    {"all all-major", "11.5", NULL, NULL}, {"native", "11.6", NULL, NULL},
 };
+/* clang-format on */
 
 static Fix fix_architecture(const Premises *premises, const char *name)
 {
@@ -108,11 +52,34 @@ static Fix fix_architecture(const Premises *premises, const char *name)
                      str_format(arena, "configure with %s, or the number of your own GPU", flag)};
 }
 
+static void explain_generation(Arena *arena, const char *name, const char *code,
+                               const Generation *generation, Conclusion *conclusion)
+{
+    const char *added = generation->added, *dropped = generation->dropped;
+    if (generation->new_name) {
+        const char *other = str_format(arena, "%.*s%s%s", (int)(code - name), name,
+                                       generation->new_name, code + strlen(generation->new_name));
+        conclusion->why = "that GPU came with CUDA 12.8 as sm_101, and CUDA 13 calls it sm_110";
+        conclusion->fix = (Fix){.text = str_format(arena, "with CUDA %s, write %s in place of %s",
+                                                   dropped ? "13" : "12.8 or 12.9", other, name)};
+        conclusion->other_fix.text = "if you have no Jetson or DRIVE Thor, take it off the list";
+        return;
+    }
+    conclusion->why = !added    ? str_format(arena, "CUDA %s dropped it", dropped)
+                      : dropped ? str_format(arena, "it came with CUDA %s, and CUDA %s dropped it",
+                                             added, dropped)
+                                : str_format(arena, "it came with CUDA %s", added);
+    conclusion->other_fix.text =
+        dropped ? str_format(arena, "if you have that GPU, use the last toolkit before CUDA %s",
+                             dropped)
+                : str_format(arena, "if you need %s, use CUDA %s or later", name, added);
+}
+
 Conclusion rule_for_gpu_unsupported(const Premises *premises, const Diagnostic *diagnostic)
 {
     Arena *arena = premises->arena;
-    const char *name = diagnostic->subject;
-    const unsigned long number = strtoul(name + strcspn(name, "0123456789"), NULL, 10);
+    const char *name = diagnostic->subject, *mark = strchr(name, '_'),
+               *code = mark ? mark + 1 : name;
     Conclusion conclusion = {
         CAUSE_GPU_ARCHITECTURE, str_format(arena, "this nvcc cannot build for %s", name),
         "it knows no such architecture", .fix = fix_architecture(premises, name)};
@@ -120,21 +87,74 @@ Conclusion rule_for_gpu_unsupported(const Premises *premises, const Diagnostic *
     if (offered->len)
         conclusion.detail =
             str_format(arena, "it builds for %s", strings_join(arena, offered, " "));
-    array_each (generation, generations) {
-        if (number < generation->from || number > generation->to)
-            continue;
-        const char *added = generation->added, *dropped = generation->dropped;
+    if (!*code) {
         conclusion.why =
-            !added ? str_format(arena, "CUDA %s dropped it", dropped)
-            : dropped
-                ? str_format(arena, "it came with CUDA %s, and CUDA %s dropped it", added, dropped)
-                : str_format(arena, "it came with CUDA %s", added);
-        conclusion.other_fix.text =
-            dropped ? str_format(arena, "if you have that GPU, use the last toolkit before CUDA %s",
-                                 dropped)
-                    : str_format(arena, "if you have that GPU, use CUDA %s or later", added);
+            "the number is missing: the build found no GPU to ask, or a variable is empty";
+        conclusion.fix = (Fix){
+            .text =
+                "give the build your GPU's number, as in -DCMAKE_CUDA_ARCHITECTURES=80 or -arch=sm_80"};
+    } else if (strchr(code, '.')) {
+        conclusion.why = "nvcc takes the number without its dot";
+        conclusion.fix =
+            (Fix){.text = str_format(arena, "write %s", str_replace(arena, name, ".", ""))};
     }
+    array_each (generation, generations)
+        if (name_matches(code, generation->patterns))
+            explain_generation(arena, name, code, generation, &conclusion);
     return conclusion;
+}
+
+Conclusion rule_for_system_header(const Premises *premises, const Diagnostic *diagnostic)
+{
+    (void)premises;
+    const char *header = diagnostic->subject;
+    /* GCC 13 made the _FloatN types its own, and glibc's headers then leave them to the compiler.
+     */
+    const bool is_compilers =
+        name_matches(header, "*/c++/* */gcc/*") || name_matches(diagnostic->other, "Float[0-9]*");
+    if (is_compilers)
+        return (Conclusion){
+            CAUSE_UNSUPPORTED_COMPILER, "nvcc cannot read the host compiler's headers",
+            "they use what this toolkit's front end does not know yet",
+            .fix.text =
+                "give nvcc an older compiler with -ccbin g++-N (CMake: -DCMAKE_CUDA_HOST_COMPILER=g++-N), or use a newer toolkit"};
+    return (Conclusion){
+        CAUSE_UNSUPPORTED_LIBC, "nvcc cannot read the C library's headers",
+        "this glibc is newer than the toolkit, and declares what the toolkit declares otherwise or does not know",
+        .fix.text = "use a toolkit that supports this system; another host compiler does not help",
+        .other_fix.text =
+            "or build against an older glibc: in a container, or with conda's compilers and sysroot"};
+}
+
+Conclusion rule_for_compile_error(const Premises *premises, const Diagnostic *diagnostic)
+{
+    Arena *arena = premises->arena;
+    return (Conclusion){
+        CAUSE_COMPILE_ERROR, str_format(arena, "%s will not compile", diagnostic->other),
+        diagnostic->subject,
+        .fix = {
+            .target = {.file = diagnostic->file, .line = diagnostic->line},
+            .text =
+                "correct the source, or give it the flags and headers that it was written for"}};
+}
+
+static const char *filled_in(Arena *arena, const char *text, const Diagnostic *diagnostic,
+                             bool is_for_shell)
+{
+    const char *name = diagnostic->subject, *other = diagnostic->other ? diagnostic->other : "";
+    if (!text)
+        return NULL;
+    text = str_replace(arena, text, "{other}", is_for_shell ? shell_quote(arena, other) : other);
+    return str_replace(arena, text, "{name}", is_for_shell ? shell_quote(arena, name) : name);
+}
+
+Conclusion rule_for_known_failure(const Premises *premises, const Diagnostic *diagnostic)
+{
+    Arena *arena = premises->arena;
+    const KnownFailure *failure = diagnostic->failure;
+    return (Conclusion){failure->cause, filled_in(arena, failure->message, diagnostic, false),
+                        failure->why, .fix.text = filled_in(arena, failure->fix, diagnostic, true),
+                        .other_fix.text = filled_in(arena, failure->other_fix, diagnostic, true)};
 }
 
 Conclusion rule_for_host_compiler(const Premises *premises, const Diagnostic *diagnostic)

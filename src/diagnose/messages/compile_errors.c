@@ -1,0 +1,134 @@
+#include "diagnose/messages/compile_errors.h"
+
+#include "diagnose/history.h"
+#include "diagnose/spelling.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { LONGEST_LEAD = 400, LONGEST_NAME = 256, LINES_OF_AN_ERROR = 2 };
+
+const char *product_by_look(const char *name)
+{
+    return name_matches(name, "uc[mpst]_* UC[MPST]_*") ? "UCX"
+           : name_matches(name, "hwloc_* HWLOC_*")     ? "hwloc"
+                                                       : NULL;
+}
+
+/* Of "const struct cudaDeviceProp", or "thrust::THRUST_300001_SM_800_NS". */
+static Span bare_type(Span type)
+{
+    const char *blank = memrchr(type.start, ' ', span_length(type));
+    const char *start = blank ? blank + 1 : type.start, *end = start;
+    while (end < type.end && is_name_char(*end))
+        end++;
+    return (Span){start, end};
+}
+
+static bool varies_by_release(const Fields *fields)
+{
+    const Span member = fields->subject,
+               type = fields->other.start ? bare_type(fields->other) : member;
+    char name[LONGEST_NAME];
+    snprintf(name, sizeof name, "%.*s.%.*s", (int)span_length(type), type.start,
+             (int)span_length(member), member.start);
+    if (!fields->other.start)
+        name[strcspn(name, ".")] = '\0';
+    const ApiHistory *history = api_history(name);
+    if (!history)
+        return product_by_look(name) != NULL;
+    return (api_was_added(history) || api_was_removed(history)) && !str_starts(name, "nvtx");
+}
+
+/* The compiler names the function, or quotes the call on the next line. */
+static Span changed_function(const char *at)
+{
+    const char *const limit = at + strnlen(at, 2 * LONGEST_LEAD);
+    for (int lines = 0; at < limit && lines < LINES_OF_AN_ERROR;) {
+        const char *end = at;
+        while (is_name_char(*end))
+            end++;
+        const size_t length = unversioned_length(at, (size_t)(end - at));
+        if (length && api_signature_history(at, length))
+            return (Span){at, at + length};
+        lines += *at == '\n';
+        at = end > at ? end : at + 1;
+    }
+    return (Span){0};
+}
+
+/* "a.c:12:3" of gcc and clang, or "a.cu(12)" of nvcc and MSVC. True for the second form. */
+static bool read_place(Span word, Place *place)
+{
+    const char *open = word.end[-1] == ')' ? memrchr(word.start, '(', span_length(word)) : NULL;
+    if (open)
+        *place = (Place){{word.start, open}, .line = (unsigned)strtoul(open + 1, NULL, 10)};
+    else
+        place_read(word, place);
+    return open != NULL;
+}
+
+static bool is_system_header(Span path)
+{
+    char text[LONGEST_LEAD];
+    snprintf(text, sizeof text, "%.*s", (int)span_length(path), path.start);
+    return name_matches(text,
+                        "*/include/c++/* */lib*/gcc/* */include/bits/* */include/*-linux-*/bits/* "
+                        "*/usr/include/std*.h */usr/include/wchar.h */usr/include/math.h "
+                        "*/crt/math_functions.h*");
+}
+
+bool compile_error_read(const Wording *wording, const char *text, Fields *fields)
+{
+    const Span lead = line_before(text, fields->message.start, LONGEST_LEAD);
+    if (span_holds(lead, "arning") && !span_holds(lead, "error"))
+        return false;
+    const char *error = span_holds((Span){lead.start, fields->message.end}, ": error");
+    const Span word = error ? word_before(text, error) : (Span){0};
+    const bool is_from_nvcc = word.start && read_place(word, &fields->place);
+    switch (wording->kind) {
+    case DIAGNOSTIC_ARGUMENTS:
+        fields->subject = changed_function(fields->message.end);
+        return fields->subject.start && !span_holds(lead, "note:");
+    case DIAGNOSTIC_SYSTEM_HEADER:
+        return is_from_nvcc && span_length(fields->place.file) && is_system_header(fields->place.file);
+    default:
+        return varies_by_release(fields);
+    }
+}
+
+void compile_error_settle(Arena *arena, Diagnostic *diagnostic)
+{
+    const char *other = diagnostic->other;
+    if (diagnostic->kind == DIAGNOSTIC_SYSTEM_HEADER) {
+        diagnostic->other = diagnostic->subject;
+        diagnostic->subject = diagnostic->file;
+    }
+    if (diagnostic->kind != DIAGNOSTIC_UNDECLARED || !other)
+        return;
+    const Span type = bare_type((Span){other, other + strlen(other)});
+    diagnostic->subject =
+        str_format(arena, "%.*s.%s", (int)span_length(type), type.start, diagnostic->subject);
+    diagnostic->other = NULL;
+}
+
+Diagnostic first_compile_error(Arena *arena, const char *source, const char *output)
+{
+    const char *error = strstr(output, ": error"), *fatal = strstr(output, ": fatal error");
+    error = fatal && (!error || fatal < error) ? fatal : error;
+    const Span word = error ? word_before(output, error) : (Span){0};
+    Place place = {0};
+    if (word.start)
+        read_place(word, &place);
+    const char *colon = error ? strchr(error + 1, ':') : NULL;
+    const char *words = skip_blanks(colon ? colon + 1 : output);
+    return (Diagnostic){DIAGNOSTIC_COMPILE_ERROR,
+                        STAGE_BUILD,
+                        *words ? str_slice(arena, words, strcspn(words, "\n"))
+                               : "the compiler fails without a word",
+                        source,
+                        place.line && place.file.start
+                            ? str_slice(arena, place.file.start, span_length(place.file))
+                            : source,
+                        .line = place.line};
+}

@@ -1,0 +1,158 @@
+/* A tool refuses a flag or an input. Whose flag it is decides what to do with it. */
+#include "diagnose/rules/rules.h"
+
+#include "base/shell.h"
+
+static const char nvcc_only_flags[] =
+    "-gencode* --generate-code* -arch -arch=* --gpu-architecture* -code=* -rdc* -dc -dlink -ccbin* "
+    "--relocatable-device-code* -Xcompiler* -Xptxas* -Xcudafe* -Xfatbin* --ptxas-options* -lineinfo "
+    "--compiler-options* *use_fast_math *expt-* *extended-lambda *maxrregcount* *default-stream* "
+    "-forward-unknown-* -cudart* --cudart*";
+static const char nvhpc_flags[] =
+    "-acc -acc=* -gpu=* -cudalib* -ta=* -Mcuda* -Minfo* -Mnorpath -mp -mp=* -stdpar* -tp=*";
+static const char host_compiler_flags[] =
+    "-f* -W* -m[a-z]* -pthread -pedantic* -pipe -rdynamic -static* -g* -O* -std=gnu* -nostd* -no-pie -pie -ansi "
+    "--coverage --param* --sysroot* -i[a-z]* -B* -q* -x[A-Z]* -openmp -stdlib=* /*";
+static const char linker_flags[] =
+    "-rpath* -R* -soname* -z* --*as-needed --*whole-archive --*-group --*-new-dtags --version-script* "
+    "--export-dynamic --no-undefined --gc-sections --allow-* --exclude-libs* -Bsymbolic* -Bstatic -Bdynamic";
+/* What Autoconf and Libtool ask of a C compiler. */
+static const char probe_flags[] = "-print-* --print-* -qversion -version -dumpmachine -dumpversion";
+
+/* nvcc's own options and values, with the first release that has each. */
+static const struct {
+    const char *patterns, *release;
+} later_options[] = {
+    {"*-forward-unknown-to-host-compiler -MMD -MD *-generate-dependencies-with-compile", "10.2"},
+    {"--std=c++17 *-forward-unknown-to-host-linker", "11.0"},
+    {"-t -t[0-9=]* --threads* -dlto", "11.2"},
+    {"--std=c++20", "12.0"},
+    {"*-split-compile*", "12.1"},
+    {"*-compress-mode* *-static-global-template-stub* *-device-entity-has-hidden-visibility*",
+     "12.8"},
+};
+
+static Conclusion newer_option(Arena *arena, const char *flag)
+{
+    array_each (option, later_options)
+        if (name_matches(flag, option->patterns))
+            return (Conclusion){
+                CAUSE_BAD_FLAG, str_format(arena, "nvcc does not take %s", flag),
+                str_format(arena, "that came with CUDA %s, and this nvcc is older",
+                           option->release),
+                .fix.text = str_format(
+                    arena,
+                    "use the nvcc of CUDA %s or later: put its folder first in PATH (CMake: "
+                    "-DCMAKE_CUDA_COMPILER), or take the option out",
+                    option->release)};
+    return NO_CONCLUSION;
+}
+
+static Conclusion passed_through(Arena *arena, const char *flag, const char *option,
+                                 const char *value)
+{
+    return (Conclusion){
+        CAUSE_BAD_FLAG, "nvcc does not take the host compiler's flags",
+        "it passes on only what it is told to",
+        .fix = {FIX_REPLACE_INPUT, .name = flag, .words = strings_of(arena, option, value)}};
+}
+
+static Conclusion of_another_compiler(Arena *arena, const char *flag, const char *owner)
+{
+    return (Conclusion){
+        CAUSE_BAD_FLAG, str_format(arena, "a flag of %s reached another compiler", owner),
+        "the build takes one compiler for another, or shares its flags between them", flag,
+        .fix.text = str_format(
+            arena,
+            "compile and link those files with %s, or keep its flags from the other compilers",
+            owner)};
+}
+
+Conclusion rule_for_bad_flag(const Premises *premises, const Diagnostic *diagnostic)
+{
+    Arena *arena = premises->arena;
+    const char *flag = diagnostic->subject;
+    if (*flag != '-' && *flag != '/') /* before CUDA 11, nvcc left the dash out */
+        flag = str_format(arena, "-%s", flag);
+    const Conclusion newer = newer_option(arena, flag);
+    if (newer.why)
+        return newer;
+    if (name_matches(flag, probe_flags))
+        return (Conclusion){
+            CAUSE_UNSUPPORTED_COMPILER, "nvcc cannot be configure's C compiler",
+            "it refuses the options that Autoconf and Libtool try",
+            .fix.text =
+                "configure with CC=gcc CXX=g++, or MPI's wrappers, and leave nvcc to the .cu files"};
+    if (name_matches(flag, nvhpc_flags))
+        return of_another_compiler(arena, flag, "nvc++ or nvfortran");
+    if (name_matches(
+            flag,
+            "--cuda-gpu-arch* --cuda-path* --offload-* -fgpu-rdc -fcuda-* --amdgpu-* --hip-*"))
+        return of_another_compiler(arena, flag, "clang or hipcc");
+    if (str_starts(flag, "-Wl,") || name_matches(flag, linker_flags))
+        return passed_through(arena, flag, "-Xlinker",
+                              flag + (flag[1] == 'W' ? strlen("-Wl,") : 0));
+    if (name_matches(flag, host_compiler_flags) && !name_matches(flag, "-gen* -ftz* -fmad* -maxr*"))
+        return passed_through(arena, flag, "-Xcompiler", flag);
+    return (Conclusion){CAUSE_BAD_FLAG, str_format(arena, "nvcc does not take %s", flag),
+                        "this release of nvcc does not know that option or value",
+                        .fix.text =
+                            "compare it with nvcc --help: it is misspelled, or of another release; "
+                            "if it is the host compiler's, it goes after -Xcompiler"};
+}
+
+static bool is_compilers_alone(const char *flag)
+{
+    return name_matches(
+        flag, "-pthread -fopenmp* -fPIC -fpic -fsanitize=* -flto* -march=* -mtune=* -std=* -Wall");
+}
+
+Conclusion rule_for_bad_host_flag(const Premises *premises, const Diagnostic *diagnostic)
+{
+    Arena *arena = premises->arena;
+    const char *flag = diagnostic->subject;
+    if (name_matches(flag, nvcc_only_flags))
+        return (Conclusion){
+            CAUSE_BAD_FLAG, "nvcc's flags reached the host compiler or linker",
+            "only nvcc knows them", .detail = flag,
+            .fix.text =
+                "keep them in a variable of their own, such as NVCCFLAGS; in CMake, wrap them in "
+                "$<$<COMPILE_LANGUAGE:CUDA>:...>"};
+    if (name_matches(flag, nvhpc_flags))
+        return of_another_compiler(arena, flag, "nvc++ or nvfortran");
+    if (str_starts(flag, "-Wl,"))
+        return (Conclusion){CAUSE_BAD_FLAG, "the linker itself was given -Wl,",
+                            "that prefix is for the compiler, which takes it off",
+                            .fix = {FIX_REPLACE_INPUT, .name = flag,
+                                    .words = str_split(arena, flag + strlen("-Wl,"), ",")},
+                            .other_fix.text = "or link with the compiler"};
+    if (diagnostic->is_from_linker && is_compilers_alone(flag))
+        return (Conclusion){
+            CAUSE_BAD_FLAG, "a compiler's flag reached the linker",
+            "-Xlinker and -Wl, send it past the compiler, which is the one that knows it", flag,
+            .fix = {FIX_REPLACE_INPUT, .name = str_format(arena, "-Xlinker=%s", flag),
+                    .words = strings_of(arena, str_format(arena, "-Xcompiler=%s", flag)),
+                    .text = str_format(
+                        arena, "give %s to the compiler itself: under nvcc, as -Xcompiler=%s",
+                        shell_quote(arena, flag), shell_quote(arena, flag))}};
+    return NO_CONCLUSION; /* a flag that has nothing to do with CUDA or with linking */
+}
+
+Conclusion rule_for_bad_input(const Premises *premises, const Diagnostic *diagnostic)
+{
+    Arena *arena = premises->arena;
+    const char *path = diagnostic->subject;
+    const char *fix =
+        strstr(path, ".so.")
+            ? str_format(arena, "replace it with -Xlinker %s", shell_quote(arena, path))
+        : name_matches(path, "*.lo *.la")
+            ? "link through libtool with the host compiler, or name the files in .libs"
+        : name_matches(path, "*.[fF] *.[fF]9[05] *.[fF]0[38] *.cuf")
+            ? "compile it with a Fortran compiler, and give nvcc the object"
+        : name_matches(path, "*.h *.hpp *.cuh")
+            ? "take it off the command line: a header is included, not compiled"
+            : "if it is a source, put -x cu before it; if it is a flag's value, look for a missing "
+              "dash, a typographic one, or an unquoted space";
+    return (Conclusion){CAUSE_BAD_FLAG, str_format(arena, "nvcc cannot tell what %s is", path),
+                        "it goes by the extension, and does not know this one", .fix.text = fix};
+}

@@ -1,0 +1,218 @@
+/* The file that needs the name came in a package. Its reader cannot recompile or relink it. */
+#include "diagnose/history.h"
+#include "diagnose/rules/rules.h"
+
+#include "base/path.h"
+
+/* Nobody but their makers builds these. */
+static bool is_vendors(Arena *arena, const char *path)
+{
+    const char *name = input_library(arena, str_slice(arena, path, strcspn(path, "(")));
+    const KnownLibrary *known = name ? library_named(name) : NULL;
+    return (known && known->kind <= LIBRARY_DRIVER) ||
+           (name && name_matches(name, "cudnn_* nvrtc-* nvidia-* nvinfer* cufftw"));
+}
+
+static bool is_pytorchs(const char *path)
+{
+    return name_matches(path, "*/torch/lib/lib* */torch/_C.*") ||
+           name_matches(
+               path_base(path),
+               "libtorch.so libtorch_cpu.so libtorch_cuda*.so libtorch_python.so libc10*.so");
+}
+
+/* The Python package that holds PATH, or NULL. */
+static const char *wheel_of(Arena *arena, const char *path)
+{
+    const char *marker = strstr(path, "-packages/"),
+               *name = marker ? strchr(marker, '/') + 1 : NULL;
+    return name && *name ? str_slice(arena, name, strcspn(name, "/.-")) : NULL;
+}
+
+bool is_installed(const Premises *premises, const char *path)
+{
+    if (!path)
+        return false;
+    /* Whoever has the files examined may well be the one who packages them. */
+    return is_vendors(premises->arena, path) ||
+           (premises->evidence->logged &&
+            (wheel_of(premises->arena, path) || is_pytorchs(path) ||
+             name_matches(path,
+                          "/usr/lib/*.so* /usr/lib64/*.so* /lib/*.so* /lib64/*.so* "
+                          "*conda*/lib/lib*.so* *forge*/lib/lib*.so* */envs/*/lib/lib*.so*")));
+}
+
+static const char *how_to_get_own_copy(Arena *arena, const char *path, const char *library)
+{
+    if (wheel_of(arena, path))
+        return str_format(
+            arena,
+            "take other copies of lib%s out of LD_LIBRARY_PATH (unset it, or unload the CUDA modules), so that the one in site-packages/nvidia is loaded",
+            library);
+    return str_format(
+        arena,
+        "put the folder of the lib%s that belongs with %s first in LD_LIBRARY_PATH, and in -L and -rpath-link for a link",
+        library, path_base(path));
+}
+
+static const char *how_to_replace(Arena *arena, const char *path)
+{
+    const char *wheel = wheel_of(arena, path);
+    if (wheel && (is_vendors(arena, path) || is_pytorchs(path)))
+        return "install the packages again in a fresh environment, so that each gets the releases that it asks for; pip check lists those that do not";
+    if (wheel)
+        return str_format(
+            arena, "install a build of %s that was made for the libraries on this machine", wheel);
+    return str_format(
+        arena,
+        "install, or load the module of, a release of %s that matches the libraries around it",
+        path_base(path));
+}
+
+static bool calls_for_rebuilding(const Need *need, Cause cause)
+{
+    if (cause == CAUSE_MISSING_LIBRARY || cause == CAUSE_MISSING_RUNTIME)
+        return need->fails_at >= STAGE_LOAD; /* a link can make up for it */
+    return cause == CAUSE_VERSION_MISMATCH || cause == CAUSE_REMOVED_API ||
+           cause == CAUSE_CXX_ABI || cause == CAUSE_C_LINKAGE ||
+           cause == CAUSE_MISSING_DEVICE_LINK || cause == CAUSE_UNDEFINED_SYMBOL;
+}
+
+Conclusion for_installed_user(const Premises *premises, const Need *need, Conclusion conclusion)
+{
+    Arena *arena = premises->arena;
+    const char *path = need->undef->file;
+    if (conclusion.suits_installed || need->undef->component ||
+        !calls_for_rebuilding(need, conclusion.cause) || !is_installed(premises, path))
+        return conclusion;
+    const bool has_no_source = is_vendors(arena, path) || is_pytorchs(path);
+    const char *replace = how_to_replace(arena, path);
+    const KnownLibrary *known = conclusion.library ? library_named(conclusion.library) : NULL;
+    if (conclusion.cause == CAUSE_VERSION_MISMATCH && conclusion.is_about_library) {
+        if (wheel_of(arena, path) && conclusion.library &&
+            (!known || known->kind == LIBRARY_TOOLKIT)) {
+            conclusion.fix = (Fix){.text = how_to_get_own_copy(arena, path, conclusion.library)};
+            conclusion.detail = str_format(
+                arena,
+                "%s" NEXT_DETAIL
+                "as a rule a copy from LD_LIBRARY_PATH is loaded, or one that another package installed over the wheel's",
+                conclusion.detail ? conclusion.detail : "");
+        }
+        conclusion.other_fix = (Fix){.text = str_format(arena, "or %s", replace)};
+        return conclusion;
+    }
+    conclusion.other_fix =
+        has_no_source
+            ? (Fix){.text =
+                        "take other releases of the libraries that it uses out of -L and LD_LIBRARY_PATH"}
+            : (Fix){.text = str_format(arena, "if you built it yourself: %s",
+                                       fix_text(arena, &conclusion.fix))};
+    conclusion.fix = (Fix){.text = replace};
+    return conclusion;
+}
+
+/* Its makers linked it with all that it needs, so one of those is another release here. */
+Conclusion rule_vendor_library(const Premises *premises, const Need *need)
+{
+    Arena *arena = premises->arena;
+    const UnresolvedSymbol *undef = need->undef;
+    const char *path = undef->file;
+    if (premises->has_binaries || !is_used_by_library(need) ||
+        !(is_vendors(arena, path) || is_pytorchs(path)))
+        return NO_CONCLUSION;
+    const char *library = undef->version ? input_library(arena, undef->version) : NULL;
+    library = library ? library : need->library ? need->library->name : NULL;
+    if (need->fails_at < STAGE_LOAD &&
+        (!library || !str_starts(path_base(path), "libcu") ||
+         (!undef->version && strings_contain(&premises->absent, library))))
+        return NO_CONCLUSION; /* the linker may not have found that library at all */
+    if (!library && str_starts(need->name.raw, "iJIT_"))
+        return (Conclusion){
+            CAUSE_VERSION_MISMATCH,
+            .why = "it relies on Intel MKL for " THEM ", and MKL 2024.1 dropped that",
+            .fix.text = "conda install 'mkl<2024.1', or install PyTorch from its wheels",
+            .suits_installed = true};
+    const KnownLibrary *known = library ? library_named(library) : NULL;
+    return (Conclusion){
+        CAUSE_VERSION_MISMATCH,
+        .why = str_format(arena, "%s gets another release of %s%s than it was built with",
+                          path_base(path), library ? "lib" : "a library", library ? library : ""),
+        .fix.text =
+            known && known->kind == LIBRARY_DRIVER ? "update the GPU driver"
+            : library
+                ? how_to_get_own_copy(arena, path, library)
+                : "take other releases of the libraries that it uses out of LD_LIBRARY_PATH; ldd shows which are loaded",
+        .library = library, .is_about_library = true};
+}
+
+/* PyTorch's C++ names change with every release, and an extension is loaded after PyTorch itself.
+ */
+Conclusion rule_pytorch_extension(const Premises *premises, const Need *need)
+{
+    const char *name = need->name.readable;
+    if (premises->has_binaries || need->fails_at < STAGE_LOAD ||
+        (need->undef->file && is_pytorchs(need->undef->file)) ||
+        !(name_matches(need->name.qualified,
+                       "c10::* c10d::* at::* torch::* caffe2::* THP* aoti_torch_*") ||
+          name_matches(name, "*?for?c10::* *?for?at::* *?for?torch::*")))
+        return NO_CONCLUSION;
+    const bool has_old_abi = strstr(name, "std::string") && !strstr(name, "cxx11");
+    return (Conclusion){
+        has_old_abi ? CAUSE_CXX_ABI : CAUSE_VERSION_MISMATCH,
+        .why =
+            has_old_abi
+                ? "it was built for a PyTorch with the old std::string ABI (-D_GLIBCXX_USE_CXX11_ABI=0), or of another release"
+                : "it was built for another release of PyTorch than the one that is installed",
+        .detail =
+            strstr(name, "cxx11")
+                ? "or for the other std::string ABI: torch.compiled_with_cxx11_abi() says which this one has"
+                : NULL,
+        .fix.text =
+            "install the extension's build for your torch.__version__, or build it for that: "
+            "pip install --force-reinstall --no-deps --no-cache-dir --no-build-isolation --no-binary :all: PACKAGE",
+        .other_fix.text = "or install the release of torch that the extension was built for",
+        .suits_installed = true};
+}
+
+Conclusion rule_other_python(const Premises *premises, const Need *need)
+{
+    if (premises->has_binaries || need->fails_at < STAGE_LOAD ||
+        !name_matches(need->name.raw, "Py[A-Z_]* _Py[A-Z_]*"))
+        return NO_CONCLUSION;
+    return (Conclusion){
+        CAUSE_VERSION_MISMATCH,
+        .why = "it was built for another release of Python, or is loaded outside one",
+        .fix.text =
+            "install or build it again with the interpreter that imports it: python -m pip install ...",
+        .suits_installed = true};
+}
+
+/* The link has an older C or C++ library than one of its inputs was built with. */
+Conclusion rule_older_system_library(const Premises *premises, const Need *need)
+{
+    Arena *arena = premises->arena;
+    const LoggedLink *link = premises->evidence->logged;
+    const char *version = need->undef->version;
+    if (!link || !version || need->fails_at >= STAGE_LOAD ||
+        !name_matches(version, "GLIBC_* GLIBCXX_3.4.* CXXABI_1.3.*"))
+        return NO_CONCLUSION;
+    const bool is_glibc = str_starts(version, "GLIBC_");
+    const char *fix =
+        link->has_conda_linker
+            ? is_glibc
+                  ? "give conda's linker a newer glibc (conda install -c conda-forge sysroot_linux-64), or link with the "
+                    "system's compiler and ld; an old compiler_compat/ld in the environment can be moved away"
+                  : "give conda a newer libstdc++ (conda install -c conda-forge gxx_linux-64), or link with the system's compiler"
+        : is_glibc
+            ? "link with the system's own compiler and without --sysroot, on a system as new as the one that built the library"
+            : "link with a g++ as new as the one that built the library, and take older copies of libstdc++ out of -L and LD_LIBRARY_PATH";
+    return (Conclusion){
+        CAUSE_VERSION_MISMATCH,
+        .why =
+            str_format(arena, "the linker has an older %s than %s was built with, or parts of two",
+                       is_glibc ? "glibc" : "libstdc++", user_name(need)),
+        str_format(arena, "it lacks version %s", version),
+        .fix.text = fix,
+        .other_fix.text = "or use a build of that library for an older system",
+        .suits_installed = true};
+}
