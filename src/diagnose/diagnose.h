@@ -32,6 +32,8 @@ typedef enum {
     PROVIDER_INDIRECT_LIBRARY, /* the same, which Libtool does not pass on from another library */
     PROVIDER_UNLINKED_ARCHIVE, /* a static or convenience library that the project builds */
     PROVIDER_OTHER_TARGET,     /* a source; the program or plugin that it goes into, or NULL */
+    PROVIDER_IN_C,             /* a source that gives it C linkage, while the caller is C++ */
+    PROVIDER_IN_CXX,           /* the other way round */
     PROVIDER_DECLARED_ONLY,    /* none: the project declares the name, and defines it nowhere */
     PROVIDER_DROPPED,          /* a library whose earlier release had it; its successor, or NULL */
 } ProviderState;

@@ -83,13 +83,6 @@ void body_add_parameter(Body *body, const Token *word)
     lexeme_of(body->draft, word)->local_in = body->number;
 }
 
-/* A macro may paste its arguments, and CUDA's functions have theirs counted. */
-static bool arguments_matter(const Token *word)
-{
-    return token_is_upper_case(word) || !strncmp(word->text, "cu", 2) ||
-           !strncmp(word->text, "nv", 2) || !strncmp(word->text, "nccl", 4);
-}
-
 static bool is_repeat(const Body *body, const Lexeme *lexeme, const Token *word, bool is_call)
 {
     if (lexeme->used_in != body->number)
@@ -97,7 +90,7 @@ static bool is_repeat(const Body *body, const Lexeme *lexeme, const Token *word,
     const Use *last = &body->draft->outline.uses.at[lexeme->last_use - 1];
     return (!last->branch || last->branch == body->draft->branch) && last->is_call == is_call &&
            (!last->enclosing || last->enclosing == body->enclosing) &&
-           !(is_call && arguments_matter(word));
+           !(is_call && token_is_upper_case(word)); /* a macro may paste its arguments */
 }
 
 static void add_use(Body *body, Lexeme *lexeme, const Token *word, bool is_call)
@@ -106,7 +99,7 @@ static void add_use(Body *body, Lexeme *lexeme, const Token *word, bool is_call)
     if (!is_repeat(body, lexeme, word, is_call)) {
         vec_push(draft->scratch, &draft->outline.uses,
                  (Use){lexeme->name, word->text + word->length, draft->branch, NULL, NULL,
-                       word->line, body->carrier, body->enclosing, is_call,
+                       word->line, body->carrier, body->enclosing, is_call, USE_PLAIN,
                        body->is_at_file_scope});
         lexeme->used_in = body->number;
         lexeme->last_use = (unsigned)draft->outline.uses.len;
@@ -143,10 +136,15 @@ static void read_declarator(Body *body, Lexeme *lexeme, const Token *word, Lexer
     body->lead = LEAD_EXPRESSION;
 }
 
+static bool opens_call(Lexer *lexer)
+{
+    const char next = lexer_peek(lexer);
+    return next == '(' || (next == '<' && str_starts(lexer->at, "<<<"));
+}
+
 static void read_name(Body *body, Lexeme *lexeme, const Token *word, Lexer *lexer)
 {
     const char next = lexer_peek(lexer);
-    const bool is_call = next == '(' || (next == '<' && str_starts(lexer->at, "<<<"));
     /* A macro without a semicolon looks like the type of the call on the next line. */
     const bool has_type = body->lead == LEAD_TYPE && body->previous.line == word->line;
     if (has_type && next && strchr("=;,[(:", next) && !str_starts(lexer->at, "::")) {
@@ -158,15 +156,28 @@ static void read_name(Body *body, Lexeme *lexeme, const Token *word, Lexer *lexe
     if (body->lead == LEAD_NOTHING)
         body->lead = LEAD_TYPE;
     if (lexeme->local_in != body->number && !body->unevaluated_depth && next != '#')
-        add_use(body, lexeme, word, is_call);
+        add_use(body, lexeme, word, opens_call(lexer));
+}
+
+/* Such a call takes no part in the search for repeats and enclosing macros. */
+static void add_scoped_call(Body *body, const Token *word, bool is_member)
+{
+    Draft *draft = body->draft;
+    vec_push(draft->scratch, &draft->outline.uses,
+             (Use){draft_name(draft, word), word->text + word->length, draft->branch, NULL, NULL,
+                   word->line, body->carrier, body->enclosing, true,
+                   is_member ? USE_MEMBER : USE_QUALIFIED, body->is_at_file_scope});
 }
 
 static void read_word(Body *body, const Token *word, Lexer *lexer)
 {
     const Token *previous = &body->previous;
     if (previous->kind == TOKEN_MARK &&
-        (*previous->text == '.' || *previous->text == '#' || previous->length == 2))
-        return; /* a member, or a piece of another word */
+        (*previous->text == '.' || *previous->text == '#' || previous->length == 2)) {
+        if (*previous->text != '#' && opens_call(lexer))
+            add_scoped_call(body, word, *previous->text != ':');
+        return;
+    }
     Lexeme *lexeme = lexeme_of(body->draft, word);
     switch (lexeme->role) {
     case ROLE_NAME:

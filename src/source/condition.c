@@ -24,16 +24,24 @@ bool names_include_guard(const Token *word)
     static const char *const endings[] = {"_H", "_H_", "_H__", "_HPP", "_CUH", "_INCLUDED"};
     array_each (ending, endings)
         if (has_ending(word, *ending))
-            return !memmem(word->text, word->length, "HAVE_", strlen("HAVE_"));
+            return !token_holds_any(word, "HAVE_");
     return false;
 }
 
 bool names_lack_of_cuda(const Token *word)
 {
-    static const char *const negations[] = {"NO_CUDA", "WITHOUT_CUDA", "DISABLE_CUDA",
-                                            "CUDA_DISABLE"};
-    array_each (negation, negations)
-        if (memmem(word->text, word->length, *negation, strlen(*negation)))
+    return token_holds_any(word, "NO_CUDA WITHOUT_CUDA DISABLE_CUDA CUDA_DISABLE");
+}
+
+bool names_cuda_switch(const Token *word)
+{
+    static const char *const endings[] = {
+        "CUDA",        "CUDA_SUPPORT",        "CUDA_ENABLED",
+        "CUDA_ENABLE", "CUDA_FOUND",          "CUDA_AWARE",
+        "HAVE_CUDA_H", "HAVE_CUDA_RUNTIME_H", "HAVE_CUDA_RUNTIME_API_H",
+        "CUDART"};
+    array_each (ending, endings)
+        if (has_ending(word, *ending))
             return true;
     return false;
 }

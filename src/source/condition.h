@@ -46,6 +46,8 @@ static inline Guard branch_guard(const Branch *branch)
 
 /* Whether a macro of this name is on without CUDA, as NO_CUDA is. */
 bool names_lack_of_cuda(const Token *word);
+/* HAVE_CUDA and CUDA_SUPPORT say only that CUDA is on; HAVE_CUDA_FABRIC asks more. */
+bool names_cuda_switch(const Token *word);
 /* FOO_CUDA_H guards a header against being read twice; HAVE_CUDA_H is a real condition. */
 bool names_include_guard(const Token *word);
 

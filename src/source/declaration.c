@@ -123,7 +123,7 @@ static EntityKind kind_of(const StatementReader *reader, const Declarator *found
     const Block *block = reader->block;
     const bool is_given = has_body || found->is_initialized || reader->is_alias;
     if (block && block->kind == BLOCK_RECORD)
-        return has_body || reader->is_type ? ENTITY_LOCAL : ENTITY_DECLARATION;
+        return is_given || reader->is_type ? ENTITY_LOCAL : ENTITY_DECLARATION;
     if (reader->is_static || reader->is_inline || reader->is_type ||
         (block && block->is_anonymous_namespace))
         return ENTITY_LOCAL;

@@ -13,10 +13,6 @@ typedef struct {
     size_t depth;
 } Expander;
 
-typedef struct {
-    const Token *first, *end;
-} Argument;
-
 static Tokens read_tokens(Arena *arena, Lexer lexer)
 {
     Tokens tokens = {0};
@@ -45,8 +41,7 @@ static size_t read_parameters(Lexer *lexer, Token *parameters, bool *is_variadic
 static size_t index_among(const Token *word, const Token *words, size_t count)
 {
     size_t i = 0;
-    while (i < count && (words[i].length != word->length ||
-                         memcmp(words[i].text, word->text, word->length) != 0))
+    while (i < count && !token_equals(&words[i], word))
         i++;
     return i;
 }
@@ -130,7 +125,7 @@ static void paste(Expander *expander, Tokens *out, const Token *right)
 
 /* The tokens between the parentheses at OPEN, for COUNT parameters of which the last takes the
  * rest. */
-static void split_arguments(const Token *open, const Token *close, Argument *arguments,
+static void split_arguments(const Token *open, const Token *close, TokenRange *arguments,
                             size_t count)
 {
     const Token *token = open + 1;
@@ -138,7 +133,7 @@ static void split_arguments(const Token *open, const Token *close, Argument *arg
         const Token *first = token;
         while (token < close && (token_mark(token) != ',' || i + 1 == count))
             token = token_mark(token) == '(' ? token_after_group(token, close) : token + 1;
-        arguments[i] = (Argument){first, token};
+        arguments[i] = (TokenRange){first, token};
         token += token < close;
     }
 }
@@ -150,7 +145,7 @@ static Tokens substitute(Expander *expander, const Entity *macro, const Token *o
     static const Token string = {"\"\"", 2, 0, TOKEN_STRING};
     Lexer lexer = lexer_of_directive(&macro->spelling);
     Token parameters[MOST_PARAMETERS];
-    Argument arguments[MOST_PARAMETERS];
+    TokenRange arguments[MOST_PARAMETERS];
     bool is_variadic = false, has_left_piece = false;
     const size_t count = macro->is_function ? read_parameters(&lexer, parameters, &is_variadic) : 0;
     if (count)
@@ -162,9 +157,9 @@ static Tokens substitute(Expander *expander, const Entity *macro, const Token *o
         if (*token.text == '#')
             continue;
         const size_t i = index_among(&token, parameters, count), before = out.len;
-        Argument piece = i < count ? arguments[i] : (Argument){&token, &token + 1};
+        TokenRange piece = i < count ? arguments[i] : (TokenRange){&token, &token + 1};
         if (token_mark(&previous) == '#')
-            piece = (Argument){&string, &string + 1};
+            piece = (TokenRange){&string, &string + 1};
         const bool is_right = token_is(&previous, "##");
         const bool is_left = lexer_peek(&lexer) == '#' && lexer.at[1] == '#';
         if (is_right && has_left_piece && piece.first < piece.end &&

@@ -45,21 +45,30 @@ static bool add_namesakes(Sources *sources, Source *source, const Include *inclu
     return source->inclusions.len > before;
 }
 
+static bool resolve(Sources *sources, Source *source, const Include *include)
+{
+    const SourceList *namesakes = map_get(&sources->by_base, path_base(include->path));
+    if (!namesakes)
+        return false;
+    Source *neighbour = namesakes->len > 1 && include->form == INCLUDE_QUOTED
+                            ? neighbour_of(sources, source, include->path)
+                            : NULL;
+    if (neighbour)
+        add_inclusion(sources, source, include, neighbour);
+    return neighbour || add_namesakes(sources, source, include, namesakes, include->path) ||
+           add_namesakes(sources, source, include, namesakes, /* configure's template of it */
+                         str_format(sources->arena, "%s.in", include->path));
+}
+
 void includes_resolve(Sources *sources, Source *source)
 {
     vec_each (include, &source->outline.includes) {
         source->has_computed_include |= include->form == INCLUDE_COMPUTED;
-        const SourceList *namesakes = map_get(&sources->by_base, path_base(include->path));
-        if (!namesakes || include->form == INCLUDE_COMPUTED)
+        if (include->form == INCLUDE_COMPUTED || resolve(sources, source, include) ||
+            str_ends(include->path, "config.h"))
             continue;
-        Source *neighbour = namesakes->len > 1 && include->form == INCLUDE_QUOTED
-                                ? neighbour_of(sources, source, include->path)
-                                : NULL;
-        if (neighbour)
-            add_inclusion(sources, source, include, neighbour);
-        else if (!add_namesakes(sources, source, include, namesakes, include->path))
-            add_namesakes(sources, source, include, namesakes, /* configure's template of it */
-                          str_format(sources->arena, "%s.in", include->path));
+        source->has_lost_include |= include->form == INCLUDE_QUOTED;
+        map_add(sources->arena, &sources->outside_headers, path_base(include->path));
     }
 }
 

@@ -148,11 +148,27 @@ Token lexer_next(Lexer *lexer)
     return token;
 }
 
+Tokens lexer_rest(Arena *arena, Lexer lexer)
+{
+    Tokens tokens = {0};
+    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
+        vec_push(arena, &tokens, token);
+    return tokens;
+}
+
 bool token_among(const Token *token, const char *list)
 {
     for (const char *at = list; token->length && (at = strchr(at, *token->text)); at++)
         if ((at == list || at[-1] == ' ') && strncmp(at, token->text, token->length) == 0 &&
             (!at[token->length] || at[token->length] == ' '))
+            return true;
+    return false;
+}
+
+bool token_holds_any(const Token *token, const char *list)
+{
+    for (size_t length; (length = strcspn(list, " ")); list += length + (list[length] == ' '))
+        if (memmem(token->text, token->length, list, length))
             return true;
     return false;
 }
@@ -176,8 +192,21 @@ const Token *token_after_group(const Token *open, const Token *end)
     size_t depth = 0;
     do {
         const char mark = token_mark(open);
-        depth += mark == '(' || mark == '[';
-        depth -= mark == ')' || mark == ']';
+        depth += mark == '(' || mark == '[' || mark == '{';
+        depth -= mark == ')' || mark == ']' || mark == '}';
     } while (++open < end && depth);
     return open;
+}
+
+TokenRanges token_arguments(Arena *arena, const Token *open, const Token *end)
+{
+    TokenRanges arguments = {0};
+    const Token *close = token_after_group(open, end) - 1;
+    for (const Token *token = open + 1; token < close; token++) {
+        const Token *first = token;
+        while (token < close && token_mark(token) != ',')
+            token = token_among(token, "( [ {") ? token_after_group(token, close) : token + 1;
+        vec_push(arena, &arguments, (TokenRange){first, token});
+    }
+    return arguments;
 }

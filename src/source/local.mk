@@ -1,4 +1,5 @@
 libcudaprobe_la_SOURCES += \
+    %D%/api.c %D%/api.h \
     %D%/body.c %D%/body.h \
     %D%/condition.c %D%/condition.h \
     %D%/declaration.c %D%/declaration.h \
@@ -7,6 +8,7 @@ libcudaprobe_la_SOURCES += \
     %D%/fortran.c %D%/fortran.h \
     %D%/includes.c %D%/includes.h \
     %D%/lexer.c %D%/lexer.h \
+    %D%/linkage.c %D%/linkage.h \
     %D%/lookup.c %D%/lookup.h \
     %D%/macros.c %D%/macros.h \
     %D%/outline.c %D%/outline.h \

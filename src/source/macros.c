@@ -79,6 +79,20 @@ bool macro_keeps_arguments(const Identifier *macro)
     return true;
 }
 
+bool macro_has_comma(const Identifier *macro)
+{
+    for (const Meaning *meaning = macro->meanings; meaning; meaning = meaning->next) {
+        Lexer lexer = lexer_of_directive(&meaning->entity->spelling);
+        for (size_t depth = 0; meaning->entity->kind == ENTITY_MACRO && lexer_peek(&lexer);) {
+            const Token token = lexer_next(&lexer);
+            depth = depth + (token_mark(&token) == '(') - (token_mark(&token) == ')');
+            if (!depth && token_mark(&token) == ',')
+                return true;
+        }
+    }
+    return false;
+}
+
 /*
  * What SOURCE's unexpanded names could be made of. A definition counts if a macro renames it, as
  * bundled libraries have theirs renamed.

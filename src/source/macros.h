@@ -10,6 +10,8 @@
 bool macro_pastes(Sources *sources, Identifier *macro);
 /* Whether every definition of MACRO has its arguments compiled as they stand. */
 bool macro_keeps_arguments(const Identifier *macro);
+/* Whether a definition of MACRO may stand for several arguments. */
+bool macro_has_comma(const Identifier *macro);
 
 /*
  * Whether the macros at SOURCE's file scope could define NAME though its outline does not, given

@@ -58,10 +58,10 @@ static void read_macro(OutlineReader *reader, Lexer *lexer)
     body_close(&body);
 }
 
-static void read_include(Draft *draft, Lexer *lexer)
+static void read_include(Draft *draft, const Block *block, Lexer *lexer)
 {
     const Token open = lexer_next(lexer);
-    Include include = {.branch = draft->branch, .form = INCLUDE_COMPUTED};
+    Include include = {.branch = draft->branch, .form = INCLUDE_COMPUTED, .place = open.text, .is_extern_c = block && block->is_extern_c};
     if (open.kind == TOKEN_WORD) {
         include.path = draft_name(draft, &open);
     } else if (open.length && (*open.text == '"' || *open.text == '<')) {
@@ -93,16 +93,23 @@ static bool opens_include_guard(const OutlineReader *reader, Lexer condition)
     Lexer definition = lexer_of_directive(&next);
     const Token keyword = lexer_next(&definition), defined = lexer_next(&definition);
     return next.kind == TOKEN_DIRECTIVE && token_is(&keyword, "define") &&
-           defined.length == name.length && !memcmp(defined.text, name.text, name.length) &&
+           token_equals(&defined, &name) &&
            (names_include_guard(&name) ||
             (!reader->draft.outline.entities.len && !lexer_peek(&definition)));
+}
+
+static void change_branch(OutlineReader *reader, Branch *branch)
+{
+    reader->draft.branch = branch;
+    vec_push(reader->draft.scratch, &reader->draft.outline.branch_changes,
+             (BranchChange){reader->lexer.at, branch});
 }
 
 static void enter_branch(OutlineReader *reader, const Token *directive, Branch *earlier, Guard own)
 {
     Conditional *conditional = vec_last(&reader->conditionals);
     conditional->own = own;
-    reader->draft.branch = arena_new(reader->draft.arena, Branch);
+    change_branch(reader, arena_new(reader->draft.arena, Branch));
     *reader->draft.branch = (Branch){conditional->outer, earlier, *directive,
                                      .guard = guard_within(branch_guard(conditional->outer), own)};
 }
@@ -144,7 +151,7 @@ static void switch_branch(OutlineReader *reader, const Token *directive, Lexer *
 static void close_conditional(OutlineReader *reader)
 {
     const Conditional *conditional = &reader->conditionals.at[--reader->conditionals.len];
-    reader->draft.branch = conditional->outer;
+    change_branch(reader, conditional->outer);
     reader->at.is_count_unsure |= reader->at.in_function && conditional->start.in_function &&
                                   reader->at.braces != conditional->start.braces;
 }
@@ -165,7 +172,7 @@ static void read_directive(OutlineReader *reader, const Token *directive)
     else if (token_is(&keyword, "define"))
         read_macro(reader, &lexer);
     else if (token_is(&keyword, "include"))
-        read_include(&reader->draft, &lexer);
+        read_include(&reader->draft, reader->at.block, &lexer);
     else if (token_is(&keyword, "pragma"))
         read_pragma(&reader->draft, &lexer);
     else if (token_is(&keyword, "undef") && lexer_peek(&lexer))
@@ -343,10 +350,24 @@ Outline outline_read(Arena *arena, const char *text)
         body_close(&reader.at.body);
     end_statement(&reader);
     Outline outline = reader.draft.outline;
+    vec_move(arena, &outline.branch_changes);
     vec_move(arena, &outline.entities);
     vec_move(arena, &outline.uses);
     vec_move(arena, &outline.includes);
     vec_move(arena, &outline.macro_statements);
     arena_destroy(reader.draft.scratch);
     return outline;
+}
+
+Branch *outline_branch_at(const Outline *outline, const char *place)
+{
+    size_t low = 0;
+    for (size_t high = outline->branch_changes.len; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (outline->branch_changes.at[middle].start <= place)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? outline->branch_changes.at[low - 1].branch : NULL;
 }

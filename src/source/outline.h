@@ -33,8 +33,7 @@ typedef struct {
     bool is_member; /* written inside its class */
 } Entity;
 
-/* A word in code that is no keyword, member or local variable. A function's repeats are left out.
- */
+/* A word in code that is no keyword, field or local variable. Repeats in a function are left out. */
 typedef struct {
     const char *name;
     const char *after; /* the text that follows it */
@@ -45,6 +44,7 @@ typedef struct {
     unsigned carrier;   /* 1 + the index of the function or macro that holds it; or 0 */
     unsigned enclosing; /* 1 + the index of the outermost call whose argument it is; or 0 */
     bool is_call;
+    enum { USE_PLAIN, USE_QUALIFIED, USE_MEMBER } scoping; /* of the others, only calls are kept */
     bool is_at_file_scope; /* a macro that stands for declarations, or an argument of one */
 } Use;
 
@@ -52,6 +52,8 @@ typedef struct {
     const char *path; /* or the macro that names it */
     Branch *branch;
     enum { INCLUDE_QUOTED, INCLUDE_ANGLED, INCLUDE_COMPUTED } form;
+    const char *place; /* in the text */
+    bool is_extern_c;  /* it stands in such a block */
 } Include;
 
 /* A statement at file scope in which a macro may make the names, as OBJ_CLASS_INSTANCE(x) does. */
@@ -61,7 +63,14 @@ typedef struct {
     bool is_definition; /* it has a body or an initializer */
 } MacroStatement;
 
+/* The text from START on is in BRANCH, until the next of these. */
 typedef struct {
+    const char *start;
+    Branch *branch;
+} BranchChange;
+
+typedef struct {
+    VEC(BranchChange) branch_changes;
     VEC(Entity) entities;
     VEC(Use) uses;
     VEC(Include) includes;
@@ -70,6 +79,9 @@ typedef struct {
 
 /* The outline points into TEXT. */
 Outline outline_read(Arena *arena, const char *text);
+
+/* The branch that the character at PLACE, in the outline's text, belongs to. */
+Branch *outline_branch_at(const Outline *outline, const char *place);
 
 /* The function or macro that holds USE, or NULL. */
 static inline const Entity *outline_carrier(const Outline *outline, const Use *use)

@@ -24,11 +24,14 @@ struct Source {
     SourceList includers; /* those that include it directly, as far as their paths tell */
     SourceList readers;   /* what sources_including() gave, once it was asked */
     unsigned view;        /* the last View that saw it, */
-    Truth visibility;     /* and how surely */
+    Truth visibility;     /* how surely, */
+    bool is_in_extern_c;  /* and whether from inside such a block */
+    const char *c_linkage_start; /* where a macro first says extern "C", once that was asked */
     bool is_header;       /* by its name, it has declarations, and no code of its includer's */
     bool is_compilable;
     bool is_shared; /* other files may include it, so its entities are among the includable */
     bool has_definition, has_computed_include;
+    bool has_lost_include; /* one in quotes that the tree lacks; make may write it */
     bool has_unsure_paste; /* its macro statements make names from pieces that we do not know */
     bool is_cuda_only;     /* it is built only with CUDA */
 };
@@ -47,6 +50,13 @@ typedef struct {
 
 typedef VEC(UseSite) UseSites;
 
+typedef enum {
+    FORM_UNKNOWN, /* nothing in view declares it, or overloads differ */
+    FORM_PLAIN,       /* the symbol is the name itself */
+    FORM_MANGLED,     /* it is mangled, in a way that the text does not tell */
+    FORM_DEVICE,  /* a __device__ function or variable: another unit's takes a device link */
+} SymbolForm;
+
 struct Identifier {
     const char *name;
     const Meaning *meanings;
@@ -62,6 +72,8 @@ struct Identifier {
     const Meaning *own;
     unsigned need;  /* 1 + its index among the unit's needs; or 0 */
     Truth followed; /* how surely its uses have been reached */
+    bool has_form, is_tried_as_member;
+    SymbolForm form;
 };
 
 typedef struct {
@@ -71,8 +83,10 @@ typedef struct {
     Strings others;    /* every other file that is no build product */
     Strings dangling;  /* symlinks to nothing, which may have been folders */
     Map by_path, by_base, by_dir;
+    Map outside_headers; /* the base names of the included files that the tree lacks */
     Map identifiers;
     Map macro_words, statement_words; /* what macros.c has worked out so far */
+    Strings c_linkage_macros;         /* and linkage.c */
     size_t indexed_sources;           /* by users.c */
     unsigned view_count;
 } Sources;

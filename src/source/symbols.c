@@ -44,6 +44,17 @@ static bool is_renaming(const Entity *entity, const Identifier *identifier)
     return memchr(entity->spelling.text, '(', entity->spelling.length) != NULL;
 }
 
+/* Then its definition is renamed with it, and the name as it is written serves for both. */
+static bool renames_definition_too(const Entity *macro, const Identifier *identifier)
+{
+    Lexer lexer = lexer_of_directive(&macro->spelling);
+    lexer_next(&lexer);
+    const Token open = lexer_next(&lexer), stem = lexer_next(&lexer);
+    const size_t length = strlen(identifier->name);
+    return identifier->is_defined && token_mark(&open) == '(' && stem.length <= length &&
+           token_is(&stem, identifier->name + length - stem.length);
+}
+
 static Binding bind(SymbolWalk *walk, Identifier *identifier, const Reached *from, bool is_call)
 {
     View *view = &walk->view;
@@ -54,8 +65,10 @@ static Binding bind(SymbolWalk *walk, Identifier *identifier, const Reached *fro
             (entity->kind == ENTITY_MACRO && entity->is_function && !is_call))
             continue;
         Truth truth = view_has(view, meaning);
-        if (entity->kind == ENTITY_DECLARATION && !entity->is_member) {
+        if (entity->kind == ENTITY_DECLARATION) {
             binding.is_declared |= truth != TRUTH_NO;
+            if (truth && entity->is_member && !binding.is_provided) /* if it is of that class */
+                binding.is_provided = TRUTH_MAYBE;
             continue;
         }
         /* An include that we could not follow may lead to any header that is in use. */
@@ -69,7 +82,7 @@ static Binding bind(SymbolWalk *walk, Identifier *identifier, const Reached *fro
                      (Reached){meaning->source, entity, truth_and(truth, from->truth),
                                from->is_cuda || entity->guard == GUARD_CUDA});
         if (is_renaming(entity, identifier))
-            truth = TRUTH_MAYBE;
+            truth = renames_definition_too(entity, identifier) ? TRUTH_NO : TRUTH_MAYBE;
         else if (!identifier->is_declared && !identifier->is_defined)
             truth = TRUTH_YES; /* the unit compiles, so one of its alternatives is taken */
         if (truth > binding.is_provided)
@@ -104,7 +117,7 @@ static void reach_name(SymbolWalk *walk, Identifier *identifier, const Reached *
                    use,
                    truth_and(from->truth, TRUTH_YES - binding.is_provided),
                    from->is_cuda,
-                   binding.is_declared};
+                   binding.is_declared, symbol_form(&walk->view, identifier)};
 }
 
 /* Whether the arguments of CALL are compiled. Those of assert() and of debugging macros may not be.
@@ -138,14 +151,43 @@ static void reach_pasted_names(SymbolWalk *walk, const Reached *from, Use *use)
                    use, false);
 }
 
+/*
+ * Whether "x.f()" or "y::f()" calls an f of the tree's. The types are not known, so a class must
+ * at least be mentioned.
+ */
+static Truth calls_own_function(SymbolWalk *walk, const Source *source, const Use *use)
+{
+    const char *word = use->after - strlen(use->name);
+    Truth truth = TRUTH_NO;
+    if (use->scoping == USE_MEMBER && use->identifier->is_tried_as_member)
+        return TRUTH_NO;
+    use->identifier->is_tried_as_member |= use->scoping == USE_MEMBER;
+    view_each_meaning (meaning, &walk->view, use->identifier) {
+        const Entity *entity = meaning->entity;
+        if (!entity->scope || !entity->is_function || !view_has(&walk->view, meaning))
+            continue;
+        const size_t length = strlen(entity->scope) + strlen("::");
+        if (use->scoping == USE_QUALIFIED && (size_t)(word - source->text) >= length &&
+            str_starts(word - length, entity->scope))
+            return TRUTH_YES;
+        if (use->scoping == USE_MEMBER && entity->is_member && !truth && strstr(source->text, entity->scope))
+            truth = TRUTH_MAYBE;
+    }
+    return truth;
+}
+
 static void reach_use(SymbolWalk *walk, const Reached *carrier, Use *use)
 {
+    if (use->scoping != USE_PLAIN && !walk->view.is_cxx)
+        return;
     Identifier *identifier = identifier_of_use(walk, use);
     if (!use->is_call && !identifier->meanings)
         return;
     Reached from = *carrier;
     from.truth = truth_and(from.truth, view_takes(&walk->view, use->branch));
     from.is_cuda |= branch_guard(use->branch) == GUARD_CUDA;
+    if (use->scoping != USE_PLAIN && identifier->followed < from.truth)
+        from.truth = truth_and(from.truth, calls_own_function(walk, from.source, use));
     if (!from.truth)
         return;
     /* What a macro statement names is a function of the unit's own, or what the macro defines. */
@@ -187,7 +229,7 @@ static void add_offers(SymbolWalk *walk, Source *source)
                 : TRUTH_NO;
         if (truth)
             vec_push(walk->scratch, &walk->symbols.offers,
-                     (TextOffer){entity->name, source, entity, truth});
+                     (TextOffer){entity->name, source, entity, truth, symbol_form(&walk->view, entity->identifier)});
     }
 }
 
@@ -203,6 +245,7 @@ TextSymbols source_symbols(Arena *arena, Sources *sources, Source *unit,
     }
     for (size_t i = 0; i < walk.pending.len; i++)
         follow(&walk, walk.pending.at[i]);
+    walk.symbols.has_lost_include = walk.view.has_lost_include;
     vec_move(arena, &walk.symbols.needs);
     vec_move(arena, &walk.symbols.offers);
     arena_destroy(scratch);

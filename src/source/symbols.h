@@ -1,7 +1,7 @@
 /* What nm would list for a unit's object, as far as the text tells. */
 #pragma once
 
-#include "source/view.h"
+#include "source/linkage.h"
 
 typedef struct {
     const char *name;
@@ -12,6 +12,7 @@ typedef struct {
     bool is_cuda;   /* a CUDA conditional or a CUDA-only source leads to it */
     /* In the tree, and in the unit's view. If not, only a system header can know the name. */
     bool is_declared;
+    SymbolForm form;
 } TextNeed;
 
 typedef struct {
@@ -19,11 +20,13 @@ typedef struct {
     Source *source;
     const Entity *entity;
     Truth truth; /* never TRUTH_NO */
+    SymbolForm form;
 } TextOffer;
 
 typedef struct {
     VEC(TextNeed) needs; /* each name once: all that is called, and the declared variables */
     VEC(TextOffer) offers;
+    bool has_lost_include; /* the unit includes a file of its own that is not there yet */
 } TextSymbols;
 
 /* The lists live in ARENA. A name that a macro renames is listed as it is written. */

@@ -14,6 +14,8 @@ static void index_uses(Sources *sources)
         Source *source = sources->all.at[sources->indexed_sources];
         UseLink *link = arena_array(sources->arena, UseLink, source->outline.uses.len);
         vec_each (use, &source->outline.uses) {
+            if (use->scoping == USE_MEMBER && str_ends(source->path, ".c"))
+                continue;
             if (!use->identifier)
                 use->identifier = sources_identifier(sources, use->name);
             *link = (UseLink){source, use, use->identifier->uses};

@@ -1,6 +1,7 @@
 #include "source/view.h"
 
 #include "base/path.h"
+#include "source/linkage.h"
 
 /* Of includes, of conditionals, and of macros whose values are other macros. */
 enum { DEEPEST_NESTING = 200 };
@@ -19,6 +20,7 @@ Identifier *view_identifier(const View *view, Identifier *identifier)
         identifier->own = NULL;
         identifier->need = 0;
         identifier->followed = TRUTH_NO;
+        identifier->has_form = identifier->is_tried_as_member = false;
     }
     return identifier;
 }
@@ -160,6 +162,7 @@ static void include(Arena *arena, View *view, Source *source, Truth truth)
     source->view = view->number;
     source->visibility = truth;
     view->has_computed_include |= source->has_computed_include;
+    view->has_lost_include |= source->has_lost_include && truth == TRUTH_YES;
     if (view->depth >= DEEPEST_NESTING)
         return;
     view->depth++;
@@ -168,8 +171,12 @@ static void include(Arena *arena, View *view, Source *source, Truth truth)
         if (view_sees(view, inclusion->header) >= inner)
             continue;
         inner = truth_and(inner, view_takes(view, inclusion->include->branch));
-        if (view_sees(view, inclusion->header) < inner)
-            include(arena, view, inclusion->header, inner);
+        if (view_sees(view, inclusion->header) >= inner)
+            continue;
+        inclusion->header->is_in_extern_c =
+            view->is_cxx && (inclusion->include->is_extern_c ||
+                             is_in_c_linkage(view->sources, source, inclusion->include->place));
+        include(arena, view, inclusion->header, inner);
     }
     view->depth--;
 }
@@ -177,7 +184,8 @@ static void include(Arena *arena, View *view, Source *source, Truth truth)
 View view_open(Arena *arena, Sources *sources, Source *unit, const Assumptions *assumptions)
 {
     const unsigned number = ++sources->view_count;
-    View view = {sources, unit, assumptions, number, .branch_number = number};
+    View view = {sources, unit, assumptions, number, .branch_number = number, .is_cxx = unit->is_compilable && !str_ends(unit->path, ".c")};
+    unit->is_in_extern_c = false;
     Meaning *own = arena_array(arena, Meaning, unit->outline.entities.len);
     vec_each (entity, &unit->outline.entities) {
         if (!entity->identifier || unit->is_shared)

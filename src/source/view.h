@@ -23,7 +23,7 @@ typedef struct {
     unsigned number, branch_number;
     unsigned depth;
     SourceList fragments; /* the unit, and the files that it includes and that define something */
-    bool has_computed_include;
+    bool is_cxx, has_computed_include, has_lost_include;
 } View;
 
 View view_open(Arena *arena, Sources *sources, Source *unit, const Assumptions *assumptions);

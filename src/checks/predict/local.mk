@@ -1,6 +1,8 @@
 ## cuda-probe predict: its sources, tests and benchmark.
 cuda_probe_SOURCES += src/cli/predict_command.c
 libcudaprobe_la_SOURCES += \
+    %D%/api_check.c %D%/api_check.h \
+    %D%/api_uses.c %D%/api_uses.h \
     %D%/architecture_flag.c %D%/architecture_flag.h \
     %D%/architectures.c %D%/architectures.h \
     %D%/configured.c %D%/configured.h \
@@ -27,6 +29,7 @@ libcudaprobe_la_SOURCES += \
     %D%/settle.c %D%/settle.h \
     %D%/stand_ins.c %D%/stand_ins.h \
     %D%/steps.c %D%/steps.h \
+    %D%/text_api.c %D%/text_api.h \
     %D%/text_doubts.c %D%/text_doubts.h \
     %D%/text_link.c %D%/text_link.h \
     %D%/text_plan.c %D%/text_plan.h \

@@ -4,8 +4,6 @@
 #include "base/path.h"
 #include "diagnose/libraries.h"
 
-#define CUDA_HEADERS "cuda.h cuda_runtime*.h cublas*.h cufft*.h cusparse*.h curand*.h nvml.h nccl.h"
-
 const ConfigureOptions *prediction_options(const Prediction *prediction)
 {
     const Tree *tree = prediction->tree;

@@ -7,6 +7,7 @@
 
 #include <ctype.h>
 #include <dlfcn.h>
+#include <strings.h>
 
 #define PROSE                                                                                      \
     "*.txt *.md *.rst *.html *.js *.tex *.texi *.doxy *.pdf *.png *.xml *.[1-9] *.[1-9]in *.supp " \
@@ -21,11 +22,35 @@
     "lex_init_extra _create_buffer _delete_buffer _flush_buffer _switch_to_buffer _scan_buffer "   \
     "_scan_bytes _scan_string _flex_debug push_buffer_state pop_buffer_state set_* get_*"
 
+enum { DEEPEST_LIBRARY = 3, MOST_MAIN_PREFIXES = 20 };
+
 /* Up to the first underscore after a letter: "mca_". Empty if there is none. */
 static size_t prefix_length(const char *name)
 {
     const char *underscore = strchr(name + strspn(name, "_"), '_');
     return underscore ? (size_t)(underscore + 1 - name) : 0;
+}
+
+typedef struct {
+    size_t definition_count;
+    bool is_outside; /* a header that the tree lacks is called after it, as lua.h is after lua_ */
+} Prefix;
+
+static void count_prefix(TextDoubts *doubts, const char *name)
+{
+    const size_t length = prefix_length(name);
+    const MapEntry *entry = map_find(&doubts->prefixes, name, length);
+    Prefix *prefix = entry ? entry->value : NULL;
+    if (!length)
+        return;
+    if (!prefix) {
+        const char *stem = str_slice(doubts->arena, name, length - 1);
+        prefix = map_obtain(doubts->arena, &doubts->prefixes, str_slice(doubts->arena, name, length), Prefix);
+        vec_each (header, &doubts->plan->prediction->sources->outside_headers.entries)
+            prefix->is_outside |= strncasecmp(header->key, stem, length - 1) == 0;
+    }
+    prefix->definition_count++;
+    doubts->definition_count++;
 }
 
 TextDoubts text_doubts_create(const TextPlan *plan)
@@ -34,10 +59,7 @@ TextDoubts text_doubts_create(const TextPlan *plan)
     vec_each (unit, &plan->units) {
         bool is_unsure = (*unit)->source->has_unsure_paste;
         vec_each (offer, &(*unit)->symbols.offers) {
-            const size_t length = prefix_length(offer->name);
-            if (length && !map_find(&doubts.prefixes, offer->name, length))
-                map_add(doubts.arena, &doubts.prefixes,
-                        str_slice(doubts.arena, offer->name, length));
+            count_prefix(&doubts, offer->name);
             is_unsure |= offer->source->has_unsure_paste || offer->entity->identifier->is_macro;
         }
         vec_each (inclusion, &(*unit)->source->inclusions)
@@ -53,9 +75,14 @@ bool is_own_name(void *data, const TextNeed *need)
     const TextDoubts *doubts = data;
     if (need->identifier->is_defined)
         return true;
-    /* A header of the tree may declare an outside library's names. Its own start as its others do.
-     */
-    return need->is_declared && map_find(&doubts->prefixes, need->name, prefix_length(need->name));
+    /* A header of the tree may declare another library's names. Its own start as its others do. */
+    const MapEntry *entry = map_find(&doubts->prefixes, need->name, prefix_length(need->name));
+    if (!entry || need->is_declared)
+        return entry;
+    /* C lets a function be called that nothing declares any more. */
+    const Prefix *prefix = entry->value;
+    return !need->identifier->meanings && !prefix->is_outside && name_matches(need->name, "*[a-z]*") &&
+           prefix->definition_count * MOST_MAIN_PREFIXES >= doubts->definition_count;
 }
 
 /* Fortran ignores case, and its compilers add underscores. */
@@ -99,6 +126,19 @@ static bool is_copy(const TextDoubts *doubts, const char *path)
                                                   (size_t)(extension - path)));
 }
 
+static void read_compile_flags(TextDoubts *doubts, const char *text)
+{
+    static const char *const as_cxx[] = {"-x c++", "-xc++", "-x cu", "-x=cu", "CC = $(CXX", "CC=$(CXX",
+                                         "CC=$CXX", "CC=\"$CXX", "CC = @CXX", "CC=${CXX"};
+    array_each (words, as_cxx)
+        doubts->may_compile_c_as_cxx |= strstr(text, *words) != NULL;
+    for (const char *at = text; (at = strstr(at, "-D")); at++) {
+        const size_t length = strcspn(at, " \t\n\"'\\]");
+        if (memchr(at, '=', length))
+            vec_push(doubts->arena, &doubts->macro_flags, str_slice(doubts->arena, at, length));
+    }
+}
+
 static void read_other_file(TextDoubts *doubts, const char *path)
 {
     const char *base = path_base(path);
@@ -110,6 +150,8 @@ static void read_other_file(TextDoubts *doubts, const char *path)
     if (text &&
         (name_matches(base, CONFIGURE_INPUTS) || str_among(path_extension(base), ".l .y .ll .yy")))
         vec_push(doubts->arena, &doubts->configure_texts, str_copy(doubts->arena, text));
+    if (text && name_matches(base, CONFIGURE_INPUTS " *.am *.mk Makefile.*"))
+        read_compile_flags(doubts, text);
     if (text)
         look_for_names(doubts, text);
     arena_destroy(scratch);
@@ -127,6 +169,7 @@ void text_doubts_prepare(TextDoubts *doubts, const TextLink *link)
         read_other_file(doubts, *path);
     vec_each (path, &sources->makefiles)
         read_other_file(doubts, *path);
+    strings_sort_unique(&doubts->macro_flags);
 }
 
 static bool configure_says(const TextDoubts *doubts, const char *words)
@@ -159,11 +202,11 @@ static bool could_be_pasted(const TextDoubts *doubts, const char *name)
 {
     Sources *sources = doubts->plan->prediction->sources;
     vec_each (unit, &doubts->unsure_units) {
-        if (source_could_make(sources, (*unit)->source, NULL, name))
+        if (source_could_make(sources, (*unit)->source, &doubts->macro_flags, name))
             return true;
         vec_each (inclusion, &(*unit)->source->inclusions)
             if (!inclusion->header->is_header &&
-                source_could_make(sources, inclusion->header, NULL, name))
+                source_could_make(sources, inclusion->header, &doubts->macro_flags, name))
                 return true;
     }
     return false;
@@ -184,14 +227,31 @@ static bool is_named_by_configure(const TextDoubts *doubts, const TextTarget *ta
     return false;
 }
 
-static bool may_be_linked_by_configure(const TextDoubts *doubts, const char *name)
+static bool has_unknown_library(const TextTarget *target, int depth)
 {
-    enum { DEEPEST_LIBRARY = 3 };
-    meaning_each (meaning, doubts->plan->prediction->sources, name) {
+    vec_each (library, &target->libraries)
+        if (depth && has_unknown_library(*library, depth - 1))
+            return true;
+    return target->has_unknown_library;
+}
+
+/* Whether DEFINER may get into the link that lacks it in a way that no Makefile.am shows. */
+static bool may_be_linked(const TextDoubts *doubts, const TextUndefined *undefined,
+                          const TextTarget *definer)
+{
+    const TextTarget *linked = undefined->linked;
+    const bool is_foreign = !str_eq(definer->written->package, linked->written->package);
+    return (linked->has_open_link && (is_foreign || undefined->unit->is_built != TRUTH_YES)) ||
+           is_named_by_configure(doubts, definer, DEEPEST_LIBRARY);
+}
+
+static bool may_be_linked_unseen(const TextDoubts *doubts, const TextUndefined *undefined)
+{
+    meaning_each (meaning, doubts->plan->prediction->sources, undefined->need->name) {
         const TextUnit *unit = doubts->plan->unit_of[meaning->source->number];
         for (size_t i = 0;
              unit && meaning->entity->kind == ENTITY_DEFINITION && i < unit->targets.len; i++)
-            if (is_named_by_configure(doubts, unit->targets.at[i], DEEPEST_LIBRARY))
+            if (may_be_linked(doubts, undefined, unit->targets.at[i]))
                 return true;
     }
     return false;
@@ -230,7 +290,15 @@ const char *text_doubt(TextDoubts *doubts, const TextUndefined *undefined)
         return "a file in another language";
     if (is_scanners(doubts, name))
         return "flex or bison";
-    if (is_defined ? may_be_linked_by_configure(doubts, name) : may_be_generated(doubts, undefined))
-        return is_defined ? "a library that configure links" : "a source that is not written yet";
+    if (!undefined->need->is_declared && undefined->unit->symbols.has_lost_include)
+        return "a header that is not written yet";
+    if (undefined->unlike)
+        return doubts->may_compile_c_as_cxx ? "a compiler that reads C as C++" : NULL;
+    if (has_unknown_library(undefined->linked, DEEPEST_LIBRARY))
+        return "a library that a rule builds";
+    if (is_defined && may_be_linked_unseen(doubts, undefined))
+        return "a library that configure links";
+    if (!is_defined && may_be_generated(doubts, undefined))
+        return "a source that is not written yet";
     return could_be_pasted(doubts, name) ? "a macro" : NULL;
 }

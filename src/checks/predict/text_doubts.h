@@ -9,9 +9,12 @@
 typedef struct {
     const TextPlan *plan;
     Arena *arena;
-    Map prefixes;          /* how the names that the tree defines start, and how many do */
+    size_t definition_count;
+    Map prefixes;          /* how the names that the tree defines start, each to its Prefix */
     Map spelled_elsewhere; /* the undefined names, in lower case: whether another file has each */
     Strings configure_texts;
+    bool may_compile_c_as_cxx;
+    Strings macro_flags; /* the -DNAME=VALUE in any build file */
     VEC(const TextUnit *) unsure_units;
 } TextDoubts;
 

@@ -248,11 +248,47 @@ static TextNeeds gather_needs(const TextLinker *linker, Map *names,
                 if (need->truth != TRUTH_YES || !is_own(data, need))
                     continue;
                 map_add(linker->arena, names, need->name);
-                vec_push(linker->arena, &needs, (TextUndefined){*unit, need, *target, *target});
+                vec_push(linker->arena, &needs, (TextUndefined){*unit, need, *target, .linked = *target});
             }
         }
     }
     return needs;
+}
+
+/* From each name to an offer of it, or to NULL if its offers do not surely have one form. */
+static Map uniform_offers(const TextLinker *linker)
+{
+    Map offers = {0};
+    vec_each (unit, &linker->plan->units) {
+        vec_each (symbol, &(*unit)->symbols.offers) {
+            const bool is_first = !map_has(&offers, symbol->name);
+            const TextOffer *earlier = map_get(&offers, symbol->name);
+            const bool is_alike = is_first || (earlier && earlier->form == symbol->form);
+            map_put(linker->arena, &offers, symbol->name, is_alike ? symbol : NULL);
+        }
+    }
+    return offers;
+}
+
+/* The needs of C that only C++ defines, and the other way round. */
+static TextNeeds unlike_needs(const TextLinker *linker, const TextNeeds *needs)
+{
+    bool has_cxx = false;
+    vec_each (unit, &linker->plan->units)
+        has_cxx |= is_c_family((*unit)->source->path) && !str_ends((*unit)->source->path, ".c");
+    const Map offers = has_cxx ? uniform_offers(linker) : (Map){0};
+    TextNeeds unlike = {0};
+    vec_each (need, needs) {
+        const TextOffer *symbol = map_get(&offers, need->need->name);
+        const SymbolForm form = need->need->form;
+        if (symbol && need->need->is_declared && !symbol->entity->scope &&
+            ((form == FORM_PLAIN && symbol->form == FORM_MANGLED) ||
+             (form == FORM_MANGLED && symbol->form == FORM_PLAIN && need->need->use->scoping == USE_PLAIN))) {
+            vec_push(linker->arena, &unlike, *need);
+            vec_last(&unlike)->unlike = symbol;
+        }
+    }
+    return unlike;
 }
 
 TextLink text_link(const TextPlan *plan, bool (*is_own)(void *, const TextNeed *), void *data)
@@ -269,7 +305,10 @@ TextLink text_link(const TextPlan *plan, bool (*is_own)(void *, const TextNeed *
     Map names = {0}, reported = {0};
     const TextNeeds needs = gather_needs(&linker, &names, is_own, data);
     const TextNeeds open = join(&linker, &needs, own_scope), linked = needs_by_link(&linker, &open);
-    const TextNeeds left = join(&linker, &linked, linked_scope);
+    TextNeeds left = join(&linker, &linked, linked_scope);
+    const TextNeeds unlike = unlike_needs(&linker, &needs);
+    vec_each (need, &unlike)
+        vec_push(arena, &left, *need);
     TextLink link = {.name_count = names.entries.len};
     vec_each (need, &left) {
         const char *key = str_format(arena, "%zu %s", need->unit->source->number, need->need->name);

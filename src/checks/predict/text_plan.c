@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "diagnose/configure_args.h"
+#include "project/automake/makefile.h"
 
 #define TEST_DIRS "test tests testsuite testing example examples benchmarks contrib doc docs"
 
@@ -51,7 +52,8 @@ static TextUnit *unit_of(PlanReader *reader, Source *source)
     TextUnit **unit = &reader->plan->unit_of[source->number];
     if (!*unit) {
         *unit = arena_new(reader->arena, TextUnit);
-        **unit = (TextUnit){source, .is_built = TRUTH_MAYBE, .is_optional = true};
+        **unit = (TextUnit){source, .is_built = TRUTH_MAYBE, .is_conditional = true,
+                            .is_optional = true};
         vec_push(reader->arena, &reader->plan->units, *unit);
     }
     return *unit;
@@ -71,6 +73,8 @@ static void add_unit(PlanReader *reader, TextTarget *target, Source *source, Con
         reader->cases[source->number] |= (unsigned char)conditions.cases;
     if (reader->cases[source->number] == CASE_BOTH && (plan->has_cuda || !source->is_cuda_only))
         unit->is_built = TRUTH_YES;
+    unit->is_conditional &=
+        conditions.guard == GUARD_CUDA || target->is_chosen || target->may_be_skipped;
     unit->is_optional &= target->written->is_optional ||
                          (!target->written->is_installed && is_in_test_dir(plan, source->path));
 }
@@ -97,12 +101,23 @@ static SourceList sources_behind(const PlanReader *reader, const char *path)
     return found;
 }
 
+/* A target with flags of its own compiles x.c to TARGET-x.o. */
+static SourceList sources_behind_object(const PlanReader *reader, const char *path)
+{
+    SourceList found = sources_behind(reader, path);
+    const char *base = path_base(path);
+    for (const char *dash = base; !found.len && !is_compilable(path) && (dash = strchr(dash, '-'));)
+        found = sources_behind(
+            reader, str_format(reader->arena, "%.*s%s", (int)(base - path), path, ++dash));
+    return found;
+}
+
 static void add_sources(PlanReader *reader, TextTarget *target, Conditions conditions)
 {
     const Automake *automake = reader->plan->prediction->automake;
     const AutomakeTarget *written = target->written;
     vec_each (input, &written->sources) {
-        SourceList sources = sources_behind(reader, input->path);
+        SourceList sources = sources_behind_object(reader, input->path);
         Conditions its = conditions_within(conditions, input->conditions);
         const size_t stem = (size_t)(path_extension(input->path) - input->path);
         if (!sources.len && !map_find(&reader->files, input->path, stem)) {
@@ -176,8 +191,18 @@ static void add_target(PlanReader *reader, const AutomakeTarget *written)
         vec_push(reader->arena, namesakes, target);
     }
     vec_each (flag, &written->flags)
-        target->has_open_link |= strpbrk(*flag, "$@") != NULL;
+        target->has_open_link |= makefile_is_open(*flag);
     add_sources(reader, target, conditions_within(conditions, written->conditions));
+}
+
+static void add_library(Arena *arena, TextTarget *target, TextTarget *library)
+{
+    if (library == target)
+        return;
+    vec_push(arena, &target->libraries, library);
+    vec_push(arena, &library->dependents, target);
+    const bool is_test = target->written->kind == TARGET_PROGRAM && target->written->is_optional;
+    library->is_linked_by_configure &= library->is_chosen || is_test;
 }
 
 static void add_libraries(const PlanReader *reader, TextTarget *target)
@@ -187,17 +212,20 @@ static void add_libraries(const PlanReader *reader, TextTarget *target)
         const TextTargets *libraries =
             exact ? &(TextTargets){&exact, 1, 1}
                   : map_get(&reader->by_file_name, fixed_file_name(reader->arena, input->path));
-        target->has_open_link |= !libraries && strpbrk(input->path, "$@");
-        for (size_t i = 0; libraries && i < libraries->len; i++) {
-            TextTarget *library = libraries->at[i];
-            if (library == target)
-                continue;
-            vec_push(reader->arena, &target->libraries, library);
-            vec_push(reader->arena, &library->dependents, target);
-            library->is_linked_by_configure &=
-                library->is_chosen ||
-                (target->written->kind == TARGET_PROGRAM && target->written->is_optional);
+        if (libraries) {
+            vec_each (library, libraries)
+                add_library(reader->arena, target, *library);
+        } else if (makefile_is_open(input->path)) {
+            target->has_open_link = true;
+        } else if (*input->path == '/' && !sources_behind_object(reader, input->path).len) {
+            target->has_unknown_library = true;
         }
+    }
+    for (size_t i = 0; target->written->has_own_rule && i < reader->plan->targets.len; i++) {
+        TextTarget *neighbour = reader->plan->targets.at[i];
+        if (str_eq(neighbour->written->dir, target->written->dir) &&
+            neighbour->written->kind != TARGET_PROGRAM)
+            add_library(reader->arena, target, neighbour);
     }
 }
 
@@ -214,12 +242,11 @@ static void add_loose_units(PlanReader *reader)
     }
 }
 
-/* With CUDA, every macro that names it is taken to be on; without, off. */
-static MacroValue assume_cuda(void *data, const Token *name)
+MacroValue text_plan_assume(void *data, const Token *name)
 {
     const TextPlan *plan = data;
     if (!names_cuda(name->text, name->length) || names_include_guard(name) || *name->text == '_' ||
-        memmem(name->text, name->length, "VERSION", strlen("VERSION")))
+        token_holds_any(name, "_VER DONT SKIP FAKE STUB"))
         return (MacroValue){TRUTH_MAYBE, {0}};
     return plan->has_cuda != names_lack_of_cuda(name) ? (MacroValue){TRUTH_YES, {true, 1}}
                                                       : (MacroValue){TRUTH_NO, {0}};
@@ -248,7 +275,7 @@ TextPlan text_plan_read(const Prediction *prediction)
     vec_each (target, &plan.targets)
         add_libraries(&reader, *target);
     add_loose_units(&reader);
-    const Assumptions assumptions = {.assume = assume_cuda, .data = &plan};
+    const Assumptions assumptions = {.assume = text_plan_assume, .data = &plan};
     vec_each (unit, &plan.units)
         (*unit)->symbols = source_symbols(arena, sources, (*unit)->source, &assumptions);
     return plan;

@@ -12,6 +12,7 @@ typedef struct {
     TextSymbols symbols;
     TextTargets targets; /* none if only a rule names it, so that it may go anywhere */
     Truth is_built;      /* by plain `make`; never TRUTH_NO */
+    bool is_conditional; /* on CUDA, or on configure's choice of folders */
     bool is_optional;    /* only its targets' being optional or in a test folder keeps it out */
 } TextUnit;
 
@@ -24,6 +25,7 @@ struct TextTarget {
     bool is_chosen;                    /* only configure names its folder */
     bool may_be_skipped;               /* and may leave that, or one above it, out */
     bool has_open_link;                /* configure adds to what it links */
+    bool has_unknown_library; /* it links a file of the tree that a rule or another make builds */
     bool has_generated_source;
 };
 
@@ -36,6 +38,10 @@ typedef struct {
 } TextPlan;
 
 TextPlan text_plan_read(const Prediction *prediction);
+
+/* A MacroLookup, with a TextPlan for DATA. With CUDA, each macro that names it is on; without, off.
+ */
+MacroValue text_plan_assume(void *data, const Token *name);
 
 /* Whether SOURCE is compiled, or included by a file that is. */
 bool text_plan_builds(const TextPlan *plan, const Source *source);

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "checks/predict/flags.h"
+#include "checks/predict/text_api.h"
 #include "checks/predict/text_doubts.h"
 
 static bool is_built(const void *data, const Source *source)
@@ -41,6 +42,9 @@ static Provider provider_of(const TextPlan *plan, const TextUndefined *undefined
 {
     const Prediction *prediction = plan->prediction;
     const char *name = undefined->need->name;
+    if (undefined->unlike)
+        return (Provider){undefined->unlike->form == FORM_PLAIN ? PROVIDER_IN_C : PROVIDER_IN_CXX,
+                          project_relative(prediction->tree->project, undefined->unlike->source->path), NULL};
     const SourceList definers =
         prediction_definers(prediction, name, undefined->unit->source->path);
     if (!definers.len)
@@ -196,9 +200,11 @@ void predict_unconfigured(const Prediction *prediction)
     report_unreadable(&plan);
     drop_doubtful(&doubts, &link);
     report_undefined(&plan, &link);
+    const char *release = report_api_faults(&plan);
     advise_flags(prediction, &(BuildFacts){.is_built = is_built, .data = &plan});
     prediction->check->report->coverage = str_format(
-        arena, "Read %s for %s in %s; run again after configure for proof.",
+        arena, "Read %s for %s in %s%s%s; run again after configure for proof.",
         str_count(arena, prediction->sources->all.len, "source"),
-        str_count(arena, link.name_count, "symbol"), str_count(arena, plan.targets.len, "target"));
+        str_count(arena, link.name_count, "symbol"), str_count(arena, plan.targets.len, "target"),
+        release ? ", and against the headers of CUDA " : "", release ? release : "");
 }

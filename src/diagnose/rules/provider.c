@@ -78,6 +78,18 @@ static Conclusion unlinked_source(Arena *arena, const Need *need, const char *so
         .fix = fix_by_adding_source(need, source), .is_from_text = !need->undef->unbuilt_source};
 }
 
+static Conclusion unlike_source(Arena *arena, const Need *need)
+{
+    const Provider *provider = &need->undef->provider;
+    const bool is_c = provider->state == PROVIDER_IN_C;
+    return (Conclusion){
+        CAUSE_C_LINKAGE,
+        .why = str_format(arena, "%s defines " THEM " with %s linkage, and the caller asks for the %s name",
+                          as_shown(arena, need), is_c ? "C" : "C++", is_c ? "C++" : "C"),
+        .fix.text = is_c ? str_format(arena, "declare " NAMES " extern \"C\" for %s, or wrap the #include in extern \"C\" { }", user_name(need))
+                         : str_format(arena, "declare " NAMES " extern \"C\" in %s", provider->path)};
+}
+
 Conclusion rule_provider(const Premises *premises, const Need *need)
 {
     if (need->undef->unbuilt_source)
@@ -95,6 +107,9 @@ Conclusion rule_provider(const Premises *premises, const Need *need)
     case PROVIDER_INDIRECT_LIBRARY:
     case PROVIDER_UNLINKED_ARCHIVE:
         return unlinked_library(premises->arena, need);
+    case PROVIDER_IN_C:
+    case PROVIDER_IN_CXX:
+        return unlike_source(premises->arena, need);
     default:
         return NO_CONCLUSION;
     }

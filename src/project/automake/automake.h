@@ -64,6 +64,7 @@ typedef enum {
 typedef struct {
     const char *path; /* absolute; may hold what configure substitutes */
     const char *dir;  /* of its Makefile.am */
+    const char *package; /* the folder of its configure.ac */
     TargetKind kind;
     Conditions conditions;
     bool is_optional; /* plain `make` leaves it out: it is for `make check`, or an EXTRA_ one */
@@ -72,6 +73,7 @@ typedef struct {
     VEC(TargetInput) libraries;
     Strings flags;            /* the other words of its link */
     Strings generator_flags;  /* of flex and bison */
+    bool has_own_rule; /* so that its variables do not say what it links */
     bool has_unknown_sources; /* make's functions or configure choose some */
 } AutomakeTarget;
 

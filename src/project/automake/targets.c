@@ -101,6 +101,16 @@ static void read_generator_flags(const TargetReader *reader, AutomakeTarget *tar
     }
 }
 
+static bool has_own_rule(const TargetReader *reader, const AutomakeTarget *target)
+{
+    const char *file = path_within(target->path, target->dir);
+    vec_each (word, &reader->makefile->rules)
+        if (file && str_starts(word->text, file) &&
+            (!word->text[strlen(file)] || str_eq(word->text + strlen(file), "$(EXEEXT)")))
+            return true;
+    return false;
+}
+
 static void read_inputs(const TargetReader *reader, AutomakeTarget *target, const char *name)
 {
     const Map *variables = &reader->makefile->variables;
@@ -114,6 +124,9 @@ static void read_inputs(const TargetReader *reader, AutomakeTarget *target, cons
     read_link_words(reader, target, variable_of(reader, "", name, "LINK"));
     if (target->kind != TARGET_ARCHIVE)
         read_link_words(reader, target, map_get(variables, "LIBS"));
+    target->has_own_rule = !target->sources.len && has_own_rule(reader, target);
+    if (str_ends(target->path, ".o")) /* made by `ld -r` */
+        target->kind = TARGET_ARCHIVE;
     if (target->kind == TARGET_ARCHIVE && strings_contain(&target->flags, "-rpath"))
         target->kind = TARGET_LIBRARY;
     if (target->kind == TARGET_LIBRARY && strings_contain(&target->flags, "-module"))
@@ -126,7 +139,7 @@ static AutomakeTarget *add_target(TargetReader *reader, const char *file, const 
     AutomakeTarget *target = map_obtain(arena, &reader->by_name, name, AutomakeTarget);
     if (!target->path) {
         const char *dir = reader->makefile->dir;
-        *target = (AutomakeTarget){path_normalize(arena, path_join(arena, dir, file)), dir,
+        *target = (AutomakeTarget){path_normalize(arena, path_join(arena, dir, file)), dir, reader->makefile->top,
                                    .conditions = {GUARD_NEVER, 0, NULL}, .is_optional = true};
         vec_push(arena, &reader->automake->targets, target);
     }
