@@ -67,6 +67,44 @@ check_properties() {
     "$UNIT" gpu
 }
 
+# on_both COMMAND ARGUMENT...: it finds an error, gives the GPU a job, and reports as the CPU does.
+on_both() {
+    probe "$1" --backend=cpu "${@:2}"
+    expect_status 1
+    cp "$OUT" "$WORK.cpu"
+    probe "$1" --backend=gpu --verbose "${@:2}"
+    grep -q 'matched [1-9][0-9]* names with [0-9]* on the GPU' "$ERR" || fail "$1 gave the GPU no job"
+    ! grep 'on the CPU' "$ERR" || fail "$1 kept a job on the CPU"
+    diff "$WORK.cpu" "$OUT"
+}
+
+check_every_command() {
+    needs make
+    library old/libx.so "solve tune"
+    library new/libx.so solve
+    program app "solve tune" old/libx.so
+    on_both diff --used-by=app old new
+    on_both audit --library-path=new app
+    calls "solve tune main" | gcc -c -xc - -o app.o
+    on_both link -- gcc app.o new/libx.so
+    on_both predict "$TOP/examples/tiny-mpi"
+    mkdir tree
+    echo 'int tune(void); int main(void) { return tune(); }' >tree/app.c
+    echo 'int tune(void) { return 0; }' >tree/tune.c
+    printf 'app: app.o\n\tcc -o app app.o\napp.o: app.c\n\tcc -c app.c\n' >tree/Makefile
+    on_both predict tree
+}
+
+test_every_command_joins_on_a_real_gpu() {
+    use_real_gpu
+    check_every_command
+}
+
+test_every_command_joins_on_the_gpu() {
+    use_fake_gpu
+    check_every_command
+}
+
 test_a_real_gpu_has_the_seeded_properties() {
     use_real_gpu
     check_properties
