@@ -57,6 +57,7 @@ include src/source/local.mk
 include src/resolve/local.mk
 include src/resolve/linker/local.mk
 include src/resolve/loader/local.mk
+include src/package/local.mk
 include src/project/local.mk
 include src/diagnose/local.mk
 include src/checks/predict/local.mk

@@ -98,6 +98,17 @@ char *path_relative(Arena *arena, const char *path, const char *dir)
     return steps.len ? strings_join(arena, &steps, "/") : str_copy(arena, ".");
 }
 
+bool path_has_folder(const char *path, const char *patterns)
+{
+    char name[NAME_MAX + 1];
+    for (size_t length; path[length = strcspn(path, "/")]; path += length + 1) {
+        *stpncpy(name, path, length < NAME_MAX ? length : NAME_MAX) = '\0';
+        if (name_matches(name, patterns))
+            return true;
+    }
+    return false;
+}
+
 char *path_real(Arena *arena, const char *path)
 {
     char real[PATH_MAX];

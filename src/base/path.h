@@ -19,6 +19,8 @@ char *path_normalize(Arena *arena, const char *path);
 const char *path_within(const char *path, const char *dir);
 /* PATH as seen from DIR, with ".." if need be. By the text alone, from one starting point. */
 char *path_relative(Arena *arena, const char *path, const char *dir);
+/* Whether a folder on the way to PATH matches one of the space-separated shell PATTERNS. */
+bool path_has_folder(const char *path, const char *patterns);
 /* Absolute and free of symlinks, or NULL with errno set. */
 char *path_real(Arena *arena, const char *path);
 

@@ -5,6 +5,7 @@
 #include "binary/fatbin.h"
 
 #include <ctype.h>
+#include <elf.h>
 #include <endian.h>
 #include <lz4.h>
 #include <stdlib.h>
@@ -69,6 +70,7 @@ static bool take_entry(Bytes *body, FatbinEntry *entry)
         return false;
     const uint64_t flags = le64toh(header.flags);
     entry->kind = kind_of(le16toh(header.kind));
+    entry->ptx_version = le16toh(header.code_major) * 10U + le16toh(header.code_minor);
     entry->arch.sm = le32toh(header.sm);
     entry->arch.suffix = (char)(flags & FLAG_SUFFIX_A ? 'a' : flags & FLAG_SUFFIX_F ? 'f' : 0);
     entry->packing = flags & FLAG_ZSTD  ? PACKING_ZSTD
@@ -179,15 +181,72 @@ const char *fatbin_entry_name(Arena *arena, const FatbinEntry *entry)
                       &entry->arch.suffix);
 }
 
+/* The GPUs of Tegra chips, as in Jetson and Drive, share machine code with no other. */
+static bool is_tegra(unsigned sm)
+{
+    static const unsigned sms[] = {32, 53, 62, 72, 87, 88, 101, 110};
+    array_each (tegra, sms)
+        if (*tegra == sm)
+            return true;
+    return false;
+}
+
 bool fatbin_entry_runs_on(const FatbinEntry *entry, unsigned sm)
 {
     const GpuArch built = entry->arch;
     if ((entry->kind != DEVICE_CUBIN && entry->kind != DEVICE_PTX) || built.sm > sm)
         return false;
-    if (built.suffix == 'a')
+    if (entry->kind == DEVICE_PTX && !built.suffix) /* it alone crosses to another generation */
+        return true;
+    if (built.suffix == 'a' || is_tegra(built.sm) || is_tegra(sm))
         return built.sm == sm;
-    /* Only plain PTX crosses from one major generation to the next. */
-    return built.sm / 10 == sm / 10 || (entry->kind == DEVICE_PTX && !built.suffix);
+    return built.sm / 10 == sm / 10;
+}
+
+/* PTX 7.N came with CUDA 11.N, 8.N with 12.N up to 8.5, and 9.N with 13.N. */
+static unsigned release_of_ptx(unsigned version)
+{
+    static const struct {
+        unsigned version, release;
+    } irregular[] = {{63, 10000}, {64, 10010}, {65, 10020}, {86, 12070}, {87, 12080}, {88, 12090}};
+    array_each (row, irregular)
+        if (row->version == version)
+            return row->release;
+    const unsigned major = version / 10;
+    return major < 6 ? 0 : (major + (major == 6 ? 3 : 4)) * 1000 + version % 10 * 10;
+}
+
+/* Newer cubins have the compiler's banner in a note. Older ones have 124 for 12.4 as ELF version.
+ */
+static unsigned release_of_cubin(Arena *arena, Bytes cubin)
+{
+    static const char banner[] = "compilation tools, release ";
+    enum { LONGEST_NUMBER = 5, FIRST_RELEASE = 70, LAST_RELEASE = 129 };
+    const unsigned char *at = memmem(cubin.data, cubin.size, banner, strlen(banner));
+    if (at && (size_t)(cubin.data + cubin.size - at) >= strlen(banner) + LONGEST_NUMBER) {
+        char *end;
+        const unsigned long major =
+            strtoul(str_slice(arena, (const char *)at + strlen(banner), LONGEST_NUMBER), &end, 10);
+        return *end == '.' ? (unsigned)(major * 1000 + strtoul(end + 1, NULL, 10) * 10) : 0;
+    }
+    Elf64_Ehdr header;
+    const unsigned version = peek(cubin, &header, sizeof header) ? le32toh(header.e_version) : 0;
+    return version >= FIRST_RELEASE && version <= LAST_RELEASE
+               ? version / 10 * 1000 + version % 10 * 10
+               : 0;
+}
+
+unsigned fatbin_entry_release(const FatbinEntry *entry)
+{
+    if (entry->kind != DEVICE_CUBIN)
+        return entry->kind == DEVICE_PTX ? release_of_ptx(entry->ptx_version) : 0;
+    Arena *scratch = arena_create();
+    Bytes cubin;
+    Error ignored;
+    const unsigned release =
+        fatbin_unpack(scratch, entry, &cubin, &ignored) ? release_of_cubin(scratch, cubin) : 0;
+    arena_destroy(scratch);
+    return release;
 }
 
 bool gpu_arch_parse(const char *text, GpuArch *arch)

@@ -21,8 +21,9 @@ typedef enum { PACKING_NONE, PACKING_LZ4, PACKING_ZSTD } Packing;
 typedef struct {
     DeviceCodeKind kind;
     GpuArch arch;
-    size_t container;    /* counted from 0; the entries of one follow each other */
-    bool is_relocatable; /* from __nv_relfatbin, as compiled by -rdc, and not from .nv_fatbin */
+    size_t container;     /* counted from 0; the entries of one follow each other */
+    bool is_relocatable;  /* from __nv_relfatbin, as compiled by -rdc, and not from .nv_fatbin */
+    unsigned ptx_version; /* 86 for PTX ISA 8.6; of a DEVICE_PTX entry only */
     Packing packing;
     Bytes payload; /* as stored */
     uint64_t unpacked_size;
@@ -48,6 +49,10 @@ Binary *fatbin_cubin(Arena *arena, const FatbinEntry *entry, const char *name, E
 const char *fatbin_entry_name(Arena *arena, const FatbinEntry *entry);
 /* Whether a GPU of this SM can run the entry, as it is or once the driver has compiled it. */
 bool fatbin_entry_runs_on(const FatbinEntry *entry, unsigned sm);
+
+/* The CUDA release that made it, and that a driver must know to compile PTX: 12060. 0 if unknown.
+ */
+unsigned fatbin_entry_release(const FatbinEntry *entry);
 
 /* Reads "sm_90", "compute_90a", "90" or "9.0". */
 bool gpu_arch_parse(const char *text, GpuArch *arch);

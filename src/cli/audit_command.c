@@ -2,7 +2,7 @@
 #include "cli/command.h"
 
 static const Option options[] = {
-    {"gpu-arch", "SM,...", "also check that device code can run on these GPUs"},
+    {"gpu-arch", "SM,...", "check device code for these GPUs, or for: native"},
     {"host-program", "FILE", "judge plugins in this program or library"},
     {"sysroot", "DIR", "take the system from DIR, not from this machine"},
     {"destdir", "DIR", "the files are staged in DIR (default: detected)"},
@@ -41,7 +41,8 @@ const Command audit_command = {
     .synopsis = "PATH...",
     .description =
         "Checks the programs, libraries and plugins in each PATH against a model of the\n"
-        "loader. It runs nothing, so the tree may be for any processor.",
+        "loader. A PATH may be a package, or hold some: wheel, conda, deb, rpm or tar.\n"
+        "None of the files is run, so they may be for any processor.",
     .options = options,
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,

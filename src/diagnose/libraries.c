@@ -215,7 +215,8 @@ bool library_is_driver(const char *file)
 {
     return name_matches(path_base(file),
                         "libcuda.so* libcudadebugger.so* libnvidia-*.so* libnvcuvid.so* "
-                        "libnvoptix.so* lib*_nvidia.so* libnvrm_*.so* libnvdla_*.so*");
+                        "libnvoptix.so* lib*_nvidia.so* libnvrm_*.so* libnvdla_*.so*") &&
+           !name_matches(path_base(file), "libnvidia-container* libnvidia-nscq* libnvidia-egl-*");
 }
 
 /* Whether its code loads 34, CUDA_ERROR_STUB_LIBRARY, into the result register. */

@@ -7,6 +7,7 @@ libcudaprobe_la_SOURCES += \
     %D%/diagnose_symbols.c \
     %D%/groups.c %D%/groups.h \
     %D%/history.c %D%/history.h \
+    %D%/installers.c %D%/installers.h \
     %D%/libraries.c %D%/libraries.h \
     %D%/link_inputs.h \
     %D%/loading.c %D%/loading.h \
@@ -16,6 +17,7 @@ libcudaprobe_la_SOURCES += \
     %D%/spelling.c %D%/spelling.h \
     %D%/successors.c \
     %D%/tables/histories.inc %D%/tables/names.inc \
+    %D%/suppliers.c %D%/suppliers.h \
     %D%/verdict.h
 
 libcudaprobe_la_SOURCES += \

@@ -8,30 +8,17 @@
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 /* What names promise */
 
-static bool is_within_folder(const char *path, const char *names)
-{
-    char name[NAME_MAX + 1];
-    for (size_t length; path[length = strcspn(path, "/")]; path += length + 1) {
-        *stpncpy(name, path, length < NAME_MAX ? length : NAME_MAX) = '\0';
-        if (name_matches(name, names))
-            return true;
-    }
-    return false;
-}
-
-/* x.so and libx.so.1.2, but not libx.so.1-gdb.py, macOS's ._x.so, or the manual page ld.so.8. */
-static bool is_named_as_shared_object(const char *path)
+bool file_is_named_as_shared_object(const char *path)
 {
     const char *name = path_base(path), *suffix = strstr(name, ".so");
     while (suffix && suffix[strlen(".so") + strspn(suffix + strlen(".so"), ".0123456789")])
         suffix = strstr(suffix + 1, ".so");
-    return suffix && !name_matches(name, ".* *darwin*") && !is_within_folder(path, "man[1-9]");
+    return suffix && !name_matches(name, ".* *darwin*") && !path_has_folder(path, "man[1-9]");
 }
 
 static bool is_named_as_data(const char *name)
@@ -43,8 +30,8 @@ static bool is_named_as_data(const char *name)
 /* Whether a name that leads nowhere might have been a binary, or a folder of them. */
 static bool might_hold_code(const char *path)
 {
-    return is_named_as_shared_object(path) ||
-           (!*path_extension(path) && !is_within_folder(path, "share include etc doc man var"));
+    return file_is_named_as_shared_object(path) ||
+           (!*path_extension(path) && !path_has_folder(path, "share include etc doc man var"));
 }
 
 /* Reading */
@@ -84,7 +71,7 @@ static const char *why_no_shared_object(const InstalledFile *file, const Binary 
         return binary->kind == BINARY_OBJECT ? "is an object, which was never linked"
                                              : "is a static library";
     if (binary->machine.format == FORMAT_ELF)
-        return is_within_folder(file->location, "*[dD]ebug* *dbg* *symbols")
+        return path_has_folder(file->location, "*[dD]ebug* *dbg* *symbols")
                    ? NULL
                    : "holds nothing to load, as if it were a separate debug file";
     if (has_text(bytes, "git-lfs.github.com"))
@@ -98,7 +85,7 @@ static const char *why_no_shared_object(const InstalledFile *file, const Binary 
 static bool has_shared_object_name(const InstalledFile *file)
 {
     vec_each (name, &file->names)
-        if (is_named_as_shared_object(name->location))
+        if (file_is_named_as_shared_object(name->location))
             return true;
     return false;
 }
@@ -139,7 +126,7 @@ static void read_file(void *data, size_t index)
         file->binary = binary;
 }
 
-static void read_new_files(InstalledTree *tree)
+void installed_read(InstalledTree *tree)
 {
     pool_run(tree->context->jobs, tree->unread.len, read_file, tree);
     vec_each (file, &tree->unread) {
@@ -165,7 +152,7 @@ static InstalledFile *add_name(InstalledTree *tree, const char *real, InstalledN
     return file;
 }
 
-static InstalledFile *add_problem(InstalledTree *tree, InstalledName name, const char *problem)
+InstalledFile *installed_add_problem(InstalledTree *tree, InstalledName name, const char *problem)
 {
     InstalledFile *file = add_name(tree, name.path, name);
     file->problem = str_copy(tree->context->arena, problem);
@@ -182,6 +169,22 @@ static bool is_wanted(const InstalledTree *tree, const char *name)
     return !is_named_as_data(name) && (!tree->wants || tree->wants(name));
 }
 
+void installed_add_file(InstalledTree *tree, const char *real, InstalledName name)
+{
+    if (is_wanted(tree, path_base(name.path)))
+        add_name(tree, real, name);
+}
+
+static void add_package(InstalledTree *tree, const char *path, const char *shown)
+{
+    Arena *arena = tree->context->arena;
+    const char *real = root_find(tree->root, path);
+    if (real && (path_is_dir(real) || strings_contain(&tree->shunned, real)))
+        return;
+    if (map_add(arena, &tree->walked_dirs, real ? real : path))
+        vec_push(arena, &tree->packages, (InstalledName){real ? real : path, path, shown});
+}
+
 static WalkStep visit(const WalkEntry *entry, void *data)
 {
     const InstalledWalk *walk = data;
@@ -191,9 +194,16 @@ static WalkStep visit(const WalkEntry *entry, void *data)
         return WALK_SKIP_DIR;
     if (entry->kind == WALK_DIR)
         return map_add(arena, &tree->walked_dirs, entry->path) ? WALK_ON : WALK_SKIP_DIR;
+    const char *rest = path_within(entry->path, walk->top.path);
+    const char *from_top =
+        entry->depth > 1 ? entry->path + (path_base(walk->top.path) - walk->top.path) : entry->name;
+    if ((entry->kind == WALK_FILE || entry->kind == WALK_SYMLINK) && tree->is_package &&
+        tree->is_package(from_top)) {
+        add_package(tree, entry->path, path_join(arena, walk->top.shown, rest));
+        return WALK_ON;
+    }
     if (entry->kind == WALK_FILE && !is_wanted(tree, entry->name))
         return WALK_ON;
-    const char *rest = path_within(entry->path, walk->top.path);
     const InstalledName name =
         str_eq(rest, ".") ? walk->top
                           : (InstalledName){entry->path,
@@ -206,9 +216,9 @@ static WalkStep visit(const WalkEntry *entry, void *data)
     else if (entry->kind == WALK_SYMLINK)
         vec_push(arena, &tree->symlinks, name);
     else if (entry->kind == WALK_UNREADABLE)
-        add_problem(tree, name, strerror(entry->reason))->is_folder = true;
-    else if (is_named_as_shared_object(entry->path))
-        add_problem(tree, name, "is not a regular file");
+        installed_add_problem(tree, name, strerror(entry->reason))->is_folder = true;
+    else if (file_is_named_as_shared_object(entry->path))
+        installed_add_problem(tree, name, "is not a regular file");
     return WALK_ON;
 }
 
@@ -234,7 +244,8 @@ static void note_broken_symlink(InstalledTree *tree, InstalledName link)
     const bool may_be_folder = !*path_extension(link.path);
     if (is_barred ? may_be_folder || is_wanted(tree, path_base(link.path))
                   : might_hold_code(link.shown))
-        add_problem(tree, link, is_barred ? strerror(EACCES) : "is a symlink that leads nowhere")
+        installed_add_problem(tree, link,
+                              is_barred ? strerror(EACCES) : "is a symlink that leads nowhere")
             ->is_folder = is_barred && may_be_folder;
 }
 
@@ -249,10 +260,11 @@ static void follow(InstalledTree *tree, InstalledName link)
     } else if (!path_is_dir(real)) {
         if (is_wanted(tree, path_base(link.path)) && path_is_file(real))
             add_name(tree, real, link);
-        else if (is_named_as_shared_object(link.path))
-            add_problem(tree, link, "is not a regular file");
+        else if (file_is_named_as_shared_object(link.path))
+            installed_add_problem(tree, link, "is not a regular file");
     } else if (holds_a_named_dir(tree, real)) {
-        add_problem(tree, link, "is a symlink to a folder above the one named: it is not followed");
+        installed_add_problem(tree, link,
+                              "is a symlink to a folder above the one named: it is not followed");
     } else {
         walk(tree, (InstalledName){real, link.location, link.shown});
     }
@@ -263,7 +275,7 @@ void installed_follow_symlinks(InstalledTree *tree)
     for (size_t i = 0; i < tree->symlinks.len; i++)
         follow(tree, tree->symlinks.at[i]);
     tree->symlinks.len = 0;
-    read_new_files(tree);
+    installed_read(tree);
 }
 
 const char *installed_locate(Root *root, const char *named, Error *error)
@@ -288,7 +300,7 @@ static bool add_named_file(InstalledTree *tree, const char *named, const char *r
     if (str_compare(root_find(tree->root, path), real) != 0)
         path = real;
     const InstalledFile *file = add_name(tree, real, (InstalledName){path, path, named});
-    read_new_files(tree);
+    installed_read(tree);
     return file->binary || (file->problem && !file->is_misnamed) ||
            fail(error, "%s: is not %s", named, tree->expected);
 }
@@ -303,10 +315,14 @@ bool installed_add(InstalledTree *tree, const char *named, Error *error)
         return fail(error, "%s: is neither a file nor a folder", named);
     if (access(real, R_OK) != 0)
         return fail(error, "%s: %s", named, strerror(errno));
+    if (!is_dir && tree->is_package && tree->is_package(path_base(named))) {
+        add_package(tree, real, named);
+        return true;
+    }
     if (!is_dir)
         return add_named_file(tree, named, real, error);
     vec_push(tree->context->arena, &tree->named_dirs, real);
     walk(tree, (InstalledName){real, real, named});
-    read_new_files(tree);
+    installed_read(tree);
     return true;
 }

@@ -13,14 +13,16 @@ typedef struct {
     const char *shown;    /* as the user would write that */
 } InstalledName;
 
+typedef VEC(InstalledName) InstalledNames;
+
 typedef struct {
     const char *real;
     const char *shown, *location; /* of its own name if the tree has that, else of its first */
-    VEC(InstalledName) names;
+    InstalledNames names;
     const Binary *binary; /* NULL if it has a problem */
     const char *problem;
     bool is_misnamed; /* the problem is that it is another kind of file than its name says */
-    bool is_folder;   /* that could not be entered */
+    bool is_folder;   /* or a package, that could not be entered */
 } InstalledFile;
 
 typedef VEC(InstalledFile *) InstalledFiles;
@@ -29,16 +31,18 @@ typedef struct {
     const Context *context;
     Root *root;
     BinaryCache *cache;
-    const char *expected;            /* for a message: what a file that is named must be */
-    bool reads_archives;             /* and objects, which the loader has no use for */
-    bool (*wants)(const char *name); /* which files of a folder to look at; NULL for all */
-    Strings shunned;                 /* real paths that the walk passes by */
+    const char *expected;                 /* for a message: what a file that is named must be */
+    bool reads_archives;                  /* and objects, which the loader has no use for */
+    bool (*wants)(const char *name);      /* which files of a folder to look at; NULL for all */
+    bool (*is_package)(const char *path); /* which to set aside as such; may be NULL */
+    Strings shunned;                      /* real paths that the walk passes by */
 
     InstalledFiles files; /* the result, in the order of the walk */
+    InstalledNames packages;
 
     Map by_real_path, walked_dirs;
     Strings named_dirs;
-    VEC(InstalledName) symlinks; /* yet to be followed */
+    InstalledNames symlinks; /* yet to be followed */
     InstalledFiles unread;
 } InstalledTree;
 
@@ -50,5 +54,12 @@ bool installed_add(InstalledTree *tree, const char *named, Error *error);
 /* Then those that its symlinks lead to. It is a step of its own, as that depends on the DESTDIR. */
 void installed_follow_symlinks(InstalledTree *tree);
 
+/* For files that the caller has listed itself: add each, and then read them all. */
+void installed_add_file(InstalledTree *tree, const char *real, InstalledName name);
+InstalledFile *installed_add_problem(InstalledTree *tree, InstalledName name, const char *problem);
+void installed_read(InstalledTree *tree);
+
+/* x.so and libx.so.1.2, but not libx.so.1-gdb.py, macOS's ._x.so, or the manual page ld.so.8. */
+bool file_is_named_as_shared_object(const char *path);
 /* Whether the file at the real PATH starts as a program or a shared library does. */
 bool file_starts_as_elf(const char *path);

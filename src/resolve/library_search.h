@@ -21,6 +21,7 @@ typedef enum {
     VIA_CONFIGURATION, /* a staged folder of ld.so.conf, which the cache will know once installed */
     VIA_CACHE,
     VIA_DEFAULT,
+    VIA_PYTHON, /* no search either: Python code has loaded it before */
 } Via;
 
 typedef struct {

@@ -74,6 +74,16 @@ const char *root_installed(const Root *root, const char *path)
     return *rest ? rest : "/";
 }
 
+bool root_is_unpacked(const Root *root, const char *path)
+{
+    return root->is_destdir_ours && is_staged(root, path);
+}
+
+const char *root_shown(const Root *root, const char *path)
+{
+    return root_is_unpacked(root, path) ? root_installed(root, path) : path;
+}
+
 static const char *find(Root *root, const char *path, unsigned links);
 
 static const char *step(Root *root, const char *dir, const char *name, unsigned links)

@@ -14,6 +14,7 @@ typedef struct {
     const char *sysroot;   /* a real path, or "" for this machine */
     const char *destdir;   /* a real path, or NULL */
     bool is_destdir_named; /* an inferred one may yet be where the files will stay */
+    bool is_destdir_ours;  /* packages were unpacked into it, and the user will never see it */
     Map resolved;
 } Root;
 
@@ -28,6 +29,11 @@ const char *root_place(const Root *root, const char *installed);
 const char *root_place_in_system(const Root *root, const char *installed);
 /* The reverse. A path in neither the DESTDIR nor the sysroot stays as it is. */
 const char *root_installed(const Root *root, const char *path);
+
+/* Whether PATH lies in a DESTDIR of ours, so that no command can be given for it. */
+bool root_is_unpacked(const Root *root, const char *path);
+/* PATH as a report should have it: there, the installed one. */
+const char *root_shown(const Root *root, const char *path);
 
 /* Like realpath() of an absolute PATH, but no symlink leads out. NULL if there is no such file. */
 const char *root_find(Root *root, const char *path);

@@ -1,4 +1,5 @@
 libcudaprobe_la_SOURCES += \
+    %D%/gpus.c %D%/gpus.h \
     %D%/mpi.c %D%/mpi.h \
     %D%/nvcc.c %D%/nvcc.h \
     %D%/search_path.c %D%/search_path.h \

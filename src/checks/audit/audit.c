@@ -5,22 +5,7 @@
 #include "checks/audit/findings.h"
 
 #include "base/path.h"
-#include "binary/fatbin.h"
-
-static bool parse_gpus(Arena *arena, const Strings *names, Gpus *gpus, Error *error)
-{
-    vec_each (name, names) {
-        GpuArch arch;
-        if (!gpu_arch_parse(*name, &arch))
-            return fail(error, "--gpu-arch takes names such as sm_90, not '%s'", *name);
-        bool is_new = true;
-        vec_each (sm, gpus)
-            is_new = is_new && *sm != arch.sm;
-        if (is_new)
-            vec_push(arena, gpus, arch.sm);
-    }
-    return true;
-}
+#include "checks/audit/device_code.h"
 
 static bool load_named_hosts(Audit *audit, Images *hosts, Error *error)
 {
@@ -81,32 +66,47 @@ static void check_images(Audit *audit, const Images *images, const Images *named
     versions_check(audit, &placements);
     symbols_check(audit, &placements);
     stubs_check(audit, &placements, images);
+    platform_check(audit, &placements);
 }
 
-static const char *coverage(const Audit *audit, const Images *images, size_t with_device_code)
+static void count_files(const Audit *audit, const Images *images)
+{
+    AuditRun *run = audit->run;
+    vec_each (image, images) {
+        const Module *subject = (*image)->subject;
+        if ((image == images->at || image[-1]->subject != subject) &&
+            !is_audited_already(audit, subject))
+            ++*(subject->is_runnable ? &run->programs : &run->shared_objects);
+    }
+    run->trees++;
+    run->packages += audit->installation ? audit->installation->new_count : 0;
+}
+
+static const char *coverage(const Audit *audit)
 {
     Arena *arena = audit->arena;
-    size_t programs = 0, others = 0;
-    vec_each (image, images)
-        if (image == images->at || image[-1]->subject != (*image)->subject)
-            ++*((*image)->subject->is_runnable ? &programs : &others);
+    const AuditRun *run = audit->run;
     Strings kinds = {0};
-    if (programs)
-        vec_push(arena, &kinds, str_count(arena, programs, "program"));
-    if (others)
-        vec_push(arena, &kinds, str_count(arena, others, "shared object"));
+    if (run->programs)
+        vec_push(arena, &kinds, str_count(arena, run->programs, "program"));
+    if (run->shared_objects)
+        vec_push(arena, &kinds, str_count(arena, run->shared_objects, "shared object"));
     Strings clauses = strings_of(arena, kinds.len ? str_format(arena, "Followed the loading of %s",
                                                                strings_join(arena, &kinds, " and "))
                                                   : "Found no program or shared object to load");
-    if (audit->options->gpus.len)
+    if (run->packages)
+        vec_push(arena, &clauses,
+                 str_format(arena, "opened %s", str_count(arena, run->packages, "package")));
+    const json_t *with_device_code = json_object_get(audit->check->report->extra, "device_code");
+    if (run->gpus.sms.len)
         vec_push(arena, &clauses,
                  str_format(arena, "checked the device code of %s for %s",
-                            str_count(arena, with_device_code, "file"),
-                            strings_join(arena, &audit->options->gpus, ", ")));
-    if (audit->excused.entries.len)
+                            str_count(arena, json_array_size(with_device_code), "file"),
+                            gpus_name(arena, &run->gpus, ", ")));
+    if (run->excused.entries.len)
         vec_push(arena, &clauses,
                  str_format(arena, "excused %s by the allow list",
-                            str_count(arena, audit->excused.entries.len, "name")));
+                            str_count(arena, run->excused.entries.len, "name")));
     return str_format(arena, "%s.", strings_join(arena, &clauses, "; "));
 }
 
@@ -120,22 +120,46 @@ static void report_unreadable(Audit *audit)
             findings_add_unchecked(audit, *module, (*module)->problem);
 }
 
+static bool check_tree(Audit *audit, Error *error)
+{
+    Images named_hosts = {0};
+    tree_finish(audit);
+    if (!load_named_hosts(audit, &named_hosts, error))
+        return false;
+    audit->binder = binder_create(audit->loader, audit->check->engine);
+    const Images all = tree_load_each(audit);
+    const Images images = processors_check(audit, &all);
+    check_images(audit, &images, &named_hosts);
+    gpus_notice(audit);
+    device_code_check(audit);
+    report_unreadable(audit);
+    findings_close_tree(audit);
+    count_files(audit, &images);
+    return true;
+}
+
 bool audit_run(const Check *check, const AuditOptions *options, Error *error)
 {
-    Audit audit = {.check = check, .arena = check->arena, .options = options};
-    Gpus gpus = {0};
-    Images named_hosts = {0};
-    if (!parse_gpus(audit.arena, &options->gpus, &gpus, error) ||
-        !findings_read_allow_list(&audit, error) || !tree_gather(&audit, error) ||
-        !load_named_hosts(&audit, &named_hosts, error))
+    AuditRun run = {.cache = binary_cache_create(check->context),
+                    .environments.arena = check->arena};
+    const Audit blank = {.check = check, .arena = check->arena, .options = options, .run = &run};
+    Audit audit = blank;
+    Installations installations = {0};
+    if (!gpus_choose(&audit, error) || !findings_read_allow_list(&audit, error) ||
+        !tree_add_paths(&audit, error) || !installations_plan(&audit.tree, &installations, error))
         return false;
-    audit.binder = binder_create(audit.loader, check->engine);
-    const Images all = tree_load_each(&audit);
-    const Images images = processors_check(&audit, &all);
-    check_images(&audit, &images, &named_hosts);
-    const size_t with_device_code = gpus.len ? device_code_check(&audit, &gpus) : 0;
-    report_unreadable(&audit);
+    vec_each (installation, &installations) {
+        if (!tree_takes_packages(&audit)) {
+            if (!check_tree(&audit, error))
+                return false;
+            audit = blank;
+        }
+        if (!tree_add_installation(&audit, installation, error))
+            return false;
+    }
+    if (!check_tree(&audit, error))
+        return false;
     findings_close(&audit);
-    check->report->coverage = coverage(&audit, &images, with_device_code);
+    check->report->coverage = coverage(&audit);
     return true;
 }

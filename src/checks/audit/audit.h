@@ -8,7 +8,7 @@ typedef struct {
     const char *sysroot, *destdir; /* or NULL */
     const char *library_path;      /* NULL: LD_LIBRARY_PATH, unless there is a sysroot */
     Strings host_programs;
-    Strings gpus; /* such as "sm_90" */
+    Strings gpus; /* such as "sm_90", or "native" */
     Strings allowed, allow_files;
     bool is_self_contained, warnings_are_errors;
 } AuditOptions;

@@ -129,6 +129,8 @@ void candidates_gather(HostSearch *search)
     const Hosts *near = candidates_nearby(search);
     vec_each (reference, &search->alone.unbound)
         let_name_vote(search, near, ++voter, reference->symbol->name);
+    if (search->needs_python) /* it may call nothing of Python's itself */
+        let_name_vote(search, near, ++voter, PYTHON_MARK);
     nominate_all(search, &pool->named);
     nominate_all(search, candidates_of_folder(search));
     if (search->is_mca)

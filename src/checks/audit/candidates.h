@@ -19,6 +19,7 @@ typedef struct {
     Module *subject;
     BoundImage alone;
     bool is_plugin, needs_python;
+    bool is_extension;       /* so that Python is its host for certain */
     bool takes_any_python;   /* there is none of its release */
     bool has_looked_outside; /* for hosts around the audited tree */
     bool is_mca;             /* or a profiler: at any rate, its host is a library of MPI's */
@@ -32,6 +33,8 @@ void candidates_gather(HostSearch *search);
 const Hosts *candidates_nearby(const HostSearch *search);
 /* Those that other plugins of its folder use, or NULL. */
 const Hosts *candidates_of_folder(const HostSearch *search);
+
+#define PYTHON_MARK "Py_Initialize" /* what every interpreter defines */
 
 bool is_python_api(const char *name);
 /* 312 for libpython3.12.so, x.cpython-312-x86_64-linux-gnu.so or lib/python3.12/x.so; else 0. */

@@ -2,16 +2,12 @@
  * Whether each file has device code that a given GPU can run. Libraries that pick a kernel for the
  * GPU at hand have many units that serve other GPUs alone, so only a file with none is at fault.
  */
+#include "checks/audit/device_code.h"
+
 #include "checks/audit/findings.h"
+#include "system/toolkit.h"
 
-#include "binary/fatbin.h"
-
-/* Linked machine code is final; of what -rdc leaves behind, the driver can still use the PTX. */
-static bool serves(const Module *module, const FatbinEntry *entry, unsigned sm)
-{
-    return fatbin_entry_runs_on(entry, sm) &&
-           (entry->kind == DEVICE_PTX || !entry->is_relocatable || !module_is_loadable(module));
-}
+#include <stdlib.h>
 
 static bool defines_kernel(Arena *arena, const FatbinEntry *entry, bool *defines, Error *error)
 {
@@ -35,7 +31,27 @@ typedef struct {
     const Module *module;
     FatbinEntries entries;
     Strings architectures;
+    const TargetGpus *gpus;
 } AuditedDeviceCode;
+
+static bool is_too_new(const AuditedDeviceCode *code, const FatbinEntry *entry)
+{
+    return entry->kind == DEVICE_PTX && code->gpus->driver &&
+           fatbin_entry_release(entry) > code->gpus->driver;
+}
+
+/* Linked machine code is final; of what -rdc leaves behind, the driver can still use the PTX. */
+static bool serves(const AuditedDeviceCode *code, const FatbinEntry *entry, unsigned sm)
+{
+    return fatbin_entry_runs_on(entry, sm) && !is_too_new(code, entry) &&
+           (entry->kind == DEVICE_PTX || !entry->is_relocatable ||
+            !module_is_loadable(code->module));
+}
+
+static Severity severity_of(const AuditedDeviceCode *code)
+{
+    return code->gpus->is_implicit ? SEVERITY_WARNING : SEVERITY_ERROR;
+}
 
 /* Whether an entry that serves SM has a kernel, or with 0, any entry. It stops at the first. */
 static bool find_kernel(const AuditedDeviceCode *code, unsigned sm, bool *found, Error *error)
@@ -43,7 +59,7 @@ static bool find_kernel(const AuditedDeviceCode *code, unsigned sm, bool *found,
     bool is_read = true;
     *found = false;
     for (size_t i = 0; is_read && !*found && i < code->entries.len; i++) {
-        if (sm && !serves(code->module, &code->entries.at[i], sm))
+        if (sm && !serves(code, &code->entries.at[i], sm))
             continue;
         Arena *scratch = arena_create();
         is_read = defines_kernel(scratch, &code->entries.at[i], found, error);
@@ -63,7 +79,7 @@ static UnitCounts measure(const AuditedDeviceCode *code, unsigned sm)
     vec_each (entry, &code->entries) {
         coverage.units += entry->container != unit;
         unit = entry->container;
-        if (!serves(code->module, entry, sm))
+        if (!serves(code, entry, sm))
             continue;
         coverage.served += served != unit;
         served = unit;
@@ -75,43 +91,94 @@ static UnitCounts measure(const AuditedDeviceCode *code, unsigned sm)
     return coverage;
 }
 
-static void report_none(const AuditedDeviceCode *code, const Gpus *gpus)
+/* The release of PTX that would serve SM, but for the driver; or 0. */
+static unsigned refused_ptx(const AuditedDeviceCode *code, unsigned sm)
 {
-    Arena *arena = code->audit->arena;
-    Strings names = {0}, numbers = {0}, flags = {0};
-    vec_each (sm, gpus) {
-        vec_push(arena, &names, str_format(arena, "sm_%u", *sm));
+    vec_each (entry, &code->entries)
+        if (fatbin_entry_runs_on(entry, sm) && is_too_new(code, entry))
+            return fatbin_entry_release(entry);
+    return 0;
+}
+
+static const char *how_to_cover(Arena *arena, const TargetGpus *gpus)
+{
+    Strings numbers = {0}, flags = {0};
+    vec_each (sm, &gpus->sms) {
         vec_push(arena, &numbers, str_format(arena, "%u", *sm));
         vec_push(arena, &flags, str_format(arena, "-gencode arch=compute_%u,code=sm_%u", *sm, *sm));
     }
-    const char *unserved = strings_join(arena, &names, " or ");
-    const char *why = str_format(arena, "it has device code only for %s",
-                                 strings_join(arena, &code->architectures, ", "));
-    findings_add(
-        code->audit, code->module, str_format(arena, "%s %s", unserved, why),
-        (Finding){
-            .cause = CAUSE_GPU_ARCHITECTURE,
-            .fails_at = STAGE_CALL,
-            .message = str_format(arena, "no kernel of %s can run on %s",
-                                  title_of(arena, code->module), unserved),
-            .why = why,
-            .when = "with CUDA error 209, no kernel image",
-            .fixes = fixes_in_words(
-                arena,
-                str_format(arena, "add %s to CMAKE_CUDA_ARCHITECTURES, or compile with %s",
-                           strings_join(arena, &numbers, ";"), strings_join(arena, &flags, " ")))});
+    return str_format(arena, "add %s to CMAKE_CUDA_ARCHITECTURES, or compile with %s",
+                      strings_join(arena, &numbers, ";"), strings_join(arena, &flags, " "));
+}
+
+static void report_none(const AuditedDeviceCode *code, const TargetGpus *gpus)
+{
+    Arena *arena = code->audit->arena;
+    const char *unserved = gpus_name(arena, gpus, " or ");
+    const unsigned ptx = refused_ptx(code, gpus->sms.at[0]);
+    Finding finding = {.severity = severity_of(code),
+                       .cause = CAUSE_GPU_ARCHITECTURE,
+                       .fails_at = STAGE_CALL,
+                       .message = str_format(arena, "no kernel of %s can run on %s%s",
+                                             title_of(arena, code->module), unserved,
+                                             code->gpus->driver ? ", which this machine has" : ""),
+                       .why = str_format(arena, "it has device code only for %s",
+                                         strings_join(arena, &code->architectures, ", ")),
+                       .when = "with CUDA error 209, no kernel image",
+                       .fixes = fixes_in_words(arena, how_to_cover(arena, gpus))};
+    if (ptx) {
+        finding.why = str_format(
+            arena, "%s; its PTX is of CUDA %s, and the driver compiles that of %s at most",
+            finding.why, release_name(arena, ptx), release_name(arena, code->gpus->driver));
+        finding.when = "with CUDA error 222, unsupported PTX version";
+        fixes_add_words(
+            arena, &finding.fixes,
+            str_format(arena, "or update the driver to one for CUDA %s", release_name(arena, ptx)));
+    }
+    findings_add(code->audit, code->module, str_format(arena, "%s %s", unserved, finding.why),
+                 finding);
+}
+
+/* Within a major release, any driver runs any runtime and its machine code. */
+static bool check_driver(const AuditedDeviceCode *code)
+{
+    Arena *arena = code->audit->arena;
+    const unsigned driver = code->gpus->driver;
+    const unsigned release = driver ? device_code_release(code->module, &code->entries) : 0;
+    if (release / 1000 <= driver / 1000)
+        return true;
+    const char *why =
+        str_format(arena, "it is built with CUDA %u, and this machine's driver is for CUDA %s",
+                   release / 1000, release_name(arena, driver));
+    findings_add_between(
+        code->audit, code->module, (LibraryAtFault){.has_own_fix = true}, why,
+        (Finding){.severity = severity_of(code),
+                  .cause = CAUSE_VERSION_MISMATCH,
+                  .fails_at = STAGE_CALL,
+                  .message = str_format(arena, "the driver is too old for %s",
+                                        title_of(arena, code->module)),
+                  .why = why,
+                  .when = "with CUDA error 35, insufficient driver",
+                  .fixes = fixes_in_words(
+                      arena,
+                      str_format(arena,
+                                 "update the driver to one for CUDA %u, or use a build for CUDA %u",
+                                 release / 1000, driver / 1000))});
+    return false;
 }
 
 static void note(const AuditedDeviceCode *code, const char *message, const char *why)
 {
-    findings_add(code->audit, code->module, message,
-                 (Finding){.severity = SEVERITY_NOTE,
-                           .cause = CAUSE_GPU_ARCHITECTURE,
-                           .message = message,
-                           .why = why});
+    if (!code->gpus->is_implicit)
+        findings_add(code->audit, code->module, message,
+                     (Finding){.severity = SEVERITY_NOTE,
+                               .cause = CAUSE_GPU_ARCHITECTURE,
+                               .message = message,
+                               .why = why});
 }
 
-static bool check_gpu(const AuditedDeviceCode *code, unsigned sm, Gpus *unserved, Error *error)
+static bool check_gpu(const AuditedDeviceCode *code, unsigned sm, TargetGpus *unserved,
+                      Error *error)
 {
     Arena *arena = code->audit->arena;
     const UnitCounts coverage = measure(code, sm);
@@ -123,7 +190,7 @@ static bool check_gpu(const AuditedDeviceCode *code, unsigned sm, Gpus *unserved
     if (!has_kernel)
         return true;
     if (!can_run)
-        vec_push(arena, unserved, sm);
+        vec_push(arena, &unserved->sms, sm);
     else if (!coverage.served_natively)
         note(code, str_format(arena, "on sm_%u its kernels run from PTX", sm),
              "the driver compiles them at first use, and must be as recent as the toolkit");
@@ -144,7 +211,7 @@ static int by_architecture(const void *left, const void *right)
                                     : a->arch.suffix - b->arch.suffix;
 }
 
-static Strings list_architectures(Arena *arena, const FatbinEntries *entries)
+Strings device_code_architectures(Arena *arena, const FatbinEntries *entries)
 {
     enum { MOST_LISTED = 256 };
     FatbinEntries distinct = {0};
@@ -162,43 +229,60 @@ static Strings list_architectures(Arena *arena, const FatbinEntries *entries)
     return names;
 }
 
+unsigned device_code_release(const Module *module, const FatbinEntries *entries)
+{
+    vec_each (name, &module->binary->needed) {
+        const char *suffix = str_starts(*name, "libcudart") ? strstr(*name, ".so.") : NULL;
+        if (suffix)
+            return (unsigned)strtoul(suffix + strlen(".so."), NULL, 10) * 1000;
+    }
+    return entries->len ? fatbin_entry_release(&entries->at[0]) : 0;
+}
+
 static bool has_lost_its_sections(const Module *module)
 {
     return module_is_loadable(module) && !module->binary->has_sections &&
            module_mentions(module, FATBIN_OPENING);
 }
 
-static bool check_file(Audit *audit, const Module *module, const Gpus *gpus, json_t *list,
-                       Error *error)
+static void add_to_list(const AuditedDeviceCode *code, json_t *list)
 {
-    AuditedDeviceCode code = {.audit = audit, .module = module};
+    const Report *report = code->audit->check->report;
+    json_array_append_new(
+        list, json_pack("{so so}", "file", report_json_text(report, code->module->shown),
+                        "architectures", report_json_texts(report, &code->architectures)));
+}
+
+static bool check_file(Audit *audit, const Module *module, json_t *list, Error *error)
+{
+    AuditedDeviceCode code = {.audit = audit, .module = module, .gpus = &audit->run->gpus};
     if (has_lost_its_sections(module))
         return fail(error, "its device code cannot be found without its section headers");
     if (!fatbin_read(audit->arena, module->binary, &code.entries, error))
         return false;
+    const bool has_driver = check_driver(&code);
     if (!code.entries.len)
         return true;
-    const Report *report = audit->check->report;
-    code.architectures = list_architectures(audit->arena, &code.entries);
-    json_array_append_new(list, json_pack("{so so}", "file",
-                                          report_json_text(report, module->shown), "architectures",
-                                          report_json_texts(report, &code.architectures)));
-    Gpus unserved = {0};
-    vec_each (sm, gpus)
-        if (!check_gpu(&code, *sm, &unserved, error))
+    code.architectures = device_code_architectures(audit->arena, &code.entries);
+    add_to_list(&code, list);
+    TargetGpus unserved = {0};
+    vec_each (sm, &code.gpus->sms)
+        if (has_driver && !check_gpu(&code, *sm, &unserved, error))
             return false;
-    if (unserved.len)
+    if (unserved.sms.len >= (code.gpus->is_implicit ? code.gpus->sms.len : 1))
         report_none(&code, &unserved);
     return true;
 }
 
-size_t device_code_check(Audit *audit, const Gpus *gpus)
+void device_code_check(Audit *audit)
 {
-    json_t *list = json_array();
+    const TargetGpus *gpus = &audit->run->gpus;
+    if (!gpus->sms.len)
+        return;
+    json_t *list = findings_json_list(audit, "device_code");
     Error error;
     vec_each (file, &audit->files)
-        if (!check_file(audit, *file, gpus, list, &error))
+        if (!is_audited_already(audit, *file) && !check_file(audit, *file, list, &error) &&
+            !gpus->is_implicit)
             findings_add_unchecked(audit, *file, error.text);
-    json_object_set_new(audit->check->report->extra, "device_code", list);
-    return json_array_size(list);
 }

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "diagnose/advice.h"
+#include "diagnose/installers.h"
 #include "diagnose/mca.h"
 #include "diagnose/spelling.h"
 
@@ -15,7 +16,7 @@ typedef struct {
 bool findings_read_allow_list(Audit *audit, Error *error)
 {
     Arena *arena = audit->arena;
-    strings_append(arena, &audit->allowed, &audit->options->allowed);
+    strings_append(arena, &audit->run->allowed, &audit->options->allowed);
     vec_each (file, &audit->options->allow_files) {
         Error reason;
         const char *text = file_read_text(arena, *file, &reason);
@@ -25,15 +26,33 @@ bool findings_read_allow_list(Audit *audit, Error *error)
         vec_each (line, &lines) {
             const char *glob = str_trim(arena, str_slice(arena, *line, strcspn(*line, "#")));
             if (*glob)
-                vec_push(arena, &audit->allowed, glob);
+                vec_push(arena, &audit->run->allowed, glob);
         }
     }
     return true;
 }
 
+const InstalledMember *packed_member(const Audit *audit, const Module *module)
+{
+    return audit->installation ? map_get(&audit->installation->members, module->path) : NULL;
+}
+
+bool is_audited_already(const Audit *audit, const Module *module)
+{
+    const InstalledMember *packed = packed_member(audit, module);
+    return packed && !packed->is_new;
+}
+
+const Distribution *owner_of(const Audit *audit, const Module *module)
+{
+    const InstalledMember *packed = packed_member(audit, module);
+    return packed ? &packed->package->distribution
+                  : environment_owner(&audit->run->environments, module->location);
+}
+
 static bool matches(const Audit *audit, const char *text)
 {
-    vec_each (glob, &audit->allowed)
+    vec_each (glob, &audit->run->allowed)
         if (text && fnmatch(*glob, text, 0) == 0)
             return true;
     return false;
@@ -41,22 +60,24 @@ static bool matches(const Audit *audit, const char *text)
 
 static bool excuse(Audit *audit, const char *what)
 {
-    map_add(audit->arena, &audit->excused, what);
+    map_add(audit->arena, &audit->run->excused, what);
     return true;
 }
 
 bool is_allowed(Audit *audit, const char *name)
 {
-    return audit->allowed.len &&
+    return audit->run->allowed.len &&
            (matches(audit, name) || matches(audit, demangle(audit->arena, name))) &&
            excuse(audit, name);
 }
 
 bool is_file_allowed(Audit *audit, const Module *module)
 {
-    if (!audit->allowed.len)
+    if (!audit->run->allowed.len)
         return false;
-    bool allowed = matches(audit, module->shown) || matches(audit, path_base(module->shown)) ||
+    const InstalledMember *packed = packed_member(audit, module);
+    bool allowed = (packed && matches(audit, packed->member->name)) ||
+                   matches(audit, module->shown) || matches(audit, path_base(module->shown)) ||
                    matches(audit, module_name(module)) ||
                    matches(audit, root_installed(audit->root, module->path));
     vec_each (prefix, &audit->prefixes)
@@ -71,20 +92,68 @@ static bool can_be_left_out(Arena *arena, const char *component)
     return !str_starts(component, "common-") && !mca_is_essential(arena, component);
 }
 
+static void name_owner(Arena *arena, const Module *module, const Distribution *owner,
+                       Finding *finding)
+{
+    if (owner && owner->is_installed)
+        vec_push(arena, &finding->details,
+                 str_format(arena, "%s belongs to %s", path_base(module->shown),
+                            installer_title(arena, owner)));
+}
+
+/* The folder of LD_LIBRARY_PATH that gave LIBRARY, if the tree has one of its own; else NULL. */
+static const char *shadowing_dir(const Audit *audit, LibraryAtFault library)
+{
+    const ImageMember *member = library.loaded ? image_member(library.image, library.loaded) : NULL;
+    return member && member->found_in.via == VIA_ENVIRONMENT && !library.loaded->is_in_tree &&
+                   map_has(&audit->by_name, module_name(library.loaded))
+               ? member->found_in.spelled
+               : NULL;
+}
+
+/* Names the distributions. Returns the holder's if the user did not build it, and so has new fixes.
+ */
+static const Distribution *attribute(const Audit *audit, const Module *holder,
+                                     LibraryAtFault library, Finding *finding)
+{
+    const Distribution *owner = owner_of(audit, holder);
+    const Distribution *provider = library.loaded ? owner_of(audit, library.loaded) : NULL;
+    name_owner(audit->arena, holder, owner, finding);
+    name_owner(audit->arena, library.loaded, provider, finding);
+    if (!owner || !distribution_is_foreign(owner))
+        return NULL;
+    if (finding->cause != CAUSE_STUB_RUNPATH && !library.has_own_fix)
+        finding->fixes = installer_fixes(
+            audit->arena, finding->cause,
+            &(InstalledFault){owner, library.missing,
+                              provider && provider->format <= PACKAGE_CONDA ? provider : NULL,
+                              shadowing_dir(audit, library)});
+    return owner;
+}
+
 void findings_add(Audit *audit, const Module *holder, const char *key, Finding finding)
 {
+    findings_add_between(audit, holder, (LibraryAtFault){0}, key, finding);
+}
+
+void findings_add_between(Audit *audit, const Module *holder, LibraryAtFault library,
+                          const char *key, Finding finding)
+{
     Arena *arena = audit->arena;
-    if (finding.severity != SEVERITY_NOTE && is_file_allowed(audit, holder))
+    const bool is_note = finding.severity == SEVERITY_NOTE;
+    if (is_audited_already(audit, holder) || (!is_note && is_file_allowed(audit, holder)))
         return;
+    const Distribution *vendor = is_note ? NULL : attribute(audit, holder, library, &finding);
     if (!finding.file)
         finding.file = holder->shown;
     if (!finding.component)
         finding.component = module_component(arena, holder);
-    if (finding.component && finding.severity == SEVERITY_ERROR &&
+    if (finding.component && finding.severity == SEVERITY_ERROR && !vendor &&
         can_be_left_out(arena, finding.component))
-        vec_push(arena, &audit->broken_components, finding.component);
-    key = str_format(arena, "%d %d %s", finding.severity, finding.cause, key);
-    MergedFinding *group = map_obtain(arena, &audit->findings, key, MergedFinding);
+        vec_push(arena, &audit->run->broken_components, finding.component);
+    key = str_format(arena, "%d %d %s %s", finding.severity, finding.cause,
+                     vendor ? vendor->name : "", key);
+    MergedFinding *group = map_obtain(arena, &audit->run->findings, key, MergedFinding);
     const bool is_new_file = map_add(arena, &group->files, finding.file);
     if (!group->finding) {
         group->finding = report_add(audit->check->report, &finding);
@@ -109,7 +178,7 @@ void findings_add_unchecked(Audit *audit, const Module *module, const char *why)
 {
     if (map_add(audit->arena, &audit->done,
                 str_format(audit->arena, "unchecked %s", module->path)) &&
-        !is_file_allowed(audit, module))
+        !is_audited_already(audit, module) && !is_file_allowed(audit, module))
         report_unchecked(audit->check->report, module->shown, why);
 }
 
@@ -150,13 +219,20 @@ LoadSetting setting_of(const Audit *audit, const Image *image, const Module *hol
                          component_that_brings(arena, image, holder)};
 }
 
-static Strings recorded_arguments(const Audit *audit)
+json_t *findings_json_list(const Audit *audit, const char *name)
 {
-    Strings arguments = {0};
+    json_t *extra = audit->check->report->extra;
+    if (!json_object_get(extra, name))
+        json_object_set_new(extra, name, json_array());
+    return json_object_get(extra, name);
+}
+
+void findings_close_tree(Audit *audit)
+{
+    AuditRun *run = audit->run;
     vec_each (file, &audit->files)
-        if ((*file)->is_runnable && !arguments.len)
-            arguments = advice_recorded_arguments(audit->arena, (*file)->binary);
-    return arguments;
+        if (run->broken_components.len && (*file)->is_runnable && !run->configure_args.len)
+            run->configure_args = advice_recorded_arguments(audit->arena, (*file)->binary);
 }
 
 void findings_close(Audit *audit)
@@ -165,8 +241,8 @@ void findings_close(Audit *audit)
     vec_each (finding, &report->findings)
         if ((*finding)->severity == SEVERITY_WARNING && audit->options->warnings_are_errors)
             (*finding)->severity = SEVERITY_ERROR;
-    if (audit->broken_components.len)
+    if (audit->run->broken_components.len)
         advise(report, &(Advice){.project = project_mca(),
-                                 .parts = audit->broken_components,
-                                 .configure_args = recorded_arguments(audit)});
+                                 .parts = audit->run->broken_components,
+                                 .configure_args = audit->run->configure_args});
 }

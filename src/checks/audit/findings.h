@@ -15,6 +15,16 @@ bool is_file_allowed(Audit *audit, const Module *module);
  * has the same cause: it only adds its file and its symbols to the first.
  */
 void findings_add(Audit *audit, const Module *holder, const char *key, Finding finding);
+/* The same where the fault lies between HOLDER and a library, which decides an installer's fix. */
+typedef struct {
+    const Image *image;
+    const Module *loaded; /* a member of the image; or NULL */
+    const char *missing;  /* or the name of one that is not found */
+    bool has_own_fix;     /* the finding's is one that anybody can apply */
+} LibraryAtFault;
+
+void findings_add_between(Audit *audit, const Module *holder, LibraryAtFault library,
+                          const char *key, Finding finding);
 void findings_add_unchecked(Audit *audit, const Module *module, const char *why);
 
 /* "libx.so", or "component pml-bfo". */
@@ -24,5 +34,17 @@ const char *will_not_load(Arena *arena, const Module *module);
 const char *while_loading(Arena *arena, const Image *image, const Module *holder);
 LoadSetting setting_of(const Audit *audit, const Image *image, const Module *holder);
 
+/* How a module of the tree came out of a package; NULL if it did not. */
+const InstalledMember *packed_member(const Audit *audit, const Module *module);
+/* Whether it is in a package that an earlier tree had too. */
+bool is_audited_already(const Audit *audit, const Module *module);
+/* The package, or the distribution in an environment, that it belongs to; or NULL. */
+const Distribution *owner_of(const Audit *audit, const Module *module);
+
+/* The array of this NAME in the JSON report, which is made at the first call. */
+json_t *findings_json_list(const Audit *audit, const char *name);
+
+/* Keeps what findings_close() will need of this tree. */
+void findings_close_tree(Audit *audit);
 /* Applies --warnings-as-errors, and advises the flag that leaves broken components out. */
 void findings_close(Audit *audit);

@@ -6,6 +6,7 @@
 #include "checks/audit/ties.h"
 
 #include "base/path.h"
+#include "checks/audit/python.h"
 
 enum { MOST_TRIED = 16 };
 
@@ -81,9 +82,12 @@ static Placement try_host(const HostSearch *search, const HostCandidate *candida
 {
     Audit *audit = search->pool->audit;
     const Host *host = candidate->host;
+    const Image *process = search->needs_python
+                               ? python_import_frameworks(audit, host->image, search->alone.image)
+                               : host->image;
     Placement placement = {
-        bind_image(audit, image_open(audit->loader, host->image, search->subject,
-                                     search->alone.image->path)),
+        bind_image(audit,
+                   image_open(audit->loader, process, search->subject, search->alone.image->path)),
         search->needs_python ? HOST_PYTHON : HOST_KNOWN,
         !host->is_named && !candidate->nearness && !host->image->subject->is_in_tree, NULL};
     if (search->takes_any_python || (search->needs_python && placement.is_host_guessed &&
@@ -142,6 +146,7 @@ static HostSearch open_search(HostPool *pool, const Image *image)
         search.is_mca || !module_is_library(arena, image->subject) ||
         module_is_below_library_folder(arena, image->subject) ||
         str_starts(module_name(image->subject), "libthread_db."); /* it calls its debugger */
+    search.is_extension = search.needs_python = python_opens(pool->audit, image);
     vec_each (reference, &search.alone.unbound)
         search.needs_python = search.needs_python || is_python_api(reference->symbol->name);
     return search;
@@ -178,6 +183,8 @@ static Placement without_host(const HostSearch *search)
 {
     const bool may_have_one =
         !search->subject->is_runnable && (search->is_plugin || search->needs_python);
+    if (search->is_extension && !search->alone.unbound.len)
+        return (Placement){search->alone, HOST_PYTHON, false, NULL};
     return (Placement){search->alone, may_have_one ? HOST_UNKNOWN : HOST_NONE, false, NULL};
 }
 
@@ -187,7 +194,8 @@ static bool lies_beside_or_below(const Module *module, const Module *other)
                    (size_t)(path_base(other->location) - other->location)) == 0;
 }
 
-/* Another plugin that defines NAME, in the subject's folder, or in one above or below it. */
+/* Another plugin that defines NAME, in the subject's folder, or in one above or below it.
+ * Python code may open any file. */
 static Module *sibling_with(const HostSearch *search, const char *name)
 {
     Arena *arena = search->arena;
@@ -195,8 +203,11 @@ static Module *sibling_with(const HostSearch *search, const char *name)
     const Occurrences *definitions = binder_definitions(search->pool->audit->binder, name);
     vec_each (definition, definitions) {
         Module *other = definition->module;
-        if ((lies_beside_or_below(subject, other) || lies_beside_or_below(other, subject)) &&
-            !other->is_runnable && !module_is_library(arena, other) &&
+        const bool may_be_open = search->needs_python ? other->is_in_tree
+                                                      : !module_is_library(arena, other) &&
+                                                            (lies_beside_or_below(subject, other) ||
+                                                             lies_beside_or_below(other, subject));
+        if (may_be_open && !other->is_runnable &&
             machine_equal(other->binary->machine, subject->binary->machine))
             return other;
     }
@@ -220,12 +231,30 @@ static void open_siblings(const HostSearch *search, Placement *placement)
             audit, image_open(audit->loader, host, search->subject, search->alone.image->path));
 }
 
+/* With no interpreter at all, what any would have is taken on trust: its API, and libm. */
+static Placement without_python(const HostSearch *search)
+{
+    Audit *audit = search->pool->audit;
+    const Module *libm = loader_find_in_system(audit->loader, search->subject, "libm.so.6");
+    if (!libm || !search->is_extension || python_shares_symbols(audit, search->alone.image))
+        return (Placement){0};
+    Placement placement = {search->alone, HOST_PYTHON, false, NULL};
+    placement.bound.unbound = (Occurrences){0};
+    vec_each (reference, &search->alone.unbound)
+        if (!is_python_api(reference->symbol->name) &&
+            !binary_symbol(libm->binary, reference->symbol->name))
+            vec_push(audit->arena, &placement.bound.unbound, *reference);
+    return placement;
+}
+
 /* An interpreter of another release cannot vouch for Python's API, but shows any other fault. */
 static Placement try_any_python(HostSearch *search)
 {
     search->takes_any_python = true;
     Placement placement = try_candidates(search);
     placement.is_host_guessed = true;
+    if (!placement.bound.image)
+        placement = without_python(search);
     return is_settled(&placement) ? (Placement){0} : placement;
 }
 
@@ -243,7 +272,9 @@ static Placement place(HostPool *pool, const Image *image)
         placement = try_any_python(&search);
     if (!placement.bound.image)
         return without_host(&search);
-    if (search.is_plugin && !search.is_mca && !search.needs_python)
+    if (placement.bound.unbound.len && placement.bound.image->host &&
+        (search.needs_python ? python_loading(pool->audit, image->subject) == PYTHON_OPENS_GLOBALLY
+                             : search.is_plugin && !search.is_mca))
         open_siblings(&search, &placement);
     return placement;
 }
@@ -254,9 +285,12 @@ Placements hosts_try(Audit *audit, const Images *subjects, const Images *all, co
     host_pool_fill(&pool, all, named);
     vec_each (image, all)
         binder_expect(audit->binder, *image);
+    binder_expect_name(audit->binder, PYTHON_MARK);
     Placements placements = {0};
-    vec_each (image, subjects)
+    vec_each (image, subjects) {
         vec_push(audit->arena, &placements, place(&pool, *image));
+        context_progress(audit->check->context, "binding symbols", placements.len, subjects->len);
+    }
     /* A later plugin may have shown whose folder an earlier one lies in. */
     vec_each (placement, &placements) {
         const Image *alone = placement->bound.image;

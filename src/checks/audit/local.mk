@@ -3,14 +3,18 @@ cuda_probe_SOURCES += src/cli/audit_command.c
 libcudaprobe_la_SOURCES += \
     %D%/audit.c %D%/audit.h \
     %D%/candidates.c %D%/candidates.h \
-    %D%/device_code.c \
+    %D%/dependencies.c %D%/dependencies.h \
+    %D%/device_code.c %D%/device_code.h \
     %D%/findings.c %D%/findings.h \
+    %D%/gpus.c \
     %D%/host_pool.c %D%/host_pool.h \
     %D%/hosts.c \
     %D%/missing_libraries.c \
     %D%/missing_symbols.c \
     %D%/missing_versions.c \
+    %D%/platform.c \
     %D%/processors.c \
+    %D%/python.c %D%/python.h \
     %D%/roles.c %D%/roles.h \
     %D%/runtimes.c \
     %D%/state.h \

@@ -2,6 +2,8 @@
 #include "checks/audit/findings.h"
 
 #include "base/path.h"
+#include "checks/audit/dependencies.h"
+#include "checks/audit/python.h"
 
 static size_t common_length(const char *a, const char *b)
 {
@@ -50,11 +52,17 @@ static void report_missing(Audit *audit, const Placement *placement, const Missi
     const Image *image = placement->bound.image;
     const LoadSetting setting = setting_of(audit, image, missing->needer);
     const Module *copy = copy_in_tree(audit, missing);
+    if (!copy && dependencies_report_missing(audit, image, missing))
+        return;
+    const bool is_user_known =
+        placement->host == HOST_KNOWN ||
+        (placement->host == HOST_PYTHON && python_site(audit, image->subject));
     const Finding finding = diagnose_missing_library(
-        &setting,
-        &(LibraryEvidence){missing, copy, copy ? NULL : other_release(audit, missing),
-                           !image->subject->is_runnable && placement->host != HOST_KNOWN});
-    findings_add(audit, missing->needer, finding.why, finding);
+        &setting, &(LibraryEvidence){missing, copy, copy ? NULL : other_release(audit, missing),
+                                     !image->subject->is_runnable && !is_user_known});
+    findings_add_between(audit, missing->needer,
+                         (LibraryAtFault){.missing = copy ? NULL : missing->name}, finding.why,
+                         finding);
 }
 
 static void report_driver(Audit *audit, const MissingLibrary *missing)
@@ -106,6 +114,7 @@ void libraries_check(Audit *audit, const Placement *placement)
 {
     const Image *image = placement->bound.image;
     check_plugin_is_shared(audit, image->subject);
+    python_note_preloading(audit, image);
     vec_each (missing, &image->missing) {
         if (is_absent_driver(missing))
             report_driver(audit, missing);

@@ -3,6 +3,7 @@
 #include "checks/audit/findings.h"
 
 #include "base/path.h"
+#include "checks/audit/dependencies.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/libraries.h"
 #include "diagnose/mca.h"
@@ -31,7 +32,7 @@ static bool is_scope_complete(Audit *audit, const BoundImage *bound)
 {
     const Image *image = bound->image, *host = image->host;
     if (!host || !count_missing_libraries(host))
-        return !count_missing_libraries(image);
+        return dependencies_bring_all(audit, image);
     if (!host->subject->is_in_tree && bound->unbound.len)
         findings_add_unchecked(audit, image->subject,
                                str_format(audit->arena, "its host %s lacks libraries of its own",
@@ -233,7 +234,7 @@ static Diagnoses diagnose_unbound(UnboundFile *file, const Occurrences *unbound)
                          .engine = audit->check->engine,
                          .certainty =
                              file->placement->is_host_guessed ? CERTAINTY_LIKELY : CERTAINTY_PROVED,
-                         .fails_at = STAGE_CALL,
+                         .fails_at = file->placement->host == HOST_PYTHON ? STAGE_LOAD : STAGE_CALL,
                          .describe = describe,
                          .data = file};
     vec_each (member, &file->image->members)
@@ -258,6 +259,28 @@ static Diagnoses diagnose_unbound(UnboundFile *file, const Occurrences *unbound)
     return diagnose(&evidence, &undefs);
 }
 
+/* Failing a better clue, a library of another distribution that the file links with. */
+static LibraryAtFault library_at_fault(const Audit *audit, const UnboundFile *file,
+                                       const Diagnosis *diagnosis)
+{
+    const Image *image = file->image;
+    vec_each (member, &image->members)
+        if (member->module->binary == diagnosis->provider ||
+            (diagnosis->library && str_compare(library_name_of_file(audit->arena, member->path),
+                                               diagnosis->library) == 0))
+            return (LibraryAtFault){.image = image, .loaded = member->module};
+    const Distribution *owner = owner_of(audit, file->holder);
+    const char *name = diagnosis->undefs.at[0].name;
+    for (size_t i = 0; owner && i < file->holder->binary->needed.len; i++) {
+        const Module *library = image_find(image, file->holder->binary->needed.at[i]);
+        if (library && owner_of(audit, library) != owner &&
+            !library_is_runtime(module_name(library)) &&
+            (str_starts(name, "_Z") || module_exports_namespace(library, name)))
+            return (LibraryAtFault){.image = image, .loaded = library};
+    }
+    return (LibraryAtFault){0};
+}
+
 static void report_unbound(Audit *audit, const Placement *placement, Occurrences *unbound)
 {
     Arena *arena = audit->arena;
@@ -271,7 +294,8 @@ static void report_unbound(Audit *audit, const Placement *placement, Occurrences
         else if (!module_component(arena, holder) && opens_it_itself(arena, holder, diagnosis))
             note_opened_library(audit, holder, diagnosis);
         else
-            findings_add(audit, holder, key_of(arena, diagnosis), diagnosis->finding);
+            findings_add_between(audit, holder, library_at_fault(audit, &file, diagnosis),
+                                 key_of(arena, diagnosis), diagnosis->finding);
     }
 }
 
@@ -312,7 +336,8 @@ static void check_placement(Audit *audit, const Placement *placement, Map *repor
     vec_each (reference, &bound->unbound) {
         const Module *holder = reference->module;
         const char *name = reference->symbol->name;
-        if (!is_from_other_release(bound, reference) && !is_allowed(audit, name) &&
+        if (!is_from_other_release(bound, reference) &&
+            !dependencies_may_define(audit, bound->image, reference) && !is_allowed(audit, name) &&
             map_add(
                 arena, reported,
                 str_format(arena, "%d %u %s", placement->host == HOST_UNKNOWN, holder->id, name)))

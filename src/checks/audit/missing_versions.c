@@ -1,6 +1,8 @@
 /* The version nodes that a library lacks: one cause, however many files miss them. */
 #include "checks/audit/findings.h"
 
+#include "checks/audit/dependencies.h"
+
 static bool is_excused(Audit *audit, const MissingVersion *missing)
 {
     size_t count = 0, allowed = 0;
@@ -37,8 +39,12 @@ static void report_missing(Audit *audit, const Image *image, const MissingVersio
                            const Strings *lacks)
 {
     const LoadSetting setting = setting_of(audit, image, missing->needer);
-    findings_add(audit, missing->needer, library_key(missing),
-                 diagnose_missing_version(&setting, missing, lacks));
+    if (missing->provider && is_stand_in(audit, missing->provider))
+        dependencies_note_stand_in(audit, missing->needer, missing->provider);
+    else
+        findings_add_between(
+            audit, missing->needer, (LibraryAtFault){.image = image, .loaded = missing->provider},
+            library_key(missing), diagnose_missing_version(&setting, missing, lacks));
 }
 
 static void note_unversioned(Audit *audit, const MissingVersion *missing)

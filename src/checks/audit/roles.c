@@ -16,6 +16,12 @@ bool module_is_below_library_folder(Arena *arena, const Module *module)
     return !folder_is_for_libraries(dir) && folder_is_for_libraries(path_dir(arena, dir));
 }
 
+bool library_is_runtime(const char *name)
+{
+    return name_matches(name, "lib[cm].so* libdl.so* libpthread.so* librt.so* ld-*.so* "
+                              "lib*c++.so* libgcc_s.so* libgomp.so* libgfortran.so*");
+}
+
 bool name_is_mca_core(const char *name)
 {
     return name_matches(name, "libmpi.so* libopen-pal.so* libopen-rte.so* liboshmem.so* "

@@ -2,6 +2,7 @@
 #include "checks/audit/findings.h"
 
 #include "base/path.h"
+#include "checks/audit/dependencies.h"
 #include "diagnose/libraries.h"
 
 /* A profiler defines MPI's functions too, but passes them on to the PMPI_ ones of a real MPI. */
@@ -105,7 +106,7 @@ static void report_mix(Audit *audit, const Placement *placement, const RuntimeKi
             arena, &finding.details,
             str_format(arena, "%s needs %s", needer_of(image, *library)->shown, (*library)->shown));
     if (!is_allowed(audit, module_name(first)) && !is_allowed(audit, module_name(second)))
-        findings_add(audit, image->subject, str_format(arena, "%u %u", first->id, second->id),
+        findings_add(audit, image->subject, str_format(arena, "%s %s", first->path, second->path),
                      finding);
 }
 
@@ -145,7 +146,7 @@ static void check_origin(Audit *audit, const Image *image, const Module *library
     Arena *arena = audit->arena;
     const char *name = module_name(library);
     if (library->is_in_tree || !(is_mpi(audit, library) || is_cuda_library(arena, name)) ||
-        is_inside(audit, library) || is_allowed(audit, name))
+        is_inside(audit, library) || is_stand_in(audit, library) || is_allowed(audit, name))
         return;
     const Module *needer = needer_of(image, library);
     const bool is_error = audit->options->is_self_contained;

@@ -4,15 +4,42 @@
 #include "checks/audit/audit.h"
 #include "checks/audit/roles.h"
 #include "diagnose/loading.h"
+#include "package/environment.h"
+#include "package/installation.h"
 
 typedef VEC(Image *) Images;
-typedef VEC(unsigned) Gpus;
 
+typedef struct {
+    VEC(unsigned) sms;
+    unsigned driver;  /* the newest CUDA that this machine's driver knows, if they are its GPUs */
+    bool is_implicit; /* nobody asked: they are just there */
+} TargetGpus;
+
+/* What lasts from one tree to the next, where packages make several. */
+typedef struct {
+    BinaryCache *cache;
+    Environments environments;
+    TargetGpus gpus;
+    bool has_looked_for_gpus;
+
+    Strings allowed; /* globs */
+    Map excused;     /* the names and files that one of them has matched */
+    Map findings;    /* from the key of a cause to its Finding */
+    Strings broken_components, configure_args;
+    size_t trees, programs, shared_objects, packages;
+} AuditRun;
+
+/* One tree: the files that were named, a set of packages that can be installed together, or both.
+ */
 typedef struct {
     const Check *check;
     Arena *arena;
     const AuditOptions *options;
+    AuditRun *run;
     Root *root;
+    InstalledTree tree;
+    bool has_packages_inside; /* among its binaries, and so not meant to be installed there */
+    const Installation *installation; /* or NULL */
     Loader *loader;
     Binder *binder;
 
@@ -21,20 +48,19 @@ typedef struct {
     Modules files;            /* the same, in the same order */
     Map by_name;              /* from a file's name to the Modules of the tree that have it */
     bool *is_mpi;             /* by Module.id, once every process is loaded */
-    Map other_releases;       /* from a soname that is missing to one that is not, or to NULL */
 
-    Strings allowed; /* globs */
-    Map excused;     /* the names and files that one of them has matched */
-    Map findings;    /* from the key of a cause to its Finding */
-    Map done;        /* things to be done once, by name */
-    Strings broken_components;
+    /* Answers that are kept, and things to be done once. */
+    Map other_releases; /* from a soname that is missing to one that is not, or to NULL */
+    Map suppliers; /* from a soname to the Requirement that is not in view and would bring it */
+    Map python_loading; /* for python_package_loading() */
+    Map done;
 } Audit;
 
 typedef enum {
     HOST_NONE,    /* it must stand alone: a program, or a library to link with */
     HOST_UNKNOWN, /* a plugin whose host is not in view */
     HOST_KNOWN,
-    HOST_PYTHON, /* which may have loaded any library of the tree before */
+    HOST_PYTHON, /* which binds every symbol at once */
 } HostKind;
 
 /* A file, loaded where it belongs. */
@@ -47,8 +73,12 @@ typedef struct {
 
 typedef VEC(Placement) Placements;
 
-/* tree.c: finds and reads the audited files, and makes the loader that will see them. */
-bool tree_gather(Audit *audit, Error *error);
+/* tree.c: each of these gives the audit files, and the next makes the loader that will see them. */
+bool tree_add_paths(Audit *audit, Error *error);
+bool tree_add_installation(Audit *audit, Installation *installation, Error *error);
+void tree_finish(Audit *audit);
+/* Whether the tree has only files that packages could be installed beside. */
+bool tree_takes_packages(const Audit *audit);
 /* An image for each of them on its own; several, if its names give it different libraries. */
 Images tree_load_each(Audit *audit);
 
@@ -70,8 +100,14 @@ void runtimes_check(Audit *audit, const Placements *placements, const Images *al
 /* stubs.c */
 void stubs_check(Audit *audit, const Placements *placements, const Images *all);
 
-/* device_code.c: returns how many files have some. */
-size_t device_code_check(Audit *audit, const Gpus *gpus);
+/* gpus.c: reads --gpu-arch. The other finds this machine's, if there is no option and need be. */
+bool gpus_choose(Audit *audit, Error *error);
+void gpus_notice(Audit *audit);
+/* "sm_80, sm_90" */
+const char *gpus_name(Arena *arena, const TargetGpus *gpus, const char *separator);
+
+/* platform.c: lists what each package asks of a machine, and holds a wheel to its tag. */
+void platform_check(Audit *audit, const Placements *placements);
 
 /* The Strings of paths for each library in the cache of SAMPLE's loader. */
 static inline const Map *system_libraries(const Audit *audit, const Module *sample)

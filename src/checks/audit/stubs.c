@@ -70,7 +70,10 @@ static void report_run_path(Audit *audit, const SearchDir *dir, const char *stub
         return;
     const char *kind = dir->via == VIA_RPATH ? "RPATH" : "RUNPATH";
     const char *real = stub && !library_is_driver(stub) ? "library" : "driver";
-    const char *advice = "give the stubs to the linker with -L, never with -rpath; or run: ";
+    const char *advice = "give the stubs to the linker with -L, never with -rpath";
+    if (!packed_member(audit, owner))
+        advice = str_format(arena, "%s; or run: %s", advice,
+                            run_path_without(arena, owner, dir->spelled));
     findings_add(
         audit, owner, path_normalize(arena, dir->path),
         (Finding){
@@ -83,9 +86,7 @@ static void report_run_path(Audit *audit, const SearchDir *dir, const char *stub
             .why = str_format(arena, "its %s has %s; %s the real %s%s", kind, dir->spelled,
                               stub ? "the stub there hides" : "a libcuda.so.1 there would hide",
                               real, stub ? ", and every call fails" : ""),
-            .fixes =
-                fixes_in_words(arena, str_format(arena, "%s%s", advice,
-                                                 run_path_without(arena, owner, dir->spelled)))});
+            .fixes = fixes_in_words(arena, advice)});
 }
 
 static bool is_shipped_as_driver(const Audit *audit, const Module *module,
@@ -108,11 +109,35 @@ static void report_shipped(Audit *audit, const Module *module, const InstalledNa
             .file = entry->shown,
             .message = "a link-time stub is shipped as the driver",
             .why = "wherever the loader finds it, it hides the real driver, and every call fails",
-            .fixes = fixes_in_words(arena, str_format(arena, "leave it out of the package: rm %s",
-                                                      shell_quote(arena, entry->shown)))});
+            .fixes =
+                fixes_in_words(arena, packed_member(audit, module)
+                                          ? "leave it out of the package"
+                                          : str_format(arena, "leave it out of the package: rm %s",
+                                                       shell_quote(arena, entry->shown)))});
 }
 
-static void check_loaded(Audit *audit, const ImageMember *member)
+static void report_library_path(Audit *audit, const Module *user, const ImageMember *stub)
+{
+    Arena *arena = audit->arena;
+    const char *dir = stub->found_in.spelled, *name = path_base(stub->path);
+    if (is_allowed(audit, name))
+        return;
+    findings_add(
+        audit, user, stub->module->path,
+        (Finding){
+            .cause = CAUSE_STUB_RUNPATH,
+            .fails_at = STAGE_CALL,
+            .message =
+                str_format(arena, "it loads the stub of %s, and every call to that fails", name),
+            .why = str_format(
+                arena, "LD_LIBRARY_PATH has %s, where the link-time stub goes by that name", dir),
+            .fixes = fixes_in_words(
+                arena, str_format(arena, "take %s off LD_LIBRARY_PATH", dir),
+                "if it is there for this build machine only, audit with --library-path=")});
+}
+
+/* MEMBER is in the process of USER, or would be once the driver is opened. */
+static void check_loaded(Audit *audit, const Module *user, const ImageMember *member)
 {
     Arena *arena = audit->arena;
     const Module *stub = member->module;
@@ -124,6 +149,8 @@ static void check_loaded(Audit *audit, const ImageMember *member)
         return;
     if (dir->via == VIA_RPATH || dir->via == VIA_RUNPATH)
         report_run_path(audit, dir, path_base(member->path));
+    else if (dir->via == VIA_ENVIRONMENT)
+        report_library_path(audit, user, member);
     else
         findings_add(audit, stub, stub->path,
                      (Finding){.severity = SEVERITY_NOTE,
@@ -131,6 +158,23 @@ static void check_loaded(Audit *audit, const ImageMember *member)
                                .message = "on this machine a stub stands in for the driver",
                                .why = str_format(arena, "it is found by way of %s",
                                                  search_dir_source(arena, dir))});
+}
+
+/* The runtime does not link the driver: it opens it, from the file that it is part of. */
+static void check_opened(Audit *audit, const Image *image, const ImageMember *opener)
+{
+    const char *driver = driver_files[0];
+    const SearchDirs *rpath = opener->runpath ? NULL : opener->rpath;
+    if (!opener->module->calls_dlopen ||
+        !(rpath || opener->runpath || image->rules.environment.len) || image_find(image, driver))
+        return;
+    const FoundLibrary found =
+        library_search(audit->loader->search, &(LibraryRequest){&image->rules, driver, rpath,
+                                                                opener->runpath, .trail = NULL});
+    Module *stub = found.file ? loader_module(audit->loader, found.file) : NULL;
+    if (stub && is_stub(audit, stub) && module_mentions(opener->module, driver))
+        check_loaded(audit, image->subject,
+                     &(ImageMember){.module = stub, .path = found.path, .found_in = found.dir});
 }
 
 static void check_run_path(Audit *audit, const Image *alone)
@@ -162,9 +206,13 @@ void stubs_check(Audit *audit, const Placements *placements, const Images *all)
                 report_shipped(audit, audit->files.at[i], name);
     vec_each (placement, placements) {
         const Image *image = placement->bound.image;
-        for (size_t i = image->first_own; i < image->members.len; i++)
-            if (image->members.at[i].module != image->subject)
-                check_loaded(audit, &image->members.at[i]);
+        for (size_t i = image->first_own; i < image->members.len; i++) {
+            const ImageMember *member = &image->members.at[i];
+            if (member->module != image->subject)
+                check_loaded(audit, image->subject, member);
+            if (member->module->is_in_tree || str_starts(module_name(member->module), "libcudart"))
+                check_opened(audit, image, member);
+        }
     }
     vec_each (image, all)
         check_run_path(audit, *image);

@@ -48,9 +48,7 @@ static SuppliedNames count_supplied(const HostSearch *search, const Image *host)
     vec_each (reference, &search->alone.unbound) {
         const Occurrence *definition =
             binder_definition_in(search->pool->audit->binder, host, reference->symbol->name);
-        if (definition && name_matches(module_name(definition->module),
-                                       "lib[cm].so* libdl.so* libpthread.so* librt.so* ld-*.so* "
-                                       "lib*c++.so* libgcc_s.so* libgomp.so* libgfortran.so*"))
+        if (definition && library_is_runtime(module_name(definition->module)))
             continue;
         names.wanted++;
         names.given += definition != NULL;

@@ -2,6 +2,7 @@
 #include "checks/audit/findings.h"
 
 #include "base/path.h"
+#include "checks/audit/python.h"
 #include "diagnose/libraries.h"
 
 #include <stdlib.h>
@@ -52,10 +53,16 @@ static void infer_destdir(Audit *audit, const InstalledFiles *files)
     root_infer_destdir(audit->root, destdir);
 }
 
-static bool add_path(Audit *audit, InstalledTree *tree, const char *named, Error *error)
+static bool add_path(Audit *audit, const char *named, Error *error)
 {
+    InstalledTree *tree = &audit->tree;
+    const size_t files = tree->files.len, packages = tree->packages.len;
     if (!installed_add(tree, named, error))
         return false;
+    const bool has_packages = tree->packages.len > packages;
+    audit->has_packages_inside |= has_packages && tree->files.len > files;
+    if (has_packages && tree->files.len == files)
+        return true;
     const char *real = installed_locate(audit->root, named, error);
     const char *dir = path_is_dir(real) ? real : path_dir(audit->arena, real);
     strings_add_once(audit->arena, &audit->prefixes, dir);
@@ -63,16 +70,19 @@ static bool add_path(Audit *audit, InstalledTree *tree, const char *named, Error
     return true;
 }
 
-static void create_loader(Audit *audit, BinaryCache *cache)
+static void create_loader(Audit *audit)
 {
     Report *report = audit->check->report;
     const char *library_path = audit->options->library_path;
     if (!library_path && !*audit->root->sysroot)
         library_path = getenv("LD_LIBRARY_PATH");
-    audit->loader = loader_create(audit->check->context, cache, audit->root, library_path);
-    if (audit->root->destdir)
+    audit->loader =
+        loader_create(audit->check->context, audit->run->cache, audit->root, library_path);
+    audit->loader->redirect = python_preload;
+    audit->loader->redirect_data = audit;
+    if (audit->root->destdir && !audit->installation)
         vec_push(audit->arena, &report->facts, (Fact){"DESTDIR", audit->root->destdir});
-    if (library_path && *library_path)
+    if (library_path && *library_path && !audit->run->trees)
         vec_push(audit->arena, &report->facts, (Fact){"LD_LIBRARY_PATH", library_path});
 }
 
@@ -95,6 +105,9 @@ static void add_file(Audit *audit, InstalledFile *file)
         return;
     }
     Module *module = loader_add(audit->loader, file);
+    const InstalledMember *packed = packed_member(audit, module);
+    if (packed) /* its copy was given no such bit */
+        module->is_set_id = module->is_runnable && packed->member->is_set_id;
     vec_push(audit->arena, &audit->installed, file);
     vec_push(audit->arena, &audit->files, module);
     if (!module_is_loadable(module))
@@ -104,27 +117,58 @@ static void add_file(Audit *audit, InstalledFile *file)
         add_namesake(audit, path_base(name->path), module);
 }
 
-bool tree_gather(Audit *audit, Error *error)
+static bool open_tree(Audit *audit, const char *destdir, Error *error)
+{
+    audit->root = root_open(audit->arena, audit->options->sysroot, destdir, error);
+    audit->tree = (InstalledTree){.context = audit->check->context,
+                                  .root = audit->root,
+                                  .cache = audit->run->cache,
+                                  .expected = "a program or a shared library, or a package",
+                                  .reads_archives = audit->options->gpus.len > 0,
+                                  .is_package = package_is_among_files};
+    return audit->root != NULL;
+}
+
+bool tree_add_paths(Audit *audit, Error *error)
 {
     const AuditOptions *options = audit->options;
-    audit->root = root_open(audit->arena, options->sysroot, options->destdir, error);
-    if (!audit->root)
+    if (!open_tree(audit, options->destdir, error))
         return false;
-    InstalledTree tree = {.context = audit->check->context,
-                          .root = audit->root,
-                          .cache = binary_cache_create(audit->check->context),
-                          .expected = "a program or a shared library",
-                          .reads_archives = options->gpus.len > 0};
     vec_each (path, &options->paths)
-        if (!add_path(audit, &tree, *path, error))
+        if (!add_path(audit, *path, error))
             return false;
-    if (!options->destdir)
-        infer_destdir(audit, &tree.files);
-    installed_follow_symlinks(&tree);
-    create_loader(audit, tree.cache);
-    vec_each (file, &tree.files)
-        add_file(audit, *file);
+    if (!options->destdir && audit->prefixes.len)
+        infer_destdir(audit, &audit->tree.files);
+    installed_follow_symlinks(&audit->tree);
     return true;
+}
+
+bool tree_takes_packages(const Audit *audit)
+{
+    return !audit->root->destdir && !audit->has_packages_inside;
+}
+
+bool tree_add_installation(Audit *audit, Installation *installation, Error *error)
+{
+    if ((!audit->root && !open_tree(audit, NULL, error)) ||
+        !installation_make(installation, &audit->tree, error))
+        return false;
+    audit->installation = installation;
+    root_infer_destdir(audit->root, installation->destdir);
+    audit->root->is_destdir_ours = true;
+    vec_push(audit->arena, &audit->prefixes, installation->destdir);
+    vec_push(audit->arena, &audit->prefixes, root_place(audit->root, PACKAGE_PREFIX));
+    for (size_t i = 0; i < installation->new_count; i++)
+        vec_push(audit->arena, &audit->check->report->roots,
+                 path_normalize(audit->arena, installation->packages.at[i]->shown));
+    return true;
+}
+
+void tree_finish(Audit *audit)
+{
+    create_loader(audit);
+    vec_each (file, &audit->tree.files)
+        add_file(audit, *file);
 }
 
 static bool uses_origin(const Binary *binary)

@@ -31,10 +31,9 @@ static const BinaryFile *own_or_beside(const UpgradeLoader *processes, const Mod
                 : NULL;
 }
 
-static const BinaryFile *redirect(void *data, const Module *needer, const char *name,
-                                  const FoundLibrary *found)
+static const BinaryFile *choose(const UpgradeLoader *processes, const Module *needer,
+                                const char *name, const FoundLibrary *found)
 {
-    const UpgradeLoader *processes = data;
     const Upgrade *upgrade = processes->upgrade;
     const BinaryFile *on_run_path = found->dir.via <= VIA_RUNPATH ? found->file : NULL;
     if (on_run_path && map_has(&processes->own_files, on_run_path->path) &&
@@ -49,6 +48,15 @@ static const BinaryFile *redirect(void *data, const Module *needer, const char *
     file = file ? file : on_run_path;
     file = file ? file : own_or_beside(processes, needer, name);
     return file ? file : found->file;
+}
+
+static FoundLibrary redirect(void *data, const Image *image, const Module *needer, const char *name,
+                             const FoundLibrary *found)
+{
+    (void)image;
+    const BinaryFile *file = choose(data, needer, name, found);
+    return file == found->file ? *found
+                               : (FoundLibrary){.file = file, .path = file ? file->path : NULL};
 }
 
 UpgradeLoader *processes_open(const Upgrade *upgrade, const InstalledFiles *own)

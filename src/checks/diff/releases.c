@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "diagnose/libraries.h"
+#include "package/installation.h"
 
 bool upgrade_read(const Upgrade *upgrade, InstalledTree *tree, const Strings *paths, Error *error)
 {
@@ -10,10 +11,19 @@ bool upgrade_read(const Upgrade *upgrade, InstalledTree *tree, const Strings *pa
     tree->root = upgrade->root;
     tree->cache = upgrade->cache;
     tree->reads_archives = true;
+    tree->is_package = package_is_among_files;
     vec_each (path, paths)
         if (!installed_add(tree, *path, error))
             return false;
     installed_follow_symlinks(tree);
+    Installations installations = {0};
+    if (!installations_plan(tree, &installations, error))
+        return false;
+    vec_each (installation, &installations) {
+        installation->packages.len = installation->new_count; /* each file is wanted once */
+        if (!installation_make(installation, tree, error))
+            return false;
+    }
     vec_each (file, &tree->files)
         if ((*file)->problem)
             report_unchecked(upgrade->check->report, (*file)->shown, (*file)->problem);
@@ -127,11 +137,13 @@ static bool release_open(const Upgrade *upgrade, const char *path, LibraryReleas
                          Error *error)
 {
     Arena *arena = upgrade->check->arena;
-    InstalledTree tree = {.expected = "a shared or static library", .wants = is_named_as_library};
+    InstalledTree tree = {.expected = "a shared or static library, or a package",
+                          .wants = is_named_as_library};
     const Strings paths = strings_of(arena, path);
     if (!upgrade_read(upgrade, &tree, &paths, error))
         return false;
-    *release = (LibraryRelease){path, path_real(arena, path), .is_one_file = !path_is_dir(path)};
+    *release = (LibraryRelease){path, path_real(arena, path),
+                                .is_one_file = !path_is_dir(path) && !tree.packages.len};
     InstalledFiles libraries = {0};
     vec_each (file, &tree.files) {
         release->is_partly_unread |= (*file)->is_folder;

@@ -247,7 +247,7 @@ static void advise_leaving_out(const UserCheck *check)
 bool users_check(const Upgrade *upgrade, const Strings *paths, size_t *count, Error *error)
 {
     Arena *arena = upgrade->check->arena;
-    InstalledTree tree = {.expected = "a program, a library or an object",
+    InstalledTree tree = {.expected = "a program, a library, an object or a package",
                           .shunned = strings_of(arena, upgrade->old.real, upgrade->new.real)};
     if (!upgrade_read(upgrade, &tree, paths, error))
         return false;

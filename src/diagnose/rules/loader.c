@@ -27,6 +27,12 @@ static const char *needer_name(const LibraryCase *c)
     return path_base(c->missing->needer->shown);
 }
 
+/* A member of a package file has no name that a command could take. */
+static bool is_packed(const LibraryCase *c, const Module *module)
+{
+    return root_is_unpacked(c->root, module->path);
+}
+
 /* The library that is wanted, if DIR has it. */
 static const Module *library_in(const LibraryCase *c, const char *dir)
 {
@@ -71,11 +77,12 @@ static void advise_run_path(LibraryCase *c, const char *entry)
 {
     Arena *arena = c->arena;
     const char *flag = str_format(arena, "-Wl,-rpath,%s", entry);
+    const char *text = str_format(arena, "link it with %s", shell_quote(arena, flag));
+    if (!is_packed(c, c->missing->needer))
+        text = str_format(arena, "%s, or run: %s", text, add_rpath_command(c, entry));
     fixes_add(arena, &c->finding.fixes,
               (Fix){FIX_ADD_RUN_PATH, .path = entry, .words = strings_of(arena, flag),
-                    .target.name = needer_name(c),
-                    .text = str_format(arena, "link it with %s, or run: %s",
-                                       shell_quote(arena, flag), add_rpath_command(c, entry))});
+                    .target.name = needer_name(c), .text = text});
 }
 
 static bool rule_foreign(LibraryCase *c)
@@ -171,9 +178,10 @@ static bool rule_named_by_path(LibraryCase *c)
                                 needed, copy->shown);
     add_fix(c, str_format(arena, "link the library with -Wl,-soname,%s, and relink %s", name,
                           needer_name(c)));
-    add_fix(c, str_format(arena, "or run: patchelf --replace-needed %s %s %s && %s",
-                          shell_quote(arena, needed), name, c->file,
-                          add_rpath_command(c, entry_for(c, path_dir(arena, copy->path)))));
+    if (!is_packed(c, c->missing->needer))
+        add_fix(c, str_format(arena, "or run: patchelf --replace-needed %s %s %s && %s",
+                              shell_quote(arena, needed), name, c->file,
+                              add_rpath_command(c, entry_for(c, path_dir(arena, copy->path)))));
     return true;
 }
 
@@ -252,8 +260,10 @@ static bool rule_copy_out_of_reach(LibraryCase *c)
     } else {
         c->finding.why = str_format(arena, "it needs %s, and the tree has that library only as %s",
                                     name, copy->shown);
-        add_fix(c, str_format(arena, "ln -sfn %s %s", shell_quote(arena, path_base(copy->path)),
-                              shell_quote(arena, link)));
+        add_fix(c, is_packed(c, copy) ? str_format(arena, "pack it under the name %s too", name)
+                                      : str_format(arena, "ln -sfn %s %s",
+                                                   shell_quote(arena, path_base(copy->path)),
+                                                   shell_quote(arena, link)));
     }
     explain_runpath(c);
     return true;

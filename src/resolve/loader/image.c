@@ -40,7 +40,7 @@ const char *search_dir_source(Arena *arena, const SearchDir *dir)
         [VIA_RPATH] = "RPATH",     [VIA_ENVIRONMENT] = "LD_LIBRARY_PATH",
         [VIA_RUNPATH] = "RUNPATH", [VIA_CONFIGURATION] = "ld.so.conf",
         [VIA_CACHE] = "the cache", [VIA_DEFAULT] = "default",
-        [VIA_NAME] = "DT_NEEDED"};
+        [VIA_NAME] = "DT_NEEDED",  [VIA_PYTHON] = "an earlier import"};
     return dir->owner
                ? str_format(arena, "%s of %s%s", sources[dir->via], path_base(dir->owner->shown),
                             dir->is_relative ? ", from the current folder" : "")
@@ -51,13 +51,14 @@ static const char *describe_place(Root *root, const TriedPlace *place)
 {
     Arena *arena = root->arena;
     const char *real = root_find(root, place->path);
-    const char *path = real ? real : path_normalize(arena, place->path);
+    const char *path = root_shown(root, real ? real : path_normalize(arena, place->path));
     const char *source = search_dir_source(arena, &place->dir);
     switch (place->kind) {
     case PLACE_SEARCHED:
         return str_format(arena, "searched %s (%s)", path, source);
     case PLACE_NAMED:
-        return str_format(arena, "tried %s (it is named by its path)", place->path);
+        return str_format(arena, "tried %s (it is named by its path)",
+                          root_shown(root, place->path));
     case PLACE_REFUSED:
         return str_format(arena, "skipped %s (%s, unsafe for a set-id program)", path, source);
     case PLACE_DANGLING_SYMLINK:
@@ -118,11 +119,9 @@ static FoundLibrary search(const ImageLoad *load, const ImageMember *needer, con
         loader->search,
         &(LibraryRequest){&load->image->rules, name, binary->runpath ? NULL : needer->rpath,
                           needer->runpath, binary->shuns_default_dirs, trail});
-    const BinaryFile *file =
-        loader->redirect ? loader->redirect(loader->redirect_data, needer->module, name, &found)
-                         : found.file;
-    return file == found.file ? found
-                              : (FoundLibrary){.file = file, .path = file ? file->path : NULL};
+    return loader->redirect
+               ? loader->redirect(loader->redirect_data, load->image, needer->module, name, &found)
+               : found;
 }
 
 static void trace(const ImageLoad *load, const ImageMember *needer, const char *name)

@@ -38,7 +38,6 @@ typedef struct {
     TriedPlaces trail;
 } MissingLibrary;
 
-typedef struct Image Image;
 struct Image {
     Module *subject;   /* the program, library or plugin that was loaded */
     const char *path;  /* by this name */

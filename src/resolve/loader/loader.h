@@ -25,6 +25,7 @@ typedef struct {
 } Module;
 
 typedef VEC(Module *) Modules;
+typedef struct Image Image;
 
 typedef struct {
     const Context *context;
@@ -32,9 +33,9 @@ typedef struct {
     LibrarySearch *search;
     Modules modules;
     Map by_path;
-    /* If set, it has the last word on each search: diff puts one release in place of another. */
-    const BinaryFile *(*redirect)(void *data, const Module *needer, const char *name,
-                                  const FoundLibrary *found);
+    /* If set, it has the last word on each search, as to put one release for another. */
+    FoundLibrary (*redirect)(void *data, const Image *image, const Module *needer, const char *name,
+                             const FoundLibrary *found);
     void *redirect_data;
 } Loader;
 

@@ -1,0 +1,25 @@
+/*
+ * An extension is loaded into a process that has imported other things before. It may therefore do
+ * without a run path to their libraries, and what it is judged against is the copy that they load.
+ */
+#pragma once
+
+#include "checks/audit/state.h"
+#include "package/python.h"
+
+/* The folder of installed Python packages that MODULE lies in; or NULL. */
+const char *python_site(const Audit *audit, const Module *module);
+/* Whether Python is what opens the subject of this image. */
+bool python_opens(const Audit *audit, const Image *alone);
+/* What the Python code that comes with MODULE does. */
+PythonLoading python_loading(Audit *audit, const Module *module);
+/* Whether an earlier import may have given the process symbols that the subject does not link. */
+bool python_shares_symbols(Audit *audit, const Image *alone);
+
+/* For Loader.redirect, with the Audit as its data. */
+FoundLibrary python_preload(void *data, const Image *image, const Module *needer, const char *name,
+                            const FoundLibrary *found);
+void python_note_preloading(Audit *audit, const Image *image);
+
+/* The interpreter, once it has imported the frameworks that the subject of ALONE is built on. */
+const Image *python_import_frameworks(Audit *audit, const Image *interpreter, const Image *alone);

@@ -1,0 +1,134 @@
+#include "diagnose/installers.h"
+
+#include "base/shell.h"
+#include "diagnose/suppliers.h"
+
+static bool is_nvidias(const Distribution *distribution)
+{
+    return name_matches(distribution->name, "nvidia[-_]* cuda[-_]* libcu* libnv* cudnn nccl");
+}
+
+bool distribution_is_foreign(const Distribution *distribution)
+{
+    return distribution->is_installed || (distribution->format == PACKAGE_WHEEL &&
+                                          name_matches(distribution->name, "nvidia[-_]*"));
+}
+
+static const char *installer_of(const Distribution *distribution)
+{
+    static const char *const names[] = {[PACKAGE_WHEEL] = "pip",
+                                        [PACKAGE_CONDA] = "conda",
+                                        [PACKAGE_DEB] = "apt-get",
+                                        [PACKAGE_RPM] = "dnf"};
+    return names[distribution->format];
+}
+
+const char *installer_title(Arena *arena, const Distribution *distribution)
+{
+    return str_format(arena, "%s (%s)", distribution_title(arena, distribution),
+                      installer_of(distribution));
+}
+
+/* A name from metadata must not become an option of the installer. */
+static const char *argument(Arena *arena, const char *spec)
+{
+    return shell_quote(arena, spec + strspn(spec, "-"));
+}
+
+static const char *install(Arena *arena, const Distribution *owner, const char *spec)
+{
+    return str_format(arena, "%s install %s", installer_of(owner), argument(arena, spec));
+}
+
+const char *installer_command(Arena *arena, const Distribution *owner,
+                              const Requirement *requirement)
+{
+    const char *spec = requirement->spec;
+    if (requirement->extra)
+        spec = str_format(arena, "%s[%s]", owner->name, requirement->extra);
+    else if (owner->format == PACKAGE_DEB)
+        spec = str_slice(arena, spec, strcspn(spec, " ("));
+    return install(arena, owner, spec);
+}
+
+static const char *reinstall(Arena *arena, const Distribution *owner)
+{
+    const char *pinned =
+        owner->version ? str_format(arena, "%s==%s", owner->name, owner->version) : owner->name;
+    return str_format(arena, "%s install --force-reinstall --no-deps %s", installer_of(owner),
+                      argument(arena, pinned));
+}
+
+static const char *upgrade(const Distribution *owner)
+{
+    return owner->format == PACKAGE_WHEEL ? "pip install --upgrade" : "conda update";
+}
+
+static void fix_missing_library(Arena *arena, const InstalledFault *fault, Fixes *fixes)
+{
+    const Distribution *owner = fault->owner;
+    const char *library = fault->missing_library;
+    const Requirement *requirement = requirement_for(arena, owner, library);
+    const char *supplier = library_supplier(arena, owner->format, library);
+    const char *text =
+        requirement ? str_format(arena, "install what %s asks for: %s", owner->name,
+                                 installer_command(arena, owner, requirement))
+        : supplier
+            ? str_format(arena, "%s comes with: %s", library, install(arena, owner, supplier))
+            : str_format(arena, "install what has %s; if %s should have it: %s", library,
+                         owner->name, reinstall(arena, owner));
+    fixes_add(arena, fixes, (Fix){FIX_INSTALL, .name = library, .text = text});
+}
+
+static void fix_mismatch(Arena *arena, const InstalledFault *fault, Fixes *fixes)
+{
+    const Distribution *owner = fault->owner, *provider = fault->provider;
+    const char *name = argument(arena, owner->name), *key = distribution_key(arena, provider->name);
+    vec_each (requirement, &owner->requirements)
+        if (str_eq(requirement->name, key) && strstr(requirement->spec, "==") &&
+            !(provider->version && str_ends(requirement->spec, provider->version)))
+            fixes_add_words(arena, fixes,
+                            str_format(arena, "install the release that %s asks for: %s",
+                                       owner->name, install(arena, owner, requirement->spec)));
+    fixes_add_words(
+        arena, fixes,
+        provider->format == owner->format
+            ? str_format(arena, "install releases that were made for each other: %s %s %s",
+                         upgrade(owner), name, argument(arena, provider->name))
+            : str_format(arena,
+                         "install both with conda or both with pip: %s is from %s, and %s from %s",
+                         owner->name, installer_of(owner), provider->name, installer_of(provider)));
+    if (owner->format == PACKAGE_WHEEL && str_eq(key, "torch") && !is_nvidias(owner))
+        fixes_add_words(
+            arena, fixes,
+            str_format(arena,
+                       "or, if its source is published, have pip make it for this torch: "
+                       "pip install --force-reinstall --no-deps --no-cache-dir "
+                       "--no-build-isolation --no-binary %s %s",
+                       name, name));
+}
+
+Fixes installer_fixes(Arena *arena, Cause cause, const InstalledFault *fault)
+{
+    const Distribution *owner = fault->owner;
+    Fixes fixes = {0};
+    if (fault->shadowing_dir)
+        fixes_add_words(arena, &fixes,
+                        str_format(arena, "take %s off LD_LIBRARY_PATH: it hides what %s installed",
+                                   fault->shadowing_dir, installer_of(owner)));
+    else if (fault->missing_library)
+        fix_missing_library(arena, fault, &fixes);
+    else if (fault->provider && fault->provider != owner)
+        fix_mismatch(arena, fault, &fixes);
+    else if (cause == CAUSE_GPU_ARCHITECTURE)
+        fixes_add_words(arena, &fixes,
+                        str_format(arena,
+                                   "install a release that covers that GPU; the newest is: %s %s",
+                                   upgrade(owner), argument(arena, owner->name)));
+    else
+        fixes = fixes_in_words(
+            arena, str_format(arena, "if its files were changed: %s", reinstall(arena, owner)),
+            str_format(arena, "otherwise tell its makers, and try another release: %s %s",
+                       upgrade(owner), argument(arena, owner->name)));
+    return fixes;
+}

@@ -1,0 +1,121 @@
+#include "package/conda.h"
+
+#include "base/shell.h"
+#include "package/distribution.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+
+static json_t *parse(const char *text, Error *error)
+{
+    json_error_t syntax;
+    json_t *document = json_loads(text, 0, &syntax);
+    if (!document)
+        error_set(error, "is damaged: line %d of its metadata: %s", syntax.line, syntax.text);
+    return document;
+}
+
+/* NULL if VALUE is no string. */
+static const char *copy_text(Arena *arena, const json_t *value)
+{
+    return json_is_string(value) ? str_copy(arena, json_string_value(value)) : NULL;
+}
+
+static void add_texts(Arena *arena, const json_t *array, Strings *texts)
+{
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_is_string(json_array_get(array, i)))
+            vec_push(arena, texts, copy_text(arena, json_array_get(array, i)));
+}
+
+static void add_requirements(Arena *arena, const json_t *array, bool is_optional,
+                             Distribution *distribution)
+{
+    Strings specs = {0};
+    add_texts(arena, array, &specs);
+    vec_each (spec, &specs) {
+        const char *name = str_slice(arena, *spec, strcspn(*spec, " [<>=!~"));
+        const char *minor = str_after(*spec, "python_abi 3.");
+        if (minor)
+            distribution->python = 300 + (unsigned)strtoul(minor, NULL, 10) % 100;
+        vec_push(arena, &distribution->requirements,
+                 (Requirement){distribution_key(arena, name), *spec, NULL, is_optional});
+    }
+}
+
+bool distribution_read_conda(Arena *arena, const char *text, Distribution *distribution,
+                             Strings *files, Error *error)
+{
+    json_t *record = parse(text, error);
+    if (!record)
+        return false;
+    const char *name = copy_text(arena, json_object_get(record, "name"));
+    const char *subdir = copy_text(arena, json_object_get(record, "subdir"));
+    distribution->format = PACKAGE_CONDA;
+    distribution->name = name ? name : distribution->name;
+    distribution->version = copy_text(arena, json_object_get(record, "version"));
+    distribution->architecture = str_compare(subdir, "noarch") == 0 ? NULL : subdir;
+    add_requirements(arena, json_object_get(record, "depends"), false, distribution);
+    add_requirements(arena, json_object_get(record, "constrains"), true, distribution);
+    add_texts(arena, json_object_get(record, "files"), files);
+    json_decref(record);
+    return name || fail(error, "is damaged: its metadata has no name");
+}
+
+bool conda_read_paths(Arena *arena, const char *paths_json, Map *placeholders, Error *error)
+{
+    json_t *document = parse(paths_json, error);
+    if (!document)
+        return false;
+    const json_t *paths = json_object_get(document, "paths");
+    for (size_t i = 0; i < json_array_size(paths); i++) {
+        const char *path, *mode, *placeholder;
+        if (json_unpack(json_array_get(paths, i), "{ss ss ss}", "_path", &path, "file_mode", &mode,
+                        "prefix_placeholder", &placeholder) == 0 &&
+            str_eq(mode, "binary"))
+            map_put(arena, placeholders, str_copy(arena, path), str_copy(arena, placeholder));
+    }
+    json_decref(document);
+    return true;
+}
+
+void conda_read_has_prefix(Arena *arena, const char *text, Map *placeholders)
+{
+    enum { PLACEHOLDER, MODE, PATH, WORDS };
+    const Strings lines = str_split(arena, text, "\n");
+    vec_each (line, &lines) {
+        const Strings words = shell_split(arena, *line);
+        if (words.len == WORDS && str_eq(words.at[MODE], "binary"))
+            map_put(arena, placeholders, words.at[PATH], str_copy(arena, words.at[PLACEHOLDER]));
+    }
+}
+
+/* Rewrites the string from START to END, and returns where it now ends. */
+static unsigned char *relocate_string(unsigned char *start, const unsigned char *end,
+                                      const char *placeholder, const char *prefix)
+{
+    const size_t length = strlen(placeholder);
+    const unsigned char *from = start;
+    unsigned char *to = start;
+    for (const unsigned char *next;; from = next + length) {
+        next = memmem(from, (size_t)(end - from), placeholder, length);
+        const size_t kept = (size_t)((next ? next : end) - from);
+        to = (unsigned char *)memmove(to, from, kept) + kept;
+        if (!next)
+            return to;
+        to = mempcpy(to, prefix, strlen(prefix));
+    }
+}
+
+void conda_relocate(Bytes file, const char *placeholder, const char *prefix)
+{
+    if (!*placeholder || strlen(prefix) > strlen(placeholder))
+        return;
+    unsigned char *const last = file.data + file.size;
+    for (unsigned char *start, *end = file.data;
+         (start = memmem(end, (size_t)(last - end), placeholder, strlen(placeholder))) &&
+         (end = memchr(start, '\0', (size_t)(last - start)));) {
+        unsigned char *new_end = relocate_string(start, end, placeholder, prefix);
+        memset(new_end, 0, (size_t)(end - new_end));
+    }
+}

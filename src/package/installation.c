@@ -1,0 +1,333 @@
+#include "package/installation.h"
+
+#include "base/path.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum { MOST_SYMLINKS = 40 }; /* as in Linux */
+
+/* Where members go */
+
+/* With bin or lib at its top it is a prefix, unless it is a whole system. */
+static bool is_relocatable(const Package *tarball)
+{
+    bool is_prefix = false;
+    vec_each (member, &tarball->members) {
+        if (str_starts(member->name, "usr/"))
+            return false;
+        is_prefix |= name_matches(member->name, "bin/* lib/* lib64/*");
+    }
+    return is_prefix;
+}
+
+typedef struct {
+    const char *top, *site_packages; /* installed paths */
+    PackageFormat format;
+} InstallScheme;
+
+static InstallScheme scheme_of(Arena *arena, const Package *package, unsigned python)
+{
+    const PackageFormat format = package->distribution.format;
+    const char *site_packages =
+        python ? str_format(arena, PACKAGE_PREFIX "/lib/python3.%u/site-packages", python % 100)
+               : PACKAGE_PREFIX "/lib/python3/site-packages";
+    const bool has_prefix =
+        format == PACKAGE_CONDA || (format == PACKAGE_TARBALL && is_relocatable(package));
+    return (InstallScheme){format == PACKAGE_WHEEL ? site_packages
+                           : has_prefix            ? PACKAGE_PREFIX
+                                                   : "/",
+                           site_packages, format};
+}
+
+/* NAME is what follows x.data/ in a wheel. */
+static const char *place_of_wheel_data(Arena *arena, const InstallScheme *scheme, const char *name)
+{
+    const char *rest;
+    if ((rest = str_after(name, "platlib/")) || (rest = str_after(name, "purelib/")))
+        return path_join(arena, scheme->site_packages, rest);
+    if ((rest = str_after(name, "scripts/")))
+        return path_join(arena, PACKAGE_PREFIX "/bin", rest);
+    rest = str_after(name, "data/");
+    return path_join(arena, PACKAGE_PREFIX, rest ? rest : name);
+}
+
+static const char *place_of(Arena *arena, const InstallScheme *scheme, const char *name)
+{
+    const char *data = strstr(name, ".data/"), *noarch = str_after(name, "site-packages/");
+    if (scheme->format == PACKAGE_WHEEL && data && !memchr(name, '/', (size_t)(data - name)))
+        return place_of_wheel_data(arena, scheme, data + strlen(".data/"));
+    return scheme->format == PACKAGE_CONDA && noarch
+               ? path_join(arena, scheme->site_packages, noarch)
+               : path_join(arena, scheme->top, name);
+}
+
+/* Which packages go together */
+
+/* What a package needs to have to itself, and what it shares with all others of its format. */
+typedef struct {
+    Package *package;
+    const char *key; /* its format and name */
+    Strings binaries;
+    bool is_placed;
+} PackageClaims;
+
+typedef struct {
+    Map claimed;
+    unsigned python;
+    const char *architectures[PACKAGE_TARBALL + 1];
+} TakenClaims;
+
+static PackageClaims claims_of(Arena *arena, Package *package)
+{
+    const Distribution *distribution = &package->distribution;
+    const InstallScheme scheme = scheme_of(arena, package, 0);
+    PackageClaims claims = {.package = package,
+                            .key = str_format(arena, "%d %s", distribution->format,
+                                              distribution_key(arena, distribution->name))};
+    vec_each (member, &package->members)
+        if (member->is_binary)
+            vec_push(arena, &claims.binaries, place_of(arena, &scheme, member->name));
+    return claims;
+}
+
+static bool take_claims(Arena *arena, const PackageClaims *claims, TakenClaims *taken)
+{
+    const Distribution *own = &claims->package->distribution;
+    const char **architecture = &taken->architectures[own->format];
+    if (map_has(&taken->claimed, claims->key) ||
+        (own->python && taken->python && own->python != taken->python) ||
+        (own->architecture && *architecture && !str_eq(own->architecture, *architecture)))
+        return false;
+    vec_each (path, &claims->binaries)
+        if (map_has(&taken->claimed, *path))
+            return false;
+    map_add(arena, &taken->claimed, claims->key);
+    vec_each (path, &claims->binaries)
+        map_add(arena, &taken->claimed, *path);
+    taken->python = own->python ? own->python : taken->python;
+    *architecture = own->architecture ? own->architecture : *architecture;
+    return true;
+}
+
+/* Those that have no place yet choose first; the others fill up. */
+static Installation plan_one(Arena *arena, PackageClaims *all, size_t count)
+{
+    Installation installation = {0};
+    TakenClaims taken = {0};
+    for (size_t i = 0; i < count; i++)
+        if (!all[i].is_placed && take_claims(arena, &all[i], &taken)) {
+            vec_push(arena, &installation.packages, all[i].package);
+            all[i].is_placed = true;
+        }
+    installation.new_count = installation.packages.len;
+    for (size_t i = 0; i < count; i++)
+        if (take_claims(arena, &all[i], &taken))
+            vec_push(arena, &installation.packages, all[i].package);
+    return installation;
+}
+
+static void add_problems(InstalledTree *tree, const Package *package)
+{
+    const InstalledName name = {package->path, package->path, package->shown};
+    if (package->problem)
+        installed_add_problem(tree, name, package->problem)->is_folder = true;
+    else if (package->stray_member)
+        installed_add_problem(tree, name,
+                              str_format(tree->context->arena,
+                                         "has a member whose name leads out of it: %s",
+                                         package->stray_member));
+}
+
+bool installations_plan(InstalledTree *tree, Installations *installations, Error *error)
+{
+    Arena *arena = tree->context->arena;
+    Packages packages = {0};
+    if (!packages_unpack(tree->context, &tree->packages, tree->reads_archives, &packages, error))
+        return false;
+    VEC(PackageClaims) claims = {0};
+    vec_each (package, &packages) {
+        add_problems(tree, *package);
+        if (!(*package)->problem)
+            vec_push(arena, &claims, claims_of(arena, *package));
+    }
+    installed_read(tree);
+    for (size_t placed = 0; placed < claims.len; placed += vec_last(installations)->new_count)
+        vec_push(arena, installations, plan_one(arena, claims.at, claims.len));
+    return true;
+}
+
+/* Making the files */
+
+typedef struct {
+    const char *place; /* an installed path */
+    InstalledMember installed;
+} PlacedMember;
+
+typedef struct {
+    Arena *arena;
+    Installation *installation;
+    VEC(PlacedMember) members;
+    Map symlinks; /* from an installed path to that of its target */
+} Layout;
+
+static const char *ours(const Layout *layout, const char *installed)
+{
+    return str_format(layout->arena, "%s%s", layout->installation->destdir, installed);
+}
+
+/* The installed PATH, by way of no symlink that is in the layout. NULL in a loop. */
+static const char *follow(const Layout *layout, const char *path, unsigned *links)
+{
+    if (str_eq(path, "/"))
+        return path;
+    const char *dir = follow(layout, path_dir(layout->arena, path), links);
+    if (!dir)
+        return NULL;
+    path = path_join(layout->arena, dir, path_base(path));
+    const char *target = map_get(&layout->symlinks, path);
+    if (!target)
+        return path;
+    return ++*links <= MOST_SYMLINKS ? follow(layout, target, links) : NULL;
+}
+
+/* The same for all of PATH but its last part. */
+static const char *in_real_dir(const Layout *layout, const char *path)
+{
+    if (!layout->symlinks.entries.len)
+        return path;
+    const char *dir = follow(layout, path_dir(layout->arena, path), &(unsigned){0});
+    return dir ? path_join(layout->arena, dir, path_base(path)) : NULL;
+}
+
+static void place_members(Layout *layout, size_t index, unsigned python)
+{
+    Arena *arena = layout->arena;
+    const Package *package = layout->installation->packages.at[index];
+    const InstallScheme scheme = scheme_of(arena, package, python);
+    vec_each (member, &package->members) {
+        const char *place = path_normalize(arena, place_of(arena, &scheme, member->name));
+        const char *real = member->symlink ? in_real_dir(layout, place) : NULL;
+        if (real && !map_has(&layout->symlinks, real))
+            map_put(
+                arena, &layout->symlinks, real,
+                path_normalize(arena, path_join(arena, path_dir(arena, real), member->symlink)));
+        vec_push(arena, &layout->members,
+                 (PlacedMember){real ? real : place,
+                                {package, member, index < layout->installation->new_count}});
+    }
+}
+
+/* From the folder of PLACE up to the top, and down again. */
+static const char *relative_target(Arena *arena, const char *place, const char *target)
+{
+    Buffer path = {0};
+    for (const char *slash = place; (slash = strchr(slash + 1, '/'));)
+        buffer_add_text(arena, &path, "../");
+    buffer_add_text(arena, &path, target[1] ? target + 1 : ".");
+    return buffer_text(arena, &path);
+}
+
+/* Of two members with one name the later stays, as with tar. */
+static bool make_file(const char *stored, const char *path)
+{
+    return link(stored, path) == 0 ||
+           (errno == EEXIST && unlink(path) == 0 && link(stored, path) == 0);
+}
+
+static bool make_regular(const Layout *layout, PlacedMember *placed, Error *error)
+{
+    Arena *arena = layout->arena;
+    const char *place = in_real_dir(layout, placed->place);
+    if (!place || map_has(&layout->symlinks, place))
+        return fail(error, "%s", place ? "a symlink has the same name" : strerror(ELOOP));
+    const char *path = ours(layout, place);
+    map_put(arena, &layout->installation->members, path, &placed->installed);
+    return dir_make(arena, path_dir(arena, path), error) &&
+           (make_file(placed->installed.member->stored, path) ||
+            fail(error, "%s", strerror(errno)));
+}
+
+/* The system lies beneath the DESTDIR, and only a package of the system's has business there. */
+static bool may_lead_to(const Layout *layout, const Package *package, const char *target)
+{
+    const PackageFormat format = package->distribution.format;
+    return target && (access(ours(layout, target), F_OK) == 0 ||
+                      ((format == PACKAGE_DEB || format == PACKAGE_RPM) &&
+                       name_matches(target, "/usr/* /lib* /etc/* /opt/*")));
+}
+
+static bool make_symlink(const Layout *layout, PlacedMember *placed, Error *error)
+{
+    Arena *arena = layout->arena;
+    const char *place = placed->place, *path = ours(layout, place);
+    const char *target = follow(layout, place, &(unsigned){0});
+    if (str_compare(in_real_dir(layout, place), place) !=
+        0) /* a later one has replaced its folder */
+        return true;
+    map_put(arena, &layout->installation->members, path, &placed->installed);
+    if (!may_lead_to(layout, placed->installed.package, target))
+        return true;
+    return dir_make(arena, path_dir(arena, path), error) &&
+           (symlink(relative_target(arena, place, target), path) == 0 || errno == EEXIST ||
+            fail(error, "%s", strerror(errno)));
+}
+
+static bool make_members(const Layout *layout, bool symlinks, Error *error)
+{
+    vec_each (placed, &layout->members) {
+        const PackageMember *member = placed->installed.member;
+        Error reason;
+        if ((member->symlink != NULL) == symlinks &&
+            !(symlinks ? make_symlink : make_regular)(layout, placed, &reason))
+            return fail(error, "%s: cannot install %s: %s", placed->installed.package->shown,
+                        member->name, reason.text);
+    }
+    return true;
+}
+
+/* In the other formats, it is usual for libx.so to lead to the libx.so.1 of another package. */
+static bool is_missed(const InstalledMember *link)
+{
+    const PackageMember *member = link->member;
+    const bool may_be_plugin_folder = *member->symlink == '/' && !*path_extension(member->name) &&
+                                      path_has_folder(member->name, "lib lib64");
+    return link->package->distribution.format == PACKAGE_TARBALL &&
+           (may_be_plugin_folder || file_is_named_as_shared_object(member->name));
+}
+
+/* The regular files come first, so that each is shown by its own name. */
+static void add_to_tree(const Installation *installation, InstalledTree *tree)
+{
+    Arena *arena = tree->context->arena;
+    vec_each (entry, &installation->members.entries) {
+        const InstalledMember *installed = entry->value;
+        const PackageMember *member = installed->member;
+        const InstalledName name = {entry->key, entry->key,
+                                    path_join(arena, installed->package->shown, member->name)};
+        const char *real = member->symlink ? path_real(arena, name.path) : name.path;
+        const InstalledMember *file = real ? map_get(&installation->members, real) : NULL;
+        if (file && file->member->is_binary)
+            installed_add_file(tree, real, name);
+        else if (!real && installed->is_new && is_missed(installed))
+            installed_add_problem(tree, name,
+                                  "is a symlink that leads out of the package, or nowhere");
+    }
+    installed_read(tree);
+}
+
+bool installation_make(Installation *installation, InstalledTree *tree, Error *error)
+{
+    Layout layout = {.arena = tree->context->arena, .installation = installation};
+    unsigned python = 0;
+    if (!(installation->destdir = package_scratch(tree->context, error)))
+        return false;
+    vec_each (package, &installation->packages)
+        python = python ? python : (*package)->distribution.python;
+    for (size_t i = 0; i < installation->packages.len; i++)
+        place_members(&layout, i, python);
+    if (!make_members(&layout, false, error) || !make_members(&layout, true, error))
+        return false;
+    add_to_tree(installation, tree);
+    return true;
+}
