@@ -47,9 +47,7 @@ static MacroValue language_macro(void *data, const Token *name)
 {
     if (token_among(name, "__cplusplus __CUDACC__") && *(const Truth *)data == TRUTH_NO)
         return (MacroValue){TRUTH_NO, {0}};
-    return token_holds_any(name, "_INTERNAL")
-               ? (MacroValue){TRUTH_NO, {0}}
-               : unknown;
+    return token_holds_any(name, "_INTERNAL") ? (MacroValue){TRUTH_NO, {0}} : unknown;
 }
 
 static bool may_be_read(const Entity *entity, Truth is_cxx)

@@ -49,7 +49,8 @@ static SymbolForm form_in_cxx(View *view, Identifier *identifier)
     bool has[FORM_DEVICE + 1] = {0};
     view_each_meaning (meaning, view, identifier) {
         const Entity *entity = meaning->entity;
-        const bool is_symbol = entity->kind == ENTITY_DECLARATION || entity->kind == ENTITY_DEFINITION;
+        const bool is_symbol =
+            entity->kind == ENTITY_DECLARATION || entity->kind == ENTITY_DEFINITION;
         if (is_symbol && view_has(view, meaning))
             has[form_of(view, meaning)] = true;
         else if (is_symbol && entity->is_extern_c && meaning->source->is_header)

@@ -61,7 +61,10 @@ static void read_macro(OutlineReader *reader, Lexer *lexer)
 static void read_include(Draft *draft, const Block *block, Lexer *lexer)
 {
     const Token open = lexer_next(lexer);
-    Include include = {.branch = draft->branch, .form = INCLUDE_COMPUTED, .place = open.text, .is_extern_c = block && block->is_extern_c};
+    Include include = {.branch = draft->branch,
+                       .form = INCLUDE_COMPUTED,
+                       .place = open.text,
+                       .is_extern_c = block && block->is_extern_c};
     if (open.kind == TOKEN_WORD) {
         include.path = draft_name(draft, &open);
     } else if (open.length && (*open.text == '"' || *open.text == '<')) {

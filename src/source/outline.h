@@ -33,7 +33,8 @@ typedef struct {
     bool is_member; /* written inside its class */
 } Entity;
 
-/* A word in code that is no keyword, field or local variable. Repeats in a function are left out. */
+/* A word in code that is no keyword, field or local variable. Repeats in a function are left out.
+ */
 typedef struct {
     const char *name;
     const char *after; /* the text that follows it */

@@ -21,13 +21,13 @@ struct Source {
     size_t number;       /* its place in Sources.all */
     Outline outline;     /* with what its macro statements expand to */
     VEC(Inclusion) inclusions;
-    SourceList includers; /* those that include it directly, as far as their paths tell */
-    SourceList readers;   /* what sources_including() gave, once it was asked */
-    unsigned view;        /* the last View that saw it, */
-    Truth visibility;     /* how surely, */
-    bool is_in_extern_c;  /* and whether from inside such a block */
+    SourceList includers;        /* those that include it directly, as far as their paths tell */
+    SourceList readers;          /* what sources_including() gave, once it was asked */
+    unsigned view;               /* the last View that saw it, */
+    Truth visibility;            /* how surely, */
+    bool is_in_extern_c;         /* and whether from inside such a block */
     const char *c_linkage_start; /* where a macro first says extern "C", once that was asked */
-    bool is_header;       /* by its name, it has declarations, and no code of its includer's */
+    bool is_header; /* by its name, it has declarations, and no code of its includer's */
     bool is_compilable;
     bool is_shared; /* other files may include it, so its entities are among the includable */
     bool has_definition, has_computed_include;
@@ -52,8 +52,8 @@ typedef VEC(UseSite) UseSites;
 
 typedef enum {
     FORM_UNKNOWN, /* nothing in view declares it, or overloads differ */
-    FORM_PLAIN,       /* the symbol is the name itself */
-    FORM_MANGLED,     /* it is mangled, in a way that the text does not tell */
+    FORM_PLAIN,   /* the symbol is the name itself */
+    FORM_MANGLED, /* it is mangled, in a way that the text does not tell */
     FORM_DEVICE,  /* a __device__ function or variable: another unit's takes a device link */
 } SymbolForm;
 

@@ -117,7 +117,8 @@ static void reach_name(SymbolWalk *walk, Identifier *identifier, const Reached *
                    use,
                    truth_and(from->truth, TRUTH_YES - binding.is_provided),
                    from->is_cuda,
-                   binding.is_declared, symbol_form(&walk->view, identifier)};
+                   binding.is_declared,
+                   symbol_form(&walk->view, identifier)};
 }
 
 /* Whether the arguments of CALL are compiled. Those of assert() and of debugging macros may not be.
@@ -170,7 +171,8 @@ static Truth calls_own_function(SymbolWalk *walk, const Source *source, const Us
         if (use->scoping == USE_QUALIFIED && (size_t)(word - source->text) >= length &&
             str_starts(word - length, entity->scope))
             return TRUTH_YES;
-        if (use->scoping == USE_MEMBER && entity->is_member && !truth && strstr(source->text, entity->scope))
+        if (use->scoping == USE_MEMBER && entity->is_member && !truth &&
+            strstr(source->text, entity->scope))
             truth = TRUTH_MAYBE;
     }
     return truth;
@@ -229,7 +231,8 @@ static void add_offers(SymbolWalk *walk, Source *source)
                 : TRUTH_NO;
         if (truth)
             vec_push(walk->scratch, &walk->symbols.offers,
-                     (TextOffer){entity->name, source, entity, truth, symbol_form(&walk->view, entity->identifier)});
+                     (TextOffer){entity->name, source, entity, truth,
+                                 symbol_form(&walk->view, entity->identifier)});
     }
 }
 

@@ -184,7 +184,12 @@ static void include(Arena *arena, View *view, Source *source, Truth truth)
 View view_open(Arena *arena, Sources *sources, Source *unit, const Assumptions *assumptions)
 {
     const unsigned number = ++sources->view_count;
-    View view = {sources, unit, assumptions, number, .branch_number = number, .is_cxx = unit->is_compilable && !str_ends(unit->path, ".c")};
+    View view = {sources,
+                 unit,
+                 assumptions,
+                 number,
+                 .branch_number = number,
+                 .is_cxx = unit->is_compilable && !str_ends(unit->path, ".c")};
     unit->is_in_extern_c = false;
     Meaning *own = arena_array(arena, Meaning, unit->outline.entities.len);
     vec_each (entity, &unit->outline.entities) {

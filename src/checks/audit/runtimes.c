@@ -189,7 +189,8 @@ static const char *how_to_load_without_cuda(const Module *core, const Module *ne
         return "configure hwloc with --enable-plugins, or with --disable-cuda --disable-nvml --disable-opencl";
     if (name_matches(module_name(needer), "libuc[mpst].*"))
         return "use UCX 1.6 or later, which keeps CUDA in plugins, or configure it with --without-cuda";
-    if (!module_is_mca_core(needer) && needer != core && !str_starts(module_name(needer), "libmca_"))
+    if (!module_is_mca_core(needer) && needer != core &&
+        !str_starts(module_name(needer), "libmca_"))
         return "use a build of that library without CUDA, or configure the MPI without it";
     if (str_compare(mpi_flavour_of_library(core->binary), "MPICH") == 0)
         return "for those nodes, build a second MPICH: configure with --without-cuda";

@@ -171,7 +171,8 @@ ApiFaults api_check_unit(ApiCheck *check, Source *unit, const Assumptions *assum
         ApiFault fault = *candidate;
         const Truth if_taken = truth_and(has_header, is_met(&view, candidate));
         fault.truth = if_taken ? truth_and(if_taken, view_takes(&view, fault.branch)) : TRUTH_NO;
-        fault.is_optional_feature = if_taken == TRUTH_YES && fault.truth == TRUTH_MAYBE && !has_alternative(&view, candidate);
+        fault.is_optional_feature = if_taken == TRUTH_YES && fault.truth == TRUTH_MAYBE &&
+                                    !has_alternative(&view, candidate);
         if (fault.truth)
             vec_push(sources->arena, &faults, fault);
     }

@@ -14,7 +14,7 @@ typedef struct {
     Truth truth;       /* never TRUTH_NO */
     /* Only an #if that cannot be decided stands before it, and has no other way to do the job. */
     bool is_optional_feature;
-    bool is_for_c;     /* C++ has an overload or a default that fits */
+    bool is_for_c; /* C++ has an overload or a default that fits */
 } ApiFault;
 
 typedef VEC(ApiFault) ApiFaults;

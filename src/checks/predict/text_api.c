@@ -20,7 +20,8 @@ static bool toolkit_around(const Context *context, const char *path, Toolkit *to
     enum { DEEPEST_PLACE = 4 }; /* targets/x86_64-linux/include/cuda.h */
     bool is_found = toolkit_at(context, path, NULL, toolkit, error);
     Error ignored; /* the user named PATH, and not these */
-    for (int up = 0; !is_found && up < DEEPEST_PLACE && (path_is_dir(path) || path_is_file(path)); up++) {
+    for (int up = 0; !is_found && up < DEEPEST_PLACE && (path_is_dir(path) || path_is_file(path));
+         up++) {
         path = path_dir(context->arena, path);
         is_found = strlen(path) > 1 && toolkit_at(context, path, NULL, toolkit, &ignored);
     }
@@ -102,13 +103,15 @@ static Diagnostics foresee_compiles(ApiPrediction *api, ApiCheck *check)
             if (fault->truth != TRUTH_YES && !fault->is_optional_feature)
                 continue;
             const char *file = project_relative(prediction->tree->project, fault->source->path);
-            const bool is_sure = is_bound_to_fail(api, *unit, fault), is_call = str_ends(fault->name, "()");
+            const bool is_sure = is_bound_to_fail(api, *unit, fault),
+                       is_call = str_ends(fault->name, "()");
             if (is_sure)
                 map_add(arena, &api->sure, place_of(arena, file, fault->line));
             if (map_add(arena, &seen, str_format(arena, "%s %s %d", fault->name, file, is_sure)))
                 vec_push(arena, &diagnostics,
-                         (Diagnostic){is_call ? DIAGNOSTIC_ARGUMENTS : DIAGNOSTIC_UNDECLARED, STAGE_BUILD, is_call ? fault->word : fault->name, .file = file,
-                                      .line = fault->line,
+                         (Diagnostic){is_call ? DIAGNOSTIC_ARGUMENTS : DIAGNOSTIC_UNDECLARED,
+                                      STAGE_BUILD, is_call ? fault->word : fault->name,
+                                      .file = file, .line = fault->line,
                                       .component = tree_part_of(arena, prediction->tree,
                                                                 (*unit)->source->path)});
         }

@@ -45,7 +45,8 @@ static void count_prefix(TextDoubts *doubts, const char *name)
         return;
     if (!prefix) {
         const char *stem = str_slice(doubts->arena, name, length - 1);
-        prefix = map_obtain(doubts->arena, &doubts->prefixes, str_slice(doubts->arena, name, length), Prefix);
+        prefix = map_obtain(doubts->arena, &doubts->prefixes,
+                            str_slice(doubts->arena, name, length), Prefix);
         vec_each (header, &doubts->plan->prediction->sources->outside_headers.entries)
             prefix->is_outside |= strncasecmp(header->key, stem, length - 1) == 0;
     }
@@ -81,7 +82,8 @@ bool is_own_name(void *data, const TextNeed *need)
         return entry;
     /* C lets a function be called that nothing declares any more. */
     const Prefix *prefix = entry->value;
-    return !need->identifier->meanings && !prefix->is_outside && name_matches(need->name, "*[a-z]*") &&
+    return !need->identifier->meanings && !prefix->is_outside &&
+           name_matches(need->name, "*[a-z]*") &&
            prefix->definition_count * MOST_MAIN_PREFIXES >= doubts->definition_count;
 }
 
@@ -128,8 +130,9 @@ static bool is_copy(const TextDoubts *doubts, const char *path)
 
 static void read_compile_flags(TextDoubts *doubts, const char *text)
 {
-    static const char *const as_cxx[] = {"-x c++", "-xc++", "-x cu", "-x=cu", "CC = $(CXX", "CC=$(CXX",
-                                         "CC=$CXX", "CC=\"$CXX", "CC = @CXX", "CC=${CXX"};
+    static const char *const as_cxx[] = {"-x c++",     "-xc++",    "-x cu",   "-x=cu",
+                                         "CC = $(CXX", "CC=$(CXX", "CC=$CXX", "CC=\"$CXX",
+                                         "CC = @CXX",  "CC=${CXX"};
     array_each (words, as_cxx)
         doubts->may_compile_c_as_cxx |= strstr(text, *words) != NULL;
     for (const char *at = text; (at = strstr(at, "-D")); at++) {

@@ -248,7 +248,8 @@ static TextNeeds gather_needs(const TextLinker *linker, Map *names,
                 if (need->truth != TRUTH_YES || !is_own(data, need))
                     continue;
                 map_add(linker->arena, names, need->name);
-                vec_push(linker->arena, &needs, (TextUndefined){*unit, need, *target, .linked = *target});
+                vec_push(linker->arena, &needs,
+                         (TextUndefined){*unit, need, *target, .linked = *target});
             }
         }
     }
@@ -283,7 +284,8 @@ static TextNeeds unlike_needs(const TextLinker *linker, const TextNeeds *needs)
         const SymbolForm form = need->need->form;
         if (symbol && need->need->is_declared && !symbol->entity->scope &&
             ((form == FORM_PLAIN && symbol->form == FORM_MANGLED) ||
-             (form == FORM_MANGLED && symbol->form == FORM_PLAIN && need->need->use->scoping == USE_PLAIN))) {
+             (form == FORM_MANGLED && symbol->form == FORM_PLAIN &&
+              need->need->use->scoping == USE_PLAIN))) {
             vec_push(linker->arena, &unlike, *need);
             vec_last(&unlike)->unlike = symbol;
         }

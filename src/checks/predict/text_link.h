@@ -8,7 +8,7 @@ typedef struct {
     const TextNeed *need;
     const TextTarget *target; /* the unit's own */
     const TextTarget
-        *linked; /* what is linked or loaded without the name: it, or one that has it */
+        *linked;             /* what is linked or loaded without the name: it, or one that has it */
     const TextOffer *unlike; /* the definition, if only its linkage keeps it from the need */
 } TextUndefined;
 

@@ -43,8 +43,9 @@ static Provider provider_of(const TextPlan *plan, const TextUndefined *undefined
     const Prediction *prediction = plan->prediction;
     const char *name = undefined->need->name;
     if (undefined->unlike)
-        return (Provider){undefined->unlike->form == FORM_PLAIN ? PROVIDER_IN_C : PROVIDER_IN_CXX,
-                          project_relative(prediction->tree->project, undefined->unlike->source->path), NULL};
+        return (Provider){
+            undefined->unlike->form == FORM_PLAIN ? PROVIDER_IN_C : PROVIDER_IN_CXX,
+            project_relative(prediction->tree->project, undefined->unlike->source->path), NULL};
     const SourceList definers =
         prediction_definers(prediction, name, undefined->unit->source->path);
     if (!definers.len)

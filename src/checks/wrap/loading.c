@@ -79,7 +79,8 @@ static WalkStep add_neighbour(const WalkEntry *entry, void *data)
         const bool is_aside = name_matches(entry->name, ".* CMakeFiles meson-private") &&
                               !str_eq(entry->name, ".libs");
         return is_aside || (!search->is_project && entry->depth >= DEEPEST_WITHOUT_PROJECT)
-                   ? WALK_SKIP_DIR : WALK_ON;
+                   ? WALK_SKIP_DIR
+                   : WALK_ON;
     }
     if (entry->kind == WALK_FILE && !map_has(search->audit->products, entry->path) &&
         access(entry->path, X_OK) == 0 && file_is_loadable(entry->path))

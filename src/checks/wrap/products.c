@@ -26,12 +26,14 @@ void products_add(Products *products, const BuildStep *step)
 {
     if (!file_is_loadable(step->output))
         return;
-    Product *product = map_obtain(products->check->arena, &products->by_output, step->output, Product);
+    Product *product =
+        map_obtain(products->check->arena, &products->by_output, step->output, Product);
     if (product->step && product->file >= 0) {
         close(product->file);
         products->held--;
     }
-    *product = (Product){step, .file = products->held < MOST_HELD ? open(step->output, O_RDONLY | O_CLOEXEC) : -1};
+    *product = (Product){
+        step, .file = products->held < MOST_HELD ? open(step->output, O_RDONLY | O_CLOEXEC) : -1};
     products->held += product->file >= 0;
 }
 

@@ -38,7 +38,8 @@ static void note_program(WrappedBuild *build, pid_t pid, const Strings *argv)
     for (size_t i = 1; i < argv->len; i++) {
         const char *word = argv->at[i], *dir = str_after(word, "-C");
         if (dir)
-            build->dir = path_join(arena, build->dir, *dir || i + 1 == argv->len ? dir : argv->at[++i]);
+            build->dir =
+                path_join(arena, build->dir, *dir || i + 1 == argv->len ? dir : argv->at[++i]);
         else if (*word != '-' && strchr(word, '='))
             vec_push(arena, &build->make_variables, str_copy(arena, word));
     }

@@ -9,6 +9,7 @@ typedef struct {
     bool was_up_to_date;
 } WrappedTree;
 
-/* False if ARGV cannot be started. With OUTPUT_TO_STDERR, standard output is for the report alone. */
+/* False if ARGV cannot be started. With OUTPUT_TO_STDERR, standard output is for the report alone.
+ */
 bool wrap_build(const Check *check, const Strings *argv, bool output_to_stderr, WrappedTree *tree,
                 Error *error);

@@ -91,7 +91,8 @@ bool compile_error_read(const Wording *wording, const char *text, Fields *fields
         fields->subject = changed_function(fields->message.end);
         return fields->subject.start && !span_holds(lead, "note:");
     case DIAGNOSTIC_SYSTEM_HEADER:
-        return is_from_nvcc && span_length(fields->place.file) && is_system_header(fields->place.file);
+        return is_from_nvcc && span_length(fields->place.file) &&
+               is_system_header(fields->place.file);
     default:
         return varies_by_release(fields);
     }

@@ -2,6 +2,7 @@
 #include "diagnose/rules/rules.h"
 
 #include "base/path.h"
+#include "base/shell.h"
 
 /* A device link names each object's code by a hash of its source. */
 static bool has_stale_device_link(const Premises *premises, const Need *need)
@@ -112,12 +113,20 @@ static Conclusion other_copy(const Premises *premises, const Binary *user, const
     dir = shell_quote(arena, real ? real : dir);
     return (Conclusion){
         CAUSE_VERSION_MISMATCH,
-        .why = str_format(arena, "%s is linked with %s, and the copy that is found lacks " THEM "; %s does not",
-                          path_base(user->path), provider->soname, provider->path),
+        .why = str_format(
+            arena, "%s is linked with %s, and the copy that is found lacks " THEM "; %s does not",
+            path_base(user->path), provider->soname, provider->path),
         run_path ? str_format(arena, "its run path is %s", run_path) : NULL,
-        .fix.text = run_path ? str_format(arena, "put %s first in the run path of %s, or update the copy that it leads to",
-                                          dir, path_base(user->path))
-                             : str_format(arena, "put %s first in LD_LIBRARY_PATH, for the link and to run it, or remove the other copy", dir),
+        .fix.text =
+            run_path
+                ? str_format(
+                      arena,
+                      "put %s first in the run path of %s, or update the copy that it leads to",
+                      dir, path_base(user->path))
+                : str_format(
+                      arena,
+                      "put %s first in LD_LIBRARY_PATH, for the link and to run it, or remove the other copy",
+                      dir),
         .is_about_library = true};
 }
 
@@ -154,7 +163,8 @@ Conclusion rule_at_hand(const Premises *premises, const Need *need)
             .fix = {FIX_ADD_OBJECT, .path = provider->path,
                     .target.name = is_used_by_library(need) ? user_name(need) : NULL}};
     const Binary *user = referrer(premises, need);
-    if (user && provider->soname && need->fails_at < STAGE_LOAD && strings_contain(&user->needed, provider->soname))
+    if (user && provider->soname && need->fails_at < STAGE_LOAD &&
+        strings_contain(&user->needed, provider->soname))
         return other_copy(premises, user, provider);
     const char *name = library_name_of_file(arena, provider->path);
     if (name && strings_contain(&premises->linked, name))

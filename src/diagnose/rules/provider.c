@@ -84,10 +84,15 @@ static Conclusion unlike_source(Arena *arena, const Need *need)
     const bool is_c = provider->state == PROVIDER_IN_C;
     return (Conclusion){
         CAUSE_C_LINKAGE,
-        .why = str_format(arena, "%s defines " THEM " with %s linkage, and the caller asks for the %s name",
-                          as_shown(arena, need), is_c ? "C" : "C++", is_c ? "C++" : "C"),
-        .fix.text = is_c ? str_format(arena, "declare " NAMES " extern \"C\" for %s, or wrap the #include in extern \"C\" { }", user_name(need))
-                         : str_format(arena, "declare " NAMES " extern \"C\" in %s", provider->path)};
+        .why = str_format(
+            arena, "%s defines " THEM " with %s linkage, and the caller asks for the %s name",
+            as_shown(arena, need), is_c ? "C" : "C++", is_c ? "C++" : "C"),
+        .fix.text =
+            is_c ? str_format(arena,
+                              "declare " NAMES
+                              " extern \"C\" for %s, or wrap the #include in extern \"C\" { }",
+                              user_name(need))
+                 : str_format(arena, "declare " NAMES " extern \"C\" in %s", provider->path)};
 }
 
 Conclusion rule_provider(const Premises *premises, const Need *need)

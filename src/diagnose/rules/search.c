@@ -201,7 +201,9 @@ static Conclusion no_driver(const Premises *premises, const Diagnostic *diagnost
     if (diagnostic->stage != STAGE_BUILD) {
         if (str_ends(diagnostic->subject, ".so"))
             conclusion.other_fix.text = str_format(
-                arena, "if the driver is there, only its link is missing: make a lib%s.so that points at its lib%s.so.1, in a folder of LD_LIBRARY_PATH", name, name);
+                arena,
+                "if the driver is there, only its link is missing: make a lib%s.so that points at its lib%s.so.1, in a folder of LD_LIBRARY_PATH",
+                name, name);
         conclusion.fix.text =
             "run where the NVIDIA driver is installed; for a container, docker run --gpus all "
             "or apptainer --nv";
@@ -230,8 +232,7 @@ static Fix fix_by_run_path(const Premises *premises, const Diagnostic *diagnosti
     const char *text =
         is_planned ? str_format(arena, "configure again with %s",
                                 shell_quote(arena, str_format(arena, "LDFLAGS=%s", flag)))
-        : is_link
-            ? str_format(arena, "add -Wl,-rpath-link,%s to the link line", shown)
+        : is_link  ? str_format(arena, "add -Wl,-rpath-link,%s to the link line", shown)
         : !diagnostic->file || is_installed(premises, diagnostic->file)
             ? str_format(arena, "export LD_LIBRARY_PATH=%s:$LD_LIBRARY_PATH", shown)
             : str_format(arena,
@@ -247,8 +248,10 @@ static Fix fix_by_run_path(const Premises *premises, const Diagnostic *diagnosti
 /* The CUDA release that a soname belongs to, where its number says so; else NULL. */
 static const char *cuda_release_of(const char *soname)
 {
-    return name_matches(soname, "libcudart.so.[0-9]* libcublas*.so.[0-9]* libnvrtc.so.[0-9]* libnpp*.so.[0-9]* "
-                                "libnvJitLink.so.[0-9]* libcupti.so.[0-9]* libnvjpeg.so.[0-9]*")
+    return name_matches(
+               soname,
+               "libcudart.so.[0-9]* libcublas*.so.[0-9]* libnvrtc.so.[0-9]* libnpp*.so.[0-9]* "
+               "libnvJitLink.so.[0-9]* libcupti.so.[0-9]* libnvjpeg.so.[0-9]*")
                ? strstr(soname, ".so.") + strlen(".so.")
                : NULL;
 }
@@ -257,12 +260,14 @@ static const char *cuda_release_of(const char *soname)
 static const char *how_to_install(Arena *arena, const char *soname, const KnownLibrary *known)
 {
     const char *release = cuda_release_of(soname);
-    const char *what = release ? str_format(arena, "CUDA %.*s", (int)strcspn(release, "."), release)
-                               : str_format(arena, "the release of %s with %s", known->title, soname);
-    return str_format(arena,
-                      "it comes with %s: install that or load its module (wheels keep it in "
-                      "site-packages/nvidia), or use a build of the program for the release that you have",
-                      what);
+    const char *what = release
+                           ? str_format(arena, "CUDA %.*s", (int)strcspn(release, "."), release)
+                           : str_format(arena, "the release of %s with %s", known->title, soname);
+    return str_format(
+        arena,
+        "it comes with %s: install that or load its module (wheels keep it in "
+        "site-packages/nvidia), or use a build of the program for the release that you have",
+        what);
 }
 
 static Conclusion off_the_path(const Premises *premises, const Diagnostic *diagnostic,
@@ -275,7 +280,8 @@ static Conclusion off_the_path(const Premises *premises, const Diagnostic *diagn
                             : local_library(premises->local, str_format(arena, ":%s", soname));
     const char *other = !found && name ? local_release(premises->local, name) : NULL;
     const ApiChange *change = name ? library_change(name) : NULL;
-    const KnownLibrary *known = name ? library_named(str_starts(name, "cudnn_") ? "cudnn" : name) : NULL;
+    const KnownLibrary *known =
+        name ? library_named(str_starts(name, "cudnn_") ? "cudnn" : name) : NULL;
     const bool is_nvidias = known && known->kind == LIBRARY_TOOLKIT && !diagnostic->found;
     return (Conclusion){
         CAUSE_LIBRARY_NOT_FOUND,
@@ -285,10 +291,10 @@ static Conclusion off_the_path(const Premises *premises, const Diagnostic *diagn
             : other ? str_format(arena, "this machine has %s, which cannot stand in for it", other)
                     : NULL,
         .fix = fix_by_run_path(premises, diagnostic, found ? path_dir(arena, found) : NULL),
-        .other_fix.text = change  ? change->advice
+        .other_fix.text = change       ? change->advice
                           : is_nvidias ? how_to_install(arena, soname, known)
-                          : other ? "or rebuild against the release that is installed"
-                                  : NULL};
+                          : other      ? "or rebuild against the release that is installed"
+                                       : NULL};
 }
 
 Conclusion rule_for_no_needed(const Premises *premises, const Diagnostic *diagnostic)
@@ -313,23 +319,27 @@ Conclusion rule_for_no_needed(const Premises *premises, const Diagnostic *diagno
 static const char *how_to_get_version(const char *version, const char *library, bool can_rebuild)
 {
     if (str_starts(version, "GLIBC_"))
-        return can_rebuild ? "rebuild on that system, or in a container as old; glibc cannot be swapped by LD_LIBRARY_PATH"
-                           : "install a build for an older system, build it from source here, or run it in a newer "
-                             "container; glibc cannot be swapped by LD_LIBRARY_PATH";
+        return can_rebuild
+                   ? "rebuild on that system, or in a container as old; glibc cannot be swapped by LD_LIBRARY_PATH"
+                   : "install a build for an older system, build it from source here, or run it in a newer "
+                     "container; glibc cannot be swapped by LD_LIBRARY_PATH";
     if (!name_matches(version, "GLIBCXX_* CXXABI_* GCC_* GOMP_* OMP_* GFORTRAN_*"))
-        return can_rebuild ? "put the folder of the release that it was built with first in LD_LIBRARY_PATH, or rebuild against this one"
-                           : "put the folder of the release that it was built with first in LD_LIBRARY_PATH, or take this one out of it";
+        return can_rebuild
+                   ? "put the folder of the release that it was built with first in LD_LIBRARY_PATH, or rebuild against this one"
+                   : "put the folder of the release that it was built with first in LD_LIBRARY_PATH, or take this one out of it";
     if (name_matches(library, "*conda* *forge* */envs/*"))
         return "update conda's copy: conda install -c conda-forge libstdcxx-ng libgcc-ng";
-    return can_rebuild ? "put the library folder of the compiler that built it first in LD_LIBRARY_PATH (load its module), or rebuild with the system's compiler"
-                       : "put the library folder of a newer GCC first in LD_LIBRARY_PATH: load its module, or use conda's libstdcxx-ng";
+    return can_rebuild
+               ? "put the library folder of the compiler that built it first in LD_LIBRARY_PATH (load its module), or rebuild with the system's compiler"
+               : "put the library folder of a newer GCC first in LD_LIBRARY_PATH: load its module, or use conda's libstdcxx-ng";
 }
 
 Conclusion rule_for_no_version(const Premises *premises, const Diagnostic *diagnostic)
 {
     Arena *arena = premises->arena;
     const char *version = diagnostic->subject, *library = diagnostic->other;
-    const char *fix = how_to_get_version(version, library, !is_installed(premises, diagnostic->file));
+    const char *fix =
+        how_to_get_version(version, library, !is_installed(premises, diagnostic->file));
     return (Conclusion){
         CAUSE_VERSION_MISMATCH, str_format(arena, "%s is the wrong release", library),
         "the loader finds another one than the linker had",

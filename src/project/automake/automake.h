@@ -62,8 +62,8 @@ typedef enum {
 } TargetKind;
 
 typedef struct {
-    const char *path; /* absolute; may hold what configure substitutes */
-    const char *dir;  /* of its Makefile.am */
+    const char *path;    /* absolute; may hold what configure substitutes */
+    const char *dir;     /* of its Makefile.am */
     const char *package; /* the folder of its configure.ac */
     TargetKind kind;
     Conditions conditions;
@@ -73,7 +73,7 @@ typedef struct {
     VEC(TargetInput) libraries;
     Strings flags;            /* the other words of its link */
     Strings generator_flags;  /* of flex and bison */
-    bool has_own_rule; /* so that its variables do not say what it links */
+    bool has_own_rule;        /* so that its variables do not say what it links */
     bool has_unknown_sources; /* make's functions or configure choose some */
 } AutomakeTarget;
 

@@ -139,8 +139,9 @@ static AutomakeTarget *add_target(TargetReader *reader, const char *file, const 
     AutomakeTarget *target = map_obtain(arena, &reader->by_name, name, AutomakeTarget);
     if (!target->path) {
         const char *dir = reader->makefile->dir;
-        *target = (AutomakeTarget){path_normalize(arena, path_join(arena, dir, file)), dir, reader->makefile->top,
-                                   .conditions = {GUARD_NEVER, 0, NULL}, .is_optional = true};
+        *target = (AutomakeTarget){path_normalize(arena, path_join(arena, dir, file)), dir,
+                                   reader->makefile->top, .conditions = {GUARD_NEVER, 0, NULL},
+                                   .is_optional = true};
         vec_push(arena, &reader->automake->targets, target);
     }
     return target;
