@@ -139,11 +139,6 @@ Diagnoses diagnose(const Evidence *evidence, const UnresolvedSymbols *undefs);
  */
 Diagnoses diagnose_messages(const Evidence *evidence, const Diagnostics *diagnostics);
 
-/* Why SOURCE does not compile, from the compiler's OUTPUT: at least one error. COMPONENT may be
- * NULL. */
-Diagnoses diagnose_compile(const Evidence *evidence, const char *source, const char *component,
-                           const char *output);
-
 /*
  * The symbols that the host linker or the loader misses, unless another message accounts for them.
  * The origin of each is its Diagnostic.

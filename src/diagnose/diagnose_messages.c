@@ -2,7 +2,6 @@
 #include "diagnose/groups.h"
 
 #include "diagnose/mca.h"
-#include "diagnose/messages/compile_errors.h"
 
 /* Past these, more of the same tells nobody anything, and comparing them all is quadratic. */
 enum { MOST_CAUSES = 64 };
@@ -199,23 +198,4 @@ Diagnoses diagnose_messages(const Evidence *evidence, const Diagnostics *diagnos
     const Diagnoses diagnoses = groups_finish(&premises, &groups);
     arena_destroy(arena);
     return diagnoses;
-}
-
-Diagnoses diagnose_compile(const Evidence *evidence, const char *source, const char *component,
-                           const char *output)
-{
-    Arena *arena = evidence->context->arena;
-    Diagnostics diagnostics = diagnostics_parse(arena, output);
-    vec_each (diagnostic, &diagnostics) {
-        diagnostic->component = component;
-        diagnostic->file = diagnostic->file ? diagnostic->file : source;
-    }
-    const Diagnoses diagnoses = diagnose_messages(evidence, &diagnostics);
-    vec_each (diagnosis, &diagnoses)
-        if (diagnosis->finding.severity == SEVERITY_ERROR)
-            return diagnoses;
-    Diagnostic *first = arena_new(arena, Diagnostic);
-    *first = first_compile_error(arena, source, output);
-    first->component = component;
-    return diagnose_messages(evidence, &(Diagnostics){first, 1, 0});
 }

@@ -81,5 +81,8 @@ static inline const char *diagnostic_holder(const Diagnostic *diagnostic)
 /* The diagnostics in a tool's English output, in order. Each is kept once for each file. */
 Diagnostics diagnostics_parse(Arena *arena, const char *text);
 
+/* Why SOURCE does not compile, from the compiler's OUTPUT: at least one, and each with a file. */
+Diagnostics diagnostics_of_compile(Arena *arena, const char *source, const char *output);
+
 /* The first of this kind, or NULL. */
 const Diagnostic *diagnostics_find(const Diagnostics *diagnostics, DiagnosticKind kind);

@@ -13,7 +13,6 @@ libcudaprobe_la_SOURCES += \
     %D%/cmake/makefiles.c %D%/cmake/makefiles.h \
     %D%/cmake/system.c \
     %D%/files.c %D%/files.h \
-    %D%/make.h \
     %D%/make/autoconf.c %D%/make/autoconf.h \
     %D%/make/dry_run.c %D%/make/dry_run.h \
     %D%/make/system.c \

@@ -31,6 +31,13 @@ typedef struct {
     bool has_failed;
 } Copier;
 
+const char *mirror_scratch(const Mirror *mirror, const char *name, Error *error)
+{
+    const Context *context = mirror->context;
+    return context_scratch(
+        context, str_format(context->arena, "%s-%s", path_base(mirror->prefix), name), error);
+}
+
 const char *mirror_path(const Mirror *mirror, const char *original)
 {
     return str_format(mirror->context->arena, "%s%s", mirror->prefix, original);

@@ -60,6 +60,9 @@ void mirror_restore(Mirror *mirror, const char *path);
  */
 bool mirror_admit(Mirror *mirror, const char *messages);
 
+/* A folder called NAME for what is made from this mirror and no other. */
+const char *mirror_scratch(const Mirror *mirror, const char *name, Error *error);
+
 const char *mirror_path(const Mirror *mirror, const char *original);
 /* The user's file that PATH stands for. A path outside the mirror stands for itself. */
 const char *mirror_original(const Mirror *mirror, const char *path);

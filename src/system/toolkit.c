@@ -274,3 +274,16 @@ Strings toolkit_all_library_dirs(Arena *arena, const Toolkit *toolkit)
         vec_push(arena, &dirs, toolkit->stub_dir);
     return dirs;
 }
+
+bool toolkit_around(const Context *context, const char *path, Toolkit *toolkit, Error *error)
+{
+    enum { DEEPEST_PLACE = 4 }; /* targets/x86_64-linux/include/cuda.h */
+    bool is_found = toolkit_at(context, path, NULL, toolkit, error);
+    Error ignored; /* the user named PATH, and not these */
+    for (int up = 0; !is_found && up < DEEPEST_PLACE && (path_is_dir(path) || path_is_file(path));
+         up++) {
+        path = path_dir(context->arena, path);
+        is_found = strlen(path) > 1 && toolkit_at(context, path, NULL, toolkit, &ignored);
+    }
+    return is_found;
+}

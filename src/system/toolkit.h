@@ -27,6 +27,8 @@ typedef VEC(Toolkit) Toolkits;
  */
 bool toolkit_at(const Context *context, const char *dir, const char *host, Toolkit *toolkit,
                 Error *error);
+/* The same for a PATH that may also be a folder, header or program inside the toolkit. */
+bool toolkit_around(const Context *context, const char *path, Toolkit *toolkit, Error *error);
 /* The toolkit that this nvcc, a path or a name on PATH, belongs to. */
 bool toolkit_of_nvcc(const Context *context, const char *nvcc, const char *host, Toolkit *toolkit,
                      Error *error);

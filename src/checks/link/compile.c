@@ -32,7 +32,7 @@ static Diagnoses diagnose_failure(const Check *check, FailedCompile *compile, co
         check->context,          check->engine,          .certainty = CERTAINTY_PROVED,
         .fails_at = STAGE_BUILD, .place_fix = place_fix, .describe = describe,
         .data = compile};
-    const Diagnostics diagnostics = diagnostics_parse(check->arena, messages);
+    const Diagnostics diagnostics = diagnostics_of_compile(check->arena, compile->source, messages);
     Error ignored; /* the finding stands without the list */
     if (line->tool == TOOL_NVCC && diagnostics_find(&diagnostics, DIAGNOSTIC_GPU_UNSUPPORTED))
         nvcc_architectures(check->context, command_driver(line), &evidence.gpu_architectures,

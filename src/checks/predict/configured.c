@@ -1,6 +1,7 @@
 #include "checks/predict/configured.h"
 
 #include "checks/predict/architectures.h"
+#include "checks/predict/failed_units.h"
 #include "checks/predict/flags.h"
 #include "checks/predict/libraries.h"
 #include "checks/predict/plan_faults.h"

@@ -1,7 +1,10 @@
 #include "checks/predict/first_units.h"
 
 #include "base/path.h"
+#include "base/shell.h"
+#include "checks/predict/api_check.h"
 #include "checks/predict/cover.h"
+#include "system/toolkit.h"
 
 /* Up to this unit_cost() in all, compiling takes seconds, and so no text need be trusted. */
 enum { SMALL_TREE_COST = 40 };
@@ -39,7 +42,60 @@ static void add_cuda_names(const LinkGraph *graph, Cover *cover, Source *source)
     }
 }
 
-static void request_cover(const LinkGraph *graph)
+/* The one that UNIT's command names, by its compiler or by an include folder. */
+static bool toolkit_of_unit(const LinkGraph *graph, const Unit *unit, Map *seen, Toolkit *toolkit)
+{
+    const Context *context = graph->context;
+    Arena *arena = context->arena;
+    const Strings *command = &unit->compile->command;
+    Error ignored; /* the compiler will say what it lacks */
+    if (unit->compile->is_nvcc && map_add(arena, seen, command->at[0]) &&
+        toolkit_of_nvcc(context, shell_split(arena, command->at[0]).at[0], NULL, toolkit, &ignored))
+        return true;
+    vec_each (word, command) {
+        const char *dir = str_starts(*word, "-I/") || str_starts(*word, "-isystem") || **word == '/'
+                              ? strchr(*word, '/')
+                              : NULL;
+        if (dir && map_add(arena, seen, dir) && path_is_file(path_join(arena, dir, "cuda.h")) &&
+            toolkit_around(context, dir, toolkit, &ignored))
+            return true;
+    }
+    return false;
+}
+
+/* A command need not name the toolkit, whose headers may be among the system's. */
+static bool planned_toolkit(const LinkGraph *graph, Toolkit *toolkit)
+{
+    Map seen = {0};
+    vec_each (unit, &graph->units->all)
+        if (toolkit_of_unit(graph, *unit, &seen, toolkit))
+            return true;
+    const Toolkits toolkits = toolkits_find(graph->context, NULL);
+    if (toolkits.len)
+        *toolkit = toolkits.at[0];
+    return toolkits.len;
+}
+
+/* The units whose text does not suit the toolkit's headers: one for each fault of each file. */
+static void add_api_faults(const LinkGraph *graph, const Toolkit *toolkit, Cover *cover)
+{
+    ApiCheck *check =
+        api_check_create(graph->prediction->sources, &toolkit->include_dirs, graph->cuda_release);
+    for (size_t i = 0; i < graph->units->all.len; i++) {
+        Unit *unit = graph->objects[i].unit;
+        if (!graph->objects[i].is_selected || !unit->source)
+            continue;
+        const ApiFaults faults =
+            api_check_unit(check, unit->source,
+                           &(Assumptions){.flags = &unit->compile->command, .is_configured = true});
+        vec_each (fault, &faults)
+            cover_add(cover, unit,
+                      str_format(cover->arena, "%s %s:%u %d", fault->name, fault->source->path,
+                                 fault->line, (int)fault->truth));
+    }
+}
+
+static void request_cover(const LinkGraph *graph, const Toolkit *toolkit)
 {
     Cover cover = {.arena = arena_create()};
     for (size_t i = 0; i < graph->units->all.len; i++) {
@@ -49,18 +105,24 @@ static void request_cover(const LinkGraph *graph)
     }
     vec_each (source, &graph->prediction->sources->all)
         add_cuda_names(graph, &cover, *source);
+    if (graph->cuda_release)
+        add_api_faults(graph, toolkit, &cover);
     cover_request(&cover);
     arena_destroy(cover.arena);
 }
 
 void request_first_units(LinkGraph *graph, bool compiles_all)
 {
+    Toolkit toolkit;
+    if (sources_include_cuda(graph->prediction->sources) && planned_toolkit(graph, &toolkit) &&
+        toolkit.release)
+        graph->cuda_release = release_name(graph->context->arena, toolkit.release);
     size_t cost = 0;
     for (size_t i = 0; i < graph->units->all.len; i++)
         if (graph->objects[i].is_selected && !graph->objects[i].unit->object)
             cost += unit_cost(graph->objects[i].unit);
     if (!compiles_all && cost > SMALL_TREE_COST) {
-        request_cover(graph);
+        request_cover(graph, &toolkit);
         return;
     }
     for (size_t i = 0; i < graph->units->all.len; i++)

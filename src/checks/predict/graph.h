@@ -78,8 +78,9 @@ typedef struct {
     PlannedObject *objects; /* by the unit's number */
     VEC(LinkStep *) steps;
     LinkTargets targets;
-    LinkTargets in_order; /* each after the libraries that it links */
-    Map refutations;      /* objects.c's record of the needs that a compile did not bear out */
+    LinkTargets in_order;     /* each after the libraries that it links */
+    const char *cuda_release; /* of the toolkit that the units use, if that has been looked for */
+    Map refutations;          /* objects.c's record of the needs that a compile did not bear out */
 } LinkGraph;
 
 LinkGraph *graph_build(const Prediction *prediction, Units *units);

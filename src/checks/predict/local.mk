@@ -10,6 +10,7 @@ libcudaprobe_la_SOURCES += \
     %D%/definers.c %D%/definers.h \
     %D%/doubt.c %D%/doubt.h \
     %D%/evidence.c %D%/evidence.h \
+    %D%/failed_units.c %D%/failed_units.h \
     %D%/features.c %D%/features.h \
     %D%/first_units.c %D%/first_units.h \
     %D%/flags.c %D%/flags.h \

@@ -148,3 +148,15 @@ Strings prediction_names_beside(const Prediction *prediction, const UnresolvedSy
     }
     return names;
 }
+
+bool sources_include_cuda(const Sources *sources)
+{
+    vec_each (source, &sources->all) {
+        if (str_ends((*source)->path, ".cu"))
+            return true;
+        vec_each (include, &(*source)->outline.includes)
+            if (str_starts(include->path, "cu") && name_matches(include->path, CUDA_HEADERS))
+                return true;
+    }
+    return false;
+}

@@ -10,19 +10,6 @@ typedef struct {
     Map reported;
 } LinkRefusals;
 
-void report_failed_units(const LinkGraph *graph)
-{
-    for (size_t i = 0; i < graph->units->all.len; i++) {
-        const Unit *unit = graph->objects[i].unit;
-        const char *failure = unit->failure  ? unit->failure
-                              : unit->source ? unit->source->failure
-                                             : NULL;
-        if (failure && !unit->object && !unit->is_excused && graph->objects[i].is_selected)
-            report_unchecked(graph->prediction->check->report, graph_shown_path(graph, unit->path),
-                             failure);
-    }
-}
-
 /* The object of the link that a message means by FILE: a path, "libx.a(member.o)", or a source. */
 static const PlannedObject *object_called(const LinkRefusals *self, const char *file)
 {

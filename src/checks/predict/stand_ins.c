@@ -48,7 +48,7 @@ static const char *write_object(StandIns *stand_ins, const LinkTarget *target,
                                 const Symbols *symbols, Error *error)
 {
     const Context *context = stand_ins->graph->context;
-    const char *dir = context_scratch(context, "stand-ins", error);
+    const char *dir = mirror_scratch(stand_ins->graph->build->mirror, "stand-ins", error);
     const Binary *like = template_for(stand_ins->graph, target);
     if (dir && !like)
         error_set(error, "no ELF file shows what a stand-in for its objects should look like");

@@ -1,6 +1,5 @@
 #include "checks/predict/text_api.h"
 
-#include "base/path.h"
 #include "checks/predict/api_check.h"
 #include "system/toolkit.h"
 
@@ -13,20 +12,6 @@ typedef struct {
     bool is_requested; /* the arguments ask for CUDA */
     Map sure;          /* the "file:line" of the faults that plain make will meet */
 } ApiPrediction;
-
-/* PATH is a toolkit's top, or a folder, header or program inside it. */
-static bool toolkit_around(const Context *context, const char *path, Toolkit *toolkit, Error *error)
-{
-    enum { DEEPEST_PLACE = 4 }; /* targets/x86_64-linux/include/cuda.h */
-    bool is_found = toolkit_at(context, path, NULL, toolkit, error);
-    Error ignored; /* the user named PATH, and not these */
-    for (int up = 0; !is_found && up < DEEPEST_PLACE && (path_is_dir(path) || path_is_file(path));
-         up++) {
-        path = path_dir(context->arena, path);
-        is_found = strlen(path) > 1 && toolkit_at(context, path, NULL, toolkit, &ignored);
-    }
-    return is_found;
-}
 
 static bool choose_toolkit(ApiPrediction *api, Toolkit *toolkit)
 {
@@ -59,18 +44,6 @@ static bool choose_toolkit(ApiPrediction *api, Toolkit *toolkit)
 static MacroValue assume_cuda_alone(void *data, const Token *name)
 {
     return names_cuda_switch(name) ? text_plan_assume(data, name) : (MacroValue){TRUTH_MAYBE, {0}};
-}
-
-static bool includes_cuda(const Sources *sources)
-{
-    vec_each (source, &sources->all) {
-        if (str_ends((*source)->path, ".cu"))
-            return true;
-        vec_each (include, &(*source)->outline.includes)
-            if (str_starts(include->path, "cu") && name_matches(include->path, CUDA_HEADERS))
-                return true;
-    }
-    return false;
 }
 
 static const char *place_of(Arena *arena, const char *file, unsigned line)
@@ -136,7 +109,7 @@ const char *report_api_faults(const TextPlan *plan)
     const Check *check = plan->prediction->check;
     ApiPrediction api = {.plan = plan};
     Toolkit toolkit;
-    if (!plan->has_cuda || !includes_cuda(plan->prediction->sources) ||
+    if (!plan->has_cuda || !sources_include_cuda(plan->prediction->sources) ||
         !choose_toolkit(&api, &toolkit) || !toolkit.release)
         return NULL;
     const char *release = release_name(check->arena, toolkit.release);

@@ -290,7 +290,7 @@ void units_compile(Units *units)
     const Context *context = units->build->context;
     for (UnitList list; (list = outstanding(units)).len;) {
         Error error;
-        const char *dir = context_scratch(context, "objects", &error);
+        const char *dir = mirror_scratch(units->build->mirror, "objects", &error);
         units_generate(units, &list);
         Batch batch = {units, outstanding(units), dir, 0};
         if (!dir) {

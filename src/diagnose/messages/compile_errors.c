@@ -1,5 +1,6 @@
 #include "diagnose/messages/compile_errors.h"
 
+#include "base/path.h"
 #include "diagnose/history.h"
 #include "diagnose/spelling.h"
 
@@ -78,6 +79,21 @@ static bool is_system_header(Span path)
                         "*/crt/math_functions.h*");
 }
 
+/* The toolkit renames functions by macro, and GCC then puts the error at the macro's definition. */
+static void move_to_expansion(const char *message, Place *place)
+{
+    char file[LONGEST_LEAD];
+    snprintf(file, sizeof file, "%.*s", (int)span_length(place->file), place->file.start);
+    if (!name_matches(path_base(file), "cuda*.h cublas*.h nvml.h cusparse*.h cudnn*.h"))
+        return;
+    const Span rest = {message, message + strnlen(message, 4 * (size_t)LONGEST_LEAD)};
+    const char *note = span_holds(rest, ": note: in expansion of macro");
+    if (!note || span_holds((Span){message, note}, ": error"))
+        return;
+    *place = (Place){0};
+    read_place(word_before(message, note), place);
+}
+
 bool compile_error_read(const Wording *wording, const char *text, Fields *fields)
 {
     const Span lead = line_before(text, fields->message.start, LONGEST_LEAD);
@@ -86,6 +102,8 @@ bool compile_error_read(const Wording *wording, const char *text, Fields *fields
     const char *error = span_holds((Span){lead.start, fields->message.end}, ": error");
     const Span word = error ? word_before(text, error) : (Span){0};
     const bool is_from_nvcc = word.start && read_place(word, &fields->place);
+    if (word.start && !is_from_nvcc)
+        move_to_expansion(fields->message.end, &fields->place);
     switch (wording->kind) {
     case DIAGNOSTIC_ARGUMENTS:
         fields->subject = changed_function(fields->message.end);
@@ -113,14 +131,14 @@ void compile_error_settle(Arena *arena, Diagnostic *diagnostic)
     diagnostic->other = NULL;
 }
 
-Diagnostic first_compile_error(Arena *arena, const char *source, const char *output)
+static Diagnostic first_error(Arena *arena, const char *source, const char *output)
 {
     const char *error = strstr(output, ": error"), *fatal = strstr(output, ": fatal error");
     error = fatal && (!error || fatal < error) ? fatal : error;
     const Span word = error ? word_before(output, error) : (Span){0};
     Place place = {0};
-    if (word.start)
-        read_place(word, &place);
+    if (word.start && !read_place(word, &place))
+        move_to_expansion(error + 1, &place);
     const char *colon = error ? strchr(error + 1, ':') : NULL;
     const char *words = skip_blanks(colon ? colon + 1 : output);
     return (Diagnostic){DIAGNOSTIC_COMPILE_ERROR,
@@ -132,4 +150,26 @@ Diagnostic first_compile_error(Arena *arena, const char *source, const char *out
                             ? str_slice(arena, place.file.start, span_length(place.file))
                             : source,
                         .line = place.line};
+}
+
+static bool stops_a_compile(DiagnosticKind kind)
+{
+    return is_compile_error((int)kind) || kind == DIAGNOSTIC_GPU_UNSUPPORTED ||
+           kind == DIAGNOSTIC_HOST_COMPILER || kind == DIAGNOSTIC_BAD_FLAG ||
+           kind == DIAGNOSTIC_BAD_HOST_FLAG || kind == DIAGNOSTIC_BAD_INPUT ||
+           kind == DIAGNOSTIC_NO_PROGRAM || kind == DIAGNOSTIC_KNOWN;
+}
+
+Diagnostics diagnostics_of_compile(Arena *arena, const char *source, const char *output)
+{
+    const Diagnostics all = diagnostics_parse(arena, output);
+    Diagnostics causes = {0};
+    vec_each (diagnostic, &all) {
+        diagnostic->file = diagnostic->file ? diagnostic->file : source;
+        if (stops_a_compile(diagnostic->kind))
+            vec_push(arena, &causes, *diagnostic);
+    }
+    if (!causes.len)
+        vec_push(arena, &causes, first_error(arena, source, output));
+    return causes;
 }

@@ -14,8 +14,5 @@ bool compile_error_read(const Wording *wording, const char *text, Fields *fields
 /* Gives it the subject of its kind, such as "TYPE.FIELD" for a member and its type. */
 void compile_error_settle(Arena *arena, Diagnostic *diagnostic);
 
-/* A DIAGNOSTIC_COMPILE_ERROR, from what the compiler of SOURCE printed. */
-Diagnostic first_compile_error(Arena *arena, const char *source, const char *output);
-
 /* The product whose headers change from release to release, if NAME looks like one of its own. */
 const char *product_by_look(const char *name);

@@ -132,6 +132,9 @@ Conclusion rule_for_compile_error(const Premises *premises, const Diagnostic *di
     return (Conclusion){
         CAUSE_COMPILE_ERROR, str_format(arena, "%s will not compile", diagnostic->other),
         diagnostic->subject,
+        /* An error in a header stops every unit that includes it. */
+        .key =
+            str_format(arena, "%s:%u %s", diagnostic->file, diagnostic->line, diagnostic->subject),
         .fix = {
             .target = {.file = diagnostic->file, .line = diagnostic->line},
             .text =
