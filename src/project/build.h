@@ -15,8 +15,9 @@ typedef struct {
     Project *project;
     Mirror *mirror;
     Plan *plan;
-    const char *failure;    /* why the plan is incomplete, or NULL */
-    const RuleGraph *rules; /* that the plan was made from, unless make was asked for it */
+    const char *failure;      /* why the plan is incomplete, or NULL */
+    const RuleGraph *rules;   /* that the plan was made from, unless make was asked for it */
+    int64_t commands_changed; /* when those were last generated, as path_modified() counts */
 
     /* What has changed since the build files were generated, or NULL. The mirror has new ones... */
     const char *changed_file;

@@ -51,3 +51,13 @@ CommandLine link_command_line(Arena *arena, const Link *link)
         vec_push(arena, &argv, word->text);
     return command_parse(arena, &argv, link->dir);
 }
+
+Strings link_shell_words(Arena *arena, const Link *link)
+{
+    Strings words = {0};
+    vec_each (word, &link->launcher)
+        vec_push(arena, &words, word->raw);
+    vec_each (word, &link->command)
+        vec_push(arena, &words, word->raw);
+    return words;
+}

@@ -55,6 +55,8 @@ typedef struct {
 
 /* All the words of LINK, read as a command. */
 CommandLine link_command_line(Arena *arena, const Link *link);
+/* The same, as a shell is to be given them. */
+Strings link_shell_words(Arena *arena, const Link *link);
 
 /* Records that the present step makes PATH. */
 void plan_add_output(Arena *arena, Plan *plan, const char *path);

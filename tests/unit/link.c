@@ -1,58 +1,70 @@
 /* The pieces of `link` that need no compiler: source text, archives and COFF. */
-#include "checks/link/source_text.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "binary/binary.h"
+#include "source/lookup.h"
 #include "unit.h"
 
-static Sought sought(Arena *arena, const char *path, const char *symbol)
+#include <stdio.h>
+#include <stdlib.h>
+
+/* NAME in a file that is called FILE and holds TEXT. */
+static Place look_up(Arena *arena, const char *file, const char *text, SourceName name,
+                     LookFor what)
 {
-    const Spelling name = spelling_of(arena, symbol);
-    return sought_in(arena, path, &name);
+    char dir[] = "/tmp/lookup.XXXXXX";
+    assert_non_null(mkdtemp(dir));
+    const char *path = path_join(arena, dir, file);
+    Error error;
+    assert_true(file_write(path, text, &error));
+    const Place place = lookup_in_unit(&(Map){0}, path, &name, what);
+    assert_int_equal(remove(path) + remove(dir), 0);
+    return place;
 }
 
 static void definitions_are_told_from_uses(void **state)
 {
     static const struct {
-        const char *symbol, *text;
+        SourceName name;
+        const char *text;
         unsigned line;
-        Storage storage;
+        bool is_static, is_inline;
     } cases[] = {
-        {"f", "int f(void);\nint f(void) { return 0; }", .line = 2},
-        {"f", "extern \"C\" __global__ void\nf(int (*g)(int),\n  int n = 1)\n{", .line = 2},
-        {"f", "\ndouble f[3];", .line = 2},
-        {"f", "static int\nf(void) {", 2, STORAGE_STATIC},
-        {"f", "inline int f(void) {", 1, STORAGE_INLINE},
-        {"f", "extern int f;", .line = 0},
-        {"f", "// int f(void) {", .line = 0},
-        {"f", "void g() { if (f(1)) { f(2); } }", .line = 0},
-        {"f", "void g() {\n    int f = 1;\n}", .line = 0},
-        {"f", "int fg(void) {", .line = 0},
-        {"f", "int Grid::f() {", .line = 0},
-        {"_ZNK4Grid1fEv", "int Mesh::f() {}\nint Grid::f() const noexcept {", .line = 2},
-        {"_ZN4GridC1Ei", "Grid::Grid(int n) : a(n), b(n) {", .line = 1},
-        {"_ZN4Grid1nE", "struct Grid {static int n;};\nint Grid::n = 0;", .line = 2},
-        {"_ZTV4Grid", "int a = Grid::size();\nGrid::~Grid() {}", .line = 2},
+        {{.word = "f"}, "int f(void);\nint f(void) { return 0; }", .line = 2},
+        {{.word = "f"},
+         "extern \"C\" __global__ void\nf(int (*g)(int),\n  int n = 1)\n{}",
+         .line = 2},
+        {{.word = "f"}, "\ndouble f[3];", .line = 2},
+        {{.word = "f"}, "static int\nf(void) {}", 2, .is_static = true},
+        {{.word = "f"}, "inline int f(void) {}", 1, .is_inline = true},
+        {{.word = "f"}, "extern int f;", .line = 0},
+        {{.word = "f"}, "// int f(void) {}", .line = 0},
+        {{.word = "f"}, "void g() { if (f(1)) { f(2); } }", .line = 0},
+        {{.word = "f"}, "void g() {\n    int f = 1;\n}", .line = 0},
+        {{.word = "f"}, "int fg(void) {}", .line = 0},
+        {{.word = "f"}, "int Grid::f() {}", .line = 0},
+        {{"f", .scope = "Grid"}, "int Mesh::f() {}\nint Grid::f() const noexcept {}", .line = 2},
+        {{"Grid", .scope = "Grid"}, "Grid::Grid(int n) : a(n), b(n) {}", .line = 1},
+        {{"n", .scope = "Grid"}, "struct Grid {static int n;};\nint Grid::n = 0;", .line = 2},
+        {{"Grid", .is_class = true}, "int a = Grid::size();\nGrid::~Grid() {}", .line = 2},
     };
     array_each (each, cases) {
-        const Sought name = sought(*state, "a.cpp", each->symbol);
-        const TextDefinition found = text_definition(each->text, &name);
-        if (found.line != each->line || found.storage != each->storage)
+        const Place found = look_up(*state, "a.cpp", each->text, each->name, LOOK_FOR_DEFINITION);
+        if (found.line != each->line || found.is_static != each->is_static ||
+            found.is_inline != each->is_inline)
             fail_msg("%s", each->text);
     }
-    const Sought procedure = sought(*state, "a.f90", "__grid_MOD_f");
-    assert_int_equal(text_definition("call F(x)\nSUBROUTINE F(x)", &procedure).line, 2);
+    const Place procedure = look_up(*state, "a.f90", "call F(x)\nSUBROUTINE F(x)",
+                                    (SourceName){.word = "f"}, LOOK_FOR_DEFINITION);
+    assert_int_equal(procedure.line, 2);
 }
 
-static void a_source_shows_its_declarations_functions_and_includes(void **state)
+static void a_mention_is_told_from_a_declaration(void **state)
 {
-    static const char text[] = "#include \"a.h\"\n# include <sub/b.h>\n"
-                               "static int g() { return f(); }\n"
-                               "int f();\n"
-                               "int Grid::size() { if (n) { f(); } }\n";
-    const Sought name = sought(*state, "a.cpp", "f");
-    const Strings functions = text_functions(*state, text, 8), files = text_includes(*state, text);
-    assert_int_equal(text_mention(text, &name), 3);
-    assert_int_equal(text_declaration(text, &name), 4);
-    assert_string_equal(strings_join(*state, &functions, " "), "Grid::size");
-    assert_string_equal(strings_join(*state, &files, " "), "a.h sub/b.h");
+    static const char text[] = "static int g() { return f(); }\nint f();\n";
+    const SourceName name = {.word = "f"};
+    assert_int_equal(look_up(*state, "a.cpp", text, name, LOOK_FOR_MENTION).line, 1);
+    assert_int_equal(look_up(*state, "a.cpp", text, name, LOOK_FOR_DECLARATION).line, 2);
 }
 
 /* A copy of exactly SIZE bytes, so that a sanitizer sees any read past the end. */
@@ -97,7 +109,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(definitions_are_told_from_uses),
-        ARENA_TEST(a_source_shows_its_declarations_functions_and_includes),
+        ARENA_TEST(a_mention_is_told_from_a_declaration),
         ARENA_TEST(an_import_record_in_a_bsd_archive),
         ARENA_TEST(an_archive_cut_anywhere_is_refused),
         ARENA_TEST(only_a_file_called_an_object_can_be_damaged_coff),

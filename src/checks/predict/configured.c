@@ -3,6 +3,7 @@
 #include "checks/predict/architectures.h"
 #include "checks/predict/failed_units.h"
 #include "checks/predict/flags.h"
+#include "checks/predict/fresh_objects.h"
 #include "checks/predict/libraries.h"
 #include "checks/predict/plan_faults.h"
 #include "checks/predict/refusals.h"
@@ -75,7 +76,7 @@ static const char *what_was_trusted(Arena *arena, const LinkGraph *graph)
                : "";
 }
 
-static const char *coverage(Arena *arena, const LinkGraph *graph)
+static const char *coverage(Arena *arena, const LinkGraph *graph, size_t adopted)
 {
     size_t compiled = 0, links = 0, tried = 0;
     vec_each (unit, &graph->units->all)
@@ -84,9 +85,11 @@ static const char *coverage(Arena *arena, const LinkGraph *graph)
         links += target_is_selected(*target);
         tried += target_trial(*target) == TRIAL_ACCEPTED || target_trial(*target) == TRIAL_REFUSED;
     }
-    return str_format(arena, "Checked every symbol in %s, trying %zu, and compiling %zu of %s.%s",
-                      str_count(arena, links, "link"), tried, compiled,
+    return str_format(arena, "Checked every symbol in %s, trying %zu, and compiling %zu of %s%s.%s",
+                      str_count(arena, links, "link"), tried, compiled - adopted,
                       str_count(arena, graph->units->all.len, "unit"),
+                      adopted ? str_format(arena, "; %zu had an object that is up to date", adopted)
+                              : "",
                       what_was_trusted(arena, graph));
 }
 
@@ -98,6 +101,7 @@ bool predict_configured(const Prediction *prediction, bool trusts_nothing, Error
     check_plan(prediction->check, build);
     Units *units = units_create(build, prediction->sources);
     check_architectures(prediction, units);
+    const size_t adopted = trusts_nothing ? 0 : adopt_fresh_objects(units);
     LinkGraph *graph = graph_build(prediction, units);
     const OpenReferences open = settle(graph, trusts_nothing);
     report_failed_units(graph); /* before the doubts that follow from them */
@@ -105,6 +109,6 @@ bool predict_configured(const Prediction *prediction, bool trusts_nothing, Error
     OpenReferences unresolved = report_absent_libraries(graph, &open);
     report_unresolved(graph, &unresolved);
     advise_flags(prediction, &(BuildFacts){is_built, dependent, graph});
-    prediction->check->report->coverage = coverage(prediction->arena, graph);
+    prediction->check->report->coverage = coverage(prediction->arena, graph, adopted);
     return true;
 }

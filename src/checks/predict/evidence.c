@@ -72,6 +72,13 @@ static Binary *add_binary(const LinkGraph *graph, Binaries *binaries, Binary bin
     return added;
 }
 
+void evidence_add_objects(Evidence *evidence, const LinkGraph *graph, const PlannedObjects *objects)
+{
+    vec_each (object, objects)
+        if ((*object)->unit->object)
+            add_binary(graph, &evidence->in_scope, object_as_seen(graph, *object, NULL));
+}
+
 static Binary *add_archive(const LinkGraph *graph, Binaries *binaries, const LinkFile *file)
 {
     return add_binary(graph, binaries,

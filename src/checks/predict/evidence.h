@@ -11,6 +11,10 @@ Evidence evidence_of_plan(const Prediction *prediction);
 void evidence_add_scope(Evidence *evidence, const LinkGraph *graph, const SymbolScope *scope,
                         const UnresolvedSymbols *undefs);
 
+/* Adds those of OBJECTS that have been compiled. */
+void evidence_add_objects(Evidence *evidence, const LinkGraph *graph,
+                          const PlannedObjects *objects);
+
 /* As reports call it: an object goes by its source. */
 const char *file_shown(const LinkGraph *graph, const LinkFile *file);
 /* The component that OBJECT is part of, or all of whose objects TARGET has; or NULL. */

@@ -56,11 +56,26 @@ static bool add_diagnostics(const LinkGraph *graph, const Unit *unit, Diagnostic
     return true;
 }
 
+typedef struct {
+    const LinkGraph *graph;
+    UnitList units;
+} RefusedUnits;
+
+/* Only a fix of the command belongs in a build file. */
+static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
+{
+    (void)undef;
+    const RefusedUnits *refused = data;
+    if (fix->kind != FIX_IN_WORDS)
+        project_place_fix(refused->graph->build->project,
+                          fix->path ? fix->path : refused->units.at[0]->path, NULL, fix);
+}
+
 void report_failed_units(const LinkGraph *graph)
 {
     Report *report = graph->prediction->check->report;
     Diagnostics diagnostics = {0};
-    UnitList refused = {0};
+    RefusedUnits refused = {.graph = graph};
     for (size_t i = 0; i < graph->units->all.len; i++) {
         Unit *unit = graph->objects[i].unit;
         const char *failure = unit->failure  ? unit->failure
@@ -69,17 +84,19 @@ void report_failed_units(const LinkGraph *graph)
         if (!failure || unit->object || unit->is_excused || !graph->objects[i].is_selected)
             continue;
         if (unit->messages && add_diagnostics(graph, unit, &diagnostics))
-            vec_push(report->arena, &refused, unit);
+            vec_push(report->arena, &refused.units, unit);
         else
             report_unchecked(report, graph_shown_path(graph, unit->path), failure);
     }
     Evidence evidence = evidence_of_plan(graph->prediction);
     evidence.cuda_release = graph->cuda_release;
+    evidence.place_fix = place_fix;
+    evidence.data = &refused;
     const Diagnoses diagnoses = diagnose_messages(&evidence, &diagnostics);
     bool has_error = false;
     vec_each (diagnosis, &diagnoses)
         has_error |= report_add(report, &diagnosis->finding)->severity == SEVERITY_ERROR;
-    for (size_t i = 0; !has_error && i < refused.len; i++)
-        report_unchecked(report, graph_shown_path(graph, refused.at[i]->path),
-                         refused.at[i]->failure);
+    for (size_t i = 0; !has_error && i < refused.units.len; i++)
+        report_unchecked(report, graph_shown_path(graph, refused.units.at[i]->path),
+                         refused.units.at[i]->failure);
 }

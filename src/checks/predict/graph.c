@@ -1,6 +1,7 @@
 #include "checks/predict/graph.h"
 
 #include "base/path.h"
+#include "checks/predict/device_links.h"
 #include "checks/predict/steps.h"
 
 enum { LONGEST_SYMLINK_CHAIN = 8 };
@@ -155,6 +156,7 @@ LinkGraph *graph_build(const Prediction *prediction, Units *units)
                     .objects = arena_array(arena, PlannedObject, units->all.len)};
     linker_redirect(graph->linker, original_of, graph->build->mirror);
     add_objects(graph);
+    device_links_provide(graph);
     vec_each (link, &graph->build->plan->links)
         vec_push(arena, &graph->steps, step_create(graph, *link));
     add_symlinks(graph);

@@ -20,9 +20,10 @@ typedef struct {
     Symbols expected;     /* by the text, or assumed since */
     Strings unsure_needs; /* those that stand under a condition which the text leaves open */
     bool has_read_text;
-    bool is_selected; /* by --only, or for lack of it */
-    Effort shown;     /* how the object that its file shows was compiled */
-    size_t revision;  /* grows whenever its file changes */
+    bool needs_device_code; /* by the text, of another unit */
+    bool is_selected;       /* by --only, or for lack of it */
+    Effort shown;           /* how the object that its file shows was compiled */
+    size_t revision;        /* grows whenever its file changes */
 } PlannedObject;
 
 typedef VEC(PlannedObject *) PlannedObjects;
@@ -69,6 +70,16 @@ struct LinkTarget {
     size_t disk_revision; /* of its output in the mirror, real or a stand-in; 0 if none is there */
 };
 
+/* An `nvcc -dlink` of the plan. */
+typedef struct {
+    const Link *link;
+    LinkFiles inputs;
+    PlannedObjects objects; /* with those of its archives */
+    LinkFile *output;
+    const char *object_file; /* what it wrote, or NULL */
+    LinkTrial trial;
+} DeviceLink;
+
 typedef struct {
     const Context *context;
     const Prediction *prediction;
@@ -77,6 +88,7 @@ typedef struct {
     Linker *linker;
     PlannedObject *objects; /* by the unit's number */
     VEC(LinkStep *) steps;
+    Map device_links; /* by output */
     LinkTargets targets;
     LinkTargets in_order;     /* each after the libraries that it links */
     const char *cuda_release; /* of the toolkit that the units use, if that has been looked for */

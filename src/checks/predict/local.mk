@@ -8,12 +8,14 @@ libcudaprobe_la_SOURCES += \
     %D%/configured.c %D%/configured.h \
     %D%/cover.c %D%/cover.h \
     %D%/definers.c %D%/definers.h \
+    %D%/device_links.c %D%/device_links.h \
     %D%/doubt.c %D%/doubt.h \
     %D%/evidence.c %D%/evidence.h \
     %D%/failed_units.c %D%/failed_units.h \
     %D%/features.c %D%/features.h \
     %D%/first_units.c %D%/first_units.h \
     %D%/flags.c %D%/flags.h \
+    %D%/fresh_objects.c %D%/fresh_objects.h \
     %D%/graph.c %D%/graph.h \
     %D%/libraries.c %D%/libraries.h \
     %D%/load_time.c %D%/load_time.h \

@@ -79,6 +79,7 @@ static void expect_needs(const LinkGraph *graph, Arena *arena, PlannedObject *ob
                          const TextSymbols *text)
 {
     vec_each (need, &text->needs) {
+        object->needs_device_code |= need->form == FORM_DEVICE && need->is_declared;
         if (!need->is_declared &&
             !has_c_linkage(graph->prediction->sources, object->unit, need->name))
             continue;

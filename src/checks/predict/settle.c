@@ -7,6 +7,7 @@
 
 #include "checks/predict/cover.h"
 #include "checks/predict/definers.h"
+#include "checks/predict/device_links.h"
 #include "checks/predict/first_units.h"
 #include "checks/predict/objects.h"
 #include "checks/predict/resolve.h"
@@ -198,6 +199,17 @@ static bool is_selected(const OpenReference *reference)
     return object ? object->is_selected : target_is_selected(reference->scope->self);
 }
 
+/* Without -rdc, ptxas refuses a call into another unit. */
+static void cover_whole_device_code(Settler *settler)
+{
+    for (size_t i = 0; i < settler->graph->units->all.len; i++) {
+        const PlannedObject *object = &settler->graph->objects[i];
+        if (object->needs_device_code && object->is_selected &&
+            !unit_has_flag(object->unit, "-rdc* -dc --device-c --relocatable-device-code*"))
+            cover_add(&settler->users, object->unit, object->unit->path);
+    }
+}
+
 /* Returns the references that are real, and selected. */
 static OpenReferences pursue(Settler *settler, const OpenReferences *open)
 {
@@ -222,6 +234,7 @@ static OpenReferences pursue(Settler *settler, const OpenReferences *open)
     vec_each (reference, open)
         if (is_suspicion(reference) && is_selected(reference))
             pursue_suspicion(settler, reference);
+    cover_whole_device_code(settler);
     settler->has_news |= cover_request(&settler->users);
     return real;
 }
@@ -254,6 +267,7 @@ OpenReferences settle(LinkGraph *graph, bool trusts_nothing)
         settler = (Settler){graph, settler.suspected, arena, .users = {.arena = arena}};
         units_compile(graph->units);
         objects_refresh(graph);
+        settler.has_news = device_links_run(&stand_ins);
         const OpenReferences open = resolve_targets(graph, arena);
         if (previous)
             arena_destroy(previous);

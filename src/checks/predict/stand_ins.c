@@ -7,6 +7,7 @@
 #include "command/edit.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <unistd.h>
 
 static bool clear_place(Arena *arena, const char *path, Error *error)
@@ -32,30 +33,43 @@ static bool is_template(const Binary *binary)
            binary->kind != BINARY_ARCHIVE;
 }
 
-/* Some real file of the link, from which to take the processor and the ABI. */
+/* Some real file, if possible of TARGET's link, from which to take the processor and the ABI. */
 static const Binary *template_for(const LinkGraph *graph, const LinkTarget *target)
 {
-    vec_each (input, &target->job->inputs)
-        if (is_template(input->file->binary))
-            return input->file->binary;
+    for (size_t i = 0; target && i < target->job->inputs.len; i++)
+        if (is_template(target->job->inputs.at[i].file->binary))
+            return target->job->inputs.at[i].file->binary;
     vec_each (unit, &graph->units->all)
         if (is_template((*unit)->object))
             return (*unit)->object;
     return NULL;
 }
 
+static const char *new_file(StandIns *stand_ins, Error *error)
+{
+    const LinkGraph *graph = stand_ins->graph;
+    const char *dir = mirror_scratch(graph->build->mirror, "stand-ins", error);
+    return dir ? str_format(graph->context->arena, "%s/s%zu.o", dir, stand_ins->file_count++)
+               : NULL;
+}
+
+const char *stand_ins_keep(StandIns *stand_ins, const char *path, Error *error)
+{
+    const char *kept = new_file(stand_ins, error);
+    if (kept && rename(path, kept) == 0)
+        return kept;
+    error_set(error, "cannot move %s: %s", path, strerror(errno));
+    return NULL;
+}
+
 static const char *write_object(StandIns *stand_ins, const LinkTarget *target,
                                 const Symbols *symbols, Error *error)
 {
-    const Context *context = stand_ins->graph->context;
-    const char *dir = mirror_scratch(stand_ins->graph->build->mirror, "stand-ins", error);
+    const char *path = new_file(stand_ins, error);
     const Binary *like = template_for(stand_ins->graph, target);
-    if (dir && !like)
+    if (path && !like)
         error_set(error, "no ELF file shows what a stand-in for its objects should look like");
-    if (!dir || !like)
-        return NULL;
-    const char *path = str_format(context->arena, "%s/s%zu.o", dir, stand_ins->file_count++);
-    return elf_write_symbols(path, like, symbols, error) ? path : NULL;
+    return path && like && elf_write_symbols(path, like, symbols, error) ? path : NULL;
 }
 
 /* A need that only the text suspects must not be why the linker refuses. */
@@ -80,6 +94,20 @@ static const char *file_for(StandIns *stand_ins, const LinkTarget *target, Plann
     const char *path = write_object(stand_ins, target, &symbols, error);
     arena_destroy(scratch);
     return path;
+}
+
+/* The same for any object, such as a member of an archive. */
+static const char *any_file_for(StandIns *stand_ins, const LinkTarget *target, const LinkFile *file,
+                                Error *error)
+{
+    const DeviceLink *device_link = map_get(&stand_ins->graph->device_links, file->path);
+    if (object_of_file(file))
+        return file_for(stand_ins, target, object_of_file(file), error);
+    if (!device_link)
+        return file->binary->path;
+    return device_link->object_file
+               ? device_link->object_file
+               : write_object(stand_ins, target, &file->binary->symbols, error);
 }
 
 static bool place_object(StandIns *stand_ins, const LinkTarget *target, PlannedObject *object,
@@ -140,9 +168,7 @@ static bool place_archive(StandIns *stand_ins, const LinkTarget *target, const L
     Strings argv =
         strings_of(arena, is_ar ? command_driver(&step->line) : "ar", "qcs", archive->path);
     vec_each (member, &archive->members) {
-        PlannedObject *object = object_of_file(*member);
-        vec_push(arena, &argv,
-                 object ? file_for(stand_ins, target, object, error) : (*member)->binary->path);
+        vec_push(arena, &argv, any_file_for(stand_ins, target, *member, error));
         if (!*vec_last(&argv))
             return false;
     }
@@ -163,6 +189,11 @@ static bool place_file(StandIns *stand_ins, const LinkTarget *target, const Link
     const LinkStep *step = step_of_file(file);
     if (object)
         return place_object(stand_ins, target, object, error);
+    if (map_has(&stand_ins->graph->device_links, file->path)) {
+        const char *made = any_file_for(stand_ins, target, file, error);
+        vec_push(arena, &stand_ins->placed, file->path);
+        return made && place_symlink(arena, file->path, made, error);
+    }
     if (!step) {
         mirror_restore(stand_ins->graph->build->mirror, file->path);
         return true;
@@ -206,6 +237,14 @@ bool stand_ins_place_inputs(StandIns *stand_ins, const LinkTarget *target, Error
             return false;
     return place_modules(stand_ins, target, &target->step->options.libtool.dlopened, error) &&
            dir_make(arena, path_dir(arena, target->step->link->output), error);
+}
+
+bool stand_ins_place_device_inputs(StandIns *stand_ins, const DeviceLink *link, Error *error)
+{
+    vec_each (input, &link->inputs)
+        if (!place_file(stand_ins, NULL, *input, error))
+            return false;
+    return clear_place(stand_ins->graph->context->arena, link->link->output, error);
 }
 
 /* The options that choose the compiler's target. Any other could be why the real link failed. */

@@ -34,13 +34,11 @@ static bool takes_static_form(const LinkGraph *graph)
 static const char *command_of(const TrialBatch *batch, Arena *arena, const LinkTarget *target)
 {
     const LinkStep *step = target->step;
-    Strings words = {0};
-    vec_each (word, &step->link->launcher)
-        vec_push(arena, &words, word->raw);
-    if (step->description && !batch->needs_archives)
-        vec_push(arena, &words, "--tag=disable-static");
-    vec_each (word, &step->link->command)
-        vec_push(arena, &words, word->raw);
+    Strings words = link_shell_words(arena, step->link);
+    if (step->description && !batch->needs_archives) {
+        const char **first = &words.at[step->link->launcher.len];
+        *first = str_format(arena, "--tag=disable-static %s", *first);
+    }
     Strings options = strings_of(arena, "--no-demangle");
     if (target->job->kind == LINKER_LLD)
         vec_push(arena, &options, "--error-limit=0");
@@ -66,29 +64,37 @@ static const Binary *read_output(Arena *arena, const LinkTarget *target)
     return binary && binary->kind != BINARY_OTHER ? binary : NULL;
 }
 
+LinkTrial trial_run(const LinkGraph *graph, const Link *link, const char *command)
+{
+    Arena *arena = graph->context->arena, *scratch = arena_create();
+    const Process process = build_shell(graph->build, scratch, "the linker", link->dir, command);
+    LinkTrial trial = {TRIAL_FAILED, .reason = NULL};
+    Outcome outcome;
+    Error error;
+    if (!process_run(graph->context, scratch, &process, &outcome, &error)) {
+        trial.reason = str_copy(arena, error.text);
+    } else if (outcome.status == 0) {
+        trial.result = TRIAL_ACCEPTED;
+    } else {
+        trial.result = outcome.signal ? TRIAL_FAILED : TRIAL_REFUSED;
+        trial.diagnostics = diagnostics_parse(arena, str_copy(arena, outcome.err));
+        trial.reason = mirror_reword(graph->build->mirror, outcome_reason(arena, &outcome));
+    }
+    arena_destroy(scratch);
+    return trial;
+}
+
 static void try_one(void *data, size_t index)
 {
     TrialBatch *batch = data;
     const LinkGraph *graph = batch->graph;
     LinkTarget *target = batch->targets.at[index];
-    Arena *arena = graph->context->arena, *scratch = arena_create();
-    const Process process =
-        build_shell(graph->build, scratch, "the linker", target->step->link->dir,
-                    command_of(batch, scratch, target));
+    Arena *scratch = arena_create();
     LinkTrial *trial = &target->trial;
-    *trial = (LinkTrial){TRIAL_FAILED, .revision = target->revision};
-    Outcome outcome;
-    Error error;
-    if (!process_run(graph->context, scratch, &process, &outcome, &error)) {
-        trial->reason = str_copy(arena, error.text);
-    } else if (outcome.status == 0) {
-        trial->result = TRIAL_ACCEPTED;
-        trial->output = read_output(arena, target);
-    } else {
-        trial->result = outcome.signal ? TRIAL_FAILED : TRIAL_REFUSED;
-        trial->diagnostics = diagnostics_parse(arena, str_copy(arena, outcome.err));
-        trial->reason = mirror_reword(graph->build->mirror, outcome_reason(arena, &outcome));
-    }
+    *trial = trial_run(graph, target->step->link, command_of(batch, scratch, target));
+    trial->revision = target->revision;
+    if (trial->result == TRIAL_ACCEPTED)
+        trial->output = read_output(graph->context->arena, target);
     context_trace(graph->context, "the linker %s %s%s%s",
                   trial->result == TRIAL_ACCEPTED ? "accepts" : "refuses", target_name(target),
                   trial->reason ? ": " : "", trial->reason ? trial->reason : "");

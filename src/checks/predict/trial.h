@@ -8,3 +8,6 @@
  * The libraries that they link are tried too, or stood in for.
  */
 void trials_run(StandIns *stand_ins, const bool *is_wanted);
+
+/* Runs COMMAND, a form of LINK, whose inputs must be in place. */
+LinkTrial trial_run(const LinkGraph *graph, const Link *link, const char *command);

@@ -1,6 +1,7 @@
 #include "checks/predict/verify.h"
 
 #include "base/path.h"
+#include "checks/predict/device_links.h"
 #include "checks/predict/objects.h"
 #include "checks/predict/trial.h"
 
@@ -89,6 +90,9 @@ static bool is_covered_by_sample(TrialChoice *choice, LinkTarget *target, const 
 {
     if (target->kind == TARGET_LIBRARY)
         return false;
+    vec_each (object, &target->objects)
+        if (target->step->line.tool == TOOL_NVCC && is_relocatable(*object))
+            return false;
     MapEntry *entry = map_entry(choice->arena, &choice->samples,
                                 str_format(choice->arena, "%d %d %s", target->kind,
                                            target->resolution.undefined.len > 0, reason));
@@ -134,6 +138,7 @@ static void request(TrialChoice *choice, const PlannedObject *object, Effort eff
 /* A stand-in knows nothing of thread-local storage, and may be what the linker objects to. */
 static void replace_named_stand_ins(TrialChoice *choice, LinkTarget *target)
 {
+    choice->has_news |= request_device_code(&target->trial, &target->objects);
     const LinkTargets closure = target_closure(choice->arena, target);
     vec_each (diagnostic, &target->trial.diagnostics) {
         if (diagnostic->kind != DIAGNOSTIC_THREAD_LOCAL && diagnostic->kind != DIAGNOSTIC_NOT_PIC)

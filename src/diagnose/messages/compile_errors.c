@@ -157,7 +157,8 @@ static bool stops_a_compile(DiagnosticKind kind)
     return is_compile_error((int)kind) || kind == DIAGNOSTIC_GPU_UNSUPPORTED ||
            kind == DIAGNOSTIC_HOST_COMPILER || kind == DIAGNOSTIC_BAD_FLAG ||
            kind == DIAGNOSTIC_BAD_HOST_FLAG || kind == DIAGNOSTIC_BAD_INPUT ||
-           kind == DIAGNOSTIC_NO_PROGRAM || kind == DIAGNOSTIC_KNOWN;
+           kind == DIAGNOSTIC_NO_PROGRAM || kind == DIAGNOSTIC_UNDEFINED_DEVICE ||
+           kind == DIAGNOSTIC_KNOWN;
 }
 
 Diagnostics diagnostics_of_compile(Arena *arena, const char *source, const char *output)

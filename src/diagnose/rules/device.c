@@ -145,6 +145,11 @@ static Conclusion not_linked(const Premises *premises, const Diagnostic *diagnos
             .provider = owner};
     if (!diagnostic->found)
         return NO_CONCLUSION;
+    if (premises->evidence->is_predicted)
+        return (Conclusion){.why = str_format(arena,
+                                              "%s defines " THEM ", and is not in the device link",
+                                              diagnostic->found),
+                            .fix = {FIX_ADD_SOURCE, .path = diagnostic->found}};
     return (Conclusion){
         .why = str_format(
             arena, "%s defines " THEM ", and the device link has no such code from that file",
@@ -229,7 +234,9 @@ Conclusion rule_for_undefined_device(const Premises *premises, const Diagnostic 
     conclusion = (Conclusion){
         CAUSE_DEVICE_SYMBOL, "device code uses what no relocatable device code defines",
         "the device linker sees only objects and static libraries compiled with -dc",
-        .fix = {FIX_COMPILE_WITH, .words = strings_of(arena, "-rdc=true"),
+        .fix = {FIX_COMPILE_WITH,
+                .path = premises->evidence->is_predicted ? diagnostic->file : NULL,
+                .words = strings_of(arena, "-rdc=true"),
                 .text = "compile the files that define and use it with nvcc -rdc=true (CMake: "
                         "CUDA_SEPARABLE_COMPILATION), and link them together"},
         .symbol = diagnostic->subject};

@@ -185,6 +185,16 @@ static void add_rules(PlannedBuild *build, RuleGraph *graph)
     add_preparation(build, graph, &rules);
 }
 
+static int64_t last_generated(Arena *arena, const RuleGraph *graph)
+{
+    int64_t newest = path_modified(path_join(arena, graph->dir, "build.ninja"));
+    vec_each (output, &graph->configuration.outputs) {
+        const int64_t time = path_modified(*output);
+        newest = time > newest ? time : newest;
+    }
+    return newest;
+}
+
 bool rules_plan(PlannedBuild *build, const Generator *generator, Error *error)
 {
     Arena *arena = build->context->arena;
@@ -198,6 +208,7 @@ bool rules_plan(PlannedBuild *build, const Generator *generator, Error *error)
     /* A target that is unknown now may be known once the rules are up to date. */
     if (!choose_goals(project, graph, error) && !build->changed_file)
         return false;
+    build->commands_changed = last_generated(arena, graph);
     const Map remade = files_to_remake(arena, graph);
     if (!build_mirror(build, generator->edit, &remade, error))
         return false;
