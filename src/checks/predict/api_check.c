@@ -1,5 +1,7 @@
 #include "checks/predict/api_check.h"
 
+#include "checks/predict/prediction.h"
+
 #include "base/path.h"
 
 #include <stdlib.h>
@@ -28,14 +30,14 @@ static void read_headers(ApiCheck *check)
         if (!check->implied && str_ends((*source)->path, ".cu"))
             check->implied = api_include(check->scope.api, "cuda_runtime.h");
         vec_each (include, &(*source)->outline.includes) {
+            const char *path = included_header(include);
             /* The toolkit may share its folder with the C library. */
-            if (!strchr("cdnv", *include->path) ||
-                !name_matches(include->path, "cu* nv* nccl* npp* driver_* device_* vector_*"))
+            if (!strchr("cdnv", *path) ||
+                !name_matches(path, "cu* nv* nccl* npp* driver_* device_* vector_*"))
                 continue;
-            if (!map_has(&headers, include->path))
-                map_put(sources->arena, &headers, include->path,
-                        api_include(check->scope.api, include->path));
-            ApiHeader *header = map_get(&headers, include->path);
+            if (!map_has(&headers, path))
+                map_put(sources->arena, &headers, path, api_include(check->scope.api, path));
+            ApiHeader *header = map_get(&headers, path);
             if (header)
                 vec_push(sources->arena, &check->inclusions,
                          (ApiInclusion){*source, include, header});

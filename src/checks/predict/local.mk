@@ -44,7 +44,7 @@ libcudaprobe_la_SOURCES += \
     %D%/verify.c %D%/verify.h
 
 shell_tests += \
-    tests/predict/configured.sh \
+    tests/predict/compiles.sh tests/predict/configured.sh tests/predict/device.sh \
     tests/predict/flags.sh \
     tests/predict/generators.sh \
     tests/predict/handwritten.sh \

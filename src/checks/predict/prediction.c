@@ -149,13 +149,22 @@ Strings prediction_names_beside(const Prediction *prediction, const UnresolvedSy
     return names;
 }
 
+const char *included_header(const Include *include)
+{
+    return include->form == INCLUDE_COMPUTED &&
+                   name_matches(include->path, "CUDA_PATH *CUDA_H *CUDA_H_PATH *CUDA_HEADER")
+               ? "cuda.h"
+               : include->path;
+}
+
 bool sources_include_cuda(const Sources *sources)
 {
     vec_each (source, &sources->all) {
         if (str_ends((*source)->path, ".cu"))
             return true;
         vec_each (include, &(*source)->outline.includes)
-            if (str_starts(include->path, "cu") && name_matches(include->path, CUDA_HEADERS))
+            if (str_starts(included_header(include), "cu") &&
+                name_matches(included_header(include), CUDA_HEADERS))
                 return true;
     }
     return false;

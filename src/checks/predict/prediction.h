@@ -21,6 +21,8 @@ typedef struct {
 /* Reads the tree, and marks the sources that are built only with CUDA. */
 Prediction prediction_start(const Check *check, const Tree *tree);
 
+/* Some trees have configure put the path of cuda.h into a macro. */
+const char *included_header(const Include *include);
 bool sources_include_cuda(const Sources *sources);
 
 /* Those of the tree's own configure. They are read at the first call. */

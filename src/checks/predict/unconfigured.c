@@ -98,6 +98,41 @@ static bool is_bound_to_fail(const TextPlan *plan, const UnresolvedSymbol *undef
             (definers.len && path_within(definers.at[0]->path, undefined->target->written->dir)));
 }
 
+/* Else it is most often supplied by means that only configure reveals. */
+static bool deserves_warning(Arena *arena, const UnresolvedSymbol *undef)
+{
+    const TextUndefined *undefined = undef->origin;
+    const Provider *provider = &undef->provider;
+    if (provider->state == PROVIDER_UNLISTED_SOURCE || provider->state == PROVIDER_DISABLED_SOURCE)
+        return undefined->need->is_cuda ||
+               str_eq(path_dir(arena, provider->path), path_dir(arena, undef->file));
+    return undefined->need->is_cuda && !provider->path;
+}
+
+/* Moves those that merit no finding of their own out of UNDEFS, into one note. */
+static void note_unlikely(const TextPlan *plan, UnresolvedSymbols *undefs)
+{
+    Arena *arena = plan->prediction->arena;
+    References references = {0};
+    Map seen = {0};
+    size_t kept = 0;
+    vec_each (undef, undefs) {
+        if (is_bound_to_fail(plan, undef) || deserves_warning(arena, undef))
+            undefs->at[kept++] = *undef;
+        else if (map_add(arena, &seen, undef->name))
+            vec_push(arena, &references, (Reference){undef->name, NULL, undef->file, undef->line});
+    }
+    undefs->len = kept;
+    if (references.len)
+        report_add(
+            plan->prediction->check->report,
+            &(Finding){
+                SEVERITY_NOTE, CAUSE_UNDEFINED_SYMBOL, CERTAINTY_LIKELY,
+                .message = "some names seem unresolved in parts that configure may leave out",
+                .references = references, .references_label = "names",
+                .fixes = fixes_in_words(arena, "run again after configure, which settles them")});
+}
+
 static Circumstances describe(void *data, const Diagnosis *diagnosis)
 {
     bool is_cuda = true, is_sure = false;
@@ -131,6 +166,7 @@ static void report_undefined(TextPlan *plan, const TextLink *link)
                      .target = path_base(undefined->linked->written->path),
                      .provider = provider_of(plan, undefined),
                      .origin = undefined});
+    note_unlikely(plan, &undefs);
     const Evidence evidence = {prediction->check->context,
                                prediction->check->engine,
                                .certainty = CERTAINTY_LIKELY,

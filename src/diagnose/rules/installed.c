@@ -147,10 +147,18 @@ Conclusion rule_vendor_library(const Premises *premises, const Need *need)
 
 /* PyTorch's C++ names change with every release, and an extension is loaded after PyTorch itself.
  */
+static bool pytorch_lacks(const Premises *premises, const Need *need)
+{
+    bool is_loaded = false;
+    vec_each (binary, &premises->evidence->in_scope)
+        is_loaded |= name_matches(path_base((*binary)->path), "libc10*.so libtorch*.so");
+    return is_loaded && !exact_definition(need, false);
+}
+
 Conclusion rule_pytorch_extension(const Premises *premises, const Need *need)
 {
     const char *name = need->name.readable;
-    if (premises->has_binaries || need->fails_at < STAGE_LOAD ||
+    if (need->fails_at < STAGE_LOAD || (premises->has_binaries && !pytorch_lacks(premises, need)) ||
         (need->undef->file && is_pytorchs(need->undef->file)) ||
         !(name_matches(need->name.qualified,
                        "c10::* c10d::* at::* torch::* caffe2::* THP* aoti_torch_*") ||

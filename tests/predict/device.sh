@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# predict on separable compilation, and on trees that are partly built.
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# A kernel that calls into another unit, among enough others that not all are compiled.
+write_project() {
+    needs cmake ninja nvcc gcc
+    local i
+    mkdir -p tree/more
+    echo '__device__ int twice(int x) { return 2 * x; }' >tree/twice.cu
+    printf '__device__ int twice(int);\n__global__ void step(int *x) { *x = twice(*x); }\nint main() { step<<<1, 1>>>(0); }\n' >tree/main.cu
+    for i in {1..40}; do echo "int more$i(void) { return $i; }" >"tree/more/$i.c"; done
+    cat >tree/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.18)
+project(kernels C CUDA)
+file(GLOB more more/*.c)
+add_executable(app main.cu twice.cu ${more})
+set_property(TARGET app PROPERTY CUDA_SEPARABLE_COMPILATION ON)
+END
+}
+
+configure_project() { cmake -S tree -B build -G Ninja -DCMAKE_CUDA_ARCHITECTURES=80; }
+
+patch_mends_the_build() {
+    run predict --format=patch build
+    patch -p1 -d tree <"$OUT"
+    ninja -C build
+}
+
+test_a_device_function_that_is_left_out() {
+    write_project
+    sed -i 's/ twice.cu//' tree/CMakeLists.txt
+    configure_project
+    probe predict build
+    expect_errors device-symbol
+    expect_finding says=twice.cu certainty=proved
+    patch_mends_the_build
+}
+
+test_separable_compilation_that_is_off() {
+    write_project
+    sed -i '/SEPARABLE/d' tree/CMakeLists.txt
+    configure_project
+    probe predict build
+    expect_errors device-symbol
+    expect_finding fix=CUDA_SEPARABLE_COMPILATION
+    patch_mends_the_build
+}
+
+test_fresh_objects_are_kept_and_stale_ones_are_not() {
+    write_project
+    echo '#define SEVEN 7' >tree/seven.h
+    printf '#include "../seven.h"\nint more7(void) { return SEVEN; }\n' >tree/more/7.c
+    configure_project
+    probe predict build
+    expect_clean
+    ninja -C build
+    probe predict build
+    expect_clean
+    expect_json '.coverage | contains("compiling 0 of 42 units; 42 had")'
+
+    # The device link in the build folder was made from the old object.
+    touch tree/main.cu
+    printf 'int seven(void);\n#define SEVEN seven()\n' >tree/seven.h
+    probe predict build
+    expect_errors undefined-symbol
+    expect_finding symbol=seven
+    expect_json '.coverage | contains("40 had")'
+}
+
+run_tests
