@@ -18,7 +18,7 @@ static size_t driver_behind(const Strings *argv, size_t unknown_at)
 {
     for (size_t at = unknown_at + 1; at < argv->len; at++) {
         const char *word = argv->at[at];
-        if (*word == '-' && !str_eq(word, "--") && !str_starts(word, "--tag="))
+        if (*word == '-' && !name_matches(word, "-- --tag=* --verbose --quiet --silent --debug -v"))
             break;
         if (!is_assignment(word) && (driver_language(word) || tool_named(word) == TOOL_LIBTOOL))
             return at;

@@ -74,7 +74,8 @@ static Compile *add_compile(const RecipeStep *step, const char *source)
     *compile = (Compile){.dir = step->dir,
                          .source = source_path(step, source),
                          .command = compile_command(step),
-                         .is_pic = step->line.libtool != NULL,
+                         /* A script that stands in for Libtool adds the flag too. */
+                         .is_pic = step->line.libtool || str_ends(step->target, ".lo"),
                          .is_nvcc = step->line.tool == TOOL_NVCC,
                          .number = step->plan->compiles.len};
     vec_push(step->arena, &step->plan->compiles, compile);

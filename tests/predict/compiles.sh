@@ -67,6 +67,25 @@ test_an_error_in_a_shared_header_is_reported_once() {
     expect_finding says=unknown_type
 }
 
+test_an_error_in_fortran() {
+    needs gfortran make
+    mkdir tree
+    printf 'program p\nimplicit none\nx = 1\nend\n' >tree/p.f90
+    printf 'app: p.o\n\tgfortran p.o -o app\np.o: p.f90\n\tgfortran -c p.f90\n' >tree/Makefile
+    probe predict tree
+    expect_errors compile-error
+    expect_finding file=p.f90 line=3 says=IMPLICIT
+}
+
+test_a_script_in_front_of_nvcc_is_seen_through() {
+    needs nvcc make
+    mkdir tree
+    echo 'int main() { return 0; }' >tree/a.cu
+    printf 'app: a.o\n\tnvcc a.o -o app\na.o: a.cu\n\t./lt.sh --verbose a.o nvcc -arch=sm_20 -c a.cu\n' >tree/Makefile
+    probe predict tree
+    expect_errors gpu-architecture
+}
+
 test_a_header_that_the_build_might_write_is_only_unchecked() {
     needs gcc make
     mkdir tree

@@ -80,7 +80,8 @@ static bool hints_at_definition(const DefinerSearch *search, const PlannedObject
     if (source->failure)
         return true;
     if (unit->language == LANGUAGE_FORTRAN)
-        return fortran_find(source->text, name, false);
+        return str_eq(name, "main") ? strcasestr(source->text, "program") != NULL
+                                    : fortran_find(source->text, name, false) > 0;
     if (!is_c_family(unit->path))
         return strstr(source->text, is_unmangled(name) ? search->identifier : name);
     if (source_could_make(search->sources, source, &unit->compile->command, search->identifier))

@@ -32,7 +32,7 @@ static bool is_fault_of_source(const LinkGraph *graph, const Unit *unit, const D
 {
     if (first->kind != DIAGNOSTIC_COMPILE_ERROR)
         return true;
-    if (!strcasestr(unit->messages, "error") || name_matches(unit->messages, IS_HINDERED))
+    if (!first->line || name_matches(unit->messages, IS_HINDERED))
         return false;
     return !name_matches(unit->messages, LACKS_FILE) || lacks_installed_header(graph, first);
 }

@@ -147,10 +147,13 @@ static const char *command_line(Arena *arena, const Unit *unit, const char *obje
         vec_push(arena, &words, *word);
     }
     const char *source = path_within(compile->source, compile->dir);
-    return str_format(
-        arena, "%s%s%s -c %s -o %s", strings_join(arena, &words, " "),
-        compile->is_pic && !compile->is_nvcc ? " -fPIC -DPIC" : "", is_quick ? " -O0 -pipe" : "",
-        shell_quote(arena, source ? source : compile->source), shell_quote(arena, object));
+    return str_format(arena, "%s%s%s -c %s -o %s", strings_join(arena, &words, " "),
+                      !compile->is_pic   ? ""
+                      : compile->is_nvcc ? " -Xcompiler -fPIC"
+                                         : " -fPIC -DPIC",
+                      is_quick ? " -O0 -pipe" : "",
+                      shell_quote(arena, source ? source : compile->source),
+                      shell_quote(arena, object));
 }
 
 /* A compiler that never finishes would cost a whole time limit for each unit of the tree. */

@@ -131,6 +131,17 @@ void compile_error_settle(Arena *arena, Diagnostic *diagnostic)
     diagnostic->other = NULL;
 }
 
+/* gfortran gives the place on a line of its own, then quotes the source, and then says "Error". */
+static void read_fortran_error(const char *output, Place *place, const char **words)
+{
+    const char *error = strstr(output, "\nError: ");
+    for (const char *at = output; error && (at = strstr(at, ":\n\n")) && at < error; at++) {
+        *place = (Place){0};
+        place_read(word_before(output, at), place);
+        *words = error + strlen("\nError: ");
+    }
+}
+
 static Diagnostic first_error(Arena *arena, const char *source, const char *output)
 {
     const char *error = strstr(output, ": error"), *fatal = strstr(output, ": fatal error");
@@ -141,6 +152,8 @@ static Diagnostic first_error(Arena *arena, const char *source, const char *outp
         move_to_expansion(error + 1, &place);
     const char *colon = error ? strchr(error + 1, ':') : NULL;
     const char *words = skip_blanks(colon ? colon + 1 : output);
+    if (!error)
+        read_fortran_error(output, &place, &words);
     return (Diagnostic){DIAGNOSTIC_COMPILE_ERROR,
                         STAGE_BUILD,
                         *words ? str_slice(arena, words, strcspn(words, "\n"))
