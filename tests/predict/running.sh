@@ -48,9 +48,10 @@ test_a_compiler_error_is_named_and_never_clean() {
     healthy static
     echo 'this is no C' >>"$EAGER/pml_eager_cuda.c"
     probe predict tree
-    expect_status 3
-    expect_json '.findings == [] and any(.unchecked[];
-        .what == "mca/pml/eager/pml_eager_cuda.c" and (.why | test("error") and (test("cuda-probe[.]") | not)))'
+    expect_errors compile-error
+    expect_finding file=mca/pml/eager/pml_eager_cuda.c says='unknown type name'
+    expect_flags --enable-mca-no-build=pml-eager
+    expect_json 'all(.. | strings; test("cuda-probe[.]") | not)'
 }
 
 test_a_failing_make_is_named() {

@@ -156,7 +156,7 @@ bool trial_link(const Context *context, const LinkCommand *command, Outcome *out
         if (outcome->status)
             return true;
     }
-    const char *name = path_base(command_output(arena, line));
+    const char *planned = command_output(arena, line), *name = planned ? path_base(planned) : "";
     const char *output = path_join(arena, dir, str_among(name, ". ..") || !*name ? "a.out" : name);
     Trial trial = {context, line, program_words(arena, line, false),
                    writing_to(arena, line, output), dir};

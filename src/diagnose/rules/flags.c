@@ -135,7 +135,14 @@ Conclusion rule_for_bad_host_flag(const Premises *premises, const Diagnostic *di
                     .text = str_format(
                         arena, "give %s to the compiler itself: under nvcc, as -Xcompiler=%s",
                         shell_quote(arena, flag), shell_quote(arena, flag))}};
-    return NO_CONCLUSION; /* a flag that has nothing to do with CUDA or with linking */
+    if (premises->evidence->certainty != CERTAINTY_PROVED)
+        return NO_CONCLUSION; /* in a log, it is most often a probe of configure's */
+    const char *tool = diagnostic->is_from_linker ? "linker" : "compiler";
+    return (Conclusion){
+        CAUSE_BAD_FLAG, str_format(arena, "the %s does not know %s", tool, flag),
+        str_format(arena, "it is a flag of another %s, or of another release", tool),
+        .fix.text =
+            str_format(arena, "use the %s that the flag was meant for, or leave it out", tool)};
 }
 
 Conclusion rule_for_bad_input(const Premises *premises, const Diagnostic *diagnostic)

@@ -75,6 +75,8 @@ static void check_arguments(Arena *arena, LinkJob *job, const CommandLine *line)
         if (!job->unmodelled && !is_modelled(arena, argument))
             job->unmodelled = argument_text(arena, argument);
     }
+    if (job->kind == LINKER_LLD && command_find(line, OPT_DYNAMIC_LIST_DATA))
+        job_leave_to_linker(job, "--dynamic-list-data, which not every lld has");
     if (line->is_incomplete)
         job_leave_to_linker(job, "a response file that cannot be read");
     if (line->tool == TOOL_NVCC)
