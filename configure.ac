@@ -46,13 +46,13 @@ Without root, see docs/install.md.])])
 PKG_CHECK_MODULES([DEPS], [$modules])
 
 AC_ARG_WITH([libarchive],
-    [AS_HELP_STRING([--without-libarchive], [do not read packages and compressed logs])])
+    [AS_HELP_STRING([--without-libarchive], [do not read packages])])
 have_libarchive=no
 AS_IF([test "$with_libarchive" != no],
     [PKG_CHECK_MODULES([LIBARCHIVE], [libarchive >= 3.3.3],
         [have_libarchive=yes
          DEPS_CFLAGS="$DEPS_CFLAGS $LIBARCHIVE_CFLAGS" DEPS_LIBS="$DEPS_LIBS $LIBARCHIVE_LIBS"
-         AC_DEFINE([HAVE_LIBARCHIVE], [1], [Packages and compressed logs can be read.])],
+         AC_DEFINE([HAVE_LIBARCHIVE], [1], [Packages can be read.])],
         [AS_IF([test "$with_libarchive" = yes],
             [AC_MSG_ERROR([not found: libarchive 3.3.3 or later (libarchive-dev, libarchive-devel)])])])])
 AM_CONDITIONAL([HAVE_LIBARCHIVE], [test "$have_libarchive" = yes])
@@ -84,4 +84,4 @@ AC_SUBST([WARNING_CFLAGS])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 AC_MSG_NOTICE([GPU back end: ${NVCC:-none, for lack of nvcc; every command works without it}])
-AC_MSG_NOTICE([Packages and compressed logs, by libarchive: $have_libarchive])
+AC_MSG_NOTICE([Packages, by libarchive: $have_libarchive])

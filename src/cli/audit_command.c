@@ -37,12 +37,10 @@ static bool run(const Check *check, Invocation *invocation, Error *error)
 
 const Command audit_command = {
     .name = "audit",
-    .summary = "Will everything in this installed tree load?",
+    .summary = "Will everything in this installed tree or package load?",
     .synopsis = "PATH...",
-    .description =
-        "Checks the programs, libraries and plugins in each PATH against a model of the\n"
-        "loader. A PATH may be a package, or hold some: wheel, conda, deb, rpm or tar.\n"
-        "None of the files is run, so they may be for any processor.",
+    .description = "Checks the programs, libraries and plugins in each folder or package (wheel,\n"
+                   "conda, deb, rpm, tar) against a model of the loader. None of them is run.",
     .options = options,
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,

@@ -8,7 +8,7 @@
 void print_overview(const Command *const *commands, size_t count)
 {
     puts("usage: cuda-probe [COMMAND] [OPTION...] [ARGUMENT...]\n\n"
-         "Tells why CUDA and MPI software will not link or load, and what mends it.\n");
+         "Tells why CUDA and MPI software will not build or load, and what fixes it.\n");
     for (size_t i = 0; i < count; i++)
         printf("  %-10s %s\n", commands[i]->name, commands[i]->summary);
     puts("\nWith no command: toolchain, then predict if this is a source or build tree.\n\n"
@@ -28,7 +28,7 @@ static void print_options(Arena *arena, const Option *options)
 
 void print_command_help(Arena *arena, const Command *command)
 {
-    printf("usage: cuda-probe %s [OPTION...] %s\n\n%s\n\n", command->name, command->synopsis,
+    printf("usage: cuda-probe %s [OPTION...] %s\n%s\n\n", command->name, command->synopsis,
            command->description);
     print_options(arena, command->options);
     print_options(arena, common_options);
@@ -40,9 +40,9 @@ void print_version(void)
     printf("%s\nGPU back end: %s\n", PACKAGE_STRING,
            architectures ? architectures : "none (built without nvcc)");
 #ifdef HAVE_LIBARCHIVE
-    puts("Packages and compressed logs: read with libarchive");
+    puts("Packages: read with libarchive");
 #else
-    puts("Packages and compressed logs: not read (built without libarchive)");
+    puts("Packages: not read (built without libarchive)");
 #endif
 #ifdef CROSS_HOST
     puts("Cross-compiled for " CROSS_HOST);

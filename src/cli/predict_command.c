@@ -25,13 +25,13 @@ static const Option options[] = {
 
 const Command predict_command = {
     .name = "predict",
-    .summary = "Will this source or build tree link? Which flag gets me past it?",
-    .synopsis = "[TREE] [-- CONFIGURE-ARGS...]",
+    .summary = "Will this tree build? If not, what do I change or configure?",
+    .synopsis = "[TREE] [-- ARGS...]",
     .description =
-        "Finds the parts of an Automake tree (default: .) that make will fail to link.\n"
-        "Unconfigured, it reads the text and runs nothing; CONFIGURE-ARGS are those that\n"
-        "you will use. Configured, it asks make for its plan and compiles a few files in\n"
-        "a scratch folder. The tree is never written to.",
+        "Finds what will not compile, link or load in TREE (default: .), which is never\n"
+        "written to. In a build folder of Automake, CMake, Meson, Ninja or Make, it tries\n"
+        "a few compiles and links in a scratch copy; ARGS are targets and variables.\n"
+        "An Automake tree is also read before configure, whose arguments ARGS then are.",
     .options = options,
     .most_operands = 1,
     .keeps_after_dashes = true,

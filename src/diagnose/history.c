@@ -24,7 +24,6 @@ static const struct {
     ApiHistory history;
 } by_hand[] = {
     {"__cudaPushCallConfiguration __cudaPopCallConfiguration", ADDED("CUDA", "cudart", "9.1", "9.2")},
-    {"cudaConfigureCall cudaSetupArgument cudaLaunch cudaLaunch_ptsz", REMOVED("CUDA", "cudart", "10.0", "10.1")},
     {"cudaPointerAttributes.type cudaMemoryTypeManaged cudaMemoryTypeUnregistered cudaDeviceProp.uuid",
      ADDED("CUDA", "cudart", "9.2", "10.0")},
     {"cudaDeviceProp.maxBlocksPerMultiProcessor cudaDeviceProp.persistingL2CacheMaxSize "

@@ -49,8 +49,8 @@ test_a_damaged_input_is_named() {
     unlinked_library
     head -c 200 main.o >cut.o
     link gcc cut.o -o app
-    expect_status 3
-    expect_json 'any(.unchecked[]; .what == "cut.o")'
+    expect_errors damaged-file
+    expect_finding says=cut.o
 }
 
 test_the_diagnosis_follows_the_linkers_message_on_standard_error() {

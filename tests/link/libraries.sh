@@ -88,7 +88,7 @@ test_new_headers_and_an_old_runtime() {
     caller cudaFree cudaMallocAsync
     link gcc main.o -Lold -lcudart -o app
     expect_errors version-mismatch
-    expect_finding symbol=cudaMallocAsync 'says=came after CUDA 10.1'
+    expect_finding symbol=cudaMallocAsync 'says=came with CUDA 11.2'
 }
 
 test_a_library_that_is_gone_names_its_calls() {

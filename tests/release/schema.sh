@@ -25,6 +25,8 @@ test_a_report_of_each_command_matches() {
     expect_status 1
     probe link --save-json=link.json -- gcc main.c
     expect_status 1
+    probe build --save-json=build.json -- gcc main.c
+    expect_status 1
     probe explain --save-json=explain.json log
     expect_status 1
     probe diff --save-json=diff.json libold.so libnew.so

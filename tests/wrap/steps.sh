@@ -6,9 +6,6 @@ test_a_silent_build_with_absolute_compilers_and_no_environment() {
     write_sources
     mkdir sub
     script "cd sub && env -i PATH=/usr/bin:/bin $(command -v gcc) -c ../main.c && gcc main.o ../solve.c -o app"
-    expect_errors undefined-symbol
-    touch Makefile
-    script "cd sub && gcc main.o ../solve.c -o app"
     expect_errors missing-object
     expect_finding symbol=reduce 'when=linking app in sub'
 }

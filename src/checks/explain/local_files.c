@@ -78,6 +78,18 @@ static void list_link_inputs(Gathering *gathering, const LoggedCommand *link, Bi
                   list);
 }
 
+/* The linker reads these too, and one that hides a name is then no library that was left out. */
+static void list_needed(Gathering *gathering, Binaries *list)
+{
+    Arena *arena = gathering->arena;
+    for (size_t i = 0; i < list->len; i++) {
+        const Binary *user = list->at[i];
+        vec_each (soname, &user->needed)
+            if (*user->path != '/')
+                list_file(gathering, path_join(arena, path_dir(arena, user->path), *soname), list);
+    }
+}
+
 static void list_folder(Gathering *gathering, const char *dir, Binaries *list)
 {
     static const char *const patterns[] = {"*.o", "*.obj", "*.a", "*.lib", "*.so"};
@@ -114,6 +126,7 @@ Diagnoses diagnose_locally(const LocalFiles *local, const Log *log, const Eviden
         return (Diagnoses){0};
     if (link->command)
         list_link_inputs(&gathering, link->command, &evidence.in_scope);
+    list_needed(&gathering, &evidence.in_scope);
     vec_each (command, &log->commands)
         list_file(&gathering, command->action == ACTION_LINK ? NULL : command->output,
                   &evidence.at_hand);
