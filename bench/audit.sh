@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times audit against ldd -r and cuobjdump, and on ten times the files.
+# Times audit against ldd -r, cuobjdump and auditwheel, and on ten times the files.
 #
 # usage: bench/audit.sh [LIBRARY-FOLDER [CUDA-LIBRARY-FOLDER]]
 # ldd may run what it inspects, so name only folders that you trust. The second part needs
@@ -116,8 +116,38 @@ broken_plugins() {
     done
 }
 
+# WHEEL names one of 100 MB or more.
+against_auditwheel() {
+    local ours
+    [[ ${WHEEL:-} ]] || { row wheel "WHEEL is not set: skipped" && return; }
+    measure 5 "$CUDA_PROBE" audit "$WHEEL"
+    ours=$WALL
+    row "audit ${WHEEL##*/}" "$WALL s of wall time, $(heap_mb "$WHEEL") MB of heap"
+    measure 5 unzip -qo "$WHEEL" -d "$SCRATCH/unzipped"
+    row unzip "$WALL s: audit takes $(ratio "$ours" "$WALL") times as long"
+    measure 3 auditwheel show "$WHEEL"
+    row "auditwheel show" "$WALL s: $(ratio "$WALL" "$ours") times as long"
+}
+
+many_packages() {
+    local count made=0 previous=
+    mkdir -p "$SCRATCH/wheels/dist" && cd "$SCRATCH/wheels"
+    seq -f 'int call%g(void) { return 0; }' 2000 | gcc -shared -fPIC -xc - -o sample.so
+    for count in 10 100 1000; do
+        for (( ; made < count; made++)); do
+            mkdir "p$made" "p$made-1.dist-info"
+            ln sample.so "p$made/libp$made.so"
+            echo "Name: p$made" >"p$made-1.dist-info/METADATA"
+            zip -qr "dist/p$made-1-py3-none-linux_$(uname -m).whl" "p$made" "p$made-1.dist-info"
+        done
+        measure 5 "$CUDA_PROBE" audit dist
+        row "$count wheels" "$CPU s${previous:+: $(ratio "$CPU" "$previous") times as much}"
+        previous=$CPU
+    done
+}
+
 device_code() {
     if command -v cuobjdump >/dev/null; then against_cuobjdump; else row cuobjdump "not on PATH: skipped"; fi
 }
 
-for part in ${PARTS:-against_ldd device_code scaling broken_plugins}; do "$part"; done
+for part in ${PARTS:-against_ldd device_code scaling broken_plugins against_auditwheel many_packages}; do "$part"; done

@@ -19,7 +19,7 @@ static bool run(const Check *check, Invocation *invocation, Error *error)
 
 static const Option options[] = {
     {"all", NULL, "compile every unit, and trust no text"},
-    {"only", "PATH", "check only this file, folder or component; may be repeated"},
+    {"only", "PATH", "check only this file, folder or component; repeatable"},
     {0},
 };
 

@@ -30,7 +30,7 @@ test_version_tells_whether_there_is_a_gpu_back_end() {
 
 test_version_tells_whether_it_reads_packages() {
     run --version
-    grep -Eq '^Packages and compressed logs: (read with|not read \(built without) libarchive' "$OUT"
+    grep -Eq '^Packages: (read with|not read \(built without) libarchive' "$OUT"
 }
 
 test_a_mistyped_command_gets_a_suggestion() {

@@ -10,7 +10,8 @@ void fuzz(Arena *arena, Bytes input)
     Automake *automake = automake_read(arena, top, &(Strings){0});
     automake_add(automake, path_join(arena, top, "Makefile.am"), input_text(arena, input));
     automake_listing(automake, path_join(arena, top, "main.c"));
-    touch_all(&automake->cuda_dirs);
+    vec_each (target, &automake->targets)
+        touch_all(&(*target)->flags);
     vec_each (entry, &automake->listings.entries) {
         const Listing *listing = entry->value;
         touch(listing->variable);

@@ -1,22 +1,21 @@
-/* C, C++ and CUDA source: its outline, and what its macros expand to at file scope. */
+/* C, C++ and CUDA source: its outline, what its macros expand to, and the symbols that it has. */
 #include "harness.h"
 
-#include "source/expansion.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "source/symbols.h"
 
 void fuzz(Arena *arena, Bytes input)
 {
-    const char *text = input_text(arena, input);
-    outline_read(arena, text, KEEP_CUDA_USES);
-    const Outline outline = outline_read(arena, text, KEEP_ALL_USES);
-    Outline expanded = {0};
-    const Entity *macro = NULL;
-    vec_each (entity, &outline.entities) {
-        touch(entity->name);
-        if (entity->kind == ENTITY_MACRO && entity->is_function)
-            macro = entity;
-        if (entity->kind == ENTITY_SEED && entity->is_function && macro)
-            expansion_outline(arena, macro, entity, &expanded);
-    }
-    vec_each (use, &outline.uses)
-        touch(use->carrier);
+    const char *path = path_join(arena, path_real(arena, "."), "input.cu");
+    Error error;
+    if (!file_write(path, input_text(arena, input), &error))
+        die(error.text);
+    Sources *sources = sources_read(&(Context){.arena = arena, .jobs = 1}, &(Strings){0});
+    const TextSymbols symbols =
+        source_symbols(arena, sources, sources_obtain(sources, path), &(Assumptions){0});
+    vec_each (need, &symbols.needs)
+        touch(need->name);
+    vec_each (offer, &symbols.offers)
+        touch(offer->name);
 }

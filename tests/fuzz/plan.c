@@ -1,19 +1,16 @@
 /* What `make -n --trace` prints, down to the inputs of each link. */
 #include "harness.h"
 
-#include "checks/predict/link_line.h"
+#include "command/link_options.h"
 #include "project/make/trace.h"
 
 static void read_link(Arena *arena, const Link *link)
 {
-    Strings words = {0};
-    vec_each (word, &link->command)
-        vec_push(arena, &words, word->text);
-    LinkLine line = {0};
-    link_line_add(arena, &line, link->dir, &words);
+    const CommandLine line = link_command_line(arena, link);
+    const LinkOptions options = link_options_of(arena, &line);
     touch(link->output);
-    vec_each (input, &line.inputs)
-        touch(input->path ? input->path : input->name);
+    vec_each (input, &options.inputs)
+        touch(input->name);
 }
 
 void fuzz(Arena *arena, Bytes input)

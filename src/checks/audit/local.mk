@@ -26,6 +26,8 @@ shell_tests += \
     tests/audit/corners.sh \
     tests/audit/cuda.sh \
     tests/audit/differential.sh \
+    tests/audit/native.sh \
+    tests/audit/packages.sh \
     tests/audit/hosts.sh \
     tests/audit/loader.sh \
     tests/audit/pipeline.sh

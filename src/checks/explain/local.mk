@@ -16,6 +16,7 @@ libcudaprobe_la_SOURCES += \
     %D%/text_stream.c %D%/text_stream.h \
     %D%/undefined.c %D%/undefined.h
 
-shell_tests += tests/explain/evidence.sh tests/explain/pastes.sh tests/explain/tools.sh
+shell_tests += \
+    tests/explain/advice.sh tests/explain/evidence.sh tests/explain/pastes.sh tests/explain/tools.sh
 nobase_dist_doc_DATA += docs/explain.md
-EXTRA_DIST += bench/explain.sh
+EXTRA_DIST += bench/explain.sh tests/explain/tables.py

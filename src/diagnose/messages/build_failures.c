@@ -3,7 +3,7 @@
 
 /* As gcc, clang, nvcc and MSVC miss a header. */
 #define NO_HEADER(name)                                                                            \
-    "error: " name ": No such file", "error: " name " file not found",                             \
+    "fatal error: " name ": No such file", "fatal error: " name " file not found",                 \
         "cannot open source file " name, "Cannot open include file: " name
 #define OLDER_HOST_COMPILER                                                                        \
     "give nvcc an older one with -ccbin g++-N (CMake: -DCMAKE_CUDA_HOST_COMPILER=g++-N), or use a newer toolkit"

@@ -147,18 +147,20 @@ Conclusion rule_vendor_library(const Premises *premises, const Need *need)
 
 /* PyTorch's C++ names change with every release, and an extension is loaded after PyTorch itself.
  */
-static bool pytorch_lacks(const Premises *premises, const Need *need)
+/* The library of PyTorch's that is loaded, unless a file at hand has the name; or NULL. */
+static const Binary *pytorch_without(const Premises *premises, const Need *need)
 {
-    bool is_loaded = false;
     vec_each (binary, &premises->evidence->in_scope)
-        is_loaded |= name_matches(path_base((*binary)->path), "libc10*.so libtorch*.so");
-    return is_loaded && !exact_definition(need, false);
+        if (name_matches(path_base((*binary)->path), "libc10*.so libtorch*.so"))
+            return exact_definition(need, false) ? NULL : *binary;
+    return NULL;
 }
 
 Conclusion rule_pytorch_extension(const Premises *premises, const Need *need)
 {
     const char *name = need->name.readable;
-    if (need->fails_at < STAGE_LOAD || (premises->has_binaries && !pytorch_lacks(premises, need)) ||
+    const Binary *pytorch = pytorch_without(premises, need);
+    if (need->fails_at < STAGE_LOAD || (premises->has_binaries && !pytorch) ||
         (need->undef->file && is_pytorchs(need->undef->file)) ||
         !(name_matches(need->name.qualified,
                        "c10::* c10d::* at::* torch::* caffe2::* THP* aoti_torch_*") ||
@@ -179,6 +181,7 @@ Conclusion rule_pytorch_extension(const Premises *premises, const Need *need)
             "install the extension's build for your torch.__version__, or build it for that: "
             "pip install --force-reinstall --no-deps --no-cache-dir --no-build-isolation --no-binary :all: PACKAGE",
         .other_fix.text = "or install the release of torch that the extension was built for",
+        .provider = pytorch,
         .suits_installed = true};
 }
 

@@ -1,0 +1,28 @@
+/* build.ninja, CMakeLists.txt, meson.build and makefiles. Each reader is given the same input. */
+#include "harness.h"
+
+#include "project/cmake/syntax.h"
+#include "project/make/syntax.h"
+#include "project/meson/syntax.h"
+#include "project/ninja/manifest.h"
+
+void fuzz(Arena *arena, Bytes input)
+{
+    const char *text = input_text(arena, input);
+    Error ignored; /* refusing is as good as reading */
+    const RuleGraph *graph = ninja_parse(arena, "/nonexistent", text, &ignored);
+    const Rules rules = graph ? rules_in_order(arena, graph, &graph->goals) : (Rules){0};
+    vec_each (rule, &rules)
+        touch_all(&(*rule)->commands);
+
+    BuildFile cmake = {arena, "input", text, NULL}, meson = cmake, make = cmake;
+    const CmakeCommands *commands = cmake_commands(&cmake);
+    vec_each (command, commands)
+        touch(build_file_slice(&cmake, command->extent));
+    const MesonTokens *tokens = meson_tokens(&meson);
+    vec_each (token, tokens)
+        touch(token->word.text);
+    const MakeStatements *statements = make_statements(&make);
+    vec_each (statement, statements)
+        touch(build_file_slice(&make, statement->extent));
+}
