@@ -36,6 +36,7 @@ static const struct {
      "cub.DiscardOutputIterator cub.LaneId cub.WarpId cub.CTA_SYNC cub.FpLimits thrust.identity "
      "thrust.unary_function thrust.binary_function thrust.not[12] thrust.optional",
      REMOVED("CUDA", "", "12.9", "13.0")},
+    {"PFN_cu*[!0-9]", REMOVED("CUDA", "cuda", "12.9", "13.0")},
     {"nvtx[A-Z]*", REMOVED("CUDA", "nvToolsExt", "12.8", "12.9")},
 
     {"CUDNN_CONVOLUTION_*_PREFER_FASTEST CUDNN_CONVOLUTION_*_SPECIFY_WORKSPACE_LIMIT "

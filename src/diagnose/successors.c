@@ -52,6 +52,7 @@ static const ApiChange changes[] = {
     PORT("cudaPointerAttributes.memoryType cudaPointerAttributes.isManaged", "type",
          "read the field `type`, which is cudaMemoryTypeManaged for managed memory"),
     USE("cudaDevAttrMaxTimelineSemaphoreInteropSupported", "cudaDevAttrTimelineSemaphoreInteropSupported"),
+    PORT("PFN_cu*", NULL, "use the type that has a release in its name, PFN_NAME_vNNNNN of cudaTypedefs.h, and ask cuGetProcAddress for that release"),
     PORT("cuCtxCreate()", NULL,
          "call cuCtxCreate(&context, NULL, flags, device) under #if CUDA_VERSION >= 13000, or use cuDevicePrimaryCtxRetain"),
     PORT("cudaMemAdvise() cuMemAdvise()", NULL,

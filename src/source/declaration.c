@@ -56,6 +56,8 @@ static const Token *step_over(const Token *token, const Token *end)
 
 bool statement_opens_function(const Statement *statement)
 {
+    if (statement->end - statement->first == 1) /* a macro that stands for the whole head */
+        return statement->first->kind == TOKEN_WORD && token_is_upper_case(statement->first);
     bool has_parameters = false, follows_tag = false;
     for (const Token *token = statement->first; token < statement->end;
          token = step_over(token, statement->end)) {
@@ -163,12 +165,17 @@ static const Token *pointer_name(const Token *open, const Token *close)
 static void add_macro_call(StatementReader *reader, const Token *word, const Token *after)
 {
     reader->has_macro = true;
-    Body body = body_open(reader->draft, 0);
+    /* With no semicolon after it, the statement may have run on past an #endif. */
+    Draft *draft = reader->draft;
+    Branch *const at_end = draft->branch;
+    draft->branch = outline_branch_at(&draft->outline, word->text);
+    Body body = body_open(draft, 0);
     body.is_at_file_scope = true;
     const Token span = token_span(word, after - 1);
     Lexer lexer = lexer_of_span(&span);
     for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
         body_read(&body, &token, &lexer);
+    draft->branch = at_end;
 }
 
 /* WORD is followed by parentheses that end before AFTER: a function's name, or a macro's. */

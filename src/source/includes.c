@@ -60,15 +60,54 @@ static bool resolve(Sources *sources, Source *source, const Include *include)
                          str_format(sources->arena, "%s.in", include->path));
 }
 
+/* configure often puts the name of a header into a macro. That counts if it has but one value. */
+static void spell_out(const Sources *sources, Include *include)
+{
+    const Entity *macro = NULL;
+    meaning_each (meaning, sources, include->path) {
+        if (meaning->entity->kind != ENTITY_MACRO)
+            continue;
+        if (macro)
+            return;
+        macro = meaning->entity;
+    }
+    if (!macro)
+        return;
+    Lexer lexer = lexer_of_directive(&macro->spelling);
+    const Token value = lexer_next(&lexer);
+    /* Any other file that is included has been indexed as one that nothing includes. */
+    if (value.kind == TOKEN_STRING && value.length > 4 && *value.text == '"' &&
+        str_starts(value.text + value.length - 3, ".h\"")) {
+        include->path = str_slice(sources->arena, value.text + 1, value.length - 2);
+        include->form = *include->path == '/' ? INCLUDE_ANGLED : INCLUDE_QUOTED;
+    }
+}
+
+static void follow(Sources *sources, Source *source, const Include *include)
+{
+    if (resolve(sources, source, include) || str_ends(include->path, "config.h"))
+        return;
+    source->has_lost_include |= include->form == INCLUDE_QUOTED;
+    map_add(sources->arena, &sources->outside_headers, path_base(include->path));
+}
+
 void includes_resolve(Sources *sources, Source *source)
 {
+    vec_each (include, &source->outline.includes)
+        if (include->form != INCLUDE_COMPUTED)
+            follow(sources, source, include);
+}
+
+void includes_resolve_computed(Sources *sources, Source *source)
+{
     vec_each (include, &source->outline.includes) {
-        source->has_computed_include |= include->form == INCLUDE_COMPUTED;
-        if (include->form == INCLUDE_COMPUTED || resolve(sources, source, include) ||
-            str_ends(include->path, "config.h"))
+        if (include->form != INCLUDE_COMPUTED)
             continue;
-        source->has_lost_include |= include->form == INCLUDE_QUOTED;
-        map_add(sources->arena, &sources->outside_headers, path_base(include->path));
+        spell_out(sources, include);
+        if (include->form == INCLUDE_COMPUTED)
+            source->has_computed_include = true;
+        else
+            follow(sources, source, include);
     }
 }
 

@@ -195,6 +195,8 @@ Sources *sources_read(const Context *context, const Strings *roots)
     vec_each (source, &sources->all)
         index_entities(sources, *source);
     vec_each (source, &sources->all)
+        includes_resolve_computed(sources, *source);
+    vec_each (source, &sources->all)
         index_expansions(sources, *source);
     return sources;
 }
@@ -207,6 +209,7 @@ Source *sources_obtain(Sources *sources, const char *path)
         read_source(sources->arena, source);
         includes_resolve(sources, source);
         index_entities(sources, source);
+        includes_resolve_computed(sources, source);
         index_expansions(sources, source);
     }
     return source;

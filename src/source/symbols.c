@@ -218,6 +218,29 @@ static void follow(SymbolWalk *walk, Reached reached)
     }
 }
 
+/* The name that a plain `#define NAME OTHER` surely gives to this definition, else its own. */
+static const char *defined_name(SymbolWalk *walk, const Source *source, const Entity *definition)
+{
+    View *view = &walk->view;
+    if (!definition->identifier->is_macro || token_is(&definition->spelling, "weak")) /* a pragma */
+        return definition->name;
+    view_each_meaning (meaning, view, view_identifier(view, definition->identifier)) {
+        const Entity *macro = meaning->entity;
+        if (macro->kind != ENTITY_MACRO || macro->is_function ||
+            (meaning->source == source && macro->line > definition->line) ||
+            view_has(view, meaning) != TRUTH_YES)
+            continue;
+        Lexer lexer = lexer_of_directive(&macro->spelling);
+        const Token other = lexer_next(&lexer);
+        if (other.kind != TOKEN_WORD || lexer_next(&lexer).kind != TOKEN_END)
+            break;
+        const Identifier *identifier = sources_identifier(
+            view->sources, str_slice(view->sources->arena, other.text, other.length));
+        return identifier->is_macro ? definition->name : identifier->name;
+    }
+    return definition->name;
+}
+
 static void add_offers(SymbolWalk *walk, Source *source)
 {
     vec_each (entity, &source->outline.entities) {
@@ -231,7 +254,7 @@ static void add_offers(SymbolWalk *walk, Source *source)
                 : TRUTH_NO;
         if (truth)
             vec_push(walk->scratch, &walk->symbols.offers,
-                     (TextOffer){entity->name, source, entity, truth,
+                     (TextOffer){defined_name(walk, source, entity), source, entity, truth,
                                  symbol_form(&walk->view, entity->identifier)});
     }
 }

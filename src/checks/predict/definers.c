@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "checks/predict/objects.h"
+#include "diagnose/libraries.h"
 #include "source/fortran.h"
 #include "source/macros.h"
 
@@ -145,6 +146,19 @@ static void find_generated(DefinerSearch *search)
             add_unit(search, *unit);
 }
 
+/* Before the tree is said to lack a name of its own, the text is trusted no longer. */
+static void find_any(DefinerSearch *search)
+{
+    const OpenReference *reference = search->reference;
+    if (!sources_find(search->sources, search->identifier, ENTITY_DECLARATION) ||
+        library_of_symbol(reference->name) ||
+        defining_sources(search->graph, reference->name, "").len)
+        return;
+    vec_each (unit, &search->graph->units->all)
+        if (is_c_family((*unit)->path) && !(*unit)->failure)
+            add_unit(search, *unit);
+}
+
 PlannedObjects possible_definers(const LinkGraph *graph, Arena *arena,
                                  const OpenReference *reference, DefinerKind kind)
 {
@@ -154,7 +168,9 @@ PlannedObjects possible_definers(const LinkGraph *graph, Arena *arena,
         find_spelled(&search);
     else if (kind == DEFINER_HINTED)
         find_hinted(&search);
-    else
+    else if (kind == DEFINER_GENERATED)
         find_generated(&search);
+    else
+        find_any(&search);
     return search.found;
 }

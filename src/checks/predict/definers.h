@@ -7,6 +7,7 @@ typedef enum {
     DEFINER_SPELLED,   /* its text has a definition of the name */
     DEFINER_HINTED,    /* a macro or a template could make one, or we cannot read its language */
     DEFINER_GENERATED, /* its source does not exist yet */
+    DEFINER_ANY,       /* the tree declares the name, and no text seems to define it */
     DEFINER_KINDS,
 } DefinerKind;
 

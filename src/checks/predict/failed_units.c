@@ -45,10 +45,14 @@ static bool add_diagnostics(const LinkGraph *graph, const Unit *unit, Diagnostic
     if (!is_fault_of_source(graph, unit, own.at))
         return false;
     vec_each (diagnostic, &own) {
-        diagnostic->file = graph_shown_path(
-            graph, path_normalize(arena, path_join(arena, unit->compile->dir, diagnostic->file)));
+        const char *path =
+            path_normalize(arena, path_join(arena, unit->compile->dir, diagnostic->file));
+        diagnostic->file = graph_shown_path(graph, path);
         diagnostic->subject = mirror_reword(graph->build->mirror, diagnostic->subject);
-        diagnostic->component = tree_part_of(arena, graph->prediction->tree, unit->path);
+        /* To leave out the parts that include a broken header of the tree's would fix nothing. */
+        diagnostic->component = tree_part_of(
+            arena, graph->prediction->tree,
+            *diagnostic->file == '/' ? unit->path : mirror_original(graph->build->mirror, path));
         if (diagnostic->kind == DIAGNOSTIC_COMPILE_ERROR)
             diagnostic->other = graph_shown_path(graph, unit->path);
         vec_push(arena, all, *diagnostic);

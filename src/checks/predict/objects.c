@@ -8,6 +8,10 @@
 /* A C++ name of the text meets its like under this prefix. */
 #define CXX_PREFIX "C++:"
 
+/* These look like calls, and no compile is needed to tell that they leave no symbol. */
+#define SYSTEM_MACROS                                                                              \
+    "__builtin_* __sync_* __atomic_* va_* FD_* S_IS* CPU_* IN6_* alloca asm offsetof"
+
 /* Dead code or a folded constant may hide a real symbol's need in one unit, but hardly in several.
  */
 enum { ENOUGH_REFUTATIONS = 3 };
@@ -81,7 +85,8 @@ static void expect_needs(const LinkGraph *graph, Arena *arena, PlannedObject *ob
     vec_each (need, &text->needs) {
         object->needs_device_code |= need->form == FORM_DEVICE && need->is_declared;
         if (!need->is_declared &&
-            !has_c_linkage(graph->prediction->sources, object->unit, need->name))
+            (name_matches(need->name, SYSTEM_MACROS) ||
+             !has_c_linkage(graph->prediction->sources, object->unit, need->name)))
             continue;
         const char *name = symbol_for(graph, object->unit, need->name);
         vec_push(arena, &object->expected, (Symbol){name, .binding = BINDING_GLOBAL});

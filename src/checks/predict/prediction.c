@@ -154,7 +154,8 @@ const char *included_header(const Include *include)
     return include->form == INCLUDE_COMPUTED &&
                    name_matches(include->path, "CUDA_PATH *CUDA_H *CUDA_H_PATH *CUDA_HEADER")
                ? "cuda.h"
-               : include->path;
+           : *include->path == '/' ? path_base(include->path)
+                                   : include->path;
 }
 
 bool sources_include_cuda(const Sources *sources)

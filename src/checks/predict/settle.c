@@ -27,12 +27,17 @@ typedef struct {
     bool has_news;
 } Settler;
 
-static bool request_all(const PlannedObjects *objects)
+static bool request_all(const Settler *settler, const OpenReference *reference,
+                        const PlannedObjects *definers)
 {
-    bool is_any_new = false;
-    vec_each (object, objects)
-        is_any_new |= !(*object)->unit->object && unit_request((*object)->unit, EFFORT_QUICK);
-    return is_any_new;
+    size_t count = 0;
+    vec_each (object, definers)
+        count += !(*object)->unit->object && unit_request((*object)->unit, EFFORT_QUICK);
+    if (count)
+        context_trace(settler->graph->context, "seeking a definition of %s for %s in %s",
+                      reference->name, target_name(reference->scope->self),
+                      str_count(settler->arena, count, "unit"));
+    return count;
 }
 
 static bool generate_all(const Settler *settler, const PlannedObjects *objects)
@@ -107,7 +112,7 @@ static Pursuit seek_definers(const Settler *settler, const OpenReference *refere
     const LinkGraph *graph = settler->graph;
     const PlannedObjects spelled =
         possible_definers(graph, settler->arena, reference, DEFINER_SPELLED);
-    if (trust_one(settler, reference, &spelled) || request_all(&spelled))
+    if (trust_one(settler, reference, &spelled) || request_all(settler, reference, &spelled))
         return PURSUIT_BUSY;
     vec_each (object, &spelled) /* then nothing can prove the name missing */
         if ((*object)->unit->failure)
@@ -121,13 +126,19 @@ static Pursuit seek_definers(const Settler *settler, const OpenReference *refere
         return PURSUIT_EXHAUSTED;
     const PlannedObjects hinted =
         possible_definers(graph, settler->arena, reference, DEFINER_HINTED);
-    if (trust_one(settler, reference, &hinted) || request_all(&hinted))
+    if (trust_one(settler, reference, &hinted) || request_all(settler, reference, &hinted))
         return PURSUIT_BUSY;
     if (is_suspicion(reference))
         return PURSUIT_EXHAUSTED;
     const PlannedObjects unwritten =
         possible_definers(graph, settler->arena, reference, DEFINER_GENERATED);
-    return generate_all(settler, &unwritten) ? PURSUIT_BUSY : PURSUIT_EXHAUSTED;
+    if (generate_all(settler, &unwritten))
+        return PURSUIT_BUSY;
+    const PlannedObject *user = object_of_file(reference->referrer);
+    if (user && user->unit->done < EFFORT_EXACT) /* the need may not last */
+        return PURSUIT_EXHAUSTED;
+    const PlannedObjects rest = possible_definers(graph, settler->arena, reference, DEFINER_ANY);
+    return request_all(settler, reference, &rest) ? PURSUIT_BUSY : PURSUIT_EXHAUSTED;
 }
 
 static Pursuit pursue_definers(Settler *settler, const OpenReference *reference)
@@ -137,11 +148,8 @@ static Pursuit pursue_definers(Settler *settler, const OpenReference *reference)
         settler->arena, "%s %u %u %d", reference->name, scope->self->number,
         (scope->program ? scope->program : scope->self)->number, is_suspicion(reference));
     Pursuit *pursuit = map_obtain(settler->arena, &settler->pursuits, key, Pursuit);
-    if (*pursuit == PURSUIT_NEW && (*pursuit = seek_definers(settler, reference)) == PURSUIT_BUSY) {
-        context_trace(settler->graph->context, "seeking a definition of %s for %s", reference->name,
-                      target_name(scope->self));
+    if (*pursuit == PURSUIT_NEW && (*pursuit = seek_definers(settler, reference)) == PURSUIT_BUSY)
         settler->has_news = true;
-    }
     return *pursuit;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/shell.h"
+#include "binary/lafile.h"
 
 #define INHERITED_FLAGS "-pthread -pthreads -fopenmp -openmp -mthreads"
 
@@ -68,7 +69,7 @@ static void add_target(LinkGraph *graph, LinkStep *step, const char *path)
     vec_push(graph->context->arena, &graph->targets, step->target);
 }
 
-static bool libtool_builds(const LinkGraph *graph, const Link *link, const char *setting)
+static bool libtool_has(const LinkGraph *graph, const Link *link, const char *setting)
 {
     return !link->libtool ||
            !str_eq(linker_libtool_setting(graph->linker, link->libtool, setting), "no");
@@ -83,11 +84,11 @@ static void add_libtool_outputs(LinkGraph *graph, LinkStep *step)
                                   path_stem(arena, link->output));
     const bool is_shared = options->install_dir && !options->is_static &&
                            !step->options.is_static &&
-                           libtool_builds(graph, link, "build_libtool_libs");
+                           libtool_has(graph, link, "build_libtool_libs");
     step->description = provide(graph, step, link->output, BINARY_OTHER);
     if (is_shared)
         add_target(graph, step, str_format(arena, "%s.so", stem));
-    if (!is_shared || (!options->is_shared && libtool_builds(graph, link, "build_old_libs")))
+    if (!is_shared || (!options->is_shared && libtool_has(graph, link, "build_old_libs")))
         step->archive = provide(graph, step, str_format(arena, "%s.a", stem), BINARY_ARCHIVE);
 }
 
@@ -112,6 +113,27 @@ static const char *absolute(const LinkGraph *graph, const LinkStep *step, const 
     return path_normalize(arena, path_join(arena, step->link->dir, name));
 }
 
+/* A recipe of the tree's own may write a .lo file, and name any number of objects in it. */
+static void add_described_objects(LinkGraph *graph, LinkStep *step, LinkFile *file,
+                                  LinkFiles *members)
+{
+    Arena *arena = graph->context->arena;
+    const char *text = linker_text_of(graph->linker, file);
+    const char *objects = libtool_setting(arena, text ? text : "", "pic_object");
+    if (text && str_eq(objects, "none"))
+        objects = libtool_setting(arena, text, "non_pic_object");
+    const Strings names = str_split(arena, objects, " ");
+    vec_each (name, &names) {
+        const char *path =
+            path_normalize(arena, path_join(arena, path_dir(arena, file->path), *name));
+        LinkFile *object = linker_file(graph->linker, path);
+        if (object && object->binary)
+            vec_push(arena, members, object);
+        else
+            vec_push(arena, &step->missing_members, path);
+    }
+}
+
 /* A convenience library dissolves into the library that names it. */
 static void add_file(LinkGraph *graph, LinkStep *step, const char *path, LinkFiles *members)
 {
@@ -126,12 +148,18 @@ static void add_file(LinkGraph *graph, LinkStep *step, const char *path, LinkFil
         vec_each (word, &inner->dependencies)
             vec_push(arena, &step->dependencies, *word);
         strings_append(arena, &step->missing_members, &inner->missing_members);
+    } else if (file && !file->is_provided && str_ends(path, ".lo")) {
+        add_described_objects(graph, step, file, members);
     } else if (is_object && file && file->binary) {
         vec_push(arena, members, file);
     } else if (is_object || file_kind(path) == FILE_LIBRARY) {
         /* Whoever links the archive then lacks the object, and has it made. */
         vec_push(arena, is_object ? &step->missing_members : &step->dependencies,
                  inner ? file->path : path);
+        if (inner && libtool_has(graph, step->link, "link_all_deplibs")) {
+            step_fill(graph, inner);
+            strings_append(arena, &step->dependencies, &inner->dependencies);
+        }
     }
 }
 

@@ -18,15 +18,42 @@ typedef struct {
     atomic_size_t finished;
 } Batch;
 
+/*
+ * MPI's profiling layer has make link "pinit.c" to "DIR/init.c", by the hundred. The recipe names
+ * the folder, which saves running it for the text's sake.
+ */
+static const char *symlinked_source(const Units *units, const Unit *unit)
+{
+    Arena *arena = units->sources->arena;
+    const Goal *goal = map_get(&units->build->plan->goals, unit->compile->source);
+    const char *word = goal ? strstr(goal->recipe.at, "ln -s ") : NULL;
+    if (!word)
+        return NULL;
+    word += strlen("ln -s ");
+    const char *target = path_join(arena, goal->dir, str_slice(arena, word, strcspn(word, " \t")));
+    const char *dir =
+        mirror_original(units->build->mirror, path_normalize(arena, path_dir(arena, target)));
+    const char *name = *path_base(target) == '$' ? path_base(unit->path) + 1 : path_base(target);
+    const char *path = path_join(arena, dir, name);
+    return map_has(&units->sources->by_path, path) ? path : NULL;
+}
+
+static const char *text_path(const Units *units, const Unit *unit)
+{
+    if (!path_is_file(unit->compile->source))
+        return symlinked_source(units, unit);
+    const bool is_generated =
+        !map_has(&units->sources->by_path, unit->path) && !path_is_file(unit->path);
+    return is_generated ? unit->compile->source : unit->path;
+}
+
 static void read_text(Units *units, Unit *unit)
 {
     Arena *arena = units->sources->arena;
-    if (unit->source || !path_is_file(unit->compile->source))
+    const char *path = unit->source ? NULL : text_path(units, unit);
+    if (!path)
         return;
-    const bool is_generated =
-        !map_has(&units->sources->by_path, unit->path) && !path_is_file(unit->path);
-    unit->source =
-        sources_obtain(units->sources, is_generated ? unit->compile->source : unit->path);
+    unit->source = sources_obtain(units->sources, path);
     UnitList *same = map_obtain(arena, &units->by_source, unit->source->path, UnitList);
     vec_push(arena, same, unit);
 }
@@ -119,14 +146,15 @@ void units_generate(Units *units, const UnitList *list)
 {
     Goals goals = {0};
     vec_each (unit, list) {
-        const Goal *goal = (*unit)->source ? NULL : generator_of(units->build, *unit);
+        const Goal *goal =
+            path_is_file((*unit)->compile->source) ? NULL : generator_of(units->build, *unit);
         if (goal)
             vec_push(units->sources->arena, &goals, goal);
     }
     build_generate(units->build, &goals);
     vec_each (unit, list) {
         read_text(units, *unit);
-        if (!(*unit)->source && !(*unit)->failure)
+        if (!path_is_file((*unit)->compile->source) && !(*unit)->failure)
             (*unit)->failure = build_why_missing(units->build, (*unit)->compile->source);
     }
 }
@@ -252,7 +280,8 @@ static bool request_modules(const Units *units, const Unit *user, const char *me
         /* Only earlier ones, as in make, so that no two wait for each other. */
         for (size_t i = 0; i < user->compile->number; i++) {
             Unit *earlier = units->all.at[i];
-            if (has_fortran_phrase(earlier, phrase))
+            if (earlier->source ? has_fortran_phrase(earlier, phrase)
+                                : earlier->language == LANGUAGE_FORTRAN)
                 may_help |= unit_request(earlier, EFFORT_QUICK) || earlier->batch == user->batch;
         }
     }

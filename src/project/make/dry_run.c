@@ -73,7 +73,9 @@ const char *make_variable(Arena *arena, const char *makefile, const char *name)
 {
     for (const char *at = makefile; (at = strstr(at, name)); at++) {
         const char *equals = at + strlen(name) + strspn(at + strlen(name), " \t:?");
-        if ((at == makefile || at[-1] == '\n') && *equals == '=')
+        const bool starts_statement =
+            at == makefile || (at[-1] == '\n' && (at - 1 == makefile || at[-2] != '\\'));
+        if (starts_statement && *equals == '=')
             return str_trim(arena, str_slice(arena, equals + 1, strcspn(equals + 1, "\n")));
     }
     return "";

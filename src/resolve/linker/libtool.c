@@ -146,6 +146,18 @@ static bool is_moved(const Argument *argument)
            (argument->id == OPT_LIBRARY || name_matches(argument->value, "*.la *.a"));
 }
 
+/* Into the link of a library, Libtool passes on only the words that it knows. */
+static bool is_dropped(const Expander *expander, const Argument *argument)
+{
+    if (expander->options.kind != LINK_SHARED || argument->tool == TOOL_LINKER ||
+        argument->tool == TOOL_LIBTOOL)
+        return false;
+    if (argument->id == OPT_FILE)
+        return !argument->is_source && file_kind(argument->value) == FILE_OTHER;
+    return str_starts(argument->name, "--") &&
+           !name_matches(argument->name, "--coverage --sysroot*");
+}
+
 static Argument with_real_object(Expander *expander, Argument argument)
 {
     Arena *arena = expander->arena;
@@ -194,7 +206,8 @@ LibtoolLink libtool_expand(Linker *linker, const CommandLine *line, const char *
     LibtoolLink link = {.line = *line};
     link.line.arguments = (Arguments){0};
     vec_each (argument, &line->arguments)
-        if (!is_moved(argument) && !follows_libraries(&expander, argument))
+        if (!is_moved(argument) && !follows_libraries(&expander, argument) &&
+            !is_dropped(&expander, argument))
             keep(arena, &link, with_real_object(&expander, *argument), NULL);
     for (size_t i = expander.libraries.len; i-- > 0;)
         keep(arena, &link, expander.libraries.at[i].argument, expander.libraries.at[i].origin);

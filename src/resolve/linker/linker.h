@@ -122,6 +122,8 @@ LinkJob *linker_job(Linker *linker, const CommandLine *line, const char *dir, bo
 
 /* The value of NAME in the libtool script at PATH; "" if it has none. */
 const char *linker_libtool_setting(Linker *linker, const char *path, const char *name);
+/* The contents of a script or a .la file; NULL if it cannot be read. */
+const char *linker_text_of(Linker *linker, LinkFile *file);
 
 /* Where JOB's linker would look for the libraries that USER needs, in order. USER may be NULL. */
 Strings linker_needed_dirs(const Linker *linker, Arena *arena, const LinkJob *job,

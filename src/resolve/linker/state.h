@@ -44,8 +44,6 @@ struct Linker {
 /* NAME as seen from DIR, in the spelling that files are known by. */
 const char *linker_path(Linker *linker, const char *dir, const char *name);
 
-/* The text of FILE, which is no binary; NULL if it is not text either. */
-const char *linker_text_of(Linker *linker, LinkFile *file);
 /* The text of the file at PATH, such as a version script; NULL if there is none. */
 const char *linker_text_at(Linker *linker, const char *path);
 
