@@ -17,10 +17,14 @@ static void add_tokens(Arena *arena, const Token *spelling, Strings *words)
 /* The words, numbers, strings and pastes in all definitions of the macro NAME. */
 static const Strings *words_of_macro(Sources *sources, const char *name)
 {
+    static const Strings none = {0};
+    const Identifier *identifier = map_get(&sources->identifiers, name);
+    if (!identifier || !identifier->is_macro)
+        return &none;
     Strings *words = map_get(&sources->macro_words, name);
     if (words)
         return words;
-    words = map_obtain(sources->arena, &sources->macro_words, name, Strings);
+    words = map_obtain(sources->arena, &sources->macro_words, identifier->name, Strings);
     meaning_each (meaning, sources, name)
         if (meaning->entity->kind == ENTITY_MACRO)
             add_tokens(sources->arena, &meaning->entity->spelling, words);
@@ -29,23 +33,17 @@ static const Strings *words_of_macro(Sources *sources, const char *name)
 }
 
 /* WORDS, and all that they lead to. */
-static Strings reach(Sources *sources, const Strings *words)
+static Map reach(Arena *arena, Sources *sources, const Strings *words)
 {
-    Arena *scratch = arena_create();
     Map reached = {0};
-    Strings list = {0};
     vec_each (word, words)
-        map_add(scratch, &reached, *word);
+        map_add(arena, &reached, *word);
     for (size_t i = 0; i < reached.entries.len; i++) {
         const Strings *more = words_of_macro(sources, reached.entries.at[i].key);
         vec_each (word, more)
-            map_add(scratch, &reached, *word);
+            map_add(arena, &reached, *word);
     }
-    vec_reserve(sources->arena, &list, reached.entries.len);
-    vec_each (entry, &reached.entries)
-        vec_push(sources->arena, &list, entry->key);
-    arena_destroy(scratch);
-    return list;
+    return reached;
 }
 
 static bool pastes_within(Sources *sources, Identifier *macro, unsigned depth)
@@ -110,9 +108,7 @@ static const Map *statement_words(Sources *sources, const Source *source)
         if (entity->kind == ENTITY_DEFINITION && entity->identifier->is_macro)
             vec_push(sources->arena, &start, entity->name);
     words = map_obtain(sources->arena, &sources->statement_words, source->path, Map);
-    const Strings reached = reach(sources, &start);
-    vec_each (word, &reached)
-        map_add(sources->arena, words, *word);
+    *words = reach(sources->arena, sources, &start);
     return words;
 }
 
@@ -143,11 +139,16 @@ bool source_could_make(Sources *sources, const Source *source, const Strings *fl
 
 bool is_marked_with(Sources *sources, const char *name, const char *mark)
 {
+    enum { MOST_MEANINGS = 16 }; /* every program has a main */
+    Arena *scratch = arena_create();
     Strings marks = {0};
+    size_t count = 0;
     meaning_each (meaning, sources, name)
-        if (meaning->entity->kind == ENTITY_DEFINITION ||
-            meaning->entity->kind == ENTITY_DECLARATION)
-            add_tokens(sources->arena, &meaning->entity->spelling, &marks);
-    const Strings words = reach(sources, &marks);
-    return strings_contain(&words, mark);
+        if (meaning->entity->kind == ENTITY_DECLARATION ||
+            (meaning->entity->kind == ENTITY_DEFINITION && count++ < MOST_MEANINGS))
+            add_tokens(scratch, &meaning->entity->spelling, &marks);
+    const Map words = reach(scratch, sources, &marks);
+    const bool is_marked = map_has(&words, mark);
+    arena_destroy(scratch);
+    return is_marked;
 }
