@@ -296,7 +296,8 @@ const char *outcome_reason(Arena *arena, const Outcome *outcome)
     const Strings lines = str_split(arena, *outcome->err ? outcome->err : outcome->out, "\n");
     vec_each (line, &lines)
         if (strcasestr(*line, "error:") || strstr(*line, "fatal") || strstr(*line, "*** "))
-            return *line;
+            /* This one only says that ld has failed, which has just told why. */
+            return str_starts(*line, "collect2:") && line > lines.at ? line[-1] : *line;
     if (outcome->signal)
         return str_format(arena, "ended by a signal: %s", strsignal(outcome->signal));
     return lines.len ? *vec_last(&lines) : str_format(arena, "exit status %d", outcome->status);

@@ -24,6 +24,7 @@ static const struct {
     ApiHistory history;
 } by_hand[] = {
     {"__cudaPushCallConfiguration __cudaPopCallConfiguration", ADDED("CUDA", "cudart", "9.1", "9.2")},
+    {"__cudaRegisterFatBinaryEnd", ADDED("CUDA", "cudart", "9.0", "9.2")},
     {"cudaPointerAttributes.type cudaMemoryTypeManaged cudaMemoryTypeUnregistered cudaDeviceProp.uuid",
      ADDED("CUDA", "cudart", "9.2", "10.0")},
     {"cudaDeviceProp.maxBlocksPerMultiProcessor cudaDeviceProp.persistingL2CacheMaxSize "

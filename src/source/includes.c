@@ -47,6 +47,11 @@ static bool add_namesakes(Sources *sources, Source *source, const Include *inclu
 
 static bool resolve(Sources *sources, Source *source, const Include *include)
 {
+    Source *named = *include->path == '/' ? map_get(&sources->by_path, include->path) : NULL;
+    if (named) { /* as in the units of a unity build */
+        add_inclusion(sources, source, include, named);
+        return true;
+    }
     const SourceList *namesakes = map_get(&sources->by_base, path_base(include->path));
     if (!namesakes)
         return false;

@@ -33,7 +33,7 @@ static void names_alone_give_one_cause_and_a_fix(void **state)
         {"MPI_Type_extent", "removed-api", "MPI_Type_get_extent"},
         {"cutStartTimer", "removed-api", "cudaEventCreate"},
         {"cudaGetDeviceProperties_v2", "version-mismatch", "calls cudaGetDeviceProperties"},
-        {"__cudaRegisterFatBinaryEnd", "version-mismatch", "toolkit"},
+        {"__cudaRegisterFatBinaryEnd", "version-mismatch", "CUDA 9.2 or later"},
         {"ompi_mpi_comm_world", "mpi-mismatch", "Open MPI"},
         {"__cudaRegisterLinkedBinary_1a2b_4_k_cu", "missing-device-link", "-dlink"},
         {"__security_cookie|??_7type_info@@6B@", "foreign-object", "MSVC"},

@@ -32,6 +32,7 @@ libcudaprobe_la_SOURCES += \
     %D%/settle.c %D%/settle.h \
     %D%/stand_ins.c %D%/stand_ins.h \
     %D%/steps.c %D%/steps.h \
+    %D%/suspicion.c %D%/suspicion.h \
     %D%/text_api.c %D%/text_api.h \
     %D%/text_doubts.c %D%/text_doubts.h \
     %D%/text_link.c %D%/text_link.h \

@@ -10,7 +10,7 @@
 
 /* These look like calls, and no compile is needed to tell that they leave no symbol. */
 #define SYSTEM_MACROS                                                                              \
-    "__builtin_* __sync_* __atomic_* va_* FD_* S_IS* CPU_* IN6_* alloca asm offsetof"
+    "__builtin_* __sync_* __atomic_* va_* FD_* S_IS* CPU_* IN6_* alloca asm offsetof _mm_* _mm256_* _mm512_* __riscv_* atomic_*_explicit *INT*_C"
 
 /* Dead code or a folded constant may hide a real symbol's need in one unit, but hardly in several.
  */
@@ -24,6 +24,11 @@ typedef struct {
 bool is_unmangled(const char *symbol)
 {
     return str_starts(symbol, CXX_PREFIX);
+}
+
+const char *unmangled(Arena *arena, const char *identifier)
+{
+    return str_format(arena, CXX_PREFIX "%s", identifier);
 }
 
 const char *identifier_of(Arena *arena, const char *symbol)
@@ -50,7 +55,7 @@ static const char *symbol_for(const LinkGraph *graph, const Unit *unit, const ch
 {
     return has_c_linkage(graph->prediction->sources, unit, name)
                ? name
-               : str_format(graph->context->arena, CXX_PREFIX "%s", name);
+               : unmangled(graph->context->arena, name);
 }
 
 /* Weak, since two texts that define one name prove nothing. */

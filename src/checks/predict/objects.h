@@ -18,5 +18,6 @@ bool need_is_refuted(const LinkGraph *graph, const PlannedObject *object, const 
 
 /* Whether SYMBOL stands for a C++ name, of which the text does not tell how it will be mangled. */
 bool is_unmangled(const char *symbol);
+const char *unmangled(Arena *arena, const char *identifier);
 /* The name as the source spells it. */
 const char *identifier_of(Arena *arena, const char *symbol);

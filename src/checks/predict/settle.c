@@ -11,7 +11,11 @@
 #include "checks/predict/first_units.h"
 #include "checks/predict/objects.h"
 #include "checks/predict/resolve.h"
+#include "checks/predict/suspicion.h"
 #include "checks/predict/verify.h"
+
+/* With more, it is cheaper to ask one user whether a need is real. */
+enum { FEW_DEFINERS = 3 };
 
 typedef enum { PURSUIT_NEW, PURSUIT_BUSY, PURSUIT_DISMISSED, PURSUIT_EXHAUSTED } Pursuit;
 
@@ -23,16 +27,21 @@ typedef struct {
     Arena *arena;
     Map witnessed; /* the identifiers that real code has open: alone, and each with its link */
     Map pursuits;  /* from a name in a scope to how far the search for its definer has come */
+    Map assumed;   /* each name, with the unit that it has just been credited to */
     Cover users;
     bool has_news;
 } Settler;
 
-static bool request_all(const Settler *settler, const OpenReference *reference,
-                        const PlannedObjects *definers)
+/* A definition in a header has hundreds of them, and the first will do. Each round takes more. */
+static bool request_some(const Settler *settler, const OpenReference *reference,
+                         const PlannedObjects *definers)
 {
-    size_t count = 0;
+    size_t count = 0, most = FEW_DEFINERS;
     vec_each (object, definers)
-        count += !(*object)->unit->object && unit_request((*object)->unit, EFFORT_QUICK);
+        most += (*object)->unit->object ? 3 : 0;
+    vec_each (object, definers)
+        count +=
+            count < most && !(*object)->unit->object && unit_request((*object)->unit, EFFORT_QUICK);
     if (count)
         context_trace(settler->graph->context, "seeking a definition of %s for %s in %s",
                       reference->name, target_name(reference->scope->self),
@@ -69,7 +78,7 @@ static bool renames_to(const Settler *settler, const PlannedObject *object, cons
  * Each object has needs that the text knows by other names, and has found met. To prove those too
  * would lead from unit to unit through the whole tree.
  */
-static bool trust_one(const Settler *settler, const OpenReference *reference,
+static bool trust_one(Settler *settler, const OpenReference *reference,
                       const PlannedObjects *definers)
 {
     const char *name = reference->name;
@@ -78,11 +87,16 @@ static bool trust_one(const Settler *settler, const OpenReference *reference,
         return false;
     vec_each (each, definers) {
         PlannedObject *object = *each;
+        const char *key = str_format(settler->arena, "%s %zu", name, object->unit->compile->number);
+        if (map_has(&settler->assumed, key) ||
+            (object->unit->wanted > object->unit->done && !object->unit->failure))
+            return true; /* the next round will tell */
         if (object->unit->wanted || object->unit->object || object_expects(object, name, true))
             continue;
         if (str_starts(name, "_Z") ? object->unit->language != LANGUAGE_C
                                    : renames_to(settler, object, name)) {
             object_assume(settler->graph, object, name);
+            map_add(settler->arena, &settler->assumed, key);
             return true;
         }
     }
@@ -107,12 +121,14 @@ static bool is_met_under_another_name(const Settler *settler, const OpenReferenc
     return false;
 }
 
-static Pursuit seek_definers(const Settler *settler, const OpenReference *reference)
+static Pursuit seek_definers(Settler *settler, const OpenReference *reference)
 {
     const LinkGraph *graph = settler->graph;
     const PlannedObjects spelled =
         possible_definers(graph, settler->arena, reference, DEFINER_SPELLED);
-    if (trust_one(settler, reference, &spelled) || request_all(settler, reference, &spelled))
+    if (is_suspicion(reference) && spelled.len > FEW_DEFINERS)
+        return PURSUIT_EXHAUSTED;
+    if (trust_one(settler, reference, &spelled) || request_some(settler, reference, &spelled))
         return PURSUIT_BUSY;
     vec_each (object, &spelled) /* then nothing can prove the name missing */
         if ((*object)->unit->failure)
@@ -126,7 +142,9 @@ static Pursuit seek_definers(const Settler *settler, const OpenReference *refere
         return PURSUIT_EXHAUSTED;
     const PlannedObjects hinted =
         possible_definers(graph, settler->arena, reference, DEFINER_HINTED);
-    if (trust_one(settler, reference, &hinted) || request_all(settler, reference, &hinted))
+    if (is_suspicion(reference) && hinted.len > FEW_DEFINERS)
+        return PURSUIT_EXHAUSTED;
+    if (trust_one(settler, reference, &hinted) || request_some(settler, reference, &hinted))
         return PURSUIT_BUSY;
     if (is_suspicion(reference))
         return PURSUIT_EXHAUSTED;
@@ -138,7 +156,7 @@ static Pursuit seek_definers(const Settler *settler, const OpenReference *refere
     if (user && user->unit->done < EFFORT_EXACT) /* the need may not last */
         return PURSUIT_EXHAUSTED;
     const PlannedObjects rest = possible_definers(graph, settler->arena, reference, DEFINER_ANY);
-    return request_all(settler, reference, &rest) ? PURSUIT_BUSY : PURSUIT_EXHAUSTED;
+    return request_some(settler, reference, &rest) ? PURSUIT_BUSY : PURSUIT_EXHAUSTED;
 }
 
 static Pursuit pursue_definers(Settler *settler, const OpenReference *reference)
@@ -170,6 +188,7 @@ static void pursue_suspicion(Settler *settler, const OpenReference *reference)
                                                                : reference->name;
     if (object->unit->failure || need_is_refuted(settler->graph, object, reference->name) ||
         (key != reference->name && map_has(&settler->witnessed, key)) ||
+        !is_worth_a_compile(settler->graph, settler->arena, reference) ||
         pursue_definers(settler, reference) != PURSUIT_EXHAUSTED)
         return;
     if (!map_has(&settler->users.covered, key))
@@ -228,7 +247,8 @@ static OpenReferences pursue(Settler *settler, const OpenReferences *open)
         if (!is_selected(reference))
             continue;
         if (is_suspicion(reference)) {
-            if (!map_has(&settler->suspected, identifier))
+            if (!map_has(&settler->suspected, identifier) &&
+                is_worth_a_compile(settler->graph, arena, reference))
                 map_add(lasting, &settler->suspected, str_copy(lasting, identifier));
             continue;
         }

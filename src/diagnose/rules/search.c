@@ -193,7 +193,7 @@ static Conclusion no_driver(const Premises *premises, const Diagnostic *diagnost
     if (premises->evidence->is_predicted && diagnostic->found) {
         conclusion.fix.text = str_format(
             arena,
-            "build where the driver is, or: mkdir -p ~/stub && ln -sf %s ~/stub/%s && make LDFLAGS=-Wl,-rpath-link,$HOME/stub",
+            "build where the driver is, or: mkdir -p ~/stub && ln -sf %s ~/stub/%s, and put ~/stub in LD_LIBRARY_PATH for the build alone",
             shell_quote(arena, diagnostic->found),
             shell_quote(arena, path_base(diagnostic->subject)));
         return conclusion;
