@@ -20,7 +20,7 @@ set_property(TARGET app PROPERTY CUDA_SEPARABLE_COMPILATION ON)
 END
 }
 
-configure_project() { cmake -S tree -B build -G Ninja -DCMAKE_CUDA_ARCHITECTURES=80; }
+configure_project() { cmake -S tree -B build -G Ninja -DCMAKE_CUDA_ARCHITECTURES='80;90'; }
 
 patch_mends_the_build() {
     run predict --format=patch build
@@ -46,6 +46,19 @@ test_separable_compilation_that_is_off() {
     expect_errors device-symbol
     expect_finding fix=CUDA_SEPARABLE_COMPILATION
     patch_mends_the_build
+}
+
+test_thrusts_names_are_those_of_all_the_planned_architectures() {
+    needs nvcc make
+    mkdir tree
+    printf '#include <thrust/pair.h>\n#include <thrust/device_ptr.h>\nint first(thrust::device_ptr<int>)' | tee tree/first.cu >tree/main.cu
+    echo ' { return 0; }' >>tree/first.cu
+    echo '; int main() { return first({}); }' >>tree/main.cu
+    local flags=(-gencode 'arch=compute_80,code=sm_80' -gencode 'arch=compute_90,code=sm_90')
+    (cd tree && nvcc "${flags[@]}" -lib first.cu -o libfirst.a && rm first.cu)
+    printf 'app: main.o\n\tnvcc main.o libfirst.a -o app\nmain.o: main.cu\n\tnvcc %s -c main.cu\n' "${flags[*]}" >tree/Makefile
+    probe predict tree
+    expect_clean
 }
 
 test_fresh_objects_are_kept_and_stale_ones_are_not() {

@@ -1,6 +1,7 @@
 #include "checks/predict/device_links.h"
 
 #include "base/path.h"
+#include "checks/predict/gencode.h"
 #include "checks/predict/trial.h"
 
 /* The host code of each relocatable object calls such a function, which the device link writes. */
@@ -68,10 +69,12 @@ bool is_relocatable(const PlannedObject *object)
 bool request_device_code(const LinkTrial *trial, const PlannedObjects *objects)
 {
     bool is_any_new = false;
-    if (diagnostics_find(&trial->diagnostics, DIAGNOSTIC_UNDEFINED_DEVICE))
-        vec_each (object, objects)
-            if ((*object)->unit->language == LANGUAGE_CUDA)
-                is_any_new |= unit_request((*object)->unit, EFFORT_EXACT);
+    const bool lacks_definition =
+        diagnostics_find(&trial->diagnostics, DIAGNOSTIC_UNDEFINED_DEVICE);
+    vec_each (object, objects)
+        if ((lacks_definition && (*object)->unit->language == LANGUAGE_CUDA) ||
+            (trial->result == TRIAL_REFUSED && is_relocatable(*object)))
+            is_any_new |= unit_request((*object)->unit, EFFORT_EXACT);
     return is_any_new;
 }
 
@@ -95,7 +98,10 @@ static void run(StandIns *stand_ins, DeviceLink *device_link, size_t revision)
     LinkTrial *trial = &device_link->trial;
     Error error;
     if (stand_ins_place_device_inputs(stand_ins, device_link, &error)) {
-        const Strings words = link_shell_words(arena, link);
+        Strings words = link_shell_words(arena, link);
+        vec_each (object, &device_link->objects)
+            if (is_relocatable(*object) && (*object)->shown == EFFORT_QUICK)
+                words = gencode_keep_first(arena, &words, true);
         *trial = trial_run(graph, link, strings_join(arena, &words, " "));
     } else {
         *trial =

@@ -13,5 +13,6 @@ bool device_links_run(StandIns *stand_ins);
 
 /* Whether the object has device code that a device link must complete. */
 bool is_relocatable(const PlannedObject *object);
-/* Asks for the CUDA units among OBJECTS if TRIAL lacked device code, which no stand-in has. */
+/* Asks for the CUDA units among OBJECTS, as planned, if TRIAL may have failed for want of their
+ * code. */
 bool request_device_code(const LinkTrial *trial, const PlannedObjects *objects);

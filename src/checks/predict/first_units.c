@@ -4,6 +4,7 @@
 #include "base/shell.h"
 #include "checks/predict/api_check.h"
 #include "checks/predict/cover.h"
+#include "checks/predict/gencode.h"
 #include "system/toolkit.h"
 
 /* Up to this unit_cost() in all, compiling takes seconds, and so no text need be trusted. */
@@ -111,6 +112,14 @@ static void request_cover(const LinkGraph *graph, const Toolkit *toolkit)
     arena_destroy(cover.arena);
 }
 
+static Effort first_effort(const Unit *unit, bool compiles_all, bool is_tree_small)
+{
+    if (unit->compile->is_nvcc)
+        return compiles_all || gencode_count(&unit->compile->command) < 2 ? EFFORT_EXACT
+                                                                          : EFFORT_QUICK;
+    return is_tree_small ? EFFORT_EXACT : EFFORT_QUICK;
+}
+
 void request_first_units(LinkGraph *graph, bool compiles_all)
 {
     Toolkit toolkit;
@@ -127,6 +136,6 @@ void request_first_units(LinkGraph *graph, bool compiles_all)
     }
     for (size_t i = 0; i < graph->units->all.len; i++)
         if (graph->objects[i].is_selected)
-            unit_request(graph->objects[i].unit,
-                         cost > SMALL_TREE_COST ? EFFORT_QUICK : EFFORT_EXACT);
+            unit_request(graph->objects[i].unit, first_effort(graph->objects[i].unit, compiles_all,
+                                                              cost <= SMALL_TREE_COST));
 }

@@ -16,6 +16,7 @@ libcudaprobe_la_SOURCES += \
     %D%/first_units.c %D%/first_units.h \
     %D%/flags.c %D%/flags.h \
     %D%/fresh_objects.c %D%/fresh_objects.h \
+    %D%/gencode.c %D%/gencode.h \
     %D%/graph.c %D%/graph.h \
     %D%/libraries.c %D%/libraries.h \
     %D%/load_time.c %D%/load_time.h \

@@ -9,6 +9,7 @@
 #include "checks/predict/definers.h"
 #include "checks/predict/device_links.h"
 #include "checks/predict/first_units.h"
+#include "checks/predict/gencode.h"
 #include "checks/predict/objects.h"
 #include "checks/predict/resolve.h"
 #include "checks/predict/suspicion.h"
@@ -226,14 +227,23 @@ static bool is_selected(const OpenReference *reference)
     return object ? object->is_selected : target_is_selected(reference->scope->self);
 }
 
+/* For the CUDA units that were compiled for one of them. */
+static bool request_all_architectures(const LinkGraph *graph)
+{
+    bool is_any_new = false;
+    vec_each (unit, &graph->units->all)
+        if ((*unit)->compile->is_nvcc && (*unit)->object)
+            is_any_new |= unit_request(*unit, EFFORT_EXACT);
+    return is_any_new;
+}
+
 /* Without -rdc, ptxas refuses a call into another unit. */
-static void cover_whole_device_code(Settler *settler)
+static void request_whole_device_code(Settler *settler)
 {
     for (size_t i = 0; i < settler->graph->units->all.len; i++) {
         const PlannedObject *object = &settler->graph->objects[i];
-        if (object->needs_device_code && object->is_selected &&
-            !unit_has_flag(object->unit, "-rdc* -dc --device-c --relocatable-device-code*"))
-            cover_add(&settler->users, object->unit, object->unit->path);
+        if (object->needs_device_code && object->is_selected && !unit_is_separable(object->unit))
+            settler->has_news |= unit_request(object->unit, EFFORT_EXACT);
     }
 }
 
@@ -257,12 +267,14 @@ static OpenReferences pursue(Settler *settler, const OpenReferences *open)
         vec_push(arena, &real, *reference);
     }
     vec_each (reference, &real)
-        if (pursue_definers(settler, reference) == PURSUIT_EXHAUSTED)
+        if (gencode_shapes_name(reference->name) && request_all_architectures(settler->graph))
+            settler->has_news = true;
+        else if (pursue_definers(settler, reference) == PURSUIT_EXHAUSTED)
             settler->has_news |= request_exact_referrers(reference);
     vec_each (reference, open)
         if (is_suspicion(reference) && is_selected(reference))
             pursue_suspicion(settler, reference);
-    cover_whole_device_code(settler);
+    request_whole_device_code(settler);
     settler->has_news |= cover_request(&settler->users);
     return real;
 }

@@ -4,6 +4,7 @@
 #include "base/pool.h"
 #include "base/process.h"
 #include "base/shell.h"
+#include "checks/predict/gencode.h"
 
 #include <ctype.h>
 
@@ -129,11 +130,25 @@ bool unit_has_flag(const Unit *unit, const char *patterns)
     return false;
 }
 
+bool unit_is_separable(const Unit *unit)
+{
+    return unit_has_flag(
+        unit,
+        "-rdc -rdc=true -dc --device-c --relocatable-device-code --relocatable-device-code=true");
+}
+
+static bool has_quick_form(const Unit *unit)
+{
+    if (!unit->compile->is_nvcc)
+        return unit_has_flag(unit, "-O -O[!0]*");
+    return gencode_count(&unit->compile->command) > (unit_is_separable(unit) ? 1 : 0);
+}
+
 bool unit_request(Unit *unit, Effort effort)
 {
     if (effort == EFFORT_PLANNED && !(unit->object && unit_has_flag(unit, LTO_FLAGS)))
         effort = EFFORT_EXACT;
-    if (effort == EFFORT_QUICK && (unit->compile->is_nvcc || !unit_has_flag(unit, "-O -O[!0]*")))
+    if (effort == EFFORT_QUICK && !has_quick_form(unit))
         effort = EFFORT_EXACT;
     if (unit->failure || effort <= unit->done)
         return false;
@@ -174,12 +189,14 @@ static const char *command_line(Arena *arena, const Unit *unit, const char *obje
             continue;
         vec_push(arena, &words, *word);
     }
+    if (is_quick && compile->is_nvcc)
+        words = gencode_keep_first(arena, &words, unit_is_separable(unit));
     const char *source = path_within(compile->source, compile->dir);
     return str_format(arena, "%s%s%s -c %s -o %s", strings_join(arena, &words, " "),
                       !compile->is_pic   ? ""
                       : compile->is_nvcc ? " -Xcompiler -fPIC"
                                          : " -fPIC -DPIC",
-                      is_quick ? " -O0 -pipe" : "",
+                      is_quick && !compile->is_nvcc ? " -O0 -pipe" : "",
                       shell_quote(arena, source ? source : compile->source),
                       shell_quote(arena, object));
 }

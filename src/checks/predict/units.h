@@ -9,7 +9,7 @@
 
 typedef enum {
     EFFORT_NONE,
-    EFFORT_QUICK, /* not optimised: it shows what a unit defines, but may show needs too many */
+    EFFORT_QUICK, /* not optimised, or for one GPU: it may show needs too many */
     EFFORT_EXACT,
     EFFORT_PLANNED, /* with link-time optimisation too, which only the linker can read */
 } Effort;
@@ -54,4 +54,6 @@ void units_generate(Units *units, const UnitList *list);
 
 /* Roughly how long it takes to compile, where a C file takes 1. */
 unsigned unit_cost(const Unit *unit);
+/* Whether its device code is left open for a device link. */
+bool unit_is_separable(const Unit *unit);
 bool unit_has_flag(const Unit *unit, const char *patterns);

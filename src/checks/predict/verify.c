@@ -138,7 +138,8 @@ static void request(TrialChoice *choice, const PlannedObject *object, Effort eff
 /* A stand-in knows nothing of thread-local storage, and may be what the linker objects to. */
 static void replace_named_stand_ins(TrialChoice *choice, LinkTarget *target)
 {
-    choice->has_news |= request_device_code(&target->trial, &target->objects);
+    if (target->step->line.tool == TOOL_NVCC)
+        choice->has_news |= request_device_code(&target->trial, &target->objects);
     const LinkTargets closure = target_closure(choice->arena, target);
     vec_each (diagnostic, &target->trial.diagnostics) {
         if (diagnostic->kind != DIAGNOSTIC_THREAD_LOCAL && diagnostic->kind != DIAGNOSTIC_NOT_PIC)
