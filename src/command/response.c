@@ -49,7 +49,7 @@ static Strings split_in_place(Arena *arena, char *text, const char *quotes)
             if (at[0] == '\\' && at[1])
                 *end++ = *++at;
             else if (quote ? *at == quote : strchr(quotes, *at) != NULL)
-                quote = quote ? '\0' : *at;
+                quote = (char)(quote ? '\0' : *at);
             else
                 *end++ = *at;
         }

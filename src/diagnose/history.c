@@ -30,6 +30,9 @@ static const struct {
     {"cudaDeviceProp.maxBlocksPerMultiProcessor cudaDeviceProp.persistingL2CacheMaxSize "
      "cudaDeviceProp.accessPolicyMaxWindowSize cudaDeviceProp.reservedSharedMemPerBlock",
      ADDED("CUDA", "cudart", "10.2", "11.0")},
+    {"__cvta_* __reduce_*_sync __nv_bfloat16*", ADDED("CUDA", "", "10.2", "11.0")},
+    {"__nv_fp8_e[45]m[23]", ADDED("CUDA", "", "11.7", "11.8")},
+    {"__nv_fp4_* __nv_fp6_* __nv_fp8_e8m0", ADDED("CUDA", "", "12.7", "12.8")},
     {"cudaMemPool_t cudaMemPoolProps cudaDevAttrMemoryPoolsSupported", ADDED("CUDA", "cudart", "11.1", "11.2")},
     {"cudaPointerAttributes.memoryType cudaPointerAttributes.isManaged", REMOVED("CUDA", "cudart", "10.2", "11.0")},
     {"cusparseSolveAnalysisInfo_t cusparseHybMat_t CUSPARSE_HYB_PARTITION_*", REMOVED("CUDA", "cusparse", "10.2", "11.0")},

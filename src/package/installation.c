@@ -290,7 +290,8 @@ static bool make_members(const Layout *layout, bool symlinks, Error *error)
 static bool is_missed(const InstalledMember *link)
 {
     const PackageMember *member = link->member;
-    const bool may_be_plugin_folder = *member->symlink == '/' && !*path_extension(member->name) &&
+    const bool may_be_plugin_folder = member->symlink && *member->symlink == '/' &&
+                                      !*path_extension(member->name) &&
                                       path_has_folder(member->name, "lib lib64");
     return link->package->distribution.format == PACKAGE_TARBALL &&
            (may_be_plugin_folder || file_is_named_as_shared_object(member->name));

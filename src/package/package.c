@@ -19,17 +19,18 @@
 
 enum { BUFFER_BYTES = 1 << 20 };
 
+#define TARBALLS                                                                                   \
+    "*.tar *.t[gx]z *.tbz *.tbz2 *.tzst *.tar.[gxl]z *.tar.bz2 *.tar.zst *.tar.zstd "              \
+    "*.tar.lz4 *.tar.lzma *.tar.Z *.zip"
 #define SIZE_LIMIT ((uint64_t)PACKAGE_SIZE_LIMIT_GIB << 30)
 
 PackageFormat package_format_of(const char *name)
 {
-    static const char *const patterns[] = {
-        [PACKAGE_WHEEL] = "*.whl",
-        [PACKAGE_CONDA] = "*.conda",
-        [PACKAGE_DEB] = "*.deb *.udeb",
-        [PACKAGE_RPM] = "*.rpm",
-        [PACKAGE_TARBALL] = "*.tar *.t[gx]z *.tbz *.tbz2 *.tzst *.tar.[gxl]z *.tar.bz2 *.tar.zst "
-                            "*.tar.zstd *.tar.lz4 *.tar.lzma *.tar.Z *.zip"};
+    static const char *const patterns[] = {[PACKAGE_WHEEL] = "*.whl",
+                                           [PACKAGE_CONDA] = "*.conda",
+                                           [PACKAGE_DEB] = "*.deb *.udeb",
+                                           [PACKAGE_RPM] = "*.rpm",
+                                           [PACKAGE_TARBALL] = TARBALLS};
     const char *extension = path_extension(name);
     if (!*extension || !strchr("wcdurtgxlbzZ", extension[1])) /* a tree has many names */
         return PACKAGE_NONE;

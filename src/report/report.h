@@ -44,6 +44,7 @@ typedef struct {
     const char *component;
     const char *file; /* the one that holds the bad reference */
     unsigned line;
+    bool is_in_baseline;
     const char *message;   /* the headline: "component pml-bfo will not link" */
     References references; /* one for each name */
     Strings other_files;   /* those that have the same fault */
@@ -55,7 +56,6 @@ typedef struct {
     const char *references_label; /* in a text report, if "needs" would be wrong */
     const char *id;               /* given when the report is complete */
     const char *why_unpatched;    /* if a patch was made, and does not fix it */
-    bool is_in_baseline;
 } Finding;
 
 typedef VEC(Finding) Findings;

@@ -115,7 +115,7 @@ Glibc glibc_describe(BinaryCache *cache, Root *root, Machine machine, const char
     const bool is_known = glibc.default_dirs.len > 0;
     if (!is_known)
         guess_default_dirs(root, &port, machine, &glibc.default_dirs);
-    glibc.lib = lib_token(arena, glibc.default_dirs.at[0]);
+    glibc.lib = glibc.default_dirs.len ? lib_token(arena, glibc.default_dirs.at[0]) : "lib";
     const bool has_hwcaps = !is_known || has_text(data, "glibc-hwcaps");
     if (has_hwcaps)
         glibc.hwcaps = str_split(arena, port.hwcaps, " ");

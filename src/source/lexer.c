@@ -117,7 +117,7 @@ static TokenKind skip_word(Lexer *lexer)
 char lexer_peek(Lexer *lexer)
 {
     skip_blanks(lexer);
-    return lexer->at < lexer->end ? *lexer->at : '\0';
+    return (char)(lexer->at < lexer->end ? *lexer->at : '\0');
 }
 
 static bool is_double_mark(const char *at)

@@ -57,7 +57,7 @@ static inline char *token_text(Arena *arena, const Token *token)
 /* The character of a token that is one character of punctuation; else NUL. */
 static inline char token_mark(const Token *token)
 {
-    return token->kind == TOKEN_MARK && token->length == 1 ? *token->text : '\0';
+    return (char)(token->kind == TOKEN_MARK && token->length == 1 ? *token->text : '\0');
 }
 
 /* Whether it is one of the space-separated words of LIST. */

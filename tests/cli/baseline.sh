@@ -31,7 +31,7 @@ test_ids_survive_a_move_and_differ_from_each_other() {
 test_ids_survive_new_line_numbers() {
     cp -r "$TOP/examples/tiny-mpi" tree
     probe predict --save-json=before.json tree
-    sed -i '1i\\' tree/mca/pml/staged/pml_staged.c
+    sed -i '1s/^/\n/' tree/mca/pml/staged/pml_staged.c
     cd tree || exit
     probe predict
     # shellcheck disable=SC2016 # jq's variable

@@ -47,10 +47,24 @@ test_which_way_a_mismatch_runs() {
     means removed-api 'gone since CUDA 12' 'gcc solve.o -lcusparse -o app' "$(undefined cusparseZcsrsv2_solve)"
 }
 
+test_one_product_in_two_releases() {
+    means version-mismatch libucs "/opt/fabric/lib/libuct.so: undefined reference to \`ucs_config_parser_fill_opts'"
+    never_advises 'add -l'
+}
+
+test_a_linker_that_is_too_old() {
+    means version-mismatch binutils "/usr/bin/ld: libgrid.a(halo.o): unrecognized relocation (0x2b) in section \`.text'"
+}
+
 test_what_the_compiler_misses() {
+    means version-mismatch 'CUDA 11.8' 'solve.cu(4): error: identifier "__nv_fp8_e4m3" is undefined'
     means removed-api cudaDevAttrMemoryClockRate 'solve.cu(8): error: class "cudaDeviceProp" has no member "memoryClockRate"'
     means removed-api nvtx3 'solve.c:2:10: fatal error: nvToolsExt.h: No such file or directory'
     means unsupported-libc glibc '/usr/include/x86_64-linux-gnu/bits/mathcalls.h(79): error: exception specification is incompatible with that of previous function "cospi"'
+}
+
+test_a_kernel_launch_on_the_device() {
+    means device-symbol -rdc=true 'tree.cu(9): error: kernel launch from __device__ or __global__ functions requires separate compilation mode'
 }
 
 test_an_architecture_with_a_new_number() {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # What explain makes of a log's other lines and of local files, and how it takes odd input.
-# shellcheck disable=SC2016 # the backquotes are the linker's
+# shellcheck disable=SC2016,SC1112 # the backquotes and curled quotes are the linker's
 . "$(dirname "$0")/../lib.sh"
 
 # lines LINE...: explains a log of these.

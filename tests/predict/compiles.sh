@@ -114,7 +114,7 @@ test_the_text_alone_shows_it_before_configure() {
     probe predict tree -- --with-cuda="$CUDA"
     expect_errors removed-api
     expect_finding file=app.c line=2 certainty=likely
-    expect_flags
+    expect_json '.configure_flags == []'
 }
 
 run_tests

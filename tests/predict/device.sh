@@ -61,6 +61,17 @@ test_thrusts_names_are_those_of_all_the_planned_architectures() {
     expect_clean
 }
 
+test_a_stand_in_library_keeps_its_thread_local_needs() {
+    needs g++ make
+    mkdir tree
+    printf '#include <mutex>\nstd::once_flag flag; int lost();\nint start() { std::call_once(flag, [] {}); return lost(); }\n' >tree/start.cpp
+    echo 'int start(); int main() { return start(); }' >tree/main.cpp
+    printf 'app: main.cpp libstart.so\n\tg++ main.cpp libstart.so -o app\nlibstart.so: start.cpp\n\tg++ -fPIC -shared start.cpp -o libstart.so\n' >tree/Makefile
+    probe predict tree
+    expect_finding severity=error certainty=proved symbol=_Z4lostv
+    expect_json '.unchecked == []'
+}
+
 test_fresh_objects_are_kept_and_stale_ones_are_not() {
     write_project
     echo '#define SEVEN 7' >tree/seven.h

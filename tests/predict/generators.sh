@@ -33,7 +33,7 @@ add_dependencies(app stamp)
 target_include_directories(app PRIVATE ${CMAKE_BINARY_DIR})
 target_link_libraries(app PRIVATE solve)
 END
-    echo 'file(WRITE stamp.h "#define STAMP 0\n")' >write.cmake
+    printf '%s\n' 'file(WRITE stamp.h "#define STAMP 0\n")' >write.cmake
     cat >meson.build <<'END'
 project('small', 'c')
 tabulate = executable('tabulate', 'tabulate.c')

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # `build` runs its command as if it were not there.
+# shellcheck disable=SC2016 # the wrapped shell expands them
 . "$(dirname "$0")/common.sh"
 
 test_the_same_bytes_are_built_in_the_same_environment() {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Which failed steps `build` reports, and what it says of them.
+# shellcheck disable=SC2016 # the wrapped shell expands them
 . "$(dirname "$0")/common.sh"
 
 test_a_silent_build_with_absolute_compilers_and_no_environment() {

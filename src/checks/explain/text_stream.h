@@ -7,8 +7,8 @@
 
 typedef struct TextStream TextStream;
 
-/* NULL if STREAM cannot be read, or does not start as text does. ERROR then says what it is. */
-TextStream *text_stream_open(Arena *arena, FILE *stream, Error *error);
+/* NULL if FILE cannot be read, or does not start as text does. ERROR then says what it is. */
+TextStream *text_stream_open(Arena *arena, FILE *file, Error *error);
 
 /* Fills TEXT, to within a character of ROOM or to the end, and sets *SIZE. */
 bool text_stream_read(TextStream *stream, char *text, size_t room, size_t *size, Error *error);

@@ -61,10 +61,10 @@ static bool diagnose_attempt(Analyzer *analyzer, const CommandLine *line, Diagno
                              .diagnostics = diagnostics};
     if (!failure->diagnostics.len && line->sources.len)
         return false;
-    failure->inputs = inputs_read(&analyzer->reader, line);
+    const LinkInputs inputs = failure->inputs = inputs_read(&analyzer->reader, line);
     if (!analyzer->nearby) {
+        analyzer->input_count = inputs.binaries.len + inputs.job->unfit.len;
         analyzer->nearby = nearby_create(&analyzer->reader, line, &failure->inputs);
-        analyzer->input_count = failure->inputs.binaries.len + failure->inputs.job->unfit.len;
     }
     failure->nearby = analyzer->nearby;
     failure_diagnose(failure);

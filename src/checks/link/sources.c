@@ -17,7 +17,7 @@ static const char *source_of_cmake_object(const Nearby *nearby, const char *obje
     const char *real = nearby->build && strstr(object, ".dir/") ? path_real(arena, object) : NULL;
     const char *path = real ? project_relative(nearby->build, real) : "";
     const char *own = strstr(path, "CMakeFiles/"), *rest = own ? strstr(own, ".dir/") : NULL;
-    if (!rest)
+    if (!rest || !nearby->build)
         return NULL;
     rest = str_replace(
         arena, path_join(arena, path_dir(arena, rest + strlen(".dir/")), path_stem(arena, rest)),

@@ -172,7 +172,7 @@ static void check_call(ApiReader *reader, const Code *code, const Token *functio
 
 static void check_name(ApiReader *reader, const Code *code, const Token *word)
 {
-    const char next = word + 1 < code->end ? token_mark(word + 1) : '\0';
+    const int next = word + 1 < code->end ? token_mark(word + 1) : '\0';
     const bool is_texture = next == '<' && token_is(word, "texture");
     const bool is_qualifier =
         word + 2 < code->end && token_among(word, "cub thrust") && token_is(word + 1, "::");

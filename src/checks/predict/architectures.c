@@ -48,8 +48,9 @@ static Strings numbers_to_keep(Arena *arena, const Unit *unit, const Strings *ac
     vec_each (name, &planned)
         if (nvcc_accepts(accepted, *name))
             strings_add_once(arena, &numbers, strchr(*name, '_') + 1);
-    return numbers.len ? numbers
-                       : strings_of(arena, strchr(nvcc_nearest(accepted, planned.at[0]), '_') + 1);
+    return numbers.len || !planned.len
+               ? numbers
+               : strings_of(arena, strchr(nvcc_nearest(accepted, planned.at[0]), '_') + 1);
 }
 
 typedef struct {

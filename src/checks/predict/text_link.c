@@ -211,7 +211,8 @@ static void pull_members(TextLinker *linker, const TextTarget *program, Map *pul
                     map_put(arena, &definers, symbol->name, *unit);
     }
     TextTargets whole = closure_of(linker, &shared, false);
-    vec_push(arena, &whole, linked.at[0]);
+    if (linked.len)
+        vec_push(arena, &whole, linked.at[0]);
     vec_each (target, &whole)
         vec_each (unit, &(*target)->units)
             map_put(arena, pulled, (*unit)->source->path, *unit);

@@ -116,7 +116,7 @@ static FailureWeight weight_of(const FailedStep *failed)
         was_survived |= (*ancestor)->has_succeeded;
     if (step_inputs_were_removed(failed->step) && (was_survived || failed->is_logged))
         return FAILURE_EXPECTED;
-    if (str_eq(failed->step->messages, "/dev/null") && failed->ancestors.len)
+    if (failed->is_logged && str_eq(failed->step->messages, "/dev/null") && failed->ancestors.len)
         return FAILURE_EXPECTED;
     if (failed->is_logged && was_survived)
         return FAILURE_EXPECTED;

@@ -44,7 +44,7 @@ static bool varies_by_release(const Fields *fields)
 /* The compiler names the function, or quotes the call on the next line. */
 static Span changed_function(const char *at)
 {
-    const char *const limit = at + strnlen(at, 2 * LONGEST_LEAD);
+    const char *const limit = at + strnlen(at, 2 * (size_t)LONGEST_LEAD);
     for (int lines = 0; at < limit && lines < LINES_OF_AN_ERROR;) {
         const char *end = at;
         while (is_name_char(*end))

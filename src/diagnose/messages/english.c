@@ -11,6 +11,7 @@ static const Wording wordings[] = {
     AT_BUILD(UNDEFINED_DEVICE, "nvlink error : Undefined reference to {symbol}"),
     AT_BUILD(UNDEFINED_DEVICE, "Undefined reference to {symbol} in {file}"),
     AT_BUILD(UNDEFINED_DEVICE, "Unresolved extern function {symbol}"),
+    AT_BUILD(UNDEFINED_DEVICE, "requires separate compilation mode"),
     AT_BUILD(DUPLICATE, "Multiple definition of {symbol} in {file}, first defined in {other}"),
     AT_BUILD(GPU_MISMATCH, "SM Arch ({other}) not found in {name}"),
     AT_BUILD(GPU_MISMATCH, "Input file {name} arch does not match target {other}"),

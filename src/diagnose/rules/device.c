@@ -227,8 +227,9 @@ Conclusion rule_for_undefined_device(const Premises *premises, const Diagnostic 
     Arena *arena = premises->arena;
     const Spelling spelling = spelling_of(arena, diagnostic->subject);
     const char *name = spelling.qualified;
-    Conclusion conclusion =
-        premises->has_binaries ? from_the_binaries(premises, diagnostic, &spelling) : NO_CONCLUSION;
+    Conclusion conclusion = premises->has_binaries && *name
+                                ? from_the_binaries(premises, diagnostic, &spelling)
+                                : NO_CONCLUSION;
     if (conclusion.why)
         return conclusion;
     conclusion = (Conclusion){
@@ -240,7 +241,13 @@ Conclusion rule_for_undefined_device(const Premises *premises, const Diagnostic 
                 .text = "compile the files that define and use it with nvcc -rdc=true (CMake: "
                         "CUDA_SEPARABLE_COMPILATION), and link them together"},
         .symbol = diagnostic->subject};
-    if (name_matches(name, "cublas[A-Z]*")) {
+    if (!*name) {
+        conclusion.message = "device code launches a kernel";
+        conclusion.why = "only relocatable device code can do that";
+        conclusion.symbol = NULL;
+        conclusion.fix.text =
+            "compile with nvcc -rdc=true (CMake: CUDA_SEPARABLE_COMPILATION), and link with -lcudadevrt";
+    } else if (name_matches(name, "cublas[A-Z]*")) {
         conclusion.cause = CAUSE_REMOVED_API;
         conclusion.message = "device code calls cuBLAS";
         conclusion.why = "the toolkit no longer has libcublas_device";
@@ -256,8 +263,8 @@ Conclusion rule_for_undefined_device(const Premises *premises, const Diagnostic 
             "add NVSHMEM's static device library (-lnvshmem_device) to the device link";
     } else {
         conclusion.other_fix.text =
-            "if that is done, and the definition is in an archive: build the "
-            "archive with the same -arch or -gencode flags as the link";
+            "if that is done: build every object and archive anew, with the same -arch or -gencode "
+            "flags as the link; one from an earlier or interrupted build may lack the code";
     }
     return conclusion;
 }

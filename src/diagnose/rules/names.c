@@ -55,14 +55,21 @@ Conclusion rule_local_kernel_stub(const Premises *premises, const Need *need)
 }
 
 /* A shared library that asks for a version has its provider loaded; so has a dlsym() on it. */
+/* The libraries of one product are linked with each other, so none of them is ever left out. */
+static bool is_part_of(Arena *arena, const char *path, const KnownLibrary *library)
+{
+    const char *name = input_library(arena, path);
+    const KnownLibrary *own = name ? library_named(name) : NULL;
+    return own == library || (own && !str_ends(path, ".a") && str_eq(own->title, library->title));
+}
+
 Conclusion rule_older_library(const Premises *premises, const Need *need)
 {
     Arena *arena = premises->arena;
     const KnownLibrary *known = need->library;
     const UnresolvedSymbol *undef = need->undef;
     if (premises->has_binaries || !known || known->kind == LIBRARY_RUNTIME ||
-        !is_used_by_library(need) ||
-        !(undef->version || str_compare(input_library(arena, undef->file), known->name) == 0))
+        !is_used_by_library(need) || !(undef->version || is_part_of(arena, undef->file, known)))
         return NO_CONCLUSION;
     return (Conclusion){
         CAUSE_VERSION_MISMATCH,

@@ -52,7 +52,7 @@ static Strings files_named_by(Arena *arena, const RuleGraph *graph, const char *
             const char *value = strchr(word->text, '=') ? strchr(word->text, '=') + 1 : word->text;
             vec_push(arena, &paths, path_normalize(arena, path_join(arena, dir, value)));
         }
-        if (str_eq(command->at[0].text, "cd"))
+        if (paths.len && str_eq(command->at[0].text, "cd"))
             dir = *vec_last(&paths);
     }
     return paths;

@@ -184,7 +184,7 @@ LinkJob *linker_job(Linker *linker, const CommandLine *line, const char *dir, bo
     job->machine = target_machine(&finder, &options);
     vec_reserve(arena, &job->inputs, options.inputs.len);
     vec_each (input, &options.inputs) {
-        const char *origin = input->argument && line->libtool
+        const char *origin = input->argument && link.origins.len
                                  ? link.origins.at[input->argument - link.line.arguments.at]
                                  : NULL;
         add_input(&finder, input,

@@ -122,7 +122,7 @@ static void add_description(Expander *expander, const char *path, const char *te
 
 static void add_word(Expander *expander, const char *word, const char *origin)
 {
-    const char *name = str_after(word, "-l");
+    const char *name = word[0] == '-' && word[1] == 'l' ? word + 2 : NULL;
     const char *path = name                    ? find_description(expander, name)
                        : str_ends(word, ".la") ? word
                                                : NULL;

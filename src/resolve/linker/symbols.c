@@ -120,7 +120,10 @@ static void add_dynamic_symbols(const SymbolTable *table, const LinkFile *object
             continue;
         const Symbol need = {.name = name,
                              .version = state->definition ? state->definition->version : NULL,
-                             .binding = state->object_needs ? BINDING_GLOBAL : BINDING_WEAK};
+                             .binding = state->object_needs ? BINDING_GLOBAL : BINDING_WEAK,
+                             .is_thread_local =
+                                 symbol->is_thread_local ||
+                                 (state->definition && state->definition->is_thread_local)};
         vec_push(table->arena, symbols, is_own ? *state->definition : need);
         vec_last(symbols)->is_common = false;
         vec_push(table->arena, numbers, (uint32_t)(state - table->linker->states.at));
