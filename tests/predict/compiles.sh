@@ -115,6 +115,9 @@ test_the_text_alone_shows_it_before_configure() {
     expect_errors removed-api
     expect_finding file=app.c line=2 certainty=likely
     expect_json '.configure_flags == []'
+    printf '#include <cudaTypedefs.h>\nPFN_cuInit old;\nPFN_cuInit_v2000 new;\n' >tree/app.c
+    probe predict tree -- --with-cuda="$CUDA"
+    expect_json '[.findings[].symbols[]] == ["PFN_cuInit"]'
 }
 
 run_tests

@@ -29,7 +29,7 @@ typedef struct {
 static bool has_cuda_prefix(const char *name)
 {
     return str_starts(name, "cu") || str_starts(name, "CU") || str_starts(name, "nv") ||
-           str_starts(name, "NV") || str_starts(name, "npp");
+           str_starts(name, "NV") || str_starts(name, "npp") || str_starts(name, "PFN_cu");
 }
 
 bool may_use_cuda(const Source *source)

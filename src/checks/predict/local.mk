@@ -50,6 +50,7 @@ shell_tests += \
     tests/predict/flags.sh \
     tests/predict/generators.sh \
     tests/predict/handwritten.sh \
+    tests/predict/large.sh \
     tests/predict/plans.sh \
     tests/predict/running.sh \
     tests/predict/toolkit.sh \

@@ -51,9 +51,13 @@ static bool has_c_linkage(const Sources *sources, const Unit *unit, const char *
     return str_eq(name, "main") || cuda_library_of_symbol(name);
 }
 
-static const char *symbol_for(const LinkGraph *graph, const Unit *unit, const char *name)
+/* Where the unit's own view does not tell the FORM, the rest of the tree may. */
+static const char *symbol_for(const LinkGraph *graph, const Unit *unit, const char *name,
+                              SymbolForm form)
 {
-    return has_c_linkage(graph->prediction->sources, unit, name)
+    const bool is_sure =
+        !str_ends(unit->path, ".c") && (form == FORM_PLAIN || form == FORM_MANGLED);
+    return (is_sure ? form == FORM_PLAIN : has_c_linkage(graph->prediction->sources, unit, name))
                ? name
                : unmangled(graph->context->arena, name);
 }
@@ -78,8 +82,8 @@ static void expect_offers(const LinkGraph *graph, Arena *arena, PlannedObject *o
         const bool is_hidden = hides ? !is_marked_with(sources, offer->name, "\"default\"")
                                      : is_marked_with(sources, offer->name, "\"hidden\"");
         vec_push(arena, &object->expected,
-                 definition(symbol_for(graph, unit, offer->name), offer->entity->is_function,
-                            is_hidden));
+                 definition(symbol_for(graph, unit, offer->name, offer->form),
+                            offer->entity->is_function, is_hidden));
     }
 }
 
@@ -93,7 +97,7 @@ static void expect_needs(const LinkGraph *graph, Arena *arena, PlannedObject *ob
             (name_matches(need->name, SYSTEM_MACROS) ||
              !has_c_linkage(graph->prediction->sources, object->unit, need->name)))
             continue;
-        const char *name = symbol_for(graph, object->unit, need->name);
+        const char *name = symbol_for(graph, object->unit, need->name, need->form);
         vec_push(arena, &object->expected, (Symbol){name, .binding = BINDING_GLOBAL});
         if (need->truth != TRUTH_YES)
             vec_push(arena, &object->unsure_needs, name);

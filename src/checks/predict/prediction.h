@@ -7,7 +7,8 @@
 #include "project/automake/automake.h"
 #include "source/sources.h"
 
-#define CUDA_HEADERS "cuda.h cuda_runtime*.h cublas*.h cufft*.h cusparse*.h curand*.h nvml.h nccl.h"
+#define CUDA_HEADERS                                                                               \
+    "cuda.h cudaTypedefs.h cuda_runtime*.h cublas*.h cufft*.h cusparse*.h curand*.h nvml.h nccl.h"
 
 typedef struct {
     Arena *arena;
