@@ -135,21 +135,31 @@ static Truth passes_arguments(SymbolWalk *walk, Use *call)
     return identifier->passes_arguments;
 }
 
+/* As in PREFIX(open)(path): what the macro makes is a function, even if no file spells it out. */
+static bool is_called_in_turn(const Use *use)
+{
+    const char *close = strchr(use->after, ')');
+    return close && !memchr(use->after + 1, '(', (size_t)(close - use->after)) && close[1] == '(';
+}
+
 static void reach_pasted_names(SymbolWalk *walk, const Reached *from, Use *use)
 {
     Sources *sources = walk->view.sources;
+    const bool is_call = is_called_in_turn(use);
     if (!use->pasted) {
         use->pasted = arena_new(sources->arena, Strings);
         const Strings pasted = expand_pastes(walk->scratch, &walk->view, use);
         vec_each (name, &pasted) {
-            const Identifier *identifier = map_get(&sources->identifiers, *name);
+            const Identifier *identifier =
+                is_call ? sources_identifier(sources, str_copy(sources->arena, *name))
+                        : map_get(&sources->identifiers, *name);
             if (identifier)
                 vec_push(sources->arena, use->pasted, identifier->name);
         }
     }
     vec_each (name, use->pasted)
         reach_name(walk, view_identifier(&walk->view, sources_identifier(sources, *name)), from,
-                   use, false);
+                   use, is_call);
 }
 
 /*

@@ -37,6 +37,15 @@ test_a_header_whose_includer_names_its_function() {
     expect_healthy
 }
 
+test_a_call_of_a_pasted_name_whose_source_is_left_out() {
+    large_tree main.o user.o
+    echo 'int main(void) { return 0; }' >tree/main.c
+    printf '#define PREFIX(name) io_##name\nint use(void) { return PREFIX(flush)(0); }\n%s\n' "/* $(seq 9999 | xargs) */" >tree/user.c
+    printf '#define PREFIX(name) io_##name\n#define flush PREFIX(flush)\nint flush(int n) { return n; }\n' >tree/flush.c
+    probe predict tree
+    expect_finding severity=error symbol=io_flush
+}
+
 test_a_unity_build() {
     large_tree main.o unity.o
     echo 'int part() { return 0; }' >tree/part.cpp
@@ -108,6 +117,17 @@ test_what_libtool_drops_describes_and_passes_on() {
     expect_clean
     expect_json '.coverage | contains("trying 4")'
     make -C tree
+}
+
+test_a_library_in_the_folder_of_plugins_cannot_count_on_its_neighbour() {
+    mkdir tree
+    echo 'int verbs(void) { return 0; }' >tree/verbs.c
+    echo 'int verbs(void); int start(void) { return verbs(); }' >tree/connect.c
+    libtool_tree 'pkglib_LTLIBRARIES = libverbs.la libconnect.la' 'libverbs_la_SOURCES = verbs.c' \
+        'libconnect_la_SOURCES = connect.c'
+    probe predict tree
+    expect_errors missing-library
+    expect_finding symbol=verbs fix=libconnect_la_LIBADD
 }
 
 run_tests

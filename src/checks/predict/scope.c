@@ -1,5 +1,7 @@
 #include "checks/predict/scope.h"
 
+#include "base/path.h"
+
 static void add_library(Arena *arena, SymbolScope *scope, LinkFile *library)
 {
     vec_each (known, &scope->libraries)
@@ -102,6 +104,15 @@ static void add_loaded(ScopeFinder *finder, SymbolScope *scope, LinkTarget *targ
     }
 }
 
+/* Some trees link their plugins as plain libraries, and install them in a folder below lib. */
+static bool is_opened_by_name(const LinkTarget *target)
+{
+    const char *dir = target->step->options.libtool.install_dir;
+    return target->kind == TARGET_PLUGIN ||
+           (target->kind == TARGET_LIBRARY && dir && name_matches(dir, "*/lib/?* */lib64/?*") &&
+            !name_matches(path_base(dir), "lib lib64 *-linux-*"));
+}
+
 /* A library that only plugins link is not there until one of them is; a sibling cannot count on it.
  */
 static const bool *residents(ScopeFinder *finder)
@@ -111,10 +122,10 @@ static const bool *residents(ScopeFinder *finder)
         return finder->is_resident;
     bool *is_resident = finder->is_resident = arena_array(finder->arena, bool, targets->len);
     vec_each (target, targets)
-        is_resident[(*target)->number] = (*target)->kind != TARGET_PLUGIN;
+        is_resident[(*target)->number] = !is_opened_by_name(*target);
     vec_each (user, targets)
         vec_each (library, &(*user)->direct)
-            is_resident[(*library)->number] &= (*user)->kind != TARGET_PLUGIN;
+            is_resident[(*library)->number] &= !is_opened_by_name(*user);
     vec_each (user, targets)
         vec_each (library, &(*user)->direct)
             is_resident[(*library)->number] |= (*user)->kind == TARGET_PROGRAM;

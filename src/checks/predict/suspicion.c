@@ -19,12 +19,12 @@ static bool is_left_out(const LinkGraph *graph, Arena *arena, Source *source)
     return false;
 }
 
-/* Whether one of DEFINERS has the name for certain, but with the other linkage. */
-static bool differs_in_linkage(Arena *arena, const PlannedObjects *definers, const char *name)
+/* Whether one of DEFINERS has it with the other linkage, or was compiled and lacks it. */
+static bool is_defined_otherwise(Arena *arena, const PlannedObjects *definers, const char *name)
 {
     const char *other = is_unmangled(name) ? identifier_of(arena, name) : unmangled(arena, name);
     vec_each (definer, definers)
-        if (object_expects(*definer, other, true))
+        if ((*definer)->unit->object || object_expects(*definer, other, true))
             return true;
     return false;
 }
@@ -54,7 +54,7 @@ bool is_worth_a_compile(const LinkGraph *graph, Arena *arena, const OpenReferenc
     if (!is_sure && sources_find(graph->prediction->sources, identifier, ENTITY_LOCAL))
         return false;
     const PlannedObjects in_scope = possible_definers(graph, arena, reference, DEFINER_SPELLED);
-    if (is_sure && differs_in_linkage(arena, &in_scope, name))
+    if (is_sure && is_defined_otherwise(arena, &in_scope, name))
         return true;
     const SourceList definers = defining_sources(graph, name, "");
     vec_each (definer, &definers)
