@@ -20,7 +20,7 @@ typedef struct {
     Bytes long_names;
     Map files_read; /* by a thin archive */
     Error *error;
-} Reader;
+} ArchiveReader;
 
 static bool read_number(const char *field, size_t width, size_t *number)
 {
@@ -42,7 +42,8 @@ static const char *name_at(Arena *arena, const void *start, size_t room, char en
 }
 
 /* BSD puts a long name in front of the member's BYTES, which then lose it. NULL if it is amiss. */
-static const char *member_name(const Reader *reader, const struct ar_hdr *header, Bytes *bytes)
+static const char *member_name(const ArchiveReader *reader, const struct ar_hdr *header,
+                               Bytes *bytes)
 {
     const char *field = header->ar_name;
     const Bytes names = reader->long_names;
@@ -60,7 +61,7 @@ static const char *member_name(const Reader *reader, const struct ar_hdr *header
     return name_at(reader->arena, bytes->data - at, at, '\0');
 }
 
-static void adopt(const Reader *reader, const Binary *member)
+static void adopt(const ArchiveReader *reader, const Binary *member)
 {
     Binary *archive = reader->archive;
     if (archive->machine.format == FORMAT_NONE)
@@ -70,7 +71,7 @@ static void adopt(const Reader *reader, const Binary *member)
     vec_push(reader->arena, &archive->members, *member);
 }
 
-static bool add_member(Reader *reader, const char *name, Bytes bytes)
+static bool add_member(ArchiveReader *reader, const char *name, Bytes bytes)
 {
     Arena *arena = reader->arena;
     Binary member = {.path = str_format(arena, "%s(%s)", reader->archive->path, name),
@@ -95,7 +96,7 @@ static bool add_member(Reader *reader, const char *name, Bytes bytes)
 }
 
 /* Reads the entry at *AT, and moves on to the next. */
-static bool read_entry(Reader *reader, size_t *at)
+static bool read_entry(ArchiveReader *reader, size_t *at)
 {
     const Bytes file = reader->archive->bytes;
     const struct ar_hdr *header = (const struct ar_hdr *)(file.data + *at);
@@ -122,8 +123,8 @@ static bool read_entry(Reader *reader, size_t *at)
 
 bool archive_parse(Arena *arena, Binary *archive, Error *error)
 {
-    Reader reader = {arena, archive, bytes_start_with(archive->bytes, THIN_ARCHIVE_MAGIC),
-                     .error = error};
+    ArchiveReader reader = {arena, archive, bytes_start_with(archive->bytes, THIN_ARCHIVE_MAGIC),
+                            .error = error};
     archive->kind = BINARY_ARCHIVE;
     for (size_t at = SARMAG; at < archive->bytes.size;)
         if (!read_entry(&reader, &at))

@@ -13,7 +13,7 @@ enum { CLASS_EXTERNAL = 2, CLASS_STATIC = 3, CLASS_WEAK_EXTERNAL = 105, TYPE_FUN
 typedef struct {
     uint64_t offset, count;
     size_t section_width; /* of a symbol's section number */
-} SymbolTable;
+} CoffSymbols;
 
 /* 0 where it lies outside the file, which callers have ruled out wherever it matters. */
 static uint64_t number_at(Bytes bytes, uint64_t offset, size_t width)
@@ -53,7 +53,7 @@ static const char *source_name(const Binary *binary, const char *name)
            (binary->machine.processor == EM_386 && *name == '_' && !str_starts(name, "__imp_"));
 }
 
-static Symbol describe(Bytes bytes, uint64_t at, const SymbolTable *table, const char *name)
+static Symbol describe(Bytes bytes, uint64_t at, const CoffSymbols *table, const char *name)
 {
     const uint64_t value = number_at(bytes, at + 8, 4);
     const uint64_t section = number_at(bytes, at + 12, table->section_width);
@@ -69,7 +69,7 @@ static Symbol describe(Bytes bytes, uint64_t at, const SymbolTable *table, const
     };
 }
 
-static bool read_symbols(Arena *arena, Binary *binary, const SymbolTable *table, Error *error)
+static bool read_symbols(Arena *arena, Binary *binary, const CoffSymbols *table, Error *error)
 {
     const Bytes bytes = binary->bytes;
     const size_t record = 16 + table->section_width;
@@ -124,7 +124,7 @@ static bool read_extended(Arena *arena, Binary *binary, Error *error)
         return true;
     }
     return read_symbols(arena, binary,
-                        &(SymbolTable){number_at(bytes, 48, 4), number_at(bytes, 52, 4), 4}, error);
+                        &(CoffSymbols){number_at(bytes, 48, 4), number_at(bytes, 52, 4), 4}, error);
 }
 
 bool coff_parse(Arena *arena, Binary *binary, Error *error)
@@ -135,7 +135,7 @@ bool coff_parse(Arena *arena, Binary *binary, Error *error)
     if (number_at(bytes, 0, 4) == 0xffff0000)
         return read_extended(arena, binary, error);
     /* Two bytes are a weak magic number, so a file that is not called an object must look whole. */
-    const SymbolTable table = {number_at(bytes, 8, 4), number_at(bytes, 12, 4), 2};
+    const CoffSymbols table = {number_at(bytes, 8, 4), number_at(bytes, 12, 4), 2};
     const bool looks_whole = table.offset >= HEADER_SIZE + number_at(bytes, 2, 2) * SECTION_SIZE &&
                              table.offset + table.count * 18 <= bytes.size;
     if (number_at(bytes, 16, 2) ||

@@ -12,7 +12,7 @@ typedef struct {
     const char *dir;
     size_t files, bytes; /* read so far */
     ExpandedWords expanded;
-} Expander;
+} ResponseExpander;
 
 Strings nvcc_split_list(Arena *arena, const char *list)
 {
@@ -59,7 +59,7 @@ static Strings split_in_place(Arena *arena, char *text, const char *quotes)
     return words;
 }
 
-static bool read_words(Expander *expander, const char *name, bool is_nvccs, int depth,
+static bool read_words(ResponseExpander *expander, const char *name, bool is_nvccs, int depth,
                        Strings *words)
 {
     Arena *arena = expander->arena;
@@ -82,10 +82,10 @@ static bool read_words(Expander *expander, const char *name, bool is_nvccs, int 
     return text != NULL;
 }
 
-static void add_words(Expander *expander, const Strings *words, int depth);
+static void add_words(ResponseExpander *expander, const Strings *words, int depth);
 
 /* The words of a gcc or ld response file, with those that it names in its turn. */
-static bool read_nested(Expander *expander, const char *name, int depth, Strings *words)
+static bool read_nested(ResponseExpander *expander, const char *name, int depth, Strings *words)
 {
     Strings own = {0};
     if (!read_words(expander, name, false, depth, &own))
@@ -97,7 +97,8 @@ static bool read_nested(Expander *expander, const char *name, int depth, Strings
 }
 
 /* In -Wl,@FILE or -Xcompiler @FILE, the file's words are for the next tool, and are marked so. */
-static bool add_handed_on(Expander *expander, const char *option, const char *list, int depth)
+static bool add_handed_on(ResponseExpander *expander, const char *option, const char *list,
+                          int depth)
 {
     Arena *arena = expander->arena;
     const Strings items = str_split(arena, list, ",");
@@ -118,7 +119,7 @@ static bool add_handed_on(Expander *expander, const char *option, const char *li
     return has_read;
 }
 
-static bool add_options_files(Expander *expander, const char *list, int depth)
+static bool add_options_files(ResponseExpander *expander, const char *list, int depth)
 {
     const Strings names = str_split(expander->arena, list, ",");
     Strings words = {0};
@@ -130,7 +131,8 @@ static bool add_options_files(Expander *expander, const char *list, int depth)
 }
 
 /* Adds what the response file stands for that WORD names, alone or with NEXT. How many it took. */
-static size_t add_response_file(Expander *expander, const char *word, const char *next, int depth)
+static size_t add_response_file(ResponseExpander *expander, const char *word, const char *next,
+                                int depth)
 {
     Arena *arena = expander->arena;
     Strings words = {0};
@@ -155,7 +157,7 @@ static size_t add_response_file(Expander *expander, const char *word, const char
     return !is_read ? 0 : equals ? 1 : 2;
 }
 
-static void add_words(Expander *expander, const Strings *words, int depth)
+static void add_words(ResponseExpander *expander, const Strings *words, int depth)
 {
     ExpandedWords *expanded = &expander->expanded;
     for (size_t i = 0; i < words->len;) {
@@ -175,7 +177,7 @@ static void add_words(Expander *expander, const Strings *words, int depth)
 ExpandedWords response_files_read(Arena *arena, const Strings *argv, size_t driver_at, Tool tool,
                                   const char *dir)
 {
-    Expander expander = {.arena = arena, .tool = tool, .dir = dir};
+    ResponseExpander expander = {.arena = arena, .tool = tool, .dir = dir};
     const size_t kept = driver_at + 1;
     vec_reserve(arena, &expander.expanded.words, argv->len);
     strings_append(arena, &expander.expanded.words, &(Strings){argv->at, kept, 0});

@@ -25,7 +25,7 @@ typedef struct {
     SketchBlock *blocks;
     Sift *sift;
     Round round;
-} Work;
+} NearestWork;
 
 /* A query within one task. Most meet no candidate that passes, so the rest is made on demand. */
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
 
 static void sketch_queries(void *data, size_t begin, size_t end)
 {
-    const Work *work = data;
+    const NearestWork *work = data;
     const Name *names = work->search->queries;
     for (size_t i = begin; i < end; i++)
         work->query_sketches[i] = sketch_of(work->sketcher, names[i].text, names[i].length);
@@ -44,7 +44,7 @@ static void sketch_queries(void *data, size_t begin, size_t end)
 
 static void sketch_candidates(void *data, size_t begin, size_t end)
 {
-    const Work *work = data;
+    const NearestWork *work = data;
     const Name *names = work->search->candidates;
     for (size_t i = begin; i < end; i++) {
         if (i + FETCH_AHEAD < end)
@@ -76,12 +76,13 @@ static uint32_t measure(const Query *query, const Name *name, uint32_t bound)
     return distance_within(&pattern, name->text, name->length, bound, words, query->state);
 }
 
-static Best best_for(const Work *work, const Query *query)
+static Best best_for(const NearestWork *work, const Query *query)
 {
     return __atomic_load_n(&work->search->best[query->index], __ATOMIC_RELAXED);
 }
 
-static void try_candidate(Arena *arena, const Work *work, Query *query, const Name *candidate)
+static void try_candidate(Arena *arena, const NearestWork *work, Query *query,
+                          const Name *candidate)
 {
     const Name *name = &work->search->queries[query->index];
     Best best = best_for(work, query);
@@ -99,7 +100,8 @@ static void try_candidate(Arena *arena, const Work *work, Query *query, const Na
         continue;
 }
 
-static void try_slab(Arena *arena, const Work *work, Query *query, uint32_t begin, uint32_t count)
+static void try_slab(Arena *arena, const NearestWork *work, Query *query, uint32_t begin,
+                     uint32_t count)
 {
     const Name *names = work->search->candidates + begin;
     uint32_t passed[SLAB];
@@ -117,7 +119,7 @@ static void try_slab(Arena *arena, const Work *work, Query *query, uint32_t begi
 
 static void run_task(void *data, size_t task)
 {
-    const Work *work = data;
+    const NearestWork *work = data;
     const Tile tile = round_task(&work->round, (uint32_t)task);
     Arena *arena = arena_create();
     Query queries[TILE_QUERIES];
@@ -129,16 +131,16 @@ static void run_task(void *data, size_t task)
     arena_destroy(arena);
 }
 
-static Work prepare_work(Arena *arena, unsigned jobs, const Search *search)
+static NearestWork prepare_work(Arena *arena, unsigned jobs, const Search *search)
 {
     Sift *sifts[MOST_SIFTS];
     sifts_at_hand(sifts);
-    Work work = {.search = search,
-                 .sketcher = arena_new(arena, Sketcher),
-                 .query_sketches = bulk_array(arena, Sketch, search->query_count),
-                 .blocks =
-                     bulk_array(arena, SketchBlock, search->candidate_count / BLOCK_SKETCHES + 1),
-                 .sift = sifts[0]};
+    NearestWork work = {
+        .search = search,
+        .sketcher = arena_new(arena, Sketcher),
+        .query_sketches = bulk_array(arena, Sketch, search->query_count),
+        .blocks = bulk_array(arena, SketchBlock, search->candidate_count / BLOCK_SKETCHES + 1),
+        .sift = sifts[0]};
     sketcher_init(work.sketcher);
     bulk_run(jobs, search->query_count, SKETCHES_PER_TASK, sketch_queries, &work);
     bulk_run(jobs, search->candidate_count, SKETCHES_PER_TASK, sketch_candidates, &work);
@@ -148,7 +150,7 @@ static Work prepare_work(Arena *arena, unsigned jobs, const Search *search)
 bool cpu_nearest(unsigned jobs, Search *search, double patience)
 {
     Arena *arena = arena_create();
-    Work work = prepare_work(arena, jobs, search);
+    NearestWork work = prepare_work(arena, jobs, search);
     const Round *round = &work.round;
     double seconds_per_pair = 0; /* it only grows with the reach, as more pairs pass */
     bool is_open;

@@ -17,8 +17,7 @@ libcudaprobe_la_SOURCES += \
     %D%/spelling.c %D%/spelling.h \
     %D%/successors.c \
     %D%/tables/histories.inc %D%/tables/names.inc \
-    %D%/suppliers.c %D%/suppliers.h \
-    %D%/verdict.h
+    %D%/suppliers.c %D%/suppliers.h
 
 libcudaprobe_la_SOURCES += \
     %D%/rules/absent.c \

@@ -29,21 +29,21 @@ static size_t start_of_declaration(const BuildFile *file, size_t line)
 }
 
 /* The first declaration decides the linkage, and a later one may not differ. */
-static Place first_declaration(Project *project, const Fix *fix)
+static SourcePlace first_declaration(Project *project, const Fix *fix)
 {
     Arena *arena = project->context->arena;
     if (!project->headers.entries.len)
         project->headers = project_files_below(project->context, project->source_dir).by_name;
     const char *path = path_join(arena, project->source_dir, fix->target.file);
     const SourceName name = {.word = fix->name};
-    const Place place = lookup_in_unit(&project->headers, path, &name, LOOK_FOR_DECLARATION);
+    const SourcePlace place = lookup_in_unit(&project->headers, path, &name, LOOK_FOR_DECLARATION);
     return place.path ? place : lookup_in_unit(&project->headers, path, &name, LOOK_FOR_DEFINITION);
 }
 
 void declare_extern_c(Project *project, Fix *fix)
 {
     Arena *arena = project->context->arena;
-    const Place place = fix->target.file ? first_declaration(project, fix) : (Place){0};
+    const SourcePlace place = fix->target.file ? first_declaration(project, fix) : (SourcePlace){0};
     if (!place.path || !path_within(place.path, project->source_dir))
         return;
     const BuildFile *file = build_file_read(project, place.path);

@@ -16,7 +16,7 @@ typedef struct {
     bool is_outlined;
 } LookupFile;
 
-const char *place_text(Arena *arena, Place place)
+const char *place_text(Arena *arena, SourcePlace place)
 {
     return str_format(arena, "%s:%u", place.path, place.line);
 }
@@ -49,16 +49,17 @@ static bool is_named(const LookupFile *file, const Entity *entity, const SourceN
 }
 
 /* A static function's prototype is an entity like its definition, which comes later. */
-static Place find_definition(LookupFile *file, const SourceName *name)
+static SourcePlace find_definition(LookupFile *file, const SourceName *name)
 {
-    Place found = {0};
+    SourcePlace found = {0};
     const Outline *outline = outline_of(file);
     vec_each (entity, &outline->entities) {
         if ((entity->kind != ENTITY_DEFINITION && entity->kind != ENTITY_LOCAL) ||
             entity->is_type || !is_named(file, entity, name))
             continue;
-        found = (Place){file->path, entity->line,
-                        entity->kind == ENTITY_LOCAL && !entity->is_inline, entity->is_inline};
+        found =
+            (SourcePlace){file->path, entity->line,
+                          entity->kind == ENTITY_LOCAL && !entity->is_inline, entity->is_inline};
         if (!found.is_static)
             break;
     }
@@ -85,7 +86,7 @@ static unsigned find_mention(const char *text, const char *word)
     return 0;
 }
 
-static Place find(LookupFile *file, const SourceName *name, LookFor what)
+static SourcePlace find(LookupFile *file, const SourceName *name, LookFor what)
 {
     unsigned line = 0;
     if (is_fortran(file->path)) {
@@ -97,7 +98,7 @@ static Place find(LookupFile *file, const SourceName *name, LookFor what)
         line = what == LOOK_FOR_MENTION ? find_mention(file->text, name->word)
                                         : find_declaration(file, name);
     }
-    return (Place){line ? file->path : NULL, .line = line};
+    return (SourcePlace){line ? file->path : NULL, .line = line};
 }
 
 /* The compile's -I flags are not known, so the nearest header of that name stands in. */
@@ -115,11 +116,12 @@ static const char *included_file(const Map *by_name, const LookupFile *includer,
     return namesakes->at[0];
 }
 
-Place lookup_in_unit(const Map *by_name, const char *path, const SourceName *name, LookFor what)
+SourcePlace lookup_in_unit(const Map *by_name, const char *path, const SourceName *name,
+                           LookFor what)
 {
     Arena *scratch = arena_create();
     Strings paths = strings_of(scratch, path);
-    Place place = {0};
+    SourcePlace place = {0};
     for (size_t i = 0; i < paths.len; i++) {
         LookupFile file = open_file(scratch, paths.at[i]);
         if ((place = find(&file, name, what)).path)
@@ -135,17 +137,17 @@ Place lookup_in_unit(const Map *by_name, const char *path, const SourceName *nam
     return place;
 }
 
-static bool can_be_linked(LookupFile *file, const SourceName *name, Place place)
+static bool can_be_linked(LookupFile *file, const SourceName *name, SourcePlace place)
 {
     return !place.is_static &&
            (str_eq(name->word, "main") ||
             !find(file, &(SourceName){.word = "main"}, LOOK_FOR_DEFINITION).path);
 }
 
-Place *lookup_definitions(Arena *arena, const Strings *paths, const SourceName *names, size_t count,
-                          bool is_for_linking)
+SourcePlace *lookup_definitions(Arena *arena, const Strings *paths, const SourceName *names,
+                                size_t count, bool is_for_linking)
 {
-    Place *places = arena_array(arena, Place, count);
+    SourcePlace *places = arena_array(arena, SourcePlace, count);
     size_t budget = (size_t)SEARCHED_LIMIT_MIB << 20, open = count;
     for (size_t p = 0; p < paths->len && open && budget; p++) {
         Arena *scratch = arena_create();
@@ -153,8 +155,8 @@ Place *lookup_definitions(Arena *arena, const Strings *paths, const SourceName *
         const size_t size = strlen(file.text) * (1 + open / NAMES_FOR_ONE_READ);
         budget -= size < budget ? size : budget;
         for (size_t i = 0; i < count; i++) {
-            const Place place =
-                places[i].path ? (Place){0} : find(&file, &names[i], LOOK_FOR_DEFINITION);
+            const SourcePlace place =
+                places[i].path ? (SourcePlace){0} : find(&file, &names[i], LOOK_FOR_DEFINITION);
             if (place.path && (!is_for_linking || can_be_linked(&file, &names[i], place))) {
                 places[i] = place;
                 open--;

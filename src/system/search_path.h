@@ -8,5 +8,3 @@ bool compiler_library_dirs(const Context *context, Strings compiler, Strings *di
 
 /* The folders listed in SYSROOT's /etc/ld.so.conf and its includes, without SYSROOT in front. */
 Strings configured_library_dirs(Arena *arena, const char *sysroot);
-
-#include "resolve/linker/search.h" /* until its callers include it themselves */

@@ -9,15 +9,15 @@
 #include <stdlib.h>
 
 /* NAME in a file that is called FILE and holds TEXT. */
-static Place look_up(Arena *arena, const char *file, const char *text, SourceName name,
-                     LookFor what)
+static SourcePlace look_up(Arena *arena, const char *file, const char *text, SourceName name,
+                           LookFor what)
 {
     char dir[] = "/tmp/lookup.XXXXXX";
     assert_non_null(mkdtemp(dir));
     const char *path = path_join(arena, dir, file);
     Error error;
     assert_true(file_write(path, text, &error));
-    const Place place = lookup_in_unit(&(Map){0}, path, &name, what);
+    const SourcePlace place = lookup_in_unit(&(Map){0}, path, &name, what);
     assert_int_equal(remove(path) + remove(dir), 0);
     return place;
 }
@@ -49,13 +49,14 @@ static void definitions_are_told_from_uses(void **state)
         {{"Grid", .is_class = true}, "int a = Grid::size();\nGrid::~Grid() {}", .line = 2},
     };
     array_each (each, cases) {
-        const Place found = look_up(*state, "a.cpp", each->text, each->name, LOOK_FOR_DEFINITION);
+        const SourcePlace found =
+            look_up(*state, "a.cpp", each->text, each->name, LOOK_FOR_DEFINITION);
         if (found.line != each->line || found.is_static != each->is_static ||
             found.is_inline != each->is_inline)
             fail_msg("%s", each->text);
     }
-    const Place procedure = look_up(*state, "a.f90", "call F(x)\nSUBROUTINE F(x)",
-                                    (SourceName){.word = "f"}, LOOK_FOR_DEFINITION);
+    const SourcePlace procedure = look_up(*state, "a.f90", "call F(x)\nSUBROUTINE F(x)",
+                                          (SourceName){.word = "f"}, LOOK_FOR_DEFINITION);
     assert_int_equal(procedure.line, 2);
 }
 

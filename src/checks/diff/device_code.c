@@ -7,7 +7,7 @@ typedef struct {
     FatbinEntries entries;
     FatbinEntries architectures; /* one entry for each that occurs, by rising SM */
     DeviceSymbols symbols;
-} DeviceCode;
+} DeviceContents;
 
 static int by_architecture(const void *left, const void *right)
 {
@@ -31,7 +31,8 @@ static FatbinEntries distinct_architectures(Arena *arena, const FatbinEntries *e
     return distinct;
 }
 
-static bool read_code(const Check *check, Arena *arena, const InstalledFile *file, DeviceCode *code)
+static bool read_code(const Check *check, Arena *arena, const InstalledFile *file,
+                      DeviceContents *code)
 {
     const Binary *binary = file->binary;
     Error error;
@@ -49,7 +50,7 @@ static bool read_code(const Check *check, Arena *arena, const InstalledFile *fil
 
 typedef enum { SUPPORT_NONE, SUPPORT_PTX, SUPPORT_MACHINE_CODE } Support;
 
-static Support support_for(const DeviceCode *code, unsigned sm)
+static Support support_for(const DeviceContents *code, unsigned sm)
 {
     Support best = SUPPORT_NONE;
     vec_each (entry, &code->architectures) {
@@ -63,8 +64,8 @@ static Support support_for(const DeviceCode *code, unsigned sm)
     return best;
 }
 
-static void compare_gpus(Arena *arena, LibraryPair *pair, const DeviceCode *old,
-                         const DeviceCode *new)
+static void compare_gpus(Arena *arena, LibraryPair *pair, const DeviceContents *old,
+                         const DeviceContents *new)
 {
     vec_each (entry, &old->architectures) {
         const Support before = support_for(old, entry->arch.sm);
@@ -103,7 +104,7 @@ static void compare_pair(Upgrade *upgrade, LibraryPair *pair)
 {
     const Check *check = upgrade->check;
     Arena *scratch = arena_create();
-    DeviceCode old = {0}, new = {0};
+    DeviceContents old = {0}, new = {0};
     if (read_code(check, scratch, pair->old, &old) && old.entries.len &&
         read_code(check, scratch, pair->new, &new)) {
         compare_gpus(check->arena, pair, &old, &new);

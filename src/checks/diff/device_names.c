@@ -10,11 +10,11 @@ typedef struct {
     Names names;
     bool is_readable;
     const char *problem;
-} Unit;
+} DeviceUnit;
 
 typedef struct {
     Arena *arena;
-    VEC(Unit) units;
+    VEC(DeviceUnit) units;
 } Reading;
 
 /* The names of one unit, which its entries mostly repeat. */
@@ -89,7 +89,7 @@ static bool read_ptx(Arena *arena, const FatbinEntry *entry, Collector *collecto
 }
 
 /* Says nothing if the unit has no entry of this kind. */
-static void read_entries(Arena *arena, Unit *unit, DeviceCodeKind kind, Collector *collector)
+static void read_entries(Arena *arena, DeviceUnit *unit, DeviceCodeKind kind, Collector *collector)
 {
     for (const FatbinEntry *entry = unit->begin; entry < unit->end && !unit->problem; entry++) {
         if (entry->kind != kind)
@@ -106,7 +106,7 @@ static void read_entries(Arena *arena, Unit *unit, DeviceCodeKind kind, Collecto
 static void read_unit(void *data, size_t index)
 {
     const Reading *reading = data;
-    Unit *unit = &reading->units.at[index];
+    DeviceUnit *unit = &reading->units.at[index];
     Collector collector = {.arena = arena_create()};
     read_entries(reading->arena, unit, DEVICE_CUBIN, &collector);
     if (!unit->is_readable) /* PTX is many times longer, and has the same names */
@@ -124,7 +124,7 @@ bool device_names_read(const Context *context, Arena *arena, const FatbinEntries
     Reading reading = {.arena = arena};
     vec_each (entry, entries) {
         if (entry == entries->at || entry->container != entry[-1].container)
-            vec_push(arena, &reading.units, (Unit){.begin = entry});
+            vec_push(arena, &reading.units, (DeviceUnit){.begin = entry});
         vec_last(&reading.units)->end = entry + 1;
     }
     pool_run(context->jobs, reading.units.len, read_unit, &reading);

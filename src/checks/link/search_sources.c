@@ -64,7 +64,8 @@ static const Binary *library_built_from(const Nearby *nearby, const LinkInputs *
     return NULL;
 }
 
-static void note_built(Arena *arena, UnresolvedSymbol *undef, Place place, const Binary *library)
+static void note_built(Arena *arena, UnresolvedSymbol *undef, SourcePlace place,
+                       const Binary *library)
 {
     BuiltDefinition *built = arena_new(arena, BuiltDefinition);
     *built = (BuiltDefinition){place_text(arena, place),
@@ -76,11 +77,13 @@ static void note_built(Arena *arena, UnresolvedSymbol *undef, Place place, const
 }
 
 /* An inline function of a header that the caller includes. */
-static Place seen_by_user(const Nearby *nearby, const UnresolvedSymbol *undef, const Spelling *name)
+static SourcePlace seen_by_user(const Nearby *nearby, const UnresolvedSymbol *undef,
+                                const Spelling *name)
 {
     const char *source = undef->file ? source_of_object(nearby, undef->file) : NULL;
-    const Place place = source ? source_find(nearby, source, name, SITE_DEFINITION) : (Place){0};
-    return place.is_inline ? place : (Place){0};
+    const SourcePlace place =
+        source ? source_find(nearby, source, name, SITE_DEFINITION) : (SourcePlace){0};
+    return place.is_inline ? place : (SourcePlace){0};
 }
 
 void search_sources(const Nearby *nearby, const LinkInputs *inputs, UnresolvedSymbols *undefs)
@@ -92,8 +95,8 @@ void search_sources(const Nearby *nearby, const LinkInputs *inputs, UnresolvedSy
         names[i] = spelling_of(arena, undefs->at[i].name);
     Strings built = {0}, unbuilt = {0};
     part_sources(nearby, inputs, &built, &unbuilt);
-    const Place *outside = sources_defining(nearby, &unbuilt, names, count, true);
-    const Place *inside = sources_defining(nearby, &built, names, count, false);
+    const SourcePlace *outside = sources_defining(nearby, &unbuilt, names, count, true);
+    const SourcePlace *inside = sources_defining(nearby, &built, names, count, false);
     for (size_t i = 0; i < count; i++) {
         UnresolvedSymbol *undef = &undefs->at[i];
         const Binary *library =
@@ -103,10 +106,10 @@ void search_sources(const Nearby *nearby, const LinkInputs *inputs, UnresolvedSy
             continue;
         }
         /* A class's members may be built, and its vtable still wait for one that is not written. */
-        const Place place = str_starts(undef->name, "_ZT") ? (Place){0}
-                            : library                      ? outside[i]
-                            : inside[i].path               ? inside[i]
-                                                           : seen_by_user(nearby, undef, &names[i]);
+        const SourcePlace place = str_starts(undef->name, "_ZT") ? (SourcePlace){0}
+                                  : library                      ? outside[i]
+                                  : inside[i].path               ? inside[i]
+                                                   : seen_by_user(nearby, undef, &names[i]);
         if (place.path)
             note_built(arena, undef, place, library);
     }

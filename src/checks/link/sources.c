@@ -61,7 +61,7 @@ static SourceName name_in_source(Arena *arena, const Spelling *name)
     return (SourceName){name->identifier, .scope = parts.len > 1 ? parts.at[parts.len - 2] : NULL};
 }
 
-Place source_find(const Nearby *nearby, const char *source, const Spelling *name, Site site)
+SourcePlace source_find(const Nearby *nearby, const char *source, const Spelling *name, Site site)
 {
     const SourceName written = name_in_source(nearby->check->arena, name);
     return lookup_in_unit(&nearby->project.by_name, source, &written,
@@ -70,8 +70,8 @@ Place source_find(const Nearby *nearby, const char *source, const Spelling *name
                                                      : LOOK_FOR_MENTION);
 }
 
-Place *sources_defining(const Nearby *nearby, const Strings *sources, const Spelling *names,
-                        size_t count, bool is_for_linking)
+SourcePlace *sources_defining(const Nearby *nearby, const Strings *sources, const Spelling *names,
+                              size_t count, bool is_for_linking)
 {
     Arena *arena = nearby->check->arena;
     SourceName *written = arena_array(arena, SourceName, count);
@@ -89,7 +89,7 @@ static const char *locate(const Nearby *nearby, const char *path, const Spelling
         source = sources_defining(nearby, &nearby->project.sources, name, 1, false)->path;
     if (!source || site == SITE_FILE || site == SITE_DEFINING_FILE)
         return source;
-    Place place = source_find(nearby, source, name, site);
+    SourcePlace place = source_find(nearby, source, name, site);
     if (!place.path && site != SITE_USE)
         place = source_find(nearby, source, name, SITE_USE);
     return place.path ? place_text(nearby->check->arena, place) : source;

@@ -10,11 +10,11 @@ bool is_generated_object(const char *path);
 const char *source_of_object(const Nearby *nearby, const char *path);
 
 /* That SITE of NAME in SOURCE, or in the project's headers that it includes. */
-Place source_find(const Nearby *nearby, const char *source, const Spelling *name, Site site);
+SourcePlace source_find(const Nearby *nearby, const char *source, const Spelling *name, Site site);
 
 /* As lookup_definitions(). */
-Place *sources_defining(const Nearby *nearby, const Strings *sources, const Spelling *names,
-                        size_t count, bool is_for_linking);
+SourcePlace *sources_defining(const Nearby *nearby, const Strings *sources, const Spelling *names,
+                              size_t count, bool is_for_linking);
 
 /* As Evidence.locate, with a Nearby for DATA. */
 const char *sources_locate(void *data, const char *path, const Spelling *name, Site site);

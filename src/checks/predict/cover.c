@@ -7,7 +7,7 @@ typedef struct {
     Unit *unit;
     Strings keys;
     double cost, gain; /* the latter: open keys for that cost, when they were last counted */
-} Candidate;
+} CoverCandidate;
 
 void cover_add(Cover *cover, Unit *unit, const char *key)
 {
@@ -15,14 +15,15 @@ void cover_add(Cover *cover, Unit *unit, const char *key)
     if (unit->wanted || unit->object) {
         map_add(arena, &cover->covered, key);
     } else if (!unit->failure) {
-        Candidate *candidate = map_obtain(
-            arena, &cover->keys_of, str_format(arena, "%zu", unit->compile->number), Candidate);
+        CoverCandidate *candidate =
+            map_obtain(arena, &cover->keys_of, str_format(arena, "%zu", unit->compile->number),
+                       CoverCandidate);
         candidate->unit = unit;
         vec_push(arena, &candidate->keys, key);
     }
 }
 
-static void count_gain(const Cover *cover, Candidate *candidate)
+static void count_gain(const Cover *cover, CoverCandidate *candidate)
 {
     size_t kept = 0;
     vec_each (key, &candidate->keys)
@@ -33,11 +34,11 @@ static void count_gain(const Cover *cover, Candidate *candidate)
 }
 
 /* Gains only fall, so a candidate whose old one is below the best need not be counted again. */
-static Candidate *best_candidate(const Cover *cover)
+static CoverCandidate *best_candidate(const Cover *cover)
 {
-    Candidate *best = NULL;
+    CoverCandidate *best = NULL;
     vec_each (entry, &cover->keys_of.entries) {
-        Candidate *candidate = entry->value;
+        CoverCandidate *candidate = entry->value;
         if (candidate->gain > (best ? best->gain : 0))
             count_gain(cover, candidate);
         if (candidate->gain > (best ? best->gain : 0))
@@ -49,7 +50,7 @@ static Candidate *best_candidate(const Cover *cover)
 bool cover_request(Cover *cover)
 {
     vec_each (entry, &cover->keys_of.entries) {
-        Candidate *candidate = entry->value;
+        CoverCandidate *candidate = entry->value;
         const Unit *unit = candidate->unit;
         const size_t size = unit->source ? strlen(unit->source->text) : OVERHEAD_BYTES;
         strings_sort_unique(&candidate->keys);
@@ -57,7 +58,7 @@ bool cover_request(Cover *cover)
         count_gain(cover, candidate);
     }
     bool has_news = false;
-    for (Candidate *best; (best = best_candidate(cover));) {
+    for (CoverCandidate *best; (best = best_candidate(cover));) {
         has_news |= unit_request(best->unit, EFFORT_QUICK);
         vec_each (key, &best->keys)
             map_add(cover->arena, &cover->covered, *key);

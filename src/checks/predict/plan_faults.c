@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "command/driver.h"
+#include "resolve/linker/search.h"
 #include "system/search_path.h"
 
 #include <errno.h>

@@ -17,7 +17,7 @@ typedef struct {
     UnitList list;
     const char *dir;
     atomic_size_t finished;
-} Batch;
+} CompileBatch;
 
 /*
  * MPI's profiling layer has make link "pinit.c" to "DIR/init.c", by the hundred. The recipe names
@@ -215,7 +215,7 @@ static bool run_compiler(Units *units, Arena *arena, const Process *process, Out
 
 static void compile_one(void *data, size_t index)
 {
-    Batch *batch = data;
+    CompileBatch *batch = data;
     Unit *unit = batch->list.at[index];
     const Context *context = batch->units->build->context;
     Arena *arena = arena_create();
@@ -306,7 +306,7 @@ static bool request_modules(const Units *units, const Unit *user, const char *me
 }
 
 /* Records each result. A unit stays wanted if another try can end differently. */
-static void review(const Units *units, const Batch *batch)
+static void review(const Units *units, const CompileBatch *batch)
 {
     Goals goals = {0};
     for (size_t i = 0; i < batch->list.len; i++) {
@@ -341,7 +341,7 @@ void units_compile(Units *units)
         Error error;
         const char *dir = mirror_scratch(units->build->mirror, "objects", &error);
         units_generate(units, &list);
-        Batch batch = {units, outstanding(units), dir, 0};
+        CompileBatch batch = {units, outstanding(units), dir, 0};
         if (!dir) {
             vec_each (unit, &batch.list)
                 (*unit)->failure = str_copy(context->arena, error.text);

@@ -27,7 +27,7 @@ typedef struct {
     Map seen;
     TracedArguments libraries; /* the last first */
     LinkFiles descriptions;
-} Expander;
+} ArchiveExpander;
 
 const char *linker_libtool_setting(Linker *linker, const char *path, const char *name)
 {
@@ -43,7 +43,7 @@ const char *linker_libtool_setting(Linker *linker, const char *path, const char 
     return map_get(&linker->settings, key);
 }
 
-static void add(Expander *expander, OptionId id, const char *value, const char *origin)
+static void add(ArchiveExpander *expander, OptionId id, const char *value, const char *origin)
 {
     const bool is_linkers = id != OPT_FILE && id != OPT_LIBRARY && id != OPT_LIBRARY_DIR;
     const Argument argument = {.id = id,
@@ -53,7 +53,7 @@ static void add(Expander *expander, OptionId id, const char *value, const char *
     vec_push(expander->arena, &expander->libraries, (TracedArgument){argument, origin});
 }
 
-static const char *read_description(Expander *expander, const char *name)
+static const char *read_description(ArchiveExpander *expander, const char *name)
 {
     LinkFile *file =
         linker_file(expander->linker, linker_path(expander->linker, expander->dir, name));
@@ -64,7 +64,7 @@ static const char *read_description(Expander *expander, const char *name)
 }
 
 /* The .la file that Libtool takes for -lNAME, or NULL if it leaves the search to the linker. */
-static const char *find_description(Expander *expander, const char *name)
+static const char *find_description(ArchiveExpander *expander, const char *name)
 {
     Strings files = strings_of(expander->arena, str_format(expander->arena, "lib%s.la", name));
     const Strings others = library_file_names(expander->arena, name, FORMAT_ELF, false);
@@ -79,9 +79,9 @@ static const char *find_description(Expander *expander, const char *name)
     return NULL;
 }
 
-static void add_word(Expander *expander, const char *word, const char *origin);
+static void add_word(ArchiveExpander *expander, const char *word, const char *origin);
 
-static void add_dependencies(Expander *expander, const char *text, const char *origin)
+static void add_dependencies(ArchiveExpander *expander, const char *text, const char *origin)
 {
     const Strings words =
         shell_split(expander->arena, libtool_setting(expander->arena, text, "dependency_libs"));
@@ -92,7 +92,7 @@ static void add_dependencies(Expander *expander, const char *text, const char *o
         add_word(expander, words.at[i], origin);
 }
 
-static void add_description(Expander *expander, const char *path, const char *text,
+static void add_description(ArchiveExpander *expander, const char *path, const char *text,
                             const char *origin)
 {
     Arena *arena = expander->arena;
@@ -120,7 +120,7 @@ static void add_description(Expander *expander, const char *path, const char *te
         add(expander, OPT_RPATH, dir, origin);
 }
 
-static void add_word(Expander *expander, const char *word, const char *origin)
+static void add_word(ArchiveExpander *expander, const char *word, const char *origin)
 {
     const char *name = word[0] == '-' && word[1] == 'l' ? word + 2 : NULL;
     const char *path = name                    ? find_description(expander, name)
@@ -147,7 +147,7 @@ static bool is_moved(const Argument *argument)
 }
 
 /* Into the link of a library, Libtool passes on only the words that it knows. */
-static bool is_dropped(const Expander *expander, const Argument *argument)
+static bool is_dropped(const ArchiveExpander *expander, const Argument *argument)
 {
     if (expander->options.kind != LINK_SHARED || argument->tool == TOOL_LINKER ||
         argument->tool == TOOL_LIBTOOL)
@@ -158,7 +158,7 @@ static bool is_dropped(const Expander *expander, const Argument *argument)
            !name_matches(argument->name, "--coverage --sysroot*");
 }
 
-static Argument with_real_object(Expander *expander, Argument argument)
+static Argument with_real_object(ArchiveExpander *expander, Argument argument)
 {
     Arena *arena = expander->arena;
     const char *text = argument.id == OPT_FILE && str_ends(argument.value, ".lo")
@@ -180,7 +180,7 @@ static void keep(Arena *arena, LibtoolLink *link, Argument argument, const char 
 }
 
 /* Debian's Libtool puts --as-needed first, where it works. */
-static bool follows_libraries(const Expander *expander, const Argument *argument)
+static bool follows_libraries(const ArchiveExpander *expander, const Argument *argument)
 {
     return expander->options.kind == LINK_SHARED && argument->tool == TOOL_LINKER &&
            argument->id != OPT_AS_NEEDED && argument->id != OPT_NO_AS_NEEDED;
@@ -191,7 +191,7 @@ LibtoolLink libtool_expand(Linker *linker, const CommandLine *line, const char *
     Arena *arena = linker->arena;
     const char *script = strchr(line->libtool, '/') ? linker_path(linker, dir, line->libtool)
                                                     : path_find_program(arena, line->libtool);
-    Expander expander = {
+    ArchiveExpander expander = {
         linker, arena, dir, link_options_of(arena, line),
         .passes_on_libraries =
             !script || !str_eq(linker_libtool_setting(linker, script, "link_all_deplibs"), "no")};
