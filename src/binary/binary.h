@@ -18,6 +18,7 @@ typedef struct {
     Visibility visibility : 2;
     bool is_defined : 1;
     bool is_common : 1;
+    bool is_absolute : 1;
     bool is_function : 1;
     bool is_thread_local : 1;
     bool is_kernel : 1;      /* means something in a cubin only */

@@ -55,6 +55,7 @@ bool elf_symbol(const ElfReader *reader, Elf_Data *table, Bytes strings, int ind
                                                     : VISIBILITY_HIDDEN,
         .is_defined = raw.st_shndx != SHN_UNDEF,
         .is_common = raw.st_shndx == SHN_COMMON,
+        .is_absolute = raw.st_shndx == SHN_ABS,
         .is_function = type == STT_FUNC || type == STT_GNU_IFUNC,
         .is_thread_local = type == STT_TLS,
         .is_kernel = type == STT_FUNC && (raw.st_other & CUBIN_ENTRY_POINT),

@@ -31,6 +31,13 @@ static bool is_attribute(const Token *word)
            token_is(word, "__declspec");
 }
 
+/* These take parentheses, and make a type. */
+static bool is_type_operator(const Token *word)
+{
+    return token_is(word, "typeof") || token_is(word, "__typeof__") || token_is(word, "__typeof") ||
+           token_is(word, "decltype") || token_is(word, "_Atomic");
+}
+
 /* The token after the template arguments that open at OPEN. */
 static const Token *after_angles(const Token *open, const Token *end)
 {
@@ -213,6 +220,10 @@ static const Token *read_word(StatementReader *reader, const Token *word, Declar
     if (is_tag_keyword(word)) {
         *found = (Declarator){.has_type = true};
         return next + (next < end && next->kind == TOKEN_WORD);
+    }
+    if (next < end && token_mark(next) == '(' && !found->is_complete && is_type_operator(word)) {
+        *found = (Declarator){.has_type = true};
+        return token_after_group(next, end);
     }
     if (opens_parameters(next, end)) {
         next = token_after_group(next, end);

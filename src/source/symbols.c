@@ -139,7 +139,8 @@ static Truth passes_arguments(SymbolWalk *walk, Use *call)
 static bool is_called_in_turn(const Use *use)
 {
     const char *close = strchr(use->after, ')');
-    return close && !memchr(use->after + 1, '(', (size_t)(close - use->after)) && close[1] == '(';
+    return close && !memchr(use->after + 1, '(', (size_t)(close - use->after)) &&
+           close[1 + strspn(close + 1, " \t\r\n")] == '(';
 }
 
 static void reach_pasted_names(SymbolWalk *walk, const Reached *from, Use *use)

@@ -62,9 +62,12 @@ scene_diff() {
 }
 
 scene_packaging() {
-    needs gcc jq parallel
+    needs gcc jq parallel zip
+    "$CUDA_PROBE" --version | grep -q '^Packages: read' || skip "built without libarchive"
     mkdir -p PREFIX/bin
     echo 'int main(void) { return 0; }' | gcc -xc - -o PREFIX/bin/app
+    mkdir dist
+    zip -qr dist/example-1-py3-none-any.whl PREFIX
     echo PREFIX >prefixes.txt
     export PARALLEL_HOME=$PWD
 }

@@ -40,10 +40,20 @@ test_a_header_whose_includer_names_its_function() {
 test_a_call_of_a_pasted_name_whose_source_is_left_out() {
     large_tree main.o user.o
     echo 'int main(void) { return 0; }' >tree/main.c
-    printf '#define PREFIX(name) io_##name\nint use(void) { return PREFIX(flush)(0); }\n%s\n' "/* $(seq 9999 | xargs) */" >tree/user.c
+    printf '#define PREFIX(name) io_##name\nint use(void) { return PREFIX(flush) (0); }\n%s\n' "/* $(seq 9999 | xargs) */" >tree/user.c
     printf '#define PREFIX(name) io_##name\n#define flush PREFIX(flush)\nint flush(int n) { return n; }\n' >tree/flush.c
     probe predict tree
     expect_finding severity=error symbol=io_flush
+}
+
+test_the_needs_of_a_source_that_make_has_yet_to_write() {
+    large_tree main.o user.o
+    echo 'int main(void) { return 0; }' >tree/main.c
+    echo 'int STEM_low(void); int use(void) { return STEM_low(); }' >tree/user.in
+    printf 'user.c: user.in\n\tsed s/STEM/own/g $< >$@\n' >>tree/Makefile
+    probe predict tree
+    expect_finding severity=error symbol=own_low
+    ! make -C tree || fail "make passes"
 }
 
 test_a_unity_build() {

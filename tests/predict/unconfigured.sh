@@ -126,6 +126,19 @@ test_pasted_generated_and_outside_names_get_the_benefit_of_the_doubt() {
     expect_clean
 }
 
+test_a_variable_of_a_computed_type_in_a_library_that_configure_names() {
+    mkdir -p tree/src tree/tools
+    printf 'AC_INIT([t], [1])\nAC_SUBST([CORE], [libcore-$V.la])\n' >tree/configure.ac
+    echo 'SUBDIRS = src tools' >tree/Makefile.am
+    printf 'lib_LTLIBRARIES = libcore-@V@.la\nlibcore_@V@_la_SOURCES = core.c\n' >tree/src/Makefile.am
+    printf 'int real(void);\nextern __typeof__(real) *hook;\n' >tree/src/core.h
+    printf '#include "core.h"\n__typeof__(real) *hook;\nint real(void) { return 0; }\n' >tree/src/core.c
+    printf 'bin_PROGRAMS = tool\nLIBS += $(top_builddir)/src/@CORE@\n' >tree/tools/Makefile.am
+    printf '#include "../src/core.h"\nint main(void) { return real() + hook(); }\n' >tree/tools/tool.c
+    probe predict tree
+    expect_clean
+}
+
 test_files_from_windows_give_the_same_report() {
     unpacked
     probe predict tree

@@ -120,8 +120,22 @@ static Effort first_effort(const Unit *unit, bool compiles_all, bool is_tree_sma
     return is_tree_small ? EFFORT_EXACT : EFFORT_QUICK;
 }
 
+/* A source that make has yet to write has no text to trust, and it needs names like any other. */
+static void generate_sources(const LinkGraph *graph)
+{
+    UnitList unwritten = {0};
+    for (size_t i = 0; i < graph->units->all.len; i++) {
+        Unit *unit = graph->objects[i].unit;
+        if (graph->objects[i].is_selected && !unit->source && !unit->object && !unit->failure &&
+            is_c_family(unit->path))
+            vec_push(graph->context->arena, &unwritten, unit);
+    }
+    units_generate(graph->units, &unwritten);
+}
+
 void request_first_units(LinkGraph *graph, bool compiles_all)
 {
+    generate_sources(graph);
     Toolkit toolkit;
     if (sources_include_cuda(graph->prediction->sources) && planned_toolkit(graph, &toolkit) &&
         toolkit.release)

@@ -107,6 +107,25 @@ static bool is_about_reference(DiagnosticKind kind)
            kind == DIAGNOSTIC_DSO_MISSING || kind == DIAGNOSTIC_NO_NEEDED;
 }
 
+static bool is_explained(const LinkTarget *target, const OpenReferences *references)
+{
+    vec_each (diagnostic, &target->trial.diagnostics)
+        vec_each (reference, references)
+            if (str_eq(reference->name, diagnostic->subject))
+                return true;
+    return false;
+}
+
+static bool has_stand_ins(Arena *arena, LinkTarget *target)
+{
+    const LinkTargets closure = target_closure(arena, target);
+    vec_each (each, &closure)
+        vec_each (object, &(*each)->objects)
+            if (!(*object)->unit->object || (*object)->unit->done < EFFORT_EXACT)
+                return true;
+    return false;
+}
+
 /* False if the linker's messages come to no error. */
 static bool report_messages(LinkRefusals *self, const OpenReferences *references)
 {
@@ -116,9 +135,13 @@ static bool report_messages(LinkRefusals *self, const OpenReferences *references
     vec_each (reference, references)
         if (self->target && reference->refused == self->target)
             map_add(arena, &open, reference->name);
+    /* On real code, the linker is right also about a name that the model cannot place. */
+    const bool takes_all = self->target && !is_explained(self->target, references) &&
+                           !has_stand_ins(arena, self->target);
     Diagnostics diagnostics = {0};
     vec_each (diagnostic, &self->trial->diagnostics)
-        if (!is_about_reference(diagnostic->kind) && !map_has(&open, diagnostic->subject))
+        if (takes_all || diagnostic->kind == DIAGNOSTIC_DUPLICATE ||
+            (!is_about_reference(diagnostic->kind) && !map_has(&open, diagnostic->subject)))
             vec_push(arena, &diagnostics, reworded(self, *diagnostic));
     if (!diagnostics.len)
         return false;
@@ -139,15 +162,6 @@ static bool report_messages(LinkRefusals *self, const OpenReferences *references
             report_add(graph->prediction->check->report, finding);
     }
     return has_error;
-}
-
-static bool is_explained(const LinkTarget *target, const OpenReferences *references)
-{
-    vec_each (diagnostic, &target->trial.diagnostics)
-        vec_each (reference, references)
-            if (str_eq(reference->name, diagnostic->subject))
-                return true;
-    return false;
 }
 
 /* A unit that did not compile has been reported, and may be what defines the missing name. */

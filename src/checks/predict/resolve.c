@@ -98,27 +98,46 @@ static void sort_out(LinkPass *pass, LinkTarget *target)
         add_surprises(pass, target, &named, scope);
 }
 
+/* Under --wrap, a library needs another name than its object does. */
+static const OpenReference *blame_for(Arena *arena, const Map *blamed, const LinkTarget *library,
+                                      const char *name)
+{
+    const OpenReference *blame = map_get(blamed, name);
+    if (blame || !library->job->wrapped_symbols->binary->symbols.len)
+        return blame;
+    const char *real = str_after(name, "__real_");
+    return map_get(blamed, real ? real : str_format(arena, "__wrap_%s", name));
+}
+
 /* The references of a library that other links fail for are those of its objects. */
 static void trace_to_objects(LinkPass *pass, LinkTarget *library)
 {
     const Map *blamed = &pass->blamed[library->number];
     const SymbolScope **scopes =
         arena_array(pass->arena, const SymbolScope *, pass->finder.graph->targets.len);
+    Map traced = {0};
     vec_each (loaded, &library->resolution.loaded) {
         if (loaded->file->binary->kind != BINARY_OBJECT)
             continue;
         vec_each (symbol, &loaded->file->binary->symbols) {
-            const OpenReference *blame =
-                symbol_is_need(symbol) ? map_get(blamed, symbol->name) : NULL;
+            const OpenReference *blame = symbol_is_need(symbol)
+                                             ? blame_for(pass->arena, blamed, library, symbol->name)
+                                             : NULL;
             if (!blame)
                 continue;
+            map_add(pass->arena, &traced, blame->name);
             const SymbolScope **scope = &scopes[blame->refused->number];
             if (!*scope)
                 *scope = scope_of_link(&pass->finder, blame->refused, library);
             vec_push(pass->arena, &pass->open,
-                     (OpenReference){symbol->name, loaded->file, *scope, blame->refused,
+                     (OpenReference){blame->name, loaded->file, *scope, blame->refused,
                                      .is_confirmed = blame->is_confirmed});
         }
+    }
+    vec_each (entry, &blamed->entries) { /* an option can leave a need that no object has */
+        const OpenReference *blame = entry->value;
+        if (blame->is_confirmed && !map_has(&traced, entry->key))
+            vec_push(pass->arena, &pass->open, *blame);
     }
 }
 

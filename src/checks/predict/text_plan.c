@@ -205,6 +205,13 @@ static void add_library(Arena *arena, TextTarget *target, TextTarget *library)
     library->is_linked_by_configure &= library->is_chosen || is_test;
 }
 
+static void add_libraries_of(const PlanReader *reader, TextTarget *target, const char *dir)
+{
+    vec_each (library, &reader->plan->targets)
+        if (str_eq((*library)->written->dir, dir) && (*library)->written->kind != TARGET_PROGRAM)
+            add_library(reader->arena, target, *library);
+}
+
 static void add_libraries(const PlanReader *reader, TextTarget *target)
 {
     vec_each (input, &target->written->libraries) {
@@ -217,16 +224,14 @@ static void add_libraries(const PlanReader *reader, TextTarget *target)
                 add_library(reader->arena, target, *library);
         } else if (makefile_is_open(input->path)) {
             target->has_open_link = true;
+            if (!*path_extension(input->path)) /* as in src/@LIBRARY@: configure picks one */
+                add_libraries_of(reader, target, path_dir(reader->arena, input->path));
         } else if (*input->path == '/' && !sources_behind_object(reader, input->path).len) {
             target->has_unknown_library = true;
         }
     }
-    for (size_t i = 0; target->written->has_own_rule && i < reader->plan->targets.len; i++) {
-        TextTarget *neighbour = reader->plan->targets.at[i];
-        if (str_eq(neighbour->written->dir, target->written->dir) &&
-            neighbour->written->kind != TARGET_PROGRAM)
-            add_library(reader->arena, target, neighbour);
-    }
+    if (target->written->has_own_rule)
+        add_libraries_of(reader, target, target->written->dir);
 }
 
 /* A source that only a rule names, or a variable that is no target's. */

@@ -68,6 +68,16 @@ static void read_sources(const TargetReader *reader, AutomakeTarget *target, con
     }
 }
 
+/* For a word such as $(top_builddir)/src/@LIBRARY@; else NULL. */
+static const char *folder_of_open_file(const TargetReader *reader, const char *word)
+{
+    const char *name = path_base(word);
+    return name != word && name_matches(name, "@*@ $(*)")
+               ? makefile_path(reader->automake, reader->makefile,
+                               str_slice(reader->automake->arena, word, (size_t)(name - word)))
+               : NULL;
+}
+
 static void read_link_words(const TargetReader *reader, AutomakeTarget *target,
                             const MakeWords *value)
 {
@@ -78,7 +88,11 @@ static void read_link_words(const TargetReader *reader, AutomakeTarget *target,
         target->has_unknown_sources |= calls_function(text) || name_matches(text, "*OBJ*[)}@]");
         if (*text != '-' && leads_to_object(text))
             vec_push(arena, &target->sources, input_of(reader, word));
-        if (*text != '-' && str_among(path_extension(text), ".la .a .so .o"))
+        const char *dir = *text == '-' ? NULL : folder_of_open_file(reader, text);
+        if (dir)
+            vec_push(arena, &target->libraries,
+                     (TargetInput){path_join(arena, dir, path_base(text)), word->conditions});
+        else if (*text != '-' && str_among(path_extension(text), ".la .a .so .o"))
             vec_push(arena, &target->libraries, input_of(reader, word));
         else if (str_starts(text, "-l"))
             vec_push(arena, &target->libraries,

@@ -149,7 +149,7 @@ static LinkFile *option_symbols(Linker *linker, LinkJob *job, const LinkOptions 
         const size_t length = strcspn(*definition, "=");
         vec_push(arena, &symbols,
                  (Symbol){str_slice(arena, *definition, length), .binding = BINDING_WEAK,
-                          .is_defined = true});
+                          .is_defined = true, .is_absolute = true});
         if (!name_matches(*definition + length, "=[0-9] =[0-9]*[0-9]"))
             job_leave_to_linker(job, "an expression of --defsym");
     }

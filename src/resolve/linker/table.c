@@ -62,6 +62,9 @@ static void define(SymbolTable *table, const LoadedFile *loaded, const Symbol *s
                    NameState *state)
 {
     LinkFile *file = loaded->file;
+    if (rank_of(state->definer, state->definition) == RANK_SHARED &&
+        state->definition->is_absolute && !is_shared_library(file)) /* a duplicate, to bfd */
+        leave_to_linker(table, file, "it defines an absolute symbol of a library");
     if (symbol->is_old_version) {
         state->has_old_version = true;
     } else if (state->lazy_member && is_shared_library(file) && !state->referrer) {
@@ -108,31 +111,46 @@ static void load_symbols(SymbolTable *table, const LoadedFile *loaded)
     }
 }
 
-static void load_one(SymbolTable *table, LoadedFile loaded)
+/* False for a member that was taken before. */
+static bool load_one(SymbolTable *table, LoadedFile loaded)
 {
     const LinkFile *file = loaded.file;
     if (loaded.archive && !map_add(table->arena, &table->taken, file->path))
-        return;
+        return false;
     if (file->failure)
         leave_to_linker(table, file, file->failure);
     vec_push(table->arena, &table->result.loaded, loaded);
     load_symbols(table, &loaded);
+    return true;
 }
 
-/* Also takes the lazy members that the file refers to, and those that they refer to. */
+/* A file, and the first of its symbols that has yet to ask for a lazy member. */
+typedef struct {
+    const LinkFile *file;
+    size_t next;
+} Asking;
+
+/* Also takes the lazy members that the file refers to: depth first, as lld does. */
 static void load(SymbolTable *table, LoadedFile loaded)
 {
-    size_t next = table->result.loaded.len;
-    load_one(table, loaded);
-    for (; !minds_order(table) && next < table->result.loaded.len; next++) {
-        const LinkFile *file = table->result.loaded.at[next].file;
-        vec_each (symbol, &file->binary->symbols) {
-            const NameState *state =
-                symbol_is_need(symbol) ? table_state(table, file, symbol) : NULL;
-            if (state && state->lazy_member && state->referrer && !state->definition)
-                load_one(table,
-                         (LoadedFile){state->lazy_member, state->archive, .wanted_by = file});
+    if (!load_one(table, loaded) || minds_order(table))
+        return;
+    VEC(Asking) stack = {0};
+    vec_push(table->arena, &stack, (Asking){loaded.file, 0});
+    while (stack.len) {
+        Asking *top = vec_last(&stack);
+        const LinkFile *file = top->file;
+        if (top->next == file->binary->symbols.len) {
+            stack.len--;
+            continue;
         }
+        const Symbol *symbol = &file->binary->symbols.at[top->next++];
+        const NameState *state = symbol_is_need(symbol) ? table_state(table, file, symbol) : NULL;
+        if (!state || !state->lazy_member || !state->referrer || state->definition)
+            continue;
+        const LoadedFile member = {state->lazy_member, state->archive, .wanted_by = file};
+        if (load_one(table, member))
+            vec_push(table->arena, &stack, (Asking){member.file, 0});
     }
 }
 
