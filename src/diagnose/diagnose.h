@@ -109,6 +109,7 @@ typedef struct {
     const LoggedLink *logged; /* all else that it shows of the link */
     Strings defined_in_text;  /* more names that a misspelled one may have meant */
     bool is_predicted; /* no tool has run: each message is one that the planned build will die of */
+    const char *build_command;     /* that starts it, or NULL */
     const char *cuda_release;      /* of the toolkit in use: "13.0" */
     Strings gpu_architectures;     /* those that the nvcc in question builds for */
     const char *architecture_flag; /* with which the project's configure picks only those */

@@ -20,8 +20,8 @@
 enum { BUFFER_BYTES = 1 << 20 };
 
 #define TARBALLS                                                                                   \
-    "*.tar *.t[gx]z *.tbz *.tbz2 *.tzst *.tar.[gxl]z *.tar.bz2 *.tar.zst *.tar.zstd "              \
-    "*.tar.lz4 *.tar.lzma *.tar.Z *.zip"
+    ("*.tar *.t[gx]z *.tbz *.tbz2 *.tzst *.tar.[gxl]z *.tar.bz2 *.tar.zst *.tar.zstd "             \
+     "*.tar.lz4 *.tar.lzma *.tar.Z *.zip")
 #define SIZE_LIMIT ((uint64_t)PACKAGE_SIZE_LIMIT_GIB << 30)
 
 PackageFormat package_format_of(const char *name)

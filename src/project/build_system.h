@@ -5,7 +5,8 @@
 #include "project/build.h"
 
 struct BuildSystem {
-    const char *build_file; /* the name of those that people edit */
+    const char *build_file;    /* the name of those that people edit */
+    const char *build_command; /* what they type in the build folder */
 
     /* Whether DIR is the top of one of its source or build trees. */
     bool (*is_top)(Arena *arena, const char *dir);

@@ -129,6 +129,18 @@ test_what_libtool_drops_describes_and_passes_on() {
     make -C tree
 }
 
+test_a_library_is_tried_where_a_folder_is_a_symlink_to_its_own() {
+    mkdir tree
+    echo 'int low(void) { return 0; }' >tree/low.c
+    echo 'int low(void); int main(void) { return low(); }' >tree/app.c
+    mkdir tree/part
+    ln -s .. tree/part/top
+    libtool_tree 'lib_LTLIBRARIES = liblow.la' 'liblow_la_SOURCES = low.c' \
+        'bin_PROGRAMS = app' 'app_LDADD = liblow.la'
+    probe predict --all tree
+    expect_clean
+}
+
 test_a_library_in_the_folder_of_plugins_cannot_count_on_its_neighbour() {
     mkdir tree
     echo 'int verbs(void) { return 0; }' >tree/verbs.c

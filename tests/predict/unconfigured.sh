@@ -126,6 +126,7 @@ test_pasted_generated_and_outside_names_get_the_benefit_of_the_doubt() {
     expect_clean
 }
 
+# shellcheck disable=SC2016 # for configure and make
 test_a_variable_of_a_computed_type_in_a_library_that_configure_names() {
     mkdir -p tree/src tree/tools
     printf 'AC_INIT([t], [1])\nAC_SUBST([CORE], [libcore-$V.la])\n' >tree/configure.ac

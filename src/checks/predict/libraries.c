@@ -4,6 +4,7 @@
 #include "checks/predict/evidence.h"
 #include "diagnose/history.h"
 #include "diagnose/libraries.h"
+#include "project/build_system.h"
 
 /* A soname that is not found, and who asks for it. */
 typedef struct {
@@ -177,6 +178,7 @@ static void report_absent(AbsentLibrary *absent)
     vec_each (undefined, &absent->undefined)
         vec_push(check->arena, &diagnostics, *undefined);
     Evidence evidence = evidence_of_plan(graph->prediction);
+    evidence.build_command = graph->build->project->system->build_command;
     evidence.describe = describe;
     evidence.data = absent;
     const Diagnoses diagnoses = diagnose_messages(&evidence, &diagnostics);

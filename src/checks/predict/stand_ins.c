@@ -304,14 +304,24 @@ bool stand_ins_place_library(StandIns *stand_ins, const LinkTarget *library, Err
             place_text(arena, step->description->path, step->description->text, error));
 }
 
+/* A folder on the way to either may be a symlink itself. */
+static bool is_same_entry(Arena *arena, const char *path, const char *other)
+{
+    const char *dir = path_real(arena, path_dir(arena, path));
+    const char *other_dir = path_real(arena, path_dir(arena, other));
+    return str_eq(path, other) || (dir && other_dir && str_eq(dir, other_dir) &&
+                                   str_eq(path_base(path), path_base(other)));
+}
+
 void stand_ins_place_symlinks(StandIns *stand_ins, const char *output)
 {
     const LinkGraph *graph = stand_ins->graph;
     const LinkFile *file = linker_file(graph->linker, output);
     Error ignored; /* the linker will say what it misses */
     vec_each (entry, &graph->build->plan->symlinks.entries)
-        if (file_kind(entry->key) == FILE_LIBRARY && !str_eq(entry->key, output) &&
-            linker_file(graph->linker, entry->key) == file)
+        if (file_kind(entry->key) == FILE_LIBRARY &&
+            linker_file(graph->linker, entry->key) == file &&
+            !is_same_entry(graph->context->arena, entry->key, output))
             place_symlink(graph->context->arena, entry->key, output, &ignored);
 }
 

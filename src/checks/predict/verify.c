@@ -67,7 +67,7 @@ static bool may_lack_pic(const LinkTarget *target, const LoadedFile *loaded)
     return false;
 }
 
-/* Why the model cannot vouch for TARGET; NULL if it can. */
+/* Why the model cannot vouch for TARGET though it misses no symbol; NULL if it can. */
 static const char *reason_for_trial(Arena *arena, const LinkTarget *target)
 {
     vec_each (library, &target->job->libraries)
@@ -75,7 +75,8 @@ static const char *reason_for_trial(Arena *arena, const LinkTarget *target)
             return str_format(arena, "-l%s", library->name);
     if (target->resolution.unmodelled)
         return target->resolution.unmodelled;
-    if (target->job->missing.len || target->resolution.is_refused)
+    if (target->job->missing.len ||
+        (target->resolution.is_refused && !target->resolution.undefined.len))
         return target->output->path;
     vec_each (loaded, &target->resolution.loaded)
         if (may_lack_pic(target, loaded))

@@ -40,7 +40,7 @@ Conclusion rule_device_link(const Premises *premises, const Need *need)
         CAUSE_MISSING_DEVICE_LINK,
         .why =
             "relocatable device code (nvcc -dc or -rdc=true) reached the host linker with no device link",
-        .fix = {FIX_ADD_DEVICE_LINK},
+        .fix = {.kind = FIX_ADD_DEVICE_LINK},
         .other_fix = {
             FIX_SET_PROPERTY, .name = "CUDA_RESOLVE_DEVICE_SYMBOLS", .value = "ON",
             .text =

@@ -53,6 +53,7 @@ static Process command(const PlannedBuild *build, const char *dir, const Strings
 
 const BuildSystem automake_system = {
     .build_file = "Makefile.am",
+    .build_command = "make",
     .is_top = is_top,
     .open = open_tree,
     .plan = plan,

@@ -125,6 +125,7 @@ static bool plan(PlannedBuild *build, Error *error)
 
 const BuildSystem cmake_system = {
     .build_file = "CMakeLists.txt",
+    .build_command = "cmake --build .",
     .is_top = is_top,
     .open = open_folder,
     .plan = plan,

@@ -87,6 +87,7 @@ static Process command(const PlannedBuild *build, const char *dir, const Strings
 
 const BuildSystem make_system = {
     .build_file = "Makefile",
+    .build_command = "make",
     .is_top = is_top,
     .open = open_tree,
     .plan = plan,

@@ -71,6 +71,7 @@ static bool plan(PlannedBuild *build, Error *error)
 
 const BuildSystem meson_system = {
     .build_file = "meson.build",
+    .build_command = "ninja",
     .is_top = is_top,
     .open = open_folder,
     .plan = plan,

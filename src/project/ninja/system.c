@@ -27,6 +27,7 @@ static bool plan(PlannedBuild *build, Error *error)
 
 const BuildSystem ninja_system = {
     .build_file = "build.ninja",
+    .build_command = "ninja",
     .is_top = is_top,
     .open = open_folder,
     .plan = plan,

@@ -16,7 +16,7 @@ Linker *linker_create(const Context *context, Engine *engine, BinaryCache *cache
                        arena,
                        engine,
                        cache,
-                       .drivers = {context},
+                       .drivers = {.context = context},
                        .conf_dirs = ld_conf_dirs(root_of_this_machine(arena))};
     return linker;
 }
