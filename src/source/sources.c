@@ -234,3 +234,20 @@ const Meaning *sources_find(const Sources *sources, const char *name, EntityKind
             return meaning;
     return NULL;
 }
+
+bool source_names_in_assembly(const Source *source, const char *name)
+{
+    const char *text = source->text;
+    for (const char *at = text; at && (at = strstr(at, name)); at++) {
+        const char *end = at + strlen(name);
+        if (at == text || !strchr("\", ", at[-1]))
+            continue;
+        if (*end == '@')
+            return true;
+        const size_t before = (size_t)(at - text), reach = sizeof "__asm__ (\"";
+        const size_t length = before < reach ? before : reach;
+        if (*end == '"' && memmem(at - length, length, "asm", strlen("asm")))
+            return true;
+    }
+    return false;
+}

@@ -114,5 +114,7 @@ SourceList sources_including(const Sources *sources, Source *source);
 bool source_sees(const Sources *sources, const Source *user, Source *header);
 
 bool is_c_family(const char *path);
+/* Whether a string gives NAME to a definition: "NAME@VERSION", or asm("NAME"). */
+bool source_names_in_assembly(const Source *source, const char *name);
 /* Whether PATH is a kind of file that is compiled, and not just included. */
 bool is_compilable(const char *path);

@@ -56,6 +56,16 @@ test_the_needs_of_a_source_that_make_has_yet_to_write() {
     ! make -C tree || fail "make passes"
 }
 
+test_a_name_that_a_symbol_version_gives() {
+    large_tree main.o parse.o plain.o
+    printf '#ifdef NO_VERSIONS\nint parse(void) { return 0; }\n#endif\n' >tree/plain.c
+    printf 'int parse(void);\n__asm__(".symver parse_2,parse@@V2");\nint parse_2(void) { return 0; }\nint again(void) { return parse(); }\n/* %s */\n' "$(seq 9999 | xargs)" >tree/parse.c
+    echo 'int parse(void); int main(void) { return parse(); }' >tree/main.c
+    echo 'V2 { global: parse; };' >tree/map
+    sed -i 's/g++/& -Wl,--version-script=map/' tree/Makefile
+    expect_healthy
+}
+
 test_a_unity_build() {
     large_tree main.o unity.o
     echo 'int part() { return 0; }' >tree/part.cpp

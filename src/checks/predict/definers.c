@@ -89,7 +89,8 @@ static bool hints_at_definition(const DefinerSearch *search, const PlannedObject
         return true;
     /* An outline can be wrong, so for a need that is real, a mention that is no use is enough. */
     return !is_suspicion(search->reference) && !str_starts(name, "_Z") &&
-           strstr(source->text, name) && !object_expects(object, name, false);
+           strstr(source->text, name) &&
+           (!object_expects(object, name, false) || source_names_in_assembly(source, name));
 }
 
 /* An instance of a template, a vtable or an operator may come from any unit that knows the name. */

@@ -276,6 +276,20 @@ static bool may_be_generated(const TextDoubts *doubts, const TextUndefined *unde
     return false;
 }
 
+static bool has_symbol_version(TextDoubts *doubts, const char *name)
+{
+    if (!doubts->has_sought_versions)
+        vec_each (source, &doubts->plan->prediction->sources->all)
+            if ((*source)->text &&
+                (strstr((*source)->text, "symver") || strstr((*source)->text, "SYMVER")))
+                vec_push(doubts->arena, &doubts->versioning_sources, *source);
+    doubts->has_sought_versions = true;
+    vec_each (source, &doubts->versioning_sources)
+        if (source_names_in_assembly(*source, name))
+            return true;
+    return false;
+}
+
 const char *text_doubt(TextDoubts *doubts, const TextUndefined *undefined)
 {
     Sources *sources = doubts->plan->prediction->sources;
@@ -303,5 +317,7 @@ const char *text_doubt(TextDoubts *doubts, const TextUndefined *undefined)
         return "a library that configure links";
     if (!is_defined && may_be_generated(doubts, undefined))
         return "a source that is not written yet";
+    if (has_symbol_version(doubts, name))
+        return "a symbol version";
     return could_be_pasted(doubts, name) ? "a macro" : NULL;
 }

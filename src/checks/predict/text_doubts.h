@@ -16,6 +16,8 @@ typedef struct {
     bool may_compile_c_as_cxx;
     Strings macro_flags; /* the -DNAME=VALUE in any build file */
     VEC(const TextUnit *) unsure_units;
+    SourceList versioning_sources; /* those that speak of .symver */
+    bool has_sought_versions;
 } TextDoubts;
 
 TextDoubts text_doubts_create(const TextPlan *plan);
