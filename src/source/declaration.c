@@ -28,7 +28,7 @@ static bool is_attribute(const Token *word)
             !memcmp(word->text + word->length - 2, "__", 2)) ||
            token_is(word, "asm") || token_is(word, "__asm") || token_is(word, "noexcept") ||
            token_is(word, "throw") || token_is(word, "alignas") || token_is(word, "_Alignas") ||
-           token_is(word, "__declspec");
+           token_is(word, "__declspec") || token_is(word, "__attribute");
 }
 
 /* These take parentheses, and make a type. */

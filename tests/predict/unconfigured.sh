@@ -140,6 +140,25 @@ test_a_variable_of_a_computed_type_in_a_library_that_configure_names() {
     expect_clean
 }
 
+# shellcheck disable=SC2016 # for make
+test_aliases_definitions_in_headers_and_computed_links() {
+    mkdir -p tree/vector
+    echo 'AC_INIT([t], [1])' >tree/configure.ac
+    printf '%s\n' 'noinst_LIBRARIES = libpart.a liball.a' 'libpart_a_SOURCES = part.c' \
+        'liball_a_SOURCES = all.c' 'liball_a_LIBADD = $(shell $(AR) t libpart.a)' \
+        'bin_PROGRAMS = whole alone' 'whole_LDADD = liball.a' >tree/Makefile.am
+    echo 'int t_part(void) { return 0; }' >tree/part.c
+    echo 'int t_all(void) { return 0; }' >tree/all.c
+    echo 'int t_part(void); int main(void) { return t_part(); }' >tree/whole.c
+    printf '#ifdef BODIES\nint t_get(void) { return 0; }\n#endif\n' >tree/vector/t_vector.h
+    printf '%s\n' '#define BODIES' '#include <made/t_all.h>' 'int t_get(void), t_size(void);' \
+        '#define ALIAS(x) extern __typeof(x) x##_int __attribute((alias(#x)))' \
+        'int t_size(void) { return 0; }' 'ALIAS(t_size);' \
+        'int main(void) { return t_get() + t_size_int(); }' >tree/alone.c
+    probe predict tree
+    expect_clean
+}
+
 test_files_from_windows_give_the_same_report() {
     unpacked
     probe predict tree

@@ -235,7 +235,7 @@ static bool has_unknown_library(const TextTarget *target, int depth)
     vec_each (library, &target->libraries)
         if (depth && has_unknown_library(*library, depth - 1))
             return true;
-    return target->has_unknown_library;
+    return target->has_unknown_library || target->written->has_computed_link;
 }
 
 /* Whether DEFINER may get into the link that lacks it in a way that no Makefile.am shows. */
@@ -273,6 +273,15 @@ static bool may_be_generated(const TextDoubts *doubts, const TextUndefined *unde
             if ((*target)->has_generated_source &&
                 path_within(meaning->source->path, (*target)->written->dir))
                 return true;
+    return false;
+}
+
+/* No Makefile.am builds a header, and the include that does may lead through generated folders. */
+static bool is_defined_in_header(const Sources *sources, const char *name)
+{
+    meaning_each (meaning, sources, name)
+        if (meaning->entity->kind == ENTITY_DEFINITION && meaning->source->is_header)
+            return true;
     return false;
 }
 
@@ -317,6 +326,8 @@ const char *text_doubt(TextDoubts *doubts, const TextUndefined *undefined)
         return "a library that configure links";
     if (!is_defined && may_be_generated(doubts, undefined))
         return "a source that is not written yet";
+    if (is_defined_in_header(sources, name))
+        return "a unit that includes its header";
     if (has_symbol_version(doubts, name))
         return "a symbol version";
     return could_be_pasted(doubts, name) ? "a macro" : NULL;

@@ -75,6 +75,7 @@ typedef struct {
     Strings generator_flags;  /* of flex and bison */
     bool has_own_rule;        /* so that its variables do not say what it links */
     bool has_unknown_sources; /* make's functions or configure choose some */
+    bool has_computed_link;   /* a function of make says what it links */
 } AutomakeTarget;
 
 /* A folder that a SUBDIRS names. */

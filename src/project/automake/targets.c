@@ -85,6 +85,7 @@ static void read_link_words(const TargetReader *reader, AutomakeTarget *target,
     const MakeWords words = expanded(reader, value);
     vec_each (word, &words) {
         const char *text = word->text;
+        target->has_computed_link |= calls_function(text);
         target->has_unknown_sources |= calls_function(text) || name_matches(text, "*OBJ*[)}@]");
         if (*text != '-' && leads_to_object(text))
             vec_push(arena, &target->sources, input_of(reader, word));

@@ -170,6 +170,8 @@ static void join(Binder *binder, Module *const *modules, size_t count, size_t fi
 static void catch_up(Binder *binder)
 {
     const Modules *all = binder->modules;
+    if (!all->len)
+        return;
     join(binder, all->at, binder->joined_modules, binder->joined_names);
     join(binder, all->at + binder->joined_modules, all->len - binder->joined_modules, 0);
     binder->joined_modules = all->len;
