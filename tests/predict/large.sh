@@ -66,6 +66,37 @@ test_a_name_that_a_symbol_version_gives() {
     expect_healthy
 }
 
+test_a_make_that_is_told_not_to_print_its_folder() {
+    needs gcc make
+    mkdir -p tree/sub
+    echo 'int lost(void); int main(void) { return lost(); }' >tree/sub/app.c
+    echo 'app: app.o' >tree/sub/Makefile
+    printf 'all:\n\t$(MAKE) --no-print-directory -C sub\n' >tree/Makefile
+    probe predict tree
+    expect_finding severity=error symbol=lost
+}
+
+test_an_archive_of_objects_with_another_suffix() {
+    large_tree main.o libpart.a
+    echo 'int part(void) { return 0; }' >tree/part.c
+    echo 'int part(void); int main(void) { return part(); }' >tree/main.c
+    printf 'libpart.a: part.os ; ar cr $@ $^\n%%.os: %%.c ; if gcc -fPIC -c -o $@ $<; then :; else exit 1; fi\n' >>tree/Makefile
+    expect_healthy
+}
+
+test_an_alias_that_a_macro_makes_under_one_of_its_definitions() {
+    large_tree main.o attr.o
+    printf '%s\n' '#ifdef SHARED' '#define USE(name) USE2(name)' '#define USE2(name) __##name##_internal' \
+        '#define DEF(name) DEF2(name)' '#define DECL(name) extern __typeof__(name) USE(name);' \
+        '#define DEF2(name) extern __typeof__(name) __##name##_internal __attribute__((alias(#name)));' \
+        '#else' '#define USE(name) name' '#define DEF(name)' '#define DECL(name)' '#endif' \
+        'int attr(void);' 'DECL(attr)' >tree/own.h
+    printf '#include "own.h"\nint attr(void) { return 0; }\nDEF(attr)\n/* %s */\n' "$(seq 9999 | xargs)" >tree/attr.c
+    printf '#include "own.h"\nint main(void) { return USE(attr)(); }\n' >tree/main.c
+    echo 'CFLAGS = -DSHARED' >>tree/Makefile
+    expect_healthy
+}
+
 test_a_unity_build() {
     large_tree main.o unity.o
     echo 'int part() { return 0; }' >tree/part.cpp

@@ -73,6 +73,17 @@ static void find_spelled(DefinerSearch *search)
     }
 }
 
+/* As after `ALIAS(open)`, which makes __open_internal under one of its several definitions. */
+static bool could_alias_as(const PlannedObject *object, const char *name)
+{
+    if (!object->unit->source->outline.macro_statements.len)
+        return false;
+    vec_each (symbol, &object->expected)
+        if (symbol->is_defined && !str_eq(name, symbol->name) && strstr(name, symbol->name))
+            return true;
+    return false;
+}
+
 static bool hints_at_definition(const DefinerSearch *search, const PlannedObject *object)
 {
     const Unit *unit = object->unit;
@@ -86,6 +97,8 @@ static bool hints_at_definition(const DefinerSearch *search, const PlannedObject
     if (!is_c_family(unit->path))
         return strstr(source->text, is_unmangled(name) ? search->identifier : name);
     if (source_could_make(search->sources, source, &unit->compile->command, search->identifier))
+        return true;
+    if (!is_suspicion(search->reference) && !str_starts(name, "_Z") && could_alias_as(object, name))
         return true;
     /* An outline can be wrong, so for a need that is real, a mention that is no use is enough. */
     return !is_suspicion(search->reference) && !str_starts(name, "_Z") &&

@@ -138,7 +138,9 @@ static void add_described_objects(LinkGraph *graph, LinkStep *step, LinkFile *fi
 static void add_file(LinkGraph *graph, LinkStep *step, const char *path, LinkFiles *members)
 {
     Arena *arena = graph->context->arena;
-    const bool is_object = file_kind(path) == FILE_OBJECT;
+    /* ar takes a file of any name, and rules of their own call objects x.os or x.pic. */
+    const bool is_object = file_kind(path) == FILE_OBJECT ||
+                           (step->line.tool == TOOL_ARCHIVER && file_kind(path) == FILE_OTHER);
     LinkFile *file = is_object || str_ends(path, ".la") ? linker_file(graph->linker, path) : NULL;
     LinkStep *inner = file ? step_of_file(file) : NULL;
     if (inner && inner->description && !inner->options.libtool.install_dir) {

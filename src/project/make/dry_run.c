@@ -24,6 +24,14 @@ static void comment_out_dependency_files(char *makefile)
             line[1] = '#';
 }
 
+/* The option overrules -w, without which a trace does not say where its commands run. */
+static void print_directories(char *makefile)
+{
+    static const char option[] = "--no-print-directory";
+    for (char *at = makefile; (at = strstr(at, option));)
+        memset(at, ' ', strlen(option));
+}
+
 static bool only_runs_make(Arena *arena, const char *recipe_line)
 {
     const RecipeCommands commands =
@@ -66,6 +74,7 @@ static const char *edit_makefile(Arena *arena, const char *path, char *text)
     if (!name_matches(path_base(path), "[Mm]akefile* GNUmakefile *.mk"))
         return text;
     comment_out_dependency_files(text);
+    print_directories(text);
     return follow_plain_make(arena, text);
 }
 
