@@ -97,6 +97,16 @@ test_an_alias_that_a_macro_makes_under_one_of_its_definitions() {
     expect_healthy
 }
 
+test_an_object_that_a_script_makes_goes_by_its_own_name() {
+    large_tree main.o made.o
+    echo 'static int f(void) { return 0; } int g(void) { return f(); }' >tree/made.in
+    echo 'int f(void); int main(void) { return f(); }' >tree/main.c
+    echo 'gcc -xc -c made.in -o made.o' >tree/make.sh
+    echo 'made.o: made.in ; sh make.sh' >>tree/Makefile
+    probe predict tree
+    expect_json '.findings[0].why | startswith("made.o defines it")'
+}
+
 test_a_unity_build() {
     large_tree main.o unity.o
     echo 'int part() { return 0; }' >tree/part.cpp

@@ -176,7 +176,9 @@ void evidence_add_scope(Evidence *evidence, const LinkGraph *graph, const Symbol
             add_other_target(graph, &evidence->in_scope, *target);
     vec_each (library, &scope->libraries)
         if ((*library)->binary && map_add(arena, &added, (*library)->path))
-            vec_push(arena, &evidence->in_scope, (*library)->binary);
+            add_binary(graph, &evidence->in_scope, *(*library)->binary)->path =
+                (*library)->binary->kind == BINARY_OBJECT ? file_shown(graph, *library)
+                                                          : (*library)->binary->path;
     const LinkFiles others =
         undefs->len ? libraries_at_hand(graph, scope->self, undefs) : (LinkFiles){0};
     vec_each (file, &others) {
