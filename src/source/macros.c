@@ -112,14 +112,14 @@ static const Map *statement_words(Sources *sources, const Source *source)
     return words;
 }
 
-static bool is_piece(const Map *words, const Strings *flags, const char *piece, size_t length)
+/* Marks in IS_MADE where each value of a -D flag ends, if NAME has it at START. */
+static void mark_flag_values(const Strings *flags, const char *name, size_t start, bool *is_made)
 {
     for (size_t i = 0; flags && i < flags->len; i++) {
         const char *sign = str_starts(flags->at[i], "-D") ? strchr(flags->at[i], '=') : NULL;
-        if (sign && strlen(sign + 1) == length && !memcmp(sign + 1, piece, length))
-            return true;
+        if (sign && sign[1] == name[start] && str_starts(name + start, sign + 1))
+            is_made[start + strlen(sign + 1)] = true;
     }
-    return map_find(words, piece, length) != NULL;
 }
 
 bool source_could_make(Sources *sources, const Source *source, const Strings *flags,
@@ -128,12 +128,17 @@ bool source_could_make(Sources *sources, const Source *source, const Strings *fl
     enum { LONGEST_NAME = 256 };
     const Map *words = statement_words(sources, source);
     const size_t length = strlen(name);
-    if (!words->entries.len || !map_has(words, PASTE) || length >= LONGEST_NAME)
-        return words->entries.len && is_piece(words, flags, name, length);
+    if (!words->entries.len || length >= LONGEST_NAME)
+        return map_has(words, name);
     bool is_made[LONGEST_NAME] = {true}; /* whether pieces make up that much of the name */
-    for (size_t start = 0; start < length; start++)
-        for (size_t end = start + 1; is_made[start] && end <= length; end++)
-            is_made[end] = is_made[end] || is_piece(words, flags, name + start, end - start);
+    const size_t starts = map_has(words, PASTE) ? length : 1;
+    for (size_t start = 0; start < starts; start++) {
+        if (!is_made[start])
+            continue;
+        mark_flag_values(flags, name, start, is_made);
+        for (size_t end = starts == 1 ? length : start + 1; end <= length; end++)
+            is_made[end] = is_made[end] || map_find(words, name + start, end - start);
+    }
     return is_made[length];
 }
 
