@@ -58,13 +58,16 @@ include src/resolve/local.mk
 include src/resolve/linker/local.mk
 include src/resolve/loader/local.mk
 include src/package/local.mk
+include src/tracer/local.mk
+include src/symbols/local.mk
+include src/runner/local.mk
 include src/project/local.mk
 include src/diagnose/local.mk
 include src/checks/predict/local.mk
 include src/checks/toolchain/local.mk
 include src/checks/audit/local.mk
 include src/checks/link/local.mk
-include src/checks/wrap/local.mk
+include src/checks/build/local.mk
 include src/checks/patch/local.mk
 include src/checks/explain/local.mk
 include src/checks/diff/local.mk

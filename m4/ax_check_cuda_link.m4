@@ -28,9 +28,9 @@
 #   and LIBS are left alone.
 #
 #   AX_CUDA_PROBE_PREDICT, which AX_CHECK_CUDA_LINK calls, runs "cuda-probe
-#   predict" on the configured tree as configure's last act, and prints its
-#   advice. A cuda-probe found on PATH only warns. If the user named one in
-#   CUDA_PROBE, a proved build failure stops configure. With CUDA_PROBE=no,
+#   predict --quick" on the configured tree as configure's last act, and prints
+#   its advice. A cuda-probe found on PATH only warns. If the user named one
+#   in CUDA_PROBE, a proved build failure stops configure. With CUDA_PROBE=no,
 #   or with no cuda-probe installed, nothing is run.
 #
 # LICENSE
@@ -77,7 +77,7 @@ m4_define([_AX_CUDA_PREDICT], [
 if test "$no_create" != yes && test "${ax_cuda_probe:-no}" != no; then
   AC_MSG_CHECKING([with cuda-probe whether the tree will build])
   echo incomplete >conftest.result
-  AC_RUN_LOG(["$ax_cuda_probe" predict --save-result=conftest.result . >conftest.out 2>&1])
+  AC_RUN_LOG(["$ax_cuda_probe" predict --save-result=conftest.result --quick . >conftest.out 2>&1])
   cat conftest.out >&AS_MESSAGE_LOG_FD
   case `cat conftest.result`:$CUDA_PROBE in
   clean:*) AC_MSG_RESULT([no error found]) ;;

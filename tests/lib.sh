@@ -116,7 +116,7 @@ shared() {
     [[ -e $dir.done ]] && echo "$dir"
 }
 
-# on_old_kernel mounts|landlock|both: from here on, cuda-probe gets no sandbox of that kind.
+# on_old_kernel KIND: from here on, cuda-probe is refused what tests/limits/old_kernel.c says.
 on_old_kernel() {
     needs gcc
     local dir
@@ -137,6 +137,7 @@ run_tests() {
         WORK=$SCRATCH/$name OUT=$SCRATCH/$name.out ERR=$SCRATCH/$name.err
         title="$((++number)) - $(tr _ ' ' <<<"${name#test_}")"
         mkdir "$WORK"
+        export XDG_CACHE_HOME=$WORK.cache
         (
             set -eE
             trap 'echo "failed: $BASH_COMMAND" >&2' ERR

@@ -1,6 +1,7 @@
 #include "base/cleanup.h"
 
 #include "base/file.h"
+#include "base/pool.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -16,6 +17,7 @@ enum { MOST_CHILDREN = 2048, REMOVAL_TRIES = 20, REMOVAL_PAUSE_US = 10000 };
 /* It allocates nothing, so that it can still clean up when memory has run out. */
 struct Cleanup {
     pthread_mutex_t lock;
+    pid_t owner; /* a child of fork() has a copy of all this, and must leave it alone */
     sigset_t watched, mask_at_start;
     sighandler_t pipe_action, size_action; /* those of SIGPIPE and SIGXFSZ at the start */
     char scratch[PATH_MAX];
@@ -42,10 +44,12 @@ static void clear_away(Cleanup *cleanup, int signal_number)
         usleep(REMOVAL_PAUSE_US);
 }
 
-static void at_exit(int status, void *cleanup)
+static void at_exit(int status, void *shared)
 {
     (void)status;
-    clear_away(cleanup, SIGTERM);
+    Cleanup *cleanup = shared;
+    if (getpid() == cleanup->owner)
+        clear_away(cleanup, SIGTERM);
 }
 
 static void *await_signal(void *shared)
@@ -65,29 +69,36 @@ static void *await_signal(void *shared)
     return NULL;
 }
 
+/* Under nohup SIGHUP stays ignored, and a profiler keeps its timer. */
+static void watch(Cleanup *cleanup, int signal_number)
+{
+    struct sigaction action;
+    if (sigaction(signal_number, NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+        sigaddset(&cleanup->watched, signal_number);
+}
+
 Cleanup *cleanup_start(void)
 {
-    static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    static const int fatal_signals[] = {SIGINT,    SIGTERM, SIGHUP,  SIGQUIT,  SIGUSR1,
+                                        SIGUSR2,   SIGABRT, SIGALRM, SIGXCPU,  SIGPROF,
+                                        SIGVTALRM, SIGIO,   SIGPWR,  SIGSTKFLT};
     Cleanup *cleanup = calloc(1, sizeof *cleanup);
     if (!cleanup)
         die("out of memory");
     pthread_mutex_init(&cleanup->lock, NULL);
+    cleanup->owner = getpid();
     sigemptyset(&cleanup->watched);
-    array_each (signal_number, fatal_signals) {
-        struct sigaction action;
-        if (sigaction(*signal_number, NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaddset(&cleanup->watched, *signal_number); /* under nohup, SIGHUP stays ignored */
-    }
+    array_each (signal_number, fatal_signals)
+        watch(cleanup, *signal_number);
+    for (int signal_number = SIGRTMIN; signal_number <= SIGRTMAX; signal_number++)
+        watch(cleanup, signal_number);
     pthread_sigmask(SIG_BLOCK, &cleanup->watched, &cleanup->mask_at_start);
     /* A closed pipe or a file size limit is then a failed write, which leaves time to clean up. */
     cleanup->pipe_action = signal(SIGPIPE, SIG_IGN);
     cleanup->size_action = signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL); /* were it inherited as ignored, no exit status could be had */
     on_exit(at_exit, cleanup);
-    pthread_t watcher;
-    if (pthread_create(&watcher, NULL, await_signal, cleanup) != 0)
-        die("cannot start a thread");
-    pthread_detach(watcher);
+    pthread_detach(thread_start(await_signal, cleanup));
     return cleanup;
 }
 

@@ -1,6 +1,6 @@
 /*
  * Owns what must not outlive the program: child processes and the scratch folder. It clears both
- * away at the end of a run, on exit(), and on SIGINT, SIGTERM, SIGHUP and SIGQUIT.
+ * away at the end of a run, on exit(), and on each signal that is sent to end a program.
  */
 #pragma once
 

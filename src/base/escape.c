@@ -2,6 +2,10 @@
 
 #include "base/str.h"
 
+#include <ctype.h>
+
+enum { LONGEST_LINK = 256 };
+
 size_t utf8_length(const char *character)
 {
     const unsigned char *text = (const unsigned char *)character;
@@ -54,4 +58,32 @@ const char *escape_for_json(Arena *arena, const char *text)
 const char *escape_for_terminal(Arena *arena, const char *text)
 {
     return escape(arena, text, false);
+}
+
+const char *skip_colour(const char *text)
+{
+    const char *body = *text == '\033' ? text + 1 : str_starts(text, "^[[") ? text + 2 : text;
+    if (*body == ']' && body != text) { /* a hyperlink or a title */
+        const size_t length = strcspn(body, "\a\033\n");
+        return length > LONGEST_LINK ? body : body + length + (body[length] == '\a');
+    }
+    if (*body != '[')
+        return body + (body != text && *body == '\\');
+    const char *end = body + 1;
+    while (end - body < 32 && (isdigit((unsigned char)*end) || *end == ';' || *end == '?'))
+        end++;
+    if (body != text)
+        return end + (isalpha((unsigned char)*end) != 0);
+    if (str_starts(end, "m[K"))
+        return end + 3;
+    return *end == 'm' && end > body + 1 ? end + 1 : text;
+}
+
+char *without_colour(Arena *arena, const char *text)
+{
+    Buffer plain = {0};
+    for (const char *escape; (escape = strchr(text, '\033')); text = skip_colour(escape))
+        buffer_add(arena, &plain, text, (size_t)(escape - text));
+    buffer_add_text(arena, &plain, text);
+    return buffer_text(arena, &plain);
 }

@@ -10,3 +10,8 @@ size_t utf8_length(const char *character);
 const char *escape_for_json(Arena *arena, const char *text);
 /* Valid UTF-8 without control characters, which a terminal would obey. */
 const char *escape_for_terminal(Arena *arena, const char *text);
+
+/* Past one terminal escape, even one whose ESC was lost or spelled "^[". Else TEXT itself. */
+const char *skip_colour(const char *text);
+/* What a compiler has printed, without its colours and links. */
+char *without_colour(Arena *arena, const char *text);

@@ -3,9 +3,9 @@
 #include "base/mapping.h"
 #include "base/path.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <glob.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -93,13 +93,18 @@ char *file_read_text(Arena *arena, const char *path, Error *error)
     return text;
 }
 
-bool file_write(const char *path, const char *text, Error *error)
+bool file_write_bytes(const char *path, const void *bytes, size_t size, Error *error)
 {
     FILE *file = fopen(path, "we");
     if (!file)
         return fail(error, "%s", strerror(errno));
-    const bool written = fputs(text, file) >= 0;
+    const bool written = !size || fwrite(bytes, size, 1, file) == 1;
     return (fclose(file) == 0 && written) || fail(error, "%s", strerror(errno));
+}
+
+bool file_write(const char *path, const char *text, Error *error)
+{
+    return file_write_bytes(path, text, strlen(text), error);
 }
 
 bool file_copy(Arena *arena, const char *path, const char *copy, Error *error)
@@ -107,11 +112,7 @@ bool file_copy(Arena *arena, const char *path, const char *copy, Error *error)
     Bytes bytes;
     if (!file_map(arena, path, &bytes, error))
         return false;
-    FILE *stream = fopen(copy, "we");
-    const bool is_written = stream &&
-                            (!bytes.size || fwrite(bytes.data, bytes.size, 1, stream) == 1) &&
-                            fchmod(fileno(stream), S_IRWXU) == 0;
-    return (stream && fclose(stream) == 0 && is_written) ||
+    return (file_write_bytes(copy, bytes.data, bytes.size, error) && chmod(copy, S_IRWXU) == 0) ||
            fail(error, "cannot copy %s: %s", path, strerror(errno));
 }
 
@@ -125,17 +126,29 @@ bool dir_make(Arena *arena, const char *path, Error *error)
     return mkdir(path, 0777) == 0 || errno == EEXIST || fail(error, "%s", strerror(errno));
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+/* It keeps going after a failure: dir_remove() judges by what is left. */
+static void remove_entry(int parent, const char *name)
 {
-    (void)status, (void)type, (void)place;
-    remove(path); /* keep going: dir_remove() judges by what is left */
-    return 0;
+    if (unlinkat(parent, name, 0) == 0 || errno == ENOENT)
+        return;
+    struct stat status;
+    if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISDIR(status.st_mode))
+        return;
+    if ((status.st_mode & S_IRWXU) != S_IRWXU)
+        fchmodat(parent, name, S_IRWXU, 0);
+    const int dir = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *stream = dir < 0 ? NULL : fdopendir(dir);
+    for (const struct dirent *entry; stream && (entry = readdir(stream));)
+        if (!str_among(entry->d_name, ". .."))
+            remove_entry(dir, entry->d_name);
+    if (stream)
+        closedir(stream);
+    unlinkat(parent, name, AT_REMOVEDIR);
 }
 
 bool dir_remove(const char *path)
 {
-    enum { OPEN_DIRS = 16 };
-    nftw(path, remove_entry, OPEN_DIRS, FTW_DEPTH | FTW_PHYS);
+    remove_entry(AT_FDCWD, path);
     return access(path, F_OK) != 0;
 }
 

@@ -19,12 +19,13 @@ char *file_read_text(Arena *arena, const char *path, Error *error);
 /* Drops, in place, a byte-order mark and the CR of each CRLF. TEXT[SIZE] must be writable. */
 char *text_clean(char *text, size_t size, Error *error);
 
+bool file_write_bytes(const char *path, const void *bytes, size_t size, Error *error);
 bool file_write(const char *path, const char *text, Error *error);
 /* The copy is for its owner alone, who may also run it. */
 bool file_copy(Arena *arena, const char *path, const char *copy, Error *error);
 /* Like mkdir -p. */
 bool dir_make(Arena *arena, const char *path, Error *error);
-/* Like rm -r; symlinks are not followed. */
+/* Like rm -r, also for folders that are read-only. Symlinks are not followed. */
 bool dir_remove(const char *path);
 /* The paths that match a shell pattern, sorted. */
 Strings file_glob(Arena *arena, const char *pattern);

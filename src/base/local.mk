@@ -1,7 +1,9 @@
 libcudaprobe_la_SOURCES += \
     %D%/arena.c %D%/arena.h \
     %D%/cleanup.c %D%/cleanup.h \
+    %D%/clock.c %D%/clock.h \
     %D%/context.c %D%/context.h \
+    %D%/environment.c %D%/environment.h \
     %D%/error.c %D%/error.h \
     %D%/escape.c %D%/escape.h \
     %D%/file.c %D%/file.h \

@@ -71,6 +71,11 @@ char *path_normalize(Arena *arena, const char *path)
     return result;
 }
 
+char *path_from(Arena *arena, const char *dir, const char *name)
+{
+    return path_normalize(arena, path_join(arena, dir, name));
+}
+
 const char *path_within(const char *path, const char *dir)
 {
     const char *rest = str_after(path, dir);
@@ -142,12 +147,20 @@ int64_t path_modified(const char *path)
 
 const char *path_find_program(Arena *arena, const char *name)
 {
-    if (strchr(name, '/'))
-        return is_program(name) ? name : NULL;
-    const char *search_path = getenv("PATH");
+    return path_find_program_in(arena, name, getenv("PATH"), NULL);
+}
+
+const char *path_find_program_in(Arena *arena, const char *name, const char *search_path,
+                                 const char *from)
+{
+    if (strchr(name, '/')) {
+        const char *path = from ? path_join(arena, from, name) : name;
+        return is_program(path) ? path : NULL;
+    }
     char *rest = str_copy(arena, search_path ? search_path : "/usr/bin:/bin");
     for (const char *dir; (dir = strsep(&rest, ":"));) {
         const char *candidate = path_join(arena, *dir ? dir : ".", name);
+        candidate = from ? path_join(arena, from, candidate) : candidate;
         if (is_program(candidate))
             return candidate;
     }

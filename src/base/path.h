@@ -15,6 +15,9 @@ char *path_dir(Arena *arena, const char *path);
 char *path_join(Arena *arena, const char *dir, const char *name);
 /* Drops ".", "dir/.." and doubled slashes, by the text alone. */
 char *path_normalize(Arena *arena, const char *path);
+/* The file that NAME means in the folder DIR, joined and normalized. */
+char *path_from(Arena *arena, const char *dir, const char *name);
+
 /* PATH relative to DIR if it lies inside ("." for DIR itself), else NULL. By the text alone. */
 const char *path_within(const char *path, const char *dir);
 /* PATH as seen from DIR, with ".." if need be. By the text alone, from one starting point. */
@@ -30,3 +33,6 @@ bool path_is_dir(const char *path);
 int64_t path_modified(const char *path);
 /* Where the shell would find the program NAME, or NULL. */
 const char *path_find_program(Arena *arena, const char *name);
+/* The same for a shell with this SEARCH_PATH, in the folder FROM. Either may be NULL. */
+const char *path_find_program_in(Arena *arena, const char *name, const char *search_path,
+                                 const char *from);

@@ -1,5 +1,7 @@
 #include "base/process.h"
 
+#include "base/clock.h"
+#include "base/environment.h"
 #include "base/path.h"
 #include "base/shell.h"
 
@@ -11,7 +13,6 @@
 #include <stdlib.h>
 #include <sys/statvfs.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 /* The child's standard output and error, and a pipe that carries errno if it cannot start. */
@@ -35,47 +36,29 @@ static const char *title(const Process *process)
     return process->title ? process->title : process->argv.at[0];
 }
 
-static void apply_setting(Arena *arena, Strings *environment, const char *setting)
-{
-    const size_t name_length = strcspn(setting, "=");
-    size_t kept = 0;
-    vec_each (variable, environment)
-        if (strncmp(*variable, setting, name_length) != 0 || (*variable)[name_length] != '=')
-            environment->at[kept++] = *variable;
-    environment->len = kept;
-    if (setting[name_length])
-        vec_push(arena, environment, setting);
-}
-
 static bool make_environment(const Context *context, Arena *arena, const Process *process,
                              Strings *environment, Error *error)
 {
-    for (char **variable = environ; *variable; variable++)
-        vec_push(arena, environment, *variable);
+    if (process->whole_environment) {
+        *environment = *process->whole_environment;
+        return true;
+    }
+    *environment = environment_of_ours(arena);
     if (!process->transparent) {
         const char *scratch = cleanup_scratch(context->cleanup, error);
         if (!scratch)
             return false;
-        apply_setting(arena, environment, str_format(arena, "TMPDIR=%s", scratch));
-        apply_setting(arena, environment, "LC_ALL=C");
+        environment_set(arena, environment, str_format(arena, "TMPDIR=%s", scratch));
+        environment_set(arena, environment, "LC_ALL=C");
         /* The sandbox keeps ccache from its cache, which it would otherwise take for a failure. */
-        apply_setting(arena, environment, "CCACHE_DISABLE=1");
+        environment_set(arena, environment, "CCACHE_DISABLE=1");
     }
     /* Recipes take $(PWD) for the folder that make runs in. */
     if (process->dir && *process->dir == '/')
-        apply_setting(arena, environment, str_format(arena, "PWD=%s", process->dir));
+        environment_set(arena, environment, str_format(arena, "PWD=%s", process->dir));
     vec_each (setting, &process->environment)
-        apply_setting(arena, environment, *setting);
+        environment_set(arena, environment, *setting);
     return true;
-}
-
-/* exec() takes its lists as writable, though it never writes to them. */
-static char **for_exec(Arena *arena, const Strings *list)
-{
-    char **array = arena_array(arena, char *, list->len + 1);
-    if (list->len)
-        memcpy(array, list->at, list->len * sizeof *array);
-    return array;
 }
 
 static void become(const void *data)
@@ -89,7 +72,8 @@ static void become(const void *data)
     dup2(child->pipes[ERR][WRITE_END], STDERR_FILENO);
     if ((!child->sandbox || sandbox_enter(child->sandbox)) &&
         (!process->dir || chdir(process->dir) == 0))
-        execvpe(child->argv[0], child->argv, child->environment);
+        execvpe(process->program ? process->program : child->argv[0], child->argv,
+                child->environment);
     const int reason = errno;
     (void)!write(child->pipes[START][WRITE_END], &reason, sizeof reason);
 }
@@ -110,8 +94,8 @@ static bool start(const Context *context, Arena *arena, Child *child, Error *err
     if (!process->transparent && !process->is_own_program &&
         sandbox_kind(context->sandbox) != SANDBOX_NONE)
         child->sandbox = context->sandbox;
-    child->argv = for_exec(arena, &process->argv);
-    child->environment = for_exec(arena, &environment);
+    child->argv = strings_for_exec(arena, &process->argv);
+    child->environment = strings_for_exec(arena, &environment);
     bool has_pipes = true;
     memset(child->pipes, -1, sizeof child->pipes);
     for (int i = 0; i < PIPE_COUNT && has_pipes; i++)
@@ -124,13 +108,6 @@ static bool start(const Context *context, Arena *arena, Child *child, Error *err
         return true;
     close_ends(child, READ_END);
     return fail(error, "cannot run %s: %s", child->argv[0], strerror(reason));
-}
-
-static long long now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
 }
 
 static bool is_full(const Buffer *buffer)
@@ -191,7 +168,7 @@ static bool collect(Child *child, Error *error)
     enum { QUIET_MS = 100 };
     const char *name = title(child->process);
     const bool limited = !child->process->transparent;
-    const long long deadline = now_ms() + 1000LL * child->timeout_seconds;
+    const long long deadline = clock_milliseconds() + 1000LL * child->timeout_seconds;
     struct pollfd streams[PIPE_COUNT];
     for (int i = 0; i < PIPE_COUNT; i++)
         streams[i] = (struct pollfd){.fd = child->pipes[i][READ_END], .events = POLLIN};
@@ -208,7 +185,7 @@ static bool collect(Child *child, Error *error)
                 return fail(error, "%s printed more than the limit of %d MiB", name,
                             PROCESS_OUTPUT_LIMIT_MIB);
         }
-        child->has_timed_out = limited && now_ms() > deadline;
+        child->has_timed_out = limited && clock_milliseconds() > deadline;
         if (child->has_timed_out)
             return fail(error, "%s did not finish within %u s%s", name, child->timeout_seconds,
                         child->process->timeout_seconds ? "" : " (see --timeout)");
@@ -276,7 +253,7 @@ bool process_run(const Context *context, Arena *arena, const Process *process, O
 bool process_become(const Context *context, Strings argv, Error *error)
 {
     cleanup_restore_signals(context->cleanup);
-    execvp(argv.at[0], for_exec(context->arena, &argv));
+    execvp(argv.at[0], strings_for_exec(context->arena, &argv));
     return fail(error, "cannot run %s: %s", argv.at[0], strerror(errno));
 }
 
@@ -294,10 +271,13 @@ char *process_output(const Context *context, Arena *arena, Strings argv, Error *
 const char *outcome_reason(Arena *arena, const Outcome *outcome)
 {
     const Strings lines = str_split(arena, *outcome->err ? outcome->err : outcome->out, "\n");
-    vec_each (line, &lines)
+    vec_each (line, &lines) {
+        if (str_starts(*line, "CMake Error at ") && line < vec_last(&lines))
+            return str_format(arena, "%s %s", *line, str_trim(arena, line[1]));
         if (strcasestr(*line, "error:") || strstr(*line, "fatal") || strstr(*line, "*** "))
             /* This one only says that ld has failed, which has just told why. */
             return str_starts(*line, "collect2:") && line > lines.at ? line[-1] : *line;
+    }
     if (outcome->signal)
         return str_format(arena, "ended by a signal: %s", strsignal(outcome->signal));
     return lines.len ? *vec_last(&lines) : str_format(arena, "exit status %d", outcome->status);

@@ -7,10 +7,12 @@ enum { PROCESS_OUTPUT_LIMIT_MIB = 256 };
 
 typedef struct {
     Strings argv;
-    const char *title;        /* what messages call it; NULL: its first word */
-    const char *dir;          /* NULL: ours */
-    Strings environment;      /* NAME=VALUE sets a variable, and a bare NAME removes it */
-    unsigned timeout_seconds; /* 0: the context's */
+    const char *program; /* the file to run; NULL: the first word, as found on our PATH */
+    const char *title;   /* what messages call it; NULL: its first word */
+    const char *dir;     /* NULL: ours */
+    Strings environment; /* NAME=VALUE sets a variable, and a bare NAME removes it */
+    const Strings *whole_environment; /* to be used as it is, in place of ours; or NULL */
+    unsigned timeout_seconds;         /* 0: the context's */
     /*
      * The user's own command: it keeps our standard input and output, process group and
      * environment, and has no time limit. Its standard error is both passed on and captured.

@@ -40,7 +40,7 @@ struct Sandbox {
     Arena *arena;
     Cleanup *cleanup;
     pthread_mutex_t lock;
-    bool is_tried, has_mounts, has_landlock;
+    bool is_tried, has_mounts, has_landlock, is_view;
     Strings writable; /* folders */
     const char *user_map, *group_map;
 };
@@ -49,6 +49,13 @@ Sandbox *sandbox_create(Arena *arena, Cleanup *cleanup)
 {
     Sandbox *sandbox = arena_new(arena, Sandbox);
     *sandbox = (Sandbox){.arena = arena, .cleanup = cleanup, .lock = PTHREAD_MUTEX_INITIALIZER};
+    return sandbox;
+}
+
+Sandbox *sandbox_of_private_view(Arena *arena)
+{
+    Sandbox *sandbox = sandbox_create(arena, NULL);
+    sandbox->is_tried = sandbox->is_view = true;
     return sandbox;
 }
 
@@ -161,7 +168,8 @@ SandboxKind sandbox_kind(Sandbox *sandbox)
     if (!sandbox->is_tried)
         try_kinds(sandbox);
     pthread_mutex_unlock(&sandbox->lock);
-    return sandbox->has_mounts     ? SANDBOX_MOUNTS
+    return sandbox->is_view        ? SANDBOX_VIEW
+           : sandbox->has_mounts   ? SANDBOX_MOUNTS
            : sandbox->has_landlock ? SANDBOX_LANDLOCK
                                    : SANDBOX_NONE;
 }

@@ -36,6 +36,14 @@ bool name_matches(const char *name, const char *patterns)
     return false;
 }
 
+size_t str_common_length(const char *a, const char *b)
+{
+    size_t length = 0;
+    while (a[length] && a[length] == b[length])
+        length++;
+    return length;
+}
+
 int str_compare(const char *a, const char *b)
 {
     return a && b ? strcmp(a, b) : (a != NULL) - (b != NULL);
@@ -116,6 +124,22 @@ Strings strings_from(Arena *arena, const char *const *items, size_t count)
     while (list.len < count)
         list.at[list.len++] = *items++;
     return list;
+}
+
+Strings strings_unpack(Arena *arena, const char *bytes, size_t size)
+{
+    Strings strings = {0};
+    for (size_t at = 0; at < size; at += strlen(bytes + at) + 1)
+        vec_push(arena, &strings, bytes + at);
+    return strings;
+}
+
+char **strings_for_exec(Arena *arena, const Strings *list)
+{
+    char **array = arena_array(arena, char *, list->len + 1);
+    if (list->len)
+        memcpy(array, list->at, list->len * sizeof *array);
+    return array;
 }
 
 bool strings_contain(const Strings *list, const char *text)

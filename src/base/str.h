@@ -33,6 +33,8 @@ bool str_ends(const char *text, const char *suffix);
 bool str_among(const char *word, const char *list);
 /* Whether NAME matches one of the space-separated shell PATTERNS. */
 bool name_matches(const char *name, const char *patterns);
+/* How many characters both start with. */
+size_t str_common_length(const char *a, const char *b);
 /* Like strcmp, with NULL first. */
 int str_compare(const char *a, const char *b);
 
@@ -53,6 +55,10 @@ Strings str_split(Arena *arena, const char *text, const char *separators);
 #define strings_of(arena, ...)                                                                     \
     strings_from((arena), (const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})))
 Strings strings_from(Arena *arena, const char *const *items, size_t count);
+/* The strings that lie one after another in SIZE bytes, each with its NUL. They are borrowed. */
+Strings strings_unpack(Arena *arena, const char *bytes, size_t size);
+/* As exec() takes them: with a NULL at the end, and writable, though it never writes to them. */
+char **strings_for_exec(Arena *arena, const Strings *list);
 bool strings_contain(const Strings *list, const char *text);
 void strings_add_once(Arena *arena, Strings *list, const char *text);
 void strings_append(Arena *arena, Strings *list, const Strings *more);

@@ -1,21 +1,22 @@
+#include "checks/build/build.h"
 #include "checks/patch/patch.h"
-#include "checks/wrap/wrap.h"
 #include "cli/command.h"
 
 static bool run(const Check *check, Invocation *invocation, Error *error)
 {
     if (!invocation->after_dashes.len)
         return fail(error, "no command to run; usage: cuda-probe build -- COMMAND...");
-    WrappedTree tree = {0};
-    if (!wrap_build(check, &invocation->after_dashes, invocation->output != OUTPUT_TEXT, &tree,
-                    error))
+    BuiltTree tree = {0};
+    if (!check_build(check, &invocation->after_dashes, invocation->output != OUTPUT_TEXT, &tree,
+                     error))
         return false;
     if (invocation->output != OUTPUT_PATCH)
         return true;
     /* A module that will not load is not linked again when the user comes back for its patch. */
-    if (tree.was_up_to_date && tree.request.dir && !predict(check, &tree.request, error))
+    const PredictRequest request = {tree.dir, .configure_args = tree.make_variables};
+    if (tree.was_up_to_date && tree.dir && !predict(check, &request, error))
         return false;
-    patch_report(check, &tree.request);
+    patch_report(check, &request);
     return true;
 }
 

@@ -1,15 +1,27 @@
 #include "checks/patch/patch.h"
 #include "checks/predict/predict.h"
 #include "cli/command.h"
+#include "cli/options.h"
+
+enum { LARGEST_CACHE_MIB = 1 << 20 };
 
 static bool run(const Check *check, Invocation *invocation, Error *error)
 {
-    const PredictRequest request = {
+    const bool is_quick = option_given(invocation, "quick"),
+               is_all = option_given(invocation, "all");
+    PredictRequest request = {
         .dir = invocation->operands.len ? invocation->operands.at[0] : ".",
         .configure_args = invocation->after_dashes,
         .only = option_values(check->arena, invocation, "only"),
-        .checks_all = option_given(invocation, "all"),
+        .depth = is_quick ? DEPTH_QUICK
+                 : is_all ? DEPTH_ALL
+                          : DEPTH_USUAL,
+        .shuns_cache = option_given(invocation, "no-cache"),
     };
+    if (is_quick && is_all)
+        return fail(error, "--quick and --all exclude each other");
+    if (!option_number(invocation, "cache-size", LARGEST_CACHE_MIB, &request.cache_mib, error))
+        return false;
     if (!predict(check, &request, error))
         return false;
     if (invocation->output == OUTPUT_PATCH)
@@ -18,8 +30,11 @@ static bool run(const Check *check, Invocation *invocation, Error *error)
 }
 
 static const Option options[] = {
-    {"all", NULL, "compile every unit, and trust no text"},
+    {"quick", NULL, "compile few units, and only preprocess the others"},
+    {"all", NULL, "compile every unit as planned, even if up to date"},
     {"only", "PATH", "check only this file, folder or component; repeatable"},
+    {"no-cache", NULL, "neither read nor write the cache of objects"},
+    {"cache-size", "MIB", "keep that cache below this size (default: 1024)"},
     {0},
 };
 
@@ -29,8 +44,8 @@ const Command predict_command = {
     .synopsis = "[TREE] [-- ARGS...]",
     .description =
         "Finds what will not compile, link or load in TREE (default: .), which is never\n"
-        "written to. In a build folder of Automake, CMake, Meson, Ninja or Make, it tries\n"
-        "a few compiles and links in a scratch copy; ARGS are targets and variables.\n"
+        "written to. In a build folder of Automake, CMake, Meson, Ninja or Make, it runs\n"
+        "the build in a private view, with cheap compiles; ARGS are make's arguments.\n"
         "An Automake tree is also read before configure, whose arguments ARGS then are.",
     .options = options,
     .most_operands = 1,

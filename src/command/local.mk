@@ -8,6 +8,7 @@ libcudaprobe_la_SOURCES += \
     %D%/link_options.c %D%/link_options.h \
     %D%/option_tables.c %D%/option_tables.h \
     %D%/options.c %D%/options.h \
+    %D%/recipe.c %D%/recipe.h \
     %D%/response.c %D%/response.h \
     %D%/tool.c %D%/tool.h
 

@@ -50,6 +50,9 @@ typedef struct {
     const char *version; /* the version node asked for */
     const char *file;    /* the source or binary that holds the reference */
     unsigned line;
+    /* Where a source uses it, if FILE is a binary and that is known. Findings then point there. */
+    const char *use_file;
+    unsigned use_line;
     const char *object, *source; /* the two forms of that file, as far as a log shows them */
     const char *component;
     const char *target; /* what is linked or loaded; those of two targets never share a finding */

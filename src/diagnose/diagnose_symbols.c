@@ -101,13 +101,15 @@ static void add_to_group(const Premises *premises, Map *groups, const Need *need
     /* A constructor makes the call that a device link would have defined. */
     const bool is_early =
         need->fails_at == STAGE_CALL && conclusion->cause == CAUSE_MISSING_DEVICE_LINK;
+    const char *file = undef->use_file ? undef->use_file : undef->file;
+    const unsigned line = undef->use_file ? undef->use_line : undef->line;
     const Finding setting = {.fails_at = is_early ? STAGE_LOAD : need->fails_at,
                              .component = undef->component,
-                             .file = undef->file,
-                             .line = undef->line};
+                             .file = file,
+                             .line = line};
     Group *group = group_join(premises, groups, key, conclusion, &setting, undef);
     group_add_reference(premises->arena, group,
-                        (Reference){undef->name, .file = undef->file, .line = undef->line});
+                        (Reference){undef->name, .file = file, .line = line});
 }
 
 Diagnoses diagnose(const Evidence *evidence, const UnresolvedSymbols *undefs)

@@ -67,7 +67,7 @@ typedef struct {
     const KnownFailure *failure; /* for DIAGNOSTIC_KNOWN */
     /* No message says these, but a check that foresees one may know them. */
     const char *component;
-    const char *found; /* the library that was not found; a source with the device symbol */
+    const char *found; /* a source with the device symbol */
 } Diagnostic;
 
 typedef VEC(Diagnostic) Diagnostics;

@@ -11,11 +11,6 @@ BuildFile *build_file_read(Project *project, const char *path)
     if (file->path)
         return file;
     *file = (BuildFile){arena, path, .text = ""};
-    vec_each (edit, &project->edits)
-        if (str_eq(edit->path, path))
-            file->text = edit->text;
-    if (*file->text)
-        return file;
     Arena *scratch = arena_create();
     Bytes bytes;
     Error ignored; /* a fix is then not placed */

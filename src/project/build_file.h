@@ -21,7 +21,7 @@ typedef struct {
 
 typedef VEC(BuildWord) BuildWords;
 
-/* Each is read once, and with the project's edits made. */
+/* Each is read once. */
 BuildFile *build_file_read(Project *project, const char *path);
 /* Those called NAME in DIR and in each folder above it, up to the top of the source tree. */
 Strings build_files_above(const Project *project, const char *dir, const char *name);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/process.h"
-#include "project/build.h"
+#include "project/project.h"
 
 struct BuildSystem {
     const char *build_file;    /* the name of those that people edit */
@@ -13,11 +13,8 @@ struct BuildSystem {
     /* Fills in the folders and the arguments of the project whose top is DIR. */
     bool (*open)(Project *project, const char *dir, Error *error);
 
-    /* Sets the mirror of BUILD, and fills in its plan. False if there is no plan to be had. */
-    bool (*plan)(PlannedBuild *build, Error *error);
-    /* The command that makes GOALS, whose names are relative to DIR in the mirror. */
-    Process (*command)(const PlannedBuild *build, const char *dir, const Strings *goals);
-
+    /* The build tool, with the option that has it keep going. False if it cannot build there. */
+    bool (*command)(Project *project, Strings *argv, Error *error);
     /* As their namesakes in project.h, with paths from the top of the tree. May be NULL. */
     FixTarget (*target_of)(Project *project, const char *source);
     void (*place_fix)(Project *project, const char *user, const char *output, Fix *fix);

@@ -112,13 +112,13 @@ static int by_distance(const void *a, const void *b)
                                              : strcmp(left->path, right->path);
 }
 
-static void walk_project(FileSearch *search, const Strings *inputs)
+static void walk_project(FileSearch *search, const Strings *inputs, const Strings *roots)
 {
     Arena *arena = search->arena;
     const char *dir = ".";
-    Strings tops = {0};
+    Strings tops = roots ? *roots : (Strings){0};
     for (unsigned up = 0; up <= PROJECT_FARTHEST_TOP; up++, dir = path_join(arena, dir, "..")) {
-        if (up && !is_in_a_project(arena, dir))
+        if (up && (roots || !is_in_a_project(arena, dir)))
             break;
         walk_from(search, dir, up * PROJECT_DEEPEST, PROJECT_DEEPEST);
         tops = tops.len ? tops : recorded_tops(arena, dir);
@@ -161,10 +161,10 @@ static ProjectFiles files_found(FileSearch *search)
     return project;
 }
 
-ProjectFiles project_files(const Context *context, const Strings *inputs)
+ProjectFiles project_files(const Context *context, const Strings *inputs, const Strings *roots)
 {
     FileSearch search = {context->arena, .context = context};
-    walk_project(&search, inputs);
+    walk_project(&search, inputs, roots);
     return files_found(&search);
 }
 

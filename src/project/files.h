@@ -17,9 +17,9 @@ typedef struct {
 
 /*
  * Those in the current folder, in the folders above it that belong to the same project, in its
- * source tree, and beside the INPUTS of a command.
+ * source tree, and beside the INPUTS of a command. ROOTS are the project's, or NULL if unknown.
  */
-ProjectFiles project_files(const Context *context, const Strings *inputs);
+ProjectFiles project_files(const Context *context, const Strings *inputs, const Strings *roots);
 
 /* Those below DIR alone. */
 ProjectFiles project_files_below(const Context *context, const char *dir);

@@ -4,31 +4,20 @@ libcudaprobe_la_SOURCES += \
     %D%/automake/edits.c %D%/automake/edits.h \
     %D%/automake/fixes.c %D%/automake/fixes.h \
     %D%/automake/makefile.c %D%/automake/makefile.h \
-    %D%/automake/refresh.c %D%/automake/refresh.h \
     %D%/automake/targets.c %D%/automake/targets.h \
     %D%/automake/system.c \
-    %D%/build.c %D%/build.h \
     %D%/build_file.c %D%/build_file.h \
     %D%/build_system.h \
-    %D%/cmake/makefiles.c %D%/cmake/makefiles.h \
     %D%/cmake/system.c \
     %D%/files.c %D%/files.h \
     %D%/make/autoconf.c %D%/make/autoconf.h \
-    %D%/make/dry_run.c %D%/make/dry_run.h \
+    %D%/make/command.c %D%/make/command.h \
     %D%/make/system.c \
-    %D%/make/trace.c %D%/make/trace.h \
     %D%/meson/system.c \
-    %D%/mirror.c %D%/mirror.h \
-    %D%/ninja/manifest.c %D%/ninja/manifest.h \
+    %D%/ninja/command.c %D%/ninja/command.h \
     %D%/ninja/system.c \
     %D%/options.c %D%/options.h \
-    %D%/plan.c %D%/plan.h \
-    %D%/project.c %D%/project.h \
-    %D%/recipe.c %D%/recipe.h \
-    %D%/redirect.c %D%/redirect.h \
-    %D%/rules/planner.c %D%/rules/planner.h \
-    %D%/rules/rules.c %D%/rules/rules.h \
-    %D%/steps.c
+    %D%/project.c %D%/project.h
 
 # Where fixes go in the files that people edit.
 libcudaprobe_la_SOURCES += \

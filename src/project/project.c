@@ -149,7 +149,6 @@ Project *project_around(const Context *context, const char *dir)
 
 bool project_set_folders(Project *project, const char *source, const char *build, Error *error)
 {
-    project->recorded_source_dir = source;
     project->recorded_build_dir = build;
     project->source_dir = path_real(project->context->arena, source);
     if (project->source_dir)
@@ -173,6 +172,25 @@ bool project_has_moved(const Project *project, Error *error)
 bool project_uses_automake(const Project *project)
 {
     return project->system == &automake_system;
+}
+
+bool project_build_command(Project *project, unsigned jobs, Strings *argv, Error *error)
+{
+    Arena *arena = project->context->arena;
+    vec_each (argument, &project->build_args)
+        if (name_matches(*argument, "-C* --directory*"))
+            return fail(error, "%s: name the folder that the build is to run in as the tree",
+                        *argument);
+    if (!project->system->command(project, argv, error))
+        return false;
+    vec_push(arena, argv, str_format(arena, "-j%u", jobs));
+    strings_append(arena, argv, &project->build_args);
+    return true;
+}
+
+const char *project_usual_command(const Project *project)
+{
+    return project->system->build_command;
 }
 
 Strings project_roots(const Project *project)

@@ -17,17 +17,16 @@ typedef VEC(FileEdit) FileEdits;
 typedef struct {
     const Context *context;
     const BuildSystem *system;
-    const char *source_dir; /* absolute and free of symlinks, like the next */
-    const char *build_dir;  /* NULL until it is configured; may be the source folder */
-    Strings configure_args; /* those that it was configured with */
-    /* What the build files call those two folders, or NULL: a symlink, or where they once were. */
-    const char *recorded_source_dir, *recorded_build_dir;
-    Strings build_args; /* the caller's to set: targets, and variables for make */
-    FileEdits edits;    /* the caller's to set: the build is planned as if they were made */
-    void *cache;        /* the build system's own: what it has read of the build files */
-    Map build_files;    /* by path: see build_file_read() */
-    Map headers;        /* from base names to Strings of paths, once a fix has needed them */
-    void *targets;      /* what the placing of fixes has read of the build folder */
+    const char *source_dir;    /* absolute and free of symlinks, like the next */
+    const char *build_dir;     /* NULL until it is configured; may be the source folder */
+    Strings configure_args;    /* those that it was configured with */
+    const char *configuration; /* the one that is built, where the folder has several; or NULL */
+    const char *recorded_build_dir; /* what the files of CMake or Meson call that folder */
+    Strings build_args;             /* the caller's to set: targets, and variables for make */
+    void *cache;     /* the build system's own: what it has read of the build files */
+    Map build_files; /* by path: see build_file_read() */
+    Map headers;     /* from base names to Strings of paths, once a fix has needed them */
+    void *targets;   /* what the placing of fixes has read of the build folder */
 } Project;
 
 /* Whether DIR is the top of a source or build tree. */
@@ -39,6 +38,11 @@ bool project_is_at(Arena *arena, const char *dir);
 Project *project_open(const Context *context, const char *dir, Error *error);
 /* The project that is built in DIR or a folder above it, or NULL. */
 Project *project_around(const Context *context, const char *dir);
+
+/* What builds a configured project in its build folder, and keeps going after errors. */
+bool project_build_command(Project *project, unsigned jobs, Strings *argv, Error *error);
+/* What its user types there: "make". */
+const char *project_usual_command(const Project *project);
 
 /* The source folder and the build folder, or just one if it holds the other. */
 Strings project_roots(const Project *project);

@@ -45,6 +45,7 @@ static const struct {
                             "A file is empty, cut short, or not what its name says"},
     [CAUSE_STATIC_TLS] = {"static-tls",
                           "A library needs more static thread-local space than is left"},
+    [CAUSE_STEP_FAILED] = {"step-failed", "A step of the build fails, and no other cause applies"},
     [CAUSE_UNDEFINED_SYMBOL] = {"undefined-symbol", "Nothing defines the symbol"},
 };
 

@@ -11,6 +11,8 @@ typedef struct {
 } TextStyle;
 
 void report_print_text(const Report *report, TextStyle style, FILE *stream);
+/* The first line of what that prints for FINDING. */
+void finding_print_headline(Arena *arena, const Finding *finding, FILE *stream);
 void report_print_json(const Report *report, FILE *stream);
 void report_print_sarif(const Report *report, FILE *stream);
 /* Only the advised configure flags, for `./configure $(cuda-probe predict --format=flags)`. */

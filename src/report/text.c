@@ -116,6 +116,11 @@ static void print_headline(const Printer *printer, const Finding *finding)
     fputc('\n', printer->stream);
 }
 
+void finding_print_headline(Arena *arena, const Finding *finding, FILE *stream)
+{
+    print_headline(&(Printer){arena, .stream = stream}, finding);
+}
+
 static void print_finding(Printer *printer, const Finding *finding)
 {
     begin_paragraph(printer);

@@ -1,20 +1,13 @@
-/* build.ninja, CMakeLists.txt, meson.build and makefiles. Each reader is given the same input. */
+/* CMakeLists.txt, meson.build and makefiles. Each reader is given the same input. */
 #include "harness.h"
 
 #include "project/cmake/syntax.h"
 #include "project/make/syntax.h"
 #include "project/meson/syntax.h"
-#include "project/ninja/manifest.h"
 
 void fuzz(Arena *arena, Bytes input)
 {
     const char *text = input_text(arena, input);
-    Error ignored; /* refusing is as good as reading */
-    const RuleGraph *graph = ninja_parse(arena, "/nonexistent", text, &ignored);
-    const Rules rules = graph ? rules_in_order(arena, graph, &graph->goals) : (Rules){0};
-    vec_each (rule, &rules)
-        touch_all(&(*rule)->commands);
-
     BuildFile cmake = {arena, "input", text, NULL}, meson = cmake, make = cmake;
     const CmakeCommands *commands = cmake_commands(&cmake);
     vec_each (command, commands)

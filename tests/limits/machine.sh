@@ -58,7 +58,7 @@ test_a_file_size_limit_leaves_nothing_behind() {
     ulimit -Sf 4
     run predict tree
     expect_no_answer
-    expect_told 'File too large'
+    grep -qE 'File too large|File size limit' "$OUT" "$ERR"
     expect_nothing_left
 }
 
@@ -90,7 +90,7 @@ test_a_missing_compiler() {
     find tree -name Makefile -exec sed -i 's/^CC = .*/CC = vanished-gcc/' {} +
     own_scratch
     run predict tree
-    expect_no_answer
+    expect_status 1
     expect_told vanished-gcc
     CC=vanished-gcc run toolchain
     ((STATUS != 0))

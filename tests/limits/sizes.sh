@@ -12,12 +12,6 @@ capped() {
     ulimit -Sd hard
 }
 
-expect_unchecked() {
-    expect_status 3
-    # shellcheck disable=SC2016 # jq's variables
-    expect_json --arg why "$1" 'any(.unchecked[]; .why | contains($why))'
-}
-
 test_a_text_file_that_is_too_large() {
     healthy_unpacked
     truncate -s 4G "$SELF/Makefile.am" allow.txt
@@ -66,7 +60,7 @@ test_a_tool_that_floods_its_output() {
     healthy static
     printf '#!/bin/sh\nexec yes\n' >flood && chmod +x flood
     MAKE=$PWD/flood capped predict tree
-    expect_refusal 'limit of 256 MiB'
+    expect_unchecked '32 MiB'
 }
 
 # packed_library FILE SIZE: its device code is eight bytes of zstd that claim to unpack to SIZE.

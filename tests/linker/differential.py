@@ -1,12 +1,11 @@
 #!/usr/bin/env python3
-"""Holds predict and its model of the linker against the real bfd and lld, over random projects.
+"""Holds predict against the real bfd and lld, over random projects.
 
 usage: differential.py CUDA-PROBE [COUNT [FIRST-SEED [JOBS]]]
 
 Each seed is a Makefile that links a few objects, archives and shared libraries into a program.
-predict must foresee whether make succeeds, and the symbols that stop it. Wherever the model does
-not leave a link to the real linker, it must be right by itself. It prints how the outcomes were
-distributed. With KEEP set, each project stays in the folder that it names.
+predict must foresee whether make succeeds, and the symbols that stop it. It prints how the outcomes
+were distributed. With KEEP set, each project stays in the folder that it names.
 """
 
 import json
@@ -213,17 +212,6 @@ def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
     return subprocess.run(command, capture_output=True, text=True, env=ENVIRONMENT, check=False)
 
 
-def compare_model(project: Project, trace: str) -> list[str]:
-    outcomes = []
-    for opinion, name in re.findall(r"the model (accepts|refuses|leaves) (\S+)", trace):
-        if not all((project.top / path).exists() for path in project.rules[name][0]):
-            continue
-        outcomes.append(f"link: the model {opinion} it")
-        if opinion == ("refuses" if (project.top / name).exists() else "accepts"):
-            raise Disagreement(f"the model {opinion} {name}")
-    return outcomes
-
-
 def compare_report(real: subprocess.CompletedProcess[str], text: str) -> str:
     report = json.loads(text)
     errors = [finding for finding in report["findings"]
@@ -242,12 +230,12 @@ def compare_report(real: subprocess.CompletedProcess[str], text: str) -> str:
 
 
 def try_seed(probe: str, project: Project) -> list[str]:
-    ours = run(probe, "predict", "--format=json", "--verbose", "--jobs=1", project.top)
+    ours = run(probe, "predict", "--format=json", "--no-cache", "--jobs=1", project.top)
     real = run("make", "-k", "-r", "-C", project.top)
     try:
         if ours.returncode not in (0, 1, 3):
             raise Disagreement(f"predict exits {ours.returncode}: {ours.stderr[-500:]}")
-        return [compare_report(real, ours.stdout), *compare_model(project, ours.stderr)]
+        return [compare_report(real, ours.stdout)]
     except Disagreement as disagreement:
         raise Disagreement(f"{disagreement}\n{real.stdout}{real.stderr}") from None
 

@@ -3,12 +3,12 @@
 # shellcheck source=tests/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-test_predict_and_its_model_agree_with_the_linkers() {
+test_predict_agrees_with_the_linkers() {
     local outcome
     needs gcc make python3
     python3 "$TOP/tests/linker/differential.py" "$CUDA_PROBE" "${SEEDS:-100}" 1 "${JOBS:-1}" >"$OUT" ||
         fail "$(<"$OUT")"
-    for outcome in "make "{succeeds,fails} "the model "{accepts,refuses,leaves}; do
+    for outcome in "make "{succeeds,fails}; do
         expect_output "$outcome"
     done
 }

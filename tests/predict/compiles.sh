@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# predict on units that will not compile, in trees too large to compile whole.
+# predict on units that will not compile. --quick must pick those out of a large tree.
 # shellcheck disable=SC2016 # make's variables
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
@@ -30,17 +30,17 @@ make_fails_on() {
 test_a_removed_field_is_found_without_compiling_everything() {
     needs_cuda_13
     many_units '#include <cuda_runtime_api.h>' 'int rate(struct cudaDeviceProp *p) { return p->clockRate; }'
-    probe predict tree
+    probe predict --quick tree
     expect_errors removed-api
     expect_finding file=unit23.c line=2 certainty=proved fix=cudaDevAttrClockRate
-    expect_json '.coverage | test("compiling [1-9] of 61")'
+    expect_json '.units.compiled < 10'
     make_fails_on clockRate
 }
 
 test_a_changed_call_is_placed_in_the_source_and_not_in_the_header() {
     needs_cuda_13
     many_units '#include <cuda.h>' '' 'int start(CUcontext *c) { return cuCtxCreate(c, 0, 0); }'
-    probe predict tree
+    probe predict --quick tree
     expect_errors removed-api
     expect_finding file=unit23.c line=3 symbol=cuCtxCreate
     make_fails_on cuCtxCreate
@@ -81,19 +81,11 @@ test_a_script_in_front_of_nvcc_is_seen_through() {
     needs nvcc make
     mkdir tree
     echo 'int main() { return 0; }' >tree/a.cu
+    printf '#!/bin/sh\nshift 2\n"$@"\n' >tree/lt.sh
+    chmod +x tree/lt.sh
     printf 'app: a.o\n\tnvcc a.o -o app\na.o: a.cu\n\t./lt.sh --verbose a.o nvcc -arch=sm_20 -c a.cu\n' >tree/Makefile
     probe predict tree
     expect_errors gpu-architecture
-}
-
-test_a_header_that_the_build_might_write_is_only_unchecked() {
-    needs gcc make
-    mkdir tree
-    printf '#include "written_later.h"\nint main(void) { return 0; }\n' >tree/a.c
-    printf 'app: a.o\n\t$(CC) $^ -o $@\n' >tree/Makefile
-    probe predict tree
-    expect_status 3
-    expect_json '.unchecked[0] | .what == "a.c" and (.why | contains("written_later.h"))'
 }
 
 test_a_toolkit_header_off_the_include_path_is_an_error() {

@@ -13,10 +13,10 @@ test_a_static_build_fails_at_link_time_and_the_flag_mends_it() {
         'when=linking tiny_info against libtinympi.so' fix=pml_staged_cuda.c
     expect_json 'any(.findings[].references[]; .file == "mca/pml/staged/pml_staged.h" and .line == 14)'
     expect_flags --enable-mca-no-build=pml-staged
-    cp "$OUT" before-make.json
+    jq .findings "$OUT" >before-make.json
     really_fails_on mca_pml_staged_start_cuda
     probe predict tree
-    cmp "$OUT" before-make.json
+    jq .findings "$OUT" | cmp - before-make.json
     make -C tree clean
     configure --with-cuda --enable-static --enable-mca-no-build=pml-staged
     probe predict tree
@@ -30,7 +30,7 @@ test_a_separate_build_folder_keeps_the_users_list() {
     mkdir build
     (cd build && ../tree/configure --quiet --with-cuda --enable-mca-no-build=btl-self)
     probe predict build
-    expect_finding file=mca/pml/staged/pml_staged.c fails_at=call
+    expect_finding file=mca/pml/staged/pml_staged.c fails_at=load
     expect_flags --enable-mca-no-build=btl-self,pml-staged
 }
 
@@ -71,7 +71,7 @@ test_only_limits_the_findings_and_the_work() {
     done
     probe predict --only btl-self --only tools tree
     expect_clean
-    expect_json '.coverage | test("compiling 2 of")'
+    expect_json '.units.total < 9'
     run predict --only btl-slef tree
     expect_refusal btl-slef
 }
@@ -182,17 +182,20 @@ test_a_name_defined_twice_is_reported() {
     expect_finding symbol=tiny_progress
 }
 
-test_a_large_tree_is_settled_with_few_compiles() {
+test_quick_finds_a_source_that_is_left_out_of_a_large_tree() {
     healthy static
     for number in {1..40}; do
         under_cuda "tree/mpi/part$number.c" 'int tiny_progress(void);' 'tiny_progress()'
     done
     change tree/mpi "s/request.c/& $(cd tree/mpi && echo part*.c)/"
+    probe predict --quick tree
+    expect_status 3
+    expect_json '.findings == []'
     break_staged
-    probe predict tree
+    probe predict --quick tree
     expect_errors missing-object
-    expect_json '.findings[0].symbols | length == 2'
-    expect_json '.coverage | test("compiling [1-5] of 48 units")'
+    expect_flags --enable-mca-no-build=pml-staged
+    expect_json '(.findings[0].symbols | length == 2) and .units.compiled <= 5'
 }
 
 run_tests

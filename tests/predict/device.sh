@@ -3,14 +3,14 @@
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
-# A kernel that calls into another unit, among enough others that not all are compiled.
+# A kernel that calls into another unit, among some units in C.
 write_project() {
     needs cmake ninja nvcc gcc
     local i
     mkdir -p tree/more
     echo '__device__ int twice(int x) { return 2 * x; }' >tree/twice.cu
     printf '__device__ int twice(int);\n__global__ void step(int *x) { *x = twice(*x); }\nint main() { step<<<1, 1>>>(0); }\n' >tree/main.cu
-    for i in {1..40}; do echo "int more$i(void) { return $i; }" >"tree/more/$i.c"; done
+    for i in {1..8}; do echo "int more$i(void) { return $i; }" >"tree/more/$i.c"; done
     cat >tree/CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.18)
 project(kernels C CUDA)
@@ -61,7 +61,7 @@ test_thrusts_names_are_those_of_all_the_planned_architectures() {
     expect_clean
 }
 
-test_a_stand_in_library_keeps_its_thread_local_needs() {
+test_a_library_with_thread_local_needs() {
     needs g++ make
     mkdir tree
     printf '#include <mutex>\nstd::once_flag flag; int lost();\nint start() { std::call_once(flag, [] {}); return lost(); }\n' >tree/start.cpp
@@ -82,7 +82,7 @@ test_fresh_objects_are_kept_and_stale_ones_are_not() {
     ninja -C build
     probe predict build
     expect_clean
-    expect_json '.coverage | contains("compiling 0 of 42 units; 42 had")'
+    expect_json '.units | .compiled == 0 and .reused == 10'
 
     # The device link in the build folder was made from the old object.
     touch tree/main.cu
@@ -90,7 +90,7 @@ test_fresh_objects_are_kept_and_stale_ones_are_not() {
     probe predict build
     expect_errors undefined-symbol
     expect_finding symbol=seven
-    expect_json '.coverage | contains("40 had")'
+    expect_json '.units.reused == 8'
 }
 
 run_tests

@@ -128,7 +128,7 @@ END
     expect_flags
 }
 
-test_a_changed_makefile_am_is_planned_as_make_would_remake_it() {
+test_a_changed_makefile_am_counts_as_make_remakes_the_makefile() {
     healthy plugins
     cp "$STAGED/Makefile.am" good
     sed -i '/+= pml_staged_cuda.c/d' "$STAGED/Makefile.am"
@@ -142,12 +142,8 @@ test_a_changed_makefile_am_is_planned_as_make_would_remake_it() {
     expect_clean
     sed -i 's/^AUTOMAKE = .*/AUTOMAKE = false/' "$STAGED/Makefile"
     probe predict tree
-    expect_status 3
-    expect_json '.findings == [] and (.unchecked[0].why | test("stale.*staged/Makefile.am"))'
-    touch tree/configure.ac
-    probe predict tree
-    expect_status 3
-    expect_json '.unchecked[0].why | test("configure.ac has changed.*am--refresh")'
+    expect_status 1
+    expect_finding cause=step-failed says=false
 }
 
 run_tests

@@ -70,7 +70,7 @@ follows_the_loop() {
     listing 'my tree' 'my build' >before
     probe predict --all 'my build'
     expect_clean
-    expect_json '.coverage | contains("4 links")'
+    expect_json '.coverage | contains("4 linked files")'
     listing 'my tree' 'my build' | cmp - before
 
     edit "s/twice.c table/table/; s/'twice.c', //"
@@ -85,7 +85,7 @@ test_cmake_with_ninja() { follows_the_loop Ninja -DCMAKE_NINJA_FORCE_RESPONSE_FI
 test_cmake_with_makefiles() { follows_the_loop 'Unix Makefiles'; }
 test_meson() { follows_the_loop meson; }
 
-test_a_fix_counts_before_cmake_has_seen_it_and_targets_limit_the_plan() {
+test_a_fix_counts_before_cmake_has_seen_it_and_targets_limit_the_build() {
     write_sources 'my tree'
     sed -i 's/ scale.c//' 'my tree/CMakeLists.txt'
     configured Ninja
@@ -99,8 +99,9 @@ test_a_fix_counts_before_cmake_has_seen_it_and_targets_limit_the_plan() {
     expect_clean
     edit '$a no_such_command()'
     probe predict 'my build'
-    expect_status 3
-    expect_json '.unchecked[0].why | test("stale.*CMakeLists.txt.*no_such_command.*run: cmake -S")'
+    expect_errors step-failed
+    expect_json '.findings | length == 1'
+    expect_finding says=no_such_command
 }
 
 test_a_glob_is_matched_again() {
@@ -114,13 +115,11 @@ test_a_glob_is_matched_again() {
     expect_clean
 }
 
-test_a_folder_that_cannot_be_planned_gets_the_cause_and_the_command() {
+test_a_folder_that_cannot_be_built_gets_the_cause_and_the_command() {
     configured 'Unix Makefiles'
     run predict 'my tree' && expect_refusal "cmake -S 'my tree' -B 'my tree/build'"
     cp -a 'my build' moved
     run predict moved && expect_refusal 'moved or copied since; run: cmake --fresh -S'
-    rm 'my build/CMakeFiles/app.dir/link.txt'
-    run predict 'my build' && expect_refusal 'link.txt: No such file or directory; to write it anew, run: cmake'
     rm 'my build/Makefile'
     run predict 'my build' && expect_refusal 'CMake did not finish'
     sed -i 's/^CMAKE_GENERATOR:.*/CMAKE_GENERATOR:INTERNAL=Xcode/' 'my build/CMakeCache.txt'

@@ -3,12 +3,12 @@
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
-test_generated_headers_and_sources_are_made_in_the_scratch_folder() {
+test_generated_headers_and_sources_are_made_in_the_view() {
     healthy plugins
     change tree/mpi "s/request.c/&\nnodist_libtinympi_la_SOURCES = table.c/
         \$a table.c:\n\tfor n in pin; do echo \"int tiny_\$\$n(void) { return 0; }\"; done >\$@\n\techo >>request.c
-        \$a all-local: gpu.h\ngpu.h:\n\techo 'int tiny_pin(void);' >\$(abs_builddir)/\$@"
-    under_cuda "$SELF/btl_self.c" '#include "../../../mpi/gpu.h"' 'tiny_pin()'
+        \$a BUILT_SOURCES = gpu.h\ngpu.h:\n\techo 'int tiny_pin(void);' >\$(CURDIR)/\$@"
+    under_cuda tree/mpi/progress.c '#include "gpu.h"' 'tiny_pin()'
     listing tree >before
     probe predict tree
     expect_clean
@@ -29,19 +29,23 @@ test_stale_time_stamps_and_eager_recipes_write_nothing() {
     healthy static
     change tree/tools "\$a all-local:\n\t+date >\$(abs_srcdir)/ran\n\t+date >config.note"
     touch tree/tools/config.note
-    touch -d tomorrow tree/mpi/Makefile.am
+    touch tree/mpi/Makefile.am
     listing tree >before
     probe predict --all tree
     expect_clean
     listing tree | cmp - before
 }
 
-test_a_library_that_is_a_symlink_made_by_make_is_followed() {
-    healthy static
-    change "$COMMON" "s/^lib_LTLIBRARIES.*/noinst_LTLIBRARIES = libinner.la/; s/^libmca_common_cuda_la/libinner_la/
-        \$a all-local:\n\t\$(LN_S) libinner.la libmca_common_cuda.la"
+test_a_host_that_does_not_compile_is_not_held_against_its_plugins() {
+    healthy plugins
+    echo 'this is no C' >>tree/mpi/progress.c
     probe predict tree
-    expect_clean
+    expect_errors compile-error
+    expect_flags
+    break_staged
+    probe predict tree
+    expect_errors compile-error missing-object
+    expect_flags --enable-mca-no-build=pml-staged
 }
 
 test_a_compiler_error_is_named_and_never_clean() {
@@ -58,8 +62,8 @@ test_a_failing_make_is_named() {
     healthy static
     echo "\$(error the site's settings are missing)" >>"$EAGER/Makefile"
     probe predict tree
-    expect_status 3
-    expect_json 'any(.unchecked[]; .why | contains("settings are missing"))'
+    expect_status 1
+    expect_finding cause=step-failed 'says=settings are missing'
     MAKE=no-such-make run predict tree
     expect_refusal 'cannot run no-such-make'
 }
@@ -68,7 +72,7 @@ test_a_listed_source_that_does_not_exist_is_named() {
     healthy static
     rm "$SELF/btl_self.c"
     probe predict tree
-    expect_status 3
+    expect_status 1
     expect_output btl_self
 }
 
@@ -78,56 +82,8 @@ test_an_unwritable_scratch_folder_is_refused() {
     expect_refusal TMPDIR
 }
 
-# Makes the tree's compiler hang, in a process that pgrep knows by $SLEEPER.
-hanging_compiler() {
-    SLEEPER="sleep 600.$BASHPID"
-    printf '#!/bin/sh\ncase "$*" in *" -c "*) %s & wait;; esac\nexec gcc "$@"\n' "$SLEEPER" >slowcc
-    chmod +x slowcc
-    find tree -name Makefile -exec sed -i "s|^CC = .*|CC = $PWD/slowcc|" {} +
-    mkdir scratch
-}
-
-expect_nothing_left() {
-    [[ -z $(ls -A scratch) ]] || fail "scratch files are left"
-    ! pgrep -fx "$SLEEPER" || fail "a child process is left"
-}
-
-test_an_interrupt_leaves_no_process_and_no_file() {
-    needs pgrep
-    healthy static
-    hanging_compiler
-    # A background job ignores SIGINT, and so does all that it starts: perhaps these tests.
-    env --default-signal=INT true || skip "no env --default-signal"
-    env --default-signal=INT TMPDIR="$PWD/scratch" "$CUDA_PROBE" predict --jobs=1 tree &
-    until pgrep -fx "$SLEEPER"; do kill -0 $! && sleep 0.05; done
-    kill -INT $!
-    STATUS=0
-    wait $! || STATUS=$?
-    expect_status 130
-    expect_nothing_left
-}
-
-test_a_hanging_compiler_is_given_up() {
-    needs pgrep
-    healthy static
-    hanging_compiler
-    TMPDIR=$PWD/scratch probe predict --timeout=4 --jobs=8 tree
-    expect_status 3
-    expect_output 'did not finish within 4 s'
-    expect_nothing_left
-}
-
-test_a_terminal_gets_progress() {
-    needs script
-    healthy static
-    hanging_compiler
-    TERM=xterm script -qec "$(printf %q "$CUDA_PROBE") predict --timeout=3 --jobs=8 tree" /dev/null >"$OUT" || true
-    expect_output compiling
-}
-
 test_a_folder_with_an_awkward_name_stays_text() {
-    healthy static
-    break_staged
+    two_units 'main: main.o'
     local name="my \$(touch pwned) 'tree'"
     mv tree "$name"
     probe predict "$name"

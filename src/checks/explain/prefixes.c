@@ -1,10 +1,11 @@
 #include "checks/explain/prefixes.h"
 
+#include "base/escape.h"
 #include "checks/explain/commands.h"
 
 #include <ctype.h>
 
-enum { LONGEST_LINK = 256, NARROWEST_FOLD = 40, WIDEST_FOLD = 300 };
+enum { NARROWEST_FOLD = 40, WIDEST_FOLD = 300 };
 
 /* In these shapes, 9 is a number, T the rest of a time stamp, W a word and _ any spaces. */
 static const char *const prefixes[] = {
@@ -18,25 +19,6 @@ static const char *const prefixes[] = {
     "9: ",      "[9,9]<W>:",          /* CTest and MPI launchers */
     "remote: ", "DEBUG: ",   "= note: ", "BUILDSTDERR: ", "cargo:warning=",
 };
-
-const char *skip_colour(const char *text)
-{
-    const char *body = *text == '\033' ? text + 1 : str_starts(text, "^[[") ? text + 2 : text;
-    if (*body == ']' && body != text) { /* a hyperlink or a title */
-        const size_t length = strcspn(body, "\a\033\n");
-        return length > LONGEST_LINK ? body : body + length + (body[length] == '\a');
-    }
-    if (*body != '[')
-        return body + (body != text && *body == '\\');
-    const char *end = body + 1;
-    while (end - body < 32 && (isdigit((unsigned char)*end) || *end == ';' || *end == '?'))
-        end++;
-    if (body != text)
-        return end + (isalpha((unsigned char)*end) != 0);
-    if (str_starts(end, "m[K"))
-        return end + 3;
-    return *end == 'm' && end > body + 1 ? end + 1 : text;
-}
 
 static bool is_of_class(char class, unsigned char c)
 {

@@ -6,9 +6,6 @@
 
 enum { LONGEST_PREFIX = 200 };
 
-/* Past one terminal escape, even one whose ESC was lost or spelled "^[". Else TEXT itself. */
-const char *skip_colour(const char *text);
-
 /* Past the indentation, time stamps, job names and mail quoting that open LINE. */
 const char *skip_prefixes(const char *line);
 

@@ -1,4 +1,5 @@
-/* A compile that failed unseen is run again, in the sandbox, for its messages. */
+/* A compile whose messages were not kept is run again, in the sandbox, for them. */
+#include "base/escape.h"
 #include "checks/link/analysis.h"
 
 #include "checks/link/placement.h"
@@ -6,16 +7,23 @@
 #include "system/nvcc.h"
 
 typedef struct {
+    const Check *check;
     const LinkRequest *request;
-    Nearby *nearby;
+    Nearby *nearby; /* once a fix has needed it: a build may have hundreds of failed compiles */
     const char *source;
 } FailedCompile;
 
 static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
 {
     (void)undef;
-    const FailedCompile *compile = data;
-    place_in_project(compile->nearby, compile->request->line, compile->source, fix);
+    FailedCompile *compile = data;
+    const CommandLine *line = compile->request->line;
+    if (fix->kind == FIX_IN_WORDS && compile->request->knowledge)
+        return;
+    if (!compile->nearby)
+        compile->nearby =
+            nearby_create_for_compile(compile->check, line, request_project(compile->request));
+    place_in_project(compile->nearby, line, compile->source, fix);
 }
 
 static Circumstances describe(void *data, const Diagnosis *diagnosis)
@@ -25,9 +33,11 @@ static Circumstances describe(void *data, const Diagnosis *diagnosis)
     return (Circumstances){.when = compile->request->when};
 }
 
-static Diagnoses diagnose_failure(const Check *check, FailedCompile *compile, const char *messages)
+static void add_findings(FailedCompile *compile, const char *messages, Findings *findings)
 {
+    const Check *check = compile->check;
     const CommandLine *line = compile->request->line;
+    const TreeKnowledge *knowledge = compile->request->knowledge;
     Evidence evidence = {
         check->context,          check->engine,          .certainty = CERTAINTY_PROVED,
         .fails_at = STAGE_BUILD, .place_fix = place_fix, .describe = describe,
@@ -37,29 +47,44 @@ static Diagnoses diagnose_failure(const Check *check, FailedCompile *compile, co
     if (line->tool == TOOL_NVCC && diagnostics_find(&diagnostics, DIAGNOSTIC_GPU_UNSUPPORTED))
         nvcc_architectures(check->context, command_driver(line), &evidence.gpu_architectures,
                            &ignored);
-    return diagnose_messages(&evidence, &diagnostics);
+    if (knowledge) {
+        knowledge->refine_evidence(knowledge->data, line, &evidence);
+        vec_each (diagnostic, &diagnostics)
+            knowledge->refine_message(knowledge->data, line, diagnostic);
+    }
+    const Diagnoses diagnoses = diagnose_messages(&evidence, &diagnostics);
+    vec_each (diagnosis, &diagnoses)
+        vec_push(check->arena, findings, diagnosis->finding);
+}
+
+static void compile_again(FailedCompile *compile, LinkAnalysis *analysis)
+{
+    const Context *context = compile->check->context;
+    const CommandLine *line = compile->request->line;
+    analysis->failure = "it does not fail when it is run again";
+    vec_each (argument, &line->arguments) {
+        Outcome outcome = {0};
+        Error error;
+        if (argument->is_source && !trial_compile(context, line, argument, &outcome, &error))
+            analysis->failure = str_copy(context->arena, error.text);
+        else if (outcome.status) {
+            compile->source = argument->value;
+            add_findings(compile, without_colour(context->arena, outcome.err), &analysis->findings);
+        }
+    }
 }
 
 LinkAnalysis compile_analyze(const Check *check, const LinkRequest *request)
 {
-    Arena *arena = check->arena;
     const CommandLine *line = request->line;
-    if (!trial_is_possible(line))
-        return (LinkAnalysis){.failure = "it read its standard input, and cannot be run again"};
-    LinkAnalysis analysis = {.failure = "it does not fail when it is run again"};
-    FailedCompile compile = {request, .nearby = nearby_create_for_compile(check, line)};
-    vec_each (argument, &line->arguments) {
-        Outcome outcome = {0};
-        Error error;
-        if (argument->is_source && !trial_compile(check->context, line, argument, &outcome, &error))
-            analysis.failure = str_copy(arena, error.text);
-        else if (outcome.status) {
-            compile.source = argument->value;
-            const Diagnoses diagnoses = diagnose_failure(check, &compile, outcome.err);
-            vec_each (diagnosis, &diagnoses)
-                vec_push(arena, &analysis.findings, diagnosis->finding);
-        }
+    LinkAnalysis analysis = {.failure = "it read its standard input, and cannot be run again"};
+    FailedCompile compile = {check, .request = request};
+    if (*request->messages && line->sources.len == 1 && line->action != ACTION_LINK) {
+        compile.source = line->sources.at[0];
+        add_findings(&compile, request->messages, &analysis.findings);
+    } else if (trial_is_possible(line)) {
+        compile_again(&compile, &analysis);
     }
-    analysis.project = compile.nearby->build;
+    analysis.project = compile.nearby ? compile.nearby->build : NULL;
     return analysis;
 }

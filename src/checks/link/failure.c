@@ -113,7 +113,19 @@ static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
     } else if (fix->kind == FIX_ADD_LINK_FLAG && str_starts(fix->words.at[0], "-Wl,")) {
         fix->words = words_for_tool(failure->arena, failure->line, TOOL_COMPILER, fix->words);
     }
-    place_in_project(failure->nearby, failure->line, undef ? undef->file : NULL, fix);
+    place_in_project(failure->nearby, failure->line,
+                     !undef          ? NULL
+                     : undef->source ? undef->source
+                                     : undef->file,
+                     fix);
+}
+
+/* The reader of a report on a whole tree has not seen the command. */
+static const char *places_searched(const LinkFailure *failure)
+{
+    Strings places = command_values(failure->arena, failure->line, OPT_LIBRARY_DIR);
+    vec_push(failure->arena, &places, "the system's folders");
+    return str_format(failure->arena, "searched: %s", strings_join(failure->arena, &places, ", "));
 }
 
 static Circumstances describe(void *data, const Diagnosis *diagnosis)
@@ -123,6 +135,14 @@ static Circumstances describe(void *data, const Diagnosis *diagnosis)
     Circumstances circumstances = {.when = failure->request->when,
                                    .is_unproved =
                                        diagnosis->undefs.len && diagnosis->undefs.at[0].built};
+    const UnresolvedSymbol *first = diagnosis->undefs.len ? diagnosis->undefs.at : NULL;
+    if (failure->request->when && first && first->target && first->use_file &&
+        file_kind(first->file) == FILE_LIBRARY)
+        circumstances.when = str_format(failure->arena, "linking %s against %s",
+                                        path_base(failure->link.output), first->target);
+    if (failure->request->knowledge && diagnosis->diagnostic &&
+        diagnosis->diagnostic->kind == DIAGNOSTIC_NO_LIBRARY)
+        vec_push(failure->arena, &circumstances.details, places_searched(failure));
     if (known && !known->flag && !diagnosis->provider &&
         (diagnosis->finding.cause == CAUSE_MISSING_LIBRARY ||
          diagnosis->finding.cause == CAUSE_MISSING_RUNTIME))
@@ -135,16 +155,20 @@ static Circumstances describe(void *data, const Diagnosis *diagnosis)
 Evidence failure_evidence(LinkFailure *failure)
 {
     const Check *check = failure->reader->check;
-    return (Evidence){.context = check->context,
-                      .engine = check->engine,
-                      .in_scope = failure->inputs.binaries,
-                      .certainty = CERTAINTY_PROVED,
-                      .fails_at = failure->request->unresolved ? STAGE_LOAD : STAGE_BUILD,
-                      .locate = sources_locate,
-                      .locate_data = failure->nearby,
-                      .place_fix = place_fix,
-                      .describe = describe,
-                      .data = failure};
+    const LinkRequest *request = failure->request;
+    Evidence evidence = {.context = check->context,
+                         .engine = check->engine,
+                         .in_scope = failure->inputs.binaries,
+                         .certainty = CERTAINTY_PROVED,
+                         .fails_at = request->unresolved ? request->fails_at : STAGE_BUILD,
+                         .locate = sources_locate,
+                         .locate_data = failure->nearby,
+                         .place_fix = place_fix,
+                         .describe = describe,
+                         .data = failure};
+    if (request->knowledge)
+        request->knowledge->refine_evidence(request->knowledge->data, failure->line, &evidence);
+    return evidence;
 }
 
 static Binaries find_libraries(void *nearby, const char *patterns)
@@ -229,6 +253,9 @@ static void gather_device_evidence(LinkFailure *failure, Evidence *evidence)
 
 void failure_diagnose(LinkFailure *failure)
 {
+    const TreeKnowledge *knowledge = failure->request->knowledge;
+    for (size_t i = 0; knowledge && i < failure->diagnostics.len; i++)
+        knowledge->refine_message(knowledge->data, failure->line, &failure->diagnostics.at[i]);
     failure->link = link_evidence(failure);
     Evidence evidence = failure_evidence(failure);
     failure->diagnoses = diagnose_link_inputs(&evidence, &failure->link, &failure->diagnostics);

@@ -105,19 +105,21 @@ static void find_library_dirs(Nearby *nearby, const CommandLine *line, const Lin
     add_dirs(nearby, &seen, &nearby->system_dirs, ld_conf_dirs(root_of_this_machine(arena)));
 }
 
-Nearby *nearby_create_for_compile(const Check *check, const CommandLine *line)
+Nearby *nearby_create_for_compile(const Check *check, const CommandLine *line, Project *project)
 {
+    const Strings roots = project ? project_roots(project) : (Strings){0};
     const Strings files = command_values(check->arena, line, OPT_FILE);
     Nearby *nearby = arena_new(check->arena, Nearby);
     *nearby = (Nearby){.check = check,
-                       .project = project_files(check->context, &files),
-                       .build = project_around(check->context, ".")};
+                       .project = project_files(check->context, &files, project ? &roots : NULL),
+                       .build = project ? project : project_around(check->context, ".")};
     return nearby;
 }
 
-Nearby *nearby_create(const InputReader *reader, const CommandLine *line, const LinkInputs *inputs)
+Nearby *nearby_create(const InputReader *reader, const CommandLine *line, const LinkInputs *inputs,
+                      Project *project)
 {
-    Nearby *nearby = nearby_create_for_compile(reader->check, line);
+    Nearby *nearby = nearby_create_for_compile(reader->check, line, project);
     nearby->cache = reader->cache;
     find_library_dirs(nearby, line, inputs);
     return nearby;

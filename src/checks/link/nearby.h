@@ -17,10 +17,12 @@ typedef struct {
     Map located; /* what sources_locate() has answered */
 } Nearby;
 
-Nearby *nearby_create(const InputReader *reader, const CommandLine *line, const LinkInputs *inputs);
+/* PROJECT is NULL unless the caller knows it. */
+Nearby *nearby_create(const InputReader *reader, const CommandLine *line, const LinkInputs *inputs,
+                      Project *project);
 
 /* Only the project: for a compile, which needs no libraries. */
-Nearby *nearby_create_for_compile(const Check *check, const CommandLine *line);
+Nearby *nearby_create_for_compile(const Check *check, const CommandLine *line, Project *project);
 
 /* The file at PATH, or NULL. A script such as libm.so stands for the first library that it names.
  */

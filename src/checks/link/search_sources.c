@@ -99,6 +99,8 @@ void search_sources(const Nearby *nearby, const LinkInputs *inputs, UnresolvedSy
     const SourcePlace *inside = sources_defining(nearby, &built, names, count, false);
     for (size_t i = 0; i < count; i++) {
         UnresolvedSymbol *undef = &undefs->at[i];
+        if (undef->provider.state != PROVIDER_UNKNOWN)
+            continue;
         const Binary *library =
             outside[i].path ? library_built_from(nearby, inputs, outside[i].path) : NULL;
         if (outside[i].path && !library) {

@@ -59,6 +59,7 @@ static UnresolvedSymbols gather_undefs(LinkFailure *failure)
         make_plainly_undefined(arena, diagnostic);
     const UnresolvedSymbols named = unresolved_symbols_in(arena, &failure->diagnostics);
     const Map references = named.len ? find_references(failure) : (Map){0};
+    const TreeKnowledge *knowledge = failure->request->knowledge;
     Map seen = {0};
     UnresolvedSymbols undefs = {0};
     vec_each (undef, &named) {
@@ -73,6 +74,8 @@ static UnresolvedSymbols gather_undefs(LinkFailure *failure)
                 .file = reference ? reference->referrer->path : diagnostic_holder(undef->origin),
                 .target = failure->request->unresolved ? path_base(failure->link.output) : NULL,
                 .is_hidden = reference && reference->is_hidden});
+        if (knowledge)
+            knowledge->refine_symbol(knowledge->data, failure->line, vec_last(&undefs));
     }
     return undefs;
 }
@@ -118,10 +121,12 @@ static void add_hiding_libraries(const LinkFailure *failure, const UnresolvedSym
     Map names = {0};
     vec_each (undef, undefs)
         map_add(scratch, &names, undef->name);
-    const Binaries indirect = indirect_libraries(failure);
+    Binaries libraries = indirect_libraries(failure);
+    if (failure->request->unresolved) /* a plugin's host has libraries that it does not link */
+        failure_add_at_hand(failure, nearby_project_binaries(failure->nearby), &libraries);
     vec_move(failure->arena, in_scope);
-    vec_each (library, &indirect)
-        if (only_hides(scratch, *library, &names))
+    vec_each (library, &libraries)
+        if ((*library)->kind == BINARY_SHARED && only_hides(scratch, *library, &names))
             vec_push(failure->arena, in_scope, *library);
     arena_destroy(scratch);
 }

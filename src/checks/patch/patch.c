@@ -1,5 +1,5 @@
 /*
- * A patch is tried by predicting the tree again, with its edits made in the scratch copy. It works
+ * A patch is tried by predicting the tree again, with its edits made in the private view. It works
  * if its faults are gone, and nothing else has failed or gone unchecked. A fault that one of them
  * hid is patched in its turn.
  */
@@ -37,6 +37,7 @@ static const Report *predict_with(const Patcher *patcher, const Patch *patch)
     Check check = *patcher->check;
     check.report = report_create(check.arena);
     PredictRequest request = *patcher->request;
+    request.is_trial = true;
     request.edits = patch_files(check.arena, patch);
     Error error;
     if (!predict(&check, &request, &error))

@@ -1,114 +1,190 @@
+/*
+ * A configured tree is predicted by running its own build in a private view, where most compiles
+ * are made cheap. rounds.c runs it there until the result can be believed. Now and then that takes
+ * a new view, in which the objects so far come from the cache.
+ */
 #include "checks/predict/configured.h"
 
-#include "checks/predict/architectures.h"
-#include "checks/predict/failed_units.h"
-#include "checks/predict/flags.h"
-#include "checks/predict/fresh_objects.h"
-#include "checks/predict/libraries.h"
-#include "checks/predict/plan_faults.h"
-#include "checks/predict/refusals.h"
-#include "checks/predict/settle.h"
-#include "checks/predict/unresolved.h"
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "checks/build/recipe_failures.h"
+#include "checks/predict/verdict.h"
+#include "report/print.h"
 
-static bool is_built(const void *data, const Source *source)
-{
-    const Units *units = ((const LinkGraph *)data)->units;
-    return units_reaching(units, units->sources->all.at[source->number]).len > 0;
-}
+enum { MOST_VIEWS = 6 };
 
-/* The names that only PART's objects define. */
-static Map offered_only_by(const LinkGraph *graph, const char *part)
+typedef struct {
+    Prediction *prediction;
+    const PredictRequest *request;
+    UnitCompiler compiler;
+    EffortPolicy *policy;
+    unsigned jobs;
+    bool is_last_view;
+    Map printed; /* the errors that a terminal has been shown */
+    Strings races;
+    /* Of the present view. */
+    Verdict verdict;
+    bool has_run, has_reported;
+    Error *error;
+} ConfiguredRun;
+
+static void print_early(void *data, const BuildFailure *failure)
 {
-    Arena *arena = graph->prediction->arena;
-    Map inside = {0}, outside = {0}, only = {0};
-    vec_each (unit, &graph->units->all) {
-        if (!(*unit)->object)
+    ConfiguredRun *run = data;
+    const Check *check = run->prediction->check;
+    const Report *report =
+        failures_analyze(&(Failures){.reporter = &run->verdict.reporter}, failure);
+    for (size_t i = 0; report && i < report->findings.len; i++) {
+        const Finding *finding = report->findings.at[i];
+        const char *key = str_format(check->arena, "%s %s", finding->message, finding->why);
+        if (finding->severity != SEVERITY_ERROR || !map_add(check->arena, &run->printed, key))
             continue;
-        const bool is_inside =
-            str_compare(tree_part_of(arena, graph->prediction->tree, (*unit)->path), part) == 0;
-        vec_each (symbol, &(*unit)->object->symbols)
-            if (symbol_is_offer(symbol))
-                map_add(arena, is_inside ? &inside : &outside, symbol->name);
+        context_progress(check->context, NULL, 0, 0);
+        finding_print_headline(check->arena, finding, stderr);
+        context_progress(check->context, "building", 0, 1);
     }
-    vec_each (entry, &inside.entries)
-        if (!map_has(&outside, entry->key))
-            map_add(arena, &only, entry->key);
-    return only;
 }
 
-static const char *dependent(const void *data, const char *part)
+static Effort choose_effort(void *data, const Unit *unit, const CommandLine *line)
 {
-    const LinkGraph *graph = data;
-    const Map names = offered_only_by(graph, part);
-    vec_each (unit, &graph->units->all) {
-        if (!(*unit)->object)
-            continue;
-        const char *own =
-            tree_part_of(graph->prediction->arena, graph->prediction->tree, (*unit)->path);
-        if (str_compare(own, part) == 0)
-            continue;
-        vec_each (symbol, &(*unit)->object->symbols)
-            if (symbol_is_need(symbol) && map_has(&names, symbol->name) &&
-                !is_registration(symbol->name, own))
-                return (*unit)->path;
-    }
-    return NULL;
+    const ConfiguredRun *run = data;
+    const Context *context = run->prediction->check->context;
+    const Effort effort = effort_choose(run->policy, unit, line);
+    if (context->progress && effort != EFFORT_PLACEHOLDER)
+        context_progress(context,
+                         str_format(context->arena, "%s %s",
+                                    effort == EFFORT_PREPROCESS ? "preprocessing" : "compiling",
+                                    escape_for_terminal(context->arena, path_base(unit->source))),
+                         0, 1);
+    return effort;
 }
 
-static const char *what_was_trusted(Arena *arena, const LinkGraph *graph)
+static bool make_edits(const ConfiguredRun *run)
 {
-    size_t all = 0, cxx = 0;
-    for (size_t i = 0; i < graph->units->all.len; i++) {
-        const Unit *unit = graph->objects[i].unit;
-        if (!graph->objects[i].is_selected || unit->object || unit->failure)
-            continue;
-        all++;
-        cxx += unit->language == LANGUAGE_CXX || unit->language == LANGUAGE_CUDA;
-    }
-    const char *of_cxx =
-        cxx ? str_format(
-                  arena,
-                  ", and so were the overloads, templates and device code of %zu in C++ or CUDA",
-                  cxx)
-            : "";
-    return all ? str_format(arena, " The text of the other %zu was trusted%s; --all compiles them.",
-                            all, of_cxx)
-               : "";
-}
-
-static const char *coverage(Arena *arena, const LinkGraph *graph, size_t adopted)
-{
-    size_t compiled = 0, links = 0, tried = 0;
-    vec_each (unit, &graph->units->all)
-        compiled += (*unit)->object != NULL;
-    vec_each (target, &graph->targets) {
-        links += target_is_selected(*target);
-        tried += target_trial(*target) == TRIAL_ACCEPTED || target_trial(*target) == TRIAL_REFUSED;
-    }
-    return str_format(arena, "Checked every symbol in %s, trying %zu, and compiling %zu of %s%s.%s",
-                      str_count(arena, links, "link"), tried, compiled - adopted,
-                      str_count(arena, graph->units->all.len, "unit"),
-                      adopted ? str_format(arena, "; %zu had an object that is up to date", adopted)
-                              : "",
-                      what_was_trusted(arena, graph));
-}
-
-bool predict_configured(const Prediction *prediction, bool trusts_nothing, Error *error)
-{
-    PlannedBuild *build = build_plan(prediction->tree->project, error);
-    if (!build)
-        return false;
-    check_plan(prediction->check, build);
-    Units *units = units_create(build, prediction->sources);
-    check_architectures(prediction, units);
-    const size_t adopted = trusts_nothing ? 0 : adopt_fresh_objects(units);
-    LinkGraph *graph = graph_build(prediction, units);
-    const OpenReferences open = settle(graph, trusts_nothing);
-    report_failed_units(graph); /* before the doubts that follow from them */
-    report_failed_links(graph, &open);
-    OpenReferences unresolved = report_absent_libraries(graph, &open);
-    report_unresolved(graph, &unresolved);
-    advise_flags(prediction, &(BuildFacts){is_built, dependent, graph});
-    prediction->check->report->coverage = coverage(prediction->arena, graph, adopted);
+    Arena *arena = run->prediction->arena;
+    vec_each (edit, &run->request->edits)
+        if (!file_write(path_join(arena, run->prediction->tree->source_dir, edit->path), edit->text,
+                        run->error))
+            return fail(run->error, "cannot edit %s: %s", edit->path, run->error->text);
     return true;
+}
+
+static bool has_all_goals(const ConfiguredRun *run, const Rounds *rounds)
+{
+    vec_each (each, &rounds->result.failures) {
+        const ToolMessage *said = &(*each)->said;
+        if (said->missing && !said->target && !(*each)->process->parent &&
+            strings_contain(&run->prediction->tree->project->build_args, said->missing))
+            return fail(run->error, "the build has no target called %s", said->missing);
+    }
+    return true;
+}
+
+static void conclude_view(ConfiguredRun *run, const Rounds *rounds, RoundsResult result)
+{
+    const Prediction *prediction = run->prediction;
+    if (run->policy->kind == POLICY_SURVEY && units_have_placeholder(run->compiler.units)) {
+        run->policy->kind = POLICY_USUAL;
+        return;
+    }
+    if (result == ROUNDS_NEED_ONE_JOB) {
+        run->jobs = 1;
+        vec_each (failure, &rounds->vanished)
+            vec_push(prediction->arena, &run->races,
+                     failure_title(&run->verdict.reporter, *failure));
+    }
+    if (result == ROUNDS_UNSETTLED || (result != ROUNDS_SETTLED && run->is_last_view)) {
+        report_unchecked(prediction->check->report, "the build",
+                         "it ends differently each time that it is run");
+        run->has_reported = true;
+    } else if (result == ROUNDS_SETTLED) {
+        context_progress(prediction->check->context, "diagnosing", 0, 1);
+        verdict_report(&run->verdict, &run->races);
+        run->has_reported = true;
+    }
+}
+
+static void work_in_view(const PrivateView *view, void *data)
+{
+    ConfiguredRun *run = data;
+    Prediction *prediction = run->prediction;
+    const Check *outside = prediction->check;
+    Check *inside = arena_new(outside->arena, Check);
+    *inside = *outside;
+    inside->context = view->context;
+    prediction->check = inside;
+    Rounds rounds = {prediction,
+                     view,
+                     .is_parallel = run->jobs > 1,
+                     .policy = run->policy,
+                     .compiler = &run->compiler,
+                     .failure_proved =
+                         view->context->progress && !run->request->is_trial ? print_early : NULL,
+                     .data = run};
+    RoundsResult result;
+    units_enter_view(run->compiler.units);
+    verdict_start(&run->verdict, &rounds);
+    run->has_run =
+        make_edits(run) &&
+        project_build_command(prediction->tree->project, run->jobs, &rounds.command, run->error) &&
+        rounds_run(&rounds, &result, run->error) && has_all_goals(run, &rounds);
+    if (run->has_run)
+        conclude_view(run, &rounds, result);
+    prediction->check = outside;
+}
+
+/* Without the user's cache, one in the scratch folder still serves a second view. */
+static bool open_cache(const Context *context, const PredictRequest *request, ObjectCache *cache,
+                       Error *error)
+{
+    const char *dir = request->shuns_cache ? NULL : cache_default_dir(context->arena);
+    cache->dir = dir ? dir : context_scratch(context, "cache", error);
+    cache->size_limit = (size_t)(request->cache_mib ? request->cache_mib : DEFAULT_CACHE_MIB) << 20;
+    return cache->dir;
+}
+
+/* The order in which faults are found shows only on a terminal, and a survey costs a second run. */
+static PolicyKind first_policy(const Context *context, const PredictRequest *request)
+{
+    return request->depth == DEPTH_QUICK                                   ? POLICY_QUICK
+           : request->depth == DEPTH_ALL                                   ? POLICY_ALL
+           : context->progress && !request->is_trial && !request->only.len ? POLICY_SURVEY
+                                                                           : POLICY_USUAL;
+}
+
+bool predict_configured(Prediction *prediction, const PredictRequest *request, Error *error)
+{
+    const Context *context = prediction->check->context;
+    Arena *arena = context->arena;
+    const Strings roots = project_roots(prediction->tree->project);
+    ObjectCache cache = {0};
+    if (!open_cache(context, request, &cache, error))
+        return false;
+    ConfiguredRun run = {prediction,
+                         request,
+                         {units_create(arena),
+                          &cache,
+                          choose_effort,
+                          &run,
+                          {arena, .lock = PTHREAD_MUTEX_INITIALIZER},
+                          .sensitivities = {arena, roots, .lock = PTHREAD_MUTEX_INITIALIZER}},
+                         effort_policy_create(prediction, first_policy(context, request)),
+                         context->jobs,
+                         .has_run = true,
+                         .error = error};
+    ViewResult result = VIEW_RAN;
+    for (unsigned views = 1; result == VIEW_RAN && run.has_run && !run.has_reported; views++) {
+        run.is_last_view = views == MOST_VIEWS;
+        context_progress(context, "building", 0, 1);
+        result = private_view_run(context, cache.dir, &roots, work_in_view, &run, error);
+    }
+    cache_trim(&cache);
+    if (result == VIEW_UNAVAILABLE) {
+        report_unchecked(
+            prediction->check->report, "the build",
+            str_format(arena, "it was not run, for lack of a private view: %s", error->text));
+        prediction->check->report->coverage = "Nothing of the tree was run.";
+    }
+    return result != VIEW_FAILED && run.has_run;
 }

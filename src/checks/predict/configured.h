@@ -2,9 +2,7 @@
 #pragma once
 
 #include "checks/predict/prediction.h"
+#include "checks/predict/request.h"
 
-/*
- * With TRUSTS_NOTHING, every unit is compiled and every link tried. False if there is no room to
- * work in, or no build tool to ask.
- */
-bool predict_configured(const Prediction *prediction, bool trusts_nothing, Error *error);
+/* False if there is no room to work in, or no build tool to run. */
+bool predict_configured(Prediction *prediction, const PredictRequest *request, Error *error);

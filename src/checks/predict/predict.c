@@ -8,13 +8,14 @@ bool predict(const Check *check, const PredictRequest *request, Error *error)
     Tree tree;
     if (!tree_open(check->context, request->dir, &request->configure_args, &tree, error))
         return false;
-    tree.project->edits = request->edits;
-    Prediction prediction = prediction_start(check, &tree);
+    Prediction prediction = {check->arena, check, .tree = &tree};
+    if (!tree.build_dir || request->only.len || request->depth == DEPTH_QUICK)
+        prediction_read_text(&prediction);
     if (!selection_create(&tree, prediction.sources, &request->only, &prediction.selection, error))
         return false;
     if (tree.build_dir)
-        return predict_configured(&prediction, request->checks_all, error);
-    if (request->checks_all)
+        return predict_configured(&prediction, request, error);
+    if (request->depth == DEPTH_ALL)
         report_add(check->report,
                    &(Finding){SEVERITY_NOTE, CAUSE_NOT_INSTALLED,
                               .message = "--all needs a configured tree; only the text was read"});

@@ -89,28 +89,21 @@ static bool is_cuda_source(const Prediction *prediction, const Source *source)
            (listing && (listing->guard == GUARD_CUDA || always_includes_cuda(source)));
 }
 
-Prediction prediction_start(const Check *check, const Tree *tree)
+void prediction_read_text(Prediction *prediction)
 {
-    const Strings roots = project_roots(tree->project);
-    Prediction prediction = {check->arena, check, tree,
-                             .sources = sources_read(check->context, &roots)};
-    prediction.automake =
-        automake_read(check->arena, tree->project->source_dir, &prediction.sources->makefiles);
-    const Map part_dirs = cuda_parts(&prediction);
-    vec_each (dir, &prediction.sources->by_dir.entries) {
-        const bool is_in_cuda_dir = is_cuda_dir(&prediction, &part_dirs, dir->key);
+    const Project *project = prediction->tree->project;
+    if (prediction->sources)
+        return;
+    const Strings roots = project_roots(project);
+    prediction->sources = sources_read(prediction->check->context, &roots);
+    prediction->automake =
+        automake_read(prediction->arena, project->source_dir, &prediction->sources->makefiles);
+    const Map part_dirs = cuda_parts(prediction);
+    vec_each (dir, &prediction->sources->by_dir.entries) {
+        const bool is_in_cuda_dir = is_cuda_dir(prediction, &part_dirs, dir->key);
         vec_each (source, (SourceList *)dir->value)
-            (*source)->is_cuda_only = is_in_cuda_dir || is_cuda_source(&prediction, *source);
+            (*source)->is_cuda_only = is_in_cuda_dir || is_cuda_source(prediction, *source);
     }
-    return prediction;
-}
-
-static size_t common_length(const char *a, const char *b)
-{
-    size_t length = 0;
-    while (a[length] && a[length] == b[length])
-        length++;
-    return length;
 }
 
 SourceList prediction_definers(const Prediction *prediction, const char *name, const char *user)
@@ -121,7 +114,7 @@ SourceList prediction_definers(const Prediction *prediction, const char *name, c
             continue;
         vec_push(prediction->arena, &definers, meaning->source);
         Source **last = vec_last(&definers), *first = definers.at[0];
-        if (common_length((*last)->path, user) >= common_length(first->path, user)) {
+        if (str_common_length((*last)->path, user) >= str_common_length(first->path, user)) {
             definers.at[0] = *last;
             *last = first;
         }

@@ -14,13 +14,13 @@ typedef struct {
     Arena *arena;
     const Check *check;
     const Tree *tree;
-    Sources *sources;
+    Sources *sources; /* like the next, NULL until the text is read */
     Automake *automake;
     Selection selection;
 } Prediction;
 
-/* Reads the tree, and marks the sources that are built only with CUDA. */
-Prediction prediction_start(const Check *check, const Tree *tree);
+/* At the first call, reads the tree and marks the sources that are built only with CUDA. */
+void prediction_read_text(Prediction *prediction);
 
 /* Some trees have configure put the path of cuda.h into a macro. */
 const char *included_header(const Include *include);

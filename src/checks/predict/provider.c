@@ -1,12 +1,136 @@
 #include "checks/predict/provider.h"
 
-#include "checks/predict/definers.h"
-#include "checks/predict/evidence.h"
-#include "checks/predict/objects.h"
+#include "base/path.h"
 #include "diagnose/libraries.h"
+#include "diagnose/spelling.h"
 #include "source/fortran.h"
 
+#include <limits.h>
+
 static const Provider no_provider = {.state = PROVIDER_UNKNOWN};
+
+const char *source_of_unit(const BuiltFiles *built, const Unit *unit)
+{
+    Prediction *prediction = built->prediction;
+    Arena *arena = prediction->arena;
+    if (unit->source)
+        return unit->source;
+    prediction_read_text(prediction);
+    const char *place = tree_relative(prediction->tree, unit->target), *best = NULL;
+    const char *stem = path_stem(arena, place), *dash = strchr(stem, '-');
+    size_t best_score = 0;
+    vec_each (source, &prediction->sources->all) {
+        const char *path = (*source)->path, *name = path_base(path);
+        const size_t length = strlen(name) - strlen(path_extension(name));
+        /* CMake and Meson keep the extension, and Automake may put the target's name in front. */
+        const bool fits =
+            (*source)->is_compilable &&
+            (str_eq(stem, name) ||
+             (str_ends(stem, name) && stem[strlen(stem) - strlen(name) - 1] == '_') ||
+             (strlen(stem) == length && !strncmp(stem, name, length)) ||
+             (dash && strlen(dash + 1) == length && !strncmp(dash + 1, name, length)));
+        const size_t score =
+            fits ? 1 + str_common_length(place, tree_relative(prediction->tree, path)) : 0;
+        if (score > best_score) {
+            best = path;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+/* How well UNIT's object fits PATH: that very file, then a member of its name, then a neighbour. */
+static size_t likeness(Arena *arena, const Unit *unit, const char *path)
+{
+    enum { SAME_NAME = PATH_MAX };
+    const char *member = str_ends(path, ")") ? strrchr(path, '(') : NULL;
+    const char *name = member ? str_slice(arena, member + 1, strlen(member) - 2) : path;
+    const char *object = unit->object ? unit->object : unit->source;
+    return str_common_length(object, path) +
+           (str_eq(path_base(object), path_base(name)) ? SAME_NAME : 1);
+}
+
+const char *source_of_built_object(const BuiltFiles *built, const char *path)
+{
+    const UnitList units = units_in_view(built->units);
+    const Unit *best = NULL;
+    size_t best_likeness = PATH_MAX;
+    vec_each (unit, &units) {
+        const size_t own = (*unit)->object ? likeness(built->prediction->arena, *unit, path) : 0;
+        best = own > best_likeness ? *unit : best;
+        best_likeness = own > best_likeness ? own : best_likeness;
+    }
+    return best ? source_of_unit(built, best) : NULL;
+}
+
+Unit *unit_that_compiles(const BuiltFiles *built, Source *source)
+{
+    const SourceList readers = sources_including(built->prediction->sources, source);
+    const UnitList units = units_in_view(built->units);
+    vec_each (reader, &readers) {
+        const char *stem = path_stem(built->prediction->arena, (*reader)->path);
+        for (size_t i = 0; (*reader)->is_compilable && i < units.len; i++)
+            if ((units.at[i]->source || strstr(path_base(units.at[i]->target), stem)) &&
+                str_compare(source_of_unit(built, units.at[i]), (*reader)->path) == 0)
+                return units.at[i];
+    }
+    return NULL;
+}
+
+static const Symbol *symbol_in(const BuiltFiles *built, Unit *unit, const char *name)
+{
+    const Binary *object = unit_symbols(built->units, unit);
+    return object ? binary_symbol(object, name) : NULL;
+}
+
+const char *source_that_needs(const BuiltFiles *built, const char *name, const char *holder)
+{
+    if (file_kind(holder) == FILE_SOURCE)
+        return holder;
+    const UnitList units = units_in_view(built->units);
+    const Unit *best = NULL;
+    size_t best_likeness = 0;
+    vec_each (unit, &units) {
+        const Symbol *symbol = symbol_in(built, *unit, name);
+        const size_t own =
+            symbol && !symbol->is_defined ? likeness(built->prediction->arena, *unit, holder) : 0;
+        best = own > best_likeness ? *unit : best;
+        best_likeness = own > best_likeness ? own : best_likeness;
+    }
+    return best ? source_of_unit(built, best) : NULL;
+}
+
+static bool could_be(const Entity *entity, const char *identifier, const char *symbol)
+{
+    return entity->kind == ENTITY_DEFINITION && str_eq(entity->name, identifier) &&
+           (!entity->scope || !str_starts(symbol, "_ZN") || strstr(symbol, entity->scope));
+}
+
+/* The sources that spell out a definition of SYMBOL, built or not; the nearest to USER first. */
+static SourceList defining_sources(const Prediction *prediction, const char *symbol,
+                                   const char *user)
+{
+    Arena *arena = prediction->arena;
+    const char *identifier = spelling_of(arena, symbol).identifier;
+    const SourceList all = prediction_definers(prediction, identifier, user);
+    SourceList fitting = {0};
+    vec_each (source, &all) {
+        bool fits = false;
+        vec_each (entity, &(*source)->outline.entities)
+            fits |= could_be(entity, identifier, symbol);
+        if (fits)
+            vec_push(arena, &fitting, *source);
+    }
+    /* Fortran is not outlined, but it says plainly where a procedure starts. */
+    const bool may_be_fortran = !fitting.len && (str_ends(symbol, "_") || strstr(symbol, "_MOD_"));
+    for (size_t i = 0; may_be_fortran && i < prediction->sources->others.len; i++) {
+        const char *path = prediction->sources->others.at[i];
+        Source *source = is_fortran(path) ? sources_obtain(prediction->sources, path) : NULL;
+        if (source && fortran_find(source->text, symbol, true))
+            vec_push(arena, &fitting, source);
+    }
+    return fitting;
+}
 
 static bool mentions_definition(const Binary *object, const char *identifier)
 {
@@ -16,131 +140,90 @@ static bool mentions_definition(const Binary *object, const char *identifier)
     return false;
 }
 
-/* An object that has the definition, or else one that is not compiled and whose source has it. */
-static const PlannedObject *defining_object(const LinkGraph *graph, const char *name,
-                                            const SourceList *definers)
+/* Without a conditional, it is the optimizer or a macro that has left the object without it. */
+static bool may_be_compiled_out(const Source *source, const char *identifier)
 {
-    for (size_t i = 0; i < graph->units->all.len; i++) {
-        const Binary *binary = graph->objects[i].unit->object;
-        const Symbol *symbol = binary ? binary_symbol(binary, name) : NULL;
-        if (symbol && symbol_is_offer(symbol) && symbol->binding != BINDING_WEAK)
-            return &graph->objects[i];
-    }
-    vec_each (definer, definers) {
-        const UnitList units = units_reaching(graph->units, *definer);
-        if (units.len)
-            return &graph->objects[units.at[0]->compile->number];
-    }
-    return NULL;
+    vec_each (entity, &source->outline.entities)
+        if (entity->kind == ENTITY_DEFINITION && entity->branch && str_eq(entity->name, identifier))
+            return true;
+    return source->includers.len;
 }
 
-static const char *output_shown(const LinkGraph *graph, const Link *link)
+/* The link that is given UNIT's object itself, a library's before any other; or NULL. */
+static const BuildStep *link_of(const BuiltFiles *built, const Unit *unit)
 {
-    return graph_shown_path(graph, link->output);
+    Arena *arena = built->prediction->arena;
+    const BuildStep *found = NULL;
+    vec_each (link, built->links)
+        vec_each (argument, &(*link)->line.arguments)
+            if (argument->id == OPT_FILE &&
+                str_eq(path_base(argument->value), path_base(unit->object)) &&
+                str_eq(path_from(arena, (*link)->dir, argument->value),
+                       path_normalize(arena, unit->object)) &&
+                (!found || str_starts(path_base((*link)->output), "lib")))
+                found = *link;
+    return found;
 }
 
-static Provider provider_of_object(const LinkGraph *graph, const OpenReference *reference,
-                                   const PlannedObject *object)
+/* An object that goes into a library can be had from there, which the binaries will show. */
+static Provider provider_of_unit(const BuiltFiles *built, const Unit *unit, const char *target)
 {
-    LinkTarget *self = reference->scope->self, *holder = NULL;
-    if (object_is_in_scope(object, reference->scope))
-        return no_provider;
-    vec_each (target, &object->targets)
-        if (!holder || (holder->kind != TARGET_LIBRARY && (*target)->kind == TARGET_LIBRARY))
-            holder = *target;
-    if (holder && holder->kind == TARGET_LIBRARY) {
-        const LinkTargets closure = target_closure(graph->context->arena, self);
-        const bool is_indirect = self->step->link->libtool && targets_contain(&closure, holder);
-        return (Provider){is_indirect ? PROVIDER_INDIRECT_LIBRARY : PROVIDER_UNLINKED_LIBRARY,
-                          output_shown(graph, holder->step->link), NULL};
-    }
-    if (object->link && !(holder && holder->step->link == object->link))
-        return (Provider){PROVIDER_UNLINKED_ARCHIVE, output_shown(graph, object->link), NULL};
-    return (Provider){holder ? PROVIDER_OTHER_TARGET : PROVIDER_UNLINKED_SOURCE,
-                      file_shown(graph, object->file), holder ? target_name(holder) : NULL};
-}
-
-/* Fortran is not outlined, but it says plainly where a procedure starts. */
-static SourceList fortran_definers(const LinkGraph *graph, const char *name)
-{
-    Sources *sources = graph->prediction->sources;
-    SourceList definers = {0};
-    vec_each (path, &sources->others) {
-        Source *source = is_fortran(*path) ? sources_obtain(sources, *path) : NULL;
-        if (source && fortran_find(source->text, name, true))
-            vec_push(graph->context->arena, &definers, source);
-    }
-    return definers;
-}
-
-Provider provider_of(const LinkGraph *graph, const OpenReference *reference)
-{
-    Arena *arena = graph->context->arena;
-    const char *name = reference->name, *identifier = identifier_of(arena, name);
-    const PlannedObjects in_scope = possible_definers(graph, arena, reference, DEFINER_SPELLED);
-    vec_each (object, &in_scope) /* it is there, but static, hidden or spelled otherwise */
-        if (mentions_definition((*object)->unit->object, identifier))
-            return no_provider;
-    /* A test's own cudaMalloc is not what its callers lack. */
-    if (cuda_library_of_symbol(name))
-        return no_provider;
-    const PlannedObject *user = object_of_file(reference->referrer);
-    SourceList definers = defining_sources(graph, name, user ? user->unit->path : "");
-    if (in_scope.len && definers.len)
-        return (Provider){PROVIDER_COMPILED_OUT, file_shown(graph, in_scope.at[0]->file), NULL};
-    if (!definers.len && (str_ends(name, "_") || strstr(name, "_MOD_")))
-        definers = fortran_definers(graph, name);
-    const PlannedObject *object = defining_object(graph, name, &definers);
-    if (object)
-        return provider_of_object(graph, reference, object);
-    if (library_of_symbol(name))
-        return no_provider;
-    if (definers.len)
-        return tree_provider(graph->prediction->tree, definers.at[0]->path, NULL);
-    return sources_find(graph->prediction->sources, identifier, ENTITY_DECLARATION)
-               ? (Provider){.state = PROVIDER_DECLARED_ONLY}
+    const BuildStep *link = link_of(built, unit);
+    const char *source = source_of_unit(built, unit), *name = link ? path_base(link->output) : "";
+    const bool is_plugin =
+        link && command_find(&link->line, OPT_SHARED) && !str_starts(name, "lib");
+    return source && is_plugin && !str_eq(name, path_base(target))
+               ? (Provider){PROVIDER_OTHER_TARGET, source, name}
                : no_provider;
 }
 
-const BuiltDefinition *local_definition(const LinkGraph *graph, const OpenReference *reference)
+Provider provider_of(const BuiltFiles *built, const char *name, const char *user,
+                     const char *target)
 {
-    Arena *arena = graph->context->arena;
-    meaning_each (meaning, graph->prediction->sources, identifier_of(arena, reference->name)) {
+    const Prediction *prediction = built->prediction;
+    const char *identifier = spelling_of(prediction->arena, name).identifier;
+    const UnitList units = units_in_view(built->units);
+    /* A test's own cudaMalloc is not what its callers lack. */
+    if (cuda_library_of_symbol(name))
+        return no_provider;
+    vec_each (unit, &units) {
+        const Symbol *symbol = symbol_in(built, *unit, name);
+        if (symbol && symbol->is_defined)
+            return symbol_is_export(symbol) ? provider_of_unit(built, *unit, target) : no_provider;
+    }
+    const SourceList definers = defining_sources(prediction, name, user ? user : target);
+    vec_each (definer, &definers) {
+        Unit *unit = unit_that_compiles(built, *definer);
+        const Binary *object = unit ? unit_symbols(built->units, unit) : NULL;
+        if (unit)
+            return !object || (*definer)->is_header || mentions_definition(object, identifier) ||
+                           !may_be_compiled_out(*definer, identifier)
+                       ? no_provider
+                       : (Provider){PROVIDER_COMPILED_OUT, (*definer)->path, NULL};
+    }
+    if (!definers.len || library_of_symbol(name))
+        return no_provider;
+    Provider provider = tree_provider(prediction->tree, definers.at[0]->path, NULL);
+    provider.path = definers.at[0]->path;
+    return built->has_failed && provider.state == PROVIDER_DISABLED_SOURCE ? no_provider : provider;
+}
+
+const BuiltDefinition *local_definition(const BuiltFiles *built, const char *name)
+{
+    const Prediction *prediction = built->prediction;
+    Arena *arena = prediction->arena;
+    if (prediction_definers(prediction, name, "").len || library_of_symbol(name))
+        return NULL;
+    meaning_each (meaning, prediction->sources, name) {
         const Entity *entity = meaning->entity;
-        const UnitList units = units_of_source(graph->units, meaning->source);
-        if (entity->kind != ENTITY_LOCAL || entity->is_type || entity->scope || !units.len ||
-            !object_is_in_scope(&graph->objects[units.at[0]->compile->number], reference->scope))
+        if (entity->kind != ENTITY_LOCAL || entity->is_type || entity->scope || entity->is_inline ||
+            !unit_that_compiles(built, meaning->source))
             continue;
         BuiltDefinition *definition = arena_new(arena, BuiltDefinition);
         definition->place = str_format(
-            arena, "%s:%u", graph_shown_path(graph, meaning->source->path), entity->line);
-        definition->storage = entity->is_inline ? STORAGE_INLINE : STORAGE_STATIC;
+            arena, "%s:%u", tree_relative(prediction->tree, meaning->source->path), entity->line);
+        definition->storage = STORAGE_STATIC;
         return definition;
     }
     return NULL;
-}
-
-static bool opens_plugins_globally(const LinkGraph *graph)
-{
-    vec_each (unit, &graph->units->all)
-        if ((*unit)->source && (strstr((*unit)->source->text, "RTLD_GLOBAL") ||
-                                strstr((*unit)->source->text, "lt_dladvise_global")))
-            return true;
-    return false;
-}
-
-bool may_come_from_sibling(const LinkGraph *graph, const Provider *provider)
-{
-    if (provider->state != PROVIDER_UNLINKED_LIBRARY && provider->state != PROVIDER_OTHER_TARGET)
-        return false;
-    vec_each (plugin, &graph->targets) {
-        if ((*plugin)->kind != TARGET_PLUGIN)
-            continue;
-        vec_each (library, &(*plugin)->direct)
-            if (str_eq(output_shown(graph, (*library)->step->link), provider->path))
-                return opens_plugins_globally(graph);
-        if (str_compare(provider->other, target_name(*plugin)) == 0)
-            return opens_plugins_globally(graph);
-    }
-    return false;
 }

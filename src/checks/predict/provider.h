@@ -1,13 +1,34 @@
-/* Where in the tree the definition is that an open reference lacks. */
+/* Which source of a built tree needs a symbol, and which has the definition that it lacks. */
 #pragma once
 
-#include "checks/predict/scope.h"
+#include "checks/predict/prediction.h"
 #include "diagnose/diagnose.h"
+#include "runner/step.h"
+#include "symbols/units.h"
 
-/* Its state is PROVIDER_UNKNOWN if there is none, or if it is in scope and of no use. */
-Provider provider_of(const LinkGraph *graph, const OpenReference *reference);
-/* A static or inline one in its scope, of which the optimiser may leave no trace; or NULL. */
-const BuiltDefinition *local_definition(const LinkGraph *graph, const OpenReference *reference);
+/* All paths are absolute. */
+typedef struct {
+    Prediction *prediction; /* its text is read when that is first needed */
+    Units *units;
+    const BuildSteps *links;
+    bool has_failed; /* so the build may not have come to every source that it lists */
+} BuiltFiles;
 
-/* A host that opens plugins with RTLD_GLOBAL lets each use the libraries of those before it. */
-bool may_come_from_sibling(const LinkGraph *graph, const Provider *provider);
+/* That of a reused object is told by its name. NULL if there is none. */
+const char *source_of_unit(const BuiltFiles *built, const Unit *unit);
+/* The same for the object, or archive member, at PATH. */
+const char *source_of_built_object(const BuiltFiles *built, const char *path);
+/* One that compiles SOURCE, or a file that includes it; or NULL. */
+Unit *unit_that_compiles(const BuiltFiles *built, Source *source);
+
+/* The source whose reference to NAME is in HOLDER: an object, a member or a library; or NULL. */
+const char *source_that_needs(const BuiltFiles *built, const char *name, const char *holder);
+
+/*
+ * Why the tree's definition of NAME is out of reach for USER, a source that may be NULL, in the
+ * linked file TARGET. Its state is PROVIDER_UNKNOWN where the binaries tell more than this could.
+ */
+Provider provider_of(const BuiltFiles *built, const char *name, const char *user,
+                     const char *target);
+/* A static one in a source that is built, of which the optimizer may leave no trace; or NULL. */
+const BuiltDefinition *local_definition(const BuiltFiles *built, const char *name);

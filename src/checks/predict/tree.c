@@ -89,20 +89,16 @@ bool tree_open(const Context *context, const char *dir, const Strings *configure
                    .options = arena_new(arena, ConfigureOptions)};
     strings_append(arena, &tree->advice.configure_args, &project->configure_args);
     vec_each (arg, configure_args) {
-        const bool is_option = project_uses_automake(project) ||
-                               name_matches(*arg, "--with* --enable-* --disable-* --prefix*");
+        const bool is_option =
+            name_matches(*arg, "--with* --enable-* --disable-* --prefix*") ||
+            (project_uses_automake(project) && (!project->build_dir || str_starts(*arg, "--") ||
+                                                strings_contain(&project->configure_args, *arg)));
         vec_push(arena, is_option ? &tree->advice.configure_args : &project->build_args, *arg);
     }
     tree->advice.project = identify_project(arena, project->source_dir);
     tree->advice.default_list =
         known_project_default_list(arena, tree->advice.project, project->source_dir);
     return read_platform_file(arena, tree, error);
-}
-
-Strings tree_roots(Arena *arena, const Tree *tree)
-{
-    (void)arena;
-    return project_roots(tree->project);
 }
 
 const char *tree_relative(const Tree *tree, const char *path)

@@ -17,8 +17,6 @@ typedef struct {
 bool tree_open(const Context *context, const char *dir, const Strings *configure_args, Tree *tree,
                Error *error);
 
-/* The source folder and the build folder, or just one if it holds the other. */
-Strings tree_roots(Arena *arena, const Tree *tree);
 /* PATH as reports show it: from the top of the tree, if it is inside. */
 const char *tree_relative(const Tree *tree, const char *path);
 /* Why SOURCE is not built. LISTED_IN is a build file that is known to list it, or NULL. */

@@ -150,13 +150,14 @@ static Circumstances describe(void *data, const Diagnosis *diagnosis)
                            .may_be_harmless = !is_sure};
 }
 
-static void report_undefined(TextPlan *plan, const TextLink *link)
+void text_faults_report(TextFaults *faults)
 {
+    TextPlan *plan = &faults->plan;
     const Prediction *prediction = plan->prediction;
     Arena *arena = prediction->arena;
     const Tree *tree = prediction->tree;
     UnresolvedSymbols undefs = {0};
-    vec_each (undefined, &link->undefined)
+    vec_each (undefined, &faults->link.undefined)
         vec_push(arena, &undefs,
                  (UnresolvedSymbol){
                      .name = undefined->need->name,
@@ -228,20 +229,29 @@ static void drop_doubtful(TextDoubts *doubts, TextLink *link)
     link->undefined.len = kept;
 }
 
+TextFaults *text_faults_find(const Prediction *prediction)
+{
+    TextFaults *faults = arena_new(prediction->arena, TextFaults);
+    faults->plan = text_plan_read(prediction);
+    TextDoubts doubts = text_doubts_create(&faults->plan);
+    faults->link = text_link(&faults->plan, is_own_name, &doubts);
+    if (!prediction->tree->build_dir) /* or else the build says what it cannot read */
+        report_unreadable(&faults->plan);
+    drop_doubtful(&doubts, &faults->link);
+    return faults;
+}
+
 void predict_unconfigured(const Prediction *prediction)
 {
     Arena *arena = prediction->arena;
-    TextPlan plan = text_plan_read(prediction);
-    TextDoubts doubts = text_doubts_create(&plan);
-    TextLink link = text_link(&plan, is_own_name, &doubts);
-    report_unreadable(&plan);
-    drop_doubtful(&doubts, &link);
-    report_undefined(&plan, &link);
-    const char *release = report_api_faults(&plan);
-    advise_flags(prediction, &(BuildFacts){.is_built = is_built, .data = &plan});
-    prediction->check->report->coverage = str_format(
-        arena, "Read %s for %s in %s%s%s; run again after configure for proof.",
-        str_count(arena, prediction->sources->all.len, "source"),
-        str_count(arena, link.name_count, "symbol"), str_count(arena, plan.targets.len, "target"),
-        release ? ", and against the headers of CUDA " : "", release ? release : "");
+    TextFaults *faults = text_faults_find(prediction);
+    text_faults_report(faults);
+    const char *release = report_api_faults(&faults->plan);
+    advise_flags(prediction, &(BuildFacts){.is_built = is_built, .data = &faults->plan});
+    prediction->check->report->coverage =
+        str_format(arena, "Read %s for %s in %s%s%s; run again after configure for proof.",
+                   str_count(arena, prediction->sources->all.len, "source"),
+                   str_count(arena, faults->link.name_count, "symbol"),
+                   str_count(arena, faults->plan.targets.len, "target"),
+                   release ? ", and against the headers of CUDA " : "", release ? release : "");
 }

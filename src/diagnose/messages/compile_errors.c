@@ -146,6 +146,8 @@ static Diagnostic first_error(Arena *arena, const char *source, const char *outp
 {
     const char *error = strstr(output, ": error"), *fatal = strstr(output, ": fatal error");
     error = fatal && (!error || fatal < error) ? fatal : error;
+    if (!error && str_starts(output, "Assembler messages:\n"))
+        output = strchr(output, '\n') + 1;
     const Span word = error ? word_before(output, error) : (Span){0};
     Place place = {0};
     if (word.start && !read_place(word, &place))

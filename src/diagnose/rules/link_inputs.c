@@ -338,6 +338,24 @@ static Conclusion needed_not_found(Arena *arena, const char *soname, const Binar
                            .path = library->path, .words = strings_of(arena, library->path)}};
 }
 
+/* Whoever builds a tree on a machine without the driver need not edit it. */
+static Conclusion with_renamed_stub(const InputRules *rules, const Binary *stub,
+                                    Conclusion conclusion)
+{
+    Arena *arena = rules->arena;
+    const char *build_command = rules->premises->evidence->build_command;
+    if (!build_command || !stub->soname || !library_is_driver(stub->soname))
+        return conclusion;
+    conclusion.why = "it comes with the GPU driver, which is not installed here";
+    conclusion.other_fix = conclusion.fix;
+    conclusion.fix = (Fix){
+        .text = str_format(
+            arena,
+            "build where the driver is, or: mkdir -p ~/stub && ln -sf %s ~/stub/%s && LD_LIBRARY_PATH=~/stub${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} %s",
+            shell_quote(arena, stub->path), shell_quote(arena, stub->soname), build_command)};
+    return conclusion;
+}
+
 /* The linker only warns of NEEDED. It is a fault if symbols are undefined for want of LIBRARY. */
 static Diagnostics conclude_needed(InputRules *rules, const Diagnostic *needed,
                                    const Binary *library, const Diagnostics *diagnostics)
@@ -352,9 +370,13 @@ static Diagnostics conclude_needed(InputRules *rules, const Diagnostic *needed,
     vec_each (diagnostic, diagnostics) {
         if (diagnostic->kind == DIAGNOSTIC_UNDEFINED && diagnostic->file &&
             strstr(path_base(diagnostic->file), ".so") && map_has(&defined, diagnostic->subject)) {
-            group = group ? group
-                          : conclude(rules, needed_not_found(arena, needed->subject, library),
-                                     needed->file);
+            group =
+                group
+                    ? group
+                    : conclude(rules,
+                               with_renamed_stub(rules, library,
+                                                 needed_not_found(arena, needed->subject, library)),
+                               needed->file);
             group_add_reference(arena, group,
                                 (Reference){diagnostic->subject, .file = diagnostic->file});
         } else if (diagnostic->kind != DIAGNOSTIC_NO_NEEDED ||

@@ -6,7 +6,8 @@
 /* A file beside the one that needs it goes by its own name. */
 static const char *as_shown(Arena *arena, const Need *need)
 {
-    const char *path = need->undef->provider.path, *user = need->undef->file;
+    const char *path = need->undef->provider.path;
+    const char *user = need->undef->use_file ? need->undef->use_file : need->undef->file;
     return user && str_eq(path_dir(arena, user), path_dir(arena, path)) ? path_base(path) : path;
 }
 

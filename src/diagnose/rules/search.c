@@ -190,14 +190,6 @@ static Conclusion no_driver(const Premises *premises, const Diagnostic *diagnost
         .why = "it comes with the GPU driver, which that machine or container lacks"};
     if (premises->evidence->is_predicted)
         conclusion.why = "it comes with the GPU driver, which is not installed here";
-    if (premises->evidence->build_command && diagnostic->found) {
-        conclusion.fix.text = str_format(
-            arena,
-            "build where the driver is, or: mkdir -p ~/stub && ln -sf %s ~/stub/%s && LD_LIBRARY_PATH=~/stub${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} %s",
-            shell_quote(arena, diagnostic->found),
-            shell_quote(arena, path_base(diagnostic->subject)), premises->evidence->build_command);
-        return conclusion;
-    }
     if (diagnostic->stage != STAGE_BUILD) {
         if (str_ends(diagnostic->subject, ".so"))
             conclusion.other_fix.text = str_format(

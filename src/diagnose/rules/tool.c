@@ -129,6 +129,8 @@ Conclusion rule_for_system_header(const Premises *premises, const Diagnostic *di
 Conclusion rule_for_compile_error(const Premises *premises, const Diagnostic *diagnostic)
 {
     Arena *arena = premises->arena;
+    const bool lacks_file =
+        name_matches(diagnostic->subject, "*No?such?file?or?directory *file?not?found");
     return (Conclusion){
         CAUSE_COMPILE_ERROR, str_format(arena, "%s will not compile", diagnostic->other),
         diagnostic->subject,
@@ -138,7 +140,9 @@ Conclusion rule_for_compile_error(const Premises *premises, const Diagnostic *di
         .fix = {
             .target = {.file = diagnostic->file, .line = diagnostic->line},
             .text =
-                "correct the source, or give it the flags and headers that it was written for"}};
+                lacks_file
+                    ? "install the package that has that file, or give its folder with -I; if the build should make it, add that dependency"
+                    : "correct the source, or give it the flags and headers that it was written for"}};
 }
 
 static const char *filled_in(Arena *arena, const char *text, const Diagnostic *diagnostic,

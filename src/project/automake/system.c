@@ -1,10 +1,10 @@
 /* An Automake tree, before or after configure. */
+#include "base/file.h"
 #include "base/path.h"
 #include "project/automake/fixes.h"
-#include "project/automake/refresh.h"
 #include "project/build_system.h"
 #include "project/make/autoconf.h"
-#include "project/make/dry_run.h"
+#include "project/make/command.h"
 
 static bool is_top(Arena *arena, const char *dir)
 {
@@ -16,39 +16,30 @@ static bool is_top(Arena *arena, const char *dir)
     return source && dir_has_file(arena, source, "Makefile.am");
 }
 
+/* Some configure scripts build in a subfolder, and leave a Makefile that passes each goal on. */
+static const char *configured_subfolder(Arena *arena, const char *dir)
+{
+    const Strings marks = dir_has_file(arena, dir, "Makefile")
+                              ? file_glob_under(arena, dir, "*/config.status")
+                              : (Strings){0};
+    vec_each (mark, &marks) {
+        Error ignored;
+        const char *folder = path_dir(arena, *mark);
+        if (str_compare(autoconf_source_dir(arena, folder, &ignored), dir) == 0)
+            return folder;
+    }
+    return NULL;
+}
+
 static bool open_tree(Project *project, const char *dir, Error *error)
 {
-    project->source_dir = dir;
-    return !autoconf_has_run(project->context->arena, dir) || autoconf_open(project, dir, error);
-}
-
-static Strings make_options(const Project *project)
-{
     Arena *arena = project->context->arena;
-    Strings options = autoconf_make_options(arena);
-    vec_push(arena, &options, "-r"); /* the built-in rules are never used, and take time */
-    return options;
-}
-
-static bool plan(PlannedBuild *build, Error *error)
-{
-    const Strings options = make_options(build->project);
-    if (!make_mirror(build, error))
+    const char *configured = autoconf_has_run(arena, dir) ? dir : configured_subfolder(arena, dir);
+    project->source_dir = dir;
+    if (configured && !autoconf_open(project, configured, error))
         return false;
-    automake_refresh(build);
-    /* Time stamps that were out of order when configure ran hide no change of the user's. */
-    Arena *arena = build->context->arena;
-    const char *status = path_join(arena, build->project->build_dir, "config.status");
-    const bool would_mislead =
-        build->why_stale &&
-        (build->project->edits.len || path_modified(build->changed_file) > path_modified(status));
-    return would_mislead || make_dry_run(build, &options, error);
-}
-
-static Process command(const PlannedBuild *build, const char *dir, const Strings *goals)
-{
-    const Strings options = make_options(build->project);
-    return make_command(build, &options, dir, goals);
+    project->build_dir = configured ? dir : NULL;
+    return true;
 }
 
 const BuildSystem automake_system = {
@@ -56,8 +47,7 @@ const BuildSystem automake_system = {
     .build_command = "make",
     .is_top = is_top,
     .open = open_tree,
-    .plan = plan,
-    .command = command,
+    .command = make_command,
     .target_of = automake_target_of,
     .place_fix = automake_place_fix,
 };

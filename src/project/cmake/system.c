@@ -4,9 +4,8 @@
 #include "base/shell.h"
 #include "project/build_system.h"
 #include "project/cmake/fixes.h"
-#include "project/cmake/makefiles.h"
-#include "project/ninja/manifest.h"
-#include "project/rules/planner.h"
+#include "project/make/command.h"
+#include "project/ninja/command.h"
 
 #define CACHE_FILE "CMakeCache.txt"
 
@@ -57,52 +56,21 @@ static bool open_folder(Project *project, const char *dir, Error *error)
     return fail(error, "%s; run: %s", error->text, command_for(project, "--fresh"));
 }
 
-/* What FetchContent has fetched is there already, and the mirror has no .git to update. */
-static const char *edit_cache(Arena *arena, const char *path, char *text)
+/* What a plain `cmake --build` builds, where the folder has several configurations; else NULL. */
+static const char *default_configuration(Arena *arena, const char *cache)
 {
-    return str_eq(path_base(path), CACHE_FILE)
-               ? str_format(arena, "%s\nFETCHCONTENT_FULLY_DISCONNECTED:BOOL=ON\n", text)
-               : text;
+    const char *named = cache_value(arena, cache, "CMAKE_DEFAULT_BUILD_TYPE");
+    const Strings all =
+        str_split(arena, cache_value(arena, cache, "CMAKE_CONFIGURATION_TYPES"), ";");
+    return !str_ends(cache_value(arena, cache, "CMAKE_GENERATOR"), "Multi-Config") ? NULL
+           : *named                                                                ? named
+           : all.len                                                               ? all.at[0]
+                                                                                   : NULL;
 }
 
-/* The build starts by matching each file(GLOB CONFIGURE_DEPENDS) again. */
-static bool has_changed_glob(PlannedBuild *build, const RuleGraph *graph)
+static bool command(Project *project, Strings *argv, Error *error)
 {
-    (void)graph;
-    Arena *arena = build->context->arena;
-    const char *dir = build->project->build_dir;
-    const char *script = path_join(arena, dir, "CMakeFiles/VerifyGlobs.cmake");
-    Error ignored; /* with no CMake to ask, the list of files stands */
-    Outcome outcome;
-    const char *cache = path_is_file(script) ? read_cache(arena, dir, &ignored) : NULL;
-    if (!cache)
-        return false;
-    const Process process = {.argv = strings_of(arena, cache_value(arena, cache, "CMAKE_COMMAND"),
-                                                "-P", mirror_path(build->mirror, script))};
-    if (build_run(build, arena, &process, &outcome, &ignored) &&
-        strstr(outcome.err, "GLOB mismatch"))
-        build->changed_file = "a folder that file(GLOB) lists";
-    return build->changed_file != NULL;
-}
-
-/* CMake's own rule would also match the globs, each time. */
-static RuleGraph *read_ninja(Arena *arena, const char *dir, Error *error)
-{
-    RuleGraph *graph = ninja_read(arena, dir, error);
-    if (!graph)
-        return NULL;
-    Strings inputs = {0};
-    vec_each (input, &graph->configuration.inputs)
-        if (!str_ends(*input, "/cmake.verify_globs"))
-            vec_push(arena, &inputs, *input);
-    graph->configuration.inputs = inputs;
-    return graph;
-}
-
-static bool plan(PlannedBuild *build, Error *error)
-{
-    Arena *arena = build->context->arena;
-    const Project *project = build->project;
+    Arena *arena = project->context->arena;
     const char *dir = project->build_dir, *cache = read_cache(arena, dir, error);
     if (!cache)
         return false;
@@ -112,15 +80,19 @@ static bool plan(PlannedBuild *build, Error *error)
     const bool is_ninja = str_starts(name, "Ninja");
     if (!is_ninja && !str_eq(name, "Unix Makefiles"))
         return fail(error,
-                    "%s is from CMake's generator \"%s\", and only Ninja and Unix Makefiles can be "
-                    "read; run: %s",
+                    "%s is from CMake's generator \"%s\", and only Ninja and Unix Makefiles are "
+                    "supported; run: %s",
                     dir, name, command_for(project, "--fresh -G Ninja"));
     if (!dir_has_file(arena, dir, is_ninja ? "build.ninja" : "Makefile"))
         return fail(error, "CMake did not finish in %s; to see why, run: %s", dir,
                     command_for(project, ""));
-    const Generator generator = {is_ninja ? read_ninja : cmake_read_makefiles, edit_cache,
-                                 has_changed_glob, command_for(project, "")};
-    return rules_plan(build, &generator, error);
+    project->configuration = default_configuration(arena, cache);
+    const char *program = cache_value(arena, cache, "CMAKE_MAKE_PROGRAM");
+    if (!(is_ninja ? ninja_command : make_command)(project, argv, error))
+        return false;
+    if (*program)
+        *argv = strings_of(arena, program, *vec_last(argv));
+    return true;
 }
 
 const BuildSystem cmake_system = {
@@ -128,8 +100,7 @@ const BuildSystem cmake_system = {
     .build_command = "cmake --build .",
     .is_top = is_top,
     .open = open_folder,
-    .plan = plan,
-    .command = rules_command,
+    .command = command,
     .target_of = cmake_target_of,
     .place_fix = cmake_place_fix,
 };

@@ -5,26 +5,13 @@
 #include "base/shell.h"
 #include "binary/lafile.h"
 #include "project/build_system.h"
-#include "project/make/dry_run.h"
+#include "project/make/command.h"
 
 #include <errno.h>
 
 bool autoconf_has_run(Arena *arena, const char *dir)
 {
     return dir_has_file(arena, dir, "config.status") && dir_has_file(arena, dir, MAKEFILE_NAMES);
-}
-
-/* Configure may have reached the tree through a symlink, and the tree may have moved since. */
-static void read_recorded_names(Project *project)
-{
-    Arena *arena = project->context->arena;
-    Error ignored;
-    const char *makefile =
-        file_read_text(arena, path_join(arena, project->build_dir, "Makefile"), &ignored);
-    const char *source = make_variable(arena, makefile ? makefile : "", "abs_top_srcdir");
-    const char *build = make_variable(arena, makefile ? makefile : "", "abs_top_builddir");
-    project->recorded_build_dir = *build == '/' ? build : NULL;
-    project->recorded_source_dir = *source == '/' && !strstr(source, "/..") ? source : NULL;
 }
 
 static const char *status_setting(Arena *arena, const char *dir, const char *name, Error *error)
@@ -55,11 +42,5 @@ bool autoconf_open(Project *project, const char *dir, Error *error)
     if (!args)
         return false;
     project->configure_args = shell_split(arena, args);
-    read_recorded_names(project);
     return true;
-}
-
-Strings autoconf_make_options(Arena *arena)
-{
-    return strings_of(arena, "ACLOCAL=:", "AUTOCONF=:", "AUTOHEADER=:", "AUTOMAKE=:");
 }

@@ -8,5 +8,3 @@ bool autoconf_has_run(Arena *arena, const char *dir);
 const char *autoconf_source_dir(Arena *arena, const char *dir, Error *error);
 /* As BuildSystem.open, for such a folder. */
 bool autoconf_open(Project *project, const char *dir, Error *error);
-/* The options for make with which no time stamp can start the autotools. */
-Strings autoconf_make_options(Arena *arena);

@@ -87,7 +87,10 @@ static const MakeUnit *unit_in(Project *project, const char *dir)
     return unit;
 }
 
-MakeUnits make_units_above(Project *project, const char *dir)
+typedef VEC(const MakeUnit *) MakeUnits;
+
+/* Those of DIR and of the folders above it, nearest first. */
+static MakeUnits make_units_above(Project *project, const char *dir)
 {
     Arena *arena = project->context->arena;
     MakeUnits units = {0};
@@ -99,7 +102,8 @@ MakeUnits make_units_above(Project *project, const char *dir)
     return units;
 }
 
-MakeSelection make_assignments_behind(const MakeUnit *unit, Arena *arena, const char *text)
+/* The assignments of the variables that TEXT refers to, directly or through others. */
+static MakeSelection make_assignments_behind(const MakeUnit *unit, Arena *arena, const char *text)
 {
     MakeSelection found = {0};
     Strings names = make_references(arena, text);

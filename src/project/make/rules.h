@@ -17,17 +17,11 @@ typedef struct {
     MakeSelection inputs;        /* those two, and the assignments of all that they refer to */
 } MakeRule;
 
-/* Those of DIR and of the folders above it, nearest first. */
-typedef VEC(const MakeUnit *) MakeUnits;
-MakeUnits make_units_above(Project *project, const char *dir);
-
 /* The rule that links OUTPUT, or else one that links the object of USER. Either may be NULL. */
 MakeRule make_link_rule(Project *project, const char *user, const char *output);
 /* The rule that compiles the source, or makes the object, at PATH. */
 MakeRule make_compile_rule(Project *project, const char *path);
 
-/* The assignments of the variables that TEXT refers to, directly or through others. */
-MakeSelection make_assignments_behind(const MakeUnit *unit, Arena *arena, const char *text);
 /* TEXT with the values of its variables. What only make can tell becomes "*". */
 const char *make_expand(const MakeUnit *unit, Arena *arena, const char *text);
 /* Whether WORD is the name of one object or source. */

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "project/build_system.h"
 #include "project/make/autoconf.h"
-#include "project/make/dry_run.h"
+#include "project/make/command.h"
 #include "project/make/fixes.h"
 
 /* Where a configure script may have noted the source folder, and under which names. */
@@ -51,47 +51,12 @@ static bool open_tree(Project *project, const char *dir, Error *error)
     return true;
 }
 
-/* The user's arguments; with only those that are no targets, if other targets are to be made. */
-static Strings make_options(const Project *project, bool has_targets)
-{
-    Arena *arena = project->context->arena;
-    Strings options =
-        autoconf_has_run(arena, project->build_dir) ? autoconf_make_options(arena) : (Strings){0};
-    vec_each (argument, &project->build_args)
-        if (has_targets || (**argument != '-' && strchr(*argument, '=')))
-            vec_push(arena, &options, *argument);
-    return options;
-}
-
-static bool plan(PlannedBuild *build, Error *error)
-{
-    Arena *arena = build->context->arena;
-    const Project *project = build->project;
-    vec_each (argument, &project->build_args)
-        if (name_matches(*argument, "-C* --directory*"))
-            return fail(error, "%s: name the folder that make is to run in as the tree", *argument);
-    const Strings options = make_options(project, true);
-    if (!make_mirror(build, error) || !make_dry_run(build, &options, error))
-        return false;
-    if (build->failure && !autoconf_has_run(arena, project->build_dir) &&
-        dir_has_file(arena, project->build_dir, "configure"))
-        build->failure = str_format(arena, "%s; has ./configure been run?", build->failure);
-    return true;
-}
-
-static Process command(const PlannedBuild *build, const char *dir, const Strings *goals)
-{
-    const Strings options = make_options(build->project, false);
-    return make_command(build, &options, dir, goals);
-}
-
 const BuildSystem make_system = {
     .build_file = "Makefile",
     .build_command = "make",
     .is_top = is_top,
     .open = open_tree,
-    .plan = plan,
-    .command = command,
+    .command = make_command,
     .target_of = make_target_of,
     .place_fix = make_place_fix,
 };

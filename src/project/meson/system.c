@@ -4,8 +4,7 @@
 #include "base/shell.h"
 #include "project/build_system.h"
 #include "project/meson/fixes.h"
-#include "project/ninja/manifest.h"
-#include "project/rules/planner.h"
+#include "project/ninja/command.h"
 
 #include <jansson.h>
 
@@ -39,21 +38,9 @@ static bool open_folder(Project *project, const char *dir, Error *error)
                            command_for(project, is_recorded ? "--wipe" : ""));
 }
 
-/* Meson keeps some commands in pickles, where their paths cannot be redirected to the mirror. */
-static bool has_pickled_command(PlannedBuild *build, const RuleGraph *graph)
+static bool command(Project *project, Strings *argv, Error *error)
 {
-    const Rules rules = rules_in_order(build->context->arena, graph, &graph->goals);
-    vec_each (rule, &rules)
-        vec_each (line, &(*rule)->commands)
-            if (strstr(*line, " --unpickle "))
-                return true;
-    return false;
-}
-
-static bool plan(PlannedBuild *build, Error *error)
-{
-    Arena *arena = build->context->arena;
-    const Project *project = build->project;
+    Arena *arena = project->context->arena;
     const char *dir = project->build_dir;
     if (project_has_moved(project, error))
         return fail(error, "%s; run: %s", error->text, command_for(project, "--wipe"));
@@ -62,11 +49,9 @@ static bool plan(PlannedBuild *build, Error *error)
                     command_for(project, ""));
     if (!dir_has_file(arena, dir, "build.ninja"))
         return fail(error,
-                    "%s has no build.ninja, and only Meson's Ninja backend can be read; run: %s",
+                    "%s has no build.ninja, and only Meson's Ninja backend is supported; run: %s",
                     dir, command_for(project, "--wipe --backend=ninja"));
-    const Generator generator = {ninja_read, .must_regenerate = has_pickled_command,
-                                 .update_command = command_for(project, "--reconfigure")};
-    return rules_plan(build, &generator, error);
+    return ninja_command(project, argv, error);
 }
 
 const BuildSystem meson_system = {
@@ -74,8 +59,7 @@ const BuildSystem meson_system = {
     .build_command = "ninja",
     .is_top = is_top,
     .open = open_folder,
-    .plan = plan,
-    .command = rules_command,
+    .command = command,
     .target_of = meson_target_of,
     .place_fix = meson_place_fix,
 };

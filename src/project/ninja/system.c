@@ -1,8 +1,7 @@
 /* A build.ninja that was written by hand, or by a generator that we do not know. */
 #include "base/shell.h"
 #include "project/build_system.h"
-#include "project/ninja/manifest.h"
-#include "project/rules/planner.h"
+#include "project/ninja/command.h"
 
 static bool is_top(Arena *arena, const char *dir)
 {
@@ -16,20 +15,10 @@ static bool open_folder(Project *project, const char *dir, Error *error)
     return true;
 }
 
-static bool plan(PlannedBuild *build, Error *error)
-{
-    Arena *arena = build->context->arena;
-    const Strings update =
-        strings_of(arena, "ninja", "-C", build->project->build_dir, "build.ninja");
-    const Generator generator = {ninja_read, .update_command = shell_join(arena, &update)};
-    return rules_plan(build, &generator, error);
-}
-
 const BuildSystem ninja_system = {
     .build_file = "build.ninja",
     .build_command = "ninja",
     .is_top = is_top,
     .open = open_folder,
-    .plan = plan,
-    .command = rules_command,
+    .command = ninja_command,
 };

@@ -1,0 +1,241 @@
+#include "checks/build/product_audit.h"
+
+#include "base/path.h"
+#include "base/walk.h"
+#include "checks/audit/audit.h"
+#include "diagnose/diagnose.h"
+#include "project/files.h"
+#include "project/project.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MOST_ENTRIES_WALKED = 50000, DEEPEST_WITHOUT_PROJECT = 2 };
+
+static void add_library_dirs(Arena *arena, Map *dirs, const BuildStep *step)
+{
+    vec_each (argument, &step->line.arguments) {
+        const bool is_library =
+            argument->id == OPT_FILE && file_kind(argument->value) == FILE_LIBRARY;
+        if (!is_library && argument->id != OPT_LIBRARY_DIR && argument->id != OPT_RPATH_LINK)
+            continue;
+        const char *path = path_join(arena, step->dir, argument->value);
+        map_add(arena, dirs, path_normalize(arena, is_library ? path_dir(arena, path) : path));
+    }
+}
+
+/* How a library is found once it is installed is no affair of the build's: the link's will do. */
+static const char *library_path(Arena *arena, const Map *products)
+{
+    Map dirs = {0};
+    vec_each (entry, &products->entries)
+        if (file_kind(entry->key) == FILE_LIBRARY)
+            map_add(arena, &dirs, path_dir(arena, entry->key));
+    vec_each (entry, &products->entries)
+        if (((const Product *)entry->value)->step)
+            add_library_dirs(arena, &dirs, ((const Product *)entry->value)->step);
+    Strings list = {0};
+    vec_each (entry, &dirs.entries)
+        if (!str_ends(entry->key, "/stubs") && path_is_dir(entry->key))
+            vec_push(arena, &list, entry->key);
+    const char *own = getenv("LD_LIBRARY_PATH");
+    if (own && *own)
+        vec_push(arena, &list, own);
+    return strings_join(arena, &list, ":");
+}
+
+static Report *run_audit(Check check, const Map *products, const Strings *paths)
+{
+    const AuditOptions options = {*paths, .library_path = library_path(check.arena, products)};
+    Error error;
+    check.report = report_create(check.arena);
+    if (!audit_run(&check, &options, &error))
+        report_unchecked(check.report, paths->at[0], str_copy(check.arena, error.text));
+    return check.report;
+}
+
+typedef struct {
+    Arena *arena;
+    const Map *products;
+    Strings *paths;
+    size_t entries;
+    bool is_project;
+} NeighbourSearch;
+
+static WalkStep add_neighbour(const WalkEntry *entry, void *data)
+{
+    NeighbourSearch *search = data;
+    if (++search->entries > MOST_ENTRIES_WALKED)
+        return WALK_STOP;
+    if (entry->kind == WALK_DIR) {
+        const bool is_aside = name_matches(entry->name, ".* CMakeFiles meson-private") &&
+                              !str_eq(entry->name, ".libs");
+        return is_aside || (!search->is_project && entry->depth >= DEEPEST_WITHOUT_PROJECT)
+                   ? WALK_SKIP_DIR
+                   : WALK_ON;
+    }
+    if (entry->kind == WALK_FILE && !map_has(search->products, entry->path) &&
+        access(entry->path, X_OK) == 0 && file_is_loadable(entry->path))
+        vec_push(search->arena, search->paths, entry->path);
+    return WALK_ON;
+}
+
+/* A plugin's host may be from an earlier run of the build. */
+static void add_neighbours(const Check *check, const Map *products, Strings *paths)
+{
+    const Product *first = products->entries.at[0].value;
+    const char *dir = first->step ? first->step->dir : path_dir(check->arena, first->target);
+    const Project *project = project_around(check->context, dir);
+    walk_tree(check->arena, project ? project->build_dir : dir, add_neighbour,
+              &(NeighbourSearch){check->arena, products, paths, .is_project = project});
+}
+
+static bool is_plugin(const Binary *binary)
+{
+    return binary->kind == BINARY_SHARED && !str_starts(path_base(binary->path), "lib");
+}
+
+static void add_exports(Arena *arena, Map *names, const Binary *binary)
+{
+    vec_each (symbol, &binary->symbols)
+        if (symbol_is_export(symbol))
+            map_add(arena, names, symbol->name);
+}
+
+/* The names that the programs and libraries among PATHS export. */
+static Map exports_of_hosts(Arena *arena, const Strings *paths)
+{
+    Map names = {0};
+    vec_each (path, paths) {
+        Error ignored; /* the audit has said so */
+        const Binary *binary = binary_read(arena, *path, &ignored);
+        if (binary && !is_plugin(binary))
+            add_exports(arena, &names, binary);
+    }
+    return names;
+}
+
+static void drop_references(References *references, const Map *names)
+{
+    size_t kept = 0;
+    vec_each (reference, references)
+        if (!map_has(names, reference->name))
+            references->at[kept++] = *reference;
+    references->len = kept;
+}
+
+/*
+ * A plugin whose host the audit could not tell may have any of the build's programs for one. And
+ * where a library comes from matters only once the files are installed.
+ */
+static void drop_idle_notes(Report *report, const Strings *paths)
+{
+    Map exports = {0};
+    size_t kept = 0;
+    vec_each (each, &report->findings) {
+        Finding *finding = *each;
+        const bool is_note = finding->severity == SEVERITY_NOTE;
+        const bool lacks_host =
+            is_note && finding->cause == CAUSE_UNDEFINED_SYMBOL && finding->references.len;
+        if (lacks_host) {
+            exports = exports.entries.len ? exports : exports_of_hosts(report->arena, paths);
+            drop_references(&finding->references, &exports);
+            drop_references(&finding->repeats, &exports);
+        }
+        if (lacks_host ? finding->references.len > 0
+                       : !is_note || finding->cause != CAUSE_SEARCH_PATH)
+            report->findings.at[kept++] = finding;
+    }
+    report->findings.len = kept;
+}
+
+ProductAudit audit_products(const Check *check, const Map *products)
+{
+    Strings paths = {0};
+    vec_each (entry, &products->entries)
+        vec_push(check->arena, &paths, entry->key);
+    if (!paths.len)
+        return (ProductAudit){products, .report = report_create(check->arena)};
+    Report *report = run_audit(*check, products, &paths);
+    ProductAudit audit = {products, .report = report};
+    bool needs_hosts = false;
+    vec_each (finding, &report->findings) {
+        needs_hosts |= (*finding)->severity != SEVERITY_NOTE || (*finding)->references.len;
+        if ((*finding)->file && (*finding)->cause == CAUSE_LIBRARY_NOT_FOUND)
+            map_add(check->arena, &audit.lacking_libraries, (*finding)->file);
+    }
+    if (needs_hosts)
+        add_neighbours(check, products, &paths);
+    if (paths.len > products->entries.len)
+        report->findings = run_audit(*check, products, &paths)->findings;
+    drop_idle_notes(report, &paths);
+    return audit;
+}
+
+static Binaries read_products(Arena *arena, const Map *products)
+{
+    Binaries binaries = {0};
+    vec_each (entry, &products->entries) {
+        Error ignored; /* the audit has said so */
+        const Binary *binary = binary_read(arena, entry->key, &ignored);
+        if (binary)
+            vec_push(arena, &binaries, binary);
+    }
+    return binaries;
+}
+
+void audit_let_plugins_share(ProductAudit *audit)
+{
+    Report *report = audit->report;
+    Arena *arena = report->arena;
+    const Binaries binaries = read_products(arena, audit->products);
+    Map plugins = {0}, sonames = {0}, names = {0};
+    vec_each (binary, &binaries) {
+        if (!is_plugin(*binary))
+            continue;
+        map_add(arena, &plugins, (*binary)->path);
+        vec_each (soname, &(*binary)->needed)
+            map_add(arena, &sonames, *soname);
+    }
+    vec_each (binary, &binaries)
+        if (is_plugin(*binary) || ((*binary)->soname && map_has(&sonames, (*binary)->soname)))
+            add_exports(arena, &names, *binary);
+    vec_each (each, &report->findings) {
+        Finding *finding = *each;
+        if (!finding->references.len || !finding->file || !map_has(&plugins, finding->file))
+            continue;
+        drop_references(&finding->references, &names);
+        drop_references(&finding->repeats, &names);
+        if (!finding->references.len)
+            *finding = (Finding){
+                SEVERITY_NOTE,
+                CAUSE_UNDEFINED_SYMBOL,
+                .file = finding->file,
+                .component = finding->component,
+                .message = "it takes symbols from another plugin, or from that one's libraries",
+                .why = "that works only if its host opens that one first, and with RTLD_GLOBAL"};
+    }
+}
+
+Map products_at_fault(Arena *arena, const ProductAudit *audit, const Finding *finding)
+{
+    Map names = {0};
+    const References *const lists[] = {&finding->references, &finding->repeats};
+    array_each (list, lists) {
+        vec_each (reference, *list) {
+            const char *file = reference->file ? reference->file : finding->file;
+            if (!file || !map_has(audit->products, file))
+                continue;
+            Strings *own = map_obtain(arena, &names, file, Strings);
+            vec_push(arena, own, reference->name);
+        }
+    }
+    if (names.entries.len)
+        return names;
+    if (finding->file && map_has(audit->products, finding->file))
+        map_obtain(arena, &names, finding->file, Strings);
+    vec_each (file, &finding->other_files)
+        if (map_has(audit->products, *file))
+            map_obtain(arena, &names, *file, Strings);
+    return names;
+}

@@ -1,0 +1,31 @@
+/* How much is done for each unit, before any failure has asked for more. */
+#pragma once
+
+#include "checks/predict/api_check.h"
+#include "checks/predict/unconfigured.h"
+#include "command/command_line.h"
+#include "symbols/units.h"
+
+typedef enum {
+    POLICY_USUAL,
+    POLICY_QUICK,  /* few units are compiled, and the others preprocessed */
+    POLICY_SURVEY, /* C++ and CUDA are only preprocessed, so that cheap faults show first */
+    POLICY_ALL,
+} PolicyKind;
+
+typedef struct {
+    PolicyKind kind;
+    const Prediction *prediction; /* with its text read, for POLICY_QUICK */
+    /* The rest is for POLICY_QUICK. */
+    pthread_mutex_t lock;
+    bool is_tree_small, has_sought_toolkit;
+    unsigned spent;
+    Map covered, chosen;
+    ApiCheck *api_check;
+    TextFaults *text_faults; /* NULL in a small tree */
+} EffortPolicy;
+
+EffortPolicy *effort_policy_create(const Prediction *prediction, PolicyKind kind);
+
+/* As UnitCompiler.choose_effort, with an EffortPolicy for DATA. */
+Effort effort_choose(void *data, const Unit *unit, const CommandLine *line);

@@ -1,0 +1,282 @@
+/*
+ * An object that was not optimised refers to more than the planned one, since dead code is kept. It
+ * also defines more: each inline function and template instance that it uses. The first can make a
+ * link fail, and the second can make one succeed.
+ */
+#include "checks/predict/promotion.h"
+
+#include "base/path.h"
+#include "command/link_options.h"
+#include "diagnose/diagnostic.h"
+#include "diagnose/spelling.h"
+#include "project/files.h"
+#include "symbols/compile.h"
+
+/* Thrust and CUB put the list of architectures into their namespace. */
+#define NAMES_OF_ARCHITECTURES                                                                     \
+    "*THRUST_[0-9]*_NS* *CUB_[0-9]* __cudaRegisterLinkedBinary* __fatbinwrap*"
+/* Each unit that uses one of these has its definition, or else the C++ library has. */
+#define STANDARD_NAMES                                                                             \
+    "_ZSt* _ZNS[tadios]* _ZNKS[tadios]* _ZN9__gnu_cxx* _ZNK9__gnu_cxx* _Z[nd][wal]*"
+
+bool promote_unit(Promotions *promotions, Unit *unit, Effort effort)
+{
+    if (unit->effort >= effort || !unit->source)
+        return false;
+    if (unit->least_effort < effort || !map_has(&promotions->listed, unit->target)) {
+        unit->least_effort = unit->least_effort < effort ? effort : unit->least_effort;
+        map_add(promotions->check->arena, &promotions->listed, unit->target);
+        vec_push(promotions->check->arena, &promotions->promoted, unit);
+    }
+    return true;
+}
+
+static UnitList reduced_units(const Promotions *promotions, unsigned reductions)
+{
+    UnitList units = units_in_view(promotions->units);
+    size_t kept = 0;
+    vec_each (unit, &units)
+        if ((*unit)->reductions & reductions)
+            units.at[kept++] = *unit;
+    units.len = kept;
+    return units;
+}
+
+bool promote_reduced(Promotions *promotions, unsigned reductions, Effort effort)
+{
+    const UnitList units = reduced_units(promotions, reductions);
+    bool has_promoted = false;
+    vec_each (unit, &units)
+        has_promoted |= promote_unit(promotions, *unit, effort);
+    return has_promoted;
+}
+
+/* The names of a fault, as a linker has printed them. */
+typedef struct {
+    Map names;
+    bool are_demangled;
+} NameSet;
+
+static void names_add(Arena *arena, NameSet *set, const char *name)
+{
+    map_add(arena, &set->names, str_slice(arena, name, strcspn(name, "@")));
+    set->are_demangled |= strpbrk(name, "(:< ") != NULL;
+}
+
+static bool mentions_any(const Binary *object, const NameSet *set)
+{
+    Arena *scratch = arena_create();
+    bool is_found = false;
+    for (size_t i = 0; !is_found && i < object->symbols.len; i++) {
+        const Symbol *symbol = &object->symbols.at[i];
+        if (symbol->binding == BINDING_LOCAL)
+            continue;
+        const char *readable = set->are_demangled ? demangle(scratch, symbol->name) : NULL;
+        is_found =
+            map_has(&set->names, symbol->name) || (readable && map_has(&set->names, readable));
+    }
+    arena_destroy(scratch);
+    return is_found;
+}
+
+static const char *object_key(Arena *arena, const char *path)
+{
+    return str_replace(arena, path_normalize(arena, path), "/.libs/", "/");
+}
+
+/* The objects that are named on some link's line, and so are taken whether needed or not. */
+static Map directly_linked(const Promotions *promotions)
+{
+    Arena *arena = promotions->check->arena;
+    Map objects = {0};
+    vec_each (link, promotions->links)
+        vec_each (argument, &(*link)->line.arguments)
+            if (argument->id == OPT_FILE)
+                map_add(arena, &objects,
+                        object_key(arena, path_join(arena, (*link)->dir, argument->value)));
+    return objects;
+}
+
+static void add_definitions(Arena *arena, NameSet *set, const Binary *object)
+{
+    vec_each (symbol, &object->symbols)
+        if (symbol_is_offer(symbol) && symbol->binding == BINDING_GLOBAL)
+            map_add(arena, &set->names, symbol->name);
+}
+
+/*
+ * The units that mention the names. Dead code in another unit may be all that has pulled one of
+ * those out of its archive, or kept its section, so then the users of that one count as well.
+ */
+static bool promote_users(Promotions *promotions, NameSet *set, bool names_archive,
+                          bool collects_sections)
+{
+    Arena *arena = promotions->check->arena;
+    const Map direct = directly_linked(promotions);
+    UnitList left = units_in_view(promotions->units);
+    bool has_promoted = false;
+    for (size_t before = 0; before != set->names.entries.len;) {
+        before = set->names.entries.len;
+        size_t kept = 0;
+        vec_each (each, &left) {
+            Unit *unit = *each;
+            const Binary *object = unit_symbols(promotions->units, unit);
+            if (!unit->object)
+                continue;
+            if (object && !mentions_any(object, set)) {
+                left.at[kept++] = unit;
+                continue;
+            }
+            if (unit->reductions & REDUCED_SYMBOLS)
+                has_promoted |= promote_unit(promotions, unit, EFFORT_EXACT);
+            const bool is_taken_whole =
+                object && (map_has(&direct, object_key(arena, unit->object)) ||
+                           (str_ends(unit->target, ".lo") && !names_archive));
+            if (object && (!is_taken_whole || collects_sections))
+                add_definitions(arena, set, object);
+        }
+        left.len = kept;
+    }
+    return has_promoted;
+}
+
+/* The base names of the objects that LINK is given, alone or in archives. */
+static Map input_names(Arena *arena, const BuildStep *link, bool takes_whole_archives)
+{
+    const LinkOptions options = link_options_of(arena, &link->line);
+    Map names = {0};
+    vec_each (input, &options.inputs) {
+        Strings paths = strings_of(arena, input->name);
+        for (size_t i = 0; input->kind == INPUT_LIBRARY && i < options.library_dirs.len; i++)
+            vec_push(arena, &paths,
+                     str_format(arena, "%s/lib%s.a", options.library_dirs.at[i], input->name));
+        vec_each (path, &paths) {
+            Error ignored; /* the link says what it cannot read */
+            const char *file = path_join(arena, link->dir, *path);
+            const bool is_read = str_ends(file, ".a") && !is_system_path(file) &&
+                                 (takes_whole_archives || !input->state.is_whole_archive);
+            const Binary *archive = is_read ? binary_read(arena, file, &ignored) : NULL;
+            for (size_t i = 0; archive && i < archive->members.len; i++) {
+                const char *member = archive->members.at[i].path + strlen(file) + strlen("(");
+                map_add(arena, &names, path_base(str_slice(arena, member, strlen(member) - 1)));
+            }
+            if (takes_whole_archives || !strstr(file, "/.libs/"))
+                map_add(arena, &names, path_base(file));
+        }
+    }
+    return names;
+}
+
+static bool promote_inputs(Promotions *promotions, const BuildStep *link, unsigned reductions)
+{
+    Arena *arena = promotions->check->arena;
+    const UnitList units = reduced_units(promotions, reductions);
+    const Map names = units.len ? input_names(arena, link, reductions != REDUCED_TO_PIC) : (Map){0};
+    bool has_promoted = false;
+    vec_each (unit, &units)
+        if ((*unit)->object ? map_has(&names, path_base((*unit)->object))
+                            : str_eq((*unit)->target, link->target))
+            has_promoted |= promote_unit(promotions, *unit, EFFORT_EXACT);
+    return has_promoted;
+}
+
+static bool is_about_symbol(DiagnosticKind kind)
+{
+    return kind == DIAGNOSTIC_UNDEFINED || kind == DIAGNOSTIC_DUPLICATE ||
+           kind == DIAGNOSTIC_HIDDEN || kind == DIAGNOSTIC_DSO_MISSING;
+}
+
+/* No object's contents make a difference to these. */
+static bool is_about_command(DiagnosticKind kind)
+{
+    return kind == DIAGNOSTIC_NO_LIBRARY || kind == DIAGNOSTIC_NO_INPUT ||
+           kind == DIAGNOSTIC_BAD_FLAG || kind == DIAGNOSTIC_BAD_HOST_FLAG ||
+           kind == DIAGNOSTIC_NO_PROGRAM || kind == DIAGNOSTIC_GPU_UNSUPPORTED ||
+           kind == DIAGNOSTIC_NO_NEEDED || kind == DIAGNOSTIC_SKIPPED;
+}
+
+static bool promote_for_names(Promotions *promotions, const BuildStep *link, NameSet *set,
+                              bool names_archive)
+{
+    bool has_promoted = false;
+    vec_each (name, &set->names.entries)
+        if (name_matches(name->key, NAMES_OF_ARCHITECTURES))
+            has_promoted |= promote_reduced(promotions, REDUCED_ARCHITECTURES, EFFORT_EXACT);
+    const bool collects = command_find(&link->line, OPT_GC_SECTIONS) != NULL;
+    return promote_users(promotions, set, names_archive, collects) || has_promoted;
+}
+
+bool promote_for_link(Promotions *promotions, const BuildFailure *failure)
+{
+    Arena *arena = promotions->check->arena;
+    const Diagnostics diagnostics = diagnostics_parse(arena, failure->messages);
+    NameSet set = {0};
+    bool is_unplaced = !diagnostics.len;
+    vec_each (diagnostic, &diagnostics) {
+        if (is_about_symbol(diagnostic->kind))
+            names_add(arena, &set, diagnostic->subject);
+        else
+            is_unplaced |= !is_about_command(diagnostic->kind);
+    }
+    const bool has_inputs =
+        is_unplaced && promote_inputs(promotions, failure->step, REDUCED_SYMBOLS);
+    return promote_for_names(promotions, failure->step, &set, strstr(failure->messages, ".a(")) ||
+           has_inputs;
+}
+
+bool promote_for_load(Promotions *promotions, const BuildStep *link, const Strings *names)
+{
+    NameSet set = {0};
+    vec_each (name, names)
+        names_add(promotions->check->arena, &set, *name);
+    return names->len && !is_compile_to_program(&link->line)
+               ? promote_for_names(promotions, link, &set, false)
+               : promote_inputs(promotions, link, REDUCED_SYMBOLS);
+}
+
+static bool is_inline_definition(const Unit *unit, const Symbol *symbol)
+{
+    return unit->reductions & REDUCED_OPTIMIZATION && symbol->is_defined &&
+           symbol->binding == BINDING_WEAK && symbol->is_function && str_starts(symbol->name, "_Z");
+}
+
+/* Optimisation may inline every use of such a function, and leave none for another unit to call. */
+static bool promote_inline_definers(Promotions *promotions, Arena *arena)
+{
+    const UnitList units = units_in_view(promotions->units);
+    Names definitions = {0}, needs = {0};
+    bool has_cxx = false, has_promoted = false;
+    vec_each (unit, &units)
+        has_cxx |= (*unit)->reductions & REDUCED_OPTIMIZATION &&
+                   source_language((*unit)->source) != LANGUAGE_C;
+    for (uint32_t number = 0; has_cxx && number < units.len; number++) {
+        const Binary *object = unit_symbols(promotions->units, units.at[number]);
+        for (size_t i = 0; object && i < object->symbols.len; i++) {
+            const Symbol *symbol = &object->symbols.at[i];
+            if (symbol_is_need(symbol) && !name_matches(symbol->name, STANDARD_NAMES))
+                vec_push(arena, &needs, name_of(symbol->name, 0));
+            else if (is_inline_definition(units.at[number], symbol))
+                vec_push(arena, &definitions, name_of(symbol->name, number));
+        }
+    }
+    const uint32_t *matches =
+        definitions.len && needs.len
+            ? engine_match(promotions->check->engine, arena, &definitions, &needs, NULL)
+            : NULL;
+    for (size_t i = 0; matches && i < definitions.len; i++)
+        if (matches[i] != NO_MATCH)
+            has_promoted |= promote_unit(promotions, units.at[definitions.at[i].tag], EFFORT_EXACT);
+    return has_promoted;
+}
+
+bool promote_for_false_success(Promotions *promotions)
+{
+    Arena *scratch = arena_create();
+    bool has_promoted = promote_inline_definers(promotions, scratch);
+    arena_destroy(scratch);
+    /* Libtool's static objects are not fit for a shared library, and our copies are. */
+    vec_each (link, promotions->links)
+        if (command_find(&(*link)->line, OPT_SHARED))
+            has_promoted |= promote_inputs(promotions, *link, REDUCED_TO_PIC);
+    return has_promoted;
+}

@@ -1,0 +1,18 @@
+/* What predict is asked. */
+#pragma once
+
+#include "project/project.h"
+
+typedef enum { DEPTH_USUAL, DEPTH_QUICK, DEPTH_ALL } Depth;
+
+/* A zeroed one, given a folder, has the defaults. */
+typedef struct {
+    const char *dir;
+    Strings configure_args; /* how an Automake tree will be configured, or how a tree is built */
+    FileEdits edits;        /* to build files, as if they had been made */
+    Strings only;           /* the files, folders and components to check; none for all */
+    Depth depth;
+    bool shuns_cache;
+    unsigned cache_mib; /* 0: the default */
+    bool is_trial;      /* of a patch, whose errors are not the user's */
+} PredictRequest;

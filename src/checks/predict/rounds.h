@@ -1,0 +1,42 @@
+/* Runs a tree's build in one private view, as often as it takes to believe the result. */
+#pragma once
+
+#include "checks/build/failures.h"
+#include "checks/build/loading.h"
+#include "checks/predict/effort.h"
+#include "checks/predict/request.h"
+#include "runner/run.h"
+
+typedef enum {
+    ROUNDS_SETTLED,
+    ROUNDS_NEED_NEW_VIEW, /* what the build has done so far rests on objects that were too cheap */
+    ROUNDS_NEED_ONE_JOB,  /* a failure did not come again, so it may be due to the order of jobs */
+    ROUNDS_UNSETTLED,     /* the limit has been reached */
+} RoundsResult;
+
+typedef struct {
+    Prediction *prediction;
+    const PrivateView *view;
+    Strings command;
+    bool is_parallel;
+    EffortPolicy *policy;
+    UnitCompiler *compiler;
+    /* Told of each failure that is proved while the build still runs. May be NULL. */
+    void (*failure_proved)(void *data, const BuildFailure *failure);
+    void *data;
+    /* The rest is set here. */
+    BuildResult result;     /* of the last run */
+    BuildFailures failures; /* those that count, without any that only follow from others */
+    BuildFailures vanished; /* for ROUNDS_NEED_ONE_JOB */
+    BuildSteps links;
+    Products products;
+    Map located;
+    ProductAudit audit;
+    const char *hindrance;
+    Strings left_running;
+    Map outdated; /* the reused files that were made out of date */
+    bool has_failed;
+} Rounds;
+
+/* False if the build tool cannot be started. */
+bool rounds_run(Rounds *rounds, RoundsResult *result, Error *error);

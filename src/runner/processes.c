@@ -1,0 +1,384 @@
+#include "runner/processes.h"
+
+#include "base/clock.h"
+#include "base/escape.h"
+#include "base/path.h"
+#include "base/shell.h"
+#include "runner/programs.h"
+#include "tracer/tracee.h"
+
+#include <signal.h>
+#include <stdio.h>
+
+/* A compiler's first error comes first, and a script's last. */
+enum { STEP_MESSAGE_LIMIT = 1 << 22, RECIPE_MESSAGE_LIMIT = 1 << 15 };
+
+BuildProcess *processes_find(const BuildProcesses *processes, pid_t pid)
+{
+    char key[sizeof "-2147483648"];
+    const int length = snprintf(key, sizeof key, "%d", (int)pid);
+    const MapEntry *entry = map_find(&processes->by_pid, key, (size_t)length);
+    BuildProcess *process = entry ? entry->value : NULL;
+    return process && !process->has_ended ? process : NULL;
+}
+
+static void start_recipe(BuildProcesses *processes, BuildProcess *process)
+{
+    Recipe *recipe = arena_new(processes->arena, Recipe);
+    *recipe =
+        (Recipe){process, process->recipe, arena_create(), .progress_at = clock_milliseconds()};
+    if (recipe->outer) {
+        recipe->outer->inner_count++;
+        recipe->outer->has_inner_recipes = true;
+    } else {
+        processes->first = recipe;
+    }
+    process->recipe = recipe;
+    vec_push(processes->arena, &processes->running, recipe);
+}
+
+BuildProcess *processes_add(BuildProcesses *processes, pid_t pid, pid_t parent_pid)
+{
+    Arena *arena = processes->arena;
+    BuildProcess *parent = processes_find(processes, parent_pid);
+    if (!parent && processes->first)
+        parent = processes->first->process;
+    BuildProcess *process = arena_new(arena, BuildProcess);
+    *process = (BuildProcess){pid, .parent = parent};
+    if (parent) {
+        process->recipe = parent->recipe;
+        process->name = parent->name;
+        process->libtool_target = parent->libtool_target;
+        process->configure_depth = parent->configure_depth;
+        process->runs_as_planned = parent->runs_as_planned;
+    }
+    if (!parent || parent->tool)
+        start_recipe(processes, process);
+    map_put(arena, &processes->by_pid, str_format(arena, "%d", (int)pid), process);
+    return process;
+}
+
+static void describe_recipe(Recipe *recipe, const Strings *argv, const char *dir)
+{
+    Arena *arena = recipe->arena;
+    const BuildProcess *process = recipe->process;
+    const bool is_shell_line =
+        argv->len == 3 && program_is_shell(argv->at[0]) && name_matches(argv->at[1], "-*c");
+    recipe->command = is_shell_line ? str_copy(arena, argv->at[2]) : shell_join(arena, argv);
+    recipe->dir = str_copy(arena, dir);
+    recipe->messages_go_to = proc_link(arena, process->pid, "fd/2");
+    const BuildTool *tool = process->parent ? process->parent->tool : NULL;
+    const char *output = tool && !tool->is_ninja ? proc_link(arena, process->pid, "fd/1") : "";
+    recipe->is_query = str_starts(output, "pipe:") && !str_eq(output, tool->output_goes_to);
+}
+
+static void become_tool(Arena *arena, BuildProcess *process, const Strings *argv, const char *dir)
+{
+    if (!process->tool) {
+        process->tool = arena_new(arena, BuildTool);
+        *process->tool =
+            (BuildTool){tool_working_dir(arena, argv, dir), proc_link(arena, process->pid, "fd/1"),
+                        .is_ninja = program_is_ninja(argv)};
+    }
+    process->tool->starts++;
+}
+
+static const char *libtool_target_of(Arena *arena, const Strings *argv, const char *dir)
+{
+    if (argv->len < 2 || tool_named(argv->at[1]) != TOOL_LIBTOOL)
+        return NULL;
+    Arena *scratch = arena_create();
+    const CommandLine line = command_parse(scratch, argv, NULL);
+    const char *output = command_output(scratch, &line);
+    const char *target = output ? path_from(arena, dir, output) : NULL;
+    arena_destroy(scratch);
+    return target;
+}
+
+void process_note_start(BuildProcesses *processes, BuildProcess *process, const Strings *argv,
+                        const char *dir)
+{
+    Arena *arena = processes->arena;
+    Recipe *recipe = process->recipe;
+    process->name = str_copy(arena, path_base(argv->at[0]));
+    if (recipe->process == process && !recipe->command)
+        describe_recipe(recipe, argv, dir);
+    if (program_is_build_tool(argv))
+        become_tool(arena, process, argv, dir);
+    if (!process->configure_depth && program_configures(argv))
+        process->configure_depth = recipe->outer ? 2 : 1;
+    const char *target = libtool_target_of(arena, argv, dir);
+    process->libtool_target = target ? target : process->libtool_target;
+}
+
+static BuildFailure *add_failure(BuildProcesses *processes, BuildFailure failure)
+{
+    BuildFailure *added = arena_new(processes->arena, BuildFailure);
+    *added = failure;
+    added->follows_stop = processes->stopped && processes->stopped->process->parent !=
+                                                    failure.process->recipe->process->parent;
+    vec_push(processes->arena, &processes->failures, added);
+    return added;
+}
+
+static BuildFailure *add_recipe_failure(BuildProcesses *processes, BuildProcess *process,
+                                        const char *command, const char *dir, int status)
+{
+    Arena *arena = processes->arena;
+    return add_failure(
+        processes, (BuildFailure){FAILURE_OF_RECIPE, str_format(arena, "%s\n%s", dir, command),
+                                  str_copy(arena, dir), status, .command = str_copy(arena, command),
+                                  .messages = "", .process = process});
+}
+
+static void confirm(BuildProcesses *processes, BuildFailure *failure)
+{
+    const Recipe *recipe = failure->process->recipe;
+    const bool is_whole_recipe = recipe->failure == failure;
+    if (!failure->process->configure_depth && !(is_whole_recipe && recipe->has_inner_recipes))
+        vec_push(processes->arena, &processes->confirmed,
+                 is_whole_recipe && recipe->step_failure ? recipe->step_failure : failure);
+}
+
+/* Make names a failed recipe right after its end. It forks for none whose program is absent. */
+static void name_failed_recipe(BuildProcesses *processes, BuildProcess *make, ToolMessage said)
+{
+    BuildTool *tool = make->tool;
+    BuildFailure *failure = NULL;
+    vec_each (each, &tool->failed)
+        if (!failure && !(*each)->said.kind && (!said.status || (*each)->status == said.status))
+            failure = *each;
+    if (!failure)
+        failure = add_recipe_failure(processes, make, "", tool->dir, said.status);
+    if (!*failure->command && tool->last_line) {
+        failure->messages = tool->last_line;
+        failure->key = str_format(processes->arena, "%s\n%s", tool->dir, said.target);
+    }
+    failure->said = said;
+    tool->has_named_failure = true;
+    if (said.kind == TOOL_SAYS_RECIPE_FAILED)
+        confirm(processes, failure);
+}
+
+static void read_tool_line(BuildProcesses *processes, BuildProcess *process, const char *line)
+{
+    Arena *arena = processes->arena;
+    BuildTool *tool = process->tool;
+    const ToolMessage said = tool_message_read(arena, line);
+    if (said.kind == TOOL_SAYS_RECIPE_FAILED || said.kind == TOOL_SAYS_RECIPE_IGNORED)
+        name_failed_recipe(processes, process, said);
+    else if (said.kind)
+        add_failure(processes,
+                    (BuildFailure){FAILURE_OF_TOOL,
+                                   str_format(arena, "%s\n%s", tool->dir, said.text), tool->dir,
+                                   .said = said, .messages = line, .process = process});
+    tool->last_line = line;
+}
+
+static void add_tool_text(BuildProcesses *processes, BuildProcess *process, const char *text)
+{
+    Arena *arena = processes->arena;
+    Buffer *unread = &process->tool->unread;
+    for (const char *end; (end = strchr(text, '\n')); text = end + 1) {
+        buffer_add(arena, unread, text, (size_t)(end - text));
+        read_tool_line(processes, process, without_colour(arena, buffer_text(arena, unread)));
+        unread->len = 0;
+    }
+    buffer_add_text(arena, unread, text);
+}
+
+void process_note_message(BuildProcesses *processes, BuildProcess *process, const char *text,
+                          size_t size)
+{
+    Recipe *recipe = process->recipe;
+    Buffer *kept = &recipe->messages;
+    recipe->message_size += size;
+    if (process->step && process->step_messages.len < STEP_MESSAGE_LIMIT)
+        buffer_add_text(process->step->arena, &process->step_messages, text);
+    if (process->tool)
+        add_tool_text(processes, process, text);
+    if (!recipe->arena)
+        return;
+    if (kept->len > 2 * (size_t)RECIPE_MESSAGE_LIMIT) {
+        memmove(kept->at, kept->at + kept->len - RECIPE_MESSAGE_LIMIT, RECIPE_MESSAGE_LIMIT);
+        kept->len = RECIPE_MESSAGE_LIMIT;
+    }
+    buffer_add_text(recipe->arena, kept, text);
+}
+
+static const char *key_of_step(Arena *arena, const BuildStep *step)
+{
+    return *step->output
+               ? step->output
+               : str_format(arena, "%s\n%s", step->dir, strings_join(arena, &step->argv, " "));
+}
+
+BuildFailure *process_note_step_end(BuildProcesses *processes, BuildProcess *process, int status)
+{
+    Arena *arena = processes->arena;
+    const BuildStep *step = process->step;
+    const char *key = key_of_step(step->arena, step);
+    MapEntry *earlier = map_find(&processes->failed_steps, key, strlen(key));
+    process->recipe->progress_at = clock_milliseconds();
+    if (!status && earlier) /* a later step has made what a failed one did not */
+        earlier->value = NULL;
+    if (!status)
+        return NULL;
+    const char *own_messages = processes->first->messages_go_to;
+    BuildFailure *failure = add_failure(
+        processes,
+        (BuildFailure){
+            FAILURE_OF_STEP, key, step->dir, status, step,
+            .messages = without_colour(arena, buffer_text(step->arena, &process->step_messages)),
+            .hindrance = process->recipe->hindrance,
+            .is_logged = *step->messages == '/' && str_compare(step->messages, own_messages) != 0,
+            .process = process});
+    map_put(arena, &processes->failed_steps, key, failure);
+    return process->recipe->step_failure = failure;
+}
+
+static void end_recipe(BuildProcesses *processes, Recipe *recipe, int status)
+{
+    BuildProcess *process = recipe->process;
+    BuildTool *tool = process->parent ? process->parent->tool : NULL;
+    vec_each (each, &processes->running)
+        if (*each == recipe)
+            *each = processes->running.at[--processes->running.len];
+    if (status && !recipe->is_query) {
+        BuildFailure *failure = recipe->failure =
+            add_recipe_failure(processes, process, recipe->command ? recipe->command : "",
+                               recipe->dir ? recipe->dir
+                               : tool      ? tool->dir
+                                           : ".",
+                               status);
+        failure->messages =
+            without_colour(processes->arena, buffer_text(recipe->arena, &recipe->messages));
+        failure->hindrance = recipe->hindrance;
+        failure->has_read_binary = recipe->has_read_binary;
+        if (tool)
+            vec_push(processes->arena, &tool->failed, failure);
+        if (tool && tool->is_ninja)
+            confirm(processes, failure);
+    }
+    if (!recipe->outer)
+        return;
+    recipe->outer->inner_count--;
+    recipe->outer->progress_at = clock_milliseconds();
+    arena_destroy(recipe->arena);
+    recipe->arena = NULL;
+    recipe->messages_go_to = NULL;
+}
+
+void process_note_end(BuildProcesses *processes, BuildProcess *process, int status)
+{
+    process->has_ended = true;
+    process->has_succeeded = !status;
+    if (process->recipe->process == process)
+        end_recipe(processes, process->recipe, status);
+}
+
+/* Where make's messages are not seen, only its last failed recipe is sure to have stopped it. */
+static bool is_passed_over(const Recipe *recipe)
+{
+    const BuildProcess *parent = recipe->process->parent;
+    const BuildTool *tool = parent ? parent->tool : NULL;
+    const BuildFailure *failure = recipe->failure;
+    if (!tool || !failure || tool->is_ninja)
+        return false;
+    return failure->said.kind ? failure->said.kind == TOOL_SAYS_RECIPE_IGNORED
+                              : tool->has_named_failure;
+}
+
+/* Whether some make or ninja above PROCESS went on as if nothing had failed. */
+static bool was_tolerated(const BuildProcess *process)
+{
+    for (const BuildProcess *above = process; above; above = above->parent)
+        if (above->tool && above->has_succeeded)
+            return true;
+    for (const Recipe *recipe = process->recipe; recipe->outer; recipe = recipe->outer)
+        if (recipe->process->has_succeeded || is_passed_over(recipe))
+            return true;
+    return false;
+}
+
+static bool is_part_of_query(const BuildProcess *process)
+{
+    for (const Recipe *recipe = process->recipe; recipe; recipe = recipe->outer)
+        if (recipe->is_query)
+            return true;
+    return false;
+}
+
+static FailureWeight weight_of_step(const BuildProcesses *processes, const BuildFailure *failure)
+{
+    const BuildProcess *process = failure->process;
+    bool was_survived = false;
+    for (const BuildProcess *above = process->parent; above; above = above->parent)
+        was_survived |= above->has_succeeded;
+    if (!map_get(&processes->failed_steps, failure->key) || process->configure_depth > 1)
+        return FAILURE_EXPECTED;
+    if (step_inputs_were_removed(failure->step) && (was_survived || failure->is_logged) &&
+        (was_survived || !process->libtool_target))
+        return FAILURE_EXPECTED;
+    if (failure->is_logged && (was_survived || (str_eq(failure->step->messages, "/dev/null") &&
+                                                process->parent && !process->libtool_target)))
+        return FAILURE_EXPECTED;
+    /* A make that failed is no less so for a `| tee` behind it. */
+    return was_tolerated(process) || (process->parent && process->parent->has_succeeded)
+               ? FAILURE_TOLERATED
+               : FAILURE_FATAL;
+}
+
+static bool is_last_failure_of_its_make(const BuildFailure *failure)
+{
+    const BuildProcess *parent = failure->process->parent;
+    return !parent || parent->tool->is_ninja || *vec_last(&parent->tool->failed) == failure;
+}
+
+static FailureWeight weight_of(const BuildProcesses *processes, const BuildFailure *failure)
+{
+    const BuildProcess *process = failure->process;
+    const bool is_whole_recipe = process->recipe->failure == failure;
+    if (is_part_of_query(process))
+        return FAILURE_EXPECTED;
+    if (failure->kind == FAILURE_OF_STEP)
+        return weight_of_step(processes, failure);
+    if (was_tolerated(process) || failure->said.kind == TOOL_SAYS_RECIPE_IGNORED)
+        return FAILURE_EXPECTED;
+    if (!is_whole_recipe)
+        return process->configure_depth ? FAILURE_EXPECTED : FAILURE_FATAL;
+    return process->recipe->has_inner_failure ||
+                   (process->parent && process->parent->configure_depth) ||
+                   (!failure->said.kind && !is_last_failure_of_its_make(failure))
+               ? FAILURE_EXPECTED
+               : FAILURE_FATAL;
+}
+
+/* A process that the kernel ends so has met the view's filter, or has run out of memory. */
+static const char *hindrance_of_signal(int status)
+{
+    return status == 128 + SIGSYS    ? "it runs a 32-bit program, which cannot be followed"
+           : status == 128 + SIGKILL ? "it was killed"
+                                     : NULL;
+}
+
+/* A recipe ends after all that is in it, so its inner failures are weighed first. */
+BuildFailures processes_weigh_failures(BuildProcesses *processes)
+{
+    BuildFailures counted = {0};
+    Map keys = {0};
+    vec_each (each, &processes->failures) {
+        BuildFailure *failure = *each;
+        Recipe *recipe = failure->process->recipe;
+        failure->weight = weight_of(processes, failure);
+        if (!failure->hindrance)
+            failure->hindrance = hindrance_of_signal(failure->status);
+        if (failure->kind == FAILURE_OF_STEP && recipe->failure)
+            failure->said = recipe->failure->said;
+        for (; recipe && failure->weight == FAILURE_FATAL; recipe = recipe->outer)
+            recipe->has_inner_failure = true;
+        if (failure->weight != FAILURE_EXPECTED && map_add(processes->arena, &keys, failure->key))
+            vec_push(processes->arena, &counted, failure);
+    }
+    return counted;
+}

@@ -1,0 +1,369 @@
+/*
+ * The tracer holds each process of the build as it starts a program. Most are let go at once. One
+ * that a shortcut may answer stays held while a worker tries: it then ends with status 0 without
+ * having run, or else runs after all. So a shortcut that fails costs time, and changes no answer.
+ */
+#include "runner/run.h"
+
+#include "base/clock.h"
+#include "base/environment.h"
+#include "base/path.h"
+#include "base/pool.h"
+#include "base/shell.h"
+#include "runner/launch.h"
+#include "runner/programs.h"
+#include "runner/view_environment.h"
+#include "tracer/tracee.h"
+
+enum { TICK_MS = 100, MOST_TOOL_STARTS = 100, DEEPEST_RECIPE = 100, STATUS_NOT_RUN = 126 };
+
+typedef struct {
+    const Context *context;
+    const BuildRequest *request;
+    BuildResult *result;
+    Tracer *tracer;
+    WorkQueue *workers;
+    pthread_mutex_t lock; /* of the result and all that follows */
+    BuildProcesses processes;
+    Map linked;         /* the files that the build has linked */
+    Map ptrace_answers; /* for program_needs_ptrace() */
+    bool has_ended;
+} Run;
+
+/* A process that has just started a program. */
+typedef struct {
+    Run *run;
+    BuildProcess *process;
+    HeldCommand command;
+} HeldProcess;
+
+static void destroy_arena(void *arena)
+{
+    arena_destroy(arena);
+}
+
+static void end_step(Run *run, BuildProcess *process, int status)
+{
+    const BuildRequest *request = run->request;
+    BuildStep *step = process->step;
+    const bool counts = !step_is_probe(step);
+    const BuildFailure *failure =
+        counts ? process_note_step_end(&run->processes, process, status) : NULL;
+    if (counts)
+        ++*(step_links(step) ? &run->result->links : &run->result->compiles);
+    const bool is_told = failure || (counts && !status && process->configure_depth < 2);
+    if (is_told)
+        request->step_ended(request->data, step, failure);
+    if (is_told && !status && step->line.action == ACTION_LINK)
+        map_add(run->context->arena, &run->linked, step->output);
+    if (failure || (is_told && step_links(step)))
+        arena_defer(run->context->arena, destroy_arena, step->arena);
+    else
+        arena_destroy(step->arena);
+    process->step = NULL;
+}
+
+static void note_stop(Run *run, Recipe *recipe, const char *why)
+{
+    recipe->hindrance = run->result->hindrance = str_copy(run->context->arena, why);
+    recipe->progress_at = clock_milliseconds();
+    run->processes.stopped = run->processes.stopped ? run->processes.stopped : recipe;
+}
+
+static void stop_recipe(Run *run, Recipe *recipe, const char *why)
+{
+    note_stop(run, recipe, why);
+    tracer_kill(run->tracer, recipe->process->pid);
+}
+
+static Resumption resumption_of(Run *run, const HeldProcess *held)
+{
+    const HeldCommand *command = &held->command;
+    const pid_t pid = held->process->pid;
+    if (command->step)
+        return RESUME_AS_STEP;
+    if (held->process->tool)
+        return RESUME_AS_BUILD_TOOL;
+    /* The build's own tests and generators may trace themselves in ways that do not show. */
+    const bool is_left_alone =
+        !run->request->view &&
+        (map_has(&run->linked, proc_link(command->arena, pid, "exe")) ||
+         program_needs_ptrace(run->context->arena, &run->ptrace_answers, pid, &command->argv));
+    return is_left_alone ? RESUME_UNTRACED : RESUME_PLAIN;
+}
+
+/* HELD is gone afterwards, unless its process keeps it as a step. */
+static void let_run(Run *run, HeldProcess *held)
+{
+    BuildProcess *process = held->process;
+    const Resumption how = resumption_of(run, held);
+    process->step = held->command.step;
+    process->has_ended |= how == RESUME_UNTRACED;
+    if (!process->step)
+        arena_destroy(held->command.arena);
+    if (how == RESUME_UNTRACED && process->recipe->process == process && process->parent)
+        process->recipe->is_query = true; /* how it ends will not be seen */
+    tracer_resume(run->tracer, process->pid, how);
+}
+
+static void answer_with_success(Run *run, HeldProcess *held)
+{
+    BuildProcess *process = held->process;
+    process->step = held->command.step;
+    if (process->step) {
+        process->step->was_answered = true;
+        end_step(run, process, 0);
+    } else {
+        arena_destroy(held->command.arena);
+    }
+    tracer_end_process(run->tracer, process->pid, 0);
+}
+
+static void try_shortcut(void *data)
+{
+    HeldProcess *held = data;
+    Run *run = held->run;
+    BuildProcess *process = held->process;
+    Error error;
+    const ShortcutResult result = shortcuts_answer(run->request->shortcuts, &held->command, &error);
+    pthread_mutex_lock(&run->lock);
+    process->recipe->inner_count--;
+    process->recipe->progress_at = clock_milliseconds();
+    process->runs_as_planned = result == SHORTCUT_FAILED;
+    if (result == SHORTCUT_GAVE_UP && !process->has_ended)
+        stop_recipe(run, process->recipe, error.text);
+    if (result == SHORTCUT_GAVE_UP || process->has_ended)
+        arena_destroy(held->command.arena);
+    else if (result == SHORTCUT_DONE)
+        answer_with_success(run, held);
+    else
+        let_run(run, held);
+    pthread_mutex_unlock(&run->lock);
+}
+
+/* What a probe prints, or a step whose messages are caught, may decide how the build goes on. */
+static bool may_take_shortcut(const Run *run, const HeldProcess *held)
+{
+    const BuildProcess *process = held->process;
+    const BuildStep *step = held->command.step;
+    const Recipe *recipe = process->recipe;
+    if (!run->request->shortcuts || process->runs_as_planned || process->configure_depth ||
+        recipe->is_query || !recipe->messages_go_to)
+        return false;
+    if (step && (step_is_probe(step) ||
+                 !(str_eq(step->messages, recipe->messages_go_to) || *step->messages == '/')))
+        return false;
+    return shortcuts_may_answer(run->request->shortcuts, &held->command);
+}
+
+static void note_first_tool(Run *run, const BuildTool *tool, const Strings *argv)
+{
+    Arena *arena = run->context->arena;
+    run->result->tool_dir = tool->dir;
+    vec_each (word, argv)
+        if (word > argv->at && **word != '-' && strchr(*word, '='))
+            vec_push(arena, &run->result->make_variables, str_copy(arena, *word));
+}
+
+static bool is_endless(const BuildProcess *process)
+{
+    unsigned depth = 0;
+    for (const Recipe *recipe = process->recipe; recipe; recipe = recipe->outer)
+        depth++;
+    return depth > DEEPEST_RECIPE || process->tool->starts > MOST_TOOL_STARTS;
+}
+
+/* In a view, false for a program that must not run. */
+static bool admit(Run *run, BuildProcess *process, const Strings *argv)
+{
+    Arena *arena = run->context->arena;
+    const bool is_client = program_is_client(argv);
+    if (is_client && !run->result->client)
+        run->result->client = process->name;
+    if (process->tool && !run->result->tool_dir)
+        note_first_tool(run, process->tool, argv);
+    if (!run->request->view || !(is_client || (process->tool && is_endless(process))))
+        return true;
+    note_stop(run, process->recipe,
+              str_format(arena,
+                         is_client
+                             ? "%s was not run, since it has its work done outside the private view"
+                             : "%s starts itself again without end",
+                         process->name));
+    return false;
+}
+
+static HeldProcess *hold(Run *run, BuildProcess *process, const Event *event)
+{
+    Arena *arena = arena_create();
+    char *text =
+        memcpy(arena_array(arena, char, event->text_size + 1), event->text, event->text_size);
+    const size_t dir_size = strlen(text) + 1;
+    Strings argv = strings_unpack(arena, text + dir_size, event->text_size - dir_size);
+    if (!argv.len)
+        vec_push(arena, &argv, "");
+    process_note_start(&run->processes, process, &argv, text);
+    BuildStep *step = step_of_process(arena, process->pid, &argv, text);
+    if (step && process->libtool_target)
+        step->target = process->libtool_target;
+    HeldProcess *held = arena_new(arena, HeldProcess);
+    *held = (HeldProcess){run, process, {arena, process->pid, argv, text, step}};
+    return held;
+}
+
+static void handle_start(Run *run, BuildProcess *process, const Event *event)
+{
+    HeldProcess *held = hold(run, process, event);
+    run->result->has_run_product |= event->number;
+    if (!admit(run, process, &held->command.argv)) {
+        arena_destroy(held->command.arena);
+        tracer_end_process(run->tracer, process->pid, STATUS_NOT_RUN);
+    } else if (may_take_shortcut(run, held)) {
+        process->recipe->inner_count++;
+        queue_add(run->workers, try_shortcut, held);
+    } else {
+        let_run(run, held);
+    }
+}
+
+static void handle_end(Run *run, BuildProcess *process, int status)
+{
+    if (process->step) {
+        end_step(run, process, status);
+        tracer_resume(run->tracer, process->pid, RESUME_PLAIN);
+    }
+    process_note_end(&run->processes, process, status);
+    run->has_ended |= !process->parent;
+}
+
+static void handle_message(Run *run, BuildProcess *process, const Event *event)
+{
+    Recipe *recipe = process->recipe;
+    enum { LIMIT = MESSAGE_LIMIT_MIB << 20, LEAST_SIZE = 64 }; /* small writes take long too */
+    if (recipe->message_size > LIMIT)
+        return;
+    process_note_message(&run->processes, process, event->text,
+                         (size_t)(event->number < LEAST_SIZE ? LEAST_SIZE : event->number));
+    if (recipe->message_size > LIMIT)
+        stop_recipe(run, recipe,
+                    str_format(run->context->arena, "it printed more than the limit of %d MiB",
+                               MESSAGE_LIMIT_MIB));
+}
+
+static void handle_event(Run *run, const Event *event)
+{
+    BuildProcess *process = processes_find(&run->processes, event->pid);
+    if (event->kind == EVENT_FORKED)
+        processes_add(&run->processes, event->pid, event->number);
+    else if (!process)
+        tracer_resume(run->tracer, event->pid, RESUME_PLAIN);
+    else if (event->kind == EVENT_STARTED)
+        handle_start(run, process, event);
+    else if (event->kind == EVENT_WROTE)
+        handle_message(run, process, event);
+    else if (event->kind == EVENT_HINDERED)
+        process->recipe->hindrance = str_copy(run->context->arena, event->text);
+    else if (event->kind == EVENT_READ_BINARY)
+        process->recipe->has_read_binary = true;
+    else
+        handle_end(run, process, event->number);
+}
+
+/* A recipe's time runs only while no recipe within it does, and starts again with each step. */
+static void stop_overdue_recipes(Run *run)
+{
+    const unsigned limit = run->context->timeout_seconds;
+    const long long now = clock_milliseconds();
+    vec_each (recipe, &run->processes.running)
+        if (!(*recipe)->inner_count && now - (*recipe)->progress_at > 1000LL * limit)
+            stop_recipe(run, *recipe,
+                        str_format(run->context->arena,
+                                   "it did not finish within %u s (see --timeout)", limit));
+}
+
+static void follow(Run *run, const Launch *launch)
+{
+    const BuildRequest *request = run->request;
+    BuildFailures *confirmed = &run->processes.confirmed;
+    for (bool is_over = false; !is_over;) {
+        Event event;
+        const bool has_launch_ended = launch->has_ended;
+        const bool has_event = tracer_next_event(run->tracer, TICK_MS, &event);
+        pthread_mutex_lock(&run->lock);
+        if (has_event)
+            handle_event(run, &event);
+        for (size_t i = 0; request->target_failed && i < confirmed->len; i++)
+            request->target_failed(request->data, confirmed->at[i]);
+        confirmed->len = 0;
+        if (request->view)
+            stop_overdue_recipes(run);
+        is_over = run->has_ended || (has_launch_ended && !has_event);
+        pthread_mutex_unlock(&run->lock);
+    }
+}
+
+static void end_what_is_left(Run *run)
+{
+    Arena *arena = run->context->arena;
+    pthread_mutex_lock(&run->lock);
+    vec_each (entry, &run->processes.by_pid.entries) {
+        BuildProcess *process = entry->value;
+        if (!process->has_ended && process->name && !run->result->hindrance)
+            strings_add_once(arena, &run->result->left_running, process->name);
+        if (process->step)
+            arena_destroy(process->step->arena);
+        process->has_ended = true;
+    }
+    pthread_mutex_unlock(&run->lock);
+    if (run->request->view)
+        tracer_kill_build(run->tracer);
+}
+
+static void release_recipes(const BuildProcesses *processes)
+{
+    vec_each (recipe, &processes->running)
+        if ((*recipe)->outer)
+            arena_destroy((*recipe)->arena);
+    if (processes->first)
+        arena_destroy(processes->first->arena);
+}
+
+bool build_run(const Context *context, const BuildRequest *request, BuildResult *result,
+               Error *error)
+{
+    Arena *arena = context->arena;
+    const PrivateView *view = request->view;
+    Tracer *tracer = view ? view->tracer : tracer_start(context, NULL, error);
+    if (!tracer)
+        return false;
+    *result = (BuildResult){0};
+    Run run = {context,
+               request,
+               result,
+               tracer,
+               queue_create(arena, context->jobs),
+               PTHREAD_MUTEX_INITIALIZER,
+               .processes.arena = arena};
+    Launch launch = {context,
+                     tracer,
+                     request->argv,
+                     view ? view_environment(arena, request->dir) : environment_of_ours(arena),
+                     request->dir,
+                     .output = view                        ? OUTPUT_CAPTURED
+                               : request->output_to_stderr ? OUTPUT_TO_STDERR
+                                                           : OUTPUT_KEPT};
+    context_trace(context, "run: %s", shell_join(arena, &request->argv));
+    launch_start(&launch);
+    follow(&run, &launch);
+    end_what_is_left(&run);
+    queue_finish(run.workers);
+    launch_finish(&launch);
+    if (!view)
+        tracer_end(tracer);
+    result->status = launch.status;
+    result->refusal = launch.refusal;
+    result->failures = processes_weigh_failures(&run.processes);
+    release_recipes(&run.processes);
+    return !launch.start_error ||
+           fail(error, "cannot run %s: %s", request->argv.at[0], strerror(launch.start_error));
+}

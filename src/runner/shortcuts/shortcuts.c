@@ -1,0 +1,107 @@
+#include "runner/shortcuts/shortcuts.h"
+
+#include "base/path.h"
+#include "runner/programs.h"
+#include "runner/shortcuts/automake_recipe.h"
+#include "runner/shortcuts/libtool_archive.h"
+#include "runner/shortcuts/libtool_compile.h"
+#include "tracer/tracee.h"
+
+#include <stdio.h>
+
+Shortcuts *shortcuts_create(const Context *context, UnitCompiler *compiler)
+{
+    Arena *arena = context->arena;
+    Shortcuts *shortcuts = arena_new(arena, Shortcuts);
+    *shortcuts = (Shortcuts){context,
+                             compiler,
+                             {arena, .lock = PTHREAD_MUTEX_INITIALIZER},
+                             {compiler, .lock = PTHREAD_MUTEX_INITIALIZER}};
+    return shortcuts;
+}
+
+static bool is_libtool(const Strings *argv)
+{
+    return argv->len > 2 && program_is_shell(argv->at[0]) &&
+           tool_named(argv->at[1]) == TOOL_LIBTOOL;
+}
+
+static bool is_shell_line(const Strings *argv)
+{
+    return argv->len == 3 && program_is_shell(argv->at[0]) && str_eq(argv->at[1], "-c");
+}
+
+bool shortcuts_may_answer(Shortcuts *shortcuts, const HeldCommand *command)
+{
+    const Strings *argv = &command->argv;
+    if (command->step)
+        return step_links(command->step) ? link_needs_shortcut(&shortcuts->links, command->step) ||
+                                               is_compile_to_program(&command->step->line)
+                                         : is_single_compile(&command->step->line);
+    return is_libtool(argv) || (is_shell_line(argv) && may_be_automake_recipe(argv->at[2]));
+}
+
+static ShortcutResult answer_libtool(Shortcuts *shortcuts, const CommandSetting *setting,
+                                     const Strings *argv, Error *error)
+{
+    LibtoolCall call;
+    if (!libtool_call_read(&shortcuts->libtool_scripts, setting, argv, &call))
+        return SHORTCUT_DECLINED;
+    context_trace(setting->context, "shortcut: libtool --mode=%s in %s", call.mode, setting->dir);
+    return str_eq(call.mode, "compile")
+               ? libtool_compile(shortcuts->compiler, setting, &call, error)
+           : str_eq(call.mode, "link") && libtool_make_convenience_library(setting, &call)
+               ? SHORTCUT_DONE
+               : SHORTCUT_DECLINED;
+}
+
+static ShortcutResult answer_compile(Shortcuts *shortcuts, const CommandSetting *setting,
+                                     const Strings *argv, const char *target, Error *error)
+{
+    const CompileResult compiled = unit_compile(shortcuts->compiler, setting, *argv, target);
+    *error = compiled.error;
+    return compiled.result;
+}
+
+/* Another program than a compiler, or a script in its place, is followed to what it runs. */
+static bool is_real_compiler(const CommandSetting *setting, const Strings *argv)
+{
+    return tool_named(argv->at[0]) == TOOL_NVCC || !setting_is_script(setting, argv->at[0]);
+}
+
+static ShortcutResult answer_recipe(Shortcuts *shortcuts, const CommandSetting *setting,
+                                    const char *text, Error *error)
+{
+    Arena *arena = setting->arena;
+    AutomakeRecipe recipe;
+    if (!automake_recipe_read(arena, text, setting->dir, &recipe))
+        return SHORTCUT_DECLINED;
+    const ShortcutResult result =
+        is_libtool(&recipe.command) ? answer_libtool(shortcuts, setting, &recipe.command, error)
+        : is_real_compiler(setting, &recipe.command)
+            ? answer_compile(shortcuts, setting, &recipe.command, NULL, error)
+            : SHORTCUT_DECLINED;
+    if (result != SHORTCUT_DONE)
+        return result;
+    context_trace(setting->context, "shortcut: Automake's recipe in %s", setting->dir);
+    return !recipe.new_dependencies ||
+                   rename(path_join(arena, setting->dir, recipe.new_dependencies),
+                          path_join(arena, setting->dir, recipe.dependencies)) == 0
+               ? SHORTCUT_DONE
+               : SHORTCUT_FAILED;
+}
+
+ShortcutResult shortcuts_answer(Shortcuts *shortcuts, const HeldCommand *command, Error *error)
+{
+    const BuildStep *step = command->step;
+    const CommandSetting setting = {shortcuts->context, command->arena, command->dir,
+                                    step ? step->environment
+                                         : proc_strings(command->arena, command->pid, "environ")};
+    if (step && step_links(step) && link_needs_shortcut(&shortcuts->links, step))
+        return link_shortcut_answer(&shortcuts->links, &setting, step, error);
+    if (step)
+        return answer_compile(shortcuts, &setting, &step->argv, step->target, error);
+    return is_libtool(&command->argv)
+               ? answer_libtool(shortcuts, &setting, &command->argv, error)
+               : answer_recipe(shortcuts, &setting, command->argv.at[2], error);
+}

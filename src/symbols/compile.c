@@ -1,0 +1,240 @@
+#include "symbols/compile.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "binary/elf_writer.h"
+#include "command/edit.h"
+
+#include <sys/param.h>
+#include <unistd.h>
+
+/* Beside the REDUCED_* that a cached object was made with: its text tells PIC from other code. */
+enum { TESTS_FOR_PIC = 1 << 8 };
+/* A tree in which a third of the reduced compiles have to be done again gains nothing by them. */
+enum { FEWEST_WASTED_TRIES = 3, TRIES_FOR_EACH_WASTED = 3 };
+
+typedef struct {
+    UnitCompiler *compiler;
+    const CommandSetting *setting;
+    CommandLine line;
+    const char *source, *object;
+    unsigned traits;
+    Error *error;
+} UnitJob;
+
+static bool is_understood(const CommandLine *line)
+{
+    const Argument *forced = command_find(line, OPT_LANGUAGE);
+    vec_each (source, &line->sources)
+        if (source_language(*source) == LANGUAGE_NONE ||
+            source_language(*source) == LANGUAGE_ASSEMBLY)
+            return false;
+    return line->sources.len && (line->tool == TOOL_COMPILER || line->tool == TOOL_NVCC) &&
+           !line->libtool && !line->is_incomplete && !line->has_unknown_launcher &&
+           !line->environment.len &&
+           !(forced && forced->value && str_ends(forced->value, "-header"));
+}
+
+bool is_single_compile(const CommandLine *line)
+{
+    bool makes_code = line->action == ACTION_COMPILE;
+    vec_each (argument, &line->arguments)
+        makes_code |= line->output && str_among(argument->name, "-fatbin --fatbin -cubin --cubin");
+    return makes_code && line->sources.len == 1 && is_understood(line);
+}
+
+bool is_compile_to_program(const CommandLine *line)
+{
+    return line->action == ACTION_LINK && is_understood(line) && !command_find(line, OPT_SHARED) &&
+           !command_find(line, OPT_RELOCATABLE);
+}
+
+/* These keep objects of their own, or have a server outside the view write them. */
+static Strings without_compiler_cache(Strings argv)
+{
+    while (argv.len > 1 && str_among(path_base(argv.at[0]), "ccache sccache"))
+        argv = (Strings){argv.at + 1, argv.len - 1, 0};
+    return argv;
+}
+
+static ShortcutResult run(const UnitJob *job, const Arguments *arguments)
+{
+    Outcome outcome;
+    const Strings argv = command_with(job->setting->arena, &job->line, arguments);
+    return !setting_run(job->setting, argv, &outcome, job->error) ? SHORTCUT_GAVE_UP
+           : outcome.status                                       ? SHORTCUT_FAILED
+                                                                  : SHORTCUT_DONE;
+}
+
+static void count_try(ReductionTries *tries, unsigned reduction, unsigned wasted)
+{
+    tries->all += reduction != 0;
+    tries->wasted += (reduction & wasted) != 0;
+}
+
+static bool is_futile(const ReductionTries *tries)
+{
+    const unsigned wasted = tries->wasted;
+    return wasted >= FEWEST_WASTED_TRIES && wasted * TRIES_FOR_EACH_WASTED > tries->all;
+}
+
+/* A compile that shows the text to be sensitive to one of its reductions is done again. */
+static ShortcutResult compile_and_store(UnitJob *job, unsigned allowed, const char *entry)
+{
+    UnitCompiler *compiler = job->compiler;
+    Arena *arena = job->setting->arena;
+    const ReducedCommand command =
+        reduce_command(&compiler->probes, job->setting, &job->line, allowed);
+    FileAccesses accesses;
+    view_start_recording();
+    const ShortcutResult result = run(job, &command.arguments);
+    const bool is_stable = view_stop_recording(arena, &accesses);
+    const Strings inputs = view_input_paths(arena, &accesses.inputs);
+    const unsigned sensitivity = result != SHORTCUT_DONE ? 0
+                                 : is_stable ? files_sensitivity(&compiler->sensitivities, &inputs)
+                                             : REDUCED_SYMBOLS | REDUCED_TO_PIC;
+    const unsigned wasted = result == SHORTCUT_DONE ? sensitivity : command.reductions;
+    count_try(&compiler->without_optimization, REDUCED_OPTIMIZATION & command.reductions, wasted);
+    count_try(&compiler->for_one_architecture, REDUCED_ARCHITECTURES & command.reductions, wasted);
+    if (sensitivity & command.reductions)
+        return compile_and_store(job, allowed & ~sensitivity, entry);
+    job->traits = command.reductions | (sensitivity & REDUCED_TO_PIC ? TESTS_FOR_PIC : 0);
+    if (result == SHORTCUT_DONE && is_stable && path_is_file(job->object))
+        cache_store(compiler->cache, arena, entry, &accesses, job->traits);
+    return result;
+}
+
+/* No object is left to show that one input has used another's unoptimized C++ inline function. */
+static bool may_hide_fault(const CommandLine *line)
+{
+    size_t files = 0;
+    bool has_cxx = false;
+    vec_each (argument, &line->arguments)
+        files += argument->id == OPT_FILE;
+    vec_each (source, &line->sources)
+        has_cxx |= source_language(*source) != LANGUAGE_C;
+    return line->action == ACTION_LINK && has_cxx && files > 1;
+}
+
+static unsigned allowed_reductions(const UnitJob *job, Effort effort)
+{
+    UnitCompiler *compiler = job->compiler;
+    const Strings source = strings_of(job->setting->arena, job->source);
+    const unsigned useful =
+        (is_futile(&compiler->without_optimization) ? 0 : REDUCED_OPTIMIZATION) |
+        (is_futile(&compiler->for_one_architecture) ? 0 : REDUCED_ARCHITECTURES);
+    return effort == EFFORT_EXACT || may_hide_fault(&job->line)
+               ? REDUCED_DEBUG
+               : REDUCED_DEBUG | (useful & ~files_sensitivity(&compiler->sensitivities, &source));
+}
+
+/* Other units wait for the modules of a Fortran unit, which only its compiler can write. */
+static ShortcutResult preprocess(const UnitJob *job)
+{
+    Arena *arena = job->setting->arena;
+    const CommandLine *line = &job->line;
+    const ReducedCommand reduced =
+        reduce_command(&job->compiler->probes, job->setting, line, REDUCED_ARCHITECTURES);
+    Arguments arguments = arguments_for(arena, line, line->tool,
+                                        source_language(job->source) == LANGUAGE_FORTRAN
+                                            ? strings_of(arena, "-fsyntax-only")
+                                            : strings_of(arena, "-E", "-o", "/dev/null"));
+    vec_each (argument, &reduced.arguments)
+        if (!(argument->traits & TRAIT_SIDE_OUTPUT) && argument->id != OPT_OUTPUT &&
+            argument->id != OPT_COMPILE && argument->id != OPT_DEVICE_COMPILE &&
+            argument->id != OPT_STOP_EARLY)
+            vec_push(arena, &arguments, *argument);
+    return run(job, &arguments);
+}
+
+/* The recipe will want to rename or read the file of dependencies. */
+static bool write_placeholder(const UnitJob *job)
+{
+    Arena *arena = job->setting->arena;
+    vec_each (argument, &job->line.arguments)
+        if (str_starts(argument->name, "-MF") && argument->value &&
+            !file_write(path_join(arena, job->setting->dir, argument->value), "", job->error))
+            return false;
+    unlink(job->object);
+    const Binary *ourselves = binary_read(arena, "/proc/self/exe", job->error);
+    return ourselves && elf_write_symbols(job->object, ourselves, &(Symbols){0}, job->error);
+}
+
+static ShortcutResult leave_unchecked(const UnitJob *job, Effort effort)
+{
+    const ShortcutResult result =
+        effort == EFFORT_PREPROCESS || source_language(job->source) == LANGUAGE_FORTRAN
+            ? preprocess(job)
+            : SHORTCUT_DONE;
+    return result == SHORTCUT_DONE && !write_placeholder(job) ? SHORTCUT_FAILED : result;
+}
+
+static bool has_relocatable_device_code(const CommandLine *line)
+{
+    const Argument *setting = command_find(line, OPT_RELOCATABLE_DEVICE_CODE);
+    return command_find(line, OPT_DEVICE_COMPILE) ||
+           (setting && str_compare(setting->value, "true") == 0);
+}
+
+static ShortcutResult make_object(UnitJob *job, Unit *made)
+{
+    Arena *arena = job->setting->arena;
+    const char *entry = cache_entry_path(job->compiler->cache, job->setting, &job->line);
+    if (cache_restore(arena, entry, made->effort == EFFORT_EXACT ? REDUCED_SYMBOLS : 0,
+                      &job->traits)) {
+        made->origin = ORIGIN_CACHE;
+        made->effort = MAX(made->effort, EFFORT_REDUCED);
+        return SHORTCUT_DONE;
+    }
+    job->traits = 0;
+    made->origin = made->effort < EFFORT_REDUCED ? ORIGIN_NONE : ORIGIN_COMPILER;
+    return made->origin == ORIGIN_NONE
+               ? leave_unchecked(job, made->effort)
+               : compile_and_store(job, allowed_reductions(job, made->effort), entry);
+}
+
+/* A program cannot do without any of its units, so none of those gets a placeholder. */
+static Effort effort_for(const UnitJob *job, const UnitList *units)
+{
+    const UnitCompiler *compiler = job->compiler;
+    Effort effort = job->line.action == ACTION_LINK ? EFFORT_REDUCED : EFFORT_PLACEHOLDER;
+    vec_each (unit, units) {
+        const Effort chosen = compiler->choose_effort(compiler->data, *unit, &job->line);
+        effort = MAX(effort, MAX((*unit)->least_effort, chosen));
+    }
+    return effort;
+}
+
+CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *setting, Strings argv,
+                           const char *target)
+{
+    Arena *arena = setting->arena;
+    CompileResult outcome = {SHORTCUT_DECLINED};
+    argv = without_compiler_cache(argv);
+    UnitJob job = {compiler, setting, command_parse(arena, &argv, setting->dir),
+                   .error = &outcome.error};
+    const bool is_program = target && is_compile_to_program(&job.line);
+    if (!is_program && !is_single_compile(&job.line))
+        return outcome;
+    job.source = path_from(arena, setting->dir, job.line.sources.at[0]);
+    job.object = path_join(arena, setting->dir, command_output(arena, &job.line));
+    if (str_starts(job.object, "/dev/") && !str_starts(job.object, "/dev/shm/"))
+        return outcome;
+    UnitList units = {0};
+    vec_each (source, &job.line.sources)
+        vec_push(arena, &units,
+                 units_obtain(compiler->units, target ? target : path_normalize(arena, job.object),
+                              path_from(arena, setting->dir, *source)));
+    outcome.unit = units.at[0];
+    Unit made = {.object = is_program ? NULL : job.object, .effort = effort_for(&job, &units)};
+    outcome.result = made.effort == EFFORT_PLANNED ? SHORTCUT_FAILED : make_object(&job, &made);
+    if (outcome.result != SHORTCUT_DONE)
+        return outcome;
+    made.reductions = job.traits & ~(unsigned)TESTS_FOR_PIC;
+    if (!is_program && has_relocatable_device_code(&job.line))
+        made.architectures = architecture_options(arena, &job.line);
+    vec_each (unit, &units)
+        units_record(compiler->units, *unit, &made);
+    outcome.may_be_copied = made.effort < EFFORT_EXACT && !(job.traits & TESTS_FOR_PIC);
+    return outcome;
+}

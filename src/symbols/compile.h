@@ -1,0 +1,50 @@
+/*
+ * Makes the object of one unit in place of the build's own compile: from the cache, or else with
+ * the real compiler and cheaper options. A new source of symbol tables belongs in unit_compile(),
+ * ahead of those two, and needs only to decline what it does not understand.
+ */
+#pragma once
+
+#include "symbols/cache.h"
+#include "symbols/reduce.h"
+#include "symbols/sensitivity.h"
+#include "symbols/units.h"
+
+/* How many compiles had one reduction, and how many of them had to be done again. */
+typedef struct {
+    atomic_uint all, wasted;
+} ReductionTries;
+
+typedef struct {
+    Units *units;
+    ObjectCache *cache;
+    /* How much is to be done for the unit that LINE compiles. Any thread may call it. */
+    Effort (*choose_effort)(void *data, const Unit *unit, const CommandLine *line);
+    void *data;
+    DriverProbes probes;
+    Sensitivities sensitivities;
+    ReductionTries without_optimization, for_one_architecture;
+} UnitCompiler;
+
+typedef enum {
+    SHORTCUT_DECLINED, /* the build's own command must run, and may meet a shortcut further on */
+    SHORTCUT_FAILED,   /* the build's own command must run as planned, to say why */
+    SHORTCUT_GAVE_UP,  /* it has run out of time, and so would that command */
+    SHORTCUT_DONE,
+} ShortcutResult;
+
+typedef struct {
+    ShortcutResult result;
+    Unit *unit;         /* unless it was declined */
+    bool may_be_copied; /* Libtool's static object may be a copy of this one */
+    Error error;        /* why it gave up */
+} CompileResult;
+
+/* Whether LINE is the kind of command that unit_compile() takes on. */
+bool is_single_compile(const CommandLine *line);
+/* Whether it compiles sources and links them into a program, in a way that is understood too. */
+bool is_compile_to_program(const CommandLine *line);
+
+/* ARGV starts with the compiler or a launcher. TARGET is Libtool's .lo file, or NULL. */
+CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *setting, Strings argv,
+                           const char *target);

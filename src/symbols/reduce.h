@@ -1,0 +1,29 @@
+/* Takes out of a compile the options that cost time and do not change whether the build works. */
+#pragma once
+
+#include "base/map.h"
+#include "symbols/setting.h"
+
+#include <pthread.h>
+
+/* Remembers which options each driver has accepted. A zeroed one, given an arena, is empty. */
+typedef struct {
+    Arena *arena;
+    pthread_mutex_t lock;
+    Map answers;
+} DriverProbes;
+
+typedef struct {
+    Arguments arguments;
+    unsigned reductions; /* the REDUCED_* of units.h that were made */
+} ReducedCommand;
+
+/*
+ * Makes those of the ALLOWED reductions that LINE leaves room for. It keeps all of its GPU
+ * architectures unless nvcc accepts each of them. Any thread may call it.
+ */
+ReducedCommand reduce_command(DriverProbes *probes, const CommandSetting *setting,
+                              const CommandLine *line, unsigned allowed);
+
+/* The options of an nvcc command that choose its architectures, as one text. */
+const char *architecture_options(Arena *arena, const CommandLine *line);

@@ -1,0 +1,120 @@
+#include "symbols/sensitivity.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "symbols/units.h"
+
+#include <ctype.h>
+
+static const struct {
+    const char *text;
+    unsigned reduction;
+} markers[] = {
+    {"__OPTIMIZE", REDUCED_OPTIMIZATION},
+    {"__NO_INLINE__", REDUCED_OPTIMIZATION},
+    /* Some warnings come from the optimiser. */
+    {"diagnostic error", REDUCED_OPTIMIZATION},
+    /* A call of such a function is refused only once inlining has shown it to be reached. */
+    {"__attribute__((error", REDUCED_OPTIMIZATION},
+    {"__attribute__((__error__", REDUCED_OPTIMIZATION},
+    /* With _FORTIFY_SOURCE, the C library refuses an open() that has these and no mode that way. */
+    {"O_CREAT", REDUCED_OPTIMIZATION},
+    {"O_TMPFILE", REDUCED_OPTIMIZATION},
+    {"NV_PROVIDES_SM", REDUCED_ARCHITECTURES},
+    {"NV_IS_EXACTLY_SM", REDUCED_ARCHITECTURES},
+};
+
+typedef struct {
+    const char *start, *end;
+} Text;
+
+/* The next WORD in TEXT after the one at PREVIOUS, or the first; or NULL. */
+static const char *next_occurrence(Text text, const char *previous, const char *word)
+{
+    const char *from = previous ? previous + 1 : text.start;
+    return memmem(from, (size_t)(text.end - from), word, strlen(word));
+}
+
+/* Whether the name at AT follows "ifdef", "ifndef" or "defined". */
+static bool is_tested_for_being_defined(Text text, const char *at)
+{
+    while (at > text.start && (at[-1] == ' ' || at[-1] == '\t' || at[-1] == '('))
+        at--;
+    const char *start = at;
+    while (start > text.start && isalpha((unsigned char)start[-1]))
+        start--;
+    const size_t length = (size_t)(at - start);
+    return (length == strlen("defined") && !memcmp(start, "defined", length)) ||
+           (length == strlen("ifdef") && !memcmp(start, "ifdef", length)) ||
+           (length == strlen("ifndef") && !memcmp(start, "ifndef", length));
+}
+
+/* To ask whether this is device code at all is the same for every architecture. */
+static bool tells_architectures_apart(Text text)
+{
+    for (const char *at = NULL; (at = next_occurrence(text, at, "__CUDA_ARCH"));)
+        if (next_occurrence((Text){at, text.end}, NULL, "__CUDA_ARCH__") != at ||
+            !is_tested_for_being_defined(text, at))
+            return true;
+    return false;
+}
+
+static bool tests_for_pic(Text text)
+{
+    static const char *const names[] = {"PIC", "__PIC__", "__pic__"};
+    array_each (name, names)
+        for (const char *at = NULL; (at = next_occurrence(text, at, *name));)
+            if (is_tested_for_being_defined(text, at) || **name == '_')
+                return true;
+    return false;
+}
+
+static unsigned text_sensitivity(const char *text, size_t size)
+{
+    const Text all = {text, text + size};
+    unsigned reductions = (tells_architectures_apart(all) ? REDUCED_ARCHITECTURES : 0) |
+                          (tests_for_pic(all) ? REDUCED_TO_PIC : 0);
+    array_each (marker, markers)
+        if (next_occurrence(all, NULL, marker->text))
+            reductions |= marker->reduction;
+    return reductions;
+}
+
+static unsigned read_sensitivity(const char *path)
+{
+    Arena *arena = arena_create();
+    Bytes text;
+    Error ignored; /* most are places where a header was looked for */
+    const unsigned reductions = file_map(arena, path, &text, &ignored)
+                                    ? text_sensitivity((const char *)text.data, text.size)
+                                    : 0;
+    arena_destroy(arena);
+    return reductions;
+}
+
+static bool is_own_file(const Sensitivities *known, const char *path)
+{
+    vec_each (root, &known->roots)
+        if (path_within(path, *root))
+            return true;
+    return false;
+}
+
+unsigned files_sensitivity(Sensitivities *known, const Strings *paths)
+{
+    unsigned all = 0;
+    pthread_mutex_lock(&known->lock);
+    vec_each (path, paths) {
+        if (!is_own_file(known, *path))
+            continue;
+        unsigned *own = map_get(&known->by_path, *path);
+        if (!own) {
+            own =
+                map_obtain(known->arena, &known->by_path, str_copy(known->arena, *path), unsigned);
+            *own = read_sensitivity(*path);
+        }
+        all |= *own;
+    }
+    pthread_mutex_unlock(&known->lock);
+    return all;
+}

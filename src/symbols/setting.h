@@ -1,0 +1,20 @@
+/* A command of the build that we run in its place. */
+#pragma once
+
+#include "base/process.h"
+#include "command/command_line.h"
+
+typedef struct {
+    const Context *context;
+    Arena *arena;
+    const char *dir;
+    Strings environment;
+} CommandSetting;
+
+/* Runs ARGV there. A command that cannot be started has failed; false if it could not be ended. */
+bool setting_run(const CommandSetting *setting, Strings argv, Outcome *outcome, Error *error);
+/* Whether it runs and succeeds. */
+bool setting_succeeds(const CommandSetting *setting, Strings argv);
+
+/* Whether PROGRAM, as a shell would find it there, is a script or is absent. */
+bool setting_is_script(const CommandSetting *setting, const char *program);

@@ -1,0 +1,17 @@
+libcudaprobe_la_SOURCES += \
+    %D%/events.h \
+    %D%/private_view.c %D%/private_view.h \
+    %D%/stops.c %D%/stops.h \
+    %D%/tasks.c %D%/tasks.h \
+    %D%/tracee.c %D%/tracee.h \
+    %D%/tracer.c %D%/tracer.h \
+    %D%/tracer_process.c %D%/tracer_process.h \
+    %D%/view/answers.c %D%/view/answers.h \
+    %D%/view/call.c %D%/view/call.h \
+    %D%/view/calls.c %D%/view/calls.h \
+    %D%/view/changes.c %D%/view/changes.h \
+    %D%/view/overlay.c %D%/view/overlay.h \
+    %D%/view/query.h \
+    %D%/view/reading.c %D%/view/reading.h \
+    %D%/view/recording.c %D%/view/recording.h \
+    %D%/view/writing.c %D%/view/writing.h

@@ -1,0 +1,132 @@
+#include "tracer/private_view.h"
+
+#include "base/pool.h"
+#include "tracer/view/calls.h"
+#include "tracer/view/query.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+typedef struct {
+    PrivateView view;
+    void (*work)(const PrivateView *, void *);
+    void *data;
+    Error *error;
+    bool has_run;
+} ViewThread;
+
+static long query(ViewQuery what, const void *buffer, size_t size)
+{
+    return syscall(SYS_readlinkat, VIEW_QUERY_DESCRIPTOR, (long)what, buffer, size);
+}
+
+/* A sandbox around us may allow ptrace, and still keep the tracer from doing its work. */
+static bool is_served(void)
+{
+    return query(QUERY_STOP_RECORDING, NULL, 0) == 0 && access("/proc/self/cwd/", F_OK) == 0 &&
+           access("/", F_OK) == 0;
+}
+
+static bool enter_view(Tracer *tracer, Error *error)
+{
+    if (!TRACEE_HAS_REGISTERS)
+        return fail(error, "it is supported only on x86-64 and AArch64");
+    if (access("/proc/self/cwd", F_OK) != 0)
+        return fail(error, "/proc is not mounted");
+    const int refusal = tracer_attach(tracer, false);
+    if (refusal)
+        return fail(error, "ptrace is refused here (%s)", strerror(refusal));
+    if (!calls_install_filter())
+        return fail(error, "seccomp filters are refused here (%s)", strerror(errno));
+    return is_served() || fail(error, "system calls cannot be redirected here");
+}
+
+static void *run_inside(void *data)
+{
+    ViewThread *thread = data;
+    thread->has_run = enter_view(thread->view.tracer, thread->error);
+    if (thread->has_run)
+        thread->work(&thread->view, thread->data);
+    return NULL;
+}
+
+ViewResult private_view_run(const Context *context, const char *shared_dir,
+                            const Strings *tree_dirs,
+                            void (*work)(const PrivateView *view, void *data), void *data,
+                            Error *error)
+{
+    const char *upper_dir = context_scratch(context, "view", error);
+    Context *inside = arena_new(context->arena, Context);
+    *inside = *context;
+    inside->sandbox = sandbox_of_private_view(context->arena);
+    ViewThread thread = {{inside, NULL}, work, data, .error = error};
+    if (!upper_dir || !(thread.view.tracer = tracer_start(
+                            context, &(ViewFolders){upper_dir, shared_dir, *tree_dirs}, error)))
+        return VIEW_FAILED;
+    pthread_join(thread_start(run_inside, &thread), NULL);
+    tracer_end(thread.view.tracer);
+    return thread.has_run ? VIEW_RAN : VIEW_UNAVAILABLE;
+}
+
+static bool query_bytes(Arena *arena, ViewQuery what, Buffer *bytes)
+{
+    enum { USUAL_SIZE = 1 << 17 };
+    *bytes = (Buffer){0};
+    long size = USUAL_SIZE;
+    while (size >= 0 && (size_t)size >= bytes->cap) {
+        vec_reserve(arena, bytes, (size_t)size + 1);
+        size = query(what, bytes->at, bytes->cap);
+    }
+    bytes->len = size < 0 ? 0 : (size_t)size;
+    return size >= 0;
+}
+
+static Strings query_paths(Arena *arena, ViewQuery what)
+{
+    Buffer bytes;
+    query_bytes(arena, what, &bytes);
+    return strings_unpack(arena, bytes.at, bytes.len);
+}
+
+void view_start_recording(void)
+{
+    query(QUERY_START_RECORDING, NULL, 0);
+}
+
+bool view_stop_recording(Arena *arena, FileAccesses *accesses)
+{
+    const bool is_stable = query_bytes(arena, QUERY_RECORDED_INPUTS, &accesses->inputs);
+    accesses->outputs = query_paths(arena, QUERY_RECORDED_OUTPUTS);
+    query(QUERY_STOP_RECORDING, NULL, 0);
+    return is_stable;
+}
+
+bool view_inputs_hold(const char *inputs, size_t size)
+{
+    return query(QUERY_INPUTS_HOLD, inputs, size) == 1;
+}
+
+Strings view_input_paths(Arena *arena, const Buffer *inputs)
+{
+    const Strings paths = strings_unpack(arena, inputs->at, inputs->len);
+    vec_each (path, &paths)
+        *path += FINGERPRINT_LENGTH;
+    return paths;
+}
+
+Strings view_examined_files(Arena *arena)
+{
+    return query_paths(arena, QUERY_EXAMINED_FILES);
+}
+
+Strings view_unmade_files(Arena *arena)
+{
+    return query_paths(arena, QUERY_UNMADE_FILES);
+}
+
+void view_report_messages(void)
+{
+    calls_install_output_filter();
+}

@@ -1,0 +1,71 @@
+#include "tracer/view/answers.h"
+
+#include "tracer/view/query.h"
+
+#include <errno.h>
+
+static void add_examined_files(Arena *arena, const Node *dir, bool wants_absent, Buffer *paths)
+{
+    vec_each (entry, &dir->children.entries) {
+        Node *node = entry->value;
+        if (node->is_examined &&
+            (wants_absent ? !node_exists(node) : !node->is_private && node_type(node) == DT_REG))
+            buffer_add(arena, paths, node->path, strlen(node->path) + 1);
+        add_examined_files(arena, node, wants_absent, paths);
+    }
+}
+
+static long fill_buffer(const Call *call, Buffer bytes)
+{
+    return !bytes.len || bytes.len > call->arguments[3] ||
+                   tracee_write(call->task->pid, call->arguments[2], bytes.at, bytes.len)
+               ? (long)bytes.len
+               : -EFAULT;
+}
+
+static long check_inputs(const Call *call, Arena *arena)
+{
+    const size_t size = call->arguments[3];
+    char *bytes = arena_array(arena, char, size + 1);
+    if (!tracee_read(call->task->pid, call->arguments[2], bytes, size))
+        return -EFAULT;
+    const Strings inputs = strings_unpack(arena, bytes, size);
+    return inputs_hold(call->view->overlay, &inputs);
+}
+
+static long answer(const Call *call, Arena *arena, Recording *recording)
+{
+    Overlay *overlay = call->view->overlay;
+    Buffer bytes = {0};
+    switch ((ViewQuery)call->arguments[1]) {
+    case QUERY_START_RECORDING:
+        recording_start(recording);
+        return 0;
+    case QUERY_RECORDED_INPUTS:
+        return recording_inputs(recording, overlay, arena, &bytes) ? fill_buffer(call, bytes)
+                                                                   : -ESTALE;
+    case QUERY_RECORDED_OUTPUTS:
+        return fill_buffer(call, recording_outputs(recording, arena));
+    case QUERY_STOP_RECORDING:
+        recording_stop(recording);
+        return 0;
+    case QUERY_INPUTS_HOLD:
+        return check_inputs(call, arena);
+    case QUERY_EXAMINED_FILES:
+    case QUERY_UNMADE_FILES:
+        add_examined_files(arena, overlay->root, call->arguments[1] == QUERY_UNMADE_FILES, &bytes);
+        return fill_buffer(call, bytes);
+    }
+    return -EINVAL;
+}
+
+CallOutcome handle_query(Call *call)
+{
+    ViewTask *task = call->task;
+    if (!task->recording)
+        task->recording = arena_new(call->view->overlay->arena, Recording);
+    Arena *arena = arena_create();
+    const long result = answer(call, arena, task->recording);
+    arena_destroy(arena);
+    return call_answer(call, result);
+}

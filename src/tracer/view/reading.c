@@ -1,0 +1,232 @@
+#include "tracer/view/reading.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* A trailing slash makes even lstat() follow a symlink. */
+static void lookup_to_read(Call *call, Lookup *lookup)
+{
+    const bool follows = !call->spec->keeps_symlink && !(call_flags(call) & AT_SYMLINK_NOFOLLOW);
+    call_lookup(call, call->spec->first, follows, lookup);
+    if (!follows && lookup->node && lookup->ends_in_slash)
+        call_lookup(call, call->spec->first, true, lookup);
+}
+
+CallOutcome handle_inspect(Call *call)
+{
+    Lookup lookup;
+    lookup_to_read(call, &lookup);
+    if (lookup.node && call->task->is_build_tool)
+        lookup.node->is_examined = true;
+    return call_pass(call, &lookup);
+}
+
+CallOutcome handle_readlink(Call *call)
+{
+    char own_target[PATH_MAX] = "";
+    Lookup lookup;
+    Overlay *overlay = call->view->overlay;
+    const uint64_t *after_path = call->arguments + call->spec->first.path + 1;
+    lookup_to_read(call, &lookup);
+    const char *target = own_target;
+    if (!lookup.node && !lookup.error && readlink(lookup.rest, own_target, PATH_MAX - 1) > 0)
+        target = overlay_shown_path(overlay, own_target);
+    if (target == own_target)
+        return call_pass(call, &lookup);
+    const size_t length = MIN(strlen(target), after_path[1]);
+    return tracee_write(call->task->pid, after_path[0], target, length)
+               ? call_answer(call, (long)length)
+               : call_fail(call, EFAULT);
+}
+
+CallOutcome handle_chdir(Call *call)
+{
+    const CallOutcome outcome =
+        call->spec->first.path == NO_ARGUMENT ? CALL_UNCHANGED : handle_inspect(call);
+    call->task->changes_dir = outcome != CALL_ANSWERED;
+    return call->task->changes_dir ? CALL_CHANGED : outcome;
+}
+
+CallOutcome handle_getcwd(Call *call)
+{
+    Lookup lookup;
+    call_lookup_path(call, AT_FDCWD, ".", true, &lookup);
+    if (!lookup.node || !lookup.is_redirected)
+        return CALL_UNCHANGED;
+    const char *path = *lookup.node->path ? lookup.node->path : "/";
+    const size_t size = strlen(path) + 1;
+    if (size > call->arguments[1])
+        return call_fail(call, ERANGE);
+    return tracee_write(call->task->pid, call->arguments[0], path, size)
+               ? call_answer(call, (long)size)
+               : call_fail(call, EFAULT);
+}
+
+/*
+ * A folder with private entries is listed from its nodes. How far a listing has got is kept where
+ * the kernel keeps it, in the position of the open folder. Ours count from a base that tells them
+ * from the kernel's own, so a listing that began before the first change is finished by the kernel.
+ */
+enum { FIRST_POSITION = 0x7ace0000, MOST_ENTRIES = 1 << 24, DOT_ENTRIES = 2 };
+
+static long long position_of(Arena *arena, pid_t pid, int descriptor)
+{
+    Buffer info = proc_read(arena, pid, str_format(arena, "fdinfo/%d", descriptor));
+    const char *number = str_after(buffer_text(arena, &info), "pos:");
+    return number ? strtoll(number, NULL, 10) : -1;
+}
+
+/* Adds the entry at INDEX, if it exists. False if there is no ROOM for it. */
+static bool add_entry(Arena *arena, Buffer *entries, size_t room, Node *dir, size_t index)
+{
+    const MapEntry *child = index < DOT_ENTRIES ? NULL : &dir->children.entries.at[index - 2];
+    const char *name = child ? child->key : index ? ".." : ".";
+    Node *node = child ? child->value : index ? dir->parent : dir;
+    if (!node_exists(node))
+        return true;
+    struct dirent64 entry = {MAX(node->inode, 1), (off64_t)(FIRST_POSITION + index + 1),
+                             .d_type = node->type};
+    snprintf(entry.d_name, sizeof entry.d_name, "%s", name);
+    entry.d_reclen = (unsigned short)roundup(
+        offsetof(struct dirent64, d_name) + strlen(entry.d_name) + 1, sizeof entry.d_ino);
+    if (entries->len + entry.d_reclen > room)
+        return false;
+    buffer_add(arena, entries, (const char *)&entry, entry.d_reclen);
+    return true;
+}
+
+static CallOutcome list_from_nodes(Call *call, Arena *arena, Node *dir)
+{
+    ViewTask *task = call->task;
+    const long long position = position_of(arena, task->pid, (int)call->arguments[0]);
+    if (position && (position < FIRST_POSITION || position > FIRST_POSITION + MOST_ENTRIES))
+        return CALL_UNCHANGED;
+    if (!node_list(call->view->overlay, dir))
+        return call_fail(call, errno);
+    const size_t count = DOT_ENTRIES + dir->children.entries.len;
+    size_t index = position ? (size_t)(position - FIRST_POSITION) : 0;
+    Buffer entries = {0};
+    while (index < count && add_entry(arena, &entries, (unsigned)call->arguments[2], dir, index))
+        index++;
+    if (!entries.len)
+        return call_fail(call, index < count ? EINVAL : 0);
+    if (!tracee_write(task->pid, call->arguments[1], entries.at, entries.len))
+        return call_fail(call, EFAULT);
+    task->call.number = SYS_lseek;
+    call->arguments[1] = FIRST_POSITION + index;
+    call->arguments[2] = SEEK_SET;
+    task->has_result = true;
+    task->result = (long)entries.len;
+    return CALL_CHANGED;
+}
+
+CallOutcome handle_getdents(Call *call)
+{
+    Lookup lookup;
+    call_lookup_descriptor(call, (int)call->arguments[0], &lookup);
+    if (!lookup.node || !lookup.node->has_upper_dir)
+        return CALL_UNCHANGED;
+    Arena *arena = arena_create();
+    const CallOutcome outcome = list_from_nodes(call, arena, lookup.node);
+    arena_destroy(arena);
+    return outcome;
+}
+
+enum { FIRST_LINE_SIZE = 256, MOST_EXEC_ARGUMENTS = 1 << 20 }; /* the first is Linux's own */
+
+typedef struct {
+    char line[FIRST_LINE_SIZE];
+    const char *interpreter; /* NULL if it is no script */
+    const char *argument;    /* may be "" */
+} ScriptHeader;
+
+static void read_script_header(Call *call, const Node *program, ScriptHeader *header)
+{
+    struct stat status;
+    *header = (ScriptHeader){0};
+    const int file = open(node_real_path(program), O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return;
+    if (fstat(file, &status) == 0 && status.st_mode & S_ISUID && status.st_uid != geteuid())
+        call->hindrance = "it runs a set-user-id program, which gains no privileges here";
+    const bool is_read = read(file, header->line, sizeof header->line - 1) > 0;
+    close(file);
+    if (!is_read || !str_starts(header->line, "#!"))
+        return;
+    char *end = header->line + strcspn(header->line, "\n");
+    while (end[-1] == ' ' || end[-1] == '\t')
+        end--;
+    *end = '\0';
+    char *name = header->line + 2 + strspn(header->line + 2, " \t");
+    char *after = name + strcspn(name, " \t");
+    header->interpreter = *name ? name : NULL;
+    header->argument = after + strspn(after, " \t");
+    *after = '\0';
+}
+
+static uint64_t push_text(Call *call, const char *text)
+{
+    return tracee_push(call->task->pid, &call->task->call, text, strlen(text) + 1);
+}
+
+/* The kernel would give the interpreter the script's upper path. It gets the one that was asked. */
+static void pass_script_as_argument(Call *call, const ScriptHeader *header)
+{
+    ViewTask *task = call->task;
+    uint64_t *path = &call->arguments[call->spec->first.path], *argv = path + 1;
+    Arena *arena = arena_create();
+    VEC(uint64_t) words = {0};
+    vec_push(arena, &words, push_text(call, header->interpreter));
+    if (*header->argument)
+        vec_push(arena, &words, push_text(call, header->argument));
+    vec_push(arena, &words, *path);
+    uint64_t word;
+    for (uint64_t i = 0;
+         i < MOST_EXEC_ARGUMENTS &&
+         tracee_read(task->pid, *argv + i * sizeof word, &word, sizeof word) && word;
+         i++)
+        if (i)
+            vec_push(arena, &words, word);
+    vec_push(arena, &words, 0);
+    *argv = tracee_push(task->pid, &task->call, words.at, words.len * sizeof *words.at);
+    arena_destroy(arena);
+}
+
+static bool is_on_noexec_mount(const char *path)
+{
+    struct statvfs disk;
+    return statvfs(path, &disk) == 0 && disk.f_flag & ST_NOEXEC;
+}
+
+CallOutcome handle_exec(Call *call)
+{
+    Lookup program, interpreter;
+    ScriptHeader header;
+    lookup_to_read(call, &program);
+    if (!program.node || node_type(program.node) != DT_REG)
+        return call_pass(call, &program);
+    const char *path = node_real_path(program.node);
+    if (access(path, X_OK) != 0)
+        return program.node->is_private && is_on_noexec_mount(path)
+                   ? call_refuse(call, EACCES, "TMPDIR is mounted noexec")
+                   : call_pass(call, &program);
+    read_script_header(call, program.node, &header);
+    if (!header.interpreter) {
+        call->task->has_read_binary |= program.node->is_private;
+        return call_pass(call, &program);
+    }
+    call_lookup_path(call, AT_FDCWD, header.interpreter, true, &interpreter);
+    if (!program.is_redirected && !interpreter.is_redirected)
+        return CALL_UNCHANGED;
+    pass_script_as_argument(call, &header);
+    interpreter.is_redirected = true;
+    return call_pass(call, &interpreter);
+}

@@ -1,0 +1,8 @@
+/* The handlers of the system calls that change no file. */
+#pragma once
+
+#include "tracer/view/call.h"
+
+/* stat(), access(), getxattr() and their like. */
+CallHandler handle_inspect;
+CallHandler handle_readlink, handle_chdir, handle_getcwd, handle_getdents, handle_exec;

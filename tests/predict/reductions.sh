@@ -1,0 +1,110 @@
+#!/usr/bin/env bash
+# Compiles are made cheap, and the answer is still that of the planned ones.
+# shellcheck disable=SC2016 # make's variables
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# optimized FLAGS LINE...: half.c has these lines too.
+optimized() {
+    two_units "CFLAGS = -g -O2 $1" 'main: main.o half.o'
+    printf '%s\n' "${@:2}" >>tree/half.c
+}
+
+# kernel_for ARCHITECTURE... <SOURCE
+kernel_for() {
+    needs nvcc
+    local number flags=''
+    for number; do flags+=" -gencode arch=compute_$number,code=sm_$number"; done
+    makefile tree 'kernel.o: kernel.cu' "\tnvcc $flags -c \$<"
+    cat >tree/kernel.cu
+}
+
+test_no_debug_information_and_no_optimization_unless_all_is_asked_for() {
+    optimized ''
+    printf '%b\n' 'tell: half.o' '\treadelf -SW $< | grep -c debug_info >$(TOLD) || true' >>tree/Makefile
+    told_from_view seen tree -- tell
+    [[ $(<seen) == 0 ]]
+    told_from_view seen --all tree -- tell
+    [[ $(<seen) != 0 ]]
+}
+
+test_a_call_that_only_the_optimizer_removes() {
+    optimized '' 'int absent(void);' 'static int is_on(void) { return 0; }' \
+        'int maybe(void) { return is_on() ? absent() : 0; }'
+    expect_to_build tree
+}
+
+test_an_inline_function_without_an_external_definition() {
+    optimized '' 'inline int twice(int x) { return 2 * x; }' 'int use(int x) { return twice(x); }'
+    expect_to_build tree
+}
+
+test_a_template_whose_only_instance_the_optimizer_removes() {
+    needs g++
+    makefile tree 'CXXFLAGS = -O2' 'app: main.o twice.o' '\t$(CXX) $^ -o $@'
+    echo 'template <class T> T twice(T); int main() { return twice(0); }' >tree/main.cpp
+    echo 'template <class T> T twice(T x) { return 2 * x; } int use(int x) { return twice(x); }' >tree/twice.cpp
+    expect_to_fail undefined-symbol
+    expect_finding says=template
+}
+
+test_an_error_that_only_the_optimizer_sees() {
+    optimized '-Wall -Werror' 'int beyond(void) { int few[2] = {0}; return few[2]; }'
+    expect_to_fail compile-error
+}
+
+test_text_that_asks_whether_it_is_optimized() {
+    optimized '' '#include "fast.h"'
+    printf '#ifdef __OPTIMIZE__\nint absent(void); int use(void) { return absent(); }\n#endif\n' >tree/fast.h
+    expect_to_fail undefined-symbol
+}
+
+test_a_unit_that_compiles_only_when_optimized() {
+    optimized '' 'static inline void put(int n) { __asm__("" : : "i"(n)); }' 'void use(void) { put(1); }'
+    expect_to_build tree
+}
+
+test_a_step_that_needs_the_debug_information() {
+    optimized ''
+    printf '%b\n' 'checked: half.o' '\treadelf -SW $< | grep -q debug_info' '.DEFAULT_GOAL = checked' >>tree/Makefile
+    expect_to_build tree
+}
+
+test_a_program_that_is_compiled_and_linked_in_one_step() {
+    two_units 'tell: app' '\t./app && readelf -SW app | grep -c debug_info >$(TOLD) || true' \
+        'app: main.c half.c' '\t$(CC) -g -O2 $^ -o $@'
+    told_from_view seen tree
+    [[ $(<seen) == 0 ]]
+    told_from_view seen tree
+    [[ $(<seen) == 0 ]]
+    expect_json '.units.cached == 2'
+    printf '#ifdef __OPTIMIZE__\nint absent(void); int use(void) { return absent(); }\n#endif\n' >>tree/half.c
+    expect_to_fail undefined-symbol
+}
+
+test_an_architecture_that_nvcc_refuses_beside_one_that_it_takes() {
+    kernel_for 80 999 <<<'__global__ void idle() {}'
+    expect_to_fail gpu-architecture
+}
+
+test_device_code_that_fails_for_one_architecture() {
+    printf '#if __CUDA_ARCH__ >= 900\n#error too new\n#endif\n' | kernel_for 80 90
+    expect_to_fail compile-error
+}
+
+test_a_device_link_of_units_for_several_architectures() {
+    needs nvcc
+    makefile tree 'GPUS = -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90' \
+        'app: kernel.o' '\tnvcc $(GPUS) -dlink $< -o joined.o' '\tnvcc $(GPUS) -nodlink $< joined.o -o $@' \
+        'kernel.o: kernel.cu' '\tnvcc $(GPUS) -dc $<'
+    echo '__global__ void idle() {} int main() { idle<<<1, 1>>>(); }' >tree/kernel.cu
+    expect_to_build tree
+}
+
+test_a_libtool_unit_whose_static_object_differs() {
+    healthy static
+    printf '#ifndef PIC\n#error only for shared libraries\n#endif\n' >>tree/mpi/request.c
+    expect_to_fail compile-error
+}
+
+run_tests

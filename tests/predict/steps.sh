@@ -1,0 +1,194 @@
+#!/usr/bin/env bash
+# predict gives the real build's answer, whatever its steps are.
+# shellcheck disable=SC2016 # make's and CMake's variables
+# shellcheck source=lib.sh
+. "$(dirname "$0")/lib.sh"
+
+test_what_only_the_shell_or_make_can_expand() {
+    local recipe
+    for recipe in '$(CC) *.o -o $@' 'echo $^ >list; $(CC) @list -o $@' \
+        'mkdir lib && ar rc lib/libhalf.a half.o && $(CC) main.o -lhalf -o $@'; do
+        rm -rf tree
+        two_units 'export LIBRARY_PATH = $(CURDIR)/lib' 'app: main.o half.o' "\t$recipe"
+        expect_to_build tree
+    done
+}
+
+test_one_shell_keeps_its_folder() {
+    two_units '.ONESHELL:' 'app:' '\tmkdir objects' '\tcd objects' '\t$(CC) -c ../main.c ../half.c' \
+        '\t$(CC) main.o half.o -o ../app'
+    expect_to_build tree
+}
+
+test_a_build_that_links_nothing() {
+    makefile tree 'config.h:' '\techo >$@'
+    expect_to_build tree
+}
+
+test_objects_that_come_without_sources() {
+    two_units 'main: main.o $(wildcard vendor/*.o)'
+    mkdir tree/vendor
+    gcc -c tree/half.c -o tree/vendor/half.o
+    rm tree/half.c
+    expect_to_build tree
+}
+
+test_a_step_that_renames_symbols() {
+    needs objcopy
+    two_units 'main: main.o renamed.o' 'renamed.o: half.o' '\tobjcopy --redefine-sym half=own_half $< $@'
+    sed -i s/half/own_half/g tree/main.c
+    expect_to_build tree
+}
+
+test_a_generator_that_is_not_installed() {
+    two_units 'main: main.o half.o table.o' 'table.c:' '\tabsent-generator >$@'
+    expect_to_fail not-installed
+    expect_finding says=absent-generator
+}
+
+test_a_generator_that_fails() {
+    two_units 'main: main.o half.o table.o' 'table.c:' '\techo "the table is too wide" >&2; exit 4'
+    expect_to_fail step-failed
+    expect_finding 'says=too wide' file=Makefile line=3
+}
+
+test_a_folder_for_objects_that_no_rule_makes() {
+    two_units 'app: out/main.o out/half.o' '\t$(CC) $^ -o $@' 'out/%.o: %.c' '\t$(CC) -c $< -o $@'
+    expect_to_fail compile-error
+}
+
+test_a_header_of_a_package_that_is_not_installed() {
+    two_units 'main: main.o half.o'
+    echo '#include <absent/ranks.h>' >>tree/half.c
+    expect_to_fail compile-error
+    expect_finding file=half.c says=absent/ranks.h fix=install
+}
+
+test_a_failure_that_make_ignores_is_a_warning() {
+    two_units 'all: main.o' '\t-$(CC) main.o -o app'
+    predict_untouched tree
+    expect_status 0
+    expect_finding severity=warning symbol=half
+    make -C tree
+}
+
+test_a_makefile_that_is_missing_or_lacks_a_rule() {
+    local extra
+    for extra in '\t$(MAKE) -C empty' 'include site.mk' 'all: app.map' 'not a rule'; do
+        two_units 'all:' "$extra"
+        mkdir -p tree/empty
+        predict_untouched tree
+        expect_status 1
+        make_fails
+    done
+}
+
+test_an_object_that_make_keeps_is_used_as_it_is() {
+    two_units 'CFLAGS = -fno-pic' 'libcount.so: count.o' '\t$(CC) -shared $^ -o $@'
+    echo 'int calls; int count(void) { return ++calls; }' >tree/count.c
+    make -C tree count.o
+    sed -i s/-fno-pic/-fPIC/ tree/Makefile
+    predict_untouched tree
+    expect_status 1
+    expect_json '.units.compiled == 0'
+    make_fails
+}
+
+test_an_object_of_a_script_is_made_again_after_an_edit() {
+    two_units 'main: main.o made.o' 'made.o: half.c' '\tsh make.sh'
+    echo 'gcc -c half.c -o made.o' >tree/make.sh
+    make -C tree
+    touch -d '1 minute ago' tree/made.o
+    echo 'int other;' >tree/half.c
+    expect_to_fail undefined-symbol
+}
+
+test_goals_and_variables_reach_make() {
+    two_units 'all: half.o' 'app: main.o $(MORE)' '\t$(CC) $^ -o $@'
+    probe predict tree -- app
+    expect_errors missing-object
+    probe predict tree -- app MORE=half.o
+    expect_clean
+    MAKEFLAGS='-- MORE=half.o' probe predict tree -- app
+    expect_clean
+    run predict tree -- absent
+    expect_refusal 'no target called absent'
+}
+
+test_a_device_step_that_no_link_takes() {
+    needs nvcc
+    local kind
+    for kind in fatbin ptx; do
+        makefile tree 'kernel.out: kernel.cu' "\tnvcc -arch=sm_20 -$kind \$< -o \$@"
+        echo '__global__ void idle() {}' >tree/kernel.cu
+        expect_to_fail gpu-architecture
+    done
+}
+
+test_an_external_project_is_configured_and_built_for_real() {
+    mkdir -p tree/vendor
+    echo 'int half(int x) { return x / 2; }' >tree/vendor/half.c
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.18)' 'project(half C)' 'add_library(half half.c)' \
+        'install(TARGETS half DESTINATION lib)' >tree/vendor/CMakeLists.txt
+    cmake_project 'Unix Makefiles' 'include(ExternalProject)' \
+        'ExternalProject_Add(vendor PREFIX vendor SOURCE_DIR ${CMAKE_SOURCE_DIR}/vendor' \
+        '    CMAKE_ARGS -DCMAKE_INSTALL_PREFIX=<INSTALL_DIR>)' \
+        'add_executable(app main.c)' 'add_dependencies(app vendor)' \
+        'target_link_libraries(app ${CMAKE_BINARY_DIR}/vendor/lib/libhalf.a)'
+    expect_to_build build
+}
+
+test_the_install_target_installs_only_in_the_view() {
+    cmake_project 'Unix Makefiles' 'add_executable(app main.c half.c)' \
+        "install(TARGETS app DESTINATION $PWD/prefix)"
+    predict_untouched build -- install
+    expect_clean
+}
+
+test_an_edited_build_file_keeps_the_objects() {
+    cmake_project Ninja 'add_executable(app main.c half.c)'
+    ninja -C build
+    sleep 0.05
+    echo '# A comment.' >>tree/CMakeLists.txt
+    predict_untouched build
+    expect_clean
+    expect_json '.units | .compiled == 0 and .reused == 2'
+}
+
+test_a_folder_with_several_configurations_says_which_was_built() {
+    cmake_project 'Ninja Multi-Config' 'add_executable(app main.c $<$<CONFIG:Debug>:half.c>)'
+    expect_to_build build
+    expect_json '.coverage | contains("Debug")'
+}
+
+test_a_precompiled_header() {
+    echo '#include <stdio.h>' >all.h
+    cmake_project Ninja 'add_compile_options(-O2)' 'add_executable(app main.c half.c)' \
+        "target_precompile_headers(app PRIVATE $PWD/all.h)"
+    expect_to_build build
+}
+
+test_flags_in_a_file_that_an_earlier_step_writes() {
+    needs ninja
+    two_units all:
+    rm tree/Makefile
+    printf '%s\n' 'rule flags' '  command = echo -DNEEDED >$out' 'rule cc' '  command = gcc @flags -c $in -o $out' \
+        'build flags: flags' 'build half.o: cc half.c | flags' >tree/build.ninja
+    printf '#ifndef NEEDED\n#error\n#endif\n' >>tree/half.c
+    expect_to_build tree
+}
+
+test_a_plugin_is_the_host_of_other_plugins() {
+    healthy plugins
+    sed -i 's/RTLD_NOW/& | RTLD_GLOBAL/' tree/tools/tiny_info.c
+    echo 'int eager_log(void) { return 0; }' >>"$EAGER/pml_eager.c"
+    mkdir -p "$EAGER/inner"
+    echo 'int eager_log(void); int codec_open(void) { return eager_log(); }' >"$EAGER/inner/codec.c"
+    change "$EAGER" '$a AUTOMAKE_OPTIONS = subdir-objects\ninnerdir = $(libdir)/inner
+        $a inner_LTLIBRARIES = inner/mca_codec_fast.la\ninner_mca_codec_fast_la_SOURCES = inner/codec.c
+        $a inner_mca_codec_fast_la_LDFLAGS = -module -avoid-version'
+    probe predict tree
+    expect_clean
+}
+
+run_tests
