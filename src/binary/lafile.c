@@ -1,6 +1,5 @@
 #include "binary/lafile.h"
 
-#include "base/path.h"
 #include "base/shell.h"
 
 const char *libtool_setting(Arena *arena, const char *text, const char *name)
@@ -14,20 +13,4 @@ const char *libtool_setting(Arena *arena, const char *text, const char *name)
         return words.len ? words.at[0] : "";
     }
     return "";
-}
-
-Strings lafile_inputs(Arena *arena, const char *path, const char *text)
-{
-    const char *dir = path_dir(arena, path);
-    if (str_eq(libtool_setting(arena, text, "installed"), "no"))
-        dir = path_join(arena, dir, ".libs");
-    const Strings shared = str_split(arena, libtool_setting(arena, text, "library_names"), " ");
-    const char *file =
-        shared.len ? *vec_last(&shared) : libtool_setting(arena, text, "old_library");
-    Strings words = {0};
-    if (*file)
-        vec_push(arena, &words, path_join(arena, dir, file));
-    const Strings others = str_split(arena, libtool_setting(arena, text, "dependency_libs"), " \t");
-    strings_append(arena, &words, &others);
-    return words;
 }

@@ -5,6 +5,3 @@
 
 /* The first value given to NAME, unquoted; "" if there is none. */
 const char *libtool_setting(Arena *arena, const char *text, const char *name);
-
-/* The words that take the place of the .la file at PATH on a link line: its library and theirs. */
-Strings lafile_inputs(Arena *arena, const char *path, const char *text);

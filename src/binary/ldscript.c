@@ -50,8 +50,6 @@ LinkerScript ldscript_parse(Arena *arena, const char *text)
         } else if (!depth) {
             command = token;
             groups += str_eq(command, "GROUP");
-            script.does_more |=
-                !str_among(command, "INPUT GROUP SEARCH_DIR OUTPUT_FORMAT OUTPUT_ARCH");
         } else if (str_eq(command, "SEARCH_DIR")) {
             vec_push(arena, &script.search_dirs, token);
         } else if (str_among(command, "INPUT GROUP")) {
@@ -60,13 +58,4 @@ LinkerScript ldscript_parse(Arena *arena, const char *text)
         }
     }
     return script;
-}
-
-Strings ldscript_inputs(Arena *arena, const char *script)
-{
-    const LinkerScript parsed = ldscript_parse(arena, script);
-    Strings names = {0};
-    vec_each (input, &parsed.inputs)
-        vec_push(arena, &names, input->name);
-    return names;
 }

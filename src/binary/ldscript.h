@@ -12,13 +12,9 @@ typedef struct {
 typedef struct {
     VEC(ScriptInput) inputs;
     Strings search_dirs;
-    bool does_more; /* than name inputs and formats: it may define or discard symbols */
 } LinkerScript;
 
 LinkerScript ldscript_parse(Arena *arena, const char *text);
-
-/* The names of its inputs alone. */
-Strings ldscript_inputs(Arena *arena, const char *script);
 
 /* The words and quoted names of a script, and each of its PUNCTUATION marks, without comments. */
 Strings ldscript_tokens(Arena *arena, const char *text, const char *punctuation);

@@ -151,19 +151,6 @@ const ResponseFile *command_response_file(const CommandLine *line, size_t word)
     return NULL;
 }
 
-size_t command_origin(const CommandLine *line, size_t word)
-{
-    size_t origin = word;
-    vec_each (file, &line->response_files) {
-        if (word < file->first_word)
-            break;
-        if (word < file->end_word)
-            return origin - (word - file->first_word);
-        origin = origin + file->written.len - (file->end_word - file->first_word);
-    }
-    return origin;
-}
-
 const char *argument_text(Arena *arena, const Argument *argument)
 {
     if (!argument->value || !*argument->name)

@@ -65,8 +65,6 @@ const Argument *command_find(const CommandLine *line, OptionId id);
 Strings command_values(Arena *arena, const CommandLine *line, OptionId id);
 /* The response file that the word at index WORD came from, or NULL. */
 const ResponseFile *command_response_file(const CommandLine *line, size_t word);
-/* The index in ARGV of the word at index WORD, or of the response file that it came from. */
-size_t command_origin(const CommandLine *line, size_t word);
 
 /* A file or -lNAME. */
 static inline bool argument_is_input(const Argument *argument)

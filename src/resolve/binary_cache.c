@@ -1,7 +1,6 @@
 #include "resolve/binary_cache.h"
 
 #include "base/map.h"
-#include "base/pool.h"
 
 #include <pthread.h>
 
@@ -72,40 +71,4 @@ const BinaryFile *binary_cache_open(BinaryCache *cache, const char *path)
 const BinaryFile *binary_cache_open_as(BinaryCache *cache, const char *path, const char *shown)
 {
     return read_once(cache, entry_for(cache, path, shown));
-}
-
-typedef struct {
-    BinaryCache *cache;
-    const Strings *paths;
-} CacheBatch;
-
-static void open_one(void *data, size_t index)
-{
-    const CacheBatch *batch = data;
-    binary_cache_open(batch->cache, batch->paths->at[index]);
-}
-
-BinaryFiles binary_cache_open_all(BinaryCache *cache, const Strings *paths)
-{
-    BinaryFiles files = {0};
-    vec_each (path, paths)
-        vec_push(cache->context->arena, &files, &entry_for(cache, *path, *path)->file);
-    pool_run(cache->context->jobs, paths->len, open_one, &(CacheBatch){cache, paths});
-    return files;
-}
-
-size_t binary_cache_count(BinaryCache *cache)
-{
-    pthread_mutex_lock(&cache->lock);
-    const size_t count = cache->by_path.entries.len;
-    pthread_mutex_unlock(&cache->lock);
-    return count;
-}
-
-const BinaryFile *binary_cache_at(BinaryCache *cache, size_t id)
-{
-    pthread_mutex_lock(&cache->lock);
-    CachedFile *entry = cache->by_path.entries.at[id].value;
-    pthread_mutex_unlock(&cache->lock);
-    return read_once(cache, entry);
 }

@@ -24,10 +24,3 @@ BinaryCache *binary_cache_create(const Context *context);
 const BinaryFile *binary_cache_open(BinaryCache *cache, const char *path);
 /* The same; if it is new, reports will call it SHOWN. */
 const BinaryFile *binary_cache_open_as(BinaryCache *cache, const char *path, const char *shown);
-/* The same for many, on several threads. The files come in the order of PATHS, and so do new ids.
- */
-BinaryFiles binary_cache_open_all(BinaryCache *cache, const Strings *paths);
-
-/* How many files it has, and the one with this ID. */
-size_t binary_cache_count(BinaryCache *cache);
-const BinaryFile *binary_cache_at(BinaryCache *cache, size_t id);

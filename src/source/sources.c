@@ -215,12 +215,6 @@ Source *sources_obtain(Sources *sources, const char *path)
     return source;
 }
 
-SourceList sources_in_dir(const Sources *sources, const char *dir)
-{
-    const SourceList *list = map_get(&sources->by_dir, dir);
-    return list ? *list : (SourceList){0};
-}
-
 const Meaning *sources_meanings(const Sources *sources, const char *name)
 {
     const Identifier *identifier = map_get(&sources->identifiers, name);

@@ -95,8 +95,6 @@ typedef struct {
 Sources *sources_read(const Context *context, const Strings *roots);
 /* The source at PATH, read now if it is new, as a generated one is. */
 Source *sources_obtain(Sources *sources, const char *path);
-/* The sources in DIR itself. */
-SourceList sources_in_dir(const Sources *sources, const char *dir);
 
 Identifier *sources_identifier(Sources *sources, const char *name);
 /* The chain of NAME's meanings, or NULL. */

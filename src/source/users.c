@@ -47,31 +47,6 @@ UseSites uses_of(Sources *sources, const Strings *names)
     return sites;
 }
 
-SourceList users_of(Sources *sources, const char *name)
-{
-    Arena *scratch = arena_create();
-    Map names = {0}, listed = {0};
-    SourceList users = {0};
-    map_add(scratch, &names, name);
-    for (size_t i = 0; i < names.entries.len; i++) {
-        for (const UseLink *link = last_use_of(sources, names.entries.at[i].key); link;
-             link = link->next) {
-            const Entity *carrier = outline_carrier(&link->source->outline, link->use);
-            /* In a file that is compiled, even a static function may well reach the object. */
-            if (carrier && !link->source->is_compilable) {
-                map_add(scratch, &names, carrier->name);
-                continue;
-            }
-            const SourceList includers = sources_including(sources, link->source);
-            vec_each (user, &includers)
-                if ((*user)->is_compilable && map_add(scratch, &listed, (*user)->path))
-                    vec_push(sources->arena, &users, *user);
-        }
-    }
-    arena_destroy(scratch);
-    return users;
-}
-
 static int relevance(Sources *sources, const Source *user, const UseLink *link)
 {
     if (link->source != user && (link->source->is_compilable && !link->source->includers.len))

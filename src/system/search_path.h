@@ -5,6 +5,3 @@
 
 /* The folders that this compiler command searches after those given with -L, as it reports them. */
 bool compiler_library_dirs(const Context *context, Strings compiler, Strings *dirs, Error *error);
-
-/* The folders listed in SYSROOT's /etc/ld.so.conf and its includes, without SYSROOT in front. */
-Strings configured_library_dirs(Arena *arena, const char *sysroot);

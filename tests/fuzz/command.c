@@ -7,13 +7,12 @@
 
 #include <stdlib.h>
 
-static void check_arguments(Arena *arena, const CommandLine *line, const Strings *argv)
+static void check_arguments(Arena *arena, const CommandLine *line)
 {
     vec_each (argument, &line->arguments) {
         touch(argument_text(arena, argument));
         if (argument->first_word <= line->driver_at || argument->first_word >= argument->end_word ||
-            argument->end_word > line->words.len ||
-            command_origin(line, argument->first_word) >= argv->len)
+            argument->end_word > line->words.len)
             abort();
     }
 }
@@ -37,7 +36,7 @@ void fuzz(Arena *arena, Bytes input)
     if (!argv.len)
         return;
     const CommandLine line = command_parse(arena, &argv, ".");
-    check_arguments(arena, &line, &argv);
+    check_arguments(arena, &line);
     check_editing(arena, &line);
     touch(command_output(arena, &line));
     const LinkOptions options = link_options_of(arena, &line);

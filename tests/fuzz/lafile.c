@@ -5,6 +5,5 @@
 
 void fuzz(Arena *arena, Bytes input)
 {
-    const Strings inputs = lafile_inputs(arena, "lib/input.la", input_text(arena, input));
-    touch_all(&inputs);
+    touch(libtool_setting(arena, input_text(arena, input), "dependency_libs"));
 }

@@ -5,6 +5,8 @@
 
 void fuzz(Arena *arena, Bytes input)
 {
-    const Strings inputs = ldscript_inputs(arena, input_text(arena, input));
-    touch_all(&inputs);
+    const LinkerScript script = ldscript_parse(arena, input_text(arena, input));
+    vec_each (named, &script.inputs)
+        touch(named->name);
+    touch_all(&script.search_dirs);
 }

@@ -213,8 +213,6 @@ static void response_files_are_read_as_their_tools_read_them(void **state)
     const Strings files = command_values(*state, &gcc, OPT_FILE);
     assert_string_equal(strings_join(*state, &files, "|"), "a b.o|c\\d.o|it's.o|\"e\".o|y'.o|z.o");
     assert_words(*state, without_libm(*state, &gcc), "cc @gcc -Wl,@ld z.o");
-    assert_int_equal(command_origin(&gcc, 3), 1);
-    assert_int_equal(command_origin(&gcc, gcc.words.len - 1), 4);
     assert_int_equal(nvcc.arguments.len, 4);
     assert_string_equal(nvcc.arguments.at[2].value, "it's.o");
     assert_true(loop.is_past_limits && loop.is_incomplete && !gcc.is_incomplete);

@@ -16,13 +16,12 @@ static void tokens_are_replaced_once_and_only_when_whole(void **state)
 static void a_file_is_read_once_and_keeps_its_problem(void **state)
 {
     BinaryCache *cache = binary_cache_create(&(Context){.arena = *state, .jobs = 2});
-    const Strings paths = strings_of(*state, "/proc/self/exe", "/", "/proc/self/exe");
-    const BinaryFiles files = binary_cache_open_all(cache, &paths);
-    assert_ptr_equal(files.at[0], files.at[2]);
-    assert_non_null(files.at[0]->binary);
-    assert_string_equal(files.at[1]->problem, "is a folder");
-    assert_false(files.at[1]->is_damaged);
-    assert_int_equal(binary_cache_count(cache), 2);
+    const BinaryFile *program = binary_cache_open(cache, "/proc/self/exe");
+    const BinaryFile *folder = binary_cache_open(cache, "/");
+    assert_ptr_equal(binary_cache_open(cache, "/proc/self/exe"), program);
+    assert_non_null(program->binary);
+    assert_string_equal(folder->problem, "is a folder");
+    assert_false(folder->is_damaged);
 }
 
 static void our_own_c_library_is_found_for_our_processor_alone(void **state)

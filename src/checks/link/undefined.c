@@ -15,10 +15,10 @@ typedef VEC(const UndefinedSymbol *) UndefinedUses;
 static Map find_references(const LinkFailure *failure)
 {
     Arena *arena = failure->arena;
-    const Resolution resolution =
-        linker_resolve(failure->reader->linker, arena, failure->inputs.job, NULL);
+    const UndefinedSymbols undefined =
+        linker_undefined(failure->reader->linker, arena, failure->inputs.job);
     Map references = {0};
-    vec_each (symbol, &resolution.undefined) {
+    vec_each (symbol, &undefined) {
         UndefinedUses *list = map_obtain(arena, &references, symbol->name, UndefinedUses);
         vec_push(arena, list, symbol);
     }

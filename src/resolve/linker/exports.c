@@ -16,11 +16,6 @@ static void add_pattern(Arena *arena, SymbolPatterns *patterns, const char *patt
         map_add(arena, &patterns->names, pattern);
 }
 
-void exports_add_dynamic_symbol(Arena *arena, ExportRules *rules, const char *pattern)
-{
-    add_pattern(arena, &rules->dynamic, pattern);
-}
-
 static Closeness closeness(const SymbolPatterns *patterns, const char *name)
 {
     if (map_has(&patterns->names, name))
@@ -35,7 +30,7 @@ static Closeness closeness(const SymbolPatterns *patterns, const char *name)
     return best;
 }
 
-/* The grammar of both kinds of file: [NODE] { [global:] PATTERN; ... [local: ...] } [NODE]; ... */
+/* The grammar: [NODE] { [global:] PATTERN; ... [local: ...] } [NODE]; ... */
 static bool read_nodes(Arena *arena, const char *text, SymbolPatterns *global,
                        SymbolPatterns *local)
 {
@@ -47,7 +42,7 @@ static bool read_nodes(Arena *arena, const char *text, SymbolPatterns *global,
             list = str_eq(token, "{") ? global : NULL;
         } else if (str_eq(token, "}")) {
             list = NULL;
-        } else if (str_among(token, "global local") && str_eq(next, ":") && local) {
+        } else if (str_among(token, "global local") && str_eq(next, ":")) {
             list = str_eq(token, "local") ? local : global;
             i++;
         } else if (str_eq(next, ";")) {
@@ -60,17 +55,10 @@ static bool read_nodes(Arena *arena, const char *text, SymbolPatterns *global,
     return tokens.len && !list && str_eq(*vec_last(&tokens), ";");
 }
 
-bool exports_add_version_script(Arena *arena, ExportRules *rules, const char *text)
+void exports_add_version_script(Arena *arena, ExportRules *rules, const char *text)
 {
-    if (read_nodes(arena, text, &rules->global, &rules->local))
-        return true;
-    rules->local = (SymbolPatterns){0}; /* in doubt, hide nothing */
-    return false;
-}
-
-bool exports_add_dynamic_list(Arena *arena, ExportRules *rules, const char *text)
-{
-    return read_nodes(arena, text, &rules->dynamic, NULL);
+    if (!read_nodes(arena, text, &rules->global, &rules->local))
+        rules->local = (SymbolPatterns){0};
 }
 
 void exports_limit_to(Arena *arena, ExportRules *rules, const char *list)
@@ -86,14 +74,13 @@ static void free_regex(void *regex)
     regfree(regex);
 }
 
-bool exports_set_regex(Arena *arena, ExportRules *rules, const char *pattern)
+void exports_set_regex(Arena *arena, ExportRules *rules, const char *pattern)
 {
     regex_t *regex = arena_new(arena, regex_t);
     if (regcomp(regex, pattern, REG_EXTENDED | REG_NOSUB) != 0)
-        return false;
+        return;
     arena_defer(arena, free_regex, regex);
     rules->regex = regex;
-    return true;
 }
 
 bool exports_hide(const ExportRules *rules, const char *name, const char *archive)
@@ -105,10 +92,4 @@ bool exports_hide(const ExportRules *rules, const char *name, const char *archiv
         return true;
     const Closeness local = closeness(&rules->local, name);
     return local && local > closeness(&rules->global, name);
-}
-
-bool exports_ask_for(const ExportRules *rules, const Symbol *symbol)
-{
-    return rules->exports_all || (rules->exports_data && !symbol->is_function) ||
-           closeness(&rules->dynamic, symbol->name);
 }

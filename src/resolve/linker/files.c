@@ -21,13 +21,6 @@ Linker *linker_create(const Context *context, Engine *engine, BinaryCache *cache
     return linker;
 }
 
-void linker_redirect(Linker *linker, const char *(*redirect)(const void *data, const char *path),
-                     const void *data)
-{
-    linker->redirect = redirect;
-    linker->redirect_data = data;
-}
-
 static void set_binary(Linker *linker, LinkFile *file, const Binary *binary)
 {
     file->binary = binary;
@@ -43,53 +36,29 @@ static void set_binary(Linker *linker, LinkFile *file, const Binary *binary)
     }
 }
 
-static const char *existing_path(const Linker *linker, const char *path)
-{
-    if (path_is_file(path))
-        return path;
-    const char *other = linker->redirect ? linker->redirect(linker->redirect_data, path) : path;
-    return !str_eq(other, path) && path_is_file(other) ? other : NULL;
-}
-
 LinkFile *linker_file(Linker *linker, const char *path)
 {
     const MapEntry *known = map_find(&linker->files, path, strlen(path));
     if (known)
         return known->value;
     path = str_copy(linker->arena, path);
-    const char *existing = existing_path(linker, path);
-    LinkFile *file = existing ? arena_new(linker->arena, LinkFile) : NULL;
+    LinkFile *file = path_is_file(path) ? arena_new(linker->arena, LinkFile) : NULL;
     map_put(linker->arena, &linker->files, path, file);
     if (!file)
         return NULL;
-    const BinaryFile *read = binary_cache_open(linker->cache, existing);
+    const BinaryFile *read = binary_cache_open(linker->cache, path);
     *file = (LinkFile){.path = path, .failure = read->problem};
     if (read->binary)
         set_binary(linker, file, read->binary);
     return file;
 }
 
-void linker_forget_absences(Linker *linker)
-{
-    Map present = {0};
-    vec_each (entry, &linker->files.entries)
-        if (entry->value)
-            map_put(linker->arena, &present, entry->key, entry->value);
-    linker->files = present;
-}
-
-LinkFile *linker_provide(Linker *linker, const char *path, const Binary *binary)
+void linker_provide(Linker *linker, const char *path, const Binary *binary)
 {
     LinkFile *file = map_obtain(linker->arena, &linker->files, path, LinkFile);
     file->path = path;
     file->is_provided = true;
     set_binary(linker, file, binary);
-    return file;
-}
-
-void linker_alias(Linker *linker, const char *path, LinkFile *file)
-{
-    map_put(linker->arena, &linker->files, path, file);
 }
 
 /* Compilers name their folders by way of many "..", which only the file system can resolve. */
@@ -112,12 +81,6 @@ const char *linker_text_of(Linker *linker, LinkFile *file)
     if (!file->text && file->binary)
         file->text = file_read_text(linker->arena, file->binary->path, &ignored);
     return file->text;
-}
-
-const char *linker_text_at(Linker *linker, const char *path)
-{
-    LinkFile *file = linker_file(linker, path);
-    return file ? linker_text_of(linker, file) : NULL;
 }
 
 bool link_file_fits(const LinkFile *file, Machine machine)
@@ -187,7 +150,7 @@ static void add_dirs(Arena *arena, Strings *dirs, const char *list, const char *
         vec_push(arena, dirs, path_normalize(arena, path_join(arena, job->dir, *dir)));
 }
 
-Strings linker_needed_dirs(const Linker *linker, Arena *arena, const LinkJob *job,
+static Strings needed_dirs(const Linker *linker, Arena *arena, const LinkJob *job,
                            const LinkFile *user)
 {
     const char *origin = user ? path_dir(arena, user->path) : NULL;
@@ -209,8 +172,8 @@ Strings linker_needed_dirs(const Linker *linker, Arena *arena, const LinkJob *jo
 LinkFile *linker_find_needed(Linker *linker, Arena *arena, const LinkJob *job, const LinkFile *user,
                              const char *soname)
 {
-    const Strings dirs = strchr(soname, '/') ? strings_of(arena, job->dir)
-                                             : linker_needed_dirs(linker, arena, job, user);
+    const Strings dirs =
+        strchr(soname, '/') ? strings_of(arena, job->dir) : needed_dirs(linker, arena, job, user);
     vec_each (dir, &dirs) {
         LinkFile *file = linker_file(linker, path_normalize(arena, path_join(arena, *dir, soname)));
         if (file && link_file_fits(file, job->machine) &&

@@ -15,8 +15,8 @@ typedef struct {
     Arena *arena;
     LinkJob *job;
     const char *sysroot;
-    unsigned groups; /* the highest number that one has */
-    unsigned depth;  /* of scripts */
+    unsigned groups;         /* the highest number that one has */
+    unsigned depth, scripts; /* those that are being read, and all so far */
 } InputFinder;
 
 static void add_library(InputFinder *finder, const char *name, LinkInput input);
@@ -40,9 +40,7 @@ static void add_script_input(InputFinder *finder, const LinkFile *script, const 
     LinkFile *file = file_in(finder, path_dir(arena, script->path), name);
     if (file || (file = file_in(finder, finder->job->dir, name)))
         add_file(finder, file, input);
-    else if (*name == '/')
-        vec_push(arena, &finder->job->missing, name);
-    else
+    else if (*name != '/')
         add_library(finder, str_format(arena, ":%s", name), input);
 }
 
@@ -51,12 +49,8 @@ static void add_script(InputFinder *finder, LinkFile *file, LinkInput input)
     LinkJob *job = finder->job;
     const char *text = linker_text_of(finder->linker, file);
     const LinkerScript script = ldscript_parse(finder->arena, text ? text : "");
-    const bool is_endless = finder->depth == DEEPEST_SCRIPT || job->scripts.len > MOST_SCRIPTS;
-    if (!script.inputs.len || script.does_more || is_endless)
-        job_leave_to_linker(job, file->path);
-    if (is_endless)
+    if (finder->depth == DEEPEST_SCRIPT || ++finder->scripts > MOST_SCRIPTS)
         return;
-    vec_push(finder->arena, &job->scripts, file);
     vec_each (dir, &script.search_dirs)
         strings_add_once(finder->arena, &job->search_dirs,
                          linker_path(finder->linker, job->dir, *dir));
@@ -89,7 +83,6 @@ static void add_file(InputFinder *finder, LinkFile *file, LinkInput input)
         add_script(finder, file, input);
     } else if (!link_file_fits(file, finder->job->machine)) {
         add_unfit(finder, file, input);
-        job_leave_to_linker(finder->job, file->path);
     } else {
         vec_push(finder->arena, &finder->job->inputs, input);
     }
@@ -111,7 +104,6 @@ static NamedLibrary search(const InputFinder *finder, const char *name, LinkInpu
             library.found = file;
         } else if (file) {
             add_unfit(finder, file, input);
-            library.skipped = library.skipped ? library.skipped : file;
         }
     }
     arena_destroy(scratch);
@@ -123,8 +115,6 @@ static void add_library(InputFinder *finder, const char *name, LinkInput input)
     LinkJob *job = finder->job;
     const NamedLibrary library = search(finder, name, input);
     vec_push(finder->arena, &job->libraries, library);
-    if (library.skipped && job->kind == LINKER_LLD) /* it skips none */
-        job_leave_to_linker(job, library.skipped->path);
     if (library.found)
         add_file(finder, library.found, input);
 }
@@ -138,11 +128,8 @@ static void add_input(InputFinder *finder, const LinkerInput *named, const char 
     }
     const char *path = linker_path(finder->linker, finder->job->dir, named->name);
     LinkFile *file = linker_file(finder->linker, path);
-    if (!file)
-        vec_push(finder->arena, &finder->job->missing, path);
-    else if (named->kind == INPUT_SOURCE && !file->is_provided)
-        job_leave_to_linker(finder->job, path);
-    else if (named->kind != INPUT_DATA && named->kind != INPUT_SYMBOLS)
+    if (file && (named->kind != INPUT_SOURCE || file->is_provided) && named->kind != INPUT_DATA &&
+        named->kind != INPUT_SYMBOLS)
         add_file(finder, file, input);
 }
 
@@ -171,14 +158,14 @@ LinkJob *linker_job(Linker *linker, const CommandLine *line, const char *dir, bo
     const LibtoolLink link =
         line->libtool ? libtool_expand(linker, line, dir) : (LibtoolLink){.line = *line};
     LinkJob *job = arena_new(arena, LinkJob);
-    *job = (LinkJob){.dir = dir, .scripts = link.descriptions};
+    *job = (LinkJob){.dir = dir};
     LinkOptions options;
-    Error error;
-    if (!asks_driver)
+    Error ignored; /* what the driver would add is then lacking */
+    if (asks_driver)
+        driver_link_options(&linker->drivers, &link.line, dir, &options, &ignored);
+    else
         options = link_options_of(arena, &link.line);
-    else if (!driver_link_options(&linker->drivers, &link.line, dir, &options, &error))
-        job->unmodelled = job->failure = str_copy(arena, error.text);
-    job_apply_options(linker, job, line, &options);
+    job_apply_options(linker, job, &options);
     InputFinder finder = {linker, arena, job, options.sysroot,
                           .groups = (unsigned)(line->arguments.len + options.inputs.len)};
     job->machine = target_machine(&finder, &options);

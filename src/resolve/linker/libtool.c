@@ -26,10 +26,9 @@ typedef struct {
     Strings dirs;
     Map seen;
     TracedArguments libraries; /* the last first */
-    LinkFiles descriptions;
 } ArchiveExpander;
 
-const char *linker_libtool_setting(Linker *linker, const char *path, const char *name)
+static const char *script_setting(Linker *linker, const char *path, const char *name)
 {
     const char *key = str_format(linker->arena, "%s %s", name, path);
     if (!map_has(&linker->settings, key)) {
@@ -57,10 +56,7 @@ static const char *read_description(ArchiveExpander *expander, const char *name)
 {
     LinkFile *file =
         linker_file(expander->linker, linker_path(expander->linker, expander->dir, name));
-    const char *text = file ? linker_text_of(expander->linker, file) : NULL;
-    if (text)
-        vec_push(expander->arena, &expander->descriptions, file);
-    return text;
+    return file ? linker_text_of(expander->linker, file) : NULL;
 }
 
 /* The .la file that Libtool takes for -lNAME, or NULL if it leaves the search to the linker. */
@@ -194,7 +190,7 @@ LibtoolLink libtool_expand(Linker *linker, const CommandLine *line, const char *
     ArchiveExpander expander = {
         linker, arena, dir, link_options_of(arena, line),
         .passes_on_libraries =
-            !script || !str_eq(linker_libtool_setting(linker, script, "link_all_deplibs"), "no")};
+            !script || !str_eq(script_setting(linker, script, "link_all_deplibs"), "no")};
     vec_each (each, &expander.options.library_dirs)
         vec_push(arena, &expander.dirs, linker_path(linker, dir, *each));
     for (size_t i = line->arguments.len; i-- > 0;) {
@@ -214,6 +210,5 @@ LibtoolLink libtool_expand(Linker *linker, const CommandLine *line, const char *
     vec_each (argument, &line->arguments)
         if (follows_libraries(&expander, argument))
             keep(arena, &link, *argument, NULL);
-    link.descriptions = expander.descriptions;
     return link;
 }

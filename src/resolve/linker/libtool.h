@@ -6,7 +6,6 @@
 typedef struct {
     CommandLine line; /* with libraries in the place of .la files, and objects in that of .lo */
     Strings origins;  /* for each of its arguments, the word of the command that it comes from */
-    LinkFiles descriptions; /* the .la and .lo files that were read */
 } LibtoolLink;
 
 LibtoolLink libtool_expand(Linker *linker, const CommandLine *line, const char *dir);

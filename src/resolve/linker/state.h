@@ -14,11 +14,9 @@ typedef struct {
     LinkFile *lazy_member;                    /* to lld, the member that a reference would take */
     const LinkFile *referrer;                 /* the first with a reference that is not weak */
     bool object_needs : 1, library_needs : 1; /* not weakly */
-    bool library_knows : 1;                   /* it refers to the name or defines it */
     bool has_old_version : 1;
     bool is_hidden : 1;
     bool is_indirect : 1; /* the definer is not on the command line */
-    bool is_listed : 1;   /* in the output */
 } NameState;
 
 struct Linker {
@@ -26,8 +24,6 @@ struct Linker {
     Arena *arena;
     Engine *engine;
     BinaryCache *cache;
-    const char *(*redirect)(const void *data, const char *path);
-    const void *redirect_data;
 
     Map files; /* from a path to its LinkFile, or to NULL if there is none */
     DriverCache drivers;
@@ -43,9 +39,6 @@ struct Linker {
 
 /* NAME as seen from DIR, in the spelling that files are known by. */
 const char *linker_path(Linker *linker, const char *dir, const char *name);
-
-/* The text of the file at PATH, such as a version script; NULL if there is none. */
-const char *linker_text_at(Linker *linker, const char *path);
 
 /* Gives every file that is known so far its name_numbers. */
 void linker_number_names(Linker *linker);

@@ -34,12 +34,6 @@ static bool minds_order(const SymbolTable *table)
     return table->job->kind == LINKER_BFD || table->job->kind == LINKER_GOLD;
 }
 
-static void leave_to_linker(SymbolTable *table, const LinkFile *file, const char *reason)
-{
-    if (!table->result.unmodelled)
-        table->result.unmodelled = str_format(table->arena, "%s: %s", file->path, reason);
-}
-
 static Rank rank_of(const LinkFile *file, const Symbol *symbol)
 {
     if (!symbol)
@@ -58,13 +52,9 @@ static bool would_win(const NameState *state, const LinkFile *file, const Symbol
            !(is_shared_library(file) && (state->is_hidden || symbol->is_old_version));
 }
 
-static void define(SymbolTable *table, const LoadedFile *loaded, const Symbol *symbol,
-                   NameState *state)
+static void define(const LoadedFile *loaded, const Symbol *symbol, NameState *state)
 {
     LinkFile *file = loaded->file;
-    if (rank_of(state->definer, state->definition) == RANK_SHARED &&
-        state->definition->is_absolute && !is_shared_library(file)) /* a duplicate, to bfd */
-        leave_to_linker(table, file, "it defines an absolute symbol of a library");
     if (symbol->is_old_version) {
         state->has_old_version = true;
     } else if (state->lazy_member && is_shared_library(file) && !state->referrer) {
@@ -75,9 +65,6 @@ static void define(SymbolTable *table, const LoadedFile *loaded, const Symbol *s
         state->archive = loaded->archive;
         state->lazy_member = NULL;
         state->is_indirect = loaded->is_indirect;
-    } else if (rank_of(file, symbol) == RANK_STRONG && !table->job->allows_duplicates) {
-        vec_push(table->arena, &table->result.duplicates,
-                 (DuplicateSymbol){symbol->name, state->definer, file});
     }
 }
 
@@ -98,14 +85,13 @@ static void load_symbols(SymbolTable *table, const LoadedFile *loaded)
         if (symbol->binding == BINDING_LOCAL)
             continue;
         NameState *state = table_state(table, file, symbol);
-        state->library_knows |= is_shared_library(file);
         if (symbol->visibility == VISIBILITY_HIDDEN && !is_shared_library(file)) {
             state->is_hidden = true;
             if (!is_defined_by_object(state))
                 state->definition = NULL;
         }
         if (symbol->is_defined)
-            define(table, loaded, symbol, state);
+            define(loaded, symbol, state);
         else
             refer(file, symbol, state);
     }
@@ -117,9 +103,7 @@ static bool load_one(SymbolTable *table, LoadedFile loaded)
     const LinkFile *file = loaded.file;
     if (loaded.archive && !map_add(table->arena, &table->taken, file->path))
         return false;
-    if (file->failure)
-        leave_to_linker(table, file, file->failure);
-    vec_push(table->arena, &table->result.loaded, loaded);
+    vec_push(table->arena, &table->loaded, loaded);
     load_symbols(table, &loaded);
     return true;
 }
@@ -148,29 +132,25 @@ static void load(SymbolTable *table, LoadedFile loaded)
         const NameState *state = symbol_is_need(symbol) ? table_state(table, file, symbol) : NULL;
         if (!state || !state->lazy_member || !state->referrer || state->definition)
             continue;
-        const LoadedFile member = {state->lazy_member, state->archive, .wanted_by = file};
+        const LoadedFile member = {state->lazy_member, .archive = state->archive};
         if (load_one(table, member))
             vec_push(table->arena, &stack, (Asking){member.file, 0});
     }
 }
 
-/* The file whose reference takes MEMBER from its archive now, or NULL. */
-static const LinkFile *wanting(SymbolTable *table, const LinkFile *member)
+/* GNU ld also takes a member that gives a common symbol its value, as Fortran's BLOCK DATA does. */
+static bool is_wanted(const SymbolTable *table, const LinkFile *member)
 {
     vec_each (symbol, &member->binary->symbols) {
         if (!symbol_is_offer(symbol) || symbol->is_old_version)
             continue;
         const NameState *state = table_state(table, member, symbol);
-        if (!state->definition && state->referrer)
-            return state->referrer;
-        if (!state->definition || !state->definition->is_common ||
-            rank_of(member, symbol) != RANK_STRONG || symbol->is_function)
-            continue;
-        if (table->job->kind == LINKER_BFD) /* as Fortran's BLOCK DATA needs */
-            return state->definer;
-        leave_to_linker(table, member, "it initializes a common symbol");
+        if (state->definition ? table->job->kind == LINKER_BFD && state->definition->is_common &&
+                                    rank_of(member, symbol) == RANK_STRONG && !symbol->is_function
+                              : state->referrer != NULL)
+            return true;
     }
-    return NULL;
+    return false;
 }
 
 static void remember_member(const SymbolTable *table, const LinkFile *archive, LinkFile *member)
@@ -188,19 +168,17 @@ static void load_archive(SymbolTable *table, const LinkInput *input)
 {
     size_t before;
     do {
-        before = table->result.loaded.len;
+        before = table->loaded.len;
         vec_each (each, &input->file->members) {
             LinkFile *member = *each;
             if (map_has(&table->taken, member->path))
                 continue;
-            const LinkFile *referrer =
-                input->state.is_whole_archive ? NULL : wanting(table, member);
-            if (input->state.is_whole_archive || referrer)
-                load(table, (LoadedFile){member, input->file, .wanted_by = referrer});
+            if (input->state.is_whole_archive || is_wanted(table, member))
+                load(table, (LoadedFile){member, .archive = input->file});
             else if (!minds_order(table))
                 remember_member(table, input->file, member);
         }
-    } while (minds_order(table) && table->result.loaded.len > before);
+    } while (minds_order(table) && table->loaded.len > before);
 }
 
 /* What a library needs and names itself does not make the output need it too. */
@@ -228,8 +206,6 @@ static void load_library(SymbolTable *table, LoadedFile loaded)
 static void load_input(SymbolTable *table, const LinkInput *input, bool is_repeat)
 {
     LinkFile *file = input->file;
-    if (file->failure)
-        leave_to_linker(table, file, file->failure);
     if (!file->binary)
         return;
     if (file->binary->kind == BINARY_ARCHIVE) {
@@ -239,8 +215,7 @@ static void load_input(SymbolTable *table, const LinkInput *input, bool is_repea
             load(table, (LoadedFile){.file = file});
     } else if (!map_has(&table->sonames, link_file_soname(file)) &&
                (!input->state.is_as_needed || !minds_order(table) || is_asked_for(table, file))) {
-        load_library(table, (LoadedFile){file, .is_needed = !input->state.is_as_needed ||
-                                                            minds_order(table)});
+        load_library(table, (LoadedFile){.file = file});
     }
 }
 
@@ -253,11 +228,11 @@ static void load_inputs(SymbolTable *table)
             end++;
         size_t before, turns = 0;
         do {
-            before = table->result.loaded.len;
+            before = table->loaded.len;
             for (size_t i = start; i < end; i++)
                 load_input(table, &inputs[i], turns > 0);
             turns++;
-        } while (group && minds_order(table) && table->result.loaded.len > before);
+        } while (group && minds_order(table) && table->loaded.len > before);
     }
 }
 
@@ -276,23 +251,11 @@ static void load_needed_by(SymbolTable *table, const LinkFile *user)
         if (map_has(&table->sonames, *soname))
             continue;
         LinkFile *file = find_needed(table, user, *soname);
-        if (!file || !file->binary) {
-            strings_add_once(table->arena, &table->result.absent_libraries, *soname);
+        if (!file || !file->binary)
             continue;
-        }
         linker_number_names(table->linker);
         load_library(table, (LoadedFile){file, .is_indirect = true});
         map_put(table->arena, &table->sonames, *soname, file);
-    }
-}
-
-static void check_versions(SymbolTable *table, const LinkFile *user)
-{
-    vec_each (need, &user->binary->version_needs) {
-        const LinkFile *library = map_get(&table->sonames, need->library);
-        if (library && !library->is_provided && !need->is_weak &&
-            !strings_contain(&library->binary->versions, need->version))
-            leave_to_linker(table, user, "it needs a version that its library lacks");
     }
 }
 
@@ -317,8 +280,7 @@ static void define_options(const SymbolTable *table)
     vec_each (symbol, &options->binary->symbols) {
         NameState *state = table_state(table, options, symbol);
         if (symbol->is_defined)
-            *state = (NameState){state->link, state->stands_for, symbol, options,
-                                 .library_knows = state->library_knows};
+            *state = (NameState){state->link, state->stands_for, symbol, .definer = options};
     }
 }
 
@@ -331,10 +293,7 @@ void table_load(SymbolTable *table)
     load_inputs(table);
     const bool follows_needed =
         table->job->kind == LINKER_BFD && !table->job->allows_shlib_undefined;
-    for (size_t i = 0; i < table->result.loaded.len; i++) {
-        if (follows_needed)
-            load_needed_by(table, table->result.loaded.at[i].file);
-        check_versions(table, table->result.loaded.at[i].file);
-    }
+    for (size_t i = 0; follows_needed && i < table->loaded.len; i++)
+        load_needed_by(table, table->loaded.at[i].file);
     define_options(table);
 }

@@ -4,11 +4,19 @@
 #include "resolve/linker/state.h"
 #include "resolve/linker/symbols.h"
 
+/* An object, archive member or shared library that takes part. */
+typedef struct {
+    LinkFile *file;
+    const LinkFile *archive; /* that it was taken from, or NULL */
+    bool is_indirect;        /* a library that is not on the line, and that another needs */
+} LoadedFile;
+
 typedef struct {
     Linker *linker;
     Arena *arena;
     const LinkJob *job;
-    Resolution result;
+    VEC(LoadedFile) loaded;
+    UndefinedSymbols undefined;
     Map taken;   /* the paths of the members that are loaded */
     Map sonames; /* of the shared libraries that are, each with its LinkFile */
     Map wanted;  /* what those name in DT_NEEDED */
