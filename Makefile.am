@@ -76,4 +76,5 @@ include tests/cli/local.mk
 include tests/docs/local.mk
 include tests/limits/local.mk
 include tests/release/local.mk
+include tests/trial/local.mk
 EXTRA_DIST += bench/lib.sh scripts
