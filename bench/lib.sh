@@ -5,7 +5,7 @@ TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 CUDA_PROBE=$(realpath "${CUDA_PROBE:-$TOP/build/cuda-probe}")
 SCRATCH=$(mktemp -d)
 trap 'rm -rf "$SCRATCH"' EXIT
-export LC_ALL=C
+export LC_ALL=C XDG_CACHE_HOME=$SCRATCH/cache CCACHE_DISABLE=1
 unset LIBRARY_PATH
 
 # measure RUNS COMMAND...: sets CPU (user and system, children included) and WALL to their medians

@@ -1,52 +1,48 @@
 #!/usr/bin/env bash
-# What predict costs on an unconfigured Automake tree, beside that tree's own configure and make,
-# which are run in a scratch folder. `make -k` takes minutes; SKIP_MAKE=1 leaves it out.
+# What predict costs on a tree, beside that tree's own build. Both are run on a copy.
 #
-# usage: bench/predict.sh TREE [CONFIGURE-ARGUMENT...]
+# usage: [EDIT=SOURCE] bench/predict.sh TREE [CONFIGURE-ARGUMENT...]
+# EDIT is the source to change before the second run, from the top of TREE.
 set -euo pipefail
 # shellcheck source=bench/lib.sh
 . "$(dirname "$0")/lib.sh"
-tree=$(realpath "${1:?usage: $0 TREE [CONFIGURE-ARGUMENT...]}")
+tree=$SCRATCH/tree folder=$SCRATCH/build
+cp -a "${1:?usage: $0 TREE [CONFIGURE-ARGUMENT...]}" "$tree"
 shift
-mkdir "$SCRATCH/build"
-cd "$SCRATCH/build"
-
-# own_peak COMMAND...: the peak resident size of that one process in MB, its children aside.
-own_peak() {
-    local peak=0 now
-    "$@" >/dev/null 2>&1 &
-    while now=$(awk '/^VmHWM/ { print $2 }' "/proc/$!/status" 2>/dev/null) && [[ $now ]]; do
-        peak=$now
-        sleep 0.05
-    done
-    wait $! || true
-    echo $((peak / 1024))
-}
 
 # time_predict LABEL RUNS ARGUMENT...
 time_predict() {
     measure "$2" "$CUDA_PROBE" predict "${@:3}"
     ((STATUS != 2)) || { cat "$SCRATCH/output" >&2 && exit 1; }
-    ((PEAK_MB <= 200)) || PEAK_MB=$(own_peak "$CUDA_PROBE" predict "${@:3}")
-    row "$1" "$CPU s CPU, $WALL s wall, at most $PEAK_MB MB, exit $STATUS"
+    row "$1" "$CPU s CPU, $WALL s wall, at most $PEAK_MB MB with compilers, exit $STATUS"
 }
 
-time_predict "predict, unconfigured" 11 "$tree" -- "$@"
-
-measure 1 "$tree/configure" "$@"
+build=(ninja -k0) STATUS=0
+if [[ -f $tree/Makefile.am && -x $tree/configure ]]; then
+    time_predict "predict, unconfigured" 5 "$tree" -- "$@"
+    folder=$tree build=(make -k "-j$(nproc)")
+    measure 1 env -C "$tree" ./configure "$@"
+elif [[ -f $tree/CMakeLists.txt ]]; then
+    measure 1 cmake -S "$tree" -B "$folder" -G Ninja "$@"
+elif [[ -f $tree/meson.build ]]; then
+    measure 1 meson setup "$folder" "$tree" "$@"
+else
+    folder=$tree build=(make -k "-j$(nproc)")
+fi
 ((STATUS == 0)) || { tail "$SCRATCH/output" >&2 && exit 1; }
-row configure "$CPU s CPU"
-configure_cpu=$CPU
 
-time_predict "predict, configured" 5
-default_cpu=$CPU
-row "  configure takes" "$(ratio "$configure_cpu" "$default_cpu") times that"
+time_predict "predict, first run" 1 "$folder"
+first=$CPU
+[[ -z ${EDIT:-} ]] || echo 'int added_by_the_benchmark;' >>"$tree/$EDIT"
+time_predict "predict, again${EDIT:+ after one edit}" 1 "$folder"
+again=$CPU
 
-time_predict "predict --all" 1 --all
-all_cpu=$CPU
+measure 1 "${build[@]}" -C "$folder"
+row "the build" "$CPU s CPU, $WALL s wall, exit $STATUS"
+row "  against the first run" "$(ratio "$CPU" "$first") times"
+row "  against the second" "$(ratio "$CPU" "$again") times"
+((STATUS == 0)) || exit 0
 
-[[ -z ${SKIP_MAKE:-} ]] || exit 0
-measure 1 make -k -j"$(nproc)"
-row "make -k" "$CPU s CPU, exit $STATUS"
-row "  against predict" "$(ratio "$CPU" "$default_cpu") times"
-row "  against predict --all" "$(ratio "$CPU" "$all_cpu") times"
+measure 3 "${build[@]}" -C "$folder"
+row "the build, with nothing to do" "$CPU s CPU"
+time_predict "predict, built and up to date" 3 "$folder"

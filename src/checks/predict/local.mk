@@ -48,4 +48,4 @@ shell_tests += \
     tests/predict/view.sh
 EXTRA_DIST += tests/predict/file_operations.py tests/predict/lib.sh
 nobase_dist_doc_DATA += docs/predict.md docs/building-mpi.md docs/cmake-meson-make.md
-EXTRA_DIST += bench/predict.sh bench/predict_build.sh bench/predict_growth.sh
+EXTRA_DIST += bench/predict.sh bench/predict_cuda.sh bench/predict_growth.sh
