@@ -186,7 +186,9 @@ test_a_plugin_is_the_host_of_other_plugins() {
     echo 'int eager_log(void); int codec_open(void) { return eager_log(); }' >"$EAGER/inner/codec.c"
     change "$EAGER" '$a AUTOMAKE_OPTIONS = subdir-objects\ninnerdir = $(libdir)/inner
         $a inner_LTLIBRARIES = inner/mca_codec_fast.la\ninner_mca_codec_fast_la_SOURCES = inner/codec.c
-        $a inner_mca_codec_fast_la_LDFLAGS = -module -avoid-version'
+        $a inner_mca_codec_fast_la_LDFLAGS = -module -avoid-version
+        $a inner_LTLIBRARIES += inner/libstore.la\ninner_libstore_la_SOURCES = inner/store.c'
+    echo 'int eager_log(void); int store_open(void) { return eager_log(); }' >"$EAGER/inner/store.c"
     probe predict tree
     expect_clean
 }

@@ -184,25 +184,39 @@ static Binaries read_products(Arena *arena, const Map *products)
     return binaries;
 }
 
+/* The sonames that the programs among BINARIES load, directly or through the libraries there. */
+static Map loaded_by_programs(Arena *arena, const Binaries *binaries)
+{
+    Map sonames = {0};
+    for (size_t before = SIZE_MAX; before != sonames.entries.len;) {
+        before = sonames.entries.len;
+        vec_each (binary, binaries)
+            if ((*binary)->kind == BINARY_PROGRAM ||
+                ((*binary)->soname && map_has(&sonames, (*binary)->soname)))
+                vec_each (soname, &(*binary)->needed)
+                    map_add(arena, &sonames, *soname);
+    }
+    return sonames;
+}
+
 void audit_let_plugins_share(ProductAudit *audit)
 {
     Report *report = audit->report;
     Arena *arena = report->arena;
     const Binaries binaries = read_products(arena, audit->products);
-    Map plugins = {0}, sonames = {0}, names = {0};
-    vec_each (binary, &binaries) {
-        if (!is_plugin(*binary))
+    const Map at_start = loaded_by_programs(arena, &binaries);
+    Map opened_later = {0}, names = {0};
+    vec_each (each, &binaries) {
+        const Binary *binary = *each;
+        if (binary->kind != BINARY_SHARED)
             continue;
-        map_add(arena, &plugins, (*binary)->path);
-        vec_each (soname, &(*binary)->needed)
-            map_add(arena, &sonames, *soname);
+        add_exports(arena, &names, binary);
+        if (!binary->soname || !map_has(&at_start, binary->soname))
+            map_add(arena, &opened_later, binary->path);
     }
-    vec_each (binary, &binaries)
-        if (is_plugin(*binary) || ((*binary)->soname && map_has(&sonames, (*binary)->soname)))
-            add_exports(arena, &names, *binary);
     vec_each (each, &report->findings) {
         Finding *finding = *each;
-        if (!finding->references.len || !finding->file || !map_has(&plugins, finding->file))
+        if (!finding->references.len || !finding->file || !map_has(&opened_later, finding->file))
             continue;
         drop_references(&finding->references, &names);
         drop_references(&finding->repeats, &names);
@@ -212,7 +226,8 @@ void audit_let_plugins_share(ProductAudit *audit)
                 CAUSE_UNDEFINED_SYMBOL,
                 .file = finding->file,
                 .component = finding->component,
-                .message = "it takes symbols from another plugin, or from that one's libraries",
+                .message =
+                    "it takes symbols from another plugin or library, which it does not link",
                 .why = "that works only if its host opens that one first, and with RTLD_GLOBAL"};
     }
 }

@@ -12,7 +12,7 @@ typedef struct {
 /* PRODUCTS are as products_locate() gives them. */
 ProductAudit audit_products(const Check *check, const Map *products);
 
-/* For a host that opens plugins with RTLD_GLOBAL: each may use the others, and their libraries. */
+/* For a host that opens plugins with RTLD_GLOBAL: what it opens may use any other shared file. */
 void audit_let_plugins_share(ProductAudit *audit);
 
 /* From the path of each product that FINDING is about, to the Strings that it lacks, if any. */
