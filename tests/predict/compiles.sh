@@ -75,6 +75,9 @@ test_an_error_in_fortran() {
     probe predict tree
     expect_errors compile-error
     expect_finding file=p.f90 line=3 says=IMPLICIT
+    printf 'use absent\nend\n' >tree/p.f90
+    probe predict tree
+    expect_finding file=p.f90 line=1 says=absent.mod
 }
 
 test_a_script_in_front_of_nvcc_is_seen_through() {

@@ -135,10 +135,11 @@ void compile_error_settle(Arena *arena, Diagnostic *diagnostic)
 static void read_fortran_error(const char *output, Place *place, const char **words)
 {
     const char *error = strstr(output, "\nError: ");
+    error = error ? error : strstr(output, "\nFatal Error: ");
     for (const char *at = output; error && (at = strstr(at, ":\n\n")) && at < error; at++) {
         *place = (Place){0};
         place_read(word_before(output, at), place);
-        *words = error + strlen("\nError: ");
+        *words = strchr(error, ':') + strlen(": ");
     }
 }
 
