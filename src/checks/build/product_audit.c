@@ -214,22 +214,31 @@ void audit_let_plugins_share(ProductAudit *audit)
         if (!binary->soname || !map_has(&at_start, binary->soname))
             map_add(arena, &opened_later, binary->path);
     }
+    Strings sharing = {0};
+    size_t kept = 0;
     vec_each (each, &report->findings) {
         Finding *finding = *each;
-        if (!finding->references.len || !finding->file || !map_has(&opened_later, finding->file))
-            continue;
-        drop_references(&finding->references, &names);
-        drop_references(&finding->repeats, &names);
-        if (!finding->references.len)
-            *finding = (Finding){
-                SEVERITY_NOTE,
-                CAUSE_UNDEFINED_SYMBOL,
-                .file = finding->file,
-                .component = finding->component,
+        const bool may_share =
+            finding->references.len && finding->file && map_has(&opened_later, finding->file);
+        if (may_share) {
+            drop_references(&finding->references, &names);
+            drop_references(&finding->repeats, &names);
+        }
+        if (may_share && !finding->references.len)
+            strings_add_once(arena, &sharing, finding->file);
+        else
+            report->findings.at[kept++] = finding;
+    }
+    report->findings.len = kept;
+    if (sharing.len)
+        report_add(
+            report,
+            &(Finding){
+                SEVERITY_NOTE, CAUSE_UNDEFINED_SYMBOL, .file = sharing.at[0],
+                .other_files = strings_from(arena, sharing.at + 1, sharing.len - 1),
                 .message =
                     "it takes symbols from another plugin or library, which it does not link",
-                .why = "that works only if its host opens that one first, and with RTLD_GLOBAL"};
-    }
+                .why = "that works only if its host opens that one first, and with RTLD_GLOBAL"});
 }
 
 Map products_at_fault(Arena *arena, const ProductAudit *audit, const Finding *finding)
