@@ -209,7 +209,7 @@ CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *setting
                            const char *target)
 {
     Arena *arena = setting->arena;
-    CompileResult outcome = {SHORTCUT_DECLINED};
+    CompileResult outcome = {.result = SHORTCUT_DECLINED};
     argv = without_compiler_cache(argv);
     UnitJob job = {compiler, setting, command_parse(arena, &argv, setting->dir),
                    .error = &outcome.error};

@@ -66,7 +66,7 @@ static CompileResult make_objects(const LibtoolCompile *compile)
 {
     const LibtoolSettings *settings = compile->settings;
     const char *shared = object_in(compile, ".libs/"), *plain = object_in(compile, "");
-    CompileResult made = {SHORTCUT_DECLINED};
+    CompileResult made = {.result = SHORTCUT_DECLINED};
     if (settings->builds_shared) {
         if (dir_make(compile->setting->arena,
                      path_dir(compile->setting->arena, absolute(compile, shared)), &made.error))
