@@ -64,6 +64,7 @@ test_recipes_write_only_to_the_view_on_an_old_cluster() {
 test_without_ptrace_nothing_of_the_tree_is_run() {
     two_units 'NOW := $(shell touch ran)' 'all:'
     on_old_kernel ptrace
+    export ASAN_OPTIONS=detect_leaks=0 # LeakSanitizer needs ptrace too
     predict_untouched tree
     expect_unchecked 'ptrace is refused'
     expect_json '.coverage == "Nothing of the tree was run."'
