@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +19,7 @@ enum { MOST_CHILDREN = 2048, REMOVAL_TRIES = 20, REMOVAL_PAUSE_US = 10000 };
 struct Cleanup {
     pthread_mutex_t lock;
     pid_t owner; /* a child of fork() has a copy of all this, and must leave it alone */
+    sem_t has_thread;
     sigset_t watched, mask_at_start;
     sighandler_t pipe_action, size_action; /* those of SIGPIPE and SIGXFSZ at the start */
     char scratch[PATH_MAX];
@@ -56,6 +58,7 @@ static void *await_signal(void *shared)
 {
     Cleanup *cleanup = shared;
     int signal_number = SIGTERM;
+    sem_post(&cleanup->has_thread);
     sigwait(&cleanup->watched, &signal_number);
     pthread_mutex_lock(&cleanup->lock);
     void (*const action)(void *, int) = cleanup->before_signal;
@@ -98,7 +101,12 @@ Cleanup *cleanup_start(void)
     cleanup->size_action = signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL); /* were it inherited as ignored, no exit status could be had */
     on_exit(at_exit, cleanup);
+    /* A thread that is starting holds AddressSanitizer's locks, which a fork() would copy as taken.
+     */
+    sem_init(&cleanup->has_thread, 0, 0);
     pthread_detach(thread_start(await_signal, cleanup));
+    while (sem_wait(&cleanup->has_thread) != 0) {
+    }
     return cleanup;
 }
 
