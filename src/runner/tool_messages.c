@@ -63,8 +63,8 @@ static ToolMessage read_ninja_error(Arena *arena, const char *text)
 ToolMessage tool_message_read(Arena *arena, const char *line)
 {
     const char *after_name = strstr(line, ": "), *marks = strstr(line, "*** ");
-    if (name_matches(line, "ninja:?error:?* ninja:?fatal:?*"))
-        return read_ninja_error(arena, strchr(after_name + 1, ':') + strlen(": "));
+    if (str_starts(line, "ninja: error: ") || str_starts(line, "ninja: fatal: "))
+        return read_ninja_error(arena, line + strlen("ninja: error: "));
     const char *text = marks ? marks + strlen("*** ") : after_name ? after_name + strlen(": ") : "";
     if (*text == '[' && strchr(text, ']') && (marks || str_ends(text, "(ignored)")))
         return read_failed_recipe(arena, text);
