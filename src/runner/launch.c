@@ -12,16 +12,15 @@
 enum { QUIET_MS = 50 };
 
 typedef struct {
-    Launch *launch;
+    const Launch *launch;
     char **argv, **environment;
-    int output;
+    int output, start_error; /* pipes */
 } Child;
 
-/* It shares our memory until exec(), which is how its errno gets to us. */
 static void become(const void *data)
 {
     const Child *child = data;
-    Launch *launch = child->launch;
+    const Launch *launch = child->launch;
     if (launch->output == OUTPUT_TO_STDERR)
         dup2(STDERR_FILENO, STDOUT_FILENO);
     if (launch->output == OUTPUT_CAPTURED) {
@@ -32,7 +31,7 @@ static void become(const void *data)
     }
     if (!launch->dir || chdir(launch->dir) == 0)
         execvpe(child->argv[0], child->argv, child->environment);
-    launch->start_error = errno;
+    (void)!write(child->start_error, &errno, sizeof errno);
 }
 
 /* A daemon may keep the pipe open after the build has ended. */
@@ -51,21 +50,27 @@ static void *run(void *data)
     Launch *launch = data;
     const Context *context = launch->context;
     const bool is_captured = launch->output == OUTPUT_CAPTURED;
-    int output[2] = {-1, -1};
+    int output[2] = {-1, -1}, errors[2] = {-1, -1};
     launch->refusal = tracer_attach(launch->tracer, true);
     pid_t pid = -1;
-    if (!is_captured || pipe2(output, O_CLOEXEC) == 0)
+    if (pipe2(errors, O_CLOEXEC | O_NONBLOCK) == 0 &&
+        (!is_captured || pipe2(output, O_CLOEXEC) == 0))
         pid = cleanup_spawn(context->cleanup, is_captured, become,
                             &(Child){launch, strings_for_exec(context->arena, &launch->argv),
                                      strings_for_exec(context->arena, &launch->environment),
-                                     output[1]});
-    launch->start_error = pid < 0 ? errno : launch->start_error;
+                                     output[1], errors[1]});
+    launch->start_error = pid < 0 ? errno : 0;
     if (output[0] >= 0) {
         close(output[1]);
         discard_output(output[0], pid);
         close(output[0]);
     }
     const int status = pid < 0 ? 0 : cleanup_reap(context->cleanup, pid);
+    if (errors[0] >= 0) {
+        (void)!read(errors[0], &launch->start_error, sizeof launch->start_error);
+        close(errors[0]);
+        close(errors[1]);
+    }
     launch->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
     launch->has_ended = true;
     return NULL;
