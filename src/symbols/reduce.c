@@ -7,9 +7,9 @@
 #include <stdlib.h>
 
 #define DEBUG_OPTIONS                                                                              \
-    "-g -g[0-3] -ggdb* -gdwarf* -gsplit-dwarf -gline-tables-only -lineinfo --generate-line-info "  \
-    "--debug"
-#define OPTIMIZATION_OPTIONS "-O -O[0-9sgz]* -Ofast -O?[0-9] --optimize*"
+    "-g -g[0-3] -ggdb* -gdwarf* -gline-tables-only -lineinfo --generate-line-info --debug"
+#define OPTIMIZATION_OPTIONS "-O -O[0-9sgz]* -O?[0-9] --optimize*"
+#define DEPENDENCY_OPTIONS "-M* -Wp,-M* *dependenc*"
 
 /* Warnings that the parser gives, so that optimisation makes no difference to them. */
 #define FRONT_END_WARNINGS                                                                         \
@@ -49,23 +49,42 @@ static bool has_errors_of_optimizer(Arena *arena, const CommandLine *line)
     return has_all;
 }
 
-/* A precompiled header is good for one level only, and link-time optimisation hides symbols. */
+/*
+ * A precompiled header is good for one level only, link-time optimization hides symbols, and -Ofast
+ * defines the macros of -ffast-math.
+ */
 static bool needs_its_optimization(Arena *arena, const CommandLine *line)
 {
     return has_errors_of_optimizer(arena, line) ||
-           has_option(arena, line, "-flto* -include-pch* *-include-pch -dlto --dlink-time-opt") ||
+           has_option(arena, line,
+                      "-Ofast -flto* -include-pch* *-include-pch -dlto --dlink-time-opt") ||
            (has_option(arena, line, "-Winvalid-pch") && has_option(arena, line, "-include*"));
 }
 
-/* Whether LINE's driver succeeds with OPTIONS alone, on no input. */
+/* Which dumps and intermediate files are written depends on the options that would be taken out. */
+static bool has_side_outputs(Arena *arena, const CommandLine *line)
+{
+    vec_each (argument, &line->arguments)
+        if (argument->traits & TRAIT_SIDE_OUTPUT &&
+            !name_matches(argument_text(arena, argument), DEPENDENCY_OPTIONS))
+            return true;
+    return false;
+}
+
+/* Whether LINE's driver compiles an empty file with OPTIONS alone. */
 static bool driver_accepts(DriverProbes *probes, const CommandSetting *setting,
                            const CommandLine *line, Strings options)
 {
     Arena *arena = setting->arena;
-    Strings argv = strings_of(arena, command_driver(line));
+    const bool is_fortran =
+        line->sources.len && source_language(line->sources.at[0]) == LANGUAGE_FORTRAN;
+    Strings argv = strings_of(arena, command_driver(line), "-c", "-x", is_fortran ? "f95" : "c",
+                              "/dev/null", "-o", "/dev/null");
     const Argument *host_compiler = command_find(line, OPT_HOST_COMPILER);
     if (host_compiler && host_compiler->value)
         vec_push(arena, &argv, str_format(arena, "-ccbin=%s", host_compiler->value));
+    if (has_option(arena, line, "*-forward-unknown-to-host-compiler *-forward-unknown-opts"))
+        vec_push(arena, &argv, "-forward-unknown-to-host-compiler");
     strings_append(arena, &argv, &options);
     const char *key = strings_join(arena, &argv, "\n");
     pthread_mutex_lock(&probes->lock);
@@ -79,17 +98,6 @@ static bool driver_accepts(DriverProbes *probes, const CommandSetting *setting,
     return is_accepted;
 }
 
-static Strings architecture_words(Arena *arena, const CommandLine *line)
-{
-    Strings words = {0};
-    vec_each (argument, &line->arguments) {
-        const Strings own =
-            argument->id == OPT_ARCHITECTURE ? argument_words(arena, line, argument) : (Strings){0};
-        strings_append(arena, &words, &own);
-    }
-    return words;
-}
-
 const char *architecture_options(Arena *arena, const CommandLine *line)
 {
     Strings values = command_values(arena, line, OPT_ARCHITECTURE);
@@ -97,16 +105,7 @@ const char *architecture_options(Arena *arena, const CommandLine *line)
     return strings_join(arena, &values, " ");
 }
 
-static bool nvcc_plans_with(DriverProbes *probes, const CommandSetting *setting,
-                            const CommandLine *line, Strings options)
-{
-    const Strings rest = strings_of(setting->arena, "--dryrun", "-x", "cu", "/dev/null");
-    strings_append(setting->arena, &options, &rest);
-    return driver_accepts(probes, setting, line, options);
-}
-
-/* The oldest has the fewest features. With machine code it also meets ptxas, so that comes first.
- */
+/* The oldest has the fewest features. With machine code it also meets ptxas, which ranks first. */
 static unsigned long rank_of_gencode(const char *value)
 {
     const char *number = strstr(value, "compute_");
@@ -114,7 +113,10 @@ static unsigned long rank_of_gencode(const char *value)
                   : ULONG_MAX;
 }
 
-/* False if LINE is for one architecture already. KEPT is NULL for nvcc's default, its oldest. */
+/*
+ * False if LINE is for one architecture already, or if its oldest has features that later ones
+ * lack, as compute_90a does. KEPT is NULL for nvcc's default, which is its oldest.
+ */
 static bool choose_architecture(const CommandLine *line, const Argument **kept)
 {
     size_t count = 0;
@@ -132,69 +134,63 @@ static bool choose_architecture(const CommandLine *line, const Argument **kept)
         if (!*kept || rank_of_gencode(argument->value) < rank_of_gencode((*kept)->value))
             *kept = argument;
     }
-    return count > 1;
+    return count > 1 && !name_matches((*kept)->value, "*_[0-9]*[0-9][af]*");
 }
 
-static void add_option(Arena *arena, ReducedCommand *command, const CommandLine *line, Tool tool,
-                       const char *option)
+/* Adds OPTION, which is meant for TOOL, if LINE's driver knows it. */
+static bool try_option(DriverProbes *probes, const CommandSetting *setting, const CommandLine *line,
+                       ReducedCommand *command, Tool tool, const char *option)
 {
+    Arena *arena = setting->arena;
     const Arguments added = arguments_for(arena, line, tool, strings_of(arena, option));
+    if (!driver_accepts(probes, setting, line, arguments_words(arena, line, &added)))
+        return false;
     vec_each (argument, &added)
         vec_push(arena, &command->arguments, *argument);
+    return true;
 }
 
-/* GCC resolves each system header's path, folder by folder: two thirds of its system calls. */
-static void spare_system_calls(DriverProbes *probes, const CommandSetting *setting,
-                               const CommandLine *line, ReducedCommand *command)
+/* The REDUCED_* that takes ARGUMENT out, or 0. */
+static unsigned reduction_of(Arena *arena, const Argument *argument,
+                             const Argument *kept_architecture)
 {
-    static const char option[] = "-fno-canonical-system-headers";
-    Arena *arena = setting->arena;
-    Strings words = words_for_tool(arena, line, TOOL_COMPILER, strings_of(arena, option));
-    const Strings rest = strings_of(arena, "-E", "-x", "c", "/dev/null");
-    strings_append(arena, &words, &rest);
-    if (line->sources.len && source_language(line->sources.at[0]) != LANGUAGE_FORTRAN &&
-        driver_accepts(probes, setting, line, words))
-        add_option(arena, command, line, TOOL_COMPILER, option);
-}
-
-static void skip_device_optimization(DriverProbes *probes, const CommandSetting *setting,
-                                     const CommandLine *line, ReducedCommand *command)
-{
-    static const char option[] = "--Ofast-compile=max";
-    Arena *arena = setting->arena;
-    if (has_option(arena, line, "-G --device-debug -Ofc* --Ofast-compile* *lto_*") ||
-        !nvcc_plans_with(probes, setting, line, strings_of(arena, option)))
-        return;
-    add_option(arena, command, line, TOOL_NVCC, option);
-    command->reductions |= REDUCED_OPTIMIZATION;
+    return argument->id == OPT_ARCHITECTURE && argument != kept_architecture ? REDUCED_ARCHITECTURES
+           : is_compiler_option(arena, argument, DEBUG_OPTIONS)              ? REDUCED_DEBUG
+           : is_compiler_option(arena, argument, "-O0")                      ? 0
+           : is_compiler_option(arena, argument, OPTIMIZATION_OPTIONS)       ? REDUCED_OPTIMIZATION
+                                                                             : 0;
 }
 
 ReducedCommand reduce_command(DriverProbes *probes, const CommandSetting *setting,
                               const CommandLine *line, unsigned allowed)
 {
     Arena *arena = setting->arena;
+    const ReducedCommand unchanged = {.arguments = line->arguments};
     const Argument *kept_architecture = NULL;
+    if (has_side_outputs(arena, line))
+        return unchanged;
     if (needs_its_optimization(arena, line))
         allowed &= ~(unsigned)REDUCED_OPTIMIZATION;
-    if (!(allowed & REDUCED_ARCHITECTURES) || line->tool != TOOL_NVCC ||
-        !choose_architecture(line, &kept_architecture) ||
-        !nvcc_plans_with(probes, setting, line, architecture_words(arena, line)))
+    if (line->tool != TOOL_NVCC || !choose_architecture(line, &kept_architecture))
         allowed &= ~(unsigned)REDUCED_ARCHITECTURES;
     ReducedCommand command = {0};
+    Strings removed = {0};
     vec_each (argument, &line->arguments) {
-        const unsigned reduction =
-            argument->id == OPT_ARCHITECTURE && argument != kept_architecture
-                ? REDUCED_ARCHITECTURES
-            : is_compiler_option(arena, argument, DEBUG_OPTIONS)        ? REDUCED_DEBUG
-            : is_compiler_option(arena, argument, "-O0")                ? 0
-            : is_compiler_option(arena, argument, OPTIMIZATION_OPTIONS) ? REDUCED_OPTIMIZATION
-                                                                        : 0;
-        if (!(reduction & allowed))
+        const unsigned reduction = reduction_of(arena, argument, kept_architecture) & allowed;
+        const Strings words = reduction ? argument_words(arena, line, argument) : (Strings){0};
+        strings_append(arena, &removed, &words);
+        if (!reduction)
             vec_push(arena, &command.arguments, *argument);
-        command.reductions |= reduction & allowed;
+        command.reductions |= reduction;
     }
-    if (line->tool == TOOL_NVCC && allowed & REDUCED_OPTIMIZATION)
-        skip_device_optimization(probes, setting, line, &command);
-    spare_system_calls(probes, setting, line, &command);
+    if (removed.len && !driver_accepts(probes, setting, line, removed))
+        return unchanged;
+    if (line->tool == TOOL_NVCC && allowed & REDUCED_OPTIMIZATION &&
+        !has_option(arena, line, "-G --device-debug -Ofc* --Ofast-compile* *lto_*") &&
+        try_option(probes, setting, line, &command, TOOL_NVCC, "--Ofast-compile=max"))
+        command.reductions |= REDUCED_OPTIMIZATION;
+    /* GCC resolves each system header's path, folder by folder: two thirds of its system calls. */
+    if (line->sources.len && source_language(line->sources.at[0]) != LANGUAGE_FORTRAN)
+        try_option(probes, setting, line, &command, TOOL_COMPILER, "-fno-canonical-system-headers");
     return command;
 }

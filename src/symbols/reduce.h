@@ -19,8 +19,8 @@ typedef struct {
 } ReducedCommand;
 
 /*
- * Makes those of the ALLOWED reductions that LINE leaves room for. It keeps all of its GPU
- * architectures unless nvcc accepts each of them. Any thread may call it.
+ * Makes those of the ALLOWED reductions that LINE leaves room for. It makes none unless the
+ * compiler accepts the options that they take out. Any thread may call it.
  */
 ReducedCommand reduce_command(DriverProbes *probes, const CommandSetting *setting,
                               const CommandLine *line, unsigned allowed);

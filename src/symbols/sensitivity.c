@@ -14,14 +14,23 @@ static const struct {
     {"__NO_INLINE__", REDUCED_OPTIMIZATION},
     /* Some warnings come from the optimiser. */
     {"diagnostic error", REDUCED_OPTIMIZATION},
-    /* A call of such a function is refused only once inlining has shown it to be reached. */
-    {"__attribute__((error", REDUCED_OPTIMIZATION},
-    {"__attribute__((__error__", REDUCED_OPTIMIZATION},
+    /* Only the optimizer knows these, and they may guard a call that must not be reached. */
+    {"__builtin_constant_p", REDUCED_OPTIMIZATION},
+    {"__builtin_object_size", REDUCED_OPTIMIZATION},
+    {"__builtin_dynamic_object_size", REDUCED_OPTIMIZATION},
     /* With _FORTIFY_SOURCE, the C library refuses an open() that has these and no mode that way. */
     {"O_CREAT", REDUCED_OPTIMIZATION},
     {"O_TMPFILE", REDUCED_OPTIMIZATION},
     {"NV_PROVIDES_SM", REDUCED_ARCHITECTURES},
     {"NV_IS_EXACTLY_SM", REDUCED_ARCHITECTURES},
+    /* From sm_70 on, there are only the _sync forms of these. */
+    {"__shfl(", REDUCED_ARCHITECTURES},
+    {"__shfl_up(", REDUCED_ARCHITECTURES},
+    {"__shfl_down(", REDUCED_ARCHITECTURES},
+    {"__shfl_xor(", REDUCED_ARCHITECTURES},
+    {"__all(", REDUCED_ARCHITECTURES},
+    {"__any(", REDUCED_ARCHITECTURES},
+    {"__ballot(", REDUCED_ARCHITECTURES},
 };
 
 typedef struct {

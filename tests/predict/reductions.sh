@@ -64,6 +64,46 @@ test_a_unit_that_compiles_only_when_optimized() {
     expect_to_build tree
 }
 
+test_an_option_that_would_be_taken_out_and_that_the_compiler_refuses() {
+    local option
+    for option in -gline-tables-only -gdwarf-99 -O2-g; do
+        optimized "$option"
+        predict_untouched tree
+        expect_status 1
+        make_fails
+    done
+}
+
+test_an_option_of_gcc_that_nvcc_refuses() {
+    local option
+    for option in -Os -ggdb; do
+        kernel_for <<<'__global__ void idle() {}'
+        sed -i "s/nvcc/& $option/" tree/Makefile
+        predict_untouched tree
+        expect_status 1
+        make_fails
+    done
+}
+
+test_text_that_refuses_fast_math() {
+    optimized -Ofast '#ifdef __FAST_MATH__' '#error needs exact arithmetic' '#endif'
+    expect_to_fail compile-error
+}
+
+test_a_call_that_only_the_optimizer_keeps() {
+    optimized '' 'void bad_size(void);' \
+        'static inline void check(int n) { if (__builtin_constant_p(n) && n > 8) bad_size(); }' \
+        'void use(void) { check(9); }'
+    expect_to_fail undefined-symbol
+}
+
+test_a_step_that_needs_a_side_output_of_the_compiler() {
+    makefile tree 'all: half.o' '\tcat half.dwo half.c.*.vrp1 >/dev/null' \
+        'CFLAGS = -O2 -g -gsplit-dwarf -fdump-tree-vrp1'
+    echo 'int half(int x) { return x / 2; }' >tree/half.c
+    expect_to_build tree
+}
+
 test_a_step_that_needs_the_debug_information() {
     optimized ''
     printf '%b\n' 'checked: half.o' '\treadelf -SW $< | grep -q debug_info' '.DEFAULT_GOAL = checked' >>tree/Makefile
@@ -90,6 +130,13 @@ test_an_architecture_that_nvcc_refuses_beside_one_that_it_takes() {
 test_device_code_that_fails_for_one_architecture() {
     printf '#if __CUDA_ARCH__ >= 900\n#error too new\n#endif\n' | kernel_for 80 90
     expect_to_fail compile-error
+}
+
+test_an_instruction_that_only_the_oldest_architecture_has() {
+    kernel_for 90a 100 <<<'__global__ void wait() { asm("wgmma.fence.sync.aligned;"); }'
+    predict_untouched tree
+    expect_status 1
+    make_fails
 }
 
 test_a_device_link_of_units_for_several_architectures() {
