@@ -66,10 +66,11 @@ static void describe_recipe(Recipe *recipe, const Strings *argv, const char *dir
         argv->len == 3 && program_is_shell(argv->at[0]) && name_matches(argv->at[1], "-*c");
     recipe->command = is_shell_line ? str_copy(arena, argv->at[2]) : shell_join(arena, argv);
     recipe->dir = str_copy(arena, dir);
+    recipe->output_goes_to = proc_link(arena, process->pid, "fd/1");
     recipe->messages_go_to = proc_link(arena, process->pid, "fd/2");
     const BuildTool *tool = process->parent ? process->parent->tool : NULL;
-    const char *output = tool && !tool->is_ninja ? proc_link(arena, process->pid, "fd/1") : "";
-    recipe->is_query = str_starts(output, "pipe:") && !str_eq(output, tool->output_goes_to);
+    recipe->is_query = tool && !tool->is_ninja && str_starts(recipe->output_goes_to, "pipe:") &&
+                       !str_eq(recipe->output_goes_to, tool->output_goes_to);
 }
 
 static void become_tool(Arena *arena, BuildProcess *process, const Strings *argv, const char *dir)
@@ -266,7 +267,7 @@ static void end_recipe(BuildProcesses *processes, Recipe *recipe, int status)
     recipe->outer->progress_at = clock_milliseconds();
     arena_destroy(recipe->arena);
     recipe->arena = NULL;
-    recipe->messages_go_to = NULL;
+    recipe->output_goes_to = recipe->messages_go_to = NULL;
 }
 
 void process_note_end(BuildProcesses *processes, BuildProcess *process, int status)

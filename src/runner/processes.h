@@ -46,9 +46,9 @@ typedef VEC(BuildFailure *) BuildFailures;
 struct Recipe {
     BuildProcess *process;
     Recipe *outer;
-    Arena *arena; /* for the next three; NULL once it has succeeded */
+    Arena *arena; /* for its texts and messages; NULL once it has ended */
     const char *command, *dir;
-    const char *messages_go_to;
+    const char *output_goes_to, *messages_go_to;
     Buffer messages;
     size_t message_size; /* with what was not kept */
     const char *hindrance;

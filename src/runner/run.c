@@ -141,19 +141,25 @@ static void try_shortcut(void *data)
     pthread_mutex_unlock(&run->lock);
 }
 
-/* What a probe prints, or a step whose messages are caught, may decide how the build goes on. */
+static bool is_captured(const HeldCommand *command, const char *descriptor, const char *usual)
+{
+    const char *target = proc_link(command->arena, command->pid, descriptor);
+    return !str_eq(target, usual) && !str_eq(target, "/dev/null");
+}
+
+/* A shortcut prints nothing, and the recipe may read what its command would have printed. */
 static bool may_take_shortcut(const Run *run, const HeldProcess *held)
 {
     const BuildProcess *process = held->process;
-    const BuildStep *step = held->command.step;
+    const HeldCommand *command = &held->command;
     const Recipe *recipe = process->recipe;
     if (!run->request->shortcuts || process->runs_as_planned || process->configure_depth ||
-        recipe->is_query || !recipe->messages_go_to)
+        recipe->is_query || !recipe->messages_go_to ||
+        (command->step && step_is_probe(command->step)))
         return false;
-    if (step && (step_is_probe(step) ||
-                 !(str_eq(step->messages, recipe->messages_go_to) || *step->messages == '/')))
-        return false;
-    return shortcuts_may_answer(run->request->shortcuts, &held->command);
+    return shortcuts_may_answer(run->request->shortcuts, command) &&
+           !is_captured(command, "fd/1", recipe->output_goes_to) &&
+           !is_captured(command, "fd/2", recipe->messages_go_to);
 }
 
 static void note_first_tool(Run *run, const BuildTool *tool, const Strings *argv)

@@ -14,6 +14,17 @@ test_what_only_the_shell_or_make_can_expand() {
     done
 }
 
+test_a_recipe_that_reads_the_warnings_of_its_compile() {
+    two_units 'half.o: half.c' '\t$(CC) -Wall -O2 -c $< 2>warnings && test ! -s warnings'
+    echo 'static int unused;' >>tree/half.c
+    expect_to_fail step-failed
+}
+
+test_a_recipe_that_reads_the_listing_of_its_compile() {
+    two_units 'half.o: half.c' '\t$(CC) -O2 -Wa,-al -c $< >listing && grep -q half listing'
+    expect_to_build tree
+}
+
 test_one_shell_keeps_its_folder() {
     two_units '.ONESHELL:' 'app:' '\tmkdir objects' '\tcd objects' '\t$(CC) -c ../main.c ../half.c' \
         '\t$(CC) main.o half.o -o ../app'
