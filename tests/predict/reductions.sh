@@ -48,6 +48,36 @@ test_a_template_whose_only_instance_the_optimizer_removes() {
     expect_finding says=template
 }
 
+test_such_a_template_for_a_program_that_is_compiled_and_linked_in_one_step() {
+    needs g++
+    local provider
+    for provider in twice.o libtwice.so; do
+        rm -rf tree
+        makefile tree 'CXXFLAGS = -O2 -fPIC' "app: main.cpp $provider" '\t$(CXX) $(CXXFLAGS) $^ -o $@' \
+            'libtwice.so: twice.o' '\t$(CXX) -shared $< -o $@'
+        echo 'template <class T> T twice(T); int main() { return twice(0); }' >tree/main.cpp
+        echo 'template <class T> T twice(T x) { return 2 * x; } int use(int x) { return twice(x); }' >tree/twice.cpp
+        expect_to_fail undefined-symbol
+    done
+}
+
+test_a_static_member_whose_only_instance_the_optimizer_removes() {
+    needs g++
+    makefile tree 'CXXFLAGS = -O2' 'app: main.o sizes.o' '\t$(CXX) $^ -o $@'
+    echo 'template <class T> struct Box { static const int sizes[2]; };' | tee tree/main.cpp >tree/sizes.cpp
+    echo 'int main(int count, char **) { return Box<int>::sizes[count]; }' >>tree/main.cpp
+    echo 'template <class T> const int Box<T>::sizes[2] = {1, 2};
+        static int at(int i) { return Box<int>::sizes[i]; } int first() { return at(0); }' >>tree/sizes.cpp
+    expect_to_fail undefined-symbol
+}
+
+test_a_call_that_the_optimizer_adds_to_a_program_without_the_c_library() {
+    makefile tree 'CFLAGS = -O2 -fno-stack-protector' 'boot: boot.o' '\t$(CC) -nostdlib $< -o $@'
+    echo 'void _start(char *to, long size) { for (long i = 0; i < size; i++) to[i] = 0; }' >tree/boot.c
+    expect_to_fail missing-library
+    expect_json '.findings[0].symbols == ["memset"]'
+}
+
 test_an_error_that_only_the_optimizer_sees() {
     optimized '-Wall -Werror' 'int beyond(void) { int few[2] = {0}; return few[2]; }'
     expect_to_fail compile-error

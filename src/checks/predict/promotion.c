@@ -1,7 +1,8 @@
 /*
  * An object that was not optimised refers to more than the planned one, since dead code is kept. It
  * also defines more: each inline function and template instance that it uses. The first can make a
- * link fail, and the second can make one succeed.
+ * link fail, and the second can make one succeed. The optimizer, in turn, adds calls of the C
+ * library, such as memset() for a loop.
  */
 #include "checks/predict/promotion.h"
 
@@ -234,13 +235,32 @@ bool promote_for_load(Promotions *promotions, const BuildStep *link, const Strin
                : promote_inputs(promotions, link, REDUCED_SYMBOLS);
 }
 
+/* A class's vtable and type information are written whether or not anything uses them. */
 static bool is_inline_definition(const Unit *unit, const Symbol *symbol)
 {
     return unit->reductions & REDUCED_OPTIMIZATION && symbol->is_defined &&
-           symbol->binding == BINDING_WEAK && symbol->is_function && str_starts(symbol->name, "_Z");
+           symbol->binding == BINDING_WEAK && str_starts(symbol->name, "_Z") &&
+           !str_starts(symbol->name, "_ZT");
 }
 
-/* Optimisation may inline every use of such a function, and leave none for another unit to call. */
+static void add_needs(Arena *arena, Names *needs, const Binary *binary)
+{
+    for (size_t i = 0; binary && i < binary->symbols.len; i++) {
+        const Symbol *symbol = &binary->symbols.at[i];
+        if (symbol_is_need(symbol) && !name_matches(symbol->name, STANDARD_NAMES))
+            vec_push(arena, needs, name_of(symbol->name, 0));
+    }
+}
+
+static bool compiles_cxx(const BuildStep *link)
+{
+    vec_each (source, &link->line.sources)
+        if (source_language(*source) == LANGUAGE_CXX || source_language(*source) == LANGUAGE_CUDA)
+            return true;
+    return false;
+}
+
+/* Optimization may inline every use of such a function, and leave none for another unit to call. */
 static bool promote_inline_definers(Promotions *promotions, Arena *arena)
 {
     const UnitList units = units_in_view(promotions->units);
@@ -249,15 +269,23 @@ static bool promote_inline_definers(Promotions *promotions, Arena *arena)
     vec_each (unit, &units)
         has_cxx |= (*unit)->reductions & REDUCED_OPTIMIZATION &&
                    source_language((*unit)->source) != LANGUAGE_C;
-    for (uint32_t number = 0; has_cxx && number < units.len; number++) {
+    if (!has_cxx)
+        return false;
+    for (uint32_t number = 0; number < units.len; number++) {
         const Binary *object = unit_symbols(promotions->units, units.at[number]);
-        for (size_t i = 0; object && i < object->symbols.len; i++) {
-            const Symbol *symbol = &object->symbols.at[i];
-            if (symbol_is_need(symbol) && !name_matches(symbol->name, STANDARD_NAMES))
-                vec_push(arena, &needs, name_of(symbol->name, 0));
-            else if (is_inline_definition(units.at[number], symbol))
-                vec_push(arena, &definitions, name_of(symbol->name, number));
-        }
+        add_needs(arena, &needs, object);
+        for (size_t i = 0; object && i < object->symbols.len; i++)
+            if (is_inline_definition(units.at[number], &object->symbols.at[i]))
+                vec_push(arena, &definitions, name_of(object->symbols.at[i].name, number));
+    }
+    /* Such a link leaves no object, and its output shows only what it takes from shared libraries.
+     */
+    vec_each (link, promotions->links) {
+        Error ignored; /* it has failed */
+        if (!compiles_cxx(*link))
+            continue;
+        add_needs(arena, &needs, binary_read(arena, (*link)->output, &ignored));
+        has_promoted |= promote_inputs(promotions, *link, REDUCED_OPTIMIZATION);
     }
     const uint32_t *matches =
         definitions.len && needs.len
@@ -269,14 +297,28 @@ static bool promote_inline_definers(Promotions *promotions, Arena *arena)
     return has_promoted;
 }
 
+static bool lacks_c_library(Arena *arena, const CommandLine *line)
+{
+    bool has_default = line->tool != TOOL_LINKER, is_named = false;
+    vec_each (argument, &line->arguments) {
+        const char *text = argument_text(arena, argument);
+        has_default &= !str_among(text, "-nostdlib -nodefaultlibs -nolibc");
+        is_named |= str_eq(text, "-lc");
+    }
+    return !has_default && !is_named && !command_find(line, OPT_RELOCATABLE);
+}
+
 bool promote_for_false_success(Promotions *promotions)
 {
     Arena *scratch = arena_create();
     bool has_promoted = promote_inline_definers(promotions, scratch);
-    arena_destroy(scratch);
-    /* Libtool's static objects are not fit for a shared library, and our copies are. */
-    vec_each (link, promotions->links)
+    vec_each (link, promotions->links) {
+        if (lacks_c_library(scratch, &(*link)->line))
+            has_promoted |= promote_inputs(promotions, *link, REDUCED_OPTIMIZATION);
+        /* Libtool's static objects are not fit for a shared library, and our copies are. */
         if (command_find(&(*link)->line, OPT_SHARED))
             has_promoted |= promote_inputs(promotions, *link, REDUCED_TO_PIC);
+    }
+    arena_destroy(scratch);
     return has_promoted;
 }
