@@ -33,7 +33,7 @@ typedef struct {
     ToolMessage said;      /* by make or ninja. Like the next, it is seen only in a view */
     const char *messages;  /* the end of what it printed; or "" */
     const char *hindrance; /* why it may have failed only because of us; or NULL */
-    bool has_read_binary;  /* one that the build has made in the view */
+    bool has_read_binary;  /* one that the build has made in the view, or a file made from it */
     bool follows_stop;     /* we had stopped a recipe of another make before, which it may need */
     bool is_logged;        /* its messages went to a file that the user does not see */
     FailureWeight weight;  /* known once the build has ended */

@@ -125,6 +125,7 @@ static void try_shortcut(void *data)
     Run *run = held->run;
     BuildProcess *process = held->process;
     Error error;
+    tracer_work_for(run->tracer, process->pid);
     const ShortcutResult result = shortcuts_answer(run->request->shortcuts, &held->command, &error);
     pthread_mutex_lock(&run->lock);
     process->recipe->inner_count--;

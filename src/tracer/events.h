@@ -19,7 +19,7 @@ typedef enum {
     EVENT_STARTED, /* 1 for a program that was made in the view; its folder, and its arguments */
     EVENT_WROTE,   /* how many bytes; the last of them. Only messages count, not a program's data */
     EVENT_HINDERED,    /* none; why a system call has failed only because of the view */
-    EVENT_READ_BINARY, /* none: it has used an object or a program that was made in the view */
+    EVENT_READ_BINARY, /* none; for a recipe's first process. See ViewRecipe.has_read_binary */
     EVENT_ENDED,       /* its status, as in the shell */
 } EventKind;
 
@@ -44,9 +44,9 @@ typedef enum {
     REQUEST_RESUME, /* the value is a Resumption */
     REQUEST_SIGNAL, /* the value goes to that process and its descendants */
     /* These are acknowledged with an errno, or 0. */
-    REQUEST_ATTACH, /* a thread of ours. With a value of 1, what it starts is the build */
-    /* Sends the value to the build's processes, or with a status to all, and waits for their end.
-     */
+    REQUEST_ATTACH,   /* a thread of ours. With a value of 1, what it starts is the build */
+    REQUEST_WORK_FOR, /* a thread of ours joins the recipe of the process that is the value */
+    /* Sends the value to the build's processes, or with a status to all, and awaits their end. */
     REQUEST_STOP,
     REQUEST_QUIT,
 } RequestKind;

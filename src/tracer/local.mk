@@ -11,6 +11,7 @@ libcudaprobe_la_SOURCES += \
     %D%/view/calls.c %D%/view/calls.h \
     %D%/view/changes.c %D%/view/changes.h \
     %D%/view/overlay.c %D%/view/overlay.h \
+    %D%/view/provenance.c %D%/view/provenance.h \
     %D%/view/query.h \
     %D%/view/reading.c %D%/view/reading.h \
     %D%/view/recording.c %D%/view/recording.h \

@@ -116,6 +116,11 @@ Strings view_input_paths(Arena *arena, const Buffer *inputs)
     return paths;
 }
 
+bool view_has_race(void)
+{
+    return query(QUERY_HAS_RACE, NULL, 0) == 1;
+}
+
 Strings view_examined_files(Arena *arena)
 {
     return query_paths(arena, QUERY_EXAMINED_FILES);

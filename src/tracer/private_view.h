@@ -44,6 +44,9 @@ bool view_stop_recording(Arena *arena, FileAccesses *accesses);
 bool view_inputs_hold(const char *inputs, size_t size);
 Strings view_input_paths(Arena *arena, const Buffer *inputs);
 
+/* Whether a recipe has used a file of another one, whose end make or ninja had not waited for. */
+bool view_has_race(void);
+
 /* The real files that make or ninja has looked up, and that nothing has changed in the view. */
 Strings view_examined_files(Arena *arena);
 /* The files that it has looked up and that are absent, as the targets are that it could not make.

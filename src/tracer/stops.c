@@ -77,6 +77,10 @@ static void add_child(Tracing *tracing, const Task *parent, bool is_thread)
     child->view.is_own = is_thread && parent->view.is_own;
     child->view.is_build_tool = is_thread && parent->view.is_build_tool;
     child->view.recording = child->view.is_own ? NULL : parent->view.recording;
+    child->view.recipe = tracing->view.overlay && parent->view.is_build_tool && !is_thread
+                             ? provenance_start_recipe(&tracing->view.provenance, tracing->arena,
+                                                       parent->view.recipe, tid)
+                             : parent->view.recipe;
     child->is_step = parent->is_step;
     child->reported_as = parent->reported_as;
     if (!is_thread && !parent->is_step && (parent->reported_as || parent->starts_build)) {
@@ -125,6 +129,7 @@ static Task *task_after_exec(Tracing *tracing, pid_t pid)
         task->reported_as = caller->reported_as;
         task->is_step = caller->is_step;
         task->view.recording = caller->view.recording;
+        task->view.recipe = caller->view.recipe;
         tasks_remove(&tracing->tasks, caller);
     }
     return task;
@@ -132,6 +137,8 @@ static Task *task_after_exec(Tracing *tracing, pid_t pid)
 
 static void report_end(Tracing *tracing, const Task *task, int wait_status)
 {
+    if (task->view.recipe && task->view.recipe->pid == task->view.pid)
+        provenance_end_recipe(&tracing->view.provenance, task->view.recipe);
     if (is_reported_process(task) && task->state != TASK_HELD_AT_END)
         send_event(tracing, EVENT_ENDED, task->view.pid,
                    WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status)
@@ -231,9 +238,9 @@ static void handle_filter_stop(Tracing *tracing, Task *task)
         snprintf(text, sizeof text, "%s", hindrance);
         send_event(tracing, EVENT_HINDERED, task->reported_as, 0, (Buffer){text, strlen(text), 0});
     }
-    if (view->has_read_binary && !task->has_reported_binary) {
-        task->has_reported_binary = true;
-        send_event(tracing, EVENT_READ_BINARY, task->reported_as, 0, (Buffer){0});
+    if (view->recipe && view->recipe->has_read_binary && !view->recipe->is_reported) {
+        view->recipe->is_reported = true;
+        send_event(tracing, EVENT_READ_BINARY, view->recipe->pid, 0, (Buffer){0});
     }
     request(needs_finish ? PTRACE_SYSCALL : PTRACE_CONT, view->pid, 0);
 }

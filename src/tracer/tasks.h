@@ -21,8 +21,7 @@ struct Task {
     pid_t reported_as;
     bool is_step;      /* or a part of one */
     bool starts_build; /* a thread of ours */
-    bool has_reported_binary;
-    int exit_status; /* for TASK_TO_EXIT */
+    int exit_status;   /* for TASK_TO_EXIT */
     Task *next;
 };
 

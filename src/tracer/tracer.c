@@ -100,6 +100,11 @@ int tracer_attach(Tracer *tracer, bool starts_build)
                (Request){REQUEST_ATTACH, (pid_t)syscall(SYS_gettid), .value = starts_build});
 }
 
+void tracer_work_for(Tracer *tracer, pid_t pid)
+{
+    ask(tracer, (Request){REQUEST_WORK_FOR, (pid_t)syscall(SYS_gettid), .value = pid});
+}
+
 static bool take_event(Tracer *tracer, Event *event)
 {
     Arena *arena = tracer->context->arena;

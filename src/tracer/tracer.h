@@ -30,6 +30,8 @@ void tracer_end(Tracer *tracer);
  * those processes. Returns the errno with which ptrace is refused, or 0.
  */
 int tracer_attach(Tracer *tracer, bool starts_build);
+/* In a view: what the calling thread does to files from now on counts for the recipe of PID. */
+void tracer_work_for(Tracer *tracer, pid_t pid);
 
 /* For one thread. False if there was none within that time. After such a signal, it never returns.
  */

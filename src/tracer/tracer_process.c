@@ -95,6 +95,12 @@ static _Noreturn void quit(TracerProcess *self, bool is_orphaned)
     _exit(EXIT_SUCCESS);
 }
 
+static void join_recipe(Task *thread, const Task *process)
+{
+    if (thread)
+        thread->view.recipe = process ? process->view.recipe : NULL;
+}
+
 static void serve(TracerProcess *self, const Request *request)
 {
     Task *task = tasks_find(&self->tracing.tasks, request->pid);
@@ -109,6 +115,10 @@ static void serve(TracerProcess *self, const Request *request)
         break;
     case REQUEST_ATTACH:
         acknowledge(self, tracing_attach(&self->tracing, request->pid, request->value));
+        break;
+    case REQUEST_WORK_FOR:
+        join_recipe(task, tasks_find(&self->tracing.tasks, request->value));
+        acknowledge(self, 0);
         break;
     case REQUEST_STOP:
         stop_tasks(self, request->status, request->value);

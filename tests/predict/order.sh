@@ -74,4 +74,29 @@ test_an_archive_that_is_filled_in_two_steps_has_both_parts() {
     expect_to_build tree
 }
 
+test_a_header_that_only_a_parallel_build_makes_in_time() {
+    two_units 'all: half.o version.h' 'half.o: half.c' '\tsleep 1; $(CC) -c $<' 'version.h:' '\ttouch $@'
+    echo '#include "version.h"' >>tree/half.c
+    predict_untouched --jobs=4 tree
+    expect_status 1
+    make_fails
+}
+
+test_a_library_that_only_a_parallel_build_makes_in_time() {
+    two_folders
+    makefile tree 'all: in-app in-lib' 'in-%:' '\t$(MAKE) -C $*'
+    printf '%b\n' 'main.o: pause' 'pause:' '\tsleep 2' >>tree/app/Makefile
+    predict_untouched --jobs=4 tree
+    expect_errors build-order
+    make_fails
+}
+
+test_two_recipes_that_share_a_temporary_file() {
+    two_units 'main: main.o half.o' 'main.o half.o: %.o: %.c' '\tcp $< unit.c; sleep 1; $(CC) -c unit.c -o $@'
+    predict_untouched --jobs=4 tree
+    expect_status 0
+    expect_finding cause=build-order severity=warning
+    make -C tree
+}
+
 run_tests

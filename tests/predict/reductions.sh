@@ -140,6 +140,19 @@ test_a_step_that_needs_the_debug_information() {
     expect_to_build tree
 }
 
+test_a_step_that_checks_a_file_that_was_made_from_an_object() {
+    optimized '' 'static int third(int x) { return x / 3; }' 'int sixth(int x) { return third(x) / 2; }'
+    printf '%b\n' 'names: half.o' '\tnm $< | sort >unnamed' '\tmv unnamed $@' 'checked: names' \
+        '\t! grep third $<' '.DEFAULT_GOAL = checked' >>tree/Makefile
+    expect_to_build tree
+}
+
+test_a_recipe_that_cannot_run_twice_and_needs_an_optimized_unit() {
+    two_units 'CFLAGS = -O2' 'app: main.o half.o' '\tmkdir bin' '\t$(CC) $^ -o bin/app'
+    echo 'inline int twice(int x) { return 2 * x; } int use(int x) { return twice(x); }' >>tree/half.c
+    expect_to_build tree
+}
+
 test_a_program_that_is_compiled_and_linked_in_one_step() {
     two_units 'tell: app' '\t./app && readelf -SW app | grep -c debug_info >$(TOLD) || true' \
         'app: main.c half.c' '\t$(CC) -g -O2 $^ -o $@'

@@ -63,6 +63,13 @@ test_a_generator_that_fails() {
     expect_finding 'says=too wide' file=Makefile line=3
 }
 
+test_a_recipe_that_would_fail_in_another_way_a_second_time() {
+    makefile tree 'all:' '\trm old && cat absent'
+    touch tree/old
+    expect_to_fail step-failed
+    expect_finding says='cat: absent'
+}
+
 test_a_folder_for_objects_that_no_rule_makes() {
     two_units 'app: out/main.o out/half.o' '\t$(CC) $^ -o $@' 'out/%.o: %.c' '\t$(CC) -c $< -o $@'
     expect_to_fail compile-error

@@ -90,7 +90,7 @@ static void conclude_view(ConfiguredRun *run, const Rounds *rounds, RoundsResult
     }
     if (result == ROUNDS_NEED_ONE_JOB) {
         run->jobs = 1;
-        vec_each (failure, &rounds->vanished)
+        vec_each (failure, &rounds->racing)
             vec_push(prediction->arena, &run->races,
                      failure_title(&run->verdict.reporter, *failure));
     }

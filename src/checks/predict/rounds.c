@@ -3,6 +3,7 @@
  * promoted. Their objects are made out of date, and the build runs again, so that its own rules
  * carry the new objects into every archive and library. A parallel build that has failed is also
  * run again, since a failure that does not come back was a race, or has left half an output behind.
+ * A recipe that runs again meets the files of its first run, so only a first failure is believed.
  */
 #include "checks/predict/rounds.h"
 
@@ -16,6 +17,7 @@ enum { MOST_ROUNDS = 12 };
 /* What one run has shown. */
 typedef struct {
     Promotions promotions;
+    BuildFailures all;
     BuildFailures standing; /* the fatal failures that no promotion may mend */
     bool needs_new_view, needs_another_run;
 } Round;
@@ -196,7 +198,8 @@ static Round review(Rounds *rounds, const Shortcuts *shortcuts)
     const Prediction *prediction = rounds->prediction;
     Units *units = rounds->compiler->units;
     const PolicyKind policy = rounds->policy->kind;
-    Round round = {.promotions = {prediction->check, units, .links = &rounds->links}};
+    Round round = {.promotions = {prediction->check, units, .links = &rounds->links},
+                   .all = rounds->result.failures};
     const bool is_partial = has_cheap_objects(units, 0);
     const bool may_complete = policy == POLICY_USUAL || policy == POLICY_ALL;
     if (is_partial && excuse_placeholder_failures(prediction->arena, &rounds->result) &&
@@ -275,19 +278,38 @@ static bool run_once(Rounds *rounds, Shortcuts *shortcuts, bool is_first, Error 
     return true;
 }
 
-/* False if the build is to run again in this view. */
+/* A recipe that has failed before is reported with what it printed then. */
+static void keep_first_failures(Arena *arena, BuildFailures *failures, const BuildFailures *earlier)
+{
+    Map first = {0};
+    vec_each (failure, earlier)
+        if (!(*failure)->step)
+            map_put(arena, &first, (*failure)->key, *failure);
+    vec_each (failure, failures)
+        if (map_has(&first, (*failure)->key))
+            *failure = map_get(&first, (*failure)->key);
+}
+
+/* False if the build is to run again in this view. PREVIOUS is NULL after the first run. */
 static bool conclude(Rounds *rounds, const Round *previous, const Round *round,
                      RoundsResult *result)
 {
     Arena *arena = rounds->prediction->arena;
+    const Round none = {0}, *before = previous ? previous : &none;
     const bool has_work = round->promotions.promoted.len || round->needs_another_run;
-    rounds->vanished = failures_missing_from(arena, &previous->standing, &rounds->result.failures);
+    const bool has_race = rounds->is_parallel && view_has_race();
+    rounds->racing =
+        has_race ? round->standing
+                 : failures_missing_from(arena, &before->standing, &rounds->result.failures);
     const bool has_new_failure =
-        failures_missing_from(arena, &round->standing, &previous->standing).len;
+        failures_missing_from(arena, &round->standing, &before->standing).len;
+    const bool may_fail_on_leftovers =
+        previous && failures_missing_from(arena, &round->standing, &previous->all).len;
     /* With one job, a second run would hide a step that comes before its input. */
     const bool is_in_order = !rounds->is_parallel && round->standing.len;
-    *result = rounds->vanished.len && rounds->is_parallel ? ROUNDS_NEED_ONE_JOB
-              : round->needs_new_view || (round->promotions.promoted.len && is_in_order)
+    *result = has_race || (rounds->racing.len && rounds->is_parallel) ? ROUNDS_NEED_ONE_JOB
+              : round->needs_new_view || may_fail_on_leftovers ||
+                      (round->promotions.promoted.len && is_in_order)
                   ? ROUNDS_NEED_NEW_VIEW
                   : ROUNDS_SETTLED;
     return *result != ROUNDS_SETTLED || is_in_order ||
@@ -310,7 +332,8 @@ bool rounds_run(Rounds *rounds, RoundsResult *result, Error *error)
             return true;
         const Round round = review(rounds, shortcuts);
         keep_tolerated(rounds, &earlier);
-        if (conclude(rounds, &previous, &round, result))
+        keep_first_failures(check->arena, &rounds->failures, &earlier);
+        if (conclude(rounds, number ? &previous : NULL, &round, result))
             return true;
         vec_each (unit, &round.promotions.promoted)
             make_out_of_date((*unit)->target);

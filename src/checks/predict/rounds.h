@@ -10,7 +10,7 @@
 typedef enum {
     ROUNDS_SETTLED,
     ROUNDS_NEED_NEW_VIEW, /* what the build has done so far rests on objects that were too cheap */
-    ROUNDS_NEED_ONE_JOB,  /* a failure did not come again, so it may be due to the order of jobs */
+    ROUNDS_NEED_ONE_JOB,  /* two recipes have raced for a file, or a failure did not come again */
     ROUNDS_UNSETTLED,     /* the limit has been reached */
 } RoundsResult;
 
@@ -27,7 +27,7 @@ typedef struct {
     /* The rest is set here. */
     BuildResult result;     /* of the last run */
     BuildFailures failures; /* those that count, without any that only follow from others */
-    BuildFailures vanished; /* for ROUNDS_NEED_ONE_JOB */
+    BuildFailures racing; /* for ROUNDS_NEED_ONE_JOB: those that may be due to the order of jobs */
     BuildSteps links;
     Products products;
     Map located;

@@ -23,17 +23,18 @@ static long fill_buffer(const Call *call, Buffer bytes)
                : -EFAULT;
 }
 
-static long check_inputs(const Call *call, Arena *arena)
+static long check_inputs(Call *call, Arena *arena)
 {
     const size_t size = call->arguments[3];
     char *bytes = arena_array(arena, char, size + 1);
     if (!tracee_read(call->task->pid, call->arguments[2], bytes, size))
         return -EFAULT;
     const Strings inputs = strings_unpack(arena, bytes, size);
-    return inputs_hold(call->view->overlay, &inputs);
+    return inputs_hold(call->view->overlay, &inputs,
+                       &(LookupOptions){.visit = call_note_lookup, .data = call});
 }
 
-static long answer(const Call *call, Arena *arena, Recording *recording)
+static long answer(Call *call, Arena *arena, Recording *recording)
 {
     Overlay *overlay = call->view->overlay;
     Buffer bytes = {0};
@@ -51,6 +52,8 @@ static long answer(const Call *call, Arena *arena, Recording *recording)
         return 0;
     case QUERY_INPUTS_HOLD:
         return check_inputs(call, arena);
+    case QUERY_HAS_RACE:
+        return call->view->provenance.has_race;
     case QUERY_EXAMINED_FILES:
     case QUERY_UNMADE_FILES:
         add_examined_files(arena, overlay->root, call->arguments[1] == QUERY_UNMADE_FILES, &bytes);

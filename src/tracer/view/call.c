@@ -70,9 +70,7 @@ void call_lookup_path(Call *call, int dir, const char *path, bool follows_last, 
             return;
         }
     }
-    Recording *recording = call->task->recording;
-    const LookupOptions options = {call->task->pid, follows_last,
-                                   recording ? recording_add_input : NULL, recording};
+    const LookupOptions options = {call->task->pid, follows_last, call_note_lookup, call};
     overlay_lookup(call->view->overlay, from, path, &options, lookup);
     lookup->is_redirected |= starts_redirected;
 }
@@ -150,8 +148,24 @@ CallOutcome call_pass(Call *call, const Lookup *lookup)
     return call_redirect(call, call->spec->first.path, node ? node_real_path(node) : lookup->rest);
 }
 
+void call_note_lookup(void *data, Node *node)
+{
+    const Call *call = data;
+    provenance_note_lookup(&call->view->provenance, call->task->recipe, node);
+    if (call->task->recording)
+        recording_add_input(call->task->recording, node);
+}
+
+/* Make only compares times, and our own threads only store and copy what a compile has written. */
+void call_note_reading(const Call *call, Node *node)
+{
+    if (node && !call->task->is_build_tool && !call->task->is_own)
+        provenance_note_reading(call->task->recipe, node);
+}
+
 void call_note_output(const Call *call, Node *node)
 {
+    node->writer = call->task->recipe;
     if (call->task->recording)
         recording_add_output(call->task->recording, node);
 }

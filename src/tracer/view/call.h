@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tracer/tracee.h"
+#include "tracer/view/provenance.h"
 #include "tracer/view/recording.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     const char *shared_dir; /* which our own threads write for real; or NULL */
     /* Grows whenever a process may have changed its folder, which makes each ViewTask ask again. */
     unsigned long dir_changes;
+    Provenance provenance;
 } ViewState;
 
 /* What the view knows of one thread. */
@@ -16,7 +18,7 @@ typedef struct {
     pid_t pid;
     bool is_own;          /* a thread of cuda-probe */
     bool is_build_tool;   /* make or ninja */
-    bool has_read_binary; /* an object, a library or a program that was made in the view */
+    ViewRecipe *recipe;   /* that it is part of, or works for; or NULL */
     Recording *recording; /* or NULL */
     Node *dir;            /* its current folder, as of `dir_changes` */
     bool is_dir_redirected;
@@ -81,5 +83,9 @@ CallOutcome call_redirect(Call *call, int index, const char *path);
 /* Has the call go to where LOOKUP came out, by its first path. */
 CallOutcome call_pass(Call *call, const Lookup *lookup);
 
-/* Tells the task's recording, if it has one. */
+/* These tell the task's recording, if it has one, and its recipe. The first is a
+ * LookupOptions.visit, with the Call for DATA. */
+void call_note_lookup(void *data, Node *node);
+/* NODE may be NULL. */
+void call_note_reading(const Call *call, Node *node);
 void call_note_output(const Call *call, Node *node);

@@ -109,8 +109,12 @@ bool node_list(Overlay *overlay, Node *dir)
 
 void node_make_private(Node *node)
 {
-    *node = (Node){node->parent, node->upper_path, node->path, .is_private = true,
-                   .is_examined = node->is_examined};
+    *node = (Node){node->parent,
+                   node->upper_path,
+                   node->path,
+                   .is_private = true,
+                   .is_examined = node->is_examined,
+                   .writer = node->writer};
 }
 
 const char *overlay_shown_path(const Overlay *overlay, const char *real_path)

@@ -14,6 +14,7 @@
 
 enum { DT_ABSENT = 255 }; /* one more type, beside DT_REG, DT_DIR and the others of <dirent.h> */
 
+typedef struct ViewRecipe ViewRecipe;
 typedef struct Node Node;
 struct Node {
     Node *parent;           /* the root is its own */
@@ -29,6 +30,7 @@ struct Node {
     bool is_listed;      /* it has a child for each entry of the real folder */
     bool is_in_tree;     /* it is written as its owner could write it, whoever that is */
     bool is_examined;    /* make or ninja has looked it up */
+    const ViewRecipe *writer; /* that has changed it last; or NULL */
     struct ContentHash *hash;
 };
 

@@ -26,6 +26,7 @@ CallOutcome handle_inspect(Call *call)
     lookup_to_read(call, &lookup);
     if (lookup.node && call->task->is_build_tool)
         lookup.node->is_examined = true;
+    call_note_reading(call, lookup.node);
     return call_pass(call, &lookup);
 }
 
@@ -220,7 +221,7 @@ CallOutcome handle_exec(Call *call)
                    : call_pass(call, &program);
     read_script_header(call, program.node, &header);
     if (!header.interpreter) {
-        call->task->has_read_binary |= program.node->is_private;
+        call_note_reading(call, program.node);
         return call_pass(call, &program);
     }
     call_lookup_path(call, AT_FDCWD, header.interpreter, true, &interpreter);

@@ -31,9 +31,8 @@ void recording_stop(Recording *recording)
     *recording = (Recording){0};
 }
 
-void recording_add_input(void *data, Node *node)
+void recording_add_input(Recording *recording, Node *node)
 {
-    Recording *recording = data;
     if (recording->arena && !str_starts(node->path, "/sys/") && !str_starts(node->path, "/dev/"))
         map_put(recording->arena, &recording->inputs, node->path, node);
 }
@@ -117,15 +116,14 @@ Buffer recording_outputs(const Recording *recording, Arena *arena)
     return paths;
 }
 
-bool inputs_hold(Overlay *overlay, const Strings *inputs)
+bool inputs_hold(Overlay *overlay, const Strings *inputs, const LookupOptions *options)
 {
     vec_each (input, inputs) {
         char fingerprint[FINGERPRINT_LENGTH + 1];
         Lookup lookup;
         if (strlen(*input) <= FINGERPRINT_LENGTH)
             return false;
-        overlay_lookup(overlay, overlay->root, *input + FINGERPRINT_LENGTH, &(LookupOptions){0},
-                       &lookup);
+        overlay_lookup(overlay, overlay->root, *input + FINGERPRINT_LENGTH, options, &lookup);
         fingerprint_of(overlay, lookup.node, fingerprint);
         if (!str_starts(*input, fingerprint))
             return false;

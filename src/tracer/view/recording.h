@@ -15,8 +15,7 @@ typedef struct {
 void recording_start(Recording *recording);
 void recording_stop(Recording *recording);
 
-/* A LookupOptions.visit, with a Recording for DATA. */
-void recording_add_input(void *data, Node *node);
+void recording_add_input(Recording *recording, Node *node);
 void recording_add_output(Recording *recording, Node *node);
 
 /*
@@ -28,4 +27,4 @@ bool recording_inputs(const Recording *recording, Overlay *overlay, Arena *arena
 Buffer recording_outputs(const Recording *recording, Arena *arena);
 
 /* Whether each of the INPUTS of some earlier recording has the same fingerprint now. */
-bool inputs_hold(Overlay *overlay, const Strings *inputs);
+bool inputs_hold(Overlay *overlay, const Strings *inputs, const LookupOptions *options);

@@ -1,7 +1,6 @@
 #include "tracer/view/writing.h"
 
 #include "base/path.h"
-#include "command/tool.h"
 #include "tracer/view/changes.h"
 
 #include <errno.h>
@@ -32,14 +31,6 @@ static CallOutcome pass_to_upper(Call *call, Node *node, int error)
         return call_fail(call, error);
     call_note_output(call, node);
     return call_redirect(call, call->spec->first.path, node->upper_path);
-}
-
-static void note_reading(Call *call, Node *file)
-{
-    ViewTask *task = call->task;
-    if (file && file->is_private && !task->has_read_binary && node_type(file) == DT_REG)
-        task->has_read_binary =
-            file_kind(file->path) >= FILE_OBJECT || access(file->upper_path, X_OK) == 0;
 }
 
 static CallOutcome open_to_write(Call *call, const Lookup *lookup, unsigned flags)
@@ -76,7 +67,7 @@ CallOutcome handle_open(Call *call)
     if (lookup.node && lookup.ends_in_slash && !is_exclusive)
         call_lookup(call, call->spec->first, true, &lookup);
     if (flags & O_PATH || !(flags & (O_ACCMODE | O_CREAT | O_TRUNC))) {
-        note_reading(call, lookup.node);
+        call_note_reading(call, lookup.node);
         return call_pass(call, &lookup);
     }
     /* Another process could put a symlink to a real file there, before the kernel gets to it. */
@@ -173,6 +164,7 @@ CallOutcome handle_rename(Call *call)
     if ((from.ends_in_slash || to.ends_in_slash) && !is_dir && node_exists(from.node))
         return call_fail(call, ENOTDIR);
     call->view->dir_changes += is_dir;
+    call_note_reading(call, from.node);
     call_note_output(call, from.node);
     call_note_output(call, to.node);
     return call_fail(call,
@@ -186,6 +178,7 @@ CallOutcome handle_link(Call *call)
     call_lookup(call, call->spec->second, false, &to);
     if (from.error || !to.node)
         return call_fail(call, from.error ? from.error : to.error ? to.error : EXDEV);
+    call_note_reading(call, from.node);
     call_note_output(call, to.node);
     if (from.node)
         return call_fail(call, change_link(call->view->overlay, from.node, to.node));

@@ -1,0 +1,48 @@
+#include "tracer/view/provenance.h"
+
+#include "command/tool.h"
+
+#include <unistd.h>
+
+ViewRecipe *provenance_start_recipe(Provenance *provenance, Arena *arena, const ViewRecipe *outer,
+                                    pid_t pid)
+{
+    ViewRecipe *recipe = arena_new(arena, ViewRecipe);
+    *recipe =
+        (ViewRecipe){outer, outer ? outer->depth + 1 : 0, pid, .started = ++provenance->clock};
+    return recipe;
+}
+
+void provenance_end_recipe(Provenance *provenance, ViewRecipe *recipe)
+{
+    recipe->ended = ++provenance->clock;
+}
+
+/* Recipes of different makes are ordered by the two that their common make has started. */
+static bool has_waited_for(const ViewRecipe *user, const ViewRecipe *writer)
+{
+    while (user->depth > writer->depth)
+        user = user->outer;
+    while (writer->depth > user->depth)
+        writer = writer->outer;
+    while (user->outer != writer->outer) {
+        user = user->outer;
+        writer = writer->outer;
+    }
+    return user == writer || (writer->ended && writer->ended < user->started);
+}
+
+void provenance_note_lookup(Provenance *provenance, const ViewRecipe *recipe, Node *node)
+{
+    if (recipe && node->writer && !has_waited_for(recipe, node->writer) &&
+        node_type(node) != DT_DIR)
+        provenance->has_race = true;
+}
+
+void provenance_note_reading(ViewRecipe *recipe, Node *node)
+{
+    if (recipe && !recipe->has_read_binary && node->is_private && node_type(node) == DT_REG)
+        recipe->has_read_binary = (node->writer && node->writer->has_read_binary) ||
+                                  file_kind(node->path) >= FILE_OBJECT ||
+                                  access(node->upper_path, X_OK) == 0;
+}
