@@ -103,6 +103,20 @@ test_scripts_and_programs_that_the_build_writes_can_be_run() {
     expect_to_build tree
 }
 
+test_a_folder_is_newer_once_it_has_gained_or_lost_a_file() {
+    local change
+    for change in 'touch parts/new' 'rm parts/old' 'touch parts/new; chmod g+w parts'; do
+        rm -rf tree
+        makefile tree 'all:' "\t$change" '\t$(MAKE) list' '\ttest -s list' \
+            '\ttest $$(stat -c %Y parts) -gt $$(stat -c %Y Makefile)' 'list: parts' '\techo again >$@'
+        mkdir tree/parts
+        touch tree/parts/old tree/list
+        touch -d '2 days ago' tree/parts
+        touch -d yesterday tree/list tree/Makefile
+        expect_to_build tree
+    done
+}
+
 test_git_sees_its_repository() {
     needs git
     two_units 'CFLAGS = -DCOMMITS=$(shell git status --short >/dev/null && git rev-list --count HEAD)' \

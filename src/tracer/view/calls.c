@@ -68,13 +68,13 @@ static CallOutcome handle_readlink_or_query(Call *call)
 /* The filter tries them in this order, so the commonest come first. */
 static const CallSpec specs[] = {
     {SYS_openat,            handle_open,              AT(0),      NO_PATH, 2,    false},
-    {SYS_newfstatat,        handle_inspect,           AT(0),      NO_PATH, 3,    false},
+    {SYS_newfstatat,        handle_stat,              AT(0),      NO_PATH, 3,    false},
     {SYS_readlinkat,        handle_readlink_or_query, AT(0),      NO_PATH, NONE, true},
 #ifdef __x86_64__
     {SYS_readlink,          handle_readlink,          PATH(0),    NO_PATH, NONE, true},
     {SYS_access,            handle_inspect,           PATH(0),    NO_PATH, NONE, false},
-    {SYS_stat,              handle_inspect,           PATH(0),    NO_PATH, NONE, false},
-    {SYS_lstat,             handle_inspect,           PATH(0),    NO_PATH, NONE, true},
+    {SYS_stat,              handle_stat,              PATH(0),    NO_PATH, NONE, false},
+    {SYS_lstat,             handle_stat,              PATH(0),    NO_PATH, NONE, true},
     {SYS_open,              handle_open,              PATH(0),    NO_PATH, 1,    false},
     {SYS_creat,             handle_open,              PATH(0),    NO_PATH, NONE, false},
     {SYS_mkdir,             handle_create,            PATH(0),    NO_PATH, NONE, true},
@@ -92,7 +92,7 @@ static const CallSpec specs[] = {
     {SYS_futimesat,         handle_change_status,     AT(0),      NO_PATH, NONE, false},
     {SYS_getdents,          handle_unsupported,       NO_PATH,    NO_PATH, NONE, false},
 #endif
-    {SYS_statx,             handle_inspect,           AT(0),      NO_PATH, 2,    false},
+    {SYS_statx,             handle_statx,             AT(0),      NO_PATH, 2,    false},
     {SYS_faccessat,         handle_inspect,           AT(0),      NO_PATH, NONE, false},
     {CALL_FACCESSAT2,       handle_inspect,           AT(0),      NO_PATH, 3,    false},
     {SYS_statfs,            handle_inspect,           PATH(0),    NO_PATH, NONE, false},

@@ -41,8 +41,11 @@ static int make_upper_dir(Node *dir)
 
 int prepare_to_create_in(Node *dir)
 {
-    const int error = check_writable(dir);
-    return error ? error : make_upper_dir(dir);
+    int error = check_writable(dir);
+    if (error || (error = make_upper_dir(dir)) || dir->is_private)
+        return error;
+    dir->has_new_times = true;
+    return error_of(utimensat(AT_FDCWD, dir->upper_path, NULL, 0));
 }
 
 int prepare_to_create(Node *node)
@@ -138,6 +141,7 @@ int prepare_to_change_status(Overlay *overlay, Node *node)
         return copy_up(overlay, node, true);
     const int error = make_upper_dir(node);
     node->has_own_status = !error;
+    status.st_mtim.tv_nsec = node->has_new_times ? UTIME_OMIT : status.st_mtim.tv_nsec;
     return error ? error : copy_status(node, &status);
 }
 

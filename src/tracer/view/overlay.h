@@ -27,6 +27,7 @@ struct Node {
     bool is_private;     /* only the upper folder counts; if it has no such file, there is none */
     bool has_upper_dir;  /* a real folder in which something is private */
     bool has_own_status; /* such a folder, whose mode or times were changed as well */
+    bool has_new_times;  /* such a folder, which has gained or lost an entry */
     bool is_listed;      /* it has a child for each entry of the real folder */
     bool is_in_tree;     /* it is written as its owner could write it, whoever that is */
     bool is_examined;    /* make or ninja has looked it up */

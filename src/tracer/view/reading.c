@@ -20,14 +20,62 @@ static void lookup_to_read(Call *call, Lookup *lookup)
         call_lookup(call, call->spec->first, true, lookup);
 }
 
+static void lookup_to_inspect(Call *call, Lookup *lookup)
+{
+    lookup_to_read(call, lookup);
+    if (lookup->node && call->task->is_build_tool)
+        lookup->node->is_examined = true;
+    call_note_reading(call, lookup->node);
+}
+
 CallOutcome handle_inspect(Call *call)
 {
     Lookup lookup;
-    lookup_to_read(call, &lookup);
-    if (lookup.node && call->task->is_build_tool)
-        lookup.node->is_examined = true;
-    call_note_reading(call, lookup.node);
+    lookup_to_inspect(call, &lookup);
     return call_pass(call, &lookup);
+}
+
+static CallOutcome answer_with(Call *call, uint64_t address, const void *bytes, size_t size,
+                               long result)
+{
+    return tracee_write(call->task->pid, address, bytes, size) ? call_answer(call, result)
+                                                               : call_fail(call, EFAULT);
+}
+
+/* Such a folder keeps its inode, which a walk of the tree compares, and has the upper one's times.
+ */
+static bool has_mixed_status(const Node *node)
+{
+    return node && node->has_new_times && !node->has_own_status;
+}
+
+CallOutcome handle_stat(Call *call)
+{
+    Lookup lookup;
+    struct stat real, upper;
+    lookup_to_inspect(call, &lookup);
+    if (!has_mixed_status(lookup.node) || stat(node_real_path(lookup.node), &real) != 0 ||
+        stat(lookup.node->upper_path, &upper) != 0)
+        return call_pass(call, &lookup);
+    real.st_mtim = upper.st_mtim;
+    real.st_ctim = upper.st_ctim;
+    return answer_with(call, call->arguments[call->spec->first.path + 1], &real, sizeof real, 0);
+}
+
+CallOutcome handle_statx(Call *call)
+{
+    enum { MASK_ARGUMENT = 3, BUFFER_ARGUMENT = 4 };
+    Lookup lookup;
+    struct statx real, upper;
+    const unsigned mask = (unsigned)call->arguments[MASK_ARGUMENT];
+    lookup_to_inspect(call, &lookup);
+    if (!has_mixed_status(lookup.node) ||
+        statx(AT_FDCWD, node_real_path(lookup.node), 0, mask, &real) != 0 ||
+        statx(AT_FDCWD, lookup.node->upper_path, 0, mask, &upper) != 0)
+        return call_pass(call, &lookup);
+    real.stx_mtime = upper.stx_mtime;
+    real.stx_ctime = upper.stx_ctime;
+    return answer_with(call, call->arguments[BUFFER_ARGUMENT], &real, sizeof real, 0);
 }
 
 CallOutcome handle_readlink(Call *call)
@@ -43,9 +91,7 @@ CallOutcome handle_readlink(Call *call)
     if (target == own_target)
         return call_pass(call, &lookup);
     const size_t length = MIN(strlen(target), after_path[1]);
-    return tracee_write(call->task->pid, after_path[0], target, length)
-               ? call_answer(call, (long)length)
-               : call_fail(call, EFAULT);
+    return answer_with(call, after_path[0], target, length, (long)length);
 }
 
 CallOutcome handle_chdir(Call *call)
@@ -66,9 +112,7 @@ CallOutcome handle_getcwd(Call *call)
     const size_t size = strlen(path) + 1;
     if (size > call->arguments[1])
         return call_fail(call, ERANGE);
-    return tracee_write(call->task->pid, call->arguments[0], path, size)
-               ? call_answer(call, (long)size)
-               : call_fail(call, EFAULT);
+    return answer_with(call, call->arguments[0], path, size, (long)size);
 }
 
 /*

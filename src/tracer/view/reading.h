@@ -3,6 +3,7 @@
 
 #include "tracer/view/call.h"
 
-/* stat(), access(), getxattr() and their like. */
+/* access(), getxattr() and their like. */
 CallHandler handle_inspect;
+CallHandler handle_stat, handle_statx;
 CallHandler handle_readlink, handle_chdir, handle_getcwd, handle_getdents, handle_exec;
