@@ -10,6 +10,7 @@ libcudaprobe_la_SOURCES += \
     %D%/view/call.c %D%/view/call.h \
     %D%/view/calls.c %D%/view/calls.h \
     %D%/view/changes.c %D%/view/changes.h \
+    %D%/view/executing.c %D%/view/executing.h \
     %D%/view/overlay.c %D%/view/overlay.h \
     %D%/view/provenance.c %D%/view/provenance.h \
     %D%/view/query.h \

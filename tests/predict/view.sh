@@ -117,6 +117,14 @@ test_a_folder_is_newer_once_it_has_gained_or_lost_a_file() {
     done
 }
 
+test_a_program_whose_loader_the_build_makes_can_be_run() {
+    local loader
+    loader=$(readelf -lW /bin/sh | sed -n 's/.*interpreter: \(.*\)]/\1/p')
+    two_units 'all: main own-loader' '\t./main' 'main: main.o half.o' \
+        'LDFLAGS = -Wl,--dynamic-linker=$(CURDIR)/own-loader' 'own-loader:' "\tcp $loader \$@"
+    expect_to_build tree
+}
+
 test_git_sees_its_repository() {
     needs git
     two_units 'CFLAGS = -DCOMMITS=$(shell git status --short >/dev/null && git rev-list --count HEAD)' \

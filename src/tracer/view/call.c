@@ -106,6 +106,15 @@ void call_lookup(Call *call, PathArguments where, bool follows_last, Lookup *loo
     }
 }
 
+/* A trailing slash makes even lstat() follow a symlink. */
+void call_lookup_to_read(Call *call, Lookup *lookup)
+{
+    const bool follows = !call->spec->keeps_symlink && !(call_flags(call) & AT_SYMLINK_NOFOLLOW);
+    call_lookup(call, call->spec->first, follows, lookup);
+    if (!follows && lookup->node && lookup->ends_in_slash)
+        call_lookup(call, call->spec->first, true, lookup);
+}
+
 CallOutcome call_answer(Call *call, long result)
 {
     call->task->result = result;

@@ -69,6 +69,8 @@ unsigned call_flags(const Call *call);
  * open, if the call's flags say so. The result is an error if the path cannot be read.
  */
 void call_lookup(Call *call, PathArguments where, bool follows_last, Lookup *lookup);
+/* The same for the first path, with a last symlink followed if the call follows it. */
+void call_lookup_to_read(Call *call, Lookup *lookup);
 /* The same for a path that has been read. */
 void call_lookup_path(Call *call, int dir, const char *path, bool follows_last, Lookup *lookup);
 /* The same for the file that DESCRIPTOR has open. */

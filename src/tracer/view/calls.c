@@ -6,6 +6,7 @@
 #include "tracer/view/calls.h"
 
 #include "tracer/view/answers.h"
+#include "tracer/view/executing.h"
 #include "tracer/view/query.h"
 #include "tracer/view/reading.h"
 #include "tracer/view/writing.h"

@@ -7,22 +7,12 @@
 #include <stdlib.h>
 #include <sys/param.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* A trailing slash makes even lstat() follow a symlink. */
-static void lookup_to_read(Call *call, Lookup *lookup)
-{
-    const bool follows = !call->spec->keeps_symlink && !(call_flags(call) & AT_SYMLINK_NOFOLLOW);
-    call_lookup(call, call->spec->first, follows, lookup);
-    if (!follows && lookup->node && lookup->ends_in_slash)
-        call_lookup(call, call->spec->first, true, lookup);
-}
-
 static void lookup_to_inspect(Call *call, Lookup *lookup)
 {
-    lookup_to_read(call, lookup);
+    call_lookup_to_read(call, lookup);
     if (lookup->node && call->task->is_build_tool)
         lookup->node->is_examined = true;
     call_note_reading(call, lookup->node);
@@ -84,7 +74,7 @@ CallOutcome handle_readlink(Call *call)
     Lookup lookup;
     Overlay *overlay = call->view->overlay;
     const uint64_t *after_path = call->arguments + call->spec->first.path + 1;
-    lookup_to_read(call, &lookup);
+    call_lookup_to_read(call, &lookup);
     const char *target = own_target;
     if (!lookup.node && !lookup.error && readlink(lookup.rest, own_target, PATH_MAX - 1) > 0)
         target = overlay_shown_path(overlay, own_target);
@@ -183,95 +173,4 @@ CallOutcome handle_getdents(Call *call)
     const CallOutcome outcome = list_from_nodes(call, arena, lookup.node);
     arena_destroy(arena);
     return outcome;
-}
-
-enum { FIRST_LINE_SIZE = 256, MOST_EXEC_ARGUMENTS = 1 << 20 }; /* the first is Linux's own */
-
-typedef struct {
-    char line[FIRST_LINE_SIZE];
-    const char *interpreter; /* NULL if it is no script */
-    const char *argument;    /* may be "" */
-} ScriptHeader;
-
-static void read_script_header(Call *call, const Node *program, ScriptHeader *header)
-{
-    struct stat status;
-    *header = (ScriptHeader){0};
-    const int file = open(node_real_path(program), O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return;
-    if (fstat(file, &status) == 0 && status.st_mode & S_ISUID && status.st_uid != geteuid())
-        call->hindrance = "it runs a set-user-id program, which gains no privileges here";
-    const bool is_read = read(file, header->line, sizeof header->line - 1) > 0;
-    close(file);
-    if (!is_read || !str_starts(header->line, "#!"))
-        return;
-    char *end = header->line + strcspn(header->line, "\n");
-    while (end[-1] == ' ' || end[-1] == '\t')
-        end--;
-    *end = '\0';
-    char *name = header->line + 2 + strspn(header->line + 2, " \t");
-    char *after = name + strcspn(name, " \t");
-    header->interpreter = *name ? name : NULL;
-    header->argument = after + strspn(after, " \t");
-    *after = '\0';
-}
-
-static uint64_t push_text(Call *call, const char *text)
-{
-    return tracee_push(call->task->pid, &call->task->call, text, strlen(text) + 1);
-}
-
-/* The kernel would give the interpreter the script's upper path. It gets the one that was asked. */
-static void pass_script_as_argument(Call *call, const ScriptHeader *header)
-{
-    ViewTask *task = call->task;
-    uint64_t *path = &call->arguments[call->spec->first.path], *argv = path + 1;
-    Arena *arena = arena_create();
-    VEC(uint64_t) words = {0};
-    vec_push(arena, &words, push_text(call, header->interpreter));
-    if (*header->argument)
-        vec_push(arena, &words, push_text(call, header->argument));
-    vec_push(arena, &words, *path);
-    uint64_t word;
-    for (uint64_t i = 0;
-         i < MOST_EXEC_ARGUMENTS &&
-         tracee_read(task->pid, *argv + i * sizeof word, &word, sizeof word) && word;
-         i++)
-        if (i)
-            vec_push(arena, &words, word);
-    vec_push(arena, &words, 0);
-    *argv = tracee_push(task->pid, &task->call, words.at, words.len * sizeof *words.at);
-    arena_destroy(arena);
-}
-
-static bool is_on_noexec_mount(const char *path)
-{
-    struct statvfs disk;
-    return statvfs(path, &disk) == 0 && disk.f_flag & ST_NOEXEC;
-}
-
-CallOutcome handle_exec(Call *call)
-{
-    Lookup program, interpreter;
-    ScriptHeader header;
-    lookup_to_read(call, &program);
-    if (!program.node || node_type(program.node) != DT_REG)
-        return call_pass(call, &program);
-    const char *path = node_real_path(program.node);
-    if (access(path, X_OK) != 0)
-        return program.node->is_private && is_on_noexec_mount(path)
-                   ? call_refuse(call, EACCES, "TMPDIR is mounted noexec")
-                   : call_pass(call, &program);
-    read_script_header(call, program.node, &header);
-    if (!header.interpreter) {
-        call_note_reading(call, program.node);
-        return call_pass(call, &program);
-    }
-    call_lookup_path(call, AT_FDCWD, header.interpreter, true, &interpreter);
-    if (!program.is_redirected && !interpreter.is_redirected)
-        return CALL_UNCHANGED;
-    pass_script_as_argument(call, &header);
-    interpreter.is_redirected = true;
-    return call_pass(call, &interpreter);
 }

@@ -6,4 +6,4 @@
 /* access(), getxattr() and their like. */
 CallHandler handle_inspect;
 CallHandler handle_stat, handle_statx;
-CallHandler handle_readlink, handle_chdir, handle_getcwd, handle_getdents, handle_exec;
+CallHandler handle_readlink, handle_chdir, handle_getcwd, handle_getdents;

@@ -1,0 +1,6 @@
+/* The handler of execve() and execveat(). */
+#pragma once
+
+#include "tracer/view/call.h"
+
+CallHandler handle_exec;
