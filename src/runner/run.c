@@ -221,7 +221,9 @@ static HeldProcess *hold(Run *run, BuildProcess *process, const Event *event)
 static void handle_start(Run *run, BuildProcess *process, const Event *event)
 {
     HeldProcess *held = hold(run, process, event);
-    run->result->has_run_product |= event->number;
+    if (event->number)
+        map_add(run->context->arena, &run->result->products_run,
+                proc_link(run->context->arena, process->pid, "exe"));
     if (!admit(run, process, &held->command.argv)) {
         arena_destroy(held->command.arena);
         tracer_end_process(run->tracer, process->pid, STATUS_NOT_RUN);

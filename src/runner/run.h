@@ -32,8 +32,8 @@ typedef struct {
     const char *client;     /* the first program that has its work done elsewhere, or NULL */
     /* These are for a view. */
     const char
-        *hindrance; /* why a recipe was stopped, even one whose failure did no harm; or NULL */
-    bool has_run_product; /* a program that the build has linked */
+        *hindrance;   /* why a recipe was stopped, even one whose failure did no harm; or NULL */
+    Map products_run; /* the paths of the programs that the build has made, and run */
     Strings left_running; /* the programs that were still running at the end, and were killed */
 } BuildResult;
 

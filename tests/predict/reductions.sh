@@ -78,6 +78,14 @@ test_a_call_that_the_optimizer_adds_to_a_program_without_the_c_library() {
     expect_json '.findings[0].symbols == ["memset"]'
 }
 
+test_a_generator_that_fails_only_when_optimized() {
+    makefile tree 'CFLAGS = -O2 -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2' 'table.h: writer' '\t./writer 12345678 >$@' \
+        'writer: writer.o'
+    printf '%s\n' '#include <string.h>' 'struct { char name[4], rest[60]; } row;' \
+        'int main(int count, char **words) { return !strcpy(row.name, words[count - 1]); }' >tree/writer.c
+    expect_to_fail step-failed
+}
+
 test_an_error_that_only_the_optimizer_sees() {
     optimized '-Wall -Werror' 'int beyond(void) { int few[2] = {0}; return few[2]; }'
     expect_to_fail compile-error
@@ -157,7 +165,7 @@ test_a_program_that_is_compiled_and_linked_in_one_step() {
     two_units 'tell: app' '\t./app && readelf -SW app | grep -c debug_info >$(TOLD) || true' \
         'app: main.c half.c' '\t$(CC) -g -O2 $^ -o $@'
     told_from_view seen tree
-    [[ $(<seen) == 0 ]]
+    [[ $(sort -u seen) == 0 ]]
     told_from_view seen tree
     [[ $(<seen) == 0 ]]
     expect_json '.units.cached == 2'

@@ -21,8 +21,9 @@ bool excuse_placeholder_failures(Arena *arena, const BuildResult *result)
     vec_each (each, &result->failures) {
         BuildFailure *failure = *each;
         const bool is_link = failure->step && step_links(failure->step);
-        const bool is_doubtful = is_link ? !fails_with_any_objects(arena, failure)
-                                         : result->has_run_product || failure->has_read_binary;
+        const bool is_doubtful = is_link
+                                     ? !fails_with_any_objects(arena, failure)
+                                     : result->products_run.entries.len || failure->has_read_binary;
         if (is_doubtful && !failure->hindrance)
             failure->hindrance = "it may need a unit that was not compiled";
         has_excused |= is_doubtful;

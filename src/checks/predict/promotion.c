@@ -168,17 +168,24 @@ static Map input_names(Arena *arena, const BuildStep *link, bool takes_whole_arc
     return names;
 }
 
+/* The UNITS that LINK compiles, or whose objects have one of those base NAMES. */
+static bool promote_named(Promotions *promotions, const UnitList *units, const BuildStep *link,
+                          const Map *names)
+{
+    bool has_promoted = false;
+    vec_each (unit, units)
+        if ((*unit)->object ? map_has(names, path_base((*unit)->object))
+                            : str_eq((*unit)->target, link->target))
+            has_promoted |= promote_unit(promotions, *unit, EFFORT_EXACT);
+    return has_promoted;
+}
+
 static bool promote_inputs(Promotions *promotions, const BuildStep *link, unsigned reductions)
 {
     Arena *arena = promotions->check->arena;
     const UnitList units = reduced_units(promotions, reductions);
     const Map names = units.len ? input_names(arena, link, reductions != REDUCED_TO_PIC) : (Map){0};
-    bool has_promoted = false;
-    vec_each (unit, &units)
-        if ((*unit)->object ? map_has(&names, path_base((*unit)->object))
-                            : str_eq((*unit)->target, link->target))
-            has_promoted |= promote_unit(promotions, *unit, EFFORT_EXACT);
-    return has_promoted;
+    return promote_named(promotions, &units, link, &names);
 }
 
 static bool is_about_symbol(DiagnosticKind kind)
@@ -320,5 +327,22 @@ bool promote_for_false_success(Promotions *promotions)
             has_promoted |= promote_inputs(promotions, *link, REDUCED_TO_PIC);
     }
     arena_destroy(scratch);
+    return has_promoted;
+}
+
+bool promote_for_running(Promotions *promotions, const Map *programs)
+{
+    Arena *arena = promotions->check->arena;
+    const UnitList units = reduced_units(promotions, REDUCED_OPTIMIZATION);
+    bool has_promoted = false;
+    vec_each (link, promotions->links) {
+        Map names = {0};
+        if (!map_has(programs, (*link)->output))
+            continue;
+        vec_each (argument, &(*link)->line.arguments)
+            if (argument->id == OPT_FILE)
+                map_add(arena, &names, path_base(argument->value));
+        has_promoted |= promote_named(promotions, &units, *link, &names);
+    }
     return has_promoted;
 }

@@ -31,3 +31,5 @@ bool promote_for_load(Promotions *promotions, const BuildStep *link, const Strin
 
 /* Those whose objects may let a link succeed that the planned ones would fail. */
 bool promote_for_false_success(Promotions *promotions);
+/* The own units of PROGRAMS, which the build has run: one may crash only when it is optimized. */
+bool promote_for_running(Promotions *promotions, const Map *programs);

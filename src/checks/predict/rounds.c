@@ -220,6 +220,7 @@ static Round review(Rounds *rounds, const Shortcuts *shortcuts)
     else
         weigh_audit(rounds, &round);
     promote_for_false_success(&round.promotions);
+    promote_for_running(&round.promotions, &rounds->result.products_run);
     if (shortcuts->links.has_other_architectures)
         promote_reduced(&round.promotions, REDUCED_ARCHITECTURES, EFFORT_EXACT);
     if (policy == POLICY_ALL && !rounds->result.status)
