@@ -66,6 +66,12 @@ static ShortcutResult run(const UnitJob *job, const Arguments *arguments)
                                                                   : SHORTCUT_DONE;
 }
 
+static unsigned sensitivity_of(const UnitJob *job, Strings paths)
+{
+    return files_sensitivity(&job->compiler->sensitivities, job->setting->arena, job->source,
+                             &paths);
+}
+
 static void count_try(ReductionTries *tries, unsigned reduction, unsigned wasted)
 {
     tries->all += reduction != 0;
@@ -91,8 +97,8 @@ static ShortcutResult compile_and_store(UnitJob *job, unsigned allowed, const ch
     const bool is_stable = view_stop_recording(arena, &accesses);
     const Strings inputs = view_input_paths(arena, &accesses.inputs);
     const unsigned sensitivity = result != SHORTCUT_DONE ? 0
-                                 : is_stable ? files_sensitivity(&compiler->sensitivities, &inputs)
-                                             : REDUCED_SYMBOLS | REDUCED_TO_PIC;
+                                 : is_stable             ? sensitivity_of(job, inputs)
+                                                         : REDUCED_SYMBOLS | REDUCED_TO_PIC;
     const unsigned wasted = result == SHORTCUT_DONE ? sensitivity : command.reductions;
     count_try(&compiler->without_optimization, REDUCED_OPTIMIZATION & command.reductions, wasted);
     count_try(&compiler->for_one_architecture, REDUCED_ARCHITECTURES & command.reductions, wasted);
@@ -125,7 +131,7 @@ static unsigned allowed_reductions(const UnitJob *job, Effort effort)
         (is_futile(&compiler->for_one_architecture) ? 0 : REDUCED_ARCHITECTURES);
     return effort == EFFORT_EXACT || may_hide_fault(&job->line)
                ? REDUCED_DEBUG
-               : REDUCED_DEBUG | (useful & ~files_sensitivity(&compiler->sensitivities, &source));
+               : REDUCED_DEBUG | (useful & ~sensitivity_of(job, source));
 }
 
 /* Other units wait for the modules of a Fortran unit, which only its compiler can write. */

@@ -70,7 +70,7 @@ static bool tells_architectures_apart(Text text)
 
 static bool tests_for_pic(Text text)
 {
-    static const char *const names[] = {"PIC", "__PIC__", "__pic__"};
+    static const char *const names[] = {"PIC", "__PIC__", "__pic__", "__PIE__", "__pie__"};
     array_each (name, names)
         for (const char *at = NULL; (at = next_occurrence(text, at, *name));)
             if (is_tested_for_being_defined(text, at) || **name == '_')
@@ -101,20 +101,35 @@ static unsigned read_sensitivity(const char *path)
     return reductions;
 }
 
-static bool is_own_file(const Sensitivities *known, const char *path)
+static bool is_within_any(const Strings *dirs, const char *path)
 {
-    vec_each (root, &known->roots)
-        if (path_within(path, *root))
+    vec_each (dir, dirs)
+        if (path_within(path, *dir))
             return true;
     return false;
 }
 
-unsigned files_sensitivity(Sensitivities *known, const Strings *paths)
+/* A makefile may take its sources from a folder that the project is not known to have. */
+static Strings own_dirs(Arena *arena, const Sensitivities *known, const char *source)
 {
+    Strings dirs = strings_from(arena, known->roots.at, known->roots.len);
+    if (is_within_any(&dirs, source))
+        return dirs;
+    const char *own = path_dir(arena, source), *common = own;
+    while (!str_eq(common, "/") && !path_within(dirs.at[0], common))
+        common = path_dir(arena, common);
+    vec_push(arena, &dirs, str_eq(common, "/") ? own : common);
+    return dirs;
+}
+
+unsigned files_sensitivity(Sensitivities *known, Arena *arena, const char *source,
+                           const Strings *paths)
+{
+    const Strings dirs = own_dirs(arena, known, source);
     unsigned all = 0;
     pthread_mutex_lock(&known->lock);
     vec_each (path, paths) {
-        if (!is_own_file(known, *path))
+        if (!is_within_any(&dirs, *path))
             continue;
         unsigned *own = map_get(&known->by_path, *path);
         if (!own) {

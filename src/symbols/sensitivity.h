@@ -14,5 +14,6 @@ typedef struct {
     Map by_path;
 } Sensitivities;
 
-/* That of all of the project's own files among PATHS. Any thread may call it. */
-unsigned files_sensitivity(Sensitivities *known, const Strings *paths);
+/* That of the project's own files among PATHS, which SOURCE's compile reads. For any thread. */
+unsigned files_sensitivity(Sensitivities *known, Arena *arena, const char *source,
+                           const Strings *paths);

@@ -97,6 +97,14 @@ test_text_that_asks_whether_it_is_optimized() {
     expect_to_fail undefined-symbol
 }
 
+test_such_text_outside_the_folder_of_the_makefile() {
+    makefile tree 'VPATH = ../src' 'CFLAGS = -O2' 'all: half.o'
+    mkdir src include
+    echo '#include "../include/slow.h"' >src/half.c
+    printf '#ifdef __OPTIMIZE__\n#error not with optimization\n#endif\n' >include/slow.h
+    expect_to_fail compile-error
+}
+
 test_a_unit_that_compiles_only_when_optimized() {
     optimized '' 'static inline void put(int n) { __asm__("" : : "i"(n)); }' 'void use(void) { put(1); }'
     expect_to_build tree
