@@ -27,7 +27,8 @@
 /* Those that compilers, their drivers and the wrappers of MPIs are known to read. */
 #define COMPILER_VARIABLES                                                                         \
     "PATH=* LD_* *PATH=* GCC_* CLANG_* CCC_* NVCC* CUDA* PTXAS* CICC* INCLUDES=* OMPI_* OPAL_* "   \
-    "MPICH_* I_MPI_* CRAY* PE_* NIX_* SDKROOT=* LANG=* LC_* DEPENDENCIES_OUTPUT=*"
+    "MPICH_* I_MPI_* CRAY* PE_* NIX_* SDKROOT=* LANG=* LC_* DEPENDENCIES_OUTPUT=* "                \
+    "SOURCE_DATE_EPOCH=*"
 /* A script may read any variable, but these differ from run to run and mean nothing to it. */
 #define VOLATILE_VARIABLES                                                                         \
     "MAKE* MFLAGS=* _=* OLDPWD=* SHLVL=* TERM* SSH_* DISPLAY=* XDG_* SLURM_* SCCACHE_* TMUX* "     \

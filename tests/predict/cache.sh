@@ -51,6 +51,7 @@ test_other_flags_and_another_environment_are_misses() {
     expect_units 2 0
     CFLAGS=-DMORE expect_units 2 0
     CPATH=$PWD expect_units 2 0
+    SOURCE_DATE_EPOCH=1 expect_units 2 0
     UNRELATED=1 expect_units 0 2
 }
 
