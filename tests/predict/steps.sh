@@ -82,6 +82,15 @@ test_a_header_of_a_package_that_is_not_installed() {
     expect_finding file=half.c says=absent/ranks.h fix=install
 }
 
+test_an_error_in_a_folder_with_a_blank_has_its_whole_path() {
+    two_units 'half.o: half.c' '\t$(CC) -I"my headers" -c $<'
+    mkdir 'tree/my headers'
+    echo 'int broken = ;' >'tree/my headers/own.h'
+    echo '#include <own.h>' >>tree/half.c
+    expect_to_fail compile-error
+    expect_finding 'file=my headers/own.h' line=1
+}
+
 test_a_failure_that_make_ignores_is_a_warning() {
     two_units 'all: main.o' '\t-$(CC) main.o -o app'
     predict_untouched tree

@@ -177,6 +177,21 @@ static bool stops_a_compile(DiagnosticKind kind)
            kind == DIAGNOSTIC_KNOWN;
 }
 
+/* A file is read as one word. In a compiler's own output its name starts the line, blanks and all.
+ */
+static const char *whole_file_name(Arena *arena, const char *output, const char *file)
+{
+    const Strings lines = str_split(arena, output, "\n");
+    vec_each (line, &lines) {
+        const char *name = str_slice(arena, *line, strcspn(*line, ":"));
+        const char *word = strstr(name, str_format(arena, " %s", file));
+        const char *end = word ? word + 1 + strlen(file) : NULL;
+        if (end && (!*end || *end == '(') && *name != ' ' && !str_starts(name, "In "))
+            return str_slice(arena, name, (size_t)(end - name));
+    }
+    return file;
+}
+
 Diagnostics diagnostics_of_compile(Arena *arena, const char *source, const char *output)
 {
     const Diagnostics all = diagnostics_parse(arena, output);
@@ -188,5 +203,8 @@ Diagnostics diagnostics_of_compile(Arena *arena, const char *source, const char 
     }
     if (!causes.len)
         vec_push(arena, &causes, first_error(arena, source, output));
+    vec_each (cause, &causes)
+        if (cause->line)
+            cause->file = whole_file_name(arena, output, cause->file);
     return causes;
 }
