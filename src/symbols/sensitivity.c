@@ -78,11 +78,25 @@ static bool tests_for_pic(Text text)
     return false;
 }
 
-static unsigned text_sensitivity(const char *text, size_t size)
+/*
+ * The optimizer may copy an asm statement with its labels, and drop what only that statement uses.
+ * A header's is in most units of its tree, and is taken to be written with that in mind.
+ */
+static bool has_own_assembly(const char *path, Text text)
+{
+    static const char *const keywords[] = {"__asm", "asm(", "asm (", "asm volatile", "asm goto"};
+    array_each (keyword, keywords)
+        if (source_language(path) != LANGUAGE_NONE && next_occurrence(text, NULL, *keyword))
+            return true;
+    return false;
+}
+
+static unsigned text_sensitivity(const char *path, const char *text, size_t size)
 {
     const Text all = {text, text + size};
     unsigned reductions = (tells_architectures_apart(all) ? REDUCED_ARCHITECTURES : 0) |
-                          (tests_for_pic(all) ? REDUCED_TO_PIC : 0);
+                          (tests_for_pic(all) ? REDUCED_TO_PIC : 0) |
+                          (has_own_assembly(path, all) ? REDUCED_OPTIMIZATION : 0);
     array_each (marker, markers)
         if (next_occurrence(all, NULL, marker->text))
             reductions |= marker->reduction;
@@ -95,7 +109,7 @@ static unsigned read_sensitivity(const char *path)
     Bytes text;
     Error ignored; /* most are places where a header was looked for */
     const unsigned reductions = file_map(arena, path, &text, &ignored)
-                                    ? text_sensitivity((const char *)text.data, text.size)
+                                    ? text_sensitivity(path, (const char *)text.data, text.size)
                                     : 0;
     arena_destroy(arena);
     return reductions;

@@ -106,8 +106,16 @@ test_such_text_outside_the_folder_of_the_makefile() {
 }
 
 test_a_unit_that_compiles_only_when_optimized() {
-    optimized '' 'static inline void put(int n) { __asm__("" : : "i"(n)); }' 'void use(void) { put(1); }'
+    optimized '' '#include "put.h"' 'void use(void) { put(1); }'
+    echo 'static inline void put(int n) { __asm__("" : : "i"(n)); }' >tree/put.h
     expect_to_build tree
+}
+
+test_a_label_that_the_optimizer_copies() {
+    optimized '' 'static inline void mark(void) { __asm__ volatile("here: nop"); }' 'void use(void) { mark(); mark(); }'
+    predict_untouched tree
+    expect_status 1
+    make_fails
 }
 
 test_an_option_that_would_be_taken_out_and_that_the_compiler_refuses() {
