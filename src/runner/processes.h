@@ -36,7 +36,8 @@ typedef struct {
     bool has_read_binary;  /* one that the build has made in the view, or a file made from it */
     bool follows_stop;     /* we had stopped a recipe of another make before, which it may need */
     bool is_logged;        /* its messages went to a file that the user does not see */
-    FailureWeight weight;  /* known once the build has ended */
+    bool is_relink; /* of a file that will not load, and that the build itself would leave alone */
+    FailureWeight weight; /* known once the build has ended */
     BuildProcess *process;
 } BuildFailure;
 

@@ -70,6 +70,13 @@ test_a_recipe_that_would_fail_in_another_way_a_second_time() {
     expect_finding says='cat: absent'
 }
 
+test_a_failure_beside_a_recipe_that_cannot_run_twice() {
+    makefile tree 'all: first second' 'first:' '\tmkdir made' 'second:' '\tcat absent'
+    expect_to_fail step-failed
+    expect_json '.findings | length == 1'
+    expect_finding says='cat: absent'
+}
+
 test_a_folder_for_objects_that_no_rule_makes() {
     two_units 'app: out/main.o out/half.o' '\t$(CC) $^ -o $@' 'out/%.o: %.c' '\t$(CC) -c $< -o $@'
     expect_to_fail compile-error
@@ -119,6 +126,19 @@ test_an_object_that_make_keeps_is_used_as_it_is() {
     expect_status 1
     expect_json '.units.compiled == 0'
     make_fails
+}
+
+test_a_program_that_make_keeps_and_whose_library_has_lost_a_name() {
+    two_units 'all: libhalf.so app' 'libhalf.so: half.c' '\t$(CC) -shared -fPIC $< -o $@' \
+        'app: main.o | libhalf.so' '\t$(CC) $< -L. -lhalf -Wl,-rpath,$(CURDIR) -o $@'
+    make -C tree
+    sed -i s/half/third/ tree/half.c
+    touch -d '1 hour ago' tree/libhalf.so
+    predict_untouched tree
+    expect_status 1
+    expect_finding symbol=half fails_at=load
+    make -C tree
+    if tree/app; then fail "it loads"; fi
 }
 
 test_an_object_of_a_script_is_made_again_after_an_edit() {

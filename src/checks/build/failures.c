@@ -35,10 +35,12 @@ static void analyze_step(Failures *failures, const Check *check, const BuildFail
 {
     Reporter *reporter = failures->reporter;
     const char *title = reporter_title(reporter, failure->step);
-    const LinkAnalysis analysis = step_analyze(check, failure->step,
-                                               (LinkRequest){.messages = failure->messages,
-                                                             .when = title,
-                                                             .knowledge = reporter->knowledge});
+    const LinkAnalysis analysis =
+        step_analyze(check, failure->step,
+                     (LinkRequest){.messages = failure->messages,
+                                   .when = failure->is_relink ? NULL : title,
+                                   .fails_at = failure->is_relink ? STAGE_LOAD : STAGE_BUILD,
+                                   .knowledge = reporter->knowledge});
     vec_each (finding, &analysis.findings) {
         reporter_reword(reporter, failure->dir, finding);
         finding->file =

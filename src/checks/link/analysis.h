@@ -27,7 +27,7 @@ typedef struct {
     const char *when;     /* for the findings, or NULL */
     /* If it did link: the names that the loader will not find for its output. Else NULL. */
     const Strings *unresolved;
-    Stage fails_at;                 /* for those names */
+    Stage fails_at;                 /* if that is not when the link runs */
     const TreeKnowledge *knowledge; /* or NULL */
 } LinkRequest;
 

@@ -160,7 +160,7 @@ Evidence failure_evidence(LinkFailure *failure)
                          .engine = check->engine,
                          .in_scope = failure->inputs.binaries,
                          .certainty = CERTAINTY_PROVED,
-                         .fails_at = request->unresolved ? request->fails_at : STAGE_BUILD,
+                         .fails_at = request->fails_at ? request->fails_at : STAGE_BUILD,
                          .locate = sources_locate,
                          .locate_data = failure->nearby,
                          .place_fix = place_fix,

@@ -19,7 +19,7 @@ typedef struct {
     Promotions promotions;
     BuildFailures all;
     BuildFailures standing; /* the fatal failures that no promotion may mend */
-    bool needs_new_view, needs_another_run;
+    bool has_run, needs_new_view, needs_another_run;
 } Round;
 
 static void record_compile(Rounds *rounds, const BuildStep *step, bool has_failed)
@@ -115,6 +115,8 @@ static void weigh_failures(Rounds *rounds, Round *round)
         BuildFailure *failure = *each;
         if (failure->hindrance)
             continue;
+        failure->is_relink = failure->step && step_links(failure->step) &&
+                             map_has(&rounds->outdated, failure->step->target);
         /* A program that the build runs or inspects may differ in any way from the planned one. */
         const bool has_promoted =
             failure->step
@@ -199,7 +201,8 @@ static Round review(Rounds *rounds, const Shortcuts *shortcuts)
     Units *units = rounds->compiler->units;
     const PolicyKind policy = rounds->policy->kind;
     Round round = {.promotions = {prediction->check, units, .links = &rounds->links},
-                   .all = rounds->result.failures};
+                   .all = rounds->result.failures,
+                   .has_run = true};
     const bool is_partial = has_cheap_objects(units, 0);
     const bool may_complete = policy == POLICY_USUAL || policy == POLICY_ALL;
     if (is_partial && excuse_placeholder_failures(prediction->arena, &rounds->result) &&
@@ -291,28 +294,35 @@ static void keep_first_failures(Arena *arena, BuildFailures *failures, const Bui
             *failure = map_get(&first, (*failure)->key);
 }
 
-/* False if the build is to run again in this view. PREVIOUS is NULL after the first run. */
+/* What we have made out of date cannot fail in a first run, so no new view would confirm that. */
+static bool may_fail_on_leftovers(const Rounds *rounds, const Round *previous, const Round *round)
+{
+    return previous->has_run && !rounds->outdated.entries.len &&
+           failures_missing_from(rounds->prediction->arena, &round->standing, &previous->all).len;
+}
+
+/* False if the build is to run again in this view. */
 static bool conclude(Rounds *rounds, const Round *previous, const Round *round,
                      RoundsResult *result)
 {
     Arena *arena = rounds->prediction->arena;
-    const Round none = {0}, *before = previous ? previous : &none;
     const bool has_work = round->promotions.promoted.len || round->needs_another_run;
-    const bool has_race = rounds->is_parallel && view_has_race();
+    const bool has_race = view_has_race();
+    const bool is_doubtful = may_fail_on_leftovers(rounds, previous, round);
     rounds->racing =
         has_race ? round->standing
-                 : failures_missing_from(arena, &before->standing, &rounds->result.failures);
+                 : failures_missing_from(arena, &previous->standing, &rounds->result.failures);
     const bool has_new_failure =
-        failures_missing_from(arena, &round->standing, &before->standing).len;
-    const bool may_fail_on_leftovers =
-        previous && failures_missing_from(arena, &round->standing, &previous->all).len;
+        failures_missing_from(arena, &round->standing, &previous->standing).len;
+    const bool needs_one_job =
+        has_race || rounds->racing.len || (is_doubtful && !previous->promotions.promoted.len);
     /* With one job, a second run would hide a step that comes before its input. */
     const bool is_in_order = !rounds->is_parallel && round->standing.len;
-    *result = has_race || (rounds->racing.len && rounds->is_parallel) ? ROUNDS_NEED_ONE_JOB
-              : round->needs_new_view || may_fail_on_leftovers ||
-                      (round->promotions.promoted.len && is_in_order)
-                  ? ROUNDS_NEED_NEW_VIEW
-                  : ROUNDS_SETTLED;
+    *result =
+        needs_one_job && rounds->is_parallel ? ROUNDS_NEED_ONE_JOB
+        : round->needs_new_view || is_doubtful || (round->promotions.promoted.len && is_in_order)
+            ? ROUNDS_NEED_NEW_VIEW
+            : ROUNDS_SETTLED;
     return *result != ROUNDS_SETTLED || is_in_order ||
            !(has_work || (has_new_failure && !rounds->hindrance));
 }
@@ -334,7 +344,7 @@ bool rounds_run(Rounds *rounds, RoundsResult *result, Error *error)
         const Round round = review(rounds, shortcuts);
         keep_tolerated(rounds, &earlier);
         keep_first_failures(check->arena, &rounds->failures, &earlier);
-        if (conclude(rounds, number ? &previous : NULL, &round, result))
+        if (conclude(rounds, &previous, &round, result))
             return true;
         vec_each (unit, &round.promotions.promoted)
             make_out_of_date((*unit)->target);
