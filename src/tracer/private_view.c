@@ -116,9 +116,10 @@ Strings view_input_paths(Arena *arena, const Buffer *inputs)
     return paths;
 }
 
-bool view_has_race(void)
+const char *view_raced_file(Arena *arena)
 {
-    return query(QUERY_HAS_RACE, NULL, 0) == 1;
+    const Strings paths = query_paths(arena, QUERY_RACED_FILE);
+    return paths.len ? paths.at[0] : NULL;
 }
 
 Strings view_examined_files(Arena *arena)

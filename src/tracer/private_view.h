@@ -44,8 +44,8 @@ bool view_stop_recording(Arena *arena, FileAccesses *accesses);
 bool view_inputs_hold(const char *inputs, size_t size);
 Strings view_input_paths(Arena *arena, const Buffer *inputs);
 
-/* Whether a recipe has used a file of another one, whose end make or ninja had not waited for. */
-bool view_has_race(void);
+/* A file that a recipe has used although make had not waited for its writer's end; or NULL. */
+const char *view_raced_file(Arena *arena);
 
 /* The real files that make or ninja has looked up, and that nothing has changed in the view. */
 Strings view_examined_files(Arena *arena);

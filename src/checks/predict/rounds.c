@@ -307,7 +307,10 @@ static bool conclude(Rounds *rounds, const Round *previous, const Round *round,
 {
     Arena *arena = rounds->prediction->arena;
     const bool has_work = round->promotions.promoted.len || round->needs_another_run;
-    const bool has_race = view_has_race();
+    const char *raced_file = view_raced_file(arena);
+    const bool has_race = raced_file != NULL;
+    if (has_race)
+        context_trace(rounds->view->context, "two recipes have raced for %s", raced_file);
     const bool is_doubtful = may_fail_on_leftovers(rounds, previous, round);
     rounds->racing =
         has_race ? round->standing

@@ -4,13 +4,18 @@
 
 #include <errno.h>
 
+static void add_path(Arena *arena, Buffer *paths, const Node *node)
+{
+    buffer_add(arena, paths, node->path, strlen(node->path) + 1);
+}
+
 static void add_examined_files(Arena *arena, const Node *dir, bool wants_absent, Buffer *paths)
 {
     vec_each (entry, &dir->children.entries) {
         Node *node = entry->value;
         if (node->is_examined &&
             (wants_absent ? !node_exists(node) : !node->is_private && node_type(node) == DT_REG))
-            buffer_add(arena, paths, node->path, strlen(node->path) + 1);
+            add_path(arena, paths, node);
         add_examined_files(arena, node, wants_absent, paths);
     }
 }
@@ -52,8 +57,10 @@ static long answer(Call *call, Arena *arena, Recording *recording)
         return 0;
     case QUERY_INPUTS_HOLD:
         return check_inputs(call, arena);
-    case QUERY_HAS_RACE:
-        return call->view->provenance.has_race;
+    case QUERY_RACED_FILE:
+        if (call->view->provenance.raced_file)
+            add_path(arena, &bytes, call->view->provenance.raced_file);
+        return fill_buffer(call, bytes);
     case QUERY_EXAMINED_FILES:
     case QUERY_UNMADE_FILES:
         add_examined_files(arena, overlay->root, call->arguments[1] == QUERY_UNMADE_FILES, &bytes);

@@ -34,9 +34,9 @@ static bool has_waited_for(const ViewRecipe *user, const ViewRecipe *writer)
 
 void provenance_note_lookup(Provenance *provenance, const ViewRecipe *recipe, Node *node)
 {
-    if (recipe && node->writer && !has_waited_for(recipe, node->writer) &&
-        node_type(node) != DT_DIR)
-        provenance->has_race = true;
+    if (!provenance->raced_file && recipe && node->writer &&
+        !has_waited_for(recipe, node->writer) && node_type(node) == DT_REG)
+        provenance->raced_file = node;
 }
 
 void provenance_note_reading(ViewRecipe *recipe, Node *node)

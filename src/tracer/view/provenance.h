@@ -18,8 +18,8 @@ struct ViewRecipe {
 /* A zeroed one has seen no recipe. */
 typedef struct {
     unsigned long clock;
-    /* A recipe has used a file of another one, although make had not waited for that one's end. */
-    bool has_race;
+    /* The first file that a recipe used although make had not waited for its writer; or NULL. */
+    const Node *raced_file;
 } Provenance;
 
 ViewRecipe *provenance_start_recipe(Provenance *provenance, Arena *arena, const ViewRecipe *outer,

@@ -14,7 +14,7 @@ typedef enum {
     QUERY_RECORDED_OUTPUTS, /* fills: their paths */
     QUERY_STOP_RECORDING,
     QUERY_INPUTS_HOLD,    /* 1 if each input in the buffer still has its fingerprint, else 0 */
-    QUERY_HAS_RACE,       /* 1 or 0, as Provenance has it */
+    QUERY_RACED_FILE,     /* fills: that of Provenance, if there is one */
     QUERY_EXAMINED_FILES, /* fills: the real files that make or ninja looked up, and left alone */
     QUERY_UNMADE_FILES,   /* fills: those that it looked up, and that are absent */
 } ViewQuery;
