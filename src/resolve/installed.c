@@ -96,7 +96,8 @@ static bool is_worth_mapping(const InstalledTree *tree, InstalledFile *file)
     static const char zeros[SARMAG];
     const bool is_static = str_among(path_extension(file->real), ".a .o .lib .obj");
     char magic[SARMAG];
-    if (is_static)
+    /* A program may be called hello.o too. */
+    if (is_static && (tree->reads_archives || access(file->real, X_OK) != 0))
         return tree->reads_archives;
     if (!read_magic(file->real, magic))
         file->problem = str_copy(tree->context->arena, strerror(errno));

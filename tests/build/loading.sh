@@ -51,4 +51,11 @@ test_a_program_needs_no_run_path_yet() {
     expect_json '.coverage | endswith("audited 2 linked files.")'
 }
 
+test_a_program_with_the_name_of_an_object() {
+    write_sources
+    script 'gcc main.c solve.c reduce.c -o app.o'
+    expect_clean
+    expect_json '.coverage | endswith("audited 1 linked file.")'
+}
+
 run_tests
