@@ -99,4 +99,12 @@ test_two_recipes_that_share_a_temporary_file() {
     make -C tree
 }
 
+test_recipes_that_share_only_a_folder_and_a_cache_do_not_race() {
+    needs python3
+    makefile tree 'all: made/a made/b' 'made/%:' '\tmkdir -p made; python3 -c "import part"; sleep 1; python3 -c "import part" >$@'
+    touch tree/part.py
+    env -u PYTHONDONTWRITEBYTECODE "$CUDA_PROBE" predict --verbose --jobs=4 tree 2>trace
+    [[ $(grep -c 'run: make' trace) == 1 ]]
+}
+
 run_tests

@@ -4,6 +4,9 @@
 
 #include <unistd.h>
 
+/* Python, git and gcov keep these consistent themselves, whoever writes first. */
+#define SHARED_CACHES "*/__pycache__/* */.git/* *.gcda"
+
 ViewRecipe *provenance_start_recipe(Provenance *provenance, Arena *arena, const ViewRecipe *outer,
                                     pid_t pid)
 {
@@ -35,7 +38,8 @@ static bool has_waited_for(const ViewRecipe *user, const ViewRecipe *writer)
 void provenance_note_lookup(Provenance *provenance, const ViewRecipe *recipe, Node *node)
 {
     if (!provenance->raced_file && recipe && node->writer &&
-        !has_waited_for(recipe, node->writer) && node_type(node) == DT_REG)
+        !has_waited_for(recipe, node->writer) && node_type(node) == DT_REG &&
+        !name_matches(node->path, SHARED_CACHES))
         provenance->raced_file = node;
 }
 
