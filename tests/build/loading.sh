@@ -58,4 +58,24 @@ test_a_program_with_the_name_of_an_object() {
     expect_json '.coverage | endswith("audited 1 linked file.")'
 }
 
+test_two_libraries_with_one_name() {
+    mkdir one two
+    local name
+    for name in one two; do
+        echo "int $name(void) { return 0; }" >"$name/part.c"
+        echo "int $name(void); int main(void) { return $name(); }" >"$name/main.c"
+    done
+    # shellcheck disable=SC2016 # the script's variable
+    script 'for d in one two; do gcc -fPIC -shared $d/part.c -o $d/libpart.so && gcc $d/main.c -L$d -lpart -o $d/app; done'
+    expect_clean
+}
+
+test_a_library_that_is_named_from_the_folder_of_the_link() {
+    write_sources
+    mkdir app
+    script 'gcc -fPIC -shared solve.c reduce.c -o libsolve.so && cd app && gcc ../main.c ../libsolve.so -o app'
+    expect_status 0
+    expect_finding severity=warning 'says=only from the current folder'
+}
+
 run_tests

@@ -131,12 +131,10 @@ static bool may_be_loaded(Audit *audit, const Image *image, const char *site, co
            (!is_extension(image->subject) && !share_top_folder(site, image->subject, copy));
 }
 
-FoundLibrary python_preload(void *data, const Image *image, const Module *needer, const char *name,
+FoundLibrary python_preload(Audit *audit, const Image *image, const char *name,
                             const FoundLibrary *found)
 {
-    Audit *audit = data;
     const Module *subject = image->subject;
-    (void)needer;
     if (subject->is_runnable ||
         (found->file && (!strstr(subject->location, "-packages/") ||
                          found->dir.via <= VIA_RUNPATH || library_is_runtime(name))))

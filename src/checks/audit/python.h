@@ -16,8 +16,8 @@ PythonLoading python_loading(Audit *audit, const Module *module);
 /* Whether an earlier import may have given the process symbols that the subject does not link. */
 bool python_shares_symbols(Audit *audit, const Image *alone);
 
-/* For Loader.redirect, with the Audit as its data. */
-FoundLibrary python_preload(void *data, const Image *image, const Module *needer, const char *name,
+/* For Loader.redirect: the copy of NAME that Python code will have loaded before, or else FOUND. */
+FoundLibrary python_preload(Audit *audit, const Image *image, const char *name,
                             const FoundLibrary *found);
 void python_note_preloading(Audit *audit, const Image *image);
 

@@ -70,6 +70,35 @@ static bool add_path(Audit *audit, const char *named, Error *error)
     return true;
 }
 
+/* A build may make two libraries with one name, or record a path from the folder of the link. */
+static FoundLibrary find_as_linked(Audit *audit, const Module *needer, const char *name,
+                                   const FoundLibrary *found)
+{
+    Arena *arena = audit->arena;
+    const LinkPlaces *link = map_get(&audit->options->link_places, needer->path);
+    const bool is_relative = *name != '/' && strchr(name, '/');
+    if (!link || !(is_relative || found->dir.via == VIA_ENVIRONMENT))
+        return *found;
+    const Strings dirs = is_relative ? strings_of(arena, link->dir) : link->library_dirs;
+    const BinaryFile *file =
+        library_in_dirs(audit->run->cache, arena, &dirs, name, needer->binary->machine);
+    const char *real = file ? root_find(audit->root, file->path) : NULL;
+    if (!real)
+        return *found;
+    const char *dir = path_dir(arena, file->path);
+    return (FoundLibrary){binary_cache_open(audit->run->cache, real), file->path,
+                          .dir = {dir, is_relative ? name : dir,
+                                  is_relative ? VIA_NAME : VIA_ENVIRONMENT,
+                                  .is_relative = is_relative}};
+}
+
+static FoundLibrary choose_library(void *data, const Image *image, const Module *needer,
+                                   const char *name, const FoundLibrary *found)
+{
+    const FoundLibrary linked = find_as_linked(data, needer, name, found);
+    return python_preload(data, image, name, &linked);
+}
+
 static void create_loader(Audit *audit)
 {
     Report *report = audit->check->report;
@@ -78,7 +107,7 @@ static void create_loader(Audit *audit)
         library_path = getenv("LD_LIBRARY_PATH");
     audit->loader =
         loader_create(audit->check->context, audit->run->cache, audit->root, library_path);
-    audit->loader->redirect = python_preload;
+    audit->loader->redirect = choose_library;
     audit->loader->redirect_data = audit;
     if (audit->root->destdir && !audit->installation)
         vec_push(audit->arena, &report->facts, (Fact){"DESTDIR", audit->root->destdir});

@@ -12,41 +12,62 @@
 
 enum { MOST_ENTRIES_WALKED = 50000, DEEPEST_WITHOUT_PROJECT = 2 };
 
-static void add_library_dirs(Arena *arena, Map *dirs, const BuildStep *step)
+static void add_library_dir(Arena *arena, Map *dirs, const char *dir)
 {
-    vec_each (argument, &step->line.arguments) {
+    if (!map_has(dirs, dir) && !str_ends(dir, "/stubs") && path_is_dir(dir))
+        map_add(arena, dirs, dir);
+}
+
+static Strings keys_of(Arena *arena, const Map *map)
+{
+    Strings keys = {0};
+    vec_each (entry, &map->entries)
+        vec_push(arena, &keys, entry->key);
+    return keys;
+}
+
+static LinkPlaces places_of(Arena *arena, const BuildStep *link)
+{
+    Map dirs = {0};
+    vec_each (argument, &link->line.arguments) {
         const bool is_library =
             argument->id == OPT_FILE && file_kind(argument->value) == FILE_LIBRARY;
         if (!is_library && argument->id != OPT_LIBRARY_DIR && argument->id != OPT_RPATH_LINK)
             continue;
-        const char *path = path_join(arena, step->dir, argument->value);
-        map_add(arena, dirs, path_normalize(arena, is_library ? path_dir(arena, path) : path));
+        const char *path = path_join(arena, link->dir, argument->value);
+        add_library_dir(arena, &dirs,
+                        path_normalize(arena, is_library ? path_dir(arena, path) : path));
     }
+    return (LinkPlaces){link->dir, keys_of(arena, &dirs)};
 }
 
 /* How a library is found once it is installed is no affair of the build's: the link's will do. */
-static const char *library_path(Arena *arena, const Map *products)
+static void set_library_path(Arena *arena, const Map *products, AuditOptions *options)
 {
     Map dirs = {0};
     vec_each (entry, &products->entries)
         if (file_kind(entry->key) == FILE_LIBRARY)
-            map_add(arena, &dirs, path_dir(arena, entry->key));
-    vec_each (entry, &products->entries)
-        if (((const Product *)entry->value)->step)
-            add_library_dirs(arena, &dirs, ((const Product *)entry->value)->step);
-    Strings list = {0};
-    vec_each (entry, &dirs.entries)
-        if (!str_ends(entry->key, "/stubs") && path_is_dir(entry->key))
-            vec_push(arena, &list, entry->key);
+            add_library_dir(arena, &dirs, path_dir(arena, entry->key));
+    vec_each (entry, &products->entries) {
+        const Product *product = entry->value;
+        if (!product->step)
+            continue;
+        LinkPlaces *places = map_obtain(arena, &options->link_places, entry->key, LinkPlaces);
+        *places = places_of(arena, product->step);
+        vec_each (dir, &places->library_dirs)
+            map_add(arena, &dirs, *dir);
+    }
+    Strings list = keys_of(arena, &dirs);
     const char *own = getenv("LD_LIBRARY_PATH");
     if (own && *own)
         vec_push(arena, &list, own);
-    return strings_join(arena, &list, ":");
+    options->library_path = strings_join(arena, &list, ":");
 }
 
 static Report *run_audit(Check check, const Map *products, const Strings *paths)
 {
-    const AuditOptions options = {*paths, .library_path = library_path(check.arena, products)};
+    AuditOptions options = {.paths = *paths};
+    set_library_path(check.arena, products, &options);
     Error error;
     check.report = report_create(check.arena);
     if (!audit_run(&check, &options, &error))
@@ -151,9 +172,7 @@ static void drop_idle_notes(Report *report, const Strings *paths)
 
 ProductAudit audit_products(const Check *check, const Map *products)
 {
-    Strings paths = {0};
-    vec_each (entry, &products->entries)
-        vec_push(check->arena, &paths, entry->key);
+    Strings paths = keys_of(check->arena, products);
     if (!paths.len)
         return (ProductAudit){products, .report = report_create(check->arena)};
     Report *report = run_audit(*check, products, &paths);
