@@ -78,4 +78,13 @@ test_a_library_that_is_named_from_the_folder_of_the_link() {
     expect_finding severity=warning 'says=only from the current folder'
 }
 
+test_a_library_with_main_calls_the_program_that_is_linked_with_it() {
+    echo 'int scan(void); int main(void) { return scan(); }' >start.c
+    echo 'int scan(void) { return 0; }' >scan.c
+    script 'gcc -fPIC -shared start.c -o libstart.so.2 && gcc -c scan.c'
+    expect_clean
+    gcc scan.o ./libstart.so.2 -o app
+    ./app
+}
+
 run_tests

@@ -55,3 +55,9 @@ bool module_mentions(const Module *module, const char *text)
     const Bytes bytes = module->binary->bytes;
     return memmem(bytes.data, bytes.size, text, strlen(text)) != NULL;
 }
+
+bool binary_supplies_main(const Binary *binary)
+{
+    const Symbol *symbol = binary->kind == BINARY_SHARED ? binary_symbol(binary, "main") : NULL;
+    return symbol && symbol_is_export(symbol);
+}

@@ -19,3 +19,5 @@ const char *module_component(Arena *arena, const Module *module);
 bool module_exports_namespace(const Module *module, const char *name);
 /* Whether TEXT occurs anywhere in the file, as a name that it passes to dlopen() would. */
 bool module_mentions(const Module *module, const char *text);
+/* A library that has main(), as libfl does, calls into whichever program is linked with it. */
+bool binary_supplies_main(const Binary *binary);

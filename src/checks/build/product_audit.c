@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/walk.h"
 #include "checks/audit/audit.h"
+#include "checks/audit/roles.h"
 #include "diagnose/diagnose.h"
 #include "project/files.h"
 #include "project/project.h"
@@ -145,6 +146,13 @@ static void drop_references(References *references, const Map *names)
     references->len = kept;
 }
 
+static bool supplies_main(Arena *arena, const char *path)
+{
+    Error ignored; /* the audit has said so */
+    const Binary *binary = path ? binary_read(arena, path, &ignored) : NULL;
+    return binary && binary_supplies_main(binary);
+}
+
 /*
  * A plugin whose host the audit could not tell may have any of the build's programs for one. And
  * where a library comes from matters only once the files are installed.
@@ -163,7 +171,7 @@ static void drop_idle_notes(Report *report, const Strings *paths)
             drop_references(&finding->references, &exports);
             drop_references(&finding->repeats, &exports);
         }
-        if (lacks_host ? finding->references.len > 0
+        if (lacks_host ? finding->references.len && !supplies_main(report->arena, finding->file)
                        : !is_note || finding->cause != CAUSE_SEARCH_PATH)
             report->findings.at[kept++] = finding;
     }
