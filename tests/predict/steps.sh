@@ -44,6 +44,12 @@ test_objects_that_come_without_sources() {
     expect_to_build tree
 }
 
+test_an_object_with_the_suffix_of_a_library() {
+    two_units 'app: main.so' '\t$(CC) $< -o $@' 'main.so: main.c' '\t$(CC) -c $< -o $@'
+    expect_to_fail missing-object
+    expect_finding 'says=app will not link'
+}
+
 test_a_step_that_renames_symbols() {
     needs objcopy
     two_units 'main: main.o renamed.o' 'renamed.o: half.o' '\tobjcopy --redefine-sym half=own_half $< $@'

@@ -26,7 +26,9 @@ static void refine_symbol(void *data, const CommandLine *line, UnresolvedSymbol 
     Arena *arena = prediction->arena;
     prediction_read_text(prediction);
     const char *holder = undef->file ? from_here(arena, undef->file) : NULL;
-    const bool is_in_library = holder && file_kind(holder) == FILE_LIBRARY;
+    /* Some makefiles give their position-independent objects the suffix .so. */
+    const bool is_in_library =
+        holder && file_kind(holder) == FILE_LIBRARY && !source_of_built_object(built, holder);
     const char *output = from_here(arena, command_output(arena, line));
     if (is_in_library && *tree_relative(prediction->tree, holder) == '/')
         return;
