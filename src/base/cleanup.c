@@ -101,8 +101,7 @@ Cleanup *cleanup_start(void)
     cleanup->size_action = signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL); /* were it inherited as ignored, no exit status could be had */
     on_exit(at_exit, cleanup);
-    /* A thread that is starting holds AddressSanitizer's locks, which a fork() would copy as taken.
-     */
+    /* A starting thread holds AddressSanitizer's locks, which a fork() would copy as taken. */
     sem_init(&cleanup->has_thread, 0, 0);
     pthread_detach(thread_start(await_signal, cleanup));
     while (sem_wait(&cleanup->has_thread) != 0) {

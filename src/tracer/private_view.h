@@ -49,8 +49,7 @@ const char *view_raced_file(Arena *arena);
 
 /* The real files that make or ninja has looked up, and that nothing has changed in the view. */
 Strings view_examined_files(Arena *arena);
-/* The files that it has looked up and that are absent, as the targets are that it could not make.
- */
+/* The files that it has looked up and that are absent, such as targets that it could not make. */
 Strings view_unmade_files(Arena *arena);
 
 /* For a child of vfork(): has the tracer report what it and its children print as messages. */

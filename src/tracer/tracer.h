@@ -33,8 +33,7 @@ int tracer_attach(Tracer *tracer, bool starts_build);
 /* In a view: what the calling thread does to files from now on counts for the recipe of PID. */
 void tracer_work_for(Tracer *tracer, pid_t pid);
 
-/* For one thread. False if there was none within that time. After such a signal, it never returns.
- */
+/* For one thread. False if there was none in that time. After such a signal, it never returns. */
 bool tracer_next_event(Tracer *tracer, int milliseconds, Event *event);
 
 void tracer_resume(Tracer *tracer, pid_t pid, Resumption how);

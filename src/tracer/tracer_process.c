@@ -47,8 +47,7 @@ static bool handle_next_stop(TracerProcess *self)
     return tid > 0;
 }
 
-/* Sends the signal to the build's processes, or to all that are not ours. False if there is none.
- */
+/* Signals the build's processes, or all that are not ours. False if there is none. */
 static bool signal_tasks(TracerProcess *self, bool is_for_all, int signal_number)
 {
     Tracing *tracing = &self->tracing;

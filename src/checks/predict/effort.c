@@ -98,8 +98,7 @@ static bool has_text_fault(const EffortPolicy *policy, const Unit *unit)
     return false;
 }
 
-/* All of a small tree. In a large one, a unit for each set of flags, and those that seem at fault.
- */
+/* All of a small tree. Of a large one, a unit for each set of flags, and the suspect ones. */
 static bool is_worth_compiling(EffortPolicy *policy, const Unit *unit, const CommandLine *line)
 {
     Arena *arena = policy->prediction->arena;

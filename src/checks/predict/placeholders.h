@@ -6,8 +6,7 @@
 #include "checks/predict/promotion.h"
 #include "runner/run.h"
 
-/* Gives a hindrance to each failure that a placeholder may be the reason for. True if there is one.
- */
+/* Gives a hindrance to each failure that a placeholder may have caused. True if there is one. */
 bool excuse_placeholder_failures(Arena *arena, const BuildResult *result);
 
 /* For --only. Each says whether it has promoted a unit. */

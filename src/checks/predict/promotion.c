@@ -285,8 +285,7 @@ static bool promote_inline_definers(Promotions *promotions, Arena *arena)
             if (is_inline_definition(units.at[number], &object->symbols.at[i]))
                 vec_push(arena, &definitions, name_of(object->symbols.at[i].name, number));
     }
-    /* Such a link leaves no object, and its output shows only what it takes from shared libraries.
-     */
+    /* Such a link leaves no object, and its output shows only its needs of shared libraries. */
     vec_each (link, promotions->links) {
         Error ignored; /* it has failed */
         if (!compiles_cxx(*link))

@@ -105,8 +105,7 @@ static bool is_needed_by_object(Units *units, const UnitList *all, const TextUnd
     return false;
 }
 
-/* Under --quick no link can tell that a name is missing, so the text does, if an object needs it.
- */
+/* Under --quick no link can show a missing name, so the text does, if an object needs it. */
 static void report_text_faults(const Verdict *verdict)
 {
     TextFaults *faults = verdict->rounds->policy->text_faults;

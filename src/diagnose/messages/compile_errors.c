@@ -177,8 +177,7 @@ static bool stops_a_compile(DiagnosticKind kind)
            kind == DIAGNOSTIC_KNOWN;
 }
 
-/* A file is read as one word. In a compiler's own output its name starts the line, blanks and all.
- */
+/* FILE was read as one word. In a compiler's own output, the whole path starts the line. */
 static const char *whole_file_name(Arena *arena, const char *output, const char *file)
 {
     const Strings lines = str_split(arena, output, "\n");

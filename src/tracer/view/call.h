@@ -85,8 +85,9 @@ CallOutcome call_redirect(Call *call, int index, const char *path);
 /* Has the call go to where LOOKUP came out, by its first path. */
 CallOutcome call_pass(Call *call, const Lookup *lookup);
 
-/* These tell the task's recording, if it has one, and its recipe. The first is a
- * LookupOptions.visit, with the Call for DATA. */
+/* These tell the task's recording, if it has one, and its recipe. */
+
+/* A LookupOptions.visit, with the Call for DATA. */
 void call_note_lookup(void *data, Node *node);
 /* NODE may be NULL. */
 void call_note_reading(const Call *call, Node *node);

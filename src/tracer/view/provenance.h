@@ -1,5 +1,4 @@
-/* Which recipe has written each private file, and what follows when another recipe uses that file.
- */
+/* Which recipe has written each private file, and what follows when another recipe uses it. */
 #pragma once
 
 #include "tracer/view/overlay.h"

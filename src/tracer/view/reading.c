@@ -32,8 +32,7 @@ static CallOutcome answer_with(Call *call, uint64_t address, const void *bytes, 
                                                                : call_fail(call, EFAULT);
 }
 
-/* Such a folder keeps its inode, which a walk of the tree compares, and has the upper one's times.
- */
+/* Such a folder keeps its inode, which find and rm compare, and has the upper one's times. */
 static bool has_mixed_status(const Node *node)
 {
     return node && node->has_new_times && !node->has_own_status;
