@@ -54,6 +54,8 @@ include src/core/local.mk
 include src/system/local.mk
 include src/command/local.mk
 include src/source/local.mk
+include src/source/parser/local.mk
+include src/source/preprocessor/local.mk
 include src/resolve/local.mk
 include src/resolve/linker/local.mk
 include src/resolve/loader/local.mk
@@ -74,6 +76,7 @@ include src/checks/diff/local.mk
 include tests/local.mk
 include tests/cli/local.mk
 include tests/docs/local.mk
+include tests/frontend/local.mk
 include tests/limits/local.mk
 include tests/release/local.mk
 include tests/trial/local.mk

@@ -13,6 +13,7 @@ libcudaprobe_la_SOURCES += \
     %D%/pool.c %D%/pool.h \
     %D%/process.c %D%/process.h \
     %D%/progress.c %D%/progress.h \
+    %D%/region.c %D%/region.h \
     %D%/sandbox.c %D%/sandbox.h \
     %D%/shell.c %D%/shell.h \
     %D%/str.c %D%/str.h \

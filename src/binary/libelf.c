@@ -7,10 +7,15 @@ static void agree_on_version(void)
     elf_version(EV_CURRENT);
 }
 
-Elf *libelf_open(Bytes bytes, Error *error)
+void libelf_start(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, agree_on_version);
+}
+
+Elf *libelf_open(Bytes bytes, Error *error)
+{
+    libelf_start();
     Elf *elf = elf_memory((char *)bytes.data, bytes.size);
     if (!elf)
         (void)libelf_fail(error, "its header");

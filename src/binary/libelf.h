@@ -5,6 +5,9 @@
 
 #include <gelf.h>
 
+/* Call it before any function of libelf, unless libelf_open() is the first. */
+void libelf_start(void);
+
 /* libelf has no locks, so a handle belongs to one thread. End it with elf_end(). */
 Elf *libelf_open(Bytes bytes, Error *error);
 

@@ -5,7 +5,7 @@ libcudaprobe_la_SOURCES += \
     %D%/elf.c \
     %D%/elf_dynamic.c %D%/elf_dynamic.h \
     %D%/elf_reader.c %D%/elf_reader.h \
-    %D%/elf_writer.c %D%/elf_writer.h \
+    %D%/stand_in.c %D%/stand_in.h \
     %D%/fatbin.c %D%/fatbin.h \
     %D%/formats.h \
     %D%/lafile.c %D%/lafile.h \

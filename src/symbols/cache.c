@@ -24,11 +24,6 @@
 #define FORMAT "cuda-probe object cache 2"
 #define ENTRY_FILES "*.object*"
 
-/* Those that compilers, their drivers and the wrappers of MPIs are known to read. */
-#define COMPILER_VARIABLES                                                                         \
-    "PATH=* LD_* *PATH=* GCC_* CLANG_* CCC_* NVCC* CUDA* PTXAS* CICC* INCLUDES=* OMPI_* OPAL_* "   \
-    "MPICH_* I_MPI_* CRAY* PE_* NIX_* SDKROOT=* LANG=* LC_* DEPENDENCIES_OUTPUT=* "                \
-    "SOURCE_DATE_EPOCH=*"
 /* A script may read any variable, but these differ from run to run and mean nothing to it. */
 #define VOLATILE_VARIABLES                                                                         \
     "MAKE* MFLAGS=* _=* OLDPWD=* SHLVL=* TERM* SSH_* DISPLAY=* XDG_* SLURM_* SCCACHE_* TMUX* "     \
@@ -62,11 +57,11 @@ static void add_text(Arena *arena, Buffer *fields, const char *text)
 
 static Strings variables_that_count(const CommandSetting *setting, const CommandLine *line)
 {
-    const bool counts_all = setting_is_script(setting, command_driver(line));
+    if (!setting_is_script(setting, command_driver(line)))
+        return setting_compiler_variables(setting);
     Strings variables = {0};
     vec_each (variable, &setting->environment)
-        if (counts_all ? !name_matches(*variable, VOLATILE_VARIABLES)
-                       : name_matches(*variable, COMPILER_VARIABLES))
+        if (!name_matches(*variable, VOLATILE_VARIABLES))
             vec_push(setting->arena, &variables, *variable);
     strings_sort_unique(&variables);
     return variables;

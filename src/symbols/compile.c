@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "binary/elf_writer.h"
+#include "binary/stand_in.h"
 #include "command/edit.h"
 
 #include <sys/param.h>
@@ -162,8 +162,7 @@ static bool write_placeholder(const UnitJob *job)
             !file_write(path_join(arena, job->setting->dir, argument->value), "", job->error))
             return false;
     unlink(job->object);
-    const Binary *ourselves = binary_read(arena, "/proc/self/exe", job->error);
-    return ourselves && elf_write_symbols(job->object, ourselves, &(Symbols){0}, job->error);
+    return empty_object_write(job->object, job->error);
 }
 
 static ShortcutResult leave_unchecked(const UnitJob *job, Effort effort)

@@ -1,6 +1,9 @@
 libcudaprobe_la_SOURCES += \
     %D%/cache.c %D%/cache.h \
     %D%/compile.c %D%/compile.h \
+    %D%/compile_options.c %D%/compile_options.h \
+    %D%/compiler_profile.c %D%/compiler_profile.h \
+    %D%/front_end.c %D%/front_end.h \
     %D%/reduce.c %D%/reduce.h \
     %D%/sensitivity.c %D%/sensitivity.h \
     %D%/setting.c %D%/setting.h \

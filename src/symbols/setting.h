@@ -18,3 +18,7 @@ bool setting_succeeds(const CommandSetting *setting, Strings argv);
 
 /* Whether PROGRAM, as a shell would find it there, is a script or is absent. */
 bool setting_is_script(const CommandSetting *setting, const char *program);
+/* Where a shell would find the program NAME there, or NULL. */
+const char *setting_find_program(const CommandSetting *setting, const char *name);
+/* The variables of its environment that may change what a compiler does, sorted. */
+Strings setting_compiler_variables(const CommandSetting *setting);

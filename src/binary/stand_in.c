@@ -1,0 +1,247 @@
+/*
+ * A linker reports an undefined name only where a relocation uses it, so .data has a pointer for
+ * each reference, after the marker with the stand-in's number. An entry of .init_array keeps all of
+ * that from --gc-sections, and makes sure that the result cannot run unnoticed. Code that is not
+ * position-independent gets a relocation that a shared library cannot have.
+ */
+#include "binary/stand_in.h"
+
+#include "binary/libelf.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define MARKER                                                                                     \
+    "\x7f"                                                                                         \
+    "cuda-probe stand-in "
+
+#ifdef __aarch64__
+enum { OWN_MACHINE = EM_AARCH64 };
+#else
+enum { OWN_MACHINE = EM_X86_64 };
+#endif
+
+enum { ROOM = 16 }; /* that all the definitions of a section share */
+/* The sections. An empty object has those before TEXT. */
+enum {
+    NAMES = 1,
+    SYMBOLS,
+    STACK_NOTE,
+    TEXT,
+    DATA,
+    THREAD_DATA,
+    START,
+    TEXT_RELOCATIONS,
+    DATA_RELOCATIONS,
+    START_RELOCATIONS,
+    SECTION_COUNT
+};
+/* The local symbols. */
+enum { TEXT_SYMBOL = 1, DATA_SYMBOL, THREAD_SYMBOL, FIRST_GLOBAL };
+
+static const struct {
+    const char *name;
+    Elf64_Xword flags;
+    Elf64_Word type, link, info;
+    Elf_Type contents;
+} SECTIONS[SECTION_COUNT] = {
+    [NAMES] = {".strtab", .type = SHT_STRTAB},
+    [SYMBOLS] = {".symtab", 0, SHT_SYMTAB, NAMES, FIRST_GLOBAL, ELF_T_SYM},
+    [STACK_NOTE] = {".note.GNU-stack", .type = SHT_PROGBITS},
+    [TEXT] = {".text", SHF_ALLOC | SHF_EXECINSTR, .type = SHT_PROGBITS},
+    [DATA] = {".data", SHF_ALLOC | SHF_WRITE, .type = SHT_PROGBITS},
+    [THREAD_DATA] = {".tbss", SHF_ALLOC | SHF_WRITE | SHF_TLS, .type = SHT_NOBITS},
+    [START] = {".init_array", SHF_ALLOC | SHF_WRITE, .type = SHT_INIT_ARRAY},
+    [TEXT_RELOCATIONS] = {".rela.text", SHF_INFO_LINK, SHT_RELA, SYMBOLS, TEXT, ELF_T_RELA},
+    [DATA_RELOCATIONS] = {".rela.data", SHF_INFO_LINK, SHT_RELA, SYMBOLS, DATA, ELF_T_RELA},
+    [START_RELOCATIONS] = {".rela.init_array", SHF_INFO_LINK, SHT_RELA, SYMBOLS, START, ELF_T_RELA},
+};
+
+typedef struct {
+    Arena *arena;
+    Buffer sections[SECTION_COUNT];
+    size_t section_count;
+    Elf64_Half machine;
+    Elf64_Word symbol_count;
+} Object;
+
+static void append(Object *object, size_t section, const void *bytes, size_t size)
+{
+    buffer_add(object->arena, &object->sections[section], bytes, size);
+}
+
+static Elf64_Word add_name(Object *object, const char *name)
+{
+    const size_t offset = object->sections[NAMES].len;
+    append(object, NAMES, name, strlen(name) + 1);
+    return (Elf64_Word)offset;
+}
+
+static Elf64_Word add_symbol(Object *object, Elf64_Sym symbol)
+{
+    append(object, SYMBOLS, &symbol, sizeof symbol);
+    return object->symbol_count++;
+}
+
+/* Adds to SECTION a field of SIZE bytes that a relocation of TYPE fills in from SYMBOL. */
+static void add_relocated(Object *object, size_t section, size_t size, Elf64_Word type,
+                          Elf64_Word symbol)
+{
+    static const char zeros[ROOM];
+    const Elf64_Rela relocation = {object->sections[section].len, ELF64_R_INFO(symbol, type), 0};
+    append(object,
+           section == TEXT   ? TEXT_RELOCATIONS
+           : section == DATA ? DATA_RELOCATIONS
+                             : START_RELOCATIONS,
+           &relocation, sizeof relocation);
+    append(object, section, zeros, size);
+}
+
+static void add_global(Object *object, const Symbol *symbol)
+{
+    static const unsigned char visibilities[] = {STV_DEFAULT, STV_PROTECTED, STV_HIDDEN};
+    const int type = symbol->is_thread_local ? STT_TLS
+                     : !symbol->is_defined   ? STT_NOTYPE
+                     : symbol->is_function   ? STT_FUNC
+                                             : STT_OBJECT;
+    const Elf64_Section section = symbol->is_common  ? SHN_COMMON
+                                  : type == STT_TLS  ? THREAD_DATA
+                                  : type == STT_FUNC ? TEXT
+                                                     : DATA;
+    const char *name = symbol->version
+                           ? str_format(object->arena, "%s@%s%s", symbol->name,
+                                        symbol->is_old_version ? "" : "@", symbol->version)
+                           : symbol->name;
+    const Elf64_Word number = add_symbol(
+        object,
+        (Elf64_Sym){add_name(object, name),
+                    (unsigned char)ELF64_ST_INFO(
+                        symbol->binding == BINDING_WEAK ? STB_WEAK : STB_GLOBAL, type),
+                    visibilities[symbol->visibility], symbol->is_defined ? section : SHN_UNDEF,
+                    symbol->is_common ? ROOM : 0, symbol->is_defined ? ROOM : 0});
+    if (symbol->is_defined)
+        return;
+    if (symbol->is_thread_local) {
+        append(object, TEXT, "\x48\x8b\x05", 3); /* the load that a linker expects to rewrite */
+        add_relocated(object, TEXT, sizeof(Elf64_Word), R_X86_64_GOTTPOFF, number);
+    } else {
+        add_relocated(object, DATA, sizeof(Elf64_Addr), R_X86_64_64, number);
+    }
+}
+
+static void add_contents(Object *object, const StandIn *stand_in)
+{
+    static const char zeros[ROOM];
+    const char *marker = str_format(object->arena, MARKER "%zu;", stand_in->number);
+    add_symbol(object,
+               (Elf64_Sym){.st_info = ELF64_ST_INFO(STB_LOCAL, STT_SECTION), .st_shndx = TEXT});
+    add_symbol(object,
+               (Elf64_Sym){.st_info = ELF64_ST_INFO(STB_LOCAL, STT_SECTION), .st_shndx = DATA});
+    add_symbol(object, (Elf64_Sym){add_name(object, "stand_in"), ELF64_ST_INFO(STB_LOCAL, STT_TLS),
+                                   .st_shndx = THREAD_DATA});
+    append(object, TEXT, zeros, ROOM);
+    append(object, THREAD_DATA, zeros, ROOM);
+    append(object, DATA, marker, strlen(marker));
+    append(object, DATA, zeros, ROOM - strlen(marker) % ROOM);
+    add_relocated(object, START, sizeof(Elf64_Addr), R_X86_64_64, DATA_SYMBOL);
+    add_relocated(object, DATA, sizeof(Elf64_Addr), R_X86_64_64, TEXT_SYMBOL);
+    if (stand_in->code == CODE_FOR_PIE)
+        add_relocated(object, TEXT, sizeof(Elf64_Word), R_X86_64_TPOFF32, THREAD_SYMBOL);
+    if (stand_in->code == CODE_FOR_FIXED_ADDRESS)
+        add_relocated(object, TEXT, sizeof(Elf64_Word), R_X86_64_32, DATA_SYMBOL);
+    vec_each (symbol, &stand_in->symbols)
+        add_global(object, symbol);
+}
+
+static bool fill(Object *object, Elf *elf)
+{
+    Elf64_Word names[SECTION_COUNT];
+    Elf64_Ehdr *header = elf64_newehdr(elf);
+    if (!header)
+        return false;
+    header->e_ident[EI_DATA] = ELFDATA2LSB;
+    header->e_type = ET_REL;
+    header->e_machine = object->machine;
+    header->e_shstrndx = NAMES;
+    for (size_t i = NAMES; i < object->section_count; i++)
+        names[i] = add_name(object, SECTIONS[i].name);
+    for (size_t i = NAMES; i < object->section_count; i++) {
+        Elf_Scn *section = elf_newscn(elf);
+        Elf_Data *data = elf_newdata(section);
+        Elf64_Shdr *own = elf64_getshdr(section);
+        if (!data || !own)
+            return false;
+        *own = (Elf64_Shdr){
+            names[i], SECTIONS[i].type, SECTIONS[i].flags, .sh_link = SECTIONS[i].link,
+            .sh_info = i == SYMBOLS && object->symbol_count == 1 ? 1 : SECTIONS[i].info};
+        data->d_buf = object->sections[i].at;
+        data->d_size = object->sections[i].len;
+        data->d_type = SECTIONS[i].contents;
+        data->d_align = SECTIONS[i].flags || i == SYMBOLS ? sizeof(Elf64_Addr) : 1;
+    }
+    return elf_update(elf, ELF_C_WRITE) >= 0;
+}
+
+static bool write_object(const char *path, const StandIn *stand_in, Error *error)
+{
+    const int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return fail(error, "cannot write %s: %s", path, strerror(errno));
+    Object object = {arena_create(), .section_count = stand_in ? SECTION_COUNT : TEXT,
+                     stand_in ? EM_X86_64 : OWN_MACHINE};
+    add_name(&object, "");
+    add_symbol(&object, (Elf64_Sym){0});
+    if (stand_in)
+        add_contents(&object, stand_in);
+    libelf_start();
+    Elf *elf = elf_begin(fd, ELF_C_WRITE, NULL);
+    const bool is_written =
+        (elf && fill(&object, elf)) || fail(error, "cannot write %s: %s", path, elf_errmsg(-1));
+    elf_end(elf);
+    arena_destroy(object.arena);
+    close(fd);
+    return is_written;
+}
+
+bool stand_in_write(const char *path, const StandIn *stand_in, Error *error)
+{
+    return write_object(path, stand_in, error);
+}
+
+bool empty_object_write(const char *path, Error *error)
+{
+    return write_object(path, NULL, error);
+}
+
+static bool is_object_or_archive(const char *path)
+{
+    char start[SELFMAG];
+    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    const bool is_read = read(fd, start, sizeof start) == sizeof start;
+    close(fd);
+    return is_read && (memcmp(start, ELFMAG, sizeof start) == 0 ||
+                       memcmp(start, "!<arch>", sizeof start) == 0);
+}
+
+void stand_ins_in(Arena *arena, const char *path, StandInNumbers *numbers)
+{
+    if (!is_object_or_archive(path))
+        return;
+    Arena *scratch = arena_create();
+    Bytes bytes = {0};
+    Error ignored; /* then nobody else can read it either */
+    file_map(scratch, path, &bytes, &ignored);
+    const unsigned char *at = bytes.data, *end = bytes.size ? at + bytes.size : at;
+    while (at != end && (at = memmem(at, (size_t)(end - at), MARKER, strlen(MARKER)))) {
+        size_t number = 0;
+        for (at += strlen(MARKER); at < end && *at >= '0' && *at <= '9'; at++)
+            number = 10 * number + (size_t)(*at - '0');
+        if (at < end && *at == ';')
+            vec_push(arena, numbers, number);
+    }
+    arena_destroy(scratch);
+}

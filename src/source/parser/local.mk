@@ -1,0 +1,25 @@
+libcudaprobe_la_SOURCES += \
+    %D%/assembly.c \
+    %D%/attributes.c \
+    %D%/builtins.c \
+    %D%/conversions.c \
+    %D%/declarations.c \
+    %D%/declarators.c \
+    %D%/entities.c \
+    %D%/expressions.c \
+    %D%/functions.c \
+    %D%/implied_references.c \
+    %D%/initializers.c \
+    %D%/keywords.c \
+    %D%/operations.c \
+    %D%/parse.c %D%/parse.h \
+    %D%/postfix.c \
+    %D%/pragmas.c \
+    %D%/primary.c \
+    %D%/records.c \
+    %D%/scope.c \
+    %D%/specifiers.c \
+    %D%/state.h \
+    %D%/statements.c \
+    %D%/symbol_table.c \
+    %D%/types.c %D%/types.h

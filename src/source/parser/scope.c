@@ -1,0 +1,96 @@
+/*
+ * Each identifier has a slot with its innermost declaration, so a lookup is one load. Closing a
+ * scope puts back what its declarations have hidden.
+ */
+#include "source/parser/state.h"
+
+Scope scope_open(Parser *p)
+{
+    const Scope outer = p->scope;
+    enter_nesting(p);
+    p->depth++;
+    p->scope.last = NULL;
+    return outer;
+}
+
+static Declaration **place_of(NameSlot *slot, NameKind kind)
+{
+    return kind == NAME_TAG ? &slot->tag : &slot->ordinary;
+}
+
+void scope_close(Parser *p, Scope outer)
+{
+    for (const Declaration *each = p->scope.last; each; each = each->previous)
+        *place_of(&p->names[each->name], each->kind) = each->hidden;
+    p->scope = outer;
+    p->depth--;
+    leave_nesting(p);
+}
+
+static NameSlot *slot_to_fill(Parser *p, Atom name)
+{
+    NameSlot *slot = &p->names[name];
+    if (!slot->ordinary && !slot->tag && !slot->entity)
+        vec_push(p->lasting, &p->named, name);
+    return slot;
+}
+
+Declaration *scope_declare(Parser *p, Atom name, NameKind kind, const Type *type)
+{
+    Declaration **place = place_of(slot_to_fill(p, name), kind);
+    Declaration *declaration = region_take(&p->region, sizeof *declaration);
+    *declaration = (Declaration){
+        *place, p->scope.last, type, .name = name, .depth = (uint16_t)p->depth, .kind = kind};
+    return *place = p->scope.last = declaration;
+}
+
+Declaration *scope_declare_once(Parser *p, Atom name, NameKind kind, const Type *type)
+{
+    const Declaration *earlier = *place_of(&p->names[name], kind);
+    require(p, !earlier || earlier->depth != p->depth, "a name that is declared twice");
+    return scope_declare(p, name, kind, type);
+}
+
+void scope_enclose(Parser *p)
+{
+    Enclosure *enclosure = region_new(&p->region, Enclosure);
+    enclosure->outer = p->scope.enclosure;
+    p->scope.enclosure = enclosure;
+}
+
+Entity *entity_named(Parser *p, Atom name)
+{
+    NameSlot *slot = slot_to_fill(p, name);
+    if (!slot->entity) {
+        *p->last_entity = slot->entity = region_new(&p->region, Entity);
+        p->last_entity = &slot->entity->next;
+        slot->entity->name = name;
+    }
+    return slot->entity;
+}
+
+void entity_use(Parser *p, Entity *entity)
+{
+    if (p->unevaluated || !p->user || entity->last_user == p->user)
+        return;
+    EntityUse *use = region_take(&p->region, sizeof *use);
+    *use = (EntityUse){p->user->uses, entity};
+    p->user->uses = use;
+    entity->last_user = p->user;
+}
+
+void entity_use_names(Parser *p, const char *names)
+{
+    for (size_t length; *names; names += length + (names[length] == ' ')) {
+        length = strcspn(names, " ");
+        entity_use(p, entity_named(p, parser_atom(p, names, length)));
+    }
+}
+
+void note_obstacle(Parser *p, const char *reason)
+{
+    if (!p->user || p->unevaluated)
+        return;
+    p->user->obstacle = reason;
+    p->user->place = p->token;
+}

@@ -1,0 +1,494 @@
+/*
+ * What the parts of the parser share, and call in each other. They are mutually recursive, as the
+ * grammar is. There is one pass and no syntax tree: an expression leaves only an Operand.
+ */
+#pragma once
+
+#include "source/parser/parse.h"
+#include "source/parser/types.h"
+
+#include <setjmp.h>
+
+typedef struct Entity Entity;
+
+typedef struct EntityUse {
+    struct EntityUse *next;
+    Entity *entity;
+} EntityUse;
+
+/* A function, or a variable outside of any: whatever may become a symbol. */
+struct Entity {
+    Entity *next;
+    const Type *type; /* NULL if nothing declares it, as for a helper that the compiler calls */
+    Atom name;
+    Atom label, alias, version; /* from asm("..."), alias("...") and symver("..."); or ATOM_NONE */
+    EntityUse *uses;
+    const Entity *last_user;
+    const char *obstacle; /* why the compiler must be asked, if code is made for it; or NULL */
+    const Token *place;   /* of that obstacle, or else of its last declaration */
+    uint32_t attributes;  /* the ATTRIBUTE_* of all its declarations */
+    Visibility visibility : 2;
+    bool has_visibility : 1, is_internal : 1, is_thread_local : 1;
+    bool is_defined : 1, is_tentative : 1;
+    bool is_inline : 1, is_extern_inline : 1; /* as its definition says */
+    bool has_external_declaration : 1;        /* one with extern, or without inline */
+    bool has_plain_inline_declaration : 1;    /* one with inline, and without extern */
+    bool is_label : 1;                        /* its name is the assembler name of another */
+    bool is_reached : 1;
+};
+
+typedef enum {
+    NAME_TYPEDEF,
+    NAME_ENTITY,
+    NAME_AUTOMATIC,
+    NAME_REGISTER,
+    NAME_STATIC_LOCAL,
+    NAME_CONSTANT, /* an enumerator */
+    NAME_TAG,
+} NameKind;
+
+typedef struct Declaration {
+    struct Declaration *hidden, *previous; /* of the same name, and in the same scope */
+    const Type *type;
+    union {
+        Entity *entity;
+        uint64_t value;
+    };
+    Atom name;
+    uint16_t depth;
+    uint8_t kind;
+    bool is_thread_local;
+} Declaration;
+
+/* All that one identifier stands for. */
+typedef struct {
+    Declaration *ordinary, *tag;
+    Entity *entity;
+} NameSlot;
+
+/* A stretch of a function that no jump may enter, such as the scope of a variable-length array. */
+typedef struct Enclosure {
+    const struct Enclosure *outer;
+} Enclosure;
+
+typedef struct {
+    Declaration *last;
+    const Enclosure *enclosure;
+} Scope;
+
+typedef enum {
+    NOT_CONSTANT,
+    CONSTANT_ADDRESS, /* known once the program is linked */
+    CONSTANT_OPAQUE,  /* known to the compiler but not worked out here, as a floating value is */
+    CONSTANT_KNOWN,
+} Constness;
+
+typedef struct {
+    const Type *type;
+    uint64_t value;          /* if it is known; extended from its type's width by its type's sign */
+    Entity *entity;          /* if it is the name of one */
+    Constness constness : 2; /* of an lvalue or a function: that of its address, like the value */
+    bool is_lvalue : 1, is_register : 1, is_string : 1;
+    bool is_null_pointer : 1;     /* (void *)0, or nullptr */
+    bool is_constant_literal : 1; /* a compound literal of constants */
+    bool is_folded : 1; /* known, though C does not call it an integer constant expression */
+    unsigned bit_width : 8;
+} Operand;
+
+enum {
+    ATTRIBUTE_WEAK = 1 << 0,
+    ATTRIBUTE_USED = 1 << 1, /* also a constructor */
+    ATTRIBUTE_PACKED = 1 << 2,
+    ATTRIBUTE_GNU_INLINE = 1 << 3,
+    ATTRIBUTE_ALWAYS_INLINE = 1 << 4,
+    ATTRIBUTE_TRANSPARENT = 1 << 5,
+    ATTRIBUTE_COMMON = 1 << 6,
+    ATTRIBUTE_NOT_COMMON = 1 << 7,
+    ATTRIBUTE_CLEANUP = 1 << 8,
+    ATTRIBUTE_FALLTHROUGH = 1 << 9,
+    ATTRIBUTE_NEEDS_COMPILER = 1 << 10, /* if code is made for it or uses it, as with "error" */
+    ATTRIBUTE_VISIBILITY = 1 << 11,
+    ATTRIBUTE_SENTINEL = 1 << 12,
+    ATTRIBUTE_TLS_MODEL = 1 << 13,
+    ATTRIBUTE_ANY = 1 << 14,
+};
+
+/* What an attribute may be given to. */
+enum {
+    ON_FUNCTION = 1 << 0,
+    ON_GLOBAL = 1 << 1,
+    ON_LOCAL = 1 << 2,
+    ON_PARAMETER = 1 << 3,
+    ON_MEMBER = 1 << 4,
+    ON_TYPEDEF = 1 << 5,
+    ON_RECORD = 1 << 6,
+    ON_LABEL = 1 << 7, /* or an enumerator */
+    ON_STATEMENT = 1 << 8,
+    ON_TYPE_NAME = 1 << 9,
+};
+
+typedef struct {
+    uint32_t flags, refused_subjects;
+    uint32_t alignment, vector_size;
+    /* A bit for each parameter that an attribute names, by its number from 1. */
+    uint32_t pointer_parameters, integer_parameters, written_parameters;
+    Atom alias, version;
+    uint8_t integer_size; /* from "mode" */
+    uint8_t format_parameter, first_formatted;
+    uint8_t visibility;
+    const Type *cleanup; /* the type of that function */
+} Attributes;
+
+typedef struct {
+    const Type *type; /* NULL if it is that of the initializer */
+    Atom storage;     /* a keyword, or ATOM_NONE */
+    bool is_thread_local, is_inline, is_noreturn, is_constexpr;
+    bool has_tag, has_tag_body; /* it names a struct, union or enum; and defines it */
+    uint8_t qualifiers;
+    uint32_t alignas;
+    Attributes attributes;
+} Specifiers;
+
+typedef struct {
+    const Token *name; /* NULL if it is abstract */
+    const Type *type;
+    const Type *function; /* the same, if a list of parameters follows the name */
+    bool has_identifier_list, has_unspecified_length; /* f(a, b), and a parameter with [*] */
+    Attributes attributes;                            /* with those of the specifiers */
+} Declarator;
+
+typedef enum { DECLARATOR_NAMED, DECLARATOR_ABSTRACT, DECLARATOR_OF_PARAMETER } DeclaratorKind;
+
+/* A label, or a goto. */
+typedef struct Jump {
+    struct Jump *next;
+    Atom label;
+    const Enclosure *enclosure;
+} Jump;
+
+typedef struct {
+    uint64_t low, high;
+} CaseRange;
+
+typedef struct {
+    const Type *type;
+    const Enclosure *enclosure;
+    size_t first_case;
+    bool has_default;
+} Switch;
+
+/* Of the function whose body is being read. */
+typedef struct {
+    const Type *type; /* NULL outside of any */
+    Jump *labels, *gotos;
+    Switch *in_switch;
+    unsigned loops, jump_count;
+    bool has_computed_goto, has_label_address, has_cleanup;
+    const Type *statement_value; /* of the last statement, for ({ ... }) */
+} FunctionBody;
+
+/* Applied once the whole unit has been read. */
+typedef struct LateDirective {
+    struct LateDirective *next;
+    enum { DIRECTIVE_WEAK, DIRECTIVE_VERSION } kind;
+    Atom name, target; /* weak NAME = TARGET, or .symver TARGET, NAME */
+    bool was_declared; /* NAME, at that point */
+} LateDirective;
+
+enum { PRAGMA_STACK_LIMIT = 16 };
+
+typedef struct {
+    uint8_t values[PRAGMA_STACK_LIMIT], depth;
+} PragmaStack;
+
+struct Parser {
+    /* These are kept from unit to unit. */
+    Arena *lasting;
+    Region region;
+    NameSlot *names; /* by atom */
+    size_t atom_room;
+    VEC(Atom) named; /* those whose slots are not empty */
+    VEC(Parameter) parameters;
+    VEC(CaseRange) cases;
+    uint8_t *classes; /* by atom: the keyword or punctuator that it is, or 0 */
+
+    Arena *arena;
+    const Preprocessed *unit;
+    const Dialect *dialect;
+    const Token *token;
+    unsigned class; /* of the token; see class_of() */
+    jmp_buf *escape;
+    ParsedUnit result;
+    unsigned nesting, depth, unevaluated, call_count;
+    Scope scope;
+    FunctionBody function;
+    Entity *entities, **last_entity;
+    Entity *user; /* whose body or initializer is being read; or NULL */
+    LateDirective *directives;
+    PragmaStack packing, visibility;
+    const Type *va_list;
+    uint64_t static_bytes;
+};
+
+/* The keyword or punctuator that TOKEN is in this dialect, or else its TokenKind. */
+static inline unsigned class_of(const Parser *p, const Token *token)
+{
+    const unsigned class = p->classes[token->atom];
+    return class ? class : token->kind;
+}
+
+/* Returns the token that it has passed. */
+static inline const Token *advance(Parser *p)
+{
+    const Token *passed = p->token;
+    p->token += passed->kind != TOKEN_END;
+    p->class = class_of(p, p->token);
+    return passed;
+}
+
+static inline unsigned next_class(const Parser *p)
+{
+    return class_of(p, p->token + (p->token->kind != TOKEN_END));
+}
+
+static inline bool accept_token(Parser *p, unsigned class)
+{
+    const bool is_next = p->class == class;
+    if (is_next)
+        advance(p);
+    return is_next;
+}
+
+/* parse.c */
+
+/* The compiler may refuse the unit, or do what is not modelled here. */
+_Noreturn void parser_give_up(Parser *p, const char *reason);
+
+static inline void require(Parser *p, bool holds, const char *reason)
+{
+    if (!holds)
+        parser_give_up(p, reason);
+}
+
+static inline const Token *expect(Parser *p, unsigned class)
+{
+    if (p->class != class)
+        parser_give_up(p, "a syntax error");
+    return advance(p);
+}
+
+/* Around each recursion. */
+static inline void enter_nesting(Parser *p)
+{
+    if (++p->nesting > NESTING_LIMIT)
+        parser_give_up(p, "deeper nesting than the limit");
+}
+
+static inline void leave_nesting(Parser *p)
+{
+    p->nesting--;
+}
+
+static inline bool is_gcc(const Parser *p)
+{
+    return p->dialect->family == FAMILY_GCC;
+}
+
+/* Whether it is at least that version of gcc, or of clang. */
+static inline bool compiler_is_since(const Parser *p, unsigned gcc_version, unsigned clang_version)
+{
+    return p->dialect->version >= (is_gcc(p) ? gcc_version : clang_version);
+}
+
+static inline void require_unless_forbidden(Parser *p, unsigned construct)
+{
+    require(p, !(p->dialect->forbidden & construct), "a warning that is an error");
+}
+
+/* An atom that may be new, with room for it in the parser's tables. */
+Atom parser_atom(Parser *p, const char *text, size_t length);
+/* Passes the brackets that open here, with all that is between them. */
+void skip_brackets(Parser *p);
+
+/* keywords.c */
+
+/* Fills in the classes for the dialect. */
+void keywords_define(Parser *p);
+
+/* scope.c */
+
+Scope scope_open(Parser *p);
+void scope_close(Parser *p, Scope outer);
+Declaration *scope_declare(Parser *p, Atom name, NameKind kind, const Type *type);
+/* The same for a name that must be new in its scope. */
+Declaration *scope_declare_once(Parser *p, Atom name, NameKind kind, const Type *type);
+/* From here to the end of the scope, no jump may enter. */
+void scope_enclose(Parser *p);
+/* The entity of that name, which is made if there is none. */
+Entity *entity_named(Parser *p, Atom name);
+void entity_use(Parser *p, Entity *entity);
+/* Uses each of the space-separated NAMES, which need no declaration. */
+void entity_use_names(Parser *p, const char *names);
+/* The compiler must be asked if code is made for the function or variable that is being read. */
+void note_obstacle(Parser *p, const char *reason);
+
+static inline bool is_typedef_name(const Parser *p, const Token *token)
+{
+    const Declaration *declaration = p->names[token->atom].ordinary;
+    return declaration && declaration->kind == NAME_TYPEDEF;
+}
+
+/* specifiers.c */
+
+/* Whether TOKEN starts the specifiers of a declaration, or a type name. */
+bool starts_specifiers(const Parser *p, const Token *token);
+void read_specifiers(Parser *p, Specifiers *specifiers);
+/* Those of a member or a type name, which have no storage class. */
+void read_type_specifiers(Parser *p, Specifiers *specifiers);
+/* The QUALIFIER_* of a keyword, or 0. */
+unsigned qualifier_of(unsigned class);
+const Type *apply_qualifiers(Parser *p, const Type *type, unsigned qualifiers);
+void define_builtin_types(Parser *p);
+
+/* records.c */
+
+/* At "struct", "union" or "enum". */
+const Type *read_tagged_type(Parser *p, bool is_first_specifier);
+
+/* declarators.c */
+
+void read_declarator(Parser *p, const Specifiers *specifiers, DeclaratorKind kind,
+                     Declarator *declarator);
+const Type *read_type_name(Parser *p);
+/* An array or a function becomes a pointer. */
+const Type *adjust_parameter_type(Parser *p, const Type *type);
+
+/* attributes.c */
+
+/* __attribute__((...)), if there are any. */
+void read_gnu_attributes(Parser *p, Attributes *attributes);
+bool is_at_standard_attributes(const Parser *p);
+/* [[...]], if there are any. */
+void read_standard_attributes(Parser *p, Attributes *attributes);
+/* Checks them against an ON_* SUBJECT of TYPE, and returns the type as they have changed it. */
+const Type *apply_attributes(Parser *p, const Attributes *attributes, unsigned subject,
+                             const Type *type);
+uint32_t read_alignment(Parser *p);
+
+/* declarations.c */
+
+bool is_at_declaration(const Parser *p);
+/* Returns whether all that it declares is automatic. */
+bool read_declaration(Parser *p);
+void read_external_declaration(Parser *p);
+void read_static_assertion(Parser *p);
+
+/* entities.c */
+
+/* Declares a name with linkage, and checks it against its earlier declarations. */
+Entity *declare_entity(Parser *p, const Specifiers *specifiers, const Declarator *declarator,
+                       Atom label, bool is_definition);
+
+/* functions.c */
+
+void read_function_definition(Parser *p, const Specifiers *specifiers, Declarator *declarator);
+
+/* initializers.c */
+
+/* Returns TYPE, with the length that the initializer gives an array, and whether all is constant.
+ */
+const Type *read_initializer(Parser *p, const Type *type, bool *is_constant);
+
+/* statements.c */
+
+/* After the "{", in a scope that the caller has opened. */
+void read_block_items(Parser *p);
+/* At the end of a function. */
+void check_jumps(Parser *p);
+/* For &&LABEL. */
+void take_label_address(Parser *p, Atom label);
+
+/* assembly.c */
+
+void read_assembly_statement(Parser *p);
+void read_assembly_definition(Parser *p);
+
+/* pragmas.c */
+
+void read_pragma(Parser *p);
+void add_late_directive(Parser *p, LateDirective directive);
+
+/* expressions.c */
+
+Operand read_expression(Parser *p);
+Operand read_assignment(Parser *p);
+Operand read_conditional(Parser *p);
+Operand read_unevaluated(Parser *p, Operand (*read)(Parser *));
+/* One whose value is known. */
+Operand read_integer_constant(Parser *p);
+
+/* operations.c */
+
+/* OPERATION is an operator's atom. The operands are values. */
+Operand apply_binary(Parser *p, Atom operation, Operand left, Operand right);
+Operand apply_conditional(Parser *p, Operand test, Operand first, Operand second);
+Operand apply_arithmetic_unary(Parser *p, Atom operation, Operand operand);
+Operand apply_increment(Parser *p, Operand target);
+Operand dereference(Parser *p, Operand pointer);
+
+/* postfix.c */
+
+Operand read_postfix(Parser *p);
+/* After the type name and its ")". */
+Operand read_compound_literal(Parser *p, const Type *type);
+Operand member_of(Parser *p, Operand record, const Token *name);
+Operand subscript(Parser *p, Operand array, Operand index);
+
+/* primary.c */
+
+Operand read_primary(Parser *p);
+/* Adjacent string literals. If TEXT is not NULL, they must be plain, and it gets their bytes. */
+Operand read_strings(Parser *p, const char **text);
+
+/* conversions.c */
+
+Operand known_integer(TypeKind kind, uint64_t value);
+/* What is left of OPERAND once it has been loaded, or has decayed to a pointer. */
+Operand value_of(Parser *p, Operand operand);
+/* The rest take values. */
+Operand converted(Parser *p, Operand value, const Type *type);
+Operand cast(Parser *p, Operand value, const Type *type);
+/* As by assignment. */
+Operand assigned(Parser *p, Operand value, const Type *type);
+const Type *promoted_type(Operand value);
+const Type *common_type(Parser *p, Operand a, Operand b);
+bool is_null_pointer_constant(Operand value);
+void require_modifiable(Parser *p, Operand target);
+
+static inline Operand operand_of_type(const Type *type)
+{
+    return (Operand){.type = type};
+}
+
+static inline Operand read_value(Parser *p)
+{
+    return value_of(p, read_assignment(p));
+}
+
+/* builtins.c */
+
+/* At the "(" after NAME, which is not declared. False if it is no built-in function that we know.
+ */
+bool read_builtin_call(Parser *p, const Token *name, Operand *result);
+
+/* symbol_table.c */
+
+Symbols build_symbol_table(Parser *p);
+
+/* implied_references.c */
+
+/* Makes the present user use what a compiler may call of its own accord, or in place of NAME. */
+void use_compiler_helpers(Parser *p);
+void use_substitutes_of(Parser *p, Atom name);
+/* The same for arithmetic in TYPE. */
+void use_arithmetic_helpers(Parser *p, const Type *type);

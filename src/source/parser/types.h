@@ -1,0 +1,174 @@
+/* The types of C, with their sizes on x86-64 Linux. A type is not changed once it is in use. */
+#pragma once
+
+#include "base/region.h"
+#include "source/atoms.h"
+
+#include <stdbool.h>
+
+/* The arithmetic types are in the order of their ranks, each signed one before its unsigned one. */
+typedef enum {
+    TYPE_UNKNOWN, /* of what has failed a check */
+    TYPE_VOID,
+    TYPE_BOOL,
+    TYPE_CHAR,
+    TYPE_SIGNED_CHAR,
+    TYPE_UNSIGNED_CHAR,
+    TYPE_SHORT,
+    TYPE_UNSIGNED_SHORT,
+    TYPE_INT,
+    TYPE_UNSIGNED_INT,
+    TYPE_LONG,
+    TYPE_UNSIGNED_LONG,
+    TYPE_LONG_LONG,
+    TYPE_UNSIGNED_LONG_LONG,
+    TYPE_INT128,
+    TYPE_UNSIGNED_INT128,
+    TYPE_BFLOAT16,
+    TYPE_FLOAT16,
+    TYPE_FLOAT,
+    TYPE_FLOAT32,
+    TYPE_FLOAT32X,
+    TYPE_DOUBLE,
+    TYPE_FLOAT64,
+    TYPE_FLOAT64X,
+    TYPE_LONG_DOUBLE,
+    TYPE_FLOAT128,
+    BASIC_TYPE_COUNT,
+    TYPE_COMPLEX = BASIC_TYPE_COUNT,
+    TYPE_ENUM,
+    TYPE_POINTER,
+    TYPE_ARRAY,
+    TYPE_VECTOR,
+    TYPE_FUNCTION,
+    TYPE_STRUCT,
+    TYPE_UNION,
+} TypeKind;
+
+enum {
+    QUALIFIER_CONST = 1 << 0,
+    QUALIFIER_VOLATILE = 1 << 1,
+    QUALIFIER_RESTRICT = 1 << 2,
+    QUALIFIER_ATOMIC = 1 << 3,
+};
+
+/* Larger objects can overflow a relocation or a stack frame, which only the real tools can tell. */
+enum { OBJECT_SIZE_LIMIT = 1 << 28 };
+
+typedef struct Type Type;
+
+typedef struct Member {
+    struct Member *next;
+    const Type *type;
+    uint64_t offset;
+    Atom name; /* ATOM_NONE for padding, or a struct or union whose members count as ours */
+    uint32_t alignment; /* that an attribute asks for; or 0 */
+    uint8_t bit_width;
+    bool is_bit_field, is_packed;
+} Member;
+
+/* A struct, union or enum. All of its qualified types share it, so they become complete together.
+ */
+typedef struct {
+    Member *members;
+    uint64_t size;
+    uint32_t alignment;
+    Atom tag;
+    TypeKind underlying; /* of an enum */
+    bool is_complete, is_being_defined;
+    bool has_const_member, has_flexible_array, is_transparent;
+} Record;
+
+typedef struct {
+    const Type *type;
+    Atom name;
+    bool is_register;
+} Parameter;
+
+struct Type {
+    const Type *base; /* what it points to, holds or returns; else the unknown type */
+    union {
+        Record *record;
+        const Parameter *parameters;
+    };
+    uint64_t length;    /* of an array, a vector or a list of parameters */
+    uint32_t alignment; /* that a typedef has given it; or 0 */
+    uint8_t kind, qualifiers;
+    bool has_length : 1, has_variable_length : 1; /* of an array. The second implies the first */
+    bool is_variably_modified : 1;
+    bool has_prototype : 1, is_variadic : 1;
+    unsigned format_parameter : 8; /* the number of its printf or scanf format, from 1; or 0 */
+};
+
+extern const Type basic_types[BASIC_TYPE_COUNT];
+
+static inline const Type *basic_type(TypeKind kind)
+{
+    return &basic_types[kind];
+}
+
+static inline bool type_is_integer(const Type *type)
+{
+    return (type->kind >= TYPE_BOOL && type->kind <= TYPE_UNSIGNED_INT128) ||
+           (type->kind == TYPE_ENUM && type->record->is_complete);
+}
+
+static inline bool type_is_floating(const Type *type)
+{
+    return type->kind >= TYPE_BFLOAT16 && type->kind <= TYPE_FLOAT128;
+}
+
+static inline bool type_is_real(const Type *type)
+{
+    return type_is_integer(type) || type_is_floating(type);
+}
+
+static inline bool type_is_arithmetic(const Type *type)
+{
+    return type_is_real(type) || type->kind == TYPE_COMPLEX;
+}
+
+static inline bool type_is_scalar(const Type *type)
+{
+    return type->kind == TYPE_POINTER || type_is_arithmetic(type);
+}
+
+static inline bool type_has_members(const Type *type)
+{
+    return type->kind == TYPE_STRUCT || type->kind == TYPE_UNION;
+}
+
+/* An enum counts as its underlying type. */
+static inline TypeKind type_arithmetic_kind(const Type *type)
+{
+    return type->kind == TYPE_ENUM ? type->record->underlying : type->kind;
+}
+
+/* Whether it is an object type whose size is known, if only when the program runs. */
+bool type_is_complete(const Type *type);
+bool type_has_variable_size(const Type *type);
+uint64_t type_size(const Type *type);
+uint32_t type_alignment(const Type *type);
+/* Plain char counts as signed. */
+bool type_is_unsigned(const Type *type);
+/* Of an array, those of its elements. */
+unsigned type_qualifiers(const Type *type);
+
+Type *type_copy(Region *region, const Type *type);
+Type *type_derived(Region *region, TypeKind kind, const Type *base);
+const Type *type_array(Region *region, const Type *element, uint64_t length);
+const Type *type_qualified(Region *region, const Type *type, unsigned qualifiers);
+const Type *type_unqualified(Region *region, const Type *type);
+/* As an argument that has no prototype is passed. */
+const Type *type_promoted(const Type *type);
+
+bool types_are_compatible(const Type *a, const Type *b);
+/* The same, whatever qualifiers they have themselves. _Atomic is none in this sense. */
+bool types_match(const Type *a, const Type *b);
+/* Of two compatible types, the one that says more. */
+const Type *type_composite(const Type *earlier, const Type *later);
+
+/* The member NAME, perhaps of an anonymous member, whose place is added to OFFSET; or NULL. */
+const Member *record_member(const Record *record, Atom name, uint64_t *offset);
+/* Gives its members their offsets. PACKING is that of #pragma pack, or 0. */
+void record_lay_out(Record *record, bool is_union, uint32_t packing);

@@ -1,0 +1,199 @@
+/* The macros that have no #define, such as __LINE__, _Pragma and __has_attribute. */
+#include "source/preprocessor/state.h"
+
+#include "base/path.h"
+#include "source/tokenize.h"
+
+#include <stdio.h>
+
+#define BUILTIN_MACROS(X)                                                                          \
+    X(__FILE__, FILE)                                                                              \
+    X(__FILE_NAME__, FILE_NAME)                                                                    \
+    X(__BASE_FILE__, BASE_FILE)                                                                    \
+    X(__LINE__, LINE)                                                                              \
+    X(__COUNTER__, COUNTER)                                                                        \
+    X(__INCLUDE_LEVEL__, INCLUDE_LEVEL)                                                            \
+    X(__DATE__, DATE)                                                                              \
+    X(__TIME__, TIME)                                                                              \
+    X(_Pragma, PRAGMA)                                                                             \
+    X(__has_include, HAS_INCLUDE)                                                                  \
+    X(__has_include_next, HAS_INCLUDE_NEXT)                                                        \
+    X(__has_attribute, QUESTION)                                                                   \
+    X(__has_builtin, QUESTION)                                                                     \
+    X(__has_c_attribute, QUESTION)                                                                 \
+    X(__has_constexpr_builtin, QUESTION)                                                           \
+    X(__has_cpp_attribute, QUESTION)                                                               \
+    X(__has_declspec_attribute, QUESTION)                                                          \
+    X(__has_extension, QUESTION)                                                                   \
+    X(__has_feature, QUESTION)                                                                     \
+    X(__has_warning, QUESTION)                                                                     \
+    X(__building_module, QUESTION)                                                                 \
+    X(__is_identifier, QUESTION)                                                                   \
+    X(__is_target_arch, QUESTION)                                                                  \
+    X(__is_target_environment, QUESTION)                                                           \
+    X(__is_target_os, QUESTION)                                                                    \
+    X(__is_target_vendor, QUESTION)                                                                \
+    X(__has_embed, UNSUPPORTED)                                                                    \
+    X(__TIMESTAMP__, UNSUPPORTED)
+
+#define X(name, builtin) " " #name
+const char builtin_macro_names[] = BUILTIN_MACROS(X);
+#undef X
+
+void builtin_macros_define(Preprocessor *pp)
+{
+#define X(name, kind) {#name, {.builtin = BUILTIN_##kind}},
+    static const struct {
+        const char *name;
+        Macro macro;
+    } builtins[] = {BUILTIN_MACROS(X)};
+#undef X
+    array_each (builtin, builtins) {
+        if (!strings_contain(&pp->dialect->builtin_macros, builtin->name))
+            continue;
+        const Atom name = atom_of(builtin->name);
+        preprocessor_make_room(pp);
+        if (name && !pp->macros[name])
+            preprocessor_define(pp, name, &builtin->macro);
+    }
+}
+
+static Token number_token(Preprocessor *pp, const Token *site, size_t number)
+{
+    char text[sizeof "18446744073709551615"];
+    const int length = snprintf(text, sizeof text, "%zu", number);
+    return preprocessor_make_token(pp, site, TOKEN_NUMBER, text, (size_t)length);
+}
+
+static Token string_token(Preprocessor *pp, const Token *site, const char *contents)
+{
+    Arena *arena = pp->arena;
+    const char *text =
+        str_format(arena, "\"%s\"",
+                   str_replace(arena, str_replace(arena, contents, "\\", "\\\\"), "\"", "\\\""));
+    return preprocessor_make_token(pp, site, TOKEN_STRING, text, strlen(text));
+}
+
+static Token path_token(Preprocessor *pp, const Token *site, const char *path)
+{
+    const char *mapped = path;
+    vec_each (map, &pp->input->prefix_maps) {
+        const char *equals = strchr(*map, '=');
+        if (strncmp(path, *map, (size_t)(equals - *map)) == 0)
+            mapped = str_format(pp->arena, "%s%s", equals + 1, path + (equals - *map));
+    }
+    return string_token(pp, site, mapped);
+}
+
+static Token file_token(Preprocessor *pp, const Token *site, bool is_base_name)
+{
+    OpenFile *open = pp->current;
+    if (!open->name)
+        open->name =
+            path_token(pp, site, included_path(pp->arena, &pp->result.files.at[open->number])).atom;
+    const char *slash = is_base_name ? strrchr(atom_text(open->name), '/') : NULL;
+    const char *text = slash ? str_format(pp->arena, "\"%s", slash + 1) : atom_text(open->name);
+    return preprocessor_make_token(pp, site, TOKEN_STRING, text, strlen(text));
+}
+
+/* Which of these expand their operand depends on clang's version. */
+static Token ask_compiler(Preprocessor *pp, const Token *site)
+{
+    const Dialect *dialect = pp->dialect;
+    Buffer question = {0};
+    buffer_add_text(pp->arena, &question, token_text(site));
+    Token token;
+    do {
+        token = dialect->family == FAMILY_GCC ? expand_next(pp) : expand_next_unexpanded(pp);
+        if (pp->macros[token.atom] ||
+            (token.flags & TOKEN_AFTER_SPACE && token.kind == TOKEN_IDENTIFIER &&
+             !strchr("(:", *vec_last(&question))))
+            token = (Token){0};
+        buffer_add_text(pp->arena, &question, token_text(&token));
+    } while (token.kind && token.atom != ')');
+    const char *answer =
+        token.kind ? dialect->ask(dialect->data, buffer_text(pp->arena, &question)) : NULL;
+    if (!answer)
+        preprocessor_fail(pp, site, "a __has_ test that the compiler has not answered");
+    return answer ? preprocessor_make_token(pp, site, TOKEN_NUMBER, answer, strlen(answer))
+                  : number_token(pp, site, 0);
+}
+
+static void run_pragma_operator(Preprocessor *pp, const Token *site)
+{
+    const Token open = expand_next(pp), string = expand_next(pp), close = expand_next(pp);
+    const char *at = token_text(&string);
+    if (open.atom != '(' || string.kind != TOKEN_STRING || *at != '"' || close.atom != ')') {
+        preprocessor_fail(pp, site, "an unusual _Pragma");
+        return;
+    }
+    Buffer text = {0};
+    for (at++; at[1]; at++) {
+        at += at[0] == '\\' && (at[1] == '\\' || at[1] == '"');
+        vec_push(pp->arena, &text, *at);
+    }
+    Tokens words = {0};
+    vec_reserve(pp->arena, &words, 1);
+    if (tokenize(pp->arena, buffer_text(pp->arena, &text), text.len, pp->dialect->lexer_mode,
+                 &words))
+        preprocessor_fail(pp, site, "an unusual _Pragma");
+    preprocessor_make_room(pp);
+    pragma_handle(pp, site, (TokenRange){words.at, words.at + words.len});
+}
+
+/* Whether an argument, or the line of a directive, is being expanded by itself. */
+static bool is_expanding_part(const Preprocessor *pp)
+{
+    vec_each (frame, &pp->frames)
+        if (!frame->macro)
+            return true;
+    return false;
+}
+
+/* The date and time are those of no clock, since only their lengths can matter to a build. */
+static Token value_of(Preprocessor *pp, BuiltinMacro builtin, const Token *site)
+{
+    switch (builtin) {
+    case BUILTIN_FILE:
+    case BUILTIN_FILE_NAME:
+        return file_token(pp, site, builtin == BUILTIN_FILE_NAME);
+    case BUILTIN_BASE_FILE:
+        return path_token(pp, site, pp->input->source);
+    case BUILTIN_LINE:
+        return number_token(pp, site, site->line);
+    case BUILTIN_COUNTER:
+        return number_token(pp, site, pp->counter++);
+    case BUILTIN_INCLUDE_LEVEL:
+        return number_token(pp, site, (size_t)(pp->current - pp->open_files));
+    case BUILTIN_DATE:
+        return string_token(pp, site, "Jan  1 1970");
+    case BUILTIN_TIME:
+        return string_token(pp, site, "00:00:00");
+    case BUILTIN_HAS_INCLUDE:
+    case BUILTIN_HAS_INCLUDE_NEXT:
+        if (!pp->is_in_condition)
+            preprocessor_fail(pp, site, "a __has_include outside #if");
+        return number_token(pp, site,
+                            include_exists(pp, site, builtin == BUILTIN_HAS_INCLUDE_NEXT));
+    case BUILTIN_QUESTION:
+        return ask_compiler(pp, site);
+    default:
+        preprocessor_fail(pp, site, "a built-in macro that is not supported");
+        return *site;
+    }
+}
+
+bool builtin_macro_expand(Preprocessor *pp, BuiltinMacro builtin, Token *token)
+{
+    if (builtin == BUILTIN_PRAGMA && is_expanding_part(pp))
+        return true;
+    /* Their operands must not run past the end of the file. */
+    const bool was_in_arguments = pp->is_in_arguments;
+    pp->is_in_arguments = true;
+    if (builtin == BUILTIN_PRAGMA)
+        run_pragma_operator(pp, token);
+    else
+        *token = value_of(pp, builtin, token);
+    pp->is_in_arguments = was_in_arguments;
+    return builtin != BUILTIN_PRAGMA;
+}

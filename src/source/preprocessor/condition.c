@@ -1,0 +1,163 @@
+/* The expression of an #if, by precedence climbing over tokens that are expanded as they are read.
+ */
+#include "source/preprocessor/state.h"
+
+#include "source/literals.h"
+#include "source/operators.h"
+
+typedef struct {
+    uint64_t bits;
+    bool is_unsigned;
+} Number;
+
+typedef struct {
+    Preprocessor *pp;
+    Token token;
+    unsigned unevaluated; /* how many operands around this one are passed over, as after "0 &&" */
+} Condition;
+
+static void advance(Condition *condition)
+{
+    static const struct {
+        const char *word;
+        Atom mark;
+    } alternatives[] = {
+        {"and", MARK_AND}, {"or", MARK_OR}, {"not", '!'}, {"not_eq", MARK_NOT_EQUAL},
+        {"bitand", '&'},   {"bitor", '|'},  {"xor", '^'}, {"compl", '~'}};
+    Token *token = &condition->token;
+    *token = expand_next(condition->pp);
+    if (condition->pp->dialect->is_cxx && token->kind == TOKEN_IDENTIFIER)
+        array_each (alternative, alternatives)
+            if (str_eq(token_text(token), alternative->word))
+                *token =
+                    (Token){alternative->mark, token->line, token->file, .kind = TOKEN_PUNCTUATOR};
+}
+
+static Number malformed(Condition *condition)
+{
+    preprocessor_fail(condition->pp, &condition->token, "an #if that cannot be evaluated");
+    return (Number){0};
+}
+
+static void expect(Condition *condition, Atom mark)
+{
+    if (condition->token.atom == mark)
+        advance(condition);
+    else
+        malformed(condition);
+}
+
+static Number read_defined(Condition *condition)
+{
+    Preprocessor *pp = condition->pp;
+    const bool has_parentheses = expand_accept(pp, '(');
+    const Token name = expand_next_unexpanded(pp);
+    if (name.kind != TOKEN_IDENTIFIER || (has_parentheses && !expand_accept(pp, ')')))
+        return malformed(condition);
+    return (Number){pp->macros[name.atom] != NULL, false};
+}
+
+static Number value_of_token(Condition *condition)
+{
+    const Token *token = &condition->token;
+    const Dialect *dialect = condition->pp->dialect;
+    IntegerLiteral integer;
+    Encoding encoding;
+    int64_t character;
+    if (token->atom == WORD_DEFINED)
+        return read_defined(condition);
+    if (token->kind == TOKEN_IDENTIFIER)
+        return (Number){token->atom == KEYWORD_TRUE &&
+                            (dialect->is_cxx || dialect->standard >= STANDARD_C23),
+                        false};
+    if (token->kind == TOKEN_NUMBER && literal_read_integer(token_text(token), &integer))
+        return (Number){integer.value, integer.is_unsigned || integer.value > INT64_MAX};
+    if (token->kind == TOKEN_CHARACTER && !dialect->has_unsigned_char &&
+        literal_read_character(token, false, &encoding, &character))
+        return (Number){(uint64_t)character,
+                        encoding != ENCODING_PLAIN && encoding != ENCODING_WIDE};
+    return malformed(condition);
+}
+
+static Number read_conditional(Condition *condition);
+
+static Number read_unary(Condition *condition)
+{
+    const Atom mark = condition->token.atom;
+    if (mark != '(' && mark != '!' && mark != '~' && mark != '-' && mark != '+') {
+        const Number value = value_of_token(condition);
+        advance(condition);
+        return value;
+    }
+    if (condition->pp->nesting >= NESTING_LIMIT)
+        return malformed(condition);
+    condition->pp->nesting++;
+    advance(condition);
+    const Number value = mark == '(' ? read_conditional(condition) : read_unary(condition);
+    condition->pp->nesting--;
+    if (mark == '(')
+        expect(condition, ')');
+    return mark == '!' ? (Number){!value.bits, false}
+                       : (Number){mark == '~'   ? ~value.bits
+                                  : mark == '-' ? -value.bits
+                                                : value.bits,
+                                  value.is_unsigned};
+}
+
+static Number read_binary(Condition *condition, unsigned least_precedence)
+{
+    Number left = read_unary(condition);
+    for (Atom operation;
+         operator_precedence(operation = condition->token.atom) >= least_precedence;) {
+        const bool is_logical = operation == MARK_AND || operation == MARK_OR;
+        const bool is_settled = is_logical && (left.bits != 0) == (operation == MARK_OR);
+        condition->unevaluated += is_settled;
+        advance(condition);
+        const Number right = read_binary(condition, operator_precedence(operation) + 1);
+        condition->unevaluated -= is_settled;
+        left.is_unsigned |= right.is_unsigned && !operator_shifts(operation);
+        if (!operator_apply(operation, left.bits, right.bits, left.is_unsigned, &left.bits) &&
+            !condition->unevaluated)
+            malformed(condition);
+        left.is_unsigned &= !is_logical && !operator_compares(operation);
+    }
+    return left;
+}
+
+static Number read_branch(Condition *condition, bool is_chosen)
+{
+    if (condition->pp->nesting >= NESTING_LIMIT)
+        return malformed(condition);
+    condition->pp->nesting++;
+    condition->unevaluated += !is_chosen;
+    const Number value = read_conditional(condition);
+    condition->unevaluated -= !is_chosen;
+    condition->pp->nesting--;
+    return value;
+}
+
+static Number read_conditional(Condition *condition)
+{
+    const Number test = read_binary(condition, 1);
+    if (condition->token.atom != '?')
+        return test;
+    advance(condition);
+    const Number first = read_branch(condition, test.bits);
+    expect(condition, ':');
+    const Number second = read_branch(condition, !test.bits);
+    return (Number){test.bits ? first.bits : second.bits, first.is_unsigned || second.is_unsigned};
+}
+
+bool condition_holds(Preprocessor *pp, TokenRange tokens)
+{
+    Condition condition = {.pp = pp};
+    pp->is_in_condition = true;
+    expand_start_line(pp, tokens);
+    advance(&condition);
+    const Number value = read_conditional(&condition);
+    if (condition.token.kind)
+        malformed(&condition);
+    expand_end_line(pp);
+    pp->is_in_condition = false;
+    return value.bits;
+}

@@ -1,0 +1,174 @@
+/*
+ * A path is looked up one component at a time, and each folder remembers its answers. So one look
+ * for "sys" settles all of <sys/...> in a folder that has none, which is the usual case. The lock
+ * is held while the file system is asked: nearly every lookup is a repeated one.
+ */
+#include "source/preprocessor/header_cache.h"
+
+#include "base/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+typedef struct HeaderVersion {
+    Header header;
+    unsigned lexer_mode;
+    struct HeaderVersion *next;
+} HeaderVersion;
+
+/* What a name in a folder stands for. */
+typedef struct {
+    const char *path; /* NULL if there is nothing */
+    Folder *folder;   /* if it is one */
+    HeaderVersion *versions;
+} FolderEntry;
+
+struct Folder {
+    const char *path;
+    Map entries;
+};
+
+struct HeaderCache {
+    Arena *arena;
+    HeaderContents *contents;
+    pthread_mutex_t lock;
+    Map folders; /* by device and inode */
+    Folder root;
+};
+
+HeaderCache *header_cache_create(Arena *arena, HeaderContents *contents)
+{
+    HeaderCache *cache = arena_new(arena, HeaderCache);
+    *cache = (HeaderCache){arena, contents, PTHREAD_MUTEX_INITIALIZER, .root.path = "/"};
+    return cache;
+}
+
+/* A name that cannot be examined counts as a file, which then cannot be read. */
+static FolderEntry *entry_named(HeaderCache *cache, Folder *folder, const char *name, size_t length)
+{
+    const MapEntry *known = map_find(&folder->entries, name, length);
+    if (known)
+        return known->value;
+    Arena *arena = cache->arena;
+    const char *key = str_slice(arena, name, length), *path = path_join(arena, folder->path, key);
+    FolderEntry *entry = map_obtain(arena, &folder->entries, key, FolderEntry);
+    struct stat status;
+    const bool is_found = stat(path, &status) == 0;
+    entry->path = is_found || errno != ENOENT ? path : NULL;
+    if (is_found && S_ISDIR(status.st_mode)) {
+        const char *identity =
+            str_format(arena, "%jx %jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+        entry->folder = map_obtain(arena, &cache->folders, identity, Folder);
+        entry->folder->path = entry->folder->path ? entry->folder->path : path;
+    }
+    return entry;
+}
+
+/* The folder of the last component of *PATH, which *PATH is moved to; or NULL. */
+static Folder *enter_folders(HeaderCache *cache, Folder *folder, const char **path)
+{
+    if (**path == '/')
+        folder = &cache->root;
+    for (const char *slash; folder && (slash = strchr(*path, '/')); *path = slash + 1)
+        if (slash > *path)
+            folder = entry_named(cache, folder, *path, (size_t)(slash - *path))->folder;
+    return folder;
+}
+
+Folder *header_cache_folder(HeaderCache *cache, Folder *from, const char *path)
+{
+    pthread_mutex_lock(&cache->lock);
+    Folder *folder = enter_folders(cache, from, &path);
+    if (folder && *path)
+        folder = entry_named(cache, folder, path, strlen(path))->folder;
+    pthread_mutex_unlock(&cache->lock);
+    return folder;
+}
+
+/* The bytes of the file of HEADER, whose identity it fills in, with a NUL after them; or NULL. */
+static char *read_bytes(Header *header, size_t *size)
+{
+    const int file = open(header->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    struct stat status;
+    char *text = NULL;
+    if (file < 0)
+        return NULL;
+    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode) &&
+        status.st_size <= SOURCE_FILE_LIMIT_MIB << 20) {
+        header->device = status.st_dev;
+        header->inode = status.st_ino;
+        *size = (size_t)status.st_size;
+        text = malloc(*size + 1);
+    }
+    if (text && read(file, text, *size + 1) == (ssize_t)*size) {
+        text[*size] = '\0';
+    } else {
+        free(text);
+        text = NULL;
+    }
+    close(file);
+    return text;
+}
+
+Header header_read_once(Arena *arena, const char *path, unsigned lexer_mode)
+{
+    Header header = {.path = path};
+    size_t size;
+    char *text = read_bytes(&header, &size);
+    header.file = text ? source_file_read(arena, text, size, lexer_mode) : NULL;
+    free(text);
+    return header;
+}
+
+static const SourceFile *shared_file(HeaderContents *contents, const char *text, size_t size,
+                                     unsigned lexer_mode)
+{
+    const XXH128_hash_t hash = XXH3_128bits_withSeed(text, size, lexer_mode);
+    pthread_mutex_lock(&contents->lock);
+    MapEntry *entry = map_entry(contents->arena, &contents->by_contents,
+                                str_format(contents->arena, "%016" PRIx64 "%016" PRIx64,
+                                           (uint64_t)hash.high64, (uint64_t)hash.low64));
+    if (!entry->value)
+        entry->value = source_file_read(contents->arena, text, size, lexer_mode);
+    const SourceFile *file = entry->value;
+    pthread_mutex_unlock(&contents->lock);
+    return file;
+}
+
+static const Header *header_of(HeaderCache *cache, Folder *folder, FolderEntry *entry,
+                               unsigned lexer_mode)
+{
+    for (const HeaderVersion *version = entry->versions; version; version = version->next)
+        if (version->lexer_mode == lexer_mode)
+            return &version->header;
+    HeaderVersion *version = arena_new(cache->arena, HeaderVersion);
+    *version = (HeaderVersion){{entry->path, .folder = folder}, lexer_mode, entry->versions};
+    entry->versions = version;
+    size_t size;
+    char *text = read_bytes(&version->header, &size);
+    version->header.file = text ? shared_file(cache->contents, text, size, lexer_mode) : NULL;
+    free(text);
+    return &version->header;
+}
+
+const Header *header_cache_find(HeaderCache *cache, Folder *const *folders, size_t count,
+                                const char *name, unsigned lexer_mode, size_t *index)
+{
+    const Header *header = NULL;
+    pthread_mutex_lock(&cache->lock);
+    for (size_t i = 0; i < count && !header; i++) {
+        const char *base = name;
+        Folder *folder = enter_folders(cache, folders[i], &base);
+        FolderEntry *entry = folder ? entry_named(cache, folder, base, strlen(base)) : NULL;
+        if (entry && entry->path && !entry->folder)
+            header = header_of(cache, folder, entry, lexer_mode);
+        *index = i;
+    }
+    pthread_mutex_unlock(&cache->lock);
+    return header;
+}

@@ -1,0 +1,43 @@
+/*
+ * What the units of a run share of the file system: which folders hold which files, and the tokens
+ * of each header. Any thread may use it.
+ */
+#pragma once
+
+#include "base/map.h"
+#include "source/preprocessor/source_file.h"
+
+#include <pthread.h>
+#include <sys/types.h>
+
+/* Headers by their contents, so that it stays true when files change. Zeroed, with an arena. */
+typedef struct {
+    Arena *arena;
+    pthread_mutex_t lock;
+    Map by_contents;
+} HeaderContents;
+
+/* What was found under each name. It must be replaced once one of those names has changed. */
+typedef struct HeaderCache HeaderCache;
+typedef struct Folder Folder;
+
+typedef struct {
+    const char *path;       /* absolute */
+    Folder *folder;         /* in which its own #include "..." are sought first */
+    const SourceFile *file; /* NULL if it cannot be read, or is past the limit */
+    dev_t device;
+    ino_t inode;
+} Header;
+
+HeaderCache *header_cache_create(Arena *arena, HeaderContents *contents);
+
+/* The folder that PATH names, as seen from FROM if it is relative; or NULL. Each has one address.
+ */
+Folder *header_cache_folder(HeaderCache *cache, Folder *from, const char *path);
+
+/* The first of the COUNT FOLDERS that has a file NAME, whose place it gives in INDEX; or NULL. */
+const Header *header_cache_find(HeaderCache *cache, Folder *const *folders, size_t count,
+                                const char *name, unsigned lexer_mode, size_t *index);
+
+/* Reads a file that no other unit is likely to need, and does not keep it. */
+Header header_read_once(Arena *arena, const char *path, unsigned lexer_mode);

@@ -1,0 +1,105 @@
+#include "source/preprocessor/macro.h"
+
+enum { MOST_PARAMETERS = 1024 };
+
+typedef struct {
+    Macro macro;
+    Atom parameters[MOST_PARAMETERS];
+} MacroReader;
+
+/* MOST_PARAMETERS if NAME is none. */
+static uint32_t parameter_number(const MacroReader *reader, Atom name)
+{
+    for (uint32_t i = 0; i < reader->macro.parameter_count; i++)
+        if (reader->parameters[i] == name)
+            return i;
+    return MOST_PARAMETERS;
+}
+
+/* AT is after the "(". Returns the token after the ")", or NULL. */
+static Token *read_parameters(MacroReader *reader, Token *at, const Token *end)
+{
+    Macro *macro = &reader->macro;
+    macro->has_parameters = true;
+    if (at < end && at->atom == ')')
+        return at + 1;
+    while (at < end && macro->parameter_count < MOST_PARAMETERS) {
+        const bool is_named = at->kind == TOKEN_IDENTIFIER && at->atom != WORD_VA_ARGS;
+        const Atom name = is_named ? at++->atom : WORD_VA_ARGS;
+        macro->is_variadic = at < end && at->atom == MARK_ELLIPSIS;
+        at += macro->is_variadic;
+        if (at == end || (!is_named && !macro->is_variadic) ||
+            parameter_number(reader, name) != MOST_PARAMETERS)
+            return NULL;
+        reader->parameters[macro->parameter_count++] = name;
+        if (at->atom == ')')
+            return at + 1;
+        if (macro->is_variadic || at++->atom != ',')
+            return NULL;
+    }
+    return NULL;
+}
+
+const Token *macro_optional_end(const Token *at, const Token *end)
+{
+    unsigned depth = 0;
+    for (at++; at < end && at->atom != WORD_VA_OPT && (depth || at->atom == '('); at++) {
+        depth += at->atom == '(';
+        if (at->atom == ')' && !--depth)
+            return at;
+    }
+    return end;
+}
+
+static bool has_valid_optionals(const Macro *macro)
+{
+    const Token *end = macro->body.end;
+    for (const Token *at = macro->body.first; at < end; at++) {
+        if (at->atom != WORD_VA_OPT)
+            continue;
+        const Token *close = macro_optional_end(at, end);
+        if (!macro->is_variadic || close == end ||
+            (at[0].flags | at[1].flags | close[-1].flags) & TOKEN_IS_PASTED_TO_NEXT)
+            return false;
+    }
+    return true;
+}
+
+static bool read_body(MacroReader *reader, Token *first, const Token *end)
+{
+    Token *to = first;
+    for (const Token *at = first; at < end; at++) {
+        if (at->atom == MARK_PASTE) {
+            if (to == first || at + 1 == end || at[1].atom == MARK_PASTE)
+                return false;
+            to[-1].flags |= TOKEN_IS_PASTED_TO_NEXT;
+            continue;
+        }
+        const bool is_quoted = at->atom == '#' && reader->macro.has_parameters;
+        const uint8_t flags = (uint8_t)(at->flags | (is_quoted ? TOKEN_IS_QUOTED : 0));
+        at += is_quoted;
+        const uint32_t number = at < end ? parameter_number(reader, at->atom) : MOST_PARAMETERS;
+        if (number != MOST_PARAMETERS)
+            *to++ = (Token){at->atom, number, .kind = TOKEN_PARAMETER, .flags = flags};
+        else if (is_quoted)
+            return false;
+        else
+            *to++ = *at;
+    }
+    reader->macro.body = (TokenRange){first, to};
+    return has_valid_optionals(&reader->macro);
+}
+
+const Macro *macro_read(Arena *arena, Token *name, const Token *end)
+{
+    MacroReader reader;
+    reader.macro = (Macro){0};
+    Token *body = name + 1;
+    if (body < end && body->atom == '(' && !(body->flags & TOKEN_AFTER_SPACE))
+        body = read_parameters(&reader, body + 1, end);
+    if (!body || !read_body(&reader, body, end))
+        return NULL;
+    Macro *macro = arena_new(arena, Macro);
+    *macro = reader.macro;
+    return macro;
+}

@@ -1,0 +1,84 @@
+/* The pragmas that are meant for the preprocessor. All others go to the parser, as one token each.
+ */
+#include "source/preprocessor/state.h"
+
+#include "source/literals.h"
+
+/* The macro in `push_macro("NAME")`; ATOM_NONE if that is malformed. */
+static Atom named_macro(Preprocessor *pp, TokenRange words)
+{
+    const Token *at = words.first;
+    if (range_length(words) != 4 || at[1].atom != '(' || at[2].kind != TOKEN_STRING ||
+        *token_text(&at[2]) != '"' || at[3].atom != ')')
+        return ATOM_NONE;
+    const Atom name = atom_intern(token_text(&at[2]) + 1, atom_length(at[2].atom) - 2);
+    preprocessor_make_room(pp);
+    return name;
+}
+
+static void pop_macro(Preprocessor *pp, Atom name)
+{
+    for (size_t i = pp->pushed_macros.len; i--;) {
+        SavedMacro *saved = &pp->pushed_macros.at[i];
+        if (saved->name == name) {
+            preprocessor_define(pp, name, saved->macro);
+            memmove(saved, saved + 1, (--pp->pushed_macros.len - i) * sizeof *saved);
+            return;
+        }
+    }
+}
+
+static void push_or_pop_macro(Preprocessor *pp, const Token *site, TokenRange words, bool is_push)
+{
+    const Atom name = named_macro(pp, words);
+    if (!name || pp->pushed_macros.len >= UINT16_MAX)
+        preprocessor_fail(pp, site, "an unusual push_macro or pop_macro");
+    else if (is_push)
+        vec_push(pp->arena, &pp->pushed_macros, (SavedMacro){name, pp->macros[name]});
+    else
+        pop_macro(pp, name);
+}
+
+/* Compilers differ in whether they expand macros in these. */
+static bool names_macro(const Preprocessor *pp, TokenRange words)
+{
+    if (!range_length(words) || !str_among(token_text(words.first), "weak pack message"))
+        return false;
+    for (const Token *word = words.first + 1; word < words.end; word++)
+        if (pp->macros[word->atom])
+            return true;
+    return false;
+}
+
+/* Of a macro in `#pragma weak`, clang takes the expansion, and gcc the name. */
+static TokenRange expanded_words(Preprocessor *pp, TokenRange words)
+{
+    const size_t start = pp->stack.len;
+    vec_push(pp->lasting, &pp->stack, *words.first);
+    expand_start_line(pp, (TokenRange){words.first + 1, words.end});
+    for (Token token; (token = expand_next(pp)).kind;)
+        vec_push(pp->lasting, &pp->stack, token);
+    expand_end_line(pp);
+    return expand_pop_tokens(pp, start);
+}
+
+void pragma_handle(Preprocessor *pp, const Token *site, TokenRange words)
+{
+    if (pp->dialect->family == FAMILY_CLANG && names_macro(pp, words))
+        words = expanded_words(pp, words);
+    pp->spelling.len = 0;
+    tokens_spell(pp->lasting, words, &pp->spelling);
+    const char *text = buffer_text(pp->lasting, &pp->spelling);
+    IncludedFile *file = &pp->result.files.at[pp->current->number];
+    if (str_eq(text, "once") && file->header)
+        vec_push(pp->arena, &pp->read_once, file->header);
+    else if (str_eq(text, "GCC system_header") || str_eq(text, "clang system_header"))
+        file->is_system |= pp->current->number != 0;
+    else if (str_starts(text, "push_macro") || str_starts(text, "pop_macro"))
+        push_or_pop_macro(pp, site, words, str_starts(text, "push"));
+    else if (name_matches(text, "GCC?error* GCC?poison* GCC?dependency* clang?poison*"))
+        preprocessor_fail(pp, site, "a pragma that may be an error");
+    else if (*text)
+        vec_push(pp->lasting, &pp->result.tokens,
+                 preprocessor_make_token(pp, site, TOKEN_PRAGMA, text, pp->spelling.len));
+}

@@ -1,0 +1,53 @@
+/* A preprocessor for C, C++ and CUDA that gives the tokens of gcc -E or clang -E, or gives up. */
+#pragma once
+
+#include "source/preprocessor/header_cache.h"
+
+/* The limits for one unit. */
+enum {
+    INCLUDE_DEPTH_LIMIT = 150,
+    INCLUDE_COUNT_LIMIT = UINT16_MAX,
+    NESTING_LIMIT = 200,   /* of macro calls in arguments, and of expressions, types and blocks */
+    TOKEN_LIMIT = 1 << 23, /* read from files and made by macros, in all */
+};
+
+/* A compile, with its paths as they are written. */
+typedef struct {
+    const Dialect *dialect;
+    HeaderCache *headers;
+    const char *dir; /* absolute */
+    const char *source;
+    Strings quote_dirs, dirs, system_dirs;
+    const char *definitions; /* a #define for each -D, and an #undef for each -U */
+    Strings forced_includes;
+    Strings prefix_maps; /* each "OLD=NEW", for __FILE__ */
+} UnitInput;
+
+/* One reading of a file. */
+typedef struct {
+    const Header *header;
+    const char *dir, *name; /* how it was named; see included_path() */
+    bool is_system;
+} IncludedFile;
+
+typedef struct {
+    Tokens tokens;           /* a TOKEN_END comes after the last */
+    VEC(IncludedFile) files; /* the first is the source */
+    const char *failure;     /* why the tokens may not be the compiler's; or NULL */
+    Token failure_at;
+    bool mentions_pic; /* some file does, so that the tokens may differ with -fPIC */
+} Preprocessed;
+
+/* Memory that one thread uses for unit after unit. */
+typedef struct Preprocessor Preprocessor;
+
+Preprocessor *preprocessor_create(Arena *arena);
+
+/* The result lasts while ARENA does, and until the next call with this PREPROCESSOR. */
+const Preprocessed *preprocess(Preprocessor *preprocessor, Arena *arena, const UnitInput *input);
+
+/* As the compiler would print it. */
+const char *included_path(Arena *arena, const IncludedFile *file);
+
+/* The names of all macros without a #define that some compiler has, between spaces. */
+extern const char builtin_macro_names[];

@@ -1,0 +1,115 @@
+#include "source/preprocessor/source_file.h"
+
+#include "source/tokenize.h"
+
+typedef struct {
+    Arena *arena, *scratch;
+    SourceFile *file;
+    Token *tokens;
+    VEC(uint32_t) open_branches;
+} FileReader;
+
+static PartKind kind_of_directive(const Token *name)
+{
+    static const struct {
+        Atom name;
+        PartKind kind;
+    } directives[] = {{WORD_DEFINE, PART_DEFINE},   {WORD_ENDIF, PART_ENDIF},
+                      {KEYWORD_IF, PART_IF},        {WORD_IFDEF, PART_IFDEF},
+                      {WORD_IFNDEF, PART_IFNDEF},   {WORD_INCLUDE, PART_INCLUDE},
+                      {KEYWORD_ELSE, PART_ELSE},    {WORD_ELIF, PART_ELIF},
+                      {WORD_UNDEF, PART_UNDEF},     {WORD_INCLUDE_NEXT, PART_INCLUDE_NEXT},
+                      {WORD_ELIFDEF, PART_ELIFDEF}, {WORD_ELIFNDEF, PART_ELIFNDEF},
+                      {WORD_LINE, PART_LINE},       {WORD_PRAGMA, PART_PRAGMA},
+                      {WORD_ERROR, PART_ERROR},     {WORD_WARNING, PART_IGNORED},
+                      {WORD_IDENT, PART_IGNORED}};
+    array_each (directive, directives)
+        if (directive->name == name->atom)
+            return directive->kind;
+    return name->kind == TOKEN_NUMBER ? PART_LINE : PART_INVALID;
+}
+
+/* The part goes after the last so far. */
+static void link_branch(FileReader *reader, PartKind kind)
+{
+    SourceFile *file = reader->file;
+    const uint32_t number = (uint32_t)file->parts.len;
+    if (kind >= PART_ELIF && !reader->open_branches.len) {
+        file->problem = "an #else or #endif without #if";
+    } else if (kind >= PART_ELIF) {
+        Part *opener = &file->parts.at[reader->open_branches.at[--reader->open_branches.len]];
+        opener->next_branch = number;
+        if (opener->kind == PART_ELSE && kind != PART_ENDIF)
+            file->problem = "a branch after #else";
+    }
+    if (kind != PART_ENDIF)
+        vec_push(reader->scratch, &reader->open_branches, number);
+}
+
+static Part read_directive(FileReader *reader, uint32_t first, uint32_t end)
+{
+    if (first == end)
+        return (Part){PART_IGNORED, .first = first, .end = end};
+    const Token *word = &reader->tokens[first];
+    Part part = {kind_of_directive(word), .first = first + (word->kind != TOKEN_NUMBER),
+                 .end = end};
+    Token *operand = &reader->tokens[part.first];
+    const bool has_operand = part.first < end;
+    if (has_operand && operand->kind == TOKEN_IDENTIFIER && operand->atom != WORD_DEFINED)
+        part.name = operand->atom;
+    if (part.kind == PART_DEFINE && part.name)
+        part.macro = macro_read(reader->arena, operand, reader->tokens + end);
+    if ((part.kind == PART_DEFINE && !part.macro) || (part.kind == PART_UNDEF && !part.name) ||
+        (word->atom == WORD_IDENT && (!has_operand || *token_text(operand) != '"')))
+        part.kind = PART_INVALID;
+    if (part.kind >= PART_IF && part.kind <= PART_ENDIF)
+        link_branch(reader, part.kind);
+    return part;
+}
+
+static bool starts_directive(const Token *token)
+{
+    return token->atom == '#' && token->flags & TOKEN_STARTS_LINE;
+}
+
+static void read_parts(FileReader *reader, uint32_t count)
+{
+    const Token *tokens = reader->tokens;
+    for (uint32_t first = 0, end; first < count; first = end) {
+        const bool is_directive = starts_directive(&tokens[first]);
+        for (end = first + 1; end < count; end++)
+            if (is_directive ? tokens[end].flags & TOKEN_STARTS_LINE
+                             : starts_directive(&tokens[end]))
+                break;
+        const Part part = is_directive ? read_directive(reader, first + 1, end)
+                                       : (Part){PART_TEXT, .first = first, .end = end};
+        vec_push(reader->scratch, &reader->file->parts, part);
+    }
+    while (reader->open_branches.len) {
+        reader->file->problem = "an #if without #endif";
+        link_branch(reader, PART_ENDIF);
+        vec_push(reader->scratch, &reader->file->parts, (Part){.kind = PART_ENDIF});
+    }
+}
+
+SourceFile *source_file_read(Arena *arena, const char *text, size_t length, unsigned lexer_mode)
+{
+    enum { USUAL_BYTES_PER_TOKEN = 6 };
+    Arena *scratch = arena_create();
+    SourceFile *file = arena_new(arena, SourceFile);
+    Tokens tokens = {0};
+    vec_reserve(scratch, &tokens, length / USUAL_BYTES_PER_TOKEN + 1);
+    file->problem = tokenize(scratch, text, length, lexer_mode, &tokens);
+    vec_each (token, &tokens)
+        file->mentions_pic |= token->atom >= WORD_PIC && token->atom <= WORD_LOWER_PIE;
+    vec_push(scratch, &tokens, (Token){0});
+    vec_move(arena, &tokens);
+    file->tokens = tokens.at;
+    read_parts(&(FileReader){arena, scratch, file, .tokens = tokens.at}, (uint32_t)tokens.len - 1);
+    vec_move(arena, &file->parts);
+    if (file->parts.len && file->parts.at->kind == PART_IFNDEF &&
+        file->parts.at->next_branch == file->parts.len - 1)
+        file->guard = file->parts.at->name;
+    arena_destroy(scratch);
+    return file;
+}

@@ -1,0 +1,57 @@
+/*
+ * A file made ready for preprocessing: its tokens, divided into directives and the text between
+ * them. That depends on no macro, so one copy serves every unit and thread.
+ */
+#pragma once
+
+#include "source/dialect.h"
+#include "source/preprocessor/macro.h"
+
+enum { SOURCE_FILE_LIMIT_MIB = 32 };
+
+typedef enum {
+    PART_TEXT,
+    PART_DEFINE,
+    PART_UNDEF,
+    PART_INCLUDE,
+    PART_INCLUDE_NEXT,
+    PART_IF,
+    PART_IFDEF,
+    PART_IFNDEF,
+    PART_ELIF, /* from here to PART_ENDIF, each ends a branch */
+    PART_ELIFDEF,
+    PART_ELIFNDEF,
+    PART_ELSE,
+    PART_ENDIF,
+    PART_LINE,
+    PART_PRAGMA,
+    PART_ERROR,
+    PART_IGNORED, /* #warning, #ident, or # alone */
+    PART_INVALID, /* which is a fault only if it is not skipped */
+} PartKind;
+
+typedef struct {
+    PartKind kind;
+    Atom name;           /* the macro that it defines, undefines or tests */
+    uint32_t first, end; /* its tokens; of a directive, those after its name */
+    union {
+        const Macro *macro;   /* of PART_DEFINE */
+        uint32_t next_branch; /* of one that starts a branch: the part that ends it */
+    };
+} Part;
+
+struct SourceFile {
+    const Token *tokens;
+    VEC(Part) parts;
+    const char *problem; /* why no unit that reads it can be trusted; or NULL */
+    Atom guard;          /* the macro of an #ifndef around all of it; or ATOM_NONE */
+    bool mentions_pic;   /* PIC, __PIC__ or the like */
+};
+
+/* A NUL must follow the LENGTH bytes at TEXT, which are not needed afterwards. */
+SourceFile *source_file_read(Arena *arena, const char *text, size_t length, unsigned lexer_mode);
+
+static inline TokenRange part_tokens(const SourceFile *file, const Part *part)
+{
+    return (TokenRange){file->tokens + part->first, file->tokens + part->end};
+}

@@ -1,0 +1,147 @@
+/*
+ * What the parts of the preprocessor share, and call in each other. They are mutually recursive, as
+ * the language is: a directive expands macros, and the arguments of a macro may hold directives.
+ */
+#pragma once
+
+#include "base/region.h"
+#include "source/preprocessor/preprocess.h"
+
+/* Tokens that are read before the rest of the file. */
+typedef struct {
+    TokenRange rest;
+    Atom macro; /* which is not expanded again meanwhile. ATOM_NONE: reading ends with this frame */
+} Frame;
+
+#define NO_NEXT_DIR SIZE_MAX
+
+typedef struct {
+    const SourceFile *file;
+    const Part *next, *end;
+    uint16_t number;     /* in Preprocessed.files */
+    size_t next_dir;     /* where its #include_next starts to search, or NO_NEXT_DIR */
+    uint32_t line_shift; /* what #line adds */
+    Atom name;           /* the string that __FILE__ gives; ATOM_NONE until that is needed */
+} OpenFile;
+
+/* The folders in which headers are sought. */
+typedef struct {
+    VEC(Folder *) folders;
+    Strings names;
+    size_t first_angled, first_system;
+    Folder *working_dir;
+} SearchPath;
+
+typedef struct {
+    Atom name;
+    const Macro *macro;
+} SavedMacro;
+
+struct Preprocessor {
+    /* These are kept from unit to unit. */
+    Arena *lasting;
+    const Macro **macros; /* by atom, like the next */
+    bool *is_expanding;
+    size_t atom_room;
+    VEC(Atom) defined; /* those that have had a macro */
+    VEC(Frame) frames;
+    Tokens stack; /* on which lists of tokens are built, each above the one that waits for it */
+    Region expansions;
+    Buffer spelling;
+    Preprocessed result;
+
+    Arena *arena;
+    const UnitInput *input;
+    const Dialect *dialect;
+    SearchPath search;
+    OpenFile open_files[INCLUDE_DEPTH_LIMIT], *current;
+    TokenRange text; /* what is left of the present stretch between two directives */
+    VEC(const Header *) read_once;
+    VEC(SavedMacro) pushed_macros;
+    size_t token_count;
+    unsigned counter, nesting;
+    uint8_t pending_flags; /* for the next token, from a macro that has expanded to nothing */
+    bool is_in_arguments, is_in_condition, has_stopped;
+};
+
+/* preprocess.c */
+
+/* Notes why the result cannot be trusted. Nothing more is read. */
+void preprocessor_fail(Preprocessor *pp, const Token *at, const char *reason);
+/* Counts tokens toward the limit. False once that is reached. */
+bool preprocessor_count(Preprocessor *pp, size_t count);
+/* Call it after making an atom, or reading a file. */
+void preprocessor_make_room(Preprocessor *pp);
+void preprocessor_define(Preprocessor *pp, Atom name, const Macro *macro);
+Token preprocessor_make_token(Preprocessor *pp, const Token *site, TokenKind kind, const char *text,
+                              size_t length);
+
+/* A token of the present file, with its place. */
+static inline Token placed_token(const Preprocessor *pp, const Token *token)
+{
+    return (Token){token->atom, token->line + pp->current->line_shift, pp->current->number,
+                   token->kind, token->flags};
+}
+
+/* directives.c */
+
+/* Obeys directives until there is more text. False at the end of the outermost open file. */
+bool directives_advance(Preprocessor *pp);
+
+/* include.c */
+
+void include_set_search_path(Preprocessor *pp);
+void include_enter(Preprocessor *pp, IncludedFile file, size_t next_dir);
+/* For the -include option. */
+void include_forced(Preprocessor *pp, const char *name);
+void include_directive(Preprocessor *pp, const Part *part);
+/* Reads the operand of __has_include, with its parentheses. */
+bool include_exists(Preprocessor *pp, const Token *site, bool is_next);
+
+/* expand.c */
+
+/* Until the next, RANGE is all that there is to read. Its tokens get the present file's place. */
+void expand_start_line(Preprocessor *pp, TokenRange range);
+void expand_end_line(Preprocessor *pp);
+/* These give a TOKEN_END at the end. */
+Token expand_next(Preprocessor *pp);
+Token expand_next_unexpanded(Preprocessor *pp);
+/* The next token if it is ATOM, without passing a directive. */
+bool expand_accept(Preprocessor *pp, Atom atom);
+/* Appends all that is left of the outermost open file to the result. */
+void expand_file(Preprocessor *pp);
+/* ARGUMENT with its macros expanded. */
+TokenRange expand_argument(Preprocessor *pp, TokenRange argument);
+/* Moves the tokens from START on off the stack. */
+TokenRange expand_pop_tokens(Preprocessor *pp, size_t start);
+
+/* substitute.c */
+
+typedef struct {
+    TokenRange written, expanded; /* the second has no first token until it is needed */
+} MacroArgument;
+
+typedef struct {
+    const Macro *macro;
+    Token site; /* its name, with the line that __LINE__ gives in it */
+    MacroArgument *arguments;
+    bool lacks_variadic; /* not even an empty one was given */
+} MacroCall;
+
+/* The body with the arguments put in, and # and ## applied. */
+TokenRange substitute(Preprocessor *pp, const MacroCall *call);
+
+/* builtin_macros.c */
+
+void builtin_macros_define(Preprocessor *pp);
+/* Replaces TOKEN by what it stands for. False if that is nothing. */
+bool builtin_macro_expand(Preprocessor *pp, BuiltinMacro builtin, Token *token);
+
+/* condition.c */
+
+bool condition_holds(Preprocessor *pp, TokenRange condition);
+
+/* pragmas.c */
+
+/* Obeys one that is for the preprocessor, and adds any other to the result. */
+void pragma_handle(Preprocessor *pp, const Token *site, TokenRange words);

@@ -1,0 +1,122 @@
+/* The spellings that have a fixed atom, each as X(NAME, TEXT). */
+#pragma once
+
+/* A punctuator comes before those that it starts with. */
+#define LONG_PUNCTUATORS(X)                                                                        \
+    X(MARK_ELLIPSIS, "...")                                                                        \
+    X(MARK_SHIFT_LEFT_ASSIGN, "<<=")                                                               \
+    X(MARK_SHIFT_RIGHT_ASSIGN, ">>=")                                                              \
+    X(MARK_MULTIPLY_ASSIGN, "*=")                                                                  \
+    X(MARK_DIVIDE_ASSIGN, "/=")                                                                    \
+    X(MARK_REMAINDER_ASSIGN, "%=")                                                                 \
+    X(MARK_ADD_ASSIGN, "+=")                                                                       \
+    X(MARK_SUBTRACT_ASSIGN, "-=")                                                                  \
+    X(MARK_AND_ASSIGN, "&=")                                                                       \
+    X(MARK_XOR_ASSIGN, "^=")                                                                       \
+    X(MARK_OR_ASSIGN, "|=")                                                                        \
+    X(MARK_ARROW, "->")                                                                            \
+    X(MARK_EQUAL, "==")                                                                            \
+    X(MARK_NOT_EQUAL, "!=")                                                                        \
+    X(MARK_LESS_EQUAL, "<=")                                                                       \
+    X(MARK_GREATER_EQUAL, ">=")                                                                    \
+    X(MARK_AND, "&&")                                                                              \
+    X(MARK_OR, "||")                                                                               \
+    X(MARK_INCREMENT, "++")                                                                        \
+    X(MARK_DECREMENT, "--")                                                                        \
+    X(MARK_SHIFT_LEFT, "<<")                                                                       \
+    X(MARK_SHIFT_RIGHT, ">>")                                                                      \
+    X(MARK_PASTE, "##")                                                                            \
+    X(MARK_SCOPE, "::")
+
+/* As the parser knows them. parser/keywords.c says which spellings each has in which dialect. */
+#define KEYWORDS(X)                                                                                \
+    X(KEYWORD_TYPEDEF, "typedef")                                                                  \
+    X(KEYWORD_EXTERN, "extern")                                                                    \
+    X(KEYWORD_STATIC, "static")                                                                    \
+    X(KEYWORD_AUTO, "auto")                                                                        \
+    X(KEYWORD_REGISTER, "register")                                                                \
+    X(KEYWORD_THREAD_LOCAL, "_Thread_local")                                                       \
+    X(KEYWORD_CONSTEXPR, "constexpr")                                                              \
+    X(KEYWORD_INLINE, "__inline")                                                                  \
+    X(KEYWORD_NORETURN, "_Noreturn")                                                               \
+    X(KEYWORD_ALIGNAS, "_Alignas")                                                                 \
+    X(KEYWORD_ATTRIBUTE, "__attribute__")                                                          \
+    X(KEYWORD_CONST, "const")                                                                      \
+    X(KEYWORD_VOLATILE, "volatile")                                                                \
+    X(KEYWORD_RESTRICT, "__restrict")                                                              \
+    X(KEYWORD_ATOMIC, "_Atomic")                                                                   \
+    X(KEYWORD_VOID, "void")                                                                        \
+    X(KEYWORD_BOOL, "_Bool")                                                                       \
+    X(KEYWORD_CHAR, "char")                                                                        \
+    X(KEYWORD_INT, "int")                                                                          \
+    X(KEYWORD_INT128, "__int128")                                                                  \
+    X(KEYWORD_FLOAT, "float")                                                                      \
+    X(KEYWORD_DOUBLE, "double")                                                                    \
+    X(KEYWORD_FLOAT16, "_Float16")                                                                 \
+    X(KEYWORD_FLOAT32, "_Float32")                                                                 \
+    X(KEYWORD_FLOAT64, "_Float64")                                                                 \
+    X(KEYWORD_FLOAT128, "_Float128")                                                               \
+    X(KEYWORD_FLOAT32X, "_Float32x")                                                               \
+    X(KEYWORD_FLOAT64X, "_Float64x")                                                               \
+    X(KEYWORD_BFLOAT16, "__bf16")                                                                  \
+    X(KEYWORD_SHORT, "short")                                                                      \
+    X(KEYWORD_LONG, "long")                                                                        \
+    X(KEYWORD_SIGNED, "signed")                                                                    \
+    X(KEYWORD_UNSIGNED, "unsigned")                                                                \
+    X(KEYWORD_COMPLEX, "_Complex")                                                                 \
+    X(KEYWORD_STRUCT, "struct")                                                                    \
+    X(KEYWORD_UNION, "union")                                                                      \
+    X(KEYWORD_ENUM, "enum")                                                                        \
+    X(KEYWORD_TYPEOF, "__typeof__")                                                                \
+    X(KEYWORD_TYPEOF_UNQUAL, "typeof_unqual")                                                      \
+    X(KEYWORD_AUTO_TYPE, "__auto_type")                                                            \
+    X(KEYWORD_ALIGNOF, "_Alignof")                                                                 \
+    X(KEYWORD_ASM, "__asm__")                                                                      \
+    X(KEYWORD_BREAK, "break")                                                                      \
+    X(KEYWORD_CASE, "case")                                                                        \
+    X(KEYWORD_CONTINUE, "continue")                                                                \
+    X(KEYWORD_DEFAULT, "default")                                                                  \
+    X(KEYWORD_DO, "do")                                                                            \
+    X(KEYWORD_ELSE, "else")                                                                        \
+    X(KEYWORD_EXTENSION, "__extension__")                                                          \
+    X(KEYWORD_FALSE, "false")                                                                      \
+    X(KEYWORD_FOR, "for")                                                                          \
+    X(KEYWORD_FUNCTION_NAME, "__func__")                                                           \
+    X(KEYWORD_GENERIC, "_Generic")                                                                 \
+    X(KEYWORD_GOTO, "goto")                                                                        \
+    X(KEYWORD_IF, "if")                                                                            \
+    X(KEYWORD_IMAG, "__imag__")                                                                    \
+    X(KEYWORD_NULLPTR, "nullptr")                                                                  \
+    X(KEYWORD_REAL, "__real__")                                                                    \
+    X(KEYWORD_RETURN, "return")                                                                    \
+    X(KEYWORD_SIZEOF, "sizeof")                                                                    \
+    X(KEYWORD_STATIC_ASSERT, "_Static_assert")                                                     \
+    X(KEYWORD_SWITCH, "switch")                                                                    \
+    X(KEYWORD_TRUE, "true")                                                                        \
+    X(KEYWORD_WHILE, "while")
+
+#define OTHER_WORDS(X)                                                                             \
+    X(WORD_DEFINED, "defined")                                                                     \
+    X(WORD_VA_ARGS, "__VA_ARGS__")                                                                 \
+    X(WORD_VA_OPT, "__VA_OPT__")                                                                   \
+    X(WORD_INCLUDE, "include")                                                                     \
+    X(WORD_INCLUDE_NEXT, "include_next")                                                           \
+    X(WORD_DEFINE, "define")                                                                       \
+    X(WORD_UNDEF, "undef")                                                                         \
+    X(WORD_IFDEF, "ifdef")                                                                         \
+    X(WORD_IFNDEF, "ifndef")                                                                       \
+    X(WORD_ELIF, "elif")                                                                           \
+    X(WORD_ELIFDEF, "elifdef")                                                                     \
+    X(WORD_ELIFNDEF, "elifndef")                                                                   \
+    X(WORD_ENDIF, "endif")                                                                         \
+    X(WORD_LINE, "line")                                                                           \
+    X(WORD_PRAGMA, "pragma")                                                                       \
+    X(WORD_ERROR, "error")                                                                         \
+    X(WORD_WARNING, "warning")                                                                     \
+    X(WORD_IDENT, "ident")                                                                         \
+    X(WORD_MAIN, "main")                                                                           \
+    X(WORD_PIC, "PIC")                                                                             \
+    X(WORD_UPPER_PIC, "__PIC__")                                                                   \
+    X(WORD_LOWER_PIC, "__pic__")                                                                   \
+    X(WORD_UPPER_PIE, "__PIE__")                                                                   \
+    X(WORD_LOWER_PIE, "__pie__")

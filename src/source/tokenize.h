@@ -1,0 +1,24 @@
+/* The lexer: from the bytes of a file to its tokens, with nothing included or expanded. */
+#pragma once
+
+#include "source/token.h"
+
+/* The ways in which dialects differ in their tokens. */
+enum {
+    LEX_RAW_STRINGS = 1 << 0,
+    LEX_DIGIT_SEPARATORS = 1 << 1,
+    LEX_SCOPE_OPERATOR = 1 << 2,
+    LEX_UNICODE_STRINGS = 1 << 3,  /* u"", U"" and u8"" */
+    LEX_LITERAL_SUFFIXES = 1 << 4, /* "text"_suffix is one token */
+    /* These are a problem, where the dialect has trigraphs or lacks // comments. */
+    LEX_REFUSE_TRIGRAPHS = 1 << 5,
+    LEX_REFUSE_LINE_COMMENTS = 1 << 6,
+    LEX_CXX = LEX_RAW_STRINGS | LEX_DIGIT_SEPARATORS | LEX_SCOPE_OPERATOR | LEX_UNICODE_STRINGS |
+              LEX_LITERAL_SUFFIXES,
+};
+
+/*
+ * Appends the tokens of the LENGTH bytes at TEXT, after which there must be a NUL. Returns why a
+ * compiler may refuse the text or read it otherwise, or NULL.
+ */
+const char *tokenize(Arena *arena, const char *text, size_t length, unsigned mode, Tokens *tokens);

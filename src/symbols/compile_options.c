@@ -1,0 +1,215 @@
+#include "symbols/compile_options.h"
+
+#include "base/environment.h"
+#include "base/file.h"
+#include "base/map.h"
+#include "base/path.h"
+
+/*
+ * Options that leave the language as it is, or change it only in ways that the predefined macros or
+ * compiler_profile.c show. They add no symbols that implied_references.c does not know.
+ */
+#define DIALECT_OPTIONS                                                                                 \
+    "-W* -w -O -O[0-3sgz] -Ofast -g -g[0-3] -ggdb* -gdwarf* -g*record-gcc-switches -gline-tables-only " \
+    "-std=* -ansi -pedantic -pipe -pthread -nostdinc -Qunused-arguments -m64 -march=* -mtune=* "        \
+    "-mfpmath=sse -msse* -mssse3 -mavx* -mno-avx* -mmmx -mfma -mbmi* -mpopcnt -mlzcnt -mcx16 -maes "    \
+    "-mpclmul -mf16c -mrdrnd -mrdseed -msha -mcrc32 -m*omit-leaf-frame-pointer -Wa,--noexecstack "      \
+    "-f*diagnostics-* -f*color-diagnostics -fmessage-length=* -fdebug-prefix-map=* -fmax-errors=* "     \
+    "--param?ssp-buffer-size=* --param=ssp-buffer-size=* -fvisibility=default -fvisibility=hidden "     \
+    "-fcf-protection* -falign-* -ffp-contract=* -fexcess-precision=* -fno-builtin* -ftree-* -fno-tree-*"
+/* The same for those that start with -f or -fno-. */
+#define DIALECT_SWITCHES                                                                            \
+    "pic PIC pie PIE common strict-aliasing strict-overflow wrapv omit-frame-pointer inline "       \
+    "inline-functions unroll-loops function-sections data-sections stack-protector "                \
+    "stack-protector-strong stack-protector-all stack-clash-protection plt semantic-interposition " \
+    "asynchronous-unwind-tables unwind-tables exceptions signed-char unsigned-char gnu89-inline "   \
+    "fast-math math-errno trapping-math delete-null-pointer-checks optimize-sibling-calls ident "   \
+    "openmp schedule-insns schedule-insns2 visibility-inlines-hidden rtti"
+#define REFUSED_OPTIONS "-W[pa],* -ftree-parallelize-loops*"
+/* Errors for what the parser never accepts. */
+#define ALWAYS_FORBIDDEN "implicit implicit-function-declaration implicit-int int-conversion"
+
+typedef struct {
+    Arena *arena;
+    CompileOptions options;
+    Buffer definitions;
+    bool wants_dependencies;
+} OptionReader;
+
+static const char *quoted_for_make(Arena *arena, const char *path)
+{
+    return strpbrk(path, " $#")
+               ? str_replace(arena,
+                             str_replace(arena, str_replace(arena, path, "$", "$$"), " ", "\\ "),
+                             "#", "\\#")
+               : path;
+}
+
+/* OPTION is "-DNAME", "-DNAME=VALUE" or "-UNAME". */
+static bool add_definition(OptionReader *reader, const char *option)
+{
+    const char *name = option + strlen("-D"), *value = strchr(name, '=');
+    buffer_add_text(reader->arena, &reader->definitions,
+                    option[1] == 'U'
+                        ? str_format(reader->arena, "#undef %s\n", name)
+                        : str_format(reader->arena, "#define %.*s %s\n", (int)strcspn(name, "="),
+                                     name, value ? value + 1 : "1"));
+    return !strchr(name, '\n') && !strstr(name, "/*") && !str_ends(name, "\\");
+}
+
+static bool read_search_option(OptionReader *reader, const char *name, const char *value)
+{
+    CompileOptions *options = &reader->options;
+    UnitInput *input = &options->input;
+    Strings *list = str_eq(name, "-I")           ? &input->dirs
+                    : str_eq(name, "-iquote")    ? &input->quote_dirs
+                    : str_eq(name, "-isystem")   ? &input->system_dirs
+                    : str_eq(name, "-idirafter") ? &options->late_dirs
+                    : str_eq(name, "-include")   ? &input->forced_includes
+                                                 : NULL;
+    if (!list || !*value || strchr("-=$", *value))
+        return false;
+    vec_push(reader->arena, list, value);
+    return true;
+}
+
+static bool read_dependency_option(OptionReader *reader, const char *name, const char *value)
+{
+    DependencyFile *file = &reader->options.dependencies;
+    const bool is_direct = str_among(name, "-Wp,-MD, -Wp,-MMD,");
+    reader->wants_dependencies |= is_direct || str_among(name, "-MD -MMD");
+    file->has_phony_headers |= str_eq(name, "-MP");
+    if (value && (is_direct || str_eq(name, "-MF")))
+        file->path = value;
+    if (value && str_among(name, "-MT -MQ"))
+        vec_push(reader->arena, &file->targets,
+                 str_eq(name, "-MQ") ? quoted_for_make(reader->arena, value) : value);
+    return is_direct ? value && !strchr(value, ',') : str_among(name, "-MD -MMD -MP -MF -MT -MQ");
+}
+
+static bool is_dialect_option(const char *text)
+{
+    const char *name = str_starts(text, "-fno-") ? str_after(text, "-fno-") : str_after(text, "-f");
+    return (name && str_among(name, DIALECT_SWITCHES)) || str_eq(text, "-Wa,--noexecstack") ||
+           (name_matches(text, DIALECT_OPTIONS) && !name_matches(text, REFUSED_OPTIONS));
+}
+
+static bool read_argument(OptionReader *reader, const Argument *argument)
+{
+    Arena *arena = reader->arena;
+    const char *name = argument->name, *value = argument->value;
+    if (argument->is_source || argument->id == OPT_COMPILE || argument->id == OPT_OUTPUT)
+        return true;
+    if (value && str_among(name, "-D -U"))
+        return add_definition(reader, str_format(arena, "%s%s", name, value));
+    if (value && (str_eq(name, "-I") || str_starts(name, "-i")))
+        return read_search_option(reader, name, value);
+    if (argument->traits & TRAIT_SIDE_OUTPUT)
+        return read_dependency_option(reader, name, value);
+    const char *text = argument_text(arena, argument);
+    if (name_matches(text, "-Wp,-[DU]?*") && !strchr(text + strlen("-Wp,"), ','))
+        return add_definition(reader, text + strlen("-Wp,"));
+    if (name_matches(text, "-ffile-prefix-map=*=* -fmacro-prefix-map=*=*")) {
+        vec_push(arena, &reader->options.input.prefix_maps, strchr(text, '=') + 1);
+        return true;
+    }
+    /* Without -Werror, a compile ignores what is meant for a link. */
+    if (argument->tool == TOOL_LINKER || argument->id == OPT_LIBRARY ||
+        argument->id == OPT_LIBRARY_DIR)
+        return true;
+    const Strings words = str_split(arena, text, " ");
+    strings_append(arena, &reader->options.dialect_options, &words);
+    return is_dialect_option(text);
+}
+
+static void read_environment(OptionReader *reader, const Strings *environment)
+{
+    const char *path = environment_get(environment, "CPATH");
+    for (const char *at = path && *path ? path : NULL; at;
+         at = strchr(at, ':') ? strchr(at, ':') + 1 : NULL) {
+        const size_t length = strcspn(at, ":");
+        vec_push(reader->arena, &reader->options.input.dirs,
+                 length ? str_slice(reader->arena, at, length) : ".");
+    }
+    vec_each (variable, environment)
+        if (strchr("CDS", **variable) &&
+            name_matches(*variable,
+                         "DEPENDENCIES_OUTPUT=* SUNPRO_DEPENDENCIES=* CCC_OVERRIDE_OPTIONS=*"))
+            reader->options.refusal = *variable;
+}
+
+CompileOptions compile_options_read(const CommandSetting *setting, const CommandLine *line)
+{
+    Arena *arena = setting->arena;
+    OptionReader reader = {arena,
+                           .options.input = {.dir = setting->dir, .source = line->sources.at[0]}};
+    DependencyFile *dependencies = &reader.options.dependencies;
+    vec_each (argument, &line->arguments)
+        if (!read_argument(&reader, argument))
+            reader.options.refusal = argument_text(arena, argument);
+    read_environment(&reader, &setting->environment);
+    reader.options.input.definitions = buffer_text(arena, &reader.definitions);
+    const char *output = command_output(arena, line);
+    if (!reader.wants_dependencies &&
+        (dependencies->path || dependencies->targets.len || dependencies->has_phony_headers))
+        reader.options.refusal = "an option for dependencies, without -MD";
+    if (reader.wants_dependencies && !dependencies->path)
+        dependencies->path =
+            str_format(arena, "%.*s.d", (int)(path_extension(output) - output), output);
+    if (!dependencies->targets.len)
+        vec_push(arena, &dependencies->targets, quoted_for_make(arena, output));
+    return reader.options;
+}
+
+bool compile_options_forbid(const Strings *dialect_options, unsigned *forbidden)
+{
+    static const struct {
+        const char *warning;
+        unsigned construct;
+    } warnings[] = {{"format-security", FORBID_UNSAFE_FORMAT},
+                    {"vla", FORBID_VARIABLE_LENGTH},
+                    {"pointer-arith", FORBID_VOID_ARITHMETIC},
+                    {"strict-prototypes", FORBID_OLD_STYLE},
+                    {"declaration-after-statement", FORBID_LATE_DECLARATION},
+                    {"incompatible-pointer-types", FORBID_POINTER_MISMATCH}};
+    bool are_all_errors = false, is_understood = true;
+    vec_each (option, dialect_options) {
+        const char *name = str_after(*option, "-Werror");
+        if (str_among(*option, "-Werror -Wno-error"))
+            are_all_errors = name;
+        if (!name || !*name++)
+            continue;
+        bool is_known = str_among(name, ALWAYS_FORBIDDEN);
+        array_each (each, warnings) {
+            is_known |= str_eq(name, each->warning);
+            *forbidden |= str_eq(name, each->warning) ? each->construct : 0;
+        }
+        is_understood &= is_known;
+    }
+    return is_understood && !are_all_errors;
+}
+
+/* Nothing of a build changes the system's headers, and make need not look at each of them again. */
+bool dependency_file_write(const CommandSetting *setting, const DependencyFile *file,
+                           const Preprocessed *unit, Error *error)
+{
+    Arena *arena = setting->arena;
+    Map seen = {0};
+    Buffer rule = {0}, phony_rules = {0};
+    buffer_add_text(arena, &rule, strings_join(arena, &file->targets, " "));
+    buffer_add_text(arena, &rule, ":");
+    vec_each (included, &unit->files) {
+        if (included->is_system || !map_add(arena, &seen, included->header->path))
+            continue;
+        const char *path = quoted_for_make(arena, included_path(arena, included));
+        buffer_add_text(arena, &rule, " \\\n ");
+        buffer_add_text(arena, &rule, path);
+        if (file->has_phony_headers && included > unit->files.at) {
+            buffer_add_text(arena, &phony_rules, path);
+            buffer_add_text(arena, &phony_rules, ":\n");
+        }
+    }
+    buffer_add_text(arena, &rule, "\n");
+    buffer_add_text(arena, &rule, buffer_text(arena, &phony_rules));
+    return file_write_bytes(path_join(arena, setting->dir, file->path), rule.at, rule.len, error);
+}

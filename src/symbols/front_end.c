@@ -1,0 +1,153 @@
+#include "symbols/front_end.h"
+
+#include "base/path.h"
+#include "source/parser/parse.h"
+
+/* A worker's memory is released after a unit of this many tokens, and not kept for the next. */
+enum { LARGE_UNIT_TOKENS = 1 << 20 };
+
+/* What one thread needs for a unit. */
+typedef struct {
+    Arena *arena;
+    Preprocessor *preprocessor;
+    Parser *parser;
+} Worker;
+
+/* The lookups of one generation, which last while a unit uses them or they are the latest. */
+typedef struct {
+    Arena *arena;
+    HeaderCache *cache;
+    unsigned long generation;
+    unsigned users;
+} Lookups;
+
+struct FrontEnd {
+    Arena *arena;
+    CompilerProfiles profiles;
+    HeaderContents contents;
+    pthread_mutex_t lock; /* of the rest */
+    VEC(Worker) idle;
+    Lookups *latest;
+};
+
+static void release_lookups(Lookups *lookups)
+{
+    if (lookups && !--lookups->users)
+        arena_destroy(lookups->arena);
+}
+
+static void release_all(void *data)
+{
+    FrontEnd *front_end = data;
+    vec_each (worker, &front_end->idle)
+        arena_destroy(worker->arena);
+    release_lookups(front_end->latest);
+}
+
+FrontEnd *front_end_create(Arena *arena, const char *scratch_dir)
+{
+    FrontEnd *front_end = arena_new(arena, FrontEnd);
+    *front_end = (FrontEnd){arena,
+                            {arena, scratch_dir, .lock = PTHREAD_MUTEX_INITIALIZER},
+                            {arena, .lock = PTHREAD_MUTEX_INITIALIZER},
+                            .lock = PTHREAD_MUTEX_INITIALIZER};
+    arena_defer(arena, release_all, front_end);
+    return front_end;
+}
+
+static Lookups *take_lookups(FrontEnd *front_end, const FrontEndRequest *request)
+{
+    Lookups *latest = front_end->latest;
+    if (request->shares_lookups && latest && latest->generation >= request->generation) {
+        latest->users++;
+        return latest;
+    }
+    Arena *arena = arena_create();
+    Lookups *lookups = arena_new(arena, Lookups);
+    *lookups =
+        (Lookups){arena, header_cache_create(arena, &front_end->contents), request->generation, 1};
+    if (request->shares_lookups) {
+        release_lookups(latest);
+        front_end->latest = lookups;
+        lookups->users++;
+    }
+    return lookups;
+}
+
+static Worker take_worker(FrontEnd *front_end)
+{
+    if (front_end->idle.len)
+        return front_end->idle.at[--front_end->idle.len];
+    Arena *arena = arena_create();
+    return (Worker){arena, preprocessor_create(arena), parser_create(arena)};
+}
+
+static const char *located(Arena *arena, const Preprocessed *unit, const char *reason,
+                           const Token *at)
+{
+    return at->line ? str_format(arena, "%s, at `%s` in %s:%u", reason, token_text(at),
+                                 included_path(arena, &unit->files.at[at->file]), at->line)
+                    : reason;
+}
+
+static FrontEndResult read_unit(const Worker *worker, const CommandSetting *setting,
+                                const CompileOptions *options, const FrontEndRequest *request,
+                                size_t *token_count)
+{
+    Arena *arena = setting->arena;
+    const Preprocessed *unit = preprocess(worker->preprocessor, arena, &options->input);
+    *token_count = unit->failure ? unit->tokens.cap : unit->tokens.len;
+    if (unit->failure)
+        return (FrontEndResult){.refusal = located(arena, unit, unit->failure, &unit->failure_at)};
+    if (request->preprocessed)
+        request->preprocessed(request->data, unit, options->input.dialect);
+    const ParsedUnit parsed = request->only_preprocesses
+                                  ? (ParsedUnit){0}
+                                  : parse_unit(worker->parser, arena, unit, options->input.dialect);
+    if (parsed.failure)
+        return (FrontEndResult){.refusal =
+                                    located(arena, unit, parsed.failure, &parsed.failure_at)};
+    Error error;
+    if (options->dependencies.path &&
+        !dependency_file_write(setting, &options->dependencies, unit, &error))
+        return (FrontEndResult){.refusal = "a file of dependencies that cannot be written"};
+    return (FrontEndResult){.stand_in.symbols = parsed.symbols, unit->mentions_pic};
+}
+
+FrontEndResult front_end_check(FrontEnd *front_end, const CommandSetting *setting,
+                               const CommandLine *line, const FrontEndRequest *request)
+{
+    Arena *arena = setting->arena;
+    const char *source = line->sources.at[0];
+    const Language language = source_language(source);
+    if (line->tool != TOOL_COMPILER || line->action != ACTION_COMPILE ||
+        !(str_ends(source, ".c") || (language == LANGUAGE_CXX && request->only_preprocesses)))
+        return (FrontEndResult){.refusal = "another language than C"};
+    CompileOptions options = compile_options_read(setting, line);
+    if (options.refusal)
+        return (FrontEndResult){.refusal = str_format(arena, "the option %s", options.refusal)};
+    const CompilerProfile *profile = compiler_profile(
+        &front_end->profiles, setting, command_driver(line), language, &options.dialect_options);
+    if (request->only_preprocesses ? !profile->can_preprocess : profile->refusal != NULL)
+        return (FrontEndResult){.refusal = profile->refusal};
+    options.input.dialect = &profile->dialect;
+    strings_append(arena, &options.input.system_dirs, &profile->system_dirs);
+    strings_append(arena, &options.input.system_dirs, &options.late_dirs);
+
+    pthread_mutex_lock(&front_end->lock);
+    const Worker worker = take_worker(front_end);
+    Lookups *lookups = take_lookups(front_end, request);
+    pthread_mutex_unlock(&front_end->lock);
+    options.input.headers = lookups->cache;
+    size_t token_count;
+    FrontEndResult result = read_unit(&worker, setting, &options, request, &token_count);
+    result.stand_in.code = profile->code;
+    pthread_mutex_lock(&front_end->lock);
+    release_lookups(lookups);
+    if (token_count < LARGE_UNIT_TOKENS)
+        vec_push(front_end->arena, &front_end->idle, worker);
+    else
+        arena_destroy(worker.arena);
+    pthread_mutex_unlock(&front_end->lock);
+    return result;
+}

@@ -1,0 +1,34 @@
+/*
+ * Checks a C unit without the compiler. The answer is "clean, with this symbol table", or else a
+ * reason to ask the compiler: it never reports an error itself. Any thread may call it.
+ */
+#pragma once
+
+#include "symbols/compile_options.h"
+#include "symbols/compiler_profile.h"
+
+typedef struct FrontEnd FrontEnd;
+
+/* It may write in SCRATCH_DIR. */
+FrontEnd *front_end_create(Arena *arena, const char *scratch_dir);
+
+typedef struct {
+    /* Changes whenever a file does that an earlier unit has looked up. */
+    unsigned long generation;
+    bool shares_lookups; /* if not, this unit looks each file up for itself */
+    bool only_preprocesses;
+    /* If it is set, it is given the tokens, which do not last. */
+    void (*preprocessed)(void *data, const Preprocessed *unit, const Dialect *dialect);
+    void *data;
+} FrontEndRequest;
+
+typedef struct {
+    const char *refusal; /* why the compiler must be asked; NULL if the unit is clean */
+    StandIn stand_in;    /* without its number */
+    bool mentions_pic;
+} FrontEndResult;
+
+/* LINE compiles one source. For a clean unit, it writes the file of dependencies that LINE asks
+ * for. */
+FrontEndResult front_end_check(FrontEnd *front_end, const CommandSetting *setting,
+                               const CommandLine *line, const FrontEndRequest *request);

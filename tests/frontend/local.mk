@@ -1,0 +1,2 @@
+check_PROGRAMS += %D%/driver
+EXTRA_DIST += %D%/corpus.py %D%/differential.py %D%/mutation.py
