@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -28,6 +29,8 @@ static void become(const void *data)
         dup2(child->output, STDOUT_FILENO);
         dup2(child->output, STDERR_FILENO);
         view_report_messages();
+        /* The kernel would write a core file itself, into the real folder. */
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     }
     if (!launch->dir || chdir(launch->dir) == 0)
         execvpe(child->argv[0], child->argv, child->environment);

@@ -70,6 +70,13 @@ test_without_ptrace_nothing_of_the_tree_is_run() {
     expect_json '.coverage == "Nothing of the tree was run."'
 }
 
+test_a_program_that_crashes_leaves_no_core_file() {
+    makefile tree 'all:' '\t-sh -c "kill -SEGV \$$\$$"'
+    ulimit -c unlimited || skip "core files are forbidden here"
+    predict_untouched tree
+    expect_status 0
+}
+
 test_a_failed_link_leaves_the_program_that_was_there() {
     two_units 'app: main.o half.o'$'\n\t$(CC) $^ -o $@'
     make -C tree
