@@ -39,7 +39,7 @@ enum {
     SECTION_COUNT
 };
 /* The local symbols. */
-enum { TEXT_SYMBOL = 1, DATA_SYMBOL, THREAD_SYMBOL, FIRST_GLOBAL };
+enum { TEXT_SYMBOL = 1, DATA_SYMBOL, THREAD_SYMBOL };
 
 static const struct {
     const char *name;
@@ -48,7 +48,7 @@ static const struct {
     Elf_Type contents;
 } SECTIONS[SECTION_COUNT] = {
     [NAMES] = {".strtab", .type = SHT_STRTAB},
-    [SYMBOLS] = {".symtab", 0, SHT_SYMTAB, NAMES, FIRST_GLOBAL, ELF_T_SYM},
+    [SYMBOLS] = {".symtab", 0, SHT_SYMTAB, NAMES, 0, ELF_T_SYM},
     [STACK_NOTE] = {".note.GNU-stack", .type = SHT_PROGBITS},
     [TEXT] = {".text", SHF_ALLOC | SHF_EXECINSTR, .type = SHT_PROGBITS},
     [DATA] = {".data", SHF_ALLOC | SHF_WRITE, .type = SHT_PROGBITS},
@@ -64,7 +64,7 @@ typedef struct {
     Buffer sections[SECTION_COUNT];
     size_t section_count;
     Elf64_Half machine;
-    Elf64_Word symbol_count;
+    Elf64_Word symbol_count, local_count;
 } Object;
 
 static void append(Object *object, size_t section, const void *bytes, size_t size)
@@ -82,6 +82,7 @@ static Elf64_Word add_name(Object *object, const char *name)
 static Elf64_Word add_symbol(Object *object, Elf64_Sym symbol)
 {
     append(object, SYMBOLS, &symbol, sizeof symbol);
+    object->local_count += ELF64_ST_BIND(symbol.st_info) == STB_LOCAL;
     return object->symbol_count++;
 }
 
@@ -99,8 +100,9 @@ static void add_relocated(Object *object, size_t section, size_t size, Elf64_Wor
     append(object, section, zeros, size);
 }
 
-static void add_global(Object *object, const Symbol *symbol)
+static void add_named(Object *object, const Symbol *symbol)
 {
+    static const unsigned char bindings[] = {STB_LOCAL, STB_GLOBAL, STB_WEAK};
     static const unsigned char visibilities[] = {STV_DEFAULT, STV_PROTECTED, STV_HIDDEN};
     const int type = symbol->is_thread_local ? STT_TLS
                      : !symbol->is_defined   ? STT_NOTYPE
@@ -117,8 +119,7 @@ static void add_global(Object *object, const Symbol *symbol)
     const Elf64_Word number = add_symbol(
         object,
         (Elf64_Sym){add_name(object, name),
-                    (unsigned char)ELF64_ST_INFO(
-                        symbol->binding == BINDING_WEAK ? STB_WEAK : STB_GLOBAL, type),
+                    (unsigned char)ELF64_ST_INFO(bindings[symbol->binding], type),
                     visibilities[symbol->visibility], symbol->is_defined ? section : SHN_UNDEF,
                     symbol->is_common ? ROOM : 0, symbol->is_defined ? ROOM : 0});
     if (symbol->is_defined)
@@ -152,7 +153,11 @@ static void add_contents(Object *object, const StandIn *stand_in)
     if (stand_in->code == CODE_FOR_FIXED_ADDRESS)
         add_relocated(object, TEXT, sizeof(Elf64_Word), R_X86_64_32, DATA_SYMBOL);
     vec_each (symbol, &stand_in->symbols)
-        add_global(object, symbol);
+        if (symbol->binding == BINDING_LOCAL)
+            add_named(object, symbol);
+    vec_each (symbol, &stand_in->symbols)
+        if (symbol->binding != BINDING_LOCAL)
+            add_named(object, symbol);
 }
 
 static bool fill(Object *object, Elf *elf)
@@ -173,9 +178,9 @@ static bool fill(Object *object, Elf *elf)
         Elf64_Shdr *own = elf64_getshdr(section);
         if (!data || !own)
             return false;
-        *own = (Elf64_Shdr){
-            names[i], SECTIONS[i].type, SECTIONS[i].flags, .sh_link = SECTIONS[i].link,
-            .sh_info = i == SYMBOLS && object->symbol_count == 1 ? 1 : SECTIONS[i].info};
+        *own =
+            (Elf64_Shdr){names[i], SECTIONS[i].type, SECTIONS[i].flags, .sh_link = SECTIONS[i].link,
+                         .sh_info = i == SYMBOLS ? object->local_count : SECTIONS[i].info};
         data->d_buf = object->sections[i].at;
         data->d_size = object->sections[i].len;
         data->d_type = SECTIONS[i].contents;

@@ -50,6 +50,7 @@ BuildProcess *processes_add(BuildProcesses *processes, pid_t pid, pid_t parent_p
         process->name = parent->name;
         process->libtool_target = parent->libtool_target;
         process->configure_depth = parent->configure_depth;
+        process->extracts_symbols = parent->extracts_symbols;
         process->runs_as_planned = parent->runs_as_planned;
     }
     if (!parent || parent->tool)
@@ -108,6 +109,7 @@ void process_note_start(BuildProcesses *processes, BuildProcess *process, const 
         become_tool(arena, process, argv, dir);
     if (!process->configure_depth && program_configures(argv))
         process->configure_depth = recipe->outer ? 2 : 1;
+    process->extracts_symbols |= program_extracts_symbols(argv);
     const char *target = libtool_target_of(arena, argv, dir);
     process->libtool_target = target ? target : process->libtool_target;
 }

@@ -84,6 +84,7 @@ struct BuildProcess {
     /* A child inherits the rest. */
     const char *libtool_target;
     unsigned configure_depth; /* 1 in a configure step that the user ran, 2 in one of the build's */
+    bool extracts_symbols;    /* see program_extracts_symbols() */
     bool runs_as_planned;     /* no shortcut is tried */
 };
 

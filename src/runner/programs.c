@@ -45,6 +45,21 @@ bool program_configures(const Strings *argv)
            str_among(script, "configure Configure");
 }
 
+bool program_copies_objects(const Strings *argv)
+{
+    const char *name = path_base(argv->at[0]);
+    return name_matches(
+               name,
+               "ar *-ar *-ar-[0-9]* ranlib *-ranlib *-ranlib-[0-9]* strip *-strip cp mv install") ||
+           (str_among(name, "cmake cmake3") && argv->len > 2 &&
+            name_matches(argv->at[2], "copy copy_if_different"));
+}
+
+bool program_extracts_symbols(const Strings *argv)
+{
+    return strings_contain(argv, "--internal") && strings_contain(argv, "symbolextractor");
+}
+
 bool program_is_client(const Strings *argv)
 {
     return str_among(path_base(argv->at[0]), CLIENTS);

@@ -81,7 +81,7 @@ static Resumption resumption_of(Run *run, const HeldProcess *held)
     const HeldCommand *command = &held->command;
     const pid_t pid = held->process->pid;
     if (command->step)
-        return RESUME_AS_STEP;
+        return step_links(command->step) ? RESUME_AS_LINK : RESUME_AS_STEP;
     if (held->process->tool)
         return RESUME_AS_BUILD_TOOL;
     /* The build's own tests and generators may trace themselves in ways that do not show. */
@@ -89,7 +89,9 @@ static Resumption resumption_of(Run *run, const HeldProcess *held)
         !run->request->view &&
         (map_has(&run->linked, proc_link(command->arena, pid, "exe")) ||
          program_needs_ptrace(run->context->arena, &run->ptrace_answers, pid, &command->argv));
-    return is_left_alone ? RESUME_UNTRACED : RESUME_PLAIN;
+    const bool is_copier = held->process->libtool_target || held->process->extracts_symbols ||
+                           program_copies_objects(&command->argv);
+    return is_left_alone ? RESUME_UNTRACED : is_copier ? RESUME_AS_COPIER : RESUME_PLAIN;
 }
 
 /* HELD is gone afterwards, unless its process keeps it as a step. */

@@ -18,6 +18,7 @@ typedef struct {
     const CommandSetting *setting;
     CommandLine line;
     const char *source, *object;
+    UnitList units;
     unsigned traits;
     Error *error;
 } UnitJob;
@@ -134,11 +135,27 @@ static unsigned allowed_reductions(const UnitJob *job, Effort effort)
                : REDUCED_DEBUG | (useful & ~sensitivity_of(job, source));
 }
 
+static FrontEndResult ask_front_end(const UnitJob *job, bool only_preprocesses)
+{
+    const WatchState watch = view_start_watching();
+    const FrontEndResult result =
+        front_end_check(job->compiler->front_end, job->setting, &job->line,
+                        &(FrontEndRequest){watch.generation, watch.is_settled,
+                                           .only_preprocesses = only_preprocesses});
+    view_stop_watching();
+    if (result.refusal)
+        context_trace(job->setting->context, "%s goes to the compiler, for %s", job->source,
+                      result.refusal);
+    return result;
+}
+
 /* Other units wait for the modules of a Fortran unit, which only its compiler can write. */
-static ShortcutResult preprocess(const UnitJob *job)
+static ShortcutResult check_directives(const UnitJob *job)
 {
     Arena *arena = job->setting->arena;
     const CommandLine *line = &job->line;
+    if (!ask_front_end(job, true).refusal)
+        return SHORTCUT_DONE;
     const ReducedCommand reduced =
         reduce_command(&job->compiler->probes, job->setting, line, REDUCED_ARCHITECTURES);
     Arguments arguments = arguments_for(arena, line, line->tool,
@@ -169,7 +186,7 @@ static ShortcutResult leave_unchecked(const UnitJob *job, Effort effort)
 {
     const ShortcutResult result =
         effort == EFFORT_PREPROCESS || source_language(job->source) == LANGUAGE_FORTRAN
-            ? preprocess(job)
+            ? check_directives(job)
             : SHORTCUT_DONE;
     return result == SHORTCUT_DONE && !write_placeholder(job) ? SHORTCUT_FAILED : result;
 }
@@ -181,6 +198,31 @@ static bool has_relocatable_device_code(const CommandLine *line)
            (setting && str_compare(setting->value, "true") == 0);
 }
 
+/* A program cannot do without any of its units, so none of those gets a placeholder. */
+static Effort effort_for(const UnitJob *job, bool may_parse)
+{
+    const UnitCompiler *compiler = job->compiler;
+    Effort effort = job->line.action == ACTION_LINK ? EFFORT_REDUCED : EFFORT_PLACEHOLDER;
+    vec_each (unit, &job->units) {
+        const Effort chosen = compiler->choose_effort(
+            compiler->data, *unit, &job->line, may_parse && !effort && !(*unit)->least_effort);
+        effort = MAX(effort, MAX((*unit)->least_effort, chosen));
+    }
+    return effort;
+}
+
+static bool write_stand_in(UnitJob *job)
+{
+    FrontEndResult result = ask_front_end(job, false);
+    result.stand_in.number = job->units.at[0]->number;
+    job->traits = REDUCED_TO_STAND_IN | (result.mentions_pic ? TESTS_FOR_PIC : 0);
+    if (result.refusal)
+        return false;
+    unlink(job->object);
+    return stand_in_write(job->object, &result.stand_in, job->error);
+}
+
+/* A real object from the cache comes first, since the build may need its code. */
 static ShortcutResult make_object(UnitJob *job, Unit *made)
 {
     Arena *arena = job->setting->arena;
@@ -191,23 +233,15 @@ static ShortcutResult make_object(UnitJob *job, Unit *made)
         made->effort = MAX(made->effort, EFFORT_REDUCED);
         return SHORTCUT_DONE;
     }
+    made->origin = ORIGIN_FRONT_END;
+    if (made->effort == EFFORT_PARSED && write_stand_in(job))
+        return SHORTCUT_DONE;
     job->traits = 0;
+    made->effort = made->effort == EFFORT_PARSED ? effort_for(job, false) : made->effort;
     made->origin = made->effort < EFFORT_REDUCED ? ORIGIN_NONE : ORIGIN_COMPILER;
     return made->origin == ORIGIN_NONE
                ? leave_unchecked(job, made->effort)
                : compile_and_store(job, allowed_reductions(job, made->effort), entry);
-}
-
-/* A program cannot do without any of its units, so none of those gets a placeholder. */
-static Effort effort_for(const UnitJob *job, const UnitList *units)
-{
-    const UnitCompiler *compiler = job->compiler;
-    Effort effort = job->line.action == ACTION_LINK ? EFFORT_REDUCED : EFFORT_PLACEHOLDER;
-    vec_each (unit, units) {
-        const Effort chosen = compiler->choose_effort(compiler->data, *unit, &job->line);
-        effort = MAX(effort, MAX((*unit)->least_effort, chosen));
-    }
-    return effort;
 }
 
 CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *setting, Strings argv,
@@ -225,20 +259,20 @@ CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *setting
     job.object = path_join(arena, setting->dir, command_output(arena, &job.line));
     if (str_starts(job.object, "/dev/") && !str_starts(job.object, "/dev/shm/"))
         return outcome;
-    UnitList units = {0};
     vec_each (source, &job.line.sources)
-        vec_push(arena, &units,
+        vec_push(arena, &job.units,
                  units_obtain(compiler->units, target ? target : path_normalize(arena, job.object),
                               path_from(arena, setting->dir, *source)));
-    outcome.unit = units.at[0];
-    Unit made = {.object = is_program ? NULL : job.object, .effort = effort_for(&job, &units)};
+    outcome.unit = job.units.at[0];
+    Unit made = {.object = is_program ? NULL : job.object,
+                 .effort = effort_for(&job, !compiler->makes_no_stand_ins)};
     outcome.result = made.effort == EFFORT_PLANNED ? SHORTCUT_FAILED : make_object(&job, &made);
     if (outcome.result != SHORTCUT_DONE)
         return outcome;
     made.reductions = job.traits & ~(unsigned)TESTS_FOR_PIC;
     if (!is_program && has_relocatable_device_code(&job.line))
         made.architectures = architecture_options(arena, &job.line);
-    vec_each (unit, &units)
+    vec_each (unit, &job.units)
         units_record(compiler->units, *unit, &made);
     outcome.may_be_copied = made.effort < EFFORT_EXACT && !(job.traits & TESTS_FOR_PIC);
     return outcome;

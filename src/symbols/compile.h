@@ -1,11 +1,11 @@
 /*
- * Makes the object of one unit in place of the build's own compile: from the cache, or else with
- * the real compiler and cheaper options. A new source of symbol tables belongs in unit_compile(),
- * ahead of those two, and needs only to decline what it does not understand.
+ * Makes the object of one unit in place of the build's own compile: from the cache, or else as a
+ * stand-in from the front end, or else with the real compiler and cheaper options.
  */
 #pragma once
 
 #include "symbols/cache.h"
+#include "symbols/front_end.h"
 #include "symbols/reduce.h"
 #include "symbols/sensitivity.h"
 #include "symbols/units.h"
@@ -18,12 +18,17 @@ typedef struct {
 typedef struct {
     Units *units;
     ObjectCache *cache;
-    /* How much is to be done for the unit that LINE compiles. Any thread may call it. */
-    Effort (*choose_effort)(void *data, const Unit *unit, const CommandLine *line);
+    FrontEnd *front_end;
+    /*
+     * How much is to be done for the unit that LINE compiles. If that is EFFORT_PARSED and the
+     * front end declines, it is asked again without MAY_PARSE. Any thread may call it.
+     */
+    Effort (*choose_effort)(void *data, const Unit *unit, const CommandLine *line, bool may_parse);
     void *data;
     DriverProbes probes;
     Sensitivities sensitivities;
     ReductionTries without_optimization, for_one_architecture;
+    bool makes_no_stand_ins;
 } UnitCompiler;
 
 typedef enum {

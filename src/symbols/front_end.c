@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 #include "source/parser/parse.h"
+#include "symbols/compile_options.h"
+#include "symbols/compiler_profile.h"
 
 /* A worker's memory is released after a unit of this many tokens, and not kept for the next. */
 enum { LARGE_UNIT_TOKENS = 1 << 20 };
@@ -36,12 +38,18 @@ static void release_lookups(Lookups *lookups)
         arena_destroy(lookups->arena);
 }
 
+void front_end_forget_lookups(FrontEnd *front_end)
+{
+    release_lookups(front_end->latest);
+    front_end->latest = NULL;
+}
+
 static void release_all(void *data)
 {
     FrontEnd *front_end = data;
     vec_each (worker, &front_end->idle)
         arena_destroy(worker->arena);
-    release_lookups(front_end->latest);
+    front_end_forget_lookups(front_end);
 }
 
 FrontEnd *front_end_create(Arena *arena, const char *scratch_dir)

@@ -4,16 +4,21 @@
  */
 #pragma once
 
-#include "symbols/compile_options.h"
-#include "symbols/compiler_profile.h"
+#include "binary/stand_in.h"
+#include "source/dialect.h"
+#include "symbols/setting.h"
 
+typedef struct Preprocessed Preprocessed;
 typedef struct FrontEnd FrontEnd;
 
 /* It may write in SCRATCH_DIR. */
 FrontEnd *front_end_create(Arena *arena, const char *scratch_dir);
 
+/* Call it, while no unit is being checked, when any file may have changed. */
+void front_end_forget_lookups(FrontEnd *front_end);
+
 typedef struct {
-    /* Changes whenever a file does that an earlier unit has looked up. */
+    /* Grows whenever a file changes that an earlier unit has looked up. */
     unsigned long generation;
     bool shares_lookups; /* if not, this unit looks each file up for itself */
     bool only_preprocesses;

@@ -31,6 +31,7 @@ Unit *units_obtain(Units *units, const char *target, const char *source)
     if (!unit->target) {
         unit->target = str_copy(arena, target);
         unit->source = source ? str_copy(arena, source) : NULL;
+        unit->number = units->all.len;
         vec_push(arena, &units->all, unit);
     }
     Unit *reused = source ? map_get(&units->by_key, key_of(arena, target, NULL)) : NULL;

@@ -10,6 +10,7 @@
 typedef enum {
     EFFORT_PLACEHOLDER, /* an empty object takes its place */
     EFFORT_PREPROCESS,  /* the same, once the unit has been preprocessed */
+    EFFORT_PARSED,      /* the front end has found it clean, and a stand-in takes its place */
     EFFORT_REDUCED,     /* compiled as cheaply as can be */
     EFFORT_EXACT,       /* compiled as planned, but for debug information */
     EFFORT_PLANNED,     /* the build's own command runs */
@@ -19,6 +20,7 @@ typedef enum {
     ORIGIN_NONE,   /* it has a placeholder and no symbol table, and so is unchecked */
     ORIGIN_REUSED, /* the build found its object up to date */
     ORIGIN_CACHE,
+    ORIGIN_FRONT_END,
     ORIGIN_COMPILER,
 } Origin;
 
@@ -28,14 +30,16 @@ enum {
     REDUCED_OPTIMIZATION = 1 << 1,
     REDUCED_ARCHITECTURES = 1 << 2,
     REDUCED_TO_PIC = 1 << 3, /* Libtool's static object is a copy of its shared one */
+    REDUCED_TO_STAND_IN = 1 << 4,
     /* Those that can change what an object needs and defines. */
-    REDUCED_SYMBOLS = REDUCED_OPTIMIZATION | REDUCED_ARCHITECTURES,
+    REDUCED_SYMBOLS = REDUCED_OPTIMIZATION | REDUCED_ARCHITECTURES | REDUCED_TO_STAND_IN,
 };
 
 typedef struct {
     const char *target;  /* the file that make knows: the object, or Libtool's .lo */
     const char *source;  /* absolute, like the others; NULL for a reused object */
     const char *object;  /* NULL if it is compiled and linked in one step */
+    size_t number;       /* its place in Units.all */
     Effort least_effort; /* raised when a cheaper object has not been good enough */
     Effort effort;       /* with which it was last compiled */
     Origin origin;

@@ -36,6 +36,8 @@ typedef enum {
     RESUME_PLAIN,
     RESUME_AS_BUILD_TOOL, /* the view notes which files it looks up */
     RESUME_AS_STEP,       /* what it starts counts as part of it, and has no events of its own */
+    RESUME_AS_LINK,       /* a step that may read stand-ins, as no other process may but the next */
+    RESUME_AS_COPIER,     /* it does the same with an object whatever code is in it */
     RESUME_UNTRACED,      /* not in a view */
     RESUME_TO_EXIT,       /* its program never runs, and it ends with the given status */
 } Resumption;

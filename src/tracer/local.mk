@@ -16,4 +16,5 @@ libcudaprobe_la_SOURCES += \
     %D%/view/query.h \
     %D%/view/reading.c %D%/view/reading.h \
     %D%/view/recording.c %D%/view/recording.h \
+    %D%/view/watch.c %D%/view/watch.h \
     %D%/view/writing.c %D%/view/writing.h

@@ -116,6 +116,24 @@ Strings view_input_paths(Arena *arena, const Buffer *inputs)
     return paths;
 }
 
+WatchState view_start_watching(void)
+{
+    const unsigned long answer = (unsigned long)query(QUERY_START_WATCHING, NULL, 0);
+    return (WatchState){answer / 2, answer % 2};
+}
+
+void view_stop_watching(void)
+{
+    query(QUERY_STOP_WATCHING, NULL, 0);
+}
+
+StandInNumbers view_refused_stand_ins(Arena *arena)
+{
+    Buffer bytes;
+    query_bytes(arena, QUERY_REFUSED_STAND_INS, &bytes);
+    return (StandInNumbers){(void *)bytes.at, .len = bytes.len / sizeof(size_t)};
+}
+
 const char *view_raced_file(Arena *arena)
 {
     const Strings paths = query_paths(arena, QUERY_RACED_FILE);

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "binary/stand_in.h"
 #include "tracer/tracer.h"
 
 typedef struct {
@@ -43,6 +44,18 @@ bool view_stop_recording(Arena *arena, FileAccesses *accesses);
 /* Whether the INPUTS of a recording, which may be of an earlier run, are all as they were. */
 bool view_inputs_hold(const char *inputs, size_t size);
 Strings view_input_paths(Arena *arena, const Buffer *inputs);
+
+typedef struct {
+    unsigned long generation; /* grows once a watched file has changed, come or gone */
+    bool is_settled; /* make has waited for the writer of each before it started this recipe */
+} WatchState;
+
+/* Until the next, each path whose status this thread asks for is watched, from then on. */
+WatchState view_start_watching(void);
+void view_stop_watching(void);
+
+/* The stand-ins in the files that the build was not allowed to run or read; with repeats. */
+StandInNumbers view_refused_stand_ins(Arena *arena);
 
 /* A file that a recipe has used although make had not waited for its writer's end; or NULL. */
 const char *view_raced_file(Arena *arena);

@@ -81,6 +81,7 @@ static void add_child(Tracing *tracing, const Task *parent, bool is_thread)
                              ? provenance_start_recipe(&tracing->view.provenance, tracing->arena,
                                                        parent->view.recipe, tid)
                              : parent->view.recipe;
+    child->view.needs_real_code = parent->view.needs_real_code;
     child->is_step = parent->is_step;
     child->reported_as = parent->reported_as;
     if (!is_thread && !parent->is_step && (parent->reported_as || parent->starts_build)) {
@@ -175,7 +176,8 @@ void tracing_resume(Tracing *tracing, Task *task, Resumption how, int exit_statu
         return;
     }
     task->view.is_build_tool = how == RESUME_AS_BUILD_TOOL;
-    task->is_step = how == RESUME_AS_STEP;
+    task->view.needs_real_code = how != RESUME_AS_LINK && how != RESUME_AS_COPIER;
+    task->is_step = how == RESUME_AS_STEP || how == RESUME_AS_LINK;
     task->exit_status = exit_status;
     task->state = how == RESUME_TO_EXIT ? TASK_LEAVING_EXEC : TASK_RUNNING;
     if (task->is_step && !tracing->view.overlay)

@@ -13,6 +13,7 @@
 #include "base/cleanup.h"
 #include "base/environment.h"
 #include "base/file.h"
+#include "source/preprocessor/preprocess.h"
 #include "source/tokenize.h"
 #include "symbols/front_end.h"
 

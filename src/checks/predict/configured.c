@@ -12,7 +12,8 @@
 #include "checks/predict/verdict.h"
 #include "report/print.h"
 
-enum { MOST_VIEWS = 6 };
+/* Each generator that needs another's output takes a view, so after a few, all is compiled. */
+enum { MOST_VIEWS = 10, MOST_VIEWS_WITH_STAND_INS = 5 };
 
 typedef struct {
     Prediction *prediction;
@@ -46,15 +47,17 @@ static void print_early(void *data, const BuildFailure *failure)
     }
 }
 
-static Effort choose_effort(void *data, const Unit *unit, const CommandLine *line)
+static Effort choose_effort(void *data, const Unit *unit, const CommandLine *line, bool may_parse)
 {
     const ConfiguredRun *run = data;
     const Context *context = run->prediction->check->context;
-    const Effort effort = effort_choose(run->policy, unit, line);
+    const Effort effort = effort_choose(run->policy, unit, line, may_parse);
     if (context->progress && effort != EFFORT_PLACEHOLDER)
         context_progress(context,
                          str_format(context->arena, "%s %s",
-                                    effort == EFFORT_PREPROCESS ? "preprocessing" : "compiling",
+                                    effort == EFFORT_PREPROCESS ? "preprocessing"
+                                    : effort == EFFORT_PARSED   ? "checking"
+                                                                : "compiling",
                                     escape_for_terminal(context->arena, path_base(unit->source))),
                          0, 1);
     return effort;
@@ -124,6 +127,7 @@ static void work_in_view(const PrivateView *view, void *data)
                      .data = run};
     RoundsResult result;
     units_enter_view(run->compiler.units);
+    front_end_forget_lookups(run->compiler.front_end);
     verdict_start(&run->verdict, &rounds);
     run->has_run =
         make_edits(run) &&
@@ -159,12 +163,14 @@ bool predict_configured(Prediction *prediction, const PredictRequest *request, E
     Arena *arena = context->arena;
     const Strings roots = project_roots(prediction->tree->project);
     ObjectCache cache = {0};
-    if (!open_cache(context, request, &cache, error))
+    const char *questions_dir = context_scratch(context, "questions", error);
+    if (!questions_dir || !open_cache(context, request, &cache, error))
         return false;
     ConfiguredRun run = {prediction,
                          request,
                          {units_create(arena),
                           &cache,
+                          front_end_create(arena, questions_dir),
                           choose_effort,
                           &run,
                           {arena, .lock = PTHREAD_MUTEX_INITIALIZER},
@@ -176,6 +182,7 @@ bool predict_configured(Prediction *prediction, const PredictRequest *request, E
     ViewResult result = VIEW_RAN;
     for (unsigned views = 1; result == VIEW_RAN && run.has_run && !run.has_reported; views++) {
         run.is_last_view = views == MOST_VIEWS;
+        run.compiler.makes_no_stand_ins = views > MOST_VIEWS_WITH_STAND_INS;
         context_progress(context, "building", 0, 1);
         result = private_view_run(context, cache.dir, &roots, work_in_view, &run, error);
     }

@@ -111,13 +111,15 @@ static bool is_worth_compiling(EffortPolicy *policy, const Unit *unit, const Com
     return is_chosen && map_add(arena, &policy->chosen, unit->target);
 }
 
-Effort effort_choose(void *data, const Unit *unit, const CommandLine *line)
+Effort effort_choose(void *data, const Unit *unit, const CommandLine *line, bool may_parse)
 {
     EffortPolicy *policy = data;
     if (!selection_has(&policy->prediction->selection, unit->source))
         return EFFORT_PLACEHOLDER;
     if (policy->kind == POLICY_ALL)
         return EFFORT_PLANNED;
+    if (may_parse && source_language(unit->source) == LANGUAGE_C)
+        return EFFORT_PARSED;
     if (policy->kind == POLICY_SURVEY)
         return cost_of(unit->source) > 1 ? EFFORT_PREPROCESS : EFFORT_REDUCED;
     if (policy->kind == POLICY_USUAL)

@@ -8,7 +8,7 @@
 
 typedef enum {
     POLICY_USUAL,
-    POLICY_QUICK,  /* few units are compiled, and the others preprocessed */
+    POLICY_QUICK,  /* few units are compiled, and the others parsed or else preprocessed */
     POLICY_SURVEY, /* C++ and CUDA are only preprocessed, so that cheap faults show first */
     POLICY_ALL,
 } PolicyKind;
@@ -28,4 +28,4 @@ typedef struct {
 EffortPolicy *effort_policy_create(const Prediction *prediction, PolicyKind kind);
 
 /* As UnitCompiler.choose_effort, with an EffortPolicy for DATA. */
-Effort effort_choose(void *data, const Unit *unit, const CommandLine *line);
+Effort effort_choose(void *data, const Unit *unit, const CommandLine *line, bool may_parse);

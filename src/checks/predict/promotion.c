@@ -329,6 +329,24 @@ bool promote_for_false_success(Promotions *promotions)
     return has_promoted;
 }
 
+/* A program's own units would be promoted once more when it has run, so they are exact at once. */
+bool promote_refused_stand_ins(Promotions *promotions)
+{
+    Arena *arena = promotions->check->arena;
+    const StandInNumbers numbers = view_refused_stand_ins(arena);
+    const Map direct = numbers.len ? directly_linked(promotions) : (Map){0};
+    bool has_promoted = false;
+    vec_each (number, &numbers) {
+        Unit *unit =
+            *number < promotions->units->all.len ? promotions->units->all.at[*number] : NULL;
+        const bool is_own = unit && unit->object && !str_ends(unit->target, ".lo") &&
+                            map_has(&direct, object_key(arena, unit->object));
+        has_promoted |=
+            unit && promote_unit(promotions, unit, is_own ? EFFORT_EXACT : EFFORT_REDUCED);
+    }
+    return has_promoted;
+}
+
 bool promote_for_running(Promotions *promotions, const Map *programs)
 {
     Arena *arena = promotions->check->arena;

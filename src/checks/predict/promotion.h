@@ -31,5 +31,7 @@ bool promote_for_load(Promotions *promotions, const BuildStep *link, const Strin
 
 /* Those whose objects may let a link succeed that the planned ones would fail. */
 bool promote_for_false_success(Promotions *promotions);
+/* Those whose stand-ins the build has tried to run, or to read as real code. */
+bool promote_refused_stand_ins(Promotions *promotions);
 /* The own units of PROGRAMS, which the build has run: one may crash only when it is optimized. */
 bool promote_for_running(Promotions *promotions, const Map *programs);

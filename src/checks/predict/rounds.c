@@ -70,6 +70,7 @@ static void target_failed(void *data, const BuildFailure *failure)
         is_link ? has_cheap_objects(units, REDUCED_SYMBOLS)
                 : failure->has_read_binary && !failure->step && has_cheap_objects(units, ~0U);
     if (!failure->hindrance && !may_be_ours &&
+        !view_refused_stand_ins(rounds->prediction->arena).len &&
         (failure->step || failure->status == 127 || !rounds->has_failed))
         rounds->failure_proved(rounds->data, failure);
     rounds->has_failed = true;
@@ -203,6 +204,9 @@ static Round review(Rounds *rounds, const Shortcuts *shortcuts)
     Round round = {.promotions = {prediction->check, units, .links = &rounds->links},
                    .all = rounds->result.failures,
                    .has_run = true};
+    round.needs_new_view = promote_refused_stand_ins(&round.promotions);
+    if (round.needs_new_view)
+        return round;
     const bool is_partial = has_cheap_objects(units, 0);
     const bool may_complete = policy == POLICY_USUAL || policy == POLICY_ALL;
     if (is_partial && excuse_placeholder_failures(prediction->arena, &rounds->result) &&

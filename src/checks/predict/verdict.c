@@ -145,7 +145,7 @@ static UnitCounts report_units(const Verdict *verdict)
                         json_pack("{sI sI sI sI sI sI}", "total", (json_int_t)counts.total,
                                   "reused", (json_int_t)counts.by_origin[ORIGIN_REUSED], "cached",
                                   (json_int_t)counts.by_origin[ORIGIN_CACHE], "parsed",
-                                  (json_int_t)0, "compiled",
+                                  (json_int_t)counts.by_origin[ORIGIN_FRONT_END], "compiled",
                                   (json_int_t)counts.by_origin[ORIGIN_COMPILER], "unchecked",
                                   (json_int_t)counts.by_origin[ORIGIN_NONE]));
     return counts;
@@ -156,6 +156,7 @@ static const char *coverage(const Rounds *rounds, const UnitCounts *counts)
     static const char *const words[] = {[ORIGIN_NONE] = "only preprocessed",
                                         [ORIGIN_REUSED] = "up to date",
                                         [ORIGIN_CACHE] = "cached",
+                                        [ORIGIN_FRONT_END] = "parsed",
                                         [ORIGIN_COMPILER] = "compiled"};
     Arena *arena = rounds->prediction->arena;
     const char *configuration = rounds->prediction->tree->project->configuration;

@@ -11,8 +11,8 @@ typedef struct {
     const char *failure; /* why the compiler must be asked; or NULL */
     Token failure_at;
     /*
-     * All that the object defines for others, and then at least all that it refers to, whatever
-     * the optimizer does.
+     * All that the object defines for others, and at least all that it refers to, whatever the
+     * optimizer does. Its static functions and variables are there as local symbols.
      */
     Symbols symbols;
 } ParsedUnit;

@@ -140,6 +140,11 @@ static bool fits(int64_t value, TypeKind kind)
                : bits >= 64 || value >> (bits - 1) == 0 || value >> (bits - 1) == -1;
 }
 
+static int64_t clamped(const Type *type, uint64_t value)
+{
+    return type_is_unsigned(type) && value > INT64_MAX ? INT64_MAX : (int64_t)value;
+}
+
 static TypeKind underlying_kind(int64_t least, int64_t most, bool is_packed)
 {
     TypeKind kind = (is_packed ? TYPE_SIGNED_CHAR : TYPE_INT) + (least >= 0);
@@ -159,10 +164,11 @@ static Declaration *read_enumerator(Parser *p, const Type *type, Operand next)
     apply_attributes(p, &attributes, ON_LABEL, type);
     const bool is_given = accept_token(p, '=');
     const Operand value = is_given ? read_integer_constant(p) : next;
-    const int64_t number = (int64_t)value.value;
+    const int64_t number = clamped(value.type, value.value);
     require(p,
-            (number >= 0 || !type_is_unsigned(value.type)) && number != INT64_MAX &&
-                fits(number, fixed ? fixed : type_arithmetic_kind(value.type)),
+            (is_given || next.constness) &&
+                fits(number, fixed ? fixed : type_arithmetic_kind(value.type)) &&
+                (number < INT64_MAX || !fixed),
             "an enumerator that overflows");
     const Type *own = fixed ? type : fits(number, TYPE_INT) ? basic_type(TYPE_INT) : value.type;
     Declaration *enumerator = scope_declare_once(p, name, NAME_CONSTANT, own);
@@ -178,14 +184,15 @@ static void read_enumerators(Parser *p, const Type *type, Attributes *attributes
     int64_t least = 0, most = 0;
     do {
         const Declaration *enumerator = read_enumerator(p, type, next);
-        least = MIN(least, (int64_t)enumerator->value);
-        most = MAX(most, (int64_t)enumerator->value);
-        next.type = enumerator->type;
-        next.value = enumerator->value + 1;
+        const int64_t number = clamped(enumerator->type, enumerator->value);
+        least = MIN(least, number);
+        most = MAX(most, number);
+        next = (Operand){enumerator->type, enumerator->value + 1,
+                         .constness = number < INT64_MAX ? CONSTANT_KNOWN : NOT_CONSTANT};
     } while (accept_token(p, ',') && p->class != '}');
     expect(p, '}');
     read_gnu_attributes(p, attributes);
-    require(p, !attributes->alignment, "an aligned enum");
+    require(p, !attributes->alignment && (least >= 0 || most < INT64_MAX), "an unusual enum");
     if (!record->underlying)
         record->underlying = underlying_kind(least, most, attributes->flags & ATTRIBUTE_PACKED);
     record->is_complete = true;

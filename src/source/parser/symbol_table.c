@@ -124,13 +124,15 @@ static Symbol symbol_of(const Parser *p, const Entity *entity)
         entity->attributes & ATTRIBUTE_COMMON ||
         (p->dialect->has_common_symbols && !(entity->attributes & ATTRIBUTE_NOT_COMMON));
     return (Symbol){atom_text(symbol_name(entity)),
-                    .binding = is_weak ? BINDING_WEAK : BINDING_GLOBAL,
+                    .binding = entity->is_internal ? BINDING_LOCAL
+                               : is_weak           ? BINDING_WEAK
+                                                   : BINDING_GLOBAL,
                     .visibility = entity->has_visibility                    ? entity->visibility
                                   : is_defined && p->dialect->hides_symbols ? VISIBILITY_HIDDEN
                                                                             : VISIBILITY_DEFAULT,
                     .is_defined = is_defined,
-                    .is_common = entity->is_tentative && may_be_common && !is_weak &&
-                                 !entity->is_thread_local,
+                    .is_common = entity->is_tentative && may_be_common && !entity->is_internal &&
+                                 !is_weak && !entity->is_thread_local,
                     .is_function = !entity->type || entity->type->kind == TYPE_FUNCTION,
                     .is_thread_local = entity->is_thread_local};
 }
@@ -164,7 +166,7 @@ static void add_symbols(Parser *p, Symbols *symbols, const Entities *reached)
             const bool is_new =
                 !may_repeat || map_add(p->arena, &seen, atom_text(symbol_name(entity)));
             require(p, is_new || pass, "a name that is defined twice");
-            if (is_new && !entity->is_internal)
+            if (is_new)
                 vec_push(p->arena, symbols, symbol_of(p, entity));
             if (entity->version)
                 add_version(p, symbols, entity->version, entity->name);

@@ -110,16 +110,20 @@ static SearchResult search_one_folder(Preprocessor *pp, Folder *folder, const ch
                           pp->dialect->family == FAMILY_GCC && *name != '/' ? 0 : NO_NEXT_DIR};
 }
 
-/* clang calls a folder by the first name that it has met it under. */
+/* Before version 17, clang calls a folder by the first name that it has met it under. */
 static const char *spelled_folder(Preprocessor *pp, const IncludedFile *file)
 {
-    for (size_t i = 0; pp->dialect->family == FAMILY_CLANG && i < pp->search.folders.len; i++)
-        if (pp->search.folders.at[i] == file->header->folder)
-            return pp->search.names.at[i];
+    const bool is_clang = pp->dialect->family == FAMILY_CLANG;
+    if (is_clang && pp->dialect->version < 17) {
+        const Folder *folder = file->header->folder;
+        for (size_t i = 0; i < pp->search.folders.len; i++)
+            if (pp->search.folders.at[i] == folder)
+                return pp->search.names.at[i];
+        for (file = pp->result.files.at; !file->header || file->header->folder != folder;)
+            file++;
+    }
     const char *path = included_path(pp->arena, file), *slash = strrchr(path, '/');
-    return slash ? str_slice(pp->arena, path, (size_t)(slash + 1 - path))
-           : pp->dialect->family == FAMILY_CLANG ? "."
-                                                 : "";
+    return slash ? str_slice(pp->arena, path, (size_t)(slash + 1 - path)) : is_clang ? "." : "";
 }
 
 static SearchResult search_for(Preprocessor *pp, HeaderName name, bool is_next)

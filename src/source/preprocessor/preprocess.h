@@ -30,7 +30,7 @@ typedef struct {
     bool is_system;
 } IncludedFile;
 
-typedef struct {
+typedef struct Preprocessed {
     Tokens tokens;           /* a TOKEN_END comes after the last */
     VEC(IncludedFile) files; /* the first is the source */
     const char *failure;     /* why the tokens may not be the compiler's; or NULL */

@@ -42,6 +42,7 @@ static long check_inputs(Call *call, Arena *arena)
 static long answer(Call *call, Arena *arena, Recording *recording)
 {
     Overlay *overlay = call->view->overlay;
+    const StandInNumbers *refused = &call->view->refused_stand_ins;
     Buffer bytes = {0};
     switch ((ViewQuery)call->arguments[1]) {
     case QUERY_START_RECORDING:
@@ -65,6 +66,16 @@ static long answer(Call *call, Arena *arena, Recording *recording)
     case QUERY_UNMADE_FILES:
         add_examined_files(arena, overlay->root, call->arguments[1] == QUERY_UNMADE_FILES, &bytes);
         return fill_buffer(call, bytes);
+    case QUERY_REFUSED_STAND_INS:
+        return fill_buffer(
+            call, (Buffer){(char *)refused->at, .len = refused->len * sizeof *refused->at});
+    case QUERY_START_WATCHING:
+        call->task->is_watching = true;
+        return 2 * (long)watch_generation(&call->view->watch, overlay) +
+               watch_is_settled_for(&call->view->watch, call->task->recipe);
+    case QUERY_STOP_WATCHING:
+        call->task->is_watching = false;
+        return 0;
     }
     return -EINVAL;
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/syscall.h>
 
 unsigned call_flags(const Call *call)
 {
@@ -157,12 +158,25 @@ CallOutcome call_pass(Call *call, const Lookup *lookup)
     return call_redirect(call, call->spec->first.path, node ? node_real_path(node) : lookup->rest);
 }
 
+bool call_meets_stand_in(Call *call, Node *node)
+{
+    StandInNumbers *refused = &call->view->refused_stand_ins;
+    const size_t before = refused->len;
+    if (node && node->is_private && node_type(node) == DT_REG)
+        stand_ins_in(call->view->overlay->arena, node->upper_path, refused);
+    if (refused->len > before)
+        call->hindrance = "it needs the code of a unit that was not compiled";
+    return refused->len > before;
+}
+
 void call_note_lookup(void *data, Node *node)
 {
     const Call *call = data;
     provenance_note_lookup(&call->view->provenance, call->task->recipe, node);
     if (call->task->recording)
         recording_add_input(call->task->recording, node);
+    if (call->task->is_watching && call->task->call.number != SYS_openat)
+        watch_add(&call->view->watch, call->view->overlay, node);
 }
 
 /* Make only compares times, and our own threads only store and copy what a compile has written. */
@@ -174,6 +188,7 @@ void call_note_reading(const Call *call, Node *node)
 
 void call_note_output(const Call *call, Node *node)
 {
+    node_note_change(node);
     node->writer = call->task->recipe;
     if (call->task->recording)
         recording_add_output(call->task->recording, node);

@@ -1,9 +1,10 @@
 /* One system call that has stopped for the view, and what all of its handlers share. */
 #pragma once
 
+#include "binary/stand_in.h"
 #include "tracer/tracee.h"
-#include "tracer/view/provenance.h"
 #include "tracer/view/recording.h"
+#include "tracer/view/watch.h"
 
 typedef struct {
     Overlay *overlay;
@@ -11,6 +12,8 @@ typedef struct {
     /* Grows whenever a process may have changed its folder, which makes each ViewTask ask again. */
     unsigned long dir_changes;
     Provenance provenance;
+    Watch watch;
+    StandInNumbers refused_stand_ins;
 } ViewState;
 
 /* What the view knows of one thread. */
@@ -18,6 +21,8 @@ typedef struct {
     pid_t pid;
     bool is_own;          /* a thread of cuda-probe */
     bool is_build_tool;   /* make or ninja */
+    bool is_watching;     /* the files whose status it asks for are watched */
+    bool needs_real_code; /* it may not open what a stand-in is part of */
     ViewRecipe *recipe;   /* that it is part of, or works for; or NULL */
     Recording *recording; /* or NULL */
     Node *dir;            /* its current folder, as of `dir_changes` */
@@ -84,6 +89,12 @@ CallOutcome call_refuse(Call *call, int error, const char *hindrance);
 CallOutcome call_redirect(Call *call, int index, const char *path);
 /* Has the call go to where LOOKUP came out, by its first path. */
 CallOutcome call_pass(Call *call, const Lookup *lookup);
+
+/*
+ * Whether NODE, which may be NULL, is made from stand-ins. If so the call is to fail, and they are
+ * noted, so that the build can be run again with real objects in their place.
+ */
+bool call_meets_stand_in(Call *call, Node *node);
 
 /* These tell the task's recording, if it has one, and its recipe. */
 

@@ -106,6 +106,8 @@ CallOutcome handle_exec(Call *call)
     read_script_header(call, program.node, &header);
     if (!header.interpreter && program.node->is_private) {
         call_note_reading(call, program.node);
+        if (call_meets_stand_in(call, program.node))
+            return call_fail(call, EACCES);
         read_private_loader(call, program.node, &header);
     }
     if (!header.interpreter)

@@ -107,8 +107,19 @@ bool node_list(Overlay *overlay, Node *dir)
     return dir->is_listed = true;
 }
 
+void node_note_change(Node *node)
+{
+    if (!node->is_watched)
+        return;
+    node->is_watched = false;
+    while (node->parent != node)
+        node = node->parent;
+    node->has_watched_change = true;
+}
+
 void node_make_private(Node *node)
 {
+    node_note_change(node);
     *node = (Node){node->parent,
                    node->upper_path,
                    node->path,

@@ -31,6 +31,8 @@ struct Node {
     bool is_listed;      /* it has a child for each entry of the real folder */
     bool is_in_tree;     /* it is written as its owner could write it, whoever that is */
     bool is_examined;    /* make or ninja has looked it up */
+    bool is_watched;     /* see watch.h; a change ends that */
+    bool has_watched_change;  /* of the root: some node was changed while it was watched */
     const ViewRecipe *writer; /* that has changed it last; or NULL */
     struct ContentHash *hash;
 };
@@ -80,5 +82,6 @@ const char *node_target(Overlay *overlay, Node *symlink);
 /* The path that the kernel must be given for it. */
 const char *node_real_path(const Node *node);
 
+void node_note_change(Node *node);
 /* From now on only the upper folder counts for NODE, where it has changed or is about to. */
 void node_make_private(Node *node);

@@ -22,7 +22,7 @@ void provenance_end_recipe(Provenance *provenance, ViewRecipe *recipe)
 }
 
 /* Recipes of different makes are ordered by the two that their common make has started. */
-static bool has_waited_for(const ViewRecipe *user, const ViewRecipe *writer)
+bool recipe_has_waited_for(const ViewRecipe *user, const ViewRecipe *writer)
 {
     while (user->depth > writer->depth)
         user = user->outer;
@@ -38,7 +38,7 @@ static bool has_waited_for(const ViewRecipe *user, const ViewRecipe *writer)
 void provenance_note_lookup(Provenance *provenance, const ViewRecipe *recipe, Node *node)
 {
     if (!provenance->raced_file && recipe && node->writer &&
-        !has_waited_for(recipe, node->writer) && node_type(node) == DT_REG &&
+        !recipe_has_waited_for(recipe, node->writer) && node_type(node) == DT_REG &&
         !name_matches(node->path, SHARED_CACHES))
         provenance->raced_file = node;
 }

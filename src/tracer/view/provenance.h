@@ -25,6 +25,8 @@ ViewRecipe *provenance_start_recipe(Provenance *provenance, Arena *arena, const 
                                     pid_t pid);
 void provenance_end_recipe(Provenance *provenance, ViewRecipe *recipe);
 
+bool recipe_has_waited_for(const ViewRecipe *user, const ViewRecipe *writer);
+
 /* RECIPE, which may be NULL, has looked up NODE, for whatever purpose. */
 void provenance_note_lookup(Provenance *provenance, const ViewRecipe *recipe, Node *node);
 /* It has read NODE, or asked for its status. */

@@ -17,6 +17,9 @@ typedef enum {
     QUERY_RACED_FILE,     /* fills: that of Provenance, if there is one */
     QUERY_EXAMINED_FILES, /* fills: the real files that make or ninja looked up, and left alone */
     QUERY_UNMADE_FILES,   /* fills: those that it looked up, and that are absent */
+    QUERY_REFUSED_STAND_INS, /* fills: their numbers, each a size_t */
+    QUERY_START_WATCHING, /* twice the generation, plus 1 if the watch is settled for the thread */
+    QUERY_STOP_WATCHING,
 } ViewQuery;
 
 enum { FINGERPRINT_LENGTH = 32 };

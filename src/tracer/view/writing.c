@@ -68,7 +68,10 @@ CallOutcome handle_open(Call *call)
         call_lookup(call, call->spec->first, true, &lookup);
     if (flags & O_PATH || !(flags & (O_ACCMODE | O_CREAT | O_TRUNC))) {
         call_note_reading(call, lookup.node);
-        return call_pass(call, &lookup);
+        return call->task->needs_real_code && !(flags & O_PATH) &&
+                       call_meets_stand_in(call, lookup.node)
+                   ? call_fail(call, EACCES)
+                   : call_pass(call, &lookup);
     }
     /* Another process could put a symlink to a real file there, before the kernel gets to it. */
     if (lookup.node && !is_creat)

@@ -1,0 +1,19 @@
+/* Tells our own threads when files that they have looked up, and remember, have changed. */
+#pragma once
+
+#include "tracer/view/provenance.h"
+
+/* A zeroed one watches nothing. */
+typedef struct {
+    unsigned long generation;
+    VEC(Node *) written; /* the watched files that a recipe has written */
+} Watch;
+
+/* NODE, which may be absent, and the folders above it. */
+void watch_add(Watch *watch, Overlay *overlay, Node *node);
+
+/* It grows once a watched file has changed. */
+unsigned long watch_generation(Watch *watch, Overlay *overlay);
+
+/* Whether make has waited for the writer of each watched file before it started RECIPE. */
+bool watch_is_settled_for(const Watch *watch, const ViewRecipe *recipe);
