@@ -1,212 +1,263 @@
+/*
+ * Continuation lines are joined first, in a copy, and their places are kept for counting lines.
+ * One pass then reads each token by its first character. Text that a compiler would refuse still
+ * gives tokens, since it may be in a branch that is skipped.
+ */
 #include "source/lexer.h"
 
-#include <stdint.h>
-
-Lexer lexer_of_file(const char *text)
-{
-    return (Lexer){text, text + strlen(text), 1, false};
-}
-
-Lexer lexer_of_directive(const Token *directive)
-{
-    return (Lexer){directive->text, directive->text + directive->length, directive->line, true};
-}
-
-Lexer lexer_of_span(const Token *span)
-{
-    return (Lexer){span->text, span->text + span->length, span->line, false};
-}
+typedef struct {
+    const char *at, *end;
+    unsigned mode;
+    uint32_t line;
+    VEC(const char *) joins; /* where lines were joined */
+    size_t joins_passed;
+    const char *problem;
+} Lexer;
 
 static bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
 }
 
-static bool is_word_character(char c)
+static bool is_name_character(char c)
 {
-    /* One bit for each byte: digits and "$"; letters and "_"; and all of UTF-8's own. */
-    static const uint64_t bits[] = {0x03ff001000000000, 0x07fffffe87fffffe, UINT64_MAX, UINT64_MAX};
-    return bits[(unsigned char)c / 64] >> ((unsigned char)c % 64) & 1;
+    return (unsigned char)((c | 0x20) - 'a') < 26 || c == '_' || is_digit(c) || c == '$';
 }
 
-/* Moves on to END, or to the end of the text if END is null. */
-static void advance_to(Lexer *lexer, const char *end)
+/* What follows the continuation at the backslash AT, or NULL if it is none. */
+static const char *after_continuation(const char *at)
 {
-    if (!end || end > lexer->end)
-        end = lexer->end;
-    while ((lexer->at = memchr(lexer->at, '\n', (size_t)(end - lexer->at)))) {
-        lexer->at++;
-        lexer->line++;
+    at += 1 + strspn(at + 1, " \t\r");
+    return *at == '\n' ? at + 1 : NULL;
+}
+
+static void join_lines(Arena *arena, Lexer *lexer)
+{
+    const char *from = lexer->at, *end = lexer->end;
+    char *to = NULL;
+    for (const char *at = from; (at = memchr(at, '\\', (size_t)(end - at)));) {
+        const char *next = after_continuation(at);
+        if (!next) {
+            at++;
+            continue;
+        }
+        if (!to)
+            lexer->at = to = arena_array(arena, char, (size_t)(end - from) + 1);
+        to = mempcpy(to, from, (size_t)(at - from));
+        vec_push(arena, &lexer->joins, to);
+        at = from = next;
     }
+    if (to)
+        lexer->end = mempcpy(to, from, (size_t)(end - from));
+}
+
+static void look_for_problems(Lexer *lexer)
+{
+    if (strlen(lexer->at) != (size_t)(lexer->end - lexer->at))
+        lexer->problem = "a NUL byte";
+    for (const char *at = lexer->at; (at = strchr(at, '\r')); at++)
+        if (at[1] != '\n')
+            lexer->problem = "a line that ends in CR alone";
+    for (const char *at = lexer->at; lexer->mode & LEX_REFUSE_TRIGRAPHS && (at = strstr(at, "??"));
+         at++)
+        if (at[2] && strchr("=/'()!<>-", at[2]))
+            lexer->problem = "a trigraph";
+}
+
+static void skip_to(Lexer *lexer, const char *end)
+{
+    for (const char *at = lexer->at; (at = memchr(at, '\n', (size_t)(end - at))); at++)
+        lexer->line++;
     lexer->at = end;
 }
 
-static bool skip_comment(Lexer *lexer)
+static void skip_comment(Lexer *lexer)
 {
-    const char *at = lexer->at;
-    if (at[0] != '/' || (at[1] != '*' && at[1] != '/'))
-        return false;
-    if (at[1] == '*') {
-        const char *close = strstr(at + 2, "*/");
-        advance_to(lexer, close ? close + 2 : NULL);
-        return true;
+    if (lexer->at[1] == '/') {
+        if (lexer->mode & LEX_STRICT_C89)
+            lexer->problem = "a // comment in C89";
+        lexer->at = strchrnul(lexer->at, '\n');
+        return;
     }
-    while ((at = strchr(at + 1, '\n')) && at[-1] == '\\') {
-    }
-    advance_to(lexer, at);
-    return true;
+    const char *end = strstr(lexer->at + 2, "*/");
+    if (!end)
+        lexer->problem = "a comment that is not closed";
+    skip_to(lexer, end ? end + 2 : lexer->end);
 }
 
-static inline void skip_blanks(Lexer *lexer)
+/* Returns the flags of the next token. */
+static unsigned skip_space(Lexer *lexer)
 {
-    while (lexer->at < lexer->end) {
-        const char c = *lexer->at;
-        if ((c > 0 && c <= ' ') || c == '\\') {
-            lexer->line += c == '\n';
+    for (unsigned flags = 0;; flags |= TOKEN_AFTER_SPACE) {
+        const char *at = lexer->at;
+        if (*at == ' ' || *at == '\t') {
+            while (*++at == ' ' || *at == '\t') {
+            }
+            lexer->at = at;
+        } else if (*at == '\n') {
+            flags |= TOKEN_STARTS_LINE;
+            lexer->line++;
             lexer->at++;
-        } else if (c != '/' || !skip_comment(lexer)) {
-            return;
+        } else if (*at == '/' && (at[1] == '*' || at[1] == '/')) {
+            skip_comment(lexer);
+        } else if ((*at >= '\v' && *at <= '\r') || (!*at && at < lexer->end)) {
+            lexer->at++;
+        } else {
+            return flags;
         }
     }
 }
 
-/* A lone apostrophe is common in "#if 0" and "#error", so a literal ends with its line. */
-static void skip_literal(Lexer *lexer)
+/* One that is not closed takes the rest of its line, as in gcc and clang. */
+static TokenKind read_quoted(Lexer *lexer)
 {
     const char quote = *lexer->at, *at = lexer->at + 1;
-    while (*at && *at != quote && *at != '\n')
-        at += at[0] == '\\' && at[1] ? 2 : 1;
-    advance_to(lexer, *at == quote ? at + 1 : at);
+    while (*at != quote && *at != '\n' && *at)
+        at += at[0] == '\\' && at[1] && at[1] != '\n' ? 2 : 1;
+    lexer->at = at + (*at == quote);
+    if (*at != quote)
+        return TOKEN_OTHER;
+    if (lexer->mode & LEX_LITERAL_SUFFIXES && *lexer->at == '_')
+        while (is_name_character(*lexer->at))
+            lexer->at++;
+    return quote == '"' ? TOKEN_STRING : TOKEN_CHARACTER;
 }
 
-/* C++'s R"tag(...)tag", from its opening quote. */
-static void skip_raw_literal(Lexer *lexer)
+static TokenKind read_raw_string(Lexer *lexer)
 {
-    const char *tag = lexer->at + 1, *at = tag;
-    const size_t length = strcspn(tag, "(\"\n");
-    while ((at = strchr(at, ')')) && (strncmp(++at, tag, length) != 0 || at[length] != '"')) {
+    enum { LONGEST_DELIMITER = 16 };
+    const char *delimiter = lexer->at + 1;
+    const size_t length = strcspn(delimiter, "() \\\t\n");
+    const char *at = length <= LONGEST_DELIMITER && delimiter[length] == '(' ? delimiter : NULL;
+    while (at && (at = strchr(at + 1, ')'))) {
+        if (strncmp(at + 1, delimiter, length) == 0 && at[length + 1] == '"') {
+            skip_to(lexer, at + length + 2);
+            return TOKEN_STRING;
+        }
     }
-    advance_to(lexer, at ? at + length + 1 : NULL);
+    lexer->problem = "a raw string that is not closed";
+    lexer->at = lexer->end;
+    return TOKEN_OTHER;
 }
 
-static void skip_directive(Lexer *lexer)
+static bool is_literal_prefix(const Lexer *lexer, const char *start, size_t length)
 {
-    while ((lexer->at += strcspn(lexer->at, "\n\\/\"'")) < lexer->end && *lexer->at != '\n') {
-        if (*lexer->at == '"' || *lexer->at == '\'')
-            skip_literal(lexer);
-        else if (!skip_comment(lexer))
-            advance_to(lexer, lexer->at + (str_starts(lexer->at, "\\\n") ? 2 : 1));
-    }
+    if (length == 1 && *start == 'L')
+        return true;
+    return lexer->mode & LEX_UNICODE_STRINGS &&
+           ((length == 1 && (*start == 'u' || *start == 'U')) ||
+            (length == 2 && start[0] == 'u' && start[1] == '8' &&
+             (start[2] != '\'' || lexer->mode & LEX_DIGIT_SEPARATORS)));
 }
 
-static TokenKind skip_word(Lexer *lexer)
+static TokenKind read_name(Lexer *lexer)
 {
     const char *start = lexer->at, *at = start;
-    do {
-        while (is_word_character(*++at)) {
-        }
-    } while (*at == '\'' && is_digit(*start) && is_word_character(at[1]));
+    while (is_name_character(*at))
+        at++;
+    const bool is_ascii = !(*at & 0x80);
+    while (is_name_character(*at) || *at & 0x80)
+        at++;
     lexer->at = at;
-    if (*at == '"' && *start == 'R' && at == start + 1) {
-        skip_raw_literal(lexer);
-        return TOKEN_STRING;
+    const size_t length = (size_t)(at - start);
+    if (*at == '"' && at[-1] == 'R' && lexer->mode & LEX_RAW_STRINGS &&
+        (length == 1 || is_literal_prefix(lexer, start, length - 1)))
+        return read_raw_string(lexer);
+    if ((*at == '"' || *at == '\'') && is_literal_prefix(lexer, start, length))
+        return read_quoted(lexer);
+    return is_ascii ? TOKEN_IDENTIFIER : TOKEN_OTHER;
+}
+
+static TokenKind read_number(Lexer *lexer)
+{
+    const char *at = lexer->at + 1;
+    while (is_name_character(*at) || *at == '.' ||
+           ((*at == '+' || *at == '-') &&
+            strchr(lexer->mode & LEX_STRICT_C89 ? "eE" : "eEpP", at[-1])) ||
+           (*at == '\'' && lexer->mode & LEX_DIGIT_SEPARATORS && is_name_character(at[1])))
+        at++;
+    lexer->at = at;
+    return TOKEN_NUMBER;
+}
+
+static bool is_digraph(const Lexer *lexer)
+{
+    const char *at = lexer->at;
+    if (at[0] == '<' && at[1] == ':')
+        return !(lexer->mode & LEX_LITERAL_SUFFIXES && at[2] == ':');
+    return (at[0] == '<' && at[1] == '%') || (at[0] == ':' && at[1] == '>') ||
+           (at[0] == '%' && (at[1] == '>' || at[1] == ':'));
+}
+
+static Atom read_punctuator(Lexer *lexer)
+{
+#define X(name, text) text,
+    static const char spellings[][4] = {LONG_PUNCTUATORS(X)};
+#undef X
+    const char *at = lexer->at;
+    const bool may_be_long = at[1] == '=' || at[1] == at[0] || at[1] == '>';
+    for (Atom i = 0; may_be_long && i < COUNT_OF(spellings); i++) {
+        const char *text = spellings[i];
+        if (text[0] != at[0] || text[1] != at[1] || (text[2] && text[2] != at[2]) ||
+            (MARK_ELLIPSIS + i == MARK_SCOPE && !(lexer->mode & LEX_SCOPE_OPERATOR)))
+            continue;
+        lexer->at += text[2] ? 3 : 2;
+        return MARK_ELLIPSIS + i;
     }
-    return is_digit(*start) ? TOKEN_NUMBER : TOKEN_WORD;
+    return (Atom)*lexer->at++;
 }
 
-char lexer_peek(Lexer *lexer)
+static bool expects_header_name(const Tokens *tokens)
 {
-    skip_blanks(lexer);
-    return (char)(lexer->at < lexer->end ? *lexer->at : '\0');
+    const Token *last = tokens->len >= 2 ? vec_last(tokens) : NULL;
+    return last && (last->atom == WORD_INCLUDE || last->atom == WORD_INCLUDE_NEXT) &&
+           last[-1].atom == '#' && last[-1].flags & TOKEN_STARTS_LINE;
 }
 
-static bool is_double_mark(const char *at)
+static void read_token(Lexer *lexer, const Tokens *earlier, Token *token)
 {
-    return at[0] == '-' ? at[1] == '>' : (at[0] == '#' || at[0] == ':') && at[1] == at[0];
-}
-
-Token lexer_next(Lexer *lexer)
-{
-    skip_blanks(lexer);
-    Token token = {lexer->at, 0, lexer->line, TOKEN_END};
-    if (lexer->at >= lexer->end)
-        return token;
-    const char c = *lexer->at;
-    if (is_word_character(c)) {
-        token.kind = skip_word(lexer);
+    const char *start = lexer->at, c = *start;
+    if (is_digit(c) || (c == '.' && is_digit(start[1]))) {
+        token->kind = read_number(lexer);
+    } else if (is_name_character(c) || c & 0x80) {
+        token->kind = read_name(lexer);
     } else if (c == '"' || c == '\'') {
-        token.kind = TOKEN_STRING;
-        skip_literal(lexer);
-    } else if (c == '#' && !lexer->in_directive) {
-        token = (Token){++lexer->at, 0, lexer->line, TOKEN_DIRECTIVE};
-        skip_directive(lexer);
+        token->kind = read_quoted(lexer);
+    } else if (c == '<' && expects_header_name(earlier) && start[strcspn(start, ">\n")] == '>') {
+        token->kind = TOKEN_HEADER_NAME;
+        lexer->at = strchr(start, '>') + 1;
+    } else if (is_digraph(lexer)) {
+        token->kind = TOKEN_OTHER;
+        lexer->at += 2;
+        if (c == '%' && start[1] == ':' && token->flags & TOKEN_STARTS_LINE)
+            lexer->problem = "a directive that starts with a digraph";
     } else {
-        token.kind = TOKEN_MARK;
-        lexer->at += is_double_mark(lexer->at) ? 2 : 1;
+        const bool is_stray = c < ' ' || c == '@' || c == '\\' || c == '`' || c > '~';
+        token->kind = is_stray ? TOKEN_OTHER : TOKEN_PUNCTUATOR;
+        token->atom = read_punctuator(lexer);
+        return;
     }
-    token.length = (unsigned)(lexer->at - token.text);
-    return token;
+    token->atom = atom_intern(start, (size_t)(lexer->at - start));
+    if (!token->atom)
+        lexer->problem = "more distinct tokens than the limit";
 }
 
-Tokens lexer_rest(Arena *arena, Lexer lexer)
+const char *tokenize(Arena *arena, const char *text, size_t length, unsigned mode, Tokens *tokens)
 {
-    Tokens tokens = {0};
-    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
-        vec_push(arena, &tokens, token);
-    return tokens;
-}
-
-bool token_among(const Token *token, const char *list)
-{
-    for (const char *at = list; token->length && (at = strchr(at, *token->text)); at++)
-        if ((at == list || at[-1] == ' ') && strncmp(at, token->text, token->length) == 0 &&
-            (!at[token->length] || at[token->length] == ' '))
-            return true;
-    return false;
-}
-
-bool token_holds_any(const Token *token, const char *list)
-{
-    for (size_t length; (length = strcspn(list, " ")); list += length + (list[length] == ' '))
-        if (memmem(token->text, token->length, list, length))
-            return true;
-    return false;
-}
-
-bool token_is_upper_case(const Token *token)
-{
-    for (unsigned i = 0; i < token->length; i++)
-        if (token->text[i] >= 'a' && token->text[i] <= 'z')
-            return false;
-    return true;
-}
-
-Token token_span(const Token *first, const Token *last)
-{
-    return (Token){first->text, (unsigned)(last->text + last->length - first->text), first->line,
-                   TOKEN_DIRECTIVE};
-}
-
-const Token *token_after_group(const Token *open, const Token *end)
-{
-    size_t depth = 0;
-    do {
-        const char mark = token_mark(open);
-        depth += mark == '(' || mark == '[' || mark == '{';
-        depth -= mark == ')' || mark == ']' || mark == '}';
-    } while (++open < end && depth);
-    return open;
-}
-
-TokenRanges token_arguments(Arena *arena, const Token *open, const Token *end)
-{
-    TokenRanges arguments = {0};
-    const Token *close = token_after_group(open, end) - 1;
-    for (const Token *token = open + 1; token < close; token++) {
-        const Token *first = token;
-        while (token < close && token_mark(token) != ',')
-            token = token_among(token, "( [ {") ? token_after_group(token, close) : token + 1;
-        vec_push(arena, &arguments, (TokenRange){first, token});
+    const char *after_mark = str_after(text, "\xef\xbb\xbf");
+    Lexer lexer = {after_mark ? after_mark : text, text + length, mode, .line = 1};
+    look_for_problems(&lexer);
+    join_lines(arena, &lexer);
+    for (unsigned flags = TOKEN_STARTS_LINE;; flags = 0) {
+        flags |= skip_space(&lexer);
+        if (lexer.at == lexer.end)
+            return lexer.problem;
+        for (;
+             lexer.joins_passed < lexer.joins.len && lexer.joins.at[lexer.joins_passed] <= lexer.at;
+             lexer.joins_passed++)
+            lexer.line++;
+        Token token = {.line = lexer.line, .flags = (uint8_t)flags};
+        read_token(&lexer, tokens, &token);
+        vec_push(arena, tokens, token);
     }
-    return arguments;
 }

@@ -2,7 +2,10 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "source/file_outline.h"
 #include "source/fortran.h"
+#include "source/header_search.h"
+#include "source/lexer.h"
 
 enum { SEARCHED_LIMIT_MIB = 128, MOST_HEADERS_FOLLOWED = 64 };
 /* Searching a text for this many names costs about as much as reading it. */
@@ -12,7 +15,7 @@ enum { NAMES_FOR_ONE_READ = 8 };
 typedef struct {
     Arena *arena;
     const char *path, *text;
-    Outline outline;
+    FileOutline outline;
     bool is_outlined;
 } LookupFile;
 
@@ -28,38 +31,38 @@ static LookupFile open_file(Arena *arena, const char *path)
     return (LookupFile){arena, path, .text = text ? text : ""};
 }
 
-static const Outline *outline_of(LookupFile *file)
+static const FileOutline *outline_of(LookupFile *file)
 {
     if (!file->is_outlined && !is_fortran(file->path))
-        file->outline = outline_read(file->arena, file->text);
+        file->outline = file_outline_read(file->arena, file->text);
     file->is_outlined = true;
     return &file->outline;
 }
 
 /* A namespace may be opened by a macro, or be named in a using directive. */
-static bool is_named(const LookupFile *file, const Entity *entity, const SourceName *name)
+static bool is_named(const LookupFile *file, const OutlineEntry *entry, const SourceName *name)
 {
     if (name->is_class)
-        return entity->is_function && !entity->is_member && !str_compare(entity->scope, name->word);
-    if (!str_eq(entity->name, name->word))
+        return entry->is_function && !entry->is_member &&
+               str_eq(atom_text(entry->scope), name->word);
+    if (!str_eq(token_text(&entry->name), name->word))
         return false;
-    if (entity->scope)
-        return entity->is_extern_c || !str_compare(entity->scope, name->scope);
+    if (entry->scope)
+        return entry->is_extern_c || !str_compare(atom_text(entry->scope), name->scope);
     return !name->scope || strstr(file->text, name->scope);
 }
 
-/* A static function's prototype is an entity like its definition, which comes later. */
+/* A static function's prototype is an entry like its definition, which comes later. */
 static SourcePlace find_definition(LookupFile *file, const SourceName *name)
 {
     SourcePlace found = {0};
-    const Outline *outline = outline_of(file);
-    vec_each (entity, &outline->entities) {
-        if ((entity->kind != ENTITY_DEFINITION && entity->kind != ENTITY_LOCAL) ||
-            entity->is_type || !is_named(file, entity, name))
+    const FileOutline *outline = outline_of(file);
+    vec_each (entry, &outline->entries) {
+        if ((entry->kind != ENTRY_DEFINITION && entry->kind != ENTRY_LOCAL) || entry->is_type ||
+            !is_named(file, entry, name))
             continue;
-        found =
-            (SourcePlace){file->path, entity->line,
-                          entity->kind == ENTITY_LOCAL && !entity->is_inline, entity->is_inline};
+        found = (SourcePlace){file->path, entry->name.line,
+                              entry->kind == ENTRY_LOCAL && !entry->is_inline, entry->is_inline};
         if (!found.is_static)
             break;
     }
@@ -68,21 +71,21 @@ static SourcePlace find_definition(LookupFile *file, const SourceName *name)
 
 static unsigned find_declaration(LookupFile *file, const SourceName *name)
 {
-    const Outline *outline = outline_of(file);
-    vec_each (entity, &outline->entities)
-        if (entity->kind != ENTITY_MACRO && entity->kind != ENTITY_UNDEF &&
-            str_eq(entity->name, name->word))
-            return entity->line;
+    const FileOutline *outline = outline_of(file);
+    vec_each (entry, &outline->entries)
+        if (entry->kind != ENTRY_MACRO && str_eq(token_text(&entry->name), name->word))
+            return entry->name.line;
     return 0;
 }
 
-static unsigned find_mention(const char *text, const char *word)
+static unsigned find_mention(const LookupFile *file, const char *word)
 {
-    Lexer lexer = lexer_of_file(text);
-    lexer.in_directive = true; /* so that the words of macros are seen too */
-    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
-        if (token_is(&token, word))
-            return token.line;
+    Tokens tokens = {0};
+    tokenize(file->arena, file->text, strlen(file->text), LEX_CXX, &tokens);
+    const Atom atom = atom_of(word);
+    vec_each (token, &tokens)
+        if (token->atom == atom)
+            return token->line;
     return 0;
 }
 
@@ -95,25 +98,10 @@ static SourcePlace find(LookupFile *file, const SourceName *name, LookFor what)
     } else if (strstr(file->text, name->word)) {
         if (what == LOOK_FOR_DEFINITION)
             return find_definition(file, name);
-        line = what == LOOK_FOR_MENTION ? find_mention(file->text, name->word)
+        line = what == LOOK_FOR_MENTION ? find_mention(file, name->word)
                                         : find_declaration(file, name);
     }
     return (SourcePlace){line ? file->path : NULL, .line = line};
-}
-
-/* The compile's -I flags are not known, so the nearest header of that name stands in. */
-static const char *included_file(const Map *by_name, const LookupFile *includer, const char *name)
-{
-    Arena *arena = includer->arena;
-    const Strings *namesakes = map_get(by_name, path_base(name));
-    if (!namesakes || !*path_extension(name))
-        return NULL;
-    const char *beside =
-        path_normalize(arena, path_join(arena, path_dir(arena, includer->path), name));
-    vec_each (namesake, namesakes)
-        if (str_eq(*namesake, beside))
-            return *namesake;
-    return namesakes->at[0];
 }
 
 SourcePlace lookup_in_unit(const Map *by_name, const char *path, const SourceName *name,
@@ -126,9 +114,9 @@ SourcePlace lookup_in_unit(const Map *by_name, const char *path, const SourceNam
         LookupFile file = open_file(scratch, paths.at[i]);
         if ((place = find(&file, name, what)).path)
             break;
-        const Outline *outline = outline_of(&file);
+        const FileOutline *outline = outline_of(&file);
         vec_each (include, &outline->includes) {
-            const char *header = included_file(by_name, &file, include->path);
+            const char *header = header_named(by_name, file.path, include->name).path;
             if (header && paths.len <= MOST_HEADERS_FOLLOWED)
                 strings_add_once(scratch, &paths, header);
         }
@@ -170,13 +158,14 @@ SourcePlace *lookup_definitions(Arena *arena, const Strings *paths, const Source
 Strings lookup_functions(Arena *arena, const char *path, size_t most)
 {
     LookupFile file = open_file(arena, path);
-    const Outline *outline = outline_of(&file);
+    const FileOutline *outline = outline_of(&file);
     Strings names = {0};
-    vec_each (entity, &outline->entities)
-        if (entity->kind == ENTITY_DEFINITION && entity->is_function && names.len < most)
-            vec_push(arena, &names,
-                     entity->scope && !entity->is_extern_c
-                         ? str_format(arena, "%s::%s", entity->scope, entity->name)
-                         : entity->name);
+    vec_each (entry, &outline->entries)
+        if (entry->kind == ENTRY_DEFINITION && entry->is_function && names.len < most)
+            vec_push(
+                arena, &names,
+                entry->scope && !entry->is_extern_c
+                    ? str_format(arena, "%s::%s", atom_text(entry->scope), token_text(&entry->name))
+                    : token_text(&entry->name));
     return names;
 }

@@ -1,7 +1,8 @@
 /* Finds one name in a few files, where reading a whole tree would take too long. */
 #pragma once
 
-#include "source/outline.h"
+#include "base/map.h"
+#include "base/str.h"
 
 /* A symbol's name as a source spells it. */
 typedef struct {

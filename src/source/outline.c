@@ -1,376 +1,360 @@
+/*
+ * The tokens are divided into statements, each of which ends in ";" or in the body of a function.
+ * Namespaces, classes and enums are read in the same way. In each declarator of a statement, the
+ * name is the last word before its parameters, brackets or initializer.
+ */
 #include "source/outline.h"
 
-#include "source/declaration.h"
+enum { DEEPEST_BLOCK = 64 };
 
-/* Where in the grammar the reader is. Each branch of a conditional starts from the same place. */
+/* A namespace, class, enum or linkage block, or the file itself. */
 typedef struct {
-    const Block *block;
-    size_t statement_start, statement_end; /* in the reader's tokens */
-    size_t braces, parentheses;
-    bool in_function, in_initializer;
-    /* Conditionals have opened or closed braces, so only the layout tells where the body ends. */
-    bool is_count_unsure;
-    size_t indentation; /* of the function's first line */
-    Body body;
-} Position;
+    Atom name; /* its own, or that of the nearest block around it that has one */
+    enum { BLOCK_NAMESPACE, BLOCK_RECORD, BLOCK_ENUM } kind;
+    bool is_extern_c, is_anonymous_namespace;
+    unsigned depth;
+} Block;
 
 typedef struct {
-    Branch *outer;
-    Guard own; /* of the present branch's own condition */
-    Position start;
-    bool is_include_guard;
-} Conditional;
-
-typedef struct {
-    Draft draft;
-    const char *text;
-    Lexer lexer;
-    VEC(Conditional) conditionals;
-    Position at;
-    Tokens tokens;
-    unsigned old_style_function; /* one whose parameters may be being declared, as in K&R C */
+    Arena *arena;
+    Outline outline;
+    size_t old_style_function; /* 1 + the entry whose parameters may be being declared; or 0 */
 } OutlineReader;
 
-static Statement present_statement(const OutlineReader *reader)
+typedef struct {
+    const Token *first, *end;
+    TokenRange body; /* of a function, which comes after END */
+    const Block *block;
+    bool is_static, is_inline, is_type, is_extern, is_extern_c, is_alias, is_template;
+} Statement;
+
+typedef struct {
+    const Token *name, *qualifier;
+    Atom type;
+    TokenRange initializer;
+    bool has_type;    /* some word stands before the name */
+    bool is_complete; /* the words that follow are attributes */
+    bool is_function;
+} Declarator;
+
+static bool is_tag_keyword(const Token *token)
 {
-    return (Statement){reader->tokens.at + reader->at.statement_start,
-                       reader->tokens.at + reader->tokens.len, reader->at.block};
+    return (token->atom >= KEYWORD_STRUCT && token->atom <= KEYWORD_ENUM) ||
+           token->atom == WORD_CLASS;
 }
 
-static void read_macro(OutlineReader *reader, Lexer *lexer)
+/* These take parentheses, and make a type. */
+static bool is_type_operator(const Token *word)
 {
-    const Token name = lexer_next(lexer);
-    if (name.kind != TOKEN_WORD)
-        return;
-    const Token rest = {lexer->at, (unsigned)(lexer->end - lexer->at), lexer->line,
-                        TOKEN_DIRECTIVE};
-    bool in_parameters = *lexer->at == '(';
-    draft_add(&reader->draft, &name, ENTITY_MACRO, rest)->is_function = in_parameters;
-    Body body = body_open(&reader->draft, (unsigned)reader->draft.outline.entities.len);
-    for (Token token; (token = lexer_next(lexer)).kind != TOKEN_END;) {
-        if (!in_parameters)
-            body_read(&body, &token, lexer);
-        else if (token.kind == TOKEN_WORD)
-            body_add_parameter(&body, &token);
-        else
-            in_parameters = token_mark(&token) != ')';
+    return word->atom == KEYWORD_TYPEOF || word->atom == KEYWORD_ATOMIC ||
+           (word->atom >= WORD_DECLTYPE && word->atom <= WORD_GNU_TYPEOF);
+}
+
+/* __attribute__ and the macros that wrap it, which can stand on either side of a name. */
+static bool is_attribute(const Token *word)
+{
+    if (word->atom < FIXED_ATOM_COUNT)
+        return word->atom == KEYWORD_ATTRIBUTE || word->atom == KEYWORD_ASM ||
+               word->atom == KEYWORD_ALIGNAS ||
+               (word->atom >= WORD_ASM && word->atom <= WORD_DECLSPEC);
+    const char *text = token_text(word);
+    return text[0] == '_' && text[1] == '_' && str_ends(text + 2, "__");
+}
+
+/* The next token that is not in brackets of any kind, those of templates included. */
+static const Token *step_over(const Token *token, const Token *end)
+{
+    if (token->kind != TOKEN_IDENTIFIER || token + 1 == end || token[1].atom != '<' ||
+        token->atom == WORD_OPERATOR)
+        return token_after_group(token, end);
+    long depth = 0;
+    for (const Token *at = token + 1; at < end && at->atom != ';' && at->atom != '{';
+         at = token_after_group(at, end)) {
+        depth += at->atom == '<' ? 1 : at->atom == '>' ? -1 : at->atom == MARK_SHIFT_RIGHT ? -2 : 0;
+        if (depth <= 0)
+            return at + 1;
     }
-    body_close(&body);
+    return token + 1;
 }
 
-static void read_include(Draft *draft, const Block *block, Lexer *lexer)
+static OutlineEntry *add_entry(OutlineReader *reader, EntryKind kind, EntryPlace place)
 {
-    const Token open = lexer_next(lexer);
-    Include include = {.branch = draft->branch,
-                       .form = INCLUDE_COMPUTED,
-                       .place = open.text,
-                       .is_extern_c = block && block->is_extern_c};
-    if (open.kind == TOKEN_WORD) {
-        include.path = draft_name(draft, &open);
-    } else if (open.length && (*open.text == '"' || *open.text == '<')) {
-        include.path = str_slice(draft->arena, open.text + 1, strcspn(open.text + 1, "\">\n"));
-        include.form = *open.text == '"' ? INCLUDE_QUOTED : INCLUDE_ANGLED;
-    }
-    if (include.path)
-        vec_push(draft->scratch, &draft->outline.includes, include);
+    vec_push(reader->arena, &reader->outline.places, place);
+    vec_push(reader->arena, &reader->outline.entries, (OutlineEntry){*place.name, .kind = kind});
+    return vec_last(&reader->outline.entries);
 }
 
-/* `#pragma weak NAME = OTHER` defines NAME. Without OTHER, it lets NAME stay undefined. */
-static void read_pragma(Draft *draft, Lexer *lexer)
+static EntryKind kind_of(const Statement *statement, const Declarator *found)
 {
-    const Token keyword = lexer_next(lexer), name = lexer_next(lexer);
-    if (token_is(&keyword, "weak") && name.kind == TOKEN_WORD)
-        draft_add(draft, &name, lexer_peek(lexer) == '=' ? ENTITY_DEFINITION : ENTITY_DECLARATION,
-                  keyword)
-            ->is_function = true;
+    const bool is_given = statement->body.first || found->initializer.first || statement->is_alias;
+    if (statement->block->kind == BLOCK_RECORD)
+        return is_given || statement->is_type ? ENTRY_LOCAL : ENTRY_DECLARATION;
+    if (statement->is_static || statement->is_inline || statement->is_type ||
+        statement->block->is_anonymous_namespace)
+        return ENTRY_LOCAL;
+    return is_given || (!found->is_function && !statement->is_extern) ? ENTRY_DEFINITION
+                                                                      : ENTRY_DECLARATION;
 }
 
-/* `#ifndef NAME` and `#define NAME`, at the top of a file or of a name that says so. */
-static bool opens_include_guard(const OutlineReader *reader, Lexer condition)
+static void add_declarator(OutlineReader *reader, const Statement *statement,
+                           const Declarator *found)
 {
-    Token name = lexer_next(&condition);
-    while (token_among(&name, "! defined ("))
-        name = lexer_next(&condition);
-    Lexer ahead = reader->lexer;
-    const Token next = lexer_next(&ahead);
-    Lexer definition = lexer_of_directive(&next);
-    const Token keyword = lexer_next(&definition), defined = lexer_next(&definition);
-    return next.kind == TOKEN_DIRECTIVE && token_is(&keyword, "define") &&
-           token_equals(&defined, &name) &&
-           (names_include_guard(&name) ||
-            (!reader->draft.outline.entities.len && !lexer_peek(&definition)));
-}
-
-static void change_branch(OutlineReader *reader, Branch *branch)
-{
-    reader->draft.branch = branch;
-    vec_push(reader->draft.scratch, &reader->draft.outline.branch_changes,
-             (BranchChange){reader->lexer.at, branch});
-}
-
-static void enter_branch(OutlineReader *reader, const Token *directive, Branch *earlier, Guard own)
-{
-    Conditional *conditional = vec_last(&reader->conditionals);
-    conditional->own = own;
-    change_branch(reader, arena_new(reader->draft.arena, Branch));
-    *reader->draft.branch = (Branch){conditional->outer, earlier, *directive,
-                                     .guard = guard_within(branch_guard(conditional->outer), own)};
-}
-
-static void open_conditional(OutlineReader *reader, const Token *directive, Lexer *condition,
-                             bool is_negated)
-{
-    reader->at.statement_end = reader->tokens.len;
-    const bool is_include_guard =
-        !reader->conditionals.len && opens_include_guard(reader, *condition);
-    vec_push(reader->draft.scratch, &reader->conditionals,
-             (Conditional){reader->draft.branch, GUARD_NONE, reader->at, is_include_guard});
-    const Guard own = guard_of_condition(condition);
-    if (!is_include_guard)
-        enter_branch(reader, directive, NULL, is_negated ? guard_negated(own) : own);
-}
-
-static void switch_branch(OutlineReader *reader, const Token *directive, Lexer *condition)
-{
-    const Conditional *conditional = vec_last(&reader->conditionals);
-    const Statement statement = present_statement(reader);
-    /* Each branch may have its own head for the one body that follows. */
-    if (reader->tokens.len > conditional->start.statement_end && !reader->at.parentheses &&
-        token_mark(vec_last(&reader->tokens)) == ')' && statement_opens_function(&statement))
-        statement_outline(&reader->draft, &statement,
-                          statement.first->line < directive->line &&
-                              !token_is_upper_case(statement.first));
-    if (reader->at.in_function && !conditional->start.in_function)
-        body_close(&reader->at.body);
-    enter_branch(reader, directive, conditional->is_include_guard ? NULL : reader->draft.branch,
-                 condition ? guard_of_condition(condition) : guard_negated(conditional->own));
-    reader->at = conditional->start;
-    if (reader->tokens.len > reader->at.statement_end)
-        reader->tokens.len = reader->at.statement_end;
-    if (reader->at.statement_start > reader->tokens.len)
-        reader->at.statement_start = reader->tokens.len;
-}
-
-static void close_conditional(OutlineReader *reader)
-{
-    const Conditional *conditional = &reader->conditionals.at[--reader->conditionals.len];
-    change_branch(reader, conditional->outer);
-    reader->at.is_count_unsure |= reader->at.in_function && conditional->start.in_function &&
-                                  reader->at.braces != conditional->start.braces;
-}
-
-static void read_directive(OutlineReader *reader, const Token *directive)
-{
-    Lexer lexer = lexer_of_directive(directive);
-    const Token keyword = lexer_next(&lexer);
-    const bool is_open = reader->conditionals.len > 0;
-    if (token_among(&keyword, "if ifdef ifndef"))
-        open_conditional(reader, directive, &lexer, token_is(&keyword, "ifndef"));
-    else if (is_open && token_among(&keyword, "else elif elifdef elifndef"))
-        switch_branch(reader, directive, token_is(&keyword, "else") ? NULL : &lexer);
-    else if (is_open && token_is(&keyword, "endif"))
-        close_conditional(reader);
-    else if (branch_guard(reader->draft.branch) == GUARD_NEVER)
+    const Block *block = statement->block;
+    const bool is_member = block->kind == BLOCK_RECORD;
+    if (is_member && !found->is_function && !statement->is_static)
         return;
-    else if (token_is(&keyword, "define"))
-        read_macro(reader, &lexer);
-    else if (token_is(&keyword, "include"))
-        read_include(&reader->draft, reader->at.block, &lexer);
-    else if (token_is(&keyword, "pragma"))
-        read_pragma(&reader->draft, &lexer);
-    else if (token_is(&keyword, "undef") && lexer_peek(&lexer))
-        draft_add(&reader->draft, (Token[]){lexer_next(&lexer)}, ENTITY_UNDEF, keyword);
+    OutlineEntry *entry = add_entry(
+        reader, kind_of(statement, found),
+        (EntryPlace){found->name, statement->body.first ? statement->body : found->initializer,
+                     found->type});
+    entry->scope = found->qualifier ? found->qualifier->atom : block->name;
+    entry->is_function = found->is_function;
+    entry->is_inline =
+        is_member ? statement->body.first != NULL : statement->is_inline && !statement->is_static;
+    entry->is_type = statement->is_type;
+    entry->is_extern_c = statement->is_extern_c || block->is_extern_c;
+    entry->is_template = statement->is_template;
+    entry->is_member = is_member;
+    if (found->is_function)
+        reader->old_style_function =
+            statement->end[-1].atom == ')' ? 0 : reader->outline.entries.len;
 }
 
-static void clear_statement(OutlineReader *reader)
+/* The name in "(*name)" or "(CONVENTION *name(parameters))". */
+static const Token *pointer_name(const Token *open, const Token *close)
 {
-    reader->tokens.len = reader->at.statement_start;
-    reader->at = (Position){reader->at.block, .statement_start = reader->at.statement_start};
+    const Token *name = NULL;
+    for (const Token *token = open + 1; token < close; token = step_over(token, close))
+        if (token->kind == TOKEN_IDENTIFIER && !is_attribute(token))
+            name = token;
+    return name;
 }
 
-static void end_statement(OutlineReader *reader)
+/* WORD is followed by parentheses that end before AFTER: a function's name, or a macro's. */
+static void read_call(OutlineReader *reader, const Token *word, const Token *after,
+                      Declarator *found)
 {
-    const Statement statement = present_statement(reader);
-    const unsigned function = statement_outline(&reader->draft, &statement, false);
-    if (function)
-        reader->old_style_function = token_mark(statement.end - 1) == ')' ? 0 : function;
-    clear_statement(reader);
+    if (is_attribute(word))
+        return;
+    const bool has_type = found->name || found->has_type, is_upper = token_is_upper_case(word);
+    if (!has_type || is_upper)
+        unread_words_add(reader->arena, &reader->outline.unread, (TokenRange){word + 1, after},
+                         true);
+    /* In `WRAP(x) int f(void)` and `int f(void) ATTRIBUTE(1)` alike, the name is f. */
+    if (has_type && !(found->is_complete && is_upper))
+        *found = (Declarator){word, found->qualifier, .has_type = true, .is_complete = true,
+                              .is_function = true};
 }
 
-/* The blanks before TOKEN, if nothing else precedes it on its line; else SIZE_MAX. */
-static size_t indentation_of(const OutlineReader *reader, const Token *token)
+static bool opens_parameters(const Token *open, const Token *end)
 {
-    const char *start = token->text;
-    while (start > reader->text && (start[-1] == ' ' || start[-1] == '\t'))
-        start--;
-    return start == reader->text || start[-1] == '\n' ? (size_t)(token->text - start) : SIZE_MAX;
+    if (open + 1 >= end || open->atom != '(' || open[1].atom == '*')
+        return false;
+    /* In `type (CONVENTION *name)(parameters)`, the first parentheses are not those. */
+    return !(open + 5 < end && open[2].atom == '*' && open[4].atom == ')' && open[5].atom == '(');
 }
 
-/* `int f(a) int a; {` seemed to declare f and to define more variables. */
-static unsigned define_old_style_function(OutlineReader *reader)
+static const Token *read_word(OutlineReader *reader, const Token *word, const Token *end,
+                              Declarator *found)
 {
-    Outline *outline = &reader->draft.outline;
-    Entity *function = &outline->entities.at[reader->old_style_function - 1];
-    for (Entity *entity = function + 1; entity <= vec_last(&outline->entities); entity++)
-        if (entity->kind == ENTITY_DEFINITION)
-            entity->kind = ENTITY_LOCAL;
-    if (function->kind == ENTITY_DECLARATION)
-        function->kind = ENTITY_DEFINITION;
-    return reader->old_style_function;
+    const Token *next = step_over(word, end);
+    if (word->atom == WORD_OPERATOR)
+        for (next += next < end; next < end && next->atom != '(';)
+            next++;
+    if (is_tag_keyword(word)) {
+        const bool has_tag = next < end && next->kind == TOKEN_IDENTIFIER && !is_attribute(next);
+        *found = (Declarator){.type = has_tag ? next->atom : ATOM_NONE, .has_type = true};
+        return next + has_tag;
+    }
+    if (next < end && next->atom == '(' && !found->is_complete && is_type_operator(word)) {
+        *found = (Declarator){.has_type = true};
+        return token_after_group(next, end);
+    }
+    if (opens_parameters(next, end)) {
+        next = token_after_group(next, end);
+        read_call(reader, word, next, found);
+    } else if (next < end && next->atom == MARK_SCOPE && !found->is_complete) {
+        *found = (Declarator){.qualifier = word, .has_type = true};
+    } else if (!found->is_complete && !is_attribute(word)) {
+        *found = (Declarator){word, found->name ? NULL : found->qualifier,
+                              found->name ? found->name->atom : found->type,
+                              .has_type = found->has_type || found->name};
+    }
+    return next;
 }
 
-static void open_function(OutlineReader *reader, const Token *brace)
+/* Reads one declarator, and returns the token after it. */
+static const Token *read_declarator(OutlineReader *reader, const Token *token, const Token *end,
+                                    Declarator *found)
 {
-    const Statement statement = present_statement(reader);
-    const bool is_old_style = statement.first == statement.end;
-    Body body = body_open(&reader->draft,
-                          is_old_style ? define_old_style_function(reader)
-                                       : statement_outline(&reader->draft, &statement, true));
-    for (const Token *token = statement.first; token + 1 < statement.end; token++)
-        if (token->kind == TOKEN_WORD && token[1].kind == TOKEN_MARK &&
-            strchr(",)[=", *token[1].text))
-            body_add_parameter(&body, token);
-    const size_t indentation = indentation_of(reader, is_old_style ? brace : statement.first);
-    clear_statement(reader);
-    reader->old_style_function = 0;
-    reader->at.braces = 1;
-    reader->at.in_function = true;
-    reader->at.indentation = indentation;
-    reader->at.body = body;
+    while (token < end && token->atom != ',') {
+        const Atom mark = token->atom;
+        if (token->kind == TOKEN_IDENTIFIER && !found->initializer.first) {
+            if (found->name && !found->is_complete && !is_attribute(token))
+                found->qualifier = NULL; /* it was the type's */
+            token = read_word(reader, token, end, found);
+            continue;
+        }
+        if (mark == ':' && found->is_function) /* a constructor's initializers */
+            return end;
+        const Token *next = step_over(token, end);
+        if (mark == '(' && !found->is_complete)
+            *found = (Declarator){pointer_name(token, next), .has_type = true,
+                                  .is_function = token + 1 < end && token[1].atom != '*'};
+        else if (mark == '{' && !found->initializer.first && !found->name) /* the body of a type */
+            *found = (Declarator){.type = found->type, .has_type = true};
+        else if ((mark == '=' || mark == '{') && !found->initializer.first)
+            found->initializer.first = token;
+        found->initializer.end = found->initializer.first ? next : NULL;
+        found->is_complete |= mark == '(' || mark == '=' || (mark == '[' && found->name);
+        token = next;
+    }
+    return token;
 }
 
-static void open_brace(OutlineReader *reader, const Token *brace)
+static void read_specifiers(Statement *statement)
 {
-    Position *at = &reader->at;
-    const Statement statement = present_statement(reader);
-    const bool is_empty = statement.first == statement.end;
-    /* An included table is one long statement, too long to read again for each of its rows. */
-    const bool is_row = !is_empty && token_mark(statement.end - 1) == ',';
-    const bool starts_something = !at->in_initializer && !at->parentheses && !is_row;
-    Block block;
-    if (starts_something &&
-        (is_empty ? reader->old_style_function : statement_opens_function(&statement))) {
-        open_function(reader, brace);
-    } else if (starts_something && statement_opens_block(&reader->draft, &statement, &block)) {
-        if (block.kind == BLOCK_NAMESPACE)
-            clear_statement(reader);
-        block.statement_start = at->statement_start;
-        Block *kept = arena_new(reader->draft.scratch, Block);
-        *kept = block;
-        *at = (Position){kept, .statement_start = reader->tokens.len};
+    const Token *end = statement->end;
+    for (const Token *token = statement->first; token < end && token->atom != '=';
+         token = token->atom == '{' ? token_after_group(token, end) : token + 1) {
+        const Atom word = token->atom;
+        statement->is_extern_c |= word == WORD_C_LINKAGE;
+        statement->is_static |= word == KEYWORD_STATIC;
+        statement->is_type |= word == KEYWORD_TYPEDEF || word == WORD_USING;
+        statement->is_inline |=
+            word == KEYWORD_INLINE || (word >= WORD_INLINE && word <= WORD_CUDA_INLINE);
+        statement->is_extern |= word == KEYWORD_EXTERN;
+        statement->is_template |= word == WORD_TEMPLATE;
+        statement->is_alias |= token + 2 < end && token[2].kind == TOKEN_STRING &&
+                               token[1].atom == '(' &&
+                               str_among(token_text(token), "alias __alias__ ifunc");
+    }
+}
+
+static void read_statement(OutlineReader *reader, Statement statement)
+{
+    read_specifiers(&statement);
+    for (const Token *token = statement.first; token < statement.end;
+         token += token < statement.end) {
+        Declarator found = {.has_type = token != statement.first};
+        token = read_declarator(reader, token, statement.end, &found);
+        if (found.name && found.has_type && (found.is_function || !statement.body.first))
+            add_declarator(reader, &statement, &found);
+    }
+}
+
+/* `int f(a) int a; {` has seemed to declare f and to define more variables. */
+static void define_old_style_function(OutlineReader *reader, TokenRange body)
+{
+    const size_t number = reader->old_style_function - 1;
+    OutlineEntry *function = &reader->outline.entries.at[number];
+    reader->outline.entries.len = reader->outline.places.len = number + 1;
+    reader->outline.places.at[number].body = body;
+    function->kind = function->kind == ENTRY_DECLARATION ? ENTRY_DEFINITION : function->kind;
+}
+
+static bool opens_function(const Token *first, const Token *brace)
+{
+    if (brace - first == 1) /* a macro that stands for the whole head */
+        return token_is_upper_case(first);
+    bool has_parameters = false, follows_tag = false;
+    for (const Token *token = first; token < brace; token = step_over(token, brace)) {
+        if (token->atom == '(') /* but not in `struct ALIGNED(8) name {` */
+            has_parameters |= token == first || !(is_attribute(token - 1) ||
+                                                  (follows_tag && is_tag_keyword(token - 2)));
+        has_parameters &= !is_tag_keyword(token);
+        follows_tag |= is_tag_keyword(token);
+    }
+    return has_parameters;
+}
+
+/* Whether BRACE opens a block. If so INNER, which starts as the block around it, is filled in. */
+static bool opens_block(OutlineReader *reader, const Token *first, TokenRange body, Block *inner)
+{
+    const Token *brace = body.first, *keyword = NULL, *name = NULL;
+    inner->kind = BLOCK_NAMESPACE;
+    if (brace - first >= 2 && brace[-2].atom == KEYWORD_EXTERN && brace[-1].kind == TOKEN_STRING) {
+        inner->is_extern_c = brace[-1].atom == WORD_C_LINKAGE;
+        return true;
+    }
+    for (const Token *token = first; token < brace && !(keyword && token->atom == ':');
+         token = step_over(token, brace)) {
+        if (token->atom == WORD_NAMESPACE ||
+            (is_tag_keyword(token) && !(keyword && keyword + 1 == token)))
+            keyword = token, name = NULL;
+        else if (token->kind == TOKEN_IDENTIFIER && !is_attribute(token) &&
+                 !is_tag_keyword(token) && token->atom != WORD_FINAL)
+            name = token;
+    }
+    if (keyword && is_tag_keyword(keyword))
+        inner->kind = keyword->atom == KEYWORD_ENUM ? BLOCK_ENUM : BLOCK_RECORD;
+    inner->is_anonymous_namespace |= !name && inner->kind == BLOCK_NAMESPACE;
+    inner->name = name && inner->kind != BLOCK_ENUM ? name->atom : inner->name;
+    if (keyword && inner->kind != BLOCK_NAMESPACE &&
+        (name || (body.end->kind == TOKEN_IDENTIFIER && first->atom == KEYWORD_TYPEDEF)))
+        add_entry(reader, ENTRY_LOCAL, (EntryPlace){name ? name : body.end, body, keyword->atom})
+            ->is_type = true;
+    return keyword;
+}
+
+static void read_block(OutlineReader *reader, TokenRange tokens, const Block *block);
+
+/* BODY is a pair of braces in the statement that starts at FIRST. Returns whether they end that. */
+static bool read_braces(OutlineReader *reader, const Token *first, TokenRange body,
+                        const Block *block)
+{
+    Block inner = *block;
+    if (first == body.first && reader->old_style_function) {
+        define_old_style_function(reader, body);
+    } else if (opens_function(first, body.first)) {
+        read_statement(reader, (Statement){first, body.first, body, .block = block});
     } else {
-        at->braces++;
+        if (!opens_block(reader, first, body, &inner) || ++inner.depth > DEEPEST_BLOCK)
+            return first == body.first;
+        read_block(reader, (TokenRange){body.first + 1, body.end}, &inner);
+        return inner.kind == BLOCK_NAMESPACE;
     }
+    reader->old_style_function = 0;
+    return true;
 }
 
-static void close_block(OutlineReader *reader, const Token *brace)
+static void read_enumerators(OutlineReader *reader, TokenRange tokens)
 {
-    const Block *block = reader->at.block;
-    if (!block)
-        return;
-    end_statement(reader);
-    const size_t start = block->statement_start;
-    reader->at = (Position){
-        block->outer, .statement_start = start < reader->tokens.len ? start : reader->tokens.len};
-    if (block->kind != BLOCK_NAMESPACE)
-        vec_push(reader->draft.scratch, &reader->tokens, *brace);
+    for (const Token *token = tokens.first; token < tokens.end;
+         token = token_after_group(token, tokens.end))
+        if (token->kind == TOKEN_IDENTIFIER && (token == tokens.first || token[-1].atom == ','))
+            add_entry(reader, ENTRY_LOCAL, (EntryPlace){.name = token});
 }
 
-static void read_in_function(OutlineReader *reader, const Token *token)
+static void read_block(OutlineReader *reader, TokenRange tokens, const Block *block)
 {
-    Position *at = &reader->at;
-    body_read(&at->body, token, &reader->lexer);
-    at->braces += token_mark(token) == '{';
-    if (token_mark(token) != '}')
-        return;
-    at->braces -= at->braces > 0;
-    const bool trusts_layout = at->is_count_unsure && at->indentation != SIZE_MAX;
-    if (trusts_layout ? indentation_of(reader, token) <= at->indentation : !at->braces) {
-        body_close(&at->body);
-        clear_statement(reader);
-    }
-}
-
-static void read_in_statement(OutlineReader *reader, const Token *token)
-{
-    Position *at = &reader->at;
-    const char mark = token_mark(token);
-    at->parentheses += mark == '(';
-    at->parentheses -= mark == ')' && at->parentheses;
-    const bool is_outermost = !at->parentheses;
-    const Token *last = reader->tokens.len > at->statement_start ? vec_last(&reader->tokens) : NULL;
-    if (mark == ':' && last && token_among(last, "public protected private")) {
-        reader->tokens.len--;
+    if (block->kind == BLOCK_ENUM) {
+        read_enumerators(reader, tokens);
         return;
     }
-    if (mark == ',' && is_outermost)
-        at->in_initializer = false;
-    if (at->in_initializer)
-        return;
-    const bool names_operator = last && (token_is(last, "operator") ||
-                                         (last->kind == TOKEN_MARK && !strchr(")]}", *last->text)));
-    vec_push(reader->draft.scratch, &reader->tokens, *token);
-    if (mark == '=' && is_outermost && !names_operator) {
-        at->in_initializer = true;
-        at->body = body_open(&reader->draft, 0);
-        at->body.lead = LEAD_EXPRESSION;
+    const Token *first = tokens.first;
+    bool is_in_initializer = false, has_braces = false;
+    for (const Token *token = first, *next; token < tokens.end; token = next) {
+        const Atom mark = token->atom, previous = token > first ? token[-1].atom : ATOM_NONE;
+        next = token->atom == WORD_TEMPLATE ? step_over(token, tokens.end)
+                                            : token_after_group(token, tokens.end);
+        is_in_initializer |= mark == '=' && previous != WORD_OPERATOR;
+        if (mark == ';')
+            read_statement(reader, (Statement){first, token, .block = block});
+        const bool has_ended =
+            mark == ';' || mark == '}' ||
+            (mark == ':' && previous >= WORD_PUBLIC && previous <= WORD_PRIVATE) ||
+            (mark == '{' && !is_in_initializer && !(has_braces && previous == ',') &&
+             read_braces(reader, first, (TokenRange){token, next}, block));
+        first = has_ended ? next : first;
+        is_in_initializer &= !has_ended;
+        has_braces = !has_ended && (has_braces || mark == '{');
     }
 }
 
-static void read_token(OutlineReader *reader, const Token *token)
+Outline outline_read(Arena *arena, TokenRange tokens)
 {
-    Position *at = &reader->at;
-    const char mark = token_mark(token);
-    if (at->in_function) {
-        read_in_function(reader, token);
-        return;
-    }
-    if (at->in_initializer)
-        body_read(&at->body, token, &reader->lexer);
-    if (at->braces)
-        at->braces = at->braces + (mark == '{') - (mark == '}');
-    else if (mark == '{')
-        open_brace(reader, token);
-    else if (mark == '}')
-        close_block(reader, token);
-    else if (mark == ';')
-        end_statement(reader);
-    else
-        read_in_statement(reader, token);
-}
-
-Outline outline_read(Arena *arena, const char *text)
-{
-    OutlineReader reader = {{arena, .scratch = arena_create()}, text, .lexer = lexer_of_file(text)};
-    vec_reserve(reader.draft.scratch, &reader.tokens, 1);
-    for (Token token; (token = lexer_next(&reader.lexer)).kind != TOKEN_END;) {
-        if (token.kind == TOKEN_DIRECTIVE)
-            read_directive(&reader, &token);
-        else if (branch_guard(reader.draft.branch) != GUARD_NEVER)
-            read_token(&reader, &token);
-    }
-    if (reader.at.in_function)
-        body_close(&reader.at.body);
-    end_statement(&reader);
-    Outline outline = reader.draft.outline;
-    vec_move(arena, &outline.branch_changes);
-    vec_move(arena, &outline.entities);
-    vec_move(arena, &outline.uses);
-    vec_move(arena, &outline.includes);
-    vec_move(arena, &outline.macro_statements);
-    arena_destroy(reader.draft.scratch);
-    return outline;
-}
-
-Branch *outline_branch_at(const Outline *outline, const char *place)
-{
-    size_t low = 0;
-    for (size_t high = outline->branch_changes.len; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (outline->branch_changes.at[middle].start <= place)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? outline->branch_changes.at[low - 1].branch : NULL;
+    OutlineReader reader = {.arena = arena};
+    read_block(&reader, tokens, &(Block){0});
+    return reader.outline;
 }

@@ -4,8 +4,7 @@
 #include "base/path.h"
 #include "base/pool.h"
 #include "base/walk.h"
-#include "source/expansion.h"
-#include "source/includes.h"
+#include "source/header_search.h"
 
 #include <errno.h>
 
@@ -13,8 +12,6 @@
 #define C_HEADERS ".h .hh .hpp .hxx .cuh"
 #define C_FRAGMENTS ".inc .inl .def .tcc"
 #define OTHER_SOURCES ".f .F .for .f90 .F90 .f95 .F95 .f03 .F03 .f08 .F08 .s .S .sx .m"
-
-enum { FILES_PER_TASK = 64 };
 
 bool is_c_family(const char *path)
 {
@@ -32,16 +29,15 @@ static Source *add_source(Sources *sources, const char *path)
     const bool is_template = str_ends(path, ".h.in");
     Source *source = arena_new(arena, Source);
     *source = (Source){.path = path,
-                       .text = "",
                        .number = sources->all.len,
                        .is_header = is_template || str_among(path_extension(path), C_HEADERS),
                        .is_compilable = is_compilable(path)};
     vec_push(arena, &sources->all, source);
     map_put(arena, &sources->by_path, path, source);
     const char *base = path_base(path);
-    SourceList *namesakes = map_obtain(arena, &sources->by_base,
-                                       is_template ? path_stem(arena, base) : base, SourceList);
-    vec_push(arena, namesakes, source);
+    Strings *namesakes =
+        map_obtain(arena, &sources->by_name, is_template ? path_stem(arena, base) : base, Strings);
+    vec_push(arena, namesakes, path);
     SourceList *neighbours = map_obtain(arena, &sources->by_dir, path_dir(arena, path), SourceList);
     vec_push(arena, neighbours, source);
     return source;
@@ -111,72 +107,43 @@ static WalkStep visit(const WalkEntry *entry, void *data)
 
 static void read_source(Arena *arena, Source *source)
 {
+    Arena *scratch = arena_create();
     Error error;
-    const char *text = source->failure ? "" : file_read_text(arena, source->path, &error);
+    const char *text = source->failure ? "" : file_read_text(scratch, source->path, &error);
     if (!text)
         source->failure = str_copy(arena, error.text);
-    source->text = text ? text : "";
-    if (!source->is_compilable || is_c_family(source->path))
-        source->outline = outline_read(arena, source->text);
+    else if (!source->is_compilable || is_c_family(source->path))
+        source->outline = file_outline_read(arena, text);
+    arena_destroy(scratch);
 }
 
-static void destroy_arena(void *arena)
-{
-    arena_destroy(arena);
-}
-
-static void read_some_sources(void *data, size_t task)
+static void read_one_source(void *data, size_t number)
 {
     const Sources *sources = data;
-    Arena *arena = arena_create(); /* its own, so that threads do not queue for one lock */
-    arena_defer(sources->arena, destroy_arena, arena);
-    for (size_t i = task * FILES_PER_TASK; i < (task + 1) * FILES_PER_TASK && i < sources->all.len;
-         i++)
-        read_source(arena, sources->all.at[i]);
+    read_source(sources->arena, sources->all.at[number]);
 }
 
-Identifier *sources_identifier(Sources *sources, const char *name)
+/* A header has a great many macros and declarations, so the index has only what can be linked to.
+ */
+static void index_source(Sources *sources, Source *source)
 {
-    Identifier *identifier = map_obtain(sources->arena, &sources->identifiers, name, Identifier);
-    identifier->name = name;
-    return identifier;
-}
-
-/* Indexes those of SOURCE's entities that are not in the index yet. */
-static void index_entities(Sources *sources, Source *source)
-{
-    if (!source->view) /* once it has been viewed, its place in the index is settled */
-        source->is_shared = !source->is_compilable || source->includers.len;
-    size_t count = 0;
-    vec_each (entity, &source->outline.entities)
-        count += !entity->identifier;
-    Meaning *meaning = arena_array(sources->arena, Meaning, source->is_shared ? 2 * count : count);
-    vec_each (entity, &source->outline.entities) {
-        if (entity->identifier)
+    Arena *arena = sources->arena;
+    vec_each (entry, &source->outline.entries) {
+        if (entry->kind != ENTRY_DEFINITION)
             continue;
-        Identifier *identifier = entity->identifier = sources_identifier(sources, entity->name);
-        identifier->is_defined |= entity->kind == ENTITY_DEFINITION;
-        source->has_definition |= entity->kind == ENTITY_DEFINITION;
-        identifier->is_declared |= entity->kind == ENTITY_DECLARATION;
-        identifier->is_macro |= entity->kind == ENTITY_MACRO;
-        *meaning = (Meaning){entity, source, identifier->meanings};
-        identifier->meanings = meaning++;
-        if (source->is_shared) {
-            *meaning = (Meaning){entity, source, identifier->includable};
-            identifier->includable = meaning++;
-        }
+        SourceList *definers =
+            map_obtain(arena, &sources->definers, token_text(&entry->name), SourceList);
+        if (!definers->len || *vec_last(definers) != source)
+            vec_push(arena, definers, source);
     }
-}
-
-static void index_expansions(Sources *sources, Source *source)
-{
-    if (!source->outline.macro_statements.len)
-        return;
-    Arena *scratch = arena_create();
-    View view = view_open(scratch, sources, source, &(Assumptions){0});
-    expand_statements(&view);
-    arena_destroy(scratch);
-    index_entities(sources, source);
+    vec_each (include, &source->outline.includes) {
+        const char *path = include->is_macro
+                               ? NULL
+                               : header_named(&sources->by_name, source->path, include->name).path;
+        Source *header = path ? map_get(&sources->by_path, path) : NULL;
+        if (header)
+            vec_push(arena, &header->includers, source);
+    }
 }
 
 Sources *sources_read(const Context *context, const Strings *roots)
@@ -189,15 +156,9 @@ Sources *sources_read(const Context *context, const Strings *roots)
     strings_append(arena, &walk.pending, roots);
     for (size_t i = 0; i < walk.pending.len; i++)
         walk_tree(arena, walk.pending.at[i], visit, &walk);
-    pool_run(context->jobs, sources->all.len / FILES_PER_TASK + 1, read_some_sources, sources);
+    pool_run(context->jobs, sources->all.len, read_one_source, sources);
     vec_each (source, &sources->all)
-        includes_resolve(sources, *source);
-    vec_each (source, &sources->all)
-        index_entities(sources, *source);
-    vec_each (source, &sources->all)
-        includes_resolve_computed(sources, *source);
-    vec_each (source, &sources->all)
-        index_expansions(sources, *source);
+        index_source(sources, *source);
     return sources;
 }
 
@@ -207,41 +168,71 @@ Source *sources_obtain(Sources *sources, const char *path)
     if (!source) {
         source = add_source(sources, path);
         read_source(sources->arena, source);
-        includes_resolve(sources, source);
-        index_entities(sources, source);
-        includes_resolve_computed(sources, source);
-        index_expansions(sources, source);
+        index_source(sources, source);
     }
     return source;
 }
 
-const Meaning *sources_meanings(const Sources *sources, const char *name)
+SourceList sources_with_definition(const Sources *sources, const char *name)
 {
-    const Identifier *identifier = map_get(&sources->identifiers, name);
-    return identifier ? identifier->meanings : NULL;
+    const SourceList *definers = map_get(&sources->definers, name);
+    return definers ? *definers : (SourceList){0};
 }
 
-const Meaning *sources_find(const Sources *sources, const char *name, EntityKind kind)
+const OutlineEntry *source_entry(const Source *source, Atom name, EntryKind kind)
 {
-    meaning_each (meaning, sources, name)
-        if (meaning->entity->kind == kind)
-            return meaning;
+    vec_each (entry, &source->outline.entries)
+        if (entry->name.atom == name && entry->kind == kind)
+            return entry;
     return NULL;
 }
 
-bool source_names_in_assembly(const Source *source, const char *name)
+SourceList sources_including(const Sources *sources, Source *source)
 {
-    const char *text = source->text;
-    for (const char *at = text; at && (at = strstr(at, name)); at++) {
-        const char *end = at + strlen(name);
-        if (at == text || !strchr("\", ", at[-1]))
-            continue;
-        if (*end == '@')
+    if (source->readers.len)
+        return source->readers;
+    Arena *scratch = arena_create();
+    Map listed = {0};
+    SourceList list = {0};
+    map_add(scratch, &listed, source->path);
+    vec_push(sources->arena, &list, source);
+    for (size_t i = 0; i < list.len; i++)
+        vec_each (includer, &list.at[i]->includers)
+            if (map_add(scratch, &listed, (*includer)->path))
+                vec_push(sources->arena, &list, *includer);
+    arena_destroy(scratch);
+    return source->readers = list;
+}
+
+static bool source_sees(const Sources *sources, const Source *user, Source *header)
+{
+    const SourceList readers = sources_including(sources, header);
+    vec_each (reader, &readers)
+        if (*reader == user)
             return true;
-        const size_t before = (size_t)(at - text), reach = sizeof "__asm__ (\"";
-        const size_t length = before < reach ? before : reach;
-        if (*end == '"' && memmem(at - length, length, "asm", strlen("asm")))
-            return true;
+    return false;
+}
+
+UseSite use_site_for(const Sources *sources, const Source *user, const char *name)
+{
+    const Atom word = atom_of(name);
+    const Token *use = file_outline_use(&user->outline, word);
+    UseSite best = {use ? user : NULL, use ? use->line : 0};
+    for (size_t i = 0; !use && i < sources->all.len; i++) {
+        Source *source = sources->all.at[i];
+        const Token *its = source->includers.len ? file_outline_use(&source->outline, word) : NULL;
+        if (its && (!best.source || its->flags & TOKEN_UNDER_CUDA) &&
+            source_sees(sources, user, source))
+            best = (UseSite){source, its->line};
     }
+    return best;
+}
+
+bool sources_use(const Sources *sources, const char *word)
+{
+    const Atom atom = atom_of(word);
+    vec_each (source, &sources->all)
+        if (file_outline_use(&(*source)->outline, atom))
+            return true;
     return false;
 }

@@ -114,6 +114,29 @@
     X(WORD_ERROR, "error")                                                                         \
     X(WORD_WARNING, "warning")                                                                     \
     X(WORD_IDENT, "ident")                                                                         \
+    X(WORD_CLASS, "class")                                                                         \
+    X(WORD_NAMESPACE, "namespace")                                                                 \
+    X(WORD_OPERATOR, "operator")                                                                   \
+    X(WORD_TEMPLATE, "template")                                                                   \
+    X(WORD_USING, "using")                                                                         \
+    X(WORD_PUBLIC, "public")                                                                       \
+    X(WORD_PROTECTED, "protected")                                                                 \
+    X(WORD_PRIVATE, "private")                                                                     \
+    X(WORD_FINAL, "final")                                                                         \
+    X(WORD_INLINE, "inline")                                                                       \
+    X(WORD_GNU_INLINE, "__inline__")                                                               \
+    X(WORD_CUDA_INLINE, "__forceinline__")                                                         \
+    X(WORD_DECLTYPE, "decltype")                                                                   \
+    X(WORD_TYPEOF, "typeof")                                                                       \
+    X(WORD_GNU_TYPEOF, "__typeof")                                                                 \
+    X(WORD_ASM, "asm")                                                                             \
+    X(WORD_GNU_ASM, "__asm")                                                                       \
+    X(WORD_GNU_ATTRIBUTE, "__attribute")                                                           \
+    X(WORD_NOEXCEPT, "noexcept")                                                                   \
+    X(WORD_THROW, "throw")                                                                         \
+    X(WORD_ALIGNAS, "alignas")                                                                     \
+    X(WORD_DECLSPEC, "__declspec")                                                                 \
+    X(WORD_C_LINKAGE, "\"C\"")                                                                     \
     X(WORD_MAIN, "main")                                                                           \
     X(WORD_PIC, "PIC")                                                                             \
     X(WORD_UPPER_PIC, "__PIC__")                                                                   \

@@ -21,8 +21,16 @@ enum {
     TOKEN_AFTER_SPACE = 1 << 0,
     TOKEN_STARTS_LINE = 1 << 1,
     TOKEN_NEVER_EXPANDS = 1 << 2, /* it names a macro, and was met inside that macro's expansion */
-    TOKEN_IS_PASTED_TO_NEXT = 1 << 3, /* in the body of a macro, like the next */
+    /* In the body of a macro only. */
+    TOKEN_IS_PASTED_TO_NEXT = 1 << 3,
     TOKEN_IS_QUOTED = 1 << 4,
+    /* Anywhere else, where some macros are unknown. */
+    TOKEN_HAS_ALTERNATIVE = 1 << 3, /* its unknown branch is one of several */
+    TOKEN_IN_UNKNOWN_BRANCH = 1 << 5,
+    TOKEN_FROM_UNKNOWN_MACRO = 1 << 6, /* one that may have another definition, or none */
+    TOKEN_UNDER_CUDA = 1 << 7,         /* a condition around it names CUDA */
+    TOKEN_IS_UNCERTAIN = TOKEN_IN_UNKNOWN_BRANCH | TOKEN_FROM_UNKNOWN_MACRO,
+    TOKEN_CONDITIONS = TOKEN_HAS_ALTERNATIVE | TOKEN_IS_UNCERTAIN | TOKEN_UNDER_CUDA,
 };
 
 typedef struct {
@@ -51,3 +59,26 @@ static inline const char *token_text(const Token *token)
 
 /* Appends their spellings to TEXT, with one space where the source has any between two. */
 void tokens_spell(Arena *arena, TokenRange range, Buffer *text);
+
+/* Whether it is an identifier without a small letter, as is the custom for macros. */
+bool token_is_upper_case(const Token *token);
+
+/* The token after the parentheses, brackets or braces that open at OPEN; END if they never close.
+ */
+const Token *token_after_group(const Token *open, const Token *end);
+
+typedef VEC(TokenRange) TokenRanges;
+
+/* The arguments, or parameters, between the parentheses that open at OPEN. */
+TokenRanges token_arguments(Arena *arena, const Token *open, const Token *end);
+
+/*
+ * Words from which a definition may have been made that was not understood. A piece was given to an
+ * unknown macro, which may have pasted more to it.
+ */
+typedef struct {
+    VEC(Atom) names, pieces;
+} UnreadWords;
+
+/* Adds the identifiers of RANGE. */
+void unread_words_add(Arena *arena, UnreadWords *words, TokenRange range, bool are_pieces);

@@ -216,6 +216,7 @@ static bool write_stand_in(UnitJob *job)
     FrontEndResult result = ask_front_end(job, false);
     result.stand_in.number = job->units.at[0]->number;
     job->traits = REDUCED_TO_STAND_IN | (result.mentions_pic ? TESTS_FOR_PIC : 0);
+    job->units.at[0]->is_suspect = result.is_suspect;
     if (result.refusal)
         return false;
     unlink(job->object);

@@ -48,12 +48,10 @@ static const char *quoted_for_make(Arena *arena, const char *path)
 /* OPTION is "-DNAME", "-DNAME=VALUE" or "-UNAME". */
 static bool add_definition(OptionReader *reader, const char *option)
 {
-    const char *name = option + strlen("-D"), *value = strchr(name, '=');
+    const char *name = option + strlen("-D");
     buffer_add_text(reader->arena, &reader->definitions,
-                    option[1] == 'U'
-                        ? str_format(reader->arena, "#undef %s\n", name)
-                        : str_format(reader->arena, "#define %.*s %s\n", (int)strcspn(name, "="),
-                                     name, value ? value + 1 : "1"));
+                    option[1] == 'U' ? str_format(reader->arena, "#undef %s\n", name)
+                                     : macro_definition_line(reader->arena, name));
     return !strchr(name, '\n') && !strstr(name, "/*") && !str_ends(name, "\\");
 }
 

@@ -8,8 +8,8 @@
 #include "base/environment.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "source/lexer.h"
 #include "source/preprocessor/preprocess.h"
-#include "source/tokenize.h"
 #include "symbols/compile_options.h"
 
 #include <stdlib.h>
@@ -139,7 +139,7 @@ static unsigned lexer_mode_of(const Dialect *dialect)
            (is_c23 || (is_gcc && dialect->version >= 10 && !dialect->is_strict) ? LEX_SCOPE_OPERATOR
                                                                                 : 0) |
            (dialect->standard >= STANDARD_C11 || (is_gcc && is_gnu99) ? LEX_UNICODE_STRINGS : 0) |
-           (dialect->is_strict && dialect->standard < STANDARD_C99 ? LEX_REFUSE_LINE_COMMENTS : 0);
+           (dialect->is_strict && dialect->standard < STANDARD_C99 ? LEX_STRICT_C89 : 0);
 }
 
 static void read_dialect(Arena *arena, const char *macros, const Strings *options, Dialect *dialect)

@@ -1,19 +1,9 @@
 #include "symbols/front_end.h"
 
 #include "base/path.h"
-#include "source/parser/parse.h"
+#include "source/workers.h"
 #include "symbols/compile_options.h"
 #include "symbols/compiler_profile.h"
-
-/* A worker's memory is released after a unit of this many tokens, and not kept for the next. */
-enum { LARGE_UNIT_TOKENS = 1 << 20 };
-
-/* What one thread needs for a unit. */
-typedef struct {
-    Arena *arena;
-    Preprocessor *preprocessor;
-    Parser *parser;
-} Worker;
 
 /* The lookups of one generation, which last while a unit uses them or they are the latest. */
 typedef struct {
@@ -24,11 +14,10 @@ typedef struct {
 } Lookups;
 
 struct FrontEnd {
-    Arena *arena;
     CompilerProfiles profiles;
     HeaderContents contents;
-    pthread_mutex_t lock; /* of the rest */
-    VEC(Worker) idle;
+    Workers *workers;
+    pthread_mutex_t lock; /* of the next */
     Lookups *latest;
 };
 
@@ -44,20 +33,17 @@ void front_end_forget_lookups(FrontEnd *front_end)
     front_end->latest = NULL;
 }
 
-static void release_all(void *data)
+static void release_all(void *front_end)
 {
-    FrontEnd *front_end = data;
-    vec_each (worker, &front_end->idle)
-        arena_destroy(worker->arena);
     front_end_forget_lookups(front_end);
 }
 
 FrontEnd *front_end_create(Arena *arena, const char *scratch_dir)
 {
     FrontEnd *front_end = arena_new(arena, FrontEnd);
-    *front_end = (FrontEnd){arena,
-                            {arena, scratch_dir, .lock = PTHREAD_MUTEX_INITIALIZER},
+    *front_end = (FrontEnd){{arena, scratch_dir, .lock = PTHREAD_MUTEX_INITIALIZER},
                             {arena, .lock = PTHREAD_MUTEX_INITIALIZER},
+                            workers_create(arena),
                             .lock = PTHREAD_MUTEX_INITIALIZER};
     arena_defer(arena, release_all, front_end);
     return front_end;
@@ -82,14 +68,6 @@ static Lookups *take_lookups(FrontEnd *front_end, const FrontEndRequest *request
     return lookups;
 }
 
-static Worker take_worker(FrontEnd *front_end)
-{
-    if (front_end->idle.len)
-        return front_end->idle.at[--front_end->idle.len];
-    Arena *arena = arena_create();
-    return (Worker){arena, preprocessor_create(arena), parser_create(arena)};
-}
-
 static const char *located(Arena *arena, const Preprocessed *unit, const char *reason,
                            const Token *at)
 {
@@ -100,11 +78,9 @@ static const char *located(Arena *arena, const Preprocessed *unit, const char *r
 
 static FrontEndResult read_unit(const Worker *worker, const CommandSetting *setting,
                                 const CompileOptions *options, const FrontEndRequest *request,
-                                size_t *token_count)
+                                const Preprocessed *unit)
 {
     Arena *arena = setting->arena;
-    const Preprocessed *unit = preprocess(worker->preprocessor, arena, &options->input);
-    *token_count = unit->failure ? unit->tokens.cap : unit->tokens.len;
     if (unit->failure)
         return (FrontEndResult){.refusal = located(arena, unit, unit->failure, &unit->failure_at)};
     if (request->preprocessed)
@@ -119,7 +95,7 @@ static FrontEndResult read_unit(const Worker *worker, const CommandSetting *sett
     if (options->dependencies.path &&
         !dependency_file_write(setting, &options->dependencies, unit, &error))
         return (FrontEndResult){.refusal = "a file of dependencies that cannot be written"};
-    return (FrontEndResult){.stand_in.symbols = parsed.symbols, unit->mentions_pic};
+    return (FrontEndResult){.stand_in.symbols = parsed.symbols, .mentions_pic = unit->mentions_pic};
 }
 
 FrontEndResult front_end_check(FrontEnd *front_end, const CommandSetting *setting,
@@ -141,21 +117,18 @@ FrontEndResult front_end_check(FrontEnd *front_end, const CommandSetting *settin
     options.input.dialect = &profile->dialect;
     strings_append(arena, &options.input.system_dirs, &profile->system_dirs);
     strings_append(arena, &options.input.system_dirs, &options.late_dirs);
-
     pthread_mutex_lock(&front_end->lock);
-    const Worker worker = take_worker(front_end);
     Lookups *lookups = take_lookups(front_end, request);
     pthread_mutex_unlock(&front_end->lock);
     options.input.headers = lookups->cache;
-    size_t token_count;
-    FrontEndResult result = read_unit(&worker, setting, &options, request, &token_count);
+    const Worker worker = workers_take(front_end->workers);
+    const Preprocessed *unit = preprocess(worker.preprocessor, arena, &options.input);
+    FrontEndResult result = read_unit(&worker, setting, &options, request, unit);
     result.stand_in.code = profile->code;
+    result.is_suspect = result.refusal;
+    workers_give_back(front_end->workers, worker, unit);
     pthread_mutex_lock(&front_end->lock);
     release_lookups(lookups);
-    if (token_count < LARGE_UNIT_TOKENS)
-        vec_push(front_end->arena, &front_end->idle, worker);
-    else
-        arena_destroy(worker.arena);
     pthread_mutex_unlock(&front_end->lock);
     return result;
 }

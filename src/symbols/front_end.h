@@ -31,6 +31,7 @@ typedef struct {
     const char *refusal; /* why the compiler must be asked; NULL if the unit is clean */
     StandIn stand_in;    /* without its number */
     bool mentions_pic;
+    bool is_suspect; /* it is refused for its text, and not for its options or its compiler */
 } FrontEndResult;
 
 /* LINE compiles one source. For a clean unit, it writes the file of dependencies that LINE asks

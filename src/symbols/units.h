@@ -47,6 +47,7 @@ typedef struct {
     const char *architectures; /* as planned, if it has relocatable device code; else NULL */
     bool is_in_view;           /* its object was made in the present view, or reused there */
     bool has_failed;
+    bool is_suspect;       /* the front end has refused it for its text */
     const Binary *symbols; /* see unit_symbols() */
 } Unit;
 

@@ -13,8 +13,8 @@
 #include "base/cleanup.h"
 #include "base/environment.h"
 #include "base/file.h"
+#include "source/lexer.h"
 #include "source/preprocessor/preprocess.h"
-#include "source/tokenize.h"
 #include "symbols/front_end.h"
 
 #include <jansson.h>

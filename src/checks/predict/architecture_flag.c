@@ -1,6 +1,7 @@
 #include "checks/predict/architecture_flag.h"
 
 #include "base/path.h"
+#include "system/nvcc.h"
 
 #define OPTION_NAMES                                                                               \
     "--*-cuda-sm --*-cuda-sms --*-cuda-arch* --*-cuda-cc --*-cuda-compute* --*-cuda-gpu-arch* "    \
@@ -34,6 +35,35 @@ static const char *spelling(Arena *arena, const ConfigureOption *option, const c
     return name_matches(help, "*[3-9].[0-9]*")
                ? str_format(arena, "%.*s.%s", major, number, number + major)
                : number;
+}
+
+Strings architectures_in(Arena *arena, const char *argument)
+{
+    const Strings pieces = str_split(arena, argument, "=,;[]\"'\\ ");
+    const bool takes_numbers =
+        pieces.len && name_matches(pieces.at[0], OPTION_NAMES " " VARIABLE_NAMES);
+    Strings names = {0};
+    for (size_t i = 1; i < pieces.len; i++) {
+        const char *piece = pieces.at[i];
+        if (name_matches(piece, "sm_[0-9]* compute_[0-9]* lto_[0-9]*"))
+            strings_add_once(arena, &names, piece);
+        else if (takes_numbers &&
+                 name_matches(piece, "[1-9][0-9] 1[0-9][0-9] [1-9].[0-9] 1[0-9].[0-9]"))
+            strings_add_once(arena, &names,
+                             str_format(arena, "sm_%s", str_replace(arena, piece, ".", "")));
+    }
+    return names;
+}
+
+Strings architectures_to_keep(Arena *arena, const Strings *names, const Strings *accepted)
+{
+    Strings numbers = {0};
+    vec_each (name, names)
+        if (nvcc_accepts(accepted, *name))
+            strings_add_once(arena, &numbers, strchr(*name, '_') + 1);
+    return numbers.len || !names->len
+               ? numbers
+               : strings_of(arena, strchr(nvcc_nearest(accepted, names->at[0]), '_') + 1);
 }
 
 const char *architecture_flag(const Prediction *prediction, const char *path,

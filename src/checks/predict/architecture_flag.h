@@ -3,6 +3,13 @@
 
 #include "checks/predict/prediction.h"
 
+/* The architectures that the value of one ARGUMENT names, each as "sm_80" or "compute_80". */
+Strings architectures_in(Arena *arena, const char *argument);
+
+/* The numbers of the NAMES that an nvcc with these architectures takes, or else the nearest to the
+ * first. */
+Strings architectures_to_keep(Arena *arena, const Strings *names, const Strings *accepted);
+
 /*
  * That option, for the package of the source at PATH, set to the NUMBERS of architectures ("80")
  * as it spells them; to the last alone if it takes no list. NULL if there is no such option.

@@ -1,7 +1,7 @@
 #include "checks/predict/effort.h"
 
 #include "base/path.h"
-#include "system/toolkit.h"
+#include "source/preprocessor/macro.h"
 
 /* Up to this cost in all, compiling takes seconds. A unit in C costs 1. */
 enum { SMALL_TREE_COST = 40, CXX_COST = 3, CUDA_COST = 6 };
@@ -26,8 +26,6 @@ EffortPolicy *effort_policy_create(const Prediction *prediction, PolicyKind kind
     EffortPolicy *policy = arena_new(prediction->arena, EffortPolicy);
     *policy = (EffortPolicy){kind, prediction, PTHREAD_MUTEX_INITIALIZER,
                              .is_tree_small = kind == POLICY_QUICK && is_small(prediction)};
-    if (kind == POLICY_QUICK && !policy->is_tree_small)
-        policy->text_faults = text_faults_find(prediction);
     return policy;
 }
 
@@ -69,31 +67,35 @@ static bool has_new_api_fault(EffortPolicy *policy, const Unit *unit, const Comm
     const Prediction *prediction = policy->prediction;
     Arena *arena = prediction->arena;
     Source *source = map_get(&prediction->sources->by_path, unit->source);
-    Toolkit toolkit;
+    Toolkit *toolkit = arena_new(arena, Toolkit);
     if (!policy->has_sought_toolkit && sources_include_cuda(prediction->sources) &&
-        find_toolkit(prediction->check->context, line, &toolkit) && toolkit.release)
-        policy->api_check = api_check_create(prediction->sources, &toolkit.include_dirs,
-                                             release_name(arena, toolkit.release));
+        find_toolkit(prediction->check->context, line, toolkit) && toolkit->release)
+        policy->api_reader =
+            text_reader_create(prediction, (TextSettings){true, .toolkit = toolkit});
     policy->has_sought_toolkit = true;
-    if (!source || !policy->api_check)
+    if (!source || !policy->api_reader)
         return false;
-    Strings flags = {0};
-    vec_each (word, &line->words)
-        vec_push(arena, &flags, str_copy(arena, *word));
-    const ApiFaults faults = api_check_unit(policy->api_check, source,
-                                            &(Assumptions){.flags = &flags, .is_configured = true});
+    Buffer definitions = {0};
+    const Strings macros = command_values(arena, line, OPT_DEFINE);
+    vec_each (macro, &macros)
+        buffer_add_text(arena, &definitions, macro_definition_line(arena, *macro));
+    TextFacts facts = {0};
+    text_reader_read(policy->api_reader, source, &(Strings){0}, buffer_text(arena, &definitions),
+                     &facts);
     bool has_new = false;
-    vec_each (fault, &faults)
+    vec_each (fault, &facts.api_faults)
         has_new |=
             map_add(arena, &policy->covered,
                     str_format(arena, "%s %s:%u", fault->name, fault->source->path, fault->line));
     return has_new;
 }
 
-static bool has_text_fault(const EffortPolicy *policy, const Unit *unit)
+static bool has_text_fault(EffortPolicy *policy, const Unit *unit)
 {
-    for (size_t i = 0; policy->text_faults && i < policy->text_faults->link.undefined.len; i++)
-        if (str_eq(policy->text_faults->link.undefined.at[i].unit->source->path, unit->source))
+    if (!policy->text_faults && !policy->is_tree_small)
+        policy->text_faults = text_faults_find(policy->prediction, NULL);
+    for (size_t i = 0; policy->text_faults && i < policy->text_faults->missing.undefined.len; i++)
+        if (str_eq(policy->text_faults->missing.undefined.at[i].unit->source->path, unit->source))
             return true;
     return false;
 }
@@ -107,7 +109,8 @@ static bool is_worth_compiling(EffortPolicy *policy, const Unit *unit, const Com
     policy->spent += cost_of(unit->source);
     bool is_chosen = policy->is_tree_small && policy->spent <= SMALL_TREE_COST;
     is_chosen |= map_add(arena, &policy->covered, flags_key(policy->prediction, unit, line));
-    is_chosen = is_chosen || has_text_fault(policy, unit) || has_new_api_fault(policy, unit, line);
+    is_chosen |= unit->is_suspect && ++policy->suspects <= SMALL_TREE_COST;
+    is_chosen = has_text_fault(policy, unit) || is_chosen || has_new_api_fault(policy, unit, line);
     return is_chosen && map_add(arena, &policy->chosen, unit->target);
 }
 

@@ -1,7 +1,6 @@
 /* How much is done for each unit, before any failure has asked for more. */
 #pragma once
 
-#include "checks/predict/api_check.h"
 #include "checks/predict/unconfigured.h"
 #include "command/command_line.h"
 #include "symbols/units.h"
@@ -19,10 +18,10 @@ typedef struct {
     /* The rest is for POLICY_QUICK. */
     pthread_mutex_t lock;
     bool is_tree_small, has_sought_toolkit;
-    unsigned spent;
+    unsigned spent, suspects;
     Map covered, chosen;
-    ApiCheck *api_check;
-    TextFaults *text_faults; /* NULL in a small tree */
+    TextReader *api_reader;  /* with the toolkit, if there is one */
+    TextFaults *text_faults; /* NULL until a unit of a large tree is left to the compiler */
 } EffortPolicy;
 
 EffortPolicy *effort_policy_create(const Prediction *prediction, PolicyKind kind);

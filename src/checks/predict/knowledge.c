@@ -3,8 +3,6 @@
 #include "base/path.h"
 #include "checks/predict/architecture_flag.h"
 #include "diagnose/spelling.h"
-#include "source/users.h"
-#include "system/nvcc.h"
 
 static const char *from_here(Arena *arena, const char *path)
 {
@@ -40,7 +38,7 @@ static void refine_symbol(void *data, const CommandLine *line, UnresolvedSymbol 
     undef->target = target_name(arena, is_in_library ? holder : output);
     undef->source = user;
     undef->use_file = site.source ? site.source->path : user;
-    undef->use_line = site.use.line;
+    undef->use_line = site.line;
     undef->component = user ? tree_part_of(arena, prediction->tree, user) : NULL;
     undef->provider = provider_of(built, undef->name, user, is_in_library ? holder : output);
     if (undef->provider.state == PROVIDER_UNKNOWN)
@@ -74,25 +72,6 @@ static void refine_message(void *data, const CommandLine *line, Diagnostic *diag
         diagnostic->other = tree_relative(tree, from_here(arena, diagnostic->other));
 }
 
-/* The tree's own that nvcc still takes, or else the nearest to the first that it does not. */
-static Strings numbers_to_keep(Arena *arena, const CommandLine *line, const Strings *accepted)
-{
-    const Strings values = command_values(arena, line, OPT_ARCHITECTURE);
-    const Strings pieces = str_split(arena, strings_join(arena, &values, " "), "=,[]\"'\\ ");
-    Strings numbers = {0};
-    const char *first = NULL;
-    vec_each (name, &pieces) {
-        if (!name_matches(*name, "sm_[0-9]* compute_[0-9]* lto_[0-9]*"))
-            continue;
-        first = first ? first : *name;
-        if (nvcc_accepts(accepted, *name))
-            strings_add_once(arena, &numbers, strchr(*name, '_') + 1);
-    }
-    return numbers.len || !first
-               ? numbers
-               : strings_of(arena, strchr(nvcc_nearest(accepted, first), '_') + 1);
-}
-
 static void refine_evidence(void *data, const CommandLine *line, Evidence *evidence)
 {
     Prediction *prediction = ((BuiltFiles *)data)->prediction;
@@ -102,7 +81,10 @@ static void refine_evidence(void *data, const CommandLine *line, Evidence *evide
     if (!evidence->gpu_architectures.len || !line->sources.len)
         return;
     prediction_read_text(prediction);
-    const Strings numbers = numbers_to_keep(arena, line, &evidence->gpu_architectures);
+    const Strings values = command_values(arena, line, OPT_ARCHITECTURE);
+    const Strings names =
+        architectures_in(arena, str_format(arena, "-arch=%s", strings_join(arena, &values, " ")));
+    const Strings numbers = architectures_to_keep(arena, &names, &evidence->gpu_architectures);
     evidence->architecture_flag =
         numbers.len ? architecture_flag(prediction, from_here(arena, line->sources.at[0]), &numbers)
                     : NULL;

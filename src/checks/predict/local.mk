@@ -1,7 +1,6 @@
 ## cuda-probe predict: its sources, tests and benchmark.
 cuda_probe_SOURCES += src/cli/predict_command.c
 libcudaprobe_la_SOURCES += \
-    %D%/api_check.c %D%/api_check.h \
     %D%/api_uses.c %D%/api_uses.h \
     %D%/architecture_flag.c %D%/architecture_flag.h \
     %D%/configured.c %D%/configured.h \
@@ -16,13 +15,15 @@ libcudaprobe_la_SOURCES += \
     %D%/promotion.c %D%/promotion.h \
     %D%/provider.c %D%/provider.h \
     %D%/request.h \
+    %D%/requested_macros.c %D%/requested_macros.h \
     %D%/reused.c %D%/reused.h \
     %D%/rounds.c %D%/rounds.h \
     %D%/selection.c %D%/selection.h \
-    %D%/text_api.c %D%/text_api.h \
+    %D%/text_cuda.c %D%/text_cuda.h \
     %D%/text_doubts.c %D%/text_doubts.h \
-    %D%/text_link.c %D%/text_link.h \
+    %D%/text_missing.c %D%/text_missing.h \
     %D%/text_plan.c %D%/text_plan.h \
+    %D%/text_reader.c %D%/text_reader.h \
     %D%/tree.c %D%/tree.h \
     %D%/unconfigured.c %D%/unconfigured.h \
     %D%/verdict.c %D%/verdict.h

@@ -1,7 +1,6 @@
 #include "checks/predict/omission.h"
 
 #include "diagnose/mca.h"
-#include "source/users.h"
 
 typedef struct {
     const Prediction *prediction;
@@ -55,44 +54,53 @@ static void find_using_objects(Omission *omission)
     }
 }
 
-static bool is_defined_only_in(const Omission *omission, const char *name, const char *part)
+/* A name that a broken part defines for others. */
+typedef struct {
+    const char *part;
+    bool is_declared, is_elsewhere; /* some other part defines it too, if only as a macro */
+} PartName;
+
+static Map names_of_parts(const Omission *omission)
 {
-    meaning_each (meaning, omission->prediction->sources, name) {
-        const EntityKind kind = meaning->entity->kind;
-        if ((kind == ENTITY_DEFINITION || kind == ENTITY_LOCAL || kind == ENTITY_MACRO) &&
-            str_compare(part_of(omission, meaning->source->path), part) != 0)
-            return false;
+    Arena *arena = omission->prediction->arena;
+    const SourceList *sources = &omission->prediction->sources->all;
+    Map names = {0};
+    vec_each (source, sources) {
+        const char *part = part_of(omission, (*source)->path);
+        vec_each (entry, &(*source)->outline.entries)
+            if (entry->kind == ENTRY_DEFINITION && may_go(omission, part) &&
+                !map_has(&names, token_text(&entry->name)))
+                map_obtain(arena, &names, token_text(&entry->name), PartName)->part = part;
     }
-    return true;
+    vec_each (source, sources) {
+        vec_each (entry, &(*source)->outline.entries) {
+            PartName *name = map_get(&names, token_text(&entry->name));
+            if (name && entry->kind == ENTRY_DECLARATION)
+                name->is_declared = true;
+            else if (name)
+                name->is_elsewhere |=
+                    str_compare(part_of(omission, (*source)->path), name->part) != 0;
+        }
+    }
+    return names;
 }
 
 static void find_using_sources(Omission *omission)
 {
-    Arena *arena = omission->prediction->arena;
-    Sources *sources = omission->prediction->sources;
-    Map owners = {0};
-    Strings names = {0};
-    vec_each (source, &sources->all) {
-        const char *part = part_of(omission, (*source)->path);
-        if (!may_go(omission, part))
-            continue;
-        vec_each (entity, &(*source)->outline.entities) {
-            if (entity->kind == ENTITY_DEFINITION && map_add(arena, &owners, entity->name) &&
-                sources_find(sources, entity->name, ENTITY_DECLARATION) &&
-                is_defined_only_in(omission, entity->name, part)) {
-                map_put(arena, &owners, entity->name, str_copy(arena, part));
-                vec_push(arena, &names, entity->name);
-            }
+    const Map names = names_of_parts(omission);
+    vec_each (entry, &names.entries) {
+        const PartName *name = entry->value;
+        const Atom word = atom_of(entry->key);
+        vec_each (source, &omission->prediction->sources->all) {
+            if (!name->is_declared || name->is_elsewhere ||
+                !file_outline_use(&(*source)->outline, word))
+                continue;
+            const char *own = part_of(omission, (*source)->path);
+            if (may_go(omission, name->part) && str_compare(own, name->part) != 0 &&
+                !is_registration(entry->key, own) &&
+                omission->facts->is_built(omission->facts->data, *source))
+                add_dependent(omission, name->part, (*source)->path);
         }
-    }
-    const UseSites sites = uses_of(sources, &names);
-    vec_each (site, &sites) {
-        const char *part = map_get(&owners, site->use.name), *path = site->source->path;
-        const char *own = part_of(omission, path);
-        if (may_go(omission, part) && str_compare(own, part) != 0 &&
-            !is_registration(site->use.name, own) &&
-            omission->facts->is_built(omission->facts->data, site->source))
-            add_dependent(omission, part, path);
     }
 }
 

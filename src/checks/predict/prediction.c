@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "diagnose/libraries.h"
+#include "source/cuda_names.h"
 
 const ConfigureOptions *prediction_options(const Prediction *prediction)
 {
@@ -25,8 +26,7 @@ const Listing *prediction_listing(const Prediction *prediction, const char *path
 static bool always_includes_cuda(const Source *source)
 {
     vec_each (include, &source->outline.includes)
-        if (!include->branch && strpbrk(include->path, "cn") == include->path &&
-            name_matches(include->path, CUDA_HEADERS))
+        if (!include->is_conditional && name_matches(include->name, CUDA_HEADERS))
             return true;
     return false;
 }
@@ -78,7 +78,7 @@ static bool is_cuda_dir(const Prediction *prediction, const Map *part_dirs, cons
             return true;
     }
     const char *relative = project_relative(prediction->tree->project, dir);
-    return names_cuda(relative, strlen(relative));
+    return names_cuda(relative);
 }
 
 static bool is_cuda_source(const Prediction *prediction, const Source *source)
@@ -108,15 +108,13 @@ void prediction_read_text(Prediction *prediction)
 
 SourceList prediction_definers(const Prediction *prediction, const char *name, const char *user)
 {
-    SourceList definers = {0};
-    meaning_each (meaning, prediction->sources, name) {
-        if (meaning->entity->kind != ENTITY_DEFINITION)
-            continue;
-        vec_push(prediction->arena, &definers, meaning->source);
-        Source **last = vec_last(&definers), *first = definers.at[0];
-        if (str_common_length((*last)->path, user) >= str_common_length(first->path, user)) {
-            definers.at[0] = *last;
-            *last = first;
+    SourceList definers = sources_with_definition(prediction->sources, name);
+    vec_move(prediction->arena, &definers);
+    vec_each (definer, &definers) {
+        Source *first = definers.at[0];
+        if (str_common_length((*definer)->path, user) > str_common_length(first->path, user)) {
+            definers.at[0] = *definer;
+            *definer = first;
         }
     }
     return definers;
@@ -135,20 +133,18 @@ Strings prediction_names_beside(const Prediction *prediction, const UnresolvedSy
         if (!map_has(&dirs,
                      path_dir(arena, project_relative(prediction->tree->project, source->path))))
             continue;
-        vec_each (entity, &source->outline.entities)
-            if (entity->kind == ENTITY_DEFINITION)
-                vec_push(arena, &names, entity->name);
+        vec_each (entry, &source->outline.entries)
+            if (entry->kind == ENTRY_DEFINITION)
+                vec_push(arena, &names, token_text(&entry->name));
     }
     return names;
 }
 
-const char *included_header(const Include *include)
+const char *included_header(const char *name, bool is_macro)
 {
-    return include->form == INCLUDE_COMPUTED &&
-                   name_matches(include->path, "CUDA_PATH *CUDA_H *CUDA_H_PATH *CUDA_HEADER")
-               ? "cuda.h"
-           : *include->path == '/' ? path_base(include->path)
-                                   : include->path;
+    return is_macro && name_matches(name, "CUDA_PATH *CUDA_H *CUDA_H_PATH *CUDA_HEADER") ? "cuda.h"
+           : *name == '/' ? path_base(name)
+                          : name;
 }
 
 bool sources_include_cuda(const Sources *sources)
@@ -156,10 +152,11 @@ bool sources_include_cuda(const Sources *sources)
     vec_each (source, &sources->all) {
         if (str_ends((*source)->path, ".cu"))
             return true;
-        vec_each (include, &(*source)->outline.includes)
-            if (str_starts(included_header(include), "cu") &&
-                name_matches(included_header(include), CUDA_HEADERS))
+        vec_each (include, &(*source)->outline.includes) {
+            const char *name = included_header(include->name, include->is_macro);
+            if (str_starts(name, "cu") && name_matches(name, CUDA_HEADERS))
                 return true;
+        }
     }
     return false;
 }

@@ -23,7 +23,7 @@ typedef struct {
 void prediction_read_text(Prediction *prediction);
 
 /* Some trees have configure put the path of cuda.h into a macro. */
-const char *included_header(const Include *include);
+const char *included_header(const char *name, bool is_macro);
 bool sources_include_cuda(const Sources *sources);
 
 /* Those of the tree's own configure. They are read at the first call. */

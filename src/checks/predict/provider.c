@@ -1,5 +1,6 @@
 #include "checks/predict/provider.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "diagnose/libraries.h"
 #include "diagnose/spelling.h"
@@ -100,10 +101,20 @@ const char *source_that_needs(const BuiltFiles *built, const char *name, const c
     return best ? source_of_unit(built, best) : NULL;
 }
 
-static bool could_be(const Entity *entity, const char *identifier, const char *symbol)
+static bool could_be(const OutlineEntry *entry, const char *identifier, const char *symbol)
 {
-    return entity->kind == ENTITY_DEFINITION && str_eq(entity->name, identifier) &&
-           (!entity->scope || !str_starts(symbol, "_ZN") || strstr(symbol, entity->scope));
+    return entry->kind == ENTRY_DEFINITION && str_eq(token_text(&entry->name), identifier) &&
+           (!str_starts(symbol, "_ZN") || strstr(symbol, atom_text(entry->scope)));
+}
+
+static bool fortran_defines(const char *path, const char *symbol)
+{
+    Arena *arena = arena_create();
+    Error ignored; /* then it is not advised */
+    const char *text = file_read_text(arena, path, &ignored);
+    const bool defines = text && fortran_find(text, symbol, true);
+    arena_destroy(arena);
+    return defines;
 }
 
 /* The sources that spell out a definition of SYMBOL, built or not; the nearest to USER first. */
@@ -116,8 +127,8 @@ static SourceList defining_sources(const Prediction *prediction, const char *sym
     SourceList fitting = {0};
     vec_each (source, &all) {
         bool fits = false;
-        vec_each (entity, &(*source)->outline.entities)
-            fits |= could_be(entity, identifier, symbol);
+        vec_each (entry, &(*source)->outline.entries)
+            fits |= could_be(entry, identifier, symbol);
         if (fits)
             vec_push(arena, &fitting, *source);
     }
@@ -125,9 +136,8 @@ static SourceList defining_sources(const Prediction *prediction, const char *sym
     const bool may_be_fortran = !fitting.len && (str_ends(symbol, "_") || strstr(symbol, "_MOD_"));
     for (size_t i = 0; may_be_fortran && i < prediction->sources->others.len; i++) {
         const char *path = prediction->sources->others.at[i];
-        Source *source = is_fortran(path) ? sources_obtain(prediction->sources, path) : NULL;
-        if (source && fortran_find(source->text, symbol, true))
-            vec_push(arena, &fitting, source);
+        if (is_fortran(path) && fortran_defines(path, symbol))
+            vec_push(arena, &fitting, sources_obtain(prediction->sources, path));
     }
     return fitting;
 }
@@ -143,10 +153,8 @@ static bool mentions_definition(const Binary *object, const char *identifier)
 /* Without a conditional, it is the optimizer or a macro that has left the object without it. */
 static bool may_be_compiled_out(const Source *source, const char *identifier)
 {
-    vec_each (entity, &source->outline.entities)
-        if (entity->kind == ENTITY_DEFINITION && entity->branch && str_eq(entity->name, identifier))
-            return true;
-    return source->includers.len;
+    const OutlineEntry *entry = source_entry(source, atom_of(identifier), ENTRY_DEFINITION);
+    return (entry && entry->name.flags & TOKEN_IN_UNKNOWN_BRANCH) || source->includers.len;
 }
 
 /* The link that is given UNIT's object itself, a library's before any other; or NULL. */
@@ -214,14 +222,15 @@ const BuiltDefinition *local_definition(const BuiltFiles *built, const char *nam
     Arena *arena = prediction->arena;
     if (prediction_definers(prediction, name, "").len || library_of_symbol(name))
         return NULL;
-    meaning_each (meaning, prediction->sources, name) {
-        const Entity *entity = meaning->entity;
-        if (entity->kind != ENTITY_LOCAL || entity->is_type || entity->scope || entity->is_inline ||
-            !unit_that_compiles(built, meaning->source))
+    const Atom word = atom_of(name);
+    vec_each (source, &prediction->sources->all) {
+        const OutlineEntry *entry = source_entry(*source, word, ENTRY_LOCAL);
+        if (!entry || entry->is_type || entry->scope || entry->is_inline ||
+            !unit_that_compiles(built, *source))
             continue;
         BuiltDefinition *definition = arena_new(arena, BuiltDefinition);
         definition->place = str_format(
-            arena, "%s:%u", tree_relative(prediction->tree, meaning->source->path), entity->line);
+            arena, "%s:%u", tree_relative(prediction->tree, (*source)->path), entry->name.line);
         definition->storage = STORAGE_STATIC;
         return definition;
     }

@@ -159,10 +159,8 @@ static void weigh_audit(Rounds *rounds, Round *round)
 static bool opens_plugins_globally(Prediction *prediction)
 {
     prediction_read_text(prediction);
-    vec_each (source, &prediction->sources->all)
-        if (strstr((*source)->text, "RTLD_GLOBAL") || strstr((*source)->text, "lt_dladvise_global"))
-            return true;
-    return false;
+    return sources_use(prediction->sources, "RTLD_GLOBAL") ||
+           sources_use(prediction->sources, "lt_dladvise_global");
 }
 
 /* A file that stays as it is when it is made out of date was not linked by this build. */

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "diagnose/libraries.h"
-#include "source/macros.h"
 
 #include <ctype.h>
 #include <dlfcn.h>
@@ -22,7 +21,7 @@
     "lex_init_extra _create_buffer _delete_buffer _flush_buffer _switch_to_buffer _scan_buffer "   \
     "_scan_bytes _scan_string _flex_debug push_buffer_state pop_buffer_state set_* get_*"
 
-enum { DEEPEST_LIBRARY = 3, MOST_MAIN_PREFIXES = 20 };
+enum { DEEPEST_LIBRARY = 3, MOST_MAIN_PREFIXES = 20, MOST_PIECES_IN_NAME = 3 };
 
 /* Up to the first underscore after a letter: "mca_". Empty if there is none. */
 static size_t prefix_length(const char *name)
@@ -47,7 +46,7 @@ static void count_prefix(TextDoubts *doubts, const char *name)
         const char *stem = str_slice(doubts->arena, name, length - 1);
         prefix = map_obtain(doubts->arena, &doubts->prefixes,
                             str_slice(doubts->arena, name, length), Prefix);
-        vec_each (header, &doubts->plan->prediction->sources->outside_headers.entries)
+        vec_each (header, &doubts->plan->leftovers->outside_headers.entries)
             prefix->is_outside |= strncasecmp(header->key, stem, length - 1) == 0;
     }
     prefix->definition_count++;
@@ -57,24 +56,16 @@ static void count_prefix(TextDoubts *doubts, const char *name)
 TextDoubts text_doubts_create(const TextPlan *plan)
 {
     TextDoubts doubts = {plan, .arena = plan->prediction->arena};
-    vec_each (unit, &plan->units) {
-        bool is_unsure = (*unit)->source->has_unsure_paste;
-        vec_each (offer, &(*unit)->symbols.offers) {
-            count_prefix(&doubts, offer->name);
-            is_unsure |= offer->source->has_unsure_paste || offer->entity->identifier->is_macro;
-        }
-        vec_each (inclusion, &(*unit)->source->inclusions)
-            is_unsure |= inclusion->header->has_unsure_paste && !inclusion->header->is_header;
-        if (is_unsure)
-            vec_push(doubts.arena, &doubts.unsure_units, *unit);
-    }
+    vec_each (unit, &plan->units)
+        vec_each (offer, &(*unit)->facts.offers)
+            count_prefix(&doubts, atom_text(offer->name));
     return doubts;
 }
 
-bool is_own_name(void *data, const TextNeed *need)
+bool is_own_name(void *data, const TextUse *need)
 {
     const TextDoubts *doubts = data;
-    if (need->identifier->is_defined)
+    if (sources_with_definition(doubts->plan->prediction->sources, need->name).len)
         return true;
     /* A header of the tree may declare another library's names. Its own start as its others do. */
     const MapEntry *entry = map_find(&doubts->prefixes, need->name, prefix_length(need->name));
@@ -82,8 +73,7 @@ bool is_own_name(void *data, const TextNeed *need)
         return entry;
     /* C lets a function be called that nothing declares any more. */
     const Prefix *prefix = entry->value;
-    return !need->identifier->meanings && !prefix->is_outside &&
-           name_matches(need->name, "*[a-z]*") &&
+    return !prefix->is_outside && name_matches(need->name, "*[a-z]*") &&
            prefix->definition_count * MOST_MAIN_PREFIXES >= doubts->definition_count;
 }
 
@@ -135,11 +125,6 @@ static void read_compile_flags(TextDoubts *doubts, const char *text)
                                          "CC = @CXX",  "CC=${CXX"};
     array_each (words, as_cxx)
         doubts->may_compile_c_as_cxx |= strstr(text, *words) != NULL;
-    for (const char *at = text; (at = strstr(at, "-D")); at++) {
-        const size_t length = strcspn(at, " \t\n\"'\\]");
-        if (memchr(at, '=', length))
-            vec_push(doubts->arena, &doubts->macro_flags, str_slice(doubts->arena, at, length));
-    }
 }
 
 static void read_other_file(TextDoubts *doubts, const char *path)
@@ -152,7 +137,7 @@ static void read_other_file(TextDoubts *doubts, const char *path)
     char *text = file_read_text(scratch, path, &ignored);
     if (text &&
         (name_matches(base, CONFIGURE_INPUTS) || str_among(path_extension(base), ".l .y .ll .yy")))
-        vec_push(doubts->arena, &doubts->configure_texts, str_copy(doubts->arena, text));
+        vec_push(doubts->arena, &doubts->generator_texts, str_copy(doubts->arena, text));
     if (text && name_matches(base, CONFIGURE_INPUTS " *.am *.mk Makefile.*"))
         read_compile_flags(doubts, text);
     if (text)
@@ -160,24 +145,49 @@ static void read_other_file(TextDoubts *doubts, const char *path)
     arena_destroy(scratch);
 }
 
-void text_doubts_prepare(TextDoubts *doubts, const TextLink *link)
+/* Trees carry replacements for parts of the C library, such as getopt.c, for other systems. */
+static bool is_of_outside_library(const char *name)
+{
+    return library_of_symbol(name) || dlsym(RTLD_DEFAULT, name);
+}
+
+/* A unit may come to such a header through one that is not written yet, or through another -I. */
+static void read_header(TextDoubts *doubts, const Source *header)
+{
+    vec_each (entry, &header->outline.entries) {
+        MapEntry *wanted = entry->kind == ENTRY_DECLARATION || entry->is_member
+                               ? NULL
+                               : map_find(&doubts->in_headers, token_text(&entry->name),
+                                          atom_length(entry->name.atom));
+        if (wanted)
+            wanted->value = doubts;
+    }
+}
+
+void text_doubts_prepare(TextDoubts *doubts, const TextMissing *missing)
 {
     const Sources *sources = doubts->plan->prediction->sources;
-    vec_each (undefined, &link->undefined)
+    vec_each (undefined, &missing->undefined) {
+        if (is_of_outside_library(undefined->need->name))
+            continue;
         map_add(doubts->arena, &doubts->spelled_elsewhere,
                 folded(doubts->arena, undefined->need->name));
-    if (!link->undefined.len)
+        map_add(doubts->arena, &doubts->in_headers, undefined->need->name);
+    }
+    if (!doubts->in_headers.entries.len)
         return;
+    vec_each (source, &sources->all)
+        if (!(*source)->is_compilable)
+            read_header(doubts, *source);
     vec_each (path, &sources->others)
         read_other_file(doubts, *path);
     vec_each (path, &sources->makefiles)
         read_other_file(doubts, *path);
-    strings_sort_unique(&doubts->macro_flags);
 }
 
-static bool configure_says(const TextDoubts *doubts, const char *words)
+static bool generator_is_told(const TextDoubts *doubts, const char *words)
 {
-    vec_each (text, &doubts->configure_texts)
+    vec_each (text, &doubts->generator_texts)
         if (strstr(*text, words))
             return true;
     return false;
@@ -190,8 +200,8 @@ static bool is_scanners(const TextDoubts *doubts, const char *name)
             continue;
         const char *prefix = str_slice(doubts->arena, name, (size_t)(rest - name));
         if (str_ends(prefix, "yy") ||
-            configure_says(doubts, str_format(doubts->arena, "\"%s\"", prefix)) ||
-            configure_says(doubts, str_format(doubts->arena, "{%s}", prefix)))
+            generator_is_told(doubts, str_format(doubts->arena, "\"%s\"", prefix)) ||
+            generator_is_told(doubts, str_format(doubts->arena, "{%s}", prefix)))
             return true;
         vec_each (target, &doubts->plan->prediction->automake->targets)
             vec_each (flag, &(*target)->generator_flags)
@@ -201,134 +211,83 @@ static bool is_scanners(const TextDoubts *doubts, const char *name)
     return false;
 }
 
-static bool could_be_pasted(const TextDoubts *doubts, const char *name)
+/* A piece that is only a small part of NAME, such as the tree's prefix, says nothing. */
+static bool may_be_made_by_macro(const TextLeftovers *leftovers, const char *name)
 {
-    Sources *sources = doubts->plan->prediction->sources;
-    vec_each (unit, &doubts->unsure_units) {
-        if (source_could_make(sources, (*unit)->source, &doubts->macro_flags, name))
-            return true;
-        vec_each (inclusion, &(*unit)->source->inclusions)
-            if (!inclusion->header->is_header &&
-                source_could_make(sources, inclusion->header, &doubts->macro_flags, name))
+    const size_t length = strlen(name);
+    for (size_t start = 0; start < length; start++)
+        for (size_t end = length; end > start && (end - start) * MOST_PIECES_IN_NAME >= length;
+             end--)
+            if (map_find(&leftovers->unread_pieces, name + start, end - start))
                 return true;
-    }
-    return false;
+    return map_has(&leftovers->unread_names, name);
 }
 
-/* Whether configure's own text names TARGET, or something that links it. */
-static bool is_named_by_configure(const TextDoubts *doubts, const TextTarget *target, int depth)
-{
-    const char *file = path_base(target->written->path), *stem = path_stem(doubts->arena, file);
-    if (*path_extension(file) && target->written->kind != TARGET_PLUGIN &&
-        (configure_says(doubts, file) ||
-         (str_starts(stem, "lib") &&
-          configure_says(doubts, str_format(doubts->arena, "-l%s", stem + strlen("lib"))))))
-        return true;
-    vec_each (dependent, &target->dependents)
-        if (depth && is_named_by_configure(doubts, *dependent, depth - 1))
-            return true;
-    return false;
-}
-
-static bool has_unknown_library(const TextTarget *target, int depth)
+/* Whether TARGET, or one that it is linked with in either direction, has what IS_MEANT looks for.
+ */
+static bool is_near(const TextTarget *target, bool (*is_meant)(const TextTarget *), int depth,
+                    bool goes_up)
 {
     vec_each (library, &target->libraries)
-        if (depth && has_unknown_library(*library, depth - 1))
+        if (depth && is_near(*library, is_meant, depth - 1, false))
             return true;
+    for (size_t i = 0;
+         goes_up && target->written->kind == TARGET_ARCHIVE && i < target->dependents.len; i++)
+        if (depth && is_near(target->dependents.at[i], is_meant, depth - 1, true))
+            return true;
+    return is_meant(target);
+}
+
+static bool has_unknown_library(const TextTarget *target)
+{
     return target->has_unknown_library || target->written->has_computed_link;
 }
 
-/* Whether DEFINER may get into the link that lacks it in a way that no Makefile.am shows. */
-static bool may_be_linked(const TextDoubts *doubts, const TextUndefined *undefined,
-                          const TextTarget *definer)
+static bool has_generated_source(const TextTarget *target)
 {
-    const TextTarget *linked = undefined->linked;
-    const bool is_foreign = !str_eq(definer->written->package, linked->written->package);
-    return (linked->has_open_link && (is_foreign || undefined->unit->is_built != TRUTH_YES)) ||
-           is_named_by_configure(doubts, definer, DEEPEST_LIBRARY);
+    return target->has_generated_source;
 }
 
-static bool may_be_linked_unseen(const TextDoubts *doubts, const TextUndefined *undefined)
-{
-    meaning_each (meaning, doubts->plan->prediction->sources, undefined->need->name) {
-        const TextUnit *unit = doubts->plan->unit_of[meaning->source->number];
-        for (size_t i = 0;
-             unit && meaning->entity->kind == ENTITY_DEFINITION && i < unit->targets.len; i++)
-            if (may_be_linked(doubts, undefined, unit->targets.at[i]))
-                return true;
-    }
-    return false;
-}
-
-/* Whether make writes a source for the user's own target, or near the name's declaration. */
+/* Whether make writes a source near the user's own target, or near the name's declaration. */
 static bool may_be_generated(const TextDoubts *doubts, const TextUndefined *undefined)
 {
-    if (undefined->target->has_generated_source || undefined->linked->has_generated_source)
+    if (is_near(undefined->target, has_generated_source, 2, true))
         return true;
-    vec_each (library, &undefined->target->libraries)
-        if ((*library)->has_generated_source)
-            return true;
-    meaning_each (meaning, doubts->plan->prediction->sources, undefined->need->name)
+    const Atom name = atom_of(undefined->need->name);
+    vec_each (source, &doubts->plan->prediction->sources->all) {
+        if (!(*source)->is_header || !source_entry(*source, name, ENTRY_DECLARATION))
+            continue;
         vec_each (target, &doubts->plan->targets)
             if ((*target)->has_generated_source &&
-                path_within(meaning->source->path, (*target)->written->dir))
+                path_within((*source)->path, (*target)->written->dir))
                 return true;
-    return false;
-}
-
-/* No Makefile.am builds a header, and the include that does may lead through generated folders. */
-static bool is_defined_in_header(const Sources *sources, const char *name)
-{
-    meaning_each (meaning, sources, name)
-        if (meaning->entity->kind == ENTITY_DEFINITION && meaning->source->is_header)
-            return true;
-    return false;
-}
-
-static bool has_symbol_version(TextDoubts *doubts, const char *name)
-{
-    if (!doubts->has_sought_versions)
-        vec_each (source, &doubts->plan->prediction->sources->all)
-            if ((*source)->text &&
-                (strstr((*source)->text, "symver") || strstr((*source)->text, "SYMVER")))
-                vec_push(doubts->arena, &doubts->versioning_sources, *source);
-    doubts->has_sought_versions = true;
-    vec_each (source, &doubts->versioning_sources)
-        if (source_names_in_assembly(*source, name))
-            return true;
+    }
     return false;
 }
 
 const char *text_doubt(TextDoubts *doubts, const TextUndefined *undefined)
 {
-    Sources *sources = doubts->plan->prediction->sources;
     const char *name = undefined->need->name;
-    const bool is_defined = undefined->need->identifier->is_defined;
     if (name_matches(name, "__real_* __start_* __stop_* _binary_*"))
         return "the linker";
-    /* Trees carry stand-ins for parts of the C library, such as getopt.c, for other systems. */
-    if (library_of_symbol(name) || dlsym(RTLD_DEFAULT, name))
+    if (is_of_outside_library(name))
         return "an outside library";
-    if (is_marked_with(sources, name, "weak") || is_marked_with(sources, name, "__weak__") ||
-        is_marked_with(sources, name, "__asm__") || is_marked_with(sources, name, "asm"))
-        return "an attribute";
     if (map_get(&doubts->spelled_elsewhere, folded(doubts->arena, name)))
         return "a file in another language";
     if (is_scanners(doubts, name))
         return "flex or bison";
-    if (!undefined->need->is_declared && undefined->unit->symbols.has_lost_include)
+    if (!undefined->need->is_declared && undefined->unit->facts.has_lost_include)
         return "a header that is not written yet";
+    if (map_get(&doubts->in_headers, name))
+        return "a header that the unit may include";
+    if (may_be_made_by_macro(doubts->plan->leftovers, name))
+        return "an unknown macro";
     if (undefined->unlike)
         return doubts->may_compile_c_as_cxx ? "a compiler that reads C as C++" : NULL;
-    if (has_unknown_library(undefined->linked, DEEPEST_LIBRARY))
+    if (is_near(undefined->target, has_unknown_library, DEEPEST_LIBRARY, true))
         return "a library that a rule builds";
-    if (is_defined && may_be_linked_unseen(doubts, undefined))
-        return "a library that configure links";
-    if (!is_defined && may_be_generated(doubts, undefined))
+    if (!sources_with_definition(doubts->plan->prediction->sources, name).len &&
+        may_be_generated(doubts, undefined))
         return "a source that is not written yet";
-    if (is_defined_in_header(sources, name))
-        return "a unit that includes its header";
-    if (has_symbol_version(doubts, name))
-        return "a symbol version";
-    return could_be_pasted(doubts, name) ? "a macro" : NULL;
+    return NULL;
 }

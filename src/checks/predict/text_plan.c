@@ -1,6 +1,8 @@
 #include "checks/predict/text_plan.h"
 
 #include "base/path.h"
+#include "base/pool.h"
+#include "checks/predict/requested_macros.h"
 #include "diagnose/configure_args.h"
 #include "project/automake/makefile.h"
 
@@ -52,8 +54,7 @@ static TextUnit *unit_of(PlanReader *reader, Source *source)
     TextUnit **unit = &reader->plan->unit_of[source->number];
     if (!*unit) {
         *unit = arena_new(reader->arena, TextUnit);
-        **unit = (TextUnit){source, .is_built = TRUTH_MAYBE, .is_conditional = true,
-                            .is_optional = true};
+        **unit = (TextUnit){source, .is_conditional = true, .is_optional = true};
         vec_push(reader->arena, &reader->plan->units, *unit);
     }
     return *unit;
@@ -72,11 +73,20 @@ static void add_unit(PlanReader *reader, TextTarget *target, Source *source, Con
     if (conditions.guard != GUARD_NO_CUDA || !plan->has_cuda)
         reader->cases[source->number] |= (unsigned char)conditions.cases;
     if (reader->cases[source->number] == CASE_BOTH && (plan->has_cuda || !source->is_cuda_only))
-        unit->is_built = TRUTH_YES;
+        unit->is_surely_built = true;
     unit->is_conditional &=
         conditions.guard == GUARD_CUDA || target->is_chosen || target->may_be_skipped;
     unit->is_optional &= target->written->is_optional ||
                          (!target->written->is_installed && is_in_test_dir(plan, source->path));
+}
+
+static SourceList sources_named(const PlanReader *reader, const char *name)
+{
+    const Strings *paths = map_get(&reader->sources->by_name, name);
+    SourceList sources = {0};
+    for (size_t i = 0; paths && i < paths->len; i++)
+        vec_push(reader->arena, &sources, map_get(&reader->sources->by_path, paths->at[i]));
+    return sources;
 }
 
 /* The sources that PATH may stand for: x.lo is made of x.c or x.cu, and x.c may be of x.l. */
@@ -91,10 +101,8 @@ static SourceList sources_behind(const PlanReader *reader, const char *path)
     for (size_t i = 0; !found.len && i < COUNT_OF(extensions); i++) {
         const char *other =
             str_format(arena, "%.*s%s", (int)(path_extension(path) - path), path, extensions[i]);
-        const SourceList *namesakes =
-            *path == '/' ? NULL : map_get(&reader->sources->by_base, other);
-        if (namesakes)
-            return *namesakes;
+        if (*path != '/')
+            found = sources_named(reader, other);
         if ((exact = map_get(&reader->sources->by_path, other)))
             vec_push(arena, &found, exact);
     }
@@ -122,10 +130,8 @@ static void add_sources(PlanReader *reader, TextTarget *target, Conditions condi
         const size_t stem = (size_t)(path_extension(input->path) - input->path);
         if (!sources.len && !map_find(&reader->files, input->path, stem)) {
             /* Make may link it to a file of that name elsewhere. */
-            const SourceList *namesakes =
-                map_get(&reader->sources->by_base, path_base(input->path));
-            sources = namesakes ? *namesakes : sources;
-            target->has_generated_source |= !namesakes;
+            sources = sources_named(reader, path_base(input->path));
+            target->has_generated_source |= !sources.len;
             its.cases = 0;
         }
         vec_each (source, &sources)
@@ -162,7 +168,7 @@ static bool is_always_chosen(const TextPlan *plan, const char *dir)
     if (!tree->advice.project || !known_project_is_mca(tree->advice.project))
         return false;
     if (!tree_part_of(arena, tree, path_join(arena, dir, "Makefile.am")))
-        return true;
+        return str_ends(path_dir(arena, dir), "/mca") || path_is_dir(path_join(arena, dir, "mca"));
     return !tree_part_of(arena, tree, path_join(arena, path_dir(arena, dir), "Makefile.am")) &&
            !path_is_file(path_join(arena, dir, "configure.m4"));
 }
@@ -247,27 +253,41 @@ static void add_loose_units(PlanReader *reader)
     }
 }
 
-MacroValue text_plan_assume(void *data, const Token *name)
+bool text_plan_has_cuda(const Prediction *prediction)
 {
-    const TextPlan *plan = data;
-    if (!names_cuda(name->text, name->length) || names_include_guard(name) || *name->text == '_' ||
-        token_holds_any(name, "_VER DONT SKIP FAKE STUB"))
-        return (MacroValue){TRUTH_MAYBE, {0}};
-    return plan->has_cuda != names_lack_of_cuda(name) ? (MacroValue){TRUTH_YES, {true, 1}}
-                                                      : (MacroValue){TRUTH_NO, {0}};
+    const Strings *args = &prediction->tree->advice.configure_args;
+    return str_compare(configure_option(prediction->arena, args, "--with-cuda"), "no") != 0 &&
+           str_compare(configure_option(prediction->arena, args, "--enable-cuda"), "no") != 0;
 }
 
-static bool turns_cuda_off(Arena *arena, const Strings *args)
+typedef struct {
+    const TextPlan *plan;
+    TextReader *reader;
+} UnitsToRead;
+
+/* Once for each set of macros that its targets give it. */
+static void read_unit(void *data, size_t number)
 {
-    return str_compare(configure_option(arena, args, "--with-cuda"), "no") == 0 ||
-           str_compare(configure_option(arena, args, "--enable-cuda"), "no") == 0;
+    const UnitsToRead *all = data;
+    TextUnit *unit = all->plan->units.at[number];
+    if (!unit->targets.len)
+        text_reader_read(all->reader, unit->source, &(Strings){0}, "", &unit->facts);
+    vec_each (target, &unit->targets) {
+        const AutomakeTarget *written = (*target)->written;
+        TextTarget **earlier = unit->targets.at;
+        while (!str_eq((*earlier)->written->definitions, written->definitions))
+            earlier++;
+        if (earlier == target)
+            text_reader_read(all->reader, unit->source, &written->include_dirs,
+                             written->definitions, &unit->facts);
+    }
 }
 
-TextPlan text_plan_read(const Prediction *prediction)
+TextPlan text_plan_read(const Prediction *prediction, const Toolkit *toolkit)
 {
     Arena *arena = prediction->arena;
     Sources *sources = prediction->sources;
-    TextPlan plan = {prediction, !turns_cuda_off(arena, &prediction->tree->advice.configure_args),
+    TextPlan plan = {prediction, text_plan_has_cuda(prediction),
                      .unit_of = arena_array(arena, TextUnit *, sources->all.len)};
     PlanReader reader = {&plan, arena, sources,
                          .cases = arena_array(arena, unsigned char, sources->all.len)};
@@ -280,9 +300,11 @@ TextPlan text_plan_read(const Prediction *prediction)
     vec_each (target, &plan.targets)
         add_libraries(&reader, *target);
     add_loose_units(&reader);
-    const Assumptions assumptions = {.assume = text_plan_assume, .data = &plan};
-    vec_each (unit, &plan.units)
-        (*unit)->symbols = source_symbols(arena, sources, (*unit)->source, &assumptions);
+    TextReader *text = text_reader_create(
+        prediction, (TextSettings){plan.has_cuda, requested_macros(prediction), toolkit});
+    pool_run(prediction->check->context->jobs, plan.units.len, read_unit,
+             &(UnitsToRead){&plan, text});
+    plan.leftovers = text_reader_leftovers(text);
     return plan;
 }
 

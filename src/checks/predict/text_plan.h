@@ -1,19 +1,18 @@
 /* What make will compile and link, as far as that can be told before configure. */
 #pragma once
 
-#include "checks/predict/prediction.h"
-#include "source/symbols.h"
+#include "checks/predict/text_reader.h"
 
 typedef struct TextTarget TextTarget;
 typedef VEC(TextTarget *) TextTargets;
 
 typedef struct {
     Source *source;
-    TextSymbols symbols;
-    TextTargets targets; /* none if only a rule names it, so that it may go anywhere */
-    Truth is_built;      /* by plain `make`; never TRUTH_NO */
-    bool is_conditional; /* on CUDA, or on configure's choice of folders */
-    bool is_optional;    /* only its targets' being optional or in a test folder keeps it out */
+    TextFacts facts;
+    TextTargets targets;  /* none if only a rule names it, so that it may go anywhere */
+    bool is_surely_built; /* by plain `make` */
+    bool is_conditional;  /* on CUDA, or on configure's choice of folders */
+    bool is_optional;     /* only its targets' being optional or in a test folder keeps it out */
 } TextUnit;
 
 struct TextTarget {
@@ -35,13 +34,14 @@ typedef struct {
     TextTargets targets;
     VEC(TextUnit *) units;
     TextUnit **unit_of; /* by the number of a source; NULL for one that is not compiled */
+    const TextLeftovers *leftovers;
 } TextPlan;
 
-TextPlan text_plan_read(const Prediction *prediction);
+/* Whether the arguments of configure leave CUDA on. */
+bool text_plan_has_cuda(const Prediction *prediction);
 
-/* A MacroLookup, with a TextPlan for DATA. With CUDA, each macro that names it is on; without, off.
- */
-MacroValue text_plan_assume(void *data, const Token *name);
+/* With a TOOLKIT, which may be NULL, the units are also checked against its headers. */
+TextPlan text_plan_read(const Prediction *prediction, const Toolkit *toolkit);
 
 /* Whether SOURCE is compiled, or included by a file that is. */
 bool text_plan_builds(const TextPlan *plan, const Source *source);

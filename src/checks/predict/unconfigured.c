@@ -1,9 +1,10 @@
-/* Plans and links the tree's text, and reports the names that nothing could define. */
+/* Reads the units that the Makefile.am files list, and reports the names that nothing could define.
+ */
 #include "checks/predict/unconfigured.h"
 
 #include "base/path.h"
 #include "checks/predict/flags.h"
-#include "checks/predict/text_api.h"
+#include "checks/predict/text_cuda.h"
 #include "checks/predict/text_doubts.h"
 
 static bool is_built(const void *data, const Source *source)
@@ -11,31 +12,24 @@ static bool is_built(const void *data, const Source *source)
     return text_plan_builds(data, source);
 }
 
+/* An archive is known by what it goes into. */
+static const TextTarget *outermost(const TextTarget *target)
+{
+    for (int depth = 0; depth < AUTOMAKE_DEEPEST_NESTING &&
+                        target->written->kind == TARGET_ARCHIVE && target->dependents.len;
+         depth++)
+        target = target->dependents.at[0];
+    return target;
+}
+
 static Provider built_provider(const TextPlan *plan, const TextUnit *definer, const char *name)
 {
-    const Tree *tree = plan->prediction->tree;
-    const char *source = project_relative(tree->project, definer->source->path);
-    bool is_offered = false;
-    vec_each (offer, &definer->symbols.offers)
-        is_offered |= str_eq(offer->name, name);
-    if (!is_offered || !definer->targets.len)
-        return (Provider){PROVIDER_COMPILED_OUT, source, NULL};
-    const TextTarget *best = definer->targets.at[0];
-    vec_each (target, &definer->targets)
-        if ((*target)->written->kind == TARGET_LIBRARY || (*target)->written->kind == TARGET_PLUGIN)
-            best = *target;
-    /* An archive that is part of a shared library comes with it. */
-    for (int depth = 0;
-         depth < AUTOMAKE_DEEPEST_NESTING && best->written->kind == TARGET_ARCHIVE &&
-         best->dependents.len == 1 && best->dependents.at[0]->written->kind != TARGET_PROGRAM;
-         depth++)
-        best = best->dependents.at[0];
-    const char *path = project_relative(tree->project, best->written->path);
-    if (best->written->kind == TARGET_LIBRARY)
-        return (Provider){PROVIDER_UNLINKED_LIBRARY, path, NULL};
-    return best->written->kind == TARGET_ARCHIVE
-               ? (Provider){PROVIDER_UNLINKED_ARCHIVE, path, NULL}
-               : (Provider){PROVIDER_OTHER_TARGET, source, path_base(path)};
+    const char *source = project_relative(plan->prediction->tree->project, definer->source->path);
+    vec_each (offer, &definer->facts.offers)
+        if (definer->targets.len && str_eq(atom_text(offer->name), name))
+            return (Provider){PROVIDER_OTHER_TARGET, source,
+                              path_base(definer->targets.at[0]->written->path)};
+    return (Provider){PROVIDER_COMPILED_OUT, source, NULL};
 }
 
 static Provider provider_of(const TextPlan *plan, const TextUndefined *undefined)
@@ -44,7 +38,7 @@ static Provider provider_of(const TextPlan *plan, const TextUndefined *undefined
     const char *name = undefined->need->name;
     if (undefined->unlike)
         return (Provider){
-            undefined->unlike->form == FORM_PLAIN ? PROVIDER_IN_C : PROVIDER_IN_CXX,
+            undefined->need->form == FORM_MANGLED ? PROVIDER_IN_C : PROVIDER_IN_CXX,
             project_relative(prediction->tree->project, undefined->unlike->source->path), NULL};
     const SourceList definers =
         prediction_definers(prediction, name, undefined->unit->source->path);
@@ -64,18 +58,13 @@ static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
 {
     const TextPlan *plan = data;
     const TextUndefined *undefined = undef->origin;
-    const bool is_own_fault =
-        fix->kind == FIX_ADD_SOURCE || undefined->linked->written->kind != TARGET_PROGRAM;
     project_place_fix(plan->prediction->tree->project, undefined->unit->source->path,
-                      (is_own_fault ? undefined->target : undefined->linked)->written->path, fix);
+                      undefined->target->written->path, fix);
 }
 
-static bool is_in_plugin(const TextUnit *unit)
+static bool is_under_cuda(const TextUndefined *undefined)
 {
-    vec_each (target, &unit->targets)
-        if ((*target)->written->kind == TARGET_PLUGIN)
-            return true;
-    return false;
+    return undefined->need->conditions & TOKEN_UNDER_CUDA || undefined->unit->source->is_cuda_only;
 }
 
 /* Whether plain `make`, with CUDA on, will build something that lacks the name. */
@@ -83,18 +72,16 @@ static bool is_bound_to_fail(const TextPlan *plan, const UnresolvedSymbol *undef
 {
     const TextUndefined *undefined = undef->origin;
     const TextUnit *unit = undefined->unit;
-    if (unit->is_built != TRUTH_YES || unit->is_optional)
+    if (!unit->is_surely_built || unit->is_optional ||
+        undefined->need->conditions & TOKEN_IS_UNCERTAIN)
         return false;
     const SourceList definers =
         prediction_definers(plan->prediction, undef->name, unit->source->path);
     const TextUnit *definer = definers.len ? plan->unit_of[definers.at[0]->number] : NULL;
-    /* A host that opens its plugins with RTLD_GLOBAL lets one use another. */
-    if (definer && is_in_plugin(definer) && undefined->linked->written->kind == TARGET_PLUGIN)
-        return false;
     if (!undefined->target->may_be_skipped)
         return true;
     return !definer &&
-           (undefined->need->is_cuda ||
+           (is_under_cuda(undefined) ||
             (definers.len && path_within(definers.at[0]->path, undefined->target->written->dir)));
 }
 
@@ -104,9 +91,10 @@ static bool deserves_warning(Arena *arena, const UnresolvedSymbol *undef)
     const TextUndefined *undefined = undef->origin;
     const Provider *provider = &undef->provider;
     if (provider->state == PROVIDER_UNLISTED_SOURCE || provider->state == PROVIDER_DISABLED_SOURCE)
-        return undefined->need->is_cuda ||
+        return is_under_cuda(undefined) ||
                str_eq(path_dir(arena, provider->path), path_dir(arena, undef->file));
-    return undefined->need->is_cuda && !provider->path;
+    return is_under_cuda(undefined) && !provider->path &&
+           !(undefined->need->conditions & TOKEN_IS_UNCERTAIN);
 }
 
 /* Moves those that merit no finding of their own out of UNDEFS, into one note. */
@@ -138,7 +126,7 @@ static Circumstances describe(void *data, const Diagnosis *diagnosis)
     bool is_cuda = true, is_sure = false;
     vec_each (undef, &diagnosis->undefs) {
         const TextUndefined *undefined = undef->origin;
-        is_cuda &= undefined->need->is_cuda;
+        is_cuda &= is_under_cuda(undefined);
         is_sure |= is_bound_to_fail(data, undef);
     }
     const bool is_component = diagnosis->undefs.at->component;
@@ -157,14 +145,14 @@ void text_faults_report(TextFaults *faults)
     Arena *arena = prediction->arena;
     const Tree *tree = prediction->tree;
     UnresolvedSymbols undefs = {0};
-    vec_each (undefined, &faults->link.undefined)
+    vec_each (undefined, &faults->missing.undefined)
         vec_push(arena, &undefs,
                  (UnresolvedSymbol){
                      .name = undefined->need->name,
                      .file = project_relative(tree->project, undefined->need->source->path),
-                     .line = undefined->need->use->line,
+                     .line = undefined->need->line,
                      .component = tree_part_of(arena, tree, undefined->unit->source->path),
-                     .target = path_base(undefined->linked->written->path),
+                     .target = path_base(outermost(undefined->target)->written->path),
                      .provider = provider_of(plan, undefined),
                      .origin = undefined});
     note_unlikely(plan, &undefs);
@@ -188,13 +176,28 @@ static bool may_be_entered(const Prediction *prediction, const char *dir)
            tree_part_of(prediction->arena, prediction->tree, makefile);
 }
 
+static bool is_entered_or_included(const Prediction *prediction, const char *makefile)
+{
+    Conditions conditions;
+    const char *chosen;
+    return map_has(&prediction->automake->fragments, makefile) ||
+           automake_descent(prediction->automake, path_dir(prediction->arena, makefile),
+                            &conditions, &chosen) != DESCENT_NEVER;
+}
+
 static void report_unreadable(const TextPlan *plan)
 {
     const Prediction *prediction = plan->prediction;
     Report *report = prediction->check->report;
     vec_each (file, &prediction->automake->unreadable)
-        report_unchecked(report, project_relative(prediction->tree->project, file->path),
-                         file->why);
+        if (!str_ends(file->path, "/Makefile.am") || is_entered_or_included(prediction, file->path))
+            report_unchecked(report, project_relative(prediction->tree->project, file->path),
+                             file->why);
+    vec_each (unit, &plan->units)
+        if ((*unit)->facts.failure)
+            report_unchecked(report,
+                             project_relative(prediction->tree->project, (*unit)->source->path),
+                             str_format(prediction->arena, "it has %s", (*unit)->facts.failure));
     vec_each (path, &prediction->sources->dangling)
         if (may_be_entered(prediction, *path))
             report_unchecked(report, project_relative(prediction->tree->project, *path),
@@ -206,15 +209,16 @@ static void report_unreadable(const TextPlan *plan)
                              (*source)->failure);
 }
 
-/* Keeps in LINK what nothing could define. What could not be read may be what builds or defines it.
+/* Keeps in MISSING what nothing could define. What could not be read may be what builds or defines
+ * it.
  */
-static void drop_doubtful(TextDoubts *doubts, TextLink *link)
+static void drop_doubtful(TextDoubts *doubts, TextMissing *missing)
 {
     const Check *check = doubts->plan->prediction->check;
     const bool has_unreadable = check->report->unchecked.len;
-    text_doubts_prepare(doubts, link);
+    text_doubts_prepare(doubts, missing);
     size_t kept = 0;
-    vec_each (undefined, &link->undefined) {
+    vec_each (undefined, &missing->undefined) {
         if (!selection_has(&doubts->plan->prediction->selection, undefined->unit->source->path))
             continue;
         const char *name = undefined->need->name, *doubt = text_doubt(doubts, undefined);
@@ -224,34 +228,36 @@ static void drop_doubtful(TextDoubts *doubts, TextLink *link)
         else if (has_unreadable)
             report_unchecked(check->report, name, "no readable file that is built defines it");
         else
-            link->undefined.at[kept++] = *undefined;
+            missing->undefined.at[kept++] = *undefined;
     }
-    link->undefined.len = kept;
+    missing->undefined.len = kept;
 }
 
-TextFaults *text_faults_find(const Prediction *prediction)
+TextFaults *text_faults_find(const Prediction *prediction, const Toolkit *toolkit)
 {
     TextFaults *faults = arena_new(prediction->arena, TextFaults);
-    faults->plan = text_plan_read(prediction);
+    faults->plan = text_plan_read(prediction, toolkit);
     TextDoubts doubts = text_doubts_create(&faults->plan);
-    faults->link = text_link(&faults->plan, is_own_name, &doubts);
+    faults->missing = text_missing(&faults->plan, is_own_name, &doubts);
     if (!prediction->tree->build_dir) /* or else the build says what it cannot read */
         report_unreadable(&faults->plan);
-    drop_doubtful(&doubts, &faults->link);
+    drop_doubtful(&doubts, &faults->missing);
     return faults;
 }
 
 void predict_unconfigured(const Prediction *prediction)
 {
     Arena *arena = prediction->arena;
-    TextFaults *faults = text_faults_find(prediction);
+    const CudaChoice cuda = cuda_choice_read(prediction);
+    TextFaults *faults = text_faults_find(prediction, cuda.toolkit);
     text_faults_report(faults);
-    const char *release = report_api_faults(&faults->plan);
+    report_cuda_faults(&faults->plan, &cuda);
+    const char *release = cuda.toolkit ? release_name(arena, cuda.toolkit->release) : NULL;
     advise_flags(prediction, &(BuildFacts){.is_built = is_built, .data = &faults->plan});
     prediction->check->report->coverage =
         str_format(arena, "Read %s for %s in %s%s%s; run again after configure for proof.",
-                   str_count(arena, prediction->sources->all.len, "source"),
-                   str_count(arena, faults->link.name_count, "symbol"),
+                   str_count(arena, faults->plan.units.len, "source"),
+                   str_count(arena, faults->missing.name_count, "symbol"),
                    str_count(arena, faults->plan.targets.len, "target"),
                    release ? ", and against the headers of CUDA " : "", release ? release : "");
 }

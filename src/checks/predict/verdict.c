@@ -114,10 +114,10 @@ static void report_text_faults(const Verdict *verdict)
         return;
     const UnitList all = units_in_view(units);
     size_t kept = 0;
-    vec_each (fault, &faults->link.undefined)
+    vec_each (fault, &faults->missing.undefined)
         if (is_needed_by_object(units, &all, fault))
-            faults->link.undefined.at[kept++] = *fault;
-    faults->link.undefined.len = kept;
+            faults->missing.undefined.at[kept++] = *fault;
+    faults->missing.undefined.len = kept;
     text_faults_report(faults);
 }
 

@@ -142,7 +142,8 @@ const Listing *automake_listing(const Automake *automake, const char *path)
 static bool is_below_open_dir(const Automake *automake, const char *dir)
 {
     for (size_t length = strlen(dir); length >= strlen(automake->top) && length; length--)
-        if (dir[length] == '/' && map_find(&automake->open_dirs, dir, length))
+        if (dir[length] == '/' && (map_find(&automake->open_dirs, dir, length) ||
+                                   map_find(&automake->incomplete_dirs, dir, length)))
             return true;
     return false;
 }

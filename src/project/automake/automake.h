@@ -2,12 +2,26 @@
 #pragma once
 
 #include "base/map.h"
-#include "source/condition.h"
+#include "base/str.h"
 
 enum {
     AUTOMAKE_DEEPEST_NESTING = 32,     /* of includes, of conditionals and of variables */
     AUTOMAKE_EXPANSION_LIMIT_MIB = 32, /* for all the variables of one Makefile.am */
 };
+
+/* What conditionals say about CUDA, by their names. Nesting two gives the greater. */
+typedef enum {
+    GUARD_NONE,
+    GUARD_OTHER, /* a condition that has nothing to do with CUDA */
+    GUARD_CUDA,
+    GUARD_NO_CUDA,
+    GUARD_NEVER,
+} Guard;
+
+static inline Guard guard_within(Guard outer, Guard inner)
+{
+    return outer > inner ? outer : inner;
+}
 
 /*
  * The conditionals around a line. Those that do not name CUDA are tried all true, and all false:
@@ -71,7 +85,10 @@ typedef struct {
     bool is_installed;
     VEC(TargetInput) sources; /* and objects */
     VEC(TargetInput) libraries;
-    Strings flags;            /* the other words of its link */
+    Strings flags;        /* the other words of its link */
+    Strings include_dirs; /* absolute */
+    const char
+        *definitions; /* its -D options as #define lines, under #if where configure has a say */
     Strings generator_flags;  /* of flex and bison */
     bool has_own_rule;        /* so that its variables do not say what it links */
     bool has_unknown_sources; /* make's functions or configure choose some */

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "project/automake/automake.h"
 #include "project/make/syntax.h"
-#include "source/condition.h"
+#include "source/cuda_names.h"
 
 enum { MOST_NEIGHBOURS_READ = 200 };
 
@@ -12,7 +12,7 @@ static bool opens_cuda_block(const MakeStatement *statement)
 {
     const char *name = statement->words.len ? statement->words.at[0].text : "";
     return statement->kind == MAKE_CONDITIONAL && str_eq(statement->names.at[0].text, "if") &&
-           statement->depth == 1 && names_cuda(name, strlen(name)) &&
+           statement->depth == 1 && names_cuda(name) &&
            !name_matches(name, "!* *_DSO *_STATIC *_NO_* NO_* *WITHOUT* *DISABLE*");
 }
 

@@ -7,6 +7,7 @@
 #include "project/automake/edits.h"
 #include "project/build_system.h"
 #include "project/make/syntax.h"
+#include "source/cuda_names.h"
 #include "source/sources.h"
 
 /* A Makefile.am is read when a file in or below its folder is first asked about. */
@@ -134,7 +135,7 @@ static void place_source(Project *project, const char *user, Fix *fix)
     fix->target.entry =
         spelled_from(arena, makefile_dir(project, listing->makefile), source, "$(top_srcdir)");
     const char *name = path_base(source);
-    automake_add_entry(project, fix, str_ends(name, ".cu") || names_cuda(name, strlen(name)));
+    automake_add_entry(project, fix, str_ends(name, ".cu") || names_cuda(name));
 }
 
 /* The variable with this SUFFIX of the target that makes OUTPUT, or else that compiles USER. */

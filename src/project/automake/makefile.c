@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "source/cuda_names.h"
 
 typedef struct {
     Automake *automake;
@@ -65,9 +66,11 @@ static void parse_include(MakefileParser *parser, const char *name, int depth)
 
 static Conditions conditions_of(const char *condition)
 {
-    Lexer lexer = lexer_of_file(condition);
+    const bool is_negated = (strchr(condition, '!') != NULL) != names_lack_of_cuda(condition);
     /* Open MPI's conditionals for how a component is linked have that component's name. */
-    const Guard guard = strstr(condition, "_DSO") ? GUARD_OTHER : guard_of_condition(&lexer);
+    const Guard guard = strstr(condition, "_DSO") || !names_cuda(condition) ? GUARD_OTHER
+                        : is_negated                                        ? GUARD_NO_CUDA
+                                                                            : GUARD_CUDA;
     return (Conditions){guard,
                         guard != GUARD_OTHER     ? CASE_BOTH
                         : strchr(condition, '!') ? CASE_ALL_FALSE
@@ -87,7 +90,9 @@ static bool parse_conditional(MakefileParser *parser, const char *keyword, const
         Conditions *last = vec_last(&parser->conditionals);
         last->cases ^= last->guard == GUARD_OTHER ? CASE_BOTH : 0;
         last->name = NULL;
-        last->guard = guard_negated(last->guard);
+        last->guard = last->guard == GUARD_CUDA      ? GUARD_NO_CUDA
+                      : last->guard == GUARD_NO_CUDA ? GUARD_CUDA
+                                                     : GUARD_OTHER;
     } else {
         parser->conditionals.len--;
     }

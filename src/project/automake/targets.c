@@ -116,6 +116,45 @@ static void read_generator_flags(const TargetReader *reader, AutomakeTarget *tar
     }
 }
 
+static void add_definition(Arena *arena, Buffer *lines, const MakeWord *word)
+{
+    const char *name = word->text + strlen("-D"), *equals = strchr(name, '=');
+    const char *value = !equals ? "1" : strchr(equals, '"') ? "\"\"" : equals + 1;
+    const bool is_certain = word->conditions.guard == GUARD_NONE && !makefile_is_open(value);
+    if (!strpbrk(value, "'\\`("))
+        buffer_add_text(arena, lines,
+                        str_format(arena, "#if %s\n#define %.*s %s\n#endif\n",
+                                   is_certain ? "1" : "@", (int)strcspn(name, "="), name, value));
+}
+
+static void read_compile_flags(const TargetReader *reader, AutomakeTarget *target, const char *name)
+{
+    static const char *const suffixes[] = {"CPPFLAGS", "CFLAGS", "CXXFLAGS", "INCLUDES"};
+    Arena *arena = reader->automake->arena;
+    Buffer lines = {0};
+    vec_push(arena, &target->include_dirs, target->dir);
+    array_each (suffix, suffixes) {
+        const MakeWords *own = variable_of(reader, "", name, *suffix),
+                        *shared = variable_of(reader, "", "AM", *suffix);
+        const MakeWords words =
+            expanded(reader, own      ? own
+                             : shared ? shared
+                                      : map_get(&reader->makefile->variables, *suffix));
+        vec_each (word, &words) {
+            const char *dir =
+                str_starts(word->text, "-I")
+                    ? makefile_path(reader->automake, reader->makefile, word->text + strlen("-I"))
+                    : NULL;
+            if (dir && word->conditions.guard == GUARD_NONE &&
+                path_within(dir, reader->automake->top))
+                strings_add_once(arena, &target->include_dirs, dir);
+            if (name_matches(word->text, "-D[A-Za-z_]*"))
+                add_definition(arena, &lines, word);
+        }
+    }
+    target->definitions = buffer_text(arena, &lines);
+}
+
 static bool has_own_rule(const TargetReader *reader, const AutomakeTarget *target)
 {
     const char *file = path_within(target->path, target->dir);
@@ -133,6 +172,7 @@ static void read_inputs(const TargetReader *reader, AutomakeTarget *target, cons
     const MakeWords *added = variable_of(reader, "", name, is_program ? "LDADD" : "LIBADD");
     const MakeWords *flags = variable_of(reader, "", name, "LDFLAGS");
     read_sources(reader, target, name);
+    read_compile_flags(reader, target, name);
     read_generator_flags(reader, target, name);
     read_link_words(reader, target, added || !is_program ? added : map_get(variables, "LDADD"));
     read_link_words(reader, target, flags ? flags : map_get(variables, "AM_LDFLAGS"));

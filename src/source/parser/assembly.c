@@ -245,6 +245,8 @@ void read_assembly_statement(Parser *p)
     Assembly assembly = {0};
     const char *text;
     unsigned passed = 0;
+    if (p->has_unknowns)
+        parser_give_up(p, "inline assembly");
     advance(p);
     accept_token(p, KEYWORD_VOLATILE);
     expect(p, '(');

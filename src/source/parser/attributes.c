@@ -46,9 +46,12 @@ typedef struct {
 
 static const AttributeSpec specs[] = {
     {"nothrow leaf pure const noreturn cold hot noinline noclone noipa no_icf artificial flatten "
-     "warn_unused_result returns_nonnull returns_twice no_instrument_function nonstring nodebug "
-     "externally_visible may_alias designated_init no_split_stack noplt no_stack_protector",
+     "warn_unused_result returns_twice no_instrument_function nonstring nodebug "
+     "externally_visible may_alias no_split_stack noplt no_stack_protector",
      TAKES_NOTHING, ON_ANY_TYPE, 0},
+    {"returns_nonnull", TAKES_NOTHING, ON_FUNCTION | ON_TYPEDEF | ON_MEMBER,
+     ATTRIBUTE_RETURNS_POINTER},
+    {"designated_init", TAKES_NOTHING, ON_RECORD, 0},
     {"unused maybe_unused", TAKES_NOTHING, ON_ANY_TYPE | ON_LABEL, 0},
     {"no_sanitize_address no_sanitize_thread no_sanitize_undefined no_address_safety_analysis "
      "no_sanitize_memory _Noreturn",
@@ -279,9 +282,17 @@ static void read_attribute(Parser *p, Attributes *attributes)
     pthread_once(&once, index_specs);
     const Atom name = advance(p)->atom;
     const MapEntry *entry = map_find(&specs_by_name, atom_text(name), atom_length(name));
-    if (!entry)
+    const AttributeSpec *spec = entry ? entry->value : NULL;
+    if (p->has_unknowns && (!spec || (spec->form != TAKES_NOTHING && spec->form != TAKES_ALIAS &&
+                                      spec->form != TAKES_VERSION))) {
+        if (strstr(atom_text(name), "ifunc"))
+            attributes->alias = name;
+        if (p->class == '(')
+            skip_brackets(p);
+        return;
+    }
+    if (!spec)
         parser_give_up(p, "an unknown attribute");
-    const AttributeSpec *spec = entry->value;
     const bool has_parentheses = accept_token(p, '(');
     if (has_parentheses && p->class != ')')
         read_arguments(p, spec->form, attributes);

@@ -365,7 +365,8 @@ static bool compiler_has(Parser *p, const Builtin *builtin, const char *name)
     const Dialect *dialect = p->dialect;
     if (builtin->traits & (is_gcc(p) ? CLANG_ONLY : GCC_ONLY))
         return false;
-    if (!(builtin->traits & IS_RECENT) || p->unit->files.at[p->token->file].is_system)
+    if (!(builtin->traits & IS_RECENT) || p->has_unknowns ||
+        p->unit->files.at[p->token->file].is_system)
         return true;
     return str_compare(dialect->ask(dialect->data, str_format(p->arena, "__has_builtin(%s)", name)),
                        "1") == 0;

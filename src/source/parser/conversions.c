@@ -22,6 +22,10 @@ Operand value_of(Parser *p, Operand operand)
     const Type *type = operand.type;
     if (type->kind == TYPE_ARRAY || type->kind == TYPE_FUNCTION) {
         require(p, !operand.is_register, "the address of a register variable");
+        require(p,
+                operand.is_lvalue || type->kind == TYPE_FUNCTION ||
+                    p->dialect->standard >= STANDARD_C99,
+                "the address of what has none");
         const bool has_address = operand.is_lvalue || type->kind == TYPE_FUNCTION;
         return (Operand){
             type_derived(&p->region, TYPE_POINTER, type->kind == TYPE_ARRAY ? type->base : type),

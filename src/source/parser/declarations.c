@@ -207,8 +207,11 @@ bool read_declaration(Parser *p)
         return false;
     }
     read_declarator(p, &specifiers, DECLARATOR_NAMED, &declarator);
+    while (p->has_unknowns && !declarator.has_identifier_list && pass_unknown_attribute(p, true)) {
+    }
     if (!p->depth && declarator.function &&
-        (p->class == '{' || (declarator.has_identifier_list && starts_specifiers(p, p->token)))) {
+        (p->class == '{' || (declarator.has_identifier_list && p->class != KEYWORD_ATTRIBUTE &&
+                             starts_specifiers(p, p->token)))) {
         read_function_definition(p, &specifiers, &declarator);
         return false;
     }

@@ -27,6 +27,10 @@ static unsigned read_qualifiers(Parser *p, Attributes *attributes)
     for (;;) {
         if (p->class == KEYWORD_ATTRIBUTE && attributes)
             read_gnu_attributes(p, attributes);
+        else if (p->has_unknowns && p->class == TOKEN_IDENTIFIER &&
+                 next_class(p) == TOKEN_IDENTIFIER && !token_is_upper_case(p->token + 1) &&
+                 attributes)
+            advance(p); /* an unknown macro, as for restrict */
         else if (qualifier_of(p->class))
             qualifiers |= qualifier_of(class_of(p, advance(p)));
         else
@@ -147,7 +151,7 @@ static void read_identifier_list(Parser *p, DeclaratorReader *reader, Type *func
         require(p, !is_typedef_name(p, p->token), "a syntax error");
         const Atom name = expect(p, TOKEN_IDENTIFIER)->atom;
         scope_declare_once(p, name, NAME_AUTOMATIC, basic_type(TYPE_UNKNOWN));
-        add_parameter(p, function, (Parameter){.name = name});
+        add_parameter(p, function, (Parameter){basic_type(TYPE_UNKNOWN), .name = name});
     } while (accept_token(p, ','));
 }
 
@@ -159,6 +163,7 @@ static void read_function_suffix(Parser *p, DeclaratorReader *reader)
     if (p->class == ')')
         function->has_prototype = p->dialect->standard >= STANDARD_C23;
     else if (p->class == TOKEN_IDENTIFIER && !is_typedef_name(p, p->token) &&
+             (!p->has_unknowns || reader->count == 1) &&
              (next_class(p) == ',' || next_class(p) == ')'))
         read_identifier_list(p, reader, function);
     else

@@ -13,7 +13,11 @@ static void check_specifiers(Parser *p, const Specifiers *specifiers, const Decl
                 (type->kind != TYPE_FUNCTION || !specifiers->is_thread_local) &&
                 (!p->depth || !specifiers->is_inline),
             "a storage class where none can be");
-    require(p, specifiers->is_thread_local || !(declarator->attributes.flags & ATTRIBUTE_TLS_MODEL),
+    require(p,
+            !(declarator->attributes.flags &
+              (specifiers->is_thread_local ? ATTRIBUTE_COMMON : ATTRIBUTE_TLS_MODEL)) &&
+                (type->base->kind == TYPE_POINTER ||
+                 !(declarator->attributes.flags & ATTRIBUTE_RETURNS_POINTER)),
             "an attribute on what it is not meant for");
     require(p,
             name[0] != '_' || name[1] != '_' ||
@@ -124,6 +128,8 @@ Entity *declare_entity(Parser *p, const Specifiers *specifiers, const Declarator
         check_main(p, specifiers, type);
     if (entity->type) {
         check_agreement(p, entity, specifiers, type);
+        entity->may_be_external |= entity->is_internal && is_definition &&
+                                   specifiers->storage != KEYWORD_STATIC && entity->is_defined;
     } else {
         entity->is_internal = specifiers->storage == KEYWORD_STATIC;
         entity->is_thread_local = specifiers->is_thread_local;
@@ -142,6 +148,8 @@ Entity *declare_entity(Parser *p, const Specifiers *specifiers, const Declarator
             "an attribute on what it is not meant for");
     require(p, !specifiers->is_inline || !entity->is_defined || entity->is_inline,
             "inline after the definition");
+    entity->may_be_external |= specifiers->is_uncertain && (is_definition || !is_function);
+    entity->is_declared_in_tree |= !p->unit->files.at[declarator->name->file].is_system;
     entity->is_defined |= is_definition || attributes->alias;
     entity->is_tentative = (entity->is_tentative || is_tentative) && !entity->is_defined;
     if (is_function && !p->depth)

@@ -151,8 +151,15 @@ static Operand read_binary(Parser *p, unsigned least_precedence)
     for (Atom operation; operator_precedence(operation = p->class) >= least_precedence;) {
         advance(p);
         left = value_of(p, left);
-        left = apply_binary(p, operation, left,
-                            value_of(p, read_binary(p, operator_precedence(operation) + 1)));
+        const bool may_be_dropped =
+            (operation == MARK_AND || operation == MARK_OR) && may_drop_code(p, left);
+        p->uncertain += may_be_dropped;
+        const Operand right = value_of(p, read_binary(p, operator_precedence(operation) + 1));
+        p->uncertain -= may_be_dropped;
+        left = apply_binary(p, operation, left, right);
+        if (p->has_unknowns && (operation == MARK_AND || operation == MARK_OR) &&
+            (may_be_dropped || may_drop_code(p, right)))
+            left.constness = CONSTANT_OPAQUE;
     }
     return left;
 }
@@ -164,9 +171,11 @@ Operand read_conditional(Parser *p)
         return test;
     test = value_of(p, test);
     enter_nesting(p);
+    p->uncertain += may_drop_code(p, test);
     const Operand first = p->class == ':' ? test : value_of(p, read_expression(p));
     expect(p, ':');
     const Operand second = value_of(p, read_conditional(p));
+    p->uncertain -= may_drop_code(p, test);
     leave_nesting(p);
     return apply_conditional(p, test, first, second);
 }
@@ -212,7 +221,7 @@ Operand read_integer_constant(Parser *p)
     enter_nesting(p);
     const Operand value = value_of(p, read_unevaluated(p, read_conditional));
     leave_nesting(p);
-    if (!type_is_integer(value.type) || value.constness != CONSTANT_KNOWN)
-        parser_give_up(p, "an expression that is not constant");
-    return value;
+    const bool is_known = type_is_integer(value.type) && value.constness == CONSTANT_KNOWN;
+    require(p, is_known, "an expression that is not constant");
+    return is_known ? value : known_integer(TYPE_INT, 1);
 }

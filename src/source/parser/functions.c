@@ -10,7 +10,7 @@ static void read_old_parameter(Parser *p, const Specifiers *specifiers, Paramete
     Parameter *parameter = parameters;
     while (parameter < parameters + count && parameter->name != declarator.name->atom)
         parameter++;
-    if (parameter == parameters + count || parameter->type || declarator.has_identifier_list)
+    if (parameter == parameters + count || parameter->type->kind || declarator.has_identifier_list)
         parser_give_up(p, "a declaration of what is no parameter");
     parameter->type = adjust_parameter_type(
         p, apply_attributes(p, &declarator.attributes, ON_PARAMETER, declarator.type));
@@ -39,8 +39,7 @@ static const Type *read_old_parameters(Parser *p, const Type *written)
     }
     scope_close(p, outer);
     for (size_t i = 0; i < function->length; i++)
-        if (!parameters[i].type)
-            parser_give_up(p, "an unknown type, or none");
+        require(p, parameters[i].type->kind, "an unknown type, or none");
     return function;
 }
 

@@ -225,9 +225,34 @@ static const Type *read_list(Parser *p, const Type *type, bool *is_constant)
     return type;
 }
 
+/* With unknown macros, for the names in it alone. */
+static void read_untyped(Parser *p)
+{
+    if (!accept_token(p, '{')) {
+        read_assignment(p);
+        return;
+    }
+    enter_nesting(p);
+    while (!accept_token(p, '}')) {
+        if (p->class == '[') {
+            skip_brackets(p);
+        } else if (p->class == '.' || next_class(p) == ':') {
+            advance(p);
+            advance(p);
+        } else if (!accept_token(p, ',') && !accept_token(p, '=')) {
+            read_untyped(p);
+        }
+    }
+    leave_nesting(p);
+}
+
 const Type *read_initializer(Parser *p, const Type *type, bool *is_constant)
 {
     *is_constant = true;
+    if (p->has_unknowns) {
+        read_untyped(p);
+        return type;
+    }
     require(p,
             (type->kind == TYPE_ARRAY || type_is_complete(type)) && !type_has_variable_size(type),
             "an initializer of a variable whose size is not known");

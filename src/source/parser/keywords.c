@@ -1,7 +1,7 @@
 /* Which words are keywords in which dialect, and the other spellings of each. */
 #include "source/parser/state.h"
 
-_Static_assert(FIXED_ATOM_COUNT <= UINT8_MAX, "a class is one byte");
+_Static_assert(KEYWORD_WHILE <= UINT8_MAX, "a class is one byte");
 
 typedef enum {
     ALWAYS,

@@ -17,9 +17,11 @@ libcudaprobe_la_SOURCES += \
     %D%/pragmas.c \
     %D%/primary.c \
     %D%/records.c \
+    %D%/recovery.c \
     %D%/scope.c \
     %D%/specifiers.c \
     %D%/state.h \
     %D%/statements.c \
     %D%/symbol_table.c \
+    %D%/text_symbols.c \
     %D%/types.c %D%/types.h

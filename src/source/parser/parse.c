@@ -77,9 +77,12 @@ static void read_unit(Parser *p)
     keywords_define(p);
     define_builtin_types(p);
     p->class = class_of(p, p->token);
-    while (p->class != TOKEN_END)
-        read_external_declaration(p);
-    p->result.symbols = build_symbol_table(p);
+    while (p->class != TOKEN_END) {
+        if (p->has_unknowns)
+            read_or_pass_over(p, read_external_declaration);
+        else
+            read_external_declaration(p);
+    }
 }
 
 ParsedUnit parse_unit(Parser *p, Arena *arena, const Preprocessed *unit, const Dialect *dialect)
@@ -87,8 +90,22 @@ ParsedUnit parse_unit(Parser *p, Arena *arena, const Preprocessed *unit, const D
     jmp_buf escape;
     start_unit(p, arena, unit, dialect);
     p->escape = &escape;
+    if (!setjmp(escape)) {
+        read_unit(p);
+        p->result.symbols = build_symbol_table(p);
+    }
+    p->escape = NULL;
+    return p->result;
+}
+
+TextSymbols parse_text(Parser *p, Arena *arena, const Preprocessed *unit, const Dialect *dialect)
+{
+    jmp_buf escape;
+    start_unit(p, arena, unit, dialect);
+    p->has_unknowns = true;
+    p->escape = &escape;
     if (!setjmp(escape))
         read_unit(p);
     p->escape = NULL;
-    return p->result;
+    return build_text_symbols(p);
 }

@@ -6,6 +6,7 @@
 
 #include "binary/binary.h"
 #include "source/preprocessor/preprocess.h"
+#include "source/text_symbols.h"
 
 typedef struct {
     const char *failure; /* why the compiler must be asked; or NULL */
@@ -25,3 +26,10 @@ Parser *parser_create(Arena *arena);
 /* UNIT must have no failure. The result lives in ARENA. */
 ParsedUnit parse_unit(Parser *parser, Arena *arena, const Preprocessed *unit,
                       const Dialect *dialect);
+
+/*
+ * For a UNIT that was preprocessed with Unknowns. It checks nothing, takes an unknown name for a
+ * type, an attribute or a function by where it stands, and passes over what it cannot parse.
+ */
+TextSymbols parse_text(Parser *parser, Arena *arena, const Preprocessed *unit,
+                       const Dialect *dialect);

@@ -8,8 +8,9 @@ Operand member_of(Parser *p, Operand record, const Token *name)
                                    !(type->qualifiers & QUALIFIER_ATOMIC)
                                ? record_member(type->record, name->atom, &record.value)
                                : NULL;
+    require(p, member, "an unknown member");
     if (!member)
-        parser_give_up(p, "an unknown member");
+        return operand_of_type(basic_type(TYPE_UNKNOWN));
     return (Operand){type_qualified(&p->region, member->type, type->qualifiers),
                      record.value,
                      .constness = record.is_lvalue ? record.constness : NOT_CONSTANT,
@@ -53,8 +54,8 @@ static bool takes_format_last(const Type *function, const Entity *entity)
 static Operand read_call(Parser *p, Operand callee)
 {
     const Type *function = callee.type->base;
-    if (callee.type->kind != TYPE_POINTER || function->kind != TYPE_FUNCTION)
-        parser_give_up(p, "a call of what is no function");
+    require(p, callee.type->kind == TYPE_POINTER && function->kind == TYPE_FUNCTION,
+            "a call of what is no function");
     size_t count = 0;
     Operand last = {0};
     enter_nesting(p);
@@ -86,13 +87,35 @@ static Operand read_call(Parser *p, Operand callee)
     return operand_of_type(type_unqualified(&p->region, function->base));
 }
 
+/* An undeclared callee may be a macro that takes a type, or that drops its arguments. */
+static Operand read_unknown_call(Parser *p, Operand callee)
+{
+    const Token *name = p->token - 2;
+    const bool may_be_macro = !callee.type->kind && name->kind == TOKEN_IDENTIFIER &&
+                              (token_is_upper_case(name) || strstr(token_text(name), "assert"));
+    enter_nesting(p);
+    p->uncertain += may_be_macro;
+    while (!accept_token(p, ')')) {
+        if (starts_specifiers(p, p->token))
+            read_type_name(p);
+        else if (p->class != ',')
+            read_assignment(p);
+        if (p->class != ')')
+            expect(p, ',');
+    }
+    p->uncertain -= may_be_macro;
+    leave_nesting(p);
+    return operand_of_type(basic_type(TYPE_UNKNOWN));
+}
+
 static Operand read_suffixes(Parser *p, Operand operand)
 {
     for (;;) {
         switch (p->class) {
         case '(':
             advance(p);
-            operand = read_call(p, value_of(p, operand));
+            operand = p->has_unknowns ? read_unknown_call(p, operand)
+                                      : read_call(p, value_of(p, operand));
             break;
         case '[':
             advance(p);

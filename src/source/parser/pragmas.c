@@ -1,8 +1,8 @@
 /* The pragmas that change symbols or layout, and those that are known to change neither. */
 #include "source/parser/state.h"
 
+#include "source/lexer.h"
 #include "source/literals.h"
-#include "source/tokenize.h"
 
 #include <sys/param.h>
 

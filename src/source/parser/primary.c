@@ -82,6 +82,8 @@ Operand read_strings(Parser *p, const char **text)
                 "an unusual string");
         encoding = literal.encoding ? literal.encoding : encoding;
         length += literal.length;
+        while (p->has_unknowns && p->class == TOKEN_IDENTIFIER) /* such as PRIu64 */
+            advance(p);
     } while (p->class == TOKEN_STRING);
     if (text) {
         *text = buffer_text(p->arena, &bytes);
@@ -93,6 +95,19 @@ Operand read_strings(Parser *p, const char **text)
         .constness = CONSTANT_ADDRESS, .is_lvalue = true, .is_string = true};
 }
 
+/* One in capitals may be a macro of configure's, which is a constant. */
+static Operand unknown_name(Parser *p, const Token *name)
+{
+    const bool is_upper_case = token_is_upper_case(name);
+    if (p->class == '(')
+        entity_use(p, entity_named(p, name->atom));
+    while (is_upper_case && (p->class == TOKEN_STRING ||
+                             (p->token[-1].kind == TOKEN_STRING && token_is_upper_case(p->token))))
+        advance(p);
+    return (Operand){basic_type(is_upper_case && p->class != '(' ? TYPE_INT : TYPE_UNKNOWN),
+                     .constness = is_upper_case ? CONSTANT_OPAQUE : NOT_CONSTANT};
+}
+
 static Operand read_name(Parser *p)
 {
     const Token *name = advance(p);
@@ -100,6 +115,8 @@ static Operand read_name(Parser *p)
     Operand result;
     if (!declaration && p->class == '(' && read_builtin_call(p, name, &result))
         return result;
+    if (!declaration && p->has_unknowns)
+        return unknown_name(p, name);
     if (!declaration || declaration->kind == NAME_TYPEDEF) {
         p->token = name;
         parser_give_up(p, declaration ? "a syntax error" : "an undeclared name");
@@ -208,6 +225,8 @@ Operand read_primary(Parser *p)
     case KEYWORD_FUNCTION_NAME:
         return read_function_name(p);
     case KEYWORD_GENERIC:
+        if (p->has_unknowns)
+            parser_give_up(p, "a choice between unknown types");
         return read_generic_selection(p);
     case KEYWORD_TRUE:
     case KEYWORD_FALSE:

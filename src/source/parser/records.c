@@ -179,7 +179,7 @@ static Declaration *read_enumerator(Parser *p, const Type *type, Operand next)
 static void read_enumerators(Parser *p, const Type *type, Attributes *attributes)
 {
     Record *record = type->record;
-    const Declaration *before = p->scope.last;
+    const Declaration *before = p->last_declaration;
     Operand next = known_integer(TYPE_INT, 0);
     int64_t least = 0, most = 0;
     do {
@@ -196,7 +196,7 @@ static void read_enumerators(Parser *p, const Type *type, Attributes *attributes
     if (!record->underlying)
         record->underlying = underlying_kind(least, most, attributes->flags & ATTRIBUTE_PACKED);
     record->is_complete = true;
-    for (Declaration *each = p->scope.last; !fits(most, TYPE_INT) && each != before;
+    for (Declaration *each = p->last_declaration; !fits(most, TYPE_INT) && each != before;
          each = each->previous)
         if (each->kind == NAME_CONSTANT && each->type->kind != TYPE_INT)
             each->type = type;
@@ -232,6 +232,14 @@ static TypeKind read_underlying_type(Parser *p)
     return kind;
 }
 
+/* With unknown macros no member is looked up. */
+static void pass_members(Parser *p)
+{
+    p->token--;
+    p->class = '{';
+    skip_brackets(p);
+}
+
 const Type *read_tagged_type(Parser *p, bool is_first_specifier)
 {
     const Atom keyword = advance(p)->atom;
@@ -248,8 +256,10 @@ const Type *read_tagged_type(Parser *p, bool is_first_specifier)
     const Type *type =
         find_or_declare(p, kind, tag, has_body || (is_first_specifier && p->class == ';'));
     Record *record = type->record;
-    if (has_body) {
-        if (record->is_complete || record->is_being_defined)
+    if (has_body && p->has_unknowns && kind != TYPE_ENUM) {
+        pass_members(p);
+    } else if (has_body) {
+        if (!p->has_unknowns && (record->is_complete || record->is_being_defined))
             parser_give_up(p, "a type that is defined twice");
         record->is_being_defined = true;
         record->underlying = underlying;

@@ -4,12 +4,16 @@
  */
 #include "source/parser/state.h"
 
+Scope scope_here(const Parser *p)
+{
+    return (Scope){p->last_declaration, p->enclosure, p->depth, p->nesting};
+}
+
 Scope scope_open(Parser *p)
 {
-    const Scope outer = p->scope;
+    const Scope outer = scope_here(p);
     enter_nesting(p);
     p->depth++;
-    p->scope.last = NULL;
     return outer;
 }
 
@@ -20,11 +24,13 @@ static Declaration **place_of(NameSlot *slot, NameKind kind)
 
 void scope_close(Parser *p, Scope outer)
 {
-    for (const Declaration *each = p->scope.last; each; each = each->previous)
+    Declaration *each = p->last_declaration;
+    for (; each != outer.last && each->depth > outer.depth; each = each->previous)
         *place_of(&p->names[each->name], each->kind) = each->hidden;
-    p->scope = outer;
-    p->depth--;
-    leave_nesting(p);
+    p->last_declaration = each;
+    p->enclosure = outer.enclosure;
+    p->depth = outer.depth;
+    p->nesting = outer.nesting;
 }
 
 static NameSlot *slot_to_fill(Parser *p, Atom name)
@@ -39,9 +45,9 @@ Declaration *scope_declare(Parser *p, Atom name, NameKind kind, const Type *type
 {
     Declaration **place = place_of(slot_to_fill(p, name), kind);
     Declaration *declaration = region_take(&p->region, sizeof *declaration);
-    *declaration = (Declaration){
-        *place, p->scope.last, type, .name = name, .depth = (uint16_t)p->depth, .kind = kind};
-    return *place = p->scope.last = declaration;
+    *declaration = (Declaration){*place,       p->last_declaration,         type,
+                                 .name = name, .depth = (uint16_t)p->depth, .kind = kind};
+    return *place = p->last_declaration = declaration;
 }
 
 Declaration *scope_declare_once(Parser *p, Atom name, NameKind kind, const Type *type)
@@ -54,8 +60,8 @@ Declaration *scope_declare_once(Parser *p, Atom name, NameKind kind, const Type 
 void scope_enclose(Parser *p)
 {
     Enclosure *enclosure = region_new(&p->region, Enclosure);
-    enclosure->outer = p->scope.enclosure;
-    p->scope.enclosure = enclosure;
+    enclosure->outer = p->enclosure;
+    p->enclosure = enclosure;
 }
 
 Entity *entity_named(Parser *p, Atom name)
@@ -71,17 +77,22 @@ Entity *entity_named(Parser *p, Atom name)
 
 void entity_use(Parser *p, Entity *entity)
 {
-    if (p->unevaluated || !p->user || entity->last_user == p->user)
+    if (p->unevaluated || !p->user)
+        return;
+    Token place = p->token[-1];
+    place.flags = (place.flags & TOKEN_CONDITIONS) | (p->uncertain ? TOKEN_IN_UNKNOWN_BRANCH : 0);
+    if (entity->last_user == p->user && entity->last_use_conditions == place.flags)
         return;
     EntityUse *use = region_take(&p->region, sizeof *use);
-    *use = (EntityUse){p->user->uses, entity};
+    *use = (EntityUse){p->user->uses, entity, place};
     p->user->uses = use;
     entity->last_user = p->user;
+    entity->last_use_conditions = place.flags;
 }
 
 void entity_use_names(Parser *p, const char *names)
 {
-    for (size_t length; *names; names += length + (names[length] == ' ')) {
+    for (size_t length; *names && !p->has_unknowns; names += length + (names[length] == ' ')) {
         length = strcspn(names, " ");
         entity_use(p, entity_named(p, parser_atom(p, names, length)));
     }

@@ -14,8 +14,10 @@ typedef struct {
 bool starts_specifiers(const Parser *p, const Token *token)
 {
     const unsigned class = class_of(p, token);
-    return class == TOKEN_IDENTIFIER ? is_typedef_name(p, token)
-                                     : class >= KEYWORD_TYPEDEF && class <= KEYWORD_AUTO_TYPE;
+    return class == TOKEN_IDENTIFIER
+               ? is_typedef_name(p, token) ||
+                     (p->has_unknowns && seems_type_name(p, token, token[-1].atom == '('))
+               : class >= KEYWORD_TYPEDEF && class <= KEYWORD_AUTO_TYPE;
 }
 
 unsigned qualifier_of(unsigned class)
@@ -154,6 +156,12 @@ static bool read_type_word(Parser *p, TypeWords *words, Specifiers *specifiers, 
         advance(p);
         return true;
     }
+    if (class == TOKEN_IDENTIFIER && p->has_unknowns && !words->is_given &&
+        !is_typedef_name(p, p->token) &&
+        (p->depth || next_class(p) != '(' || p->token[2].atom == '*')) {
+        words->named = basic_type(TYPE_UNKNOWN);
+        return advance(p);
+    }
     if (class == TOKEN_IDENTIFIER ? words->is_given || !is_typedef_name(p, p->token)
                                   : class < KEYWORD_ATOMIC || class > KEYWORD_AUTO_TYPE)
         return false;
@@ -199,6 +207,8 @@ static bool read_other_word(Parser *p, Specifiers *specifiers)
     specifiers->storage = class < KEYWORD_THREAD_LOCAL ? class : specifiers->storage;
     specifiers->is_thread_local |= class == KEYWORD_THREAD_LOCAL;
     specifiers->is_constexpr |= class == KEYWORD_CONSTEXPR;
+    specifiers->is_uncertain |=
+        class <= KEYWORD_INLINE && p->token->flags & TOKEN_FROM_UNKNOWN_MACRO;
     specifiers->is_inline |= class == KEYWORD_INLINE;
     specifiers->is_noreturn |= class == KEYWORD_NORETURN;
     specifiers->qualifiers |= (uint8_t)qualifier_of(class);
@@ -214,7 +224,7 @@ void read_specifiers(Parser *p, Specifiers *specifiers)
     if (p->class == '[')
         read_standard_attributes(p, &specifiers->attributes);
     for (bool is_first = true;; is_first = false) {
-        if (read_other_word(p, specifiers))
+        if (read_other_word(p, specifiers) || (p->has_unknowns && pass_unknown_attribute(p, false)))
             continue;
         if (!read_type_word(p, &words, specifiers, is_first))
             break;

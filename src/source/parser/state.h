@@ -14,6 +14,7 @@ typedef struct Entity Entity;
 typedef struct EntityUse {
     struct EntityUse *next;
     Entity *entity;
+    Token place; /* with the TOKEN_CONDITIONS of the use */
 } EntityUse;
 
 /* A function, or a variable outside of any: whatever may become a symbol. */
@@ -35,6 +36,10 @@ struct Entity {
     bool has_plain_inline_declaration : 1;    /* one with inline, and without extern */
     bool is_label : 1;                        /* its name is the assembler name of another */
     bool is_reached : 1;
+    /* These are for a unit with unknown macros. */
+    bool may_be_external : 1; /* only an unknown macro makes it static, inline or extern */
+    bool is_declared_in_tree : 1;
+    uint8_t last_use_conditions;
 };
 
 typedef enum {
@@ -48,7 +53,7 @@ typedef enum {
 } NameKind;
 
 typedef struct Declaration {
-    struct Declaration *hidden, *previous; /* of the same name, and in the same scope */
+    struct Declaration *hidden, *previous; /* of the same name, and of any */
     const Type *type;
     union {
         Entity *entity;
@@ -71,9 +76,11 @@ typedef struct Enclosure {
     const struct Enclosure *outer;
 } Enclosure;
 
+/* What closing a scope goes back to. */
 typedef struct {
     Declaration *last;
     const Enclosure *enclosure;
+    unsigned depth, nesting;
 } Scope;
 
 typedef enum {
@@ -110,7 +117,8 @@ enum {
     ATTRIBUTE_VISIBILITY = 1 << 11,
     ATTRIBUTE_SENTINEL = 1 << 12,
     ATTRIBUTE_TLS_MODEL = 1 << 13,
-    ATTRIBUTE_ANY = 1 << 14,
+    ATTRIBUTE_RETURNS_POINTER = 1 << 14,
+    ATTRIBUTE_ANY = 1 << 15,
 };
 
 /* What an attribute may be given to. */
@@ -143,6 +151,7 @@ typedef struct {
     const Type *type; /* NULL if it is that of the initializer */
     Atom storage;     /* a keyword, or ATOM_NONE */
     bool is_thread_local, is_inline, is_noreturn, is_constexpr;
+    bool is_uncertain;          /* an unknown macro has given its storage class, or inline */
     bool has_tag, has_tag_body; /* it names a struct, union or enum; and defines it */
     uint8_t qualifiers;
     uint32_t alignas;
@@ -218,9 +227,13 @@ struct Parser {
     const Token *token;
     unsigned class; /* of the token; see class_of() */
     jmp_buf *escape;
+    bool has_unknowns;  /* see parse_text() */
+    unsigned uncertain; /* how many constructs around this place may not be compiled */
+    UnreadWords unread;
     ParsedUnit result;
     unsigned nesting, depth, unevaluated, call_count;
-    Scope scope;
+    Declaration *last_declaration;
+    const Enclosure *enclosure;
     FunctionBody function;
     Entity *entities, **last_entity;
     Entity *user; /* whose body or initializer is being read; or NULL */
@@ -264,9 +277,10 @@ static inline bool accept_token(Parser *p, unsigned class)
 /* The compiler may refuse the unit, or do what is not modelled here. */
 _Noreturn void parser_give_up(Parser *p, const char *reason);
 
+/* With unknown macros no check is made, so what follows one must not depend on it to be safe. */
 static inline void require(Parser *p, bool holds, const char *reason)
 {
-    if (!holds)
+    if (!holds && !p->has_unknowns)
         parser_give_up(p, reason);
 }
 
@@ -310,6 +324,20 @@ Atom parser_atom(Parser *p, const char *text, size_t length);
 /* Passes the brackets that open here, with all that is between them. */
 void skip_brackets(Parser *p);
 
+/* recovery.c, for a unit with unknown macros */
+
+/* Calls READ, and if that gives up, passes over the declaration or statement that it was at. */
+void read_or_pass_over(Parser *p, void (*read)(Parser *));
+/* Whether TOKEN, an identifier that is no typedef name here, seems to be one of an unknown header.
+ */
+bool seems_type_name(const Parser *p, const Token *token, bool is_in_cast);
+/* Passes over an unknown macro that seems to stand for an attribute, if there is one. */
+bool pass_unknown_attribute(Parser *p, bool is_after_declarator);
+
+/* text_symbols.c */
+
+TextSymbols build_text_symbols(Parser *p);
+
 /* keywords.c */
 
 /* Fills in the classes for the dialect. */
@@ -317,6 +345,8 @@ void keywords_define(Parser *p);
 
 /* scope.c */
 
+Scope scope_here(const Parser *p);
+/* Returns what was here before. */
 Scope scope_open(Parser *p);
 void scope_close(Parser *p, Scope outer);
 Declaration *scope_declare(Parser *p, Atom name, NameKind kind, const Type *type);
@@ -470,6 +500,13 @@ static inline Operand operand_of_type(const Type *type)
     return (Operand){.type = type};
 }
 
+/* With unknown macros: whether CONDITION is constant, so that no code is made for what it guards.
+ */
+static inline bool may_drop_code(const Parser *p, Operand condition)
+{
+    return p->has_unknowns && condition.constness >= CONSTANT_OPAQUE;
+}
+
 static inline Operand read_value(Parser *p)
 {
     return value_of(p, read_assignment(p));
@@ -484,6 +521,8 @@ bool read_builtin_call(Parser *p, const Token *name, Operand *result);
 /* symbol_table.c */
 
 Symbols build_symbol_table(Parser *p);
+/* Whether the unit makes code or data for it. */
+bool entity_is_emitted(const Parser *p, const Entity *entity);
 
 /* implied_references.c */
 

@@ -10,7 +10,7 @@ static void add_jump(Parser *p, Jump **list, Atom label)
     if (++p->function.jump_count > JUMP_LIMIT)
         parser_give_up(p, "more labels and jumps than the limit");
     Jump *jump = region_take(&p->region, sizeof *jump);
-    *jump = (Jump){*list, label, p->scope.enclosure};
+    *jump = (Jump){*list, label, p->enclosure};
     *list = jump;
 }
 
@@ -59,7 +59,7 @@ static uint64_t read_case_value(Parser *p, const Type *type)
 static void read_case_label(Parser *p)
 {
     Switch *statement = p->function.in_switch;
-    if (!statement || statement->enclosure != p->scope.enclosure)
+    if (!statement || statement->enclosure != p->enclosure)
         parser_give_up(p, "a case that no switch can reach");
     if (advance(p)->atom == KEYWORD_DEFAULT) {
         require(p, !statement->has_default, "a case that is there twice");
@@ -127,29 +127,35 @@ static void read_attribute_statement(Parser *p)
             "a fallthrough that no case follows");
 }
 
-static void read_condition(Parser *p)
+static Operand read_condition(Parser *p)
 {
-    require(p, type_is_scalar(value_of(p, read_expression(p)).type),
-            "a condition that is no scalar");
+    const Operand value = value_of(p, read_expression(p));
+    require(p, type_is_scalar(value.type), "a condition that is no scalar");
+    return value;
 }
 
-static void read_parenthesized_condition(Parser *p)
+static Operand read_parenthesized_condition(Parser *p)
 {
     expect(p, '(');
-    read_condition(p);
+    const Operand value = read_condition(p);
     expect(p, ')');
+    return value;
 }
 
 static void read_if(Parser *p)
 {
+    const unsigned uncertain = p->uncertain;
+    bool has_else;
     do {
         expect(p, KEYWORD_IF);
-        read_parenthesized_condition(p);
+        const Operand condition = read_parenthesized_condition(p);
+        p->uncertain += may_drop_code(p, condition);
         read_statement(p);
-        if (!accept_token(p, KEYWORD_ELSE))
-            return;
-    } while (p->class == KEYWORD_IF);
-    read_statement(p);
+        has_else = accept_token(p, KEYWORD_ELSE);
+    } while (has_else && p->class == KEYWORD_IF);
+    if (has_else)
+        read_statement(p);
+    p->uncertain = uncertain;
 }
 
 static int compare_cases(const void *left, const void *right)
@@ -165,7 +171,7 @@ static void read_switch(Parser *p)
     require(p, type_is_integer(value.type), "a switch on what is no integer");
     expect(p, ')');
     Switch *outer = p->function.in_switch,
-           statement = {promoted_type(value), p->scope.enclosure, .first_case = p->cases.len};
+           statement = {promoted_type(value), p->enclosure, .first_case = p->cases.len};
     p->function.in_switch = &statement;
     read_statement(p);
     p->function.in_switch = outer;
@@ -301,26 +307,40 @@ static void read_statement(Parser *p)
     p->function.statement_value = basic_type(TYPE_VOID);
 }
 
+/* Returns whether it is a statement. */
+static bool read_block_item(Parser *p, bool follows_statement)
+{
+    const bool has_label = is_at_label(p);
+    while (is_at_label(p))
+        read_label(p);
+    while (p->class == TOKEN_PRAGMA)
+        read_pragma(p);
+    const bool is_declaration = is_at_declaration(p) && !is_at_attribute_statement(p);
+    if (p->class != '}' && !is_declaration) {
+        read_statement(p);
+        return true;
+    }
+    require(p, !has_label || compiler_is_since(p, 11, 18), "a label that no statement follows");
+    if (is_declaration && (follows_statement || has_label))
+        require_unless_forbidden(p, FORBID_LATE_DECLARATION);
+    if (is_declaration)
+        read_declaration(p);
+    p->function.statement_value = basic_type(TYPE_VOID);
+    return false;
+}
+
+static void read_any_block_item(Parser *p)
+{
+    read_block_item(p, false);
+}
+
 void read_block_items(Parser *p)
 {
     p->function.statement_value = basic_type(TYPE_VOID);
     for (bool has_statement = false; !accept_token(p, '}');) {
-        const bool has_label = is_at_label(p);
-        while (is_at_label(p))
-            read_label(p);
-        while (p->class == TOKEN_PRAGMA)
-            read_pragma(p);
-        const bool is_declaration = is_at_declaration(p) && !is_at_attribute_statement(p);
-        if (p->class != '}' && !is_declaration) {
-            read_statement(p);
-            has_statement = true;
-            continue;
-        }
-        require(p, !has_label || compiler_is_since(p, 11, 18), "a label that no statement follows");
-        if (is_declaration && has_statement)
-            require_unless_forbidden(p, FORBID_LATE_DECLARATION);
-        if (is_declaration)
-            read_declaration(p);
-        p->function.statement_value = basic_type(TYPE_VOID);
+        if (p->has_unknowns && p->class != TOKEN_END)
+            read_or_pass_over(p, read_any_block_item);
+        else
+            has_statement |= read_block_item(p, has_statement);
     }
 }

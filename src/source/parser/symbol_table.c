@@ -22,7 +22,7 @@ static bool is_inline_only(const Parser *p, const Entity *entity)
                : !entity->has_external_declaration;
 }
 
-static bool is_emitted(const Parser *p, const Entity *entity)
+bool entity_is_emitted(const Parser *p, const Entity *entity)
 {
     return has_definition(entity) && !is_inline_only(p, entity);
 }
@@ -36,7 +36,7 @@ static Atom symbol_name(const Entity *entity)
 static Entity *target_named(Parser *p, Atom name)
 {
     Entity *target = p->names[name].entity;
-    if (!target || !is_emitted(p, target) || target->label || target->is_tentative ||
+    if (!target || !entity_is_emitted(p, target) || target->label || target->is_tentative ||
         target->is_thread_local)
         parser_give_up(p, "an alias of what the unit does not define");
     return target;
@@ -95,7 +95,7 @@ static Entities reach_all(Parser *p)
     Entities reached = {0};
     Entity *compiler = region_new(&p->region, Entity);
     for (Entity *entity = p->entities; entity; entity = entity->next)
-        if (is_emitted(p, entity) &&
+        if (entity_is_emitted(p, entity) &&
             (!entity->is_internal || !entity->is_inline || entity->attributes & ATTRIBUTE_USED))
             reach(p, &reached, entity);
     p->user = compiler;
@@ -119,7 +119,8 @@ static Entities reach_all(Parser *p)
 
 static Symbol symbol_of(const Parser *p, const Entity *entity)
 {
-    const bool is_defined = is_emitted(p, entity), is_weak = entity->attributes & ATTRIBUTE_WEAK;
+    const bool is_defined = entity_is_emitted(p, entity),
+               is_weak = entity->attributes & ATTRIBUTE_WEAK;
     const bool may_be_common =
         entity->attributes & ATTRIBUTE_COMMON ||
         (p->dialect->has_common_symbols && !(entity->attributes & ATTRIBUTE_NOT_COMMON));
@@ -160,7 +161,7 @@ static void add_symbols(Parser *p, Symbols *symbols, const Entities *reached)
     for (int pass = 0; pass < 2; pass++) {
         vec_each (each, reached) {
             const Entity *entity = *each, *namesake = p->names[symbol_name(entity)].entity;
-            if (is_emitted(p, entity) == pass)
+            if (entity_is_emitted(p, entity) == pass)
                 continue;
             const bool may_repeat = entity->label || (namesake && namesake->is_label);
             const bool is_new =

@@ -2,7 +2,7 @@
 #include "source/preprocessor/state.h"
 
 #include "base/path.h"
-#include "source/tokenize.h"
+#include "source/lexer.h"
 
 #include <stdio.h>
 

@@ -2,18 +2,20 @@
  */
 #include "source/preprocessor/state.h"
 
+#include "source/cuda_names.h"
 #include "source/literals.h"
 #include "source/operators.h"
 
 typedef struct {
     uint64_t bits;
-    bool is_unsigned;
+    bool is_unsigned, is_unknown;
 } Number;
 
 typedef struct {
     Preprocessor *pp;
     Token token;
     unsigned unevaluated; /* how many operands around this one are passed over, as after "0 &&" */
+    bool is_malformed, names_cuda;
 } Condition;
 
 static void advance(Condition *condition)
@@ -36,6 +38,7 @@ static void advance(Condition *condition)
 static Number malformed(Condition *condition)
 {
     preprocessor_fail(condition->pp, &condition->token, "an #if that cannot be evaluated");
+    condition->is_malformed = true;
     return (Number){0};
 }
 
@@ -47,6 +50,51 @@ static void expect(Condition *condition, Atom mark)
         malformed(condition);
 }
 
+/* Installed headers are written for a compiler that has no options of theirs. */
+static Assumption assumption_for(Preprocessor *pp, Atom name)
+{
+    const Unknowns *unknowns = pp->input->unknowns;
+    MacroKnowledge *known = &pp->knowledge[name];
+    if (!known->is_asked) {
+        known->assumption = unknowns->assume(unknowns->data, atom_text(name));
+        known->names_cuda = names_cuda_condition(atom_text(name));
+        known->is_asked = true;
+    }
+    if (known->is_mentioned)
+        return known->conditions & TOKEN_IS_UNCERTAIN ? ASSUMED_UNKNOWN
+               : pp->macros[name]                     ? ASSUMED_DEFINED
+                                                      : ASSUMED_UNDEFINED;
+    const bool is_system = pp->result.files.at[pp->current->number].is_system;
+    return is_system && (known->assumption == ASSUMED_UNKNOWN || known->names_cuda)
+               ? ASSUMED_UNDEFINED
+               : known->assumption;
+}
+
+ConditionValue condition_is_defined(Preprocessor *pp, Atom name)
+{
+    if (!pp->input->unknowns)
+        return (ConditionValue){.holds = pp->macros[name]};
+    const Assumption assumption = assumption_for(pp, name);
+    return (ConditionValue){assumption >= ASSUMED_DEFINED, assumption == ASSUMED_UNKNOWN,
+                            pp->knowledge[name].names_cuda};
+}
+
+/* One that is left after expansion. What follows it in parentheses would be its arguments. */
+static Number value_of_unknown(Condition *condition)
+{
+    Preprocessor *pp = condition->pp;
+    const Atom name = condition->token.atom;
+    const Assumption assumption = assumption_for(pp, name);
+    condition->names_cuda |= pp->knowledge[name].names_cuda;
+    unsigned depth = expand_accept(pp, '(');
+    const bool is_called = depth;
+    for (Token token; depth && (token = expand_next_unexpanded(pp)).kind;)
+        depth += (unsigned)((token.atom == '(') - (token.atom == ')'));
+    return (Number){assumption == ASSUMED_ONE, .is_unknown = is_called ||
+                                                             assumption == ASSUMED_UNKNOWN ||
+                                                             assumption == ASSUMED_DEFINED};
+}
+
 static Number read_defined(Condition *condition)
 {
     Preprocessor *pp = condition->pp;
@@ -54,7 +102,9 @@ static Number read_defined(Condition *condition)
     const Token name = expand_next_unexpanded(pp);
     if (name.kind != TOKEN_IDENTIFIER || (has_parentheses && !expand_accept(pp, ')')))
         return malformed(condition);
-    return (Number){pp->macros[name.atom] != NULL, false};
+    const ConditionValue value = condition_is_defined(pp, name.atom);
+    condition->names_cuda |= value.names_cuda;
+    return (Number){value.holds, .is_unknown = value.is_unknown};
 }
 
 static Number value_of_token(Condition *condition)
@@ -66,16 +116,18 @@ static Number value_of_token(Condition *condition)
     int64_t character;
     if (token->atom == WORD_DEFINED)
         return read_defined(condition);
+    if (token->kind == TOKEN_IDENTIFIER && condition->pp->input->unknowns)
+        return value_of_unknown(condition);
     if (token->kind == TOKEN_IDENTIFIER)
         return (Number){token->atom == KEYWORD_TRUE &&
                             (dialect->is_cxx || dialect->standard >= STANDARD_C23),
-                        false};
+                        false, false};
     if (token->kind == TOKEN_NUMBER && literal_read_integer(token_text(token), &integer))
-        return (Number){integer.value, integer.is_unsigned || integer.value > INT64_MAX};
+        return (Number){integer.value, integer.is_unsigned || integer.value > INT64_MAX, false};
     if (token->kind == TOKEN_CHARACTER && !dialect->has_unsigned_char &&
         literal_read_character(token, false, &encoding, &character))
         return (Number){(uint64_t)character,
-                        encoding != ENCODING_PLAIN && encoding != ENCODING_WIDE};
+                        encoding != ENCODING_PLAIN && encoding != ENCODING_WIDE, false};
     return malformed(condition);
 }
 
@@ -85,7 +137,9 @@ static Number read_unary(Condition *condition)
 {
     const Atom mark = condition->token.atom;
     if (mark != '(' && mark != '!' && mark != '~' && mark != '-' && mark != '+') {
-        const Number value = value_of_token(condition);
+        Number value = value_of_token(condition);
+        value.is_unknown |= (condition->token.flags & TOKEN_FROM_UNKNOWN_MACRO) != 0;
+        condition->names_cuda |= (condition->token.flags & TOKEN_UNDER_CUDA) != 0;
         advance(condition);
         return value;
     }
@@ -93,15 +147,23 @@ static Number read_unary(Condition *condition)
         return malformed(condition);
     condition->pp->nesting++;
     advance(condition);
-    const Number value = mark == '(' ? read_conditional(condition) : read_unary(condition);
+    Number value = mark == '(' ? read_conditional(condition) : read_unary(condition);
     condition->pp->nesting--;
     if (mark == '(')
         expect(condition, ')');
-    return mark == '!' ? (Number){!value.bits, false}
-                       : (Number){mark == '~'   ? ~value.bits
-                                  : mark == '-' ? -value.bits
-                                                : value.bits,
-                                  value.is_unsigned};
+    value.bits = mark == '!'   ? !value.bits
+                 : mark == '~' ? ~value.bits
+                 : mark == '-' ? -value.bits
+                               : value.bits;
+    value.is_unsigned &= mark != '!';
+    return value;
+}
+
+/* Whether OPERAND alone gives the result of && or ||. */
+static bool settles(Atom operation, Number operand)
+{
+    return (operation == MARK_AND || operation == MARK_OR) && !operand.is_unknown &&
+           (operand.bits != 0) == (operation == MARK_OR);
 }
 
 static Number read_binary(Condition *condition, unsigned least_precedence)
@@ -109,17 +171,19 @@ static Number read_binary(Condition *condition, unsigned least_precedence)
     Number left = read_unary(condition);
     for (Atom operation;
          operator_precedence(operation = condition->token.atom) >= least_precedence;) {
-        const bool is_logical = operation == MARK_AND || operation == MARK_OR;
-        const bool is_settled = is_logical && (left.bits != 0) == (operation == MARK_OR);
+        const bool is_settled = settles(operation, left);
         condition->unevaluated += is_settled;
         advance(condition);
         const Number right = read_binary(condition, operator_precedence(operation) + 1);
         condition->unevaluated -= is_settled;
+        left.is_unknown =
+            (left.is_unknown || right.is_unknown) && !is_settled && !settles(operation, right);
         left.is_unsigned |= right.is_unsigned && !operator_shifts(operation);
         if (!operator_apply(operation, left.bits, right.bits, left.is_unsigned, &left.bits) &&
             !condition->unevaluated)
             malformed(condition);
-        left.is_unsigned &= !is_logical && !operator_compares(operation);
+        left.is_unsigned &=
+            operation != MARK_AND && operation != MARK_OR && !operator_compares(operation);
     }
     return left;
 }
@@ -145,10 +209,11 @@ static Number read_conditional(Condition *condition)
     const Number first = read_branch(condition, test.bits);
     expect(condition, ':');
     const Number second = read_branch(condition, !test.bits);
-    return (Number){test.bits ? first.bits : second.bits, first.is_unsigned || second.is_unsigned};
+    return (Number){test.bits ? first.bits : second.bits, first.is_unsigned || second.is_unsigned,
+                    test.is_unknown || (test.bits ? first : second).is_unknown};
 }
 
-bool condition_holds(Preprocessor *pp, TokenRange tokens)
+ConditionValue condition_value(Preprocessor *pp, TokenRange tokens)
 {
     Condition condition = {.pp = pp};
     pp->is_in_condition = true;
@@ -159,5 +224,6 @@ bool condition_holds(Preprocessor *pp, TokenRange tokens)
         malformed(&condition);
     expand_end_line(pp);
     pp->is_in_condition = false;
-    return value.bits;
+    return (ConditionValue){value.bits, value.is_unknown || condition.is_malformed,
+                            condition.names_cuda};
 }

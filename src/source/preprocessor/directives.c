@@ -28,7 +28,7 @@ static bool is_taken(Preprocessor *pp, const Part *part)
     if (part->kind == PART_ELSE || part->kind == PART_ENDIF)
         return true;
     if (part->kind == PART_IF || part->kind == PART_ELIF)
-        return condition_holds(pp, part_tokens(pp->current->file, part));
+        return condition_value(pp, part_tokens(pp->current->file, part)).holds;
     if (!part->name)
         fail_at(pp, part, "an #ifdef without a name");
     if (part->kind > PART_ELIF && !has_elifdef(pp->dialect))
@@ -84,8 +84,22 @@ static void define(Preprocessor *pp, const Part *part)
         preprocessor_define(pp, part->name, part->macro);
 }
 
+/* False if the directive is obeyed as usual. */
+static bool obey_with_unknowns(Preprocessor *pp, const Part *part)
+{
+    if (part->kind >= PART_IF && part->kind <= PART_ENDIF)
+        unknowns_branch(pp, part);
+    else if (part->kind == PART_DEFINE || part->kind == PART_UNDEF)
+        unknowns_define(pp, part);
+    else
+        return part->kind == PART_LINE; /* a finding names the line of the file that is read */
+    return true;
+}
+
 static void obey(Preprocessor *pp, const Part *part)
 {
+    if (pp->input->unknowns && obey_with_unknowns(pp, part))
+        return;
     switch (part->kind) {
     case PART_DEFINE:
     case PART_UNDEF:
@@ -135,6 +149,7 @@ bool directives_advance(Preprocessor *pp)
         if (open->next == open->end) {
             if (pp->is_in_arguments)
                 return false;
+            pp->conditions = open->outer_conditions;
             pp->current = open == pp->open_files ? NULL : open - 1;
             continue;
         }

@@ -103,6 +103,8 @@ static bool read_arguments(Preprocessor *pp, MacroCall *call)
         arguments[count++] = (MacroArgument){.written = {&end_token, &end_token}};
     if (pp->dialect->family == FAMILY_CLANG)
         call->site.line = last.line;
+    if (!last.kind && !pp->frames.len)
+        preprocessor_stop(pp, &call->site, "a call of a macro that is not closed");
     return last.kind && (count == wanted || (is_empty && !wanted));
 }
 
@@ -116,8 +118,9 @@ static bool expand_macro(Preprocessor *pp, const Macro *macro, const Token *name
         preprocessor_fail(pp, name, "a macro with the wrong number of arguments");
         return true;
     }
-    const TokenRange tokens =
-        macro->body.first < macro->body.end ? substitute(pp, &call) : macro->body;
+    const TokenRange tokens = macro->body.first < macro->body.end || pp->input->unknowns
+                                  ? substitute(pp, &call)
+                                  : macro->body;
     pp->pending_flags = name->flags & TOKEN_AFTER_SPACE;
     if (preprocessor_count(pp, range_length(tokens)) && tokens.first < tokens.end) {
         vec_push(pp->lasting, &pp->frames, (Frame){tokens, name->atom});
@@ -135,7 +138,7 @@ static inline bool is_final(Preprocessor *pp, Token *token)
     if (!macro->builtin)
         return !expand_macro(pp, macro, token);
     if (++pp->nesting > NESTING_LIMIT)
-        preprocessor_fail(pp, token, "deeper nesting than the limit");
+        preprocessor_stop(pp, token, "deeper nesting than the limit");
     const bool has_value = builtin_macro_expand(pp, macro->builtin, token);
     pp->nesting--;
     return has_value;
@@ -175,7 +178,7 @@ TokenRange expand_argument(Preprocessor *pp, TokenRange argument)
     if (at == argument.end)
         return argument;
     if (++pp->nesting > NESTING_LIMIT)
-        preprocessor_fail(pp, at, "deeper nesting than the limit");
+        preprocessor_stop(pp, at, "deeper nesting than the limit");
     const size_t start = pp->stack.len;
     vec_push(pp->lasting, &pp->frames, (Frame){.rest = argument});
     for (Token token; (token = expand_next(pp)).kind;)
@@ -193,12 +196,14 @@ static void copy_plain_text(Preprocessor *pp)
     const Token *at = pp->text.first, *end = pp->text.end;
     const uint32_t line_shift = pp->current->line_shift;
     const uint16_t file = pp->current->number;
+    const uint8_t conditions = pp->conditions;
     vec_reserve(pp->lasting, result, (size_t)(end - at));
     Token *to = result->at + result->len;
     for (; at < end && !macros[at->atom]; at++, to++) {
         *to = *at;
         to->line += line_shift;
         to->file = file;
+        to->flags |= conditions;
     }
     result->len = (size_t)(to - result->at);
     pp->text.first = at;

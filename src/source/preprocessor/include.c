@@ -67,14 +67,18 @@ void include_enter(Preprocessor *pp, IncludedFile included, size_t next_dir)
         return;
     if (open == pp->open_files + INCLUDE_DEPTH_LIMIT ||
         pp->result.files.len == INCLUDE_COUNT_LIMIT) {
-        preprocessor_fail(pp, NULL, "more nested or repeated includes than the limit");
+        preprocessor_stop(pp, NULL, "more nested or repeated includes than the limit");
         return;
     }
     if (!file->parts.len || !preprocessor_count(pp, file->parts.len))
         return;
     const bool is_source = included.name == pp->input->source;
-    *open = (OpenFile){file, file->parts.at, file->parts.at + file->parts.len,
-                       is_source ? 0 : (uint16_t)pp->result.files.len, .next_dir = next_dir};
+    *open = (OpenFile){file,
+                       file->parts.at,
+                       file->parts.at + file->parts.len,
+                       is_source ? 0 : (uint16_t)pp->result.files.len,
+                       .next_dir = next_dir,
+                       .outer_conditions = pp->conditions};
     if (!is_source)
         vec_push(pp->arena, &pp->result.files, included);
     pp->result.mentions_pic |= file->mentions_pic;
@@ -187,6 +191,44 @@ static HeaderName read_header_name(Preprocessor *pp)
     return (HeaderName){str_slice(pp->arena, text + 1, atom_length(token.atom) - 2), *text == '<'};
 }
 
+/* A header that is met again while it is open has a guard that was not understood. */
+static bool is_open(const Preprocessor *pp, const SourceFile *file)
+{
+    for (const OpenFile *open = pp->open_files; open <= pp->current; open++)
+        if (open->file == file)
+            return true;
+    return false;
+}
+
+static void include_with_unknowns(Preprocessor *pp, HeaderName name, SearchResult found,
+                                  const Token *operand)
+{
+    const Unknowns *unknowns = pp->input->unknowns;
+    const IncludedFile *includer = &pp->result.files.at[pp->current->number];
+    const OpenFile *outer = pp->current;
+    HeaderGuess guess = {.is_certain = true, .is_system = found.file.is_system};
+    if (!found.file.header) {
+        const bool is_system = includer->is_system;
+        guess = unknowns->find_header(unknowns->data, includer,
+                                      name.text ? name.text : token_text(operand), name.is_angled,
+                                      !name.text);
+        found = guess.path ? search_one_folder(pp, NULL, guess.path) : found;
+        if (!found.file.header && !is_system)
+            vec_push(pp->arena,
+                     name.is_angled ? &pp->result.outside_headers : &pp->result.lost_headers,
+                     name.text ? name.text : token_text(operand));
+    }
+    if (!found.file.header ||
+        (pp->conditions & TOKEN_IS_UNCERTAIN && is_open(pp, found.file.header->file)))
+        return;
+    found.file.is_system = guess.is_system;
+    include_enter(pp, found.file, NO_NEXT_DIR);
+    /* Whatever uses the names of an installed header has included it. */
+    if (pp->current != outer)
+        pp->conditions =
+            guess.is_system ? 0 : pp->conditions | (guess.is_certain ? 0 : TOKEN_IN_UNKNOWN_BRANCH);
+}
+
 void include_directive(Preprocessor *pp, const Part *part)
 {
     const TokenRange operand = part_tokens(pp->current->file, part);
@@ -196,7 +238,9 @@ void include_directive(Preprocessor *pp, const Part *part)
     expand_end_line(pp);
     const SearchResult found =
         name.text ? search_for(pp, name, part->kind == PART_INCLUDE_NEXT) : (SearchResult){0};
-    if (found.file.header)
+    if (pp->input->unknowns)
+        include_with_unknowns(pp, name, found, operand.first);
+    else if (found.file.header)
         include_enter(pp, found.file, found.next_dir);
     else
         preprocessor_fail(pp, &site, "a header that is not found");

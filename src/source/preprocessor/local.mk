@@ -10,4 +10,5 @@ libcudaprobe_la_SOURCES += \
     %D%/preprocess.c %D%/preprocess.h \
     %D%/source_file.c %D%/source_file.h \
     %D%/state.h \
-    %D%/substitute.c
+    %D%/substitute.c \
+    %D%/unknowns.c

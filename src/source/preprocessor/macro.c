@@ -59,7 +59,9 @@ static bool has_valid_optionals(const Macro *macro)
             continue;
         const Token *close = macro_optional_end(at, end);
         if (!macro->is_variadic || close == end ||
-            (at[0].flags | at[1].flags | close[-1].flags) & TOKEN_IS_PASTED_TO_NEXT)
+            (at[0].flags | at[1].flags | close[-1].flags | close->flags |
+             (at > macro->body.first ? at[-1].flags : 0)) &
+                TOKEN_IS_PASTED_TO_NEXT)
             return false;
     }
     return true;
@@ -69,6 +71,9 @@ static bool read_body(MacroReader *reader, Token *first, const Token *end)
 {
     Token *to = first;
     for (const Token *at = first; at < end; at++) {
+        /* A digraph, or a name that is written with \u, is not read as a compiler reads it. */
+        if (at->kind == TOKEN_OTHER && strchr("%\\", *token_text(at)))
+            return false;
         if (at->atom == MARK_PASTE) {
             if (to == first || at + 1 == end || at[1].atom == MARK_PASTE)
                 return false;
@@ -102,4 +107,11 @@ const Macro *macro_read(Arena *arena, Token *name, const Token *end)
     Macro *macro = arena_new(arena, Macro);
     *macro = reader.macro;
     return macro;
+}
+
+const char *macro_definition_line(Arena *arena, const char *option)
+{
+    const char *value = strchr(option, '=');
+    return str_format(arena, "#define %.*s %s\n", (int)strcspn(option, "="), option,
+                      value ? value + 1 : "1");
 }

@@ -34,3 +34,6 @@ const Macro *macro_read(Arena *arena, Token *name, const Token *end);
 
 /* The ")" of the __VA_OPT__ at AT in a macro's body; END if it has none. */
 const Token *macro_optional_end(const Token *at, const Token *end);
+
+/* The #define line for what follows a -D: "NAME", or "NAME=VALUE". */
+const char *macro_definition_line(Arena *arena, const char *option);

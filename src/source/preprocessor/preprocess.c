@@ -15,7 +15,7 @@ Preprocessor *preprocessor_create(Arena *arena)
     return pp;
 }
 
-void preprocessor_fail(Preprocessor *pp, const Token *at, const char *reason)
+void preprocessor_stop(Preprocessor *pp, const Token *at, const char *reason)
 {
     if (!pp->result.failure) {
         pp->result.failure = reason;
@@ -24,11 +24,17 @@ void preprocessor_fail(Preprocessor *pp, const Token *at, const char *reason)
     pp->has_stopped = true;
 }
 
+void preprocessor_fail(Preprocessor *pp, const Token *at, const char *reason)
+{
+    if (!pp->input->unknowns)
+        preprocessor_stop(pp, at, reason);
+}
+
 bool preprocessor_count(Preprocessor *pp, size_t count)
 {
-    pp->token_count += count;
-    if (pp->token_count > TOKEN_LIMIT)
-        preprocessor_fail(pp, NULL, "more tokens than the limit");
+    pp->result.work += count;
+    if (pp->result.work > TOKEN_LIMIT)
+        preprocessor_stop(pp, NULL, "more tokens than the limit");
     return !pp->has_stopped;
 }
 
@@ -40,6 +46,8 @@ void preprocessor_make_room(Preprocessor *pp)
     pp->atom_room = 2 * count;
     const Macro **macros = arena_array(pp->lasting, const Macro *, pp->atom_room);
     bool *is_expanding = arena_array(pp->lasting, bool, pp->atom_room);
+    MacroKnowledge *knowledge = arena_array(pp->lasting, MacroKnowledge, pp->atom_room);
+    pp->knowledge = old ? memcpy(knowledge, pp->knowledge, old * sizeof *knowledge) : knowledge;
     pp->macros = old ? memcpy(macros, pp->macros, old * sizeof *macros) : macros;
     pp->is_expanding = old ? memcpy(is_expanding, pp->is_expanding, old) : is_expanding;
 }
@@ -55,9 +63,9 @@ Token preprocessor_make_token(Preprocessor *pp, const Token *site, TokenKind kin
                               size_t length)
 {
     const Token token = {atom_intern(text, length), site->line, site->file, kind,
-                         site->flags & TOKEN_AFTER_SPACE};
+                         site->flags & (TOKEN_AFTER_SPACE | TOKEN_CONDITIONS)};
     if (!token.atom)
-        preprocessor_fail(pp, site, "more distinct tokens than the limit");
+        preprocessor_stop(pp, site, "more distinct tokens than the limit");
     preprocessor_count(pp, length / sizeof token);
     preprocessor_make_room(pp);
     return token;
@@ -73,11 +81,14 @@ const char *included_path(Arena *arena, const IncludedFile *file)
 
 static void start_unit(Preprocessor *pp, Arena *arena, const UnitInput *input)
 {
-    vec_each (name, &pp->defined)
+    vec_each (name, &pp->defined) {
         pp->macros[*name] = NULL;
+        pp->knowledge[*name].is_mentioned = false;
+    }
     vec_each (frame, &pp->frames)
         pp->is_expanding[frame->macro] = false;
-    pp->defined.len = pp->frames.len = pp->stack.len = 0;
+    pp->conditionals.len = pp->macro_words.len = pp->defined.len = pp->frames.len = pp->stack.len =
+        0;
     pp->result = (Preprocessed){.tokens = {pp->result.tokens.at, 0, pp->result.tokens.cap}};
     const size_t kept = offsetof(Preprocessor, arena);
     memset((char *)pp + kept, 0, sizeof *pp - kept);
@@ -102,6 +113,8 @@ static void read_source(Preprocessor *pp)
     Header *header = arena_new(pp->arena, Header);
     *header = header_read_once(pp->arena, path_join(pp->arena, input->dir, input->source),
                                pp->dialect->lexer_mode);
+    if (!header->file)
+        preprocessor_stop(pp, NULL, "a file that cannot be read, or is too large");
     header->folder = header_cache_folder(input->headers, pp->search.working_dir,
                                          path_dir(pp->arena, input->source));
     include_enter(pp, (IncludedFile){header, "", .name = input->source}, NO_NEXT_DIR);
@@ -123,6 +136,8 @@ const Preprocessed *preprocess(Preprocessor *pp, Arena *arena, const UnitInput *
         expand_file(pp);
     }
     read_source(pp);
+    if (input->unknowns)
+        unknowns_finish(pp);
     vec_push(pp->lasting, &pp->result.tokens, (Token){0});
     pp->result.tokens.len--;
     return &pp->result;

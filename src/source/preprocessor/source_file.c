@@ -1,6 +1,6 @@
 #include "source/preprocessor/source_file.h"
 
-#include "source/tokenize.h"
+#include "source/lexer.h"
 
 typedef struct {
     Arena *arena, *scratch;
@@ -29,6 +29,25 @@ static PartKind kind_of_directive(const Token *name)
     return name->kind == TOKEN_NUMBER ? PART_LINE : PART_INVALID;
 }
 
+/* To the innermost open branch. A conditional inside that counts with its first branch. */
+static void add_balance(const FileReader *reader, int balance)
+{
+    Part *opener = reader->open_branches.len
+                       ? &reader->file->parts.at[*vec_last(&reader->open_branches)]
+                       : NULL;
+    if (opener)
+        opener->balance = (int16_t)(opener->balance + balance);
+}
+
+static int balance_of(const Token *first, const Token *end)
+{
+    int balance = 0;
+    for (const Token *token = first; token < end; token++)
+        balance +=
+            (token->atom == '{' || token->atom == '(') - (token->atom == '}' || token->atom == ')');
+    return balance;
+}
+
 /* The part goes after the last so far. */
 static void link_branch(FileReader *reader, PartKind kind)
 {
@@ -39,6 +58,8 @@ static void link_branch(FileReader *reader, PartKind kind)
     } else if (kind >= PART_ELIF) {
         Part *opener = &file->parts.at[reader->open_branches.at[--reader->open_branches.len]];
         opener->next_branch = number;
+        if (opener->kind < PART_ELIF)
+            add_balance(reader, opener->balance);
         if (opener->kind == PART_ELSE && kind != PART_ENDIF)
             file->problem = "a branch after #else";
     }
@@ -49,10 +70,10 @@ static void link_branch(FileReader *reader, PartKind kind)
 static Part read_directive(FileReader *reader, uint32_t first, uint32_t end)
 {
     if (first == end)
-        return (Part){PART_IGNORED, .first = first, .end = end};
+        return (Part){.kind = PART_IGNORED, .first = first, .end = end};
     const Token *word = &reader->tokens[first];
-    Part part = {kind_of_directive(word), .first = first + (word->kind != TOKEN_NUMBER),
-                 .end = end};
+    Part part = {
+        .kind = kind_of_directive(word), .first = first + (word->kind != TOKEN_NUMBER), .end = end};
     Token *operand = &reader->tokens[part.first];
     const bool has_operand = part.first < end;
     if (has_operand && operand->kind == TOKEN_IDENTIFIER && operand->atom != WORD_DEFINED)
@@ -82,7 +103,9 @@ static void read_parts(FileReader *reader, uint32_t count)
                              : starts_directive(&tokens[end]))
                 break;
         const Part part = is_directive ? read_directive(reader, first + 1, end)
-                                       : (Part){PART_TEXT, .first = first, .end = end};
+                                       : (Part){.kind = PART_TEXT, .first = first, .end = end};
+        if (!is_directive && reader->open_branches.len)
+            add_balance(reader, balance_of(tokens + first, tokens + end));
         vec_push(reader->scratch, &reader->file->parts, part);
     }
     while (reader->open_branches.len) {
@@ -105,6 +128,7 @@ SourceFile *source_file_read(Arena *arena, const char *text, size_t length, unsi
     vec_push(scratch, &tokens, (Token){0});
     vec_move(arena, &tokens);
     file->tokens = tokens.at;
+    file->token_count = tokens.len - 1;
     read_parts(&(FileReader){arena, scratch, file, .tokens = tokens.at}, (uint32_t)tokens.len - 1);
     vec_move(arena, &file->parts);
     if (file->parts.len && file->parts.at->kind == PART_IFNDEF &&

@@ -31,9 +31,11 @@ typedef enum {
 } PartKind;
 
 typedef struct {
-    PartKind kind;
     Atom name;           /* the macro that it defines, undefines or tests */
     uint32_t first, end; /* its tokens; of a directive, those after its name */
+    uint8_t kind;
+    int16_t
+        balance; /* of one that starts a branch: the brackets that it opens, less those it closes */
     union {
         const Macro *macro;   /* of PART_DEFINE */
         uint32_t next_branch; /* of one that starts a branch: the part that ends it */
@@ -42,6 +44,7 @@ typedef struct {
 
 struct SourceFile {
     const Token *tokens;
+    size_t token_count;
     VEC(Part) parts;
     const char *problem; /* why no unit that reads it can be trusted; or NULL */
     Atom guard;          /* the macro of an #ifndef around all of it; or ATOM_NONE */

@@ -21,7 +21,8 @@ typedef struct {
     uint16_t number;     /* in Preprocessed.files */
     size_t next_dir;     /* where its #include_next starts to search, or NO_NEXT_DIR */
     uint32_t line_shift; /* what #line adds */
-    Atom name;           /* the string that __FILE__ gives; ATOM_NONE until that is needed */
+    uint8_t outer_conditions;
+    Atom name; /* the string that __FILE__ gives; ATOM_NONE until that is needed */
 } OpenFile;
 
 /* The folders in which headers are sought. */
@@ -37,11 +38,35 @@ typedef struct {
     const Macro *macro;
 } SavedMacro;
 
+/* A conditional that is being read, where some macros are unknown. */
+typedef struct {
+    uint8_t outer_conditions, own_conditions; /* TOKEN_CONDITIONS */
+    bool is_settled;                          /* no later branch is read */
+    bool is_unbalanced;                       /* the branch that is read leaves a bracket open */
+} OpenConditional;
+
+/* A word that an unknown macro was given, or is called, at some place in the result. */
+typedef struct {
+    Atom word;
+    uint32_t position;
+} MacroWord;
+
+/* What is known of a name, with Unknowns. */
+typedef struct {
+    bool is_mentioned : 1; /* a #define or #undef of it has been read, under these conditions: */
+    bool is_asked : 1, names_cuda : 1;
+    Assumption assumption : 2;
+    uint8_t conditions;
+} MacroKnowledge;
+
 struct Preprocessor {
     /* These are kept from unit to unit. */
     Arena *lasting;
     const Macro **macros; /* by atom, like the next */
     bool *is_expanding;
+    MacroKnowledge *knowledge;
+    VEC(OpenConditional) conditionals;
+    VEC(MacroWord) macro_words;
     size_t atom_room;
     VEC(Atom) defined; /* those that have had a macro */
     VEC(Frame) frames;
@@ -58,8 +83,8 @@ struct Preprocessor {
     TokenRange text; /* what is left of the present stretch between two directives */
     VEC(const Header *) read_once;
     VEC(SavedMacro) pushed_macros;
-    size_t token_count;
     unsigned counter, nesting;
+    uint8_t conditions;    /* the TOKEN_CONDITIONS of the present place */
     uint8_t pending_flags; /* for the next token, from a macro that has expanded to nothing */
     bool is_in_arguments, is_in_condition, has_stopped;
 };
@@ -67,6 +92,9 @@ struct Preprocessor {
 /* preprocess.c */
 
 /* Notes why the result cannot be trusted. Nothing more is read. */
+void preprocessor_stop(Preprocessor *pp, const Token *at, const char *reason);
+/* The same, except with Unknowns: what is read then is no single configuration, and need not
+ * compile. */
 void preprocessor_fail(Preprocessor *pp, const Token *at, const char *reason);
 /* Counts tokens toward the limit. False once that is reached. */
 bool preprocessor_count(Preprocessor *pp, size_t count);
@@ -80,7 +108,7 @@ Token preprocessor_make_token(Preprocessor *pp, const Token *site, TokenKind kin
 static inline Token placed_token(const Preprocessor *pp, const Token *token)
 {
     return (Token){token->atom, token->line + pp->current->line_shift, pp->current->number,
-                   token->kind, token->flags};
+                   token->kind, token->flags | pp->conditions};
 }
 
 /* directives.c */
@@ -139,7 +167,24 @@ bool builtin_macro_expand(Preprocessor *pp, BuiltinMacro builtin, Token *token);
 
 /* condition.c */
 
-bool condition_holds(Preprocessor *pp, TokenRange condition);
+typedef struct {
+    bool holds, is_unknown, names_cuda;
+} ConditionValue;
+
+ConditionValue condition_value(Preprocessor *pp, TokenRange condition);
+/* That of #ifdef NAME. */
+ConditionValue condition_is_defined(Preprocessor *pp, Atom name);
+
+/* unknowns.c, which has the work of directives.c and expand.c that differs with Unknowns */
+
+/* For any directive from #if to #endif. */
+void unknowns_branch(Preprocessor *pp, const Part *part);
+void unknowns_define(Preprocessor *pp, const Part *part);
+/* Gives the TOKENS of a macro's expansion the conditions of its call and its definition. */
+void unknowns_mark_expansion(Preprocessor *pp, const MacroCall *call, Token *tokens, size_t count);
+/* Notes that a definition may be made from these words in a way that is not seen. */
+void unknowns_note_words(Preprocessor *pp, TokenRange words);
+void unknowns_finish(Preprocessor *pp);
 
 /* pragmas.c */
 

@@ -1,7 +1,7 @@
 /* Builds the expansion of one macro call on the stack, piece by piece of the macro's body. */
 #include "source/preprocessor/state.h"
 
-#include "source/tokenize.h"
+#include "source/lexer.h"
 
 typedef struct {
     Preprocessor *pp;
@@ -9,6 +9,8 @@ typedef struct {
     size_t start;          /* on the stack */
     bool is_pasting;       /* ## stands before the next piece */
     bool has_left_operand; /* and what is before that was not empty */
+    bool may_paste_macro;  /* an operand of ## looks like one that an option defines */
+    uint8_t body_flags;    /* for the tokens of the body itself */
     uint8_t pending_flags; /* of a piece that was empty */
 } Substitution;
 
@@ -48,6 +50,7 @@ static void paste(Preprocessor *pp, const Token *right)
     preprocessor_count(pp, text->len / sizeof *right);
     preprocessor_make_room(pp);
     Token *joined = &pp->stack.at[left];
+    joined->flags |= right->flags & TOKEN_CONDITIONS;
     if (problem || pp->stack.len != left + 2 || joined[1].kind == TOKEN_OTHER)
         preprocessor_fail(pp, joined, "a ## that makes no token");
     else
@@ -105,6 +108,9 @@ static void add_argument(Substitution *substitution, const Token *place)
         if (range_length(argument->written))
             substitution->pending_flags = argument->written.first->flags & TOKEN_AFTER_SPACE;
     }
+    if (is_written && pp->input->unknowns && range_length(argument->written) == 1 &&
+        token_is_upper_case(argument->written.first))
+        substitution->may_paste_macro = true;
     add_piece(substitution, place, is_written ? argument->written : expanded(pp, argument));
 }
 
@@ -122,10 +128,10 @@ static void add_body(Substitution *substitution, TokenRange body)
                 add_body(substitution, (TokenRange){at + 2, close});
             else
                 add_piece(substitution, at, (TokenRange){at, at});
-            substitution->is_pasting = close->flags & TOKEN_IS_PASTED_TO_NEXT;
             at = close;
         } else {
-            const Token token = {at->atom, call->site.line, call->site.file, .kind = at->kind};
+            const Token token = {at->atom, call->site.line, call->site.file, at->kind,
+                                 substitution->body_flags};
             add_piece(substitution, at, (TokenRange){&token, &token + 1});
         }
     }
@@ -134,6 +140,13 @@ static void add_body(Substitution *substitution, TokenRange body)
 TokenRange substitute(Preprocessor *pp, const MacroCall *call)
 {
     Substitution substitution = {pp, call, .start = pp->stack.len};
+    if (pp->input->unknowns)
+        substitution.body_flags = pp->knowledge[call->site.atom].conditions & TOKEN_HAS_ALTERNATIVE;
     add_body(&substitution, call->macro->body);
+    const size_t count = pp->stack.len - substitution.start;
+    for (size_t i = 0; substitution.may_paste_macro && i < call->macro->parameter_count; i++)
+        unknowns_note_words(pp, call->arguments[i].written);
+    if (pp->input->unknowns)
+        unknowns_mark_expansion(pp, call, count ? pp->stack.at + substitution.start : NULL, count);
     return expand_pop_tokens(pp, substitution.start);
 }

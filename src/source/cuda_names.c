@@ -1,0 +1,37 @@
+#include "source/cuda_names.h"
+
+#include "base/str.h"
+
+bool names_cuda(const char *name)
+{
+    static const char *const hints[] = {"cuda", "nvcc", "nvml", "nccl", "cublas", "gdrcopy"};
+    array_each (hint, hints)
+        if (strcasestr(name, *hint))
+            return true;
+    return false;
+}
+
+bool names_include_guard(const char *macro)
+{
+    return name_matches(macro, "*_H *_H_ *_H__ *_HPP *_CUH *_INCLUDED") && !strstr(macro, "HAVE_");
+}
+
+/* Those with two underscores in front are the compiler's. */
+bool names_cuda_condition(const char *macro)
+{
+    return names_cuda(macro) && !names_include_guard(macro) && !str_starts(macro, "__");
+}
+
+bool names_lack_of_cuda(const char *macro)
+{
+    return name_matches(macro, "*NO_CUDA* *WITHOUT_CUDA* *DISABLE_CUDA* *CUDA_DISABLE*");
+}
+
+bool names_cuda_switch(const char *macro)
+{
+    return names_cuda_condition(macro) && !name_matches(macro, "*DONT* *SKIP* *FAKE* *STUB*") &&
+           name_matches(
+               macro,
+               "*CUDA *CUDA_ *CUDA_SUPPORT *CUDA_ENABLED *CUDA_ENABLE *CUDA_DISABLE *CUDA_DISABLED *CUDA_FOUND "
+               "*CUDA_AWARE *CUDART *HAVE_CUDA_H *HAVE_CUDA_RUNTIME_H *HAVE_CUDA_RUNTIME_API_H");
+}

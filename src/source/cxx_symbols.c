@@ -1,0 +1,157 @@
+/*
+ * Without types, all that has one name counts as one. The walk starts in the unit's external
+ * definitions, and goes through each inline or static function that they name. A name is a
+ * reference only if nothing of that name is defined in the unit.
+ */
+#include "source/cxx_symbols.h"
+
+#include "base/map.h"
+
+/* All entries of one name. */
+typedef struct {
+    VEC(size_t) entries;
+    bool is_defined, is_declared, is_member, is_extern_c, is_function;
+    bool is_reached;
+    size_t local_in; /* 1 + the last entry in whose body it is a local variable */
+} Namesakes;
+
+typedef struct {
+    size_t entry;
+    uint8_t conditions;
+} ReachedBody;
+
+typedef struct {
+    Arena *arena;
+    const Outline *outline;
+    Map by_name;
+    VEC(ReachedBody) bodies;
+    TextSymbols symbols;
+    bool is_linkage_unknown; /* a macro or header that was not read may say extern "C" */
+} SymbolWalk;
+
+static Namesakes *namesakes_of(const SymbolWalk *walk, Atom name)
+{
+    const MapEntry *entry = map_find(&walk->by_name, atom_text(name), atom_length(name));
+    return entry ? entry->value : NULL;
+}
+
+static SymbolForm form_of(const SymbolWalk *walk, const Namesakes *namesakes, Atom name)
+{
+    return namesakes->is_extern_c || name == WORD_MAIN           ? FORM_PLAIN
+           : walk->is_linkage_unknown || !namesakes->is_function ? FORM_UNKNOWN
+                                                                 : FORM_MANGLED;
+}
+
+static bool is_declared_in(const SymbolWalk *walk, const Namesakes *namesakes, Atom scope)
+{
+    vec_each (number, &namesakes->entries)
+        if (walk->outline->entries.at[*number].scope == scope)
+            return true;
+    return false;
+}
+
+/* As in "int count =", where the word before it is no keyword that an expression follows. */
+static bool declares_variable(const Token *word)
+{
+    const Token *type = word - 1;
+    while (type->atom == '*' || type->atom == '&')
+        type--;
+    return type->atom == '>' || (type->kind == TOKEN_IDENTIFIER &&
+                                 (type->atom < KEYWORD_ALIGNOF || type->atom > KEYWORD_WHILE));
+}
+
+static void reach(SymbolWalk *walk, Namesakes *namesakes, Token use)
+{
+    namesakes->is_reached = true;
+    vec_each (number, &namesakes->entries)
+        if (walk->outline->entries.at[*number].kind == ENTRY_LOCAL)
+            vec_push(walk->arena, &walk->bodies,
+                     (ReachedBody){*number,
+                                   use.flags |
+                                       (namesakes->entries.len > 2 ? TOKEN_IN_UNKNOWN_BRANCH : 0)});
+    if (namesakes->is_declared && !namesakes->is_defined)
+        vec_push(walk->arena, &walk->symbols.references,
+                 (TextReference){use.atom, use, true,
+                                 namesakes->is_member ? FORM_UNKNOWN
+                                                      : form_of(walk, namesakes, use.atom)});
+}
+
+static void read_body(SymbolWalk *walk, ReachedBody body, bool is_certain)
+{
+    const EntryPlace *place = &walk->outline->places.at[body.entry];
+    for (const Token *word = place->name + 1; word < place->body.end; word++) {
+        if ((word->atom == KEYWORD_SIZEOF || word->atom == WORD_DECLTYPE) && word[1].atom == '(')
+            word = token_after_group(word + 1, place->body.end) - 1;
+        Namesakes *namesakes =
+            word->kind == TOKEN_IDENTIFIER ? namesakes_of(walk, word->atom) : NULL;
+        if (!namesakes || namesakes->is_reached || word[-1].atom == '.' ||
+            word[-1].atom == MARK_ARROW)
+            continue;
+        if (word < place->body.first || declares_variable(word))
+            namesakes->local_in = body.entry + 1;
+        Token use = *word;
+        use.flags = (use.flags & TOKEN_CONDITIONS) | body.conditions;
+        const bool is_meant = word[-1].atom == MARK_SCOPE && word[-2].kind == TOKEN_IDENTIFIER
+                                  ? is_declared_in(walk, namesakes, word[-2].atom)
+                                  : namesakes->local_in != body.entry + 1 && !namesakes->is_member;
+        if (is_meant && !(is_certain && use.flags & TOKEN_IS_UNCERTAIN))
+            reach(walk, namesakes, use);
+    }
+}
+
+static void index_entries(SymbolWalk *walk, const Preprocessed *unit)
+{
+    for (size_t i = 0; i < walk->outline->entries.len; i++) {
+        const OutlineEntry *entry = &walk->outline->entries.at[i];
+        Namesakes *namesakes =
+            map_obtain(walk->arena, &walk->by_name, token_text(&entry->name), Namesakes);
+        vec_push(walk->arena, &namesakes->entries, i);
+        namesakes->is_defined |= entry->kind != ENTRY_DECLARATION || entry->is_template ||
+                                 unit->files.at[entry->name.file].is_system;
+        namesakes->is_declared |= entry->kind == ENTRY_DECLARATION;
+        namesakes->is_member |= entry->is_member;
+        namesakes->is_extern_c |= entry->is_extern_c && !entry->is_member;
+        namesakes->is_function |= entry->is_function;
+    }
+    walk->is_linkage_unknown = unit->lost_headers.len;
+    vec_each (token, &unit->tokens)
+        walk->is_linkage_unknown |=
+            token->kind == TOKEN_IDENTIFIER && token->flags & TOKEN_STARTS_LINE &&
+            (str_ends(token_text(token), "_DECLS") || strstr(token_text(token), "EXTERN_C"));
+}
+
+/* `Type name(value);` looks like a prototype, unless the first word in the parentheses is a type.
+ */
+static bool may_construct_variable(const OutlineEntry *entry, const Token *name)
+{
+    const Token *first = name + 2;
+    if (entry->kind != ENTRY_DECLARATION || !entry->is_function || entry->is_extern_c ||
+        name[1].atom != '(' || first->atom == ')')
+        return false;
+    return first->kind != TOKEN_IDENTIFIER ||
+           (first->atom >= FIXED_ATOM_COUNT && first[1].kind != TOKEN_IDENTIFIER &&
+            first[1].atom != '*' && first[1].atom != '&');
+}
+
+TextSymbols cxx_symbols(Arena *arena, const Preprocessed *unit, const Outline *outline)
+{
+    SymbolWalk walk = {arena, outline, .symbols.unread = outline->unread};
+    index_entries(&walk, unit);
+    for (size_t i = 0; i < outline->entries.len; i++) {
+        const OutlineEntry *entry = &outline->entries.at[i];
+        const Atom name = entry->name.atom;
+        if (unit->files.at[entry->name.file].is_system || entry->is_member)
+            continue;
+        if (entry->kind == ENTRY_DEFINITION || (entry->is_inline && !entry->name.file))
+            vec_push(arena, &walk.symbols.definitions,
+                     (TextDefinition){name, form_of(&walk, namesakes_of(&walk, name), name)});
+        else if (may_construct_variable(entry, outline->places.at[i].name))
+            vec_push(arena, &walk.symbols.definitions, (TextDefinition){name, FORM_UNKNOWN});
+        if (entry->kind == ENTRY_DEFINITION && !entry->is_template)
+            vec_push(arena, &walk.bodies, (ReachedBody){i, 0});
+    }
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t i = 0; i < walk.bodies.len; i++)
+            read_body(&walk, walk.bodies.at[i], pass == 0);
+    return walk.symbols;
+}

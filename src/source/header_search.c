@@ -1,0 +1,39 @@
+#include "source/header_search.h"
+
+#include "base/path.h"
+
+/* The length of PATH before its last components, which are TAIL; SIZE_MAX if they are others. */
+static size_t length_before(const char *path, const char *tail)
+{
+    const size_t length =
+        strlen(path) - (str_ends(path, ".in") && !str_ends(tail, ".in") ? strlen(".in") : 0);
+    const size_t before = length - strlen(tail);
+    return length >= strlen(tail) && (!before || path[before - 1] == '/') &&
+                   !memcmp(path + before, tail, strlen(tail))
+               ? before
+               : SIZE_MAX;
+}
+
+NamedHeader header_named(const Map *by_name, const char *includer, const char *name)
+{
+    const Strings *namesakes = *path_extension(name) ? map_get(by_name, path_base(name)) : NULL;
+    const size_t own_folder = (size_t)(path_base(includer) - includer);
+    NamedHeader best = {0};
+    size_t best_nearness = 0;
+    while (str_starts(name, "../") || str_starts(name, "./"))
+        name = strchr(name, '/') + 1;
+    for (size_t i = 0; namesakes && i < namesakes->len; i++) {
+        const char *path = namesakes->at[i];
+        const size_t before = length_before(path, name), common = str_common_length(path, includer);
+        if (before == SIZE_MAX || str_eq(path, includer))
+            continue;
+        if (before == own_folder && common >= own_folder)
+            return (NamedHeader){path, true};
+        best.is_only_one = !best.path;
+        if (!best.path || common > best_nearness) {
+            best.path = path;
+            best_nearness = common;
+        }
+    }
+    return best;
+}

@@ -1,0 +1,137 @@
+/* How the parser goes on where macros and headers are unknown. */
+#include "source/parser/state.h"
+
+static const Token *end_of_unit(const Parser *p)
+{
+    return p->unit->tokens.at + p->unit->tokens.len;
+}
+
+static void move_to(Parser *p, const Token *token)
+{
+    p->token = token;
+    p->class = class_of(p, token);
+}
+
+/* After its ";" or its body, or after a call of a macro that has neither and ends its line. */
+static const Token *end_of_statement(const Parser *p, const Token *first)
+{
+    const Token *end = end_of_unit(p), *token = first;
+    if (first->kind == TOKEN_IDENTIFIER && !p->depth) {
+        const Token *after = first[1].atom == '(' ? token_after_group(first + 1, end) : first + 1;
+        if (after->kind == TOKEN_IDENTIFIER && after->line > after[-1].line)
+            return after;
+    }
+    while (token < end && token->atom != ';' && (token->atom != '}' || token == first)) {
+        const bool is_body = token->atom == '{' && (token == first || token[-1].atom == ')');
+        token = token_after_group(token, end);
+        if (is_body)
+            return token;
+    }
+    return token + (token->atom == ';');
+}
+
+/* Any word outside its braces may be the name that it defines; and any at all, if they stay open.
+ */
+static void note_unread(Parser *p, const Token *first, const Token *end)
+{
+    const bool is_macro_call = first->kind == TOKEN_IDENTIFIER;
+    for (const Token *token = first; token < end;) {
+        const Token *next =
+            token->atom == '{' && end->kind ? token_after_group(token, end) : token + 1;
+        const bool is_argument = token > first &&
+                                 (token[-1].atom == '(' || token[-1].atom == ',') &&
+                                 (token[1].atom == ')' || token[1].atom == ',');
+        unread_words_add(p->arena, &p->unread, (TokenRange){token, token + 1},
+                         is_macro_call && is_argument);
+        if (token->kind == TOKEN_STRING && class_of(p, first) == KEYWORD_ASM) {
+            const Strings words = str_split(
+                p->arena, str_replace(p->arena, token_text(token), "\\n", " "), "\" \t,;:@");
+            vec_each (word, &words)
+                vec_push(p->arena, &p->unread.names, atom_of(*word));
+        }
+        token = next;
+    }
+}
+
+static bool try_to_read(Parser *p, void (*read)(Parser *))
+{
+    jmp_buf escape;
+    p->escape = &escape;
+    if (setjmp(escape))
+        return false;
+    read(p);
+    return true;
+}
+
+void read_or_pass_over(Parser *p, void (*read)(Parser *))
+{
+    const Token *first = p->token;
+    const Scope scope = scope_here(p);
+    const unsigned unevaluated = p->unevaluated, uncertain = p->uncertain,
+                   loops = p->function.loops;
+    const size_t parameter_count = p->parameters.len;
+    Switch *in_switch = p->function.in_switch;
+    Entity *user = p->user;
+    jmp_buf *outer = p->escape;
+    const bool is_read = try_to_read(p, read);
+    p->escape = outer;
+    if (is_read)
+        return;
+    scope_close(p, scope);
+    p->unevaluated = unevaluated;
+    p->uncertain = uncertain;
+    p->parameters.len = parameter_count;
+    p->user = user;
+    p->function.loops = loops;
+    p->function.in_switch = in_switch;
+    const Token *end = p->class == TOKEN_END ? p->token : end_of_statement(p, first);
+    if (!p->depth) {
+        p->function = (FunctionBody){0};
+        note_unread(p, first, end);
+    }
+    move_to(p, end);
+}
+
+bool seems_type_name(const Parser *p, const Token *token, bool is_in_cast)
+{
+    if (p->names[token->atom].ordinary)
+        return false;
+    const Token *next = token + 1;
+    while (next->atom == '*' || qualifier_of(class_of(p, next)))
+        next++;
+    const unsigned class = class_of(p, next);
+    if (class == TOKEN_IDENTIFIER)
+        return next == token + 1 || (!is_in_cast && next[1].atom <= LAST_CHARACTER_ATOM &&
+                                     strchr(";=,[", (int)next[1].atom));
+    if (class != ')' && class != ',')
+        return next == token + 1 && class >= KEYWORD_TYPEDEF && class <= KEYWORD_AUTO_TYPE;
+    /* As in "(size_t)x", which no expression in parentheses could stand for. */
+    const unsigned after = class_of(p, next + 1);
+    return next > token + 1 || (is_in_cast && class == ')' &&
+                                (after == '{' || after == KEYWORD_SIZEOF ||
+                                 (after >= TOKEN_IDENTIFIER && after <= TOKEN_STRING)));
+}
+
+bool pass_unknown_attribute(Parser *p, bool is_after_declarator)
+{
+    const Token *name = p->token;
+    if (p->class != TOKEN_IDENTIFIER || is_typedef_name(p, name))
+        return false;
+    const bool has_arguments =
+        name[1].atom == '(' && (is_after_declarator || token_is_upper_case(name));
+    const Token *next = has_arguments ? token_after_group(name + 1, end_of_unit(p)) : name + 1;
+    const unsigned class = class_of(p, next);
+    const bool is_before_type =
+        (class >= KEYWORD_TYPEDEF && class <= KEYWORD_AUTO_TYPE && class != KEYWORD_ATTRIBUTE &&
+         !qualifier_of(class)) ||
+        (class == TOKEN_IDENTIFIER &&
+         (is_typedef_name(p, next) || next[1].kind == TOKEN_IDENTIFIER || next[1].atom == '*'));
+    if (!is_after_declarator && !is_before_type)
+        return false;
+    /* It may have been the name after all, or a whole definition. */
+    unread_words_add(p->arena, &p->unread, (TokenRange){name, p->depth ? name : name + 1}, false);
+    unread_words_add(p->arena, &p->unread, (TokenRange){name + 1, p->depth ? name + 1 : next},
+                     true);
+    move_to(p, next);
+    return true;
+}

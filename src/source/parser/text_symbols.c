@@ -1,0 +1,79 @@
+/*
+ * From the entities of a unit with unknown macros to its symbols. The definitions are all that any
+ * configuration may have. A reference is certain only if all that leads to it from a definition is.
+ */
+#include "source/parser/state.h"
+
+typedef struct {
+    Entity *entity;
+    Token place;
+} Reached;
+
+typedef VEC(Reached) ReachedList;
+
+static void add_definition(const Parser *p, TextSymbols *symbols, Atom name)
+{
+    const char *text = atom_text(name);
+    vec_push(p->arena, &symbols->definitions,
+             (TextDefinition){atom_intern(text, strcspn(text, "@")), FORM_PLAIN});
+}
+
+static void add_definitions(const Parser *p, TextSymbols *symbols)
+{
+    for (const Entity *entity = p->entities; entity; entity = entity->next) {
+        if (!entity->may_be_external &&
+            (entity->is_internal || !(entity->is_defined || entity->is_tentative)))
+            continue;
+        add_definition(p, symbols, entity->name);
+        if (entity->label)
+            add_definition(p, symbols, entity->label);
+        if (entity->version)
+            add_definition(p, symbols, entity->version);
+    }
+    for (const LateDirective *directive = p->directives; directive; directive = directive->next) {
+        if (directive->target)
+            add_definition(p, symbols, directive->name);
+        else if (p->names[directive->name].entity)
+            p->names[directive->name].entity->attributes |= ATTRIBUTE_WEAK;
+    }
+}
+
+/* Follows the certain uses, or with IS_CERTAIN false all others. */
+static void follow_uses(const Parser *p, ReachedList *reached, bool is_certain)
+{
+    for (size_t i = 0; i < reached->len; i++) {
+        const Reached from = reached->at[i];
+        for (const EntityUse *use = from.entity->uses; use; use = use->next) {
+            Reached to = {use->entity, use->place};
+            to.place.flags |= from.place.flags;
+            if (to.entity->is_reached || (is_certain && to.place.flags & TOKEN_IS_UNCERTAIN))
+                continue;
+            to.entity->is_reached = true;
+            vec_push(p->arena, reached, to);
+        }
+    }
+}
+
+TextSymbols build_text_symbols(Parser *p)
+{
+    TextSymbols symbols = {.unread = p->unread};
+    ReachedList reached = {0};
+    add_definitions(p, &symbols);
+    for (Entity *entity = p->entities; entity; entity = entity->next) {
+        entity->is_reached = !entity->is_internal && entity_is_emitted(p, entity);
+        if (entity->is_reached)
+            vec_push(p->arena, &reached, (Reached){.entity = entity});
+    }
+    follow_uses(p, &reached, true);
+    follow_uses(p, &reached, false);
+    vec_each (each, &reached) {
+        const Entity *entity = each->entity;
+        if (!entity->is_defined && !entity->is_tentative && !entity->is_internal &&
+            !(entity->attributes & ATTRIBUTE_WEAK) &&
+            (!entity->type || entity->is_declared_in_tree))
+            vec_push(p->arena, &symbols.references,
+                     (TextReference){entity->label ? entity->label : entity->name, each->place,
+                                     entity->is_declared_in_tree, FORM_PLAIN});
+    }
+    return symbols;
+}

@@ -1,0 +1,144 @@
+/*
+ * Preprocessing before configure. A condition may be unknown, and then its branch is read and so
+ * are those after it. A macro that such a branch defines is used with the last body that it was
+ * given, and all that comes of it is uncertain. Where a branch leaves a bracket open, the others
+ * are passed over.
+ */
+#include "source/preprocessor/state.h"
+
+#include "source/cuda_names.h"
+
+/* `#ifndef NAME`, or `#if !defined(NAME)`, and then `#define NAME` for a name that says so. */
+static Atom guard_opened_by(const SourceFile *file, const Part *part)
+{
+    const Part *next = part + 1;
+    const TokenRange words = part_tokens(file, part);
+    const Token *name = words.end - 1 - (words.end[-1].atom == ')');
+    if (part->kind == PART_IFNDEF && part->name == file->guard && part == file->parts.at)
+        return part->name;
+    const bool is_negative =
+        part->kind == PART_IFNDEF ||
+        (part->kind == PART_IF && range_length(words) <= 5 && words.first->atom == '!');
+    return is_negative && next->kind == PART_DEFINE && next->name == name->atom &&
+                   !range_length(next->macro->body) &&
+                   (part == file->parts.at || names_include_guard(atom_text(next->name)))
+               ? next->name
+               : ATOM_NONE;
+}
+
+/* A file that is all one #ifndef may also be a header for one configuration, which sets no guard.
+ */
+static bool defines(const SourceFile *file, const Part *part, Atom name)
+{
+    for (const Part *inner = part + 1; inner < &file->parts.at[part->next_branch]; inner++)
+        if (inner->kind == PART_DEFINE && inner->name == name)
+            return true;
+    return false;
+}
+
+static ConditionValue value_of_branch(Preprocessor *pp, const Part *part)
+{
+    const SourceFile *file = pp->current->file;
+    if (part->kind == PART_ELSE)
+        return (ConditionValue){.holds = true};
+    const Atom guard = guard_opened_by(file, part);
+    if (guard && defines(file, part, guard))
+        return (ConditionValue){.holds = !pp->macros[guard]};
+    if (part->kind == PART_IF || part->kind == PART_ELIF)
+        return condition_value(pp, part_tokens(file, part));
+    ConditionValue value = condition_is_defined(pp, part->name);
+    value.holds ^= part->kind == PART_IFNDEF || part->kind == PART_ELIFNDEF;
+    return value;
+}
+
+static void note_passed_branch(Preprocessor *pp, const Part *part)
+{
+    const SourceFile *file = pp->current->file;
+    const Token *first = file->tokens + part->end,
+                *end = file->tokens + file->parts.at[part->next_branch].first;
+    if (first < end)
+        unknowns_note_words(pp, (TokenRange){first, end});
+}
+
+void unknowns_branch(Preprocessor *pp, const Part *part)
+{
+    const Part *parts = pp->current->file->parts.at;
+    if (part->kind < PART_ELIF)
+        vec_push(pp->lasting, &pp->conditionals,
+                 (OpenConditional){.outer_conditions = pp->conditions});
+    else if (pp->current->file->problem && !pp->conditionals.len)
+        return;
+    OpenConditional *open = vec_last(&pp->conditionals);
+    for (pp->conditions = open->outer_conditions; part->kind != PART_ENDIF && part->next_branch;
+         part = &parts[part->next_branch]) {
+        if (open->is_settled && open->own_conditions & TOKEN_IN_UNKNOWN_BRANCH &&
+            open->is_unbalanced)
+            note_passed_branch(pp, part);
+        if (open->is_settled)
+            continue;
+        const ConditionValue value = value_of_branch(pp, part);
+        if (!value.holds && !value.is_unknown)
+            continue;
+        if (value.is_unknown)
+            open->own_conditions |=
+                TOKEN_IN_UNKNOWN_BRANCH |
+                (parts[part->next_branch].kind == PART_ENDIF ? 0 : TOKEN_HAS_ALTERNATIVE);
+        open->is_unbalanced = part->balance;
+        open->is_settled = !value.is_unknown || part->balance;
+        pp->conditions |= open->own_conditions | (value.names_cuda ? TOKEN_UNDER_CUDA : 0);
+        pp->current->next = part + 1;
+        return;
+    }
+    pp->conditionals.len--;
+    pp->current->next = part + 1;
+}
+
+/* In a template of configure's, an #undef stands for whatever configure will find. */
+void unknowns_define(Preprocessor *pp, const Part *part)
+{
+    MacroKnowledge *known = &pp->knowledge[part->name];
+    const Macro *old = pp->macros[part->name];
+    const bool is_uncertain = pp->conditions & TOKEN_IS_UNCERTAIN;
+    if (!part->macro && str_ends(pp->result.files.at[pp->current->number].name, "in"))
+        return;
+    const bool says_less = !part->macro || (old && !range_length(part->macro->body) &&
+                                            known->conditions & TOKEN_IS_UNCERTAIN);
+    preprocessor_define(pp, part->name, is_uncertain && says_less ? old : part->macro);
+    known->is_mentioned = true;
+    known->conditions = pp->conditions;
+}
+
+void unknowns_note_words(Preprocessor *pp, TokenRange words)
+{
+    for (const Token *word = words.first; word < words.end && !pp->is_in_condition; word++)
+        if (word->kind == TOKEN_IDENTIFIER && word->atom >= FIXED_ATOM_COUNT)
+            vec_push(pp->lasting, &pp->macro_words,
+                     (MacroWord){word->atom, (uint32_t)pp->result.tokens.len});
+}
+
+void unknowns_mark_expansion(Preprocessor *pp, const MacroCall *call, Token *tokens, size_t count)
+{
+    const uint8_t defined_under = pp->knowledge[call->site.atom].conditions;
+    uint8_t conditions = (call->site.flags & TOKEN_CONDITIONS) | (defined_under & TOKEN_UNDER_CUDA);
+    if (defined_under & TOKEN_IS_UNCERTAIN) {
+        conditions |= TOKEN_FROM_UNKNOWN_MACRO;
+        unknowns_note_words(pp, (TokenRange){&call->site, &call->site + 1});
+        for (size_t i = 0; i < call->macro->parameter_count; i++)
+            unknowns_note_words(pp, call->arguments[i].written);
+    }
+    for (size_t i = 0; i < count; i++)
+        tokens[i].flags |= conditions;
+}
+
+/* Only outside of braces can a macro make a definition. A C++ unit has those of namespaces too. */
+void unknowns_finish(Preprocessor *pp)
+{
+    const Token *token = pp->result.tokens.at;
+    long depth = 0;
+    vec_each (word, &pp->macro_words) {
+        for (; token && token < pp->result.tokens.at + word->position; token++)
+            depth += (token->atom == '{') - (token->atom == '}');
+        if (depth <= 0 || pp->dialect->is_cxx)
+            vec_push(pp->arena, &pp->result.unread.pieces, word->word);
+    }
+}
