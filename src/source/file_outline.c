@@ -133,7 +133,7 @@ FileOutline file_outline_read(Arena *arena, const char *text)
 {
     Arena *scratch = arena_create();
     FileReader reader = {arena, scratch,
-                         .file = source_file_read(scratch, text, strlen(text), LEX_CXX)};
+                         .file = source_file_read(scratch, text, strlen(text), LEX_CXX, false)};
     FileOutline *result = &reader.outline;
     vec_reserve(scratch, &reader.text, reader.file->token_count + 1);
     if (reader.file->parts.len)

@@ -168,7 +168,8 @@ static void read_dialect(Arena *arena, const char *macros, const Strings *option
     if (dialect->version >= (is_clang ? 16U : 14U))
         dialect->forbidden |= FORBID_POINTER_MISMATCH;
     dialect->lexer_mode = lexer_mode_of(dialect);
-    dialect->predefined = source_file_read(arena, macros, strlen(macros), dialect->lexer_mode);
+    dialect->predefined =
+        source_file_read(arena, macros, strlen(macros), dialect->lexer_mode, true);
 }
 
 static bool read_system_dirs(Arena *arena, const char *messages, Strings *dirs)

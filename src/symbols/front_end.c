@@ -15,7 +15,7 @@ typedef struct {
 
 struct FrontEnd {
     CompilerProfiles profiles;
-    HeaderContents contents;
+    HeaderContents *contents;
     Workers *workers;
     pthread_mutex_t lock; /* of the next */
     Lookups *latest;
@@ -42,7 +42,7 @@ FrontEnd *front_end_create(Arena *arena, const char *scratch_dir)
 {
     FrontEnd *front_end = arena_new(arena, FrontEnd);
     *front_end = (FrontEnd){{arena, scratch_dir, .lock = PTHREAD_MUTEX_INITIALIZER},
-                            {arena, .lock = PTHREAD_MUTEX_INITIALIZER},
+                            header_contents_create(arena),
                             workers_create(arena),
                             .lock = PTHREAD_MUTEX_INITIALIZER};
     arena_defer(arena, release_all, front_end);
@@ -59,7 +59,7 @@ static Lookups *take_lookups(FrontEnd *front_end, const FrontEndRequest *request
     Arena *arena = arena_create();
     Lookups *lookups = arena_new(arena, Lookups);
     *lookups =
-        (Lookups){arena, header_cache_create(arena, &front_end->contents), request->generation, 1};
+        (Lookups){arena, header_cache_create(arena, front_end->contents), request->generation, 1};
     if (request->shares_lookups) {
         release_lookups(latest);
         front_end->latest = lookups;

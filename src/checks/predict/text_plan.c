@@ -240,7 +240,19 @@ static void add_libraries(const PlanReader *reader, TextTarget *target)
         add_libraries_of(reader, target, target->written->dir);
 }
 
-/* A source that only a rule names, or a variable that is no target's. */
+/* Whether make enters a folder above PATH whose Makefile is not made from a Makefile.am there. */
+static bool is_built_by_other_makefile(const PlanReader *reader, const char *path)
+{
+    const Map *subdirs = &reader->plan->prediction->automake->subdirs;
+    for (size_t length = strlen(path); length; length--)
+        if (path[length] == '/' && map_find(subdirs, path, length))
+            return !strings_contain(
+                &reader->sources->makefiles,
+                str_format(reader->arena, "%.*s/Makefile.am", (int)length, path));
+    return false;
+}
+
+/* A source that only a rule names, or a variable that is no target's, or such a Makefile. */
 static void add_loose_units(PlanReader *reader)
 {
     const TextPlan *plan = reader->plan;
@@ -248,7 +260,8 @@ static void add_loose_units(PlanReader *reader)
         if (!(*source)->is_compilable || plan->unit_of[(*source)->number])
             continue;
         const Listing *listing = automake_listing(plan->prediction->automake, (*source)->path);
-        if (listing && !listing->target && !is_excluded(plan, (*source)->path))
+        if ((listing ? !listing->target : is_built_by_other_makefile(reader, (*source)->path)) &&
+            !is_excluded(plan, (*source)->path))
             unit_of(reader, *source);
     }
 }

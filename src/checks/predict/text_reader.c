@@ -31,7 +31,6 @@ struct TextReader {
     const char *release;
     Unknowns unknowns;
     Dialect dialects[COUNT_OF(predefined)];
-    HeaderContents contents;
     HeaderCache *headers;
     Workers *workers;
     pthread_mutex_t lock; /* of the rest */
@@ -97,10 +96,9 @@ TextReader *text_reader_create(const Prediction *prediction, TextSettings settin
                            settings,
                            release ? release_name(arena, release) : NULL,
                            {assume, find_header, reader},
-                           .contents = {arena, .lock = PTHREAD_MUTEX_INITIALIZER},
+                           .headers = header_cache_create(arena, header_contents_create(arena)),
                            .workers = workers_create(arena),
                            .lock = PTHREAD_MUTEX_INITIALIZER};
-    reader->headers = header_cache_create(arena, &reader->contents);
     for (Language language = LANGUAGE_C; language <= LANGUAGE_CUDA; language++) {
         const char *text =
             language == LANGUAGE_CUDA && release
@@ -114,7 +112,7 @@ TextReader *text_reader_create(const Prediction *prediction, TextSettings settin
             .standard = STANDARD_C11,
             .is_cxx = language != LANGUAGE_C,
             .lexer_mode = LEX_CXX,
-            .predefined = source_file_read(arena, text, strlen(text), LEX_CXX),
+            .predefined = source_file_read(arena, text, strlen(text), LEX_CXX, true),
             .builtin_macros = strings_of(arena, "__FILE__", "__LINE__", "__COUNTER__", "_Pragma")};
     }
     return reader;

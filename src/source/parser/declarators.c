@@ -148,11 +148,19 @@ static void read_identifier_list(Parser *p, DeclaratorReader *reader, Type *func
         parser_give_up(p, "an unknown type, or none");
     reader->declarator->has_identifier_list = true;
     do {
-        require(p, !is_typedef_name(p, p->token), "a syntax error");
         const Atom name = expect(p, TOKEN_IDENTIFIER)->atom;
         scope_declare_once(p, name, NAME_AUTOMATIC, basic_type(TYPE_UNKNOWN));
         add_parameter(p, function, (Parameter){basic_type(TYPE_UNKNOWN), .name = name});
     } while (accept_token(p, ','));
+}
+
+static bool is_at_identifier_list(const Parser *p)
+{
+    const Token *token = p->token;
+    for (; class_of(p, token) == TOKEN_IDENTIFIER && !is_typedef_name(p, token); token += 2)
+        if (token[1].atom != ',')
+            return token[1].atom == ')';
+    return false;
 }
 
 static void read_function_suffix(Parser *p, DeclaratorReader *reader)
@@ -162,9 +170,7 @@ static void read_function_suffix(Parser *p, DeclaratorReader *reader)
     const Scope outer = scope_open(p);
     if (p->class == ')')
         function->has_prototype = p->dialect->standard >= STANDARD_C23;
-    else if (p->class == TOKEN_IDENTIFIER && !is_typedef_name(p, p->token) &&
-             (!p->has_unknowns || reader->count == 1) &&
-             (next_class(p) == ',' || next_class(p) == ')'))
+    else if (is_at_identifier_list(p) && (!p->has_unknowns || reader->count == 1))
         read_identifier_list(p, reader, function);
     else
         read_prototype(p, reader->declarator, function);

@@ -123,7 +123,13 @@ Entity *declare_entity(Parser *p, const Specifiers *specifiers, const Declarator
     const Type *type = declarator->type;
     const bool is_function = type->kind == TYPE_FUNCTION;
     Entity *entity = entity_named(p, declarator->name->atom);
-    check_specifiers(p, specifiers, declarator);
+    if (p->has_unknowns)
+        summary_note(p, (Declared){entity->name, label, attributes->alias, attributes->version,
+                                   entity->uses, (uint16_t)attributes->flags, NAME_ENTITY,
+                                   (uint8_t)specifiers->storage, is_function, is_definition,
+                                   specifiers->is_inline, specifiers->is_uncertain});
+    else
+        check_specifiers(p, specifiers, declarator);
     if (entity->name == WORD_MAIN)
         check_main(p, specifiers, type);
     if (entity->type) {
@@ -154,7 +160,7 @@ Entity *declare_entity(Parser *p, const Specifiers *specifiers, const Declarator
     entity->is_tentative = (entity->is_tentative || is_tentative) && !entity->is_defined;
     if (is_function && !p->depth)
         note_inline(entity, specifiers, is_definition);
-    entity->place = entity->obstacle ? entity->place : declarator->name;
+    entity->place = entity->obstacle || p->has_unknowns ? entity->place : declarator->name;
     bind(p, entity, type);
     return entity;
 }

@@ -22,6 +22,7 @@ libcudaprobe_la_SOURCES += \
     %D%/specifiers.c \
     %D%/state.h \
     %D%/statements.c \
+    %D%/summaries.c \
     %D%/symbol_table.c \
     %D%/text_symbols.c \
     %D%/types.c %D%/types.h

@@ -77,8 +77,13 @@ static void read_unit(Parser *p)
     keywords_define(p);
     define_builtin_types(p);
     p->class = class_of(p, p->token);
-    while (p->class != TOKEN_END) {
-        if (p->has_unknowns)
+    for (size_t next = 0; p->class != TOKEN_END;) {
+        const size_t position = (size_t)(p->token - p->unit->tokens.at);
+        while (next < p->unit->passages.len && p->unit->passages.at[next].first < position)
+            next++;
+        if (next < p->unit->passages.len && p->unit->passages.at[next].first == position)
+            read_passage(p, &p->unit->passages.at[next]);
+        else if (p->has_unknowns)
             read_or_pass_over(p, read_external_declaration);
         else
             read_external_declaration(p);

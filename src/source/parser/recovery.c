@@ -75,6 +75,8 @@ void read_or_pass_over(Parser *p, void (*read)(Parser *))
     jmp_buf *outer = p->escape;
     const bool is_read = try_to_read(p, read);
     p->escape = outer;
+    if (!scope.depth)
+        p->next_definition = NULL;
     if (is_read)
         return;
     scope_close(p, scope);
@@ -84,6 +86,16 @@ void read_or_pass_over(Parser *p, void (*read)(Parser *))
     p->user = user;
     p->function.loops = loops;
     p->function.in_switch = in_switch;
+    /* A definition cannot stand in a block, so a conditional has left the function before it open.
+     */
+    if (p->depth && p->class == '{' && p->token[-1].atom == ')' && !p->next_definition &&
+        (first->atom == KEYWORD_STATIC || first->atom == KEYWORD_VOID ||
+         first->atom == KEYWORD_INT))
+        p->next_definition = first;
+    if (p->next_definition) {
+        move_to(p, p->next_definition);
+        return;
+    }
     const Token *end = p->class == TOKEN_END ? p->token : end_of_statement(p, first);
     if (!p->depth) {
         p->function = (FunctionBody){0};
@@ -107,9 +119,24 @@ bool seems_type_name(const Parser *p, const Token *token, bool is_in_cast)
         return next == token + 1 && class >= KEYWORD_TYPEDEF && class <= KEYWORD_AUTO_TYPE;
     /* As in "(size_t)x", which no expression in parentheses could stand for. */
     const unsigned after = class_of(p, next + 1);
-    return next > token + 1 || (is_in_cast && class == ')' &&
-                                (after == '{' || after == KEYWORD_SIZEOF ||
-                                 (after >= TOKEN_IDENTIFIER && after <= TOKEN_STRING)));
+    return next > token + 1 ||
+           (is_in_cast && class == ')' &&
+            (after == '{' || after == KEYWORD_SIZEOF || str_ends(token_text(token), "_t") ||
+             (after >= TOKEN_IDENTIFIER && after <= TOKEN_STRING)));
+}
+
+/* Whether TOKEN starts a type that a declarator follows, so that the word before it is none. */
+static bool starts_type(const Parser *p, const Token *token)
+{
+    while (qualifier_of(class_of(p, token)))
+        token++;
+    const unsigned class = class_of(p, token);
+    return class == TOKEN_IDENTIFIER ? is_typedef_name(p, token) ||
+                                           (class_of(p, token + 1) != KEYWORD_ATTRIBUTE &&
+                                            token[1].kind == TOKEN_IDENTIFIER) ||
+                                           token[1].atom == '*'
+                                     : class >= KEYWORD_TYPEDEF && class <= KEYWORD_AUTO_TYPE &&
+                                           class != KEYWORD_ATTRIBUTE;
 }
 
 bool pass_unknown_attribute(Parser *p, bool is_after_declarator)
@@ -118,15 +145,10 @@ bool pass_unknown_attribute(Parser *p, bool is_after_declarator)
     if (p->class != TOKEN_IDENTIFIER || is_typedef_name(p, name))
         return false;
     const bool has_arguments =
-        name[1].atom == '(' && (is_after_declarator || token_is_upper_case(name));
+        name[1].atom == '(' &&
+        (is_after_declarator || token_is_upper_case(name) || *token_text(name) == '_');
     const Token *next = has_arguments ? token_after_group(name + 1, end_of_unit(p)) : name + 1;
-    const unsigned class = class_of(p, next);
-    const bool is_before_type =
-        (class >= KEYWORD_TYPEDEF && class <= KEYWORD_AUTO_TYPE && class != KEYWORD_ATTRIBUTE &&
-         !qualifier_of(class)) ||
-        (class == TOKEN_IDENTIFIER &&
-         (is_typedef_name(p, next) || next[1].kind == TOKEN_IDENTIFIER || next[1].atom == '*'));
-    if (!is_after_declarator && !is_before_type)
+    if (!is_after_declarator && !starts_type(p, next))
         return false;
     /* It may have been the name after all, or a whole definition. */
     unread_words_add(p->arena, &p->unread, (TokenRange){name, p->depth ? name : name + 1}, false);

@@ -80,6 +80,7 @@ void entity_use(Parser *p, Entity *entity)
     if (p->unevaluated || !p->user)
         return;
     Token place = p->token[-1];
+    place.atom = entity->name;
     place.flags = (place.flags & TOKEN_CONDITIONS) | (p->uncertain ? TOKEN_IN_UNKNOWN_BRANCH : 0);
     if (entity->last_user == p->user && entity->last_use_conditions == place.flags)
         return;

@@ -17,6 +17,13 @@ typedef struct EntityUse {
     Token place; /* with the TOKEN_CONDITIONS of the use */
 } EntityUse;
 
+/* Those of a function in a header, from the summary of its passage. They name no entities. */
+typedef struct SharedUses {
+    const struct SharedUses *next;
+    const EntityUse *uses;
+    uint16_t file;
+} SharedUses;
+
 /* A function, or a variable outside of any: whatever may become a symbol. */
 struct Entity {
     Entity *next;
@@ -40,6 +47,7 @@ struct Entity {
     bool may_be_external : 1; /* only an unknown macro makes it static, inline or extern */
     bool is_declared_in_tree : 1;
     uint8_t last_use_conditions;
+    const SharedUses *shared_uses;
 };
 
 typedef enum {
@@ -204,6 +212,15 @@ typedef struct LateDirective {
     bool was_declared; /* NAME, at that point */
 } LateDirective;
 
+/* One declaration, in the summary of a passage. */
+typedef struct {
+    Atom name, label, alias, version;
+    const EntityUse *uses;
+    uint16_t attributes;
+    uint8_t kind, storage;
+    bool is_function, is_definition, is_inline, is_uncertain;
+} Declared;
+
 enum { PRAGMA_STACK_LIMIT = 16 };
 
 typedef struct {
@@ -219,6 +236,7 @@ struct Parser {
     VEC(Atom) named; /* those whose slots are not empty */
     VEC(Parameter) parameters;
     VEC(CaseRange) cases;
+    VEC(Declared) declared;
     uint8_t *classes; /* by atom: the keyword or punctuator that it is, or 0 */
 
     Arena *arena;
@@ -230,6 +248,8 @@ struct Parser {
     bool has_unknowns;  /* see parse_text() */
     unsigned uncertain; /* how many constructs around this place may not be compiled */
     UnreadWords unread;
+    const Token *next_definition; /* at which every open block ends; or NULL */
+    bool is_summarizing;
     ParsedUnit result;
     unsigned nesting, depth, unevaluated, call_count;
     Declaration *last_declaration;
@@ -333,6 +353,13 @@ void read_or_pass_over(Parser *p, void (*read)(Parser *));
 bool seems_type_name(const Parser *p, const Token *token, bool is_in_cast);
 /* Passes over an unknown macro that seems to stand for an attribute, if there is one. */
 bool pass_unknown_attribute(Parser *p, bool is_after_declarator);
+
+/* summaries.c, for such a unit too */
+
+/* The parser stands at its first token, between two declarations. */
+void read_passage(Parser *p, const PassageUse *use);
+/* With the uses that the entity has had so far. */
+void summary_note(Parser *p, Declared declared);
 
 /* text_symbols.c */
 

@@ -337,7 +337,7 @@ static void read_any_block_item(Parser *p)
 void read_block_items(Parser *p)
 {
     p->function.statement_value = basic_type(TYPE_VOID);
-    for (bool has_statement = false; !accept_token(p, '}');) {
+    for (bool has_statement = false; !p->next_definition && !accept_token(p, '}');) {
         if (p->has_unknowns && p->class != TOKEN_END)
             read_or_pass_over(p, read_any_block_item);
         else

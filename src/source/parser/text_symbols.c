@@ -38,18 +38,30 @@ static void add_definitions(const Parser *p, TextSymbols *symbols)
     }
 }
 
+/* FROM has the conditions of the user, and for shared uses the number of their file. */
+static void follow(Parser *p, ReachedList *reached, const EntityUse *uses, Token from,
+                   bool is_certain)
+{
+    for (const EntityUse *use = uses; use; use = use->next) {
+        Reached to = {use->entity ? use->entity : entity_named(p, use->place.atom), use->place};
+        to.place.flags |= from.flags;
+        to.place.file = use->entity ? to.place.file : from.file;
+        if (to.entity->is_reached || (is_certain && to.place.flags & TOKEN_IS_UNCERTAIN))
+            continue;
+        to.entity->is_reached = true;
+        vec_push(p->arena, reached, to);
+    }
+}
+
 /* Follows the certain uses, or with IS_CERTAIN false all others. */
-static void follow_uses(const Parser *p, ReachedList *reached, bool is_certain)
+static void follow_uses(Parser *p, ReachedList *reached, bool is_certain)
 {
     for (size_t i = 0; i < reached->len; i++) {
-        const Reached from = reached->at[i];
-        for (const EntityUse *use = from.entity->uses; use; use = use->next) {
-            Reached to = {use->entity, use->place};
-            to.place.flags |= from.place.flags;
-            if (to.entity->is_reached || (is_certain && to.place.flags & TOKEN_IS_UNCERTAIN))
-                continue;
-            to.entity->is_reached = true;
-            vec_push(p->arena, reached, to);
+        Reached from = reached->at[i];
+        follow(p, reached, from.entity->uses, from.place, is_certain);
+        for (const SharedUses *shared = from.entity->shared_uses; shared; shared = shared->next) {
+            from.place.file = shared->file;
+            follow(p, reached, shared->uses, from.place, is_certain);
         }
     }
 }

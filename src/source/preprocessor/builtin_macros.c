@@ -85,14 +85,22 @@ static Token path_token(Preprocessor *pp, const Token *site, const char *path)
     return string_token(pp, site, mapped);
 }
 
-static Token file_token(Preprocessor *pp, const Token *site, bool is_base_name)
+Atom builtin_file_name(Preprocessor *pp)
 {
     OpenFile *open = pp->current;
     if (!open->name)
-        open->name =
-            path_token(pp, site, included_path(pp->arena, &pp->result.files.at[open->number])).atom;
-    const char *slash = is_base_name ? strrchr(atom_text(open->name), '/') : NULL;
-    const char *text = slash ? str_format(pp->arena, "\"%s", slash + 1) : atom_text(open->name);
+        open->name = path_token(pp, &(Token){0},
+                                included_path(pp->arena, &pp->result.files.at[open->number]))
+                         .atom;
+    return open->name;
+}
+
+static Token file_token(Preprocessor *pp, const Token *site, bool is_base_name)
+{
+    const char *name = atom_text(builtin_file_name(pp)),
+               *slash = is_base_name ? strrchr(name, '/') : NULL;
+    const char *text = slash ? str_format(pp->arena, "\"%s", slash + 1) : name;
+    pp->recording.has_file_name = true;
     return preprocessor_make_token(pp, site, TOKEN_STRING, text, strlen(text));
 }
 
@@ -105,7 +113,7 @@ static Token ask_compiler(Preprocessor *pp, const Token *site)
     Token token;
     do {
         token = dialect->family == FAMILY_GCC ? expand_next(pp) : expand_next_unexpanded(pp);
-        if (pp->macros[token.atom] ||
+        if (macro_named(pp, token.atom, false) ||
             (token.flags & TOKEN_AFTER_SPACE && token.kind == TOKEN_IDENTIFIER &&
              !strchr("(:", *vec_last(&question))))
             token = (Token){0};
@@ -187,6 +195,7 @@ bool builtin_macro_expand(Preprocessor *pp, BuiltinMacro builtin, Token *token)
 {
     if (builtin == BUILTIN_PRAGMA && is_expanding_part(pp))
         return true;
+    pp->recording.is_on &= builtin <= BUILTIN_QUESTION;
     /* Their operands must not run past the end of the file. */
     const bool was_in_arguments = pp->is_in_arguments;
     pp->is_in_arguments = true;

@@ -55,6 +55,7 @@ static Assumption assumption_for(Preprocessor *pp, Atom name)
 {
     const Unknowns *unknowns = pp->input->unknowns;
     MacroKnowledge *known = &pp->knowledge[name];
+    const Macro *macro = macro_named(pp, name, true);
     if (!known->is_asked) {
         known->assumption = unknowns->assume(unknowns->data, atom_text(name));
         known->names_cuda = names_cuda_condition(atom_text(name));
@@ -62,7 +63,7 @@ static Assumption assumption_for(Preprocessor *pp, Atom name)
     }
     if (known->is_mentioned)
         return known->conditions & TOKEN_IS_UNCERTAIN ? ASSUMED_UNKNOWN
-               : pp->macros[name]                     ? ASSUMED_DEFINED
+               : macro                                ? ASSUMED_DEFINED
                                                       : ASSUMED_UNDEFINED;
     const bool is_system = pp->result.files.at[pp->current->number].is_system;
     return is_system && (known->assumption == ASSUMED_UNKNOWN || known->names_cuda)
@@ -73,7 +74,7 @@ static Assumption assumption_for(Preprocessor *pp, Atom name)
 ConditionValue condition_is_defined(Preprocessor *pp, Atom name)
 {
     if (!pp->input->unknowns)
-        return (ConditionValue){.holds = pp->macros[name]};
+        return (ConditionValue){.holds = macro_named(pp, name, true)};
     const Assumption assumption = assumption_for(pp, name);
     return (ConditionValue){assumption >= ASSUMED_DEFINED, assumption == ASSUMED_UNKNOWN,
                             pp->knowledge[name].names_cuda};

@@ -33,7 +33,8 @@ static bool is_taken(Preprocessor *pp, const Part *part)
         fail_at(pp, part, "an #ifdef without a name");
     if (part->kind > PART_ELIF && !has_elifdef(pp->dialect))
         fail_at(pp, part, "an #elifdef");
-    return !pp->macros[part->name] == (part->kind == PART_IFNDEF || part->kind == PART_ELIFNDEF);
+    return !macro_named(pp, part->name, true) ==
+           (part->kind == PART_IFNDEF || part->kind == PART_ELIFNDEF);
 }
 
 static void enter_conditional(Preprocessor *pp, const Part *part)
@@ -71,13 +72,14 @@ static void set_line(Preprocessor *pp, const Part *part)
         return;
     }
     pp->current->line_shift = (uint32_t)line.value - (operands.end[-1].line + 1);
+    pp->current->has_own_name |= name.kind;
     if (name.kind)
         pp->current->name = name.atom;
 }
 
 static void define(Preprocessor *pp, const Part *part)
 {
-    const Macro *old = pp->macros[part->name];
+    const Macro *old = pp->macros[part->name]; /* no passage can find a built-in one changed */
     if (old && old->builtin)
         fail_at(pp, part, "a change to a built-in macro");
     else
@@ -146,6 +148,13 @@ bool directives_advance(Preprocessor *pp)
 {
     while (pp->current && !pp->has_stopped) {
         OpenFile *open = pp->current;
+        if (pp->is_between_passages && !pp->is_in_arguments)
+            passage_start(pp);
+        pp->is_between_passages = open->next == open->end || part_ends_passage(open->next);
+        if (pp->is_between_passages && pp->is_in_arguments)
+            pp->is_between_passages = pp->recording.is_on = false;
+        else if (pp->is_between_passages)
+            passage_end(pp);
         if (open->next == open->end) {
             if (pp->is_in_arguments)
                 return false;

@@ -132,7 +132,8 @@ static bool expand_macro(Preprocessor *pp, const Macro *macro, const Token *name
 /* False if TOKEN is gone, and what it has become is read next. */
 static inline bool is_final(Preprocessor *pp, Token *token)
 {
-    const Macro *macro = pp->macros[token->atom];
+    const Macro *macro =
+        token->kind == TOKEN_IDENTIFIER ? macro_named(pp, token->atom, false) : NULL;
     if (!macro || token->flags & TOKEN_NEVER_EXPANDS || pp->has_stopped)
         return true;
     if (!macro->builtin)
@@ -173,7 +174,7 @@ void expand_end_line(Preprocessor *pp)
 TokenRange expand_argument(Preprocessor *pp, TokenRange argument)
 {
     const Token *at = argument.first;
-    while (at < argument.end && !pp->macros[at->atom])
+    while (at < argument.end && (at->kind != TOKEN_IDENTIFIER || !macro_named(pp, at->atom, false)))
         at++;
     if (at == argument.end)
         return argument;
@@ -216,7 +217,8 @@ void expand_file(Preprocessor *pp)
             region_reset(&pp->expansions);
             if (pp->text.first == pp->text.end && !directives_advance(pp))
                 return;
-            copy_plain_text(pp);
+            if (!pp->recording.is_on)
+                copy_plain_text(pp);
             if (pp->text.first == pp->text.end)
                 continue;
         }

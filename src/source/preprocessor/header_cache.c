@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -31,6 +32,13 @@ typedef struct {
 struct Folder {
     const char *path;
     Map entries;
+};
+
+struct HeaderContents {
+    Arena *arena;
+    pthread_mutex_t lock;
+    Map by_contents;
+    PassageStore passages;
 };
 
 struct HeaderCache {
@@ -120,24 +128,39 @@ Header header_read_once(Arena *arena, const char *path, unsigned lexer_mode)
     Header header = {.path = path};
     size_t size;
     char *text = read_bytes(&header, &size);
-    header.file = text ? source_file_read(arena, text, size, lexer_mode) : NULL;
+    header.file = text ? source_file_read(arena, text, size, lexer_mode, false) : NULL;
     free(text);
     return header;
 }
 
-static const SourceFile *shared_file(HeaderContents *contents, const char *text, size_t size,
-                                     unsigned lexer_mode)
+const SourceFile *header_cache_text(HeaderCache *cache, const char *text, size_t size,
+                                    unsigned lexer_mode)
 {
+    HeaderContents *contents = cache->contents;
     const XXH128_hash_t hash = XXH3_128bits_withSeed(text, size, lexer_mode);
+    char key[sizeof "0123456789abcdef0123456789abcdef"];
+    snprintf(key, sizeof key, "%016" PRIx64 "%016" PRIx64, (uint64_t)hash.high64,
+             (uint64_t)hash.low64);
     pthread_mutex_lock(&contents->lock);
-    MapEntry *entry = map_entry(contents->arena, &contents->by_contents,
-                                str_format(contents->arena, "%016" PRIx64 "%016" PRIx64,
-                                           (uint64_t)hash.high64, (uint64_t)hash.low64));
-    if (!entry->value)
-        entry->value = source_file_read(contents->arena, text, size, lexer_mode);
-    const SourceFile *file = entry->value;
+    SourceFile *file = map_get(&contents->by_contents, key);
+    if (!file) {
+        file = source_file_read(contents->arena, text, size, lexer_mode, true);
+        map_put(contents->arena, &contents->by_contents, str_copy(contents->arena, key), file);
+    }
     pthread_mutex_unlock(&contents->lock);
     return file;
+}
+
+PassageStore *header_cache_passages(HeaderCache *cache)
+{
+    return &cache->contents->passages;
+}
+
+HeaderContents *header_contents_create(Arena *arena)
+{
+    HeaderContents *contents = arena_new(arena, HeaderContents);
+    *contents = (HeaderContents){arena, PTHREAD_MUTEX_INITIALIZER, .passages.arena = arena};
+    return contents;
 }
 
 static const Header *header_of(HeaderCache *cache, Folder *folder, FolderEntry *entry,
@@ -151,7 +174,7 @@ static const Header *header_of(HeaderCache *cache, Folder *folder, FolderEntry *
     entry->versions = version;
     size_t size;
     char *text = read_bytes(&version->header, &size);
-    version->header.file = text ? shared_file(cache->contents, text, size, lexer_mode) : NULL;
+    version->header.file = text ? header_cache_text(cache, text, size, lexer_mode) : NULL;
     free(text);
     return &version->header;
 }

@@ -10,12 +10,10 @@
 #include <pthread.h>
 #include <sys/types.h>
 
-/* Headers by their contents, so that it stays true when files change. Zeroed, with an arena. */
-typedef struct {
-    Arena *arena;
-    pthread_mutex_t lock;
-    Map by_contents;
-} HeaderContents;
+/* Headers by their contents, so that it stays true when files change. */
+typedef struct HeaderContents HeaderContents;
+
+HeaderContents *header_contents_create(Arena *arena);
 
 /* What was found under each name. It must be replaced once one of those names has changed. */
 typedef struct HeaderCache HeaderCache;
@@ -38,6 +36,12 @@ Folder *header_cache_folder(HeaderCache *cache, Folder *from, const char *path);
 /* The first of the COUNT FOLDERS that has a file NAME, whose place it gives in INDEX; or NULL. */
 const Header *header_cache_find(HeaderCache *cache, Folder *const *folders, size_t count,
                                 const char *name, unsigned lexer_mode, size_t *index);
+
+/* The file that has this text, which a NUL must follow. */
+const SourceFile *header_cache_text(HeaderCache *cache, const char *text, size_t size,
+                                    unsigned lexer_mode);
+
+PassageStore *header_cache_passages(HeaderCache *cache);
 
 /* Reads a file that no other unit is likely to need, and does not keep it. */
 Header header_read_once(Arena *arena, const char *path, unsigned lexer_mode);

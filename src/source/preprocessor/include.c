@@ -78,7 +78,9 @@ void include_enter(Preprocessor *pp, IncludedFile included, size_t next_dir)
                        file->parts.at + file->parts.len,
                        is_source ? 0 : (uint16_t)pp->result.files.len,
                        .next_dir = next_dir,
-                       .outer_conditions = pp->conditions};
+                       .outer_conditions = pp->conditions,
+                       pp->conditionals.len};
+    pp->is_between_passages = true;
     if (!is_source)
         vec_push(pp->arena, &pp->result.files, included);
     pp->result.mentions_pic |= file->mentions_pic;

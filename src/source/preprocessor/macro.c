@@ -95,7 +95,7 @@ static bool read_body(MacroReader *reader, Token *first, const Token *end)
     return has_valid_optionals(&reader->macro);
 }
 
-const Macro *macro_read(Arena *arena, Token *name, const Token *end)
+Macro *macro_read(Arena *arena, Token *name, const Token *end)
 {
     MacroReader reader;
     reader.macro = (Macro){0};

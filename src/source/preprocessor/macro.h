@@ -8,16 +8,17 @@ typedef enum {
     BUILTIN_NONE,
     BUILTIN_FILE,
     BUILTIN_FILE_NAME,
-    BUILTIN_BASE_FILE,
     BUILTIN_LINE,
-    BUILTIN_COUNTER,
-    BUILTIN_INCLUDE_LEVEL,
     BUILTIN_DATE,
     BUILTIN_TIME,
     BUILTIN_PRAGMA,
+    BUILTIN_QUESTION, /* __has_attribute and its like, which the compiler answers */
+    /* The rest depend on more than the file and the macros. */
+    BUILTIN_BASE_FILE,
+    BUILTIN_COUNTER,
+    BUILTIN_INCLUDE_LEVEL,
     BUILTIN_HAS_INCLUDE,
     BUILTIN_HAS_INCLUDE_NEXT,
-    BUILTIN_QUESTION, /* __has_attribute and its like, which the compiler answers */
     BUILTIN_UNSUPPORTED,
 } BuiltinMacro;
 
@@ -25,12 +26,13 @@ typedef struct {
     TokenRange body; /* in which # and ## have become flags of their operands */
     uint16_t parameter_count;
     bool has_parameters, is_variadic;
+    bool is_transient; /* it lasts no longer than its unit */
     BuiltinMacro builtin;
 } Macro;
 
 /* Reads the tokens that follow "#define", and changes them to be its body. NULL if it is invalid.
  */
-const Macro *macro_read(Arena *arena, Token *name, const Token *end);
+Macro *macro_read(Arena *arena, Token *name, const Token *end);
 
 /* The ")" of the __VA_OPT__ at AT in a macro's body; END if it has none. */
 const Token *macro_optional_end(const Token *at, const Token *end);

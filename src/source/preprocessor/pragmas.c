@@ -64,6 +64,9 @@ static TokenRange expanded_words(Preprocessor *pp, TokenRange words)
 
 void pragma_handle(Preprocessor *pp, const Token *site, TokenRange words)
 {
+    const bool is_for_parser =
+        range_length(words) >= 2 && str_eq(token_text(words.first + 1), "diagnostic");
+    pp->recording.is_on &= is_for_parser;
     if (pp->dialect->family == FAMILY_CLANG && names_macro(pp, words))
         words = expanded_words(pp, words);
     pp->spelling.len = 0;

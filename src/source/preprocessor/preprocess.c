@@ -22,6 +22,7 @@ void preprocessor_stop(Preprocessor *pp, const Token *at, const char *reason)
         pp->result.failure_at = at ? *at : (Token){0};
     }
     pp->has_stopped = true;
+    pp->recording.is_on = false;
 }
 
 void preprocessor_fail(Preprocessor *pp, const Token *at, const char *reason)
@@ -38,24 +39,31 @@ bool preprocessor_count(Preprocessor *pp, size_t count)
     return !pp->has_stopped;
 }
 
+static void *with_more_room(const Preprocessor *pp, const void *items, size_t count,
+                            size_t item_size)
+{
+    void *grown = arena_alloc(pp->lasting, pp->atom_room, item_size);
+    return count ? memcpy(grown, items, count * item_size) : grown;
+}
+
 void preprocessor_make_room(Preprocessor *pp)
 {
     const size_t count = atom_count(), old = pp->atom_room;
     if (count <= old)
         return;
     pp->atom_room = 2 * count;
-    const Macro **macros = arena_array(pp->lasting, const Macro *, pp->atom_room);
-    bool *is_expanding = arena_array(pp->lasting, bool, pp->atom_room);
-    MacroKnowledge *knowledge = arena_array(pp->lasting, MacroKnowledge, pp->atom_room);
-    pp->knowledge = old ? memcpy(knowledge, pp->knowledge, old * sizeof *knowledge) : knowledge;
-    pp->macros = old ? memcpy(macros, pp->macros, old * sizeof *macros) : macros;
-    pp->is_expanding = old ? memcpy(is_expanding, pp->is_expanding, old) : is_expanding;
+    pp->macros = with_more_room(pp, pp->macros, old, sizeof *pp->macros);
+    pp->is_expanding = with_more_room(pp, pp->is_expanding, old, sizeof *pp->is_expanding);
+    pp->knowledge = with_more_room(pp, pp->knowledge, old, sizeof *pp->knowledge);
+    pp->marks = with_more_room(pp, pp->marks, old, sizeof *pp->marks);
 }
 
 void preprocessor_define(Preprocessor *pp, Atom name, const Macro *macro)
 {
     if (!pp->macros[name])
         vec_push(pp->lasting, &pp->defined, name);
+    if (pp->recording.is_on)
+        passage_note_change(pp, name);
     pp->macros[name] = macro;
 }
 
@@ -127,8 +135,8 @@ const Preprocessed *preprocess(Preprocessor *pp, Arena *arena, const UnitInput *
     start_unit(pp, arena, input);
     include_set_search_path(pp);
     read_definitions(pp, input->dialect->predefined);
-    read_definitions(pp, source_file_read(arena, input->definitions, strlen(input->definitions),
-                                          input->dialect->lexer_mode));
+    read_definitions(pp, header_cache_text(input->headers, input->definitions,
+                                           strlen(input->definitions), input->dialect->lexer_mode));
     pp->result.mentions_pic = false;
     builtin_macros_define(pp);
     vec_each (name, &input->forced_includes) {
@@ -136,8 +144,7 @@ const Preprocessed *preprocess(Preprocessor *pp, Arena *arena, const UnitInput *
         expand_file(pp);
     }
     read_source(pp);
-    if (input->unknowns)
-        unknowns_finish(pp);
+    pp->result.shared_arena = header_cache_passages(input->headers)->arena;
     vec_push(pp->lasting, &pp->result.tokens, (Token){0});
     pp->result.tokens.len--;
     return &pp->result;

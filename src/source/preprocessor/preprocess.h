@@ -51,6 +51,11 @@ typedef struct {
     const Unknowns *unknowns; /* or NULL */
 } UnitInput;
 
+typedef struct {
+    Passage *passage;
+    size_t first; /* its place among the tokens */
+} PassageUse;
+
 typedef struct Preprocessed {
     Tokens tokens;           /* a TOKEN_END comes after the last */
     VEC(IncludedFile) files; /* the first is the source */
@@ -59,7 +64,9 @@ typedef struct Preprocessed {
     size_t work;       /* the tokens that count toward the limit */
     bool mentions_pic; /* some file does, so that the tokens may differ with -fPIC */
     /* With Unknowns, in which case only a limit or a source that cannot be read is a failure. */
-    UnreadWords unread;
+    UnreadWords unread; /* less those of passages that an earlier unit has read */
+    VEC(PassageUse) passages;
+    Arena *shared_arena;                   /* which lasts as long as those do */
     Strings lost_headers, outside_headers; /* not found, and named in quotes or in <> */
 } Preprocessed;
 

@@ -6,6 +6,7 @@ typedef struct {
     Arena *arena, *scratch;
     SourceFile *file;
     Token *tokens;
+    bool is_shared;
     VEC(uint32_t) open_branches;
 } FileReader;
 
@@ -78,8 +79,12 @@ static Part read_directive(FileReader *reader, uint32_t first, uint32_t end)
     const bool has_operand = part.first < end;
     if (has_operand && operand->kind == TOKEN_IDENTIFIER && operand->atom != WORD_DEFINED)
         part.name = operand->atom;
-    if (part.kind == PART_DEFINE && part.name)
-        part.macro = macro_read(reader->arena, operand, reader->tokens + end);
+    Macro *macro = part.kind == PART_DEFINE && part.name
+                       ? macro_read(reader->arena, operand, reader->tokens + end)
+                       : NULL;
+    if (macro)
+        macro->is_transient = !reader->is_shared;
+    part.macro = macro;
     if ((part.kind == PART_DEFINE && !part.macro) || (part.kind == PART_UNDEF && !part.name) ||
         (word->atom == WORD_IDENT && (!has_operand || *token_text(operand) != '"')))
         part.kind = PART_INVALID;
@@ -115,7 +120,8 @@ static void read_parts(FileReader *reader, uint32_t count)
     }
 }
 
-SourceFile *source_file_read(Arena *arena, const char *text, size_t length, unsigned lexer_mode)
+SourceFile *source_file_read(Arena *arena, const char *text, size_t length, unsigned lexer_mode,
+                             bool is_shared)
 {
     enum { USUAL_BYTES_PER_TOKEN = 6 };
     Arena *scratch = arena_create();
@@ -129,8 +135,10 @@ SourceFile *source_file_read(Arena *arena, const char *text, size_t length, unsi
     vec_move(arena, &tokens);
     file->tokens = tokens.at;
     file->token_count = tokens.len - 1;
-    read_parts(&(FileReader){arena, scratch, file, .tokens = tokens.at}, (uint32_t)tokens.len - 1);
+    read_parts(&(FileReader){arena, scratch, file, tokens.at, .is_shared = is_shared},
+               (uint32_t)tokens.len - 1);
     vec_move(arena, &file->parts);
+    file->passages = is_shared ? arena_array(arena, _Atomic(Passage *), file->parts.len) : NULL;
     if (file->parts.len && file->parts.at->kind == PART_IFNDEF &&
         file->parts.at->next_branch == file->parts.len - 1)
         file->guard = file->parts.at->name;

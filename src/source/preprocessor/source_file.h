@@ -5,7 +5,7 @@
 #pragma once
 
 #include "source/dialect.h"
-#include "source/preprocessor/macro.h"
+#include "source/preprocessor/passages.h"
 
 enum { SOURCE_FILE_LIMIT_MIB = 32 };
 
@@ -46,13 +46,22 @@ struct SourceFile {
     const Token *tokens;
     size_t token_count;
     VEC(Part) parts;
-    const char *problem; /* why no unit that reads it can be trusted; or NULL */
-    Atom guard;          /* the macro of an #ifndef around all of it; or ATOM_NONE */
-    bool mentions_pic;   /* PIC, __PIC__ or the like */
+    _Atomic(Passage *) *passages; /* by the part that they start at; NULL if it is not shared */
+    const char *problem;          /* why no unit that reads it can be trusted; or NULL */
+    Atom guard;                   /* the macro of an #ifndef around all of it; or ATOM_NONE */
+    bool mentions_pic;            /* PIC, __PIC__ or the like */
 };
 
-/* A NUL must follow the LENGTH bytes at TEXT, which are not needed afterwards. */
-SourceFile *source_file_read(Arena *arena, const char *text, size_t length, unsigned lexer_mode);
+/* A NUL must follow the LENGTH bytes at TEXT, which are not needed afterwards. IS_SHARED: it
+ * outlasts all units. */
+SourceFile *source_file_read(Arena *arena, const char *text, size_t length, unsigned lexer_mode,
+                             bool is_shared);
+
+static inline bool part_ends_passage(const Part *part)
+{
+    return part->kind == PART_INCLUDE || part->kind == PART_INCLUDE_NEXT ||
+           part->kind == PART_PRAGMA || part->kind == PART_LINE;
+}
 
 static inline TokenRange part_tokens(const SourceFile *file, const Part *part)
 {

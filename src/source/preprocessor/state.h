@@ -22,7 +22,9 @@ typedef struct {
     size_t next_dir;     /* where its #include_next starts to search, or NO_NEXT_DIR */
     uint32_t line_shift; /* what #line adds */
     uint8_t outer_conditions;
-    Atom name; /* the string that __FILE__ gives; ATOM_NONE until that is needed */
+    size_t first_conditional; /* of its own, among those that are open */
+    bool has_own_name;        /* from #line */
+    Atom name;                /* the string that __FILE__ gives; ATOM_NONE until that is needed */
 } OpenFile;
 
 /* The folders in which headers are sought. */
@@ -38,13 +40,6 @@ typedef struct {
     const Macro *macro;
 } SavedMacro;
 
-/* A conditional that is being read, where some macros are unknown. */
-typedef struct {
-    uint8_t outer_conditions, own_conditions; /* TOKEN_CONDITIONS */
-    bool is_settled;                          /* no later branch is read */
-    bool is_unbalanced;                       /* the branch that is read leaves a bracket open */
-} OpenConditional;
-
 /* A word that an unknown macro was given, or is called, at some place in the result. */
 typedef struct {
     Atom word;
@@ -59,6 +54,20 @@ typedef struct {
     uint8_t conditions;
 } MacroKnowledge;
 
+/* The passage that is being read for the first time in this way. */
+typedef struct {
+    bool is_on; /* it is turned off when the passage does what cannot be repeated */
+    PassageEnd start;
+    size_t first_token, work;
+    bool has_file_name;
+    long braces;
+} Recording;
+
+typedef struct {
+    MacroState state;
+    bool is_plain; /* all that matters is that it is no macro */
+} LookedUp;
+
 struct Preprocessor {
     /* These are kept from unit to unit. */
     Arena *lasting;
@@ -67,6 +76,9 @@ struct Preprocessor {
     MacroKnowledge *knowledge;
     VEC(OpenConditional) conditionals;
     VEC(MacroWord) macro_words;
+    uint32_t *marks, recording_number; /* by atom: the last recording that has met it */
+    VEC(LookedUp) looked_up;
+    VEC(Atom) changed;
     size_t atom_room;
     VEC(Atom) defined; /* those that have had a macro */
     VEC(Frame) frames;
@@ -83,6 +95,10 @@ struct Preprocessor {
     TokenRange text; /* what is left of the present stretch between two directives */
     VEC(const Header *) read_once;
     VEC(SavedMacro) pushed_macros;
+    Recording recording;
+    bool is_between_passages;
+    long braces;           /* with Unknowns: those that are open, */
+    size_t counted_tokens; /* after this many tokens of the result */
     unsigned counter, nesting;
     uint8_t conditions;    /* the TOKEN_CONDITIONS of the present place */
     uint8_t pending_flags; /* for the next token, from a macro that has expanded to nothing */
@@ -109,6 +125,22 @@ static inline Token placed_token(const Preprocessor *pp, const Token *token)
 {
     return (Token){token->atom, token->line + pp->current->line_shift, pp->current->number,
                    token->kind, token->flags | pp->conditions};
+}
+
+/* passages.c */
+
+/* Where one may start: repeats it if it can, or else starts to record it. */
+void passage_start(Preprocessor *pp);
+void passage_end(Preprocessor *pp);
+/* While one is recorded. IS_TESTED: an #if asks whether it is defined, which may be unknown. */
+void passage_note_lookup(Preprocessor *pp, Atom name, bool is_tested);
+void passage_note_change(Preprocessor *pp, Atom name);
+
+static inline const Macro *macro_named(Preprocessor *pp, Atom name, bool is_tested)
+{
+    if (pp->recording.is_on)
+        passage_note_lookup(pp, name, is_tested);
+    return pp->macros[name];
 }
 
 /* directives.c */
@@ -162,6 +194,8 @@ TokenRange substitute(Preprocessor *pp, const MacroCall *call);
 /* builtin_macros.c */
 
 void builtin_macros_define(Preprocessor *pp);
+/* What __FILE__ gives. */
+Atom builtin_file_name(Preprocessor *pp);
 /* Replaces TOKEN by what it stands for. False if that is nothing. */
 bool builtin_macro_expand(Preprocessor *pp, BuiltinMacro builtin, Token *token);
 
@@ -184,7 +218,8 @@ void unknowns_define(Preprocessor *pp, const Part *part);
 void unknowns_mark_expansion(Preprocessor *pp, const MacroCall *call, Token *tokens, size_t count);
 /* Notes that a definition may be made from these words in a way that is not seen. */
 void unknowns_note_words(Preprocessor *pp, TokenRange words);
-void unknowns_finish(Preprocessor *pp);
+/* Call it before each passage, and at the end. */
+void unknowns_count_braces(Preprocessor *pp);
 
 /* pragmas.c */
 

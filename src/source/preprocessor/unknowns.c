@@ -43,7 +43,7 @@ static ConditionValue value_of_branch(Preprocessor *pp, const Part *part)
         return (ConditionValue){.holds = true};
     const Atom guard = guard_opened_by(file, part);
     if (guard && defines(file, part, guard))
-        return (ConditionValue){.holds = !pp->macros[guard]};
+        return (ConditionValue){.holds = !macro_named(pp, guard, false)};
     if (part->kind == PART_IF || part->kind == PART_ELIF)
         return condition_value(pp, part_tokens(file, part));
     ConditionValue value = condition_is_defined(pp, part->name);
@@ -97,13 +97,13 @@ void unknowns_branch(Preprocessor *pp, const Part *part)
 void unknowns_define(Preprocessor *pp, const Part *part)
 {
     MacroKnowledge *known = &pp->knowledge[part->name];
-    const Macro *old = pp->macros[part->name];
     const bool is_uncertain = pp->conditions & TOKEN_IS_UNCERTAIN;
+    const bool has_body = part->macro && range_length(part->macro->body);
+    const Macro *old = is_uncertain && !has_body ? macro_named(pp, part->name, false) : NULL;
     if (!part->macro && str_ends(pp->result.files.at[pp->current->number].name, "in"))
         return;
-    const bool says_less = !part->macro || (old && !range_length(part->macro->body) &&
-                                            known->conditions & TOKEN_IS_UNCERTAIN);
-    preprocessor_define(pp, part->name, is_uncertain && says_less ? old : part->macro);
+    const bool keeps_old = old && (!part->macro || known->conditions & TOKEN_IS_UNCERTAIN);
+    preprocessor_define(pp, part->name, keeps_old ? old : part->macro);
     known->is_mentioned = true;
     known->conditions = pp->conditions;
 }
@@ -131,14 +131,16 @@ void unknowns_mark_expansion(Preprocessor *pp, const MacroCall *call, Token *tok
 }
 
 /* Only outside of braces can a macro make a definition. A C++ unit has those of namespaces too. */
-void unknowns_finish(Preprocessor *pp)
+void unknowns_count_braces(Preprocessor *pp)
 {
-    const Token *token = pp->result.tokens.at;
-    long depth = 0;
-    vec_each (word, &pp->macro_words) {
-        for (; token && token < pp->result.tokens.at + word->position; token++)
-            depth += (token->atom == '{') - (token->atom == '}');
-        if (depth <= 0 || pp->dialect->is_cxx)
+    const Tokens *tokens = &pp->result.tokens;
+    for (size_t i = 0; i <= pp->macro_words.len; i++) {
+        const MacroWord *word = i < pp->macro_words.len ? &pp->macro_words.at[i] : NULL;
+        for (; pp->counted_tokens < (word ? word->position : tokens->len); pp->counted_tokens++)
+            pp->braces += (tokens->at[pp->counted_tokens].atom == '{') -
+                          (tokens->at[pp->counted_tokens].atom == '}');
+        if (word && (pp->braces <= 0 || pp->dialect->is_cxx))
             vec_push(pp->arena, &pp->result.unread.pieces, word->word);
     }
+    pp->macro_words.len = 0;
 }
