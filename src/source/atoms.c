@@ -91,9 +91,15 @@ static void add_fixed_atoms(void)
         add(bucket_of(*text, strlen(*text)), *text, strlen(*text));
 }
 
+static void start_table(void)
+{
+    if (atomic_load_explicit(&table.count, memory_order_acquire) <= FIXED_ATOM_COUNT)
+        pthread_once(&table.once, add_fixed_atoms);
+}
+
 Atom atom_intern(const char *text, size_t length)
 {
-    pthread_once(&table.once, add_fixed_atoms);
+    start_table();
     _Atomic Atom *bucket = bucket_of(text, length);
     Atom atom = find(bucket, text, length);
     if (atom || !length)
@@ -112,18 +118,18 @@ Atom atom_of(const char *text)
 
 const char *atom_text(Atom atom)
 {
-    pthread_once(&table.once, add_fixed_atoms);
+    start_table();
     return entry_of(atom)->text;
 }
 
 size_t atom_length(Atom atom)
 {
-    pthread_once(&table.once, add_fixed_atoms);
+    start_table();
     return entry_of(atom)->length;
 }
 
 size_t atom_count(void)
 {
-    pthread_once(&table.once, add_fixed_atoms);
+    start_table();
     return table.count;
 }

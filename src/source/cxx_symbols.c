@@ -6,6 +6,7 @@
 #include "source/cxx_symbols.h"
 
 #include "base/map.h"
+#include "source/outline.h"
 
 /* All entries of one name. */
 typedef struct {
@@ -133,8 +134,11 @@ static bool may_construct_variable(const OutlineEntry *entry, const Token *name)
             first[1].atom != '*' && first[1].atom != '&');
 }
 
-TextSymbols cxx_symbols(Arena *arena, const Preprocessed *unit, const Outline *outline)
+TextSymbols cxx_symbols(Arena *arena, const Preprocessed *unit)
 {
+    const Outline whole = outline_read(
+                      arena, (TokenRange){unit->tokens.at, unit->tokens.at + unit->tokens.len}),
+                  *outline = &whole;
     SymbolWalk walk = {arena, outline, .symbols.unread = outline->unread};
     index_entries(&walk, unit);
     for (size_t i = 0; i < outline->entries.len; i++) {

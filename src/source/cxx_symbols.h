@@ -2,7 +2,6 @@
  */
 #pragma once
 
-#include "source/outline.h"
 #include "source/preprocessor/preprocess.h"
 #include "source/text_symbols.h"
 
@@ -10,4 +9,4 @@
  * Its references are those to the functions and variables that the tree declares outside of
  * classes, and the calls that name a class.
  */
-TextSymbols cxx_symbols(Arena *arena, const Preprocessed *unit, const Outline *outline);
+TextSymbols cxx_symbols(Arena *arena, const Preprocessed *unit);

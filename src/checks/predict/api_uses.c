@@ -7,6 +7,7 @@
 
 #include "base/map.h"
 #include "diagnose/history.h"
+#include "source/outline.h"
 
 #define INTEGER_TYPES "int unsigned long short size_t CUdevice"
 
@@ -17,22 +18,34 @@ typedef enum { FIELD_MISSING, FIELD_UNKNOWN, FIELD_PRESENT } FieldState;
 
 typedef struct {
     Arena *arena;
-    const Outline *outline;
     const Token *first, *end;
     const char *release;
-    Map entries;   /* to their EntryNumbers */
-    Map variables; /* to the Token of their types */
+    const Outline *outline; /* NULL until it is needed, as it is in few units */
+    Map entries;            /* to their EntryNumbers */
+    VEC(Atom) variables;    /* those that have been declared with a type of CUDA's */
     ApiUses refused;
 } ApiReader;
 
 static bool has_cuda_prefix(const char *name)
 {
-    return str_starts(name, "cu") || str_starts(name, "CU") || str_starts(name, "nv") ||
-           str_starts(name, "NV") || str_starts(name, "npp") || str_starts(name, "PFN_cu");
+    return (*name == 'c' || *name == 'C' || *name == 'n' || *name == 'N' || *name == 'P') &&
+           (str_starts(name, "cu") || str_starts(name, "CU") || str_starts(name, "nv") ||
+            str_starts(name, "NV") || str_starts(name, "npp") || str_starts(name, "PFN_cu"));
 }
 
-static EntryNumbers entries_named(const ApiReader *reader, Atom name)
+static EntryNumbers entries_named(ApiReader *reader, Atom name)
 {
+    if (!reader->outline) {
+        Outline *outline = arena_new(reader->arena, Outline);
+        *outline = outline_read(reader->arena, (TokenRange){reader->first, reader->end});
+        reader->outline = outline;
+        for (size_t i = 0; i < outline->entries.len; i++)
+            if (!outline->entries.at[i].is_member)
+                vec_push(reader->arena,
+                         map_obtain(reader->arena, &reader->entries,
+                                    token_text(&outline->entries.at[i].name), EntryNumbers),
+                         i);
+    }
     const EntryNumbers *numbers = map_get(&reader->entries, atom_text(name));
     return numbers ? *numbers : (EntryNumbers){0};
 }
@@ -46,7 +59,7 @@ static bool has_word(TokenRange range, Atom word)
 }
 
 /* FIELD_UNKNOWN if TYPE is not known to be a struct or union. */
-static FieldState field_state(const ApiReader *reader, Atom type, Atom field, unsigned depth)
+static FieldState field_state(ApiReader *reader, Atom type, Atom field, unsigned depth)
 {
     const EntryNumbers numbers = entries_named(reader, type);
     FieldState state = FIELD_UNKNOWN;
@@ -62,11 +75,6 @@ static FieldState field_state(const ApiReader *reader, Atom type, Atom field, un
             state = field_state(reader, place->type, field, depth + 1);
     }
     return state;
-}
-
-static const Token *type_of(const ApiReader *reader, const Token *variable)
-{
-    return map_get(&reader->variables, token_text(variable));
 }
 
 /* The type that WORD is declared with there, or NULL if that is no declaration. */
@@ -87,6 +95,23 @@ static const Token *declared_type(const ApiReader *reader, const Token *word)
                : NULL;
 }
 
+/* That of the last declaration before VARIABLE; or NULL. */
+static const Token *type_of(const ApiReader *reader, const Token *variable)
+{
+    const Token *type = NULL;
+    for (const Token *word = variable; !type && word-- > reader->first;)
+        type = word->atom == variable->atom ? declared_type(reader, word) : NULL;
+    return type;
+}
+
+static bool has_had_cuda_type(const ApiReader *reader, Atom variable)
+{
+    vec_each (each, &reader->variables)
+        if (*each == variable)
+            return true;
+    return false;
+}
+
 static void refuse(ApiReader *reader, const char *name, const Token *place)
 {
     vec_push(reader->arena, &reader->refused, (ApiUse){name, *place});
@@ -101,18 +126,18 @@ static void check_field(ApiReader *reader, const Token *field)
         object--;
         depth = depth + (object->atom == ']') - (depth && object->atom == '[');
     }
-    const Token *type = type_of(reader, object);
-    if (!type || !has_cuda_prefix(token_text(type)) ||
-        field_state(reader, type->atom, field->atom, 0) != FIELD_MISSING)
-        return;
-    const char *name = str_format(reader->arena, "%s.%s", token_text(type), token_text(field));
-    if (api_history(name))
+    const Token *type = has_had_cuda_type(reader, object->atom) ? type_of(reader, object) : NULL;
+    const char *name =
+        type ? str_format(reader->arena, "%s.%s", token_text(type), token_text(field)) : NULL;
+    if (name && api_history(name) &&
+        field_state(reader, type->atom, field->atom, 0) == FIELD_MISSING)
         refuse(reader, name, field);
 }
 
 static bool is_integer(const ApiReader *reader, TokenRange argument)
 {
-    const Token *word = argument.first, *type = type_of(reader, word);
+    const Token *word = argument.first,
+                *type = word->kind == TOKEN_IDENTIFIER ? type_of(reader, word) : NULL;
     if (range_length(argument) == 1)
         return word->kind == TOKEN_NUMBER || (type && str_among(token_text(type), INTEGER_TYPES));
     /* cudaCpuDeviceId and CU_DEVICE_CPU are casts of a number. */
@@ -120,14 +145,14 @@ static bool is_integer(const ApiReader *reader, TokenRange argument)
            str_among(token_text(&word[2]), INTEGER_TYPES);
 }
 
-static bool is_struct(const ApiReader *reader, TokenRange parameter)
+static bool is_struct(ApiReader *reader, TokenRange parameter)
 {
     return range_length(parameter) >= 2 && !has_word(parameter, '*') && !has_word(parameter, '&') &&
            !has_word(parameter, '[') &&
            field_state(reader, parameter.end[-2].atom, ATOM_NONE, 0) == FIELD_MISSING;
 }
 
-static bool takes(const ApiReader *reader, const Token *function, const TokenRanges *arguments)
+static bool takes(ApiReader *reader, const Token *function, const TokenRanges *arguments)
 {
     if (function[1].atom != '(')
         return true;
@@ -147,7 +172,7 @@ static bool takes(const ApiReader *reader, const Token *function, const TokenRan
 
 /* The headers have renamed cuCtxCreate to cuCtxCreate_v4, and the tables know it as it is written.
  */
-static void check_call(ApiReader *reader, const Token *function, const EntryNumbers *numbers)
+static void check_call(ApiReader *reader, const Token *function)
 {
     const char *text = token_text(function), *suffix = strchr(text, '_');
     if (!api_signature_history(text, suffix ? (size_t)(suffix - text) : strlen(text)))
@@ -155,7 +180,10 @@ static void check_call(ApiReader *reader, const Token *function, const EntryNumb
     const TokenRange call = {function + 1, token_after_group(function + 1, reader->end)};
     const TokenRanges arguments = token_arguments(reader->arena, call.first, call.end);
     Token place = *function;
-    vec_each (number, numbers)
+    const EntryNumbers numbers = entries_named(reader, function->atom);
+    if (!numbers.len)
+        return;
+    vec_each (number, &numbers)
         if (takes(reader, reader->outline->places.at[*number].name, &arguments))
             return;
     for (const Token *token = call.first; token < call.end; token++) {
@@ -167,6 +195,15 @@ static void check_call(ApiReader *reader, const Token *function, const EntryNumb
     refuse(reader, str_format(reader->arena, "%.*s()", (int)strcspn(text, "_"), text), &place);
 }
 
+static void note_variable(ApiReader *reader, const Token *type)
+{
+    const Token *word = type + 1;
+    while (word->atom == '*' || word->atom == '&' || word->atom == KEYWORD_CONST)
+        word++;
+    if (word->kind == TOKEN_IDENTIFIER && !has_had_cuda_type(reader, word->atom))
+        vec_push(reader->arena, &reader->variables, word->atom);
+}
+
 static void check_name(ApiReader *reader, const Token *word)
 {
     const char *text = token_text(word);
@@ -174,36 +211,28 @@ static void check_name(ApiReader *reader, const Token *word)
     if (!is_qualifier && !has_cuda_prefix(text) &&
         !(word[1].atom == '<' && str_eq(text, "texture")))
         return;
-    const EntryNumbers numbers =
-        is_qualifier ? (EntryNumbers){0} : entries_named(reader, word->atom);
     const char *name =
         is_qualifier ? str_format(reader->arena, "%s.%s", text, token_text(word + 2)) : text;
-    if (numbers.len && word[1].atom == '(')
-        check_call(reader, word, &numbers);
-    else if (!numbers.len && !type_of(reader, word) && api_is_missing(name, reader->release))
+    note_variable(reader, word);
+    if (api_is_missing(name, reader->release) &&
+        (is_qualifier || !entries_named(reader, word->atom).len) && !declared_type(reader, word) &&
+        !type_of(reader, word))
         refuse(reader, name, word);
+    else if (word[1].atom == '(')
+        check_call(reader, word);
 }
 
-ApiUses api_uses_refused(Arena *arena, const Preprocessed *unit, const Outline *outline,
-                         const char *release)
+ApiUses api_uses_refused(Arena *arena, const Preprocessed *unit, const char *release)
 {
-    ApiReader reader = {arena, outline, unit->tokens.at, unit->tokens.at + unit->tokens.len,
+    ApiReader reader = {arena, unit->tokens.at, unit->tokens.at + unit->tokens.len,
                         .release = release};
-    for (size_t i = 0; i < outline->entries.len; i++) {
-        const OutlineEntry *entry = &outline->entries.at[i];
-        if (!entry->is_member)
-            vec_push(arena,
-                     map_obtain(arena, &reader.entries, token_text(&entry->name), EntryNumbers), i);
-    }
     vec_each (word, &unit->tokens) {
-        if (word->kind != TOKEN_IDENTIFIER || unit->files.at[word->file].is_system)
+        if (word->kind != TOKEN_IDENTIFIER ||
+            (word->atom > LAST_CHARACTER_ATOM && word->atom < FIXED_ATOM_COUNT) ||
+            unit->files.at[word->file].is_system)
             continue;
-        const Token *type = declared_type(&reader, word);
         if (word > reader.first && (word[-1].atom == '.' || word[-1].atom == MARK_ARROW))
             check_field(&reader, word);
-        else if (type)
-            map_put(arena, &reader.variables, token_text(word),
-                    &unit->tokens.at[type - reader.first]);
         else
             check_name(&reader, word);
     }

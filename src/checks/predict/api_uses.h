@@ -1,7 +1,6 @@
 /* The places in a unit that the CUDA headers which it has included would refuse. */
 #pragma once
 
-#include "source/outline.h"
 #include "source/preprocessor/preprocess.h"
 
 typedef struct {
@@ -12,5 +11,4 @@ typedef struct {
 typedef VEC(ApiUse) ApiUses;
 
 /* The toolkit's headers, which are of RELEASE, are the system headers of UNIT. */
-ApiUses api_uses_refused(Arena *arena, const Preprocessed *unit, const Outline *outline,
-                         const char *release);
+ApiUses api_uses_refused(Arena *arena, const Preprocessed *unit, const char *release);

@@ -5,11 +5,15 @@
 #include "checks/predict/text_missing.h"
 
 typedef struct {
+    const TextUnit *unit;
+    size_t first; /* of its offers, among all */
+} OfferingUnit;
+
+typedef struct {
     const TextPlan *plan;
     Arena *arena;
     Names offers; /* whose owners are the programs by their numbers, and one more for all else */
-    VEC(const TextUnit *) offering_units; /* one for each */
-    VEC(SymbolForm) forms;
+    VEC(OfferingUnit) units; /* in the order of their offers */
 } Offers;
 
 static bool is_program(const TextTarget *target)
@@ -25,18 +29,30 @@ static uint32_t owner_of(const TextPlan *plan, const TextTarget *target)
 static Offers gather_offers(const TextPlan *plan, Arena *arena)
 {
     Offers all = {plan, .arena = arena};
+    size_t count = 0;
+    vec_each (unit, &plan->units)
+        count += (*unit)->facts.offers.len * ((*unit)->targets.len + !(*unit)->targets.len);
+    vec_reserve(arena, &all.offers, count);
     vec_each (unit, &plan->units) {
         for (size_t i = 0; i < (*unit)->targets.len || !i; i++) {
             const uint32_t owner =
                 owner_of(plan, (*unit)->targets.len ? (*unit)->targets.at[i] : NULL);
-            vec_each (offer, &(*unit)->facts.offers) {
+            vec_push(arena, &all.units, (OfferingUnit){*unit, all.offers.len});
+            vec_each (offer, &(*unit)->facts.offers)
                 vec_push(arena, &all.offers, name_of(atom_text(offer->name), owner));
-                vec_push(arena, &all.offering_units, *unit);
-                vec_push(arena, &all.forms, offer->form);
-            }
         }
     }
     return all;
+}
+
+static const OfferingUnit *unit_offering(const Offers *offers, uint32_t match)
+{
+    size_t low = 0;
+    for (size_t high = offers->units.len; low + 1 < high;) {
+        const size_t middle = low + (high - low) / 2;
+        *(offers->units.at[middle].first <= match ? &low : &high) = middle;
+    }
+    return &offers->units.at[low];
 }
 
 /* A library may count on the programs, though not on a test that does not even name it. */
@@ -87,8 +103,9 @@ static bool *find_linked(const Offers *offers, const Needs *needs)
         has_grown = false;
         for (size_t i = 0; i < needs->all.len; i++) {
             const TextUndefined *need = &needs->all.at[i];
-            const TextUnit *definer =
-                needs->matches[i] == NO_MATCH ? NULL : offers->offering_units.at[needs->matches[i]];
+            const TextUnit *definer = needs->matches[i] == NO_MATCH
+                                          ? NULL
+                                          : unit_offering(offers, needs->matches[i])->unit;
             if (definer && !is_linked[definer->source->number] &&
                 is_linked[need->unit->source->number] &&
                 !(need->need->conditions & TOKEN_IS_UNCERTAIN) &&
@@ -102,13 +119,14 @@ static bool *find_linked(const Offers *offers, const Needs *needs)
 /* Whether C alone defines what C++ needs, or the other way round. */
 static bool is_unlike(const Offers *offers, const TextUse *need, uint32_t match)
 {
-    if (!need->is_declared || !need->form || !offers->forms.at[match] ||
-        offers->forms.at[match] == need->form)
+    const OfferingUnit *definer = unit_offering(offers, match);
+    const SymbolForm form = definer->unit->facts.offers.at[match - definer->first].form;
+    if (!need->is_declared || !need->form || !form || form == need->form)
         return false;
     const Atom name = atom_of(need->name);
     vec_each (unit, &offers->plan->units)
         vec_each (offer, &(*unit)->facts.offers)
-            if (offer->name == name && offer->form != offers->forms.at[match])
+            if (offer->name == name && offer->form != form)
                 return false;
     return true;
 }
@@ -120,14 +138,20 @@ static bool counts(const TextUse *need)
            (need->conditions & TOKEN_CONDITIONS) == (TOKEN_UNDER_CUDA | TOKEN_IN_UNKNOWN_BRANCH);
 }
 
-TextMissing text_missing(const TextPlan *plan, bool (*is_own)(void *, const TextUse *), void *data)
+static Needs match_needs(const Offers *offers)
 {
-    Arena *arena = arena_create();
-    const Offers offers = gather_offers(plan, arena);
+    const TextPlan *plan = offers->plan;
+    Arena *arena = offers->arena;
     Needs needs = {0};
     Names names = {0};
     Scopes scopes = {0};
-    Map own_names = {0}, reported = {0};
+    size_t count = 0;
+    vec_each (target, &plan->targets)
+        vec_each (unit, &(*target)->units)
+            vec_each (need, &(*unit)->facts.needs)
+                count += counts(need);
+    vec_reserve(arena, &needs.all, count);
+    vec_reserve(arena, &names, count);
     vec_each (target, &plan->targets) {
         const uint32_t scope = add_scope(plan, arena, &scopes, *target);
         vec_each (unit, &(*target)->units) {
@@ -140,7 +164,16 @@ TextMissing text_missing(const TextPlan *plan, bool (*is_own)(void *, const Text
         }
     }
     needs.matches =
-        engine_match(plan->prediction->check->engine, arena, &names, &offers.offers, &scopes);
+        engine_match(plan->prediction->check->engine, arena, &names, &offers->offers, &scopes);
+    return needs;
+}
+
+TextMissing text_missing(const TextPlan *plan, bool (*is_own)(void *, const TextUse *), void *data)
+{
+    Arena *arena = arena_create();
+    const Offers offers = gather_offers(plan, arena);
+    const Needs needs = match_needs(&offers);
+    Map own_names = {0}, reported = {0};
     const bool *is_linked = find_linked(&offers, &needs);
     TextMissing missing = {0};
     for (size_t i = 0; i < needs.all.len; i++) {
@@ -150,7 +183,7 @@ TextMissing text_missing(const TextPlan *plan, bool (*is_own)(void *, const Text
             continue;
         map_add(arena, &own_names, need.need->name);
         need.unlike = match != NO_MATCH && is_unlike(&offers, need.need, match)
-                          ? offers.offering_units.at[match]
+                          ? unit_offering(&offers, match)->unit
                           : NULL;
         if ((match == NO_MATCH || need.unlike) && is_linked[need.unit->source->number] &&
             map_add(arena, &reported,

@@ -171,16 +171,11 @@ static void read_facts(TextReader *reader, Arena *scratch, const Worker *worker,
 {
     Arena *arena = reader->prediction->arena;
     const Source *source = map_get(&reader->prediction->sources->by_path, input->source);
-    const bool is_cxx = input->dialect->is_cxx, uses_toolkit = has_toolkit_header(unit);
-    const Outline outline =
-        is_cxx || uses_toolkit
-            ? outline_read(scratch,
-                           (TokenRange){unit->tokens.at, unit->tokens.at + unit->tokens.len})
-            : (Outline){0};
-    const TextSymbols symbols = is_cxx ? cxx_symbols(scratch, unit, &outline)
-                                       : parse_text(worker->parser, scratch, unit, input->dialect);
+    const TextSymbols symbols = input->dialect->is_cxx
+                                    ? cxx_symbols(scratch, unit)
+                                    : parse_text(worker->parser, scratch, unit, input->dialect);
     const ApiUses refused =
-        uses_toolkit ? api_uses_refused(scratch, unit, &outline, reader->release) : (ApiUses){0};
+        has_toolkit_header(unit) ? api_uses_refused(scratch, unit, reader->release) : (ApiUses){0};
     vec_reserve(arena, &facts->needs, symbols.references.len);
     vec_each (reference, &symbols.references) {
         TextUse need = use_at(reader, scratch, source, unit, reference->place);
@@ -197,6 +192,16 @@ static void read_facts(TextReader *reader, Arena *scratch, const Worker *worker,
         vec_last(&facts->api_faults)->name = str_copy(arena, use->name);
     }
     add_leftovers(reader, unit, &symbols, facts);
+}
+
+static void offer_what_is_written(const TextReader *reader, const Source *source,
+                                  const char *failure, TextFacts *facts)
+{
+    facts->failure = failure;
+    vec_each (entry, &source->outline.entries)
+        if (entry->kind == ENTRY_DEFINITION)
+            vec_push(reader->prediction->arena, &facts->offers,
+                     (TextDefinition){entry->name.atom, FORM_UNKNOWN});
 }
 
 void text_reader_read(TextReader *reader, const Source *source, const Strings *dirs,
@@ -217,7 +222,7 @@ void text_reader_read(TextReader *reader, const Source *source, const Strings *d
                              .unknowns = &reader->unknowns};
     const Preprocessed *unit = preprocess(worker.preprocessor, scratch, &input);
     if (unit->failure)
-        facts->failure = unit->failure;
+        offer_what_is_written(reader, source, unit->failure, facts);
     else
         read_facts(reader, scratch, &worker, &input, unit, facts);
     workers_give_back(reader->workers, worker, unit);

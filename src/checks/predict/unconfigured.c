@@ -194,7 +194,7 @@ static void report_unreadable(const TextPlan *plan)
             report_unchecked(report, project_relative(prediction->tree->project, file->path),
                              file->why);
     vec_each (unit, &plan->units)
-        if ((*unit)->facts.failure)
+        if ((*unit)->facts.failure && (*unit)->is_surely_built && !(*unit)->is_optional)
             report_unchecked(report,
                              project_relative(prediction->tree->project, (*unit)->source->path),
                              str_format(prediction->arena, "it has %s", (*unit)->facts.failure));

@@ -8,7 +8,7 @@ enum {
     INCLUDE_DEPTH_LIMIT = 150,
     INCLUDE_COUNT_LIMIT = UINT16_MAX,
     NESTING_LIMIT = 200,   /* of macro calls in arguments, and of expressions, types and blocks */
-    TOKEN_LIMIT = 1 << 23, /* read from files and made by macros, in all */
+    TOKEN_LIMIT = 1 << 22, /* read from files and made by macros, in all */
 };
 
 /* One reading of a file. */

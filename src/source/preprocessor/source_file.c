@@ -123,16 +123,18 @@ static void read_parts(FileReader *reader, uint32_t count)
 SourceFile *source_file_read(Arena *arena, const char *text, size_t length, unsigned lexer_mode,
                              bool is_shared)
 {
-    enum { USUAL_BYTES_PER_TOKEN = 6 };
+    enum { FEW_BYTES_PER_TOKEN = 4 };
     Arena *scratch = arena_create();
     SourceFile *file = arena_new(arena, SourceFile);
     Tokens tokens = {0};
-    vec_reserve(scratch, &tokens, length / USUAL_BYTES_PER_TOKEN + 1);
-    file->problem = tokenize(scratch, text, length, lexer_mode, &tokens);
+    Arena *growing = is_shared ? scratch : arena; /* only what lasts is worth making compact */
+    vec_reserve(growing, &tokens, length / FEW_BYTES_PER_TOKEN + 1);
+    file->problem = tokenize(growing, text, length, lexer_mode, &tokens);
     vec_each (token, &tokens)
         file->mentions_pic |= token->atom >= WORD_PIC && token->atom <= WORD_LOWER_PIE;
-    vec_push(scratch, &tokens, (Token){0});
-    vec_move(arena, &tokens);
+    vec_push(growing, &tokens, (Token){0});
+    if (is_shared)
+        vec_move(arena, &tokens);
     file->tokens = tokens.at;
     file->token_count = tokens.len - 1;
     read_parts(&(FileReader){arena, scratch, file, tokens.at, .is_shared = is_shared},
