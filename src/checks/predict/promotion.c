@@ -1,12 +1,14 @@
 /*
  * An object that was not optimised refers to more than the planned one, since dead code is kept. It
  * also defines more: each inline function and template instance that it uses. The first can make a
- * link fail, and the second can make one succeed. The optimizer, in turn, adds calls of the C
- * library, such as memset() for a loop.
+ * link fail, or hide a wrong order of libraries, and the second can make one succeed. A stand-in
+ * has the first fault alone. The optimizer, in turn, adds calls of the C library, such as memset()
+ * for a loop.
  */
 #include "checks/predict/promotion.h"
 
 #include "base/path.h"
+#include "checks/predict/link_order.h"
 #include "command/link_options.h"
 #include "diagnose/diagnostic.h"
 #include "diagnose/spelling.h"
@@ -314,10 +316,23 @@ static bool lacks_c_library(Arena *arena, const CommandLine *line)
     return !has_default && !is_named && !command_find(line, OPT_RELOCATABLE);
 }
 
+static bool promote_for_order(Promotions *promotions)
+{
+    const UnitList units = reduced_units(promotions, REDUCED_OPTIMIZATION | REDUCED_TO_STAND_IN);
+    const Map names =
+        units.len ? link_order_objects(promotions->check, promotions->links) : (Map){0};
+    bool has_promoted = false;
+    vec_each (unit, &units)
+        if ((*unit)->object && map_has(&names, path_base((*unit)->object)))
+            has_promoted |= promote_unit(promotions, *unit, EFFORT_EXACT);
+    return has_promoted;
+}
+
 bool promote_for_false_success(Promotions *promotions)
 {
     Arena *scratch = arena_create();
     bool has_promoted = promote_inline_definers(promotions, scratch);
+    has_promoted |= promote_for_order(promotions);
     vec_each (link, promotions->links) {
         if (lacks_c_library(scratch, &(*link)->line))
             has_promoted |= promote_inputs(promotions, *link, REDUCED_OPTIMIZATION);

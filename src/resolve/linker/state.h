@@ -12,7 +12,7 @@ typedef struct {
     LinkFile *definer;
     const LinkFile *archive;                  /* that the definer, or else the lazy member, is in */
     LinkFile *lazy_member;                    /* to lld, the member that a reference would take */
-    const LinkFile *referrer;                 /* the first with a reference that is not weak */
+    LinkFile *referrer;                       /* the first with a reference that is not weak */
     bool object_needs : 1, library_needs : 1; /* not weakly */
     bool has_old_version : 1;
     bool is_hidden : 1;

@@ -29,11 +29,6 @@ const char *link_file_soname(const LinkFile *library)
     return library->binary->soname ? library->binary->soname : path_base(library->path);
 }
 
-static bool minds_order(const SymbolTable *table)
-{
-    return table->job->kind == LINKER_BFD || table->job->kind == LINKER_GOLD;
-}
-
 static Rank rank_of(const LinkFile *file, const Symbol *symbol)
 {
     if (!symbol)
@@ -68,7 +63,7 @@ static void define(const LoadedFile *loaded, const Symbol *symbol, NameState *st
     }
 }
 
-static void refer(const LinkFile *file, const Symbol *symbol, NameState *state)
+static void refer(LinkFile *file, const Symbol *symbol, NameState *state)
 {
     /* A library's versioned reference was bound when it was linked, and asks for nothing new. */
     if (symbol->binding == BINDING_WEAK || (is_shared_library(file) && symbol->version))
@@ -80,7 +75,7 @@ static void refer(const LinkFile *file, const Symbol *symbol, NameState *state)
 
 static void load_symbols(SymbolTable *table, const LoadedFile *loaded)
 {
-    const LinkFile *file = loaded->file;
+    LinkFile *file = loaded->file;
     vec_each (symbol, &file->binary->symbols) {
         if (symbol->binding == BINDING_LOCAL)
             continue;
@@ -117,7 +112,7 @@ typedef struct {
 /* Also takes the lazy members that the file refers to: depth first, as lld does. */
 static void load(SymbolTable *table, LoadedFile loaded)
 {
-    if (!load_one(table, loaded) || minds_order(table))
+    if (!load_one(table, loaded) || table_minds_order(table))
         return;
     VEC(Asking) stack = {0};
     vec_push(table->arena, &stack, (Asking){loaded.file, 0});
@@ -138,8 +133,11 @@ static void load(SymbolTable *table, LoadedFile loaded)
     }
 }
 
-/* GNU ld also takes a member that gives a common symbol its value, as Fortran's BLOCK DATA does. */
-static bool is_wanted(const SymbolTable *table, const LinkFile *member)
+/*
+ * The file that wants MEMBER, or NULL. GNU ld also takes a member that gives a common symbol its
+ * value, as Fortran's BLOCK DATA does.
+ */
+static LinkFile *member_asker(const SymbolTable *table, const LinkFile *member)
 {
     vec_each (symbol, &member->binary->symbols) {
         if (!symbol_is_offer(symbol) || symbol->is_old_version)
@@ -148,9 +146,9 @@ static bool is_wanted(const SymbolTable *table, const LinkFile *member)
         if (state->definition ? table->job->kind == LINKER_BFD && state->definition->is_common &&
                                     rank_of(member, symbol) == RANK_STRONG && !symbol->is_function
                               : state->referrer != NULL)
-            return true;
+            return state->definition ? state->definer : state->referrer;
     }
-    return false;
+    return NULL;
 }
 
 static void remember_member(const SymbolTable *table, const LinkFile *archive, LinkFile *member)
@@ -173,16 +171,17 @@ static void load_archive(SymbolTable *table, const LinkInput *input)
             LinkFile *member = *each;
             if (map_has(&table->taken, member->path))
                 continue;
-            if (input->state.is_whole_archive || is_wanted(table, member))
-                load(table, (LoadedFile){member, .archive = input->file});
-            else if (!minds_order(table))
+            LinkFile *asker = input->state.is_whole_archive ? NULL : member_asker(table, member);
+            if (input->state.is_whole_archive || asker)
+                load(table, (LoadedFile){member, input->file, false, input, asker});
+            else if (!table_minds_order(table))
                 remember_member(table, input->file, member);
         }
-    } while (minds_order(table) && table->loaded.len > before);
+    } while (table_minds_order(table) && table->loaded.len > before);
 }
 
 /* What a library needs and names itself does not make the output need it too. */
-static bool is_asked_for(const SymbolTable *table, const LinkFile *library)
+static LinkFile *library_asker(const SymbolTable *table, const LinkFile *library)
 {
     const bool is_named = map_has(&table->wanted, link_file_soname(library));
     vec_each (symbol, &library->binary->symbols) {
@@ -190,9 +189,9 @@ static bool is_asked_for(const SymbolTable *table, const LinkFile *library)
             symbol_is_offer(symbol) ? table_state(table, library, symbol) : NULL;
         if (state && (state->object_needs || (state->library_needs && !is_named)) &&
             would_win(state, library, symbol))
-            return true;
+            return state->referrer;
     }
-    return false;
+    return NULL;
 }
 
 static void load_library(SymbolTable *table, LoadedFile loaded)
@@ -212,10 +211,12 @@ static void load_input(SymbolTable *table, const LinkInput *input, bool is_repea
         load_archive(table, input);
     } else if (!is_shared_library(file)) {
         if (!is_repeat)
-            load(table, (LoadedFile){.file = file});
-    } else if (!map_has(&table->sonames, link_file_soname(file)) &&
-               (!input->state.is_as_needed || !minds_order(table) || is_asked_for(table, file))) {
-        load_library(table, (LoadedFile){.file = file});
+            load(table, (LoadedFile){file, .input = input});
+    } else if (!map_has(&table->sonames, link_file_soname(file))) {
+        const bool is_optional = input->state.is_as_needed && table_minds_order(table);
+        LinkFile *asker = is_optional ? library_asker(table, file) : NULL;
+        if (!is_optional || asker)
+            load_library(table, (LoadedFile){file, .input = input, asker});
     }
 }
 
@@ -232,7 +233,7 @@ static void load_inputs(SymbolTable *table)
             for (size_t i = start; i < end; i++)
                 load_input(table, &inputs[i], turns > 0);
             turns++;
-        } while (group && minds_order(table) && table->loaded.len > before);
+        } while (group && table_minds_order(table) && table->loaded.len > before);
     }
 }
 

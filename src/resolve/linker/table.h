@@ -9,6 +9,8 @@ typedef struct {
     LinkFile *file;
     const LinkFile *archive; /* that it was taken from, or NULL */
     bool is_indirect;        /* a library that is not on the line, and that another needs */
+    const LinkInput *input;  /* at which it was loaded; NULL if it is indirect */
+    LinkFile *asker; /* whose reference has taken a member, or a library as needed; or NULL */
 } LoadedFile;
 
 typedef struct {
@@ -27,6 +29,11 @@ void table_load(SymbolTable *table);
 
 /* What is known of the name of SYMBOL, which is one of FILE's. --wrap applies. */
 NameState *table_state(const SymbolTable *table, const LinkFile *file, const Symbol *symbol);
+
+static inline bool table_minds_order(const SymbolTable *table)
+{
+    return table->job->kind == LINKER_BFD || table->job->kind == LINKER_GOLD;
+}
 
 static inline bool is_shared_library(const LinkFile *file)
 {
