@@ -21,8 +21,8 @@ typedef struct {
     UnitCompiler compiler;
     EffortPolicy *policy;
     unsigned jobs;
-    bool is_last_view;
-    Map printed; /* the errors that a terminal has been shown */
+    unsigned views; /* so far, with the present one */
+    Map printed;    /* the errors that a terminal has been shown */
     Strings races;
     /* Of the present view. */
     Verdict verdict;
@@ -97,7 +97,7 @@ static void conclude_view(ConfiguredRun *run, const Rounds *rounds, RoundsResult
             vec_push(prediction->arena, &run->races,
                      failure_title(&run->verdict.reporter, *failure));
     }
-    if (result == ROUNDS_UNSETTLED || (result != ROUNDS_SETTLED && run->is_last_view)) {
+    if (result == ROUNDS_UNSETTLED || (result != ROUNDS_SETTLED && run->views == MOST_VIEWS)) {
         report_unchecked(prediction->check->report, "the build",
                          "it ends differently each time that it is run");
         run->has_reported = true;
@@ -120,6 +120,7 @@ static void work_in_view(const PrivateView *view, void *data)
     Rounds rounds = {prediction,
                      view,
                      .is_parallel = run->jobs > 1,
+                     .is_first_view = run->views == 1,
                      .policy = run->policy,
                      .compiler = &run->compiler,
                      .failure_proved =
@@ -180,9 +181,8 @@ bool predict_configured(Prediction *prediction, const PredictRequest *request, E
                          .has_run = true,
                          .error = error};
     ViewResult result = VIEW_RAN;
-    for (unsigned views = 1; result == VIEW_RAN && run.has_run && !run.has_reported; views++) {
-        run.is_last_view = views == MOST_VIEWS;
-        run.compiler.makes_no_stand_ins = views > MOST_VIEWS_WITH_STAND_INS;
+    while (result == VIEW_RAN && run.has_run && !run.has_reported) {
+        run.compiler.makes_no_stand_ins = ++run.views > MOST_VIEWS_WITH_STAND_INS;
         context_progress(context, "building", 0, 1);
         result = private_view_run(context, cache.dir, &roots, work_in_view, &run, error);
     }

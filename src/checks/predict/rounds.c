@@ -319,15 +319,19 @@ static bool conclude(Rounds *rounds, const Round *previous, const Round *round,
                  : failures_missing_from(arena, &previous->standing, &rounds->result.failures);
     const bool has_new_failure =
         failures_missing_from(arena, &round->standing, &previous->standing).len;
+    /* A failure beside a race is laid to the race only once cheap objects cannot be its cause. */
+    const bool must_confirm =
+        has_race && rounds->is_first_view && rounds->failures.len && round->promotions.promoted.len;
     const bool needs_one_job =
-        has_race || rounds->racing.len || (is_doubtful && !previous->promotions.promoted.len);
+        !must_confirm &&
+        (has_race || rounds->racing.len || (is_doubtful && !previous->promotions.promoted.len));
     /* With one job, a second run would hide a step that comes before its input. */
     const bool is_in_order = !rounds->is_parallel && round->standing.len;
-    *result =
-        needs_one_job && rounds->is_parallel ? ROUNDS_NEED_ONE_JOB
-        : round->needs_new_view || is_doubtful || (round->promotions.promoted.len && is_in_order)
-            ? ROUNDS_NEED_NEW_VIEW
-            : ROUNDS_SETTLED;
+    *result = needs_one_job && rounds->is_parallel ? ROUNDS_NEED_ONE_JOB
+              : round->needs_new_view || must_confirm || is_doubtful ||
+                      (round->promotions.promoted.len && is_in_order)
+                  ? ROUNDS_NEED_NEW_VIEW
+                  : ROUNDS_SETTLED;
     return *result != ROUNDS_SETTLED || is_in_order ||
            !(has_work || (has_new_failure && !rounds->hindrance));
 }

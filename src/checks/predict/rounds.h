@@ -18,7 +18,7 @@ typedef struct {
     Prediction *prediction;
     const PrivateView *view;
     Strings command;
-    bool is_parallel;
+    bool is_parallel, is_first_view;
     EffortPolicy *policy;
     UnitCompiler *compiler;
     /* Told of each failure that is proved while the build still runs. May be NULL. */
