@@ -11,8 +11,10 @@ import random
 import resource
 import shutil
 import sys
+import tempfile
 from dataclasses import replace
 from pathlib import Path
+from statistics import mean
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests" / "frontend"))
 from corpus import FrontEnd, Unit, read_units
@@ -23,16 +25,19 @@ def children_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def time_peer(name: str, units: list[Unit], *action: str) -> float:
-    """Milliseconds for each unit that the peer accepts."""
-    times = []
-    for unit in units:
-        start = children_seconds()
-        if unit.run(*action, "-o", "/dev/null").returncode == 0:
-            times.append(1000 * (children_seconds() - start))
-    mean = sum(times) / len(times) if times else float("inf")
-    print(f"{name:12} {mean:8.2f} ms, on {len(times)} of {len(units)} units")
-    return mean
+def time_peer(name: str, ours: dict[Unit, float], *action: str) -> None:
+    """OURS has the front end's milliseconds for each unit. Those that the peer refuses do not count."""
+    theirs = {}
+    with tempfile.TemporaryDirectory() as work:  # not /dev/null, since tcc deletes its output file first
+        for unit in ours:
+            start = children_seconds()
+            if unit.run(*action, "-o", f"{work}/output").returncode == 0:
+                theirs[unit] = 1000 * (children_seconds() - start)
+    if not theirs:
+        print(f"{name:10} accepts none of {len(ours)} units")
+        return
+    ratio = sum(theirs.values()) / sum(ours[unit] for unit in theirs)
+    print(f"{name:10} {mean(theirs.values()):6.2f} ms, on {len(theirs)} of {len(ours)} units: {ratio:.1f} times ours")
 
 
 def for_tcc(unit: Unit) -> Unit:
@@ -43,15 +48,15 @@ def main() -> None:
     units = read_units([sys.argv[2]])
     front_end = FrontEnd(sys.argv[1])
     replies = [front_end.check(unit) for unit in units]
-    ours = sum(reply["microseconds"] for reply in replies) / 1000 / len(units)
-    clean = sum(not reply["refusal"] for reply in replies)
-    tokens = sum(reply["tokens"] for reply in replies) // len(units)
-    print(f"{'front end':12} {ours:8.2f} ms, on {len(units)} units of {tokens} tokens; {clean / len(units):.1%} are clean")
-    sample = random.Random(1).sample(units, min(len(units), int(sys.argv[3]) if len(sys.argv) > 3 else 100))
-    peers = [time_peer(f"{units[0].compiler.split('/')[-1]} -E", sample, "-E")]
+    ours = {unit: reply["microseconds"] / 1000 for unit, reply in zip(units, replies)}
+    clean = mean(not reply["refusal"] for reply in replies)
+    tokens = mean(reply["tokens"] for reply in replies)
+    print(f"front end  {mean(ours.values()):6.2f} ms, on {len(units)} units of {tokens:.0f} tokens; {clean:.1%} are clean")
+    sample = random.Random(1).sample(units, min(len(units), int(sys.argv[3]) if len(sys.argv) > 3 else 300))
+    time_peer(f"{Path(units[0].compiler).name} -E", {unit: ours[unit] for unit in sample}, "-E")
     if shutil.which("tcc"):
-        peers.append(time_peer("tcc -c", [for_tcc(unit) for unit in sample], "-c"))
-    print(f"the front end is {min(peers) / ours:.1f} times cheaper than the faster of them")
+        for action in "-E", "-c":
+            time_peer(f"tcc {action}", {for_tcc(unit): ours[unit] for unit in sample}, action)
 
 
 if __name__ == "__main__":
