@@ -31,6 +31,7 @@ typedef struct {
     const SourceFile *predefined; /* a #define for each macro that it starts with */
     Strings builtin_macros; /* those that have no #define, such as __LINE__ and __has_builtin */
     bool has_unsigned_char, has_gnu89_inline, has_float16;
+    bool has_wide_compare_and_swap; /* -mcx16 */
     bool has_openmp, has_stack_protector, has_exceptions, is_pic;
     bool has_common_symbols, hides_symbols; /* -fcommon and -fvisibility=hidden */
     /* What QUESTION, such as "__has_builtin(__builtin_trap)", expands to; NULL if it is refused. */

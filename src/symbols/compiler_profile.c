@@ -156,6 +156,8 @@ static void read_dialect(Arena *arena, const char *macros, const Strings *option
     dialect->has_unsigned_char = macro_value(arena, macros, "__CHAR_UNSIGNED__");
     dialect->has_gnu89_inline = macro_value(arena, macros, "__GNUC_GNU_INLINE__");
     dialect->has_float16 = macro_value(arena, macros, "__FLT16_MAX__");
+    dialect->has_wide_compare_and_swap =
+        macro_value(arena, macros, "__GCC_HAVE_SYNC_COMPARE_AND_SWAP_16");
     dialect->has_openmp = macro_value(arena, macros, "_OPENMP");
     dialect->has_stack_protector =
         has_any_macro(arena, macros, "__SSP__ __SSP_ALL__ __SSP_STRONG__");

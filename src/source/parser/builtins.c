@@ -285,7 +285,10 @@ static void take_atomic_object(Parser *p, BuiltinCall *call, const Type *pointer
             !strchr(call->builtin->signature, 'N') ||
                 (is_integer ? object->kind != TYPE_BOOL : is_gcc(p)),
             "an unusual atomic operation");
-    if (type_size(object) > sizeof(uint64_t) || type_alignment(object) < type_size(object))
+    const bool may_be_wide = p->dialect->has_wide_compare_and_swap &&
+                             name_matches(call->name, "__sync_*_compare_and_swap");
+    if ((type_size(object) > sizeof(uint64_t) && !may_be_wide) ||
+        type_alignment(object) < type_size(object))
         note_obstacle(p, "a vector, or an atomic object that may need a library");
     call->object = type_unqualified(&p->region, object);
 }

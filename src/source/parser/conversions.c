@@ -139,7 +139,9 @@ Operand assigned(Parser *p, Operand value, const Type *type)
         type = type_unqualified(&p->region, type);
     }
     if (type->kind == TYPE_POINTER && from->kind == TYPE_POINTER) {
-        if (!pointers_are_assignable(type->base, from->base))
+        /* For clang, to lose a qualifier is a kind of that warning. */
+        if (!pointers_are_assignable(type->base, from->base) ||
+            (!is_gcc(p) && from->base->qualifiers & ~type->base->qualifiers))
             require(p, !(p->dialect->forbidden & FORBID_POINTER_MISMATCH), "incompatible pointers");
     } else if (type->kind == TYPE_POINTER) {
         require(p, is_null_pointer_constant(value), "incompatible types");

@@ -42,6 +42,12 @@ static Number malformed(Condition *condition)
     return (Number){0};
 }
 
+static Number too_deep(Condition *condition)
+{
+    preprocessor_fail(condition->pp, &condition->token, "deeper nesting than the limit");
+    return malformed(condition);
+}
+
 static void expect(Condition *condition, Atom mark)
 {
     if (condition->token.atom == mark)
@@ -145,7 +151,7 @@ static Number read_unary(Condition *condition)
         return value;
     }
     if (condition->pp->nesting >= NESTING_LIMIT)
-        return malformed(condition);
+        return too_deep(condition);
     condition->pp->nesting++;
     advance(condition);
     Number value = mark == '(' ? read_conditional(condition) : read_unary(condition);
@@ -192,7 +198,7 @@ static Number read_binary(Condition *condition, unsigned least_precedence)
 static Number read_branch(Condition *condition, bool is_chosen)
 {
     if (condition->pp->nesting >= NESTING_LIMIT)
-        return malformed(condition);
+        return too_deep(condition);
     condition->pp->nesting++;
     condition->unevaluated += !is_chosen;
     const Number value = read_conditional(condition);

@@ -70,19 +70,19 @@ void include_enter(Preprocessor *pp, IncludedFile included, size_t next_dir)
         preprocessor_stop(pp, NULL, "more nested or repeated includes than the limit");
         return;
     }
+    const bool is_source = included.name == pp->input->source;
+    if (!is_source)
+        vec_push(pp->arena, &pp->result.files, included);
     if (!file->parts.len || !preprocessor_count(pp, file->parts.len))
         return;
-    const bool is_source = included.name == pp->input->source;
     *open = (OpenFile){file,
                        file->parts.at,
                        file->parts.at + file->parts.len,
-                       is_source ? 0 : (uint16_t)pp->result.files.len,
+                       is_source ? 0 : (uint16_t)(pp->result.files.len - 1),
                        .next_dir = next_dir,
                        .outer_conditions = pp->conditions,
                        pp->conditionals.len};
     pp->is_between_passages = true;
-    if (!is_source)
-        vec_push(pp->arena, &pp->result.files, included);
     pp->result.mentions_pic |= file->mentions_pic;
     pp->current = open;
 }
@@ -137,8 +137,8 @@ static SearchResult search_for(Preprocessor *pp, HeaderName name, bool is_next)
     const IncludedFile *includer = &pp->result.files.at[pp->current->number];
     if (*name.text == '/')
         return search_one_folder(pp, NULL, name.text);
-    if (is_next && pp->current->next_dir == NO_NEXT_DIR)
-        preprocessor_fail(pp, NULL, "an #include_next in a file that the search path did not find");
+    if (is_next && pp->current->next_dir >= pp->search.folders.len)
+        preprocessor_fail(pp, NULL, "an #include_next with no next folder");
     SearchResult found = is_next || name.is_angled
                              ? (SearchResult){0}
                              : search_one_folder(pp, includer->header->folder, name.text);
