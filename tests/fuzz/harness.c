@@ -1,6 +1,9 @@
 #include "harness.h"
 
+#include "base/file.h"
+#include "base/path.h"
 #include "binary/fatbin.h"
+#include "source/lexer.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -17,6 +20,55 @@ const char *input_text(Arena *arena, Bytes input)
     Error error;
     char *text = str_slice(arena, (const char *)input.data, input.size);
     return str_copy(arena, text_clean(text, strlen(text), &error));
+}
+
+static const char *answer_yes(void *data, const char *question)
+{
+    (void)data;
+    touch(question);
+    return "1";
+}
+
+static Assumption assume_nothing(void *data, const char *name)
+{
+    (void)data;
+    touch(name);
+    return ASSUMED_UNKNOWN;
+}
+
+static HeaderGuess find_nothing(void *data, const IncludedFile *includer, const char *name,
+                                bool is_angled, bool is_macro)
+{
+    (void)data, (void)includer, (void)is_angled, (void)is_macro;
+    touch(name);
+    return (HeaderGuess){0};
+}
+
+UnitInput input_unit(Arena *arena, Bytes input, bool has_unknowns)
+{
+    static const Unknowns unknowns = {assume_nothing, find_nothing, NULL};
+    const uint8_t *feed = memchr(input.data, '\f', input.size);
+    const size_t header_size = feed ? (size_t)(feed - input.data) : 0;
+    Error error;
+    if (!file_write_bytes("unit.h", input.data, header_size, &error) ||
+        !file_write_bytes("unit.c", input.data + header_size, input.size - header_size, &error))
+        die(error.text);
+    const unsigned mode = LEX_RAW_STRINGS | LEX_SCOPE_OPERATOR | LEX_UNICODE_STRINGS;
+    Dialect *dialect = arena_new(arena, Dialect);
+    *dialect = (Dialect){input.size % 2 ? FAMILY_CLANG : FAMILY_GCC,
+                         .version = 14,
+                         .standard = input.size % 4 < 2 ? STANDARD_C11 : STANDARD_C23,
+                         .lexer_mode = mode,
+                         .predefined = source_file_read(arena, "", 0, mode, true),
+                         .builtin_macros = str_split(arena, builtin_macro_names, " "),
+                         .ask = answer_yes};
+    return (UnitInput){dialect,
+                       header_cache_create(arena, header_contents_create(arena)),
+                       path_real(arena, "."),
+                       "unit.c",
+                       .definitions = "",
+                       .forced_includes = strings_of(arena, "unit.h"),
+                       .unknowns = has_unknowns ? &unknowns : NULL};
 }
 
 void touch(const char *text)

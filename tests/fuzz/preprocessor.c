@@ -1,0 +1,27 @@
+/* A source and its header, preprocessed twice: what is taken from the first time changes nothing.
+ */
+#include "harness.h"
+
+#include "source/cxx_symbols.h"
+
+#include <stdlib.h>
+
+static void preprocess_twice(Arena *arena, const UnitInput *input)
+{
+    const Preprocessed *first = preprocess(preprocessor_create(arena), arena, input),
+                       *second = preprocess(preprocessor_create(arena), arena, input);
+    if (first->failure || second->failure)
+        return;
+    for (size_t i = 0; i <= first->tokens.len; i++)
+        if (first->tokens.at[i].atom != second->tokens.at[i].atom)
+            abort();
+    if (input->unknowns)
+        cxx_symbols(arena, second);
+}
+
+void fuzz(Arena *arena, Bytes input)
+{
+    const UnitInput exact = input_unit(arena, input, false), open = input_unit(arena, input, true);
+    preprocess_twice(arena, &exact);
+    preprocess_twice(arena, &open);
+}
