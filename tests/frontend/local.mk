@@ -1,2 +1,4 @@
 check_PROGRAMS += %D%/driver
-EXTRA_DIST += %D%/corpus.py %D%/differential.py %D%/mutation.py
+shell_tests += %D%/differential.sh %D%/headers.sh %D%/limits.sh
+EXTRA_DIST += %D%/accepted.txt %D%/refused.txt %D%/lib.sh \
+    %D%/corpus.py %D%/differential.py %D%/mutation.py %D%/snippets.py bench/front_end.py

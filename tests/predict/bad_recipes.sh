@@ -58,7 +58,7 @@ test_a_recipe_that_leaves_a_daemon() {
     recipe 'setsid $(SLEEP) &'
     predict_untouched tree
     expect_clean
-    expect_finding severity=note says=sleep
+    expect_finding severity=note 'says=which has been ended'
     expect_nothing_left
 }
 

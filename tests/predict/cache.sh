@@ -4,9 +4,10 @@
 # shellcheck source=lib.sh
 . "$(dirname "$0")/lib.sh"
 
-# half.c takes the name of its function from a header, which the second include folder has.
+# half.c takes the name of its function from a header, which the second include folder has. With
+# -Werror, the front end leaves both units to the compiler.
 tree_with_header() {
-    two_units 'CPPFLAGS = -Ifirst -Isecond' 'main: main.o half.o'
+    two_units 'CPPFLAGS = -Ifirst -Isecond -Werror' 'main: main.o half.o'
     mkdir tree/first tree/second
     echo '#define NAME half' >tree/second/name.h
     printf '#include <name.h>\nint NAME(int x) { return x; }\n' >tree/half.c
@@ -110,7 +111,7 @@ test_it_can_be_done_without() {
 }
 
 test_a_recipe_cannot_write_to_it() {
-    two_units 'main: main.o half.o' '\trm -rf "$$XDG_CACHE_HOME" && $(CC) $^ -o $@'
+    two_units 'CFLAGS = -Werror' 'main: main.o half.o' '\trm -rf "$$XDG_CACHE_HOME" && $(CC) $^ -o $@'
     expect_units 2 0
     expect_units 0 2
 }

@@ -188,11 +188,11 @@ test_quick_finds_a_source_that_is_left_out_of_a_large_tree() {
         under_cuda "tree/mpi/part$number.c" 'int tiny_progress(void);' 'tiny_progress()'
     done
     change tree/mpi "s/request.c/& $(cd tree/mpi && echo part*.c)/"
-    probe predict --quick tree
+    probe predict --quick tree -- CFLAGS=-Werror
     expect_status 3
     expect_json '.findings == []'
     break_staged
-    probe predict --quick tree
+    probe predict --quick tree -- CFLAGS=-Werror
     expect_errors missing-object
     expect_flags --enable-mca-no-build=pml-staged
     expect_json '(.findings[0].symbols | length == 2) and .units.compiled <= 5'

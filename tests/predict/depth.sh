@@ -17,8 +17,19 @@ test_quick_compiles_all_of_a_small_tree() {
     expect_clean
 }
 
+test_quick_checks_all_that_the_front_end_can() {
+    large_tree
+    probe predict --quick tree
+    expect_clean
+    expect_json '.units.parsed == 47'
+    echo 'int use(void) { return absent; }' >>tree/more/30.c
+    probe predict --quick tree
+    expect_errors compile-error
+}
+
 test_quick_is_never_clean_where_it_has_only_preprocessed() {
     large_tree
+    export CFLAGS=-Werror
     probe predict --quick tree
     expect_unchecked 'only preprocessed'
     expect_json '.findings == [] and .units.compiled < 5 and .units.total == 47'
@@ -29,6 +40,7 @@ test_quick_is_never_clean_where_it_has_only_preprocessed() {
 
 test_quick_takes_what_the_cache_has() {
     large_tree
+    export CFLAGS=-Werror
     probe predict tree
     probe predict --quick tree
     expect_clean

@@ -20,7 +20,7 @@ kernel_for() {
 }
 
 test_no_debug_information_and_no_optimization_unless_all_is_asked_for() {
-    optimized ''
+    optimized -Werror
     printf '%b\n' 'tell: half.o' '\treadelf -SW $< | grep -c debug_info >$(TOLD) || true' >>tree/Makefile
     told_from_view seen tree -- tell
     [[ $(<seen) == 0 ]]

@@ -10,7 +10,8 @@ make_project() {
     printf '%s\n' 'AC_INIT([a name], [1])' 'AM_INIT_AUTOMAKE([foreign subdir-objects])' AC_PROG_CC \
         'AM_SILENT_RULES([yes])' LT_INIT 'AC_CONFIG_FILES([Makefile])' AC_OUTPUT >configure.ac
     cat >Makefile.am <<'END'
-AM_CPPFLAGS = -DQUOTED='"a b"' -DESCAPED=\"c\" "-DSPACED=1 + 1"
+## With -Werror the objects are the compiler's, so that nm may read them at once.
+AM_CPPFLAGS = -Werror -DQUOTED='"a b"' -DESCAPED=\"c\" "-DSPACED=1 + 1"
 noinst_LTLIBRARIES = libinner.la libouter.la
 libinner_la_SOURCES = part/low.c part/same.c
 libinner_la_LIBADD = -L/opt/absent -lm

@@ -44,6 +44,7 @@ shell_tests += \
     tests/predict/reductions.sh \
     tests/predict/running.sh \
     tests/predict/shortcuts.sh \
+    tests/predict/stand_ins.sh \
     tests/predict/steps.sh \
     tests/predict/toolkit.sh \
     tests/predict/unconfigured.sh \
