@@ -50,6 +50,7 @@ typedef enum {
     REQUEST_WORK_FOR, /* a thread of ours joins the recipe of the process that is the value */
     /* Sends the value to the build's processes, or with a status to all, and awaits their end. */
     REQUEST_STOP,
+    REQUEST_LISTEN, /* comes with the listener for notifications, and is acknowledged */
     REQUEST_QUIT,
 } RequestKind;
 

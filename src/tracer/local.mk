@@ -11,6 +11,8 @@ libcudaprobe_la_SOURCES += \
     %D%/view/calls.c %D%/view/calls.h \
     %D%/view/changes.c %D%/view/changes.h \
     %D%/view/executing.c %D%/view/executing.h \
+    %D%/view/filter.c %D%/view/filter.h \
+    %D%/view/notifications.c %D%/view/notifications.h \
     %D%/view/overlay.c %D%/view/overlay.h \
     %D%/view/provenance.c %D%/view/provenance.h \
     %D%/view/query.h \

@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "tracer/view/calls.h"
+#include "tracer/view/notifications.h"
 #include "tracer/view/query.h"
 
 #include <errno.h>
@@ -40,6 +41,9 @@ static bool enter_view(Tracer *tracer, Error *error)
         return fail(error, "ptrace is refused here (%s)", strerror(refusal));
     if (!calls_install_filter())
         return fail(error, "seccomp filters are refused here (%s)", strerror(errno));
+    const int listener = notifications_start();
+    if (listener >= 0)
+        tracer_listen(tracer, listener);
     return is_served() || fail(error, "system calls cannot be redirected here");
 }
 

@@ -1,6 +1,7 @@
 #include "tracer/stops.h"
 
 #include "tracer/view/calls.h"
+#include "tracer/view/notifications.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -224,6 +225,32 @@ static void report_write(Tracing *tracing, const Task *task)
     }
 }
 
+static void report_call(Tracing *tracing, const Task *task, const char *hindrance)
+{
+    ViewRecipe *recipe = task->view.recipe;
+    if (hindrance) {
+        char text[sizeof(Error)];
+        snprintf(text, sizeof text, "%s", hindrance);
+        send_event(tracing, EVENT_HINDERED, task->reported_as, 0, (Buffer){text, strlen(text), 0});
+    }
+    if (recipe && recipe->has_read_binary && !recipe->is_reported) {
+        recipe->is_reported = true;
+        send_event(tracing, EVENT_READ_BINARY, recipe->pid, 0, (Buffer){0});
+    }
+}
+
+void tracing_handle_notification(Tracing *tracing)
+{
+    Notification notification;
+    if (!notification_receive(tracing->listener, &notification))
+        return;
+    Task *task = tasks_find(&tracing->tasks, notification.pid);
+    const char *hindrance =
+        notification_handle(&notification, &tracing->view, task ? &task->view : NULL);
+    if (task)
+        report_call(tracing, task, hindrance);
+}
+
 static void handle_filter_stop(Tracing *tracing, Task *task)
 {
     ViewTask *view = &task->view;
@@ -235,15 +262,7 @@ static void handle_filter_stop(Tracing *tracing, Task *task)
         report_write(tracing, task);
     else if (tracing->view.overlay)
         needs_finish = calls_handle(&tracing->view, view, &hindrance);
-    if (hindrance) {
-        char text[sizeof(Error)];
-        snprintf(text, sizeof text, "%s", hindrance);
-        send_event(tracing, EVENT_HINDERED, task->reported_as, 0, (Buffer){text, strlen(text), 0});
-    }
-    if (view->recipe && view->recipe->has_read_binary && !view->recipe->is_reported) {
-        view->recipe->is_reported = true;
-        send_event(tracing, EVENT_READ_BINARY, view->recipe->pid, 0, (Buffer){0});
-    }
+    report_call(tracing, task, hindrance);
     request(needs_finish ? PTRACE_SYSCALL : PTRACE_CONT, view->pid, 0);
 }
 
@@ -281,6 +300,8 @@ static void handle_stop(Tracing *tracing, Task *task, int signal_number, int eve
         add_child(tracing, task, event == PTRACE_EVENT_CLONE);
         request(PTRACE_CONT, tid, 0);
     } else {
+        if (tracing->listener >= 0)
+            notification_survive_signal(tid);
         request(task->state == TASK_TO_EXIT ? PTRACE_SYSCALL : PTRACE_CONT, tid, signal_number);
     }
 }

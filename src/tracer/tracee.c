@@ -78,6 +78,15 @@ void tracee_finish_call(pid_t pid, const SystemCall *call, const long *result)
     transfer_registers(PTRACE_SETREGSET, pid, registers);
 }
 
+void tracee_restart_if_interrupted(pid_t pid, SystemCall *call)
+{
+    enum { ERESTARTSYS = 512, ERESTARTNOINTR = 513 }; /* the kernel's own */
+    if ((long)call->registers[RESULT_REGISTER] != -ERESTARTSYS)
+        return;
+    call->registers[RESULT_REGISTER] = (uint64_t)-ERESTARTNOINTR;
+    transfer_registers(PTRACE_SETREGSET, pid, call->registers);
+}
+
 static struct iovec extent(uint64_t address, size_t size)
 {
     return (struct iovec){(void *)(uintptr_t)address, size}; /* NOLINT(performance-no-int-to-ptr) */

@@ -37,6 +37,9 @@ void tracee_skip_call(pid_t pid, const SystemCall *call, long result);
  */
 void tracee_finish_call(pid_t pid, const SystemCall *call, const long *result);
 
+/* For one that a signal has stopped after CALL: a call that it has interrupted is made again. */
+void tracee_restart_if_interrupted(pid_t pid, SystemCall *call);
+
 bool tracee_read(pid_t pid, uint64_t address, void *bytes, size_t size);
 bool tracee_write(pid_t pid, uint64_t address, const void *bytes, size_t size);
 /* 0, or an errno. */

@@ -29,7 +29,17 @@ struct Tracer {
 
 static void send_request(const Tracer *tracer, Request request)
 {
-    if (send(tracer->socket, &request, sizeof request, MSG_NOSIGNAL) != sizeof request)
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {0};
+    struct msghdr message = {.msg_iov = &(struct iovec){&request, sizeof request}, .msg_iovlen = 1};
+    if (request.kind == REQUEST_LISTEN) {
+        message.msg_control = control;
+        message.msg_controllen = sizeof control;
+        struct cmsghdr *file = CMSG_FIRSTHDR(&message);
+        *file = (struct cmsghdr){
+            .cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+        memcpy(CMSG_DATA(file), &request.value, sizeof(int));
+    }
+    if (sendmsg(tracer->socket, &message, MSG_NOSIGNAL) != sizeof request)
         die("the tracer process has ended");
 }
 
@@ -98,6 +108,12 @@ int tracer_attach(Tracer *tracer, bool starts_build)
 {
     return ask(tracer,
                (Request){REQUEST_ATTACH, (pid_t)syscall(SYS_gettid), .value = starts_build});
+}
+
+void tracer_listen(Tracer *tracer, int listener)
+{
+    ask(tracer, (Request){REQUEST_LISTEN, .value = listener});
+    close(listener);
 }
 
 void tracer_work_for(Tracer *tracer, pid_t pid)

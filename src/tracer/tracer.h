@@ -30,6 +30,8 @@ void tracer_end(Tracer *tracer);
  * those processes. Returns the errno with which ptrace is refused, or 0.
  */
 int tracer_attach(Tracer *tracer, bool starts_build);
+/* Gives it the LISTENER of notifications_start(), which is closed here. */
+void tracer_listen(Tracer *tracer, int listener);
 /* In a view: what the calling thread does to files from now on counts for the recipe of PID. */
 void tracer_work_for(Tracer *tracer, pid_t pid);
 

@@ -8,9 +8,10 @@
 #include "tracer/stops.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -18,12 +19,13 @@
 
 /* For an interrupted build to remove its half-written files. */
 enum { GRACE_SECONDS = 5 };
-enum { STOPS_BETWEEN_REQUESTS = 16 };
+enum { MOST_STOPS_IN_A_ROW = 16, MILLISECONDS_A_SECOND = 1000 };
 
 typedef struct {
     const TracerSetup *setup;
     Tracing tracing;
-    sigset_t wakeups;
+    int child_signals;  /* a signalfd */
+    bool may_have_stop; /* whose signal has been taken */
 } TracerProcess;
 
 /* The children of a step are not traced outside a view, and a compiler passes no signal on. */
@@ -45,6 +47,25 @@ static bool handle_next_stop(TracerProcess *self)
     if (tid > 0)
         tracing_handle(&self->tracing, tid, status);
     return tid > 0;
+}
+
+/* Waits for the traced threads, and serves them. True if the socket has one of SOCKET_EVENTS. */
+static bool serve_tasks(TracerProcess *self, short socket_events, int milliseconds)
+{
+    Tracing *tracing = &self->tracing;
+    struct signalfd_siginfo taken;
+    struct pollfd files[] = {{tracing->listener, POLLIN, 0},
+                             {self->child_signals, POLLIN, 0},
+                             {socket_events ? self->setup->socket : -1, socket_events, 0}};
+    poll(files, COUNT_OF(files), self->may_have_stop ? 0 : milliseconds);
+    if (files[0].revents & POLLIN)
+        tracing_handle_notification(tracing);
+    else if (files[0].revents) /* no thread has its filter any more */
+        tracing->listener = -1;
+    self->may_have_stop |= files[1].revents && read(self->child_signals, &taken, sizeof taken) > 0;
+    for (unsigned i = 0; self->may_have_stop && i < MOST_STOPS_IN_A_ROW; i++)
+        self->may_have_stop = handle_next_stop(self);
+    return files[2].revents;
 }
 
 /* Signals the build's processes, or all that are not ours. False if there is none. */
@@ -71,8 +92,7 @@ static void stop_tasks(TracerProcess *self, bool is_for_all, int signal_number)
     signal_tasks(self, is_for_all, signal_number);
     while (signal_tasks(self, is_for_all, signal_number == SIGKILL ? SIGKILL : 0) &&
            time(NULL) <= deadline)
-        if (!handle_next_stop(self))
-            sigtimedwait(&self->wakeups, NULL, &(struct timespec){.tv_sec = 1});
+        serve_tasks(self, 0, MILLISECONDS_A_SECOND);
     signal_tasks(self, is_for_all, SIGKILL);
     self->tracing.is_stopping = false;
 }
@@ -123,16 +143,34 @@ static void serve(TracerProcess *self, const Request *request)
         stop_tasks(self, request->status, request->value);
         acknowledge(self, 0);
         break;
+    case REQUEST_LISTEN:
+        acknowledge(self, 0);
+        break;
     case REQUEST_QUIT:
         quit(self, false);
     }
+}
+
+/* Like recv(). A file that comes with a request is the listener. */
+static ssize_t receive_request(TracerProcess *self, Request *request)
+{
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
+    struct msghdr message = {.msg_iov = &(struct iovec){request, sizeof *request},
+                             .msg_iovlen = 1,
+                             .msg_control = control,
+                             .msg_controllen = sizeof control};
+    const ssize_t got = recvmsg(self->setup->socket, &message, MSG_DONTWAIT);
+    const struct cmsghdr *file = got > 0 ? CMSG_FIRSTHDR(&message) : NULL;
+    if (file)
+        memcpy(&self->tracing.listener, CMSG_DATA(file), sizeof(int));
+    return got;
 }
 
 static void serve_requests(TracerProcess *self)
 {
     Request request;
     ssize_t got;
-    while ((got = recv(self->setup->socket, &request, sizeof request, MSG_DONTWAIT)) > 0)
+    while ((got = receive_request(self, &request)) > 0)
         serve(self, &request);
     if (got == 0 || errno != EAGAIN)
         quit(self, true);
@@ -147,17 +185,17 @@ static void send_events(TracerProcess *self)
         memmove(events->at, events->at + sent, events->len -= (size_t)sent);
 }
 
-/* Every signal is blocked. SIGCHLD tells of a stop, and SIGIO of the socket. */
+/* Every signal is blocked, and SIGCHLD tells of a stop. */
 static void take_over_signals(TracerProcess *self)
 {
-    sigset_t all;
+    sigset_t all, child;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL);
-    sigemptyset(&self->wakeups);
-    sigaddset(&self->wakeups, SIGCHLD);
-    sigaddset(&self->wakeups, SIGIO);
-    fcntl(self->setup->socket, F_SETOWN, getpid());
-    fcntl(self->setup->socket, F_SETFL, O_ASYNC);
+    sigemptyset(&child);
+    sigaddset(&child, SIGCHLD);
+    self->child_signals = signalfd(-1, &child, SFD_NONBLOCK);
+    if (self->child_signals < 0)
+        _exit(EXIT_FAILURE);
     setpgid(0, 0); /* so that it outlives a kill of cuda-probe's group, and can clean up */
 }
 
@@ -167,17 +205,15 @@ _Noreturn void tracer_process_run(const TracerSetup *setup)
     TracerProcess *self = arena_new(arena, TracerProcess);
     self->setup = setup;
     self->tracing.arena = arena;
+    self->tracing.listener = -1;
     if (setup->view)
         self->tracing.view =
             (ViewState){overlay_create(arena, setup->view->upper_dir, &setup->view->tree_dirs),
                         .shared_dir = setup->view->shared_dir};
     take_over_signals(self);
-    serve_requests(self);
-    for (unsigned stops = 1;; stops++) {
-        const bool has_stop = handle_next_stop(self);
-        send_events(self);
-        if (has_stop ? stops % STOPS_BETWEEN_REQUESTS == 0
-                     : sigwaitinfo(&self->wakeups, NULL) == SIGIO)
+    for (;;) {
+        if (serve_tasks(self, self->tracing.events.len ? POLLIN | POLLOUT : POLLIN, -1))
             serve_requests(self);
+        send_events(self);
     }
 }

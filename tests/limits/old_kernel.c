@@ -4,7 +4,7 @@
  *   mounts     no namespaces, as in a container
  *   landlock   no Landlock
  *   both       neither
- *   cluster    no namespaces, and no call that is newer than Linux 4.18
+ *   cluster    no namespaces, no call that is newer than Linux 4.18, and no flags for seccomp
  *   ptrace     no ptrace
  */
 #include <errno.h>
@@ -35,7 +35,8 @@ static bool restrict_to(const char *kind)
 {
     if (strcmp(kind, "ptrace") == 0)
         return refuse(BPF_JEQ, SYS_ptrace, EPERM);
-    if (strcmp(kind, "cluster") == 0 && !refuse(BPF_JGE, SYS_pidfd_send_signal, ENOSYS))
+    if (strcmp(kind, "cluster") == 0 &&
+        !(refuse(BPF_JGE, SYS_pidfd_send_signal, ENOSYS) && refuse(BPF_JEQ, SYS_seccomp, EINVAL)))
         return false;
     if (strcmp(kind, "mounts") != 0 && !refuse(BPF_JEQ, SYS_landlock_create_ruleset, ENOSYS))
         return false;

@@ -140,6 +140,10 @@ CallOutcome call_redirect(Call *call, int index, const char *path)
     const size_t size = strlen(path) + 1;
     if (size > PATH_MAX)
         return call_refuse(call, ENAMETOOLONG, "a path is too long to be put under TMPDIR");
+    if (call->task->other_path) {
+        memcpy(call->task->other_path, path, size);
+        return CALL_CHANGED;
+    }
     call->arguments[index] = tracee_push(call->task->pid, &call->task->call, path, size);
     return call->arguments[index]
                ? CALL_CHANGED

@@ -32,6 +32,8 @@ typedef struct {
     SystemCall call;
     bool has_result, changes_dir;
     long result;
+    char *
+        other_path; /* during a notification, room for the path that it is redirected to; or NULL */
 } ViewTask;
 
 typedef enum {

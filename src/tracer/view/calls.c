@@ -7,20 +7,17 @@
 
 #include "tracer/view/answers.h"
 #include "tracer/view/executing.h"
+#include "tracer/view/filter.h"
 #include "tracer/view/query.h"
 #include "tracer/view/reading.h"
 #include "tracer/view/writing.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/audit.h>
-#include <linux/filter.h>
 #include <linux/fs.h>
 #include <linux/seccomp.h>
 #include <sched.h>
-#include <stddef.h>
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -145,15 +142,6 @@ static const CallSpec specs[] = {
 };
 /* clang-format on */
 
-/* A call that stops only for some values of one argument. */
-typedef struct {
-    int number;
-    unsigned argument;
-    unsigned short test; /* BPF_JSET or BPF_JEQ */
-    unsigned values[2];
-    bool stops_on_match;
-} CallCondition;
-
 static const CallCondition conditions[] = {
     /* These are how the C library spells fstat(). */
     {SYS_newfstatat, 3, BPF_JSET, {AT_EMPTY_PATH, AT_EMPTY_PATH}, false},
@@ -162,78 +150,18 @@ static const CallCondition conditions[] = {
     {SYS_ioctl, 1, BPF_JEQ, {FS_IOC_SETFLAGS, FS_IOC_FSSETXATTR}, true},
 };
 
-enum { MOST_INSTRUCTIONS = 256 };
-
-typedef struct {
-    struct sock_filter code[MOST_INSTRUCTIONS];
-    unsigned short length;
-} Filter;
-
-static void emit(Filter *filter, unsigned short operation, size_t value, unsigned char if_true,
-                 unsigned char if_false)
-{
-    filter->code[filter->length++] =
-        (struct sock_filter){operation, if_true, if_false, (unsigned)value};
-}
-
-static void emit_load(Filter *filter, size_t offset)
-{
-    emit(filter, BPF_LD | BPF_W | BPF_ABS, offset, 0, 0);
-}
-
-static void emit_return(Filter *filter, unsigned action)
-{
-    emit(filter, BPF_RET | BPF_K, action, 0, 0);
-}
-
-static void emit_rule(Filter *filter, unsigned short test, int number, unsigned action)
-{
-    emit(filter, BPF_JMP | BPF_K | test, (size_t)number, 0, 1);
-    emit_return(filter, action);
-}
-
-static void emit_condition(Filter *filter, const CallCondition *condition)
-{
-    enum { BODY_LENGTH = 5 };
-    const bool stops = condition->stops_on_match;
-    emit(filter, BPF_JMP | BPF_K | BPF_JEQ, (size_t)condition->number, 0, BODY_LENGTH);
-    emit_load(filter, offsetof(struct seccomp_data, args) + condition->argument * sizeof(uint64_t));
-    emit(filter, BPF_JMP | BPF_K | condition->test, condition->values[0], 1, 0);
-    emit(filter, BPF_JMP | BPF_K | condition->test, condition->values[1], 0, 1);
-    emit_return(filter, stops ? SECCOMP_RET_TRACE : SECCOMP_RET_ALLOW);
-    emit_return(filter, stops ? SECCOMP_RET_ALLOW : SECCOMP_RET_TRACE);
-}
-
-/* Calls that no rule has named are allowed. */
-static bool install(Filter *filter)
-{
-    emit_return(filter, SECCOMP_RET_ALLOW);
-    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
-                 &(struct sock_fprog){filter->length, filter->code}) == 0;
-}
-
 bool calls_install_filter(void)
 {
-#ifdef __x86_64__
-    const unsigned architecture = AUDIT_ARCH_X86_64;
-#else
-    const unsigned architecture = AUDIT_ARCH_AARCH64;
-#endif
-    Filter filter = {0};
-    /* A 32-bit program numbers its calls differently. It is ended with SIGSYS. */
-    emit_load(&filter, offsetof(struct seccomp_data, arch));
-    emit(&filter, BPF_JMP | BPF_K | BPF_JEQ, architecture, 1, 0);
-    emit_return(&filter, SECCOMP_RET_KILL_PROCESS);
-    emit_load(&filter, offsetof(struct seccomp_data, nr));
+    Filter filter;
+    filter_start(&filter);
     array_each (condition, conditions)
-        emit_condition(&filter, condition);
+        filter_add_condition(&filter, condition, SECCOMP_RET_TRACE);
     array_each (spec, specs)
-        emit_rule(&filter, BPF_JEQ, spec->number, SECCOMP_RET_TRACE);
+        filter_add_rule(&filter, BPF_JEQ, spec->number, SECCOMP_RET_TRACE);
     array_each (number, harmless_new_calls)
-        emit_rule(&filter, BPF_JEQ, *number, SECCOMP_RET_ALLOW);
-    emit_rule(&filter, BPF_JGE, FIRST_NEW_CALL, SECCOMP_RET_ERRNO | ENOSYS);
-    return install(&filter);
+        filter_add_rule(&filter, BPF_JEQ, *number, SECCOMP_RET_ALLOW);
+    filter_add_rule(&filter, BPF_JGE, FIRST_NEW_CALL, SECCOMP_RET_ERRNO | ENOSYS);
+    return filter_install(&filter, 0) == 0;
 }
 
 bool calls_install_output_filter(void)
@@ -242,11 +170,11 @@ bool calls_install_output_filter(void)
         {SYS_write, 0, BPF_JEQ, {STDOUT_FILENO, STDERR_FILENO}, true},
         {SYS_writev, 0, BPF_JEQ, {STDOUT_FILENO, STDERR_FILENO}, true},
     };
-    Filter filter = {0};
-    emit_load(&filter, offsetof(struct seccomp_data, nr));
+    Filter filter;
+    filter_start(&filter);
     array_each (condition, writes)
-        emit_condition(&filter, condition);
-    return install(&filter);
+        filter_add_condition(&filter, condition, SECCOMP_RET_TRACE);
+    return filter_install(&filter, 0) == 0;
 }
 
 static const CallSpec *spec_of(long number)
@@ -278,11 +206,17 @@ static const CallSpec *spec_of(long number)
 
 #endif
 
+CallOutcome calls_decide(ViewState *view, ViewTask *task, Call *call)
+{
+    *call = (Call){view, task, spec_of(task->call.number), .arguments = task->call.arguments};
+    task->has_result = task->changes_dir = false;
+    return call->spec ? call->spec->handle(call) : CALL_UNCHANGED;
+}
+
 bool calls_handle(ViewState *view, ViewTask *task, const char **hindrance)
 {
-    Call call = {view, task, spec_of(task->call.number), .arguments = task->call.arguments};
-    task->has_result = task->changes_dir = false;
-    const CallOutcome outcome = call.spec ? call.spec->handle(&call) : CALL_UNCHANGED;
+    Call call;
+    const CallOutcome outcome = calls_decide(view, task, &call);
     *hindrance = call.hindrance;
     if (outcome == CALL_ANSWERED)
         tracee_skip_call(task->pid, &task->call, task->result);

@@ -1,0 +1,216 @@
+/*
+ * A stop under ptrace wakes the tracer on another processor, and the thread on its own again. From
+ * Linux 6.6 on, a notification and its answer hand one processor over instead. An answer cannot
+ * change the arguments of a call, so one that is redirected is made here, and its result copied.
+ */
+#include "tracer/view/notifications.h"
+
+#include "tracer/view/calls.h"
+#include "tracer/view/filter.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/seccomp.h>
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/statfs.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* On AArch64 the kernel has decided on EINTR before a tracer sees the signal. */
+#if defined(__x86_64__) && TRACEE_HAS_REGISTERS && defined(SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
+
+#ifndef SECCOMP_IOCTL_NOTIF_SET_FLAGS
+#define SECCOMP_IOCTL_NOTIF_SET_FLAGS SECCOMP_IOW(4, __u64)
+#define SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP 1UL
+#endif
+
+enum { WRITING_FLAGS = O_ACCMODE | O_CREAT | O_TRUNC | O_PATH }; /* O_PATH cannot be handed over */
+
+typedef struct {
+    int number;
+    signed char output;   /* the argument that points at its result */
+    unsigned short size;  /* of that; 0 if the next argument limits it, and the call returns it */
+    signed char flags;    /* the argument that may have some of the next */
+    unsigned other_flags; /* with which it is left to the other filter */
+} ReadingCall;
+
+/* clang-format off */
+static const ReadingCall reading_calls[] = {
+    {SYS_openat,     NO_ARGUMENT, 0,                     2,           WRITING_FLAGS},
+    {SYS_open,       NO_ARGUMENT, 0,                     1,           WRITING_FLAGS},
+    {SYS_newfstatat, 2,           sizeof(struct stat),   3,           AT_EMPTY_PATH},
+    {SYS_statx,      4,           sizeof(struct statx),  2,           AT_EMPTY_PATH},
+    {SYS_stat,       1,           sizeof(struct stat),   NO_ARGUMENT, 0},
+    {SYS_lstat,      1,           sizeof(struct stat),   NO_ARGUMENT, 0},
+    {SYS_statfs,     1,           sizeof(struct statfs), NO_ARGUMENT, 0},
+    {SYS_readlink,   1,           0,                     NO_ARGUMENT, 0},
+    {SYS_readlinkat, 2,           0,                     NO_ARGUMENT, 0},
+    {SYS_access,     NO_ARGUMENT, 0,                     NO_ARGUMENT, 0},
+    {SYS_faccessat,  NO_ARGUMENT, 0,                     NO_ARGUMENT, 0},
+    {SYS_faccessat2, NO_ARGUMENT, 0,                     NO_ARGUMENT, 0},
+    {SYS_getcwd,     NO_ARGUMENT, 0,                     NO_ARGUMENT, 0},
+};
+/* clang-format on */
+
+static const ReadingCall *reading_call(long number)
+{
+    array_each (call, reading_calls)
+        if (call->number == number)
+            return call;
+    return NULL;
+}
+
+int notifications_start(void)
+{
+    Filter filter;
+    filter_start(&filter);
+    array_each (call, reading_calls) {
+        if (call->flags == NO_ARGUMENT)
+            filter_add_rule(&filter, BPF_JEQ, call->number, SECCOMP_RET_USER_NOTIF);
+        else
+            filter_add_condition(&filter,
+                                 &(CallCondition){call->number,
+                                                  (unsigned)call->flags,
+                                                  BPF_JSET,
+                                                  {call->other_flags, call->other_flags},
+                                                  false},
+                                 SECCOMP_RET_USER_NOTIF);
+    }
+    const int listener = filter_install(&filter, SECCOMP_FILTER_FLAG_NEW_LISTENER |
+                                                     SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV);
+    if (listener >= 0)
+        ioctl(listener, SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);
+    return listener;
+}
+
+bool notification_receive(int listener, Notification *notification)
+{
+    struct seccomp_notif received = {0};
+    if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &received) != 0)
+        return false;
+    *notification =
+        (Notification){listener, received.id, (pid_t)received.pid, {.number = received.data.nr}};
+    memcpy(notification->call.arguments, received.data.args, sizeof received.data.args);
+    return true;
+}
+
+/* RESULT is a negative errno for a failure. */
+static void respond(const Notification *notification, long result, unsigned flags)
+{
+    struct seccomp_notif_resp response = {notification->id, MAX(result, 0), (int)MIN(result, 0),
+                                          flags};
+    ioctl(notification->listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
+}
+
+static void hand_over_file(const Notification *notification, const char *path, int flags)
+{
+    const int file = open(path, flags | O_CLOEXEC | O_NOCTTY);
+    struct seccomp_notif_addfd addition = {notification->id, SECCOMP_ADDFD_FLAG_SEND,
+                                           (unsigned)file,
+                                           .newfd_flags = (unsigned)flags & O_CLOEXEC};
+    if (file < 0 || ioctl(notification->listener, SECCOMP_IOCTL_NOTIF_ADDFD, &addition) < 0)
+        respond(notification, -errno, 0);
+    if (file >= 0)
+        close(file);
+}
+
+/* To open a FIFO is to wait for its writer, which needs the tracer. */
+static void open_in_its_place(const Notification *notification, const char *path, int flags)
+{
+    struct stat status;
+    if (flags & O_NONBLOCK || stat(path, &status) != 0 || !S_ISFIFO(status.st_mode)) {
+        hand_over_file(notification, path, flags);
+        return;
+    }
+    const pid_t helper = fork();
+    if (helper < 0)
+        respond(notification, -errno, 0);
+    if (helper == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        hand_over_file(notification, path, flags);
+        _exit(0);
+    }
+}
+
+static long inspect_in_its_place(const Notification *notification, const ReadingCall *spec,
+                                 const Call *call)
+{
+    char output[PATH_MAX];
+    uint64_t *arguments = call->arguments;
+    const bool has_output = spec->output != NO_ARGUMENT;
+    arguments[call->spec->first.path] = (uintptr_t)call->task->other_path;
+    if (has_output)
+        arguments[spec->output] = (uintptr_t)output;
+    if (has_output && !spec->size)
+        arguments[spec->output + 1] = (uint64_t)MIN((int)arguments[spec->output + 1], PATH_MAX);
+    const long result =
+        syscall(spec->number, arguments[0], arguments[1], arguments[2], arguments[3], arguments[4]);
+    if (result < 0)
+        return -errno;
+    return !has_output ||
+                   tracee_write(notification->pid, notification->call.arguments[spec->output],
+                                output, spec->size ? spec->size : (size_t)result)
+               ? result
+               : -EFAULT;
+}
+
+const char *notification_handle(const Notification *notification, ViewState *view, ViewTask *task)
+{
+    char other_path[PATH_MAX];
+    if (!task) {
+        respond(notification, -ENOSYS, 0);
+        return NULL;
+    }
+    const ReadingCall *spec = reading_call(notification->call.number);
+    Call call;
+    task->call = notification->call;
+    task->other_path = other_path;
+    const CallOutcome outcome = calls_decide(view, task, &call);
+    if (outcome == CALL_UNCHANGED)
+        respond(notification, 0, SECCOMP_USER_NOTIF_FLAG_CONTINUE);
+    else if (outcome == CALL_ANSWERED)
+        respond(notification, task->result, 0);
+    else if (spec->other_flags == WRITING_FLAGS)
+        open_in_its_place(notification, other_path, (int)call_flags(&call));
+    else
+        respond(notification, inspect_in_its_place(notification, spec, &call), 0);
+    task->other_path = NULL;
+    return call.hindrance;
+}
+
+void notification_survive_signal(pid_t pid)
+{
+    SystemCall call;
+    if (tracee_get_call(pid, &call) && reading_call(call.number))
+        tracee_restart_if_interrupted(pid, &call);
+}
+
+#else
+
+int notifications_start(void)
+{
+    return -1;
+}
+
+bool notification_receive(int listener, Notification *notification)
+{
+    (void)listener, (void)notification;
+    return false;
+}
+
+const char *notification_handle(const Notification *notification, ViewState *view, ViewTask *task)
+{
+    (void)notification, (void)view, (void)task;
+    return NULL;
+}
+
+void notification_survive_signal(pid_t pid)
+{
+    (void)pid;
+}
+
+#endif
