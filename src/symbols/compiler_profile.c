@@ -44,7 +44,8 @@ typedef struct {
     Strings command; /* without what it is to do */
     pthread_mutex_t lock;
     Map answers; /* "" where a question was refused */
-    const char *file;
+    const char *file_stem, *extension;
+    unsigned runs; /* each has a file of its own, or the view would see recipes race for one */
 } ProfileState;
 
 /* What the compiler prints for TEXT, given ACTION; NULL if it fails. */
@@ -55,8 +56,10 @@ static const Outcome *run_on(ProfileState *state, const char *text, Strings acti
     Strings argv = strings_from(arena, state->command.at, state->command.len);
     Error ignored; /* the build's own command will meet the same */
     strings_append(arena, &argv, &action);
-    vec_push(arena, &argv, state->file);
-    return file_write(state->file, text, &ignored) &&
+    const char *file =
+        str_format(arena, "%s-%u.%s", state->file_stem, state->runs++, state->extension);
+    vec_push(arena, &argv, file);
+    return file_write(file, text, &ignored) &&
                    setting_run(&state->setting, argv, outcome, &ignored) && !outcome->status
                ? outcome
                : NULL;
@@ -245,9 +248,9 @@ static ProfileState *create_profile(CompilerProfiles *profiles, const CommandSet
     *state = (ProfileState){{.dialect = {.ask = ask, .data = state}},
                             {setting->context, arena, .dir = str_copy(arena, setting->dir)},
                             .lock = PTHREAD_MUTEX_INITIALIZER,
-                            .file = str_format(arena, "%s/%zu.%s", profiles->scratch_dir,
-                                               profiles->by_command.entries.len,
-                                               language == LANGUAGE_C ? "c" : "cc")};
+                            .file_stem = str_format(arena, "%s/%zu", profiles->scratch_dir,
+                                                    profiles->by_command.entries.len),
+                            .extension = language == LANGUAGE_C ? "c" : "cc"};
     vec_each (word, command)
         vec_push(arena, &state->command, str_copy(arena, *word));
     vec_each (variable, &setting->environment)
