@@ -351,6 +351,9 @@ bool promote_refused_stand_ins(Promotions *promotions)
     const StandInNumbers numbers = view_refused_stand_ins(arena);
     const Map direct = numbers.len ? directly_linked(promotions) : (Map){0};
     bool has_promoted = false;
+    if (numbers.len)
+        context_trace(promotions->check->context,
+                      "the build has tried to run or to read stand-ins");
     vec_each (number, &numbers) {
         Unit *unit =
             *number < promotions->units->all.len ? promotions->units->all.at[*number] : NULL;

@@ -317,8 +317,7 @@ static bool conclude(Rounds *rounds, const Round *previous, const Round *round,
     rounds->racing =
         has_race ? round->standing
                  : failures_missing_from(arena, &previous->standing, &rounds->result.failures);
-    const bool has_new_failure =
-        failures_missing_from(arena, &round->standing, &previous->standing).len;
+    const bool has_new_failure = failures_missing_from(arena, &round->standing, &previous->all).len;
     /* A failure beside a race is laid to the race only once cheap objects cannot be its cause. */
     const bool must_confirm =
         has_race && rounds->is_first_view && rounds->failures.len && round->promotions.promoted.len;
