@@ -1,5 +1,6 @@
 libcudaprobe_la_SOURCES += \
     %D%/archive.c \
+    %D%/archive_writer.c %D%/archive_writer.h \
     %D%/binary.c %D%/binary.h \
     %D%/coff.c \
     %D%/elf.c \

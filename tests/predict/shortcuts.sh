@@ -36,12 +36,18 @@ done
 for file in $(find . -name '*.o' -o -name '*.a' -o -name '*.so' | sort); do
     echo "$file:" && nm -gP --defined-only "$file" | grep -v ':$' | cut -d ' ' -f 1,2 | sort
 done
+# In the view, whose output is a pipe, convenience libraries have the very bytes that ar gives them.
+[ ! -p /dev/stdout ] || for file in .libs/libinner.a .libs/libouter.a; do
+    rm -rf again again.a && mkdir again && (cd again && ar x "../$file" && ar crsD ../again.a $(ar t "../$file"))
+    cmp again.a "$file" 2>&1
+done
 END
     local name
     for name in part/low part/same part/plain same top; do
         printf '_Static_assert(sizeof QUOTED + sizeof ESCAPED + SPACED == 8, "");\nint %s(void) { return 0; }\n' \
             "${name/\//_}" >"$name.c"
     done
+    echo '__attribute__((weak)) int maybe;' >>same.c
     echo 'int top(void), part_low(void); int main(void) { return top() + part_low(); }' >app.c
     autoreconf --install
     mkdir ../first && cd ../first && ../source/configure --cache-file=../cache

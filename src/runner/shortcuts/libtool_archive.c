@@ -3,7 +3,7 @@
 #include "base/environment.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "binary/binary.h"
+#include "binary/archive_writer.h"
 #include "binary/lafile.h"
 
 #include <unistd.h>
@@ -147,63 +147,51 @@ static int by_path(const void *left, const void *right)
     return strcmp(((const Binary *)left)->path, ((const Binary *)right)->path);
 }
 
-/* Takes the members of ARCHIVE out into DIR, in the order of their names. */
-static bool extract(Library *library, const char *archive, const char *dir)
+/* Libtool takes them out into a folder, and lists that by name. */
+static bool add_members_of(Arena *arena, const char *archive, ArchiveMembers *members)
 {
-    Arena *arena = library->arena;
     Error ignored; /* Libtool will meet the same */
     Binary *binary = binary_read(arena, archive, &ignored);
-    if (!binary || binary->kind != BINARY_ARCHIVE ||
-        (binary->members.len && !dir_make(arena, dir, &ignored)))
+    if (!binary || binary->kind != BINARY_ARCHIVE)
         return false;
     vec_sort(&binary->members, by_path);
     vec_each (member, &binary->members) {
         const char *name = member->path + strlen(archive) + strlen("(");
-        const char *path = str_format(arena, "%s/%.*s", dir, (int)strlen(name) - 1, name);
-        if (strchr(name, '/') ||
-            !file_write_bytes(path, member->bytes.data, member->bytes.size, &ignored))
+        if (strchr(name, '/'))
             return false;
-        vec_push(arena, &library->objects, path);
+        vec_push(arena, members, (ArchiveMember){str_slice(arena, name, strlen(name) - 1), member});
     }
     return true;
 }
 
 /* No two members may have one name, since Libtool will take them out again. */
-static bool rename_namesakes(Library *library, const char *dir)
+static void rename_namesakes(Arena *arena, const ArchiveMembers *members)
 {
-    Arena *arena = library->arena;
     Map names = {0};
-    Error ignored;
     unsigned number = 0;
-    vec_each (object, &library->objects) {
-        const char *own = path_base(*object), *name = own;
-        while (!map_add(arena, &names, name))
-            name = str_format(arena, "lt%u-%s", ++number, own);
-        if (name == own)
-            continue;
-        const char *renamed = path_join(arena, dir, name);
-        if (!dir_make(arena, dir, &ignored) || link(absolute(library, *object), renamed) != 0)
-            return false;
-        *object = renamed;
-    }
-    return true;
+    vec_each (member, members)
+        for (const char *own = member->name; !map_add(arena, &names, member->name);)
+            member->name = str_format(arena, "lt%u-%s", ++number, own);
 }
 
-static bool write_archive(Library *library, const char *archive)
+static bool write_archive(const Library *library, const char *archive)
 {
     Arena *arena = library->arena;
-    const char *parts = str_format(arena, "%s.parts", archive);
-    Error ignored;
-    bool is_ready = dir_make(arena, path_dir(arena, archive), &ignored);
-    for (size_t i = 0; is_ready && i < library->archives.len; i++)
-        is_ready = extract(library, library->archives.at[i], str_format(arena, "%s/%zu", parts, i));
-    is_ready = is_ready && rename_namesakes(library, parts);
-    Strings argv = strings_of(arena, library->settings->archiver, "crs", archive);
-    strings_append(arena, &argv, &library->objects);
+    ArchiveMembers members = {0};
+    Error ignored; /* Libtool will meet the same */
+    vec_each (path, &library->objects) {
+        const Binary *object = binary_read(arena, absolute(library, *path), &ignored);
+        if (!object)
+            return false;
+        vec_push(arena, &members, (ArchiveMember){path_base(*path), object});
+    }
+    vec_each (inner, &library->archives)
+        if (!add_members_of(arena, *inner, &members))
+            return false;
+    rename_namesakes(arena, &members);
     unlink(archive);
-    const bool is_written = is_ready && setting_succeeds(library->setting, argv);
-    dir_remove(parts);
-    return is_written;
+    return dir_make(arena, path_dir(arena, archive), &ignored) &&
+           archive_write(arena, archive, &members, &ignored);
 }
 
 static const char *with_blanks_before(Arena *arena, const Strings *words)
@@ -216,6 +204,7 @@ bool libtool_make_convenience_library(const CommandSetting *setting, const Libto
     Arena *arena = setting->arena;
     Library library = {arena, setting, .settings = call->settings};
     if (!call->settings->builds_shared || !call->settings->archiver ||
+        !setting_find_program(setting, call->settings->archiver) ||
         !read_command(&library, &call->command) || !read_dependencies(&library))
         return false;
     const char *path = absolute(&library, library.output), *name = path_base(path);
