@@ -31,8 +31,9 @@ static LinkPlaces places_of(Arena *arena, const BuildStep *link)
 {
     Map dirs = {0};
     vec_each (argument, &link->line.arguments) {
-        const bool is_library =
-            argument->id == OPT_FILE && file_kind(argument->value) == FILE_LIBRARY;
+        const bool is_library = argument->id == OPT_FILE &&
+                                file_kind(argument->value) == FILE_LIBRARY &&
+                                !str_ends(argument->value, ".a");
         if (!is_library && argument->id != OPT_LIBRARY_DIR && argument->id != OPT_RPATH_LINK)
             continue;
         const char *path = path_join(arena, link->dir, argument->value);
