@@ -12,6 +12,9 @@
 enum { TESTS_FOR_PIC = 1 << 8 };
 /* A tree in which a third of the reduced compiles have to be done again gains nothing by them. */
 enum { FEWEST_WASTED_TRIES = 3, TRIES_FOR_EACH_WASTED = 3 };
+/* A compile of ours that fails is done again as planned, so after a few, the next one is not tried.
+ */
+enum { MOST_FAILURES_IN_A_ROW = 3 };
 
 typedef struct {
     UnitCompiler *compiler;
@@ -240,9 +243,12 @@ static ShortcutResult make_object(UnitJob *job, Unit *made)
     job->traits = 0;
     made->effort = made->effort == EFFORT_PARSED ? effort_for(job, false) : made->effort;
     made->origin = made->effort < EFFORT_REDUCED ? ORIGIN_NONE : ORIGIN_COMPILER;
-    return made->origin == ORIGIN_NONE
-               ? leave_unchecked(job, made->effort)
-               : compile_and_store(job, allowed_reductions(job, made->effort), entry);
+    if (made->origin == ORIGIN_NONE)
+        return leave_unchecked(job, made->effort);
+    if (job->units.at[0]->has_failed ||
+        job->compiler->units->failures_in_a_row >= MOST_FAILURES_IN_A_ROW)
+        return SHORTCUT_FAILED;
+    return compile_and_store(job, allowed_reductions(job, made->effort), entry);
 }
 
 CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *setting, Strings argv,

@@ -55,6 +55,8 @@ void units_record(Units *units, Unit *unit, const Unit *result)
     unit->has_failed = result->has_failed;
     unit->is_in_view = true;
     unit->symbols = NULL;
+    if (result->origin == ORIGIN_COMPILER)
+        units->failures_in_a_row = result->has_failed ? units->failures_in_a_row + 1 : 0;
     units->has_placeholder |= result->origin == ORIGIN_NONE;
     pthread_mutex_unlock(&units->lock);
 }

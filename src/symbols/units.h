@@ -60,6 +60,7 @@ typedef struct {
     Map by_key;
     UnitList all;
     bool has_placeholder;
+    _Atomic unsigned failures_in_a_row; /* of the compiler */
 } Units;
 
 Units *units_create(Arena *arena);
