@@ -16,7 +16,7 @@
     "-mpclmul -mf16c -mrdrnd -mrdseed -msha -mcrc32 -m*omit-leaf-frame-pointer -Wa,--noexecstack "      \
     "-f*diagnostics-* -f*color-diagnostics -fmessage-length=* -fdebug-prefix-map=* -fmax-errors=* "     \
     "--param?ssp-buffer-size=* --param=ssp-buffer-size=* -fvisibility=default -fvisibility=hidden "     \
-    "-fcf-protection* -fmax-type-align=* -falign-* -ffp-contract=* -fexcess-precision=* -fno-builtin* -ftree-* -fno-tree-*"
+    "-fcf-protection* -fmax-type-align=* -falign-* -ftls-model=*-dynamic -ftls-model=initial-exec -ffp-contract=* -fexcess-precision=* -fno-builtin* -ftree-* -fno-tree-*"
 /* The same for those that start with -f or -fno-. */
 #define DIALECT_SWITCHES                                                                            \
     "pic PIC pie PIE common strict-aliasing strict-overflow wrapv omit-frame-pointer inline "       \

@@ -96,6 +96,11 @@ static void read_operands(Parser *p, Assembly *assembly, bool is_output)
     } while (accept_token(p, ','));
 }
 
+bool names_general_register(const char *name)
+{
+    return name_matches(name, "[re][abcd]x [re][sd]i [abcd]x r[89] r1[0-5]");
+}
+
 static void read_clobbers(Parser *p, Assembly *assembly)
 {
     if (p->class == ')')
@@ -106,8 +111,7 @@ static void read_clobbers(Parser *p, Assembly *assembly)
         if (str_among(name, "memory cc"))
             continue;
         name += *name == '%';
-        require(p, name_matches(name, "[re][abcd]x [re][sd]i [abcd]x r[89] r1[0-5]"),
-                "an unknown clobbered register");
+        require(p, names_general_register(name), "an unknown clobbered register");
         unsigned taken = assembly->fixed_inputs | assembly->fixed_outputs;
         const char *letter = str_ends(name, "si")   ? "S"
                              : str_ends(name, "di") ? "D"
@@ -183,7 +187,7 @@ static bool is_common_instruction(Parser *p, const Assembly *assembly, const cha
         unsigned operand_count;
         uint64_t size; /* ANY_SIZE: a suffix may give it */
     } instructions[] = {
-        {"nop pause mfence lfence sfence cpuid rdtsc rdtscp xgetbv", 0, 1},
+        {"nop pause mfence lfence sfence cpuid rdtsc rdtscp xgetbv syscall", 0, 1},
         {"sete setne setz setnz setc setnc sets setns seto", 1, 1},
         {"cmpxchg16b cmpxchg8b clflush prefetcht0 prefetcht1 prefetcht2 prefetchnta prefetchw", 1,
          16},

@@ -159,7 +159,14 @@ static bool finish_declarator(Parser *p, const Specifiers *specifiers, Declarato
     require(p, !declarator->has_identifier_list, "an unknown type, or none");
     require(p, is_function || (!specifiers->is_inline && !specifiers->is_noreturn),
             "inline on what is no function");
-    require(p, has_linkage || !label, "an unusual assembler name");
+    if (label && !has_linkage) {
+        require(p,
+                storage == KEYWORD_REGISTER && type && names_general_register(atom_text(label)) &&
+                    (type_is_integer(type) || type->kind == TYPE_POINTER) &&
+                    type_size(type) <= sizeof(uint64_t),
+                "an unusual assembler name");
+        note_obstacle(p, "a variable in a named register");
+    }
     require(p,
             !specifiers->alignas ||
                 (type && !is_function && specifiers->alignas >= type_alignment(type)),

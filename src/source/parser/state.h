@@ -467,6 +467,7 @@ void take_label_address(Parser *p, Atom label);
 
 /* assembly.c */
 
+bool names_general_register(const char *name);
 void read_assembly_statement(Parser *p);
 void read_assembly_definition(Parser *p);
 
