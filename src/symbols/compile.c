@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "binary/stand_in.h"
 #include "command/edit.h"
+#include "symbols/stand_ins.h"
 
 #include <sys/param.h>
 #include <unistd.h>
@@ -47,9 +48,9 @@ bool is_single_compile(const CommandLine *line)
     return makes_code && line->sources.len == 1 && is_understood(line);
 }
 
-bool is_compile_to_program(const CommandLine *line)
+bool is_compile_and_link(const CommandLine *line)
 {
-    return line->action == ACTION_LINK && is_understood(line) && !command_find(line, OPT_SHARED) &&
+    return line->action == ACTION_LINK && is_understood(line) &&
            !command_find(line, OPT_RELOCATABLE);
 }
 
@@ -114,16 +115,23 @@ static ShortcutResult compile_and_store(UnitJob *job, unsigned allowed, const ch
     return result;
 }
 
-/* No object is left to show that one input has used another's unoptimized C++ inline function. */
+/*
+ * After a compile and a link in one step, no object is left to show that an unoptimized C++ inline
+ * function has been used by another file, or that dead code has made up for the order of libraries.
+ */
 static bool may_hide_fault(const CommandLine *line)
 {
-    size_t files = 0;
+    size_t files = 0, libraries = 0;
     bool has_cxx = false;
-    vec_each (argument, &line->arguments)
+    vec_each (argument, &line->arguments) {
         files += argument->id == OPT_FILE;
+        libraries += argument->id == OPT_LIBRARY ||
+                     (argument->id == OPT_FILE && file_kind(argument->value) == FILE_LIBRARY);
+    }
     vec_each (source, &line->sources)
         has_cxx |= source_language(*source) != LANGUAGE_C;
-    return line->action == ACTION_LINK && has_cxx && files > 1;
+    return line->action == ACTION_LINK &&
+           (command_find(line, OPT_SHARED) || (has_cxx && files > 1) || libraries > 1);
 }
 
 static unsigned allowed_reductions(const UnitJob *job, Effort effort)
@@ -138,26 +146,12 @@ static unsigned allowed_reductions(const UnitJob *job, Effort effort)
                : REDUCED_DEBUG | (useful & ~sensitivity_of(job, source));
 }
 
-static FrontEndResult ask_front_end(const UnitJob *job, bool only_preprocesses)
-{
-    const WatchState watch = view_start_watching();
-    const FrontEndResult result =
-        front_end_check(job->compiler->front_end, job->setting, &job->line,
-                        &(FrontEndRequest){watch.generation, watch.is_settled,
-                                           .only_preprocesses = only_preprocesses});
-    view_stop_watching();
-    if (result.refusal)
-        context_trace(job->setting->context, "%s goes to the compiler, for %s", job->source,
-                      result.refusal);
-    return result;
-}
-
 /* Other units wait for the modules of a Fortran unit, which only its compiler can write. */
 static ShortcutResult check_directives(const UnitJob *job)
 {
     Arena *arena = job->setting->arena;
     const CommandLine *line = &job->line;
-    if (!ask_front_end(job, true).refusal)
+    if (!front_end_ask(job->compiler->front_end, job->setting, line, true).refusal)
         return SHORTCUT_DONE;
     const ReducedCommand reduced =
         reduce_command(&job->compiler->probes, job->setting, line, REDUCED_ARCHITECTURES);
@@ -205,25 +199,29 @@ static bool has_relocatable_device_code(const CommandLine *line)
 static Effort effort_for(const UnitJob *job, bool may_parse)
 {
     const UnitCompiler *compiler = job->compiler;
-    Effort effort = job->line.action == ACTION_LINK ? EFFORT_REDUCED : EFFORT_PLACEHOLDER;
+    Effort effort = job->line.action != ACTION_LINK ? EFFORT_PLACEHOLDER
+                    : may_parse                     ? EFFORT_PARSED
+                                                    : EFFORT_REDUCED;
     vec_each (unit, &job->units) {
-        const Effort chosen = compiler->choose_effort(
-            compiler->data, *unit, &job->line, may_parse && !effort && !(*unit)->least_effort);
+        const Effort chosen = compiler->choose_effort(compiler->data, *unit, &job->line,
+                                                      may_parse && !(*unit)->least_effort);
         effort = MAX(effort, MAX((*unit)->least_effort, chosen));
     }
     return effort;
 }
 
-static bool write_stand_in(UnitJob *job)
+static ShortcutResult use_stand_ins(UnitJob *job)
 {
-    FrontEndResult result = ask_front_end(job, false);
-    result.stand_in.number = job->units.at[0]->number;
-    job->traits = REDUCED_TO_STAND_IN | (result.mentions_pic ? TESTS_FOR_PIC : 0);
-    job->units.at[0]->is_suspect = result.is_suspect;
-    if (result.refusal)
-        return false;
-    unlink(job->object);
-    return stand_in_write(job->object, &result.stand_in, job->error);
+    FrontEnd *front_end = job->compiler->front_end;
+    job->traits = REDUCED_TO_STAND_IN;
+    if (job->line.action == ACTION_LINK) {
+        const Arguments link = stand_ins_for_link(front_end, job->setting, &job->line, &job->units);
+        return link.len ? run(job, &link) : SHORTCUT_DECLINED;
+    }
+    const FrontEndResult result =
+        stand_in_make(front_end, job->setting, &job->line, job->units.at[0], job->object);
+    job->traits |= result.mentions_pic ? TESTS_FOR_PIC : 0;
+    return result.refusal ? SHORTCUT_DECLINED : SHORTCUT_DONE;
 }
 
 /* A real object from the cache comes first, since the build may need its code. */
@@ -238,8 +236,10 @@ static ShortcutResult make_object(UnitJob *job, Unit *made)
         return SHORTCUT_DONE;
     }
     made->origin = ORIGIN_FRONT_END;
-    if (made->effort == EFFORT_PARSED && write_stand_in(job))
-        return SHORTCUT_DONE;
+    const ShortcutResult result =
+        made->effort == EFFORT_PARSED ? use_stand_ins(job) : SHORTCUT_DECLINED;
+    if (result != SHORTCUT_DECLINED)
+        return result;
     job->traits = 0;
     made->effort = made->effort == EFFORT_PARSED ? effort_for(job, false) : made->effort;
     made->origin = made->effort < EFFORT_REDUCED ? ORIGIN_NONE : ORIGIN_COMPILER;
@@ -259,7 +259,7 @@ CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *setting
     argv = without_compiler_cache(argv);
     UnitJob job = {compiler, setting, command_parse(arena, &argv, setting->dir),
                    .error = &outcome.error};
-    const bool is_program = target && is_compile_to_program(&job.line);
+    const bool is_program = target && is_compile_and_link(&job.line);
     if (!is_program && !is_single_compile(&job.line))
         return outcome;
     job.source = path_from(arena, setting->dir, job.line.sources.at[0]);

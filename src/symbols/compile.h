@@ -47,8 +47,8 @@ typedef struct {
 
 /* Whether LINE is the kind of command that unit_compile() takes on. */
 bool is_single_compile(const CommandLine *line);
-/* Whether it compiles sources and links them into a program, in a way that is understood too. */
-bool is_compile_to_program(const CommandLine *line);
+/* Whether it compiles sources and links them in one step, in a way that is understood too. */
+bool is_compile_and_link(const CommandLine *line);
 
 /* ARGV starts with the compiler or a launcher. TARGET is Libtool's .lo file, or NULL. */
 CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *setting, Strings argv,

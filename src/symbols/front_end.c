@@ -49,6 +49,11 @@ FrontEnd *front_end_create(Arena *arena, const char *scratch_dir)
     return front_end;
 }
 
+const char *front_end_scratch_dir(const FrontEnd *front_end)
+{
+    return front_end->profiles.scratch_dir;
+}
+
 static Lookups *take_lookups(FrontEnd *front_end, const FrontEndRequest *request)
 {
     Lookups *latest = front_end->latest;

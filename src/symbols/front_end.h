@@ -13,6 +13,7 @@ typedef struct FrontEnd FrontEnd;
 
 /* It may write in SCRATCH_DIR. */
 FrontEnd *front_end_create(Arena *arena, const char *scratch_dir);
+const char *front_end_scratch_dir(const FrontEnd *front_end);
 
 /* Call it, while no unit is being checked, when any file may have changed. */
 void front_end_forget_lookups(FrontEnd *front_end);

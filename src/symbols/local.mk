@@ -7,4 +7,5 @@ libcudaprobe_la_SOURCES += \
     %D%/reduce.c %D%/reduce.h \
     %D%/sensitivity.c %D%/sensitivity.h \
     %D%/setting.c %D%/setting.h \
+    %D%/stand_ins.c %D%/stand_ins.h \
     %D%/units.c %D%/units.h

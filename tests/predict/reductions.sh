@@ -179,7 +179,7 @@ test_a_recipe_that_cannot_run_twice_and_needs_an_optimized_unit() {
 
 test_a_program_that_is_compiled_and_linked_in_one_step() {
     two_units 'tell: app' '\t./app && readelf -SW app | grep -c debug_info >$(TOLD) || true' \
-        'app: main.c half.c' '\t$(CC) -g -O2 $^ -o $@'
+        'app: main.c half.c' '\t$(CC) -g -O2 -Werror $^ -o $@'
     told_from_view seen tree
     [[ $(sort -u seen) == 0 ]]
     told_from_view seen tree

@@ -93,6 +93,23 @@ test_a_call_that_is_only_in_the_text_does_not_keep_a_library_needed() {
     make_fails
 }
 
+test_units_that_are_compiled_and_linked_in_one_step() {
+    with_bystander 'app: main.c other.c libhalf.so' '\t$(CC) -MMD -O2 main.c other.c -L. -lhalf -o $@' '\tgrep other.c app.d' \
+        'libhalf.so: half.c' '\t$(CC) -shared -fPIC -Wl,-soname,$@ $< -o $@'
+    predict_untouched tree
+    expect_clean
+    expect_units 3 0
+    echo 'int absent(void); int use(void) { return absent(); }' >>tree/half.c
+    expect_to_fail undefined-symbol
+}
+
+test_a_wrong_order_in_one_step() {
+    with_bystander 'main: main.c libother.a half.c' '\t$(CC) -O2 $^ -o $@' 'libother.a: other.o' '\tar rc $@ $<'
+    echo 'int other(void); int use(int x) { return x > 2 && x < 1 ? other() : 0; }' >>tree/main.c
+    echo 'int other(void); int really(void) { return other(); }' >>tree/half.c
+    expect_to_fail library-order
+}
+
 test_a_shared_library_from_code_that_is_not_position_independent() {
     two_units 'libhalf.so: half.o' '\t$(CC) -shared $< -o $@'
     echo 'int counter; int count(void) { return counter; }' >>tree/half.c

@@ -23,11 +23,27 @@ static const char *object_name(Arena *arena, const char *path)
     return path_base(name ? str_slice(arena, name, strlen(name) - 1) : str_copy(arena, path));
 }
 
-Map link_order_objects(const Check *check, const BuildSteps *links)
+static void provide_stand_ins(Linker *linker, Arena *arena, const FrontEnd *front_end,
+                              const UnitList *units)
+{
+    vec_each (unit, units) {
+        Error ignored; /* it has just been linked */
+        const Binary *object =
+            (*unit)->object || (*unit)->origin != ORIGIN_FRONT_END
+                ? NULL
+                : binary_read(arena, stand_in_path(front_end, arena, *unit), &ignored);
+        if (object)
+            linker_provide(linker, (*unit)->source, object);
+    }
+}
+
+Map link_order_objects(const Check *check, const BuildSteps *links, const FrontEnd *front_end,
+                       const UnitList *units)
 {
     Context context = *check->context; /* the next run of the build changes the files */
     context.arena = arena_create();
     Linker *linker = linker_create(&context, check->engine, binary_cache_create(&context));
+    provide_stand_ins(linker, context.arena, front_end, units);
     VEC(const LinkJob *) jobs = {0};
     vec_each (link, links)
         if ((*link)->line.action == ACTION_LINK && has_input_after_library(&(*link)->line))

@@ -239,7 +239,7 @@ bool promote_for_load(Promotions *promotions, const BuildStep *link, const Strin
     NameSet set = {0};
     vec_each (name, names)
         names_add(promotions->check->arena, &set, *name);
-    return names->len && !is_compile_to_program(&link->line)
+    return names->len && !is_compile_and_link(&link->line)
                ? promote_for_names(promotions, link, &set, false)
                : promote_inputs(promotions, link, REDUCED_SYMBOLS);
 }
@@ -319,11 +319,12 @@ static bool lacks_c_library(Arena *arena, const CommandLine *line)
 static bool promote_for_order(Promotions *promotions)
 {
     const UnitList units = reduced_units(promotions, REDUCED_OPTIMIZATION | REDUCED_TO_STAND_IN);
-    const Map names =
-        units.len ? link_order_objects(promotions->check, promotions->links) : (Map){0};
+    const Map names = units.len ? link_order_objects(promotions->check, promotions->links,
+                                                     promotions->front_end, &units)
+                                : (Map){0};
     bool has_promoted = false;
     vec_each (unit, &units)
-        if ((*unit)->object && map_has(&names, path_base((*unit)->object)))
+        if (map_has(&names, path_base((*unit)->object ? (*unit)->object : (*unit)->source)))
             has_promoted |= promote_unit(promotions, *unit, EFFORT_EXACT);
     return has_promoted;
 }
@@ -357,8 +358,8 @@ bool promote_refused_stand_ins(Promotions *promotions)
     vec_each (number, &numbers) {
         Unit *unit =
             *number < promotions->units->all.len ? promotions->units->all.at[*number] : NULL;
-        const bool is_own = unit && unit->object && !str_ends(unit->target, ".lo") &&
-                            map_has(&direct, object_key(arena, unit->object));
+        const bool is_own = unit && !str_ends(unit->target, ".lo") &&
+                            (!unit->object || map_has(&direct, object_key(arena, unit->object)));
         has_promoted |=
             unit && promote_unit(promotions, unit, is_own ? EFFORT_EXACT : EFFORT_REDUCED);
     }

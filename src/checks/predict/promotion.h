@@ -7,12 +7,13 @@
 #include "base/map.h"
 #include "checks/check.h"
 #include "runner/processes.h"
-#include "symbols/units.h"
+#include "symbols/stand_ins.h"
 
-/* A zeroed one, given the first three, has promoted nothing. */
+/* A zeroed one, given the first four, has promoted nothing. */
 typedef struct {
     const Check *check;
     Units *units;
+    const FrontEnd *front_end;
     const BuildSteps *links; /* every link that the build has run */
     UnitList promoted;
     Map listed; /* their targets */

@@ -199,7 +199,8 @@ static Round review(Rounds *rounds, const Shortcuts *shortcuts)
     const Prediction *prediction = rounds->prediction;
     Units *units = rounds->compiler->units;
     const PolicyKind policy = rounds->policy->kind;
-    Round round = {.promotions = {prediction->check, units, .links = &rounds->links},
+    Round round = {.promotions = {prediction->check, units, rounds->compiler->front_end,
+                                  .links = &rounds->links},
                    .all = rounds->result.failures,
                    .has_run = true};
     round.needs_new_view = promote_refused_stand_ins(&round.promotions);

@@ -36,7 +36,7 @@ bool shortcuts_may_answer(Shortcuts *shortcuts, const HeldCommand *command)
     const Strings *argv = &command->argv;
     if (command->step)
         return step_links(command->step) ? link_needs_shortcut(&shortcuts->links, command->step) ||
-                                               is_compile_to_program(&command->step->line)
+                                               is_compile_and_link(&command->step->line)
                                          : is_single_compile(&command->step->line);
     return is_libtool(argv) || (is_shell_line(argv) && may_be_automake_recipe(argv->at[2]));
 }
