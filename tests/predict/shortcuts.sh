@@ -17,7 +17,7 @@ libinner_la_SOURCES = part/low.c part/same.c
 libinner_la_LIBADD = -L/opt/absent -lm
 libinner_la_LDFLAGS = -pthread
 libouter_la_SOURCES = same.c
-libouter_la_CFLAGS = -DOWN_FLAGS
+libouter_la_CFLAGS = -DOWN_FLAGS -fPIE
 libouter_la_LIBADD = libinner.la -ldl
 lib_LTLIBRARIES = libtop.la
 libtop_la_SOURCES = top.c
@@ -47,7 +47,7 @@ END
         printf '_Static_assert(sizeof QUOTED + sizeof ESCAPED + SPACED == 8, "");\nint %s(void) { return 0; }\n' \
             "${name/\//_}" >"$name.c"
     done
-    echo '__attribute__((weak)) int maybe;' >>same.c
+    printf '%s\n' '__attribute__((weak)) int maybe;' '#if defined PIC && defined __PIE__' '#error' '#endif' >>same.c
     echo 'int top(void), part_low(void); int main(void) { return top() + part_low(); }' >app.c
     autoreconf --install
     mkdir ../first && cd ../first && ../source/configure --cache-file=../cache

@@ -5,14 +5,16 @@
 
 #include <unistd.h>
 
-/* The options that Libtool takes for itself, or moves. */
-#define LIBTOOL_OPTIONS "-pie -fpie -fPIE -shared -static -prefer-* -no-suppress -Xcompiler -Wc,*"
+/* The options that Libtool takes for itself, and those that it keeps from a compile for PIC. */
+#define PIE_OPTIONS "-pie -fpie -fPIE"
+#define LIBTOOL_OPTIONS "-shared -static -prefer-* -no-suppress -Xcompiler -Wc,*"
 
 typedef struct {
     UnitCompiler *compiler;
     const CommandSetting *setting;
     const LibtoolSettings *settings;
-    Strings command;    /* without its output */
+    Strings command; /* without its output, and the next */
+    Strings pie_flags;
     const char *output; /* x.lo, as it is written */
 } LibtoolCompile;
 
@@ -22,7 +24,9 @@ static bool read_command(const LibtoolCall *call, LibtoolCompile *compile)
     for (size_t i = 0; i < words->len; i++) {
         if (name_matches(words->at[i], LIBTOOL_OPTIONS) || !*words->at[i])
             return false;
-        if (!str_eq(words->at[i], "-o"))
+        if (str_among(words->at[i], PIE_OPTIONS))
+            vec_push(compile->setting->arena, &compile->pie_flags, words->at[i]);
+        else if (!str_eq(words->at[i], "-o"))
             vec_push(compile->setting->arena, &compile->command, words->at[i]);
         else if (compile->output || ++i == words->len)
             return false;
@@ -53,8 +57,7 @@ static CompileResult compile_to(const LibtoolCompile *compile, const char *objec
 {
     Arena *arena = compile->setting->arena;
     Strings argv = strings_from(arena, compile->command.at, compile->command.len);
-    if (is_pic)
-        strings_append(arena, &argv, &compile->settings->pic_flags);
+    strings_append(arena, &argv, is_pic ? &compile->settings->pic_flags : &compile->pie_flags);
     vec_push(arena, &argv, "-o");
     vec_push(arena, &argv, object);
     unlink(absolute(compile, object));
