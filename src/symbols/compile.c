@@ -48,6 +48,12 @@ bool is_single_compile(const CommandLine *line)
     return makes_code && line->sources.len == 1 && is_understood(line);
 }
 
+bool is_batch_compile(const CommandLine *line)
+{
+    return line->action == ACTION_COMPILE && line->sources.len > 1 && !line->output &&
+           is_understood(line);
+}
+
 bool is_compile_and_link(const CommandLine *line)
 {
     return line->action == ACTION_LINK && is_understood(line) &&
@@ -282,5 +288,22 @@ CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *setting
     vec_each (unit, &job.units)
         units_record(compiler->units, *unit, &made);
     outcome.may_be_copied = made.effort < EFFORT_EXACT && !(job.traits & TESTS_FOR_PIC);
+    return outcome;
+}
+
+CompileResult units_compile_each(UnitCompiler *compiler, const CommandSetting *setting,
+                                 const CommandLine *line)
+{
+    CompileResult outcome = {.result = SHORTCUT_DONE};
+    vec_each (source, &line->arguments) {
+        if (!source->is_source || outcome.result != SHORTCUT_DONE)
+            continue;
+        Arguments arguments = {0};
+        vec_each (argument, &line->arguments)
+            if (!argument->is_source || argument == source)
+                vec_push(setting->arena, &arguments, *argument);
+        outcome =
+            unit_compile(compiler, setting, command_with(setting->arena, line, &arguments), NULL);
+    }
     return outcome;
 }

@@ -47,9 +47,14 @@ typedef struct {
 
 /* Whether LINE is the kind of command that unit_compile() takes on. */
 bool is_single_compile(const CommandLine *line);
+/* The same for several sources, each to its own object. */
+bool is_batch_compile(const CommandLine *line);
 /* Whether it compiles sources and links them in one step, in a way that is understood too. */
 bool is_compile_and_link(const CommandLine *line);
 
 /* ARGV starts with the compiler or a launcher. TARGET is Libtool's .lo file, or NULL. */
 CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *setting, Strings argv,
                            const char *target);
+/* For a batch: one source after the other, until one is not done. */
+CompileResult units_compile_each(UnitCompiler *compiler, const CommandSetting *setting,
+                                 const CommandLine *line);

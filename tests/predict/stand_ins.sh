@@ -103,6 +103,18 @@ test_units_that_are_compiled_and_linked_in_one_step() {
     expect_to_fail undefined-symbol
 }
 
+test_several_units_in_one_compile() {
+    with_bystander 'app: main.c half.c other.c' '\t$(CC) -O2 -c $^' '\t$(CC) *.o -o $@'
+    predict_untouched tree
+    expect_units 3 0
+    echo 'int absent(void); int use(int x) { return x > 2 && x < 1 ? absent() : 0; }' >>tree/half.c
+    predict_untouched tree
+    expect_clean
+    echo 'no C' >>tree/other.c
+    expect_to_fail compile-error
+    expect_json '.units.total == 3'
+}
+
 test_a_wrong_order_in_one_step() {
     with_bystander 'main: main.c libother.a half.c' '\t$(CC) -O2 $^ -o $@' 'libother.a: other.o' '\tar rc $@ $<'
     echo 'int other(void); int use(int x) { return x > 2 && x < 1 ? other() : 0; }' >>tree/main.c

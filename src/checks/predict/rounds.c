@@ -31,9 +31,13 @@ static void record_compile(Rounds *rounds, const BuildStep *step, bool has_faile
         return;
     vec_each (name, &line->sources) {
         const char *source = path_from(step->arena, step->dir, *name);
+        const char *in_batch =
+            is_batch_compile(line)
+                ? str_format(step->arena, "%s/%s.o", step->dir, path_stem(step->arena, source))
+                : NULL;
         if (source_language(source) != LANGUAGE_NONE)
-            units_record(units, units_obtain(units, step->target, source),
-                         &(Unit){.object = has_own_object ? step->output : NULL,
+            units_record(units, units_obtain(units, in_batch ? in_batch : step->target, source),
+                         &(Unit){.object = has_own_object ? step->output : in_batch,
                                  .effort = EFFORT_PLANNED,
                                  .origin = ORIGIN_COMPILER,
                                  .has_failed = has_failed});

@@ -37,7 +37,8 @@ bool shortcuts_may_answer(Shortcuts *shortcuts, const HeldCommand *command)
     if (command->step)
         return step_links(command->step) ? link_needs_shortcut(&shortcuts->links, command->step) ||
                                                is_compile_and_link(&command->step->line)
-                                         : is_single_compile(&command->step->line);
+                                         : is_single_compile(&command->step->line) ||
+                                               is_batch_compile(&command->step->line);
     return is_libtool(argv) || (is_shell_line(argv) && may_be_automake_recipe(argv->at[2]));
 }
 
@@ -99,6 +100,12 @@ ShortcutResult shortcuts_answer(Shortcuts *shortcuts, const HeldCommand *command
                                          : proc_strings(command->arena, command->pid, "environ")};
     if (step && step_links(step) && link_needs_shortcut(&shortcuts->links, step))
         return link_shortcut_answer(&shortcuts->links, &setting, step, error);
+    if (step && is_batch_compile(&step->line)) {
+        const CompileResult compiled =
+            units_compile_each(shortcuts->compiler, &setting, &step->line);
+        *error = compiled.error;
+        return compiled.result;
+    }
     if (step)
         return answer_compile(shortcuts, &setting, &step->argv, step->target, error);
     return is_libtool(&command->argv)
