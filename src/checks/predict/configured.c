@@ -117,25 +117,26 @@ static void work_in_view(const PrivateView *view, void *data)
     *inside = *outside;
     inside->context = view->context;
     prediction->check = inside;
-    Rounds rounds = {prediction,
-                     view,
-                     .is_parallel = run->jobs > 1,
-                     .is_first_view = run->views == 1,
-                     .policy = run->policy,
-                     .compiler = &run->compiler,
-                     .failure_proved =
-                         view->context->progress && !run->request->is_trial ? print_early : NULL,
-                     .data = run};
+    Rounds *rounds = arena_new(outside->arena, Rounds);
+    *rounds = (Rounds){prediction,
+                       view,
+                       .is_parallel = run->jobs > 1,
+                       .is_first_view = run->views == 1,
+                       .policy = run->policy,
+                       .compiler = &run->compiler,
+                       .failure_proved =
+                           view->context->progress && !run->request->is_trial ? print_early : NULL,
+                       .data = run};
     RoundsResult result;
     units_enter_view(run->compiler.units);
     front_end_forget_lookups(run->compiler.front_end);
-    verdict_start(&run->verdict, &rounds);
+    verdict_start(&run->verdict, rounds);
     run->has_run =
         make_edits(run) &&
-        project_build_command(prediction->tree->project, run->jobs, &rounds.command, run->error) &&
-        rounds_run(&rounds, &result, run->error) && has_all_goals(run, &rounds);
+        project_build_command(prediction->tree->project, run->jobs, &rounds->command, run->error) &&
+        rounds_run(rounds, &result, run->error) && has_all_goals(run, rounds);
     if (run->has_run)
-        conclude_view(run, &rounds, result);
+        conclude_view(run, rounds, result);
     prediction->check = outside;
 }
 

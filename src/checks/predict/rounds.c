@@ -167,6 +167,27 @@ static bool opens_plugins_globally(Prediction *prediction)
            sources_use(prediction->sources, "lt_dladvise_global");
 }
 
+static void release_audit(void *data)
+{
+    const Rounds *rounds = data;
+    if (rounds->audit_arena)
+        arena_destroy(rounds->audit_arena);
+}
+
+/* An audit keeps every library mapped, so that of the round before is released. */
+static const Check *check_for_audit(Rounds *rounds)
+{
+    release_audit(rounds);
+    Arena *arena = rounds->audit_arena = arena_create();
+    Check *check = arena_new(arena, Check);
+    Context *context = arena_new(arena, Context);
+    *check = *rounds->prediction->check;
+    *context = *check->context;
+    check->arena = context->arena = arena;
+    check->context = context;
+    return check;
+}
+
 /* A file that stays as it is when it is made out of date was not linked by this build. */
 static void audit(Rounds *rounds)
 {
@@ -178,7 +199,7 @@ static void audit(Rounds *rounds)
         if (product->step || !map_has(&rounds->outdated, product->target))
             map_put(arena, &rounds->located, entry->key, entry->value);
     }
-    rounds->audit = audit_products(rounds->prediction->check, &rounds->located);
+    rounds->audit = audit_products(check_for_audit(rounds), &rounds->located);
     bool lacks_names = false;
     vec_each (finding, &rounds->audit.report->findings)
         lacks_names |= (*finding)->references.len > 0;
@@ -345,6 +366,7 @@ bool rounds_run(Rounds *rounds, RoundsResult *result, Error *error)
     const Check *check = rounds->prediction->check;
     Round previous = {0};
     rounds->products.check = check;
+    arena_defer(check->arena, release_audit, rounds);
     rounds->audit = audit_products(check, &rounds->located);
     for (unsigned number = 0; number < MOST_ROUNDS; number++) {
         Shortcuts *shortcuts = shortcuts_create(rounds->view->context, rounds->compiler);

@@ -32,11 +32,12 @@ typedef struct {
     Products products;
     Map located;
     ProductAudit audit;
+    Arena *audit_arena;
     const char *hindrance;
     Strings left_running;
     Map outdated; /* the reused files that were made out of date */
     bool has_failed;
 } Rounds;
 
-/* False if the build tool cannot be started. */
+/* ROUNDS must last as long as the check's arena. False if the build tool cannot be started. */
 bool rounds_run(Rounds *rounds, RoundsResult *result, Error *error);
