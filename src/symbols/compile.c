@@ -157,7 +157,8 @@ static ShortcutResult check_directives(const UnitJob *job)
 {
     Arena *arena = job->setting->arena;
     const CommandLine *line = &job->line;
-    if (!front_end_ask(job->compiler->front_end, job->setting, line, true).refusal)
+    FrontEnd *front_end = job->compiler->front_end;
+    if (line->tool != TOOL_NVCC && !front_end_ask(front_end, job->setting, line, true).refusal)
         return SHORTCUT_DONE;
     const ReducedCommand reduced =
         reduce_command(&job->compiler->probes, job->setting, line, REDUCED_ARCHITECTURES);
@@ -170,7 +171,12 @@ static ShortcutResult check_directives(const UnitJob *job)
             argument->id != OPT_COMPILE && argument->id != OPT_DEVICE_COMPILE &&
             argument->id != OPT_STOP_EARLY)
             vec_push(arena, &arguments, *argument);
-    return run(job, &arguments);
+    const Strings argv = command_with(arena, line, &arguments);
+    const CommandLine preprocessing = command_parse(arena, &argv, job->setting->dir);
+    return line->tool == TOOL_NVCC &&
+                   !front_end_ask(front_end, job->setting, &preprocessing, true).refusal
+               ? SHORTCUT_DONE
+               : run(job, &arguments);
 }
 
 /* The recipe will want to rename or read the file of dependencies. */

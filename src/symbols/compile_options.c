@@ -24,7 +24,7 @@
     "stack-protector-strong stack-protector-all stack-clash-protection plt semantic-interposition " \
     "asynchronous-unwind-tables unwind-tables exceptions signed-char unsigned-char gnu89-inline "   \
     "fast-math math-errno trapping-math delete-null-pointer-checks optimize-sibling-calls ident "   \
-    "openmp schedule-insns schedule-insns2 visibility-inlines-hidden rtti"
+    "canonical-system-headers openmp schedule-insns schedule-insns2 visibility-inlines-hidden rtti"
 #define REFUSED_OPTIONS "-W[pa],* -ftree-parallelize-loops*"
 /* Errors for what the parser never accepts. */
 #define ALWAYS_FORBIDDEN "implicit implicit-function-declaration implicit-int int-conversion"

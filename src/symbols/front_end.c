@@ -4,6 +4,7 @@
 #include "source/workers.h"
 #include "symbols/compile_options.h"
 #include "symbols/compiler_profile.h"
+#include "symbols/wrappers.h"
 
 /* The lookups of one generation, which last while a unit uses them or they are the latest. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
 
 struct FrontEnd {
     CompilerProfiles profiles;
+    WrapperCommands wrappers;
     HeaderContents *contents;
     Workers *workers;
     pthread_mutex_t lock; /* of the next */
@@ -42,6 +44,7 @@ FrontEnd *front_end_create(Arena *arena, const char *scratch_dir)
 {
     FrontEnd *front_end = arena_new(arena, FrontEnd);
     *front_end = (FrontEnd){{arena, scratch_dir, .lock = PTHREAD_MUTEX_INITIALIZER},
+                            {arena, .lock = PTHREAD_MUTEX_INITIALIZER},
                             header_contents_create(arena),
                             workers_create(arena),
                             .lock = PTHREAD_MUTEX_INITIALIZER};
@@ -108,8 +111,13 @@ FrontEndResult front_end_check(FrontEnd *front_end, const CommandSetting *settin
 {
     Arena *arena = setting->arena;
     const char *source = line->sources.at[0];
-    const Language language = source_language(source);
-    if (line->tool != TOOL_COMPILER || line->action != ACTION_COMPILE ||
+    const bool is_cuda = line->tool == TOOL_NVCC && request->only_preprocesses &&
+                         source_language(source) == LANGUAGE_CUDA;
+    const Language language = is_cuda ? LANGUAGE_CXX : source_language(source);
+    const CommandLine inner = is_cuda ? without_nvcc(setting, line)
+                                      : without_mpi_wrapper(&front_end->wrappers, setting, line);
+    line = &inner;
+    if (line->sources.len != 1 || line->tool != TOOL_COMPILER || line->action != ACTION_COMPILE ||
         !(str_ends(source, ".c") || (language == LANGUAGE_CXX && request->only_preprocesses)))
         return (FrontEndResult){.refusal = "another language than C"};
     CompileOptions options = compile_options_read(setting, line);

@@ -35,7 +35,7 @@ typedef struct {
     bool is_suspect; /* it is refused for its text, and not for its options or its compiler */
 } FrontEndResult;
 
-/* LINE compiles one source. For a clean unit, it writes the file of dependencies that LINE asks
- * for. */
+/* LINE compiles one source, or is nvcc -E. For a clean unit, it writes the file of dependencies
+ * that LINE asks for. */
 FrontEndResult front_end_check(FrontEnd *front_end, const CommandSetting *setting,
                                const CommandLine *line, const FrontEndRequest *request);

@@ -8,4 +8,5 @@ libcudaprobe_la_SOURCES += \
     %D%/sensitivity.c %D%/sensitivity.h \
     %D%/setting.c %D%/setting.h \
     %D%/stand_ins.c %D%/stand_ins.h \
-    %D%/units.c %D%/units.h
+    %D%/units.c %D%/units.h \
+    %D%/wrappers.c %D%/wrappers.h

@@ -38,6 +38,23 @@ test_quick_is_never_clean_where_it_has_only_preprocessed() {
     expect_errors compile-error
 }
 
+test_quick_preprocesses_cxx_and_cuda_without_their_compilers() {
+    needs g++ nvcc
+    local i
+    makefile tree 'all: $(patsubst %,%.o,$(wildcard *.cu *.cpp))' '%.cu.o: %.cu' '\tnvcc -DWORD=\\"a\\ b\\" -c $< -o $@' \
+        '%.cpp.o: %.cpp' '\t$(CXX) -c $< -o $@'
+    for i in {1..5}; do
+        echo '#include <vector>' | tee "tree/$i.cpp" >"tree/$i.cu"
+        printf '#ifndef __CUDACC__\n#error\n#endif\n' >>"tree/$i.cu"
+    done
+    probe predict --quick --verbose tree
+    expect_unchecked 'only preprocessed'
+    ! grep 'goes to the compiler' "$ERR" || fail "a compiler was asked"
+    echo '#include <nvToolsExtGone.h>' >>tree/5.cu
+    probe predict --quick tree
+    expect_errors compile-error
+}
+
 test_quick_takes_what_the_cache_has() {
     large_tree
     export CFLAGS=-Werror

@@ -192,6 +192,16 @@ test_the_file_of_dependencies_is_that_of_the_compiler() {
     diff real seen
 }
 
+test_the_wrapper_of_open_mpi() {
+    needs ompi_info mpicc
+    two_units 'CC = mpicc' 'main: main.o half.c'
+    printf '%s\n' '#include <mpi.h>' 'int end(void) { return MPI_Finalize(); }' >>tree/half.c
+    predict_untouched tree
+    expect_clean
+    expect_units 2 0
+    OMPI_CPPFLAGS=-DNO_FOLDERS expect_to_fail compile-error
+}
+
 test_a_compiler_behind_a_script_is_not_stood_in_for() {
     two_units 'CC = ./gcc' 'main: main.o half.o'
     printf '#!/bin/sh\ncase "$*" in *half.c*) set -- -Dx=1 "$@" ;; esac\nexec gcc "$@"\n' >tree/gcc

@@ -1,0 +1,72 @@
+#include "symbols/wrappers.h"
+
+#include "base/path.h"
+#include "base/shell.h"
+#include "command/edit.h"
+
+#define PLACEHOLDER_SOURCE "cuda-probe-placeholder.c"
+
+/* Its words, with "-c" and the placeholder for the user's own; none if it is no such wrapper. */
+static Strings ask_mpi_wrapper(Arena *arena, const CommandSetting *setting, const char *driver)
+{
+    const char *found = setting_find_program(setting, driver);
+    const char *real = found ? path_real(setting->arena, found) : NULL;
+    Outcome outcome;
+    Error ignored; /* the build's own command will meet the same */
+    return real && str_eq(path_base(real), "opal_wrapper") &&
+                   setting_run(
+                       setting,
+                       strings_of(setting->arena, driver, "--showme", "-c", PLACEHOLDER_SOURCE),
+                       &outcome, &ignored) &&
+                   !outcome.status && strstr(outcome.out, " -c " PLACEHOLDER_SOURCE)
+               ? str_split(arena, outcome.out, " \n")
+               : (Strings){0};
+}
+
+CommandLine without_mpi_wrapper(WrapperCommands *commands, const CommandSetting *setting,
+                                const CommandLine *line)
+{
+    Arena *arena = setting->arena;
+    const char *driver = command_driver(line);
+    if (!str_starts(path_base(driver), "mpi"))
+        return *line;
+    const Strings variables = setting_compiler_variables(setting);
+    const char *key = str_format(
+        arena, "%s\n%s", strchr(driver, '/') ? path_join(arena, setting->dir, driver) : driver,
+        strings_join(arena, &variables, "\n"));
+    pthread_mutex_lock(&commands->lock);
+    Strings *pattern = map_get(&commands->by_wrapper, key);
+    if (!pattern) {
+        pattern = map_obtain(commands->arena, &commands->by_wrapper, str_copy(commands->arena, key),
+                             Strings);
+        *pattern = ask_mpi_wrapper(commands->arena, setting, driver);
+    }
+    pthread_mutex_unlock(&commands->lock);
+    const Strings own = arguments_words(arena, line, &line->arguments);
+    Strings argv = {0};
+    vec_each (word, pattern) {
+        if (str_eq(*word, PLACEHOLDER_SOURCE))
+            strings_append(arena, &argv, &own);
+        else if (!str_eq(*word, "-c"))
+            vec_push(arena, &argv, *word);
+    }
+    return argv.len ? command_parse(arena, &argv, setting->dir) : *line;
+}
+
+/* A dry run prints each command after "#$", and for -E the last is the only one. */
+CommandLine without_nvcc(const CommandSetting *setting, const CommandLine *line)
+{
+    Arena *arena = setting->arena;
+    Strings argv = command_with(arena, line, &line->arguments);
+    Outcome outcome;
+    Error ignored; /* nvcc will say so */
+    vec_push(arena, &argv, "--dryrun");
+    if (!setting_run(setting, argv, &outcome, &ignored) || outcome.status)
+        return *line;
+    const Strings lines = str_split(arena, outcome.err, "\n");
+    const char *command = lines.len ? str_after(*vec_last(&lines), "#$ ") : NULL;
+    if (!command || !strstr(command, " -E -x c++ "))
+        return *line;
+    argv = shell_split(arena, str_replace(arena, command, " -E -x c++ ", " -c "));
+    return command_parse(arena, &argv, setting->dir);
+}
