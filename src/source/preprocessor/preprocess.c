@@ -34,7 +34,8 @@ void preprocessor_fail(Preprocessor *pp, const Token *at, const char *reason)
 bool preprocessor_count(Preprocessor *pp, size_t count)
 {
     pp->result.work += count;
-    if (pp->result.work > TOKEN_LIMIT)
+    if (pp->result.work > TOKEN_LIMIT &&
+        (!pp->dialect->is_cxx || pp->input->unknowns || pp->result.work > CXX_TOKEN_LIMIT))
         preprocessor_stop(pp, NULL, "more tokens than the limit");
     return !pp->has_stopped;
 }

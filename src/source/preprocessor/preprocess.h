@@ -9,6 +9,7 @@ enum {
     INCLUDE_COUNT_LIMIT = UINT16_MAX,
     NESTING_LIMIT = 200,   /* of macro calls in arguments, and of expressions, types and blocks */
     TOKEN_LIMIT = 1 << 22, /* read from files and made by macros, in all */
+    CXX_TOKEN_LIMIT = 1 << 25, /* without Unknowns, since the macros of CCCL take that much */
 };
 
 /* One reading of a file. */
