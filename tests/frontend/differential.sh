@@ -36,6 +36,15 @@ test_faulty_units_with_clang() {
     expect_agreement
 }
 
+test_c23() {
+    local compiler=${C23_COMPILER:-gcc}
+    [[ $("$compiler" -std=gnu23 -E -P - <<<__STDC_VERSION__) == 202311L ]] || skip "no compiler of C23 in C23_COMPILER"
+    table accepted-c23 "$compiler"
+    expect_agreement --least-clean 100
+    table refused-c23 "$compiler"
+    expect_agreement
+}
+
 test_each_faulty_unit_is_refused_by_a_compiler() {
     table refused gcc
     needs clang

@@ -268,6 +268,8 @@ static const Type *type_of_letter(Parser *p, const BuiltinCall *call, char lette
     const Type *type = letter == 'T' || letter == 'Q'
                            ? call->object
                            : basic_type(kinds[strchr(letters, letter) - letters]);
+    if (strchr("qk", letter))
+        type = type_qualified(&p->region, type, QUALIFIER_CONST);
     return strchr("pqskQ", letter) ? type_derived(&p->region, TYPE_POINTER, type) : type;
 }
 

@@ -209,6 +209,19 @@ static Operand read_function_name(Parser *p)
     return (Operand){array, .constness = CONSTANT_ADDRESS, .is_lvalue = true};
 }
 
+/* It is taken for (void *)0, which it acts as where it is assigned, passed or tested for equality.
+ */
+static Operand read_null_pointer(Parser *p)
+{
+    const Token *word = advance(p);
+    require(p,
+            str_among(token_text(word - 1), "= , ( { ? : == != ! return") &&
+                str_among(token_text(p->token), "; , ) } : == != && ||"),
+            "an unusual use of nullptr");
+    return cast(p, known_integer(TYPE_INT, 0),
+                type_derived(&p->region, TYPE_POINTER, basic_type(TYPE_VOID)));
+}
+
 Operand read_primary(Parser *p)
 {
     switch (p->class) {
@@ -232,9 +245,7 @@ Operand read_primary(Parser *p)
     case KEYWORD_FALSE:
         return known_integer(TYPE_BOOL, advance(p)->atom == KEYWORD_TRUE);
     case KEYWORD_NULLPTR:
-        advance(p);
-        return cast(p, known_integer(TYPE_INT, 0),
-                    type_derived(&p->region, TYPE_POINTER, basic_type(TYPE_VOID)));
+        return read_null_pointer(p);
     default:
         parser_give_up(p, "a syntax error");
     }
