@@ -6,14 +6,14 @@
 
 typedef struct {
     const TextUnit *unit;
-    size_t first; /* of its offers, among all */
-} OfferingUnit;
+    SymbolForm form;
+} OfferOrigin;
 
 typedef struct {
     const TextPlan *plan;
     Arena *arena;
     Names offers; /* whose owners are the programs by their numbers, and one more for all else */
-    VEC(OfferingUnit) units; /* in the order of their offers */
+    VEC(OfferOrigin) origins; /* one for each */
 } Offers;
 
 static bool is_program(const TextTarget *target)
@@ -26,33 +26,25 @@ static uint32_t owner_of(const TextPlan *plan, const TextTarget *target)
     return target && is_program(target) ? target->number : (uint32_t)plan->targets.len;
 }
 
+/* Thousands of units may have a definition from one header, and only the first can be matched. */
 static Offers gather_offers(const TextPlan *plan, Arena *arena)
 {
     Offers all = {plan, .arena = arena};
-    size_t count = 0;
-    vec_each (unit, &plan->units)
-        count += (*unit)->facts.offers.len * ((*unit)->targets.len + !(*unit)->targets.len);
-    vec_reserve(arena, &all.offers, count);
+    uint32_t *last_owner = arena_array(arena, uint32_t, atom_count()); /* by atom, and from 1 */
     vec_each (unit, &plan->units) {
         for (size_t i = 0; i < (*unit)->targets.len || !i; i++) {
             const uint32_t owner =
                 owner_of(plan, (*unit)->targets.len ? (*unit)->targets.at[i] : NULL);
-            vec_push(arena, &all.units, (OfferingUnit){*unit, all.offers.len});
-            vec_each (offer, &(*unit)->facts.offers)
+            vec_each (offer, &(*unit)->facts.offers) {
+                if (last_owner[offer->name] == owner + 1)
+                    continue;
+                last_owner[offer->name] = owner + 1;
                 vec_push(arena, &all.offers, name_of(atom_text(offer->name), owner));
+                vec_push(arena, &all.origins, (OfferOrigin){*unit, offer->form});
+            }
         }
     }
     return all;
-}
-
-static const OfferingUnit *unit_offering(const Offers *offers, uint32_t match)
-{
-    size_t low = 0;
-    for (size_t high = offers->units.len; low + 1 < high;) {
-        const size_t middle = low + (high - low) / 2;
-        *(offers->units.at[middle].first <= match ? &low : &high) = middle;
-    }
-    return &offers->units.at[low];
 }
 
 /* A library may count on the programs, though not on a test that does not even name it. */
@@ -103,9 +95,8 @@ static bool *find_linked(const Offers *offers, const Needs *needs)
         has_grown = false;
         for (size_t i = 0; i < needs->all.len; i++) {
             const TextUndefined *need = &needs->all.at[i];
-            const TextUnit *definer = needs->matches[i] == NO_MATCH
-                                          ? NULL
-                                          : unit_offering(offers, needs->matches[i])->unit;
+            const TextUnit *definer =
+                needs->matches[i] == NO_MATCH ? NULL : offers->origins.at[needs->matches[i]].unit;
             if (definer && !is_linked[definer->source->number] &&
                 is_linked[need->unit->source->number] &&
                 !(need->need->conditions & TOKEN_IS_UNCERTAIN) &&
@@ -119,8 +110,7 @@ static bool *find_linked(const Offers *offers, const Needs *needs)
 /* Whether C alone defines what C++ needs, or the other way round. */
 static bool is_unlike(const Offers *offers, const TextUse *need, uint32_t match)
 {
-    const OfferingUnit *definer = unit_offering(offers, match);
-    const SymbolForm form = definer->unit->facts.offers.at[match - definer->first].form;
+    const SymbolForm form = offers->origins.at[match].form;
     if (!need->is_declared || !need->form || !form || form == need->form)
         return false;
     const Atom name = atom_of(need->name);
@@ -183,7 +173,7 @@ TextMissing text_missing(const TextPlan *plan, bool (*is_own)(void *, const Text
             continue;
         map_add(arena, &own_names, need.need->name);
         need.unlike = match != NO_MATCH && is_unlike(&offers, need.need, match)
-                          ? unit_offering(&offers, match)->unit
+                          ? offers.origins.at[match].unit
                           : NULL;
         if ((match == NO_MATCH || need.unlike) && is_linked[need.unit->source->number] &&
             map_add(arena, &reported,

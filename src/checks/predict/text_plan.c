@@ -317,7 +317,7 @@ TextPlan text_plan_read(const Prediction *prediction, const Toolkit *toolkit)
         prediction, (TextSettings){plan.has_cuda, requested_macros(prediction), toolkit});
     pool_run(prediction->check->context->jobs, plan.units.len, read_unit,
              &(UnitsToRead){&plan, text});
-    plan.leftovers = text_reader_leftovers(text);
+    plan.leftovers = text_reader_finish(text);
     return plan;
 }
 

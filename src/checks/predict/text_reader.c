@@ -8,6 +8,8 @@
 #include "source/lexer.h"
 #include "source/workers.h"
 
+#include <malloc.h>
+
 #define THIS_SYSTEM "__linux__ __linux __unix__ __ELF__ __STDC__ HAVE_CONFIG_H"
 #define OTHER_SYSTEMS                                                                              \
     "_WIN32 _WIN64 WIN32 __WINDOWS__ _MSC_VER __CYGWIN__ __MINGW32__ __APPLE__ __FreeBSD__ "       \
@@ -31,6 +33,7 @@ struct TextReader {
     const char *release;
     Unknowns unknowns;
     Dialect dialects[COUNT_OF(predefined)];
+    Arena *cache_arena; /* of the next two; NULL once the reading is over */
     HeaderCache *headers;
     Workers *workers;
     pthread_mutex_t lock; /* of the rest */
@@ -87,17 +90,28 @@ static HeaderGuess find_header(void *data, const IncludedFile *includer, const c
                      : (HeaderGuess){own.path, own.is_only_one && !may_be_system, false};
 }
 
+static void release_caches(void *data)
+{
+    TextReader *reader = data;
+    if (reader->cache_arena)
+        arena_destroy(reader->cache_arena);
+    reader->cache_arena = NULL;
+}
+
 TextReader *text_reader_create(const Prediction *prediction, TextSettings settings)
 {
     Arena *arena = prediction->arena;
+    Arena *caches = arena_create();
     TextReader *reader = arena_new(arena, TextReader);
+    arena_defer(arena, release_caches, reader);
     const unsigned release = settings.toolkit ? settings.toolkit->release : 0;
     *reader = (TextReader){prediction,
                            settings,
                            release ? release_name(arena, release) : NULL,
                            {assume, find_header, reader},
-                           .headers = header_cache_create(arena, header_contents_create(arena)),
-                           .workers = workers_create(arena),
+                           .cache_arena = caches,
+                           .headers = header_cache_create(caches, header_contents_create(caches)),
+                           .workers = workers_create(caches),
                            .lock = PTHREAD_MUTEX_INITIALIZER};
     for (Language language = LANGUAGE_C; language <= LANGUAGE_CUDA; language++) {
         const char *text =
@@ -229,7 +243,9 @@ void text_reader_read(TextReader *reader, const Source *source, const Strings *d
     arena_destroy(scratch);
 }
 
-const TextLeftovers *text_reader_leftovers(const TextReader *reader)
+const TextLeftovers *text_reader_finish(TextReader *reader)
 {
+    release_caches(reader);
+    malloc_trim(0); /* what other threads have allocated would not be used again */
     return &reader->leftovers;
 }

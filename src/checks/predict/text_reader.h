@@ -46,4 +46,5 @@ typedef struct {
     Map outside_headers;             /* the base names of the included files that the tree lacks */
 } TextLeftovers;
 
-const TextLeftovers *text_reader_leftovers(const TextReader *reader);
+/* No unit may be read afterwards. */
+const TextLeftovers *text_reader_finish(TextReader *reader);

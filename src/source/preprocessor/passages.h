@@ -10,7 +10,7 @@
 
 #include <stdatomic.h>
 
-enum { PASSAGE_LIMIT_MIB = 96 }; /* for all that are kept */
+enum { PASSAGE_LIMIT_MIB = 72 }; /* for all that are kept */
 
 /* A macro as a passage has found it, or left it. */
 typedef struct {
