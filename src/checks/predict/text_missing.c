@@ -121,13 +121,6 @@ static bool is_unlike(const Offers *offers, const TextUse *need, uint32_t match)
     return true;
 }
 
-/* A need under an unknown condition is kept only if that is about CUDA, for a warning. */
-static bool counts(const TextUse *need)
-{
-    return !(need->conditions & TOKEN_IS_UNCERTAIN) ||
-           (need->conditions & TOKEN_CONDITIONS) == (TOKEN_UNDER_CUDA | TOKEN_IN_UNKNOWN_BRANCH);
-}
-
 static Needs match_needs(const Offers *offers)
 {
     const TextPlan *plan = offers->plan;
@@ -138,16 +131,13 @@ static Needs match_needs(const Offers *offers)
     size_t count = 0;
     vec_each (target, &plan->targets)
         vec_each (unit, &(*target)->units)
-            vec_each (need, &(*unit)->facts.needs)
-                count += counts(need);
+            count += (*unit)->facts.needs.len;
     vec_reserve(arena, &needs.all, count);
     vec_reserve(arena, &names, count);
     vec_each (target, &plan->targets) {
         const uint32_t scope = add_scope(plan, arena, &scopes, *target);
         vec_each (unit, &(*target)->units) {
             vec_each (need, &(*unit)->facts.needs) {
-                if (!counts(need))
-                    continue;
                 vec_push(arena, &needs.all, (TextUndefined){*unit, need, .target = *target});
                 vec_push(arena, &names, name_of(need->name, scope));
             }

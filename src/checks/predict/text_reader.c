@@ -180,6 +180,14 @@ static void add_leftovers(TextReader *reader, const Preprocessed *unit, const Te
     pthread_mutex_unlock(&reader->lock);
 }
 
+/* A need under an unknown condition is kept only if that is about CUDA, for a warning. */
+static bool counts(const TextReference *reference)
+{
+    const unsigned conditions = reference->place.flags & TOKEN_CONDITIONS;
+    return !(conditions & TOKEN_IS_UNCERTAIN) ||
+           conditions == (TOKEN_UNDER_CUDA | TOKEN_IN_UNKNOWN_BRANCH);
+}
+
 static void read_facts(TextReader *reader, Arena *scratch, const Worker *worker,
                        const UnitInput *input, const Preprocessed *unit, TextFacts *facts)
 {
@@ -190,8 +198,13 @@ static void read_facts(TextReader *reader, Arena *scratch, const Worker *worker,
                                     : parse_text(worker->parser, scratch, unit, input->dialect);
     const ApiUses refused =
         has_toolkit_header(unit) ? api_uses_refused(scratch, unit, reader->release) : (ApiUses){0};
-    vec_reserve(arena, &facts->needs, symbols.references.len);
+    size_t count = 0;
+    vec_each (reference, &symbols.references)
+        count += counts(reference);
+    vec_reserve(arena, &facts->needs, count);
     vec_each (reference, &symbols.references) {
+        if (!counts(reference))
+            continue;
         TextUse need = use_at(reader, scratch, source, unit, reference->place);
         need.name = atom_text(reference->name);
         need.is_declared = reference->is_declared;

@@ -189,6 +189,16 @@ TokenRange expand_argument(Preprocessor *pp, TokenRange argument)
     return expand_pop_tokens(pp, start);
 }
 
+/* An arena keeps each smaller copy of a vector, while pages that are never written cost nothing. */
+static inline void reserve_in_result(Preprocessor *pp, size_t count)
+{
+    enum { LARGE_UNIT = TOKEN_LIMIT / 16 };
+    Tokens *result = &pp->result.tokens;
+    if (result->cap - result->len < count)
+        vec_reserve(pp->lasting, result,
+                    result->len + count > LARGE_UNIT ? count + TOKEN_LIMIT : count);
+}
+
 /* Most of a file names no macro, and goes straight to the result. */
 static void copy_plain_text(Preprocessor *pp)
 {
@@ -198,7 +208,7 @@ static void copy_plain_text(Preprocessor *pp)
     const uint32_t line_shift = pp->current->line_shift;
     const uint16_t file = pp->current->number;
     const uint8_t conditions = pp->conditions;
-    vec_reserve(pp->lasting, result, (size_t)(end - at));
+    reserve_in_result(pp, (size_t)(end - at));
     Token *to = result->at + result->len;
     for (; at < end && !macros[at->atom]; at++, to++) {
         *to = *at;
@@ -223,7 +233,9 @@ void expand_file(Preprocessor *pp)
                 continue;
         }
         Token token = next_unexpanded(pp);
-        if (is_final(pp, &token))
-            vec_push(pp->lasting, &pp->result.tokens, token);
+        if (is_final(pp, &token)) {
+            reserve_in_result(pp, 1);
+            pp->result.tokens.at[pp->result.tokens.len++] = token;
+        }
     }
 }
