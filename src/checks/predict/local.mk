@@ -48,6 +48,7 @@ shell_tests += \
     tests/predict/steps.sh \
     tests/predict/toolkit.sh \
     tests/predict/unconfigured.sh \
+    tests/predict/unknown_macros.sh \
     tests/predict/view.sh
 EXTRA_DIST += tests/predict/file_operations.py tests/predict/lib.sh
 nobase_dist_doc_DATA += docs/predict.md docs/building-mpi.md docs/cmake-meson-make.md
