@@ -42,6 +42,7 @@ struct Entity {
     bool has_external_declaration : 1;        /* one with extern, or without inline */
     bool has_plain_inline_declaration : 1;    /* one with inline, and without extern */
     bool is_label : 1;                        /* its name is the assembler name of another */
+    bool has_pragma_alias : 1;
     bool is_reached : 1;
     /* These are for a unit with unknown macros. */
     bool may_be_external : 1; /* only an unknown macro makes it static, inline or extern */

@@ -47,6 +47,10 @@ static void make_weak(Parser *p, const LateDirective *directive)
 {
     Entity *entity = entity_named(p, directive->name);
     require(p, !entity->is_internal && !entity->label, "a weak name that is static");
+    require(p, !is_typedef_name(p, &(Token){.atom = directive->name}),
+            "a weak name that is a type");
+    require(p, !directive->target || !entity->has_pragma_alias, "a name that is defined twice");
+    entity->has_pragma_alias |= directive->target != ATOM_NONE;
     entity->attributes |= ATTRIBUTE_WEAK;
     if (!directive->target || entity->alias == directive->target)
         return;
