@@ -282,6 +282,8 @@ CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *setting
         vec_push(arena, &job.units,
                  units_obtain(compiler->units, target ? target : path_normalize(arena, job.object),
                               path_from(arena, setting->dir, *source)));
+    if (!job.units.len)
+        return outcome;
     outcome.unit = job.units.at[0];
     Unit made = {.object = is_program ? NULL : job.object,
                  .effort = effort_for(&job, !compiler->makes_no_stand_ins)};

@@ -206,12 +206,12 @@ static const char *list_macros_and_dirs(ProfileState *state)
     return outcome->out;
 }
 
-static const char *examine(ProfileState *state, const Strings *options)
+static const char *examine(ProfileState *state, const char *driver, const Strings *options)
 {
     Arena *arena = state->setting.arena;
     CompilerProfile *profile = &state->profile;
     Dialect *dialect = &profile->dialect;
-    const char *found = setting_find_program(&state->setting, state->command.at[0]);
+    const char *found = setting_find_program(&state->setting, driver);
     const char *real = found ? path_real(arena, found) : NULL;
     if (!real || !name_matches(path_base(real), KNOWN_DRIVERS) ||
         setting_is_script(&state->setting, real))
@@ -256,7 +256,7 @@ static ProfileState *create_profile(CompilerProfiles *profiles, const CommandSet
     vec_each (variable, &setting->environment)
         if (!str_starts(*variable, "CPATH="))
             vec_push(arena, &state->setting.environment, str_copy(arena, *variable));
-    state->profile.refusal = examine(state, options);
+    state->profile.refusal = examine(state, command->at[0], options);
     return state;
 }
 

@@ -24,7 +24,7 @@ test_a_healthy_tree_needs_no_compile() {
 
 test_what_the_front_end_does_not_understand_is_compiled() {
     with_bystander 'main: main.o half.o other.o' 'half.o: CFLAGS = -fshort-enums'
-    echo '__asm__(".globl from_assembly\nfrom_assembly: ret");' >>tree/main.c
+    printf '%s\n' '__asm__(".globl from_assembly\nfrom_assembly: ret");' >>tree/main.c
     echo 'void from_assembly(void); void use(void) { from_assembly(); }' >>tree/other.c
     expect_to_build tree
     expect_units 1 2
@@ -140,7 +140,7 @@ test_a_hidden_symbol_that_another_library_needs() {
 
 test_a_generator_is_built_for_real_before_it_runs() {
     with_bystander 'all: other.o' 'other.o: table.h' 'table.h: main' '\t./main >$@' 'main: main.o half.o'
-    echo 'int printf(const char *, ...), half(int); int main(void) { return !printf("#define N %d\n", half(8)); }' >tree/main.c
+    printf '%s\n' 'int printf(const char *, ...), half(int); int main(void) { return !printf("#define N %d\n", half(8)); }' >tree/main.c
     printf '#include "table.h"\n_Static_assert(N == 4, "");\n' >>tree/other.c
     expect_to_build tree
     expect_units 1 2

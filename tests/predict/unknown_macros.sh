@@ -91,9 +91,8 @@ test_a_folder_that_a_missing_fragment_may_list_is_judged() {
 test_a_unit_past_a_limit_is_unchecked() {
     package
     local i
-    echo '#define M0 ;' >>tree/run.c
     for i in {1..40}; do echo "#define M$i M$((i - 1)) M$((i - 1))"; done >>tree/run.c
-    echo M40 >>tree/run.c
+    printf '#define M0 ;\nM40\n' >>tree/run.c
     probe predict tree
     expect_unchecked 'more tokens than the limit'
 }

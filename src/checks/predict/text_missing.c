@@ -30,6 +30,7 @@ static uint32_t owner_of(const TextPlan *plan, const TextTarget *target)
 static Offers gather_offers(const TextPlan *plan, Arena *arena)
 {
     Offers all = {plan, .arena = arena};
+    vec_reserve(arena, &all.origins, plan->units.len + 1);
     uint32_t *last_owner = arena_array(arena, uint32_t, atom_count()); /* by atom, and from 1 */
     vec_each (unit, &plan->units) {
         for (size_t i = 0; i < (*unit)->targets.len || !i; i++) {

@@ -76,8 +76,8 @@ typedef struct Preprocessor Preprocessor;
 
 Preprocessor *preprocessor_create(Arena *arena);
 
-/* The result lasts while ARENA does, and until the next call with this PREPROCESSOR. */
-const Preprocessed *preprocess(Preprocessor *preprocessor, Arena *arena, const UnitInput *input);
+/* The result lasts while ARENA does, and until the next call with this PP. */
+const Preprocessed *preprocess(Preprocessor *pp, Arena *arena, const UnitInput *input);
 
 /* As the compiler would print it. */
 const char *included_path(Arena *arena, const IncludedFile *file);

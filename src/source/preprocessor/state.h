@@ -151,7 +151,7 @@ bool directives_advance(Preprocessor *pp);
 /* include.c */
 
 void include_set_search_path(Preprocessor *pp);
-void include_enter(Preprocessor *pp, IncludedFile file, size_t next_dir);
+void include_enter(Preprocessor *pp, IncludedFile included, size_t next_dir);
 /* For the -include option. */
 void include_forced(Preprocessor *pp, const char *name);
 void include_directive(Preprocessor *pp, const Part *part);
@@ -205,7 +205,7 @@ typedef struct {
     bool holds, is_unknown, names_cuda;
 } ConditionValue;
 
-ConditionValue condition_value(Preprocessor *pp, TokenRange condition);
+ConditionValue condition_value(Preprocessor *pp, TokenRange tokens);
 /* That of #ifdef NAME. */
 ConditionValue condition_is_defined(Preprocessor *pp, Atom name);
 

@@ -32,9 +32,9 @@ enum { WRITING_FLAGS = O_ACCMODE | O_CREAT | O_TRUNC | O_PATH }; /* O_PATH canno
 
 typedef struct {
     int number;
-    signed char output;   /* the argument that points at its result */
-    unsigned short size;  /* of that; 0 if the next argument limits it, and the call returns it */
-    signed char flags;    /* the argument that may have some of the next */
+    int output;           /* the argument that points at its result */
+    unsigned size;        /* of that; 0 if the next argument limits it, and the call returns it */
+    int flags;            /* the argument that may have some of the next */
     unsigned other_flags; /* with which it is left to the other filter */
 } ReadingCall;
 
