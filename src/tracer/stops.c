@@ -258,6 +258,7 @@ static void handle_filter_stop(Tracing *tracing, Task *task)
     bool needs_finish = false;
     if (!tracee_get_call(view->pid, &view->call))
         return; /* it has been killed */
+    notification_restore_flags(view);
     if (view->call.number == SYS_write || view->call.number == SYS_writev)
         report_write(tracing, task);
     else if (tracing->view.overlay)
@@ -295,13 +296,15 @@ static void handle_stop(Tracing *tracing, Task *task, int signal_number, int eve
     } else if (event == PTRACE_EVENT_STOP && signal_number != SIGTRAP) {
         request(PTRACE_LISTEN, tid, 0); /* Ctrl-Z: it stays stopped until SIGCONT */
     } else if (event == PTRACE_EVENT_STOP) {
+        if (task->view.must_open_under_ptrace)
+            notification_continue_after_stop(&task->view);
         start_task(tracing, task);
     } else if (event) {
         add_child(tracing, task, event == PTRACE_EVENT_CLONE);
         request(PTRACE_CONT, tid, 0);
     } else {
         if (tracing->listener >= 0)
-            notification_survive_signal(tid);
+            notification_continue_after_stop(&task->view);
         request(task->state == TASK_TO_EXIT ? PTRACE_SYSCALL : PTRACE_CONT, tid, signal_number);
     }
 }

@@ -80,11 +80,16 @@ void tracee_finish_call(pid_t pid, const SystemCall *call, const long *result)
 
 void tracee_restart_if_interrupted(pid_t pid, SystemCall *call)
 {
-    enum { ERESTARTSYS = 512, ERESTARTNOINTR = 513 }; /* the kernel's own */
-    if ((long)call->registers[RESULT_REGISTER] != -ERESTARTSYS)
+    const long result = (long)call->registers[RESULT_REGISTER];
+    if (result != -ERESTARTSYS && result != -ERESTARTNOINTR)
         return;
     call->registers[RESULT_REGISTER] = (uint64_t)-ERESTARTNOINTR;
-    transfer_registers(PTRACE_SETREGSET, pid, call->registers);
+    tracee_set_call(pid, call);
+}
+
+void tracee_clear_saved_bits(SystemCall *call, unsigned argument, uint64_t bits)
+{
+    call->registers[argument_registers[argument]] &= ~bits;
 }
 
 static struct iovec extent(uint64_t address, size_t size)

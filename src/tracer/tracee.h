@@ -15,6 +15,8 @@
 #endif
 
 enum { CALL_ARGUMENTS = 6, MOST_REGISTERS = 40 };
+/* Results that the kernel keeps to itself: with the second, a call is made again in any case. */
+enum { ERESTARTSYS = 512, ERESTARTNOINTR = 513 };
 
 typedef struct {
     long number;
@@ -37,7 +39,10 @@ void tracee_skip_call(pid_t pid, const SystemCall *call, long result);
  */
 void tracee_finish_call(pid_t pid, const SystemCall *call, const long *result);
 
-/* For one that a signal has stopped after CALL: a call that it has interrupted is made again. */
+/* Takes BITS out of what tracee_finish_call() will put back for that ARGUMENT. */
+void tracee_clear_saved_bits(SystemCall *call, unsigned argument, uint64_t bits);
+
+/* For one that has stopped after CALL: if that was interrupted, it is made again as it now is. */
 void tracee_restart_if_interrupted(pid_t pid, SystemCall *call);
 
 bool tracee_read(pid_t pid, uint64_t address, void *bytes, size_t size);

@@ -77,6 +77,30 @@ test_a_program_that_crashes_leaves_no_core_file() {
     expect_status 0
 }
 
+test_a_fifo_waits_for_its_writer_or_for_a_signal() {
+    makefile tree 'all:' '\tmkfifo pipe' '\t! timeout 0.2 cat pipe' '\t(sleep 0.2; echo word >pipe) & test "$$(cat pipe)" = word'
+    expect_to_build tree
+}
+
+# Like dash, the program asks for no restart of a call that a signal has interrupted.
+test_signals_do_not_make_a_lookup_fail() {
+    makefile tree 'all:' '\t../ticking'
+    gcc -x c - -o ticking <<'END'
+#include <signal.h>
+#include <unistd.h>
+static void tick(int number) { (void)number; }
+int main(void)
+{
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = tick}, 0);
+    ualarm(500, 500);
+    for (int i = 0; i < 20000; i++)
+        if (access("Makefile", F_OK) != 0)
+            return 1;
+}
+END
+    expect_to_build tree
+}
+
 test_a_failed_link_leaves_the_program_that_was_there() {
     two_units 'app: main.o half.o'$'\n\t$(CC) $^ -o $@'
     make -C tree

@@ -34,6 +34,7 @@ typedef struct {
     long result;
     char *
         other_path; /* during a notification, room for the path that it is redirected to; or NULL */
+    bool must_open_under_ptrace; /* see notifications.c */
 } ViewTask;
 
 typedef enum {

@@ -11,10 +11,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/seccomp.h>
-#include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/param.h>
-#include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
 #include <sys/syscall.h>
@@ -28,7 +27,11 @@
 #define SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP 1UL
 #endif
 
-enum { WRITING_FLAGS = O_ACCMODE | O_CREAT | O_TRUNC | O_PATH }; /* O_PATH cannot be handed over */
+enum {
+    OPEN_UNDER_PTRACE = 1 << 30, /* open() ignores a flag that it does not know */
+    /* A descriptor of O_PATH cannot be handed over. */
+    OTHER_OPENS = O_ACCMODE | O_CREAT | O_TRUNC | O_PATH | OPEN_UNDER_PTRACE,
+};
 
 typedef struct {
     int number;
@@ -40,8 +43,8 @@ typedef struct {
 
 /* clang-format off */
 static const ReadingCall reading_calls[] = {
-    {SYS_openat,     NO_ARGUMENT, 0,                     2,           WRITING_FLAGS},
-    {SYS_open,       NO_ARGUMENT, 0,                     1,           WRITING_FLAGS},
+    {SYS_openat,     NO_ARGUMENT, 0,                     2,           OTHER_OPENS},
+    {SYS_open,       NO_ARGUMENT, 0,                     1,           OTHER_OPENS},
     {SYS_newfstatat, 2,           sizeof(struct stat),   3,           AT_EMPTY_PATH},
     {SYS_statx,      4,           sizeof(struct statx),  2,           AT_EMPTY_PATH},
     {SYS_stat,       1,           sizeof(struct stat),   NO_ARGUMENT, 0},
@@ -118,22 +121,20 @@ static void hand_over_file(const Notification *notification, const char *path, i
         close(file);
 }
 
-/* To open a FIFO is to wait for its writer, which needs the tracer. */
-static void open_in_its_place(const Notification *notification, const char *path, int flags)
+/*
+ * To open a FIFO is to wait for its writer, which the tracer cannot do. So the thread is stopped,
+ * and then makes its call again with a flag that leaves it to ptrace.
+ */
+static void open_in_its_place(const Notification *notification, ViewTask *task, int flags)
 {
     struct stat status;
-    if (flags & O_NONBLOCK || stat(path, &status) != 0 || !S_ISFIFO(status.st_mode)) {
-        hand_over_file(notification, path, flags);
+    if (flags & O_NONBLOCK || stat(task->other_path, &status) != 0 || !S_ISFIFO(status.st_mode)) {
+        hand_over_file(notification, task->other_path, flags);
         return;
     }
-    const pid_t helper = fork();
-    if (helper < 0)
-        respond(notification, -errno, 0);
-    if (helper == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        hand_over_file(notification, path, flags);
-        _exit(0);
-    }
+    task->must_open_under_ptrace = true;
+    ptrace(PTRACE_INTERRUPT, task->pid, NULL, NULL);
+    respond(notification, -ERESTARTNOINTR, 0);
 }
 
 static long inspect_in_its_place(const Notification *notification, const ReadingCall *spec,
@@ -174,19 +175,30 @@ const char *notification_handle(const Notification *notification, ViewState *vie
         respond(notification, 0, SECCOMP_USER_NOTIF_FLAG_CONTINUE);
     else if (outcome == CALL_ANSWERED)
         respond(notification, task->result, 0);
-    else if (spec->other_flags == WRITING_FLAGS)
-        open_in_its_place(notification, other_path, (int)call_flags(&call));
+    else if (spec->other_flags == OTHER_OPENS)
+        open_in_its_place(notification, task, (int)call_flags(&call));
     else
         respond(notification, inspect_in_its_place(notification, spec, &call), 0);
     task->other_path = NULL;
     return call.hindrance;
 }
 
-void notification_survive_signal(pid_t pid)
+void notification_continue_after_stop(ViewTask *task)
 {
     SystemCall call;
-    if (tracee_get_call(pid, &call) && reading_call(call.number))
-        tracee_restart_if_interrupted(pid, &call);
+    const ReadingCall *spec = tracee_get_call(task->pid, &call) ? reading_call(call.number) : NULL;
+    if (spec && task->must_open_under_ptrace)
+        call.arguments[spec->flags] |= OPEN_UNDER_PTRACE;
+    if (spec)
+        tracee_restart_if_interrupted(task->pid, &call);
+    task->must_open_under_ptrace = false;
+}
+
+void notification_restore_flags(ViewTask *task)
+{
+    const ReadingCall *spec = reading_call(task->call.number);
+    if (spec && spec->other_flags == OTHER_OPENS)
+        tracee_clear_saved_bits(&task->call, (unsigned)spec->flags, OPEN_UNDER_PTRACE);
 }
 
 #else
@@ -208,9 +220,14 @@ const char *notification_handle(const Notification *notification, ViewState *vie
     return NULL;
 }
 
-void notification_survive_signal(pid_t pid)
+void notification_continue_after_stop(ViewTask *task)
 {
-    (void)pid;
+    (void)task;
+}
+
+void notification_restore_flags(ViewTask *task)
+{
+    (void)task;
 }
 
 #endif

@@ -26,5 +26,9 @@ bool notification_receive(int listener, Notification *notification);
  * NULL. */
 const char *notification_handle(const Notification *notification, ViewState *view, ViewTask *task);
 
-/* For a thread that has stopped for a signal: its wait for the tracer does not end in EINTR. */
-void notification_survive_signal(pid_t pid);
+/* For a thread that a signal or the tracer has stopped: a notified call is made again, and gets no
+ * EINTR. */
+void notification_continue_after_stop(ViewTask *task);
+/* For one whose call has stopped under ptrace: it will not see a flag that was added to get there.
+ */
+void notification_restore_flags(ViewTask *task);
