@@ -150,6 +150,7 @@ Entity *declare_entity(Parser *p, const Specifiers *specifiers, const Declarator
             "an unusual alias");
     require(p, !entity->is_defined || (!is_definition && !attributes->alias),
             "a name that is defined twice");
+    require(p, !entity->is_thread_local || !entity->is_tentative, "a name that is defined twice");
     require(p, specifiers->is_inline || !(attributes->flags & ATTRIBUTE_GNU_INLINE),
             "an attribute on what it is not meant for");
     require(p, !specifiers->is_inline || !entity->is_defined || entity->is_inline,

@@ -195,3 +195,16 @@ const Header *header_cache_find(HeaderCache *cache, Folder *const *folders, size
     pthread_mutex_unlock(&cache->lock);
     return header;
 }
+
+bool header_cache_has(HeaderCache *cache, Folder *const *folders, size_t count, const char *name)
+{
+    bool is_found = false;
+    pthread_mutex_lock(&cache->lock);
+    for (size_t i = 0; i < count && !is_found; i++) {
+        const char *base = name;
+        Folder *folder = enter_folders(cache, folders[i], &base);
+        is_found = folder && entry_named(cache, folder, base, strlen(base))->path;
+    }
+    pthread_mutex_unlock(&cache->lock);
+    return is_found;
+}

@@ -37,6 +37,9 @@ Folder *header_cache_folder(HeaderCache *cache, Folder *from, const char *path);
 const Header *header_cache_find(HeaderCache *cache, Folder *const *folders, size_t count,
                                 const char *name, unsigned lexer_mode, size_t *index);
 
+/* Whether one of them has a file or a folder NAME. */
+bool header_cache_has(HeaderCache *cache, Folder *const *folders, size_t count, const char *name);
+
 /* The file that has this text, which a NUL must follow. */
 const SourceFile *header_cache_text(HeaderCache *cache, const char *text, size_t size,
                                     unsigned lexer_mode);

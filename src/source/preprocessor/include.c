@@ -154,8 +154,21 @@ static SearchResult search_for(Preprocessor *pp, HeaderName name, bool is_next)
     return found;
 }
 
+/* The compiler would take it in place of the header NAME, which is sought from FIRST on. */
+static void refuse_precompiled(Preprocessor *pp, Folder *first, const char *name,
+                               const char *suffix)
+{
+    const char *file = str_format(pp->arena, "%s%s", name, suffix);
+    if (!pp->input->unknowns && (header_cache_has(pp->input->headers, &first, 1, file) ||
+                                 header_cache_has(pp->input->headers, pp->search.folders.at,
+                                                  pp->search.first_system, file)))
+        preprocessor_fail(pp, NULL, "a precompiled header");
+}
+
 void include_forced(Preprocessor *pp, const char *name)
 {
+    refuse_precompiled(pp, pp->search.working_dir, name, ".gch");
+    refuse_precompiled(pp, pp->search.working_dir, name, ".pch");
     SearchResult found = search_one_folder(pp, pp->search.working_dir, name);
     found.file.dir = ".";
     if (!found.file.header)
@@ -238,6 +251,8 @@ void include_directive(Preprocessor *pp, const Part *part)
     expand_start_line(pp, operand);
     const HeaderName name = read_header_name(pp);
     expand_end_line(pp);
+    if (name.text && !pp->current->number && !pp->result.tokens.len)
+        refuse_precompiled(pp, pp->result.files.at->header->folder, name.text, ".gch");
     const SearchResult found =
         name.text ? search_for(pp, name, part->kind == PART_INCLUDE_NEXT) : (SearchResult){0};
     if (pp->input->unknowns)
