@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "base/path.h"
+#include "project/files.h"
 
 /*
  * Options that leave the language as it is, or change it only in ways that the predefined macros or
@@ -76,6 +77,7 @@ static bool read_dependency_option(OptionReader *reader, const char *name, const
     DependencyFile *file = &reader->options.dependencies;
     const bool is_direct = str_among(name, "-Wp,-MD, -Wp,-MMD,");
     reader->wants_dependencies |= is_direct || str_among(name, "-MD -MMD");
+    file->has_system_headers |= str_among(name, "-MD -Wp,-MD,");
     file->has_phony_headers |= str_eq(name, "-MP");
     if (value && (is_direct || str_eq(name, "-MF")))
         file->path = value;
@@ -148,6 +150,9 @@ CompileOptions compile_options_read(const CommandSetting *setting, const Command
     read_environment(&reader, &setting->environment);
     reader.options.input.definitions = buffer_text(arena, &reader.definitions);
     const char *output = command_output(arena, line);
+    if (str_eq(path_from(arena, setting->dir, output),
+               path_from(arena, setting->dir, line->sources.at[0])))
+        reader.options.refusal = "-o, which names the source";
     if (!reader.wants_dependencies &&
         (dependencies->path || dependencies->targets.len || dependencies->has_phony_headers))
         reader.options.refusal = "an option for dependencies, without -MD";
@@ -192,15 +197,22 @@ bool dependency_file_write(const CommandSetting *setting, const DependencyFile *
                            const Preprocessed *unit, Error *error)
 {
     Arena *arena = setting->arena;
+    enum { GCC_LINE_WIDTH = 72 };
+    size_t line_start = 0;
     Map seen = {0};
     Buffer rule = {0}, phony_rules = {0};
     buffer_add_text(arena, &rule, strings_join(arena, &file->targets, " "));
     buffer_add_text(arena, &rule, ":");
     vec_each (included, &unit->files) {
-        if (included->is_system || !map_add(arena, &seen, included->header->path))
+        const bool is_left_out =
+            included->is_system && (!file->has_system_headers || !*included->header->path ||
+                                    is_system_path(included->header->path));
+        if (is_left_out || !map_add(arena, &seen, included->header->path))
             continue;
         const char *path = quoted_for_make(arena, included_path(arena, included));
-        buffer_add_text(arena, &rule, " \\\n ");
+        const bool is_full = rule.len - line_start + strlen(path) > GCC_LINE_WIDTH;
+        buffer_add_text(arena, &rule, is_full ? " \\\n " : " ");
+        line_start = is_full ? rule.len - 1 : line_start;
         buffer_add_text(arena, &rule, path);
         if (file->has_phony_headers && included > unit->files.at) {
             buffer_add_text(arena, &phony_rules, path);

@@ -7,7 +7,7 @@
 typedef struct {
     const char *path; /* NULL if none is asked for */
     Strings targets;  /* as make reads them */
-    bool has_phony_headers;
+    bool has_system_headers, has_phony_headers;
 } DependencyFile;
 
 typedef struct {

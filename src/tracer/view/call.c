@@ -180,7 +180,7 @@ void call_note_lookup(void *data, Node *node)
     if (call->task->recording)
         recording_add_input(call->task->recording, node);
     if (call->task->is_watching && call->task->call.number != SYS_openat)
-        watch_add(&call->view->watch, call->view->overlay, node);
+        watch_add(&call->view->watch, call->view->overlay, node, call->task->recipe);
 }
 
 /* Make only compares times, and our own threads only store and copy what a compile has written. */

@@ -48,5 +48,5 @@ void provenance_note_reading(ViewRecipe *recipe, Node *node)
     if (recipe && !recipe->has_read_binary && node->is_private && node_type(node) == DT_REG)
         recipe->has_read_binary = (node->writer && node->writer->has_read_binary) ||
                                   file_kind(node->path) >= FILE_OBJECT ||
-                                  access(node->upper_path, X_OK) == 0;
+                                  str_ends(node->path, ".d") || access(node->upper_path, X_OK) == 0;
 }

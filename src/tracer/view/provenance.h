@@ -9,7 +9,8 @@ struct ViewRecipe {
     unsigned depth;
     pid_t pid;
     unsigned long started, ended; /* as Provenance.clock counts; 0 while it runs */
-    /* It has used an object or a program that was made in the view, or a file made from one. */
+    /* It has used an object, its list of headers or a program that was made in the view, or a file
+     * made from one. */
     bool has_read_binary;
     bool is_reported; /* the runner has been told of that */
 };

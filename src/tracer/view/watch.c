@@ -1,7 +1,10 @@
 #include "tracer/view/watch.h"
 
-void watch_add(Watch *watch, Overlay *overlay, Node *node)
+void watch_add(Watch *watch, Overlay *overlay, Node *node, const ViewRecipe *recipe)
 {
+    /* Its writer may still have it open, and the view does not see each write. */
+    overlay->root->has_watched_change |=
+        recipe && node->writer == recipe && node_type(node) == DT_REG;
     if (!node->is_watched && node->writer && node_type(node) == DT_REG)
         vec_push(overlay->arena, &watch->written, node);
     for (; node != overlay->root && !node->is_watched; node = node->parent)

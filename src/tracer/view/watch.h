@@ -9,8 +9,8 @@ typedef struct {
     VEC(Node *) written; /* the watched files that a recipe has written */
 } Watch;
 
-/* NODE, which may be absent, and the folders above it. */
-void watch_add(Watch *watch, Overlay *overlay, Node *node);
+/* NODE, which may be absent, and the folders above it. RECIPE has looked it up, and may be NULL. */
+void watch_add(Watch *watch, Overlay *overlay, Node *node, const ViewRecipe *recipe);
 
 /* It grows once a watched file has changed. */
 unsigned long watch_generation(Watch *watch, Overlay *overlay);
