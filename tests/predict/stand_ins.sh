@@ -138,6 +138,78 @@ test_a_hidden_symbol_that_another_library_needs() {
     expect_to_fail hidden-symbol
 }
 
+test_an_object_that_reaches_its_link_by_another_way() {
+    local way
+    for way in 'ld -r $< -o other.o' 'cp $< other.o' 'ar rc libother.a $<'; do
+        rm -rf tree
+        two_units 'libhalf.so: half.o' "\t$way" \
+            '\t$(CC) -shared -L. -Wl,--whole-archive $$(ls other.o || echo -l:libother.a) -Wl,--no-whole-archive -o $@'
+        expect_to_build tree
+    done
+}
+
+test_a_wrapped_function_that_only_the_stand_in_calls() {
+    two_units 'CFLAGS = -O2' 'LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc' 'main: main.o half.o'
+    printf '%s\n' '#include <stdlib.h>' 'void use(void) { free(malloc(4)); }' >>tree/half.c
+    expect_to_build tree
+}
+
+test_dead_code_takes_a_faulty_member_that_is_no_unit() {
+    two_units 'CFLAGS = -O2' 'main: main.o half.o libready.a'
+    echo 'int absent(void); int trace(void) { return absent(); }' | gcc -c -x c - -o ready.o
+    ar rc tree/libready.a ready.o
+    echo 'static int is_on; int trace(void); int use(void) { return is_on ? trace() : 0; }' >>tree/half.c
+    expect_to_build tree
+}
+
+test_dead_code_takes_a_member_that_a_library_then_exports() {
+    with_bystander 'CFLAGS = -O2 -fPIC' 'main: main.o libhalf.so' 'libhalf.so: half.o libother.a' '\t$(CC) -shared $^ -o $@' \
+        'libother.a: other.o' '\tar rc $@ $<'
+    echo 'static int is_on; int other(void); int use(void) { return is_on ? other() : 0; }' >>tree/half.c
+    echo 'int other(void); int really(void) { return other(); }' >>tree/main.c
+    predict_untouched tree
+    expect_status 1
+    make_fails
+}
+
+test_a_linker_script_that_limits_a_size() {
+    two_units 'main: main.o half.o limit.ld' '\t$(CC) $^ -o $@'
+    echo 'ASSERT(SIZEOF(.rodata) < 1000, "too large");' >tree/limit.ld
+    echo 'const char table[2000] = {1};' >>tree/half.c
+    predict_untouched tree
+    expect_status 1
+    make_fails
+}
+
+test_a_protected_variable_that_a_program_would_copy() {
+    two_units 'main: main.o libhalf.so' 'libhalf.so: half.c' '\t$(CC) -shared -fPIC $< -o $@'
+    echo '__attribute__((visibility("protected"))) int counter = 1;' >>tree/half.c
+    echo 'extern int counter; int count(void) { return counter; }' >>tree/main.c
+    predict_untouched tree
+    if make -C tree; then expect_status 0; else expect_status 1; fi # linkers before 2.39 take it
+}
+
+test_a_precompiled_header_that_is_stale() {
+    two_units 'main: main.o half.o'
+    echo '#define N 1' >tree/first.h
+    gcc tree/first.h
+    echo '#define N 2' >tree/first.h
+    printf '#include "first.h"\n_Static_assert(N == 2, "");\n' >tree/half.c
+    expect_to_fail compile-error
+}
+
+test_a_header_that_grows_through_an_open_descriptor() {
+    two_units 'all:' '\tset -e; exec 3>open.h; $(CC) -c half.c; echo "#error" >&3; $(CC) -c half.c'
+    echo '#include "open.h"' >>tree/half.c
+    expect_to_fail compile-error
+}
+
+test_a_recipe_that_needs_an_installed_header_among_the_dependencies() {
+    two_units 'CFLAGS = -MD' 'all: half.o' '\tgrep -q "^half.o: half.c" half.d' '\tgrep -q stdio.h half.d'
+    echo '#include <stdio.h>' >>tree/half.c
+    expect_to_build tree
+}
+
 test_a_generator_is_built_for_real_before_it_runs() {
     with_bystander 'all: other.o' 'other.o: table.h' 'table.h: main' '\t./main >$@' 'main: main.o half.o'
     printf '%s\n' 'int printf(const char *, ...), half(int); int main(void) { return !printf("#define N %d\n", half(8)); }' >tree/main.c

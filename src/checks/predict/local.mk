@@ -8,7 +8,7 @@ libcudaprobe_la_SOURCES += \
     %D%/features.c %D%/features.h \
     %D%/flags.c %D%/flags.h \
     %D%/knowledge.c %D%/knowledge.h \
-    %D%/link_order.c %D%/link_order.h \
+    %D%/link_references.c %D%/link_references.h \
     %D%/omission.c %D%/omission.h \
     %D%/placeholders.c %D%/placeholders.h \
     %D%/predict.c %D%/predict.h \

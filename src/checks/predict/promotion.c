@@ -8,7 +8,7 @@
 #include "checks/predict/promotion.h"
 
 #include "base/path.h"
-#include "checks/predict/link_order.h"
+#include "checks/predict/link_references.h"
 #include "command/link_options.h"
 #include "diagnose/diagnostic.h"
 #include "diagnose/spelling.h"
@@ -54,14 +54,38 @@ bool promote_reduced(Promotions *promotions, unsigned reductions, Effort effort)
     return has_promoted;
 }
 
+static bool promote_all(Promotions *promotions, UnitList units)
+{
+    bool has_promoted = false;
+    vec_each (unit, &units)
+        has_promoted |= promote_unit(promotions, *unit, EFFORT_EXACT);
+    return has_promoted;
+}
+
+static CheapUnits cheap_units(const Promotions *promotions)
+{
+    return (CheapUnits){promotions->check, promotions->front_end,
+                        reduced_units(promotions, REDUCED_OPTIMIZATION | REDUCED_TO_STAND_IN)};
+}
+
+/* The unit whose stand-in has that NUMBER in its marker; or NULL. */
+static Unit *unit_numbered(const Promotions *promotions, size_t number)
+{
+    return number < promotions->units->all.len ? promotions->units->all.at[number] : NULL;
+}
+
 /* The names of a fault, as a linker has printed them. */
 typedef struct {
     Map names;
     bool are_demangled;
 } NameSet;
 
+/* Under --wrap, a linker names the wrapper for what the code calls by its own name. */
 static void names_add(Arena *arena, NameSet *set, const char *name)
 {
+    const char *wrapped = str_after(name, "__wrap_");
+    if (wrapped)
+        map_add(arena, &set->names, wrapped);
     map_add(arena, &set->names, str_slice(arena, name, strcspn(name, "@")));
     set->are_demangled |= strpbrk(name, "(:< ") != NULL;
 }
@@ -187,7 +211,16 @@ static bool promote_inputs(Promotions *promotions, const BuildStep *link, unsign
     Arena *arena = promotions->check->arena;
     const UnitList units = reduced_units(promotions, reductions);
     const Map names = units.len ? input_names(arena, link, reductions != REDUCED_TO_PIC) : (Map){0};
-    return promote_named(promotions, &units, link, &names);
+    bool has_promoted = promote_named(promotions, &units, link, &names);
+    if (!units.len || !(reductions & REDUCED_TO_STAND_IN))
+        return has_promoted;
+    const CheapUnits cheap = cheap_units(promotions);
+    const StandInNumbers numbers = stand_ins_of_link(&cheap, link);
+    vec_each (number, &numbers)
+        if (unit_numbered(promotions, *number))
+            has_promoted |=
+                promote_unit(promotions, unit_numbered(promotions, *number), EFFORT_EXACT);
+    return has_promoted;
 }
 
 static bool is_about_symbol(DiagnosticKind kind)
@@ -208,7 +241,9 @@ static bool is_about_command(DiagnosticKind kind)
 static bool promote_for_names(Promotions *promotions, const BuildStep *link, NameSet *set,
                               bool names_archive)
 {
-    bool has_promoted = false;
+    const CheapUnits cheap = cheap_units(promotions);
+    bool has_promoted = set->names.entries.len &&
+                        promote_all(promotions, units_behind_failure(&cheap, link, &set->names));
     vec_each (name, &set->names.entries)
         if (name_matches(name->key, NAMES_OF_ARCHITECTURES))
             has_promoted |= promote_reduced(promotions, REDUCED_ARCHITECTURES, EFFORT_EXACT);
@@ -316,25 +351,27 @@ static bool lacks_c_library(Arena *arena, const CommandLine *line)
     return !has_default && !is_named && !command_find(line, OPT_RELOCATABLE);
 }
 
-static bool promote_for_order(Promotions *promotions)
+/* It may limit the size of what is linked, or drop the sections of a stand-in. */
+static bool has_linker_script(const CommandLine *line)
 {
-    const UnitList units = reduced_units(promotions, REDUCED_OPTIMIZATION | REDUCED_TO_STAND_IN);
-    const Map names = units.len ? link_order_objects(promotions->check, promotions->links,
-                                                     promotions->front_end, &units)
-                                : (Map){0};
-    bool has_promoted = false;
-    vec_each (unit, &units)
-        if (map_has(&names, path_base((*unit)->object ? (*unit)->object : (*unit)->source)))
-            has_promoted |= promote_unit(promotions, *unit, EFFORT_EXACT);
-    return has_promoted;
+    vec_each (argument, &line->arguments)
+        if (argument->id == OPT_SCRIPT ||
+            (argument->id == OPT_FILE && file_kind(argument->value) == FILE_OTHER &&
+             name_matches(argument->value, "*.ld *.lds *.x")))
+            return true;
+    return false;
 }
 
 bool promote_for_false_success(Promotions *promotions)
 {
     Arena *scratch = arena_create();
     bool has_promoted = promote_inline_definers(promotions, scratch);
-    has_promoted |= promote_for_order(promotions);
+    const CheapUnits cheap = cheap_units(promotions);
+    if (cheap.units.len)
+        has_promoted |= promote_all(promotions, units_behind_success(&cheap, promotions->links));
     vec_each (link, promotions->links) {
+        if (has_linker_script(&(*link)->line))
+            has_promoted |= promote_inputs(promotions, *link, REDUCED_SYMBOLS);
         if (lacks_c_library(scratch, &(*link)->line))
             has_promoted |= promote_inputs(promotions, *link, REDUCED_OPTIMIZATION);
         /* Libtool's static objects are not fit for a shared library, and our copies are. */
@@ -356,8 +393,7 @@ bool promote_refused_stand_ins(Promotions *promotions)
         context_trace(promotions->check->context,
                       "the build has tried to run or to read stand-ins");
     vec_each (number, &numbers) {
-        Unit *unit =
-            *number < promotions->units->all.len ? promotions->units->all.at[*number] : NULL;
+        Unit *unit = unit_numbered(promotions, *number);
         const bool is_own = unit && !str_ends(unit->target, ".lo") &&
                             (!unit->object || map_has(&direct, object_key(arena, unit->object)));
         has_promoted |=

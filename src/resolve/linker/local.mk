@@ -5,7 +5,7 @@ libcudaprobe_la_SOURCES += \
     %D%/job.c \
     %D%/libtool.c %D%/libtool.h \
     %D%/linker.h \
-    %D%/order.c %D%/order.h \
+    %D%/references.c %D%/references.h \
     %D%/search.c %D%/search.h \
     %D%/settings.c %D%/settings.h \
     %D%/state.h \
