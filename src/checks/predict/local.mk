@@ -5,6 +5,8 @@ libcudaprobe_la_SOURCES += \
     %D%/architecture_flag.c %D%/architecture_flag.h \
     %D%/configured.c %D%/configured.h \
     %D%/effort.c %D%/effort.h \
+    %D%/false_failure.c %D%/false_failure.h \
+    %D%/false_success.c %D%/false_success.h \
     %D%/features.c %D%/features.h \
     %D%/flags.c %D%/flags.h \
     %D%/knowledge.c %D%/knowledge.h \

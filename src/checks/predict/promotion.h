@@ -4,10 +4,8 @@
  */
 #pragma once
 
-#include "base/map.h"
-#include "checks/check.h"
+#include "checks/predict/link_references.h"
 #include "runner/processes.h"
-#include "symbols/stand_ins.h"
 
 /* A zeroed one, given the first four, has promoted nothing. */
 typedef struct {
@@ -24,15 +22,19 @@ typedef struct {
 bool promote_unit(Promotions *promotions, Unit *unit, Effort effort);
 /* Every unit that has one of these REDUCTIONS. */
 bool promote_reduced(Promotions *promotions, unsigned reductions, Effort effort);
+/* These two promote to EFFORT_EXACT: the UNITS, and those of LINK that have one of the REDUCTIONS.
+ */
+bool promote_all(Promotions *promotions, UnitList units);
+bool promote_inputs(Promotions *promotions, const BuildStep *link, unsigned reductions);
 
-/* The reduced units that may be why a link has failed. */
-bool promote_for_link(Promotions *promotions, const BuildFailure *failure);
-/* Those that may be why the output of LINK lacks NAMES, or else a library, when it is loaded. */
-bool promote_for_load(Promotions *promotions, const BuildStep *link, const Strings *names);
-
-/* Those whose objects may let a link succeed that the planned ones would fail. */
-bool promote_for_false_success(Promotions *promotions);
 /* Those whose stand-ins the build has tried to run, or to read as real code. */
 bool promote_refused_stand_ins(Promotions *promotions);
 /* The own units of PROGRAMS, which the build has run: one may crash only when it is optimized. */
 bool promote_for_running(Promotions *promotions, const Map *programs);
+
+CheapUnits cheap_units(const Promotions *promotions);
+
+/* The objects that are named on some link's line, and so are taken whether needed or not. */
+Map directly_linked(const Promotions *promotions);
+/* The key there of the object at PATH. Libtool's two objects of a unit have the same one. */
+const char *object_key(Arena *arena, const char *path);

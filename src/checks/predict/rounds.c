@@ -9,6 +9,8 @@
 
 #include "base/path.h"
 #include "checks/build/missing_files.h"
+#include "checks/predict/false_failure.h"
+#include "checks/predict/false_success.h"
 #include "checks/predict/placeholders.h"
 #include "checks/predict/reused.h"
 
