@@ -218,11 +218,11 @@ static void read_token(Lexer *lexer, const Tokens *earlier, Token *token)
 {
     const char *start = lexer->at, c = *start;
     if (is_digit(c) || (c == '.' && is_digit(start[1]))) {
-        token->kind = read_number(lexer);
+        token->kind = (uint8_t)read_number(lexer);
     } else if (is_name_character(c) || c & 0x80) {
-        token->kind = read_name(lexer);
+        token->kind = (uint8_t)read_name(lexer);
     } else if (c == '"' || c == '\'') {
-        token->kind = read_quoted(lexer);
+        token->kind = (uint8_t)read_quoted(lexer);
     } else if (c == '<' && expects_header_name(earlier) && start[strcspn(start, ">\n")] == '>') {
         token->kind = TOKEN_HEADER_NAME;
         lexer->at = strchr(start, '>') + 1;

@@ -46,7 +46,7 @@ Declaration *scope_declare(Parser *p, Atom name, NameKind kind, const Type *type
     Declaration **place = place_of(slot_to_fill(p, name), kind);
     Declaration *declaration = region_take(&p->region, sizeof *declaration);
     *declaration = (Declaration){*place,       p->last_declaration,         type,
-                                 .name = name, .depth = (uint16_t)p->depth, .kind = kind};
+                                 .name = name, .depth = (uint16_t)p->depth, .kind = (uint8_t)kind};
     return *place = p->last_declaration = declaration;
 }
 

@@ -84,7 +84,7 @@ Type *type_copy(Region *region, const Type *type)
 Type *type_derived(Region *region, TypeKind kind, const Type *base)
 {
     Type *type = region_take(region, sizeof *type);
-    *type = (Type){base, .kind = kind, .is_variably_modified = base->is_variably_modified};
+    *type = (Type){base, .kind = (uint8_t)kind, .is_variably_modified = base->is_variably_modified};
     return type;
 }
 

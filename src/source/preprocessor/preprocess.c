@@ -71,7 +71,7 @@ void preprocessor_define(Preprocessor *pp, Atom name, const Macro *macro)
 Token preprocessor_make_token(Preprocessor *pp, const Token *site, TokenKind kind, const char *text,
                               size_t length)
 {
-    const Token token = {atom_intern(text, length), site->line, site->file, kind,
+    const Token token = {atom_intern(text, length), site->line, site->file, (uint8_t)kind,
                          site->flags & (TOKEN_AFTER_SPACE | TOKEN_CONDITIONS)};
     if (!token.atom)
         preprocessor_stop(pp, site, "more distinct tokens than the limit");

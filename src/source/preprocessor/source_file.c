@@ -73,8 +73,9 @@ static Part read_directive(FileReader *reader, uint32_t first, uint32_t end)
     if (first == end)
         return (Part){.kind = PART_IGNORED, .first = first, .end = end};
     const Token *word = &reader->tokens[first];
-    Part part = {
-        .kind = kind_of_directive(word), .first = first + (word->kind != TOKEN_NUMBER), .end = end};
+    Part part = {.kind = (uint8_t)kind_of_directive(word),
+                 .first = first + (word->kind != TOKEN_NUMBER),
+                 .end = end};
     Token *operand = &reader->tokens[part.first];
     const bool has_operand = part.first < end;
     if (has_operand && operand->kind == TOKEN_IDENTIFIER && operand->atom != WORD_DEFINED)
