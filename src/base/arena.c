@@ -55,6 +55,12 @@ Arena *arena_create(void)
     return arena;
 }
 
+Arena *arena_for_tables(void)
+{
+    static Arena arena = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    return &arena;
+}
+
 void arena_destroy(Arena *arena)
 {
     for (const Deferred *deferred = arena->deferred; deferred; deferred = deferred->next)

@@ -6,6 +6,8 @@
 typedef struct Arena Arena;
 
 Arena *arena_create(void);
+/* One that is never destroyed, for the tables that a process builds once. */
+Arena *arena_for_tables(void);
 void arena_destroy(Arena *arena);
 
 /* Zeroed room for COUNT items. Running out of memory ends the program, so this never fails. */

@@ -80,7 +80,7 @@ static void add_fixed_atoms(void)
 #define X(name, text) text,
     static const char *const texts[] = {LONG_PUNCTUATORS(X) KEYWORDS(X) OTHER_WORDS(X)};
 #undef X
-    table.arena = arena_create();
+    table.arena = arena_for_tables();
     table.buckets = arena_array(table.arena, _Atomic Atom, BUCKET_COUNT);
     add(bucket_of("", 0), "", 0);
     for (int code = 1; code <= LAST_CHARACTER_ATOM; code++) {

@@ -93,7 +93,7 @@ static Map specs_by_name; /* each also with two underscores on both sides */
 
 static void index_specs(void)
 {
-    Arena *arena = arena_create();
+    Arena *arena = arena_for_tables();
     array_each (spec, specs) {
         const Strings names = str_split(arena, spec->names, " ");
         AttributeSpec *copy = memcpy(arena_new(arena, AttributeSpec), spec, sizeof *spec);

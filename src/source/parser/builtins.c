@@ -243,7 +243,7 @@ static void index_family(Arena *arena, const char *prefix, const Builtin *builti
 
 static void index_builtins(void)
 {
-    Arena *arena = arena_create();
+    Arena *arena = arena_for_tables();
     index_family(arena, "__builtin_", plain_builtins, COUNT_OF(plain_builtins));
     index_family(arena, "__sync_", sync_builtins, COUNT_OF(sync_builtins));
     index_family(arena, "__atomic_", atomic_builtins, COUNT_OF(atomic_builtins));

@@ -47,7 +47,7 @@ static Map substitutes_by_name;
 
 static void index_substitutions(void)
 {
-    Arena *arena = arena_create();
+    Arena *arena = arena_for_tables();
     array_each (substitution, substitutions) {
         const Strings names = str_split(arena, substitution->names, " ");
         vec_each (name, &names)
