@@ -147,5 +147,6 @@ int main(void)
         arena_destroy(own);
     }
     free(text);
+    arena_destroy(arena);
     return 0;
 }
