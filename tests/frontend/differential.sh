@@ -54,6 +54,13 @@ test_each_faulty_unit_is_refused_by_a_compiler() {
     done
 }
 
+test_a_weak_inline_function_which_only_clang_defines() {
+    needs clang
+    printf '%s\n' '#include <pthread.h>' '#pragma weak pthread_equal' 'void *f(void) { return pthread_equal; }' >weak.c
+    database 'clang -O2' weak.c
+    expect_agreement
+}
+
 test_our_own_sources_with_gcc() {
     own_sources gcc
     expect_agreement --least-clean 100

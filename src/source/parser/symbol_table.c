@@ -81,6 +81,8 @@ static void check_reached(Parser *p, const Entity *entity)
             has_definition(entity) ||
                 !(entity->is_internal || entity->attributes & ATTRIBUTE_ALWAYS_INLINE),
             "a static or inline function that is never defined");
+    require(p, is_gcc(p) || !(entity->attributes & ATTRIBUTE_WEAK) || !entity->is_inline,
+            "a weak function that is inline");
     require(p, !entity->is_tentative || type_is_complete(entity->type),
             "a variable of incomplete type");
     require(p, !entity->is_tentative || type_size(entity->type) <= OBJECT_SIZE_LIMIT,
