@@ -48,6 +48,7 @@ time_build() {
         done
         printf 'all: lib%s.so\nlib%s.so:%s\n\tcc -shared $^ -o $@\n' "$target" "$target" "$objects"
     done >"$tree/Makefile"
+    echo 'CFLAGS = -fPIC' >>"$tree/Makefile"
     measure 1 "$CUDA_PROBE" predict "$tree"
     ((STATUS == 0)) || { tail "$SCRATCH/output" >&2 && exit 1; }
     row "predict, $1 targets of $2 units" "$CPU s CPU, $PEAK_MB MB"
