@@ -55,7 +55,8 @@ static bool promote_users(Promotions *promotions, NameSet *set, bool names_archi
                           bool collects_sections)
 {
     Arena *arena = promotions->check->arena;
-    const Map direct = directly_linked(promotions);
+    Arena *scratch = arena_create(); /* thousands of links may have failed */
+    const Map direct = directly_linked(promotions, scratch);
     UnitList left = units_in_view(promotions->units);
     bool has_promoted = false;
     for (size_t before = 0; before != set->names.entries.len;) {
@@ -73,13 +74,14 @@ static bool promote_users(Promotions *promotions, NameSet *set, bool names_archi
             if (unit->reductions & REDUCED_SYMBOLS)
                 has_promoted |= promote_unit(promotions, unit, EFFORT_EXACT);
             const bool is_taken_whole =
-                object && (map_has(&direct, object_key(arena, unit->object)) ||
+                object && (map_has(&direct, object_key(scratch, unit->object)) ||
                            (str_ends(unit->target, ".lo") && !names_archive));
             if (object && (!is_taken_whole || collects_sections))
                 add_definitions(arena, set, object);
         }
         left.len = kept;
     }
+    arena_destroy(scratch);
     return has_promoted;
 }
 
@@ -101,9 +103,10 @@ static bool is_about_command(DiagnosticKind kind)
 static bool promote_for_names(Promotions *promotions, const BuildStep *link, NameSet *set,
                               bool names_archive)
 {
+    if (!set->names.entries.len)
+        return false;
     const CheapUnits cheap = cheap_units(promotions);
-    bool has_promoted = set->names.entries.len &&
-                        promote_all(promotions, units_behind_failure(&cheap, link, &set->names));
+    bool has_promoted = promote_all(promotions, units_behind_failure(&cheap, link, &set->names));
     vec_each (name, &set->names.entries)
         if (name_matches(name->key, NAMES_OF_ARCHITECTURES))
             has_promoted |= promote_reduced(promotions, REDUCED_ARCHITECTURES, EFFORT_EXACT);

@@ -69,9 +69,8 @@ const char *object_key(Arena *arena, const char *path)
     return str_replace(arena, path_normalize(arena, path), "/.libs/", "/");
 }
 
-Map directly_linked(const Promotions *promotions)
+Map directly_linked(const Promotions *promotions, Arena *arena)
 {
-    Arena *arena = promotions->check->arena;
     Map objects = {0};
     vec_each (link, promotions->links)
         vec_each (argument, &(*link)->line.arguments)
@@ -142,7 +141,7 @@ bool promote_refused_stand_ins(Promotions *promotions)
 {
     Arena *arena = promotions->check->arena;
     const StandInNumbers numbers = view_refused_stand_ins(arena);
-    const Map direct = numbers.len ? directly_linked(promotions) : (Map){0};
+    const Map direct = numbers.len ? directly_linked(promotions, arena) : (Map){0};
     bool has_promoted = false;
     if (numbers.len)
         context_trace(promotions->check->context,

@@ -35,6 +35,6 @@ bool promote_for_running(Promotions *promotions, const Map *programs);
 CheapUnits cheap_units(const Promotions *promotions);
 
 /* The objects that are named on some link's line, and so are taken whether needed or not. */
-Map directly_linked(const Promotions *promotions);
+Map directly_linked(const Promotions *promotions, Arena *arena);
 /* The key there of the object at PATH. Libtool's two objects of a unit have the same one. */
 const char *object_key(Arena *arena, const char *path);
