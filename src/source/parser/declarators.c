@@ -96,11 +96,7 @@ static Parameter read_parameter(Parser *p, Declarator *function)
 {
     Specifiers specifiers;
     Declarator declarator;
-    read_specifiers(p, &specifiers);
-    if (!specifiers.type || (specifiers.storage && specifiers.storage != KEYWORD_REGISTER) ||
-        specifiers.is_thread_local || specifiers.is_inline || specifiers.is_noreturn ||
-        specifiers.alignas)
-        parser_give_up(p, "a storage class where none can be");
+    read_parameter_specifiers(p, &specifiers);
     read_declarator(p, &specifiers, DECLARATOR_OF_PARAMETER, &declarator);
     read_gnu_attributes(p, &declarator.attributes);
     function->has_unspecified_length |= declarator.has_unspecified_length;

@@ -28,10 +28,7 @@ static const Type *read_old_parameters(Parser *p, const Type *written)
     require(p, p->class != KEYWORD_ATTRIBUTE, "a syntax error");
     while (p->class != '{') {
         Specifiers specifiers;
-        read_specifiers(p, &specifiers);
-        if (!specifiers.type || (specifiers.storage && specifiers.storage != KEYWORD_REGISTER) ||
-            specifiers.is_thread_local || specifiers.is_inline)
-            parser_give_up(p, "a storage class where none can be");
+        read_parameter_specifiers(p, &specifiers);
         do
             read_old_parameter(p, &specifiers, parameters, function->length);
         while (accept_token(p, ','));

@@ -244,6 +244,15 @@ void read_type_specifiers(Parser *p, Specifiers *specifiers)
         parser_give_up(p, "a storage class where none can be");
 }
 
+void read_parameter_specifiers(Parser *p, Specifiers *specifiers)
+{
+    read_specifiers(p, specifiers);
+    if (!specifiers->type || (specifiers->storage && specifiers->storage != KEYWORD_REGISTER) ||
+        specifiers->is_thread_local || specifiers->is_inline || specifiers->is_noreturn ||
+        specifiers->alignas)
+        parser_give_up(p, "a storage class where none can be");
+}
+
 static void define_type(Parser *p, const char *name, const Type *type)
 {
     scope_declare(p, parser_atom(p, name, strlen(name)), NAME_TYPEDEF, type);

@@ -403,6 +403,7 @@ bool starts_specifiers(const Parser *p, const Token *token);
 void read_specifiers(Parser *p, Specifiers *specifiers);
 /* Those of a member or a type name, which have no storage class. */
 void read_type_specifiers(Parser *p, Specifiers *specifiers);
+void read_parameter_specifiers(Parser *p, Specifiers *specifiers);
 /* The QUALIFIER_* of a keyword, or 0. */
 unsigned qualifier_of(unsigned class);
 const Type *apply_qualifiers(Parser *p, const Type *type, unsigned qualifiers);
