@@ -4,13 +4,14 @@
  */
 #include "source/atoms.h"
 
+#include "base/region.h"
 #include "base/str.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <xxhash.h>
 
-enum { BUCKET_COUNT = 1 << 18, ENTRIES_PER_PAGE = 1 << 12, TEXT_BLOCK_BYTES = 1 << 16 };
+enum { BUCKET_COUNT = 1 << 18, ENTRIES_PER_PAGE = 1 << 12 };
 
 typedef struct {
     const char *text;
@@ -25,8 +26,8 @@ static struct {
     _Atomic Atom *buckets;
     AtomEntry *pages[ATOM_LIMIT / ENTRIES_PER_PAGE];
     atomic_size_t count;
-    char *spare;
-    size_t spare_bytes, text_bytes;
+    Region texts;
+    size_t text_bytes;
 } table = {PTHREAD_ONCE_INIT, .lock = PTHREAD_MUTEX_INITIALIZER};
 
 static AtomEntry *entry_of(Atom atom)
@@ -50,13 +51,8 @@ static Atom find(_Atomic Atom *bucket, const char *text, size_t length)
 
 static const char *keep_text(const char *text, size_t length)
 {
-    if (length >= table.spare_bytes) {
-        table.spare_bytes = length + TEXT_BLOCK_BYTES;
-        table.spare = arena_array(table.arena, char, table.spare_bytes);
-    }
-    const char *copy = memcpy(table.spare, text, length);
-    table.spare += length + 1;
-    table.spare_bytes -= length + 1;
+    char *copy = memcpy(region_take(&table.texts, length + 1), text, length);
+    copy[length] = '\0';
     table.text_bytes += length + 1;
     return copy;
 }
@@ -80,7 +76,7 @@ static void add_fixed_atoms(void)
 #define X(name, text) text,
     static const char *const texts[] = {LONG_PUNCTUATORS(X) KEYWORDS(X) OTHER_WORDS(X)};
 #undef X
-    table.arena = arena_for_tables();
+    table.arena = table.texts.arena = arena_for_tables();
     table.buckets = arena_array(table.arena, _Atomic Atom, BUCKET_COUNT);
     add(bucket_of("", 0), "", 0);
     for (int code = 1; code <= LAST_CHARACTER_ATOM; code++) {

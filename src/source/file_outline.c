@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    Arena *arena, *scratch;
+    Arena *scratch;
     const SourceFile *file;
     FileOutline outline;
     Tokens text;
@@ -132,7 +132,7 @@ static int compare_atoms(const void *left, const void *right)
 FileOutline file_outline_read(Arena *arena, const char *text)
 {
     Arena *scratch = arena_create();
-    FileReader reader = {arena, scratch,
+    FileReader reader = {scratch,
                          .file = source_file_read(scratch, text, strlen(text), LEX_CXX, false)};
     FileOutline *result = &reader.outline;
     vec_reserve(scratch, &reader.text, reader.file->token_count + 1);

@@ -82,14 +82,13 @@ static void read_operands(Parser *p, Assembly *assembly, bool is_output)
     if (p->class == ':' || p->class == MARK_SCOPE || p->class == ')')
         return;
     do {
-        const char *constraint;
         if (assembly->count == OPERAND_LIMIT)
             parser_give_up(p, "more operands than the limit");
         if (accept_token(p, '[')) {
             assembly->operands[assembly->count].name = expect(p, TOKEN_IDENTIFIER)->atom;
             expect(p, ']');
         }
-        read_strings(p, &constraint);
+        const char *constraint = read_text(p);
         expect(p, '(');
         check_operand(p, assembly, constraint, read_expression(p), is_output);
         expect(p, ')');
@@ -106,8 +105,7 @@ static void read_clobbers(Parser *p, Assembly *assembly)
     if (p->class == ')')
         return;
     do {
-        const char *name;
-        read_strings(p, &name);
+        const char *name = read_text(p);
         if (str_among(name, "memory cc"))
             continue;
         name += *name == '%';
@@ -247,14 +245,13 @@ static bool enter_part(Parser *p, unsigned *passed, unsigned number)
 void read_assembly_statement(Parser *p)
 {
     Assembly assembly = {0};
-    const char *text;
     unsigned passed = 0;
     if (p->has_unknowns)
         parser_give_up(p, "inline assembly");
     advance(p);
     accept_token(p, KEYWORD_VOLATILE);
     expect(p, '(');
-    read_strings(p, &text);
+    const char *text = read_text(p);
     if (enter_part(p, &passed, 1))
         read_operands(p, &assembly, true);
     assembly.output_count = assembly.count;
@@ -270,10 +267,9 @@ void read_assembly_statement(Parser *p)
 
 void read_assembly_definition(Parser *p)
 {
-    const char *text;
     advance(p);
     expect(p, '(');
-    read_strings(p, &text);
+    const char *text = read_text(p);
     expect(p, ')');
     expect(p, ';');
     const Strings lines = str_split(p->arena, text, "\n;");

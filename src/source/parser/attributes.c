@@ -71,7 +71,7 @@ static const AttributeSpec specs[] = {
     {"transparent_union", TAKES_NOTHING, ON_TYPEDEF | ON_RECORD, ATTRIBUTE_TRANSPARENT},
     {"common", TAKES_NOTHING, ON_GLOBAL, ATTRIBUTE_COMMON},
     {"nocommon", TAKES_NOTHING, ON_GLOBAL, ATTRIBUTE_NOT_COMMON},
-    {"fallthrough", TAKES_NOTHING, ON_STATEMENT, ATTRIBUTE_FALLTHROUGH},
+    {"fallthrough", TAKES_NOTHING, ON_STATEMENT, 0},
     {"sentinel", TAKES_NUMBER, ON_DECLARATION, ATTRIBUTE_SENTINEL},
     {"aligned", TAKES_ALIGNMENT, ON_DECLARATION & ~ON_PARAMETER, 0},
     {"nonnull format_arg", TAKES_POINTER_PARAMETERS, ON_DECLARATION, 0},
@@ -79,7 +79,7 @@ static const AttributeSpec specs[] = {
      ON_DECLARATION, 0},
     {"access", TAKES_ACCESS, ON_DECLARATION, 0},
     {"alias", TAKES_ALIAS, ON_ENTITY, 0},
-    {"cleanup", TAKES_CLEANUP, ON_LOCAL, ATTRIBUTE_CLEANUP},
+    {"cleanup", TAKES_CLEANUP, ON_LOCAL, 0},
     {"malloc", TAKES_DEALLOCATOR, ON_DECLARATION, 0},
     {"format", TAKES_FORMAT, ON_DECLARATION, 0},
     {"mode", TAKES_MODE, ON_OBJECT | ON_TYPEDEF, 0},
@@ -149,13 +149,6 @@ static unsigned choose(Parser *p, const char *text, const char *choices)
 static unsigned read_word_among(Parser *p, const char *choices)
 {
     return choose(p, token_text(expect(p, TOKEN_IDENTIFIER)), choices);
-}
-
-static const char *read_text(Parser *p)
-{
-    const char *text;
-    read_strings(p, &text);
-    return text;
 }
 
 static Atom read_name_in_quotes(Parser *p, Atom earlier)

@@ -138,9 +138,8 @@ static Atom read_assembly_label(Parser *p)
 {
     if (!accept_token(p, KEYWORD_ASM))
         return ATOM_NONE;
-    const char *text;
     expect(p, '(');
-    read_strings(p, &text);
+    const char *text = read_text(p);
     expect(p, ')');
     require(p, name_matches(text, "[A-Za-z_]*") && !name_matches(text, "*[!A-Za-z0-9_]*"),
             "an unusual assembler name");

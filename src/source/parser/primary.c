@@ -95,6 +95,13 @@ Operand read_strings(Parser *p, const char **text)
         .constness = CONSTANT_ADDRESS, .is_lvalue = true, .is_string = true};
 }
 
+const char *read_text(Parser *p)
+{
+    const char *text;
+    read_strings(p, &text);
+    return text;
+}
+
 /* One in capitals may be a macro of configure's, which is a constant. */
 static Operand unknown_name(Parser *p, const Token *name)
 {

@@ -35,9 +35,7 @@ static void check_names_are_new(Parser *p, MemberList *list, const Member *membe
 
 static void add_member(Parser *p, MemberList *list, Member member)
 {
-    const Type *type = member.type, *element = type;
-    while (element->kind == TYPE_ARRAY)
-        element = element->base;
+    const Type *type = member.type, *element = type_element(type);
     const bool is_flexible = type->kind == TYPE_ARRAY && !type->has_length;
     require(p, !list->has_ended && (!is_flexible || (list->count && !list->is_union)),
             "a flexible array member that is not the last of several");
@@ -45,7 +43,6 @@ static void add_member(Parser *p, MemberList *list, Member member)
     require(p, !type->is_variably_modified, "a member of variable size");
     check_names_are_new(p, list, &member);
     list->has_ended = is_flexible;
-    list->record->has_flexible_array |= is_flexible;
     list->record->has_const_member |=
         element->qualifiers & QUALIFIER_CONST ||
         (type_has_members(element) && element->record->has_const_member);
@@ -235,8 +232,7 @@ static TypeKind read_underlying_type(Parser *p)
 /* With unknown macros no member is looked up. */
 static void pass_members(Parser *p)
 {
-    p->token--;
-    p->class = '{';
+    move_to(p, p->token - 1);
     skip_brackets(p);
 }
 

@@ -6,12 +6,6 @@ static const Token *end_of_unit(const Parser *p)
     return p->unit->tokens.at + p->unit->tokens.len;
 }
 
-static void move_to(Parser *p, const Token *token)
-{
-    p->token = token;
-    p->class = class_of(p, token);
-}
-
 /* After its ";" or its body, or after a call of a macro that has neither and ends its line. */
 static const Token *end_of_statement(const Parser *p, const Token *first)
 {

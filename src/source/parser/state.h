@@ -51,6 +51,16 @@ struct Entity {
     const SharedUses *shared_uses;
 };
 
+static inline bool has_definition(const Entity *entity)
+{
+    return entity->is_defined || entity->is_tentative;
+}
+
+static inline Atom symbol_name(const Entity *entity)
+{
+    return entity->label ? entity->label : entity->name;
+}
+
 typedef enum {
     NAME_TYPEDEF,
     NAME_ENTITY,
@@ -120,14 +130,12 @@ enum {
     ATTRIBUTE_TRANSPARENT = 1 << 5,
     ATTRIBUTE_COMMON = 1 << 6,
     ATTRIBUTE_NOT_COMMON = 1 << 7,
-    ATTRIBUTE_CLEANUP = 1 << 8,
-    ATTRIBUTE_FALLTHROUGH = 1 << 9,
-    ATTRIBUTE_NEEDS_COMPILER = 1 << 10, /* if code is made for it or uses it, as with "error" */
-    ATTRIBUTE_VISIBILITY = 1 << 11,
-    ATTRIBUTE_SENTINEL = 1 << 12,
-    ATTRIBUTE_TLS_MODEL = 1 << 13,
-    ATTRIBUTE_RETURNS_POINTER = 1 << 14,
-    ATTRIBUTE_ANY = 1 << 15,
+    ATTRIBUTE_NEEDS_COMPILER = 1 << 8, /* if code is made for it or uses it, as with "error" */
+    ATTRIBUTE_VISIBILITY = 1 << 9,
+    ATTRIBUTE_SENTINEL = 1 << 10,
+    ATTRIBUTE_TLS_MODEL = 1 << 11,
+    ATTRIBUTE_RETURNS_POINTER = 1 << 12,
+    ATTRIBUTE_ANY = 1 << 13,
 };
 
 /* What an attribute may be given to. */
@@ -271,12 +279,17 @@ static inline unsigned class_of(const Parser *p, const Token *token)
     return class ? class : token->kind;
 }
 
+static inline void move_to(Parser *p, const Token *token)
+{
+    p->token = token;
+    p->class = class_of(p, token);
+}
+
 /* Returns the token that it has passed. */
 static inline const Token *advance(Parser *p)
 {
     const Token *passed = p->token;
-    p->token += passed->kind != TOKEN_END;
-    p->class = class_of(p, p->token);
+    move_to(p, passed + (passed->kind != TOKEN_END));
     return passed;
 }
 
@@ -509,6 +522,8 @@ Operand subscript(Parser *p, Operand array, Operand index);
 Operand read_primary(Parser *p);
 /* Adjacent string literals. If TEXT is not NULL, they must be plain, and it gets their bytes. */
 Operand read_strings(Parser *p, const char **text);
+/* The bytes of such plain ones. */
+const char *read_text(Parser *p);
 
 /* conversions.c */
 

@@ -86,8 +86,7 @@ void read_passage(Parser *p, const PassageUse *use)
     const Summary *summary = use->passage->summary;
     if (summary) {
         repeat(p, summary);
-        p->token = end;
-        p->class = class_of(p, end);
+        move_to(p, end);
         return;
     }
     const Declaration *before = p->last_declaration;

@@ -7,11 +7,6 @@
 
 #include "base/map.h"
 
-static bool has_definition(const Entity *entity)
-{
-    return entity->is_defined || entity->is_tentative;
-}
-
 /* Whether its definition is only for inlining, so that a call may still need another's. */
 static bool is_inline_only(const Parser *p, const Entity *entity)
 {
@@ -25,11 +20,6 @@ static bool is_inline_only(const Parser *p, const Entity *entity)
 bool entity_is_emitted(const Parser *p, const Entity *entity)
 {
     return has_definition(entity) && !is_inline_only(p, entity);
-}
-
-static Atom symbol_name(const Entity *entity)
-{
-    return entity->label ? entity->label : entity->name;
 }
 
 /* The entity that an alias or a version is given to. */

@@ -21,8 +21,7 @@ static void add_definition(const Parser *p, TextSymbols *symbols, Atom name)
 static void add_definitions(const Parser *p, TextSymbols *symbols)
 {
     for (const Entity *entity = p->entities; entity; entity = entity->next) {
-        if (!entity->may_be_external &&
-            (entity->is_internal || !(entity->is_defined || entity->is_tentative)))
+        if (!entity->may_be_external && (entity->is_internal || !has_definition(entity)))
             continue;
         add_definition(p, symbols, entity->name);
         if (entity->label)
@@ -80,12 +79,12 @@ TextSymbols build_text_symbols(Parser *p)
     follow_uses(p, &reached, false);
     vec_each (each, &reached) {
         const Entity *entity = each->entity;
-        if (!entity->is_defined && !entity->is_tentative && !entity->is_internal &&
+        if (!has_definition(entity) && !entity->is_internal &&
             !(entity->attributes & ATTRIBUTE_WEAK) &&
             (!entity->type || entity->is_declared_in_tree))
             vec_push(p->arena, &symbols.references,
-                     (TextReference){entity->label ? entity->label : entity->name, each->place,
-                                     entity->is_declared_in_tree, FORM_PLAIN});
+                     (TextReference){symbol_name(entity), each->place, entity->is_declared_in_tree,
+                                     FORM_PLAIN});
     }
     return symbols;
 }

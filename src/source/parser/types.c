@@ -20,7 +20,7 @@ const Type basic_types[BASIC_TYPE_COUNT] = {BASIC(UNKNOWN, 1),      BASIC(VOID, 
                                             BASIC(FLOAT64, 8),      BASIC(FLOAT64X, 16),
                                             BASIC(LONG_DOUBLE, 16), BASIC(FLOAT128, 16)};
 
-static const Type *element_of(const Type *type)
+const Type *type_element(const Type *type)
 {
     while (type->kind == TYPE_ARRAY)
         type = type->base;
@@ -73,7 +73,7 @@ bool type_is_unsigned(const Type *type)
 
 unsigned type_qualifiers(const Type *type)
 {
-    return element_of(type)->qualifiers;
+    return type_element(type)->qualifiers;
 }
 
 Type *type_copy(Region *region, const Type *type)

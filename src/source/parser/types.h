@@ -76,7 +76,7 @@ typedef struct {
     Atom tag;
     TypeKind underlying; /* of an enum */
     bool is_complete, is_being_defined;
-    bool has_const_member, has_flexible_array, is_transparent;
+    bool has_const_member, is_transparent;
 } Record;
 
 typedef struct {
@@ -151,6 +151,8 @@ uint64_t type_size(const Type *type);
 uint32_t type_alignment(const Type *type);
 /* Plain char counts as signed. */
 bool type_is_unsigned(const Type *type);
+/* The innermost element of an array; any other TYPE itself. */
+const Type *type_element(const Type *type);
 /* Of an array, those of its elements. */
 unsigned type_qualifiers(const Type *type);
 

@@ -71,7 +71,7 @@ static Assumption assumption_for(Preprocessor *pp, Atom name)
         return known->conditions & TOKEN_IS_UNCERTAIN ? ASSUMED_UNKNOWN
                : macro                                ? ASSUMED_DEFINED
                                                       : ASSUMED_UNDEFINED;
-    const bool is_system = pp->result.files.at[pp->current->number].is_system;
+    const bool is_system = present_file(pp)->is_system;
     return is_system && (known->assumption == ASSUMED_UNKNOWN || known->names_cuda)
                ? ASSUMED_UNDEFINED
                : known->assumption;

@@ -134,7 +134,7 @@ static const char *spelled_folder(Preprocessor *pp, const IncludedFile *file)
 
 static SearchResult search_for(Preprocessor *pp, HeaderName name, bool is_next)
 {
-    const IncludedFile *includer = &pp->result.files.at[pp->current->number];
+    const IncludedFile *includer = present_file(pp);
     if (*name.text == '/')
         return search_one_folder(pp, NULL, name.text);
     if (is_next && pp->current->next_dir >= pp->search.folders.len)
@@ -219,7 +219,7 @@ static void include_with_unknowns(Preprocessor *pp, HeaderName name, SearchResul
                                   const Token *operand)
 {
     const Unknowns *unknowns = pp->input->unknowns;
-    const IncludedFile *includer = &pp->result.files.at[pp->current->number];
+    const IncludedFile *includer = present_file(pp);
     const OpenFile *outer = pp->current;
     HeaderGuess guess = {.is_certain = true, .is_system = found.file.is_system};
     if (!found.file.header) {

@@ -20,15 +20,10 @@ static PassageEnd present_place(const Preprocessor *pp)
                         {count ? pp->conditionals.at + open->first_conditional : NULL, count, 0}};
 }
 
-static bool is_system(const Preprocessor *pp)
-{
-    return pp->result.files.at[pp->current->number].is_system;
-}
-
 static bool starts_here(Preprocessor *pp, const Passage *passage, const PassageEnd *here)
 {
     const size_t count = here->conditionals.len;
-    return passage->dialect == pp->dialect && passage->is_system == is_system(pp) &&
+    return passage->dialect == pp->dialect && passage->is_system == present_file(pp)->is_system &&
            passage->is_in_braces == (pp->braces > 0) &&
            passage->start.conditions == here->conditions &&
            passage->start.conditionals.len == count &&
@@ -161,7 +156,7 @@ void passage_end(Preprocessor *pp)
     const size_t count = pp->result.tokens.len - recording->first_token;
     *passage = (Passage){
         .dialect = pp->dialect,
-        is_system(pp),
+        present_file(pp)->is_system,
         recording->braces > 0,
         recording->has_file_name ? pp->current->name : ATOM_NONE,
         recording->start,

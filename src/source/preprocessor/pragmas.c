@@ -72,7 +72,7 @@ void pragma_handle(Preprocessor *pp, const Token *site, TokenRange words)
     pp->spelling.len = 0;
     tokens_spell(pp->lasting, words, &pp->spelling);
     const char *text = buffer_text(pp->lasting, &pp->spelling);
-    IncludedFile *file = &pp->result.files.at[pp->current->number];
+    IncludedFile *file = present_file(pp);
     if (str_eq(text, "once") && file->header)
         vec_push(pp->arena, &pp->read_once, file->header);
     else if (str_eq(text, "GCC system_header") || str_eq(text, "clang system_header"))

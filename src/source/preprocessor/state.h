@@ -120,6 +120,11 @@ void preprocessor_define(Preprocessor *pp, Atom name, const Macro *macro);
 Token preprocessor_make_token(Preprocessor *pp, const Token *site, TokenKind kind, const char *text,
                               size_t length);
 
+static inline IncludedFile *present_file(const Preprocessor *pp)
+{
+    return &pp->result.files.at[pp->current->number];
+}
+
 /* A token of the present file, with its place. */
 static inline Token placed_token(const Preprocessor *pp, const Token *token)
 {

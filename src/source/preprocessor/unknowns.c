@@ -100,7 +100,7 @@ void unknowns_define(Preprocessor *pp, const Part *part)
     const bool is_uncertain = pp->conditions & TOKEN_IS_UNCERTAIN;
     const bool has_body = part->macro && range_length(part->macro->body);
     const Macro *old = is_uncertain && !has_body ? macro_named(pp, part->name, false) : NULL;
-    if (!part->macro && str_ends(pp->result.files.at[pp->current->number].name, "in"))
+    if (!part->macro && str_ends(present_file(pp)->name, "in"))
         return;
     const bool keeps_old = old && (!part->macro || known->conditions & TOKEN_IS_UNCERTAIN);
     preprocessor_define(pp, part->name, keeps_old ? old : part->macro);
