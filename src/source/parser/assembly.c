@@ -3,7 +3,7 @@
  * text is read only by the assembler, and only if code is made of it: then it must consist of a few
  * common instructions, none of which can define a name or use one.
  */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 #include <ctype.h>
 #include <stdlib.h>

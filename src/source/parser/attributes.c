@@ -2,7 +2,7 @@
  * The attributes that are understood, as a table. Any other goes to the compiler, and so does one
  * of these on a subject for which some compiler has an error.
  */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 #include "base/map.h"
 

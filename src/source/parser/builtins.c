@@ -1,5 +1,5 @@
 /* The built-in functions that are understood, as a table of signatures. Any other is undeclared. */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 #include "base/map.h"
 

@@ -1,5 +1,5 @@
 /* From lvalues to values, and from one type to another. */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 #include <sys/param.h>
 

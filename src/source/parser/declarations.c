@@ -1,5 +1,5 @@
 /* Declarations, at file scope and in blocks. */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 void read_static_assertion(Parser *p)
 {

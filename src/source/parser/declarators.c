@@ -2,7 +2,7 @@
  * A declarator is read into a list of pointer, array and function types, from its name outwards.
  * They get their base types afterwards, from the last to the first.
  */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 enum { DERIVATION_LIMIT = 16, PARAMETER_LIMIT = 1024 };
 

@@ -1,6 +1,6 @@
 /* Names with linkage: what each declaration of one adds to the earlier ones, and must agree with.
  */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 static void check_specifiers(Parser *p, const Specifiers *specifiers, const Declarator *declarator)
 {

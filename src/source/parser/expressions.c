@@ -1,5 +1,5 @@
 /* The grammar of expressions, from the comma down to the unary operators. */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 #include "source/operators.h"
 

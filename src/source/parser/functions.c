@@ -1,5 +1,5 @@
 /* The definition of a function: its parameters in the old style or the new, and its body. */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 static void read_old_parameter(Parser *p, const Specifiers *specifiers, Parameter *parameters,
                                size_t count)

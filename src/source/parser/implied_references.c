@@ -2,7 +2,7 @@
  * The names that an object may refer to although its text does not. They are in the C library,
  * libm or libgcc, so they matter only to a link that leaves those out.
  */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 #include "base/map.h"
 

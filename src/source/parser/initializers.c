@@ -2,7 +2,7 @@
  * A list in braces is read with a stack of positions: one in the object that the braces are for,
  * and one more for each part that a designator or a left-out pair of braces has entered.
  */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 #include <sys/param.h>
 

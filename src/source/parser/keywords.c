@@ -1,5 +1,5 @@
 /* Which words are keywords in which dialect, and the other spellings of each. */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 _Static_assert(KEYWORD_WHILE <= UINT8_MAX, "a class is one byte");
 

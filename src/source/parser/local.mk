@@ -10,6 +10,7 @@ libcudaprobe_la_SOURCES += \
     %D%/functions.c \
     %D%/implied_references.c \
     %D%/initializers.c \
+    %D%/internal.h \
     %D%/keywords.c \
     %D%/operations.c \
     %D%/parse.c %D%/parse.h \

@@ -1,5 +1,5 @@
 /* The types that each operator takes and gives, and its value where the operands are constant. */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 #include "source/operators.h"
 

@@ -3,7 +3,7 @@
  * first construct that may be an error, in any version of the compiler, ends the work by longjmp().
  * So each check is sound by itself, and need not know how a compiler would go on.
  */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 Parser *parser_create(Arena *arena)
 {

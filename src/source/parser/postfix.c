@@ -1,5 +1,5 @@
 /* Calls, subscripts, members and compound literals. */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 Operand member_of(Parser *p, Operand record, const Token *name)
 {

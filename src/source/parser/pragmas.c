@@ -1,5 +1,5 @@
 /* The pragmas that change symbols or layout, and those that are known to change neither. */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 #include "source/lexer.h"
 #include "source/literals.h"

@@ -1,5 +1,5 @@
 /* Names, literals, and the expressions in parentheses. */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 #include "source/literals.h"
 

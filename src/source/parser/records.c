@@ -1,5 +1,5 @@
 /* The specifiers of structs, unions and enums. */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 #include <sys/param.h>
 

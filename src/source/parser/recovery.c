@@ -1,5 +1,5 @@
 /* How the parser goes on where macros and headers are unknown. */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 static const Token *end_of_unit(const Parser *p)
 {

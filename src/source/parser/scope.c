@@ -2,7 +2,7 @@
  * Each identifier has a slot with its innermost declaration, so a lookup is one load. Closing a
  * scope puts back what its declarations have hidden.
  */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 Scope scope_here(const Parser *p)
 {

@@ -1,5 +1,5 @@
 /* The start of a declaration: its storage class, qualifiers and base type, in any order. */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 #include <sys/param.h>
 

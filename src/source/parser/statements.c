@@ -1,5 +1,5 @@
 /* Statements, and the rules for where a jump may lead. */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 enum { JUMP_LIMIT = 1 << 13 };
 

@@ -3,7 +3,7 @@
  * declares, and which names its functions use. That is kept with the passage. Later units take it
  * from there, and do not parse those tokens.
  */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 typedef struct {
     VEC(Declared) declared;

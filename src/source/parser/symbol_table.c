@@ -3,7 +3,7 @@
  * for an inline function only if it is used by other code that is made. All that such code names
  * counts as a reference, whether or not the optimizer would keep it.
  */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 #include "base/map.h"
 

@@ -2,7 +2,7 @@
  * From the entities of a unit with unknown macros to its symbols. The definitions are all that any
  * configuration may have. A reference is certain only if all that leads to it from a definition is.
  */
-#include "source/parser/state.h"
+#include "source/parser/internal.h"
 
 typedef struct {
     Entity *entity;
