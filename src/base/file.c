@@ -82,6 +82,19 @@ static char *read_text(Arena *arena, int fd, size_t size, Error *error)
     return text_clean(text, filled, error);
 }
 
+ssize_t file_read_start(const char *path, void *start, size_t size)
+{
+    memset(start, 0, size);
+    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+    if (fd < 0)
+        return -1;
+    const ssize_t count = pread(fd, start, size, 0);
+    const int reason = errno;
+    close(fd);
+    errno = reason;
+    return count;
+}
+
 char *file_read_text(Arena *arena, const char *path, Error *error)
 {
     size_t size = 0;

@@ -3,6 +3,8 @@
 
 #include "base/str.h"
 
+#include <sys/types.h>
+
 enum { TEXT_FILE_LIMIT_MIB = 256 };
 
 typedef struct {
@@ -12,6 +14,9 @@ typedef struct {
 
 /* Maps a regular file for as long as the arena lives. Writes to the bytes stay private. */
 bool file_map(Arena *arena, const char *path, Bytes *bytes, Error *error);
+
+/* Its first SIZE bytes, padded with zeros. Returns how many it has, or -1 with errno set. */
+ssize_t file_read_start(const char *path, void *start, size_t size);
 
 /* A regular file as a string, cleaned as by text_clean(); NULL if it is none, or past the limit. */
 char *file_read_text(Arena *arena, const char *path, Error *error);

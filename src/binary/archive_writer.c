@@ -37,10 +37,7 @@ static void add_member(Arena *arena, ArchiveParts *parts, const ArchiveMember *m
     vec_each (symbol, &member->object->symbols) {
         if (!symbol_is_offer(symbol))
             continue;
-        const char *name = symbol->version
-                               ? str_format(arena, "%s%s%s", symbol->name,
-                                            symbol->is_old_version ? "@" : "@@", symbol->version)
-                               : symbol->name;
+        const char *name = symbol_name_in_object(arena, symbol);
         buffer_add(arena, &parts->symbol_names, name, strlen(name) + 1);
         vec_push(arena, &parts->places, parts->members.len);
     }

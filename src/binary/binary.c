@@ -39,3 +39,10 @@ const Symbol *binary_symbol(const Binary *binary, const char *name)
             return symbol;
     return NULL;
 }
+
+const char *symbol_name_in_object(Arena *arena, const Symbol *symbol)
+{
+    return symbol->version ? str_format(arena, "%s%s%s", symbol->name,
+                                        symbol->is_old_version ? "@" : "@@", symbol->version)
+                           : symbol->name;
+}

@@ -99,6 +99,9 @@ Binary *binary_parse(Arena *arena, const char *name, Bytes bytes, Error *error);
 /* Its symbol called NAME, defined or not; or NULL. */
 const Symbol *binary_symbol(const Binary *binary, const char *name);
 
+/* With its version, as an object spells it: "NAME", "NAME@OLD" or "NAME@@DEFAULT". */
+const char *symbol_name_in_object(Arena *arena, const Symbol *symbol);
+
 /* The hash by which the loader looks NAME up, made odd. */
 uint32_t loader_hash(const char *name);
 

@@ -112,10 +112,7 @@ static void add_named(Object *object, const Symbol *symbol)
                                   : type == STT_TLS  ? THREAD_DATA
                                   : type == STT_FUNC ? TEXT
                                                      : DATA;
-    const char *name = symbol->version
-                           ? str_format(object->arena, "%s@%s%s", symbol->name,
-                                        symbol->is_old_version ? "" : "@", symbol->version)
-                           : symbol->name;
+    const char *name = symbol_name_in_object(object->arena, symbol);
     const Elf64_Word number = add_symbol(
         object,
         (Elf64_Sym){add_name(object, name),
@@ -223,13 +220,9 @@ bool empty_object_write(const char *path, Error *error)
 static bool is_object_or_archive(const char *path)
 {
     char start[SELFMAG];
-    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    const bool is_read = read(fd, start, sizeof start) == sizeof start;
-    close(fd);
-    return is_read && (memcmp(start, ELFMAG, sizeof start) == 0 ||
-                       memcmp(start, "!<arch>", sizeof start) == 0);
+    return file_read_start(path, start, sizeof start) == sizeof start &&
+           (memcmp(start, ELFMAG, sizeof start) == 0 ||
+            memcmp(start, "!<arch>", sizeof start) == 0);
 }
 
 void stand_ins_in(Arena *arena, const char *path, StandInNumbers *numbers)

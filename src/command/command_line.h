@@ -72,5 +72,12 @@ static inline bool argument_is_input(const Argument *argument)
     return argument->value && (argument->id == OPT_FILE || argument->id == OPT_LIBRARY);
 }
 
+/* -lNAME, or the file of a library. */
+static inline bool argument_is_library(const Argument *argument)
+{
+    return argument->id == OPT_LIBRARY ||
+           (argument->id == OPT_FILE && file_kind(argument->value) == FILE_LIBRARY);
+}
+
 /* In one piece, as its own tool would take it: "a.o", "-lm", "-rpath /x". */
 const char *argument_text(Arena *arena, const Argument *argument);

@@ -36,24 +36,10 @@ static bool might_hold_code(const char *path)
 
 /* Reading */
 
-/* The first bytes, padded with zeros. False, with errno set, if they cannot be read. */
-static bool read_magic(const char *path, char magic[static SARMAG])
-{
-    memset(magic, 0, SARMAG);
-    const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
-    if (fd < 0)
-        return false;
-    const bool is_read = pread(fd, magic, SARMAG, 0) >= 0;
-    const int reason = errno;
-    close(fd);
-    errno = reason;
-    return is_read;
-}
-
 bool file_starts_as_elf(const char *path)
 {
     char magic[SARMAG];
-    return read_magic(path, magic) && memcmp(magic, ELFMAG, SELFMAG) == 0;
+    return file_read_start(path, magic, sizeof magic) >= 0 && memcmp(magic, ELFMAG, SELFMAG) == 0;
 }
 
 static bool has_text(Bytes bytes, const char *text)
@@ -99,7 +85,7 @@ static bool is_worth_mapping(const InstalledTree *tree, InstalledFile *file)
     /* A program may be called hello.o too. */
     if (is_static && (tree->reads_archives || access(file->real, X_OK) != 0))
         return tree->reads_archives;
-    if (!read_magic(file->real, magic))
+    if (file_read_start(file->real, magic, sizeof magic) < 0)
         file->problem = str_copy(tree->context->arena, strerror(errno));
     else if (memcmp(magic, zeros, SARMAG) == 0 && access(file->real, X_OK) == 0 &&
              name_matches(file->location, "*/bin/* */sbin/*") && !*path_extension(file->location))

@@ -131,8 +131,7 @@ static bool may_hide_fault(const CommandLine *line)
     bool has_cxx = false;
     vec_each (argument, &line->arguments) {
         files += argument->id == OPT_FILE;
-        libraries += argument->id == OPT_LIBRARY ||
-                     (argument->id == OPT_FILE && file_kind(argument->value) == FILE_LIBRARY);
+        libraries += argument_is_library(argument);
     }
     vec_each (source, &line->sources)
         has_cxx |= source_language(*source) != LANGUAGE_C;

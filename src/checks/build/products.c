@@ -13,13 +13,9 @@ enum { MOST_HELD = 256 };
 bool file_is_loadable(const char *path)
 {
     Elf32_Ehdr header; /* these members are where those of Elf64_Ehdr are */
-    const int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    const bool is_elf = read(file, &header, sizeof header) == sizeof header &&
-                        memcmp(header.e_ident, ELFMAG, SELFMAG) == 0;
-    close(file);
-    return is_elf && header.e_type != ET_REL && header.e_type != ET_REL << 8;
+    return file_read_start(path, &header, sizeof header) == sizeof header &&
+           memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_type != ET_REL &&
+           header.e_type != ET_REL << 8;
 }
 
 void products_add(Products *products, const BuildStep *step)

@@ -7,9 +7,8 @@
 
 static bool starts_libraries(const Argument *argument)
 {
-    return argument->id == OPT_LIBRARY || argument->id == OPT_WHOLE_ARCHIVE ||
-           argument->id == OPT_START_GROUP ||
-           (argument->id == OPT_FILE && file_kind(argument->value) == FILE_LIBRARY);
+    return argument_is_library(argument) || argument->id == OPT_WHOLE_ARCHIVE ||
+           argument->id == OPT_START_GROUP;
 }
 
 Revision revision_start(Arena *arena, const LinkCommand *command)

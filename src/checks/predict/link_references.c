@@ -53,8 +53,7 @@ static UnitList finish_model(Model *model)
 static bool names_library(const CommandLine *line)
 {
     vec_each (argument, &line->arguments)
-        if (argument->id == OPT_LIBRARY ||
-            (argument->id == OPT_FILE && file_kind(argument->value) == FILE_LIBRARY))
+        if (argument_is_library(argument))
             return true;
     return false;
 }
