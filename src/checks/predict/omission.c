@@ -90,10 +90,11 @@ static void find_using_sources(Omission *omission)
     const Map names = names_of_parts(omission);
     vec_each (entry, &names.entries) {
         const PartName *name = entry->value;
+        if (!name->is_declared || name->is_elsewhere)
+            continue;
         const Atom word = atom_of(entry->key);
         vec_each (source, &omission->prediction->sources->all) {
-            if (!name->is_declared || name->is_elsewhere ||
-                !file_outline_use(&(*source)->outline, word))
+            if (!file_outline_use(&(*source)->outline, word))
                 continue;
             const char *own = part_of(omission, (*source)->path);
             if (may_go(omission, name->part) && str_compare(own, name->part) != 0 &&
