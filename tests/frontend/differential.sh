@@ -54,6 +54,12 @@ test_each_faulty_unit_is_refused_by_a_compiler() {
     done
 }
 
+test_a_keyword_as_a_weak_name() {
+    printf '%s\n' 'void f(void) {}' '#pragma weak int = f' >weak.c
+    database 'gcc -O2' weak.c
+    expect_agreement
+}
+
 test_a_weak_inline_function_which_only_clang_defines() {
     needs clang
     printf '%s\n' '#include <pthread.h>' '#pragma weak pthread_equal' 'void *f(void) { return pthread_equal; }' >weak.c

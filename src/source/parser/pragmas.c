@@ -70,12 +70,9 @@ static bool make_weak(Parser *p, const char *text)
     if ((words.len != 2 && !has_target) || at[1].kind != TOKEN_IDENTIFIER)
         return false;
     const Atom name = parser_atom(p, token_text(&at[1]), atom_length(at[1].atom));
-    const Entity *entity = p->names[name].entity;
-    add_late_directive(p, (LateDirective){.kind = DIRECTIVE_WEAK,
-                                          name,
-                                          has_target ? at[3].atom : ATOM_NONE,
-                                          .was_declared = entity && entity->type});
-    return !p->depth;
+    add_late_directive(
+        p, (LateDirective){.kind = DIRECTIVE_WEAK, name, has_target ? at[3].atom : ATOM_NONE});
+    return !p->depth && class_of(p, &at[1]) == TOKEN_IDENTIFIER;
 }
 
 void read_pragma(Parser *p)

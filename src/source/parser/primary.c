@@ -132,8 +132,10 @@ static Operand read_name(Parser *p)
     if (declaration->kind == NAME_CONSTANT)
         return (Operand){type, declaration->value, .constness = CONSTANT_KNOWN};
     Entity *entity = declaration->kind == NAME_ENTITY ? declaration->entity : NULL;
-    if (entity)
+    if (entity) {
+        entity->is_in_expression = true;
         entity_use(p, entity);
+    }
     if (declaration->is_thread_local && p->dialect->is_pic)
         entity_use_names(p, "__tls_get_addr");
     const bool is_static =

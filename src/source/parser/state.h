@@ -43,6 +43,7 @@ struct Entity {
     bool has_plain_inline_declaration : 1;    /* one with inline, and without extern */
     bool is_label : 1;                        /* its name is the assembler name of another */
     bool has_pragma_alias : 1;
+    bool is_in_expression : 1; /* if only in one that is not evaluated */
     bool is_reached : 1;
     /* These are for a unit with unknown macros. */
     bool may_be_external : 1; /* only an unknown macro makes it static, inline or extern */
@@ -218,7 +219,6 @@ typedef struct LateDirective {
     struct LateDirective *next;
     enum { DIRECTIVE_WEAK, DIRECTIVE_VERSION } kind;
     Atom name, target; /* weak NAME = TARGET, or .symver TARGET, NAME */
-    bool was_declared; /* NAME, at that point */
 } LateDirective;
 
 /* One declaration, in the summary of a passage. */

@@ -32,7 +32,7 @@ static Entity *target_named(Parser *p, Atom name)
     return target;
 }
 
-/* clang makes `#pragma weak A = B` an alias only if A has not been declared. */
+/* For clang, `#pragma weak A = B` declares another A, which makes each use of A ambiguous. */
 static void make_weak(Parser *p, const LateDirective *directive)
 {
     Entity *entity = entity_named(p, directive->name);
@@ -40,6 +40,8 @@ static void make_weak(Parser *p, const LateDirective *directive)
     require(p, !is_typedef_name(p, &(Token){.atom = directive->name}),
             "a weak name that is a type");
     require(p, !directive->target || !entity->has_pragma_alias, "a name that is defined twice");
+    require(p, !directive->target || !entity->is_in_expression || is_gcc(p),
+            "a use of a name that a pragma declares");
     entity->has_pragma_alias |= directive->target != ATOM_NONE;
     entity->attributes |= ATTRIBUTE_WEAK;
     if (!directive->target || entity->alias == directive->target)
