@@ -331,4 +331,27 @@ test_a_python_of_another_release_shows_the_faults_that_are_not_pythons() {
     expect_json '[.findings[] | [.severity, .certainty, .symbols]] == [["error", "likely", ["launch"]]]'
 }
 
+test_a_library_may_call_back_into_one_that_needs_it() {
+    needs gcc
+    mkdir lib
+    echo 'int upper(void); int lower(void) { return upper(); }' |
+        gcc -xc - -shared -fPIC -Wl,-soname,liblower.so.1 -o lib/liblower.so.1
+    echo 'int upper(void) { return 0; }' >upper.c
+    gcc upper.c -shared -fPIC -Wl,-soname,libupper.so.1 -o lib/libupper.so.1
+    probe audit lib
+    expect_errors missing-library
+    gcc upper.c -shared -fPIC "-Wl,-soname,libupper.so.1,--no-as-needed,-rpath,$PWD/lib" \
+        lib/liblower.so.1 -o lib/libupper.so.1
+    probe audit lib
+    expect_clean
+    echo 'int lower(void); int user(void) { return lower(); }' >user.c
+    gcc user.c -shared -fPIC "-Wl,-soname,libuser.so.1,-rpath,$PWD/lib" lib/liblower.so.1 \
+        -o lib/libuser.so.1
+    probe audit lib
+    expect_clean
+    gcc -Duser=main user.c "-Wl,--allow-shlib-undefined,-rpath,$PWD/lib" lib/liblower.so.1 -o program
+    probe audit lib program
+    expect_errors missing-library
+}
+
 run_tests

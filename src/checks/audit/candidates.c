@@ -62,7 +62,8 @@ static void vote_for_loaders(HostSearch *search, size_t voter, Occurrence defini
     const Hosts *programs = map_get(&search->pool->by_member, definition.module->path);
     for (size_t i = 0; programs && i < programs->len; i++)
         vote(search, programs->at[i], voter, &definition);
-    if ((search->is_plugin || search->needs_python) &&
+    if ((search->is_plugin || search->needs_python ||
+         module_needs(definition.module, search->subject)) &&
         module_is_library(search->arena, definition.module))
         vote(search, host_pool_library(search->pool, definition.module), voter, &definition);
 }

@@ -39,9 +39,10 @@ static bool is_eligible(const HostSearch *search, const HostCandidate *candidate
         return candidate->has_python;
     if (search->pool->named.len)
         return candidate->host->is_named;
+    /* A library that calls back into one which needs it cannot be linked with that one. */
     if (image_has(host, subject) && !search->is_plugin)
-        return host->subject->is_runnable &&
-               (candidate->own_votes || count_missing_libraries(search->alone.image));
+        return candidate->own_votes ||
+               (host->subject->is_runnable && count_missing_libraries(search->alone.image));
     if (search->is_mca && has_mca_core(host))
         return candidate->nearness || !has_own_mca_core(search);
     if (!(host->calls_dlopen || image_has(host, subject)) ||
@@ -180,13 +181,35 @@ static void look_outside(HostSearch *search)
         host_pool_scan_for_mca(search->pool, search->subject);
 }
 
+static bool is_call_back(Binder *binder, const Occurrence *reference)
+{
+    const Occurrences *definitions = binder_definitions(binder, reference->symbol->name);
+    vec_each (definition, definitions)
+        if (!definition->module->is_runnable && module_needs(definition->module, reference->module))
+            return true;
+    return false;
+}
+
+/* A library is not the whole process, which may have what its dependencies call back into. */
+static BoundImage without_call_backs(const HostSearch *search)
+{
+    BoundImage bound = search->alone;
+    bound.unbound = (Occurrences){0};
+    vec_each (reference, &search->alone.unbound)
+        if (reference->module == search->subject ||
+            !is_call_back(search->pool->audit->binder, reference))
+            vec_push(search->arena, &bound.unbound, *reference);
+    return bound;
+}
+
 static Placement without_host(const HostSearch *search)
 {
     const bool may_have_one =
         !search->subject->is_runnable && (search->is_plugin || search->needs_python);
     if (search->is_extension && !search->alone.unbound.len)
         return (Placement){search->alone, HOST_PYTHON, false, NULL};
-    return (Placement){search->alone, may_have_one ? HOST_UNKNOWN : HOST_NONE, false, NULL};
+    return (Placement){search->subject->is_runnable ? search->alone : without_call_backs(search),
+                       may_have_one ? HOST_UNKNOWN : HOST_NONE, false, NULL};
 }
 
 static bool lies_beside_or_below(const Module *module, const Module *other)

@@ -16,6 +16,11 @@ bool module_is_below_library_folder(Arena *arena, const Module *module)
     return !folder_is_for_libraries(dir) && folder_is_for_libraries(path_dir(arena, dir));
 }
 
+bool module_needs(const Module *user, const Module *library)
+{
+    return strings_contain(&user->binary->needed, module_name(library));
+}
+
 bool library_is_runtime(const char *name)
 {
     return name_matches(name, "lib[cm].so* libdl.so* libpthread.so* librt.so* ld-*.so* "

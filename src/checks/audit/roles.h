@@ -7,6 +7,8 @@
 bool module_is_library(Arena *arena, const Module *module);
 /* lib/ucx/libuct_cuda.so.0 is named as a library, but lies where no linker looks. */
 bool module_is_below_library_folder(Arena *arena, const Module *module);
+/* Whether USER names LIBRARY in DT_NEEDED. */
+bool module_needs(const Module *user, const Module *library);
 /* Whether the library NAME is the C library's or a compiler's, such as any process may have. */
 bool library_is_runtime(const char *name);
 /* Whether it is a library of an MCA project that opens, or holds, that project's components. */
