@@ -65,6 +65,7 @@ include src/symbols/local.mk
 include src/runner/local.mk
 include src/project/local.mk
 include src/diagnose/local.mk
+include src/checks/configure/local.mk
 include src/checks/predict/local.mk
 include src/checks/toolchain/local.mk
 include src/checks/audit/local.mk

@@ -75,3 +75,24 @@ void walk_tree(Arena *arena, const char *root, WalkStep (*visit)(const WalkEntry
 {
     walk_dir(&(Walk){arena, visit, data}, root, 0);
 }
+
+typedef struct {
+    Arena *arena;
+    const char *patterns;
+    Strings paths;
+} NameSearch;
+
+static WalkStep note_match(const WalkEntry *entry, void *data)
+{
+    NameSearch *search = data;
+    if (entry->depth && name_matches(entry->name, search->patterns))
+        vec_push(search->arena, &search->paths, entry->path);
+    return *entry->name == '.' ? WALK_SKIP_DIR : WALK_ON;
+}
+
+Strings walk_find(Arena *arena, const char *root, const char *patterns)
+{
+    NameSearch search = {arena, .patterns = patterns};
+    walk_tree(arena, root, note_match, &search);
+    return search.paths;
+}

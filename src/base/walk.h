@@ -23,3 +23,6 @@ typedef enum { WALK_ON, WALK_SKIP_DIR, WALK_STOP } WalkStep;
 
 void walk_tree(Arena *arena, const char *root, WalkStep (*visit)(const WalkEntry *, void *data),
                void *data);
+
+/* The paths below ROOT whose names match one of the PATTERNS, but for those in hidden folders. */
+Strings walk_find(Arena *arena, const char *root, const char *patterns);

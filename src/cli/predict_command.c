@@ -17,7 +17,11 @@ static bool run(const Check *check, Invocation *invocation, Error *error)
                  : is_all ? DEPTH_ALL
                           : DEPTH_USUAL,
         .shuns_cache = option_given(invocation, "no-cache"),
+        .runs_configure = option_given(invocation, "configure"),
     };
+    if (request.runs_configure && invocation->output == OUTPUT_PATCH)
+        return fail(error,
+                    "--format=patch needs a tree that is configured, and excludes --configure");
     if (is_quick && is_all)
         return fail(error, "--quick and --all exclude each other");
     if (!option_number(invocation, "cache-size", LARGEST_CACHE_MIB, &request.cache_mib, error))
@@ -30,6 +34,7 @@ static bool run(const Check *check, Invocation *invocation, Error *error)
 }
 
 static const Option options[] = {
+    {"configure", NULL, "run configure with ARGS too, and mend a line that fails"},
     {"quick", NULL, "compile few units, and only preprocess the others"},
     {"all", NULL, "compile every unit as planned, even if up to date"},
     {"only", "PATH", "check only this file, folder or component; repeatable"},
@@ -46,7 +51,8 @@ const Command predict_command = {
         "Finds what will not compile, link or load in TREE (default: .), which is never\n"
         "written to. In a build folder of Automake, CMake, Meson, Ninja or Make, it runs\n"
         "the build in a private view, with cheap compiles; ARGS are make's arguments.\n"
-        "An Automake tree is also read before configure, whose arguments ARGS then are.",
+        "An Automake tree is also read before configure, whose arguments ARGS then are.\n"
+        "With --configure, it runs ./configure, cmake or meson setup in that view first.",
     .options = options,
     .most_operands = 1,
     .keeps_after_dashes = true,

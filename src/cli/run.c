@@ -116,7 +116,7 @@ static void print_report(const Check *check, const Invocation *invocation, Color
         report_print_patch(check->report, stream, stderr);
         break;
     case OUTPUT_FLAGS:
-        report_print_flags(check->report, stream);
+        report_print_flags(check->report, stream, stderr);
         break;
     }
 }

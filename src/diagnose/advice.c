@@ -102,12 +102,16 @@ static const char *lead_for(const Report *report, const Advice *advice, const St
     vec_each (each, &report->findings) {
         const Finding *finding = *each;
         if (finding->severity != SEVERITY_ERROR || is_in_parts(finding, parts) ||
-            (finding->file && map_has(&advice->fixed_files, finding->file)))
+            map_has(&advice->fixed_files, finding->file ? finding->file : ""))
             continue;
         return parts->len ? str_format(report->arena, "Or build without %s, and fix the rest.",
                                        strings_join(report->arena, parts, " and "))
                           : "A flag fixes only some of that.";
     }
+    vec_each (finding, &report->findings)
+        if (!parts->len && (*finding)->severity == SEVERITY_ERROR &&
+            (*finding)->fails_at == STAGE_CONFIGURE)
+            return "A flag may fix that, and predict --configure would try it.";
     if (!parts->len)
         return "A flag fixes that.";
     if (advice->switches.entries.len || advice->flags.len)

@@ -12,7 +12,8 @@ const char *configure_option(Arena *arena, const Strings *args, const char *opti
     const char *value = NULL;
     vec_each (arg, args) { /* the last one wins */
         const char *equals = strchr(*arg, '=');
-        const bool is_variable = **arg != '-' && *option == '-'; /* enable_x=... sets --enable-x */
+        const bool is_variable =
+            **arg != '-' && str_starts(option, "--"); /* enable_x=... sets --enable-x */
         const char *name =
             configure_option_name(arena, is_variable ? str_format(arena, "--%s", *arg) : *arg);
         if (str_eq(name, option))
@@ -21,6 +22,12 @@ const char *configure_option(Arena *arena, const Strings *args, const char *opti
                                                                   : "yes";
     }
     return value;
+}
+
+bool overrides_choice(Arena *arena, const Strings *args, const char *flag)
+{
+    const char *own = configure_option(arena, args, configure_option_name(arena, flag));
+    return own && !name_matches(own, "yes all all-major auto default");
 }
 
 /* Whether SUBJECT is FEATURE, or one of its settings, as cuda-libdir is one of cuda. */

@@ -10,6 +10,7 @@
 #include "diagnose/logged_link.h"
 #include "diagnose/spelling.h"
 #include "report/report.h"
+#include "system/toolkit.h"
 
 typedef enum { STORAGE_EXTERNAL, STORAGE_INLINE, STORAGE_STATIC } Storage;
 
@@ -113,6 +114,7 @@ typedef struct {
     Strings defined_in_text;  /* more names that a misspelled one may have meant */
     bool is_predicted; /* no tool has run: each message is one that the planned build will die of */
     const char *build_command;     /* that starts it, or NULL */
+    const Toolkit *toolkit;        /* that the user has named, which is searched before any other */
     const char *cuda_release;      /* of the toolkit in use: "13.0" */
     Strings gpu_architectures;     /* those that the nvcc in question builds for */
     const char *architecture_flag; /* with which the project's configure picks only those */

@@ -47,6 +47,12 @@ Group *group_join(const Premises *premises, Map *groups, const char *key,
     alternative.is_alternative = true;
     propose(arena, group, conclusion->fix, undef);
     propose(arena, group, alternative, undef);
+    const Toolkit *toolkit = local_toolkit_for(premises->local, conclusion);
+    if (toolkit)
+        propose(arena, group,
+                (Fix){FIX_USE_TOOLKIT, true, .value = release_name(arena, toolkit->release),
+                      .path = toolkit->root},
+                undef);
     return group;
 }
 

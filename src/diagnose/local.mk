@@ -55,3 +55,20 @@ libcudaprobe_la_SOURCES += \
     %D%/messages/reader.c %D%/messages/reader.h \
     %D%/messages/span.c %D%/messages/span.h \
     %D%/messages/wording.c %D%/messages/wording.h
+
+## What a configure step has tried, why it stopped, and how to change its line.
+libcudaprobe_la_SOURCES += \
+    %D%/configure/absence.c %D%/configure/absence.h \
+    %D%/configure/architecture_flag.c %D%/configure/architecture_flag.h \
+    %D%/configure/autoconf_lines.c %D%/configure/cmake_lines.c %D%/configure/meson_lines.c \
+    %D%/configure/fault_causes.c %D%/configure/fault_causes.h %D%/configure/fault_fixes.c \
+    %D%/configure/faults.c %D%/configure/faults.h \
+    %D%/configure/features.c %D%/configure/features.h \
+    %D%/configure/findings.c %D%/configure/findings.h \
+    %D%/configure/locate.c %D%/configure/locate.h \
+    %D%/configure/log.h \
+    %D%/configure/named_folders.c %D%/configure/named_folders.h \
+    %D%/configure/reader.c %D%/configure/reader.h %D%/configure/reader_state.h \
+    %D%/configure/remedies.c %D%/configure/remedies.h %D%/configure/build_remedies.c \
+    %D%/configure/settings.c %D%/configure/settings.h \
+    %D%/configure/step.c %D%/configure/step.h

@@ -16,6 +16,7 @@ struct BuildSystem {
     /* The build tool, with the option that has it keep going. False if it cannot build there. */
     bool (*command)(Project *project, Strings *argv, Error *error);
     /* As their namesakes in project.h, with paths from the top of the tree. May be NULL. */
+    const char *(*setting)(const Project *project, const char *name);
     FixTarget (*target_of)(Project *project, const char *source);
     void (*place_fix)(Project *project, const char *user, const char *output, Fix *fix);
 };

@@ -8,7 +8,9 @@ libcudaprobe_la_SOURCES += \
     %D%/automake/system.c \
     %D%/build_file.c %D%/build_file.h \
     %D%/build_system.h \
+    %D%/cmake/cache.c %D%/cmake/cache.h \
     %D%/cmake/system.c \
+    %D%/configure_line.c %D%/configure_line.h \
     %D%/files.c %D%/files.h \
     %D%/make/autoconf.c %D%/make/autoconf.h \
     %D%/make/command.c %D%/make/command.h \
@@ -16,7 +18,7 @@ libcudaprobe_la_SOURCES += \
     %D%/meson/system.c \
     %D%/ninja/command.c %D%/ninja/command.h \
     %D%/ninja/system.c \
-    %D%/options.c %D%/options.h \
+    %D%/options.c %D%/options.h %D%/other_options.c \
     %D%/project.c %D%/project.h
 
 # Where fixes go in the files that people edit.

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/walk.h"
 #include "project/build_system.h"
 
 #include <ctype.h>
@@ -29,19 +30,37 @@ typedef struct {
 const char *configure_option_name(Arena *arena, const char *argument)
 {
     const char *name = str_slice(arena, argument, strcspn(argument, "="));
-    if (*name != '-')
-        return name;
+    if (!str_starts(name, "--"))
+        return str_slice(arena, name, str_starts(name, "-D") ? strcspn(name, ":") : strlen(name));
     name = str_replace(arena, name, "_", "-");
     return str_replace(arena, str_replace(arena, name, "--disable-", "--enable-"), "--without-",
                        "--with-");
 }
 
+static bool is_spelled_as_one_of(const char *value, const char *words)
+{
+    char lower[sizeof "disabled"] = "";
+    for (size_t i = 0; strlen(value) < sizeof lower && value[i]; i++)
+        lower[i] = (char)tolower((unsigned char)value[i]);
+    return *lower && str_among(lower, words);
+}
+
+bool setting_is_on(const char *value)
+{
+    return is_spelled_as_one_of(value, "yes y on true 1 enabled");
+}
+
+bool setting_is_off(const char *value)
+{
+    return is_spelled_as_one_of(value, "no n off false 0 disabled");
+}
+
 static void add_option(const OptionReader *reader, const char *name, const char *help,
                        const char *text)
 {
-    vec_push(
-        reader->arena, reader->options,
-        (ConfigureOption){configure_option_name(reader->arena, name), reader->package, help, text});
+    vec_push(reader->arena, reader->options,
+             (ConfigureOption){configure_option_name(reader->arena, name), reader->package, help,
+                               .text = text});
 }
 
 /* From the line of --help that starts with NAME, to the line of the next option. */
@@ -70,7 +89,7 @@ static bool read_script(const OptionReader *reader, const char *script)
     Arena *arena = reader->arena;
     const Strings options = list_in_script(arena, script, "\nac_user_opts='");
     const Strings variables = list_in_script(arena, script, " ac_precious_vars='");
-    const char *start = strstr(script, "\nOptional Features:");
+    const char *start = strstr(script, "\nOptional ");
     const char *end = start ? strstr(start, "\nReport bugs to ") : NULL;
     const char *help = end ? str_slice(arena, start, (size_t)(end - start)) : "";
     vec_each (option, &options) {
@@ -168,14 +187,12 @@ static void read_package(OptionReader *reader, const Strings *macro_files)
     add_declared(reader, "AC_ARG_VAR", "$1", NULL, 0);
 }
 
-ConfigureOptions configure_options_read(Arena *arena, const char *top, const Strings *files)
+ConfigureOptions configure_options_read(Arena *arena, const char *top)
 {
+    const Strings files = walk_find(arena, top, "*.m4 configure.ac configure.in");
     Map packages = {0}; /* from each folder to its macro files */
     map_obtain(arena, &packages, top, Strings);
-    vec_each (path, files) {
-        if (!path_within(*path, top) ||
-            !name_matches(path_base(*path), "*.m4 configure.ac configure.in"))
-            continue;
+    vec_each (path, &files) {
         const char *dir = path_dir(arena, *path);
         while (!str_eq(dir, top) && !dir_has_file(arena, dir, "configure.ac configure.in"))
             dir = path_dir(arena, dir);

@@ -50,14 +50,16 @@ static bool explain_no_build_dir(Arena *arena, const char *named, const char *di
     const char *source = shell_quote(arena, named);
     const char *build = shell_quote(arena, path_normalize(arena, path_join(arena, named, "build")));
     if (dir_has_file(arena, dir, "CMakeLists.txt"))
-        return fail(error,
-                    "%s is a CMake source folder; name its build folder, or make one with: "
-                    "cmake -S %s -B %s",
-                    named, source, build);
-    return fail(error,
-                "%s is a Meson source folder; name its build folder, or make one with: "
-                "meson setup %s %s",
-                named, build, source);
+        return fail(
+            error,
+            "%s is a CMake source folder; name its build folder, add --configure, or make one with: "
+            "cmake -S %s -B %s",
+            named, source, build);
+    return fail(
+        error,
+        "%s is a Meson source folder; name its build folder, add --configure, or make one with: "
+        "meson setup %s %s",
+        named, build, source);
 }
 
 static bool explain_no_project(Arena *arena, const char *named, const char *dir, Error *error)
@@ -72,9 +74,10 @@ static bool explain_no_project(Arena *arena, const char *named, const char *dir,
     if (dir_has_file(arena, dir, GENERATOR_INPUTS))
         return explain_no_build_dir(arena, named, dir, error);
     if (dir_has_file(arena, dir, "configure configure.ac"))
-        return fail(error,
-                    "%s has no Makefile yet, and no Makefile.am to read; run its configure first",
-                    named);
+        return fail(
+            error,
+            "%s has no Makefile yet, and no Makefile.am to read; run its configure first, or add --configure",
+            named);
     return fail(error,
                 "%s is no source or build tree: it has no Makefile.am, Makefile, CMakeCache.txt or "
                 "build.ninja",
@@ -186,6 +189,11 @@ bool project_build_command(Project *project, unsigned jobs, Strings *argv, Error
     vec_push(arena, argv, str_format(arena, "-j%u", jobs));
     strings_append(arena, argv, &project->build_args);
     return true;
+}
+
+const char *project_setting(const Project *project, const char *name)
+{
+    return project->system->setting ? project->system->setting(project, name) : NULL;
 }
 
 const char *project_usual_command(const Project *project)

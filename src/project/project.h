@@ -41,6 +41,8 @@ Project *project_around(const Context *context, const char *dir);
 
 /* What builds a configured project in its build folder, and keeps going after errors. */
 bool project_build_command(Project *project, unsigned jobs, Strings *argv, Error *error);
+/* The value of the setting that CMake or Meson takes as -DNAME, or NULL. */
+const char *project_setting(const Project *project, const char *name);
 /* What its user types there: "make". */
 const char *project_usual_command(const Project *project);
 

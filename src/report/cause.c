@@ -46,6 +46,8 @@ static const struct {
     [CAUSE_STATIC_TLS] = {"static-tls",
                           "A library needs more static thread-local space than is left"},
     [CAUSE_STEP_FAILED] = {"step-failed", "A step of the build fails, and no other cause applies"},
+    [CAUSE_FEATURE_DROPPED] = {"feature-dropped",
+                               "A feature was asked for, and configure went on without it"},
     [CAUSE_UNDEFINED_SYMBOL] = {"undefined-symbol", "Nothing defines the symbol"},
 };
 

@@ -103,6 +103,9 @@ const char *fix_text(Arena *arena, const Fix *fix)
     case FIX_INSTALL:
         return fix->value ? str_format(arena, "install %s %s", fix->name, fix->value)
                           : str_format(arena, "install %s", fix->name);
+    case FIX_USE_TOOLKIT:
+        return str_format(arena, "or build with CUDA %s, which is installed in %s", fix->value,
+                          shell_quote(arena, fix->path));
     default:
         return addition_text(arena, fix);
     }

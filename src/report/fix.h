@@ -24,6 +24,7 @@ typedef enum {
     FIX_CONFIGURE_WITH,   /* words */
     FIX_DECLARE_EXTERN_C, /* name of a function; the target is a file that knows it */
     FIX_INSTALL,          /* name; value: the release, if it matters */
+    FIX_USE_TOOLKIT,      /* path of one that is installed; value: its release */
 } FixKind;
 
 /* What a fix changes. Members are NULL or 0 where that is not known; all of them mean "the link".

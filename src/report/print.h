@@ -16,7 +16,7 @@ void finding_print_headline(Arena *arena, const Finding *finding, FILE *stream);
 void report_print_json(const Report *report, FILE *stream);
 void report_print_sarif(const Report *report, FILE *stream);
 /* Only the advised configure flags, for `./configure $(cuda-probe predict --format=flags)`. */
-void report_print_flags(const Report *report, FILE *stream);
+void report_print_flags(const Report *report, FILE *stream, FILE *notes);
 
 /* The diff goes to STREAM, and what it leaves unfixed to MESSAGES. */
 void report_print_patch(const Report *report, FILE *stream, FILE *messages);

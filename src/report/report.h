@@ -79,11 +79,16 @@ typedef struct {
     const char *coverage; /* one sentence: what was checked */
     Strings configure_flags;
     const char *remedy_lead, *remedy; /* the last two lines of a text report: a thing to paste */
+    VEC(Fact) remedy_reasons;         /* for each part of that thing, why it is there */
     const char *patch;                /* a unified diff, if one was asked for */
     json_t *extra;                    /* the command's own JSON members */
 } Report;
 
 Report *report_create(Arena *arena);
+
+/* The findings, unchecked things, coverage, flags and JSON members, with all their texts in ARENA.
+ */
+Report *report_copy(Arena *arena, const Report *report);
 
 /* Adds a copy of FINDING, and returns it to be filled in further. */
 Finding *report_add(Report *report, const Finding *finding);

@@ -180,6 +180,13 @@ void report_print_text(const Report *report, TextStyle style, FILE *stream)
         begin_paragraph(&printer);
         fprintf(stream, "%s. %s\n", summary(report), safe(&printer, report->coverage));
     }
+    if (report->remedy_reasons.len) {
+        begin_paragraph(&printer);
+        fputs("Added to your line:\n", stream);
+    }
+    vec_each (reason, &report->remedy_reasons)
+        fprintf(stream, "  %s\n      since %s\n", safe(&printer, reason->label),
+                safe(&printer, reason->text));
     if (report->remedy) {
         begin_paragraph(&printer);
         fprintf(stream, "%s\n  %s\n", safe(&printer, report->remedy_lead),

@@ -16,7 +16,11 @@ typedef struct {
         OUTPUT_TO_STDERR, /* the same, but our standard output is for the report alone */
         OUTPUT_CAPTURED,  /* in a view: it reads nothing, and the tracer reports its messages */
     } output;
+    bool skips_messages;  /* though its output is captured */
+    size_t console_limit; /* how much of what it prints is kept */
     /* The rest is set here. */
+    Buffer console;
+    atomic_bool is_console_full;
     pthread_t thread;
     atomic_bool has_ended;
     int refusal;     /* the errno with which tracing was refused, so that it ran unseen; or 0 */

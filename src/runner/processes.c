@@ -200,7 +200,7 @@ void process_note_message(BuildProcesses *processes, BuildProcess *process, cons
         buffer_add_text(process->step->arena, &process->step_messages, text);
     if (process->tool)
         add_tool_text(processes, process, text);
-    if (!recipe->arena)
+    if (!recipe->arena || (process->step && str_eq(process->step->messages, "/dev/null")))
         return;
     if (kept->len > 2 * (size_t)RECIPE_MESSAGE_LIMIT) {
         memmove(kept->at, kept->at + kept->len - RECIPE_MESSAGE_LIMIT, RECIPE_MESSAGE_LIMIT);
@@ -222,7 +222,6 @@ BuildFailure *process_note_step_end(BuildProcesses *processes, BuildProcess *pro
     const BuildStep *step = process->step;
     const char *key = key_of_step(step->arena, step);
     MapEntry *earlier = map_find(&processes->failed_steps, key, strlen(key));
-    process->recipe->progress_at = clock_milliseconds();
     if (!status && earlier) /* a later step has made what a failed one did not */
         earlier->value = NULL;
     if (!status)
@@ -318,7 +317,8 @@ static FailureWeight weight_of_step(const BuildProcesses *processes, const Build
     bool was_survived = false;
     for (const BuildProcess *above = process->parent; above; above = above->parent)
         was_survived |= above->has_succeeded;
-    if (!map_get(&processes->failed_steps, failure->key) || process->configure_depth > 1)
+    if (!map_get(&processes->failed_steps, failure->key) || process->configure_depth > 1 ||
+        (process->configure_depth && was_survived))
         return FAILURE_EXPECTED;
     if (step_inputs_were_removed(failure->step) && (was_survived || failure->is_logged) &&
         (was_survived || !process->libtool_target))

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/environment.h"
+#include "base/escape.h"
 #include "base/path.h"
 #include "base/pool.h"
 #include "base/shell.h"
@@ -25,8 +26,9 @@ typedef struct {
     WorkQueue *workers;
     pthread_mutex_t lock; /* of the result and all that follows */
     BuildProcesses processes;
-    Map linked;         /* the files that the build has linked */
-    Map ptrace_answers; /* for program_needs_ptrace() */
+    Map linked;                    /* the files that the build has linked */
+    Map ptrace_answers;            /* for program_needs_ptrace() */
+    const BuildProcess *configure; /* that of the result */
     bool has_ended;
 } Run;
 
@@ -42,17 +44,33 @@ static void destroy_arena(void *arena)
     arena_destroy(arena);
 }
 
+static void keep_failed_probe(Run *run, BuildProcess *process)
+{
+    enum { MOST_PROBES = 4096 };
+    Arena *arena = run->context->arena;
+    BuildStep *step = process->step;
+    FailedProbe probe = {
+        .messages = without_colour(arena, buffer_text(step->arena, &process->step_messages))};
+    vec_each (word, &step->argv)
+        vec_push(arena, &probe.argv, str_copy(arena, *word));
+    if (run->result->console.failed_probes.len < MOST_PROBES)
+        vec_push(arena, &run->result->console.failed_probes, probe);
+}
+
 static void end_step(Run *run, BuildProcess *process, int status)
 {
     const BuildRequest *request = run->request;
     BuildStep *step = process->step;
     const bool counts = !step_is_probe(step);
+    process->recipe->progress_at = clock_milliseconds();
+    if (status && request->keeps_console && request->view && !request->skips_messages)
+        keep_failed_probe(run, process);
     const BuildFailure *failure =
         counts ? process_note_step_end(&run->processes, process, status) : NULL;
     if (counts)
         ++*(step_links(step) ? &run->result->links : &run->result->compiles);
     const bool is_told = failure || (counts && !status && process->configure_depth < 2);
-    if (is_told)
+    if (is_told && request->step_ended)
         request->step_ended(request->data, step, failure);
     if (is_told && !status && step->line.action == ACTION_LINK)
         map_add(run->context->arena, &run->linked, step->output);
@@ -73,6 +91,11 @@ static void note_stop(Run *run, Recipe *recipe, const char *why)
 static void stop_recipe(Run *run, Recipe *recipe, const char *why)
 {
     note_stop(run, recipe, why);
+    vec_each (entry, &run->processes.by_pid.entries) {
+        const BuildProcess *process = entry->value;
+        if (!process->has_ended && process->recipe == recipe && process != recipe->process)
+            run->result->stopped_program = process->name;
+    }
     tracer_kill(run->tracer, recipe->process->pid);
 }
 
@@ -202,6 +225,17 @@ static bool admit(Run *run, BuildProcess *process, const Strings *argv)
     return false;
 }
 
+static void note_configure(Run *run, const BuildProcess *process, const Strings *argv,
+                           const char *dir)
+{
+    Arena *arena = run->context->arena;
+    ConfigureProcess *configure = &run->result->configure;
+    *configure = (ConfigureProcess){.dir = str_copy(arena, dir), .started_at = clock_file_time()};
+    vec_each (word, argv)
+        vec_push(arena, &configure->argv, str_copy(arena, *word));
+    run->configure = process;
+}
+
 static HeldProcess *hold(Run *run, BuildProcess *process, const Event *event)
 {
     Arena *arena = arena_create();
@@ -211,7 +245,10 @@ static HeldProcess *hold(Run *run, BuildProcess *process, const Event *event)
     Strings argv = strings_unpack(arena, text + dir_size, event->text_size - dir_size);
     if (!argv.len)
         vec_push(arena, &argv, "");
+    const unsigned earlier_depth = process->configure_depth;
     process_note_start(&run->processes, process, &argv, text);
+    if (!earlier_depth && process->configure_depth == 1)
+        note_configure(run, process, &argv, text);
     BuildStep *step = step_of_process(arena, process->pid, &argv, text);
     if (step && process->libtool_target)
         step->target = process->libtool_target;
@@ -243,8 +280,17 @@ static void handle_end(Run *run, BuildProcess *process, int status)
         end_step(run, process, status);
         tracer_resume(run->tracer, process->pid, RESUME_PLAIN);
     }
+    if (process == run->configure)
+        run->result->configure.status = status;
     process_note_end(&run->processes, process, status);
     run->has_ended |= !process->parent;
+}
+
+static void stop_for_messages(Run *run, Recipe *recipe)
+{
+    stop_recipe(run, recipe,
+                str_format(run->context->arena, "it printed more than the limit of %d MiB",
+                           MESSAGE_LIMIT_MIB));
 }
 
 static void handle_message(Run *run, BuildProcess *process, const Event *event)
@@ -256,9 +302,7 @@ static void handle_message(Run *run, BuildProcess *process, const Event *event)
     process_note_message(&run->processes, process, event->text,
                          (size_t)(event->number < LEAST_SIZE ? LEAST_SIZE : event->number));
     if (recipe->message_size > LIMIT)
-        stop_recipe(run, recipe,
-                    str_format(run->context->arena, "it printed more than the limit of %d MiB",
-                               MESSAGE_LIMIT_MIB));
+        stop_for_messages(run, recipe);
 }
 
 static void handle_event(Run *run, const Event *event)
@@ -308,6 +352,8 @@ static void follow(Run *run, const Launch *launch)
         confirmed->len = 0;
         if (request->view)
             stop_overdue_recipes(run);
+        if (request->view && launch->is_console_full && !run->result->hindrance)
+            stop_for_messages(run, run->processes.first);
         is_over = run->has_ended || (has_launch_ended && !has_event);
         pthread_mutex_unlock(&run->lock);
     }
@@ -362,7 +408,11 @@ bool build_run(const Context *context, const BuildRequest *request, BuildResult 
                      request->dir,
                      .output = view                        ? OUTPUT_CAPTURED
                                : request->output_to_stderr ? OUTPUT_TO_STDERR
-                                                           : OUTPUT_KEPT};
+                                                           : OUTPUT_KEPT,
+                     .skips_messages = request->skips_messages,
+                     .console_limit = request->keeps_console ? MESSAGE_LIMIT_MIB << 20 : 0};
+    vec_each (setting, &request->environment)
+        environment_set(arena, &launch.environment, *setting);
     context_trace(context, "run: %s", shell_join(arena, &request->argv));
     launch_start(&launch);
     follow(&run, &launch);
@@ -373,8 +423,21 @@ bool build_run(const Context *context, const BuildRequest *request, BuildResult 
         tracer_end(tracer);
     result->status = launch.status;
     result->refusal = launch.refusal;
+    if (request->keeps_console)
+        result->console.text = without_colour(arena, buffer_text(arena, &launch.console));
     result->failures = processes_weigh_failures(&run.processes);
     release_recipes(&run.processes);
     return !launch.start_error ||
            fail(error, "cannot run %s: %s", request->argv.at[0], strerror(launch.start_error));
+}
+
+const char *last_printed_line(Arena *arena, const BuildConsole *console)
+{
+    enum { LONGEST = 200 };
+    const char *text = console->text, *end = text + strlen(text), *start;
+    while (end > text && strchr(" \t\r\n", end[-1]))
+        end--;
+    for (start = end; start > text && start[-1] != '\n' && end - start < LONGEST;)
+        start--;
+    return str_trim(arena, str_slice(arena, start, (size_t)(end - start)));
 }

@@ -1,10 +1,9 @@
 #include "runner/step.h"
 
+#include "base/clock.h"
 #include "base/path.h"
 #include "runner/programs.h"
 #include "tracer/tracee.h"
-
-#include <time.h>
 
 #define PROBE_PATHS                                                                                \
     "*/conftest* */CMakeTmp/* */CMakeScratch/* */CompilerId*/* */CMakeFiles/Check*/* "             \
@@ -34,9 +33,7 @@ BuildStep *step_of_process(Arena *arena, pid_t pid, const Strings *argv, const c
         return NULL;
     const char *output = command_output(arena, line);
     step->target = step->output = output ? path_from(arena, dir, output) : "";
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME_COARSE, &now);
-    step->started_at = now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+    step->started_at = clock_file_time();
     step->environment = proc_strings(arena, pid, "environ");
     step->messages = proc_link(arena, pid, "fd/2");
     return step;

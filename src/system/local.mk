@@ -1,5 +1,6 @@
 libcudaprobe_la_SOURCES += \
     %D%/gpus.c %D%/gpus.h \
+    %D%/host_compilers.c %D%/host_compilers.h \
     %D%/mpi.c %D%/mpi.h \
     %D%/nvcc.c %D%/nvcc.h \
     %D%/search_path.c %D%/search_path.h \

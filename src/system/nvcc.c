@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/shell.h"
+#include "system/toolkit.h"
 
 #include <stdlib.h>
 
@@ -49,11 +50,7 @@ unsigned nvcc_release(const Context *context, const char *nvcc)
     const char *text = process_output(context, context->arena,
                                       strings_of(context->arena, nvcc, "--version"), &silent);
     const char *found = text ? strstr(text, prefix) : NULL;
-    if (!found)
-        return 0;
-    char *dot;
-    const unsigned long major = strtoul(found + strlen(prefix), &dot, 10);
-    return *dot == '.' ? (unsigned)(1000 * major + 10 * strtoul(dot + 1, NULL, 10)) : 0;
+    return found ? release_number(found + strlen(prefix)) : 0;
 }
 
 static long processor_number(const char *name)

@@ -11,6 +11,9 @@
 
 #define HEADER "cuda_runtime_api.h"
 
+/* The header has half a megabyte, and names its release in the first 8 KiB. */
+enum { HEADER_START = 32 << 10 };
+
 /* In the order of preference. CPU is the processor's name, and TARGET NVIDIA's name for it. */
 static const struct {
     const char *include, *lib;
@@ -97,6 +100,13 @@ const char *release_name(Arena *arena, unsigned release)
     return str_format(arena, "%u.%u", release / 1000, release % 1000 / 10);
 }
 
+unsigned release_number(const char *name)
+{
+    char *dot;
+    const unsigned long major = strtoul(name, &dot, 10);
+    return (unsigned)(1000 * major + (*dot == '.' ? 10 * strtoul(dot + 1, NULL, 10) : 0));
+}
+
 static const char *find_shared_runtime(Arena *arena, const char *lib, unsigned release)
 {
     const char *const patterns[] = {"libcudart.so",
@@ -113,12 +123,12 @@ static const char *find_shared_runtime(Arena *arena, const char *lib, unsigned r
 
 static bool read_dirs(Arena *arena, const char *include, const char *lib, Toolkit *toolkit)
 {
-    Error unreadable; /* the compiler will say so better */
     const char *header = existing_file(arena, include, HEADER);
     if (!header)
         return false;
-    const char *text = file_read_text(arena, header, &unreadable);
-    const unsigned release = text ? toolkit_header_release(text) : 0;
+    char start[HEADER_START + 1] = "";
+    const unsigned release =
+        file_read_start(header, start, HEADER_START) > 0 ? toolkit_header_release(start) : 0;
     *toolkit = (Toolkit){.release = release,
                          .include_dirs = strings_of(arena, include),
                          .library_dirs = strings_of(arena, lib),

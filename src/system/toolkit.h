@@ -40,6 +40,10 @@ bool toolkit_of_variable(const Context *context, const char *variable, const cha
 
 /* Every toolkit that the environment points to or a usual place holds: each once, best first. */
 Toolkits toolkits_find(const Context *context, const char *host);
+/* The same, and those beside the one that the user has NAMED, which may be NULL. */
+Toolkits toolkits_find_with(const Context *context, const Toolkit *named, const char *host);
+/* That of a variable and that of the nvcc on PATH, which is not run even if it is a wrapper. */
+Toolkits toolkits_in_plain_sight(const Context *context);
 bool toolkit_same(Arena *arena, const Toolkit *a, const Toolkit *b);
 
 /* All folders that hold its libraries, the stubs last. */
@@ -49,3 +53,5 @@ Strings toolkit_all_library_dirs(Arena *arena, const Toolkit *toolkit);
 unsigned toolkit_header_release(const char *header);
 /* "12.6" for 12060. */
 const char *release_name(Arena *arena, unsigned release);
+/* 12060 for "12.6", and 13000 for "13". */
+unsigned release_number(const char *name);

@@ -93,6 +93,39 @@ static void add_usual(const Context *context, const char *host, Toolkits *toolki
     }
 }
 
+/* Only the first one may be a wrapper, which would have to be run to know its toolkit. */
+static void add_others_on_path(const Context *context, const char *host, Toolkits *toolkits)
+{
+    Arena *arena = context->arena;
+    const char *search = getenv("PATH");
+    const Strings dirs = str_split(arena, search ? search : "", ":");
+    Toolkit toolkit;
+    Error absent;
+    vec_each (dir, &dirs)
+        if (path_is_file(path_join(arena, *dir, "nvcc.profile")) &&
+            toolkit_of_nvcc(context, path_join(arena, *dir, "nvcc"), host, &toolkit, &absent))
+            add_once(arena, toolkits, toolkit, "another nvcc on PATH");
+}
+
+/* Sites install their releases side by side: CUDA/12.4.0 and CUDA/13.0.1, or cuda-12.4. */
+static void add_siblings(const Context *context, const Toolkit *of, const char *host,
+                         Toolkits *toolkits)
+{
+    Arena *arena = context->arena;
+    const char *name = path_base(of->root);
+    const size_t length = strcspn(name, "0123456789");
+    if (!name_matches(name + length, "[0-9]*") || strpbrk(name, "*?["))
+        return;
+    Strings dirs = file_glob_under(arena, path_dir(arena, of->root),
+                                   str_format(arena, "%.*s[0-9]*", (int)length, name));
+    vec_sort(&dirs, compare_newest_first);
+    Toolkit toolkit;
+    Error absent;
+    vec_each (dir, &dirs)
+        if (!str_eq(*dir, of->root) && toolkit_at(context, *dir, host, &toolkit, &absent))
+            add_once(arena, toolkits, toolkit, "beside another");
+}
+
 Toolkits toolkits_find(const Context *context, const char *host)
 {
     Arena *arena = context->arena;
@@ -107,5 +140,34 @@ Toolkits toolkits_find(const Context *context, const char *host)
         add_once(arena, &toolkits, toolkit, "nvcc on PATH");
     add_usual(context, host, &toolkits);
     add_hinted(context, host, true, &toolkits);
+    add_others_on_path(context, host, &toolkits);
+    for (size_t i = 0, count = toolkits.len; i < count; i++) {
+        const Toolkit known = toolkits.at[i];
+        add_siblings(context, &known, host, &toolkits);
+    }
+    return toolkits;
+}
+
+Toolkits toolkits_find_with(const Context *context, const Toolkit *named, const char *host)
+{
+    Toolkits toolkits = toolkits_find(context, host);
+    if (named)
+        add_siblings(context, named, host, &toolkits);
+    return toolkits;
+}
+
+Toolkits toolkits_in_plain_sight(const Context *context)
+{
+    Arena *arena = context->arena;
+    Toolkits toolkits = {0};
+    Toolkit toolkit;
+    Error absent;
+    const char *variable = toolkit_naming_variable(), *nvcc = path_find_program(arena, "nvcc");
+    if (variable && toolkit_of_variable(context, variable, NULL, &toolkit, &absent))
+        add_once(arena, &toolkits, toolkit, variable);
+    nvcc = nvcc ? path_real(arena, nvcc) : NULL;
+    const char *root = nvcc ? path_dir(arena, path_dir(arena, nvcc)) : "/usr/local/cuda";
+    if (toolkit_at(context, root, NULL, &toolkit, &absent))
+        add_once(arena, &toolkits, toolkit, "nvcc on PATH");
     return toolkits;
 }

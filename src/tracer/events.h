@@ -11,6 +11,9 @@ typedef struct {
     const char *upper_dir;  /* an empty one, for what is written in the view */
     const char *shared_dir; /* which our own threads, and they alone, write for real; or NULL */
     Strings tree_dirs;      /* which may be written as their owner could, whoever that is */
+    const char
+        *save_to; /* a folder that keeps what has been written, once the view ends; or NULL */
+    const char *start_from; /* such a folder, whose files the view starts with; or NULL */
 } ViewFolders;
 
 /* Beside each kind: what its number is, and what its text. */

@@ -18,5 +18,6 @@ libcudaprobe_la_SOURCES += \
     %D%/view/query.h \
     %D%/view/reading.c %D%/view/reading.h \
     %D%/view/recording.c %D%/view/recording.h \
+    %D%/view/saved.c %D%/view/saved.h \
     %D%/view/watch.c %D%/view/watch.h \
     %D%/view/writing.c %D%/view/writing.h

@@ -56,18 +56,16 @@ static void *run_inside(void *data)
     return NULL;
 }
 
-ViewResult private_view_run(const Context *context, const char *shared_dir,
-                            const Strings *tree_dirs,
+ViewResult private_view_run(const Context *context, ViewFolders folders,
                             void (*work)(const PrivateView *view, void *data), void *data,
                             Error *error)
 {
-    const char *upper_dir = context_scratch(context, "view", error);
+    folders.upper_dir = context_scratch(context, "view", error);
     Context *inside = arena_new(context->arena, Context);
     *inside = *context;
     inside->sandbox = sandbox_of_private_view(context->arena);
     ViewThread thread = {{inside, NULL}, work, data, .error = error};
-    if (!upper_dir || !(thread.view.tracer = tracer_start(
-                            context, &(ViewFolders){upper_dir, shared_dir, *tree_dirs}, error)))
+    if (!folders.upper_dir || !(thread.view.tracer = tracer_start(context, &folders, error)))
         return VIEW_FAILED;
     pthread_join(thread_start(run_inside, &thread), NULL);
     tracer_end(thread.view.tracer);

@@ -22,11 +22,9 @@ typedef enum {
 
 /*
  * Calls WORK on a thread that is inside a new view, as are the threads and processes that it
- * starts. It must end those threads. Only they, and no process, can write SHARED_DIR for real. What
- * else was written is gone afterwards. For TREE_DIRS, see ViewFolders.
+ * starts. It must end those threads. The upper folder of FOLDERS is chosen here.
  */
-ViewResult private_view_run(const Context *context, const char *shared_dir,
-                            const Strings *tree_dirs,
+ViewResult private_view_run(const Context *context, ViewFolders folders,
                             void (*work)(const PrivateView *view, void *data), void *data,
                             Error *error);
 

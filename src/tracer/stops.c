@@ -193,11 +193,15 @@ static bool descriptor_status(pid_t pid, int descriptor, struct stat *status)
     return stat(path, status) == 0;
 }
 
-/* Standard output counts where it goes to the same place as standard error, as after ">&2". */
+/*
+ * Standard output counts where it goes to the same place as standard error, as after ">&2". What
+ * goes to /dev/null counts only for a compile or a link, which may be a test of configure's.
+ */
 static bool writes_messages(const Task *task, int descriptor)
 {
     struct stat errors, output;
-    if (!descriptor_status(task->view.pid, STDERR_FILENO, &errors) || S_ISCHR(errors.st_mode))
+    if (!descriptor_status(task->view.pid, STDERR_FILENO, &errors) ||
+        (S_ISCHR(errors.st_mode) && !task->is_step))
         return false;
     return descriptor == STDERR_FILENO ||
            (!task->view.is_build_tool && descriptor_status(task->view.pid, descriptor, &output) &&

@@ -91,7 +91,14 @@ Tracer *tracer_start(const Context *context, const ViewFolders *view, Error *err
                        sockets[0],   acknowledgements[0],
                        view != NULL, .lock = PTHREAD_MUTEX_INITIALIZER};
     cleanup_before_signal(context->cleanup, interrupt, tracer);
-    return tracer;
+    int refusal = 0;
+    if (view && view->start_from && read(tracer->acknowledgements, &refusal, sizeof refusal) < 0)
+        refusal = errno;
+    if (!refusal)
+        return tracer;
+    tracer_end(tracer);
+    error_set(error, "cannot copy the configured tree under TMPDIR: %s", strerror(refusal));
+    return NULL;
 }
 
 void tracer_end(Tracer *tracer)

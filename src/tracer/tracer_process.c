@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "tracer/stops.h"
+#include "tracer/view/saved.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -107,6 +108,8 @@ static _Noreturn void quit(TracerProcess *self, bool is_orphaned)
 {
     if (self->setup->view) {
         stop_tasks(self, true, SIGKILL);
+        if (self->setup->view->save_to && !is_orphaned)
+            overlay_save(self->tracing.view.overlay, self->setup->view->save_to);
         dir_remove(self->setup->view->upper_dir);
     }
     if (is_orphaned && self->setup->scratch_dir)
@@ -211,6 +214,11 @@ _Noreturn void tracer_process_run(const TracerSetup *setup)
             (ViewState){overlay_create(arena, setup->view->upper_dir, &setup->view->tree_dirs),
                         .shared_dir = setup->view->shared_dir};
     take_over_signals(self);
+    if (setup->view && setup->view->start_from) {
+        const bool is_restored =
+            overlay_restore(self->tracing.view.overlay, setup->view->start_from);
+        acknowledge(self, is_restored ? 0 : errno ? errno : EIO);
+    }
     for (;;) {
         if (serve_tasks(self, self->tracing.events.len ? POLLIN | POLLOUT : POLLIN, -1))
             serve_requests(self);

@@ -1,8 +1,10 @@
 #include "checks/build/build.h"
 
+#include "base/path.h"
 #include "checks/build/failures.h"
 #include "checks/build/loading.h"
-#include "runner/run.h"
+#include "checks/configure/watched.h"
+#include "runner/programs.h"
 
 enum { MOST_ANALYSES_WHILE_BUILDING = 32 };
 
@@ -27,6 +29,8 @@ static void step_ended(void *data, const BuildStep *step, const BuildFailure *fa
 
 static const char *coverage(Arena *arena, const BuildResult *result, size_t failed, size_t audited)
 {
+    if (!result->compiles && !result->links && result->configure.argv.len)
+        return "Saw a configure step, and no compile or link but its tests.";
     if (!result->compiles && !result->links)
         return "The build ran no compile and no link, so there was nothing to check.";
     return str_format(arena, "Saw %s and %s, of which %zu failed, and audited %s.",
@@ -61,6 +65,7 @@ static void report_build(WatchedBuild *build, const BuildResult *result, const c
             vec_push(check->arena, &within, *failure);
     }
     failures_report(&build->failures, &within);
+    report_watched_configure(check, result);
     /* With no step to blame, a build may have failed in running what it made. */
     const Map products =
         result->status && failed_steps ? (Map){0} : products_locate(&build->products);
@@ -70,12 +75,19 @@ static void report_build(WatchedBuild *build, const BuildResult *result, const c
     check->report->coverage = coverage(check->arena, result, failed_steps, products.entries.len);
 }
 
+/* CMake and hand-written scripts only print why they stop. */
+static bool is_configure_command(const Strings *argv)
+{
+    return program_configures(argv) || str_eq(path_base(argv->at[0]), "configure");
+}
+
 bool check_build(const Check *check, const Strings *argv, bool output_to_stderr, BuiltTree *tree,
                  Error *error)
 {
     WatchedBuild build = {
         .reporter.check = check, .failures.reporter = &build.reporter, .products.check = check};
     const BuildRequest request = {*argv, .output_to_stderr = output_to_stderr,
+                                  .keeps_console = is_configure_command(argv),
                                   .step_ended = step_ended, .data = &build};
     BuildResult result;
     if (!build_run(check->context, &request, &result, error))

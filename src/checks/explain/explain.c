@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "checks/explain/components.h"
+#include "checks/explain/configure_step.h"
 #include "checks/explain/undefined.h"
 #include "diagnose/messages/reader.h"
 
@@ -87,6 +88,10 @@ static const char *coverage(Arena *arena, const Log *log)
 {
     const char *size = log->size < 1000000 ? str_count(arena, log->size, "byte")
                                            : str_format(arena, "%zu MB", log->size / 1000000);
+    if (!log->diagnostics.len && log->configure.tests.len)
+        return str_format(arena, "Read %s of log, with %s of %s.", size,
+                          str_count(arena, log->configure.tests.len, "test"),
+                          configure_title(log->configure.kind));
     if (!log->diagnostics.len)
         return str_format(arena, "Read %s of log, with no link or load failure in it.", size);
     return str_format(arena, "Read %s of log, with %s and %s.", size,
@@ -121,6 +126,7 @@ bool explain(const Check *check, const char *path, Error *error)
         return false;
     for (Stage stage = STAGE_CONFIGURE; stage <= STAGE_CALL; stage++)
         explain_stage(&explanation, stage);
+    explain_configure_step(check, &explanation.log, path);
     advise_on_components(check->report, &explanation.log);
     report_limits(check->report, &explanation.log, path ? path : "standard input");
     check->report->coverage = coverage(arena, &explanation.log);

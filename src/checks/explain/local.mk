@@ -4,6 +4,7 @@ libcudaprobe_la_SOURCES += \
     %D%/cleaner.c %D%/cleaner.h \
     %D%/commands.c %D%/commands.h \
     %D%/components.c %D%/components.h \
+    %D%/configure_step.c %D%/configure_step.h \
     %D%/explain.c %D%/explain.h \
     %D%/links.c %D%/links.h \
     %D%/local_files.c %D%/local_files.h \

@@ -8,6 +8,7 @@
 #include "checks/explain/cleaner.h"
 #include "checks/explain/markers.h"
 #include "checks/explain/text_stream.h"
+#include "diagnose/configure/reader.h"
 #include "diagnose/messages/reader.h"
 
 enum {
@@ -22,6 +23,7 @@ typedef struct {
     Arena *arena;
     Log *log;
     Reader *reader;
+    ConfigureReader *configure;
     Markers markers;
     char *text;
     size_t length, scanned;
@@ -88,6 +90,7 @@ static const char *take_piece(Window *window, Cleaner *cleaner, const char *raw,
     char *end = start;
     const char *rest = cleaner_run(cleaner, raw, raw + ready, &end);
     *end = '\0';
+    configure_reader_add(window->configure, start, (size_t)(end - start));
     window->log->is_blank &= start + strspn(start, " \t\n") == end;
     window->length = (size_t)(end - window->text);
     if (is_last || window->length > MESSAGE_REACH)
@@ -105,6 +108,7 @@ bool log_read(Arena *arena, FILE *stream, Log *log, Error *error)
     Window window = {arena,
                      log,
                      reader_create(arena, log_wordings()),
+                     configure_reader_create(arena, CONFIGURE_UNKNOWN),
                      {.arena = arena, .log = log},
                      .text = arena_array(arena, char, WINDOW_SIZE + 1)};
     Cleaner cleaner = {.arena = arena};
@@ -121,6 +125,7 @@ bool log_read(Arena *arena, FILE *stream, Log *log, Error *error)
     log->size = text_stream_offset(text);
     log->has_undecoded_part = text_stream_is_mixed(text) || cleaner.has_met_other_encoding;
     log->has_overflowed = reader_overflowed(window.reader);
+    log->configure = configure_reader_finish(window.configure);
     markers_close(&window.markers);
     return true;
 }

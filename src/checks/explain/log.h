@@ -3,6 +3,7 @@
 
 #include "checks/explain/commands.h"
 #include "checks/explain/shown_symbols.h"
+#include "diagnose/configure/log.h"
 #include "diagnose/diagnostic.h"
 
 #include <stdio.h>
@@ -11,8 +12,9 @@ typedef struct {
     size_t size; /* in bytes, as it was read */
     bool is_blank;
     bool has_undecoded_part; /* binary data, or text in an encoding that it does not declare */
-    Diagnostics diagnostics; /* but for those of probes that configure survived */
+    Diagnostics diagnostics; /* but for those in the tests and the error of a configure step */
     bool has_overflowed;     /* it has more diagnostics than are kept */
+    ConfigureLog configure;
     LoggedCommands commands; /* those near a diagnostic */
     Advice configuration; /* with the no-build list that Open MPI was given, if the log has one */
     bool no_build_is_advice; /* or rather the list that somebody suggests */

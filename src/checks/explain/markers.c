@@ -126,13 +126,6 @@ static bool is_advice(const char *text, const char *at)
                     words, COUNT_OF(words));
 }
 
-static const char *last_check(const char *text, const char *at)
-{
-    while (at > text && !str_starts(at, "checking "))
-        at--;
-    return at;
-}
-
 /* What a sentence or a translation leaves open, the name settles. False if it is no diagnostic. */
 static bool classify(Arena *arena, Diagnostic *diagnostic)
 {
@@ -159,12 +152,6 @@ static bool classify(Arena *arena, Diagnostic *diagnostic)
 static MarkedLine *line_for(Markers *markers, int kind)
 {
     switch (kind) {
-    case MARKER_PROBE:
-        return &markers->probe;
-    case MARKER_CONFIGURED:
-        return &markers->configured;
-    case MARKER_CONFIGURE_FAILED:
-        return &markers->configure_failed;
     case MARKER_ERROR:
     case MARKER_ERROR_CODE:
         return &markers->error;
@@ -185,9 +172,6 @@ void markers_add(Markers *markers, const Diagnostic *found, const char *text, si
     if (marked)
         *marked = marked_line(arena, text, at, found->offset);
     switch ((int)found->kind) {
-    case MARKER_CONFIGURE_FAILED:
-        markers->last_probe = base + (size_t)(last_check(text, at) - text);
-        break;
     case MARKER_NO_BUILD: /* the last one wins, as in configure */
         log->configuration.configure_args = strings_of(
             arena, str_format(arena, "--enable-mca-no-build=%s", read_no_build(arena, at)));
@@ -211,32 +195,22 @@ void markers_add(Markers *markers, const Diagnostic *found, const char *text, si
     }
 }
 
-/* Whether what stands at OFFSET is from a probe whose failure configure took in its stride. */
-static bool is_survived_probe(const Markers *markers, size_t offset)
-{
-    if (!markers->probe.line || offset < markers->probe.offset)
-        return false;
-    if (markers->configure_failed.line)
-        return offset < markers->last_probe;
-    return markers->configured.line && offset < markers->configured.offset;
-}
-
 void markers_close(Markers *markers)
 {
     Log *log = markers->log;
+    const ConfigureLog *configure = &log->configure;
     size_t kept = 0;
     vec_each (diagnostic, &log->diagnostics) {
-        if (markers->configure_failed.line && diagnostic->offset < markers->configure_failed.offset)
-            diagnostic->stage =
-                diagnostic->stage == STAGE_BUILD ? STAGE_CONFIGURE : diagnostic->stage;
-        if (!is_survived_probe(markers, diagnostic->offset))
+        if (diagnostic->stage == STAGE_BUILD && diagnostic->offset < configure->error_range.start)
+            diagnostic->stage = STAGE_CONFIGURE;
+        if (!log_range_has(configure->test_range, diagnostic->offset) &&
+            !log_range_has(configure->error_range, diagnostic->offset))
             log->diagnostics.at[kept++] = *diagnostic;
     }
     log->diagnostics.len = kept;
-    const MarkedLine *const failures[] = {&markers->stopped, &markers->error,
-                                          &markers->configure_failed};
+    const MarkedLine *const failures[] = {&markers->stopped, &markers->error};
     array_each (failure, failures)
-        if ((*failure)->line && !is_survived_probe(markers, (*failure)->offset)) {
+        if ((*failure)->line && !log_range_has(configure->test_range, (*failure)->offset)) {
             log->failure = (*failure)->line; /* the later in this list, the more it says */
             log->failure_offset = (*failure)->offset;
         }

@@ -12,8 +12,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Log *log;
-    MarkedLine probe, configured, configure_failed, error, stopped;
-    size_t last_probe; /* the offset of the check that configure failed on */
+    MarkedLine error, stopped;
 } Markers;
 
 Plausible marker_is_plausible;

@@ -96,8 +96,13 @@ static bool continues(const char *line, const char *next)
     const bool is_sentence = isupper((unsigned char)*text) && *word.end == ' ' &&
                              text + 1 + strspn(text + 1, "abcdefghijklmnopqrstuvwxyz") == word.end;
     const bool is_place = memchr(text, ':', span_length(word)) || str_starts(word.end, " : ");
-    return span_length(word) && !is_sentence && !is_place && !span_among(word, "$ % # make") &&
-           !is_compiler(word) && !memmem(next, (size_t)(text - next), ">>> ", 4) &&
+    const char *answer = memmem(line, (size_t)(next - line), "... ", strlen("... "));
+    const bool is_answered_check =
+        answer &&
+        span_among((Span){answer + strlen("... "), answer + strcspn(answer, "\r\n")}, "yes no");
+    return span_length(word) && !is_answered_check && !is_sentence && !is_place &&
+           !span_among(word, "$ % # make") && !is_compiler(word) &&
+           !memmem(next, (size_t)(text - next), ">>> ", 4) &&
            strncmp(skip_prefixes(line), text, 3) != 0;
 }
 

@@ -181,11 +181,13 @@ bool predict_configured(Prediction *prediction, const PredictRequest *request, E
                          context->jobs,
                          .has_run = true,
                          .error = error};
+    const ViewFolders folders = {
+        .shared_dir = cache.dir, roots, .start_from = request->configured_state};
     ViewResult result = VIEW_RAN;
     while (result == VIEW_RAN && run.has_run && !run.has_reported) {
         run.compiler.makes_no_stand_ins = ++run.views > MOST_VIEWS_WITH_STAND_INS;
         context_progress(context, "building", 0, 1);
-        result = private_view_run(context, cache.dir, &roots, work_in_view, &run, error);
+        result = private_view_run(context, folders, work_in_view, &run, error);
     }
     cache_trim(&cache);
     if (result == VIEW_UNAVAILABLE) {

@@ -1,13 +1,11 @@
 #include "checks/predict/features.h"
 
+#include "base/file.h"
 #include "base/path.h"
-
-#include <ctype.h>
+#include "diagnose/configure/features.h"
 
 #define TEST_FOLDERS                                                                               \
     "test tests testing testsuite gtest fabtests unit_tests unittests example examples"
-/* What the name of a conditional has besides that of its feature. */
-#define FILLER_WORDS "have has with use using enable enabled build want support backend"
 
 typedef struct {
     const AutomakeTarget *target;
@@ -57,20 +55,6 @@ bool features_is_test(Features *features, const char *path)
     return uses.len > 0;
 }
 
-/* "cuda" for BUILD_CUDA_BACKEND, "gdr-copy" for HAVE_GDR_COPY. */
-static Strings feature_words(Arena *arena, const char *conditional)
-{
-    char *lower = str_copy(arena, conditional);
-    for (char *at = lower; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    const Strings words = str_split(arena, lower, "_ \t");
-    Strings kept = {0};
-    vec_each (word, &words)
-        if (!str_among(*word, FILLER_WORDS))
-            vec_push(arena, &kept, *word);
-    return kept;
-}
-
 /* Where there are both, --with only says where the feature's library is. */
 static const char *flag_against(const Features *features, const char *path, const char *feature)
 {
@@ -95,7 +79,7 @@ static Strings features_of_use(const Features *features, const SourceUse *use)
     automake_descent(features->prediction->automake, use->target->dir, &levels[2], &chosen);
     Strings names = {0};
     array_each (level, levels) {
-        const Strings words = feature_words(arena, level->name ? level->name : "");
+        const Strings words = switch_words(arena, level->name ? level->name : "");
         if (words.len) {
             vec_push(arena, &names, strings_join(arena, &words, "-"));
             vec_push(arena, &names, strings_join(arena, &words, ""));
@@ -106,10 +90,36 @@ static Strings features_of_use(const Features *features, const SourceUse *use)
     return names;
 }
 
+/* For a rule that is no compile: a conditional of its Makefile.am that is named after its folder.
+ */
+static Strings features_of_makefile(const Features *features, const char *path)
+{
+    Arena *arena = features->prediction->arena;
+    Error ignored;
+    const char *dir = path_dir(arena, path);
+    const char *text = file_read_text(
+        arena, str_format(arena, "%s/%s/Makefile.am", features->prediction->tree->source_dir, dir),
+        &ignored);
+    const Strings lines = str_split(arena, text ? text : "", "\n"),
+                  folders = str_split(arena, dir, "/");
+    Strings names = {0};
+    vec_each (line, &lines) {
+        const Strings words = name_matches(*line, "if?[A-Za-z]*")
+                                  ? switch_words(arena, *line + strlen("if "))
+                                  : (Strings){0};
+        if (words.len == 1 && strings_contain(&folders, words.at[0]))
+            vec_push(arena, &names, words.at[0]);
+    }
+    return names;
+}
+
 const char *features_flag_without(Features *features, const char *path, const char **feature)
 {
     const SourceUses uses = uses_of_source(features, path);
-    const Strings names = uses.len ? features_of_use(features, &uses.at[0]) : (Strings){0};
+    const Strings names = uses.len ? features_of_use(features, &uses.at[0])
+                          : str_starts(path_base(path), "Makefile")
+                              ? features_of_makefile(features, path)
+                              : (Strings){0};
     vec_each (name, &names) {
         bool is_common = true;
         vec_each (use, &uses) {

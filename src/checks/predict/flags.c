@@ -65,8 +65,7 @@ static bool take_proposed_flag(FlagAdvisor *self, const Finding *finding)
         !has_option(self, finding, fix->words.at[0]))
         return false;
     const char *flag = fix->words.at[0], *name = configure_option_name(self->arena, flag);
-    const char *own = configure_option(self->arena, &self->advice.configure_args, name);
-    if (own && !name_matches(own, "yes all all-major auto default"))
+    if (overrides_choice(self->arena, &self->advice.configure_args, flag))
         return false;
     vec_each (earlier, &self->advice.flags)
         if (str_eq(configure_option_name(self->arena, *earlier), name))
@@ -127,7 +126,7 @@ void advise_flags(const Prediction *prediction, const BuildFacts *facts)
         arena, prediction, {.prediction = prediction}, .advice = prediction->tree->advice};
     VEC(PartSwitch) switches = {0};
     vec_each (finding, &report->findings) {
-        if ((*finding)->severity != SEVERITY_ERROR)
+        if ((*finding)->severity != SEVERITY_ERROR || (*finding)->fails_at == STAGE_CONFIGURE)
             continue;
         PartSwitch choice = {.finding = *finding};
         if (take_proposed_flag(&self, *finding))

@@ -1,7 +1,8 @@
 #include "checks/predict/knowledge.h"
 
 #include "base/path.h"
-#include "checks/predict/architecture_flag.h"
+#include "diagnose/configure/architecture_flag.h"
+#include "diagnose/configure/step.h"
 #include "diagnose/spelling.h"
 
 static const char *from_here(Arena *arena, const char *path)
@@ -77,6 +78,8 @@ static void refine_evidence(void *data, const CommandLine *line, Evidence *evide
     Prediction *prediction = ((BuiltFiles *)data)->prediction;
     Arena *arena = prediction->arena;
     evidence->is_predicted = true;
+    evidence->toolkit =
+        toolkit_named_in(prediction->check->context, &prediction->tree->advice.configure_args);
     evidence->build_command = project_usual_command(prediction->tree->project);
     if (!evidence->gpu_architectures.len || !line->sources.len)
         return;
@@ -85,8 +88,11 @@ static void refine_evidence(void *data, const CommandLine *line, Evidence *evide
     const Strings names =
         architectures_in(arena, str_format(arena, "-arch=%s", strings_join(arena, &values, " ")));
     const Strings numbers = architectures_to_keep(arena, &names, &evidence->gpu_architectures);
+    const char *source =
+        path_join(arena, prediction->tree->source_dir,
+                  tree_relative(prediction->tree, from_here(arena, line->sources.at[0])));
     evidence->architecture_flag =
-        numbers.len ? architecture_flag(prediction, from_here(arena, line->sources.at[0]), &numbers)
+        numbers.len ? architecture_flag(arena, prediction_options(prediction), source, &numbers)
                     : NULL;
 }
 

@@ -2,7 +2,8 @@
 cuda_probe_SOURCES += src/cli/predict_command.c
 libcudaprobe_la_SOURCES += \
     %D%/api_uses.c %D%/api_uses.h \
-    %D%/architecture_flag.c %D%/architecture_flag.h \
+    %D%/arguments.c %D%/arguments.h \
+    %D%/attempt.c %D%/attempt.h \
     %D%/configured.c %D%/configured.h \
     %D%/effort.c %D%/effort.h \
     %D%/false_failure.c %D%/false_failure.h \
@@ -11,6 +12,7 @@ libcudaprobe_la_SOURCES += \
     %D%/flags.c %D%/flags.h \
     %D%/knowledge.c %D%/knowledge.h \
     %D%/link_references.c %D%/link_references.h \
+    %D%/mending.c %D%/mending.h \
     %D%/omission.c %D%/omission.h \
     %D%/placeholders.c %D%/placeholders.h \
     %D%/predict.c %D%/predict.h \

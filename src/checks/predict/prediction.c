@@ -9,8 +9,7 @@ const ConfigureOptions *prediction_options(const Prediction *prediction)
 {
     const Tree *tree = prediction->tree;
     if (!tree->options->at) {
-        *tree->options = configure_options_read(prediction->arena, tree->source_dir,
-                                                &prediction->sources->others);
+        *tree->options = configure_options_read(prediction->arena, tree->source_dir);
         vec_reserve(prediction->arena, tree->options, 1);
     }
     return tree->options;
@@ -104,6 +103,14 @@ void prediction_read_text(Prediction *prediction)
         vec_each (source, (SourceList *)dir->value)
             (*source)->is_cuda_only = is_in_cuda_dir || is_cuda_source(prediction, *source);
     }
+}
+
+bool prediction_select(Prediction *prediction, const PredictRequest *request, Error *error)
+{
+    if (!prediction->tree->build_dir || request->only.len || request->depth == DEPTH_QUICK)
+        prediction_read_text(prediction);
+    return selection_create(prediction->tree, prediction->sources, &request->only,
+                            &prediction->selection, error);
 }
 
 SourceList prediction_definers(const Prediction *prediction, const char *name, const char *user)

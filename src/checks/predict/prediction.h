@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/check.h"
+#include "checks/predict/request.h"
 #include "checks/predict/selection.h"
 #include "diagnose/diagnose.h"
 #include "project/automake/automake.h"
@@ -18,6 +19,9 @@ typedef struct {
     Automake *automake;
     Selection selection;
 } Prediction;
+
+/* Reads as much of the tree as REQUEST needs at once, and sets the selection. */
+bool prediction_select(Prediction *prediction, const PredictRequest *request, Error *error);
 
 /* At the first call, reads the tree and marks the sources that are built only with CUDA. */
 void prediction_read_text(Prediction *prediction);

@@ -13,6 +13,8 @@ typedef struct {
     Strings only;           /* the files, folders and components to check; none for all */
     Depth depth;
     bool shuns_cache;
-    unsigned cache_mib; /* 0: the default */
-    bool is_trial;      /* of a patch, whose errors are not the user's */
+    unsigned cache_mib;  /* 0: the default */
+    bool runs_configure; /* with the CONFIGURE_ARGS, before the build */
+    bool is_trial; /* of a patch or of our own configure line, whose errors are not the user's */
+    const char *configured_state; /* what a configure step has written in its view; or NULL */
 } PredictRequest;

@@ -1,15 +1,12 @@
 #include "checks/predict/text_cuda.h"
 
 #include "base/path.h"
-#include "checks/predict/architecture_flag.h"
 #include "checks/predict/features.h"
+#include "diagnose/configure/architecture_flag.h"
+#include "diagnose/configure/step.h"
 #include "diagnose/configure_args.h"
 #include "source/cuda_names.h"
 #include "system/nvcc.h"
-
-/* How configure scripts are told to use CUDA, and where it is. */
-#define CUDA_ARGUMENTS                                                                             \
-    "--with-cuda --with-cuda[=-]* --enable-cuda --enable-cuda=* --with-nvcc=* NVCC=* CUDA*=/*"
 
 typedef struct {
     const TextPlan *plan;
@@ -22,15 +19,10 @@ CudaChoice cuda_choice_read(const Prediction *prediction)
 {
     const Context *context = prediction->check->context;
     CudaChoice choice = {0};
-    const char *named = NULL;
-    vec_each (argument, &prediction->tree->advice.configure_args) {
-        const char *value = strchr(*argument, '=');
-        if (!name_matches(*argument, CUDA_ARGUMENTS))
-            continue;
-        choice.is_requested = true;
-        if (value && value[1] == '/' && (!named || str_starts(*argument, "--with-cuda=")))
-            named = value + 1;
-    }
+    const Strings *arguments = &prediction->tree->advice.configure_args;
+    const char *named = cuda_path_in(arguments);
+    vec_each (argument, arguments)
+        choice.is_requested |= is_cuda_argument(*argument);
     if (!text_plan_has_cuda(prediction) || !sources_include_cuda(prediction->sources))
         return choice;
     Toolkit *toolkit = arena_new(context->arena, Toolkit);
@@ -145,8 +137,8 @@ static void foresee_architectures(const CudaPrediction *self, Evidence *evidence
         if (first == names.len)
             continue;
         const Strings numbers = architectures_to_keep(arena, &names, known);
-        evidence->architecture_flag =
-            architecture_flag(prediction, prediction->tree->source_dir, &numbers);
+        evidence->architecture_flag = architecture_flag(arena, prediction_options(prediction),
+                                                        prediction->tree->source_dir, &numbers);
         vec_push(arena, diagnostics,
                  (Diagnostic){DIAGNOSTIC_GPU_UNSUPPORTED, STAGE_BUILD, .subject = names.at[first]});
     }
@@ -177,6 +169,7 @@ void report_cuda_faults(const TextPlan *plan, const CudaChoice *cuda)
                          .certainty = CERTAINTY_LIKELY,
                          .fails_at = STAGE_BUILD,
                          .is_predicted = true,
+                         .toolkit = cuda->toolkit,
                          .cuda_release = release_name(check->arena, cuda->toolkit->release),
                          .describe = describe,
                          .data = &self};

@@ -4,6 +4,11 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "diagnose/configure_args.h"
+#include "project/configure_line.h"
+
+#define CONFIGURE_OPTIONS                                                                           \
+    "--with* --enable-* --disable-* --prefix* --exec-prefix* --[a-z]*[a-z]dir=* --host* --build=* " \
+    "--target* --program-* --cache-file* --config-cache -D?*"
 
 /* A file that only refines the advice counts as empty if it cannot be read. */
 static const char *optional_text(Arena *arena, const char *path)
@@ -78,6 +83,43 @@ static bool read_platform_file(Arena *arena, Tree *tree, Error *error)
     return true;
 }
 
+/* Whether a configured PROJECT has the setting that ARGUMENT gives. */
+static bool was_configured_with(Arena *arena, const Project *project, const char *argument)
+{
+    const char *name = configure_option_name(arena, argument);
+    const char *value = configure_option(arena, &(Strings){&argument, 1, 1}, name);
+    const char *own = str_starts(name, "-D")
+                          ? project_setting(project, name + strlen("-D"))
+                          : configure_option(arena, &project->configure_args, name);
+    return strings_contain(&project->configure_args, argument) ||
+           (own && (str_eq(own, value) || (setting_is_on(own) && setting_is_on(value)) ||
+                    (setting_is_off(own) && setting_is_off(value))));
+}
+
+/* Before configure they are all its arguments. Afterwards, any that are not go to make or ninja. */
+static bool sort_arguments(Arena *arena, Tree *tree, const Strings *arguments, Error *error)
+{
+    Project *project = tree->project;
+    const Strings words = strings_contain(arguments, "-D")
+                              ? configure_arguments_joined(arena, arguments)
+                              : *arguments;
+    if (!project->build_dir) {
+        strings_append(arena, &tree->advice.configure_args, arguments);
+        return true;
+    }
+    vec_each (word, &words) {
+        if (!name_matches(*word, CONFIGURE_OPTIONS) &&
+            !strings_contain(&project->configure_args, *word))
+            vec_push(arena, &project->build_args, *word);
+        else if (!was_configured_with(arena, project, *word))
+            return fail(
+                error,
+                "this tree was not configured with %s; to try a new configure line, add --configure",
+                shell_quote(arena, *word));
+    }
+    return true;
+}
+
 bool tree_open(const Context *context, const char *dir, const Strings *configure_args, Tree *tree,
                Error *error)
 {
@@ -88,13 +130,8 @@ bool tree_open(const Context *context, const char *dir, const Strings *configure
     *tree = (Tree){project, project->source_dir, project->build_dir,
                    .options = arena_new(arena, ConfigureOptions)};
     strings_append(arena, &tree->advice.configure_args, &project->configure_args);
-    vec_each (arg, configure_args) {
-        const bool is_option =
-            name_matches(*arg, "--with* --enable-* --disable-* --prefix*") ||
-            (project_uses_automake(project) && (!project->build_dir || str_starts(*arg, "--") ||
-                                                strings_contain(&project->configure_args, *arg)));
-        vec_push(arena, is_option ? &tree->advice.configure_args : &project->build_args, *arg);
-    }
+    if (!sort_arguments(arena, tree, configure_args, error))
+        return false;
     tree->advice.project = identify_project(arena, project->source_dir);
     tree->advice.default_list =
         known_project_default_list(arena, tree->advice.project, project->source_dir);

@@ -12,6 +12,7 @@ typedef struct {
     const char *build_dir;     /* NULL until it is configured; may be the source folder */
     ConfigureOptions *options; /* empty until prediction_options() has read them */
     Advice advice;             /* its project is NULL if we know no flags for it */
+    bool has_failed_configure; /* with these arguments, which has been reported */
 } Tree;
 
 bool tree_open(const Context *context, const char *dir, const Strings *configure_args, Tree *tree,

@@ -3,6 +3,7 @@
 #include "checks/predict/unconfigured.h"
 
 #include "base/path.h"
+#include "checks/predict/arguments.h"
 #include "checks/predict/flags.h"
 #include "checks/predict/text_cuda.h"
 #include "checks/predict/text_doubts.h"
@@ -252,6 +253,8 @@ void predict_unconfigured(const Prediction *prediction)
     TextFaults *faults = text_faults_find(prediction, cuda.toolkit);
     text_faults_report(faults);
     report_cuda_faults(&faults->plan, &cuda);
+    if (!prediction->tree->has_failed_configure)
+        report_argument_faults(prediction, cuda.toolkit);
     const char *release = cuda.toolkit ? release_name(arena, cuda.toolkit->release) : NULL;
     advise_flags(prediction, &(BuildFacts){.is_built = is_built, .data = &faults->plan});
     prediction->check->report->coverage =

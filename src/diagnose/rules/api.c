@@ -38,6 +38,12 @@ static const char *library_title(Arena *arena, const ApiHistory *history)
     return known ? str_format(arena, "lib%s (%s)", known->name, known->title) : history->product;
 }
 
+/* RELEASE, if it is one of CUDA's; else NULL. */
+static const char *of_cuda(const ApiHistory *history, const char *release)
+{
+    return *release && str_eq(history->product, "CUDA") ? release : NULL;
+}
+
 static Conclusion removed(const Premises *premises, const char *name, const ApiHistory *history,
                           const char *source)
 {
@@ -52,7 +58,9 @@ static Conclusion removed(const Premises *premises, const char *name, const ApiH
             str_eq(product, "MPI")
                 ? "or use an Open MPI that was configured with --enable-mpi1-compatibility"
                 : str_format(arena, "or use a later release of that source, or %s %s", product,
-                             history->last)};
+                             history->last),
+        .cuda_from = of_cuda(history, history->first),
+        .cuda_before = of_cuda(history, history->after)};
 }
 
 static Conclusion sdk_helper(const Premises *premises, const ApiChange *change)
@@ -260,7 +268,8 @@ static Conclusion older_headers(Arena *arena, const char *name, const ApiHistory
         .fix.text = str_format(
             arena, "build with %s %s or later; if you have it, put its include folder first",
             history->product, history->first),
-        .other_fix.text = "or use an earlier release of that source"};
+        .other_fix.text = "or use an earlier release of that source",
+        .cuda_from = of_cuda(history, history->first)};
 }
 
 static Conclusion unknown_to_headers(Arena *arena, const char *product)
@@ -326,5 +335,6 @@ Conclusion rule_for_arguments(const Premises *premises, const Diagnostic *diagno
                     : str_format(
                           arena,
                           "if the source has the present form already, build with %s %s or later",
-                          history->product, history->first)});
+                          history->product, history->first),
+            .cuda_before = of_cuda(history, history->first)});
 }

@@ -54,14 +54,16 @@ Conclusion rule_for_not_found_by_cmake(const Premises *premises, const Diagnosti
     const ApiChange *change = library_change(meant);
     if (change)
         return (Conclusion){
-            CAUSE_REMOVED_API, message,
+            CAUSE_REMOVED_API,
+            message,
             str_format(arena, "lib%s is gone since %s", meant, change->release),
             .fix.text =
                 str_eq(meant, "nvToolsExt")
                     ? "link CUDA::nvtx3 (CMake 3.25 or later) in its place, and include <nvtx3/nvToolsExt.h>"
                     : change->advice,
             .other_fix.text =
-                "if it is CMake's own module or a package's that asks for it, update that"};
+                "if it is CMake's own module or a package's that asks for it, update that",
+            .cuda_before = str_after(change->release, "CUDA ")};
     const KnownLibrary *known = library_named(meant);
     return (Conclusion){
         CAUSE_SEARCH_PATH, message,
@@ -69,5 +71,5 @@ Conclusion rule_for_not_found_by_cmake(const Premises *premises, const Diagnosti
         : known && known->kind == LIBRARY_DRIVER
             ? "that library comes with the GPU driver; without one, the toolkit's stub stands in for it"
             : "its search failed, and left NOTFOUND in the variable",
-        .fix.text = how_to_find(arena, name, known, is_target)};
+        .fix.text = how_to_find(arena, name, known, is_target), .library = meant};
 }

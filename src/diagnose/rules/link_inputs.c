@@ -410,7 +410,7 @@ Diagnoses diagnose_link_inputs(const Evidence *evidence, const LinkEvidence *lin
                                Diagnostics *diagnostics)
 {
     Arena *arena = arena_create();
-    const Premises premises = {.arena = arena, .evidence = evidence};
+    const Premises premises = {arena, evidence, .local = local_libraries_create(arena, evidence)};
     InputRules rules = {.arena = arena, .premises = &premises, .link = link};
     conclude_foreign_inputs(&rules, diagnostics);
     const Diagnostics found = conclude_all_not_found(&rules, diagnostics);

@@ -2,7 +2,6 @@
 #include "diagnose/rules/rules.h"
 
 #include "base/file.h"
-#include "base/path.h"
 #include "resolve/ld_conf.h"
 #include "resolve/linker/search.h"
 #include "system/toolkit.h"
@@ -14,6 +13,7 @@ struct LocalLibraries {
     const Evidence *evidence;
     Strings dirs; /* set when first needed */
     unsigned searches;
+    Toolkits toolkits; /* likewise */
 };
 
 LocalLibraries *local_libraries_create(Arena *arena, const Evidence *evidence)
@@ -29,7 +29,6 @@ static void add_toolkit(LocalLibraries *local, const Toolkit *toolkit)
     strings_append(local->arena, &local->dirs, &dirs);
 }
 
-/* Not toolkits_find(), which runs an nvcc that is a wrapper. */
 static Strings dirs_to_search(LocalLibraries *local)
 {
     Arena *arena = local->arena;
@@ -38,15 +37,12 @@ static Strings dirs_to_search(LocalLibraries *local)
         return (Strings){0};
     if (local->dirs.len)
         return local->dirs;
-    Toolkit toolkit;
-    Error ignored;
-    const char *variable = toolkit_naming_variable(), *nvcc = path_find_program(arena, "nvcc");
-    if (variable && toolkit_of_variable(context, variable, NULL, &toolkit, &ignored))
-        add_toolkit(local, &toolkit);
-    nvcc = nvcc ? path_real(arena, nvcc) : NULL;
-    const char *root = nvcc ? path_dir(arena, path_dir(arena, nvcc)) : "/usr/local/cuda";
-    if (toolkit_at(context, root, NULL, &toolkit, &ignored))
-        add_toolkit(local, &toolkit);
+    const Toolkit *named = local->evidence->toolkit;
+    const Toolkits usual = named ? (Toolkits){0} : toolkits_in_plain_sight(context);
+    if (named)
+        add_toolkit(local, named);
+    vec_each (toolkit, &usual)
+        add_toolkit(local, toolkit);
     const Strings system = ld_conf_dirs(root_of_this_machine(arena));
     strings_append(arena, &local->dirs, &system);
     vec_push(arena, &local->dirs, "/usr/lib64");
@@ -72,6 +68,27 @@ const char *local_release(LocalLibraries *local, const char *name)
             return found.at[0];
     }
     return NULL;
+}
+
+const Toolkit *local_toolkit_for(LocalLibraries *local, const Conclusion *conclusion)
+{
+    const Evidence *evidence = local->evidence;
+    if ((!conclusion->cuda_from && !conclusion->cuda_before) ||
+        (evidence->certainty != CERTAINTY_PROVED && !evidence->is_predicted))
+        return NULL;
+    if (!local->toolkits.at) {
+        local->toolkits = toolkits_find_with(evidence->context, evidence->toolkit, NULL);
+        vec_reserve(local->arena, &local->toolkits, 1);
+    }
+    const Toolkit *newest = NULL;
+    vec_each (toolkit, &local->toolkits)
+        if (toolkit->release &&
+            (!conclusion->cuda_from || toolkit->release >= release_number(conclusion->cuda_from)) &&
+            (!conclusion->cuda_before ||
+             toolkit->release < release_number(conclusion->cuda_before)) &&
+            (!newest || toolkit->release > newest->release))
+            newest = toolkit;
+    return newest;
 }
 
 bool local_is_conclusive(const LocalLibraries *local)

@@ -62,6 +62,9 @@ typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): in the ord
     bool
         is_about_library; /* its first fix changes which library is used, and not the user's file */
     bool suits_installed; /* both of its fixes can be followed without the user's source */
+    /* Only a toolkit from the first of these releases up to the second will do. Either may be NULL.
+     */
+    const char *cuda_from, *cuda_before;
 } Conclusion;
 
 #define NO_CONCLUSION ((Conclusion){0})
@@ -163,5 +166,7 @@ LocalLibraries *local_libraries_create(Arena *arena, const Evidence *evidence);
 const char *local_library(LocalLibraries *local, const char *name);
 /* A libNAME.so.N, or NULL. */
 const char *local_release(LocalLibraries *local, const char *name);
+/* The newest installed toolkit that has what CONCLUSION needs, or NULL. */
+const Toolkit *local_toolkit_for(LocalLibraries *local, const Conclusion *conclusion);
 /* Whether what is absent here was absent where the tool ran. */
 bool local_is_conclusive(const LocalLibraries *local);

@@ -34,7 +34,10 @@ static Conclusion gone(Arena *arena, const char *message, const ApiChange *chang
         change->kind == CHANGE_SDK_HELPER
             ? str_format(arena, "it belonged to %s, and no toolkit has it", change->release)
             : str_format(arena, "it is gone since %s", change->release);
-    return (Conclusion){CAUSE_REMOVED_API, message, why, .fix.text = change->advice};
+    return (Conclusion){CAUSE_REMOVED_API, message, why, .fix.text = change->advice,
+                        .cuda_before = change->kind == CHANGE_SDK_HELPER
+                                           ? NULL
+                                           : str_after(change->release, "CUDA ")};
 }
 
 static Conclusion nowhere_here(const Premises *premises, const char *message, const char *name)

@@ -65,6 +65,8 @@ static void explain_generation(Arena *arena, const char *name, const char *code,
         conclusion->other_fix.text = "if you have no Jetson or DRIVE Thor, take it off the list";
         return;
     }
+    conclusion->cuda_from = added;
+    conclusion->cuda_before = dropped;
     conclusion->why = !added    ? str_format(arena, "CUDA %s dropped it", dropped)
                       : dropped ? str_format(arena, "it came with CUDA %s, and CUDA %s dropped it",
                                              added, dropped)
@@ -159,9 +161,13 @@ Conclusion rule_for_known_failure(const Premises *premises, const Diagnostic *di
 {
     Arena *arena = premises->arena;
     const KnownFailure *failure = diagnostic->failure;
-    return (Conclusion){failure->cause, filled_in(arena, failure->message, diagnostic, false),
-                        failure->why, .fix.text = filled_in(arena, failure->fix, diagnostic, true),
-                        .other_fix.text = filled_in(arena, failure->other_fix, diagnostic, true)};
+    const char *gone = strstr(failure->why, "gone since CUDA ");
+    return (Conclusion){failure->cause,
+                        filled_in(arena, failure->message, diagnostic, false),
+                        failure->why,
+                        .fix.text = filled_in(arena, failure->fix, diagnostic, true),
+                        .other_fix.text = filled_in(arena, failure->other_fix, diagnostic, true),
+                        .cuda_before = gone ? gone + strlen("gone since CUDA ") : NULL};
 }
 
 Conclusion rule_for_host_compiler(const Premises *premises, const Diagnostic *diagnostic)

@@ -32,15 +32,18 @@ const char *autoconf_source_dir(Arena *arena, const char *dir, Error *error)
     return source;
 }
 
+bool autoconf_arguments(Arena *arena, const char *dir, Strings *arguments, Error *error)
+{
+    const char *line = status_setting(arena, dir, "ac_cs_config", error);
+    if (line)
+        *arguments = shell_split(arena, line);
+    return line;
+}
+
 bool autoconf_open(Project *project, const char *dir, Error *error)
 {
     Arena *arena = project->context->arena;
     project->build_dir = dir;
     project->source_dir = autoconf_source_dir(arena, dir, error);
-    const char *args =
-        project->source_dir ? status_setting(arena, dir, "ac_cs_config", error) : NULL;
-    if (!args)
-        return false;
-    project->configure_args = shell_split(arena, args);
-    return true;
+    return project->source_dir && autoconf_arguments(arena, dir, &project->configure_args, error);
 }

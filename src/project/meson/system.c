@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "project/build_system.h"
+#include "project/make/command.h"
 #include "project/meson/fixes.h"
 #include "project/ninja/command.h"
 
@@ -54,12 +55,23 @@ static bool command(Project *project, Strings *argv, Error *error)
     return ninja_command(project, argv, error);
 }
 
+/* Meson keeps there what its command lines have set. */
+static const char *setting(const Project *project, const char *name)
+{
+    Arena *arena = project->context->arena;
+    Error ignored;
+    const char *text = file_read_text(
+        arena, path_join(arena, project->build_dir, "meson-private/cmd_line.txt"), &ignored);
+    return text ? make_variable(arena, text, name) : NULL;
+}
+
 const BuildSystem meson_system = {
     .build_file = "meson.build",
     .build_command = "ninja",
     .is_top = is_top,
     .open = open_folder,
     .command = command,
+    .setting = setting,
     .target_of = meson_target_of,
     .place_fix = meson_place_fix,
 };

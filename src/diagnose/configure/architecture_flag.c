@@ -1,4 +1,4 @@
-#include "checks/predict/architecture_flag.h"
+#include "diagnose/configure/architecture_flag.h"
 
 #include "base/path.h"
 #include "system/nvcc.h"
@@ -6,12 +6,18 @@
 #define OPTION_NAMES                                                                               \
     "--*-cuda-sm --*-cuda-sms --*-cuda-arch* --*-cuda-cc --*-cuda-compute* --*-cuda-gpu-arch* "    \
     "--*-gpu-arch* --*-nvcc-arch* --*gencode* --*-compute-capab* --with-sm --with-sm-*"
-#define VARIABLE_NAMES "CUDA_ARCH* CUDA_SM CUDA_GENCODE NVCC_ARCH* NVCC_GENCODE GPU_ARCH*"
+#define VARIABLE_NAMES                                                                             \
+    "CUDA_ARCH* CUDA_SM CUDA_GENCODE NVCC_ARCH* NVCC_GENCODE GPU_ARCH* -D*CUDA_ARCH* -D*GPU_ARCH* -D*cuda_arch* -D*gpu_arch*"
 
-static const ConfigureOption *find_option(const Prediction *prediction, const char *path,
+bool is_architecture_option(const char *name)
+{
+    return name_matches(name, OPTION_NAMES " " VARIABLE_NAMES);
+}
+
+static const ConfigureOption *find_option(const ConfigureOptions *options, const char *path,
                                           const char *names)
 {
-    vec_each (option, prediction_options(prediction))
+    vec_each (option, options)
         if (name_matches(option->name, names) && path_within(path, option->package))
             return option;
     return NULL;
@@ -40,8 +46,7 @@ static const char *spelling(Arena *arena, const ConfigureOption *option, const c
 Strings architectures_in(Arena *arena, const char *argument)
 {
     const Strings pieces = str_split(arena, argument, "=,;[]\"'\\ ");
-    const bool takes_numbers =
-        pieces.len && name_matches(pieces.at[0], OPTION_NAMES " " VARIABLE_NAMES);
+    const bool takes_numbers = pieces.len && is_architecture_option(pieces.at[0]);
     Strings names = {0};
     for (size_t i = 1; i < pieces.len; i++) {
         const char *piece = pieces.at[i];
@@ -66,14 +71,11 @@ Strings architectures_to_keep(Arena *arena, const Strings *names, const Strings 
                : strings_of(arena, strchr(nvcc_nearest(accepted, names->at[0]), '_') + 1);
 }
 
-const char *architecture_flag(const Prediction *prediction, const char *path,
+const char *architecture_flag(Arena *arena, const ConfigureOptions *options, const char *path,
                               const Strings *numbers)
 {
-    Arena *arena = prediction->arena;
-    const Tree *tree = prediction->tree;
-    const char *source = path_join(arena, tree->source_dir, project_relative(tree->project, path));
-    const ConfigureOption *option = find_option(prediction, source, OPTION_NAMES);
-    if (!option && !(option = find_option(prediction, source, VARIABLE_NAMES)))
+    const ConfigureOption *option = find_option(options, path, OPTION_NAMES);
+    if (!option && !(option = find_option(options, path, VARIABLE_NAMES)))
         return NULL;
     /* A space would split the flag when a script pastes it. */
     const bool takes_list =
@@ -84,4 +86,50 @@ const char *architecture_flag(const Prediction *prediction, const char *path,
         if (takes_list || number == vec_last(numbers))
             vec_push(arena, &values, spelling(arena, option, *number));
     return str_format(arena, "%s=%s", option->name, strings_join(arena, &values, ","));
+}
+
+/* "sm_61" for 61, 6.1, 61-real, 6.1+PTX or -gencode=arch=compute_61,code=sm_61; else NULL. */
+static const char *architecture_of_item(Arena *arena, const char *item)
+{
+    if (!name_matches(item, "[1-9][0-9]* [1-9].[0-9]* *sm_[1-9]* *compute_[1-9]*"))
+        return NULL;
+    const char *digits = item + strcspn(item, "0123456789");
+    const char *number = str_slice(arena, digits, strspn(digits, "0123456789."));
+    return str_format(arena, "sm_%s", str_replace(arena, number, ".", ""));
+}
+
+const char *architectures_without(Arena *arena, const char *value, const char *refused,
+                                  const Strings *accepted)
+{
+    const char *separator = strchr(value, ';')                               ? ";"
+                            : strchr(value, ' ') || strstr(value, "gencode") ? " "
+                                                                             : ",";
+    const Strings items = str_split(arena, value, separator);
+    const char *sought = architecture_of_item(arena, refused), *refused_item = NULL;
+    Strings kept = {0};
+    size_t kept_architectures = 0;
+    for (size_t i = 0; sought && i < items.len; i++) {
+        const bool is_pair = name_matches(items.at[i], "-gencode -arch") && i + 1 < items.len;
+        const char *item =
+            is_pair ? str_format(arena, "%s%s%s", items.at[i], separator, items.at[i + 1])
+                    : items.at[i];
+        const char *name = architecture_of_item(arena, item);
+        i += is_pair;
+        if (name && str_eq(name, sought))
+            refused_item = item;
+        if (!name || nvcc_accepts(accepted, name))
+            vec_push(arena, &kept, item);
+        kept_architectures += name && nvcc_accepts(accepted, name);
+    }
+    if (!refused_item || strchr(value, '/'))
+        return NULL;
+    const char *old = strchr(sought, '_') + 1,
+               *nearest = strchr(nvcc_nearest(accepted, sought), '_') + 1;
+    const int major = (int)strlen(nearest) - 1;
+    if (!kept_architectures)
+        vec_push(arena, &kept,
+                 strstr(refused_item, old)
+                     ? str_replace(arena, refused_item, old, nearest)
+                     : str_format(arena, "%.*s.%s", major, nearest, nearest + major));
+    return strings_join(arena, &kept, separator);
 }

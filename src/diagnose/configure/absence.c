@@ -1,0 +1,167 @@
+#include "diagnose/configure/absence.h"
+
+#include "base/path.h"
+#include "diagnose/diagnostic.h"
+#include "diagnose/libraries.h"
+
+#define SEPARATORS " \t\n\"'`<>(),:"
+
+Absence absence_of_library(const char *name)
+{
+    return (Absence){ABSENT_LIBRARY, name, feature_of_library(name)};
+}
+
+static Absence absence_of_header(const char *name)
+{
+    return (Absence){ABSENT_HEADER, name, feature_of_header(name)};
+}
+
+static Absence absence_of_program(const char *name)
+{
+    return (Absence){ABSENT_PROGRAM, name, feature_named(name)};
+}
+
+static const char *missing_header(Arena *arena, const char *output)
+{
+    const char *error = strstr(output, "fatal error: ");
+    const char *name = error ? error + strlen("fatal error: ") : output;
+    const char *line = str_slice(arena, name, strcspn(name, "\n"));
+    const Strings words = str_split(arena, line, SEPARATORS);
+    return words.len && name_matches(words.at[0], "*.h *.hpp *.cuh") &&
+                   name_matches(line, "*No?such?file* *file?not?found*")
+               ? words.at[0]
+               : NULL;
+}
+
+Absence absence_in_output(Arena *arena, const char *output)
+{
+    const Diagnostics diagnostics = diagnostics_parse(arena, output);
+    const Diagnostic *library = diagnostics_find(&diagnostics, DIAGNOSTIC_NO_LIBRARY);
+    const Diagnostic *program = diagnostics_find(&diagnostics, DIAGNOSTIC_NO_PROGRAM);
+    const char *header = missing_header(arena, output);
+    return header    ? absence_of_header(header)
+           : library ? absence_of_library(library->subject)
+           : program ? absence_of_program(path_base(program->subject))
+                     : (Absence){0};
+}
+
+static bool has_any(const char *text, const char *const *phrases, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcasestr(text, phrases[i]))
+            return true;
+    return false;
+}
+
+bool speaks_of_release(const char *text)
+{
+    static const char *const phrases[] = {
+        "too old",    "or later", "or newer", "or higher", "at least", "unsuitable",
+        "or greater", ">=",       "too low",  "too new",   "or above", "supported version"};
+    return has_any(text, phrases, COUNT_OF(phrases));
+}
+
+const char *failed_download_in(Arena *arena, const char *text)
+{
+    enum { TAIL = 4000 };
+    static const char *const phrases[] = {"resolve host",           "failure in name resolution",
+                                          "Network is unreachable", "download failed",
+                                          "failed to clone",        "unable to access 'http",
+                                          "could not get http",     "Name or service not known",
+                                          "failed to connect"};
+    const size_t length = strlen(text);
+    const Strings lines = str_split(arena, text + (length > TAIL ? length - TAIL : 0), "\n");
+    vec_each (line, &lines)
+        if (has_any(*line, phrases, COUNT_OF(phrases)))
+            return *line;
+    return NULL;
+}
+
+static const char *word_after(const Strings *words, const char *patterns)
+{
+    for (size_t i = 0; i + 1 < words->len; i++)
+        if (name_matches(words->at[i], patterns))
+            return words->at[i + 1];
+    return NULL;
+}
+
+static const char *library_in(Arena *arena, const char *text, const Strings *words)
+{
+    vec_each (word, words) {
+        const char *file = str_after(path_base(*word), "lib");
+        const char *name = file ? str_slice(arena, file, strcspn(file, ".")) : NULL;
+        if (name_matches(*word, "-l?*") && !str_starts(*word, "-lib"))
+            return *word + strlen("-l");
+        if (name && (feature_of_library(name) || name_matches(file, "?*.so* ?*.a ?*.[*]")))
+            return name;
+    }
+    const char *symbol = strstr(text, "library containing ") ? *vec_last(words) : NULL;
+    if (symbol)
+        return library_of_symbol(symbol) ? library_of_symbol(symbol)->name : NULL;
+    if (name_matches(text, "Looking?for*?in?* Determining*exists?in?the*") && words->len <= 9)
+        return *vec_last(words);
+    return name_matches(text, "*library?[(\\']* Library*found")
+               ? word_after(words, "library Library")
+               : NULL;
+}
+
+static Absence file_in(Arena *arena, const char *text, const Strings *words)
+{
+    static const char *const compilers[] = {"CUDA compiler", "CUDA_COMPILER", "language cuda",
+                                            "default CUDA architecture"};
+    const char *library = library_in(arena, text, words);
+    if (library)
+        return absence_of_library(library);
+    vec_each (word, words)
+        if (name_matches(*word, "?*.h ?*.hpp"))
+            return absence_of_header(*word);
+    if (!strstr(text, "work") && !strstr(text, "able to compile") &&
+        (strcasestr(text, "nvcc") || has_any(text, compilers, COUNT_OF(compilers))))
+        return absence_of_program("nvcc");
+    return str_starts(text, "Program ") ? absence_of_program(words->at[1]) : (Absence){0};
+}
+
+static Absence package_in(Arena *arena, const char *text, const Strings *words)
+{
+    const Feature *feature = feature_mentioned(arena, text);
+    if (feature && strcasestr(text, "header") && !strcasestr(text, "librar"))
+        return absence_of_header(str_split(arena, feature->headers, " ").at[0]);
+    if (feature)
+        return (Absence){ABSENT_PACKAGE, feature->title, feature};
+    const char *name = str_starts(text, "Could NOT find ")              ? word_after(words, "find")
+                       : strstr(text, "configuration file provided by") ? word_after(words, "by")
+                       : name_matches(text, "*[Dd]ependency*found* *[Pp]ackage?\\'*")
+                           ? word_after(words, "[Dd]ependency [Pp]ackage")
+                           : NULL;
+    return (Absence){name ? ABSENT_PACKAGE : ABSENT_NOTHING, name, NULL};
+}
+
+Absence absence_in_sentence(Arena *arena, const char *text)
+{
+    static const char *const searches[] = {
+        "ing for ", "found",    "find",      "exist",     "Has header", "usability",
+        "presence", "missing",  "available", "require",   "locate",     "request",
+        "detect",   "language", "need",      "disabling", "not set",    "must be set"};
+    /* What follows "NAME is not set" only describes that variable. */
+    const char *unset = strstr(text, "not set");
+    text = unset ? str_slice(arena, text, (size_t)(unset - text) + strlen("not set")) : text;
+    const Strings words = str_split(arena, text, SEPARATORS);
+    if (words.len < 2 || !has_any(text, searches, COUNT_OF(searches)) || speaks_of_release(text))
+        return (Absence){0};
+    const Absence file = file_in(arena, text, &words);
+    return file.kind || unset ? file : package_in(arena, text, &words);
+}
+
+Absence absence_of_test(Arena *arena, const ConfigureTest *test)
+{
+    const Absence shown = *test->output ? absence_in_output(arena, test->output) : (Absence){0};
+    const bool has_other_error = (strstr(test->output, "error") || strstr(test->output, "fatal") ||
+                                  strstr(test->output, "undefined reference")) &&
+                                 !strstr(test->output, "could not be found") &&
+                                 !strstr(test->output, "default CUDA arch");
+    if (shown.kind || has_other_error)
+        return shown;
+    const Absence asked = absence_in_sentence(arena, test->question);
+    const Absence said = absence_in_sentence(arena, test->warnings);
+    return asked.kind && (asked.kind != ABSENT_PACKAGE || !said.kind) ? asked : said;
+}

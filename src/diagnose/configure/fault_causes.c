@@ -1,0 +1,203 @@
+/*
+ * The output of the test goes through the rules for any compile or link. Where it has none, or they
+ * know nothing of it, the cause is what the test has missed, or else the step's own words.
+ */
+#include "diagnose/configure/fault_causes.h"
+
+#include "base/shell.h"
+#include "diagnose/configure/locate.h"
+#include "diagnose/diagnose.h"
+#include "diagnose/libraries.h"
+
+enum { LONGEST_QUOTATION = 300 };
+
+const char *on_one_line(Arena *arena, const char *text)
+{
+    const char *output = strstr(text, "It fails with the following output");
+    const Strings words =
+        str_split(arena, output ? str_slice(arena, text, (size_t)(output - text)) : text, " \t\n");
+    const char *line = strings_join(arena, &words, " ");
+    const char *cut =
+        strlen(line) > LONGEST_QUOTATION ? memrchr(line, ' ', LONGEST_QUOTATION) : NULL;
+    return cut ? str_format(arena, "%.*s ...", (int)(cut - line), line)
+               : str_slice(arena, line, strlen(line) - str_ends(line, "."));
+}
+
+/* The line of a tool's OUTPUT that says best why it has failed, or NULL. */
+static const char *first_error_line(Arena *arena, const char *output)
+{
+    const Strings lines = str_split(arena, output, "\n");
+    vec_each (line, &lines)
+        if (name_matches(*line, "*rror:* *rror?#*:* *fatal* *cannot* *not?found*"))
+            return on_one_line(arena, *line);
+    return NULL;
+}
+
+static Diagnostics diagnostics_of(Arena *arena, const ConfigureFault *fault)
+{
+    const char *output = fault->test      ? fault->test->output
+                         : fault->dropped ? ""
+                                          : fault->log->error;
+    Diagnostics diagnostics = diagnostics_parse(arena, output);
+    if (!diagnostics.len && fault->absence.kind == ABSENT_LIBRARY)
+        vec_push(arena, &diagnostics,
+                 (Diagnostic){DIAGNOSTIC_NO_LIBRARY, STAGE_BUILD, .subject = fault->absence.name});
+    /* A test program is no place to send the user to. */
+    vec_each (diagnostic, &diagnostics) {
+        diagnostic->object = NULL;
+        diagnostic->line = 0;
+        if (diagnostic->file && !library_name_of_file(arena, diagnostic->file))
+            diagnostic->file = NULL;
+    }
+    return diagnostics;
+}
+
+static Evidence evidence_for(const ConfigureStep *step, const ConfigureFault *fault,
+                             const Diagnostics *diagnostics)
+{
+    Arena *arena = step->context->arena;
+    const Toolkit *toolkit = step->source_dir && diagnostics->len ? step_toolkit(step) : NULL;
+    Evidence evidence = {step->context,
+                         step->engine,
+                         .certainty = step->runs_nothing ? CERTAINTY_LIKELY : CERTAINTY_PROVED,
+                         .fails_at = STAGE_CONFIGURE,
+                         .is_predicted = !step->runs_nothing,
+                         .toolkit = toolkit,
+                         .cuda_release = toolkit ? release_name(arena, toolkit->release) : NULL};
+    const Strings words = shell_split(arena, fault->test ? fault->test->command : "");
+    vec_each (word, &words)
+        if (name_matches(*word, "-l?*"))
+            vec_push(arena, &evidence.linked, *word + strlen("-l"));
+    if (diagnostics_find(diagnostics, DIAGNOSTIC_GPU_UNSUPPORTED))
+        evidence.gpu_architectures = step_architectures(step);
+    return evidence;
+}
+
+static FaultCause cause_of(const Diagnosis *diagnosis)
+{
+    const Diagnostic *diagnostic = diagnosis->diagnostic;
+    FaultCause cause = {.finding = diagnosis->finding};
+    if (!diagnostic || diagnosis->finding.cause == CAUSE_REMOVED_API)
+        return cause;
+    if (diagnostic->kind == DIAGNOSTIC_NO_LIBRARY) {
+        cause.absence = absence_of_library(diagnostic->subject);
+    } else if (diagnostic->kind == DIAGNOSTIC_NOT_FOUND_BY_CMAKE && diagnosis->library) {
+        cause.absence = absence_of_library(diagnosis->library);
+        cause.variable = strstr(diagnostic->subject, "::") ? NULL : diagnostic->subject;
+    } else if (diagnostic->kind == DIAGNOSTIC_NO_NEEDED && diagnostic->stage != STAGE_BUILD) {
+        cause.soname = diagnostic->subject;
+    }
+    return cause;
+}
+
+static FaultCauses causes_by_rules(const ConfigureStep *step, const ConfigureFault *fault)
+{
+    Arena *arena = step->context->arena;
+    const Diagnostics diagnostics = diagnostics_of(arena, fault);
+    const Evidence evidence = evidence_for(step, fault, &diagnostics);
+    const UnresolvedSymbols undefs = unresolved_symbols_in(arena, &diagnostics);
+    const Diagnoses lists[] = {diagnose_messages(&evidence, &diagnostics),
+                               diagnose(&evidence, &undefs)};
+    const bool is_about_file = fault->absence.kind && fault->absence.kind != ABSENT_LIBRARY;
+    FaultCauses causes = {0};
+    array_each (list, lists)
+        vec_each (diagnosis, list) {
+            const Cause kind = diagnosis->finding.cause;
+            /* Of a missing header or program, the rules know less than the search below. */
+            const bool is_vague = (kind == CAUSE_SEARCH_PATH || kind == CAUSE_NOT_INSTALLED) &&
+                                  is_about_file && !cause_of(diagnosis).absence.kind;
+            if (diagnosis->finding.severity == SEVERITY_ERROR && !is_vague)
+                vec_push(arena, &causes, cause_of(diagnosis));
+        }
+    return causes;
+}
+
+static const char *how_to_supply(const ConfigureStep *step, const Absence *absence)
+{
+    Arena *arena = step->context->arena;
+    const Feature *feature = absence->feature;
+    if (absence->kind == ABSENT_PROGRAM && feature)
+        return step->kind == CONFIGURE_CMAKE
+                   ? "install the toolkit, and give -DCMAKE_CUDA_COMPILER=DIR/bin/nvcc or put that folder on PATH"
+                   : "install the toolkit or load its module, and put the folder of nvcc on PATH";
+    if (absence->kind == ABSENT_PROGRAM)
+        return str_format(arena, "install %s, or put its folder on PATH", absence->name);
+    const char *what = feature ? feature->title
+                       : absence->kind == ABSENT_PACKAGE
+                           ? absence->name
+                           : str_format(arena, "the package with %s", absence->name);
+    return str_format(arena, "install %s with its development files, or give %s its folder", what,
+                      configure_title(step->kind));
+}
+
+static FaultCause cause_by_absence(const ConfigureStep *step, const Absence *absence)
+{
+    Arena *arena = step->context->arena;
+    const bool is_here = step->source_dir && locate_absent(step, absence).file;
+    const bool names_package = absence->feature && absence->kind == ABSENT_HEADER;
+    FaultCause cause = {.absence = *absence};
+    cause.finding = (Finding){
+        .cause = is_here ? CAUSE_SEARCH_PATH : CAUSE_NOT_INSTALLED,
+        .message = names_package ? str_format(arena, "%s of %s is not found", absence->name,
+                                              absence->feature->title)
+                                 : str_format(arena, "%s is not found", absence->name),
+        .why = is_here             ? "it is installed, but not where the test looked"
+               : !step->source_dir ? "it is not installed, or not where the test looked"
+               : is_part_of_toolkit(absence) && step_toolkit(step)
+                   ? str_format(arena, "the toolkit in %s lacks it", step_toolkit(step)->root)
+                   : "it is in none of the usual folders either"};
+    if (!is_here)
+        fixes_add_words(arena, &cause.finding.fixes, how_to_supply(step, absence));
+    return cause;
+}
+
+const Feature *refused_feature(Arena *arena, const ConfigureFault *fault)
+{
+    const char *said =
+        str_format(arena, "%s %s", fault->dropped || !fault->log->error ? "" : fault->log->error,
+                   fault->test ? fault->test->warnings : "");
+    return speaks_of_release(said) ? feature_mentioned(arena, said) : NULL;
+}
+
+static FaultCause cause_by_words(const ConfigureStep *step, const ConfigureFault *fault)
+{
+    Arena *arena = step->context->arena;
+    const char *error = fault->dropped || !fault->log->error ? "" : fault->log->error;
+    const char *line = fault->test ? first_error_line(arena, fault->test->output) : NULL;
+    const Feature *feature = refused_feature(arena, fault);
+    if (feature)
+        return (FaultCause){
+            .finding = {
+                .cause = CAUSE_VERSION_MISMATCH,
+                .message = str_format(arena, "it refuses this release of %s", feature->title),
+                .fixes = fixes_in_words(
+                    arena,
+                    str_format(arena, "install a release of %s that it takes, and give its folder",
+                               feature->title))}};
+    if (failed_download_in(arena, error))
+        return (FaultCause){
+            .finding = {
+                .cause = CAUSE_STEP_FAILED,
+                .message = "it needs the network",
+                .why = "it downloads a part of the project, and that has failed",
+                .fixes = fixes_in_words(
+                    arena,
+                    "configure where the network can be reached, or give it a local copy of that part")}};
+    return (FaultCause){.finding = {.cause = CAUSE_STEP_FAILED,
+                                    .message = *error        ? on_one_line(arena, error)
+                                               : fault->test ? "a test fails"
+                                                             : NULL,
+                                    .why = line}};
+}
+
+FaultCauses causes_of_fault(const ConfigureStep *step, const ConfigureFault *fault)
+{
+    Arena *arena = step->context->arena;
+    const bool is_offline = fault->log->error && failed_download_in(arena, fault->log->error);
+    FaultCauses causes = is_offline ? (FaultCauses){0} : causes_by_rules(step, fault);
+    if (!causes.len)
+        vec_push(arena, &causes,
+                 fault->absence.kind && !is_offline ? cause_by_absence(step, &fault->absence)
+                                                    : cause_by_words(step, fault));
+    return causes;
+}

@@ -1,0 +1,115 @@
+#include "diagnose/configure/findings.h"
+
+#include "base/path.h"
+#include "base/shell.h"
+#include "diagnose/configure/fault_causes.h"
+#include "diagnose/configure/named_folders.h"
+#include "diagnose/configure_args.h"
+
+static void add_evidence(const ConfigureStep *step, const ConfigureFault *fault, Finding *finding)
+{
+    Arena *arena = step->context->arena;
+    const ConfigureTest *test = fault->test;
+    const char *title = configure_title(step->kind), *error = fault->log->error;
+    const BadFolders folders = step->source_dir && fault->absence.feature
+                                   ? bad_folders_in(arena, &step->arguments, step->source_dir)
+                                   : (BadFolders){0};
+    vec_each (folder, &folders)
+        if (folder->feature == fault->absence.feature)
+            finding->why = folder->problem;
+    if (test && *test->question)
+        vec_push(arena, &finding->details,
+                 str_format(arena, "the test: %s%s%s", on_one_line(arena, test->question),
+                            *test->answer ? "... " : "", on_one_line(arena, test->answer)));
+    if (test && *test->warnings)
+        vec_push(arena, &finding->details,
+                 str_format(arena, "%s warns: %s", title, on_one_line(arena, test->warnings)));
+    if (error && !fault->dropped && str_compare(finding->message, on_one_line(arena, error)) != 0)
+        vec_push(arena, &finding->details,
+                 str_format(arena, "%s says: %s", title, on_one_line(arena, error)));
+    if (fault->evidence && finding->message)
+        vec_push(arena, &finding->details, fault->evidence);
+    if (test && !fault->log->has_test_output && !step->source_dir &&
+        step->kind == CONFIGURE_AUTOCONF)
+        vec_push(arena, &finding->details, "config.log has that test's own messages");
+}
+
+static void set_headline(const ConfigureStep *step, const ConfigureFault *fault, Finding *finding)
+{
+    Arena *arena = step->context->arena;
+    const char *title = configure_title(step->kind);
+    if (!fault->dropped) {
+        finding->message =
+            str_format(arena, "%s%s: %s", fault->log->error ? "" : "a test of ",
+                       str_format(arena, fault->log->error ? "%s stops" : "%s fails", title),
+                       finding->message);
+        return;
+    }
+    finding->why = !finding->message ? fault->evidence
+                   : finding->why    ? str_format(arena, "%s: %s", finding->message, finding->why)
+                                     : finding->message;
+    finding->cause = CAUSE_FEATURE_DROPPED;
+    finding->message = str_format(arena, "%s was asked for, and %s goes on without it",
+                                  fault->dropped->title, title);
+    finding->when = str_format(arena, "in spite of %s", shell_quote(arena, fault->request));
+}
+
+/* The option of a bundled package does nothing for a test of the top one, or of another. */
+static ConfigureStep step_for_log(const ConfigureStep *whole, const ConfigureLog *log)
+{
+    Arena *arena = whole->context->arena;
+    ConfigureStep step = *whole;
+    if (!whole->source_dir || !log->path)
+        return step;
+    const char *place = path_join(arena, whole->source_dir, log->path);
+    step.options = (ConfigureOptions){0};
+    vec_each (option, &whole->options)
+        if (path_within(place, option->package))
+            vec_push(arena, &step.options, *option);
+    return step;
+}
+
+Findings configure_findings(const ConfigureStep *step, const ConfigureFault *fault)
+{
+    const ConfigureStep own = step_for_log(step, fault->log);
+    step = &own;
+    Arena *arena = step->context->arena;
+    const FaultCauses causes = causes_of_fault(step, fault);
+    Findings findings = {0};
+    vec_each (cause, &causes) {
+        Finding *finding = &cause->finding;
+        add_remedies(step, fault, cause);
+        add_evidence(step, fault, finding);
+        set_headline(step, fault, finding);
+        finding->certainty = step->runs_nothing ? CERTAINTY_LIKELY : CERTAINTY_PROVED;
+        finding->fails_at = STAGE_CONFIGURE;
+        finding->file = fault->log->error_file ? fault->log->error_file : fault->log->path;
+        finding->line = fault->log->error_line;
+        vec_push(arena, &findings, *finding);
+        if (fault->dropped)
+            break;
+    }
+    return findings;
+}
+
+/* Scripts paste the flags unread and unquoted, so one with a space would fall apart. */
+static bool is_safe_for_scripts(const ConfigureStep *step, const Fix *fix)
+{
+    vec_each (word, &fix->words)
+        if (overrides_choice(step->context->arena, &step->arguments, *word) || strchr(*word, ' ') ||
+            name_matches(*word, "--disable-* --without-*") ||
+            !configure_takes_argument(step->kind, *word))
+            return false;
+    return fix->kind == FIX_CONFIGURE_WITH;
+}
+
+void advice_take_remedy(const ConfigureStep *step, const Finding *finding, Advice *advice)
+{
+    Arena *arena = step->context->arena;
+    const Fix *fix = finding->fixes.at;
+    if (!is_safe_for_scripts(step, fix))
+        return;
+    vec_each (word, &fix->words)
+        strings_add_once(arena, &advice->flags, *word);
+    map_add(arena, &advice->fixed_files, finding->file ? finding->file : "");
+}

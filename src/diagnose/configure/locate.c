@@ -1,0 +1,161 @@
+#include "diagnose/configure/locate.h"
+
+#include "base/environment.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "diagnose/libraries.h"
+
+#include <ctype.h>
+
+#define LIBRARY_DIRS "lib64 lib lib/*-linux-gnu* lib64/stubs lib/stubs targets/*/lib ."
+#define INCLUDE_DIRS "include include/*-linux-gnu* targets/*/include . lib/*-linux-gnu*/*/include"
+/* Module systems, conda and users point to packages with these. */
+#define PREFIX_VARIABLES                                                                           \
+    "*_ROOT=* *_HOME=* *_DIR=* *_PREFIX=* EBROOT*=* CMAKE_PREFIX_PATH=* *_INSTALL_PATH=*"
+#define SUBFOLDER_VARIABLES "PATH=* LD_LIBRARY_PATH=* LIBRARY_PATH=* CPATH=*"
+
+static Location find_in(Arena *arena, const char *prefix, const char *dirs, const char *file)
+{
+    const Strings patterns = str_split(arena, dirs, " ");
+    vec_each (pattern, &patterns) {
+        const Strings found = file_glob_under(arena, prefix, *pattern);
+        vec_each (dir, &found)
+            if (path_is_file(path_join(arena, *dir, file)))
+                return (Location){path_from(arena, *dir, file), path_normalize(arena, *dir),
+                                  str_among(path_base(*dir), "include lib lib64")
+                                      ? path_dir(arena, *dir)
+                                      : prefix};
+    }
+    return (Location){0};
+}
+
+static Location find_library(Arena *arena, const char *prefix, const char *dirs, const char *name)
+{
+    const Location shared = find_in(arena, prefix, dirs, str_format(arena, "lib%s.so", name));
+    return shared.file ? shared : find_in(arena, prefix, dirs, str_format(arena, "lib%s.a", name));
+}
+
+static Location find_package(Arena *arena, const char *prefix, const Absence *absence)
+{
+    if (absence->feature)
+        return find_in(arena, prefix, INCLUDE_DIRS,
+                       str_split(arena, absence->feature->headers, " ").at[0]);
+    char *lower = str_copy(arena, absence->name);
+    for (char *at = lower; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    const Location module = find_in(arena, prefix, "lib*/pkgconfig lib/*/pkgconfig share/pkgconfig",
+                                    str_format(arena, "%s.pc", lower));
+    const Location config = find_in(arena, prefix, "lib*/cmake/* lib/*/cmake/* share/cmake/*",
+                                    str_format(arena, "%sConfig.cmake", absence->name));
+    return module.file   ? module
+           : config.file ? config
+                         : find_library(arena, prefix, LIBRARY_DIRS, lower);
+}
+
+Location locate_under(Arena *arena, const char *prefix, const Absence *absence)
+{
+    const char *name = absence->name;
+    switch (absence->kind) {
+    case ABSENT_HEADER:
+        return find_in(arena, prefix, INCLUDE_DIRS, *name == '/' ? path_base(name) : name);
+    case ABSENT_LIBRARY:
+        return find_library(arena, prefix, LIBRARY_DIRS, name);
+    case ABSENT_PROGRAM:
+        return find_in(arena, prefix, "bin", name);
+    case ABSENT_PACKAGE:
+        return find_package(arena, prefix, absence);
+    default:
+        return (Location){0};
+    }
+}
+
+bool is_part_of_toolkit(const Absence *absence)
+{
+    const KnownLibrary *known =
+        absence->kind == ABSENT_LIBRARY ? library_named(absence->name) : NULL;
+    if (absence->feature)
+        return str_among(absence->feature->title, "CUDA NVML");
+    return known ? known->kind == LIBRARY_DRIVER ||
+                       (known->kind == LIBRARY_TOOLKIT && !str_starts(known->name, "cudnn"))
+                 : absence->kind == ABSENT_HEADER &&
+                       name_matches(absence->name,
+                                    "cuda_*.h cublas*.h cufft*.h cusparse*.h curand*.h");
+}
+
+Location locate_in_toolkit(Arena *arena, const Toolkit *toolkit, const Absence *absence)
+{
+    /* conda keeps include/ and lib/ under targets/, which is then the folder that scripts want. */
+    const char *prefix = path_is_file(path_join(arena, toolkit->root, "include/cuda_runtime_api.h"))
+                             ? toolkit->root
+                             : path_dir(arena, toolkit->include_dirs.at[0]);
+    if (absence->kind == ABSENT_PROGRAM && str_eq(absence->name, "nvcc"))
+        return toolkit->nvcc ? (Location){toolkit->nvcc, path_dir(arena, toolkit->nvcc), prefix}
+                             : (Location){0};
+    Location location = locate_under(arena, prefix, absence);
+    const Strings dirs = absence->kind == ABSENT_LIBRARY ? toolkit_all_library_dirs(arena, toolkit)
+                                                         : toolkit->include_dirs;
+    vec_each (dir, &dirs)
+        location = location.file ? location : locate_under(arena, *dir, absence);
+    location.prefix = location.file ? prefix : NULL;
+    return location;
+}
+
+static void add_prefixes(Arena *arena, const char *setting, bool are_subfolders, Strings *prefixes)
+{
+    const char *equals = strchr(setting, '=');
+    const Strings dirs = str_split(arena, equals ? equals + 1 : "", ":;");
+    vec_each (dir, &dirs)
+        if (**dir == '/')
+            strings_add_once(arena, prefixes, are_subfolders ? path_dir(arena, *dir) : *dir);
+}
+
+/* Those that the user has named come first. */
+static Strings likely_prefixes(const ConfigureStep *step)
+{
+    Arena *arena = step->context->arena;
+    const Strings environment = environment_of_ours(arena);
+    Strings prefixes = {0};
+    for (int are_subfolders = 0; are_subfolders <= 1; are_subfolders++)
+        vec_each (argument, &step->arguments)
+            if (!name_matches(*argument, "--prefix=* -DCMAKE_INSTALL_PREFIX*"))
+                add_prefixes(arena, *argument, are_subfolders, &prefixes);
+    vec_each (setting, &environment)
+        if (name_matches(*setting, PREFIX_VARIABLES " " SUBFOLDER_VARIABLES))
+            add_prefixes(arena, *setting, name_matches(*setting, SUBFOLDER_VARIABLES), &prefixes);
+    const Strings usual[] = {strings_of(arena, "/usr", "/usr/local"), file_glob(arena, "/opt/*")};
+    array_each (list, usual)
+        vec_each (prefix, list)
+            strings_add_once(arena, &prefixes, *prefix);
+    return prefixes;
+}
+
+/* A log names the toolkit of another machine, which is taken to have NVIDIA's usual layout. */
+static Location guess_in_toolkit(Arena *arena, const char *root, const Absence *absence)
+{
+    const KnownLibrary *known = library_named(absence->name);
+    if (absence->kind != ABSENT_LIBRARY || !known || str_ends(root, "/nvcc"))
+        return (Location){0};
+    const char *dir =
+        path_from(arena, root, known->kind == LIBRARY_DRIVER ? "lib64/stubs" : "lib64");
+    return (Location){str_format(arena, "%s/lib%s.so", dir, absence->name), dir, root};
+}
+
+Location locate_absent(const ConfigureStep *step, const Absence *absence)
+{
+    Arena *arena = step->context->arena;
+    if (is_part_of_toolkit(absence)) {
+        const Toolkit *toolkit = step_toolkit(step);
+        const char *named = cuda_path_in(&step->arguments);
+        return toolkit                      ? locate_in_toolkit(arena, toolkit, absence)
+               : named && !step->source_dir ? guess_in_toolkit(arena, named, absence)
+                                            : (Location){0};
+    }
+    const Strings prefixes =
+        step->source_dir && absence->kind ? likely_prefixes(step) : (Strings){0};
+    vec_each (prefix, &prefixes) {
+        const Location location = locate_under(arena, *prefix, absence);
+        if (location.file)
+            return location;
+    }
+    return (Location){0};
+}

@@ -1,0 +1,306 @@
+#include "diagnose/configure/remedies.h"
+
+#include "base/path.h"
+#include "diagnose/configure/architecture_flag.h"
+#include "diagnose/configure/settings.h"
+#include "diagnose/configure_args.h"
+
+#define LIBRARY_WORDS "lib libs libdir libpath library libraries ldflags stub stubs"
+#define HEADER_WORDS "inc incdir include includes includedir header headers cppflags cflags"
+#define PREFIX_WORDS "dir root home path prefix toolkit install"
+
+void remedies_add(const ConfigureStep *step, Fixes *remedies, Strings words)
+{
+    bool is_new = false;
+    vec_each (word, &words)
+        is_new |= !strings_contain(&step->arguments, *word);
+    if (is_new)
+        fixes_add(step->context->arena, remedies, (Fix){FIX_CONFIGURE_WITH, .words = words});
+}
+
+static void add_setting(const ConfigureStep *step, Fixes *remedies, const char *name,
+                        const char *value)
+{
+    Arena *arena = step->context->arena;
+    remedies_add(step, remedies, strings_of(arena, str_format(arena, "%s=%s", name, value)));
+}
+
+/* What the name of an option has besides the package's name; NULL if it is about no such package.
+ */
+static const char *role_of_option(Arena *arena, const ConfigureOption *option,
+                                  const Absence *absence)
+{
+    const Strings words =
+        switch_words(arena, option->name + (str_starts(option->name, "-D") ? 2 : 0));
+    const Strings own = text_words(arena, path_stem(arena, absence->name));
+    const bool is_in_help =
+        absence->kind == ABSENT_LIBRARY
+            ? strstr(option->help, str_format(arena, "lib%s", absence->name)) != NULL
+            : absence->kind == ABSENT_HEADER && strstr(option->help, absence->name);
+    Strings rest = {0};
+    vec_each (word, &words)
+        if (!strings_contain(&own, *word) && !str_eq(*word, "driver") &&
+            !(absence->feature && feature_named(*word) == absence->feature))
+            vec_push(arena, &rest, *word);
+    if (rest.len == words.len && is_in_help && words.len > 1)
+        rest = (Strings){rest.at + 1, rest.len - 1, 0};
+    return rest.len < words.len ? strings_join(arena, &rest, " ") : NULL;
+}
+
+/* Whether ROLE has one of the words in MAIN, if there are any, and else only words for a folder. */
+static bool role_is(Arena *arena, const char *role, const char *main)
+{
+    const Strings words = str_split(arena, role, " ");
+    bool has_main = !*main;
+    vec_each (word, &words) {
+        has_main |= str_among(*word, main);
+        if (!str_among(*word, main) && !str_among(*word, PREFIX_WORDS))
+            return false;
+    }
+    return has_main;
+}
+
+static bool is_boolean(const ConfigureOption *option)
+{
+    return str_starts(option->name, "--enable-") ||
+           (option->value && (setting_is_on(option->value) || setting_is_off(option->value) ||
+                              str_eq(option->value, "auto")));
+}
+
+static void add_folder_option(const ConfigureStep *step, const ConfigureOption *option,
+                              const Absence *absence, const Location *location, Fixes *remedies)
+{
+    Arena *arena = step->context->arena;
+    const bool is_library = absence->kind == ABSENT_LIBRARY;
+    const char *flag = str_format(arena, "%s%s", is_library ? "-L" : "-I", location->dir);
+    /* PKG_CHECK_MODULES makes CUDA_LIBS and CUDA_CFLAGS, which replace all that it would find. */
+    if (strstr(option->help, "overriding pkg-config") ||
+        (!strchr(option->help, '=') && str_starts(option->name, "--") && *option->help))
+        return;
+    if (strcasestr(option->name, "flags") || str_ends(option->name, "_LIBS"))
+        remedies_add(step, remedies, settings_adding_item(step, option->name, flag, " "));
+    else if (is_library && step->kind == CONFIGURE_CMAKE && !strstr(option->name, "DIR"))
+        add_setting(step, remedies, option->name, location->file);
+    else
+        add_setting(step, remedies, option->name, location->dir);
+}
+
+static void add_own_options(const ConfigureStep *step, const Absence *absence,
+                            const Location *location, const char *main, Fixes *remedies)
+{
+    Arena *arena = step->context->arena;
+    vec_each (option, &step->options) {
+        const char *role = is_boolean(option) ? NULL : role_of_option(arena, option, absence);
+        const bool is_program =
+            strcasestr(option->name, "nvcc") || strstr(option->name, "COMPILER");
+        const bool is_found = option->value && *option->value &&
+                              !str_ends(option->value, "NOTFOUND") &&
+                              step->kind == CONFIGURE_CMAKE && *main;
+        if (!role || is_found || !role_is(arena, role, main) || (is_program && !*main))
+            continue;
+        if (*main)
+            add_folder_option(step, option, absence, location, remedies);
+        else if (!str_ends(option->name, "_DIR") || strstr(option->name, "ROOT"))
+            add_setting(step, remedies, option->name, location->prefix);
+    }
+}
+
+static void add_for_library(const ConfigureStep *step, const Absence *absence,
+                            const Location *location, bool needs_siblings, Fixes *remedies)
+{
+    Arena *arena = step->context->arena;
+    const Strings flags =
+        settings_adding_flags(step, FLAGS_LINKER, str_format(arena, "-L%s", location->dir));
+    if (needs_siblings)
+        remedies_add(step, remedies, flags);
+    add_own_options(step, absence, location, LIBRARY_WORDS, remedies);
+    if (!is_part_of_toolkit(absence))
+        add_own_options(step, absence, location, "", remedies);
+    remedies_add(step, remedies, flags);
+    if (step->kind == CONFIGURE_CMAKE)
+        remedies_add(step, remedies,
+                     settings_adding_item(step, "-DCMAKE_LIBRARY_PATH", location->dir, ";"));
+}
+
+static void add_for_program(const ConfigureStep *step, const Absence *absence,
+                            const Location *location, Fixes *remedies)
+{
+    Arena *arena = step->context->arena;
+    const bool is_nvcc = str_eq(absence->name, "nvcc");
+    if (is_nvcc && step->kind == CONFIGURE_CMAKE && !step_option(step, "-DCUDA_TOOLKIT_ROOT_DIR"))
+        add_setting(step, remedies, "-DCMAKE_CUDA_COMPILER", location->file);
+    vec_each (option, &step->options) {
+        const Strings words = switch_words(arena, option->name);
+        if (words.len == 1 && str_eq(words.at[0], absence->name) && !is_boolean(option))
+            add_setting(step, remedies, option->name, location->file);
+    }
+    add_own_options(step, absence, location, "", remedies);
+    if (is_nvcc && step->kind == CONFIGURE_CMAKE)
+        add_setting(step, remedies, "-DCUDAToolkit_ROOT", location->prefix);
+    if (step->source_dir)
+        remedies_add(step, remedies, settings_adding_item(step, "PATH", location->dir, ":"));
+}
+
+static void add_search_paths(const ConfigureStep *step, const Location *location, Fixes *remedies)
+{
+    Arena *arena = step->context->arena;
+    const char *modules = str_ends(location->dir, "/pkgconfig")
+                              ? location->dir
+                              : path_join(arena, location->prefix, "lib/pkgconfig");
+    if (step->kind == CONFIGURE_CMAKE)
+        remedies_add(step, remedies,
+                     settings_adding_item(step, "-DCMAKE_PREFIX_PATH", location->prefix, ";"));
+    else if (path_is_dir(modules))
+        remedies_add(step, remedies,
+                     step->kind == CONFIGURE_MESON
+                         ? settings_adding_item(step, "-Dpkg_config_path", modules, ",")
+                         : settings_adding_item(step, "PKG_CONFIG_PATH", modules, ":"));
+}
+
+Fixes remedies_for_absence(const ConfigureStep *step, const Absence *absence,
+                           const Location *location, bool needs_siblings)
+{
+    Arena *arena = step->context->arena;
+    Fixes remedies = {0};
+    const char *named = cuda_path_in(&step->arguments);
+    const Toolkit *toolkit =
+        is_part_of_toolkit(absence) ? toolkit_named_in(step->context, &step->arguments) : NULL;
+    /* The folder that the user knows a toolkit by may not be the one with its include/ and lib/. */
+    if (toolkit && path_is_dir(named) && !str_eq(path_normalize(arena, named), location->prefix))
+        remedies_add(step, &remedies, settings_for_toolkit(step, toolkit));
+    if (absence->kind == ABSENT_LIBRARY) {
+        add_for_library(step, absence, location, needs_siblings, &remedies);
+    } else if (absence->kind == ABSENT_PROGRAM) {
+        add_for_program(step, absence, location, &remedies);
+    } else {
+        add_own_options(step, absence, location, "", &remedies);
+        if (absence->kind == ABSENT_PACKAGE || step->kind == CONFIGURE_CMAKE)
+            add_search_paths(step, location, &remedies);
+    }
+    if (absence->kind == ABSENT_HEADER) {
+        add_own_options(step, absence, location, HEADER_WORDS, &remedies);
+        remedies_add(step, &remedies,
+                     settings_adding_flags(step, FLAGS_PREPROCESSOR,
+                                           str_format(arena, "-I%s", location->dir)));
+    }
+    return remedies;
+}
+
+/* Whether WORD is an argument as it stands, with no placeholder such as DIR. */
+static bool is_complete_argument(const ConfigureStep *step, const char *word)
+{
+    Arena *arena = step->context->arena;
+    const char *equals = strchr(word, '='), *name = configure_option_name(arena, word);
+    if (!name_matches(word,
+                      "--without-?* --enable-?* --disable-?* --with-?*=* [A-Z][A-Z]*=* -D?*=*") ||
+        (equals &&
+         (!equals[1] || name_matches(equals + 1, "[A-Z][A-Z][A-Z]* *[<[$]* /path* *...*"))))
+        return false;
+    return (!step->source_dir || !step->options.len || step_option(step, name)) &&
+           !(*word == '-' && configure_option(arena, &step->arguments, name));
+}
+
+static bool takes_away_request(const ConfigureStep *step, const char *word)
+{
+    if (!name_matches(word, "--without-* --disable-*"))
+        return false;
+    const char *feature = strchr(word + 2, '-') + 1;
+    return configure_request(step->context->arena, &step->arguments, feature, feature);
+}
+
+static Strings settings_for_word(const ConfigureStep *step, const char *word)
+{
+    static const char *const variables[] = {
+        [FLAGS_LINKER] = "LDFLAGS=*", [FLAGS_LIBRARIES] = "LIBS=*",
+        [FLAGS_C] = "CFLAGS=*",       [FLAGS_PREPROCESSOR] = "CPPFLAGS=*",
+        [FLAGS_CXX] = "CXXFLAGS=*",   [FLAGS_FORTRAN] = "FFLAGS=* FCFLAGS=*"};
+    for (size_t group = 0; group < COUNT_OF(variables); group++)
+        if (name_matches(word, variables[group]))
+            return settings_adding_flags(step, (FlagGroup)group, strchr(word, '=') + 1);
+    return strings_of(step->context->arena, word);
+}
+
+/* "CUDA_ARCH is not set". Code for the oldest architecture also runs on later GPUs, by its PTX. */
+static void add_for_unset_architecture(const ConfigureStep *step, const Strings *words,
+                                       const char *message, Fixes *remedies)
+{
+    Arena *arena = step->context->arena;
+    ConfigureOptions named = {0};
+    vec_each (word, words) {
+        const char *name = **word == '-' || step->kind < CONFIGURE_CMAKE
+                               ? configure_option_name(arena, *word)
+                               : str_format(arena, "-D%s", *word);
+        const ConfigureOption *known = step_option(step, name);
+        if (is_architecture_option(name) && !configure_option(arena, &step->arguments, name))
+            vec_push(arena, &named,
+                     known && *known->help && !strstr(message, "sm_")
+                         ? *known
+                         : (ConfigureOption){name, step->source_dir, message, .text = ""});
+    }
+    const Strings accepted = named.len ? step_architectures(step) : (Strings){0};
+    if (!accepted.len)
+        return;
+    const Strings numbers = strings_of(arena, strchr(accepted.at[0], '_') + 1);
+    const char *flag = architecture_flag(arena, &named, step->source_dir, &numbers);
+    if (flag)
+        remedies_add(step, remedies, strings_of(arena, flag));
+}
+
+Fixes remedies_in_message(const ConfigureStep *step, const char *message)
+{
+    Arena *arena = step->context->arena;
+    const Strings words = str_split(arena, message, " \t\n\"'`(),;");
+    Fixes remedies = {0};
+    add_for_unset_architecture(step, &words, message, &remedies);
+    for (int drops = 0; drops <= 1; drops++)
+        vec_each (each, &words) {
+            const char *word = str_slice(arena, *each, strlen(*each) - str_ends(*each, "."));
+            const char *equals = strchr(word, '=');
+            const bool is_drop = name_matches(word, "--without-* --disable-*") ||
+                                 (equals && setting_is_off(equals + 1));
+            if (is_drop == drops && is_complete_argument(step, word) &&
+                !takes_away_request(step, word))
+                remedies_add(step, &remedies, settings_for_word(step, word));
+        }
+    return remedies;
+}
+
+Fixes remedies_by_bundled_copy(const ConfigureStep *step, const Feature *feature)
+{
+    static const char *const values[] = {"internal", "embedded", "bundled", "builtin"};
+    Arena *arena = step->context->arena;
+    Fixes remedies = {0};
+    vec_each (option, &step->options) {
+        const char *name = str_after(option->name, "--with-");
+        if (!name || feature_named(name) != feature || remedies.len)
+            continue;
+        const Strings words = text_words(arena, option->help);
+        array_each (value, values)
+            if (!remedies.len && strings_contain(&words, *value))
+                add_setting(step, &remedies, option->name, *value);
+    }
+    return remedies;
+}
+
+Fixes remedies_that_enable(const ConfigureStep *step, const Feature *feature)
+{
+    Arena *arena = step->context->arena;
+    const char *dir = feature_is_cuda(feature) ? cuda_path_in(&step->arguments) : NULL;
+    Fixes remedies = {0};
+    vec_each (option, &step->options) {
+        const char *name = option->name;
+        const char *argument =
+            str_starts(name, "-D")
+                ? str_format(arena, "%s=%s", name,
+                             step->kind == CONFIGURE_CMAKE              ? "ON"
+                             : str_compare(option->value, "false") == 0 ? "true"
+                                                                        : "enabled")
+            : dir && str_starts(name, "--with-") ? str_format(arena, "%s=%s", name, dir)
+                                                 : name;
+        if (!configure_option(arena, &step->arguments, name) && !strcasestr(name, "nvcc") &&
+            (!option->value || is_boolean(option)) &&
+            feature_request(arena, feature, &(Strings){&argument, 1, 1}))
+            remedies_add(step, &remedies, strings_of(arena, argument));
+    }
+    return remedies;
+}
