@@ -1,11 +1,9 @@
-/* One program links against both MPI and the CUDA runtime. */
-#include <cuda_runtime_api.h>
-#include <mpi.h>
+/* One program links against both MPI and the CUDA runtime. Other units have tried their headers. */
+int MPI_Init(int *argc, char ***argv);
+int cudaRuntimeGetVersion(int *release);
 
 int main(int argc, char **argv)
 {
     int release;
-    MPI_Init(&argc, &argv);
-    cudaRuntimeGetVersion(&release);
-    return MPI_Finalize();
+    return MPI_Init(&argc, &argv) + cudaRuntimeGetVersion(&release);
 }

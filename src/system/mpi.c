@@ -34,15 +34,15 @@ Mpi mpi_parse_command(Arena *arena, const char *command)
     return mpi;
 }
 
-bool mpi_ask(const Context *context, const char *wrapper, Mpi *mpi, Error *error)
+bool mpi_ask(const Context *context, const char *wrapper, Strings environment, Mpi *mpi)
 {
     Arena *arena = context->arena;
-    Error later;
     array_each (question, questions) {
-        const char *answer = process_output(context, arena, strings_of(arena, wrapper, *question),
-                                            question == questions ? error : &later);
-        if (answer) {
-            *mpi = mpi_parse_command(arena, answer);
+        const Process process = {strings_of(arena, wrapper, *question), .environment = environment};
+        Outcome outcome;
+        Error silent;
+        if (process_run(context, arena, &process, &outcome, &silent) && !outcome.status) {
+            *mpi = mpi_parse_command(arena, outcome.out);
             mpi->wrapper = wrapper;
             return true;
         }

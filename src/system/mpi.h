@@ -10,8 +10,9 @@ typedef struct {
     Strings libraries; /* the NAME of each -lNAME */
 } Mpi;
 
-/* Asks WRAPPER, a path or a name on PATH. */
-bool mpi_ask(const Context *context, const char *wrapper, Mpi *mpi, Error *error);
+/* Asks WRAPPER, a path or a name on PATH. ENVIRONMENT is as in Process. False if it does not
+ * answer. */
+bool mpi_ask(const Context *context, const char *wrapper, Strings environment, Mpi *mpi);
 /* The same from the command line that `mpicc -show` prints. */
 Mpi mpi_parse_command(Arena *arena, const char *command);
 

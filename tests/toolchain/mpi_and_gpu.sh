@@ -62,7 +62,7 @@ test_support_that_is_built_in_and_turned_off() {
         >mpi/bin/ompi_info
     chmod +x mpi/bin/ompi_info
     probe toolchain --with-mpi=mpi --require=cuda-aware-mpi
-    expect_clean
+    expect_errors mpi-not-cuda-aware
     expect_finding 'fix=export OMPI_MCA_opal_cuda_support=true'
     play_gpu_node
     probe toolchain --with-mpi=mpi --require=cuda-aware-mpi

@@ -94,8 +94,7 @@ static void find_library_dirs(Nearby *nearby, const CommandLine *line, const Lin
     const Strings wrappers = mpi_wrappers(arena);
     vec_each (wrapper, &wrappers) {
         Mpi mpi;
-        Error ignored; /* a wrapper that does not answer offers nothing to link */
-        if (!mpi_ask(context, *wrapper, &mpi, &ignored))
+        if (!mpi_ask(context, *wrapper, (Strings){0}, &mpi))
             continue;
         vec_push(arena, &nearby->mpis, mpi);
         add_dirs(nearby, &seen, list, mpi.library_dirs);

@@ -56,12 +56,6 @@ void choose_compiler(Toolchain *tools, Report *report)
              tools->machine.format ? machine_name(arena, tools->machine) : "");
 }
 
-static const char *describe(Arena *arena, const Toolkit *toolkit)
-{
-    return str_format(arena, "CUDA %s in %s (%s)", release_name(arena, toolkit->release),
-                      toolkit->root, toolkit->origin);
-}
-
 static void report_named_absent(const Toolchain *tools, Report *report, const char *namer,
                                 const char *why)
 {
@@ -95,23 +89,17 @@ static Toolkit *named_toolkit(const Toolchain *tools, const char **namer, Error 
 void choose_toolkit(Toolchain *tools, Report *report)
 {
     Arena *arena = tools->arena;
-    const Toolkits seen = toolkits_find(tools->context, tools->request->host);
     const char *namer;
     Error error;
     tools->toolkit = named_toolkit(tools, &namer, &error);
+    const Toolkits seen = toolkits_find_with(tools->context, tools->toolkit, tools->request->host);
     if (!namer && seen.len)
         tools->toolkit = &seen.at[0];
-    if (tools->toolkit) {
-        add_fact(report, "toolkit", "%s", describe(arena, tools->toolkit));
+    if (tools->toolkit)
         tools->cuda = cuda_flags(tools);
-    }
-    vec_each (other, &seen) {
-        if (tools->toolkit && toolkit_same(arena, other, tools->toolkit))
-            continue;
-        vec_push(arena, &tools->others, *other);
-        add_fact(report, report->facts.len ? "" : "toolkit", "not chosen: %s",
-                 describe(arena, other));
-    }
+    vec_each (other, &seen)
+        if (!tools->toolkit || !toolkit_same(arena, other, tools->toolkit))
+            vec_push(arena, &tools->others, *other);
     if (!tools->toolkit && namer)
         report_named_absent(tools, report, namer, str_copy(tools->arena, error.text));
     else if (!tools->toolkit)

@@ -5,6 +5,3 @@
 
 /* Moves any -ccbin out of FLAGS. Returns the one to use, or NULL for nvcc's own choice. */
 const char *host_compiler_take(const Toolchain *tools, Strings *flags);
-
-/* The installed ones that build for the target: each once, and newer ones first. */
-Strings host_compilers_installed(const Toolchain *tools);

@@ -7,6 +7,7 @@
 #include "binary/fatbin.h"
 #include "checks/toolchain/host_compiler.h"
 #include "checks/toolchain/probe.h"
+#include "system/host_compilers.h"
 #include "system/nvcc.h"
 
 enum { MOST_HOST_COMPILERS = 12 };
@@ -154,7 +155,8 @@ static Attempt compile_kernel(const Nvcc *nvcc)
 /* On success, the compiler that works is left in NVCC. */
 static bool find_host_compiler(Nvcc *nvcc)
 {
-    const Strings installed = host_compilers_installed(nvcc->tools);
+    const Strings installed =
+        host_compilers_installed(nvcc->tools->arena, nvcc->tools->request->host);
     Nvcc other = *nvcc;
     for (size_t i = 0; i < installed.len && i < MOST_HOST_COMPILERS; i++) {
         other.host_compiler = installed.at[i];

@@ -7,18 +7,22 @@ libcudaprobe_la_SOURCES += \
     %D%/kernel.c \
     %D%/mpi_cuda.c \
     %D%/mpi_link.c \
+    %D%/obstacles.c %D%/obstacles.h \
+    %D%/open_mpi.c %D%/open_mpi.h \
     %D%/opencl.c \
     %D%/probe.c %D%/probe.h \
     %D%/runtime.c \
     %D%/shorthands.c \
+    %D%/stack.c %D%/stack.h %D%/stack_report.c \
     %D%/state.h \
     %D%/toolchain.c %D%/toolchain.h \
+    %D%/toolkit_list.c \
     %D%/variables.c
 
 probes = \
     probes/answer.ptx probes/caller.c probes/device.c probes/driver.c probes/empty.c \
-    probes/kernel.cu probes/mpi.c probes/mpi_cuda.c probes/opencl.c probes/runtime.c \
-    probes/transfer.c
+    probes/kernel.cu probes/mpi.c probes/mpi_cuda.c probes/opencl.c probes/releases.c \
+    probes/runtime.c probes/static.c probes/transfer.c
 EXTRA_DIST += $(probes) probes/embed.sh
 nodist_libcudaprobe_la_SOURCES += probes/units.c
 CLEANFILES += probes/units.c probes/units.tmp
@@ -32,6 +36,7 @@ shell_tests += \
     tests/toolchain/macros.sh \
     tests/toolchain/mpi_and_gpu.sh \
     tests/toolchain/nvcc.sh \
+    tests/toolchain/stack.sh \
     tests/toolchain/toolkits.sh
 EXTRA_DIST += bench/toolchain.sh tests/toolchain/fixtures.sh \
     tests/toolchain/fixtures/cuda_runtime_api.h.in tests/toolchain/fixtures/cudart.c \

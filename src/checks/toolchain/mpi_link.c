@@ -1,6 +1,7 @@
 /* Chooses an MPI, and links a program with its wrapper. */
 #include "base/path.h"
 #include "base/shell.h"
+#include "checks/toolchain/open_mpi.h"
 #include "checks/toolchain/probe.h"
 #include "diagnose/libraries.h"
 #include "resolve/linker/search.h"
@@ -199,15 +200,56 @@ static void list_others(const Toolchain *tools, Report *report, const Strings *s
             add_fact(report, "", "not chosen: %s", *other);
 }
 
+/* Open MPI has its prefix compiled in, and finds its own files elsewhere only by OPAL_PREFIX. */
+static void follow_moved_prefix(Toolchain *tools, Report *report, bool has_answered)
+{
+    Arena *arena = tools->arena;
+    const char *wrapper = tools->mpi.wrapper.wrapper, *prefix = open_mpi_prefix(arena, wrapper);
+    const char *believed = has_answered && tools->mpi.wrapper.library_dirs.len
+                               ? path_real(arena, tools->mpi.wrapper.library_dirs.at[0])
+                               : NULL;
+    bool is_at_home = has_answered && !tools->mpi.wrapper.library_dirs.len;
+    vec_each (dir, &tools->mpi.wrapper.library_dirs) {
+        const char *real = path_real(arena, *dir);
+        is_at_home |= prefix && real && path_within(real, prefix);
+    }
+    if (!prefix || is_at_home || !file_glob_under(arena, prefix, "lib*/libmpi.so*").len)
+        return;
+    const Strings environment =
+        strings_of(arena, str_format(arena, "OPAL_PREFIX=%s", prefix),
+                   str_format(arena, "LD_LIBRARY_PATH=%s/lib:%s/lib64%s%s", prefix, prefix,
+                              getenv("LD_LIBRARY_PATH") ? ":" : "",
+                              getenv("LD_LIBRARY_PATH") ? getenv("LD_LIBRARY_PATH") : ""));
+    Strings needed = strings_of(arena, environment.at[0]);
+    Mpi moved;
+    if (!mpi_ask(tools->context, wrapper, needed, &moved) &&
+        !mpi_ask(tools->context, wrapper, needed = environment, &moved))
+        return;
+    tools->mpi.wrapper = moved;
+    tools->mpi.environment = needed;
+    add_finding(
+        report, severity_if(tools->request->required.mpi && !believed), CAUSE_SEARCH_PATH,
+        STAGE_CONFIGURE,
+        getenv("OPAL_PREFIX") ? "OPAL_PREFIX is not the folder of this Open MPI"
+                              : "this Open MPI has been moved or copied since it was installed",
+        str_format(arena, "%s; the checks were made with the fix below",
+                   believed
+                       ? str_format(arena, "its wrapper links with the libraries in %s", believed)
+                       : "its wrapper does not find its own files"),
+        str_format(arena, "export %s", shell_join(arena, &needed)));
+}
+
 void check_mpi(Toolchain *tools, Report *report)
 {
     const Strings seen = tools->request->host ? (Strings){0} : mpi_wrappers(tools->arena);
     const char *origin, *wrapper = choose_wrapper(tools, report, &seen, &origin);
     if (!wrapper)
         return;
-    Error silent; /* a wrapper that tells nothing may still work */
-    if (!mpi_ask(tools->context, wrapper, &tools->mpi.wrapper, &silent))
+    /* A wrapper that tells nothing may still work. */
+    const bool has_answered = mpi_ask(tools->context, wrapper, (Strings){0}, &tools->mpi.wrapper);
+    if (!has_answered)
         tools->mpi.wrapper = (Mpi){.wrapper = wrapper};
+    follow_moved_prefix(tools, report, has_answered);
     tools->mpi.library = read_library(tools);
     const bool is_overridden = lacks_its_compiler(tools);
     const Attempt link = link_program(tools, (Strings){0});

@@ -87,11 +87,16 @@ Attempt probe_build(const Toolchain *tools, const ProbeBuild *build)
 
 Attempt probe_run(const Toolchain *tools, const char *program, Strings environment)
 {
+    return probe_run_with(tools, strings_of(tools->arena, probe_path(tools, program)), environment);
+}
+
+Attempt probe_run_with(const Toolchain *tools, Strings argv, Strings environment)
+{
     const unsigned limit = tools->context->timeout_seconds;
     /* It runs in the scratch folder, which thus takes any core dump. */
     return attempt_process(
         tools,
-        &(Process){.argv = strings_of(tools->arena, probe_path(tools, program)),
+        &(Process){.argv = argv,
                    .dir = tools->dir,
                    .is_own_program = true,
                    .environment = environment,

@@ -40,6 +40,8 @@ Attempt probe_build(const Toolchain *tools, const ProbeBuild *build);
 Attempt mpi_build(const Toolchain *tools, ProbeBuild build);
 /* Runs a program that was built, with a short time limit. */
 Attempt probe_run(const Toolchain *tools, const char *program, Strings environment);
+/* The same, for the path of such a program with its arguments. */
+Attempt probe_run_with(const Toolchain *tools, Strings argv, Strings environment);
 
 /* The VALUE of the first "probe: KEY=VALUE" in the output of a unit, or in the built unit. */
 const char *probe_fact(Arena *arena, const char *bytes, size_t size, const char *key);

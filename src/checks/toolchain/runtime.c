@@ -137,7 +137,7 @@ void check_static_runtime(Toolchain *tools, Report *report)
     if (!tools->runtime_links || !tools->toolkit->static_runtime || !tools->toolkit->shared_runtime)
         return;
     const Attempt link =
-        probe_build(tools, &(ProbeBuild){"runtime.c", "runtime-static", .uses_cuda = true,
+        probe_build(tools, &(ProbeBuild){"static.c", "runtime-static", .uses_cuda = true,
                                          .after = static_runtime_libs(tools->arena)});
     if (link.has_passed)
         report->coverage = "the static runtime";

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "binary/binary.h"
+#include "checks/toolchain/stack.h"
 #include "checks/toolchain/toolchain.h"
 #include "command/command_line.h"
 #include "system/mpi.h"
@@ -45,18 +46,24 @@ typedef struct {
         const char *name;     /* "Open MPI 4.1.4"; NULL unless a program links against it */
         const char *declared; /* "yes" or "no", if its headers say whether it is CUDA-aware */
     } mpi;
+    Stack stack;
 } Toolchain;
 
 /* Each fills a report of its own, whose coverage names what it linked: "the driver API". */
 typedef void Topic(Toolchain *tools, Report *report);
 
 Topic choose_compiler, choose_toolkit;                       /* choice.c */
+Topic list_toolkits;                                         /* toolkit_list.c */
 Topic check_runtime, check_static_runtime, check_driver_api; /* runtime.c */
 Topic check_gpu;                                             /* gpu.c */
 Topic check_kernel;                                          /* kernel.c */
 Topic check_mpi;                                             /* mpi_link.c */
+Topic check_stack;                                           /* stack_report.c */
 Topic check_mpi_with_cuda;                                   /* mpi_cuda.c */
 Topic check_opencl;                                          /* opencl.c */
+
+/* stack.c: all but the releases, from the MPI test program. */
+void find_stack(const Toolchain *tools, Stack *stack);
 
 /* variables.c */
 CudaFlags cuda_flags(const Toolchain *tools);

@@ -13,12 +13,14 @@ static const struct {
 } topics[] = {
     {choose_compiler, CHOOSE},
     {choose_toolkit, CHOOSE},
+    {list_toolkits, LINK_TOGETHER},
     {check_runtime, LINK_ALONE},
     {check_static_runtime, INSPECT},
     {check_driver_api, INSPECT},
     {check_gpu, INSPECT},
     {check_kernel, LINK_TOGETHER},
     {check_mpi, LINK_ALONE},
+    {check_stack, INSPECT},
     {check_mpi_with_cuda, LINK_TOGETHER},
     {check_opencl, LINK_TOGETHER},
 };
@@ -57,6 +59,7 @@ static void join_reports(const Schedule *run, Report *whole)
     array_each (each, run->reports) {
         const Report *part = *each;
         report_take_findings(whole, part);
+        json_object_update(whole->extra, part->extra);
         if (part->coverage)
             vec_push(arena, &linked, part->coverage);
     }

@@ -1,0 +1,219 @@
+/*
+ * The loader's model maps the MPI test program, then each plugin of Open MPI that its settings
+ * allow, then the modules of UCX and UCC. A layer is whichever copy of its library that finds.
+ */
+#include "base/path.h"
+#include "checks/toolchain/open_mpi.h"
+#include "diagnose/libraries.h"
+#include "diagnose/mca.h"
+#include "resolve/loader/image.h"
+
+#include <stdlib.h>
+
+#define PLUGINS "openmpi*/mca_*.so"
+#define PLUGINS_WITH_LAYERS "*_ucx.so *_uct.so *_ucc.so *_ofi.so *cuda.so *_nccl.so"
+
+static const char *const libraries[LAYER_COUNT] = {[LAYER_UCX] = "libucp.so*",
+                                                   [LAYER_UCC] = "libucc.so*",
+                                                   [LAYER_LIBFABRIC] = "libfabric.so*",
+                                                   [LAYER_GDRCOPY] = "libgdrapi.so*",
+                                                   [LAYER_NCCL] = "libnccl.so*"};
+
+typedef struct {
+    const Toolchain *tools;
+    Arena *arena;
+    Loader *loader;
+    const Image *program;
+    Stack *stack;
+    const Binary *binaries[LAYER_COUNT];
+} StackSearch;
+
+static void note_layers(StackSearch *search, const Image *image, const char *why_unused)
+{
+    vec_each (member, &image->members)
+        for (size_t kind = 0; kind < LAYER_COUNT; kind++) {
+            Layer *layer = &search->stack->layers[kind];
+            if (layer_is_loaded(layer) || (layer->path && why_unused) || !member->module->binary ||
+                !name_matches(module_name(member->module), libraries[kind]))
+                continue;
+            *layer = (Layer){path_normalize(search->arena, member->path), .why_unused = why_unused};
+            search->binaries[kind] = member->module->binary;
+        }
+}
+
+static const char *runtime_release(const Binary *binary)
+{
+    for (size_t i = 0; binary && i < binary->needed.len; i++)
+        if (str_starts(binary->needed.at[i], "libcudart.so."))
+            return binary->needed.at[i] + strlen("libcudart.so.");
+    return NULL;
+}
+
+/* The driver's libraries come with every GPU node, so their absence here says nothing. */
+static const char *missing_library(const Image *image)
+{
+    vec_each (missing, &image->missing)
+        if (!library_is_driver(missing->name))
+            return missing->name;
+    return NULL;
+}
+
+/* NULL if it is no shared library. */
+static const Image *open_plugin(StackSearch *search, const char *path)
+{
+    const char *real = path_real(search->arena, path);
+    Module *plugin = real ? loader_open(search->loader, real) : NULL;
+    return plugin && module_is_loadable(plugin)
+               ? image_open(search->loader, search->program, plugin, path)
+               : NULL;
+}
+
+/* LAYER has its CUDA support in the module at PATH, if there is one. */
+static void inspect_cuda_module(StackSearch *search, Layer *layer, const char *path)
+{
+    const Image *image = open_plugin(search, path);
+    const char *missing = image ? missing_library(image) : NULL;
+    if (!image)
+        return;
+    layer->has_cuda = true;
+    layer->cuda_release =
+        layer->cuda_release ? layer->cuda_release : runtime_release(image->subject->binary);
+    if (missing)
+        layer->why_no_cuda =
+            str_format(search->arena, "%s needs %s, which is not found", path_base(path), missing);
+}
+
+static void open_mpi_plugins(StackSearch *search)
+{
+    Arena *arena = search->arena;
+    const Toolchain *tools = search->tools;
+    const char *library = path_real(arena, tools->mpi.library->path);
+    Strings paths = file_glob_under(arena, path_dir(arena, tools->mpi.library->path), PLUGINS);
+    if (!paths.len && library)
+        paths = file_glob_under(arena, path_dir(arena, library), PLUGINS);
+    vec_each (path, &paths) {
+        const char *component =
+            name_matches(*path, PLUGINS_WITH_LAYERS) ? mca_component_of_file(arena, *path) : NULL;
+        const char *dash = component ? strchr(component, '-') : NULL;
+        /* Those of OpenSHMEM are not loaded by an MPI program. */
+        if (!dash || name_matches(component, "spml-* sshmem-* atomic-* scoll-*"))
+            continue;
+        const McaSetting choice =
+            mca_setting(tools, str_slice(arena, component, (size_t)(dash - component)));
+        const Image *image = open_plugin(search, *path);
+        if (image)
+            note_layers(search, image,
+                        selection_allows(arena, choice.value, dash + 1) ? NULL : choice.origin);
+        if (str_eq(component, "accelerator-cuda"))
+            inspect_cuda_module(search, &search->stack->mpi, *path);
+    }
+}
+
+/* UCX and UCC look for their modules in a folder beside their own library. */
+static void inspect_modules(StackSearch *search, LayerKind kind, const char *cuda_module,
+                            const char *others)
+{
+    Arena *arena = search->arena;
+    Layer *layer = &search->stack->layers[kind];
+    if (!layer->path)
+        return;
+    const char *dir = path_dir(arena, layer->path);
+    const Strings main = file_glob_under(arena, dir, cuda_module);
+    const Strings more = file_glob_under(arena, dir, others);
+    if (main.len)
+        inspect_cuda_module(search, layer, main.at[0]);
+    else
+        layer->why_no_cuda = "it was built without CUDA";
+    vec_each (path, &more) {
+        const Image *image = open_plugin(search, *path);
+        if (image && !layer->cuda_release)
+            layer->cuda_release = runtime_release(image->subject->binary);
+        if (image && !missing_library(image))
+            note_layers(search, image, layer->why_unused);
+    }
+}
+
+/* "cuda" stands for all of its CUDA transports, of which every transfer needs cuda_copy. */
+static void check_ucx_transports(StackSearch *search)
+{
+    Arena *arena = search->arena;
+    Layer *ucx = &search->stack->layers[LAYER_UCX];
+    const char *list = getenv("UCX_TLS");
+    if (!ucx->path || ucx->why_no_cuda || !list || str_eq(list, "all"))
+        return;
+    const bool has_family = selection_allows(arena, list, "cuda"),
+               has_copy = selection_allows(arena, list, "cuda_copy");
+    if (*list == '^' ? !has_family || !has_copy : !has_family && !has_copy)
+        ucx->why_no_cuda = str_format(arena, "UCX_TLS=%s leaves out cuda_copy", list);
+}
+
+/* What follows LEAD in the constants of BINARY, to the end of that string; or NULL. */
+static const char *constant_after(Arena *arena, const Binary *binary, const char *lead)
+{
+    Bytes bytes = {0};
+    Error ignored;
+    const char *found = binary_section(binary, ".rodata", &bytes, &ignored) && bytes.size
+                            ? memmem(bytes.data, bytes.size, lead, strlen(lead))
+                            : NULL;
+    const char *start = found ? found + strlen(lead) : NULL;
+    return start
+               ? str_slice(arena, start,
+                           strnlen(start, bytes.size - (size_t)(start - (const char *)bytes.data)))
+               : NULL;
+}
+
+/* Whether it is linked with CUDA, or opens it at run time as some builds do. */
+static void inspect_library(StackSearch *search, Layer *layer, const Binary *binary)
+{
+    layer->cuda_release = layer->cuda_release ? layer->cuda_release : runtime_release(binary);
+    layer->has_cuda |= layer->cuda_release || strings_contain(&binary->needed, "libcuda.so.1") ||
+                       constant_after(search->arena, binary, "libcudart.so") ||
+                       constant_after(search->arena, binary, "libcuda.so");
+}
+
+static void inspect_single_libraries(StackSearch *search)
+{
+    Arena *arena = search->arena;
+    Layer *layers = search->stack->layers, *fabric = &layers[LAYER_LIBFABRIC],
+          *nccl = &layers[LAYER_NCCL];
+    if (fabric->path) {
+        inspect_library(search, fabric, search->binaries[LAYER_LIBFABRIC]);
+        fabric->why_no_cuda = fabric->has_cuda ? NULL : "it was built without CUDA";
+    }
+    layers[LAYER_GDRCOPY].has_cuda = nccl->has_cuda = true;
+    const char *text =
+        nccl->path ? constant_after(arena, search->binaries[LAYER_NCCL], "NCCL version 2") : NULL;
+    const char *cuda = text ? strstr(text, "+cuda") : NULL;
+    if (cuda) {
+        nccl->release = str_format(arena, "2%.*s", (int)(cuda - text), text);
+        nccl->cuda_release = cuda + strlen("+cuda");
+    }
+}
+
+void find_stack(const Toolchain *tools, Stack *stack)
+{
+    Arena *arena = tools->arena;
+    const char *program = path_real(arena, path_join(arena, tools->dir, "mpi"));
+    if (!program || !tools->mpi.library)
+        return;
+    StackSearch search = {tools, arena,
+                          loader_create(tools->context, binary_cache_create(tools->context),
+                                        root_of_this_machine(arena), getenv("LD_LIBRARY_PATH")),
+                          .stack = stack};
+    Module *module = loader_open(search.loader, program);
+    if (!module_is_loadable(module))
+        return;
+    search.program = image_load(search.loader, module, program);
+    note_layers(&search, search.program, NULL);
+    vec_each (member, &search.program->members)
+        if (member->module->binary &&
+            name_matches(module_name(member->module), "libmpi*.so* libopen-pal.so*") &&
+            !stack->mpi.cuda_release)
+            stack->mpi.cuda_release = runtime_release(member->module->binary);
+    if (str_starts(tools->mpi.name, "Open MPI"))
+        open_mpi_plugins(&search);
+    inspect_modules(&search, LAYER_UCC, "ucc/libucc_mc_cuda.so*", "ucc/libucc_tl_nccl.so*[0-9]");
+    inspect_modules(&search, LAYER_UCX, "ucx/libuct_cuda.so*", "ucx/libuc[mt]_cuda*.so.0");
+    check_ucx_transports(&search);
+    inspect_single_libraries(&search);
+}
