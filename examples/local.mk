@@ -15,6 +15,8 @@ nobase_dist_doc_DATA += \
     %D%/cuda-cmake/filter.c \
     %D%/cuda-cmake/filter.h \
     %D%/cuda-cmake/taps.c \
+    %D%/easybuild/cuda_probe_hooks.py \
+    %D%/spack/package.py \
     %D%/tiny-mpi/Makefile.am \
     %D%/tiny-mpi/README.md \
     %D%/tiny-mpi/configure.ac \
