@@ -34,13 +34,12 @@ static const char *question_in(Arena *arena, const char *console)
 /* Why RESULT says nothing of how the step would end for its user, or NULL. */
 static const char *why_unfinished(Arena *arena, ConfigureKind kind, const BuildResult *result)
 {
-    const char *question =
-        result->status && kind < CONFIGURE_CMAKE ? question_in(arena, result->console.text) : NULL;
+    if (!result->status)
+        return NULL;
+    const char *question = kind < CONFIGURE_CMAKE ? question_in(arena, result->console.text) : NULL;
     const char *last = last_printed_line(arena, &result->console);
     const char *lack =
         outcome_lack_of_room(&(Outcome){result->status, .err = str_copy(arena, last)});
-    if (!result->status)
-        return NULL;
     if (question)
         return str_format(
             arena,

@@ -44,9 +44,8 @@ static Fixes remedies_for(ConfigureReview *review, Features *features, const Fin
             (!is_of_build || (!fix->is_alternative &&
                               !overrides_choice(arena, &review->step.arguments, fix->words.at[0]))))
             vec_push(arena, &remedies, *fix);
-    const Fixes derived = is_of_build ? remedies_for_finding(&review->step, finding) : (Fixes){0};
-    vec_each (fix, &derived)
-        remedies_add(&review->step, &remedies, fix->words);
+    if (is_of_build)
+        remedies_add_all(&review->step, &remedies, remedies_for_finding(&review->step, finding));
     return remedies;
 }
 
@@ -82,7 +81,7 @@ bool attempt_line(const Check *check, const PredictRequest *request, const Confi
     ConfiguredTree configured = {line, *request,
                                  .prediction = {arena, &own, .tree = &configured.tree}};
     PrivateConfigure run = {&own, line, open_configured_tree, .data = &configured};
-    *attempt = (ConfigureAttempt){.line = *line};
+    *attempt = (ConfigureAttempt){0};
     bool has_run = configure_privately(&run, error);
     configured.request.configured_state = run.saved_dir;
     if (has_run && run.saved_dir)

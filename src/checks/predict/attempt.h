@@ -20,7 +20,6 @@ typedef struct {
 } AttemptError;
 
 typedef struct {
-    ConfigureLine line;
     AttemptResult result;
     size_t test_count; /* of the configure step */
     Report *report;    /* its flags are those that the rules for safe flags allow */

@@ -148,12 +148,12 @@ static Changes helpful_changes(const Mending *self, const Changes *changes,
     return helpful;
 }
 
-static Strings added_words(const Mending *self, const Strings *of)
+static Strings added_words(const Mending *self)
 {
     Strings words = {0};
     vec_each (change, &self->accepted)
         vec_each (word, &change->words)
-            if (strings_contain(of, *word))
+            if (strings_contain(&self->line.arguments, *word))
                 strings_add_once(self->arena, &words, *word);
     return words;
 }
@@ -162,7 +162,7 @@ static Strings added_words(const Mending *self, const Strings *of)
 static void report_new_findings(const Mending *self, const Report *from, bool wants_errors)
 {
     Report *report = self->check->report;
-    const Strings added = added_words(self, &self->line.arguments);
+    const Strings added = added_words(self);
     vec_each (finding, &from->findings) {
         if (((*finding)->severity == SEVERITY_ERROR) != wants_errors ||
             has_finding(report, *finding))
@@ -239,7 +239,7 @@ static void report_changes(const Mending *self)
                                                  "reason", report_json_text(report, reason)));
     }
     json_object_set_new(report->extra, "configure_changes", changes);
-    report->configure_flags = added_words(self, &self->line.arguments);
+    report->configure_flags = added_words(self);
 }
 
 static const char *lead_for(const Mending *self)

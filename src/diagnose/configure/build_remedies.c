@@ -109,10 +109,8 @@ static void add_for_standard(const ConfigureStep *step, Fixes *remedies)
 static void add_for_header(const ConfigureStep *step, const Absence *absence, Fixes *remedies)
 {
     const Location location = locate_absent(step, absence);
-    const Fixes found =
-        location.file ? remedies_for_absence(step, absence, &location, false) : (Fixes){0};
-    vec_each (fix, &found)
-        remedies_add(step, remedies, fix->words);
+    if (location.file)
+        remedies_add_all(step, remedies, remedies_for_absence(step, absence, &location, false));
 }
 
 /* New compilers refuse old code, and have options that accept it again. */

@@ -21,12 +21,6 @@ static bool needs_siblings(Arena *arena, const ConfigureFault *fault, const Abse
     return false;
 }
 
-static void take_remedies(const ConfigureStep *step, Fixes *all, Fixes more)
-{
-    vec_each (fix, &more)
-        remedies_add(step, all, fix->words);
-}
-
 static void name_other_toolkits(const ConfigureStep *step, FaultCause *cause)
 {
     Arena *arena = step->context->arena;
@@ -72,7 +66,7 @@ static Fixes remedies_by_location(const ConfigureStep *step, const ConfigureFaul
         remedies_add(
             step, &remedies,
             strings_of(arena, str_format(arena, "-D%s=%s", cause->variable, location.file)));
-    take_remedies(
+    remedies_add_all(
         step, &remedies,
         remedies_for_absence(step, absence, &location, needs_siblings(arena, fault, absence)));
     if (remedies.len && absence->kind == ABSENT_LIBRARY)
@@ -109,15 +103,15 @@ void add_remedies(const ConfigureStep *step, const ConfigureFault *fault, FaultC
     Fixes remedies = cause->absence.kind ? remedies_by_location(step, fault, cause) : (Fixes){0};
     if (cause->soname)
         add_stub_remedy(step, cause, &remedies);
-    take_remedies(step, &remedies, remedies_for_finding(step, finding));
+    remedies_add_all(step, &remedies, remedies_for_finding(step, finding));
     const Feature *feature =
         cause->absence.feature ? cause->absence.feature : refused_feature(arena, fault);
     if (feature)
-        take_remedies(step, &remedies, remedies_by_bundled_copy(step, feature));
+        remedies_add_all(step, &remedies, remedies_by_bundled_copy(step, feature));
     if (fault->dropped && !fault->test)
-        take_remedies(step, &remedies, remedies_that_enable(step, fault->dropped));
+        remedies_add_all(step, &remedies, remedies_that_enable(step, fault->dropped));
     else if (!fault->dropped && fault->log->error)
-        take_remedies(step, &remedies, remedies_in_message(step, fault->log->error));
+        remedies_add_all(step, &remedies, remedies_in_message(step, fault->log->error));
     remedies.len = remedies.len < MOST_REMEDIES ? remedies.len : MOST_REMEDIES;
     for (size_t i = 1; i < remedies.len; i++) {
         remedies.at[i].is_alternative = true;

@@ -262,8 +262,7 @@ static void read_line(ConfigureReader *reader, const char *line, size_t length)
 {
     const ConfigureKind kind = reader->log.kind;
     if ((kind != CONFIGURE_MESON && read_cmake_line(reader, line)) ||
-        (kind == CONFIGURE_MESON || kind == CONFIGURE_UNKNOWN ? read_meson_line(reader, line)
-                                                              : false) ||
+        ((kind == CONFIGURE_MESON || kind == CONFIGURE_UNKNOWN) && read_meson_line(reader, line)) ||
         (kind != CONFIGURE_MESON && read_autoconf_line(reader, line)) ||
         (kind == CONFIGURE_SCRIPT && read_script_line(reader, line)) ||
         read_invocation(reader, line))

@@ -18,6 +18,12 @@ void remedies_add(const ConfigureStep *step, Fixes *remedies, Strings words)
         fixes_add(step->context->arena, remedies, (Fix){FIX_CONFIGURE_WITH, .words = words});
 }
 
+void remedies_add_all(const ConfigureStep *step, Fixes *remedies, Fixes more)
+{
+    vec_each (fix, &more)
+        remedies_add(step, remedies, fix->words);
+}
+
 static void add_setting(const ConfigureStep *step, Fixes *remedies, const char *name,
                         const char *value)
 {

@@ -25,3 +25,5 @@ Fixes remedies_that_enable(const ConfigureStep *step, const Feature *feature);
 
 /* Adds one with these WORDS, unless there are none or the step has been given them all. */
 void remedies_add(const ConfigureStep *step, Fixes *remedies, Strings words);
+/* The same for the words of each of MORE. */
+void remedies_add_all(const ConfigureStep *step, Fixes *remedies, Fixes more);
