@@ -7,6 +7,7 @@
 #include "binary/binary.h"
 #include "core/engine.h"
 #include "diagnose/diagnostic.h"
+#include "diagnose/link_evidence.h"
 #include "diagnose/logged_link.h"
 #include "diagnose/spelling.h"
 #include "report/report.h"
@@ -66,7 +67,6 @@ typedef struct {
 } UnresolvedSymbol;
 
 typedef VEC(UnresolvedSymbol) UnresolvedSymbols;
-typedef VEC(const Binary *) Binaries;
 
 /* One cause, and the unresolved symbols or the messages that it explains. */
 typedef struct {
@@ -88,7 +88,7 @@ typedef struct {
     const char *hint;     /* on how to run the check itself; it follows the fixes */
     bool is_unproved;     /* the finding is only likely */
     bool may_be_harmless; /* it is a warning */
-} Circumstances;
+} FindingOverrides;
 
 /* What a fix points at. A declaration or a definition may lie in a header. */
 typedef enum {
@@ -109,6 +109,7 @@ typedef struct {
     Stage fails_at;
 
     /* The rest is optional. */
+    const LinkEvidence *link; /* of a link that has failed here */
     Strings linked;           /* the NAME of each library that a log shows on the link line */
     const LoggedLink *logged; /* all else that it shows of the link */
     Strings defined_in_text;  /* more names that a misspelled one may have meant */
@@ -128,7 +129,7 @@ typedef struct {
      * respell its name, value and words. UNDEF is NULL for the fix of a message.
      */
     void (*place_fix)(void *data, const UnresolvedSymbol *undef, Fix *fix);
-    Circumstances (*describe)(void *data, const Diagnosis *diagnosis);
+    FindingOverrides (*describe)(void *data, const Diagnosis *diagnosis);
     void *data; /* for those two */
 } Evidence;
 

@@ -67,7 +67,7 @@ typedef struct {
     const KnownFailure *failure; /* for DIAGNOSTIC_KNOWN */
     /* No message says these, but a check that foresees one may know them. */
     const char *component;
-    const char *found; /* a source with the device symbol */
+    const char *found; /* the library that is missed, or a file that defines the symbol */
 } Diagnostic;
 
 typedef VEC(Diagnostic) Diagnostics;
@@ -76,6 +76,12 @@ typedef VEC(Diagnostic) Diagnostics;
 static inline const char *diagnostic_holder(const Diagnostic *diagnostic)
 {
     return diagnostic->object ? diagnostic->object : diagnostic->file;
+}
+
+/* The name of the symbol that it is about, raw if the message gives that. */
+static inline const char *diagnostic_symbol(const Diagnostic *diagnostic)
+{
+    return diagnostic->mangled ? diagnostic->mangled : diagnostic->subject;
 }
 
 /* The diagnostics in a tool's English output, in order. Each is kept once for each file. */

@@ -1,6 +1,125 @@
 #include "diagnose/groups.h"
 
+#include "diagnose/rules.h"
+#include "diagnose/rules/local.h"
+
 enum { MOST_TEXTS = 64 }; /* nobody reads more details or fixes */
+
+/* A fix, and the symbol that first called for it. */
+typedef struct {
+    Fix fix;
+    const UnresolvedSymbol *undef;
+} ProposedFix;
+
+typedef struct {
+    VEC(const ConcludedFault *) members;
+    Diagnosis diagnosis; /* its texts are still those of the rules */
+    VEC(ProposedFix) fixes;
+    Map texts, names; /* its details and fixes, and its symbols */
+} Group;
+
+ConcludedFault *conclude_fault(const RuleContext *context, ConcludedFaults *list, Fault fault)
+{
+    fault.them = fault.names = "them";
+    vec_push(context->arena, list,
+             (ConcludedFault){fault, .conclusion = rules_conclude(context, &fault)});
+    return vec_last(list);
+}
+
+static const char *component_of(const ConcludedFault *member)
+{
+    return member->conclusion.is_about_machine ? NULL : member->fault.component;
+}
+
+static const char *key_of(Arena *arena, const ConcludedFault *member)
+{
+    const Conclusion *conclusion = &member->conclusion;
+    const UnresolvedSymbol *undef = member->fault.undef;
+    const char *component = component_of(member);
+    return str_format(arena, "%s\n%s\n%s", undef && undef->target ? undef->target : "",
+                      component ? component : "",
+                      conclusion->key                 ? conclusion->key
+                      : conclusion->message && !undef ? conclusion->message
+                                                      : conclusion->why);
+}
+
+static Stage stage_of(const RuleContext *context, const ConcludedFault *member)
+{
+    if (context->evidence->fails_at == STAGE_CONFIGURE)
+        return STAGE_CONFIGURE;
+    /* A constructor makes the call that a device link would have defined. */
+    return member->fault.fails_at == STAGE_CALL &&
+                   member->conclusion.cause == CAUSE_MISSING_DEVICE_LINK
+               ? STAGE_LOAD
+               : member->fault.fails_at;
+}
+
+static Reference reference_of(const ConcludedFault *member)
+{
+    const Fault *fault = &member->fault;
+    const char *file = member->conclusion.file;
+    return (Reference){fault->undef ? fault->undef->name : member->conclusion.symbol,
+                       .file = file ? file : fault->file, .line = file ? 0 : fault->line};
+}
+
+static Diagnosis first_diagnosis(const RuleContext *context, const ConcludedFault *member)
+{
+    const Conclusion *conclusion = &member->conclusion;
+    const Reference place = reference_of(member);
+    return (Diagnosis){{conclusion->severity, conclusion->cause,
+                        conclusion->is_from_text ? CERTAINTY_LIKELY : context->evidence->certainty,
+                        stage_of(context, member), component_of(member), place.file,
+                        .line = place.line},
+                       .diagnostic = member->fault.diagnostic,
+                       .provider = conclusion->provider,
+                       .library = conclusion->library,
+                       .is_tentative = conclusion->is_tentative};
+}
+
+static void add_reference(Arena *arena, Group *group, Reference reference)
+{
+    if (reference.name && *reference.name && map_add(arena, &group->names, reference.name))
+        vec_push(arena, &group->diagnosis.finding.references, reference);
+}
+
+static void join(const RuleContext *context, Group *group, const ConcludedFault *member)
+{
+    Arena *arena = context->arena;
+    Finding *finding = &group->diagnosis.finding;
+    if (!group->members.len)
+        group->diagnosis = first_diagnosis(context, member);
+    vec_push(arena, &group->members, member);
+    if (stage_of(context, member) < finding->fails_at)
+        finding->fails_at = stage_of(context, member);
+    if (member->fault.undef)
+        vec_push(arena, &group->diagnosis.undefs, *member->fault.undef);
+    add_reference(arena, group, reference_of(member));
+    vec_each (consequence, &member->consequences) {
+        finding->severity = SEVERITY_ERROR;
+        add_reference(arena, group, *consequence);
+    }
+}
+
+/* The rules first spoke of "them". Where there are only one or two, they are asked again. */
+static Conclusion in_final_words(const RuleContext *context, const Group *group,
+                                 const ConcludedFault *member)
+{
+    const References *references = &group->diagnosis.finding.references;
+    if (!references->len || references->len > 2 || member->consequences.len)
+        return member->conclusion;
+    Fault fault = member->fault;
+    fault.them = references->len == 1 ? "it" : "both";
+    if (references->len == 1)
+        fault.names = spelling_of(context->arena, references->at[0].name).qualified;
+    return rules_conclude(context, &fault);
+}
+
+static void add_detail(Arena *arena, Group *group, const char *detail)
+{
+    Strings *details = &group->diagnosis.finding.details;
+    if (detail && details->len < MOST_TEXTS && map_add(arena, &group->texts, detail))
+        vec_push(arena, details, detail);
+}
 
 static void propose(Arena *arena, Group *group, Fix fix, const UnresolvedSymbol *undef)
 {
@@ -9,57 +128,29 @@ static void propose(Arena *arena, Group *group, Fix fix, const UnresolvedSymbol 
         vec_push(arena, &group->fixes, (ProposedFix){fix, undef});
 }
 
-static Diagnosis first_diagnosis(const Evidence *evidence, const Conclusion *conclusion,
-                                 const Finding *setting)
+static void add_texts(const RuleContext *context, Group *group, const ConcludedFault *member)
 {
-    Diagnosis diagnosis = {*setting, .provider = conclusion->provider,
-                           .library = conclusion->library,
-                           .is_tentative = conclusion->is_tentative};
-    Finding *finding = &diagnosis.finding;
-    finding->severity = conclusion->severity;
-    finding->cause = conclusion->cause;
-    finding->certainty = conclusion->is_from_text ? CERTAINTY_LIKELY : evidence->certainty;
-    finding->message = conclusion->message;
-    finding->why = conclusion->why;
-    return diagnosis;
-}
-
-Group *group_join(const Premises *premises, Map *groups, const char *key,
-                  const Conclusion *conclusion, const Finding *setting,
-                  const UnresolvedSymbol *undef)
-{
-    Arena *arena = premises->arena;
-    Group *group = map_obtain(arena, groups, key, Group);
+    Arena *arena = context->arena;
+    const UnresolvedSymbol *undef = member->fault.undef;
     Finding *finding = &group->diagnosis.finding;
-    if (!finding->why)
-        group->diagnosis = first_diagnosis(premises->evidence, conclusion, setting);
-    if (setting->fails_at < finding->fails_at)
-        finding->fails_at = setting->fails_at;
-    if (undef)
-        vec_push(arena, &group->diagnosis.undefs, *undef);
-    if (conclusion->detail) {
-        const Strings lines = str_split(arena, conclusion->detail, NEXT_DETAIL);
-        vec_each (line, &lines)
-            if (finding->details.len < MOST_TEXTS && map_add(arena, &group->texts, *line))
-                vec_push(arena, &finding->details, *line);
+    Conclusion conclusion = in_final_words(context, group, member);
+    if (!finding->why) {
+        finding->message = conclusion.message;
+        finding->why = conclusion.why;
     }
-    Fix alternative = conclusion->other_fix;
-    alternative.is_alternative = true;
-    propose(arena, group, conclusion->fix, undef);
-    propose(arena, group, alternative, undef);
-    const Toolkit *toolkit = local_toolkit_for(premises->local, conclusion);
+    add_detail(arena, group, conclusion.detail);
+    vec_each (detail, &conclusion.more_details)
+        add_detail(arena, group, *detail);
+    conclusion.other_fix.is_alternative = true;
+    propose(arena, group, conclusion.fix, undef);
+    propose(arena, group, conclusion.other_fix, undef);
+    const Toolkit *toolkit =
+        local_toolkit_between(context->local, conclusion.cuda_from, conclusion.cuda_before);
     if (toolkit)
         propose(arena, group,
                 (Fix){FIX_USE_TOOLKIT, true, .value = release_name(arena, toolkit->release),
                       .path = toolkit->root},
                 undef);
-    return group;
-}
-
-void group_add_reference(Arena *arena, Group *group, Reference reference)
-{
-    if (reference.name && *reference.name && map_add(arena, &group->names, reference.name))
-        vec_push(arena, &group->diagnosis.finding.references, reference);
 }
 
 static const char *headline(Arena *arena, const Diagnosis *diagnosis)
@@ -74,23 +165,13 @@ static const char *headline(Arena *arena, const Diagnosis *diagnosis)
                    : str_copy(arena, finding->message);
     if (finding->component)
         return str_format(arena, "component %s %s", finding->component, verb);
-    if (diagnosis->undefs.at[0].target)
+    if (diagnosis->undefs.len && diagnosis->undefs.at[0].target)
         return str_format(arena, "%s %s", diagnosis->undefs.at[0].target, verb);
     if (finding->references.len != 1)
         return str_format(arena, "%zu symbols are undefined", finding->references.len);
     const Spelling name = spelling_of(arena, finding->references.at[0].name);
     return str_format(arena, "%s is undefined",
                       str_starts(name.raw, "_ZT") ? name.readable : name.qualified);
-}
-
-static const char *with_names(Arena *arena, const char *text, const Finding *finding)
-{
-    const size_t count = finding->references.len;
-    if (strstr(text, NAMES))
-        text = str_replace(arena, text, NAMES,
-                           count == 1 ? spelling_of(arena, finding->references.at[0].name).qualified
-                                      : "them");
-    return str_replace(arena, text, THEM, count <= 1 ? "it" : count == 2 ? "both" : "them");
 }
 
 static bool reads_the_same(Arena *arena, Fix a, Fix b)
@@ -100,34 +181,30 @@ static bool reads_the_same(Arena *arena, Fix a, Fix b)
 }
 
 /* A rule's own sentence is for when nothing is known of the build. */
-static Fix placed(const Premises *premises, const ProposedFix *proposed, const Finding *finding)
+static Fix placed(const RuleContext *context, const ProposedFix *proposed)
 {
-    const Evidence *evidence = premises->evidence;
-    Arena *arena = evidence->context->arena;
-    Fix fix = proposed->fix;
-    if (fix.text)
-        fix.text = with_names(premises->arena, fix.text, finding);
-    fix = fix_copy(arena, &fix);
+    const Evidence *evidence = context->evidence;
+    Fix fix = fix_copy(evidence->context->arena, &proposed->fix);
     if (!evidence->place_fix)
         return fix;
     const char *own_text = fix.text;
     evidence->place_fix(evidence->data, proposed->undef, &fix);
     if (fix.kind != FIX_IN_WORDS && fix.text == own_text &&
-        !reads_the_same(premises->arena, fix, proposed->fix))
+        !reads_the_same(context->arena, fix, proposed->fix))
         fix.text = NULL;
     return fix;
 }
 
-static void add_circumstances(Arena *arena, Finding *finding, const Circumstances *circumstances)
+static void apply_overrides(Arena *arena, Finding *finding, const FindingOverrides *overrides)
 {
-    if (circumstances->message)
-        finding->message = circumstances->message;
-    finding->when = circumstances->when;
-    strings_append(arena, &finding->details, &circumstances->details);
-    fixes_add(arena, &finding->fixes, (Fix){.is_alternative = true, .text = circumstances->hint});
-    if (circumstances->is_unproved)
+    if (overrides->message)
+        finding->message = overrides->message;
+    finding->when = overrides->when;
+    strings_append(arena, &finding->details, &overrides->details);
+    fixes_add(arena, &finding->fixes, (Fix){.is_alternative = true, .text = overrides->hint});
+    if (overrides->is_unproved)
         finding->certainty = CERTAINTY_LIKELY;
-    if (circumstances->may_be_harmless && finding->severity == SEVERITY_ERROR)
+    if (overrides->may_be_harmless && finding->severity == SEVERITY_ERROR)
         finding->severity = SEVERITY_WARNING;
 }
 
@@ -136,10 +213,12 @@ static const char *kept(Arena *arena, const char *text)
     return text ? str_copy(arena, text) : NULL;
 }
 
-static Diagnosis finish(const Premises *premises, const Group *group)
+static Diagnosis finish(const RuleContext *context, Group *group)
 {
-    const Evidence *evidence = premises->evidence;
+    const Evidence *evidence = context->evidence;
     Arena *arena = evidence->context->arena;
+    vec_each (member, &group->members)
+        add_texts(context, group, *member);
     Diagnosis diagnosis = group->diagnosis;
     Finding *finding = &diagnosis.finding;
 
@@ -153,25 +232,29 @@ static Diagnosis finish(const Premises *premises, const Group *group)
     diagnosis.library = kept(arena, diagnosis.library);
     finding->component = kept(arena, finding->component);
     finding->message = headline(arena, &diagnosis);
-    finding->why = str_copy(arena, with_names(premises->arena, finding->why, finding));
+    finding->why = str_copy(arena, finding->why);
     for (int alternatives = 0; alternatives <= 1; alternatives++)
         vec_each (proposed, &group->fixes)
             if (proposed->fix.is_alternative == alternatives)
-                fixes_add(arena, &finding->fixes, placed(premises, proposed, finding));
+                fixes_add(arena, &finding->fixes, placed(context, proposed));
     if (finding->severity == SEVERITY_NOTE)
         finding->fails_at = STAGE_NONE;
     if (evidence->describe) {
-        const Circumstances circumstances = evidence->describe(evidence->data, &diagnosis);
-        add_circumstances(arena, finding, &circumstances);
+        const FindingOverrides overrides = evidence->describe(evidence->data, &diagnosis);
+        apply_overrides(arena, finding, &overrides);
     }
     return diagnosis;
 }
 
-Diagnoses groups_finish(const Premises *premises, const Map *groups)
+Diagnoses group_faults(const RuleContext *context, const ConcludedFaults *list)
 {
-    const size_t count = groups->entries.len;
-    Diagnosis *all = arena_array(premises->evidence->context->arena, Diagnosis, count);
-    for (size_t i = 0; i < count; i++)
-        all[i] = finish(premises, groups->entries.at[i].value);
-    return (Diagnoses){.at = all, .len = count};
+    Arena *arena = context->arena;
+    Map groups = {0};
+    vec_each (member, list)
+        if (member->conclusion.why)
+            join(context, map_obtain(arena, &groups, key_of(arena, member), Group), member);
+    Diagnoses diagnoses = {0};
+    vec_each (entry, &groups.entries)
+        vec_push(context->evidence->context->arena, &diagnoses, finish(context, entry->value));
+    return diagnoses;
 }

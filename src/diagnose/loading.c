@@ -1,10 +1,9 @@
-/* Versions and bindings, and what an absent driver excuses. Libraries are in rules/loader.c. */
 #include "diagnose/loading.h"
 
 #include "base/path.h"
-#include "base/shell.h"
-#include "diagnose/libraries.h"
-#include "diagnose/spelling.h"
+#include "diagnose/groups.h"
+#include "diagnose/rules/context.h"
+#include "diagnose/rules/load_fault.h"
 
 bool is_absent_driver(const MissingLibrary *missing)
 {
@@ -58,75 +57,73 @@ const char *how_loaded(Arena *arena, const Image *image, const Module *library)
                       search_dir_source(arena, &image_member(image, library)->found_in));
 }
 
-static Finding finding_about(const LoadSetting *setting, const Module *needer, Cause cause)
+static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
 {
-    return (Finding){.cause = cause,
-                     .fails_at = STAGE_LOAD,
-                     .component = setting->component,
-                     .file = needer->shown,
-                     .message = setting->message,
-                     .when = setting->when};
+    (void)diagnosis;
+    const LoadSetting *setting = data;
+    return (FindingOverrides){setting->message, .when = setting->when};
 }
 
-static void add_reference(Arena *arena, Finding *finding, const Symbol *symbol)
+/* FAULT has its kind, stage, subject and file. Some rule answers for each such fault. */
+static Finding diagnose_load_fault(LoadSetting setting, Fault fault, LoadFault load)
 {
-    vec_push(arena, &finding->references,
-             (Reference){symbol->name, demangle(arena, symbol->name), finding->file, 0});
+    Arena *arena = arena_create();
+    const Evidence evidence = {setting.loader->context, .fails_at = fault.fails_at,
+                               .describe = describe, .data = &setting};
+    const RuleContext context = rule_context_of(arena, &evidence);
+    load.loader = setting.loader;
+    load.image = setting.image;
+    fault.component = setting.component;
+    fault.load = &load;
+    ConcludedFaults faults = {0};
+    conclude_fault(&context, &faults, fault);
+    const Finding finding = group_faults(&context, &faults).at[0].finding;
+    arena_destroy(arena);
+    return finding;
 }
 
-static void explain_unnamed_provider(Arena *arena, const MissingVersion *missing, Finding *finding)
+Finding diagnose_missing_library(const LoadSetting *setting, const LibraryEvidence *evidence)
 {
-    const char *name = missing->need->library;
-    finding->why = str_format(arena,
-                              "it needs versions from %s, and no loaded file goes by that name, "
-                              "which fails an assertion in the loader",
-                              name);
-    fixes_add_words(arena, &finding->fixes,
-                    str_format(arena, "link the library with -Wl,-soname,%s, and relink %s with it",
-                               shell_quote(arena, path_base(name)),
-                               path_base(missing->needer->shown)));
+    Arena *arena = setting->loader->arena;
+    const MissingLibrary *missing = evidence->missing;
+    Finding finding = diagnose_load_fault(
+        *setting,
+        (Fault){DIAGNOSTIC_NO_NEEDED, STAGE_LOAD, missing->name, .file = missing->needer->shown},
+        (LoadFault){.library = missing, evidence->copy, evidence->other_release});
+    const Strings places = trail_describe(setting->loader->search->root, &missing->trail);
+    strings_append(arena, &finding.details, &places);
+    /* A program that we do not see may have the folder on its RPATH, or the library loaded. */
+    if (missing->kind == MISSING_ABSENT && evidence->copy && evidence->is_user_unseen) {
+        finding.severity = SEVERITY_WARNING;
+        finding.message = str_format(arena, "%s loads only if its user supplies %s",
+                                     path_base(missing->needer->shown), missing->name);
+    }
+    return finding;
 }
 
 Finding diagnose_missing_version(const LoadSetting *setting, const MissingVersion *missing,
                                  const Strings *lacks)
 {
     Arena *arena = setting->loader->arena;
-    Finding finding = finding_about(setting, missing->needer, CAUSE_VERSION_MISMATCH);
-    vec_each (symbol, &missing->needer->binary->symbols)
+    const Module *needer = missing->needer, *provider = missing->provider;
+    Finding finding = diagnose_load_fault(
+        *setting,
+        (Fault){DIAGNOSTIC_NO_VERSION, STAGE_LOAD, missing->need->version, .file = needer->shown},
+        (LoadFault){.version = missing,
+                    lacks,
+                    provider ? how_loaded(arena, setting->image, provider) : NULL});
+    vec_each (symbol, &needer->binary->symbols)
         if (symbol->version_index == missing->need->index)
-            add_reference(arena, &finding, symbol);
-    if (!missing->provider) {
-        explain_unnamed_provider(arena, missing, &finding);
-        return finding;
-    }
-    const char *name = module_name(missing->provider);
-    finding.why =
-        str_format(arena, "it was built against another %s: the one in use lacks %s %s", name,
-                   lacks->len == 1 ? "version" : "versions", strings_join(arena, lacks, ", "));
-    finding.details = strings_of(arena, how_loaded(arena, setting->image, missing->provider));
-    fixes_add_words(
-        arena, &finding.fixes,
-        str_format(arena,
-                   "put the %s that it was built against first, or rebuild it against this one",
-                   name));
+            vec_push(arena, &finding.references,
+                     (Reference){symbol->name, demangle(arena, symbol->name), finding.file, 0});
     return finding;
 }
 
 Finding diagnose_misbinding(const LoadSetting *setting, const Misbinding *misbinding)
 {
-    Arena *arena = setting->loader->arena;
-    const Module *needer = misbinding->reference.module, *definer = misbinding->definition.module;
-    const bool is_thread_local = misbinding->definition.symbol->is_thread_local;
-    Finding finding = finding_about(setting, needer, CAUSE_VERSION_MISMATCH);
-    finding.fails_at = STAGE_CALL;
-    finding.why = str_format(arena,
-                             "it was compiled for %s variable, and that of %s is %sthread-local: "
-                             "the loader binds the two all the same",
-                             is_thread_local ? "an ordinary" : "a thread-local", definer->shown,
-                             is_thread_local ? "" : "not ");
-    add_reference(arena, &finding, misbinding->reference.symbol);
-    fixes_add_words(arena, &finding.fixes,
-                    str_format(arena, "recompile %s with the headers of this %s",
-                               path_base(needer->shown), module_name(definer)));
-    return finding;
+    return diagnose_load_fault(*setting,
+                               (Fault){DIAGNOSTIC_THREAD_LOCAL, STAGE_CALL,
+                                       misbinding->reference.symbol->name,
+                                       .file = misbinding->reference.module->shown},
+                               (LoadFault){.misbinding = misbinding});
 }

@@ -2,57 +2,69 @@ libcudaprobe_la_SOURCES += \
     %D%/advice.c %D%/advice.h \
     %D%/attempts.c %D%/attempts.h \
     %D%/configure_args.c %D%/configure_args.h \
+    %D%/consequences.c %D%/consequences.h \
     %D%/diagnose.h \
     %D%/diagnose_messages.c \
     %D%/diagnose_symbols.c \
+    %D%/diagnostic.c %D%/diagnostic.h \
     %D%/groups.c %D%/groups.h \
     %D%/history.c %D%/history.h \
     %D%/installers.c %D%/installers.h \
     %D%/libraries.c %D%/libraries.h \
-    %D%/link_inputs.h \
+    %D%/link_evidence.c %D%/link_evidence.h \
+    %D%/link_messages.c %D%/link_messages.h \
     %D%/loading.c %D%/loading.h \
     %D%/logged_link.c %D%/logged_link.h \
     %D%/mca.c %D%/mca.h \
     %D%/projects.c %D%/projects.h \
+    %D%/rules.c %D%/rules.h \
     %D%/spelling.c %D%/spelling.h \
     %D%/successors.c \
-    %D%/tables/histories.inc %D%/tables/names.inc \
     %D%/suppliers.c %D%/suppliers.h
 
+EXTRA_DIST += %D%/tables/histories.inc %D%/tables/names.inc
+
 libcudaprobe_la_SOURCES += \
-    %D%/rules/absent.c \
     %D%/rules/api.c \
     %D%/rules/cmake.c \
     %D%/rules/code.c \
+    %D%/rules/context.c %D%/rules/context.h \
+    %D%/rules/definitions.c %D%/rules/definitions.h \
     %D%/rules/device.c \
     %D%/rules/duplicate.c \
     %D%/rules/fallback.c \
-    %D%/rules/flags.c \
+    %D%/rules/flag.c \
     %D%/rules/fortran.c \
     %D%/rules/hidden.c \
-    %D%/rules/link_inputs.c \
-    %D%/rules/installed.c \
+    %D%/rules/installed.c %D%/rules/installed.h \
+    %D%/rules/known_library.c \
+    %D%/rules/library_search.c %D%/rules/library_search.h \
+    %D%/rules/load_fault.h \
     %D%/rules/loader.c \
-    %D%/rules/local.c \
+    %D%/rules/local.c %D%/rules/local.h \
     %D%/rules/logged.c \
-    %D%/rules/names.c \
-    %D%/rules/premises.c \
+    %D%/rules/logged_files.c %D%/rules/logged_files.h \
+    %D%/rules/missing_library.c \
+    %D%/rules/name.c \
+    %D%/rules/needed_library.c \
     %D%/rules/provider.c \
     %D%/rules/release.c \
-    %D%/rules/search.c \
+    %D%/rules/rule.h \
     %D%/rules/spelling.c \
+    %D%/rules/tables.h \
     %D%/rules/tool.c \
-    %D%/rules/definitions.c %D%/rules/definitions.h \
-    %D%/rules/rules.h
+    %D%/rules/unreached_definition.c \
+    %D%/rules/wrong_machine.c %D%/rules/wrong_machine.h
 
 ## What linkers and loaders say.
 libcudaprobe_la_SOURCES += \
-    %D%/diagnostic.c %D%/diagnostic.h \
-    %D%/messages/build_failures.c %D%/messages/known_failures.h %D%/messages/run_failures.c \
+    %D%/messages/build_failures.c \
     %D%/messages/compile_errors.c %D%/messages/compile_errors.h \
     %D%/messages/english.c \
     %D%/messages/fields.c \
+    %D%/messages/known_failures.h \
     %D%/messages/reader.c %D%/messages/reader.h \
+    %D%/messages/run_failures.c \
     %D%/messages/span.c %D%/messages/span.h \
     %D%/messages/wording.c %D%/messages/wording.h
 
@@ -60,15 +72,20 @@ libcudaprobe_la_SOURCES += \
 libcudaprobe_la_SOURCES += \
     %D%/configure/absence.c %D%/configure/absence.h \
     %D%/configure/architecture_flag.c %D%/configure/architecture_flag.h \
-    %D%/configure/autoconf_lines.c %D%/configure/cmake_lines.c %D%/configure/meson_lines.c \
-    %D%/configure/fault_causes.c %D%/configure/fault_causes.h %D%/configure/fault_fixes.c \
+    %D%/configure/autoconf_lines.c \
+    %D%/configure/build_remedies.c \
+    %D%/configure/cmake_lines.c \
+    %D%/configure/fault_causes.c %D%/configure/fault_causes.h \
+    %D%/configure/fault_fixes.c \
     %D%/configure/faults.c %D%/configure/faults.h \
     %D%/configure/features.c %D%/configure/features.h \
     %D%/configure/findings.c %D%/configure/findings.h \
     %D%/configure/locate.c %D%/configure/locate.h \
     %D%/configure/log.h \
+    %D%/configure/meson_lines.c \
     %D%/configure/named_folders.c %D%/configure/named_folders.h \
-    %D%/configure/reader.c %D%/configure/reader.h %D%/configure/reader_state.h \
-    %D%/configure/remedies.c %D%/configure/remedies.h %D%/configure/build_remedies.c \
+    %D%/configure/reader.c %D%/configure/reader.h \
+    %D%/configure/reader_state.h \
+    %D%/configure/remedies.c %D%/configure/remedies.h \
     %D%/configure/settings.c %D%/configure/settings.h \
     %D%/configure/step.c %D%/configure/step.h

@@ -209,20 +209,20 @@ static void name_definer_elsewhere(const UnboundFile *file, const Finding *findi
     }
 }
 
-static Circumstances describe(void *data, const Diagnosis *diagnosis)
+static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
 {
     const UnboundFile *file = data;
     Arena *arena = file->audit->arena;
     const Finding *finding = &diagnosis->finding;
-    Circumstances circumstances = {.message = headline(arena, file->holder, finding),
-                                   .when = while_loading(arena, file->image, file->holder)};
+    FindingOverrides overrides = {.message = headline(arena, file->holder, finding),
+                                  .when = while_loading(arena, file->image, file->holder)};
     if (file->placement->is_host_guessed)
-        circumstances.hint = "if it has another host, name that with --host-program";
+        overrides.hint = "if it has another host, name that with --host-program";
     if (finding->cause == CAUSE_VERSION_MISMATCH && diagnosis->library)
-        name_release_in_use(file, diagnosis->library, &circumstances.details);
+        name_release_in_use(file, diagnosis->library, &overrides.details);
     if (finding->cause == CAUSE_UNDEFINED_SYMBOL)
-        name_definer_elsewhere(file, finding, &circumstances.details);
-    return circumstances;
+        name_definer_elsewhere(file, finding, &overrides.details);
+    return overrides;
 }
 
 static Diagnoses diagnose_unbound(UnboundFile *file, const Occurrences *unbound)

@@ -114,7 +114,7 @@ void breaks_report_misbinding(Breakage *breakage, Loader *loader, const Image *i
     add_finding(breakage, user, &finding);
 }
 
-static Circumstances describe(void *data, const Diagnosis *diagnosis)
+static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
 {
     const Breakage *breakage = data;
     Arena *arena = breakage->upgrade->check->arena;
@@ -125,7 +125,7 @@ static Circumstances describe(void *data, const Diagnosis *diagnosis)
         const Break *broken = undef->origin;
         doubt = broken->doubt < doubt ? broken->doubt : doubt;
     }
-    return (Circumstances){
+    return (FindingOverrides){
         .message = headline(arena, user,
                             stage == STAGE_BUILD  ? "will no longer link"
                             : stage == STAGE_CALL ? "will fail when called"

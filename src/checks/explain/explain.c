@@ -54,14 +54,14 @@ typedef struct {
     Log log;
 } Explanation;
 
-static Circumstances describe(void *data, const Diagnosis *diagnosis)
+static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
 {
     const Explanation *explanation = data;
     const Finding *finding = &diagnosis->finding;
     const bool is_open = finding->cause == CAUSE_UNDEFINED_SYMBOL && diagnosis->undefs.len &&
                          !finding->component && finding->fails_at <= STAGE_BUILD &&
                          !str_eq(diagnosis->undefs.at[0].name, "main");
-    return (Circumstances){
+    return (FindingOverrides){
         .hint = is_open ? "to have the files examined, run: cuda-probe link -- LINK-COMMAND"
                         : how_to_run_without(explanation->local.check->arena, &explanation->log,
                                              finding)};

@@ -26,11 +26,11 @@ static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
     place_in_project(compile->nearby, line, compile->source, fix);
 }
 
-static Circumstances describe(void *data, const Diagnosis *diagnosis)
+static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
 {
     (void)diagnosis;
     const FailedCompile *compile = data;
-    return (Circumstances){.when = compile->request->when};
+    return (FindingOverrides){.when = compile->request->when};
 }
 
 static void add_findings(FailedCompile *compile, const char *messages, Findings *findings)

@@ -7,6 +7,7 @@
 #include "checks/link/sources.h"
 #include "command/edit.h"
 #include "diagnose/libraries.h"
+#include "diagnose/link_messages.h"
 #include "system/nvcc.h"
 
 #include <sys/stat.h>
@@ -128,28 +129,28 @@ static const char *places_searched(const LinkFailure *failure)
     return str_format(failure->arena, "searched: %s", strings_join(failure->arena, &places, ", "));
 }
 
-static Circumstances describe(void *data, const Diagnosis *diagnosis)
+static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
 {
     const LinkFailure *failure = data;
     const KnownLibrary *known = diagnosis->library ? library_named(diagnosis->library) : NULL;
-    Circumstances circumstances = {.when = failure->request->when,
-                                   .is_unproved =
-                                       diagnosis->undefs.len && diagnosis->undefs.at[0].built};
+    FindingOverrides overrides = {.when = failure->request->when,
+                                  .is_unproved =
+                                      diagnosis->undefs.len && diagnosis->undefs.at[0].built};
     const UnresolvedSymbol *first = diagnosis->undefs.len ? diagnosis->undefs.at : NULL;
     if (failure->request->when && first && first->target && first->use_file &&
         file_kind(first->file) == FILE_LIBRARY)
-        circumstances.when = str_format(failure->arena, "linking %s against %s",
-                                        path_base(failure->link.output), first->target);
+        overrides.when = str_format(failure->arena, "linking %s against %s",
+                                    path_base(failure->link.output), first->target);
     if (failure->request->knowledge && diagnosis->diagnostic &&
         diagnosis->diagnostic->kind == DIAGNOSTIC_NO_LIBRARY)
-        vec_push(failure->arena, &circumstances.details, places_searched(failure));
+        vec_push(failure->arena, &overrides.details, places_searched(failure));
     if (known && !known->flag && !diagnosis->provider &&
         (diagnosis->finding.cause == CAUSE_MISSING_LIBRARY ||
          diagnosis->finding.cause == CAUSE_MISSING_RUNTIME))
-        vec_push(failure->arena, &circumstances.details,
+        vec_push(failure->arena, &overrides.details,
                  str_format(failure->arena, "no lib%s for this link was found: install it first",
                             diagnosis->library));
-    return circumstances;
+    return overrides;
 }
 
 Evidence failure_evidence(LinkFailure *failure)
@@ -161,6 +162,7 @@ Evidence failure_evidence(LinkFailure *failure)
                          .in_scope = failure->inputs.binaries,
                          .certainty = CERTAINTY_PROVED,
                          .fails_at = request->fails_at ? request->fails_at : STAGE_BUILD,
+                         .link = &failure->link,
                          .locate = sources_locate,
                          .locate_data = failure->nearby,
                          .place_fix = place_fix,
@@ -258,8 +260,8 @@ void failure_diagnose(LinkFailure *failure)
         knowledge->refine_message(knowledge->data, failure->line, &failure->diagnostics.at[i]);
     failure->link = link_evidence(failure);
     Evidence evidence = failure_evidence(failure);
-    failure->diagnoses = diagnose_link_inputs(&evidence, &failure->link, &failure->diagnostics);
-    failure->diagnoses.cap = failure->diagnoses.len;
+    failure->diagnostics =
+        link_messages_that_matter(failure->arena, &failure->link, &failure->diagnostics);
     drop_unreadable(failure);
     failure_diagnose_undefined(failure);
     gather_device_evidence(failure, &evidence);

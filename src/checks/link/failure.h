@@ -3,7 +3,7 @@
 
 #include "checks/link/analysis.h"
 #include "checks/link/nearby.h"
-#include "diagnose/link_inputs.h"
+#include "diagnose/link_evidence.h"
 
 typedef struct {
     Arena *arena;

@@ -93,6 +93,15 @@ static bool is_diagnosed(const LinkFailure *failure, Cause cause)
     return false;
 }
 
+static bool is_found_elsewhere(const LinkFailure *failure, const Diagnostic *no_library)
+{
+    vec_each (diagnosis, &failure->diagnoses)
+        if (diagnosis->diagnostic == no_library)
+            return diagnosis->finding.cause == CAUSE_SEARCH_PATH ||
+                   diagnosis->finding.cause == CAUSE_WRONG_ARCHITECTURE;
+    return false;
+}
+
 void flags_revise(const LinkFailure *failure, Revision *revision)
 {
     const bool has_bad_flag = is_diagnosed(failure, CAUSE_BAD_FLAG);
@@ -107,7 +116,8 @@ void flags_revise(const LinkFailure *failure, Revision *revision)
         else if (diagnostic->kind == DIAGNOSTIC_HOST_COMPILER)
             try_without(revision, command_find(failure->line, OPT_HOST_COMPILER));
         /* A program shows by linking that it never needed a library; a shared library does not. */
-        else if (diagnostic->kind == DIAGNOSTIC_NO_LIBRARY && !failure->inputs.job->is_shared)
+        else if (diagnostic->kind == DIAGNOSTIC_NO_LIBRARY && !failure->inputs.job->is_shared &&
+                 !is_found_elsewhere(failure, diagnostic))
             try_without(revision,
                         revision_find(revision, str_format(failure->arena, "-l%s", subject)));
     }

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "binary/ldscript.h"
-#include "diagnose/link_inputs.h"
+#include "diagnose/link_evidence.h"
 #include "resolve/ld_conf.h"
 #include "resolve/run_path.h"
 #include "system/toolkit.h"

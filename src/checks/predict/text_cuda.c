@@ -144,17 +144,17 @@ static void foresee_architectures(const CudaPrediction *self, Evidence *evidence
     }
 }
 
-static Circumstances describe(void *data, const Diagnosis *diagnosis)
+static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
 {
     const CudaPrediction *self = data;
     const Diagnostic *diagnostic = diagnosis->diagnostic;
     if (!diagnostic->file || map_has(&self->sure, place_of(self->plan->prediction->arena,
                                                            diagnostic->file, diagnostic->line)))
-        return (Circumstances){0};
-    return (Circumstances){.when = self->cuda->is_requested
-                                       ? "if configure or `make check` has it built"
-                                       : "if configure turns CUDA on",
-                           .may_be_harmless = true};
+        return (FindingOverrides){0};
+    return (FindingOverrides){.when = self->cuda->is_requested
+                                          ? "if configure or `make check` has it built"
+                                          : "if configure turns CUDA on",
+                              .may_be_harmless = true};
 }
 
 void report_cuda_faults(const TextPlan *plan, const CudaChoice *cuda)

@@ -122,7 +122,7 @@ static void note_unlikely(const TextPlan *plan, UnresolvedSymbols *undefs)
                 .fixes = fixes_in_words(arena, "run again after configure, which settles them")});
 }
 
-static Circumstances describe(void *data, const Diagnosis *diagnosis)
+static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
 {
     bool is_cuda = true, is_sure = false;
     vec_each (undef, &diagnosis->undefs) {
@@ -135,8 +135,8 @@ static Circumstances describe(void *data, const Diagnosis *diagnosis)
                                                : "with CUDA on")
                        : is_component ? "as a plugin, only when it is used"
                                       : NULL;
-    return (Circumstances){.when = is_sure ? when : "if configure or `make check` has it built",
-                           .may_be_harmless = !is_sure};
+    return (FindingOverrides){.when = is_sure ? when : "if configure or `make check` has it built",
+                              .may_be_harmless = !is_sure};
 }
 
 void text_faults_report(TextFaults *faults)

@@ -133,16 +133,16 @@ typedef struct {
     const char *message;
 } FailedAttempt;
 
-static Circumstances describe_attempt(void *data, const Diagnosis *diagnosis)
+static FindingOverrides describe_attempt(void *data, const Diagnosis *diagnosis)
 {
     const FailedAttempt *failure = data;
     Arena *arena = failure->tools->arena;
     const char *command =
         without_scratch(failure->tools, shell_join(arena, &failure->attempt->argv));
-    return (Circumstances){.message = failure->message,
-                           .details = strings_of(arena, diagnosis->finding.message,
-                                                 str_format(arena, "tried: %s", command)),
-                           .may_be_harmless = failure->severity != SEVERITY_ERROR};
+    return (FindingOverrides){.message = failure->message,
+                              .details = strings_of(arena, diagnosis->finding.message,
+                                                    str_format(arena, "tried: %s", command)),
+                              .may_be_harmless = failure->severity != SEVERITY_ERROR};
 }
 
 static Findings diagnose_attempt(Toolchain *tools, const Attempt *attempt, Evidence evidence)

@@ -1,7 +1,6 @@
 /* CMake did not find a library, and its name for it stands where the library should. */
-#include "diagnose/history.h"
-#include "diagnose/rules/rules.h"
-
+#include "diagnose/rules/context.h"
+#include "diagnose/rules/tables.h"
 #include <ctype.h>
 
 /* "cublas" for CUDA_cublas_LIBRARY, CUDA_CUBLAS_LIBRARIES, CUBLAS_LIB, CUDA::cublas and cublas. */
@@ -43,10 +42,10 @@ static const char *how_to_find(Arena *arena, const char *name, const KnownLibrar
         name);
 }
 
-Conclusion rule_for_not_found_by_cmake(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_not_found_by_cmake(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const char *name = str_replace(arena, diagnostic->subject, "-NOTFOUND", "");
+    Arena *arena = context->arena;
+    const char *name = str_replace(arena, fault->subject, "-NOTFOUND", "");
     name += str_starts(name, "-l") ? strlen("-l") : 0;
     const char *meant = library_meant(arena, name);
     const bool is_target = strstr(name, "::") != NULL;
@@ -73,3 +72,9 @@ Conclusion rule_for_not_found_by_cmake(const Premises *premises, const Diagnosti
             : "its search failed, and left NOTFOUND in the variable",
         .fix.text = how_to_find(arena, name, known, is_target), .library = meant};
 }
+
+static const Rule rules[] = {
+    RULE(NOT_FOUND_BY_CMAKE, rule_not_found_by_cmake, DEFAULT, ALWAYS),
+};
+
+const RuleTable cmake_rules = RULE_TABLE(rules);

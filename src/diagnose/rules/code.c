@@ -1,26 +1,26 @@
 /* The objects were compiled in a way that cannot link. */
-#include "diagnose/rules/rules.h"
-
 #include "base/path.h"
+#include "base/shell.h"
+#include "diagnose/rules/context.h"
+#include "diagnose/rules/tables.h"
 
-#include "diagnose/libraries.h"
 #include "diagnose/spelling.h"
 
-Conclusion rule_for_hidden(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_hidden_by_message(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    if (diagnostic->other)
+    Arena *arena = context->arena;
+    if (fault->diagnostic->other)
         return (Conclusion){
             CAUSE_HIDDEN_SYMBOL,
-            str_format(arena, "%s hides what a shared library needs", diagnostic->other),
+            str_format(arena, "%s hides what a shared library needs", fault->diagnostic->other),
             "a hidden symbol cannot be used from outside the file that it is linked into",
             .fix.text =
-                library_of_symbol(diagnostic->subject) || strstr(diagnostic->other, "libgcc")
+                library_of_symbol(fault->subject) || strstr(fault->diagnostic->other, "libgcc")
                     ? "link that shared library itself with the library that defines the symbol"
                     : "give it __attribute__((visibility(\"default\"))), or compile without -fvisibility=hidden",
-            .symbol = diagnostic->subject};
+            .symbol = fault->subject};
     /* With the visibility flag alone, a shared library links and keeps the name unresolved. */
-    if (spelling_of(arena, diagnostic->subject).is_template)
+    if (spelling_of(arena, fault->subject).is_template)
         return (Conclusion){
             CAUSE_HIDDEN_SYMBOL,
             "an instance of a template is not defined in this link",
@@ -29,13 +29,13 @@ Conclusion rule_for_hidden(const Premises *premises, const Diagnostic *diagnosti
                     .words = strings_of(arena, "-static-global-template-stub=false"),
                     .text = LOCAL_STUBS_ADVICE},
             .other_fix.text = "if it is no kernel, link the object that instantiates it",
-            .symbol = diagnostic->subject};
+            .symbol = fault->subject};
     return (Conclusion){
         CAUSE_HIDDEN_SYMBOL, "a hidden symbol is not defined in this link",
         "it is declared hidden, as nvcc 13 does for kernels, so no shared library can supply it",
         .fix.text = "link the object that defines it, or declare it with default visibility (for a "
                     "kernel: nvcc -device-entity-has-hidden-visibility=false)",
-        .symbol = diagnostic->subject};
+        .symbol = fault->subject};
 }
 
 static bool is_cuda_file(const char *path)
@@ -48,12 +48,12 @@ static bool is_from_nvcc(const Binary *holder)
     return holder && binary_symbol(holder, "__cudaRegisterFatBinary");
 }
 
-static Fix fix_by_pic(const Premises *premises, const Diagnostic *diagnostic)
+static Fix fix_by_pic(const RuleContext *context, const Diagnostic *diagnostic)
 {
-    Arena *arena = premises->arena;
+    Arena *arena = context->arena;
     const char *path = diagnostic_holder(diagnostic), *member = path ? strstr(path, ".a(") : NULL;
-    const Binary *holder = holder_called(premises, path);
-    const char *source = holder ? site_in(premises, holder->path, NULL, SITE_FILE) : NULL;
+    const Binary *holder = holder_called(context, path);
+    const char *source = holder ? site_in(context, holder->path, NULL, SITE_FILE) : NULL;
     const char *what = source ? source : path ? path_base(path) : "the objects";
     Fix fix = {FIX_COMPILE_WITH, .path = source, .words = strings_of(arena, "-fPIC")};
     if (member && !source)
@@ -67,21 +67,21 @@ static Fix fix_by_pic(const Premises *premises, const Diagnostic *diagnostic)
     return fix;
 }
 
-Conclusion rule_for_not_pic(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_not_pic(const RuleContext *context, const Fault *fault)
 {
-    const bool is_symbol = diagnostic->subject != diagnostic->file && *diagnostic->subject != '.';
-    return (Conclusion){CAUSE_NOT_PIC,
-                        "position-dependent code cannot go into a shared library or PIE",
-                        "it was compiled without -fPIC", .fix = fix_by_pic(premises, diagnostic),
-                        .symbol = is_symbol ? diagnostic->subject : NULL};
+    const bool is_symbol = fault->subject != fault->file && *fault->subject != '.';
+    return (Conclusion){
+        CAUSE_NOT_PIC, "position-dependent code cannot go into a shared library or PIE",
+        "it was compiled without -fPIC", .fix = fix_by_pic(context, fault->diagnostic),
+        .symbol = is_symbol ? fault->subject : NULL};
 }
 
-static const char *large_symbols(const Premises *premises)
+static Strings large_symbols(const RuleContext *context)
 {
     enum { LARGE_SYMBOL = 16 << 20, MOST_LISTED = 8 };
-    Arena *arena = premises->arena;
+    Arena *arena = context->arena;
     Strings details = {0};
-    vec_each (holder, &premises->holders)
+    vec_each (holder, &context->holders)
         vec_each (symbol, &(*holder)->symbols)
             if (symbol->is_defined && symbol->size >= LARGE_SYMBOL &&
                 (*holder)->kind == BINARY_OBJECT && details.len < MOST_LISTED)
@@ -89,21 +89,21 @@ static const char *large_symbols(const Premises *premises)
                          str_format(arena, "%s takes %llu MiB in %s",
                                     spelling_of(arena, symbol->name).readable,
                                     (unsigned long long)(symbol->size >> 20), (*holder)->path));
-    return strings_join(arena, &details, NEXT_DETAIL);
+    return details;
 }
 
-Conclusion rule_for_overflow(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_overflow(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const char *target = diagnostic->other;
+    Arena *arena = context->arena;
+    const char *target = fault->diagnostic->other;
     const bool is_first =
-        diagnostic == diagnostics_find(premises->diagnostics, DIAGNOSTIC_OVERFLOW);
+        fault->diagnostic == diagnostics_find(context->diagnostics, DIAGNOSTIC_OVERFLOW);
     Conclusion conclusion = {
         CAUSE_TOO_LARGE, "the program is too large for its code model",
         "its code, static data and embedded GPU code span more than a relocation can reach",
-        is_first ? large_symbols(premises) : NULL,
+        .more_details = is_first ? large_symbols(context) : (Strings){0},
         .symbol = target && *target != '.' ? target : NULL};
-    if (strstr(diagnostic->subject, "_GOT") && !strstr(diagnostic->subject, "X86_64")) {
+    if (strstr(fault->subject, "_GOT") && !strstr(fault->subject, "X86_64")) {
         conclusion.fix = (Fix){FIX_COMPILE_WITH, .words = strings_of(arena, "-fPIC"),
                                .text = "recompile with -fPIC in place of -fpic"};
     } else if (target && name_matches(target, "*fatbin* *Fatbin*")) {
@@ -120,14 +120,14 @@ Conclusion rule_for_overflow(const Premises *premises, const Diagnostic *diagnos
     return conclusion;
 }
 
-Conclusion rule_for_host_lto(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_host_lto(const RuleContext *context, const Fault *fault)
 {
-    (void)diagnostic;
-    Arena *arena = premises->arena;
+    (void)fault;
+    Arena *arena = context->arena;
     Strings sources = {0};
-    vec_each (holder, &premises->holders) {
+    vec_each (holder, &context->holders) {
         const char *source = (*holder)->kind == BINARY_OBJECT && is_from_nvcc(*holder)
-                                 ? site_in(premises, (*holder)->path, NULL, SITE_FILE)
+                                 ? site_in(context, (*holder)->path, NULL, SITE_FILE)
                                  : NULL;
         if (source)
             strings_add_once(arena, &sources, source);
@@ -141,33 +141,57 @@ Conclusion rule_for_host_lto(const Premises *premises, const Diagnostic *diagnos
                                                : "the .cu files")}};
 }
 
-Conclusion rule_for_msvc_setting(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_msvc_setting(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
+    Arena *arena = context->arena;
     return (Conclusion){
         CAUSE_CXX_ABI, "objects were built for different MSVC runtimes",
         "Debug and Release, /MD and /MT, and other toolsets do not mix",
-        .detail =
-            str_format(arena, "%s differs from that of %s", diagnostic->subject, diagnostic->other),
+        .detail = str_format(arena, "%s differs from that of %s", fault->subject,
+                             fault->diagnostic->other),
         .fix.text =
             "build all of them in one configuration, with the same /MD or /MT (nvcc: -Xcompiler /MD)"};
 }
 
-Conclusion rule_for_thread_local(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_thread_local(const RuleContext *context, const Fault *fault)
 {
     return (Conclusion){
         CAUSE_SIGNATURE_MISMATCH, "two files disagree on whether a variable is thread-local",
         "one declares it with __thread, thread_local or threadprivate, and the other without",
-        .fix.text = str_format(premises->arena, "declare %s once, in a header that both include",
-                               diagnostic->subject),
-        .symbol = diagnostic->subject};
+        .fix.text = str_format(context->arena, "declare %s once, in a header that both include",
+                               fault->subject),
+        .symbol = fault->subject};
 }
 
-Conclusion rule_for_foreign(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_foreign(const RuleContext *context, const Fault *fault)
 {
-    (void)premises;
-    (void)diagnostic;
+    (void)context;
+    (void)fault;
     return (Conclusion){CAUSE_FOREIGN_OBJECT, "MinGW's linker was given objects built by MSVC",
                         "these link only if they need nothing of MSVC's runtime",
                         .severity = SEVERITY_NOTE};
 }
+
+static Conclusion rule_no_index(const RuleContext *context, const Fault *fault)
+{
+    Arena *arena = context->arena;
+    return (Conclusion){
+        CAUSE_UNDEFINED_SYMBOL, "an archive has no index of its symbols",
+        "it was made with ar S, stripped, or made by an ar that cannot read its objects",
+        .fix.text = str_format(
+            arena, "run ranlib on the archive %s: that of the compiler that made its objects",
+            shell_quote(arena, fault->subject))};
+}
+
+static const Rule rules[] = {
+    RULE(HIDDEN, rule_hidden_by_message, DEFAULT, ALWAYS),
+    RULE(NOT_PIC, rule_not_pic, DEFAULT, ALWAYS),
+    RULE(OVERFLOW, rule_overflow, DEFAULT, ALWAYS),
+    RULE(HOST_LTO, rule_host_lto, DEFAULT, ALWAYS),
+    RULE(MSVC_SETTING, rule_msvc_setting, DEFAULT, ALWAYS),
+    RULE(THREAD_LOCAL, rule_thread_local, DEFAULT, WITH_MESSAGE),
+    RULE(FOREIGN, rule_foreign, DEFAULT, ALWAYS),
+    RULE(NO_INDEX, rule_no_index, DEFAULT, ALWAYS),
+};
+
+const RuleTable code_rules = RULE_TABLE(rules);

@@ -153,10 +153,10 @@ static const char *undecorated(const Evidence *evidence, const char *name)
                    is_known(name + 1));
 }
 
-Needs needs_gather(Arena *arena, const Evidence *evidence, const UnresolvedSymbols *undefs)
+Faults faults_of_symbols(Arena *arena, const Evidence *evidence, const UnresolvedSymbols *undefs)
 {
     DefinitionSearch search = {.arena = arena};
-    Needs needs = {0};
+    Faults faults = {0};
     vec_each (undef, undefs) {
         char stem[LONGEST_STEM + 1];
         const Spelling name = spelling_of(arena, undecorated(evidence, undef->name));
@@ -164,13 +164,16 @@ Needs needs_gather(Arena *arena, const Evidence *evidence, const UnresolvedSymbo
         Definitions *alike = map_obtain(arena, &search.by_stem, str_copy(arena, stem), Definitions);
         map_put(arena, &search.by_name, name.raw, alike);
         map_put(arena, &search.by_name, name.identifier, alike);
-        vec_push(arena, &needs,
-                 (Need){undef, name, undef->fails_at ? undef->fails_at : evidence->fails_at,
-                        owner_of(&name), history_of(&name), alike});
+        vec_push(arena, &faults,
+                 (Fault){DIAGNOSTIC_UNDEFINED,
+                         undef->fails_at ? undef->fails_at : evidence->fails_at, name.readable,
+                         undef->use_file ? undef->use_file : undef->file,
+                         undef->use_file ? undef->use_line : undef->line, undef->component, undef,
+                         .name = name, owner_of(&name), history_of(&name), alike});
     }
-    if (needs.len) {
+    if (faults.len) {
         search_binaries(&search, &evidence->in_scope, true);
         search_binaries(&search, &evidence->at_hand, false);
     }
-    return needs;
+    return faults;
 }

@@ -2,24 +2,13 @@
  * The device link. Host symbol tables mislead here: the caller of a __device__ function has no
  * entry for it, and its definer has a host one. So the cubins inside the objects are read.
  */
-#include "diagnose/rules/rules.h"
-
 #include "base/path.h"
 #include "binary/fatbin.h"
-#include "diagnose/history.h"
+#include "diagnose/rules/context.h"
+#include "diagnose/rules/definitions.h"
+#include "diagnose/rules/tables.h"
 
 enum { MOST_OBJECTS_LISTED = 12 };
-
-struct DeviceCode {
-    bool is_read;
-    Binaries cubins, cubins_at_hand; /* one for each object that has relocatable code */
-    Map owners;                      /* the path of one at hand -> the object or archive */
-};
-
-DeviceCode *device_code_create(Arena *arena)
-{
-    return arena_new(arena, DeviceCode);
-}
 
 static FatbinEntries entries_of(Arena *arena, const Binary *holder)
 {
@@ -47,16 +36,16 @@ static bool add_cubin(Arena *arena, const Binary *holder, Binaries *cubins)
     return false;
 }
 
-static const DeviceCode *device_code(const Premises *premises)
+static const DeviceCode *device_code(const RuleContext *context)
 {
-    Arena *arena = premises->arena;
-    DeviceCode *code = premises->device_code;
+    Arena *arena = context->arena;
+    DeviceCode *code = context->device_code;
     if (code->is_read)
         return code;
     code->is_read = true;
-    vec_each (holder, &premises->holders)
+    vec_each (holder, &context->holders)
         add_cubin(arena, *holder, &code->cubins);
-    vec_each (binary, &premises->evidence->at_hand) {
+    vec_each (binary, &context->evidence->at_hand) {
         if (add_cubin(arena, *binary, &code->cubins_at_hand))
             *map_obtain(arena, &code->owners, (*binary)->path, const Binary *) = *binary;
         vec_each (member, &(*binary)->members)
@@ -77,12 +66,12 @@ static const Binary *first_with(const Binaries *holders, const char *name, bool 
 }
 
 /* Why nvlink does not see what HOLDER has a host symbol for. */
-static Conclusion closed_to_device_link(const Premises *premises, const Binary *holder,
-                                        const Spelling *name)
+static Conclusion closed_to_device_link(const RuleContext *context, const Fault *fault,
+                                        const Binary *holder, const Spelling *name)
 {
-    Arena *arena = premises->arena;
-    const char *path = holder->path, *file = site_in(premises, path, NULL, SITE_FILE);
-    const char *source = site_in(premises, path, name, SITE_DEFINITION);
+    Arena *arena = context->arena;
+    const char *path = holder->path, *file = site_in(context, path, NULL, SITE_FILE);
+    const char *source = site_in(context, path, name, SITE_DEFINITION);
     source = source ? source : str_format(arena, "the source of %s", path);
     if (holder->kind == BINARY_SHARED)
         return (Conclusion){
@@ -106,7 +95,7 @@ static Conclusion closed_to_device_link(const Premises *premises, const Binary *
                         arena, "compile %s with nvcc -dc (CMake: CUDA_SEPARABLE_COMPILATION)",
                         file ? file : source)}};
     return (Conclusion){
-        .why = str_format(arena, "%s defines " THEM " for the host only", path),
+        .why = str_format(arena, "%s defines %s for the host only", path, fault->them),
         .fix = fix_in_source(
             arena, source,
             str_format(arena, "mark %s __host__ __device__ in %s, and compile that with nvcc -dc%s",
@@ -114,28 +103,29 @@ static Conclusion closed_to_device_link(const Premises *premises, const Binary *
 }
 
 /* A wrong signature or linkage is the same in a cubin as anywhere. */
-static Conclusion under_another_name(const Premises *premises, const char *name, const char *user)
+static Conclusion under_another_name(const RuleContext *context, const Fault *fault,
+                                     const char *name, const char *user)
 {
-    static SymbolRule *const rules[] = {rule_hidden, rule_signature, rule_c_linkage};
-    Arena *arena = premises->arena;
-    Evidence evidence = *premises->evidence;
-    evidence.in_scope = device_code(premises)->cubins;
+    Arena *arena = context->arena;
+    Evidence evidence = *context->evidence;
+    evidence.in_scope = device_code(context)->cubins;
     evidence.at_hand = (Binaries){0};
     UnresolvedSymbol undef = {name, .file = user};
-    const Needs needs = needs_gather(arena, &evidence, &(UnresolvedSymbols){&undef, 1, 0});
-    const Premises of_cubins = premises_of(arena, &evidence);
-    Conclusion conclusion = {0};
-    for (size_t i = 0; i < COUNT_OF(rules) && !conclusion.why; i++)
-        conclusion = rules[i](&of_cubins, needs.at);
+    Fault symbol = *faults_of_symbols(arena, &evidence, &(UnresolvedSymbols){&undef, 1, 0}).at;
+    symbol.them = fault->them;
+    symbol.names = fault->names;
+    const RuleContext of_cubins = rule_context_of(arena, &evidence);
+    Conclusion conclusion = context->ask_all_rules(&of_cubins, &symbol);
+    if (!conclusion.provider || conclusion.cause == CAUSE_LIBRARY_ORDER)
+        return NO_CONCLUSION;
     conclusion.provider = NULL; /* a cubin, which does not outlive the call */
     return conclusion;
 }
 
-static Conclusion not_linked(const Premises *premises, const Diagnostic *diagnostic,
-                             const Spelling *name)
+static Conclusion not_linked(const RuleContext *context, const Fault *fault, const Spelling *name)
 {
-    Arena *arena = premises->arena;
-    const DeviceCode *code = device_code(premises);
+    Arena *arena = context->arena;
+    const DeviceCode *code = device_code(context);
     const Binary *cubin = first_with(&code->cubins_at_hand, name->raw, true);
     const Binary *owner = cubin ? *(const Binary **)map_get(&code->owners, cubin->path) : NULL;
     if (owner)
@@ -143,21 +133,20 @@ static Conclusion not_linked(const Premises *premises, const Diagnostic *diagnos
             .why = str_format(arena, "%s has the device code, and is not linked", owner->path),
             .fix = {FIX_ADD_OBJECT, .path = owner->path},
             .provider = owner};
-    if (!diagnostic->found)
+    if (!fault->diagnostic->found)
         return NO_CONCLUSION;
-    if (premises->evidence->is_predicted)
-        return (Conclusion){.why = str_format(arena,
-                                              "%s defines " THEM ", and is not in the device link",
-                                              diagnostic->found),
-                            .fix = {FIX_ADD_SOURCE, .path = diagnostic->found}};
+    if (context->evidence->is_predicted)
+        return (Conclusion){.why = str_format(arena, "%s defines %s, and is not in the device link",
+                                              fault->diagnostic->found, fault->them),
+                            .fix = {FIX_ADD_SOURCE, .path = fault->diagnostic->found}};
     return (Conclusion){
-        .why = str_format(
-            arena, "%s defines " THEM ", and the device link has no such code from that file",
-            diagnostic->found),
+        .why =
+            str_format(arena, "%s defines %s, and the device link has no such code from that file",
+                       fault->diagnostic->found, fault->them),
         .fix.text = str_format(
             arena,
             "compile %s with nvcc -dc, and link its object; there, %s must be __device__ and not inline",
-            diagnostic->found, name->qualified)};
+            fault->diagnostic->found, name->qualified)};
 }
 
 static Strings architectures_of(Arena *arena, const Binary *holder)
@@ -171,10 +160,10 @@ static Strings architectures_of(Arena *arena, const Binary *holder)
 }
 
 /* From an archive, nvlink silently leaves out a member that has no code for the GPU. */
-static Conclusion for_another_gpu(const Premises *premises, const Diagnostic *diagnostic,
+static Conclusion for_another_gpu(const RuleContext *context, const Fault *fault,
                                   const Binary *user, const Binary *definer)
 {
-    Arena *arena = premises->arena;
+    Arena *arena = context->arena;
     const Strings wanted = architectures_of(arena, user),
                   offered = architectures_of(arena, definer);
     bool lacks_one = false;
@@ -182,65 +171,63 @@ static Conclusion for_another_gpu(const Premises *premises, const Diagnostic *di
         lacks_one |= str_starts(*name, "sm_") && !strings_contain(&offered, *name);
     if (!lacks_one)
         return NO_CONCLUSION;
-    const char *source = site_in(premises, definer->path, NULL, SITE_FILE);
+    const char *source = site_in(context, definer->path, NULL, SITE_FILE);
     return (Conclusion){CAUSE_GPU_ARCHITECTURE,
                         "the device linker finds no definition for this GPU",
-                        str_format(arena, "%s defines " THEM " for %s, and %s is built for %s",
-                                   definer->path, strings_join(arena, &offered, " "), user->path,
-                                   strings_join(arena, &wanted, " ")),
+                        str_format(arena, "%s defines %s for %s, and %s is built for %s",
+                                   definer->path, fault->them, strings_join(arena, &offered, " "),
+                                   user->path, strings_join(arena, &wanted, " ")),
                         .fix.text = str_format(
                             arena, "compile %s with the same -arch or -gencode flags as the link",
                             source ? source : str_format(arena, "the source of %s", definer->path)),
-                        .symbol = diagnostic->subject,
+                        .symbol = fault->subject,
                         .file = user->path};
 }
 
-static Conclusion from_the_binaries(const Premises *premises, const Diagnostic *diagnostic,
+static Conclusion from_the_binaries(const RuleContext *context, const Fault *fault,
                                     const Spelling *name)
 {
-    const Binaries *cubins = &device_code(premises)->cubins;
+    const Binaries *cubins = &device_code(context)->cubins;
     if (cuda_library_of_symbol(name->qualified))
         return NO_CONCLUSION;
     const Binary *cubin = first_with(cubins, name->raw, false);
-    const Binary *user = cubin ? holder_called(premises, cubin->path) : NULL;
+    const Binary *user = cubin ? holder_called(context, cubin->path) : NULL;
     const Binary *offer = first_with(cubins, name->raw, true);
     if (offer)
-        return user ? for_another_gpu(premises, diagnostic, user,
-                                      holder_called(premises, offer->path))
+        return user ? for_another_gpu(context, fault, user, holder_called(context, offer->path))
                     : NO_CONCLUSION;
-    const Binary *definer = first_with(&premises->holders, name->raw, true);
+    const Binary *definer = first_with(&context->holders, name->raw, true);
     Conclusion conclusion =
-        definer ? closed_to_device_link(premises, definer, name)
-                : under_another_name(premises, name->raw, user ? user->path : diagnostic->file);
+        definer ? closed_to_device_link(context, fault, definer, name)
+                : under_another_name(context, fault, name->raw, user ? user->path : fault->file);
     if (!conclusion.why)
-        conclusion = not_linked(premises, diagnostic, name);
+        conclusion = not_linked(context, fault, name);
     conclusion.cause = CAUSE_DEVICE_SYMBOL;
     conclusion.message = "the device linker finds no definition";
     conclusion.key = conclusion.why;
-    conclusion.symbol = diagnostic->subject;
+    conclusion.symbol = fault->subject;
     conclusion.file = user ? user->path : NULL;
     return conclusion;
 }
 
-Conclusion rule_for_undefined_device(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_undefined_device(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const Spelling spelling = spelling_of(arena, diagnostic->subject);
+    Arena *arena = context->arena;
+    const Spelling spelling = spelling_of(arena, fault->subject);
     const char *name = spelling.qualified;
-    Conclusion conclusion = premises->has_binaries && *name
-                                ? from_the_binaries(premises, diagnostic, &spelling)
+    Conclusion conclusion = context->has_binaries && *name
+                                ? from_the_binaries(context, fault, &spelling)
                                 : NO_CONCLUSION;
     if (conclusion.why)
         return conclusion;
     conclusion = (Conclusion){
         CAUSE_DEVICE_SYMBOL, "device code uses what no relocatable device code defines",
         "the device linker sees only objects and static libraries compiled with -dc",
-        .fix = {FIX_COMPILE_WITH,
-                .path = premises->evidence->is_predicted ? diagnostic->file : NULL,
+        .fix = {FIX_COMPILE_WITH, .path = context->evidence->is_predicted ? fault->file : NULL,
                 .words = strings_of(arena, "-rdc=true"),
                 .text = "compile the files that define and use it with nvcc -rdc=true (CMake: "
                         "CUDA_SEPARABLE_COMPILATION), and link them together"},
-        .symbol = diagnostic->subject};
+        .symbol = fault->subject};
     if (!*name) {
         conclusion.message = "device code launches a kernel";
         conclusion.why = "only relocatable device code can do that";
@@ -269,55 +256,46 @@ Conclusion rule_for_undefined_device(const Premises *premises, const Diagnostic 
     return conclusion;
 }
 
-static const char *compiled_architectures(const Premises *premises)
+static Strings compiled_architectures(const RuleContext *context)
 {
-    Arena *arena = premises->arena;
+    Arena *arena = context->arena;
     Strings details = {0};
-    for (size_t i = 0; i < premises->holders.len && details.len < MOST_OBJECTS_LISTED; i++) {
-        const Strings names = architectures_of(arena, premises->holders.at[i]);
+    for (size_t i = 0; i < context->holders.len && details.len < MOST_OBJECTS_LISTED; i++) {
+        const Strings names = architectures_of(arena, context->holders.at[i]);
         if (names.len)
             vec_push(arena, &details,
-                     str_format(arena, "%s has %s", premises->holders.at[i]->path,
+                     str_format(arena, "%s has %s", context->holders.at[i]->path,
                                 strings_join(arena, &names, " ")));
     }
-    return details.len ? strings_join(arena, &details, NEXT_DETAIL) : NULL;
+    return details;
 }
 
-Conclusion rule_for_gpu_mismatch(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_gpu_mismatch(const RuleContext *context, const Fault *fault)
 {
-    const char *compiled = compiled_architectures(premises);
+    const Strings compiled = compiled_architectures(context);
     return (Conclusion){
         CAUSE_GPU_ARCHITECTURE,
-        str_format(premises->arena, "objects have no device code for %s", diagnostic->other),
+        str_format(context->arena, "objects have no device code for %s", fault->diagnostic->other),
         "the device link asks for another architecture than the compiles did",
-        compiled ? compiled : diagnostic->subject,
+        compiled.len ? NULL : fault->subject,
+        compiled,
         .fix.text = "give every compile and the link the same -arch or -gencode flags"};
 }
 
-Conclusion rule_for_device_release(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_device_release(const RuleContext *context, const Fault *fault)
 {
-    (void)premises;
+    (void)context;
     return (Conclusion){
         CAUSE_VERSION_MISMATCH, "the device link mixes CUDA releases",
-        "nvlink cannot read device code from a newer toolkit or another ABI", diagnostic->subject,
+        "nvlink cannot read device code from a newer toolkit or another ABI", fault->subject,
         .fix.text =
             "compile and link with one toolkit's nvcc, and take other toolkits out of -L and LIBRARY_PATH"};
 }
 
-/* Since glibc 2.34 these archives are empty, and the nvlink of CUDA 11 takes that for a failure. */
-Conclusion rule_for_no_device_input(const Premises *premises, const Diagnostic *diagnostic)
-{
-    Arena *arena = premises->arena;
-    const char *path = diagnostic->subject;
-    if (!str_among(path_base(path), "libpthread.a librt.a libdl.a libutil.a libanl.a"))
-        return rule_for_no_input(premises, diagnostic);
-    const char *flag = str_format(arena, "-l%s", library_name_of_file(arena, path));
-    return (Conclusion){
-        CAUSE_BAD_FLAG,
-        "nvlink cannot open glibc's empty archives by their path",
-        "since glibc 2.34 they have no members, which older releases of nvlink refuse",
-        path,
-        .fix = {FIX_REPLACE_INPUT, .name = path, .words = strings_of(arena, flag)},
-        .other_fix.text =
-            "or use a newer toolkit or CMake; in CMake, the path often comes from FindOpenMP, FindMPI or find_library"};
-}
+static const Rule rules[] = {
+    RULE(UNDEFINED_DEVICE, rule_undefined_device, DEFAULT, ALWAYS),
+    RULE(GPU_MISMATCH, rule_gpu_mismatch, DEFAULT, ALWAYS),
+    RULE(DEVICE_RELEASE, rule_device_release, DEFAULT, ALWAYS),
+};
+
+const RuleTable device_rules = RULE_TABLE(rules);

@@ -1,7 +1,7 @@
 /* Symbols that are defined twice: by which inputs, and from which line of which file. */
-#include "diagnose/rules/rules.h"
-
 #include "base/path.h"
+#include "diagnose/rules/context.h"
+#include "diagnose/rules/tables.h"
 
 /* Each costs a pass over all inputs, and a search of their sources. */
 enum { MOST_DUPLICATES_PLACED = 8, MOST_DEFINERS = 4 };
@@ -15,27 +15,27 @@ typedef struct {
     bool is_function;
 } Definers;
 
-static bool is_among_the_first(const Premises *premises, const Diagnostic *diagnostic)
+static bool is_among_the_first(const RuleContext *context, const Diagnostic *diagnostic)
 {
     size_t earlier = 0;
-    for (const Diagnostic *at = premises->diagnostics->at;
+    for (const Diagnostic *at = context->diagnostics->at;
          at < diagnostic && earlier < MOST_DUPLICATES_PLACED; at++)
         earlier += at->kind == DIAGNOSTIC_DUPLICATE;
     return earlier < MOST_DUPLICATES_PLACED;
 }
 
-static Definers definers_of(const Premises *premises, const char *name)
+static Definers definers_of(const RuleContext *context, const char *name)
 {
-    Arena *arena = premises->arena;
+    Arena *arena = context->arena;
     Definers definers = {.name = spelling_of(arena, name)};
-    vec_each (holder, &premises->holders) {
+    vec_each (holder, &context->holders) {
         const char *path = (*holder)->path;
         const Symbol *symbol =
             (*holder)->kind == BINARY_OBJECT ? binary_symbol(*holder, name) : NULL;
         if (!symbol || !symbol_is_offer(symbol) || definers.objects.len == MOST_DEFINERS)
             continue;
-        const char *place = site_in(premises, path, NULL, SITE_FILE)
-                                ? site_in(premises, path, &definers.name, SITE_DEFINITION)
+        const char *place = site_in(context, path, NULL, SITE_FILE)
+                                ? site_in(context, path, &definers.name, SITE_DEFINITION)
                                 : NULL;
         place = place && name_matches(place, "*:[0-9]*") ? place : NULL;
         definers.is_function |= symbol->is_function;
@@ -81,24 +81,24 @@ static const char *general_advice(const char *name, const char *first, const cha
            "inline, and #include no .c or .cu file that is also compiled";
 }
 
-Conclusion rule_for_duplicate(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_duplicate(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const char *name = diagnostic->subject, *first = diagnostic->other;
-    const char *second = diagnostic_holder(diagnostic);
+    Arena *arena = context->arena;
+    const char *name = fault->subject, *first = fault->diagnostic->other;
+    const char *second = diagnostic_holder(fault->diagnostic);
     Conclusion conclusion = {CAUSE_DUPLICATE_SYMBOL, "symbols are defined twice",
                              "two inputs of the link have a definition", .symbol = name};
     /* The message may name a temporary file of nvcc's. */
-    const bool names_no_file = !diagnostic->file || !path_is_file(diagnostic->file);
-    if (premises->has_binaries && names_no_file)
-        conclusion.file = diagnostic->object;
+    const bool names_no_file = !fault->file || !path_is_file(fault->file);
+    if (context->has_binaries && names_no_file)
+        conclusion.file = fault->diagnostic->object;
     /* nvcc makes a stub of each kernel, which goes with it. */
-    if (premises->has_binaries &&
-        (strstr(name, "__device_stub_") || !is_among_the_first(premises, diagnostic)))
+    if (context->has_binaries &&
+        (strstr(name, "__device_stub_") || !is_among_the_first(context, fault->diagnostic)))
         return conclusion;
     conclusion.detail = first && second ? str_format(arena, "%s and %s", first, second) : NULL;
     conclusion.fix.text = general_advice(name, first, second);
-    const Definers definers = definers_of(premises, name);
+    const Definers definers = definers_of(context, name);
     if (definers.objects.len < 2)
         return conclusion;
     if (names_no_file)
@@ -110,3 +110,9 @@ Conclusion rule_for_duplicate(const Premises *premises, const Diagnostic *diagno
         conclusion.fix = fix_in_source(arena, *vec_last(&definers.places), advice);
     return conclusion;
 }
+
+static const Rule rules[] = {
+    RULE(DUPLICATE, rule_duplicate, DEFAULT, ALWAYS),
+};
+
+const RuleTable duplicate_rules = RULE_TABLE(rules);

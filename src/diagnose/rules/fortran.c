@@ -1,6 +1,6 @@
 /* Fortran changes the case of a name, and adds underscores and the name of its module. */
-#include "diagnose/rules/rules.h"
-
+#include "diagnose/rules/context.h"
+#include "diagnose/rules/tables.h"
 #include <ctype.h>
 
 static bool is_fortran(const Binary *binary)
@@ -16,56 +16,62 @@ static bool has_lower_case(const char *name)
     return *name;
 }
 
-static const char *fortran_fix(const Premises *premises, const Need *need, const Definition *other,
-                               bool calls, bool defines)
+static const char *fortran_fix(const RuleContext *context, const Fault *fault,
+                               const Definition *other, bool calls, bool defines)
 {
-    Arena *arena = premises->arena;
+    Arena *arena = context->arena;
     const char *offered = other->name.qualified, *procedure = strstr(offered, "_MOD_");
     if (!calls)
         return str_format(arena, "in %s, add bind(c, name=\"%s\") to the procedure",
-                          definer_source(premises, other, SITE_DEFINITION), need->name.qualified);
+                          definer_source(context, other, SITE_DEFINITION), fault->name.qualified);
     if (procedure)
         return str_format(arena, "in %s, `use` the module that holds %s",
-                          user_source(premises, need, SITE_USE), procedure + strlen("_MOD_"));
+                          user_source(context, fault, SITE_USE), procedure + strlen("_MOD_"));
     if (defines)
         return "compile all Fortran sources with the same -funderscoring and -fsecond-underscore settings";
     return str_format(arena, "in %s, give it an interface with bind(c, name=\"%s\")%s",
-                      user_source(premises, need, SITE_USE), offered,
+                      user_source(context, fault, SITE_USE), offered,
                       other->name.linkage == LINKAGE_C ? "" : ", and define it extern \"C\"");
 }
 
 /* C that spells a Fortran name by hand looks the same as Fortran, until its source is found. */
-static bool is_called_from_fortran(const Premises *premises, const Need *need)
+static bool is_called_from_fortran(const RuleContext *context, const Fault *fault)
 {
-    const char *wanted = need->name.qualified;
-    if (is_fortran(referrer(premises, need)))
+    const char *wanted = fault->name.qualified;
+    if (is_fortran(referrer(context, fault)))
         return true;
     return (name_matches(wanted, "*_ *_MOD_*") || !has_lower_case(wanted)) &&
-           !name_matches(user_source(premises, need, SITE_FILE), "*.c *.cc *.cpp *.cxx *.cu");
+           !name_matches(user_source(context, fault, SITE_FILE), "*.c *.cc *.cpp *.cxx *.cu");
 }
 
-Conclusion rule_fortran_name(const Premises *premises, const Need *need)
+static Conclusion rule_fortran_name(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const char *wanted = need->name.qualified;
-    vec_each (other, need->alike) {
+    Arena *arena = context->arena;
+    const char *wanted = fault->name.qualified;
+    vec_each (other, fault->alike) {
         const char *offered = other->name.qualified;
         /* MPI has mpi_init_ too, in a library of its own. */
         if (!is_candidate(other) || is_in_c_library(other) || str_eq(wanted, offered) ||
             strchr(wanted, ':') || strchr(offered, ':') ||
-            (need->library && other->binary->kind != BINARY_OBJECT))
+            (fault->library && other->binary->kind != BINARY_OBJECT))
             continue;
-        const bool calls = is_called_from_fortran(premises, need);
+        const bool calls = is_called_from_fortran(context, fault);
         const bool defines = name_matches(offered, "*_ *_MOD_*") || is_fortran(other->holder);
         if (calls || defines || str_ends(wanted, "_"))
-            return (Conclusion){CAUSE_FORTRAN_NAME,
-                                .why = str_format(arena,
-                                                  "%s defines " THEM
-                                                  ", but Fortran and C spell the name differently",
-                                                  other->holder->path),
-                                str_format(arena, "it has %s, not %s", offered, wanted),
-                                .fix.text = fortran_fix(premises, need, other, calls, defines),
-                                .provider = other->binary};
+            return (Conclusion){
+                CAUSE_FORTRAN_NAME,
+                .why =
+                    str_format(arena, "%s defines %s, but Fortran and C spell the name differently",
+                               other->holder->path, fault->them),
+                str_format(arena, "it has %s, not %s", offered, wanted),
+                .fix.text = fortran_fix(context, fault, other, calls, defines),
+                .provider = other->binary};
     }
     return NO_CONCLUSION;
 }
+
+static const Rule rules[] = {
+    RULE(UNDEFINED, rule_fortran_name, SAME_NAME, ALWAYS),
+};
+
+const RuleTable fortran_rules = RULE_TABLE(rules);

@@ -1,14 +1,14 @@
 /* The definition is in the link, but out of sight. */
-#include "diagnose/rules/rules.h"
-
 #include "base/path.h"
+#include "diagnose/rules/context.h"
+#include "diagnose/rules/tables.h"
 
 /* nvcc gives each kernel a host stub, whose name holds the kernel's. */
-static bool is_kernel(const Premises *premises, const Definition *definition)
+static bool is_kernel(const RuleContext *context, const Definition *definition)
 {
     Symbols all = {0};
     Error ignored;
-    binary_read_all_symbols(premises->arena, definition->holder, &all, &ignored);
+    binary_read_all_symbols(context->arena, definition->holder, &all, &ignored);
     vec_each (symbol, &all) {
         const char *stub = strstr(symbol->name, "__device_stub_");
         if (stub && strstr(stub, definition->name.identifier))
@@ -33,109 +33,107 @@ static const char *how_to_export(Arena *arena, const char *source, const char *n
         source, name);
 }
 
-static Conclusion kept_private(Arena *arena, const char *holder, const char *fix)
+static Conclusion kept_private(Arena *arena, const Fault *fault, const char *holder,
+                               const char *fix)
 {
     return (Conclusion){
         CAUSE_HIDDEN_SYMBOL,
-        .why = str_format(arena, "%s defines " THEM ", but for its own use only", holder),
+        .why = str_format(arena, "%s defines %s, but for its own use only", holder, fault->them),
         .fix.text = fix};
 }
 
-static const char *how_to_expose(const Premises *premises, const Need *need,
+static const char *how_to_expose(const RuleContext *context, const Fault *fault,
                                  const Definition *definition)
 {
-    Arena *arena = premises->arena;
-    const char *source = definer_source(premises, definition, SITE_DEFINITION),
+    Arena *arena = context->arena;
+    const char *source = definer_source(context, definition, SITE_DEFINITION),
                *name = definition->name.qualified;
     const Binary *holder = definition->holder;
     if (holder->kind == BINARY_PROGRAM)
         return str_format(arena, "relink %s with -rdynamic, and give %s default visibility",
                           path_base(holder->path), name);
-    if (is_kernel(premises, definition) && definition->name.is_template)
+    if (is_kernel(context, definition) && definition->name.is_template)
         return str_format(
             arena,
             "compile %s and %s with nvcc -static-global-template-stub=false%s, or launch %s from the file that instantiates it",
-            definer_source(premises, definition, SITE_DEFINING_FILE),
-            user_source(premises, need, SITE_FILE),
+            definer_source(context, definition, SITE_DEFINING_FILE),
+            user_source(context, fault, SITE_FILE),
             holder->kind == BINARY_SHARED ? " -device-entity-has-hidden-visibility=false" : "",
             name);
-    if (is_kernel(premises, definition) && holder->kind == BINARY_SHARED)
+    if (is_kernel(context, definition) && holder->kind == BINARY_SHARED)
         return str_format(
             arena,
             "compile %s with nvcc -device-entity-has-hidden-visibility=false, or export a host function that launches %s",
-            definer_source(premises, definition, SITE_DEFINING_FILE), name);
+            definer_source(context, definition, SITE_DEFINING_FILE), name);
     if (holder->kind == BINARY_OBJECT && definition->symbol->binding == BINDING_LOCAL)
         return how_to_unstatic(arena, source, name, definition->symbol->is_function);
     return how_to_export(arena, source, name);
 }
 
-static bool is_hidden(const Premises *premises, const Need *need, const Definition *definition)
+static bool is_hidden(const RuleContext *context, const Fault *fault, const Definition *definition)
 {
     if (!definition->is_in_scope)
         return false;
-    if (definition->is_usable) { /* in the program, and asked for by a shared library */
-        const Binary *user = referrer(premises, need);
-        return is_exact(need, definition) && !symbol_is_export(definition->symbol) && user &&
-               user->kind == BINARY_SHARED;
-    }
+    if (definition->is_usable)
+        return is_exact(fault, definition) && is_hidden_from_user(context, fault, definition);
     /* A static variable or function of C++ has a mangled name even where the global one has none.
      */
-    return is_exact(need, definition) ||
+    return is_exact(fault, definition) ||
            (str_starts(definition->name.raw, "_Z") &&
-            str_eq(need->name.readable, str_replace(premises->arena, definition->name.readable,
-                                                    "(anonymous namespace)::", "")));
+            str_eq(fault->name.readable, str_replace(context->arena, definition->name.readable,
+                                                     "(anonymous namespace)::", "")));
 }
 
-static bool is_hidden_reference(const Premises *premises, const Need *need)
+static bool is_hidden_reference(const RuleContext *context, const Fault *fault)
 {
-    const Binary *user = need->undef->is_hidden ? NULL : referrer(premises, need);
+    const Binary *user = fault->undef->is_hidden ? NULL : referrer(context, fault);
     const Symbol *symbol =
-        user && user->kind == BINARY_OBJECT ? binary_symbol(user, need->name.raw) : NULL;
-    return need->undef->is_hidden ||
+        user && user->kind == BINARY_OBJECT ? binary_symbol(user, fault->name.raw) : NULL;
+    return fault->undef->is_hidden ||
            (symbol && !symbol->is_defined && symbol->visibility != VISIBILITY_DEFAULT);
 }
 
 /* The library that has the name, if no object or archive could supply it instead; or NULL. */
-static const char *shared_definer(const Need *need)
+static const char *shared_definer(const Fault *fault)
 {
-    const Provider *provider = &need->undef->provider;
+    const Provider *provider = &fault->undef->provider;
     if (provider->state == PROVIDER_UNLINKED_LIBRARY ||
         provider->state == PROVIDER_INDIRECT_LIBRARY)
         return provider->path;
-    const Definition *in_scope = exact_definition(need, true);
-    const Definition *definition = in_scope ? in_scope : exact_definition(need, false);
+    const Definition *in_scope = exact_definition(fault, true);
+    const Definition *definition = in_scope ? in_scope : exact_definition(fault, false);
     if (!definition || provider->state != PROVIDER_UNKNOWN)
         return NULL;
     /* A check that plans links shows a library as the objects that will go into it. */
     const bool is_planned =
-        in_scope && need->undef->is_hidden && in_scope->binary->kind == BINARY_OBJECT;
+        in_scope && fault->undef->is_hidden && in_scope->binary->kind == BINARY_OBJECT;
     return definition->binary->kind == BINARY_SHARED || is_planned ? definition->binary->path
                                                                    : NULL;
 }
 
 /* A reference that is not of default visibility binds only within what is being linked. */
-Conclusion rule_hidden_reference(const Premises *premises, const Need *need)
+static Conclusion rule_hidden_reference(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const char *library = shared_definer(need);
-    if (!library || !is_hidden_reference(premises, need))
+    Arena *arena = context->arena;
+    const char *library = shared_definer(fault);
+    if (!library || !is_hidden_reference(context, fault))
         return NO_CONCLUSION;
-    const char *place = user_source(premises, need, SITE_DECLARATION);
+    const char *place = user_source(context, fault, SITE_DECLARATION);
     const bool is_from_nvcc =
-        binary_mentions(referrer(premises, need), "__cudaPushCallConfiguration");
-    const Definition *definition = exact_definition(need, true);
+        binary_mentions(referrer(context, fault), "__cudaPushCallConfiguration");
+    const Definition *definition = exact_definition(fault, true);
     return (Conclusion){
         CAUSE_HIDDEN_SYMBOL,
-        .why = str_format(arena,
-                          "%s defines " THEM ", but the caller declares " THEM
-                          " hidden, and a hidden reference never binds to a shared library",
-                          library),
+        .why = str_format(
+            arena,
+            "%s defines %s, but the caller declares %s hidden, and a hidden reference never binds to a shared library",
+            library, fault->them, fault->them),
         .fix = fix_in_source(
             arena, place,
             str_format(
                 arena,
                 "in %s, declare %s with default visibility: outside any `#pragma GCC visibility push(hidden)`, and without the hidden attribute",
-                place, need->name.qualified)),
+                place, fault->name.qualified)),
         .other_fix.text =
             is_from_nvcc
                 ? "if it is a kernel, compile both sides with nvcc -device-entity-has-hidden-visibility=false"
@@ -143,22 +141,22 @@ Conclusion rule_hidden_reference(const Premises *premises, const Need *need)
         .provider = definition ? definition->binary : NULL};
 }
 
-Conclusion rule_hidden(const Premises *premises, const Need *need)
+static Conclusion rule_hidden(const RuleContext *context, const Fault *fault)
 {
-    const Definition *elsewhere = exact_definition(need, false);
-    vec_each (definition, need->alike) {
-        if (!is_hidden(premises, need, definition))
+    const Definition *elsewhere = exact_definition(fault, false);
+    vec_each (definition, fault->alike) {
+        if (!is_hidden(context, fault, definition))
             continue;
         /* Someone's private copy or namesake is no reason to pass over a real definition. */
         if (!definition->is_usable &&
-            (exact_definition(need, true) || cuda_library_of_symbol(need->name.raw) ||
+            (exact_definition(fault, true) || cuda_library_of_symbol(fault->name.raw) ||
              (elsewhere && (definition->holder->kind == BINARY_OBJECT ||
                             elsewhere->binary->kind == BINARY_SHARED))))
             return NO_CONCLUSION;
-        Conclusion conclusion = kept_private(premises->arena, definition->holder->path,
-                                             how_to_expose(premises, need, definition));
+        Conclusion conclusion = kept_private(context->arena, fault, definition->holder->path,
+                                             how_to_expose(context, fault, definition));
         conclusion.fix =
-            fix_in_source(premises->arena, definer_source(premises, definition, SITE_DEFINITION),
+            fix_in_source(context->arena, definer_source(context, definition, SITE_DEFINITION),
                           conclusion.fix.text);
         conclusion.provider = definition->binary;
         return conclusion;
@@ -182,28 +180,32 @@ static bool exports_part_of(const Binary *library, const Binary *object)
 }
 
 /* A stripped library keeps no trace of what it hides, but the object that went into it does. */
-Conclusion rule_hidden_and_stripped(const Premises *premises, const Need *need)
+static Conclusion rule_hidden_and_stripped(const RuleContext *context, const Fault *fault)
 {
-    const Definition *definition = exact_definition(need, false);
+    const Definition *definition = exact_definition(fault, false);
     if (!definition || definition->binary->kind != BINARY_OBJECT ||
         symbol_is_export(definition->symbol))
         return NO_CONCLUSION;
-    vec_each (library, &premises->evidence->in_scope)
+    vec_each (other, fault->alike)
+        if (is_hidden(context, fault, other))
+            return NO_CONCLUSION;
+    vec_each (library, &context->evidence->in_scope)
         if ((*library)->kind == BINARY_SHARED && exports_part_of(*library, definition->holder))
-            return kept_private(premises->arena, (*library)->path,
-                                how_to_export(premises->arena,
-                                              definer_source(premises, definition, SITE_DEFINITION),
-                                              need->name.qualified));
+            return kept_private(context->arena, fault, (*library)->path,
+                                how_to_export(context->arena,
+                                              definer_source(context, definition, SITE_DEFINITION),
+                                              fault->name.qualified));
     return NO_CONCLUSION;
 }
 
-static Conclusion left_no_copy(Arena *arena, const Spelling *name, const char *place)
+static Conclusion left_no_copy(Arena *arena, const Fault *fault, const Spelling *name,
+                               const char *place)
 {
     const bool is_c_header = name->linkage == LINKAGE_C && name_matches(place, "*.h:*");
     return (Conclusion){
         CAUSE_UNDEFINED_SYMBOL,
-        .why =
-            str_format(arena, "%s defines " THEM " inline, which leaves no copy to link to", place),
+        .why = str_format(arena, "%s defines %s inline, which leaves no copy to link to", place,
+                          fault->them),
         .fix.text = str_format(
             arena,
             is_c_header
@@ -212,27 +214,27 @@ static Conclusion left_no_copy(Arena *arena, const Spelling *name, const char *p
             place, name->qualified)};
 }
 
-static Conclusion from_built_definition(const Premises *premises, const Need *need)
+static Conclusion from_built_definition(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const BuiltDefinition *built = need->undef->built;
-    const Spelling *name = &need->name;
+    Arena *arena = context->arena;
+    const BuiltDefinition *built = fault->undef->built;
+    const Spelling *name = &fault->name;
 
     if (built->storage == STORAGE_STATIC)
-        return kept_private(arena, built->place,
+        return kept_private(arena, fault, built->place,
                             how_to_unstatic(arena, built->place, name->qualified, true));
     if (name->is_template)
         return (Conclusion){
             CAUSE_UNDEFINED_SYMBOL,
-            .why = str_format(arena, "%s has the template, and nothing there instantiates " THEM,
-                              built->place),
+            .why = str_format(arena, "%s has the template, and nothing there instantiates %s",
+                              built->place, fault->them),
             .fix.text = str_format(arena, "after %s, add the instantiation: %s", built->place,
                                    instantiation_of(arena, name)),
             .other_fix.text = "or move the template to a header that its callers include"};
     if (built->storage == STORAGE_INLINE)
-        return left_no_copy(arena, name, built->place);
+        return left_no_copy(arena, fault, name, built->place);
     if (built->stripped_library)
-        return kept_private(arena, built->stripped_library,
+        return kept_private(arena, fault, built->stripped_library,
                             how_to_export(arena, built->place, name->qualified));
     return (Conclusion){
         CAUSE_UNDEFINED_SYMBOL,
@@ -243,12 +245,21 @@ static Conclusion from_built_definition(const Premises *premises, const Need *ne
                        built->place)};
 }
 
-Conclusion rule_built_definition(const Premises *premises, const Need *need)
+static Conclusion rule_built_definition(const RuleContext *context, const Fault *fault)
 {
-    if (!need->undef->built)
+    if (!fault->undef->built)
         return NO_CONCLUSION;
-    Conclusion conclusion = from_built_definition(premises, need);
-    conclusion.fix = fix_in_source(premises->arena, need->undef->built->place, conclusion.fix.text);
+    Conclusion conclusion = from_built_definition(context, fault);
+    conclusion.fix = fix_in_source(context->arena, fault->undef->built->place, conclusion.fix.text);
     conclusion.is_from_text = true;
     return conclusion;
 }
+
+static const Rule rules[] = {
+    RULE(UNDEFINED, rule_hidden_reference, REFERENCE, ALWAYS),
+    RULE(UNDEFINED, rule_hidden, LINKED_FILE, WITH_BINARIES),
+    RULE(UNDEFINED, rule_hidden_and_stripped, LINKED_FILE, WITH_BINARIES),
+    RULE(UNDEFINED, rule_built_definition, SOURCE_TEXT, ALWAYS),
+};
+
+const RuleTable hidden_rules = RULE_TABLE(rules);

@@ -1,8 +1,8 @@
-/* The file that needs the name came in a package. Its reader cannot recompile or relink it. */
-#include "diagnose/history.h"
-#include "diagnose/rules/rules.h"
+#include "diagnose/rules/installed.h"
 
 #include "base/path.h"
+#include "diagnose/rules/context.h"
+#include "diagnose/rules/tables.h"
 
 /* Nobody but their makers builds these. */
 static bool is_vendors(Arena *arena, const char *path)
@@ -29,14 +29,14 @@ static const char *wheel_of(Arena *arena, const char *path)
     return name && *name ? str_slice(arena, name, strcspn(name, "/.-")) : NULL;
 }
 
-bool is_installed(const Premises *premises, const char *path)
+bool is_installed(const RuleContext *context, const char *path)
 {
     if (!path)
         return false;
     /* Whoever has the files examined may well be the one who packages them. */
-    return is_vendors(premises->arena, path) ||
-           (premises->evidence->logged &&
-            (wheel_of(premises->arena, path) || is_pytorchs(path) ||
+    return is_vendors(context->arena, path) ||
+           (context->evidence->logged &&
+            (wheel_of(context->arena, path) || is_pytorchs(path) ||
              name_matches(path,
                           "/usr/lib/*.so* /usr/lib64/*.so* /lib/*.so* /lib64/*.so* "
                           "*conda*/lib/lib*.so* *forge*/lib/lib*.so* */envs/*/lib/lib*.so*")));
@@ -69,21 +69,21 @@ static const char *how_to_replace(Arena *arena, const char *path)
         path_base(path));
 }
 
-static bool calls_for_rebuilding(const Need *need, Cause cause)
+static bool calls_for_rebuilding(const Fault *fault, Cause cause)
 {
     if (cause == CAUSE_MISSING_LIBRARY || cause == CAUSE_MISSING_RUNTIME)
-        return need->fails_at >= STAGE_LOAD; /* a link can make up for it */
+        return fault->fails_at >= STAGE_LOAD; /* a link can make up for it */
     return cause == CAUSE_VERSION_MISMATCH || cause == CAUSE_REMOVED_API ||
            cause == CAUSE_CXX_ABI || cause == CAUSE_C_LINKAGE ||
            cause == CAUSE_MISSING_DEVICE_LINK || cause == CAUSE_UNDEFINED_SYMBOL;
 }
 
-Conclusion for_installed_user(const Premises *premises, const Need *need, Conclusion conclusion)
+Conclusion for_installed_user(const RuleContext *context, const Fault *fault, Conclusion conclusion)
 {
-    Arena *arena = premises->arena;
-    const char *path = need->undef->file;
-    if (conclusion.suits_installed || need->undef->component ||
-        !calls_for_rebuilding(need, conclusion.cause) || !is_installed(premises, path))
+    Arena *arena = context->arena;
+    const char *path = fault->undef ? fault->undef->file : NULL;
+    if (conclusion.suits_installed || fault->component ||
+        !calls_for_rebuilding(fault, conclusion.cause) || !is_installed(context, path))
         return conclusion;
     const bool has_no_source = is_vendors(arena, path) || is_pytorchs(path);
     const char *replace = how_to_replace(arena, path);
@@ -92,11 +92,9 @@ Conclusion for_installed_user(const Premises *premises, const Need *need, Conclu
         if (wheel_of(arena, path) && conclusion.library &&
             (!known || known->kind == LIBRARY_TOOLKIT)) {
             conclusion.fix = (Fix){.text = how_to_get_own_copy(arena, path, conclusion.library)};
-            conclusion.detail = str_format(
-                arena,
-                "%s" NEXT_DETAIL
-                "as a rule a copy from LD_LIBRARY_PATH is loaded, or one that another package installed over the wheel's",
-                conclusion.detail ? conclusion.detail : "");
+            vec_push(
+                arena, &conclusion.more_details,
+                "as a rule a copy from LD_LIBRARY_PATH is loaded, or one that another package installed over the wheel's");
         }
         conclusion.other_fix = (Fix){.text = str_format(arena, "or %s", replace)};
         return conclusion;
@@ -111,25 +109,33 @@ Conclusion for_installed_user(const Premises *premises, const Need *need, Conclu
     return conclusion;
 }
 
-/* Its makers linked it with all that it needs, so one of those is another release here. */
-Conclusion rule_vendor_library(const Premises *premises, const Need *need)
+static bool needs_system_version(const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const UnresolvedSymbol *undef = need->undef;
+    const char *version = fault->undef->version;
+    return version && fault->fails_at < STAGE_LOAD &&
+           name_matches(version, "GLIBC_* GLIBCXX_3.4.* CXXABI_1.3.*");
+}
+
+/* Its makers linked it with all that it needs, so one of those is another release here. */
+static Conclusion rule_vendor_library(const RuleContext *context, const Fault *fault)
+{
+    Arena *arena = context->arena;
+    const UnresolvedSymbol *undef = fault->undef;
     const char *path = undef->file;
-    if (premises->has_binaries || !is_used_by_library(need) ||
-        !(is_vendors(arena, path) || is_pytorchs(path)))
+    if (!(is_vendors(arena, path) || is_pytorchs(path)) || needs_system_version(fault))
         return NO_CONCLUSION;
     const char *library = undef->version ? input_library(arena, undef->version) : NULL;
-    library = library ? library : need->library ? need->library->name : NULL;
-    if (need->fails_at < STAGE_LOAD &&
+    library = library ? library : fault->library ? fault->library->name : NULL;
+    if (fault->fails_at < STAGE_LOAD &&
         (!library || !str_starts(path_base(path), "libcu") ||
-         (!undef->version && strings_contain(&premises->absent, library))))
+         (!undef->version && strings_contain(&context->absent, library))))
         return NO_CONCLUSION; /* the linker may not have found that library at all */
-    if (!library && str_starts(need->name.raw, "iJIT_"))
+    if (!library && str_starts(fault->name.raw, "iJIT_"))
         return (Conclusion){
             CAUSE_VERSION_MISMATCH,
-            .why = "it relies on Intel MKL for " THEM ", and MKL 2024.1 dropped that",
+            .why = str_format(context->arena,
+                              "it relies on Intel MKL for %s, and MKL 2024.1 dropped that",
+                              fault->them),
             .fix.text = "conda install 'mkl<2024.1', or install PyTorch from its wheels",
             .suits_installed = true};
     const KnownLibrary *known = library ? library_named(library) : NULL;
@@ -145,24 +151,23 @@ Conclusion rule_vendor_library(const Premises *premises, const Need *need)
         .library = library, .is_about_library = true};
 }
 
-/* PyTorch's C++ names change with every release, and an extension is loaded after PyTorch itself.
- */
 /* The library of PyTorch's that is loaded, unless a file at hand has the name; or NULL. */
-static const Binary *pytorch_without(const Premises *premises, const Need *need)
+static const Binary *pytorch_without(const RuleContext *context, const Fault *fault)
 {
-    vec_each (binary, &premises->evidence->in_scope)
+    vec_each (binary, &context->evidence->in_scope)
         if (name_matches(path_base((*binary)->path), "libc10*.so libtorch*.so"))
-            return exact_definition(need, false) ? NULL : *binary;
+            return exact_definition(fault, false) ? NULL : *binary;
     return NULL;
 }
 
-Conclusion rule_pytorch_extension(const Premises *premises, const Need *need)
+/* PyTorch's C++ names change with every release, and an extension is loaded after PyTorch. */
+static Conclusion rule_pytorch_extension(const RuleContext *context, const Fault *fault)
 {
-    const char *name = need->name.readable;
-    const Binary *pytorch = pytorch_without(premises, need);
-    if (need->fails_at < STAGE_LOAD || (premises->has_binaries && !pytorch) ||
-        (need->undef->file && is_pytorchs(need->undef->file)) ||
-        !(name_matches(need->name.qualified,
+    const char *name = fault->name.readable;
+    const Binary *pytorch = pytorch_without(context, fault);
+    if ((context->has_binaries && !pytorch) ||
+        (fault->undef->file && is_pytorchs(fault->undef->file)) ||
+        !(name_matches(fault->name.qualified,
                        "c10::* c10d::* at::* torch::* caffe2::* THP* aoti_torch_*") ||
           name_matches(name, "*?for?c10::* *?for?at::* *?for?torch::*")))
         return NO_CONCLUSION;
@@ -185,11 +190,10 @@ Conclusion rule_pytorch_extension(const Premises *premises, const Need *need)
         .suits_installed = true};
 }
 
-Conclusion rule_other_python(const Premises *premises, const Need *need)
+static Conclusion rule_other_python(const RuleContext *context, const Fault *fault)
 {
-    if (premises->has_binaries || need->fails_at < STAGE_LOAD ||
-        !name_matches(need->name.raw, "Py[A-Z_]* _Py[A-Z_]*"))
-        return NO_CONCLUSION;
+    (void)context;
+    (void)fault;
     return (Conclusion){
         CAUSE_VERSION_MISMATCH,
         .why = "it was built for another release of Python, or is loaded outside one",
@@ -199,13 +203,12 @@ Conclusion rule_other_python(const Premises *premises, const Need *need)
 }
 
 /* The link has an older C or C++ library than one of its inputs was built with. */
-Conclusion rule_older_system_library(const Premises *premises, const Need *need)
+static Conclusion rule_older_system_library(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const LoggedLink *link = premises->evidence->logged;
-    const char *version = need->undef->version;
-    if (!link || !version || need->fails_at >= STAGE_LOAD ||
-        !name_matches(version, "GLIBC_* GLIBCXX_3.4.* CXXABI_1.3.*"))
+    Arena *arena = context->arena;
+    const LoggedLink *link = context->evidence->logged;
+    const char *version = fault->undef->version;
+    if (!needs_system_version(fault))
         return NO_CONCLUSION;
     const bool is_glibc = str_starts(version, "GLIBC_");
     const char *fix =
@@ -221,9 +224,19 @@ Conclusion rule_older_system_library(const Premises *premises, const Need *need)
         CAUSE_VERSION_MISMATCH,
         .why =
             str_format(arena, "the linker has an older %s than %s was built with, or parts of two",
-                       is_glibc ? "glibc" : "libstdc++", user_name(need)),
+                       is_glibc ? "glibc" : "libstdc++", user_name(fault)),
         str_format(arena, "it lacks version %s", version),
         .fix.text = fix,
         .other_fix.text = "or use a build of that library for an older system",
         .suits_installed = true};
 }
+
+static const Rule rules[] = {
+    RULE(UNDEFINED, rule_pytorch_extension, RESERVED_NAME, WHEN_RUNNING),
+    RULE_FOR(UNDEFINED, "Py[A-Z_]* _Py[A-Z_]*", rule_other_python, RESERVED_NAME,
+             WITHOUT_BINARIES | WHEN_RUNNING),
+    RULE(UNDEFINED, rule_older_system_library, PACKAGE, WITH_LOG | HAS_VERSION),
+    RULE(UNDEFINED, rule_vendor_library, PACKAGE, WITHOUT_BINARIES | USED_BY_LIBRARY),
+};
+
+const RuleTable installed_rules = RULE_TABLE(rules);

@@ -1,328 +1,347 @@
-/* Why the loader does not get a library, and what would make it. The first rule that fits wins. */
-#include "diagnose/loading.h"
-
+/* Why the loader's model does not get a library or a version, and what would make it. */
 #include "base/path.h"
 #include "base/shell.h"
-#include "diagnose/history.h"
-#include "diagnose/libraries.h"
+#include "diagnose/rules/load_fault.h"
+#include "diagnose/rules/tables.h"
 
-typedef struct {
-    Arena *arena;
-    Loader *loader;
-    Root *root;
-    const Image *image;
-    const LibraryEvidence *evidence;
-    const MissingLibrary *missing;
-    const char *file; /* the needer, quoted for the shell */
-    Finding finding;
-} LibraryCase;
-
-static void add_fix(LibraryCase *c, const char *text)
+static Root *root_of(const LoadFault *load)
 {
-    fixes_add_words(c->arena, &c->finding.fixes, text);
+    return load->loader->search->root;
 }
 
-static const char *needer_name(const LibraryCase *c)
+static const char *needer_name(const LoadFault *load)
 {
-    return path_base(c->missing->needer->shown);
+    return path_base(load->library->needer->shown);
 }
 
 /* A member of a package file has no name that a command could take. */
-static bool is_packed(const LibraryCase *c, const Module *module)
+static bool is_packed(const LoadFault *load, const Module *module)
 {
-    return root_is_unpacked(c->root, module->path);
+    return root_is_unpacked(root_of(load), module->path);
 }
 
 /* The library that is wanted, if DIR has it. */
-static const Module *library_in(const LibraryCase *c, const char *dir)
+static const Module *library_in(Arena *arena, const LoadFault *load, const char *dir)
 {
-    const char *real = root_find(c->root, path_join(c->arena, dir, path_base(c->missing->name)));
-    const Module *module = real ? loader_open(c->loader, real) : NULL;
+    const MissingLibrary *missing = load->library;
+    const char *real = root_find(root_of(load), path_join(arena, dir, path_base(missing->name)));
+    const Module *module = real ? loader_open(load->loader, real) : NULL;
     return module && module_is_loadable(module) &&
-                   machine_equal(module->binary->machine, c->missing->needer->binary->machine)
+                   machine_equal(module->binary->machine, missing->needer->binary->machine)
                ? module
                : NULL;
 }
 
-static const char *absolute_entry(const LibraryCase *c, const char *dir)
+static const char *absolute_entry(const LoadFault *load, const char *dir)
 {
-    return root_installed(c->root, root_find(c->root, dir));
+    return root_installed(root_of(load), root_find(root_of(load), dir));
 }
 
 /* The run path entry that leads the needer to the real folder DIR. */
-static const char *entry_for(const LibraryCase *c, const char *dir)
+static const char *entry_for(Arena *arena, const LoadFault *load, const char *dir)
 {
-    Arena *arena = c->arena;
-    const char *from = root_find(c->root, path_dir(arena, c->missing->needer_path));
-    if (c->image->rules.is_secure || !from)
-        return absolute_entry(c, dir);
-    const char *entry = "$ORIGIN", *to = root_installed(c->root, dir);
-    for (from = root_installed(c->root, from); !path_within(to, from); from = path_dir(arena, from))
+    Root *root = root_of(load);
+    const char *from = root_find(root, path_dir(arena, load->library->needer_path));
+    if (load->image->rules.is_secure || !from)
+        return absolute_entry(load, dir);
+    const char *entry = "$ORIGIN", *to = root_installed(root, dir);
+    for (from = root_installed(root, from); !path_within(to, from); from = path_dir(arena, from))
         entry = path_join(arena, entry, "..");
     const char *rest = path_within(to, from);
     return str_eq(rest, ".") ? entry : path_join(arena, entry, rest);
 }
 
 /* Left to itself patchelf makes a RUNPATH of an RPATH, and what inherited that then fails. */
-static const char *add_rpath_command(const LibraryCase *c, const char *entry)
+static const char *add_rpath_command(Arena *arena, const LoadFault *load, const char *entry)
 {
-    const Binary *binary = c->missing->needer->binary;
-    const bool keeps_rpath =
-        !binary->runpath && (binary->rpath || image_member(c->image, c->missing->needer)->rpath);
-    return str_format(c->arena, "patchelf %s--add-rpath %s %s", keeps_rpath ? "--force-rpath " : "",
-                      shell_quote(c->arena, entry), c->file);
+    const Module *needer = load->library->needer;
+    const bool keeps_rpath = !needer->binary->runpath &&
+                             (needer->binary->rpath || image_member(load->image, needer)->rpath);
+    return str_format(arena, "patchelf %s--add-rpath %s %s", keeps_rpath ? "--force-rpath " : "",
+                      shell_quote(arena, entry), shell_quote(arena, needer->shown));
 }
 
-static void advise_run_path(LibraryCase *c, const char *entry)
+static Fix fix_by_run_path(Arena *arena, const LoadFault *load, const char *entry)
 {
-    Arena *arena = c->arena;
     const char *flag = str_format(arena, "-Wl,-rpath,%s", entry);
     const char *text = str_format(arena, "link it with %s", shell_quote(arena, flag));
-    if (!is_packed(c, c->missing->needer))
-        text = str_format(arena, "%s, or run: %s", text, add_rpath_command(c, entry));
-    fixes_add(arena, &c->finding.fixes,
-              (Fix){FIX_ADD_RUN_PATH, .path = entry, .words = strings_of(arena, flag),
-                    .target.name = needer_name(c), .text = text});
+    if (!is_packed(load, load->library->needer))
+        text = str_format(arena, "%s, or run: %s", text, add_rpath_command(arena, load, entry));
+    return (Fix){FIX_ADD_RUN_PATH, .path = entry, .words = strings_of(arena, flag),
+                 .target.name = needer_name(load), .text = text};
 }
 
-static bool rule_foreign(LibraryCase *c)
+static Conclusion for_another_machine(Arena *arena, const MissingLibrary *missing)
 {
-    const MissingLibrary *missing = c->missing;
-    if (missing->kind != MISSING_FOREIGN)
-        return false;
-    const char *wanted = machine_name(c->arena, missing->needer->binary->machine);
-    c->finding.cause = CAUSE_WRONG_ARCHITECTURE;
-    c->finding.why = str_format(c->arena, "it needs %s for %s, and %s is built for %s",
-                                missing->name, wanted, missing->culprit->shown,
-                                machine_name(c->arena, missing->culprit->binary->machine));
-    add_fix(c, str_format(c->arena, "install or rebuild %s for %s", missing->name, wanted));
-    return true;
+    const char *wanted = machine_name(arena, missing->needer->binary->machine);
+    return (Conclusion){
+        CAUSE_WRONG_ARCHITECTURE,
+        .why = str_format(arena, "it needs %s for %s, and %s is built for %s", missing->name,
+                          wanted, missing->culprit->shown,
+                          machine_name(arena, missing->culprit->binary->machine)),
+        .fix.text = str_format(arena, "install or rebuild %s for %s", missing->name, wanted)};
 }
 
-static bool rule_unusable(LibraryCase *c)
+static Conclusion no_shared_library(Arena *arena, const LoadFault *load)
 {
-    const Module *culprit = c->missing->culprit;
-    if (c->missing->kind != MISSING_UNUSABLE)
-        return false;
+    const Module *culprit = load->library->culprit;
     const Binary *binary = culprit->binary;
     const bool is_damaged =
         binary->kind == BINARY_OTHER && !binary->machine.format &&
         (!binary->bytes.size || memchr(binary->bytes.data, 0, binary->bytes.size));
-    c->finding.why = str_format(c->arena, "the search for %s ends at %s, which is %s",
-                                c->missing->name, culprit->shown,
-                                culprit->is_runnable  ? "a program"
-                                : !binary->bytes.size ? "empty"
-                                                      : "no shared library");
-    if (is_damaged) {
-        c->finding.cause = CAUSE_DAMAGED_FILE;
-        add_fix(c, str_format(c->arena, "install %s again", culprit->shown));
-    } else {
-        add_fix(c, str_format(c->arena,
-                              "put the shared library there, or relink %s so that it names that "
-                              "library's soname",
-                              needer_name(c)));
+    return (Conclusion){
+        is_damaged ? CAUSE_DAMAGED_FILE : CAUSE_LIBRARY_NOT_FOUND,
+        .why = str_format(arena, "the search for %s ends at %s, which is %s", load->library->name,
+                          culprit->shown,
+                          culprit->is_runnable  ? "a program"
+                          : !binary->bytes.size ? "empty"
+                                                : "no shared library"),
+        .fix.text =
+            is_damaged
+                ? str_format(arena, "install %s again", culprit->shown)
+                : str_format(
+                      arena,
+                      "put the shared library there, or relink %s so that it names that library's soname",
+                      needer_name(load))};
+}
+
+/* The search has come to a file or a name that the loader refuses. */
+static Conclusion rule_refused_library(const RuleContext *context, const Fault *fault)
+{
+    Arena *arena = context->arena;
+    const LoadFault *load = fault->load;
+    const MissingLibrary *missing = load->library;
+    switch (missing->kind) {
+    case MISSING_FOREIGN:
+        return for_another_machine(arena, missing);
+    case MISSING_UNUSABLE:
+        return no_shared_library(arena, load);
+    case MISSING_NO_DLOPEN:
+        return (Conclusion){
+            CAUSE_BAD_FLAG,
+            .why = str_format(arena, "%s is linked with -z nodlopen, so dlopen refuses it",
+                              missing->culprit->shown),
+            .fix.text = str_format(arena, "relink %s without -z nodlopen, or link the host with it",
+                                   path_base(missing->culprit->shown))};
+    case MISSING_TOKEN:
+        return (Conclusion){
+            CAUSE_LIBRARY_NOT_FOUND,
+            .why = str_format(arena, "it names %s, and %s is set-id, which forbids the token",
+                              missing->name, image_program(load->image)->shown),
+            .fix.text = str_format(
+                arena, "give the library a plain soname, and relink %s with an absolute run path",
+                needer_name(load))};
+    default:
+        return NO_CONCLUSION;
     }
-    return true;
 }
 
-static bool rule_no_dlopen(LibraryCase *c)
+static Conclusion rule_refused_folder(const RuleContext *context, const Fault *fault)
 {
-    if (c->missing->kind != MISSING_NO_DLOPEN)
-        return false;
-    const char *library = c->missing->culprit->shown;
-    c->finding.cause = CAUSE_BAD_FLAG;
-    c->finding.why =
-        str_format(c->arena, "%s is linked with -z nodlopen, so dlopen refuses it", library);
-    add_fix(c, str_format(c->arena, "relink %s without -z nodlopen, or link the host with it",
-                          path_base(library)));
-    return true;
-}
-
-static bool rule_token_in_name(LibraryCase *c)
-{
-    if (c->missing->kind != MISSING_TOKEN)
-        return false;
-    c->finding.why = str_format(c->arena, "it names %s, and %s is set-id, which forbids the token",
-                                c->missing->name, image_program(c->image)->shown);
-    add_fix(c,
-            str_format(c->arena,
-                       "give the library a plain soname, and relink %s with an absolute run path",
-                       needer_name(c)));
-    return true;
-}
-
-static bool rule_refused_folder(LibraryCase *c)
-{
-    vec_each (place, &c->missing->trail) {
-        if (place->kind != PLACE_REFUSED || !library_in(c, place->path))
-            continue;
-        c->finding.why =
-            str_format(c->arena, "it needs %s, and as %s is set-id, the loader ignores %s in %s",
-                       c->missing->name, image_program(c->image)->shown, place->dir.spelled,
-                       search_dir_source(c->arena, &place->dir));
-        advise_run_path(c, absolute_entry(c, place->path));
-        return true;
-    }
-    return false;
+    Arena *arena = context->arena;
+    const LoadFault *load = fault->load;
+    vec_each (place, &load->library->trail)
+        if (place->kind == PLACE_REFUSED && library_in(arena, load, place->path))
+            return (Conclusion){
+                CAUSE_LIBRARY_NOT_FOUND,
+                .why = str_format(arena,
+                                  "it needs %s, and as %s is set-id, the loader ignores %s in %s",
+                                  fault->subject, image_program(load->image)->shown,
+                                  place->dir.spelled, search_dir_source(arena, &place->dir)),
+                .fix = fix_by_run_path(arena, load, absolute_entry(load, place->path))};
+    return NO_CONCLUSION;
 }
 
 /* The linker records the path that it was given, where the library has no soname. */
-static bool rule_named_by_path(LibraryCase *c)
+static Conclusion rule_named_by_path(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = c->arena;
-    const Module *copy = c->evidence->copy;
-    const char *needed = c->missing->name, *name = shell_quote(arena, path_base(needed));
-    if (!copy || !strchr(needed, '/'))
-        return false;
-    c->finding.why = str_format(arena, "it names the path %s, and the library is installed as %s",
-                                needed, copy->shown);
-    add_fix(c, str_format(arena, "link the library with -Wl,-soname,%s, and relink %s", name,
-                          needer_name(c)));
-    if (!is_packed(c, c->missing->needer))
-        add_fix(c, str_format(arena, "or run: patchelf --replace-needed %s %s %s && %s",
-                              shell_quote(arena, needed), name, c->file,
-                              add_rpath_command(c, entry_for(c, path_dir(arena, copy->path)))));
-    return true;
+    Arena *arena = context->arena;
+    const LoadFault *load = fault->load;
+    const Module *copy = load->copy, *needer = load->library->needer;
+    const char *needed = fault->subject, *name = shell_quote(arena, path_base(needed));
+    if (!copy)
+        return NO_CONCLUSION;
+    return (Conclusion){
+        CAUSE_LIBRARY_NOT_FOUND,
+        .why = str_format(arena, "it names the path %s, and the library is installed as %s", needed,
+                          copy->shown),
+        .fix.text = str_format(arena, "link the library with -Wl,-soname,%s, and relink %s", name,
+                               needer_name(load)),
+        .other_fix.text =
+            is_packed(load, needer)
+                ? NULL
+                : str_format(
+                      arena, "or run: patchelf --replace-needed %s %s %s && %s",
+                      shell_quote(arena, needed), name, shell_quote(arena, needer->shown),
+                      add_rpath_command(arena, load,
+                                        entry_for(arena, load, path_dir(arena, copy->path))))};
 }
 
 /* A library's $ORIGIN is the folder of the name that was opened, and not of a symlink's target. */
-static bool rule_origin_of_symlink(LibraryCase *c)
+static Conclusion rule_origin_of_symlink(const RuleContext *context, const Fault *fault)
 {
-    const Module *needer = c->missing->needer;
-    const char *opened_in = root_find(c->root, path_dir(c->arena, c->missing->needer_path));
-    if (str_compare(opened_in, path_dir(c->arena, needer->path)) == 0)
-        return false;
-    const SearchDirs dirs =
-        library_search_run_path(c->loader->search, &c->image->rules, needer->file, needer->path);
-    vec_each (dir, &dirs) {
-        if (!library_in(c, dir->path))
-            continue;
-        c->finding.why = str_format(
-            c->arena,
-            "it needs %s, and it is opened through a symlink, whose folder is its $ORIGIN",
-            c->missing->name);
-        advise_run_path(c, absolute_entry(c, dir->path));
-        return true;
-    }
-    return false;
+    Arena *arena = context->arena;
+    const LoadFault *load = fault->load;
+    const Module *needer = load->library->needer;
+    const char *opened_in = root_find(root_of(load), path_dir(arena, load->library->needer_path));
+    if (strchr(fault->subject, '/') || str_compare(opened_in, path_dir(arena, needer->path)) == 0)
+        return NO_CONCLUSION;
+    const SearchDirs dirs = library_search_run_path(load->loader->search, &load->image->rules,
+                                                    needer->file, needer->path);
+    vec_each (dir, &dirs)
+        if (library_in(arena, load, dir->path))
+            return (Conclusion){
+                CAUSE_LIBRARY_NOT_FOUND,
+                .why = str_format(
+                    arena,
+                    "it needs %s, and it is opened through a symlink, whose folder is its $ORIGIN",
+                    fault->subject),
+                .fix = fix_by_run_path(arena, load, absolute_entry(load, dir->path))};
+    return NO_CONCLUSION;
 }
 
-static bool rule_stale_cache(LibraryCase *c)
+/* ldconfig lists a library under its soname, and only if that starts as usual. */
+static Conclusion rule_stale_cache(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = c->arena;
-    const char *sysroot = c->root->sysroot;
-    if (strchr(c->missing->name, '/'))
-        return false;
-    vec_each (dir, &c->loader->search->configured) {
-        const Module *library = library_in(c, root_place(c->root, *dir));
-        /* ldconfig lists a library under its soname, and only if that starts as usual. */
-        if (!library || !str_eq(module_name(library), c->missing->name) ||
-            !name_matches(c->missing->name, "lib*.so* ld-*.so*") ||
-            c->missing->needer->binary->shuns_default_dirs)
-            continue;
-        c->finding.why = str_format(arena,
-                                    "it needs %s, which is in %s; ld.so.conf lists that folder, "
-                                    "but the loader reads only the cache",
-                                    c->missing->name, *dir);
-        add_fix(c, *sysroot ? str_format(arena, "run ldconfig -r %s", shell_quote(arena, sysroot))
-                            : "run ldconfig");
-        return true;
+    Arena *arena = context->arena;
+    const LoadFault *load = fault->load;
+    const char *sysroot = root_of(load)->sysroot;
+    if (strchr(fault->subject, '/') || load->library->needer->binary->shuns_default_dirs)
+        return NO_CONCLUSION;
+    vec_each (dir, &load->loader->search->configured) {
+        const Module *library = library_in(arena, load, root_place(root_of(load), *dir));
+        if (library && str_eq(module_name(library), fault->subject))
+            return (Conclusion){
+                CAUSE_LIBRARY_NOT_FOUND,
+                .why = str_format(
+                    arena,
+                    "it needs %s, which is in %s; ld.so.conf lists that folder, but the loader reads only the cache",
+                    fault->subject, *dir),
+                .fix.text =
+                    *sysroot ? str_format(arena, "run ldconfig -r %s", shell_quote(arena, sysroot))
+                             : "run ldconfig"};
     }
-    return false;
+    return NO_CONCLUSION;
 }
 
-static void explain_runpath(LibraryCase *c)
+/* Why the program's own run path does not help, or NULL. */
+static const char *run_path_of_program(Arena *arena, const LoadFault *load)
 {
-    const Module *program = image_program(c->image), *needer = c->missing->needer;
+    const Module *program = image_program(load->image), *needer = load->library->needer;
     const char *name = path_base(program->shown);
     if (program != needer && program->binary->runpath)
-        vec_push(c->arena, &c->finding.details,
-                 str_format(c->arena, "the RUNPATH of %s serves only what %s needs directly", name,
-                            name));
-    else if (program != needer && program->binary->rpath && needer->binary->runpath)
-        vec_push(c->arena, &c->finding.details,
-                 str_format(c->arena, "it has a RUNPATH, so the RPATH of %s does not count", name));
+        return str_format(arena, "the RUNPATH of %s serves only what %s needs directly", name,
+                          name);
+    if (program != needer && program->binary->rpath && needer->binary->runpath)
+        return str_format(arena, "it has a RUNPATH, so the RPATH of %s does not count", name);
+    return NULL;
 }
 
-static bool rule_copy_out_of_reach(LibraryCase *c)
+static Conclusion rule_copy_out_of_reach(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = c->arena;
-    const Module *copy = c->evidence->copy;
+    Arena *arena = context->arena;
+    const LoadFault *load = fault->load;
+    const Module *copy = load->copy;
     if (!copy)
-        return false;
-    const char *name = c->missing->name, *dir = path_dir(arena, copy->path);
+        return NO_CONCLUSION;
+    const char *name = fault->subject, *dir = path_dir(arena, copy->path);
     const char *link = path_join(arena, dir, name);
-    if (root_find(c->root, link)) {
-        c->finding.why =
-            str_format(arena, "it needs %s, which is in %s, where the loader does not look", name,
-                       path_dir(arena, copy->shown));
-        advise_run_path(c, entry_for(c, dir));
-    } else {
-        c->finding.why = str_format(arena, "it needs %s, and the tree has that library only as %s",
-                                    name, copy->shown);
-        add_fix(c, is_packed(c, copy) ? str_format(arena, "pack it under the name %s too", name)
-                                      : str_format(arena, "ln -sfn %s %s",
-                                                   shell_quote(arena, path_base(copy->path)),
-                                                   shell_quote(arena, link)));
-    }
-    explain_runpath(c);
-    return true;
+    if (root_find(root_of(load), link))
+        return (Conclusion){
+            CAUSE_LIBRARY_NOT_FOUND,
+            .why = str_format(arena, "it needs %s, which is in %s, where the loader does not look",
+                              name, path_dir(arena, copy->shown)),
+            run_path_of_program(arena, load),
+            .fix = fix_by_run_path(arena, load, entry_for(arena, load, dir))};
+    return (Conclusion){
+        CAUSE_LIBRARY_NOT_FOUND,
+        .why = str_format(arena, "it needs %s, and the tree has that library only as %s", name,
+                          copy->shown),
+        run_path_of_program(arena, load),
+        .fix.text = is_packed(load, copy) ? str_format(arena, "pack it under the name %s too", name)
+                                          : str_format(arena, "ln -sfn %s %s",
+                                                       shell_quote(arena, path_base(copy->path)),
+                                                       shell_quote(arena, link))};
 }
 
-static bool rule_not_installed(LibraryCase *c)
+static Conclusion rule_not_installed(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = c->arena;
-    const char *name = c->missing->name, *stem = library_name_of_file(arena, name);
+    Arena *arena = context->arena;
+    const char *name = fault->subject, *stem = library_name_of_file(arena, name);
     const ApiChange *change = stem ? library_change(stem) : NULL;
-    c->finding.why = str_format(arena, "it needs %s, which is not found", name);
-    if (change)
-        add_fix(c, str_format(arena, "lib%s is gone since %s: %s", stem, change->release,
-                              change->advice ? change->advice : "build without it"));
-    if (c->evidence->other_release)
-        add_fix(c, str_format(arena, "rebuild it against %s, which is the release at hand",
-                              c->evidence->other_release));
-    fixes_add(arena, &c->finding.fixes,
-              (Fix){FIX_INSTALL, .is_alternative = c->finding.fixes.len > 0, .name = name,
-                    .text = str_format(arena,
-                                       "install %s where the loader looks; if another package "
-                                       "brings it, pass --allow %s",
-                                       name, shell_quote(arena, name))});
-    return true;
+    const char *better =
+        change ? str_format(arena, "lib%s is gone since %s: %s", stem, change->release,
+                            change->advice ? change->advice : "build without it")
+        : fault->load->other_release
+            ? str_format(arena, "rebuild it against %s, which is the release at hand",
+                         fault->load->other_release)
+            : NULL;
+    const Fix install = {
+        FIX_INSTALL, .name = name,
+        .text = str_format(
+            arena,
+            "install %s where the loader looks; if another package brings it, pass --allow %s",
+            name, shell_quote(arena, name))};
+    return (Conclusion){
+        CAUSE_LIBRARY_NOT_FOUND, .why = str_format(arena, "it needs %s, which is not found", name),
+        .fix = better ? (Fix){.text = better} : install, .other_fix = better ? install : (Fix){0}};
 }
 
-Finding diagnose_missing_library(const LoadSetting *setting, const LibraryEvidence *evidence)
+static Conclusion rule_missing_version(const RuleContext *context, const Fault *fault)
 {
-    static bool (*const rules[])(LibraryCase *) = {
-        rule_foreign,           rule_unusable,      rule_no_dlopen,         rule_token_in_name,
-        rule_refused_folder,    rule_named_by_path, rule_origin_of_symlink, rule_stale_cache,
-        rule_copy_out_of_reach, rule_not_installed,
-    };
-    Loader *loader = setting->loader;
-    Arena *arena = loader->arena;
-    const MissingLibrary *missing = evidence->missing;
-    LibraryCase c = {arena,
-                     loader,
-                     loader->search->root,
-                     setting->image,
-                     evidence,
-                     missing,
-                     shell_quote(arena, missing->needer->shown),
-                     {.cause = CAUSE_LIBRARY_NOT_FOUND,
-                      .fails_at = STAGE_LOAD,
-                      .component = setting->component,
-                      .file = missing->needer->shown,
-                      .message = setting->message,
-                      .when = setting->when}};
-    array_each (rule, rules)
-        if ((*rule)(&c))
-            break;
-    const Strings places = trail_describe(c.root, &missing->trail);
-    strings_append(arena, &c.finding.details, &places);
-    /* A program that we do not see may have the folder on its RPATH, or the library loaded. */
-    if (missing->kind == MISSING_ABSENT && evidence->copy && evidence->is_user_unseen) {
-        c.finding.severity = SEVERITY_WARNING;
-        c.finding.message = str_format(arena, "%s loads only if its user supplies %s",
-                                       needer_name(&c), missing->name);
-    }
-    return c.finding;
+    Arena *arena = context->arena;
+    const LoadFault *load = fault->load;
+    const MissingVersion *missing = load->version;
+    const char *name = missing->provider ? module_name(missing->provider) : missing->need->library;
+    if (!missing->provider)
+        return (Conclusion){
+            CAUSE_VERSION_MISMATCH,
+            .why = str_format(
+                arena,
+                "it needs versions from %s, and no loaded file goes by that name, which fails an assertion in the loader",
+                name),
+            .fix.text =
+                str_format(arena, "link the library with -Wl,-soname,%s, and relink %s with it",
+                           shell_quote(arena, path_base(name)), path_base(missing->needer->shown))};
+    return (Conclusion){
+        CAUSE_VERSION_MISMATCH,
+        .why = str_format(arena, "it was built against another %s: the one in use lacks %s %s",
+                          name, load->lacks->len == 1 ? "version" : "versions",
+                          strings_join(arena, load->lacks, ", ")),
+        load->how_loaded,
+        .fix.text = str_format(
+            arena, "put the %s that it was built against first, or rebuild it against this one",
+            name)};
 }
+
+static Conclusion rule_misbinding(const RuleContext *context, const Fault *fault)
+{
+    Arena *arena = context->arena;
+    const Misbinding *misbinding = fault->load->misbinding;
+    const Module *definer = misbinding->definition.module;
+    const bool is_thread_local = misbinding->definition.symbol->is_thread_local;
+    return (Conclusion){
+        CAUSE_VERSION_MISMATCH,
+        .why = str_format(
+            arena,
+            "it was compiled for %s variable, and that of %s is %sthread-local: the loader binds the two all the same",
+            is_thread_local ? "an ordinary" : "a thread-local", definer->shown,
+            is_thread_local ? "" : "not "),
+        .fix.text = str_format(arena, "recompile %s with the headers of this %s",
+                               path_base(fault->file), module_name(definer)),
+        .symbol = fault->subject};
+}
+
+static const Rule rules[] = {
+    RULE(NO_NEEDED, rule_refused_library, REFERENCE, WITH_LOADER),
+    RULE(NO_NEEDED, rule_refused_folder, BUILD, WITH_LOADER),
+    RULE_FOR(NO_NEEDED, "*/*", rule_named_by_path, LINKED_FILE, WITH_LOADER),
+    RULE(NO_NEEDED, rule_origin_of_symlink, LINKED_FILE, WITH_LOADER),
+    RULE_FOR(NO_NEEDED, "lib*.so* ld-*.so*", rule_stale_cache, OTHER_FILE, WITH_LOADER),
+    RULE(NO_NEEDED, rule_copy_out_of_reach, SAME_NAME, WITH_LOADER),
+    RULE(NO_NEEDED, rule_not_installed, DEFAULT, WITH_LOADER),
+    RULE(NO_VERSION, rule_missing_version, DEFAULT, WITH_LOADER),
+    RULE(THREAD_LOCAL, rule_misbinding, DEFAULT, WITH_LOADER),
+};
+
+const RuleTable loader_rules = RULE_TABLE(rules);

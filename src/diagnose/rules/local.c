@@ -1,5 +1,4 @@
-/* What this machine has in its toolkits and system folders. Nothing is run. */
-#include "diagnose/rules/rules.h"
+#include "diagnose/rules/local.h"
 
 #include "base/file.h"
 #include "resolve/ld_conf.h"
@@ -8,7 +7,7 @@
 
 enum { MOST_SEARCHES = 512 };
 
-struct LocalLibraries {
+struct LocalMachine {
     Arena *arena;
     const Evidence *evidence;
     Strings dirs; /* set when first needed */
@@ -16,20 +15,20 @@ struct LocalLibraries {
     Toolkits toolkits; /* likewise */
 };
 
-LocalLibraries *local_libraries_create(Arena *arena, const Evidence *evidence)
+LocalMachine *local_machine_create(Arena *arena, const Evidence *evidence)
 {
-    LocalLibraries *local = arena_new(arena, LocalLibraries);
-    *local = (LocalLibraries){.arena = arena, .evidence = evidence};
+    LocalMachine *local = arena_new(arena, LocalMachine);
+    *local = (LocalMachine){.arena = arena, .evidence = evidence};
     return local;
 }
 
-static void add_toolkit(LocalLibraries *local, const Toolkit *toolkit)
+static void add_toolkit(LocalMachine *local, const Toolkit *toolkit)
 {
     const Strings dirs = toolkit_all_library_dirs(local->arena, toolkit);
     strings_append(local->arena, &local->dirs, &dirs);
 }
 
-static Strings dirs_to_search(LocalLibraries *local)
+static Strings dirs_to_search(LocalMachine *local)
 {
     Arena *arena = local->arena;
     const Context *context = local->evidence->context;
@@ -50,13 +49,13 @@ static Strings dirs_to_search(LocalLibraries *local)
     return local->dirs;
 }
 
-const char *local_library(LocalLibraries *local, const char *name)
+const char *local_library(LocalMachine *local, const char *name)
 {
     const Strings dirs = dirs_to_search(local);
     return library_find(local->arena, &dirs, name, false);
 }
 
-const char *local_release(LocalLibraries *local, const char *name)
+const char *local_release(LocalMachine *local, const char *name)
 {
     if (strpbrk(name, "*?[\\/"))
         return NULL;
@@ -70,11 +69,10 @@ const char *local_release(LocalLibraries *local, const char *name)
     return NULL;
 }
 
-const Toolkit *local_toolkit_for(LocalLibraries *local, const Conclusion *conclusion)
+const Toolkit *local_toolkit_between(LocalMachine *local, const char *from, const char *before)
 {
     const Evidence *evidence = local->evidence;
-    if ((!conclusion->cuda_from && !conclusion->cuda_before) ||
-        (evidence->certainty != CERTAINTY_PROVED && !evidence->is_predicted))
+    if ((!from && !before) || (evidence->certainty != CERTAINTY_PROVED && !evidence->is_predicted))
         return NULL;
     if (!local->toolkits.at) {
         local->toolkits = toolkits_find_with(evidence->context, evidence->toolkit, NULL);
@@ -82,16 +80,14 @@ const Toolkit *local_toolkit_for(LocalLibraries *local, const Conclusion *conclu
     }
     const Toolkit *newest = NULL;
     vec_each (toolkit, &local->toolkits)
-        if (toolkit->release &&
-            (!conclusion->cuda_from || toolkit->release >= release_number(conclusion->cuda_from)) &&
-            (!conclusion->cuda_before ||
-             toolkit->release < release_number(conclusion->cuda_before)) &&
+        if (toolkit->release && (!from || toolkit->release >= release_number(from)) &&
+            (!before || toolkit->release < release_number(before)) &&
             (!newest || toolkit->release > newest->release))
             newest = toolkit;
     return newest;
 }
 
-bool local_is_conclusive(const LocalLibraries *local)
+bool local_is_conclusive(const LocalMachine *local)
 {
     return local->evidence->certainty == CERTAINTY_PROVED && local->searches <= MOST_SEARCHES;
 }

@@ -1,41 +1,41 @@
 /* The check knows where the definition is, or was. */
-#include "diagnose/rules/rules.h"
-
 #include "base/path.h"
+#include "diagnose/rules/context.h"
+#include "diagnose/rules/tables.h"
 
 /* A file beside the one that needs it goes by its own name. */
-static const char *as_shown(Arena *arena, const Need *need)
+static const char *as_shown(Arena *arena, const Fault *fault)
 {
-    const char *path = need->undef->provider.path;
-    const char *user = need->undef->use_file ? need->undef->use_file : need->undef->file;
+    const char *path = fault->undef->provider.path;
+    const char *user = fault->undef->use_file ? fault->undef->use_file : fault->undef->file;
     return user && str_eq(path_dir(arena, user), path_dir(arena, path)) ? path_base(path) : path;
 }
 
-static const char *target_name(const Need *need)
+static const char *target_name(const Fault *fault)
 {
-    return need->undef->target ? need->undef->target : user_name(need);
+    return fault->undef->target ? fault->undef->target : user_name(fault);
 }
 
-static Fix fix_by_adding_source(const Need *need, const char *source)
+static Fix fix_by_adding_source(const Fault *fault, const char *source)
 {
-    const bool has_name = need->undef->target || is_used_by_library(need);
+    const bool has_name = fault->undef->target || is_used_by_library(fault);
     return (Fix){FIX_ADD_SOURCE, .path = source,
-                 .target.name = has_name ? target_name(need) : NULL};
+                 .target.name = has_name ? target_name(fault) : NULL};
 }
 
-static Conclusion unbuilt_source(Arena *arena, const Need *need)
+static Conclusion unbuilt_source(Arena *arena, const Fault *fault)
 {
-    const Provider *provider = &need->undef->provider;
+    const Provider *provider = &fault->undef->provider;
     const char *other = provider->other, *reason;
     Conclusion conclusion = {CAUSE_MISSING_OBJECT, .key = provider->path};
     if (provider->state == PROVIDER_UNLISTED_SOURCE) {
         reason = str_format(arena, "but %s does not build it", other ? other : "the project");
-        conclusion.fix = fix_by_adding_source(need, provider->path);
+        conclusion.fix = fix_by_adding_source(fault, provider->path);
     } else if (provider->state == PROVIDER_DISABLED_SOURCE) {
         reason = "but this configuration does not build it";
         conclusion.fix.text = str_format(
             arena, "build %s whenever %s needs it: see the conditionals that lead to it in %s",
-            path_base(provider->path), user_name(need), other);
+            path_base(provider->path), user_name(fault), other);
         conclusion.fix.target.file = other;
     } else if (provider->state == PROVIDER_EXCLUDED_SOURCE) {
         reason = str_format(arena, "but your no-build list leaves %s out", other);
@@ -47,91 +47,102 @@ static Conclusion unbuilt_source(Arena *arena, const Need *need)
     } else {
         reason = str_format(arena, "but only for %s", other ? other : "another target");
         conclusion.fix.text = str_format(arena, "move %s into a library that %s links too",
-                                         path_base(provider->path), target_name(need));
+                                         path_base(provider->path), target_name(fault));
     }
-    conclusion.why = str_format(arena, "%s defines " THEM ", %s", as_shown(arena, need), reason);
+    conclusion.why =
+        str_format(arena, "%s defines %s, %s", as_shown(arena, fault), fault->them, reason);
     return conclusion;
 }
 
-static Conclusion unlinked_library(Arena *arena, const Need *need)
+static Conclusion unlinked_library(Arena *arena, const Fault *fault)
 {
-    const Provider *provider = &need->undef->provider;
+    const Provider *provider = &fault->undef->provider;
     const bool is_indirect = provider->state == PROVIDER_INDIRECT_LIBRARY;
     return (Conclusion){
         provider->state == PROVIDER_UNLINKED_ARCHIVE ? CAUSE_MISSING_OBJECT : CAUSE_MISSING_LIBRARY,
-        .why = str_format(arena, "%s defines " THEM ", and %s does not link it",
-                          path_base(provider->path), target_name(need)),
+        .why = str_format(arena, "%s defines %s, and %s does not link it",
+                          path_base(provider->path), fault->them, target_name(fault)),
         .detail = is_indirect
                       ? "another of its libraries does, but this Libtool does not pass that on"
                       : NULL,
-        .fix = {FIX_LINK_LIBRARY, .path = provider->path, .target.name = need->undef->target},
+        .fix = {FIX_LINK_LIBRARY, .path = provider->path, .target.name = fault->undef->target},
         .other_fix.text =
             is_indirect
                 ? "or, for all programs: sed -i 's/^link_all_deplibs=no/link_all_deplibs=yes/' libtool"
                 : NULL};
 }
 
-static Conclusion unlinked_source(Arena *arena, const Need *need, const char *source)
+static Conclusion unlinked_source(Arena *arena, const Fault *fault, const char *source)
 {
-    return (Conclusion){
-        CAUSE_MISSING_OBJECT,
-        .why = str_format(arena, "%s defines " THEM ", but is not built or not linked", source),
-        .fix = fix_by_adding_source(need, source), .is_from_text = !need->undef->unbuilt_source};
+    return (Conclusion){CAUSE_MISSING_OBJECT,
+                        .why = str_format(arena, "%s defines %s, but is not built or not linked",
+                                          source, fault->them),
+                        .fix = fix_by_adding_source(fault, source),
+                        .is_from_text = !fault->undef->unbuilt_source};
 }
 
-static Conclusion unlike_source(Arena *arena, const Need *need)
+static Conclusion unlike_source(Arena *arena, const Fault *fault)
 {
-    const Provider *provider = &need->undef->provider;
+    const Provider *provider = &fault->undef->provider;
     const bool is_c = provider->state == PROVIDER_IN_C;
     return (Conclusion){
         CAUSE_C_LINKAGE,
-        .why = str_format(
-            arena, "%s defines " THEM " with %s linkage, and the caller asks for the %s name",
-            as_shown(arena, need), is_c ? "C" : "C++", is_c ? "C++" : "C"),
+        .why =
+            str_format(arena, "%s defines %s with %s linkage, and the caller asks for the %s name",
+                       as_shown(arena, fault), fault->them, is_c ? "C" : "C++", is_c ? "C++" : "C"),
         .fix.text =
-            is_c ? str_format(arena,
-                              "declare " NAMES
-                              " extern \"C\" for %s, or wrap the #include in extern \"C\" { }",
-                              user_name(need))
-                 : str_format(arena, "declare " NAMES " extern \"C\" in %s", provider->path)};
+            is_c
+                ? str_format(
+                      arena,
+                      "declare %s extern \"C\" for %s, or wrap the #include in extern \"C\" { }",
+                      fault->names, user_name(fault))
+                : str_format(arena, "declare %s extern \"C\" in %s", fault->names, provider->path)};
 }
 
-Conclusion rule_provider(const Premises *premises, const Need *need)
+static Conclusion rule_provider(const RuleContext *context, const Fault *fault)
 {
-    if (need->undef->unbuilt_source)
-        return unlinked_source(premises->arena, need, need->undef->unbuilt_source);
-    switch (need->undef->provider.state) {
+    if (fault->undef->unbuilt_source)
+        return unlinked_source(context->arena, fault, fault->undef->unbuilt_source);
+    switch (fault->undef->provider.state) {
     case PROVIDER_UNLINKED_SOURCE:
-        return unlinked_source(premises->arena, need, need->undef->provider.path);
+        return unlinked_source(context->arena, fault, fault->undef->provider.path);
     case PROVIDER_UNLISTED_SOURCE:
     case PROVIDER_DISABLED_SOURCE:
     case PROVIDER_EXCLUDED_SOURCE:
     case PROVIDER_COMPILED_OUT:
     case PROVIDER_OTHER_TARGET:
-        return unbuilt_source(premises->arena, need);
+        return unbuilt_source(context->arena, fault);
     case PROVIDER_UNLINKED_LIBRARY:
     case PROVIDER_INDIRECT_LIBRARY:
     case PROVIDER_UNLINKED_ARCHIVE:
-        return unlinked_library(premises->arena, need);
+        return unlinked_library(context->arena, fault);
     case PROVIDER_IN_C:
     case PROVIDER_IN_CXX:
-        return unlike_source(premises->arena, need);
+        return unlike_source(context->arena, fault);
     default:
         return NO_CONCLUSION;
     }
 }
 
-Conclusion rule_dropped(const Premises *premises, const Need *need)
+static Conclusion rule_dropped(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const Provider *provider = &need->undef->provider;
+    Arena *arena = context->arena;
+    const Provider *provider = &fault->undef->provider;
     if (provider->state != PROVIDER_DROPPED)
         return NO_CONCLUSION;
     return (Conclusion){
-        CAUSE_REMOVED_API, .why = str_format(arena, "%s no longer has " THEM, provider->path),
+        CAUSE_REMOVED_API,
+        .why = str_format(arena, "%s no longer has %s", provider->path, fault->them),
         .fix.text = provider->other
-                        ? str_format(arena, "replace %s, most likely with %s", need->name.readable,
+                        ? str_format(arena, "replace %s, most likely with %s", fault->name.readable,
                                      spelling_of(arena, provider->other).readable)
                         : str_format(arena, "port %s to the new release, or keep the old %s for it",
-                                     user_name(need), path_base(provider->path))};
+                                     user_name(fault), path_base(provider->path))};
 }
+
+static const Rule rules[] = {
+    RULE(UNDEFINED, rule_provider, BUILD, ALWAYS),
+    RULE(UNDEFINED, rule_dropped, EARLIER_RELEASE, ALWAYS),
+};
+
+const RuleTable provider_rules = RULE_TABLE(rules);

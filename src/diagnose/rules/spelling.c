@@ -1,7 +1,7 @@
 /* The definition is there, but under another C or C++ name. */
-#include "diagnose/rules/rules.h"
-
 #include "base/path.h"
+#include "diagnose/rules/context.h"
+#include "diagnose/rules/tables.h"
 
 static const char *without_abi(Arena *arena, const char *name)
 {
@@ -28,11 +28,11 @@ static const char *abi_flag(const char *name, const char *other)
     return strstr(name, "cxx11") ? "-D_GLIBCXX_USE_CXX11_ABI=1" : "-D_GLIBCXX_USE_CXX11_ABI=0";
 }
 
-Conclusion rule_cxx_abi(const Premises *premises, const Need *need)
+static Conclusion rule_cxx_abi(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const char *wanted = need->name.readable;
-    vec_each (definition, need->alike) {
+    Arena *arena = context->arena;
+    const char *wanted = fault->name.readable;
+    vec_each (definition, fault->alike) {
         const char *offered = definition->name.readable,
                    *library = path_base(definition->binary->path);
         if (!is_candidate(definition) || str_eq(wanted, offered) ||
@@ -40,11 +40,12 @@ Conclusion rule_cxx_abi(const Premises *premises, const Need *need)
             continue;
         return (Conclusion){
             CAUSE_CXX_ABI,
-            .why = str_format(
-                arena, "%s defines " THEM " as built with %s, and the caller was built with %s",
-                definition->binary->path, abi_flag(offered, wanted), abi_flag(wanted, offered)),
+            .why = str_format(arena,
+                              "%s defines %s as built with %s, and the caller was built with %s",
+                              definition->binary->path, fault->them, abi_flag(offered, wanted),
+                              abi_flag(wanted, offered)),
             .fix.text = str_format(arena, "recompile %s with %s, or rebuild %s with %s",
-                                   user_source(premises, need, SITE_FILE),
+                                   user_source(context, fault, SITE_FILE),
                                    abi_flag(offered, wanted), library, abi_flag(wanted, offered)),
             .provider = definition->binary};
     }
@@ -73,10 +74,10 @@ static const char *namespace_name(Arena *arena, const char *name)
     return start ? str_slice(arena, start + 2, strcspn(start + 2, ":")) : "none";
 }
 
-Conclusion rule_architecture_namespace(const Premises *premises, const Need *need)
+static Conclusion rule_architecture_namespace(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const char *wanted = need->name.readable;
+    Arena *arena = context->arena;
+    const char *wanted = fault->name.readable;
     Conclusion conclusion = {
         CAUSE_GPU_ARCHITECTURE,
         .why =
@@ -84,18 +85,18 @@ Conclusion rule_architecture_namespace(const Premises *premises, const Need *nee
         .fix.text = "compile both sides with one nvcc, and the same -arch or -gencode flags",
         .other_fix.text = "or keep Thrust's types out of what they share; or compile both with "
                           "-DTHRUST_DISABLE_ABI_NAMESPACE -DTHRUST_IGNORE_ABI_NAMESPACE_ERROR"};
-    vec_each (other, need->alike) {
+    vec_each (other, fault->alike) {
         const char *offered = other->name.readable;
         if (!is_candidate(other) || str_eq(wanted, offered) ||
             !str_eq(without_architectures(arena, wanted), without_architectures(arena, offered)))
             continue;
-        conclusion.detail = str_format(arena, "%s has %s, and %s has %s", user_name(need),
+        conclusion.detail = str_format(arena, "%s has %s, and %s has %s", user_name(fault),
                                        namespace_name(arena, wanted), other->holder->path,
                                        namespace_name(arena, offered));
         conclusion.provider = other->binary;
         return conclusion;
     }
-    return !premises->has_binaries && architecture_namespace(wanted) ? conclusion : NO_CONCLUSION;
+    return !context->has_binaries && architecture_namespace(wanted) ? conclusion : NO_CONCLUSION;
 }
 
 static size_t common_prefix(const char *a, const char *b)
@@ -106,32 +107,32 @@ static size_t common_prefix(const char *a, const char *b)
     return length;
 }
 
-static const Definition *closest_overload(const Need *need)
+static const Definition *closest_overload(const Fault *fault)
 {
-    const Spelling *name = &need->name;
+    const Spelling *name = &fault->name;
     const Definition *best = NULL;
-    vec_each (definition, need->alike)
+    vec_each (definition, fault->alike)
         if (is_candidate(definition) && definition->name.linkage == name->linkage &&
-            !is_exact(need, definition) && str_eq(definition->name.qualified, name->qualified) &&
+            !is_exact(fault, definition) && str_eq(definition->name.qualified, name->qualified) &&
             (!best || common_prefix(name->readable, definition->name.readable) >
                           common_prefix(name->readable, best->name.readable)))
             best = definition;
     return best;
 }
 
-Conclusion rule_signature(const Premises *premises, const Need *need)
+static Conclusion rule_signature(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const Spelling *name = &need->name;
+    Arena *arena = context->arena;
+    const Spelling *name = &fault->name;
     const bool is_function = name->linkage == LINKAGE_MSVC_CXX || strchr(name->readable, '(');
-    const Definition *other = is_function && !need->library ? closest_overload(need) : NULL;
+    const Definition *other = is_function ? closest_overload(fault) : NULL;
     if (!other)
         return NO_CONCLUSION;
-    const char *source = definer_source(premises, other, SITE_DEFINITION);
+    const char *source = definer_source(context, other, SITE_DEFINITION);
     const bool is_instance = name->is_template && other->name.is_template;
     return (Conclusion){
         CAUSE_SIGNATURE_MISMATCH,
-        .why = str_format(arena, "%s defines " THEM " with other %s", other->holder->path,
+        .why = str_format(arena, "%s defines %s with other %s", other->holder->path, fault->them,
                           is_instance ? "template arguments" : "parameters"),
         str_format(arena, "it has %s", other->name.readable),
         .fix.text =
@@ -141,7 +142,7 @@ Conclusion rule_signature(const Premises *premises, const Need *need)
                 : str_format(
                       arena,
                       "declare %s in %s as %s defines it, best in a header that both include",
-                      other->name.readable, user_source(premises, need, SITE_DECLARATION), source),
+                      other->name.readable, user_source(context, fault, SITE_DECLARATION), source),
         .provider = other->binary};
 }
 
@@ -154,49 +155,51 @@ static Fix fix_by_extern_c(Arena *arena, const char *name, const char *place, co
     return fix;
 }
 
-static Conclusion other_linkage(const Premises *premises, const Need *need, const Definition *other)
+static Conclusion other_linkage(const RuleContext *context, const Fault *fault,
+                                const Definition *other)
 {
-    Arena *arena = premises->arena;
-    const char *name = need->name.identifier, *holder = other->holder->path;
+    Arena *arena = context->arena;
+    const char *name = fault->name.identifier, *holder = other->holder->path;
     Conclusion conclusion = {CAUSE_C_LINKAGE, .provider = other->binary};
-    if (need->name.linkage == LINKAGE_C) {
-        conclusion.why = str_format(
-            arena, "%s defines " THEM " with C++ linkage, and the caller asks for the C name",
-            holder);
+    if (fault->name.linkage == LINKAGE_C) {
+        conclusion.why =
+            str_format(arena, "%s defines %s with C++ linkage, and the caller asks for the C name",
+                       holder, fault->them);
         conclusion.detail = str_format(arena, "it has %s as %s", name, other->name.raw);
         conclusion.fix =
-            fix_by_extern_c(arena, name, definer_source(premises, other, SITE_DEFINITION), "");
+            fix_by_extern_c(arena, name, definer_source(context, other, SITE_DEFINITION), "");
     } else if (other->name.linkage == LINKAGE_C) {
-        conclusion.why = str_format(
-            arena, "%s defines " THEM " with C linkage, and the caller asks for the C++ name",
-            holder);
+        conclusion.why =
+            str_format(arena, "%s defines %s with C linkage, and the caller asks for the C++ name",
+                       holder, fault->them);
         conclusion.fix =
-            fix_by_extern_c(arena, name, user_source(premises, need, SITE_DECLARATION),
+            fix_by_extern_c(arena, name, user_source(context, fault, SITE_DECLARATION),
                             ", or wrap the #include of its header in extern \"C\" { }");
     } else {
-        conclusion.why = str_format(
-            arena, "%s defines " THEM ", but MSVC and GCC spell C++ names differently", holder);
+        conclusion.why =
+            str_format(arena, "%s defines %s, but MSVC and GCC spell C++ names differently", holder,
+                       fault->them);
         conclusion.fix.text = str_format(arena, "declare %s extern \"C\" in both %s and %s", name,
-                                         definer_source(premises, other, SITE_DEFINITION),
-                                         user_source(premises, need, SITE_DECLARATION));
+                                         definer_source(context, other, SITE_DEFINITION),
+                                         user_source(context, fault, SITE_DECLARATION));
     }
     return conclusion;
 }
 
-Conclusion rule_c_linkage(const Premises *premises, const Need *need)
+static Conclusion rule_c_linkage(const RuleContext *context, const Fault *fault)
 {
-    const Spelling *name = &need->name;
-    vec_each (other, need->alike)
+    const Spelling *name = &fault->name;
+    vec_each (other, fault->alike)
         if (other->is_usable && !is_in_c_library(other) && other->name.linkage != name->linkage &&
             !name->is_template && !other->name.is_template &&
             str_eq(other->name.qualified, name->qualified))
-            return other_linkage(premises, need, other);
+            return other_linkage(context, fault, other);
     return NO_CONCLUSION;
 }
 
-static bool differs_in_scope_only(const Need *need, const Definition *other)
+static bool differs_in_scope_only(const Fault *fault, const Definition *other)
 {
-    const Spelling *a = &need->name, *b = &other->name;
+    const Spelling *a = &fault->name, *b = &other->name;
     if (!other->is_in_scope || !other->is_usable || other->holder->kind != BINARY_OBJECT ||
         other->symbol->binding != BINDING_GLOBAL || is_in_c_library(other) ||
         library_of_symbol(b->raw) || !str_eq(a->identifier, b->identifier) ||
@@ -207,62 +210,35 @@ static bool differs_in_scope_only(const Need *need, const Definition *other)
 }
 
 /* A member function looks like one in a namespace, and may share its name with anything. */
-Conclusion rule_other_scope(const Premises *premises, const Need *need)
+static Conclusion rule_other_scope(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    vec_each (other, need->alike) {
-        if (need->library || !differs_in_scope_only(need, other))
+    Arena *arena = context->arena;
+    vec_each (other, fault->alike) {
+        if (!differs_in_scope_only(fault, other))
             continue;
         Conclusion conclusion =
-            need->name.linkage != other->name.linkage
-                ? other_linkage(premises, need, other)
+            fault->name.linkage != other->name.linkage
+                ? other_linkage(context, fault, other)
                 : (Conclusion){
                       CAUSE_UNDEFINED_SYMBOL,
-                      .why = str_format(arena, "%s defines " THEM " in another namespace or class",
-                                        other->holder->path),
+                      .why = str_format(arena, "%s defines %s in another namespace or class",
+                                        other->holder->path, fault->them),
                       .fix.text = str_format(
                           arena, "make the two agree: %s declares %s, and %s defines %s",
-                          user_source(premises, need, SITE_DECLARATION), need->name.qualified,
-                          definer_source(premises, other, SITE_DEFINITION), other->name.qualified)};
+                          user_source(context, fault, SITE_DECLARATION), fault->name.qualified,
+                          definer_source(context, other, SITE_DEFINITION), other->name.qualified)};
         conclusion.is_tentative = true;
         return conclusion;
     }
     return NO_CONCLUSION;
 }
 
-/* With no definition to compare it with, some names still show what is wrong with them. */
-Conclusion rule_by_look(const Premises *premises, const Need *need)
-{
-    Arena *arena = premises->arena;
-    const Spelling *name = &need->name;
-    const KnownLibrary *known = library_of_symbol(name->qualified);
-    if (!premises->has_binaries && name->linkage != LINKAGE_C && !name->is_template && known &&
-        !need->library && known->kind != LIBRARY_FOREIGN)
-        return (Conclusion){
-            CAUSE_C_LINKAGE,
-            .why = str_format(arena, "%s has C linkage, and the caller asks for a C++ name",
-                              known->title),
-            .fix.text = str_format(
-                arena, "in %s, include the library's own header, or declare %s extern \"C\"",
-                user_source(premises, need, SITE_DECLARATION), name->qualified)};
-    if (name->linkage == LINKAGE_C &&
-        name_matches(name->readable, "cuda[a-z]*_ cublas*_ cufft*_ cusparse*_ curand*_ nccl*_"))
-        return (Conclusion){
-            CAUSE_FORTRAN_NAME,
-            .why =
-                "Fortran asks for a lower-case name with an underscore, which no CUDA library has",
-            .fix.text = str_format(
-                arena,
-                "in %s, declare each in an interface with bind(c, name=\"...\") and its C spelling",
-                user_source(premises, need, SITE_DECLARATION))};
-    if (!premises->has_binaries && premises->all_use_new_abi && !need->library)
-        return (Conclusion){
-            CAUSE_CXX_ABI,
-            .why =
-                "only names with the C++11 std::string are missing, as when the library has the old ABI",
-            .fix.text = str_format(
-                arena,
-                "recompile %s with -D_GLIBCXX_USE_CXX11_ABI=0, or get the library built with the new ABI",
-                user_source(premises, need, SITE_FILE))};
-    return NO_CONCLUSION;
-}
+static const Rule rules[] = {
+    RULE(UNDEFINED, rule_cxx_abi, ABI_VARIANT, ALWAYS),
+    RULE(UNDEFINED, rule_architecture_namespace, ABI_VARIANT, ALWAYS),
+    RULE(UNDEFINED, rule_signature, SAME_NAME, OF_UNKNOWN_LIBRARY),
+    RULE(UNDEFINED, rule_c_linkage, SAME_NAME, ALWAYS),
+    RULE(UNDEFINED, rule_other_scope, OTHER_SCOPE, OF_UNKNOWN_LIBRARY),
+};
+
+const RuleTable spelling_rules = RULE_TABLE(rules);

@@ -1,9 +1,9 @@
 /* A tool refuses its host compiler, its C library or its GPU. */
-#include "diagnose/rules/rules.h"
-
 #include "base/path.h"
 #include "base/shell.h"
 #include "diagnose/messages/known_failures.h"
+#include "diagnose/rules/context.h"
+#include "diagnose/rules/tables.h"
 #include "system/nvcc.h"
 
 #include <stdlib.h>
@@ -29,10 +29,10 @@ static const Generation generations[] = {
 };
 /* clang-format on */
 
-static Fix fix_architecture(const Premises *premises, const char *name)
+static Fix fix_architecture(const RuleContext *context, const char *name)
 {
-    Arena *arena = premises->arena;
-    const Evidence *evidence = premises->evidence;
+    Arena *arena = context->arena;
+    const Evidence *evidence = context->evidence;
     if (!evidence->is_predicted || !evidence->gpu_architectures.len)
         return (Fix){
             .text = str_format(
@@ -77,15 +77,14 @@ static void explain_generation(Arena *arena, const char *name, const char *code,
                 : str_format(arena, "if you need %s, use CUDA %s or later", name, added);
 }
 
-Conclusion rule_for_gpu_unsupported(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_gpu_unsupported(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const char *name = diagnostic->subject, *mark = strchr(name, '_'),
-               *code = mark ? mark + 1 : name;
+    Arena *arena = context->arena;
+    const char *name = fault->subject, *mark = strchr(name, '_'), *code = mark ? mark + 1 : name;
     Conclusion conclusion = {
         CAUSE_GPU_ARCHITECTURE, str_format(arena, "this nvcc cannot build for %s", name),
-        "it knows no such architecture", .fix = fix_architecture(premises, name)};
-    const Strings *offered = &premises->evidence->gpu_architectures;
+        "it knows no such architecture", .fix = fix_architecture(context, name)};
+    const Strings *offered = &context->evidence->gpu_architectures;
     if (offered->len)
         conclusion.detail =
             str_format(arena, "it builds for %s", strings_join(arena, offered, " "));
@@ -106,14 +105,14 @@ Conclusion rule_for_gpu_unsupported(const Premises *premises, const Diagnostic *
     return conclusion;
 }
 
-Conclusion rule_for_system_header(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_system_header(const RuleContext *context, const Fault *fault)
 {
-    (void)premises;
-    const char *header = diagnostic->subject;
+    (void)context;
+    const char *header = fault->subject;
     /* GCC 13 made the _FloatN types its own, and glibc's headers then leave them to the compiler.
      */
-    const bool is_compilers =
-        name_matches(header, "*/c++/* */gcc/*") || name_matches(diagnostic->other, "Float[0-9]*");
+    const bool is_compilers = name_matches(header, "*/c++/* */gcc/*") ||
+                              name_matches(fault->diagnostic->other, "Float[0-9]*");
     if (is_compilers)
         return (Conclusion){
             CAUSE_UNSUPPORTED_COMPILER, "nvcc cannot read the host compiler's headers",
@@ -128,19 +127,18 @@ Conclusion rule_for_system_header(const Premises *premises, const Diagnostic *di
             "or build against an older glibc: in a container, or with conda's compilers and sysroot"};
 }
 
-Conclusion rule_for_compile_error(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_compile_error(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
+    Arena *arena = context->arena;
     const bool lacks_file =
-        name_matches(diagnostic->subject, "*No?such?file?or?directory *file?not?found");
+        name_matches(fault->subject, "*No?such?file?or?directory *file?not?found");
     return (Conclusion){
-        CAUSE_COMPILE_ERROR, str_format(arena, "%s will not compile", diagnostic->other),
-        diagnostic->subject,
+        CAUSE_COMPILE_ERROR, str_format(arena, "%s will not compile", fault->diagnostic->other),
+        fault->subject,
         /* An error in a header stops every unit that includes it. */
-        .key =
-            str_format(arena, "%s:%u %s", diagnostic->file, diagnostic->line, diagnostic->subject),
+        .key = str_format(arena, "%s:%u %s", fault->file, fault->line, fault->subject),
         .fix = {
-            .target = {.file = diagnostic->file, .line = diagnostic->line},
+            .target = {.file = fault->file, .line = fault->line},
             .text =
                 lacks_file
                     ? "install the package that has that file, or give its folder with -I; if the build should make it, add that dependency"
@@ -157,29 +155,30 @@ static const char *filled_in(Arena *arena, const char *text, const Diagnostic *d
     return str_replace(arena, text, "{name}", is_for_shell ? shell_quote(arena, name) : name);
 }
 
-Conclusion rule_for_known_failure(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_known_failure(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const KnownFailure *failure = diagnostic->failure;
+    Arena *arena = context->arena;
+    const KnownFailure *failure = fault->diagnostic->failure;
     const char *gone = strstr(failure->why, "gone since CUDA ");
     return (Conclusion){failure->cause,
-                        filled_in(arena, failure->message, diagnostic, false),
+                        filled_in(arena, failure->message, fault->diagnostic, false),
                         failure->why,
-                        .fix.text = filled_in(arena, failure->fix, diagnostic, true),
-                        .other_fix.text = filled_in(arena, failure->other_fix, diagnostic, true),
+                        .fix.text = filled_in(arena, failure->fix, fault->diagnostic, true),
+                        .other_fix.text =
+                            filled_in(arena, failure->other_fix, fault->diagnostic, true),
                         .cuda_before = gone ? gone + strlen("gone since CUDA ") : NULL};
 }
 
-Conclusion rule_for_host_compiler(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_host_compiler(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const char *latest = str_after(diagnostic->subject, "gcc versions later than ");
+    Arena *arena = context->arena;
+    const char *latest = str_after(fault->subject, "gcc versions later than ");
     const unsigned long release = latest ? strtoul(latest, NULL, 10) : 0;
     const char *compiler = release ? str_format(arena, "g++-%lu", release) : "COMPILER";
     return (Conclusion){CAUSE_UNSUPPORTED_COMPILER, "nvcc refuses the host compiler",
                         release ? str_format(arena, "this toolkit takes gcc up to %s", latest)
                                 : "each toolkit takes only the compilers of its time",
-                        .detail = release || !*diagnostic->subject ? NULL : diagnostic->subject,
+                        .detail = release || !*fault->subject ? NULL : fault->subject,
                         .fix.text =
                             str_format(arena,
                                        "give nvcc one that it supports, with -ccbin %s (CMake: "
@@ -187,11 +186,11 @@ Conclusion rule_for_host_compiler(const Premises *premises, const Diagnostic *di
                                        compiler, compiler)};
 }
 
-Conclusion rule_for_no_program(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_no_program(const RuleContext *context, const Fault *fault)
 {
-    const char *name = path_base(diagnostic->subject);
+    const char *name = path_base(fault->subject);
     return (Conclusion){
-        CAUSE_NOT_INSTALLED, str_format(premises->arena, "%s is not found", diagnostic->subject),
+        CAUSE_NOT_INSTALLED, str_format(context->arena, "%s is not found", fault->subject),
         "it is not installed, or its folder is not on PATH",
         .fix.text = str_eq(name, "nvcc")
                         ? "install the CUDA toolkit, and export PATH=$CUDA_HOME/bin:$PATH"
@@ -199,3 +198,14 @@ Conclusion rule_for_no_program(const Premises *premises, const Diagnostic *diagn
                         ? "build from Visual Studio's x64 Native Tools prompt, or give nvcc -ccbin"
                         : "load your MPI's module, or install its development package"};
 }
+
+static const Rule rules[] = {
+    RULE(GPU_UNSUPPORTED, rule_gpu_unsupported, DEFAULT, ALWAYS),
+    RULE(SYSTEM_HEADER, rule_system_header, DEFAULT, ALWAYS),
+    RULE(COMPILE_ERROR, rule_compile_error, DEFAULT, ALWAYS),
+    RULE(KNOWN, rule_known_failure, NAME, ALWAYS),
+    RULE(HOST_COMPILER, rule_host_compiler, DEFAULT, ALWAYS),
+    RULE(NO_PROGRAM, rule_no_program, DEFAULT, ALWAYS),
+};
+
+const RuleTable tool_rules = RULE_TABLE(rules);

@@ -1,8 +1,10 @@
-/* What a failed link's messages mean, given the files that it had and those that it could have. */
+/* What a check knows of a failed link: the files that it had, and those that it could have. */
 #pragma once
 
 #include "base/map.h"
-#include "diagnose/diagnose.h"
+#include "binary/binary.h"
+
+typedef VEC(const Binary *) Binaries;
 
 typedef struct {
     const char *word; /* the -lNAME or path that the command has for it */
@@ -19,19 +21,21 @@ typedef struct {
     Strings static_words;      /* each -lNAME for which only an archive will do */
     VEC(ForeignInput) foreign; /* the command's own inputs that are built for another machine */
 
-    /* The libraries on this machine whose file names match one of the shell PATTERNS, best first.
-     */
+    /* This machine's libraries whose file names match one of the shell PATTERNS, best first. */
     Binaries (*find_libraries)(void *data, const char *patterns);
     void *data;
 } LinkEvidence;
 
-/* Takes out of DIAGNOSTICS those that it explains, and those that only follow from them. */
-Diagnoses diagnose_link_inputs(const Evidence *evidence, const LinkEvidence *link,
-                               Diagnostics *diagnostics);
-
+/* Whether its output has the name of a shared library, whatever it is linked as. */
+bool link_is_named_like_library(const LinkEvidence *link);
+/* Whether only an archive will do for WORD, which is a -lNAME. */
+bool link_wants_archive(const LinkEvidence *link, const char *word);
 /* The file that -lNAME would give this link in DIRS, whatever it was built for; or NULL. */
 const char *link_would_find(Arena *arena, const LinkEvidence *link, const Strings *dirs,
                             const char *name);
+/* The shared libraries of this machine that have SONAME and suit the link, best first. */
+Binaries link_libraries_with_soname(Arena *arena, const LinkEvidence *link, const char *soname);
+
 /* The patterns of libNAME.so, libNAME.so.N, libNAME.a, libNAME_static.a and their Windows forms. */
 const char *library_file_patterns(Arena *arena, const char *name);
 /* Whether a link for MACHINE can use BINARY. An empty archive suits any. */

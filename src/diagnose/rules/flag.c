@@ -1,7 +1,7 @@
 /* A tool refuses a flag or an input. Whose flag it is decides what to do with it. */
-#include "diagnose/rules/rules.h"
-
 #include "base/shell.h"
+#include "diagnose/rules/context.h"
+#include "diagnose/rules/tables.h"
 
 static const char nvcc_only_flags[] =
     "-gencode* --generate-code* -arch -arch=* --gpu-architecture* -code=* -rdc* -dc -dlink -ccbin* "
@@ -68,10 +68,10 @@ static Conclusion of_another_compiler(Arena *arena, const char *flag, const char
             owner)};
 }
 
-Conclusion rule_for_bad_flag(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_bad_flag(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const char *flag = diagnostic->subject;
+    Arena *arena = context->arena;
+    const char *flag = fault->subject;
     if (*flag != '-' && *flag != '/') /* before CUDA 11, nvcc left the dash out */
         flag = str_format(arena, "-%s", flag);
     const Conclusion newer = newer_option(arena, flag);
@@ -107,10 +107,10 @@ static bool is_compilers_alone(const char *flag)
         flag, "-pthread -fopenmp* -fPIC -fpic -fsanitize=* -flto* -march=* -mtune=* -std=* -Wall");
 }
 
-Conclusion rule_for_bad_host_flag(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_bad_host_flag(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const char *flag = diagnostic->subject;
+    Arena *arena = context->arena;
+    const char *flag = fault->subject;
     if (name_matches(flag, nvcc_only_flags))
         return (Conclusion){
             CAUSE_BAD_FLAG, "nvcc's flags reached the host compiler or linker",
@@ -126,7 +126,7 @@ Conclusion rule_for_bad_host_flag(const Premises *premises, const Diagnostic *di
                             .fix = {FIX_REPLACE_INPUT, .name = flag,
                                     .words = str_split(arena, flag + strlen("-Wl,"), ",")},
                             .other_fix.text = "or link with the compiler"};
-    if (diagnostic->is_from_linker && is_compilers_alone(flag))
+    if (fault->diagnostic->is_from_linker && is_compilers_alone(flag))
         return (Conclusion){
             CAUSE_BAD_FLAG, "a compiler's flag reached the linker",
             "-Xlinker and -Wl, send it past the compiler, which is the one that knows it", flag,
@@ -135,9 +135,9 @@ Conclusion rule_for_bad_host_flag(const Premises *premises, const Diagnostic *di
                     .text = str_format(
                         arena, "give %s to the compiler itself: under nvcc, as -Xcompiler=%s",
                         shell_quote(arena, flag), shell_quote(arena, flag))}};
-    if (premises->evidence->certainty != CERTAINTY_PROVED)
+    if (context->evidence->certainty != CERTAINTY_PROVED)
         return NO_CONCLUSION; /* in a log, it is most often a probe of configure's */
-    const char *tool = diagnostic->is_from_linker ? "linker" : "compiler";
+    const char *tool = fault->diagnostic->is_from_linker ? "linker" : "compiler";
     return (Conclusion){
         CAUSE_BAD_FLAG, str_format(arena, "the %s does not know %s", tool, flag),
         str_format(arena, "it is a flag of another %s, or of another release", tool),
@@ -145,10 +145,10 @@ Conclusion rule_for_bad_host_flag(const Premises *premises, const Diagnostic *di
             str_format(arena, "use the %s that the flag was meant for, or leave it out", tool)};
 }
 
-Conclusion rule_for_bad_input(const Premises *premises, const Diagnostic *diagnostic)
+static Conclusion rule_bad_input(const RuleContext *context, const Fault *fault)
 {
-    Arena *arena = premises->arena;
-    const char *path = diagnostic->subject;
+    Arena *arena = context->arena;
+    const char *path = fault->subject;
     const char *fix =
         strstr(path, ".so.")
             ? str_format(arena, "replace it with -Xlinker %s", shell_quote(arena, path))
@@ -163,3 +163,11 @@ Conclusion rule_for_bad_input(const Premises *premises, const Diagnostic *diagno
     return (Conclusion){CAUSE_BAD_FLAG, str_format(arena, "nvcc cannot tell what %s is", path),
                         "it goes by the extension, and does not know this one", .fix.text = fix};
 }
+
+static const Rule rules[] = {
+    RULE(BAD_FLAG, rule_bad_flag, DEFAULT, ALWAYS),
+    RULE(BAD_HOST_FLAG, rule_bad_host_flag, DEFAULT, ALWAYS),
+    RULE(BAD_INPUT, rule_bad_input, DEFAULT, ALWAYS),
+};
+
+const RuleTable flag_rules = RULE_TABLE(rules);

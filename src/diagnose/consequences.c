@@ -1,0 +1,151 @@
+#include "diagnose/consequences.h"
+
+#include "base/path.h"
+#include "diagnose/history.h"
+#include "diagnose/libraries.h"
+#include "diagnose/logged_link.h"
+#include "diagnose/mca.h"
+#include "diagnose/spelling.h"
+
+/* Past these, more of the same tells nobody anything, and comparing them all is quadratic. */
+enum { MOST_CAUSES = 64 };
+
+static const char *readable(Arena *arena, const char *name)
+{
+    const char *demangled = demangle(arena, name);
+    return demangled ? demangled : name;
+}
+
+/* A name that a header merely declares hidden is among them. */
+bool is_plainly_undefined(const Diagnostic *diagnostic)
+{
+    return diagnostic->kind == DIAGNOSTIC_UNDEFINED ||
+           (diagnostic->kind == DIAGNOSTIC_HIDDEN && !diagnostic->other &&
+            (library_of_symbol(diagnostic->subject) ||
+             name_matches(diagnostic->subject, "__fatbin* __hip_*")));
+}
+
+Precursors precursors_in(Arena *arena, const Diagnostics *diagnostics)
+{
+    Precursors precursors = {arena, .all = diagnostics};
+    vec_each (diagnostic, diagnostics) {
+        if (is_plainly_undefined(diagnostic))
+            map_add(arena, &precursors.undefined, readable(arena, diagnostic->subject));
+        else if (diagnostic->kind == DIAGNOSTIC_HIDDEN)
+            map_add(arena, &precursors.hidden, readable(arena, diagnostic->subject));
+        else if ((diagnostic->kind == DIAGNOSTIC_NO_NEEDED ||
+                  diagnostic->kind == DIAGNOSTIC_NO_LIBRARY) &&
+                 diagnostic->stage == STAGE_BUILD && precursors.missing.len < MOST_CAUSES)
+            vec_push(arena, &precursors.missing, diagnostic);
+        else if (diagnostic->kind == DIAGNOSTIC_SKIPPED && precursors.skipped.len < MOST_CAUSES)
+            vec_push(arena, &precursors.skipped, diagnostic);
+    }
+    return precursors;
+}
+
+/* gold goes on without a library that it did not find. */
+static bool follows_from_no_library(const Diagnostic *undefined, const Diagnostic *no_library)
+{
+    return undefined->offset > no_library->offset &&
+           library_of_symbol(undefined->subject) == library_named(no_library->subject) &&
+           !api_change(undefined->subject) && !api_was_removed(api_history(undefined->subject)) &&
+           !str_starts(undefined->subject, "mca_");
+}
+
+static bool follows_from_no_needed(Arena *arena, const Diagnostic *undefined,
+                                   const Diagnostic *missing)
+{
+    if (missing->found)
+        return undefined->found == missing->found;
+    const char *name = library_name_of_file(arena, missing->subject);
+    const KnownLibrary *owner = library_of_symbol(undefined->subject);
+    const KnownLibrary *missed = name ? library_named(name) : NULL;
+    if (str_compare(undefined->other, missing->subject) == 0) /* CUDA's version nodes */
+        return true;
+    if (owner || (missed && missed->kind <= LIBRARY_DRIVER))
+        return owner == missed;
+    return undefined->file && missing->file &&
+           !mca_component_of_symbol(arena, undefined->subject) &&
+           str_eq(path_base(undefined->file), path_base(missing->file));
+}
+
+/* Whether the linker has passed over the library SKIPPED, and then said that it is MISSING. */
+static bool is_same_library(Arena *arena, const Diagnostic *skipped, const Diagnostic *missing)
+{
+    const char *name = missing->kind == DIAGNOSTIC_NO_LIBRARY ? missing->subject
+                       : missing->kind == DIAGNOSTIC_NO_INPUT
+                           ? library_name_of_file(arena, file_name_in_log(missing->subject))
+                           : NULL;
+    return name && strstr(skipped->subject, name) &&
+           str_compare(library_name_of_file(arena, file_name_in_log(skipped->subject)), name) == 0;
+}
+
+static const Diagnostic *skipped_before(const Precursors *precursors, const Diagnostic *missing)
+{
+    vec_each (skipped, &precursors->skipped)
+        if (is_same_library(precursors->arena, *skipped, missing))
+            return *skipped;
+    return NULL;
+}
+
+const Diagnostic *cause_of_undefined(const Precursors *precursors, const Diagnostic *undefined)
+{
+    vec_each (each, &precursors->missing) {
+        const Diagnostic *missing = *each;
+        if (undefined->stage == STAGE_BUILD &&
+            (missing->kind == DIAGNOSTIC_NO_LIBRARY
+                 ? follows_from_no_library(undefined, missing)
+                 : follows_from_no_needed(precursors->arena, undefined, missing)))
+            return skipped_before(precursors, missing) ? skipped_before(precursors, missing)
+                                                       : missing;
+    }
+    /* MSVC only warns of a library for another machine. */
+    vec_each (skipped, &precursors->skipped)
+        if (str_ends((*skipped)->subject, ".lib"))
+            return *skipped;
+    return NULL;
+}
+
+/* A linker passes over many files in a healthy link. It matters only if it finds no other. */
+static bool skipping_matters(const Precursors *precursors, const Diagnostic *skipped)
+{
+    vec_each (other, precursors->all)
+        if (is_same_library(precursors->arena, skipped, other) ||
+            ((other->kind == DIAGNOSTIC_UNDEFINED || other->kind == DIAGNOSTIC_UNDEFINED_COUNT) &&
+             str_ends(skipped->subject, ".lib")))
+            return true;
+    return false;
+}
+
+static bool plugin_has_own_message(const Precursors *precursors, const Diagnostic *no_component)
+{
+    const char *plugin =
+        str_format(precursors->arena, "mca_%s_%s", no_component->other, no_component->subject);
+    vec_each (other, precursors->all)
+        if (str_compare(other->plugin, plugin) == 0)
+            return true;
+    return false;
+}
+
+bool is_redundant(const Precursors *precursors, const Diagnostic *diagnostic)
+{
+    Arena *arena = precursors->arena;
+    if (is_plainly_undefined(diagnostic))
+        return map_has(&precursors->hidden, readable(arena, diagnostic_symbol(diagnostic)));
+    switch (diagnostic->kind) {
+    case DIAGNOSTIC_NOT_PIC: /* a linker goes on to relocate against what it did not find */
+        return map_has(&precursors->undefined, readable(arena, diagnostic->subject));
+    case DIAGNOSTIC_OVERFLOW:
+        return diagnostic->other &&
+               map_has(&precursors->undefined, readable(arena, diagnostic->other));
+    case DIAGNOSTIC_NO_LIBRARY:
+    case DIAGNOSTIC_NO_INPUT:
+        return skipped_before(precursors, diagnostic);
+    case DIAGNOSTIC_SKIPPED:
+        return !skipping_matters(precursors, diagnostic);
+    case DIAGNOSTIC_NO_COMPONENT:
+        return plugin_has_own_message(precursors, diagnostic);
+    default:
+        return false;
+    }
+}

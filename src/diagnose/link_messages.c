@@ -1,0 +1,84 @@
+#include "diagnose/link_messages.h"
+
+#include "base/path.h"
+
+static bool is_refused(const Diagnostics *diagnostics, const Binary *binary)
+{
+    vec_each (diagnostic, diagnostics)
+        if (diagnostic->kind == DIAGNOSTIC_WRONG_MACHINE &&
+            strstr(diagnostic->subject, path_base(binary->path)))
+            return true;
+    return false;
+}
+
+/* Empty if all inputs fit. With the wrong machine, the compiler's own libraries are missed too. */
+static Diagnostics with_foreign_inputs(Arena *arena, const LinkEvidence *link,
+                                       const Diagnostics *diagnostics)
+{
+    Diagnostics kept = {0};
+    Map foreign = {0};
+    vec_each (input, &link->foreign)
+        if ((!input->was_passed_over || is_refused(diagnostics, input->binary)) &&
+            map_add(arena, &foreign, input->word))
+            vec_push(arena, &kept,
+                     (Diagnostic){DIAGNOSTIC_WRONG_MACHINE, STAGE_BUILD,
+                                  .subject = input->binary->path});
+    vec_each (diagnostic, diagnostics) {
+        if (!foreign.entries.len || diagnostic->kind != DIAGNOSTIC_NO_LIBRARY)
+            continue;
+        const char *word = str_format(arena, "-l%s", diagnostic->subject);
+        if (map_has(&link->words, word) && !map_has(&foreign, word))
+            vec_push(arena, &kept, *diagnostic);
+    }
+    return kept;
+}
+
+/* A library that is linked as a program lacks main(), and all that its host would supply. */
+static const Diagnostic *main_missing_in_library(const LinkEvidence *link,
+                                                 const Diagnostics *diagnostics)
+{
+    vec_each (diagnostic, diagnostics)
+        if (diagnostic->kind == DIAGNOSTIC_UNDEFINED &&
+            str_among(diagnostic->subject, "main WinMain") && link_is_named_like_library(link))
+            return diagnostic;
+    return NULL;
+}
+
+/* The linker only warns of NEEDED. It is a fault if symbols are undefined for want of it. */
+static void find_needed_library(Arena *arena, const LinkEvidence *link, Diagnostic *needed,
+                                const Diagnostics *diagnostics)
+{
+    const Binaries libraries = link_libraries_with_soname(arena, link, needed->subject);
+    if (!libraries.len)
+        return;
+    needed->found = libraries.at[0]->path;
+    Map defined = {0};
+    vec_each (symbol, &libraries.at[0]->symbols)
+        if (symbol->is_defined)
+            map_add(arena, &defined, symbol->name);
+    vec_each (diagnostic, diagnostics)
+        if (diagnostic->kind == DIAGNOSTIC_UNDEFINED && !diagnostic->found && diagnostic->file &&
+            strstr(path_base(diagnostic->file), ".so") && map_has(&defined, diagnostic->subject))
+            diagnostic->found = needed->found;
+}
+
+Diagnostics link_messages_that_matter(Arena *arena, const LinkEvidence *link,
+                                      const Diagnostics *diagnostics)
+{
+    Diagnostics kept = with_foreign_inputs(arena, link, diagnostics);
+    if (kept.len)
+        return kept;
+    /* gold goes on without an input, and then misses what that would have defined. */
+    const bool lacks_input = diagnostics_find(diagnostics, DIAGNOSTIC_NO_LIBRARY) ||
+                             diagnostics_find(diagnostics, DIAGNOSTIC_NO_INPUT) ||
+                             diagnostics_find(diagnostics, DIAGNOSTIC_NO_INDEX);
+    const Diagnostic *no_main = main_missing_in_library(link, diagnostics);
+    vec_each (diagnostic, diagnostics)
+        if (diagnostic->kind != DIAGNOSTIC_UNDEFINED ||
+            (!lacks_input && (!no_main || diagnostic == no_main)))
+            vec_push(arena, &kept, *diagnostic);
+    vec_each (diagnostic, &kept)
+        if (diagnostic->kind == DIAGNOSTIC_NO_NEEDED)
+            find_needed_library(arena, link, diagnostic, &kept);
+    return kept;
+}

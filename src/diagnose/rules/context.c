@@ -1,0 +1,169 @@
+#include "diagnose/rules/context.h"
+
+#include "base/path.h"
+#include "diagnose/rules/local.h"
+
+#include <stdlib.h>
+
+static void add_linked(RuleContext *context, const char *name)
+{
+    const KnownLibrary *known = name ? library_named(name) : NULL;
+    if (name)
+        vec_push(context->arena, &context->linked, known ? known->name : name);
+}
+
+static void add_holder(RuleContext *context, const Binary *binary)
+{
+    if (!map_has(&context->by_path, binary->path))
+        *map_obtain(context->arena, &context->by_path, binary->path, const Binary *) = binary;
+    if (binary->kind != BINARY_ARCHIVE)
+        vec_push(context->arena, &context->holders, binary);
+    vec_each (member, &binary->members)
+        add_holder(context, member);
+}
+
+RuleContext rule_context_of(Arena *arena, const Evidence *evidence)
+{
+    RuleContext context = {arena, evidence, evidence->in_scope.len > 0,
+                           .local = local_machine_create(arena, evidence),
+                           .device_code = arena_new(arena, DeviceCode)};
+    vec_each (name, &evidence->linked)
+        add_linked(&context, *name);
+    vec_each (binary, &evidence->in_scope) {
+        add_holder(&context, *binary);
+        add_linked(&context, library_name_of_file(arena, (*binary)->path));
+        if (!context.mpi && mpi_flavour_of_library(*binary))
+            context.mpi = *binary;
+    }
+    return context;
+}
+
+bool is_exact(const Fault *fault, const Definition *definition)
+{
+    const Spelling *a = &fault->name, *b = &definition->name;
+    return a->linkage == b->linkage && str_eq(a->readable, b->readable);
+}
+
+bool is_candidate(const Definition *definition)
+{
+    return definition->is_usable &&
+           (definition->is_in_scope || definition->binary->kind == BINARY_OBJECT);
+}
+
+bool is_in_c_library(const Definition *definition)
+{
+    return name_matches(path_base(definition->binary->path), "lib[cm].so* lib[cm].a lib[cm]-*");
+}
+
+const Definition *exact_definition(const Fault *fault, bool in_scope)
+{
+    vec_each (definition, fault->alike)
+        if (definition->is_in_scope == in_scope && definition->is_usable &&
+            !definition->symbol->is_old_version && is_exact(fault, definition))
+            return definition;
+    return NULL;
+}
+
+static const Binary *binary_at(const RuleContext *context, const char *path)
+{
+    const Binary *const *found = path ? map_get(&context->by_path, path) : NULL;
+    return found ? *found : NULL;
+}
+
+const Binary *referrer(const RuleContext *context, const Fault *fault)
+{
+    return binary_at(context, fault->undef->file);
+}
+
+const Binary *holder_called(const RuleContext *context, const char *file)
+{
+    const Binary *holder = binary_at(context, file);
+    for (size_t i = 0; file && !holder && i < context->holders.len; i++)
+        if (str_eq(path_base(context->holders.at[i]->path), path_base(file)))
+            holder = context->holders.at[i];
+    return holder;
+}
+
+bool binary_mentions(const Binary *binary, const char *patterns)
+{
+    for (size_t i = 0; binary && i < binary->symbols.len; i++)
+        if (name_matches(binary->symbols.at[i].name, patterns))
+            return true;
+    return false;
+}
+
+const char *user_name(const Fault *fault)
+{
+    return fault->undef->file ? path_base(fault->undef->file) : "the code that calls it";
+}
+
+bool is_used_by_library(const Fault *fault)
+{
+    return name_matches(user_name(fault), "*.so *.so.*");
+}
+
+const char *site_in(const RuleContext *context, const char *path, const Spelling *name, Site site)
+{
+    const Evidence *evidence = context->evidence;
+    const Spelling nameless = spelling_of(context->arena, "");
+    return evidence->locate
+               ? evidence->locate(evidence->locate_data, path, name ? name : &nameless, site)
+               : NULL;
+}
+
+static const char *source_of(const RuleContext *context, const char *path, const Spelling *name,
+                             Site site)
+{
+    const char *place = site_in(context, path, name, site);
+    if (place)
+        return place;
+    const bool is_binary = name_matches(path_base(path), "*.o *.obj *.lo *.a *.lib *.so *.so.* *)");
+    return is_binary || !*path_extension(path)
+               ? str_format(context->arena, "the source of %s", path_base(path))
+               : path;
+}
+
+const char *user_source(const RuleContext *context, const Fault *fault, Site site)
+{
+    const char *file = fault->undef->file;
+    return file ? source_of(context, file, &fault->name, site) : "the caller's source";
+}
+
+const char *definer_source(const RuleContext *context, const Definition *definition, Site site)
+{
+    return source_of(context, definition->holder->path, &definition->name, site);
+}
+
+Fix fix_in_source(Arena *arena, const char *place, const char *text)
+{
+    const char *colon = strrchr(place, ':');
+    const unsigned line = colon ? (unsigned)strtoul(colon + 1, NULL, 10) : 0;
+    const char *file = line ? str_slice(arena, place, (size_t)(colon - place)) : place;
+    const bool is_file = !name_matches(file, "the?source?of?* the?caller's?source");
+    return (Fix){.target = {.file = is_file ? file : NULL, .line = line}, .text = text};
+}
+
+Fix fix_by_linking(const Fault *fault, const char *name, Strings words)
+{
+    const char *target = fault->undef->target ? fault->undef->target : user_name(fault);
+    return (Fix){FIX_LINK_LIBRARY, .name = name, .words = words,
+                 .target.name = fault->fails_at >= STAGE_LOAD ? path_base(target) : NULL};
+}
+
+bool is_hidden_from_user(const RuleContext *context, const Fault *fault,
+                         const Definition *definition)
+{
+    const Binary *user = referrer(context, fault);
+    return !symbol_is_export(definition->symbol) && user && user->kind == BINARY_SHARED;
+}
+
+Conclusion library_out_of_order(const RuleContext *context, const Fault *fault, const char *word)
+{
+    return (Conclusion){
+        CAUSE_LIBRARY_ORDER,
+        .why = str_format(context->arena,
+                          "%s defines %s, but the linker has passed it before anything asks", word,
+                          fault->them),
+        .fix = {FIX_MOVE_LIBRARY, .name = word,
+                .value = fault->undef->file ? user_name(fault) : NULL}};
+}

@@ -1,0 +1,224 @@
+/* No definition is in view, but the name looks like one of a library that we know. */
+#include "diagnose/rules/context.h"
+#include "diagnose/rules/logged_files.h"
+#include "diagnose/rules/tables.h"
+
+static Conclusion rule_foreign_runtime(const RuleContext *context, const Fault *fault)
+{
+    const KnownLibrary *known = fault->library;
+    if (known->kind != LIBRARY_FOREIGN)
+        return NO_CONCLUSION;
+    if (known->advice) /* GCC's linker can take this runtime, if it is told to */
+        return (Conclusion){CAUSE_MISSING_RUNTIME,
+                            .why = str_format(context->arena,
+                                              "it was built by %s, whose runtime is not linked",
+                                              known->title),
+                            .fix.text = known->advice};
+    const bool is_msvc = str_eq(known->name, "msvcrt");
+    if (is_msvc && context->evidence->logged && context->evidence->logged->is_msvc)
+        return (Conclusion){
+            CAUSE_MISSING_RUNTIME, .why = "MSVC's own C runtime is not linked",
+            .fix.text = "drop /NODEFAULTLIB, and compile everything with the same /MD or /MT"};
+    return (Conclusion){
+        CAUSE_FOREIGN_OBJECT,
+        .why =
+            str_format(context->arena, "it was built by %s, and needs that toolchain's own runtime",
+                       known->title),
+        .fix.text =
+            is_msvc
+                ? str_format(
+                      context->arena,
+                      "build %s as a DLL with extern \"C\" functions and link its import library, or link everything with MSVC",
+                      user_name(fault))
+                : str_format(context->arena, "link with %s, or rebuild %s with this compiler",
+                             known->title, user_name(fault)),
+        .other_fix.text =
+            is_msvc && name_matches(fault->name.readable, "*security* __GS* *RTC_* __report*")
+                ? str_format(
+                      context->arena,
+                      "recompile %s with /GS- and without /RTC (clang: -fno-stack-protector), if it needs nothing else of MSVC",
+                      user_source(context, fault, SITE_FILE))
+                : NULL};
+}
+
+/* Whether a log shows the library on the line of the link that fails. */
+static bool is_on_logged_line(const RuleContext *context, const Fault *fault)
+{
+    const LoggedLink *link = context->evidence->logged;
+    return link && link->has_command && fault->fails_at < STAGE_LOAD &&
+           strings_contain(&context->linked, fault->library->name);
+}
+
+static Conclusion rule_logged_library(const RuleContext *context, const Fault *fault)
+{
+    Arena *arena = context->arena;
+    const KnownLibrary *owner = fault->library;
+    if (owner->kind == LIBRARY_FOREIGN || !is_on_logged_line(context, fault))
+        return NO_CONCLUSION;
+    const char *early = known_library_too_early(context, fault);
+    if (early)
+        return logged_too_early(context, &(Strings){&early, 1, 0}, caller_position(context, fault),
+                                library_out_of_order(context, fault, early).why);
+    if (context->evidence->logged->has_msvc_objects && strchr(fault->name.raw, '@'))
+        return (Conclusion){
+            CAUSE_WRONG_ARCHITECTURE,
+            .why = "names with @ are those of 32-bit Windows, and CUDA's libraries are 64-bit",
+            .fix.text = "build with a 64-bit compiler"};
+    return (Conclusion){
+        CAUSE_VERSION_MISMATCH,
+        .why = str_format(
+            arena,
+            "lib%s is linked, so the one that the linker found is of another release than the headers",
+            owner->name),
+        .fix.text = str_format(
+            arena,
+            "put the folder of the lib%s that matches the headers first with -L; -Wl,--trace shows which one is used",
+            owner->name)};
+}
+
+/* The libraries of one product are linked with each other, so none of them is ever left out. */
+static bool is_part_of(Arena *arena, const char *path, const KnownLibrary *library)
+{
+    const char *name = input_library(arena, path);
+    const KnownLibrary *own = name ? library_named(name) : NULL;
+    return own == library || (own && !str_ends(path, ".a") && str_eq(own->title, library->title));
+}
+
+/* A shared library that asks for a version has its provider loaded. */
+static bool must_be_loaded(const RuleContext *context, const Fault *fault)
+{
+    const UnresolvedSymbol *undef = fault->undef;
+    const KnownLibrary *known = fault->library;
+    return !context->has_binaries && known->kind != LIBRARY_RUNTIME && is_used_by_library(fault) &&
+           (undef->version || is_part_of(context->arena, undef->file, known));
+}
+
+static Conclusion rule_older_library(const RuleContext *context, const Fault *fault)
+{
+    Arena *arena = context->arena;
+    const KnownLibrary *known = fault->library;
+    if (known->kind == LIBRARY_FOREIGN || is_on_logged_line(context, fault) ||
+        !must_be_loaded(context, fault))
+        return NO_CONCLUSION;
+    return (Conclusion){
+        CAUSE_VERSION_MISMATCH,
+        .why =
+            str_format(arena, "the lib%s in use is older than the code that calls it", known->name),
+        .fix.text =
+            known->kind == LIBRARY_DRIVER
+                ? "update the GPU driver, or build for the CUDA release that nvidia-smi names"
+                : str_format(
+                      arena,
+                      "put the folder of the matching lib%s first in -L, -rpath-link and LD_LIBRARY_PATH",
+                      known->name),
+        .library = known->name, .is_about_library = true};
+}
+
+static bool is_among(Arena *arena, const Binaries *binaries, const KnownLibrary *known)
+{
+    vec_each (binary, binaries) {
+        const char *name = library_name_of_file(arena, (*binary)->path);
+        if (name && library_named(name) == known)
+            return true;
+    }
+    return false;
+}
+
+/* With no file to name, the sentence gives the folder that the library is usually in. */
+static Fix usual_fix(Arena *arena, const Fault *fault, const KnownLibrary *known)
+{
+    const char *folder = known->kind == LIBRARY_TOOLKIT  ? "-L$CUDA_HOME/lib64 "
+                         : known->kind == LIBRARY_DRIVER ? "-L$CUDA_HOME/lib64/stubs "
+                                                         : "";
+    const char *flag = str_format(arena, "-l%s", known->name);
+    const char *usual = known->flag ? str_format(arena, "%s (or %s)", known->flag, flag)
+                                    : str_format(arena, "%s%s", folder, flag);
+    Fix fix =
+        fix_by_linking(fault, known->name, strings_of(arena, known->flag ? known->flag : flag));
+    fix.text = fix.target.name
+                   ? str_format(arena, "relink %s with %s", fix.target.name, usual)
+                   : str_format(arena, "add %s to the link line, after the objects", usual);
+    return fix;
+}
+
+/* The library may be linked, in a release that lacks the name. */
+static const char *if_linked_after_all(Arena *arena, const Fault *fault, const KnownLibrary *known)
+{
+    if (known->advice)
+        return known->advice;
+    if (api_was_removed(fault->history))
+        return str_format(arena, "with %s %s or later: %s", fault->history->product,
+                          fault->history->after,
+                          api_porting_advice(arena, fault->name.qualified, "the source"));
+    return known->kind == LIBRARY_DRIVER && fault->fails_at >= STAGE_LOAD &&
+                   api_was_added(fault->history)
+               ? "if ldd shows that it is linked, update the GPU driver"
+               : NULL;
+}
+
+static Conclusion older_runtime(const RuleContext *context, const Fault *fault)
+{
+    const KnownLibrary *known = fault->library;
+    return (Conclusion){
+        CAUSE_VERSION_MISMATCH,
+        .why = str_format(context->arena, "%s is linked, but in a release that lacks %s",
+                          known->title, fault->them),
+        .fix.text = "link with the compiler that built the objects, or rebuild them with this one"};
+}
+
+static Conclusion unlinked_under_msvc(Arena *arena, const KnownLibrary *known,
+                                      Conclusion conclusion)
+{
+    conclusion.other_fix = (Fix){0};
+    conclusion.fix = (Fix){
+        FIX_LINK_LIBRARY, .name = known->name,
+        .text =
+            known->kind == LIBRARY_MPI
+                ? "add msmpi.lib (Intel MPI: impi.lib) to the linker's inputs, for the same platform"
+                : str_format(
+                      arena,
+                      "add %s.lib to the linker's inputs (MinGW: -l%s), from $(CUDA_PATH)\\lib\\x64",
+                      known->name, known->name)};
+    return conclusion;
+}
+
+static Conclusion rule_unlinked_library(const RuleContext *context, const Fault *fault)
+{
+    Arena *arena = context->arena;
+    const Evidence *evidence = context->evidence;
+    const KnownLibrary *known = fault->library;
+    if (known->kind == LIBRARY_FOREIGN || is_on_logged_line(context, fault) ||
+        must_be_loaded(context, fault))
+        return NO_CONCLUSION;
+    /* Where the library itself was read and lacks the name, the look of the name misleads. */
+    if (is_among(arena, &evidence->in_scope, known))
+        return known->kind == LIBRARY_RUNTIME ? older_runtime(context, fault) : NO_CONCLUSION;
+    if (is_among(arena, &evidence->at_hand, known) ||
+        (known->kind == LIBRARY_MPI && context->mpi && str_eq(known->name, "mpi")))
+        return NO_CONCLUSION;
+    if (strings_contain(&context->linked, known->name) && fault->fails_at < STAGE_LOAD)
+        return library_out_of_order(context, fault, str_format(arena, "-l%s", known->name));
+    const Fix by_flag = usual_fix(arena, fault, known);
+    const Fix advice = {.text = if_linked_after_all(arena, fault, known)};
+    const bool prefers_wrapper = known->kind == LIBRARY_MPI;
+    const Conclusion conclusion = {
+        known->kind == LIBRARY_RUNTIME ? CAUSE_MISSING_RUNTIME : CAUSE_MISSING_LIBRARY,
+        .why = str_format(arena, "lib%s (%s) defines %s, and is not linked", known->name,
+                          known->title, fault->them),
+        api_history_text(arena, fault->name.qualified, fault->history),
+        .fix = prefers_wrapper ? advice : by_flag,
+        .other_fix = prefers_wrapper ? by_flag : advice,
+        .library = known->name};
+    return evidence->logged && evidence->logged->is_msvc && known->kind <= LIBRARY_MPI
+               ? unlinked_under_msvc(arena, known, conclusion)
+               : conclusion;
+}
+
+static const Rule rules[] = {
+    RULE(UNDEFINED, rule_foreign_runtime, NAME, OF_KNOWN_LIBRARY),
+    RULE(UNDEFINED, rule_logged_library, NAME, OF_KNOWN_LIBRARY | WITH_LOG | WHEN_BUILDING),
+    RULE(UNDEFINED, rule_older_library, NAME, OF_KNOWN_LIBRARY | USED_BY_LIBRARY),
+    RULE(UNDEFINED, rule_unlinked_library, NAME, OF_KNOWN_LIBRARY),
+};
+
+const RuleTable known_library_rules = RULE_TABLE(rules);

@@ -1,0 +1,33 @@
+/* The table that each file of rules ends in. A new file adds its own to the list. */
+#pragma once
+
+#include "diagnose/rules/rule.h"
+
+/* clang-format off */
+#define EACH_RULE_TABLE(X) \
+    X(api_rules) \
+    X(cmake_rules) \
+    X(code_rules) \
+    X(device_rules) \
+    X(duplicate_rules) \
+    X(fallback_rules) \
+    X(flag_rules) \
+    X(fortran_rules) \
+    X(hidden_rules) \
+    X(installed_rules) \
+    X(known_library_rules) \
+    X(loader_rules) \
+    X(logged_rules) \
+    X(missing_library_rules) \
+    X(name_rules) \
+    X(needed_library_rules) \
+    X(provider_rules) \
+    X(release_rules) \
+    X(spelling_rules) \
+    X(tool_rules) \
+    X(unreached_definition_rules) \
+    X(wrong_machine_rules)
+/* clang-format on */
+
+#define DECLARE_RULE_TABLE(name) extern const RuleTable name;
+EACH_RULE_TABLE(DECLARE_RULE_TABLE)
