@@ -5,11 +5,17 @@
  */
 #include "source/lexer.h"
 
+/* Where two lines were joined, and how many bytes have been left out up to there. */
+typedef struct {
+    const char *at;
+    size_t removed;
+} Join;
+
 typedef struct {
     const char *at, *end;
     unsigned mode;
     uint32_t line;
-    VEC(const char *) joins; /* where lines were joined */
+    VEC(Join) joins;
     size_t joins_passed;
     const char *problem;
 } Lexer;
@@ -44,7 +50,8 @@ static void join_lines(Arena *arena, Lexer *lexer)
         if (!to)
             lexer->at = to = arena_array(arena, char, (size_t)(end - from) + 1);
         to = mempcpy(to, from, (size_t)(at - from));
-        vec_push(arena, &lexer->joins, to);
+        const size_t earlier = lexer->joins.len ? vec_last(&lexer->joins)->removed : 0;
+        vec_push(arena, &lexer->joins, (Join){to, earlier + (size_t)(next - at)});
         at = from = next;
     }
     if (to)
@@ -242,22 +249,47 @@ static void read_token(Lexer *lexer, const Tokens *earlier, Token *token)
         lexer->problem = "more distinct tokens than the limit";
 }
 
-const char *tokenize(Arena *arena, const char *text, size_t length, unsigned mode, Tokens *tokens)
+/* Of the token that has just been read from START, which is at that offset of the joined text. */
+static TokenPlace place_of_token(const Lexer *lexer, const char *start, size_t start_offset)
+{
+    size_t inside = lexer->joins_passed;
+    while (inside < lexer->joins.len && lexer->joins.at[inside].at < lexer->at)
+        inside++;
+    const size_t before =
+        lexer->joins_passed ? lexer->joins.at[lexer->joins_passed - 1].removed : 0;
+    const size_t removed = inside ? lexer->joins.at[inside - 1].removed : 0;
+    return (TokenPlace){start_offset + before,
+                        start_offset + (size_t)(lexer->at - start) + removed};
+}
+
+const char *tokenize_with_places(Arena *arena, const char *text, size_t length, unsigned mode,
+                                 Tokens *tokens, TokenPlaces *places)
 {
     const char *after_mark = str_after(text, "\xef\xbb\xbf");
-    Lexer lexer = {after_mark ? after_mark : text, text + length, mode, .line = 1};
+    const size_t skipped = after_mark ? (size_t)(after_mark - text) : 0;
+    Lexer lexer = {text + skipped, text + length, mode, .line = 1};
     look_for_problems(&lexer);
     join_lines(arena, &lexer);
+    const char *const first = lexer.at;
     for (unsigned flags = TOKEN_STARTS_LINE;; flags = 0) {
         flags |= skip_space(&lexer);
         if (lexer.at == lexer.end)
             return lexer.problem;
-        for (;
-             lexer.joins_passed < lexer.joins.len && lexer.joins.at[lexer.joins_passed] <= lexer.at;
+        for (; lexer.joins_passed < lexer.joins.len &&
+               lexer.joins.at[lexer.joins_passed].at <= lexer.at;
              lexer.joins_passed++)
             lexer.line++;
+        const char *start = lexer.at;
         Token token = {.line = lexer.line, .flags = (uint8_t)flags};
         read_token(&lexer, tokens, &token);
         vec_push(arena, tokens, token);
+        if (places)
+            vec_push(arena, places,
+                     place_of_token(&lexer, start, skipped + (size_t)(start - first)));
     }
+}
+
+const char *tokenize(Arena *arena, const char *text, size_t length, unsigned mode, Tokens *tokens)
+{
+    return tokenize_with_places(arena, text, length, mode, tokens, NULL);
 }

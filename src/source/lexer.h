@@ -21,3 +21,14 @@ enum {
  * compiler may refuse the text or read it otherwise, or NULL.
  */
 const char *tokenize(Arena *arena, const char *text, size_t length, unsigned mode, Tokens *tokens);
+
+/* The offsets of a token's first byte and of the one after its last. */
+typedef struct {
+    size_t start, end;
+} TokenPlace;
+
+typedef VEC(TokenPlace) TokenPlaces;
+
+/* The same, and appends the place of each token to PLACES. */
+const char *tokenize_with_places(Arena *arena, const char *text, size_t length, unsigned mode,
+                                 Tokens *tokens, TokenPlaces *places);
