@@ -8,8 +8,14 @@ static bool run(const Check *check, Invocation *invocation, Error *error)
     const char *path = invocation->operands.len ? invocation->operands.at[0] : NULL;
     if (!path && isatty(STDIN_FILENO))
         fputs("Paste the log, then press Ctrl-D.\n", stderr);
-    return explain(check, path && !str_eq(path, "-") ? path : NULL, error);
+    return explain(check, path && !str_eq(path, "-") ? path : NULL,
+                   option_value(invocation, "encoding"), error);
 }
+
+static const Option options[] = {
+    {"encoding", "NAME", "read the log in this encoding, as iconv names it"},
+    {0},
+};
 
 const Command explain_command = {
     .name = "explain",
@@ -22,6 +28,7 @@ const Command explain_command = {
         "so do the files that it names, if they are here. Nothing is run.\n"
         "\n"
         "  make 2>&1 | cuda-probe explain",
+    .options = options,
     .most_operands = 1,
     .run = run,
 };

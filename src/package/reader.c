@@ -2,6 +2,8 @@
 
 #include "config.h"
 
+#include <errno.h>
+
 #ifdef HAVE_LIBARCHIVE
 
 #include <archive.h>
@@ -14,7 +16,8 @@ struct PackageReader {
     struct archive *archive;
     locale_t utf8;
     PackageReader *outer;
-    char block[BLOCK_BYTES]; /* of the outer one's member */
+    FILE *stream;
+    char block[BLOCK_BYTES]; /* of the outer one's member, or of the stream */
 };
 
 static void release(void *resource)
@@ -27,6 +30,8 @@ static void release(void *resource)
 
 static bool fail_as_damaged(const PackageReader *reader, Error *error)
 {
+    if (reader->stream && ferror(reader->stream))
+        return fail(error, "%s", strerror(errno));
     const char *reason = archive_error_string(reader->archive);
     return fail(error, "is damaged or cut short: %.*s", reason ? (int)strcspn(reason, "\n") : -1,
                 reason ? reason : "it cannot be unpacked");
@@ -48,7 +53,6 @@ static PackageReader *create(Arena *arena)
     archive_read_support_filter_lz4(reader->archive);
     archive_read_support_filter_zstd(reader->archive);
     archive_read_support_filter_compress(reader->archive);
-    archive_read_support_format_tar(reader->archive);
     return reader;
 }
 
@@ -57,6 +61,7 @@ PackageReader *package_reader_open(Arena *arena, const char *path, Error *error)
 {
     PackageReader *reader = create(arena);
     archive_read_support_filter_rpm(reader->archive);
+    archive_read_support_format_tar(reader->archive);
     archive_read_support_format_cpio(reader->archive);
     archive_read_support_format_ar(reader->archive);
     archive_read_support_format_zip_seekable(reader->archive);
@@ -81,10 +86,33 @@ PackageReader *package_reader_open_member(Arena *arena, PackageReader *outer, Er
 {
     PackageReader *reader = create(arena);
     reader->outer = outer;
+    archive_read_support_format_tar(reader->archive);
     return archive_read_open(reader->archive, reader, NULL, read_outer, NULL) == ARCHIVE_OK ||
                    fail_as_damaged(reader, error)
                ? reader
                : NULL;
+}
+
+static la_ssize_t read_stream(struct archive *archive, void *data, const void **block)
+{
+    (void)archive;
+    PackageReader *reader = data;
+    *block = reader->block;
+    const size_t size = fread(reader->block, 1, sizeof reader->block, reader->stream);
+    return ferror(reader->stream) ? ARCHIVE_FATAL : (la_ssize_t)size;
+}
+
+PackageReader *package_reader_open_stream(Arena *arena, FILE *stream, Error *error)
+{
+    PackageReader *reader = create(arena);
+    reader->stream = stream;
+    archive_read_support_format_raw(reader->archive);
+    struct archive_entry *header;
+    if (archive_read_open(reader->archive, reader, NULL, read_stream, NULL) == ARCHIVE_OK &&
+        archive_read_next_header(reader->archive, &header) == ARCHIVE_OK)
+        return reader;
+    fail_as_damaged(reader, error);
+    return NULL;
 }
 
 static bool has_format(const PackageReader *reader, int format)
@@ -143,6 +171,25 @@ bool package_reader_is_zip(const PackageReader *reader)
 
 #else
 
+struct PackageReader {
+    FILE *stream;
+};
+
+PackageReader *package_reader_open_stream(Arena *arena, FILE *stream, Error *error)
+{
+    (void)error;
+    PackageReader *reader = arena_new(arena, PackageReader);
+    reader->stream = stream;
+    return reader;
+}
+
+bool package_reader_read(PackageReader *reader, void *buffer, size_t size, size_t *filled,
+                         Error *error)
+{
+    *filled = fread(buffer, 1, size, reader->stream);
+    return !ferror(reader->stream) || fail(error, "%s", strerror(errno));
+}
+
 PackageReader *package_reader_open(Arena *arena, const char *path, Error *error)
 {
     (void)arena, (void)path;
@@ -150,7 +197,7 @@ PackageReader *package_reader_open(Arena *arena, const char *path, Error *error)
     return NULL;
 }
 
-/* With no reader to pass, the others are never called. */
+/* With no reader of a package to pass, the others are never called. */
 
 PackageReader *package_reader_open_member(Arena *arena, PackageReader *outer, Error *error)
 {
@@ -161,14 +208,6 @@ PackageReader *package_reader_open_member(Arena *arena, PackageReader *outer, Er
 bool package_reader_next(PackageReader *reader, PackageEntry *entry, Error *error)
 {
     (void)reader, (void)entry, (void)error;
-    return false;
-}
-
-bool package_reader_read(PackageReader *reader, void *buffer, size_t size, size_t *filled,
-                         Error *error)
-{
-    (void)reader, (void)buffer, (void)size, (void)error;
-    *filled = 0;
     return false;
 }
 

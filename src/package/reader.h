@@ -5,6 +5,7 @@
 #include "base/str.h"
 
 #include <stdint.h>
+#include <stdio.h>
 #include <sys/types.h>
 
 typedef struct PackageReader PackageReader;
@@ -22,6 +23,11 @@ typedef struct {
 PackageReader *package_reader_open(Arena *arena, const char *path, Error *error);
 /* For the tarball that is OUTER's current member. */
 PackageReader *package_reader_open_member(Arena *arena, PackageReader *outer, Error *error);
+/*
+ * For the bytes of STREAM, which must not be empty, as one member that is current at once. They are
+ * decompressed if they are compressed, and the program has libarchive.
+ */
+PackageReader *package_reader_open_stream(Arena *arena, FILE *stream, Error *error);
 
 bool package_reader_next(PackageReader *reader, PackageEntry *entry, Error *error);
 /* Fills BUFFER from the current member. *FILLED falls short of SIZE only at that member's end. */

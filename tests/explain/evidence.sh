@@ -85,10 +85,13 @@ test_every_way_of_saving_gives_one_result() {
     sed 's/$/\r/; s/^/\xef\xbb\xbf/' plain >windows
     iconv -f UTF-8 -t LATIN1 plain >latin
     iconv -f UTF-8 -t UTF-16 plain >powershell
-    for log in plain windows latin powershell; do
+    gzip <powershell >packed.gz
+    for log in plain windows powershell packed.gz; do
         probe explain <"$log"
         expect_finding cause=missing-library symbol=cudaFree
     done
+    probe explain --encoding LATIN1 latin
+    expect_finding cause=missing-library symbol=cudaFree file=é.c
 }
 
 test_other_scripts_are_read_in_every_unicode_form() {
@@ -97,7 +100,7 @@ test_other_scripts_are_read_in_every_unicode_form() {
         "k.cu:(.text+0x9): \`cudaFree' に対する定義されていない参照です"; do
         for form in UTF-8 UTF-16 UTF-16LE UTF-16BE UTF-32; do
             printf '%s\r\n' "$message" | iconv -f UTF-8 -t "$form" >build.log
-            probe explain build.log
+            if [[ $form == *E ]]; then probe explain --encoding "$form" build.log; else probe explain build.log; fi
             expect_finding cause=missing-library symbol=cudaFree
         done
     done
@@ -105,12 +108,38 @@ test_other_scripts_are_read_in_every_unicode_form() {
 
 test_text_that_cannot_be_decoded_is_never_clean() {
     echo 'k.cu:(.text+0x9)：对‘cudaFree’未定义的引用' | iconv -f UTF-8 -t GBK >national.log
-    { echo 'make: all is well' | iconv -t UTF-16 && undefined solver.c cudaDeviceSynchronize; } >appended.log
+    echo 'k.cu:(.text+0x9): cudaFree' | iconv -t UTF-16LE >unmarked.log
     { seq 3000 && seq 3000 | gzip; } >joined.log
-    for log in national.log appended.log joined.log; do
+    for log in national.log unmarked.log joined.log; do
         probe explain "$log"
         expect_status 3
-        expect_json 'any(.unchecked[]; .why | contains("iconv"))'
+        expect_json 'any(.unchecked[]; .why | contains("--encoding"))'
+    done
+    probe explain --encoding GBK national.log
+    expect_finding symbol=cudaFree
+    run explain --encoding KLINGON national.log
+    expect_refusal 'iconv -l'
+}
+
+test_a_stray_byte_passes_through() {
+    printf 'gcc -c r\xe9seau.c\n' >good.log
+    probe explain good.log
+    expect_clean
+    undefined $'r\xe9seau.c' cudaFree >bad.log
+    probe explain bad.log
+    expect_finding symbol=cudaFree 'file=r\xe9seau.c'
+}
+
+test_compressed_logs_are_read() {
+    local tool
+    for tool in gzip bzip2 xz zstd; do
+        needs "$tool"
+        { seq 100000 && undefined a.c cudaFree; } | "$tool" >log
+        probe explain log
+        expect_finding cause=missing-library symbol=cudaFree
+        head -c "$(($(stat -c %s log) / 2))" log >half
+        run explain half
+        expect_refusal 'cut short'
     done
 }
 
@@ -150,12 +179,6 @@ test_what_is_no_log_is_refused() {
     expect_refusal "Is a directory"
     run explain </dev/null
     expect_refusal "is empty"
-    undefined a.c f | gzip >log.gz
-    run explain log.gz
-    expect_refusal zcat
-    printf 'BZh11AY&SY' >log.bz2
-    run explain log.bz2
-    expect_refusal bzcat
     seq 3000 | gzip | tail -c +11 >deflated
     run explain deflated
     expect_refusal "binary data"

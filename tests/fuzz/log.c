@@ -48,7 +48,7 @@ void fuzz(Arena *arena, Bytes input)
                          report_create(arena)};
     const Bytes log = placed(arena, input);
     stdin = fmemopen(log.data, log.size, "r");
-    if (explain(&check, NULL, &error))
+    if (explain(&check, NULL, NULL, &error))
         print(check.report);
     fclose(stdin);
 }

@@ -7,7 +7,6 @@
 #include "base/escape.h"
 #include "checks/explain/prefixes.h"
 
-#include <iconv.h>
 #include <limits.h>
 
 static const bool is_special[UCHAR_MAX / 2 + 1] = {
@@ -77,7 +76,7 @@ static void break_line(Cursor *at, size_t length)
     *at->out++ = '\n';
     at->out_line = NULL;
     at->cleaner->is_in_line = false;
-    at->cleaner->open_templates = 0;
+    at->cleaner->open_templates = at->cleaner->stray_bytes = 0;
 }
 
 static void clean_line_end(Cursor *at)
@@ -154,51 +153,17 @@ static void clean_backslash(Cursor *at)
     }
 }
 
-/* An entry is empty where the byte means nothing, or iconv lacks the table. */
-static const char **western_characters(Arena *arena)
-{
-    const char **characters = arena_array(arena, const char *, UCHAR_MAX + 1);
-    iconv_t decoder = iconv_open("UTF-8", "WINDOWS-1252");
-    const bool is_open = decoder != (iconv_t)-1; /* NOLINT(performance-no-int-to-ptr) */
-    for (size_t code = COUNT_OF(is_special); code <= UCHAR_MAX; code++) {
-        char byte = (char)code, *in = &byte, *out = arena_array(arena, char, CLEANER_GROWTH + 1);
-        size_t left = 1, room = CLEANER_GROWTH;
-        characters[code] = out;
-        if (is_open)
-            iconv(decoder, &in, &left, &out, &room);
-        array_each (entry, typography)
-            if (str_eq(characters[code], entry->from))
-                characters[code] = entry->to;
-    }
-    if (is_open)
-        iconv_close(decoder);
-    return characters;
-}
-
-/* Western text has its accents one or two at a time; other scripts have nothing else. */
-static bool starts_foreign_word(const char *text)
-{
-    enum { SHORTEST = 4 };
-    size_t length = 0;
-    while (length < SHORTEST && (unsigned char)text[length] >= COUNT_OF(is_special))
-        length++;
-    return length == SHORTEST;
-}
-
 static void clean_non_ascii(Cursor *at)
 {
-    Cleaner *cleaner = at->cleaner;
+    /* Fewer in a line may be a name with an accent, but more may be a message in translation. */
+    enum { MOST_STRAY_BYTES = 3 };
     const size_t length = utf8_length(at->in);
-    if (length && !replace(at, typography, COUNT_OF(typography))) {
-        at->out = mempcpy(at->out, at->in, length);
-        at->in += length;
-    } else if (!length) {
-        if (!cleaner->western)
-            cleaner->western = western_characters(cleaner->arena);
-        cleaner->has_met_other_encoding |= starts_foreign_word(at->in);
-        const char *character = cleaner->western[(unsigned char)*at->in++];
-        at->out = mempcpy(at->out, character, strlen(character));
-    }
+    if (length && replace(at, typography, COUNT_OF(typography)))
+        return;
+    if (!length && ++at->cleaner->stray_bytes > MOST_STRAY_BYTES)
+        at->cleaner->has_unread_line = true;
+    at->out = mempcpy(at->out, at->in, length ? length : 1);
+    at->in += length ? length : 1;
 }
 
 static void clean_punctuation(Cursor *at)

@@ -49,7 +49,7 @@ static bool has_error_at_configure(const Report *report)
 static bool names_cause(const Finding *finding)
 {
     return finding->cause != CAUSE_STEP_FAILED || finding->fixes.at[0].kind == FIX_CONFIGURE_WITH ||
-           str_ends(finding->message, "network");
+           finding->root;
 }
 
 void explain_configure_step(const Check *check, Log *log, const char *path)

@@ -25,7 +25,8 @@ typedef struct {
     const char *cuda_source;  /* what to call one that the log speaks of, or NULL */
     const char *failure;      /* the first line that reports a failure of any kind, or NULL */
     size_t failure_offset;
+    const char *last_complaint; /* a line near its end that may do so in other words, or NULL */
 } Log;
 
-/* False if STREAM cannot be read, or is not text. For bytes in memory, there is fmemopen(). */
-bool log_read(Arena *arena, FILE *stream, Log *log, Error *error);
+/* False if STREAM cannot be read, or is not text. ENCODING is as text_stream_open() takes it. */
+bool log_read(Arena *arena, FILE *stream, const char *encoding, Log *log, Error *error);
