@@ -66,6 +66,7 @@ static void adopt(const ArchiveReader *reader, const Binary *member)
     Binary *archive = reader->archive;
     if (archive->machine.format == FORMAT_NONE)
         archive->machine = member->machine;
+    archive->is_gcc_lto |= member->is_gcc_lto;
     if (member->opaque)
         archive->opaque = member->opaque;
     vec_push(reader->arena, &archive->members, *member);

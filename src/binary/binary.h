@@ -71,6 +71,7 @@ struct Binary {
     Symbols symbols;
     /* Why the symbols cannot be known, as in an object of bitcode only; else NULL. */
     const char *opaque;
+    bool is_gcc_lto;   /* it has only GCC's own form of the code, as -flto leaves it */
     bool has_sections; /* ELF's section headers, which a file needs for linking but not to load */
 
     VEC(Binary) members;

@@ -62,8 +62,9 @@ static bool read_object(const ElfReader *reader, Binary *binary)
     if (!read_symbol_table(reader, &binary->symbols))
         return false;
     vec_each (symbol, &binary->symbols)
-        if (str_eq(symbol->name, "__gnu_lto_slim"))
-            binary->opaque = "it was compiled with -flto, and holds no machine code";
+        binary->is_gcc_lto |= str_eq(symbol->name, "__gnu_lto_slim");
+    if (binary->is_gcc_lto)
+        binary->opaque = "it was compiled with -flto, and holds no machine code";
     return true;
 }
 

@@ -14,66 +14,6 @@ static const char rows[][API_ROW_SIZE] = {
 #include "diagnose/tables/names.inc"
 };
 
-/* clang-format off */
-#define ADDED(product, library, before, first)  {product, library, before, first, "", ""}
-#define REMOVED(product, library, last, after)  {product, library, "", "", last, after}
-
-/* What happened before the oldest packages that are still offered, or in what has no table. */
-static const struct {
-    const char *patterns;
-    ApiHistory history;
-} by_hand[] = {
-    {"__cudaPushCallConfiguration __cudaPopCallConfiguration", ADDED("CUDA", "cudart", "9.1", "9.2")},
-    {"__cudaRegisterFatBinaryEnd", ADDED("CUDA", "cudart", "9.0", "9.2")},
-    {"cudaPointerAttributes.type cudaMemoryTypeManaged cudaMemoryTypeUnregistered cudaDeviceProp.uuid",
-     ADDED("CUDA", "cudart", "9.2", "10.0")},
-    {"cudaDeviceProp.maxBlocksPerMultiProcessor cudaDeviceProp.persistingL2CacheMaxSize "
-     "cudaDeviceProp.accessPolicyMaxWindowSize cudaDeviceProp.reservedSharedMemPerBlock",
-     ADDED("CUDA", "cudart", "10.2", "11.0")},
-    {"__cvta_* __reduce_*_sync __nv_bfloat16*", ADDED("CUDA", "", "10.2", "11.0")},
-    {"__nv_fp8_e[45]m[23]", ADDED("CUDA", "", "11.7", "11.8")},
-    {"__nv_fp4_* __nv_fp6_* __nv_fp8_e8m0", ADDED("CUDA", "", "12.7", "12.8")},
-    {"cudaMemPool_t cudaMemPoolProps cudaDevAttrMemoryPoolsSupported", ADDED("CUDA", "cudart", "11.1", "11.2")},
-    {"cudaPointerAttributes.memoryType cudaPointerAttributes.isManaged", REMOVED("CUDA", "cudart", "10.2", "11.0")},
-    {"cusparseSolveAnalysisInfo_t cusparseHybMat_t CUSPARSE_HYB_PARTITION_*", REMOVED("CUDA", "cusparse", "10.2", "11.0")},
-    {"cub.Sum cub.Max cub.Min cub.Equality cub.Inequality cub.Difference cub.Division cub.*InputIterator "
-     "cub.DiscardOutputIterator cub.LaneId cub.WarpId cub.CTA_SYNC cub.FpLimits thrust.identity "
-     "thrust.unary_function thrust.binary_function thrust.not[12] thrust.optional",
-     REMOVED("CUDA", "", "12.9", "13.0")},
-    {"PFN_cu*[!0-9]", REMOVED("CUDA", "cuda", "12.9", "13.0")},
-    {"nvtx[A-Z]*", REMOVED("CUDA", "nvToolsExt", "12.8", "12.9")},
-
-    {"CUDNN_CONVOLUTION_*_PREFER_FASTEST CUDNN_CONVOLUTION_*_SPECIFY_WORKSPACE_LIMIT "
-     "CUDNN_CONVOLUTION_*_NO_WORKSPACE cudnnGetConvolutionForwardAlgorithm "
-     "cudnnGetConvolutionBackwardDataAlgorithm cudnnGetConvolutionBackwardFilterAlgorithm cudnnSetRNNDescriptor",
-     REMOVED("cuDNN", "cudnn", "7.6", "8.0")},
-    {"ncclSend ncclRecv", ADDED("NCCL", "nccl", "2.6", "2.7")},
-    {"ncclCommAbort ncclCommGetAsyncError", ADDED("NCCL", "nccl", "2.3", "2.4")},
-    {"uct_ep_create_connected uct_ep_create_sockaddr", REMOVED("UCX", "uct", "1.5", "1.6")},
-
-    {"MPI_Address MPI_Errhandler_create MPI_Errhandler_[gs]et MPI_Type_extent MPI_Type_[lu]b MPI_Type_hindexed "
-     "MPI_Type_hvector MPI_Type_struct MPI_[LU]B ompi_mpi_[lu]b MPI_Handler_function",
-     REMOVED("MPI", "mpi", "2.2", "3.0")},
-    {"mpi_address_ mpi_errhandler_create_ mpi_errhandler_[gs]et_ mpi_type_extent_ mpi_type_[lu]b_ "
-     "mpi_type_hindexed_ mpi_type_hvector_ mpi_type_struct_",
-     REMOVED("MPI", "mpi_mpifh", "2.2", "3.0")},
-
-    {"fi_open", ADDED("libfabric", "fabric", "1.12", "1.13")},
-
-    {"__libc_csu_init __libc_csu_fini", REMOVED("glibc", "c", "2.33", "2.34")},
-    {"__*_finite", REMOVED("glibc", "m", "2.30", "2.31")},
-    {"fcntl64", ADDED("glibc", "c", "2.27", "2.28")},
-    {"__libc_single_threaded", ADDED("glibc", "c", "2.31", "2.32")},
-    {"__isoc23_*", ADDED("glibc", "c", "2.37", "2.38")},
-    {"_ZSt28__throw_bad_array_new_lengthv std::__throw_bad_array_new_length "
-     "_ZNSt15__exception_ptr13exception_ptr9_M_addrefEv _ZNSt15__exception_ptr13exception_ptr10_M_releaseEv "
-     "std::__exception_ptr::exception_ptr::_M_addref std::__exception_ptr::exception_ptr::_M_release",
-     ADDED("GCC", "stdc++", "10", "11")},
-    {"_ZSt21ios_base_library_initv std::ios_base_library_init", ADDED("GCC", "stdc++", "12", "13")},
-    {"__cxa_call_terminate", ADDED("GCC", "stdc++", "13", "14")},
-};
-/* clang-format on */
-
 /* As strcmp, with the name that ENTRY starts with. */
 static int compare_with_entry(const char *name, const char *entry)
 {
@@ -104,8 +44,9 @@ static const ApiHistory *generated_history(const char *name)
 
 const ApiHistory *api_history(const char *name)
 {
-    array_each (row, by_hand)
-        if (name_matches(name, row->patterns))
+    const ApiChanges changes = name_changes();
+    vec_each (row, &changes)
+        if (*row->history.product && name_matches(name, row->patterns))
             return &row->history;
     return generated_history(name);
 }

@@ -1,21 +1,7 @@
 /* Which library has a public name, in which releases, and what has taken its place. */
 #pragma once
 
-#include "base/str.h"
-
-enum { RELEASE_TEXT_SIZE = 6 };
-
-/*
- * The releases that have a name run from FIRST to LAST. BEFORE and AFTER are the nearest that are
- * known to lack it. A pair is empty if the name is older than the tables, or is still there.
- * The texts are arrays so that the program starts without relocating them.
- */
-typedef struct {
-    char product[12]; /* what the releases count: "CUDA", "NCCL" */
-    char library[12]; /* as in -lNAME */
-    char before[RELEASE_TEXT_SIZE], first[RELEASE_TEXT_SIZE];
-    char last[RELEASE_TEXT_SIZE], after[RELEASE_TEXT_SIZE];
-} ApiHistory;
+#include "diagnose/api_changes.h"
 
 /*
  * NULL if NAME is not known. It is that of a function, type, enumerator or macro; "TYPE.FIELD"; or
@@ -48,25 +34,13 @@ const char *api_history_text(Arena *arena, const char *name, const ApiHistory *h
 
 /* The rest is in successors.c. */
 
-typedef enum {
-    CHANGE_REMOVED,    /* the source must change */
-    CHANGE_DEPRECATED, /* some builds of the library leave it out, along with the removed names */
-    CHANGE_OLD_LAUNCH, /* removed; but where an old nvcc wrote the call, recompiling cures it */
-    CHANGE_SDK_HELPER, /* of the old sample SDK, and never part of a toolkit */
-} ChangeKind;
-
-typedef struct {
-    ChangeKind kind;
-    const char *patterns;
-    const char *successor; /* one name, or NULL */
-    const char *advice;    /* where no single name says it all; or NULL */
-    const char *release;   /* that dropped a library, or last had a helper; else NULL */
-} ApiChange;
-
 /* What to do about a name that is gone, or whose parameters changed; NULL if we cannot say. */
 const ApiChange *api_change(const char *name);
 /* The same for the NAME of a -lNAME that is no longer shipped. */
 const ApiChange *library_change(const char *name);
+
+/* Whether "FUNCTION()" is known to take fewer arguments than it once did. Most take more. */
+bool api_has_lost_parameters(const char *function);
 
 /* Whether only a header picked this name, as with a _v2, so that recompiling replaces it. */
 bool api_is_entry_point(const char *name);

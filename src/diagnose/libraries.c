@@ -152,6 +152,8 @@ static const KnownLibrary libraries[] = {
     {"uct", LIBRARY_SYSTEM, "UCX", "uct_*", .advice = NULL},
     {"ucs", LIBRARY_SYSTEM, "UCX", "", .advice = NULL},
     {"ucm", LIBRARY_SYSTEM, "UCX", "", .advice = NULL},
+    {"ucc", LIBRARY_SYSTEM, "UCC", "", .advice = NULL},
+    {"pmix", LIBRARY_SYSTEM, "PMIx", "PMIx_*", .advice = NULL},
     {"fabric", LIBRARY_SYSTEM, "libfabric", "", .advice = NULL},
     {"ibverbs", LIBRARY_SYSTEM, "InfiniBand verbs", "ibv_*", .advice = NULL},
     {"gdrapi", LIBRARY_SYSTEM, "GDRCopy", "gdr_open gdr_close gdr_pin_buffer gdr_map gdr_copy_*",

@@ -21,7 +21,10 @@ static const Binary *as_nm_reads_it(const Context *context, const Binary *opaque
     if (!listing || strstr(listing, "__gnu_lto_slim"))
         return NULL;
     Binary *object = arena_new(arena, Binary);
-    *object = (Binary){.path = opaque->path, .kind = BINARY_OBJECT, .machine = opaque->machine};
+    *object = (Binary){.path = opaque->path,
+                       .kind = BINARY_OBJECT,
+                       .machine = opaque->machine,
+                       .is_gcc_lto = opaque->is_gcc_lto};
     const Strings lines = str_split(arena, listing, "\n");
     vec_each (line, &lines) {
         const Strings fields = str_split(arena, *line, " ");

@@ -76,13 +76,15 @@ static void add_named_dirs(Nearby *nearby, Map *seen, const CommandLine *line,
             add_dirs(nearby, seen, list, sibling_dirs(arena, argument->value));
 }
 
-static void find_library_dirs(Nearby *nearby, const CommandLine *line, const LinkInputs *inputs)
+static void find_library_dirs(Nearby *nearby, const CommandLine *line, const LinkInputs *inputs,
+                              Strings more_dirs)
 {
     const Context *context = nearby->check->context;
     Arena *arena = context->arena;
     Map seen = {0};
     Strings *list = &nearby->installed_dirs;
     add_named_dirs(nearby, &seen, line, inputs);
+    add_dirs(nearby, &seen, list, more_dirs);
     const Toolkits toolkits = toolkits_find(context, NULL);
     vec_each (toolkit, &toolkits) {
         add_dirs(nearby, &seen, list, toolkit_all_library_dirs(arena, toolkit));
@@ -104,23 +106,24 @@ static void find_library_dirs(Nearby *nearby, const CommandLine *line, const Lin
     add_dirs(nearby, &seen, &nearby->system_dirs, ld_conf_dirs(root_of_this_machine(arena)));
 }
 
-Nearby *nearby_create_for_compile(const Check *check, const CommandLine *line, Project *project)
+Nearby *nearby_create_for_compile(const Check *check, Project *project)
 {
-    const Strings roots = project ? project_roots(project) : (Strings){0};
-    const Strings files = command_values(check->arena, line, OPT_FILE);
     Nearby *nearby = arena_new(check->arena, Nearby);
-    *nearby = (Nearby){.check = check,
-                       .project = project_files(check->context, &files, project ? &roots : NULL),
-                       .build = project ? project : project_around(check->context, ".")};
+    *nearby =
+        (Nearby){.check = check, .build = project ? project : project_around(check->context, ".")};
     return nearby;
 }
 
 Nearby *nearby_create(const InputReader *reader, const CommandLine *line, const LinkInputs *inputs,
-                      Project *project)
+                      Project *project, Strings more_dirs)
 {
-    Nearby *nearby = nearby_create_for_compile(reader->check, line, project);
+    const Check *check = reader->check;
+    const Strings roots = project ? project_roots(project) : (Strings){0};
+    const Strings files = command_values(check->arena, line, OPT_FILE);
+    Nearby *nearby = nearby_create_for_compile(check, project);
+    nearby->project = project_files(check->context, &files, project ? &roots : NULL);
     nearby->cache = reader->cache;
-    find_library_dirs(nearby, line, inputs);
+    find_library_dirs(nearby, line, inputs, more_dirs);
     return nearby;
 }
 

@@ -19,10 +19,10 @@ typedef struct {
 
 /* PROJECT is NULL unless the caller knows it. */
 Nearby *nearby_create(const InputReader *reader, const CommandLine *line, const LinkInputs *inputs,
-                      Project *project);
+                      Project *project, Strings more_dirs);
 
 /* Only the project: for a compile, which needs no libraries. */
-Nearby *nearby_create_for_compile(const Check *check, const CommandLine *line, Project *project);
+Nearby *nearby_create_for_compile(const Check *check, Project *project);
 
 /* The file at PATH, or NULL. A script such as libm.so stands for the first library that it names.
  */

@@ -67,6 +67,26 @@ static Fix fix_by_pic(const RuleContext *context, const Diagnostic *diagnostic)
     return fix;
 }
 
+/* Libtool keeps the objects that it has compiled with the compiler's PIC flag in .libs. */
+static Conclusion rule_libtool_gave_no_pic_flag(const RuleContext *context, const Fault *fault)
+{
+    const char *path = diagnostic_holder(fault->diagnostic);
+    const Binary *holder = holder_called(context, path);
+    if (!path || !name_matches(path, ".libs/*.o */.libs/*.o") || is_cuda_file(path) ||
+        is_cuda_file(fault->file) || (holder && !binary_mentions(holder, "*_ *_MOD_*")))
+        return NO_CONCLUSION;
+    return (Conclusion){
+        CAUSE_NOT_PIC,
+        "position-dependent code cannot go into a shared library",
+        "Libtool does not know the compiler, as a rule nvfortran, flang or ifx, and gives it no -fPIC",
+        .root = "Libtool's PIC flag",
+        .fix.text = "configure again with FCFLAGS='-O2 -fPIC', and build from clean",
+        .other_fix.text =
+            holder ? NULL
+                   : "if those objects are C, C++ or CUDA, add -fPIC to their own flags instead",
+        .is_about_machine = true};
+}
+
 static Conclusion rule_not_pic(const RuleContext *context, const Fault *fault)
 {
     const bool is_symbol = fault->subject != fault->file && *fault->subject != '.';
@@ -185,6 +205,7 @@ static Conclusion rule_no_index(const RuleContext *context, const Fault *fault)
 
 static const Rule rules[] = {
     RULE(HIDDEN, rule_hidden_by_message, DEFAULT, ALWAYS),
+    RULE(NOT_PIC, rule_libtool_gave_no_pic_flag, NAME, ALWAYS),
     RULE(NOT_PIC, rule_not_pic, DEFAULT, ALWAYS),
     RULE(OVERFLOW, rule_overflow, DEFAULT, ALWAYS),
     RULE(HOST_LTO, rule_host_lto, DEFAULT, ALWAYS),

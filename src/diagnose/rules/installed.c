@@ -1,6 +1,7 @@
 #include "diagnose/rules/installed.h"
 
 #include "base/path.h"
+#include "base/shell.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 
@@ -130,14 +131,6 @@ static Conclusion rule_vendor_library(const RuleContext *context, const Fault *f
         (!library || !str_starts(path_base(path), "libcu") ||
          (!undef->version && strings_contain(&context->absent, library))))
         return NO_CONCLUSION; /* the linker may not have found that library at all */
-    if (!library && str_starts(fault->name.raw, "iJIT_"))
-        return (Conclusion){
-            CAUSE_VERSION_MISMATCH,
-            .why = str_format(context->arena,
-                              "it relies on Intel MKL for %s, and MKL 2024.1 dropped that",
-                              fault->them),
-            .fix.text = "conda install 'mkl<2024.1', or install PyTorch from its wheels",
-            .suits_installed = true};
     const KnownLibrary *known = library ? library_named(library) : NULL;
     return (Conclusion){
         CAUSE_VERSION_MISMATCH,
@@ -190,29 +183,23 @@ static Conclusion rule_pytorch_extension(const RuleContext *context, const Fault
         .suits_installed = true};
 }
 
-static Conclusion rule_other_python(const RuleContext *context, const Fault *fault)
-{
-    (void)context;
-    (void)fault;
-    return (Conclusion){
-        CAUSE_VERSION_MISMATCH,
-        .why = "it was built for another release of Python, or is loaded outside one",
-        .fix.text =
-            "install or build it again with the interpreter that imports it: python -m pip install ...",
-        .suits_installed = true};
-}
-
 /* The link has an older C or C++ library than one of its inputs was built with. */
 static Conclusion rule_older_system_library(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const LoggedLink *link = context->evidence->logged;
+    const char *sysroot = link ? NULL : context->evidence->link->sysroot;
     const char *version = fault->undef->version;
-    if (!needs_system_version(fault))
+    if (!needs_system_version(fault) || (!link && !sysroot))
         return NO_CONCLUSION;
     const bool is_glibc = str_starts(version, "GLIBC_");
     const char *fix =
-        link->has_conda_linker
+        sysroot
+            ? str_format(
+                  arena,
+                  "link without --sysroot=%s, or with a sysroot as new as the system that built the library",
+                  shell_quote(arena, sysroot))
+        : link->has_conda_linker
             ? is_glibc
                   ? "give conda's linker a newer glibc (conda install -c conda-forge sysroot_linux-64), or link with the "
                     "system's compiler and ld; an old compiler_compat/ld in the environment can be moved away"
@@ -233,9 +220,8 @@ static Conclusion rule_older_system_library(const RuleContext *context, const Fa
 
 static const Rule rules[] = {
     RULE(UNDEFINED, rule_pytorch_extension, RESERVED_NAME, WHEN_RUNNING),
-    RULE_FOR(UNDEFINED, "Py[A-Z_]* _Py[A-Z_]*", rule_other_python, RESERVED_NAME,
-             WITHOUT_BINARIES | WHEN_RUNNING),
     RULE(UNDEFINED, rule_older_system_library, PACKAGE, WITH_LOG | HAS_VERSION),
+    RULE(UNDEFINED, rule_older_system_library, PACKAGE, WITH_LINK | HAS_VERSION),
     RULE(UNDEFINED, rule_vendor_library, PACKAGE, WITHOUT_BINARIES | USED_BY_LIBRARY),
 };
 

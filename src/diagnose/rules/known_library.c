@@ -169,6 +169,7 @@ static Conclusion older_runtime(const RuleContext *context, const Fault *fault)
 static Conclusion unlinked_under_msvc(Arena *arena, const KnownLibrary *known,
                                       Conclusion conclusion)
 {
+    const char *name = str_eq(known->name, "nvidia-ml") ? "nvml" : known->name;
     conclusion.other_fix = (Fix){0};
     conclusion.fix = (Fix){
         FIX_LINK_LIBRARY, .name = known->name,
@@ -178,7 +179,7 @@ static Conclusion unlinked_under_msvc(Arena *arena, const KnownLibrary *known,
                 : str_format(
                       arena,
                       "add %s.lib to the linker's inputs (MinGW: -l%s), from $(CUDA_PATH)\\lib\\x64",
-                      known->name, known->name)};
+                      name, name)};
     return conclusion;
 }
 

@@ -115,10 +115,16 @@ static Conclusion rule_removed_library(const RuleContext *context, const Fault *
         return NO_CONCLUSION;
     const bool is_helper = change->kind == CHANGE_SDK_HELPER;
     return (Conclusion){
-        CAUSE_REMOVED_API, headline(arena, fault),
+        CAUSE_REMOVED_API,
+        headline(arena, fault),
         is_helper ? str_format(arena, "it belonged to %s, and no toolkit has it", change->release)
                   : str_format(arena, "it is gone since %s", change->release),
-        .fix.text = change->advice,
+        .fix = change->successor
+                   ? (Fix){FIX_REPLACE_INPUT, .name = word_of(arena, fault),
+                           .words = strings_of(arena, str_format(arena, "-l%s", change->successor)),
+                           .text = change->advice}
+                   : (Fix){.text = change->advice},
+        .root = name,
         .cuda_before = is_helper ? NULL : str_after(change->release, "CUDA ")};
 }
 

@@ -65,10 +65,11 @@ static Conclusion unlinked_library(Arena *arena, const Fault *fault)
         .detail = is_indirect
                       ? "another of its libraries does, but this Libtool does not pass that on"
                       : NULL,
+        .root = is_indirect ? "link_all_deplibs" : NULL,
         .fix = {FIX_LINK_LIBRARY, .path = provider->path, .target.name = fault->undef->target},
         .other_fix.text =
             is_indirect
-                ? "or, for all programs: sed -i 's/^link_all_deplibs=no/link_all_deplibs=yes/' libtool"
+                ? "or mend it for all programs: sed -i 's/^link_all_deplibs=no/link_all_deplibs=yes/' libtool"
                 : NULL};
 }
 

@@ -99,24 +99,39 @@ static Conclusion rule_architecture_namespace(const RuleContext *context, const 
     return !context->has_binaries && architecture_namespace(wanted) ? conclusion : NO_CONCLUSION;
 }
 
-static size_t common_prefix(const char *a, const char *b)
+/* How many parameters the function has, and what follows them, such as "const". */
+static bool has_same_shape(const char *a, const char *b)
 {
-    size_t length = 0;
-    while (a[length] && a[length] == b[length])
-        length++;
-    return length;
+    const char *const names[] = {a, b};
+    size_t commas[2] = {0};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        for (const char *at = strchr(names[i], '('); at && *at; at++)
+            commas[i] += *at == ',';
+    return commas[0] == commas[1] && str_compare(strrchr(a, ')'), strrchr(b, ')')) == 0;
 }
 
-static const Definition *closest_overload(const Fault *fault)
+/* An instance in the caller's own object is of a template that the caller sees, so of another. */
+static size_t likeness(const RuleContext *context, const Fault *fault, const Definition *definition)
 {
-    const Spelling *name = &fault->name;
+    enum { SAME_SHAPE = 1 << 16 };
+    const Spelling *name = &fault->name, *other = &definition->name;
+    if (!is_candidate(definition) || other->linkage != name->linkage ||
+        is_exact(fault, definition) || !str_eq(other->qualified, name->qualified) ||
+        (name->is_template && other->is_template && definition->holder == referrer(context, fault)))
+        return 0;
+    return 1 + str_common_length(name->readable, other->readable) +
+           (name->is_template && has_same_shape(name->readable, other->readable) ? SAME_SHAPE : 0);
+}
+
+static const Definition *closest_overload(const RuleContext *context, const Fault *fault)
+{
     const Definition *best = NULL;
-    vec_each (definition, fault->alike)
-        if (is_candidate(definition) && definition->name.linkage == name->linkage &&
-            !is_exact(fault, definition) && str_eq(definition->name.qualified, name->qualified) &&
-            (!best || common_prefix(name->readable, definition->name.readable) >
-                          common_prefix(name->readable, best->name.readable)))
-            best = definition;
+    size_t most = 0;
+    vec_each (definition, fault->alike) {
+        const size_t own = likeness(context, fault, definition);
+        best = own > most ? definition : best;
+        most = own > most ? own : most;
+    }
     return best;
 }
 
@@ -125,7 +140,7 @@ static Conclusion rule_signature(const RuleContext *context, const Fault *fault)
     Arena *arena = context->arena;
     const Spelling *name = &fault->name;
     const bool is_function = name->linkage == LINKAGE_MSVC_CXX || strchr(name->readable, '(');
-    const Definition *other = is_function ? closest_overload(fault) : NULL;
+    const Definition *other = is_function ? closest_overload(context, fault) : NULL;
     if (!other)
         return NO_CONCLUSION;
     const char *source = definer_source(context, other, SITE_DEFINITION);

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "diagnose/rules/context.h"
+#include "diagnose/rules/copies.h"
 #include "diagnose/rules/tables.h"
 
 static Conclusion rule_library_order(const RuleContext *context, const Fault *fault)
@@ -15,6 +16,24 @@ static Conclusion rule_library_order(const RuleContext *context, const Fault *fa
     conclusion.provider = definition->binary;
     conclusion.fix.path = definition->binary->path;
     return conclusion;
+}
+
+static Conclusion rule_gcc_lto_under_lld(const RuleContext *context, const Fault *fault)
+{
+    Arena *arena = context->arena;
+    const Definition *definition = exact_definition(fault, true);
+    if (!context->evidence->link->is_lld || !definition || !definition->holder->is_gcc_lto)
+        return NO_CONCLUSION;
+    return (Conclusion){
+        CAUSE_BAD_FLAG,
+        .why = str_format(
+            arena, "%s defines %s, but GCC has compiled that with -flto, which lld cannot read",
+            definition->binary->path, fault->them),
+        .root = "GCC's -flto under lld",
+        .fix = {FIX_REPLACE_INPUT, .name = "-fuse-ld=lld",
+                .words = strings_of(arena, "-fuse-ld=bfd")},
+        .other_fix.text = "or compile without -flto, or with -ffat-lto-objects",
+        .provider = definition->binary};
 }
 
 static bool is_in_default_folder(const Binary *library)
@@ -42,12 +61,14 @@ static Conclusion other_release(const RuleContext *context, const Fault *fault,
         CAUSE_VERSION_MISMATCH,
         .why = str_format(arena, "the lib%s in use lacks %s; %s is another release, and does not",
                           name, fault->them, provider->path),
+        copy_taken(context, fault, name).text,
         .fix = {FIX_REPLACE_INPUT, .name = str_format(arena, "-l%s", name), .path = provider->path,
                 .words = strings_of(arena, provider->path),
                 .text = str_format(arena,
                                    "use %s, or recompile against the headers of the lib%s in use",
                                    provider->path, name)},
-        .provider = provider, .library = name};
+        .provider = provider,
+        .library = name};
 }
 
 /* The user asks for the provider's soname already, and is given another file of that name. */
@@ -57,15 +78,25 @@ static Conclusion other_copy(const RuleContext *context, const Fault *fault, con
     Arena *arena = context->arena;
     const char *dir = path_dir(arena, provider->path), *real = path_real(arena, dir);
     const char *run_path = user->runpath ? user->runpath : user->rpath;
+    const char *name = library_name_of_file(arena, provider->soname);
+    const TakenCopy taken = name ? copy_taken(context, fault, name) : (TakenCopy){0};
+    const bool is_by_flag = taken.via && *taken.via == '-';
+    const bool is_by_run_path = taken.via ? str_ends(taken.via, "run path") : run_path != NULL;
     dir = shell_quote(arena, real ? real : dir);
     return (Conclusion){
         CAUSE_VERSION_MISMATCH,
-        .why = str_format(arena,
-                          "%s is linked with %s, and the copy that is found lacks %s; %s does not",
-                          path_base(user->path), provider->soname, fault->them, provider->path),
-        run_path ? str_format(arena, "its run path is %s", run_path) : NULL,
+        .why = str_format(
+            arena, "%s is linked with %s, and the copy that is found lacks %s%s; %s does not",
+            path_base(user->path), provider->soname, fault->them,
+            fault->undef->version ? str_format(arena, " at version %s", fault->undef->version) : "",
+            provider->path),
+        taken.text,
+        run_path ? strings_of(arena, str_format(arena, "its run path is %s", run_path))
+                 : (Strings){0},
         .fix.text =
-            run_path
+            is_by_flag ? str_format(arena, "name %s first in %s, and run it with that copy too",
+                                    dir, taken.via)
+            : is_by_run_path
                 ? str_format(
                       arena,
                       "put %s first in the run path of %s, or update the copy that it leads to",
@@ -77,14 +108,26 @@ static Conclusion other_copy(const RuleContext *context, const Fault *fault, con
         .is_about_library = true};
 }
 
-/* Many libraries carry a copy of a well-known one. Its OWNER is the one to link. */
-static const Definition *best_at_hand(Arena *arena, const Fault *fault, const KnownLibrary *owner)
+/* Many libraries carry a copy of a well-known one. Its owner is the one to link. */
+static const Definition *best_at_hand(Arena *arena, const Fault *fault)
 {
-    vec_each (other, fault->alike)
-        if (owner && !other->is_in_scope && is_exact(fault, other) &&
-            str_compare(library_name_of_file(arena, other->binary->path), owner->name) == 0)
-            return other;
-    return exact_definition(fault, false);
+    const char *version = fault->undef->version;
+    const Definition *best = NULL;
+    int best_rank = -1;
+    vec_each (other, fault->alike) {
+        if (other->is_in_scope || !is_exact(fault, other))
+            continue;
+        const bool is_owner =
+            fault->library && str_compare(library_name_of_file(arena, other->binary->path),
+                                          fault->library->name) == 0;
+        const bool has_version = version && str_compare(other->symbol->version, version) == 0;
+        const int rank = 2 * has_version + is_owner;
+        if (rank > best_rank && (rank || (other->is_usable && !other->symbol->is_old_version))) {
+            best = other;
+            best_rank = rank;
+        }
+    }
+    return best;
 }
 
 static const char *other_way(Arena *arena, const Fault *fault, const KnownLibrary *known)
@@ -99,7 +142,7 @@ static Conclusion rule_unlinked_file(const RuleContext *context, const Fault *fa
 {
     Arena *arena = context->arena;
     const KnownLibrary *known = fault->library;
-    const Definition *definition = best_at_hand(arena, fault, known);
+    const Definition *definition = best_at_hand(arena, fault);
     if (!definition)
         return NO_CONCLUSION;
     const Binary *provider = definition->binary;
@@ -130,6 +173,7 @@ static Conclusion rule_unlinked_file(const RuleContext *context, const Fault *fa
 }
 
 static const Rule rules[] = {
+    RULE(UNDEFINED, rule_gcc_lto_under_lld, REFERENCE, WITH_LINK | WHEN_BUILDING),
     RULE(UNDEFINED, rule_library_order, LINKED_FILE, WITH_BINARIES | WHEN_BUILDING),
     RULE(UNDEFINED, rule_unlinked_file, OTHER_FILE, ALWAYS),
 };

@@ -141,44 +141,55 @@ void linker_number_names(Linker *linker)
     arena_destroy(scratch);
 }
 
-static void add_dirs(Arena *arena, Strings *dirs, const char *list, const char *origin,
-                     const LinkJob *job)
+typedef struct {
+    const char *path, *via;
+} NeededDir;
+
+typedef VEC(NeededDir) NeededDirs;
+
+static void add_dirs(Arena *arena, NeededDirs *dirs, const LinkJob *job, const char *origin,
+                     NeededDir list)
 {
     const PathTokens tokens = run_path_linker_tokens(origin, job->machine);
-    const Strings named = run_path_dirs(arena, list, &tokens);
+    const Strings named = run_path_dirs(arena, list.path, &tokens);
     vec_each (dir, &named)
-        vec_push(arena, dirs, path_normalize(arena, path_join(arena, job->dir, *dir)));
+        vec_push(arena, dirs,
+                 (NeededDir){path_normalize(arena, path_join(arena, job->dir, *dir)), list.via});
 }
 
-static Strings needed_dirs(const Linker *linker, Arena *arena, const LinkJob *job,
-                           const LinkFile *user)
+static NeededDirs needed_dirs(const Linker *linker, Arena *arena, const LinkJob *job,
+                              const LinkFile *user)
 {
     const char *origin = user ? path_dir(arena, user->path) : NULL;
-    Strings dirs = {0};
+    NeededDirs dirs = {0};
     vec_each (dir, &job->link_paths)
-        add_dirs(arena, &dirs, *dir, origin, job);
+        add_dirs(arena, &dirs, job, origin, (NeededDir){*dir, "-rpath-link"});
     vec_each (dir, &job->run_paths)
-        add_dirs(arena, &dirs, *dir, origin, job);
+        add_dirs(arena, &dirs, job, origin, (NeededDir){*dir, "-rpath"});
     if (!job->link_paths.len && !job->run_paths.len)
-        add_dirs(arena, &dirs, getenv("LD_RUN_PATH"), origin, job);
-    add_dirs(arena, &dirs, getenv("LD_LIBRARY_PATH"), origin, job);
+        add_dirs(arena, &dirs, job, origin, (NeededDir){getenv("LD_RUN_PATH"), "LD_RUN_PATH"});
+    add_dirs(arena, &dirs, job, origin, (NeededDir){getenv("LD_LIBRARY_PATH"), "LD_LIBRARY_PATH"});
     if (user && user->binary)
-        add_dirs(arena, &dirs, run_path_of(user->binary), origin, job);
-    strings_append(arena, &dirs, &linker->conf_dirs);
-    strings_append(arena, &dirs, &job->default_dirs);
+        add_dirs(arena, &dirs, job, origin, (NeededDir){run_path_of(user->binary), "its run path"});
+    const Strings *const system[] = {&linker->conf_dirs, &job->default_dirs};
+    array_each (list, system)
+        vec_each (dir, *list)
+            vec_push(arena, &dirs, (NeededDir){*dir, "the system's folders"});
     return dirs;
 }
 
-LinkFile *linker_find_needed(Linker *linker, Arena *arena, const LinkJob *job, const LinkFile *user,
-                             const char *soname)
+NeededLibrary linker_find_needed(Linker *linker, Arena *arena, const LinkJob *job,
+                                 const LinkFile *user, const char *soname)
 {
-    const Strings dirs =
-        strchr(soname, '/') ? strings_of(arena, job->dir) : needed_dirs(linker, arena, job, user);
+    NeededDir by_path = {job->dir, "the path that it names"};
+    const NeededDirs dirs =
+        strchr(soname, '/') ? (NeededDirs){&by_path, 1, 0} : needed_dirs(linker, arena, job, user);
     vec_each (dir, &dirs) {
-        LinkFile *file = linker_file(linker, path_normalize(arena, path_join(arena, *dir, soname)));
+        LinkFile *file =
+            linker_file(linker, path_normalize(arena, path_join(arena, dir->path, soname)));
         if (file && link_file_fits(file, job->machine) &&
             (!file->binary || file->binary->kind == BINARY_SHARED))
-            return file;
+            return (NeededLibrary){file, dir->via};
     }
-    return NULL;
+    return (NeededLibrary){0};
 }

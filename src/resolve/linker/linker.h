@@ -98,6 +98,11 @@ LinkJob *linker_job(Linker *linker, const CommandLine *line, const char *dir, bo
 /* The contents of a script or a .la file; NULL if it cannot be read. */
 const char *linker_text_of(Linker *linker, LinkFile *file);
 
-/* The library that JOB's linker would take for SONAME, which USER needs; or NULL. */
-LinkFile *linker_find_needed(Linker *linker, Arena *arena, const LinkJob *job, const LinkFile *user,
-                             const char *soname);
+typedef struct {
+    LinkFile *file;  /* NULL if there is none */
+    const char *via; /* what has led to it: "-rpath-link" */
+} NeededLibrary;
+
+/* The library that JOB's linker would take for SONAME, which USER needs. */
+NeededLibrary linker_find_needed(Linker *linker, Arena *arena, const LinkJob *job,
+                                 const LinkFile *user, const char *soname);

@@ -243,7 +243,7 @@ static LinkFile *find_needed(const SymbolTable *table, const LinkFile *user, con
         if (input->file->binary && is_shared_library(input->file) &&
             str_eq(link_file_soname(input->file), soname))
             return input->file;
-    return linker_find_needed(table->linker, table->arena, table->job, user, soname);
+    return linker_find_needed(table->linker, table->arena, table->job, user, soname).file;
 }
 
 static void load_needed_by(SymbolTable *table, const LinkFile *user)
