@@ -8,6 +8,7 @@
 #include "cli/options.h"
 #include "report/baseline.h"
 #include "report/identity.h"
+#include "report/merge.h"
 #include "report/print.h"
 
 #include <errno.h>
@@ -87,6 +88,8 @@ static void complete_report(Report *report, const Invocation *invocation, const 
     vec_each (operand, &invocation->operands)
         vec_push(report->arena, &report->roots, path_normalize(report->arena, *operand));
     report_sort(report);
+    if (invocation->output != OUTPUT_PATCH) /* that lists each finding that it leaves */
+        report_merge_causes(report);
     identity_assign(report);
     if (!baseline)
         return;

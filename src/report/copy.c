@@ -26,18 +26,18 @@ static void copy_references(Arena *arena, References *references)
 static void copy_finding(Arena *arena, Finding *finding)
 {
     const char **const texts[] = {&finding->component, &finding->file, &finding->message,
-                                  &finding->why,       &finding->when, &finding->references_label};
+                                  &finding->why,       &finding->when, &finding->references_label,
+                                  &finding->root};
     array_each (text, texts)
         copy_text(arena, *text);
     copy_references(arena, &finding->references);
     copy_references(arena, &finding->repeats);
     copy_strings(arena, &finding->other_files);
     copy_strings(arena, &finding->details);
+    copy_strings(arena, &finding->affected);
     vec_move(arena, &finding->fixes);
-    vec_each (fix, &finding->fixes) {
+    vec_each (fix, &finding->fixes)
         *fix = fix_copy(arena, fix);
-        fix->edits = (TextEdits){0};
-    }
 }
 
 Report *report_copy(Arena *arena, const Report *report)
@@ -51,6 +51,8 @@ Report *report_copy(Arena *arena, const Report *report)
     copy_text(arena, &copy->coverage);
     copy->configure_flags = report->configure_flags;
     copy_strings(arena, &copy->configure_flags);
+    copy->passed = report->passed;
+    copy_strings(arena, &copy->passed);
     json_object_update(copy->extra, report->extra);
     return copy;
 }

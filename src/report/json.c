@@ -73,6 +73,7 @@ static json_t *finding_json(const Report *report, const Finding *finding)
         {"message", report_json_text(report, finding->message)},
         {"why", report_json_text(report, finding->why)},
         {"when", report_json_text(report, finding->when)},
+        {"affected", report_json_texts(report, &finding->affected)},
         {"details", report_json_texts(report, &finding->details)},
         {"fixes", fixes_json(report, &finding->fixes)},
         {"edits", edits_json(report, &finding->fixes)},

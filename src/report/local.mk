@@ -6,6 +6,7 @@ libcudaprobe_la_SOURCES += \
     %D%/flags.c \
     %D%/identity.c %D%/identity.h \
     %D%/json.c \
+    %D%/merge.c %D%/merge.h \
     %D%/patch.c \
     %D%/print.h \
     %D%/report.c %D%/report.h \

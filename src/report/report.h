@@ -45,6 +45,7 @@ typedef struct {
     const char *file; /* the one that holds the bad reference */
     unsigned line;
     bool is_in_baseline;
+    bool is_from_compiler; /* which has refused FILE */
     const char *message;   /* the headline: "component pml-bfo will not link" */
     References references; /* one for each name */
     Strings other_files;   /* those that have the same fault */
@@ -53,6 +54,8 @@ typedef struct {
     const char *when; /* what goes on at that stage: "linking ompi_info against libmpi.so" */
     Strings details;  /* further evidence, such as the places searched */
     Fixes fixes;
+    const char *root; /* what findings of one cause have in common if one change mends them all */
+    Strings affected; /* the other steps that fail for it: "linking app" */
     const char *references_label; /* in a text report, if "needs" would be wrong */
     const char *id;               /* given when the report is complete */
     const char *why_unpatched;    /* if a patch was made, and does not fix it */
@@ -80,8 +83,10 @@ typedef struct {
     Strings configure_flags;
     const char *remedy_lead, *remedy; /* the last two lines of a text report: a thing to paste */
     VEC(Fact) remedy_reasons;         /* for each part of that thing, why it is there */
-    const char *patch;                /* a unified diff, if one was asked for */
-    json_t *extra;                    /* the command's own JSON members */
+    Strings passed;    /* the sources that a prediction has compiled, and the files it has linked */
+    const char *patch; /* a unified diff, if one was asked for */
+    bool patch_mends_all; /* with it, the prediction is clean */
+    json_t *extra;        /* the command's own JSON members */
 } Report;
 
 Report *report_create(Arena *arena);

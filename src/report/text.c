@@ -131,6 +131,9 @@ static void print_finding(Printer *printer, const Finding *finding)
         print_row(printer, "", finding->details.at[i]);
     print_rest(printer, finding->details.len);
     print_row(printer, "when", when(printer->arena, finding));
+    for (size_t i = 0; i < shown_count(printer, finding->affected.len); i++)
+        print_row(printer, i ? "" : "also", finding->affected.at[i]);
+    print_rest(printer, finding->affected.len);
     vec_each (fix, &finding->fixes)
         print_row(printer, "fix", fix_text(printer->arena, fix));
 }
