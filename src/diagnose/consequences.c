@@ -5,6 +5,8 @@
 #include "diagnose/libraries.h"
 #include "diagnose/logged_link.h"
 #include "diagnose/mca.h"
+#include "diagnose/messages/compile_errors.h"
+#include "diagnose/messages/known_failures.h"
 #include "diagnose/spelling.h"
 
 /* Past these, more of the same tells nobody anything, and comparing them all is quadratic. */
@@ -14,6 +16,11 @@ static const char *readable(Arena *arena, const char *name)
 {
     const char *demangled = demangle(arena, name);
     return demangled ? demangled : name;
+}
+
+static const char *place_of(Arena *arena, const Diagnostic *diagnostic)
+{
+    return str_format(arena, "%s:%u", diagnostic->file, diagnostic->line);
 }
 
 /* A name that a header merely declares hidden is among them. */
@@ -29,7 +36,12 @@ Precursors precursors_in(Arena *arena, const Diagnostics *diagnostics)
 {
     Precursors precursors = {arena, .all = diagnostics};
     vec_each (diagnostic, diagnostics) {
-        if (is_plainly_undefined(diagnostic))
+        if (!precursors.most_telling ||
+            (is_symptom(precursors.most_telling) && !is_symptom(diagnostic)))
+            precursors.most_telling = diagnostic;
+        if (is_compile_error((int)diagnostic->kind) && diagnostic->line)
+            map_add(arena, &precursors.places, place_of(arena, diagnostic));
+        else if (is_plainly_undefined(diagnostic))
             map_add(arena, &precursors.undefined, readable(arena, diagnostic->subject));
         else if (diagnostic->kind == DIAGNOSTIC_HIDDEN)
             map_add(arena, &precursors.hidden, readable(arena, diagnostic->subject));
@@ -143,6 +155,11 @@ bool is_redundant(const Precursors *precursors, const Diagnostic *diagnostic)
         return skipped_before(precursors, diagnostic);
     case DIAGNOSTIC_SKIPPED:
         return !skipping_matters(precursors, diagnostic);
+    case DIAGNOSTIC_KNOWN:
+        if (is_symptom(diagnostic))
+            return diagnostic != precursors->most_telling;
+        return !diagnostic->failure->message && diagnostic->line &&
+               map_has(&precursors->places, place_of(arena, diagnostic));
     case DIAGNOSTIC_NO_COMPONENT:
         return plugin_has_own_message(precursors, diagnostic);
     default:

@@ -8,7 +8,9 @@
 typedef struct {
     Arena *arena;
     const Diagnostics *all;
-    Map undefined, hidden;                    /* by readable name */
+    Map undefined, hidden;          /* by readable name */
+    const Diagnostic *most_telling; /* the first that is no mere symptom, or else the first */
+    Map places;                     /* of the compile errors that are about a known name */
     VEC(const Diagnostic *) missing, skipped; /* libraries that the linker has missed, or passed */
 } Precursors;
 

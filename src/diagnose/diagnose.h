@@ -114,11 +114,13 @@ typedef struct {
     const LoggedLink *logged; /* all else that it shows of the link */
     Strings defined_in_text;  /* more names that a misspelled one may have meant */
     bool is_predicted; /* no tool has run: each message is one that the planned build will die of */
-    const char *build_command;     /* that starts it, or NULL */
-    const Toolkit *toolkit;        /* that the user has named, which is searched before any other */
-    const char *cuda_release;      /* of the toolkit in use: "13.0" */
-    Strings gpu_architectures;     /* those that the nvcc in question builds for */
-    const char *architecture_flag; /* with which the project's configure picks only those */
+    const char *build_command; /* that starts it, or NULL */
+    const Toolkit *toolkit;    /* that the user has named, which is searched before any other */
+    const char *cuda_release;  /* of the toolkit in use: "13.0" */
+    Strings gpu_architectures; /* those that the nvcc in question builds for */
+    Strings requested_architectures; /* those that its command asks for */
+    Strings configure_args;          /* of the tree, which may name folders */
+    const char *architecture_flag;   /* with which the project's configure picks only those */
 
     /* That SITE of NAME in the source of the binary at PATH, as "file" or "file:line"; or NULL. */
     const char *(*locate)(void *data, const char *path, const Spelling *name, Site site);

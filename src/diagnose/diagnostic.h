@@ -39,10 +39,11 @@ typedef enum {
     DIAGNOSTIC_NO_COMPONENT,    /* the MCA component that a job asked for; its framework */
     DIAGNOSTIC_THREAD_LOCAL,    /* a variable that is thread-local in only one of two files */
     DIAGNOSTIC_NO_INDEX,        /* an archive without a table of its symbols */
-    DIAGNOSTIC_UNDECLARED,    /* a name of a library's, or "TYPE.FIELD", that the compiler misses */
-    DIAGNOSTIC_ARGUMENTS,     /* a library's function whose parameters have changed */
-    DIAGNOSTIC_SYSTEM_HEADER, /* one that nvcc cannot read; the name that it misses */
-    DIAGNOSTIC_COMPILE_ERROR, /* the words of any other error; the unit. No wording makes it */
+    DIAGNOSTIC_UNDECLARED, /* a name of a library's, or "TYPE.FIELD", that the compiler misses */
+    DIAGNOSTIC_ARGUMENTS,  /* a library's function whose parameters have changed; "few" or "many" */
+    DIAGNOSTIC_NO_HEADER,  /* as the #include has it */
+    DIAGNOSTIC_SYSTEM_HEADER,      /* one that nvcc cannot read; the name that it misses */
+    DIAGNOSTIC_COMPILE_ERROR,      /* the words of any other error. No wording makes it */
     DIAGNOSTIC_NOT_FOUND_BY_CMAKE, /* a variable or an imported target that stands for a library */
     DIAGNOSTIC_KNOWN,              /* see `failure` */
     DIAGNOSTIC_CUSTOM,             /* the first of the kinds that a caller's own wordings may add */
@@ -66,6 +67,7 @@ typedef struct {
     bool is_from_linker;         /* of a refused flag: and not from the compiler */
     const KnownFailure *failure; /* for DIAGNOSTIC_KNOWN */
     /* No message says these, but a check that foresees one may know them. */
+    const char *unit; /* whose compile has failed */
     const char *component;
     const char *found; /* the library that is missed, or a file that defines the symbol */
 } Diagnostic;

@@ -1,5 +1,6 @@
 #include "diagnose/groups.h"
 
+#include "diagnose/messages/compile_errors.h"
 #include "diagnose/rules.h"
 #include "diagnose/rules/local.h"
 
@@ -65,15 +66,19 @@ static Reference reference_of(const ConcludedFault *member)
 static Diagnosis first_diagnosis(const RuleContext *context, const ConcludedFault *member)
 {
     const Conclusion *conclusion = &member->conclusion;
+    const Diagnostic *diagnostic = member->fault.diagnostic;
     const Reference place = reference_of(member);
-    return (Diagnosis){{conclusion->severity, conclusion->cause,
-                        conclusion->is_from_text ? CERTAINTY_LIKELY : context->evidence->certainty,
-                        stage_of(context, member), component_of(member), place.file,
-                        .line = place.line},
-                       .diagnostic = member->fault.diagnostic,
-                       .provider = conclusion->provider,
-                       .library = conclusion->library,
-                       .is_tentative = conclusion->is_tentative};
+    return (Diagnosis){
+        {conclusion->severity, conclusion->cause,
+         conclusion->is_from_text ? CERTAINTY_LIKELY : context->evidence->certainty,
+         stage_of(context, member), component_of(member), place.file, .line = place.line,
+         .is_from_compiler =
+             diagnostic && (diagnostic->unit || is_compile_error((int)diagnostic->kind)),
+         .root = conclusion->root},
+        .diagnostic = diagnostic,
+        .provider = conclusion->provider,
+        .library = conclusion->library,
+        .is_tentative = conclusion->is_tentative};
 }
 
 static void add_reference(Arena *arena, Group *group, Reference reference)
@@ -142,6 +147,8 @@ static void add_texts(const RuleContext *context, Group *group, const ConcludedF
     vec_each (detail, &conclusion.more_details)
         add_detail(arena, group, *detail);
     conclusion.other_fix.is_alternative = true;
+    conclusion.fix.is_alternative |= conclusion.configure_fix.text != NULL;
+    propose(arena, group, conclusion.configure_fix, undef);
     propose(arena, group, conclusion.fix, undef);
     propose(arena, group, conclusion.other_fix, undef);
     const Toolkit *toolkit =
@@ -231,6 +238,7 @@ static Diagnosis finish(const RuleContext *context, Group *group)
         *detail = str_copy(arena, *detail);
     diagnosis.library = kept(arena, diagnosis.library);
     finding->component = kept(arena, finding->component);
+    finding->root = kept(arena, finding->root);
     finding->message = headline(arena, &diagnosis);
     finding->why = str_copy(arena, finding->why);
     for (int alternatives = 0; alternatives <= 1; alternatives++)

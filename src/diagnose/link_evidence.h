@@ -15,14 +15,19 @@ typedef struct {
 typedef struct {
     Machine machine; /* that the link is for */
     const char *output;
-    Map words;                 /* each input of the command's own: "a.o", "-lm" */
-    Strings search_dirs;       /* for -l, in order */
+    const char *sysroot; /* or NULL */
+    Map words;           /* each input of the command's own: "a.o", "-lm" */
+    Strings search_dirs; /* for -l, in order */
+    bool is_lld;
     bool is_static;            /* as a whole */
     Strings static_words;      /* each -lNAME for which only an archive will do */
     VEC(ForeignInput) foreign; /* the command's own inputs that are built for another machine */
 
     /* This machine's libraries whose file names match one of the shell PATTERNS, best first. */
     Binaries (*find_libraries)(void *data, const char *patterns);
+    /* The file that the linker takes for the SONAME that USER needs, or NULL; *VIA says why. */
+    const char *(*find_needed)(void *data, const Binary *user, const char *soname,
+                               const char **via);
     void *data;
 } LinkEvidence;
 

@@ -86,6 +86,19 @@ const KnownProject *known_project_named(const char *package)
     return NULL;
 }
 
+const KnownProject *known_project_in_path(Arena *arena, const char *path, const char **within)
+{
+    const KnownProject *innermost = NULL;
+    for (const char *at = path, *slash; (slash = strchr(at, '/')); at = slash + 1) {
+        const KnownProject *project = known_project_named(str_slice(arena, at, strcspn(at, "-/")));
+        if (project && !known_project_is_mca(project)) {
+            innermost = project;
+            *within = slash + 1;
+        }
+    }
+    return innermost;
+}
+
 static const char *family_part_of(Arena *arena, const Family *family, const char *path)
 {
     const char *below = family->folder ? str_after(path, family->folder) : NULL;

@@ -11,6 +11,8 @@ const KnownProject *project_mca(void);
 bool known_project_is_mca(const KnownProject *project);
 /* The known project of this name, as AC_INIT gives it, or NULL. */
 const KnownProject *known_project_named(const char *package);
+/* The one that a folder of PATH is named after, as ucx-1.18 is, or NULL. *WITHIN is the rest. */
+const KnownProject *known_project_in_path(Arena *arena, const char *path, const char **within);
 
 /* The optional part that PATH, relative to the top of the tree, belongs to; or NULL. */
 const char *known_project_part_of(Arena *arena, const KnownProject *project, const char *path);

@@ -10,13 +10,41 @@
 static const char indispensable[] =
     "common-* btl-self coll-basic coll-self pml-ob1 bml-r2 dl-* if-* installdirs-* pmix-* timer-*";
 
-const char *component_named_in(Arena *arena, const char *source)
+/* A component's sources are named after it. NULL for any other file. */
+static const char *component_named_in(Arena *arena, const char *source)
 {
     const char *file = file_name_in_log(source);
     return name_matches(file, "*.c *.h *.o")
                ? mca_component_of_symbol(arena,
                                          str_format(arena, "mca_%s_c", path_stem(arena, file)))
                : NULL;
+}
+
+/* The folder that make has last entered in TEXT, unless it has left that again; or NULL. */
+static const char *folder_entered(Arena *arena, Span text)
+{
+    enum { FARTHEST = 64 << 10 };
+    static const char words[] = "ing directory ";
+    const char *last = NULL;
+    text.start = span_length(text) > FARTHEST ? text.end - FARTHEST : text.start;
+    for (const char *at = text.start; (at = span_holds((Span){at, text.end}, words)); at++)
+        last = at;
+    const Span dir =
+        last && last > text.start && last[-1] == 'r' ? word_at(last + strlen(words)) : (Span){0};
+    return dir.start ? str_slice(arena, dir.start, span_length(dir)) : NULL;
+}
+
+const char *component_of_source(Arena *arena, Log *log, const char *source, Span before)
+{
+    enum { MOST_PLACED = 64 };
+    const char *dir = log->diagnostics.len < MOST_PLACED ? folder_entered(arena, before) : NULL;
+    const char *path = dir ? path_from(arena, dir, source) : source, *within;
+    const char *component = mca_component_of_file(arena, path);
+    component = component ? component : component_named_in(arena, source);
+    const KnownProject *project = component ? NULL : known_project_in_path(arena, path, &within);
+    if (project && (component = known_project_part_of(arena, project, within)))
+        log->configuration.project = project;
+    return component;
 }
 
 void name_components(Arena *arena, UnresolvedSymbols *undefs)
@@ -41,7 +69,8 @@ static bool can_be_left_out(Arena *arena, const Log *log, const Finding *finding
 
 const char *how_to_run_without(Arena *arena, const Log *log, const Finding *finding)
 {
-    if (finding->fails_at < STAGE_LOAD || !can_be_left_out(arena, log, finding))
+    if (finding->fails_at < STAGE_LOAD || !known_project_is_mca(log->configuration.project) ||
+        !can_be_left_out(arena, log, finding))
         return NULL;
     const char *component = finding->component;
     const int framework = (int)strcspn(component, "-");

@@ -1,11 +1,14 @@
-/* Open MPI's components in a log: which one is broken, and whether it can be left out. */
+/* The optional parts of a project in a log: which one is broken, and whether it can be left out. */
 #pragma once
 
 #include "checks/explain/log.h"
 #include "diagnose/diagnose.h"
 
-/* A component's sources are named after it. NULL for any other file. */
-const char *component_named_in(Arena *arena, const char *source);
+/*
+ * The optional part that a compiler's SOURCE belongs to, or NULL. BEFORE is the log up to the
+ * message. If the part is of another project than Open MPI, that becomes the project of LOG.
+ */
+const char *component_of_source(Arena *arena, Log *log, const char *source, Span before);
 /* Where the file's path did not name a component, the symbol or the source's name may. */
 void name_components(Arena *arena, UnresolvedSymbols *undefs);
 

@@ -5,18 +5,19 @@
 #include "checks/explain/components.h"
 #include "checks/explain/configure_step.h"
 #include "checks/explain/undefined.h"
+#include "diagnose/messages/known_failures.h"
 #include "diagnose/messages/reader.h"
 
 #include <errno.h>
 
-static bool read_log(Arena *arena, const char *path, Log *log, Error *error)
+static bool read_log(Arena *arena, const char *path, const char *encoding, Log *log, Error *error)
 {
     const char *name = path ? path : "standard input";
     FILE *stream = path ? fopen(path, "re") : stdin;
     if (!stream)
         return fail(error, "%s: %s", name, strerror(errno));
     Error reason;
-    const bool was_read = log_read(arena, stream, log, &reason);
+    const bool was_read = log_read(arena, stream, encoding, log, &reason);
     if (path)
         fclose(stream);
     if (!was_read)
@@ -37,11 +38,12 @@ static bool follows_from_failure(const Log *log, const Diagnostic *diagnostic)
 }
 
 /* Those of the build, or those of running its result: one cannot be the cause of the other. */
-static Diagnostics diagnostics_at(Arena *arena, const Log *log, Stage stage)
+static Diagnostics diagnostics_at(Arena *arena, const Log *log, Stage stage, bool of_symptoms)
 {
     Diagnostics diagnostics = {0};
     vec_each (diagnostic, &log->diagnostics)
-        if (diagnostic->stage == stage && !follows_from_failure(log, diagnostic)) {
+        if (diagnostic->stage == stage && is_symptom(diagnostic) == of_symptoms &&
+            !follows_from_failure(log, diagnostic)) {
             vec_push(arena, &diagnostics, *diagnostic);
             if (stage == STAGE_CONFIGURE) /* to the rules, it is a link like any other */
                 vec_last(&diagnostics)->stage = STAGE_BUILD;
@@ -67,11 +69,11 @@ static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
                                              finding)};
 }
 
-static void explain_stage(Explanation *explanation, Stage stage)
+static void explain_stage(Explanation *explanation, Stage stage, bool of_symptoms)
 {
     const Check *check = explanation->local.check;
     const Log *log = &explanation->log;
-    const Diagnostics diagnostics = diagnostics_at(check->arena, log, stage);
+    const Diagnostics diagnostics = diagnostics_at(check->arena, log, stage, of_symptoms);
     const LoggedLink no_link = {.configuration =
                                     log->no_build_is_advice ? NULL : &log->configuration};
     const Evidence evidence = {
@@ -93,7 +95,7 @@ static const char *coverage(Arena *arena, const Log *log)
                           str_count(arena, log->configure.tests.len, "test"),
                           configure_title(log->configure.kind));
     if (!log->diagnostics.len)
-        return str_format(arena, "Read %s of log, with no link or load failure in it.", size);
+        return str_format(arena, "Read %s of log, with no message that a rule knows.", size);
     return str_format(arena, "Read %s of log, with %s and %s.", size,
                       str_count(arena, log->diagnostics.len, "distinct message"),
                       str_count(arena, log->commands.len, "command"));
@@ -103,13 +105,15 @@ static void report_limits(Report *report, const Log *log, const char *name)
 {
     Arena *arena = report->arena;
     const bool has_errors = report_count(report, SEVERITY_ERROR);
-    if (log->failure && !has_errors)
+    /* The text of a warning that is known to be harmless complains too. */
+    const char *failure = log->failure || report->findings.len ? log->failure : log->last_complaint;
+    if (failure && !has_errors)
         report_unchecked(report, name,
-                         str_format(arena, "it shows a failure of another kind: %s", log->failure));
+                         str_format(arena, "it shows a failure of another kind: %s", failure));
     if (log->has_undecoded_part)
         report_unchecked(report, name,
-                         "part of it is binary data, or in another encoding than UTF-8, UTF-16 or "
-                         "Windows-1252; convert it, as with iconv -f GBK -t UTF-8");
+                         "part of it is binary data, or text in another encoding; name that with "
+                         "--encoding, such as GBK, WINDOWS-1252 or UTF-16LE");
     if (log->has_overflowed)
         report_unchecked(report, name,
                          str_format(arena,
@@ -117,16 +121,19 @@ static void report_limits(Report *report, const Log *log, const char *name)
                                     MOST_DIAGNOSTICS_OF_A_KIND, DIAGNOSTIC_TEXT_LIMIT_MIB));
 }
 
-bool explain(const Check *check, const char *path, Error *error)
+bool explain(const Check *check, const char *path, const char *encoding, Error *error)
 {
     Arena *arena = check->arena;
     Explanation explanation = {
         .local = {check, binary_cache_create(check->context), path ? path_dir(arena, path) : "."}};
-    if (!read_log(arena, path, &explanation.log, error))
+    if (!read_log(arena, path, encoding, &explanation.log, error))
         return false;
     for (Stage stage = STAGE_CONFIGURE; stage <= STAGE_CALL; stage++)
-        explain_stage(&explanation, stage);
+        explain_stage(&explanation, stage, false);
     explain_configure_step(check, &explanation.log, path);
+    for (Stage stage = STAGE_CONFIGURE; stage <= STAGE_CALL; stage++)
+        if (!report_count(check->report, SEVERITY_ERROR))
+            explain_stage(&explanation, stage, true);
     advise_on_components(check->report, &explanation.log);
     report_limits(check->report, &explanation.log, path ? path : "standard input");
     check->report->coverage = coverage(arena, &explanation.log);

@@ -6,6 +6,7 @@ libcudaprobe_la_SOURCES += \
     %D%/components.c %D%/components.h \
     %D%/configure_step.c %D%/configure_step.h \
     %D%/explain.c %D%/explain.h \
+    %D%/last_lines.c %D%/last_lines.h \
     %D%/links.c %D%/links.h \
     %D%/local_files.c %D%/local_files.h \
     %D%/log.c %D%/log.h \

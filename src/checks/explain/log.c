@@ -6,6 +6,7 @@
 #include "checks/explain/log.h"
 
 #include "checks/explain/cleaner.h"
+#include "checks/explain/last_lines.h"
 #include "checks/explain/markers.h"
 #include "checks/explain/text_stream.h"
 #include "diagnose/configure/reader.h"
@@ -14,7 +15,7 @@
 enum {
     PIECE_SIZE = 1 << 20,
     LOOK_BEHIND = 256 << 10,
-    WINDOW_SIZE = LOOK_BEHIND + MESSAGE_REACH + CLEANER_GROWTH * PIECE_SIZE,
+    WINDOW_SIZE = LOOK_BEHIND + MESSAGE_REACH + PIECE_SIZE,
     MOST_WINDOWS_STUDIED = 2,
     MOST_LOADED = 256,
 };
@@ -99,10 +100,10 @@ static const char *take_piece(Window *window, Cleaner *cleaner, const char *raw,
     return rest;
 }
 
-bool log_read(Arena *arena, FILE *stream, Log *log, Error *error)
+bool log_read(Arena *arena, FILE *stream, const char *encoding, Log *log, Error *error)
 {
     *log = (Log){.is_blank = true, .configuration.project = project_mca()};
-    TextStream *text = text_stream_open(arena, stream, error);
+    TextStream *text = text_stream_open(arena, stream, encoding, error);
     if (!text)
         return false;
     Window window = {arena,
@@ -111,7 +112,7 @@ bool log_read(Arena *arena, FILE *stream, Log *log, Error *error)
                      configure_reader_create(arena, CONFIGURE_UNKNOWN),
                      {.arena = arena, .log = log},
                      .text = arena_array(arena, char, WINDOW_SIZE + 1)};
-    Cleaner cleaner = {.arena = arena};
+    Cleaner cleaner = {0};
     char *raw = arena_array(arena, char, PIECE_SIZE + 1);
     for (size_t size = 0, got; !text_stream_is_over(text);) {
         if (!text_stream_read(text, raw + size, PIECE_SIZE - size, &got, error))
@@ -123,9 +124,16 @@ bool log_read(Arena *arena, FILE *stream, Log *log, Error *error)
         memmove(raw, rest, size);
     }
     log->size = text_stream_offset(text);
-    log->has_undecoded_part = text_stream_is_mixed(text) || cleaner.has_met_other_encoding;
+    log->has_undecoded_part = text_stream_has_skipped(text) || cleaner.has_unread_line;
     log->has_overflowed = reader_overflowed(window.reader);
     log->configure = configure_reader_finish(window.configure);
     markers_close(&window.markers);
+    window.text[window.length] = '\0';
+    /* The tests of a configure step fail as a matter of course. */
+    const size_t tests_end = log->configure.test_range.end;
+    const size_t skipped = tests_end <= window.base                  ? 0
+                           : tests_end - window.base < window.length ? tests_end - window.base
+                                                                     : window.length;
+    log->last_complaint = last_complaint_in(arena, window.text + skipped, window.length - skipped);
     return true;
 }

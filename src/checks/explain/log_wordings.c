@@ -210,6 +210,7 @@ static const Wording wordings[] = {
     MARKER(CONDA_LINKER, "conda_cos"), MARKER(CONDA_LINKER, "compiler_compat/ld"),
     HARMLESS("] Error {name} (ignored)"),
     HARMLESS("-Werror"),
+    HARMLESS("cannot find -llmpe"), HARMLESS("cannot find -lmpe "), HARMLESS("cannot find -lvt"), /* mpi4py tries these */
     MARKER(ERROR, "error:"),
     MARKER(ERROR, "Fehler:"), MARKER(ERROR, "erreur :"), MARKER(ERROR, "errore:"),
     MARKER(ERROR, "ошибка:"), MARKER(ERROR, "помилка:"), MARKER(ERROR, "错误:"),
@@ -259,7 +260,6 @@ static const Wording wordings[] = {
     MARKER(ERROR, "Caught signal"), MARKER(ERROR, "received signal"), MARKER(ERROR, "oom-kill"),
     MARKER(ERROR, "Floating point exception"),
     MARKER(ERROR, "No components were able to be opened"),
-    MARKER(ERROR, "not enough slots available"),
     MARKER(ERROR, "An error occurred in"),
     MARKER(ERROR, "Traceback (most recent call last)"),
     MARKER(STOPPED, "make: ***"),

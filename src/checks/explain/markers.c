@@ -48,21 +48,21 @@ static bool is_part_of_name(const char *end)
 /* A good build speaks of errors too: in warnings, the source that they quote, checks and sums. */
 static bool reports_failure(const char *text, Span message)
 {
-    static const char *const asides[] = {
-        "arning:", "arning #", "note:", "checking ", "Looking", "Performing"};
+    static const char *const asides[] = {"arning:", "arning #",   "note:",           "checking ",
+                                         "Looking", "Performing", "configure: line "};
     const char *line = line_around(text, message.start).start, *end = message.end;
     const bool counts_none = str_starts(end, " 0") && (!end[2] || is_blank(end[2]));
-    return !counts_none && !is_quoted_source((Span){line, message.start}) &&
-           !is_part_of_name(end) &&
+    return !counts_none && !is_routine_line((Span){line, end}) &&
+           !is_quoted_source((Span){line, message.start}) && !is_part_of_name(end) &&
            !mentions((Span){line, message.start}, asides, COUNT_OF(asides));
 }
 
 /* "Could not load library X. Error: ...": the loader's own words follow, and say more. */
 static bool gives_another_reason(const char *rest)
 {
-    static const char *const reasons[] = {"undefined symbol",   "version `", "version '",
-                                          "cannot open shared", "too short", "ELF",
-                                          "static TLS"};
+    static const char *const reasons[] = {"undefined symbol",   "version `",          "version '",
+                                          "cannot open shared", "too short",          "ELF",
+                                          "static TLS",         "not defined in file"};
     const char *end = rest + strnlen(rest, LONGEST_WORD),
                *line_end = memchr(rest, '\n', (size_t)(end - rest));
     return mentions((Span){rest, line_end ? line_end : end}, reasons, COUNT_OF(reasons));
@@ -73,7 +73,10 @@ bool marker_is_plausible(const Wording *wording, const char *text, const Fields 
     if (wording->kind == MARKER_ERROR_CODE)
         return !str_starts(fields->subject.start, "SUCCESS") &&
                reports_failure(text, fields->message);
-    if (wording->kind == MARKER_NOT_FOUND && gives_another_reason(fields->message.end))
+    if (wording->kind == MARKER_NOT_FOUND &&
+        (gives_another_reason(fields->message.end) ||
+         is_routine_line(
+             (Span){line_around(text, fields->message.start).start, fields->message.end})))
         return false;
     if (wording->kind == MARKER_ERROR || wording->kind == MARKER_STOPPED)
         return reports_failure(text, fields->message);
@@ -144,8 +147,6 @@ static bool classify(Arena *arena, Diagnostic *diagnostic)
                                               mca_component_of_symbol(arena, name))) {
         diagnostic->kind = DIAGNOSTIC_UNDEFINED;
     }
-    if (is_compile_error(kind) && diagnostic->file)
-        diagnostic->component = component_named_in(arena, diagnostic->file);
     return diagnostic->kind < DIAGNOSTIC_CUSTOM;
 }
 
@@ -190,8 +191,12 @@ void markers_add(Markers *markers, const Diagnostic *found, const char *text, si
         vec_push(arena, &log->definitions, (ShownSymbol){found->subject, found->other, false});
         break;
     default:
-        if (classify(arena, &diagnostic))
-            vec_push(arena, &log->diagnostics, diagnostic);
+        if (!classify(arena, &diagnostic))
+            break;
+        if (diagnostic.file && (is_compile_error((int)diagnostic.kind) || diagnostic.failure))
+            diagnostic.component =
+                component_of_source(arena, log, diagnostic.file, (Span){text, at});
+        vec_push(arena, &log->diagnostics, diagnostic);
     }
 }
 

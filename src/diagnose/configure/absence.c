@@ -11,7 +11,7 @@ Absence absence_of_library(const char *name)
     return (Absence){ABSENT_LIBRARY, name, feature_of_library(name)};
 }
 
-static Absence absence_of_header(const char *name)
+Absence absence_of_header(const char *name)
 {
     return (Absence){ABSENT_HEADER, name, feature_of_header(name)};
 }
@@ -21,25 +21,13 @@ static Absence absence_of_program(const char *name)
     return (Absence){ABSENT_PROGRAM, name, feature_named(name)};
 }
 
-static const char *missing_header(Arena *arena, const char *output)
-{
-    const char *error = strstr(output, "fatal error: ");
-    const char *name = error ? error + strlen("fatal error: ") : output;
-    const char *line = str_slice(arena, name, strcspn(name, "\n"));
-    const Strings words = str_split(arena, line, SEPARATORS);
-    return words.len && name_matches(words.at[0], "*.h *.hpp *.cuh") &&
-                   name_matches(line, "*No?such?file* *file?not?found*")
-               ? words.at[0]
-               : NULL;
-}
-
 Absence absence_in_output(Arena *arena, const char *output)
 {
     const Diagnostics diagnostics = diagnostics_parse(arena, output);
     const Diagnostic *library = diagnostics_find(&diagnostics, DIAGNOSTIC_NO_LIBRARY);
     const Diagnostic *program = diagnostics_find(&diagnostics, DIAGNOSTIC_NO_PROGRAM);
-    const char *header = missing_header(arena, output);
-    return header    ? absence_of_header(header)
+    const Diagnostic *header = diagnostics_find(&diagnostics, DIAGNOSTIC_NO_HEADER);
+    return header    ? absence_of_header(header->subject)
            : library ? absence_of_library(library->subject)
            : program ? absence_of_program(path_base(program->subject))
                      : (Absence){0};

@@ -18,6 +18,7 @@ typedef struct {
 } Absence;
 
 Absence absence_of_library(const char *name);
+Absence absence_of_header(const char *name);
 /* From what a compiler or a linker has printed. */
 Absence absence_in_output(Arena *arena, const char *output);
 /* From a test's question, or from configure's own warning or error. */

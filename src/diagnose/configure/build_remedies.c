@@ -70,9 +70,7 @@ static void add_for_host_compiler(const ConfigureStep *step, Fixes *remedies)
                                         str_format(arena, "-ccbin=%s", accepted.at[i])));
 }
 
-/* OPTION is what follows "[-W" in the compiler's message. */
-static void add_for_warning(const ConfigureStep *step, const Finding *finding, const char *option,
-                            Fixes *remedies)
+static void add_switches_for_werror(const ConfigureStep *step, Fixes *remedies)
 {
     Arena *arena = step->context->arena;
     vec_each (own, &step->options) {
@@ -85,13 +83,6 @@ static void add_for_warning(const ConfigureStep *step, const Finding *finding, c
                                       ? str_format(arena, "%s=false", name)
                                       : str_replace(arena, name, "--enable-", "--disable-")));
     }
-    option += str_starts(option, "error=")     ? strlen("error=")
-              : str_starts(option, "error,-W") ? strlen("error,-W")
-                                               : 0;
-    remedies_add(step, remedies,
-                 settings_adding_flags(
-                     step, group_of_source(finding->file),
-                     str_format(arena, "-Wno-error=%.*s", (int)strcspn(option, "=]"), option)));
 }
 
 static void add_for_standard(const ConfigureStep *step, Fixes *remedies)
@@ -106,36 +97,23 @@ static void add_for_standard(const ConfigureStep *step, Fixes *remedies)
         remedies_add(step, remedies, settings_adding_flags(step, FLAGS_CUDA, "-std=c++17"));
 }
 
-static void add_for_header(const ConfigureStep *step, const Absence *absence, Fixes *remedies)
+static void add_for_header(const ConfigureStep *step, const char *header, Fixes *remedies)
 {
-    const Location location = locate_absent(step, absence);
+    const Absence absence = absence_of_header(header);
+    const Location location = locate_absent(step, &absence);
     if (location.file)
-        remedies_add_all(step, remedies, remedies_for_absence(step, absence, &location, false));
+        remedies_add_all(step, remedies, remedies_for_absence(step, &absence, &location, false));
 }
 
-/* New compilers refuse old code, and have options that accept it again. */
-static void add_for_compile(const ConfigureStep *step, const Finding *finding, Fixes *remedies)
+static void add_for_compile_flag(const ConfigureStep *step, const Finding *finding, const Fix *fix,
+                                 Fixes *remedies)
 {
-    Arena *arena = step->context->arena;
-    const char *why = finding->why ? finding->why : "",
-               *message = finding->message ? finding->message : "";
-    const char *warning = strstr(why, "[-W");
-    const Absence header = strstr(message, "find CUDA's headers")
-                               ? (Absence){ABSENT_HEADER, "cuda.h", feature_named("cuda")}
-                               : absence_in_output(arena, why);
-    if (header.kind == ABSENT_HEADER)
-        add_for_header(step, &header, remedies);
-    else if (name_matches(why, "Type?mismatch*argument* Rank?mismatch*argument*"))
-        remedies_add(step, remedies,
-                     settings_adding_flags(step, FLAGS_FORTRAN, "-fallow-argument-mismatch"));
-    else if (finding->cause == CAUSE_COMPILE_ERROR && warning)
-        add_for_warning(step, finding, warning + strlen("[-W"), remedies);
-    else if (finding->cause == CAUSE_DUPLICATE_SYMBOL)
-        remedies_add(step, remedies, settings_adding_flags(step, FLAGS_PREPROCESSOR, "-fcommon"));
-    else if (finding->cause == CAUSE_UNSUPPORTED_COMPILER)
-        add_for_host_compiler(step, remedies);
-    else if (strstr(message, "C++ standard is too old"))
-        add_for_standard(step, remedies);
+    const char *flags = strings_join(step->context->arena, &fix->words, " ");
+    if (str_starts(flags, "-Wno-error"))
+        add_switches_for_werror(step, remedies);
+    remedies_add(
+        step, remedies,
+        settings_adding_flags(step, group_of_source(fix->path ? fix->path : finding->file), flags));
 }
 
 static void add_for_library(const ConfigureStep *step, const Fix *fix, Fixes *remedies)
@@ -163,10 +141,12 @@ static void add_for_fix(const ConfigureStep *step, const Finding *finding, const
         add_for_architecture(step, fix, remedies);
     else if (fix->kind == FIX_LINK_LIBRARY && is_outside)
         add_for_library(step, fix, remedies);
+    else if (fix->kind == FIX_RAISE_STANDARD)
+        add_for_standard(step, remedies);
+    else if (fix->kind == FIX_COMPILE_WITH && fix->name)
+        add_for_header(step, fix->name, remedies);
     else if (fix->kind == FIX_COMPILE_WITH && *flags)
-        remedies_add(step, remedies,
-                     settings_adding_flags(
-                         step, group_of_source(fix->path ? fix->path : finding->file), flags));
+        add_for_compile_flag(step, finding, fix, remedies);
     else if (*flags == '-' && is_outside &&
              (fix->kind == FIX_ADD_SEARCH_DIR || fix->kind == FIX_ADD_RUN_PATH ||
               fix->kind == FIX_ADD_LINK_FLAG))
@@ -179,7 +159,10 @@ Fixes remedies_for_finding(const ConfigureStep *step, const Finding *finding)
     vec_each (fix, &finding->fixes)
         if (!fix->is_alternative)
             add_for_fix(step, finding, fix, &remedies);
-    add_for_compile(step, finding, &remedies);
+    if (finding->cause == CAUSE_DUPLICATE_SYMBOL) /* the default before GCC 10 */
+        remedies_add(step, &remedies, settings_adding_flags(step, FLAGS_PREPROCESSOR, "-fcommon"));
+    if (finding->cause == CAUSE_UNSUPPORTED_COMPILER)
+        add_for_host_compiler(step, &remedies);
     vec_each (fix, &finding->fixes) {
         Toolkit toolkit;
         Error ignored;

@@ -104,7 +104,8 @@ static FaultCauses causes_by_rules(const ConfigureStep *step, const ConfigureFau
         vec_each (diagnosis, list) {
             const Cause kind = diagnosis->finding.cause;
             /* Of a missing header or program, the rules know less than the search below. */
-            const bool is_vague = (kind == CAUSE_SEARCH_PATH || kind == CAUSE_NOT_INSTALLED) &&
+            const bool is_vague = (kind == CAUSE_SEARCH_PATH || kind == CAUSE_NOT_INSTALLED ||
+                                   kind == CAUSE_COMPILE_ERROR) &&
                                   is_about_file && !cause_of(diagnosis).absence.kind;
             if (diagnosis->finding.severity == SEVERITY_ERROR && !is_vague)
                 vec_push(arena, &causes, cause_of(diagnosis));
@@ -179,6 +180,7 @@ static FaultCause cause_by_words(const ConfigureStep *step, const ConfigureFault
             .finding = {
                 .cause = CAUSE_STEP_FAILED,
                 .message = "it needs the network",
+                .root = "network",
                 .why = "it downloads a part of the project, and that has failed",
                 .fixes = fixes_in_words(
                     arena,

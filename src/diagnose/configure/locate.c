@@ -3,12 +3,16 @@
 #include "base/environment.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "diagnose/headers.h"
 #include "diagnose/libraries.h"
 
 #include <ctype.h>
 
 #define LIBRARY_DIRS "lib64 lib lib/*-linux-gnu* lib64/stubs lib/stubs targets/*/lib ."
-#define INCLUDE_DIRS "include include/*-linux-gnu* targets/*/include . lib/*-linux-gnu*/*/include"
+#define INCLUDE_DIRS                                                                                       \
+    "include include/*-linux-gnu* targets/*/include . lib/*-linux-gnu*/*/include lib64/*mpi*/include "     \
+    "include/cccl targets/*/include/cccl extras/CUPTI/include lib/python*/site-packages/nvidia/*/include " \
+    "include/libnl3 include/slurm include/hdf5/* include/python3* include/*mpi* include/*-linux-gnu*/*mpi*"
 /* Module systems, conda and users point to packages with these. */
 #define PREFIX_VARIABLES                                                                           \
     "*_ROOT=* *_HOME=* *_DIR=* *_PREFIX=* EBROOT*=* CMAKE_PREFIX_PATH=* *_INSTALL_PATH=*"
@@ -75,11 +79,11 @@ bool is_part_of_toolkit(const Absence *absence)
         absence->kind == ABSENT_LIBRARY ? library_named(absence->name) : NULL;
     if (absence->feature)
         return str_among(absence->feature->title, "CUDA NVML");
+    const HeaderPackage *package =
+        absence->kind == ABSENT_HEADER ? package_of_header(absence->name) : NULL;
     return known ? known->kind == LIBRARY_DRIVER ||
                        (known->kind == LIBRARY_TOOLKIT && !str_starts(known->name, "cudnn"))
-                 : absence->kind == ABSENT_HEADER &&
-                       name_matches(absence->name,
-                                    "cuda_*.h cublas*.h cufft*.h cusparse*.h curand*.h");
+                 : package && package->folder && str_starts(package->folder, "$CUDA_HOME/");
 }
 
 Location locate_in_toolkit(Arena *arena, const Toolkit *toolkit, const Absence *absence)

@@ -1,19 +1,36 @@
 #include "diagnose/messages/compile_errors.h"
 
 #include "base/path.h"
+#include "diagnose/headers.h"
 #include "diagnose/history.h"
+#include "diagnose/messages/known_failures.h"
 #include "diagnose/spelling.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LONGEST_LEAD = 400, LONGEST_NAME = 256, LINES_OF_AN_ERROR = 2 };
+enum { LONGEST_LEAD = 1000, LONGEST_NAME = 256, LINES_OF_AN_ERROR = 2 };
 
 const char *product_by_look(const char *name)
 {
-    return name_matches(name, "uc[mpst]_* UC[MPST]_*") ? "UCX"
-           : name_matches(name, "hwloc_* HWLOC_*")     ? "hwloc"
-                                                       : NULL;
+    static const char *const products[][2] = {
+        {"UCX", "uc[mpst]_* UC[MPST]_*"},
+        {"UCC", "ucc_* UCC_*"},
+        {"hwloc", "hwloc_* HWLOC_*"},
+        {"PMIx", "pmix_* PMIX_* PMIx_*"},
+        {"libfabric", "fi_* FI_*"},
+        {"GDRCopy", "gdr_* GDR_*"},
+        {"rdma-core", "ibv_* IBV_* mlx5dv_* MLX5DV_* efadv_* EFADV_*"},
+    };
+    array_each (product, products)
+        if (name_matches(name, (*product)[1]))
+            return (*product)[0];
+    return NULL;
+}
+
+bool wording_is_compile_error(const Wording *wording)
+{
+    return is_compile_error(wording->kind) || (wording->failure && !wording->failure->message);
 }
 
 /* Of "const struct cudaDeviceProp", or "thrust::THRUST_300001_SM_800_NS". */
@@ -26,7 +43,7 @@ static Span bare_type(Span type)
     return (Span){start, end};
 }
 
-static bool varies_by_release(const Fields *fields)
+static bool is_known_name(const Fields *fields)
 {
     const Span member = fields->subject,
                type = fields->other.start ? bare_type(fields->other) : member;
@@ -34,8 +51,15 @@ static bool varies_by_release(const Fields *fields)
     snprintf(name, sizeof name, "%.*s.%.*s", (int)span_length(type), type.start,
              (int)span_length(member), member.start);
     if (!fields->other.start)
-        name[strcspn(name, ".")] = '\0';
+        snprintf(name, sizeof name, "%.*s", (int)span_length(member), member.start);
+    char *scope = strstr(name, "::");
+    if (scope) { /* "std::vector" */
+        *scope = '.';
+        memmove(scope + 1, scope + 2, strlen(scope + 2) + 1);
+    }
     const ApiHistory *history = api_history(name);
+    if (standard_header_of(name, false) || architecture_of_intrinsic(name))
+        return fields->place.line;
     if (!history)
         return product_by_look(name) != NULL;
     return (api_was_added(history) || api_was_removed(history)) && !str_starts(name, "nvtx");
@@ -79,40 +103,96 @@ static bool is_system_header(Span path)
                         "*/crt/math_functions.h*");
 }
 
-/* The toolkit renames functions by macro, and GCC then puts the error at the macro's definition. */
-static void move_to_expansion(const char *message, Place *place)
+static bool is_library_header(Span path)
 {
     char file[LONGEST_LEAD];
-    snprintf(file, sizeof file, "%.*s", (int)span_length(place->file), place->file.start);
-    if (!name_matches(path_base(file), "cuda*.h cublas*.h nvml.h cusparse*.h cudnn*.h"))
-        return;
+    snprintf(file, sizeof file, "%.*s", (int)span_length(path), path.start);
+    return name_matches(path_base(file),
+                        "cuda.h cuda_runtime*.h cublas*.h nvml.h cusparse*.h cudnn*.h mpi.h");
+}
+
+/*
+ * Libraries rename and withdraw functions by macro, and GCC puts the error at its definition.
+ * Returns the macro that the source itself has, as GCC's notes or Clang's name it.
+ */
+static Span move_to_expansion(const char *message, Place *place)
+{
+    static const char by_gcc[] = ": note: in expansion of macro",
+                      by_clang[] = ": note: expanded from macro";
     const Span rest = {message, message + strnlen(message, 4 * (size_t)LONGEST_LEAD)};
-    const char *note = span_holds(rest, ": note: in expansion of macro");
-    if (!note || span_holds((Span){message, note}, ": error"))
-        return;
-    *place = (Place){0};
-    read_place(word_before(message, note), place);
+    const char *next_error = span_holds(rest, ": error");
+    const char *const end = next_error ? next_error : rest.end;
+    const char *note = span_holds((Span){message, end}, by_clang);
+    Span macro = note ? word_at(note + strlen(by_clang)) : (Span){0};
+    for (const char *at = message; place->file.start && is_library_header(place->file) &&
+                                   (note = span_holds((Span){at, end}, by_gcc));
+         at = note + 1) {
+        *place = (Place){0};
+        read_place(word_before(message, note), place);
+        macro = word_at(note + strlen(by_gcc));
+    }
+    return macro;
+}
+
+/* The ": error" or the like that follows the place in TEXT, or NULL. */
+static const char *severity_in(Span text)
+{
+    static const char *const severities[] = {": error", ": fatal error", ": catastrophic error"};
+    const char *first = NULL;
+    array_each (severity, severities) {
+        const char *found = span_holds(text, *severity);
+        first = found && (!first || found < first) ? found : first;
+    }
+    return first;
+}
+
+/* All that the compiler says in the line of MESSAGE, which LEAD opens. */
+static Span words_of_error(Span lead, Span message)
+{
+    const char *error = span_holds((Span){lead.start, message.end}, "rror: ");
+    const char *end = message.end + strnlen(message.end, LONGEST_LEAD);
+    const char *line_end = memchr(message.end, '\n', (size_t)(end - message.end));
+    return (Span){error ? error + strlen("rror: ") : message.start, line_end ? line_end : end};
+}
+
+static bool looks_like_header(const Fields *fields)
+{
+    char name[LONGEST_LEAD];
+    snprintf(name, sizeof name, "%.*s", (int)span_length(fields->subject), fields->subject.start);
+    return fields->place.line || package_of_header(name) || name_matches(name, "*.h *.hpp *.cuh");
 }
 
 bool compile_error_read(const Wording *wording, const char *text, Fields *fields)
 {
     const Span lead = line_before(text, fields->message.start, LONGEST_LEAD);
-    if (span_holds(lead, "arning") && !span_holds(lead, "error"))
+    const Span line = {lead.start, fields->message.end};
+    const char *error = severity_in(line);
+    if ((!error && span_holds(lead, "arning") && !span_holds(lead, "error")) ||
+        span_holds(lead, ": note:"))
         return false;
-    const char *error = span_holds((Span){lead.start, fields->message.end}, ": error");
     const Span word = error ? word_before(text, error) : (Span){0};
     const bool is_from_nvcc = word.start && read_place(word, &fields->place);
-    if (word.start && !is_from_nvcc)
-        move_to_expansion(fields->message.end, &fields->place);
+    const Span macro = word.start && !is_from_nvcc
+                           ? move_to_expansion(fields->message.end, &fields->place)
+                           : (Span){0};
     switch (wording->kind) {
+    case DIAGNOSTIC_KNOWN:
+        fields->subject = words_of_error(lead, fields->message);
+        return span_holds(line, "rror");
+    case DIAGNOSTIC_NO_HEADER:
+        return looks_like_header(fields);
     case DIAGNOSTIC_ARGUMENTS:
         fields->subject = changed_function(fields->message.end);
-        return fields->subject.start && !span_holds(lead, "note:");
+        if (str_starts(fields->message.start, "too "))
+            fields->other = word_at(fields->message.start + strlen("too "));
+        return fields->subject.start;
     case DIAGNOSTIC_SYSTEM_HEADER:
         return is_from_nvcc && span_length(fields->place.file) &&
                is_system_header(fields->place.file);
     default:
-        return varies_by_release(fields);
+        if (!fields->subject.start && macro.start && str_starts(macro.start, "MPI_"))
+            fields->subject = macro; /* Open MPI defines a removed function as a static assertion */
+        return fields->subject.start && is_known_name(fields);
     }
 }
 
@@ -123,6 +203,8 @@ void compile_error_settle(Arena *arena, Diagnostic *diagnostic)
         diagnostic->other = diagnostic->subject;
         diagnostic->subject = diagnostic->file;
     }
+    if (diagnostic->kind == DIAGNOSTIC_UNDECLARED && !other)
+        diagnostic->subject = str_replace(arena, diagnostic->subject, "::", ".");
     if (diagnostic->kind != DIAGNOSTIC_UNDECLARED || !other)
         return;
     const Span type = bare_type((Span){other, other + strlen(other)});
@@ -145,8 +227,7 @@ static void read_fortran_error(const char *output, Place *place, const char **wo
 
 static Diagnostic first_error(Arena *arena, const char *source, const char *output)
 {
-    const char *error = strstr(output, ": error"), *fatal = strstr(output, ": fatal error");
-    error = fatal && (!error || fatal < error) ? fatal : error;
+    const char *error = severity_in((Span){output, output + strlen(output)});
     if (!error && str_starts(output, "Assembler messages:\n"))
         output = strchr(output, '\n') + 1;
     const Span word = error ? word_before(output, error) : (Span){0};
@@ -161,20 +242,22 @@ static Diagnostic first_error(Arena *arena, const char *source, const char *outp
                         STAGE_BUILD,
                         *words ? str_slice(arena, words, strcspn(words, "\n"))
                                : "the compiler fails without a word",
-                        source,
+                        NULL,
                         place.line && place.file.start
                             ? str_slice(arena, place.file.start, span_length(place.file))
                             : source,
-                        .line = place.line};
+                        .line = place.line,
+                        .unit = source};
 }
 
-static bool stops_a_compile(DiagnosticKind kind)
+static bool stops_a_compile(const Diagnostic *diagnostic)
 {
+    const DiagnosticKind kind = diagnostic->kind;
     return is_compile_error((int)kind) || kind == DIAGNOSTIC_GPU_UNSUPPORTED ||
            kind == DIAGNOSTIC_HOST_COMPILER || kind == DIAGNOSTIC_BAD_FLAG ||
            kind == DIAGNOSTIC_BAD_HOST_FLAG || kind == DIAGNOSTIC_BAD_INPUT ||
            kind == DIAGNOSTIC_NO_PROGRAM || kind == DIAGNOSTIC_UNDEFINED_DEVICE ||
-           kind == DIAGNOSTIC_KNOWN;
+           (kind == DIAGNOSTIC_KNOWN && diagnostic->failure->severity == SEVERITY_ERROR);
 }
 
 /* FILE was read as one word. In a compiler's own output, the whole path starts the line. */
@@ -194,14 +277,20 @@ static const char *whole_file_name(Arena *arena, const char *output, const char 
 Diagnostics diagnostics_of_compile(Arena *arena, const char *source, const char *output)
 {
     const Diagnostics all = diagnostics_parse(arena, output);
+    const Diagnostic first = first_error(arena, source, output);
     Diagnostics causes = {0};
     vec_each (diagnostic, &all) {
-        diagnostic->file = diagnostic->file ? diagnostic->file : source;
-        if (stops_a_compile(diagnostic->kind))
+        const bool is_in_source = diagnostic->failure && !diagnostic->failure->message;
+        if (!diagnostic->file) {
+            diagnostic->file = is_in_source ? first.file : source;
+            diagnostic->line = is_in_source ? first.line : 0;
+        }
+        diagnostic->unit = source;
+        if (stops_a_compile(diagnostic))
             vec_push(arena, &causes, *diagnostic);
     }
     if (!causes.len)
-        vec_push(arena, &causes, first_error(arena, source, output));
+        vec_push(arena, &causes, first);
     vec_each (cause, &causes)
         if (cause->line)
             cause->file = whole_file_name(arena, output, cause->file);

@@ -1,4 +1,4 @@
-/* A compiler's errors count only where they are about an API that differs between releases. */
+/* A compiler's errors count only where a table knows the name or the header that they are about. */
 #pragma once
 
 #include "diagnose/messages/wording.h"
@@ -6,8 +6,11 @@
 static inline bool is_compile_error(int kind)
 {
     return kind == DIAGNOSTIC_UNDECLARED || kind == DIAGNOSTIC_ARGUMENTS ||
-           kind == DIAGNOSTIC_SYSTEM_HEADER;
+           kind == DIAGNOSTIC_NO_HEADER || kind == DIAGNOSTIC_SYSTEM_HEADER;
 }
+
+/* Whether the wording is that of an error in a source, for which compile_error_read() is due. */
+bool wording_is_compile_error(const Wording *wording);
 
 /* Reads the place that opens the line of the message, and says whether that is such an error. */
 bool compile_error_read(const Wording *wording, const char *text, Fields *fields);

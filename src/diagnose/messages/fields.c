@@ -42,11 +42,18 @@ static bool names_refused_input(Span path)
            (span_length(path) > 3 && memcmp(path.end - 3, ".cu", 3) == 0);
 }
 
+static bool is_routine(const char *text, Span message)
+{
+    enum { LONGEST_LEAD = 300 };
+    return is_routine_line(
+        (Span){line_before(text, message.start, LONGEST_LEAD).start, message.end});
+}
+
 /* The name of an error code also stands in sources, and in warnings about them. */
 static bool is_said_in_earnest(const Wording *wording, const char *text, Span message)
 {
     const Span lead = line_before(text, message.start, LONGEST_WORD);
-    if (is_quoted_source(lead))
+    if (is_quoted_source(lead) || is_routine(text, message))
         return false;
     if (strchr(wording->pattern, ' '))
         return true;
@@ -69,7 +76,7 @@ bool diagnostic_is_plausible(const Wording *wording, const char *text, const Fie
     case DIAGNOSTIC_WRONG_MACHINE:
         return names_refused_input(subject.start ? subject : fields->place.file);
     case DIAGNOSTIC_NO_NEEDED:
-        return memmem(subject.start, span_length(subject), ".dylib", 6) == NULL;
+        return !span_holds(subject, ".dylib") && !is_routine(text, fields->message);
     case DIAGNOSTIC_NO_VERSION:
         return names_link_input(fields->other);
     case DIAGNOSTIC_BAD_HOST_FLAG:

@@ -98,9 +98,11 @@ Reader *reader_create(Arena *arena, Wordings more)
     reader->arena = arena;
     for (unsigned byte = 0; byte <= UCHAR_MAX; byte++)
         reader->fold[byte] = wording_fold((unsigned char)byte);
+    /* A known failure is more specific than any wording with the same anchor. */
+    const KnownFailures *const tables[] = FAILURE_TABLES;
+    array_each (table, tables)
+        learn_failures(reader, **table);
     learn_all(reader, english_wordings());
-    learn_failures(reader, run_failures());
-    learn_failures(reader, build_failures());
     learn_all(reader, more);
     return reader;
 }
@@ -143,7 +145,7 @@ static void add_object(Reader *reader, Place *place)
 static bool admit(Reader *reader, const Wording *wording, const Fields *fields)
 {
     const int kind = wording->kind;
-    const char *message = wording->failure ? wording->failure->message : "";
+    const char *message = wording->failure ? wording->failure->why : "";
     const Span identity[] = {
         fields->subject, fields->place.file, fields->plugin, {message, message + strlen(message)}};
     remember(reader, &reader->draft, (Span){0});
@@ -173,7 +175,8 @@ static void record(Reader *reader, const Wording *wording, Fields *fields, size_
     }
     if (wording->kind < 0)
         return;
-    add_object(reader, &fields->place);
+    if (!wording->failure)
+        add_object(reader, &fields->place);
     if (!admit(reader, wording, fields))
         return;
     const bool has_own_object = fields->place.object.start != fields->place.file.start;
@@ -227,6 +230,19 @@ static const char *read_list(Reader *reader, const Wording *wording, const char 
     return at;
 }
 
+/* A log may have lost its line breaks, so neither a line nor a block is taken to be long. */
+static const char *end_of_coverage(Coverage covers, const char *message_end)
+{
+    enum { LONGEST_LINE = 200, LONGEST_BLOCK = 1500 };
+    if (covers == COVERS_MESSAGE)
+        return message_end;
+    const Span rest = {
+        message_end,
+        message_end + strnlen(message_end, covers == COVERS_LINE ? LONGEST_LINE : LONGEST_BLOCK)};
+    const char *end = span_holds(rest, covers == COVERS_LINE ? "\n" : "--------");
+    return end ? end : !*rest.end ? rest.end : message_end;
+}
+
 /* The key ends just before END. Returns the end of the message that it opens, or NULL. */
 static const char *read_message(Reader *reader, const Candidate *candidate, const char *text,
                                 const char *end, size_t base)
@@ -245,10 +261,12 @@ static const char *read_message(Reader *reader, const Candidate *candidate, cons
         const Wording *wording = candidate->wording;
         const char *after = wording_match(wording->pattern, text, start, &fields);
         if (!after || !candidate->is_plausible(wording, text, &fields) ||
-            (is_compile_error(wording->kind) && !compile_error_read(wording, text, &fields)))
+            (wording_is_compile_error(wording) && !compile_error_read(wording, text, &fields)))
             continue;
         const size_t offset = base + (size_t)(start - text);
         record(reader, wording, &fields, offset);
+        if (wording->failure)
+            return end_of_coverage(wording->failure->covers, after);
         const bool is_retold = wording->kind == DIAGNOSTIC_UNDEFINED && !fields.place.file.start;
         return is_retold ? read_list(reader, wording, text, after, offset) : after;
     }

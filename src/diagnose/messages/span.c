@@ -49,6 +49,21 @@ bool is_quoted_source(Span line)
            span_holds(line, "<< \"");
 }
 
+bool is_routine_line(Span line)
+{
+    static const char *const levels[] = {"NCCL INFO", "NCCL TRACE", "UCX  DEBUG", "UCX  TRACE",
+                                         "UCX  INFO", "UCX  DIAG",  "UCC  DEBUG", "UCC  INFO",
+                                         "<info>",    "[DEBUG]"};
+    array_each (level, levels) {
+        const Span rest = {span_holds(line, *level), line.end};
+        /* The log may have lost its line breaks. */
+        if (rest.start && !span_holds(rest, "WARN") && !span_holds(rest, "Error:") &&
+            !span_holds(rest, "ERROR"))
+            return true;
+    }
+    return false;
+}
+
 const char *skip_blanks(const char *at)
 {
     for (;;) {

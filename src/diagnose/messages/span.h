@@ -38,6 +38,9 @@ const char *span_holds(Span span, const char *part);
 Span line_before(const char *text, const char *at, size_t longest);
 /* Whether a line that starts so is source code, as a compiler quotes it. */
 bool is_quoted_source(Span line);
+/* Whether a line that starts so is logged below the level of a warning, by NCCL, UCX or the like.
+ */
+bool is_routine_line(Span line);
 /* Whether SPAN is one of the space-separated words of LIST. */
 bool span_among(Span span, const char *list);
 /* Appends SPAN as it was before its lines were wrapped. */

@@ -2,22 +2,10 @@
 #include "base/path.h"
 #include "diagnose/messages/compile_errors.h"
 #include "diagnose/rules/context.h"
+#include "diagnose/rules/copies.h"
 #include "diagnose/rules/installed.h"
 #include "diagnose/rules/logged_files.h"
 #include "diagnose/rules/tables.h"
-
-/* The file that the link or the process has for -lNAME, or NULL. */
-static const char *copy_in_use(const RuleContext *context, const char *name)
-{
-    const Evidence *evidence = context->evidence;
-    vec_each (binary, &evidence->in_scope)
-        if (str_compare(library_name_of_file(context->arena, (*binary)->path), name) == 0)
-            return (*binary)->path;
-    for (size_t i = 0; evidence->logged && i < evidence->logged->loaded.len; i++)
-        if (str_compare(input_library(context->arena, evidence->logged->loaded.at[i]), name) == 0)
-            return evidence->logged->loaded.at[i];
-    return NULL;
-}
 
 /* As api_is_newer_than() takes it. */
 static const char *release_in_use(const RuleContext *context, const ApiHistory *history)
@@ -45,6 +33,16 @@ static const char *of_cuda(const ApiHistory *history, const char *release)
     return *release && str_eq(history->product, "CUDA") ? release : NULL;
 }
 
+/* NAME is as the table of changes has it. */
+static Fix fix_by_porting(Arena *arena, const char *name, const char *source)
+{
+    const ApiChange *change = api_change(name);
+    Fix fix = fix_in_source(arena, source, api_porting_advice(arena, name, source));
+    fix.kind = change && change->rewrite.example ? FIX_PORT_SOURCE : FIX_IN_WORDS;
+    fix.name = name;
+    return fix;
+}
+
 static Conclusion removed(const RuleContext *context, const Fault *fault, const char *name,
                           const ApiHistory *history, const char *source)
 {
@@ -54,7 +52,7 @@ static Conclusion removed(const RuleContext *context, const Fault *fault, const 
         CAUSE_REMOVED_API,
         .why = str_format(arena, "%s no longer has %s", library_title(arena, history), fault->them),
         api_history_text(arena, name, history),
-        .fix = fix_in_source(arena, source, api_porting_advice(arena, name, source)),
+        .fix = fix_by_porting(arena, name, source),
         .other_fix.text =
             str_eq(product, "MPI")
                 ? "or use an Open MPI that was configured with --enable-mpi1-compatibility"
@@ -122,7 +120,7 @@ static Conclusion too_old(const RuleContext *context, const Fault *fault, const 
     Arena *arena = context->arena;
     ApiHistory addition = *history;
     *addition.after = '\0'; /* what became of it later is beside the point */
-    const char *copy = copy_in_use(context, history->library);
+    const TakenCopy copy = copy_taken(context, fault, history->library);
     const char *since = api_history_text(arena, fault->name.qualified, &addition);
     const bool may_be_unlinked = !context->has_binaries && library_named(history->library) &&
                                  !strings_contain(&context->linked, history->library);
@@ -131,7 +129,7 @@ static Conclusion too_old(const RuleContext *context, const Fault *fault, const 
         .why = str_format(arena, "the %s in use is older than the code that calls it",
                           library_title(arena, history)),
         since,
-        copy ? strings_of(arena, str_format(arena, "the one in use is %s", copy)) : (Strings){0},
+        copy.path ? strings_of(arena, copy.text) : (Strings){0},
         .fix.text = how_to_get(context, fault, history),
         .other_fix.text =
             str_format(arena, "or recompile %s against the %s in use%s",
@@ -257,12 +255,11 @@ static Conclusion rule_api_change(const RuleContext *context, const Fault *fault
     return conclusion;
 }
 
-static const char *source_of(Arena *arena, const Diagnostic *diagnostic)
+static const char *source_of(Arena *arena, const Fault *fault)
 {
-    if (!diagnostic->file)
+    if (!fault->file)
         return "the source";
-    return diagnostic->line ? str_format(arena, "%s:%u", diagnostic->file, diagnostic->line)
-                            : diagnostic->file;
+    return fault->line ? str_format(arena, "%s:%u", fault->file, fault->line) : fault->file;
 }
 
 static Conclusion older_headers(Arena *arena, const char *name, const ApiHistory *history)
@@ -291,14 +288,14 @@ static Conclusion unknown_to_headers(Arena *arena, const char *product)
             product)};
 }
 
-static Conclusion about_source(Arena *arena, const Diagnostic *diagnostic, Conclusion conclusion)
+static Conclusion about_source(Arena *arena, const Fault *fault, Conclusion conclusion)
 {
     if (!conclusion.why)
         return conclusion;
-    conclusion.message = str_format(arena, "%s will not compile",
-                                    diagnostic->file ? path_base(diagnostic->file) : "a source");
+    conclusion.message =
+        str_format(arena, "%s will not compile", fault->file ? path_base(fault->file) : "a source");
     conclusion.key = str_format(arena, "%s\n%s", conclusion.message, conclusion.why);
-    conclusion.symbol = diagnostic->subject;
+    conclusion.symbol = fault->subject;
     return conclusion;
 }
 
@@ -309,48 +306,87 @@ static Conclusion rule_undeclared(const RuleContext *context, const Fault *fault
     const ApiHistory *history = api_history(name);
     Conclusion conclusion = {0};
     if (api_was_removed(history) && !api_is_newer_than(history, release_in_use(context, history)))
-        conclusion = removed(context, fault, name, history, source_of(arena, fault->diagnostic));
+        conclusion = removed(context, fault, name, history, source_of(arena, fault));
     else if (api_was_added(history))
         conclusion = older_headers(arena, name, history);
     else if (product)
         conclusion = unknown_to_headers(arena, product);
-    return about_source(arena, fault->diagnostic, conclusion);
+    return about_source(arena, fault, conclusion);
+}
+
+typedef enum { HEADERS_UNKNOWN, HEADERS_OLDER, HEADERS_NEWER } HeadersAge;
+
+/* Without their release, "too few" or "too many" arguments tell on which side of a change they are.
+ */
+static HeadersAge age_of_headers(const RuleContext *context, const Fault *fault,
+                                 const ApiHistory *history, const char *function)
+{
+    const char *release = release_in_use(context, history), *count = fault->diagnostic->other;
+    if (release)
+        return api_is_newer_than(history, release) ? HEADERS_OLDER : HEADERS_NEWER;
+    if (!count)
+        return HEADERS_UNKNOWN;
+    return str_eq(count, "many") == api_has_lost_parameters(function) ? HEADERS_NEWER
+                                                                      : HEADERS_OLDER;
 }
 
 static Conclusion rule_arguments(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
-    const char *name = fault->subject, *source = source_of(arena, fault->diagnostic);
+    const char *name = fault->subject, *function = str_format(arena, "%s()", name);
     const ApiHistory *history = api_signature_history(name, strlen(name));
     if (!history)
         return NO_CONCLUSION;
-    const char *form = str_format(arena, "the present form of %s", name);
-    const char *release = release_in_use(context, history);
-    if (api_is_newer_than(history, release))
-        return about_source(arena, fault->diagnostic, older_headers(arena, form, history));
+    const char *form = str_format(arena, "the present form of %s", name),
+               *product = history->product;
+    const HeadersAge age = age_of_headers(context, fault, history, function);
+    if (age == HEADERS_OLDER)
+        return about_source(arena, fault, older_headers(arena, form, history));
+    const char *older =
+        str_format(arena, "or build with %s %s or earlier, or use a later release of that source",
+                   product, history->before);
     return about_source(
-        arena, fault->diagnostic,
+        arena, fault,
         (Conclusion){
             CAUSE_REMOVED_API,
-            .why = str_format(arena, "%s has changed the parameters of %s", history->product,
-                              fault->names),
+            .why = str_format(arena, "%s has changed the parameters of %s", product, fault->names),
             api_history_text(arena, form, history),
-            .fix = fix_in_source(
-                arena, source, api_porting_advice(arena, str_format(arena, "%s()", name), source)),
+            .fix = fix_by_porting(arena, function, source_of(arena, fault)),
             .other_fix.text =
-                release
-                    ? NULL
+                age == HEADERS_NEWER
+                    ? older
                     : str_format(
                           arena,
-                          "if the source has the present form already, build with %s %s or later",
-                          history->product, history->first),
+                          "%s; if it has the present form already, build with %s %s or later",
+                          older, product, history->first),
             .cuda_before = of_cuda(history, history->first)});
+}
+
+static Conclusion rule_removed_header(const RuleContext *context, const Fault *fault)
+{
+    Arena *arena = context->arena;
+    const char *name = str_format(arena, "<%s>", fault->subject);
+    const ApiChange *change = api_change(name);
+    if (!change)
+        return NO_CONCLUSION;
+    Conclusion conclusion =
+        change->kind == CHANGE_SDK_HELPER
+            ? sdk_helper(context, fault, change)
+            : removed(context, fault, name, &change->history, source_of(arena, fault));
+    conclusion = about_source(arena, fault, conclusion);
+    conclusion.symbol = NULL;
+    conclusion.why = change->kind == CHANGE_SDK_HELPER
+                         ? str_format(arena, "only %s had %s", change->release, fault->subject)
+                         : conclusion.detail;
+    conclusion.detail = NULL;
+    return conclusion;
 }
 
 static const Rule rules[] = {
     RULE(UNDEFINED, rule_api_change, RELEASES, ALWAYS),
     RULE(UNDECLARED, rule_undeclared, RELEASES, ALWAYS),
     RULE(ARGUMENTS, rule_arguments, RELEASES, ALWAYS),
+    RULE(NO_HEADER, rule_removed_header, RELEASES, ALWAYS),
 };
 
 const RuleTable api_rules = RULE_TABLE(rules);

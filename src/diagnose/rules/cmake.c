@@ -56,10 +56,14 @@ static Conclusion rule_not_found_by_cmake(const RuleContext *context, const Faul
             CAUSE_REMOVED_API,
             message,
             str_format(arena, "lib%s is gone since %s", meant, change->release),
-            .fix.text =
+            .fix =
                 str_eq(meant, "nvToolsExt")
-                    ? "link CUDA::nvtx3 (CMake 3.25 or later) in its place, and include <nvtx3/nvToolsExt.h>"
-                    : change->advice,
+                    ? (Fix){FIX_REPLACE_INPUT,
+                            .name = is_target ? name : str_format(arena, "${%s}", name),
+                            .words = strings_of(arena, "CUDA::nvtx3"),
+                            .text =
+                                "link CUDA::nvtx3 (CMake 3.25 or later) in its place, and include <nvtx3/nvToolsExt.h>"}
+                    : (Fix){.text = change->advice},
             .other_fix.text =
                 "if it is CMake's own module or a package's that asks for it, update that",
             .cuda_before = str_after(change->release, "CUDA ")};

@@ -134,6 +134,15 @@ const char *definer_source(const RuleContext *context, const Definition *definit
     return source_of(context, definition->holder->path, &definition->name, site);
 }
 
+const char *will_not_compile(Arena *arena, const Fault *fault)
+{
+    const char *unit = fault->diagnostic->unit;
+    return str_format(arena, "%s will not compile",
+                      unit          ? unit
+                      : fault->file ? path_base(fault->file)
+                                    : "a source");
+}
+
 Fix fix_in_source(Arena *arena, const char *place, const char *text)
 {
     const char *colon = strrchr(place, ':');
@@ -165,5 +174,7 @@ Conclusion library_out_of_order(const RuleContext *context, const Fault *fault, 
                           "%s defines %s, but the linker has passed it before anything asks", word,
                           fault->them),
         .fix = {FIX_MOVE_LIBRARY, .name = word,
-                .value = fault->undef->file ? user_name(fault) : NULL}};
+                .value = fault->undef->file && file_kind(fault->undef->file) >= FILE_OBJECT
+                             ? user_name(fault)
+                             : NULL}};
 }

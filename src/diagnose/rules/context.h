@@ -31,6 +31,9 @@ const char *user_name(const Fault *fault);
 const char *user_source(const RuleContext *context, const Fault *fault, Site site);
 const char *definer_source(const RuleContext *context, const Definition *definition, Site site);
 
+/* The headline for an error of a compiler. */
+const char *will_not_compile(Arena *arena, const Fault *fault);
+
 /* A fix in words for the source at PLACE, as those give it. */
 Fix fix_in_source(Arena *arena, const char *place, const char *text);
 /* A FIX_LINK_LIBRARY for the link, or for the file itself if that fails when it is loaded. */

@@ -1,6 +1,7 @@
 #include "diagnose/rules/local.h"
 
 #include "base/file.h"
+#include "diagnose/configure/locate.h"
 #include "resolve/ld_conf.h"
 #include "resolve/linker/search.h"
 #include "system/toolkit.h"
@@ -67,6 +68,18 @@ const char *local_release(LocalMachine *local, const char *name)
             return found.at[0];
     }
     return NULL;
+}
+
+const char *local_header_dir(LocalMachine *local, const char *header)
+{
+    Context context = *local->evidence->context;
+    context.arena = local->arena;
+    const ConfigureStep step = {&context, .arguments = local->evidence->configure_args,
+                                .source_dir = ".", .runs_nothing = true};
+    const Absence absence = absence_of_header(header);
+    return ++local->searches > MOST_SEARCHES || *header == '/' || strstr(header, "..")
+               ? NULL
+               : locate_absent(&step, &absence).dir;
 }
 
 const Toolkit *local_toolkit_between(LocalMachine *local, const char *from, const char *before)

@@ -9,6 +9,8 @@ LocalMachine *local_machine_create(Arena *arena, const Evidence *evidence);
 const char *local_library(LocalMachine *local, const char *name);
 /* A libNAME.so.N, or NULL. */
 const char *local_release(LocalMachine *local, const char *name);
+/* The folder in which an #include would find HEADER, or NULL. */
+const char *local_header_dir(LocalMachine *local, const char *header);
 /* The newest installed toolkit from release FROM up to BEFORE; NULL if none, or if both are NULL.
  */
 const Toolkit *local_toolkit_between(LocalMachine *local, const char *from, const char *before);

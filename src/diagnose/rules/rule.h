@@ -70,6 +70,9 @@ typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): in the ord
     Strings more_details;
     const char *key;    /* what like conclusions have in common, if not the message or the why */
     Fix fix, other_fix; /* the second is an alternative to the first */
+    Fix configure_fix;  /* one that needs no edit, and so comes before those; they are then
+                           alternatives */
+    const char *root;   /* see Finding */
     const char *symbol; /* of a message, to list in the finding */
     const char *file;   /* with the reference, where the binaries tell it better than the message */
     Severity severity;

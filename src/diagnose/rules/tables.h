@@ -15,6 +15,7 @@
     X(fortran_rules) \
     X(hidden_rules) \
     X(installed_rules) \
+    X(known_failure_rules) \
     X(known_library_rules) \
     X(loader_rules) \
     X(logged_rules) \
@@ -23,6 +24,7 @@
     X(needed_library_rules) \
     X(provider_rules) \
     X(release_rules) \
+    X(source_rules) \
     X(spelling_rules) \
     X(tool_rules) \
     X(unreached_definition_rules) \

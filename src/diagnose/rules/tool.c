@@ -1,7 +1,5 @@
 /* A tool refuses its host compiler, its C library or its GPU. */
 #include "base/path.h"
-#include "base/shell.h"
-#include "diagnose/messages/known_failures.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 #include "system/nvcc.h"
@@ -33,23 +31,19 @@ static Fix fix_architecture(const RuleContext *context, const char *name)
 {
     Arena *arena = context->arena;
     const Evidence *evidence = context->evidence;
-    if (!evidence->is_predicted || !evidence->gpu_architectures.len)
+    if (!evidence->gpu_architectures.len)
         return (Fix){
             .text = str_format(
                 arena,
                 "replace %s in -arch, -gencode or CMAKE_CUDA_ARCHITECTURES with one that nvcc --list-gpu-arch prints",
                 name)};
     const char *nearest = nvcc_nearest(&evidence->gpu_architectures, name);
-    const char *flag = evidence->architecture_flag;
-    if (!flag)
-        return (Fix){FIX_REPLACE_INPUT, .name = name, .words = strings_of(arena, nearest),
-                     .text = str_format(
-                         arena,
-                         "replace %s in the tree's nvcc flags with your own GPU's, or with %s",
-                         name, nearest)};
-    return (Fix){FIX_CONFIGURE_WITH, .words = strings_of(arena, flag),
-                 .text =
-                     str_format(arena, "configure with %s, or the number of your own GPU", flag)};
+    return (Fix){
+        FIX_REPLACE_INPUT, .name = name,
+        .value = strings_join(arena, &evidence->requested_architectures, " "),
+        .words = strings_of(arena, nearest),
+        .text = str_format(arena, "replace %s in the %snvcc flags with your own GPU's, or with %s",
+                           name, evidence->is_predicted ? "tree's " : "", nearest)};
 }
 
 static void explain_generation(Arena *arena, const char *name, const char *code,
@@ -102,6 +96,12 @@ static Conclusion rule_gpu_unsupported(const RuleContext *context, const Fault *
     array_each (generation, generations)
         if (name_matches(code, generation->patterns))
             explain_generation(arena, name, code, generation, &conclusion);
+    const char *flag = context->evidence->architecture_flag;
+    if (flag)
+        conclusion.configure_fix = (Fix){
+            FIX_CONFIGURE_WITH, .words = strings_of(arena, flag),
+            .text = str_format(arena, "configure with %s, or the number of your own GPU", flag)};
+    conclusion.root = "architecture";
     return conclusion;
 }
 
@@ -109,10 +109,10 @@ static Conclusion rule_system_header(const RuleContext *context, const Fault *fa
 {
     (void)context;
     const char *header = fault->subject;
-    /* GCC 13 made the _FloatN types its own, and glibc's headers then leave them to the compiler.
+    /* glibc's headers use the _FloatN types of GCC 13, and __malloc__(...) of GCC 11, if they can.
      */
     const bool is_compilers = name_matches(header, "*/c++/* */gcc/*") ||
-                              name_matches(fault->diagnostic->other, "Float[0-9]*");
+                              name_matches(fault->diagnostic->other, "Float[0-9]* _malloc__");
     if (is_compilers)
         return (Conclusion){
             CAUSE_UNSUPPORTED_COMPILER, "nvcc cannot read the host compiler's headers",
@@ -125,48 +125,6 @@ static Conclusion rule_system_header(const RuleContext *context, const Fault *fa
         .fix.text = "use a toolkit that supports this system; another host compiler does not help",
         .other_fix.text =
             "or build against an older glibc: in a container, or with conda's compilers and sysroot"};
-}
-
-static Conclusion rule_compile_error(const RuleContext *context, const Fault *fault)
-{
-    Arena *arena = context->arena;
-    const bool lacks_file =
-        name_matches(fault->subject, "*No?such?file?or?directory *file?not?found");
-    return (Conclusion){
-        CAUSE_COMPILE_ERROR, str_format(arena, "%s will not compile", fault->diagnostic->other),
-        fault->subject,
-        /* An error in a header stops every unit that includes it. */
-        .key = str_format(arena, "%s:%u %s", fault->file, fault->line, fault->subject),
-        .fix = {
-            .target = {.file = fault->file, .line = fault->line},
-            .text =
-                lacks_file
-                    ? "install the package that has that file, or give its folder with -I; if the build should make it, add that dependency"
-                    : "correct the source, or give it the flags and headers that it was written for"}};
-}
-
-static const char *filled_in(Arena *arena, const char *text, const Diagnostic *diagnostic,
-                             bool is_for_shell)
-{
-    const char *name = diagnostic->subject, *other = diagnostic->other ? diagnostic->other : "";
-    if (!text)
-        return NULL;
-    text = str_replace(arena, text, "{other}", is_for_shell ? shell_quote(arena, other) : other);
-    return str_replace(arena, text, "{name}", is_for_shell ? shell_quote(arena, name) : name);
-}
-
-static Conclusion rule_known_failure(const RuleContext *context, const Fault *fault)
-{
-    Arena *arena = context->arena;
-    const KnownFailure *failure = fault->diagnostic->failure;
-    const char *gone = strstr(failure->why, "gone since CUDA ");
-    return (Conclusion){failure->cause,
-                        filled_in(arena, failure->message, fault->diagnostic, false),
-                        failure->why,
-                        .fix.text = filled_in(arena, failure->fix, fault->diagnostic, true),
-                        .other_fix.text =
-                            filled_in(arena, failure->other_fix, fault->diagnostic, true),
-                        .cuda_before = gone ? gone + strlen("gone since CUDA ") : NULL};
 }
 
 static Conclusion rule_host_compiler(const RuleContext *context, const Fault *fault)
@@ -202,8 +160,6 @@ static Conclusion rule_no_program(const RuleContext *context, const Fault *fault
 static const Rule rules[] = {
     RULE(GPU_UNSUPPORTED, rule_gpu_unsupported, DEFAULT, ALWAYS),
     RULE(SYSTEM_HEADER, rule_system_header, DEFAULT, ALWAYS),
-    RULE(COMPILE_ERROR, rule_compile_error, DEFAULT, ALWAYS),
-    RULE(KNOWN, rule_known_failure, NAME, ALWAYS),
     RULE(HOST_COMPILER, rule_host_compiler, DEFAULT, ALWAYS),
     RULE(NO_PROGRAM, rule_no_program, DEFAULT, ALWAYS),
 };

@@ -1,0 +1,76 @@
+/*
+ * Words such as "cannot" and "failed" are too common in a healthy build to count anywhere. But what
+ * fails stops, so they count in the last lines, and so in all of a short paste.
+ */
+#include "checks/explain/last_lines.h"
+
+#include "diagnose/messages/span.h"
+
+#include <ctype.h>
+
+enum { TAIL_BYTES = 3000, LONGEST_QUOTATION = 240 };
+
+/* clang-format off */
+static const char *const complaints[] = {
+    "error", "errors", "failed", "failure", "fails", "fatal", "abort", "aborted", "aborting", "killed", "terminated",
+    "cannot", "can not", "can't", "could not", "couldn't", "unable to", "not found", "no such", "not exist",
+    "not available", "unavailable", "not supported", "unsupported", "not installed", "not permitted", "not compatible",
+    "incompatible", "mismatch", "undefined", "unresolved", "unrecognized", "invalid", "is missing", "too old", "sorry",
+};
+
+/* The patterns are for whole lines. */
+#define ASIDES \
+    "*[Ww]arning* *WARNING* *note:* checking?* --?* [Ll]ooking?for?* Performing?* *skipping?incompatible* *(ignored)* " \
+    "*[!a-z][Nn][Oo] Run-time?dependency?* Checking?* *?-[co]?* libtool:?* HEAD?is?now?*"
+#define SUCCESSES \
+    "*Built?target?* *Build?files?have?been?written* config.status:?creating* configure:?exit?0 Successfully?* *tests?passed,?0?* Found?ninja*"
+/* clang-format on */
+
+/* Not "error.c", "-Werror" or "cuda_error". */
+static bool is_whole_word(const char *line, const char *start, const char *end)
+{
+    const bool is_joined_before =
+        start > line && (is_name_char(start[-1]) || strchr("-/.#", start[-1]));
+    return !is_joined_before && !is_name_char(*end) &&
+           !(*end && strchr("./-", *end) && isalnum((unsigned char)end[1]));
+}
+
+/* As in "0 errors", "no failure", "FAILED: 0" and "error = 1.2e-08". */
+static bool is_count_or_measure(const char *line, const char *start, const char *end)
+{
+    const Span before = word_before(line, start);
+    const char *value = end + strspn(end, " :=");
+    const size_t digits = strspn(value, "0123456789");
+    return (before.start &&
+            span_among(before, "0 no No without max Max mean relative absolute L2 RMS")) ||
+           (digits == 1 && *value == '0') ||
+           (digits && (value[digits] == 'e' ||
+                       (value[digits] == '.' && isdigit((unsigned char)value[digits + 1]))));
+}
+
+static bool complains(const char *line)
+{
+    const Span whole = {line, line + strlen(line)};
+    if (name_matches(line, ASIDES) || is_quoted_source(whole) || is_routine_line(whole))
+        return false;
+    array_each (word, complaints)
+        for (const char *at = line; (at = strcasestr(at, *word)); at++)
+            if (is_whole_word(line, at, at + strlen(*word)) &&
+                !is_count_or_measure(line, at, at + strlen(*word)))
+                return true;
+    return false;
+}
+
+const char *last_complaint_in(Arena *arena, const char *text, size_t length)
+{
+    const char *tail = length > TAIL_BYTES ? strchrnul(text + length - TAIL_BYTES, '\n') : text;
+    const Strings lines = str_split(arena, tail, "\n");
+    const char *complaint = NULL;
+    vec_each (line, &lines) {
+        if (name_matches(*line, SUCCESSES))
+            complaint = NULL;
+        else if (!complaint && complains(*line))
+            complaint = *line;
+    }
+    return complaint ? str_format(arena, "%.*s", LONGEST_QUOTATION, complaint) : NULL;
+}
