@@ -18,10 +18,8 @@ static bool run(const Check *check, Invocation *invocation, Error *error)
                           : DEPTH_USUAL,
         .shuns_cache = option_given(invocation, "no-cache"),
         .runs_configure = option_given(invocation, "configure"),
+        .keeps_line = invocation->output == OUTPUT_PATCH,
     };
-    if (request.runs_configure && invocation->output == OUTPUT_PATCH)
-        return fail(error,
-                    "--format=patch needs a tree that is configured, and excludes --configure");
     if (is_quick && is_all)
         return fail(error, "--quick and --all exclude each other");
     if (!option_number(invocation, "cache-size", LARGEST_CACHE_MIB, &request.cache_mib, error))

@@ -1,5 +1,6 @@
 libcudaprobe_la_SOURCES += \
     %D%/advice.c %D%/advice.h \
+    %D%/api_changes.c %D%/api_changes.h \
     %D%/attempts.c %D%/attempts.h \
     %D%/configure_args.c %D%/configure_args.h \
     %D%/consequences.c %D%/consequences.h \
@@ -8,6 +9,7 @@ libcudaprobe_la_SOURCES += \
     %D%/diagnose_symbols.c \
     %D%/diagnostic.c %D%/diagnostic.h \
     %D%/groups.c %D%/groups.h \
+    %D%/headers.c %D%/headers.h \
     %D%/history.c %D%/history.h \
     %D%/installers.c %D%/installers.h \
     %D%/libraries.c %D%/libraries.h \
@@ -29,6 +31,7 @@ libcudaprobe_la_SOURCES += \
     %D%/rules/cmake.c \
     %D%/rules/code.c \
     %D%/rules/context.c %D%/rules/context.h \
+    %D%/rules/copies.c %D%/rules/copies.h \
     %D%/rules/definitions.c %D%/rules/definitions.h \
     %D%/rules/device.c \
     %D%/rules/duplicate.c \
@@ -37,6 +40,7 @@ libcudaprobe_la_SOURCES += \
     %D%/rules/fortran.c \
     %D%/rules/hidden.c \
     %D%/rules/installed.c %D%/rules/installed.h \
+    %D%/rules/known_failure.c \
     %D%/rules/known_library.c \
     %D%/rules/library_search.c %D%/rules/library_search.h \
     %D%/rules/load_fault.h \
@@ -50,6 +54,7 @@ libcudaprobe_la_SOURCES += \
     %D%/rules/provider.c \
     %D%/rules/release.c \
     %D%/rules/rule.h \
+    %D%/rules/source.c \
     %D%/rules/spelling.c \
     %D%/rules/tables.h \
     %D%/rules/tool.c \
@@ -60,13 +65,18 @@ libcudaprobe_la_SOURCES += \
 libcudaprobe_la_SOURCES += \
     %D%/messages/build_failures.c \
     %D%/messages/compile_errors.c %D%/messages/compile_errors.h \
+    %D%/messages/compiler_failures.c \
     %D%/messages/english.c \
     %D%/messages/fields.c \
     %D%/messages/known_failures.h \
+    %D%/messages/mpi_failures.c \
     %D%/messages/reader.c %D%/messages/reader.h \
     %D%/messages/run_failures.c \
     %D%/messages/span.c %D%/messages/span.h \
     %D%/messages/wording.c %D%/messages/wording.h
+
+unit_tests += tests/unit/known_failures
+tests_unit_known_failures_LDADD = $(UNIT_LIBS)
 
 ## What a configure step has tried, why it stopped, and how to change its line.
 libcudaprobe_la_SOURCES += \

@@ -32,18 +32,19 @@ static bool follows(const BuildFile *file, size_t offset, const char *text)
 static ListedArchitectures listed_in(const BuildFile *file, Extent statement)
 {
     const char *text = build_file_slice(file, statement);
-    const bool takes_numbers = strcasestr(text, "arch") || name_matches(text, "*SM* *COMPUTE*");
+    const bool takes_numbers =
+        strcasestr(text, "arch") || name_matches(text, "*SM* *COMPUTE* *_sm=* *_sms=*");
     ListedArchitectures listed = {0};
-    for (size_t at = statement.start + 1; at < statement.end; at++) {
+    for (size_t at = statement.start; at < statement.end; at++) {
         if (file->text[at] == '#')
             at += strcspn(file->text + at, "\n") - 1;
         const size_t length = strspn(file->text + at, DIGITS);
-        if (!length)
+        if (!length || !at)
             continue;
         const bool is_named = follows(file, at, "sm_") || follows(file, at, "compute_");
         const bool is_bare = takes_numbers && strchr(" \t\n;\"'=", file->text[at - 1]) &&
                              strchr(" \t\r\n;\"')-af", file->text[at + length]);
-        if ((is_named || is_bare) && length > 1)
+        if ((is_named || is_bare) && (length == 2 || length == 3))
             vec_push(file->arena, &listed,
                      (ListedArchitecture){{at, at + length}, number_of(file->text + at), is_bare});
         at += length - 1;
@@ -51,51 +52,125 @@ static ListedArchitectures listed_in(const BuildFile *file, Extent statement)
     return listed;
 }
 
-/* The whole item, and what parts it from the next. Empty if it cannot simply be left out. */
+/* The number or the whole -gencode option that LISTED is in; empty if it is in anything else. */
 static Extent item_of(const BuildFile *file, const ListedArchitecture *listed)
 {
     static const char *const options[] = {"-gencode arch=compute_", "-gencode=arch=compute_"};
     Extent item = listed->digits;
     array_each (option, options)
         if (follows(file, listed->digits.start, *option) &&
-            isspace((unsigned char)file->text[item.start - strlen(*option) - 1]))
+            strchr(" \t\n\"=", file->text[item.start - strlen(*option) - 1]))
             item.start -= strlen(*option);
+    item.end += strcspn(file->text + item.end, " \t\r\n;\"')\\");
+    const bool has_list = memchr(file->text + item.start, '[', item.end - item.start);
+    return (listed->is_bare || item.start != listed->digits.start) &&
+                   (!has_list || file->text[item.end - 1] == ']')
+               ? item
+               : (Extent){0};
+}
+
+/* What goes when ITEM is left out of STATEMENT; empty if it cannot be. */
+static Extent removal_of(const BuildFile *file, Extent statement, Extent item)
+{
     const char *end = file->text + item.end;
-    end += strcspn(end, " \t\r\n;\"')\\");
-    const size_t gap = strspn(end, " \t\r\n;");
-    const size_t continued = end[gap] == '\\' ? gap + 1 + strspn(end + gap + 1, " \t\r\n") : gap;
-    const bool has_next = gap && (isdigit((unsigned char)end[continued]) || end[continued] == '-');
-    if (!has_next || (!listed->is_bare && item.start == listed->digits.start) ||
-        memchr(file->text + item.start, '[', (size_t)(end - file->text) - item.start))
-        return (Extent){0};
-    return (Extent){item.start, (size_t)(end - file->text) + continued};
+    const size_t gap = strspn(end, " \t;");
+    const size_t continued =
+        end[gap] == '\\' ? gap + 1 + strspn(end + gap + 1, " \t\r\n") : strspn(end, " \t\r\n;");
+    if (continued && item.end + continued < statement.end &&
+        (isdigit((unsigned char)end[continued]) || end[continued] == '-'))
+        return (Extent){item.start, item.end + continued};
+    /* A line such as "FLAGS += -gencode ..." goes as a whole, with its comment. */
+    const size_t line = build_file_line_start(file, item.start);
+    const char *head = str_trim(file->arena, build_file_slice(file, (Extent){line, item.start}));
+    if (str_ends(head, "+=") && strchr("#\r\n", end[gap]) && end[strcspn(end, "\n")])
+        return (Extent){line, item.end + strcspn(end, "\n") + 1};
+    return (Extent){0};
+}
+
+typedef VEC(unsigned long) Numbers;
+
+static bool has_number(const Numbers *numbers, unsigned long wanted)
+{
+    vec_each (number, numbers)
+        if (*number == wanted)
+            return true;
+    return false;
+}
+
+/* Those of the command that has failed; or, where they are not known, those that are LISTED. */
+static Numbers requested_by(Arena *arena, const Fix *fix, const ListedArchitectures *listed)
+{
+    Numbers numbers = {0};
+    const Strings names = str_split(arena, fix->value ? fix->value : "", " ");
+    vec_each (name, &names)
+        vec_push(arena, &numbers, number_of(*name));
+    for (size_t i = 0; !names.len && i < listed->len; i++)
+        vec_push(arena, &numbers, listed->at[i].number);
+    return numbers;
+}
+
+size_t architectures_in_common(const Fix *fix, const BuildFile *file, Extent statement)
+{
+    const ListedArchitectures listed = listed_in(file, statement);
+    const Numbers requested = requested_by(file->arena, fix, &listed);
+    Numbers common = {0};
+    vec_each (each, &listed) {
+        if (!has_number(&requested, each->number))
+            return 0;
+        if (!has_number(&common, each->number))
+            vec_push(file->arena, &common, each->number);
+    }
+    return common.len;
+}
+
+/* nvcc stops at the first that it refuses, and has none between that and the advised one. */
+static bool is_refused(const Fix *fix, unsigned long number)
+{
+    const unsigned long refused = number_of(fix->name);
+    return number == refused || (number > refused && number < number_of(fix->words.at[0]));
 }
 
 void edit_architectures(Fix *fix, const BuildFile *file, Extent statement)
 {
     Arena *arena = file->arena;
-    const unsigned long refused = number_of(fix->name), advised = number_of(fix->words.at[0]);
+    if (!architectures_in_common(fix, file, statement))
+        return;
+    const unsigned long advised = number_of(fix->words.at[0]);
     const ListedArchitectures listed = listed_in(file, statement);
-    unsigned long newest = 0;
-    vec_each (each, &listed)
-        newest = each->number > newest ? each->number : newest;
+    const Numbers requested = requested_by(arena, fix, &listed);
+    /*
+     * The advised GPU could run the code of the older ones, so the last of those gives way to it;
+     * and so does the last with machine code, if that one has only PTX.
+     */
+    unsigned long replaced = 0, with_machine_code = 0;
+    vec_each (number, &requested) {
+        if (!is_refused(fix, *number) || has_number(&requested, advised))
+            continue;
+        replaced = *number > replaced ? *number : replaced;
+        if (*number > with_machine_code && fix->value &&
+            str_among(str_format(arena, "sm_%lu", *number), fix->value))
+            with_machine_code = *number;
+    }
     const bool is_first = !fix->edits.len;
     size_t edited_up_to = 0;
     vec_each (each, &listed) {
-        /* nvcc stops at the first that it refuses, and has none between that and the advised. */
-        if (each->digits.start < edited_up_to ||
-            (each->number != refused && (each->number < refused || each->number >= advised)))
+        if (each->digits.start < edited_up_to || !is_refused(fix, each->number))
             continue;
-        const Extent item = each->number < newest ? item_of(file, each) : (Extent){0};
-        edit_replace(fix, file, item.end ? item : each->digits,
-                     item.end ? "" : str_format(arena, "%lu", advised));
-        edited_up_to = item.end ? item.end : each->digits.end;
+        const Extent item = each->number == replaced || each->number == with_machine_code
+                                ? (Extent){0}
+                                : item_of(file, each);
+        const Extent removal = item.end ? removal_of(file, statement, item) : item;
+        edit_replace(fix, file, removal.end ? removal : each->digits,
+                     removal.end ? "" : str_format(arena, "%lu", advised));
+        edited_up_to = removal.end ? removal.end : each->digits.end;
     }
     if (!is_first || !fix->edits.len)
         return;
-    fix->text = newest >= advised && !*fix->edits.at[0].text
-                    ? str_format(arena, "take %lu out of the architectures in %s", refused,
-                                 fix_place(arena, fix))
-                    : str_format(arena, "replace %lu with %lu, or with your own GPU's, in %s",
-                                 refused, advised, fix_place(arena, fix));
+    const unsigned long refused = number_of(fix->name);
+    const char *numbers = replaced > refused ? str_format(arena, "%lu to %lu", refused, replaced)
+                                             : str_format(arena, "%lu", refused);
+    fix->text = replaced ? str_format(arena, "replace %s with %lu, or with your own GPU's, in %s",
+                                      numbers, advised, fix_place(arena, fix))
+                         : str_format(arena, "take %s out of the architectures in %s", numbers,
+                                      fix_place(arena, fix));
 }

@@ -7,7 +7,10 @@
 bool fix_replaces_architecture(const Fix *fix);
 
 /*
- * Adds the edits that carry out such a FIX within STATEMENT, and words it. An architecture is just
- * taken out if the statement has a newer one as well.
+ * How many of the architectures of such a FIX's command STATEMENT lists. 0 if it lists any other,
+ * since it is then meant for another configuration.
  */
+size_t architectures_in_common(const Fix *fix, const BuildFile *file, Extent statement);
+
+/* Adds the edits that carry out such a FIX within STATEMENT, and words it. */
 void edit_architectures(Fix *fix, const BuildFile *file, Extent statement);

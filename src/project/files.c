@@ -9,7 +9,6 @@
 
 enum { PROJECT_DEEPEST = 8, PROJECT_MOST_ENTRIES = 50000, PROJECT_FARTHEST_TOP = 4 };
 
-#define HEADER_FILES "*.h *.hh *.hpp *.hxx *.cuh *.inl *.inc"
 #define PROJECT_MARKS                                                                              \
     ".git .project CMakeLists.txt CMakeCache.txt Makefile Makefile.am configure meson.build"
 

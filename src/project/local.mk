@@ -24,6 +24,8 @@ libcudaprobe_la_SOURCES += \
 # Where fixes go in the files that people edit.
 libcudaprobe_la_SOURCES += \
     %D%/declarations.c %D%/declarations.h \
+    %D%/flag_edits.c %D%/flag_edits.h \
+    %D%/flag_search.c %D%/flag_search.h \
     %D%/patch.c %D%/patch.h \
     %D%/cmake/fixes.c %D%/cmake/fixes.h \
     %D%/cmake/syntax.c %D%/cmake/syntax.h \

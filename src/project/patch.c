@@ -107,6 +107,27 @@ Patch patch_with(Project *project, const Patch *patch, TextEdits edits)
     return result;
 }
 
+Project *patch_applied_to(const Project *project, const Patch *patch)
+{
+    Arena *arena = project->context->arena;
+    Project *copy = arena_new(arena, Project);
+    *copy = *project;
+    copy->build_files = (Map){0};
+    copy->cache = copy->targets = NULL;
+    vec_each (file, patch)
+        *map_obtain(arena, &copy->build_files, file->path, BuildFile) =
+            (BuildFile){arena, file->path, .text = text_of(arena, &file->after)};
+    return copy;
+}
+
+size_t patch_origin(const Patch *patch, const char *path, size_t line)
+{
+    vec_each (file, patch)
+        if (str_eq(file->path, path) && line && line <= file->after.len)
+            return file->after.at[line - 1].origin;
+    return line;
+}
+
 FileEdits patch_files(Arena *arena, const Patch *patch)
 {
     FileEdits files = {0};

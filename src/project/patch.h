@@ -23,6 +23,11 @@ typedef VEC(PatchedFile) Patch;
  */
 Patch patch_with(Project *project, const Patch *patch, TextEdits edits);
 
+/* A copy of PROJECT that reads its files as PATCH leaves them. */
+Project *patch_applied_to(const Project *project, const Patch *patch);
+/* The number that LINE of the patched file at PATH has in the user's; 0 if the patch wrote it. */
+size_t patch_origin(const Patch *patch, const char *path, size_t line);
+
 FileEdits patch_files(Arena *arena, const Patch *patch);
 /* For `patch -p1` at the top of the source tree. */
 const char *patch_diff(Arena *arena, const Patch *patch);

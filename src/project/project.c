@@ -245,6 +245,14 @@ static void drop_advice_for_cmake(const Project *project, Fix *fix)
         *fix = (Fix){.is_alternative = true};
 }
 
+bool file_edits_write(Arena *arena, const char *source_dir, const FileEdits *edits, Error *error)
+{
+    vec_each (edit, edits)
+        if (!file_write(path_join(arena, source_dir, edit->path), edit->text, error))
+            return fail(error, "cannot edit %s: %s", edit->path, error->text);
+    return true;
+}
+
 void project_place_fix(Project *project, const char *user, const char *output, Fix *fix)
 {
     if (fix->kind == FIX_DECLARE_EXTERN_C)

@@ -14,6 +14,9 @@ typedef struct {
 
 typedef VEC(FileEdit) FileEdits;
 
+/* Writes them below SOURCE_DIR. Only for a thread that is in a private view. */
+bool file_edits_write(Arena *arena, const char *source_dir, const FileEdits *edits, Error *error);
+
 typedef struct {
     const Context *context;
     const BuildSystem *system;

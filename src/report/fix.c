@@ -111,6 +111,16 @@ const char *fix_text(Arena *arena, const Fix *fix)
     }
 }
 
+const char *text_edits_key(Arena *arena, const TextEdits *edits)
+{
+    Strings parts = {0};
+    vec_each (edit, edits)
+        vec_push(
+            arena, &parts,
+            str_format(arena, "%s %zu %zu %s", edit->file, edit->offset, edit->length, edit->text));
+    return strings_join(arena, &parts, "\n");
+}
+
 Fix fix_copy(Arena *arena, const Fix *fix)
 {
     Fix copy = *fix;
@@ -122,5 +132,10 @@ Fix fix_copy(Arena *arena, const Fix *fix)
     copy.words = (Strings){0};
     vec_each (word, &fix->words)
         vec_push(arena, &copy.words, str_copy(arena, *word));
+    vec_move(arena, &copy.edits);
+    vec_each (edit, &copy.edits) {
+        edit->file = str_copy(arena, edit->file);
+        edit->text = str_copy(arena, edit->text);
+    }
     return copy;
 }

@@ -13,18 +13,22 @@ typedef enum {
     FIX_ADD_OBJECT,       /* path */
     FIX_LINK_LIBRARY,     /* name, as in -lNAME; path, if the file is known; words */
     FIX_MOVE_LIBRARY,     /* name, as the link has it; path; value: the file that it must follow */
-    FIX_REPLACE_INPUT,    /* name: an input or flag; words to take its place, or none; path */
+    FIX_REPLACE_INPUT,    /* name: an input or flag; words to take its place, or none; path;
+                             value, for a GPU architecture: all that the command has */
     FIX_ADD_LINK_FLAG,    /* words */
     FIX_ADD_SEARCH_DIR,   /* path; words; name: the library that it should give */
     FIX_ADD_RUN_PATH,     /* path; words */
     FIX_ADD_DEVICE_LINK,  /* none */
     FIX_BUILD_FIRST,      /* path: an input that must be made before the target */
-    FIX_COMPILE_WITH,     /* path of the source, if it is known; words */
+    FIX_COMPILE_WITH,     /* path of the source, if known; words; name of a header that they find */
     FIX_SET_PROPERTY,     /* name; value */
     FIX_CONFIGURE_WITH,   /* words */
     FIX_DECLARE_EXTERN_C, /* name of a function; the target is a file that knows it */
-    FIX_INSTALL,          /* name; value: the release, if it matters */
-    FIX_USE_TOOLKIT,      /* path of one that is installed; value: its release */
+    FIX_PORT_SOURCE,    /* name, as the tables of API changes have it; the target is a use of it */
+    FIX_ADD_INCLUDE,    /* name that is undeclared; value: its header; the target is a use of it */
+    FIX_RAISE_STANDARD, /* value: that of C++, such as "17" */
+    FIX_INSTALL,        /* name; value: the release, if it matters */
+    FIX_USE_TOOLKIT,    /* path of one that is installed; value: its release */
 } FixKind;
 
 /* What a fix changes. Members are NULL or 0 where that is not known; all of them mean "the link".
@@ -47,13 +51,18 @@ typedef struct {
 
 typedef VEC(TextEdit) TextEdits;
 
+/* A text that is the same for equal lists of edits. */
+const char *text_edits_key(Arena *arena, const TextEdits *edits);
+
 typedef struct {
     FixKind kind;
     bool is_alternative; /* to an earlier fix, so it is shown and never applied */
+    bool is_for_output;  /* the link names the object that needs it, so that object's own target
+                            cannot pass it on */
     const char *name, *value, *path;
     Strings words; /* as arguments of a command */
     FixTarget target;
-    TextEdits edits;  /* that carry it out, where a project knows how; they last for the run */
+    TextEdits edits;  /* that carry it out, where a project knows how */
     const char *text; /* one line without a full stop; fixes_add() writes it, if it is NULL */
 } Fix;
 

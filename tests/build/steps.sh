@@ -18,7 +18,8 @@ test_each_fault_is_reported_once_when_make_keeps_going() {
     script 'make -k -j3; make -k -j3'
     expect_errors missing-object missing-library
     expect_json '.findings | length == 2'
-    expect_finding symbol=reduce 'says=also when linking'
+    expect_finding symbol=reduce
+    expect_json '.findings[0].affected[0] | startswith("linking")'
 }
 
 test_a_step_is_run_again_in_its_own_environment() {

@@ -57,7 +57,6 @@ test_no_step_to_run() {
     run predict --configure empty && expect_refusal 'no configure script'
     run predict --configure checkout && expect_refusal ./autogen.sh
     run predict --configure absent && expect_refusal 'No such file'
-    run predict --configure --format=patch checkout && expect_refusal --format=patch
     script_tree 'exit 0'
     run predict --configure tree && expect_refusal Makefile
 }

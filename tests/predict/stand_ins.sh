@@ -271,7 +271,7 @@ test_the_wrapper_of_open_mpi() {
     predict_untouched tree
     expect_clean
     expect_units 2 0
-    OMPI_CPPFLAGS=-DNO_FOLDERS expect_to_fail compile-error
+    OMPI_CPPFLAGS=-DNO_FOLDERS expect_to_fail search-path
 }
 
 test_a_compiler_behind_a_script_is_not_stood_in_for() {

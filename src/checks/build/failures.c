@@ -5,10 +5,11 @@
 #include "checks/build/missing_files.h"
 #include "checks/build/recipe_failures.h"
 #include "checks/build/step_analysis.h"
+#include "report/merge.h"
 
 #include <signal.h>
 
-enum { MOST_RERUNS = 64, MOST_REPEATS_NAMED = 8 };
+enum { MOST_RERUNS = 64 };
 
 static const char *lack_of_room(Arena *arena, const BuildFailure *failure)
 {
@@ -140,10 +141,8 @@ static void add_once(const Check *check, Map *known, const Finding *finding)
     Finding *first = map_get(known, key);
     if (!first)
         map_put(arena, known, key, report_add(check->report, finding));
-    else if (finding->when && first->details.len < MOST_REPEATS_NAMED) {
-        vec_move(arena, &first->details);
-        strings_add_once(arena, &first->details, str_format(arena, "also when %s", finding->when));
-    }
+    else
+        finding_add_affected(arena, first, finding);
 }
 
 static void report_failure(const Check *check, Map *known, const Report *own, FailureWeight weight)

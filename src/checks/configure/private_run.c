@@ -93,7 +93,9 @@ static void configure_in_view(const PrivateView *view, void *data)
                            .console = &result.console};
     strings_append(arena, &watched.arguments, &line->environment);
     strings_append(arena, &watched.arguments, &line->arguments);
-    if (!(work->has_run = build_run(view->context, &request, &result, work->error)))
+    work->has_run = file_edits_write(arena, line->source_dir, &run->edits, work->error) &&
+                    build_run(view->context, &request, &result, work->error);
+    if (!work->has_run)
         return;
     const char *unfinished = why_unfinished(arena, line->kind, &result);
     if (unfinished) {

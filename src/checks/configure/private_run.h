@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/configure/review.h"
+#include "project/project.h"
 #include "tracer/private_view.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     /* Called in the view, once the step has passed and dropped nothing. */
     bool (*passed)(void *data, Error *error);
     void *data;
+    FileEdits edits; /* to the sources, which are made first */
     /* The rest is set here. */
     ConfigureReview review;
     const char *saved_dir; /* for ViewFolders.start_from, if it has passed; else NULL */

@@ -64,8 +64,10 @@ static bool diagnose_attempt(Analyzer *analyzer, const CommandLine *line, Diagno
     const LinkInputs inputs = failure->inputs = inputs_read(&analyzer->reader, line);
     if (!analyzer->nearby) {
         analyzer->input_count = inputs.binaries.len + inputs.job->unfit.len;
-        analyzer->nearby = nearby_create(&analyzer->reader, line, &failure->inputs,
-                                         request_project(analyzer->request));
+        const TreeKnowledge *knowledge = analyzer->request->knowledge;
+        analyzer->nearby = nearby_create(
+            &analyzer->reader, line, &failure->inputs, request_project(analyzer->request),
+            knowledge ? knowledge->library_dirs(knowledge->data) : (Strings){0});
     }
     failure->nearby = analyzer->nearby;
     failure_diagnose(failure);

@@ -18,6 +18,8 @@ typedef struct {
     void (*refine_evidence)(void *data, const CommandLine *line, Evidence *evidence);
     /* The source of the object at the absolute PATH, which may be a member; or NULL. */
     const char *(*source_of_object)(void *data, const char *path);
+    /* The absolute -L folders of all the links so far. */
+    Strings (*library_dirs)(void *data);
     void *data;
 } TreeKnowledge;
 

@@ -2,9 +2,9 @@
 #include "base/escape.h"
 #include "checks/link/analysis.h"
 
+#include "checks/link/flags.h"
 #include "checks/link/placement.h"
 #include "checks/link/trial.h"
-#include "system/nvcc.h"
 
 typedef struct {
     const Check *check;
@@ -22,7 +22,7 @@ static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
         return;
     if (!compile->nearby)
         compile->nearby =
-            nearby_create_for_compile(compile->check, line, request_project(compile->request));
+            nearby_create_for_compile(compile->check, request_project(compile->request));
     place_in_project(compile->nearby, line, compile->source, fix);
 }
 
@@ -43,10 +43,7 @@ static void add_findings(FailedCompile *compile, const char *messages, Findings 
         .fails_at = STAGE_BUILD, .place_fix = place_fix, .describe = describe,
         .data = compile};
     const Diagnostics diagnostics = diagnostics_of_compile(check->arena, compile->source, messages);
-    Error ignored; /* the finding stands without the list */
-    if (line->tool == TOOL_NVCC && diagnostics_find(&diagnostics, DIAGNOSTIC_GPU_UNSUPPORTED))
-        nvcc_architectures(check->context, command_driver(line), &evidence.gpu_architectures,
-                           &ignored);
+    flags_add_architectures(line, &diagnostics, &evidence);
     if (knowledge) {
         knowledge->refine_evidence(knowledge->data, line, &evidence);
         vec_each (diagnostic, &diagnostics)

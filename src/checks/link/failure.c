@@ -8,7 +8,6 @@
 #include "command/edit.h"
 #include "diagnose/libraries.h"
 #include "diagnose/link_messages.h"
-#include "system/nvcc.h"
 
 #include <sys/stat.h>
 
@@ -105,6 +104,7 @@ static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
     const LinkFailure *failure = data;
     if (fix->kind == FIX_LINK_LIBRARY) {
         spell_library(failure, fix);
+        fix->is_for_output = undef && undef->file && file_kind(undef->file) == FILE_OBJECT;
     } else if (fix->kind == FIX_REPLACE_INPUT && fix->path) {
         if (!fix->text)
             fix->words = failure_words_for(failure, fix->path);
@@ -173,22 +173,37 @@ Evidence failure_evidence(LinkFailure *failure)
     return evidence;
 }
 
-static Binaries find_libraries(void *nearby, const char *patterns)
+static Binaries find_libraries(void *data, const char *patterns)
 {
-    return nearby_libraries_matching(nearby, patterns);
+    const LinkFailure *failure = data;
+    return nearby_libraries_matching(failure->nearby, patterns);
 }
 
-static LinkEvidence link_evidence(const LinkFailure *failure)
+static const char *find_needed(void *data, const Binary *user, const char *soname, const char **via)
+{
+    const LinkFailure *failure = data;
+    Linker *linker = failure->reader->linker;
+    const NeededLibrary needed = linker_find_needed(linker, failure->arena, failure->inputs.job,
+                                                    linker_file(linker, user->path), soname);
+    *via = needed.via;
+    return needed.file ? needed.file->path : NULL;
+}
+
+static LinkEvidence link_evidence(LinkFailure *failure)
 {
     Arena *arena = failure->arena;
     const LinkJob *job = failure->inputs.job;
     const char *output = command_output(arena, failure->line);
-    LinkEvidence link = {.machine = job->machine,
+    const Argument *sysroot = command_find(failure->line, OPT_SYSROOT);
+    LinkEvidence link = {.sysroot = sysroot ? sysroot->value : NULL,
+                         .machine = job->machine,
                          .output = output ? output : "",
                          .search_dirs = job->search_dirs,
+                         .is_lld = job->kind == LINKER_LLD,
                          .is_static = job->is_static,
                          .find_libraries = find_libraries,
-                         .data = failure->nearby};
+                         .find_needed = find_needed,
+                         .data = failure};
     vec_each (argument, &failure->line->arguments)
         if (argument_is_input(argument))
             map_add(arena, &link.words, argument_text(arena, argument));
@@ -247,10 +262,7 @@ static void gather_device_evidence(LinkFailure *failure, Evidence *evidence)
     failure->diagnostics = kept;
     if (diagnostics_find(&kept, DIAGNOSTIC_UNDEFINED_DEVICE))
         failure_add_at_hand(failure, nearby_project_binaries(failure->nearby), &evidence->at_hand);
-    Error ignored; /* the finding stands without the list */
-    if (failure->line->tool == TOOL_NVCC && diagnostics_find(&kept, DIAGNOSTIC_GPU_UNSUPPORTED))
-        nvcc_architectures(evidence->context, command_driver(failure->line),
-                           &evidence->gpu_architectures, &ignored);
+    flags_add_architectures(failure->line, &kept, evidence);
 }
 
 void failure_diagnose(LinkFailure *failure)

@@ -98,8 +98,8 @@ static void swap_library(const LinkFailure *failure, Revision *revision, const c
 static void replace_input(const LinkFailure *failure, Revision *revision,
                           const Diagnosis *diagnosis, const Fix *fix)
 {
-    if (diagnosis->undefs.len) {
-        if (fix->path && !inputs_origin(&failure->inputs, fix->path))
+    if (diagnosis->undefs.len && fix->path) {
+        if (!inputs_origin(&failure->inputs, fix->path))
             swap_library(failure, revision, fix->path,
                          diagnosis->finding.cause == CAUSE_MPI_MISMATCH);
         return;

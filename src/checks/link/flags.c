@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 #include "checks/link/device_link.h"
+#include "diagnose/configure/architecture_flag.h"
+#include "system/nvcc.h"
 
 /* A later nvcc may know a flag that our table lacks, but none of these. */
 #define HOST_FLAGS                                                                                  \
@@ -125,4 +127,18 @@ void flags_revise(const LinkFailure *failure, Revision *revision)
         ask_for_common_architectures(failure, revision);
     if (diagnostics_find(&failure->diagnostics, DIAGNOSTIC_DUPLICATE))
         drop_repeated_inputs(revision);
+}
+
+void flags_add_architectures(const CommandLine *line, const Diagnostics *diagnostics,
+                             Evidence *evidence)
+{
+    Arena *arena = evidence->context->arena;
+    if (line->tool != TOOL_NVCC || !diagnostics_find(diagnostics, DIAGNOSTIC_GPU_UNSUPPORTED))
+        return;
+    Error ignored; /* the finding stands without the list */
+    nvcc_architectures(evidence->context, command_driver(line), &evidence->gpu_architectures,
+                       &ignored);
+    const Strings values = command_values(arena, line, OPT_ARCHITECTURE);
+    evidence->requested_architectures =
+        architectures_in(arena, str_format(arena, "-arch=%s", strings_join(arena, &values, " ")));
 }

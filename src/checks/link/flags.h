@@ -9,3 +9,7 @@ void flags_foresee_refusals(Arena *arena, const CommandLine *line, Diagnostics *
 
 /* Drops what the tools cannot do, where only a trial can tell whether the link needs it. */
 void flags_revise(const LinkFailure *failure, Revision *revision);
+
+/* If nvcc has refused an architecture: tells EVIDENCE which it takes, and which LINE asks for. */
+void flags_add_architectures(const CommandLine *line, const Diagnostics *diagnostics,
+                             Evidence *evidence);

@@ -1,2 +1,8 @@
 ## --format=patch: its sources and tests.
-libcudaprobe_la_SOURCES += %D%/patch.c %D%/patch.h
+libcudaprobe_la_SOURCES += \
+    %D%/changes.c %D%/changes.h \
+    %D%/device_properties.c %D%/device_properties.h \
+    %D%/patch.c %D%/patch.h \
+    %D%/port.c %D%/port.h \
+    %D%/rewriter.c %D%/rewriter.h \
+    %D%/source_text.c %D%/source_text.h

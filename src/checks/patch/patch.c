@@ -1,38 +1,31 @@
 /*
- * A patch is tried by predicting the tree again, with its edits made in the private view. It works
- * if its faults are gone, and nothing else has failed or gone unchecked. A fault that one of them
- * hid is patched in its turn.
+ * A patch grows in rounds. Each round makes the changes that the last prediction's findings call
+ * for, and predicts the tree again with them, in the private view. A change is kept if its fault is
+ * gone and it has broken nothing. A fault that appears behind it is no reason to drop it: that one
+ * is mended in the next round, or is listed as left.
  */
 #include "checks/patch/patch.h"
 
-#include "project/patch.h"
+#include "base/escape.h"
+#include "checks/patch/changes.h"
 
-enum { MOST_ROUNDS = 4, MOST_TRIED_ALONE = 8 };
-
-typedef VEC(const Finding *) Faults;
+enum { MOST_TRIALS = 24 };
 
 typedef struct {
     const Check *check;
+    Arena *arena;
     const PredictRequest *request;
     Project *project;
-    const Report *unpatched; /* the prediction without any edit, once it is needed */
+    unsigned trials;
+    Patch patch;            /* with the changes that are kept so far */
+    Strings titles;         /* of those */
+    const Report *findings; /* from which the next changes come */
+    const Report *before;   /* the prediction with that patch */
+    Map rejected;           /* the keys of changes */
+    FindingList unmended;   /* the faults of those */
 } Patcher;
 
-static void add_edits(Arena *arena, TextEdits *edits, const Finding *finding)
-{
-    vec_each (fix, &finding->fixes)
-        for (size_t i = 0; i < fix->edits.len && !fix->is_alternative; i++)
-            vec_push(arena, edits, fix->edits.at[i]);
-}
-
-static bool has_edits(Arena *arena, const Finding *finding)
-{
-    TextEdits edits = {0};
-    add_edits(arena, &edits, finding);
-    return edits.len;
-}
-
-static const Report *predict_with(const Patcher *patcher, const Patch *patch)
+static const Report *predict_with(Patcher *patcher, const Patch *patch)
 {
     Check check = *patcher->check;
     check.report = report_create(check.arena);
@@ -40,29 +33,28 @@ static const Report *predict_with(const Patcher *patcher, const Patch *patch)
     request.is_trial = true;
     request.edits = patch_files(check.arena, patch);
     Error error;
+    patcher->trials++;
     if (!predict(&check, &request, &error))
-        report_unchecked(check.report, request.dir, str_copy(check.arena, error.text));
+        report_unchecked(check.report, request.dir, error.text);
     vec_each (finding, &check.report->findings)
-        context_trace(check.context, "trial of the patch: %s", (*finding)->message);
+        context_trace(check.context, "trial of the patch: %s: %s", (*finding)->message,
+                      (*finding)->why ? (*finding)->why : "");
     vec_each (item, &check.report->unchecked)
         context_trace(check.context, "trial of the patch: %s: %s", item->what, item->why);
     return check.report;
 }
 
-static const Report *unpatched(Patcher *patcher)
-{
-    if (!patcher->unpatched)
-        patcher->unpatched = predict_with(patcher, &(Patch){0});
-    return patcher->unpatched;
-}
-
 static bool is_same_fault(const Finding *a, const Finding *b)
 {
+    if (a->is_from_compiler != b->is_from_compiler ||
+        (a->is_from_compiler && str_compare(a->file, b->file) != 0 && a->line))
+        return false;
     vec_each (ours, &a->references)
         vec_each (theirs, &b->references)
             if (str_eq(ours->name, theirs->name))
                 return true;
-    return !a->references.len && !b->references.len && str_eq(a->message, b->message);
+    return !a->references.len && !b->references.len && str_eq(a->message, b->message) &&
+           (a->cause != CAUSE_COMPILE_ERROR || str_compare(a->why, b->why) == 0);
 }
 
 static bool reports(const Report *report, const Finding *fault)
@@ -73,87 +65,176 @@ static bool reports(const Report *report, const Finding *fault)
     return false;
 }
 
-/* That a fault is gone means nothing if the place where it was went unchecked. */
-static bool shows_them_gone(Patcher *patcher, const Report *trial, const Faults *faults)
+static bool is_among(const FindingList *faults, const Finding *finding)
 {
     vec_each (fault, faults)
-        if (reports(trial, *fault) ||
-            (trial->unchecked.len && !reports(unpatched(patcher), *fault)))
-            return false;
-    return !trial->unchecked.len || trial->unchecked.len <= unpatched(patcher)->unchecked.len;
+        if (is_same_fault(finding, *fault))
+            return true;
+    return false;
 }
 
-/* The patch that fixes all of FAULTS; or an empty one. */
-static Patch try_to_fix(Patcher *patcher, Faults faults)
+/* A port may leave other uses of its names, but no error may be on a line that it has written. */
+static bool port_has_failed(const Patcher *patcher, const Change *change, const Patch *patch,
+                            const Report *trial)
 {
-    Arena *arena = patcher->check->arena;
-    Patch patch = {0};
-    vec_move(arena, &faults);
-    for (size_t round = 0, patched = 0; round < MOST_ROUNDS; round++) {
-        TextEdits edits = {0};
-        while (patched < faults.len)
-            add_edits(arena, &edits, faults.at[patched++]);
-        patch = patch_with(patcher->project, &patch, edits);
-        const Report *trial = predict_with(patcher, &patch);
-        if (!shows_them_gone(patcher, trial, &faults))
-            break;
-        vec_each (finding, &trial->findings) {
-            if ((*finding)->severity != SEVERITY_ERROR || reports(unpatched(patcher), *finding))
-                continue;
-            if (!has_edits(arena, *finding))
-                return (Patch){0};
-            vec_push(arena, &faults, *finding);
+    vec_each (each, &trial->findings) {
+        const Finding *finding = *each;
+        if (finding->severity == SEVERITY_ERROR &&
+            str_compare(finding->file, change->source) == 0 &&
+            !patch_origin(patch, finding->file, finding->line) &&
+            (is_among(&change->faults, finding) ||
+             (finding->line && !reports(patcher->before, finding))))
+            return true;
+    }
+    return false;
+}
+
+/* A source that is added to the build must compile, as it is or with a port. */
+static bool added_source_fails(const Change *change, const Report *trial)
+{
+    vec_each (finding, &trial->findings)
+        if (change->source && (*finding)->is_from_compiler &&
+            (*finding)->cause != CAUSE_REMOVED_API &&
+            str_compare((*finding)->file, change->source) == 0)
+            return true;
+    return false;
+}
+
+static bool has_failed(const Patcher *patcher, const Change *change, const Patch *patch,
+                       const Report *trial)
+{
+    if (change->is_port)
+        return port_has_failed(patcher, change, patch, trial);
+    /* Under `build`, that a fault is gone means nothing if a prediction would not show it. */
+    vec_each (fault, &change->faults)
+        if (reports(trial, *fault) || (trial->unchecked.len && !reports(patcher->before, *fault)))
+            return true;
+    return added_source_fails(change, trial);
+}
+
+/* Whether a step that passed no longer does, or an input that was added clashes with another. */
+static bool has_broken_something(const Patcher *patcher, const Report *trial)
+{
+    const Report *before = patcher->before;
+    Map passed = {0};
+    vec_each (path, &trial->passed)
+        map_add(patcher->arena, &passed, *path);
+    vec_each (path, &before->passed)
+        if (!map_has(&passed, *path)) {
+            context_trace(patcher->check->context, "trial of the patch: %s no longer passes",
+                          *path);
+            return true;
         }
-        if (patched == faults.len)
-            return patch;
-    }
-    return (Patch){0};
+    vec_each (finding, &trial->findings)
+        if ((*finding)->severity == SEVERITY_ERROR && !reports(before, *finding) &&
+            ((*finding)->cause == CAUSE_DUPLICATE_SYMBOL ||
+             ((*finding)->cause == CAUSE_STEP_FAILED && trial->passed.len == before->passed.len)))
+            return true;
+    return trial->unchecked.len > before->unchecked.len;
 }
 
-/* One bad edit must not cost the others. Leaves in FAULTS those that the patch fixes. */
-static Patch fix_what_can_be(Patcher *patcher, Faults *faults)
+static void reject(Patcher *patcher, const Change *change)
 {
-    Arena *arena = patcher->check->arena;
-    Patch patch = try_to_fix(patcher, *faults);
-    if (patch.len)
-        return patch;
-    Faults fixed = {0};
-    for (size_t i = 0; faults->len > 1 && i < faults->len && i < MOST_TRIED_ALONE; i++) {
-        vec_push(arena, &fixed, faults->at[i]);
-        const Patch larger = try_to_fix(patcher, fixed);
-        patch = larger.len ? larger : patch;
-        fixed.len -= !larger.len;
-    }
-    *faults = fixed;
-    return patch;
+    map_add(patcher->arena, &patcher->rejected, change->key);
+    vec_each (fault, &change->faults)
+        vec_push(patcher->arena, &patcher->unmended, *fault);
 }
 
-static const char *why_left(const Patcher *patcher, const Faults *fixed, const Finding *finding)
+/*
+ * Keeps CHANGES, or rejects at least one of them. Where a trial does not show which one has done
+ * harm, the first half is tried alone; the other half comes up again in the next round.
+ */
+static void try_changes(Patcher *patcher, Changes changes)
 {
-    vec_each (fault, fixed)
-        if (*fault == finding)
-            return NULL;
-    return patcher->project && has_edits(patcher->check->arena, finding)
-               ? "its edit did not pass the trial (see --verbose)"
-               : "no safe edit is known";
+    Arena *arena = patcher->arena;
+    TextEdits edits = {0};
+    vec_each (change, &changes)
+        vec_each (edit, &change->edits)
+            vec_push(arena, &edits, *edit);
+    const Patch patch = patch_with(patcher->project, &patcher->patch, edits);
+    const Report *trial = predict_with(patcher, &patch);
+    const size_t rejected = patcher->rejected.entries.len;
+    if (has_broken_something(patcher, trial)) {
+        if (changes.len == 1)
+            reject(patcher, changes.at);
+        else if (patcher->trials < MOST_TRIALS)
+            try_changes(patcher, (Changes){changes.at, .len = changes.len / 2});
+        return;
+    }
+    vec_each (change, &changes)
+        if (has_failed(patcher, change, &patch, trial))
+            reject(patcher, change);
+    if (patcher->rejected.entries.len > rejected)
+        return;
+    patcher->patch = patch;
+    patcher->findings = patcher->before = trial;
+    vec_each (change, &changes)
+        vec_each (title, &change->titles)
+            strings_add_once(arena, &patcher->titles, *title);
+}
+
+static void grow_patch(Patcher *patcher)
+{
+    while (patcher->trials < MOST_TRIALS) {
+        const Changes changes = changes_for(patcher->project, &patcher->patch, patcher->findings,
+                                            &patcher->before->passed, &patcher->rejected);
+        if (!changes.len)
+            return;
+        /* The report of a real build does not say which steps have passed. */
+        if (!patcher->trials && !patcher->before->passed.len)
+            patcher->before = predict_with(patcher, &patcher->patch);
+        try_changes(patcher, changes);
+    }
+}
+
+/* patch and git apply pass over the lines before the first file. */
+static const char *patch_text(const Patcher *patcher)
+{
+    Arena *arena = patcher->arena;
+    Buffer text = {0};
+    vec_each (title, &patcher->titles)
+        buffer_add_text(arena, &text,
+                        str_format(arena, "# %s\n", escape_for_terminal(arena, *title)));
+    buffer_add_text(arena, &text, patch_diff(arena, &patcher->patch));
+    return buffer_text(arena, &text);
+}
+
+static const char *why_left(const Patcher *patcher, const Finding *finding)
+{
+    return is_among(&patcher->unmended, finding) ? "its edit did not pass the trial (see --verbose)"
+           : patcher->trials >= MOST_TRIALS      ? "the limit of trials has been reached"
+                                                 : "no safe edit is known";
+}
+
+/* Marks the findings that the patch leaves, and adds the errors that it has uncovered. */
+static void report_what_is_left(const Patcher *patcher, Report *report)
+{
+    const Report *last = patcher->findings;
+    FindingList uncovered = {0};
+    vec_each (finding, &last->findings)
+        if ((*finding)->severity == SEVERITY_ERROR && !reports(report, *finding))
+            vec_push(patcher->arena, &uncovered, *finding);
+    vec_each (finding, &report->findings)
+        if ((*finding)->severity != SEVERITY_NOTE && reports(last, *finding))
+            (*finding)->why_unpatched = why_left(patcher, *finding);
+    vec_each (finding, &uncovered)
+        report_add(report, *finding)->why_unpatched = why_left(patcher, *finding);
+    report->patch_mends_all = patcher->patch.len && report_exit_status(last) == EXIT_CLEAN;
 }
 
 void patch_report(const Check *check, const PredictRequest *request)
 {
-    Arena *arena = check->arena;
     Report *report = check->report;
     Error ignored; /* then there is no patch */
-    Patcher patcher = {
-        check, request,
-        .project = request->dir ? project_open(check->context, request->dir, &ignored) : NULL};
+    Patcher patcher = {check,
+                       check->arena,
+                       request,
+                       request->dir ? project_open(check->context, request->dir, &ignored) : NULL,
+                       .findings = report,
+                       .before = report};
     report_sort(report);
-    Faults faults = {0};
-    vec_each (finding, &report->findings)
-        if (patcher.project && (*finding)->severity != SEVERITY_NOTE && has_edits(arena, *finding))
-            vec_push(arena, &faults, *finding);
-    const Patch patch = faults.len ? fix_what_can_be(&patcher, &faults) : (Patch){0};
-    report->patch = patch_diff(arena, &patch);
-    vec_each (finding, &report->findings)
-        (*finding)->why_unpatched =
-            (*finding)->severity == SEVERITY_NOTE ? NULL : why_left(&patcher, &faults, *finding);
+    if (patcher.project)
+        grow_patch(&patcher);
+    report->patch = patch_text(&patcher);
+    report_what_is_left(&patcher, report);
 }

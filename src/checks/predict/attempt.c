@@ -80,10 +80,11 @@ bool attempt_line(const Check *check, const PredictRequest *request, const Confi
     const Check own = {arena, &context, check->engine, report_create(arena)};
     ConfiguredTree configured = {line, *request,
                                  .prediction = {arena, &own, .tree = &configured.tree}};
-    PrivateConfigure run = {&own, line, open_configured_tree, .data = &configured};
+    PrivateConfigure run = {&own, line, open_configured_tree, .data = &configured, request->edits};
     *attempt = (ConfigureAttempt){0};
     bool has_run = configure_privately(&run, error);
     configured.request.configured_state = run.saved_dir;
+    configured.request.edits = (FileEdits){0}; /* they are part of that state */
     if (has_run && run.saved_dir)
         has_run = predict_configured(&configured.prediction, &configured.request, error);
     if (has_run)

@@ -6,7 +6,6 @@
 #include "checks/predict/configured.h"
 
 #include "base/escape.h"
-#include "base/file.h"
 #include "base/path.h"
 #include "checks/build/recipe_failures.h"
 #include "checks/predict/verdict.h"
@@ -61,16 +60,6 @@ static Effort choose_effort(void *data, const Unit *unit, const CommandLine *lin
                                     escape_for_terminal(context->arena, path_base(unit->source))),
                          0, 1);
     return effort;
-}
-
-static bool make_edits(const ConfiguredRun *run)
-{
-    Arena *arena = run->prediction->arena;
-    vec_each (edit, &run->request->edits)
-        if (!file_write(path_join(arena, run->prediction->tree->source_dir, edit->path), edit->text,
-                        run->error))
-            return fail(run->error, "cannot edit %s: %s", edit->path, run->error->text);
-    return true;
 }
 
 static bool has_all_goals(const ConfiguredRun *run, const Rounds *rounds)
@@ -132,7 +121,8 @@ static void work_in_view(const PrivateView *view, void *data)
     front_end_forget_lookups(run->compiler.front_end);
     verdict_start(&run->verdict, rounds);
     run->has_run =
-        make_edits(run) &&
+        file_edits_write(prediction->arena, prediction->tree->source_dir, &run->request->edits,
+                         run->error) &&
         project_build_command(prediction->tree->project, run->jobs, &rounds->command, run->error) &&
         rounds_run(rounds, &result, run->error) && has_all_goals(run, rounds);
     if (run->has_run)

@@ -69,25 +69,27 @@ static void refine_message(void *data, const CommandLine *line, Diagnostic *diag
                                              : from_here(arena, command_output(arena, line));
     if (diagnostic->kind != DIAGNOSTIC_NO_NEEDED)
         diagnostic->component = tree_part_of(arena, tree, blamed);
-    if (diagnostic->kind == DIAGNOSTIC_COMPILE_ERROR)
-        diagnostic->other = tree_relative(tree, from_here(arena, diagnostic->other));
+    if (diagnostic->unit)
+        diagnostic->unit = tree_relative(tree, from_here(arena, diagnostic->unit));
 }
 
 static void refine_evidence(void *data, const CommandLine *line, Evidence *evidence)
 {
-    Prediction *prediction = ((BuiltFiles *)data)->prediction;
+    BuiltFiles *built = data;
+    Prediction *prediction = built->prediction;
     Arena *arena = prediction->arena;
     evidence->is_predicted = true;
-    evidence->toolkit =
-        toolkit_named_in(prediction->check->context, &prediction->tree->advice.configure_args);
+    evidence->configure_args = prediction->tree->advice.configure_args;
+    if (!built->has_sought_toolkit)
+        built->toolkit = toolkit_named_in(prediction->check->context, &evidence->configure_args);
+    built->has_sought_toolkit = true;
+    evidence->toolkit = built->toolkit;
     evidence->build_command = project_usual_command(prediction->tree->project);
     if (!evidence->gpu_architectures.len || !line->sources.len)
         return;
     prediction_read_text(prediction);
-    const Strings values = command_values(arena, line, OPT_ARCHITECTURE);
-    const Strings names =
-        architectures_in(arena, str_format(arena, "-arch=%s", strings_join(arena, &values, " ")));
-    const Strings numbers = architectures_to_keep(arena, &names, &evidence->gpu_architectures);
+    const Strings numbers = architectures_to_keep(arena, &evidence->requested_architectures,
+                                                  &evidence->gpu_architectures);
     const char *source =
         path_join(arena, prediction->tree->source_dir,
                   tree_relative(prediction->tree, from_here(arena, line->sources.at[0])));
@@ -101,6 +103,22 @@ static const char *source_of_object(void *data, const char *path)
     return source_of_built_object(data, path);
 }
 
+static Strings library_dirs(void *data)
+{
+    const BuiltFiles *built = data;
+    Arena *arena = built->prediction->arena, *scratch = arena_create();
+    Map seen = {0};
+    Strings dirs = {0};
+    vec_each (link, built->links) {
+        const Strings own = command_values(scratch, &(*link)->line, OPT_LIBRARY_DIR);
+        vec_each (dir, &own)
+            if (**dir == '/' && map_add(scratch, &seen, *dir))
+                vec_push(arena, &dirs, *dir);
+    }
+    arena_destroy(scratch);
+    return dirs;
+}
+
 TreeKnowledge knowledge_for_links(BuiltFiles *built)
 {
     return (TreeKnowledge){built->prediction->tree->project,
@@ -108,6 +126,7 @@ TreeKnowledge knowledge_for_links(BuiltFiles *built)
                            refine_message,
                            refine_evidence,
                            source_of_object,
+                           library_dirs,
                            built};
 }
 

@@ -280,6 +280,7 @@ static void conclude(const Mending *self)
     report_new_findings(self, last, false);
     vec_each (item, &last->unchecked)
         report_unchecked(report, item->what, item->why);
+    report->passed = last->passed;
     json_object_update(report->extra, last->extra);
     json_object_set_new(
         report->extra, "mended_command",
@@ -301,7 +302,8 @@ bool predict_and_mend(const Check *check, const PredictRequest *request, Error *
     self.own_error_count = check->report->findings.len;
     PredictRequest trial = *request;
     trial.is_trial = true;
-    for (Changes changes; self.rounds < MOST_ROUNDS && (changes = next_changes(&self)).len;)
+    for (Changes changes;
+         !request->keeps_line && self.rounds < MOST_ROUNDS && (changes = next_changes(&self)).len;)
         try_changes(&self, &trial, &changes);
     conclude(&self);
     return true;

@@ -12,6 +12,8 @@ typedef struct {
     Units *units;
     const BuildSteps *links;
     bool has_failed; /* so the build may not have come to every source that it lists */
+    bool has_sought_toolkit;
+    const Toolkit *toolkit; /* that the configure line names, or NULL */
 } BuiltFiles;
 
 /* That of a reused object is told by its name. NULL if there is none. */

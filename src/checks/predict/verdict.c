@@ -136,6 +136,9 @@ static UnitCounts report_units(const Verdict *verdict)
         if (unit->effort == EFFORT_PLACEHOLDER)
             continue;
         counts.total++;
+        if (!unit->has_failed && unit->source)
+            vec_push(prediction->arena, &report->passed,
+                     tree_relative(prediction->tree, unit->source));
         counts.by_origin[unit->origin]++;
         if (unit->origin == ORIGIN_NONE)
             report_unchecked(report, tree_relative(prediction->tree, unit->source),
@@ -187,6 +190,8 @@ void verdict_report(Verdict *verdict, const Strings *races)
     report_text_faults(verdict);
     report_side_effects(verdict, races);
     const UnitCounts counts = report_units(verdict);
+    vec_each (entry, &rounds->located.entries)
+        vec_push(prediction->arena, &report->passed, tree_relative(prediction->tree, entry->key));
     report->coverage = coverage(rounds, &counts);
     if (!report_count(report, SEVERITY_ERROR))
         return;

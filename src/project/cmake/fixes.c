@@ -2,9 +2,9 @@
 
 #include "base/path.h"
 #include "command/tool.h"
-#include "project/architecture_list.h"
 #include "project/cmake/targets.h"
 #include "project/files.h"
+#include "project/flag_edits.h"
 
 /* A fix that is being placed on one target. */
 typedef struct {
@@ -260,17 +260,19 @@ static void compile_with(const CmakePlacement *p)
         turn_on(p, "POSITION_INDEPENDENT_CODE");
     else if (str_starts(flag, "-D"))
         add_options(p, "target_compile_definitions", strings_of(p->arena, flag + strlen("-D")));
+    else if (str_starts(flag, "-I"))
+        add_options(p, "target_include_directories", strings_of(p->arena, flag + strlen("-I")));
 }
 
-/* The nearest CMakeLists.txt that has the architecture overrides those above it. */
-static void replace_architecture(const CmakePlacement *p)
+/* The nearest CMakeLists.txt that has the flag overrides those above it. */
+static void change_flags(const CmakePlacement *p)
 {
     const Strings lists =
         build_files_above(p->project, path_dir(p->arena, p->target->lists->path), "CMakeLists.txt");
     for (size_t i = 0; i < lists.len && !p->fix->edits.len; i++)
         vec_each (command, cmake_commands(build_file_read(p->project, lists.at[i])))
-            if (name_matches(command->name, "set* list string *_options"))
-                edit_architectures(p->fix, command->file, command->extent);
+            if (name_matches(command->name, "set* list string *_options *_features"))
+                edit_flags(p->fix, command->file, command->extent);
 }
 
 static void replace_library(const CmakePlacement *p)
@@ -290,6 +292,11 @@ static void replace_library(const CmakePlacement *p)
 static void place(const CmakePlacement *p)
 {
     Fix *fix = p->fix;
+    if (fix_edits_flags(p->fix)) {
+        change_flags(p);
+        if (p->fix->edits.len || p->fix->kind != FIX_COMPILE_WITH)
+            return;
+    }
     switch (fix->kind) {
     case FIX_ADD_SOURCE:
         add_source(p, project_relative(p->project, fix->path));
@@ -314,7 +321,7 @@ static void place(const CmakePlacement *p)
         add_options(p, "target_link_options", fix->words);
         break;
     case FIX_REPLACE_INPUT:
-        (fix_replaces_architecture(fix) ? replace_architecture : replace_library)(p);
+        replace_library(p);
         break;
     default:
         break;
@@ -328,7 +335,8 @@ static const CmakeTarget *target_to_change(Project *project, const char *user, c
     const CmakeTarget *linked = output ? cmake_target_for(project, output) : NULL;
     if (fix->kind == FIX_COMPILE_WITH && fix->path)
         user = project_relative(project, fix->path);
-    const bool is_for_link = fix->kind == FIX_ADD_LINK_FLAG || fix->kind == FIX_ADD_SEARCH_DIR;
+    const bool is_for_link =
+        fix->is_for_output || fix->kind == FIX_ADD_LINK_FLAG || fix->kind == FIX_ADD_SEARCH_DIR;
     if (!user || (linked && (is_for_link || cmake_target_compiles(project, linked, user))))
         return linked;
     const CmakeTarget *own = cmake_target_for(project, user);

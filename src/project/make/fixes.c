@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "command/tool.h"
-#include "project/architecture_list.h"
+#include "project/flag_edits.h"
 #include "project/make/rules.h"
 
 /* A fix that is being placed in one rule. */
@@ -236,6 +236,8 @@ static void replace_word(const MakePlacement *p)
         edit_replace(p->fix, list->file, word->extent, make_spelling(p->arena, &p->fix->words));
     else if (list)
         make_remove_word(p->fix, list, word);
+    if (list)
+        p->fix->target.variable = *make_variable_of(list) ? make_variable_of(list) : NULL;
 }
 
 /* In a variable of flags if the recipe has one, so that all like files get it. */
@@ -255,14 +257,19 @@ static void compile_with(const MakePlacement *p)
     add_word(p, assignment ? assignment : recipe, assignment ? NULL : recipe->words.at, flag);
 }
 
-static void replace_architecture(const MakePlacement *p)
+static void change_flags(const MakePlacement *p)
 {
     vec_each (statement, &p->rule.inputs)
-        edit_architectures(p->fix, (*statement)->file, (*statement)->extent);
+        edit_flags(p->fix, (*statement)->file, (*statement)->extent);
 }
 
 static void place(const MakePlacement *p)
 {
+    if (fix_edits_flags(p->fix)) {
+        change_flags(p);
+        if (p->fix->edits.len || p->fix->kind != FIX_COMPILE_WITH)
+            return;
+    }
     switch (p->fix->kind) {
     case FIX_ADD_SOURCE:
         add_source(p, project_relative(p->project, p->fix->path));
@@ -282,7 +289,7 @@ static void place(const MakePlacement *p)
         compile_with(p);
         break;
     case FIX_REPLACE_INPUT:
-        (fix_replaces_architecture(p->fix) ? replace_architecture : replace_word)(p);
+        replace_word(p);
         break;
     default:
         break;
@@ -294,10 +301,10 @@ static MakeRule rule_to_change(Project *project, const char *user, const char *o
 {
     const char *compiled =
         fix->kind == FIX_COMPILE_WITH && fix->path ? project_relative(project, fix->path) : user;
-    if (fix->kind == FIX_COMPILE_WITH)
+    if (fix->kind == FIX_COMPILE_WITH || fix->kind == FIX_RAISE_STANDARD)
         return compiled ? make_compile_rule(project, compiled) : (MakeRule){0};
     if (fix->kind == FIX_REPLACE_INPUT && user && make_names_a_unit(user) &&
-        (!output || fix_replaces_architecture(fix)))
+        (!output || fix_edits_flags(fix)))
         return make_compile_rule(project, user);
     /* An archive takes sources, but links nothing. */
     const char *library = user ? str_slice(project->context->arena, user, strcspn(user, "(")) : "";

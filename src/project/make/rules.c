@@ -129,6 +129,9 @@ bool make_names_a_unit(const char *word)
            !strpbrk(path_base(word), "%*$=");
 }
 
+/* Make's own rules use these. */
+#define BUILT_IN_VARIABLES "$(CFLAGS) $(CXXFLAGS) $(LDFLAGS) $(LDLIBS)"
+
 static bool makes_a_file(const MakeUnit *unit, const MakeStatement *recipe)
 {
     const char *text = build_file_slice(recipe->file, recipe->extent);
@@ -151,9 +154,8 @@ static MakeRule rule_at(const MakeUnit *unit, size_t index)
     }
     const char *prerequisites = build_file_slice(
         head->file, (Extent){vec_last(&head->names)->extent.end, head->extent.end});
-    /* Make's own rules use these. */
-    const char *recipe = rule.recipe ? build_file_slice(head->file, rule.recipe->extent)
-                                     : "$(CFLAGS) $(CXXFLAGS) $(LDFLAGS) $(LDLIBS)";
+    const char *recipe =
+        rule.recipe ? build_file_slice(head->file, rule.recipe->extent) : BUILT_IN_VARIABLES;
     rule.inputs =
         make_assignments_behind(unit, arena, str_format(arena, "%s %s", prerequisites, recipe));
     vec_push(arena, &rule.inputs, head);
@@ -215,6 +217,19 @@ static MakeUnits units_for(Project *project, const char *user, const char *outpu
     return units;
 }
 
+/* A rule that asks for OUTPUT, which make then links by a built-in rule. */
+static MakeRule rule_asking_for(Arena *arena, const MakeUnits *units, const char *output)
+{
+    vec_each (unit, units)
+        vec_each (statement, &(*unit)->statements)
+            if (may_link(*unit, *statement) &&
+                fit_of(*unit, arena, &(*statement)->words, path_base(output)) == 3)
+                return (MakeRule){*unit, *statement,
+                                  .inputs =
+                                      make_assignments_behind(*unit, arena, BUILT_IN_VARIABLES)};
+    return (MakeRule){0};
+}
+
 MakeRule make_link_rule(Project *project, const char *user, const char *output)
 {
     Arena *arena = project->context->arena;
@@ -235,7 +250,9 @@ MakeRule make_link_rule(Project *project, const char *user, const char *output)
             }
         }
     }
-    return best;
+    const bool may_be_built_in = output && user && !*path_extension(output) &&
+                                 str_eq(path_stem(arena, user), path_base(output));
+    return best.head || !may_be_built_in ? best : rule_asking_for(arena, &units, output);
 }
 
 MakeRule make_compile_rule(Project *project, const char *path)

@@ -3,8 +3,8 @@
 
 #include "base/path.h"
 #include "command/tool.h"
-#include "project/architecture_list.h"
 #include "project/files.h"
+#include "project/flag_edits.h"
 #include "project/meson/syntax.h"
 
 #include <jansson.h>
@@ -275,6 +275,10 @@ static void compile_with(const MesonPlacement *p)
     const char *flag = p->fix->words.at[0];
     if (str_starts(flag, "-rdc"))
         add_arguments(p, "cuda_args");
+    else if (str_starts(flag, "-I") && p->user)
+        add_arguments(p, source_language(p->user) == LANGUAGE_C      ? "c_args"
+                         : source_language(p->user) == LANGUAGE_CUDA ? "cuda_args"
+                                                                     : "cpp_args");
     if (!str_eq(flag, "-fPIC") || !p->target->is_archive)
         return;
     const MesonValue value = meson_keyword(p->call, "pic");
@@ -285,7 +289,7 @@ static void compile_with(const MesonPlacement *p)
     describe(p, "pic: true", "arguments");
 }
 
-static void replace_architecture(const MesonPlacement *p)
+static void change_flags(const MesonPlacement *p)
 {
     const Strings paths =
         build_files_above(p->project, path_dir(p->arena, p->file->path), "meson.build");
@@ -293,12 +297,17 @@ static void replace_architecture(const MesonPlacement *p)
         BuildFile *file = build_file_read(p->project, paths.at[i]);
         vec_each (token, meson_tokens(file))
             if (token->is_string)
-                edit_architectures(p->fix, file, token->word.extent);
+                edit_flags(p->fix, file, token->word.extent);
     }
 }
 
 static void place(const MesonPlacement *p)
 {
+    if (fix_edits_flags(p->fix)) {
+        change_flags(p);
+        if (p->fix->edits.len || p->fix->kind != FIX_COMPILE_WITH)
+            return;
+    }
     switch (p->fix->kind) {
     case FIX_ADD_SOURCE:
         add_source(p, project_relative(p->project, p->fix->path));
@@ -315,10 +324,6 @@ static void place(const MesonPlacement *p)
     case FIX_ADD_RUN_PATH:
         add_arguments(p, "link_args");
         break;
-    case FIX_REPLACE_INPUT:
-        if (fix_replaces_architecture(p->fix))
-            replace_architecture(p);
-        break;
     default:
         break;
     }
@@ -329,7 +334,8 @@ void meson_place_fix(Project *project, const char *user, const char *output, Fix
     if (fix->kind == FIX_COMPILE_WITH && fix->path)
         user = project_relative(project, fix->path);
     const MesonTarget *target = output ? target_for(project, output) : NULL;
-    const bool is_for_link = fix->kind == FIX_ADD_LINK_FLAG || fix->kind == FIX_ADD_SEARCH_DIR;
+    const bool is_for_link =
+        fix->is_for_output || fix->kind == FIX_ADD_LINK_FLAG || fix->kind == FIX_ADD_SEARCH_DIR;
     if (user && !(target && (is_for_link || map_has(&target->sources, user))) &&
         target_for(project, user))
         target = target_for(project, user);

@@ -1,0 +1,188 @@
+#include "checks/patch/changes.h"
+
+#include "base/path.h"
+#include "base/walk.h"
+#include "checks/patch/port.h"
+#include "diagnose/history.h"
+#include "project/build_file.h"
+#include "project/files.h"
+#include "project/flag_search.h"
+
+enum { MOST_FILES_TRIED = 3 }; /* for one flag */
+
+typedef struct {
+    Fixes fixes;
+    FindingList faults;
+} PortRequest;
+
+typedef struct {
+    Arena *arena;
+    Project *project;
+    const Strings *passed;
+    const Map *rejected;
+    Map ports;    /* from the path of a source to its PortRequest */
+    Map searches; /* from the text of a fix to the Fixes that a search of the tree has made of it */
+    Changes changes;
+} Gatherer;
+
+/* False if it has no edits, or has been tried. Findings that have the same edits share a change. */
+static bool add_change(Gatherer *gatherer, Change change)
+{
+    Arena *arena = gatherer->arena;
+    change.key = text_edits_key(arena, &change.edits);
+    if (!change.edits.len || map_has(gatherer->rejected, change.key))
+        return false;
+    vec_each (earlier, &gatherer->changes) {
+        if (!str_eq(earlier->key, change.key))
+            continue;
+        vec_each (fault, &change.faults)
+            vec_push(arena, &earlier->faults, *fault);
+        return true;
+    }
+    vec_push(arena, &gatherer->changes, change);
+    return true;
+}
+
+static Change change_of(Arena *arena, const Finding *finding)
+{
+    Change change = {0};
+    vec_push(arena, &change.faults, finding);
+    return change;
+}
+
+static void add_fix(const Gatherer *gatherer, Change *change, const Fix *fix)
+{
+    Arena *arena = gatherer->arena;
+    vec_each (edit, &fix->edits)
+        vec_push(arena, &change->edits, *edit);
+    vec_push(arena, &change->titles, fix->text);
+    if (fix->kind == FIX_ADD_SOURCE)
+        change->source = project_relative(gatherer->project, fix->path);
+}
+
+static bool add_searched_change(Gatherer *gatherer, const Finding *finding, const Fix *fix)
+{
+    Arena *arena = gatherer->arena;
+    const char *key =
+        str_format(arena, "%s\n%s", fix->text, finding->file ? path_dir(arena, finding->file) : "");
+    if (!map_has(&gatherer->searches, key))
+        *map_obtain(arena, &gatherer->searches, key, Fixes) =
+            project_search_for_flag(gatherer->project, finding->file, fix);
+    const Fixes *found = map_get(&gatherer->searches, key);
+    for (size_t i = 0; i < found->len && i < MOST_FILES_TRIED; i++) {
+        Change change = change_of(arena, finding);
+        add_fix(gatherer, &change, &found->at[i]);
+        if (add_change(gatherer, change))
+            return true;
+    }
+    return false;
+}
+
+/* The edits that the diagnosis has placed come first, and then those of a search for the flag. */
+static void add_build_change(Gatherer *gatherer, const Finding *finding)
+{
+    Change placed = change_of(gatherer->arena, finding);
+    vec_each (fix, &finding->fixes)
+        if (!fix->is_alternative && fix->edits.len)
+            add_fix(gatherer, &placed, fix);
+    if (add_change(gatherer, placed))
+        return;
+    /* No patch can change the configure line, so the fix after that one counts. */
+    const bool prefers_configure =
+        finding->fixes.len && finding->fixes.at[0].kind == FIX_CONFIGURE_WITH;
+    vec_each (fix, &finding->fixes)
+        if ((!fix->is_alternative || prefers_configure) &&
+            add_searched_change(gatherer, finding, fix))
+            return;
+}
+
+static void request_port(Gatherer *gatherer, const char *path, const Finding *finding, Fix fix)
+{
+    PortRequest *request = map_obtain(gatherer->arena, &gatherer->ports, path, PortRequest);
+    vec_push(gatherer->arena, &request->fixes, fix);
+    vec_push(gatherer->arena, &request->faults, finding);
+}
+
+/* The last part of a name as the tables have it: what a source must contain to use it. */
+static const char *word_of(Arena *arena, const char *name)
+{
+    const Strings parts = str_split(arena, name, *name == '<' ? "<>" : ".()");
+    return *vec_last(&parts);
+}
+
+static void request_in_those_with_name(Gatherer *gatherer, const Strings *paths,
+                                       const Finding *finding, Fix fix)
+{
+    const char *word = word_of(gatherer->arena, fix.name);
+    fix.target.line = 0;
+    vec_each (path, paths) {
+        const BuildFile *file = build_file_read(gatherer->project, *path);
+        if (*file->path != '/' && strstr(file->text, word))
+            request_port(gatherer, file->path, finding, fix);
+    }
+}
+
+static void request_ports(Gatherer *gatherer, const Finding *finding, const Fix *fix)
+{
+    Arena *arena = gatherer->arena;
+    /* patch does not follow a symlink. */
+    const char *top = gatherer->project->source_dir;
+    const char *real = path_real(arena, path_from(arena, top, fix->target.file));
+    if (!real || !path_within(real, top))
+        return;
+    const BuildFile *file = build_file_read(gatherer->project, path_within(real, top));
+    request_port(gatherer, file->path, finding, *fix);
+    if (fix->kind == FIX_ADD_INCLUDE)
+        return;
+    /* The source may have the name from a macro. */
+    if (!strstr(file->text, word_of(arena, fix->name))) {
+        const Strings headers = walk_find(arena, gatherer->project->source_dir, HEADER_FILES);
+        request_in_those_with_name(gatherer, &headers, finding, *fix);
+    }
+    /* A linker names a function once, however many of its objects call it. */
+    Strings sources = {0};
+    vec_each (path, gatherer->passed)
+        if (!finding->is_from_compiler && name_matches(*path, "*.c"))
+            vec_push(arena, &sources, *path);
+    request_in_those_with_name(gatherer, &sources, finding, *fix);
+}
+
+static const char *title_of_port(Arena *arena, const char *path, const Fix *fix)
+{
+    if (fix->kind == FIX_ADD_INCLUDE)
+        return str_format(arena, "include <%s> in %s", fix->value, path);
+    const ApiHistory *history = api_history(fix->name);
+    return str_format(arena, "port %s to %s %s in %s", fix->name, history->product,
+                      api_was_removed(history) ? history->after : history->first, path);
+}
+
+static void add_port(Gatherer *gatherer, const char *path, const PortRequest *request)
+{
+    Change change = {.edits = port_source(gatherer->project, path, &request->fixes),
+                     request->faults,
+                     .source = path,
+                     .is_port = true};
+    vec_each (fix, &request->fixes)
+        strings_add_once(gatherer->arena, &change.titles,
+                         title_of_port(gatherer->arena, path, fix));
+    add_change(gatherer, change);
+}
+
+Changes changes_for(const Project *project, const Patch *patch, const Report *report,
+                    const Strings *passed, const Map *rejected)
+{
+    Gatherer gatherer = {project->context->arena, patch_applied_to(project, patch), passed,
+                         .rejected = rejected};
+    vec_each (each, &report->findings) {
+        const Finding *finding = *each;
+        if (finding->severity == SEVERITY_NOTE)
+            continue;
+        add_build_change(&gatherer, finding);
+        vec_each (fix, &finding->fixes)
+            if ((fix->kind == FIX_PORT_SOURCE || fix->kind == FIX_ADD_INCLUDE) && fix->target.file)
+                request_ports(&gatherer, finding, fix);
+    }
+    vec_each (entry, &gatherer.ports.entries)
+        add_port(&gatherer, entry->key, entry->value);
+    return gatherer.changes;
+}
