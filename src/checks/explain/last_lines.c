@@ -15,13 +15,13 @@ static const char *const complaints[] = {
     "error", "errors", "failed", "failure", "fails", "fatal", "abort", "aborted", "aborting", "killed", "terminated",
     "cannot", "can not", "can't", "could not", "couldn't", "unable to", "not found", "no such", "not exist",
     "not available", "unavailable", "not supported", "unsupported", "not installed", "not permitted", "not compatible",
-    "incompatible", "mismatch", "undefined", "unresolved", "unrecognized", "invalid", "is missing", "too old", "sorry",
+    "incompatible", "mismatch", "undefined", "unresolved", "unrecognized", "unknown option", "unknown type", "invalid", "is missing", "too old", "sorry",
 };
 
 /* The patterns are for whole lines. */
 #define ASIDES \
     "*[Ww]arning* *WARNING* *note:* checking?* --?* [Ll]ooking?for?* Performing?* *skipping?incompatible* *(ignored)* " \
-    "*[!a-z][Nn][Oo] Run-time?dependency?* Checking?* *?-[co]?* libtool:?* HEAD?is?now?*"
+    "*[!a-z][Nn][Oo] Run-time?dependency?* Checking?* *?-[co]?* libtool:?*?-* HEAD?is?now?*"
 #define SUCCESSES \
     "*Built?target?* *Build?files?have?been?written* config.status:?creating* configure:?exit?0 Successfully?* *tests?passed,?0?* Found?ninja*"
 /* clang-format on */

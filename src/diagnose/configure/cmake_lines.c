@@ -69,9 +69,17 @@ static void read_error_heading(ConfigureReader *reader, const char *rest)
 {
     set_kind(reader, CONFIGURE_CMAKE);
     const char *place = str_after(rest, " at ");
-    add_line(reader, SINK_ERROR, *rest == ':' ? rest + strspn(rest, ": ") : "");
+    const char *text = strstr(rest, ": "); /* where the line breaks are lost */
+    add_line(reader, SINK_ERROR, text ? text + strspn(text, ": ") : "");
     if (place && *place != '/')
         set_error_place(reader, place);
+}
+
+/* A paste may start below "CMake Error". */
+static bool is_error_without_heading(const char *line)
+{
+    return str_starts(line, "Could NOT find ") ||
+           str_starts(line, "Could not find a package configuration file provided by");
 }
 
 bool read_cmake_line(ConfigureReader *reader, const char *line)
@@ -87,6 +95,13 @@ bool read_cmake_line(ConfigureReader *reader, const char *line)
         return read_status(reader, line + strlen("-- ") + strspn(line + strlen("-- "), " "));
     if (str_starts(line, "CMake Error")) {
         read_error_heading(reader, line + strlen("CMake Error"));
+        return true;
+    }
+    if (str_starts(line, "CMake Warning"))
+        set_kind(reader, CONFIGURE_CMAKE);
+    if (reader->log.kind == CONFIGURE_UNKNOWN && is_error_without_heading(line)) {
+        set_kind(reader, CONFIGURE_CMAKE);
+        add_line(reader, SINK_ERROR, line);
         return true;
     }
     if (reader->log.kind != CONFIGURE_CMAKE)

@@ -8,6 +8,7 @@
 #include "diagnose/configure/locate.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/libraries.h"
+#include "diagnose/messages/known_failures.h"
 
 enum { LONGEST_QUOTATION = 300 };
 
@@ -33,12 +34,22 @@ static const char *first_error_line(Arena *arena, const char *output)
     return NULL;
 }
 
-static Diagnostics diagnostics_of(Arena *arena, const ConfigureFault *fault)
+static Diagnostics diagnostics_in(Arena *arena, const char *text, bool of_symptoms)
 {
-    const char *output = fault->test      ? fault->test->output
-                         : fault->dropped ? ""
-                                          : fault->log->error;
-    Diagnostics diagnostics = diagnostics_parse(arena, output);
+    const Diagnostics all = diagnostics_parse(arena, text ? text : "");
+    Diagnostics diagnostics = {0};
+    vec_each (diagnostic, &all)
+        if (is_symptom(diagnostic) == of_symptoms)
+            vec_push(arena, &diagnostics, *diagnostic);
+    return diagnostics;
+}
+
+static Diagnostics diagnostics_of(Arena *arena, const ConfigureFault *fault, bool of_symptoms)
+{
+    Diagnostics diagnostics =
+        diagnostics_in(arena, fault->test ? fault->test->output : NULL, of_symptoms);
+    if (!diagnostics.len && !fault->dropped && (!fault->test || of_symptoms))
+        diagnostics = diagnostics_in(arena, fault->log->error, of_symptoms);
     if (!diagnostics.len && fault->absence.kind == ABSENT_LIBRARY)
         vec_push(arena, &diagnostics,
                  (Diagnostic){DIAGNOSTIC_NO_LIBRARY, STAGE_BUILD, .subject = fault->absence.name});
@@ -90,15 +101,17 @@ static FaultCause cause_of(const Diagnosis *diagnosis)
     return cause;
 }
 
-static FaultCauses causes_by_rules(const ConfigureStep *step, const ConfigureFault *fault)
+static FaultCauses causes_by_rules(const ConfigureStep *step, const ConfigureFault *fault,
+                                   bool of_symptoms)
 {
     Arena *arena = step->context->arena;
-    const Diagnostics diagnostics = diagnostics_of(arena, fault);
+    const Diagnostics diagnostics = diagnostics_of(arena, fault, of_symptoms);
     const Evidence evidence = evidence_for(step, fault, &diagnostics);
     const UnresolvedSymbols undefs = unresolved_symbols_in(arena, &diagnostics);
     const Diagnoses lists[] = {diagnose_messages(&evidence, &diagnostics),
                                diagnose(&evidence, &undefs)};
-    const bool is_about_file = fault->absence.kind && fault->absence.kind != ABSENT_LIBRARY;
+    const bool is_about_file =
+        !of_symptoms && fault->absence.kind && fault->absence.kind != ABSENT_LIBRARY;
     FaultCauses causes = {0};
     array_each (list, lists)
         vec_each (diagnosis, list) {
@@ -196,7 +209,12 @@ FaultCauses causes_of_fault(const ConfigureStep *step, const ConfigureFault *fau
 {
     Arena *arena = step->context->arena;
     const bool is_offline = fault->log->error && failed_download_in(arena, fault->log->error);
-    FaultCauses causes = is_offline ? (FaultCauses){0} : causes_by_rules(step, fault);
+    FaultCauses causes = is_offline ? (FaultCauses){0} : causes_by_rules(step, fault, false);
+    /* A known symptom says less than a file that is missed, and more than a package's name. */
+    if (!causes.len && !is_offline && !refused_feature(arena, fault) &&
+        (!fault->absence.kind ||
+         (fault->absence.kind == ABSENT_PACKAGE && !fault->absence.feature)))
+        causes = causes_by_rules(step, fault, true);
     if (!causes.len)
         vec_push(arena, &causes,
                  fault->absence.kind && !is_offline ? cause_by_absence(step, &fault->absence)

@@ -95,6 +95,12 @@ static const Feature *feature_of_piece(Arena *arena, const char *piece)
 
 const Feature *feature_mentioned(Arena *arena, const char *text)
 {
+    /* In "PMIx requires hwloc", the sentence is about hwloc. */
+    const char *required = strstr(text, " requires ");
+    const Feature *object =
+        required ? feature_mentioned(arena, required + strlen(" requires ")) : NULL;
+    if (object)
+        return object;
     const Strings pieces = str_split(arena, text, " \t\n\"'`<>(),=");
     vec_each (piece, &pieces) {
         const Feature *feature = feature_of_piece(arena, *piece);

@@ -252,6 +252,14 @@ static void add_for_unset_architecture(const ConfigureStep *step, const Strings 
         remedies_add(step, remedies, strings_of(arena, flag));
 }
 
+/* As in "no MPI library for --enable-mpi" and "--enable-mpi was given, but". */
+static bool is_named_as_cause(const Strings *words, const char *const *word)
+{
+    return (word > words->at && str_eq(word[-1], "for")) ||
+           (word + 1 < words->at + words->len &&
+            str_among(word[1], "was given specified requested requires needs but"));
+}
+
 Fixes remedies_in_message(const ConfigureStep *step, const char *message)
 {
     Arena *arena = step->context->arena;
@@ -265,7 +273,7 @@ Fixes remedies_in_message(const ConfigureStep *step, const char *message)
             const bool is_drop = name_matches(word, "--without-* --disable-*") ||
                                  (equals && setting_is_off(equals + 1));
             if (is_drop == drops && is_complete_argument(step, word) &&
-                !takes_away_request(step, word))
+                !is_named_as_cause(&words, each) && !takes_away_request(step, word))
                 remedies_add(step, &remedies, settings_for_word(step, word));
         }
     return remedies;

@@ -214,7 +214,14 @@ static const KnownFailure failures[] = {
      "export NVHPC_CUDA_HOME=DIR, or compile with -gpu=cudaX.Y for a release in the SDK's cuda folder", "or install the SDK's package with several CUDA releases",
      .example = "nvc++-Error-CUDA version 11.4 is not available in this installation."},
 
-    /* The linker */
+    /* The assembler and the linker */
+    {{"Error: no such instruction: {name}", "Error: unknown architectural extension", "as: unrecognized option {name}"},
+     STAGE_BUILD, CAUSE_VERSION_MISMATCH, "the assembler is too old for the compiler", "it does not know the instructions or options that the compiler gives it",
+     "put newer binutils first in PATH", "or compile for an older processor, without -march=native",
+     .example = "/tmp/ccX.s:123: Error: no such instruction: `vpdpbusd %zmm0'"},
+    {{"ld: unknown option: -commons", "ld: unknown options: -commons"},
+     STAGE_BUILD, CAUSE_BAD_FLAG, "Apple's new linker does not take -commons", "the MPI's Fortran wrapper passes it, and the linker of Xcode 15 has dropped it",
+     "link with LDFLAGS=-Wl,-ld_classic", "or use a later release of the MPI", .example = "ld: unknown option: -commons"},
     {{"cannot find -loopopt="},
      STAGE_BUILD, CAUSE_BAD_FLAG, "configure has taken a flag of Intel's compiler for a library", "Autoconf before 2.70 misreads -mllvm -loopopt=N",
      "regenerate configure with Autoconf 2.70 or later, or use a later release of the project", NULL, .example = "ld: cannot find -loopopt=0"},

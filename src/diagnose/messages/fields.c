@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "diagnose/messages/compile_errors.h"
+#include "diagnose/messages/known_failures.h"
 
 #include <ctype.h>
 
@@ -24,7 +25,7 @@ static bool names_compiler(Span path)
 {
     const char *slash = memrchr(path.start, '/', span_length(path));
     return span_among((Span){slash ? slash + 1 : path.start, path.end},
-                      "nvcc cl.exe mpicc mpicxx mpic++ mpiCC mpifort mpif90 mpif77");
+                      "nvcc cl.exe mpicc mpicxx mpic++ mpiCC mpifort mpif90 mpif77 mpirun mpiexec");
 }
 
 /* An IDE's list of errors drops nvlink's name, but its capital and its quotes remain. */
@@ -53,7 +54,9 @@ static bool is_routine(const char *text, Span message)
 static bool is_said_in_earnest(const Wording *wording, const char *text, Span message)
 {
     const Span lead = line_before(text, message.start, LONGEST_WORD);
-    if (is_quoted_source(lead) || is_routine(text, message))
+    const bool is_cmake_status =
+        str_starts(skip_blanks(lead.start), "-- ") && wording->failure->is_symptom;
+    if (is_quoted_source(lead) || is_routine(text, message) || is_cmake_status)
         return false;
     if (strchr(wording->pattern, ' '))
         return true;

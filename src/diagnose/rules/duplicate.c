@@ -98,6 +98,10 @@ static Conclusion rule_duplicate(const RuleContext *context, const Fault *fault)
         return conclusion;
     conclusion.detail = first && second ? str_format(arena, "%s and %s", first, second) : NULL;
     conclusion.fix.text = general_advice(name, first, second);
+    if (!context->has_binaries && spelling_of(arena, name).linkage == LINKAGE_C &&
+        !str_eq(name, "main") && *name != '_')
+        conclusion.other_fix.text =
+            "if it is a variable in a C header, compile with -fcommon, as GCC did by default before 10";
     const Definers definers = definers_of(context, name);
     if (definers.objects.len < 2)
         return conclusion;

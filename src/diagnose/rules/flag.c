@@ -135,8 +135,10 @@ static Conclusion rule_bad_host_flag(const RuleContext *context, const Fault *fa
                     .text = str_format(
                         arena, "give %s to the compiler itself: under nvcc, as -Xcompiler=%s",
                         shell_quote(arena, flag), shell_quote(arena, flag))}};
-    if (context->evidence->certainty != CERTAINTY_PROVED)
-        return NO_CONCLUSION; /* in a log, it is most often a probe of configure's */
+    /* Autoconf tries these on any compiler. */
+    if (context->evidence->certainty != CERTAINTY_PROVED &&
+        name_matches(flag, "-V -qversion -version --version"))
+        return NO_CONCLUSION;
     const char *tool = fault->diagnostic->is_from_linker ? "linker" : "compiler";
     return (Conclusion){
         CAUSE_BAD_FLAG, str_format(arena, "the %s does not know %s", tool, flag),

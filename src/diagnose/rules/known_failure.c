@@ -46,7 +46,9 @@ static Conclusion conclusion_of(Arena *arena, const KnownFailure *failure, const
                              .severity = failure->severity,
                              .suits_installed = true,
                              .cuda_before = failure->cuda_before};
-    conclusion.root = failure->flag ? conclusion.fix.words.at[0] : failure->cxx_standard;
+    conclusion.root = failure->flag      ? conclusion.fix.words.at[0]
+                      : failure->symbols ? failure->symbols
+                                         : failure->cxx_standard;
     return conclusion;
 }
 

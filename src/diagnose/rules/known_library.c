@@ -84,13 +84,24 @@ static bool is_part_of(Arena *arena, const char *path, const KnownLibrary *libra
     return own == library || (own && !str_ends(path, ".a") && str_eq(own->title, library->title));
 }
 
+/* An MPI is linked with the libraries below it, and mpi4py with its MPI. */
+static bool is_built_on(const Fault *fault, const KnownLibrary *library)
+{
+    return name_matches(user_name(fault),
+                        "libmpi.so* libmpich.so* libopen-*.so* libprrte.so* liboshmem.so*")
+               ? str_among(library->name, "ucp uct ucs ucm ucc pmix fabric") &&
+                     !strstr(fault->undef->file, ".libs/")
+               : library->kind == LIBRARY_MPI && strstr(fault->undef->file, "/mpi4py/");
+}
+
 /* A shared library that asks for a version has its provider loaded. */
 static bool must_be_loaded(const RuleContext *context, const Fault *fault)
 {
     const UnresolvedSymbol *undef = fault->undef;
     const KnownLibrary *known = fault->library;
     return !context->has_binaries && known->kind != LIBRARY_RUNTIME && is_used_by_library(fault) &&
-           (undef->version || is_part_of(context->arena, undef->file, known));
+           (undef->version || is_part_of(context->arena, undef->file, known) ||
+            is_built_on(fault, known));
 }
 
 static Conclusion rule_older_library(const RuleContext *context, const Fault *fault)
@@ -102,8 +113,8 @@ static Conclusion rule_older_library(const RuleContext *context, const Fault *fa
         return NO_CONCLUSION;
     return (Conclusion){
         CAUSE_VERSION_MISMATCH,
-        .why =
-            str_format(arena, "the lib%s in use is older than the code that calls it", known->name),
+        .why = str_format(arena, "the lib%s in use is older than the code that calls it%s",
+                          known->name, known->kind == LIBRARY_MPI ? ", or of another MPI" : ""),
         .fix.text =
             known->kind == LIBRARY_DRIVER
                 ? "update the GPU driver, or build for the CUDA release that nvidia-smi names"

@@ -64,14 +64,18 @@ static Conclusion rule_mixed_open_mpi(const RuleContext *context, const Fault *f
 {
     Arena *arena = context->arena;
     const char *file = fault->undef->file;
-    if (strstr(file, ".libs/") ||
-        !name_matches(file_name_in_log(file), "libmpi*.so* libopen-*.so* liboshmem.so*"))
+    if (!file || strstr(file, ".libs/") ||
+        !name_matches(
+            file_name_in_log(file),
+            "libmpi*.so* libopen-*.so* liboshmem.so* mpirun mpiexec orte* ompi_info mpicc"))
         return NO_CONCLUSION;
     return (Conclusion){
         CAUSE_VERSION_MISMATCH, .why = "Open MPI's libraries come from different installations",
         .fix.text = str_format(
             arena, "put %s first in -L and LD_LIBRARY_PATH, and remove other releases from it",
-            strchr(file, '/') ? shell_quote(arena, path_dir(arena, file)) : "its library folder"),
+            strchr(file, '/') && is_used_by_library(fault)
+                ? shell_quote(arena, path_dir(arena, file))
+                : "the library folder of that installation"),
         .is_about_library = true};
 }
 
@@ -177,7 +181,7 @@ static const Rule rules[] = {
              WITHOUT_BINARIES | WHEN_RUNNING),
     RULE(UNDEFINED, rule_own_component, LIKELIHOOD, WITH_LOG | IN_COMPONENT),
     RULE_FOR(UNDEFINED, "opal_* orte_* mca_base_*", rule_mixed_open_mpi, LIKELIHOOD,
-             WITHOUT_BINARIES | OUTSIDE_COMPONENTS | USED_BY_LIBRARY),
+             WITHOUT_BINARIES | OUTSIDE_COMPONENTS),
 };
 
 const RuleTable name_rules = RULE_TABLE(rules);

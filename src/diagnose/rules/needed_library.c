@@ -92,6 +92,15 @@ static const char *how_to_install(Arena *arena, const char *soname, const KnownL
         what);
 }
 
+static const char *mpi_of_soname(const char *soname)
+{
+    return name_matches(soname, "libmpi*.so.40 libopen-*.so.40")   ? "Open MPI 3 or later"
+           : name_matches(soname, "libmpi*.so.20 libopen-*.so.20") ? "Open MPI 2"
+           : name_matches(soname, "libmpi.so.12 libmpich*.so.12 libmpicxx.so.12 libmpifort.so.12")
+               ? "MPICH, Intel MPI or MVAPICH"
+               : NULL;
+}
+
 static Conclusion off_the_path(const RuleContext *context, const Diagnostic *diagnostic,
                                const char *name)
 {
@@ -101,9 +110,14 @@ static Conclusion off_the_path(const RuleContext *context, const Diagnostic *dia
                             ? diagnostic->found
                             : local_library(context->local, str_format(arena, ":%s", soname));
     const char *other = !found && name ? local_release(context->local, name) : NULL;
+    /* The loader searches these by itself, so the log is from another machine. */
+    if (found && context->evidence->logged &&
+        name_matches(found, "/lib/* /lib64/* /usr/lib/* /usr/lib64/*"))
+        found = NULL;
     const ApiChange *change = name ? library_change(name) : NULL;
     const KnownLibrary *known =
         name ? library_named(str_starts(name, "cudnn_") ? "cudnn" : name) : NULL;
+    const char *mpi = diagnostic->found ? NULL : mpi_of_soname(soname);
     const bool is_nvidias = known && known->kind == LIBRARY_TOOLKIT && !diagnostic->found;
     return (Conclusion){
         CAUSE_LIBRARY_NOT_FOUND,
@@ -113,10 +127,16 @@ static Conclusion off_the_path(const RuleContext *context, const Diagnostic *dia
             : other ? str_format(arena, "this machine has %s, which cannot stand in for it", other)
                     : NULL,
         .fix = fix_by_run_path(context, diagnostic, found ? path_dir(arena, found) : NULL),
-        .other_fix.text = change       ? change->advice
-                          : is_nvidias ? how_to_install(arena, soname, known)
-                          : other      ? "or rebuild against the release that is installed"
-                                       : NULL};
+        .other_fix.text =
+            change       ? change->advice
+            : is_nvidias ? how_to_install(arena, soname, known)
+            : mpi
+                ? str_format(
+                      arena,
+                      "it comes with %s: load that one's module, or rebuild with the MPI that you have",
+                      mpi)
+            : other ? "or rebuild against the release that is installed"
+                    : NULL};
 }
 
 static Conclusion rule_no_needed(const RuleContext *context, const Fault *fault)
