@@ -16,6 +16,9 @@ static const char *const complaints[] = {
     "cannot", "can not", "can't", "could not", "couldn't", "unable to", "not found", "no such", "not exist",
     "not available", "unavailable", "not supported", "unsupported", "not installed", "not permitted", "not compatible",
     "incompatible", "mismatch", "undefined", "unresolved", "unrecognized", "unknown option", "unknown type", "invalid", "is missing", "too old", "sorry",
+    "unknown symbol", "unknown argument", "disagrees", "conflict", "conflicts", "denied", "refused", "rejected", "timed out", "illegal", "exception",
+    "crash", "crashed", "panic", "corrupt", "corrupted", "exceeded", "insufficient", "not allowed", "not enough", "not defined", "not recognized",
+    "not implemented", "not valid", "not match", "not be", "not work", "not support", "unreachable", "unexpected", "err", "errno", "bad termination",
 };
 
 /* The patterns are for whole lines. */

@@ -48,7 +48,8 @@ static Diagnostics diagnostics_of(Arena *arena, const ConfigureFault *fault, boo
 {
     Diagnostics diagnostics =
         diagnostics_in(arena, fault->test ? fault->test->output : NULL, of_symptoms);
-    if (!diagnostics.len && !fault->dropped && (!fault->test || of_symptoms))
+    if (!diagnostics.len && !fault->dropped &&
+        (!fault->test || !*fault->test->output || of_symptoms))
         diagnostics = diagnostics_in(arena, fault->log->error, of_symptoms);
     if (!diagnostics.len && fault->absence.kind == ABSENT_LIBRARY)
         vec_push(arena, &diagnostics,

@@ -261,6 +261,9 @@ static bool read_script_line(ConfigureReader *reader, const char *line)
 static void read_line(ConfigureReader *reader, const char *line, size_t length)
 {
     const ConfigureKind kind = reader->log.kind;
+    /* In a paste, the next command or the author's own words may follow a message. */
+    if (reader->sink == SINK_ERROR && (str_starts(line, "$ ") || str_starts(line, "```")))
+        reader->sink = SINK_NONE;
     if ((kind != CONFIGURE_MESON && read_cmake_line(reader, line)) ||
         ((kind == CONFIGURE_MESON || kind == CONFIGURE_UNKNOWN) && read_meson_line(reader, line)) ||
         (kind != CONFIGURE_MESON && read_autoconf_line(reader, line)) ||

@@ -88,6 +88,21 @@ static const KnownFailure failures[] = {
      "include <nvtx3/nvToolsExt.h>, which needs no library, and drop -lnvToolsExt (CMake: use CUDA::nvtx3)",
      "if a package that you use asks for it, install a later release of that package", .example = "Failed to find nvToolsExt", .cuda_before = "12.9"},
 
+    /* Kernel modules, such as GDRCopy's gdrdrv and nvidia-peermem */
+    {{"disagrees about version of symbol {name}", "Unknown symbol nvidia_p2p_{name}", "Unknown symbol ib_register_peer_memory_client"},
+     STAGE_LOAD, CAUSE_VERSION_MISMATCH, "a kernel module does not fit the modules that are loaded",
+     "it was built against another release of the GPU driver, the InfiniBand drivers or the kernel; or those are not loaded",
+     "load them, and build the module again against their sources and Module.symvers, as with dkms install --force", NULL,
+     .example = "gdrdrv: disagrees about version of symbol nvidia_p2p_get_pages"},
+    {{"GPL-incompatible module {name} uses GPL-only symbol {other}"},
+     STAGE_BUILD, CAUSE_VERSION_MISMATCH, "{name} is too old for this kernel", "the kernel exports {other} only to modules under the GPL",
+     "build a later release of that module", "or use an earlier kernel",
+     .example = "ERROR: modpost: GPL-incompatible module gdrdrv.ko uses GPL-only symbol 'cc_mkdec'"},
+    {{"could not insert {any} Key was rejected by service", "could not insert {any} Required key not available"},
+     STAGE_LOAD, CAUSE_STEP_FAILED, "the kernel refuses a module that is not signed", "Secure Boot is on",
+     "sign the module with a key that mokutil has enrolled", "or turn Secure Boot off",
+     .example = "modprobe: ERROR: could not insert 'gdrdrv': Key was rejected by service"},
+
     /* Python's extensions */
     {{"Cannot compile MPI programs. Check your configuration", "Cannot link MPI programs. Check your configuration"},
      STAGE_BUILD, CAUSE_NOT_INSTALLED, "mpi4py finds no MPI that it can build with", "it needs the MPI's headers, and an mpicc that works",
@@ -107,6 +122,10 @@ static const KnownFailure failures[] = {
      STAGE_BUILD, CAUSE_VERSION_MISMATCH, "nvcc is of another CUDA release than PyTorch", "this extension needs the very same one",
      "point CUDA_HOME at a toolkit of the release that torch.version.cuda names", NULL,
      .example = "Cuda extensions are being compiled with a version of Cuda that does not match the version used to compile Pytorch binaries."},
+    {{"arch_list[-1] += +PTX IndexError"},
+     STAGE_BUILD, CAUSE_GPU_ARCHITECTURE, "PyTorch has no GPU architecture to build the extension for", "none was given, and it sees no GPU to ask",
+     "export TORCH_CUDA_ARCH_LIST=X.Y, with the compute capability of the GPUs that are to run it", NULL,
+     .example = "    arch_list[-1] += '+PTX'\nIndexError: list index out of range"},
     {{"Unknown CUDA arch ({name}) or GPU not supported", "Unknown CUDA Architecture Name {name} in CUDA_SELECT_NVCC_ARCH_FLAGS"},
      STAGE_BUILD, CAUSE_GPU_ARCHITECTURE, "the build does not know the architecture {name}", "its PyTorch or CMake is older than that GPU",
      "use a later release of that, or name an older architecture with its PTX, as in TORCH_CUDA_ARCH_LIST=8.0+PTX", NULL,

@@ -139,6 +139,10 @@ static const Wording wordings[] = {
     AT_BUILD(HOST_COMPILER, "unsupported Microsoft Visual Studio version"),
     AT_BUILD(HOST_COMPILER, "unsupported Intel ICX compiler"),
     AT_BUILD(HOST_COMPILER, "unsupported ICC configuration"),
+    AT_BUILD(HOST_COMPILER, "unsupported pgc++ configuration"),
+    AT_BUILD(HOST_COMPILER, "unsupported nvc++ configuration"),
+    AT_BUILD(HOST_COMPILER, "unsupported xlC version"),
+    AT_BUILD(HOST_COMPILER, "No supported gcc/g++ host compiler found"),
     AT_BUILD(HOST_COMPILER, "ICC is not supported as a host compiler"),
     AT_BUILD(HOST_COMPILER, "Host compiler targets unsupported OS"),
     AT_BUILD(NO_PROGRAM, "Cannot find compiler {name} in PATH"),
@@ -214,6 +218,7 @@ static const Wording wordings[] = {
     AT_BUILD(NOT_FOUND_BY_CMAKE, "{name} but the target was not found"),
     AT_BUILD(NOT_FOUND_BY_CMAKE, "{name} linked by target"),
     AT_BUILD(NOT_FOUND_BY_CMAKE, "{name} (ADVANCED) linked by target"),
+    AT_BUILD(NOT_FOUND_BY_CMAKE, "tested correctly in the CMake files: {name}"),
     AT_BUILD(NOT_FOUND_BY_CMAKE, "{name}-NOTFOUND, needed by"),
     AT_BUILD(NOT_FOUND_BY_CMAKE, "{name}-NOTFOUND: No such file"),
 

@@ -218,7 +218,27 @@ static Conclusion rule_older_system_library(const RuleContext *context, const Fa
         .suits_installed = true};
 }
 
+/* It has a sysroot of its own, and so never looks into the folders of ld.so.conf. */
+static Conclusion rule_conda_linker(const RuleContext *context, const Fault *fault)
+{
+    if (!context->evidence->logged->has_conda_linker || needs_system_version(fault) ||
+        !name_matches(fault->undef->file, "/usr/* /lib*") ||
+        is_vendors(context->arena, fault->undef->file))
+        return NO_CONCLUSION;
+    return (Conclusion){
+        CAUSE_LIBRARY_NOT_FOUND,
+        .why = str_format(context->arena,
+                          "conda's linker does not find the system's libraries that %s needs",
+                          user_name(fault)),
+        .fix.text =
+            "link with the system's linker: move compiler_compat/ld of the environment away, or leave the environment",
+        .other_fix.text =
+            "or take that library, and the package that is being built, from conda-forge",
+        .suits_installed = true};
+}
+
 static const Rule rules[] = {
+    RULE(UNDEFINED, rule_conda_linker, PACKAGE, WITH_LOG | WHEN_BUILDING | USED_BY_LIBRARY),
     RULE(UNDEFINED, rule_pytorch_extension, RESERVED_NAME, WHEN_RUNNING),
     RULE(UNDEFINED, rule_older_system_library, PACKAGE, WITH_LOG | HAS_VERSION),
     RULE(UNDEFINED, rule_older_system_library, PACKAGE, WITH_LINK | HAS_VERSION),

@@ -70,7 +70,9 @@ static Conclusion rule_mixed_open_mpi(const RuleContext *context, const Fault *f
             "libmpi*.so* libopen-*.so* liboshmem.so* mpirun mpiexec orte* ompi_info mpicc"))
         return NO_CONCLUSION;
     return (Conclusion){
-        CAUSE_VERSION_MISMATCH, .why = "Open MPI's libraries come from different installations",
+        CAUSE_VERSION_MISMATCH,
+        .why =
+            "Open MPI's libraries come from different installations, or one of them is another MPI's",
         .fix.text = str_format(
             arena, "put %s first in -L and LD_LIBRARY_PATH, and remove other releases from it",
             strchr(file, '/') && is_used_by_library(fault)
@@ -180,8 +182,8 @@ static const Rule rules[] = {
     RULE_FOR(UNDEFINED, "*std::string*", rule_old_string_abi, LIKELIHOOD,
              WITHOUT_BINARIES | WHEN_RUNNING),
     RULE(UNDEFINED, rule_own_component, LIKELIHOOD, WITH_LOG | IN_COMPONENT),
-    RULE_FOR(UNDEFINED, "opal_* orte_* mca_base_*", rule_mixed_open_mpi, LIKELIHOOD,
-             WITHOUT_BINARIES | OUTSIDE_COMPONENTS),
+    RULE_FOR(UNDEFINED, "opal_* orte_* mca_base_* mpi_fortran_*[a-z]", rule_mixed_open_mpi,
+             LIKELIHOOD, WITHOUT_BINARIES | OUTSIDE_COMPONENTS),
 };
 
 const RuleTable name_rules = RULE_TABLE(rules);

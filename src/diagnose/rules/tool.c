@@ -147,6 +147,12 @@ static Conclusion rule_host_compiler(const RuleContext *context, const Fault *fa
 static Conclusion rule_no_program(const RuleContext *context, const Fault *fault)
 {
     const char *name = path_base(fault->subject);
+    if (strchr(fault->subject, '/') && (strchr(fault->subject + 2, ':') || *fault->subject == ':'))
+        return (Conclusion){
+            CAUSE_SEARCH_PATH, str_format(context->arena, "%s is not found", fault->subject),
+            "its path has a colon: a variable for one folder, such as CUDA_HOME, has been extended like PATH",
+            .fix.text =
+                "set that variable to the one folder alone, as in export CUDA_HOME=/usr/local/cuda"};
     return (Conclusion){
         CAUSE_NOT_INSTALLED, str_format(context->arena, "%s is not found", fault->subject),
         "it is not installed, or its folder is not on PATH",
