@@ -137,6 +137,8 @@ static const struct {
 
 const HeaderPackage *package_of_header(const char *header)
 {
+    const char *folder = *header == '/' ? strstr(header, "/include/") : NULL;
+    header = folder ? folder + strlen("/include/") : header;
     array_each (package, packages)
         if (name_matches(header, package->patterns))
             return package;

@@ -5,6 +5,7 @@
 #include "diagnose/libraries.h"
 #include "diagnose/mca.h"
 #include "diagnose/messages/compile_errors.h"
+#include "diagnose/messages/known_failures.h"
 
 #include <ctype.h>
 
@@ -208,14 +209,20 @@ void markers_close(Markers *markers)
     vec_each (diagnostic, &log->diagnostics) {
         if (diagnostic->stage == STAGE_BUILD && diagnostic->offset < configure->error_range.start)
             diagnostic->stage = STAGE_CONFIGURE;
-        if (!log_range_has(configure->test_range, diagnostic->offset) &&
+        /* What a step that passes has complained of has not stopped it. */
+        const bool is_passed =
+            (is_symptom(diagnostic) || diagnostic->kind == DIAGNOSTIC_NO_PROGRAM ||
+             diagnostic->kind == DIAGNOSTIC_BAD_HOST_FLAG) &&
+            log_range_has(configure->finished_range, diagnostic->offset);
+        if (!is_passed && !log_range_has(configure->test_range, diagnostic->offset) &&
             !log_range_has(configure->error_range, diagnostic->offset))
             log->diagnostics.at[kept++] = *diagnostic;
     }
     log->diagnostics.len = kept;
     const MarkedLine *const failures[] = {&markers->stopped, &markers->error};
     array_each (failure, failures)
-        if ((*failure)->line && !log_range_has(configure->test_range, (*failure)->offset)) {
+        if ((*failure)->line && !log_range_has(configure->test_range, (*failure)->offset) &&
+            !log_range_has(configure->finished_range, (*failure)->offset)) {
             log->failure = (*failure)->line; /* the later in this list, the more it says */
             log->failure_offset = (*failure)->offset;
         }

@@ -7,6 +7,7 @@
 #include "base/shell.h"
 #include "diagnose/configure/locate.h"
 #include "diagnose/diagnose.h"
+#include "diagnose/headers.h"
 #include "diagnose/libraries.h"
 #include "diagnose/messages/known_failures.h"
 
@@ -137,7 +138,10 @@ static const char *how_to_supply(const ConfigureStep *step, const Absence *absen
                    : "install the toolkit or load its module, and put the folder of nvcc on PATH";
     if (absence->kind == ABSENT_PROGRAM)
         return str_format(arena, "install %s, or put its folder on PATH", absence->name);
-    const char *what = feature ? feature->title
+    const HeaderPackage *package =
+        absence->kind == ABSENT_HEADER && !feature ? package_of_header(absence->name) : NULL;
+    const char *what = feature   ? feature->title
+                       : package ? package->title
                        : absence->kind == ABSENT_PACKAGE
                            ? absence->name
                            : str_format(arena, "the package with %s", absence->name);
@@ -145,9 +149,13 @@ static const char *how_to_supply(const ConfigureStep *step, const Absence *absen
                       configure_title(step->kind));
 }
 
-static FaultCause cause_by_absence(const ConfigureStep *step, const Absence *absence)
+static FaultCause cause_by_absence(const ConfigureStep *step, const ConfigureFault *fault)
 {
     Arena *arena = step->context->arena;
+    const Absence *absence = &fault->absence;
+    /* CMake's check_language says no more of a compiler that fails than of one that is absent. */
+    const bool may_fail = !step->source_dir && fault->test && !*fault->test->output &&
+                          str_starts(fault->test->question, "Looking for a CUDA compiler");
     const bool is_here = step->source_dir && locate_absent(step, absence).file;
     const bool names_package = absence->feature && absence->kind == ABSENT_HEADER;
     FaultCause cause = {.absence = *absence};
@@ -161,6 +169,13 @@ static FaultCause cause_by_absence(const ConfigureStep *step, const Absence *abs
                : is_part_of_toolkit(absence) && step_toolkit(step)
                    ? str_format(arena, "the toolkit in %s lacks it", step_toolkit(step)->root)
                    : "it is in none of the usual folders either"};
+    if (may_fail) {
+        cause.finding.message = "it finds no nvcc that works";
+        cause.finding.why = "nvcc is not on PATH, or it refuses the host compiler";
+        fixes_add_words(
+            arena, &cause.finding.fixes,
+            "if nvcc is there, remove CMakeCache.txt and give it an older host compiler with -DCMAKE_CUDA_HOST_COMPILER=g++-N");
+    }
     if (!is_here)
         fixes_add_words(arena, &cause.finding.fixes, how_to_supply(step, absence));
     return cause;
@@ -218,7 +233,7 @@ FaultCauses causes_of_fault(const ConfigureStep *step, const ConfigureFault *fau
         causes = causes_by_rules(step, fault, true);
     if (!causes.len)
         vec_push(arena, &causes,
-                 fault->absence.kind && !is_offline ? cause_by_absence(step, &fault->absence)
+                 fault->absence.kind && !is_offline ? cause_by_absence(step, fault)
                                                     : cause_by_words(step, fault));
     return causes;
 }

@@ -177,6 +177,10 @@ ConfigureFault fault_that_stopped(Arena *arena, const ConfigureLog *log)
     if (!test)
         return (ConfigureFault){log, .absence = said};
     test = best_try(log, test);
+    /* People paste the part of config.log for that test below what configure has printed. */
+    for (size_t i = count; !*test->output && i < log->tests.len; i++)
+        if (log->tests.at[i].has_failed && *log->tests.at[i].output)
+            test = &log->tests.at[i];
     const Absence missed = absence_of_test(arena, test);
     const bool is_vague = missed.kind == ABSENT_PACKAGE || (!missed.kind && !*test->output);
     return (ConfigureFault){log, test, .absence = is_vague && said.kind ? said : missed};

@@ -40,6 +40,7 @@ typedef struct {
     bool has_finished;
     bool has_test_output; /* it is a log file, and not what the step printed */
     LogRange test_range, error_range;
+    LogRange finished_range; /* from the first test to the first sign that the step has passed */
 } ConfigureLog;
 
 static inline bool log_range_has(LogRange range, size_t offset)

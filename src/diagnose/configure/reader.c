@@ -284,6 +284,11 @@ static void end_line(ConfigureReader *reader)
     const char *line = buffer_text(reader->arena, &reader->line);
     const size_t indent = strspn(line, " \t");
     read_line(reader, line + indent, reader->line.len - indent);
+    ConfigureLog *log = &reader->log;
+    if (!log->kind)
+        log->finished_range.start = reader->offset;
+    else if (log->has_finished && !log->finished_range.end && !reader->error.len)
+        log->finished_range.end = reader->offset;
     reader->line.len = 0;
     reader->line_offset = reader->offset;
     if (reader->scratch_bytes > SCRATCH_LIMIT) {

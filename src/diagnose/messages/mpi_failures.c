@@ -130,10 +130,13 @@ static const KnownFailure failures[] = {
     /* PMI and PMIx */
     {{"direct launched using srun", "No PMIx server was reachable", "OPAL ERROR: Not initialized in file {any}pmix", "OPAL ERROR: Unreachable in file",
       "PMI2_Init failed to intialize", "PMI2_Job_GetId returned", "PMI server not found", "Runtime environment uses unsupported PMI version",
-      "PMIx_Init failed", "PMI_Init returned", "PMI2_Init returned", "suspicious MPI execution environment"},
+      "PMI_Init returned", "PMI2_Init returned", "suspicious MPI execution environment"},
      STAGE_CALL, CAUSE_MPI_MISMATCH, "the launcher and the MPI do not speak the same PMI", "the job was started by srun, or by another MPI's mpirun, without the interface that this MPI was built for",
      SRUN_PMI, "or build the MPI for Slurm: --with-pmix=DIR of Slurm's PMIx, or --with-pmi up to Open MPI 4; for Intel MPI, set I_MPI_PMI_LIBRARY to Slurm's libpmi2.so",
      .example = "The application appears to have been direct launched using \"srun\",\nbut OMPI was not built with SLURM's PMI support", .covers = COVERS_BLOCK},
+    {{"PMIx_Init failed"},
+     STAGE_CALL, CAUSE_MPI_MISMATCH, "PMIx does not start", "as a rule the launcher has another PMIx than the MPI, or none",
+     SRUN_PMI, "or " ONE_PMIX, .example = "PMIx_Init failed for the following reason:", .is_symptom = true},
     {{"plugin name for mpi/pmix", "cannot find mpi plugin for mpi/pmix", "cannot create mpi context for mpi/pmix", "Invalid MPI type pmix",
       "can not load PMIx library", "incorrect PMIx library version loaded"},
      STAGE_CALL, CAUSE_NOT_INSTALLED, "Slurm has no PMIx plugin that it can load", "it was built without PMIx, or for another release than is installed",
@@ -147,7 +150,7 @@ static const KnownFailure failures[] = {
      STAGE_CALL, CAUSE_VERSION_MISMATCH, "the launcher and its processes cannot read each other's messages", "they are of different releases of Open MPI or PMIx",
      "use one installation on every node, and the mpirun of the MPI that the program is linked with", "under srun, " ONE_PMIX,
      .example = "ORTE_ERROR_LOG: Data unpack would read past end of buffer in file grpcomm_direct.c at line 351"},
-    {{"Framework: psec Component: munge"},
+    {{"did not find. Host: {any} Framework: psec Component: munge", "Framework: psec Component: munge"},
      STAGE_CALL, CAUSE_NOT_INSTALLED, "this PMIx has no munge component", "Slurm's has, and asks the program's for it",
      "export PMIX_MCA_psec=native", "or build this PMIx with --with-munge", .example = "Framework: psec\nComponent: munge"},
 

@@ -226,7 +226,7 @@ static const KnownFailure failures[] = {
 
     /* OpenCL */
     {{"PLATFORM_NOT_FOUND_KHR", "clGetPlatformIDs(-1001)", "clGetPlatformIDs failed: -1001", "clGetPlatformIDs: -1001", "No OpenCL platform",
-      "No ICDs were found"},
+      "No ICDs were found", "what(): clGetPlatformIDs", "clGetPlatformIDs failed", "Error: clGetPlatformIDs"},
      STAGE_CALL, CAUSE_NOT_INSTALLED, "OpenCL has no platform", "its loader is there, but no driver is registered in /etc/OpenCL/vendors",
      "install the GPU's OpenCL driver, or pocl for the CPU; in a container with NVIDIA's driver: echo libnvidia-opencl.so.1 > /etc/OpenCL/vendors/nvidia.icd",
      "under conda, install ocl-icd-system, which makes the system's .icd files visible",

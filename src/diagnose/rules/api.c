@@ -212,7 +212,18 @@ static Conclusion by_history(const RuleContext *context, const Fault *fault,
     if (api_is_entry_point(name) ||
         (change && change->kind == CHANGE_OLD_LAUNCH && is_from_old_nvcc(context, fault)))
         return other_entry_point(context, fault, history);
-    return removed(context, fault, name, history, user_source(context, fault, SITE_USE));
+    Conclusion conclusion =
+        removed(context, fault, name, history, user_source(context, fault, SITE_USE));
+    /* The loader names only the first symbol that it misses, so the library may be absent too. */
+    if (known && !context->has_binaries && fault->fails_at >= STAGE_LOAD &&
+        !fault->undef->version) {
+        conclusion.why =
+            str_format(context->arena, "%s, or that library is not linked at all", conclusion.why);
+        vec_push(context->arena, &conclusion.more_details,
+                 str_format(context->arena, "if ldd shows no lib%s for %s, link it with -l%s",
+                            known->name, user_name(fault), known->name));
+    }
+    return conclusion;
 }
 
 /* It went with the removed names that are missing beside it. */

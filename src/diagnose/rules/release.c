@@ -70,14 +70,16 @@ static Conclusion rule_other_mpi(const RuleContext *context, const Fault *fault)
         CAUSE_MPI_MISMATCH,
         .why = str_format(arena, "it was compiled with the mpi.h of %s, and %s", compiled,
                           linked ? str_format(arena, "%s is %s", context->mpi->path, linked)
-                                 : "gets the library of another MPI"),
+                                 : "gets the library of another MPI, or of another release"),
         .fix = {definition ? FIX_REPLACE_INPUT : FIX_IN_WORDS,
                 .name = context->mpi ? context->mpi->path : "-lmpi",
                 .path = definition ? definition->binary->path : NULL,
-                .text = str_format(arena, "%s %s, or recompile everything with the mpicc of %s",
-                                   fault->fails_at >= STAGE_LOAD ? "run it with"
-                                                                 : "link with the mpicc of",
-                                   compiled, linked ? linked : "the other MPI")},
+                .text = str_format(
+                    arena, "%s %s, or recompile everything with the mpicc of %s",
+                    fault->fails_at >= STAGE_LOAD ? "run it with" : "link with the mpicc of",
+                    linked ? compiled
+                           : str_format(arena, "the %s that it was built with", compiled),
+                    linked ? linked : "the MPI in use")},
         .provider = definition ? definition->binary : NULL};
 }
 
