@@ -63,6 +63,10 @@ const char *api_porting_advice(Arena *arena, const char *name, const char *sourc
 {
     const ApiChange *change = api_change(name);
     const char *successor = api_successor(arena, name), *dot = strchr(name, '.');
+    /* A patch needs a fix for each name, and fixes with the same text are taken for one. */
+    if (change && change->advice &&
+        (change->rewrite.arguments || change->rewrite.is_driver_typedef))
+        return str_format(arena, "for %s in %s, %s", name, source, change->advice);
     if (change && change->advice)
         return change->advice;
     if (str_ends(name, "()"))

@@ -77,15 +77,26 @@ void edit_flags(Fix *fix, const BuildFile *file, Extent statement)
         edit_architectures(fix, file, statement);
 }
 
+static size_t find_word(const BuildFile *file, Extent rest, const char *word)
+{
+    for (; (rest.start = find_in(file, rest, word)) < rest.end; rest.start++)
+        if (rest.start && strchr(WORD_ENDS "=", file->text[rest.start - 1]) &&
+            strchr(WORD_ENDS, file->text[rest.start + strlen(word)]))
+            break;
+    return rest.start;
+}
+
 void edit_word(Fix *fix, const BuildFile *file, Extent statement)
 {
     const size_t length = strlen(fix->name);
     const char *words = strings_join(file->arena, &fix->words, " ");
-    for (Extent rest = statement; (rest.start = find_in(file, rest, fix->name)) < rest.end;
-         rest.start += length)
-        if (rest.start && strchr(WORD_ENDS "=", file->text[rest.start - 1]) &&
-            strchr(WORD_ENDS, file->text[rest.start + length]))
-            edit_replace(fix, file, (Extent){rest.start, rest.start + length}, words);
+    const bool has_words = find_word(file, statement, words) < statement.end;
+    for (Extent rest = statement; (rest.start = find_word(file, rest, fix->name)) < rest.end;
+         rest.start += length) {
+        const bool takes_space = has_words && file->text[rest.start - 1] == ' ';
+        edit_replace(fix, file, (Extent){rest.start - takes_space, rest.start + length},
+                     takes_space ? "" : words);
+    }
     if (fix->edits.len)
         fix->text = str_format(file->arena, "replace %s with %s in %s", fix->name, words,
                                fix_place(file->arena, fix));

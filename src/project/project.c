@@ -136,6 +136,13 @@ Project *project_open(const Context *context, const char *dir, Error *error)
     return NULL;
 }
 
+Project *project_of_sources(const Context *context, const char *dir)
+{
+    Project *project = arena_new(context->arena, Project);
+    *project = (Project){.context = context, .source_dir = path_real(context->arena, dir)};
+    return project->source_dir ? project : NULL;
+}
+
 Project *project_around(const Context *context, const char *dir)
 {
     Arena *arena = context->arena;

@@ -19,7 +19,7 @@ bool file_edits_write(Arena *arena, const char *source_dir, const FileEdits *edi
 
 typedef struct {
     const Context *context;
-    const BuildSystem *system;
+    const BuildSystem *system; /* NULL from project_of_sources() */
     const char *source_dir;    /* absolute and free of symlinks, like the next */
     const char *build_dir;     /* NULL until it is configured; may be the source folder */
     Strings configure_args;    /* those that it was configured with */
@@ -39,6 +39,8 @@ bool project_is_at(Arena *arena, const char *dir);
  * what DIR is instead.
  */
 Project *project_open(const Context *context, const char *dir, Error *error);
+/* Only the files of a tree that has no build folder yet, to read and to edit. NULL without DIR. */
+Project *project_of_sources(const Context *context, const char *dir);
 /* The project that is built in DIR or a folder above it, or NULL. */
 Project *project_around(const Context *context, const char *dir);
 

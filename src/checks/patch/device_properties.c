@@ -87,14 +87,29 @@ static const Token *last_name(const SourceText *source, TokenRange object)
     return token >= object.first && is_name(token) ? token : NULL;
 }
 
+/* The type of the declaration whose list of names has COMMA; NULL if it is in none. */
+static const Token *type_of_list(const SourceText *source, const Token *comma)
+{
+    const Token *first = comma;
+    if (source_nesting(source, comma).parentheses)
+        return NULL;
+    while (first > source->tokens.at && !is_word(first - 1, "; { }") &&
+           !source_nesting(source, first - 1).is_in_directive)
+        first--;
+    while (is_word(first, "static const struct extern"))
+        first++;
+    return is_name(first) && (is_name(first + 1) || first[1].atom == '*') ? first : NULL;
+}
+
 /* The name of the type, if the identifier at TOKEN is being declared; else NULL. */
 static const Token *declared_type(const SourceText *source, const Token *token)
 {
     const Token *type = token - 1;
     while (type > source->tokens.at && is_word(type, "* & const"))
         type--;
-    return token > source->tokens.at && is_name(type) && is_word(token + 1, "; , = ) [ { (") ? type
-                                                                                             : NULL;
+    if (token == source->tokens.at || !is_word(token + 1, "; , = ) [ { ("))
+        return NULL;
+    return type->atom == ',' ? type_of_list(source, type) : is_name(type) ? type : NULL;
 }
 
 bool is_member_of_device_properties(const SourceText *source, const Token *member)

@@ -6,3 +6,7 @@ libcudaprobe_la_SOURCES += \
     %D%/port.c %D%/port.h \
     %D%/rewriter.c %D%/rewriter.h \
     %D%/source_text.c %D%/source_text.h
+
+check_PROGRAMS += tests/patch/examples
+shell_tests += tests/patch/flags.sh tests/patch/sources.sh
+EXTRA_DIST += tests/patch/lib.sh

@@ -226,12 +226,10 @@ void patch_report(const Check *check, const PredictRequest *request)
 {
     Report *report = check->report;
     Error ignored; /* then there is no patch */
-    Patcher patcher = {check,
-                       check->arena,
-                       request,
-                       request->dir ? project_open(check->context, request->dir, &ignored) : NULL,
-                       .findings = report,
-                       .before = report};
+    Patcher patcher = {check, check->arena, request, .findings = report, .before = report};
+    patcher.project = request->dir ? project_open(check->context, request->dir, &ignored) : NULL;
+    if (!patcher.project && request->runs_configure)
+        patcher.project = project_of_sources(check->context, request->dir);
     report_sort(report);
     if (patcher.project)
         grow_patch(&patcher);

@@ -107,8 +107,7 @@ static bool is_library_header(Span path)
 {
     char file[LONGEST_LEAD];
     snprintf(file, sizeof file, "%.*s", (int)span_length(path), path.start);
-    return name_matches(path_base(file),
-                        "cuda.h cuda_runtime*.h cublas*.h nvml.h cusparse*.h cudnn*.h mpi.h");
+    return package_of_header(path_base(file)) || package_of_header(file) || is_system_header(path);
 }
 
 /*

@@ -196,6 +196,7 @@ static const Wording wordings[] = {
     AT_BUILD(UNDECLARED, "expected expression"),
     AT_BUILD(UNDECLARED, "{other} has no member named {name}"),
     AT_BUILD(UNDECLARED, "{other}} has no member named {name}"),
+    AT_BUILD(UNDECLARED, "{other} has no member class {name}"),
     AT_BUILD(UNDECLARED, "{other} has no member {name}"),
     AT_BUILD(UNDECLARED, "no member named {name} in namespace {other}"),
     AT_BUILD(UNDECLARED, "no member named {name} in {other}"),

@@ -360,7 +360,9 @@ static Conclusion rule_arguments(const RuleContext *context, const Fault *fault)
         arena, fault,
         (Conclusion){
             CAUSE_REMOVED_API,
-            .why = str_format(arena, "%s has changed the parameters of %s", product, fault->names),
+            .why =
+                str_format(arena, "%s has changed the parameters of %s", product,
+                           str_among(fault->names, "them both") ? "these functions" : fault->names),
             api_history_text(arena, form, history),
             .fix = fix_by_porting(arena, function, source_of(arena, fault)),
             .other_fix.text =
