@@ -73,23 +73,28 @@ static Conclusion other_release(const RuleContext *context, const Fault *fault,
 
 /* The user asks for the provider's soname already, and is given another file of that name. */
 static Conclusion other_copy(const RuleContext *context, const Fault *fault, const Binary *user,
-                             const Binary *provider)
+                             const Definition *definition)
 {
     Arena *arena = context->arena;
+    const Binary *provider = definition->binary;
+    const char *version = fault->undef->version;
+    /* The one at hand may be the very copy that lacks the version. */
+    const bool suits = !version || str_compare(definition->symbol->version, version) == 0;
     const char *dir = path_dir(arena, provider->path), *real = path_real(arena, dir);
     const char *run_path = user->runpath ? user->runpath : user->rpath;
     const char *name = library_name_of_file(arena, provider->soname);
     const TakenCopy taken = name ? copy_taken(context, fault, name) : (TakenCopy){0};
     const bool is_by_flag = taken.via && *taken.via == '-';
     const bool is_by_run_path = taken.via ? str_ends(taken.via, "run path") : run_path != NULL;
-    dir = shell_quote(arena, real ? real : dir);
+    dir = suits ? shell_quote(arena, real ? real : dir)
+                : str_format(arena, "the folder of the %s that %s was linked with",
+                             provider->soname, path_base(user->path));
     return (Conclusion){
         CAUSE_VERSION_MISMATCH,
-        .why = str_format(
-            arena, "%s is linked with %s, and the copy that is found lacks %s%s; %s does not",
-            path_base(user->path), provider->soname, fault->them,
-            fault->undef->version ? str_format(arena, " at version %s", fault->undef->version) : "",
-            provider->path),
+        .why = str_format(arena, "%s is linked with %s, and the copy that is found lacks %s%s%s",
+                          path_base(user->path), provider->soname, fault->them,
+                          version ? str_format(arena, " at version %s", version) : "",
+                          suits ? str_format(arena, "; %s does not", provider->path) : ""),
         taken.text,
         run_path ? strings_of(arena, str_format(arena, "its run path is %s", run_path))
                  : (Strings){0},
@@ -156,7 +161,7 @@ static Conclusion rule_unlinked_file(const RuleContext *context, const Fault *fa
     const Binary *user = referrer(context, fault);
     if (user && provider->soname && fault->fails_at < STAGE_LOAD &&
         strings_contain(&user->needed, provider->soname))
-        return other_copy(context, fault, user, provider);
+        return other_copy(context, fault, user, definition);
     const char *name = library_name_of_file(arena, provider->path);
     if (name && strings_contain(&context->linked, name))
         return other_release(context, fault, provider, name);
