@@ -1,18 +1,8 @@
 #!/usr/bin/env bash
 # The cause and the advice for failures of new toolkits, of installed software, and at run time.
 # shellcheck disable=SC2016 # the backquotes are the linker's
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/lib.sh"
 
-# means CAUSE PART-OF-ITS-TEXT LINE...
-means() {
-    printf '%s\n' "${@:3}" >build.log
-    probe explain build.log
-    expect_errors "$1"
-    expect_finding "cause=$1" "says=$2"
-}
-
-never_advises() { expect_json --arg text "$1" 'all(.findings[].fixes[]; test($text) | not)'; }
-undefined() { echo "solve.c:(.text+0x9): undefined reference to \`$1'"; }
 readonly SITE=/opt/env/lib/python3.12/site-packages
 
 test_a_driver_that_does_not_suit() {

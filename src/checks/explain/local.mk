@@ -19,6 +19,7 @@ libcudaprobe_la_SOURCES += \
     %D%/undefined.c %D%/undefined.h
 
 shell_tests += \
-    tests/explain/advice.sh tests/explain/evidence.sh tests/explain/pastes.sh tests/explain/tools.sh
+    tests/explain/advice.sh tests/explain/evidence.sh tests/explain/pastes.sh tests/explain/tools.sh \
+    tests/explain/verdicts.sh
 nobase_dist_doc_DATA += docs/explain.md
-EXTRA_DIST += bench/explain.sh tests/explain/tables.py
+EXTRA_DIST += bench/explain.sh tests/explain/lib.sh tests/explain/tables.py

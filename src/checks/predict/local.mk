@@ -34,6 +34,7 @@ libcudaprobe_la_SOURCES += \
     %D%/verdict.c %D%/verdict.h
 
 shell_tests += \
+    tests/predict/advice.sh \
     tests/predict/bad_recipes.sh \
     tests/predict/cache.sh \
     tests/predict/compiles.sh \

@@ -1,0 +1,18 @@
+# shellcheck shell=bash
+# Logs of a few lines, and what explain makes of them.
+. "$(dirname "${BASH_SOURCE[0]}")/../lib.sh"
+
+explain_lines() {
+    printf '%s\n' "$@" >build.log
+    probe explain build.log
+}
+
+# means CAUSE PART-OF-ITS-TEXT LINE...
+means() {
+    explain_lines "${@:3}"
+    expect_errors "$1"
+    expect_finding "cause=$1" "says=$2"
+}
+
+never_advises() { expect_json --arg text "$1" 'all(.findings[].fixes[]; test($text) | not)'; }
+undefined() { echo "solve.c:(.text+0x9): undefined reference to \`$1'"; }
