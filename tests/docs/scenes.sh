@@ -44,6 +44,13 @@ scene_build() {
     cmake -B build
 }
 
+scene_patches() {
+    needs nvcc gcc make patch
+    nvcc --version | grep -q 'release 13' || skip "the toolkit is not CUDA 13"
+    printf '%s\n' '#include <cuda_runtime_api.h>' 'int wait_for_gpu(void) { return cudaThreadSynchronize(); }' >wait.c
+    printf '%s\n' "CFLAGS = -I$CUDA/include -Werror=implicit-function-declaration" 'all: wait.o' >Makefile
+}
+
 scene_explain() {
     scene_link
     echo 'app: ; gcc main.o -o app' >Makefile

@@ -7,6 +7,7 @@ libcudaprobe_la_SOURCES += \
     %D%/rewriter.c %D%/rewriter.h \
     %D%/source_text.c %D%/source_text.h
 
+nobase_dist_doc_DATA += docs/patches.md
 check_PROGRAMS += tests/patch/examples
 shell_tests += tests/patch/flags.sh tests/patch/sources.sh
 EXTRA_DIST += tests/patch/lib.sh
