@@ -28,9 +28,9 @@
 #define DROPPED(patterns, since, advice)    {CHANGE_REMOVED, patterns, NULL, advice, .release = since}
 
 /* Rows that a patch can carry out. The last argument is the example. */
-#define RENAMED(name, successor, example) {CHANGE_REMOVED, name, successor, .rewrite = {example, successor}}
+#define RENAMED(name, successor, example) {CHANGE_REMOVED, name, successor, .rewrite = {example, .replacement = successor}}
 #define RENAMED_IN(when, name, successor, example) \
-    {CHANGE_REMOVED, name, successor, .history = when, .rewrite = {example, successor}}
+    {CHANGE_REMOVED, name, successor, .history = when, .rewrite = {example, .replacement = successor}}
 /* The successor is a definition that the patch adds. */
 #define EMULATED_IN(when, name, successor, definition, example) \
     {CHANGE_REMOVED, name, successor, .history = when, .rewrite = {example, "@", .helper = &(definition)}}
@@ -50,7 +50,7 @@
     NEW_ARGUMENTS("cu" function, DRIVER_13, list, NULL, EDGE_DATA, "cu" function example)
 #define NVTX_HEADER(name) \
     {CHANGE_REMOVED, "<" name ">", "nvtx3/" name, "include <nvtx3/" name ">, which needs no library, and drop -lnvToolsExt (CMake: use CUDA::nvtx3)", \
-     .history = UNTIL("CUDA", "nvToolsExt", "12.8", "12.9"), .rewrite = {"#include <" name ">", "nvtx3/" name}}
+     .history = UNTIL("CUDA", "nvToolsExt", "12.8", "12.9"), .rewrite = {"#include <" name ">", .replacement = "nvtx3/" name}}
 #define ITERATOR_HEADER(name, successor) \
     RENAMED_IN(UNTIL_CUDA_13, "<cub/iterator/" name ".cuh>", "thrust/iterator/" successor ".h", "#include <cub/iterator/" name ".cuh>")
 #define FUNCTOR(name, alias, successor) \
@@ -331,7 +331,7 @@ static const ApiChange names[] = {
 
     /* The C and C++ libraries */
     {CHANGE_REMOVED, "<sys/sysctl.h>", NULL, "drop that #include: on Linux, read /proc/sys", .history = UNTIL("glibc", "c", "2.31", "2.32")},
-    {CHANGE_REMOVED, "<xlocale.h>", "locale.h", .history = UNTIL("glibc", "c", "2.25", "2.26"), .rewrite = {"#include <xlocale.h>", "locale.h"}},
+    {CHANGE_REMOVED, "<xlocale.h>", "locale.h", .history = UNTIL("glibc", "c", "2.25", "2.26"), .rewrite = {"#include <xlocale.h>", .replacement = "locale.h"}},
     REMOVED("__libc_csu_init __libc_csu_fini", "glibc", "c", "2.33", "2.34"),
     REMOVED("__*_finite", "glibc", "m", "2.30", "2.31"),
     ADDED("fcntl64", "glibc", "c", "2.27", "2.28"),

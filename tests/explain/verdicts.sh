@@ -8,10 +8,29 @@ expect_one_finding() { expect_json '.findings | length == 1'; }
 test_a_last_line_that_complains_is_not_clean() {
     local line
     for line in 'launcher: unable to reach node7' 'linker: unknown option: -frob' \
-        '[41.2] mymodule: Unknown symbol frob (err -2)' 'solver: access denied'; do
+        '[41.2] mymodule: Unknown symbol frob (err -2)' 'solver: access denied' \
+        'E0102 10:11:12.000 7 dnn.cc:9] the library is 7.2' 'ld: warning: libgrid.so.2, needed by libtop.so, not found'; do
         explain_lines 'starting' "$line"
         expect_status 3
     done
+}
+
+test_a_harmless_warning_hides_no_later_failure() {
+    local warning=('WARNING: There was an error initializing an OpenFabrics device.' '  It cannot be used.' '----------------')
+    explain_lines "${warning[@]}" 'rank 0 is done'
+    expect_status 0
+    explain_lines "${warning[@]}" 'solver: cannot read the mesh'
+    expect_status 3
+}
+
+test_the_compiler_behind_a_wrapper() {
+    means not-installed icpx '/opt/mpi/bin/mpiicpc: line 546: icpc: command not found'
+    means not-installed MPICH_CC '/opt/env/bin/mpicc: line 301: x86_64-conda-linux-gnu-cc: command not found'
+}
+
+test_a_file_of_another_project_is_no_component() {
+    means version-mismatch hwloc "src/pm/hydra/topo_hwloc.c:9:5: error: 'HWLOC_OBJ_L1CACHE' undeclared here (not in a function)"
+    expect_flags
 }
 
 test_counts_and_measures_are_no_complaints() {

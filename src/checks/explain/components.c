@@ -40,7 +40,8 @@ const char *component_of_source(Arena *arena, Log *log, const char *source, Span
     const char *dir = log->diagnostics.len < MOST_PLACED ? folder_entered(arena, before) : NULL;
     const char *path = dir ? path_from(arena, dir, source) : source, *within;
     const char *component = mca_component_of_file(arena, path);
-    component = component ? component : component_named_in(arena, source);
+    if (!component && !dir && !strchr(source, '/')) /* other projects name their files so too */
+        component = component_named_in(arena, source);
     const KnownProject *project = component ? NULL : known_project_in_path(arena, path, &within);
     if (project && (component = known_project_part_of(arena, project, within)))
         log->configuration.project = project;

@@ -74,7 +74,8 @@ static void explain_stage(Explanation *explanation, Stage stage, bool of_symptom
     const Check *check = explanation->local.check;
     const Log *log = &explanation->log;
     const Diagnostics diagnostics = diagnostics_at(check->arena, log, stage, of_symptoms);
-    const LoggedLink no_link = {.configuration =
+    const LoggedLink no_link = {.has_conda_linker = log->has_conda_linker,
+                                .configuration =
                                     log->no_build_is_advice ? NULL : &log->configuration};
     const Evidence evidence = {
         check->context,     check->engine,      .certainty = CERTAINTY_LIKELY,
@@ -105,8 +106,7 @@ static void report_limits(Report *report, const Log *log, const char *name)
 {
     Arena *arena = report->arena;
     const bool has_errors = report_count(report, SEVERITY_ERROR);
-    /* The text of a warning that is known to be harmless complains too. */
-    const char *failure = log->failure || report->findings.len ? log->failure : log->last_complaint;
+    const char *failure = log->failure ? log->failure : log->last_complaint;
     if (failure && !has_errors)
         report_unchecked(report, name,
                          str_format(arena, "it shows a failure of another kind: %s", failure));

@@ -18,13 +18,17 @@ static const char *const complaints[] = {
     "incompatible", "mismatch", "undefined", "unresolved", "unrecognized", "unknown option", "unknown type", "invalid", "is missing", "too old", "sorry",
     "unknown symbol", "unknown argument", "disagrees", "conflict", "conflicts", "denied", "refused", "rejected", "timed out", "illegal", "exception",
     "crash", "crashed", "panic", "corrupt", "corrupted", "exceeded", "insufficient", "not allowed", "not enough", "not defined", "not recognized",
-    "not implemented", "not valid", "not match", "not be", "not work", "not support", "unreachable", "unexpected", "err", "errno", "bad termination",
+    "not implemented", "not valid", "not match", "not be", "not work", "not support", "unreachable", "unexpected", "err", "errno", "bad termination", "make sure",
 };
 
 /* The patterns are for whole lines. */
 #define ASIDES \
     "*[Ww]arning* *WARNING* *note:* checking?* --?* [Ll]ooking?for?* Performing?* *skipping?incompatible* *(ignored)* " \
     "*[!a-z][Nn][Oo] Run-time?dependency?* Checking?* *?-[co]?* libtool:?*?-* HEAD?is?now?*"
+/* The severities of glog and Abseil. */
+#define ERROR_LEVELS "[EF][0-9][0-9][0-9][0-9]?*]* [EF]?*.cc:*]* *:?[EF]?*.cc:*]*"
+/* The errors that follow from this warning would come next. */
+#define LINK_IS_OPEN "*warning:*needed?by*not?found*"
 #define SUCCESSES \
     "*Built?target?* *Build?files?have?been?written* config.status:?creating* configure:?exit?0 Successfully?* *tests?passed,?0?* Found?ninja*"
 /* clang-format on */
@@ -56,6 +60,8 @@ static bool complains(const char *line)
     const Span whole = {line, line + strlen(line)};
     if (name_matches(line, ASIDES) || is_quoted_source(whole) || is_routine_line(whole))
         return false;
+    if (name_matches(line, ERROR_LEVELS))
+        return true;
     array_each (word, complaints)
         for (const char *at = line; (at = strcasestr(at, *word)); at++)
             if (is_whole_word(line, at, at + strlen(*word)) &&
@@ -75,5 +81,7 @@ const char *last_complaint_in(Arena *arena, const char *text, size_t length)
         else if (!complaint && complains(*line))
             complaint = *line;
     }
+    if (!complaint && lines.len && name_matches(*vec_last(&lines), LINK_IS_OPEN))
+        complaint = *vec_last(&lines);
     return complaint ? str_format(arena, "%.*s", LONGEST_QUOTATION, complaint) : NULL;
 }

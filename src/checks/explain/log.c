@@ -100,6 +100,20 @@ static const char *take_piece(Window *window, Cleaner *cleaner, const char *raw,
     return rest;
 }
 
+/* The tests of a configure step fail as a matter of course, and harmless warnings complain too. */
+static const char *last_complaint(const Window *window)
+{
+    const size_t tests_end = window->log->configure.test_range.end,
+                 known_end = reader_known_end(window->reader);
+    const size_t offset = tests_end > known_end ? tests_end : known_end;
+    const char *const end = window->text + window->length, *start = window->text;
+    if (offset > window->base)
+        start = offset - window->base < window->length
+                    ? strchrnul(start + (offset - window->base - 1), '\n')
+                    : end;
+    return last_complaint_in(window->arena, start, (size_t)(end - start));
+}
+
 bool log_read(Arena *arena, FILE *stream, const char *encoding, Log *log, Error *error)
 {
     *log = (Log){.is_blank = true, .configuration.project = project_mca()};
@@ -129,11 +143,6 @@ bool log_read(Arena *arena, FILE *stream, const char *encoding, Log *log, Error 
     log->configure = configure_reader_finish(window.configure);
     markers_close(&window.markers);
     window.text[window.length] = '\0';
-    /* The tests of a configure step fail as a matter of course. */
-    const size_t tests_end = log->configure.test_range.end;
-    const size_t skipped = tests_end <= window.base                  ? 0
-                           : tests_end - window.base < window.length ? tests_end - window.base
-                                                                     : window.length;
-    log->last_complaint = last_complaint_in(arena, window.text + skipped, window.length - skipped);
+    log->last_complaint = last_complaint(&window);
     return true;
 }

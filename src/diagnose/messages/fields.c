@@ -28,6 +28,16 @@ static bool names_compiler(Span path)
                       "nvcc cl.exe mpicc mpicxx mpic++ mpiCC mpifort mpif90 mpif77 mpirun mpiexec");
 }
 
+/* "/opt/mpi/bin/mpicc: line 301: icc: command not found" */
+static bool is_from_mpi_wrapper(const char *text, Span program)
+{
+    const Span lead = line_before(text, program.start, LONGEST_WORD);
+    const char *end = span_holds(lead, ": line ");
+    const char *slash = end ? memrchr(lead.start, '/', (size_t)(end - lead.start)) : NULL;
+    return slash && str_starts(slash, "/mpi") && !memchr(slash, '.', (size_t)(end - slash)) &&
+           !str_starts(slash, "/mpirun") && !str_starts(slash, "/mpiexec");
+}
+
 /* An IDE's list of errors drops nvlink's name, but its capital and its quotes remain. */
 static bool is_from_nvlink(const Fields *fields)
 {
@@ -86,7 +96,7 @@ bool diagnostic_is_plausible(const Wording *wording, const char *text, const Fie
     case DIAGNOSTIC_BAD_LINKER_FLAG:
         return *subject.start == '-' || str_starts(subject.start, "encode");
     case DIAGNOSTIC_NO_PROGRAM:
-        return names_compiler(subject);
+        return names_compiler(subject) || is_from_mpi_wrapper(text, subject);
     case DIAGNOSTIC_NOT_FOUND_BY_CMAKE:
         return strstr(wording->pattern, "NOTFOUND") || span_holds(subject, "_LIB") ||
                span_holds(subject, "::");

@@ -28,6 +28,7 @@ struct Reader {
     unsigned char fold[UCHAR_MAX + 1];
     uint16_t slots[1 << SLOT_BITS]; /* one more than an index of chains; 0 is free */
     VEC(Candidate *) chains;
+    size_t known_end;
     uint64_t recent; /* the last significant bytes */
 
     Buffer object;        /* from GNU ld's "a.o: in function" */
@@ -265,8 +266,10 @@ static const char *read_message(Reader *reader, const Candidate *candidate, cons
             continue;
         const size_t offset = base + (size_t)(start - text);
         record(reader, wording, &fields, offset);
-        if (wording->failure)
-            return end_of_coverage(wording->failure->covers, after);
+        if (wording->failure) {
+            after = end_of_coverage(wording->failure->covers, after);
+            reader->known_end = base + (size_t)(after - text);
+        }
         const bool is_retold = wording->kind == DIAGNOSTIC_UNDEFINED && !fields.place.file.start;
         return is_retold ? read_list(reader, wording, text, after, offset) : after;
     }
@@ -292,6 +295,11 @@ size_t reader_scan(Reader *reader, const char *text, size_t from, size_t to, siz
     }
     reader->recent = recent;
     return from;
+}
+
+size_t reader_known_end(const Reader *reader)
+{
+    return reader->known_end;
 }
 
 const Diagnostics *reader_diagnostics(const Reader *reader)

@@ -22,5 +22,7 @@ Reader *reader_create(Arena *arena, Wordings more);
 size_t reader_scan(Reader *reader, const char *text, size_t from, size_t to, size_t base);
 
 const Diagnostics *reader_diagnostics(const Reader *reader);
+/* The offset at which the text of the last known failure ends, or 0. */
+size_t reader_known_end(const Reader *reader);
 /* Whether diagnostics past the limits were dropped. */
 bool reader_overflowed(const Reader *reader);

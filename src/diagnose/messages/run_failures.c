@@ -170,6 +170,7 @@ static const KnownFailure failures[] = {
 
     /* cuDNN */
     {{"Loaded runtime CuDNN library: {other} but source was compiled with: {name}",
+      "Loaded runtime CuDNN library: {other} (compatibility version {any} but source was compiled with {name}",
       "PyTorch was compiled against {text} but found runtime version"},
      STAGE_CALL, CAUSE_VERSION_MISMATCH, "the program was built for cuDNN {name}, and loads another",
      "it needs the same major release, and a minor one that is no older", ONE_CUDNN, NULL,

@@ -218,23 +218,32 @@ static Conclusion rule_older_system_library(const RuleContext *context, const Fa
         .suits_installed = true};
 }
 
-/* It has a sysroot of its own, and so never looks into the folders of ld.so.conf. */
-static Conclusion rule_conda_linker(const RuleContext *context, const Fault *fault)
+bool meets_conda_linker(const RuleContext *context, const char *library)
 {
-    if (!context->evidence->logged->has_conda_linker || needs_system_version(fault) ||
-        !name_matches(fault->undef->file, "/usr/* /lib*") ||
-        is_vendors(context->arena, fault->undef->file))
-        return NO_CONCLUSION;
+    return context->evidence->logged && context->evidence->logged->has_conda_linker && library &&
+           name_matches(library, "/usr/* /lib*") && !is_vendors(context->arena, library);
+}
+
+Conclusion conda_linker_conclusion(Arena *arena, const char *library)
+{
     return (Conclusion){
         CAUSE_LIBRARY_NOT_FOUND,
-        .why = str_format(context->arena,
-                          "conda's linker does not find the system's libraries that %s needs",
-                          user_name(fault)),
+        .why =
+            str_format(arena, "conda's linker does not find the system's libraries that %s needs",
+                       path_base(library)),
         .fix.text =
             "link with the system's linker: move compiler_compat/ld of the environment away, or leave the environment",
         .other_fix.text =
             "or take that library, and the package that is being built, from conda-forge",
+        .root = "conda's linker",
         .suits_installed = true};
+}
+
+static Conclusion rule_conda_linker(const RuleContext *context, const Fault *fault)
+{
+    return meets_conda_linker(context, fault->undef->file) && !needs_system_version(fault)
+               ? conda_linker_conclusion(context->arena, fault->undef->file)
+               : NO_CONCLUSION;
 }
 
 static const Rule rules[] = {

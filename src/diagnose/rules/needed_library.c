@@ -150,6 +150,8 @@ static Conclusion rule_no_needed(const RuleContext *context, const Fault *fault)
     Conclusion conclusion = is_driver ? no_driver(context, fault->diagnostic, name)
                                       : off_the_path(context, fault->diagnostic, name);
     const bool is_link = fault->diagnostic->stage == STAGE_BUILD;
+    if (is_link && !is_driver && meets_conda_linker(context, fault->file))
+        conclusion = conda_linker_conclusion(arena, fault->file);
     conclusion.message =
         str_format(arena, "the %s does not find %s", is_link ? "linker" : "loader", soname);
     /* The linker only warns. It fails if that leaves symbols undefined. */

@@ -156,11 +156,14 @@ static Conclusion rule_no_program(const RuleContext *context, const Fault *fault
     return (Conclusion){
         CAUSE_NOT_INSTALLED, str_format(context->arena, "%s is not found", fault->subject),
         "it is not installed, or its folder is not on PATH",
-        .fix.text = str_eq(name, "nvcc")
-                        ? "install the CUDA toolkit, and export PATH=$CUDA_HOME/bin:$PATH"
-                    : str_eq(name, "cl.exe")
-                        ? "build from Visual Studio's x64 Native Tools prompt, or give nvcc -ccbin"
-                        : "load your MPI's module, or install its development package"};
+        .fix.text =
+            str_eq(name, "nvcc") ? "install the CUDA toolkit, and export PATH=$CUDA_HOME/bin:$PATH"
+            : str_eq(name, "cl.exe")
+                ? "build from Visual Studio's x64 Native Tools prompt, or give nvcc -ccbin"
+            : str_starts(name, "mpi") ? "load your MPI's module, or install its development package"
+            : str_among(name, "icc icpc ifort")
+                ? "Intel has replaced that compiler: export I_MPI_CC=icx I_MPI_CXX=icpx I_MPI_FC=ifx, or load an older module"
+                : "MPI's wrapper runs it: install it or load its module (conda: c-compiler, cxx-compiler and fortran-compiler), or name another in MPICH_CC, MPICH_CXX or MPICH_FC"};
 }
 
 static const Rule rules[] = {
