@@ -200,7 +200,8 @@ static bool is_complete_argument(const ConfigureStep *step, const char *word)
     if (!name_matches(word,
                       "--without-?* --enable-?* --disable-?* --with-?*=* [A-Z][A-Z]*=* -D?*=*") ||
         (equals &&
-         (!equals[1] || name_matches(equals + 1, "[A-Z][A-Z][A-Z]* *[<[$]* /path* *...*"))))
+         (!equals[1] ||
+          name_matches(equals + 1, "[A-Z][A-Z][A-Z]* *[<[${?*]* *path/to* /path* *...* path dir"))))
         return false;
     return (!step->source_dir || !step->options.len || step_option(step, name)) &&
            !(*word == '-' && configure_option(arena, &step->arguments, name));

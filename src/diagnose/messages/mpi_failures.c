@@ -101,7 +101,7 @@ static const KnownFailure failures[] = {
      .example = "There are not enough slots available in the system to satisfy the 8 slots", .covers = COVERS_BLOCK},
     {{"orted: command not found", "orted: not found", "orted: No such file", "prted: command not found", "prted: not found", "prted: No such file",
       "hydra_pmi_proxy: No such file", "hydra_pmi_proxy: not found", "hydra_bstrap_proxy: No such file", "unable to find an underlying prterun",
-      "Unable to start a daemon on the local node"},
+      "execvp error on file {any}hydra_pmi_proxy", "Unable to start a daemon on the local node"},
      STAGE_CALL, CAUSE_SEARCH_PATH, "the launcher does not find its daemon", "the MPI is not installed at the same path on each node, or is not on PATH there",
      "install it at one path everywhere, and run mpirun by its full path or with --prefix; or configure it with --enable-mpirun-prefix-by-default", NULL,
      .example = "bash: orted: command not found"},

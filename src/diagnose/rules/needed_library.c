@@ -117,7 +117,11 @@ static Conclusion off_the_path(const RuleContext *context, const Diagnostic *dia
     const ApiChange *change = name ? library_change(name) : NULL;
     const KnownLibrary *known =
         name ? library_named(str_starts(name, "cudnn_") ? "cudnn" : name) : NULL;
-    const char *mpi = diagnostic->found ? NULL : mpi_of_soname(soname);
+    const char *mpi =
+        diagnostic->found ? NULL
+        : str_ends(soname, ".so") && name && library_named(name)
+            ? "a name without a version is a link in the library's development package: install that"
+            : mpi_of_soname(soname);
     const bool is_nvidias = known && known->kind == LIBRARY_TOOLKIT && !diagnostic->found;
     return (Conclusion){
         CAUSE_LIBRARY_NOT_FOUND,
