@@ -11,6 +11,7 @@
 #define DRIVER_13 "CUDA_VERSION >= 13000"
 
 /* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are literals and initializers */
 #define SINCE(product, library, before, first) {product, library, before, first, "", ""}
 #define UNTIL(product, library, last, after)   {product, library, "", "", last, after}
 #define UNTIL_CUDA_13 UNTIL("CUDA", "", "12.9", "13.0")
@@ -66,6 +67,7 @@
         "/* " name " is gone since MPI 3.0. */\nstatic inline int @(MPI_Datatype type, MPI_Aint *result)\n{\n" \
         "\tMPI_Aint lower_bound = 0, extent = 0;\n\tint status = MPI_Type_get_extent(type, &lower_bound, &extent);\n" \
         "\t*result = " result ";\n\treturn status;\n}", "MPI_VERSION"}), example)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define EDGE_DATA "pass NULL for the new parameter with the edges' data, which stands before their number"
 #define ADVISE_LOCATION "pass a location in place of the device number: a cudaMemLocation (driver API: CUmemLocation) with its type and id"

@@ -14,5 +14,6 @@ means() {
     expect_finding "cause=$1" "says=$2"
 }
 
+# shellcheck disable=SC2016 # jq's variables
 never_advises() { expect_json --arg text "$1" 'all(.findings[].fixes[]; test($text) | not)'; }
 undefined() { echo "solve.c:(.text+0x9): undefined reference to \`$1'"; }

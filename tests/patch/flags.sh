@@ -11,7 +11,7 @@ test_three_faults_each_behind_the_last_in_one_patch() {
     makefile tree 'include flags.mk' 'app: main.cu' '\tnvcc $(FLAGS) main.cu -lnvToolsExt -o app'
     echo 'FLAGS = -std=c++11 -gencode arch=compute_70,code=sm_70 -gencode arch=compute_80,code=sm_80' >tree/flags.mk
     write_thrust_source
-    patch_mends
+    patch_mends tree
     expect_line tree/flags.mk 'FLAGS = -std=c++17 -gencode arch=compute_75,code=sm_75 -gencode arch=compute_80,code=sm_80'
 }
 
@@ -46,7 +46,7 @@ test_a_library_that_configure_adds() {
     printf '%s\n' 'bin_PROGRAMS = app' 'app_SOURCES = main.c' >tree/Makefile.am
     write_nvtx_source
     (cd tree && autoreconf --install && ./configure --quiet CPPFLAGS="-I$CUDA/include")
-    patch_mends
+    patch_mends tree
     expect_line tree/configure.ac 'LIBS="$LIBS -ldl"'
 }
 
@@ -69,7 +69,7 @@ test_the_new_folder_of_thrust_for_the_host_compiler() {
     needs g++
     makefile tree "CXXFLAGS = -I$CUDA/include" 'all: main.o'
     printf '%s\n' '#include <cuda/std/utility>' 'int main() { return 0; }' >tree/main.cpp
-    patch_mends
+    patch_mends tree
 }
 
 test_one_edit_for_the_programs_that_share_a_variable() {
@@ -78,7 +78,7 @@ test_one_edit_for_the_programs_that_share_a_variable() {
     echo 'double cos(double); int main(int n, char **v) { return cos(n); }' | tee tree/{one,two,three}.c
     probe predict tree
     expect_json '.findings | length == 1 and (.[0].affected | length) >= 2'
-    patch_mends
+    patch_mends tree
     expect_line tree/Makefile 'LDLIBS = -ldl -lm'
 }
 

@@ -16,17 +16,17 @@ c_tree() {
     cat >tree/main.c
 }
 
-# patch_mends [FOLDER]: the real build fails, and passes with the patch, as predict has said.
+# patch_mends BUILD-FOLDER: the real build fails, and passes with the patch, as predict has said.
 patch_mends() {
     local before
-    make_fails "${1:-tree}"
+    make_fails "$1"
     before=$(listing tree)
-    run predict --format=patch "${1:-tree}"
+    run predict --format=patch "$1"
     [[ $(listing tree) == "$before" ]] || fail "files have changed"
     expect_status 1
     expect_stderr 'with this patch, predict finds no error'
     patch --binary -p1 -d tree <"$OUT"
-    real_build "${1:-tree}"
+    real_build "$1"
 }
 
 expect_line() { grep -qxF -e "$2" "$1" || fail "$1 lacks the line: $2"; }

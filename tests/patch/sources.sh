@@ -8,9 +8,9 @@ readonly EXAMPLES=${CUDA_PROBE%/*}/tests/patch/examples
 expect_each_example_to_fail() {
     local name
     make -C tree >errors.log 2>&1 || true
-    for name in $(grep -o 'example_[0-9]*' tree/main.c); do
+    while read -r name; do
         grep -q "'$name'" errors.log || fail "$name compiles"
-    done
+    done < <(grep -o 'example_[0-9]*' tree/main.c)
 }
 
 test_each_rewrite_of_the_runtime_and_the_driver() {
@@ -18,7 +18,7 @@ test_each_rewrite_of_the_runtime_and_the_driver() {
     "$EXAMPLES" cuda | grep -v nvToolsExt | c_tree
     expect_each_example_to_fail
     "$EXAMPLES" cuda >tree/main.c
-    patch_mends
+    patch_mends tree
 }
 
 test_each_rewrite_of_cub_and_thrust() {
@@ -26,7 +26,7 @@ test_each_rewrite_of_cub_and_thrust() {
     needs "$EXAMPLES"
     makefile tree 'main.o: main.cu' '\tnvcc -c main.cu'
     "$EXAMPLES" cccl >tree/main.cu
-    patch_mends
+    patch_mends tree
 }
 
 test_each_rewrite_of_mpi_1() {
@@ -34,7 +34,7 @@ test_each_rewrite_of_mpi_1() {
     makefile tree 'CC = mpicc' 'CFLAGS = -Werror=implicit-function-declaration' 'all: main.o'
     "$EXAMPLES" mpi >tree/main.c
     mpicc -c tree/main.c -o /dev/null && skip "this MPI has the functions of MPI-1"
-    patch_mends
+    patch_mends tree
 }
 
 # A runtime with three devices, each of which has another clock rate and PCI address.
@@ -83,7 +83,7 @@ int main(void)
     printf("%d %d %d %d %d\n", one.clockRate, all[2].clockRate, rate_of(all), after_a_change(2), timer.clockRate);
 }
 END
-    patch_mends
+    patch_mends tree
     write_runtime
     gcc -I"$CUDA/include" tree/main.o runtime.c -o app
     [[ $(./app) == '101 102 100 102 7' ]]
@@ -92,7 +92,7 @@ END
 test_the_older_call_stays_for_the_older_toolkit() {
     printf '%s\n' '#include <cuda.h>' 'int start(CUcontext *context, CUdevice device)' '{' \
         '    return cuCtxCreate(context, 0, device);' '}' | c_tree
-    patch_mends
+    patch_mends tree
     mkdir old
     printf '%s\n' '#define CUDA_VERSION 12060' 'typedef int CUcontext, CUdevice;' \
         'int cuCtxCreate(CUcontext *, unsigned, CUdevice);' >old/cuda.h
@@ -104,7 +104,7 @@ test_line_ends_tabs_comments_and_strings_stay() {
         $'\tstruct cudaDeviceProp p;' $'\tcudaGetDeviceProperties(&p, 0);' \
         $'\t*name = "cudaThreadSynchronize"; /* cudaThreadSynchronize */' \
         $'\treturn cudaThreadSynchronize() + p.computeMode;' '}' | c_tree
-    patch_mends
+    patch_mends tree
     if grep -v $'\r$' tree/main.c || grep '^  ' tree/main.c; then fail "the style has changed"; fi
     expect_line tree/main.c $'\t*name = "cudaThreadSynchronize"; /* cudaThreadSynchronize */\r'
 }
@@ -112,14 +112,14 @@ test_line_ends_tabs_comments_and_strings_stay() {
 test_a_use_in_the_macro_of_a_header() {
     printf '%s\n' '#include "wait.h"' 'int main(void) { return WAIT(); }' | c_tree
     printf '%s\n' '#include <cuda_runtime_api.h>' '#define WAIT() cudaThreadSynchronize()' >tree/wait.h
-    patch_mends
+    patch_mends tree
     expect_line tree/wait.h '#define WAIT() cudaDeviceSynchronize()'
 }
 
 test_a_branch_for_an_older_toolkit_is_left_alone() {
     printf '%s\n' '#include <cuda_runtime_api.h>' '#if CUDART_VERSION < 4000' \
         'int reset(void) { return cudaThreadExit(); }' '#endif' 'int stop(void) { return cudaThreadExit(); }' | c_tree
-    patch_mends
+    patch_mends tree
     expect_line tree/main.c 'int reset(void) { return cudaThreadExit(); }'
 }
 
@@ -127,7 +127,7 @@ test_missing_includes_of_the_standard_library() {
     needs g++ patch
     makefile tree 'all: main.o'
     printf '%s\n' '#include <cstddef>' '' 'uint32_t most() { return std::numeric_limits<uint32_t>::max(); }' >tree/main.cpp
-    patch_mends
+    patch_mends tree
     expect_line tree/main.cpp '#include <limits>'
 }
 

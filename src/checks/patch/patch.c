@@ -155,7 +155,7 @@ static void try_changes(Patcher *patcher, Changes changes)
     const Report *trial = predict_with(patcher, &patch);
     const size_t rejected = patcher->rejected.entries.len;
     if (has_broken_something(patcher, trial)) {
-        if (changes.len == 1)
+        if (changes.len == 1 && changes.at)
             reject(patcher, changes.at);
         else if (patcher->trials < MOST_TRIALS)
             try_changes(patcher, (Changes){changes.at, .len = changes.len / 2});

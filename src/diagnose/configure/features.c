@@ -93,14 +93,8 @@ static const Feature *feature_of_piece(Arena *arena, const char *piece)
     return feature;
 }
 
-const Feature *feature_mentioned(Arena *arena, const char *text)
+static const Feature *first_feature_in(Arena *arena, const char *text)
 {
-    /* In "PMIx requires hwloc", the sentence is about hwloc. */
-    const char *required = strstr(text, " requires ");
-    const Feature *object =
-        required ? feature_mentioned(arena, required + strlen(" requires ")) : NULL;
-    if (object)
-        return object;
     const Strings pieces = str_split(arena, text, " \t\n\"'`<>(),=");
     vec_each (piece, &pieces) {
         const Feature *feature = feature_of_piece(arena, *piece);
@@ -108,6 +102,14 @@ const Feature *feature_mentioned(Arena *arena, const char *text)
             return feature;
     }
     return NULL;
+}
+
+const Feature *feature_mentioned(Arena *arena, const char *text)
+{
+    /* In "PMIx requires hwloc", the sentence is about hwloc. */
+    const char *required = strstr(text, " requires ");
+    const Feature *object = required ? first_feature_in(arena, required) : NULL;
+    return object ? object : first_feature_in(arena, text);
 }
 
 const Feature *feature_of_switch(Arena *arena, const char *name)

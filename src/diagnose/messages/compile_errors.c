@@ -256,7 +256,7 @@ static bool stops_a_compile(const Diagnostic *diagnostic)
            kind == DIAGNOSTIC_HOST_COMPILER || kind == DIAGNOSTIC_BAD_FLAG ||
            kind == DIAGNOSTIC_BAD_HOST_FLAG || kind == DIAGNOSTIC_BAD_INPUT ||
            kind == DIAGNOSTIC_NO_PROGRAM || kind == DIAGNOSTIC_UNDEFINED_DEVICE ||
-           (kind == DIAGNOSTIC_KNOWN && diagnostic->failure->severity == SEVERITY_ERROR);
+           (diagnostic->failure && diagnostic->failure->severity == SEVERITY_ERROR);
 }
 
 /* FILE was read as one word. In a compiler's own output, the whole path starts the line. */

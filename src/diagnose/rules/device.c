@@ -25,9 +25,10 @@ static bool add_cubin(Arena *arena, const Binary *holder, Binaries *cubins)
     const FatbinEntries entries = entries_of(arena, holder);
     vec_each (entry, &entries) {
         Error ignored; /* another entry may do */
-        const Binary *cubin = entry->is_relocatable && entry->kind == DEVICE_CUBIN
-                                  ? fatbin_cubin(arena, entry, holder->path, &ignored)
-                                  : NULL;
+        if (!entry->is_relocatable || entry->kind != DEVICE_CUBIN)
+            continue;
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no list has a null holder */
+        const Binary *cubin = fatbin_cubin(arena, entry, holder->path, &ignored);
         if (cubin) {
             vec_push(arena, cubins, cubin);
             return true;
