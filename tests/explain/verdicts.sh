@@ -71,6 +71,13 @@ test_the_tools_own_words_count_before_a_guess() {
     expect_flags
 }
 
+test_what_the_log_shows_to_be_there_is_not_called_absent() {
+    means not-installed 'cannot use it' '-- Could NOT find MPI_CXX (missing: MPI_CXX_WORKS)' 'CMake Error at CMakeLists.txt:4 (message):' \
+        '  Could NOT find MPI (missing: MPI_CXX_FOUND)'
+    explain_lines 'checking for ucp/api/ucp.h... yes' 'configure: error: UCX support requires a C11 compiler'
+    expect_status 3
+}
+
 test_a_paste_that_starts_below_cmakes_heading() {
     means not-installed Fortran 'Could NOT find MPI (missing: MPI_Fortran_FOUND) (found version "3.1")'
     explain_lines 'CMake Warning at CMakeLists.txt:9 (find_package):' '  Could NOT find Doxygen' '-- Build files have been written to: /b'

@@ -120,8 +120,10 @@ static Absence package_in(Arena *arena, const char *text, const Strings *words)
                        : strstr(text, "configuration file provided by") ? word_after(words, "by")
                        : name_matches(text, "*[Dd]ependency*found* *[Pp]ackage?\\'*")
                            ? word_after(words, "[Dd]ependency [Pp]ackage")
-                       : strings_contain((Strings[]){text_words(arena, text)}, "mpi") ? "MPI"
-                                                                                      : NULL;
+                       : strings_contain((Strings[]){text_words(arena, text)}, "mpi") &&
+                               !strcasestr(text, "MPI requires") && !strcasestr(text, "Open MPI")
+                           ? "MPI"
+                           : NULL;
     return (Absence){name ? ABSENT_PACKAGE : ABSENT_NOTHING, name, NULL};
 }
 

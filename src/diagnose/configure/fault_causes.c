@@ -149,6 +149,16 @@ static const char *how_to_supply(const ConfigureStep *step, const Absence *absen
                       configure_title(step->kind));
 }
 
+/* CMake says "Could NOT find" also of a package that it has found, and cannot use. */
+static bool is_found_in_part(const ConfigureFault *fault)
+{
+    const ConfigureLog *log = fault->log;
+    const size_t count = log->tests_before_error;
+    return fault->absence.kind == ABSENT_PACKAGE && !fault->dropped && log->error &&
+           (strstr(log->error, "(found version") ||
+            (count && strstr(log->tests.at[count - 1].question, "_WORKS")));
+}
+
 static FaultCause cause_by_absence(const ConfigureStep *step, const ConfigureFault *fault)
 {
     Arena *arena = step->context->arena;
@@ -169,15 +179,22 @@ static FaultCause cause_by_absence(const ConfigureStep *step, const ConfigureFau
                : is_part_of_toolkit(absence) && step_toolkit(step)
                    ? str_format(arena, "the toolkit in %s lacks it", step_toolkit(step)->root)
                    : "it is in none of the usual folders either"};
-    if (may_fail) {
+    if (!is_here)
+        fixes_add_words(arena, &cause.finding.fixes, how_to_supply(step, absence));
+    if (is_found_in_part(fault)) {
+        cause.finding.message = str_format(arena, "it finds %s, but cannot use it", absence->name);
+        cause.finding.why =
+            "a part of the one that it finds is absent, or does not work with this compiler";
+        fixes_add_words(
+            arena, &cause.finding.fixes,
+            "if that is not the one that you meant, take its folder or conda environment off PATH, and remove CMakeCache.txt");
+    } else if (may_fail) {
         cause.finding.message = "it finds no nvcc that works";
         cause.finding.why = "nvcc is not on PATH, or it refuses the host compiler";
         fixes_add_words(
             arena, &cause.finding.fixes,
             "if nvcc is there, remove CMakeCache.txt and give it an older host compiler with -DCMAKE_CUDA_HOST_COMPILER=g++-N");
     }
-    if (!is_here)
-        fixes_add_words(arena, &cause.finding.fixes, how_to_supply(step, absence));
     return cause;
 }
 

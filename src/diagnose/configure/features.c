@@ -107,9 +107,11 @@ static const Feature *first_feature_in(Arena *arena, const char *text)
 const Feature *feature_mentioned(Arena *arena, const char *text)
 {
     /* In "PMIx requires hwloc", the sentence is about hwloc. */
-    const char *required = strstr(text, " requires ");
+    const char *required = strcasestr(text, " requires ");
     const Feature *object = required ? first_feature_in(arena, required) : NULL;
-    return object ? object : first_feature_in(arena, text);
+    const bool may_be_missed =
+        !required || strcasestr(text, " not ") || strcasestr(text, "missing");
+    return object || !may_be_missed ? object : first_feature_in(arena, text);
 }
 
 const Feature *feature_of_switch(Arena *arena, const char *name)
