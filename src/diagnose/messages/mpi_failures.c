@@ -103,7 +103,7 @@ static const KnownFailure failures[] = {
      .example = "There are not enough slots available in the system to satisfy the 8 slots", .covers = COVERS_BLOCK},
     {{"orted: command not found", "orted: not found", "orted: No such file", "prted: command not found", "prted: not found", "prted: No such file",
       "hydra_pmi_proxy: No such file", "hydra_pmi_proxy: not found", "hydra_bstrap_proxy: No such file", "unable to find an underlying prterun",
-      "execvp error on file {any}hydra_pmi_proxy", "Unable to start a daemon on the local node"},
+      "execvp error on file {any}hydra_pmi_proxy"},
      STAGE_CALL, CAUSE_SEARCH_PATH, "the launcher does not find its daemon", "the MPI is not installed at the same path on each node, or is not on PATH there",
      "install it at one path everywhere, and run mpirun by its full path or with --prefix; or configure it with --enable-mpirun-prefix-by-default", NULL,
      .example = "bash: orted: command not found"},
@@ -120,6 +120,11 @@ static const KnownFailure failures[] = {
      "as a rule that node lacks this MPI or its libraries at the same path, or ssh or a firewall is in the way",
      "check that `ssh NODE mpirun --version` names the same release, without a password; run mpirun by its full path", NULL,
      .example = "ORTE was unable to reliably start one or more daemons.", .covers = COVERS_BLOCK, .is_symptom = true},
+    {{"Unable to start a daemon on the local node"},
+     STAGE_CALL, CAUSE_SEARCH_PATH, "a program that was started without mpirun cannot start Open MPI's daemon",
+     "as a rule orted is not on PATH, or is of another installation, or finds no ssh",
+     "put the bin folder of the program's own Open MPI first in PATH, or start it with mpirun -n 1", NULL,
+     .example = "ORTE_ERROR_LOG: Unable to start a daemon on the local node in file ess_singleton_module.c", .is_symptom = true},
 
     /* PMI and PMIx */
     {{"direct launched using srun", "No PMIx server was reachable", "OPAL ERROR: Not initialized in file {any}pmix", "OPAL ERROR: Unreachable in file",

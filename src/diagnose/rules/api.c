@@ -50,7 +50,8 @@ static Conclusion removed(const RuleContext *context, const Fault *fault, const 
     const char *product = history->product;
     return (Conclusion){
         CAUSE_REMOVED_API,
-        .why = str_format(arena, "%s no longer has %s", library_title(arena, history), fault->them),
+        .why = str_format(arena, "%s no longer has %s", library_title(arena, history),
+                          str_eq(fault->them, "both") ? "either" : fault->them),
         api_history_text(arena, name, history),
         .fix = fix_by_porting(arena, name, source),
         .other_fix.text =

@@ -94,7 +94,9 @@ static const char *how_to_install(Arena *arena, const char *soname, const KnownL
 
 static const char *mpi_of_soname(const char *soname)
 {
-    return name_matches(soname, "libmpi*.so.40 libopen-*.so.40")   ? "Open MPI 3 or later"
+    return name_matches(soname, "libmpi_mpifh.so.40 libmpi_usempi*.so.40")
+               ? "an Open MPI 3 or later that was built with Fortran"
+           : name_matches(soname, "libmpi*.so.40 libopen-*.so.40") ? "Open MPI 3 or later"
            : name_matches(soname, "libmpi*.so.20 libopen-*.so.20") ? "Open MPI 2"
            : name_matches(soname, "libmpi.so.12 libmpich*.so.12 libmpicxx.so.12 libmpifort.so.12")
                ? "MPICH, Intel MPI or MVAPICH"

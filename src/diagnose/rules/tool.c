@@ -162,7 +162,7 @@ static Conclusion rule_no_program(const RuleContext *context, const Fault *fault
                 ? "build from Visual Studio's x64 Native Tools prompt, or give nvcc -ccbin"
             : str_starts(name, "mpi") ? "load your MPI's module, or install its development package"
             : str_among(name, "icc icpc ifort")
-                ? "Intel has replaced that compiler: export I_MPI_CC=icx I_MPI_CXX=icpx I_MPI_FC=ifx, or load an older module"
+                ? "Intel has replaced that compiler: export I_MPI_CC=icx I_MPI_CXX=icpx I_MPI_F90=ifx, or load an older module"
                 : "MPI's wrapper runs it: install it or load its module (conda: c-compiler, cxx-compiler and fortran-compiler), or name another in MPICH_CC, MPICH_CXX or MPICH_FC"};
 }
 
