@@ -67,7 +67,7 @@ test_the_tools_own_words_count_before_a_guess() {
     means not-installed hwloc 'configure: error: PMIx requires hwloc, which was not found'
     means not-installed MPI 'configure: error: could not find an MPI library for --enable-mpi'
     expect_flags
-    means search-path ibverbs "configure: error: 'libibverbs not found. Did you specify --with-ib-libpath=?'"
+    means search-path ibverbs 'configure: error: libibverbs is missing; did you give --with-verbs-dir=?'
     expect_flags
 }
 

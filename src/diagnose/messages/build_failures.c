@@ -109,7 +109,7 @@ static const KnownFailure failures[] = {
     {{"GPL-incompatible module {name} uses GPL-only symbol {other}"},
      STAGE_BUILD, CAUSE_VERSION_MISMATCH, "{name} is too old for this kernel", "the kernel exports {other} only to modules under the GPL",
      "build a later release of that module", "or use an earlier kernel",
-     .example = "ERROR: modpost: GPL-incompatible module gdrdrv.ko uses GPL-only symbol 'cc_mkdec'"},
+     .example = "ERROR: modpost: GPL-incompatible module peer.ko uses GPL-only symbol 'pin_pages'"},
     {{"could not insert {any} Key was rejected by service", "could not insert {any} Required key not available"},
      STAGE_LOAD, CAUSE_STEP_FAILED, "the kernel refuses a module that is not signed", "Secure Boot is on",
      "sign the module with a key that mokutil has enrolled", "or turn Secure Boot off",
