@@ -38,6 +38,18 @@ test_counts_and_measures_are_no_complaints() {
     expect_clean
 }
 
+test_the_source_that_a_warning_quotes_is_no_complaint() {
+    local compiler
+    printf '%s\n' 'void f() {' '    const char *why = "open failed: CUDA error";' '}' | tee main.cpp >main.cu
+    for compiler in 'g++ -Wall main.cpp' 'clang++ -Wall main.cpp' 'nvcc main.cu'; do
+        command -v "${compiler%% *}" >/dev/null || continue
+        $compiler -c 2>build.log
+        grep failed build.log
+        probe explain build.log
+        expect_clean
+    done
+}
+
 test_routine_lines_of_nccl_are_no_errors() {
     local info='n1:7:7 [0] NCCL INFO NET/Plugin: libnccl-net.so: cannot open shared object file: No such file or directory'
     explain_lines "$info"

@@ -16,7 +16,7 @@ static const char *const complaints[] = {
     "cannot", "can not", "can't", "could not", "couldn't", "unable to", "not found", "no such", "not exist",
     "not available", "unavailable", "not supported", "unsupported", "not installed", "not permitted", "not compatible",
     "incompatible", "mismatch", "undefined", "unresolved", "unrecognized", "unknown option", "unknown type", "invalid", "is missing", "too old", "sorry",
-    "unknown symbol", "unknown argument", "disagrees", "conflict", "conflicts", "denied", "refused", "rejected", "timed out", "illegal", "exception",
+    "unknown symbol", "unknown argument", "disagrees", "denied", "refused", "rejected", "timed out", "illegal", "exception",
     "crash", "crashed", "panic", "corrupt", "corrupted", "exceeded", "insufficient", "not allowed", "not enough", "not defined", "not recognized",
     "not implemented", "not valid", "not match", "not be", "not work", "not support", "unreachable", "unexpected", "err", "errno", "bad termination", "make sure",
 };
@@ -78,7 +78,8 @@ const char *last_complaint_in(Arena *arena, const char *text, size_t length)
     vec_each (line, &lines) {
         if (name_matches(*line, SUCCESSES))
             complaint = NULL;
-        else if (!complaint && complains(*line))
+        else if (!complaint && complains(*line) &&
+                 (line == vec_last(&lines) || !is_caret_line(line[1])))
             complaint = *line;
     }
     if (!complaint && lines.len && name_matches(*vec_last(&lines), LINK_IS_OPEN))

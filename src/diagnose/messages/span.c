@@ -42,8 +42,18 @@ Span line_before(const char *text, const char *at, size_t longest)
     return (Span){line_break ? line_break + 1 : start, at};
 }
 
+bool is_caret_line(const char *line)
+{
+    const char *end = line + strspn(line, " \t|~^");
+    return (!*end || *end == '\n') && memchr(line, '^', (size_t)(end - line));
+}
+
 bool is_quoted_source(Span line)
 {
+    enum { LONGEST_SOURCE_LINE = 200 };
+    const char *end = memchr(line.end, '\n', strnlen(line.end, LONGEST_SOURCE_LINE));
+    if (end && is_caret_line(end + 1) && !span_holds(line, "rror"))
+        return true;
     const char *text = line.start + strspn(line.start, " ");
     return str_starts(text + strspn(text, "0123456789"), " | ") || span_holds(line, "printf") ||
            span_holds(line, "<< \"");

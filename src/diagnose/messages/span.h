@@ -38,6 +38,8 @@ const char *span_holds(Span span, const char *part);
 Span line_before(const char *text, const char *at, size_t longest);
 /* Whether a line that starts so is source code, as a compiler quotes it. */
 bool is_quoted_source(Span line);
+/* With which a compiler points into the source line above. */
+bool is_caret_line(const char *line);
 /* Whether a line that starts so is logged below the level of a warning, by NCCL, UCX or the like.
  */
 bool is_routine_line(Span line);
