@@ -143,6 +143,13 @@ test_what_the_name_alone_leaves_open_is_said() {
     means mpi-mismatch 'another release' 'ImportError: /env/site-packages/mpi4py/MPI.so: undefined symbol: ompi_mpi_errors_abort'
 }
 
+test_where_a_missing_library_comes_from() {
+    local absent='cannot open shared object file: No such file or directory'
+    means library-not-found 'development package' "libibverbs.so: $absent"
+    never_advises MPI
+    means library-not-found 'it comes with MPICH' "libmpi.so.12: $absent"
+}
+
 test_the_library_of_nvml_on_windows() {
     means missing-library nvml.lib 'main.obj : error LNK2019: unresolved external symbol __imp_nvmlInit_v2 referenced in function main'
 }

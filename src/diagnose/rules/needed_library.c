@@ -103,6 +103,29 @@ static const char *mpi_of_soname(const char *soname)
                : NULL;
 }
 
+/* The alternative to a run path, or NULL. NAME is that of the library, and may be NULL. */
+static const char *where_to_get(Arena *arena, const Diagnostic *diagnostic, const char *name,
+                                bool has_other_release)
+{
+    const char *soname = path_base(diagnostic->subject), *mpi = mpi_of_soname(soname);
+    const ApiChange *change = name ? library_change(name) : NULL;
+    const KnownLibrary *known =
+        name ? library_named(str_starts(name, "cudnn_") ? "cudnn" : name) : NULL;
+    if (change)
+        return change->advice;
+    if (diagnostic->found)
+        return NULL;
+    if (known && known->kind == LIBRARY_TOOLKIT)
+        return how_to_install(arena, soname, known);
+    if (known && str_ends(soname, ".so"))
+        return "a name without a version is a link in the library's development package: install that";
+    if (mpi)
+        return str_format(
+            arena,
+            "it comes with %s: load that one's module, or rebuild with the MPI that you have", mpi);
+    return has_other_release ? "or rebuild against the release that is installed" : NULL;
+}
+
 static Conclusion off_the_path(const RuleContext *context, const Diagnostic *diagnostic,
                                const char *name)
 {
@@ -116,15 +139,6 @@ static Conclusion off_the_path(const RuleContext *context, const Diagnostic *dia
     if (found && context->evidence->logged &&
         name_matches(found, "/lib/* /lib64/* /usr/lib/* /usr/lib64/*"))
         found = NULL;
-    const ApiChange *change = name ? library_change(name) : NULL;
-    const KnownLibrary *known =
-        name ? library_named(str_starts(name, "cudnn_") ? "cudnn" : name) : NULL;
-    const char *mpi =
-        diagnostic->found ? NULL
-        : str_ends(soname, ".so") && name && library_named(name)
-            ? "a name without a version is a link in the library's development package: install that"
-            : mpi_of_soname(soname);
-    const bool is_nvidias = known && known->kind == LIBRARY_TOOLKIT && !diagnostic->found;
     return (Conclusion){
         CAUSE_LIBRARY_NOT_FOUND,
         .why = "it is in no folder that is searched, or that release is not installed",
@@ -133,16 +147,7 @@ static Conclusion off_the_path(const RuleContext *context, const Diagnostic *dia
             : other ? str_format(arena, "this machine has %s, which cannot stand in for it", other)
                     : NULL,
         .fix = fix_by_run_path(context, diagnostic, found ? path_dir(arena, found) : NULL),
-        .other_fix.text =
-            change       ? change->advice
-            : is_nvidias ? how_to_install(arena, soname, known)
-            : mpi
-                ? str_format(
-                      arena,
-                      "it comes with %s: load that one's module, or rebuild with the MPI that you have",
-                      mpi)
-            : other ? "or rebuild against the release that is installed"
-                    : NULL};
+        .other_fix.text = where_to_get(arena, diagnostic, name, other != NULL)};
 }
 
 static Conclusion rule_no_needed(const RuleContext *context, const Fault *fault)
