@@ -107,9 +107,10 @@ const Diagnostic *cause_of_undefined(const Precursors *precursors, const Diagnos
         if (undefined->stage == STAGE_BUILD &&
             (missing->kind == DIAGNOSTIC_NO_LIBRARY
                  ? follows_from_no_library(undefined, missing)
-                 : follows_from_no_needed(precursors->arena, undefined, missing)))
-            return skipped_before(precursors, missing) ? skipped_before(precursors, missing)
-                                                       : missing;
+                 : follows_from_no_needed(precursors->arena, undefined, missing))) {
+            const Diagnostic *skipped = skipped_before(precursors, missing);
+            return skipped ? skipped : missing;
+        }
     }
     /* MSVC only warns of a library for another machine. */
     vec_each (skipped, &precursors->skipped)

@@ -121,6 +121,11 @@ const char *text_edits_key(Arena *arena, const TextEdits *edits)
     return strings_join(arena, &parts, "\n");
 }
 
+bool fix_is_for_link(const Fix *fix)
+{
+    return fix->is_for_output || fix->kind == FIX_ADD_LINK_FLAG || fix->kind == FIX_ADD_SEARCH_DIR;
+}
+
 Fix fix_copy(Arena *arena, const Fix *fix)
 {
     Fix copy = *fix;

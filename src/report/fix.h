@@ -80,3 +80,5 @@ Fixes fixes_from_words(Arena *arena, Strings texts);
 const char *fix_text(Arena *arena, const Fix *fix);
 /* The same fix, with all of its strings in ARENA. */
 Fix fix_copy(Arena *arena, const Fix *fix);
+/* Whether it belongs to the target that is linked, whichever target has compiled its user. */
+bool fix_is_for_link(const Fix *fix);

@@ -4,7 +4,7 @@
 
 typedef struct {
     Finding *finding;
-    Map names, affected;
+    Map names, other_files;
     Map votes; /* from the text of a fix to the number of findings that have it */
     size_t count;
 } Merged;
@@ -67,7 +67,7 @@ static void add(Arena *arena, Merged *merged, const Finding *other)
             vec_push(arena, own, *reference);
         }
     if (other->file && str_compare(other->file, finding->file) != 0 &&
-        map_add(arena, &merged->affected, other->file))
+        map_add(arena, &merged->other_files, other->file))
         vec_push(arena, &finding->other_files, other->file);
     finding_add_affected(arena, finding, other);
     strings_append(arena, &finding->affected, &other->affected);

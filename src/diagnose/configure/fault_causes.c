@@ -159,13 +159,34 @@ static bool is_found_in_part(const ConfigureFault *fault)
             (count && strstr(log->tests.at[count - 1].question, "_WORKS")));
 }
 
+/* What a test has missed may be there, and not work. */
+static void reword_if_present(const ConfigureStep *step, const ConfigureFault *fault,
+                              Finding *finding)
+{
+    Arena *arena = step->context->arena;
+    /* CMake's check_language says no more of a compiler that fails than of one that is absent. */
+    const bool may_fail = !step->source_dir && fault->test && !*fault->test->output &&
+                          str_starts(fault->test->question, "Looking for a CUDA compiler");
+    if (is_found_in_part(fault)) {
+        finding->message = str_format(arena, "it finds %s, but cannot use it", fault->absence.name);
+        finding->why =
+            "a part of the one that it finds is absent, or does not work with this compiler";
+        fixes_add_words(
+            arena, &finding->fixes,
+            "if that is not the one that you meant, take its folder or conda environment off PATH, and remove CMakeCache.txt");
+    } else if (may_fail) {
+        finding->message = "it finds no nvcc that works";
+        finding->why = "nvcc is not on PATH, or it refuses the host compiler";
+        fixes_add_words(
+            arena, &finding->fixes,
+            "if nvcc is there, remove CMakeCache.txt and give it an older host compiler with -DCMAKE_CUDA_HOST_COMPILER=g++-N");
+    }
+}
+
 static FaultCause cause_by_absence(const ConfigureStep *step, const ConfigureFault *fault)
 {
     Arena *arena = step->context->arena;
     const Absence *absence = &fault->absence;
-    /* CMake's check_language says no more of a compiler that fails than of one that is absent. */
-    const bool may_fail = !step->source_dir && fault->test && !*fault->test->output &&
-                          str_starts(fault->test->question, "Looking for a CUDA compiler");
     const bool is_here = step->source_dir && locate_absent(step, absence).file;
     const bool names_package = absence->feature && absence->kind == ABSENT_HEADER;
     FaultCause cause = {.absence = *absence};
@@ -181,20 +202,7 @@ static FaultCause cause_by_absence(const ConfigureStep *step, const ConfigureFau
                    : "it is in none of the usual folders either"};
     if (!is_here)
         fixes_add_words(arena, &cause.finding.fixes, how_to_supply(step, absence));
-    if (is_found_in_part(fault)) {
-        cause.finding.message = str_format(arena, "it finds %s, but cannot use it", absence->name);
-        cause.finding.why =
-            "a part of the one that it finds is absent, or does not work with this compiler";
-        fixes_add_words(
-            arena, &cause.finding.fixes,
-            "if that is not the one that you meant, take its folder or conda environment off PATH, and remove CMakeCache.txt");
-    } else if (may_fail) {
-        cause.finding.message = "it finds no nvcc that works";
-        cause.finding.why = "nvcc is not on PATH, or it refuses the host compiler";
-        fixes_add_words(
-            arena, &cause.finding.fixes,
-            "if nvcc is there, remove CMakeCache.txt and give it an older host compiler with -DCMAKE_CUDA_HOST_COMPILER=g++-N");
-    }
+    reword_if_present(step, fault, &cause.finding);
     return cause;
 }
 

@@ -84,6 +84,11 @@ const Binary *holder_called(const RuleContext *context, const char *file)
     return holder;
 }
 
+bool is_system_version(const char *version)
+{
+    return name_matches(version, "GLIBC_* GLIBCXX_3.4.* CXXABI_1.3.*");
+}
+
 bool binary_mentions(const Binary *binary, const char *patterns)
 {
     for (size_t i = 0; binary && i < binary->symbols.len; i++)
@@ -95,6 +100,11 @@ bool binary_mentions(const Binary *binary, const char *patterns)
 const char *user_name(const Fault *fault)
 {
     return fault->undef->file ? path_base(fault->undef->file) : "the code that calls it";
+}
+
+const char *target_name(const Fault *fault)
+{
+    return fault->undef->target ? fault->undef->target : user_name(fault);
 }
 
 bool is_used_by_library(const Fault *fault)
@@ -154,9 +164,9 @@ Fix fix_in_source(Arena *arena, const char *place, const char *text)
 
 Fix fix_by_linking(const Fault *fault, const char *name, Strings words)
 {
-    const char *target = fault->undef->target ? fault->undef->target : user_name(fault);
     return (Fix){FIX_LINK_LIBRARY, .name = name, .words = words,
-                 .target.name = fault->fails_at >= STAGE_LOAD ? path_base(target) : NULL};
+                 .target.name =
+                     fault->fails_at >= STAGE_LOAD ? path_base(target_name(fault)) : NULL};
 }
 
 bool is_hidden_from_user(const RuleContext *context, const Fault *fault,

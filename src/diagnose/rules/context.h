@@ -22,12 +22,16 @@ bool is_used_by_library(const Fault *fault);
 /* Whether a shared library needs it, and it is defined for the program alone. */
 bool is_hidden_from_user(const RuleContext *context, const Fault *fault,
                          const Definition *definition);
+/* Whether it is a version node of glibc or libstdc++. */
+bool is_system_version(const char *version);
 bool binary_mentions(const Binary *binary, const char *patterns);
 
 /* That SITE in the source of the binary at PATH, or NULL. NAME may be NULL for SITE_FILE. */
 const char *site_in(const RuleContext *context, const char *path, const Spelling *name, Site site);
 /* For texts: the file that holds the reference, and the sources of the two sides. */
 const char *user_name(const Fault *fault);
+/* What is linked from that file, or else the file itself. */
+const char *target_name(const Fault *fault);
 const char *user_source(const RuleContext *context, const Fault *fault, Site site);
 const char *definer_source(const RuleContext *context, const Definition *definition, Site site);
 

@@ -113,8 +113,7 @@ Conclusion for_installed_user(const RuleContext *context, const Fault *fault, Co
 static bool needs_system_version(const Fault *fault)
 {
     const char *version = fault->undef->version;
-    return version && fault->fails_at < STAGE_LOAD &&
-           name_matches(version, "GLIBC_* GLIBCXX_3.4.* CXXABI_1.3.*");
+    return version && fault->fails_at < STAGE_LOAD && is_system_version(version);
 }
 
 /* Its makers linked it with all that it needs, so one of those is another release here. */

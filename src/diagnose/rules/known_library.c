@@ -1,5 +1,6 @@
 /* No definition is in view, but the name looks like one of a library that we know. */
 #include "diagnose/rules/context.h"
+#include "diagnose/rules/library_search.h"
 #include "diagnose/rules/logged_files.h"
 #include "diagnose/rules/tables.h"
 
@@ -138,12 +139,11 @@ static bool is_among(Arena *arena, const Binaries *binaries, const KnownLibrary 
 /* With no file to name, the sentence gives the folder that the library is usually in. */
 static Fix usual_fix(Arena *arena, const Fault *fault, const KnownLibrary *known)
 {
-    const char *folder = known->kind == LIBRARY_TOOLKIT  ? "-L$CUDA_HOME/lib64 "
-                         : known->kind == LIBRARY_DRIVER ? "-L$CUDA_HOME/lib64/stubs "
-                                                         : "";
+    const char *folder = usual_folder(known);
     const char *flag = str_format(arena, "-l%s", known->name);
     const char *usual = known->flag ? str_format(arena, "%s (or %s)", known->flag, flag)
-                                    : str_format(arena, "%s%s", folder, flag);
+                        : folder    ? str_format(arena, "-L%s %s", folder, flag)
+                                    : flag;
     Fix fix =
         fix_by_linking(fault, known->name, strings_of(arena, known->flag ? known->flag : flag));
     fix.text = fix.target.name

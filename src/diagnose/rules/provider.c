@@ -11,11 +11,6 @@ static const char *as_shown(Arena *arena, const Fault *fault)
     return user && str_eq(path_dir(arena, user), path_dir(arena, path)) ? path_base(path) : path;
 }
 
-static const char *target_name(const Fault *fault)
-{
-    return fault->undef->target ? fault->undef->target : user_name(fault);
-}
-
 static Fix fix_by_adding_source(const Fault *fault, const char *source)
 {
     const bool has_name = fault->undef->target || is_used_by_library(fault);

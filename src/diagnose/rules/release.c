@@ -16,10 +16,10 @@ static Conclusion rule_version_node(const RuleContext *context, const Fault *fau
         other = other ? other : definition;
     }
     /* At build time, a versioned name may merely come from a library that is not on the line. */
-    const bool is_unlinked = context->has_binaries
-                                 ? exact_definition(fault, false) != NULL
-                                 : fault->fails_at < STAGE_LOAD && fault->library &&
-                                       !name_matches(version, "GLIBC_* GLIBCXX_3.4.* CXXABI_1.3.*");
+    const bool is_unlinked =
+        context->has_binaries
+            ? exact_definition(fault, false) != NULL
+            : fault->fails_at < STAGE_LOAD && fault->library && !is_system_version(version);
     if (!other && is_unlinked)
         return NO_CONCLUSION;
     return (Conclusion){

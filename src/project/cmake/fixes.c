@@ -335,9 +335,7 @@ static const CmakeTarget *target_to_change(Project *project, const char *user, c
     const CmakeTarget *linked = output ? cmake_target_for(project, output) : NULL;
     if (fix->kind == FIX_COMPILE_WITH && fix->path)
         user = project_relative(project, fix->path);
-    const bool is_for_link =
-        fix->is_for_output || fix->kind == FIX_ADD_LINK_FLAG || fix->kind == FIX_ADD_SEARCH_DIR;
-    if (!user || (linked && (is_for_link || cmake_target_compiles(project, linked, user))))
+    if (!user || (linked && (fix_is_for_link(fix) || cmake_target_compiles(project, linked, user))))
         return linked;
     const CmakeTarget *own = cmake_target_for(project, user);
     return own ? own : linked;

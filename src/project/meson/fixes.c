@@ -334,9 +334,7 @@ void meson_place_fix(Project *project, const char *user, const char *output, Fix
     if (fix->kind == FIX_COMPILE_WITH && fix->path)
         user = project_relative(project, fix->path);
     const MesonTarget *target = output ? target_for(project, output) : NULL;
-    const bool is_for_link =
-        fix->is_for_output || fix->kind == FIX_ADD_LINK_FLAG || fix->kind == FIX_ADD_SEARCH_DIR;
-    if (user && !(target && (is_for_link || map_has(&target->sources, user))) &&
+    if (user && !(target && (fix_is_for_link(fix) || map_has(&target->sources, user))) &&
         target_for(project, user))
         target = target_for(project, user);
     const MesonToken *call = target ? definition_of(project, target) : NULL;
