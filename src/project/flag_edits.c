@@ -1,5 +1,6 @@
 #include "project/flag_edits.h"
 
+#include "base/path.h"
 #include "project/architecture_list.h"
 
 #include <ctype.h>
@@ -50,6 +51,14 @@ static void raise_standard(Fix *fix, const BuildFile *file, Extent statement)
                                fix_place(file->arena, fix));
 }
 
+/* A path is known by what it holds, since a toolkit may be linked into any prefix. */
+static bool includes_toolkit(Arena *arena, const char *flag)
+{
+    const char *dir = str_after(flag, "-I");
+    return (*dir == '/' && path_is_dir(path_join(arena, dir, "cccl"))) ||
+           (strcasestr(flag, "cuda") && name_matches(flag, "*/include */include/ *INC*[)}]"));
+}
+
 /* It is spelled like the toolkit's own folder. Older toolkits lack it, which does no harm. */
 static void add_cccl_folder(Fix *fix, const BuildFile *file, Extent statement)
 {
@@ -59,7 +68,7 @@ static void add_cccl_folder(Fix *fix, const BuildFile *file, Extent statement)
         const Extent word = {rest.start,
                              rest.start + strcspn(file->text + rest.start, " \t\r\n\"';")};
         const char *flag = build_file_slice(file, word);
-        if (!strcasestr(flag, "cuda") || !name_matches(flag, "*/include */include/ *INC*[)}]"))
+        if (!includes_toolkit(arena, flag))
             continue;
         const char *added = str_format(arena, "%s%scccl", flag, str_ends(flag, "/") ? "" : "/");
         edit_insert(fix, file, word.end, str_format(arena, " %s", added));

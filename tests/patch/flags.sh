@@ -72,6 +72,16 @@ test_the_new_folder_of_thrust_for_the_host_compiler() {
     patch_mends tree
 }
 
+test_a_toolkit_that_is_linked_into_another_prefix() {
+    needs_cuda_13
+    needs g++
+    mkdir -p prefix/include
+    ln -s "$CUDA"/include/* prefix/include
+    makefile tree "CXXFLAGS = -I$PWD/prefix/include" 'all: main.o'
+    printf '%s\n' '#include <cuda/std/utility>' 'int main() { return 0; }' >tree/main.cpp
+    patch_mends tree
+}
+
 test_one_edit_for_the_programs_that_share_a_variable() {
     needs patch
     makefile tree 'LDLIBS = -ldl' 'all: one two three'
