@@ -15,11 +15,15 @@ test_a_last_line_that_complains_is_not_clean() {
     done
 }
 
-test_a_harmless_warning_hides_no_later_failure() {
+test_a_harmless_warning_hides_no_other_failure() {
     local warning=('WARNING: There was an error initializing an OpenFabrics device.' '  It cannot be used.' '----------------')
     explain_lines "${warning[@]}" 'rank 0 is done'
     expect_status 0
     explain_lines "${warning[@]}" 'solver: cannot read the mesh'
+    expect_status 3
+    explain_lines 'solver: cannot read the mesh' "${warning[@]}"
+    expect_status 3
+    explain_lines "${warning[@]}" 'solver: cannot read the mesh' "${warning[@]}"
     expect_status 3
 }
 

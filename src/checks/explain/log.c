@@ -101,11 +101,10 @@ static const char *take_piece(Window *window, Cleaner *cleaner, const char *raw,
 }
 
 /* The tests of a configure step fail as a matter of course, and harmless warnings complain too. */
-static const char *last_complaint(const Window *window)
+static const char *last_complaint(Window *window)
 {
-    const size_t tests_end = window->log->configure.test_range.end,
-                 known_end = reader_known_end(window->reader);
-    const size_t offset = tests_end > known_end ? tests_end : known_end;
+    reader_blank_latest_failures(window->reader, window->text, window->base);
+    const size_t offset = window->log->configure.test_range.end;
     const char *const end = window->text + window->length, *start = window->text;
     if (offset > window->base)
         start = offset - window->base < window->length

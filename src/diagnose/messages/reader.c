@@ -28,7 +28,11 @@ struct Reader {
     unsigned char fold[UCHAR_MAX + 1];
     uint16_t slots[1 << SLOT_BITS]; /* one more than an index of chains; 0 is free */
     VEC(Candidate *) chains;
-    size_t known_end;
+    /* Where the last known failures are in the whole text, as a ring buffer. */
+    struct {
+        size_t start, end;
+    } latest[REMEMBERED_FAILURES];
+    size_t failure_count;
     uint64_t recent; /* the last significant bytes */
 
     Buffer object;        /* from GNU ld's "a.o: in function" */
@@ -268,7 +272,9 @@ static const char *read_message(Reader *reader, const Candidate *candidate, cons
         record(reader, wording, &fields, offset);
         if (wording->failure) {
             after = end_of_coverage(wording->failure->covers, after);
-            reader->known_end = base + (size_t)(after - text);
+            const size_t slot = reader->failure_count++ % REMEMBERED_FAILURES;
+            reader->latest[slot].start = offset;
+            reader->latest[slot].end = base + (size_t)(after - text);
         }
         const bool is_retold = wording->kind == DIAGNOSTIC_UNDEFINED && !fields.place.file.start;
         return is_retold ? read_list(reader, wording, text, after, offset) : after;
@@ -297,9 +303,17 @@ size_t reader_scan(Reader *reader, const char *text, size_t from, size_t to, siz
     return from;
 }
 
-size_t reader_known_end(const Reader *reader)
+void reader_blank_latest_failures(const Reader *reader, char *text, size_t base)
 {
-    return reader->known_end;
+    array_each (failure, reader->latest) {
+        if (failure->start < base || !failure->end)
+            continue;
+        char *at = text + (failure->start - base);
+        while (at > text && at[-1] != '\n')
+            at--;
+        for (; *at && (*at != '\n' || at < text + (failure->end - base) - 1); at++)
+            *at = *at == '\n' ? '\n' : ' ';
+    }
 }
 
 const Diagnostics *reader_diagnostics(const Reader *reader)

@@ -8,6 +8,7 @@ enum {
     MESSAGE_REACH = 4 * LONGEST_SYMBOL,
     MOST_DIAGNOSTICS_OF_A_KIND = 20000,
     DIAGNOSTIC_TEXT_LIMIT_MIB = 8,
+    REMEMBERED_FAILURES = 256,
 };
 
 typedef struct Reader Reader;
@@ -22,7 +23,7 @@ Reader *reader_create(Arena *arena, Wordings more);
 size_t reader_scan(Reader *reader, const char *text, size_t from, size_t to, size_t base);
 
 const Diagnostics *reader_diagnostics(const Reader *reader);
-/* The offset at which the text of the last known failure ends, or 0. */
-size_t reader_known_end(const Reader *reader);
+/* Overwrites the lines of the last REMEMBERED_FAILURES known failures in TEXT with spaces. */
+void reader_blank_latest_failures(const Reader *reader, char *text, size_t base);
 /* Whether diagnostics past the limits were dropped. */
 bool reader_overflowed(const Reader *reader);
