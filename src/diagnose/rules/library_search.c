@@ -77,12 +77,12 @@ FoundLibraries search_for_library(const RuleContext *context, const char *word)
     const char *name = str_after(word, "-l");
     if (found.usable || found.unfit || !name)
         return found;
-    const char *path = local_library(context->local, name);
     /* What this machine has in its system folders says nothing of another. */
-    if (!path)
-        found.usable = library_change(name) ? NULL : local_release(context->local, name);
-    else if (local_is_conclusive(context->local) || usual_folder(library_named(name)))
-        found.usable = path;
+    if (!local_is_conclusive(context->local) && !usual_folder(library_named(name)))
+        return found;
+    found.usable = local_library(context->local, name);
+    if (!found.usable && !library_change(name))
+        found.usable = local_release(context->local, name);
     return found;
 }
 

@@ -106,7 +106,11 @@ static Conclusion rule_header_elsewhere(const RuleContext *context, const Fault 
         vec_push(arena, &conclusion.more_details, package->advice);
     conclusion.fix =
         (Fix){FIX_COMPILE_WITH, .name = fault->subject, .words = strings_of(arena, flag),
-              .text = str_format(arena, "compile with %s", shell_quote(arena, flag))};
+              .text = str_format(arena, "%s %s",
+                                 is_here ? "compile with"
+                                         : "add the folder of the copy that this build is to use; "
+                                           "for the one on this machine, compile with",
+                                 shell_quote(arena, flag))};
     if (package && !is_here)
         conclusion.other_fix.text =
             str_format(arena, "on a machine that lacks it, %s", how_to_install(arena, package));
