@@ -13,6 +13,8 @@ static bool names_symbol(const char *text, const Fields *fields)
     const Span symbol = fields->subject;
     if (!symbol.start || str_starts(symbol.end + is_quote(*symbol.end), "..."))
         return false; /* configure's "checking for ..." */
+    if (strchr(":[", *symbol.end) && span_among(symbol, "collect2 make gmake ninja ld clang"))
+        return false; /* a parallel job has written into the middle of the message */
     const char *before = symbol.start;
     while (before > text && is_blank(before[-1]))
         before--;
