@@ -27,7 +27,7 @@ Language language_of_file(const char *path)
 const char *input_library(Arena *arena, const char *input)
 {
     const char *name = str_after(input, "-l");
-    return name && *name != ':'
-               ? name
-               : library_name_of_file(arena, name ? name + 1 : file_name_in_log(input));
+    if (!name || *name == ':')
+        name = library_name_of_file(arena, name ? name + 1 : file_name_in_log(input));
+    return name && str_among(name, "mpich msmpi impi") ? "mpi" : name;
 }

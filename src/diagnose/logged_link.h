@@ -26,5 +26,5 @@ typedef struct {
 const char *file_name_in_log(const char *path);
 /* Of a source, or of an object that is named after one, as CMake's a.cu.o is. */
 Language language_of_file(const char *path);
-/* The NAME of a library among a command's inputs, or NULL. */
+/* The NAME of a library among a command's inputs, or NULL. That of every MPI is "mpi". */
 const char *input_library(Arena *arena, const char *input);

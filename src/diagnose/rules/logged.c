@@ -77,18 +77,27 @@ static Conclusion rule_source_left_out(const RuleContext *context, const Fault *
                 .text = str_format(arena, "add the object of %s to the link", source->path)}};
 }
 
+static bool follows_only_libraries(const LoggedFileIndex *index, size_t position)
+{
+    for (size_t i = 0; i < position; i++)
+        if (!index->inputs.at[i].library)
+            return false;
+    return true;
+}
+
 static Conclusion rule_unknown_library_too_early(const RuleContext *context, const Fault *fault)
 {
     const LoggedFileIndex *index = context->logged_files;
     const size_t position = caller_position(context, fault);
-    if (context->evidence->logged->ignores_order ||
-        (position >= SMALL_BUILD && !index->compares_names))
+    /* Otherwise most libraries stand early by design, and only one named like the symbol counts. */
+    const bool suspects_all = position < SMALL_BUILD || follows_only_libraries(index, position);
+    if (context->evidence->logged->ignores_order || (!suspects_all && !index->compares_names))
         return NO_CONCLUSION;
     Strings early = {0};
     for (size_t i = 0; i < position; i++) {
         const LoggedFile *input = &index->inputs.at[i];
         if (input->library && !input->known && input->last == i &&
-            (position < SMALL_BUILD || strcasestr(fault->name.qualified, input->library)))
+            (suspects_all || strcasestr(fault->name.qualified, input->library)))
             vec_push(context->arena, &early, input->path);
     }
     return early.len ? logged_too_early(
