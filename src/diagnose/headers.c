@@ -72,7 +72,7 @@ static const struct {
     {"cstdlib", "stdlib.h", "malloc calloc realloc free exit abort atoi atol atof getenv strtol strtoul strtod qsort rand srand EXIT_SUCCESS EXIT_FAILURE"},
     {"cstdio", "stdio.h", "printf fprintf sprintf snprintf sscanf puts fopen fclose fflush perror FILE stderr stdout"},
     {"cassert", "assert.h", "assert"},
-    {"cerrno", "errno.h", "errno"},
+    {"cerrno", "errno.h", "errno EAGAIN EBUSY EEXIST EINTR EINVAL ENODEV ENOENT ENOMEM ENOSYS ENOTSUP EPERM ERANGE ETIMEDOUT"},
     {"cctype", "ctype.h", "isalpha isdigit isspace isalnum tolower toupper"},
     {"cmath", "math.h", "sqrt pow fabs floor ceil log2 isnan isinf isfinite"},
     {"unistd.h", "unistd.h", "usleep getpid gethostname sysconf getopt"},

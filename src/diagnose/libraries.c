@@ -105,6 +105,8 @@ static const KnownLibrary libraries[] = {
     {"quadmath", LIBRARY_RUNTIME, "GCC's quad-precision runtime", "quadmath_* strtoflt128",
      .advice = NULL},
     {"atomic", LIBRARY_RUNTIME, "GCC's atomics runtime", "__atomic_*", .advice = NULL},
+    {"gcc_s", LIBRARY_RUNTIME, "GCC's unwinder", "_Unwind_* __gcc_personality_*",
+     .advice = "in a static link, add -lgcc_eh instead"},
     {"gcov", LIBRARY_RUNTIME, "GCC's coverage runtime", "__gcov_*", .flag = "--coverage"},
     {"asan", LIBRARY_RUNTIME, "AddressSanitizer's runtime", "__asan_*",
      .flag = "-fsanitize=address"},

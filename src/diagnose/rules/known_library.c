@@ -152,6 +152,12 @@ static Fix usual_fix(Arena *arena, const Fault *fault, const KnownLibrary *known
     return fix;
 }
 
+static bool may_need_newer_driver(const Fault *fault)
+{
+    return fault->library->kind == LIBRARY_DRIVER && fault->fails_at >= STAGE_LOAD &&
+           api_was_added(fault->history);
+}
+
 /* The library may be linked, in a release that lacks the name. */
 static const char *if_linked_after_all(Arena *arena, const Fault *fault, const KnownLibrary *known)
 {
@@ -161,10 +167,8 @@ static const char *if_linked_after_all(Arena *arena, const Fault *fault, const K
         return str_format(arena, "with %s %s or later: %s", fault->history->product,
                           fault->history->after,
                           api_porting_advice(arena, fault->name.qualified, "the source"));
-    return known->kind == LIBRARY_DRIVER && fault->fails_at >= STAGE_LOAD &&
-                   api_was_added(fault->history)
-               ? "if ldd shows that it is linked, update the GPU driver"
-               : NULL;
+    return may_need_newer_driver(fault) ? "if ldd shows that it is linked, update the GPU driver"
+                                        : NULL;
 }
 
 static Conclusion older_runtime(const RuleContext *context, const Fault *fault)
@@ -215,8 +219,9 @@ static Conclusion rule_unlinked_library(const RuleContext *context, const Fault 
     const bool prefers_wrapper = known->kind == LIBRARY_MPI;
     const Conclusion conclusion = {
         known->kind == LIBRARY_RUNTIME ? CAUSE_MISSING_RUNTIME : CAUSE_MISSING_LIBRARY,
-        .why = str_format(arena, "lib%s (%s) defines %s, and is not linked", known->name,
-                          known->title, fault->them),
+        .why = str_format(arena, "lib%s (%s) defines %s, and is not linked%s", known->name,
+                          known->title, fault->them,
+                          may_need_newer_driver(fault) ? ", or is too old" : ""),
         api_history_text(arena, fault->name.qualified, fault->history),
         .fix = prefers_wrapper ? advice : by_flag,
         .other_fix = prefers_wrapper ? by_flag : advice,
