@@ -148,6 +148,9 @@ bool is_redundant(const Precursors *precursors, const Diagnostic *diagnostic)
     switch (diagnostic->kind) {
     case DIAGNOSTIC_NOT_PIC: /* a linker goes on to relocate against what it did not find */
         return map_has(&precursors->undefined, readable(arena, diagnostic->subject));
+    case DIAGNOSTIC_DUPLICATE: /* a Fortran compiler has added its own main(), which calls this */
+        return str_eq(diagnostic->subject, "main") && (map_has(&precursors->undefined, "MAIN__") ||
+                                                       map_has(&precursors->undefined, "MAIN_"));
     case DIAGNOSTIC_OVERFLOW:
         return diagnostic->other &&
                map_has(&precursors->undefined, readable(arena, diagnostic->other));

@@ -175,7 +175,6 @@ static const Wording wordings[] = {
     AT_BUILD(SYSTEM_HEADER, "user-defined literal operator not found"),
     AT_BUILD(SYSTEM_HEADER, "does not take arguments"),
     AT_BUILD(SYSTEM_HEADER, "invalid argument to attribute"),
-    AT_BUILD(SYSTEM_HEADER, "identifier char8_t is undefined"),
     AT_BUILD(UNDECLARED, "identifier {name} is undefined"),
     AT_BUILD(UNDECLARED, "implicit declaration of function {name}"),
     AT_BUILD(UNDECLARED, "undeclared identifier {name}"),
