@@ -27,6 +27,43 @@ test_a_harmless_warning_hides_no_other_failure() {
     expect_status 3
 }
 
+test_many_libraries_before_the_first_object() {
+    means library-order -lgrid "cc -o app -lgrid $(printf -- '-lpart%s ' {a..k})solve.o" "$(undefined open_mesh)"
+}
+
+test_an_mpi_of_another_name_stands_too_early() {
+    means library-order msmpi.lib 'gcc -o app /c/mpi/msmpi.lib solve.o' "$(undefined MPI_Init)"
+    means library-order -lmpich 'gcc -o app -lmpich solve.o' "$(undefined MPI_Init)"
+}
+
+test_the_main_function_of_a_fortran_compiler_is_one_finding() {
+    means bad-flag -nofor-main "ld: solve.c:(.text+0x0): multiple definition of \`main'; for_main.o:for_main.c:(.text+0x0): first defined here" \
+        "for_main.c:(.text+0x19): undefined reference to \`MAIN__'"
+    expect_json '.findings | length == 1'
+}
+
+test_a_parallel_job_that_writes_into_a_message() {
+    explain_lines "$(undefined grid_open)" 'ld: libgrid.so: undefined reference to collect2: error: ld returned 1 exit status'
+    expect_json '[.findings[].symbols[]] == ["grid_open"]'
+}
+
+test_a_file_is_in_no_component_for_its_first_word_alone() {
+    explain_lines "pmix_net.c:9:5: error: unused variable 'n' [-Werror=unused-variable]"
+    expect_json '.findings[0].component == null'
+    explain_lines "btl_tcp.c:9:5: error: unused variable 'n' [-Werror=unused-variable]"
+    expect_json '.findings[0].component == "btl-tcp"'
+}
+
+test_this_machines_system_libraries_are_no_cause_for_a_log() {
+    explain_lines 'ld: cannot find -lstdc++'
+    expect_errors search-path
+    never_advises 'libstdc...so'
+}
+
+test_an_undeclared_function_is_not_silenced_under_werror() {
+    means compile-error 'include the header' "a.c:9:5: error: implicit declaration of function 'swap_halo' [-Werror=implicit-function-declaration]"
+}
+
 test_the_compiler_behind_a_wrapper() {
     means not-installed icpx '/opt/mpi/bin/mpiicpc: line 546: icpc: command not found'
     means not-installed MPICH_CC '/opt/env/bin/mpicc: line 301: x86_64-conda-linux-gnu-cc: command not found'
