@@ -89,10 +89,11 @@ static Conclusion rule_unknown_library_too_early(const RuleContext *context, con
 {
     const LoggedFileIndex *index = context->logged_files;
     const size_t position = caller_position(context, fault);
+    if (context->evidence->logged->ignores_order ||
+        (position >= SMALL_BUILD && !index->compares_names))
+        return NO_CONCLUSION;
     /* Otherwise most libraries stand early by design, and only one named like the symbol counts. */
     const bool suspects_all = position < SMALL_BUILD || follows_only_libraries(index, position);
-    if (context->evidence->logged->ignores_order || (!suspects_all && !index->compares_names))
-        return NO_CONCLUSION;
     Strings early = {0};
     for (size_t i = 0; i < position; i++) {
         const LoggedFile *input = &index->inputs.at[i];
