@@ -5,7 +5,7 @@
 
 static bool is_named(Arena *arena, const char *path, const char *name)
 {
-    return str_compare(input_library(arena, path), name) == 0;
+    return str_compare(library_name_of_file(arena, file_name_in_log(path)), name) == 0;
 }
 
 static TakenCopy on_command_line(Arena *arena, const LinkEvidence *link, const char *path,
