@@ -10,8 +10,7 @@
 static const char indispensable[] =
     "common-* btl-self coll-basic coll-self pml-ob1 bml-r2 dl-* if-* installdirs-* pmix-* timer-*";
 
-/* The names of other frameworks, such as pmix, event and common, begin many files that are in none.
- */
+/* Other frameworks' names, such as pmix and event, also begin files outside any component. */
 static const char unmistakable_frameworks[] =
     "btl_* bml_* pml_* mtl_* coll_* osc_* mpool_* rcache_* smsc_* fbtl_* fcoll_* sharedfp_* plm_* ras_* "
     "odls_* oob_* ess_* psec_* gds_* spml_* scoll_* sshmem_* common_cuda* accelerator_cuda*";

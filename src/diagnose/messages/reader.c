@@ -309,9 +309,8 @@ void reader_blank_latest_failures(const Reader *reader, char *text, size_t base)
         if (failure->start < base || !failure->end)
             continue;
         char *at = text + (failure->start - base);
-        while (at > text && at[-1] != '\n')
-            at--;
-        for (; *at && (*at != '\n' || at < text + (failure->end - base) - 1); at++)
+        at -= span_length(line_before(text, at, SIZE_MAX));
+        for (const char *end = strchrnul(text + (failure->end - base) - 1, '\n'); at < end; at++)
             *at = *at == '\n' ? '\n' : ' ';
     }
 }
