@@ -146,8 +146,25 @@ many_packages() {
     done
 }
 
+# Prefixes that each have a program of the same name, which lacks the same library.
+many_namesakes() {
+    local count made=0 peak
+    mkdir -p "$SCRATCH/namesakes/site" && cd "$SCRATCH/namesakes"
+    gcc -shared -xc /dev/null -Wl,-soname,libgone.so.1 -o gone.so
+    echo 'int main(void) { return 0; }' | gcc -xc - -xnone -Wl,--no-as-needed gone.so -o app
+    for count in 500 5000; do
+        for (( ; made < count; made++)); do mkdir -p "site/$made/bin" && ln app "site/$made/bin"; done
+        "$CUDA_PROBE" audit --format=json site >accepted.json || :
+        mv site moved
+        measure 3 "$CUDA_PROBE" audit --baseline accepted.json moved
+        peak=$(command time -f %M "$CUDA_PROBE" audit --baseline accepted.json moved 2>&1 >/dev/null)
+        row "a baseline with $count files of one name" "$CPU s, $((peak / 1000)) MB resident"
+        mv moved site
+    done
+}
+
 device_code() {
     if command -v cuobjdump >/dev/null; then against_cuobjdump; else row cuobjdump "not on PATH: skipped"; fi
 }
 
-for part in ${PARTS:-against_ldd device_code scaling broken_plugins against_auditwheel many_packages}; do "$part"; done
+for part in ${PARTS:-against_ldd device_code scaling broken_plugins against_auditwheel many_packages many_namesakes}; do "$part"; done

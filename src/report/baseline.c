@@ -21,9 +21,10 @@ typedef VEC(Fault) Faults;
 struct Baseline {
     Arena *arena;
     const char *path;
-    Strings roots;
+    Map roots;
     bool has_roots; /* release 0.1.0 did not record them */
-    Map files;      /* from a fault's key to the Strings of files that had it */
+    /* Sets of faults, as from key_of(): with the file as it was shown, and within its root. */
+    Map by_path, by_identity;
 };
 
 static Faults faults_of(Arena *arena, const Finding *finding, const char *cause)
@@ -47,10 +48,26 @@ static Faults faults_of(Arena *arena, const Finding *finding, const char *cause)
     return faults;
 }
 
-static const char *key_of(Arena *arena, const Fault *fault)
+static const char *key_of(Arena *arena, const char *name, const char *file)
 {
-    return str_format(arena, "%s\n%s", fault->name,
-                      identity_file(arena, &(Strings){0}, path_base(fault->file)));
+    return str_format(arena, "%s\n%s", name, file);
+}
+
+/* Without the roots, any folder on the way to the file may have been the one that was named. */
+static void accept_fault(Baseline *baseline, const Fault *fault)
+{
+    Arena *arena = baseline->arena;
+    map_add(arena, &baseline->by_path,
+            key_of(arena, fault->name, path_normalize(arena, fault->file)));
+    if (baseline->has_roots) {
+        const char *within = identity_file(arena, &baseline->roots, fault->file);
+        map_add(arena, &baseline->by_identity, key_of(arena, fault->name, within));
+        return;
+    }
+    const char *whole = identity_file(
+        arena, &(Map){0}, str_format(arena, "top/%s", fault->file + strspn(fault->file, "./")));
+    for (const char *slash = whole; (slash = strchr(slash + 1, '/'));)
+        map_add(arena, &baseline->by_identity, key_of(arena, fault->name, slash + 1));
 }
 
 static const char *member_text(Arena *arena, const json_t *object, const char *name)
@@ -122,10 +139,8 @@ static bool accept_finding(Baseline *baseline, const json_t *object)
         return true;
     const Finding finding = read_finding(arena, object);
     const Faults faults = faults_of(arena, &finding, cause);
-    vec_each (fault, &faults) {
-        Strings *files = map_obtain(arena, &baseline->files, key_of(arena, fault), Strings);
-        vec_push(arena, files, fault->file);
-    }
+    vec_each (fault, &faults)
+        accept_fault(baseline, fault);
     return true;
 }
 
@@ -139,7 +154,8 @@ static bool accept_report(Baseline *baseline, const json_t *report, Error *error
         return fail(error, "has schema %" JSON_INTEGER_FORMAT ", and this release reads schema %d",
                     json_integer_value(schema), REPORT_SCHEMA);
     baseline->has_roots = json_object_get(report, "roots") != NULL;
-    baseline->roots = member_texts(baseline->arena, report, "roots");
+    const Strings roots = member_texts(baseline->arena, report, "roots");
+    baseline->roots = identity_roots(baseline->arena, &roots);
     for (size_t i = 0; i < json_array_size(findings); i++)
         if (!accept_finding(baseline, json_array_get(findings, i)))
             return fail(error, "finding %zu has no severity or no cause", i + 1);
@@ -170,40 +186,23 @@ Baseline *baseline_read(Arena *arena, const char *path, Error *error)
     return NULL;
 }
 
-static bool is_same_file(const Baseline *baseline, const char *then, const Report *report,
-                         const char *now)
+static bool is_accepted(const Baseline *baseline, Arena *arena, const Map *roots,
+                        const Fault *fault)
 {
-    Arena *arena = report->arena;
-    if (str_eq(path_normalize(arena, then), path_normalize(arena, now)))
-        return true;
-    const char *within = identity_file(arena, &report->roots, now);
-    if (baseline->has_roots)
-        return str_eq(within, identity_file(arena, &baseline->roots, then));
-    const char *whole =
-        identity_file(arena, &(Strings){0}, str_format(arena, "top/%s", then + strspn(then, "./")));
-    return str_ends(whole, str_format(arena, "/%s", within));
-}
-
-static bool is_accepted(const Baseline *baseline, const Report *report, const Fault *fault)
-{
-    Arena *arena = report->arena;
     /* The baseline has these as JSON must spell them. */
-    const Fault written = {escape_for_json(arena, fault->file), escape_for_json(arena, fault->name),
-                           NULL};
-    const Strings *files = map_get(&baseline->files, key_of(arena, &written));
-    for (size_t i = 0; files && i < files->len; i++)
-        if (is_same_file(baseline, files->at[i], report, written.file))
-            return true;
-    return false;
+    const char *file = escape_for_json(arena, fault->file);
+    const char *name = escape_for_json(arena, fault->name);
+    return map_has(&baseline->by_path, key_of(arena, name, path_normalize(arena, file))) ||
+           map_has(&baseline->by_identity, key_of(arena, name, identity_file(arena, roots, file)));
 }
 
-static void apply_to_finding(const Baseline *baseline, Report *report, Finding *finding)
+static void apply_to_finding(const Baseline *baseline, Arena *arena, const Map *roots,
+                             Finding *finding)
 {
-    Arena *arena = report->arena;
     const Faults faults = faults_of(arena, finding, cause_name(finding->cause));
     Strings news = {0};
     vec_each (fault, &faults)
-        if (!is_accepted(baseline, report, fault))
+        if (!is_accepted(baseline, arena, roots, fault))
             vec_push(
                 arena, &news,
                 str_format(arena, "not in the baseline: %s, for %s", fault->title, fault->file));
@@ -218,10 +217,11 @@ static void apply_to_finding(const Baseline *baseline, Report *report, Finding *
 
 void baseline_apply(const Baseline *baseline, Report *report)
 {
+    const Map roots = identity_roots(report->arena, &report->roots);
     size_t accepted = 0;
     vec_each (finding, &report->findings) {
         if ((*finding)->severity != SEVERITY_NOTE)
-            apply_to_finding(baseline, report, *finding);
+            apply_to_finding(baseline, report->arena, &roots, *finding);
         accepted += (*finding)->is_in_baseline;
     }
     report->coverage = str_format(report->arena, "%s Accepted %s from %s.",

@@ -15,21 +15,33 @@ static const char *without_minor_version(Arena *arena, const char *file)
     return minor ? str_slice(arena, file, (size_t)(minor - file)) : file;
 }
 
-const char *identity_file(Arena *arena, const Strings *roots, const char *file)
+Map identity_roots(Arena *arena, const Strings *roots)
+{
+    Map set = {0};
+    vec_each (root, roots)
+        map_add(arena, &set, *root);
+    return set;
+}
+
+/* PATH from the innermost root that holds it; NULL if none does. */
+static const char *within_root(const Map *roots, const char *path)
+{
+    if (map_has(roots, path))
+        return path_base(path);
+    for (size_t length = strlen(path); length-- > 0;)
+        if (path[length] == '/' && map_find(roots, path, length ? length : 1))
+            return path + length + 1;
+    return NULL;
+}
+
+const char *identity_file(Arena *arena, const Map *roots, const char *file)
 {
     if (!file)
         return "";
-    const char *normal = path_normalize(arena, file), *shortest = NULL;
-    vec_each (root, roots) {
-        const char *within = path_within(normal, *root);
-        if (within && str_eq(within, "."))
-            within = path_base(normal);
-        if (within && (!shortest || strlen(within) < strlen(shortest)))
-            shortest = within;
-    }
-    if (!shortest)
-        shortest = *normal == '/' || str_starts(normal, "../") ? path_base(normal) : normal;
-    return without_minor_version(arena, shortest);
+    const char *normal = path_normalize(arena, file), *within = within_root(roots, normal);
+    if (!within)
+        within = *normal == '/' || str_starts(normal, "../") ? path_base(normal) : normal;
+    return without_minor_version(arena, within);
 }
 
 static Strings names_in(Arena *arena, const char *text, const char *own_name)
@@ -57,9 +69,8 @@ Strings identity_subjects(Arena *arena, const Finding *finding)
     return strings_of(arena, in_reason.len ? in_reason.at[0] : "");
 }
 
-static const char *identity_text(const Report *report, const Finding *finding)
+static const char *identity_text(Arena *arena, const Map *roots, const Finding *finding)
 {
-    Arena *arena = report->arena;
     Strings names = {0};
     vec_each (reference, &finding->references)
         vec_push(arena, &names, reference->name);
@@ -67,15 +78,16 @@ static const char *identity_text(const Report *report, const Finding *finding)
         names = identity_subjects(arena, finding);
     strings_sort_unique(&names);
     return str_format(arena, "%s\n%s\n%s", cause_name(finding->cause),
-                      identity_file(arena, &report->roots, finding->file),
+                      identity_file(arena, roots, finding->file),
                       strings_join(arena, &names, "\n"));
 }
 
 void identity_assign(Report *report)
 {
+    const Map roots = identity_roots(report->arena, &report->roots);
     Map earlier = {0};
     vec_each (finding, &report->findings) {
-        const char *text = identity_text(report, *finding);
+        const char *text = identity_text(report->arena, &roots, *finding);
         size_t *repeats = map_obtain(report->arena, &earlier, text, size_t);
         const uint64_t hash = XXH3_64bits_withSeed(text, strlen(text), (*repeats)++);
         (*finding)->id = str_format(report->arena, "%016" PRIx64, hash);
