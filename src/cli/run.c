@@ -13,6 +13,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_JOBS = 1024, DEFAULT_TIMEOUT_SECONDS = 300, MOST_TIMEOUT_SECONDS = 86400 };
@@ -156,6 +157,27 @@ static bool save(const Report *report, void (*print)(const Report *, FILE *), co
            fail(error, "cannot write %s: %s", path, strerror(errno));
 }
 
+static bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+/* A run that fails must not replace its own baseline, or the next run would accept its findings. */
+static bool save_json(const Report *report, const Invocation *invocation, Error *error)
+{
+    const char *path = option_value(invocation, "save-json");
+    if (report_exit_status(report) == EXIT_CLEAN ||
+        !is_same_file(path, option_value(invocation, "baseline")))
+        return save(report, report_print_json, path, error);
+    fprintf(stderr,
+            "cuda-probe: %s is the baseline, and is left as it was since this run has not passed; "
+            "to accept the new findings, save it without --baseline\n",
+            escape_for_terminal(report->arena, path));
+    return true;
+}
+
 int run_command(Arena *arena, const Command *command, int argc, char **argv)
 {
     Error error;
@@ -191,7 +213,7 @@ int run_command(Arena *arena, const Command *command, int argc, char **argv)
     account_for_files_cut_short(&check);
     complete_report(check.report, &invocation, baseline);
     print_report(&check, &invocation, choices.color);
-    if (!save(check.report, report_print_json, option_value(&invocation, "save-json"), &error) ||
+    if (!save_json(check.report, &invocation, &error) ||
         !save(check.report, print_result, option_value(&invocation, "save-result"), &error))
         return refuse(arena, error.text);
     return invocation.is_transparent ? invocation.transparent_status

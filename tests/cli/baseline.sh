@@ -52,6 +52,17 @@ test_a_baseline_is_accepted_after_a_move_and_serves_as_the_next() {
     ! grep libgone "$OUT" || fail "an accepted finding is shown"
 }
 
+test_a_failing_run_does_not_replace_its_own_baseline() {
+    accept_broken_tree
+    cp accepted.json before.json
+    ln -s accepted.json link.json
+    program p/bin/four "" "" gone/libgone.so.1
+    probe audit --baseline=accepted.json --save-json=link.json p
+    expect_errors library-not-found
+    expect_stderr "link.json is the baseline"
+    cmp before.json accepted.json
+}
+
 test_fewer_missing_symbols_are_accepted() {
     accept_broken_tree
     library p/lib/libsolver.so.1 "solve tune" ""
