@@ -44,6 +44,7 @@ typedef struct {
     const char *component;
     const char *file; /* the one that holds the bad reference */
     unsigned line;
+    const char *source; /* absolute: FILE, or what it was compiled from; NULL if not looked for */
     bool is_in_baseline;
     bool is_from_compiler; /* which has refused FILE */
     const char *message;   /* the headline: "component pml-bfo will not link" */
@@ -76,6 +77,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Strings roots; /* the folders and packages that were named, normalized; ids leave them out */
+    Strings file_dirs; /* where relative file names start, if not in the current folder */
     VEC(Fact) facts;
     VEC(Finding *) findings;
     VEC(Unchecked) unchecked;

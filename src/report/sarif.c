@@ -1,16 +1,18 @@
 /* The report for code-scanning services: SARIF 2.1.0, with a rule for each cause. */
-#include "base/path.h"
 #include "config.h"
+#include "report/checkout.h"
 #include "report/print.h"
 
 #include <ctype.h>
+
+enum { MOST_LOCATIONS = 1000 }; /* GitHub refuses a result with more */
 
 static const char *uri_of(Arena *arena, const char *path)
 {
     Buffer uri = {0};
     if (*path == '/')
         buffer_add_text(arena, &uri, "file://");
-    for (const char *at = path_normalize(arena, path); *at; at++) {
+    for (const char *at = path; *at; at++) {
         const unsigned char byte = (unsigned char)*at;
         if ((isascii(byte) && isalnum(byte)) || strchr("/-._~", byte))
             buffer_add(arena, &uri, at, 1);
@@ -20,11 +22,25 @@ static const char *uri_of(Arena *arena, const char *path)
     return buffer_text(arena, &uri);
 }
 
-static json_t *location_json(const Report *report, const char *file, unsigned line)
+static json_t *location_json(const Checkout *checkout, const char *file, unsigned line)
 {
-    return json_pack("{s{s{ss} so*}}", "physicalLocation", "artifactLocation", "uri",
-                     uri_of(report->arena, file), "region",
-                     line ? json_pack("{sI}", "startLine", (json_int_t)line) : NULL);
+    return json_pack("{s{s{ss} s{sI}}}", "physicalLocation", "artifactLocation", "uri",
+                     uri_of(checkout->report->arena, checkout_path(checkout, file)), "region",
+                     "startLine", (json_int_t)(line ? line : 1));
+}
+
+/* Every result needs one. Failing a file, it is the place of the fix, or else what was named. */
+static json_t *first_location(const Checkout *checkout, const Finding *finding)
+{
+    const Strings *roots = &checkout->report->roots;
+    if (finding->file)
+        return location_json(checkout, finding->source ? finding->source : finding->file,
+                             finding->line);
+    vec_each (fix, &finding->fixes)
+        if (fix->target.file)
+            return location_json(checkout, fix->target.file, fix->target.line);
+    return location_json(checkout, roots->len && !str_eq(roots->at[0], "-") ? roots->at[0] : ".",
+                         0);
 }
 
 /* In a message, braces would mark an argument and square brackets a link (3.11.5 and 3.11.6). */
@@ -55,19 +71,28 @@ static const char *description(Arena *arena, const Finding *finding)
     return strings_join(arena, &lines, "\n");
 }
 
-static json_t *result_json(const Report *report, const Finding *finding)
+/* Either all results of a run have suppressions, or none has (3.27.23). */
+static json_t *result_json(const Checkout *checkout, const Finding *finding)
 {
-    json_t *locations = json_array();
-    if (finding->file)
-        json_array_append_new(locations, location_json(report, finding->file, finding->line));
+    const Report *report = checkout->report;
+    json_t *locations = json_pack("[o]", first_location(checkout, finding));
     vec_each (file, &finding->other_files)
-        json_array_append_new(locations, location_json(report, *file, 0));
-    return json_pack("{ss ss so so s{ss} so*}", "ruleId", cause_name(finding->cause), "level",
-                     severity_name(finding->severity), "message",
-                     message_json(report, description(report->arena, finding)), "locations",
-                     locations, "partialFingerprints", "cudaProbeId/v1", finding->id,
-                     "suppressions",
-                     finding->is_in_baseline ? json_pack("[{ss}]", "kind", "external") : NULL);
+        if (json_array_size(locations) < MOST_LOCATIONS)
+            json_array_append_new(locations, location_json(checkout, *file, 0));
+    return json_pack(
+        "{ss ss so so s{ss} so}", "ruleId", cause_name(finding->cause), "level",
+        severity_name(finding->severity), "message",
+        message_json(report, description(report->arena, finding)), "locations", locations,
+        "partialFingerprints", "cudaProbeId/v1", finding->id, "suppressions",
+        finding->is_in_baseline ? json_pack("[{ss}]", "kind", "external") : json_array());
+}
+
+static json_t *rule_json(Cause cause)
+{
+    const char *summary = cause_summary(cause);
+    return json_pack("{ss s{ss} s{ss} s{ss}}", "id", cause_name(cause), "shortDescription", "text",
+                     summary, "fullDescription", "text", summary, "help", "text",
+                     "The message of each result gives its reason and its fix.");
 }
 
 static json_t *rules_json(const Report *report)
@@ -77,9 +102,7 @@ static json_t *rules_json(const Report *report)
     vec_each (finding, &report->findings) {
         const Cause cause = (*finding)->cause;
         if (!is_listed[cause])
-            json_array_append_new(rules,
-                                  json_pack("{ss s{ss}}", "id", cause_name(cause),
-                                            "shortDescription", "text", cause_summary(cause)));
+            json_array_append_new(rules, rule_json(cause));
         is_listed[cause] = true;
     }
     return rules;
@@ -100,13 +123,15 @@ static json_t *invocation_json(const Report *report)
 
 void report_print_sarif(const Report *report, FILE *stream)
 {
+    const Checkout checkout = checkout_of(report);
     json_t *results = json_array();
     vec_each (finding, &report->findings)
-        json_array_append_new(results, result_json(report, *finding));
+        json_array_append_new(results, result_json(&checkout, *finding));
     json_t *tool = json_pack("{s{ss ss so}}", "driver", "name", PACKAGE_NAME, "version",
                              PACKAGE_VERSION, "rules", rules_json(report));
-    report_print_json_value(json_pack("{ss s[{so s[o] so}]}", "version", "2.1.0", "runs", "tool",
-                                      tool, "invocations", invocation_json(report), "results",
-                                      results),
+    report_print_json_value(json_pack("{ss ss s[{so s[o] so}]}", "$schema",
+                                      "https://json.schemastore.org/sarif-2.1.0.json", "version",
+                                      "2.1.0", "runs", "tool", tool, "invocations",
+                                      invocation_json(report), "results", results),
                             stream);
 }

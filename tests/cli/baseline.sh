@@ -129,6 +129,43 @@ test_sarif_has_rules_places_and_the_ids() {
                 . == "p%20%7B%C3%A9%7D/bin/three"))'
 }
 
+# expect_places URI...: the first location of each result.
+expect_places() {
+    # shellcheck disable=SC2016 # jq's variable
+    expect_json --arg uris "$*" '[.runs[0].results[].locations[0].physicalLocation
+        | select(.region.startLine > 0) | .artifactLocation.uri] == $uris / " "'
+}
+
+test_sarif_names_sources_from_the_top_of_the_checkout() {
+    needs jq make
+    mkdir -p .git solver/src elsewhere
+    echo 'int absent(void); int main(void) { return absent(); }' >solver/src/main.c
+    printf 'app: src/main.o\n\tcc -o app src/main.o\n' >solver/Makefile
+    cd elsewhere || exit
+    run predict --format=sarif ../solver && expect_places solver/src/main.c
+    run build --format=sarif -- make -C ../solver && expect_places solver/src/main.c
+    cd ../solver || exit
+    run link --format=sarif -- cc -o app src/main.o && expect_places solver/src/main.c
+    echo 'int broken(void) { return }' >src/main.c
+    cd .. && rm solver/src/main.o
+    run build --format=sarif -- make -C solver && expect_places solver/src/main.c
+}
+
+test_sarif_has_a_location_where_a_finding_has_no_file() {
+    needs jq
+    echo '/usr/bin/ld: cannot find -lcudart' >build.log
+    run explain --format=sarif "$PWD/build.log" && expect_places build.log
+    run explain --format=sarif <build.log && expect_places .
+}
+
+test_sarif_gives_every_result_its_suppressions() {
+    accept_broken_tree
+    library gone/libalso.so.2 "" ""
+    program p/bin/four "" "" gone/libalso.so.2
+    run audit --baseline=accepted.json --format=sarif p
+    expect_json '[.runs[0].results[].suppressions | arrays | length] | .[0] == 0 and (.[1:] | unique) == [1]'
+}
+
 test_sarif_tells_what_was_not_checked() {
     library p/lib/libx.so.1 x ""
     truncate -s 200 p/lib/libx.so.1

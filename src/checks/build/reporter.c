@@ -53,8 +53,12 @@ static const char *text_from_top(const Reporter *reporter, const char *text)
 
 void reporter_reword(const Reporter *reporter, const char *dir, Finding *finding)
 {
-    if (!reporter->tree)
+    if (!reporter->tree) {
+        if (finding->file && !finding->source)
+            finding->source = path_from(reporter->check->arena, dir, finding->file);
         return;
+    }
+    finding->source = NULL;
     finding->file = file_from_top(reporter, dir, finding->file);
     References *const lists[] = {&finding->references, &finding->repeats};
     array_each (list, lists)

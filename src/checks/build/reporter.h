@@ -17,7 +17,7 @@ typedef struct {
 const char *reporter_path(const Reporter *reporter, const char *path);
 /* "linking app in build/src". */
 const char *reporter_title(const Reporter *reporter, const BuildStep *step);
-/* With a tree, names the files of FINDING, which are as seen from DIR, from the top of that. */
+/* The files of FINDING are as seen from DIR. With a tree, it names them from the top of that. */
 void reporter_reword(const Reporter *reporter, const char *dir, Finding *finding);
 /* With a tree, the build file that lists the sources of LINK; else NULL. */
 const char *reporter_build_file(const Reporter *reporter, const BuildStep *link);

@@ -1,7 +1,9 @@
 /* One fault may hide another, so this goes round: diagnose the failure, change the command, try. */
 #include "checks/link/analysis.h"
 
+#include "base/path.h"
 #include "checks/link/fixes.h"
+#include "checks/link/sources.h"
 #include "diagnose/attempts.h"
 
 enum { MOST_TRIALS = 12 };
@@ -157,6 +159,12 @@ LinkAnalysis link_analyze(const Check *check, const LinkRequest *request)
     }
     analysis.findings =
         findings_of_attempts(check->arena, &analyzer.attempts, analysis.command != NULL);
+    vec_each (finding, &analysis.findings) {
+        const char *source = finding->file && analyzer.nearby
+                                 ? source_of_object(analyzer.nearby, finding->file)
+                                 : NULL;
+        finding->source = source ? path_real(check->arena, source) : NULL;
+    }
     analysis.failure = unexplained(check->arena, messages);
     analysis.coverage = analyzer.nearby ? coverage(&analyzer) : NULL;
     analysis.project = analyzer.nearby ? analyzer.nearby->build : NULL;

@@ -66,8 +66,11 @@ static bool predict_tree(const Check *check, const PredictRequest *request, cons
     Prediction prediction = {check->arena, check, .tree = tree};
     if (!prediction_select(&prediction, request, error))
         return false;
-    if (tree->build_dir)
+    check->report->file_dirs = strings_of(check->arena, tree->source_dir);
+    if (tree->build_dir) {
+        vec_push(check->arena, &check->report->file_dirs, tree->build_dir);
         return predict_configured(&prediction, request, error);
+    }
     if (request->depth == DEPTH_ALL)
         report_add(check->report,
                    &(Finding){SEVERITY_NOTE, CAUSE_NOT_INSTALLED,
