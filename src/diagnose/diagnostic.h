@@ -38,6 +38,7 @@ typedef enum {
     DIAGNOSTIC_TWO_RELEASES,    /* a soname that a library needs; the one that it conflicts with */
     DIAGNOSTIC_NO_COMPONENT,    /* the MCA component that a job asked for; its framework */
     DIAGNOSTIC_THREAD_LOCAL,    /* a variable that is thread-local in only one of two files */
+    DIAGNOSTIC_COPY_TOO_SMALL,  /* a variable that is larger than a program's copy of it */
     DIAGNOSTIC_NO_INDEX,        /* an archive without a table of its symbols */
     DIAGNOSTIC_UNDECLARED, /* a name of a library's, or "TYPE.FIELD", that the compiler misses */
     DIAGNOSTIC_ARGUMENTS,  /* a library's function whose parameters have changed; "few" or "many" */

@@ -121,9 +121,12 @@ Finding diagnose_missing_version(const LoadSetting *setting, const MissingVersio
 
 Finding diagnose_misbinding(const LoadSetting *setting, const Misbinding *misbinding)
 {
-    return diagnose_load_fault(*setting,
-                               (Fault){DIAGNOSTIC_THREAD_LOCAL, STAGE_CALL,
-                                       misbinding->reference.symbol->name,
-                                       .file = misbinding->reference.module->shown},
-                               (LoadFault){.misbinding = misbinding});
+    const Symbol *reference = misbinding->reference.symbol;
+    const bool is_size =
+        reference->is_thread_local == misbinding->definition.symbol->is_thread_local;
+    return diagnose_load_fault(
+        *setting,
+        (Fault){is_size ? DIAGNOSTIC_COPY_TOO_SMALL : DIAGNOSTIC_THREAD_LOCAL, STAGE_CALL,
+                reference->name, .file = misbinding->reference.module->shown},
+        (LoadFault){.misbinding = misbinding});
 }

@@ -52,6 +52,24 @@ test_the_origin_of_a_plugin_is_the_folder_of_its_symlink() {
     expect_finding "says=through a symlink"
 }
 
+# A program's copy of a virtual table is a weak symbol.
+test_a_class_that_gained_a_virtual_function_is_an_error() {
+    needs g++
+    local class='struct Shape { virtual int area(); MORE };'
+    mkdir -p p/lib p/bin
+    g++ -DMORE= -shared -fPIC -xc++ - -o p/lib/libshape.so -Wl,-soname,libshape.so <<<"$class int Shape::area() { return 0; }"
+    g++ -DMORE= -fno-pie -no-pie -xc++ - -xnone p/lib/libshape.so "$RUNPATH$LIB" -o p/bin/app \
+        <<<"$class int main() { return Shape().area(); }"
+    probe audit p
+    expect_clean
+    g++ '-DMORE=virtual int edges() { return 0; }' -shared -fPIC -xc++ - -o p/lib/libshape.so \
+        -Wl,-soname,libshape.so <<<"$class int Shape::area() { return 0; }"
+    p/bin/app 2>&1 | grep 'has different size'
+    probe audit p
+    expect_errors version-mismatch
+    expect_finding symbol=_ZTV5Shape file=bin/app
+}
+
 test_a_variable_that_became_thread_local_is_an_error() {
     echo 'int state;' | compile p/lib/libstate.so -shared -fPIC -Wl,-soname,libstate.so
     echo 'extern int state; int main(void) { return state; }' | compile p/bin/app p/lib/libstate.so "$RUNPATH$LIB"

@@ -30,6 +30,8 @@ SCRIPTS = [None, "V1 { global: *; };", "V1 { global: d*; t*; }; V2 { global: f*;
 PARTS = {
     "f": "int fN(void) { return 0; }",
     "d": "int dN = 1;",
+    "grown": "int dN[4] = {1};",
+    "shrunk": "char dN = 1;",
     "tls": "__thread int tN = 1;",
     "plain": "int tN = 1;",
     "old": 'int oldN(void) { return 0; } __asm__(".symver oldN, fN@V1");',
@@ -186,7 +188,8 @@ class Tree:
 
     def definitions(self, n: int, kind: str) -> list[object]:
         versions = self.random.randrange(4) if self.chance(10) else self.versions[n]
-        names = [kind] + ["d"] * self.chance(95)
+        data = self.random.choice(["grown", "shrunk"]) if self.chance(30) else "d"
+        names = [kind] + [data] * self.chance(95)
         names += ["old"] if versions and self.chance(15) else ["f"] * self.chance(95)
         return [self.parts.part(name, n) for name in names] + self.parts.script(versions)
 
@@ -351,9 +354,11 @@ def compare(tree: Tree, real: subprocess.CompletedProcess[str],
     message = "\n".join(line for line in real.stderr.splitlines() if not re.match(r" *\d+:", line))
     if real.returncode == 0:
         misbound = misbound_names(tree, real.stderr)
-        if {name for one in errors for name in one["symbols"] or ["?"]} == misbound and all(
-                "thread-local" in json.dumps(one) for one in errors):
-            return "thread-local mismatch" if misbound else "loads"
+        grown = set(re.findall(r"Symbol `(\w+)' has different size", message))
+        if {name for one in errors for name in one["symbols"] or ["?"]} == misbound | grown and all(
+                ("room for a copy" if one["symbols"][0] in grown else "thread-local") in json.dumps(one)
+                for one in errors):
+            return "grown variable" if grown else "thread-local mismatch" if misbound else "loads"
     else:
         for outcome, said, expected in FAILURES:
             match = re.search(said, message)

@@ -10,7 +10,7 @@ test_the_model_agrees_with_the_loader() {
     ld.so --list-diagnostics >/dev/null || skip "no loader of glibc 2.35 or later"
     python3 "$TOP/tests/audit/differential.py" "$CUDA_PROBE" "${SEEDS:-100}" 1 "${JOBS:-1}" >"$OUT" ||
         fail "$(<"$OUT")"
-    for outcome in "program: "{loads,library,symbol} "plugin: "{loads,symbol}; do
+    for outcome in "program: "{loads,library,symbol,"grown variable"} "plugin: "{loads,symbol}; do
         expect_output "$outcome"
     done
 }

@@ -223,4 +223,29 @@ test_a_damaged_user_is_unchecked() {
     expect_json '[.unchecked[].what] == ["site/cut.so"]'
 }
 
+test_a_grown_variable_breaks_the_program_that_has_a_copy() {
+    build old/libx.so.1 'long table[4] = {1}, kept[4] = {1}, cut[4] = {1};'
+    build new/libx.so.1 'long table[64] = {1}, kept[4] = {1}, cut[2] = {1};'
+    build site/plugin.so 'extern long table[]; long get(void) { return *table; }' old/libx.so.1
+    gcc -fno-pie -no-pie -xc - -xnone -o site/app old/libx.so.1 \
+        <<<'extern long table[], kept[], cut[]; int main(void) { return *table + *kept != 2 * *cut; }'
+    LD_LIBRARY_PATH=new site/app 2>&1 | grep 'table.* has different size'
+    compare old new
+    expect_warnings version-mismatch
+    expect_json '[.findings[].symbols[]] == ["table"]'
+    compare old new --used-by site
+    expect_broken site/app
+    expect_finding severity=error symbol=table 'says=a copy of 32 bytes'
+}
+
+test_a_variable_that_keeps_its_size_under_the_old_version_is_no_break() {
+    build old/libx.so.1 'long table[4] = {1};' "$(versions old.map 'V1 { table; };')"
+    build new/libx.so.1 'long small[4] = {1}, large[64] = {1};
+        __asm__(".symver small, table@V1; .symver large, table@@V2");' "$(versions new.map 'V1 { }; V2 { } V1;')"
+    gcc -fno-pie -no-pie -xc - -xnone -o app old/libx.so.1 <<<'extern long table[]; int main(void) { return !*table; }'
+    [[ -z $(LD_LIBRARY_PATH=new ./app 2>&1) ]]
+    compare old new --used-by app
+    expect_clean
+}
+
 run_tests

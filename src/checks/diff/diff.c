@@ -28,6 +28,7 @@ bool diff_run(const Check *check, const DiffOptions *options, Error *error)
     device_code_compare(&upgrade);
     successors_find(&upgrade);
     removals_report(&upgrade);
+    variables_compare(&upgrade);
     if (options->wants_json)
         removals_add_json(&upgrade);
     if (options->users.len && !users_check(&upgrade, &options->users, &users, error))

@@ -11,7 +11,8 @@ libcudaprobe_la_SOURCES += \
     %D%/removals.c \
     %D%/successors.c \
     %D%/upgrade.h \
-    %D%/users.c
+    %D%/users.c \
+    %D%/variables.c
 
 shell_tests += tests/diff/device.sh tests/diff/removals.sh tests/diff/users.sh
 EXTRA_DIST += tests/diff/common.sh

@@ -26,12 +26,18 @@ typedef struct {
 
 typedef VEC(Removal) Removals;
 
+typedef struct {
+    const char *name;
+    uint64_t old_size, new_size;
+} GrownVariable;
+
 /* A library of the old release, and what became of it. */
 typedef struct {
     InstalledFile *old, *new;     /* NEW is NULL if the library is gone */
     const InstalledFile *foreign; /* its namesake then, if that is for another processor */
     Removals removals;            /* by name, in the end */
     Removals handed_down; /* to a library that it loads, so that its users still find them */
+    VEC(GrownVariable) grown_variables;
     Strings lost_versions;
     Strings lost_gpus;      /* nothing in it runs on these any more */
     Strings ptx_only_gpus;  /* these had machine code */
@@ -61,6 +67,8 @@ InstalledFile *file_named(const Map *by_name, const char *name, const Binary *ne
 
 /* host_names.c */
 void host_names_compare(Upgrade *upgrade);
+/* variables.c: warns of those that have grown. */
+void variables_compare(Upgrade *upgrade);
 /* device_code.c */
 void device_code_compare(Upgrade *upgrade);
 /* successors.c: lets the engine prepare for the search as it stands, and does it. */

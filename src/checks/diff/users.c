@@ -201,7 +201,7 @@ static void check_loadable(UserCheck *check, ReleaseUser *user)
         const SymbolUse use = symbol_is_import(check->arena, module, symbol)
                                   ? module_use(check->arena, module, symbol)
                                   : USE_NEVER;
-        if (use != USE_NEVER)
+        if (use != USE_NEVER && symbol->binding != BINDING_WEAK)
             check_reference(check, user, symbol, use == USE_AT_CALL ? STAGE_CALL : STAGE_LOAD);
     }
 }

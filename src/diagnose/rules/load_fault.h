@@ -14,5 +14,5 @@ struct LoadFault {
     const MissingVersion *version; /* DIAGNOSTIC_NO_VERSION, like the next two */
     const Strings *lacks;          /* all the versions that anything misses in that library */
     const char *how_loaded;        /* why the loader has taken that copy of it */
-    const Misbinding *misbinding;  /* DIAGNOSTIC_THREAD_LOCAL */
+    const Misbinding *misbinding;  /* DIAGNOSTIC_THREAD_LOCAL and DIAGNOSTIC_COPY_TOO_SMALL */
 };

@@ -4,6 +4,8 @@
 #include "diagnose/rules/load_fault.h"
 #include "diagnose/rules/tables.h"
 
+#include <inttypes.h>
+
 static Root *root_of(const LoadFault *load)
 {
     return load->loader->search->root;
@@ -332,6 +334,25 @@ static Conclusion rule_misbinding(const RuleContext *context, const Fault *fault
         .symbol = fault->subject};
 }
 
+/* The library then uses the program's copy too, and runs over its end. */
+static Conclusion rule_grown_variable(const RuleContext *context, const Fault *fault)
+{
+    Arena *arena = context->arena;
+    const Misbinding *misbinding = fault->load->misbinding;
+    const Module *definer = misbinding->definition.module;
+    return (Conclusion){
+        CAUSE_VERSION_MISMATCH,
+        .why = str_format(arena,
+                          "it has room for a copy of %" PRIu64
+                          " bytes, and the variable in %s has %" PRIu64,
+                          misbinding->reference.symbol->size, definer->shown,
+                          misbinding->definition.symbol->size),
+        .fix.text =
+            str_format(arena, "rebuild %s against this %s, or use the one that it was built with",
+                       path_base(fault->file), module_name(definer)),
+        .symbol = fault->subject};
+}
+
 static const Rule rules[] = {
     RULE(NO_NEEDED, rule_refused_library, REFERENCE, WITH_LOADER),
     RULE(NO_NEEDED, rule_refused_folder, BUILD, WITH_LOADER),
@@ -342,6 +363,7 @@ static const Rule rules[] = {
     RULE(NO_NEEDED, rule_not_installed, DEFAULT, WITH_LOADER),
     RULE(NO_VERSION, rule_missing_version, DEFAULT, WITH_LOADER),
     RULE(THREAD_LOCAL, rule_misbinding, DEFAULT, WITH_LOADER),
+    RULE(COPY_TOO_SMALL, rule_grown_variable, DEFAULT, WITH_LOADER),
 };
 
 const RuleTable loader_rules = RULE_TABLE(rules);

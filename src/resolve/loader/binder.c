@@ -16,7 +16,7 @@ typedef struct {
     const Symbol *symbol;
     const WantedName *wanted;
     uint32_t last_provider; /* most processes that have this file have that one too */
-    bool is_thread_local;   /* a copy of the symbol's, which spares reading it */
+    bool may_misbind;       /* it is thread-local, or a program's copy of a variable */
 } Import;
 
 /* What is kept for each module. */
@@ -58,8 +58,8 @@ static void make_slots(Binder *binder)
 bool symbol_is_import(Arena *arena, Module *module, const Symbol *symbol)
 {
     return symbol_is_need(symbol) ||
-           (module->is_runnable && symbol->is_defined && !symbol->is_function &&
-            symbol->binding == BINDING_GLOBAL && module_use(arena, module, symbol) == USE_COPY);
+           (module->is_runnable && symbol_is_offer(symbol) && !symbol->is_function &&
+            module_use(arena, module, symbol) == USE_COPY);
 }
 
 static uint32_t place_in_sieve(uint32_t hash)
@@ -105,7 +105,8 @@ void binder_expect_module(Binder *binder, Module *module)
     vec_each (symbol, &module->binary->symbols)
         if (symbol_is_import(arena, module, symbol))
             vec_push(arena, &slot->imports,
-                     (Import){symbol, want(binder, symbol->name), NOBODY, symbol->is_thread_local});
+                     (Import){symbol, want(binder, symbol->name), NOBODY,
+                              symbol->is_thread_local || symbol->is_defined});
 }
 
 /* A subject that its host has loaded already is bound all the same. */
@@ -238,7 +239,8 @@ const Occurrence *binder_lookup(Binder *binder, const Image *image, const Symbol
 
 bool symbol_misbinds(const Symbol *reference, const Symbol *definition)
 {
-    return reference->is_thread_local != definition->is_thread_local;
+    return reference->is_thread_local != definition->is_thread_local ||
+           (reference->is_defined && definition->size > reference->size);
 }
 
 /* Any member that would do. Which one the loader takes seldom matters, and costs more to tell. */
@@ -266,9 +268,10 @@ static void bind_symbols(const Binder *binder, Module *module, BoundImage *bound
             import->last_provider =
                 find_provider(binder, bound->image, import->symbol, definitions);
         if (import->last_provider == NOBODY) {
-            if (module_use(arena, module, import->symbol) != USE_NEVER)
+            if (import->symbol->binding != BINDING_WEAK &&
+                module_use(arena, module, import->symbol) != USE_NEVER)
                 vec_push(arena, &bound->unbound, reference);
-        } else if (import->is_thread_local || import->wanted->has_thread_local) {
+        } else if (import->may_misbind || import->wanted->has_thread_local) {
             const Occurrence *first = ask_each_member(bound->image, import->symbol, definitions);
             if (symbol_misbinds(import->symbol, first->symbol) &&
                 module_use(arena, module, import->symbol) != USE_NEVER)

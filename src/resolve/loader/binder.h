@@ -57,7 +57,8 @@ const Occurrences *binder_definitions(Binder *binder, const char *name);
 /* The first in IMAGE, at whichever version; or NULL. */
 const Occurrence *binder_definition_in(Binder *binder, const Image *image, const char *name);
 
-/* Whether MODULE looks SYMBOL up and must find it. */
+/* Whether MODULE looks SYMBOL up. It must find it, unless that is a weak copy of a variable. */
 bool symbol_is_import(Arena *arena, Module *module, const Symbol *symbol);
-/* Whether only one of the two is thread-local. */
+/* Whether only one of the two is thread-local, or a variable has outgrown a program's copy of it.
+ */
 bool symbol_misbinds(const Symbol *reference, const Symbol *definition);
