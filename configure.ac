@@ -49,12 +49,20 @@ AC_ARG_WITH([libarchive],
     [AS_HELP_STRING([--without-libarchive], [do not read packages])])
 have_libarchive=no
 AS_IF([test "$with_libarchive" != no],
-    [PKG_CHECK_MODULES([LIBARCHIVE], [libarchive >= 3.3.3],
+    [PKG_CHECK_MODULES([LIBARCHIVE], [libarchive >= 3.3.3 nettle >= 3.4 zlib >= 1.2.9],
         [have_libarchive=yes
          DEPS_CFLAGS="$DEPS_CFLAGS $LIBARCHIVE_CFLAGS" DEPS_LIBS="$DEPS_LIBS $LIBARCHIVE_LIBS"
          AC_DEFINE([HAVE_LIBARCHIVE], [1], [Packages can be read.])],
         [AS_IF([test "$with_libarchive" = yes],
-            [AC_MSG_ERROR([not found: libarchive 3.3.3 or later (libarchive-dev, libarchive-devel)])])])])
+            [AC_MSG_ERROR([not found: libarchive 3.3.3 or later, Nettle or zlib
+  Debian, Ubuntu:  apt-get install libarchive-dev nettle-dev zlib1g-dev
+  RHEL, Fedora:    dnf install libarchive-devel nettle-devel zlib-devel])])])])
+have_isal=no
+AS_IF([test "$have_libarchive" = yes],
+    [PKG_CHECK_MODULES([ISAL], [libisal >= 2.30],
+        [have_isal=yes DEPS_CFLAGS="$DEPS_CFLAGS $ISAL_CFLAGS" DEPS_LIBS="$DEPS_LIBS $ISAL_LIBS"
+         AC_DEFINE([HAVE_ISAL], [1], [ISA-L inflates zip and gzip files in place of zlib.])],
+        [:])])
 AM_CONDITIONAL([HAVE_LIBARCHIVE], [test "$have_libarchive" = yes])
 
 dnl Not by its .pc file: that of 0.8.0 may have no version.
@@ -84,4 +92,4 @@ AC_SUBST([WARNING_CFLAGS])
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 AC_MSG_NOTICE([GPU back end: ${NVCC:-none, for lack of nvcc; every command works without it}])
-AC_MSG_NOTICE([Packages, by libarchive: $have_libarchive])
+AC_MSG_NOTICE([Packages, by libarchive and Nettle: $have_libarchive; inflated by ISA-L: $have_isal])

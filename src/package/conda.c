@@ -62,18 +62,22 @@ bool distribution_read_conda(Arena *arena, const char *text, Distribution *distr
     return name || fail(error, "is damaged: its metadata has no name");
 }
 
-bool conda_read_paths(Arena *arena, const char *paths_json, Map *placeholders, Error *error)
+bool conda_read_paths(Arena *arena, const char *paths_json, CondaPaths *paths, Error *error)
 {
     json_t *document = parse(paths_json, error);
     if (!document)
         return false;
-    const json_t *paths = json_object_get(document, "paths");
-    for (size_t i = 0; i < json_array_size(paths); i++) {
-        const char *path, *mode, *placeholder;
-        if (json_unpack(json_array_get(paths, i), "{ss ss ss}", "_path", &path, "file_mode", &mode,
-                        "prefix_placeholder", &placeholder) == 0 &&
-            str_eq(mode, "binary"))
-            map_put(arena, placeholders, str_copy(arena, path), str_copy(arena, placeholder));
+    const json_t *rows = json_object_get(document, "paths");
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        const bool is_binary =
+            str_compare(json_string_value(json_object_get(row, "file_mode")), "binary") == 0;
+        const CondaPath path = {
+            copy_text(arena, json_object_get(row, "_path")),
+            is_binary ? copy_text(arena, json_object_get(row, "prefix_placeholder")) : NULL,
+            copy_text(arena, json_object_get(row, "sha256"))};
+        if (path.path)
+            vec_push(arena, paths, path);
     }
     json_decref(document);
     return true;

@@ -7,9 +7,16 @@
 #include "base/file.h"
 #include "base/map.h"
 
-/* Each fills PLACEHOLDERS: from the path of a binary file to the prefix that is written in it. */
-bool conda_read_paths(Arena *arena, const char *paths_json, Map *placeholders, Error *error);
-/* The same for info/has_prefix, which older packages have alone. */
+typedef struct {
+    const char *path;
+    const char *placeholder; /* the prefix that is written in it, if it is a binary file; or NULL */
+    const char *sha256;      /* or NULL */
+} CondaPath;
+
+typedef VEC(CondaPath) CondaPaths;
+
+bool conda_read_paths(Arena *arena, const char *paths_json, CondaPaths *paths, Error *error);
+/* Older packages have only info/has_prefix. Fills PLACEHOLDERS, from a path to its placeholder. */
 void conda_read_has_prefix(Arena *arena, const char *text, Map *placeholders);
 
 /* Puts PREFIX for PLACEHOLDER in each C string, and pads that with NULs, unless it is the longer.

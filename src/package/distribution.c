@@ -131,6 +131,22 @@ void distribution_read_wheel(Arena *arena, const char *text, Distribution *distr
     }
 }
 
+RecordRows record_rows(Arena *arena, const char *text)
+{
+    const Strings lines = str_split(arena, text, "\n");
+    RecordRows rows = {0};
+    vec_each (line, &lines) {
+        const char *quote = **line == '"' ? strstr(*line + 1, "\",") : NULL;
+        const char *end = quote ? quote + 1 : strchrnul(*line, ','), *hash = *end ? end + 1 : end;
+        const char *path =
+            quote ? str_replace(arena, str_slice(arena, *line + 1, (size_t)(quote - *line - 1)),
+                                "\"\"", "\"")
+                  : str_slice(arena, *line, (size_t)(end - *line));
+        vec_push(arena, &rows, (RecordRow){path, str_slice(arena, hash, strcspn(hash, ","))});
+    }
+    return rows;
+}
+
 /* Debs */
 
 /* Each of "a | b" counts, since either may be the one that is installed. */

@@ -2,15 +2,7 @@
 #pragma once
 
 #include "base/file.h"
-
-typedef enum {
-    PACKAGE_NONE,
-    PACKAGE_WHEEL,
-    PACKAGE_CONDA,
-    PACKAGE_DEB,
-    PACKAGE_RPM,
-    PACKAGE_TARBALL, /* or a zip file: it has no metadata */
-} PackageFormat;
+#include "package/format.h"
 
 typedef struct {
     const char *name;  /* as from distribution_key(); an rpm's may be a soname */
@@ -26,7 +18,8 @@ typedef struct {
     unsigned python;            /* 312 if it is for CPython 3.12 alone; else 0 */
     unsigned manylinux;         /* 217 if a tag promises glibc 2.17; the lowest, or 0 */
     VEC(Requirement) requirements;
-    bool is_installed; /* in an environment, and so not the user's to rebuild */
+    const char *install_script; /* what a deb or an rpm runs once it is unpacked; or NULL */
+    bool is_installed;          /* in an environment, and so not the user's to rebuild */
 } Distribution;
 
 /* NAME in lower case, with one dash for each run of dashes, dots and underscores. */
@@ -40,10 +33,16 @@ const char *distribution_title(Arena *arena, const Distribution *distribution);
 void distribution_read_wheel_name(Arena *arena, const char *file, Distribution *distribution);
 /* A wheel's METADATA. */
 void distribution_read_wheel(Arena *arena, const char *text, Distribution *distribution);
+/* A wheel's RECORD, which is CSV. The hash is as "sha256=...", or empty. */
+typedef struct {
+    const char *path, *hash;
+} RecordRow;
+
+typedef VEC(RecordRow) RecordRows;
+
+RecordRows record_rows(Arena *arena, const char *text);
 /* A deb's control file. */
 void distribution_read_deb(Arena *arena, const char *text, Distribution *distribution);
-/* The start of an rpm, up to its payload. */
-bool distribution_read_rpm(Arena *arena, Bytes rpm, Distribution *distribution, Error *error);
 /* info/index.json, or a record in conda-meta. The latter adds the paths that it lists to FILES. */
 bool distribution_read_conda(Arena *arena, const char *text, Distribution *distribution,
                              Strings *files, Error *error);

@@ -2,18 +2,6 @@
 
 #include "base/path.h"
 
-Strings record_paths(Arena *arena, const char *text)
-{
-    Strings paths = str_split(arena, text, "\n");
-    vec_each (path, &paths) {
-        const char *line = *path, *quote = *line == '"' ? strstr(line + 1, "\",") : NULL;
-        *path = quote ? str_replace(arena, str_slice(arena, line + 1, (size_t)(quote - line - 1)),
-                                    "\"\"", "\"")
-                      : str_slice(arena, line, strcspn(line, ","));
-    }
-    return paths;
-}
-
 /* conda's record comes first: its Python packages bring one in pip's form too. */
 static void add_files(Environments *environments, Arena *scratch, const char *dir,
                       const Strings *files, Distribution *owner)
@@ -55,7 +43,10 @@ static void read_pip_record(Environments *environments, const char *site, const 
     Distribution *owner = arena_new(environments->arena, Distribution);
     owner->format = PACKAGE_WHEEL;
     distribution_read_wheel(environments->arena, read_record(scratch, info, "METADATA"), owner);
-    const Strings files = record_paths(scratch, read_record(scratch, info, "RECORD"));
+    const RecordRows rows = record_rows(scratch, read_record(scratch, info, "RECORD"));
+    Strings files = {0};
+    vec_each (row, &rows)
+        vec_push(scratch, &files, row->path);
     if (owner->name && !strstr(read_record(scratch, info, "direct_url.json"), "\"dir_info\"") &&
         !name_matches(read_record(scratch, info, "INSTALLER"), "debian* dpkg* rpm*"))
         add_files(environments, scratch, site, &files, owner);

@@ -16,6 +16,3 @@ const Distribution *environment_owner(Environments *environments, const char *pa
 
 /* The nearest folder above PATH that pip has installed into, whatever its name; or NULL. */
 const char *environment_site(Environments *environments, const char *path);
-
-/* The paths in a wheel's RECORD: the first column of its CSV. */
-Strings record_paths(Arena *arena, const char *text);

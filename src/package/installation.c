@@ -132,11 +132,11 @@ static void add_problems(InstalledTree *tree, const Package *package)
     const InstalledName name = {package->path, package->path, package->shown};
     if (package->problem)
         installed_add_problem(tree, name, package->problem)->is_folder = true;
-    else if (package->stray_member)
-        installed_add_problem(tree, name,
-                              str_format(tree->context->arena,
-                                         "has a member whose name leads out of it: %s",
-                                         package->stray_member));
+    else if (package->flaw)
+        installed_add_problem(tree, name, package->flaw);
+    vec_each (member, &package->unopened)
+        vec_push(tree->context->arena, &tree->unopened,
+                 path_join(tree->context->arena, package->shown, *member));
 }
 
 bool installations_plan(InstalledTree *tree, Installations *installations, Error *error)

@@ -1,20 +1,24 @@
 /*
- * The header of an rpm, which libarchive passes over. The file has a lead, a header of signatures,
- * the header proper, and then the payload. A header is an index, and the data that it points into.
+ * The file has a lead, a header of signatures and digests, the header proper, and then the payload.
+ * A header is an index, and the data that it points into.
  */
-#include "package/distribution.h"
+#include "package/rpm.h"
 
 #include <endian.h>
-#include <stdint.h>
 
 enum { LEAD_BYTES = 96, HEADER_ALIGNMENT = 8 };
+enum { SIGNATURE_SHA1 = 269, SIGNATURE_SHA256 = 273, SIGNATURE_MD5 = 1004 };
 enum {
     TAG_NAME = 1000,
     TAG_VERSION = 1001,
     TAG_ARCH = 1022,
+    TAG_POSTIN = 1024,
     TAG_REQUIRENAME = 1049,
+    TAG_POSTTRANS = 1152,
     TAG_RECOMMENDNAME = 5046,
     TAG_SUGGESTNAME = 5049,
+    TAG_PAYLOADDIGEST = 5092,
+    TAG_PAYLOADDIGESTALGO = 5093,
 };
 
 /* In both, numbers are big-endian. */
@@ -29,6 +33,7 @@ typedef struct {
 
 typedef struct {
     Bytes index, data;
+    uint64_t start, end; /* in the file */
 } RpmHeader;
 
 /* Reads the header at *OFFSET, and moves that to where the next would start. */
@@ -44,32 +49,50 @@ static bool take_header(Bytes rpm, uint64_t *offset, RpmHeader *header)
     if (memcmp(intro.magic, "\x8e\xad\xe8\x01", sizeof intro.magic) != 0 || end > rpm.size)
         return false;
     *header = (RpmHeader){{rpm.data + index, (size_t)(data - index)},
-                          {rpm.data + data, (size_t)(end - data)}};
+                          {rpm.data + data, (size_t)(end - data)},
+                          *offset,
+                          end};
     *offset = (end + HEADER_ALIGNMENT - 1) / HEADER_ALIGNMENT * HEADER_ALIGNMENT;
     return true;
 }
 
-/* As many of the entry's strings as end inside the data. */
-static Strings strings_at(Arena *arena, Bytes data, const RpmEntry *entry)
+/* The data from where the entry of TAG starts, and its *COUNT of items; nothing without one. */
+static Bytes data_of_tag(const RpmHeader *header, uint32_t tag, size_t *count)
 {
+    for (size_t at = 0; at < header->index.size; at += sizeof(RpmEntry)) {
+        RpmEntry entry;
+        memcpy(&entry, header->index.data + at, sizeof entry);
+        const size_t offset = be32toh(entry.offset);
+        *count = be32toh(entry.count);
+        if (be32toh(entry.tag) == tag && offset < header->data.size)
+            return (Bytes){header->data.data + offset, header->data.size - offset};
+    }
+    *count = 0;
+    return (Bytes){0};
+}
+
+/* As many of the entry's strings as end inside the data. */
+static Strings strings_of_tag(Arena *arena, const RpmHeader *header, uint32_t tag)
+{
+    size_t count;
+    const Bytes data = data_of_tag(header, tag, &count);
     Strings strings = {0};
-    for (size_t at = be32toh(entry->offset);
-         strings.len < be32toh(entry->count) && at < data.size &&
-         memchr(data.data + at, '\0', data.size - at);
+    for (size_t at = 0;
+         strings.len < count && at < data.size && memchr(data.data + at, '\0', data.size - at);
          at += strlen(*vec_last(&strings)) + 1)
         vec_push(arena, &strings, str_copy(arena, (const char *)data.data + at));
     return strings;
 }
 
-static Strings strings_of_tag(Arena *arena, const RpmHeader *header, uint32_t tag)
+/* 0 if the entry has no such item. */
+static uint32_t number_of_tag(const RpmHeader *header, uint32_t tag, size_t index)
 {
-    for (size_t at = 0; at < header->index.size; at += sizeof(RpmEntry)) {
-        RpmEntry entry;
-        memcpy(&entry, header->index.data + at, sizeof entry);
-        if (be32toh(entry.tag) == tag)
-            return strings_at(arena, header->data, &entry);
-    }
-    return (Strings){0};
+    size_t count;
+    uint32_t number = 0;
+    const Bytes data = data_of_tag(header, tag, &count);
+    if (index < count && index < data.size / sizeof number)
+        memcpy(&number, data.data + index * sizeof number, sizeof number);
+    return be32toh(number);
 }
 
 static const char *string_of_tag(Arena *arena, const RpmHeader *header, uint32_t tag)
@@ -92,7 +115,47 @@ static void add_requirements(Arena *arena, const RpmHeader *header, uint32_t tag
     }
 }
 
-bool distribution_read_rpm(Arena *arena, Bytes rpm, Distribution *distribution, Error *error)
+/* Numbered as in OpenPGP. Since rpm 6 the tag is left out, and SHA-256 is meant. */
+static const char *payload_algorithm(const RpmHeader *header)
+{
+    static const char *const names[] = {
+        [0] = "sha256", [1] = "md5",     [2] = "sha1",   [8] = "sha256",
+        [9] = "sha384", [10] = "sha512", [11] = "sha224"};
+    const uint32_t number = number_of_tag(header, TAG_PAYLOADDIGESTALGO, 0);
+    return number < COUNT_OF(names) && names[number] ? names[number] : "an unknown function";
+}
+
+static const char *md5_of(Arena *arena, const RpmHeader *signatures)
+{
+    enum { MD5_BYTES = 16 };
+    size_t count;
+    const Bytes data = data_of_tag(signatures, SIGNATURE_MD5, &count);
+    const char *digest = "";
+    for (size_t i = 0; data.size >= MD5_BYTES && i < MD5_BYTES; i++)
+        digest = str_format(arena, "%s%02x", digest, data.data[i]);
+    return *digest ? digest : NULL;
+}
+
+static RpmLayout layout_of(Arena *arena, const RpmHeader *signatures, const RpmHeader *header,
+                           uint64_t size)
+{
+    const RpmDigest digests[] = {
+        {"header", "sha256", string_of_tag(arena, signatures, SIGNATURE_SHA256), header->start,
+         header->end},
+        {"header", "sha1", string_of_tag(arena, signatures, SIGNATURE_SHA1), header->start,
+         header->end},
+        {"payload", payload_algorithm(header), string_of_tag(arena, header, TAG_PAYLOADDIGEST),
+         header->end, size},
+        {"header with the payload", "md5", md5_of(arena, signatures), header->start, size},
+    };
+    RpmLayout layout = {.payload = header->end};
+    array_each (digest, digests)
+        if (digest->digest)
+            vec_push(arena, &layout.digests, *digest);
+    return layout;
+}
+
+bool rpm_read(Arena *arena, Bytes rpm, Distribution *distribution, RpmLayout *layout, Error *error)
 {
     uint64_t offset = LEAD_BYTES;
     RpmHeader signatures, header;
@@ -108,5 +171,10 @@ bool distribution_read_rpm(Arena *arena, Bytes rpm, Distribution *distribution, 
     add_requirements(arena, &header, TAG_REQUIRENAME, distribution);
     add_requirements(arena, &header, TAG_RECOMMENDNAME, distribution);
     add_requirements(arena, &header, TAG_SUGGESTNAME, distribution);
+    Strings scripts = strings_of_tag(arena, &header, TAG_POSTIN);
+    const Strings later = strings_of_tag(arena, &header, TAG_POSTTRANS);
+    strings_append(arena, &scripts, &later);
+    distribution->install_script = scripts.len ? strings_join(arena, &scripts, "\n") : NULL;
+    *layout = layout_of(arena, &signatures, &header, rpm.size);
     return true;
 }

@@ -189,6 +189,8 @@ static WalkStep visit(const WalkEntry *entry, void *data)
         add_package(tree, entry->path, path_join(arena, walk->top.shown, rest));
         return WALK_ON;
     }
+    if (entry->kind == WALK_FILE && tree->is_archive && tree->is_archive(entry->name))
+        vec_push(arena, &tree->unopened, path_join(arena, walk->top.shown, rest));
     if (entry->kind == WALK_FILE && !is_wanted(tree, entry->name))
         return WALK_ON;
     const InstalledName name =

@@ -35,10 +35,12 @@ typedef struct {
     bool reads_archives;                  /* and objects, which the loader has no use for */
     bool (*wants)(const char *name);      /* which files of a folder to look at; NULL for all */
     bool (*is_package)(const char *path); /* which to set aside as such; may be NULL */
+    bool (*is_archive)(const char *path); /* which of the rest to list as unopened; may be NULL */
     Strings shunned;                      /* real paths that the walk passes by */
 
     InstalledFiles files; /* the result, in the order of the walk */
     InstalledNames packages;
+    Strings unopened; /* as shown: the archives that are taken for a program's data */
 
     Map by_real_path, walked_dirs;
     Strings named_dirs;

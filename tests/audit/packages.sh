@@ -1,28 +1,7 @@
 #!/usr/bin/env bash
 # Wheels, conda packages, debs, rpms and tarballs; and Python environments.
-# shellcheck source=tests/audit/fixtures.sh
-. "$(dirname "$0")/fixtures.sh"
-
-needs_libarchive() {
-    needs gcc zip tar
-    "$CUDA_PROBE" --version | grep -q '^Packages: read' || skip "built without libarchive"
-}
-
-# wheel NAME TAG [METADATA-LINE...]: packs the folder NAME into dist/.
-wheel() {
-    mkdir -p "$1-1.dist-info" dist
-    printf '%s\n' "Name: $1" 'Version: 1' "${@:3}" >"$1-1.dist-info/METADATA"
-    zip -qr "dist/$1-1-py3-none-$2_$(uname -m).whl" "$1" "$1-1.dist-info"
-}
-
-# A prefix in p/ whose program calls a function that its library has lost.
-broken_prefix() {
-    needs_libarchive
-    library p/lib/libgrid.so.1 "grid_open grid_tune" ""
-    program p/bin/app "" "grid_open grid_tune" p/lib/libgrid.so.1 "$RUNPATH$LIB"
-    cp -a p whole
-    library p/lib/libgrid.so.1 "grid_open" ""
-}
+# shellcheck source=tests/audit/packing.sh
+. "$(dirname "$0")/packing.sh"
 
 expect_lost_function() {
     probe audit "$@"
@@ -64,36 +43,19 @@ test_condas_placeholder_counts_only_where_it_is_declared() {
     expect_clean
 }
 
-# deb NAME FOLDER [CONTROL-LINE...]
-deb() {
-    mkdir -p "$1/DEBIAN" "$1/opt/grid"
-    cp -a "$2" "$1/opt/grid"
-    printf '%s\n' "Package: $1" 'Version: 1' 'Architecture: all' 'Maintainer: none' \
-        'Description: a test' "${@:3}" >"$1/DEBIAN/control"
-    dpkg-deb -b "$1" "$1.deb"
-}
-
-test_debs_are_judged_together_and_by_what_they_declare() {
-    needs dpkg-deb
+test_debs_are_judged_together() {
     broken_prefix
-    deb libgrid1 p/lib
-    deb app p/bin 'Depends: libgrid1 (>= 1)'
-    deb careless p/bin
-    expect_lost_function app.deb libgrid1.deb
-    probe audit app.deb
-    expect_clean
-    expect_finding severity=note says=libgrid1
-    probe audit careless.deb
-    expect_errors library-not-found
+    mkdir -p libgrid1/opt/grid app/opt/grid
+    cp -a p/lib libgrid1/opt/grid && deb libgrid1
+    cp -a p/bin app/opt/grid && deb app 'Depends: libgrid1 (>= 1)'
+    expect_lost_function dist
 }
 
 test_an_rpm() {
-    needs rpmbuild
     broken_prefix
-    printf '%s\n' 'Name: grid' 'Version: 1' 'Release: 1' 'Summary: a test' 'License: none' %description . \
-        %install "mkdir -p %{buildroot}/opt; cp -a $PWD/p %{buildroot}/opt" %files /opt/p >grid.spec
-    rpmbuild -bb -D "_topdir $PWD/rpm" grid.spec
-    expect_lost_function rpm/RPMS
+    mkdir -p grid/opt && cp -a p grid/opt
+    rpm_package grid
+    expect_lost_function dist
 }
 
 test_diff_takes_two_packages() {
@@ -146,55 +108,6 @@ test_an_extension_for_another_pytorch_names_its_distribution() {
     probe audit env
     expect_errors version-mismatch
     expect_finding 'says=belongs to fast 1' 'fix=--no-binary fast fast'
-}
-
-test_a_damaged_package_is_named() {
-    broken_prefix
-    local name
-    mkdir dist
-    tar -czf whole.tgz whole && zip -qr whole.whl whole && tar -cf whole.tar whole
-    for name in whole.{tgz,whl,tar}; do
-        head -c 2000 "$name" >"dist/cut-$name"
-        run audit "dist/cut-$name" && expect_status 3 && expect_output "cut-$name: not checked"
-    done
-    cp whole.tgz dist
-    probe audit dist
-    expect_status 3
-    expect_json '.unchecked | length == 3'
-}
-
-test_no_member_reaches_outside_the_scratch_folder() {
-    needs python3
-    broken_prefix
-    mkdir outside scratch
-    python3 - <<'PYTHON'
-import os, tarfile
-with tarfile.open("odd.tar", "w") as tar:
-    link = tarfile.TarInfo("lib")
-    link.type, link.linkname = tarfile.SYMTYPE, os.path.abspath("outside")
-    tar.addfile(link)
-    for name in ("lib/libone.so", "../" * 12 + os.path.abspath("outside/libtwo.so"), os.path.abspath("outside/libthree.so")):
-        member = tar.gettarinfo("p/lib/libgrid.so.1")
-        member.name = name
-        tar.addfile(member, open("p/lib/libgrid.so.1", "rb"))
-PYTHON
-    TMPDIR=$PWD/scratch probe audit odd.tar
-    expect_status 3
-    expect_json 'any(.unchecked[]; tostring | contains("libtwo.so"))'
-    [[ -z $(find outside scratch -mindepth 1) ]] || fail "files were left: $(find outside scratch)"
-}
-
-test_a_package_past_a_limit_is_refused() {
-    needs python3
-    broken_prefix
-    local depth
-    python3 -c 'import tarfile; m = tarfile.TarInfo("lib/libbig.so"); m.size = 33 << 30; open("big.tar", "wb").write(m.tobuf() + bytes(4096))'
-    run audit big.tar && expect_status 3 && expect_output 'limit of 32 GiB'
-    tar -cf 0.tar whole
-    for depth in {1..4}; do tar -cf "$depth.tar" "$((depth - 1)).tar"; done
-    probe audit 3.tar
-    expect_clean
-    run audit 4.tar && expect_status 3 && expect_output 'limit of 4 deep'
 }
 
 run_tests

@@ -73,8 +73,9 @@ scene_packaging() {
     "$CUDA_PROBE" --version | grep -q '^Packages: read' || skip "built without libarchive"
     mkdir -p PREFIX/bin
     echo 'int main(void) { return 0; }' | gcc -xc - -o PREFIX/bin/app
-    mkdir dist
-    zip -qr dist/example-1-py3-none-any.whl PREFIX
+    mkdir dist example-1.dist-info
+    echo 'Name: example' >example-1.dist-info/METADATA
+    zip -qr dist/example-1-py3-none-any.whl PREFIX example-1.dist-info
     echo PREFIX >prefixes.txt
     export PARALLEL_HOME=$PWD
 }

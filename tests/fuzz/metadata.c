@@ -4,6 +4,7 @@
 #include "package/conda.h"
 #include "package/distribution.h"
 #include "package/python.h"
+#include "package/rpm.h"
 
 void fuzz(Arena *arena, Bytes input)
 {
@@ -15,7 +16,7 @@ void fuzz(Arena *arena, Bytes input)
     distribution_read_wheel_name(arena, text, &distribution);
     distribution_read_wheel(arena, text, &distribution);
     distribution_read_deb(arena, text, &distribution);
-    distribution_read_rpm(arena, input, &distribution, &ignored);
+    rpm_read(arena, input, &distribution, &(RpmLayout){0}, &ignored);
     distribution_read_conda(arena, text, &distribution, &files, &ignored);
     touch(distribution_title(arena, &distribution));
     touch_all(&files);
@@ -24,7 +25,7 @@ void fuzz(Arena *arena, Bytes input)
         touch(requirement->spec);
     }
     python_code_loading(input);
-    conda_read_paths(arena, text, &placeholders, &ignored);
+    conda_read_paths(arena, text, &(CondaPaths){0}, &ignored);
     conda_read_has_prefix(arena, text, &placeholders);
     vec_each (entry, &placeholders.entries)
         conda_relocate(input, entry->value, "/p");

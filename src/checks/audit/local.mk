@@ -25,13 +25,14 @@ libcudaprobe_la_SOURCES += \
 shell_tests += \
     tests/audit/corners.sh \
     tests/audit/cuda.sh \
+    tests/audit/damage.sh \
     tests/audit/differential.sh \
     tests/audit/native.sh \
     tests/audit/packages.sh \
     tests/audit/hosts.sh \
     tests/audit/loader.sh \
     tests/audit/pipeline.sh
-EXTRA_DIST += tests/audit/differential.py tests/audit/fixtures.sh bench/audit.sh
+EXTRA_DIST += tests/audit/differential.py tests/audit/fixtures.sh tests/audit/packing.sh bench/audit.sh
 
 unit_tests += tests/unit/audit
 tests_unit_audit_LDADD = $(UNIT_LIBS)

@@ -154,7 +154,8 @@ static bool open_tree(Audit *audit, const char *destdir, Error *error)
                                   .cache = audit->run->cache,
                                   .expected = "a program or a shared library, or a package",
                                   .reads_archives = audit->options->gpus.len > 0,
-                                  .is_package = package_is_among_files};
+                                  .is_package = package_is_among_files,
+                                  .is_archive = package_has_name};
     return audit->root != NULL;
 }
 
@@ -193,8 +194,19 @@ bool tree_add_installation(Audit *audit, Installation *installation, Error *erro
     return true;
 }
 
+static void note_unopened(Audit *audit)
+{
+    vec_each (path, &audit->tree.unopened)
+        findings_add(
+            audit, &(Module){.path = *path, .shown = *path, .location = *path}, "unopened",
+            (Finding){SEVERITY_NOTE, CAUSE_NOT_INSTALLED,
+                      .message = "an archive among a program's data is not opened",
+                      .fixes = fixes_in_words(audit->arena, "to audit it, name it on its own")});
+}
+
 void tree_finish(Audit *audit)
 {
+    note_unopened(audit);
     create_loader(audit);
     vec_each (file, &audit->tree.files)
         add_file(audit, *file);

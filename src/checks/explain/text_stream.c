@@ -1,6 +1,6 @@
 #include "checks/explain/text_stream.h"
 
-#include "package/reader.h"
+#include "package/unpack/archive.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -8,8 +8,8 @@
 enum { BLOCK_SIZE = 64 << 10, SAMPLE_SIZE = 4096, LONGEST_CHARACTER = 16 };
 
 struct TextStream {
-    PackageReader *reader; /* NULL once all has been read */
-    iconv_t decoder;       /* NULL if the bytes pass as they are */
+    Stream *reader;  /* NULL once all has been read */
+    iconv_t decoder; /* NULL if the bytes pass as they are */
     size_t offset;
     bool has_skipped;
     char *next; /* what is left of the block */
@@ -72,7 +72,7 @@ static bool refill(TextStream *stream, Error *error)
     const size_t room = BLOCK_SIZE - stream->left;
     size_t got;
     memmove(stream->block, stream->next, stream->left);
-    if (!package_reader_read(stream->reader, stream->block + stream->left, room, &got, error))
+    if (!stream_fill(stream->reader, stream->block + stream->left, room, &got, error))
         return false;
     stream->next = stream->block;
     stream->left += got;
@@ -113,7 +113,7 @@ TextStream *text_stream_open(Arena *arena, FILE *file, const char *encoding, Err
     if (first == EOF)
         return !ferror(file) || fail(error, "%s", strerror(errno)) ? stream : NULL;
     ungetc(first, file);
-    stream->reader = package_reader_open_stream(arena, file, error);
+    stream->reader = stream_decompress(arena, stream_of_stdio(arena, file), error);
     return stream->reader && refill(stream, error) && choose_decoder(arena, stream, encoding, error)
                ? stream
                : NULL;

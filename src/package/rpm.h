@@ -1,0 +1,20 @@
+/* The headers of an rpm. */
+#pragma once
+
+#include "package/distribution.h"
+
+#include <stdint.h>
+
+typedef struct {
+    const char *part;      /* "header", "payload", or both */
+    const char *algorithm; /* "sha256" */
+    const char *digest;    /* in hexadecimal */
+    uint64_t start, end;   /* in the file */
+} RpmDigest;
+
+typedef struct {
+    uint64_t payload; /* where it starts */
+    VEC(RpmDigest) digests;
+} RpmLayout;
+
+bool rpm_read(Arena *arena, Bytes rpm, Distribution *distribution, RpmLayout *layout, Error *error);

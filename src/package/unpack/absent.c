@@ -1,0 +1,15 @@
+/* Takes the place of this folder's other files where the program is built without libarchive. */
+#include "package/unpack/archive.h"
+#include "package/unpack/unpack.h"
+
+Stream *stream_decompress(Arena *arena, Stream *source, Error *error)
+{
+    (void)arena, (void)error;
+    return source;
+}
+
+bool unpack_package(UnpackJob *job, Package *package, Error *error)
+{
+    (void)job, (void)package;
+    return fail(error, "is a package, and this cuda-probe was built without libarchive: unpack it");
+}

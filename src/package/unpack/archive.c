@@ -1,0 +1,153 @@
+#include "package/unpack/archive.h"
+
+#include "package/unpack/inflate.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <locale.h>
+
+enum { BLOCK_BYTES = 128 << 10, TAR_RECORD_BYTES = 512 };
+
+struct ArchiveReader {
+    Stream contents;
+    Stream *source;
+    struct archive *archive;
+    locale_t utf8;
+    bool has_source_failed;
+    Error source_error;
+    char block[BLOCK_BYTES];
+};
+
+static bool fail_as_damaged(const ArchiveReader *reader, Error *error)
+{
+    if (reader->has_source_failed)
+        return fail(error, "%s", reader->source_error.text);
+    const char *reason = archive_error_string(reader->archive);
+    return fail(error, "is damaged or cut short: %.*s", reason ? (int)strcspn(reason, "\n") : -1,
+                reason ? reason : "it cannot be unpacked");
+}
+
+static bool read_contents(Stream *stream, void *buffer, size_t size, size_t *got, Error *error)
+{
+    const ArchiveReader *reader = (ArchiveReader *)stream;
+    const la_ssize_t count = archive_read_data(reader->archive, buffer, size);
+    *got = count < 0 ? 0 : (size_t)count;
+    return count >= 0 || fail_as_damaged(reader, error);
+}
+
+static la_ssize_t read_source(struct archive *archive, void *data, const void **block)
+{
+    (void)archive;
+    ArchiveReader *reader = data;
+    size_t size = 0;
+    *block = reader->block;
+    reader->has_source_failed = reader->has_source_failed ||
+                                !stream_fill(reader->source, reader->block, sizeof reader->block,
+                                             &size, &reader->source_error);
+    return reader->has_source_failed ? ARCHIVE_FATAL : (la_ssize_t)size;
+}
+
+static void release(void *resource)
+{
+    const ArchiveReader *reader = resource;
+    archive_read_free(reader->archive);
+    if (reader->utf8)
+        freelocale(reader->utf8);
+}
+
+static ArchiveReader *create(Arena *arena, Stream *source)
+{
+    ArchiveReader *reader = arena_new(arena, ArchiveReader);
+    reader->contents.read = read_contents;
+    reader->source = source;
+    if (!(reader->archive = archive_read_new()))
+        die("out of memory");
+    arena_defer(arena, release, reader);
+    return reader;
+}
+
+static bool start_reading(ArchiveReader *reader, Error *error)
+{
+    return archive_read_open(reader->archive, reader, NULL, read_source, NULL) == ARCHIVE_OK ||
+           fail_as_damaged(reader, error);
+}
+
+/* Not support_filter_all(): for some formats, that runs other programs. */
+Stream *stream_decompress(Arena *arena, Stream *source, Error *error)
+{
+    char magic[sizeof GZIP_MAGIC - 1];
+    if (!(source = stream_peek(arena, source, magic, sizeof magic, error)))
+        return NULL;
+    if (memcmp(magic, GZIP_MAGIC, sizeof magic) == 0)
+        return stream_inflate(arena, source, UINT64_MAX, DEFLATE_GZIP);
+    ArchiveReader *reader = create(arena, source);
+    archive_read_support_filter_bzip2(reader->archive);
+    archive_read_support_filter_xz(reader->archive);
+    archive_read_support_filter_lzma(reader->archive);
+    archive_read_support_filter_lzip(reader->archive);
+    archive_read_support_filter_lz4(reader->archive);
+    archive_read_support_filter_zstd(reader->archive);
+    archive_read_support_filter_compress(reader->archive);
+    archive_read_support_format_raw(reader->archive);
+    struct archive_entry *header;
+    return start_reading(reader, error) &&
+                   (archive_read_next_header(reader->archive, &header) == ARCHIVE_OK ||
+                    fail_as_damaged(reader, error))
+               ? &reader->contents
+               : NULL;
+}
+
+ArchiveReader *archive_reader_open(Arena *arena, Stream *source, ArchiveKind kind, Error *error)
+{
+    static int (*const support[])(struct archive *) = {
+        [ARCHIVE_TAR] = archive_read_support_format_tar,
+        [ARCHIVE_CPIO] = archive_read_support_format_cpio,
+        [ARCHIVE_AR] = archive_read_support_format_ar};
+    if (!(source = stream_decompress(arena, source, error)))
+        return NULL;
+    ArchiveReader *reader = create(arena, source);
+    reader->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    support[kind](reader->archive);
+    return start_reading(reader, error) ? reader : NULL;
+}
+
+/* libarchive takes the end of the file for the end of a tarball, which has a mark for that. */
+static bool lacks_end_mark(const ArchiveReader *reader)
+{
+    return (archive_format(reader->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
+           archive_filter_bytes(reader->archive, 0) -
+                   archive_read_header_position(reader->archive) <
+               TAR_RECORD_BYTES;
+}
+
+static bool read_entry(const ArchiveReader *reader, ArchiveEntry *entry, Error *error)
+{
+    struct archive_entry *header;
+    const int status = archive_read_next_header(reader->archive, &header);
+    *entry = (ArchiveEntry){0};
+    if (reader->has_source_failed)
+        return fail_as_damaged(reader, error);
+    if (status == ARCHIVE_EOF)
+        return lacks_end_mark(reader) ? fail(error, "is cut short: it has no end mark")
+                                      : stream_drain(reader->source, error);
+    if ((status != ARCHIVE_OK && status != ARCHIVE_WARN) || !archive_entry_pathname(header))
+        return fail_as_damaged(reader, error);
+    *entry = (ArchiveEntry){archive_entry_pathname(header),       archive_entry_symlink(header),
+                            archive_entry_hardlink(header),       archive_entry_mode(header),
+                            (uint64_t)archive_entry_size(header), archive_entry_nlink(header) > 1};
+    return true;
+}
+
+/* libarchive gives names in the thread's locale, and none where that cannot spell them. */
+bool archive_reader_next(ArchiveReader *reader, ArchiveEntry *entry, Error *error)
+{
+    const locale_t usual = uselocale(reader->utf8);
+    const bool is_read = read_entry(reader, entry, error);
+    uselocale(usual);
+    return is_read;
+}
+
+Stream *archive_reader_contents(ArchiveReader *reader)
+{
+    return &reader->contents;
+}
