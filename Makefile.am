@@ -79,6 +79,7 @@ include tests/cli/local.mk
 include tests/docs/local.mk
 include tests/frontend/local.mk
 include tests/limits/local.mk
+include tests/package/local.mk
 include tests/release/local.mk
 include tests/trial/local.mk
 EXTRA_DIST += bench/lib.sh scripts

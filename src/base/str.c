@@ -59,6 +59,14 @@ char *str_slice(Arena *arena, const char *start, size_t length)
     return memcpy(arena_array(arena, char, length + 1), start, length);
 }
 
+char *str_lower(Arena *arena, const char *text)
+{
+    char *lower = str_copy(arena, text);
+    for (char *at = lower; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return lower;
+}
+
 char *str_trim(Arena *arena, const char *text)
 {
     while (isspace((unsigned char)*text))

@@ -40,6 +40,7 @@ int str_compare(const char *a, const char *b);
 
 char *str_copy(Arena *arena, const char *text);
 char *str_slice(Arena *arena, const char *start, size_t length);
+char *str_lower(Arena *arena, const char *text);
 char *str_trim(Arena *arena, const char *text);
 char *str_replace(Arena *arena, const char *text, const char *old, const char *replacement);
 char *str_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);

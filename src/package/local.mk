@@ -8,6 +8,13 @@ libcudaprobe_la_SOURCES += \
     %D%/manylinux.c %D%/manylinux.h \
     %D%/package.c %D%/package.h \
     %D%/python.c %D%/python.h \
+    %D%/relations/comparison.c %D%/relations/comparison.h \
+    %D%/relations/conda.c %D%/relations/conda.h \
+    %D%/relations/debian.c %D%/relations/debian.h \
+    %D%/relations/pep440.c %D%/relations/pep440.h \
+    %D%/relations/pep508.c %D%/relations/pep508.h \
+    %D%/relations/relation.h \
+    %D%/relations/rpm.c %D%/relations/rpm.h \
     %D%/rpm.c %D%/rpm.h \
     %D%/unpack/archive.h \
     %D%/unpack/stream.c %D%/unpack/stream.h \

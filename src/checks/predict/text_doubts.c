@@ -80,10 +80,8 @@ bool is_own_name(void *data, const TextUse *need)
 /* Fortran ignores case, and its compilers add underscores. */
 static const char *folded(Arena *arena, const char *name)
 {
-    char *copy = str_copy(arena, name);
-    size_t length = 0;
-    for (; copy[length]; length++)
-        copy[length] = (char)tolower((unsigned char)copy[length]);
+    char *copy = str_lower(arena, name);
+    size_t length = strlen(copy);
     while (length > 1 && copy[length - 1] == '_')
         copy[--length] = '\0';
     return copy;

@@ -6,8 +6,6 @@
 #include "diagnose/headers.h"
 #include "diagnose/libraries.h"
 
-#include <ctype.h>
-
 #define LIBRARY_DIRS "lib64 lib lib/*-linux-gnu* lib64/stubs lib/stubs targets/*/lib ."
 #define INCLUDE_DIRS                                                                                       \
     "include include/*-linux-gnu* targets/*/include . lib/*-linux-gnu*/*/include lib64/*mpi*/include "     \
@@ -44,9 +42,7 @@ static Location find_package(Arena *arena, const char *prefix, const Absence *ab
     if (absence->feature)
         return find_in(arena, prefix, INCLUDE_DIRS,
                        str_split(arena, absence->feature->headers, " ").at[0]);
-    char *lower = str_copy(arena, absence->name);
-    for (char *at = lower; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
+    const char *lower = str_lower(arena, absence->name);
     const Location module = find_in(arena, prefix, "lib*/pkgconfig lib/*/pkgconfig share/pkgconfig",
                                     str_format(arena, "%s.pc", lower));
     const Location config = find_in(arena, prefix, "lib*/cmake/* lib/*/cmake/* share/cmake/*",

@@ -1,7 +1,6 @@
 /* CMake did not find a library, and its name for it stands where the library should. */
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
-#include <ctype.h>
 
 /* "cublas" for CUDA_cublas_LIBRARY, CUDA_CUBLAS_LIBRARIES, CUBLAS_LIB, CUDA::cublas and cublas. */
 static const char *library_meant(Arena *arena, const char *name)
@@ -14,8 +13,7 @@ static const char *library_meant(Arena *arena, const char *name)
     char *meant = str_slice(arena, start, (size_t)(end - start));
     if (library_change(meant) || library_named(meant))
         return meant;
-    for (char *at = meant; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
+    meant = str_lower(arena, meant);
     return str_among(meant, "cuda_driver driver")         ? "cuda"
            : str_eq(meant, "nvml")                        ? "nvidia-ml"
            : str_among(meant, "nvtoolsext libnvtoolsext") ? "nvToolsExt"

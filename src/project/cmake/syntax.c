@@ -103,9 +103,7 @@ const CmakeCommands *cmake_commands(BuildFile *file)
         const char *open = at + length + strspn(at + length, " \t");
         if (*open != '(')
             break; /* CMake gives up here too */
-        char *name = str_slice(file->arena, at, length);
-        for (char *letter = name; *letter; letter++)
-            *letter = (char)tolower((unsigned char)*letter);
+        const char *name = str_lower(file->arena, str_slice(file->arena, at, length));
         CmakeCommand command = {file, name, .extent.start = (size_t)(at - file->text),
                                 .block = block};
         at = read_arguments(file, open + 1, &command.arguments);

@@ -1,0 +1,3 @@
+check_PROGRAMS += %D%/driver
+shell_tests += %D%/differential.sh
+EXTRA_DIST += %D%/differential.py
