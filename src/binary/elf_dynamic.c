@@ -25,17 +25,32 @@ static size_t item_size(const DynamicSegment *dynamic, Elf_Type type)
     return gelf_fsize(dynamic->reader->elf, type, 1, EV_CURRENT);
 }
 
-/* Where ADDRESS is in the file, and how many bytes of its segment follow; none if it is nowhere. */
+/* The loader maps whole pages, and clears the rest of the last one only if a .bss follows. */
+static uint64_t mapped_size(const DynamicSegment *dynamic, const GElf_Phdr *load)
+{
+    enum { SMALLEST_PAGE = 4096 };
+    const uint64_t rest = -(load->p_vaddr + load->p_filesz) % SMALLEST_PAGE;
+    const uint64_t in_file = dynamic->reader->file.size - load->p_offset;
+    if (load->p_memsz > load->p_filesz)
+        return load->p_filesz;
+    return load->p_filesz + rest < in_file ? load->p_filesz + rest : in_file;
+}
+
+/*
+ * Where ADDRESS is in the file, and how many bytes of its segment follow; none if it is nowhere.
+ * A later segment is mapped over an earlier one.
+ */
 static uint64_t locate(const DynamicSegment *dynamic, uint64_t address, uint64_t *offset)
 {
-    *offset = 0;
+    uint64_t room = *offset = 0;
     vec_each (load, &dynamic->loads) {
-        if (address >= load->p_vaddr && address - load->p_vaddr < load->p_filesz) {
+        const uint64_t size = mapped_size(dynamic, load);
+        if (address >= load->p_vaddr && address - load->p_vaddr < size) {
             *offset = load->p_offset + (address - load->p_vaddr);
-            return load->p_filesz - (address - load->p_vaddr);
+            room = size - (address - load->p_vaddr);
         }
     }
-    return 0;
+    return room;
 }
 
 /* COUNT items at ADDRESS, in our byte order. A table of unknown length asks for TO_SEGMENT_END. */

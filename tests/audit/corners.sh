@@ -52,6 +52,26 @@ test_the_origin_of_a_plugin_is_the_folder_of_its_symlink() {
     expect_finding "says=through a symlink"
 }
 
+# Some tools that rewrite run paths leave a segment so.
+test_tables_may_end_past_their_segment_within_its_page() {
+    needs python3
+    [[ $(getconf LONG_BIT) == 64 ]] || skip "not a 64-bit machine"
+    program p/bin/app "" "" -Wl,-z,separate-code
+    python3 - p/bin/app <<'PYTHON'
+import pathlib, struct, sys
+path = pathlib.Path(sys.argv[1])
+image = bytearray(path.read_bytes())
+header = struct.unpack_from("Q", image, 32)[0]
+while struct.unpack_from("I", image, header) != (1,):
+    header += 56
+struct.pack_into("QQ", image, header + 32, *[image.index(b"libc.so.6")] * 2)
+path.write_bytes(image)
+PYTHON
+    LD_BIND_NOW=1 p/bin/app
+    probe audit p
+    expect_clean
+}
+
 # A program's copy of a virtual table is a weak symbol.
 test_a_class_that_gained_a_virtual_function_is_an_error() {
     needs g++
