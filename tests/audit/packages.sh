@@ -110,4 +110,16 @@ test_an_extension_for_another_pytorch_names_its_distribution() {
     expect_finding 'says=belongs to fast 1' 'fix=--no-binary fast fast'
 }
 
+test_an_extension_with_another_string_abi_than_pytorchs() {
+    needs g++
+    mkdir -p site-packages/torch/lib
+    local c10=(g++ -shared -fPIC -xc++ c10.cc "-Wl,-soname,libc10.so" -o site-packages/torch/lib/libc10.so)
+    printf '#include <string>\nnamespace c10 { int warn(std::string) { return 0; } }\n' >c10.cc && "${c10[@]}"
+    printf '#include <string>\nnamespace c10 { int warn(std::string); }\nextern "C" int PyInit_fast() { return c10::warn(""); }\n' |
+        g++ -shared -fPIC -xc++ - -xnone site-packages/torch/lib/libc10.so -o site-packages/fast.abi3.so
+    "${c10[@]}" -D_GLIBCXX_USE_CXX11_ABI=0
+    probe audit site-packages
+    expect_errors cxx-abi
+}
+
 run_tests

@@ -70,6 +70,32 @@ static const Binary *binary_at(const RuleContext *context, const char *path)
     return found ? *found : NULL;
 }
 
+static const char *without_abi(Arena *arena, const char *name)
+{
+    static const char *const rewrites[][2] = {
+        {"__cxx11::", ""},
+        {"__1::", ""},
+        {"[abi:cxx11]", ""},
+        {"std::basic_string<char, std::char_traits<char>, std::allocator<char> >", "std::string"},
+        {"std::basic_ostream<char, std::char_traits<char> >", "std::ostream"},
+        {"std::basic_istream<char, std::char_traits<char> >", "std::istream"},
+        {" >", ">"},
+    };
+    array_each (rewrite, rewrites)
+        name = str_replace(arena, name, (*rewrite)[0], (*rewrite)[1]);
+    return name;
+}
+
+const Definition *definition_with_other_abi(Arena *arena, const Fault *fault)
+{
+    const char *wanted = fault->name.readable;
+    vec_each (definition, fault->alike)
+        if (is_candidate(definition) && !str_eq(wanted, definition->name.readable) &&
+            str_eq(without_abi(arena, wanted), without_abi(arena, definition->name.readable)))
+            return definition;
+    return NULL;
+}
+
 const Binary *referrer(const RuleContext *context, const Fault *fault)
 {
     return binary_at(context, fault->undef->file);

@@ -13,6 +13,8 @@ bool is_candidate(const Definition *definition);
 bool is_in_c_library(const Definition *definition);
 /* The first usable definition of the very name, in scope or at hand; or NULL. */
 const Definition *exact_definition(const Fault *fault, bool in_scope);
+/* One that differs only in the ABI of the C++ library that it was built for; or NULL. */
+const Definition *definition_with_other_abi(Arena *arena, const Fault *fault);
 
 /* The object or library in scope that holds the reference, or NULL. */
 const Binary *referrer(const RuleContext *context, const Fault *fault);

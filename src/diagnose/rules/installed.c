@@ -143,12 +143,15 @@ static Conclusion rule_vendor_library(const RuleContext *context, const Fault *f
         .library = library, .is_about_library = true};
 }
 
-/* The library of PyTorch's that is loaded, unless a file at hand has the name; or NULL. */
+/* The library of PyTorch's that is loaded, unless a file has the name for some ABI; or NULL. */
 static const Binary *pytorch_without(const RuleContext *context, const Fault *fault)
 {
     vec_each (binary, &context->evidence->in_scope)
         if (name_matches(path_base((*binary)->path), "libc10*.so libtorch*.so"))
-            return exact_definition(fault, false) ? NULL : *binary;
+            return exact_definition(fault, false) ||
+                           definition_with_other_abi(context->arena, fault)
+                       ? NULL
+                       : *binary;
     return NULL;
 }
 

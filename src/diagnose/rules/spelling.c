@@ -3,22 +3,6 @@
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 
-static const char *without_abi(Arena *arena, const char *name)
-{
-    static const char *const rewrites[][2] = {
-        {"__cxx11::", ""},
-        {"__1::", ""},
-        {"[abi:cxx11]", ""},
-        {"std::basic_string<char, std::char_traits<char>, std::allocator<char> >", "std::string"},
-        {"std::basic_ostream<char, std::char_traits<char> >", "std::ostream"},
-        {"std::basic_istream<char, std::char_traits<char> >", "std::istream"},
-        {" >", ">"},
-    };
-    array_each (rewrite, rewrites)
-        name = str_replace(arena, name, (*rewrite)[0], (*rewrite)[1]);
-    return name;
-}
-
 static const char *abi_flag(const char *name, const char *other)
 {
     if (strstr(name, "std::__1::"))
@@ -31,25 +15,19 @@ static const char *abi_flag(const char *name, const char *other)
 static Conclusion rule_cxx_abi(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
-    const char *wanted = fault->name.readable;
-    vec_each (definition, fault->alike) {
-        const char *offered = definition->name.readable,
-                   *library = path_base(definition->binary->path);
-        if (!is_candidate(definition) || str_eq(wanted, offered) ||
-            !str_eq(without_abi(arena, wanted), without_abi(arena, offered)))
-            continue;
-        return (Conclusion){
-            CAUSE_CXX_ABI,
-            .why = str_format(arena,
-                              "%s defines %s as built with %s, and the caller was built with %s",
-                              definition->binary->path, fault->them, abi_flag(offered, wanted),
-                              abi_flag(wanted, offered)),
-            .fix.text = str_format(arena, "recompile %s with %s, or rebuild %s with %s",
-                                   user_source(context, fault, SITE_FILE),
-                                   abi_flag(offered, wanted), library, abi_flag(wanted, offered)),
-            .provider = definition->binary};
-    }
-    return NO_CONCLUSION;
+    const Definition *definition = definition_with_other_abi(arena, fault);
+    if (!definition)
+        return NO_CONCLUSION;
+    const char *wanted = fault->name.readable, *offered = definition->name.readable;
+    return (Conclusion){
+        CAUSE_CXX_ABI,
+        .why = str_format(arena, "%s defines %s as built with %s, and the caller was built with %s",
+                          definition->binary->path, fault->them, abi_flag(offered, wanted),
+                          abi_flag(wanted, offered)),
+        .fix.text = str_format(arena, "recompile %s with %s, or rebuild %s with %s",
+                               user_source(context, fault, SITE_FILE), abi_flag(offered, wanted),
+                               path_base(definition->binary->path), abi_flag(wanted, offered)),
+        .provider = definition->binary};
 }
 
 /* Where NAME has the namespace that Thrust or CUB name after the GPUs of a compile; or NULL. */
