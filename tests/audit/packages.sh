@@ -77,6 +77,17 @@ test_a_wheels_extension_is_loaded_at_once_and_with_its_neighbours() {
     expect_findings 1
 }
 
+test_copies_that_stand_for_symlinks_are_one_library() {
+    library net/lib/libhooks.so.1 hook base_log
+    library net/lib/libbase.so.1 "base_log base_start" hook net/lib/libhooks.so.1 "$RUNPATH$HERE"
+    program net/bin/info "" base_start net/lib/libbase.so.1 "$RUNPATH$LIB"
+    cp net/lib/libhooks.so{.1,} && cp net/lib/libhooks.so.1{,.0.0}
+    wheel net linux
+    probe audit dist
+    expect_clean
+    expect_json '.coverage | contains("2 shared objects")'
+}
+
 test_a_wheel_that_needs_more_than_its_tag_allows() {
     needs_libarchive
     plugin fast/_core.abi3.so PyInit__core getrandom # of glibc 2.25

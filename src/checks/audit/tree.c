@@ -238,12 +238,27 @@ static Strings paths_to_open(Arena *arena, const InstalledFile *file, const Modu
     return paths.len ? paths : strings_of(arena, module->path);
 }
 
+/* A wheel cannot hold symlinks, so it has libx.so and libx.so.1.0 as copies of libx.so.1. */
+static bool is_copy_for_symlink(const Audit *audit, const Module *module)
+{
+    const Binary *binary = module->binary;
+    const Modules *namesakes = binary->soname ? map_get(&audit->by_name, binary->soname) : NULL;
+    if (!namesakes || namesakes->len < 2 || str_eq(path_base(module->path), binary->soname))
+        return false;
+    const char *real = root_find(
+        audit->root, path_join(audit->arena, path_dir(audit->arena, module->path), binary->soname));
+    const Module *original = real ? loader_open(audit->loader, real) : module;
+    return original != module && original->is_in_tree &&
+           original->binary->bytes.size == binary->bytes.size &&
+           memcmp(original->binary->bytes.data, binary->bytes.data, binary->bytes.size) == 0;
+}
+
 Images tree_load_each(Audit *audit)
 {
     Images images = {0};
     for (size_t i = 0; i < audit->files.len; i++) {
         Module *module = audit->files.at[i];
-        if (!module_is_loadable(module) ||
+        if (!module_is_loadable(module) || is_copy_for_symlink(audit, module) ||
             str_eq(path_base(path_dir(audit->arena, module->path)), "stubs"))
             continue;
         const Strings paths = paths_to_open(audit->arena, audit->installed.at[i], module);
