@@ -45,6 +45,7 @@ static Definitions *wanted(const DefinitionSearch *search, const char *identifie
     return entry ? entry->value : NULL;
 }
 
+/* Any digit may start a length, since an identifier may end in digits: 3c104warn is c10::warn. */
 static bool mentions_wanted(const DefinitionSearch *search, const char *mangled)
 {
     for (const char *at = mangled; *at;) {
@@ -54,7 +55,6 @@ static bool mentions_wanted(const DefinitionSearch *search, const char *mangled)
         const size_t length = strtoul(at - 1, &start, 10);
         if (strnlen(start, length) == length && wanted(search, start, length))
             return true;
-        at = start;
     }
     return false;
 }
