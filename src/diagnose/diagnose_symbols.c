@@ -1,5 +1,6 @@
 /* Makes a fault of each unresolved symbol. */
 #include "diagnose/groups.h"
+#include "diagnose/opposites.h"
 #include "diagnose/rules.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/definitions.h"
@@ -63,7 +64,8 @@ static void offer_nearest_names(const RuleContext *context, ConcludedFaults *lis
         offers.len ? engine_nearest(evidence->engine, arena, &queries, &offers) : NULL;
     for (size_t i = 0; nearest && i < queries.len; i++) {
         ConcludedFault *entry = &list->at[queries.at[i].tag];
-        if (nearest[i] == NO_MATCH)
+        if (nearest[i] == NO_MATCH ||
+            names_are_opposite(queries.at[i].text, offers.at[nearest[i]].text))
             continue;
         entry->fault.nearest = offers.at[nearest[i]].text;
         entry->conclusion = rules_conclude(context, &entry->fault);

@@ -245,4 +245,21 @@ test_it_agrees_with_nm_and_comm_on_real_libraries() {
     jq -r '.removed[].symbol' "$OUT" | cmp - expected
 }
 
+test_a_successor_is_not_the_opposite() {
+    library old/libx.so.1 'solver_plan_construct gpuHostMemRegister solver_option_get solver_tree_create _ZN6Solver4PlanC1Ev'
+    library new/libx.so.1 'solver_plan_destruct solver_plan_construct_new gpuHostMemUnregister solver_option_set
+        solver_tree_create2 _ZN6Solver4PlanD1Ev'
+    compare old new
+    expect_removed solver_plan_construct=solver_plan_construct_new gpuHostMemRegister solver_option_get \
+        solver_tree_create=solver_tree_create2 _ZN6Solver4PlanC1Ev
+}
+
+test_names_that_the_linker_makes_are_no_interface() {
+    library old/libx.so.1 'x_open _init _fini _end __start_hooks' -nostartfiles
+    library new/libx.so.1 'x_open'
+    compare old new
+    expect_clean
+    expect_removed
+}
+
 run_tests

@@ -30,14 +30,21 @@ static bool is_interface(const Binary *holder, const Symbol *symbol)
     return symbol_is_export(symbol);
 }
 
-/* Names that the linker makes up: one for each version node, and the bounds of its segments. */
-static bool is_made_by_linker(const Symbol *symbol)
+/* The linker makes a name for each version node. */
+static bool names_a_version(const Symbol *symbol)
 {
-    if (symbol->is_function || symbol->size)
-        return false;
-    return str_compare(symbol->name, symbol->version) == 0 ||
-           str_among(symbol->name, "_edata _end __bss_start __bss_start__ __bss_end__ _bss_end__ "
-                                   "__end__");
+    return !symbol->is_function && !symbol->size && str_compare(symbol->name, symbol->version) == 0;
+}
+
+/* Some linkers export their own marks, and those of the C library's start-up files. */
+static bool is_made_by_linker(const char *name)
+{
+    return name[0] == '_' && name[1] != 'Z' &&
+           name_matches(
+               name, "_init _fini _etext _edata _end __end__ __bss_start __bss_start__ __bss_end__ "
+                     "_bss_end__ __data_start __exidx_start __exidx_end _fbss _fdata _ftext _gp "
+                     "_DYNAMIC _GLOBAL_OFFSET_TABLE_ _PROCEDURE_LINKAGE_TABLE_ __TMC_END__ "
+                     "__dso_handle __gmon_start__ __start_* __stop_*");
 }
 
 static void list_run(void *data, size_t index)
@@ -50,7 +57,7 @@ static void list_run(void *data, size_t index)
         if (listing->names &&
             i + FETCH_AHEAD < run->end) /* the table is in no order of its texts */
             bulk_prefetch_string(symbol[FETCH_AHEAD].name);
-        if (!is_interface(run->holder, symbol) || is_made_by_linker(symbol))
+        if (!is_interface(run->holder, symbol) || names_a_version(symbol))
             continue;
         if (listing->names)
             listing->names[run->first + count] = name_of(symbol->name, run->owner);
@@ -257,10 +264,13 @@ static void find_removed(Upgrade *upgrade, const Numbering *numbers)
     for (size_t i = 0; i < numbers->old.len; i++) {
         const Name *name = &numbers->old.at[i], *export = numbers->first_export[numbers->of_old[i]];
         LibraryPair *pair = &upgrade->pairs.at[name->tag];
-        if (!export)
-            vec_push(arena, &pair->removals, (Removal){.name = name->text, .kinds = NAME_HOST});
-        else if (upgrade->new.libraries.at[export->tag] != pair->new)
+        if ((export && upgrade->new.libraries.at[export->tag] == pair->new) ||
+            is_made_by_linker(name->text))
+            continue;
+        if (export)
             vec_push(arena, &moved, i);
+        else
+            vec_push(arena, &pair->removals, (Removal){.name = name->text, .kinds = NAME_HOST});
     }
     if (moved.len)
         place_moved(upgrade, numbers, &moved);

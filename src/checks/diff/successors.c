@@ -6,6 +6,7 @@
 
 #include "base/pool.h"
 #include "diagnose/history.h"
+#include "diagnose/opposites.h"
 #include "diagnose/spelling.h"
 
 /* Names to look up, each on behalf of a removal. */
@@ -18,13 +19,6 @@ static void ask(Arena *arena, Questions *questions, Removal *removal, Name name)
 {
     vec_push(arena, &questions->names, name);
     vec_push(arena, &questions->askers, removal);
-}
-
-static void answer(const Questions *questions, const uint32_t *found, const Names *among)
-{
-    for (size_t i = 0; i < questions->askers.len; i++)
-        if (found[i] != NO_MATCH && !questions->askers.at[i]->successor)
-            questions->askers.at[i]->successor = among->at[found[i]].text;
 }
 
 static void answer_exactly(const Upgrade *upgrade, const Questions *questions)
@@ -46,10 +40,40 @@ static void answer_exactly(const Upgrade *upgrade, const Questions *questions)
     }
 }
 
+/* Returns those whose nearest name is their opposite, which is added to OPPOSITES. */
+static Questions answer_unless_opposite(const Check *check, const Questions *questions,
+                                        const Names *among, Map *opposites)
+{
+    const uint32_t *found = engine_nearest(check->engine, check->arena, &questions->names, among);
+    Questions unanswered = {0};
+    for (size_t i = 0; i < questions->askers.len; i++) {
+        Removal *removal = questions->askers.at[i];
+        if (found[i] == NO_MATCH || removal->successor)
+            continue;
+        const char *nearest = among->at[found[i]].text;
+        if (names_are_opposite(removal->name, nearest)) {
+            ask(check->arena, &unanswered, removal, questions->names.at[i]);
+            map_add(check->arena, opposites, nearest);
+        } else {
+            removal->successor = nearest;
+        }
+    }
+    return unanswered;
+}
+
+/* Those that have met their opposites are asked once more, among the other names. */
 static void answer_nearly(const Upgrade *upgrade, const Questions *questions, const Names *added)
 {
     const Check *check = upgrade->check;
-    answer(questions, engine_nearest(check->engine, check->arena, &questions->names, added), added);
+    Map opposites = {0};
+    const Questions again = answer_unless_opposite(check, questions, added, &opposites);
+    if (!again.askers.len)
+        return;
+    Names others = {0};
+    vec_each (name, added)
+        if (!map_find(&opposites, name->text, name->length))
+            vec_push(check->arena, &others, *name);
+    answer_unless_opposite(check, &again, &others, &opposites);
 }
 
 static int by_name(const void *a, const void *b)
