@@ -182,6 +182,41 @@ const char *fatbin_entry_name(Arena *arena, const FatbinEntry *entry)
 }
 
 /* The GPUs of Tegra chips, as in Jetson and Drive, share machine code with no other. */
+static int by_architecture(const void *left, const void *right)
+{
+    const FatbinEntry *a = left, *b = right;
+    if (a->arch.sm != b->arch.sm)
+        return a->arch.sm > b->arch.sm ? 1 : -1;
+    return a->kind != b->kind ? (int)a->kind - (int)b->kind : a->arch.suffix - b->arch.suffix;
+}
+
+FatbinEntries fatbin_architectures(Arena *arena, const FatbinEntries *entries)
+{
+    enum { MOST_ARCHITECTURES = 256 };
+    FatbinEntries distinct = {0};
+    vec_each (entry, entries) {
+        bool is_new = entry->kind != DEVICE_OTHER && distinct.len < MOST_ARCHITECTURES;
+        vec_each (other, &distinct)
+            is_new = is_new && by_architecture(entry, other) != 0;
+        if (is_new)
+            vec_push(arena, &distinct, *entry);
+    }
+    vec_sort(&distinct, by_architecture);
+    return distinct;
+}
+
+Strings fatbin_architecture_names(Arena *arena, const FatbinEntries *entries)
+{
+    static const DeviceCodeKind kinds[] = {DEVICE_CUBIN, DEVICE_PTX, DEVICE_LTO};
+    const FatbinEntries distinct = fatbin_architectures(arena, entries);
+    Strings names = {0};
+    array_each (kind, kinds)
+        vec_each (entry, &distinct)
+            if (entry->kind == *kind)
+                vec_push(arena, &names, fatbin_entry_name(arena, entry));
+    return names;
+}
+
 static bool is_tegra(unsigned sm)
 {
     static const unsigned sms[] = {32, 53, 62, 72, 87, 88, 101, 110};

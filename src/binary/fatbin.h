@@ -47,6 +47,10 @@ Binary *fatbin_cubin(Arena *arena, const FatbinEntry *entry, const char *name, E
 
 /* As nvcc spells it: "sm_90a" for a cubin, "compute_90" for PTX, "lto_90". */
 const char *fatbin_entry_name(Arena *arena, const FatbinEntry *entry);
+/* One entry for each architecture and kind of code that occurs, by rising SM. */
+FatbinEntries fatbin_architectures(Arena *arena, const FatbinEntries *entries);
+/* The names of those, with machine code first. */
+Strings fatbin_architecture_names(Arena *arena, const FatbinEntries *entries);
 /* Whether a GPU of this SM can run the entry, as it is or once the driver has compiled it. */
 bool fatbin_entry_runs_on(const FatbinEntry *entry, unsigned sm);
 

@@ -23,7 +23,8 @@ libcudaprobe_la_SOURCES += \
     %D%/rules.c %D%/rules.h \
     %D%/spelling.c %D%/spelling.h \
     %D%/successors.c \
-    %D%/suppliers.c %D%/suppliers.h
+    %D%/suppliers.c %D%/suppliers.h \
+    %D%/system_needs.c %D%/system_needs.h
 
 EXTRA_DIST += %D%/tables/histories.inc %D%/tables/names.inc
 

@@ -7,6 +7,7 @@ libcudaprobe_la_SOURCES += \
     %D%/installation.c %D%/installation.h \
     %D%/manylinux.c %D%/manylinux.h \
     %D%/package.c %D%/package.h \
+    %D%/processor.c %D%/processor.h \
     %D%/python.c %D%/python.h \
     %D%/relations/comparison.c %D%/relations/comparison.h \
     %D%/relations/conda.c %D%/relations/conda.h \
@@ -19,6 +20,7 @@ libcudaprobe_la_SOURCES += \
     %D%/unpack/archive.h \
     %D%/unpack/stream.c %D%/unpack/stream.h \
     %D%/unpack/unpack.h
+EXTRA_DIST += %D%/manylinux_table.inc
 
 if HAVE_LIBARCHIVE
 libcudaprobe_la_SOURCES += \

@@ -1,37 +1,37 @@
-/* The limits are those that auditwheel enforces. Where processors differ, the highest stands. */
 #include "package/manylinux.h"
 
+#include "package/processor.h"
+
 #include <ctype.h>
+#include <stdlib.h>
 
-enum { NEWEST_KNOWN_TAG = 241, HIGHEST_TAG = 299 };
+typedef struct {
+    char name[32];
+    unsigned short tag; /* 0 if none allows it */
+} NamedTag;
 
-/* Each holds from its tag up to the next. */
-static const struct {
-    unsigned tag;
-    const char *glibcxx, *cxxabi;
-} policies[] = {
-    {205, "GLIBCXX_3.4.8", "CXXABI_1.3.1"},   {212, "GLIBCXX_3.4.13", "CXXABI_1.3.3"},
-    {217, "GLIBCXX_3.4.19", "CXXABI_1.3.7"},  {224, "GLIBCXX_3.4.22", "CXXABI_1.3.10"},
-    {226, "GLIBCXX_3.4.24", "CXXABI_1.3.11"}, {231, "GLIBCXX_3.4.28", "CXXABI_1.3.12"},
-    {234, "GLIBCXX_3.4.29", "CXXABI_1.3.13"}, {235, "GLIBCXX_3.4.30", "CXXABI_1.3.13"},
-    {239, "GLIBCXX_3.4.33", "CXXABI_1.3.15"},
-};
+#include "package/manylinux_table.inc"
 
-bool manylinux_has_library(const char *soname)
+static bool is_loader(const char *soname)
 {
-    return name_matches(soname, "ld-linux*.so.* ld64.so.*") ||
-           str_among(soname,
-                     "libc.so.6 libm.so.6 libmvec.so.1 libdl.so.2 librt.so.1 libpthread.so.0 "
-                     "libutil.so.1 libanl.so.1 libnsl.so.1 libresolv.so.2 libgcc_s.so.1 "
-                     "libstdc++.so.6 libatomic.so.1 libz.so.1 libexpat.so.1 libGL.so.1 libX11.so.6 "
-                     "libXext.so.6 libXrender.so.1 libICE.so.6 libSM.so.6 libglib-2.0.so.0 "
-                     "libgobject-2.0.so.0 libgthread-2.0.so.0");
+    return name_matches(soname, "ld-linux*.so.* ld64.so.*");
 }
 
-/* The one node of glibc's that has no number came with release 2.36. */
+bool library_is_of_glibc(const char *soname)
+{
+    return is_loader(soname) ||
+           str_among(soname,
+                     "libc.so.6 libm.so.6 libmvec.so.1 libdl.so.2 librt.so.1 libpthread.so.0 "
+                     "libutil.so.1 libanl.so.1 libnsl.so.1 libresolv.so.2 libthread_db.so.1 "
+                     "libBrokenLocale.so.1");
+}
+
+/* Some of glibc's nodes are named for a feature, and not for the release that brought it. */
 static const char *numbered(const char *version)
 {
-    return str_eq(version, "GLIBC_ABI_DT_RELR") ? "GLIBC_2.36" : version;
+    if (str_eq(version, "GLIBC_ABI_DT_RELR"))
+        return "GLIBC_2.36";
+    return str_starts(version, "GLIBC_ABI_") ? "GLIBC_2.43" : version;
 }
 
 int version_node_compare(const char *a, const char *b)
@@ -39,32 +39,67 @@ int version_node_compare(const char *a, const char *b)
     return strverscmp(numbered(a), numbered(b));
 }
 
-static bool is_of_family(const char *version, const char *family)
+const char *version_node_number(const char *version, const char *family)
 {
     const char *number = str_after(numbered(version), family);
-    return number && isdigit((unsigned char)*number);
+    return number && *number == '_' && isdigit((unsigned char)number[1]) ? number + 1 : NULL;
 }
 
-const char *manylinux_limit(Arena *arena, unsigned tag, const char *version)
+unsigned manylinux_for_library(const char *soname)
 {
-    if (is_of_family(version, "GLIBC_"))
-        return str_format(arena, "GLIBC_2.%u", tag % 100);
-    size_t row = 0;
-    while (row + 1 < COUNT_OF(policies) && policies[row + 1].tag <= tag)
-        row++;
-    if (tag > NEWEST_KNOWN_TAG)
-        return NULL;
-    return is_of_family(version, "GLIBCXX_")  ? policies[row].glibcxx
-           : is_of_family(version, "CXXABI_") ? policies[row].cxxabi
-                                              : NULL;
+    array_each (library, libraries)
+        if (str_eq(soname, library->name))
+            return library->tag;
+    return is_loader(soname) ? 0 : MANYLINUX_NONE;
 }
 
-unsigned manylinux_lowest_tag(Arena *arena, const char *version)
+static const NamedTag *row_of(Machine machine)
 {
-    for (unsigned tag = policies[0].tag; tag <= HIGHEST_TAG; tag++) {
-        const char *limit = manylinux_limit(arena, tag, version);
-        if (!limit || version_node_compare(version, limit) <= 0)
-            return limit ? tag : 0;
-    }
+    const Processor *processor = processor_of(machine);
+    array_each (row, processors)
+        if (processor && str_eq(row->name, processor->name))
+            return row;
+    return NULL;
+}
+
+unsigned manylinux_for_machine(Machine machine)
+{
+    return row_of(machine) ? row_of(machine)->tag : MANYLINUX_NONE;
+}
+
+/* The tag that PEP 600 gives a version node of glibc; 0 for any other node. */
+static unsigned tag_of_glibc(const char *version)
+{
+    const char *number = version_node_number(version, "GLIBC"),
+               *minor = number ? str_after(number, "2.") : NULL;
+    return minor ? 200 + (unsigned)(strtoul(minor, NULL, 10) % 100) : 0;
+}
+
+unsigned manylinux_for_version(Machine machine, const char *version)
+{
+    const NamedTag *processor = row_of(machine);
+    if (!processor || !name_matches(version, LIMITED_FAMILIES))
+        return 0;
+    array_each (node, nodes)
+        if (str_eq(version, node->name) && node->tags[processor - processors])
+            return node->tags[processor - processors];
+    return tag_of_glibc(version) > NEWEST_KNOWN_TAG ? tag_of_glibc(version) : MANYLINUX_NONE;
+}
+
+unsigned manylinux_for_symbol(const char *soname, const char *symbol)
+{
+    array_each (row, barred_symbols)
+        if (*symbol == *row->symbol.name && str_eq(symbol, row->symbol.name) &&
+            str_eq(soname, row->library))
+            return row->symbol.tag ? row->symbol.tag : MANYLINUX_NONE;
     return 0;
+}
+
+/* A tag may lie between two that have a policy, and still promises its own glibc. */
+bool manylinux_allows_version(unsigned tag, Machine machine, const char *version)
+{
+    if (tag_of_glibc(version))
+        return tag_of_glibc(version) <= tag;
+    return manylinux_for_version(machine, version) <= tag ||
+           (tag > NEWEST_KNOWN_TAG && !str_eq(version, "GLIBC_PRIVATE"));
 }

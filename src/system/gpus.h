@@ -11,5 +11,5 @@ typedef struct {
 /* Loads and starts the libcuda.so.1 at DRIVER. False if there is no GPU to be had from it. */
 bool local_gpus_find(Arena *arena, const char *driver, LocalGpus *gpus, Error *error);
 
-/* The first driver that runs programs of this CUDA release: 525 for any of 12. 0 if not known. */
+/* The first driver that has all of this CUDA release: 550 for 12040. 0 if it is not known. */
 unsigned driver_for_release(unsigned release);

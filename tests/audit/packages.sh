@@ -102,6 +102,35 @@ test_a_wheel_that_needs_more_than_its_tag_allows() {
     expect_finding symbol=getrandom says=GLIBC_2.25
 }
 
+test_the_tag_limits_every_family_of_version_nodes() {
+    local row name node tag
+    for row in "libgcc_s.so.1 GCC_12.0.0 manylinux_2_35" "libz.so.1 ZLIB_1.2.12 manylinux_2_37" "libstdc++.so.6 CXXABI_1.3.13 manylinux_2_34"; do
+        read -r name node tag <<<"$row"
+        echo "$node { global: newest; };" >map
+        library "system/$name" newest "" -Wl,--version-script=map
+        plugin fast/_core.abi3.so PyInit__core newest "system/$name"
+        PROCESSOR=x86_64 wheel fast manylinux_2_28
+        [[ $(uname -m) == x86_64 ]] || skip "the tags are those of x86-64"
+        probe audit dist
+        expect_errors version-mismatch
+        expect_finding "says=$node" "fix=tag the wheel $tag"
+        expect_json ".packages[0].manylinux == \"$tag\""
+    done
+}
+
+test_the_lowest_driver_follows_from_the_functions_in_use() {
+    library other/libcudart.so.12 cudaDeviceReset ""
+    library other/libcuda.so.1 "cuInit cuGreenCtxCreate" ""
+    library fast/libold.so "" "cudaDeviceReset cuInit" other/*
+    wheel fast linux 'Requires-Dist: nvidia-cuda-runtime-cu12'
+    probe audit dist
+    expect_json '.packages[0] | .driver == 525 and .libraries == ["libcuda.so.1", "libcudart.so.12"]'
+    library fast/libnew.so "" cuGreenCtxCreate other/*
+    wheel fast linux 'Requires-Dist: nvidia-cuda-runtime-cu12'
+    probe audit dist
+    expect_json '.packages[0].driver == 550'
+}
+
 test_an_extension_for_another_pytorch_names_its_distribution() {
     needs g++
     local site=env/lib/python3.11/site-packages

@@ -5,7 +5,6 @@
 #include "checks/audit/findings.h"
 
 #include "base/path.h"
-#include "checks/audit/device_code.h"
 
 static bool load_named_hosts(Audit *audit, Images *hosts, Error *error)
 {

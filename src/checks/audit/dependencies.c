@@ -53,7 +53,7 @@ bool is_stand_in(Audit *audit, const Module *library)
     const char *name = module_name(library);
     return audit->installation && !library->is_in_tree && !*audit->root->sysroot &&
            (unseen_supplier(audit, name) ||
-            (manylinux_has_library(name) && has_manylinux_wheel(audit)));
+            (manylinux_for_library(name) != MANYLINUX_NONE && has_manylinux_wheel(audit)));
 }
 
 void dependencies_note_stand_in(Audit *audit, const Module *needer, const Module *library)

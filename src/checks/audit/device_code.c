@@ -2,12 +2,9 @@
  * Whether each file has device code that a given GPU can run. Libraries that pick a kernel for the
  * GPU at hand have many units that serve other GPUs alone, so only a file with none is at fault.
  */
-#include "checks/audit/device_code.h"
-
 #include "checks/audit/findings.h"
+#include "diagnose/system_needs.h"
 #include "system/toolkit.h"
-
-#include <stdlib.h>
 
 static bool defines_kernel(Arena *arena, const FatbinEntry *entry, bool *defines, Error *error)
 {
@@ -144,7 +141,7 @@ static bool check_driver(const AuditedDeviceCode *code)
 {
     Arena *arena = code->audit->arena;
     const unsigned driver = code->gpus->driver;
-    const unsigned release = driver ? device_code_release(code->module, &code->entries) : 0;
+    const unsigned release = driver ? cuda_release_of(code->module->binary, &code->entries) : 0;
     if (release / 1000 <= driver / 1000)
         return true;
     const char *why =
@@ -200,45 +197,6 @@ static bool check_gpu(const AuditedDeviceCode *code, unsigned sm, TargetGpus *un
     return true;
 }
 
-static int by_architecture(const void *left, const void *right)
-{
-    const FatbinEntry *a = left, *b = right;
-    if (a->kind != b->kind)
-        return a->kind == DEVICE_CUBIN   ? -1
-               : b->kind == DEVICE_CUBIN ? 1
-                                         : (int)a->kind - (int)b->kind;
-    return a->arch.sm != b->arch.sm ? (a->arch.sm > b->arch.sm ? 1 : -1)
-                                    : a->arch.suffix - b->arch.suffix;
-}
-
-Strings device_code_architectures(Arena *arena, const FatbinEntries *entries)
-{
-    enum { MOST_LISTED = 256 };
-    FatbinEntries distinct = {0};
-    vec_each (entry, entries) {
-        bool is_new = entry->kind != DEVICE_OTHER && distinct.len < MOST_LISTED;
-        vec_each (other, &distinct)
-            is_new = is_new && by_architecture(entry, other) != 0;
-        if (is_new)
-            vec_push(arena, &distinct, *entry);
-    }
-    vec_sort(&distinct, by_architecture);
-    Strings names = {0};
-    vec_each (entry, &distinct)
-        vec_push(arena, &names, fatbin_entry_name(arena, entry));
-    return names;
-}
-
-unsigned device_code_release(const Module *module, const FatbinEntries *entries)
-{
-    vec_each (name, &module->binary->needed) {
-        const char *suffix = str_starts(*name, "libcudart") ? strstr(*name, ".so.") : NULL;
-        if (suffix)
-            return (unsigned)strtoul(suffix + strlen(".so."), NULL, 10) * 1000;
-    }
-    return entries->len ? fatbin_entry_release(&entries->at[0]) : 0;
-}
-
 static bool has_lost_its_sections(const Module *module)
 {
     return module_is_loadable(module) && !module->binary->has_sections &&
@@ -263,7 +221,7 @@ static bool check_file(Audit *audit, const Module *module, json_t *list, Error *
     const bool has_driver = check_driver(&code);
     if (!code.entries.len)
         return true;
-    code.architectures = device_code_architectures(audit->arena, &code.entries);
+    code.architectures = fatbin_architecture_names(audit->arena, &code.entries);
     add_to_list(&code, list);
     TargetGpus unserved = {0};
     vec_each (sm, &code.gpus->sms)

@@ -4,7 +4,7 @@ libcudaprobe_la_SOURCES += \
     %D%/audit.c %D%/audit.h \
     %D%/candidates.c %D%/candidates.h \
     %D%/dependencies.c %D%/dependencies.h \
-    %D%/device_code.c %D%/device_code.h \
+    %D%/device_code.c \
     %D%/findings.c %D%/findings.h \
     %D%/gpus.c \
     %D%/host_pool.c %D%/host_pool.h \

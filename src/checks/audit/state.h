@@ -106,6 +106,9 @@ void gpus_notice(Audit *audit);
 /* "sm_80, sm_90" */
 const char *gpus_name(Arena *arena, const TargetGpus *gpus, const char *separator);
 
+/* device_code.c: checks each file against the run's GPUs, if it has any. */
+void device_code_check(Audit *audit);
+
 /* platform.c: lists what each package asks of a machine, and holds a wheel to its tag. */
 void platform_check(Audit *audit, const Placements *placements);
 

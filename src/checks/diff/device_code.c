@@ -1,35 +1,13 @@
 /* Which kernels, device functions and GPUs each library has lost. */
 #include "checks/diff/device_names.h"
 
-enum { LATER_GPU = 999, MOST_ARCHITECTURES = 256 };
+enum { LATER_GPU = 999 };
 
 typedef struct {
     FatbinEntries entries;
     FatbinEntries architectures; /* one entry for each that occurs, by rising SM */
     DeviceSymbols symbols;
 } DeviceContents;
-
-static int by_architecture(const void *left, const void *right)
-{
-    const FatbinEntry *a = left, *b = right;
-    if (a->arch.sm != b->arch.sm)
-        return a->arch.sm > b->arch.sm ? 1 : -1;
-    return a->kind != b->kind ? (int)a->kind - (int)b->kind : a->arch.suffix - b->arch.suffix;
-}
-
-static FatbinEntries distinct_architectures(Arena *arena, const FatbinEntries *entries)
-{
-    FatbinEntries distinct = {0};
-    vec_each (entry, entries) {
-        bool is_new = distinct.len < MOST_ARCHITECTURES;
-        vec_each (other, &distinct)
-            is_new = is_new && by_architecture(entry, other) != 0;
-        if (is_new)
-            vec_push(arena, &distinct, *entry);
-    }
-    vec_sort(&distinct, by_architecture);
-    return distinct;
-}
 
 static bool read_code(const Check *check, Arena *arena, const InstalledFile *file,
                       DeviceContents *code)
@@ -41,7 +19,7 @@ static bool read_code(const Check *check, Arena *arena, const InstalledFile *fil
         error_set(&error, "its device code cannot be found without its section headers");
     else if (fatbin_read(arena, binary, &code->entries, &error) &&
              device_names_read(check->context, arena, &code->entries, &code->symbols, &error)) {
-        code->architectures = distinct_architectures(arena, &code->entries);
+        code->architectures = fatbin_architectures(arena, &code->entries);
         return true;
     }
     report_unchecked(check->report, file->shown, error.text);
