@@ -29,6 +29,7 @@ bool diff_run(const Check *check, const DiffOptions *options, Error *error)
     successors_find(&upgrade);
     removals_report(&upgrade);
     variables_compare(&upgrade);
+    requirements_compare(&upgrade);
     if (options->wants_json)
         removals_add_json(&upgrade);
     if (options->users.len && !users_check(&upgrade, &options->users, &users, error))

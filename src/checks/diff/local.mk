@@ -9,11 +9,12 @@ libcudaprobe_la_SOURCES += \
     %D%/processes.c %D%/processes.h \
     %D%/releases.c \
     %D%/removals.c \
+    %D%/requirements.c \
     %D%/successors.c \
     %D%/upgrade.h \
     %D%/users.c \
     %D%/variables.c
 
-shell_tests += tests/diff/device.sh tests/diff/removals.sh tests/diff/users.sh
+shell_tests += tests/diff/device.sh tests/diff/removals.sh tests/diff/requirements.sh tests/diff/users.sh
 EXTRA_DIST += tests/diff/common.sh
 nobase_dist_doc_DATA += docs/diff.md

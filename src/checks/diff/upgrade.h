@@ -69,6 +69,8 @@ InstalledFile *file_named(const Map *by_name, const char *name, const Binary *ne
 void host_names_compare(Upgrade *upgrade);
 /* variables.c: warns of those that have grown. */
 void variables_compare(Upgrade *upgrade);
+/* requirements.c: warns of those that the old release did not have. */
+void requirements_compare(const Upgrade *upgrade);
 /* device_code.c */
 void device_code_compare(Upgrade *upgrade);
 /* successors.c: lets the engine prepare for the search as it stands, and does it. */
