@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+enum { SMALLEST_PAGE = 4096 };
 enum { VERSION_INDEX_MASK = 0x7fff, VERSION_IS_OLD = 0x8000 };
 
 typedef struct {
@@ -28,7 +29,6 @@ static size_t item_size(const DynamicSegment *dynamic, Elf_Type type)
 /* The loader maps whole pages, and clears the rest of the last one only if a .bss follows. */
 static uint64_t mapped_size(const DynamicSegment *dynamic, const GElf_Phdr *load)
 {
-    enum { SMALLEST_PAGE = 4096 };
     const uint64_t rest = -(load->p_vaddr + load->p_filesz) % SMALLEST_PAGE;
     const uint64_t in_file = dynamic->reader->file.size - load->p_offset;
     if (load->p_memsz > load->p_filesz)
@@ -38,7 +38,7 @@ static uint64_t mapped_size(const DynamicSegment *dynamic, const GElf_Phdr *load
 
 /*
  * Where ADDRESS is in the file, and how many bytes of its segment follow; none if it is nowhere.
- * A later segment is mapped over an earlier one.
+ * A later segment is mapped over an earlier one, or continues it if the file does so too.
  */
 static uint64_t locate(const DynamicSegment *dynamic, uint64_t address, uint64_t *offset)
 {
@@ -48,6 +48,10 @@ static uint64_t locate(const DynamicSegment *dynamic, uint64_t address, uint64_t
         if (address >= load->p_vaddr && address - load->p_vaddr < size) {
             *offset = load->p_offset + (address - load->p_vaddr);
             room = size - (address - load->p_vaddr);
+        } else if (room && load->p_vaddr > address &&
+                   load->p_vaddr - load->p_offset == address - *offset &&
+                   load->p_vaddr / SMALLEST_PAGE * SMALLEST_PAGE <= address + room) {
+            room = load->p_vaddr - address + size;
         }
     }
     return room;

@@ -72,6 +72,29 @@ PYTHON
     expect_clean
 }
 
+test_a_table_may_go_on_in_the_next_segment() {
+    needs python3
+    [[ $(getconf LONG_BIT) == 64 ]] || skip "not a 64-bit machine"
+    program p/bin/app "$(seq -f 'a_function_with_a_long_name_%g' 400)" "" -rdynamic -Wl,-z,separate-code
+    python3 - p/bin/app <<'PYTHON'
+import pathlib, struct, sys
+path = pathlib.Path(sys.argv[1])
+image = bytearray(path.read_bytes())
+first = struct.unpack_from("Q", image, 32)[0]
+while struct.unpack_from("I", image, first) != (1,):
+    first += 56
+cut = image.index(b"libc.so.6") // 4096 * 4096 - 4096  # within the symbol table
+struct.pack_into("QQ", image, first + 32, cut, cut)
+offset, address, _, size = struct.unpack_from("QQQQ", image, first + 56 + 8)
+start = address - offset + cut
+struct.pack_into("5Q", image, first + 56 + 8, cut, start, start, *[offset + size - cut] * 2)
+path.write_bytes(image)
+PYTHON
+    LD_BIND_NOW=1 p/bin/app
+    probe audit p
+    expect_clean
+}
+
 # A program's copy of a virtual table is a weak symbol.
 test_a_class_that_gained_a_virtual_function_is_an_error() {
     needs g++
