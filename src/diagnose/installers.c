@@ -35,20 +35,19 @@ static const char *argument(Arena *arena, const char *spec)
     return shell_quote(arena, spec + strspn(spec, "-"));
 }
 
-static const char *install(Arena *arena, const Distribution *owner, const char *spec)
+const char *installer_install(Arena *arena, const Distribution *owner, const char *spec)
 {
     return str_format(arena, "%s install %s", installer_of(owner), argument(arena, spec));
 }
 
-const char *installer_command(Arena *arena, const Distribution *owner,
-                              const Requirement *requirement)
+const char *installer_command(Arena *arena, const Distribution *owner, const Relation *relation)
 {
-    const char *spec = requirement->spec;
-    if (requirement->extra)
-        spec = str_format(arena, "%s[%s]", owner->name, requirement->extra);
-    else if (owner->format == PACKAGE_DEB)
-        spec = str_slice(arena, spec, strcspn(spec, " ("));
-    return install(arena, owner, spec);
+    const Requirement *requirement = relation->alternatives.at;
+    return installer_install(arena, owner,
+                             relation->extra
+                                 ? str_format(arena, "%s[%s]", owner->name, relation->extra)
+                             : package_is_for_system(owner->format) ? requirement->name
+                                                                    : requirement->text);
 }
 
 static const char *reinstall(Arena *arena, const Distribution *owner)
@@ -68,28 +67,32 @@ static void fix_missing_library(Arena *arena, const InstalledFault *fault, Fixes
 {
     const Distribution *owner = fault->owner;
     const char *library = fault->missing_library;
-    const Requirement *requirement = requirement_for(arena, owner, library);
+    const Relation *relation = relation_for(arena, owner, library);
     const char *supplier = library_supplier(arena, owner->format, library);
-    const char *text =
-        requirement ? str_format(arena, "install what %s asks for: %s", owner->name,
-                                 installer_command(arena, owner, requirement))
-        : supplier
-            ? str_format(arena, "%s comes with: %s", library, install(arena, owner, supplier))
-            : str_format(arena, "install what has %s; if %s should have it: %s", library,
-                         owner->name, reinstall(arena, owner));
+    const char *text = relation ? str_format(arena, "install what %s asks for: %s", owner->name,
+                                             installer_command(arena, owner, relation))
+                       : supplier
+                           ? str_format(arena, "%s comes with: %s", library,
+                                        installer_install(arena, owner, supplier))
+                           : str_format(arena, "install what has %s; if %s should have it: %s",
+                                        library, owner->name, reinstall(arena, owner));
     fixes_add(arena, fixes, (Fix){FIX_INSTALL, .name = library, .text = text});
 }
 
 static void fix_mismatch(Arena *arena, const InstalledFault *fault, Fixes *fixes)
 {
     const Distribution *owner = fault->owner, *provider = fault->provider;
-    const char *name = argument(arena, owner->name), *key = distribution_key(arena, provider->name);
-    vec_each (requirement, &owner->requirements)
-        if (str_eq(requirement->name, key) && strstr(requirement->spec, "==") &&
-            !(provider->version && str_ends(requirement->spec, provider->version)))
+    const char *name = argument(arena, owner->name), *key = distribution_key(arena, provider);
+    const Relations relations = distribution_relations(arena, owner, owner, NULL);
+    vec_each (relation, &relations) {
+        const Requirement *requirement = relation->alternatives.at;
+        if (provider->format == owner->format && str_eq(requirement->name, key) &&
+            !distribution_satisfies(arena, provider, requirement))
             fixes_add_words(arena, fixes,
                             str_format(arena, "install the release that %s asks for: %s",
-                                       owner->name, install(arena, owner, requirement->spec)));
+                                       owner->name,
+                                       installer_install(arena, owner, requirement->text)));
+    }
     fixes_add_words(
         arena, fixes,
         provider->format == owner->format
@@ -120,6 +123,11 @@ Fixes installer_fixes(Arena *arena, Cause cause, const InstalledFault *fault)
         fix_missing_library(arena, fault, &fixes);
     else if (fault->provider && fault->provider != owner)
         fix_mismatch(arena, fault, &fixes);
+    else if (fault->system_library)
+        fixes = fixes_in_words(
+            arena, str_format(arena, "install a newer %s on the system", fault->system_library),
+            str_format(arena, "or install a release of %s that was built for an older system",
+                       owner->name));
     else if (cause == CAUSE_GPU_ARCHITECTURE)
         fixes_add_words(arena, &fixes,
                         str_format(arena,

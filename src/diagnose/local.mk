@@ -18,6 +18,7 @@ libcudaprobe_la_SOURCES += \
     %D%/loading.c %D%/loading.h \
     %D%/logged_link.c %D%/logged_link.h \
     %D%/mca.c %D%/mca.h \
+    %D%/nvidia_packages.c %D%/nvidia_packages.h \
     %D%/opposites.c %D%/opposites.h \
     %D%/projects.c %D%/projects.h \
     %D%/rules.c %D%/rules.h \

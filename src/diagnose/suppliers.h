@@ -1,16 +1,19 @@
-/* Which package brings a library. Nothing records that, so it goes by their names. */
+/* What the name of a package tells of its libraries. That is never evidence that it brings one. */
 #pragma once
 
 #include "package/distribution.h"
 
-/* Whether installing REQUIREMENT would bring the library SONAME. */
-bool requirement_brings(Arena *arena, const Requirement *requirement, const char *soname);
-/* Whether we know all that it brings. */
-bool requirement_is_known(const Requirement *requirement);
-/* The first of DISTRIBUTION's that brings SONAME, an optional one only if no other does; or NULL.
+typedef enum {
+    CONTENTS_UNKNOWN,
+    CONTENTS_EXCLUDE, /* it is a package that everyone uses, and it has no such library */
+    CONTENTS_MAY_INCLUDE,
+} KnownContents;
+
+KnownContents known_contents(PackageFormat format, const char *package, const char *soname);
+
+/* The relation of DISTRIBUTION that is meant to bring SONAME, an optional one only if no other is.
  */
-const Requirement *requirement_for(Arena *arena, const Distribution *distribution,
-                                   const char *soname);
+const Relation *relation_for(Arena *arena, const Distribution *distribution, const char *soname);
 
 /* Whether it belongs to a GPU, an MPI or a network, which a machine may well be without. */
 bool library_is_add_on(const char *soname);

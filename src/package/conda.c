@@ -1,7 +1,7 @@
 #include "package/conda.h"
 
 #include "base/shell.h"
-#include "package/distribution.h"
+#include "package/relations/conda.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -28,23 +28,22 @@ static void add_texts(Arena *arena, const json_t *array, Strings *texts)
             vec_push(arena, texts, copy_text(arena, json_array_get(array, i)));
 }
 
-static void add_requirements(Arena *arena, const json_t *array, bool is_optional,
-                             Distribution *distribution)
+static void add_relations(Arena *arena, const json_t *array, RelationKind kind,
+                          Distribution *distribution)
 {
     Strings specs = {0};
     add_texts(arena, array, &specs);
     vec_each (spec, &specs) {
-        const char *name = str_slice(arena, *spec, strcspn(*spec, " [<>=!~"));
         const char *minor = str_after(*spec, "python_abi 3.");
         if (minor)
             distribution->python = 300 + (unsigned)strtoul(minor, NULL, 10) % 100;
-        vec_push(arena, &distribution->requirements,
-                 (Requirement){distribution_key(arena, name), *spec, NULL, is_optional});
+        vec_push(arena, &distribution->relations,
+                 relation_of(arena, kind, conda_read_requirement(arena, *spec)));
     }
 }
 
-bool distribution_read_conda(Arena *arena, const char *text, Distribution *distribution,
-                             Strings *files, Error *error)
+bool conda_read_index(Arena *arena, const char *text, Distribution *distribution, Strings *files,
+                      Error *error)
 {
     json_t *record = parse(text, error);
     if (!record)
@@ -55,8 +54,10 @@ bool distribution_read_conda(Arena *arena, const char *text, Distribution *distr
     distribution->name = name ? name : distribution->name;
     distribution->version = copy_text(arena, json_object_get(record, "version"));
     distribution->architecture = str_compare(subdir, "noarch") == 0 ? NULL : subdir;
-    add_requirements(arena, json_object_get(record, "depends"), false, distribution);
-    add_requirements(arena, json_object_get(record, "constrains"), true, distribution);
+    distribution->is_for_other_system = distribution->architecture && !str_starts(subdir, "linux-");
+    distribution->build = copy_text(arena, json_object_get(record, "build"));
+    add_relations(arena, json_object_get(record, "depends"), RELATION_REQUIRES, distribution);
+    add_relations(arena, json_object_get(record, "constrains"), RELATION_CONSTRAINS, distribution);
     add_texts(arena, json_object_get(record, "files"), files);
     json_decref(record);
     return name || fail(error, "is damaged: its metadata has no name");

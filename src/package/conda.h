@@ -1,4 +1,6 @@
 /*
+ * The metadata of a conda package.
+ *
  * conda builds in a long prefix, and on installation puts the real one in its place, in the files
  * that the package lists. A run path in any other file keeps leading to where it was built.
  */
@@ -6,6 +8,11 @@
 
 #include "base/file.h"
 #include "base/map.h"
+#include "package/distribution.h"
+
+/* info/index.json, or a record in conda-meta. The latter adds the paths that it lists to FILES. */
+bool conda_read_index(Arena *arena, const char *text, Distribution *distribution, Strings *files,
+                      Error *error);
 
 typedef struct {
     const char *path;

@@ -1,21 +1,20 @@
-/* The metadata that is text in the manner of mail headers: that of wheels and debs. */
 #include "package/distribution.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-#include <strings.h>
+#include "package/relations/comparison.h"
+#include "package/relations/conda.h"
+#include "package/relations/debian.h"
+#include "package/relations/pep440.h"
+#include "package/relations/pep508.h"
+#include "package/relations/rpm.h"
 
-const char *distribution_key(Arena *arena, const char *name)
+#include <fnmatch.h>
+#include <stdint.h>
+#include <sys/utsname.h>
+
+const char *distribution_key(Arena *arena, const Distribution *distribution)
 {
-    char *key = str_copy(arena, name), *end = key;
-    for (; *name; name++) {
-        if (!strchr("-_.", *name))
-            *end++ = (char)tolower((unsigned char)*name);
-        else if (end == key || end[-1] != '-')
-            *end++ = '-';
-    }
-    *end = '\0';
-    return key;
+    return distribution->format == PACKAGE_WHEEL ? pep508_name(arena, distribution->name)
+                                                 : distribution->name;
 }
 
 const char *distribution_title(Arena *arena, const Distribution *distribution)
@@ -25,155 +24,164 @@ const char *distribution_title(Arena *arena, const Distribution *distribution)
                : distribution->name;
 }
 
-typedef struct {
-    const char *name, *value;
-} HeaderField;
+/* Versions */
 
-/* Takes a field off *TEXT, with the indented lines that continue it. An empty line ends them all.
- */
-static bool take_field(Arena *arena, const char **text, HeaderField *field)
+static const struct {
+    int (*compare)(Arena *arena, const char *a, const char *b);
+    bool (*matches)(Arena *arena, const char *version, const char *versions);
+} schemes[PACKAGE_TARBALL + 1] = {
+    [PACKAGE_WHEEL] = {pep440_compare, pep440_matches},
+    [PACKAGE_CONDA] = {conda_version_compare, conda_version_matches},
+    [PACKAGE_DEB] = {debian_version_compare, debian_version_matches},
+    [PACKAGE_RPM] = {rpm_version_compare, rpm_version_matches},
+};
+
+static const char *version_of(const Distribution *distribution)
 {
-    const char *start = *text, *end = strchrnul(start, '\n');
-    if (end == start)
+    return distribution->full_version ? distribution->full_version
+           : distribution->version    ? distribution->version
+                                      : "0";
+}
+
+int distribution_compare(Arena *arena, const Distribution *a, const Distribution *b)
+{
+    return schemes[a->format].compare(arena, version_of(a), version_of(b));
+}
+
+bool requirement_accepts(Arena *arena, PackageFormat format, const Requirement *requirement,
+                         const char *version)
+{
+    return !*requirement->versions ||
+           schemes[format].matches(arena, version, requirement->versions);
+}
+
+/* A name that is provided without a version meets any version in rpm, and none in Debian. */
+static bool provision_satisfies(Arena *arena, PackageFormat format, const Requirement *provided,
+                                const Requirement *requirement)
+{
+    if (!str_eq(provided->name, requirement->name))
         return false;
-    while (*end && (end[1] == ' ' || end[1] == '\t'))
-        end = strchrnul(end + 1, '\n');
-    *text = *end ? end + 1 : end;
-    char *value = str_slice(arena, start, (size_t)(end - start));
-    field->name = strsep(&value, ":");
-    field->value = value ? str_trim(arena, str_replace(arena, value, "\n", "")) : "";
-    return true;
+    return *provided->versions == '='
+               ? requirement_accepts(arena, format, requirement, after_operator(provided->versions))
+               : format == PACKAGE_RPM || !*requirement->versions;
 }
 
-static bool field_is(const HeaderField *field, const char *name)
+bool distribution_satisfies(Arena *arena, const Distribution *distribution,
+                            const Requirement *requirement)
 {
-    return strcasecmp(field->name, name) == 0 && *field->value;
+    const PackageFormat format = distribution->format;
+    if (str_eq(distribution_key(arena, distribution), requirement->name) &&
+        requirement_accepts(arena, format, requirement, version_of(distribution)) &&
+        (!requirement->build || !distribution->build ||
+         fnmatch(requirement->build, distribution->build, 0) == 0))
+        return true;
+    vec_each (relation, &distribution->relations)
+        if (relation->kind == RELATION_PROVIDES &&
+            provision_satisfies(arena, format, relation->alternatives.at, requirement))
+            return true;
+    return false;
 }
 
-static const char *leading_name(Arena *arena, const char *spec)
+/* Markers. A set of Pythons has bit N for Python 3.N. */
+
+typedef uint32_t PythonSet;
+
+static PythonSet pythons_of(Arena *arena, const Distribution *root)
 {
-    return distribution_key(arena, str_slice(arena, spec, strcspn(spec, " \t[(<>=!~@:")));
+    enum { OLDEST_MINOR = 8, NEWEST_MINOR = 15, SET_BITS = 32 };
+    if (root->python)
+        return 1U << root->python % 100 % SET_BITS;
+    PythonSet pythons = 0;
+    for (unsigned minor = OLDEST_MINOR; minor <= NEWEST_MINOR; minor++)
+        if (!root->python_versions ||
+            pep440_matches(arena, str_format(arena, "3.%u.99", minor), root->python_versions))
+            pythons |= 1U << minor;
+    return pythons ? pythons : 1U << NEWEST_MINOR;
 }
 
-/* Wheels */
-
-static unsigned number_at(const char *text)
+/* Those of PYTHONS where MARKER holds. A wheel for any processor is judged for this machine's. */
+static PythonSet where_holds(Arena *arena, const char *marker, const Distribution *root,
+                             PythonSet pythons, const char *extra)
 {
-    return (unsigned)strtoul(text, NULL, 10) % 100;
+    struct utsname system;
+    MarkerEnvironment environment = {0,
+                                     root->architecture    ? root->architecture
+                                     : uname(&system) == 0 ? system.machine
+                                                           : "",
+                                     extra};
+    PythonSet holding = 0;
+    for (PythonSet rest = pythons; rest; rest >>= 1, environment.python_minor++)
+        if (rest & 1 && pep508_marker_holds(arena, marker, &environment))
+            holding |= 1U << environment.python_minor;
+    return holding;
 }
 
-/* The tag's glibc, or 0. Sets *PROCESSOR to what follows that. */
-static unsigned glibc_of_tag(const char *tag, const char **processor)
+/* An extra with which MARKER holds, which is one of the words that it quotes; or NULL. */
+static const char *extra_of(Arena *arena, const char *marker, const Distribution *root,
+                            PythonSet pythons)
 {
-    static const struct {
-        const char *start;
-        unsigned glibc;
-    } aliases[] = {
-        {"manylinux1_", 205}, {"manylinux2010_", 212}, {"manylinux2014_", 217}, {"linux_", 0}};
-    array_each (alias, aliases)
-        if ((*processor = str_after(tag, alias->start)))
-            return alias->glibc;
-    const char *minor = str_after(tag, "manylinux_2_"), *end = minor ? strchr(minor, '_') : NULL;
-    *processor = end ? end + 1 : tag;
-    return end ? 200 + number_at(minor) : 0;
+    const Strings pieces =
+        strstr(marker, "extra") ? str_split(arena, marker, "'\" ()=") : (Strings){0};
+    vec_each (piece, &pieces)
+        if (where_holds(arena, marker, root, pythons, *piece))
+            return *piece;
+    return NULL;
 }
 
-void distribution_read_wheel_name(Arena *arena, const char *file, Distribution *distribution)
+bool relation_is_ruled_out(Arena *arena, const Relation *relation, const Distribution *root)
 {
-    enum { FEWEST_PARTS = 5 };
-    const Strings parts = str_split(arena, str_replace(arena, file, ".whl", ""), "-");
-    if (parts.len < FEWEST_PARTS)
-        return;
-    distribution->name = parts.at[0];
-    distribution->version = parts.at[1];
-    const char *minor = str_after(parts.at[parts.len - 2], "cp3");
-    distribution->python = minor ? 300 + number_at(minor) : 0;
-    const Strings platforms = str_split(arena, *vec_last(&parts), ".");
-    vec_each (platform, &platforms) {
-        const char *processor;
-        const unsigned glibc = glibc_of_tag(*platform, &processor);
-        if (glibc && (!distribution->manylinux || glibc < distribution->manylinux))
-            distribution->manylinux = glibc;
-        distribution->architecture = str_eq(processor, "any") ? NULL : processor;
+    const PythonSet pythons = pythons_of(arena, root);
+    return relation->marker && !where_holds(arena, relation->marker, root, pythons, "") &&
+           !extra_of(arena, relation->marker, root, pythons);
+}
+
+/* The requirements on one name that each hold for some Pythons. */
+typedef struct {
+    Relation relation;
+    PythonSet pythons;
+} PartialRelation;
+
+typedef VEC(PartialRelation) PartialRelations;
+
+static void add_partial(Arena *arena, PartialRelations *partials, const Relation *relation,
+                        PythonSet pythons)
+{
+    const Requirement *requirement = relation->alternatives.at;
+    vec_each (partial, partials)
+        if (str_eq(partial->relation.alternatives.at->name, requirement->name)) {
+            vec_push(arena, &partial->relation.alternatives, *requirement);
+            partial->pythons |= pythons;
+            return;
+        }
+    vec_push(arena, partials,
+             (PartialRelation){relation_of(arena, RELATION_REQUIRES, *requirement), pythons});
+}
+
+/* What only some of the Pythons require is optional. */
+Relations distribution_relations(Arena *arena, const Distribution *distribution,
+                                 const Distribution *root, const Strings *extras)
+{
+    if (distribution->format != PACKAGE_WHEEL)
+        return distribution->relations;
+    const PythonSet all = pythons_of(arena, root);
+    Relations relations = {0};
+    PartialRelations partials = {0};
+    vec_each (stated, &distribution->relations) {
+        Relation relation = *stated;
+        PythonSet pythons =
+            relation.marker ? where_holds(arena, relation.marker, root, all, "") : all;
+        for (size_t i = 0; pythons != all && extras && i < extras->len; i++)
+            pythons |= where_holds(arena, relation.marker, root, all, extras->at[i]);
+        if (!pythons && (relation.extra = extra_of(arena, relation.marker, root, all)))
+            relation.kind = RELATION_OPTIONAL;
+        if (pythons == all || relation.extra)
+            vec_push(arena, &relations, relation);
+        else if (pythons)
+            add_partial(arena, &partials, &relation, pythons);
     }
-}
-
-/* MARKER has no spaces, and double quotes. Only the plain cases are told; the rest may apply. */
-static bool is_for_other_system(const char *marker)
-{
-    return name_matches(marker, "*==\"[wW]in* *==\"[dD]arwin*") && !strcasestr(marker, "linux");
-}
-
-static void add_wheel_requirement(Arena *arena, const char *value, Distribution *distribution)
-{
-    char *rest = str_replace(arena, str_replace(arena, value, " ", ""), "'", "\"");
-    const char *spec = strsep(&rest, ";"), *marker = rest ? rest : "";
-    const char *extra = strstr(marker, "extra==\"");
-    if (extra) {
-        extra = strchr(extra, '"') + 1;
-        extra = str_slice(arena, extra, strcspn(extra, "\""));
+    vec_each (partial, &partials) {
+        partial->relation.kind = partial->pythons == all ? RELATION_REQUIRES : RELATION_OPTIONAL;
+        vec_push(arena, &relations, partial->relation);
     }
-    spec = str_replace(arena, str_replace(arena, spec, "(", ""), ")", "");
-    if (!is_for_other_system(marker))
-        vec_push(arena, &distribution->requirements,
-                 (Requirement){leading_name(arena, spec), spec, extra, extra != NULL});
-}
-
-void distribution_read_wheel(Arena *arena, const char *text, Distribution *distribution)
-{
-    for (HeaderField field; take_field(arena, &text, &field);) {
-        if (field_is(&field, "Name"))
-            distribution->name = field.value;
-        else if (field_is(&field, "Version"))
-            distribution->version = field.value;
-        else if (field_is(&field, "Requires-Dist"))
-            add_wheel_requirement(arena, field.value, distribution);
-    }
-}
-
-RecordRows record_rows(Arena *arena, const char *text)
-{
-    const Strings lines = str_split(arena, text, "\n");
-    RecordRows rows = {0};
-    vec_each (line, &lines) {
-        const char *quote = **line == '"' ? strstr(*line + 1, "\",") : NULL;
-        const char *end = quote ? quote + 1 : strchrnul(*line, ','), *hash = *end ? end + 1 : end;
-        const char *path =
-            quote ? str_replace(arena, str_slice(arena, *line + 1, (size_t)(quote - *line - 1)),
-                                "\"\"", "\"")
-                  : str_slice(arena, *line, (size_t)(end - *line));
-        vec_push(arena, &rows, (RecordRow){path, str_slice(arena, hash, strcspn(hash, ","))});
-    }
-    return rows;
-}
-
-/* Debs */
-
-/* Each of "a | b" counts, since either may be the one that is installed. */
-static void add_deb_requirements(Arena *arena, const char *value, bool is_optional,
-                                 Distribution *distribution)
-{
-    const Strings relations = str_split(arena, value, ",|");
-    vec_each (relation, &relations) {
-        const char *spec = str_trim(arena, *relation);
-        if (*spec)
-            vec_push(arena, &distribution->requirements,
-                     (Requirement){leading_name(arena, spec), spec, NULL, is_optional});
-    }
-}
-
-void distribution_read_deb(Arena *arena, const char *text, Distribution *distribution)
-{
-    for (HeaderField field; take_field(arena, &text, &field);) {
-        if (field_is(&field, "Package"))
-            distribution->name = field.value;
-        else if (field_is(&field, "Version"))
-            distribution->version = field.value;
-        else if (field_is(&field, "Architecture") && !str_eq(field.value, "all"))
-            distribution->architecture = field.value;
-        else if (field_is(&field, "Depends") || field_is(&field, "Pre-Depends"))
-            add_deb_requirements(arena, field.value, false, distribution);
-        else if (field_is(&field, "Recommends") || field_is(&field, "Suggests"))
-            add_deb_requirements(arena, field.value, true, distribution);
-    }
+    return relations;
 }

@@ -1,48 +1,44 @@
 /* A named release of some software, as its own metadata describes it: packed, or installed. */
 #pragma once
 
-#include "base/file.h"
 #include "package/format.h"
-
-typedef struct {
-    const char *name;  /* as from distribution_key(); an rpm's may be a soname */
-    const char *spec;  /* with its versions, as the installer takes it: "torch==2.4" */
-    const char *extra; /* of a wheel, the one that asks for it; or NULL */
-    bool is_optional;  /* an extra's, a conda constraint, recommended or suggested */
-} Requirement;
+#include "package/relations/relation.h"
 
 typedef struct {
     PackageFormat format;
     const char *name, *version; /* the version may be NULL */
+    const char *full_version;   /* of an rpm, with its epoch and release; else NULL */
+    const char *build;          /* conda's build string; or NULL */
     const char *architecture;   /* in the format's own words; NULL if any will do */
-    unsigned python;            /* 312 if it is for CPython 3.12 alone; else 0 */
-    unsigned manylinux;         /* 217 if a tag promises glibc 2.17; the lowest, or 0 */
-    VEC(Requirement) requirements;
+    bool is_for_other_system;   /* such as macOS */
+    bool is_for_musl;
+    unsigned manylinux;          /* 217 if a tag promises glibc 2.17; the lowest, or 0 */
+    unsigned python;             /* 312 if it is for CPython 3.12 alone; else 0 */
+    const char *python_versions; /* the specifiers of those that a wheel is for; or NULL */
+    Relations relations;
     const char *install_script; /* what a deb or an rpm runs once it is unpacked; or NULL */
+    bool is_essential;          /* a deb that every Debian system has */
     bool is_installed;          /* in an environment, and so not the user's to rebuild */
 } Distribution;
 
-/* NAME in lower case, with one dash for each run of dashes, dots and underscores. */
-const char *distribution_key(Arena *arena, const char *name);
+/* Its name as a Requirement has it. */
+const char *distribution_key(Arena *arena, const Distribution *distribution);
 /* "torch 2.4.1" */
 const char *distribution_title(Arena *arena, const Distribution *distribution);
 
-/* Each of these adds to DISTRIBUTION what it finds. Its strings are copied into the arena. */
+/* Like strcmp, for the versions of two of one format. */
+int distribution_compare(Arena *arena, const Distribution *a, const Distribution *b);
+bool requirement_accepts(Arena *arena, PackageFormat format, const Requirement *requirement,
+                         const char *version);
+/* Whether it is what REQUIREMENT asks for, by its own name or by one that it provides. */
+bool distribution_satisfies(Arena *arena, const Distribution *distribution,
+                            const Requirement *requirement);
 
-/* NAME-VERSION[-BUILD]-PYTHON-ABI-PLATFORM.whl */
-void distribution_read_wheel_name(Arena *arena, const char *file, Distribution *distribution);
-/* A wheel's METADATA. */
-void distribution_read_wheel(Arena *arena, const char *text, Distribution *distribution);
-/* A wheel's RECORD, which is CSV. The hash is as "sha256=...", or empty. */
-typedef struct {
-    const char *path, *hash;
-} RecordRow;
-
-typedef VEC(RecordRow) RecordRows;
-
-RecordRows record_rows(Arena *arena, const char *text);
-/* A deb's control file. */
-void distribution_read_deb(Arena *arena, const char *text, Distribution *distribution);
-/* info/index.json, or a record in conda-meta. The latter adds the paths that it lists to FILES. */
-bool distribution_read_conda(Arena *arena, const char *text, Distribution *distribution,
-                             Strings *files, Error *error);
+/*
+ * Its relations once it is installed for the sake of ROOT, whose processor and Pythons decide a
+ * wheel's markers. EXTRAS are those that were asked for, and may be NULL.
+ */
+Relations distribution_relations(Arena *arena, const Distribution *distribution,
+                                 const Distribution *root, const Strings *extras);
+/* Whether a relation of a wheel applies on none of ROOT's machines, with whatever extra. */
+bool relation_is_ruled_out(Arena *arena, const Relation *relation, const Distribution *root);

@@ -1,6 +1,8 @@
 #include "package/environment.h"
 
+#include "base/file.h"
 #include "base/path.h"
+#include "package/records.h"
 
 /* conda's record comes first: its Python packages bring one in pip's form too. */
 static void add_files(Environments *environments, Arena *scratch, const char *dir,
@@ -17,22 +19,12 @@ static void add_files(Environments *environments, Arena *scratch, const char *di
     }
 }
 
-/* A record that cannot be read leaves its files without an owner, and they are audited as any. */
-static const char *read_record(Arena *arena, const char *dir, const char *name)
-{
-    Error ignored;
-    const char *text = file_read_text(arena, path_join(arena, dir, name), &ignored);
-    return text ? text : "";
-}
-
 static void read_conda_record(Environments *environments, const char *prefix, const char *record)
 {
     Arena *scratch = arena_create();
     Distribution *owner = arena_new(environments->arena, Distribution);
     Strings files = {0};
-    Error ignored;
-    if (distribution_read_conda(environments->arena, read_record(scratch, "", record), owner,
-                                &files, &ignored))
+    if (record_read_conda(environments->arena, record, owner, &files))
         add_files(environments, scratch, prefix, &files, owner);
     arena_destroy(scratch);
 }
@@ -41,15 +33,12 @@ static void read_pip_record(Environments *environments, const char *site, const 
 {
     Arena *scratch = arena_create();
     Distribution *owner = arena_new(environments->arena, Distribution);
-    owner->format = PACKAGE_WHEEL;
-    distribution_read_wheel(environments->arena, read_record(scratch, info, "METADATA"), owner);
-    const RecordRows rows = record_rows(scratch, read_record(scratch, info, "RECORD"));
-    Strings files = {0};
-    vec_each (row, &rows)
-        vec_push(scratch, &files, row->path);
-    if (owner->name && !strstr(read_record(scratch, info, "direct_url.json"), "\"dir_info\"") &&
-        !name_matches(read_record(scratch, info, "INSTALLER"), "debian* dpkg* rpm*"))
+    if (record_read_pip(environments->arena, info, owner) &&
+        !strstr(record_text(scratch, info, "direct_url.json"), "\"dir_info\"") &&
+        !name_matches(record_text(scratch, info, "INSTALLER"), "debian* dpkg* rpm*")) {
+        const Strings files = record_pip_files(scratch, info);
         add_files(environments, scratch, site, &files, owner);
+    }
     arena_destroy(scratch);
 }
 

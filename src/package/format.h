@@ -12,6 +12,12 @@ typedef enum {
     PACKAGE_TARBALL, /* or a zip file: it has no metadata */
 } PackageFormat;
 
+/* Whether its files go into the system's own folders, and not into an environment. */
+static inline bool package_is_for_system(PackageFormat format)
+{
+    return format == PACKAGE_DEB || format == PACKAGE_RPM;
+}
+
 /* What a file of this name would be. */
 PackageFormat package_format_of(const char *name);
 bool package_has_name(const char *name);

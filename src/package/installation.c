@@ -1,131 +1,14 @@
 #include "package/installation.h"
 
 #include "base/path.h"
+#include "package/install_script.h"
+#include "package/pairing.h"
+#include "package/scheme.h"
 
 #include <errno.h>
 #include <unistd.h>
 
 enum { MOST_SYMLINKS = 40 }; /* as in Linux */
-
-/* Where members go */
-
-/* With bin or lib at its top it is a prefix, unless it is a whole system. */
-static bool is_relocatable(const Package *tarball)
-{
-    bool is_prefix = false;
-    vec_each (member, &tarball->members) {
-        if (str_starts(member->name, "usr/"))
-            return false;
-        is_prefix |= name_matches(member->name, "bin/* lib/* lib64/*");
-    }
-    return is_prefix;
-}
-
-typedef struct {
-    const char *top, *site_packages; /* installed paths */
-    PackageFormat format;
-} InstallScheme;
-
-static InstallScheme scheme_of(Arena *arena, const Package *package, unsigned python)
-{
-    const PackageFormat format = package->distribution.format;
-    const char *site_packages =
-        python ? str_format(arena, PACKAGE_PREFIX "/lib/python3.%u/site-packages", python % 100)
-               : PACKAGE_PREFIX "/lib/python3/site-packages";
-    const bool has_prefix =
-        format == PACKAGE_CONDA || (format == PACKAGE_TARBALL && is_relocatable(package));
-    return (InstallScheme){format == PACKAGE_WHEEL ? site_packages
-                           : has_prefix            ? PACKAGE_PREFIX
-                                                   : "/",
-                           site_packages, format};
-}
-
-/* NAME is what follows x.data/ in a wheel. */
-static const char *place_of_wheel_data(Arena *arena, const InstallScheme *scheme, const char *name)
-{
-    const char *rest;
-    if ((rest = str_after(name, "platlib/")) || (rest = str_after(name, "purelib/")))
-        return path_join(arena, scheme->site_packages, rest);
-    if ((rest = str_after(name, "scripts/")))
-        return path_join(arena, PACKAGE_PREFIX "/bin", rest);
-    rest = str_after(name, "data/");
-    return path_join(arena, PACKAGE_PREFIX, rest ? rest : name);
-}
-
-static const char *place_of(Arena *arena, const InstallScheme *scheme, const char *name)
-{
-    const char *data = strstr(name, ".data/"), *noarch = str_after(name, "site-packages/");
-    if (scheme->format == PACKAGE_WHEEL && data && !memchr(name, '/', (size_t)(data - name)))
-        return place_of_wheel_data(arena, scheme, data + strlen(".data/"));
-    return scheme->format == PACKAGE_CONDA && noarch
-               ? path_join(arena, scheme->site_packages, noarch)
-               : path_join(arena, scheme->top, name);
-}
-
-/* Which packages go together */
-
-/* What a package needs to have to itself, and what it shares with all others of its format. */
-typedef struct {
-    Package *package;
-    const char *key; /* its format and name */
-    Strings binaries;
-    bool is_placed;
-} PackageClaims;
-
-typedef struct {
-    Map claimed;
-    unsigned python;
-    const char *architectures[PACKAGE_TARBALL + 1];
-} TakenClaims;
-
-static PackageClaims claims_of(Arena *arena, Package *package)
-{
-    const Distribution *distribution = &package->distribution;
-    const InstallScheme scheme = scheme_of(arena, package, 0);
-    PackageClaims claims = {.package = package,
-                            .key = str_format(arena, "%d %s", distribution->format,
-                                              distribution_key(arena, distribution->name))};
-    vec_each (member, &package->members)
-        if (member->is_binary)
-            vec_push(arena, &claims.binaries, place_of(arena, &scheme, member->name));
-    return claims;
-}
-
-static bool take_claims(Arena *arena, const PackageClaims *claims, TakenClaims *taken)
-{
-    const Distribution *own = &claims->package->distribution;
-    const char **architecture = &taken->architectures[own->format];
-    if (map_has(&taken->claimed, claims->key) ||
-        (own->python && taken->python && own->python != taken->python) ||
-        (own->architecture && *architecture && !str_eq(own->architecture, *architecture)))
-        return false;
-    vec_each (path, &claims->binaries)
-        if (map_has(&taken->claimed, *path))
-            return false;
-    map_add(arena, &taken->claimed, claims->key);
-    vec_each (path, &claims->binaries)
-        map_add(arena, &taken->claimed, *path);
-    taken->python = own->python ? own->python : taken->python;
-    *architecture = own->architecture ? own->architecture : *architecture;
-    return true;
-}
-
-/* Those that have no place yet choose first; the others fill up. */
-static Installation plan_one(Arena *arena, PackageClaims *all, size_t count)
-{
-    Installation installation = {0};
-    TakenClaims taken = {0};
-    for (size_t i = 0; i < count; i++)
-        if (!all[i].is_placed && take_claims(arena, &all[i], &taken)) {
-            vec_push(arena, &installation.packages, all[i].package);
-            all[i].is_placed = true;
-        }
-    installation.new_count = installation.packages.len;
-    for (size_t i = 0; i < count; i++)
-        if (take_claims(arena, &all[i], &taken))
-            vec_push(arena, &installation.packages, all[i].package);
-    return installation;
-}
 
 static void add_problems(InstalledTree *tree, const Package *package)
 {
@@ -139,21 +22,26 @@ static void add_problems(InstalledTree *tree, const Package *package)
                  path_join(tree->context->arena, package->shown, *member));
 }
 
-bool installations_plan(InstalledTree *tree, Installations *installations, Error *error)
+bool installations_plan(InstalledTree *tree, Installations *installations,
+                        Packages *for_other_systems, Error *error)
 {
     Arena *arena = tree->context->arena;
     Packages packages = {0};
     if (!packages_unpack(tree->context, &tree->packages, tree->reads_archives, &packages, error))
         return false;
-    VEC(PackageClaims) claims = {0};
+    Packages readable = {0};
     vec_each (package, &packages) {
         add_problems(tree, *package);
+        add_alternatives(arena, *package);
         if (!(*package)->problem)
-            vec_push(arena, &claims, claims_of(arena, *package));
+            vec_push(arena,
+                     (*package)->distribution.is_for_other_system ? for_other_systems : &readable,
+                     *package);
     }
     installed_read(tree);
-    for (size_t placed = 0; placed < claims.len; placed += vec_last(installations)->new_count)
-        vec_push(arena, installations, plan_one(arena, claims.at, claims.len));
+    const PackageSets sets = packages_pair(arena, &readable);
+    vec_each (set, &sets)
+        vec_push(arena, installations, (Installation){set->packages, .new_count = set->new_count});
     return true;
 }
 
@@ -206,7 +94,7 @@ static void place_members(Layout *layout, size_t index, unsigned python)
     const Package *package = layout->installation->packages.at[index];
     const InstallScheme scheme = scheme_of(arena, package, python);
     vec_each (member, &package->members) {
-        const char *place = path_normalize(arena, place_of(arena, &scheme, member->name));
+        const char *place = path_normalize(arena, scheme_place(arena, &scheme, member->name));
         const char *real = member->symlink ? in_real_dir(layout, place) : NULL;
         if (real && !map_has(&layout->symlinks, real))
             map_put(
@@ -252,9 +140,9 @@ static bool make_regular(const Layout *layout, PlacedMember *placed, Error *erro
 static bool may_lead_to(const Layout *layout, const Package *package, const char *target)
 {
     const PackageFormat format = package->distribution.format;
-    return target && (access(ours(layout, target), F_OK) == 0 ||
-                      ((format == PACKAGE_DEB || format == PACKAGE_RPM) &&
-                       name_matches(target, "/usr/* /lib* /etc/* /opt/*")));
+    return target &&
+           (access(ours(layout, target), F_OK) == 0 ||
+            (package_is_for_system(format) && name_matches(target, "/usr/* /lib* /etc/* /opt/*")));
 }
 
 static bool make_symlink(const Layout *layout, PlacedMember *placed, Error *error)
@@ -317,14 +205,33 @@ static void add_to_tree(const Installation *installation, InstalledTree *tree)
     installed_read(tree);
 }
 
+/* On Debian and Red Hat systems, /lib and the like are symlinks into /usr. */
+static bool merge_usr(Layout *layout, Error *error)
+{
+    static const char *const dirs[] = {"/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"};
+    array_each (dir, dirs) {
+        char *target = str_format(layout->arena, "/usr%s", *dir);
+        map_put(layout->arena, &layout->symlinks, *dir, target);
+        if (symlink(target + 1, ours(layout, *dir)) != 0)
+            return fail(error, "cannot make a symlink in TMPDIR: %s", strerror(errno));
+    }
+    return true;
+}
+
 bool installation_make(Installation *installation, InstalledTree *tree, Error *error)
 {
     Layout layout = {.arena = tree->context->arena, .installation = installation};
     unsigned python = 0;
     if (!(installation->destdir = package_scratch(tree->context, error)))
         return false;
-    vec_each (package, &installation->packages)
-        python = python ? python : (*package)->distribution.python;
+    vec_each (package, &installation->packages) {
+        const Distribution *distribution = &(*package)->distribution;
+        python = python ? python : distribution->python;
+        if (package_is_for_system(distribution->format))
+            installation->system = distribution->format;
+    }
+    if (installation->system && !merge_usr(&layout, error))
+        return false;
     for (size_t i = 0; i < installation->packages.len; i++)
         place_members(&layout, i, python);
     if (!make_members(&layout, false, error) || !make_members(&layout, true, error))

@@ -5,7 +5,8 @@
 
 typedef struct {
     Packages packages;
-    size_t new_count; /* the first so many are in no earlier installation */
+    size_t new_count;     /* the first so many are judged in this installation, and in no other */
+    PackageFormat system; /* PACKAGE_DEB or PACKAGE_RPM if it has such packages; else 0 */
     const char *destdir;
     Map members; /* from our path of each file to its InstalledMember */
 } Installation;
@@ -20,10 +21,10 @@ typedef VEC(Installation) Installations;
 
 /*
  * Unpacks the packages that TREE has set aside; one that cannot be read becomes a problem of TREE.
- * The rest go into as few installations as will do. There are several where packages exclude each
- * other: two releases of one, builds for different Pythons or processors, or two with one file.
+ * Those FOR_OTHER_SYSTEMS than Linux are left out, and the rest are paired as by packages_pair().
  */
-bool installations_plan(InstalledTree *tree, Installations *installations, Error *error);
+bool installations_plan(InstalledTree *tree, Installations *installations,
+                        Packages *for_other_systems, Error *error);
 
 /*
  * Makes its DESTDIR, and adds its binaries to TREE, each shown as PACKAGE/MEMBER. A symlink in

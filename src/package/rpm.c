@@ -4,6 +4,8 @@
  */
 #include "package/rpm.h"
 
+#include "package/relations/rpm.h"
+
 #include <endian.h>
 
 enum { LEAD_BYTES = 96, HEADER_ALIGNMENT = 8 };
@@ -11,12 +13,11 @@ enum { SIGNATURE_SHA1 = 269, SIGNATURE_SHA256 = 273, SIGNATURE_MD5 = 1004 };
 enum {
     TAG_NAME = 1000,
     TAG_VERSION = 1001,
+    TAG_RELEASE = 1002,
+    TAG_EPOCH = 1003,
     TAG_ARCH = 1022,
     TAG_POSTIN = 1024,
-    TAG_REQUIRENAME = 1049,
     TAG_POSTTRANS = 1152,
-    TAG_RECOMMENDNAME = 5046,
-    TAG_SUGGESTNAME = 5049,
     TAG_PAYLOADDIGEST = 5092,
     TAG_PAYLOADDIGESTALGO = 5093,
 };
@@ -101,18 +102,51 @@ static const char *string_of_tag(Arena *arena, const RpmHeader *header, uint32_t
     return strings.len ? strings.at[0] : NULL;
 }
 
-/* A library is required by its soname, as "libz.so.1()(64bit)". */
-static void add_requirements(Arena *arena, const RpmHeader *header, uint32_t tag,
-                             Distribution *distribution)
+/* The entries of one kind of relation: names, flags and versions, item by item. */
+typedef struct {
+    RelationKind kind;
+    uint32_t names, flags, versions;
+} RelationTags;
+
+static void add_relations(Arena *arena, const RpmHeader *header, const RelationTags *tags,
+                          Distribution *distribution)
 {
-    const Strings specs = strings_of_tag(arena, header, tag);
-    vec_each (spec, &specs) {
-        const char *name = str_slice(arena, *spec, strcspn(*spec, "("));
-        if (*name && *name != '/' && !str_among(name, "rpmlib rtld config"))
-            vec_push(
-                arena, &distribution->requirements,
-                (Requirement){distribution_key(arena, name), *spec, NULL, tag != TAG_REQUIRENAME});
+    enum { LESS = 2, GREATER = 4, EQUAL = 8 };
+    const Strings names = strings_of_tag(arena, header, tags->names);
+    const Strings versions = strings_of_tag(arena, header, tags->versions);
+    for (size_t i = 0; i < names.len; i++) {
+        const uint32_t flags = number_of_tag(header, tags->flags, i);
+        const char *text =
+            i < versions.len && *versions.at[i]
+                ? str_format(arena, "%s %s%s%s %s", names.at[i], flags & LESS ? "<" : "",
+                             flags & GREATER ? ">" : "", flags & EQUAL ? "=" : "", versions.at[i])
+                : names.at[i];
+        rpm_read_relation(arena, text, tags->kind, &distribution->relations);
     }
+}
+
+static void read_description(Arena *arena, const RpmHeader *header, Distribution *distribution)
+{
+    static const RelationTags relations[] = {
+        {RELATION_REQUIRES, 1049, 1048, 1050},
+        {RELATION_PROVIDES, 1047, 1112, 1113},
+        {RELATION_CONFLICTS, 1054, 1053, 1055},
+        {RELATION_OPTIONAL, 5046, 5048, 5047}, /* Recommends */
+        {RELATION_OPTIONAL, 5049, 5051, 5050}, /* Suggests */
+    };
+    const char *architecture = string_of_tag(arena, header, TAG_ARCH);
+    const char *release = string_of_tag(arena, header, TAG_RELEASE);
+    distribution->version = string_of_tag(arena, header, TAG_VERSION);
+    if (distribution->version && release)
+        distribution->full_version = str_format(
+            arena, "%u:%s-%s", number_of_tag(header, TAG_EPOCH, 0), distribution->version, release);
+    distribution->architecture = str_compare(architecture, "noarch") == 0 ? NULL : architecture;
+    array_each (tags, relations)
+        add_relations(arena, header, tags, distribution);
+    Strings scripts = strings_of_tag(arena, header, TAG_POSTIN);
+    const Strings later = strings_of_tag(arena, header, TAG_POSTTRANS);
+    strings_append(arena, &scripts, &later);
+    distribution->install_script = scripts.len ? strings_join(arena, &scripts, "\n") : NULL;
 }
 
 /* Numbered as in OpenPGP. Since rpm 6 the tag is left out, and SHA-256 is meant. */
@@ -162,19 +196,10 @@ bool rpm_read(Arena *arena, Bytes rpm, Distribution *distribution, RpmLayout *la
     if (!take_header(rpm, &offset, &signatures) || !take_header(rpm, &offset, &header))
         return fail(error, "is damaged: its header is cut short, or is not an rpm's");
     const char *name = string_of_tag(arena, &header, TAG_NAME);
-    const char *architecture = string_of_tag(arena, &header, TAG_ARCH);
     if (!name)
         return fail(error, "is damaged: its header has no name");
     distribution->name = name;
-    distribution->version = string_of_tag(arena, &header, TAG_VERSION);
-    distribution->architecture = str_compare(architecture, "noarch") == 0 ? NULL : architecture;
-    add_requirements(arena, &header, TAG_REQUIRENAME, distribution);
-    add_requirements(arena, &header, TAG_RECOMMENDNAME, distribution);
-    add_requirements(arena, &header, TAG_SUGGESTNAME, distribution);
-    Strings scripts = strings_of_tag(arena, &header, TAG_POSTIN);
-    const Strings later = strings_of_tag(arena, &header, TAG_POSTTRANS);
-    strings_append(arena, &scripts, &later);
-    distribution->install_script = scripts.len ? strings_join(arena, &scripts, "\n") : NULL;
+    read_description(arena, &header, distribution);
     *layout = layout_of(arena, &signatures, &header, rpm.size);
     return true;
 }

@@ -1,6 +1,7 @@
 /* The headers of an rpm. */
 #pragma once
 
+#include "base/file.h"
 #include "package/distribution.h"
 
 #include <stdint.h>

@@ -22,7 +22,8 @@ struct Baseline {
     Arena *arena;
     const char *path;
     Map roots;
-    bool has_roots; /* release 0.1.0 did not record them */
+    bool has_roots;        /* release 0.1.0 did not record them */
+    bool has_masked_notes; /* releases before 0.3.0 did not write them */
     /* Sets of faults, as from key_of(): with the file as it was shown, and within its root. */
     Map by_path, by_identity;
 };
@@ -135,7 +136,10 @@ static bool accept_finding(Baseline *baseline, const json_t *object)
     if (!severity || !cause)
         return false;
     /* What was harmless then, and is an error now, is news. */
-    if (str_eq(severity, "note") && !json_is_true(json_object_get(object, "in_baseline")))
+    const json_t *masked_by = json_object_get(object, "masked_by");
+    baseline->has_masked_notes |= masked_by != NULL;
+    if (str_eq(severity, "note") && !json_is_true(json_object_get(object, "in_baseline")) &&
+        !json_is_string(masked_by))
         return true;
     const Finding finding = read_finding(arena, object);
     const Faults faults = faults_of(arena, &finding, cause);
@@ -215,13 +219,32 @@ static void apply_to_finding(const Baseline *baseline, Arena *arena, const Map *
     }
 }
 
+/* The baseline accepts the library, and so the symbols that it has masked must be in there too. */
+static void unmask(const Baseline *baseline, Arena *arena, const Map *roots, Finding *finding)
+{
+    const bool may_be_old = !baseline->has_masked_notes && finding->certainty == CERTAINTY_LIKELY;
+    finding->severity = may_be_old ? SEVERITY_WARNING : SEVERITY_ERROR;
+    apply_to_finding(baseline, arena, roots, finding);
+}
+
 void baseline_apply(const Baseline *baseline, Report *report)
 {
     const Map roots = identity_roots(report->arena, &report->roots);
     size_t accepted = 0;
+    Arena *arena = report->arena;
+    Map libraries = {0}; /* that accepted findings are about */
     vec_each (finding, &report->findings) {
         if ((*finding)->severity != SEVERITY_NOTE)
-            apply_to_finding(baseline, report->arena, &roots, *finding);
+            apply_to_finding(baseline, arena, &roots, *finding);
+        const Strings subjects =
+            (*finding)->is_in_baseline ? identity_subjects(arena, *finding) : (Strings){0};
+        vec_each (subject, &subjects)
+            map_add(arena, &libraries, *subject);
+    }
+    vec_each (finding, &report->findings) {
+        const char *library = (*finding)->masked_by;
+        if (library && map_has(&libraries, identity_file(arena, &(Map){0}, path_base(library))))
+            unmask(baseline, arena, &roots, *finding);
         accepted += (*finding)->is_in_baseline;
     }
     report->coverage = str_format(report->arena, "%s Accepted %s from %s.",

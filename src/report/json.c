@@ -77,6 +77,7 @@ static json_t *finding_json(const Report *report, const Finding *finding)
         {"details", report_json_texts(report, &finding->details)},
         {"fixes", fixes_json(report, &finding->fixes)},
         {"edits", edits_json(report, &finding->fixes)},
+        {"masked_by", report_json_text(report, finding->masked_by)},
         {"in_baseline", json_boolean(finding->is_in_baseline)},
     };
     json_t *object = json_object();

@@ -45,6 +45,9 @@ typedef struct {
     const char *file; /* the one that holds the bad reference */
     unsigned line;
     const char *source; /* absolute: FILE, or what it was compiled from; NULL if not looked for */
+    /* Of a note: the missing library that keeps it from being an error, until a baseline has that.
+     */
+    const char *masked_by;
     bool is_in_baseline;
     bool is_from_compiler; /* which has refused FILE */
     const char *message;   /* the headline: "component pml-bfo will not link" */

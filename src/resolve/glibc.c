@@ -89,6 +89,22 @@ static void guess_default_dirs(Root *root, const GlibcPort *port, Machine machin
     }
 }
 
+Strings glibc_usual_dirs(Arena *arena, Machine machine, bool has_multiarch)
+{
+    if (!has_multiarch)
+        return strings_of(arena, "/usr/lib64", "/usr/lib");
+    const Strings triplets = str_split(arena, port_of(machine).triplets, " ");
+    Strings dirs = strings_of(arena, "/usr/local/lib");
+    vec_each (triplet, &triplets) {
+        vec_push(arena, &dirs, path_join(arena, "/usr/local/lib", *triplet));
+        vec_push(arena, &dirs, path_join(arena, "/usr/lib", *triplet));
+    }
+    if (machine.bits == 32)
+        vec_push(arena, &dirs, "/usr/lib32");
+    vec_push(arena, &dirs, "/usr/lib");
+    return dirs;
+}
+
 /* It is the last part of the folder that holds libc, and under multiarch the last two. */
 static const char *lib_token(Arena *arena, const char *libc_dir)
 {

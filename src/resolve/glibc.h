@@ -17,3 +17,6 @@ typedef struct {
 
 /* INTERPRETER is a program's PT_INTERP; NULL means the usual one for MACHINE. */
 Glibc glibc_describe(BinaryCache *cache, Root *root, Machine machine, const char *interpreter);
+
+/* The folders that ldconfig lists on a new system: one with multiarch as Debian, or as Red Hat. */
+Strings glibc_usual_dirs(Arena *arena, Machine machine, bool has_multiarch);

@@ -45,11 +45,22 @@ static void read_files(LdConf *conf, const char *pattern)
         read_files_under(conf, conf->root->destdir, pattern);
 }
 
+/* Where a package drops its file, for whichever system it is meant. */
+static Strings with_staged(LdConf *conf)
+{
+    if (conf->root->destdir)
+        read_files_under(conf, conf->root->destdir, "/etc/ld.so.conf.d/*.conf");
+    return conf->dirs;
+}
+
 Strings ld_conf_dirs(Root *root)
 {
     LdConf conf = {.root = root};
     read_files(&conf, "/etc/ld.so.conf");
-    if (root->destdir) /* where a package drops its file, for whichever system it is meant */
-        read_files_under(&conf, root->destdir, "/etc/ld.so.conf.d/*.conf");
-    return conf.dirs;
+    return with_staged(&conf);
+}
+
+Strings ld_conf_staged_dirs(Root *root)
+{
+    return with_staged(&(LdConf){.root = root});
 }

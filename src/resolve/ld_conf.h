@@ -5,3 +5,5 @@
 
 /* The installed paths of the folders that it and its includes list, a DESTDIR's among them. */
 Strings ld_conf_dirs(Root *root);
+/* Only those that a DESTDIR adds. */
+Strings ld_conf_staged_dirs(Root *root);

@@ -61,6 +61,12 @@ static void add_staged(const LibrarySearch *search, const Strings *installed, Sy
     }
 }
 
+/* With another layout, the root's own folders and cache lead only to the root's own libraries. */
+static const char *place_for_system_search(const LibrarySearch *search, const char *installed)
+{
+    return (search->layout ? root_place_in_system : root_place)(search->root, installed);
+}
+
 SystemLoader *library_search_loader(LibrarySearch *search, Machine machine, const char *interpreter)
 {
     Arena *arena = search->arena;
@@ -72,11 +78,18 @@ SystemLoader *library_search_loader(LibrarySearch *search, Machine machine, cons
     loader->machine = machine;
     loader->glibc = glibc_describe(search->files, search->root, machine, interpreter);
     loader->cache = read_cache(search, loader->glibc.cache);
-    add_staged(search, &search->configured, loader);
-    add_staged(search, &loader->glibc.default_dirs, loader);
+    if (search->layout) {
+        const Strings configured = ld_conf_staged_dirs(search->root);
+        const Strings usual = glibc_usual_dirs(arena, machine, search->layout == LAYOUT_DEBIAN);
+        add_staged(search, &configured, loader);
+        add_staged(search, &usual, loader);
+    } else {
+        add_staged(search, &search->configured, loader);
+        add_staged(search, &loader->glibc.default_dirs, loader);
+    }
     vec_each (dir, &loader->glibc.default_dirs)
         vec_push(arena, &loader->defaults,
-                 (SearchDir){.path = root_place(search->root, *dir), .via = VIA_DEFAULT});
+                 (SearchDir){.path = place_for_system_search(search, *dir), .via = VIA_DEFAULT});
     return loader;
 }
 
@@ -189,6 +202,12 @@ static bool try_file(SearchState *state, const SearchDir *dir, const char *path)
             leave_trail(state, (TriedPlace){PLACE_DANGLING_SYMLINK, path, *dir, NULL});
         return false;
     }
+    const LibraryRequest *request = state->request;
+    if (request->is_visible &&
+        !request->is_visible(request->data, &(LibraryCandidate){path, real, dir->via})) {
+        leave_trail(state, (TriedPlace){PLACE_HIDDEN, path, *dir, NULL});
+        return false;
+    }
     const BinaryFile *file = binary_cache_open(state->search->files, real);
     const Binary *binary = file->binary;
     if (binary && binary->kind != BINARY_ARCHIVE && binary->machine.format == FORMAT_ELF &&
@@ -254,7 +273,7 @@ static bool try_cache(SearchState *state)
     const Strings *paths = map_get(loader->cache, state->request->name);
     for (size_t i = 0; paths && i < paths->len; i++)
         if (!(state->request->shuns_default_dirs && is_below_default_dir(loader, paths->at[i])) &&
-            try_file(state, &dir, root_place(root, paths->at[i])))
+            try_file(state, &dir, place_for_system_search(state->search, paths->at[i])))
             return true;
     return false;
 }

@@ -35,6 +35,9 @@ typedef struct {
 
 typedef VEC(SearchDir) SearchDirs;
 
+/* Whose default folders a DESTDIR is judged by. */
+typedef enum { LAYOUT_OF_ROOT, LAYOUT_DEBIAN, LAYOUT_RED_HAT } SystemLayout;
+
 /* One loader, and the places where it looks for any process. */
 typedef struct {
     Glibc glibc;
@@ -50,6 +53,7 @@ typedef struct {
     Root *root;
     Strings library_path; /* the entries of LD_LIBRARY_PATH */
     Strings configured;   /* as from ld_conf_dirs() */
+    SystemLayout layout;  /* may be set before the first search */
     Map loaders, caches;
     Map damaged_caches; /* from a path to the reason; the search goes on without them */
 } LibrarySearch;
@@ -87,6 +91,7 @@ typedef enum {
     PLACE_REFUSED, /* see SearchDir.is_refused */
     PLACE_DANGLING_SYMLINK,
     PLACE_FOREIGN_FILE,
+    PLACE_HIDDEN, /* by LibraryRequest.is_visible */
 } PlaceKind;
 
 typedef struct {
@@ -99,11 +104,19 @@ typedef struct {
 typedef VEC(TriedPlace) TriedPlaces;
 
 typedef struct {
+    const char *path, *real; /* as it is found, and without symlinks */
+    Via via;
+} LibraryCandidate;
+
+typedef struct {
     const SearchRules *rules;
     const char *name;                  /* expanded; a path in it is ours */
     const SearchDirs *rpath, *runpath; /* either may be NULL */
     bool shuns_default_dirs;
     TriedPlaces *trail; /* if not NULL, gets every place that is tried */
+    /* If set, the search goes on as if a file that it refuses were not there. */
+    bool (*is_visible)(const void *data, const LibraryCandidate *candidate);
+    const void *data;
 } LibraryRequest;
 
 typedef struct {

@@ -209,6 +209,15 @@ test_a_plugin_does_not_inherit_the_rpath_of_a_library_that_opens_it() {
     expect_finding file=extra.so
 }
 
+test_a_plugin_of_a_library_may_take_names_from_a_program_that_cannot_start() {
+    echo 'void *dlopen(const char *, int); int core_open(char *path) { return !dlopen(path, 2); }' |
+        compile p/lib/libcore.so.1 -shared -fPIC -Wl,-soname,libcore.so.1 -ldl
+    program p/bin/bench bench_add core_open -rdynamic p/lib/libcore.so.1
+    plugin p/lib/core/bench_gpu.so "" "core_open bench_add"
+    probe audit p
+    expect_errors library-not-found
+}
+
 test_a_program_that_keeps_the_name_to_itself_is_the_host() {
     echo 'void *dlopen(const char *, int); int say(void) { return 0; }
         int main(int count, char **words) { return !dlopen(words[1], 2); }' | compile p/bin/app -ldl

@@ -2,9 +2,13 @@
 #include "harness.h"
 
 #include "package/conda.h"
-#include "package/distribution.h"
+#include "package/deb.h"
 #include "package/python.h"
+#include "package/relations/rpm.h"
 #include "package/rpm.h"
+#include "package/wheel.h"
+
+enum { MOST_TRIED = 16 };
 
 void fuzz(Arena *arena, Bytes input)
 {
@@ -13,17 +17,27 @@ void fuzz(Arena *arena, Bytes input)
     Strings files = {0};
     Map placeholders = {0};
     Error ignored; /* refusing is as good as reading */
-    distribution_read_wheel_name(arena, text, &distribution);
-    distribution_read_wheel(arena, text, &distribution);
-    distribution_read_deb(arena, text, &distribution);
+    wheel_read_name(arena, text, &distribution);
+    wheel_read_metadata(arena, text, &distribution);
+    deb_read_control(arena, &(const char *){text}, &distribution);
     rpm_read(arena, input, &distribution, &(RpmLayout){0}, &ignored);
-    distribution_read_conda(arena, text, &distribution, &files, &ignored);
+    conda_read_index(arena, text, &distribution, &files, &ignored);
+    rpm_read_relation(arena, text, RELATION_REQUIRES, &distribution.relations);
     touch(distribution_title(arena, &distribution));
     touch_all(&files);
-    vec_each (requirement, &distribution.requirements) {
-        touch(requirement->name);
-        touch(requirement->spec);
+    for (distribution.format = PACKAGE_WHEEL; distribution.format < PACKAGE_TARBALL;
+         distribution.format++) {
+        const Relations relations =
+            distribution_relations(arena, &distribution, &distribution, &files);
+        for (size_t i = 0; i < relations.len && i < MOST_TRIED; i++) {
+            touch(relations.at[i].alternatives.at->text);
+            distribution_satisfies(arena, &distribution, relations.at[i].alternatives.at);
+        }
+        requirement_accepts(arena, distribution.format, &(Requirement){.versions = text},
+                            distribution.name);
+        distribution_compare(arena, &distribution, &(Distribution){.version = text});
     }
+    wheel_read_record(arena, text);
     python_code_loading(input);
     conda_read_paths(arena, text, &(CondaPaths){0}, &ignored);
     conda_read_has_prefix(arena, text, &placeholders);

@@ -5,6 +5,7 @@
 #include "checks/audit/findings.h"
 
 #include "base/path.h"
+#include "checks/audit/dependencies.h"
 
 static bool load_named_hosts(Audit *audit, Images *hosts, Error *error)
 {
@@ -35,7 +36,10 @@ static int largest_first(const void *left, const void *right)
     return a->subject->id > b->subject->id ? 1 : -1;
 }
 
-/* Every program, and each library or plugin that is in no other's image. */
+/*
+ * Every program, and each library or plugin that is in no other's image. A package can be installed
+ * without those that depend on it, so their images do not count for its libraries.
+ */
 static Images pick_subjects(const Audit *audit, const Images *images)
 {
     Arena *arena = audit->arena;
@@ -47,7 +51,9 @@ static Images pick_subjects(const Audit *audit, const Images *images)
     vec_each (image, &sorted)
         if (!is_loaded[(*image)->subject->id])
             vec_each (member, &(*image)->members)
-                is_loaded[member->module->id] |= member->module != (*image)->subject;
+                is_loaded[member->module->id] |= member->module != (*image)->subject &&
+                                                 declaring_package(audit, member->module) ==
+                                                     declaring_package(audit, (*image)->subject);
     vec_each (image, images)
         if (!is_loaded[(*image)->subject->id])
             vec_push(arena, &subjects, *image);
@@ -65,7 +71,8 @@ static void check_images(Audit *audit, const Images *images, const Images *named
     versions_check(audit, &placements);
     symbols_check(audit, &placements);
     stubs_check(audit, &placements, images);
-    platform_check(audit, &placements);
+    platform_check(audit);
+    dependencies_close(audit);
 }
 
 static void count_files(const Audit *audit, const Images *images)
@@ -127,14 +134,32 @@ static bool check_tree(Audit *audit, Error *error)
         return false;
     audit->binder = binder_create(audit->loader, audit->check->engine);
     const Images all = tree_load_each(audit);
-    const Images images = processors_check(audit, &all);
-    check_images(audit, &images, &named_hosts);
+    audit->images = processors_check(audit, &all);
+    check_images(audit, &audit->images, &named_hosts);
     gpus_notice(audit);
     device_code_check(audit);
     report_unreadable(audit);
     findings_close_tree(audit);
-    count_files(audit, &images);
+    count_files(audit, &audit->images);
     return true;
+}
+
+/* A release's folder has them beside those for Linux. On their own, nothing was checked. */
+static void report_foreign(const Audit *audit, const Packages *packages)
+{
+    const AuditRun *run = audit->run;
+    vec_each (package, packages) {
+        const char *why =
+            str_format(audit->arena, "it is for %s, and only packages for Linux are audited",
+                       (*package)->distribution.architecture);
+        if (run->packages || run->programs || run->shared_objects)
+            report_add(
+                audit->check->report,
+                &(Finding){SEVERITY_NOTE, CAUSE_WRONG_ARCHITECTURE, .file = (*package)->shown,
+                           .message = "a package for another system is left aside", .why = why});
+        else
+            report_unchecked(audit->check->report, (*package)->shown, why);
+    }
 }
 
 bool audit_run(const Check *check, const AuditOptions *options, Error *error)
@@ -144,9 +169,12 @@ bool audit_run(const Check *check, const AuditOptions *options, Error *error)
     const Audit blank = {.check = check, .arena = check->arena, .options = options, .run = &run};
     Audit audit = blank;
     Installations installations = {0};
+    Packages foreign = {0};
     if (!gpus_choose(&audit, error) || !findings_read_allow_list(&audit, error) ||
-        !tree_add_paths(&audit, error) || !installations_plan(&audit.tree, &installations, error))
+        !tree_add_paths(&audit, error) ||
+        !installations_plan(&audit.tree, &installations, &foreign, error))
         return false;
+    run.records = (PackageRecords){check->context, .sysroot = audit.root->sysroot};
     vec_each (installation, &installations) {
         if (!tree_takes_packages(&audit)) {
             if (!check_tree(&audit, error))
@@ -158,6 +186,7 @@ bool audit_run(const Check *check, const AuditOptions *options, Error *error)
     }
     if (!check_tree(&audit, error))
         return false;
+    report_foreign(&audit, &foreign);
     findings_close(&audit);
     check->report->coverage = coverage(&audit);
     return true;

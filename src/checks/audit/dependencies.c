@@ -1,60 +1,13 @@
 #include "checks/audit/dependencies.h"
 
 #include "base/path.h"
+#include "base/shell.h"
 #include "checks/audit/findings.h"
 #include "checks/audit/python.h"
 #include "diagnose/installers.h"
-#include "diagnose/libraries.h"
+#include "diagnose/nvidia_packages.h"
 #include "diagnose/suppliers.h"
-#include "package/manylinux.h"
-
-/* The required dependencies of the packages, less the packages themselves. Each name comes once. */
-static const Map *unseen_requirements(Audit *audit)
-{
-    Arena *arena = audit->arena;
-    const bool is_known = map_has(&audit->done, "unseen");
-    Map *unseen = map_obtain(arena, &audit->done, "unseen", Map), in_view = {0};
-    if (is_known || !audit->installation)
-        return unseen;
-    vec_each (package, &audit->installation->packages)
-        map_add(arena, &in_view, distribution_key(arena, (*package)->distribution.name));
-    vec_each (package, &audit->installation->packages)
-        vec_each (requirement, &(*package)->distribution.requirements)
-            if (!requirement->is_optional && (!map_has(&in_view, requirement->name) ||
-                                              strchr(requirement->spec, '['))) /* extras */
-                map_put(arena, unseen, requirement->name, requirement);
-    return unseen;
-}
-
-static const Requirement *unseen_supplier(Audit *audit, const char *name)
-{
-    if (!audit->installation || map_has(&audit->suppliers, name))
-        return map_get(&audit->suppliers, name);
-    void *supplier = NULL;
-    vec_each (entry, &unseen_requirements(audit)->entries)
-        if (!supplier && requirement_brings(audit->arena, entry->value, name))
-            supplier = entry->value;
-    map_put(audit->arena, &audit->suppliers, name, supplier);
-    return supplier;
-}
-
-/* A tag declares a dependency on the system's own libraries. */
-static bool has_manylinux_wheel(const Audit *audit)
-{
-    vec_each (package, &audit->installation->packages)
-        if ((*package)->distribution.manylinux)
-            return true;
-    return false;
-}
-
-/* A sysroot is the very system that is meant. */
-bool is_stand_in(Audit *audit, const Module *library)
-{
-    const char *name = module_name(library);
-    return audit->installation && !library->is_in_tree && !*audit->root->sysroot &&
-           (unseen_supplier(audit, name) ||
-            (manylinux_for_library(name) != MANYLINUX_NONE && has_manylinux_wheel(audit)));
-}
+#include "package/install_script.h"
 
 void dependencies_note_stand_in(Audit *audit, const Module *needer, const Module *library)
 {
@@ -70,59 +23,46 @@ void dependencies_note_stand_in(Audit *audit, const Module *needer, const Module
                 "its package declares that dependency, so what it takes from there is not checked"});
 }
 
-/* Missing libraries */
+/* The packages in view */
 
-static Finding about(Audit *audit, const MissingLibrary *missing, Severity severity,
-                     const char *why)
+/* One other than PACKAGE that has the library; or NULL. */
+static const Package *other_package_with(const Audit *audit, const Package *package,
+                                         const char *library)
 {
-    return (Finding){.severity = severity,
-                     .cause = CAUSE_NOT_INSTALLED,
-                     .fails_at = severity == SEVERITY_NOTE ? STAGE_NONE : STAGE_LOAD,
-                     .message = str_format(audit->arena, "%s loads only where %s is installed",
-                                           title_of(audit->arena, missing->needer), missing->name),
-                     .why = why};
+    const Modules *namesakes = map_get(&audit->by_name, path_base(library));
+    for (size_t i = 0; namesakes && i < namesakes->len; i++) {
+        const Package *other = declaring_package(audit, namesakes->at[i]);
+        if (other && other != package)
+            return other;
+    }
+    return NULL;
 }
 
-static void add(Audit *audit, const MissingLibrary *missing, Finding finding, const char *fix)
-{
-    finding.fixes = fixes_in_words(audit->arena, fix);
-    findings_add_between(audit, missing->needer, (LibraryAtFault){.has_own_fix = true},
-                         str_format(audit->arena, "%s %s", missing->name, finding.why), finding);
-}
+/* Whether a library could be reached */
 
-static void note_declared(Audit *audit, const MissingLibrary *missing, const Requirement *supplier)
+/* One wheel has another's library only by a run path that leads out of its own folders. */
+static bool has_run_path_to_other_wheel(const Audit *audit, const MissingLibrary *missing)
 {
-    const char *why =
-        str_format(audit->arena, "the dependency %s brings it, and is not in view", supplier->spec);
-    add(audit, missing, about(audit, missing, SEVERITY_NOTE, why),
-        "to check what it takes from there, audit the packages together");
-}
-
-static void warn_of_optional(Audit *audit, const MissingLibrary *missing, const Distribution *owner,
-                             const Requirement *optional)
-{
-    Arena *arena = audit->arena;
-    const char *supplier = library_supplier(arena, owner->format, missing->name);
-    const Requirement wanted =
-        optional && (optional->extra || !supplier || owner->format > PACKAGE_CONDA)
-            ? *optional
-            : (Requirement){.spec = supplier};
-    const char *why =
-        optional
-            ? str_format(arena, "%s has it as an optional dependency, %s", owner->name,
-                         optional->spec)
-            : str_format(arena, "it is a part of %s that the rest can do without", owner->name);
-    add(audit, missing, about(audit, missing, SEVERITY_WARNING, why),
-        wanted.spec ? str_format(arena, "if you need that part: %s",
-                                 installer_command(arena, owner, &wanted))
-                    : str_format(arena, "if you need that part, install %s", missing->name));
-}
-
-static bool has_other_binaries(const Audit *audit, const Module *subject, const Distribution *owner)
-{
-    vec_each (file, &audit->files)
-        if (*file != subject && owner_of(audit, *file) == owner)
+    vec_each (place, &missing->trail)
+        if (place->dir.owner &&
+            path_within(path_normalize(audit->arena, place->path),
+                        root_place(audit->root, PACKAGE_PREFIX)) &&
+            (!root_find(audit->root, place->path) ||
+             str_ends(root_find(audit->root, place->path), PACKAGE_PREFIX "/lib")))
             return true;
+    return false;
+}
+
+/* Whether OWNER has a file that does not need the library, even by way of another. */
+static bool has_part_without(const Audit *audit, const Distribution *owner, const char *library)
+{
+    vec_each (image, &audit->images) {
+        bool needs_it = owner_of(audit, (*image)->subject) != owner;
+        for (size_t i = 0; !needs_it && i < (*image)->missing.len; i++)
+            needs_it = str_eq((*image)->missing.at[i].name, library);
+        if (!needs_it)
+            return true;
+    }
     return false;
 }
 
@@ -132,57 +72,210 @@ static bool is_optional_part(Audit *audit, const Image *image, const Distributio
 {
     Arena *arena = audit->arena;
     const Module *subject = image->subject;
-    if (subject->is_runnable || owner->format > PACKAGE_CONDA || !library_is_add_on(library))
+    if (subject->is_runnable || owner->format > PACKAGE_CONDA || !library_is_add_on(library) ||
+        !has_part_without(audit, owner, library))
         return false;
     if (python_opens(audit, image))
-        return python_loading(audit, subject) && has_other_binaries(audit, subject, owner);
-    return (owner->format == PACKAGE_WHEEL || !module_is_library(arena, subject) ||
-            module_is_below_library_folder(arena, subject)) &&
-           has_other_binaries(audit, subject, owner);
+        return python_loading(audit, subject);
+    return owner->format == PACKAGE_WHEEL || !module_is_library(arena, subject) ||
+           module_is_below_library_folder(arena, subject);
 }
 
-/* Of a wheel's, most are Python alone. One whose folder is on the run path is not. */
-static bool is_on_run_path(Arena *arena, const Requirement *requirement, const Module *needer)
+/* Whether a dependency of which nothing is known could give the library to this process. */
+static bool is_within_reach(Audit *audit, const Image *image, const Package *package,
+                            const MissingLibrary *missing)
 {
-    const Strings folders =
-        str_split(arena, run_path_of(needer->binary) ? run_path_of(needer->binary) : "", "/:");
-    vec_each (folder, &folders)
-        if (str_eq(distribution_key(arena, str_replace(arena, *folder, ".libs", "")),
-                   requirement->name))
-            return true;
-    return false;
-}
-
-/* A dependency that is not in view, and of which we cannot tell what it brings. */
-static const Requirement *possible_supplier(Audit *audit, const Distribution *owner,
-                                            const MissingLibrary *missing)
-{
-    vec_each (requirement, &owner->requirements)
-        if (map_has(unseen_requirements(audit), requirement->name) &&
-            !requirement_is_known(requirement) &&
-            (owner->format != PACKAGE_WHEEL ||
-             is_on_run_path(audit->arena, requirement, missing->needer)))
-            return requirement;
-    return NULL;
-}
-
-static bool report_possible(Audit *audit, const MissingLibrary *missing, const Distribution *owner)
-{
-    const Requirement *possible = possible_supplier(audit, owner, missing);
-    if (possible && owner->format == PACKAGE_WHEEL) {
-        note_declared(audit, missing, possible);
+    if (package->distribution.format != PACKAGE_WHEEL ||
+        has_run_path_to_other_wheel(audit, missing))
         return true;
+    return !image->subject->is_runnable &&
+           (python_framework_under(image->subject) ||
+            (python_loading(audit, image->subject) &&
+             !is_optional_part(audit, image, &package->distribution, missing->name)));
+}
+
+/* The needer's package comes first. That of the process's subject may declare it too. */
+static Supply supply_for(Audit *audit, const Image *image, const MissingLibrary *missing,
+                         const Package **package)
+{
+    const Package *packages[] = {declaring_package(audit, missing->needer),
+                                 declaring_package(audit, image->subject)};
+    Supply best = {0};
+    *package = packages[0];
+    for (size_t i = 0; i < COUNT_OF(packages) && missing->kind == MISSING_ABSENT; i++) {
+        Supply supply =
+            packages[i] ? clean_machine_supply(audit, packages[i], missing->name) : (Supply){0};
+        if ((supply.kind == SUPPLY_UNKNOWN &&
+             !is_within_reach(audit, image, packages[i], missing)) ||
+            (supply.kind == SUPPLY_BASE && audit->options->sysroot))
+            supply = (Supply){0};
+        if (supply.kind > best.kind)
+            best = supply, *package = packages[i];
     }
-    if (!possible || library_supplier(audit->arena, PACKAGE_CONDA, missing->name))
+    return best;
+}
+
+bool dependencies_may_bring(Audit *audit, const Image *image, const MissingLibrary *missing)
+{
+    const Package *package;
+    return !copy_in_tree(audit, image, missing) &&
+           supply_for(audit, image, missing, &package).kind >= SUPPLY_UNKNOWN;
+}
+
+/* Reports */
+
+static Finding loads_only_with(const Audit *audit, const Module *needer, const char *library,
+                               Severity severity, const char *why)
+{
+    return (Finding){.severity = severity,
+                     .cause = CAUSE_NOT_INSTALLED,
+                     .fails_at = severity == SEVERITY_NOTE ? STAGE_NONE : STAGE_LOAD,
+                     .message = str_format(audit->arena, "%s loads only where %s is installed",
+                                           title_of(audit->arena, needer), library),
+                     .why = why};
+}
+
+static void add(Audit *audit, const Module *needer, const char *library, Finding finding,
+                const char *fix)
+{
+    finding.fixes = fixes_in_words(audit->arena, fix);
+    findings_add_between(audit, needer, (LibraryAtFault){.has_own_fix = true},
+                         str_format(audit->arena, "%s %s", library, finding.why), finding);
+}
+
+static void warn_of_open_range(Audit *audit, const Module *needer, const char *library,
+                               const Supply *supply)
+{
+    Arena *arena = audit->arena;
+    const char *why = str_format(
+        arena, "the dependency %s also allows a later CUDA, whose library has another soname",
+        supply->dependency->requirement->text);
+    add(audit, needer, library, loads_only_with(audit, needer, library, SEVERITY_WARNING, why),
+        "give that dependency an upper bound");
+}
+
+static void note_supplied(Audit *audit, const MissingLibrary *missing, const Supply *supply)
+{
+    const char *why =
+        supply->dependency
+            ? str_format(audit->arena, "the dependency %s brings it, and is not in view",
+                         supply->dependency->requirement->text)
+            : "every system that the package is for has it, and this machine does not";
+    add(audit, missing->needer, missing->name,
+        loads_only_with(audit, missing->needer, missing->name, SEVERITY_NOTE, why),
+        supply->dependency
+            ? "to check what it takes from there, audit the packages together"
+            : "to check what it takes from there, install it here or name a --sysroot");
+}
+
+/* What could not be checked of one package. */
+typedef struct {
+    const Package *package;
+    Strings libraries, dependencies;
+    bool lacks_musl;
+} OpenQuestions;
+
+static OpenQuestions *questions_of(Audit *audit, const Package *package)
+{
+    OpenQuestions *questions =
+        map_obtain(audit->arena, &audit->open_questions, package->path, OpenQuestions);
+    questions->package = package;
+    return questions;
+}
+
+static void leave_open(Audit *audit, const Package *package, const char *library)
+{
+    OpenQuestions *questions = questions_of(audit, package);
+    if (strings_contain(&questions->libraries, library))
+        return;
+    const Strings unknowns = clean_machine_unknowns(audit, package, library);
+    vec_push(audit->arena, &questions->libraries, library);
+    strings_append(audit->arena, &questions->dependencies, &unknowns);
+}
+
+static const char *some_of(const Audit *audit, Strings *names)
+{
+    enum { MOST_NAMED = 6 };
+    strings_sort_unique(names);
+    if (names->len <= MOST_NAMED || audit->check->context->verbose)
+        return strings_join(audit->arena, names, ", ");
+    return str_format(audit->arena, "%s and %zu more",
+                      strings_join(audit->arena, &(Strings){names->at, MOST_NAMED - 1, 0}, ", "),
+                      names->len - (MOST_NAMED - 1));
+}
+
+void dependencies_close(Audit *audit)
+{
+    vec_each (entry, &audit->open_questions.entries) {
+        OpenQuestions *questions = entry->value;
+        const char *shown = questions->package->shown;
+        if (questions->lacks_musl)
+            report_unchecked(
+                audit->check->report, shown,
+                "its symbols, since musl is not installed here; install it, or name a --sysroot");
+        if (questions->libraries.len)
+            report_unchecked(
+                audit->check->report, shown,
+                str_format(
+                    audit->arena,
+                    "whether a dependency brings %s, since nothing in view or on record here satisfies %s; audit the packages together",
+                    some_of(audit, &questions->libraries),
+                    some_of(audit, &questions->dependencies)));
+    }
+}
+
+static bool report_supplied(Audit *audit, const Image *image, const MissingLibrary *missing)
+{
+    const Package *package;
+    const Supply supply = supply_for(audit, image, missing, &package);
+    if (supply.kind < SUPPLY_UNKNOWN)
         return false;
-    Finding finding =
-        about(audit, missing, SEVERITY_WARNING,
-              str_format(audit->arena,
-                         "no dependency of %s is known to bring it, though one such as %s may",
-                         owner->name, possible->spec));
-    finding.certainty = CERTAINTY_LIKELY;
-    add(audit, missing, finding, "declare the package that has it, or audit the packages together");
+    if (is_audited_already(audit, missing->needer) || is_file_allowed(audit, missing->needer))
+        return true;
+    if (supply.kind == SUPPLY_UNKNOWN)
+        leave_open(audit, package, missing->name);
+    else if (is_musl_libc(missing->name))
+        questions_of(audit, package)->lacks_musl = true;
+    else if (supply.allows_newer)
+        warn_of_open_range(audit, missing->needer, missing->name, &supply);
+    else
+        note_supplied(audit, missing, &supply);
     return true;
+}
+
+/* The optional relation that would bring the library; or NULL. */
+static const Relation *optional_relation(Audit *audit, const Module *subject,
+                                         const Distribution *owner, const char *library)
+{
+    const Package *package = declaring_package(audit, subject);
+    const Package *other = package ? other_package_with(audit, package, library) : NULL;
+    const Dependency *dependency =
+        other ? clean_machine_dependency(audit, package, other, true) : NULL;
+    if (package && !dependency)
+        dependency = clean_machine_optional_supplier(audit, package, library);
+    const Relation *relation =
+        dependency ? dependency->declared : relation_for(audit->arena, owner, library);
+    return relation && relation->kind != RELATION_REQUIRES ? relation : NULL;
+}
+
+static void warn_of_optional(Audit *audit, const MissingLibrary *missing, const Distribution *owner,
+                             const Relation *optional)
+{
+    Arena *arena = audit->arena;
+    const char *supplier = library_supplier(arena, owner->format, missing->name);
+    const char *command = optional && optional->kind == RELATION_OPTIONAL
+                              ? installer_command(arena, owner, optional)
+                          : supplier ? installer_install(arena, owner, supplier)
+                                     : NULL;
+    const char *why =
+        optional
+            ? str_format(arena, "%s has it as an optional dependency, %s", owner->name,
+                         optional->alternatives.at->text)
+            : str_format(arena, "it is a part of %s that the rest can do without", owner->name);
+    add(audit, missing->needer, missing->name,
+        loads_only_with(audit, missing->needer, missing->name, SEVERITY_WARNING, why),
+        command ? str_format(arena, "if you need that part: %s", command)
+                : str_format(arena, "if you need that part, install %s", missing->name));
 }
 
 bool dependencies_report_missing(Audit *audit, const Image *image, const MissingLibrary *missing)
@@ -191,64 +284,152 @@ bool dependencies_report_missing(Audit *audit, const Image *image, const Missing
         missing->kind == MISSING_ABSENT ? owner_of(audit, image->subject) : NULL;
     if (!owner)
         return false;
-    const Requirement *unseen = owner->is_installed ? NULL : unseen_supplier(audit, missing->name);
-    const Requirement *own = requirement_for(audit->arena, owner, missing->name);
-    if (unseen)
-        note_declared(audit, missing, unseen);
-    else if (own ? own->is_optional : is_optional_part(audit, image, owner, missing->name))
-        warn_of_optional(audit, missing, owner, own);
-    else
-        return report_possible(audit, missing, owner);
-    return true;
-}
-
-/* Symbols */
-
-bool dependencies_bring_all(Audit *audit, const Image *image)
-{
-    vec_each (missing, &image->missing)
-        if (!is_absent_driver(missing) &&
-            !(missing->kind == MISSING_ABSENT && !map_has(&audit->by_name, missing->name) &&
-              unseen_supplier(audit, missing->name)))
-            return false;
-    return true;
-}
-
-/* Only of CUDA's libraries do we know what their names look like, and what they load in turn. */
-static bool may_define(Arena *arena, const char *library, const char *symbol)
-{
-    const char *name = library_name_of_file(arena, library);
-    const KnownLibrary *known = name ? library_named(name) : NULL;
-    return !known || known->kind != LIBRARY_TOOLKIT || library_of_symbol(symbol) ||
-           name_matches(symbol + strspn(symbol, "_"), "cu* nv* nccl* npp* Z*");
-}
-
-/* What a compiler's runtime lacks shows by its version node. */
-static bool is_named_as_its_own(Arena *arena, const Module *library, const Symbol *symbol)
-{
-    const char *file = module_name(library), *name = library_name_of_file(arena, file);
-    const KnownLibrary *known = name ? library_named(name) : NULL;
-    if (library_is_runtime(file))
-        return false;
-    return (known ? known == library_of_symbol(symbol->name) : str_starts(symbol->name, "_Z")) ||
-           module_exports_namespace(library, symbol->name);
-}
-
-bool dependencies_may_define(Audit *audit, const Image *image, const Occurrence *reference)
-{
-    const Symbol *symbol = reference->symbol;
-    if (!audit->installation)
-        return false;
-    vec_each (missing, &image->missing)
-        if (!is_absent_driver(missing) && may_define(audit->arena, missing->name, symbol->name))
-            return true;
-    vec_each (name, &reference->module->binary->needed) {
-        const Module *library = image_find(image, *name);
-        if (library && is_stand_in(audit, library) &&
-            is_named_as_its_own(audit->arena, library, symbol)) {
-            dependencies_note_stand_in(audit, reference->module, library);
-            return true;
-        }
+    if (copy_in_tree(audit, image, missing)) {
+        const bool may_be_linked = install_script_may_link(owner, missing->name);
+        if (may_be_linked)
+            findings_add_unchecked(
+                audit, missing->needer,
+                str_format(audit->arena,
+                           "whether it finds %s depends on the install script, which is not run",
+                           missing->name));
+        return may_be_linked;
     }
-    return false;
+    if (report_supplied(audit, image, missing))
+        return true;
+    const Package *package;
+    const Relation *optional = optional_relation(audit, image->subject, owner, missing->name);
+    if (supply_for(audit, image, missing, &package).kind == SUPPLY_OTHER_RELEASE ||
+        (!optional && (relation_for(audit->arena, owner, missing->name) ||
+                       !is_optional_part(audit, image, owner, missing->name))))
+        return false;
+    warn_of_optional(audit, missing, owner, optional);
+    return true;
+}
+
+/* Errors */
+
+static const char *dependency_field(PackageFormat format)
+{
+    static const char *const fields[] = {[PACKAGE_WHEEL] = "its dependencies",
+                                         [PACKAGE_CONDA] = "its run requirements",
+                                         [PACKAGE_DEB] = "Depends",
+                                         [PACKAGE_RPM] = "Requires"};
+    return fields[format];
+}
+
+/* A requirement that would bring the library, but for its marker; or NULL. */
+static const Relation *ruled_out_relation(Audit *audit, const Package *package,
+                                          const Package *other, const char *library)
+{
+    Arena *arena = audit->arena;
+    const Distribution *own = &package->distribution;
+    vec_each (relation, &own->relations)
+        if (relation_is_ruled_out(arena, relation, own) &&
+            (nvidia_supply(arena, own->format, relation->alternatives.at, ANY_CUDA_MAJOR,
+                           library) >= NVIDIA_ALLOWS_NEWER ||
+             (other &&
+              distribution_satisfies(arena, &other->distribution, relation->alternatives.at))))
+            return relation;
+    return NULL;
+}
+
+static const char *how_to_declare(Audit *audit, const Package *package, const Package *other,
+                                  const char *library)
+{
+    Arena *arena = audit->arena;
+    const PackageFormat format = package->distribution.format;
+    const char *supplier = other                   ? other->distribution.name
+                           : format == PACKAGE_DEB ? records_deb_with(&audit->run->records, library)
+                           : format == PACKAGE_RPM ? NULL
+                                                   : library_supplier(arena, format, library);
+    if (supplier)
+        return str_format(arena, "add %s to %s", supplier, dependency_field(format));
+    return format == PACKAGE_WHEEL
+               ? "bundle it with auditwheel repair, or require the wheel that has it"
+               : str_format(arena, "add the package that has %s to %s", library,
+                            dependency_field(format));
+}
+
+void dependencies_explain(Audit *audit, const MissingLibrary *missing, Finding *finding)
+{
+    Arena *arena = audit->arena;
+    const Package *package = declaring_package(audit, missing->needer);
+    const char *library = missing->name;
+    if (!package || missing->kind != MISSING_ABSENT || strchr(library, '/') ||
+        audit->options->sysroot)
+        return;
+    const Package *other = other_package_with(audit, package, library);
+    const Supply supply = clean_machine_supply(audit, package, library);
+    const Relation *ruled_out = ruled_out_relation(audit, package, other, library);
+    const char *fix = how_to_declare(audit, package, other, library);
+    const char *reason =
+        str_format(arena, "nothing that %s depends on brings it", package->distribution.name);
+    if (supply.kind == SUPPLY_OTHER_RELEASE) {
+        reason = str_format(arena, "the dependency %s is for a release that has another soname",
+                            supply.dependency->requirement->text);
+        fix = str_format(
+            arena,
+            "build it against the release that it depends on, or depend on the one that has %s",
+            library);
+    } else if (ruled_out) {
+        reason =
+            str_format(arena, "the requirement %s does not apply to this wheel: its marker is %s",
+                       ruled_out->alternatives.at->text, ruled_out->marker);
+        fix = "change that marker so that it holds on the wheel's platform";
+    } else if (supply.kind == SUPPLY_UNKNOWN) {
+        reason = "it has no run path to another wheel, nor Python code that would load it from one";
+    }
+    finding->why = str_format(arena, "it needs %s, and %s", library, reason);
+    Fixes fixes = fixes_in_words(arena, fix);
+    vec_each (general, &finding->fixes)
+        if (general->kind != FIX_INSTALL)
+            fixes_add_words(arena, &fixes, str_format(arena, "or %s", general->text));
+    fixes_add_words(arena, &fixes,
+                    str_format(arena,
+                               "or, if its users install that library themselves, pass --allow %s",
+                               shell_quote(arena, library)));
+    finding->fixes = fixes;
+}
+
+/* Libraries that are found */
+
+static void check_found(Audit *audit, const Package *package, const Module *needer,
+                        const char *name, const Module *library)
+{
+    Arena *arena = audit->arena;
+    const Package *other = declaring_package(audit, library);
+    if (other && other != package && other->distribution.format == package->distribution.format &&
+        !package->distribution.relations.len) {
+        const char *why =
+            str_format(arena, "%s declares no dependency at all, and is judged together with %s",
+                       package->distribution.name, other->distribution.name);
+        add(audit, needer, name, loads_only_with(audit, needer, name, SEVERITY_NOTE, why),
+            how_to_declare(audit, package, other, name));
+    }
+    if (library->is_in_tree || audit->options->sysroot)
+        return;
+    const Supply supply = clean_machine_supply(audit, package, name);
+    if (supply.allows_newer && !is_allowed(audit, name))
+        warn_of_open_range(audit, needer, name, &supply);
+    else if (supply.kind < SUPPLY_BASE && is_from_build_machine(package, name) &&
+             !is_allowed(audit, name))
+        add(audit, needer, name,
+            loads_only_with(
+                audit, needer, name, SEVERITY_WARNING,
+                "the wheel has no manylinux tag, and takes that library from the compiler's installation"),
+            how_to_declare(audit, package, NULL, name));
+}
+
+void dependencies_check_found(Audit *audit, const Image *image)
+{
+    for (size_t i = image->first_own; audit->installation && i < image->members.len; i++) {
+        const Module *needer = image->members.at[i].module;
+        const Package *package = declaring_package(audit, needer);
+        if (!package || !map_add(audit->arena, &audit->done,
+                                 str_format(audit->arena, "declared %u", needer->id)))
+            continue;
+        vec_each (name, &needer->binary->needed)
+            if (image_find(image, *name))
+                check_found(audit, package, needer, *name, image_find(image, *name));
+    }
 }

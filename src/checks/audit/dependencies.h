@@ -1,18 +1,18 @@
-/*
- * What a package declares that it needs. A library that a dependency would bring is no fault while
- * that dependency is not in view, and this machine's copy of it is only a stand-in.
- */
+/* What the dependencies of a package, or of an installed distribution, say of a missing library. */
 #pragma once
 
-#include "checks/audit/state.h"
+#include "checks/audit/clean_machine.h"
 
+/* Whether the machine that the file is meant for has the library, or may have it. */
+bool dependencies_may_bring(Audit *audit, const Image *image, const MissingLibrary *missing);
 /* Reports a library that is absent, if a dependency or its being optional accounts for that. */
 bool dependencies_report_missing(Audit *audit, const Image *image, const MissingLibrary *missing);
-/* Whether each library that the image lacks is the driver's, or would come with a dependency. */
-bool dependencies_bring_all(Audit *audit, const Image *image);
-/* Whether one of those, or the library that a stand-in is there for, may define an unbound name. */
-bool dependencies_may_define(Audit *audit, const Image *image, const Occurrence *reference);
+/* Otherwise it is an error, and this says in FINDING what the packager has to declare. */
+void dependencies_explain(Audit *audit, const MissingLibrary *missing, Finding *finding);
+/* Reports what the members of IMAGE find, though their packages do not declare it. */
+void dependencies_check_found(Audit *audit, const Image *image);
+/* Once the tree is checked: lists the libraries of which it is not known whether they come. */
+void dependencies_close(Audit *audit);
 
-bool is_stand_in(Audit *audit, const Module *library);
 /* For a stand-in that lacks something. */
 void dependencies_note_stand_in(Audit *audit, const Module *needer, const Module *library);

@@ -1,6 +1,7 @@
 #include "checks/audit/findings.h"
 
 #include "base/path.h"
+#include "base/shell.h"
 #include "diagnose/advice.h"
 #include "diagnose/installers.h"
 #include "diagnose/mca.h"
@@ -111,6 +112,32 @@ static const char *shadowing_dir(const Audit *audit, LibraryAtFault library)
                : NULL;
 }
 
+/* The tree has a copy of LIBRARY, and the loader takes the system's: HOLDER's run path is wrong. */
+static void advise_own_copy(const Audit *audit, const Module *holder, LibraryAtFault library,
+                            Finding *finding)
+{
+    Arena *arena = audit->arena;
+    const Modules *copies = library.loaded && !library.loaded->is_in_tree && holder->is_in_tree
+                                ? map_get(&audit->by_name, module_name(library.loaded))
+                                : NULL;
+    if (!copies || image_member(library.image, library.loaded)->found_in.via < VIA_CONFIGURATION)
+        return;
+    const char *dir =
+        path_relative(arena, path_dir(arena, copies->at[0]->path), path_dir(arena, holder->path));
+    const char *flag = str_format(arena, "-Wl,-rpath,$ORIGIN%s%s", str_eq(dir, ".") ? "" : "/",
+                                  str_eq(dir, ".") ? "" : dir);
+    const char *run_path = run_path_of(holder->binary);
+    vec_push(arena, &finding->details,
+             run_path ? str_format(arena, "its run path, %s, does not lead to %s", run_path,
+                                   copies->at[0]->shown)
+                      : str_format(arena, "it has no run path to %s", copies->at[0]->shown));
+    Fixes fixes = fixes_in_words(
+        arena, str_format(arena, "to use its own copy, link it with %s", shell_quote(arena, flag)));
+    vec_each (fix, &finding->fixes)
+        vec_push(arena, &fixes, *fix);
+    finding->fixes = fixes;
+}
+
 /* Names the distributions. Returns the holder's if the user did not build it, and so has new fixes.
  */
 static const Distribution *attribute(const Audit *audit, const Module *holder,
@@ -120,14 +147,20 @@ static const Distribution *attribute(const Audit *audit, const Module *holder,
     const Distribution *provider = library.loaded ? owner_of(audit, library.loaded) : NULL;
     name_owner(audit->arena, holder, owner, finding);
     name_owner(audit->arena, library.loaded, provider, finding);
-    if (!owner || !distribution_is_foreign(owner))
+    if (!owner || !distribution_is_foreign(owner)) {
+        advise_own_copy(audit, holder, library, finding);
         return NULL;
+    }
     if (finding->cause != CAUSE_STUB_RUNPATH && !library.has_own_fix)
         finding->fixes = installer_fixes(
             audit->arena, finding->cause,
             &(InstalledFault){owner, library.missing,
                               provider && provider->format <= PACKAGE_CONDA ? provider : NULL,
-                              shadowing_dir(audit, library)});
+                              shadowing_dir(audit, library),
+                              library.loaded && !provider && !library.loaded->is_in_tree &&
+                                      finding->cause == CAUSE_VERSION_MISMATCH
+                                  ? module_name(library.loaded)
+                                  : NULL});
     return owner;
 }
 

@@ -35,6 +35,8 @@ static bool is_eligible(const HostSearch *search, const HostCandidate *candidate
     if (host->subject == subject ||
         !machine_equal(host->subject->binary->machine, subject->binary->machine))
         return false;
+    if (search->pool->audit->loader->is_musl && image_find(host, "libc.so.6"))
+        return false;
     if (search->needs_python)
         return candidate->has_python;
     if (search->pool->named.len)
@@ -79,6 +81,26 @@ static void excuse_python_api(Occurrences *unbound)
     unbound->len = kept;
 }
 
+static bool is_given_by_user_of(Binder *binder, const Module *library, const Occurrence *reference)
+{
+    const Occurrences *definitions = binder_definitions(binder, reference->symbol->name);
+    vec_each (definition, definitions)
+        if (definition->module->is_runnable && definition->module->is_in_tree &&
+            module_needs(definition->module, library))
+            return true;
+    return false;
+}
+
+/* A library that opens plugins is not the whole process: its program may export names to them. */
+static void excuse_names_of_programs(Binder *binder, const Module *library, Occurrences *unbound)
+{
+    size_t kept = 0;
+    vec_each (reference, unbound)
+        if (!is_given_by_user_of(binder, library, reference))
+            unbound->at[kept++] = *reference;
+    unbound->len = kept;
+}
+
 static Placement try_host(const HostSearch *search, const HostCandidate *candidate)
 {
     Audit *audit = search->pool->audit;
@@ -94,6 +116,8 @@ static Placement try_host(const HostSearch *search, const HostCandidate *candida
     if (search->takes_any_python || (search->needs_python && placement.is_host_guessed &&
                                      !python_release(search->subject->path)))
         excuse_python_api(&placement.bound.unbound);
+    if (!host->image->subject->is_runnable && !host->is_named)
+        excuse_names_of_programs(audit->binder, host->image->subject, &placement.bound.unbound);
     return placement;
 }
 

@@ -3,6 +3,7 @@ cuda_probe_SOURCES += src/cli/audit_command.c
 libcudaprobe_la_SOURCES += \
     %D%/audit.c %D%/audit.h \
     %D%/candidates.c %D%/candidates.h \
+    %D%/clean_machine.c %D%/clean_machine.h \
     %D%/dependencies.c %D%/dependencies.h \
     %D%/device_code.c \
     %D%/findings.c %D%/findings.h \
@@ -12,6 +13,7 @@ libcudaprobe_la_SOURCES += \
     %D%/missing_libraries.c \
     %D%/missing_symbols.c \
     %D%/missing_versions.c \
+    %D%/ownership.c %D%/ownership.h \
     %D%/platform.c \
     %D%/processors.c \
     %D%/python.c %D%/python.h \
@@ -23,6 +25,7 @@ libcudaprobe_la_SOURCES += \
     %D%/tree.c
 
 shell_tests += \
+    tests/audit/clean_machine.sh \
     tests/audit/corners.sh \
     tests/audit/cuda.sh \
     tests/audit/damage.sh \

@@ -5,24 +5,16 @@
 #include "checks/audit/dependencies.h"
 #include "checks/audit/python.h"
 
-static size_t common_length(const char *a, const char *b)
+const Module *copy_in_tree(Audit *audit, const Image *image, const MissingLibrary *missing)
 {
-    size_t length = 0;
-    while (a[length] && a[length] == b[length])
-        length++;
-    return length;
-}
-
-/* The file of the audited tree that would do, the nearest if there are several; or NULL. */
-static const Module *copy_in_tree(const Audit *audit, const MissingLibrary *missing)
-{
+    const Module *needer = missing->needer, *best = NULL;
     const Modules *namesakes = map_get(&audit->by_name, path_base(missing->name));
-    const Module *best = NULL;
     for (size_t i = 0; namesakes && i < namesakes->len; i++) {
         const Module *module = namesakes->at[i];
-        if (machine_equal(module->binary->machine, missing->needer->binary->machine) &&
-            (!best || common_length(module->path, missing->needer->path) >
-                          common_length(best->path, missing->needer->path)))
+        if (machine_equal(module->binary->machine, needer->binary->machine) &&
+            (!best || str_common_length(module->path, needer->path) >
+                          str_common_length(best->path, needer->path)) &&
+            clean_machine_has_module(audit, image, needer, module))
             best = module;
     }
     return best;
@@ -51,15 +43,17 @@ static void report_missing(Audit *audit, const Placement *placement, const Missi
 {
     const Image *image = placement->bound.image;
     const LoadSetting setting = setting_of(audit, image, missing->needer);
-    const Module *copy = copy_in_tree(audit, missing);
-    if (!copy && dependencies_report_missing(audit, image, missing))
+    const Module *copy = copy_in_tree(audit, image, missing);
+    if (dependencies_report_missing(audit, image, missing))
         return;
     const bool is_user_known =
         placement->host == HOST_KNOWN ||
         (placement->host == HOST_PYTHON && python_site(audit, image->subject));
-    const Finding finding = diagnose_missing_library(
+    Finding finding = diagnose_missing_library(
         &setting, &(LibraryEvidence){missing, copy, copy ? NULL : other_release(audit, missing),
                                      !image->subject->is_runnable && !is_user_known});
+    if (!copy)
+        dependencies_explain(audit, missing, &finding);
     findings_add_between(audit, missing->needer,
                          (LibraryAtFault){.missing = copy ? NULL : missing->name}, finding.why,
                          finding);
@@ -115,6 +109,7 @@ void libraries_check(Audit *audit, const Placement *placement)
     const Image *image = placement->bound.image;
     check_plugin_is_shared(audit, image->subject);
     python_note_preloading(audit, image);
+    dependencies_check_found(audit, image);
     vec_each (missing, &image->missing) {
         if (is_absent_driver(missing))
             report_driver(audit, missing);

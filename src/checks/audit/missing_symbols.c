@@ -4,17 +4,10 @@
 
 #include "base/path.h"
 #include "checks/audit/dependencies.h"
+#include "checks/audit/ownership.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/libraries.h"
 #include "diagnose/mca.h"
-
-static const char *library_of_version(const Occurrence *reference)
-{
-    vec_each (need, &reference->module->binary->version_needs)
-        if (need->index == reference->symbol->version_index)
-            return need->library;
-    return NULL;
-}
 
 /* That library has its finding, and whatever else it lacks has the same cause. */
 static bool is_from_other_release(const BoundImage *bound, const Occurrence *reference)
@@ -26,18 +19,40 @@ static bool is_from_other_release(const BoundImage *bound, const Occurrence *ref
     return false;
 }
 
-/* A library that is not there may define anything. The tree's own missing ones have their findings.
- */
-static bool is_scope_complete(Audit *audit, const BoundImage *bound)
+/* A host of the tree that lacks a library has its own finding. */
+static bool is_host_complete(Audit *audit, const BoundImage *bound)
 {
     const Image *image = bound->image, *host = image->host;
-    if (!host || !count_missing_libraries(host))
-        return dependencies_bring_all(audit, image);
+    while (host && !count_missing_libraries(host))
+        host = host->host; /* it may have opened other plugins first */
+    if (!host)
+        return true;
     if (!host->subject->is_in_tree && bound->unbound.len)
         findings_add_unchecked(audit, image->subject,
                                str_format(audit->arena, "its host %s lacks libraries of its own",
                                           host->subject->shown));
     return false;
+}
+
+/* A project may split its programs over packages, and the host that was found is only the nearest.
+ */
+static bool may_have_unseen_host(Audit *audit, const Placement *placement)
+{
+    const Module *plugin = placement->bound.image->subject;
+    const Package *package = placement->host == HOST_KNOWN && placement->bound.unbound.len &&
+                                     !audit->options->host_programs.len &&
+                                     !module_component(audit->arena, plugin)
+                                 ? declaring_package(audit, plugin)
+                                 : NULL;
+    const Dependency *part = package ? clean_machine_unseen_part(audit, package) : NULL;
+    if (part)
+        findings_add_unchecked(
+            audit, plugin,
+            str_format(
+                audit->arena,
+                "no program in view has all that it needs, and its host may be in %s; audit the packages together",
+                part->requirement->name));
+    return part != NULL;
 }
 
 /* A library that was forgotten is most often one of the system's. */
@@ -281,7 +296,49 @@ static LibraryAtFault library_at_fault(const Audit *audit, const UnboundFile *fi
     return (LibraryAtFault){0};
 }
 
-static void report_unbound(Audit *audit, const Placement *placement, Occurrences *unbound)
+/* The libraries that a process lacks, other than the driver's. */
+typedef struct {
+    const char *first;    /* or NULL */
+    const char *reported; /* the first that is a fault of its own; or NULL */
+    bool is_one_allowed;
+} LackedLibraries;
+
+static LackedLibraries lacked_libraries(Audit *audit, const Image *image)
+{
+    LackedLibraries lacked = {0};
+    vec_each (missing, &image->missing) {
+        if (is_absent_driver(missing))
+            continue;
+        lacked.first = lacked.first ? lacked.first : missing->name;
+        if (is_allowed(audit, missing->name))
+            lacked.is_one_allowed = true;
+        else if (!lacked.reported && !dependencies_may_bring(audit, image, missing))
+            lacked.reported = missing->name;
+    }
+    return lacked;
+}
+
+/* Until the library is found or excused, that is the fault to fix, and this is only a note. */
+static void qualify(Arena *arena, const Module *holder, const LackedLibraries *lacked,
+                    Ownership ownership, Finding *finding)
+{
+    if (ownership == OWNERSHIP_UNLIKELY) {
+        finding->certainty = CERTAINTY_LIKELY;
+        fixes_add_words(arena, &finding->fixes,
+                        str_format(arena,
+                                   "if %s has these symbols after all, name them with --allow",
+                                   lacked->first));
+    }
+    if (!lacked->reported)
+        return;
+    finding->severity = SEVERITY_NOTE;
+    finding->masked_by = lacked->reported;
+    finding->message = str_format(arena, "%s also lacks symbols that %s is unlikely to have",
+                                  title_of(arena, holder), lacked->reported);
+}
+
+static void report_unbound(Audit *audit, const Placement *placement, const LackedLibraries *lacked,
+                           Ownership ownership, Occurrences *unbound)
 {
     Arena *arena = audit->arena;
     UnboundFile file = {audit, placement, placement->bound.image, unbound->at[0].module};
@@ -289,6 +346,7 @@ static void report_unbound(Audit *audit, const Placement *placement, Occurrences
     vec_sort(unbound, by_name);
     const Diagnoses diagnoses = diagnose_unbound(&file, unbound);
     vec_each (diagnosis, &diagnoses) {
+        qualify(arena, holder, lacked, ownership, &diagnosis->finding);
         if (placement->host == HOST_UNKNOWN && !holds_in_any_host(diagnosis))
             note_unknown_host(audit, file.image, holder, &diagnosis->finding);
         else if (!module_component(arena, holder) && opens_it_itself(arena, holder, diagnosis))
@@ -321,34 +379,57 @@ static void note_sibling(Audit *audit, const Placement *placement)
                   .why = "that works only if its host opens that one first, and with RTLD_GLOBAL"});
 }
 
+static bool is_excused(Audit *audit, const BoundImage *bound, const Occurrence *reference)
+{
+    if (is_from_other_release(bound, reference))
+        return true;
+    const Module *stand_in = stand_in_for_symbol(audit, bound->image, reference);
+    if (stand_in)
+        dependencies_note_stand_in(audit, reference->module, stand_in);
+    return stand_in || is_allowed(audit, reference->symbol->name);
+}
+
 /* The references of each file come together. One that many processes lack is reported once. */
-static void check_placement(Audit *audit, const Placement *placement, Map *reported)
+static void check_unbound(Audit *audit, const Placement *placement, const LackedLibraries *lacked,
+                          Ownership ownership, Map *reported)
 {
     Arena *arena = audit->arena;
     const BoundImage *bound = &placement->bound;
-    if (placement->sibling)
-        note_sibling(audit, placement);
-    if (!is_scope_complete(audit, bound))
-        return;
-    vec_each (misbinding, &bound->misbound)
-        report_misbinding(audit, bound->image, misbinding);
     Occurrences batch = {0};
     vec_each (reference, &bound->unbound) {
         const Module *holder = reference->module;
-        const char *name = reference->symbol->name;
-        if (!is_from_other_release(bound, reference) &&
-            !dependencies_may_define(audit, bound->image, reference) && !is_allowed(audit, name) &&
-            map_add(
-                arena, reported,
-                str_format(arena, "%d %u %s", placement->host == HOST_UNKNOWN, holder->id, name)))
+        if (missing_library_ownership(audit, bound, reference) == ownership &&
+            !is_excused(audit, bound, reference) &&
+            map_add(arena, reported,
+                    str_format(arena, "%d %u %s",
+                               placement->host == HOST_UNKNOWN || lacked->reported, holder->id,
+                               reference->symbol->name)))
             vec_push(arena, &batch, *reference);
         if (batch.len &&
             (reference == vec_last(&bound->unbound) || reference[1].module != holder)) {
             if (!is_file_allowed(audit, holder))
-                report_unbound(audit, placement, &batch);
+                report_unbound(audit, placement, lacked, ownership, &batch);
             batch = (Occurrences){0};
         }
     }
+}
+
+/* The look of a name counts only where the gate would otherwise pass on the user's word alone. */
+static void check_placement(Audit *audit, const Placement *placement, Map *reported)
+{
+    const BoundImage *bound = &placement->bound;
+    if (placement->sibling)
+        note_sibling(audit, placement);
+    if (!is_host_complete(audit, bound) || may_have_unseen_host(audit, placement))
+        return;
+    const LackedLibraries lacked = lacked_libraries(audit, bound->image);
+    if (lacked.reported && placement->host == HOST_UNKNOWN)
+        return;
+    for (size_t i = 0; !lacked.reported && i < bound->misbound.len; i++)
+        report_misbinding(audit, bound->image, &bound->misbound.at[i]);
+    check_unbound(audit, placement, &lacked, OWNERSHIP_RULED_OUT, reported);
+    if (lacked.reported || lacked.is_one_allowed)
+        check_unbound(audit, placement, &lacked, OWNERSHIP_UNLIKELY, reported);
 }
 
 void symbols_check(Audit *audit, const Placements *placements)

@@ -39,7 +39,7 @@ static void report_missing(Audit *audit, const Image *image, const MissingVersio
                            const Strings *lacks)
 {
     const LoadSetting setting = setting_of(audit, image, missing->needer);
-    if (missing->provider && is_stand_in(audit, missing->provider))
+    if (missing->provider && is_stand_in(audit, missing->needer, missing->provider))
         dependencies_note_stand_in(audit, missing->needer, missing->provider);
     else
         findings_add_between(

@@ -2,10 +2,7 @@
 #include "checks/audit/findings.h"
 
 #include "base/path.h"
-#include "checks/audit/dependencies.h"
-#include "diagnose/libraries.h"
 #include "diagnose/spelling.h"
-#include "diagnose/suppliers.h"
 #include "diagnose/system_needs.h"
 #include "package/manylinux.h"
 
@@ -43,23 +40,6 @@ static void list_package(const Audit *audit, const Package *package, const Syste
 }
 
 /* The tag */
-
-static unsigned tag_of(const Audit *audit, const Module *module)
-{
-    const InstalledMember *packed = packed_member(audit, module);
-    return packed ? packed->package->distribution.manylinux : 0;
-}
-
-static Finding beyond_tag(Arena *arena, unsigned tag, Cause cause)
-{
-    return (Finding){.cause = cause,
-                     .fails_at = STAGE_LOAD,
-                     .message = str_format(arena, "the wheel needs more than its tag, %s, allows",
-                                           tag_name(arena, tag)),
-                     .when = str_format(arena,
-                                        "on a system with glibc 2.%u, where pip would install it",
-                                        tag % 100)};
-}
 
 /* The version node or symbol of one file that needs the latest tag. */
 typedef struct {
@@ -112,10 +92,16 @@ static void check_tag(Audit *audit, const Module *module, const Package *wheel, 
     const TagExcess excess = find_excess(audit, module, tag, own);
     if (!excess.name)
         return;
-    Finding finding = beyond_tag(arena, tag, CAUSE_VERSION_MISMATCH);
-    finding.references = excess.references;
-    finding.why =
-        str_format(arena, "it needs %s, which not every system of that tag has", excess.name);
+    Finding finding = {
+        .cause = CAUSE_VERSION_MISMATCH,
+        .fails_at = STAGE_LOAD,
+        .message = str_format(arena, "the wheel needs more than its tag, %s, allows",
+                              tag_name(arena, tag)),
+        .references = excess.references,
+        .why =
+            str_format(arena, "it needs %s, which not every system of that tag has", excess.name),
+        .when = str_format(arena, "on a system with glibc 2.%u, where pip would install it",
+                           tag % 100)};
     fixes_add_words(arena, &finding.fixes,
                     str_format(arena, "build it in the manylinux image for glibc 2.%u", tag % 100));
     if (excess.tag != MANYLINUX_NONE)
@@ -123,25 +109,6 @@ static void check_tag(Audit *audit, const Module *module, const Package *wheel, 
             arena, &finding.fixes,
             str_format(arena, "or tag the wheel %s or later", tag_name(arena, excess.tag)));
     findings_add(audit, module, str_format(arena, "%s %s", wheel->path, excess.name), finding);
-}
-
-/* It loads on this machine, by luck. CUDA and MPI are left out of wheels on purpose. */
-static void check_libraries(Audit *audit, const Image *image, const Module *module, unsigned tag)
-{
-    Arena *arena = audit->arena;
-    vec_each (name, &module->binary->needed) {
-        const Module *library = image_find(image, *name);
-        if (!library || library->is_in_tree || manylinux_for_library(*name) <= tag ||
-            library_is_driver(*name) || library_is_add_on(*name) || is_stand_in(audit, library) ||
-            is_allowed(audit, *name))
-            continue;
-        Finding finding = beyond_tag(arena, tag, CAUSE_LIBRARY_NOT_FOUND);
-        finding.why = str_format(
-            arena, "it takes %s from this machine, and the tag promises no such library", *name);
-        finding.fixes = fixes_in_words(
-            arena, "bundle it with auditwheel repair, or require the wheel that has it");
-        findings_add(audit, module, finding.why, finding);
-    }
 }
 
 static void check_package(Audit *audit, const Package *package, const Modules *files)
@@ -161,7 +128,7 @@ static void check_package(Audit *audit, const Package *package, const Modules *f
     list_package(audit, package, &needs);
 }
 
-void platform_check(Audit *audit, const Placements *placements)
+void platform_check(Audit *audit)
 {
     if (!audit->installation)
         return;
@@ -177,9 +144,4 @@ void platform_check(Audit *audit, const Placements *placements)
         const Package *package = audit->installation->packages.at[i];
         check_package(audit, package, map_obtain(audit->arena, &files, package->path, Modules));
     }
-    vec_each (placement, placements)
-        vec_each (member, &placement->bound.image->members)
-            if (tag_of(audit, member->module))
-                check_libraries(audit, placement->bound.image, member->module,
-                                tag_of(audit, member->module));
 }

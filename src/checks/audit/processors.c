@@ -5,20 +5,26 @@
 #include "checks/audit/findings.h"
 
 #include "base/path.h"
+#include "checks/audit/clean_machine.h"
 #include "diagnose/libraries.h"
+#include "package/processor.h"
+#include "package/python.h"
 
 typedef struct {
     size_t count;
     size_t hosts; /* its programs and libraries, as against plugins */
     const Module *first;
-    bool has_system; /* there is a C library for it */
+    bool has_system;  /* there is a C library for it */
+    bool is_declared; /* by the package of one of them */
 } FileCount;
 
 typedef struct {
     Audit *audit;
-    Map machines; /* from a machine's name to its FileCount */
-    Map folders;  /* from a machine's name and a folder to a FileCount */
-    Map skipped;  /* the paths of the files that a search has passed over */
+    Map machines;        /* from a machine's name to its FileCount */
+    Map folders;         /* from a machine's name and a folder to a FileCount */
+    Map skipped;         /* the paths of the files that a search has passed over */
+    Map native_packages; /* the paths of those that have a file for the processor that they declare
+                          */
     const FileCount *main;
 } MachineCounts;
 
@@ -38,6 +44,12 @@ static FileCount *count_in_folder(MachineCounts *counts, const Module *module, c
     return map_obtain(arena, &counts->folders, key, FileCount);
 }
 
+static const Processor *declared_processor(const Audit *audit, const Module *module)
+{
+    const Package *package = declaring_package(audit, module);
+    return package ? processor_named(package->distribution.architecture) : NULL;
+}
+
 static bool lacks_libc(const Image *image)
 {
     vec_each (missing, &image->missing)
@@ -49,6 +61,8 @@ static bool lacks_libc(const Image *image)
 /* However many plugins there are, they must suit what opens them. */
 static bool outweighs(const FileCount *a, const FileCount *b)
 {
+    if (a->is_declared != b->is_declared)
+        return a->is_declared;
     if (!a->hosts != !b->hosts)
         return a->hosts > 0;
     return a->count != b->count ? a->count > b->count : a->has_system && !b->has_system;
@@ -66,6 +80,11 @@ static void count_machines(MachineCounts *counts, const Images *images)
         }
         files->hosts += module->is_runnable || module_is_library(audit->arena, module);
         count_in_folder(counts, module, module)->count++;
+        const Processor *declared = declared_processor(audit, module);
+        if (declared && machine_equal(declared->machine, module->binary->machine)) {
+            files->is_declared = true;
+            map_add(audit->arena, &counts->native_packages, declaring_package(audit, module)->path);
+        }
     }
     vec_each (entry, &counts->machines.entries) {
         const FileCount *files = entry->value;
@@ -126,18 +145,38 @@ static bool is_stray(MachineCounts *counts, const Image *image)
                count_in_folder(counts, module, module)->count;
 }
 
-static void report_stray(const MachineCounts *counts, const Module *module)
+/* Debian packs 32-bit libraries, cross compilers' libraries and firmware for the host's processor.
+ */
+static bool contradicts_package(const MachineCounts *counts, const Module *module)
+{
+    const Processor *declared = declared_processor(counts->audit, module);
+    if (!declared || machine_equal(declared->machine, module->binary->machine))
+        return false;
+    const InstalledMember *packed = packed_member(counts->audit, module);
+    const bool is_extension = python_is_extension(module->binary);
+    if (map_has(&counts->native_packages, packed->package->path))
+        return is_extension && !names_a_processor(module->path);
+    return is_extension || packed->package->distribution.format == PACKAGE_WHEEL ||
+           (!path_has_folder(packed->member->name,
+                             "share firmware lib32 libx32 32 sysroot *-cross") &&
+            !name_matches(packed->member->name, "usr/[!l]*-*-*/* [!lu]*-linux-*/*"));
+}
+
+static void report_stray(const MachineCounts *counts, const Module *module,
+                         const Processor *declared)
 {
     Arena *arena = counts->audit->arena;
     const char *own = machine_name(arena, module->binary->machine);
-    const char *main = machine_name(arena, counts->main->first->binary->machine);
+    const char *main =
+        machine_name(arena, declared ? declared->machine : counts->main->first->binary->machine);
     findings_add(
         counts->audit, module, own,
         (Finding){
             .cause = CAUSE_WRONG_ARCHITECTURE,
             .fails_at = STAGE_LOAD,
             .message = will_not_load(arena, module),
-            .why = str_format(arena, "it is built for %s, and the tree for %s", own, main),
+            .why = str_format(arena, "it is built for %s, and the %s for %s", own,
+                              declared ? "package is" : "tree", main),
             .fixes = fixes_in_words(
                 arena, str_format(arena, "rebuild it from clean with the compiler for %s", main))});
 }
@@ -158,6 +197,22 @@ static void report_out_of_reach(MachineCounts *counts, const Module *module)
                                .why = why});
 }
 
+static void warn_of_extension_in_pure_wheel(Audit *audit, const Module *module)
+{
+    const Package *package = declaring_package(audit, module);
+    if (!package || package->distribution.format != PACKAGE_WHEEL ||
+        package->distribution.architecture || !python_is_extension(module->binary))
+        return;
+    Arena *arena = audit->arena;
+    findings_add(
+        audit, module, package->path,
+        (Finding){SEVERITY_WARNING, CAUSE_WRONG_ARCHITECTURE, .fails_at = STAGE_LOAD,
+                  .message = str_format(arena, "%s loads only on %s", title_of(arena, module),
+                                        machine_name(arena, module->binary->machine)),
+                  .why = "the wheel is tagged for any platform, so pip installs it on all",
+                  .fixes = fixes_in_words(arena, "build it as a platform wheel")});
+}
+
 Images processors_check(Audit *audit, const Images *images)
 {
     MachineCounts counts = {.audit = audit};
@@ -169,8 +224,11 @@ Images processors_check(Audit *audit, const Images *images)
         const bool is_main = files == counts.main;
         if (!is_main && map_has(&counts.skipped, module->path))
             continue; /* the file that needs it gets the finding */
-        if (!is_main && is_stray(&counts, *image))
-            report_stray(&counts, module);
+        warn_of_extension_in_pure_wheel(audit, module);
+        if (contradicts_package(&counts, module))
+            report_stray(&counts, module, declared_processor(audit, module));
+        else if (!is_main && is_stray(&counts, *image))
+            report_stray(&counts, module, NULL);
         else if (!files->has_system && lacks_libc(*image) && !(is_main && *audit->root->sysroot))
             report_out_of_reach(&counts, module);
         else

@@ -1,6 +1,7 @@
 #include "checks/audit/python.h"
 
 #include "base/path.h"
+#include "checks/audit/clean_machine.h"
 #include "checks/audit/findings.h"
 
 const char *python_site(const Audit *audit, const Module *module)
@@ -9,7 +10,7 @@ const char *python_site(const Audit *audit, const Module *module)
     return site ? site : environment_site(&audit->run->environments, module->location);
 }
 
-static const PythonFramework *framework_under(const Module *module)
+const PythonFramework *python_framework_under(const Module *module)
 {
     const PythonFramework *framework = NULL;
     for (size_t i = 0; !framework && i < module->binary->needed.len; i++)
@@ -29,7 +30,7 @@ bool python_opens(const Audit *audit, const Image *alone)
     const Module *module = alone->subject;
     return is_extension(module) ||
            (!module->is_runnable && python_site_of(audit->arena, module->location) &&
-            framework_under(module));
+            python_framework_under(module));
 }
 
 PythonLoading python_loading(Audit *audit, const Module *module)
@@ -42,7 +43,7 @@ PythonLoading python_loading(Audit *audit, const Module *module)
 
 bool python_shares_symbols(Audit *audit, const Image *alone)
 {
-    const PythonFramework *framework = framework_under(alone->subject);
+    const PythonFramework *framework = python_framework_under(alone->subject);
     return (framework && framework->global) ||
            python_loading(audit, alone->subject) == PYTHON_OPENS_GLOBALLY;
 }
@@ -71,7 +72,7 @@ static const Module *copy_in_site(const Audit *audit, const Module *subject, con
 {
     Arena *arena = audit->arena;
     const PythonFramework *framework = python_framework_of(name);
-    framework = framework ? framework : framework_under(subject);
+    framework = framework ? framework : python_framework_under(subject);
     const Module *copy =
         framework ? framework_library(audit, subject, site, framework, name) : NULL;
     const Modules *namesakes = map_get(&audit->by_name, name);
@@ -117,7 +118,7 @@ static bool share_top_folder(const char *site, const Module *a, const Module *b)
 /* Whether an import loads COPY on purpose, so that it wins over the system's. */
 static bool is_chosen(Audit *audit, const Module *subject, const char *site, const Module *copy)
 {
-    const PythonFramework *framework = framework_under(subject);
+    const PythonFramework *framework = python_framework_under(subject);
     const char *inside = path_within(copy->location, site);
     return python_framework_of(module_name(copy)) || python_loading(audit, subject) ||
            (framework && inside &&
@@ -141,7 +142,8 @@ FoundLibrary python_preload(Audit *audit, const Image *image, const char *name,
         return *found;
     const char *site = strchr(name, '/') ? NULL : python_site(audit, subject);
     const Module *copy = site ? copy_in_site(audit, subject, site, name) : NULL;
-    return copy && (is_chosen(audit, subject, site, copy) ||
+    return copy && clean_machine_has_module(audit, image, subject, copy) &&
+                   (is_chosen(audit, subject, site, copy) ||
                     (!found->file && may_be_loaded(audit, image, site, copy)))
                ? (FoundLibrary){.file = copy->file, .path = copy->path, .dir.via = VIA_PYTHON}
                : *found;
@@ -169,9 +171,11 @@ void python_note_preloading(Audit *audit, const Image *image)
 const Image *python_import_frameworks(Audit *audit, const Image *interpreter, const Image *alone)
 {
     const Module *subject = alone->subject;
-    const PythonFramework *framework = framework_under(subject);
+    const PythonFramework *framework = python_framework_under(subject);
     const char *site = framework && framework->global ? python_site(audit, subject) : NULL;
     Module *global =
         site ? framework_library(audit, subject, site, framework, framework->global) : NULL;
-    return global ? image_open(audit->loader, interpreter, global, global->path) : interpreter;
+    return global && clean_machine_has_module(audit, alone, subject, global)
+               ? image_open(audit->loader, interpreter, global, global->path)
+               : interpreter;
 }

@@ -9,6 +9,8 @@
 
 /* The folder of installed Python packages that MODULE lies in; or NULL. */
 const char *python_site(const Audit *audit, const Module *module);
+/* The framework that has one of the libraries that MODULE needs; or NULL. */
+const PythonFramework *python_framework_under(const Module *module);
 /* Whether Python is what opens the subject of this image. */
 bool python_opens(const Audit *audit, const Image *alone);
 /* What the Python code that comes with MODULE does. */

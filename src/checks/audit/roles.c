@@ -13,7 +13,8 @@ bool module_is_library(Arena *arena, const Module *module)
 bool module_is_below_library_folder(Arena *arena, const Module *module)
 {
     const char *dir = path_dir(arena, module->location);
-    return !folder_is_for_libraries(dir) && folder_is_for_libraries(path_dir(arena, dir));
+    return name_matches(path_base(dir), "plugin plugins modules") ||
+           (!folder_is_for_libraries(dir) && folder_is_for_libraries(path_dir(arena, dir)));
 }
 
 bool module_needs(const Module *user, const Module *library)

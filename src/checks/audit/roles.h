@@ -5,7 +5,8 @@
 
 /* Whether it is made to be linked with, as against opened by a host. */
 bool module_is_library(Arena *arena, const Module *module);
-/* lib/ucx/libuct_cuda.so.0 is named as a library, but lies where no linker looks. */
+/* lib/ucx/libuct_cuda.so.0 is named as a library, but lies where no linker looks. So does
+ * plugins/libx.so. */
 bool module_is_below_library_folder(Arena *arena, const Module *module);
 /* Whether USER names LIBRARY in DT_NEEDED. */
 bool module_needs(const Module *user, const Module *library);

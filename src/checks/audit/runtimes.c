@@ -2,7 +2,7 @@
 #include "checks/audit/findings.h"
 
 #include "base/path.h"
-#include "checks/audit/dependencies.h"
+#include "checks/audit/clean_machine.h"
 #include "diagnose/libraries.h"
 
 /* A profiler defines MPI's functions too, but passes them on to the PMPI_ ones of a real MPI. */
@@ -146,9 +146,11 @@ static void check_origin(Audit *audit, const Image *image, const Module *library
     Arena *arena = audit->arena;
     const char *name = module_name(library);
     if (library->is_in_tree || !(is_mpi(audit, library) || is_cuda_library(arena, name)) ||
-        is_inside(audit, library) || is_stand_in(audit, library) || is_allowed(audit, name))
+        is_inside(audit, library) || is_allowed(audit, name))
         return;
     const Module *needer = needer_of(image, library);
+    if (is_stand_in(audit, needer, library))
+        return;
     const bool is_error = audit->options->is_self_contained;
     Finding finding = {.severity = is_error ? SEVERITY_ERROR : SEVERITY_NOTE,
                        .cause = CAUSE_SEARCH_PATH,

@@ -4,6 +4,7 @@
 #include "checks/audit/audit.h"
 #include "checks/audit/roles.h"
 #include "diagnose/loading.h"
+#include "package/closure.h"
 #include "package/environment.h"
 #include "package/installation.h"
 
@@ -19,6 +20,7 @@ typedef struct {
 typedef struct {
     BinaryCache *cache;
     Environments environments;
+    PackageRecords records;
     TargetGpus gpus;
     bool has_looked_for_gpus;
 
@@ -40,6 +42,7 @@ typedef struct {
     InstalledTree tree;
     bool has_packages_inside; /* among its binaries, and so not meant to be installed there */
     const Installation *installation; /* or NULL */
+    Catalog in_view;                  /* its packages */
     Loader *loader;
     Binder *binder;
 
@@ -47,12 +50,14 @@ typedef struct {
     InstalledFiles installed; /* those that could be read */
     Modules files;            /* the same, in the same order */
     Map by_name;              /* from a file's name to the Modules of the tree that have it */
+    Images images;            /* each of them that can be loaded, on its own */
     bool *is_mpi;             /* by Module.id, once every process is loaded */
 
     /* Answers that are kept, and things to be done once. */
-    Map other_releases; /* from a soname that is missing to one that is not, or to NULL */
-    Map suppliers; /* from a soname to the Requirement that is not in view and would bring it */
-    Map python_loading; /* for python_package_loading() */
+    Map other_releases;    /* from a soname that is missing to one that is not, or to NULL */
+    Map clean_machines[2]; /* for each package: without, and with, what it leaves optional */
+    Map open_questions;    /* for each package */
+    Map python_loading;    /* for python_package_loading() */
     Map done;
 } Audit;
 
@@ -89,6 +94,8 @@ Images processors_check(Audit *audit, const Images *images);
 Placements hosts_try(Audit *audit, const Images *subjects, const Images *all, const Images *named);
 
 /* missing_libraries.c, missing_versions.c and missing_symbols.c */
+/* The file of the tree that would do for MISSING, the nearest if there are several; or NULL. */
+const Module *copy_in_tree(Audit *audit, const Image *image, const MissingLibrary *missing);
 void libraries_check(Audit *audit, const Placement *placement);
 void versions_check(Audit *audit, const Placements *placements);
 void symbols_check(Audit *audit, const Placements *placements);
@@ -110,7 +117,7 @@ const char *gpus_name(Arena *arena, const TargetGpus *gpus, const char *separato
 void device_code_check(Audit *audit);
 
 /* platform.c: lists what each package asks of a machine, and holds a wheel to its tag. */
-void platform_check(Audit *audit, const Placements *placements);
+void platform_check(Audit *audit);
 
 /* The Strings of paths for each library in the cache of SAMPLE's loader. */
 static inline const Map *system_libraries(const Audit *audit, const Module *sample)

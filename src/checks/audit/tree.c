@@ -2,6 +2,7 @@
 #include "checks/audit/findings.h"
 
 #include "base/path.h"
+#include "checks/audit/clean_machine.h"
 #include "checks/audit/python.h"
 #include "diagnose/libraries.h"
 
@@ -92,11 +93,44 @@ static FoundLibrary find_as_linked(Audit *audit, const Module *needer, const cha
                                   .is_relative = is_relative}};
 }
 
+/* musl's loader is its C library too, under whatever name. */
+static FoundLibrary find_musl(const Audit *audit, const Module *needer, const FoundLibrary *found)
+{
+    const Strings paths =
+        file_glob_under(audit->arena, root_place_in_system(audit->root, "/lib"), "ld-musl-*.so.1");
+    vec_each (path, &paths) {
+        const char *real = root_find(audit->root, *path);
+        const BinaryFile *file = real ? binary_cache_open(audit->run->cache, real) : NULL;
+        if (file && file->binary && machine_equal(file->binary->machine, needer->binary->machine))
+            return (FoundLibrary){file, *path, .dir.via = VIA_DEFAULT};
+    }
+    return *found;
+}
+
 static FoundLibrary choose_library(void *data, const Image *image, const Module *needer,
                                    const char *name, const FoundLibrary *found)
 {
+    const Audit *audit = data;
+    if (!found->file && audit->loader->is_musl && is_musl_libc(name))
+        return find_musl(audit, needer, found);
     const FoundLibrary linked = find_as_linked(data, needer, name, found);
     return python_preload(data, image, name, &linked);
+}
+
+/* A sysroot has its own loader, with its own folders. */
+static void prepare_clean_machine(Audit *audit)
+{
+    const Installation *installation = audit->installation;
+    audit->loader->is_visible = clean_machine_has;
+    if (installation->system && !audit->options->sysroot)
+        audit->loader->search->layout =
+            installation->system == PACKAGE_DEB ? LAYOUT_DEBIAN : LAYOUT_RED_HAT;
+    audit->in_view.arena = audit->arena;
+    vec_each (package, &installation->packages) {
+        catalog_add(&audit->in_view,
+                    (CatalogEntry){&(*package)->distribution, .package = *package});
+        audit->loader->is_musl |= (*package)->distribution.is_for_musl;
+    }
 }
 
 static void create_loader(Audit *audit)
@@ -108,7 +142,9 @@ static void create_loader(Audit *audit)
     audit->loader =
         loader_create(audit->check->context, audit->run->cache, audit->root, library_path);
     audit->loader->redirect = choose_library;
-    audit->loader->redirect_data = audit;
+    audit->loader->data = audit;
+    if (audit->installation)
+        prepare_clean_machine(audit);
     if (audit->root->destdir && !audit->installation)
         vec_push(audit->arena, &report->facts, (Fact){"DESTDIR", audit->root->destdir});
     if (library_path && *library_path && !audit->run->trees)
@@ -253,12 +289,22 @@ static bool is_copy_for_symlink(const Audit *audit, const Module *module)
            memcmp(original->binary->bytes.data, binary->bytes.data, binary->bytes.size) == 0;
 }
 
+/* It needs no library, and is often for a processor that has no Linux. */
+static bool is_firmware(const Audit *audit, const Module *module)
+{
+    const InstalledMember *packed = packed_member(audit, module);
+    return !module->binary->needed.len &&
+           name_matches(packed ? packed->member->name : module->location,
+                        "*usr/share/* *lib/firmware/*");
+}
+
 Images tree_load_each(Audit *audit)
 {
     Images images = {0};
     for (size_t i = 0; i < audit->files.len; i++) {
         Module *module = audit->files.at[i];
         if (!module_is_loadable(module) || is_copy_for_symlink(audit, module) ||
+            is_firmware(audit, module) ||
             str_eq(path_base(path_dir(audit->arena, module->path)), "stubs"))
             continue;
         const Strings paths = paths_to_open(audit->arena, audit->installed.at[i], module);

@@ -66,7 +66,7 @@ UpgradeLoader *processes_open(const Upgrade *upgrade, const InstalledFiles *own)
     processes->upgrade = upgrade;
     processes->loader = loader_create(upgrade->check->context, upgrade->cache, upgrade->root, NULL);
     processes->loader->redirect = redirect;
-    processes->loader->redirect_data = processes;
+    processes->loader->data = processes;
     vec_each (pair, &upgrade->pairs)
         map_put(arena, &processes->pairs, pair->old->real, pair);
     vec_each (file, own) {

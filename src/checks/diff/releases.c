@@ -17,8 +17,11 @@ bool upgrade_read(const Upgrade *upgrade, InstalledTree *tree, const Strings *pa
             return false;
     installed_follow_symlinks(tree);
     Installations installations = {0};
-    if (!installations_plan(tree, &installations, error))
+    Packages foreign = {0};
+    if (!installations_plan(tree, &installations, &foreign, error))
         return false;
+    vec_each (package, &foreign)
+        report_unchecked(upgrade->check->report, (*package)->shown, "is not for Linux");
     vec_each (installation, &installations) {
         installation->packages.len = installation->new_count; /* each file is wanted once */
         if (!installation_make(installation, tree, error))

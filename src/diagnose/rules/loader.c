@@ -208,7 +208,8 @@ static Conclusion rule_stale_cache(const RuleContext *context, const Fault *faul
     Arena *arena = context->arena;
     const LoadFault *load = fault->load;
     const char *sysroot = root_of(load)->sysroot;
-    if (strchr(fault->subject, '/') || load->library->needer->binary->shuns_default_dirs)
+    if (strchr(fault->subject, '/') || load->library->needer->binary->shuns_default_dirs ||
+        (root_of(load)->is_destdir_ours && !*sysroot))
         return NO_CONCLUSION;
     vec_each (dir, &load->loader->search->configured) {
         const Module *library = library_in(arena, load, root_place(root_of(load), *dir));

@@ -157,8 +157,8 @@ static Relations take_expression(Arena *arena, const char **text, RelationKind k
 
 void rpm_read_relation(Arena *arena, const char *text, RelationKind kind, Relations *relations)
 {
-    /* A boolean conflict holds only together with other packages, which pairing does not model. */
-    if (*text == '(' && kind == RELATION_CONFLICTS)
+    /* A boolean conflict holds only together with other packages, and rpmlib() is rpm itself. */
+    if ((*text == '(' && kind == RELATION_CONFLICTS) || str_starts(text, "rpmlib("))
         return;
     const Relations read = take_expression(arena, &text, kind, 0);
     append(arena, relations, &read);

@@ -1,8 +1,8 @@
 #include "package/unpack/manifest.h"
 
 #include "base/path.h"
-#include "package/distribution.h"
 #include "package/unpack/digest.h"
+#include "package/wheel.h"
 
 typedef struct {
     const char *algorithm, *digest;
@@ -18,7 +18,7 @@ void manifest_add(Manifest *manifest, const char *name, const char *algorithm, c
 void manifest_read_record(Manifest *manifest, const char *text)
 {
     Arena *arena = manifest->arena;
-    const RecordRows rows = record_rows(arena, text);
+    const RecordRows rows = wheel_read_record(arena, text);
     vec_each (row, &rows) {
         char *digest = str_copy(arena, row->hash);
         const char *algorithm = strsep(&digest, "=");

@@ -2,8 +2,10 @@
 
 #include "base/path.h"
 #include "package/conda.h"
+#include "package/deb.h"
 #include "package/python.h"
 #include "package/unpack/copy.h"
+#include "package/wheel.h"
 #include "resolve/installed.h"
 
 #include <elf.h>
@@ -165,13 +167,13 @@ static bool read_metadata(Unpacking *unpacking, const PackageMember *member, Err
     if (str_among(name, "RECORD md5sums paths.json"))
         unpacking->manifest.source = name;
     if (str_eq(name, "index.json"))
-        return distribution_read_conda(arena, text, distribution, &(Strings){0}, error);
+        return conda_read_index(arena, text, distribution, &(Strings){0}, error);
     if (str_eq(name, "paths.json"))
         return read_conda_paths(unpacking, text, error);
     if (str_eq(name, "has_prefix"))
         conda_read_has_prefix(unpacking->scratch, text, &unpacking->placeholders);
     else if (str_eq(name, "control"))
-        distribution_read_deb(arena, text, distribution);
+        deb_read_control(arena, &text, distribution);
     else if (str_eq(name, "md5sums"))
         manifest_read_md5sums(&unpacking->manifest, text);
     else if (str_eq(name, "postinst"))
@@ -179,7 +181,7 @@ static bool read_metadata(Unpacking *unpacking, const PackageMember *member, Err
     else if (str_eq(name, "RECORD"))
         manifest_read_record(&unpacking->manifest, text);
     else
-        distribution_read_wheel(arena, text, distribution);
+        wheel_read_metadata(arena, text, distribution);
     return true;
 }
 

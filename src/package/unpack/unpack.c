@@ -10,6 +10,7 @@
 #include "package/unpack/copy.h"
 #include "package/unpack/members.h"
 #include "package/unpack/zip.h"
+#include "package/wheel.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -205,8 +206,7 @@ static bool read_package(PackageFile *file, Error *error)
     if (!file->bytes.size)
         return fail(error, "is empty");
     if (format == PACKAGE_WHEEL)
-        distribution_read_wheel_name(unpacking->job->arena, path_base(package->shown),
-                                     &package->distribution);
+        wheel_read_name(unpacking->job->arena, path_base(package->shown), &package->distribution);
     if (!readers[format](file, error) || !members_finish(unpacking, error))
         return false;
     if (format != PACKAGE_TARBALL && !unpacking->has_metadata && !package->flaw)

@@ -63,6 +63,8 @@ static const char *describe_place(Root *root, const TriedPlace *place)
         return str_format(arena, "skipped %s (%s, unsafe for a set-id program)", path, source);
     case PLACE_DANGLING_SYMLINK:
         return str_format(arena, "skipped %s (a symlink that leads nowhere)", path);
+    case PLACE_HIDDEN:
+        return str_format(arena, "skipped %s (a clean machine would not have it)", path);
     case PLACE_FOREIGN_FILE:
         break;
     }
@@ -91,6 +93,12 @@ static void answer_to(const ImageLoad *load, const char *name, Module *module)
         map_put(load->loader->arena, &load->image->by_name, name, module);
 }
 
+/* One that serves this file alone, and cancels every RPATH. */
+static bool has_own_runpath(const Loader *loader, const Binary *binary)
+{
+    return binary->runpath && !loader->is_musl;
+}
+
 static void add_member(const ImageLoad *load, ImageMember member)
 {
     Arena *arena = load->loader->arena;
@@ -99,15 +107,30 @@ static void add_member(const ImageLoad *load, ImageMember member)
         SearchDirs *own = arena_new(arena, SearchDirs);
         *own = library_search_run_path(load->loader->search, &load->image->rules, module->file,
                                        member.path);
-        for (size_t i = 0; !module->binary->runpath && member.rpath && i < member.rpath->len; i++)
+        const bool is_own = has_own_runpath(load->loader, module->binary);
+        for (size_t i = 0; !is_own && member.rpath && i < member.rpath->len; i++)
             vec_push(arena, own, member.rpath->at[i]);
-        *(module->binary->runpath ? &member.runpath : &member.rpath) = own;
+        *(is_own ? &member.runpath : &member.rpath) = own;
     }
     vec_push(arena, &load->image->members, member);
     /* Names are compared once their tokens are replaced, and a soname keeps its own. */
     if (module->binary->soname && !strchr(module->binary->soname, '$'))
         answer_to(load, module->binary->soname, member.module);
     load->image->calls_dlopen |= module->calls_dlopen;
+}
+
+typedef struct {
+    const ImageLoad *load;
+    const Module *needer;
+    const char *name;
+} WantedLibrary;
+
+static bool is_visible(const void *data, const LibraryCandidate *candidate)
+{
+    const WantedLibrary *wanted = data;
+    const Loader *loader = wanted->load->loader;
+    return loader->is_visible(loader->data, wanted->load->image, wanted->needer, wanted->name,
+                              candidate);
 }
 
 static FoundLibrary search(const ImageLoad *load, const ImageMember *needer, const char *name,
@@ -117,10 +140,12 @@ static FoundLibrary search(const ImageLoad *load, const ImageMember *needer, con
     const Binary *binary = needer->module->binary;
     const FoundLibrary found = library_search(
         loader->search,
-        &(LibraryRequest){&load->image->rules, name, binary->runpath ? NULL : needer->rpath,
-                          needer->runpath, binary->shuns_default_dirs, trail});
+        &(LibraryRequest){&load->image->rules, name,
+                          has_own_runpath(loader, binary) ? NULL : needer->rpath, needer->runpath,
+                          binary->shuns_default_dirs, trail, loader->is_visible ? is_visible : NULL,
+                          &(WantedLibrary){load, needer->module, name}});
     return loader->redirect
-               ? loader->redirect(loader->redirect_data, load->image, needer->module, name, &found)
+               ? loader->redirect(loader->data, load->image, needer->module, name, &found)
                : found;
 }
 

@@ -36,7 +36,11 @@ typedef struct {
     /* If set, it has the last word on each search, as to put one release for another. */
     FoundLibrary (*redirect)(void *data, const Image *image, const Module *needer, const char *name,
                              const FoundLibrary *found);
-    void *redirect_data;
+    /* If set, a search passes over the files that it refuses. */
+    bool (*is_visible)(void *data, const Image *image, const Module *needer, const char *name,
+                       const LibraryCandidate *candidate);
+    void *data;   /* for both */
+    bool is_musl; /* whose loader hands a RUNPATH down as it does an RPATH */
 } Loader;
 
 /* LIBRARY_PATH is as LD_LIBRARY_PATH, and may be NULL. */

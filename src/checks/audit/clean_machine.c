@@ -1,0 +1,335 @@
+#include "checks/audit/clean_machine.h"
+
+#include "base/path.h"
+#include "checks/audit/findings.h"
+#include "diagnose/libraries.h"
+#include "diagnose/nvidia_packages.h"
+#include "diagnose/suppliers.h"
+#include "package/manylinux.h"
+
+#include <unistd.h>
+
+typedef struct {
+    const Dependency *dependency;
+    const char *path;
+} RecordedLibrary;
+
+typedef VEC(RecordedLibrary) RecordedLibraries;
+
+/* The closure of one package, indexed. */
+typedef struct {
+    Closure closure;
+    Map packages;  /* from the path of each that is in view, to its Dependency */
+    Map libraries; /* from a file name to the RecordedLibraries of those that are on record */
+    CudaMajors cuda;
+    Map supplies; /* the answers so far, by soname */
+} CleanMachine;
+
+static void index_closure(Audit *audit, CleanMachine *machine)
+{
+    Arena *arena = audit->arena;
+    vec_each (dependency, &machine->closure.dependencies) {
+        CatalogEntry *entry = dependency->entry;
+        if (entry && entry->package)
+            map_put(arena, &machine->packages, entry->package->path, dependency);
+        if (!entry || entry->package)
+            continue;
+        const Strings *paths = records_libraries(&audit->run->records, entry);
+        vec_each (path, paths) {
+            RecordedLibraries *list =
+                map_obtain(arena, &machine->libraries, path_base(*path), RecordedLibraries);
+            vec_push(arena, list, (RecordedLibrary){dependency, *path});
+        }
+    }
+    machine->cuda = ANY_CUDA_MAJOR;
+    vec_each (constraint, &machine->closure.constraints)
+        machine->cuda &= nvidia_allowed_majors(arena, *constraint);
+}
+
+/* With no PACKAGE, it is Debian's base system. */
+static CleanMachine *machine_of(Audit *audit, const Package *package, bool with_optional)
+{
+    Map *machines = &audit->clean_machines[with_optional];
+    const char *key = package ? package->path : "";
+    CleanMachine *machine = map_get(machines, key);
+    if (machine)
+        return machine;
+    machine = map_obtain(audit->arena, machines, key, CleanMachine);
+    const Distribution *root =
+        package ? &package->distribution : records_debian_base(&audit->run->records);
+    if (root)
+        machine->closure = closure_of(&audit->in_view, &audit->run->records, root, with_optional);
+    index_closure(audit, machine);
+    return machine;
+}
+
+const Package *declaring_package(const Audit *audit, const Module *module)
+{
+    const InstalledMember *packed = packed_member(audit, module);
+    return packed && packed->package->distribution.format != PACKAGE_TARBALL ? packed->package
+                                                                             : NULL;
+}
+
+const Dependency *clean_machine_dependency(Audit *audit, const Package *package,
+                                           const Package *other, bool with_optional)
+{
+    return map_get(&machine_of(audit, package, with_optional)->packages, other->path);
+}
+
+const Dependency *clean_machine_unseen_part(Audit *audit, const Package *package)
+{
+    const Closure *closure = &machine_of(audit, package, false)->closure;
+    const Distribution *own = &package->distribution;
+    vec_each (dependency, &closure->dependencies) {
+        const Requirement *requirement = dependency->requirement;
+        if (requirement == dependency->declared->alternatives.at && *requirement->versions == '=' &&
+            !(dependency->entry && dependency->entry->package) && own->version &&
+            requirement_accepts(audit->arena, own->format, requirement,
+                                own->full_version ? own->full_version : own->version))
+            return dependency;
+    }
+    return NULL;
+}
+
+/* What brings a library */
+
+bool is_musl_libc(const char *name)
+{
+    return name_matches(path_base(name), "libc.so libc.musl-*.so.1 ld-musl-*.so.1");
+}
+
+static bool is_in_base(const Distribution *distribution, const char *soname)
+{
+    if (distribution->is_for_musl)
+        return is_musl_libc(soname) || str_eq(soname, "libz.so.1");
+    if (distribution->format == PACKAGE_WHEEL)
+        return manylinux_for_library(soname) <=
+               (distribution->manylinux ? distribution->manylinux : MANYLINUX_NONE - 1);
+    return library_is_of_glibc(soname) ||
+           str_among(soname, "libgcc_s.so.1 libstdc++.so.6 libz.so.1");
+}
+
+bool is_from_build_machine(const Package *package, const char *soname)
+{
+    const Distribution *wheel = &package->distribution;
+    return wheel->format == PACKAGE_WHEEL && !wheel->manylinux && !wheel->is_for_musl &&
+           name_matches(soname, "libgomp.so.* libomp.so* libgfortran.so.* libquadmath.so.*");
+}
+
+/* Where this machine has the file of a deb or an rpm that is on record; or NULL. */
+static const char *installed_file(const Audit *audit, const RecordedLibrary *library)
+{
+    return *library->path == '/'
+               ? root_find(audit->root, root_place_in_system(audit->root, library->path))
+               : NULL;
+}
+
+/* If the very release is installed here, the search itself decides whether it is found. */
+static const Dependency *recorded_supplier(const Audit *audit, const CleanMachine *machine,
+                                           const char *soname)
+{
+    const RecordedLibraries *libraries = map_get(&machine->libraries, soname);
+    for (size_t i = 0; libraries && i < libraries->len; i++)
+        if (libraries->at[i].dependency->is_substitute || !installed_file(audit, &libraries->at[i]))
+            return libraries->at[i].dependency;
+    return NULL;
+}
+
+/* An rpm requires a library by its soname, as libz.so.1()(64bit), and so no other. */
+static bool is_soname_requirement(const Package *package, const Requirement *requirement)
+{
+    return package->distribution.format == PACKAGE_RPM &&
+           name_matches(requirement->name, "*.so *.so[.(]*");
+}
+
+static Supply supply_by_name(Audit *audit, const Package *package, const CleanMachine *machine,
+                             const Dependency *dependency, const char *soname)
+{
+    const PackageFormat format = package->distribution.format;
+    const Requirement *requirement = dependency->requirement;
+    if (is_soname_requirement(package, requirement)) {
+        const char *rest = str_after(requirement->name, soname);
+        return (Supply){rest && (!*rest || *rest == '(') ? SUPPLY_DECLARED : SUPPLY_NONE,
+                        dependency, false};
+    }
+    const NvidiaSupply supply =
+        nvidia_supply(audit->arena, format, requirement, machine->cuda, soname);
+    if (supply >= NVIDIA_ALLOWS_NEWER)
+        return (Supply){SUPPLY_DECLARED, dependency, supply == NVIDIA_ALLOWS_NEWER};
+    if (supply == NVIDIA_OTHER_RELEASE)
+        return (Supply){SUPPLY_OTHER_RELEASE, dependency, false};
+    /* NVIDIA's conda packages depend on the compiler's runtime. */
+    const char *name =
+        supply == NVIDIA_LACKS && format == PACKAGE_CONDA ? "libstdcxx" : requirement->name;
+    const bool is_excluded = (supply == NVIDIA_LACKS && format != PACKAGE_CONDA) ||
+                             known_contents(format, name, soname) == CONTENTS_EXCLUDE;
+    return (Supply){is_excluded ? SUPPLY_NONE : SUPPLY_UNKNOWN, dependency, false};
+}
+
+/* An environment has one release of a package, so a pin on another settles it for all the rest. */
+static Supply find_supply(Audit *audit, const Package *package, const CleanMachine *machine,
+                          const char *soname)
+{
+    const Dependency *recorded = recorded_supplier(audit, machine, soname);
+    Supply found[SUPPLY_DECLARED + 1] = {
+        [SUPPLY_DECLARED] = {recorded ? SUPPLY_DECLARED : SUPPLY_NONE, recorded, false}};
+    vec_each (dependency, &machine->closure.dependencies) {
+        const Supply supply = dependency->entry
+                                  ? (Supply){0}
+                                  : supply_by_name(audit, package, machine, dependency, soname);
+        if (supply.kind && (!found[supply.kind].kind || found[supply.kind].allows_newer))
+            found[supply.kind] = supply;
+    }
+    if (found[SUPPLY_DECLARED].kind &&
+        !(found[SUPPLY_DECLARED].allows_newer && found[SUPPLY_OTHER_RELEASE].kind))
+        return found[SUPPLY_DECLARED];
+    if (is_in_base(&package->distribution, soname))
+        return (Supply){.kind = SUPPLY_BASE};
+    return found[found[SUPPLY_OTHER_RELEASE].kind ? SUPPLY_OTHER_RELEASE : SUPPLY_UNKNOWN];
+}
+
+Supply clean_machine_supply(Audit *audit, const Package *package, const char *soname)
+{
+    CleanMachine *machine = machine_of(audit, package, false);
+    soname = path_base(soname);
+    if (!map_has(&machine->supplies, soname))
+        *map_obtain(audit->arena, &machine->supplies, soname, Supply) =
+            find_supply(audit, package, machine, soname);
+    return *(const Supply *)map_get(&machine->supplies, soname);
+}
+
+const Dependency *clean_machine_optional_supplier(Audit *audit, const Package *package,
+                                                  const char *soname)
+{
+    const CleanMachine *machine = machine_of(audit, package, true);
+    const RecordedLibraries *libraries = map_get(&machine->libraries, soname);
+    const Supply supply = find_supply(audit, package, machine, soname);
+    return libraries                        ? libraries->at[0].dependency
+           : supply.kind == SUPPLY_DECLARED ? supply.dependency
+                                            : NULL;
+}
+
+Strings clean_machine_unknowns(Audit *audit, const Package *package, const char *soname)
+{
+    const CleanMachine *machine = machine_of(audit, package, false);
+    Strings names = {0};
+    vec_each (dependency, &machine->closure.dependencies)
+        if (!dependency->entry &&
+            supply_by_name(audit, package, machine, dependency, soname).kind == SUPPLY_UNKNOWN)
+            strings_add_once(audit->arena, &names, dependency->requirement->name);
+    return names;
+}
+
+/* What the search may find */
+
+static bool is_alternative(const char *path)
+{
+    static const char dir[] = "/etc/alternatives/";
+    char target[sizeof dir] = "";
+    return readlink(path, target, strlen(dir)) > 0 && str_eq(target, dir);
+}
+
+/* Whichever alternative is chosen here, the clean machine would have the one on record. */
+static bool is_on_record(const Audit *audit, const CleanMachine *machine,
+                         const LibraryCandidate *candidate)
+{
+    const char *names[] = {path_base(candidate->path), path_base(candidate->real)};
+    array_each (name, names) {
+        const RecordedLibraries *libraries = map_get(&machine->libraries, *name);
+        for (size_t i = 0; libraries && i < libraries->len; i++)
+            if (str_compare(installed_file(audit, &libraries->at[i]), candidate->real) == 0)
+                return true;
+    }
+    return map_has(&machine->libraries, names[0]) &&
+           is_alternative(
+               root_place_in_system(audit->root, root_installed(audit->root, candidate->path)));
+}
+
+static bool has_file_of_this_machine(Audit *audit, const Package *package, const char *name,
+                                     const LibraryCandidate *candidate)
+{
+    const Distribution *own = &package->distribution;
+    if (candidate->via == VIA_ENVIRONMENT)
+        return audit->options->library_path != NULL;
+    if (own->is_for_musl)
+        return is_musl_libc(candidate->real);
+    if (library_is_driver(name) ||
+        (package_is_for_system(own->format) &&
+         is_on_record(audit, machine_of(audit, package, false), candidate)))
+        return true;
+    const bool is_in_system_search =
+        candidate->via >= VIA_CONFIGURATION ||
+        (candidate->via == VIA_NAME &&
+         name_matches(root_installed(audit->root, name), "/lib* /usr/lib*"));
+    return is_in_system_search &&
+           (is_in_base(own, path_base(name)) || is_from_build_machine(package, name) ||
+            clean_machine_supply(audit, package, name).kind == SUPPLY_DECLARED ||
+            (own->format == PACKAGE_DEB &&
+             is_on_record(audit, machine_of(audit, NULL, false), candidate)));
+}
+
+/* Formats cannot depend on each other. A package that declares nothing is judged with all in view.
+ */
+static bool has_package(Audit *audit, const Package *package, const Package *other)
+{
+    const Distribution *own = &package->distribution;
+    return other == package || other->distribution.format != own->format || !own->relations.len ||
+           other->distribution.is_essential ||
+           clean_machine_dependency(audit, package, other, false) ||
+           (own->format == PACKAGE_DEB &&
+            map_has(&machine_of(audit, NULL, false)->packages, other->path));
+}
+
+/* A process has what the package of its subject brings, and what that of the needer does. */
+bool clean_machine_has(void *data, const Image *image, const Module *needer, const char *name,
+                       const LibraryCandidate *candidate)
+{
+    Audit *audit = data;
+    const Package *packages[] = {declaring_package(audit, needer),
+                                 declaring_package(audit, image->subject)};
+    const InstalledMember *member = map_get(&audit->installation->members, candidate->real);
+    if (!packages[1] || (!member && (!packages[0] || audit->options->sysroot ||
+                                     map_get(&audit->tree.by_real_path, candidate->real))))
+        return true;
+    array_each (package, packages)
+        if (*package && (member ? has_package(audit, *package, member->package)
+                                : has_file_of_this_machine(audit, *package, name, candidate)))
+            return true;
+    return false;
+}
+
+bool clean_machine_has_module(Audit *audit, const Image *image, const Module *needer,
+                              const Module *library)
+{
+    return !packed_member(audit, library) ||
+           clean_machine_has(audit, image, needer, module_name(library),
+                             &(LibraryCandidate){library->path, library->path, VIA_NAME});
+}
+
+/* Stand-ins */
+
+static bool may_bring_other_release(Audit *audit, const Package *package, const char *soname)
+{
+    const Closure *closure = &machine_of(audit, package, false)->closure;
+    vec_each (dependency, &closure->dependencies)
+        if (!dependency->entry &&
+            known_contents(package->distribution.format, dependency->requirement->name, soname) ==
+                CONTENTS_MAY_INCLUDE)
+            return true;
+    return false;
+}
+
+/* A sysroot is the very system that is meant, and a copy that the package has was meant to be used.
+ */
+bool is_stand_in(Audit *audit, const Module *needer, const Module *library)
+{
+    const Package *package = declaring_package(audit, needer);
+    const char *name = module_name(library);
+    if (!package || library->is_in_tree || audit->options->sysroot ||
+        map_has(&audit->by_name, name))
+        return false;
+    const SupplyKind kind = clean_machine_supply(audit, package, name).kind;
+    return kind == SUPPLY_DECLARED ||
+           (kind == SUPPLY_BASE &&
+            (package->distribution.manylinux || may_bring_other_release(audit, package, name)));
+}

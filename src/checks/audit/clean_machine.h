@@ -1,0 +1,50 @@
+/*
+ * A package is judged on a clean machine of the kind that it declares: the base system of its
+ * format, and what its dependencies bring. That machine is not built. The loader's model searches
+ * this one, and passes over every file that the clean one would not have.
+ */
+#pragma once
+
+#include "checks/audit/state.h"
+
+/* Where a clean machine gets a library from, other than the packages in view. */
+typedef enum {
+    SUPPLY_NONE,
+    SUPPLY_OTHER_RELEASE, /* the dependency that should bring it has another soname */
+    SUPPLY_UNKNOWN,       /* a dependency may, of which nothing is known here */
+    SUPPLY_BASE,
+    SUPPLY_DECLARED,
+} SupplyKind;
+
+typedef struct {
+    SupplyKind kind;
+    const Dependency *dependency; /* NULL for the base system, and for none */
+    bool allows_newer;            /* an installer may choose a release with another soname */
+} Supply;
+
+/* The package of MODULE if that declares a kind of machine, as all but tarballs do; else NULL. */
+const Package *declaring_package(const Audit *audit, const Module *module);
+
+Supply clean_machine_supply(Audit *audit, const Package *package, const char *soname);
+/* What would bring SONAME if the optional dependencies were installed too; or NULL. */
+const Dependency *clean_machine_optional_supplier(Audit *audit, const Package *package,
+                                                  const char *soname);
+/* The dependencies of PACKAGE, of which nothing is known here, that may bring SONAME. */
+Strings clean_machine_unknowns(Audit *audit, const Package *package, const char *soname);
+/* One that PACKAGE pins to its own version, and that is not in view; or NULL. */
+const Dependency *clean_machine_unseen_part(Audit *audit, const Package *package);
+/* What brings OTHER, which is in view, to the machine of PACKAGE; or NULL. */
+const Dependency *clean_machine_dependency(Audit *audit, const Package *package,
+                                           const Package *other, bool with_optional);
+
+/* For Loader.is_visible, with the Audit as DATA. */
+bool clean_machine_has(void *data, const Image *image, const Module *needer, const char *name,
+                       const LibraryCandidate *candidate);
+/* The same for a LIBRARY of the tree. */
+bool clean_machine_has_module(Audit *audit, const Image *image, const Module *needer,
+                              const Module *library);
+/* Whether this machine's LIBRARY only stands in for one that NEEDER may get in another release. */
+bool is_stand_in(Audit *audit, const Module *needer, const Module *library);
+/* Whether a wheel without a manylinux tag takes it from the compiler that it was built with. */
+bool is_from_build_machine(const Package *package, const char *soname);
+bool is_musl_libc(const char *name);

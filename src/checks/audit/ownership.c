@@ -1,0 +1,131 @@
+#include "checks/audit/ownership.h"
+
+#include "base/path.h"
+#include "checks/audit/clean_machine.h"
+#include "diagnose/libraries.h"
+
+#include <ctype.h>
+
+const char *library_of_version(const Occurrence *reference)
+{
+    vec_each (need, &reference->module->binary->version_needs)
+        if (need->index == reference->symbol->version_index)
+            return need->library;
+    return NULL;
+}
+
+static const KnownLibrary *known_library(Arena *arena, const char *file)
+{
+    const char *name = library_name_of_file(arena, file);
+    return name ? library_named(name) : NULL;
+}
+
+/* Missing libraries */
+
+/* As vendor_open is after libfabric_vendor.so.1, and ompi_info after libompitrace.so. */
+static bool is_named_after(Arena *arena, const char *library, const char *symbol)
+{
+    enum { SHORTEST_WORD = 3 };
+    const char *file = path_base(library),
+               *stem = str_starts(file, "lib") ? file + strlen("lib") : file;
+    stem = str_slice(arena, stem, strcspn(stem, "."));
+    const Strings words = str_split(arena, stem, "_-+0123456789");
+    vec_each (word, &words)
+        if (strlen(*word) >= SHORTEST_WORD && strcasestr(symbol, *word))
+            return true;
+    const char *start = symbol + strspn(symbol, "_");
+    size_t length = *start != '\0';
+    while (islower((unsigned char)start[length]) ||
+           (isupper((unsigned char)start[length]) && isupper((unsigned char)start[length - 1])))
+        length++;
+    return length >= SHORTEST_WORD && strcasestr(stem, str_slice(arena, start, length));
+}
+
+static bool is_own_library(const Module *library)
+{
+    return library && library->is_in_tree && !library_is_runtime(module_name(library));
+}
+
+/* Whether the file links a library of the tree, which could have lost the symbol. */
+static bool has_other_source(const Image *image, const Occurrence *reference, bool is_named_alike)
+{
+    vec_each (name, &reference->module->binary->needed) {
+        const Module *library = image_find(image, *name);
+        if (is_own_library(library) &&
+            (!is_named_alike || module_exports_namespace(library, reference->symbol->name)))
+            return true;
+    }
+    return false;
+}
+
+static bool names_its_symbols(Audit *audit, const BoundImage *bound, const char *library)
+{
+    const char *key = str_format(audit->arena, "names %p %s", (const void *)bound, library);
+    const bool is_known = map_has(&audit->done, key);
+    bool *does = map_obtain(audit->arena, &audit->done, key, bool);
+    for (size_t i = 0; !is_known && !*does && i < bound->unbound.len; i++)
+        *does = is_named_after(audit->arena, library, bound->unbound.at[i].symbol->name);
+    return *does;
+}
+
+/* Only of CUDA's libraries do we know what their names look like, and what they load in turn. */
+static Ownership ownership_of(Audit *audit, const BoundImage *bound, const char *library,
+                              const Occurrence *reference)
+{
+    const char *symbol = reference->symbol->name, *versioned = library_of_version(reference);
+    const KnownLibrary *known = known_library(audit->arena, library),
+                       *owner = library_of_symbol(symbol);
+    if (versioned)
+        return str_eq(versioned, library) || !image_find(bound->image, versioned)
+                   ? OWNERSHIP_PLAUSIBLE
+                   : OWNERSHIP_RULED_OUT;
+    if (known && known->kind == LIBRARY_TOOLKIT)
+        return owner || name_matches(symbol + strspn(symbol, "_"), "cu* nv* nccl* npp* Z*")
+                   ? OWNERSHIP_PLAUSIBLE
+                   : OWNERSHIP_RULED_OUT;
+    if (is_musl_libc(library) || library_is_runtime(library) || (known && known == owner) ||
+        is_named_after(audit->arena, library, symbol))
+        return OWNERSHIP_PLAUSIBLE;
+    if ((owner && owner->kind <= LIBRARY_MPI) || has_other_source(bound->image, reference, true))
+        return OWNERSHIP_UNLIKELY;
+    return !str_starts(symbol, "_Z") && has_other_source(bound->image, reference, false) &&
+                   names_its_symbols(audit, bound, library)
+               ? OWNERSHIP_UNLIKELY
+               : OWNERSHIP_PLAUSIBLE;
+}
+
+Ownership missing_library_ownership(Audit *audit, const BoundImage *bound,
+                                    const Occurrence *reference)
+{
+    Ownership likeliest = OWNERSHIP_RULED_OUT;
+    vec_each (missing, &bound->image->missing)
+        if (likeliest != OWNERSHIP_PLAUSIBLE && !is_absent_driver(missing)) {
+            const Ownership ownership = ownership_of(audit, bound, missing->name, reference);
+            likeliest = ownership < likeliest ? ownership : likeliest;
+        }
+    return likeliest;
+}
+
+/* Stand-ins */
+
+/* What a compiler's runtime lacks shows by its version node. */
+static bool is_named_as_its_own(Arena *arena, const Module *library, const Symbol *symbol)
+{
+    const KnownLibrary *known = known_library(arena, module_name(library));
+    if (library_is_runtime(module_name(library)))
+        return false;
+    return (known ? known == library_of_symbol(symbol->name) : str_starts(symbol->name, "_Z")) ||
+           module_exports_namespace(library, symbol->name);
+}
+
+const Module *stand_in_for_symbol(Audit *audit, const Image *image, const Occurrence *reference)
+{
+    vec_each (name, &reference->module->binary->needed) {
+        const Module *library = image_find(image, *name);
+        if (library && is_stand_in(audit, reference->module, library) &&
+            (str_compare(library_of_version(reference), *name) == 0 ||
+             is_named_as_its_own(audit->arena, library, reference->symbol)))
+            return library;
+    }
+    return NULL;
+}

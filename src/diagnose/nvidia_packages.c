@@ -1,0 +1,245 @@
+#include "diagnose/nvidia_packages.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+enum { OLDEST_MAJOR = 10, NEWEST_MAJOR = 13, LAST_WITH_SUFFIX = 12 };
+
+typedef enum {
+    PART_RUNTIME,   /* of the toolkit; its version starts with the number in its soname */
+    PART_TOOL,      /* the same, but cuda-libraries does not bring it */
+    PART_STABLE,    /* of the toolkit; its version says nothing of its soname */
+    PART_COMPANION, /* released on its own, for several CUDAs; its version gives its soname */
+} PartKind;
+
+typedef struct {
+    PartKind kind;
+    const char *pip;   /* up to CUDA 12, and for a companion, with -cuMAJOR after it */
+    const char *conda; /* NVIDIA's debs and rpms have that with -MAJOR-MINOR after it */
+    const char *libraries;
+    unsigned char numbers[NEWEST_MAJOR - OLDEST_MAJOR + 1]; /* in their sonames, for each CUDA */
+    const char *needs; /* the other parts that it brings, under pip and conda */
+} NvidiaPart;
+
+/* clang-format off */
+static const NvidiaPart parts[] = {
+    {PART_RUNTIME, "nvidia-cuda-runtime", "cuda-cudart", "libcudart.so*", {10, 11, 12, 13}, ""},
+    {PART_RUNTIME, "nvidia-cuda-nvrtc", "cuda-nvrtc", "libnvrtc.so* libnvrtc-builtins.so*", {10, 11, 12, 13}, ""},
+    {PART_RUNTIME, "nvidia-nvjitlink", "libnvjitlink", "libnvJitLink.so*", {0, 0, 12, 13}, ""},
+    {PART_RUNTIME, "nvidia-nvfatbin", "libnvfatbin", "libnvfatbin.so*", {0, 0, 12, 13}, ""},
+    {PART_RUNTIME, "nvidia-cublas", "libcublas", "libcublas.so* libcublasLt.so* libnvblas.so*", {10, 11, 12, 13}, ""},
+    {PART_RUNTIME, "nvidia-cufft", "libcufft", "libcufft.so* libcufftw.so*", {10, 10, 11, 12}, ""},
+    {PART_RUNTIME, "nvidia-curand", "libcurand", "libcurand.so*", {10, 10, 10, 10}, ""},
+    {PART_RUNTIME, "nvidia-cusparse", "libcusparse", "libcusparse.so*", {10, 11, 12, 12}, "libnvjitlink"},
+    {PART_RUNTIME, "nvidia-cusolver", "libcusolver", "libcusolver.so* libcusolverMg.so*", {10, 11, 11, 12}, "libcublas libcusparse libnvjitlink"},
+    {PART_RUNTIME, "nvidia-npp", "libnpp", "libnpp*.so*", {10, 11, 12, 13}, ""},
+    {PART_RUNTIME, "nvidia-nvjpeg", "libnvjpeg", "libnvjpeg.so*", {10, 11, 12, 13}, ""},
+    {PART_TOOL, "nvidia-cuda-cupti", "cuda-cupti", "libcupti.so* libnvperf_*.so", {10, 11, 12, 13}, ""},
+    {PART_STABLE, "nvidia-cufile", "libcufile", "libcufile.so* libcufile_rdma.so*", {0, 1, 1, 1}, ""},
+    {PART_STABLE, "nvidia-nvtx", "cuda-nvtx", "libnvToolsExt.so*", {1, 1, 1, 0}, ""},
+    {PART_STABLE, "nvidia-nvtx", "cuda-nvtx", "libnvtx3interop.so*", {0, 0, 1, 1}, ""},
+    {PART_COMPANION, "nvidia-cudnn", "cudnn", "libcudnn*.so*", {0}, "libcublas"},
+    {PART_COMPANION, "nvidia-nccl", "nccl", "libnccl.so*", {0}, ""},
+    {PART_COMPANION, "nvidia-cusparselt", "cusparselt", "libcusparseLt.so*", {0}, ""},
+    {PART_COMPANION, "nvidia-cudss", "cudss", "libcudss*.so*", {0}, "libcublas"},
+    {PART_COMPANION, "nvidia-nvshmem", "nvshmem", "libnvshmem_host.so*", {0}, ""},
+    {PART_COMPANION, "cutensor", "cutensor", "libcutensor*.so*", {0}, ""},
+};
+/* clang-format on */
+
+static const NvidiaPart *part_with(const char *soname)
+{
+    array_each (part, parts)
+        if (name_matches(soname, part->libraries))
+            return part;
+    return NULL;
+}
+
+bool library_is_nvidias(const char *soname)
+{
+    return part_with(soname) != NULL;
+}
+
+static unsigned number_at(const char *text)
+{
+    return (unsigned)strtoul(text, NULL, 10) % 1000;
+}
+
+/* 12 for libx.so.12.1; 0 if it has no number. */
+static unsigned soname_number(const char *soname)
+{
+    const char *suffix = strstr(soname, ".so.");
+    return suffix ? number_at(suffix + strlen(".so.")) : 0;
+}
+
+static bool has_soname_in(const NvidiaPart *part, unsigned major, const char *soname)
+{
+    const unsigned number = part->numbers[major - OLDEST_MAJOR];
+    return number &&
+           (part->kind == PART_STABLE || !soname_number(soname) || number == soname_number(soname));
+}
+
+/* Whether it accepts some version that starts with MAJOR. Those near its own bounds are tried. */
+static bool accepts_major(Arena *arena, PackageFormat format, const Requirement *requirement,
+                          unsigned major)
+{
+    Strings versions = str_split(arena, requirement->versions, "<>=!~,|()* ");
+    vec_push(arena, &versions, str_format(arena, "%u.0", major));
+    vec_push(arena, &versions, str_format(arena, "%u.999", major));
+    vec_each (bound, &versions) {
+        const char *version = str_ends(*bound, ".") ? str_format(arena, "%s0", *bound) : *bound;
+        if (isdigit((unsigned char)*version) && number_at(version) == major &&
+            !strpbrk(version, "abr") &&
+            (requirement_accepts(arena, format, requirement, version) ||
+             requirement_accepts(arena, format, requirement, str_format(arena, "%s.1", version))))
+            return true;
+    }
+    return false;
+}
+
+CudaMajors nvidia_allowed_majors(Arena *arena, const Requirement *requirement)
+{
+    CudaMajors majors = ANY_CUDA_MAJOR;
+    for (unsigned major = OLDEST_MAJOR;
+         major <= NEWEST_MAJOR && str_eq(requirement->name, "cuda-version"); major++)
+        if (!accepts_major(arena, PACKAGE_CONDA, requirement, major))
+            majors &= ~(1U << major);
+    return majors;
+}
+
+/* What the name of a package says */
+
+typedef struct {
+    const NvidiaPart *part; /* NULL for a package that brings many */
+    const char *stem;       /* the name without what follows */
+    CudaMajors majors;      /* that the name leaves open */
+    unsigned number;        /* of the soname, where the name has it; else 0 */
+} NvidiaName;
+
+/* The package of a companion may be named after its library, as libnccl2 is. */
+static const NvidiaPart *part_named_after_library(const char *stem)
+{
+    array_each (part, parts)
+        if (part->kind == PART_COMPANION && str_compare(str_after(stem, "lib"), part->conda) == 0)
+            return part;
+    return NULL;
+}
+
+/* Takes a suffix such as -cu12 or -12-4 off NAME, and returns its major release; or 0. */
+static unsigned take_major(char *name, PackageFormat format)
+{
+    const char *pattern = format == PACKAGE_WHEEL ? "-cu1[0-9]" : "-1[0-9]-[0-9] -cuda-1[0-9]";
+    for (char *dash = name; format != PACKAGE_CONDA && (dash = strchr(dash + 1, '-'));)
+        if (name_matches(dash, pattern)) {
+            *dash = '\0';
+            return number_at(strchr(dash + 1, '1'));
+        }
+    return 0;
+}
+
+static bool read_name(Arena *arena, PackageFormat format, const char *text, NvidiaName *name)
+{
+    char *stem = str_replace(arena, str_replace(arena, text, "-devel", ""), "-dev", "");
+    const unsigned major = *stem ? take_major(stem, format) : 0;
+    const size_t letters = strcspn(stem, "0123456789");
+    *name = (NvidiaName){.stem = stem, .majors = major ? 1U << major : ANY_CUDA_MAJOR};
+    array_each (part, parts)
+        if (str_eq(stem, format == PACKAGE_WHEEL ? part->pip : part->conda))
+            name->part = part;
+    if (!name->part && format != PACKAGE_WHEEL &&
+        (name->part = part_named_after_library(str_slice(arena, stem, letters))))
+        name->number = number_at(stem + letters);
+    if (!major && format == PACKAGE_WHEEL && name->part && name->part->kind != PART_COMPANION)
+        name->majors <<= LAST_WITH_SUFFIX + 1;
+    if (str_eq(stem, "cudatoolkit"))
+        name->majors = (1U << 12) - 1;
+    if (!major && package_is_for_system(format))
+        return name->part && name->part->kind == PART_COMPANION;
+    return name->part || str_among(stem, "cuda-toolkit cudatoolkit cuda-libraries cuda-runtime") ||
+           (format != PACKAGE_WHEEL && str_eq(stem, "cuda"));
+}
+
+/* The wheel cuda-toolkit has an extra for each part: cudart, cublas and so on. */
+static bool is_in_collection(PackageFormat format, const NvidiaName *name,
+                             const Requirement *requirement, const NvidiaPart *part)
+{
+    if (part->kind == PART_COMPANION)
+        return false;
+    if (format != PACKAGE_WHEEL)
+        return !str_among(name->stem, "cuda-libraries cuda-runtime") ||
+               part->kind == PART_RUNTIME || str_eq(part->conda, "libcufile");
+    const char *extra =
+        part->conda + (str_starts(part->conda, "lib") ? strlen("lib") : strlen("cuda-"));
+    return strings_contain(&requirement->extras, extra) ||
+           strings_contain(&requirement->extras, "all");
+}
+
+static bool includes(PackageFormat format, const NvidiaName *name, const Requirement *requirement,
+                     const NvidiaPart *part)
+{
+    if (!name->part)
+        return is_in_collection(format, name, requirement, part);
+    return str_eq(name->part->conda, part->conda) ||
+           (!package_is_for_system(format) && str_among(part->conda, name->part->needs));
+}
+
+static bool allows_major(Arena *arena, PackageFormat format, const NvidiaName *name,
+                         const Requirement *requirement, unsigned major)
+{
+    if (!(name->majors >> major & 1))
+        return false;
+    if (package_is_for_system(format) || (name->part && name->part->kind >= PART_STABLE))
+        return true;
+    return accepts_major(arena, format, requirement,
+                         name->part ? name->part->numbers[major - OLDEST_MAJOR] : major);
+}
+
+/* Debian's own packages of the toolkit: libcudart12, libcublaslt11, libnvrtc11.2. */
+static NvidiaSupply supply_by_debian(Arena *arena, const char *package, const char *soname)
+{
+    const char *stem = str_lower(arena, str_slice(arena, soname, strcspn(soname, ".")));
+    const char *number = str_after(package, stem);
+    if (!number || !isdigit((unsigned char)*number))
+        return NVIDIA_UNKNOWN;
+    return number_at(number) == soname_number(soname) ? NVIDIA_BRINGS : NVIDIA_OTHER_RELEASE;
+}
+
+NvidiaSupply nvidia_supply(Arena *arena, PackageFormat format, const Requirement *requirement,
+                           CudaMajors majors, const char *soname)
+{
+    const NvidiaPart *part = part_with(soname);
+    NvidiaName name;
+    if (!read_name(arena, format, requirement->name, &name))
+        return part && format == PACKAGE_DEB ? supply_by_debian(arena, requirement->name, soname)
+                                             : NVIDIA_UNKNOWN;
+    if (!part || !includes(format, &name, requirement, part))
+        return NVIDIA_LACKS;
+    if (part->kind == PART_COMPANION)
+        return (name.number ? name.number == soname_number(soname)
+                            : accepts_major(arena, format, requirement, soname_number(soname)))
+                   ? NVIDIA_BRINGS
+                   : NVIDIA_OTHER_RELEASE;
+    NvidiaSupply supply = NVIDIA_OTHER_RELEASE;
+    name.majors &= majors;
+    for (unsigned major = OLDEST_MAJOR; major <= NEWEST_MAJOR; major++)
+        if (allows_major(arena, format, &name, requirement, major))
+            supply = has_soname_in(part, major, soname) ? NVIDIA_BRINGS
+                     : supply == NVIDIA_OTHER_RELEASE   ? supply
+                                                        : NVIDIA_ALLOWS_NEWER;
+    return supply;
+}
+
+const char *nvidia_package_with(Arena *arena, PackageFormat installer, const char *soname)
+{
+    const NvidiaPart *part = part_with(soname);
+    const unsigned number = soname_number(soname);
+    if (!part || part->kind >= PART_STABLE || !number)
+        return part && installer != PACKAGE_WHEEL ? part->conda : NULL;
+    if (installer != PACKAGE_WHEEL)
+        return str_format(arena, "%s=%u", part->conda, number);
+    for (unsigned major = NEWEST_MAJOR; major >= OLDEST_MAJOR; major--)
+        if (has_soname_in(part, major, soname))
+            return major <= LAST_WITH_SUFFIX ? str_format(arena, "%s-cu%u", part->pip, major)
+                                             : str_format(arena, "%s==%u.*", part->pip, number);
+    return NULL;
+}

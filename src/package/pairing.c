@@ -1,0 +1,246 @@
+/*
+ * First each package is resolved on its own: for each thing that it requires, the newest package in
+ * view that fits with those chosen so far. Then those selections are merged wherever they fit.
+ */
+#include "package/pairing.h"
+
+#include "package/catalog.h"
+#include "package/scheme.h"
+
+typedef struct Installable Installable;
+typedef VEC(Installable *) Installables;
+
+struct Installable {
+    Package *package;
+    const char *key;     /* its format and name */
+    Relations relations; /* as they apply on its own platform */
+    Strings binaries;    /* their installed paths */
+    Installables own;    /* itself, and what was chosen for it */
+    bool is_judged;
+};
+
+/* Packages that can be installed together. */
+typedef struct {
+    Arena *arena;
+    Installables members;
+    Map claimed; /* from the keys and the binaries of the members, to the Installable */
+    Catalog catalog;
+    Map limits; /* from a name to the Relations of members that restrict it */
+    VEC(const Distribution *) platforms; /* a member for each that occurs */
+} Selection;
+
+static const char *key_of(Arena *arena, PackageFormat format, const char *name)
+{
+    return str_format(arena, "%d %s", format, name);
+}
+
+/* Whether RELATION rules OTHER out, which has or provides the name that it is about. */
+static bool excludes(Arena *arena, const Relation *relation, const Distribution *other)
+{
+    const Requirement *requirement = relation->alternatives.at;
+    if (relation->kind == RELATION_CONFLICTS)
+        return distribution_satisfies(arena, other, requirement);
+    return str_eq(distribution_key(arena, other), requirement->name) &&
+           !distribution_satisfies(arena, other, requirement);
+}
+
+static bool is_limit(const Relation *relation)
+{
+    return relation->alternatives.len == 1 && relation->kind != RELATION_OPTIONAL &&
+           relation->kind != RELATION_PROVIDES;
+}
+
+static bool is_excluded_as(const Selection *selection, const Distribution *distribution,
+                           const char *name)
+{
+    const Relations *limits =
+        map_get(&selection->limits, key_of(selection->arena, distribution->format, name));
+    for (size_t i = 0; limits && i < limits->len; i++)
+        if (excludes(selection->arena, &limits->at[i], distribution))
+            return true;
+    return false;
+}
+
+static bool breaks_a_relation(const Selection *selection, const Installable *candidate)
+{
+    const Distribution *own = &candidate->package->distribution;
+    vec_each (relation, &candidate->relations) {
+        const char *name = relation->alternatives.at->name;
+        if (relation->kind == RELATION_PROVIDES && is_excluded_as(selection, own, name))
+            return true;
+        const CatalogEntries members = is_limit(relation)
+                                           ? catalog_named(&selection->catalog, own->format, name)
+                                           : (CatalogEntries){0};
+        vec_each (member, &members)
+            if (excludes(selection->arena, relation, (*member)->distribution))
+                return true;
+    }
+    return is_excluded_as(selection, own, distribution_key(selection->arena, own));
+}
+
+static bool share_a_machine(const Distribution *a, const Distribution *b)
+{
+    const bool are_deb_and_rpm = a->format != b->format && package_is_for_system(a->format) &&
+                                 package_is_for_system(b->format);
+    return !are_deb_and_rpm && distributions_share_platform(a, b);
+}
+
+static bool is_member(const Selection *selection, const Installable *candidate)
+{
+    return map_get(&selection->claimed, candidate->key) == candidate;
+}
+
+static bool fits(const Selection *selection, const Installable *candidate)
+{
+    if (map_has(&selection->claimed, candidate->key))
+        return is_member(selection, candidate);
+    vec_each (platform, &selection->platforms)
+        if (!share_a_machine(*platform, &candidate->package->distribution))
+            return false;
+    vec_each (path, &candidate->binaries)
+        if (map_has(&selection->claimed, *path))
+            return false;
+    return !breaks_a_relation(selection, candidate);
+}
+
+static void add_platform(Selection *selection, const Distribution *own)
+{
+    vec_each (other, &selection->platforms)
+        if ((*other)->format == own->format && (*other)->python == own->python &&
+            str_compare((*other)->architecture, own->architecture) == 0)
+            return;
+    vec_push(selection->arena, &selection->platforms, own);
+}
+
+static void select_package(Selection *selection, Installable *candidate)
+{
+    Arena *arena = selection->arena;
+    const Distribution *own = &candidate->package->distribution;
+    if (is_member(selection, candidate))
+        return;
+    vec_push(arena, &selection->members, candidate);
+    map_put(arena, &selection->claimed, candidate->key, candidate);
+    catalog_add(&selection->catalog, (CatalogEntry){own, .package = candidate->package});
+    add_platform(selection, own);
+    vec_each (relation, &candidate->relations)
+        if (is_limit(relation)) {
+            Relations *limits =
+                map_obtain(arena, &selection->limits,
+                           key_of(arena, own->format, relation->alternatives.at->name), Relations);
+            vec_push(arena, limits, *relation);
+        }
+}
+
+/* Resolving. Files are not claimed yet: an installer lets a dependency overwrite them. */
+
+typedef struct {
+    Catalog catalog;
+    Map by_path; /* from a package's path to its Installable */
+} PackagesInView;
+
+static void choose(Selection *selection, const PackagesInView *all, const Distribution *root,
+                   const Relation *relation)
+{
+    vec_each (requirement, &relation->alternatives)
+        if (catalog_find(&selection->catalog, root, requirement).len)
+            return;
+    Catalog catalog = all->catalog;
+    catalog.arena = selection->arena;
+    vec_each (requirement, &relation->alternatives) {
+        const CatalogEntries entries = catalog_find(&catalog, root, requirement);
+        vec_each (entry, &entries) {
+            Installable *candidate = map_get(&all->by_path, (*entry)->package->path);
+            if (fits(selection, candidate)) {
+                select_package(selection, candidate);
+                return;
+            }
+        }
+    }
+}
+
+static Installables resolve(Arena *arena, const PackagesInView *all, Installable *root)
+{
+    Arena *scratch = arena_create();
+    Selection selection = {scratch, .catalog.arena = scratch};
+    select_package(&selection, root);
+    for (size_t i = 0; i < selection.members.len; i++) {
+        const Installable *member = selection.members.at[i];
+        vec_each (relation, &member->relations)
+            if (relation->kind == RELATION_REQUIRES)
+                choose(&selection, all, &root->package->distribution, relation);
+    }
+    Installables chosen = selection.members;
+    vec_move(arena, &chosen);
+    arena_destroy(scratch);
+    return chosen;
+}
+
+/* Merging */
+
+static bool merge(Selection *selection, const Installables *more)
+{
+    vec_each (candidate, more)
+        if (!fits(selection, *candidate))
+            return false;
+    vec_each (candidate, more) {
+        for (size_t i = 0; !is_member(selection, *candidate) && i < (*candidate)->binaries.len; i++)
+            map_add(selection->arena, &selection->claimed, (*candidate)->binaries.at[i]);
+        select_package(selection, *candidate);
+    }
+    return true;
+}
+
+/* Those that have not been judged yet choose first; the others fill up. */
+static PackageSet next_set(Arena *arena, Installable *all, size_t count)
+{
+    Arena *scratch = arena_create();
+    Selection selection = {scratch, .catalog.arena = scratch};
+    PackageSet set = {0};
+    Map judged_here = {0};
+    for (size_t i = 0; i < count; i++)
+        if (!all[i].is_judged && (all[i].is_judged = merge(&selection, &all[i].own))) {
+            vec_push(arena, &set.packages, all[i].package);
+            map_add(scratch, &judged_here, all[i].key);
+        }
+    set.new_count = set.packages.len;
+    for (size_t i = 0; i < count; i++)
+        if (!is_member(&selection, &all[i]))
+            merge(&selection, &all[i].own);
+    vec_each (member, &selection.members)
+        if (!map_has(&judged_here, (*member)->key))
+            vec_push(arena, &set.packages, (*member)->package);
+    arena_destroy(scratch);
+    return set;
+}
+
+static Installable installable_of(Arena *arena, Package *package)
+{
+    const Distribution *own = &package->distribution;
+    const InstallScheme scheme = scheme_of(arena, package, 0);
+    Installable installable = {package, key_of(arena, own->format, distribution_key(arena, own)),
+                               .relations = distribution_relations(arena, own, own, NULL)};
+    vec_each (member, &package->members)
+        if (member->is_binary)
+            vec_push(arena, &installable.binaries, scheme_place(arena, &scheme, member->name));
+    return installable;
+}
+
+PackageSets packages_pair(Arena *arena, const Packages *packages)
+{
+    Arena *scratch = arena_create();
+    Installable *all = arena_array(scratch, Installable, packages->len);
+    PackagesInView in_view = {.catalog.arena = scratch};
+    for (size_t i = 0; i < packages->len; i++) {
+        Package *package = packages->at[i];
+        all[i] = installable_of(scratch, package);
+        catalog_add(&in_view.catalog, (CatalogEntry){&package->distribution, .package = package});
+        map_put(scratch, &in_view.by_path, package->path, &all[i]);
+    }
+    for (size_t i = 0; i < packages->len; i++)
+        all[i].own = resolve(scratch, &in_view, &all[i]);
+    PackageSets sets = {0};
+    for (size_t judged = 0; judged < packages->len; judged += vec_last(&sets)->new_count)
+        vec_push(arena, &sets, next_set(arena, all, packages->len));
+    arena_destroy(scratch);
+    return sets;
+}
