@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# What release 0.1.0 offered still works, and what it wrote is still read. The folder 0.1.0 holds
-# its schema, its report on the files of write_files, and an allow file for them.
+# What earlier releases offered still works, and what they wrote is still read. The folder of each
+# holds its schema, its report on the files of write_files, and an allow file for them.
 # shellcheck source=../toolchain/fixtures.sh
 . "$(dirname "$0")/../toolchain/fixtures.sh"
 
-OLD=$TOP/tests/release/0.1.0
+RELEASES=("$TOP"/tests/release/0.{1,2}.0)
 COMMON=(--save-json=saved.json --backend=cpu --jobs=2 --timeout=200 --color=never --verbose)
 
 # shellcheck disable=SC2016 # the loader expands $ORIGIN
@@ -25,13 +25,18 @@ write_files() {
 
 use_files() { cp -a "$(shared files write_files)/." .; }
 
-# old_command STATUS "OWN-MEMBER..." COMMAND ARGUMENT...: the report has each member of the old schema.
+# old_command STATUS "OWN-MEMBER..." COMMAND ARGUMENT...: the report has each member of the old schemas.
 old_command() {
     probe "$3" "${COMMON[@]}" "${@:4}"
     expect_status "$1"
     cmp "$OUT" saved.json
+    local release
+    for release in "${RELEASES[@]}"; do expect_schema "$release" "$2"; done
+}
+
+expect_schema() {
     # shellcheck disable=SC2016 # jq's variables
-    expect_json --slurpfile old "$OLD/report.schema.json" --arg own "$2" '
+    expect_json --slurpfile old "$1/report.schema.json" --arg own "$2" '
         def fits($schema): if $schema["$ref"] then fits($old[0].definitions[$schema["$ref"][14:]])
             else type as $type | ([$schema.type // $type] | flatten | map(sub("integer"; "number")) | index($type))
                 and if $type == "array" then all(fits($schema.items))
@@ -65,26 +70,43 @@ test_the_commands_options_and_members() {
 
 test_every_cause_keeps_its_name() {
     needs jq
-    local causes='.definitions.finding.properties.cause.enum'
-    jq -es "(.[0]$causes - .[1]$causes) == []" "$OLD/report.schema.json" "$TOP/docs/report.schema.json"
+    local causes='.definitions.finding.properties.cause.enum' release
+    for release in "${RELEASES[@]}"; do
+        jq -es "(.[0]$causes - .[1]$causes) == []" "$release/report.schema.json" "$TOP/docs/report.schema.json"
+    done
 }
 
-test_its_report_is_a_baseline() {
+test_their_reports_are_baselines() {
+    local release
     use_files
     mv prefix moved
     probe audit moved
     expect_errors library-not-found undefined-symbol
-    probe audit --baseline="$OLD/report.json" moved
-    expect_clean
+    for release in "${RELEASES[@]}"; do
+        probe audit --baseline="$release/report.json" moved
+        expect_clean
+    done
     gcc -shared -xc /dev/null -Wl,-soname,libsolver.so.1 -o moved/lib/libsolver.so.1
-    probe audit --baseline="$OLD/report.json" moved
-    expect_finding severity=error symbol=solve
+    for release in "${RELEASES[@]}"; do
+        probe audit --baseline="$release/report.json" moved
+        expect_finding severity=error symbol=solve
+    done
 }
 
-test_its_allow_file_excuses_the_same() {
+test_findings_keep_their_ids() {
     use_files
-    probe audit --allow-file="$OLD/allow" prefix
-    expect_clean
+    probe audit prefix
+    # shellcheck disable=SC2016 # jq's variable
+    expect_json --slurpfile old "$TOP/tests/release/0.2.0/report.json" '[.findings[].id] == [$old[0].findings[].id]'
+}
+
+test_their_allow_files_excuse_the_same() {
+    local release
+    use_files
+    for release in "${RELEASES[@]}"; do
+        probe audit --allow-file="$release/allow" prefix
+        expect_clean
+    done
 }
 
 test_the_macros_arguments_and_variables() {
