@@ -1,0 +1,27 @@
+/* The index of a zip file, and then each member that it lists. */
+#include "harness.h"
+
+#include "package/unpack/zip.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+void fuzz(Arena *arena, Bytes input)
+{
+    enum { MOST_MEMBERS = 20 };
+    Error error;
+    ZipMembers members = {0};
+    if (!zip_read_index(arena, input, MOST_MEMBERS, &members, &error))
+        return;
+    const int fd = memfd_create("input.zip", MFD_CLOEXEC);
+    if (fd < 0 || write(fd, input.data, input.size) != (ssize_t)input.size)
+        abort();
+    vec_each (member, &members) {
+        touch(member->entry.name);
+        Stream *contents = zip_open_member(arena, fd, member, &error);
+        if (contents)
+            stream_drain(contents, &error);
+    }
+    close(fd);
+}
