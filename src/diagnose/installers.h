@@ -19,7 +19,7 @@ bool distribution_is_foreign(const Distribution *distribution);
 Fixes installer_fixes(Arena *arena, Cause cause, const InstalledFault *fault);
 /* "pip install 'x[extra]'", "conda install y", or the like. */
 const char *installer_command(Arena *arena, const Distribution *owner, const Relation *relation);
-/* The same for a package by its name. */
-const char *installer_install(Arena *arena, const Distribution *owner, const char *package);
+/* The same for a package by its name, which may have a version after it. */
+const char *installer_install(Arena *arena, const Distribution *owner, const char *spec);
 /* "torch 2.4.1 (pip)" */
 const char *installer_title(Arena *arena, const Distribution *distribution);

@@ -14,36 +14,36 @@ typedef enum {
 
 typedef struct {
     PartKind kind;
+    unsigned char numbers[NEWEST_MAJOR - OLDEST_MAJOR + 1]; /* in its sonames, for each CUDA */
     const char *pip;   /* up to CUDA 12, and for a companion, with -cuMAJOR after it */
     const char *conda; /* NVIDIA's debs and rpms have that with -MAJOR-MINOR after it */
     const char *libraries;
-    unsigned char numbers[NEWEST_MAJOR - OLDEST_MAJOR + 1]; /* in their sonames, for each CUDA */
     const char *needs; /* the other parts that it brings, under pip and conda */
 } NvidiaPart;
 
 /* clang-format off */
 static const NvidiaPart parts[] = {
-    {PART_RUNTIME, "nvidia-cuda-runtime", "cuda-cudart", "libcudart.so*", {10, 11, 12, 13}, ""},
-    {PART_RUNTIME, "nvidia-cuda-nvrtc", "cuda-nvrtc", "libnvrtc.so* libnvrtc-builtins.so*", {10, 11, 12, 13}, ""},
-    {PART_RUNTIME, "nvidia-nvjitlink", "libnvjitlink", "libnvJitLink.so*", {0, 0, 12, 13}, ""},
-    {PART_RUNTIME, "nvidia-nvfatbin", "libnvfatbin", "libnvfatbin.so*", {0, 0, 12, 13}, ""},
-    {PART_RUNTIME, "nvidia-cublas", "libcublas", "libcublas.so* libcublasLt.so* libnvblas.so*", {10, 11, 12, 13}, ""},
-    {PART_RUNTIME, "nvidia-cufft", "libcufft", "libcufft.so* libcufftw.so*", {10, 10, 11, 12}, ""},
-    {PART_RUNTIME, "nvidia-curand", "libcurand", "libcurand.so*", {10, 10, 10, 10}, ""},
-    {PART_RUNTIME, "nvidia-cusparse", "libcusparse", "libcusparse.so*", {10, 11, 12, 12}, "libnvjitlink"},
-    {PART_RUNTIME, "nvidia-cusolver", "libcusolver", "libcusolver.so* libcusolverMg.so*", {10, 11, 11, 12}, "libcublas libcusparse libnvjitlink"},
-    {PART_RUNTIME, "nvidia-npp", "libnpp", "libnpp*.so*", {10, 11, 12, 13}, ""},
-    {PART_RUNTIME, "nvidia-nvjpeg", "libnvjpeg", "libnvjpeg.so*", {10, 11, 12, 13}, ""},
-    {PART_TOOL, "nvidia-cuda-cupti", "cuda-cupti", "libcupti.so* libnvperf_*.so", {10, 11, 12, 13}, ""},
-    {PART_STABLE, "nvidia-cufile", "libcufile", "libcufile.so* libcufile_rdma.so*", {0, 1, 1, 1}, ""},
-    {PART_STABLE, "nvidia-nvtx", "cuda-nvtx", "libnvToolsExt.so*", {1, 1, 1, 0}, ""},
-    {PART_STABLE, "nvidia-nvtx", "cuda-nvtx", "libnvtx3interop.so*", {0, 0, 1, 1}, ""},
-    {PART_COMPANION, "nvidia-cudnn", "cudnn", "libcudnn*.so*", {0}, "libcublas"},
-    {PART_COMPANION, "nvidia-nccl", "nccl", "libnccl.so*", {0}, ""},
-    {PART_COMPANION, "nvidia-cusparselt", "cusparselt", "libcusparseLt.so*", {0}, ""},
-    {PART_COMPANION, "nvidia-cudss", "cudss", "libcudss*.so*", {0}, "libcublas"},
-    {PART_COMPANION, "nvidia-nvshmem", "nvshmem", "libnvshmem_host.so*", {0}, ""},
-    {PART_COMPANION, "cutensor", "cutensor", "libcutensor*.so*", {0}, ""},
+    {PART_RUNTIME, {10, 11, 12, 13}, "nvidia-cuda-runtime", "cuda-cudart", "libcudart.so*", ""},
+    {PART_RUNTIME, {10, 11, 12, 13}, "nvidia-cuda-nvrtc", "cuda-nvrtc", "libnvrtc.so* libnvrtc-builtins.so*", ""},
+    {PART_RUNTIME, {0, 0, 12, 13}, "nvidia-nvjitlink", "libnvjitlink", "libnvJitLink.so*", ""},
+    {PART_RUNTIME, {0, 0, 12, 13}, "nvidia-nvfatbin", "libnvfatbin", "libnvfatbin.so*", ""},
+    {PART_RUNTIME, {10, 11, 12, 13}, "nvidia-cublas", "libcublas", "libcublas.so* libcublasLt.so* libnvblas.so*", ""},
+    {PART_RUNTIME, {10, 10, 11, 12}, "nvidia-cufft", "libcufft", "libcufft.so* libcufftw.so*", ""},
+    {PART_RUNTIME, {10, 10, 10, 10}, "nvidia-curand", "libcurand", "libcurand.so*", ""},
+    {PART_RUNTIME, {10, 11, 12, 12}, "nvidia-cusparse", "libcusparse", "libcusparse.so*", "libnvjitlink"},
+    {PART_RUNTIME, {10, 11, 11, 12}, "nvidia-cusolver", "libcusolver", "libcusolver.so* libcusolverMg.so*", "libcublas libcusparse libnvjitlink"},
+    {PART_RUNTIME, {10, 11, 12, 13}, "nvidia-npp", "libnpp", "libnpp*.so*", ""},
+    {PART_RUNTIME, {10, 11, 12, 13}, "nvidia-nvjpeg", "libnvjpeg", "libnvjpeg.so*", ""},
+    {PART_TOOL, {10, 11, 12, 13}, "nvidia-cuda-cupti", "cuda-cupti", "libcupti.so* libnvperf_*.so", ""},
+    {PART_STABLE, {0, 1, 1, 1}, "nvidia-cufile", "libcufile", "libcufile.so* libcufile_rdma.so*", ""},
+    {PART_STABLE, {1, 1, 1, 0}, "nvidia-nvtx", "cuda-nvtx", "libnvToolsExt.so*", ""},
+    {PART_STABLE, {0, 0, 1, 1}, "nvidia-nvtx", "cuda-nvtx", "libnvtx3interop.so*", ""},
+    {PART_COMPANION, {0}, "nvidia-cudnn", "cudnn", "libcudnn*.so*", "libcublas"},
+    {PART_COMPANION, {0}, "nvidia-nccl", "nccl", "libnccl.so*", ""},
+    {PART_COMPANION, {0}, "nvidia-cusparselt", "cusparselt", "libcusparseLt.so*", ""},
+    {PART_COMPANION, {0}, "nvidia-cudss", "cudss", "libcudss*.so*", "libcublas"},
+    {PART_COMPANION, {0}, "nvidia-nvshmem", "nvshmem", "libnvshmem_host.so*", ""},
+    {PART_COMPANION, {0}, "cutensor", "cutensor", "libcutensor*.so*", ""},
 };
 /* clang-format on */
 

@@ -172,7 +172,8 @@ Relations distribution_relations(Arena *arena, const Distribution *distribution,
             relation.marker ? where_holds(arena, relation.marker, root, all, "") : all;
         for (size_t i = 0; pythons != all && extras && i < extras->len; i++)
             pythons |= where_holds(arena, relation.marker, root, all, extras->at[i]);
-        if (!pythons && (relation.extra = extra_of(arena, relation.marker, root, all)))
+        if (relation.marker && !pythons &&
+            (relation.extra = extra_of(arena, relation.marker, root, all)))
             relation.kind = RELATION_OPTIONAL;
         if (pythons == all || relation.extra)
             vec_push(arena, &relations, relation);

@@ -92,7 +92,7 @@ test_the_digests_of_an_rpm() {
     expect_clean
     sed 's/a test/a tent/' dist/p-1.rpm >header.rpm
     overwrite dist/p-1.rpm 2900000
-    ! rpm -K dist/p-1.rpm && ! rpm -K header.rpm || fail "rpm takes them"
+    if rpm -K dist/p-1.rpm || rpm -K header.rpm; then fail "rpm takes them"; fi
     expect_damaged dist/p-1.rpm "its payload does not have the sha256 digest"
     expect_damaged header.rpm "its header does not have"
 }

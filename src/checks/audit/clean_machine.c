@@ -150,20 +150,20 @@ static Supply supply_by_name(Audit *audit, const Package *package, const CleanMa
     if (is_soname_requirement(package, requirement)) {
         const char *rest = str_after(requirement->name, soname);
         return (Supply){rest && (!*rest || *rest == '(') ? SUPPLY_DECLARED : SUPPLY_NONE,
-                        dependency, false};
+                        .dependency = dependency};
     }
     const NvidiaSupply supply =
         nvidia_supply(audit->arena, format, requirement, machine->cuda, soname);
     if (supply >= NVIDIA_ALLOWS_NEWER)
-        return (Supply){SUPPLY_DECLARED, dependency, supply == NVIDIA_ALLOWS_NEWER};
+        return (Supply){SUPPLY_DECLARED, supply == NVIDIA_ALLOWS_NEWER, dependency};
     if (supply == NVIDIA_OTHER_RELEASE)
-        return (Supply){SUPPLY_OTHER_RELEASE, dependency, false};
+        return (Supply){SUPPLY_OTHER_RELEASE, .dependency = dependency};
     /* NVIDIA's conda packages depend on the compiler's runtime. */
     const char *name =
         supply == NVIDIA_LACKS && format == PACKAGE_CONDA ? "libstdcxx" : requirement->name;
     const bool is_excluded = (supply == NVIDIA_LACKS && format != PACKAGE_CONDA) ||
                              known_contents(format, name, soname) == CONTENTS_EXCLUDE;
-    return (Supply){is_excluded ? SUPPLY_NONE : SUPPLY_UNKNOWN, dependency, false};
+    return (Supply){is_excluded ? SUPPLY_NONE : SUPPLY_UNKNOWN, .dependency = dependency};
 }
 
 /* An environment has one release of a package, so a pin on another settles it for all the rest. */
@@ -172,7 +172,7 @@ static Supply find_supply(Audit *audit, const Package *package, const CleanMachi
 {
     const Dependency *recorded = recorded_supplier(audit, machine, soname);
     Supply found[SUPPLY_DECLARED + 1] = {
-        [SUPPLY_DECLARED] = {recorded ? SUPPLY_DECLARED : SUPPLY_NONE, recorded, false}};
+        [SUPPLY_DECLARED] = {recorded ? SUPPLY_DECLARED : SUPPLY_NONE, .dependency = recorded}};
     vec_each (dependency, &machine->closure.dependencies) {
         const Supply supply = dependency->entry
                                   ? (Supply){0}

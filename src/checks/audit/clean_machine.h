@@ -18,8 +18,8 @@ typedef enum {
 
 typedef struct {
     SupplyKind kind;
-    const Dependency *dependency; /* NULL for the base system, and for none */
     bool allows_newer;            /* an installer may choose a release with another soname */
+    const Dependency *dependency; /* NULL for the base system, and for none */
 } Supply;
 
 /* The package of MODULE if that declares a kind of machine, as all but tarballs do; else NULL. */

@@ -73,7 +73,8 @@ static void answer_nearly(const Upgrade *upgrade, const Questions *questions, co
     vec_each (name, added)
         if (!map_find(&opposites, name->text, name->length))
             vec_push(check->arena, &others, *name);
-    answer_unless_opposite(check, &again, &others, &opposites);
+    if (others.len)
+        answer_unless_opposite(check, &again, &others, &opposites);
 }
 
 static int by_name(const void *a, const void *b)
