@@ -34,7 +34,7 @@ bool distributions_share_platform(const Distribution *a, const Distribution *b)
     if (!a->architecture || !b->architecture)
         return true;
     const Processor *processor = processor_named(a->architecture);
-    return a->is_for_musl == b->is_for_musl &&
+    return !a->musllinux == !b->musllinux &&
            (processor ? processor == processor_named(b->architecture)
                       : str_eq(a->architecture, b->architecture));
 }

@@ -19,7 +19,7 @@ static void read_platform(const char *tag, Distribution *distribution)
     } aliases[] = {
         {"manylinux1_", 205}, {"manylinux2010_", 212}, {"manylinux2014_", 217}, {"linux_", 0}};
     const char *processor = NULL;
-    unsigned glibc = 0;
+    unsigned glibc = 0, musl = 0;
     array_each (alias, aliases)
         if (str_starts(tag, alias->start))
             processor = tag + strlen(alias->start), glibc = alias->glibc;
@@ -27,10 +27,11 @@ static void read_platform(const char *tag, Distribution *distribution)
         const char *minor = tag + strlen("manylinux_2_");
         processor = strchr(minor, '_') + 1;
         glibc = str_starts(tag, "many") ? 200 + number_at(minor) : 0;
+        musl = glibc ? 0 : 100 + number_at(minor);
     }
     if (glibc && (!distribution->manylinux || glibc < distribution->manylinux))
         distribution->manylinux = glibc;
-    distribution->is_for_musl = !distribution->manylinux && str_starts(tag, "musl");
+    distribution->musllinux = distribution->manylinux ? 0 : musl;
     distribution->is_for_other_system = !processor && !str_eq(tag, "any");
     distribution->architecture = distribution->is_for_other_system ? tag : processor;
 }

@@ -66,6 +66,45 @@ test_a_deb_in_view_counts_only_if_it_is_declared() {
     expect_finding severity=warning cause=not-installed
 }
 
+test_a_program_that_has_the_library_does_not_excuse_a_package() {
+    grid_and_app usr/lib usr/bin
+    library numa/usr/lib/libmemory.so.1 memory_bind ""
+    library grid/usr/lib/libgrid.so.1 grid_open memory_bind numa/usr/lib/libmemory.so.1
+    deb numa && deb grid 'Depends: libc6' && deb app 'Depends: libc6, grid, numa'
+    probe audit dist
+    expect_errors library-not-found
+    expect_finding file=libgrid.so.1 'fix=add numa to Depends'
+}
+
+test_a_wheel_may_go_without_what_only_its_plugins_need() {
+    needs_libarchive
+    library other/libibverbs.so.1 ibv_open ""
+    library net/lib/libnet.so.1 net_start ""
+    library net/lib/libnet_rdma.so.1 "" ibv_open other/libibverbs.so.1
+    wheel net linux
+    probe audit dist && expect_errors library-not-found
+    echo 'void *dlopen(); int net_start(void) { return !dlopen("libnet_rdma.so.1", 2); }' |
+        compile net/lib/libnet.so.1 -shared -fPIC -ldl
+    wheel net linux
+    probe audit dist
+    expect_status 0
+    expect_finding severity=warning 'says=the rest can do without'
+}
+
+test_a_conda_package_must_name_what_its_plugins_need() {
+    needs_libarchive
+    library other/libibverbs.so.1 ibv_open ""
+    library net/lib/libnet.so.1 net_start ""
+    library net/lib/net/libnet_rdma.so.1 "" ibv_open other/libibverbs.so.1
+    conda_package net __glibc
+    probe audit dist && expect_errors library-not-found
+    jq -c '.constrains = ["rdma-core >=50"]' net/info/index.json >index.json && mv index.json net/info
+    tar -cjf dist/net-1-0.tar.bz2 -C net .
+    probe audit dist
+    expect_status 0
+    expect_finding severity=warning 'says=optional dependency'
+}
+
 test_a_dependency_of_a_dependency_counts() {
     grid_and_app lib bin "$RPATH$LIB"
     conda_package grid && conda_package middle 'grid >=1,<2' && conda_package app middle
@@ -226,6 +265,7 @@ test_a_musllinux_wheel_has_musl_and_no_glibc() {
     plugin fast/_core.abi3.so PyInit__core puts -nostdlib "libc.$musl"
     wheel fast musllinux_1_2
     probe audit --sysroot root dist && expect_clean
+    expect_json '.packages[0].manylinux == "musllinux_1_2"'
     probe audit dist
     [[ -e /lib/ld-$musl ]] || expect_unchecked 'musl is not installed'
     plugin fast/_core.abi3.so PyInit__core puts

@@ -98,9 +98,9 @@ bool is_musl_libc(const char *name)
     return name_matches(path_base(name), "libc.so libc.musl-*.so.1 ld-musl-*.so.1");
 }
 
-static bool is_in_base(const Distribution *distribution, const char *soname)
+bool is_in_base_system(const Distribution *distribution, const char *soname)
 {
-    if (distribution->is_for_musl)
+    if (distribution->musllinux)
         return is_musl_libc(soname) || str_eq(soname, "libz.so.1");
     if (distribution->format == PACKAGE_WHEEL)
         return manylinux_for_library(soname) <=
@@ -112,7 +112,7 @@ static bool is_in_base(const Distribution *distribution, const char *soname)
 bool is_from_build_machine(const Package *package, const char *soname)
 {
     const Distribution *wheel = &package->distribution;
-    return wheel->format == PACKAGE_WHEEL && !wheel->manylinux && !wheel->is_for_musl &&
+    return wheel->format == PACKAGE_WHEEL && !wheel->manylinux && !wheel->musllinux &&
            name_matches(soname, "libgomp.so.* libomp.so* libgfortran.so.* libquadmath.so.*");
 }
 
@@ -183,7 +183,7 @@ static Supply find_supply(Audit *audit, const Package *package, const CleanMachi
     if (found[SUPPLY_DECLARED].kind &&
         !(found[SUPPLY_DECLARED].allows_newer && found[SUPPLY_OTHER_RELEASE].kind))
         return found[SUPPLY_DECLARED];
-    if (is_in_base(&package->distribution, soname))
+    if (is_in_base_system(&package->distribution, soname))
         return (Supply){.kind = SUPPLY_BASE};
     return found[found[SUPPLY_OTHER_RELEASE].kind ? SUPPLY_OTHER_RELEASE : SUPPLY_UNKNOWN];
 }
@@ -251,7 +251,7 @@ static bool has_file_of_this_machine(Audit *audit, const Package *package, const
     const Distribution *own = &package->distribution;
     if (candidate->via == VIA_ENVIRONMENT)
         return audit->options->library_path != NULL;
-    if (own->is_for_musl)
+    if (own->musllinux)
         return is_musl_libc(candidate->real);
     if (library_is_driver(name) ||
         (package_is_for_system(own->format) &&
@@ -262,7 +262,7 @@ static bool has_file_of_this_machine(Audit *audit, const Package *package, const
         (candidate->via == VIA_NAME &&
          name_matches(root_installed(audit->root, name), "/lib* /usr/lib*"));
     return is_in_system_search &&
-           (is_in_base(own, path_base(name)) || is_from_build_machine(package, name) ||
+           (is_in_base_system(own, path_base(name)) || is_from_build_machine(package, name) ||
             clean_machine_supply(audit, package, name).kind == SUPPLY_DECLARED ||
             (own->format == PACKAGE_DEB &&
              is_on_record(audit, machine_of(audit, NULL, false), candidate)));

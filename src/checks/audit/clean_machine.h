@@ -47,4 +47,6 @@ bool clean_machine_has_module(Audit *audit, const Image *image, const Module *ne
 bool is_stand_in(Audit *audit, const Module *needer, const Module *library);
 /* Whether a wheel without a manylinux tag takes it from the compiler that it was built with. */
 bool is_from_build_machine(const Package *package, const char *soname);
+/* Whether every machine that the package is for has the library. */
+bool is_in_base_system(const Distribution *distribution, const char *soname);
 bool is_musl_libc(const char *name);

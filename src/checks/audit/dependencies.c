@@ -66,6 +66,41 @@ static bool has_part_without(const Audit *audit, const Distribution *owner, cons
     return false;
 }
 
+/* In lib/ucx, or in lib/mpich/ucx where a package bundles UCX. */
+static bool lies_among_plugins(Arena *arena, const Module *library)
+{
+    const char *dir = path_dir(arena, library->location);
+    return module_is_below_library_folder(arena, library) ||
+           (!folder_is_for_libraries(dir) &&
+            folder_is_for_libraries(path_dir(arena, path_dir(arena, dir))));
+}
+
+/* As libcufile opens libcufile_rdma, which is named and placed as any library. */
+static bool is_opened_by_name(const Audit *audit, const Distribution *owner, const Module *library)
+{
+    const char *name = module_name(library);
+    const char *stem = str_format(audit->arena, "%.*s.so", (int)strcspn(name, "."), name);
+    vec_each (file, &audit->files)
+        if ((*file)->calls_dlopen && owner_of(audit, *file) == owner &&
+            !str_eq(module_name(*file), name) && !module_needs(*file, library) &&
+            module_mentions(*file, stem))
+            return true;
+    return false;
+}
+
+/* Unlike a wheel, a conda package has a way to name what is optional, and a channel that has it. */
+static bool could_have_declared(Arena *arena, const Distribution *owner, const char *library)
+{
+    if (owner->format != PACKAGE_CONDA || owner->is_installed ||
+        !library_supplier(arena, PACKAGE_CONDA, library))
+        return false;
+    vec_each (relation, &owner->relations)
+        if (library_is_nvidias(library) &&
+            str_among(relation->alternatives.at->name, "cuda-version __cuda"))
+            return false;
+    return true;
+}
+
 /* Wheels and conda packages ship a plugin for each MPI or network, and declare none of them. */
 static bool is_optional_part(Audit *audit, const Image *image, const Distribution *owner,
                              const char *library)
@@ -73,12 +108,12 @@ static bool is_optional_part(Audit *audit, const Image *image, const Distributio
     Arena *arena = audit->arena;
     const Module *subject = image->subject;
     if (subject->is_runnable || owner->format > PACKAGE_CONDA || !library_is_add_on(library) ||
-        !has_part_without(audit, owner, library))
+        could_have_declared(arena, owner, library) || !has_part_without(audit, owner, library))
         return false;
     if (python_opens(audit, image))
         return python_loading(audit, subject);
-    return owner->format == PACKAGE_WHEEL || !module_is_library(arena, subject) ||
-           module_is_below_library_folder(arena, subject);
+    return !module_is_library(arena, subject) || lies_among_plugins(arena, subject) ||
+           is_opened_by_name(audit, owner, subject);
 }
 
 /* Whether a dependency of which nothing is known could give the library to this process. */

@@ -6,6 +6,7 @@
 #include "checks/audit/ties.h"
 
 #include "base/path.h"
+#include "checks/audit/clean_machine.h"
 #include "checks/audit/python.h"
 
 enum { MOST_TRIED = 16 };
@@ -15,6 +16,22 @@ static bool may_supply_a_library(const HostSearch *search, const Image *host)
     vec_each (missing, &search->alone.image->missing)
         if (!is_absent_driver(missing) && (image_find(host, missing->name) || host->program_rpath))
             return true;
+    return false;
+}
+
+/* Such a host would hide a dependency that the subject's package has forgotten. */
+static bool brings_undeclared_library(const HostSearch *search, const Image *host)
+{
+    Audit *audit = search->pool->audit;
+    const Image *alone = search->alone.image;
+    for (size_t i = 0; audit->installation && i < alone->missing.len; i++) {
+        const MissingLibrary *missing = &alone->missing.at[i];
+        const ImageMember *library = image_member(host, image_find(host, missing->name));
+        if (library && !clean_machine_has(audit, alone, missing->needer, missing->name,
+                                          &(LibraryCandidate){library->path, library->module->path,
+                                                              library->found_in.via}))
+            return true;
+    }
     return false;
 }
 
@@ -35,7 +52,7 @@ static bool is_eligible(const HostSearch *search, const HostCandidate *candidate
     if (host->subject == subject ||
         !machine_equal(host->subject->binary->machine, subject->binary->machine))
         return false;
-    if (search->pool->audit->loader->is_musl && image_find(host, "libc.so.6"))
+    if (!candidate->host->is_named && brings_undeclared_library(search, host))
         return false;
     if (search->needs_python)
         return candidate->has_python;

@@ -2,6 +2,7 @@
 #include "checks/audit/findings.h"
 
 #include "base/path.h"
+#include "checks/audit/clean_machine.h"
 #include "diagnose/spelling.h"
 #include "diagnose/system_needs.h"
 #include "package/manylinux.h"
@@ -11,9 +12,21 @@ static const char *tag_name(Arena *arena, unsigned tag)
     return str_format(arena, "manylinux_2_%u", tag % 100);
 }
 
+/* musl has no version nodes, so only the libraries can speak against the wheel's own tag. */
+static const char *fitting_musl_tag(Arena *arena, const Distribution *wheel,
+                                    const SystemNeeds *needs)
+{
+    vec_each (library, &needs->libraries)
+        if (!is_in_base_system(wheel, library->name))
+            return "linux";
+    return str_format(arena, "musllinux_1_%u", wheel->musllinux % 100);
+}
+
 /* As auditwheel has it: "linux" if no tag allows all that the wheel takes from outside. */
 static const char *fitting_tag(Arena *arena, const Distribution *wheel, const SystemNeeds *needs)
 {
+    if (wheel->musllinux)
+        return fitting_musl_tag(arena, wheel, needs);
     unsigned tag = needs->manylinux;
     vec_each (library, &needs->libraries)
         tag =

@@ -129,7 +129,7 @@ static void prepare_clean_machine(Audit *audit)
     vec_each (package, &installation->packages) {
         catalog_add(&audit->in_view,
                     (CatalogEntry){&(*package)->distribution, .package = *package});
-        audit->loader->is_musl |= (*package)->distribution.is_for_musl;
+        audit->loader->is_musl |= (*package)->distribution.musllinux != 0;
     }
 }
 
