@@ -7,8 +7,9 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { CHUNK_BYTES = 64 * 1024 };
+enum { SMALL_CHUNK_BYTES = 64 * 1024 };
 
 /* Under AddressSanitizer every allocation gets a chunk of its own, fenced at both ends. */
 #ifndef __has_feature
@@ -16,10 +17,10 @@ enum { CHUNK_BYTES = 64 * 1024 };
 #endif
 #if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 #include <sanitizer/asan_interface.h>
-#define OWN_CHUNK(bytes) true
+#define OWN_CHUNK(arena, bytes) true
 #else
 #define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
-#define OWN_CHUNK(bytes) ((bytes) > CHUNK_BYTES / 4)
+#define OWN_CHUNK(arena, bytes) ((bytes) > chunk_bytes(arena) / 4)
 #endif
 
 typedef struct Chunk {
@@ -39,6 +40,7 @@ struct Arena {
     Deferred *deferred;
     unsigned char *spare;
     size_t spare_bytes;
+    size_t used_bytes;
 };
 
 static void *granted(void *memory)
@@ -82,17 +84,32 @@ static unsigned char *keep_chunk(Arena *arena, Chunk *chunk)
     return chunk->bytes;
 }
 
+/* An arena that has grown large goes on in huge pages, which spares most of its page faults. */
+static size_t chunk_bytes(const Arena *arena)
+{
+    return arena->used_bytes < 2 * (size_t)HUGE_PAGE_BYTES ? SMALL_CHUNK_BYTES : HUGE_PAGE_BYTES;
+}
+
+static void add_spare(Arena *arena)
+{
+    const size_t bytes = chunk_bytes(arena);
+    Chunk *chunk = granted(bytes == HUGE_PAGE_BYTES ? aligned_alloc(bytes, bytes) : malloc(bytes));
+    if (bytes == HUGE_PAGE_BYTES)
+        madvise(chunk, bytes, MADV_HUGEPAGE); /* a refusal only costs time */
+    arena->spare = keep_chunk(arena, chunk);
+    arena->spare_bytes = bytes - sizeof *chunk;
+}
+
 /* Only what is handed out gets zeroed: most arenas are short-lived, and use little of a chunk. */
 static unsigned char *take_spare(Arena *arena, size_t bytes)
 {
     const size_t aligned = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (!arena->spare || aligned > arena->spare_bytes) {
-        arena->spare = keep_chunk(arena, granted(malloc(sizeof(Chunk) + CHUNK_BYTES)));
-        arena->spare_bytes = CHUNK_BYTES;
-    }
+    if (!arena->spare || aligned > arena->spare_bytes)
+        add_spare(arena);
     unsigned char *memory = arena->spare;
     arena->spare += aligned;
     arena->spare_bytes -= aligned;
+    arena->used_bytes += aligned;
     return memset(memory, 0, bytes);
 }
 
@@ -102,8 +119,9 @@ void *arena_alloc(Arena *arena, size_t count, size_t item_size)
     if (__builtin_mul_overflow(count, item_size, &bytes) || bytes > PTRDIFF_MAX / 2)
         die("out of memory");
     pthread_mutex_lock(&arena->lock);
-    void *memory = OWN_CHUNK(bytes) ? keep_chunk(arena, granted(calloc(1, sizeof(Chunk) + bytes)))
-                                    : take_spare(arena, bytes);
+    void *memory = OWN_CHUNK(arena, bytes)
+                       ? keep_chunk(arena, granted(calloc(1, sizeof(Chunk) + bytes)))
+                       : take_spare(arena, bytes);
     pthread_mutex_unlock(&arena->lock);
     return memory;
 }

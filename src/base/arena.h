@@ -5,6 +5,8 @@
 
 typedef struct Arena Arena;
 
+enum { HUGE_PAGE_BYTES = 2 << 20 };
+
 Arena *arena_create(void);
 /* One that is never destroyed, for the tables that a process builds once. */
 Arena *arena_for_tables(void);

@@ -6,8 +6,6 @@
 #include <sys/mman.h>
 #include <time.h>
 
-enum { HUGE_PAGE_BYTES = 2 << 20 };
-
 typedef struct {
     void (*task)(void *, size_t, size_t);
     void *data;
