@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-enum { SMALLEST_PAGE = 4096 };
+enum { SMALLEST_PAGE = 4096, USUAL_TAG_COUNT = 32 };
 enum { VERSION_INDEX_MASK = 0x7fff, VERSION_IS_OLD = 0x8000 };
 
 typedef struct {
@@ -82,6 +82,7 @@ static bool read_tags(DynamicSegment *dynamic, const GElf_Phdr *segment)
                                segment->p_filesz / item_size(dynamic, ELF_T_DYN), ELF_T_DYN);
     if (!table)
         return false;
+    vec_reserve(dynamic->reader->arena, &dynamic->tags, USUAL_TAG_COUNT);
     GElf_Dyn entry;
     for (int i = 0; gelf_getdyn(table, i, &entry) && entry.d_tag != DT_NULL; i++)
         vec_push(dynamic->reader->arena, &dynamic->tags, entry);
