@@ -4,6 +4,7 @@
 #include "base/str.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 enum { MOST_WORDS = 8, LONGEST_WORD = 31 };
 
@@ -77,6 +78,24 @@ static bool has_word(const Words *words, const char *word)
     return false;
 }
 
+/* Whether the LENGTH characters are as in h2d and d2h, or host_to_device and device_to_host. */
+static bool are_two_directions(const char *a, const char *b, size_t length)
+{
+    static const char *const joints[] = {"2", "to", "_to_"};
+    array_each (joint, joints) {
+        const size_t size = strlen(*joint);
+        for (size_t left = 1; left + size < length; left++) {
+            const size_t right = length - left - size;
+            if (strncasecmp(a + left, *joint, size) == 0 &&
+                strncasecmp(b + right, *joint, size) == 0 &&
+                strncasecmp(a, b + right + size, left) == 0 &&
+                strncasecmp(a + left + size, b, right) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
 bool names_are_opposite(const char *a, const char *b)
 {
     const size_t start = str_common_length(a, b);
@@ -87,6 +106,8 @@ bool names_are_opposite(const char *a, const char *b)
         return true;
     while (a_end > start && b_end > start && a[a_end - 1] == b[b_end - 1])
         a_end--, b_end--;
+    if (a_end == b_end && are_two_directions(a + start, b + start, a_end - start))
+        return true;
     Words first, second;
     split_words(a, start, a_end, &first);
     split_words(b, start, b_end, &second);

@@ -254,6 +254,13 @@ test_a_successor_is_not_the_opposite() {
         solver_tree_create=solver_tree_create2 _ZN6Solver4PlanC1Ev
 }
 
+test_a_successor_is_not_the_other_direction() {
+    library old/libx.so.1 'solver_buffer_copy_h2d solverBufferMoveHtoD'
+    library new/libx.so.1 'solver_buffer_copy_d2h solverBufferMoveDtoH'
+    compare old new
+    expect_removed solver_buffer_copy_h2d solverBufferMoveHtoD
+}
+
 test_names_that_the_linker_makes_are_no_interface() {
     library old/libx.so.1 'x_open _init _fini _end __start_hooks' -nostartfiles
     library new/libx.so.1 'x_open'
