@@ -138,6 +138,7 @@ many_packages() {
             mkdir "p$made" "p$made-1.dist-info"
             ln sample.so "p$made/libp$made.so"
             echo "Name: p$made" >"p$made-1.dist-info/METADATA"
+            touch "p$made-1.dist-info/RECORD"
             zip -qr "dist/p$made-1-py3-none-linux_$(uname -m).whl" "p$made" "p$made-1.dist-info"
         done
         measure 5 "$CUDA_PROBE" audit dist
@@ -158,7 +159,8 @@ many_namesakes() {
         mv site moved
         measure 3 "$CUDA_PROBE" audit --baseline accepted.json moved
         peak=$(command time -f %M "$CUDA_PROBE" audit --baseline accepted.json moved 2>&1 >/dev/null)
-        row "a baseline with $count files of one name" "$CPU s, $((peak / 1000)) MB resident"
+        row "a baseline with $count files of one name" \
+            "$CPU s, $(heap_mb --baseline accepted.json moved) MB of heap, $((peak / 1000)) MB resident"
         mv moved site
     done
 }

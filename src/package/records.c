@@ -6,6 +6,7 @@
 #include "package/deb.h"
 #include "package/relations/pep508.h"
 #include "package/relations/rpm.h"
+#include "package/rpm.h"
 #include "package/wheel.h"
 
 #include <stdlib.h>
@@ -93,6 +94,8 @@ static void read_conda(PackageRecords *records, const char *name)
         {"CONDA_PREFIX", "conda-meta/NAME-*.json"},
         {"CONDA_PKGS_DIRS", "NAME-*/info/index.json"},
         {"MAMBA_ROOT_PREFIX", "pkgs/NAME-*/info/index.json"},
+        {"MAMBA_ROOT_PREFIX", "pkgs/http*/*/*/*/NAME-*/info/index.json"}, /* by host and channel */
+        {"CONDA_PKGS_DIRS", "http*/*/*/*/NAME-*/info/index.json"},
         {"HOME", ".conda/pkgs/NAME-*/info/index.json"},
     };
     Arena *arena = records->catalog.arena;
@@ -209,7 +212,9 @@ static void read_rpm_line(Arena *arena, const char *line, Distribution *rpm, Cat
     else if (*line == 'R' || *line == 'P')
         rpm_read_relation(arena, value, *line == 'R' ? RELATION_REQUIRES : RELATION_PROVIDES,
                           &rpm->relations);
-    else if (*line == 'F')
+    else if (*line == 'F' && name_matches(value, "*/bin/* */sbin/* *.so *.so.*"))
+        rpm_add_file(arena, value, rpm);
+    if (*line == 'F')
         keep_libraries(arena, &(Strings){&value, 1, 1}, entry);
 }
 

@@ -193,7 +193,8 @@ bool rpm_read(Arena *arena, Bytes rpm, Distribution *distribution, RpmLayout *la
 {
     uint64_t offset = LEAD_BYTES;
     RpmHeader signatures, header;
-    if (!take_header(rpm, &offset, &signatures) || !take_header(rpm, &offset, &header))
+    if (!take_header(rpm, &offset, &signatures) || !take_header(rpm, &offset, &header) ||
+        memcmp(rpm.data, "\xed\xab\xee\xdb", 4) != 0)
         return fail(error, "is damaged: its header is cut short, or is not an rpm's");
     const char *name = string_of_tag(arena, &header, TAG_NAME);
     if (!name)
@@ -202,4 +203,11 @@ bool rpm_read(Arena *arena, Bytes rpm, Distribution *distribution, RpmLayout *la
     read_description(arena, &header, distribution);
     *layout = layout_of(arena, &signatures, &header, rpm.size);
     return true;
+}
+
+void rpm_add_file(Arena *arena, const char *path, Distribution *distribution)
+{
+    const char *name = str_format(arena, "/%s", path + (*path == '/'));
+    vec_push(arena, &distribution->relations,
+             relation_of(arena, RELATION_PROVIDES, (Requirement){name, "", .text = name}));
 }

@@ -19,3 +19,5 @@ typedef struct {
 } RpmLayout;
 
 bool rpm_read(Arena *arena, Bytes rpm, Distribution *distribution, RpmLayout *layout, Error *error);
+/* An rpm provides each of its files, which others may require by its path. */
+void rpm_add_file(Arena *arena, const char *path, Distribution *distribution);

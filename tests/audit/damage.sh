@@ -108,6 +108,17 @@ test_a_file_that_is_not_what_its_name_says() {
     zip -qr y-1-py3-none-any.whl whole && expect_damaged y-1-py3-none-any.whl "no metadata"
 }
 
+test_a_package_that_its_installer_would_refuse() {
+    broken_prefix
+    local file
+    wheel whole linux && zip -qd dist/*.whl '*/RECORD' && expect_damaged dist/*.whl "no RECORD"
+    deb whole && rpm_package whole
+    for file in dist/*.deb dist/*.rpm; do
+        printf 'XX' | dd of="$file" bs=1 seek="$([[ $file == *.deb ]] && echo 8 || echo 0)" conv=notrunc status=none
+        expect_damaged "$file" "is damaged"
+    done
+}
+
 test_an_archive_that_is_taken_for_data_is_named() {
     broken_prefix
     mkdir -p whole/share && tar -czf whole/share/sample.tgz p

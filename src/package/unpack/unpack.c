@@ -12,6 +12,7 @@
 #include "package/unpack/zip.h"
 #include "package/wheel.h"
 
+#include <ar.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -136,7 +137,10 @@ static bool read_conda(PackageFile *file, Error *error)
 
 static bool read_deb(PackageFile *file, Error *error)
 {
+    static const char start[] = ARMAG "debian-binary";
     Unpacking *unpacking = &file->unpacking;
+    if (file->bytes.size < sizeof start || memcmp(file->bytes.data, start, strlen(start)) != 0)
+        return fail(error, "is damaged: it does not start as a deb does");
     ArchiveReader *reader =
         archive_reader_open(unpacking->scratch, stream_from(file, 0), ARCHIVE_AR, error);
     for (ArchiveEntry entry; reader && archive_reader_next(reader, &entry, error);) {
@@ -180,7 +184,11 @@ static bool read_rpm(PackageFile *file, Error *error)
     vec_each (digest, &layout.digests)
         if (!verify_digest(file, digest, error))
             return false;
-    return read_archive(unpacking, stream_from(file, layout.payload), ARCHIVE_CPIO, error);
+    if (!read_archive(unpacking, stream_from(file, layout.payload), ARCHIVE_CPIO, error))
+        return false;
+    vec_each (member, &unpacking->package->members)
+        rpm_add_file(unpacking->job->arena, member->name, &unpacking->package->distribution);
+    return true;
 }
 
 static bool read_tarball(PackageFile *file, Error *error)
@@ -211,6 +219,8 @@ static bool read_package(PackageFile *file, Error *error)
         return false;
     if (format != PACKAGE_TARBALL && !unpacking->has_metadata && !package->flaw)
         package->flaw = "is damaged: it has no metadata, so no installer would take it";
+    if (format == PACKAGE_WHEEL && !unpacking->manifest.source && !package->flaw)
+        package->flaw = "is damaged: it has no RECORD, so no installer would take it";
     return true;
 }
 
