@@ -108,7 +108,7 @@ static PythonSet where_holds(Arena *arena, const char *marker, const Distributio
                                      root->architecture    ? root->architecture
                                      : uname(&system) == 0 ? system.machine
                                                            : "",
-                                     extra};
+                                     extra, root->is_for_pypy};
     PythonSet holding = 0;
     for (PythonSet rest = pythons; rest; rest >>= 1, environment.python_minor++)
         if (rest & 1 && pep508_marker_holds(arena, marker, &environment))
@@ -126,13 +126,6 @@ static const char *extra_of(Arena *arena, const char *marker, const Distribution
         if (where_holds(arena, marker, root, pythons, *piece))
             return *piece;
     return NULL;
-}
-
-bool relation_is_ruled_out(Arena *arena, const Relation *relation, const Distribution *root)
-{
-    const PythonSet pythons = pythons_of(arena, root);
-    return relation->marker && !where_holds(arena, relation->marker, root, pythons, "") &&
-           !extra_of(arena, relation->marker, root, pythons);
 }
 
 /* The requirements on one name that each hold for some Pythons. */
@@ -157,7 +150,7 @@ static void add_partial(Arena *arena, PartialRelations *partials, const Relation
              (PartialRelation){relation_of(arena, RELATION_REQUIRES, *requirement), pythons});
 }
 
-/* What only some of the Pythons require is optional. */
+/* What only some of the Pythons require cannot be relied on, and is left out. */
 Relations distribution_relations(Arena *arena, const Distribution *distribution,
                                  const Distribution *root, const Strings *extras)
 {
@@ -180,9 +173,8 @@ Relations distribution_relations(Arena *arena, const Distribution *distribution,
         else if (pythons)
             add_partial(arena, &partials, &relation, pythons);
     }
-    vec_each (partial, &partials) {
-        partial->relation.kind = partial->pythons == all ? RELATION_REQUIRES : RELATION_OPTIONAL;
-        vec_push(arena, &relations, partial->relation);
-    }
+    vec_each (partial, &partials)
+        if (partial->pythons == all)
+            vec_push(arena, &relations, partial->relation);
     return relations;
 }

@@ -6,11 +6,12 @@
 
 typedef struct {
     PackageFormat format;
-    const char *name, *version;  /* the version may be NULL */
-    const char *full_version;    /* of an rpm, with its epoch and release; else NULL */
-    const char *build;           /* conda's build string; or NULL */
-    const char *architecture;    /* in the format's own words; NULL if any will do */
-    bool is_for_other_system;    /* such as macOS */
+    const char *name, *version; /* the version may be NULL */
+    const char *full_version;   /* of an rpm, with its epoch and release; else NULL */
+    const char *build;          /* conda's build string; or NULL */
+    const char *architecture;   /* in the format's own words; NULL if any will do */
+    bool is_for_other_system;   /* such as macOS */
+    bool is_for_pypy;
     unsigned musllinux;          /* 102 if a tag promises musl 1.2; or 0 */
     unsigned manylinux;          /* 217 if a tag promises glibc 2.17; the lowest, or 0 */
     unsigned python;             /* 312 if it is for CPython 3.12 alone; else 0 */
@@ -40,5 +41,3 @@ bool distribution_satisfies(Arena *arena, const Distribution *distribution,
  */
 Relations distribution_relations(Arena *arena, const Distribution *distribution,
                                  const Distribution *root, const Strings *extras);
-/* Whether a relation of a wheel applies on none of ROOT's machines, with whatever extra. */
-bool relation_is_ruled_out(Arena *arena, const Relation *relation, const Distribution *root);

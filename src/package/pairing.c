@@ -138,12 +138,21 @@ typedef struct {
     Map by_path; /* from a package's path to its Installable */
 } PackagesInView;
 
-static void choose(Selection *selection, const PackagesInView *all, const Distribution *root,
-                   const Relation *relation)
+/* A member, and the extras that another asks of it. */
+typedef struct {
+    const Distribution *distribution;
+    const Strings *extras;
+} Request;
+
+/* What satisfies the relation from now on; its distribution is NULL if nothing does. */
+static Request choose(Selection *selection, const PackagesInView *all, const Distribution *root,
+                      const Relation *relation)
 {
-    vec_each (requirement, &relation->alternatives)
-        if (catalog_find(&selection->catalog, root, requirement).len)
-            return;
+    vec_each (requirement, &relation->alternatives) {
+        const CatalogEntries members = catalog_find(&selection->catalog, root, requirement);
+        if (members.len)
+            return (Request){members.at[0]->distribution, &requirement->extras};
+    }
     Catalog catalog = all->catalog;
     catalog.arena = selection->arena;
     vec_each (requirement, &relation->alternatives) {
@@ -152,22 +161,35 @@ static void choose(Selection *selection, const PackagesInView *all, const Distri
             Installable *candidate = map_get(&all->by_path, (*entry)->package->path);
             if (fits(selection, candidate)) {
                 select_package(selection, candidate);
-                return;
+                return (Request){(*entry)->distribution, &requirement->extras};
             }
         }
     }
+    return (Request){0};
 }
 
 static Installables resolve(Arena *arena, const PackagesInView *all, Installable *root)
 {
     Arena *scratch = arena_create();
+    const Distribution *own = &root->package->distribution;
     Selection selection = {scratch, .catalog.arena = scratch};
+    VEC(Request) requests = {0};
+    Map known = {0};
     select_package(&selection, root);
-    for (size_t i = 0; i < selection.members.len; i++) {
-        const Installable *member = selection.members.at[i];
-        vec_each (relation, &member->relations)
-            if (relation->kind == RELATION_REQUIRES)
-                choose(&selection, all, &root->package->distribution, relation);
+    vec_push(scratch, &requests, (Request){own, NULL});
+    for (size_t i = 0; i < requests.len; i++) {
+        const Relations relations = distribution_relations(scratch, requests.at[i].distribution,
+                                                           own, requests.at[i].extras);
+        vec_each (relation, &relations) {
+            const Request request = relation->kind == RELATION_REQUIRES
+                                        ? choose(&selection, all, own, relation)
+                                        : (Request){0};
+            if (request.distribution &&
+                map_add(scratch, &known,
+                        str_format(scratch, "%s[%s]", request.distribution->name,
+                                   strings_join(scratch, request.extras, ","))))
+                vec_push(scratch, &requests, request);
+        }
     }
     Installables chosen = selection.members;
     vec_move(arena, &chosen);

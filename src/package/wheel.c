@@ -53,6 +53,7 @@ void wheel_read_name(Arena *arena, const char *file, Distribution *distribution)
     distribution->version = parts.at[1];
     const char *oldest = str_after(parts.at[parts.len - 3], "cp3");
     const char *only = str_after(parts.at[parts.len - 2], "cp3");
+    distribution->is_for_pypy = str_starts(parts.at[parts.len - 3], "pp");
     distribution->python = only ? 300 + number_at(only) : 0;
     if (oldest)
         limit_pythons(arena, distribution, str_format(arena, ">=3.%u", number_at(oldest)));

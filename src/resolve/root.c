@@ -135,7 +135,10 @@ static const char *find(Root *root, const char *path, unsigned links)
     const char *real = resolve(root, path, links);
     if (real || !is_staged(root, path))
         return real;
-    return resolve(root, root_place_in_system(root, root_installed(root, path)), links);
+    /* A staged symlink may lead up from a folder that the system does not have. */
+    const char *installed = links ? path_normalize(root->arena, root_installed(root, path))
+                                  : root_installed(root, path);
+    return resolve(root, root_place_in_system(root, installed), links);
 }
 
 const char *root_find(Root *root, const char *path)

@@ -60,10 +60,115 @@ test_a_deb_in_view_counts_only_if_it_is_declared() {
     probe audit dist
     expect_errors library-not-found
     expect_finding 'fix=add grid to Depends'
+}
+
+test_an_optional_dependency_is_enough_for_only_a_part_of_a_deb() {
+    grid_and_app usr/lib usr/bin
+    deb grid && deb app 'Depends: libc6' 'Recommends: grid'
+    probe audit dist && expect_errors library-not-found
+    program app/usr/bin/plain "" ""
     deb app 'Depends: libc6' 'Recommends: grid'
     probe audit dist
     expect_status 0
     expect_finding severity=warning cause=not-installed
+}
+
+test_a_package_of_another_format_brings_nothing() {
+    grid_and_app usr/lib usr/bin
+    rpm_package grid && deb app 'Depends: libc6'
+    probe audit dist && expect_errors library-not-found
+}
+
+test_a_symlink_counts_only_if_its_own_package_is_declared() {
+    needs_libarchive
+    plugin grid/usr/lib/libgrid.so.1 grid_open ""
+    mkdir -p grid-dev/usr/lib && ln -s libgrid.so.1 grid-dev/usr/lib/libgrid.so
+    library other/libgrid.so grid_open ""
+    program app/usr/bin/app "" grid_open other/libgrid.so
+    deb grid && deb grid-dev 'Depends: grid' && deb app 'Depends: libc6, grid'
+    probe audit dist && expect_errors library-not-found
+    deb app 'Depends: libc6, grid-dev'
+    probe audit dist && expect_clean
+}
+
+test_a_library_of_the_base_system_is_only_in_the_systems_folders() {
+    needs_libarchive
+    plugin other/libz.so.1 inflate "" -Wl,-soname,/opt/builder/libz.so.1
+    program app/usr/bin/app "" inflate other/libz.so.1
+    deb app 'Depends: libc6'
+    probe audit dist && expect_errors library-not-found
+}
+
+test_a_symlink_may_lead_up_to_a_library_of_the_system() {
+    needs_libarchive
+    [[ -e /$MULTIARCH/libz.so.1 ]] || skip "not Debian"
+    library other/libpack.so.1 inflate ""
+    program app/usr/bin/app "" inflate other/libpack.so.1 "$RUNPATH/usr/lib/app/private"
+    mkdir -p app/usr/lib/app/private && ln -s "../../../../$MULTIARCH/libz.so.1" app/usr/lib/app/private/libpack.so.1
+    deb app 'Depends: libc6, zlib1g'
+    probe audit dist && expect_clean
+}
+
+test_ldconfig_makes_the_symlink_for_a_soname() {
+    grid_and_app usr/lib usr/bin
+    mv grid/usr/lib/libgrid.so.1 grid/usr/lib/libgrid.so.1.4
+    deb grid && deb app 'Depends: libc6, grid'
+    probe audit dist && expect_clean
+    deb app 'Depends: libc6'
+    probe audit dist && expect_errors library-not-found
+}
+
+test_an_rpm_may_require_a_file() {
+    grid_and_app usr/lib64 usr/bin
+    program grid/usr/bin/gridctl "" ""
+    rpm_package grid 'AutoReqProv: no' && rpm_package app 'AutoReqProv: no' 'Requires: /usr/bin/gridctl'
+    probe audit dist && expect_clean
+}
+
+test_a_package_must_not_need_a_newer_glibc_than_it_declares() {
+    needs_libarchive
+    program app/usr/bin/app "" getrandom # since 2.25
+    deb app 'Depends: libc6 (>= 2.17)'
+    probe audit dist && expect_errors version-mismatch
+    expect_finding 'says=depends on libc6 (>= 2.17)'
+    deb app "Depends: libc6 (>= $(getconf GNU_LIBC_VERSION | cut -d' ' -f2))"
+    probe audit dist && expect_clean
+    program tool/bin/tool "" getrandom
+    conda_package tool '__glibc >=2.17,<3.0.a0'
+    probe audit dist/tool* && expect_errors version-mismatch
+}
+
+test_a_wheel_has_another_only_if_it_requires_it() {
+    needs_libarchive
+    library grid/libgrid.so.1 grid_open ""
+    plugin fast/_core.abi3.so PyInit__core grid_open grid/libgrid.so.1 "$RUNPATH$HERE/../grid"
+    wheel grid linux && wheel fast linux
+    probe audit dist && expect_errors library-not-found
+    wheel middle linux "Requires-Dist: grid; extra == 'gpu'" && wheel fast linux 'Requires-Dist: middle'
+    probe audit dist && expect_errors library-not-found
+    wheel fast linux 'Requires-Dist: middle[gpu]'
+    probe audit dist && expect_clean
+}
+
+test_a_declared_library_must_be_within_reach() {
+    needs_libarchive
+    library other/libcudart.so.12 cudaDeviceReset ""
+    plugin fast/_core.abi3.so PyInit__core cudaDeviceReset other/libcudart.so.12
+    wheel fast linux 'Requires-Dist: nvidia-cuda-runtime-cu12'
+    probe audit dist && expect_errors library-not-found
+    expect_finding 'says=no run path to where the dependency'
+}
+
+test_an_extension_must_be_for_the_wheels_python() {
+    needs_libarchive
+    local platform
+    platform=$(uname -m)
+    plugin "fast/_core.cpython-312-$platform-linux-gnu.so" PyInit__core ""
+    wheel fast linux && mv dist/*.whl "dist/fast-1-cp312-cp312-linux_$platform.whl"
+    probe audit dist && expect_clean
+    mv dist/*.whl "dist/fast-1-cp311-cp311-linux_$platform.whl"
+    probe audit dist && expect_errors version-mismatch
+    expect_finding 'says=named for Python 3.12'
 }
 
 test_a_program_that_has_the_library_does_not_excuse_a_package() {
@@ -157,6 +262,8 @@ test_condas_cache_tells_what_a_dependency_brings() {
     probe audit dist && expect_clean
     conda_package app other
     probe audit dist && expect_errors library-not-found
+    mkdir -p mamba/pkgs/https/host/channel && mv cache mamba/pkgs/https/host/channel/linux-64
+    MAMBA_ROOT_PREFIX=$PWD/mamba probe audit dist && expect_errors library-not-found
 }
 
 test_pips_records_tell_what_a_dependency_brings() {
@@ -204,7 +311,11 @@ test_a_marker_can_rule_a_requirement_out() {
     cuda_wheel "Requires-Dist: nvidia-cuda-runtime-cu12; platform_machine == '$(uname -m)'" && expect_clean
     cuda_wheel 'Requires-Dist: nvidia-cuda-runtime-cu12; sys_platform == "win32"'
     expect_errors library-not-found
-    expect_finding 'says=does not apply to this wheel'
+    expect_finding 'says=does not apply wherever this wheel'
+    cuda_wheel 'Requires-Dist: nvidia-cuda-runtime-cu12; python_version < "3.12"' && expect_errors library-not-found
+    cuda_wheel 'Requires-Dist: nvidia-cuda-runtime-cu12; implementation_name == "pypy"' && expect_errors library-not-found
+    mv dist/*.whl "dist/fast-1-pp310-pypy310_pp73-linux_$(uname -m).whl"
+    probe audit dist && expect_clean
 }
 
 test_a_conda_pin_decides_the_release_of_cuda() {
@@ -284,6 +395,18 @@ test_the_declared_processor_is_compared_with_the_files() {
     probe audit dist/*.deb && expect_errors wrong-architecture
 }
 
+test_an_extension_for_another_processor_needs_a_native_one_beside_it() {
+    needs_libarchive
+    [[ $(uname -m) != s390x ]] || skip "that is this machine's"
+    plugin fast/_util.abi3.so PyInit__util ""
+    plugin fast/_core.cpython-311-s390x-linux-gnu.so PyInit__core "" && make_foreign fast/_core.*
+    wheel fast linux
+    probe audit dist && expect_errors wrong-architecture
+    plugin "fast/_core.cpython-311-$(uname -m)-linux-gnu.so" PyInit__core ""
+    wheel fast linux
+    probe audit dist && expect_status 0
+}
+
 test_firmware_among_a_packages_data_is_left_alone() {
     program app/usr/bin/app "" ""
     program app/usr/share/app/boot.img "" "" -nostdlib -e main && make_foreign app/usr/share/app/boot.img
@@ -323,6 +446,16 @@ test_a_plugins_host_may_be_in_another_package_of_its_project() {
     probe audit dist && expect_clean
 }
 
+test_a_library_may_be_a_plugin_by_the_name_of_its_symlink() {
+    needs_libarchive
+    library match/usr/lib/libscript-match.so.2 open_match script_push
+    mkdir -p match/usr/lib/script/5 && ln -s ../../libscript-match.so.2 match/usr/lib/script/5/match.so
+    deb match 'Depends: libc6'
+    probe audit dist && expect_status 0
+    rm match/usr/lib/script/5/match.so && deb match 'Depends: libc6'
+    probe audit dist && expect_errors undefined-symbol
+}
+
 # Its program needs a library of the site's, and a function that its own library has lost.
 masked_fault() {
     library other/libvendor.so.1 vendor_start ""
@@ -338,6 +471,14 @@ test_an_allowed_library_excuses_only_the_symbols_that_it_may_have() {
     probe audit --allow 'libvendor.so.*' p
     expect_status 1
     expect_json '[.findings[] | select(.severity == "error") | .symbols[]] == ["grid_tune"]'
+}
+
+test_an_allowed_library_of_cuda_does_not_hide_the_names_of_others() {
+    library other/libcudart.so.12 cudaDeviceReset ""
+    library p/lib/libgrid.so.1 "" "cudaDeviceReset MPI_Init curl_easy_init" other/libcudart.so.12
+    program p/bin/app "" "" p/lib/libgrid.so.1 "$RUNPATH$LIB"
+    probe audit --allow 'libcudart.so.*' p
+    expect_json '[.findings[] | select(.severity == "error") | .symbols[]] | sort == ["MPI_Init", "curl_easy_init"]'
 }
 
 test_a_library_in_the_baseline_does_not_hide_a_new_symbol() {

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "checks/audit/findings.h"
+#include "checks/audit/python.h"
 #include "diagnose/libraries.h"
 #include "diagnose/nvidia_packages.h"
 #include "diagnose/suppliers.h"
@@ -148,7 +149,7 @@ static Supply supply_by_name(Audit *audit, const Package *package, const CleanMa
     const PackageFormat format = package->distribution.format;
     const Requirement *requirement = dependency->requirement;
     if (is_soname_requirement(package, requirement)) {
-        const char *rest = str_after(requirement->name, soname);
+        const char *rest = str_after(path_base(requirement->name), soname);
         return (Supply){rest && (!*rest || *rest == '(') ? SUPPLY_DECLARED : SUPPLY_NONE,
                         .dependency = dependency};
     }
@@ -188,14 +189,25 @@ static Supply find_supply(Audit *audit, const Package *package, const CleanMachi
     return found[found[SUPPLY_OTHER_RELEASE].kind ? SUPPLY_OTHER_RELEASE : SUPPLY_UNKNOWN];
 }
 
-Supply clean_machine_supply(Audit *audit, const Package *package, const char *soname)
+static bool is_in_system_folder(const Audit *audit, const char *path)
+{
+    return name_matches(root_installed(audit->root, path), "/lib* /usr/lib*");
+}
+
+/* A library or a loader that is named by its path must be in that very place. */
+Supply clean_machine_supply(Audit *audit, const Package *package, const char *name)
 {
     CleanMachine *machine = machine_of(audit, package, false);
-    soname = path_base(soname);
+    const char *soname = path_base(name);
     if (!map_has(&machine->supplies, soname))
         *map_obtain(audit->arena, &machine->supplies, soname, Supply) =
             find_supply(audit, package, machine, soname);
-    return *(const Supply *)map_get(&machine->supplies, soname);
+    const Supply *supply = map_get(&machine->supplies, soname);
+    const bool may_be_there = soname == name || is_in_system_folder(audit, name) ||
+                              path_within(root_installed(audit->root, name), PACKAGE_PREFIX) ||
+                              (package_is_for_system(package->distribution.format) &&
+                               supply->kind != SUPPLY_BASE && !library_is_of_glibc(soname));
+    return may_be_there ? *supply : (Supply){0};
 }
 
 const Dependency *clean_machine_optional_supplier(Audit *audit, const Package *package,
@@ -220,6 +232,40 @@ Strings clean_machine_unknowns(Audit *audit, const Package *package, const char 
     return names;
 }
 
+/* Whether the libraries of a dependency can be reached */
+
+/* To the prefix's lib, or to a folder in the prefix that no package in view has. */
+static bool leads_to_dependency(const Audit *audit, const SearchDirs *run_path)
+{
+    for (size_t i = 0; run_path && i < run_path->len; i++) {
+        const char *dir = run_path->at[i].path, *real = root_find(audit->root, dir);
+        if (path_within(path_normalize(audit->arena, dir),
+                        root_place(audit->root, PACKAGE_PREFIX)) &&
+            (!real || str_ends(real, PACKAGE_PREFIX "/lib")))
+            return true;
+    }
+    return false;
+}
+
+bool has_run_path_to_dependency(const Audit *audit, const Image *image, const Module *needer)
+{
+    const ImageMember *member = image_member(image, needer);
+    return leads_to_dependency(audit, member->runpath ? member->runpath : member->rpath);
+}
+
+/* What is neither a program nor a wheel's extension has a user that may load the library first. */
+bool clean_machine_reaches(Audit *audit, const Package *package, const Image *image,
+                           const Module *needer)
+{
+    const PackageFormat format = package->distribution.format;
+    const Module *subject = image->subject;
+    if (package_is_for_system(format) || has_run_path_to_dependency(audit, image, needer))
+        return true;
+    return !subject->is_runnable &&
+           (format != PACKAGE_WHEEL || !python_is_extension(subject->binary) ||
+            python_framework_under(subject) || python_loading(audit, subject));
+}
+
 /* What the search may find */
 
 static bool is_alternative(const char *path)
@@ -229,23 +275,43 @@ static bool is_alternative(const char *path)
     return readlink(path, target, strlen(dir)) > 0 && str_eq(target, dir);
 }
 
-/* Whichever alternative is chosen here, the clean machine would have the one on record. */
+static bool has_recorded_file(const Audit *audit, const CleanMachine *machine, const char *name,
+                              const char *real)
+{
+    const RecordedLibraries *libraries = map_get(&machine->libraries, path_base(name));
+    for (size_t i = 0; libraries && i < libraries->len; i++)
+        if (str_compare(installed_file(audit, &libraries->at[i]), real) == 0)
+            return true;
+    return false;
+}
+
+/* The member of a package that the search has met, which may be a symlink; or NULL. */
+static const InstalledMember *member_at(const Audit *audit, const char *path)
+{
+    const char *dir = root_find(audit->root, path_dir(audit->arena, path));
+    return dir ? map_get(&audit->installation->members,
+                         path_join(audit->arena, dir, path_base(path)))
+               : NULL;
+}
+
+/*
+ * The name that is searched for must be on record too, and not a development package's symlink.
+ * Whichever alternative is chosen here, the clean machine would have the one on record.
+ */
 static bool is_on_record(const Audit *audit, const CleanMachine *machine,
                          const LibraryCandidate *candidate)
 {
-    const char *names[] = {path_base(candidate->path), path_base(candidate->real)};
-    array_each (name, names) {
-        const RecordedLibraries *libraries = map_get(&machine->libraries, *name);
-        for (size_t i = 0; libraries && i < libraries->len; i++)
-            if (str_compare(installed_file(audit, &libraries->at[i]), candidate->real) == 0)
-                return true;
-    }
-    return map_has(&machine->libraries, names[0]) &&
-           is_alternative(
-               root_place_in_system(audit->root, root_installed(audit->root, candidate->path)));
+    if (has_recorded_file(audit, machine, candidate->path, candidate->real))
+        return true;
+    const bool has_target = has_recorded_file(audit, machine, candidate->real, candidate->real);
+    if (is_alternative(
+            root_place_in_system(audit->root, root_installed(audit->root, candidate->path))))
+        return has_target || map_has(&machine->libraries, path_base(candidate->path));
+    return has_target && member_at(audit, candidate->path);
 }
 
-static bool has_file_of_this_machine(Audit *audit, const Package *package, const char *name,
+static bool has_file_of_this_machine(Audit *audit, const Package *package, const Image *image,
+                                     const Module *needer, const char *name,
                                      const LibraryCandidate *candidate)
 {
     const Distribution *own = &package->distribution;
@@ -259,22 +325,26 @@ static bool has_file_of_this_machine(Audit *audit, const Package *package, const
         return true;
     const bool is_in_system_search =
         candidate->via >= VIA_CONFIGURATION ||
-        (candidate->via == VIA_NAME &&
-         name_matches(root_installed(audit->root, name), "/lib* /usr/lib*"));
+        (candidate->via == VIA_NAME && is_in_system_folder(audit, name));
     return is_in_system_search &&
            (is_in_base_system(own, path_base(name)) || is_from_build_machine(package, name) ||
-            clean_machine_supply(audit, package, name).kind == SUPPLY_DECLARED ||
+            (clean_machine_supply(audit, package, name).kind == SUPPLY_DECLARED &&
+             clean_machine_reaches(audit, package, image, needer)) ||
             (own->format == PACKAGE_DEB &&
              is_on_record(audit, machine_of(audit, NULL, false), candidate)));
 }
 
-/* Formats cannot depend on each other. A package that declares nothing is judged with all in view.
- */
+bool declares_nothing(const Package *package)
+{
+    return package->distribution.format != PACKAGE_WHEEL && !package->distribution.relations.len;
+}
+
 static bool has_package(Audit *audit, const Package *package, const Package *other)
 {
     const Distribution *own = &package->distribution;
-    return other == package || other->distribution.format != own->format || !own->relations.len ||
-           other->distribution.is_essential ||
+    if (other->distribution.format != own->format)
+        return false;
+    return other == package || declares_nothing(package) || other->distribution.is_essential ||
            clean_machine_dependency(audit, package, other, false) ||
            (own->format == PACKAGE_DEB &&
             map_has(&machine_of(audit, NULL, false)->packages, other->path));
@@ -291,9 +361,11 @@ bool clean_machine_has(void *data, const Image *image, const Module *needer, con
     if (!packages[1] || (!member && (!packages[0] || audit->options->sysroot ||
                                      map_get(&audit->tree.by_real_path, candidate->real))))
         return true;
+    const InstalledMember *link = member_at(audit, candidate->path);
     array_each (package, packages)
-        if (*package && (member ? has_package(audit, *package, member->package)
-                                : has_file_of_this_machine(audit, *package, name, candidate)))
+        if (*package && (!link || has_package(audit, *package, link->package)) &&
+            (member ? has_package(audit, *package, member->package)
+                    : has_file_of_this_machine(audit, *package, image, needer, name, candidate)))
             return true;
     return false;
 }
@@ -319,8 +391,7 @@ static bool may_bring_other_release(Audit *audit, const Package *package, const 
     return false;
 }
 
-/* A sysroot is the very system that is meant, and a copy that the package has was meant to be used.
- */
+/* A sysroot is the very system that is meant, and a package's own copy was meant to be used. */
 bool is_stand_in(Audit *audit, const Module *needer, const Module *library)
 {
     const Package *package = declaring_package(audit, needer);

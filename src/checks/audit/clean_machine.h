@@ -25,7 +25,15 @@ typedef struct {
 /* The package of MODULE if that declares a kind of machine, as all but tarballs do; else NULL. */
 const Package *declaring_package(const Audit *audit, const Module *module);
 
-Supply clean_machine_supply(Audit *audit, const Package *package, const char *soname);
+/* One that was packed without even a dependency on libc is judged with all others in view. */
+bool declares_nothing(const Package *package);
+
+/* NAME is as a file needs it: a soname, or a path. */
+Supply clean_machine_supply(Audit *audit, const Package *package, const char *name);
+/* Whether NEEDER, in this process, could find a library that a dependency of PACKAGE brings. */
+bool clean_machine_reaches(Audit *audit, const Package *package, const Image *image,
+                           const Module *needer);
+bool has_run_path_to_dependency(const Audit *audit, const Image *image, const Module *needer);
 /* What would bring SONAME if the optional dependencies were installed too; or NULL. */
 const Dependency *clean_machine_optional_supplier(Audit *audit, const Package *package,
                                                   const char *soname);

@@ -32,26 +32,13 @@ static const Package *other_package_with(const Audit *audit, const Package *pack
     const Modules *namesakes = map_get(&audit->by_name, path_base(library));
     for (size_t i = 0; namesakes && i < namesakes->len; i++) {
         const Package *other = declaring_package(audit, namesakes->at[i]);
-        if (other && other != package)
+        if (other && other != package && other->distribution.format == package->distribution.format)
             return other;
     }
     return NULL;
 }
 
-/* Whether a library could be reached */
-
-/* One wheel has another's library only by a run path that leads out of its own folders. */
-static bool has_run_path_to_other_wheel(const Audit *audit, const MissingLibrary *missing)
-{
-    vec_each (place, &missing->trail)
-        if (place->dir.owner &&
-            path_within(path_normalize(audit->arena, place->path),
-                        root_place(audit->root, PACKAGE_PREFIX)) &&
-            (!root_find(audit->root, place->path) ||
-             str_ends(root_find(audit->root, place->path), PACKAGE_PREFIX "/lib")))
-            return true;
-    return false;
-}
+/* What a package can do without */
 
 /* Whether OWNER has a file that does not need the library, even by way of another. */
 static bool has_part_without(const Audit *audit, const Distribution *owner, const char *library)
@@ -120,8 +107,9 @@ static bool is_optional_part(Audit *audit, const Image *image, const Distributio
 static bool is_within_reach(Audit *audit, const Image *image, const Package *package,
                             const MissingLibrary *missing)
 {
-    if (package->distribution.format != PACKAGE_WHEEL ||
-        has_run_path_to_other_wheel(audit, missing))
+    if (package->distribution.format != PACKAGE_WHEEL)
+        return clean_machine_reaches(audit, package, image, missing->needer);
+    if (has_run_path_to_dependency(audit, image, missing->needer))
         return true;
     return !image->subject->is_runnable &&
            (python_framework_under(image->subject) ||
@@ -142,6 +130,8 @@ static Supply supply_for(Audit *audit, const Image *image, const MissingLibrary 
             packages[i] ? clean_machine_supply(audit, packages[i], missing->name) : (Supply){0};
         if ((supply.kind == SUPPLY_UNKNOWN &&
              !is_within_reach(audit, image, packages[i], missing)) ||
+            (supply.kind == SUPPLY_DECLARED &&
+             !clean_machine_reaches(audit, packages[i], image, missing->needer)) ||
             (supply.kind == SUPPLY_BASE && audit->options->sysroot))
             supply = (Supply){0};
         if (supply.kind > best.kind)
@@ -334,6 +324,7 @@ bool dependencies_report_missing(Audit *audit, const Image *image, const Missing
     const Package *package;
     const Relation *optional = optional_relation(audit, image->subject, owner, missing->name);
     if (supply_for(audit, image, missing, &package).kind == SUPPLY_OTHER_RELEASE ||
+        (package_is_for_system(owner->format) && !has_part_without(audit, owner, missing->name)) ||
         (!optional && (relation_for(audit->arena, owner, missing->name) ||
                        !is_optional_part(audit, image, owner, missing->name))))
         return false;
@@ -359,7 +350,7 @@ static const Relation *ruled_out_relation(Audit *audit, const Package *package,
     Arena *arena = audit->arena;
     const Distribution *own = &package->distribution;
     vec_each (relation, &own->relations)
-        if (relation_is_ruled_out(arena, relation, own) &&
+        if (relation->marker && !strstr(relation->marker, "extra") &&
             (nvidia_supply(arena, own->format, relation->alternatives.at, ANY_CUDA_MAJOR,
                            library) >= NVIDIA_ALLOWS_NEWER ||
              (other &&
@@ -407,12 +398,18 @@ void dependencies_explain(Audit *audit, const MissingLibrary *missing, Finding *
             "build it against the release that it depends on, or depend on the one that has %s",
             library);
     } else if (ruled_out) {
-        reason =
-            str_format(arena, "the requirement %s does not apply to this wheel: its marker is %s",
-                       ruled_out->alternatives.at->text, ruled_out->marker);
-        fix = "change that marker so that it holds on the wheel's platform";
+        reason = str_format(
+            arena,
+            "the requirement %s does not apply wherever this wheel is installed: its marker is %s",
+            ruled_out->alternatives.at->text, ruled_out->marker);
+        fix =
+            "change that marker so that it holds on the wheel's platform, for each of its Pythons";
+    } else if (supply.kind == SUPPLY_DECLARED) {
+        reason = str_format(arena, "it has no run path to where the dependency %s puts it",
+                            supply.dependency->requirement->text);
+        fix = "link it with a run path to that folder, starting with $ORIGIN";
     } else if (supply.kind == SUPPLY_UNKNOWN) {
-        reason = "it has no run path to another wheel, nor Python code that would load it from one";
+        reason = "it has no run path to where a dependency would put it";
     }
     finding->why = str_format(arena, "it needs %s, and %s", library, reason);
     Fixes fixes = fixes_in_words(arena, fix);
@@ -433,8 +430,7 @@ static void check_found(Audit *audit, const Package *package, const Module *need
 {
     Arena *arena = audit->arena;
     const Package *other = declaring_package(audit, library);
-    if (other && other != package && other->distribution.format == package->distribution.format &&
-        !package->distribution.relations.len) {
+    if (other && other != package && declares_nothing(package)) {
         const char *why =
             str_format(arena, "%s declares no dependency at all, and is judged together with %s",
                        package->distribution.name, other->distribution.name);

@@ -187,6 +187,7 @@ static HostSearch open_search(HostPool *pool, const Image *image)
     search.is_plugin =
         search.is_mca || !module_is_library(arena, image->subject) ||
         module_is_below_library_folder(arena, image->subject) ||
+        map_has(&pool->audit->named_as_plugins, image->subject->path) ||
         (search.alone.unbound.len && binary_supplies_main(image->subject->binary)) ||
         str_starts(module_name(image->subject), "libthread_db."); /* it calls its debugger */
     search.is_extension = search.needs_python = python_opens(pool->audit, image);

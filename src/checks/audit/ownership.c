@@ -80,7 +80,9 @@ static Ownership ownership_of(Audit *audit, const BoundImage *bound, const char 
                    ? OWNERSHIP_PLAUSIBLE
                    : OWNERSHIP_RULED_OUT;
     if (known && known->kind == LIBRARY_TOOLKIT)
-        return owner || name_matches(symbol + strspn(symbol, "_"), "cu* nv* nccl* npp* Z*")
+        return (owner ? owner->kind != LIBRARY_MPI
+                      : name_matches(symbol + strspn(symbol, "_"),
+                                     "cu*[A-Z]* cuda* nv* nccl* npp* Z*"))
                    ? OWNERSHIP_PLAUSIBLE
                    : OWNERSHIP_RULED_OUT;
     if (is_musl_libc(library) || library_is_runtime(library) || (known && known == owner) ||

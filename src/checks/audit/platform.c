@@ -1,11 +1,15 @@
-/* What each package asks of a machine, and whether that is more than a wheel's tag promises. */
+/* What each package asks of a machine, and whether that is more than it declares. */
 #include "checks/audit/findings.h"
 
 #include "base/path.h"
+#include "checks/audit/candidates.h"
 #include "checks/audit/clean_machine.h"
+#include "checks/audit/python.h"
 #include "diagnose/spelling.h"
 #include "diagnose/system_needs.h"
 #include "package/manylinux.h"
+
+#include <stdlib.h>
 
 static const char *tag_name(Arena *arena, unsigned tag)
 {
@@ -124,6 +128,61 @@ static void check_tag(Audit *audit, const Module *module, const Package *wheel, 
     findings_add(audit, module, str_format(arena, "%s %s", wheel->path, excess.name), finding);
 }
 
+/* Python imports only the extensions that are named for its own release. */
+static void check_python_tag(Audit *audit, const Module *module, const Distribution *wheel)
+{
+    Arena *arena = audit->arena;
+    const unsigned release = python_release(path_base(module->path));
+    if (!release || release == wheel->python || !python_is_extension(module->binary) ||
+        python_has_twin(audit, module))
+        return;
+    const char *why = str_format(arena, "it is named for Python 3.%u, and the wheel is for 3.%u",
+                                 release % 100, wheel->python % 100);
+    findings_add(audit, module, why,
+                 (Finding){.cause = CAUSE_VERSION_MISMATCH,
+                           .fails_at = STAGE_LOAD,
+                           .message = will_not_load(arena, module),
+                           .why = why,
+                           .fixes = fixes_in_words(arena, "build the wheel again from clean")});
+}
+
+/* The package's lower bound on glibc, if that lets in a release before NEEDED; or NULL. */
+static const Requirement *too_low_glibc(Arena *arena, const Distribution *own, const char *needed)
+{
+    const unsigned long minor = strtoul(needed + strlen("GLIBC_2."), NULL, 10);
+    const char *earlier = str_format(arena, "2.%lu.99", minor - 1);
+    const Requirement *bound = NULL;
+    vec_each (relation, &own->relations) {
+        const Requirement *requirement = relation->alternatives.at;
+        if (relation->kind != RELATION_REQUIRES || !str_among(requirement->name, "__glibc libc6"))
+            continue;
+        if (!minor || !requirement_accepts(arena, own->format, requirement, earlier))
+            return NULL;
+        bound = *requirement->versions == '>' ? requirement : bound;
+    }
+    return bound;
+}
+
+static void check_declared_glibc(Audit *audit, const Package *package, const Modules *files,
+                                 const SystemNeed *need)
+{
+    Arena *arena = audit->arena;
+    const Requirement *bound =
+        need->name ? too_low_glibc(arena, &package->distribution, need->name) : NULL;
+    vec_each (file, files)
+        if (bound && (*file)->shown == need->file && !is_allowed(audit, need->name))
+            findings_add(
+                audit, *file, package->path,
+                (Finding){.cause = CAUSE_VERSION_MISMATCH,
+                          .fails_at = STAGE_LOAD,
+                          .message = "the package needs a newer glibc than it declares",
+                          .why = str_format(arena, "it needs %s, and depends on %s", need->name,
+                                            bound->text),
+                          .when = "on a system with an older glibc, where it can be installed",
+                          .fixes = fixes_in_words(
+                              arena, "raise that bound, or build it against the older glibc")});
+}
+
 static void check_package(Audit *audit, const Package *package, const Modules *files)
 {
     Arena *arena = audit->arena;
@@ -137,7 +196,10 @@ static void check_package(Audit *audit, const Package *package, const Modules *f
         system_needs_add(arena, &needs, (*file)->binary, (*file)->shown, &own);
         if (package->distribution.manylinux)
             check_tag(audit, *file, package, &own);
+        if (package->distribution.format == PACKAGE_WHEEL && package->distribution.python)
+            check_python_tag(audit, *file, &package->distribution);
     }
+    check_declared_glibc(audit, package, files, &needs.newest[FAMILY_GLIBC]);
     list_package(audit, package, &needs);
 }
 

@@ -6,9 +6,9 @@
 
 #include "base/path.h"
 #include "checks/audit/clean_machine.h"
+#include "checks/audit/python.h"
 #include "diagnose/libraries.h"
 #include "package/processor.h"
-#include "package/python.h"
 
 typedef struct {
     size_t count;
@@ -155,7 +155,7 @@ static bool contradicts_package(const MachineCounts *counts, const Module *modul
     const InstalledMember *packed = packed_member(counts->audit, module);
     const bool is_extension = python_is_extension(module->binary);
     if (map_has(&counts->native_packages, packed->package->path))
-        return is_extension && !names_a_processor(module->path);
+        return is_extension && !python_has_twin(counts->audit, module);
     return is_extension || packed->package->distribution.format == PACKAGE_WHEEL ||
            (!path_has_folder(packed->member->name,
                              "share firmware lib32 libx32 32 sysroot *-cross") &&

@@ -1,8 +1,10 @@
 #include "checks/audit/python.h"
 
 #include "base/path.h"
+#include "checks/audit/candidates.h"
 #include "checks/audit/clean_machine.h"
 #include "checks/audit/findings.h"
+#include "package/processor.h"
 
 const char *python_site(const Audit *audit, const Module *module)
 {
@@ -31,6 +33,23 @@ bool python_opens(const Audit *audit, const Image *alone)
     return is_extension(module) ||
            (!module->is_runnable && python_site_of(audit->arena, module->location) &&
             python_framework_under(module));
+}
+
+bool python_has_twin(const Audit *audit, const Module *extension)
+{
+    const Distribution *owner = owner_of(audit, extension);
+    const Processor *processor = processor_named(owner->architecture);
+    const char *name = path_base(extension->path);
+    const size_t up_to_tags = (size_t)(name - extension->path) + strcspn(name, ".") + 1;
+    vec_each (file, &audit->files) {
+        if (strncmp((*file)->path, extension->path, up_to_tags) != 0)
+            continue;
+        const unsigned release = python_release(path_base((*file)->path));
+        if ((!processor || machine_equal(processor->machine, (*file)->binary->machine)) &&
+            (!release || !owner->python || release == owner->python))
+            return true;
+    }
+    return false;
 }
 
 PythonLoading python_loading(Audit *audit, const Module *module)

@@ -13,6 +13,8 @@ const char *python_site(const Audit *audit, const Module *module);
 const PythonFramework *python_framework_under(const Module *module);
 /* Whether Python is what opens the subject of this image. */
 bool python_opens(const Audit *audit, const Image *alone);
+/* Whether its package has the same extension beside it, for the declared processor and Python. */
+bool python_has_twin(const Audit *audit, const Module *extension);
 /* What the Python code that comes with MODULE does. */
 PythonLoading python_loading(Audit *audit, const Module *module);
 /* Whether an earlier import may have given the process symbols that the subject does not link. */

@@ -107,13 +107,32 @@ static FoundLibrary find_musl(const Audit *audit, const Module *needer, const Fo
     return *found;
 }
 
+/* When a deb or an rpm is installed, ldconfig links each soname to the library that has it. */
+static FoundLibrary find_by_soname(Audit *audit, const Image *image, const Module *needer,
+                                   const char *name, const FoundLibrary *found)
+{
+    const Modules *namesakes = map_get(&audit->by_name, name);
+    for (size_t i = 0; namesakes && i < namesakes->len; i++) {
+        const Module *library = namesakes->at[i];
+        vec_each (dir, &image->rules.loader->staged)
+            if (str_compare(library->binary->soname, name) == 0 &&
+                str_eq(dir->path, path_dir(audit->arena, library->path)) &&
+                machine_equal(library->binary->machine, needer->binary->machine) &&
+                clean_machine_has_module(audit, image, needer, library))
+                return (FoundLibrary){library->file, library->path, .dir = *dir};
+    }
+    return *found;
+}
+
 static FoundLibrary choose_library(void *data, const Image *image, const Module *needer,
                                    const char *name, const FoundLibrary *found)
 {
-    const Audit *audit = data;
+    Audit *audit = data;
     if (!found->file && audit->loader->is_musl && is_musl_libc(name))
         return find_musl(audit, needer, found);
-    const FoundLibrary linked = find_as_linked(data, needer, name, found);
+    const FoundLibrary linked = !found->file && audit->installation && audit->installation->system
+                                    ? find_by_soname(audit, image, needer, name, found)
+                                    : find_as_linked(data, needer, name, found);
     return python_preload(data, image, name, &linked);
 }
 
@@ -178,8 +197,12 @@ static void add_file(Audit *audit, InstalledFile *file)
     if (!module_is_loadable(module))
         return;
     add_namesake(audit, module_name(module), module);
-    vec_each (name, &file->names)
+    vec_each (name, &file->names) {
         add_namesake(audit, path_base(name->path), module);
+        if (name_matches(path_base(name->path), "*.so") &&
+            !str_starts(path_base(name->path), "lib"))
+            map_add(audit->arena, &audit->named_as_plugins, module->path);
+    }
 }
 
 static bool open_tree(Audit *audit, const char *destdir, Error *error)

@@ -73,9 +73,9 @@ static const char *value_of(const MarkerReader *reader, const char *variable)
         {"os_name os.name", "posix"},
         {"sys_platform sys.platform", "linux"},
         {"platform_system", "Linux"},
-        {"implementation_name", "cpython"},
+        {"implementation_name", environment->is_pypy ? "pypy" : "cpython"},
         {"platform_python_implementation platform.python_implementation python_implementation",
-         "CPython"},
+         environment->is_pypy ? "PyPy" : "CPython"},
     };
     array_each (row, variables)
         if (str_among(variable, row->names))

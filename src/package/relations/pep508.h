@@ -8,11 +8,12 @@ const char *pep508_name(Arena *arena, const char *name);
 /* Reads a line of Requires-Dist. */
 Relation pep508_read_relation(Arena *arena, const char *text);
 
-/* CPython on Linux. */
+/* A Python on Linux. */
 typedef struct {
     unsigned python_minor; /* 12 for 3.12 */
     const char *machine;   /* as uname -m prints it */
     const char *extra;     /* "" for none */
+    bool is_pypy;
 } MarkerEnvironment;
 
 /* A comparison with what only the user's machine knows, such as its kernel's release, is true. */
