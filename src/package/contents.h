@@ -15,6 +15,8 @@ typedef struct {
     const char *symlink; /* its target; or NULL */
     bool is_binary;      /* or is named as one */
     bool is_set_id;
+    bool is_alternative; /* a symlink that the install script offers, with this priority */
+    int priority;
 } PackageMember;
 
 typedef struct {

@@ -3,18 +3,23 @@
 #include "base/path.h"
 #include "base/shell.h"
 
-/* The words are: --install LINK NAME TARGET PRIORITY, and any number of --slave LINK NAME TARGET.
- */
+#include <stdlib.h>
+
+/* The words are --install LINK NAME TARGET PRIORITY, and then any --slave LINK NAME TARGET. */
 static void read_command(Arena *arena, const Strings *words, Package *package)
 {
-    enum { LINK = 1, TARGET = 3 };
+    enum { LINK = 1, TARGET = 3, PRIORITY = 4 };
+    int priority = 0;
     for (size_t i = 0; i + TARGET < words->len; i++) {
         const char *link = words->at[i + LINK], *target = words->at[i + TARGET];
+        if (str_eq(words->at[i], "--install") && i + PRIORITY < words->len)
+            priority = (int)strtol(words->at[i + PRIORITY], NULL, 10);
         if (str_among(words->at[i], "--install --slave --follower") && *link == '/' &&
             *target == '/' && !strpbrk(link, "$`") && !strpbrk(target, "$`") && !strstr(link, ".."))
             vec_push(arena, &package->members,
                      (PackageMember){path_normalize(arena, link + strspn(link, "/")),
-                                     .symlink = target});
+                                     .symlink = target, .is_alternative = true,
+                                     .priority = priority});
     }
 }
 

@@ -60,6 +60,13 @@ Strings ld_conf_dirs(Root *root)
     return with_staged(&conf);
 }
 
+Strings ld_conf_dirs_of(Root *root, const char *path)
+{
+    LdConf conf = {.root = root};
+    read_file(&conf, path);
+    return conf.dirs;
+}
+
 Strings ld_conf_staged_dirs(Root *root)
 {
     return with_staged(&(LdConf){.root = root});

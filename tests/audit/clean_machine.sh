@@ -349,13 +349,43 @@ test_lib_is_usr_lib() {
     probe audit dist && expect_clean
 }
 
+# offers_alternative NAME: the deb NAME offers its usr/lib/NAME/libgrid.so.1 as the system's.
+offers_alternative() {
+    mkdir -p "$1/DEBIAN"
+    printf '%s\n' '#!/bin/sh' "update-alternatives --install /usr/lib/libgrid.so.1 grid \\" \
+        "    /usr/lib/$1/libgrid.so.1 ${PRIORITY:-10}" >"$1/DEBIAN/postinst"
+    chmod 755 "$1/DEBIAN/postinst" && deb "$1" 'Depends: libc6'
+}
+
 test_an_install_script_may_add_an_alternative() {
     grid_and_app usr/lib/grid usr/bin
     deb app 'Depends: libc6, grid' && deb grid
     probe audit dist && expect_errors library-not-found
-    printf '%s\n' '#!/bin/sh' "update-alternatives --install /usr/lib/libgrid.so.1 grid \\" \
-        '    /usr/lib/grid/libgrid.so.1 10' >grid/DEBIAN/postinst
-    chmod 755 grid/DEBIAN/postinst && deb grid
+    offers_alternative grid
+    probe audit dist && expect_clean
+}
+
+test_an_alternative_is_that_of_the_declared_package() {
+    grid_and_app usr/lib/grid usr/bin
+    library fast/usr/lib/fast/libgrid.so.1 grid_start ""
+    library mesh/usr/lib/mesh/libgrid.so.1 grid_start ""
+    offers_alternative fast && offers_alternative grid && offers_alternative mesh
+    deb app 'Depends: libc6, grid'
+    probe audit dist && expect_clean
+    deb app 'Depends: libc6, fast, grid, mesh' && PRIORITY=20 offers_alternative grid
+    probe audit dist && expect_clean
+    deb app 'Depends: libc6, mesh'
+    probe audit dist && expect_finding severity=error symbol=grid_open
+    deb app 'Depends: libc6'
+    probe audit dist && expect_errors library-not-found
+}
+
+test_a_folder_of_ld_so_conf_counts_only_if_its_package_is_declared() {
+    grid_and_app opt/grid usr/bin
+    mkdir -p paths/etc/ld.so.conf.d && echo /opt/grid >paths/etc/ld.so.conf.d/grid.conf
+    deb grid && deb paths && deb app 'Depends: libc6, grid'
+    probe audit dist && expect_errors library-not-found
+    deb app 'Depends: libc6, grid, paths'
     probe audit dist && expect_clean
 }
 

@@ -351,6 +351,33 @@ static bool has_package(Audit *audit, const Package *package, const Package *oth
 }
 
 /* A process has what the package of its subject brings, and what that of the needer does. */
+bool clean_machine_has_package(Audit *audit, const Image *image, const Module *needer,
+                               const Package *other)
+{
+    const Package *of_subject = declaring_package(audit, image->subject);
+    const Package *of_needer = declaring_package(audit, needer);
+    return !of_subject || has_package(audit, of_subject, other) ||
+           (of_needer && has_package(audit, of_needer, other));
+}
+
+/* A folder of ld.so.conf.d is searched only if the machine has a package that lists it. */
+static bool is_searched(Audit *audit, const Image *image, const Module *needer,
+                        const LibraryCandidate *candidate)
+{
+    if (candidate->via != VIA_CONFIGURATION || audit->options->sysroot)
+        return true;
+    const char *dir = root_installed(audit->root, path_dir(audit->arena, candidate->path));
+    const Packages *listers = map_get(&audit->configured_by, dir);
+    if (!listers)
+        return true;
+    vec_each (lister, listers)
+        if (clean_machine_has_package(audit, image, needer, *lister))
+            return true;
+    const Strings usual = glibc_usual_dirs(audit->arena, needer->binary->machine,
+                                           audit->installation->system == PACKAGE_DEB);
+    return strings_contain(&usual, dir);
+}
+
 bool clean_machine_has(void *data, const Image *image, const Module *needer, const char *name,
                        const LibraryCandidate *candidate)
 {
@@ -362,10 +389,13 @@ bool clean_machine_has(void *data, const Image *image, const Module *needer, con
                                      map_get(&audit->tree.by_real_path, candidate->real))))
         return true;
     const InstalledMember *link = member_at(audit, candidate->path);
+    if (!is_searched(audit, image, needer, candidate) ||
+        (link && !clean_machine_has_package(audit, image, needer, link->package)))
+        return false;
+    if (member)
+        return clean_machine_has_package(audit, image, needer, member->package);
     array_each (package, packages)
-        if (*package && (!link || has_package(audit, *package, link->package)) &&
-            (member ? has_package(audit, *package, member->package)
-                    : has_file_of_this_machine(audit, *package, image, needer, name, candidate)))
+        if (*package && has_file_of_this_machine(audit, *package, image, needer, name, candidate))
             return true;
     return false;
 }

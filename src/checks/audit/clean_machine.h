@@ -45,6 +45,9 @@ const Dependency *clean_machine_unseen_part(Audit *audit, const Package *package
 const Dependency *clean_machine_dependency(Audit *audit, const Package *package,
                                            const Package *other, bool with_optional);
 
+/* Whether the machine where NEEDER is loaded into this process has OTHER, which is in view. */
+bool clean_machine_has_package(Audit *audit, const Image *image, const Module *needer,
+                               const Package *other);
 /* For Loader.is_visible, with the Audit as DATA. */
 bool clean_machine_has(void *data, const Image *image, const Module *needer, const char *name,
                        const LibraryCandidate *candidate);

@@ -21,6 +21,7 @@ libcudaprobe_la_SOURCES += \
     %D%/runtimes.c \
     %D%/state.h \
     %D%/stubs.c \
+    %D%/system_links.c %D%/system_links.h \
     %D%/ties.c %D%/ties.h \
     %D%/tree.c
 

@@ -43,6 +43,8 @@ typedef struct {
     bool has_packages_inside; /* among its binaries, and so not meant to be installed there */
     const Installation *installation; /* or NULL */
     Catalog in_view;                  /* its packages */
+    Map alternatives;  /* from a symlink's name to the InstalledMembers that offer one */
+    Map configured_by; /* from a folder of ld.so.conf.d to the Packages that list it there */
     Loader *loader;
     Binder *binder;
 

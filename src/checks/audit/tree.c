@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "checks/audit/clean_machine.h"
 #include "checks/audit/python.h"
+#include "checks/audit/system_links.h"
 #include "diagnose/libraries.h"
 
 #include <stdlib.h>
@@ -107,31 +108,14 @@ static FoundLibrary find_musl(const Audit *audit, const Module *needer, const Fo
     return *found;
 }
 
-/* When a deb or an rpm is installed, ldconfig links each soname to the library that has it. */
-static FoundLibrary find_by_soname(Audit *audit, const Image *image, const Module *needer,
-                                   const char *name, const FoundLibrary *found)
-{
-    const Modules *namesakes = map_get(&audit->by_name, name);
-    for (size_t i = 0; namesakes && i < namesakes->len; i++) {
-        const Module *library = namesakes->at[i];
-        vec_each (dir, &image->rules.loader->staged)
-            if (str_compare(library->binary->soname, name) == 0 &&
-                str_eq(dir->path, path_dir(audit->arena, library->path)) &&
-                machine_equal(library->binary->machine, needer->binary->machine) &&
-                clean_machine_has_module(audit, image, needer, library))
-                return (FoundLibrary){library->file, library->path, .dir = *dir};
-    }
-    return *found;
-}
-
 static FoundLibrary choose_library(void *data, const Image *image, const Module *needer,
                                    const char *name, const FoundLibrary *found)
 {
     Audit *audit = data;
     if (!found->file && audit->loader->is_musl && is_musl_libc(name))
         return find_musl(audit, needer, found);
-    const FoundLibrary linked = !found->file && audit->installation && audit->installation->system
-                                    ? find_by_soname(audit, image, needer, name, found)
+    const FoundLibrary linked = audit->installation && audit->installation->system
+                                    ? system_links_follow(audit, image, needer, name, found)
                                     : find_as_linked(data, needer, name, found);
     return python_preload(data, image, name, &linked);
 }
@@ -144,6 +128,8 @@ static void prepare_clean_machine(Audit *audit)
     if (installation->system && !audit->options->sysroot)
         audit->loader->search->layout =
             installation->system == PACKAGE_DEB ? LAYOUT_DEBIAN : LAYOUT_RED_HAT;
+    if (installation->system)
+        system_links_index(audit);
     audit->in_view.arena = audit->arena;
     vec_each (package, &installation->packages) {
         catalog_add(&audit->in_view,

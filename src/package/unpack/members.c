@@ -230,7 +230,8 @@ static void add_hard_links(Unpacking *unpacking)
         map_put(unpacking->scratch, digests, link->name, map_get(digests, link->first_name));
         if (file)
             add_to_package(unpacking, (PackageMember){link->name, file->stored, NULL,
-                                                      file->is_binary, file->is_set_id});
+                                                      .is_binary = file->is_binary,
+                                                      .is_set_id = file->is_set_id});
     }
 }
 

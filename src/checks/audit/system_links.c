@@ -1,0 +1,99 @@
+#include "checks/audit/system_links.h"
+
+#include "base/path.h"
+#include "checks/audit/clean_machine.h"
+#include "resolve/ld_conf.h"
+
+typedef VEC(InstalledMember) InstalledMembers;
+
+static const char *place_of(const Audit *audit, const PackageMember *member)
+{
+    return root_place(audit->root, path_join(audit->arena, "/", member->name));
+}
+
+static void index_member(Audit *audit, Package *package, const PackageMember *member)
+{
+    Arena *arena = audit->arena;
+    if (member->is_alternative) {
+        InstalledMembers *offers =
+            map_obtain(arena, &audit->alternatives, path_base(member->name), InstalledMembers);
+        vec_push(arena, offers, (InstalledMember){package, member, false});
+    } else if (str_starts(member->name, "etc/ld.so.conf.d/")) {
+        const Strings dirs = ld_conf_dirs_of(audit->root, place_of(audit, member));
+        vec_each (dir, &dirs) {
+            Packages *packages = map_obtain(arena, &audit->configured_by, *dir, Packages);
+            vec_push(arena, packages, package);
+        }
+    }
+}
+
+void system_links_index(Audit *audit)
+{
+    vec_each (package, &audit->installation->packages)
+        vec_each (member, &(*package)->members)
+            index_member(audit, *package, member);
+}
+
+static bool is_same_dir(const Audit *audit, const char *a, const char *b)
+{
+    const char *real = root_find(audit->root, a);
+    return real && str_compare(real, root_find(audit->root, b)) == 0;
+}
+
+/* The folder where the search has ended, or else any that ldconfig reads, if it has the file. */
+static const SearchDir *searched_dir(const Audit *audit, const Image *image,
+                                     const FoundLibrary *found, const char *file)
+{
+    const char *dir = path_dir(audit->arena, file);
+    if (found->file)
+        return is_same_dir(audit, dir, path_dir(audit->arena, found->path)) ? &found->dir : NULL;
+    vec_each (staged, &image->rules.loader->staged)
+        if (is_same_dir(audit, dir, staged->path))
+            return staged;
+    return NULL;
+}
+
+/* Of the packages that the machine has, the one with the highest priority wins. */
+static FoundLibrary follow_alternative(Audit *audit, const Image *image, const Module *needer,
+                                       const char *name, const FoundLibrary *found)
+{
+    const InstalledMembers *offers = map_get(&audit->alternatives, name);
+    const PackageMember *best = NULL;
+    FoundLibrary chosen = *found;
+    for (size_t i = 0; offers && i < offers->len; i++) {
+        const PackageMember *link = offers->at[i].member;
+        const char *path = place_of(audit, link);
+        const char *real = root_find(audit->root, root_place(audit->root, link->symlink));
+        const SearchDir *dir = searched_dir(audit, image, found, path);
+        if (!real || !dir || (best && best->priority >= link->priority) ||
+            !clean_machine_has_package(audit, image, needer, offers->at[i].package))
+            continue;
+        best = link;
+        chosen = (FoundLibrary){binary_cache_open(audit->run->cache, real), path, .dir = *dir};
+    }
+    return chosen;
+}
+
+/* ldconfig links each soname to the library that has it. */
+static FoundLibrary follow_soname(Audit *audit, const Image *image, const Module *needer,
+                                  const char *name, const FoundLibrary *found)
+{
+    const Modules *namesakes = map_get(&audit->by_name, name);
+    for (size_t i = 0; namesakes && i < namesakes->len; i++) {
+        const Module *library = namesakes->at[i];
+        const SearchDir *dir = searched_dir(audit, image, found, library->path);
+        if (dir && str_compare(library->binary->soname, name) == 0 &&
+            machine_equal(library->binary->machine, needer->binary->machine) &&
+            clean_machine_has(audit, image, needer, name,
+                              &(LibraryCandidate){library->path, library->path, dir->via}))
+            return (FoundLibrary){library->file, library->path, .dir = *dir};
+    }
+    return *found;
+}
+
+FoundLibrary system_links_follow(Audit *audit, const Image *image, const Module *needer,
+                                 const char *name, const FoundLibrary *found)
+{
+    const FoundLibrary chosen = follow_alternative(audit, image, needer, name, found);
+    return chosen.file ? chosen : follow_soname(audit, image, needer, name, found);
+}
