@@ -108,6 +108,15 @@ test_a_file_that_is_not_what_its_name_says() {
     zip -qr y-1-py3-none-any.whl whole && expect_damaged y-1-py3-none-any.whl "no metadata"
 }
 
+test_a_tar_header_of_zeros_is_not_the_end() {
+    broken_prefix
+    local record
+    tar -cf p.tar whole p
+    record=$(tar -tRf p.tar | sed -n 's/^block \([0-9]*\): p\/$/\1/p')
+    dd if=/dev/zero of=p.tar bs=512 seek="$record" count=1 conv=notrunc status=none
+    expect_damaged p.tar "members after its end mark"
+}
+
 test_a_package_that_its_installer_would_refuse() {
     broken_prefix
     local file

@@ -15,6 +15,8 @@ struct ArchiveReader {
     locale_t utf8;
     bool has_source_failed;
     Error source_error;
+    int64_t source_bytes;    /* read so far */
+    int64_t last_tar_header; /* the offset of the last record in them that looks like one */
     char block[BLOCK_BYTES];
 };
 
@@ -35,6 +37,15 @@ static bool read_contents(Stream *stream, void *buffer, size_t size, size_t *got
     return count >= 0 || fail_as_damaged(reader, error);
 }
 
+static void note_tar_headers(ArchiveReader *reader, size_t size)
+{
+    enum { MAGIC_OFFSET = 257 };
+    for (size_t at = 0; at + TAR_RECORD_BYTES <= size; at += TAR_RECORD_BYTES)
+        if (memcmp(reader->block + at + MAGIC_OFFSET, "ustar", strlen("ustar")) == 0)
+            reader->last_tar_header = reader->source_bytes + (int64_t)at;
+    reader->source_bytes += (int64_t)size;
+}
+
 static la_ssize_t read_source(struct archive *archive, void *data, const void **block)
 {
     (void)archive;
@@ -44,6 +55,7 @@ static la_ssize_t read_source(struct archive *archive, void *data, const void **
     reader->has_source_failed = reader->has_source_failed ||
                                 !stream_fill(reader->source, reader->block, sizeof reader->block,
                                              &size, &reader->source_error);
+    note_tar_headers(reader, size);
     return reader->has_source_failed ? ARCHIVE_FATAL : (la_ssize_t)size;
 }
 
@@ -111,16 +123,27 @@ ArchiveReader *archive_reader_open(Arena *arena, Stream *source, ArchiveKind kin
     return start_reading(reader, error) ? reader : NULL;
 }
 
-/* libarchive takes the end of the file for the end of a tarball, which has a mark for that. */
-static bool lacks_end_mark(const ArchiveReader *reader)
+/*
+ * The source is read to its end, which is where a compressor has its checksum. libarchive takes the
+ * end of the file for the end of a tarball, and so it does a header that was overwritten by zeros.
+ */
+static bool check_end(ArchiveReader *reader, Error *error)
 {
-    return (archive_format(reader->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
-           archive_filter_bytes(reader->archive, 0) -
-                   archive_read_header_position(reader->archive) <
-               TAR_RECORD_BYTES;
+    const int64_t end = archive_read_header_position(reader->archive);
+    const void *block;
+    while (read_source(reader->archive, reader, &block) > 0)
+        continue;
+    if (reader->has_source_failed)
+        return fail_as_damaged(reader, error);
+    if ((archive_format(reader->archive) & ARCHIVE_FORMAT_BASE_MASK) != ARCHIVE_FORMAT_TAR)
+        return true;
+    if (archive_filter_bytes(reader->archive, 0) - end < TAR_RECORD_BYTES)
+        return fail(error, "is cut short: it has no end mark");
+    return reader->last_tar_header <= end ||
+           fail(error, "is damaged: it has members after its end mark");
 }
 
-static bool read_entry(const ArchiveReader *reader, ArchiveEntry *entry, Error *error)
+static bool read_entry(ArchiveReader *reader, ArchiveEntry *entry, Error *error)
 {
     struct archive_entry *header;
     const int status = archive_read_next_header(reader->archive, &header);
@@ -128,8 +151,7 @@ static bool read_entry(const ArchiveReader *reader, ArchiveEntry *entry, Error *
     if (reader->has_source_failed)
         return fail_as_damaged(reader, error);
     if (status == ARCHIVE_EOF)
-        return lacks_end_mark(reader) ? fail(error, "is cut short: it has no end mark")
-                                      : stream_drain(reader->source, error);
+        return check_end(reader, error);
     if ((status != ARCHIVE_OK && status != ARCHIVE_WARN) || !archive_entry_pathname(header))
         return fail_as_damaged(reader, error);
     *entry = (ArchiveEntry){archive_entry_pathname(header),       archive_entry_symlink(header),

@@ -12,15 +12,6 @@ bool stream_fill(Stream *stream, void *buffer, size_t size, size_t *filled, Erro
     return true;
 }
 
-bool stream_drain(Stream *stream, Error *error)
-{
-    char block[16 << 10];
-    for (size_t got = 1; got;)
-        if (!stream->read(stream, block, sizeof block, &got, error))
-            return false;
-    return true;
-}
-
 typedef struct {
     Stream stream;
     FILE *file;

@@ -15,8 +15,6 @@ struct Stream {
 
 /* *FILLED falls short of SIZE only at the end. */
 bool stream_fill(Stream *stream, void *buffer, size_t size, size_t *filled, Error *error);
-/* Reads to the end, which is where a format has its checksum. */
-bool stream_drain(Stream *stream, Error *error);
 
 Stream *stream_of_stdio(Arena *arena, FILE *file);
 /* SIZE bytes of FD from OFFSET on. Several threads may read one file so. */
