@@ -151,14 +151,14 @@ typedef struct {
     InstalledName top; /* whose path is real */
 } InstalledWalk;
 
-static bool is_wanted(const InstalledTree *tree, const char *name)
+static bool is_wanted(const InstalledTree *tree, const char *path)
 {
-    return !is_named_as_data(name) && (!tree->wants || tree->wants(name));
+    return !is_named_as_data(path_base(path)) && (!tree->wants || tree->wants(path));
 }
 
 void installed_add_file(InstalledTree *tree, const char *real, InstalledName name)
 {
-    if (is_wanted(tree, path_base(name.path)))
+    if (is_wanted(tree, name.path))
         add_name(tree, real, name);
 }
 
@@ -191,7 +191,7 @@ static WalkStep visit(const WalkEntry *entry, void *data)
     }
     if (entry->kind == WALK_FILE && tree->is_archive && tree->is_archive(entry->name))
         vec_push(arena, &tree->unopened, path_join(arena, walk->top.shown, rest));
-    if (entry->kind == WALK_FILE && !is_wanted(tree, entry->name))
+    if (entry->kind == WALK_FILE && !is_wanted(tree, entry->path))
         return WALK_ON;
     const InstalledName name =
         str_eq(rest, ".") ? walk->top
@@ -231,8 +231,7 @@ static void note_broken_symlink(InstalledTree *tree, InstalledName link)
     struct stat status;
     const bool is_barred = stat(link.path, &status) != 0 && errno == EACCES;
     const bool may_be_folder = !*path_extension(link.path);
-    if (is_barred ? may_be_folder || is_wanted(tree, path_base(link.path))
-                  : might_hold_code(link.shown))
+    if (is_barred ? may_be_folder || is_wanted(tree, link.path) : might_hold_code(link.shown))
         installed_add_problem(tree, link,
                               is_barred ? strerror(EACCES) : "is a symlink that leads nowhere")
             ->is_folder = is_barred && may_be_folder;
@@ -247,7 +246,7 @@ static void follow(InstalledTree *tree, InstalledName link)
     } else if (strings_contain(&tree->shunned, real) || map_has(&tree->walked_dirs, real)) {
         return;
     } else if (!path_is_dir(real)) {
-        if (is_wanted(tree, path_base(link.path)) && path_is_file(real))
+        if (is_wanted(tree, link.path) && path_is_file(real))
             add_name(tree, real, link);
         else if (file_is_named_as_shared_object(link.path))
             installed_add_problem(tree, link, "is not a regular file");

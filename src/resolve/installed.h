@@ -33,7 +33,7 @@ typedef struct {
     BinaryCache *cache;
     const char *expected;                 /* for a message: what a file that is named must be */
     bool reads_archives;                  /* and objects, which the loader has no use for */
-    bool (*wants)(const char *name);      /* which files of a folder to look at; NULL for all */
+    bool (*wants)(const char *path);      /* which files of a folder to look at; NULL for all */
     bool (*is_package)(const char *path); /* which to set aside as such; may be NULL */
     bool (*is_archive)(const char *path); /* which of the rest to list as unopened; may be NULL */
     Strings shunned;                      /* real paths that the walk passes by */

@@ -19,6 +19,16 @@ test_a_newer_glibc_and_a_further_library() {
     expect_warnings removed-api
 }
 
+test_what_the_programs_need_counts_too() {
+    library other/libfabric.so.1 fi_open
+    library old/lib/libx.so.1 x_open && mkdir old/bin && cp -r old new
+    gcc -xc - -o old/bin/info <<<'int main(void) { return 0; }'
+    gcc -xc - -xnone -Wl,--no-as-needed other/libfabric.so.1 -o new/bin/info <<<'int main(void) { return 0; }'
+    compare old new
+    expect_warnings not-installed
+    expect_finding file=new/bin/info says=libfabric.so.1
+}
+
 test_a_newer_cxx_library() {
     needs g++
     mkdir old new

@@ -62,9 +62,22 @@ InstalledFile *file_named(const Map *by_name, const char *name, const Binary *ne
     return NULL;
 }
 
-static bool is_named_as_library(const char *name)
+static bool is_named_as_library(const char *path)
 {
-    return name_matches(name, "*.so *.so.* *.a *.lib");
+    return name_matches(path_base(path), "*.so *.so.* *.a *.lib");
+}
+
+static bool is_library_or_command(const char *path)
+{
+    return is_named_as_library(path) || path_has_folder(path, "bin sbin libexec");
+}
+
+static bool has_name_of_library(const InstalledFile *file)
+{
+    vec_each (name, &file->names)
+        if (is_named_as_library(name->path))
+            return true;
+    return false;
 }
 
 static bool is_library(const InstalledFile *file)
@@ -141,7 +154,7 @@ static bool release_open(const Upgrade *upgrade, const char *path, LibraryReleas
 {
     Arena *arena = upgrade->check->arena;
     InstalledTree tree = {.expected = "a shared or static library, or a package",
-                          .wants = is_named_as_library};
+                          .wants = is_library_or_command};
     const Strings paths = strings_of(arena, path);
     if (!upgrade_read(upgrade, &tree, &paths, error))
         return false;
@@ -150,8 +163,10 @@ static bool release_open(const Upgrade *upgrade, const char *path, LibraryReleas
     InstalledFiles libraries = {0};
     vec_each (file, &tree.files) {
         release->is_partly_unread |= (*file)->is_folder;
-        if (is_library(*file))
+        if (is_library(*file) && (release->is_one_file || has_name_of_library(*file)))
             vec_push(arena, &libraries, *file);
+        else if (!(*file)->binary || (*file)->binary->kind == BINARY_PROGRAM)
+            vec_push(arena, &release->programs, *file);
     }
     const Map families = group_by_family(arena, &libraries);
     vec_each (file, &libraries) {

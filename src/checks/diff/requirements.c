@@ -17,13 +17,24 @@ static SystemNeeds needs_of(const Upgrade *upgrade, const LibraryRelease *releas
 {
     Arena *arena = upgrade->check->arena;
     SystemNeeds needs = {0};
-    if (upgrade->old.is_one_file || upgrade->new.is_one_file)
+    if (upgrade->old.is_one_file || upgrade->new.is_one_file) {
         vec_each (pair, &upgrade->pairs)
             add_file(arena, &needs, release == &upgrade->old ? pair->old : pair->new, release);
-    else
-        vec_each (library, &release->libraries)
-            add_file(arena, &needs, *library, release);
+        return needs;
+    }
+    vec_each (library, &release->libraries)
+        add_file(arena, &needs, *library, release);
+    vec_each (program, &release->programs)
+        add_file(arena, &needs, *program, release);
     return needs;
+}
+
+static bool are_all_read(const InstalledFiles *files)
+{
+    vec_each (file, files)
+        if (!(*file)->binary)
+            return false;
+    return true;
 }
 
 static Finding *add_warning(const Check *check, Cause cause, const char *file, const char *what,
@@ -101,10 +112,7 @@ void requirements_compare(const Upgrade *upgrade)
                         json_pack("{so so}", "old",
                                   system_needs_json(check->report, &old, json_object()), "new",
                                   system_needs_json(check->report, &new, json_object())));
-    vec_each (library, &upgrade->old.libraries)
-        if (!(*library)->binary)
-            return;
-    if (upgrade->old.is_partly_unread)
+    if (!are_all_read(&upgrade->old.libraries) || !are_all_read(&upgrade->old.programs))
         return;
     compare_versions(check, &old, &new);
     compare_drivers(check, &old, &new);

@@ -9,6 +9,7 @@ typedef struct {
     bool is_one_file;
     bool is_partly_unread;    /* a folder of it could not be entered */
     InstalledFiles libraries; /* shared and static */
+    InstalledFiles programs;  /* and other files that could not be read */
     Map by_name;              /* for file_named() */
 } LibraryRelease;
 
