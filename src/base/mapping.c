@@ -20,6 +20,7 @@ enum { PROTECTION = PROT_READ | PROT_WRITE, SHARING = MAP_PRIVATE | MAP_NORESERV
 
 /* Global, as a signal handler's data must be. No mapped byte is read while the lock is held. */
 static LIST_HEAD(, Mapping) mappings;
+static bool is_exiting;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static bool fill_with_zeros(const void *address)
@@ -67,7 +68,13 @@ static void unmap(void *resource)
         free(mapping);
     }
     pthread_mutex_unlock(&lock);
-    munmap(start, size);
+    if (!is_exiting)
+        munmap(start, size);
+}
+
+void mappings_leave_to_exit(void)
+{
+    is_exiting = true;
 }
 
 void *mapping_create(Arena *arena, int fd, size_t size, const char *path)

@@ -1,3 +1,4 @@
+#include "base/mapping.h"
 #include "cli/help.h"
 #include "cli/run.h"
 #include "cli/suggest.h"
@@ -54,6 +55,7 @@ int main(int argc, char **argv)
     int status = dispatch(arena, argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout))
         status = refuse(arena, str_format(arena, "cannot write the report: %s", strerror(errno)));
+    mappings_leave_to_exit();
     arena_destroy(arena);
     return status;
 }
