@@ -122,17 +122,22 @@ void binder_expect(Binder *binder, const Image *image)
             binder_expect_module(binder, image->members.at[i].module);
 }
 
-static Names exports_of(const Binder *binder, Arena *arena, Module *const *modules, size_t count)
+/* The names of the exports that may be wanted. *SYMBOLS gets the symbol of each. */
+static Names exports_of(const Binder *binder, Arena *arena, Module *const *modules, size_t count,
+                        Occurrence **symbols)
 {
     size_t most = 0;
     for (size_t i = 0; i < count; i++)
         most += module_is_loadable(modules[i]) ? modules[i]->binary->symbols.len : 0;
     Names exports = {bulk_array(arena, Name, most), 0, most};
+    *symbols = bulk_array(arena, Occurrence, most);
     for (size_t i = 0; i < count; i++)
         if (module_is_loadable(modules[i]))
             vec_each (symbol, &modules[i]->binary->symbols)
-                if (may_be_wanted(binder, modules[i]->binary, symbol))
+                if (may_be_wanted(binder, modules[i]->binary, symbol)) {
+                    (*symbols)[exports.len] = (Occurrence){modules[i], symbol};
                     exports.at[exports.len++] = name_of(symbol->name, 0);
+                }
     return exports;
 }
 
@@ -150,20 +155,15 @@ static void join(Binder *binder, Module *const *modules, size_t count, size_t fi
     vec_reserve(scratch, &names, binder->wanted.entries.len - first_name);
     for (size_t i = first_name; i < binder->wanted.entries.len; i++)
         names.at[names.len++] = (Name){entries[i].key, entries[i].length, 0};
-    const Names exports = exports_of(binder, scratch, modules, count);
+    Occurrence *symbols;
+    const Names exports = exports_of(binder, scratch, modules, count, &symbols);
     const uint32_t *match = engine_match(binder->engine, scratch, &exports, &names, NULL);
-    for (size_t i = 0; i < count; i++) {
-        if (!module_is_loadable(modules[i]))
+    for (size_t i = 0; i < exports.len; i++) {
+        if (match[i] == NO_MATCH)
             continue;
-        vec_each (symbol, &modules[i]->binary->symbols) {
-            const uint32_t name =
-                may_be_wanted(binder, modules[i]->binary, symbol) ? *match++ : NO_MATCH;
-            WantedName *wanted = name == NO_MATCH ? NULL : entries[first_name + name].value;
-            if (!wanted)
-                continue;
-            vec_push(binder->arena, &wanted->definitions, (Occurrence){modules[i], symbol});
-            wanted->has_thread_local |= symbol->is_thread_local;
-        }
+        WantedName *wanted = entries[first_name + match[i]].value;
+        vec_push(binder->arena, &wanted->definitions, symbols[i]);
+        wanted->has_thread_local |= symbols[i].symbol->is_thread_local;
     }
     arena_destroy(scratch);
 }
