@@ -18,7 +18,8 @@ bool file_is_named_as_shared_object(const char *path)
     const char *name = path_base(path), *suffix = strstr(name, ".so");
     while (suffix && suffix[strlen(".so") + strspn(suffix + strlen(".so"), ".0123456789")])
         suffix = strstr(suffix + 1, ".so");
-    return suffix && !name_matches(name, ".* *darwin*") && !path_has_folder(path, "man[1-9]");
+    return suffix && !name_matches(name, ".* *darwin*") && !path_has_folder(path, "man[1-9]") &&
+           !strstr(path, "share/doc/");
 }
 
 static bool is_named_as_data(const char *name)

@@ -128,6 +128,13 @@ test_a_package_that_its_installer_would_refuse() {
     done
 }
 
+test_a_document_may_be_named_as_a_library() {
+    broken_prefix
+    mkdir -p whole/share/doc/grid && echo 'It is gone.' >whole/share/doc/grid/README.libold.so.3
+    deb whole 'Depends: libc6'
+    probe audit dist && expect_clean
+}
+
 test_an_archive_that_is_taken_for_data_is_named() {
     broken_prefix
     mkdir -p whole/share && tar -czf whole/share/sample.tgz p
