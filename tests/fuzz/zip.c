@@ -20,8 +20,10 @@ void fuzz(Arena *arena, Bytes input)
     vec_each (member, &members) {
         touch(member->entry.name);
         Stream *contents = zip_open_member(arena, fd, member, &error);
-        if (contents)
-            stream_drain(contents, &error);
+        char block[16 << 10];
+        size_t size = 1;
+        while (contents && size && stream_fill(contents, block, sizeof block, &size, &error))
+            continue;
     }
     close(fd);
 }
