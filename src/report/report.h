@@ -44,12 +44,11 @@ typedef struct {
     const char *component;
     const char *file; /* the one that holds the bad reference */
     unsigned line;
-    const char *source; /* absolute: FILE, or what it was compiled from; NULL if not looked for */
-    /* Of a note: the missing library that keeps it from being an error, until a baseline has that.
-     */
-    const char *masked_by;
     bool is_in_baseline;
     bool is_from_compiler; /* which has refused FILE */
+    const char *source; /* absolute: FILE, or what it was compiled from; NULL if not looked for */
+    /* Of a note: the missing library that hides an error, until a baseline has that library. */
+    const char *masked_by;
     const char *message;   /* the headline: "component pml-bfo will not link" */
     References references; /* one for each name */
     Strings other_files;   /* those that have the same fault */
