@@ -63,7 +63,7 @@ static const char *read_python(Arena *arena, const char *const *fields)
     const Relation relation = pep508_read_relation(arena, fields[0]);
     Requirement *wanted = relation.alternatives.at;
     const MarkerEnvironment environment = {(unsigned)strtoul(fields[2], NULL, 10), fields[3],
-                                           fields[4]};
+                                           fields[4], false};
     strings_sort_unique(&wanted->extras);
     return str_format(
         arena, "%s [%s] %d %d", wanted->name, strings_join(arena, &wanted->extras, ","),
