@@ -75,6 +75,7 @@ scene_packaging() {
     echo 'int main(void) { return 0; }' | gcc -xc - -o PREFIX/bin/app
     mkdir dist example-1.dist-info
     echo 'Name: example' >example-1.dist-info/METADATA
+    echo 'PREFIX/bin/app,,' >example-1.dist-info/RECORD
     zip -qr dist/example-1-py3-none-any.whl PREFIX example-1.dist-info
     echo PREFIX >prefixes.txt
     export PARALLEL_HOME=$PWD
