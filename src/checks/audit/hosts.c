@@ -176,6 +176,18 @@ static bool is_mpi_profiler(const BoundImage *alone)
     return false;
 }
 
+/* If only by a symlink, as where lua/5.4/lpeg.so leads to a library. */
+static bool is_named_as_plugin(const Audit *audit, const Module *module)
+{
+    const InstalledFile *file = map_get(&audit->tree.by_real_path, module->path);
+    for (size_t i = 0; file && i < file->names.len; i++) {
+        const char *name = path_base(file->names.at[i].path);
+        if (str_ends(name, ".so") && !str_starts(name, "lib"))
+            return true;
+    }
+    return false;
+}
+
 static HostSearch open_search(HostPool *pool, const Image *image)
 {
     Arena *arena = pool->audit->arena;
@@ -187,7 +199,7 @@ static HostSearch open_search(HostPool *pool, const Image *image)
     search.is_plugin =
         search.is_mca || !module_is_library(arena, image->subject) ||
         module_is_below_library_folder(arena, image->subject) ||
-        map_has(&pool->audit->named_as_plugins, image->subject->path) ||
+        is_named_as_plugin(pool->audit, image->subject) ||
         (search.alone.unbound.len && binary_supplies_main(image->subject->binary)) ||
         str_starts(module_name(image->subject), "libthread_db."); /* it calls its debugger */
     search.is_extension = search.needs_python = python_opens(pool->audit, image);

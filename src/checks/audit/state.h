@@ -52,9 +52,8 @@ typedef struct {
     InstalledFiles installed; /* those that could be read */
     Modules files;            /* the same, in the same order */
     Map by_name;              /* from a file's name to the Modules of the tree that have it */
-    Map named_as_plugins; /* the paths of the files that have such a name, if only by a symlink */
-    Images images;        /* each of them that can be loaded, on its own */
-    bool *is_mpi;         /* by Module.id, once every process is loaded */
+    Images images;            /* each of them that can be loaded, on its own */
+    bool *is_mpi;             /* by Module.id, once every process is loaded */
 
     /* Answers that are kept, and things to be done once. */
     Map other_releases;    /* from a soname that is missing to one that is not, or to NULL */

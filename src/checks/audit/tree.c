@@ -183,12 +183,8 @@ static void add_file(Audit *audit, InstalledFile *file)
     if (!module_is_loadable(module))
         return;
     add_namesake(audit, module_name(module), module);
-    vec_each (name, &file->names) {
+    vec_each (name, &file->names)
         add_namesake(audit, path_base(name->path), module);
-        if (name_matches(path_base(name->path), "*.so") &&
-            !str_starts(path_base(name->path), "lib"))
-            map_add(audit->arena, &audit->named_as_plugins, module->path);
-    }
 }
 
 static bool open_tree(Audit *audit, const char *destdir, Error *error)
