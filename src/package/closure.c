@@ -14,10 +14,9 @@ static void add(ClosureWalk *walk, Dependency dependency)
 {
     Arena *arena = walk->arena;
     const Distribution *distribution = dependency.entry ? dependency.entry->distribution : NULL;
-    const char *key = distribution
-                          ? str_format(arena, "%s[%s]", distribution->name,
-                                       strings_join(arena, &dependency.requirement->extras, ","))
-                          : dependency.requirement->text;
+    const char *key = distribution ? distribution_name_with_extras(arena, distribution,
+                                                                   &dependency.requirement->extras)
+                                   : dependency.requirement->text;
     if (distribution)
         map_put(arena, &walk->chosen, distribution->name, dependency.entry);
     if (map_add(arena, &walk->followed, key))

@@ -181,13 +181,12 @@ static Installables resolve(Arena *arena, const PackagesInView *all, Installable
         const Relations relations = distribution_relations(scratch, requests.at[i].distribution,
                                                            own, requests.at[i].extras);
         vec_each (relation, &relations) {
-            const Request request = relation->kind == RELATION_REQUIRES
-                                        ? choose(&selection, all, own, relation)
-                                        : (Request){0};
-            if (request.distribution &&
-                map_add(scratch, &known,
-                        str_format(scratch, "%s[%s]", request.distribution->name,
-                                   strings_join(scratch, request.extras, ","))))
+            if (relation->kind != RELATION_REQUIRES)
+                continue;
+            const Request request = choose(&selection, all, own, relation);
+            if (request.distribution && map_add(scratch, &known,
+                                                distribution_name_with_extras(
+                                                    scratch, request.distribution, request.extras)))
                 vec_push(scratch, &requests, request);
         }
     }
