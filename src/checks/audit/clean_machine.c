@@ -235,8 +235,10 @@ Strings clean_machine_unknowns(Audit *audit, const Package *package, const char 
 /* Whether the libraries of a dependency can be reached */
 
 /* To the prefix's lib, or to a folder in the prefix that no package in view has. */
-static bool leads_to_dependency(const Audit *audit, const SearchDirs *run_path)
+bool has_run_path_to_dependency(const Audit *audit, const Image *image, const Module *needer)
 {
+    const ImageMember *member = image_member(image, needer);
+    const SearchDirs *run_path = member->runpath ? member->runpath : member->rpath;
     for (size_t i = 0; run_path && i < run_path->len; i++) {
         const char *dir = run_path->at[i].path, *real = root_find(audit->root, dir);
         if (path_within(path_normalize(audit->arena, dir),
@@ -245,12 +247,6 @@ static bool leads_to_dependency(const Audit *audit, const SearchDirs *run_path)
             return true;
     }
     return false;
-}
-
-bool has_run_path_to_dependency(const Audit *audit, const Image *image, const Module *needer)
-{
-    const ImageMember *member = image_member(image, needer);
-    return leads_to_dependency(audit, member->runpath ? member->runpath : member->rpath);
 }
 
 /* What is neither a program nor a wheel's extension has a user that may load the library first. */

@@ -169,8 +169,10 @@ static void check_declared_glibc(Audit *audit, const Package *package, const Mod
     Arena *arena = audit->arena;
     const Requirement *bound =
         need->name ? too_low_glibc(arena, &package->distribution, need->name) : NULL;
+    if (!bound || is_allowed(audit, need->name))
+        return;
     vec_each (file, files)
-        if (bound && (*file)->shown == need->file && !is_allowed(audit, need->name))
+        if ((*file)->shown == need->file)
             findings_add(
                 audit, *file, package->path,
                 (Finding){.cause = CAUSE_VERSION_MISMATCH,

@@ -8,7 +8,6 @@
 
 /* Fills Audit.alternatives and Audit.configured_by. */
 void system_links_index(Audit *audit);
-/* What NEEDER gets for NAME on its clean machine, where the search of all in view has FOUND that.
- */
+/* What NEEDER gets for NAME on its clean machine, given what the search has FOUND. */
 FoundLibrary system_links_follow(Audit *audit, const Image *image, const Module *needer,
                                  const char *name, const FoundLibrary *found);
