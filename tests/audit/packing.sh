@@ -68,3 +68,19 @@ broken_prefix() {
     cp -a p whole
     library p/lib/libgrid.so.1 "grid_open" ""
 }
+
+# shellcheck disable=SC2034 # for the suites
+MULTIARCH=usr/lib/$(gcc -print-multiarch 2>/dev/null)
+
+# grid_and_app LIBRARY-FOLDER PROGRAM-FOLDER [ARGUMENT...]: grid/ has a library that app/ needs.
+grid_and_app() {
+    needs_libarchive
+    library "grid/$1/libgrid.so.1" grid_open ""
+    program "app/$2/app" "" grid_open "grid/$1/libgrid.so.1" "${@:3}"
+}
+
+expect_unchecked() {
+    expect_status 3
+    # shellcheck disable=SC2016 # jq's variables
+    expect_json --arg text "$1" 'any(.unchecked[] | .. | strings; contains($text))'
+}

@@ -31,8 +31,12 @@ shell_tests += \
     tests/audit/cuda.sh \
     tests/audit/damage.sh \
     tests/audit/differential.sh \
+    tests/audit/excuses.sh \
+    tests/audit/layout.sh \
     tests/audit/native.sh \
     tests/audit/packages.sh \
+    tests/audit/platform.sh \
+    tests/audit/records.sh \
     tests/audit/hosts.sh \
     tests/audit/loader.sh \
     tests/audit/pipeline.sh
