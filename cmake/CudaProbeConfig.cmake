@@ -1,7 +1,8 @@
-# find_package(CudaProbe) adds the target cuda-probe, which says whether the build will succeed
-# without running it. That target is not part of "all".
+# find_package(CudaProbe) adds a target named cuda-probe, which runs `cuda-probe predict` to check
+# whether the build will succeed. The check does not change the build directory, and the target is
+# not part of "all". These cache variables control it:
 #
-#   CUDA_PROBE_EXECUTABLE  the program; by default the one that was installed with this file
+#   CUDA_PROBE_EXECUTABLE  the cuda-probe program; by default, the copy installed with this file
 #   CUDA_PROBE_OPTIONS     a list of options for `cuda-probe predict`, such as --all
 
 find_program(CUDA_PROBE_EXECUTABLE cuda-probe

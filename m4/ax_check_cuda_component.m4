@@ -4,18 +4,18 @@
 #
 # DESCRIPTION
 #
-#   Compiles the SOURCES of an optional part of the package, and links them
-#   against LIBS and CUDA. If symbols stay undefined, it prints them, leaves
-#   them in $ax_cuda_unresolved, and runs ACTION-IF-NOT. That action also
-#   runs if CUDA is off, or if a source does not compile.
+#   Checks whether an optional part of the package would link. It compiles
+#   SOURCES and links them against LIBS and CUDA. If any symbols are undefined,
+#   it prints them, stores them in $ax_cuda_unresolved, and runs ACTION-IF-NOT.
+#   That action also runs if CUDA is disabled or if a source does not compile.
 #
-#   SOURCES are C, C++ and .cu files, named from the top of the source tree.
-#   They see CPPFLAGS and all that configure has defined so far, also
-#   through a config.h that is yet to be written. The result is cached in
-#   ax_cv_cuda_component_NAME.
+#   SOURCES are C, C++ and .cu files, with paths relative to the top of the
+#   source tree. They are compiled with CPPFLAGS and all the macros that
+#   configure has defined so far, and may include a config.h that has not been
+#   written yet. The result is cached in ax_cv_cuda_component_NAME.
 #
-#   This macro needs ax_check_cuda_link.m4, and calls AX_CHECK_CUDA_LINK
-#   unless that was called before.
+#   This macro requires ax_check_cuda_link.m4, and calls AX_CHECK_CUDA_LINK
+#   if that has not been called already.
 #
 # LICENSE
 #
@@ -47,7 +47,8 @@ AS_VAR_POPDEF([ax_Result])dnl
 AS_IF([test "$ax_cuda_resolves" = yes], [$4], [$5])
 ])
 
-# Sets $ax_cuda_cppflags, under which empty files stand in for the configuration headers.
+# Sets $ax_cuda_cppflags. The configuration headers do not exist yet, so empty files replace them and
+# confdefs.h supplies their definitions.
 m4_define([_AX_CUDA_COMPONENT_HEADERS],
 [ax_cuda_cppflags="-include confdefs.h ${ac_config_headers:+-DHAVE_CONFIG_H} -Iconftest.dir"
 for ax_cuda_file in $ac_config_headers; do
@@ -58,7 +59,8 @@ done
 AS_VAR_APPEND([ax_cuda_cppflags], [" -I. -I$srcdir $CUDA_CPPFLAGS $CPPFLAGS"])])
 
 # _AX_CUDA_COMPONENT_COMPILE(SOURCES)
-# Nothing calls them here, so under -flto the link would drop them with their undefined symbols.
+# LTO is turned off: nothing calls this code in the test program, so an LTO link would discard it
+# and hide its undefined symbols.
 m4_define([_AX_CUDA_COMPONENT_COMPILE],
 [_AX_CUDA_COMPONENT_HEADERS
 ax_cuda_linker=$CC ax_cuda_device_objects= ax_cuda_count=0 ax_cuda_sources="$1"
@@ -89,7 +91,8 @@ m4_define([_AX_CUDA_COMPONENT_LINK],
   CC=$ax_cuda_save_CC],
   [_AX_CUDA_COMPONENT_UNRESOLVED])])
 
-# The wordings are those of GNU ld, gold and nvlink; then of lld and mold.
+# Extracts the undefined symbols from the linker's messages. The first pattern is for GNU ld, gold
+# and nvlink, and the second is for lld and mold.
 m4_define([_AX_CUDA_COMPONENT_UNRESOLVED],
 [ax_cuda_unresolved=`sed -n -e "s/.*[[Uu]]ndefined reference to .\([[^']]*\)'.*/\1/p" \
   -e 's/.*undefined symbol: //p' conftest.err | sort -u`

@@ -4,16 +4,17 @@
 #
 # DESCRIPTION
 #
-#   For projects that use only CUDA's driver API. It needs cuda.h, and
-#   libcuda or its stub: neither nvcc nor the runtime. It finds a toolkit as
-#   AX_CHECK_CUDA_LINK does, with the same --with-cuda[=DIR], and sets the
-#   output variables CUDA_CPPFLAGS, CUDA_DRIVER_LIBS and CUDA_RELEASE.
+#   Checks for CUDA's driver API, for projects that use nothing else. It
+#   requires cuda.h and either libcuda or its stub, but not nvcc or the CUDA
+#   runtime. It finds a toolkit in the same way as AX_CHECK_CUDA_LINK, with the
+#   same --with-cuda[=DIR] option, and sets the output variables CUDA_CPPFLAGS,
+#   CUDA_DRIVER_LIBS and CUDA_RELEASE.
 #
-#   If the driver API links, HAVE_CUDA_DRIVER is defined and
-#   $ax_have_cuda_driver is "yes". Under Automake, HAVE_CUDA_DRIVER is a
+#   If the driver API links, the macro defines HAVE_CUDA_DRIVER and sets
+#   $ax_have_cuda_driver to "yes". Under Automake, HAVE_CUDA_DRIVER is also a
 #   conditional.
 #
-#   This macro needs ax_check_cuda_link.m4.
+#   This macro requires ax_check_cuda_link.m4.
 #
 # LICENSE
 #
@@ -30,9 +31,9 @@ AC_DEFUN([AX_CHECK_CUDA_DRIVER],
 [AC_REQUIRE([_AX_CUDA_INIT])dnl
 AC_REQUIRE([_AX_CUDA_INIT_DRIVER])dnl
 _AX_CUDA_WANT([$1])
-dnl A check that failed earlier has emptied them.
+dnl Restore the user's values, which an earlier failed check may have cleared.
 : "${CUDA_CPPFLAGS:=$ax_cuda_user_cppflags}" "${CUDA_DRIVER_LIBS:=$ax_cuda_user_driver_libs}"
-dnl The library may be the system's, so any folder beside the headers will do.
+dnl libcuda may come from the system, so the toolkit does not have to contain any library.
 _AX_CUDA_TOOLKIT([cuda.h], [.], [$CUDA_DRIVER_LIBS])
 AS_IF([test -z "$ax_cuda_problem"],
   [_AX_CUDA_DRIVER_LIBS
@@ -46,7 +47,7 @@ _AX_CUDA_DRIVER_CONDITIONAL
 AS_IF([test -z "$ax_cuda_problem"], [$2], [$3])
 ])
 
-dnl Automake wants a conditional set even where configure passes the check by.
+dnl Automake requires every conditional to be set, even if configure skips the check.
 AC_DEFUN([_AX_CUDA_INIT_DRIVER], [_AX_CUDA_DRIVER_CONDITIONAL])
 
 m4_define([_AX_CUDA_DRIVER_CONDITIONAL], [m4_ifdef([AM_CONDITIONAL],

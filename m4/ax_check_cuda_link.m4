@@ -5,33 +5,35 @@
 #
 # DESCRIPTION
 #
-#   AX_CHECK_CUDA_LINK finds one CUDA toolkit, and proves by linking that it
-#   works with this compiler. It adds --with-cuda[=DIR], and never assigns
-#   $with_cuda, so it can stand beside a project's own option of that name.
-#   CUDA that was asked for and does not link stops configure. With no
-#   option, CUDA is looked for, and is off if absent. A toolkit that the user
-#   named is never replaced by another.
+#   AX_CHECK_CUDA_LINK finds a CUDA toolkit, and links test programs to check
+#   that the toolkit works with the C compiler. It adds the option
+#   --with-cuda[=DIR]. It never assigns $with_cuda, so a project can keep its
+#   own option of that name. If the user gives the option and CUDA does not
+#   link, configure stops. Without the option, CUDA is enabled only if a
+#   working toolkit is found. The macro never falls back from a toolkit that
+#   the user named to a different one.
 #
-#   It sets these output variables, and keeps flags that the user has set:
+#   It sets these output variables, and keeps any flags that the user has set:
 #
-#     CUDA_HOME         the toolkit
-#     CUDA_RELEASE      its release, such as 13.0
-#     CUDA_CPPFLAGS     finds its headers
-#     CUDA_LDFLAGS      finds its libraries, when linking and when loading
-#     CUDA_LIBS         the runtime, and what the objects of .cu files need
-#     CUDA_DRIVER_LIBS  the driver API, linked against the toolkit's stub
-#     NVCC              empty if there is none that compiles a kernel
-#     NVCCFLAGS         the user's, with a -ccbin where one is needed
+#     CUDA_HOME         the toolkit's directory
+#     CUDA_RELEASE      the toolkit's version, such as 13.0
+#     CUDA_CPPFLAGS     flags that locate the headers
+#     CUDA_LDFLAGS      flags that locate the libraries, at link and run time
+#     CUDA_LIBS         the runtime, and the libraries that .cu objects need
+#     CUDA_DRIVER_LIBS  the driver API, from the toolkit's stub if it has one
+#     NVCC              the CUDA compiler; empty if none can compile a kernel
+#     NVCCFLAGS         the user's flags, plus -ccbin if that is needed
 #
-#   If CUDA links, HAVE_CUDA is defined and $ax_have_cuda is "yes". Under
-#   Automake, HAVE_CUDA and HAVE_NVCC are conditionals. CPPFLAGS, LDFLAGS
-#   and LIBS are left alone.
+#   If CUDA links, the macro defines HAVE_CUDA and sets $ax_have_cuda to "yes".
+#   Under Automake, it provides the conditionals HAVE_CUDA and HAVE_NVCC. It
+#   does not change CPPFLAGS, LDFLAGS or LIBS.
 #
 #   AX_CUDA_PROBE_PREDICT, which AX_CHECK_CUDA_LINK calls, runs "cuda-probe
-#   predict --quick" on the configured tree as configure's last act, and prints
-#   its advice. A cuda-probe found on PATH only warns. If the user named one
-#   in CUDA_PROBE, a proved build failure stops configure. With CUDA_PROBE=no,
-#   or with no cuda-probe installed, nothing is run.
+#   predict --quick" on the configured tree at the very end of configure, and
+#   prints any problems that it finds. If cuda-probe was found on PATH, these
+#   are only warnings. If the user named it in CUDA_PROBE, a proved build
+#   failure (a build step that really failed) stops configure. Nothing is run
+#   if CUDA_PROBE is "no" or cuda-probe is not installed.
 #
 # LICENSE
 #
@@ -68,7 +70,7 @@ AC_DEFUN([AX_CUDA_PROBE_PREDICT],
 [AC_ARG_VAR([CUDA_PROBE],
   [a cuda-probe whose proof of a build failure stops configure, or "no"])dnl
 ax_cuda_probe=${CUDA_PROBE:-`command -v cuda-probe`}
-dnl Only after AC_OUTPUT do all makefiles exist, those of sub-packages too.
+dnl Run after AC_OUTPUT, when the makefiles of all sub-packages exist too.
 m4_ifndef([_AX_CUDA_PREDICT_CALLED],
   [m4_define([_AX_CUDA_PREDICT_CALLED])m4_wrap_lifo([_AX_CUDA_PREDICT])])dnl
 ])
@@ -99,7 +101,8 @@ if test "$no_create" != yes && test "${ax_cuda_probe:-no}" != no; then
 fi
 ])
 
-# A check that fails leaves its reason in $ax_cuda_problem, and the rest are skipped.
+# Internal macros. A check that fails stores its reason in $ax_cuda_problem, and the remaining
+# checks are skipped.
 
 AC_DEFUN([_AX_CUDA_INIT],
 [AC_PREREQ([2.69])dnl
@@ -133,12 +136,15 @@ m4_define([_AX_CUDA_CONDITIONALS], [m4_ifdef([AM_CONDITIONAL],
 [AM_CONDITIONAL([HAVE_CUDA], [test "$ax_have_cuda" = yes])
 AM_CONDITIONAL([HAVE_NVCC], [test "$ax_have_cuda" = yes && test -n "$NVCC"])])])
 
-# _AX_CUDA_WANT(MIN-VERSION), _AX_CUDA_DOTTED(NUMBER): the headers count 12.6 as 12060.
+# _AX_CUDA_WANT(MIN-VERSION), _AX_CUDA_DOTTED(NUMBER)
+# Convert a version such as 12.6 to the number that the headers use, 12060, and back.
 m4_define([_AX_CUDA_WANT],
 [ax_cuda_wanted=`echo "$1" | awk -F. '{ print $[]1 * 1000 + $[]2 * 10 }'`])
 m4_define([_AX_CUDA_DOTTED], [$(($1 / 1000)).$(($1 % 1000 / 10))])
 
-# _AX_CUDA_CONCLUDE(HAVE-VARIABLE): a later call for a newer release never turns CUDA off again.
+# _AX_CUDA_CONCLUDE(HAVE-VARIABLE)
+# Checks the version, and sets the variable or reports the problem. Once CUDA is enabled, a later
+# call with a higher minimum version does not disable it.
 m4_define([_AX_CUDA_CONCLUDE],
 [if test -z "$ax_cuda_problem"; then
   CUDA_RELEASE=_AX_CUDA_DOTTED([$ax_cv_cuda_release])
@@ -156,7 +162,8 @@ See config.log, or run "cuda-probe toolchain" for a diagnosis.])],
 AS_IF([test "$ax_have_cuda$ax_have_cuda_driver" = nono],
   [CUDA_CPPFLAGS= CUDA_DRIVER_LIBS= CUDA_RELEASE=])])
 
-# _AX_CUDA_LINK_IFELSE(LIBS, PROGRAM, [IF-LINKS], [IF-NOT]): in C, with CUDA's folders.
+# _AX_CUDA_LINK_IFELSE(LIBS, PROGRAM, [IF-LINKS], [IF-NOT])
+# Links a C program with CUDA's include and library directories.
 m4_define([_AX_CUDA_LINK_IFELSE],
 [AC_LANG_PUSH([C])
 ax_cuda_save_CPPFLAGS=$CPPFLAGS ax_cuda_save_LDFLAGS=$LDFLAGS ax_cuda_save_LIBS=$LIBS
@@ -166,7 +173,8 @@ AC_LINK_IFELSE([$2], [$3], [_AX_CUDA_READ_ERROR
 CPPFLAGS=$ax_cuda_save_CPPFLAGS LDFLAGS=$ax_cuda_save_LDFLAGS LIBS=$ax_cuda_save_LIBS
 AC_LANG_POP([C])])
 
-# _AX_CUDA_TRY(COMMAND): runs it as make would, through a shell.
+# _AX_CUDA_TRY(COMMAND)
+# Runs the command through a shell, as make would. A failure sets $ax_cuda_error.
 m4_define([_AX_CUDA_TRY],
 [{ ax_cuda_command="$1"
   AS_ECHO(["$as_me:$LINENO: $ax_cuda_command"]) >&AS_MESSAGE_LOG_FD
@@ -178,7 +186,8 @@ m4_define([_AX_CUDA_READ_ERROR],
   cat conftest.err; } | sed -e 's/.*error -- //' -e 's/! The nvcc flag.*//' -e 1q`])
 
 # _AX_CUDA_TOOLKIT(HEADER, LIBRARY-PATTERNS, USER-LIBS)
-# Sets CUDA_HOME, CUDA_CPPFLAGS and $ax_cuda_libdir. With flags of the user's own, it need find none.
+# Finds the toolkit, and sets CUDA_HOME, CUDA_CPPFLAGS and $ax_cuda_libdir. There is no search if the
+# user has set both CUDA_CPPFLAGS and the libraries.
 m4_define([_AX_CUDA_TOOLKIT],
 [ax_cuda_header=$1 ax_cuda_libraries='$2'
 ax_cuda_problem= ax_cuda_home= ax_cuda_libdir= ax_cuda_named_by= ax_cuda_nvcc=
@@ -207,12 +216,13 @@ AS_CASE([$ax_cuda_home],
   [ax_cuda_problem="make cannot take the name $ax_cuda_home; reach it through a symlink with a plain name"],
   [CUDA_HOME=$ax_cuda_home
   _AX_CUDA_FOLDERS])
-dnl --with-cuda is no precious variable, so the cache may be of another toolkit.
+dnl --with-cuda is not a precious variable, so the cache may describe a different toolkit.
 AS_IF([test "${ax_cv_cuda_cached_for-$ax_cuda_home}" != "$ax_cuda_home"],
   [unset `set | sed -n 's/^\(ax_cv_cuda_[[a-zA-Z0-9_]]*\)=.*/\1/p'`])
 ax_cv_cuda_cached_for=$ax_cuda_home])
 
-# Wheels and the HPC SDK keep parts in sibling folders. Those searched anyway get no flag.
+# Sets CUDA_CPPFLAGS and $ax_cuda_libdirs. Wheels and the HPC SDK keep parts of the toolkit in sibling
+# directories. A directory that the compiler searches by default gets no flag.
 m4_define([_AX_CUDA_FOLDERS],
 [ax_cuda_math=${CUDA_HOME%/cuda*}/math_libs${CUDA_HOME##*/cuda} ax_cuda_libdirs=$ax_cuda_libdir
 AS_CASE([$CUDA_HOME],
@@ -226,9 +236,10 @@ AS_IF([test -z "$CUDA_CPPFLAGS"],
       CUDA_CPPFLAGS="${CUDA_CPPFLAGS:+$CUDA_CPPFLAGS }-I$ax_cuda_dir/include"
   done])])
 
-# Plain shell, quoted once more for its brackets. Each succeeds if it has set $ax_cuda_home.
+# Shell functions that search for a toolkit and store it in $ax_cuda_home. They are quoted twice
+# because they contain brackets.
 m4_define([_AX_CUDA_SEARCH_FUNCTIONS], [[
-# Takes the toolkit whose top folder is given, unless a newer one was taken before.
+# Selects the toolkit in the given directory, unless a newer toolkit is already selected.
 ax_cuda_toolkit_at ()
 {
   ax_cuda_target=`echo "$ax_cuda_cpu" | sed 's/aarch64/sbsa/; s/powerpc64le/ppc64le/'`
@@ -248,7 +259,7 @@ ax_cuda_toolkit_at ()
   done
 }
 
-# The folder may also be Debian's lib/cuda, an HPC SDK, or a Python environment.
+# Searches a directory, which may also be Debian's lib/cuda, an HPC SDK or a Python environment.
 ax_cuda_toolkit_in ()
 {
   ax_cuda_home= ax_cuda_home_release=0
@@ -272,7 +283,8 @@ ax_cuda_toolkit_in ()
   return 1
 }
 
-# The command may be a wrapper. Through a symlink, nvcc itself would lose its toolkit.
+# Finds the toolkit of an nvcc command, which may be a wrapper script. A symlink is resolved first,
+# because nvcc cannot find its own toolkit when it is run through one.
 ax_cuda_toolkit_of_nvcc ()
 {
   ax_cuda_nvcc=`ax_cuda_callable "$][1"`
@@ -287,7 +299,8 @@ ax_cuda_callable ()
     readlink -f "$ax_cuda_path" | grep '/nvcc$' || printf '%s\n' "$ax_cuda_path"
 }
 
-# The first that is new enough, else the first of all. Wheels mostly come as a dependency: last.
+# Selects the first toolkit that is new enough, or else the first that exists. Wheels are tried last,
+# because they are usually installed only as a dependency of some Python package.
 ax_cuda_toolkit_anywhere ()
 {
   for ax_cuda_least in "$ax_cuda_wanted" 0; do
@@ -311,6 +324,7 @@ ax_cuda_toolkit_anywhere ()
 ]])
 
 # _AX_CUDA_RELEASE(HEADER, MACRO)
+# Sets ax_cv_cuda_release to the value of the header's version macro.
 m4_define([_AX_CUDA_RELEASE],
 [AC_CACHE_CHECK([for the $2 of the CUDA headers], [ax_cv_cuda_release],
   [printf '%s\n' '@%:@include <$1>' 'release $2' >conftest.c
@@ -318,7 +332,7 @@ m4_define([_AX_CUDA_RELEASE],
     sed -n '/^release/,$s/^[[a-z ]]*\([[0-9]][[0-9]]*\) *$/\1/p'`
   : "${ax_cv_cuda_release:=0}"])])
 
-# Sets CUDA_LDFLAGS and CUDA_LIBS. Unlike -Wl, the -Xlinker spelling suits nvcc too.
+# Sets CUDA_LDFLAGS and CUDA_LIBS. It uses -Xlinker because nvcc does not accept -Wl.
 m4_define([_AX_CUDA_RUNTIME_FLAGS],
 [AS_IF([test -z "$CUDA_LDFLAGS"],
   [for ax_cuda_dir in $ax_cuda_libdirs; do
@@ -356,7 +370,7 @@ AS_IF([test "$ax_cv_cuda_runtime_links" != yes],
   AS_CASE([$ax_cv_cuda_runtime_release], [unknown|$ax_cv_cuda_release], [],
     [ax_cuda_problem="the headers are of CUDA _AX_CUDA_DOTTED([$ax_cv_cuda_release]) and libcudart is of _AX_CUDA_DOTTED([$ax_cv_cuda_runtime_release]); use both from one toolkit"])])])
 
-# Sets CUDA_DRIVER_LIBS. The program is never run, since the library may be the toolkit's stub.
+# Sets CUDA_DRIVER_LIBS. The test program is not run, because the library may be the toolkit's stub.
 m4_define([_AX_CUDA_DRIVER_LIBS],
 [ax_cuda_error="so says the cache"
 AC_CACHE_CHECK([how to link the CUDA driver API], [ax_cv_cuda_driver_libs],
@@ -377,8 +391,8 @@ AS_IF([test "$ax_cv_cuda_driver_libs" != no], [CUDA_DRIVER_LIBS=$ax_cv_cuda_driv
   [test -n "$CUDA_DRIVER_LIBS"],
   [ax_cuda_problem="CUDA_DRIVER_LIBS=$CUDA_DRIVER_LIBS does not link: $ax_cuda_error"])])
 
-# Many projects need no nvcc. So one that fails stops configure only if the user both asked for CUDA
-# and said something about nvcc.
+# Finds and tests nvcc. Many projects do not need it, so a broken nvcc stops configure only if the
+# user requested CUDA and also set NVCC, NVCCFLAGS or CUDAHOSTCXX.
 m4_define([_AX_CUDA_NVCC],
 [ax_cuda_user_nvcc=$NVCC$NVCCFLAGS$CUDAHOSTCXX ax_cuda_error="so says the cache"
 AC_MSG_CHECKING([for nvcc])
@@ -422,12 +436,14 @@ _ACEOF
 m4_define([_AX_CUDA_TRY_KERNEL],
 [_AX_CUDA_TRY([$NVCC $CUDA_CPPFLAGS $NVCCFLAGS $1 -c conftest.cu -o conftest-kernel.$OBJEXT])])
 
-# _AX_CUDA_TRY_DEVICE_LINK(OBJECTS, OUTPUT): under -x cu, nvcc would take them for sources.
+# _AX_CUDA_TRY_DEVICE_LINK(OBJECTS, OUTPUT)
+# Removes -x cu from the flags, because it would make nvcc treat the objects as sources.
 m4_define([_AX_CUDA_TRY_DEVICE_LINK],
 [{ ax_cuda_flags=`printf ' %s \n' "$NVCCFLAGS" | sed 's/ --*x[[ =]] *cu / /g'`
   _AX_CUDA_TRY([$NVCC $ax_cuda_flags -L${ax_cuda_libdir:-.} -dlink $1 -o $2]); }])
 
-# Sets ax_cv_cuda_nvcc_flags to "none", a -ccbin, or "no". A host compiler that was named stays.
+# Sets ax_cv_cuda_nvcc_flags to "none", a -ccbin option, or "no". If the user named a host compiler,
+# no other compiler is tried.
 m4_define([_AX_CUDA_NVCC_FLAGS],
 [ax_cv_cuda_nvcc_flags=no ax_cuda_prefix=
 test "$cross_compiling" != yes || ax_cuda_prefix=$host_alias-
@@ -448,14 +464,14 @@ AS_IF([test -n "$ax_cuda_major" && test "$ax_cuda_major" != $(($ax_cv_cuda_relea
   done
   ax_cuda_error=$ax_cuda_first_error])])
 
-# Prints the C++ compilers on PATH, newer ones first.
+# Prints the C++ compilers on PATH, g++ before clang++ and newer versions first.
 m4_define([_AX_CUDA_HOST_COMPILERS],
 [[for ax_cuda_name in 'g++-[1-9][0-9]' 'g++-[1-9]' g++ 'clang++-[1-9]*' clang++; do
   (IFS=$PATH_SEPARATOR
   for ax_cuda_dir in $PATH; do ls -dr "$ax_cuda_dir/$ax_cuda_prefix"$ax_cuda_name; done)
 done 2>/dev/null | awk -F/ '!seen[$NF]++']])
 
-# Sets ax_cv_cuda_kernel_libs to "none", libraries, or "no".
+# Sets ax_cv_cuda_kernel_libs to "none", the libraries that C needs to call a kernel, or "no".
 m4_define([_AX_CUDA_KERNEL_LIBS],
 [ax_cv_cuda_kernel_libs=no ax_cuda_objects=conftest-kernel.$OBJEXT ax_cuda_devrt=
 test -f $ax_cuda_objects || _AX_CUDA_TRY_KERNEL
@@ -464,7 +480,7 @@ AS_IF([grep __cudaRegisterLinkedBinary $ax_cuda_objects >/dev/null 2>&1],
   grep '__fatbinwrap.*cuda_device_runtime' conftest-dlink.$OBJEXT >/dev/null 2>&1 &&
     ax_cuda_devrt=-lcudadevrt
   ax_cuda_objects="$ax_cuda_objects conftest-dlink.$OBJEXT"])
-dnl A launch has a guarded static variable, which needs the host compiler's C++ library.
+dnl A kernel launch uses a guarded static variable, which needs the host compiler's C++ library.
 grep __cxa_guard conftest-kernel.$OBJEXT >/dev/null 2>&1 && ax_cuda_cxxlib=-lstdc++ || ax_cuda_cxxlib=
 for ax_cuda_libs in "$ax_cuda_devrt $ax_cuda_cxxlib" "$ax_cuda_devrt -lc++" "$ax_cuda_devrt -lstdc++"; do
   _AX_CUDA_LINK_IFELSE([$ax_cuda_objects $CUDA_LIBS $ax_cuda_libs],
@@ -472,7 +488,8 @@ for ax_cuda_libs in "$ax_cuda_devrt $ax_cuda_cxxlib" "$ax_cuda_devrt -lc++" "$ax
     [ax_cv_cuda_kernel_libs=`echo $ax_cuda_libs | sed 's/^$/none/'`])
   test "$ax_cv_cuda_kernel_libs" = no || break
 done
-dnl With flags such as -Xcompiler=-fsanitize=address, the project's links need their like.
+dnl A flag such as -Xcompiler=-fsanitize=address needs a matching link flag, which the project will
+dnl supply. So it is enough that nvcc itself can link the program.
 AS_IF([test "$ax_cv_cuda_kernel_libs" = no && test -n "$NVCCFLAGS" &&
     _AX_CUDA_TRY([$NVCC $CUDA_CPPFLAGS $NVCCFLAGS -L${ax_cuda_libdir:-.} -DWITH_MAIN conftest.cu -o conftest-program])],
   [ax_cv_cuda_kernel_libs=`echo $ax_cuda_devrt -lstdc++`])])

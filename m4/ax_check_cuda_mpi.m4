@@ -4,19 +4,19 @@
 #
 # DESCRIPTION
 #
-#   Links one program against both CUDA and MPI, and tells whether that MPI
-#   is CUDA-aware: whether it takes pointers to device memory. No GPU is
-#   needed. The MPI is that of MPICC; else of CC, if CC compiles MPI; else
-#   of the mpicc on PATH.
+#   Links a program against both CUDA and MPI, and determines whether the MPI
+#   is CUDA-aware, which means that it accepts pointers to device memory. No
+#   GPU is needed. The compiler is MPICC if that is set. Otherwise it is CC if
+#   that can link MPI programs, and otherwise the mpicc on PATH.
 #
-#   The answer is left in $ax_cv_cuda_aware_mpi: "yes", "no" or "unknown".
-#   A cross build, or a site that knows better, can preset it. It is unknown
-#   too if CUDA is off, or if the two do not link together; then
-#   $ax_cv_cuda_mpi_links is "no". If it is "yes", HAVE_CUDA_AWARE_MPI is
-#   defined.
+#   The answer is cached in $ax_cv_cuda_aware_mpi as "yes", "no" or "unknown".
+#   You can preset it in a cross build, or if you already know the answer. If
+#   it is "yes", the macro defines HAVE_CUDA_AWARE_MPI. If CUDA and MPI do not
+#   link together, the answer is "unknown" and $ax_cv_cuda_mpi_links is "no".
+#   If CUDA is disabled, ACTION-IF-UNKNOWN runs and neither variable is set.
 #
-#   This macro needs ax_check_cuda_link.m4, and calls AX_CHECK_CUDA_LINK
-#   unless that was called before.
+#   This macro requires ax_check_cuda_link.m4, and calls AX_CHECK_CUDA_LINK
+#   if that has not been called already.
 #
 # LICENSE
 #
@@ -49,7 +49,8 @@ AS_CASE([$ax_cuda_aware],
   [$3])
 ])
 
-# Without a driver, an MPI that needs libcuda.so.1 links only beside the stub.
+# Sets ax_cv_cuda_mpi_links. The link includes CUDA_DRIVER_LIBS because, on a machine without a
+# driver, an MPI that depends on libcuda.so.1 links only if the stub is linked too.
 m4_define([_AX_CUDA_MPI_LINKS],
 [ax_cv_cuda_mpi_links=no ax_cuda_wrapper=mpicc
 test "$cross_compiling" != yes || ax_cuda_wrapper=$host_alias-mpicc
@@ -64,10 +65,11 @@ cudaRuntimeGetVersion(&release);]])],
     [ax_cuda_error="$CC: $ax_cuda_error"])
   test "$ax_cv_cuda_mpi_links" = no || break
 done
-dnl To have no MPI at all is no cause for a warning.
+dnl Do not warn if there is no MPI at all.
 test -n "$MPICC$ax_cuda_wrapper" || ax_cuda_error=])
 
-# CUDA's libraries come second, since the program tells from them how MPICH was built.
+# Tries to link without CUDA's libraries first, because the test program infers how MPICH was built
+# from whether a CUDA library is loaded.
 m4_define([_AX_CUDA_MPI_AWARE],
 [CC=$ax_cv_cuda_mpi_links ax_cuda_mpi_linked=no
 for ax_cuda_libs in "" "$CUDA_DRIVER_LIBS"; do
@@ -77,7 +79,8 @@ for ax_cuda_libs in "" "$CUDA_DRIVER_LIBS"; do
   test "$ax_cuda_mpi_linked" = no || break
 done])
 
-# Runs the program only if the headers are silent. Not every wrapper adds a run path.
+# Runs the test program only if the headers do not give the answer. It sets LD_LIBRARY_PATH because
+# some MPI wrappers add no run path.
 m4_define([_AX_CUDA_MPI_ASK],
 [ax_cv_cuda_aware_mpi=`tr -c 'a-z:= ' '[[\n*]]' <conftest$EXEEXT | sed -n 's/.*probe: declared=//p' | sed 1q`
 AS_IF([test -z "$ax_cv_cuda_aware_mpi" && test "$cross_compiling" != yes],
@@ -87,7 +90,7 @@ AS_IF([test -z "$ax_cv_cuda_aware_mpi" && test "$cross_compiling" != yes],
   grep '^probe: queried=yes' conftest.out >/dev/null && ax_cv_cuda_aware_mpi=yes
   rm -f conftest.out])])
 
-# A copy of cuda-probe's own, which its tests keep equal.
+# A copy of the test program that cuda-probe itself uses. A test checks that the two are identical.
 m4_define([_AX_CUDA_MPI_PROGRAM], [AC_LANG_SOURCE([[
 /*
  * C links against MPI. What the headers say of that MPI is left in the program as text, to be read

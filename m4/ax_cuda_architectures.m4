@@ -4,19 +4,21 @@
 #
 # DESCRIPTION
 #
-#   Adds --with-cuda-arch=LIST, the GPUs to build for. LIST and DEFAULT hold
-#   names such as 80, 8.0, sm_80, 90a, 8.6+PTX, native, all-major and all,
-#   between commas, semicolons or spaces. One that nvcc cannot build for
-#   stops configure, with the list that works. It sets the output variables
+#   Adds the option --with-cuda-arch=LIST, which selects the GPU architectures
+#   to build for. LIST and DEFAULT contain names such as 80, 8.0, sm_80, 90a,
+#   8.6+PTX, native, all-major and all, separated by commas, semicolons or
+#   spaces. If nvcc cannot build for one of them, configure stops and prints
+#   the supported architectures. The macro sets these output variables:
 #
-#     CUDA_ARCHS    the numbers in rising order: 80 90
-#     CUDA_GENCODE  nvcc's flags: machine code for each, and PTX for the
-#                   last, which later GPUs can run
+#     CUDA_ARCHS    the architecture numbers in ascending order, such as 80 90
+#     CUDA_GENCODE  nvcc flags that generate machine code for each architecture,
+#                   and PTX, which later GPUs can run, for the newest one that
+#                   has no letter suffix and for any that is marked +PTX
 #
-#   Both are empty without a list, and without nvcc.
+#   Both variables are empty if there is no list or no nvcc.
 #
-#   This macro needs ax_check_cuda_link.m4, and calls AX_CHECK_CUDA_LINK
-#   unless that was called before.
+#   This macro requires ax_check_cuda_link.m4, and calls AX_CHECK_CUDA_LINK
+#   if that has not been called already.
 #
 # LICENSE
 #
@@ -47,7 +49,8 @@ AS_IF([test -n "$NVCC" && test -n "$ax_cuda_list"],
   AC_MSG_RESULT([$CUDA_ARCHS])])
 ])
 
-# Sets CUDA_ARCHS from $ax_cuda_list, and $ax_cuda_with_ptx to those of them that get PTX.
+# Sets CUDA_ARCHS from $ax_cuda_list, and $ax_cuda_with_ptx to the architectures for which the user
+# requested PTX.
 m4_define([_AX_CUDA_ARCH_NUMBERS],
 [ax_cuda_with_ptx=
 AS_CASE([$ax_cuda_list], [[*[!-+.,\;\ _0-9A-Za-z]*]], [_AX_CUDA_REFUSE_ARCH([$ax_cuda_list])])
@@ -55,7 +58,7 @@ for ax_cuda_name in `echo " $ax_cuda_list" | tr ',;A-Z' '  a-z'`; do
   ax_cuda_arch=`echo " $ax_cuda_name" | sed 's/^ //; s/^sm_*//; s/^compute_//; s/+ptx$//; s/\.//'`
   AS_CASE([$ax_cuda_arch],
     [native|all|all-major],
-    [dnl Without a GPU, nvcc only warns, and takes its default for native.
+    [dnl Without a GPU, nvcc only warns about native and uses its default architecture.
     _AX_CUDA_TRY([$NVCC -arch=$ax_cuda_arch --dryrun -c conftest.cu]) &&
       ! grep 'Cannot find valid GPU' conftest.err >/dev/null ||
       _AX_CUDA_REFUSE_ARCH([$ax_cuda_name here])
@@ -70,7 +73,8 @@ done
 CUDA_ARCHS=`printf '%s\n' $CUDA_ARCHS | sort -n | uniq | xargs`
 rm -f conftest.err])
 
-# The PTX of an architecture with a suffix would serve no later GPU.
+# Sets CUDA_GENCODE. The default PTX is for the newest architecture without a suffix, because PTX for
+# an architecture such as 90a does not run on later GPUs.
 m4_define([_AX_CUDA_GENCODE],
 [ax_cuda_newest=`printf '%s\n' $CUDA_ARCHS | sed -n '/[[0-9]]$/p' | sed -n '$p'`
 for ax_cuda_arch in $CUDA_ARCHS; do
