@@ -3,6 +3,7 @@ libcudaprobe_la_SOURCES += \
     %D%/host_compilers.c %D%/host_compilers.h \
     %D%/mpi.c %D%/mpi.h \
     %D%/nvcc.c %D%/nvcc.h \
+    %D%/release.c %D%/release.h \
     %D%/search_path.c %D%/search_path.h \
     %D%/toolkit.c %D%/toolkit.h %D%/toolkit_search.c
 

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/shell.h"
-#include "system/toolkit.h"
+#include "system/release.h"
 
 #include <stdlib.h>
 

@@ -78,7 +78,7 @@ static const char *existing_file(Arena *arena, const char *dir, const char *name
 
 static void add_existing_dir(Arena *arena, Strings *dirs, const char *dir, const char *name)
 {
-    const char *path = path_normalize(arena, path_join(arena, dir, name));
+    const char *path = path_from(arena, dir, name);
     if (path_is_dir(path))
         strings_add_once(arena, dirs, path);
 }
@@ -93,18 +93,6 @@ unsigned toolkit_header_release(const char *header)
             return (unsigned)strtoul(value, NULL, 10);
     }
     return 0;
-}
-
-const char *release_name(Arena *arena, unsigned release)
-{
-    return str_format(arena, "%u.%u", release / 1000, release % 1000 / 10);
-}
-
-unsigned release_number(const char *name)
-{
-    char *dot;
-    const unsigned long major = strtoul(name, &dot, 10);
-    return (unsigned)(1000 * major + (*dot == '.' ? 10 * strtoul(dot + 1, NULL, 10) : 0));
 }
 
 static const char *find_shared_runtime(Arena *arena, const char *lib, unsigned release)
@@ -234,8 +222,7 @@ bool toolkit_at(const Context *context, const char *dir, const char *host, Toolk
         return true;
     array_each (alias, aliases)
         if (str_ends(dir, alias->ending) &&
-            read_newest_inside(context, path_normalize(arena, path_join(arena, dir, alias->root)),
-                               processor, toolkit))
+            read_newest_inside(context, path_from(arena, dir, alias->root), processor, toolkit))
             return true;
     return say_what_lacks(arena, dir, error);
 }

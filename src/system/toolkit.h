@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/context.h"
+#include "system/release.h"
 
 /* Headers and a runtime that were installed together. Every path is absolute. */
 typedef struct {
@@ -51,7 +52,3 @@ Strings toolkit_all_library_dirs(Arena *arena, const Toolkit *toolkit);
 
 /* The CUDART_VERSION that this text of cuda_runtime_api.h defines, or 0. */
 unsigned toolkit_header_release(const char *header);
-/* "12.6" for 12060. */
-const char *release_name(Arena *arena, unsigned release);
-/* 12060 for "12.6", and 13000 for "13". */
-unsigned release_number(const char *name);

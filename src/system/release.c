@@ -1,0 +1,15 @@
+#include "system/release.h"
+
+#include <stdlib.h>
+
+const char *release_name(Arena *arena, unsigned release)
+{
+    return str_format(arena, "%u.%u", release / 1000, release % 1000 / 10);
+}
+
+unsigned release_number(const char *name)
+{
+    char *dot;
+    const unsigned long major = strtoul(name, &dot, 10);
+    return (unsigned)(1000 * major + (*dot == '.' ? 10 * strtoul(dot + 1, NULL, 10) : 0));
+}
