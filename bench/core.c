@@ -13,6 +13,7 @@
 #include "base/pool.h"
 #include "core/bulk.h"
 #include "core/cpu.h"
+#include "core/engine.h"
 #include "core/gpu.h"
 #include "corpus.h"
 

@@ -1,7 +1,7 @@
 /* Names for the benchmark: real ones from a tree of binaries, and as many mutants as it takes. */
 #pragma once
 
-#include "core/engine.h"
+#include "core/names.h"
 
 /* Every host and sm_90 symbol that the libraries under these folders define, once, sorted. */
 Strings corpus_collect(Arena *arena, const Strings *roots);

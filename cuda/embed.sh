@@ -16,7 +16,7 @@ done
 "$@" "-gencode=arch=compute_$oldest,code=compute_$oldest" -Wno-deprecated-gpu-targets \
     -Xfatbin=-compress-all -fatbin -o "$fatbin" >&2
 
-echo '#include "core/gpu.h"'
+echo '#include "core/image.h"'
 echo 'static _Alignas(8) const unsigned char image[] = {'
 od -An -v -tu1 "$fatbin" | sed 's/[0-9][0-9]*/&,/g'
 echo '};'

@@ -6,12 +6,11 @@
 
 #include "base/pool.h"
 #include "core/bulk.h"
-#include "core/cost.h"
 #include "core/cpu.h"
 #include "core/gpu.h"
+#include "core/image.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 
 /* The driver opens eight channels to the device by default. One does, and starts 90 ms sooner. */
@@ -28,22 +27,35 @@ struct Engine {
     pthread_t starter;
 };
 
-static int by_value(const void *a, const void *b)
+/* Fitted to bench/core.sh on an H200 with 16 cores, where a name has 176 bytes on average. */
+typedef struct {
+    double cpu;
+    double gpu; /* once it has started */
+} Cost;
+
+/* What starting and stopping a GPU add to a process. */
+#define GPU_START_SECONDS 0.28
+
+/* Real names that are new to the candidates have about a quarter of this. */
+#define HIGH_FAR_SHARE 0.25
+
+static const double nanosecond = 1e-9, picosecond = 1e-12;
+
+static Cost match_cost(unsigned threads, size_t names)
 {
-    const uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
+    const double gathering = 55.0 / threads, bus = 4.7;
+    return (Cost){.cpu = (double)names * nanosecond * 190 / threads,
+                  .gpu = 1e-3 + (double)names * nanosecond * (gathering > bus ? gathering : bus)};
 }
 
-uint32_t scopes_add(Arena *arena, Scopes *scopes, const uint32_t *owners, size_t count)
+/* FAR_SHARE is that of cpu_far_share(). */
+static Cost nearest_cost(unsigned threads, size_t queries, size_t candidates, double far_share)
 {
-    if (!scopes->starts.len)
-        vec_push(arena, &scopes->starts, 0);
-    vec_reserve(arena, &scopes->owners, count);
-    for (size_t i = 0; i < count; i++)
-        scopes->owners.at[scopes->owners.len++] = owners[i];
-    qsort(scopes->owners.at + *vec_last(&scopes->starts), count, sizeof *owners, by_value);
-    vec_push(arena, &scopes->starts, (uint32_t)scopes->owners.len);
-    return (uint32_t)scopes->starts.len - 2;
+    const double names = (double)(queries + candidates);
+    const double pairs = (double)queries * (double)candidates * (1 + 100 * far_share);
+    return (Cost){.cpu = (names * nanosecond * 500 + pairs * picosecond * 54) / threads,
+                  .gpu =
+                      5e-3 + names * nanosecond * (5 + 160.0 / threads) + pairs * picosecond / 12};
 }
 
 static bool find_gpu(Engine *engine, Error *error)
@@ -67,8 +79,7 @@ static void begin_start(Engine *engine)
 {
     if (!engine->has_gpu)
         setenv(CHANNELS_VARIABLE, "1", false);
-    if (pthread_create(&engine->starter, NULL, start_gpu, engine) != 0)
-        die("cannot start a thread");
+    engine->starter = thread_start(start_gpu, engine);
     engine->stage = GPU_STARTING;
 }
 

@@ -2,6 +2,7 @@
 #include "core/gpu.h"
 
 #include "core/bulk.h"
+#include "core/image.h"
 #include "core/kernels.h"
 
 #include <stdlib.h>

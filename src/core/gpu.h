@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/context.h"
 #include "core/driver.h"
 #include "core/search.h"
 
@@ -37,10 +38,6 @@ typedef struct {
     atomic_bool has_failed;
     Error failure;
 } Gpu;
-
-/* The fat binary of cuda/kernels.cu, and what it was built for. Both NULL without nvcc. */
-extern const unsigned char *const gpu_image;
-extern const char *const gpu_image_architectures;
 
 /* Takes a zeroed GPU. False if there is none to use, which is no failure. */
 bool gpu_find(Gpu *gpu, Error *error);

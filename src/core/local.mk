@@ -4,13 +4,14 @@ kernel_sources = cuda/kernels.cu cuda/match.cuh cuda/names.cuh cuda/nearest.cuh 
 
 libcudaprobe_la_SOURCES += $(shared_with_kernels) \
     %D%/bulk.c %D%/bulk.h \
-    %D%/cost.c %D%/cost.h \
     %D%/cpu.h %D%/cpu_match.c %D%/cpu_nearest.c \
     %D%/cpu_sift.c %D%/cpu_sift.h \
     %D%/driver.c %D%/driver.h \
     %D%/engine.c %D%/engine.h \
     %D%/gpu.c %D%/gpu.h %D%/gpu_match.c %D%/gpu_nearest.c \
     %D%/gpu_bus.c %D%/gpu_bus.h \
+    %D%/image.h \
+    %D%/names.c %D%/names.h \
     %D%/search.c %D%/search.h
 EXTRA_DIST += $(kernel_sources) cuda/embed.sh
 

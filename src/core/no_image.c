@@ -1,5 +1,7 @@
 /* Stands in for the output of cuda/embed.sh where there is no nvcc. */
-#include "core/gpu.h"
+#include "core/image.h"
+
+#include <stddef.h>
 
 const unsigned char *const gpu_image = NULL;
 const char *const gpu_image_architectures = NULL;

@@ -1,7 +1,7 @@
 /* A search for nearest names, which either back end can take up where the other has left it. */
 #pragma once
 
-#include "core/engine.h"
+#include "core/names.h"
 #include "core/sieve.h"
 
 typedef struct {

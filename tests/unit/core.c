@@ -1,6 +1,7 @@
 /* Seeded properties: each back end gives what the plainest possible code gives. */
 #include "core/cpu.h"
 #include "core/cpu_sift.h"
+#include "core/engine.h"
 #include "core/gpu.h"
 #include "unit.h"
 
