@@ -2,8 +2,9 @@
  * Windows objects, as MSVC, clang and MinGW write them: the ordinary form, the one of /bigobj, and
  * the short records that make up an import library. All are little-endian.
  */
+#include "binary/coff.h"
+
 #include "base/path.h"
-#include "binary/formats.h"
 
 #include <elf.h>
 

@@ -2,6 +2,8 @@
  * ELF of any word size and byte order, through libelf. This half reads sections, as a linker does.
  * Names point into the file's own bytes, so they outlive the handle.
  */
+#include "binary/elf.h"
+
 #include "binary/elf_dynamic.h"
 
 #include <limits.h>
@@ -130,4 +132,12 @@ bool binary_section(const Binary *binary, const char *name, Bytes *contents, Err
                        elf_bytes_at(&reader, header.sh_offset, header.sh_size, contents));
     elf_end(reader.elf);
     return parsed;
+}
+
+SymbolUse *binary_read_uses(Arena *arena, const Binary *binary, Error *error)
+{
+    const ElfReader reader = {arena, libelf_open(binary->bytes, error), binary->bytes, error};
+    SymbolUse *uses = reader.elf ? elf_read_uses(&reader, binary) : NULL;
+    elf_end(reader.elf);
+    return uses;
 }

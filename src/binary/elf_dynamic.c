@@ -303,14 +303,6 @@ static bool read_relocations(const DynamicSegment *dynamic, uint16_t processor,
 
 /* Symbols */
 
-uint32_t loader_hash(const char *name)
-{
-    uint32_t hash = 5381;
-    for (; *name; name++)
-        hash = hash * 33 + (unsigned char)*name;
-    return hash | 1;
-}
-
 /* It covers the symbols from FIRST on. Each has its hash in a chain, which ends in an odd word. */
 typedef struct {
     const uint32_t *words;
@@ -441,18 +433,15 @@ bool elf_read_dynamic(const ElfReader *reader, Binary *binary)
             read_symbols(&dynamic, binary));
 }
 
-SymbolUse *binary_read_uses(Arena *arena, const Binary *binary, Error *error)
+SymbolUse *elf_read_uses(const ElfReader *reader, const Binary *binary)
 {
-    const ElfReader reader = {arena, libelf_open(binary->bytes, error), binary->bytes, error};
-    DynamicSegment dynamic = {.reader = &reader};
+    DynamicSegment dynamic = {.reader = reader};
     Relocations relocations = {0};
-    const bool parsed = reader.elf && read_segments(&dynamic) &&
-                        read_relocations(&dynamic, binary->machine.processor, &relocations);
-    elf_end(reader.elf);
-    if (!parsed)
+    if (!read_segments(&dynamic) ||
+        !read_relocations(&dynamic, binary->machine.processor, &relocations))
         return NULL;
     const size_t count = binary->symbols.len ? (size_t)vec_last(&binary->symbols)->index + 1 : 0;
-    SymbolUse *uses = arena_array(arena, SymbolUse, count);
+    SymbolUse *uses = arena_array(reader->arena, SymbolUse, count);
     vec_each (relocation, &relocations)
         if (relocation->symbol < count && relocation->use > uses[relocation->symbol])
             uses[relocation->symbol] = relocation->use;

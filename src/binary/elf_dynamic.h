@@ -6,4 +6,8 @@
 
 #include "binary/elf_reader.h"
 
+/* Fills in the dependencies, run paths, symbol versions and dynamic symbols of BINARY. */
 bool elf_read_dynamic(const ElfReader *reader, Binary *binary);
+
+/* Implements binary_read_uses(), from the dynamic relocations. */
+SymbolUse *elf_read_uses(const ElfReader *reader, const Binary *binary);

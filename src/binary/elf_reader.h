@@ -1,8 +1,8 @@
 /* What the two halves of the ELF reader share. Private to this folder. */
 #pragma once
 
-#include "binary/formats.h"
 #include "binary/libelf.h"
+#include "binary/model.h"
 
 typedef struct {
     Arena *arena;

@@ -1,7 +1,7 @@
 /* COFF objects, big objects and the members of import libraries. */
 #include "harness.h"
 
-#include "binary/formats.h"
+#include "binary/coff.h"
 
 void fuzz(Arena *arena, Bytes input)
 {

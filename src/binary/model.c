@@ -1,6 +1,29 @@
-#include "binary/binary.h"
+#include "binary/model.h"
 
 #include <elf.h>
+
+const Symbol *binary_symbol(const Binary *binary, const char *name)
+{
+    vec_each (symbol, &binary->symbols)
+        if (str_eq(symbol->name, name))
+            return symbol;
+    return NULL;
+}
+
+const char *symbol_name_in_object(Arena *arena, const Symbol *symbol)
+{
+    return symbol->version ? str_format(arena, "%s%s%s", symbol->name,
+                                        symbol->is_old_version ? "@" : "@@", symbol->version)
+                           : symbol->name;
+}
+
+uint32_t loader_hash(const char *name)
+{
+    uint32_t hash = 5381;
+    for (; *name; name++)
+        hash = hash * 33 + (unsigned char)*name;
+    return hash | 1;
+}
 
 bool machine_equal(Machine a, Machine b)
 {
