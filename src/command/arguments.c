@@ -6,6 +6,7 @@
 #include "command/arguments.h"
 
 #include "base/shell.h"
+#include "command/response.h"
 
 typedef struct {
     const OptionSpec *spec; /* NULL if none is waiting */
@@ -126,11 +127,11 @@ static void read_word(ArgumentReader *reader, Argument place, const char *word)
         add_file(reader, place, word);
 }
 
-static Tool forwarding_target(const CommandLine *line)
+static Tool forwarding_target(const Strings *words, size_t driver_at)
 {
     Tool tool = TOOL_UNKNOWN;
-    for (size_t i = line->driver_at + 1; line->tool == TOOL_NVCC && i < line->words.len; i++) {
-        const char *word = line->words.at[i];
+    for (size_t i = driver_at + 1; i < words->len; i++) {
+        const char *word = words->at[i];
         const OptionSpec *spec =
             strstr(word, "-forward") ? option_match(TOOL_NVCC, word).spec : NULL;
         if (spec && spec->id == OPT_FORWARD_TO_COMPILER)
@@ -142,18 +143,17 @@ static Tool forwarding_target(const CommandLine *line)
 }
 
 /* ar [--OPTION]... OPERATION [POSITION] [COUNT] ARCHIVE FILE... */
-static void read_archiver(ArgumentReader *reader, const CommandLine *line)
+static void read_archiver(ArgumentReader *reader, const Strings *words, size_t driver_at)
 {
     const char *operation = NULL;
     size_t skipped = 0;
     bool has_archive = false;
-    for (size_t i = line->driver_at + 1; i < line->words.len; i++) {
-        const char *word = line->words.at[i];
+    for (size_t i = driver_at + 1; i < words->len; i++) {
+        const char *word = words->at[i];
         Argument argument = {OPT_OTHER, .tool = TOOL_ARCHIVER, .name = word, .first_word = i,
                              .end_word = i + 1};
-        if (str_among(word, "--plugin --target --output --record-libdeps") &&
-            i + 1 < line->words.len) {
-            argument.value = line->words.at[++i];
+        if (str_among(word, "--plugin --target --output --record-libdeps") && i + 1 < words->len) {
+            argument.value = words->at[++i];
             argument.is_apart = true;
             argument.end_word++;
         } else if (!str_starts(word, "--") && (!operation || (*word == '-' && !has_archive))) {
@@ -172,24 +172,36 @@ static void read_archiver(ArgumentReader *reader, const CommandLine *line)
     }
 }
 
-Arguments arguments_read(Arena *arena, const CommandLine *line)
+Arguments arguments_read(Arena *arena, const Strings *words, size_t driver_at, Tool driver,
+                         bool via_libtool)
 {
-    ArgumentReader reader = {.arena = arena,
-                             .driver = line->tool ? line->tool : TOOL_COMPILER,
-                             .forwards_to = forwarding_target(line)};
-    vec_reserve(arena, &reader.arguments, line->words.len - line->driver_at);
-    if (line->tool == TOOL_ARCHIVER) {
-        read_archiver(&reader, line);
+    ArgumentReader reader = {
+        .arena = arena,
+        .driver = driver ? driver : TOOL_COMPILER,
+        .forwards_to = driver == TOOL_NVCC ? forwarding_target(words, driver_at) : TOOL_UNKNOWN};
+    vec_reserve(arena, &reader.arguments, words->len - driver_at);
+    if (driver == TOOL_ARCHIVER) {
+        read_archiver(&reader, words, driver_at);
         return reader.arguments;
     }
-    const Tool first = line->libtool ? TOOL_LIBTOOL : reader.driver;
-    for (size_t i = line->driver_at + 1; i < line->words.len; i++)
+    const Tool first = via_libtool ? TOOL_LIBTOOL : reader.driver;
+    for (size_t i = driver_at + 1; i < words->len; i++)
         read_word(&reader, (Argument){.tool = first, .first_word = i, .end_word = i + 1},
-                  line->words.at[i]);
+                  words->at[i]);
     array_each (waiting, reader.waiting) /* the command ends where a value is due */
         if (waiting->spec) {
             waiting->argument.id = OPT_UNKNOWN;
             vec_push(arena, &reader.arguments, waiting->argument);
         }
     return reader.arguments;
+}
+
+const char *argument_text(Arena *arena, const Argument *argument)
+{
+    if (!argument->value || !*argument->name)
+        return argument->value ? argument->value : argument->name;
+    if (argument->id == OPT_LIBRARY || argument->id == OPT_LIBRARY_DIR)
+        return str_format(arena, "-%c%s", argument->id == OPT_LIBRARY ? 'l' : 'L', argument->value);
+    return str_format(arena, "%s%s%s", argument->name, argument->is_apart ? " " : "",
+                      argument->value);
 }

@@ -1,7 +1,6 @@
 #include "command/command_line.h"
 
 #include "base/path.h"
-#include "command/arguments.h"
 
 #include <ctype.h>
 
@@ -99,7 +98,8 @@ CommandLine command_parse(Arena *arena, const Strings *argv, const char *dir)
     line.response_files = expanded.files;
     line.is_incomplete = expanded.has_unread;
     line.is_past_limits = expanded.is_past_limits;
-    line.arguments = arguments_read(arena, &line);
+    line.arguments =
+        arguments_read(arena, &line.words, line.driver_at, line.tool, line.libtool != NULL);
     vec_each (argument, &line.arguments) {
         if (argument->id == OPT_OUTPUT)
             line.output = argument->value;
@@ -149,14 +149,4 @@ const ResponseFile *command_response_file(const CommandLine *line, size_t word)
         if (word >= file->first_word && word < file->end_word)
             return file;
     return NULL;
-}
-
-const char *argument_text(Arena *arena, const Argument *argument)
-{
-    if (!argument->value || !*argument->name)
-        return argument->value ? argument->value : argument->name;
-    if (argument->id == OPT_LIBRARY || argument->id == OPT_LIBRARY_DIR)
-        return str_format(arena, "-%c%s", argument->id == OPT_LIBRARY ? 'l' : 'L', argument->value);
-    return str_format(arena, "%s%s%s", argument->name, argument->is_apart ? " " : "",
-                      argument->value);
 }

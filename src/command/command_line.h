@@ -1,24 +1,8 @@
 /* A command that compiles, archives or links: who reads each of its words, and as what. */
 #pragma once
 
-#include "command/options.h"
+#include "command/arguments.h"
 #include "command/response.h"
-
-/* One input file, or one option with its value. An item of a comma list is one by itself. */
-typedef struct {
-    OptionId id;
-    unsigned traits;
-    Tool tool;         /* that reads it: -Wl,-z,defs is one argument, the linker's */
-    bool is_via_host;  /* nvcc hands it to the host compiler, which may hand it on */
-    bool is_source;    /* of an OPT_FILE: by its name, or by -x */
-    bool is_apart;     /* its value is a word of its own */
-    const char *name;  /* as written, up to its value: "-l", "--soname="; "" for a file */
-    const char *value; /* NULL if it has none */
-    /* The words that it is written in, which others may share. No words: it was put in by us. */
-    size_t first_word, end_word;
-} Argument;
-
-typedef VEC(Argument) Arguments;
 
 typedef enum {
     ACTION_NONE, /* it makes no object, archive or linked file: --version, -E, ar x, rm */
@@ -65,19 +49,3 @@ const Argument *command_find(const CommandLine *line, OptionId id);
 Strings command_values(Arena *arena, const CommandLine *line, OptionId id);
 /* The response file that the word at index WORD came from, or NULL. */
 const ResponseFile *command_response_file(const CommandLine *line, size_t word);
-
-/* A file or -lNAME. */
-static inline bool argument_is_input(const Argument *argument)
-{
-    return argument->value && (argument->id == OPT_FILE || argument->id == OPT_LIBRARY);
-}
-
-/* -lNAME, or the file of a library. */
-static inline bool argument_is_library(const Argument *argument)
-{
-    return argument->id == OPT_LIBRARY ||
-           (argument->id == OPT_FILE && file_kind(argument->value) == FILE_LIBRARY);
-}
-
-/* In one piece, as its own tool would take it: "a.o", "-lm", "-rpath /x". */
-const char *argument_text(Arena *arena, const Argument *argument);

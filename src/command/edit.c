@@ -1,14 +1,12 @@
 #include "command/edit.h"
 
-#include "command/arguments.h"
-
 #include <sys/param.h>
 
 Arguments arguments_for(Arena *arena, const CommandLine *line, Tool tool, Strings words)
 {
-    CommandLine alone = {.words = strings_of(arena, ""), .tool = tool};
-    strings_append(arena, &alone.words, &words);
-    const Arguments arguments = arguments_read(arena, &alone);
+    Strings argv = strings_of(arena, "");
+    strings_append(arena, &argv, &words);
+    const Arguments arguments = arguments_read(arena, &argv, 0, tool, false);
     vec_each (argument, &arguments) {
         argument->first_word = argument->end_word = 0;
         argument->is_via_host |= line->tool == TOOL_NVCC && argument->tool == TOOL_COMPILER;

@@ -1,15 +1,135 @@
-/* For options.c. In each table the first row that fits a word wins, and a zeroed row is the end. */
+/* Tables. */
 #pragma once
 
-#include "command/options.h"
+/* Options that mean the same have one id, whichever tool reads them. */
+typedef enum {
+    OPT_UNKNOWN, /* in no table, and taken to have no value */
+    OPT_OTHER,   /* known, if only by its form and traits */
+    OPT_FILE,    /* no option at all: an input, whose name is the value */
 
+    /* These hand their value to another tool. The parser gives what is handed on instead. */
+    OPT_TO_LINKER,
+    OPT_TO_COMPILER,
+
+    /* What is to be done. */
+    OPT_QUERY,      /* --version, --dryrun: nothing is built */
+    OPT_STOP_EARLY, /* -E, -S, -ptx: no object is made */
+    OPT_COMPILE,
+    OPT_DEVICE_COMPILE, /* -dc */
+    OPT_DEVICE_LINK,
+    OPT_NO_DEVICE_LINK,
+    OPT_ARCHIVE,
+    OPT_OUTPUT,
+    OPT_OUTPUT_DIR,
+    OPT_LANGUAGE,
+
+    /* Compiling. */
+    OPT_INCLUDE_DIR,
+    OPT_DEFINE,
+    OPT_MODULE_DIR, /* gfortran's -J */
+    OPT_HOST_COMPILER,
+    OPT_ARCHITECTURE, /* -arch, -code and -gencode */
+    OPT_RELOCATABLE_DEVICE_CODE,
+    OPT_FORWARD_TO_COMPILER,
+    OPT_FORWARD_TO_LINKER,
+
+    /* Linking: inputs, and the state that they are read in. */
+    OPT_LIBRARY,
+    OPT_LIBRARY_DIR,
+    OPT_SCRIPT,
+    OPT_JUST_SYMBOLS,
+    OPT_INPUT_FORMAT,
+    OPT_BSTATIC,
+    OPT_BDYNAMIC,
+    OPT_AS_NEEDED,
+    OPT_NO_AS_NEEDED,
+    OPT_WHOLE_ARCHIVE,
+    OPT_NO_WHOLE_ARCHIVE,
+    OPT_COPY_NEEDED,
+    OPT_NO_COPY_NEEDED,
+    OPT_START_GROUP,
+    OPT_END_GROUP,
+    OPT_START_LIB,
+    OPT_END_LIB,
+    OPT_PUSH_STATE,
+    OPT_POP_STATE,
+
+    /* Linking: the whole link. */
+    OPT_SHARED,
+    OPT_RELOCATABLE,
+    OPT_STATIC,
+    OPT_PIE,
+    OPT_NO_PIE,
+    OPT_USE_LINKER,
+    OPT_EMULATION,
+    OPT_SYSROOT,
+    OPT_NO_DEFAULT_DIRS,
+    OPT_RPATH,
+    OPT_RPATH_LINK,
+    OPT_NEW_DTAGS,
+    OPT_OLD_DTAGS,
+    OPT_SONAME,
+    OPT_KEYWORD, /* -z */
+    OPT_NO_UNDEFINED,
+    OPT_ALLOW_SHLIB_UNDEFINED,
+    OPT_NO_ALLOW_SHLIB_UNDEFINED,
+    OPT_UNRESOLVED_SYMBOLS,
+    OPT_WARN_UNRESOLVED,
+    OPT_ERROR_UNRESOLVED,
+    OPT_IGNORE_UNRESOLVED,
+    OPT_NOINHIBIT_EXEC,
+    OPT_FATAL_WARNINGS,
+    OPT_NO_FATAL_WARNINGS,
+    OPT_MULTIPLE_DEFINITIONS,
+    OPT_WRAP,
+    OPT_DEFSYM,
+    OPT_UNDEFINED,
+    OPT_REQUIRE_DEFINED,
+    OPT_ENTRY,
+    OPT_GC_SECTIONS,
+    OPT_NO_GC_SECTIONS,
+    OPT_GC_KEEP_EXPORTED,
+    OPT_VERSION_SCRIPT,
+    OPT_DYNAMIC_LIST,
+    OPT_DYNAMIC_LIST_DATA,
+    OPT_EXPORT_SYMBOL,
+    OPT_EXPORT_DYNAMIC,
+    OPT_NO_EXPORT_DYNAMIC,
+    OPT_EXCLUDE_LIBS,
+
+    /* Libtool's own. */
+    OPT_LIBTOOL_MODULE,
+    OPT_LIBTOOL_INSTALL_DIR,
+    OPT_LIBTOOL_STATIC,
+    OPT_LIBTOOL_SHARED,
+    OPT_LIBTOOL_EXPORT_LIST,
+    OPT_LIBTOOL_EXPORT_REGEX,
+    OPT_LIBTOOL_DLOPEN,
+} OptionId;
+
+/* The ways in which an option may be given its value. One with none of them takes no value. */
 enum {
-    NO_VALUE = 0,
-    SHORT_VALUE = VALUE_APART | VALUE_JOINED,
-    LONG_VALUE = VALUE_APART | VALUE_EQUALS,
-    MAYBE_VALUE = VALUE_EQUALS | VALUE_OPTIONAL,
-    ANY_ENDING = VALUE_JOINED | VALUE_OPTIONAL,
+    VALUE_APART = 1 << 0,  /* -o FILE */
+    VALUE_EQUALS = 1 << 1, /* --output=FILE */
+    VALUE_JOINED = 1 << 2, /* -oFILE */
+    VALUE_OPTIONAL = 1 << 3,
+    VALUE_LIST = 1 << 4, /* with commas between its items */
 };
 
+enum {
+    TRAIT_READS = 1 << 0, /* its value names a file or folder that is only read */
+    /* It asks for a file besides the output, or shapes one. Without it the output is the same. */
+    TRAIT_SIDE_OUTPUT = 1 << 1,
+    TRAIT_COMPILE_ONLY = 1 << 2, /* it changes nothing in the linker's command */
+    TRAIT_LINK_ONLY = 1 << 3,    /* it changes nothing in an object */
+};
+
+typedef struct {
+    const char *names; /* with spaces between them; the linker's have one dash, and take two */
+    OptionId id;
+    unsigned forms, traits;
+} OptionSpec;
+
+/* In each table the first row that matches a word wins, and a zeroed row marks the end. */
 extern const OptionSpec compiler_options[], nvcc_options[], libtool_options[];
 extern const OptionSpec linker_long_options[], linker_short_options[];

@@ -1,7 +1,5 @@
 #include "command/options.h"
 
-#include "command/option_tables.h"
-
 typedef enum { SPELLED_OUT, ABBREVIATED } NameForm;
 
 /* What follows a name in the word is REST. No match if the option cannot end so. */
