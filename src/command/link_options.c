@@ -8,7 +8,7 @@ typedef struct {
     InputState state;
     VEC(InputState) saved;
     unsigned groups, group_depth;
-    bool is_lazy, is_data;
+    bool is_data;
     bool is_drivers; /* the argument at hand is none of the command's own */
 } LinkReader;
 
@@ -16,7 +16,7 @@ static void add_input(LinkReader *reader, InputKind kind, const Argument *argume
 {
     vec_push(reader->arena, &reader->options.inputs,
              (LinkerInput){kind, argument->value, reader->state,
-                           reader->group_depth ? reader->groups : 0, reader->is_lazy,
+                           reader->group_depth ? reader->groups : 0,
                            reader->is_drivers ? NULL : argument});
 }
 
@@ -58,8 +58,6 @@ static void read_state(LinkReader *reader, const Argument *argument)
     toggle(&state->is_static, id, OPT_BSTATIC, OPT_BDYNAMIC);
     toggle(&state->is_as_needed, id, OPT_AS_NEEDED, OPT_NO_AS_NEEDED);
     toggle(&state->is_whole_archive, id, OPT_WHOLE_ARCHIVE, OPT_NO_WHOLE_ARCHIVE);
-    toggle(&state->copies_needed, id, OPT_COPY_NEEDED, OPT_NO_COPY_NEEDED);
-    toggle(&reader->is_lazy, id, OPT_START_LIB, OPT_END_LIB);
     if (id == OPT_INPUT_FORMAT)
         reader->is_data = str_eq(argument->value, "binary");
     else if (id == OPT_START_GROUP)
@@ -74,42 +72,14 @@ static void read_state(LinkReader *reader, const Argument *argument)
 
 static void read_switch(LinkOptions *options, OptionId id)
 {
-    toggle(&options->is_pie, id, OPT_PIE, OPT_NO_PIE);
     toggle(&options->warns_of_unresolved, id, OPT_WARN_UNRESOLVED, OPT_ERROR_UNRESOLVED);
-    toggle(&options->has_fatal_warnings, id, OPT_FATAL_WARNINGS, OPT_NO_FATAL_WARNINGS);
-    toggle(&options->collects_sections, id, OPT_GC_SECTIONS, OPT_NO_GC_SECTIONS);
-    toggle(&options->exports_all, id, OPT_EXPORT_DYNAMIC, OPT_NO_EXPORT_DYNAMIC);
     options->has_no_default_dirs |= id == OPT_NO_DEFAULT_DIRS;
-    options->ignores_errors |= id == OPT_NOINHIBIT_EXEC;
-    options->allows_duplicates |= id == OPT_MULTIPLE_DEFINITIONS;
-    options->keeps_exported |= id == OPT_GC_KEEP_EXPORTED;
-    options->exports_data |= id == OPT_DYNAMIC_LIST_DATA;
-    options->libtool.is_module |= id == OPT_LIBTOOL_MODULE;
     options->libtool.is_static |= id == OPT_LIBTOOL_STATIC;
-    options->libtool.is_shared |= id == OPT_LIBTOOL_SHARED;
     if (id == OPT_SHARED || id == OPT_RELOCATABLE)
         options->kind = id == OPT_SHARED ? LINK_SHARED : LINK_RELOCATABLE;
-    else if (id == OPT_NEW_DTAGS || id == OPT_OLD_DTAGS)
-        options->run_path_tag = id == OPT_NEW_DTAGS ? DTAGS_RUNPATH : DTAGS_RPATH;
-    else if (id == OPT_NO_UNDEFINED)
-        options->in_objects = UNRESOLVED_REPORT;
     else if (id == OPT_ALLOW_SHLIB_UNDEFINED || id == OPT_NO_ALLOW_SHLIB_UNDEFINED)
         options->in_libraries =
             id == OPT_ALLOW_SHLIB_UNDEFINED ? UNRESOLVED_IGNORE : UNRESOLVED_REPORT;
-}
-
-static void read_keyword(LinkOptions *options, const char *keyword)
-{
-    if (str_among(keyword, "defs undefs"))
-        options->in_objects = str_eq(keyword, "defs") ? UNRESOLVED_REPORT : UNRESOLVED_IGNORE;
-    else if (str_among(keyword, "now lazy"))
-        options->binds_now = str_eq(keyword, "now");
-    options->allows_duplicates |= str_eq(keyword, "muldefs");
-}
-
-static UnresolvedPolicy ignored_if(bool is_ignored)
-{
-    return is_ignored ? UNRESOLVED_IGNORE : UNRESOLVED_REPORT;
 }
 
 static LinkerKind linker_named(const char *name)
@@ -132,16 +102,12 @@ static Strings *list_for(LinkOptions *options, OptionId id, const char **separat
         {OPT_LIBRARY_DIR, &options->library_dirs, ""},
         {OPT_RPATH, &options->run_paths, ":"},
         {OPT_RPATH_LINK, &options->link_paths, ":"},
-        {OPT_IGNORE_UNRESOLVED, &options->ignored, ""},
         {OPT_UNDEFINED, &options->undefined, ""},
         {OPT_REQUIRE_DEFINED, &options->required, ""},
         {OPT_WRAP, &options->wrapped, ""},
         {OPT_DEFSYM, &options->definitions, ""},
-        {OPT_EXPORT_SYMBOL, &options->exported, ""},
         {OPT_VERSION_SCRIPT, &options->version_scripts, ""},
-        {OPT_DYNAMIC_LIST, &options->dynamic_lists, ""},
         {OPT_EXCLUDE_LIBS, &options->excluded_libraries, ",:"},
-        {OPT_LIBTOOL_DLOPEN, &options->libtool.dlopened, ""},
     };
     array_each (entry, lists)
         if (entry->id == id) {
@@ -158,19 +124,16 @@ static void read_value(Arena *arena, LinkOptions *options, OptionId id, const ch
     if (list) {
         const Strings items = str_split(arena, value, separators);
         strings_append(arena, list, &items);
-    } else if (id == OPT_KEYWORD) {
-        read_keyword(options, value);
     } else if (id == OPT_UNRESOLVED_SYMBOLS) {
-        options->in_objects = ignored_if(str_among(value, "ignore-all ignore-in-object-files"));
-        options->in_libraries = ignored_if(str_among(value, "ignore-all ignore-in-shared-libs"));
+        options->in_libraries = str_among(value, "ignore-all ignore-in-shared-libs")
+                                    ? UNRESOLVED_IGNORE
+                                    : UNRESOLVED_REPORT;
     } else if (id == OPT_USE_LINKER) {
         options->linker = linker_named(value);
     }
     const char **setting = id == OPT_EMULATION              ? &options->emulation
-                           : id == OPT_SONAME               ? &options->soname
                            : id == OPT_ENTRY                ? &options->entry
                            : id == OPT_SYSROOT              ? &options->sysroot
-                           : id == OPT_LIBTOOL_INSTALL_DIR  ? &options->libtool.install_dir
                            : id == OPT_LIBTOOL_EXPORT_LIST  ? &options->libtool.export_list
                            : id == OPT_LIBTOOL_EXPORT_REGEX ? &options->libtool.export_regex
                                                             : NULL;

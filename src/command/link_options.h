@@ -9,7 +9,6 @@ typedef struct {
     bool is_static; /* -Bstatic: only an archive will do */
     bool is_as_needed;
     bool is_whole_archive;
-    bool copies_needed; /* --copy-dt-needed-entries */
 } InputState;
 
 typedef enum {
@@ -26,52 +25,39 @@ typedef struct {
     const char *name; /* as written, and so relative to where the command runs */
     InputState state;
     unsigned group;           /* those of one --start-group share a number; 0 outside any */
-    bool is_lazy;             /* under --start-lib, an object is treated as an archive's member */
     const Argument *argument; /* the command's own; NULL for what the driver adds */
 } LinkerInput;
 
 typedef enum { LINK_PROGRAM, LINK_SHARED, LINK_RELOCATABLE } LinkKind;
 typedef enum { LINKER_BFD, LINKER_GOLD, LINKER_LLD, LINKER_MOLD } LinkerKind;
 typedef enum { UNRESOLVED_DEFAULT, UNRESOLVED_REPORT, UNRESOLVED_IGNORE } UnresolvedPolicy;
-typedef enum { DTAGS_DEFAULT, DTAGS_RUNPATH, DTAGS_RPATH } RunPathTag;
 
 typedef struct {
-    bool is_module;
-    bool is_static, is_shared; /* -static and -shared, which choose among Libtool's libraries */
-    const char *install_dir;   /* -rpath; a library without one is never linked by itself */
-    const char *export_list, *export_regex;
-    Strings dlopened; /* -dlopen and -dlpreopen */
+    bool is_static; /* -static: prefer the archives of uninstalled Libtool libraries */
+    const char *export_list, *export_regex; /* -export-symbols and -export-symbols-regex */
 } LibtoolOptions;
 
 typedef struct {
     VEC(LinkerInput) inputs;
     LinkKind kind; /* a .la is LINK_SHARED */
     LinkerKind linker;
-    bool is_static, is_pie;
-    const char *emulation, *soname, *entry;
+    bool is_static;
+    const char *emulation, *entry;
 
     const char *sysroot;
     Strings library_dirs; /* -L, with a leading "=" or "$SYSROOT" replaced */
     bool has_no_default_dirs;
     Strings run_paths, link_paths; /* -rpath and -rpath-link, split at colons; $ORIGIN stays */
-    RunPathTag run_path_tag;
-    bool binds_now;
 
-    /* The last of -z defs, -z undefs, --[no-]allow-shlib-undefined and --unresolved-symbols wins.
-     */
-    UnresolvedPolicy in_objects, in_libraries;
-    bool warns_of_unresolved, has_fatal_warnings, ignores_errors; /* the last: --noinhibit-exec */
-    bool allows_duplicates;
-    Strings ignored;     /* --ignore-unresolved-symbol */
-    Strings undefined;   /* -u */
-    Strings required;    /* --require-defined */
-    Strings wrapped;     /* --wrap */
-    Strings definitions; /* each SYMBOL=EXPRESSION of --defsym */
+    /* For undefined symbols in shared libraries: --[no-]allow-shlib-undefined and the like. */
+    UnresolvedPolicy in_libraries;
+    bool warns_of_unresolved; /* --warn-unresolved-symbols */
+    Strings undefined;        /* -u */
+    Strings required;         /* --require-defined */
+    Strings wrapped;          /* --wrap */
+    Strings definitions;      /* each SYMBOL=EXPRESSION of --defsym */
 
-    bool collects_sections, keeps_exported; /* --gc-sections, --gc-keep-exported */
-    bool exports_all, exports_data;         /* -E, --dynamic-list-data */
-    Strings exported;                       /* the patterns of --export-dynamic-symbol */
-    Strings version_scripts, dynamic_lists;
+    Strings version_scripts;
     Strings excluded_libraries; /* archives' names, or "ALL" */
 
     LibtoolOptions libtool;

@@ -114,19 +114,14 @@ static void the_last_word_on_unresolved_symbols_wins(void **state)
 {
     static const struct {
         const char *command;
-        UnresolvedPolicy in_objects, in_libraries;
+        UnresolvedPolicy in_libraries;
     } examples[] = {
-        {"cc -z defs", UNRESOLVED_REPORT, UNRESOLVED_DEFAULT},
-        {"cc -Wl,--no-undefined,-zundefs", UNRESOLVED_IGNORE, UNRESOLVED_DEFAULT},
-        {"ld -no-undefined-version", UNRESOLVED_DEFAULT, UNRESOLVED_DEFAULT},
-        {"libtool --mode=link cc -no-undefined", UNRESOLVED_DEFAULT, UNRESOLVED_DEFAULT},
-        {"ld --unresolved-symbols ignore-in-shared-libs", UNRESOLVED_REPORT, UNRESOLVED_IGNORE},
-        {"ld --unresolved=ignore-all --no-allow-shlib-undefined", UNRESOLVED_IGNORE,
-         UNRESOLVED_REPORT},
+        {"cc -z defs -Wl,--no-undefined", UNRESOLVED_DEFAULT},
+        {"ld --unresolved-symbols ignore-in-shared-libs", UNRESOLVED_IGNORE},
+        {"ld --unresolved=ignore-all --no-allow-shlib-undefined", UNRESOLVED_REPORT},
     };
     array_each (example, examples) {
         const LinkOptions options = link_of(*state, example->command);
-        assert_int_equal(options.in_objects, example->in_objects);
         assert_int_equal(options.in_libraries, example->in_libraries);
     }
 }
@@ -139,16 +134,12 @@ static void settings_are_read_in_any_spelling(void **state)
                 "--sysroot /s -fuse-ld=lld -Wl,-export-dynamic-symbol=h,--gc-sec");
     assert_int_equal(options.kind, LINK_SHARED);
     assert_int_equal(options.linker, LINKER_LLD);
-    assert_string_equal(options.libtool.install_dir, "/lib");
     assert_words(*state, options.run_paths, "/a /b /c");
     assert_words(*state, options.link_paths, "/d");
     assert_words(*state, options.excluded_libraries, "x.a y.a");
     assert_words(*state, options.wrapped, "f");
     assert_words(*state, options.undefined, "g");
-    assert_words(*state, options.exported, "h");
     assert_words(*state, options.library_dirs, "/s/e");
-    assert_words(*state, options.dynamic_lists, "");
-    assert_true(options.exports_data && options.exports_all && options.collects_sections);
 }
 
 static void a_driver_puts_the_inputs_among_its_own(void **state)
