@@ -1,7 +1,6 @@
 libcudaprobe_la_SOURCES += \
     %D%/baseline.c %D%/baseline.h \
     %D%/cause.c %D%/cause.h \
-    %D%/checkout.c %D%/checkout.h \
     %D%/copy.c \
     %D%/fix.c %D%/fix.h \
     %D%/flags.c \
