@@ -90,8 +90,8 @@ const char *path_within(const char *path, const char *dir)
 
 char *path_relative(Arena *arena, const char *path, const char *dir)
 {
-    const Strings to = str_split(arena, path_normalize(arena, path_join(arena, "/", path)), "/");
-    const Strings from = str_split(arena, path_normalize(arena, path_join(arena, "/", dir)), "/");
+    const Strings to = str_split(arena, path_from(arena, "/", path), "/");
+    const Strings from = str_split(arena, path_from(arena, "/", dir), "/");
     size_t common = 0;
     while (common < to.len && common < from.len && str_eq(to.at[common], from.at[common]))
         common++;
