@@ -25,11 +25,11 @@
 #include <unistd.h>
 
 /* A figure is the median of RUNS, but a CPU's run of LONG_SECONDS is not repeated. */
-enum { MOST_EDITS = 8, RUNS = 3, LONG_SECONDS = 3, BUS_PROBE_BYTES = 256 << 20 };
+enum { MAX_EDITS = 8, RUNS = 3, LONG_SECONDS = 3, BUS_PROBE_BYTES = 256 << 20 };
 
 typedef struct {
     bool is_exact;
-    Names asked, offered;
+    Names queries, candidates;
 } Job;
 
 typedef struct {
@@ -55,19 +55,19 @@ static Names read_names(Arena *arena, const char *path)
 static Job make_job(Arena *arena, char **words)
 {
     Names real = read_names(arena, words[1]);
-    const size_t asked = strtoul(words[2], NULL, 10), offered = strtoul(words[3], NULL, 10);
+    const size_t queries = strtoul(words[2], NULL, 10), candidates = strtoul(words[3], NULL, 10);
     Job job = {.is_exact = str_eq(words[0], "exact")};
     corpus_shuffle(&real);
     if (str_eq(words[0], "held-out")) {
-        if (asked >= real.len)
+        if (queries >= real.len)
             die("too few real names");
-        real.len -= asked;
-        job.asked = (Names){real.at + real.len, asked, asked};
+        real.len -= queries;
+        job.queries = (Names){real.at + real.len, queries, queries};
     }
-    job.offered = corpus_scale(arena, &real, offered);
-    if (!job.asked.len)
-        job.asked = corpus_mutate(arena, &job.offered,
-                                  (Mutation){asked, MOST_EDITS, job.is_exact ? 10 : 100, 2});
+    job.candidates = corpus_scale(arena, &real, candidates);
+    if (!job.queries.len)
+        job.queries = corpus_mutate(arena, &job.candidates,
+                                    (Mutation){queries, MAX_EDITS, job.is_exact ? 10 : 100, 2});
     return job;
 }
 
@@ -79,9 +79,9 @@ static void print_name(const Name *name)
 
 static void print_job(const Job *job)
 {
-    vec_each (name, &job->asked)
+    vec_each (name, &job->queries)
         print_name(name);
-    vec_each (name, &job->offered)
+    vec_each (name, &job->candidates)
         print_name(name);
 }
 
@@ -91,11 +91,11 @@ static Timing run_job(const Job *job, Gpu *gpu, uint32_t *answers)
     Arena *arena = arena_create();
     const double start = bulk_clock(), kernel_start = gpu ? gpu->kernel_seconds : 0;
     if (job->is_exact && gpu) {
-        gpu_match(gpu, &job->asked, &job->offered, NULL, answers);
+        gpu_match(gpu, &job->queries, &job->candidates, NULL, answers);
     } else if (job->is_exact) {
-        cpu_match(pool_processors(), &job->asked, &job->offered, NULL, answers);
+        cpu_match(pool_processors(), &job->queries, &job->candidates, NULL, answers);
     } else {
-        Search search = search_begin(arena, pool_processors(), &job->asked, &job->offered);
+        Search search = search_begin(arena, pool_processors(), &job->queries, &job->candidates);
         if (gpu)
             gpu_nearest(gpu, &search);
         else
@@ -124,7 +124,7 @@ static Timing median_run(const Job *job, Gpu *gpu, uint32_t *answers)
 {
     Timing timings[RUNS];
     array_each (timing, timings) {
-        memset(answers, gpu ? 0xa5 : 0x5a, job->asked.len * sizeof *answers);
+        memset(answers, gpu ? 0xa5 : 0x5a, job->queries.len * sizeof *answers);
         *timing = run_job(job, gpu, answers);
         if (timings[0].seconds >= LONG_SECONDS && !gpu)
             return timings[0];
@@ -164,8 +164,8 @@ static size_t total_bytes(const Names *names)
 /* Prints shell assignments. Times are in milliseconds. */
 static void time_job(Arena *arena, const Job *job)
 {
-    const size_t count = job->asked.len;
-    const size_t bytes = total_bytes(&job->asked) + total_bytes(&job->offered);
+    const size_t count = job->queries.len;
+    const size_t bytes = total_bytes(&job->queries) + total_bytes(&job->candidates);
     uint32_t *expected = bulk_array(arena, uint32_t, count);
     uint32_t *answers = bulk_array(arena, uint32_t, count);
     const Timing cpu = median_run(job, NULL, expected);
@@ -194,8 +194,8 @@ static uint32_t *ask_engine(Arena *arena, const Job *job, Backend backend, unsig
     if (!engine)
         die(error.text);
     uint32_t *answers = job->is_exact
-                            ? engine_match(engine, arena, &job->asked, &job->offered, NULL)
-                            : engine_nearest(engine, arena, &job->asked, &job->offered);
+                            ? engine_match(engine, arena, &job->queries, &job->candidates, NULL)
+                            : engine_nearest(engine, arena, &job->queries, &job->candidates);
     if (engine_gpu_failure(engine))
         die(engine_gpu_failure(engine));
     return answers;
@@ -236,13 +236,13 @@ static void race_backends(const Job *job)
         printf("%s=%.1f\n", names[way], 1e3 * median(timings[way]).seconds);
 }
 
-static void print_unmatched(Arena *arena, const char *needs, const char *offers)
+static void print_unmatched(Arena *arena, const char *references, const char *definitions)
 {
-    const Job job = {true, read_names(arena, needs), read_names(arena, offers)};
+    const Job job = {true, read_names(arena, references), read_names(arena, definitions)};
     const uint32_t *answers = ask_engine(arena, &job, BACKEND_CPU, 1);
-    for (size_t i = 0; i < job.asked.len; i++)
+    for (size_t i = 0; i < job.queries.len; i++)
         if (answers[i] == NO_MATCH)
-            print_name(&job.asked.at[i]);
+            print_name(&job.queries.at[i]);
 }
 
 int main(int argc, char **argv)

@@ -19,10 +19,10 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    const Names *stems;
+    const Names *originals;
     Mutation mutation;
     Name *mutants;
-} Breeding;
+} MutationJob;
 
 static WalkStep note_file(const WalkEntry *entry, void *data)
 {
@@ -88,9 +88,9 @@ Strings corpus_collect(Arena *arena, const Strings *roots)
     return all;
 }
 
-static size_t roll(unsigned short dice[3], size_t sides)
+static size_t random_below(unsigned short rng[3], size_t limit)
 {
-    return (size_t)nrand48(dice) % sides;
+    return (size_t)nrand48(rng) % limit;
 }
 
 bool corpus_read(Arena *arena, const char *path, Names *names, Error *error)
@@ -106,9 +106,9 @@ bool corpus_read(Arena *arena, const char *path, Names *names, Error *error)
 
 void corpus_shuffle(Names *names)
 {
-    unsigned short dice[3] = {1, 2, 3};
+    unsigned short rng[3] = {1, 2, 3};
     for (size_t i = names->len; i > 1; i--) {
-        const size_t other = roll(dice, i);
+        const size_t other = random_below(rng, i);
         const Name name = names->at[other];
         names->at[other] = names->at[i - 1];
         names->at[i - 1] = name;
@@ -116,48 +116,48 @@ void corpus_shuffle(Names *names)
 }
 
 /* Inserts, drops or replaces a byte other than the first. New bytes are drawn from the STEM. */
-static uint32_t edit(unsigned short dice[3], const Name *stem, char *text, uint32_t length)
+static uint32_t edit(unsigned short rng[3], const Name *original, char *text, uint32_t length)
 {
-    const size_t at = 1 + roll(dice, length - 1), kind = roll(dice, 3);
+    const size_t at = 1 + random_below(rng, length - 1), kind = random_below(rng, 3);
     if (kind == 0) {
         memmove(text + at, text + at + 1, length - at - 1);
         return length - 1;
     }
     if (kind == 1)
         memmove(text + at + 1, text + at, length++ - at);
-    text[at] = stem->text[roll(dice, stem->length)];
+    text[at] = original->text[random_below(rng, original->length)];
     return length;
 }
 
-static void breed(void *data, size_t begin, size_t end)
+static void mutate_range(void *data, size_t begin, size_t end)
 {
-    const Breeding *breeding = data;
-    const Mutation *mutation = &breeding->mutation;
-    unsigned short dice[3] = {mutation->seed, (unsigned short)(begin / NAMES_PER_TASK), 7};
+    const MutationJob *mutating = data;
+    const Mutation *mutation = &mutating->mutation;
+    unsigned short rng[3] = {mutation->seed, (unsigned short)(begin / NAMES_PER_TASK), 7};
     size_t bytes = 0;
     for (size_t i = begin; i < end; i++) {
-        breeding->mutants[i] = breeding->stems->at[roll(dice, breeding->stems->len)];
-        bytes += breeding->mutants[i].length + mutation->most_edits;
+        mutating->mutants[i] = mutating->originals->at[random_below(rng, mutating->originals->len)];
+        bytes += mutating->mutants[i].length + mutation->max_edits;
     }
-    char *text = bulk_array(breeding->arena, char, bytes);
+    char *text = bulk_array(mutating->arena, char, bytes);
     for (size_t i = begin; i < end; i++) {
-        const Name stem = breeding->mutants[i];
-        const uint32_t edits = 1 + (uint32_t)roll(dice, mutation->most_edits);
-        const bool is_edited = roll(dice, 100) < mutation->percent_edited;
-        uint32_t length = stem.length;
-        memcpy(text, stem.text, length);
-        for (uint32_t n = 0; is_edited && n < smaller(edits, distance_limit(stem.length)); n++)
-            length = edit(dice, &stem, text, length);
-        breeding->mutants[i] = (Name){text, length, 0};
+        const Name original = mutating->mutants[i];
+        const uint32_t edits = 1 + (uint32_t)random_below(rng, mutation->max_edits);
+        const bool is_edited = random_below(rng, 100) < mutation->percent_edited;
+        uint32_t length = original.length;
+        memcpy(text, original.text, length);
+        for (uint32_t n = 0; is_edited && n < min_u32(edits, distance_limit(original.length)); n++)
+            length = edit(rng, &original, text, length);
+        mutating->mutants[i] = (Name){text, length, 0};
         text += length;
     }
 }
 
-Names corpus_mutate(Arena *arena, const Names *stems, Mutation mutation)
+Names corpus_mutate(Arena *arena, const Names *originals, Mutation mutation)
 {
-    Breeding breeding = {arena, stems, mutation, bulk_array(arena, Name, mutation.count)};
-    bulk_run(pool_processors(), mutation.count, NAMES_PER_TASK, breed, &breeding);
-    return (Names){breeding.mutants, mutation.count, mutation.count};
+    MutationJob mutating = {arena, originals, mutation, bulk_array(arena, Name, mutation.count)};
+    bulk_run(pool_processors(), mutation.count, NAMES_PER_TASK, mutate_range, &mutating);
+    return (Names){mutating.mutants, mutation.count, mutation.count};
 }
 
 Names corpus_scale(Arena *arena, const Names *real, size_t count)

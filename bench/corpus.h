@@ -13,14 +13,13 @@ void corpus_shuffle(Names *names);
 
 typedef struct {
     size_t count;
-    unsigned
-        most_edits; /* a name gets from one to this many, and a quarter of its length at most */
+    unsigned max_edits; /* a name gets from one to this many, and a quarter of its length at most */
     unsigned percent_edited;
     unsigned short seed;
 } Mutation;
 
 /* Random picks from STEMS with random edits, in memory of their own, as in a string table. */
-Names corpus_mutate(Arena *arena, const Names *stems, Mutation mutation);
+Names corpus_mutate(Arena *arena, const Names *originals, Mutation mutation);
 
 /* The REAL names, and then mutants of them, COUNT in all. */
 Names corpus_scale(Arena *arena, const Names *real, size_t count);

@@ -53,11 +53,11 @@ static __device__ uint64_t hash_of(Words own)
 /* Whether SLOT, which may be free, holds this thread's name. The whole warp must call it. */
 static __device__ bool slot_holds(const MatchJob &job, Slot slot, Words own)
 {
-    Words rival = slot ? words_of(job.offers, slot_offer(slot)) : Words{};
-    bool is_equal = slot && rival.count == own.count;
-    own.count = rival.count = is_equal ? own.count : 0;
+    Words occupant = slot ? words_of(job.definitions, slot_definition(slot)) : Words{};
+    bool is_equal = slot && occupant.count == own.count;
+    own.count = occupant.count = is_equal ? own.count : 0;
     for (uint32_t rank = 0; rank < TEAM; rank++) {
-        const Words a = words_of_member(own, rank), b = words_of_member(rival, rank);
+        const Words a = words_of_member(own, rank), b = words_of_member(occupant, rank);
         uint64_t difference = 0;
 #pragma unroll 1
         for (uint32_t i = team_rank(); i < a.count; i += LOADS_AT_ONCE * TEAM)
@@ -83,15 +83,15 @@ static __device__ Slot find(const MatchJob &job, Words name, uint64_t hash, uint
     bool is_seeking = name.count;
     *place = slot_home(hash, job.slot_count);
     for (;;) {
-        while (is_seeking && (slot = visit(&job.slots[*place])) && !slot_may_hold(slot, hash))
-            *place = slot_after(*place, job.slot_count);
+        while (is_seeking && (slot = visit(&job.slots[*place])) && !slot_hash_matches(slot, hash))
+            *place = slot_next(*place, job.slot_count);
         is_seeking &= slot != 0;
         if (__any_sync(WHOLE_WARP, is_seeking))
             is_seeking &= !slot_holds(job, is_seeking ? slot : 0, name);
         if (!__any_sync(WHOLE_WARP, is_seeking))
             return slot;
         if (is_seeking)
-            *place = slot_after(*place, job.slot_count);
+            *place = slot_next(*place, job.slot_count);
     }
 }
 
@@ -102,7 +102,7 @@ static __device__ Words own_name(const DeviceNames &names)
 
 KERNEL insert_offers(const MatchJob job)
 {
-    const Words name = own_name(job.offers);
+    const Words name = own_name(job.definitions);
     const uint64_t hash = hash_of(name);
     const Slot own = slot_of(hash, thread_index());
     uint32_t place;
@@ -111,19 +111,20 @@ KERNEL insert_offers(const MatchJob job)
     /* Slots that hold the same name differ only in their offers. */
     if (name.count && job.chains.next)
         job.chains.next[thread_index()] =
-            held ? slot_offer(atomicExch(&job.slots[place], own)) : NO_MATCH;
+            held ? slot_definition(atomicExch(&job.slots[place], own)) : NO_MATCH;
     else if (held)
         atomicMin(&job.slots[place], own);
 }
 
 KERNEL look_up_needs(const MatchJob job)
 {
-    const Words name = own_name(job.needs);
+    const Words name = own_name(job.references);
     uint32_t place;
-    const uint32_t offer = slot_offer(
+    const uint32_t definition = slot_definition(
         find(job, name, hash_of(name), &place, [](const Slot *slot) { return __ldg(slot); }));
     if (name.count)
         job.answers[thread_index()] =
-            job.chains.next ? first_in_scope(&job.chains, offer, job.needs.tags[thread_index()])
-                            : offer;
+            job.chains.next
+                ? first_in_scope(&job.chains, definition, job.references.tags[thread_index()])
+                : definition;
 }

@@ -1,5 +1,5 @@
 /*
- * One round of the search in src/core/sieve.h. Each warp takes tasks on its own. Its threads hold
+ * One round of the search in src/core/rounds.h. Each warp takes tasks on its own. Its threads hold
  * candidates' sketches in registers while the tile's queries pass by in shared memory, so a sketch
  * is loaded once for 32 pairs. The few pairs that pass are queued until there is one for every
  * thread, since measuring them as they come would leave most of the warp idle.
@@ -9,7 +9,7 @@
 #include "core/distance.h"
 #include "names.cuh"
 
-constexpr uint32_t HELD_SKETCHES = 4; /* by each thread */
+constexpr uint32_t SKETCHES_PER_THREAD = 4; /* by each thread */
 
 static_assert(int{TILE_QUERIES} == WARP_THREADS, "each thread looks after one query of the tile");
 static_assert(int{WORD_BITS} == DEVICE_WORD_BITS, "the host sizes the patterns");
@@ -20,9 +20,9 @@ struct Pair {
 };
 
 /* A warp's share of shared memory. */
-struct Desk {
+struct WarpState {
     Sketch sketches[TILE_QUERIES];
-    uint32_t handicaps[TILE_QUERIES]; /* added to a sum of differences, negative if it passes */
+    uint32_t biases[TILE_QUERIES]; /* added to a sum of differences, negative if it passes */
     uint32_t queries[TILE_QUERIES];
     uint32_t lengths[TILE_QUERIES];
     Pair queue[2 * WARP_THREADS];
@@ -36,14 +36,14 @@ static __device__ Best best_for(const NearestJob &job, uint32_t query)
 
 /* WORDS is the width of the band, or 0 if that is known only at run time. */
 template <uint32_t WORDS>
-static __device__ void try_pair(const NearestJob &job, const Desk &desk, Pair pair)
+static __device__ void try_pair(const NearestJob &job, const WarpState &warp, Pair pair)
 {
-    const uint32_t query = desk.queries[pair.query];
-    const Pattern pattern = {job.masks + job.mask_starts[query], desk.lengths[pair.query]};
+    const uint32_t query = warp.queries[pair.query];
+    const Pattern pattern = {job.masks + job.mask_starts[query], warp.lengths[pair.query]};
     const Words name = words_of(job.candidates.names, pair.candidate);
     const uint32_t length = length_of(name), tag = job.candidates.names.tags[pair.candidate];
     uint32_t bound;
-    if (!can_improve(best_for(job, query), tag, job.round.reach, gap(length, pattern.length),
+    if (!can_improve(best_for(job, query), tag, job.round.radius, abs_diff(length, pattern.length),
                      &bound))
         return;
     Word held[WORDS ? 2 * WORDS : 1];
@@ -56,13 +56,13 @@ static __device__ void try_pair(const NearestJob &job, const Desk &desk, Pair pa
 
 /* Measures the last warpful of the QUEUED pairs, and returns how many are left. */
 template <uint32_t WORDS>
-static __device__ uint32_t drain(const NearestJob &job, const Desk &desk, uint32_t queued)
+static __device__ uint32_t drain(const NearestJob &job, const WarpState &warp, uint32_t queued)
 {
     __syncwarp();
     if (lane() < queued)
-        try_pair<WORDS>(job, desk, desk.queue[queued - 1 - lane()]);
+        try_pair<WORDS>(job, warp, warp.queue[queued - 1 - lane()]);
     __syncwarp();
-    return queued - smaller(queued, WARP_THREADS);
+    return queued - min_u32(queued, WARP_THREADS);
 }
 
 /* In one instruction: SUM, plus the differences between four pairs of bytes. */
@@ -78,33 +78,34 @@ static __device__ uint32_t held_candidate(uint32_t begin, uint32_t held)
 }
 
 /* For each of this thread's candidates from BEGIN on, a bit for each query that it passes. */
-static __device__ void sift(const NearestJob &job, const Desk &desk, Tile tile, uint32_t begin,
-                            uint32_t (&passes)[HELD_SKETCHES])
+static __device__ void filter(const NearestJob &job, const WarpState &warp, Tile tile,
+                              uint32_t begin, uint32_t (&passes)[SKETCHES_PER_THREAD])
 {
-    Sketch held[HELD_SKETCHES];
-    for (uint32_t h = 0; h < HELD_SKETCHES; h++) {
-        held[h] = job.candidates.sketches[smaller(held_candidate(begin, h), tile.end - 1)];
+    Sketch held[SKETCHES_PER_THREAD];
+    for (uint32_t h = 0; h < SKETCHES_PER_THREAD; h++) {
+        held[h] = job.candidates.sketches[min_u32(held_candidate(begin, h), tile.end - 1)];
         passes[h] = 0;
     }
 #pragma unroll 4
     for (uint32_t query = tile.count; query-- > 0;) {
-        const Sketch sketch = desk.sketches[query];
-        for (uint32_t h = 0; h < HELD_SKETCHES; h++) {
-            uint32_t sum = desk.handicaps[query];
+        const Sketch sketch = warp.sketches[query];
+        for (uint32_t h = 0; h < SKETCHES_PER_THREAD; h++) {
+            uint32_t sum = warp.biases[query];
             for (uint32_t k = 0; k < SKETCH_BYTES / 4; k++)
                 sum = add_differences(sum, held[h].quads[k], sketch.quads[k]);
             passes[h] = __funnelshift_l(sum, passes[h], 1); /* takes in the sign */
         }
     }
-    for (uint32_t h = 0; h < HELD_SKETCHES; h++)
+    for (uint32_t h = 0; h < SKETCHES_PER_THREAD; h++)
         if (held_candidate(begin, h) >= tile.end)
             passes[h] = 0;
 }
 
 /* Takes one pair out of PASSES, if it has any. */
-static __device__ bool take_pair(uint32_t (&passes)[HELD_SKETCHES], uint32_t begin, Pair *pair)
+static __device__ bool take_pair(uint32_t (&passes)[SKETCHES_PER_THREAD], uint32_t begin,
+                                 Pair *pair)
 {
-    for (uint32_t h = 0; h < HELD_SKETCHES; h++)
+    for (uint32_t h = 0; h < SKETCHES_PER_THREAD; h++)
         if (passes[h]) {
             *pair = {static_cast<uint32_t>(__ffs(passes[h]) - 1), held_candidate(begin, h)};
             passes[h] &= passes[h] - 1;
@@ -113,47 +114,49 @@ static __device__ bool take_pair(uint32_t (&passes)[HELD_SKETCHES], uint32_t beg
     return false;
 }
 
-static __device__ void lay_out_tile(const NearestJob &job, Desk &desk, Tile tile)
+static __device__ void load_tile(const NearestJob &job, WarpState &warp, Tile tile)
 {
-    const uint32_t query = job.round.open[tile.first + smaller(lane(), tile.count - 1)];
-    desk.queries[lane()] = query;
-    desk.sketches[lane()] = job.queries.sketches[query];
-    desk.lengths[lane()] = length_of(words_of(job.queries.names, query));
+    const uint32_t query = job.round.open[tile.first + min_u32(lane(), tile.count - 1)];
+    warp.queries[lane()] = query;
+    warp.sketches[lane()] = job.queries.sketches[query];
+    warp.lengths[lane()] = length_of(words_of(job.queries.names, query));
 }
 
 template <uint32_t WORDS>
-static __device__ void run_task(const NearestJob &job, Desk &desk, Tile tile)
+static __device__ void run_task(const NearestJob &job, WarpState &warp, Tile tile)
 {
-    lay_out_tile(job, desk, tile);
+    load_tile(job, warp, tile);
     uint32_t queued = 0;
-    for (uint32_t begin = tile.begin; begin < tile.end; begin += HELD_SKETCHES * WARP_THREADS) {
-        desk.handicaps[lane()] =
-            ~(2 * best_bound(best_for(job, desk.queries[lane()]), job.round.reach));
-        uint32_t passes[HELD_SKETCHES];
+    for (uint32_t begin = tile.begin; begin < tile.end;
+         begin += SKETCHES_PER_THREAD * WARP_THREADS) {
+        warp.biases[lane()] =
+            ~(2 * best_bound(best_for(job, warp.queries[lane()]), job.round.radius));
+        uint32_t passes[SKETCHES_PER_THREAD];
         __syncwarp();
-        sift(job, desk, tile, begin, passes);
+        filter(job, warp, tile, begin, passes);
         __syncwarp();
         Pair pair;
-        while (const uint32_t takers = __ballot_sync(WHOLE_WARP, take_pair(passes, begin, &pair))) {
-            if (takers >> lane() & 1)
-                desk.queue[queued + __popc(takers & low_bits(lane()))] = pair;
-            queued += __popc(takers);
+        while (const uint32_t producers =
+                   __ballot_sync(WHOLE_WARP, take_pair(passes, begin, &pair))) {
+            if (producers >> lane() & 1)
+                warp.queue[queued + __popc(producers & low_bits(lane()))] = pair;
+            queued += __popc(producers);
             if (queued >= WARP_THREADS)
-                queued = drain<WORDS>(job, desk, queued);
+                queued = drain<WORDS>(job, warp, queued);
         }
     }
-    drain<WORDS>(job, desk, queued);
+    drain<WORDS>(job, warp, queued);
 }
 
 template <uint32_t WORDS> static __device__ void run_round(const NearestJob &job)
 {
-    __shared__ Desk desks[BLOCK_THREADS / WARP_THREADS];
+    __shared__ WarpState warps[BLOCK_THREADS / WARP_THREADS];
     for (;;) {
         const uint32_t taken = __shfl_sync(WHOLE_WARP, lane() ? 0 : atomicAdd(job.next_task, 1), 0);
         if (taken >= job.round.task_count)
             return;
         /* The longest names first, so that no slow task is left for the end. */
-        run_task<WORDS>(job, desks[threadIdx.x / WARP_THREADS],
+        run_task<WORDS>(job, warps[threadIdx.x / WARP_THREADS],
                         round_task(&job.round, job.round.task_count - 1 - taken));
     }
 }

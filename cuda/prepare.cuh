@@ -28,7 +28,7 @@ KERNEL sketch_names(const SketchJob job)
     __syncwarp();
     uint32_t quad = 0;
     for (uint32_t k = 0; k < 4; k++)
-        quad |= smaller(own[k], UINT8_MAX) << 8 * k;
+        quad |= min_u32(own[k], UINT8_MAX) << 8 * k;
     if (name.count)
         job.sketches[index].quads[team_rank()] = quad;
 }
@@ -42,7 +42,7 @@ KERNEL fill_patterns(const NearestJob job)
     const Words name = words_of(job.queries.names, index);
     const Pattern pattern = {job.masks + job.mask_starts[index], length_of(name)};
     for (uint32_t top = 0; top < pattern.length; top += WORD_BITS) {
-        const uint32_t byte = text_of(name)[smaller(top + lane(), pattern.length)];
+        const uint32_t byte = text_of(name)[min_u32(top + lane(), pattern.length)];
         Word mask = low_bits(pattern.length - top);
         for (uint32_t bit = 0; bit < 4; bit++) {
             const Word low = __ballot_sync(WHOLE_WARP, byte >> bit & 1);

@@ -43,7 +43,7 @@ struct Arena {
     size_t used_bytes;
 };
 
-static void *granted(void *memory)
+static void *check_allocation(void *memory)
 {
     if (!memory)
         die("out of memory");
@@ -52,7 +52,7 @@ static void *granted(void *memory)
 
 Arena *arena_create(void)
 {
-    Arena *arena = granted(calloc(1, sizeof *arena));
+    Arena *arena = check_allocation(calloc(1, sizeof *arena));
     pthread_mutex_init(&arena->lock, NULL);
     return arena;
 }
@@ -76,7 +76,7 @@ void arena_destroy(Arena *arena)
     free(arena);
 }
 
-static unsigned char *keep_chunk(Arena *arena, Chunk *chunk)
+static unsigned char *add_chunk(Arena *arena, Chunk *chunk)
 {
     chunk->next = arena->chunks;
     arena->chunks = chunk;
@@ -90,13 +90,14 @@ static size_t chunk_bytes(const Arena *arena)
     return arena->used_bytes < 2 * (size_t)HUGE_PAGE_BYTES ? SMALL_CHUNK_BYTES : HUGE_PAGE_BYTES;
 }
 
-static void add_spare(Arena *arena)
+static void refill_spare(Arena *arena)
 {
     const size_t bytes = chunk_bytes(arena);
-    Chunk *chunk = granted(bytes == HUGE_PAGE_BYTES ? aligned_alloc(bytes, bytes) : malloc(bytes));
+    Chunk *chunk =
+        check_allocation(bytes == HUGE_PAGE_BYTES ? aligned_alloc(bytes, bytes) : malloc(bytes));
     if (bytes == HUGE_PAGE_BYTES)
         madvise(chunk, bytes, MADV_HUGEPAGE); /* a refusal only costs time */
-    arena->spare = keep_chunk(arena, chunk);
+    arena->spare = add_chunk(arena, chunk);
     arena->spare_bytes = bytes - sizeof *chunk;
 }
 
@@ -105,7 +106,7 @@ static unsigned char *take_spare(Arena *arena, size_t bytes)
 {
     const size_t aligned = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (!arena->spare || aligned > arena->spare_bytes)
-        add_spare(arena);
+        refill_spare(arena);
     unsigned char *memory = arena->spare;
     arena->spare += aligned;
     arena->spare_bytes -= aligned;
@@ -120,7 +121,7 @@ void *arena_alloc(Arena *arena, size_t count, size_t item_size)
         die("out of memory");
     pthread_mutex_lock(&arena->lock);
     void *memory = OWN_CHUNK(arena, bytes)
-                       ? keep_chunk(arena, granted(calloc(1, sizeof(Chunk) + bytes)))
+                       ? add_chunk(arena, check_allocation(calloc(1, sizeof(Chunk) + bytes)))
                        : take_spare(arena, bytes);
     pthread_mutex_unlock(&arena->lock);
     return memory;

@@ -13,24 +13,24 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_CHILDREN = 2048, REMOVAL_TRIES = 20, REMOVAL_PAUSE_US = 10000 };
+enum { MAX_CHILDREN = 2048, REMOVAL_TRIES = 20, REMOVAL_PAUSE_US = 10000 };
 
 /* It allocates nothing, so that it can still clean up when memory has run out. */
 struct Cleanup {
     pthread_mutex_t lock;
     pid_t owner; /* a child of fork() has a copy of all this, and must leave it alone */
-    sem_t has_thread;
+    sem_t thread_started;
     sigset_t watched, mask_at_start;
     sighandler_t pipe_action, size_action; /* those of SIGPIPE and SIGXFSZ at the start */
     char scratch[PATH_MAX];
-    pid_t targets[MOST_CHILDREN]; /* as kill() takes them: negative for a group */
+    pid_t targets[MAX_CHILDREN]; /* as kill() takes them: negative for a group */
     size_t target_count;
     void (*before_signal)(void *, int);
     void *before_signal_data;
 };
 
 /* Leaves the lock taken, so that no thread starts another child in the time that remains. */
-static void clear_away(Cleanup *cleanup, int signal_number)
+static void clean_up(Cleanup *cleanup, int signal_number)
 {
     pthread_mutex_lock(&cleanup->lock);
     for (size_t i = 0; i < cleanup->target_count; i++) {
@@ -51,14 +51,14 @@ static void at_exit(int status, void *shared)
     (void)status;
     Cleanup *cleanup = shared;
     if (getpid() == cleanup->owner)
-        clear_away(cleanup, SIGTERM);
+        clean_up(cleanup, SIGTERM);
 }
 
 static void *await_signal(void *shared)
 {
     Cleanup *cleanup = shared;
     int signal_number = SIGTERM;
-    sem_post(&cleanup->has_thread);
+    sem_post(&cleanup->thread_started);
     sigwait(&cleanup->watched, &signal_number);
     pthread_mutex_lock(&cleanup->lock);
     void (*const action)(void *, int) = cleanup->before_signal;
@@ -66,7 +66,7 @@ static void *await_signal(void *shared)
     pthread_mutex_unlock(&cleanup->lock);
     if (action)
         action(data, signal_number);
-    clear_away(cleanup, signal_number);
+    clean_up(cleanup, signal_number);
     pthread_sigmask(SIG_UNBLOCK, &cleanup->watched, NULL);
     raise(signal_number); /* the shell tells an interrupted program from a failed one by this */
     return NULL;
@@ -102,9 +102,9 @@ Cleanup *cleanup_start(void)
     signal(SIGCHLD, SIG_DFL); /* were it inherited as ignored, no exit status could be had */
     on_exit(at_exit, cleanup);
     /* A starting thread holds AddressSanitizer's locks, which a fork() would copy as taken. */
-    sem_init(&cleanup->has_thread, 0, 0);
+    sem_init(&cleanup->thread_started, 0, 0);
     pthread_detach(thread_start(await_signal, cleanup));
-    while (sem_wait(&cleanup->has_thread) != 0) {
+    while (sem_wait(&cleanup->thread_started) != 0) {
     }
     return cleanup;
 }
@@ -147,20 +147,20 @@ void cleanup_restore_signals(const Cleanup *cleanup)
 }
 
 /* vfork(), because fork() would copy the page tables of a whole tree's text for every compile. */
-pid_t cleanup_spawn(Cleanup *cleanup, bool own_group, void (*become)(const void *),
+pid_t cleanup_spawn(Cleanup *cleanup, bool own_group, void (*exec_child)(const void *),
                     const void *data)
 {
     pthread_mutex_lock(&cleanup->lock);
     errno = EAGAIN;
     pid_t child = -1;
-    if (cleanup->target_count < MOST_CHILDREN)
+    if (cleanup->target_count < MAX_CHILDREN)
         child = vfork();
     if (child == 0) {
         /* NOLINTBEGIN(clang-analyzer-unix.Vfork): on Linux, system calls are safe here */
         if (own_group)
             setpgid(0, 0);
         cleanup_restore_signals(cleanup);
-        become(data);
+        exec_child(data);
         /* NOLINTEND(clang-analyzer-unix.Vfork) */
         _exit(EXIT_FAILURE);
     }

@@ -27,7 +27,7 @@ void cleanup_restore_signals(const Cleanup *cleanup);
  * Starts a child, and puts it on record; with OWN_GROUP, all of its descendants too. The child
  * calls BECOME(DATA), which shares our memory, may only make system calls, and ends in exec().
  */
-pid_t cleanup_spawn(Cleanup *cleanup, bool own_group, void (*become)(const void *),
+pid_t cleanup_spawn(Cleanup *cleanup, bool own_group, void (*exec_child)(const void *),
                     const void *data);
 /* Waits for such a child to end, ends its group, and returns its wait status. */
 int cleanup_reap(Cleanup *cleanup, pid_t child);

@@ -4,7 +4,7 @@
 
 #include <ctype.h>
 
-enum { LONGEST_LINK = 256 };
+enum { MAX_LINK_LENGTH = 256 };
 
 size_t utf8_length(const char *character)
 {
@@ -65,7 +65,7 @@ const char *skip_colour(const char *text)
     const char *body = *text == '\033' ? text + 1 : str_starts(text, "^[[") ? text + 2 : text;
     if (*body == ']' && body != text) { /* a hyperlink or a title */
         const size_t length = strcspn(body, "\a\033\n");
-        return length > LONGEST_LINK ? body : body + length + (body[length] == '\a');
+        return length > MAX_LINK_LENGTH ? body : body + length + (body[length] == '\a');
     }
     if (*body != '[')
         return body + (body != text && *body == '\\');

@@ -12,7 +12,7 @@ typedef struct Mapping {
     LIST_ENTRY(Mapping) link;
     unsigned char *start;
     size_t size; /* 0 once it is unmapped */
-    bool is_cut_short;
+    bool is_truncated;
     char path[];
 } Mapping;
 
@@ -29,7 +29,7 @@ static bool fill_with_zeros(const void *address)
         const size_t offset = (uintptr_t)address - (uintptr_t)mapping->start;
         if (offset < mapping->size) {
             const size_t kept = offset - offset % (size_t)getpagesize();
-            mapping->is_cut_short = true;
+            mapping->is_truncated = true;
             return mmap(mapping->start + kept, mapping->size - kept, PROTECTION,
                         SHARING | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED;
         }
@@ -63,7 +63,7 @@ static void unmap(void *resource)
     const size_t size = mapping->size;
     pthread_mutex_lock(&lock);
     mapping->size = 0;
-    if (!mapping->is_cut_short) {
+    if (!mapping->is_truncated) {
         LIST_REMOVE(mapping, link);
         free(mapping);
     }
@@ -72,7 +72,7 @@ static void unmap(void *resource)
         munmap(start, size);
 }
 
-void mappings_leave_to_exit(void)
+void mappings_skip_unmap(void)
 {
     is_exiting = true;
 }
@@ -97,13 +97,13 @@ void *mapping_create(Arena *arena, int fd, size_t size, const char *path)
     return start;
 }
 
-Strings mappings_cut_short(Arena *arena)
+Strings mappings_truncated(Arena *arena)
 {
     Strings paths = {0};
     pthread_mutex_lock(&lock);
     for (const Mapping *mapping = LIST_FIRST(&mappings); mapping;
          mapping = LIST_NEXT(mapping, link))
-        if (mapping->is_cut_short)
+        if (mapping->is_truncated)
             vec_push(arena, &paths, str_copy(arena, mapping->path));
     pthread_mutex_unlock(&lock);
     strings_sort_unique(&paths);

@@ -10,6 +10,6 @@
 void *mapping_create(Arena *arena, int fd, size_t size, const char *path);
 
 /* The files that have lost bytes which were then read. No conclusion from them holds. */
-Strings mappings_cut_short(Arena *arena);
+Strings mappings_truncated(Arena *arena);
 /* The kernel drops thousands of mappings faster when the process ends than one by one. */
-void mappings_leave_to_exit(void);
+void mappings_skip_unmap(void);

@@ -61,7 +61,7 @@ static bool make_environment(const Context *context, Arena *arena, const Process
     return true;
 }
 
-static void become(const void *data)
+static void exec_child(const void *data)
 {
     const Child *child = data;
     const Process *process = child->process;
@@ -101,7 +101,7 @@ static bool start(const Context *context, Arena *arena, Child *child, Error *err
     for (int i = 0; i < PIPE_COUNT && has_pipes; i++)
         has_pipes = pipe2(child->pipes[i], O_CLOEXEC) == 0;
     child->pid =
-        has_pipes ? cleanup_spawn(context->cleanup, !process->transparent, become, child) : -1;
+        has_pipes ? cleanup_spawn(context->cleanup, !process->transparent, exec_child, child) : -1;
     const int reason = errno;
     close_ends(child, WRITE_END);
     if (child->pid > 0)
@@ -116,7 +116,7 @@ static bool is_full(const Buffer *buffer)
 }
 
 /* On the heap, since an arena would keep every smaller copy of a flood, for the whole run. */
-static void keep(Buffer *buffer, const char *block, size_t size)
+static void append_output(Buffer *buffer, const char *block, size_t size)
 {
     const size_t length = buffer->len + size;
     if (length > buffer->cap) {
@@ -131,7 +131,7 @@ static void keep(Buffer *buffer, const char *block, size_t size)
 }
 
 /* Releases BUFFER. Of a flood, only the start is worth keeping. */
-static char *hand_over(Arena *arena, Buffer *buffer)
+static char *take_output(Arena *arena, Buffer *buffer)
 {
     char *text =
         str_slice(arena, buffer->at ? buffer->at : "", is_full(buffer) ? BLOCK_SIZE : buffer->len);
@@ -149,7 +149,7 @@ static bool receive(Child *child, int stream)
     if (child->process->transparent && stream == ERR)
         fwrite(block, 1, (size_t)got, stderr);
     if (!is_full(&child->received[stream]))
-        keep(&child->received[stream], block, (size_t)got);
+        append_output(&child->received[stream], block, (size_t)got);
     return true;
 }
 
@@ -233,20 +233,21 @@ bool process_run(const Context *context, Arena *arena, const Process *process, O
         kill(-child.pid, SIGKILL);
     close_ends(&child, READ_END);
     const int status = cleanup_reap(context->cleanup, child.pid);
-    outcome->out = hand_over(arena, &child.received[OUT]);
-    outcome->err = hand_over(arena, &child.received[ERR]);
-    const char *excuse = hand_over(arena, &child.received[START]);
+    outcome->out = take_output(arena, &child.received[OUT]);
+    outcome->err = take_output(arena, &child.received[ERR]);
+    const char *start_error = take_output(arena, &child.received[START]);
     if (child.received[START].len == sizeof(int)) {
         int reason;
-        memcpy(&reason, excuse, sizeof reason);
+        memcpy(&reason, start_error, sizeof reason);
         return fail_to_start(process, reason, error);
     }
     outcome->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     outcome->status = outcome->signal ? 128 + outcome->signal : WEXITSTATUS(status);
     outcome->has_timed_out = child.has_timed_out;
-    const char *lack = finished && !process->transparent ? outcome_lack_of_room(outcome) : NULL;
-    if (lack)
-        return fail(error, "%s ran out of room under TMPDIR: %s", title(process), lack);
+    const char *disk_error =
+        finished && !process->transparent ? outcome_lack_of_room(outcome) : NULL;
+    if (disk_error)
+        return fail(error, "%s ran out of room under TMPDIR: %s", title(process), disk_error);
     return finished;
 }
 

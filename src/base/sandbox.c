@@ -40,7 +40,7 @@ struct Sandbox {
     Arena *arena;
     Cleanup *cleanup;
     pthread_mutex_t lock;
-    bool is_tried, has_mounts, has_landlock, is_view;
+    bool is_detected, has_mounts, has_landlock, is_view;
     Strings writable; /* folders */
     const char *user_map, *group_map;
 };
@@ -55,7 +55,7 @@ Sandbox *sandbox_create(Arena *arena, Cleanup *cleanup)
 Sandbox *sandbox_of_private_view(Arena *arena)
 {
     Sandbox *sandbox = sandbox_create(arena, NULL);
-    sandbox->is_tried = sandbox->is_view = true;
+    sandbox->is_detected = sandbox->is_view = true;
     return sandbox;
 }
 
@@ -133,7 +133,7 @@ static void try_landlock(const void *sandbox)
 }
 
 /* In a child, because some systems grant a namespace, and then refuse what it is for. */
-static bool is_granted(const Sandbox *sandbox, void (*attempt)(const void *))
+static bool works_in_child(const Sandbox *sandbox, void (*attempt)(const void *))
 {
     const pid_t child = cleanup_spawn(sandbox->cleanup, false, attempt, sandbox);
     return child > 0 && cleanup_reap(sandbox->cleanup, child) == 0;
@@ -147,7 +147,7 @@ static const char *distcc_dir(Arena *arena)
     return dir && access(dir, W_OK) == 0 ? path_real(arena, dir) : NULL;
 }
 
-static void try_kinds(Sandbox *sandbox)
+static void detect_mechanisms(Sandbox *sandbox)
 {
     Arena *arena = sandbox->arena;
     Error ignored; /* without a scratch folder no child is started, and its caller says why */
@@ -157,16 +157,16 @@ static void try_kinds(Sandbox *sandbox)
             vec_push(arena, &sandbox->writable, *dir);
     sandbox->user_map = str_format(arena, "%u %u 1", geteuid(), geteuid());
     sandbox->group_map = str_format(arena, "%u %u 1", getegid(), getegid());
-    sandbox->has_mounts = is_granted(sandbox, try_mounts);
-    sandbox->has_landlock = is_granted(sandbox, try_landlock);
-    sandbox->is_tried = true;
+    sandbox->has_mounts = works_in_child(sandbox, try_mounts);
+    sandbox->has_landlock = works_in_child(sandbox, try_landlock);
+    sandbox->is_detected = true;
 }
 
 SandboxKind sandbox_kind(Sandbox *sandbox)
 {
     pthread_mutex_lock(&sandbox->lock);
-    if (!sandbox->is_tried)
-        try_kinds(sandbox);
+    if (!sandbox->is_detected)
+        detect_mechanisms(sandbox);
     pthread_mutex_unlock(&sandbox->lock);
     return sandbox->is_view        ? SANDBOX_VIEW
            : sandbox->has_mounts   ? SANDBOX_MOUNTS

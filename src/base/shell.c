@@ -10,7 +10,7 @@ static bool is_plain(char c)
 }
 
 /* dash has no $'...'. A line break at the very end stays outside, since $(...) would drop it. */
-static const char *spelled_by_printf(Arena *arena, const char *word)
+static const char *quote_with_printf(Arena *arena, const char *word)
 {
     const char *end = word + strlen(word);
     while (end > word && end[-1] == '\n')
@@ -33,7 +33,7 @@ const char *shell_quote(Arena *arena, const char *word)
     if (*word && !*end)
         return word;
     if (!str_eq(escape_for_terminal(arena, word), word))
-        return spelled_by_printf(arena, word);
+        return quote_with_printf(arena, word);
     return str_format(arena, "'%s'", str_replace(arena, word, "'", "'\\''"));
 }
 

@@ -11,7 +11,7 @@
 
 typedef struct {
     Buffer symbol_names, long_names, members;
-    VEC(size_t) places; /* in the members, for each symbol */
+    VEC(size_t) offsets; /* in the members, for each symbol */
 } ArchiveParts;
 
 static void add_entry(Arena *arena, Buffer *to, const char *name, const char *status, Bytes bytes)
@@ -39,13 +39,13 @@ static void add_member(Arena *arena, ArchiveParts *parts, const ArchiveMember *m
             continue;
         const char *name = symbol_name_in_object(arena, symbol);
         buffer_add(arena, &parts->symbol_names, name, strlen(name) + 1);
-        vec_push(arena, &parts->places, parts->members.len);
+        vec_push(arena, &parts->offsets, parts->members.len);
     }
     const char *name = str_format(arena, "%s/", member->name);
     if (strlen(name) > sizeof(struct ar_hdr){0}.ar_name) {
-        const size_t place = parts->long_names.len;
+        const size_t offset = parts->long_names.len;
         buffer_add_text(arena, &parts->long_names, str_format(arena, "%s\n", name));
-        name = str_format(arena, "/%zu", place);
+        name = str_format(arena, "/%zu", offset);
     }
     add_entry(arena, &parts->members, name, "0           0     0     644", member->object->bytes);
 }
@@ -68,13 +68,13 @@ bool archive_write(Arena *arena, const char *path, const ArchiveMembers *members
     }
     if (parts.long_names.len)
         add_table(arena, &names, "//", "", parts.long_names, '\n');
-    const size_t index_size = (1 + parts.places.len) * sizeof(uint32_t) + parts.symbol_names.len;
+    const size_t index_size = (1 + parts.offsets.len) * sizeof(uint32_t) + parts.symbol_names.len;
     const size_t first = SARMAG + sizeof(struct ar_hdr) + index_size + index_size % 2 + names.len;
     if (first + parts.members.len > UINT32_MAX)
         return fail(error, "it would be larger than 4 GiB");
-    add_number(arena, &index, parts.places.len);
-    vec_each (place, &parts.places)
-        add_number(arena, &index, first + *place);
+    add_number(arena, &index, parts.offsets.len);
+    vec_each (offset, &parts.offsets)
+        add_number(arena, &index, first + *offset);
     buffer_add(arena, &index, buffer_text(arena, &parts.symbol_names), parts.symbol_names.len);
     buffer_add_text(arena, &file, ARMAG);
     if (members->len)

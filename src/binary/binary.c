@@ -15,7 +15,7 @@
 
 #define THIN_ARCHIVE_MAGIC "!<thin>\n"
 
-enum { LONGEST_MEMBER_NAME = 4096 };
+enum { MAX_MEMBER_NAME = 4096 };
 
 typedef struct {
     Arena *arena;
@@ -54,11 +54,11 @@ static bool read_number(const char *field, size_t width, size_t *number)
     return digits > 0;
 }
 
-static const char *name_at(Arena *arena, const void *start, size_t room, char end)
+static const char *name_at(Arena *arena, const void *start, size_t max_length, char end)
 {
     const char *text = start;
     size_t length = 0;
-    while (length < room && length < LONGEST_MEMBER_NAME && text[length] && text[length] != end)
+    while (length < max_length && length < MAX_MEMBER_NAME && text[length] && text[length] != end)
         length++;
     while (length && strchr("/ ", text[length - 1]))
         length--;
@@ -85,7 +85,7 @@ static const char *member_name(const ArchiveReader *reader, const struct ar_hdr 
     return name_at(reader->arena, bytes->data - at, at, '\0');
 }
 
-static void adopt(const ArchiveReader *reader, const Binary *member)
+static void append_member(const ArchiveReader *reader, const Binary *member)
 {
     Binary *archive = reader->archive;
     if (archive->machine.format == FORMAT_NONE)
@@ -96,7 +96,7 @@ static void adopt(const ArchiveReader *reader, const Binary *member)
     vec_push(reader->arena, &archive->members, *member);
 }
 
-static bool add_member(ArchiveReader *reader, const char *name, Bytes bytes)
+static bool read_member(ArchiveReader *reader, const char *name, Bytes bytes)
 {
     Arena *arena = reader->arena;
     Binary member = {.path = str_format(arena, "%s(%s)", reader->archive->path, name),
@@ -110,13 +110,13 @@ static bool add_member(ArchiveReader *reader, const char *name, Bytes bytes)
         if (!file_map(arena, file, &member.bytes, &reason))
             return fail(reader->error, "its member %s cannot be read: %s", name, reason.text);
     }
-    const bool nests = reader->is_thin && bytes_start_with(member.bytes, ARMAG);
-    if (!(nests ? parse_archive : parse_single_file)(arena, &member, &reason))
+    const bool is_nested = reader->is_thin && bytes_start_with(member.bytes, ARMAG);
+    if (!(is_nested ? parse_archive : parse_single_file)(arena, &member, &reason))
         return fail(reader->error, "its member %s %s", name, reason.text);
     vec_each (inner, &member.members)
-        adopt(reader, inner);
-    if (!nests)
-        adopt(reader, &member);
+        append_member(reader, inner);
+    if (!is_nested)
+        append_member(reader, &member);
     return true;
 }
 
@@ -143,7 +143,7 @@ static bool read_entry(ArchiveReader *reader, size_t *at)
     const char *name = member_name(reader, header, &bytes);
     if (!name)
         return fail(reader->error, "is damaged: a member's name lies outside it");
-    return str_starts(name, "__.SYMDEF") || add_member(reader, name, bytes);
+    return str_starts(name, "__.SYMDEF") || read_member(reader, name, bytes);
 }
 
 static bool parse_archive(Arena *arena, Binary *archive, Error *error)

@@ -25,11 +25,11 @@ static uint64_t number_at(Bytes bytes, uint64_t offset, size_t width)
     return value;
 }
 
-static const char *text_at(Arena *arena, Bytes bytes, uint64_t offset, size_t most)
+static const char *text_at(Arena *arena, Bytes bytes, uint64_t offset, size_t max_length)
 {
     const char *start = (const char *)bytes.data + offset;
-    const size_t length = strnlen(start, most);
-    return length < most ? start : str_slice(arena, start, length);
+    const size_t length = strnlen(start, max_length);
+    return length < max_length ? start : str_slice(arena, start, length);
 }
 
 static bool read_machine(uint64_t code, Machine *machine)
@@ -54,7 +54,7 @@ static const char *source_name(const Binary *binary, const char *name)
            (binary->machine.processor == EM_386 && *name == '_' && !str_starts(name, "__imp_"));
 }
 
-static Symbol describe(Bytes bytes, uint64_t at, const CoffSymbols *table, const char *name)
+static Symbol read_symbol(Bytes bytes, uint64_t at, const CoffSymbols *table, const char *name)
 {
     const uint64_t value = number_at(bytes, at + 8, 4);
     const uint64_t section = number_at(bytes, at + 12, table->section_width);
@@ -90,7 +90,7 @@ static bool read_symbols(Arena *arena, Binary *binary, const CoffSymbols *table,
             text_at(arena, bytes, start, is_long ? bytes.size - start : SHORT_NAME_SIZE);
         if (*name && *name != '.') /* sections have symbols too */
             vec_push(arena, &binary->symbols,
-                     describe(bytes, at, table, source_name(binary, name)));
+                     read_symbol(bytes, at, table, source_name(binary, name)));
     }
     return true;
 }
@@ -137,10 +137,11 @@ bool coff_parse(Arena *arena, Binary *binary, Error *error)
         return read_extended(arena, binary, error);
     /* Two bytes are a weak magic number, so a file that is not called an object must look whole. */
     const CoffSymbols table = {number_at(bytes, 8, 4), number_at(bytes, 12, 4), 2};
-    const bool looks_whole = table.offset >= HEADER_SIZE + number_at(bytes, 2, 2) * SECTION_SIZE &&
-                             table.offset + table.count * 18 <= bytes.size;
+    const bool is_consistent =
+        table.offset >= HEADER_SIZE + number_at(bytes, 2, 2) * SECTION_SIZE &&
+        table.offset + table.count * 18 <= bytes.size;
     if (number_at(bytes, 16, 2) ||
-        !(looks_whole || str_among(path_extension(binary->path), ".o .obj .o) .obj)")) ||
+        !(is_consistent || str_among(path_extension(binary->path), ".o .obj .o) .obj)")) ||
         !read_machine(number_at(bytes, 0, 2), &binary->machine))
         return true;
     binary->kind = BINARY_OBJECT;

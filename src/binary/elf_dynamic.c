@@ -2,8 +2,8 @@
 
 #include <limits.h>
 
-enum { SMALLEST_PAGE = 4096, USUAL_TAG_COUNT = 32 };
-enum { VERSION_INDEX_MASK = 0x7fff, VERSION_IS_OLD = 0x8000 };
+enum { MIN_PAGE_SIZE = 4096, USUAL_TAG_COUNT = 32 };
+enum { VERSION_INDEX_MASK = 0x7fff, VERSION_HIDDEN = 0x8000 };
 
 typedef struct {
     const ElfReader *reader;
@@ -29,7 +29,7 @@ static size_t item_size(const DynamicSegment *dynamic, Elf_Type type)
 /* The loader maps whole pages, and clears the rest of the last one only if a .bss follows. */
 static uint64_t mapped_size(const DynamicSegment *dynamic, const GElf_Phdr *load)
 {
-    const uint64_t rest = -(load->p_vaddr + load->p_filesz) % SMALLEST_PAGE;
+    const uint64_t rest = -(load->p_vaddr + load->p_filesz) % MIN_PAGE_SIZE;
     const uint64_t in_file = dynamic->reader->file.size - load->p_offset;
     if (load->p_memsz > load->p_filesz)
         return load->p_filesz;
@@ -42,19 +42,19 @@ static uint64_t mapped_size(const DynamicSegment *dynamic, const GElf_Phdr *load
  */
 static uint64_t locate(const DynamicSegment *dynamic, uint64_t address, uint64_t *offset)
 {
-    uint64_t room = *offset = 0;
+    uint64_t available = *offset = 0;
     vec_each (load, &dynamic->loads) {
         const uint64_t size = mapped_size(dynamic, load);
         if (address >= load->p_vaddr && address - load->p_vaddr < size) {
             *offset = load->p_offset + (address - load->p_vaddr);
-            room = size - (address - load->p_vaddr);
-        } else if (room && load->p_vaddr > address &&
+            available = size - (address - load->p_vaddr);
+        } else if (available && load->p_vaddr > address &&
                    load->p_vaddr - load->p_offset == address - *offset &&
-                   load->p_vaddr / SMALLEST_PAGE * SMALLEST_PAGE <= address + room) {
-            room = load->p_vaddr - address + size;
+                   load->p_vaddr / MIN_PAGE_SIZE * MIN_PAGE_SIZE <= address + available) {
+            available = load->p_vaddr - address + size;
         }
     }
-    return room;
+    return available;
 }
 
 /* COUNT items at ADDRESS, in our byte order. A table of unknown length asks for TO_SEGMENT_END. */
@@ -63,11 +63,11 @@ static Elf_Data *table_at(const DynamicSegment *dynamic, uint64_t address, uint6
                           Elf_Type type)
 {
     uint64_t offset;
-    const uint64_t room = locate(dynamic, address, &offset), size = item_size(dynamic, type);
-    const uint64_t most = room < INT_MAX ? room : INT_MAX;
-    const uint64_t wanted = count == TO_SEGMENT_END ? most
-                            : count <= most / size  ? count * size
-                                                    : 0;
+    const uint64_t available = locate(dynamic, address, &offset), size = item_size(dynamic, type);
+    const uint64_t max_size = available < INT_MAX ? available : INT_MAX;
+    const uint64_t wanted = count == TO_SEGMENT_END    ? max_size
+                            : count <= max_size / size ? count * size
+                                                       : 0;
     Elf_Data *table =
         wanted ? elf_getdata_rawchunk(dynamic->reader->elf, (int64_t)offset, (size_t)wanted, type)
                : NULL;
@@ -267,13 +267,13 @@ static bool read_relocation_table(const DynamicSegment *dynamic, uint16_t proces
         return true;
     Elf_Data *table = table_at(dynamic, tag_value(dynamic, tags->address), count, type);
     for (uint64_t i = first; table && i < count; i++) {
-        GElf_Rela long_form = {0};
-        GElf_Rel short_form = {0};
+        GElf_Rela rela = {0};
+        GElf_Rel rel = {0};
         if (tags->has_addends)
-            gelf_getrela(table, (int)i, &long_form);
+            gelf_getrela(table, (int)i, &rela);
         else
-            gelf_getrel(table, (int)i, &short_form);
-        const uint64_t info = tags->has_addends ? long_form.r_info : short_form.r_info;
+            gelf_getrel(table, (int)i, &rel);
+        const uint64_t info = tags->has_addends ? rela.r_info : rel.r_info;
         if (GELF_R_SYM(info))
             vec_push(dynamic->reader->arena, relocations,
                      (Relocation){(uint32_t)GELF_R_SYM(info),
@@ -370,7 +370,7 @@ static void set_version(const DynamicSegment *dynamic, Symbol *symbol, GElf_Vers
     if (index > VER_NDX_GLOBAL && index < dynamic->version_names.len) {
         symbol->version = dynamic->version_names.at[index];
         symbol->version_index = index & VERSION_INDEX_MASK;
-        symbol->is_old_version = version & VERSION_IS_OLD;
+        symbol->is_old_version = version & VERSION_HIDDEN;
     }
 }
 

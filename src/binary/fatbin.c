@@ -15,7 +15,7 @@
 
 enum { STORED_PTX = 1, STORED_CUBIN = 2, STORED_LTO = 8 };
 enum { FLAG_LZ4 = 0x2000, FLAG_ZSTD = 0x8000, FLAG_SUFFIX_A = 0x100000, FLAG_SUFFIX_F = 0x200000 };
-enum { BEST_PACKING_RATIO = 32768 }; /* zstd needs four bytes for a block of 128 KiB */
+enum { MAX_COMPRESSION_RATIO = 32768 }; /* zstd needs four bytes for a block of 128 KiB */
 enum { LOWEST_SM = 10, HIGHEST_SM = 999 };
 
 typedef struct {
@@ -73,10 +73,10 @@ static bool take_entry(Bytes *body, FatbinEntry *entry)
     entry->ptx_version = le16toh(header.code_major) * 10U + le16toh(header.code_minor);
     entry->arch.sm = le32toh(header.sm);
     entry->arch.suffix = (char)(flags & FLAG_SUFFIX_A ? 'a' : flags & FLAG_SUFFIX_F ? 'f' : 0);
-    entry->packing = flags & FLAG_ZSTD  ? PACKING_ZSTD
-                     : flags & FLAG_LZ4 ? PACKING_LZ4
-                                        : PACKING_NONE;
-    if (entry->packing == PACKING_NONE) {
+    entry->compression = flags & FLAG_ZSTD  ? COMPRESSION_ZSTD
+                         : flags & FLAG_LZ4 ? COMPRESSION_LZ4
+                                            : COMPRESSION_NONE;
+    if (entry->compression == COMPRESSION_NONE) {
         entry->unpacked_size = entry->payload.size;
         return true;
     }
@@ -133,18 +133,18 @@ bool fatbin_read(Arena *arena, const Binary *host, FatbinEntries *entries, Error
            fatbin_parse(arena, relocatable, true, entries, error);
 }
 
-static bool inflate(Packing packing, Bytes packed, Bytes room)
+static bool decompress(Compression compression, Bytes packed, Bytes output)
 {
-    if (packing == PACKING_ZSTD)
-        return ZSTD_decompress(room.data, room.size, packed.data, packed.size) == room.size;
+    if (compression == COMPRESSION_ZSTD)
+        return ZSTD_decompress(output.data, output.size, packed.data, packed.size) == output.size;
     return packed.size <= LZ4_MAX_INPUT_SIZE &&
-           LZ4_decompress_safe((const char *)packed.data, (char *)room.data, (int)packed.size,
-                               (int)room.size) == (int)room.size;
+           LZ4_decompress_safe((const char *)packed.data, (char *)output.data, (int)packed.size,
+                               (int)output.size) == (int)output.size;
 }
 
 bool fatbin_unpack(Arena *arena, const FatbinEntry *entry, Bytes *code, Error *error)
 {
-    if (entry->packing == PACKING_NONE) {
+    if (entry->compression == COMPRESSION_NONE) {
         *code = entry->payload;
         return true;
     }
@@ -152,10 +152,10 @@ bool fatbin_unpack(Arena *arena, const FatbinEntry *entry, Bytes *code, Error *e
         return fail(error, "has device code that unpacks to more than the limit of %d MiB",
                     FATBIN_UNPACKED_LIMIT_MIB);
     const size_t size = (size_t)entry->unpacked_size;
-    if (size / BEST_PACKING_RATIO > entry->payload.size) /* before any room is made for it */
+    if (size / MAX_COMPRESSION_RATIO > entry->payload.size) /* before any room is made for it */
         return fail(error, "is damaged: its device code claims an impossible size");
     *code = (Bytes){arena_array(arena, unsigned char, size + 1), size};
-    return inflate(entry->packing, entry->payload, *code) ||
+    return decompress(entry->compression, entry->payload, *code) ||
            fail(error, "is damaged: its device code cannot be unpacked");
 }
 
@@ -192,10 +192,10 @@ static int by_architecture(const void *left, const void *right)
 
 FatbinEntries fatbin_architectures(Arena *arena, const FatbinEntries *entries)
 {
-    enum { MOST_ARCHITECTURES = 256 };
+    enum { MAX_ARCHITECTURES = 256 };
     FatbinEntries distinct = {0};
     vec_each (entry, entries) {
-        bool is_new = entry->kind != DEVICE_OTHER && distinct.len < MOST_ARCHITECTURES;
+        bool is_new = entry->kind != DEVICE_OTHER && distinct.len < MAX_ARCHITECTURES;
         vec_each (other, &distinct)
             is_new = is_new && by_architecture(entry, other) != 0;
         if (is_new)

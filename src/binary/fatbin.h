@@ -16,7 +16,7 @@ typedef struct {
 } GpuArch;
 
 typedef enum { DEVICE_OTHER, DEVICE_PTX, DEVICE_CUBIN, DEVICE_LTO } DeviceCodeKind;
-typedef enum { PACKING_NONE, PACKING_LZ4, PACKING_ZSTD } Packing;
+typedef enum { COMPRESSION_NONE, COMPRESSION_LZ4, COMPRESSION_ZSTD } Compression;
 
 typedef struct {
     DeviceCodeKind kind;
@@ -24,7 +24,7 @@ typedef struct {
     size_t container;     /* counted from 0; the entries of one follow each other */
     bool is_relocatable;  /* from __nv_relfatbin, as compiled by -rdc, and not from .nv_fatbin */
     unsigned ptx_version; /* 86 for PTX ISA 8.6; of a DEVICE_PTX entry only */
-    Packing packing;
+    Compression compression;
     Bytes payload; /* as stored */
     uint64_t unpacked_size;
 } FatbinEntry;

@@ -2,7 +2,7 @@
 
 #define SPACE " \t\r\n\f\v"
 
-static const char *skip_filler(const char *text)
+static const char *skip_space_and_comments(const char *text)
 {
     for (;;) {
         text += strspn(text, SPACE);
@@ -21,7 +21,7 @@ Strings ldscript_tokens(Arena *arena, const char *text, const char *punctuation)
 {
     const char *ends = str_format(arena, SPACE "%s", punctuation);
     Strings tokens = {0};
-    while (*(text = skip_filler(text))) {
+    while (*(text = skip_space_and_comments(text))) {
         const bool is_quoted = *text == '"';
         const char *start = text + is_quoted;
         const size_t length = is_quoted                    ? strcspn(start, "\"")

@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-static void agree_on_version(void)
+static void set_version_once(void)
 {
     elf_version(EV_CURRENT);
 }
@@ -10,7 +10,7 @@ static void agree_on_version(void)
 void libelf_start(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, agree_on_version);
+    pthread_once(&once, set_version_once);
 }
 
 Elf *libelf_open(Bytes bytes, Error *error)

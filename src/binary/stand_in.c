@@ -18,24 +18,24 @@
     "cuda-probe stand-in "
 
 #ifdef __aarch64__
-enum { OWN_MACHINE = EM_AARCH64 };
+enum { HOST_MACHINE = EM_AARCH64 };
 #else
-enum { OWN_MACHINE = EM_X86_64 };
+enum { HOST_MACHINE = EM_X86_64 };
 #endif
 
-enum { ROOM = 16 }; /* that all the definitions of a section share */
+enum { DEFINITION_SIZE = 16 }; /* that all the definitions of a section share */
 /* The sections. An empty object has those before TEXT. */
 enum {
-    NAMES = 1,
+    STRINGS = 1,
     SYMBOLS,
     STACK_NOTE,
     TEXT,
     DATA,
     THREAD_DATA,
-    START,
+    INIT_ARRAY,
     TEXT_RELOCATIONS,
     DATA_RELOCATIONS,
-    START_RELOCATIONS,
+    INIT_ARRAY_RELOCATIONS,
     SECTION_COUNT
 };
 /* The local symbols. */
@@ -47,16 +47,17 @@ static const struct {
     Elf64_Word type, link, info;
     Elf_Type contents;
 } SECTIONS[SECTION_COUNT] = {
-    [NAMES] = {".strtab", .type = SHT_STRTAB},
-    [SYMBOLS] = {".symtab", 0, SHT_SYMTAB, NAMES, 0, ELF_T_SYM},
+    [STRINGS] = {".strtab", .type = SHT_STRTAB},
+    [SYMBOLS] = {".symtab", 0, SHT_SYMTAB, STRINGS, 0, ELF_T_SYM},
     [STACK_NOTE] = {".note.GNU-stack", .type = SHT_PROGBITS},
     [TEXT] = {".text", SHF_ALLOC | SHF_EXECINSTR, .type = SHT_PROGBITS},
     [DATA] = {".data", SHF_ALLOC | SHF_WRITE, .type = SHT_PROGBITS},
     [THREAD_DATA] = {".tbss", SHF_ALLOC | SHF_WRITE | SHF_TLS, .type = SHT_NOBITS},
-    [START] = {".init_array", SHF_ALLOC | SHF_WRITE, .type = SHT_INIT_ARRAY},
+    [INIT_ARRAY] = {".init_array", SHF_ALLOC | SHF_WRITE, .type = SHT_INIT_ARRAY},
     [TEXT_RELOCATIONS] = {".rela.text", SHF_INFO_LINK, SHT_RELA, SYMBOLS, TEXT, ELF_T_RELA},
     [DATA_RELOCATIONS] = {".rela.data", SHF_INFO_LINK, SHT_RELA, SYMBOLS, DATA, ELF_T_RELA},
-    [START_RELOCATIONS] = {".rela.init_array", SHF_INFO_LINK, SHT_RELA, SYMBOLS, START, ELF_T_RELA},
+    [INIT_ARRAY_RELOCATIONS] = {".rela.init_array", SHF_INFO_LINK, SHT_RELA, SYMBOLS, INIT_ARRAY,
+                                ELF_T_RELA},
 };
 
 typedef struct {
@@ -74,8 +75,8 @@ static void append(Object *object, size_t section, const void *bytes, size_t siz
 
 static Elf64_Word add_name(Object *object, const char *name)
 {
-    const size_t offset = object->sections[NAMES].len;
-    append(object, NAMES, name, strlen(name) + 1);
+    const size_t offset = object->sections[STRINGS].len;
+    append(object, STRINGS, name, strlen(name) + 1);
     return (Elf64_Word)offset;
 }
 
@@ -90,17 +91,17 @@ static Elf64_Word add_symbol(Object *object, Elf64_Sym symbol)
 static void add_relocated(Object *object, size_t section, size_t size, Elf64_Word type,
                           Elf64_Word symbol)
 {
-    static const char zeros[ROOM];
+    static const char zeros[DEFINITION_SIZE];
     const Elf64_Rela relocation = {object->sections[section].len, ELF64_R_INFO(symbol, type), 0};
     append(object,
            section == TEXT   ? TEXT_RELOCATIONS
            : section == DATA ? DATA_RELOCATIONS
-                             : START_RELOCATIONS,
+                             : INIT_ARRAY_RELOCATIONS,
            &relocation, sizeof relocation);
     append(object, section, zeros, size);
 }
 
-static void add_named(Object *object, const Symbol *symbol)
+static void add_unit_symbol(Object *object, const Symbol *symbol)
 {
     static const unsigned char bindings[] = {STB_LOCAL, STB_GLOBAL, STB_WEAK};
     static const unsigned char visibilities[] = {STV_DEFAULT, STV_PROTECTED, STV_HIDDEN};
@@ -115,10 +116,10 @@ static void add_named(Object *object, const Symbol *symbol)
     const char *name = symbol_name_in_object(object->arena, symbol);
     const Elf64_Word number = add_symbol(
         object,
-        (Elf64_Sym){add_name(object, name),
-                    (unsigned char)ELF64_ST_INFO(bindings[symbol->binding], type),
-                    visibilities[symbol->visibility], symbol->is_defined ? section : SHN_UNDEF,
-                    symbol->is_common ? ROOM : 0, symbol->is_defined ? ROOM : 0});
+        (Elf64_Sym){
+            add_name(object, name), (unsigned char)ELF64_ST_INFO(bindings[symbol->binding], type),
+            visibilities[symbol->visibility], symbol->is_defined ? section : SHN_UNDEF,
+            symbol->is_common ? DEFINITION_SIZE : 0, symbol->is_defined ? DEFINITION_SIZE : 0});
     if (symbol->is_defined)
         return;
     if (symbol->is_thread_local) {
@@ -131,7 +132,7 @@ static void add_named(Object *object, const Symbol *symbol)
 
 static void add_contents(Object *object, const StandIn *stand_in)
 {
-    static const char zeros[ROOM];
+    static const char zeros[DEFINITION_SIZE];
     const char *marker = str_format(object->arena, MARKER "%zu;", stand_in->number);
     add_symbol(object,
                (Elf64_Sym){.st_info = ELF64_ST_INFO(STB_LOCAL, STT_SECTION), .st_shndx = TEXT});
@@ -139,11 +140,11 @@ static void add_contents(Object *object, const StandIn *stand_in)
                (Elf64_Sym){.st_info = ELF64_ST_INFO(STB_LOCAL, STT_SECTION), .st_shndx = DATA});
     add_symbol(object, (Elf64_Sym){add_name(object, "stand_in"), ELF64_ST_INFO(STB_LOCAL, STT_TLS),
                                    .st_shndx = THREAD_DATA});
-    append(object, TEXT, zeros, ROOM);
-    append(object, THREAD_DATA, zeros, ROOM);
+    append(object, TEXT, zeros, DEFINITION_SIZE);
+    append(object, THREAD_DATA, zeros, DEFINITION_SIZE);
     append(object, DATA, marker, strlen(marker));
-    append(object, DATA, zeros, ROOM - strlen(marker) % ROOM);
-    add_relocated(object, START, sizeof(Elf64_Addr), R_X86_64_64, DATA_SYMBOL);
+    append(object, DATA, zeros, DEFINITION_SIZE - strlen(marker) % DEFINITION_SIZE);
+    add_relocated(object, INIT_ARRAY, sizeof(Elf64_Addr), R_X86_64_64, DATA_SYMBOL);
     add_relocated(object, DATA, sizeof(Elf64_Addr), R_X86_64_64, TEXT_SYMBOL);
     if (stand_in->code == CODE_FOR_PIE)
         add_relocated(object, TEXT, sizeof(Elf64_Word), R_X86_64_TPOFF32, THREAD_SYMBOL);
@@ -151,10 +152,10 @@ static void add_contents(Object *object, const StandIn *stand_in)
         add_relocated(object, TEXT, sizeof(Elf64_Word), R_X86_64_32, DATA_SYMBOL);
     vec_each (symbol, &stand_in->symbols)
         if (symbol->binding == BINDING_LOCAL)
-            add_named(object, symbol);
+            add_unit_symbol(object, symbol);
     vec_each (symbol, &stand_in->symbols)
         if (symbol->binding != BINDING_LOCAL)
-            add_named(object, symbol);
+            add_unit_symbol(object, symbol);
 }
 
 static bool fill(Object *object, Elf *elf)
@@ -166,16 +167,16 @@ static bool fill(Object *object, Elf *elf)
     header->e_ident[EI_DATA] = ELFDATA2LSB;
     header->e_type = ET_REL;
     header->e_machine = object->machine;
-    header->e_shstrndx = NAMES;
-    for (size_t i = NAMES; i < object->section_count; i++)
+    header->e_shstrndx = STRINGS;
+    for (size_t i = STRINGS; i < object->section_count; i++)
         names[i] = add_name(object, SECTIONS[i].name);
-    for (size_t i = NAMES; i < object->section_count; i++) {
+    for (size_t i = STRINGS; i < object->section_count; i++) {
         Elf_Scn *section = elf_newscn(elf);
         Elf_Data *data = elf_newdata(section);
-        Elf64_Shdr *own = elf64_getshdr(section);
-        if (!data || !own)
+        Elf64_Shdr *section_header = elf64_getshdr(section);
+        if (!data || !section_header)
             return false;
-        *own =
+        *section_header =
             (Elf64_Shdr){names[i], SECTIONS[i].type, SECTIONS[i].flags, .sh_link = SECTIONS[i].link,
                          .sh_info = i == SYMBOLS ? object->local_count : SECTIONS[i].info};
         data->d_buf = object->sections[i].at;
@@ -192,7 +193,7 @@ static bool write_object(const char *path, const StandIn *stand_in, Error *error
     if (fd < 0)
         return fail(error, "cannot write %s: %s", path, strerror(errno));
     Object object = {arena_create(), .section_count = stand_in ? SECTION_COUNT : TEXT,
-                     stand_in ? EM_X86_64 : OWN_MACHINE};
+                     stand_in ? EM_X86_64 : HOST_MACHINE};
     add_name(&object, "");
     add_symbol(&object, (Elf64_Sym){0});
     if (stand_in)

@@ -42,7 +42,7 @@ const Command audit_command = {
     .description = "Checks the programs, libraries and plugins in each folder or package (wheel,\n"
                    "conda, deb, rpm, tar) against a model of the loader. None of them is run.",
     .options = options,
-    .fewest_operands = 1,
-    .most_operands = SIZE_MAX,
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
     .run = run,
 };

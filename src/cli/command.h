@@ -33,7 +33,7 @@ typedef struct {
     const char *synopsis;    /* what follows the name and the options */
     const char *description; /* a few lines of at most 80 columns */
     const Option *options;   /* ends with a zeroed one; may be NULL */
-    size_t fewest_operands, most_operands;
+    size_t min_operands, max_operands;
     bool keeps_after_dashes; /* otherwise, what follows "--" is more operands */
     bool makes_patches;
     /* False for wrong usage, or for a named input that cannot be read. */

@@ -25,7 +25,7 @@ const Command diff_command = {
         "Compares two libraries, or all the libraries of two folders. It warns of removed\n"
         "symbols, version nodes, kernels and GPU architectures, and names successors.",
     .options = options,
-    .fewest_operands = 2,
-    .most_operands = 2,
+    .min_operands = 2,
+    .max_operands = 2,
     .run = run,
 };

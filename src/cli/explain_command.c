@@ -29,6 +29,6 @@ const Command explain_command = {
         "\n"
         "  make 2>&1 | cuda-probe explain",
     .options = options,
-    .most_operands = 1,
+    .max_operands = 1,
     .run = run,
 };

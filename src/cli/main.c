@@ -22,8 +22,9 @@ static int run_bare(Arena *arena, int argc, char **argv)
 {
     for (int at = 1; at < argc; at++)
         if (find_command(argv[at]))
-            return refuse(arena, str_format(arena, "options follow the command: cuda-probe %s %s",
-                                            argv[at], argv[1]));
+            return report_fatal_error(
+                arena, str_format(arena, "options follow the command: cuda-probe %s %s", argv[at],
+                                  argv[1]));
     return run_command(arena, &bare_command, argc, argv);
 }
 
@@ -45,8 +46,8 @@ static int dispatch(Arena *arena, int argc, char **argv)
     Strings names = {0};
     array_each (command, commands)
         vec_push(arena, &names, (*command)->name);
-    return refuse(arena,
-                  str_format(arena, "unknown command %s%s", word, suggestion(arena, word, &names)));
+    return report_fatal_error(
+        arena, str_format(arena, "unknown command %s%s", word, suggestion(arena, word, &names)));
 }
 
 int main(int argc, char **argv)
@@ -54,8 +55,9 @@ int main(int argc, char **argv)
     Arena *arena = arena_create();
     int status = dispatch(arena, argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout))
-        status = refuse(arena, str_format(arena, "cannot write the report: %s", strerror(errno)));
-    mappings_leave_to_exit();
+        status = report_fatal_error(
+            arena, str_format(arena, "cannot write the report: %s", strerror(errno)));
+    mappings_skip_unmap();
     arena_destroy(arena);
     return status;
 }

@@ -45,10 +45,10 @@ static bool reject(Arena *arena, const LongOptions *table, const char *word, Err
 
 static bool check_operands(const Command *command, const Strings *operands, Error *error)
 {
-    if (operands->len > command->most_operands)
+    if (operands->len > command->max_operands)
         return fail(error, "unexpected argument %s; usage: cuda-probe %s %s",
-                    operands->at[command->most_operands], command->name, command->synopsis);
-    return operands->len >= command->fewest_operands ||
+                    operands->at[command->max_operands], command->name, command->synopsis);
+    return operands->len >= command->min_operands ||
            fail(error, "too few arguments; usage: cuda-probe %s %s", command->name,
                 command->synopsis);
 }
@@ -121,7 +121,7 @@ bool option_choice(Arena *arena, const Invocation *invocation, const char *name,
                 suggestion(arena, value, &known));
 }
 
-bool option_number(const Invocation *invocation, const char *name, unsigned most, unsigned *number,
+bool option_number(const Invocation *invocation, const char *name, unsigned max, unsigned *number,
                    Error *error)
 {
     const char *value = option_value(invocation, name);
@@ -129,8 +129,8 @@ bool option_number(const Invocation *invocation, const char *name, unsigned most
         return true;
     char *end;
     const unsigned long parsed = strtoul(value, &end, 10);
-    if (!isdigit((unsigned char)*value) || *end || parsed < 1 || parsed > most)
-        return fail(error, "--%s takes a number from 1 to %u, not '%s'", name, most, value);
+    if (!isdigit((unsigned char)*value) || *end || parsed < 1 || parsed > max)
+        return fail(error, "--%s takes a number from 1 to %u, not '%s'", name, max, value);
     *number = (unsigned)parsed;
     return true;
 }

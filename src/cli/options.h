@@ -14,5 +14,5 @@ bool options_parse(Arena *arena, const Command *command, int argc, char **argv,
 bool option_choice(Arena *arena, const Invocation *invocation, const char *name,
                    const char *choices, size_t *index, Error *error);
 /* Leaves NUMBER alone if the option is absent. */
-bool option_number(const Invocation *invocation, const char *name, unsigned most, unsigned *number,
+bool option_number(const Invocation *invocation, const char *name, unsigned max, unsigned *number,
                    Error *error);

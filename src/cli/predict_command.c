@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "cli/options.h"
 
-enum { LARGEST_CACHE_MIB = 1 << 20 };
+enum { MAX_CACHE_MIB = 1 << 20 };
 
 static bool run(const Check *check, Invocation *invocation, Error *error)
 {
@@ -22,7 +22,7 @@ static bool run(const Check *check, Invocation *invocation, Error *error)
     };
     if (is_quick && is_all)
         return fail(error, "--quick and --all exclude each other");
-    if (!option_number(invocation, "cache-size", LARGEST_CACHE_MIB, &request.cache_mib, error))
+    if (!option_number(invocation, "cache-size", MAX_CACHE_MIB, &request.cache_mib, error))
         return false;
     if (!predict(check, &request, error))
         return false;
@@ -52,7 +52,7 @@ const Command predict_command = {
         "An Automake tree is also read before configure, whose arguments ARGS then are.\n"
         "With --configure, it runs ./configure, cmake or meson setup in that view first.",
     .options = options,
-    .most_operands = 1,
+    .max_operands = 1,
     .keeps_after_dashes = true,
     .makes_patches = true,
     .run = run,

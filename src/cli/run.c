@@ -16,7 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_JOBS = 1024, DEFAULT_TIMEOUT_SECONDS = 300, MOST_TIMEOUT_SECONDS = 86400 };
+enum { MAX_JOBS = 1024, DEFAULT_TIMEOUT_SECONDS = 300, MAX_TIMEOUT_SECONDS = 86400 };
 
 typedef enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } ColorChoice;
 
@@ -25,7 +25,7 @@ typedef struct {
     ColorChoice color;
 } Choices;
 
-int refuse(Arena *arena, const char *reason)
+int report_fatal_error(Arena *arena, const char *reason)
 {
     fprintf(stderr, "cuda-probe: %s\n", escape_for_terminal(arena, reason));
     return EXIT_UNUSABLE;
@@ -50,8 +50,8 @@ static bool read_common_options(Invocation *invocation, Context *context, Choice
                        error) ||
         !option_choice(arena, invocation, "backend", "auto cpu gpu", &backend, error) ||
         !option_choice(arena, invocation, "color", "auto always never", &color, error) ||
-        !option_number(invocation, "jobs", MOST_JOBS, &context->jobs, error) ||
-        !option_number(invocation, "timeout", MOST_TIMEOUT_SECONDS, &context->timeout_seconds,
+        !option_number(invocation, "jobs", MAX_JOBS, &context->jobs, error) ||
+        !option_number(invocation, "timeout", MAX_TIMEOUT_SECONDS, &context->timeout_seconds,
                        error))
         return false;
     invocation->output = (Output)output;
@@ -59,7 +59,7 @@ static bool read_common_options(Invocation *invocation, Context *context, Choice
     return true;
 }
 
-static bool account_for_gpu(const Check *check, Backend backend, Error *error)
+static bool report_gpu_failure(const Check *check, Backend backend, Error *error)
 {
     const char *failure = engine_gpu_failure(check->engine);
     if (failure && backend == BACKEND_GPU)
@@ -73,9 +73,9 @@ static bool account_for_gpu(const Check *check, Backend backend, Error *error)
 }
 
 /* Any finding may rest on the zeros that stood in for such a file, so none is reported. */
-static void account_for_files_cut_short(Check *check)
+static void report_truncated_files(Check *check)
 {
-    const Strings paths = mappings_cut_short(check->arena);
+    const Strings paths = mappings_truncated(check->arena);
     if (!paths.len)
         return;
     check->report = report_create(check->arena);
@@ -187,7 +187,7 @@ int run_command(Arena *arena, const Command *command, int argc, char **argv)
     context->arena = arena;
     if (!options_parse(arena, command, argc, argv, &invocation, &error) ||
         !read_common_options(&invocation, context, &choices, &error))
-        return refuse(arena, error.text);
+        return report_fatal_error(arena, error.text);
     if (option_given(&invocation, "help")) {
         print_command_help(arena, command);
         return EXIT_CLEAN;
@@ -197,25 +197,25 @@ int run_command(Arena *arena, const Command *command, int argc, char **argv)
         return EXIT_CLEAN;
     }
     if (invocation.output == OUTPUT_PATCH && !command->makes_patches)
-        return refuse(arena, "--format=patch is for predict and build");
+        return report_fatal_error(arena, "--format=patch is for predict and build");
     const char *baseline_path = option_value(&invocation, "baseline");
     const Baseline *baseline = baseline_path ? baseline_read(arena, baseline_path, &error) : NULL;
     if (baseline_path && !baseline)
-        return refuse(arena, error.text);
+        return report_fatal_error(arena, error.text);
     context->cleanup = cleanup_start();
     context->sandbox = sandbox_create(arena, context->cleanup);
     Check check = {arena, context, engine_open(context, choices.backend, &error),
                    report_create(arena)};
     const bool has_run = check.engine && command->run(&check, &invocation, &error);
     context_progress(context, NULL, 0, 0);
-    if (!has_run || !account_for_gpu(&check, choices.backend, &error))
-        return refuse(arena, error.text);
-    account_for_files_cut_short(&check);
+    if (!has_run || !report_gpu_failure(&check, choices.backend, &error))
+        return report_fatal_error(arena, error.text);
+    report_truncated_files(&check);
     complete_report(check.report, &invocation, baseline);
     print_report(&check, &invocation, choices.color);
     if (!save_json(check.report, &invocation, &error) ||
         !save(check.report, print_result, option_value(&invocation, "save-result"), &error))
-        return refuse(arena, error.text);
+        return report_fatal_error(arena, error.text);
     return invocation.is_transparent ? invocation.transparent_status
                                      : (int)report_exit_status(check.report);
 }

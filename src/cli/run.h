@@ -7,4 +7,4 @@
 int run_command(Arena *arena, const Command *command, int argc, char **argv);
 
 /* Says on standard error why nothing could be done, and returns the exit status for that. */
-int refuse(Arena *arena, const char *reason);
+int report_fatal_error(Arena *arena, const char *reason);

@@ -4,26 +4,26 @@
  */
 #include "cli/suggest.h"
 
-enum { MOST_SLIPS = 2 };
+enum { MAX_EDITS = 2 };
 
-static bool is_within(const char *typed, const char *word, int slips)
+static bool is_within(const char *typed, const char *word, int edits)
 {
     while (*typed && *typed == *word)
         typed++, word++;
     if (!*typed || !*word)
-        return strlen(typed) + strlen(word) <= (size_t)slips;
-    if (slips-- == 0)
+        return strlen(typed) + strlen(word) <= (size_t)edits;
+    if (edits-- == 0)
         return false;
-    return is_within(typed + 1, word + 1, slips) || is_within(typed + 1, word, slips) ||
-           is_within(typed, word + 1, slips) ||
-           (typed[0] == word[1] && typed[1] == word[0] && is_within(typed + 2, word + 2, slips));
+    return is_within(typed + 1, word + 1, edits) || is_within(typed + 1, word, edits) ||
+           is_within(typed, word + 1, edits) ||
+           (typed[0] == word[1] && typed[1] == word[0] && is_within(typed + 2, word + 2, edits));
 }
 
 const char *suggestion(Arena *arena, const char *typed, const Strings *known)
 {
-    for (int slips = 1; slips <= MOST_SLIPS; slips++)
+    for (int edits = 1; edits <= MAX_EDITS; edits++)
         vec_each (word, known)
-            if (is_within(typed, *word, slips))
+            if (is_within(typed, *word, edits))
                 return str_format(arena, "; did you mean %s?", *word);
     return "; see --help";
 }

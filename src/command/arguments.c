@@ -11,20 +11,20 @@
 typedef struct {
     const OptionSpec *spec; /* NULL if none is waiting */
     Argument argument;
-} WaitingOption;
+} PendingOption;
 
 typedef struct {
     Arena *arena;
     Tool driver;
     Tool forwards_to; /* where nvcc sends options that it does not know */
-    WaitingOption waiting[TOOL_LIBTOOL + 1];
+    PendingOption pending[TOOL_LIBTOOL + 1];
     const char *language; /* of -x */
     Arguments arguments;
 } ArgumentReader;
 
 static void read_word(ArgumentReader *reader, Argument place, const char *word);
 
-static Argument handed_to(Tool tool, Argument place)
+static Argument forwarded_to(Tool tool, Argument place)
 {
     return (Argument){.tool = tool,
                       .is_via_host =
@@ -33,7 +33,7 @@ static Argument handed_to(Tool tool, Argument place)
                       .end_word = place.end_word};
 }
 
-static void hand_on(ArgumentReader *reader, const Argument *option, const char *item)
+static void forward(ArgumentReader *reader, const Argument *option, const char *item)
 {
     const Tool tool = option->id == OPT_TO_LINKER    ? TOOL_LINKER
                       : option->tool == TOOL_LIBTOOL ? reader->driver
@@ -44,13 +44,13 @@ static void hand_on(ArgumentReader *reader, const Argument *option, const char *
             ? shell_split(reader->arena, str_replace(reader->arena, item, "'", "\\'"))
             : (Strings){&item, 1, 0};
     vec_each (word, &words)
-        read_word(reader, handed_to(tool, *option), *word);
+        read_word(reader, forwarded_to(tool, *option), *word);
 }
 
 static void add_option(ArgumentReader *reader, const OptionSpec *spec, Argument option)
 {
     Arena *arena = reader->arena;
-    const bool is_handed_on = option.id == OPT_TO_LINKER || option.id == OPT_TO_COMPILER;
+    const bool is_forwarded = option.id == OPT_TO_LINKER || option.id == OPT_TO_COMPILER;
     const char *whole = option.value;
     const Strings items = !whole || !(spec->forms & VALUE_LIST) ? (Strings){&whole, 1, 0}
                           : option.tool == TOOL_NVCC            ? nvcc_split_list(arena, whole)
@@ -59,8 +59,8 @@ static void add_option(ArgumentReader *reader, const OptionSpec *spec, Argument 
         reader->language = whole;
     vec_each (item, &items) {
         option.value = *item;
-        if (is_handed_on && *item) {
-            hand_on(reader, &option, *item);
+        if (is_forwarded && *item) {
+            forward(reader, &option, *item);
             continue;
         }
         if (option.tool == TOOL_NVCC && *item && option.traits & TRAIT_READS)
@@ -82,14 +82,14 @@ static void add_file(ArgumentReader *reader, Argument file, const char *path)
 
 static bool give_value(ArgumentReader *reader, Tool tool, const char *value, size_t end_word)
 {
-    WaitingOption waiting = reader->waiting[tool];
-    if (!waiting.spec)
+    PendingOption pending = reader->pending[tool];
+    if (!pending.spec)
         return false;
-    reader->waiting[tool].spec = NULL;
-    waiting.argument.value = value;
-    waiting.argument.is_apart = true;
-    waiting.argument.end_word = end_word;
-    add_option(reader, waiting.spec, waiting.argument);
+    reader->pending[tool].spec = NULL;
+    pending.argument.value = value;
+    pending.argument.is_apart = true;
+    pending.argument.end_word = end_word;
+    add_option(reader, pending.spec, pending.argument);
     return true;
 }
 
@@ -104,7 +104,7 @@ static void read_option(ArgumentReader *reader, Argument option, OptionMatch mat
     if (!match.spec)
         vec_push(reader->arena, &reader->arguments, option);
     else if (match.needs_value)
-        reader->waiting[option.tool] = (WaitingOption){match.spec, option};
+        reader->pending[option.tool] = (PendingOption){match.spec, option};
     else
         add_option(reader, match.spec, option);
 }
@@ -116,10 +116,10 @@ static void read_word(ArgumentReader *reader, Argument place, const char *word)
         return;
     const bool is_option = word[0] == '-' && word[1];
     const OptionMatch match = is_option ? option_match(place.tool, word) : (OptionMatch){0};
-    if (place.tool == TOOL_LIBTOOL && (!match.spec || reader->waiting[reader->driver].spec))
-        read_word(reader, handed_to(reader->driver, place), word);
+    if (place.tool == TOOL_LIBTOOL && (!match.spec || reader->pending[reader->driver].spec))
+        read_word(reader, forwarded_to(reader->driver, place), word);
     else if (place.tool == TOOL_NVCC && is_option && !match.spec && reader->forwards_to)
-        read_word(reader, handed_to(reader->forwards_to, place), word);
+        read_word(reader, forwarded_to(reader->forwards_to, place), word);
     else if (is_option)
         read_option(reader, place, match, word);
     /* A compiler passes on what it cannot compile, so -Wl,-rpath DIR works. */
@@ -188,10 +188,10 @@ Arguments arguments_read(Arena *arena, const Strings *words, size_t driver_at, T
     for (size_t i = driver_at + 1; i < words->len; i++)
         read_word(&reader, (Argument){.tool = first, .first_word = i, .end_word = i + 1},
                   words->at[i]);
-    array_each (waiting, reader.waiting) /* the command ends where a value is due */
-        if (waiting->spec) {
-            waiting->argument.id = OPT_UNKNOWN;
-            vec_push(arena, &reader.arguments, waiting->argument);
+    array_each (pending, reader.pending) /* the command ends where a value is due */
+        if (pending->spec) {
+            pending->argument.id = OPT_UNKNOWN;
+            vec_push(arena, &reader.arguments, pending->argument);
         }
     return reader.arguments;
 }

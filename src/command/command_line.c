@@ -13,7 +13,7 @@ static bool is_assignment(const char *word)
 }
 
 /* A script of the project's own may run the compiler: "cuda_lt.sh x.lo nvcc -c x.cu". */
-static size_t driver_behind(const Strings *argv, size_t unknown_at)
+static size_t driver_after_launcher(const Strings *argv, size_t unknown_at)
 {
     for (size_t at = unknown_at + 1; at < argv->len; at++) {
         const char *word = argv->at[at];
@@ -45,7 +45,7 @@ static const char *find_driver(Arena *arena, const Strings *argv, CommandLine *l
             line->libtool = word;
         } else if (is_launcher(word)) {
             continue;
-        } else if (!tool_named(word) && (behind = driver_behind(argv, at))) {
+        } else if (!tool_named(word) && (behind = driver_after_launcher(argv, at))) {
             line->has_unknown_launcher = true;
             at = behind - 1;
         } else {

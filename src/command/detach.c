@@ -18,47 +18,47 @@ bool detachment_start(Arena *arena, const char *from, const char *dir, Detachmen
     return dir_make(arena, dir, error);
 }
 
-static const char *users_path(const Detachment *detachment, const char *path)
+static const char *user_path(const Detachment *detachment, const char *path)
 {
     return *path == '/' ? path : str_format(detachment->arena, "%s%s", detachment->prefix, path);
 }
 
 /* What does not exist here is sought elsewhere: along PATH, the -I folders, or under $ORIGIN. */
-static const char *original(const Detachment *detachment, const char *path)
+static const char *original_path(const Detachment *detachment, const char *path)
 {
-    const char *absolute = users_path(detachment, path);
+    const char *absolute = user_path(detachment, path);
     return access(absolute, F_OK) == 0 ? absolute : path;
 }
 
-static const char *originals(const Detachment *detachment, const char *list)
+static const char *original_paths(const Detachment *detachment, const char *list)
 {
     const Strings paths = str_split(detachment->arena, list, ":");
     vec_each (path, &paths)
-        *path = original(detachment, *path);
+        *path = original_path(detachment, *path);
     return paths.len ? strings_join(detachment->arena, &paths, ":") : list;
 }
 
 /* The path to use for TEXT, which may be a path that is read, one that is written, or none. */
-static const char *stand_in(Detachment *detachment, const char *text, Error *error)
+static const char *scratch_copy(Detachment *detachment, const char *text, Error *error)
 {
     Arena *arena = detachment->arena;
-    const bool leads_away = strchr(text, '/') || str_eq(text, "..");
-    const char *path = users_path(detachment, text);
-    if (!*text || (leads_away && !path_is_dir(path_dir(arena, path))))
+    const bool is_elsewhere = strchr(text, '/') || str_eq(text, "..");
+    const char *path = user_path(detachment, text);
+    if (!*text || (is_elsewhere && !path_is_dir(path_dir(arena, path))))
         return text;
-    const char *dir = leads_away
+    const char *dir = is_elsewhere
                           ? str_format(arena, "%s/copy-%u", detachment->dir, ++detachment->copies)
                           : detachment->dir;
     const char *copy =
-        path_is_dir(path) && leads_away ? dir : path_join(arena, dir, path_base(text));
+        path_is_dir(path) && is_elsewhere ? dir : path_join(arena, dir, path_base(text));
     if (!dir_make(arena, path_is_dir(path) ? copy : dir, error) ||
         (path_is_file(path) && !path_is_file(copy) && !file_copy(arena, path, copy, error)))
         return NULL;
-    return leads_away ? copy : text;
+    return is_elsewhere ? copy : text;
 }
 
 /* Each piece of -foo=A,B may be a path, and so may the end of -foo/A. */
-static const char *with_stand_ins(Detachment *detachment, const char *word, Error *error)
+static const char *with_scratch_copies(Detachment *detachment, const char *word, Error *error)
 {
     Arena *arena = detachment->arena;
     Buffer result = {0};
@@ -66,7 +66,7 @@ static const char *with_stand_ins(Detachment *detachment, const char *word, Erro
         const size_t kept = *at == '-' ? strcspn(at, "=, /") : strspn(at, "=, ");
         const size_t length = kept ? kept : strcspn(at, "=, ");
         const char *piece = str_slice(arena, at, length);
-        if (!kept && !(piece = stand_in(detachment, piece, error)))
+        if (!kept && !(piece = scratch_copy(detachment, piece, error)))
             return NULL;
         buffer_add_text(arena, &result, piece);
         at += length;
@@ -79,7 +79,7 @@ Strings detach_program(const Detachment *detachment, const Strings *words)
     Strings detached = {0};
     vec_each (word, words) {
         const bool is_path = strchr(*word, '/') || tool_named(*word) == TOOL_LIBTOOL;
-        vec_push(detachment->arena, &detached, is_path ? original(detachment, *word) : *word);
+        vec_push(detachment->arena, &detached, is_path ? original_path(detachment, *word) : *word);
     }
     return detached;
 }
@@ -98,16 +98,16 @@ static bool detach_argument(Detachment *detachment, Argument *argument, const Ar
     const OptionId id = argument->id;
     const char *value = argument->value, *name = argument->name;
     if (may_be_a_value(argument, previous))
-        value = stand_in(detachment, value, error);
+        value = scratch_copy(detachment, value, error);
     else if (id == OPT_RPATH || id == OPT_RPATH_LINK)
-        value = originals(detachment, value);
+        value = original_paths(detachment, value);
     else if (value && (id == OPT_FILE || argument->traits & TRAIT_READS ||
                        (id == OPT_HOST_COMPILER && strchr(value, '/'))))
-        value = original(detachment, value);
+        value = original_path(detachment, value);
     else if (id == OPT_UNKNOWN && value)
-        value = with_stand_ins(detachment, value, error);
+        value = with_scratch_copies(detachment, value, error);
     else if (id == OPT_UNKNOWN)
-        name = with_stand_ins(detachment, name, error);
+        name = with_scratch_copies(detachment, name, error);
     if (!name || (argument->value && !value))
         return false;
     if (!str_eq(name, argument->name) || str_compare(value, argument->value) != 0) {
@@ -144,7 +144,7 @@ bool detach_arguments(Detachment *detachment, const CommandLine *line, Arguments
     }
     vec_each (dir, &module_dirs) {
         const Strings words =
-            strings_of(arena, str_format(arena, "-I%s", original(detachment, *dir)));
+            strings_of(arena, str_format(arena, "-I%s", original_path(detachment, *dir)));
         vec_push(arena, &detached, arguments_for(arena, line, TOOL_COMPILER, words).at[0]);
     }
     *arguments = detached;

@@ -15,7 +15,7 @@ typedef struct {
 } DriverAnswer;
 
 /* Any option may change what the driver adds, unless it is known not to, or is only handed on. */
-static bool may_matter(const Argument *argument)
+static bool may_affect_driver(const Argument *argument)
 {
     const OptionId id = argument->id;
     return argument->tool != TOOL_LINKER && argument->tool != TOOL_LIBTOOL &&
@@ -24,14 +24,14 @@ static bool may_matter(const Argument *argument)
            id != OPT_RPATH && id != OPT_DEVICE_LINK;
 }
 
-static Strings question_for(Arena *arena, const CommandLine *line)
+static Strings dry_run_command(Arena *arena, const CommandLine *line)
 {
     Strings argv = strings_of(arena, command_driver(line));
     vec_each (argument, &line->arguments) {
         const bool is_all_static = argument->tool == TOOL_LIBTOOL && argument->id == OPT_STATIC;
-        const Strings words = is_all_static          ? strings_of(arena, "-static")
-                              : may_matter(argument) ? argument_words(arena, line, argument)
-                                                     : (Strings){0};
+        const Strings words = is_all_static                 ? strings_of(arena, "-static")
+                              : may_affect_driver(argument) ? argument_words(arena, line, argument)
+                                                            : (Strings){0};
         strings_append(arena, &argv, &words);
     }
     if (line->libtool && line->output && str_ends(line->output, ".la"))
@@ -89,7 +89,7 @@ static bool last_command(const Context *context, const Process *process, Strings
 }
 
 /* nvcc's command for the host compiler, as a question to that compiler. */
-static Strings host_question(Arena *arena, const Strings *command)
+static Strings host_dry_run_command(Arena *arena, const Strings *command)
 {
     Strings argv = {0};
     vec_each (word, command) {
@@ -102,16 +102,16 @@ static Strings host_question(Arena *arena, const Strings *command)
     return argv;
 }
 
-static bool ask(const Context *context, Process *process, Tool tool, CommandLine *linker,
-                Error *error)
+static bool query_driver(const Context *context, Process *process, Tool tool, CommandLine *linker,
+                         Error *error)
 {
     Arena *arena = context->arena;
     Strings argv;
     if (!last_command(context, process, &argv, error))
         return false;
     if (tool == TOOL_NVCC) {
-        process->argv = host_question(arena, &argv);
-        return ask(context, process, TOOL_COMPILER, linker, error);
+        process->argv = host_dry_run_command(arena, &argv);
+        return query_driver(context, process, TOOL_COMPILER, linker, error);
     }
     if (tool_named(argv.at[0]) != TOOL_LINKER) /* gcc's collect2, which takes the same words */
         argv.at[0] = "ld";
@@ -128,7 +128,7 @@ bool driver_link_options(DriverCache *cache, const CommandLine *line, const char
         return true;
     }
     Process process = {
-        .argv = question_for(arena, line), .dir = dir, .environment = line->environment};
+        .argv = dry_run_command(arena, line), .dir = dir, .environment = line->environment};
     const char *driver = command_driver(line);
     const char *key = str_format(
         arena, "%s\n%s\n%s", *driver != '/' && strchr(driver, '/') && dir ? dir : "",
@@ -136,7 +136,7 @@ bool driver_link_options(DriverCache *cache, const CommandLine *line, const char
     DriverAnswer *answer = map_get(&cache->answers, key);
     if (!answer) {
         answer = map_obtain(arena, &cache->answers, key, DriverAnswer);
-        if (!ask(cache->context, &process, line->tool, &answer->linker, error))
+        if (!query_driver(cache->context, &process, line->tool, &answer->linker, error))
             answer->failure = str_copy(arena, error->text);
     }
     *options = answer->failure ? link_options_of(arena, line)

@@ -135,8 +135,8 @@ Strings arguments_words(Arena *arena, const CommandLine *line, const Arguments *
 }
 
 /* Words that were kept are the very strings of the line, so addresses tell. */
-static bool holds_at(const Strings *words, size_t at, const CommandLine *line,
-                     const ResponseFile *file)
+static bool response_file_is_at(const Strings *words, size_t at, const CommandLine *line,
+                                const ResponseFile *file)
 {
     const size_t count = file->end_word - file->first_word;
     return count && count <= words->len - at && words->at[at] == line->words.at[file->first_word] &&
@@ -151,7 +151,7 @@ Strings command_with(Arena *arena, const CommandLine *line, const Arguments *arg
     for (size_t at = 0; at < words.len;) {
         const ResponseFile *whole = NULL;
         vec_each (file, &line->response_files)
-            if (!whole && holds_at(&words, at, line, file))
+            if (!whole && response_file_is_at(&words, at, line, file))
                 whole = file;
         strings_append(arena, &argv, whole ? &whole->written : &(Strings){&words.at[at], 1, 0});
         at += whole ? whole->end_word - whole->first_word : 1;

@@ -9,7 +9,7 @@ typedef struct {
     VEC(InputState) saved;
     unsigned groups, group_depth;
     bool is_data;
-    bool is_drivers; /* the argument at hand is none of the command's own */
+    bool is_from_driver; /* the argument at hand is none of the command's own */
 } LinkReader;
 
 static void add_input(LinkReader *reader, InputKind kind, const Argument *argument)
@@ -17,7 +17,7 @@ static void add_input(LinkReader *reader, InputKind kind, const Argument *argume
     vec_push(reader->arena, &reader->options.inputs,
              (LinkerInput){kind, argument->value, reader->state,
                            reader->group_depth ? reader->groups : 0,
-                           reader->is_drivers ? NULL : argument});
+                           reader->is_from_driver ? NULL : argument});
 }
 
 static bool read_input(LinkReader *reader, const Argument *argument)
@@ -170,10 +170,10 @@ static LinkPosition position_of(const CommandLine *line, const Argument *argumen
                                            : AMONG_FILES;
 }
 
-static void read_own(LinkReader *reader, const CommandLine *line, LinkPosition first,
-                     LinkPosition last)
+static void read_user_arguments(LinkReader *reader, const CommandLine *line, LinkPosition first,
+                                LinkPosition last)
 {
-    reader->is_drivers = false;
+    reader->is_from_driver = false;
     for (LinkPosition position = first; position <= last; position++)
         vec_each (argument, &line->arguments)
             if (position_of(line, argument) == position)
@@ -207,8 +207,8 @@ LinkOptions link_options_of(Arena *arena, const CommandLine *line)
     LinkReader reader = start_reading(arena, line);
     if (line->tool == TOOL_LINKER)
         reader.options.linker = linker_named(command_driver(line));
-    read_own(&reader, line, WITH_DIRS, WITH_DIRS);
-    read_own(&reader, line, BEFORE_FILES, WITH_LIBRARIES);
+    read_user_arguments(&reader, line, WITH_DIRS, WITH_DIRS);
+    read_user_arguments(&reader, line, BEFORE_FILES, WITH_LIBRARIES);
     return finish_reading(&reader);
 }
 
@@ -217,11 +217,11 @@ LinkOptions link_options_within(Arena *arena, const CommandLine *line, const Com
     LinkReader reader = start_reading(arena, line);
     reader.options.linker = linker_named(command_driver(linker));
     vec_each (argument, &linker->arguments) {
-        reader.is_drivers = true;
+        reader.is_from_driver = true;
         if (argument->id == OPT_LIBRARY_DIR && str_eq(argument->value, PLACEHOLDER_DIR))
-            read_own(&reader, line, WITH_DIRS, WITH_DIRS);
+            read_user_arguments(&reader, line, WITH_DIRS, WITH_DIRS);
         else if (argument->id == OPT_FILE && str_eq(argument->value, PLACEHOLDER_INPUT))
-            read_own(&reader, line, BEFORE_FILES, WITH_LIBRARIES);
+            read_user_arguments(&reader, line, BEFORE_FILES, WITH_LIBRARIES);
         else
             read_argument(&reader, argument);
     }

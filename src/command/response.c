@@ -59,8 +59,8 @@ static Strings split_in_place(Arena *arena, char *text, const char *quotes)
     return words;
 }
 
-static bool read_words(ResponseExpander *expander, const char *name, bool is_nvccs, int depth,
-                       Strings *words)
+static bool read_words(ResponseExpander *expander, const char *name, bool is_options_file,
+                       int depth, Strings *words)
 {
     Arena *arena = expander->arena;
     const char *path = expander->dir ? path_join(arena, expander->dir, name) : NULL;
@@ -76,7 +76,7 @@ static bool read_words(ResponseExpander *expander, const char *name, bool is_nvc
     }
     expander->expanded.has_unread |= !text;
     if (text) {
-        const Strings more = split_in_place(arena, text, is_nvccs ? "\"" : "\"'");
+        const Strings more = split_in_place(arena, text, is_options_file ? "\"" : "\"'");
         strings_append(arena, words, &more);
     }
     return text != NULL;
@@ -97,7 +97,7 @@ static bool read_nested(ResponseExpander *expander, const char *name, int depth,
 }
 
 /* In -Wl,@FILE or -Xcompiler @FILE, the file's words are for the next tool, and are marked so. */
-static bool add_handed_on(ResponseExpander *expander, const char *option, const char *list,
+static bool add_forwarded(ResponseExpander *expander, const char *option, const char *list,
                           int depth)
 {
     Arena *arena = expander->arena;
@@ -143,7 +143,7 @@ static size_t add_response_file(ResponseExpander *expander, const char *word, co
         return 1;
     }
     if (str_starts(word, "-Wl,"))
-        return strstr(word, ",@") && add_handed_on(expander, "-Xlinker", word + 4, depth);
+        return strstr(word, ",@") && add_forwarded(expander, "-Xlinker", word + 4, depth);
     if (*word != '-' || !word[1] || !strchr("Xo-", word[1]))
         return 0;
     const char *equals = strchr(word, '='), *value = equals ? equals + 1 : next;
@@ -153,7 +153,7 @@ static size_t add_response_file(ResponseExpander *expander, const char *word, co
         is_read = add_options_files(expander, value, depth);
     else if (value && (*value == '@' || strstr(value, ",@")) &&
              str_among(option, "-Xlinker --linker-options -Xcompiler --compiler-options"))
-        is_read = add_handed_on(expander, option, value, depth);
+        is_read = add_forwarded(expander, option, value, depth);
     return !is_read ? 0 : equals ? 1 : 2;
 }
 

@@ -7,9 +7,9 @@
 #define LAUNCHERS "env nice time sh bash dash ksh zsh ccache sccache distcc icecc depcomp compile"
 /* Sites and vendors name their wrappers after the compiler: h5pcc, oshc++, armclang. */
 #define COMPILER_PATTERNS "*cc *CC *++ *cxx *clang *fort *fortran *flang *f77 *f90 *f95 *f08"
-#define NO_COMPILERS "yacc byacc rcc javacc"
+#define NOT_COMPILERS "yacc byacc rcc javacc"
 
-enum { LONGEST_NAME = 31 };
+enum { MAX_NAME_LENGTH = 31 };
 
 static const struct {
     const char *drivers, *extensions;
@@ -31,12 +31,12 @@ static bool is_variant(const char *suffix)
 }
 
 /* "gcc" of aarch64-linux-gnu-gcc-12.exe, "ld" of ld.gold, "mpicc" of mpicc.mpich; or "". */
-static void bare_name(const char *program, char name[LONGEST_NAME + 1])
+static void bare_name(const char *program, char name[MAX_NAME_LENGTH + 1])
 {
     const char *backslash = strrchr(program, '\\');
     const char *base = path_base(backslash ? backslash + 1 : program);
     const size_t length = strlen(base);
-    strcpy(name, base + (length > LONGEST_NAME ? length - LONGEST_NAME : 0));
+    strcpy(name, base + (length > MAX_NAME_LENGTH ? length - MAX_NAME_LENGTH : 0));
     for (size_t at = strlen(name); at-- > 1;) {
         if (name[at] != '-' && name[at] != '.')
             continue;
@@ -60,9 +60,9 @@ static Language language_of_name(const char *name)
 
 Tool tool_named(const char *program)
 {
-    char name[LONGEST_NAME + 1];
+    char name[MAX_NAME_LENGTH + 1];
     bare_name(program, name);
-    if (*program == '-' || str_among(name, LAUNCHERS " " NO_COMPILERS))
+    if (*program == '-' || str_among(name, LAUNCHERS " " NOT_COMPILERS))
         return TOOL_UNKNOWN;
     if (str_among(name, "libtool glibtool doltlibtool slibtool"))
         return TOOL_LIBTOOL;
@@ -78,7 +78,7 @@ Tool tool_named(const char *program)
 
 Language driver_language(const char *program)
 {
-    char name[LONGEST_NAME + 1];
+    char name[MAX_NAME_LENGTH + 1];
     bare_name(program, name);
     return *program == '-' ? LANGUAGE_NONE : language_of_name(name);
 }

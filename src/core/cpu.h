@@ -3,11 +3,11 @@
 
 #include "core/search.h"
 
-void cpu_match(unsigned jobs, const Names *needs, const Names *offers, const Scopes *scopes,
-               uint32_t *answers);
+void cpu_match(unsigned jobs, const Names *references, const Names *definitions,
+               const Scopes *scopes, uint32_t *answers);
 
 /* Stops, and returns false, before a round that promises to take more than PATIENCE seconds. */
-bool cpu_nearest(unsigned jobs, Search *search, double patience);
+bool cpu_nearest(unsigned jobs, Search *search, double time_budget);
 
 /* An estimate, from 0 to 1, of how many of the longer queries have no candidate close by. */
-double cpu_far_share(unsigned jobs, const Search *search);
+double cpu_far_fraction(unsigned jobs, const Search *search);

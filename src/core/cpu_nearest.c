@@ -1,10 +1,10 @@
 /*
- * The rounds of a search (see sieve.h) on CPU threads. A task takes its candidates in slabs that
+ * The rounds of a search (see rounds.h) on CPU threads. A task takes its candidates in slabs that
  * fit the first-level cache, and sifts each slab for every query of its tile.
  */
 #include "core/bulk.h"
 #include "core/cpu.h"
-#include "core/cpu_sift.h"
+#include "core/cpu_sketch.h"
 #include "core/distance.h"
 
 #include "base/pool.h"
@@ -23,7 +23,7 @@ typedef struct {
     Sketcher *sketcher;
     Sketch *query_sketches;
     SketchBlock *blocks;
-    Sift *sift;
+    SketchFilter *filter;
     Round round;
 } NearestWork;
 
@@ -87,8 +87,8 @@ static void try_candidate(Arena *arena, const NearestWork *work, Query *query,
     const Name *name = &work->search->queries[query->index];
     Best best = best_for(work, query);
     uint32_t bound;
-    if (!can_improve(best, candidate->tag, work->round.reach, gap(name->length, candidate->length),
-                     &bound))
+    if (!can_improve(best, candidate->tag, work->round.radius,
+                     abs_diff(name->length, candidate->length), &bound))
         return;
     if (!query->state)
         prepare_query(arena, query, name);
@@ -105,10 +105,10 @@ static void try_slab(Arena *arena, const NearestWork *work, Query *query, uint32
 {
     const Name *names = work->search->candidates + begin;
     uint32_t passed[SLAB];
-    size_t passes = work->sift(work->blocks + begin / BLOCK_SKETCHES,
-                               (count + BLOCK_SKETCHES - 1) / BLOCK_SKETCHES,
-                               &work->query_sketches[query->index],
-                               2 * best_bound(best_for(work, query), work->round.reach), passed);
+    size_t passes = work->filter(work->blocks + begin / BLOCK_SKETCHES,
+                                 (count + BLOCK_SKETCHES - 1) / BLOCK_SKETCHES,
+                                 &work->query_sketches[query->index],
+                                 2 * best_bound(best_for(work, query), work->round.radius), passed);
     while (passes && passed[passes - 1] >= count)
         passes--;
     for (size_t i = 0; i < passes; i++)
@@ -127,27 +127,27 @@ static void run_task(void *data, size_t task)
         queries[i] = (Query){.index = work->round.open[tile.first + i]};
     for (uint32_t begin = tile.begin; begin < tile.end; begin += SLAB)
         for (uint32_t i = 0; i < tile.count; i++)
-            try_slab(arena, work, &queries[i], begin, smaller(SLAB, tile.end - begin));
+            try_slab(arena, work, &queries[i], begin, min_u32(SLAB, tile.end - begin));
     arena_destroy(arena);
 }
 
 static NearestWork prepare_work(Arena *arena, unsigned jobs, const Search *search)
 {
-    Sift *sifts[MOST_SIFTS];
-    sifts_at_hand(sifts);
+    SketchFilter *filters[MAX_FILTERS];
+    supported_filters(filters);
     NearestWork work = {
         .search = search,
         .sketcher = arena_new(arena, Sketcher),
         .query_sketches = bulk_array(arena, Sketch, search->query_count),
         .blocks = bulk_array(arena, SketchBlock, search->candidate_count / BLOCK_SKETCHES + 1),
-        .sift = sifts[0]};
+        .filter = filters[0]};
     sketcher_init(work.sketcher);
     bulk_run(jobs, search->query_count, SKETCHES_PER_TASK, sketch_queries, &work);
     bulk_run(jobs, search->candidate_count, SKETCHES_PER_TASK, sketch_candidates, &work);
     return work;
 }
 
-bool cpu_nearest(unsigned jobs, Search *search, double patience)
+bool cpu_nearest(unsigned jobs, Search *search, double time_budget)
 {
     Arena *arena = arena_create();
     NearestWork work = prepare_work(arena, jobs, search);
@@ -155,29 +155,29 @@ bool cpu_nearest(unsigned jobs, Search *search, double patience)
     double seconds_per_pair = 0; /* it only grows with the reach, as more pairs pass */
     bool is_open;
     while ((is_open = search_plan(arena, search, jobs * TASKS_PER_THREAD, &work.round)) &&
-           seconds_per_pair * (double)round->pairs <= patience) {
+           seconds_per_pair * (double)round->pairs <= time_budget) {
         const double start = bulk_clock();
-        const uint64_t threads = round->pairs * round->reach / WORK_PER_THREAD + 1;
+        const uint64_t threads = round->pairs * round->radius / WORK_PER_THREAD + 1;
         pool_run(threads < jobs ? (unsigned)threads : jobs, round->task_count, run_task, &work);
         seconds_per_pair = (bulk_clock() - start) / (double)(round->pairs + 1);
-        search->searched = round->reach + 1;
+        search->searched = round->radius + 1;
     }
     arena_destroy(arena);
     return !is_open;
 }
 
 /* The sample is of much the same length, so that only a few of the candidates need sketches. */
-double cpu_far_share(unsigned jobs, const Search *search)
+double cpu_far_fraction(unsigned jobs, const Search *search)
 {
-    enum { LARGEST_SAMPLE = 256, CLOSE = 15 };
+    enum { MAX_SAMPLE = 256, CLOSE = 15 };
     const uint32_t first = search->query_count / 4 * 3;
-    const uint32_t count = smaller(LARGEST_SAMPLE, search->query_count / 16 + 1);
+    const uint32_t count = min_u32(MAX_SAMPLE, search->query_count / 16 + 1);
     const Name *queries = search->queries + first;
     if (distance_limit(queries[0].length) <= CLOSE)
         return 0;
     const uint32_t begin = candidates_shorter_than(search, queries[0].length - CLOSE);
     const uint32_t end = candidates_shorter_than(search, queries[count - 1].length + CLOSE + 1);
-    Best best[LARGEST_SAMPLE];
+    Best best[MAX_SAMPLE];
     array_each (each, best)
         *each = best_of(CLOSE, NO_MATCH);
     cpu_nearest(jobs, &(Search){queries, search->candidates + begin, count, end - begin, best, 0},

@@ -120,11 +120,11 @@ PORTABLE bool band_step(const Band *band, const Pattern *pattern, uint32_t top, 
 PORTABLE uint32_t distance_within(const Pattern *pattern, const char *text, uint32_t length,
                                   uint32_t bound, uint32_t words, Word *state)
 {
-    uint32_t distance = gap(pattern->length, length);
+    uint32_t distance = abs_diff(pattern->length, length);
     const uint32_t above = (bound - distance) / 2 + (length > pattern->length ? distance : 0);
     const Band band = {state, state + words, words, above + pattern->length - length};
     for (uint32_t w = 0; w < words; w++) {
-        state[words + w] = low_bits(above - smaller(above, w * WORD_BITS));
+        state[words + w] = low_bits(above - min_u32(above, w * WORD_BITS));
         state[w] = ~state[words + w];
     }
     NameBytes bytes = {text, 0};

@@ -37,7 +37,7 @@ typedef struct {
 #define GPU_START_SECONDS 0.28
 
 /* Real names that are new to the candidates have about a quarter of this. */
-#define HIGH_FAR_SHARE 0.25
+#define HIGH_FAR_FRACTION 0.25
 
 static const double nanosecond = 1e-9, picosecond = 1e-12;
 
@@ -48,11 +48,11 @@ static Cost match_cost(unsigned threads, size_t names)
                   .gpu = 1e-3 + (double)names * nanosecond * (gathering > bus ? gathering : bus)};
 }
 
-/* FAR_SHARE is that of cpu_far_share(). */
-static Cost nearest_cost(unsigned threads, size_t queries, size_t candidates, double far_share)
+/* FAR_SHARE is that of cpu_far_fraction(). */
+static Cost nearest_cost(unsigned threads, size_t queries, size_t candidates, double far_fraction)
 {
     const double names = (double)(queries + candidates);
-    const double pairs = (double)queries * (double)candidates * (1 + 100 * far_share);
+    const double pairs = (double)queries * (double)candidates * (1 + 100 * far_fraction);
     return (Cost){.cpu = (names * nanosecond * 500 + pairs * picosecond * 54) / threads,
                   .gpu =
                       5e-3 + names * nanosecond * (5 + 160.0 / threads) + pairs * picosecond / 12};
@@ -67,11 +67,11 @@ static bool find_gpu(Engine *engine, Error *error)
 static void *start_gpu(void *data)
 {
     Engine *engine = data;
-    Error absence;
-    if (engine->has_gpu || find_gpu(engine, &absence))
+    Error why_absent;
+    if (engine->has_gpu || find_gpu(engine, &why_absent))
         gpu_start(&engine->gpu, engine->context);
     else
-        context_trace(engine->context, "no usable GPU: %s", absence.text);
+        context_trace(engine->context, "no usable GPU: %s", why_absent.text);
     return NULL;
 }
 
@@ -108,23 +108,23 @@ Engine *engine_open(const Context *context, Backend backend, Error *error)
     arena_defer(context->arena, close_engine, engine);
     if (backend != BACKEND_GPU)
         return engine;
-    Error absence;
+    Error why_absent;
     setenv(CHANNELS_VARIABLE, "1", false);
-    if (!find_gpu(engine, &absence)) {
-        error_set(error, "no usable GPU: %s", absence.text);
+    if (!find_gpu(engine, &why_absent)) {
+        error_set(error, "no usable GPU: %s", why_absent.text);
         return NULL;
     }
     begin_start(engine);
     return engine;
 }
 
-static unsigned threads_at_hand(const Engine *engine)
+static unsigned usable_threads(const Engine *engine)
 {
-    return smaller(engine->context->jobs, pool_processors());
+    return min_u32(engine->context->jobs, pool_processors());
 }
 
 /* How long the CPU may take over a job before the GPU would have been the better choice. */
-static double patience(const Engine *engine, Cost cost)
+static double time_budget(const Engine *engine, Cost cost)
 {
     if (engine->backend != BACKEND_AUTO)
         return engine->backend == BACKEND_GPU ? -1 : INFINITY;
@@ -140,8 +140,8 @@ static Gpu *obtain_gpu(Engine *engine)
 
 void engine_expect_nearest(Engine *engine, size_t queries, size_t candidates)
 {
-    const Cost cost = nearest_cost(threads_at_hand(engine), queries, candidates, 0);
-    if (engine->stage == GPU_UNTRIED && cost.cpu > patience(engine, cost))
+    const Cost cost = nearest_cost(usable_threads(engine), queries, candidates, 0);
+    if (engine->stage == GPU_UNTRIED && cost.cpu > time_budget(engine, cost))
         begin_start(engine);
 }
 
@@ -150,33 +150,33 @@ static uint32_t *no_matches(Arena *arena, size_t count)
     return memset(arena_array(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
 }
 
-uint32_t *engine_match(Engine *engine, Arena *arena, const Names *needs, const Names *offers,
-                       const Scopes *scopes)
+uint32_t *engine_match(Engine *engine, Arena *arena, const Names *references,
+                       const Names *definitions, const Scopes *scopes)
 {
-    if (!needs->len || !offers->len)
-        return no_matches(arena, needs->len);
-    uint32_t *answers = bulk_array(arena, uint32_t, needs->len);
-    const Cost cost = match_cost(threads_at_hand(engine), needs->len + offers->len);
-    Gpu *gpu = cost.cpu > patience(engine, cost) ? obtain_gpu(engine) : NULL;
-    const bool on_gpu = gpu && gpu_match(gpu, needs, offers, scopes, answers);
+    if (!references->len || !definitions->len)
+        return no_matches(arena, references->len);
+    uint32_t *answers = bulk_array(arena, uint32_t, references->len);
+    const Cost cost = match_cost(usable_threads(engine), references->len + definitions->len);
+    Gpu *gpu = cost.cpu > time_budget(engine, cost) ? obtain_gpu(engine) : NULL;
+    const bool on_gpu = gpu && gpu_match(gpu, references, definitions, scopes, answers);
     if (!on_gpu)
-        cpu_match(engine->context->jobs, needs, offers, scopes, answers);
-    context_trace(engine->context, "matched %zu names with %zu on the %s", needs->len, offers->len,
-                  on_gpu ? "GPU" : "CPU");
+        cpu_match(engine->context->jobs, references, definitions, scopes, answers);
+    context_trace(engine->context, "matched %zu names with %zu on the %s", references->len,
+                  definitions->len, on_gpu ? "GPU" : "CPU");
     return answers;
 }
 
 /* Sizes tell little of how far the answers lie. Where that decides the choice, a sample tells. */
 static Cost search_cost(const Engine *engine, const Search *search)
 {
-    const unsigned threads = threads_at_hand(engine);
+    const unsigned threads = usable_threads(engine);
     const Cost near = nearest_cost(threads, search->query_count, search->candidate_count, 0);
     const Cost far =
-        nearest_cost(threads, search->query_count, search->candidate_count, HIGH_FAR_SHARE);
-    if (near.cpu > patience(engine, near) || far.cpu <= patience(engine, far))
+        nearest_cost(threads, search->query_count, search->candidate_count, HIGH_FAR_FRACTION);
+    if (near.cpu > time_budget(engine, near) || far.cpu <= time_budget(engine, far))
         return near;
     return nearest_cost(threads, search->query_count, search->candidate_count,
-                        cpu_far_share(engine->context->jobs, search));
+                        cpu_far_fraction(engine->context->jobs, search));
 }
 
 /* Whether it ended on the GPU. If the estimate was too low, the CPU gives up between rounds. */
@@ -184,7 +184,8 @@ static bool run_search(Engine *engine, Search *search)
 {
     const unsigned jobs = engine->context->jobs;
     const Cost cost = search_cost(engine, search);
-    if (cost.cpu <= patience(engine, cost) && cpu_nearest(jobs, search, patience(engine, cost)))
+    if (cost.cpu <= time_budget(engine, cost) &&
+        cpu_nearest(jobs, search, time_budget(engine, cost)))
         return false;
     Gpu *gpu = obtain_gpu(engine);
     if (gpu && gpu_nearest(gpu, search))

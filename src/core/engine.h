@@ -18,8 +18,8 @@ Engine *engine_open(const Context *context, Backend backend, Error *error);
  * For each need, the index of the first offer of the same name in its scope, or NO_MATCH. Without
  * SCOPES, every need sees every offer.
  */
-uint32_t *engine_match(Engine *engine, Arena *arena, const Names *needs, const Names *offers,
-                       const Scopes *scopes);
+uint32_t *engine_match(Engine *engine, Arena *arena, const Names *references,
+                       const Names *definitions, const Scopes *scopes);
 
 /*
  * For each query, the index of the candidate at the least edit distance, the first one among

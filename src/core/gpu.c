@@ -37,8 +37,8 @@ static size_t usable_memory(Gpu *gpu)
     size_t free = 0, total;
     (void)gpu_call(gpu, "ask for its free memory", get_memory, &free, &total);
     const char *setting = getenv("CUDA_PROBE_GPU_MIB");
-    const size_t most = setting ? strtoul(setting, NULL, 10) << 20 : 0;
-    return most && most < free / 4 * 3 ? most : free / 4 * 3;
+    const size_t limit = setting ? strtoul(setting, NULL, 10) << 20 : 0;
+    return limit && limit < free / 4 * 3 ? limit : free / 4 * 3;
 }
 
 static StagingBuffer open_buffer(Gpu *gpu, char *bytes)
@@ -51,7 +51,7 @@ static StagingBuffer open_buffer(Gpu *gpu, char *bytes)
 /* Huge pages of our own are pinned in a quarter of the time that the driver's own take. */
 static void open_buffers(Gpu *gpu, Arena *arena, unsigned jobs)
 {
-    gpu->thread_count = smaller(jobs, MOST_DOUBLE_BUFFERS);
+    gpu->thread_count = min_u32(jobs, MAX_DOUBLE_BUFFERS);
     const size_t bytes = (size_t)STAGING_BYTES * 2 * gpu->thread_count;
     char *memory = bulk_array(arena, char, bytes);
     if (!gpu_call(gpu, "pin host memory", pin, memory, bytes, 0))

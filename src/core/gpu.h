@@ -12,7 +12,7 @@
 
 /* Smaller staging buffers would leave the bus idle between copies, and larger ones fall out of the
  * cache. */
-enum { MOST_DOUBLE_BUFFERS = 16, STAGING_BYTES = 2 << 20 };
+enum { MAX_DOUBLE_BUFFERS = 16, STAGING_BYTES = 2 << 20 };
 
 typedef struct {
     char *bytes;  /* pinned, STAGING_BYTES of them */
@@ -21,7 +21,7 @@ typedef struct {
 
 /* One thread's way over the bus: it fills one staging buffer while the other is being copied. */
 typedef struct {
-    StagingBuffer filling, leaving;
+    StagingBuffer filling, copying;
 } DoubleBuffer;
 
 typedef struct {
@@ -32,7 +32,7 @@ typedef struct {
     unsigned multiprocessors;
     size_t memory; /* how much of the device's we may use */
     void *pinned;
-    DoubleBuffer buffers[MOST_DOUBLE_BUFFERS];
+    DoubleBuffer buffers[MAX_DOUBLE_BUFFERS];
     unsigned thread_count;
     double kernel_seconds;
     atomic_bool has_failed;
@@ -47,7 +47,7 @@ void gpu_stop(Gpu *gpu);
 const char *gpu_failure(const Gpu *gpu);
 
 /* These return false if the GPU fails. A search is then still fit for the CPU to finish. */
-bool gpu_match(Gpu *gpu, const Names *needs, const Names *offers, const Scopes *scopes,
+bool gpu_match(Gpu *gpu, const Names *references, const Names *definitions, const Scopes *scopes,
                uint32_t *answers);
 bool gpu_nearest(Gpu *gpu, const Search *search);
 

@@ -1,6 +1,6 @@
-/* The rounds of a search (see sieve.h) on a GPU, for each batch of queries and of candidates. */
+/* The rounds of a search (see rounds.h) on a GPU, for each batch of queries and of candidates. */
 #include "core/distance.h"
-#include "core/gpu_bus.h"
+#include "core/gpu_transfer.h"
 
 enum { THREADS_PER_MULTIPROCESSOR = 1024, TASKS_PER_WARP = 16 };
 
@@ -26,7 +26,7 @@ static void send_queries(Gpu *gpu, Arena *arena, NearestJob *job, const Batch *b
 }
 
 /* No round has more open queries or tiles than the batch has queries. */
-static void make_room_for_rounds(Gpu *gpu, Arena *arena, NearestJob *job, size_t queries)
+static void allocate_rounds(Gpu *gpu, Arena *arena, NearestJob *job, size_t queries)
 {
     job->round.open = gpu_alloc(gpu, arena, queries * sizeof *job->round.open);
     job->round.tiles = gpu_alloc(gpu, arena, queries * sizeof *job->round.tiles);
@@ -36,15 +36,16 @@ static void make_room_for_rounds(Gpu *gpu, Arena *arena, NearestJob *job, size_t
 
 static void send_round(Gpu *gpu, NearestJob *job, const Round *round)
 {
-    const Round room = job->round;
-    gpu_copy_in(gpu, room.open, round->open, round->open_count * sizeof *room.open);
-    gpu_copy_in(gpu, room.tiles, round->tiles, round->tile_count * sizeof *room.tiles);
-    gpu_copy_in(gpu, room.task_ends, round->task_ends, round->tile_count * sizeof *room.task_ends);
+    const Round device = job->round;
+    gpu_copy_in(gpu, device.open, round->open, round->open_count * sizeof *device.open);
+    gpu_copy_in(gpu, device.tiles, round->tiles, round->tile_count * sizeof *device.tiles);
+    gpu_copy_in(gpu, device.task_ends, round->task_ends,
+                round->tile_count * sizeof *device.task_ends);
     gpu_clear(gpu, job->next_task, sizeof *job->next_task);
     job->round = *round;
-    job->round.open = room.open;
-    job->round.tiles = room.tiles;
-    job->round.task_ends = room.task_ends;
+    job->round.open = device.open;
+    job->round.tiles = device.tiles;
+    job->round.task_ends = device.task_ends;
 }
 
 static uint32_t resident_threads(const Gpu *gpu)
@@ -67,10 +68,10 @@ static void run_round(Gpu *gpu, NearestJob *job, const Round *round)
 {
     Arena *arena = arena_create();
     context_trace(gpu->run, "GPU: %u names open at a reach of %u, in %.3g pairs", round->open_count,
-                  round->reach, (double)round->pairs);
+                  round->radius, (double)round->pairs);
     send_round(gpu, job, round);
-    job->band_words = band_words(round->reach, DEVICE_WORD_BITS);
-    if (job->band_words > WIDEST_HELD_BAND)
+    job->band_words = band_words(round->radius, DEVICE_WORD_BITS);
+    if (job->band_words > MAX_REGISTER_BAND_WORDS)
         run_wide_round(gpu, arena, job);
     else
         gpu_run(gpu, str_format(arena, "search_%u", job->band_words), resident_threads(gpu), job);
@@ -84,14 +85,14 @@ static void search_part(Gpu *gpu, NearestJob *job, Search part, const Batch *que
     const size_t bytes = part.query_count * sizeof *part.best;
     const uint32_t tasks = resident_threads(gpu) / WARP_THREADS * TASKS_PER_WARP;
     send_queries(gpu, arena, job, queries);
-    make_room_for_rounds(gpu, arena, job, part.query_count);
+    allocate_rounds(gpu, arena, job, part.query_count);
     job->best = gpu_send(gpu, arena, part.best, bytes);
     for (Round round; !gpu->has_failed && search_plan(arena, &part, tasks, &round);) {
         if (round.task_count) {
             run_round(gpu, job, &round);
             gpu_fetch(gpu, part.best, job->best, bytes);
         }
-        part.searched = round.reach + 1;
+        part.searched = round.radius + 1;
     }
     arena_destroy(arena);
 }
@@ -105,8 +106,8 @@ bool gpu_nearest(Gpu *gpu, const Search *search)
     Arena *arena = arena_create();
     gpu_enter(gpu);
     const Batches query_batches =
-        gpu_cut_batches(gpu, arena, search->queries, search->query_count, per_query);
-    const Batches candidate_batches = gpu_cut_batches(
+        gpu_split_batches(gpu, arena, search->queries, search->query_count, per_query);
+    const Batches candidate_batches = gpu_split_batches(
         gpu, arena, search->candidates, search->candidate_count, (Overhead){sizeof(Sketch), 0});
     vec_each (candidates, &candidate_batches) {
         Arena *resident = arena_create();

@@ -1,7 +1,7 @@
 /* What the host hands to the kernels in cuda/. Every pointer here is a device address. */
 #pragma once
 
-#include "core/sieve.h"
+#include "core/rounds.h"
 #include "core/table.h"
 
 enum { BLOCK_THREADS = 128, WARP_THREADS = 32, DEVICE_WORD_BITS = 32 };
@@ -10,7 +10,7 @@ enum { BLOCK_THREADS = 128, WARP_THREADS = 32, DEVICE_WORD_BITS = 32 };
 enum { TEAM = 8 };
 
 /* Bands of up to this many words are held in registers. */
-enum { WIDEST_HELD_BAND = 8 };
+enum { MAX_REGISTER_BAND_WORDS = 8 };
 
 /*
  * Each name is a run of 8-byte words. Zeros fill the last word, whose top byte counts the name's
@@ -24,7 +24,7 @@ typedef struct {
 } DeviceNames;
 
 typedef struct {
-    DeviceNames offers, needs;
+    DeviceNames definitions, references;
     Slot *slots;
     uint32_t slot_count;
     Chains chains; /* zeroed without scopes */

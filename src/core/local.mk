@@ -1,15 +1,15 @@
 ## The symbol core: its two back ends, their tests and their benchmark.
-shared_with_kernels = %D%/distance.h %D%/kernels.h %D%/portable.h %D%/sieve.h %D%/table.h
+shared_with_kernels = %D%/distance.h %D%/kernels.h %D%/portable.h %D%/rounds.h %D%/table.h
 kernel_sources = cuda/kernels.cu cuda/match.cuh cuda/names.cuh cuda/nearest.cuh cuda/prepare.cuh
 
 libcudaprobe_la_SOURCES += $(shared_with_kernels) \
     %D%/bulk.c %D%/bulk.h \
     %D%/cpu.h %D%/cpu_match.c %D%/cpu_nearest.c \
-    %D%/cpu_sift.c %D%/cpu_sift.h \
+    %D%/cpu_sketch.c %D%/cpu_sketch.h \
     %D%/driver.c %D%/driver.h \
     %D%/engine.c %D%/engine.h \
     %D%/gpu.c %D%/gpu.h %D%/gpu_match.c %D%/gpu_nearest.c \
-    %D%/gpu_bus.c %D%/gpu_bus.h \
+    %D%/gpu_transfer.c %D%/gpu_transfer.h \
     %D%/image.h \
     %D%/names.c %D%/names.h \
     %D%/search.c %D%/search.h

@@ -13,28 +13,28 @@
 
 #define NO_MATCH UINT32_MAX
 
-PORTABLE uint32_t smaller(uint32_t a, uint32_t b)
+PORTABLE uint32_t min_u32(uint32_t a, uint32_t b)
 {
     return a < b ? a : b;
 }
 
-PORTABLE uint32_t larger(uint32_t a, uint32_t b)
+PORTABLE uint32_t max_u32(uint32_t a, uint32_t b)
 {
     return a > b ? a : b;
 }
 
-PORTABLE uint32_t gap(uint32_t a, uint32_t b)
+PORTABLE uint32_t abs_diff(uint32_t a, uint32_t b)
 {
     return a < b ? b - a : a - b;
 }
 
 /* The first place from LOW up to HIGH where the RISING values reach VALUE, or else HIGH. */
-PORTABLE uint32_t first_at_least(const uint32_t *rising, uint32_t low, uint32_t high,
-                                 uint32_t value)
+PORTABLE uint32_t lower_bound(const uint32_t *sorted_values, uint32_t low, uint32_t high,
+                              uint32_t value)
 {
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
-        if (rising[middle] < value)
+        if (sorted_values[middle] < value)
             low = middle + 1;
         else
             high = middle;

@@ -3,10 +3,10 @@
 #include "core/bulk.h"
 #include "core/distance.h"
 
-enum { SMALLEST_SHARE = 1 << 15 };
+enum { MIN_SHARE = 1 << 15 };
 
 typedef struct {
-    uint32_t least, most;
+    uint32_t min, max;
 } Lengths;
 
 /* A counting sort, in shares. Names that are not within the LENGTHS are dropped. */
@@ -21,10 +21,10 @@ typedef struct {
 static void sort_share(void *data, size_t begin, size_t end)
 {
     const Sort sort = *(const Sort *)data;
-    const size_t span = (size_t)sort.lengths.most - sort.lengths.least + 1;
+    const size_t span = (size_t)sort.lengths.max - sort.lengths.min + 1;
     uint32_t *places = sort.places + begin / sort.share * span;
     for (size_t i = begin; i < end; i++) {
-        const uint32_t key = sort.names[i].length - sort.lengths.least;
+        const uint32_t key = sort.names[i].length - sort.lengths.min;
         if (key >= span)
             continue;
         if (sort.sorted)
@@ -37,8 +37,8 @@ static void sort_share(void *data, size_t begin, size_t end)
 static Name *sort_by_length(Arena *arena, unsigned jobs, const Names *names, Lengths lengths,
                             uint32_t *count)
 {
-    const size_t span = (size_t)lengths.most - lengths.least + 1;
-    const size_t share = names->len / jobs + span + SMALLEST_SHARE, shares = names->len / share + 1;
+    const size_t span = (size_t)lengths.max - lengths.min + 1;
+    const size_t share = names->len / jobs + span + MIN_SHARE, shares = names->len / share + 1;
     Sort sort = {names->at, lengths, share, arena_array(arena, uint32_t, shares * span), NULL};
     bulk_run(jobs, names->len, share, sort_share, &sort);
     *count = 0;
@@ -55,7 +55,7 @@ static Name *sort_by_length(Arena *arena, unsigned jobs, const Names *names, Len
 
 static Lengths widened(Lengths lengths, uint32_t length, uint32_t bound)
 {
-    return (Lengths){smaller(lengths.least, length - bound), larger(lengths.most, length + bound)};
+    return (Lengths){min_u32(lengths.min, length - bound), max_u32(lengths.max, length + bound)};
 }
 
 Search search_begin(Arena *arena, unsigned jobs, const Names *queries, const Names *candidates)
@@ -91,24 +91,24 @@ uint32_t candidates_shorter_than(const Search *search, uint32_t length)
 }
 
 /* The open queries from FIRST on, for as long as they want much the same candidates. */
-static Tile cut_tile(const Search *search, const Round *round, uint32_t first)
+static Tile make_tile(const Search *search, const Round *round, uint32_t first)
 {
-    const uint32_t longest = search->queries[round->open[first]].length + round->reach / 2;
+    const uint32_t longest = search->queries[round->open[first]].length + round->radius / 2;
     Lengths lengths = {UINT32_MAX, 0};
     uint32_t count = 0;
-    for (; count < smaller(TILE_QUERIES, round->open_count - first); count++) {
+    for (; count < min_u32(TILE_QUERIES, round->open_count - first); count++) {
         const uint32_t query = round->open[first + count], length = search->queries[query].length;
         if (length > longest)
             break;
-        lengths = widened(lengths, length, best_bound(search->best[query], round->reach));
+        lengths = widened(lengths, length, best_bound(search->best[query], round->radius));
     }
-    const uint32_t begin = candidates_shorter_than(search, lengths.least);
-    const uint32_t end = candidates_shorter_than(search, lengths.most + 1);
+    const uint32_t begin = candidates_shorter_than(search, lengths.min);
+    const uint32_t end = candidates_shorter_than(search, lengths.max + 1);
     return (Tile){first, count, begin < end ? begin - begin % SLICE_STEP : 0,
                   begin < end ? end : 0};
 }
 
-static void cut_slices(Arena *arena, Round *round, uint32_t tasks)
+static void split_into_tasks(Arena *arena, Round *round, uint32_t tasks)
 {
     uint64_t span = 0;
     for (const Tile *tile = round->tiles; tile < round->tiles + round->tile_count; tile++) {
@@ -128,15 +128,15 @@ static void cut_slices(Arena *arena, Round *round, uint32_t tasks)
 bool search_plan(Arena *arena, const Search *search, uint32_t tasks, Round *round)
 {
     /* One less than a power of two, so that the band fills its words. */
-    *round = (Round){.reach = search->searched ? 2 * search->searched - 1 : 1,
+    *round = (Round){.radius = search->searched ? 2 * search->searched - 1 : 1,
                      .open = arena_array(arena, uint32_t, search->query_count)};
     for (uint32_t i = 0; i < search->query_count; i++)
-        if (best_bound(search->best[i], round->reach) >= search->searched)
+        if (best_bound(search->best[i], round->radius) >= search->searched)
             round->open[round->open_count++] = i;
     round->tiles = arena_array(arena, Tile, round->open_count);
     for (uint32_t first = 0; first < round->open_count;
          first += round->tiles[round->tile_count++].count)
-        round->tiles[round->tile_count] = cut_tile(search, round, first);
-    cut_slices(arena, round, tasks);
+        round->tiles[round->tile_count] = make_tile(search, round, first);
+    split_into_tasks(arena, round, tasks);
     return round->open_count > 0;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/names.h"
-#include "core/sieve.h"
+#include "core/rounds.h"
 
 typedef struct {
     /* Both are sorted by length, and tagged with their places in the caller's lists. */

@@ -15,23 +15,23 @@ typedef struct {
     uint32_t *next;                  /* for each offer: another of the same name, or NO_MATCH */
 } Chains;
 
-PORTABLE uint32_t slots_for(uint32_t offers)
+PORTABLE uint32_t slots_for(uint32_t definitions)
 {
-    return 2 * offers + 1;
+    return 2 * definitions + 1;
 }
 
-PORTABLE Slot slot_of(uint64_t hash, uint32_t offer)
+PORTABLE Slot slot_of(uint64_t hash, uint32_t definition)
 {
-    return hash << 32 | (offer + 1);
+    return hash << 32 | (definition + 1);
 }
 
 /* NO_MATCH for a free slot. */
-PORTABLE uint32_t slot_offer(Slot slot)
+PORTABLE uint32_t slot_definition(Slot slot)
 {
     return (uint32_t)slot - 1;
 }
 
-PORTABLE bool slot_may_hold(Slot slot, uint64_t hash)
+PORTABLE bool slot_hash_matches(Slot slot, uint64_t hash)
 {
     return slot >> 32 == (uint32_t)hash;
 }
@@ -41,15 +41,15 @@ PORTABLE uint32_t slot_home(uint64_t hash, uint32_t slot_count)
     return (uint32_t)((hash >> 32) * slot_count >> 32);
 }
 
-PORTABLE uint32_t slot_after(uint32_t place, uint32_t slot_count)
+PORTABLE uint32_t slot_next(uint32_t place, uint32_t slot_count)
 {
     return place + 1 == slot_count ? 0 : place + 1;
 }
 
-PORTABLE bool scope_sees(const Chains *chains, uint32_t scope, uint32_t owner)
+PORTABLE bool scope_contains(const Chains *chains, uint32_t scope, uint32_t owner)
 {
     const uint32_t end = chains->starts[scope + 1];
-    const uint32_t place = first_at_least(chains->owners, chains->starts[scope], end, owner);
+    const uint32_t place = lower_bound(chains->owners, chains->starts[scope], end, owner);
     return place < end && chains->owners[place] == owner;
 }
 
@@ -57,8 +57,8 @@ PORTABLE bool scope_sees(const Chains *chains, uint32_t scope, uint32_t owner)
 PORTABLE uint32_t first_in_scope(const Chains *chains, uint32_t head, uint32_t scope)
 {
     uint32_t first = NO_MATCH;
-    for (uint32_t offer = head; offer != NO_MATCH; offer = chains->next[offer])
-        if (offer < first && scope_sees(chains, scope, chains->owner_of[offer]))
-            first = offer;
+    for (uint32_t definition = head; definition != NO_MATCH; definition = chains->next[definition])
+        if (definition < first && scope_contains(chains, scope, chains->owner_of[definition]))
+            first = definition;
     return first;
 }

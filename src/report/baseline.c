@@ -204,18 +204,18 @@ static void apply_to_finding(const Baseline *baseline, Arena *arena, const Map *
                              Finding *finding)
 {
     const Faults faults = faults_of(arena, finding, cause_name(finding->cause));
-    Strings news = {0};
+    Strings new_faults = {0};
     vec_each (fault, &faults)
         if (!is_accepted(baseline, arena, roots, fault))
             vec_push(
-                arena, &news,
+                arena, &new_faults,
                 str_format(arena, "not in the baseline: %s, for %s", fault->title, fault->file));
-    if (!news.len) {
+    if (!new_faults.len) {
         finding->severity = SEVERITY_NOTE;
         finding->is_in_baseline = true;
-    } else if (news.len < faults.len) {
-        strings_append(arena, &news, &finding->details);
-        finding->details = news;
+    } else if (new_faults.len < faults.len) {
+        strings_append(arena, &new_faults, &finding->details);
+        finding->details = new_faults;
     }
 }
 

@@ -3,11 +3,11 @@
 #include "base/shell.h"
 
 /* Nobody reads more, and the search for repeats is quadratic. */
-enum { MOST_FIXES = 64 };
+enum { MAX_FIXES = 64 };
 
 void fixes_add(Arena *arena, Fixes *fixes, Fix fix)
 {
-    if ((fix.kind == FIX_IN_WORDS && !fix.text) || fixes->len == MOST_FIXES)
+    if ((fix.kind == FIX_IN_WORDS && !fix.text) || fixes->len == MAX_FIXES)
         return;
     fix.text = fix_text(arena, &fix);
     vec_each (earlier, fixes)
@@ -30,7 +30,7 @@ Fixes fixes_from_words(Arena *arena, Strings texts)
 }
 
 /* What the fix puts in, ready to paste. */
-static const char *addition(Arena *arena, const Fix *fix)
+static const char *added_text(Arena *arena, const Fix *fix)
 {
     if (fix->target.entry)
         return fix->target.entry;
@@ -50,10 +50,10 @@ static const char *destination(Arena *arena, const FixTarget *target, const char
     return target->variable ? target->variable : fallback;
 }
 
-static const char *addition_text(Arena *arena, const Fix *fix)
+static const char *add_sentence(Arena *arena, const Fix *fix)
 {
     const FixTarget *target = &fix->target;
-    const char *words = addition(arena, fix), *whole = target->name ? target->name : "the link";
+    const char *words = added_text(arena, fix), *whole = target->name ? target->name : "the link";
     if (target->file || target->variable)
         return str_format(arena, "add %s to %s", words, destination(arena, target, whole));
     if (fix->kind == FIX_ADD_SOURCE)
@@ -84,7 +84,7 @@ const char *fix_text(Arena *arena, const Fix *fix)
     case FIX_REPLACE_INPUT:
         return fix->words.len
                    ? str_format(arena, "replace %s with %s%s", shell_quote(arena, fix->name),
-                                addition(arena, fix), in_file ? in_file : "")
+                                added_text(arena, fix), in_file ? in_file : "")
                    : str_format(arena, "take %s out of %s", shell_quote(arena, fix->name),
                                 destination(arena, target, "the link line"));
     case FIX_ADD_DEVICE_LINK:
@@ -97,7 +97,7 @@ const char *fix_text(Arena *arena, const Fix *fix)
         return str_format(arena, "set %s to %s on %s", fix->name, fix->value,
                           destination(arena, target, target->name ? target->name : "the target"));
     case FIX_CONFIGURE_WITH:
-        return str_format(arena, "configure again with %s", addition(arena, fix));
+        return str_format(arena, "configure again with %s", added_text(arena, fix));
     case FIX_DECLARE_EXTERN_C:
         return str_format(arena, "declare %s extern \"C\"%s", fix->name, in_file ? in_file : "");
     case FIX_INSTALL:
@@ -107,7 +107,7 @@ const char *fix_text(Arena *arena, const Fix *fix)
         return str_format(arena, "or build with CUDA %s, which is installed in %s", fix->value,
                           shell_quote(arena, fix->path));
     default:
-        return addition_text(arena, fix);
+        return add_sentence(arena, fix);
     }
 }
 

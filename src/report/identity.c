@@ -65,8 +65,8 @@ Strings identity_subjects(Arena *arena, const Finding *finding)
     if (in_message.len)
         return in_message;
     /* A reason opens with what is wrong, and goes on to what this machine has instead. */
-    const Strings in_reason = names_in(arena, finding->why, own_name);
-    return strings_of(arena, in_reason.len ? in_reason.at[0] : "");
+    const Strings in_why = names_in(arena, finding->why, own_name);
+    return strings_of(arena, in_why.len ? in_why.at[0] : "");
 }
 
 static const char *identity_text(Arena *arena, const Map *roots, const Finding *finding)

@@ -5,7 +5,7 @@
 typedef struct {
     Finding *finding;
     Map names, other_files;
-    Map votes; /* from the text of a fix to the number of findings that have it */
+    Map fix_counts; /* from the text of a fix to the number of findings that have it */
     size_t count;
 } Merged;
 
@@ -40,7 +40,7 @@ static void count_fixes(Arena *arena, Merged *merged, const Finding *finding)
 {
     merged->count++;
     vec_each (fix, &finding->fixes)
-        ++*map_obtain(arena, &merged->votes, fix->text, size_t);
+        ++*map_obtain(arena, &merged->fix_counts, fix->text, size_t);
 }
 
 static void start(Arena *arena, Merged *merged, Finding *finding)
@@ -84,7 +84,7 @@ static void put_common_fix_first(Arena *arena, const Merged *merged)
 {
     Fixes *fixes = &merged->finding->fixes;
     vec_each (fix, fixes) {
-        if (*(const size_t *)map_get(&merged->votes, fix->text) < merged->count)
+        if (*(const size_t *)map_get(&merged->fix_counts, fix->text) < merged->count)
             continue;
         if (fix == fixes->at)
             return;

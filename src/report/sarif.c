@@ -5,7 +5,7 @@
 
 #include <ctype.h>
 
-enum { MOST_LOCATIONS = 1000 }; /* GitHub refuses a result with more */
+enum { MAX_LOCATIONS = 1000 }; /* GitHub refuses a result with more */
 
 typedef struct {
     const Report *report;
@@ -142,7 +142,7 @@ static json_t *result_json(const Checkout *checkout, const Finding *finding)
     const Report *report = checkout->report;
     json_t *locations = json_pack("[o]", first_location(checkout, finding));
     vec_each (file, &finding->other_files)
-        if (json_array_size(locations) < MOST_LOCATIONS)
+        if (json_array_size(locations) < MAX_LOCATIONS)
             json_array_append_new(locations, location_json(checkout, *file, 0));
     return json_pack(
         "{ss ss so so s{ss} so}", "ruleId", cause_name(finding->cause), "level",

@@ -14,14 +14,14 @@ typedef struct {
 
 #define BOLD "1"
 
-static const char *safe(const Printer *printer, const char *text)
+static const char *escaped(const Printer *printer, const char *text)
 {
     return escape_for_terminal(printer->arena, text);
 }
 
-static const char *painted(const Printer *printer, const char *color, const char *text)
+static const char *colored(const Printer *printer, const char *color, const char *text)
 {
-    text = safe(printer, text);
+    text = escaped(printer, text);
     return printer->style.color ? str_format(printer->arena, "\033[%sm%s\033[m", color, text)
                                 : text;
 }
@@ -36,7 +36,7 @@ static void begin_paragraph(Printer *printer)
 static void print_row(const Printer *printer, const char *label, const char *text)
 {
     if (text)
-        fprintf(printer->stream, "  %-7s %s\n", label, safe(printer, text));
+        fprintf(printer->stream, "  %-7s %s\n", label, escaped(printer, text));
 }
 
 static size_t shown_count(const Printer *printer, size_t count)
@@ -106,9 +106,9 @@ static void print_headline(const Printer *printer, const Finding *finding)
         [SEVERITY_ERROR] = "1;31", [SEVERITY_WARNING] = "1;35", [SEVERITY_NOTE] = "1;36"};
     const char *origin =
         finding->file ? place(printer->arena, finding->file, finding->line) : "cuda-probe";
-    fprintf(printer->stream, "%s: %s: %s", painted(printer, BOLD, origin),
-            painted(printer, colors[finding->severity], severity_name(finding->severity)),
-            safe(printer, finding->message));
+    fprintf(printer->stream, "%s: %s: %s", colored(printer, BOLD, origin),
+            colored(printer, colors[finding->severity], severity_name(finding->severity)),
+            escaped(printer, finding->message));
     if (finding->severity != SEVERITY_NOTE)
         fprintf(printer->stream, "%s [%s]",
                 finding->certainty == CERTAINTY_LIKELY ? " (likely)" : "",
@@ -147,8 +147,8 @@ static void print_facts(Printer *printer, const Report *report)
     if (report->facts.len)
         begin_paragraph(printer);
     vec_each (fact, &report->facts)
-        fprintf(printer->stream, "%-*s  %s\n", (int)width, safe(printer, fact->label),
-                safe(printer, fact->text));
+        fprintf(printer->stream, "%-*s  %s\n", (int)width, escaped(printer, fact->label),
+                escaped(printer, fact->text));
 }
 
 static void print_unchecked(Printer *printer, const Report *report)
@@ -157,8 +157,8 @@ static void print_unchecked(Printer *printer, const Report *report)
         begin_paragraph(printer);
     for (size_t i = 0; i < shown_count(printer, report->unchecked.len); i++)
         fprintf(printer->stream, "%s: not checked: %s\n",
-                painted(printer, BOLD, report->unchecked.at[i].what),
-                safe(printer, report->unchecked.at[i].why));
+                colored(printer, BOLD, report->unchecked.at[i].what),
+                escaped(printer, report->unchecked.at[i].why));
     print_rest(printer, report->unchecked.len);
 }
 
@@ -181,18 +181,18 @@ void report_print_text(const Report *report, TextStyle style, FILE *stream)
     print_unchecked(&printer, report);
     if (report->coverage) {
         begin_paragraph(&printer);
-        fprintf(stream, "%s. %s\n", summary(report), safe(&printer, report->coverage));
+        fprintf(stream, "%s. %s\n", summary(report), escaped(&printer, report->coverage));
     }
     if (report->remedy_reasons.len) {
         begin_paragraph(&printer);
         fputs("Added to your line:\n", stream);
     }
     vec_each (reason, &report->remedy_reasons)
-        fprintf(stream, "  %s\n      since %s\n", safe(&printer, reason->label),
-                safe(&printer, reason->text));
+        fprintf(stream, "  %s\n      since %s\n", escaped(&printer, reason->label),
+                escaped(&printer, reason->text));
     if (report->remedy) {
         begin_paragraph(&printer);
-        fprintf(stream, "%s\n  %s\n", safe(&printer, report->remedy_lead),
-                painted(&printer, BOLD, report->remedy));
+        fprintf(stream, "%s\n  %s\n", escaped(&printer, report->remedy_lead),
+                colored(&printer, BOLD, report->remedy));
     }
 }

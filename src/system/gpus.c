@@ -20,33 +20,33 @@ static bool find_function(void *library, const char *name, void *function, Error
     return address || fail(error, "the driver lacks %s", name);
 }
 
-static int add_device(Arena *arena, const DeviceQueries *ask, int ordinal, LocalGpus *gpus)
+static int add_device(Arena *arena, const DeviceQueries *api, int ordinal, LocalGpus *gpus)
 {
-    int device = 0, major = 0, minor = 0, status = ask->get_device(&device, ordinal);
-    status = status ? status : ask->get_attribute(&major, ATTRIBUTE_MAJOR, device);
-    status = status ? status : ask->get_attribute(&minor, ATTRIBUTE_MINOR, device);
+    int device = 0, major = 0, minor = 0, status = api->get_device(&device, ordinal);
+    status = status ? status : api->get_attribute(&major, ATTRIBUTE_MAJOR, device);
+    status = status ? status : api->get_attribute(&minor, ATTRIBUTE_MINOR, device);
     vec_push(arena, &gpus->sms, (unsigned)(major * 10 + minor));
     return status;
 }
 
 bool local_gpus_find(Arena *arena, const char *driver, LocalGpus *gpus, Error *error)
 {
-    DeviceQueries ask;
+    DeviceQueries api;
     void *library = dlopen(driver, RTLD_LAZY | RTLD_LOCAL); /* for good: it starts threads */
     if (!library)
         return fail(error, "%s", dlerror());
-    if (!find_function(library, "cuInit", (void *)&ask.init, error) ||
-        !find_function(library, "cuDriverGetVersion", (void *)&ask.get_release, error) ||
-        !find_function(library, "cuDeviceGetCount", (void *)&ask.count_devices, error) ||
-        !find_function(library, "cuDeviceGet", (void *)&ask.get_device, error) ||
-        !find_function(library, "cuDeviceGetAttribute", (void *)&ask.get_attribute, error))
+    if (!find_function(library, "cuInit", (void *)&api.init, error) ||
+        !find_function(library, "cuDriverGetVersion", (void *)&api.get_release, error) ||
+        !find_function(library, "cuDeviceGetCount", (void *)&api.count_devices, error) ||
+        !find_function(library, "cuDeviceGet", (void *)&api.get_device, error) ||
+        !find_function(library, "cuDeviceGetAttribute", (void *)&api.get_attribute, error))
         return false;
-    int release = 0, count = 0, status = ask.init(0);
-    status = status ? status : ask.get_release(&release);
-    status = status ? status : ask.count_devices(&count);
+    int release = 0, count = 0, status = api.init(0);
+    status = status ? status : api.get_release(&release);
+    status = status ? status : api.count_devices(&count);
     *gpus = (LocalGpus){.release = (unsigned)release};
     for (int i = 0; !status && i < count; i++)
-        status = add_device(arena, &ask, i, gpus);
+        status = add_device(arena, &api, i, gpus);
     if (status && status != STATUS_NO_DEVICE)
         return fail(error, "the driver does not start (CUDA error %d)", status);
     return count > 0 || fail(error, "the driver shows no GPU; check CUDA_VISIBLE_DEVICES");

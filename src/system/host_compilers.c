@@ -44,11 +44,11 @@ Strings host_compilers_installed(Arena *arena, const char *host)
 static bool is_accepted(const Context *context, const char *header, const char *compiler)
 {
     Arena *arena = context->arena;
-    Error refusal;
+    Error ignored;
     return process_output(context, arena,
                           strings_of(arena, compiler, "-x", "c++", "-E", "-D__CUDACC__",
                                      "-D__CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__", header),
-                          &refusal);
+                          &ignored);
 }
 
 Strings host_compilers_accepted(const Context *context, const Toolkit *toolkit,

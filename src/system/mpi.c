@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* Open MPI, MPICH and their descendants know the first; Cray's cc the second. */
-static const char *const questions[] = {"-show", "--cray-print-opts=all"};
+static const char *const query_options[] = {"-show", "--cray-print-opts=all"};
 
 static const char *const wrapper_patterns[] = {"mpicc", "mpicc.*", "mpiicx", "mpiicc"};
 
@@ -37,11 +37,11 @@ Mpi mpi_parse_command(Arena *arena, const char *command)
 bool mpi_ask(const Context *context, const char *wrapper, Strings environment, Mpi *mpi)
 {
     Arena *arena = context->arena;
-    array_each (question, questions) {
-        const Process process = {strings_of(arena, wrapper, *question), .environment = environment};
+    array_each (option, query_options) {
+        const Process process = {strings_of(arena, wrapper, *option), .environment = environment};
         Outcome outcome;
-        Error silent;
-        if (process_run(context, arena, &process, &outcome, &silent) && !outcome.status) {
+        Error ignored;
+        if (process_run(context, arena, &process, &outcome, &ignored) && !outcome.status) {
             *mpi = mpi_parse_command(arena, outcome.out);
             mpi->wrapper = wrapper;
             return true;

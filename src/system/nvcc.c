@@ -46,22 +46,22 @@ bool nvcc_setup(const Context *context, const char *nvcc, NvccSetup *setup, Erro
 unsigned nvcc_release(const Context *context, const char *nvcc)
 {
     static const char prefix[] = ", release ";
-    Error silent;
+    Error ignored;
     const char *text = process_output(context, context->arena,
-                                      strings_of(context->arena, nvcc, "--version"), &silent);
+                                      strings_of(context->arena, nvcc, "--version"), &ignored);
     const char *found = text ? strstr(text, prefix) : NULL;
     return found ? release_number(found + strlen(prefix)) : 0;
 }
 
-static long processor_number(const char *name)
+static long sm_number(const char *name)
 {
     return strtol(name + strcspn(name, "0123456789"), NULL, 10);
 }
 
-static int compare_processors(const void *a, const void *b)
+static int compare_sm_numbers(const void *a, const void *b)
 {
-    const long left = processor_number(*(const char *const *)a),
-               right = processor_number(*(const char *const *)b);
+    const long left = sm_number(*(const char *const *)a),
+               right = sm_number(*(const char *const *)b);
     return (left > right) - (left < right);
 }
 
@@ -78,28 +78,27 @@ bool nvcc_architectures(const Context *context, const char *nvcc, Strings *archi
     vec_each (word, &words)
         if (str_starts(*word, "sm_"))
             vec_push(arena, architectures, *word);
-    vec_sort(architectures, compare_processors);
+    vec_sort(architectures, compare_sm_numbers);
     return architectures->len || fail(error, "%s --list-gpu-code lists nothing", nvcc);
 }
 
 bool nvcc_accepts(const Strings *architectures, const char *name)
 {
-    const long number = processor_number(name);
+    const long number = sm_number(name);
     if (!number)
         return true;
     if ((str_ends(name, "a") && number < FIRST_WITH_SUFFIX_A) ||
         (str_ends(name, "f") && number < FIRST_WITH_SUFFIX_F))
         return false;
-    return architectures->len && processor_number(nvcc_nearest(architectures, name)) == number;
+    return architectures->len && sm_number(nvcc_nearest(architectures, name)) == number;
 }
 
 const char *nvcc_nearest(const Strings *architectures, const char *name)
 {
-    const long number = processor_number(name);
+    const long number = sm_number(name);
     const char *nearest = NULL;
     vec_each (known, architectures)
-        if (!nearest ||
-            labs(processor_number(*known) - number) < labs(processor_number(nearest) - number))
+        if (!nearest || labs(sm_number(*known) - number) < labs(sm_number(nearest) - number))
             nearest = *known;
     return nearest;
 }

@@ -54,7 +54,7 @@ static const struct {
     {"/include", ".."},
 };
 
-static const char *processor_of(Arena *arena, const char *host)
+static const char *host_architecture(Arena *arena, const char *host)
 {
     struct utsname system;
     if (!host)
@@ -62,12 +62,12 @@ static const char *processor_of(Arena *arena, const char *host)
     return str_slice(arena, host, strcspn(host, "-"));
 }
 
-static const char *for_processor(Arena *arena, const char *pattern, const char *processor)
+static const char *expand_layout(Arena *arena, const char *pattern, const char *architecture)
 {
-    const char *target = str_eq(processor, "aarch64")       ? "sbsa"
-                         : str_eq(processor, "powerpc64le") ? "ppc64le"
-                                                            : processor;
-    return str_replace(arena, str_replace(arena, pattern, "TARGET", target), "CPU", processor);
+    const char *target = str_eq(architecture, "aarch64")       ? "sbsa"
+                         : str_eq(architecture, "powerpc64le") ? "ppc64le"
+                                                               : architecture;
+    return str_replace(arena, str_replace(arena, pattern, "TARGET", target), "CPU", architecture);
 }
 
 static const char *existing_file(Arena *arena, const char *dir, const char *name)
@@ -128,7 +128,7 @@ static bool read_dirs(Arena *arena, const char *include, const char *lib, Toolki
 }
 
 /* What the HPC SDK and the CUDA 12 wheels keep beside the root, and not in it. */
-static void add_neighbours(Arena *arena, Toolkit *toolkit)
+static void add_sibling_dirs(Arena *arena, Toolkit *toolkit)
 {
     const char *root = toolkit->root, *parent = path_dir(arena, root), *name = path_base(root);
     if (str_eq(name, "cuda") || str_eq(path_base(parent), "cuda")) {
@@ -153,21 +153,21 @@ static const char *find_nvcc(Arena *arena, const char *root)
     return nvcc ? nvcc_callable(arena, nvcc) : NULL;
 }
 
-static bool read_root(const Context *context, const char *root, const char *processor,
+static bool read_root(const Context *context, const char *root, const char *architecture,
                       Toolkit *toolkit)
 {
     Arena *arena = context->arena;
     context_trace(context, "look for a CUDA toolkit in %s", root);
     array_each (layout, layouts) {
         const Strings includes =
-            file_glob_under(arena, root, for_processor(arena, layout->include, processor));
+            file_glob_under(arena, root, expand_layout(arena, layout->include, architecture));
         const Strings libs =
-            file_glob_under(arena, root, for_processor(arena, layout->lib, processor));
+            file_glob_under(arena, root, expand_layout(arena, layout->lib, architecture));
         vec_each (lib, &libs) {
             if (includes.len && read_dirs(arena, includes.at[0], *lib, toolkit)) {
                 toolkit->root = root;
                 toolkit->nvcc = find_nvcc(arena, root);
-                add_neighbours(arena, toolkit);
+                add_sibling_dirs(arena, toolkit);
                 return true;
             }
         }
@@ -175,7 +175,7 @@ static bool read_root(const Context *context, const char *root, const char *proc
     return false;
 }
 
-static bool read_newest_inside(const Context *context, const char *dir, const char *processor,
+static bool read_newest_inside(const Context *context, const char *dir, const char *architecture,
                                Toolkit *toolkit)
 {
     Arena *arena = context->arena;
@@ -183,7 +183,7 @@ static bool read_newest_inside(const Context *context, const char *dir, const ch
         const Strings roots = file_glob_under(arena, dir, *pattern);
         Toolkit newest = {0}, other;
         vec_each (root, &roots)
-            if (read_root(context, path_normalize(arena, *root), processor, &other) &&
+            if (read_root(context, path_normalize(arena, *root), architecture, &other) &&
                 other.release >= newest.release)
                 newest = other;
         if (newest.root) {
@@ -194,7 +194,7 @@ static bool read_newest_inside(const Context *context, const char *dir, const ch
     return false;
 }
 
-static bool say_what_lacks(Arena *arena, const char *dir, Error *error)
+static bool fail_not_a_toolkit(Arena *arena, const char *dir, Error *error)
 {
     const char *shown = shell_quote(arena, dir);
     if (!path_is_dir(dir))
@@ -216,15 +216,15 @@ bool toolkit_at(const Context *context, const char *dir, const char *host, Toolk
                 Error *error)
 {
     Arena *arena = context->arena;
-    const char *processor = processor_of(arena, host);
+    const char *architecture = host_architecture(arena, host);
     dir = absolute(arena, dir);
-    if (read_newest_inside(context, dir, processor, toolkit))
+    if (read_newest_inside(context, dir, architecture, toolkit))
         return true;
     array_each (alias, aliases)
         if (str_ends(dir, alias->ending) &&
-            read_newest_inside(context, path_from(arena, dir, alias->root), processor, toolkit))
+            read_newest_inside(context, path_from(arena, dir, alias->root), architecture, toolkit))
             return true;
-    return say_what_lacks(arena, dir, error);
+    return fail_not_a_toolkit(arena, dir, error);
 }
 
 /* For a layout that only nvcc knows. */
@@ -254,7 +254,7 @@ bool toolkit_of_nvcc(const Context *context, const char *nvcc, const char *host,
     const char *root = path_dir(arena, bin);
     if (!toolkit_at(context, root, host, toolkit, error)) {
         if (!nvcc_setup(context, path, &setup, error) || !read_nvcc_dirs(arena, &setup, toolkit))
-            return say_what_lacks(arena, root, error);
+            return fail_not_a_toolkit(arena, root, error);
         toolkit->root = root;
     }
     toolkit->nvcc = path;
@@ -274,10 +274,10 @@ Strings toolkit_all_library_dirs(Arena *arena, const Toolkit *toolkit)
 
 bool toolkit_around(const Context *context, const char *path, Toolkit *toolkit, Error *error)
 {
-    enum { DEEPEST_PLACE = 4 }; /* targets/x86_64-linux/include/cuda.h */
+    enum { MAX_DEPTH = 4 }; /* targets/x86_64-linux/include/cuda.h */
     bool is_found = toolkit_at(context, path, NULL, toolkit, error);
     Error ignored; /* the user named PATH, and not these */
-    for (int up = 0; !is_found && up < DEEPEST_PLACE && (path_is_dir(path) || path_is_file(path));
+    for (int up = 0; !is_found && up < MAX_DEPTH && (path_is_dir(path) || path_is_file(path));
          up++) {
         path = path_dir(context->arena, path);
         is_found = strlen(path) > 1 && toolkit_at(context, path, NULL, toolkit, &ignored);

@@ -6,11 +6,11 @@
 
 #include <stdlib.h>
 
-static const char *const naming_variables[] = {"NVCC", "CUDA_HOME", "CUDA_PATH", "CUDA_ROOT",
-                                               "CUDAToolkit_ROOT"};
+static const char *const explicit_variables[] = {"NVCC", "CUDA_HOME", "CUDA_PATH", "CUDA_ROOT",
+                                                 "CUDAToolkit_ROOT"};
 
 /* Set for other ends, so they need not hold a toolkit. */
-static const char *const hinting_variables[] = {"NVHPC_ROOT", "CONDA_PREFIX", "VIRTUAL_ENV"};
+static const char *const hint_variables[] = {"NVHPC_ROOT", "CONDA_PREFIX", "VIRTUAL_ENV"};
 
 static const char *const usual_places[] = {
     "/usr/local/cuda",    "/usr/local/cuda-[0-9]*", "/opt/cuda", "/opt/cuda-[0-9]*", "/usr",
@@ -24,7 +24,7 @@ static bool is_set(const char *variable)
 
 const char *toolkit_naming_variable(void)
 {
-    array_each (variable, naming_variables)
+    array_each (variable, explicit_variables)
         if (is_set(*variable))
             return *variable;
     return NULL;
@@ -69,7 +69,7 @@ static void add_hinted(const Context *context, const char *host, bool wheels, To
 {
     Toolkit toolkit;
     Error absent;
-    array_each (variable, hinting_variables)
+    array_each (variable, hint_variables)
         if (toolkit_of_variable(context, *variable, host, &toolkit, &absent) &&
             wheels == (strstr(toolkit.root, "/site-packages/") != NULL))
             add_once(context->arena, toolkits, toolkit, *variable);
@@ -132,7 +132,7 @@ Toolkits toolkits_find(const Context *context, const char *host)
     Toolkits toolkits = {0};
     Toolkit toolkit;
     Error absent;
-    array_each (variable, naming_variables)
+    array_each (variable, explicit_variables)
         if (toolkit_of_variable(context, *variable, host, &toolkit, &absent))
             add_once(arena, &toolkits, toolkit, *variable);
     add_hinted(context, host, false, &toolkits);

@@ -30,18 +30,18 @@ static Slot *slot_for(const MatchJob *job, Text name)
         hash = (hash + (unsigned char)name.text[i]) * 0x9e3779b97f4a7c15;
     uint32_t place = slot_home(hash, job->slot_count);
     while (job->slots[place] &&
-           !is_same(name, text_at(&job->offers, slot_offer(job->slots[place]))))
-        place = slot_after(place, job->slot_count);
+           !is_same(name, text_at(&job->definitions, slot_definition(job->slots[place]))))
+        place = slot_next(place, job->slot_count);
     return &job->slots[place];
 }
 
 static void insert_offers(const void *data, size_t threads)
 {
     const MatchJob *job = data;
-    for (uint32_t i = smaller(job->offers.count, (uint32_t)threads); i-- > 0;) {
-        Slot *slot = slot_for(job, text_at(&job->offers, i));
+    for (uint32_t i = min_u32(job->definitions.count, (uint32_t)threads); i-- > 0;) {
+        Slot *slot = slot_for(job, text_at(&job->definitions, i));
         if (job->chains.next)
-            job->chains.next[i] = slot_offer(*slot);
+            job->chains.next[i] = slot_definition(*slot);
         *slot = slot_of(0, i);
     }
 }
@@ -49,10 +49,11 @@ static void insert_offers(const void *data, size_t threads)
 static void look_up_needs(const void *data, size_t threads)
 {
     const MatchJob *job = data;
-    for (uint32_t i = 0; i < job->needs.count && i < threads; i++) {
-        const uint32_t offer = slot_offer(*slot_for(job, text_at(&job->needs, i)));
-        job->answers[i] =
-            job->chains.next ? first_in_scope(&job->chains, offer, job->needs.tags[i]) : offer;
+    for (uint32_t i = 0; i < job->references.count && i < threads; i++) {
+        const uint32_t definition = slot_definition(*slot_for(job, text_at(&job->references, i)));
+        job->answers[i] = job->chains.next
+                              ? first_in_scope(&job->chains, definition, job->references.tags[i])
+                              : definition;
     }
 }
 
@@ -63,7 +64,7 @@ static Sketch sketch_of(Text name)
         uint8_t *count = &sketch.counts[sketch_class((unsigned char)name.text[at])];
         *count += *count < UINT8_MAX;
     }
-    sketch.counts[SKETCH_CLASSES] = (uint8_t)smaller(name.length, UINT8_MAX);
+    sketch.counts[SKETCH_CLASSES] = (uint8_t)min_u32(name.length, UINT8_MAX);
     return sketch;
 }
 
@@ -80,11 +81,11 @@ static void fill_patterns(const void *data, size_t threads)
     (void)data, (void)threads;
 }
 
-static uint32_t sketch_gap(const Sketch *a, const Sketch *b)
+static uint32_t sketch_distance(const Sketch *a, const Sketch *b)
 {
     uint32_t sum = 0;
     for (size_t i = 0; i < SKETCH_BYTES; i++)
-        sum += gap(a->counts[i], b->counts[i]);
+        sum += abs_diff(a->counts[i], b->counts[i]);
     return sum;
 }
 
@@ -98,9 +99,10 @@ static void search_for(const NearestJob *job, uint32_t query, Tile tile)
     for (uint32_t i = tile.begin, bound; i < tile.end; i++) {
         const Text other = text_at(&job->candidates.names, i);
         const uint32_t tag = job->candidates.names.tags[i];
-        if (!can_improve(job->best[query], tag, job->round.reach, gap(name.length, other.length),
-                         &bound) ||
-            sketch_gap(&job->queries.sketches[query], &job->candidates.sketches[i]) > 2 * bound)
+        if (!can_improve(job->best[query], tag, job->round.radius,
+                         abs_diff(name.length, other.length), &bound) ||
+            sketch_distance(&job->queries.sketches[query], &job->candidates.sketches[i]) >
+                2 * bound)
             continue;
         const uint32_t distance = distance_within(&pattern, other.text, other.length, bound,
                                                   band_words(bound, WORD_BITS), state);

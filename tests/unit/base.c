@@ -41,7 +41,7 @@ static void unsafe_bytes_are_escaped(void **state)
     assert_string_equal(escape_for_json(*state, "\xed\xa0\x80"), "\\xed\\xa0\\x80");
 }
 
-static void text_loses_its_mark_and_carriage_returns(void **state)
+static void text_loses_its_byte_order_mark_and_carriage_returns(void **state)
 {
     (void)state;
     Error error;
@@ -69,7 +69,7 @@ int main(void)
         ARENA_TEST(quoted_words_split_back_unchanged),
         ARENA_TEST(words_that_cannot_be_shown_are_spelled_for_the_shell),
         ARENA_TEST(unsafe_bytes_are_escaped),
-        ARENA_TEST(text_loses_its_mark_and_carriage_returns),
+        ARENA_TEST(text_loses_its_byte_order_mark_and_carriage_returns),
         ARENA_TEST(maps_keep_their_order_as_they_grow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

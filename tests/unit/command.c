@@ -110,7 +110,7 @@ static void inputs_come_in_the_linkers_order_with_their_state(void **state)
     }
 }
 
-static void the_last_word_on_unresolved_symbols_wins(void **state)
+static void the_last_option_on_unresolved_symbols_wins(void **state)
 {
     static const struct {
         const char *command;
@@ -214,7 +214,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ARENA_TEST(each_command_has_its_driver_action_and_output),
         ARENA_TEST(inputs_come_in_the_linkers_order_with_their_state),
-        ARENA_TEST(the_last_word_on_unresolved_symbols_wins),
+        ARENA_TEST(the_last_option_on_unresolved_symbols_wins),
         ARENA_TEST(settings_are_read_in_any_spelling),
         ARENA_TEST(a_driver_puts_the_inputs_among_its_own),
         ARENA_TEST(a_change_respells_only_the_words_that_it_touches),

@@ -1,6 +1,6 @@
 /* Seeded properties: each back end gives what the plainest possible code gives. */
 #include "core/cpu.h"
-#include "core/cpu_sift.h"
+#include "core/cpu_sketch.h"
 #include "core/engine.h"
 #include "core/gpu.h"
 #include "unit.h"
@@ -13,89 +13,93 @@ typedef struct {
     Arena *arena;
     unsigned short seed[3];
     unsigned letters; /* few make ties and near misses; 256 brings NUL and the high bytes */
-} Dice;
+} Random;
 
-static uint32_t roll(Dice *dice, size_t sides)
+static uint32_t random_below(Random *rng, size_t limit)
 {
-    return (uint32_t)((size_t)nrand48(dice->seed) % sides);
+    return (uint32_t)((size_t)nrand48(rng->seed) % limit);
 }
 
-static char roll_letter(Dice *dice)
+static char random_letter(Random *rng)
 {
-    return (char)('a' + roll(dice, dice->letters));
+    return (char)('a' + random_below(rng, rng->letters));
 }
 
-static Name random_name(Dice *dice, uint32_t longest)
+static Name random_name(Random *rng, uint32_t longest)
 {
-    const uint32_t length = roll(dice, longest + 1);
-    char *text = arena_array(dice->arena, char, length);
+    const uint32_t length = random_below(rng, longest + 1);
+    char *text = arena_array(rng->arena, char, length);
     for (uint32_t i = 0; i < length; i++)
-        text[i] = roll_letter(dice);
+        text[i] = random_letter(rng);
     return (Name){text, length, 0};
 }
 
 /* Edits come singly or in runs, and of one kind or mixed, so that paths reach the band's edges. */
-static Name edited(Dice *dice, Name name, uint32_t edits)
+static Name edited(Random *rng, Name name, uint32_t edits)
 {
-    char *text = arena_array(dice->arena, char, name.length + edits);
+    char *text = arena_array(rng->arena, char, name.length + edits);
     memcpy(text, name.text, name.length);
     for (uint32_t at = 0, kind = 0, run = 0; edits; edits--, run--) {
         if (!run) {
-            run = roll(dice, 2) ? 1 : 1 + roll(dice, edits);
-            at = roll(dice, 4) ? roll(dice, name.length + 1) : roll(dice, 2) * name.length;
-            kind = roll(dice, 3);
+            run = random_below(rng, 2) ? 1 : 1 + random_below(rng, edits);
+            at = random_below(rng, 4) ? random_below(rng, name.length + 1)
+                                      : random_below(rng, 2) * name.length;
+            kind = random_below(rng, 3);
         }
         if (kind == 0 || at == name.length) {
             memmove(text + at + 1, text + at, name.length++ - at);
-            text[at] = roll_letter(dice);
+            text[at] = random_letter(rng);
         } else if (kind == 1) {
             memmove(text + at, text + at + 1, --name.length - at);
         } else {
-            text[at++] = roll_letter(dice);
+            text[at++] = random_letter(rng);
         }
     }
     return (Name){text, name.length, 0};
 }
 
 /* Relatives of the STEMS, of which some are up to 1/SPREAD of their length away. */
-static Names relatives(Dice *dice, const Names *stems, size_t count, uint32_t spread, uint32_t tags)
+static Names mutants_of(Random *rng, const Names *originals, size_t count, uint32_t spread,
+                        uint32_t tags)
 {
     Names names = {0};
     while (names.len < count) {
-        const Name stem = stems->at[roll(dice, stems->len)];
-        Name name = edited(dice, stem, roll(dice, roll(dice, 2) ? 2 : stem.length / spread + 2));
-        name.tag = roll(dice, tags);
-        vec_push(dice->arena, &names, name);
+        const Name original = originals->at[random_below(rng, originals->len)];
+        Name name =
+            edited(rng, original,
+                   random_below(rng, random_below(rng, 2) ? 2 : original.length / spread + 2));
+        name.tag = random_below(rng, tags);
+        vec_push(rng->arena, &names, name);
     }
     return names;
 }
 
-static Names random_names(Dice *dice, size_t count, uint32_t longest)
+static Names random_names(Random *rng, size_t count, uint32_t longest)
 {
     Names names = {0};
     while (names.len < count)
-        vec_push(dice->arena, &names, random_name(dice, longest));
+        vec_push(rng->arena, &names, random_name(rng, longest));
     return names;
 }
 
-static Scopes random_scopes(Dice *dice, bool sees[SCOPES][OWNERS])
+static Scopes random_scopes(Random *rng, bool sees[SCOPES][OWNERS])
 {
     Scopes scopes = {0};
     for (uint32_t scope = 0; scope < SCOPES; scope++) {
         uint32_t owners[OWNERS];
         for (uint32_t i = 0; i < scope; i++)
-            sees[scope][owners[i] = roll(dice, OWNERS)] = true;
-        assert_int_equal(scopes_add(dice->arena, &scopes, owners, scope), scope);
+            sees[scope][owners[i] = random_below(rng, OWNERS)] = true;
+        assert_int_equal(scopes_add(rng->arena, &scopes, owners, scope), scope);
     }
     return scopes;
 }
 
-static uint32_t plain_match(const Name *need, const Names *offers, const bool *sees)
+static uint32_t plain_match(const Name *reference, const Names *definitions, const bool *sees)
 {
-    vec_each (offer, offers)
-        if (offer->length == need->length && (!sees || sees[offer->tag]) &&
-            memcmp(offer->text, need->text, need->length) == 0)
-            return (uint32_t)(offer - offers->at);
+    vec_each (definition, definitions)
+        if (definition->length == reference->length && (!sees || sees[definition->tag]) &&
+            memcmp(definition->text, reference->text, reference->length) == 0)
+            return (uint32_t)(definition - definitions->at);
     return NO_MATCH;
 }
 
@@ -108,7 +112,7 @@ static uint32_t plain_distance(const Name *a, const Name *b, uint32_t *row)
         for (uint32_t j = 0; j < b->length; j++) {
             const uint32_t replaced = diagonal + (a->text[i] != b->text[j]);
             diagonal = row[j + 1];
-            row[j + 1] = smaller(replaced, smaller(row[j], row[j + 1]) + 1);
+            row[j + 1] = min_u32(replaced, min_u32(row[j], row[j + 1]) + 1);
         }
     }
     return row[b->length];
@@ -126,35 +130,38 @@ static uint32_t plain_nearest(Arena *arena, const Name *query, const Names *cand
     return nearest;
 }
 
-static Dice dice_for(Arena *arena, size_t number)
+static Random random_for(Arena *arena, size_t number)
 {
     const unsigned short seed = (unsigned short)number;
     static const unsigned alphabets[] = {2, 5, 26, 256};
-    return (Dice){arena, {seed, seed, seed}, alphabets[seed % COUNT_OF(alphabets)]};
+    return (Random){arena, {seed, seed, seed}, alphabets[seed % COUNT_OF(alphabets)]};
 }
 
 static void check_matches(Engine *engine, Arena *arena)
 {
     static const struct {
-        size_t needs, offers, stems;
+        size_t references, definitions, originals;
         uint32_t longest;
     } shapes[] = {{0, 5, 3, 9},        {5, 0, 3, 9},         {1, 1, 1, 0},
                   {300, 300, 40, 20},  {500, 900, 300, 300}, {40, 60, 9, 70000},
                   {70000, 60, 30, 40}, {60, 70000, 900, 40}};
     size_t found = 0, missed = 0;
     for (size_t seed = 0; seed < 3 * COUNT_OF(shapes); seed++) {
-        Dice dice = dice_for(arena, seed);
+        Random rng = random_for(arena, seed);
         const __typeof__(*shapes) *shape = &shapes[seed / 3];
-        const Names stems = random_names(&dice, shape->stems, shape->longest);
-        const Names needs = relatives(&dice, &stems, shape->needs, UINT32_MAX, SCOPES);
-        const Names offers = relatives(&dice, &stems, shape->offers, UINT32_MAX, OWNERS);
+        const Names originals = random_names(&rng, shape->originals, shape->longest);
+        const Names references =
+            mutants_of(&rng, &originals, shape->references, UINT32_MAX, SCOPES);
+        const Names definitions =
+            mutants_of(&rng, &originals, shape->definitions, UINT32_MAX, OWNERS);
         bool sees[SCOPES][OWNERS] = {0};
-        const Scopes scopes = random_scopes(&dice, sees);
-        const uint32_t *anywhere = engine_match(engine, arena, &needs, &offers, NULL);
-        const uint32_t *scoped = engine_match(engine, arena, &needs, &offers, &scopes);
-        for (size_t i = 0; i < needs.len; i++) {
-            assert_int_equal(anywhere[i], plain_match(&needs.at[i], &offers, NULL));
-            assert_int_equal(scoped[i], plain_match(&needs.at[i], &offers, sees[needs.at[i].tag]));
+        const Scopes scopes = random_scopes(&rng, sees);
+        const uint32_t *anywhere = engine_match(engine, arena, &references, &definitions, NULL);
+        const uint32_t *scoped = engine_match(engine, arena, &references, &definitions, &scopes);
+        for (size_t i = 0; i < references.len; i++) {
+            assert_int_equal(anywhere[i], plain_match(&references.at[i], &definitions, NULL));
+            assert_int_equal(scoped[i], plain_match(&references.at[i], &definitions,
+                                                    sees[references.at[i].tag]));
             ++*(scoped[i] == NO_MATCH ? &missed : &found);
         }
     }
@@ -164,17 +171,17 @@ static void check_matches(Engine *engine, Arena *arena)
 static void check_nearest(Engine *engine, Arena *arena)
 {
     static const struct {
-        size_t queries, candidates, stems;
+        size_t queries, candidates, originals;
         uint32_t longest;
     } shapes[] = {{0, 5, 3, 9},      {5, 0, 3, 9},      {200, 200, 60, 12}, {100, 150, 30, 70},
                   {40, 40, 12, 300}, {12, 10, 4, 1400}, {3, 3, 1, 7000},    {8, 20000, 9, 24}};
     size_t found = 0, missed = 0;
     for (size_t seed = 0; seed < 4 * COUNT_OF(shapes); seed++) {
-        Dice dice = dice_for(arena, seed);
+        Random rng = random_for(arena, seed);
         const __typeof__(*shapes) *shape = &shapes[seed / 4];
-        const Names stems = random_names(&dice, shape->stems, shape->longest);
-        const Names queries = relatives(&dice, &stems, shape->queries, 2, 1);
-        const Names candidates = relatives(&dice, &stems, shape->candidates, 5, 1);
+        const Names originals = random_names(&rng, shape->originals, shape->longest);
+        const Names queries = mutants_of(&rng, &originals, shape->queries, 2, 1);
+        const Names candidates = mutants_of(&rng, &originals, shape->candidates, 5, 1);
         const uint32_t *nearest = engine_nearest(engine, arena, &queries, &candidates);
         for (size_t i = 0; i < queries.len; i++) {
             assert_int_equal(nearest[i], plain_nearest(arena, &queries.at[i], &candidates));
@@ -202,18 +209,18 @@ static void cpu_nearest_names_equal_dynamic_programming(void **state)
     check_nearest(engine_for(*state, BACKEND_CPU), *state);
 }
 
-static void far_share_tells_strangers_from_edited_names(void **state)
+static void far_fraction_separates_unrelated_from_edited_names(void **state)
 {
-    Dice dice = dice_for(*state, 2);
-    const Names stems = random_names(&dice, 500, 300), strangers = random_names(&dice, 500, 300);
-    const Names edited_names = relatives(&dice, &stems, 500, 30, 1);
-    const Names short_strangers = random_names(&dice, 3, 40);
-    const Search near = search_begin(*state, 1, &edited_names, &stems);
-    const Search far = search_begin(*state, 1, &strangers, &stems);
-    const Search cheap = search_begin(*state, 1, &short_strangers, &stems);
-    assert_true(cpu_far_share(1, &near) < 0.01);
-    assert_true(cpu_far_share(1, &far) > 0.99);
-    assert_true(cpu_far_share(1, &cheap) < 0.01);
+    Random rng = random_for(*state, 2);
+    const Names originals = random_names(&rng, 500, 300), unrelated = random_names(&rng, 500, 300);
+    const Names edited_names = mutants_of(&rng, &originals, 500, 30, 1);
+    const Names short_unrelated = random_names(&rng, 3, 40);
+    const Search near = search_begin(*state, 1, &edited_names, &originals);
+    const Search far = search_begin(*state, 1, &unrelated, &originals);
+    const Search cheap = search_begin(*state, 1, &short_unrelated, &originals);
+    assert_true(cpu_far_fraction(1, &near) < 0.01);
+    assert_true(cpu_far_fraction(1, &far) > 0.99);
+    assert_true(cpu_far_fraction(1, &cheap) < 0.01);
 }
 
 static void sketches_count_bytes_up_to_255(void **state)
@@ -221,38 +228,39 @@ static void sketches_count_bytes_up_to_255(void **state)
     Sketcher sketcher;
     sketcher_init(&sketcher);
     for (unsigned short seed = 0; seed < 200; seed++) {
-        Dice dice = dice_for(*state, seed);
-        const Name name = random_name(&dice, 10U * seed);
+        Random rng = random_for(*state, seed);
+        const Name name = random_name(&rng, 10U * seed);
         uint32_t counts[SKETCH_BYTES] = {[SKETCH_CLASSES] = name.length};
         for (uint32_t at = 0; at < name.length; at++)
             counts[sketch_class((unsigned char)name.text[at])]++;
         const Sketch sketch = sketch_of(&sketcher, name.text, name.length);
         for (size_t k = 0; k < SKETCH_BYTES; k++)
-            assert_int_equal(sketch.counts[k], smaller(counts[k], UINT8_MAX));
+            assert_int_equal(sketch.counts[k], min_u32(counts[k], UINT8_MAX));
     }
 }
 
 static void every_vector_width_passes_the_same_sketches(void **state)
 {
     enum { BLOCKS = 40, SKETCHES = BLOCKS * BLOCK_SKETCHES };
-    Dice dice = dice_for(*state, 2);
+    Random rng = random_for(*state, 2);
     SketchBlock blocks[BLOCKS];
     Sketch query;
     array_each (count, query.counts)
-        *count = (uint8_t)roll(&dice, 256);
+        *count = (uint8_t)random_below(&rng, 256);
     uint32_t sums[SKETCHES] = {0}, passed[SKETCHES];
     for (size_t i = 0; i < SKETCHES; i++) {
         Sketch sketch;
         for (size_t k = 0; k < SKETCH_BYTES; k++)
-            sums[i] += gap(sketch.counts[k] = (uint8_t)roll(&dice, 256), query.counts[k]);
+            sums[i] +=
+                abs_diff(sketch.counts[k] = (uint8_t)random_below(&rng, 256), query.counts[k]);
         for (size_t k = 0; k < COUNT_OF(sketch.octets); k++)
             blocks[i / BLOCK_SKETCHES].octets[k][i % BLOCK_SKETCHES] = sketch.octets[k];
     }
-    Sift *sifts[MOST_SIFTS];
-    for (size_t left = sifts_at_hand(sifts); left--;)
+    SketchFilter *filters[MAX_FILTERS];
+    for (size_t left = supported_filters(filters); left--;)
         array_each (most, sums) {
             const uint32_t *next = passed,
-                           *end = passed + sifts[left](blocks, BLOCKS, &query, *most, passed);
+                           *end = passed + filters[left](blocks, BLOCKS, &query, *most, passed);
             for (uint32_t i = 0; i < SKETCHES; i++)
                 if (sums[i] <= *most)
                     assert_true(next < end && *next++ == i);
@@ -283,13 +291,13 @@ static void gpu_nearest_names_equal_dynamic_programming(void **state)
     check_gpu(*state, check_nearest);
 }
 
-static void gpu_takes_up_a_search_that_the_cpu_gives_up(void **state)
+static void gpu_resumes_a_search_that_the_cpu_has_stopped(void **state)
 {
     Arena *arena = *state;
-    Dice dice = dice_for(arena, 2);
-    const Names stems = random_names(&dice, 12, 200);
-    const Names queries = relatives(&dice, &stems, 80, 4, 1);
-    const Names candidates = relatives(&dice, &stems, 80, 8, 1);
+    Random rng = random_for(arena, 2);
+    const Names originals = random_names(&rng, 12, 200);
+    const Names queries = mutants_of(&rng, &originals, 80, 4, 1);
+    const Names candidates = mutants_of(&rng, &originals, 80, 8, 1);
     Search search = search_begin(arena, 1, &queries, &candidates);
     assert_false(cpu_nearest(1, &search, 0));
     assert_true(search.searched > 0);
@@ -309,14 +317,16 @@ static void gpu_takes_up_a_search_that_the_cpu_gives_up(void **state)
 /* cmocka cannot give a reason for a skip, so tests/core/gpu.sh runs the GPU's, as `core gpu`. */
 int main(int argc, char **argv)
 {
-    const struct CMUnitTest cpu_tests[] = {ARENA_TEST(cpu_matches_equal_a_linear_search),
-                                           ARENA_TEST(cpu_nearest_names_equal_dynamic_programming),
-                                           ARENA_TEST(far_share_tells_strangers_from_edited_names),
-                                           ARENA_TEST(sketches_count_bytes_up_to_255),
-                                           ARENA_TEST(every_vector_width_passes_the_same_sketches)};
-    const struct CMUnitTest gpu_tests[] = {ARENA_TEST(gpu_matches_equal_a_linear_search),
-                                           ARENA_TEST(gpu_nearest_names_equal_dynamic_programming),
-                                           ARENA_TEST(gpu_takes_up_a_search_that_the_cpu_gives_up)};
+    const struct CMUnitTest cpu_tests[] = {
+        ARENA_TEST(cpu_matches_equal_a_linear_search),
+        ARENA_TEST(cpu_nearest_names_equal_dynamic_programming),
+        ARENA_TEST(far_fraction_separates_unrelated_from_edited_names),
+        ARENA_TEST(sketches_count_bytes_up_to_255),
+        ARENA_TEST(every_vector_width_passes_the_same_sketches)};
+    const struct CMUnitTest gpu_tests[] = {
+        ARENA_TEST(gpu_matches_equal_a_linear_search),
+        ARENA_TEST(gpu_nearest_names_equal_dynamic_programming),
+        ARENA_TEST(gpu_resumes_a_search_that_the_cpu_has_stopped)};
     if (argc > 1 && str_eq(argv[1], "gpu"))
         return cmocka_run_group_tests(gpu_tests, NULL, NULL);
     return cmocka_run_group_tests(cpu_tests, NULL, NULL);

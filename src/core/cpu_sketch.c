@@ -1,4 +1,4 @@
-#include "core/cpu_sift.h"
+#include "core/cpu_sketch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +24,7 @@ Sketch sketch_of(const Sketcher *sketcher, const char *text, uint32_t length)
     Sketch sketch = {0};
     for (uint32_t at = 0; at < length;) {
         HalfSketch low = {0}, high = {0};
-        const uint32_t end = at + smaller(length - at, UINT8_MAX); /* so that no count wraps */
+        const uint32_t end = at + min_u32(length - at, UINT8_MAX); /* so that no count wraps */
 #pragma GCC unroll 4
         for (; at < end; at++) {
             const HalfSketch *one = (const void *)&sketcher->of_byte[(unsigned char)text[at]];
@@ -34,7 +34,7 @@ Sketch sketch_of(const Sketcher *sketcher, const char *text, uint32_t length)
         add_saturating((void *)&sketch.octets[0], low);
         add_saturating((void *)&sketch.octets[2], high);
     }
-    sketch.counts[SKETCH_CLASSES] = (uint8_t)smaller(length, UINT8_MAX);
+    sketch.counts[SKETCH_CLASSES] = (uint8_t)min_u32(length, UINT8_MAX);
     return sketch;
 }
 
@@ -47,8 +47,8 @@ static uint32_t *pass_lanes(uint32_t *passed, size_t index, unsigned lanes)
 }
 
 /* Compilers make vector code of this for the processor's baseline, such as SSE2 or NEON. */
-static size_t sift_plain(const SketchBlock *blocks, size_t count, const Sketch *query,
-                         uint32_t most, uint32_t *passed)
+static size_t filter_portable(const SketchBlock *blocks, size_t count, const Sketch *query,
+                              uint32_t threshold, uint32_t *passed)
 {
     uint32_t *next = passed;
     for (size_t i = 0; i < count; i++)
@@ -59,7 +59,7 @@ static size_t sift_plain(const SketchBlock *blocks, size_t count, const Sketch *
             int sum = 0;
             for (size_t k = 0; k < SKETCH_BYTES; k++)
                 sum += abs(sketch.counts[k] - query->counts[k]);
-            next = pass_lanes(next, i, (unsigned)((uint32_t)sum <= most) << lane);
+            next = pass_lanes(next, i, (unsigned)((uint32_t)sum <= threshold) << lane);
         }
     return (size_t)(next - passed);
 }
@@ -67,10 +67,10 @@ static size_t sift_plain(const SketchBlock *blocks, size_t count, const Sketch *
 #ifdef __x86_64__
 #include <immintrin.h>
 
-/* NOLINTBEGIN(portability-simd-intrinsics): sift_plain is the portable one */
-__attribute__((target("avx2"))) static size_t sift_avx2(const SketchBlock *blocks, size_t count,
-                                                        const Sketch *query, uint32_t most,
-                                                        uint32_t *passed)
+/* NOLINTBEGIN(portability-simd-intrinsics): filter_portable is the portable one */
+__attribute__((target("avx2"))) static size_t filter_avx2(const SketchBlock *blocks, size_t count,
+                                                          const Sketch *query, uint32_t threshold,
+                                                          uint32_t *passed)
 {
     const Sketch own = *query;
     uint32_t *next = passed;
@@ -78,7 +78,7 @@ __attribute__((target("avx2"))) static size_t sift_avx2(const SketchBlock *block
         unsigned lanes = 0;
 #pragma GCC unroll 2
         for (unsigned lane = 0; lane < BLOCK_SKETCHES; lane += 4) {
-            __m256i excess = _mm256_set1_epi64x(-1 - (int64_t)most);
+            __m256i excess = _mm256_set1_epi64x(-1 - (int64_t)threshold);
 #pragma GCC unroll 4
             for (size_t k = 0; k < SKETCH_BYTES / 8; k++)
                 excess +=
@@ -91,9 +91,10 @@ __attribute__((target("avx2"))) static size_t sift_avx2(const SketchBlock *block
     return (size_t)(next - passed);
 }
 
-__attribute__((target("avx512bw"))) static size_t sift_avx512(const SketchBlock *blocks,
-                                                              size_t count, const Sketch *query,
-                                                              uint32_t most, uint32_t *passed)
+__attribute__((target("avx512bw"))) static size_t filter_avx512(const SketchBlock *blocks,
+                                                                size_t count, const Sketch *query,
+                                                                uint32_t threshold,
+                                                                uint32_t *passed)
 {
     const Sketch own = *query;
     uint32_t *next = passed;
@@ -103,22 +104,22 @@ __attribute__((target("avx512bw"))) static size_t sift_avx512(const SketchBlock 
         for (size_t k = 0; k < SKETCH_BYTES / 8; k++)
             sum += _mm512_sad_epu8(_mm512_loadu_si512(blocks[i].octets[k]),
                                    _mm512_set1_epi64((int64_t)own.octets[k]));
-        next = pass_lanes(next, i, _mm512_cmple_epu64_mask(sum, _mm512_set1_epi64(most)));
+        next = pass_lanes(next, i, _mm512_cmple_epu64_mask(sum, _mm512_set1_epi64(threshold)));
     }
     return (size_t)(next - passed);
 }
 /* NOLINTEND(portability-simd-intrinsics) */
 #endif
 
-size_t sifts_at_hand(Sift *sifts[MOST_SIFTS])
+size_t supported_filters(SketchFilter *filters[MAX_FILTERS])
 {
     size_t count = 0;
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx512bw"))
-        sifts[count++] = sift_avx512;
+        filters[count++] = filter_avx512;
     if (__builtin_cpu_supports("avx2"))
-        sifts[count++] = sift_avx2;
+        filters[count++] = filter_avx2;
 #endif
-    sifts[count++] = sift_plain;
+    filters[count++] = filter_portable;
     return count;
 }

@@ -3,23 +3,23 @@
  * over the host's. So several threads each gather names into small pinned buffers of their own,
  * and send each as soon as it is full.
  */
-#include "core/gpu_bus.h"
+#include "core/gpu_transfer.h"
 
 #include "base/pool.h"
 #include "core/bulk.h"
 
 enum {
-    SMALLEST_GROUP = 1 << 12,
-    LARGEST_GROUP = 1 << 16,
+    MIN_GROUP = 1 << 12,
+    MAX_GROUP = 1 << 16,
     GROUPS_PER_THREAD = 4,
     WORD_BYTES = sizeof(uint64_t)
 };
 
-_Static_assert((LARGEST_GROUP + 1) * sizeof(uint32_t) <= STAGING_BYTES,
+_Static_assert((MAX_GROUP + 1) * sizeof(uint32_t) <= STAGING_BYTES,
                "a group's starts fit a staging buffer");
 
 /* Starts are 32 bits wide. */
-#define MOST_BATCH_BYTES ((uint64_t)UINT32_MAX * WORD_BYTES)
+#define MAX_BATCH_BYTES ((uint64_t)UINT32_MAX * WORD_BYTES)
 
 /* Bytes on their way to consecutive device addresses. */
 typedef struct {
@@ -70,8 +70,8 @@ static void measure_group(void *data, size_t begin, size_t end)
 static void add_batches(const Gpu *gpu, Arena *arena, Batches *batches, Batch batch,
                         Overhead overhead)
 {
-    batch.group = smaller(
-        LARGEST_GROUP, larger(SMALLEST_GROUP, batch.count / gpu->thread_count / GROUPS_PER_THREAD));
+    batch.group =
+        min_u32(MAX_GROUP, max_u32(MIN_GROUP, batch.count / gpu->thread_count / GROUPS_PER_THREAD));
     const size_t groups = group_count(&batch);
     batch.group_starts = arena_array(arena, size_t, groups + 1);
     bulk_run(gpu->thread_count, batch.count, batch.group, measure_group, &batch);
@@ -79,7 +79,7 @@ static void add_batches(const Gpu *gpu, Arena *arena, Batches *batches, Batch ba
         batch.group_starts[i + 1] += batch.group_starts[i];
     const uint64_t bytes = batch.group_starts[groups] * (WORD_BYTES + overhead.per_word) +
                            batch.count * (2 * sizeof(uint32_t) + overhead.per_name);
-    if (batch.count == 1 || (bytes <= gpu->memory / 2 && bytes <= MOST_BATCH_BYTES)) {
+    if (batch.count == 1 || (bytes <= gpu->memory / 2 && bytes <= MAX_BATCH_BYTES)) {
         vec_push(arena, batches, batch);
         return;
     }
@@ -90,8 +90,8 @@ static void add_batches(const Gpu *gpu, Arena *arena, Batches *batches, Batch ba
                 overhead);
 }
 
-Batches gpu_cut_batches(const Gpu *gpu, Arena *arena, const Name *names, size_t count,
-                        Overhead overhead)
+Batches gpu_split_batches(const Gpu *gpu, Arena *arena, const Name *names, size_t count,
+                          Overhead overhead)
 {
     Batches batches = {0};
     if (count && !gpu->has_failed)
@@ -125,9 +125,9 @@ static void flush(Sender *sender)
         gpu_call(gpu, "copy to the device", copy_in, sender->address, full.bytes, sender->used,
                  NULL) &&
         gpu_call(gpu, "copy to the device", record_event, full.copied, NULL) &&
-        gpu_call(gpu, "copy to the device", await_event, buffers->leaving.copied)) {
-        buffers->filling = buffers->leaving;
-        buffers->leaving = full;
+        gpu_call(gpu, "copy to the device", await_event, buffers->copying.copied)) {
+        buffers->filling = buffers->copying;
+        buffers->copying = full;
         sender->address += sender->used;
     }
     sender->used = 0;
@@ -165,7 +165,7 @@ static void copy_names(Gpu *gpu, DoubleBuffer *buffers, const void *data, size_t
 {
     const NameUpload *job = data;
     const size_t first = group * job->batch->group, start = job->batch->group_starts[group];
-    const size_t count = smaller(job->batch->group, job->batch->count - (uint32_t)first);
+    const size_t count = min_u32(job->batch->group, job->batch->count - (uint32_t)first);
     const Name *names = job->batch->names + first;
     uint32_t *numbers = (void *)buffers->filling.bytes;
     numbers[0] = (uint32_t)start;

@@ -37,18 +37,18 @@ PORTABLE Best best_of(uint32_t distance, uint32_t candidate)
 }
 
 /* How far it is still worth looking in a round of this reach. */
-PORTABLE uint32_t best_bound(Best best, uint32_t reach)
+PORTABLE uint32_t best_bound(Best best, uint32_t radius)
 {
-    return smaller((uint32_t)(best >> 32), reach);
+    return min_u32((uint32_t)(best >> 32), radius);
 }
 
 /* Sets BOUND to the most edits at which CANDIDATE would win. False if its length rules that out. */
-PORTABLE bool can_improve(Best best, uint32_t candidate, uint32_t reach, uint32_t length_gap,
-                          uint32_t *bound)
+PORTABLE bool can_improve(Best best, uint32_t candidate, uint32_t radius,
+                          uint32_t length_difference, uint32_t *bound)
 {
-    if (best_of(length_gap, candidate) >= best || length_gap > reach)
+    if (best_of(length_difference, candidate) >= best || length_difference > radius)
         return false;
-    *bound = best_bound(best - candidate - 1, reach);
+    *bound = best_bound(best - candidate - 1, radius);
     return true;
 }
 
@@ -63,15 +63,15 @@ typedef struct {
     Tile *tiles;
     uint32_t *task_ends; /* for each tile, how many tasks it and those before it have */
     uint32_t open_count, tile_count, task_count;
-    uint32_t reach, slice;
+    uint32_t radius, slice;
     uint64_t pairs;
 } Round;
 
 PORTABLE Tile round_task(const Round *round, uint32_t task)
 {
-    const uint32_t index = first_at_least(round->task_ends, 0, round->tile_count, task + 1);
+    const uint32_t index = lower_bound(round->task_ends, 0, round->tile_count, task + 1);
     Tile tile = round->tiles[index];
     tile.begin += (task - (index ? round->task_ends[index - 1] : 0)) * round->slice;
-    tile.end = tile.begin + smaller(tile.end - tile.begin, round->slice);
+    tile.end = tile.begin + min_u32(tile.end - tile.begin, round->slice);
     return tile;
 }

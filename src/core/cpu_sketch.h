@@ -2,7 +2,7 @@
  * has. */
 #pragma once
 
-#include "core/sieve.h"
+#include "core/rounds.h"
 
 /* The counts of each byte alone. Adding these as vectors is faster than counting in memory. */
 typedef struct {
@@ -20,10 +20,10 @@ typedef struct {
 } SketchBlock;
 
 /* Lists in PASSED the blocks' sketches that differ from QUERY by MOST at most; counts them. */
-typedef size_t Sift(const SketchBlock *blocks, size_t count, const Sketch *query, uint32_t most,
-                    uint32_t *passed);
+typedef size_t SketchFilter(const SketchBlock *blocks, size_t count, const Sketch *query,
+                            uint32_t threshold, uint32_t *passed);
 
-enum { MOST_SIFTS = 3 };
+enum { MAX_FILTERS = 3 };
 
 /* Those that this processor can run, fastest first; counts them. */
-size_t sifts_at_hand(Sift *sifts[MOST_SIFTS]);
+size_t supported_filters(SketchFilter *filters[MAX_FILTERS]);

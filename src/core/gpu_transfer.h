@@ -20,8 +20,8 @@ typedef struct {
 } Overhead;
 
 /* Cuts a list into batches, in order, that each need half of the GPU's memory at most. */
-Batches gpu_cut_batches(const Gpu *gpu, Arena *arena, const Name *names, size_t count,
-                        Overhead overhead);
+Batches gpu_split_batches(const Gpu *gpu, Arena *arena, const Name *names, size_t count,
+                          Overhead overhead);
 
 /* What is sent stays on the device for as long as the arena lives. */
 DeviceNames gpu_send_names(Gpu *gpu, Arena *arena, const Batch *batch, bool with_tags);
