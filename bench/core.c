@@ -1,14 +1,14 @@
 /*
- * The symbol core alone, for bench/core.sh. NAMES is a file of real names, one on each line.
+ * Benchmarks src/core alone, for bench/core.sh. NAMES is a file of real names, one on each line.
  *
- *   core collect FOLDER...        prints such a file
- *   core print JOB NAMES M N      prints the job's M needs or queries, then its N others
+ *   core collect DIRECTORY...     prints such a file
+ *   core print JOB NAMES M N      prints the job's M queries, then its N candidates
  *   core time JOB NAMES M N       times it on both back ends, and compares their answers
  *   core race JOB NAMES M N       times it on `auto`, `cpu` and `gpu`, start and stop included
- *   core comm NEEDS OFFERS        prints the lines of NEEDS that OFFERS lacks, on one thread
+ *   core comm FILE1 FILE2         prints the lines of FILE1 that FILE2 lacks, on one thread
  *
  * JOB is `exact`, `nearest` (queries are edited candidates) or `held-out` (they are real names
- * that were kept out of the candidates). With PROFILE set, it tells each kernel's time.
+ * that were kept out of the candidates). With PROFILE set, it prints each kernel's time.
  */
 #include "base/pool.h"
 #include "core/bulk.h"
@@ -24,7 +24,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A figure is the median of RUNS, but a CPU's run of LONG_SECONDS is not repeated. */
+/* A result is the median of RUNS runs, but a CPU run of LONG_SECONDS or more is not repeated. */
 enum { MAX_EDITS = 8, RUNS = 3, LONG_SECONDS = 3, BUS_PROBE_BYTES = 256 << 20 };
 
 typedef struct {
@@ -85,7 +85,7 @@ static void print_job(const Job *job)
         print_name(name);
 }
 
-/* On the CPU if GPU is NULL. */
+/* Runs JOB on the GPU, or on the CPU if GPU is NULL. */
 static Timing run_job(const Job *job, Gpu *gpu, uint32_t *answers)
 {
     Arena *arena = arena_create();
@@ -132,7 +132,7 @@ static Timing median_run(const Job *job, Gpu *gpu, uint32_t *answers)
     return median(timings);
 }
 
-/* Bytes a second, at best, for one large copy from pinned memory. */
+/* Returns the best rate, in bytes per second, of one large copy from pinned memory. */
 static double bus_rate(Gpu *gpu)
 {
     Arena *arena = arena_create();
@@ -201,7 +201,7 @@ static uint32_t *ask_engine(Arena *arena, const Job *job, Backend backend, unsig
     return answers;
 }
 
-/* In a process of its own, and to its very end: a GPU is slow to start, and slow to stop. */
+/* Times JOB in a child process, up to its exit, since a GPU is slow both to start and to stop. */
 static double time_process(const Job *job, Backend backend)
 {
     double *start =

@@ -32,7 +32,7 @@ static WalkStep note_file(const WalkEntry *entry, void *data)
     return WALK_ON;
 }
 
-/* Names that a plain assembly file may define, since the benchmark makes libraries of them. */
+/* Accepts only names that need no quoting in assembly, since the benchmark assembles them. */
 static bool is_plain(const char *name)
 {
     static const char allowed[] = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -115,7 +115,7 @@ void corpus_shuffle(Names *names)
     }
 }
 
-/* Inserts, drops or replaces a byte other than the first. New bytes are drawn from the STEM. */
+/* Inserts, deletes or replaces a byte other than the first, and returns the new length. */
 static uint32_t edit(unsigned short rng[3], const Name *original, char *text, uint32_t length)
 {
     const size_t at = 1 + random_below(rng, length - 1), kind = random_below(rng, 3);

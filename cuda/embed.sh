@@ -1,7 +1,7 @@
 #!/bin/sh
 # usage: embed.sh FATBIN NVCC [ARGUMENT...]
-# Compiles the kernels into FATBIN, and prints it as C. It has machine code for those data-centre
-# GPUs that this nvcc knows, and PTX for the oldest, which the driver can compile for any later one.
+# Compiles the kernels into FATBIN, and prints it as C. It has machine code for the data-centre
+# GPUs that NVCC supports, and PTX for the oldest, which the driver can compile for any later one.
 set -eu
 fatbin=$1
 shift

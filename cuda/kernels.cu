@@ -1,4 +1,4 @@
-/* The symbol core's kernels, as one module. src/core/kernels.h describes what they are given. */
+/* All kernels of the GPU back end, as one module. src/core/kernels.h describes their arguments. */
 #include "match.cuh"
 #include "nearest.cuh"
 #include "prepare.cuh"

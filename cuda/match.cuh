@@ -1,7 +1,8 @@
 /*
- * Exact matches, in the table of src/core/table.h. The time goes on waiting for memory. So each
- * thread probes the table for a name of its own, which keeps the most probes in flight, but a team
- * of neighbours reads its names together, in whole sectors and with several loads at a time.
+ * The kernels for exact matches, with the table of src/core/table.h. Memory latency dominates the
+ * time. Each thread probes the table for its own name, which keeps the most probes in flight. But
+ * the text of the names is read by teams of adjacent threads, in whole sectors and with several
+ * loads at a time.
  */
 #pragma once
 
@@ -20,14 +21,14 @@ static __device__ uint64_t word_or_zero(Words name, uint32_t index)
     return index < name.count ? __ldg(&name.at[index]) : 0;
 }
 
-/* The factor is odd, and differs with the place. A word past the end gives zero. */
+/* Hashes one word. The factor is odd and depends on INDEX, and a zero word gives zero. */
 static __device__ uint64_t scramble(uint64_t word, uint32_t index)
 {
     word *= 0x9e3779b97f4a7c15 + index * 0x85a6b7c8d9e1f3a2;
     return (word ^ word >> 32) * 0xd6e8feb86659fd93;
 }
 
-/* A sum, so that the team can add its parts in any order. The whole warp must call it. */
+/* The hash is a sum, so that a team can add its parts in any order. The whole warp must call it. */
 static __device__ uint64_t hash_of(Words own)
 {
     uint64_t hash = 0;
@@ -50,7 +51,9 @@ static __device__ uint64_t hash_of(Words own)
     return hash;
 }
 
-/* Whether SLOT, which may be free, holds this thread's name. The whole warp must call it. */
+/*
+ * Returns whether SLOT, which may be free, holds this thread's name. The whole warp must call it.
+ */
 static __device__ bool slot_holds(const MatchJob &job, Slot slot, Words own)
 {
     Words occupant = slot ? words_of(job.definitions, slot_definition(slot)) : Words{};
@@ -72,8 +75,8 @@ static __device__ bool slot_holds(const MatchJob &job, Slot slot, Words own)
 }
 
 /*
- * Visits slots from the name's home on, until VISIT gives a free one or one that holds the name.
- * Returns that, with its PLACE. A thread that has no name only helps its team.
+ * Probes from the name's home slot until VISIT returns a slot that is free or holds the name.
+ * Returns that slot, and sets PLACE to its index. A thread without a name only helps its team.
  */
 template <typename Visit>
 static __device__ Slot find(const MatchJob &job, Words name, uint64_t hash, uint32_t *place,
@@ -108,7 +111,7 @@ KERNEL insert_offers(const MatchJob job)
     uint32_t place;
     const Slot held =
         find(job, name, hash, &place, [=](Slot *slot) { return atomicCAS(slot, 0, own); });
-    /* Slots that hold the same name differ only in their offers. */
+    /* Slots for the same name differ only in the index, so the minimum is the first definition. */
     if (name.count && job.chains.next)
         job.chains.next[thread_index()] =
             held ? slot_definition(atomicExch(&job.slots[place], own)) : NO_MATCH;

@@ -1,4 +1,4 @@
-/* Names as they lie in device memory, and a thread's place in its grid. */
+/* Access to names in device memory, and a thread's position in its grid, warp and team. */
 #pragma once
 
 #include "core/kernels.h"

@@ -1,34 +1,35 @@
 /*
- * One round of the search in src/core/rounds.h. Each warp takes tasks on its own. Its threads hold
- * candidates' sketches in registers while the tile's queries pass by in shared memory, so a sketch
- * is loaded once for 32 pairs. The few pairs that pass are queued until there is one for every
- * thread, since measuring them as they come would leave most of the warp idle.
+ * The kernels for one round of the search in src/core/rounds.h. Each warp takes tasks
+ * independently. Its threads keep the sketches of candidates in registers, and compare them with
+ * the tile's queries in shared memory, so a sketch is loaded once for 32 pairs. The few pairs that
+ * pass are queued until there is one for every thread, since measuring them at once would leave
+ * most of the warp idle.
  */
 #pragma once
 
 #include "core/distance.h"
 #include "names.cuh"
 
-constexpr uint32_t SKETCHES_PER_THREAD = 4; /* by each thread */
+constexpr uint32_t SKETCHES_PER_THREAD = 4;
 
 static_assert(int{TILE_QUERIES} == WARP_THREADS, "each thread looks after one query of the tile");
 static_assert(int{WORD_BITS} == DEVICE_WORD_BITS, "the host sizes the patterns");
 
 struct Pair {
-    uint32_t query; /* in the tile */
+    uint32_t query; /* an index into the tile */
     uint32_t candidate;
 };
 
 /* A warp's share of shared memory. */
 struct WarpState {
     Sketch sketches[TILE_QUERIES];
-    uint32_t biases[TILE_QUERIES]; /* added to a sum of differences, negative if it passes */
+    uint32_t biases[TILE_QUERIES]; /* added to a sum of differences, so that a pass is negative */
     uint32_t queries[TILE_QUERIES];
     uint32_t lengths[TILE_QUERIES];
     Pair queue[2 * WARP_THREADS];
 };
 
-/* Past the first-level cache, which would hide what other multiprocessors have found. */
+/* Bypasses the L1 cache, which would hide the results of other multiprocessors. */
 static __device__ Best best_for(const NearestJob &job, uint32_t query)
 {
     return __ldcg(&job.best[query]);
@@ -54,7 +55,7 @@ static __device__ void try_pair(const NearestJob &job, const WarpState &warp, Pa
         atomicMin(&job.best[query], best_of(distance, tag));
 }
 
-/* Measures the last warpful of the QUEUED pairs, and returns how many are left. */
+/* Measures up to one pair per thread from the end of the queue, and returns how many are left. */
 template <uint32_t WORDS>
 static __device__ uint32_t drain(const NearestJob &job, const WarpState &warp, uint32_t queued)
 {
@@ -65,7 +66,7 @@ static __device__ uint32_t drain(const NearestJob &job, const WarpState &warp, u
     return queued - min_u32(queued, WARP_THREADS);
 }
 
-/* In one instruction: SUM, plus the differences between four pairs of bytes. */
+/* Returns SUM plus the absolute differences of four pairs of bytes, in one instruction. */
 static __device__ uint32_t add_differences(uint32_t sum, uint32_t a, uint32_t b)
 {
     asm("vabsdiff4.u32.u32.u32.add %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b));
@@ -77,7 +78,9 @@ static __device__ uint32_t held_candidate(uint32_t begin, uint32_t held)
     return begin + held * WARP_THREADS + lane();
 }
 
-/* For each of this thread's candidates from BEGIN on, a bit for each query that it passes. */
+/*
+ * For each of this thread's candidates from BEGIN on, sets a bit in PASSES per query that passes.
+ */
 static __device__ void filter(const NearestJob &job, const WarpState &warp, Tile tile,
                               uint32_t begin, uint32_t (&passes)[SKETCHES_PER_THREAD])
 {
@@ -93,7 +96,7 @@ static __device__ void filter(const NearestJob &job, const WarpState &warp, Tile
             uint32_t sum = warp.biases[query];
             for (uint32_t k = 0; k < SKETCH_BYTES / 4; k++)
                 sum = add_differences(sum, held[h].quads[k], sketch.quads[k]);
-            passes[h] = __funnelshift_l(sum, passes[h], 1); /* takes in the sign */
+            passes[h] = __funnelshift_l(sum, passes[h], 1); /* shifts in the sign bit */
         }
     }
     for (uint32_t h = 0; h < SKETCHES_PER_THREAD; h++)
@@ -101,7 +104,7 @@ static __device__ void filter(const NearestJob &job, const WarpState &warp, Tile
             passes[h] = 0;
 }
 
-/* Takes one pair out of PASSES, if it has any. */
+/* Removes one pair from PASSES. Returns false if there is none. */
 static __device__ bool take_pair(uint32_t (&passes)[SKETCHES_PER_THREAD], uint32_t begin,
                                  Pair *pair)
 {
@@ -155,7 +158,7 @@ template <uint32_t WORDS> static __device__ void run_round(const NearestJob &job
         const uint32_t taken = __shfl_sync(WHOLE_WARP, lane() ? 0 : atomicAdd(job.next_task, 1), 0);
         if (taken >= job.round.task_count)
             return;
-        /* The longest names first, so that no slow task is left for the end. */
+        /* Start with the longest names, so that no slow task is left for the end. */
         run_task<WORDS>(job, warps[threadIdx.x / WARP_THREADS],
                         round_task(&job.round, job.round.task_count - 1 - taken));
     }

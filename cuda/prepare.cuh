@@ -1,6 +1,7 @@
 /*
- * What a search needs of each name: its sketch, and a query's pattern. Several threads share a
- * name, so that they read whole sectors, and a long name does not hold the grid up.
+ * The kernels that prepare a search: they compute each name's sketch and each query's pattern.
+ * Several threads share a name, so that they read whole sectors and a long name does not delay the
+ * grid.
  */
 #pragma once
 
@@ -9,7 +10,7 @@
 
 static_assert(TEAM == SKETCH_BYTES / 4, "each member of a team writes one quad of the sketch");
 
-/* A team for each name. */
+/* Runs with one team for each name. */
 KERNEL sketch_names(const SketchJob job)
 {
     __shared__ uint32_t tallies[BLOCK_THREADS / TEAM][SKETCH_BYTES];
@@ -33,7 +34,9 @@ KERNEL sketch_names(const SketchJob job)
         job.sketches[index].quads[team_rank()] = quad;
 }
 
-/* A warp for each query. Its threads vote on each bit of their bytes, and make one mask each. */
+/*
+ * Runs with one warp for each query. Each thread builds one mask, from ballots on the bytes' bits.
+ */
 KERNEL fill_patterns(const NearestJob job)
 {
     const uint32_t index = thread_index() / WARP_THREADS;

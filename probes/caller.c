@@ -1,4 +1,4 @@
-/* C calls a function of a .cu file. Run on a GPU, it tells whether the kernel worked. */
+/* Tests that C can call a function in a .cu file. When run on a GPU, it checks the kernel too. */
 #include <stdio.h>
 
 #ifdef __cplusplus /* under -x cu */

@@ -1,4 +1,4 @@
-/* The runtime accepts the driver, and sees a GPU. */
+/* Tests that the CUDA runtime accepts the driver and finds a GPU. */
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-/* C links against the driver API. It is never run: the library may be the toolkit's stub. */
+/* Tests linking against the driver API. It is never run, since the library may be a stub. */
 #include <cuda.h>
 
 int main(void)

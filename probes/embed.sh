@@ -1,5 +1,5 @@
 #!/bin/sh
-# Prints the C table by which the program carries these test units.
+# Prints the C table that embeds the given probe sources in the program.
 set -e
 printf '#include "checks/toolchain/probe.h"\n\nconst ProbeSource probe_sources[] = {\n'
 for file; do

@@ -1,4 +1,4 @@
-/* The C compiler links a program at all. Its output shows which processor it builds for. */
+/* Tests that the C compiler can link at all. The result shows its target architecture. */
 int main(void)
 {
     return 0;

@@ -1,4 +1,4 @@
-/* nvcc compiles a kernel and its launch. With PROBE_SEPARATE, it needs a device link too. */
+/* Tests that nvcc compiles a kernel and its launch. PROBE_SEPARATE adds a device link. */
 #ifdef PROBE_SEPARATE
 extern "C" __device__ int probe_answer(void);
 #else
@@ -13,7 +13,7 @@ static __global__ void store_answer(int *answer)
     *answer = probe_answer();
 }
 
-/* What went wrong, or a null pointer. */
+/* Returns an error message, or a null pointer on success. */
 extern "C" const char *probe_launch(void);
 
 const char *probe_launch(void)

@@ -1,4 +1,4 @@
-/* One program links against both MPI and the CUDA runtime. Other units have tried their headers. */
+/* Tests linking against both MPI and the CUDA runtime. Other probes test their headers. */
 int MPI_Init(int *argc, char ***argv);
 int cudaRuntimeGetVersion(int *release);
 

@@ -1,4 +1,4 @@
-/* C links against OpenCL. Run, it counts the platforms that vendors have installed. */
+/* Tests linking against OpenCL. When run, it counts the installed platforms. */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <stdio.h>

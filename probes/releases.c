@@ -1,4 +1,4 @@
-/* Asks each library of an MPI stack for its release. The arguments are their paths. */
+/* Prints the version of each library of an MPI stack. The arguments are their paths. */
 #include <dlfcn.h>
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-/* C links against the CUDA runtime. Run, even without a GPU, it tells that runtime's release. */
+/* Tests linking against the CUDA runtime. When run, even without a GPU, it prints its version. */
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-/* C links against the static CUDA runtime. Another unit has tried its header. */
+/* Tests linking against the static CUDA runtime. Another probe tests its header. */
 int cudaRuntimeGetVersion(int *release);
 
 int main(void)

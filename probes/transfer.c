@@ -1,4 +1,4 @@
-/* A device buffer goes through MPI. An MPI that is not CUDA-aware crashes here. */
+/* Sends a device buffer through MPI. An MPI that is not CUDA-aware crashes here. */
 #include <cuda_runtime_api.h>
 #include <mpi.h>
 #include <stdio.h>

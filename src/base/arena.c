@@ -1,3 +1,4 @@
+/* A bump allocator over a list of chunks. A large allocation gets a chunk of its own. */
 #include "base/arena.h"
 
 #include "base/error.h"
@@ -11,7 +12,7 @@
 
 enum { SMALL_CHUNK_BYTES = 64 * 1024 };
 
-/* Under AddressSanitizer every allocation gets a chunk of its own, fenced at both ends. */
+/* Under AddressSanitizer every allocation gets its own chunk, so that overruns are detected. */
 #ifndef __has_feature
 #define __has_feature(feature) 0 /* NOLINT(bugprone-reserved-identifier): clang's own name */
 #endif
@@ -84,7 +85,7 @@ static unsigned char *add_chunk(Arena *arena, Chunk *chunk)
     return chunk->bytes;
 }
 
-/* An arena that has grown large goes on in huge pages, which spares most of its page faults. */
+/* A large arena switches to huge pages, which avoids most of its page faults. */
 static size_t chunk_bytes(const Arena *arena)
 {
     return arena->used_bytes < 2 * (size_t)HUGE_PAGE_BYTES ? SMALL_CHUNK_BYTES : HUGE_PAGE_BYTES;
@@ -96,12 +97,12 @@ static void refill_spare(Arena *arena)
     Chunk *chunk =
         check_allocation(bytes == HUGE_PAGE_BYTES ? aligned_alloc(bytes, bytes) : malloc(bytes));
     if (bytes == HUGE_PAGE_BYTES)
-        madvise(chunk, bytes, MADV_HUGEPAGE); /* a refusal only costs time */
+        madvise(chunk, bytes, MADV_HUGEPAGE); /* only a hint */
     arena->spare = add_chunk(arena, chunk);
     arena->spare_bytes = bytes - sizeof *chunk;
 }
 
-/* Only what is handed out gets zeroed: most arenas are short-lived, and use little of a chunk. */
+/* Memory is zeroed here and not per chunk, because most arenas use little of their chunk. */
 static unsigned char *take_spare(Arena *arena, size_t bytes)
 {
     const size_t aligned = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);

@@ -1,3 +1,7 @@
+/*
+ * Terminating signals are blocked in every thread, and one thread receives them with sigwait(). The
+ * cleanup therefore runs as ordinary code, without the restrictions of a signal handler.
+ */
 #include "base/cleanup.h"
 
 #include "base/file.h"
@@ -15,13 +19,13 @@
 
 enum { MAX_CHILDREN = 2048, REMOVAL_TRIES = 20, REMOVAL_PAUSE_US = 10000 };
 
-/* It allocates nothing, so that it can still clean up when memory has run out. */
+/* The sizes are fixed, so that the cleanup still works when memory has run out. */
 struct Cleanup {
     pthread_mutex_t lock;
-    pid_t owner; /* a child of fork() has a copy of all this, and must leave it alone */
+    pid_t owner; /* a forked child inherits this struct, and must not clean up */
     sem_t thread_started;
     sigset_t watched, mask_at_start;
-    sighandler_t pipe_action, size_action; /* those of SIGPIPE and SIGXFSZ at the start */
+    sighandler_t pipe_action, size_action; /* the original ones of SIGPIPE and SIGXFSZ */
     char scratch[PATH_MAX];
     pid_t targets[MAX_CHILDREN]; /* as kill() takes them: negative for a group */
     size_t target_count;
@@ -29,18 +33,18 @@ struct Cleanup {
     void *before_signal_data;
 };
 
-/* Leaves the lock taken, so that no thread starts another child in the time that remains. */
+/* Returns with the lock held, so that no thread can start another child before we exit. */
 static void clean_up(Cleanup *cleanup, int signal_number)
 {
     pthread_mutex_lock(&cleanup->lock);
     for (size_t i = 0; i < cleanup->target_count; i++) {
         const pid_t target = cleanup->targets[i];
-        /* The user's own command gets the user's signal, and with it the chance to tidy up. */
+        /* The user's own command gets the original signal, so that it can clean up too. */
         kill(target, target < 0 ? SIGKILL : signal_number);
     }
     for (size_t i = 0; i < cleanup->target_count; i++)
         waitpid(abs(cleanup->targets[i]), NULL, 0);
-    /* A grandchild that is still dying can finish one last write. */
+    /* Retry, because a grandchild that is being killed may still create a file. */
     for (int try = 0; *cleanup->scratch && !dir_remove(cleanup->scratch) && try < REMOVAL_TRIES;
          try++)
         usleep(REMOVAL_PAUSE_US);
@@ -68,11 +72,11 @@ static void *await_signal(void *shared)
         action(data, signal_number);
     clean_up(cleanup, signal_number);
     pthread_sigmask(SIG_UNBLOCK, &cleanup->watched, NULL);
-    raise(signal_number); /* the shell tells an interrupted program from a failed one by this */
+    raise(signal_number); /* so that the shell sees a death by this signal */
     return NULL;
 }
 
-/* Under nohup SIGHUP stays ignored, and a profiler keeps its timer. */
+/* Takes over a signal unless it is ignored or handled already, as under nohup or a profiler. */
 static void watch(Cleanup *cleanup, int signal_number)
 {
     struct sigaction action;
@@ -96,12 +100,14 @@ Cleanup *cleanup_start(void)
     for (int signal_number = SIGRTMIN; signal_number <= SIGRTMAX; signal_number++)
         watch(cleanup, signal_number);
     pthread_sigmask(SIG_BLOCK, &cleanup->watched, &cleanup->mask_at_start);
-    /* A closed pipe or a file size limit is then a failed write, which leaves time to clean up. */
+    /* Turn a closed pipe or a file size limit into a failed write, so that we can clean up. */
     cleanup->pipe_action = signal(SIGPIPE, SIG_IGN);
     cleanup->size_action = signal(SIGXFSZ, SIG_IGN);
-    signal(SIGCHLD, SIG_DFL); /* were it inherited as ignored, no exit status could be had */
+    signal(SIGCHLD, SIG_DFL); /* if it were ignored, children would have no exit status */
     on_exit(at_exit, cleanup);
-    /* A starting thread holds AddressSanitizer's locks, which a fork() would copy as taken. */
+    /*
+     * Wait for the thread: while starting, it holds AddressSanitizer locks that fork() would copy.
+     */
     sem_init(&cleanup->thread_started, 0, 0);
     pthread_detach(thread_start(await_signal, cleanup));
     while (sem_wait(&cleanup->thread_started) != 0) {
@@ -146,7 +152,7 @@ void cleanup_restore_signals(const Cleanup *cleanup)
     pthread_sigmask(SIG_SETMASK, &cleanup->mask_at_start, NULL);
 }
 
-/* vfork(), because fork() would copy the page tables of a whole tree's text for every compile. */
+/* Uses vfork(), because fork() would copy our large page tables for every compile. */
 pid_t cleanup_spawn(Cleanup *cleanup, bool own_group, void (*exec_child)(const void *),
                     const void *data)
 {
@@ -172,7 +178,9 @@ pid_t cleanup_spawn(Cleanup *cleanup, bool own_group, void (*exec_child)(const v
 
 int cleanup_reap(Cleanup *cleanup, pid_t child)
 {
-    /* The child stays a zombie until it is off the record, so its number cannot be reused. */
+    /*
+     * Leave the child a zombie until it is untracked, so that its pid cannot be reused meanwhile.
+     */
     siginfo_t ending;
     while (waitid(P_PID, (id_t)child, &ending, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
     }

@@ -1,6 +1,7 @@
 /*
- * Owns what must not outlive the program: child processes and the scratch folder. It clears both
- * away at the end of a run, on exit(), and on each signal that is sent to end a program.
+ * Tracks what must not outlive the program: its child processes and its scratch directory. The
+ * children are killed and the directory is removed when the program exits, or receives a signal
+ * that would terminate it.
  */
 #pragma once
 
@@ -11,23 +12,33 @@
 
 typedef struct Cleanup Cleanup;
 
-/* Call it once, before any other thread starts. */
+/* Sets up the signal and exit handling. Call it once, before any other thread starts. */
 Cleanup *cleanup_start(void);
 
-/* A private folder under TMPDIR, made at the first call. NULL on failure. */
+/* Returns the scratch directory, which the first call creates under TMPDIR, or NULL on failure. */
 const char *cleanup_scratch(Cleanup *cleanup, Error *error);
 
-/* Has such a signal call ACTION(DATA, signal) first, on another thread. NULL: nothing. */
+/*
+ * Registers ACTION(DATA, signal), to be called on another thread when a terminating signal arrives,
+ * before the cleanup. A NULL ACTION removes the registration.
+ */
 void cleanup_before_signal(Cleanup *cleanup, void (*action)(void *, int), void *data);
 
-/* Puts signals back as they were at the start, for a program that is about to take our place. */
+/*
+ * Restores the signal mask and dispositions that the program started with. Call it before exec().
+ */
 void cleanup_restore_signals(const Cleanup *cleanup);
 
 /*
- * Starts a child, and puts it on record; with OWN_GROUP, all of its descendants too. The child
- * calls BECOME(DATA), which shares our memory, may only make system calls, and ends in exec().
+ * Starts and tracks a child process. Returns its pid, or -1 with errno set. With OWN_GROUP the
+ * child leads a new process group, so that its descendants can be killed with it.
+ *
+ * The child calls EXEC_CHILD(DATA) after vfork(). That function shares our memory, so it may only
+ * make system calls, and should end in exec().
  */
 pid_t cleanup_spawn(Cleanup *cleanup, bool own_group, void (*exec_child)(const void *),
                     const void *data);
-/* Waits for such a child to end, ends its group, and returns its wait status. */
+/*
+ * Waits for CHILD, kills the rest of its process group if it has one, and returns its wait status.
+ */
 int cleanup_reap(Cleanup *cleanup, pid_t child);

@@ -1,9 +1,9 @@
-/* The time, for limits and deadlines. */
+/* Clocks for timeouts and for comparing with file times. */
 #pragma once
 
 #include <stdint.h>
 
-/* From some fixed moment. It never goes back. */
+/* Returns a monotonic time in milliseconds. */
 long long clock_milliseconds(void);
-/* The time that a file gets if it is written now, as path_modified() counts. */
+/* Returns the time stamp that a file written now would get, in the units of path_modified(). */
 int64_t clock_file_time(void);

@@ -1,4 +1,4 @@
-/* What one run of the program shares: its memory, its settings, and its voice on standard error. */
+/* The state that one run of the program shares: its memory, settings and progress output. */
 #pragma once
 
 #include "base/progress.h"
@@ -10,16 +10,19 @@ typedef struct {
     Cleanup *cleanup;
     Sandbox *sandbox;
     Progress *progress; /* NULL unless standard error is a terminal */
+    /* The most threads or child processes to run at once. */
     unsigned jobs;
-    unsigned timeout_seconds; /* for each program that we run on our own account */
+    unsigned timeout_seconds; /* for each helper program that we run */
     bool verbose;
 } Context;
 
-/* Under --verbose, one line on standard error: a command run, or a place searched. */
+/* With --verbose, prints one line on standard error, such as a command that is being run. */
 void context_trace(const Context *context, const char *format, ...) PRINTF_LIKE(2);
 
-/* As progress_update(), if there is a progress line. */
+/* Calls progress_update(), unless there is no progress line. */
 void context_progress(const Context *context, const char *activity, size_t done, size_t total);
 
-/* A folder called NAME in the run's scratch folder, made if need be. NULL on failure. */
+/*
+ * Returns the subdirectory NAME of the scratch directory, creating it if needed. NULL on failure.
+ */
 const char *context_scratch(const Context *context, const char *name, Error *error);

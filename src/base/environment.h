@@ -1,10 +1,11 @@
-/* Lists of NAME=VALUE, as a program is given them. */
+/* Environments for child processes, as lists of NAME=VALUE strings. */
 #pragma once
 
 #include "base/str.h"
 
+/* Returns this process's environment, as a new list that the caller may change. */
 Strings environment_of_ours(Arena *arena);
-/* NULL if it is not set. */
+/* Returns the value of NAME, or NULL if it is not set. */
 const char *environment_get(const Strings *environment, const char *name);
-/* NAME=VALUE sets a variable, and a bare NAME removes it. */
+/* Applies SETTING, which is NAME=VALUE to set a variable, or a bare NAME to remove it. */
 void environment_set(Arena *arena, Strings *environment, const char *setting);

@@ -6,7 +6,7 @@
 
 void error_set(Error *error, const char *format, ...)
 {
-    Error composed; /* the arguments may quote the error that they replace */
+    Error composed; /* the arguments may point into *error */
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(composed.text, sizeof composed.text, format, arguments);

@@ -1,4 +1,7 @@
-/* Why something failed, in words for the user. */
+/*
+ * Error messages for the user. A function that can fail takes an Error as its last parameter. On
+ * failure it fills the Error in, and returns false or NULL.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -11,8 +14,8 @@ typedef struct {
 
 void error_set(Error *error, const char *format, ...) PRINTF_LIKE(2);
 
-/* For `return fail(error, ...)`. A macro, so that analysers see that it is always false. */
+/* Sets ERROR and yields false, for `return fail(...)`. A macro, so that analyzers see the value. */
 #define fail(error, ...) (error_set((error), __VA_ARGS__), false)
 
-/* Ends the program with exit status 2. Only for running out of memory or threads. */
+/* Prints REASON and exits with status 2. Only for running out of memory or threads. */
 _Noreturn void die(const char *reason);

@@ -6,6 +6,7 @@
 
 enum { MAX_LINK_LENGTH = 256 };
 
+/* The ranges are those of table 3-7 in the Unicode standard. */
 size_t utf8_length(const char *character)
 {
     const unsigned char *text = (const unsigned char *)character;

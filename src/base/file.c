@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* O_NONBLOCK, because opening a FIFO would wait for a writer. */
+/* Returns a descriptor, or -1. O_NONBLOCK keeps the open of a FIFO from waiting for a writer. */
 static int open_regular(const char *path, size_t *size, Error *error)
 {
     const int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
@@ -139,7 +139,7 @@ bool dir_make(Arena *arena, const char *path, Error *error)
     return mkdir(path, 0777) == 0 || errno == EEXIST || fail(error, "%s", strerror(errno));
 }
 
-/* It keeps going after a failure: dir_remove() judges by what is left. */
+/* Ignores errors, since dir_remove() checks afterwards whether anything is left. */
 static void remove_entry(int parent, const char *name)
 {
     if (unlinkat(parent, name, 0) == 0 || errno == ENOENT)

@@ -1,4 +1,7 @@
-/* Whole files in and out. Errors give the reason alone: the caller knows how to name the file. */
+/*
+ * Reads, writes, copies and removes whole files. Error messages give only the reason, such as "is
+ * not a regular file", and the caller adds the name of the file.
+ */
 #pragma once
 
 #include "base/str.h"
@@ -12,27 +15,37 @@ typedef struct {
     size_t size;
 } Bytes;
 
-/* Maps a regular file for as long as the arena lives. Writes to the bytes stay private. */
+/* Maps a regular file until the arena is destroyed. Writes to BYTES do not reach the file. */
 bool file_map(Arena *arena, const char *path, Bytes *bytes, Error *error);
 
-/* Its first SIZE bytes, padded with zeros. Returns how many it has, or -1 with errno set. */
+/*
+ * Reads the first SIZE bytes of a file into START, and zeroes what the file is too short to fill.
+ * Returns the number of bytes read, or -1 with errno set.
+ */
 ssize_t file_read_start(const char *path, void *start, size_t size);
 
-/* A regular file as a string, cleaned as by text_clean(); NULL if it is none, or past the limit. */
+/*
+ * Returns the contents of a regular file after text_clean(). Returns NULL if the file cannot be
+ * read, is not text, or is larger than TEXT_FILE_LIMIT_MIB.
+ */
 char *file_read_text(Arena *arena, const char *path, Error *error);
 
-/* Drops, in place, a byte-order mark and the CR of each CRLF. TEXT[SIZE] must be writable. */
+/*
+ * Removes a byte-order mark, and converts CRLF and CR to LF, in place. TEXT[SIZE] must be writable.
+ * Returns the start of the cleaned string, or NULL if TEXT contains NUL bytes.
+ */
 char *text_clean(char *text, size_t size, Error *error);
 
+/* These create the file, or replace its contents. */
 bool file_write_bytes(const char *path, const void *bytes, size_t size, Error *error);
 bool file_write(const char *path, const char *text, Error *error);
-/* The copy is for its owner alone, who may also run it. */
+/* Copies the file at PATH to COPY, which gets mode 0700. */
 bool file_copy(Arena *arena, const char *path, const char *copy, Error *error);
-/* Like mkdir -p. */
+/* Creates a directory and its parents, like mkdir -p. */
 bool dir_make(Arena *arena, const char *path, Error *error);
-/* Like rm -r, also for folders that are read-only. Symlinks are not followed. */
+/* Removes a tree, even a read-only one, without following symlinks. Returns whether it is gone. */
 bool dir_remove(const char *path);
-/* The paths that match a shell pattern, sorted. */
+/* Returns the paths that match a shell pattern, sorted. */
 Strings file_glob(Arena *arena, const char *pattern);
-/* The same inside DIR, whose own name is no pattern. */
+/* Like file_glob() for DIR/PATTERN, but wildcard characters in DIR are taken literally. */
 Strings file_glob_under(Arena *arena, const char *dir, const char *pattern);

@@ -1,3 +1,4 @@
+/* Open addressing with linear probing. The table of slots is at most half full. */
 #include "base/map.h"
 
 #include <string.h>
@@ -5,7 +6,7 @@
 
 enum { FIRST_SLOT_COUNT = 16 };
 
-/* The slot that holds KEY, or the free one where it belongs. */
+/* Returns the slot that holds KEY, or the free slot where KEY would go. */
 static uint32_t *slot_of(const Map *map, const char *key, size_t length, uint32_t hash)
 {
     for (size_t probe = hash;; probe++) {

@@ -1,4 +1,7 @@
-/* A hash table from strings to pointers. A zeroed one is empty. Keys are borrowed, not copied. */
+/*
+ * A hash table from strings to pointers. A zeroed Map is empty. Keys are not copied, so they must
+ * outlive the map. Entries cannot be removed.
+ */
 #pragma once
 
 #include "base/vec.h"
@@ -14,22 +17,26 @@ typedef struct {
 } MapEntry;
 
 typedef struct {
-    VEC(MapEntry) entries; /* in the order of insertion, so that walking a map is repeatable */
-    uint32_t *slots;       /* one more than an entry's index; 0 is free */
+    VEC(MapEntry) entries; /* in insertion order, so that iteration is deterministic */
+    uint32_t *slots;       /* an entry's index plus one, or 0 for a free slot */
     size_t slot_count;
 } Map;
 
-/* The entry for a key that need not end in NUL, or NULL. */
+/* Returns the entry for the LENGTH bytes at KEY, which need no NUL, or NULL if there is none. */
 MapEntry *map_find(const Map *map, const char *key, size_t length);
+/* Returns the value for KEY, or NULL if there is none. */
 void *map_get(const Map *map, const char *key);
 bool map_has(const Map *map, const char *key);
 
-/* The entry for KEY, made with a null value if it is new. Valid until the next insertion. */
+/* Returns the entry for KEY, adding it with a NULL value if needed. An insertion may move it. */
 MapEntry *map_entry(Arena *arena, Map *map, const char *key);
+/* Sets or replaces the value for KEY. */
 void map_put(Arena *arena, Map *map, const char *key, void *value);
-/* For a map used as a set: true if KEY is new. */
+/* Adds KEY to a map that is used as a set. Returns true if KEY was not there yet. */
 bool map_add(Arena *arena, Map *map, const char *key);
 
-/* The value for KEY, which starts as a zeroed TYPE. */
+/*
+ * Returns the value for KEY as a TYPE *. If there is none yet, a zeroed TYPE is allocated for it.
+ */
 #define map_obtain(arena, map, key, Type) ((Type *)map_obtain_bytes(arena, map, key, sizeof(Type)))
 void *map_obtain_bytes(Arena *arena, Map *map, const char *key, size_t size);

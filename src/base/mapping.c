@@ -18,7 +18,10 @@ typedef struct Mapping {
 
 enum { PROTECTION = PROT_READ | PROT_WRITE, SHARING = MAP_PRIVATE | MAP_NORESERVE };
 
-/* Global, as a signal handler's data must be. No mapped byte is read while the lock is held. */
+/*
+ * These are global for the signal handler. The handler can take the lock, because no code reads a
+ * mapped file while holding it.
+ */
 static LIST_HEAD(, Mapping) mappings;
 static bool is_exiting;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -37,7 +40,7 @@ static bool fill_with_zeros(const void *address)
     return false;
 }
 
-/* On return, the read that faulted is made again. */
+/* When this handler returns, the faulting read is retried. */
 static void on_bus_error(int signal_number, siginfo_t *fault, void *registers)
 {
     (void)registers;

@@ -17,7 +17,7 @@ typedef struct {
 
 unsigned pool_processors(void)
 {
-    cpu_set_t allowed; /* a batch system confines a job to its share of the node */
+    cpu_set_t allowed; /* a batch system may restrict a job to some of the node's CPUs */
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
 }
 
@@ -34,7 +34,7 @@ void pool_run(unsigned jobs, size_t count, void (*task)(void *data, size_t index
     Work work = {task, data, count, 0};
     pthread_t helpers[MAX_THREADS];
     size_t started = 0;
-    /* The caller works too, so a thread that cannot be started only costs time. */
+    /* The calling thread runs tasks too, so a failure to start a thread is harmless. */
     while (started + 1 < jobs && started + 1 < count && started < MAX_THREADS &&
            pthread_create(&helpers[started], NULL, run_tasks, &work) == 0)
         started++;
@@ -63,7 +63,7 @@ struct WorkQueue {
     pthread_cond_t changed;
     VEC(QueuedTask) tasks;
     VEC(pthread_t) threads;
-    size_t started, finished; /* tasks */
+    size_t started, finished; /* counts of tasks */
     bool is_closed;
 };
 

@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* The child's standard output and error, and a pipe that carries errno if it cannot start. */
+/* The pipes: the child's standard output and error, and one that carries errno if exec() fails. */
 enum { OUT, ERR, START, PIPE_COUNT };
 enum { READ_END, WRITE_END };
 enum { BLOCK_SIZE = 65536, OUTPUT_LIMIT = PROCESS_OUTPUT_LIMIT_MIB << 20 };
@@ -50,10 +50,10 @@ static bool make_environment(const Context *context, Arena *arena, const Process
             return false;
         environment_set(arena, environment, str_format(arena, "TMPDIR=%s", scratch));
         environment_set(arena, environment, "LC_ALL=C");
-        /* The sandbox keeps ccache from its cache, which it would otherwise take for a failure. */
+        /* ccache would fail in the sandbox, where it cannot write to its cache. */
         environment_set(arena, environment, "CCACHE_DISABLE=1");
     }
-    /* Recipes take $(PWD) for the folder that make runs in. */
+    /* Makefiles use $(PWD) as the directory that make runs in. */
     if (process->dir && *process->dir == '/')
         environment_set(arena, environment, str_format(arena, "PWD=%s", process->dir));
     vec_each (setting, &process->environment)
@@ -115,7 +115,7 @@ static bool is_full(const Buffer *buffer)
     return buffer->len > OUTPUT_LIMIT;
 }
 
-/* On the heap, since an arena would keep every smaller copy of a flood, for the whole run. */
+/* Uses realloc(), because an arena would keep every outgrown copy of a huge output. */
 static void append_output(Buffer *buffer, const char *block, size_t size)
 {
     const size_t length = buffer->len + size;
@@ -130,7 +130,7 @@ static void append_output(Buffer *buffer, const char *block, size_t size)
     buffer->len = length;
 }
 
-/* Releases BUFFER. Of a flood, only the start is worth keeping. */
+/* Copies BUFFER into the arena, and frees it. Of output past the limit, only the start is kept. */
 static char *take_output(Arena *arena, Buffer *buffer)
 {
     char *text =
@@ -139,7 +139,7 @@ static char *take_output(Arena *arena, Buffer *buffer)
     return text;
 }
 
-/* False at the end of the stream. */
+/* Reads one block from a pipe of the child. Returns false at the end of the stream. */
 static bool receive(Child *child, int stream)
 {
     char block[BLOCK_SIZE];
@@ -160,8 +160,8 @@ static bool has_ended(pid_t pid)
 }
 
 /*
- * Reads until the child has ended and said everything. Closed pipes alone prove neither: it may
- * hang after closing them, or leave them to a daemon, as compiler caches do.
+ * Reads until the child has exited and its output is drained. Waiting for the pipes to close would
+ * not do: a child may hang after closing them, or pass them to a daemon, as compiler caches do.
  */
 static bool collect(Child *child, Error *error)
 {
@@ -276,7 +276,7 @@ const char *outcome_reason(Arena *arena, const Outcome *outcome)
         if (str_starts(*line, "CMake Error at ") && line < vec_last(&lines))
             return str_format(arena, "%s %s", *line, str_trim(arena, line[1]));
         if (strcasestr(*line, "error:") || strstr(*line, "fatal") || strstr(*line, "*** "))
-            /* This one only says that ld has failed, which has just told why. */
+            /* collect2 only reports that ld failed. The line before it gives the reason. */
             return str_starts(*line, "collect2:") && line > lines.at ? line[-1] : *line;
     }
     if (outcome->signal)

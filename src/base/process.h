@@ -1,47 +1,60 @@
-/* Runs other programs, never through a shell. Any thread may call it. */
+/* Runs another program without a shell, and captures its output. Any thread may call these. */
 #pragma once
 
 #include "base/context.h"
 
 enum { PROCESS_OUTPUT_LIMIT_MIB = 256 };
 
+/* What to run. Only `argv` is required. */
 typedef struct {
     Strings argv;
-    const char *program; /* the file to run; NULL: the first word, as found on our PATH */
-    const char *title;   /* what messages call it; NULL: its first word */
-    const char *dir;     /* NULL: ours */
-    Strings environment; /* NAME=VALUE sets a variable, and a bare NAME removes it */
-    const Strings *whole_environment; /* to be used as it is, in place of ours; or NULL */
-    unsigned timeout_seconds;         /* 0: the context's */
+    const char *program;              /* the file to run, or NULL to look argv[0] up on our PATH */
+    const char *title;                /* its name in error messages, or NULL for argv[0] */
+    const char *dir;                  /* its working directory, or NULL for ours */
+    Strings environment;              /* changes to our environment, as for environment_set() */
+    const Strings *whole_environment; /* if set, the exact environment to use instead */
+    unsigned timeout_seconds;         /* 0 for the context's timeout */
     /*
-     * The user's own command: it keeps our standard input and output, process group and
-     * environment, and has no time limit. Its standard error is both passed on and captured.
-     * Any other reads nothing, speaks English, and runs in the sandbox, with TMPDIR in there.
+     * Set for a command that the user gave us to run. It inherits our standard input and output,
+     * process group and environment, and has no time limit. Its standard error is both passed
+     * through and captured.
+     *
+     * Any other process reads /dev/null, runs with LC_ALL=C in the sandbox, and has the scratch
+     * directory as TMPDIR.
      */
     bool transparent;
-    bool is_own_program; /* it needs devices and shared memory, and so runs outside the sandbox */
+    bool is_own_program; /* skip the sandbox: our probes need devices and shared memory */
 } Process;
 
 typedef struct {
-    int status; /* the exit status; 128 plus the signal that ended it, as in the shell */
-    int signal; /* that signal, or 0 */
+    int status; /* the exit status, or 128 plus the number of the signal, as in a shell */
+    int signal; /* the signal that killed it, or 0 */
     bool has_timed_out;
     char *out, *err;
 } Outcome;
 
-/* False if it could not be started, ran out of time or disk space, or printed past the limit. */
+/*
+ * Runs PROCESS to its end, and fills in OUTCOME, whose output is allocated in ARENA. A non-zero
+ * exit status is not a failure. Returns false if the program could not be started, timed out, ran
+ * out of disk space, or printed more than PROCESS_OUTPUT_LIMIT_MIB.
+ */
 bool process_run(const Context *context, Arena *arena, const Process *process, Outcome *outcome,
                  Error *error);
 
-/* Replaces this program, which must have no scratch folder yet. Returns only if it cannot: false.
+/*
+ * Replaces this process with ARGV. No cleanup is done, so the scratch directory must not exist yet.
+ * It returns, with false, only if exec() fails.
  */
 bool process_become(const Context *context, Strings argv, Error *error);
 
-/* The standard output of a program that succeeds. Otherwise NULL, with its diagnostic in ERROR. */
+/* Runs ARGV and returns its standard output. Returns NULL unless it exits with status 0. */
 char *process_output(const Context *context, Arena *arena, Strings argv, Error *error);
 
-/* The system's words if it failed on a full disk, after which its messages mislead; else NULL. */
+/*
+ * Returns the system's error message if the program failed on a full disk, a quota or a file size
+ * limit, or else NULL. The other messages of such a program are misleading.
+ */
 const char *outcome_lack_of_room(const Outcome *outcome);
 
-/* The line that says best why a program failed. */
+/* Returns the line of the program's output that best explains its failure. */
 const char *outcome_reason(Arena *arena, const Outcome *outcome);

@@ -1,4 +1,4 @@
-/* A thread of its own draws the line, since a step may block for long without an update. */
+/* A separate thread draws the line, because a step may block for a long time between updates. */
 #include "base/progress.h"
 
 #include "base/error.h"

@@ -1,6 +1,6 @@
 /*
- * Memory for one thread that is handed out piecemeal, and can be emptied and used again. It takes
- * no lock and keeps its blocks, for work that makes many small objects many times over.
+ * A bump allocator for one thread. Unlike an Arena it takes no lock, and it can be reset while
+ * keeping its blocks. It suits work that repeatedly creates and discards many small objects.
  */
 #pragma once
 
@@ -12,7 +12,7 @@ typedef struct {
     char *start, *end;
 } RegionBlock;
 
-/* A zeroed one, given an arena, is empty. */
+/* To create a Region, zero it and set `arena`, from which it takes its blocks. */
 typedef struct {
     Arena *arena;
     VEC(RegionBlock) blocks;
@@ -21,10 +21,10 @@ typedef struct {
     size_t spare_bytes;
 } Region;
 
-/* For region_take(). */
+/* The slow path of region_take(): moves on to a block of at least BYTES. */
 void region_add_block(Region *region, size_t bytes);
 
-/* Room that is not zeroed, aligned for pointers and 64-bit numbers. */
+/* Returns uninitialized memory that is aligned for pointers and 64-bit integers. */
 static inline void *region_take(Region *region, size_t bytes)
 {
     bytes = (bytes + sizeof(long long) - 1) & ~(sizeof(long long) - 1);
@@ -36,6 +36,7 @@ static inline void *region_take(Region *region, size_t bytes)
     return memory;
 }
 
+/* Returns a zeroed TYPE. */
 #define region_new(region, Type)                                                                   \
     ((Type *)memset(region_take(region, sizeof(Type)), 0, sizeof(Type)))
 
@@ -45,7 +46,7 @@ static inline void *region_copy(Region *region, const void *bytes, size_t size)
     return size ? memcpy(copy, bytes, size) : copy;
 }
 
-/* All that it has handed out is void afterwards. */
+/* Invalidates all of the region's allocations, and keeps its blocks for reuse. */
 static inline void region_reset(Region *region)
 {
     region->blocks_in_use = region->spare_bytes = 0;

@@ -1,3 +1,7 @@
+/*
+ * Two mechanisms are used, each where the kernel permits it: a mount namespace in which everything
+ * but the writable directories is read-only, and Landlock.
+ */
 #include "base/sandbox.h"
 
 #include "base/path.h"
@@ -11,7 +15,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-/* The kernel's ABI is spelled out here, since a program often runs on a newer one than built it. */
+/* The ABI is declared here, since the running kernel may be newer than the build's headers. */
 enum {
     CALL_MOUNT_SETATTR = 442,
     CALL_LANDLOCK_CREATE_RULESET = 444,
@@ -41,7 +45,7 @@ struct Sandbox {
     Cleanup *cleanup;
     pthread_mutex_t lock;
     bool is_detected, has_mounts, has_landlock, is_view;
-    Strings writable; /* folders */
+    Strings writable; /* directories */
     const char *user_map, *group_map;
 };
 
@@ -65,7 +69,7 @@ static bool write_setting(const char *path, const char *value)
     return fd >= 0 && write(fd, value, strlen(value)) > 0 && close(fd) == 0;
 }
 
-/* Root needs no user namespace, and in one would lose its right to read other users' files. */
+/* Tries without a user namespace first, in which root could not read other users' files. */
 static bool enter_mount_namespace(const Sandbox *sandbox)
 {
     return unshare(CLONE_NEWNS) == 0 || (unshare(CLONE_NEWUSER | CLONE_NEWNS) == 0 &&
@@ -81,7 +85,7 @@ static bool change_mounts(const char *dir, unsigned flags, MountAttributes attri
 
 static bool mount_read_only(const Sandbox *sandbox)
 {
-    /* Not MS_PRIVATE, under which a cluster's automounted folders would never appear. */
+    /* With MS_PRIVATE, a cluster's automounted directories would never appear. */
     if (!enter_mount_namespace(sandbox) ||
         !change_mounts("/", MOUNT_AND_BELOW,
                        (MountAttributes){.set = MOUNT_READ_ONLY, .propagation = MS_SLAVE}))
@@ -115,7 +119,7 @@ static bool landlock_restrict(const Sandbox *sandbox)
            syscall(CALL_LANDLOCK_RESTRICT_SELF, ruleset, 0) == 0;
 }
 
-/* Landlock comes on top, for what is mounted later. */
+/* Landlock is applied as well as the mounts, since it also covers what is mounted later. */
 bool sandbox_enter(const Sandbox *sandbox)
 {
     return (!sandbox->has_mounts || mount_read_only(sandbox)) &&
@@ -132,14 +136,14 @@ static void try_landlock(const void *sandbox)
     _exit(!landlock_restrict(sandbox));
 }
 
-/* In a child, because some systems grant a namespace, and then refuse what it is for. */
+/* Runs the whole ATTEMPT, because some systems allow a namespace but refuse mounts in it. */
 static bool works_in_child(const Sandbox *sandbox, void (*attempt)(const void *))
 {
     const pid_t child = cleanup_spawn(sandbox->cleanup, false, attempt, sandbox);
     return child > 0 && cleanup_reap(sandbox->cleanup, child) == 0;
 }
 
-/* Where distcc keeps the locks by which it shares out its hosts; or NULL. */
+/* Returns the directory of distcc's lock files if it is writable, or else NULL. */
 static const char *distcc_dir(Arena *arena)
 {
     const char *named = getenv("DISTCC_DIR"), *home = getenv("HOME");
@@ -150,7 +154,7 @@ static const char *distcc_dir(Arena *arena)
 static void detect_mechanisms(Sandbox *sandbox)
 {
     Arena *arena = sandbox->arena;
-    Error ignored; /* without a scratch folder no child is started, and its caller says why */
+    Error ignored; /* process_run() reports a missing scratch directory */
     const char *const dirs[] = {cleanup_scratch(sandbox->cleanup, &ignored), distcc_dir(arena)};
     array_each (dir, dirs)
         if (*dir)

@@ -1,6 +1,7 @@
 /*
- * Has the kernel keep a child process, and all that it starts, from writing outside the scratch
- * folder. Recipes and options write wherever they please, so no list of them could do that.
+ * Makes the kernel prevent a child process and its descendants from writing outside the scratch
+ * directory. Filtering a command's options could not guarantee that, since a tool may write
+ * anywhere.
  */
 #pragma once
 
@@ -8,21 +9,24 @@
 
 typedef enum {
     SANDBOX_NONE,
-    SANDBOX_LANDLOCK, /* guards contents and names, but not modes and time stamps */
-    SANDBOX_MOUNTS,   /* every other file system is read-only */
-    SANDBOX_VIEW,     /* the calling thread is in a private view, and so are its children */
+    SANDBOX_LANDLOCK, /* protects contents and names, but not modes or time stamps */
+    SANDBOX_MOUNTS,   /* everything else is mounted read-only */
+    SANDBOX_VIEW,     /* this thread and its children are in a private view already */
 } SandboxKind;
 
 typedef struct Sandbox Sandbox;
 
-/* Costs nothing until it is first used. */
+/* Creates a sandbox. The kernel's support is not tested until sandbox_kind() is called. */
 Sandbox *sandbox_create(Arena *arena, Cleanup *cleanup);
 
-/* For the threads inside a private view, where there is nothing more to enter. */
+/* Returns a sandbox that does nothing, for threads whose writes a private view redirects. */
 Sandbox *sandbox_of_private_view(Arena *arena);
 
-/* The best that this kernel grants, found by trying at the first call. Any thread may call it. */
+/* Returns the strongest mechanism that works here, which the first call tests. Thread-safe. */
 SandboxKind sandbox_kind(Sandbox *sandbox);
 
-/* For a child of cleanup_spawn(), after sandbox_kind(). False, with errno set, on failure. */
+/*
+ * Confines the calling process, which must be a child of cleanup_spawn(). The parent must have
+ * called sandbox_kind(). Returns false with errno set on failure.
+ */
 bool sandbox_enter(const Sandbox *sandbox);

@@ -9,7 +9,7 @@ static bool is_plain(char c)
     return isalnum((unsigned char)c) || (c && strchr("_-+=/.,:@%", c));
 }
 
-/* dash has no $'...'. A line break at the very end stays outside, since $(...) would drop it. */
+/* Uses printf since dash lacks $'...'. Trailing newlines stay outside $(...), which drops them. */
 static const char *quote_with_printf(Arena *arena, const char *word)
 {
     const char *end = word + strlen(word);
@@ -47,7 +47,7 @@ char *shell_join(Arena *arena, const Strings *words)
 
 static const char *read_escape(Arena *arena, const char *backslash, Buffer *word)
 {
-    if (backslash[1] != '\n') /* an escaped line break is no character at all */
+    if (backslash[1] != '\n') /* backslash-newline is a line continuation */
         buffer_add(arena, word, backslash + 1, 1);
     return backslash + 2;
 }

@@ -1,4 +1,7 @@
-/* Growable arrays in an arena. A zeroed one is empty. Growing moves the items. */
+/*
+ * Growable arrays in an arena. A zeroed VEC is empty. Growing moves the items, and so invalidates
+ * pointers to them. The macros take a pointer to the VEC, and may evaluate it more than once.
+ */
 #pragma once
 
 #include "base/arena.h"
@@ -11,7 +14,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-/* Makes room for EXTRA more items. */
+/* Ensures the capacity for EXTRA more items. */
 #define vec_reserve(arena, vec, extra)                                                             \
     ((vec)->at && (vec)->cap - (vec)->len >= (extra)                                               \
          ? (void)0                                                                                 \
@@ -25,24 +28,27 @@
         (vec)->at[(vec)->len++] = pushed_;                                                         \
     } while (0)
 
-/* Moves the items into ARENA, with no room to spare. */
+/* Copies the items into ARENA, so that VEC no longer shares them with a copy of itself. */
 #define vec_move(arena, vec)                                                                       \
     ((vec)->at = vec_copy_items((arena), (vec)->at, (vec)->cap = (vec)->len,                       \
                                 sizeof(__typeof__(*(vec)->at))))
 
+/* Returns a pointer to the last item. VEC must not be empty. */
 #define vec_last(vec) (&(vec)->at[(vec)->len - 1])
 
-/* ITEM points at each item in turn. The loop must not push to VEC. */
+/* Loops over VEC with ITEM pointing at each item. The body must not push to VEC. */
 #define vec_each(item, vec)                                                                        \
     for (__typeof__(*(vec)->at) *(item) = (vec)->at; (item) && (item) < (vec)->at + (vec)->len;    \
          (item)++)
 
+/* Like vec_each(), for a C array. */
 #define array_each(item, array)                                                                    \
     for (__typeof__(*(array)) *(item) = (array); (item) < (array) + COUNT_OF(array); (item)++)
 
 #define vec_sort(vec, compare)                                                                     \
     vec_sort_items((vec)->at, (vec)->len, sizeof(__typeof__(*(vec)->at)), (compare))
 
+/* The functions behind the macros. */
 void *vec_grow(Arena *arena, const void *items, size_t len, size_t extra, size_t *cap,
                size_t item_size) __attribute__((returns_nonnull));
 void *vec_copy_items(Arena *arena, const void *items, size_t len, size_t item_size);

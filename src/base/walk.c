@@ -18,7 +18,7 @@ static WalkKind kind_of(const struct dirent *entry, const char *path)
 {
     unsigned type = entry->d_type;
     struct stat status;
-    if (type == DT_UNKNOWN && lstat(path, &status) == 0) /* some cluster file systems don't say */
+    if (type == DT_UNKNOWN && lstat(path, &status) == 0) /* as on some cluster file systems */
         type = IFTODT(status.st_mode);
     switch (type) {
     case DT_REG:
@@ -51,7 +51,7 @@ static Entries list(Arena *arena, DIR *dir, const char *dir_path, unsigned depth
     return entries;
 }
 
-/* The recursion ends where paths grow too long to open. */
+/* The depth of the recursion is bounded, since opendir() fails beyond PATH_MAX. */
 static WalkStep walk_dir(const Walk *walk, const char *path, unsigned depth)
 {
     DIR *dir = opendir(path);

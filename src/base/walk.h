@@ -1,4 +1,4 @@
-/* Visits everything below a folder, in sorted order. Symlinks are reported and never followed. */
+/* Walks a directory tree depth first, in sorted order. Symlinks are reported but not followed. */
 #pragma once
 
 #include "base/str.h"
@@ -8,11 +8,11 @@ typedef enum {
     WALK_DIR,
     WALK_SYMLINK,
     WALK_SPECIAL,    /* a FIFO, socket or device */
-    WALK_UNREADABLE, /* a folder that could not be listed */
+    WALK_UNREADABLE, /* a directory that could not be listed */
 } WalkKind;
 
 typedef struct {
-    const char *path; /* starts with the root as it was given; lives in the arena */
+    const char *path; /* starts with the root as given; allocated in the arena */
     const char *name;
     WalkKind kind;
     unsigned depth; /* 1 for the root's own entries */
@@ -21,8 +21,16 @@ typedef struct {
 
 typedef enum { WALK_ON, WALK_SKIP_DIR, WALK_STOP } WalkStep;
 
+/*
+ * Calls VISIT(entry, DATA) for each entry below ROOT. For a directory, its result decides whether
+ * the walk descends. A directory that cannot be listed, even ROOT, is then visited as
+ * WALK_UNREADABLE.
+ */
 void walk_tree(Arena *arena, const char *root, WalkStep (*visit)(const WalkEntry *, void *data),
                void *data);
 
-/* The paths below ROOT whose names match one of the PATTERNS, but for those in hidden folders. */
+/*
+ * Returns the paths below ROOT whose base names match one of the space-separated PATTERNS. Hidden
+ * directories are not searched.
+ */
 Strings walk_find(Arena *arena, const char *root, const char *patterns);

@@ -1,6 +1,7 @@
 /*
- * The first entry, "/", is the index: a count, the place of a member for each symbol, and their
- * names. The next, "//", holds the names of members that are too long for their headers.
+ * The first entry, "/", is the symbol index: the number of symbols, the offset of the member that
+ * defines each, and their names. The second entry, "//", holds the member names that do not fit in
+ * a header.
  */
 #include "binary/archive_writer.h"
 
@@ -11,7 +12,7 @@
 
 typedef struct {
     Buffer symbol_names, long_names, members;
-    VEC(size_t) offsets; /* in the members, for each symbol */
+    VEC(size_t) offsets; /* for each symbol, its member's offset in `members` */
 } ArchiveParts;
 
 static void add_entry(Arena *arena, Buffer *to, const char *name, const char *status, Bytes bytes)
@@ -23,7 +24,7 @@ static void add_entry(Arena *arena, Buffer *to, const char *name, const char *st
         buffer_add_text(arena, to, "\n");
 }
 
-/* A table counts its padding as part of itself. */
+/* Unlike a member, a table includes its padding in its size. */
 static void add_table(Arena *arena, Buffer *to, const char *name, const char *status, Buffer table,
                       char padding)
 {

@@ -4,11 +4,13 @@
 #include "binary/binary.h"
 
 typedef struct {
-    const char *name; /* without a folder */
+    const char *name; /* without a directory */
     const Binary *object;
 } ArchiveMember;
 
 typedef VEC(ArchiveMember) ArchiveMembers;
 
-/* It fails for a member that is not an ELF object with machine code, and past 4 GiB. */
+/*
+ * Fails if a member is not an ELF object with machine code, or if the archive would exceed 4 GiB.
+ */
 bool archive_write(Arena *arena, const char *path, const ArchiveMembers *members, Error *error);

@@ -1,7 +1,9 @@
 /*
- * A static library is its members. Its index is ignored: each member says more about itself. GNU,
- * BSD and Microsoft archives differ only in where they keep long names. A thin archive holds the
- * names alone, of files that lie relative to it.
+ * Recognizes the format of a file, and splits archives into their members.
+ *
+ * An archive's symbol index is ignored, because the members' own symbol tables have more
+ * information. GNU, BSD and Microsoft archives differ only in where they store long names. A thin
+ * archive stores only the names of its members, as paths relative to itself.
  */
 #include "binary/binary.h"
 
@@ -22,7 +24,7 @@ typedef struct {
     Binary *archive;
     bool is_thin;
     Bytes long_names;
-    Map files_read; /* by a thin archive */
+    Map files_read; /* the member files of a thin archive that have been read */
     Error *error;
 } ArchiveReader;
 
@@ -33,7 +35,7 @@ static bool bytes_start_with(Bytes bytes, const char *magic)
     return bytes.size >= strlen(magic) && memcmp(bytes.data, magic, strlen(magic)) == 0;
 }
 
-/* Picks the reader by the first bytes. */
+/* Reads a file that is not an archive, with the reader that its first bytes select. */
 static bool parse_single_file(Arena *arena, Binary *member, Error *error)
 {
     if (bytes_start_with(member->bytes, ELFMAG))
@@ -65,7 +67,10 @@ static const char *name_at(Arena *arena, const void *start, size_t max_length, c
     return str_slice(arena, text, length);
 }
 
-/* BSD puts a long name in front of the member's BYTES, which then lose it. NULL if it is amiss. */
+/*
+ * Returns a member's name, or NULL if the name is out of bounds. BSD stores a long name at the
+ * start of the member's data, and in that case the name is removed from BYTES.
+ */
 static const char *member_name(const ArchiveReader *reader, const struct ar_hdr *header,
                                Bytes *bytes)
 {
@@ -104,7 +109,7 @@ static bool read_member(ArchiveReader *reader, const char *name, Bytes bytes)
     Error reason;
     if (reader->is_thin) {
         const char *file = path_join(arena, path_dir(arena, reader->archive->path), name);
-        /* An ordinary archive inside a thin one is named once for each of its members. */
+        /* A regular archive inside a thin one is listed once per member. Read it only once. */
         if (!map_add(arena, &reader->files_read, file))
             return true;
         if (!file_map(arena, file, &member.bytes, &reason))
@@ -120,7 +125,7 @@ static bool read_member(ArchiveReader *reader, const char *name, Bytes bytes)
     return true;
 }
 
-/* Reads the entry at *AT, and moves on to the next. */
+/* Reads the entry at offset *AT, and advances *AT to the next entry. */
 static bool read_entry(ArchiveReader *reader, size_t *at)
 {
     const Bytes file = reader->archive->bytes;

@@ -1,6 +1,6 @@
 /*
- * Windows objects, as MSVC, clang and MinGW write them: the ordinary form, the one of /bigobj, and
- * the short records that make up an import library. All are little-endian.
+ * Reads Windows objects, as MSVC, clang and MinGW write them: regular objects, /bigobj objects, and
+ * the short import records of an import library. All are little-endian.
  */
 #include "binary/coff.h"
 
@@ -16,7 +16,7 @@ typedef struct {
     size_t section_width; /* of a symbol's section number */
 } CoffSymbols;
 
-/* 0 where it lies outside the file, which callers have ruled out wherever it matters. */
+/* Returns the WIDTH-byte number at OFFSET, or 0 if it is outside the file. */
 static uint64_t number_at(Bytes bytes, uint64_t offset, size_t width)
 {
     uint64_t value = 0;
@@ -47,7 +47,7 @@ static bool read_machine(uint64_t code, Machine *machine)
     return machine->format == FORMAT_COFF;
 }
 
-/* On i386 every C name has an underscore in front, which the linker's messages leave out too. */
+/* Removes the leading underscore of a C name on i386, as the linker's messages do. */
 static const char *source_name(const Binary *binary, const char *name)
 {
     return name +
@@ -88,7 +88,7 @@ static bool read_symbols(Arena *arena, Binary *binary, const CoffSymbols *table,
             return fail(error, "is damaged: a name lies outside its string table");
         const char *name =
             text_at(arena, bytes, start, is_long ? bytes.size - start : SHORT_NAME_SIZE);
-        if (*name && *name != '.') /* sections have symbols too */
+        if (*name && *name != '.') /* skip the symbols of sections */
             vec_push(arena, &binary->symbols,
                      read_symbol(bytes, at, table, source_name(binary, name)));
     }
@@ -110,7 +110,7 @@ static bool read_import(Arena *arena, Binary *binary, Error *error)
     return true;
 }
 
-/* The forms whose header starts with 0000 ffff, and goes on with a version. */
+/* Reads the formats whose header starts with 0000 ffff: import records, /GL and /bigobj objects. */
 static bool read_extended(Arena *arena, Binary *binary, Error *error)
 {
     const Bytes bytes = binary->bytes;
@@ -135,7 +135,9 @@ bool coff_parse(Arena *arena, Binary *binary, Error *error)
         return true;
     if (number_at(bytes, 0, 4) == 0xffff0000)
         return read_extended(arena, binary, error);
-    /* Two bytes are a weak magic number, so a file that is not called an object must look whole. */
+    /*
+     * The magic number has only two bytes, so also require a sane header or an object's extension.
+     */
     const CoffSymbols table = {number_at(bytes, 8, 4), number_at(bytes, 12, 4), 2};
     const bool is_consistent =
         table.offset >= HEADER_SIZE + number_at(bytes, 2, 2) * SECTION_SIZE &&

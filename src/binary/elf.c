@@ -1,6 +1,7 @@
 /*
- * ELF of any word size and byte order, through libelf. This half reads sections, as a linker does.
- * Names point into the file's own bytes, so they outlive the handle.
+ * Reads ELF of any word size and byte order through libelf. This file reads sections, and
+ * elf_dynamic.c reads segments. Names point into the file's bytes, so they outlive the libelf
+ * handle.
  */
 #include "binary/elf.h"
 
@@ -20,7 +21,7 @@ static bool section_named(Elf *elf, const char *wanted, GElf_Shdr *header)
     return false;
 }
 
-/* Outside the dynamic table, a version is spelled in the name: name@OLD or name@@DEFAULT. */
+/* In .symtab a version is part of the name, as name@OLD or name@@DEFAULT. */
 static void split_off_version(Arena *arena, Symbol *symbol)
 {
     const char *mark = strchr(symbol->name, '@');
@@ -70,7 +71,7 @@ static bool read_object(const ElfReader *reader, Binary *binary)
     return true;
 }
 
-/* A separate debug file keeps the headers of the original, and drops what they describe. */
+/* A separate debug file has the section headers of the original, but not their contents. */
 static bool is_debug_file(Elf *elf)
 {
     GElf_Shdr header;
@@ -87,7 +88,7 @@ static bool read_binary(const ElfReader *reader, Binary *binary)
     binary->machine =
         (Machine){FORMAT_ELF, header.e_machine, header.e_ident[EI_CLASS] == ELFCLASS64 ? 64 : 32,
                   header.e_ident[EI_DATA] == ELFDATA2MSB};
-    if (header.e_shoff && header.e_shnum && !section_count) /* libelf drops what does not fit */
+    if (header.e_shoff && header.e_shnum && !section_count) /* libelf reports 0 if truncated */
         return fail(reader->error, "is damaged: it is cut short");
     binary->has_sections = section_count > 0;
     if (header.e_type == ET_REL || header.e_machine == EM_CUDA)

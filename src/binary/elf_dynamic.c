@@ -26,7 +26,10 @@ static size_t item_size(const DynamicSegment *dynamic, Elf_Type type)
     return gelf_fsize(dynamic->reader->elf, type, 1, EV_CURRENT);
 }
 
-/* The loader maps whole pages, and clears the rest of the last one only if a .bss follows. */
+/*
+ * Returns how many bytes of the file a segment maps. The loader maps whole pages, and zeroes the
+ * rest of the last page only if a .bss follows.
+ */
 static uint64_t mapped_size(const DynamicSegment *dynamic, const GElf_Phdr *load)
 {
     const uint64_t rest = -(load->p_vaddr + load->p_filesz) % MIN_PAGE_SIZE;
@@ -37,8 +40,9 @@ static uint64_t mapped_size(const DynamicSegment *dynamic, const GElf_Phdr *load
 }
 
 /*
- * Where ADDRESS is in the file, and how many bytes of its segment follow; none if it is nowhere.
- * A later segment is mapped over an earlier one, or continues it if the file does so too.
+ * Sets OFFSET to the file offset of ADDRESS, and returns how many mapped bytes follow it, or 0 if
+ * ADDRESS is not mapped. A later segment overrides an earlier one that it overlaps, and extends the
+ * earlier one if the two are contiguous both in memory and in the file.
  */
 static uint64_t locate(const DynamicSegment *dynamic, uint64_t address, uint64_t *offset)
 {
@@ -57,8 +61,9 @@ static uint64_t locate(const DynamicSegment *dynamic, uint64_t address, uint64_t
     return available;
 }
 
-/* COUNT items at ADDRESS, in our byte order. A table of unknown length asks for TO_SEGMENT_END. */
+/* The COUNT for a table of unknown length, which is read up to the end of its segment. */
 #define TO_SEGMENT_END UINT64_MAX
+/* Returns the COUNT items at ADDRESS in the host's byte order, or NULL with the error set. */
 static Elf_Data *table_at(const DynamicSegment *dynamic, uint64_t address, uint64_t count,
                           Elf_Type type)
 {
@@ -92,7 +97,7 @@ static bool read_tags(DynamicSegment *dynamic, const GElf_Phdr *segment)
     return elf_strings_at(dynamic->reader, offset, tag_value(dynamic, DT_STRSZ), &dynamic->strings);
 }
 
-/* A static program leaves the tags empty. */
+/* Reads the program headers and the dynamic tags. A static program has no tags. */
 static bool read_segments(DynamicSegment *dynamic)
 {
     const ElfReader *reader = dynamic->reader;
@@ -167,7 +172,7 @@ static void name_version(DynamicSegment *dynamic, unsigned index, const char *na
     dynamic->version_names.at[index] = name;
 }
 
-/* libelf takes offsets as int; one that does not fit becomes one that it refuses. */
+/* libelf takes offsets as int. An offset that does not fit becomes -1, which libelf rejects. */
 static int as_offset(uint64_t offset)
 {
     return offset > INT_MAX ? -1 : (int)offset;
@@ -186,7 +191,7 @@ static bool read_version_definitions(DynamicSegment *dynamic, Binary *binary)
             return libelf_fail(dynamic->reader->error, "a version definition");
         if (!name_at(dynamic, first.vda_name, &name))
             return false;
-        if (!(definition.vd_flags & VER_FLG_BASE)) { /* the base one only repeats the soname */
+        if (!(definition.vd_flags & VER_FLG_BASE)) { /* the base version is just the soname */
             name_version(dynamic, definition.vd_ndx, name);
             vec_push(dynamic->reader->arena, &binary->versions, name);
         }
@@ -252,7 +257,8 @@ static bool is_copy(uint16_t processor, uint64_t type)
 }
 
 typedef struct {
-    GElf_Sxword address, size, skipped; /* tags; the skipped ones come first and name no symbol */
+    /* Dynamic tags. `skipped` counts the leading relative relocations, which have no symbol. */
+    GElf_Sxword address, size, skipped;
     bool has_addends;
     SymbolUse use;
 } RelocationTable;
@@ -303,7 +309,10 @@ static bool read_relocations(const DynamicSegment *dynamic, uint16_t processor,
 
 /* Symbols */
 
-/* It covers the symbols from FIRST on. Each has its hash in a chain, which ends in an odd word. */
+/*
+ * A DT_GNU_HASH table, which covers the symbols from index `first` on. `buckets` and `chains` are
+ * offsets into `words`. A chain holds the hashes of its symbols, and the last one is odd.
+ */
 typedef struct {
     const uint32_t *words;
     uint64_t size, buckets, chains, first;
@@ -342,7 +351,10 @@ static uint64_t count_by_gnu_hash(const DynamicSegment *dynamic, const Binary *b
     return last + 1;
 }
 
-/* No tag says how many symbols there are: only those that are hashed or relocated matter. */
+/*
+ * No tag gives the number of symbols. Without section headers, count up to the last symbol that is
+ * hashed or relocated, since the loader uses no others.
+ */
 static bool count_symbols(const DynamicSegment *dynamic, const Binary *binary, uint64_t *count)
 {
     GElf_Shdr header;
@@ -374,7 +386,7 @@ static void set_version(const DynamicSegment *dynamic, Symbol *symbol, GElf_Vers
     }
 }
 
-/* In another byte order, libelf would convert the table's whole segment. */
+/* Skips files of the other byte order, for which libelf would convert the whole segment. */
 static void read_name_hashes(const DynamicSegment *dynamic, Binary *binary, uint64_t count)
 {
     GnuHash hash;
@@ -382,7 +394,7 @@ static void read_name_hashes(const DynamicSegment *dynamic, Binary *binary, uint
         !read_gnu_hash(dynamic, binary, &hash) || hash.first >= count ||
         hash.chains + count - hash.first > hash.size)
         return;
-    /* A misaligned table is a copy, which ends with libelf's handle. */
+    /* libelf copies a misaligned table, and frees the copy with its handle. */
     if ((uintptr_t)hash.words - (uintptr_t)binary->bytes.data >= binary->bytes.size)
         return;
     binary->name_hashes = hash.words + hash.chains;

@@ -1,6 +1,6 @@
 /*
- * Shared libraries and programs, read as the loader reads them: from the dynamic segment, whose
- * tags give the address of each table. Section headers may be absent. Private to this folder.
+ * Reads shared libraries and programs as the dynamic loader does: from the dynamic segment, whose
+ * tags give the address of each table. Section headers may be missing. Only elf.c uses this header.
  */
 #pragma once
 

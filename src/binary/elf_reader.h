@@ -1,4 +1,4 @@
-/* What the two halves of the ELF reader share. Private to this folder. */
+/* The bounds-checked accessors that elf.c and elf_dynamic.c share. */
 #pragma once
 
 #include "binary/libelf.h"
@@ -11,14 +11,15 @@ typedef struct {
     Error *error;
 } ElfReader;
 
-/* SIZE bytes of the file, checked to lie inside it. */
+/* Sets BYTES to the SIZE bytes at OFFSET. Fails if they are not all inside the file. */
 bool elf_bytes_at(const ElfReader *reader, uint64_t offset, uint64_t size, Bytes *bytes);
-/* The same for a string table, whose last name must end. */
+/* Like elf_bytes_at(), for a string table. Also fails if its last string is not terminated. */
 bool elf_strings_at(const ElfReader *reader, uint64_t offset, uint64_t size, Bytes *strings);
+/* Sets TEXT to the string at OFFSET in the table STRINGS. */
 bool elf_string(const ElfReader *reader, Bytes strings, uint64_t offset, const char **text);
 
-/* The first section of this type, or NULL. */
+/* Returns the first section of this TYPE and fills in its HEADER, or returns NULL. */
 Elf_Scn *elf_section_of_type(const ElfReader *reader, GElf_Word type, GElf_Shdr *header);
 
-/* Entry INDEX of a symbol table. Its name is NULL if it stands for no function or data. */
+/* Reads entry INDEX of a symbol table. The name is NULL for a file, section or unnamed symbol. */
 bool elf_symbol(const ElfReader *reader, Elf_Data *table, Bytes strings, int index, Symbol *symbol);

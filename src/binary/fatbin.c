@@ -34,7 +34,7 @@ typedef struct {
     uint64_t flags, reserved, unpacked_size;
 } EntryHeader;
 
-/* Cuts the first SIZE bytes off REST, if it has that many. */
+/* Moves the first SIZE bytes of REST into TAKEN. Returns false if REST is shorter. */
 static bool take(Bytes *rest, uint64_t size, Bytes *taken)
 {
     if (size > rest->size)
@@ -95,7 +95,7 @@ static bool take_container(Bytes *rest, Bytes *body)
            take(rest, le64toh(header.body_size), body);
 }
 
-/* The linker pads between the containers of different objects. False at the end. */
+/* Skips the zeros that the linker puts between containers. Returns false at the end. */
 static bool skip_padding(Bytes *rest)
 {
     while (rest->size && !*rest->data)
@@ -152,7 +152,7 @@ bool fatbin_unpack(Arena *arena, const FatbinEntry *entry, Bytes *code, Error *e
         return fail(error, "has device code that unpacks to more than the limit of %d MiB",
                     FATBIN_UNPACKED_LIMIT_MIB);
     const size_t size = (size_t)entry->unpacked_size;
-    if (size / MAX_COMPRESSION_RATIO > entry->payload.size) /* before any room is made for it */
+    if (size / MAX_COMPRESSION_RATIO > entry->payload.size) /* checked before allocating */
         return fail(error, "is damaged: its device code claims an impossible size");
     *code = (Bytes){arena_array(arena, unsigned char, size + 1), size};
     return decompress(entry->compression, entry->payload, *code) ||
@@ -181,7 +181,6 @@ const char *fatbin_entry_name(Arena *arena, const FatbinEntry *entry)
                       &entry->arch.suffix);
 }
 
-/* The GPUs of Tegra chips, as in Jetson and Drive, share machine code with no other. */
 static int by_architecture(const void *left, const void *right)
 {
     const FatbinEntry *a = left, *b = right;
@@ -217,6 +216,7 @@ Strings fatbin_architecture_names(Arena *arena, const FatbinEntries *entries)
     return names;
 }
 
+/* Tegra GPUs, as in Jetson and Drive, are not binary-compatible with any other GPU. */
 static bool is_tegra(unsigned sm)
 {
     static const unsigned sms[] = {32, 53, 62, 72, 87, 88, 101, 110};
@@ -231,7 +231,7 @@ bool fatbin_entry_runs_on(const FatbinEntry *entry, unsigned sm)
     const GpuArch built = entry->arch;
     if ((entry->kind != DEVICE_CUBIN && entry->kind != DEVICE_PTX) || built.sm > sm)
         return false;
-    if (entry->kind == DEVICE_PTX && !built.suffix) /* it alone crosses to another generation */
+    if (entry->kind == DEVICE_PTX && !built.suffix) /* plain PTX runs on any later GPU */
         return true;
     if (built.suffix == 'a' || is_tegra(built.sm) || is_tegra(sm))
         return built.sm == sm;
@@ -251,7 +251,9 @@ static unsigned release_of_ptx(unsigned version)
     return major < 6 ? 0 : (major + (major == 6 ? 3 : 4)) * 1000 + version % 10 * 10;
 }
 
-/* Newer cubins have the compiler's banner in a note. Older ones have 124 for 12.4 as ELF version.
+/*
+ * A newer cubin has the compiler's banner in a note. An older one stores the CUDA version in the
+ * ELF header's e_version, as 124 for 12.4.
  */
 static unsigned release_of_cubin(Arena *arena, Bytes cubin)
 {

@@ -1,6 +1,7 @@
 /*
- * The device code inside a host file. nvcc embeds one container for each compiled unit, and each
- * container has one entry for each architecture: machine code (a cubin), PTX, or LTO code.
+ * Reads the CUDA device code that is embedded in a host binary. nvcc embeds one container for each
+ * translation unit. A container has an entry for each GPU architecture and kind of code: machine
+ * code (a cubin), PTX, or LTO IR.
  */
 #pragma once
 
@@ -12,7 +13,7 @@ enum { FATBIN_UNPACKED_LIMIT_MIB = 1024 }; /* for one entry */
 
 typedef struct {
     unsigned sm; /* 90 for sm_90 */
-    char suffix; /* 'a': for this GPU alone. 'f': for its family. Otherwise 0 */
+    char suffix; /* 'a' for architecture-specific code, 'f' for family-specific code, or 0 */
 } GpuArch;
 
 typedef enum { DEVICE_OTHER, DEVICE_PTX, DEVICE_CUBIN, DEVICE_LTO } DeviceCodeKind;
@@ -21,42 +22,44 @@ typedef enum { COMPRESSION_NONE, COMPRESSION_LZ4, COMPRESSION_ZSTD } Compression
 typedef struct {
     DeviceCodeKind kind;
     GpuArch arch;
-    size_t container;     /* counted from 0; the entries of one follow each other */
-    bool is_relocatable;  /* from __nv_relfatbin, as compiled by -rdc, and not from .nv_fatbin */
-    unsigned ptx_version; /* 86 for PTX ISA 8.6; of a DEVICE_PTX entry only */
+    size_t container;     /* its container's index; a container's entries are consecutive */
+    bool is_relocatable;  /* from the section __nv_relfatbin (-rdc), and not .nv_fatbin */
+    unsigned ptx_version; /* for DEVICE_PTX: 86 for PTX ISA 8.6 */
     Compression compression;
-    Bytes payload; /* as stored */
+    Bytes payload; /* as stored, which may be compressed */
     uint64_t unpacked_size;
 } FatbinEntry;
 
 typedef VEC(FatbinEntry) FatbinEntries;
 
 /*
- * Adds the entries of an object, shared library or program, or of an archive's members. Only their
- * headers are read. A file without device code adds none.
+ * Appends to ENTRIES the entries of an object, shared library or program, or of an archive's
+ * members. Only the headers are read. A file without device code is not an error.
  */
 bool fatbin_read(Arena *arena, const Binary *host, FatbinEntries *entries, Error *error);
-/* The same for the bytes of one section, or of a .fatbin file. */
+/* Like fatbin_read(), for the bytes of one section or of a .fatbin file. */
 bool fatbin_parse(Arena *arena, Bytes bytes, bool is_relocatable, FatbinEntries *entries,
                   Error *error);
 
-/* The entry's code: an ELF file for a cubin, text for PTX. */
+/* Sets CODE to the entry's decompressed code: an ELF file for a cubin, or text for PTX. */
 bool fatbin_unpack(Arena *arena, const FatbinEntry *entry, Bytes *code, Error *error);
-/* A DEVICE_CUBIN entry as an object called NAME, with its symbols; NULL on failure. */
+/* Reads a DEVICE_CUBIN entry as an object called NAME. Returns NULL on failure. */
 Binary *fatbin_cubin(Arena *arena, const FatbinEntry *entry, const char *name, Error *error);
 
-/* As nvcc spells it: "sm_90a" for a cubin, "compute_90" for PTX, "lto_90". */
+/* Returns nvcc's name for the entry: "sm_90a" for a cubin, "compute_90" for PTX, or "lto_90". */
 const char *fatbin_entry_name(Arena *arena, const FatbinEntry *entry);
-/* One entry for each architecture and kind of code that occurs, by rising SM. */
+/* Returns one entry for each distinct architecture and kind of code, in ascending SM order. */
 FatbinEntries fatbin_architectures(Arena *arena, const FatbinEntries *entries);
-/* The names of those, with machine code first. */
+/* Returns the names of fatbin_architectures(): cubins first, then PTX, then LTO. */
 Strings fatbin_architecture_names(Arena *arena, const FatbinEntries *entries);
-/* Whether a GPU of this SM can run the entry, as it is or once the driver has compiled it. */
+/* Returns whether a GPU with this SM can run the entry, directly or by JIT compilation. */
 bool fatbin_entry_runs_on(const FatbinEntry *entry, unsigned sm);
 
-/* The CUDA release that made it, and that a driver must know to compile PTX: 12060. 0 if unknown.
+/*
+ * Returns the CUDA version that compiled the entry (12060 for 12.6), or 0 if it is unknown. For
+ * PTX, this is also the version that a driver must support to compile it.
  */
 unsigned fatbin_entry_release(const FatbinEntry *entry);
 
-/* Reads "sm_90", "compute_90a", "90" or "9.0". */
+/* Parses "sm_90", "compute_90a", "90" or "9.0". Returns false for anything else. */
 bool gpu_arch_parse(const char *text, GpuArch *arch);

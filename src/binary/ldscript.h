@@ -1,11 +1,11 @@
-/* Linker scripts that stand in for a library, as libc.so does. */
+/* Reads the simple linker scripts that take the place of a library, as libc.so does. */
 #pragma once
 
 #include "base/str.h"
 
 typedef struct {
     const char *name; /* a file, or -lNAME */
-    unsigned group;   /* which of the script's GROUP commands has it, from 1; 0 for INPUT */
+    unsigned group;   /* the number of its GROUP command, from 1, or 0 for INPUT */
     bool is_as_needed;
 } ScriptInput;
 
@@ -14,7 +14,8 @@ typedef struct {
     Strings search_dirs;
 } LinkerScript;
 
+/* Reads the INPUT, GROUP, AS_NEEDED and SEARCH_DIR commands, and ignores all others. */
 LinkerScript ldscript_parse(Arena *arena, const char *text);
 
-/* The words and quoted names of a script, and each of its PUNCTUATION marks, without comments. */
+/* Splits a script into words, quoted names and single PUNCTUATION characters. Drops comments. */
 Strings ldscript_tokens(Arena *arena, const char *text, const char *punctuation);

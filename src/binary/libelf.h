@@ -1,14 +1,14 @@
-/* A libelf handle on bytes in memory. Private to this folder. */
+/* Opens a libelf handle on bytes in memory. Only files in this directory use it. */
 #pragma once
 
 #include "base/file.h"
 
 #include <gelf.h>
 
-/* Call it before any function of libelf, unless libelf_open() is the first. */
+/* Initializes libelf, once. libelf_open() calls it, and other users of libelf must too. */
 void libelf_start(void);
 
-/* libelf has no locks, so a handle belongs to one thread. End it with elf_end(). */
+/* Returns a handle for one thread, since libelf has no locks, or NULL. Free it with elf_end(). */
 Elf *libelf_open(Bytes bytes, Error *error);
 
 #define libelf_fail(error, what) fail((error), "is damaged: %s: %s", (what), elf_errmsg(-1))

@@ -1,8 +1,11 @@
 /*
- * A linker reports an undefined name only where a relocation uses it, so .data has a pointer for
- * each reference, after the marker with the stand-in's number. An entry of .init_array keeps all of
- * that from --gc-sections, and makes sure that the result cannot run unnoticed. Code that is not
- * position-independent gets a relocation that a shared library cannot have.
+ * A linker reports an undefined symbol only if a relocation uses it, so .data holds a pointer to
+ * each referenced symbol. Before the pointers comes a marker string with the stand-in's number.
+ *
+ * An .init_array entry points at .data. That protects the object from --gc-sections, and makes a
+ * program that contains it crash at once if it is run. If the real code is not
+ * position-independent, the stand-in gets a relocation that the linker rejects in the same kinds of
+ * output.
  */
 #include "binary/stand_in.h"
 
@@ -23,7 +26,7 @@ enum { HOST_MACHINE = EM_AARCH64 };
 enum { HOST_MACHINE = EM_X86_64 };
 #endif
 
-enum { DEFINITION_SIZE = 16 }; /* that all the definitions of a section share */
+enum { DEFINITION_SIZE = 16 }; /* the size of every definition; they all overlap at offset 0 */
 /* The sections. An empty object has those before TEXT. */
 enum {
     STRINGS = 1,
@@ -123,7 +126,7 @@ static void add_unit_symbol(Object *object, const Symbol *symbol)
     if (symbol->is_defined)
         return;
     if (symbol->is_thread_local) {
-        append(object, TEXT, "\x48\x8b\x05", 3); /* the load that a linker expects to rewrite */
+        append(object, TEXT, "\x48\x8b\x05", 3); /* a mov, which the linker expects to relax */
         add_relocated(object, TEXT, sizeof(Elf64_Word), R_X86_64_GOTTPOFF, number);
     } else {
         add_relocated(object, DATA, sizeof(Elf64_Addr), R_X86_64_64, number);
@@ -232,7 +235,7 @@ void stand_ins_in(Arena *arena, const char *path, StandInNumbers *numbers)
         return;
     Arena *scratch = arena_create();
     Bytes bytes = {0};
-    Error ignored; /* then nobody else can read it either */
+    Error ignored; /* an unreadable file has no stand-ins to report */
     file_map(scratch, path, &bytes, &ignored);
     const unsigned char *at = bytes.data, *end = bytes.size ? at + bytes.size : at;
     while (at != end && (at = memmem(at, (size_t)(end - at), MARKER, strlen(MARKER)))) {

@@ -1,26 +1,26 @@
 /*
- * A stand-in is an ELF object with the symbols of a unit and none of its code. A linker gives it
- * the verdict that it would give the real object, or a worse one.
+ * A stand-in is an ELF object that has the symbols of a translation unit but none of its code. It
+ * is much cheaper to make than the real object, and lets the real linker check a link.
  */
 #pragma once
 
 #include "binary/binary.h"
 
-/* What the real object could be linked into. */
+/* What the real object could be linked into, which depends on -fPIC and -fPIE. */
 typedef enum { CODE_FOR_LIBRARY, CODE_FOR_PIE, CODE_FOR_FIXED_ADDRESS } CodeKind;
 
 typedef struct {
     Symbols symbols;
     CodeKind code;
-    size_t number; /* by which stand_ins_in() tells it in whatever it is linked into */
+    size_t number; /* identifies it to stand_ins_in(), in any file that it is linked into */
 } StandIn;
 
-/* PATH must not exist. It is for x86-64. */
+/* Writes an x86-64 stand-in to PATH, which must not exist. */
 bool stand_in_write(const char *path, const StandIn *stand_in, Error *error);
-/* An object with nothing in it, for this machine. */
+/* Writes an object without symbols or code for this machine's architecture. PATH must not exist. */
 bool empty_object_write(const char *path, Error *error);
 
 typedef VEC(size_t) StandInNumbers;
 
-/* Adds those of the stand-ins that the object, archive, library or program at PATH is made from. */
+/* Appends the numbers of the stand-ins inside the object, archive, library or program at PATH. */
 void stand_ins_in(Arena *arena, const char *path, StandInNumbers *numbers);

@@ -1,3 +1,4 @@
+/* `cuda-probe audit`. */
 #include "checks/audit/audit.h"
 #include "cli/command.h"
 

@@ -1,4 +1,6 @@
-/* `cuda-probe` with no command: toolchain, and then predict if there is a tree here. */
+/*
+ * `cuda-probe` without a command: runs toolchain, and then predict if this directory is a project.
+ */
 #include "checks/predict/predict.h"
 #include "checks/toolchain/toolchain.h"
 #include "cli/command.h"
@@ -6,7 +8,7 @@
 
 static void add_prediction(const Check *check)
 {
-    /* A report of its own, since the advice is drawn from all the findings of one. */
+    /* predict gets its own report, because it derives its advice from all the findings in it. */
     Check own = *check;
     own.report = report_create(check->arena);
     Report *whole = check->report;

@@ -1,3 +1,4 @@
+/* `cuda-probe build`. */
 #include "checks/build/build.h"
 #include "checks/patch/patch.h"
 #include "cli/command.h"
@@ -12,7 +13,7 @@ static bool run(const Check *check, Invocation *invocation, Error *error)
         return false;
     if (invocation->output != OUTPUT_PATCH)
         return true;
-    /* A module that will not load is not linked again when the user comes back for its patch. */
+    /* An up-to-date build links nothing, so a module that fails to load is found by predict. */
     const PredictRequest request = {tree.dir, .configure_args = tree.make_variables};
     if (tree.was_up_to_date && tree.dir && !predict(check, &request, error))
         return false;

@@ -1,3 +1,4 @@
+/* `cuda-probe diff`. */
 #include "checks/diff/diff.h"
 #include "cli/command.h"
 

@@ -1,3 +1,4 @@
+/* `cuda-probe explain`. */
 #include "checks/explain/explain.h"
 #include "cli/command.h"
 

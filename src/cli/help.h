@@ -1,4 +1,4 @@
-/* What --help and --version print. */
+/* Prints the output of --help and --version. */
 #pragma once
 
 #include "cli/command.h"

@@ -1,3 +1,4 @@
+/* `cuda-probe link`. */
 #include "checks/link/link.h"
 #include "cli/command.h"
 

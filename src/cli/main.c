@@ -1,3 +1,13 @@
+/*
+ * The entry point. The first argument selects a Command, and each *_command.c defines one: its
+ * options, its help text, and a function that translates the options into a call into src/checks.
+ *
+ * run.c does what all commands have in common:
+ * 1. It parses the options (options.c), and reads the baseline.
+ * 2. It creates the Context, the matching engine and an empty Report.
+ * 3. It calls the command, which adds its findings to the report.
+ * 4. It completes and prints the report, and derives the exit status from it.
+ */
 #include "base/mapping.h"
 #include "cli/help.h"
 #include "cli/run.h"

@@ -1,3 +1,4 @@
+/* `cuda-probe predict`. */
 #include "checks/patch/patch.h"
 #include "checks/predict/predict.h"
 #include "cli/command.h"

@@ -72,7 +72,7 @@ static bool report_gpu_failure(const Check *check, Backend backend, Error *error
     return true;
 }
 
-/* Any finding may rest on the zeros that stood in for such a file, so none is reported. */
+/* Discards the whole report if a file was truncated, since any finding may rest on its zeros. */
 static void report_truncated_files(Check *check)
 {
     const Strings paths = mappings_truncated(check->arena);
@@ -89,7 +89,7 @@ static void complete_report(Report *report, const Invocation *invocation, const 
     vec_each (operand, &invocation->operands)
         vec_push(report->arena, &report->roots, path_normalize(report->arena, *operand));
     report_sort(report);
-    if (invocation->output != OUTPUT_PATCH) /* that lists each finding that it leaves */
+    if (invocation->output != OUTPUT_PATCH) /* a patch lists each unfixed finding separately */
         report_merge_causes(report);
     identity_assign(report);
     if (!baseline)
@@ -131,7 +131,7 @@ static bool is_proved_build_failure(const Finding *finding)
            finding->fails_at == STAGE_BUILD;
 }
 
-/* More than the exit status tells, for scripts that have no JSON parser, as configure has none. */
+/* Prints one word that says more than the exit status, for scripts that cannot parse JSON. */
 static void print_result(const Report *report, FILE *stream)
 {
     const char *word = report_count(report, SEVERITY_ERROR)     ? "errors"

@@ -1,10 +1,10 @@
-/* One run of one command, from its options to its report and exit status. */
+/* Runs one command, from parsing its options to printing its report. */
 #pragma once
 
 #include "cli/command.h"
 
-/* ARGV[0] is the command's name. Returns the exit status. */
+/* Runs COMMAND with ARGV, whose first word is the command's name. Returns the exit status. */
 int run_command(Arena *arena, const Command *command, int argc, char **argv);
 
-/* Says on standard error why nothing could be done, and returns the exit status for that. */
+/* Prints REASON on standard error, and returns EXIT_UNUSABLE. */
 int report_fatal_error(Arena *arena, const char *reason);

@@ -1,6 +1,6 @@
 /*
- * The core's nearest-name search is made for long symbols, and allows one edit in four letters. A
- * short word needs more leeway than that, and its commonest slip is two letters swapped.
+ * engine_nearest() is not used here. It is made for long symbols, and allows one edit per four
+ * letters. Short words need more tolerance, and their commonest typo is a swap of two letters.
  */
 #include "cli/suggest.h"
 

@@ -1,7 +1,9 @@
-/* Help with a mistyped word. */
+/* Suggests a correction for a mistyped command or option. */
 #pragma once
 
 #include "base/str.h"
 
-/* "; did you mean WORD?" for the closest of KNOWN, or "; see --help" if none is close. */
+/*
+ * Returns "; did you mean WORD?" for the closest word of KNOWN, or "; see --help" if none is close.
+ */
 const char *suggestion(Arena *arena, const char *typed, const Strings *known);

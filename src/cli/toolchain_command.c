@@ -1,3 +1,4 @@
+/* `cuda-probe toolchain`. */
 #include "binary/fatbin.h"
 #include "checks/toolchain/toolchain.h"
 #include "cli/command.h"

@@ -1,7 +1,8 @@
 /*
- * Each tool reads a stream of words, and hands some on: Libtool to the driver, nvcc to the host
- * compiler, and both to the linker. An option waits for the next word of its own tool's stream,
- * which is how -Wl,-rpath -Wl,DIR becomes one argument.
+ * Each tool reads a stream of words, and forwards some to another tool: Libtool to the driver, nvcc
+ * to the host compiler, and any driver to the linker. An option that needs a value stays pending
+ * until the next word in its own tool's stream. That is how `-Wl,-rpath -Wl,DIR` becomes one
+ * argument.
  */
 #include "command/arguments.h"
 
@@ -9,16 +10,16 @@
 #include "command/response.h"
 
 typedef struct {
-    const OptionSpec *spec; /* NULL if none is waiting */
+    const OptionSpec *spec; /* NULL if no option is pending */
     Argument argument;
 } PendingOption;
 
 typedef struct {
     Arena *arena;
     Tool driver;
-    Tool forwards_to; /* where nvcc sends options that it does not know */
+    Tool forwards_to; /* the tool to which nvcc forwards unknown options */
     PendingOption pending[TOOL_LIBTOOL + 1];
-    const char *language; /* of -x */
+    const char *language; /* the value of the last -x */
     Arguments arguments;
 } ArgumentReader;
 
@@ -38,7 +39,7 @@ static void forward(ArgumentReader *reader, const Argument *option, const char *
     const Tool tool = option->id == OPT_TO_LINKER    ? TOOL_LINKER
                       : option->tool == TOOL_LIBTOOL ? reader->driver
                                                      : TOOL_COMPILER;
-    /* nvcc runs the next tool through a shell, and protects only single quotes from it. */
+    /* nvcc runs the next tool through a shell, and escapes only single quotes. */
     const Strings words =
         option->tool == TOOL_NVCC
             ? shell_split(reader->arena, str_replace(reader->arena, item, "'", "\\'"))
@@ -80,6 +81,7 @@ static void add_file(ArgumentReader *reader, Argument file, const char *path)
     vec_push(reader->arena, &reader->arguments, file);
 }
 
+/* Completes TOOL's pending option with VALUE. Returns false if no option is pending. */
 static bool give_value(ArgumentReader *reader, Tool tool, const char *value, size_t end_word)
 {
     PendingOption pending = reader->pending[tool];
@@ -109,7 +111,7 @@ static void read_option(ArgumentReader *reader, Argument option, OptionMatch mat
         add_option(reader, match.spec, option);
 }
 
-/* PLACE says which tool gets WORD, and where it is written. */
+/* PLACE gives the tool that receives WORD, and its position in the command. */
 static void read_word(ArgumentReader *reader, Argument place, const char *word)
 {
     if (give_value(reader, place.tool, word, place.end_word))
@@ -122,7 +124,7 @@ static void read_word(ArgumentReader *reader, Argument place, const char *word)
         read_word(reader, forwarded_to(reader->forwards_to, place), word);
     else if (is_option)
         read_option(reader, place, match, word);
-    /* A compiler passes on what it cannot compile, so -Wl,-rpath DIR works. */
+    /* A compiler forwards files that it cannot compile to the linker, so -Wl,-rpath DIR works. */
     else if (place.tool != TOOL_COMPILER || !give_value(reader, TOOL_LINKER, word, place.end_word))
         add_file(reader, place, word);
 }
@@ -188,7 +190,7 @@ Arguments arguments_read(Arena *arena, const Strings *words, size_t driver_at, T
     for (size_t i = driver_at + 1; i < words->len; i++)
         read_word(&reader, (Argument){.tool = first, .first_word = i, .end_word = i + 1},
                   words->at[i]);
-    array_each (pending, reader.pending) /* the command ends where a value is due */
+    array_each (pending, reader.pending) /* options whose value is missing */
         if (pending->spec) {
             pending->argument.id = OPT_UNKNOWN;
             vec_push(arena, &reader.arguments, pending->argument);

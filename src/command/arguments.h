@@ -1,19 +1,19 @@
-/* Arguments. */
+/* The arguments of a command: its inputs and options, each with the tool that receives it. */
 #pragma once
 
 #include "command/options.h"
 
-/* One input file, or one option with its value. An item of a comma list is one by itself. */
+/* One input file, or one option with its value. Each item of a comma list is its own Argument. */
 typedef struct {
     OptionId id;
     unsigned traits;
-    Tool tool;         /* that reads it: -Wl,-z,defs is one argument, the linker's */
-    bool is_via_host;  /* nvcc hands it to the host compiler, which may hand it on */
-    bool is_source;    /* of an OPT_FILE: by its name, or by -x */
-    bool is_apart;     /* its value is a word of its own */
+    Tool tool;         /* its final receiver: -Wl,-z,defs is one argument of the linker */
+    bool is_via_host;  /* nvcc forwards it to the host compiler, which may forward it again */
+    bool is_source;    /* an OPT_FILE that is compiled, because of its extension or -x */
+    bool is_apart;     /* its value is a separate word */
     const char *name;  /* as written, up to its value: "-l", "--soname="; "" for a file */
     const char *value; /* NULL if it has none */
-    /* The words that it is written in, which others may share. No words: it was put in by us. */
+    /* Its range of words, which other arguments may share. It is empty if we added the argument. */
     size_t first_word, end_word;
 } Argument;
 
@@ -26,18 +26,18 @@ typedef VEC(Argument) Arguments;
 Arguments arguments_read(Arena *arena, const Strings *words, size_t driver_at, Tool driver,
                          bool via_libtool);
 
-/* A file or -lNAME. */
+/* Returns whether ARGUMENT is a file or -lNAME. */
 static inline bool argument_is_input(const Argument *argument)
 {
     return argument->value && (argument->id == OPT_FILE || argument->id == OPT_LIBRARY);
 }
 
-/* -lNAME, or the file of a library. */
+/* Returns whether ARGUMENT is -lNAME or the path of a library. */
 static inline bool argument_is_library(const Argument *argument)
 {
     return argument->id == OPT_LIBRARY ||
            (argument->id == OPT_FILE && file_kind(argument->value) == FILE_LIBRARY);
 }
 
-/* In one piece, as its own tool would take it: "a.o", "-lm", "-rpath /x". */
+/* Returns ARGUMENT as one string, in the syntax of its own tool: "a.o", "-lm", "-rpath /x". */
 const char *argument_text(Arena *arena, const Argument *argument);

@@ -12,7 +12,10 @@ static bool is_assignment(const char *word)
     return end > word && *end == '=';
 }
 
-/* A script of the project's own may run the compiler: "cuda_lt.sh x.lo nvcc -c x.cu". */
+/*
+ * Returns the index of a driver that the unknown program at UNKNOWN_AT runs, or 0 if there is none.
+ * Projects use such scripts, as in "cuda_lt.sh x.lo nvcc -c x.cu".
+ */
 static size_t driver_after_launcher(const Strings *argv, size_t unknown_at)
 {
     for (size_t at = unknown_at + 1; at < argv->len; at++) {
@@ -25,7 +28,7 @@ static size_t driver_after_launcher(const Strings *argv, size_t unknown_at)
     return 0;
 }
 
-/* Returns Libtool's mode, if it is given. */
+/* Sets the members of LINE that describe the driver. Returns Libtool's --mode, or NULL. */
 static const char *find_driver(Arena *arena, const Strings *argv, CommandLine *line)
 {
     const char *mode = NULL;
@@ -57,7 +60,7 @@ static const char *find_driver(Arena *arena, const Strings *argv, CommandLine *l
     return mode;
 }
 
-/* What the command's own options ask for, not those that it hands on. */
+/* Only the driver's own options decide the action, and not those that it forwards. */
 static Action action_of(const CommandLine *line, const char *libtool_mode)
 {
     const Tool driver = line->tool ? line->tool : TOOL_COMPILER;

@@ -23,7 +23,7 @@ static const char *user_path(const Detachment *detachment, const char *path)
     return *path == '/' ? path : str_format(detachment->arena, "%s%s", detachment->prefix, path);
 }
 
-/* What does not exist here is sought elsewhere: along PATH, the -I folders, or under $ORIGIN. */
+/* Makes PATH absolute if it exists. Otherwise a tool may search for it, on PATH or elsewhere. */
 static const char *original_path(const Detachment *detachment, const char *path)
 {
     const char *absolute = user_path(detachment, path);
@@ -38,7 +38,10 @@ static const char *original_paths(const Detachment *detachment, const char *list
     return paths.len ? strings_join(detachment->arena, &paths, ":") : list;
 }
 
-/* The path to use for TEXT, which may be a path that is read, one that is written, or none. */
+/*
+ * Returns the path to use for TEXT, which may name an input, an output, or no file at all. An
+ * existing file is copied. Returns NULL on failure.
+ */
 static const char *scratch_copy(Detachment *detachment, const char *text, Error *error)
 {
     Arena *arena = detachment->arena;
@@ -57,7 +60,7 @@ static const char *scratch_copy(Detachment *detachment, const char *text, Error 
     return is_elsewhere ? copy : text;
 }
 
-/* Each piece of -foo=A,B may be a path, and so may the end of -foo/A. */
+/* Applies scratch_copy() to each possible path in WORD: A and B in -foo=A,B, or /A in -foo/A. */
 static const char *with_scratch_copies(Detachment *detachment, const char *word, Error *error)
 {
     Arena *arena = detachment->arena;
@@ -84,7 +87,7 @@ Strings detach_program(const Detachment *detachment, const Strings *words)
     return detached;
 }
 
-/* What looks like an input may be the value of an option that we do not know. */
+/* What looks like an input may be the value of a preceding unknown option. */
 static bool may_be_a_value(const Argument *argument, const Argument *previous)
 {
     return argument->id == OPT_FILE && previous && previous->id == OPT_UNKNOWN &&
@@ -130,7 +133,7 @@ bool detach_arguments(Detachment *detachment, const CommandLine *line, Arguments
 {
     Arena *arena = detachment->arena;
     Arguments detached = {0};
-    /* New Fortran modules go to where it runs, and the old ones are still to be found. */
+    /* New Fortran modules are written to the empty directory, and -I finds the existing ones. */
     Strings module_dirs = has_fortran(line) ? strings_of(arena, ".") : (Strings){0};
     vec_each (argument, arguments) {
         if (argument->id == OPT_MODULE_DIR) {

@@ -1,7 +1,7 @@
 /*
- * Makes a command run in an empty folder, and name none of the user's files that it might write.
- * Only inputs, and the values of options that are known to be read, still point at the user's
- * files. Any other path leads to a copy.
+ * Rewrites a command to run in an empty directory, so that it cannot overwrite the user's files.
+ * This is the fallback where the kernel offers no sandbox. Only inputs, and the values of options
+ * that are known to be only read, still refer to the user's files. Any other path refers to a copy.
  */
 #pragma once
 
@@ -9,18 +9,21 @@
 
 typedef struct {
     Arena *arena;
-    const char *dir;    /* where the command is to run */
-    const char *prefix; /* where it would have run, in a spelling that nobody else uses */
+    const char *dir; /* the empty directory in which the command runs */
+    /* its original directory, spelled uniquely so that it can be removed again */
+    const char *prefix;
     unsigned copies;
 } Detachment;
 
-/* For a command of the folder FROM. Makes DIR, or empties it. */
+/* Prepares to run in DIR a command whose working directory was FROM. Creates or empties DIR. */
 bool detachment_start(Arena *arena, const char *from, const char *dir, Detachment *detachment,
                       Error *error);
 
+/* Returns WORDS, the part of a command up to its driver, with their paths made absolute. */
 Strings detach_program(const Detachment *detachment, const Strings *words);
+/* Rewrites the paths in ARGUMENTS, which belong to LINE, and makes the copies that they need. */
 bool detach_arguments(Detachment *detachment, const CommandLine *line, Arguments *arguments,
                       Error *error);
 
-/* What the command printed, with paths as the user wrote them. */
+/* Returns TEXT, the command's output, with its paths as the user wrote them. */
 char *detachment_undo(const Detachment *detachment, const char *text);

@@ -1,3 +1,8 @@
+/*
+ * The driver is run with -### (or nvcc's --dryrun), with placeholders instead of the real inputs
+ * and -L directories. Most links of a build then have the same dry run, whose result is cached.
+ * link_options_within() puts the real inputs where the placeholders appear in the linker's command.
+ */
 #include "command/driver.h"
 
 #include "base/path.h"
@@ -6,7 +11,7 @@
 #include "command/detach.h"
 #include "command/edit.h"
 
-/* nvcc goes by the name, and looks for no file; clang looks for the file, and takes any name. */
+/* nvcc needs a known extension but no real file. clang needs a real file but takes any name. */
 #define NVCC_PLACEHOLDER "/dev/null/input.o"
 
 typedef struct {
@@ -14,7 +19,7 @@ typedef struct {
     const char *failure; /* or NULL */
 } DriverAnswer;
 
-/* Any option may change what the driver adds, unless it is known not to, or is only handed on. */
+/* Any option may change what the driver adds, unless it is known not to or is only forwarded. */
 static bool may_affect_driver(const Argument *argument)
 {
     const OptionId id = argument->id;
@@ -44,7 +49,7 @@ static Strings dry_run_command(Arena *arena, const CommandLine *line)
     return argv;
 }
 
-/* A wrapper may write where its options say, even in a dry run. */
+/* Even in a dry run, a wrapper script may write to the paths in its options. */
 static bool run_detached(const Context *context, Process process, Outcome *outcome, Error *error)
 {
     Arena *arena = context->arena;
@@ -66,7 +71,10 @@ static bool run_detached(const Context *context, Process process, Outcome *outco
     return true;
 }
 
-/* A dry run prints each command on a line, after a blank or nvcc's "#$". The link is the last. */
+/*
+ * Runs the dry run, and sets ARGV to the link, which is the last command with our placeholder. Each
+ * command is printed on a line that starts with a space, or for nvcc with "#$ ".
+ */
 static bool last_command(const Context *context, const Process *process, Strings *argv,
                          Error *error)
 {
@@ -88,7 +96,7 @@ static bool last_command(const Context *context, const Process *process, Strings
                 outcome_reason(arena, &outcome));
 }
 
-/* nvcc's command for the host compiler, as a question to that compiler. */
+/* Turns nvcc's command for the host compiler into a dry run of that compiler. */
 static Strings host_dry_run_command(Arena *arena, const Strings *command)
 {
     Strings argv = {0};
@@ -113,7 +121,7 @@ static bool query_driver(const Context *context, Process *process, Tool tool, Co
         process->argv = host_dry_run_command(arena, &argv);
         return query_driver(context, process, TOOL_COMPILER, linker, error);
     }
-    if (tool_named(argv.at[0]) != TOOL_LINKER) /* gcc's collect2, which takes the same words */
+    if (tool_named(argv.at[0]) != TOOL_LINKER) /* gcc's collect2 takes ld's options */
         argv.at[0] = "ld";
     *linker = command_parse(arena, &argv, NULL);
     return true;

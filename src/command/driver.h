@@ -1,6 +1,6 @@
 /*
- * Asks a driver what it tells the linker besides the command's own words: start files, runtimes,
- * folders, an MPI wrapper's libraries, a distribution's --as-needed.
+ * Finds out what a compiler driver adds to the linker's command: start files, runtime libraries,
+ * search directories, an MPI wrapper's libraries, or a distribution's --as-needed.
  */
 #pragma once
 
@@ -8,16 +8,16 @@
 #include "base/map.h"
 #include "command/link_options.h"
 
-/* Remembers the answers, so that a thousand links cost a few questions. For one thread. */
+/* Caches the results, so that a thousand links need only a few dry runs. It is not thread-safe. */
 typedef struct {
     const Context *context;
     Map answers;
 } DriverCache;
 
 /*
- * All that the linker is asked for when LINE runs in DIR, whose inputs need not exist. Libtool's
- * .la and .lo files stay as they are, and the object of nvcc's own device link is left out. If the
- * driver does not tell, this is false and OPTIONS has what LINE itself says.
+ * Sets OPTIONS to everything that the linker receives when LINE runs in DIR. The inputs need not
+ * exist. Libtool's .la and .lo files are not expanded, and the object of nvcc's own device link is
+ * omitted. If the dry run fails, it returns false and OPTIONS has only what LINE itself specifies.
  */
 bool driver_link_options(DriverCache *cache, const CommandLine *line, const char *dir,
                          LinkOptions *options, Error *error);

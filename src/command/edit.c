@@ -77,13 +77,13 @@ Strings words_for_tool(Arena *arena, const CommandLine *line, Tool tool, Strings
     return spelled;
 }
 
-/* Arguments that share words, and so can only be spelled as they were if all of them are there. */
+/* Arguments that share words, as in -Wl,a,b. Their spelling can be kept only if all are kept. */
 typedef struct {
-    size_t first, count; /* among the line's arguments */
+    size_t first, count; /* a range of the line's arguments */
     size_t first_word, end_word;
 } ArgumentRun;
 
-/* Each run is filed under the first word of its first argument. */
+/* Returns the runs of LINE, in an array indexed by the first word of each run's first argument. */
 static ArgumentRun *find_runs(Arena *arena, const CommandLine *line)
 {
     VEC(ArgumentRun) runs = {0};
@@ -134,7 +134,7 @@ Strings arguments_words(Arena *arena, const CommandLine *line, const Arguments *
     return words;
 }
 
-/* Words that were kept are the very strings of the line, so addresses tell. */
+/* Returns whether FILE's words start at WORDS[AT]. Unchanged words keep their addresses. */
 static bool response_file_is_at(const Strings *words, size_t at, const CommandLine *line,
                                 const ResponseFile *file)
 {

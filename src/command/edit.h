@@ -1,25 +1,28 @@
-/* From arguments back to words, so that a command can be changed and keep its author's spelling. */
+/* Turns arguments back into words, so that an edited command keeps its author's spelling. */
 #pragma once
 
 #include "command/command_line.h"
 
 /*
- * WORDS, which are meant for TOOL, as arguments that can be put among those of LINE: those for the
- * linker will get the -Wl, or -Xlinker that LINE's driver asks for.
+ * Parses WORDS, which are options of TOOL, into arguments that can be inserted among those of LINE.
+ * When they are spelled, linker options get the -Wl, or -Xlinker that LINE's driver needs.
  */
 Arguments arguments_for(Arena *arena, const CommandLine *line, Tool tool, Strings words);
-/* The words that those come to. */
+/* Returns the words with which LINE's driver passes WORDS to TOOL. */
 Strings words_for_tool(Arena *arena, const CommandLine *line, Tool tool, Strings words);
-/* A copy with another value. */
+/* Returns a copy of ARGUMENT with another VALUE. */
 Argument argument_with_value(const Argument *argument, const char *value);
 
-/* The words that give ARGUMENT, alone, to LINE's driver. */
+/* Returns the words that pass ARGUMENT by itself to LINE's driver. */
 Strings argument_words(Arena *arena, const CommandLine *line, const Argument *argument);
 
 /*
- * The words after the driver for ARGUMENTS, which are LINE's own or made by the functions above.
- * What has not changed is spelled as it was.
+ * Returns the words after the driver for ARGUMENTS, which come from LINE or from the functions
+ * above. Unchanged arguments keep their spelling.
  */
 Strings arguments_words(Arena *arena, const CommandLine *line, const Arguments *arguments);
-/* The whole command with ARGUMENTS for its own. Response files that are still whole are named. */
+/*
+ * Returns the whole command LINE with its arguments replaced by ARGUMENTS. A response file whose
+ * words are all unchanged is named instead of being expanded.
+ */
 Strings command_with(Arena *arena, const CommandLine *line, const Arguments *arguments);

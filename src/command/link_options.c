@@ -9,7 +9,7 @@ typedef struct {
     VEC(InputState) saved;
     unsigned groups, group_depth;
     bool is_data;
-    bool is_from_driver; /* the argument at hand is none of the command's own */
+    bool is_from_driver; /* the current argument was added by the driver */
 } LinkReader;
 
 static void add_input(LinkReader *reader, InputKind kind, const Argument *argument)
@@ -44,7 +44,7 @@ static bool read_input(LinkReader *reader, const Argument *argument)
     }
 }
 
-/* For a pair of options that turn one thing on and off. */
+/* Updates SETTING if ID is one of a pair of options that turn it ON and OFF. */
 static void toggle(bool *setting, OptionId id, OptionId on, OptionId off)
 {
     if (id == on || id == off)
@@ -91,7 +91,7 @@ static LinkerKind linker_named(const char *name)
                                   : LINKER_BFD;
 }
 
-/* The list that the option adds its value to, and the characters that part the value; or NULL. */
+/* Returns the list to which option ID adds its value, or NULL. SEPARATORS split that value. */
 static Strings *list_for(LinkOptions *options, OptionId id, const char **separators)
 {
     const struct {
@@ -145,7 +145,7 @@ static void read_argument(LinkReader *reader, const Argument *argument)
 {
     if (argument->traits & TRAIT_COMPILE_ONLY || read_input(reader, argument))
         return;
-    /* Before any input, the linker's own -static is for the whole link. */
+    /* Before any input, the linker's own -static applies to the whole link. */
     reader->options.is_static |= argument->id == OPT_BSTATIC && !reader->options.inputs.len &&
                                  str_ends(argument->name, "-static");
     read_state(reader, argument);

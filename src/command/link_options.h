@@ -1,12 +1,11 @@
-/* What a link command asks of the linker: its inputs in order, and the settings of the whole link.
- */
+/* Interprets the arguments of a link: its inputs in order, and the settings of the whole link. */
 #pragma once
 
 #include "command/command_line.h"
 
-/* The options that hold from where they stand, and that --push-state saves. */
+/* The position-dependent options, which apply to later inputs and which --push-state saves. */
 typedef struct {
-    bool is_static; /* -Bstatic: only an archive will do */
+    bool is_static; /* -Bstatic: only archives are searched for */
     bool is_as_needed;
     bool is_whole_archive;
 } InputState;
@@ -14,7 +13,7 @@ typedef struct {
 typedef enum {
     INPUT_FILE,    /* an object, a library, a linker script; Libtool's .lo and .la */
     INPUT_LIBRARY, /* the NAME of -lNAME, or the ":FILE" of -l:FILE */
-    INPUT_SOURCE,  /* which the driver compiles first */
+    INPUT_SOURCE,  /* a source, which the driver compiles first */
     INPUT_SCRIPT,  /* of -T */
     INPUT_SYMBOLS, /* of --just-symbols */
     INPUT_DATA,    /* under --format=binary */
@@ -22,10 +21,10 @@ typedef enum {
 
 typedef struct {
     InputKind kind;
-    const char *name; /* as written, and so relative to where the command runs */
+    const char *name; /* as written, so relative to the command's directory */
     InputState state;
-    unsigned group;           /* those of one --start-group share a number; 0 outside any */
-    const Argument *argument; /* the command's own; NULL for what the driver adds */
+    unsigned group;           /* the same number for all inputs of one --start-group, or 0 */
+    const Argument *argument; /* its argument in the command, or NULL if the driver adds it */
 } LinkerInput;
 
 typedef enum { LINK_PROGRAM, LINK_SHARED, LINK_RELOCATABLE } LinkKind;
@@ -39,7 +38,7 @@ typedef struct {
 
 typedef struct {
     VEC(LinkerInput) inputs;
-    LinkKind kind; /* a .la is LINK_SHARED */
+    LinkKind kind; /* LINK_SHARED for a Libtool .la output */
     LinkerKind linker;
     bool is_static;
     const char *emulation, *entry;
@@ -58,17 +57,17 @@ typedef struct {
     Strings definitions;      /* each SYMBOL=EXPRESSION of --defsym */
 
     Strings version_scripts;
-    Strings excluded_libraries; /* archives' names, or "ALL" */
+    Strings excluded_libraries; /* --exclude-libs: names of archives, or "ALL" */
 
     LibtoolOptions libtool;
 } LinkOptions;
 
-/* What LINE itself says. driver_link_options() also has what its driver adds. */
+/* Returns what LINE itself specifies. driver_link_options() includes what the driver adds. */
 LinkOptions link_options_of(Arena *arena, const CommandLine *line);
 
 /*
- * The same with LINE's inputs and folders put into LINKER, the command that its driver runs when
- * it is given PLACEHOLDER_INPUT and PLACEHOLDER_DIR.
+ * Returns the options of the command LINKER, with LINE's inputs and directories substituted for
+ * PLACEHOLDER_INPUT and PLACEHOLDER_DIR. LINKER is what LINE's driver runs for those placeholders.
  */
 LinkOptions link_options_within(Arena *arena, const CommandLine *line, const CommandLine *linker);
 

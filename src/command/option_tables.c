@@ -1,6 +1,7 @@
 /*
- * An option is here if it has a value in a word of its own, names a file, means something to us,
- * or would otherwise be taken for a shorter option with a value, as -undef would for -u.
+ * An option is listed if its value is a separate word, if it names a file, if its meaning matters
+ * to us, or if it would be mistaken for a shorter option with a joined value, as -undef would for
+ * -u.
  */
 #include "command/option_tables.h"
 
@@ -82,7 +83,7 @@ const OptionSpec compiler_options[] = {
     {"-o", OPT_OUTPUT, SHORT_VALUE, 0},
     {"-l", OPT_LIBRARY, SHORT_VALUE, LINKING},
     {"-x", OPT_LANGUAGE, SHORT_VALUE, COMPILING},
-    {"-Bstatic -Bdynamic -Bsymbolic", OPT_OTHER, NO_VALUE, LINKING}, /* gcc sees a folder in them */
+    {"-Bstatic -Bdynamic -Bsymbolic", OPT_OTHER, NO_VALUE, LINKING}, /* not -B with a directory */
     {"-B", OPT_OTHER, SHORT_VALUE, READS},
     {"-Tbss -Tdata -Ttext", OPT_OTHER, LONG_VALUE, LINKING},
     {"-T", OPT_SCRIPT, SHORT_VALUE, READS | LINKING},
@@ -93,7 +94,7 @@ const OptionSpec compiler_options[] = {
     {0},
 };
 
-/* Only its options of one letter take a value that is joined to them, and -o not even that. */
+/* Only nvcc's one-letter options, except -o, take a joined value. */
 const OptionSpec nvcc_options[] = {
     {"-I", OPT_INCLUDE_DIR, SHORT_LIST, READS | COMPILING},
     {"-D", OPT_DEFINE, SHORT_VALUE | VALUE_EQUALS, COMPILING},
@@ -133,7 +134,7 @@ const OptionSpec nvcc_options[] = {
     {"--include-path -isystem --system-include", OPT_INCLUDE_DIR, LONG_LIST, READS | COMPILING},
     {"--define-macro", OPT_DEFINE, LONG_VALUE, COMPILING},
     {"-include --pre-include -ldir --libdevice-directory", OPT_OTHER, LONG_LIST, READS | COMPILING},
-    /* To run the program is no part of building it, and may write anything. */
+    /* -run is treated as a side output: it is not part of the build, and may write anything. */
     {"-MD --generate-dependencies-with-compile -MMD --generate-nonsystem-dependencies-with-compile "
      "-MP --generate-dependency-targets -keep --keep -save-temps --save-temps -objtemp "
      "--objdir-as-tempdir -run --run",
@@ -156,7 +157,7 @@ const OptionSpec nvcc_options[] = {
      "-device-stack-protector --device-stack-protector -compress-mode --compress-mode -frandom-seed "
      "--frandom-seed",
      OPT_OTHER, LONG_VALUE, COMPILING},
-    /* It forwards any other option, where it is told to forward. */
+    /* These are listed so that they are not forwarded to the host compiler as unknown. */
     {"-link --link -lineinfo --generate-line-info -lto --lto -dlto --dlink-time-opt -gen-opt-lto "
      "--gen-opt-lto -g --debug -G --device-debug -pg --profile -m32 -m64 --m64 -v --verbose -w "
      "--disable-warnings -allow-unsupported-compiler --allow-unsupported-compiler -use_fast_math "
@@ -181,7 +182,7 @@ const OptionSpec nvcc_options[] = {
     {0},
 };
 
-/* What Libtool takes out of the driver's command. */
+/* The options that Libtool removes from the driver's command. */
 const OptionSpec libtool_options[] = {
     {"-Xcompiler -XCClinker", OPT_TO_COMPILER, VALUE_APART, 0},
     {"-Wc,", OPT_TO_COMPILER, VALUE_JOINED | VALUE_LIST, 0},
@@ -199,14 +200,14 @@ const OptionSpec libtool_options[] = {
     {"-version-info -version-number -release -bindir -shrext -weak -inst-prefix-dir "
      "-precious-files-regex -os2dllname",
      OPT_OTHER, VALUE_APART, LINKING},
-    /* On ELF systems, this -no-undefined is a promise that nothing checks. */
+    /* On ELF systems, Libtool's -no-undefined is not enforced. */
     {"-no-undefined -avoid-version -no-install -no-fast-install -thread-safe", OPT_OTHER, NO_VALUE,
      LINKING},
     {"-prefer-pic -prefer-non-pic -no-suppress", OPT_OTHER, NO_VALUE, COMPILING},
     {0},
 };
 
-/* GNU ld's, with those that gold, lld and mold add. */
+/* The options of GNU ld, with those that gold, lld and mold add. */
 const OptionSpec linker_long_options[] = {
     {"-output", OPT_OUTPUT, LONG_VALUE, 0},
     {"-library", OPT_LIBRARY, LONG_VALUE, 0},

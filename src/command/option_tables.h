@@ -1,17 +1,17 @@
-/* Tables. */
+/* The options of each tool, as tables of their spellings, their meanings and their traits. */
 #pragma once
 
-/* Options that mean the same have one id, whichever tool reads them. */
+/* Options with the same meaning share an id, whichever tool they belong to. */
 typedef enum {
-    OPT_UNKNOWN, /* in no table, and taken to have no value */
-    OPT_OTHER,   /* known, if only by its form and traits */
-    OPT_FILE,    /* no option at all: an input, whose name is the value */
+    OPT_UNKNOWN, /* not in any table, and assumed to take no value */
+    OPT_OTHER,   /* known, but only its syntax and traits matter */
+    OPT_FILE,    /* not an option but an input file, whose path is the value */
 
-    /* These hand their value to another tool. The parser gives what is handed on instead. */
+    /* These forward their value to another tool. The parser returns the forwarded arguments. */
     OPT_TO_LINKER,
     OPT_TO_COMPILER,
 
-    /* What is to be done. */
+    /* The action and its output. */
     OPT_QUERY,      /* --version, --dryrun: nothing is built */
     OPT_STOP_EARLY, /* -E, -S, -ptx: no object is made */
     OPT_COMPILE,
@@ -33,7 +33,7 @@ typedef enum {
     OPT_FORWARD_TO_COMPILER,
     OPT_FORWARD_TO_LINKER,
 
-    /* Linking: inputs, and the state that they are read in. */
+    /* Linking: inputs, and position-dependent options. */
     OPT_LIBRARY,
     OPT_LIBRARY_DIR,
     OPT_SCRIPT,
@@ -81,25 +81,25 @@ typedef enum {
     OPT_LIBTOOL_EXPORT_REGEX,
 } OptionId;
 
-/* The ways in which an option may be given its value. One with none of them takes no value. */
+/* The forms that an option's value may take. An option with none of them takes no value. */
 enum {
     VALUE_APART = 1 << 0,  /* -o FILE */
     VALUE_EQUALS = 1 << 1, /* --output=FILE */
     VALUE_JOINED = 1 << 2, /* -oFILE */
     VALUE_OPTIONAL = 1 << 3,
-    VALUE_LIST = 1 << 4, /* with commas between its items */
+    VALUE_LIST = 1 << 4, /* a comma-separated list */
 };
 
 enum {
-    TRAIT_READS = 1 << 0, /* its value names a file or folder that is only read */
-    /* It asks for a file besides the output, or shapes one. Without it the output is the same. */
+    TRAIT_READS = 1 << 0, /* its value names a file or directory that is only read */
+    /* It requests or configures a file other than the output, and does not affect the output. */
     TRAIT_SIDE_OUTPUT = 1 << 1,
-    TRAIT_COMPILE_ONLY = 1 << 2, /* it changes nothing in the linker's command */
-    TRAIT_LINK_ONLY = 1 << 3,    /* it changes nothing in an object */
+    TRAIT_COMPILE_ONLY = 1 << 2, /* it does not affect the linker's command */
+    TRAIT_LINK_ONLY = 1 << 3,    /* it does not affect an object */
 };
 
 typedef struct {
-    const char *names; /* with spaces between them; the linker's have one dash, and take two */
+    const char *names; /* space-separated; long linker options also match with two dashes */
     OptionId id;
     unsigned forms, traits;
 } OptionSpec;

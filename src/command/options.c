@@ -2,7 +2,7 @@
 
 typedef enum { SPELLED_OUT, ABBREVIATED } NameForm;
 
-/* What follows a name in the word is REST. No match if the option cannot end so. */
+/* Matches REST, the part of a word after the option's name, against the forms of its value. */
 static OptionMatch match_ending(const OptionSpec *spec, const char *rest)
 {
     const unsigned forms = spec->forms;
@@ -38,9 +38,9 @@ static OptionMatch match_table(const OptionSpec *table, const char *word, NameFo
 }
 
 /*
- * A long option takes one dash or two, and GNU ld lets it be cut short. It refuses what could be
- * either of two, so the first that fits will do. With one dash, -l, -L, -m and -o come first:
- * -omagic names the output "magic".
+ * A long option takes one dash or two, and GNU ld accepts abbreviations. It rejects ambiguous ones,
+ * so the first match will do. With one dash, -l, -L, -m and -o take precedence: -omagic names the
+ * output "magic".
  */
 static OptionMatch match_linker(const char *word)
 {

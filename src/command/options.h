@@ -1,4 +1,4 @@
-/* The options of each tool, as tables: how each is spelled, and what it means to us. */
+/* Looks a word up in a tool's table of options. */
 #pragma once
 
 #include "command/option_tables.h"
@@ -6,9 +6,9 @@
 
 typedef struct {
     const OptionSpec *spec; /* NULL if TOOL has no such option */
-    const char *value;      /* within the word; NULL if there is none there */
+    const char *value;      /* points into the word, or is NULL if the word has no value */
     bool needs_value;       /* the next word is its value */
 } OptionMatch;
 
-/* What TOOL makes of WORD, which starts with a dash. */
+/* Returns how TOOL interprets WORD, which starts with a dash. */
 OptionMatch option_match(Tool tool, const char *word);

@@ -7,7 +7,7 @@
 #define ENDS_COMMAND ";&|()\n"
 #define ENDS_WORD ENDS_COMMAND " \t<>"
 
-/* The end of the `...` or $(...) at TEXT. */
+/* Returns the position after the `...` or $(...) at TEXT. */
 static const char *skip_substitution(const char *text)
 {
     if (*text == '`') {

@@ -1,17 +1,17 @@
-/* The simple commands in a recipe, as the shell is given it. Nothing is expanded or run. */
+/* Splits the shell text of a make recipe into simple commands. Nothing is expanded or run. */
 #pragma once
 
 #include "base/str.h"
 
 typedef struct {
-    const char *raw;       /* as the shell would be given it */
+    const char *raw;       /* as written, with its quotes */
     const char *text;      /* without its quotes */
-    bool has_substitution; /* a variable or a command, so that only a shell can tell its value */
+    bool has_substitution; /* it has a variable or command substitution, so its value is unknown */
 } RecipeWord;
 
-/* Without redirections, and without the keywords that lead up to it. */
+/* The words of one simple command, without redirections and leading keywords such as `then`. */
 typedef VEC(RecipeWord) RecipeCommand;
 typedef VEC(RecipeCommand) RecipeCommands;
 
-/* LINE is one line of a recipe, with its continuation lines. */
+/* Returns the commands of LINE, which is one line of a recipe with its continuation lines. */
 RecipeCommands recipe_commands(Arena *arena, const char *line);

@@ -34,7 +34,7 @@ Strings nvcc_split_list(Arena *arena, const char *list)
     }
 }
 
-/* Unlike a shell, the tools obey a backslash within any quotes. Splits TEXT in place. */
+/* Splits TEXT in place. Unlike in a shell, a backslash escapes inside any kind of quotes. */
 static Strings split_in_place(Arena *arena, char *text, const char *quotes)
 {
     Strings words = {0};
@@ -71,7 +71,7 @@ static bool read_words(ResponseExpander *expander, const char *name, bool is_opt
         expander->expanded.is_past_limits |= depth == DEEPEST_RESPONSE_FILE ||
                                              ++expander->files > MOST_RESPONSE_FILES ||
                                              expander->bytes > RESPONSE_FILES_LIMIT_MIB << 20;
-        Error ignored; /* the tools, too, take a file that cannot be read for an ordinary word */
+        Error ignored; /* like the tools, treat an unreadable file as an ordinary word */
         text = expander->expanded.is_past_limits ? NULL : file_read_text(arena, path, &ignored);
     }
     expander->expanded.has_unread |= !text;
@@ -84,7 +84,7 @@ static bool read_words(ResponseExpander *expander, const char *name, bool is_opt
 
 static void add_words(ResponseExpander *expander, const Strings *words, int depth);
 
-/* The words of a gcc or ld response file, with those that it names in its turn. */
+/* Appends the words of a gcc or ld response file to WORDS, and expands nested files. */
 static bool read_nested(ResponseExpander *expander, const char *name, int depth, Strings *words)
 {
     Strings own = {0};
@@ -96,7 +96,7 @@ static bool read_nested(ResponseExpander *expander, const char *name, int depth,
     return true;
 }
 
-/* In -Wl,@FILE or -Xcompiler @FILE, the file's words are for the next tool, and are marked so. */
+/* Expands -Wl,@FILE or -Xcompiler @FILE. Each word is preceded by OPTION, which forwards it. */
 static bool add_forwarded(ResponseExpander *expander, const char *option, const char *list,
                           int depth)
 {
@@ -130,7 +130,10 @@ static bool add_options_files(ResponseExpander *expander, const char *list, int 
     return true;
 }
 
-/* Adds what the response file stands for that WORD names, alone or with NEXT. How many it took. */
+/*
+ * Expands the response file that WORD names, alone or together with NEXT. Returns the number of
+ * words consumed, which is 0 if there is no readable response file.
+ */
 static size_t add_response_file(ResponseExpander *expander, const char *word, const char *next,
                                 int depth)
 {

@@ -30,7 +30,7 @@ static bool is_variant(const char *suffix)
            str_among(suffix, "exe real posix win32 new mpich openmpi mpich2 mp bfd gold lld mold");
 }
 
-/* "gcc" of aarch64-linux-gnu-gcc-12.exe, "ld" of ld.gold, "mpicc" of mpicc.mpich; or "". */
+/* Sets NAME to "gcc" for aarch64-linux-gnu-gcc-12.exe, "ld" for ld.gold, and so on, or to "". */
 static void bare_name(const char *program, char name[MAX_NAME_LENGTH + 1])
 {
     const char *backslash = strrchr(program, '\\');

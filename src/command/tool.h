@@ -1,15 +1,15 @@
-/* What the name of a program or of a file says about it. */
+/* Classifies programs and files by their names. */
 #pragma once
 
 #include "base/str.h"
 
 typedef enum {
-    TOOL_UNKNOWN,  /* some script, whose words are read as a compiler's */
-    TOOL_COMPILER, /* gcc, clang, gfortran, an MPI wrapper, and all that take their options */
+    TOOL_UNKNOWN,  /* such as a script; its arguments are parsed as a compiler's */
+    TOOL_COMPILER, /* gcc, clang, gfortran, MPI wrappers, and others with their options */
     TOOL_NVCC,
     TOOL_LINKER,
     TOOL_ARCHIVER,
-    TOOL_LIBTOOL, /* reads some options, but is never a command's driver */
+    TOOL_LIBTOOL, /* has options of its own, but is never a command's driver */
 } Tool;
 
 typedef enum {
@@ -22,18 +22,25 @@ typedef enum {
 } Language;
 
 typedef enum {
-    FILE_OTHER, /* which a linker takes for a script */
+    FILE_OTHER, /* a linker reads such a file as a linker script */
     FILE_SOURCE,
     FILE_OBJECT,  /* Libtool's .lo too */
     FILE_LIBRARY, /* shared, static, or Libtool's .la */
 } FileKind;
 
-/* Folders, a target, a version and ".exe" may surround the name: /x/aarch64-linux-gnu-gcc-12. */
+/*
+ * Classifies PROGRAM. A directory, target prefix, version suffix and ".exe" are ignored, as in
+ * /x/aarch64-linux-gnu-gcc-12.
+ */
 Tool tool_named(const char *program);
-/* Only of compilers that we know by name, so that it can tell them from the words of a log. */
+/*
+ * Returns the language of a well-known compiler, or else LANGUAGE_NONE. It is stricter than
+ * tool_named(), so it can tell a compiler from the other words of a log.
+ */
 Language driver_language(const char *program);
-/* ccache, env, a shell and their like, which run the rest of their command line. */
+/* Returns whether PROGRAM runs the rest of its command line, as ccache, env and shells do. */
 bool is_launcher(const char *program);
 
+/* These look only at the name of the file. */
 FileKind file_kind(const char *path);
 Language source_language(const char *path);

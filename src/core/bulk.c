@@ -19,7 +19,7 @@ void *bulk_alloc(Arena *arena, size_t count, size_t item_size)
     const size_t pages = count * item_size / HUGE_PAGE_BYTES + 1;
     char *memory = arena_alloc(arena, pages + 1, HUGE_PAGE_BYTES);
     memory += -(uintptr_t)memory % HUGE_PAGE_BYTES;
-    madvise(memory, pages * HUGE_PAGE_BYTES, MADV_HUGEPAGE); /* a refusal only costs time */
+    madvise(memory, pages * HUGE_PAGE_BYTES, MADV_HUGEPAGE); /* only a hint */
     return memory;
 }
 

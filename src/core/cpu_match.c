@@ -1,7 +1,7 @@
 /*
- * Exact matches on CPU threads, which fill one table of offers and then look the needs up in it.
- * The time goes on cache misses, so names move in flights: each step asks for the memory of the
- * next step for the whole flight, and the misses overlap.
+ * Exact matches on the CPU. The threads fill one lock-free table of definitions, and then look the
+ * references up in it. Cache misses dominate the time, so names are processed in groups: each step
+ * prefetches the memory of the next step for a whole group, which lets the misses overlap.
  */
 #include "core/bulk.h"
 #include "core/cpu.h"
@@ -30,7 +30,7 @@ static Slot slot_at(const Match *match, uint32_t place)
     return atomic_load_explicit(&match->slots[place], memory_order_relaxed);
 }
 
-/* Moves PLACE on to a slot that is free or may hold a name of this hash, and returns that slot. */
+/* Advances PLACE to a slot that is free or has a matching hash, and returns that slot. */
 static Slot seek(const Match *match, uint64_t hash, uint32_t *place)
 {
     Slot slot;
@@ -39,7 +39,7 @@ static Slot seek(const Match *match, uint64_t hash, uint32_t *place)
     return slot;
 }
 
-/* The same, for a slot that is free or does hold NAME. */
+/* Advances PLACE to a slot that is free or holds NAME, and returns that slot. */
 static Slot find(const Match *match, const Name *name, uint64_t hash, uint32_t *place)
 {
     Slot slot;
@@ -70,7 +70,10 @@ static uint32_t look_up(const Match *match, const Name *reference, uint64_t hash
                               : definition;
 }
 
-/* Hashes the first flight of the LEFT names, fetches what they will meet, and returns its size. */
+/*
+ * Hashes the first group of the LEFT remaining names, and prefetches their slots and the names in
+ * those slots. Returns the size of the group.
+ */
 static size_t prepare_group(const Match *match, const Name *names, size_t left,
                             uint64_t hashes[PREFETCH_GROUP])
 {
@@ -117,7 +120,9 @@ static void look_up_references(void *data, size_t begin, size_t end)
     }
 }
 
-/* A page that is read before it is written faults twice, and the second time stops every thread. */
+/*
+ * Writes each page first. Reading first would fault twice, and the second fault stalls all threads.
+ */
 static void touch_slots(void *data, size_t begin, size_t end)
 {
     const Match *match = data;

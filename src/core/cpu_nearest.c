@@ -1,6 +1,6 @@
 /*
- * The rounds of a search (see rounds.h) on CPU threads. A task takes its candidates in slabs that
- * fit the first-level cache, and sifts each slab for every query of its tile.
+ * The rounds of a nearest-name search (see rounds.h) on the CPU. A task takes its candidates in
+ * slabs that fit the L1 cache, and filters each slab for every query of its tile.
  */
 #include "core/bulk.h"
 #include "core/cpu.h"
@@ -15,7 +15,7 @@ enum {
     SLAB = 512,
     SKETCHES_PER_TASK = 1 << 12,
     TASKS_PER_THREAD = 64,
-    WORK_PER_THREAD = 1 << 19, /* pairs times reach: less is not worth starting a thread */
+    WORK_PER_THREAD = 1 << 19, /* in pairs times radius; less is not worth a thread */
 };
 
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     Round round;
 } NearestWork;
 
-/* A query within one task. Most meet no candidate that passes, so the rest is made on demand. */
+/* A query within one task. Its pattern and state are made on demand, since most never need them. */
 typedef struct {
     uint32_t index;
     Pattern pattern;
@@ -64,6 +64,7 @@ static void prepare_query(Arena *arena, Query *query, const Name *name)
     pattern_fill(&query->pattern, name->text);
 }
 
+/* The constant widths let the compiler keep a narrow band in registers. */
 static uint32_t measure(const Query *query, const Name *name, uint32_t bound)
 {
     const uint32_t words = band_words(bound, WORD_BITS);
@@ -152,7 +153,7 @@ bool cpu_nearest(unsigned jobs, Search *search, double time_budget)
     Arena *arena = arena_create();
     NearestWork work = prepare_work(arena, jobs, search);
     const Round *round = &work.round;
-    double seconds_per_pair = 0; /* it only grows with the reach, as more pairs pass */
+    double seconds_per_pair = 0; /* from the last round; a lower bound for the next */
     bool is_open;
     while ((is_open = search_plan(arena, search, jobs * TASKS_PER_THREAD, &work.round)) &&
            seconds_per_pair * (double)round->pairs <= time_budget) {
@@ -166,7 +167,7 @@ bool cpu_nearest(unsigned jobs, Search *search, double time_budget)
     return !is_open;
 }
 
-/* The sample is of much the same length, so that only a few of the candidates need sketches. */
+/* The sampled queries have similar lengths, so that few candidates need sketches. */
 double cpu_far_fraction(unsigned jobs, const Search *search)
 {
     enum { MAX_SAMPLE = 256, CLOSE = 15 };

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Every processor that we run on has vectors this wide. */
+/* Every supported architecture has 16-byte vectors. */
 typedef uint8_t HalfSketch __attribute__((vector_size(SKETCH_BYTES / 2), may_alias));
 
 void sketcher_init(Sketcher *sketcher)
@@ -38,7 +38,7 @@ Sketch sketch_of(const Sketcher *sketcher, const char *text, uint32_t length)
     return sketch;
 }
 
-/* Adds the sketches of block INDEX whose bits are set in LANES. */
+/* Appends to PASSED the indexes of the sketches in block INDEX whose bits are set in LANES. */
 static uint32_t *pass_lanes(uint32_t *passed, size_t index, unsigned lanes)
 {
     for (; __builtin_expect(lanes, 0); lanes &= lanes - 1)
@@ -46,7 +46,7 @@ static uint32_t *pass_lanes(uint32_t *passed, size_t index, unsigned lanes)
     return passed;
 }
 
-/* Compilers make vector code of this for the processor's baseline, such as SSE2 or NEON. */
+/* Compilers vectorize this for the baseline instruction set, such as SSE2 or NEON. */
 static size_t filter_portable(const SketchBlock *blocks, size_t count, const Sketch *query,
                               uint32_t threshold, uint32_t *passed)
 {

@@ -1,8 +1,11 @@
 /*
- * Edit distance up to a bound, by Myers' bit-parallel method on Hyyro's sliding band. A path of at
- * most BOUND edits stays within BOUND + 1 diagonals, so one bit for each is enough, however long
- * the names are. Values never fall along the diagonal that ends in the answer, which lets most
- * candidates go long before their end.
+ * Bounded edit distance, by Myers' bit-parallel algorithm with Hyyro's diagonal band. The rows of
+ * the dynamic-programming matrix are the bytes of the query, and its columns those of the
+ * candidate.
+ *
+ * A path of at most BOUND edits stays within BOUND + 1 diagonals, so a column needs only that many
+ * bits, however long the names are. Values never decrease along the diagonal that ends in the
+ * result, so most candidates can be rejected after a few columns.
  */
 #pragma once
 
@@ -17,8 +20,9 @@ typedef uint64_t Word;
 enum { WORD_BITS = 8 * sizeof(Word), MASKS = 32 };
 
 /*
- * Where each byte occurs in a query. Each word of rows has 16 masks for a byte's low half and 16
- * for its high half: an eighth of what whole bytes would take, and one cache line of a GPU.
+ * Bit masks of the positions at which each byte occurs in a query. Each word of rows has 16 masks
+ * for the low nibble and 16 for the high nibble, which are ANDed. That takes an eighth of the space
+ * of 256 masks, and fills one cache line of a GPU.
  */
 typedef struct {
     Word *masks;
@@ -30,13 +34,16 @@ PORTABLE uint32_t band_words(uint32_t bound, uint32_t word_bits)
     return bound / word_bits + 1;
 }
 
-/* The most edits that still count as near. */
+/* Returns the largest edit distance that still counts as near. */
 PORTABLE uint32_t distance_limit(uint32_t query_length)
 {
     return query_length / 4;
 }
 
-/* Empty rows let the band overhang: by one band above, and by two (it is rounded up) below. */
+/*
+ * Returns the number of masks in a pattern. It includes empty rows for the band to overhang: one
+ * band above the query, and two below it to allow for rounding.
+ */
 PORTABLE size_t pattern_masks(uint32_t length, uint32_t word_bits)
 {
     return (length / word_bits + 3 * (size_t)band_words(distance_limit(length), word_bits) + 1) *
@@ -49,7 +56,7 @@ PORTABLE Word *pattern_row(const Pattern *pattern, uint32_t row)
     return pattern->masks + (size_t)((margin + row) / WORD_BITS) * MASKS;
 }
 
-/* The masks start as zeros. */
+/* Sets the bits for the query TEXT. The masks must start as zeros. */
 PORTABLE void pattern_fill(const Pattern *pattern, const char *text)
 {
     for (uint32_t row = 0; row < pattern->length; row++) {
@@ -78,14 +85,17 @@ PORTABLE Word bits_from(Word low, Word high, uint32_t shift)
 #endif
 }
 
-/* One column of the band: whether each cell is one more, or one less, than the cell above it. */
+/* One column of the band, as the vertical deltas: `rises` and `falls` are Myers' Pv and Mv. */
 typedef struct {
     Word *rises, *falls;
     uint32_t words;
-    uint32_t goal; /* the bit of the diagonal that ends in the answer */
+    uint32_t goal; /* the bit of the diagonal that ends in the result */
 } Band;
 
-/* Moves on to the column of BYTE, from row TOP down. Returns whether the goal kept its value. */
+/*
+ * Advances the band to the column of BYTE, where it starts at row TOP. Returns whether the value on
+ * the goal diagonal stayed the same.
+ */
 PORTABLE bool band_step(const Band *band, const Pattern *pattern, uint32_t top, unsigned char byte)
 {
     const Word *masks = pattern_row(pattern, top);
@@ -99,8 +109,8 @@ PORTABLE bool band_step(const Band *band, const Pattern *pattern, uint32_t top, 
             const Word equal = bits_from(upper, lower, top % WORD_BITS);
             const Word partial = (equal & rises) + rises, sum = partial + carry;
             carry = (partial < rises) | (sum < partial);
-            level = (sum ^ rises) | equal | falls; /* no more than the cell up and to the left */
-            grows = falls | ~(level | rises);      /* more than the cell to the left */
+            level = (sum ^ rises) | equal | falls; /* D0: equal to the cell diagonally before */
+            grows = falls | ~(level | rises);      /* Ph: more than the cell to the left */
             shrinks = level & rises;
             kept |= band->words == 1 || w == band->goal / WORD_BITS ? level : 0;
         }
@@ -114,8 +124,9 @@ PORTABLE bool band_step(const Band *band, const Pattern *pattern, uint32_t top, 
 }
 
 /*
- * The distance, or more than BOUND. The lengths differ by BOUND at most. STATE has room for twice
- * WORDS, which must hold the band; a constant there puts the band in registers.
+ * Returns the edit distance between the pattern and TEXT, or a value above BOUND if it exceeds
+ * BOUND. Their lengths must differ by at most BOUND. WORDS is at least band_words(BOUND), and STATE
+ * is scratch space of twice that many words. A constant WORDS keeps the band in registers.
  */
 PORTABLE uint32_t distance_within(const Pattern *pattern, const char *text, uint32_t length,
                                   uint32_t bound, uint32_t words, Word *state)
@@ -128,7 +139,9 @@ PORTABLE uint32_t distance_within(const Pattern *pattern, const char *text, uint
         state[w] = ~state[words + w];
     }
     NameBytes bytes = {text, 0};
-    /* The top row starts below zero, and wraps. The pattern's margin brings it back. */
+    /*
+     * The top row starts negative and wraps around. pattern_row() adds a margin that undoes that.
+     */
     for (uint32_t column = 0; column < length && distance <= bound; column++)
         distance += !band_step(&band, pattern, column - above, read_byte(&bytes, column));
     return distance;

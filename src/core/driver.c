@@ -5,7 +5,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
-/* The suffixes are those that cuda.h has added since CUDA 11. */
+/* The _v2 suffixes are those that cuda.h selects in CUDA 11 and later. */
 static const struct {
     const char *name;
     size_t offset;
@@ -41,7 +41,7 @@ bool driver_check(const Driver *driver, DriverStatus status, const char *action,
     if (status == 0)
         return true;
     const char *text = NULL;
-    if (status == STATUS_STUB_LIBRARY) /* which cannot even describe its own error */
+    if (status == STATUS_STUB_LIBRARY) /* the stub's cuGetErrorString() fails too */
         text = "libcuda.so.1 is the toolkit's stub, not the driver";
     else
         driver->describe(status, &text);
@@ -51,7 +51,7 @@ bool driver_check(const Driver *driver, DriverStatus status, const char *action,
 
 bool driver_open(Driver *driver, int *device, Error *error)
 {
-    /* It is never closed: the driver's own threads outlive its contexts. */
+    /* The library is never closed, because the driver's threads outlive its contexts. */
     void *library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
     if (!library)
         return fail(error, "%s", dlerror());

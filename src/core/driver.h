@@ -1,6 +1,7 @@
 /*
- * The part of CUDA's driver API that we use, found with dlopen() and declared here, so that neither
- * the build nor a login node needs CUDA. Handles and device addresses are plain pointers.
+ * The part of the CUDA driver API that the GPU back end uses. It is declared here and loaded with
+ * dlopen(), so that the program builds and runs without CUDA. Handles and device addresses are
+ * plain pointers.
  */
 #pragma once
 
@@ -39,8 +40,8 @@ typedef struct {
 
 enum { DRIVER_ATTRIBUTE_MULTIPROCESSORS = 16, DRIVER_EVENT_WITHOUT_TIMING = 2 };
 
-/* Loads and starts the driver, and gives its first device. False if this machine has none. */
+/* Loads and initializes the driver, and sets DEVICE to the first GPU. Fails if there is none. */
 bool driver_open(Driver *driver, int *device, Error *error);
 
-/* Whether STATUS is success. If it is not, ERROR says that we could not do the ACTION, and why. */
+/* Returns whether STATUS is success. Otherwise sets ERROR to "cannot ACTION" and the reason. */
 bool driver_check(const Driver *driver, DriverStatus status, const char *action, Error *error);

@@ -1,6 +1,18 @@
 /*
- * Gives each job to a back end. A GPU takes a quarter of a second to start, so it starts on a
- * thread of its own, and under `auto` only for a job that will win that time back.
+ * Chooses a back end for each job, and falls back to the CPU if the GPU fails. There are two kinds
+ * of job:
+ * - An exact match builds a hash table of the definitions (table.h), and looks each reference up in
+ *   it. cpu_match.c and gpu_match.c implement it.
+ * - A nearest-name search sorts the names by length (search.c), and works in rounds of growing
+ *   radius (rounds.h). Cheap filters reject most pairs, and distance.h measures the rest.
+ *   cpu_nearest.c and gpu_nearest.c implement it.
+ *
+ * The headers that hold these algorithms are compiled both as C and into the kernels in cuda/,
+ * which is why the back ends agree.
+ *
+ * A GPU takes about a quarter of a second to start. So it starts on a separate thread, and with
+ * --backend=auto only for a job on which the cost model below expects it to win that time back. If
+ * a search turns out slower than estimated, the CPU stops between rounds and the GPU resumes it.
  */
 #include "core/engine.h"
 
@@ -13,7 +25,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The driver opens eight channels to the device by default. One does, and starts 90 ms sooner. */
+/* The driver opens eight channels to the device by default. One is enough, and saves 90 ms. */
 #define CHANNELS_VARIABLE "CUDA_DEVICE_MAX_CONNECTIONS"
 
 typedef enum { GPU_UNTRIED, GPU_STARTING, GPU_STARTED } GpuStage;
@@ -27,16 +39,21 @@ struct Engine {
     pthread_t starter;
 };
 
-/* Fitted to bench/core.sh on an H200 with 16 cores, where a name has 176 bytes on average. */
+/*
+ * The estimated seconds that a job takes. The formulas are fitted to bench/core.sh on an H200 with
+ * 16 CPU cores, with names of 176 bytes on average.
+ */
 typedef struct {
     double cpu;
-    double gpu; /* once it has started */
+    double gpu; /* without GPU_START_SECONDS */
 } Cost;
 
-/* What starting and stopping a GPU add to a process. */
+/* The time that starting and stopping a GPU adds to a process. */
 #define GPU_START_SECONDS 0.28
 
-/* Real names that are new to the candidates have about a quarter of this. */
+/*
+ * A pessimistic far fraction. For real names that are not among the candidates, it is about 0.06.
+ */
 #define HIGH_FAR_FRACTION 0.25
 
 static const double nanosecond = 1e-9, picosecond = 1e-12;
@@ -48,7 +65,7 @@ static Cost match_cost(unsigned threads, size_t names)
                   .gpu = 1e-3 + (double)names * nanosecond * (gathering > bus ? gathering : bus)};
 }
 
-/* FAR_SHARE is that of cpu_far_fraction(). */
+/* FAR_FRACTION is the result of cpu_far_fraction(), or a guess at it. */
 static Cost nearest_cost(unsigned threads, size_t queries, size_t candidates, double far_fraction)
 {
     const double names = (double)(queries + candidates);
@@ -83,7 +100,7 @@ static void begin_start(Engine *engine)
     engine->stage = GPU_STARTING;
 }
 
-/* Whether the GPU, which must have been asked for, is fit for work. */
+/* Waits for the start that begin_start() began, and returns whether the GPU is usable. */
 static bool await_gpu(Engine *engine)
 {
     if (engine->stage == GPU_STARTING)
@@ -123,7 +140,7 @@ static unsigned usable_threads(const Engine *engine)
     return min_u32(engine->context->jobs, pool_processors());
 }
 
-/* How long the CPU may take over a job before the GPU would have been the better choice. */
+/* Returns the seconds that the CPU may spend on a job before the GPU is the better choice. */
 static double time_budget(const Engine *engine, Cost cost)
 {
     if (engine->backend != BACKEND_AUTO)
@@ -166,7 +183,10 @@ uint32_t *engine_match(Engine *engine, Arena *arena, const Names *references,
     return answers;
 }
 
-/* Sizes tell little of how far the answers lie. Where that decides the choice, a sample tells. */
+/*
+ * The cost of a search also depends on how distant the nearest names are. A sample estimates that,
+ * but only if it could change the choice of back end.
+ */
 static Cost search_cost(const Engine *engine, const Search *search)
 {
     const unsigned threads = usable_threads(engine);
@@ -179,7 +199,7 @@ static Cost search_cost(const Engine *engine, const Search *search)
                         cpu_far_fraction(engine->context->jobs, search));
 }
 
-/* Whether it ended on the GPU. If the estimate was too low, the CPU gives up between rounds. */
+/* Returns whether the GPU finished the search. The CPU stops if it would exceed its budget. */
 static bool run_search(Engine *engine, Search *search)
 {
     const unsigned jobs = engine->context->jobs;

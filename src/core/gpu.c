@@ -1,4 +1,4 @@
-/* A GPU's context, memory and kernels. */
+/* Manages a GPU's context and memory, and launches kernels. */
 #include "core/gpu.h"
 
 #include "core/bulk.h"
@@ -31,7 +31,7 @@ bool gpu_find(Gpu *gpu, Error *error)
     return driver_open(&gpu->driver, &gpu->device, error);
 }
 
-/* A quarter is left for the driver, and for whoever shares the device. */
+/* Leaves a quarter of the free memory for the driver and for other users of the device. */
 static size_t usable_memory(Gpu *gpu)
 {
     size_t free = 0, total;
@@ -48,7 +48,7 @@ static StagingBuffer open_buffer(Gpu *gpu, char *bytes)
     return (StagingBuffer){bytes, event};
 }
 
-/* Huge pages of our own are pinned in a quarter of the time that the driver's own take. */
+/* Pinning our own huge pages takes a quarter of the time of allocating from the driver. */
 static void open_buffers(Gpu *gpu, Arena *arena, unsigned jobs)
 {
     gpu->thread_count = min_u32(jobs, MAX_DOUBLE_BUFFERS);
@@ -86,7 +86,7 @@ void gpu_stop(Gpu *gpu)
     gpu->driver.set_context(gpu->context);
     if (gpu->pinned)
         gpu->driver.unpin(gpu->pinned);
-    gpu->driver.release_context(gpu->device); /* its module and events go with it */
+    gpu->driver.release_context(gpu->device); /* also frees the module and events */
     context_trace(gpu->run, "GPU: stopped");
 }
 

@@ -1,6 +1,6 @@
 /*
- * The back end on a GPU. The first failure is kept, and turns every later call into nothing, so
- * that its users read as if all went well and ask gpu_failure() at the end.
+ * The GPU back end. Errors are sticky: the first one is recorded, and all later driver calls are
+ * skipped. Callers therefore need not check each call, and test gpu_failure() at the end.
  */
 #pragma once
 
@@ -10,16 +10,18 @@
 
 #include <stdatomic.h>
 
-/* Smaller staging buffers would leave the bus idle between copies, and larger ones fall out of the
- * cache. */
+/*
+ * Smaller staging buffers would leave the bus idle between copies, and larger ones would not stay
+ * in the CPU's cache.
+ */
 enum { MAX_DOUBLE_BUFFERS = 16, STAGING_BYTES = 2 << 20 };
 
 typedef struct {
-    char *bytes;  /* pinned, STAGING_BYTES of them */
-    void *copied; /* an event: the last copy of these bytes is done */
+    char *bytes;  /* STAGING_BYTES of pinned memory */
+    void *copied; /* an event that signals the end of the last copy of `bytes` */
 } StagingBuffer;
 
-/* One thread's way over the bus: it fills one staging buffer while the other is being copied. */
+/* The staging buffers of one thread, which fills one while the other is being copied. */
 typedef struct {
     StagingBuffer filling, copying;
 } DoubleBuffer;
@@ -30,7 +32,7 @@ typedef struct {
     int device;
     void *context, *module;
     unsigned multiprocessors;
-    size_t memory; /* how much of the device's we may use */
+    size_t memory; /* the bytes of device memory that we may use */
     void *pinned;
     DoubleBuffer buffers[MAX_DOUBLE_BUFFERS];
     unsigned thread_count;
@@ -39,29 +41,33 @@ typedef struct {
     Error failure;
 } Gpu;
 
-/* Takes a zeroed GPU. False if there is none to use, which is no failure. */
+/* Loads the driver into GPU, which must be zeroed. Returns false if there is no usable GPU. */
 bool gpu_find(Gpu *gpu, Error *error);
-/* Readies a GPU that was found, with the run's threads to feed it. Stop it before the run ends. */
+/* Creates the context and loads the kernels. Call gpu_stop() before RUN's arena is destroyed. */
 void gpu_start(Gpu *gpu, const Context *run);
 void gpu_stop(Gpu *gpu);
+/* Returns the first error, or NULL if there was none. */
 const char *gpu_failure(const Gpu *gpu);
 
-/* These return false if the GPU fails. A search is then still fit for the CPU to finish. */
+/* Like cpu_match() and cpu_nearest(). Return false if the GPU fails; the CPU can resume SEARCH. */
 bool gpu_match(Gpu *gpu, const Names *references, const Names *definitions, const Scopes *scopes,
                uint32_t *answers);
 bool gpu_nearest(Gpu *gpu, const Search *search);
 
-/* The rest is for those two. */
+/* The rest is for gpu_match.c, gpu_nearest.c and gpu_transfer.c. */
 
-/* Calls the driver, unless the GPU has failed. ACTION completes the words "cannot ...". */
+/*
+ * Calls the driver unless it has failed before, and yields whether the call succeeded. ACTION
+ * completes the error message "cannot ...".
+ */
 #define gpu_call(gpu, action, function, ...)                                                       \
     (!(gpu)->has_failed && gpu_check((gpu), (gpu)->driver.function(__VA_ARGS__), (action)))
 bool gpu_check(Gpu *gpu, DriverStatus status, const char *action);
 
-/* Each thread calls this before it first uses the GPU. */
+/* Makes the GPU's context current. Each thread must call this before it uses the GPU. */
 void gpu_enter(Gpu *gpu);
-/* Device memory for as long as the arena lives. */
+/* Allocates device memory, which is freed when the arena is destroyed. */
 void *gpu_alloc(Gpu *gpu, Arena *arena, size_t bytes);
 void gpu_clear(Gpu *gpu, void *address, size_t bytes);
-/* Runs a kernel on at least this many threads, and waits for it. JOB is its one argument. */
+/* Runs KERNEL on at least THREADS threads, and waits for it. *JOB is the kernel's only argument. */
 void gpu_run(Gpu *gpu, const char *kernel, size_t threads, void *job);

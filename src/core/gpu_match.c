@@ -1,4 +1,7 @@
-/* Exact matches on a GPU: each batch of offers becomes a table, and all the needs pass by it. */
+/*
+ * Exact matches on a GPU. Each batch of definitions becomes a table, in which all references are
+ * looked up.
+ */
 #include "core/bulk.h"
 #include "core/gpu_transfer.h"
 
@@ -16,7 +19,7 @@ static void build_table(Gpu *gpu, Arena *arena, MatchJob *job, const Batch *defi
     gpu_run(gpu, "insert_offers", definitions->count, job);
 }
 
-/* The job's offers start at FIRST_OFFER. An answer from an earlier batch of them stands. */
+/* The table's definitions start at FIRST_DEFINITION. A match from an earlier batch is kept. */
 static void look_up(Gpu *gpu, MatchJob *job, uint32_t first_definition, const Batch *references,
                     uint32_t *answers)
 {

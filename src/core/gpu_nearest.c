@@ -1,4 +1,7 @@
-/* The rounds of a search (see rounds.h) on a GPU, for each batch of queries and of candidates. */
+/*
+ * The rounds of a nearest-name search (see rounds.h) on a GPU. They are run for each combination of
+ * a batch of queries and a batch of candidates.
+ */
 #include "core/distance.h"
 #include "core/gpu_transfer.h"
 
@@ -53,7 +56,7 @@ static uint32_t resident_threads(const Gpu *gpu)
     return gpu->multiprocessors * THREADS_PER_MULTIPROCESSOR;
 }
 
-/* Very long names have their bands in memory, and as many threads as an eighth of it allows. */
+/* Bands too wide for registers go in device memory. Run as many threads as fit an eighth of it. */
 static void run_wide_round(Gpu *gpu, Arena *arena, NearestJob *job)
 {
     const size_t bytes_per_block = sizeof *job->bands * 2 * job->band_words * BLOCK_THREADS;
@@ -78,7 +81,7 @@ static void run_round(Gpu *gpu, NearestJob *job, const Round *round)
     arena_destroy(arena);
 }
 
-/* PART is the search as far as it concerns the job's candidates and this batch of queries. */
+/* PART is the search, restricted to the job's candidates and this batch of QUERIES. */
 static void search_part(Gpu *gpu, NearestJob *job, Search part, const Batch *queries)
 {
     Arena *arena = arena_create();

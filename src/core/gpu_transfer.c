@@ -1,7 +1,7 @@
 /*
- * The bus runs at full speed only from pinned memory, which is slow to come by, and names lie all
- * over the host's. So several threads each gather names into small pinned buffers of their own,
- * and send each as soon as it is full.
+ * The bus reaches its full speed only from pinned memory, but pinning is slow and the names are
+ * scattered over the host's memory. So several threads each gather names into their own small
+ * pinned buffers, and send each buffer as soon as it is full.
  */
 #include "core/gpu_transfer.h"
 
@@ -18,10 +18,10 @@ enum {
 _Static_assert((MAX_GROUP + 1) * sizeof(uint32_t) <= STAGING_BYTES,
                "a group's starts fit a staging buffer");
 
-/* Starts are 32 bits wide. */
+/* DeviceNames.starts holds 32-bit word offsets. */
 #define MAX_BATCH_BYTES ((uint64_t)UINT32_MAX * WORD_BYTES)
 
-/* Bytes on their way to consecutive device addresses. */
+/* A buffered writer to consecutive device addresses. */
 typedef struct {
     Gpu *gpu;
     DoubleBuffer *buffers;
@@ -115,7 +115,7 @@ static void transfer_run(Transfer *transfer)
              copy_pieces, transfer);
 }
 
-/* All copies and kernels are in the one default stream, so a kernel waits for what was sent. */
+/* All copies and kernels use the default stream, so a kernel waits for the preceding copies. */
 static void flush(Sender *sender)
 {
     Gpu *gpu = sender->gpu;
@@ -171,7 +171,7 @@ static void copy_names(Gpu *gpu, DoubleBuffer *buffers, const void *data, size_t
     numbers[0] = (uint32_t)start;
     for (size_t i = 0; i < count; i++)
         numbers[i + 1] = numbers[i] + words_of(&names[i]);
-    /* The last start is the next group's first: both write the same value there. */
+    /* The last offset is also the next group's first. Both groups write the same value. */
     flush(&(Sender){gpu, buffers, (char *)(job->device.starts + first),
                     (count + 1) * sizeof *numbers});
     if (job->device.tags) {

@@ -1,4 +1,4 @@
-/* What the host hands to the kernels in cuda/. Every pointer here is a device address. */
+/* The arguments of the kernels in cuda/. Every pointer here is a device address. */
 #pragma once
 
 #include "core/rounds.h"
@@ -6,19 +6,20 @@
 
 enum { BLOCK_THREADS = 128, WARP_THREADS = 32, DEVICE_WORD_BITS = 32 };
 
-/* So many neighbouring threads read one name together. */
+/* A team is this many adjacent threads of a warp, which read one name together. */
 enum { TEAM = 8 };
 
 /* Bands of up to this many words are held in registers. */
 enum { MAX_REGISTER_BAND_WORDS = 8 };
 
 /*
- * Each name is a run of 8-byte words. Zeros fill the last word, whose top byte counts the name's
- * bytes in it (0 to 7). So two names are equal if their words are, and no length is sent.
+ * Each name is a sequence of 8-byte words. The last word is padded with zeros, and its top byte is
+ * the number of the name's bytes in it (0 to 7). So two names are equal if their words are equal,
+ * and no lengths need to be sent.
  */
 typedef struct {
     uint64_t *words;
-    uint32_t *starts; /* one more than there are names */
+    uint32_t *starts; /* the offset of each name in `words`, followed by the end */
     uint32_t *tags;   /* NULL where they are not needed */
     uint32_t count;
 } DeviceNames;
@@ -39,7 +40,7 @@ typedef struct {
 typedef struct {
     SketchJob queries, candidates;
     uint32_t *masks;       /* the patterns of all queries */
-    uint64_t *mask_starts; /* for each query */
+    uint64_t *mask_starts; /* the offset of each query's pattern in `masks` */
     Best *best;
     Round round;
     uint32_t *next_task;

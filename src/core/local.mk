@@ -1,4 +1,4 @@
-## The symbol core: its two back ends, their tests and their benchmark.
+## The matching engine: its two back ends, their tests and their benchmark.
 shared_with_kernels = %D%/distance.h %D%/kernels.h %D%/portable.h %D%/rounds.h %D%/table.h
 kernel_sources = cuda/kernels.cu cuda/match.cuh cuda/names.cuh cuda/nearest.cuh cuda/prepare.cuh
 

@@ -1,4 +1,4 @@
-/* Stands in for the output of cuda/embed.sh where there is no nvcc. */
+/* Replaces the output of cuda/embed.sh in a build without nvcc. */
 #include "core/image.h"
 
 #include <stddef.h>

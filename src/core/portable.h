@@ -1,4 +1,7 @@
-/* For the few headers that both the C compiler and nvcc read, so that no rule is written twice. */
+/*
+ * Support for the headers that are compiled both as C and by nvcc, so that both back ends share one
+ * implementation.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -28,7 +31,7 @@ PORTABLE uint32_t abs_diff(uint32_t a, uint32_t b)
     return a < b ? b - a : a - b;
 }
 
-/* The first place from LOW up to HIGH where the RISING values reach VALUE, or else HIGH. */
+/* Returns the first index in [LOW, HIGH) whose value is at least VALUE, or else HIGH. */
 PORTABLE uint32_t lower_bound(const uint32_t *sorted_values, uint32_t low, uint32_t high,
                               uint32_t value)
 {
@@ -43,8 +46,9 @@ PORTABLE uint32_t lower_bound(const uint32_t *sorted_values, uint32_t low, uint3
 }
 
 /*
- * Reads a name from its first byte on, in order. On a GPU a load costs the same for one byte as for
- * eight, and names are padded to whole words, so the rest of the word waits in HELD.
+ * Reads the bytes of a name in order from the first. On a GPU, loading eight bytes costs the same
+ * as loading one, and names are padded to whole words, so `held` caches the rest of the current
+ * word.
  */
 typedef struct {
     const char *text;

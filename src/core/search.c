@@ -9,12 +9,12 @@ typedef struct {
     uint32_t min, max;
 } Lengths;
 
-/* A counting sort, in shares. Names that are not within the LENGTHS are dropped. */
+/* A parallel counting sort by length. Names outside the range `lengths` are dropped. */
 typedef struct {
     const Name *names;
     Lengths lengths;
     size_t share;     /* how many names each thread takes */
-    uint32_t *places; /* [share][length]: first a count, then where the next such name goes */
+    uint32_t *places; /* [thread][length]: first a count, then the next output index */
     Name *sorted;     /* NULL while counting */
 } Sort;
 
@@ -90,7 +90,7 @@ uint32_t candidates_shorter_than(const Search *search, uint32_t length)
     return low;
 }
 
-/* The open queries from FIRST on, for as long as they want much the same candidates. */
+/* Makes a tile of the open queries from FIRST on whose lengths, and so candidates, are similar. */
 static Tile make_tile(const Search *search, const Round *round, uint32_t first)
 {
     const uint32_t longest = search->queries[round->open[first]].length + round->radius / 2;
@@ -127,7 +127,7 @@ static void split_into_tasks(Arena *arena, Round *round, uint32_t tasks)
 
 bool search_plan(Arena *arena, const Search *search, uint32_t tasks, Round *round)
 {
-    /* One less than a power of two, so that the band fills its words. */
+    /* The radius is one less than a power of two, so that the band fills its words. */
     *round = (Round){.radius = search->searched ? 2 * search->searched - 1 : 1,
                      .open = arena_array(arena, uint32_t, search->query_count)};
     for (uint32_t i = 0; i < search->query_count; i++)

@@ -1,18 +1,19 @@
 /*
- * The table of offers, as both back ends keep it: open addressing, and one slot for each distinct
- * name. A slot holds half of the name's hash, which spares most comparisons, and one offer. Without
- * scopes that is the first offer of the name. With them it heads a chain of all such offers.
+ * The hash table of definitions, which both back ends share. It uses open addressing, with one slot
+ * for each distinct name. A slot holds 32 bits of the name's hash, which avoids most string
+ * comparisons, and the index of one definition. Without scopes, that is the first definition of the
+ * name. With scopes, it is the head of a chain of all the name's definitions.
  */
 #pragma once
 
 #include "core/portable.h"
 
-typedef unsigned long long Slot; /* 0 is free. The type is the one that CUDA's atomics take */
+typedef unsigned long long Slot; /* 0 if free; CUDA's atomics require this type */
 
 typedef struct {
     const uint32_t *starts, *owners; /* as in Scopes */
-    const uint32_t *owner_of;        /* for each offer */
-    uint32_t *next;                  /* for each offer: another of the same name, or NO_MATCH */
+    const uint32_t *owner_of;        /* for each definition */
+    uint32_t *next;                  /* for each definition, the next with its name, or NO_MATCH */
 } Chains;
 
 PORTABLE uint32_t slots_for(uint32_t definitions)
@@ -25,7 +26,7 @@ PORTABLE Slot slot_of(uint64_t hash, uint32_t definition)
     return hash << 32 | (definition + 1);
 }
 
-/* NO_MATCH for a free slot. */
+/* Returns the definition in SLOT, or NO_MATCH if SLOT is free. */
 PORTABLE uint32_t slot_definition(Slot slot)
 {
     return (uint32_t)slot - 1;
@@ -53,7 +54,9 @@ PORTABLE bool scope_contains(const Chains *chains, uint32_t scope, uint32_t owne
     return place < end && chains->owners[place] == owner;
 }
 
-/* Threads link a chain in any order, so the whole of it is read. */
+/*
+ * Returns the first definition in SCOPE. Threads build a chain in any order, so all of it is read.
+ */
 PORTABLE uint32_t first_in_scope(const Chains *chains, uint32_t head, uint32_t scope)
 {
     uint32_t first = NO_MATCH;

@@ -1,6 +1,7 @@
 /*
- * Findings are compared as faults: one file, and one name that it lacks. Ids would be too coarse,
- * since a finding that has lost one of its symbols, or been grouped otherwise, is nothing new.
+ * Findings are split into faults for the comparison. A fault is one file together with one symbol,
+ * or with one cause and subject. Comparing ids would be too strict, because a finding's id changes
+ * when it loses a symbol or is merged differently, although nothing new is wrong.
  */
 #include "report/baseline.h"
 
@@ -12,7 +13,7 @@
 
 typedef struct {
     const char *file; /* as the report shows it */
-    const char *name; /* a symbol, or else a cause and what it is about */
+    const char *name; /* a symbol, or a cause followed by a subject */
     const char *title;
 } Fault;
 
@@ -22,9 +23,9 @@ struct Baseline {
     Arena *arena;
     const char *path;
     Map roots;
-    bool has_roots;        /* release 0.1.0 did not record them */
-    bool has_masked_notes; /* releases before 0.3.0 did not write them */
-    /* Sets of faults, as from key_of(): with the file as it was shown, and within its root. */
+    bool has_roots;        /* false for a report of version 0.1.0 */
+    bool has_masked_notes; /* false for a report of a version before 0.3.0 */
+    /* The accepted faults, as sets of key_of(): by the path as shown, and relative to its root. */
     Map by_path, by_identity;
 };
 
@@ -54,7 +55,7 @@ static const char *key_of(Arena *arena, const char *name, const char *file)
     return str_format(arena, "%s\n%s", name, file);
 }
 
-/* Without the roots, any folder on the way to the file may have been the one that was named. */
+/* If the report has no roots, any directory of the path may have been one, so each is accepted. */
 static void accept_fault(Baseline *baseline, const Fault *fault)
 {
     Arena *arena = baseline->arena;
@@ -87,7 +88,7 @@ static Strings member_texts(Arena *arena, const json_t *object, const char *name
     return texts;
 }
 
-/* Release 0.1.0 named a finding's other files only in prose, and not which symbols each lacks. */
+/* Version 0.1.0 listed a finding's other files only in `details`, without their symbols. */
 static void read_files_in_prose(Arena *arena, const json_t *object, Finding *finding)
 {
     const Strings details = member_texts(arena, object, "details");
@@ -135,7 +136,7 @@ static bool accept_finding(Baseline *baseline, const json_t *object)
     const char *cause = member_text(arena, object, "cause");
     if (!severity || !cause)
         return false;
-    /* What was harmless then, and is an error now, is news. */
+    /* Plain notes are not accepted, so that a note that has become an error is reported. */
     const json_t *masked_by = json_object_get(object, "masked_by");
     baseline->has_masked_notes |= masked_by != NULL;
     if (str_eq(severity, "note") && !json_is_true(json_object_get(object, "in_baseline")) &&
@@ -193,7 +194,7 @@ Baseline *baseline_read(Arena *arena, const char *path, Error *error)
 static bool is_accepted(const Baseline *baseline, Arena *arena, const Map *roots,
                         const Fault *fault)
 {
-    /* The baseline has these as JSON must spell them. */
+    /* The baseline's strings were escaped when it was written. */
     const char *file = escape_for_json(arena, fault->file);
     const char *name = escape_for_json(arena, fault->name);
     return map_has(&baseline->by_path, key_of(arena, name, path_normalize(arena, file))) ||
@@ -219,7 +220,11 @@ static void apply_to_finding(const Baseline *baseline, Arena *arena, const Map *
     }
 }
 
-/* The baseline accepts the library, and so the symbols that it has masked must be in there too. */
+/*
+ * Reports a masked finding in full, since the baseline accepts the missing library that masked it.
+ * The finding must then be in the baseline itself. An old baseline could not record masked
+ * findings, so against it a likely one is only a warning.
+ */
 static void unmask(const Baseline *baseline, Arena *arena, const Map *roots, Finding *finding)
 {
     const bool may_be_old = !baseline->has_masked_notes && finding->certainty == CERTAINTY_LIKELY;
@@ -232,7 +237,7 @@ void baseline_apply(const Baseline *baseline, Report *report)
     const Map roots = identity_roots(report->arena, &report->roots);
     size_t accepted = 0;
     Arena *arena = report->arena;
-    Map libraries = {0}; /* that accepted findings are about */
+    Map libraries = {0}; /* the subjects of accepted findings */
     vec_each (finding, &report->findings) {
         if ((*finding)->severity != SEVERITY_NOTE)
             apply_to_finding(baseline, arena, &roots, *finding);

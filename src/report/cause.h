@@ -1,4 +1,4 @@
-/* The one vocabulary of causes, for all commands. docs/causes.md explains each. */
+/* The causes that a finding can have, shared by all commands. docs/causes.md explains each. */
 #pragma once
 
 typedef enum {
@@ -42,5 +42,7 @@ typedef enum {
 
 enum { CAUSE_COUNT = CAUSE_UNDEFINED_SYMBOL + 1 };
 
+/* Returns the name that reports use, such as "missing-library". */
 const char *cause_name(Cause cause);
+/* Returns a one-line description, for the rules of a SARIF report. */
 const char *cause_summary(Cause cause);

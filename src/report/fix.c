@@ -1,8 +1,9 @@
+/* Lists of fixes, and the sentence that describes each kind of fix. */
 #include "report/fix.h"
 
 #include "base/shell.h"
 
-/* Nobody reads more, and the search for repeats is quadratic. */
+/* A longer list would not be read, and the search for duplicates is quadratic. */
 enum { MAX_FIXES = 64 };
 
 void fixes_add(Arena *arena, Fixes *fixes, Fix fix)
@@ -29,7 +30,7 @@ Fixes fixes_from_words(Arena *arena, Strings texts)
     return fixes;
 }
 
-/* What the fix puts in, ready to paste. */
+/* Returns what the fix adds, in a form that can be pasted. */
 static const char *added_text(Arena *arena, const Fix *fix)
 {
     if (fix->target.entry)
@@ -40,7 +41,7 @@ static const char *added_text(Arena *arena, const Fix *fix)
                                 : shell_join(arena, &fix->words);
 }
 
-/* Where it goes: a variable of a build file if that is known, else FALLBACK. */
+/* Returns where the addition goes: a variable or a build file if one is known, or else FALLBACK. */
 static const char *destination(Arena *arena, const FixTarget *target, const char *fallback)
 {
     if (target->variable && target->file)

@@ -1,3 +1,4 @@
+/* Prints a report as --format=flags. */
 #include "base/escape.h"
 #include "report/print.h"
 

@@ -1,4 +1,7 @@
-/* Line numbers and wording change while a fault stays, so neither is part of its identity. */
+/*
+ * An id is a hash of a finding's cause, file, and symbols or subjects. Line numbers and the rest of
+ * the message are left out, because they change while the problem stays the same.
+ */
 #include "report/identity.h"
 
 #include "base/map.h"
@@ -23,7 +26,7 @@ Map identity_roots(Arena *arena, const Strings *roots)
     return set;
 }
 
-/* PATH from the innermost root that holds it; NULL if none does. */
+/* Returns PATH relative to the innermost root that contains it, or NULL if none does. */
 static const char *within_root(const Map *roots, const char *path)
 {
     if (map_has(roots, path))
@@ -64,7 +67,7 @@ Strings identity_subjects(Arena *arena, const Finding *finding)
     const Strings in_message = names_in(arena, finding->message, own_name);
     if (in_message.len)
         return in_message;
-    /* A reason opens with what is wrong, and goes on to what this machine has instead. */
+    /* Only the first name in `why` counts. Later ones describe what this machine has instead. */
     const Strings in_why = names_in(arena, finding->why, own_name);
     return strings_of(arena, in_why.len ? in_why.at[0] : "");
 }

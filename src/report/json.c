@@ -1,4 +1,4 @@
-/* The report for programs. docs/report.schema.json describes it. */
+/* Prints a report as JSON, in the format that docs/report.schema.json describes. */
 #include "report/print.h"
 
 static json_t *line_json(unsigned line)

@@ -9,7 +9,7 @@ typedef struct {
     size_t count;
 } Merged;
 
-/* NULL if the finding stands alone. */
+/* Returns the key that mergeable findings share, or NULL if FINDING is never merged. */
 static const char *key_of(Arena *arena, const Finding *finding)
 {
     const char *root = finding->root;
@@ -43,6 +43,7 @@ static void count_fixes(Arena *arena, Merged *merged, const Finding *finding)
         ++*map_obtain(arena, &merged->fix_counts, fix->text, size_t);
 }
 
+/* Starts a group. The lists are copied first, since other findings may share their storage. */
 static void start(Arena *arena, Merged *merged, Finding *finding)
 {
     merged->finding = finding;
@@ -79,7 +80,7 @@ static void add(Arena *arena, Merged *merged, const Finding *other)
     count_fixes(arena, merged, other);
 }
 
-/* A fix that mends them all comes before those that each mend one. */
+/* Moves a fix that all the merged findings have to the front, and makes the rest alternatives. */
 static void put_common_fix_first(Arena *arena, const Merged *merged)
 {
     Fixes *fixes = &merged->finding->fixes;

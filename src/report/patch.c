@@ -1,3 +1,4 @@
+/* Prints a report as --format=patch. */
 #include "base/escape.h"
 #include "report/print.h"
 

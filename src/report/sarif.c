@@ -1,4 +1,4 @@
-/* The report for code-scanning services: SARIF 2.1.0, with a rule for each cause. */
+/* Prints a report as SARIF 2.1.0, for code-scanning services. Each cause is one SARIF rule. */
 #include "base/path.h"
 #include "config.h"
 #include "report/print.h"
@@ -7,10 +7,11 @@
 
 enum { MAX_LOCATIONS = 1000 }; /* GitHub refuses a result with more */
 
+/* Code-scanning services expect paths that are relative to the top of the Git checkout. */
 typedef struct {
     const Report *report;
-    const char *current_dir; /* real, like the next */
-    const char *top;         /* the nearest folder above it that has .git; else the same */
+    const char *current_dir; /* without symlinks */
+    const char *top;         /* the nearest ancestor that contains .git, or else `current_dir` */
 } Checkout;
 
 static Checkout checkout_of(const Report *report)
@@ -24,7 +25,7 @@ static Checkout checkout_of(const Report *report)
     return (Checkout){report, current_dir, current_dir};
 }
 
-/* PATH if it exists, or else the regular file that it leads into; or NULL. */
+/* Returns PATH if it exists, or else the archive or package that contains it, or else NULL. */
 static const char *existing_part(Arena *arena, const char *path)
 {
     if (path_modified(path) >= 0)
@@ -51,8 +52,9 @@ static const char *find_under(const Checkout *checkout, const Strings *dirs, con
 }
 
 /*
- * Absolute if FILE is outside the checkout. A member of a package or an archive is given as that
- * file. A name that leads to no file, as one from another machine's log, stays as it is.
+ * Returns FILE relative to the checkout, or absolute if it is outside. A member of a package or an
+ * archive is replaced by that file. A name that does not exist here, such as one from another
+ * machine's log, is only normalized.
  */
 static const char *checkout_path(const Checkout *checkout, const char *file)
 {
@@ -94,7 +96,7 @@ static json_t *location_json(const Checkout *checkout, const char *file, unsigne
                      "startLine", (json_int_t)(line ? line : 1));
 }
 
-/* Every result needs one. Failing a file, it is the place of the fix, or else what was named. */
+/* SARIF needs a location. Without a file, use the target of a fix, or else the first operand. */
 static json_t *first_location(const Checkout *checkout, const Finding *finding)
 {
     const Strings *roots = &checkout->report->roots;
@@ -108,7 +110,7 @@ static json_t *first_location(const Checkout *checkout, const Finding *finding)
                          0);
 }
 
-/* In a message, braces would mark an argument and square brackets a link (3.11.5 and 3.11.6). */
+/* Escapes braces and brackets, which SARIF reads as arguments and links (3.11.5 and 3.11.6). */
 static json_t *message_json(const Report *report, const char *text)
 {
     Buffer plain = {0};
@@ -136,7 +138,7 @@ static const char *description(Arena *arena, const Finding *finding)
     return strings_join(arena, &lines, "\n");
 }
 
-/* Either all results of a run have suppressions, or none has (3.27.23). */
+/* `suppressions` is always present, since SARIF requires it on all results or none (3.27.23). */
 static json_t *result_json(const Checkout *checkout, const Finding *finding)
 {
     const Report *report = checkout->report;
@@ -173,7 +175,7 @@ static json_t *rules_json(const Report *report)
     return rules;
 }
 
-/* A run that left something unchecked must not pass for one that found nothing. */
+/* Marks a run with unchecked items as unsuccessful, so that it is not mistaken for a clean run. */
 static json_t *invocation_json(const Report *report)
 {
     json_t *notifications = json_array();

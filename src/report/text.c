@@ -1,4 +1,7 @@
-/* The report for people: a compiler's `file:line: error:` first, and the thing to paste last. */
+/*
+ * Prints a report as text. Each finding starts with a compiler-style `file:line: error:` line, and
+ * the report ends with the command or flags to paste, if there are any.
+ */
 #include "base/escape.h"
 #include "base/path.h"
 #include "report/print.h"

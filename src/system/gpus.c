@@ -32,7 +32,7 @@ static int add_device(Arena *arena, const DeviceQueries *api, int ordinal, Local
 bool local_gpus_find(Arena *arena, const char *driver, LocalGpus *gpus, Error *error)
 {
     DeviceQueries api;
-    void *library = dlopen(driver, RTLD_LAZY | RTLD_LOCAL); /* for good: it starts threads */
+    void *library = dlopen(driver, RTLD_LAZY | RTLD_LOCAL); /* never closed: it starts threads */
     if (!library)
         return fail(error, "%s", dlerror());
     if (!find_function(library, "cuInit", (void *)&api.init, error) ||

@@ -8,7 +8,7 @@
 
 static const char *const patterns[] = {"g++-[0-9]*", "g++", "clang++-[0-9]*", "clang++"};
 
-/* Besides PATH: Red Hat's toolsets. */
+/* Red Hat's toolsets, which are searched after PATH. */
 #define OTHER_DIRS "/opt/rh/*/root/usr/bin"
 
 static int compare_newest_first(const void *a, const void *b)
@@ -40,7 +40,7 @@ Strings host_compilers_installed(Arena *arena, const char *host)
     return compilers;
 }
 
-/* That header has the toolkit's own test of the compiler's release, and needs no nvcc. */
+/* HEADER is crt/host_config.h, which has the toolkit's own version check and needs no nvcc. */
 static bool is_accepted(const Context *context, const char *header, const char *compiler)
 {
     Arena *arena = context->arena;

@@ -1,10 +1,13 @@
-/* The C++ compilers on this machine that nvcc could use. */
+/* Finds the installed C++ compilers that nvcc could use as its host compiler. */
 #pragma once
 
 #include "system/toolkit.h"
 
-/* Those for the triple HOST, or for this machine if it is NULL: each once, GCC's newest first. */
+/*
+ * Returns the paths of the g++ and clang++ compilers for the triple HOST, or for this machine if
+ * HOST is NULL. GCC comes first, and within a directory the newest version comes first.
+ */
 Strings host_compilers_installed(Arena *arena, const char *host);
-/* Those of COMPILERS whose release TOOLKIT supports. No kernel is compiled. */
+/* Returns the COMPILERS whose version TOOLKIT supports. Only their preprocessors are run. */
 Strings host_compilers_accepted(const Context *context, const Toolkit *toolkit,
                                 const Strings *compilers);

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* Open MPI, MPICH and their descendants know the first; Cray's cc the second. */
+/* The first is for Open MPI, MPICH and their derivatives, and the second for Cray's cc. */
 static const char *const query_options[] = {"-show", "--cray-print-opts=all"};
 
 static const char *const wrapper_patterns[] = {"mpicc", "mpicc.*", "mpiicx", "mpiicc"};
@@ -19,7 +19,7 @@ Mpi mpi_parse_command(Arena *arena, const char *command)
     Mpi mpi = {0};
     const Strings words = shell_split(arena, command);
     size_t at = 0;
-    /* The last word before the flags, so as to pass a launcher such as ccache. */
+    /* The compiler is the last word before the flags, which skips a launcher such as ccache. */
     while (at < words.len && *words.at[at] != '-' && !strstr(words.at[at], "/libmpi"))
         mpi.compiler = words.at[at++];
     Strings argv = strings_of(arena, "cc");

@@ -1,20 +1,22 @@
-/* The MPIs on this machine, as their compiler wrappers describe them. */
+/* Finds this machine's MPI compiler wrappers, and queries them for their compiler and libraries. */
 #pragma once
 
 #include "base/context.h"
 
 typedef struct {
     const char *wrapper;
-    const char *compiler; /* the one that it wraps; NULL if it does not say */
+    const char *compiler; /* the compiler that it runs, or NULL if it does not print one */
     Strings library_dirs;
     Strings libraries; /* the NAME of each -lNAME */
 } Mpi;
 
-/* Asks WRAPPER, a path or a name on PATH. ENVIRONMENT is as in Process. False if it does not
- * answer. */
+/*
+ * Runs WRAPPER, which is a path or a name on PATH, to fill in MPI. ENVIRONMENT is as in Process.
+ * Returns false if the wrapper accepts none of the known query options.
+ */
 bool mpi_ask(const Context *context, const char *wrapper, Strings environment, Mpi *mpi);
-/* The same from the command line that `mpicc -show` prints. */
+/* Parses the command line that `mpicc -show` prints. */
 Mpi mpi_parse_command(Arena *arena, const char *command);
 
-/* The C wrappers on PATH, such as mpicc and mpicc.mpich: each once, in the order of PATH. */
+/* Returns the distinct C wrappers on PATH, such as mpicc and mpicc.mpich. */
 Strings mpi_wrappers(Arena *arena);

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-/* The first processors with features of their own (sm_90a), and of their family (sm_100f). */
+/* The first SMs with architecture-specific (sm_90a) and family-specific (sm_100f) variants. */
 enum { FIRST_WITH_SUFFIX_A = 90, FIRST_WITH_SUFFIX_F = 100 };
 
 static void add_dirs(Arena *arena, const char *flags, const char *option, Strings *dirs)
@@ -107,7 +107,9 @@ const char *nvcc_callable(Arena *arena, const char *path)
 {
     if (path_is_file(path_join(arena, path_dir(arena, path), "nvcc.profile")))
         return path;
-    /* A link to another program, such as ccache, is a wrapper that goes by its name. */
+    /*
+     * A symlink to another program, such as ccache, is kept: that program dispatches on its name.
+     */
     const char *real = path_real(arena, path);
     return real && str_eq(path_base(real), "nvcc") ? real : path;
 }

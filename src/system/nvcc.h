@@ -1,34 +1,42 @@
-/* What an nvcc says of itself. No question here compiles anything. */
+/*
+ * Queries an nvcc for its directories, version and GPU architectures, without compiling anything.
+ */
 #pragma once
 
 #include "base/context.h"
 
 typedef struct {
-    const char *bin_dir; /* where the real program lives, behind any wrapper */
+    const char *bin_dir; /* the directory of the real nvcc, even behind a wrapper */
     Strings include_dirs;
-    Strings library_dirs; /* its stub folder too */
+    Strings library_dirs; /* including the directory of stubs */
 } NvccSetup;
 
+/* Fills in SETUP by running `nvcc --dryrun`. */
 bool nvcc_setup(const Context *context, const char *nvcc, NvccSetup *setup, Error *error);
-/* The same from the text of `nvcc --dryrun`. False if it is no such text. */
+/* Parses the output of `nvcc --dryrun`. Returns false if TEXT is not such output. */
 bool nvcc_parse_dryrun(Arena *arena, const char *text, NvccSetup *setup);
 
-/* As CUDART_VERSION counts: 12060 is 12.6. It is 0 if NVCC does not say. */
+/* Returns the version of NVCC (12060 for 12.6), or 0 if it cannot be determined. */
 unsigned nvcc_release(const Context *context, const char *nvcc);
 
-/* The processors that NVCC builds for, oldest first: "sm_75", "sm_80"... Needs CUDA 11.1. */
+/* Lists the architectures that NVCC supports, oldest first: "sm_75", "sm_80"... Needs CUDA 11.1. */
 bool nvcc_architectures(const Context *context, const char *nvcc, Strings *architectures,
                         Error *error);
 
 /*
- * Whether an nvcc with these ARCHITECTURES takes NAME, such as sm_90a, compute_75 or lto_80. Words
- * that name no single processor, such as "native" and "all-major", are taken.
+ * Returns whether an nvcc with these ARCHITECTURES accepts NAME, such as sm_90a, compute_75 or
+ * lto_80. Names without a number, such as "native" and "all-major", are always accepted.
  */
 bool nvcc_accepts(const Strings *architectures, const char *name);
-/* The one of ARCHITECTURES whose number is closest to NAME's. */
+/*
+ * Returns the element of ARCHITECTURES whose number is closest to NAME's, or NULL if it is empty.
+ */
 const char *nvcc_nearest(const Strings *architectures, const char *name);
 
-/* The path by which to call the nvcc at PATH: through a symlink, nvcc loses its own toolkit. */
+/*
+ * Returns the path by which to run the nvcc at PATH. Run by a symlink, nvcc cannot find its
+ * toolkit.
+ */
 const char *nvcc_callable(Arena *arena, const char *path);
-/* The program in the variable NVCC, past any launcher such as ccache; or NULL. */
+/* Returns the program that the variable NVCC names, without a launcher such as ccache, or NULL. */
 const char *nvcc_named(Arena *arena);

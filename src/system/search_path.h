@@ -1,7 +1,7 @@
-/* Where the linker looks for libraries. */
+/* Queries a compiler for its library search path. */
 #pragma once
 
 #include "base/context.h"
 
-/* The folders that this compiler command searches after those given with -L, as it reports them. */
+/* Appends to DIRS the existing directories that the COMPILER command searches after those of -L. */
 bool compiler_library_dirs(const Context *context, Strings compiler, Strings *dirs, Error *error);

@@ -1,4 +1,4 @@
-/* Reads one toolkit: where its headers, runtime, stubs and nvcc lie in each known layout. */
+/* Recognizes one toolkit: finds its headers, runtime, stubs and nvcc in each known layout. */
 #include "system/toolkit.h"
 
 #include "base/file.h"
@@ -11,10 +11,10 @@
 
 #define HEADER "cuda_runtime_api.h"
 
-/* The header has half a megabyte, and names its release in the first 8 KiB. */
+/* Only the start is read. The header has half a megabyte, and its version is in the first 8 KiB. */
 enum { HEADER_START = 32 << 10 };
 
-/* In the order of preference. CPU is the processor's name, and TARGET NVIDIA's name for it. */
+/* In order of preference. CPU stands for the architecture, and TARGET for NVIDIA's name for it. */
 static const struct {
     const char *include, *lib;
 } layouts[] = {
@@ -23,15 +23,15 @@ static const struct {
     {"include", "lib/CPU-linux-gnu"},                       /* Debian */
     {"include", "lib64"},
     {"include", "lib"},
-    /* For another processor. Callers can then say so, which helps more than "no toolkit". */
+    /* Any other architecture. Callers can report that, which helps more than "no toolkit". */
     {"targets/*/include", "targets/*/lib"},
     {"include", "lib/*-linux-gnu"},
 };
 
-/* Where a toolkit may lie, seen from the folder that the user knows it by. */
+/* Where a toolkit's root may be, relative to the directory that the user names. */
 static const char *const inner_roots[] = {
     ".",
-    /* The HPC SDK: one release of it, and the top of all releases. */
+    /* The HPC SDK: from the directory of one version, and from the top of all versions. */
     "cuda",
     "cuda/[0-9]*",
     "Linux_*/[0-9]*/cuda/[0-9]*",
@@ -44,7 +44,7 @@ static const char *const inner_roots[] = {
     "lib/python3*/site-packages/nvidia/cuda_runtime",
 };
 
-/* Folders that stand for a toolkit elsewhere: Debian's, the HPC SDK's compilers, and headers. */
+/* Directories that imply a toolkit elsewhere: Debian's, the HPC SDK's compilers, and headers. */
 static const struct {
     const char *ending, *root;
 } aliases[] = {
@@ -127,7 +127,7 @@ static bool read_dirs(Arena *arena, const char *include, const char *lib, Toolki
     return toolkit->shared_runtime || toolkit->static_runtime;
 }
 
-/* What the HPC SDK and the CUDA 12 wheels keep beside the root, and not in it. */
+/* Adds the directories that the HPC SDK and the CUDA 12 wheels keep next to the toolkit's root. */
 static void add_sibling_dirs(Arena *arena, Toolkit *toolkit)
 {
     const char *root = toolkit->root, *parent = path_dir(arena, root), *name = path_base(root);
@@ -205,7 +205,9 @@ static bool fail_not_a_toolkit(Arena *arena, const char *dir, Error *error)
     return fail(error, "%s has no include/" HEADER, shown);
 }
 
-/* Keeps the user's spelling, such as /usr/local/cuda, wherever that is absolute. */
+/*
+ * Resolves symlinks only if PATH is relative or has "..", so that /usr/local/cuda keeps its name.
+ */
 static const char *absolute(Arena *arena, const char *path)
 {
     const char *real = *path == '/' && !strstr(path, "/..") ? NULL : path_real(arena, path);
@@ -227,7 +229,7 @@ bool toolkit_at(const Context *context, const char *dir, const char *host, Toolk
     return fail_not_a_toolkit(arena, dir, error);
 }
 
-/* For a layout that only nvcc knows. */
+/* For an unknown layout, tries the directories that nvcc itself reports. */
 static bool read_nvcc_dirs(Arena *arena, const NvccSetup *setup, Toolkit *toolkit)
 {
     vec_each (include, &setup->include_dirs)
@@ -247,7 +249,7 @@ bool toolkit_of_nvcc(const Context *context, const char *nvcc, const char *host,
     path = nvcc_callable(arena,
                          path_join(arena, absolute(arena, path_dir(arena, path)), path_base(path)));
     NvccSetup setup = {0};
-    /* Only a wrapper has to be asked where it leads. */
+    /* The real nvcc has nvcc.profile next to it. A wrapper must be run to find the real one. */
     const bool is_real = existing_file(arena, path_dir(arena, path), "nvcc.profile");
     const char *bin = !is_real && nvcc_setup(context, path, &setup, error) ? setup.bin_dir
                                                                            : path_dir(arena, path);
@@ -276,7 +278,7 @@ bool toolkit_around(const Context *context, const char *path, Toolkit *toolkit, 
 {
     enum { MAX_DEPTH = 4 }; /* targets/x86_64-linux/include/cuda.h */
     bool is_found = toolkit_at(context, path, NULL, toolkit, error);
-    Error ignored; /* the user named PATH, and not these */
+    Error ignored; /* the error about PATH itself is the one to report */
     for (int up = 0; !is_found && up < MAX_DEPTH && (path_is_dir(path) || path_is_file(path));
          up++) {
         path = path_dir(context->arena, path);

@@ -1,4 +1,6 @@
-/* Finds every toolkit: those that the environment points to, then those in the usual places. */
+/*
+ * Searches for all toolkits: those that the environment points to, then those in usual locations.
+ */
 #include "base/file.h"
 #include "base/path.h"
 #include "system/nvcc.h"
@@ -9,7 +11,7 @@
 static const char *const explicit_variables[] = {"NVCC", "CUDA_HOME", "CUDA_PATH", "CUDA_ROOT",
                                                  "CUDAToolkit_ROOT"};
 
-/* Set for other ends, so they need not hold a toolkit. */
+/* These have other purposes, so it is normal for them not to lead to a toolkit. */
 static const char *const hint_variables[] = {"NVHPC_ROOT", "CONDA_PREFIX", "VIRTUAL_ENV"};
 
 static const char *const usual_places[] = {
@@ -64,7 +66,7 @@ static void add_once(Arena *arena, Toolkits *toolkits, Toolkit toolkit, const ch
     vec_push(arena, toolkits, toolkit);
 }
 
-/* Wheels mostly come as some Python package's dependency, so they are the last resort. */
+/* Adds either the wheels or the rest. Wheels rank lower, being mostly installed as dependencies. */
 static void add_hinted(const Context *context, const char *host, bool wheels, Toolkits *toolkits)
 {
     Toolkit toolkit;
@@ -93,7 +95,7 @@ static void add_usual(const Context *context, const char *host, Toolkits *toolki
     }
 }
 
-/* Only the first one may be a wrapper, which would have to be run to know its toolkit. */
+/* Adds each real nvcc on PATH. Wrappers are skipped, since they would have to be run. */
 static void add_others_on_path(const Context *context, const char *host, Toolkits *toolkits)
 {
     Arena *arena = context->arena;
@@ -107,7 +109,7 @@ static void add_others_on_path(const Context *context, const char *host, Toolkit
             add_once(arena, toolkits, toolkit, "another nvcc on PATH");
 }
 
-/* Sites install their releases side by side: CUDA/12.4.0 and CUDA/13.0.1, or cuda-12.4. */
+/* Sites install versions side by side, such as CUDA/12.4.0 and CUDA/13.0.1, or cuda-12.4. */
 static void add_siblings(const Context *context, const Toolkit *of, const char *host,
                          Toolkits *toolkits)
 {

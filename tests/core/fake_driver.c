@@ -1,9 +1,9 @@
 /*
- * A libcuda.so.1 for machines without a GPU, so that everything on the host's side of the bus is
- * tested there too: packing, batches, rounds, and failures. It says nothing of the real kernels.
+ * A libcuda.so.1 for machines without a GPU, so that the host's side of the GPU back end can be
+ * tested there: packing, batches, rounds and failures. It does not test the real kernels.
  *
  *   FAKE_GPU_MIB       the device's memory, past which an allocation fails
- *   FAKE_GPU_FAILS_AT  the number of the call from which on all fail
+ *   FAKE_GPU_FAILS_AT  the number of the first call to fail; all later calls fail too
  *   FAKE_GPU_LOG       a file that gets the name of each kernel that is run
  */
 #include "fake_kernels.h"
@@ -34,7 +34,7 @@ static size_t capacity(void)
     return setting("FAKE_GPU_MIB", 16384) << 20;
 }
 
-/* The real ones take arguments, which the C calling conventions let these ignore. */
+/* The real functions take arguments, which the C calling conventions let these ignore. */
 #define DOES_NOTHING(name, result)                                                                 \
     int name(void)                                                                                 \
     {                                                                                              \

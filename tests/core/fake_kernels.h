@@ -1,4 +1,4 @@
-/* The kernels of cuda/, done in the plainest way on one CPU thread. */
+/* Simple single-threaded versions of the kernels in cuda/, for fake_driver.c. */
 #pragma once
 
 #include <stddef.h>

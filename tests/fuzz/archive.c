@@ -1,4 +1,4 @@
-/* Archives, thin or not. The members of a thin one are files in the current folder. */
+/* Archives, thin or not. The members of a thin archive are files in the current directory. */
 #include "harness.h"
 
 void fuzz(Arena *arena, Bytes input)

@@ -17,7 +17,7 @@ static void check_arguments(Arena *arena, const CommandLine *line)
     }
 }
 
-/* Every other argument is left out, so that words which several share are spelled anew. */
+/* Drops every second argument, so that words which several arguments share must be rewritten. */
 static void check_editing(Arena *arena, const CommandLine *line)
 {
     Arguments half = {0};

@@ -1,9 +1,9 @@
-/* Fat binaries: their containers, both kinds of packing, and the cubins inside. */
+/* Fat binaries: their containers, both kinds of compression, and the cubins inside. */
 #include "harness.h"
 
 #include "binary/fatbin.h"
 
-/* The sanitizer takes too long to lay out the room for an entry that is large, but allowed. */
+/* Under the sanitizer, allocating a large entry that is within the limit takes too long. */
 static bool is_slow(const FatbinEntry *entry)
 {
     return entry->unpacked_size > 1 << 20 &&

@@ -1,3 +1,4 @@
+/* The libFuzzer entry point, and the helpers that the fuzz targets share. */
 #include "harness.h"
 
 #include "base/file.h"

@@ -1,4 +1,4 @@
-/* What make gives a shell, and what make and ninja say. Each reader is given the same input. */
+/* Automake's recipes, and the messages of make and ninja. Both readers get the same input. */
 #include "harness.h"
 
 #include "runner/shortcuts/automake_recipe.h"

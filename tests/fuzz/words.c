@@ -1,4 +1,4 @@
-/* Shell words, and the answers of nvcc and mpicc. */
+/* Shell quoting, and the output of nvcc and mpicc. */
 #include "harness.h"
 
 #include "base/escape.h"
@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-/* Words that cannot be shown take a real shell to read back. */
+/* Words with unprintable bytes are exempt, since only a real shell can read them back. */
 static void check_quoting(Arena *arena, const Strings *words)
 {
     const Strings again = shell_split(arena, shell_join(arena, words));

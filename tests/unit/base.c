@@ -1,3 +1,4 @@
+/* Tests of src/base: paths, shell quoting, escaping, text files and maps. */
 #include "base/escape.h"
 #include "base/file.h"
 #include "base/map.h"

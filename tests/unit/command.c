@@ -1,4 +1,4 @@
-/* Command lines: who reads each word, what a link is asked for, and how a change is spelled. */
+/* Tests of src/command: parsing command lines, interpreting links, and editing commands. */
 #include "base/file.h"
 #include "base/path.h"
 #include "base/shell.h"
@@ -69,7 +69,9 @@ static void each_command_has_its_driver_action_and_output(void **state)
     }
 }
 
-/* After each name: Source, static (B), as-Needed, Whole, and the number of its group. */
+/*
+ * Lists the inputs, marked S (source), B (-Bstatic), N (as needed), W (whole archive), and group.
+ */
 static const char *inputs_text(Arena *arena, const LinkOptions *options)
 {
     Strings texts = {0};

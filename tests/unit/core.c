@@ -1,4 +1,4 @@
-/* Seeded properties: each back end gives what the plainest possible code gives. */
+/* Tests of src/core: on seeded random names, each back end must agree with a naive version. */
 #include "core/cpu.h"
 #include "core/cpu_sketch.h"
 #include "core/engine.h"
@@ -12,7 +12,8 @@ enum { OWNERS = 12, SCOPES = 9 };
 typedef struct {
     Arena *arena;
     unsigned short seed[3];
-    unsigned letters; /* few make ties and near misses; 256 brings NUL and the high bytes */
+    /* alphabet size: a small one gives ties, and 256 includes NUL and high bytes */
+    unsigned letters;
 } Random;
 
 static uint32_t random_below(Random *rng, size_t limit)
@@ -34,7 +35,7 @@ static Name random_name(Random *rng, uint32_t longest)
     return (Name){text, length, 0};
 }
 
-/* Edits come singly or in runs, and of one kind or mixed, so that paths reach the band's edges. */
+/* Edits come singly or in runs of one kind, so that alignments reach the edges of the band. */
 static Name edited(Random *rng, Name name, uint32_t edits)
 {
     char *text = arena_array(rng->arena, char, name.length + edits);
@@ -58,7 +59,7 @@ static Name edited(Random *rng, Name name, uint32_t edits)
     return (Name){text, name.length, 0};
 }
 
-/* Relatives of the STEMS, of which some are up to 1/SPREAD of their length away. */
+/* Returns COUNT edited copies of ORIGINALS, with up to about 1/SPREAD of their length in edits. */
 static Names mutants_of(Random *rng, const Names *originals, size_t count, uint32_t spread,
                         uint32_t tags)
 {
@@ -268,7 +269,7 @@ static void every_vector_width_passes_the_same_sketches(void **state)
         }
 }
 
-/* Whole, and then in batches of a megabyte. The CPU must not have stepped in. */
+/* Runs CHECK without a memory limit, and then in batches of 1 MiB. The GPU must not fail. */
 static void check_gpu(Arena *arena, void (*check)(Engine *, Arena *))
 {
     static const char *const megabytes[] = {"0", "1"};
@@ -314,7 +315,7 @@ static void gpu_resumes_a_search_that_the_cpu_has_stopped(void **state)
         assert_int_equal(nearest[i], plain_nearest(arena, &queries.at[i], &candidates));
 }
 
-/* cmocka cannot give a reason for a skip, so tests/core/gpu.sh runs the GPU's, as `core gpu`. */
+/* cmocka cannot explain a skip, so tests/core/gpu.sh runs the GPU tests, as `core gpu`. */
 int main(int argc, char **argv)
 {
     const struct CMUnitTest cpu_tests[] = {

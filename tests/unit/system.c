@@ -1,3 +1,4 @@
+/* Tests of src/system: parsing the output of mpicc and nvcc, and CUDA versions. */
 #include "system/mpi.h"
 #include "system/nvcc.h"
 #include "system/toolkit.h"
