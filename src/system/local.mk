@@ -5,6 +5,7 @@ libcudaprobe_la_SOURCES += \
     %D%/nvcc.c %D%/nvcc.h \
     %D%/release.c %D%/release.h \
     %D%/search_path.c %D%/search_path.h \
+    %D%/tool_output.c %D%/tool_output.h \
     %D%/toolkit.c %D%/toolkit.h %D%/toolkit_search.c
 
 unit_tests += tests/unit/system

@@ -3,8 +3,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
-#include "base/shell.h"
-#include "command/command_line.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -13,26 +11,6 @@
 static const char *const query_options[] = {"-show", "--cray-print-opts=all"};
 
 static const char *const wrapper_patterns[] = {"mpicc", "mpicc.*", "mpiicx", "mpiicc"};
-
-Mpi mpi_parse_command(Arena *arena, const char *command)
-{
-    Mpi mpi = {0};
-    const Strings words = shell_split(arena, command);
-    size_t at = 0;
-    /* The compiler is the last word before the flags, which skips a launcher such as ccache. */
-    while (at < words.len && *words.at[at] != '-' && !strstr(words.at[at], "/libmpi"))
-        mpi.compiler = words.at[at++];
-    Strings argv = strings_of(arena, "cc");
-    while (at < words.len)
-        vec_push(arena, &argv, words.at[at++]);
-    const CommandLine line = command_parse(arena, &argv, NULL);
-    vec_each (argument, &line.arguments)
-        if (argument->value && (argument->id == OPT_LIBRARY_DIR || argument->id == OPT_LIBRARY))
-            strings_add_once(arena,
-                             argument->id == OPT_LIBRARY ? &mpi.libraries : &mpi.library_dirs,
-                             argument->value);
-    return mpi;
-}
 
 bool mpi_ask(const Context *context, const char *wrapper, Strings environment, Mpi *mpi)
 {

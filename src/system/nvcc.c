@@ -10,29 +10,6 @@
 /* The first SMs with architecture-specific (sm_90a) and family-specific (sm_100f) variants. */
 enum { FIRST_WITH_SUFFIX_A = 90, FIRST_WITH_SUFFIX_F = 100 };
 
-static void add_dirs(Arena *arena, const char *flags, const char *option, Strings *dirs)
-{
-    const Strings words = shell_split(arena, flags ? flags : "");
-    vec_each (word, &words) {
-        const char *dir = str_after(*word, option);
-        if (dir && *dir)
-            strings_add_once(arena, dirs, path_normalize(arena, dir));
-    }
-}
-
-bool nvcc_parse_dryrun(Arena *arena, const char *text, NvccSetup *setup)
-{
-    *setup = (NvccSetup){0};
-    const Strings lines = str_split(arena, text, "\n");
-    vec_each (line, &lines) {
-        if (!setup->bin_dir)
-            setup->bin_dir = str_after(*line, "#$ _HERE_=");
-        add_dirs(arena, str_after(*line, "#$ INCLUDES="), "-I", &setup->include_dirs);
-        add_dirs(arena, str_after(*line, "#$ LIBRARIES="), "-L", &setup->library_dirs);
-    }
-    return setup->bin_dir != NULL;
-}
-
 bool nvcc_setup(const Context *context, const char *nvcc, NvccSetup *setup, Error *error)
 {
     Arena *arena = context->arena;

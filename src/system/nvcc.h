@@ -4,17 +4,10 @@
 #pragma once
 
 #include "base/context.h"
-
-typedef struct {
-    const char *bin_dir; /* the directory of the real nvcc, even behind a wrapper */
-    Strings include_dirs;
-    Strings library_dirs; /* including the directory of stubs */
-} NvccSetup;
+#include "system/tool_output.h"
 
 /* Fills in SETUP by running `nvcc --dryrun`. */
 bool nvcc_setup(const Context *context, const char *nvcc, NvccSetup *setup, Error *error);
-/* Parses the output of `nvcc --dryrun`. Returns false if TEXT is not such output. */
-bool nvcc_parse_dryrun(Arena *arena, const char *text, NvccSetup *setup);
 
 /* Returns the version of NVCC (12060 for 12.6), or 0 if it cannot be determined. */
 unsigned nvcc_release(const Context *context, const char *nvcc);

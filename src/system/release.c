@@ -13,3 +13,15 @@ unsigned release_number(const char *name)
     const unsigned long major = strtoul(name, &dot, 10);
     return (unsigned)(1000 * major + (*dot == '.' ? 10 * strtoul(dot + 1, NULL, 10) : 0));
 }
+
+unsigned release_in_header(const char *header)
+{
+    static const char name[] = "CUDART_VERSION";
+    for (const char *at = header; (at = strstr(at, "define")); at++) {
+        const char *word = at + strlen("define");
+        const char *value = str_after(word + strspn(word, " \t"), name);
+        if (value && (*value == ' ' || *value == '\t'))
+            return (unsigned)strtoul(value, NULL, 10);
+    }
+    return 0;
+}

@@ -6,7 +6,6 @@
 #include "base/shell.h"
 #include "system/nvcc.h"
 
-#include <stdlib.h>
 #include <sys/utsname.h>
 
 #define HEADER "cuda_runtime_api.h"
@@ -83,18 +82,6 @@ static void add_existing_dir(Arena *arena, Strings *dirs, const char *dir, const
         strings_add_once(arena, dirs, path);
 }
 
-unsigned toolkit_header_release(const char *header)
-{
-    static const char name[] = "CUDART_VERSION";
-    for (const char *at = header; (at = strstr(at, "define")); at++) {
-        const char *word = at + strlen("define");
-        const char *value = str_after(word + strspn(word, " \t"), name);
-        if (value && (*value == ' ' || *value == '\t'))
-            return (unsigned)strtoul(value, NULL, 10);
-    }
-    return 0;
-}
-
 static const char *find_shared_runtime(Arena *arena, const char *lib, unsigned release)
 {
     const char *const patterns[] = {"libcudart.so",
@@ -116,7 +103,7 @@ static bool read_dirs(Arena *arena, const char *include, const char *lib, Toolki
         return false;
     char start[HEADER_START + 1] = "";
     const unsigned release =
-        file_read_start(header, start, HEADER_START) > 0 ? toolkit_header_release(start) : 0;
+        file_read_start(header, start, HEADER_START) > 0 ? release_in_header(start) : 0;
     *toolkit = (Toolkit){.release = release,
                          .include_dirs = strings_of(arena, include),
                          .library_dirs = strings_of(arena, lib),

@@ -64,6 +64,3 @@ bool toolkit_same(Arena *arena, const Toolkit *a, const Toolkit *b);
 
 /* Returns all of the toolkit's library directories, with that of the stubs last. */
 Strings toolkit_all_library_dirs(Arena *arena, const Toolkit *toolkit);
-
-/* Returns the CUDART_VERSION that HEADER, the text of cuda_runtime_api.h, defines, or else 0. */
-unsigned toolkit_header_release(const char *header);

@@ -3,7 +3,6 @@
 
 #include "base/escape.h"
 #include "base/shell.h"
-#include "system/mpi.h"
 #include "system/nvcc.h"
 
 #include <stdlib.h>

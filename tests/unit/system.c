@@ -1,7 +1,6 @@
 /* Tests of src/system: parsing the output of mpicc and nvcc, and CUDA versions. */
-#include "system/mpi.h"
 #include "system/nvcc.h"
-#include "system/toolkit.h"
+#include "system/release.h"
 #include "unit.h"
 
 static void a_wrapper_shows_its_compiler_and_libraries(void **state)
@@ -41,11 +40,11 @@ static void architectures_are_known_by_number_and_suffix(void **state)
 
 static void a_header_defines_its_release(void **state)
 {
-    const unsigned release = toolkit_header_release("#if defined(CUDART_VERSION)\n"
-                                                    "#define CUDART_VERSION_X 1\n"
-                                                    "# define\tCUDART_VERSION  12060\r\n");
+    const unsigned release = release_in_header("#if defined(CUDART_VERSION)\n"
+                                               "#define CUDART_VERSION_X 1\n"
+                                               "# define\tCUDART_VERSION  12060\r\n");
     assert_string_equal(release_name(*state, release), "12.6");
-    assert_int_equal(toolkit_header_release("#define"), 0);
+    assert_int_equal(release_in_header("#define"), 0);
 }
 
 int main(void)
