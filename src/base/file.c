@@ -44,7 +44,8 @@ bool file_map(Arena *arena, const char *path, Bytes *bytes, Error *error)
     return true;
 }
 
-char *text_clean(char *text, size_t size, Error *error)
+/* Normalizes TEXT in place, as file_read_text() describes. TEXT[SIZE] must be writable. */
+static char *text_clean(char *text, size_t size, Error *error)
 {
     text[size] = '\0';
     if (strlen(text) != size) {

@@ -25,16 +25,10 @@ bool file_map(Arena *arena, const char *path, Bytes *bytes, Error *error);
 ssize_t file_read_start(const char *path, void *start, size_t size);
 
 /*
- * Returns the contents of a regular file after text_clean(). Returns NULL if the file cannot be
- * read, is not text, or is larger than TEXT_FILE_LIMIT_MIB.
+ * Returns the contents of a regular file, without a byte-order mark and with CRLF and CR converted
+ * to LF. Returns NULL if the file cannot be read, has NUL bytes, or exceeds TEXT_FILE_LIMIT_MIB.
  */
 char *file_read_text(Arena *arena, const char *path, Error *error);
-
-/*
- * Removes a byte-order mark, and converts CRLF and CR to LF, in place. TEXT[SIZE] must be writable.
- * Returns the start of the cleaned string, or NULL if TEXT contains NUL bytes.
- */
-char *text_clean(char *text, size_t size, Error *error);
 
 /* These create the file, or replace its contents. */
 bool file_write_bytes(const char *path, const void *bytes, size_t size, Error *error);

@@ -6,6 +6,9 @@
 #include "binary/fatbin.h"
 #include "source/lexer.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -19,8 +22,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 const char *input_text(Arena *arena, Bytes input)
 {
     Error error;
-    char *text = str_slice(arena, (const char *)input.data, input.size);
-    return str_copy(arena, text_clean(text, strlen(text), &error));
+    const size_t length = strnlen((const char *)input.data, input.size);
+    const int fd = memfd_create("input", 0);
+    if (write(fd, input.data, length) != (ssize_t)length)
+        die("cannot store the input");
+    const char *text = file_read_text(arena, str_format(arena, "/proc/self/fd/%d", fd), &error);
+    if (!text)
+        die(error.text);
+    close(fd);
+    return str_copy(arena, text); /* of the exact size, so that an overrun is detected */
 }
 
 static const char *answer_yes(void *data, const char *question)

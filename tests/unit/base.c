@@ -6,6 +6,9 @@
 #include "base/shell.h"
 #include "unit.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 static void paths_are_normalized_by_their_text(void **state)
 {
     static const char *const pairs[][2] = {
@@ -42,13 +45,21 @@ static void unsafe_bytes_are_escaped(void **state)
     assert_string_equal(escape_for_json(*state, "\xed\xa0\x80"), "\\xed\\xa0\\x80");
 }
 
+static const char *read_as_file(Arena *arena, const char *bytes, size_t size, Error *error)
+{
+    const int fd = memfd_create("text", 0);
+    assert_int_equal(write(fd, bytes, size), size);
+    const char *text = file_read_text(arena, str_format(arena, "/proc/self/fd/%d", fd), error);
+    close(fd);
+    return text;
+}
+
 static void text_loses_its_byte_order_mark_and_carriage_returns(void **state)
 {
-    (void)state;
     Error error;
-    char windows[] = "\xef\xbb\xbfone\r\ntwo\r", wide[] = "\xff\xfeo\0n\0";
-    assert_string_equal(text_clean(windows, sizeof windows - 1, &error), "one\ntwo\n");
-    assert_null(text_clean(wide, sizeof wide - 1, &error));
+    const char windows[] = "\xef\xbb\xbfone\r\ntwo\r", wide[] = "\xff\xfeo\0n\0";
+    assert_string_equal(read_as_file(*state, windows, sizeof windows - 1, &error), "one\ntwo\n");
+    assert_null(read_as_file(*state, wide, sizeof wide - 1, &error));
     assert_non_null(strstr(error.text, "UTF-16"));
 }
 
