@@ -6,43 +6,14 @@
 #pragma once
 
 #include "binary/binary.h"
-
-#define FATBIN_OPENING "\x50\xed\x55\xba\x01" /* the first bytes of a container */
-
-enum { FATBIN_UNPACKED_LIMIT_MIB = 1024 }; /* for one entry */
-
-typedef struct {
-    unsigned sm; /* 90 for sm_90 */
-    char suffix; /* 'a' for architecture-specific code, 'f' for family-specific code, or 0 */
-} GpuArch;
-
-typedef enum { DEVICE_OTHER, DEVICE_PTX, DEVICE_CUBIN, DEVICE_LTO } DeviceCodeKind;
-typedef enum { COMPRESSION_NONE, COMPRESSION_LZ4, COMPRESSION_ZSTD } Compression;
-
-typedef struct {
-    DeviceCodeKind kind;
-    GpuArch arch;
-    size_t container;     /* its container's index; a container's entries are consecutive */
-    bool is_relocatable;  /* from the section __nv_relfatbin (-rdc), and not .nv_fatbin */
-    unsigned ptx_version; /* for DEVICE_PTX: 86 for PTX ISA 8.6 */
-    Compression compression;
-    Bytes payload; /* as stored, which may be compressed */
-    uint64_t unpacked_size;
-} FatbinEntry;
-
-typedef VEC(FatbinEntry) FatbinEntries;
+#include "binary/fatbin_format.h"
 
 /*
  * Appends to ENTRIES the entries of an object, shared library or program, or of an archive's
  * members. Only the headers are read. A file without device code is not an error.
  */
 bool fatbin_read(Arena *arena, const Binary *host, FatbinEntries *entries, Error *error);
-/* Like fatbin_read(), for the bytes of one section or of a .fatbin file. */
-bool fatbin_parse(Arena *arena, Bytes bytes, bool is_relocatable, FatbinEntries *entries,
-                  Error *error);
 
-/* Sets CODE to the entry's decompressed code: an ELF file for a cubin, or text for PTX. */
-bool fatbin_unpack(Arena *arena, const FatbinEntry *entry, Bytes *code, Error *error);
 /* Reads a DEVICE_CUBIN entry as an object called NAME. Returns NULL on failure. */
 Binary *fatbin_cubin(Arena *arena, const FatbinEntry *entry, const char *name, Error *error);
 

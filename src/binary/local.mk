@@ -6,6 +6,7 @@ libcudaprobe_la_SOURCES += \
     %D%/elf_dynamic.c %D%/elf_dynamic.h \
     %D%/elf_reader.c %D%/elf_reader.h \
     %D%/fatbin.c %D%/fatbin.h \
+    %D%/fatbin_format.c %D%/fatbin_format.h \
     %D%/lafile.c %D%/lafile.h \
     %D%/ldscript.c %D%/ldscript.h \
     %D%/libelf.c %D%/libelf.h \
