@@ -1,62 +1,9 @@
 /* The macros that have no #define, such as __LINE__, _Pragma and __has_attribute. */
-#include "source/preprocessor/state.h"
+#include "source/preprocessor/internal.h"
 
-#include "base/path.h"
 #include "source/lexer.h"
 
 #include <stdio.h>
-
-#define BUILTIN_MACROS(X)                                                                          \
-    X(__FILE__, FILE)                                                                              \
-    X(__FILE_NAME__, FILE_NAME)                                                                    \
-    X(__BASE_FILE__, BASE_FILE)                                                                    \
-    X(__LINE__, LINE)                                                                              \
-    X(__COUNTER__, COUNTER)                                                                        \
-    X(__INCLUDE_LEVEL__, INCLUDE_LEVEL)                                                            \
-    X(__DATE__, DATE)                                                                              \
-    X(__TIME__, TIME)                                                                              \
-    X(_Pragma, PRAGMA)                                                                             \
-    X(__has_include, HAS_INCLUDE)                                                                  \
-    X(__has_include_next, HAS_INCLUDE_NEXT)                                                        \
-    X(__has_attribute, QUESTION)                                                                   \
-    X(__has_builtin, QUESTION)                                                                     \
-    X(__has_c_attribute, QUESTION)                                                                 \
-    X(__has_constexpr_builtin, QUESTION)                                                           \
-    X(__has_cpp_attribute, QUESTION)                                                               \
-    X(__has_declspec_attribute, QUESTION)                                                          \
-    X(__has_extension, QUESTION)                                                                   \
-    X(__has_feature, QUESTION)                                                                     \
-    X(__has_warning, QUESTION)                                                                     \
-    X(__building_module, QUESTION)                                                                 \
-    X(__is_identifier, QUESTION)                                                                   \
-    X(__is_target_arch, QUESTION)                                                                  \
-    X(__is_target_environment, QUESTION)                                                           \
-    X(__is_target_os, QUESTION)                                                                    \
-    X(__is_target_vendor, QUESTION)                                                                \
-    X(__has_embed, UNSUPPORTED)                                                                    \
-    X(__TIMESTAMP__, UNSUPPORTED)
-
-#define X(name, builtin) " " #name
-const char builtin_macro_names[] = BUILTIN_MACROS(X);
-#undef X
-
-void builtin_macros_define(Preprocessor *pp)
-{
-#define X(name, kind) {#name, {.builtin = BUILTIN_##kind}},
-    static const struct {
-        const char *name;
-        Macro macro;
-    } builtins[] = {BUILTIN_MACROS(X)};
-#undef X
-    array_each (builtin, builtins) {
-        if (!strings_contain(&pp->dialect->builtin_macros, builtin->name))
-            continue;
-        const Atom name = atom_of(builtin->name);
-        preprocessor_make_room(pp);
-        if (name && !pp->macros[name])
-            preprocessor_define(pp, name, &builtin->macro);
-    }
-}
 
 static Token number_token(Preprocessor *pp, const Token *site, size_t number)
 {
@@ -65,39 +12,9 @@ static Token number_token(Preprocessor *pp, const Token *site, size_t number)
     return preprocessor_make_token(pp, site, TOKEN_NUMBER, text, (size_t)length);
 }
 
-static Token string_token(Preprocessor *pp, const Token *site, const char *contents)
-{
-    Arena *arena = pp->arena;
-    const char *text =
-        str_format(arena, "\"%s\"",
-                   str_replace(arena, str_replace(arena, contents, "\\", "\\\\"), "\"", "\\\""));
-    return preprocessor_make_token(pp, site, TOKEN_STRING, text, strlen(text));
-}
-
-static Token path_token(Preprocessor *pp, const Token *site, const char *path)
-{
-    const char *mapped = path;
-    vec_each (map, &pp->input->prefix_maps) {
-        const char *equals = strchr(*map, '=');
-        if (strncmp(path, *map, (size_t)(equals - *map)) == 0)
-            mapped = str_format(pp->arena, "%s%s", equals + 1, path + (equals - *map));
-    }
-    return string_token(pp, site, mapped);
-}
-
-Atom builtin_file_name(Preprocessor *pp)
-{
-    OpenFile *open = pp->current;
-    if (!open->name)
-        open->name = path_token(pp, &(Token){0},
-                                included_path(pp->arena, &pp->result.files.at[open->number]))
-                         .atom;
-    return open->name;
-}
-
 static Token file_token(Preprocessor *pp, const Token *site, bool is_base_name)
 {
-    const char *name = atom_text(builtin_file_name(pp)),
+    const char *name = atom_text(preprocessor_file_name(pp)),
                *slash = is_base_name ? strrchr(name, '/') : NULL;
     const char *text = slash ? str_format(pp->arena, "\"%s", slash + 1) : name;
     pp->recording.has_file_name = true;
@@ -166,7 +83,7 @@ static Token value_of(Preprocessor *pp, BuiltinMacro builtin, const Token *site)
     case BUILTIN_FILE_NAME:
         return file_token(pp, site, builtin == BUILTIN_FILE_NAME);
     case BUILTIN_BASE_FILE:
-        return path_token(pp, site, pp->input->source);
+        return preprocessor_path_token(pp, site, pp->input->source);
     case BUILTIN_LINE:
         return number_token(pp, site, site->line);
     case BUILTIN_COUNTER:
@@ -174,9 +91,9 @@ static Token value_of(Preprocessor *pp, BuiltinMacro builtin, const Token *site)
     case BUILTIN_INCLUDE_LEVEL:
         return number_token(pp, site, (size_t)(pp->current - pp->open_files));
     case BUILTIN_DATE:
-        return string_token(pp, site, "Jan  1 1970");
+        return preprocessor_string_token(pp, site, "Jan  1 1970");
     case BUILTIN_TIME:
-        return string_token(pp, site, "00:00:00");
+        return preprocessor_string_token(pp, site, "00:00:00");
     case BUILTIN_HAS_INCLUDE:
     case BUILTIN_HAS_INCLUDE_NEXT:
         if (!pp->is_in_condition)

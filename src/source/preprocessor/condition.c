@@ -1,6 +1,6 @@
 /* The expression of an #if, by precedence climbing over tokens that are expanded as they are read.
  */
-#include "source/preprocessor/state.h"
+#include "source/preprocessor/internal.h"
 
 #include "source/cuda_names.h"
 #include "source/literals.h"

@@ -1,7 +1,8 @@
 /* Walks the parts of the open files, and obeys their directives. */
-#include "source/preprocessor/state.h"
+#include "source/preprocessor/internal.h"
 
 #include "source/literals.h"
+#include "source/preprocessor/chunk_cache.h"
 
 /* The token before the operands, which is the directive's name. */
 static Token site_of(const Preprocessor *pp, const Part *part)

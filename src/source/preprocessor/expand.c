@@ -4,7 +4,7 @@
  * disabled is marked, and never expands. An argument, or the line of a directive, is expanded by
  * itself under a frame that reading does not go past.
  */
-#include "source/preprocessor/state.h"
+#include "source/preprocessor/internal.h"
 
 static const Token end_token;
 

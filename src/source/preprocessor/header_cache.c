@@ -208,3 +208,11 @@ bool header_cache_has(HeaderCache *cache, Folder *const *folders, size_t count, 
     pthread_mutex_unlock(&cache->lock);
     return is_found;
 }
+
+const char *included_path(Arena *arena, const IncludedFile *file)
+{
+    return *file->name == '/' || !*file->dir
+               ? file->name
+               : str_format(arena, "%s%s%s", file->dir, str_ends(file->dir, "/") ? "" : "/",
+                            file->name);
+}

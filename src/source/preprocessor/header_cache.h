@@ -48,3 +48,13 @@ PassageStore *header_cache_passages(HeaderCache *cache);
 
 /* Reads a file that no other unit is likely to need, and does not keep it. */
 Header header_read_once(Arena *arena, const char *path, unsigned lexer_mode);
+
+/* One reading of a file. */
+typedef struct {
+    const Header *header;
+    const char *dir, *name; /* how it was named; see included_path() */
+    bool is_system;
+} IncludedFile;
+
+/* As the compiler would print it. */
+const char *included_path(Arena *arena, const IncludedFile *file);

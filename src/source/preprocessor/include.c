@@ -1,5 +1,5 @@
 /* Finds and opens included files, in the order in which gcc and clang search for them. */
-#include "source/preprocessor/state.h"
+#include "source/preprocessor/internal.h"
 
 #include "base/path.h"
 

@@ -115,3 +115,51 @@ const char *macro_definition_line(Arena *arena, const char *option)
     return str_format(arena, "#define %.*s %s\n", (int)strcspn(option, "="), option,
                       value ? value + 1 : "1");
 }
+
+#define BUILTIN_MACROS(X)                                                                          \
+    X(__FILE__, FILE)                                                                              \
+    X(__FILE_NAME__, FILE_NAME)                                                                    \
+    X(__BASE_FILE__, BASE_FILE)                                                                    \
+    X(__LINE__, LINE)                                                                              \
+    X(__COUNTER__, COUNTER)                                                                        \
+    X(__INCLUDE_LEVEL__, INCLUDE_LEVEL)                                                            \
+    X(__DATE__, DATE)                                                                              \
+    X(__TIME__, TIME)                                                                              \
+    X(_Pragma, PRAGMA)                                                                             \
+    X(__has_include, HAS_INCLUDE)                                                                  \
+    X(__has_include_next, HAS_INCLUDE_NEXT)                                                        \
+    X(__has_attribute, QUESTION)                                                                   \
+    X(__has_builtin, QUESTION)                                                                     \
+    X(__has_c_attribute, QUESTION)                                                                 \
+    X(__has_constexpr_builtin, QUESTION)                                                           \
+    X(__has_cpp_attribute, QUESTION)                                                               \
+    X(__has_declspec_attribute, QUESTION)                                                          \
+    X(__has_extension, QUESTION)                                                                   \
+    X(__has_feature, QUESTION)                                                                     \
+    X(__has_warning, QUESTION)                                                                     \
+    X(__building_module, QUESTION)                                                                 \
+    X(__is_identifier, QUESTION)                                                                   \
+    X(__is_target_arch, QUESTION)                                                                  \
+    X(__is_target_environment, QUESTION)                                                           \
+    X(__is_target_os, QUESTION)                                                                    \
+    X(__is_target_vendor, QUESTION)                                                                \
+    X(__has_embed, UNSUPPORTED)                                                                    \
+    X(__TIMESTAMP__, UNSUPPORTED)
+
+#define X(name, builtin) " " #name
+const char builtin_macro_names[] = BUILTIN_MACROS(X);
+#undef X
+
+const Macro *macro_builtin(const char *name)
+{
+#define X(name, kind) {#name, {.builtin = BUILTIN_##kind}},
+    static const struct {
+        const char *name;
+        Macro macro;
+    } builtins[] = {BUILTIN_MACROS(X)};
+#undef X
+    array_each (builtin, builtins)
+        if (str_eq(builtin->name, name))
+            return &builtin->macro;
+    return NULL;
+}

@@ -39,3 +39,9 @@ const Token *macro_optional_end(const Token *at, const Token *end);
 
 /* The #define line for what follows a -D: "NAME", or "NAME=VALUE". */
 const char *macro_definition_line(Arena *arena, const char *option);
+
+/* The names of all macros without a #define that some compiler has, between spaces. */
+extern const char builtin_macro_names[];
+
+/* Returns the built-in macro NAME, or NULL if there is none. */
+const Macro *macro_builtin(const char *name);

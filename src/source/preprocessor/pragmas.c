@@ -1,6 +1,6 @@
 /* The pragmas that are meant for the preprocessor. All others go to the parser, as one token each.
  */
-#include "source/preprocessor/state.h"
+#include "source/preprocessor/internal.h"
 
 #include "source/literals.h"
 

@@ -4,88 +4,16 @@
  * between them into the result. There are no diagnostics: whatever a compiler would refuse, or
  * might read in another way, ends the work with a reason.
  */
-#include "source/preprocessor/state.h"
+#include "source/preprocessor/preprocess.h"
 
 #include "base/path.h"
+#include "source/preprocessor/internal.h"
 
 Preprocessor *preprocessor_create(Arena *arena)
 {
     Preprocessor *pp = arena_new(arena, Preprocessor);
     pp->lasting = pp->expansions.arena = arena;
     return pp;
-}
-
-void preprocessor_stop(Preprocessor *pp, const Token *at, const char *reason)
-{
-    if (!pp->result.failure) {
-        pp->result.failure = reason;
-        pp->result.failure_at = at ? *at : (Token){0};
-    }
-    pp->has_stopped = true;
-    pp->recording.is_on = false;
-}
-
-void preprocessor_fail(Preprocessor *pp, const Token *at, const char *reason)
-{
-    if (!pp->input->unknowns)
-        preprocessor_stop(pp, at, reason);
-}
-
-bool preprocessor_count(Preprocessor *pp, size_t count)
-{
-    pp->result.work += count;
-    if (pp->result.work > TOKEN_LIMIT &&
-        (!pp->dialect->is_cxx || pp->input->unknowns || pp->result.work > CXX_TOKEN_LIMIT))
-        preprocessor_stop(pp, NULL, "more tokens than the limit");
-    return !pp->has_stopped;
-}
-
-static void *with_more_room(const Preprocessor *pp, const void *items, size_t count,
-                            size_t item_size)
-{
-    void *grown = arena_alloc(pp->lasting, pp->atom_room, item_size);
-    return count ? memcpy(grown, items, count * item_size) : grown;
-}
-
-void preprocessor_make_room(Preprocessor *pp)
-{
-    const size_t count = atom_count(), old = pp->atom_room;
-    if (count <= old)
-        return;
-    pp->atom_room = 2 * count;
-    pp->macros = with_more_room(pp, pp->macros, old, sizeof *pp->macros);
-    pp->is_expanding = with_more_room(pp, pp->is_expanding, old, sizeof *pp->is_expanding);
-    pp->knowledge = with_more_room(pp, pp->knowledge, old, sizeof *pp->knowledge);
-    pp->marks = with_more_room(pp, pp->marks, old, sizeof *pp->marks);
-}
-
-void preprocessor_define(Preprocessor *pp, Atom name, const Macro *macro)
-{
-    if (!pp->macros[name])
-        vec_push(pp->lasting, &pp->defined, name);
-    if (pp->recording.is_on)
-        passage_note_change(pp, name);
-    pp->macros[name] = macro;
-}
-
-Token preprocessor_make_token(Preprocessor *pp, const Token *site, TokenKind kind, const char *text,
-                              size_t length)
-{
-    const Token token = {atom_intern(text, length), site->line, site->file, (uint8_t)kind,
-                         site->flags & (TOKEN_AFTER_SPACE | TOKEN_CONDITIONS)};
-    if (!token.atom)
-        preprocessor_stop(pp, site, "more distinct tokens than the limit");
-    preprocessor_count(pp, length / sizeof token);
-    preprocessor_make_room(pp);
-    return token;
-}
-
-const char *included_path(Arena *arena, const IncludedFile *file)
-{
-    return *file->name == '/' || !*file->dir
-               ? file->name
-               : str_format(arena, "%s%s%s", file->dir, str_ends(file->dir, "/") ? "" : "/",
-                            file->name);
 }
 
 static void start_unit(Preprocessor *pp, Arena *arena, const UnitInput *input)
@@ -106,6 +34,17 @@ static void start_unit(Preprocessor *pp, Arena *arena, const UnitInput *input)
     pp->dialect = input->dialect;
     vec_push(arena, &pp->result.files, (IncludedFile){.dir = "", .name = input->source});
     preprocessor_make_room(pp);
+}
+
+static void define_builtin_macros(Preprocessor *pp)
+{
+    vec_each (name, &pp->dialect->builtin_macros) {
+        const Macro *macro = macro_builtin(*name);
+        const Atom atom = macro ? atom_of(*name) : ATOM_NONE;
+        preprocessor_make_room(pp);
+        if (atom && !pp->macros[atom])
+            preprocessor_define(pp, atom, macro);
+    }
 }
 
 static void read_definitions(Preprocessor *pp, const SourceFile *file)
@@ -139,7 +78,7 @@ const Preprocessed *preprocess(Preprocessor *pp, Arena *arena, const UnitInput *
     read_definitions(pp, header_cache_text(input->headers, input->definitions,
                                            strlen(input->definitions), input->dialect->lexer_mode));
     pp->result.mentions_pic = false;
-    builtin_macros_define(pp);
+    define_builtin_macros(pp);
     vec_each (name, &input->forced_includes) {
         include_forced(pp, *name);
         expand_file(pp);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "source/dialect.h"
-#include "source/preprocessor/passages.h"
+#include "source/preprocessor/chunk.h"
 
 enum { SOURCE_FILE_LIMIT_MIB = 32 };
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/region.h"
-#include "source/preprocessor/preprocess.h"
+#include "source/preprocessor/unit.h"
 
 /* Tokens that are read before the rest of the file. */
 typedef struct {
@@ -105,8 +105,6 @@ struct Preprocessor {
     bool is_in_arguments, is_in_condition, has_stopped;
 };
 
-/* preprocess.c */
-
 /* Notes why the result cannot be trusted. Nothing more is read. */
 void preprocessor_stop(Preprocessor *pp, const Token *at, const char *reason);
 /* The same, except with Unknowns: what is read then is no single configuration, and need not
@@ -120,6 +118,12 @@ void preprocessor_define(Preprocessor *pp, Atom name, const Macro *macro);
 Token preprocessor_make_token(Preprocessor *pp, const Token *site, TokenKind kind, const char *text,
                               size_t length);
 
+Token preprocessor_string_token(Preprocessor *pp, const Token *site, const char *contents);
+/* Returns a string literal for PATH, after applying the -fmacro-prefix-map options. */
+Token preprocessor_path_token(Preprocessor *pp, const Token *site, const char *path);
+/* Returns the string literal that __FILE__ expands to. */
+Atom preprocessor_file_name(Preprocessor *pp);
+
 static inline IncludedFile *present_file(const Preprocessor *pp)
 {
     return &pp->result.files.at[pp->current->number];
@@ -132,101 +136,19 @@ static inline Token placed_token(const Preprocessor *pp, const Token *token)
                    token->kind, token->flags | pp->conditions};
 }
 
-/* passages.c */
+static inline MacroState macro_state(const Preprocessor *pp, Atom name)
+{
+    const MacroKnowledge known = pp->knowledge[name];
+    return (MacroState){pp->macros[name], name, known.is_mentioned,
+                        known.is_mentioned ? known.conditions : 0};
+}
 
-/* Where one may start: repeats it if it can, or else starts to record it. */
-void passage_start(Preprocessor *pp);
-void passage_end(Preprocessor *pp);
 /* While one is recorded. IS_TESTED: an #if asks whether it is defined, which may be unknown. */
-void passage_note_lookup(Preprocessor *pp, Atom name, bool is_tested);
-void passage_note_change(Preprocessor *pp, Atom name);
+void preprocessor_record_lookup(Preprocessor *pp, Atom name, bool is_tested);
 
 static inline const Macro *macro_named(Preprocessor *pp, Atom name, bool is_tested)
 {
     if (pp->recording.is_on)
-        passage_note_lookup(pp, name, is_tested);
+        preprocessor_record_lookup(pp, name, is_tested);
     return pp->macros[name];
 }
-
-/* directives.c */
-
-/* Obeys directives until there is more text. False at the end of the outermost open file. */
-bool directives_advance(Preprocessor *pp);
-
-/* include.c */
-
-void include_set_search_path(Preprocessor *pp);
-void include_enter(Preprocessor *pp, IncludedFile included, size_t next_dir);
-/* For the -include option. */
-void include_forced(Preprocessor *pp, const char *name);
-void include_directive(Preprocessor *pp, const Part *part);
-/* Reads the operand of __has_include, with its parentheses. */
-bool include_exists(Preprocessor *pp, const Token *site, bool is_next);
-
-/* expand.c */
-
-/* Until the next, RANGE is all that there is to read. Its tokens get the present file's place. */
-void expand_start_line(Preprocessor *pp, TokenRange range);
-void expand_end_line(Preprocessor *pp);
-/* These give a TOKEN_END at the end. */
-Token expand_next(Preprocessor *pp);
-Token expand_next_unexpanded(Preprocessor *pp);
-/* The next token if it is ATOM, without passing a directive. */
-bool expand_accept(Preprocessor *pp, Atom atom);
-/* Appends all that is left of the outermost open file to the result. */
-void expand_file(Preprocessor *pp);
-/* ARGUMENT with its macros expanded. */
-TokenRange expand_argument(Preprocessor *pp, TokenRange argument);
-/* Moves the tokens from START on off the stack. */
-TokenRange expand_pop_tokens(Preprocessor *pp, size_t start);
-
-/* substitute.c */
-
-typedef struct {
-    TokenRange written, expanded; /* the second has no first token until it is needed */
-} MacroArgument;
-
-typedef struct {
-    const Macro *macro;
-    Token site; /* its name, with the line that __LINE__ gives in it */
-    MacroArgument *arguments;
-    bool lacks_variadic; /* not even an empty one was given */
-} MacroCall;
-
-/* The body with the arguments put in, and # and ## applied. */
-TokenRange substitute(Preprocessor *pp, const MacroCall *call);
-
-/* builtin_macros.c */
-
-void builtin_macros_define(Preprocessor *pp);
-/* What __FILE__ gives. */
-Atom builtin_file_name(Preprocessor *pp);
-/* Replaces TOKEN by what it stands for. False if that is nothing. */
-bool builtin_macro_expand(Preprocessor *pp, BuiltinMacro builtin, Token *token);
-
-/* condition.c */
-
-typedef struct {
-    bool holds, is_unknown, names_cuda;
-} ConditionValue;
-
-ConditionValue condition_value(Preprocessor *pp, TokenRange tokens);
-/* That of #ifdef NAME. */
-ConditionValue condition_is_defined(Preprocessor *pp, Atom name);
-
-/* unknowns.c, which has the work of directives.c and expand.c that differs with Unknowns */
-
-/* For any directive from #if to #endif. */
-void unknowns_branch(Preprocessor *pp, const Part *part);
-void unknowns_define(Preprocessor *pp, const Part *part);
-/* Gives the TOKENS of a macro's expansion the conditions of its call and its definition. */
-void unknowns_mark_expansion(Preprocessor *pp, const MacroCall *call, Token *tokens, size_t count);
-/* Notes that a definition may be made from these words in a way that is not seen. */
-void unknowns_note_words(Preprocessor *pp, TokenRange words);
-/* Call it before each passage, and at the end. */
-void unknowns_count_braces(Preprocessor *pp);
-
-/* pragmas.c */
-
-/* Obeys one that is for the preprocessor, and adds any other to the result. */
-void pragma_handle(Preprocessor *pp, const Token *site, TokenRange words);

@@ -1,5 +1,5 @@
 /* Builds the expansion of one macro call on the stack, piece by piece of the macro's body. */
-#include "source/preprocessor/state.h"
+#include "source/preprocessor/internal.h"
 
 #include "source/lexer.h"
 

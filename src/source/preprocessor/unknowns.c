@@ -4,7 +4,7 @@
  * given, and all that comes of it is uncertain. Where a branch leaves a bracket open, the others
  * are passed over.
  */
-#include "source/preprocessor/state.h"
+#include "source/preprocessor/internal.h"
 
 #include "source/cuda_names.h"
 
@@ -128,19 +128,4 @@ void unknowns_mark_expansion(Preprocessor *pp, const MacroCall *call, Token *tok
     }
     for (size_t i = 0; i < count; i++)
         tokens[i].flags |= conditions;
-}
-
-/* Only outside of braces can a macro make a definition. A C++ unit has those of namespaces too. */
-void unknowns_count_braces(Preprocessor *pp)
-{
-    const Tokens *tokens = &pp->result.tokens;
-    for (size_t i = 0; i <= pp->macro_words.len; i++) {
-        const MacroWord *word = i < pp->macro_words.len ? &pp->macro_words.at[i] : NULL;
-        for (; pp->counted_tokens < (word ? word->position : tokens->len); pp->counted_tokens++)
-            pp->braces += (tokens->at[pp->counted_tokens].atom == '{') -
-                          (tokens->at[pp->counted_tokens].atom == '}');
-        if (word && (pp->braces <= 0 || pp->dialect->is_cxx))
-            vec_push(pp->arena, &pp->result.unread.pieces, word->word);
-    }
-    pp->macro_words.len = 0;
 }

@@ -1,14 +1,7 @@
-#include "source/preprocessor/state.h"
+#include "source/preprocessor/chunk_cache.h"
 
 /* A header that is read in more ways than these is one for lists, and gains nothing. */
 enum { MOST_VARIANTS = 24 };
-
-static MacroState state_of(const Preprocessor *pp, Atom name)
-{
-    const MacroKnowledge known = pp->knowledge[name];
-    return (MacroState){pp->macros[name], name, known.is_mentioned,
-                        known.is_mentioned ? known.conditions : 0};
-}
 
 /* Its conditionals are borrowed. */
 static PassageEnd present_place(const Preprocessor *pp)
@@ -29,14 +22,14 @@ static bool starts_here(Preprocessor *pp, const Passage *passage, const PassageE
            passage->start.conditionals.len == count &&
            (!count || memcmp(passage->start.conditionals.at, here->conditionals.at,
                              count * sizeof(OpenConditional)) == 0) &&
-           (!passage->file_name || passage->file_name == builtin_file_name(pp));
+           (!passage->file_name || passage->file_name == preprocessor_file_name(pp));
 }
 
 static bool has_same_macros(const Preprocessor *pp, const Passage *passage)
 {
     const Macro *const *macros = pp->macros;
     vec_each (state, &passage->found) {
-        const MacroState now = state_of(pp, state->name);
+        const MacroState now = macro_state(pp, state->name);
         if (now.macro != state->macro || now.is_mentioned != state->is_mentioned ||
             now.conditions != state->conditions)
             return false;
@@ -107,25 +100,6 @@ void passage_start(Preprocessor *pp)
     pp->recording_number++;
 }
 
-void passage_note_lookup(Preprocessor *pp, Atom name, bool is_tested)
-{
-    const MacroState state = state_of(pp, name);
-    const bool is_plain = !state.macro && !is_tested;
-    /* The number of a recording is even for a name that was only seen not to be a macro. */
-    const uint32_t mark = 2 * pp->recording_number + !is_plain;
-    if (pp->marks[name] >= mark)
-        return;
-    pp->marks[name] = mark;
-    pp->recording.is_on &= !(state.macro && state.macro->is_transient);
-    vec_push(pp->lasting, &pp->looked_up, (LookedUp){state, is_plain});
-}
-
-void passage_note_change(Preprocessor *pp, Atom name)
-{
-    pp->marks[name] = 2 * pp->recording_number + 1;
-    vec_push(pp->lasting, &pp->changed, name);
-}
-
 static void keep_macros(const Preprocessor *pp, Arena *arena, Passage *passage)
 {
     size_t plain_count = 0;
@@ -141,14 +115,29 @@ static void keep_macros(const Preprocessor *pp, Arena *arena, Passage *passage)
             vec_push(arena, &passage->found, name->state);
     }
     vec_each (name, &pp->changed)
-        vec_push(arena, &passage->left, state_of(pp, *name));
+        vec_push(arena, &passage->left, macro_state(pp, *name));
+}
+
+/* Only outside of braces can a macro make a definition. A C++ unit has those of namespaces too. */
+static void count_braces(Preprocessor *pp)
+{
+    const Tokens *tokens = &pp->result.tokens;
+    for (size_t i = 0; i <= pp->macro_words.len; i++) {
+        const MacroWord *word = i < pp->macro_words.len ? &pp->macro_words.at[i] : NULL;
+        for (; pp->counted_tokens < (word ? word->position : tokens->len); pp->counted_tokens++)
+            pp->braces += (tokens->at[pp->counted_tokens].atom == '{') -
+                          (tokens->at[pp->counted_tokens].atom == '}');
+        if (word && (pp->braces <= 0 || pp->dialect->is_cxx))
+            vec_push(pp->arena, &pp->result.unread.pieces, word->word);
+    }
+    pp->macro_words.len = 0;
 }
 
 void passage_end(Preprocessor *pp)
 {
     const Recording *recording = &pp->recording;
     if (pp->input->unknowns)
-        unknowns_count_braces(pp);
+        count_braces(pp);
     if (!recording->is_on)
         return;
     PassageStore *store = header_cache_passages(pp->input->headers);

@@ -1,0 +1,112 @@
+#include "source/preprocessor/state.h"
+
+void preprocessor_stop(Preprocessor *pp, const Token *at, const char *reason)
+{
+    if (!pp->result.failure) {
+        pp->result.failure = reason;
+        pp->result.failure_at = at ? *at : (Token){0};
+    }
+    pp->has_stopped = true;
+    pp->recording.is_on = false;
+}
+
+void preprocessor_fail(Preprocessor *pp, const Token *at, const char *reason)
+{
+    if (!pp->input->unknowns)
+        preprocessor_stop(pp, at, reason);
+}
+
+bool preprocessor_count(Preprocessor *pp, size_t count)
+{
+    pp->result.work += count;
+    if (pp->result.work > TOKEN_LIMIT &&
+        (!pp->dialect->is_cxx || pp->input->unknowns || pp->result.work > CXX_TOKEN_LIMIT))
+        preprocessor_stop(pp, NULL, "more tokens than the limit");
+    return !pp->has_stopped;
+}
+
+static void *with_more_room(const Preprocessor *pp, const void *items, size_t count,
+                            size_t item_size)
+{
+    void *grown = arena_alloc(pp->lasting, pp->atom_room, item_size);
+    return count ? memcpy(grown, items, count * item_size) : grown;
+}
+
+void preprocessor_make_room(Preprocessor *pp)
+{
+    const size_t count = atom_count(), old = pp->atom_room;
+    if (count <= old)
+        return;
+    pp->atom_room = 2 * count;
+    pp->macros = with_more_room(pp, pp->macros, old, sizeof *pp->macros);
+    pp->is_expanding = with_more_room(pp, pp->is_expanding, old, sizeof *pp->is_expanding);
+    pp->knowledge = with_more_room(pp, pp->knowledge, old, sizeof *pp->knowledge);
+    pp->marks = with_more_room(pp, pp->marks, old, sizeof *pp->marks);
+}
+
+void preprocessor_record_lookup(Preprocessor *pp, Atom name, bool is_tested)
+{
+    const MacroState state = macro_state(pp, name);
+    const bool is_plain = !state.macro && !is_tested;
+    /* The number of a recording is even for a name that was only seen not to be a macro. */
+    const uint32_t mark = 2 * pp->recording_number + !is_plain;
+    if (pp->marks[name] >= mark)
+        return;
+    pp->marks[name] = mark;
+    pp->recording.is_on &= !(state.macro && state.macro->is_transient);
+    vec_push(pp->lasting, &pp->looked_up, (LookedUp){state, is_plain});
+}
+
+void preprocessor_define(Preprocessor *pp, Atom name, const Macro *macro)
+{
+    if (!pp->macros[name])
+        vec_push(pp->lasting, &pp->defined, name);
+    if (pp->recording.is_on) {
+        pp->marks[name] = 2 * pp->recording_number + 1;
+        vec_push(pp->lasting, &pp->changed, name);
+    }
+    pp->macros[name] = macro;
+}
+
+Token preprocessor_make_token(Preprocessor *pp, const Token *site, TokenKind kind, const char *text,
+                              size_t length)
+{
+    const Token token = {atom_intern(text, length), site->line, site->file, (uint8_t)kind,
+                         site->flags & (TOKEN_AFTER_SPACE | TOKEN_CONDITIONS)};
+    if (!token.atom)
+        preprocessor_stop(pp, site, "more distinct tokens than the limit");
+    preprocessor_count(pp, length / sizeof token);
+    preprocessor_make_room(pp);
+    return token;
+}
+
+Token preprocessor_string_token(Preprocessor *pp, const Token *site, const char *contents)
+{
+    Arena *arena = pp->arena;
+    const char *text =
+        str_format(arena, "\"%s\"",
+                   str_replace(arena, str_replace(arena, contents, "\\", "\\\\"), "\"", "\\\""));
+    return preprocessor_make_token(pp, site, TOKEN_STRING, text, strlen(text));
+}
+
+Token preprocessor_path_token(Preprocessor *pp, const Token *site, const char *path)
+{
+    const char *mapped = path;
+    vec_each (map, &pp->input->prefix_maps) {
+        const char *equals = strchr(*map, '=');
+        if (strncmp(path, *map, (size_t)(equals - *map)) == 0)
+            mapped = str_format(pp->arena, "%s%s", equals + 1, path + (equals - *map));
+    }
+    return preprocessor_string_token(pp, site, mapped);
+}
+
+Atom preprocessor_file_name(Preprocessor *pp)
+{
+    OpenFile *open = pp->current;
+    if (!open->name)
+        open->name =
+            preprocessor_path_token(pp, &(Token){0},
+                                    included_path(pp->arena, &pp->result.files.at[open->number]))
+                .atom;
+    return open->name;
+}
