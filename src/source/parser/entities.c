@@ -123,12 +123,13 @@ Entity *declare_entity(Parser *p, const Specifiers *specifiers, const Declarator
     const Type *type = declarator->type;
     const bool is_function = type->kind == TYPE_FUNCTION;
     Entity *entity = entity_named(p, declarator->name->atom);
-    if (p->has_unknowns)
-        summary_note(p, (Declared){entity->name, label, attributes->alias, attributes->version,
-                                   entity->uses, (uint16_t)attributes->flags, NAME_ENTITY,
-                                   (uint8_t)specifiers->storage, is_function, is_definition,
-                                   specifiers->is_inline, specifiers->is_uncertain});
-    else
+    if (p->is_summarizing)
+        vec_push(p->lasting, &p->declared,
+                 (Declared){entity->name, label, attributes->alias, attributes->version,
+                            entity->uses, (uint16_t)attributes->flags, NAME_ENTITY,
+                            (uint8_t)specifiers->storage, is_function, is_definition,
+                            specifiers->is_inline, specifiers->is_uncertain});
+    if (!p->has_unknowns)
         check_specifiers(p, specifiers, declarator);
     if (entity->name == WORD_MAIN)
         check_main(p, specifiers, type);

@@ -164,7 +164,7 @@ static Operand read_binary(Parser *p, unsigned least_precedence)
     return left;
 }
 
-Operand read_conditional(Parser *p)
+static Operand read_conditional(Parser *p)
 {
     Operand test = read_binary(p, 1);
     if (!accept_token(p, '?'))

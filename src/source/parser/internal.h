@@ -5,58 +5,6 @@
 
 #include "source/parser/state.h"
 
-/* parse.c */
-
-/* The compiler may refuse the unit, or do what is not modelled here. */
-_Noreturn void parser_give_up(Parser *p, const char *reason);
-
-/* With unknown macros no check is made, so what follows one must not depend on it to be safe. */
-static inline void require(Parser *p, bool holds, const char *reason)
-{
-    if (!holds && !p->has_unknowns)
-        parser_give_up(p, reason);
-}
-
-static inline const Token *expect(Parser *p, unsigned class)
-{
-    if (p->class != class)
-        parser_give_up(p, "a syntax error");
-    return advance(p);
-}
-
-/* Around each recursion. */
-static inline void enter_nesting(Parser *p)
-{
-    if (++p->nesting > NESTING_LIMIT)
-        parser_give_up(p, "deeper nesting than the limit");
-}
-
-static inline void leave_nesting(Parser *p)
-{
-    p->nesting--;
-}
-
-static inline bool is_gcc(const Parser *p)
-{
-    return p->dialect->family == FAMILY_GCC;
-}
-
-/* Whether it is at least that version of gcc, or of clang. */
-static inline bool compiler_is_since(const Parser *p, unsigned gcc_version, unsigned clang_version)
-{
-    return p->dialect->version >= (is_gcc(p) ? gcc_version : clang_version);
-}
-
-static inline void require_unless_forbidden(Parser *p, unsigned construct)
-{
-    require(p, !(p->dialect->forbidden & construct), "a warning that is an error");
-}
-
-/* An atom that may be new, with room for it in the parser's tables. */
-Atom parser_atom(Parser *p, const char *text, size_t length);
-/* Passes the brackets that open here, with all that is between them. */
-void skip_brackets(Parser *p);
-
 /* recovery.c, for a unit with unknown macros */
 
 /* Calls READ, and if that gives up, passes over the declaration or statement that it was at. */
@@ -71,8 +19,6 @@ bool pass_unknown_attribute(Parser *p, bool is_after_declarator);
 
 /* The parser stands at its first token, between two declarations. */
 void read_passage(Parser *p, const PassageUse *use);
-/* With the uses that the entity has had so far. */
-void summary_note(Parser *p, Declared declared);
 
 /* text_symbols.c */
 
@@ -116,8 +62,6 @@ void read_specifiers(Parser *p, Specifiers *specifiers);
 /* Those of a member or a type name, which have no storage class. */
 void read_type_specifiers(Parser *p, Specifiers *specifiers);
 void read_parameter_specifiers(Parser *p, Specifiers *specifiers);
-/* The QUALIFIER_* of a keyword, or 0. */
-unsigned qualifier_of(unsigned class);
 const Type *apply_qualifiers(Parser *p, const Type *type, unsigned qualifiers);
 void define_builtin_types(Parser *p);
 
@@ -194,7 +138,6 @@ void add_late_directive(Parser *p, LateDirective directive);
 
 Operand read_expression(Parser *p);
 Operand read_assignment(Parser *p);
-Operand read_conditional(Parser *p);
 Operand read_unevaluated(Parser *p, Operand (*read)(Parser *));
 /* One whose value is known. */
 Operand read_integer_constant(Parser *p);

@@ -21,7 +21,7 @@ libcudaprobe_la_SOURCES += \
     %D%/recovery.c \
     %D%/scope.c \
     %D%/specifiers.c \
-    %D%/state.h \
+    %D%/state.c %D%/state.h \
     %D%/statements.c \
     %D%/summaries.c \
     %D%/symbol_table.c \

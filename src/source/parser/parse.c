@@ -12,50 +12,6 @@ Parser *parser_create(Arena *arena)
     return p;
 }
 
-_Noreturn void parser_give_up(Parser *p, const char *reason)
-{
-    p->result.failure = reason;
-    p->result.failure_at =
-        p->token->kind || p->token == p->unit->tokens.at ? *p->token : p->token[-1];
-    longjmp(*p->escape, 1);
-}
-
-static void make_room(Parser *p)
-{
-    const size_t count = atom_count(), old = p->atom_room;
-    if (count <= old)
-        return;
-    p->atom_room = 2 * count;
-    NameSlot *names = arena_array(p->lasting, NameSlot, p->atom_room);
-    uint8_t *classes = arena_array(p->lasting, uint8_t, p->atom_room);
-    vec_each (name, &p->named)
-        names[*name] = p->names[*name];
-    p->names = names;
-    p->classes = old ? memcpy(classes, p->classes, old) : classes;
-}
-
-Atom parser_atom(Parser *p, const char *text, size_t length)
-{
-    const Atom atom = atom_intern(text, length);
-    if (!atom)
-        parser_give_up(p, "an empty name, or more distinct tokens than the limit");
-    make_room(p);
-    return atom;
-}
-
-void skip_brackets(Parser *p)
-{
-    size_t depth = 0;
-    do {
-        const unsigned class = p->class;
-        depth += class == '(' || class == '[' || class == '{';
-        if (!class || !depth)
-            parser_give_up(p, "a syntax error");
-        depth -= class == ')' || class == ']' || class == '}';
-        advance(p);
-    } while (depth);
-}
-
 static void start_unit(Parser *p, Arena *arena, const Preprocessed *unit, const Dialect *dialect)
 {
     vec_each (name, &p->named)
@@ -69,7 +25,7 @@ static void start_unit(Parser *p, Arena *arena, const Preprocessed *unit, const 
     p->dialect = dialect;
     p->token = unit->tokens.at;
     p->last_entity = &p->entities;
-    make_room(p);
+    parser_grow_tables(p);
 }
 
 static void read_unit(Parser *p)

@@ -20,11 +20,6 @@ bool starts_specifiers(const Parser *p, const Token *token)
                : class >= KEYWORD_TYPEDEF && class <= KEYWORD_AUTO_TYPE;
 }
 
-unsigned qualifier_of(unsigned class)
-{
-    return class >= KEYWORD_CONST && class <= KEYWORD_ATOMIC ? 1U << (class - KEYWORD_CONST) : 0;
-}
-
 const Type *apply_qualifiers(Parser *p, const Type *type, unsigned qualifiers)
 {
     if (!qualifiers)

@@ -305,3 +305,61 @@ static inline bool accept_token(Parser *p, unsigned class)
         advance(p);
     return is_next;
 }
+
+/* The QUALIFIER_* of a keyword, or 0. */
+static inline unsigned qualifier_of(unsigned class)
+{
+    return class >= KEYWORD_CONST && class <= KEYWORD_ATOMIC ? 1U << (class - KEYWORD_CONST) : 0;
+}
+
+/* The compiler may refuse the unit, or do what is not modelled here. */
+_Noreturn void parser_give_up(Parser *p, const char *reason);
+
+/* With unknown macros no check is made, so what follows one must not depend on it to be safe. */
+static inline void require(Parser *p, bool holds, const char *reason)
+{
+    if (!holds && !p->has_unknowns)
+        parser_give_up(p, reason);
+}
+
+static inline const Token *expect(Parser *p, unsigned class)
+{
+    if (p->class != class)
+        parser_give_up(p, "a syntax error");
+    return advance(p);
+}
+
+/* Around each recursion. */
+static inline void enter_nesting(Parser *p)
+{
+    if (++p->nesting > NESTING_LIMIT)
+        parser_give_up(p, "deeper nesting than the limit");
+}
+
+static inline void leave_nesting(Parser *p)
+{
+    p->nesting--;
+}
+
+static inline bool is_gcc(const Parser *p)
+{
+    return p->dialect->family == FAMILY_GCC;
+}
+
+/* Whether it is at least that version of gcc, or of clang. */
+static inline bool compiler_is_since(const Parser *p, unsigned gcc_version, unsigned clang_version)
+{
+    return p->dialect->version >= (is_gcc(p) ? gcc_version : clang_version);
+}
+
+static inline void require_unless_forbidden(Parser *p, unsigned construct)
+{
+    require(p, !(p->dialect->forbidden & construct), "a warning that is an error");
+}
+
+/* Makes the tables that are indexed by atom large enough for every atom that exists. */
+void parser_grow_tables(Parser *p);
+/* An atom that may be new, with room for it in the parser's tables. */
+Atom parser_atom(Parser *p, const char *text, size_t length);
+/* Passes the brackets that open here, with all that is between them. */
+void skip_brackets(Parser *p);

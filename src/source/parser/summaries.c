@@ -5,17 +5,9 @@
  */
 #include "source/parser/internal.h"
 
-typedef struct {
-    VEC(Declared) declared;
-} Summary;
+typedef VEC(Declared) Summary;
 
 static const Type unknown_function = {basic_types, .kind = TYPE_FUNCTION};
-
-void summary_note(Parser *p, Declared declared)
-{
-    if (p->is_summarizing)
-        vec_push(p->lasting, &p->declared, declared);
-}
 
 static void repeat_entity(Parser *p, const Declared *declared, const Token *first)
 {
@@ -37,7 +29,7 @@ static void repeat_entity(Parser *p, const Declared *declared, const Token *firs
 
 static void repeat(Parser *p, const Summary *summary)
 {
-    vec_each (declared, &summary->declared) {
+    vec_each (declared, summary) {
         if (declared->kind == NAME_ENTITY)
             repeat_entity(p, declared, p->token);
         else
@@ -74,9 +66,8 @@ static const Summary *summarize(Parser *p, const Declaration *before)
             vec_push(p->lasting, &p->declared,
                      (Declared){each->name, .kind = each->kind,
                                 .is_function = each->type->kind == TYPE_FUNCTION});
-    summary->declared.at = p->declared.at;
-    summary->declared.len = p->declared.len;
-    vec_move(arena, &summary->declared);
+    *summary = (Summary){p->declared.at, .len = p->declared.len};
+    vec_move(arena, summary);
     return summary;
 }
 

@@ -4,12 +4,7 @@
  */
 #include "source/parser/internal.h"
 
-typedef struct {
-    Entity *entity;
-    Token place;
-} Reached;
-
-typedef VEC(Reached) ReachedList;
+typedef VEC(EntityUse) EntityUses;
 
 static void add_definition(const Parser *p, TextSymbols *symbols, Atom name)
 {
@@ -38,11 +33,12 @@ static void add_definitions(const Parser *p, TextSymbols *symbols)
 }
 
 /* FROM has the conditions of the user, and for shared uses the number of their file. */
-static void follow(Parser *p, ReachedList *reached, const EntityUse *uses, Token from,
+static void follow(Parser *p, EntityUses *reached, const EntityUse *uses, Token from,
                    bool is_certain)
 {
     for (const EntityUse *use = uses; use; use = use->next) {
-        Reached to = {use->entity ? use->entity : entity_named(p, use->place.atom), use->place};
+        EntityUse to = {.entity = use->entity ? use->entity : entity_named(p, use->place.atom),
+                        use->place};
         to.place.flags |= from.flags;
         to.place.file = use->entity ? to.place.file : from.file;
         if (to.entity->is_reached || (is_certain && to.place.flags & TOKEN_IS_UNCERTAIN))
@@ -53,10 +49,10 @@ static void follow(Parser *p, ReachedList *reached, const EntityUse *uses, Token
 }
 
 /* Follows the certain uses, or with IS_CERTAIN false all others. */
-static void follow_uses(Parser *p, ReachedList *reached, bool is_certain)
+static void follow_uses(Parser *p, EntityUses *reached, bool is_certain)
 {
     for (size_t i = 0; i < reached->len; i++) {
-        Reached from = reached->at[i];
+        EntityUse from = reached->at[i];
         follow(p, reached, from.entity->uses, from.place, is_certain);
         for (const SharedUses *shared = from.entity->shared_uses; shared; shared = shared->next) {
             from.place.file = shared->file;
@@ -68,12 +64,12 @@ static void follow_uses(Parser *p, ReachedList *reached, bool is_certain)
 TextSymbols build_text_symbols(Parser *p)
 {
     TextSymbols symbols = {.unread = p->unread};
-    ReachedList reached = {0};
+    EntityUses reached = {0};
     add_definitions(p, &symbols);
     for (Entity *entity = p->entities; entity; entity = entity->next) {
         entity->is_reached = !entity->is_internal && entity_is_emitted(p, entity);
         if (entity->is_reached)
-            vec_push(p->arena, &reached, (Reached){.entity = entity});
+            vec_push(p->arena, &reached, (EntityUse){.entity = entity});
     }
     follow_uses(p, &reached, true);
     follow_uses(p, &reached, false);

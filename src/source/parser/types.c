@@ -2,7 +2,7 @@
 
 #include <sys/param.h>
 
-enum { POINTER_SIZE = 8, DEEPEST_COMPARISON = 16 };
+enum { POINTER_SIZE = 8, MOST_FUNCTION_COMPARISONS = 256 };
 
 /* The length of a basic type is its size. */
 #define BASIC(name, size) [TYPE_##name] = {basic_types, .length = (size), .kind = TYPE_##name}
@@ -121,7 +121,8 @@ const Type *type_unqualified(Region *region, const Type *type)
                                                              : with_qualifiers(region, type, 0);
 }
 
-const Type *type_promoted(const Type *type)
+/* Applies the default argument promotions. */
+static const Type *type_promoted(const Type *type)
 {
     const TypeKind kind = type_arithmetic_kind(type);
     return kind == TYPE_FLOAT                     ? basic_type(TYPE_DOUBLE)
@@ -176,7 +177,7 @@ static bool match(const Type *a, const Type *b, unsigned *budget)
 
 bool types_match(const Type *a, const Type *b)
 {
-    unsigned budget = DEEPEST_COMPARISON * DEEPEST_COMPARISON;
+    unsigned budget = MOST_FUNCTION_COMPARISONS;
     return match(a, b, &budget);
 }
 

@@ -161,8 +161,6 @@ Type *type_derived(Region *region, TypeKind kind, const Type *base);
 const Type *type_array(Region *region, const Type *element, uint64_t length);
 const Type *type_qualified(Region *region, const Type *type, unsigned qualifiers);
 const Type *type_unqualified(Region *region, const Type *type);
-/* As an argument that has no prototype is passed. */
-const Type *type_promoted(const Type *type);
 
 bool types_are_compatible(const Type *a, const Type *b);
 /* The same, whatever qualifiers they have themselves. _Atomic is none in this sense. */
