@@ -11,15 +11,15 @@ bool names_cuda(const char *name)
     return false;
 }
 
-bool names_include_guard(const char *macro)
+bool is_include_guard_name(const char *macro)
 {
     return name_matches(macro, "*_H *_H_ *_H__ *_HPP *_CUH *_INCLUDED") && !strstr(macro, "HAVE_");
 }
 
 /* Those with two underscores in front are the compiler's. */
-bool names_cuda_condition(const char *macro)
+bool is_cuda_condition_macro(const char *macro)
 {
-    return names_cuda(macro) && !names_include_guard(macro) && !str_starts(macro, "__");
+    return names_cuda(macro) && !is_include_guard_name(macro) && !str_starts(macro, "__");
 }
 
 bool names_lack_of_cuda(const char *macro)
@@ -29,7 +29,7 @@ bool names_lack_of_cuda(const char *macro)
 
 bool names_cuda_switch(const char *macro)
 {
-    return names_cuda_condition(macro) && !name_matches(macro, "*DONT* *SKIP* *FAKE* *STUB*") &&
+    return is_cuda_condition_macro(macro) && !name_matches(macro, "*DONT* *SKIP* *FAKE* *STUB*") &&
            name_matches(
                macro,
                "*CUDA *CUDA_ *CUDA_SUPPORT *CUDA_ENABLED *CUDA_ENABLE *CUDA_DISABLE *CUDA_DISABLED *CUDA_FOUND "

@@ -14,7 +14,7 @@ typedef struct {
     bool is_defined, is_declared, is_member, is_extern_c, is_function;
     bool is_reached;
     size_t local_in; /* 1 + the last entry in whose body it is a local variable */
-} Namesakes;
+} NameInfo;
 
 typedef struct {
     size_t entry;
@@ -30,22 +30,22 @@ typedef struct {
     bool is_linkage_unknown; /* a macro or header that was not read may say extern "C" */
 } SymbolWalk;
 
-static Namesakes *namesakes_of(const SymbolWalk *walk, Atom name)
+static NameInfo *find_name(const SymbolWalk *walk, Atom name)
 {
     const MapEntry *entry = map_find(&walk->by_name, atom_text(name), atom_length(name));
     return entry ? entry->value : NULL;
 }
 
-static SymbolForm form_of(const SymbolWalk *walk, const Namesakes *namesakes, Atom name)
+static SymbolForm form_of(const SymbolWalk *walk, const NameInfo *info, Atom name)
 {
-    return namesakes->is_extern_c || name == WORD_MAIN           ? FORM_PLAIN
-           : walk->is_linkage_unknown || !namesakes->is_function ? FORM_UNKNOWN
-                                                                 : FORM_MANGLED;
+    return info->is_extern_c || name == WORD_MAIN           ? FORM_PLAIN
+           : walk->is_linkage_unknown || !info->is_function ? FORM_UNKNOWN
+                                                            : FORM_MANGLED;
 }
 
-static bool is_declared_in(const SymbolWalk *walk, const Namesakes *namesakes, Atom scope)
+static bool is_declared_in(const SymbolWalk *walk, const NameInfo *info, Atom scope)
 {
-    vec_each (number, &namesakes->entries)
+    vec_each (number, &info->entries)
         if (walk->outline->entries.at[*number].scope == scope)
             return true;
     return false;
@@ -61,20 +61,19 @@ static bool declares_variable(const Token *word)
                                  (type->atom < KEYWORD_ALIGNOF || type->atom > KEYWORD_WHILE));
 }
 
-static void reach(SymbolWalk *walk, Namesakes *namesakes, Token use)
+static void reach(SymbolWalk *walk, NameInfo *info, Token use)
 {
-    namesakes->is_reached = true;
-    vec_each (number, &namesakes->entries)
+    info->is_reached = true;
+    vec_each (number, &info->entries)
         if (walk->outline->entries.at[*number].kind == ENTRY_LOCAL)
-            vec_push(walk->arena, &walk->bodies,
-                     (ReachedBody){*number,
-                                   use.flags |
-                                       (namesakes->entries.len > 2 ? TOKEN_IN_UNKNOWN_BRANCH : 0)});
-    if (namesakes->is_declared && !namesakes->is_defined)
+            vec_push(
+                walk->arena, &walk->bodies,
+                (ReachedBody){*number,
+                              use.flags | (info->entries.len > 2 ? TOKEN_IN_UNKNOWN_BRANCH : 0)});
+    if (info->is_declared && !info->is_defined)
         vec_push(walk->arena, &walk->symbols.references,
                  (TextReference){use.atom, use, true,
-                                 namesakes->is_member ? FORM_UNKNOWN
-                                                      : form_of(walk, namesakes, use.atom)});
+                                 info->is_member ? FORM_UNKNOWN : form_of(walk, info, use.atom)});
 }
 
 static void read_body(SymbolWalk *walk, ReachedBody body, bool is_certain)
@@ -83,20 +82,19 @@ static void read_body(SymbolWalk *walk, ReachedBody body, bool is_certain)
     for (const Token *word = place->name + 1; word < place->body.end; word++) {
         if ((word->atom == KEYWORD_SIZEOF || word->atom == WORD_DECLTYPE) && word[1].atom == '(')
             word = token_after_group(word + 1, place->body.end) - 1;
-        Namesakes *namesakes =
-            word->kind == TOKEN_IDENTIFIER ? namesakes_of(walk, word->atom) : NULL;
-        if (!namesakes || namesakes->is_reached || word[-1].atom == '.' ||
-            word[-1].atom == MARK_ARROW)
+        NameInfo *info = word->kind == TOKEN_IDENTIFIER ? find_name(walk, word->atom) : NULL;
+        if (!info || info->is_reached || word[-1].atom == '.' || word[-1].atom == MARK_ARROW)
             continue;
         if (word < place->body.first || declares_variable(word))
-            namesakes->local_in = body.entry + 1;
+            info->local_in = body.entry + 1;
         Token use = *word;
         use.flags = (use.flags & TOKEN_CONDITIONS) | body.conditions;
-        const bool is_meant = word[-1].atom == MARK_SCOPE && word[-2].kind == TOKEN_IDENTIFIER
-                                  ? is_declared_in(walk, namesakes, word[-2].atom)
-                                  : namesakes->local_in != body.entry + 1 && !namesakes->is_member;
-        if (is_meant && !(is_certain && use.flags & TOKEN_IS_UNCERTAIN))
-            reach(walk, namesakes, use);
+        const bool refers_to_entry =
+            word[-1].atom == MARK_SCOPE && word[-2].kind == TOKEN_IDENTIFIER
+                ? is_declared_in(walk, info, word[-2].atom)
+                : info->local_in != body.entry + 1 && !info->is_member;
+        if (refers_to_entry && !(is_certain && use.flags & TOKEN_IS_UNCERTAIN))
+            reach(walk, info, use);
     }
 }
 
@@ -104,15 +102,15 @@ static void index_entries(SymbolWalk *walk, const Preprocessed *unit)
 {
     for (size_t i = 0; i < walk->outline->entries.len; i++) {
         const OutlineEntry *entry = &walk->outline->entries.at[i];
-        Namesakes *namesakes =
-            map_obtain(walk->arena, &walk->by_name, token_text(&entry->name), Namesakes);
-        vec_push(walk->arena, &namesakes->entries, i);
-        namesakes->is_defined |= entry->kind != ENTRY_DECLARATION || entry->is_template ||
-                                 unit->files.at[entry->name.file].is_system;
-        namesakes->is_declared |= entry->kind == ENTRY_DECLARATION;
-        namesakes->is_member |= entry->is_member;
-        namesakes->is_extern_c |= entry->is_extern_c && !entry->is_member;
-        namesakes->is_function |= entry->is_function;
+        NameInfo *info =
+            map_obtain(walk->arena, &walk->by_name, token_text(&entry->name), NameInfo);
+        vec_push(walk->arena, &info->entries, i);
+        info->is_defined |= entry->kind != ENTRY_DECLARATION || entry->is_template ||
+                            unit->files.at[entry->name.file].is_system;
+        info->is_declared |= entry->kind == ENTRY_DECLARATION;
+        info->is_member |= entry->is_member;
+        info->is_extern_c |= entry->is_extern_c && !entry->is_member;
+        info->is_function |= entry->is_function;
     }
     walk->is_linkage_unknown = unit->lost_headers.len;
     vec_each (token, &unit->tokens)
@@ -148,7 +146,7 @@ TextSymbols cxx_symbols(Arena *arena, const Preprocessed *unit)
             continue;
         if (entry->kind == ENTRY_DEFINITION || (entry->is_inline && !entry->name.file))
             vec_push(arena, &walk.symbols.definitions,
-                     (TextDefinition){name, form_of(&walk, namesakes_of(&walk, name), name)});
+                     (TextDefinition){name, form_of(&walk, find_name(&walk, name), name)});
         else if (may_construct_variable(entry, outline->places.at[i].name))
             vec_push(arena, &walk.symbols.definitions, (TextDefinition){name, FORM_UNKNOWN});
         if (entry->kind == ENTRY_DEFINITION && !entry->is_template)

@@ -16,23 +16,23 @@ static size_t length_before(const char *path, const char *tail)
 
 NamedHeader header_named(const Map *by_name, const char *includer, const char *name)
 {
-    const Strings *namesakes = *path_extension(name) ? map_get(by_name, path_base(name)) : NULL;
+    const Strings *candidates = *path_extension(name) ? map_get(by_name, path_base(name)) : NULL;
     const size_t own_folder = (size_t)(path_base(includer) - includer);
     NamedHeader best = {0};
-    size_t best_nearness = 0;
+    size_t best_common = 0;
     while (str_starts(name, "../") || str_starts(name, "./"))
         name = strchr(name, '/') + 1;
-    for (size_t i = 0; namesakes && i < namesakes->len; i++) {
-        const char *path = namesakes->at[i];
+    for (size_t i = 0; candidates && i < candidates->len; i++) {
+        const char *path = candidates->at[i];
         const size_t before = length_before(path, name), common = str_common_length(path, includer);
         if (before == SIZE_MAX || str_eq(path, includer))
             continue;
         if (before == own_folder && common >= own_folder)
             return (NamedHeader){path, true};
         best.is_only_one = !best.path;
-        if (!best.path || common > best_nearness) {
+        if (!best.path || common > best_common) {
             best.path = path;
-            best_nearness = common;
+            best_common = common;
         }
     }
     return best;

@@ -86,14 +86,15 @@ static OutlineEntry *add_entry(OutlineReader *reader, EntryKind kind, EntryPlace
 
 static EntryKind kind_of(const Statement *statement, const Declarator *found)
 {
-    const bool is_given = statement->body.first || found->initializer.first || statement->is_alias;
+    const bool has_definition =
+        statement->body.first || found->initializer.first || statement->is_alias;
     if (statement->block->kind == BLOCK_RECORD)
-        return is_given || statement->is_type ? ENTRY_LOCAL : ENTRY_DECLARATION;
+        return has_definition || statement->is_type ? ENTRY_LOCAL : ENTRY_DECLARATION;
     if (statement->is_static || statement->is_inline || statement->is_type ||
         statement->block->is_anonymous_namespace)
         return ENTRY_LOCAL;
-    return is_given || (!found->is_function && !statement->is_extern) ? ENTRY_DEFINITION
-                                                                      : ENTRY_DECLARATION;
+    return has_definition || (!found->is_function && !statement->is_extern) ? ENTRY_DEFINITION
+                                                                            : ENTRY_DECLARATION;
 }
 
 static void add_declarator(OutlineReader *reader, const Statement *statement,
@@ -188,25 +189,25 @@ static const Token *read_declarator(OutlineReader *reader, const Token *token, c
                                     Declarator *found)
 {
     while (token < end && token->atom != ',') {
-        const Atom mark = token->atom;
+        const Atom atom = token->atom;
         if (token->kind == TOKEN_IDENTIFIER && !found->initializer.first) {
             if (found->name && !found->is_complete && !is_attribute(token))
                 found->qualifier = NULL; /* it was the type's */
             token = read_word(reader, token, end, found);
             continue;
         }
-        if (mark == ':' && found->is_function) /* a constructor's initializers */
+        if (atom == ':' && found->is_function) /* a constructor's initializers */
             return end;
         const Token *next = step_over(token, end);
-        if (mark == '(' && !found->is_complete)
+        if (atom == '(' && !found->is_complete)
             *found = (Declarator){pointer_name(token, next), .has_type = true,
                                   .is_function = token + 1 < end && token[1].atom != '*'};
-        else if (mark == '{' && !found->initializer.first && !found->name) /* the body of a type */
+        else if (atom == '{' && !found->initializer.first && !found->name) /* the body of a type */
             *found = (Declarator){.type = found->type, .has_type = true};
-        else if ((mark == '=' || mark == '{') && !found->initializer.first)
+        else if ((atom == '=' || atom == '{') && !found->initializer.first)
             found->initializer.first = token;
         found->initializer.end = found->initializer.first ? next : NULL;
-        found->is_complete |= mark == '(' || mark == '=' || (mark == '[' && found->name);
+        found->is_complete |= atom == '(' || atom == '=' || (atom == '[' && found->name);
         token = next;
     }
     return token;
@@ -335,20 +336,20 @@ static void read_block(OutlineReader *reader, TokenRange tokens, const Block *bl
     const Token *first = tokens.first;
     bool is_in_initializer = false, has_braces = false;
     for (const Token *token = first, *next; token < tokens.end; token = next) {
-        const Atom mark = token->atom, previous = token > first ? token[-1].atom : ATOM_NONE;
+        const Atom atom = token->atom, previous = token > first ? token[-1].atom : ATOM_NONE;
         next = token->atom == WORD_TEMPLATE ? step_over(token, tokens.end)
                                             : token_after_group(token, tokens.end);
-        is_in_initializer |= mark == '=' && previous != WORD_OPERATOR;
-        if (mark == ';')
+        is_in_initializer |= atom == '=' && previous != WORD_OPERATOR;
+        if (atom == ';')
             read_statement(reader, (Statement){first, token, .block = block});
         const bool has_ended =
-            mark == ';' || mark == '}' ||
-            (mark == ':' && previous >= WORD_PUBLIC && previous <= WORD_PRIVATE) ||
-            (mark == '{' && !is_in_initializer && !(has_braces && previous == ',') &&
+            atom == ';' || atom == '}' ||
+            (atom == ':' && previous >= WORD_PUBLIC && previous <= WORD_PRIVATE) ||
+            (atom == '{' && !is_in_initializer && !(has_braces && previous == ',') &&
              read_braces(reader, first, (TokenRange){token, next}, block));
         first = has_ended ? next : first;
         is_in_initializer &= !has_ended;
-        has_braces = !has_ended && (has_braces || mark == '{');
+        has_braces = !has_ended && (has_braces || atom == '{');
     }
 }
 

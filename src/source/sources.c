@@ -35,9 +35,9 @@ static Source *add_source(Sources *sources, const char *path)
     vec_push(arena, &sources->all, source);
     map_put(arena, &sources->by_path, path, source);
     const char *base = path_base(path);
-    Strings *namesakes =
+    Strings *same_name =
         map_obtain(arena, &sources->by_name, is_template ? path_stem(arena, base) : base, Strings);
-    vec_push(arena, namesakes, path);
+    vec_push(arena, same_name, path);
     SourceList *neighbours = map_obtain(arena, &sources->by_dir, path_dir(arena, path), SourceList);
     vec_push(arena, neighbours, source);
     return source;
@@ -220,10 +220,11 @@ UseSite use_site_for(const Sources *sources, const Source *user, const char *nam
     UseSite best = {use ? user : NULL, use ? use->line : 0};
     for (size_t i = 0; !use && i < sources->all.len; i++) {
         Source *source = sources->all.at[i];
-        const Token *its = source->includers.len ? file_outline_use(&source->outline, word) : NULL;
-        if (its && (!best.source || its->flags & TOKEN_UNDER_CUDA) &&
+        const Token *header_use =
+            source->includers.len ? file_outline_use(&source->outline, word) : NULL;
+        if (header_use && (!best.source || header_use->flags & TOKEN_UNDER_CUDA) &&
             source_sees(sources, user, source))
-            best = (UseSite){source, its->line};
+            best = (UseSite){source, header_use->line};
     }
     return best;
 }

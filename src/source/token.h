@@ -23,7 +23,7 @@ enum {
     TOKEN_NEVER_EXPANDS = 1 << 2, /* it names a macro, and was met inside that macro's expansion */
     /* In the body of a macro only. */
     TOKEN_IS_PASTED_TO_NEXT = 1 << 3,
-    TOKEN_IS_QUOTED = 1 << 4,
+    TOKEN_IS_STRINGIZED = 1 << 4,
     /* Anywhere else, where some macros are unknown. */
     TOKEN_HAS_ALTERNATIVE = 1 << 3, /* its unknown branch is one of several */
     TOKEN_IN_UNKNOWN_BRANCH = 1 << 5,

@@ -49,8 +49,8 @@ typedef enum {
     REQUEST_RESUME, /* the value is a Resumption */
     REQUEST_SIGNAL, /* the value goes to that process and its descendants */
     /* These are acknowledged with an errno, or 0. */
-    REQUEST_ATTACH,   /* a thread of ours. With a value of 1, what it starts is the build */
-    REQUEST_WORK_FOR, /* a thread of ours joins the recipe of the process that is the value */
+    REQUEST_ATTACH,      /* a thread of ours. With a value of 1, what it starts is the build */
+    REQUEST_JOIN_RECIPE, /* a thread of ours joins the recipe of the process that is the value */
     /* Sends the value to the build's processes, or with a status to all, and awaits their end. */
     REQUEST_STOP,
     REQUEST_LISTEN, /* comes with the listener for notifications, and is acknowledged */

@@ -6,7 +6,6 @@ libcudaprobe_la_SOURCES += \
     %D%/tracee.c %D%/tracee.h \
     %D%/tracer.c %D%/tracer.h \
     %D%/tracer_process.c %D%/tracer_process.h \
-    %D%/view/answers.c %D%/view/answers.h \
     %D%/view/call.c %D%/view/call.h \
     %D%/view/calls.c %D%/view/calls.h \
     %D%/view/changes.c %D%/view/changes.h \
@@ -16,6 +15,7 @@ libcudaprobe_la_SOURCES += \
     %D%/view/overlay.c %D%/view/overlay.h \
     %D%/view/provenance.c %D%/view/provenance.h \
     %D%/view/query.h \
+    %D%/view/query_handler.c %D%/view/query_handler.h \
     %D%/view/reading.c %D%/view/reading.h \
     %D%/view/recording.c %D%/view/recording.h \
     %D%/view/saved.c %D%/view/saved.h \

@@ -24,7 +24,7 @@ static long query(ViewQuery what, const void *buffer, size_t size)
 }
 
 /* A sandbox around us may allow ptrace, and still keep the tracer from doing its work. */
-static bool is_served(void)
+static bool redirection_works(void)
 {
     return query(QUERY_STOP_RECORDING, NULL, 0) == 0 && access("/proc/self/cwd/", F_OK) == 0 &&
            access("/", F_OK) == 0;
@@ -44,7 +44,7 @@ static bool enter_view(Tracer *tracer, Error *error)
     const int listener = notifications_start();
     if (listener >= 0)
         tracer_listen(tracer, listener);
-    return is_served() || fail(error, "system calls cannot be redirected here");
+    return redirection_works() || fail(error, "system calls cannot be redirected here");
 }
 
 static void *run_inside(void *data)
@@ -107,7 +107,7 @@ bool view_stop_recording(Arena *arena, FileAccesses *accesses)
 
 bool view_inputs_hold(const char *inputs, size_t size)
 {
-    return query(QUERY_INPUTS_HOLD, inputs, size) == 1;
+    return query(QUERY_INPUTS_UNCHANGED, inputs, size) == 1;
 }
 
 Strings view_input_paths(Arena *arena, const Buffer *inputs)
@@ -149,7 +149,7 @@ Strings view_examined_files(Arena *arena)
 
 Strings view_unmade_files(Arena *arena)
 {
-    return query_paths(arena, QUERY_UNMADE_FILES);
+    return query_paths(arena, QUERY_MISSING_FILES);
 }
 
 void view_report_messages(void)

@@ -229,12 +229,12 @@ static void report_write(Tracing *tracing, const Task *task)
     }
 }
 
-static void report_call(Tracing *tracing, const Task *task, const char *hindrance)
+static void report_call(Tracing *tracing, const Task *task, const char *limitation)
 {
     ViewRecipe *recipe = task->view.recipe;
-    if (hindrance) {
+    if (limitation) {
         char text[sizeof(Error)];
-        snprintf(text, sizeof text, "%s", hindrance);
+        snprintf(text, sizeof text, "%s", limitation);
         send_event(tracing, EVENT_HINDERED, task->reported_as, 0, (Buffer){text, strlen(text), 0});
     }
     if (recipe && recipe->has_read_binary && !recipe->is_reported) {
@@ -249,16 +249,16 @@ void tracing_handle_notification(Tracing *tracing)
     if (!notification_receive(tracing->listener, &notification))
         return;
     Task *task = tasks_find(&tracing->tasks, notification.pid);
-    const char *hindrance =
+    const char *limitation =
         notification_handle(&notification, &tracing->view, task ? &task->view : NULL);
     if (task)
-        report_call(tracing, task, hindrance);
+        report_call(tracing, task, limitation);
 }
 
 static void handle_filter_stop(Tracing *tracing, Task *task)
 {
     ViewTask *view = &task->view;
-    const char *hindrance = NULL;
+    const char *limitation = NULL;
     bool needs_finish = false;
     if (!tracee_get_call(view->pid, &view->call))
         return; /* it has been killed */
@@ -266,8 +266,8 @@ static void handle_filter_stop(Tracing *tracing, Task *task)
     if (view->call.number == SYS_write || view->call.number == SYS_writev)
         report_write(tracing, task);
     else if (tracing->view.overlay)
-        needs_finish = calls_handle(&tracing->view, view, &hindrance);
-    report_call(tracing, task, hindrance);
+        needs_finish = calls_handle(&tracing->view, view, &limitation);
+    report_call(tracing, task, limitation);
     request(needs_finish ? PTRACE_SYSCALL : PTRACE_CONT, view->pid, 0);
 }
 

@@ -125,7 +125,7 @@ void tracer_listen(Tracer *tracer, int listener)
 
 void tracer_work_for(Tracer *tracer, pid_t pid)
 {
-    ask(tracer, (Request){REQUEST_WORK_FOR, (pid_t)syscall(SYS_gettid), .value = pid});
+    ask(tracer, (Request){REQUEST_JOIN_RECIPE, (pid_t)syscall(SYS_gettid), .value = pid});
 }
 
 static bool take_event(Tracer *tracer, Event *event)

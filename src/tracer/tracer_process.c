@@ -138,7 +138,7 @@ static void serve(TracerProcess *self, const Request *request)
     case REQUEST_ATTACH:
         acknowledge(self, tracing_attach(&self->tracing, request->pid, request->value));
         break;
-    case REQUEST_WORK_FOR:
+    case REQUEST_JOIN_RECIPE:
         join_recipe(task, tasks_find(&self->tracing.tasks, request->value));
         acknowledge(self, 0);
         break;

@@ -231,7 +231,7 @@ static void check_text(Parser *p, Assembly *assembly, const char *text, bool has
     for (size_t i = 0; i < lines.len && !assembly->is_unusual; i++)
         assembly->is_unusual = !is_common_instruction(p, assembly, lines.at[i]);
     if (assembly->is_unusual)
-        note_obstacle(p, "inline assembly");
+        give_up_if_emitted(p, "inline assembly");
 }
 
 /* Passes the ":" before the part of this NUMBER, from 1. Where "::" is one token, it passes two. */
@@ -246,7 +246,7 @@ void read_assembly_statement(Parser *p)
 {
     Assembly assembly = {0};
     unsigned passed = 0;
-    if (p->has_unknowns)
+    if (p->is_unconfigured)
         parser_give_up(p, "inline assembly");
     advance(p);
     accept_token(p, KEYWORD_VOLATILE);
@@ -280,9 +280,9 @@ void read_assembly_definition(Parser *p)
         if (words.len != 3 || !str_eq(words.at[0], ".symver") || !name_matches(*line, "*,*@*") ||
             name_matches(*line, "*,*,*"))
             parser_give_up(p, "inline assembly");
-        add_late_directive(
-            p, (LateDirective){.kind = DIRECTIVE_VERSION,
-                               parser_atom(p, words.at[2], strlen(words.at[2])),
-                               .target = parser_atom(p, words.at[1], strlen(words.at[1]))});
+        defer_directive(
+            p, (DeferredDirective){.kind = DIRECTIVE_VERSION,
+                                   parser_atom(p, words.at[2], strlen(words.at[2])),
+                                   .target = parser_atom(p, words.at[1], strlen(words.at[1]))});
     }
 }

@@ -276,8 +276,8 @@ static void read_attribute(Parser *p, Attributes *attributes)
     const Atom name = advance(p)->atom;
     const MapEntry *entry = map_find(&specs_by_name, atom_text(name), atom_length(name));
     const AttributeSpec *spec = entry ? entry->value : NULL;
-    if (p->has_unknowns && (!spec || (spec->form != TAKES_NOTHING && spec->form != TAKES_ALIAS &&
-                                      spec->form != TAKES_VERSION))) {
+    if (p->is_unconfigured && (!spec || (spec->form != TAKES_NOTHING && spec->form != TAKES_ALIAS &&
+                                         spec->form != TAKES_VERSION))) {
         if (strstr(atom_text(name), "ifunc"))
             attributes->alias = name;
         if (p->class == '(')

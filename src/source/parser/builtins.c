@@ -48,7 +48,7 @@ static Operand read_va_start(Parser *p)
     require(p, p->function.type && p->function.type->is_variadic,
             "va_start in a function without ...");
     if (p->user && p->user->attributes & ATTRIBUTE_ALWAYS_INLINE)
-        note_obstacle(p, "a function that cannot be inlined");
+        give_up_if_emitted(p, "a function that cannot be inlined");
     if (accept_token(p, ','))
         read_unevaluated(p, read_assignment);
     else
@@ -291,7 +291,7 @@ static void take_atomic_object(Parser *p, BuiltinCall *call, const Type *pointer
                              name_matches(call->name, "__sync_*_compare_and_swap");
     if ((type_size(object) > sizeof(uint64_t) && !may_be_wide) ||
         type_alignment(object) < type_size(object))
-        note_obstacle(p, "a vector, or an atomic object that may need a library");
+        give_up_if_emitted(p, "a vector, or an atomic object that may need a library");
     call->object = type_unqualified(&p->region, object);
 }
 
@@ -306,7 +306,7 @@ static bool fits_letter(Parser *p, BuiltinCall *call, char letter, Operand value
     case 'Q':
         return type->kind == TYPE_POINTER && type_size(type->base) == type_size(call->object) &&
                !(type->base->qualifiers & QUALIFIER_CONST) && type_is_scalar(type->base) &&
-               (assigned(p, value, type_of_letter(p, call, letter)), true);
+               (convert_for_assignment(p, value, type_of_letter(p, call, letter)), true);
     case 'N':
     case 'I':
         return type_is_integer(type) && type_size(type) <= sizeof(uint64_t);
@@ -328,7 +328,7 @@ static bool fits_letter(Parser *p, BuiltinCall *call, char letter, Operand value
     case '.':
         return type_is_complete(type);
     default:
-        assigned(p, value, type_of_letter(p, call, letter));
+        convert_for_assignment(p, value, type_of_letter(p, call, letter));
         return true;
     }
 }
@@ -370,7 +370,7 @@ static bool compiler_has(Parser *p, const Builtin *builtin, const char *name)
     const Dialect *dialect = p->dialect;
     if (builtin->traits & (is_gcc(p) ? CLANG_ONLY : GCC_ONLY))
         return false;
-    if (!(builtin->traits & IS_RECENT) || p->has_unknowns ||
+    if (!(builtin->traits & IS_RECENT) || p->is_unconfigured ||
         p->unit->files.at[p->token->file].is_system)
         return true;
     return str_compare(dialect->ask(dialect->data, str_format(p->arena, "__has_builtin(%s)", name)),

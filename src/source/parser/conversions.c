@@ -14,7 +14,7 @@ static void note_unusual_value(Parser *p, const Type *type)
     if (type->kind == TYPE_VECTOR || (type->qualifiers & QUALIFIER_ATOMIC &&
                                       (type_size(type) > sizeof(uint64_t) ||
                                        !(type_is_integer(type) || type->kind == TYPE_POINTER))))
-        note_obstacle(p, "a vector, or an atomic object that may need a library");
+        give_up_if_emitted(p, "a vector, or an atomic object that may need a library");
 }
 
 Operand value_of(Parser *p, Operand operand)
@@ -57,7 +57,7 @@ static uint64_t truncated(const Parser *p, uint64_t value, const Type *type)
                : (uint64_t)((int64_t)(value << spare_bits) >> spare_bits);
 }
 
-Operand converted(Parser *p, Operand value, const Type *type)
+Operand convert(Parser *p, Operand value, const Type *type)
 {
     const bool is_word = (type_is_integer(type) || type->kind == TYPE_POINTER) &&
                          type_size(type) <= sizeof(uint64_t);
@@ -113,7 +113,7 @@ Operand cast(Parser *p, Operand value, const Type *type)
                 "an invalid cast");
     require(p, is_gcc(p) || !(type->qualifiers & QUALIFIER_ATOMIC), "an invalid cast");
     Operand result =
-        converted(p, value, type->qualifiers ? type_unqualified(&p->region, type) : type);
+        convert(p, value, type->qualifiers ? type_unqualified(&p->region, type) : type);
     result.is_null_pointer = makes_null;
     return result;
 }
@@ -131,7 +131,7 @@ static bool pointers_are_assignable(const Type *to, const Type *from)
                (MAX(b, TYPE_SIGNED_CHAR) - TYPE_SIGNED_CHAR) / 2;
 }
 
-Operand assigned(Parser *p, Operand value, const Type *type)
+Operand convert_for_assignment(Parser *p, Operand value, const Type *type)
 {
     const Type *from = value.type;
     if (type->qualifiers & QUALIFIER_ATOMIC) {
@@ -153,7 +153,7 @@ Operand assigned(Parser *p, Operand value, const Type *type)
         require(p, type->kind != TYPE_ARRAY && type_is_complete(type) && types_match(type, from),
                 "incompatible types");
     }
-    return converted(p, value, type);
+    return convert(p, value, type);
 }
 
 const Type *promoted_type(Operand value)

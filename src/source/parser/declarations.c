@@ -38,7 +38,7 @@ static void declare_typedef(Parser *p, const Specifiers *specifiers, const Decla
     scope_declare(p, name, NAME_TYPEDEF, type);
 }
 
-static void require_room(Parser *p, const Type *type, bool is_static)
+static void check_object_size(Parser *p, const Type *type, bool is_static)
 {
     require(p, type_is_complete(type), "a variable of incomplete type");
     p->static_bytes += is_static ? type_size(type) : 0;
@@ -70,7 +70,7 @@ static void declare_global(Parser *p, const Specifiers *specifiers, Declarator *
     }
     if (is_initialized ||
         (entity->is_tentative && (entity->is_internal || type_is_complete(entity->type))))
-        require_room(p, entity->type, true);
+        check_object_size(p, entity->type, true);
 }
 
 static void check_cleanup(Parser *p, const Type *function, const Type *type)
@@ -103,13 +103,13 @@ static void declare_local(Parser *p, const Specifiers *specifiers, const Declara
         declaration->type =
             is_static ? read_static_initializer(p, type) : read_initializer(p, type, &is_constant);
     }
-    require_room(p, declaration->type, is_static);
+    check_object_size(p, declaration->type, is_static);
     if (attributes->cleanup) {
         check_cleanup(p, attributes->cleanup, type);
         entity_use_names(p,
                          p->dialect->has_exceptions ? "_Unwind_Resume __gcc_personality_v0" : "");
         p->function.has_cleanup = true;
-        scope_enclose(p);
+        scope_protect(p);
     }
 }
 
@@ -129,9 +129,9 @@ static void declare_inferred(Parser *p, const Specifiers *specifiers, const Decl
     require(p, !declarator->attributes.cleanup, "an unusual inferred type");
     scope_declare_once(p, name, NAME_AUTOMATIC,
                        apply_attributes(p, &declarator->attributes, ON_LOCAL, type));
-    require_room(p, type, false);
+    check_object_size(p, type, false);
     if (type->is_variably_modified)
-        scope_enclose(p);
+        scope_protect(p);
 }
 
 static Atom read_assembly_label(Parser *p)
@@ -164,7 +164,7 @@ static bool finish_declarator(Parser *p, const Specifiers *specifiers, Declarato
                     (type_is_integer(type) || type->kind == TYPE_POINTER) &&
                     type_size(type) <= sizeof(uint64_t),
                 "an unusual assembler name");
-        note_obstacle(p, "a variable in a named register");
+        give_up_if_emitted(p, "a variable in a named register");
     }
     require(p,
             !specifiers->alignas ||
@@ -172,7 +172,7 @@ static bool finish_declarator(Parser *p, const Specifiers *specifiers, Declarato
             "an invalid _Alignas");
     if (type && type->is_variably_modified) {
         require(p, p->depth && !has_linkage, "a length that is not constant, outside a block");
-        scope_enclose(p);
+        scope_protect(p);
     }
     if (!type)
         declare_inferred(p, specifiers, declarator);
@@ -213,7 +213,8 @@ bool read_declaration(Parser *p)
         return false;
     }
     read_declarator(p, &specifiers, DECLARATOR_NAMED, &declarator);
-    while (p->has_unknowns && !declarator.has_identifier_list && pass_unknown_attribute(p, true)) {
+    while (p->is_unconfigured && !declarator.has_identifier_list &&
+           skip_unknown_attribute(p, true)) {
     }
     if (!p->depth && declarator.function &&
         (p->class == '{' || (declarator.has_identifier_list && p->class != KEYWORD_ATTRIBUTE &&

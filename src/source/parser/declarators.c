@@ -27,7 +27,7 @@ static unsigned read_qualifiers(Parser *p, Attributes *attributes)
     for (;;) {
         if (p->class == KEYWORD_ATTRIBUTE && attributes)
             read_gnu_attributes(p, attributes);
-        else if (p->has_unknowns && p->class == TOKEN_IDENTIFIER &&
+        else if (p->is_unconfigured && p->class == TOKEN_IDENTIFIER &&
                  next_class(p) == TOKEN_IDENTIFIER && !token_is_upper_case(p->token + 1) &&
                  attributes)
             advance(p); /* an unknown macro, as for restrict */
@@ -113,7 +113,7 @@ static void add_parameter(Parser *p, Type *function, Parameter parameter)
 {
     if (++function->length > PARAMETER_LIMIT)
         parser_give_up(p, "more parameters than the limit");
-    vec_push(p->lasting, &p->parameters, parameter);
+    vec_push(p->persistent, &p->parameters, parameter);
 }
 
 static void read_prototype(Parser *p, Declarator *declarator, Type *function)
@@ -166,7 +166,7 @@ static void read_function_suffix(Parser *p, DeclaratorReader *reader)
     const Scope outer = scope_open(p);
     if (p->class == ')')
         function->has_prototype = p->dialect->standard >= STANDARD_C23;
-    else if (is_at_identifier_list(p) && (!p->has_unknowns || reader->count == 1))
+    else if (is_at_identifier_list(p) && (!p->is_unconfigured || reader->count == 1))
         read_identifier_list(p, reader, function);
     else
         read_prototype(p, reader->declarator, function);

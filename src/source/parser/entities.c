@@ -124,12 +124,12 @@ Entity *declare_entity(Parser *p, const Specifiers *specifiers, const Declarator
     const bool is_function = type->kind == TYPE_FUNCTION;
     Entity *entity = entity_named(p, declarator->name->atom);
     if (p->is_summarizing)
-        vec_push(p->lasting, &p->declared,
-                 (Declared){entity->name, label, attributes->alias, attributes->version,
-                            entity->uses, (uint16_t)attributes->flags, NAME_ENTITY,
-                            (uint8_t)specifiers->storage, is_function, is_definition,
-                            specifiers->is_inline, specifiers->is_uncertain});
-    if (!p->has_unknowns)
+        vec_push(p->persistent, &p->summary,
+                 (SummaryEntry){entity->name, label, attributes->alias, attributes->version,
+                                entity->uses, (uint16_t)attributes->flags, NAME_ENTITY,
+                                (uint8_t)specifiers->storage, is_function, is_definition,
+                                specifiers->is_inline, specifiers->is_uncertain});
+    if (!p->is_unconfigured)
         check_specifiers(p, specifiers, declarator);
     if (entity->name == WORD_MAIN)
         check_main(p, specifiers, type);
@@ -162,7 +162,7 @@ Entity *declare_entity(Parser *p, const Specifiers *specifiers, const Declarator
     entity->is_tentative = (entity->is_tentative || is_tentative) && !entity->is_defined;
     if (is_function && !p->depth)
         note_inline(entity, specifiers, is_definition);
-    entity->place = entity->obstacle || p->has_unknowns ? entity->place : declarator->name;
+    entity->place = entity->give_up_reason || p->is_unconfigured ? entity->place : declarator->name;
     bind(p, entity, type);
     return entity;
 }

@@ -157,7 +157,7 @@ static Operand read_binary(Parser *p, unsigned least_precedence)
         const Operand right = value_of(p, read_binary(p, operator_precedence(operation) + 1));
         p->uncertain -= may_be_dropped;
         left = apply_binary(p, operation, left, right);
-        if (p->has_unknowns && (operation == MARK_AND || operation == MARK_OR) &&
+        if (p->is_unconfigured && (operation == MARK_AND || operation == MARK_OR) &&
             (may_be_dropped || may_drop_code(p, right)))
             left.constness = CONSTANT_OPAQUE;
     }
@@ -201,7 +201,8 @@ Operand read_assignment(Parser *p)
     enter_nesting(p);
     const Operand old = value_of(p, target), value = read_value(p);
     leave_nesting(p);
-    assigned(p, operation ? apply_binary(p, operation, old, value) : value, target.type);
+    convert_for_assignment(p, operation ? apply_binary(p, operation, old, value) : value,
+                           target.type);
     return old;
 }
 

@@ -110,7 +110,7 @@ void read_function_definition(Parser *p, const Specifiers *specifiers, Declarato
     declarator->type = apply_attributes(p, &declarator->attributes, ON_FUNCTION, declarator->type);
     Entity *entity = declare_entity(p, specifiers, declarator, ATOM_NONE, true);
     if (is_intrinsic(p, entity)) {
-        entity->obstacle = "an intrinsic function";
+        entity->give_up_reason = "an intrinsic function";
         skip_brackets(p);
     } else {
         read_body(p, entity, function);

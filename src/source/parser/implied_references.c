@@ -77,7 +77,7 @@ void use_arithmetic_helpers(Parser *p, const Type *type)
 {
     const TypeKind kind = type->kind == TYPE_COMPLEX ? type->base->kind : type->kind;
     if (kind == TYPE_FLOAT128 || kind == TYPE_FLOAT16 || kind == TYPE_BFLOAT16)
-        note_obstacle(p, "arithmetic on a floating type of 16 or 128 bits");
+        give_up_if_emitted(p, "arithmetic on a floating type of 16 or 128 bits");
     else if (type->kind == TYPE_COMPLEX)
         entity_use_names(p, "__mulsc3 __muldc3 __mulxc3 __divsc3 __divdc3 __divxc3");
     else if (kind == TYPE_INT128 || kind == TYPE_UNSIGNED_INT128)

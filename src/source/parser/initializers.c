@@ -59,7 +59,7 @@ static void step(Position *position)
             position->type->kind == TYPE_UNION ? NULL : skip_padding(position->member->next);
 }
 
-static const Type *present_type(Parser *p, Cursor *cursor)
+static const Type *current_type(Parser *p, Cursor *cursor)
 {
     const Position *position = &cursor->levels[cursor->depth - 1];
     if (is_past_end(position))
@@ -116,7 +116,7 @@ static void read_designation(Parser *p, Cursor *cursor)
             return;
         if (p->class != '[' && p->class != '.')
             parser_give_up(p, "a syntax error");
-        enter(p, cursor, present_type(p, cursor));
+        enter(p, cursor, current_type(p, cursor));
     }
 }
 
@@ -139,7 +139,7 @@ static const Type *initialize_with(Parser *p, const Type *type, Operand operand,
                 "a string that is too long for its array");
         return type->has_length ? type : type_array(&p->region, type->base, operand.type->length);
     }
-    const Operand value = assigned(p, value_of(p, operand), type);
+    const Operand value = convert_for_assignment(p, value_of(p, operand), type);
     *is_constant &=
         type_has_members(type) ? operand.is_constant_literal : value.constness != NOT_CONSTANT;
     return type;
@@ -149,7 +149,7 @@ static const Type *read_list(Parser *p, const Type *type, bool *is_constant);
 
 static void read_element(Parser *p, Cursor *cursor, const Operand *first)
 {
-    const Type *type = present_type(p, cursor);
+    const Type *type = current_type(p, cursor);
     if (!first && p->class == '{') {
         read_list(p, type, cursor->is_constant);
         return;
@@ -158,7 +158,7 @@ static void read_element(Parser *p, Cursor *cursor, const Operand *first)
     while ((has_elements(type) || type_has_members(type)) && !is_array_for_string(type, operand) &&
            (type->kind == TYPE_ARRAY || !types_match(type, operand.type))) {
         enter(p, cursor, type);
-        type = present_type(p, cursor);
+        type = current_type(p, cursor);
     }
     const Member *member = cursor->levels[cursor->depth - 1].member;
     if (member && member->is_bit_field && value_of(p, operand).constness == CONSTANT_ADDRESS)
@@ -249,7 +249,7 @@ static void read_untyped(Parser *p)
 const Type *read_initializer(Parser *p, const Type *type, bool *is_constant)
 {
     *is_constant = true;
-    if (p->has_unknowns) {
+    if (p->is_unconfigured) {
         read_untyped(p);
         return type;
     }

@@ -8,17 +8,17 @@
 /* recovery.c, for a unit with unknown macros */
 
 /* Calls READ, and if that gives up, passes over the declaration or statement that it was at. */
-void read_or_pass_over(Parser *p, void (*read)(Parser *));
+void read_or_skip(Parser *p, void (*read)(Parser *));
 /* Whether TOKEN, an identifier that is no typedef name here, seems to be one of an unknown header.
  */
-bool seems_type_name(const Parser *p, const Token *token, bool is_in_cast);
+bool looks_like_type_name(const Parser *p, const Token *token, bool is_in_cast);
 /* Passes over an unknown macro that seems to stand for an attribute, if there is one. */
-bool pass_unknown_attribute(Parser *p, bool is_after_declarator);
+bool skip_unknown_attribute(Parser *p, bool is_after_declarator);
 
 /* summaries.c, for such a unit too */
 
 /* The parser stands at its first token, between two declarations. */
-void read_passage(Parser *p, const PassageUse *use);
+void read_chunk(Parser *p, const ChunkUse *use);
 
 /* text_symbols.c */
 
@@ -39,14 +39,14 @@ Declaration *scope_declare(Parser *p, Atom name, NameKind kind, const Type *type
 /* The same for a name that must be new in its scope. */
 Declaration *scope_declare_once(Parser *p, Atom name, NameKind kind, const Type *type);
 /* From here to the end of the scope, no jump may enter. */
-void scope_enclose(Parser *p);
+void scope_protect(Parser *p);
 /* The entity of that name, which is made if there is none. */
 Entity *entity_named(Parser *p, Atom name);
 void entity_use(Parser *p, Entity *entity);
 /* Uses each of the space-separated NAMES, which need no declaration. */
 void entity_use_names(Parser *p, const char *names);
 /* The compiler must be asked if code is made for the function or variable that is being read. */
-void note_obstacle(Parser *p, const char *reason);
+void give_up_if_emitted(Parser *p, const char *reason);
 
 static inline bool is_typedef_name(const Parser *p, const Token *token)
 {
@@ -132,7 +132,7 @@ void read_assembly_definition(Parser *p);
 /* pragmas.c */
 
 void read_pragma(Parser *p);
-void add_late_directive(Parser *p, LateDirective directive);
+void defer_directive(Parser *p, DeferredDirective directive);
 
 /* expressions.c */
 
@@ -173,10 +173,10 @@ Operand known_integer(TypeKind kind, uint64_t value);
 /* What is left of OPERAND once it has been loaded, or has decayed to a pointer. */
 Operand value_of(Parser *p, Operand operand);
 /* The rest take values. */
-Operand converted(Parser *p, Operand value, const Type *type);
+Operand convert(Parser *p, Operand value, const Type *type);
 Operand cast(Parser *p, Operand value, const Type *type);
 /* As by assignment. */
-Operand assigned(Parser *p, Operand value, const Type *type);
+Operand convert_for_assignment(Parser *p, Operand value, const Type *type);
 const Type *promoted_type(Operand value);
 const Type *common_type(Parser *p, Operand a, Operand b);
 bool is_null_pointer_constant(Operand value);
@@ -191,7 +191,7 @@ static inline Operand operand_of_type(const Type *type)
  */
 static inline bool may_drop_code(const Parser *p, Operand condition)
 {
-    return p->has_unknowns && condition.constness >= CONSTANT_OPAQUE;
+    return p->is_unconfigured && condition.constness >= CONSTANT_OPAQUE;
 }
 
 static inline Operand read_value(Parser *p)

@@ -21,7 +21,7 @@ static bool overflows(Parser *p, Atom operation, Operand left, Operand right, Op
     return (operation == '+'   ? __builtin_add_overflow(a, b, &exact)
             : operation == '-' ? __builtin_sub_overflow(a, b, &exact)
                                : operation == '*' && __builtin_mul_overflow(a, b, &exact)) ||
-           converted(p, result, result.type).value != result.value;
+           convert(p, result, result.type).value != result.value;
 }
 
 /* LEFT and RIGHT have been converted as the operation wants. */
@@ -42,7 +42,7 @@ static Operand fold(Parser *p, Atom operation, Operand left, Operand right, cons
                                                     type_is_unsigned(left.type), &result.value) ||
                                     overflows(p, operation, left, right, result)))
         result.constness = CONSTANT_OPAQUE;
-    return converted(p, result, type);
+    return convert(p, result, type);
 }
 
 static uint64_t element_size(Parser *p, const Type *pointer)
@@ -92,11 +92,11 @@ static Operand compare(Parser *p, Atom operation, Operand left, Operand right)
             is_equality ? type_is_scalar(type) : type_is_real(type) || type->kind == TYPE_POINTER,
             "invalid operands");
     use_arithmetic_helpers(p, type);
-    return fold(p, operation, converted(p, left, type), converted(p, right, type),
+    return fold(p, operation, convert(p, left, type), convert(p, right, type),
                 basic_type(TYPE_INT));
 }
 
-static Operand combine_truths(Parser *p, Atom operation, Operand left, Operand right)
+static Operand apply_logical(Parser *p, Atom operation, Operand left, Operand right)
 {
     require(p, type_is_scalar(left.type) && type_is_scalar(right.type), "invalid operands");
     if (left.constness != CONSTANT_KNOWN || (left.value != 0) != (operation == MARK_OR))
@@ -109,7 +109,7 @@ static Operand combine_truths(Parser *p, Atom operation, Operand left, Operand r
 Operand apply_binary(Parser *p, Atom operation, Operand left, Operand right)
 {
     if (operation == MARK_AND || operation == MARK_OR)
-        return combine_truths(p, operation, left, right);
+        return apply_logical(p, operation, left, right);
     if (operator_compares(operation))
         return compare(p, operation, left, right);
     if (is_pointer(left) && (operation == '+' || operation == '-'))
@@ -126,9 +126,9 @@ Operand apply_binary(Parser *p, Atom operation, Operand left, Operand right)
     use_arithmetic_helpers(p, type);
     if (left.constness == CONSTANT_ADDRESS && right.constness == CONSTANT_KNOWN &&
         (operation == '+' || operation == '-'))
-        return converted(p, left, type);
-    return fold(p, operation, converted(p, left, type),
-                operator_shifts(operation) ? right : converted(p, right, type), type);
+        return convert(p, left, type);
+    return fold(p, operation, convert(p, left, type),
+                operator_shifts(operation) ? right : convert(p, right, type), type);
 }
 
 static const Type *common_pointer(Parser *p, Operand first, Operand second)
@@ -162,8 +162,8 @@ Operand apply_conditional(Parser *p, Operand test, Operand first, Operand second
                 "incompatible types");
         type = first.type;
     }
-    first = converted(p, first, type);
-    second = converted(p, second, type);
+    first = convert(p, first, type);
+    second = convert(p, second, type);
     const bool are_numbers = MIN(first.constness, second.constness) >= CONSTANT_OPAQUE;
     if (test.constness != CONSTANT_KNOWN)
         return (Operand){type, .constness = test.constness == CONSTANT_OPAQUE && are_numbers

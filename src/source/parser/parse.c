@@ -8,7 +8,7 @@
 Parser *parser_create(Arena *arena)
 {
     Parser *p = arena_new(arena, Parser);
-    p->lasting = p->region.arena = arena;
+    p->persistent = p->region.arena = arena;
     return p;
 }
 
@@ -35,12 +35,12 @@ static void read_unit(Parser *p)
     p->class = class_of(p, p->token);
     for (size_t next = 0; p->class != TOKEN_END;) {
         const size_t position = (size_t)(p->token - p->unit->tokens.at);
-        while (next < p->unit->passages.len && p->unit->passages.at[next].first < position)
+        while (next < p->unit->chunks.len && p->unit->chunks.at[next].first < position)
             next++;
-        if (next < p->unit->passages.len && p->unit->passages.at[next].first == position)
-            read_passage(p, &p->unit->passages.at[next]);
-        else if (p->has_unknowns)
-            read_or_pass_over(p, read_external_declaration);
+        if (next < p->unit->chunks.len && p->unit->chunks.at[next].first == position)
+            read_chunk(p, &p->unit->chunks.at[next]);
+        else if (p->is_unconfigured)
+            read_or_skip(p, read_external_declaration);
         else
             read_external_declaration(p);
     }
@@ -63,7 +63,7 @@ TextSymbols parse_text(Parser *p, Arena *arena, const Preprocessed *unit, const 
 {
     jmp_buf escape;
     start_unit(p, arena, unit, dialect);
-    p->has_unknowns = true;
+    p->is_unconfigured = true;
     p->escape = &escape;
     if (!setjmp(escape))
         read_unit(p);

@@ -30,7 +30,7 @@ static void pass_argument(Parser *p, Operand value, const Type *parameter)
 {
     if (parameter->kind != TYPE_UNION || !parameter->record->is_transparent ||
         value.type->kind == TYPE_UNION) {
-        assigned(p, value, parameter);
+        convert_for_assignment(p, value, parameter);
         return;
     }
     bool fits = is_null_pointer_constant(value);
@@ -82,7 +82,7 @@ static Operand read_call(Parser *p, Operand callee)
             "a value of incomplete type");
     if (function->base->kind == TYPE_VECTOR ||
         (p->user && callee.entity == p->user && p->user->attributes & ATTRIBUTE_ALWAYS_INLINE))
-        note_obstacle(p, "a call that may not compile");
+        give_up_if_emitted(p, "a call that may not compile");
     p->call_count++;
     return operand_of_type(type_unqualified(&p->region, function->base));
 }
@@ -114,8 +114,8 @@ static Operand read_suffixes(Parser *p, Operand operand)
         switch (p->class) {
         case '(':
             advance(p);
-            operand = p->has_unknowns ? read_unknown_call(p, operand)
-                                      : read_call(p, value_of(p, operand));
+            operand = p->is_unconfigured ? read_unknown_call(p, operand)
+                                         : read_call(p, value_of(p, operand));
             break;
         case '[':
             advance(p);

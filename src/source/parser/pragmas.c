@@ -16,7 +16,7 @@
 
 enum { LARGEST_PACKING = 16 };
 
-void add_late_directive(Parser *p, LateDirective directive)
+void defer_directive(Parser *p, DeferredDirective directive)
 {
     directive.next = p->directives;
     p->directives = region_copy(&p->region, &directive, sizeof directive);
@@ -70,8 +70,8 @@ static bool make_weak(Parser *p, const char *text)
     if ((words.len != 2 && !has_target) || at[1].kind != TOKEN_IDENTIFIER)
         return false;
     const Atom name = parser_atom(p, token_text(&at[1]), atom_length(at[1].atom));
-    add_late_directive(
-        p, (LateDirective){.kind = DIRECTIVE_WEAK, name, has_target ? at[3].atom : ATOM_NONE});
+    defer_directive(
+        p, (DeferredDirective){.kind = DIRECTIVE_WEAK, name, has_target ? at[3].atom : ATOM_NONE});
     return !p->depth && class_of(p, &at[1]) == TOKEN_IDENTIFIER;
 }
 

@@ -82,7 +82,7 @@ Operand read_strings(Parser *p, const char **text)
                 "an unusual string");
         encoding = literal.encoding ? literal.encoding : encoding;
         length += literal.length;
-        while (p->has_unknowns && p->class == TOKEN_IDENTIFIER) /* such as PRIu64 */
+        while (p->is_unconfigured && p->class == TOKEN_IDENTIFIER) /* such as PRIu64 */
             advance(p);
     } while (p->class == TOKEN_STRING);
     if (text) {
@@ -122,7 +122,7 @@ static Operand read_name(Parser *p)
     Operand result;
     if (!declaration && p->class == '(' && read_builtin_call(p, name, &result))
         return result;
-    if (!declaration && p->has_unknowns)
+    if (!declaration && p->is_unconfigured)
         return unknown_name(p, name);
     if (!declaration || declaration->kind == NAME_TYPEDEF) {
         p->token = name;
@@ -151,7 +151,7 @@ static Operand read_statement_expression(Parser *p)
     if (!p->function.type)
         parser_give_up(p, "a statement outside a function");
     const Scope outer = scope_open(p);
-    scope_enclose(p);
+    scope_protect(p);
     advance(p);
     read_block_items(p);
     scope_close(p, outer);
@@ -247,7 +247,7 @@ Operand read_primary(Parser *p)
     case KEYWORD_FUNCTION_NAME:
         return read_function_name(p);
     case KEYWORD_GENERIC:
-        if (p->has_unknowns)
+        if (p->is_unconfigured)
             parser_give_up(p, "a choice between unknown types");
         return read_generic_selection(p);
     case KEYWORD_TRUE:

@@ -230,7 +230,7 @@ static TypeKind read_underlying_type(Parser *p)
 }
 
 /* With unknown macros no member is looked up. */
-static void pass_members(Parser *p)
+static void skip_members(Parser *p)
 {
     move_to(p, p->token - 1);
     skip_brackets(p);
@@ -252,10 +252,10 @@ const Type *read_tagged_type(Parser *p, bool is_first_specifier)
     const Type *type =
         find_or_declare(p, kind, tag, has_body || (is_first_specifier && p->class == ';'));
     Record *record = type->record;
-    if (has_body && p->has_unknowns && kind != TYPE_ENUM) {
-        pass_members(p);
+    if (has_body && p->is_unconfigured && kind != TYPE_ENUM) {
+        skip_members(p);
     } else if (has_body) {
-        if (!p->has_unknowns && (record->is_complete || record->is_being_defined))
+        if (!p->is_unconfigured && (record->is_complete || record->is_being_defined))
             parser_give_up(p, "a type that is defined twice");
         record->is_being_defined = true;
         record->underlying = underlying;

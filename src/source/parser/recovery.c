@@ -57,7 +57,7 @@ static bool try_to_read(Parser *p, void (*read)(Parser *))
     return true;
 }
 
-void read_or_pass_over(Parser *p, void (*read)(Parser *))
+void read_or_skip(Parser *p, void (*read)(Parser *))
 {
     const Token *first = p->token;
     const Scope scope = scope_here(p);
@@ -98,7 +98,7 @@ void read_or_pass_over(Parser *p, void (*read)(Parser *))
     move_to(p, end);
 }
 
-bool seems_type_name(const Parser *p, const Token *token, bool is_in_cast)
+bool looks_like_type_name(const Parser *p, const Token *token, bool is_in_cast)
 {
     if (p->names[token->atom].ordinary)
         return false;
@@ -133,7 +133,7 @@ static bool starts_type(const Parser *p, const Token *token)
                                            class != KEYWORD_ATTRIBUTE;
 }
 
-bool pass_unknown_attribute(Parser *p, bool is_after_declarator)
+bool skip_unknown_attribute(Parser *p, bool is_after_declarator)
 {
     const Token *name = p->token;
     if (p->class != TOKEN_IDENTIFIER || is_typedef_name(p, name))

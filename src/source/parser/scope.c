@@ -6,7 +6,7 @@
 
 Scope scope_here(const Parser *p)
 {
-    return (Scope){p->last_declaration, p->enclosure, p->depth, p->nesting};
+    return (Scope){p->last_declaration, p->protected_scope, p->depth, p->nesting};
 }
 
 Scope scope_open(Parser *p)
@@ -28,7 +28,7 @@ void scope_close(Parser *p, Scope outer)
     for (; each != outer.last && each->depth > outer.depth; each = each->previous)
         *place_of(&p->names[each->name], each->kind) = each->hidden;
     p->last_declaration = each;
-    p->enclosure = outer.enclosure;
+    p->protected_scope = outer.protected_scope;
     p->depth = outer.depth;
     p->nesting = outer.nesting;
 }
@@ -37,7 +37,7 @@ static NameSlot *slot_to_fill(Parser *p, Atom name)
 {
     NameSlot *slot = &p->names[name];
     if (!slot->ordinary && !slot->tag && !slot->entity)
-        vec_push(p->lasting, &p->named, name);
+        vec_push(p->persistent, &p->named, name);
     return slot;
 }
 
@@ -57,11 +57,11 @@ Declaration *scope_declare_once(Parser *p, Atom name, NameKind kind, const Type 
     return scope_declare(p, name, kind, type);
 }
 
-void scope_enclose(Parser *p)
+void scope_protect(Parser *p)
 {
-    Enclosure *enclosure = region_new(&p->region, Enclosure);
-    enclosure->outer = p->enclosure;
-    p->enclosure = enclosure;
+    ProtectedScope *protected_scope = region_new(&p->region, ProtectedScope);
+    protected_scope->outer = p->protected_scope;
+    p->protected_scope = protected_scope;
 }
 
 Entity *entity_named(Parser *p, Atom name)
@@ -93,16 +93,16 @@ void entity_use(Parser *p, Entity *entity)
 
 void entity_use_names(Parser *p, const char *names)
 {
-    for (size_t length; *names && !p->has_unknowns; names += length + (names[length] == ' ')) {
+    for (size_t length; *names && !p->is_unconfigured; names += length + (names[length] == ' ')) {
         length = strcspn(names, " ");
         entity_use(p, entity_named(p, parser_atom(p, names, length)));
     }
 }
 
-void note_obstacle(Parser *p, const char *reason)
+void give_up_if_emitted(Parser *p, const char *reason)
 {
     if (!p->user || p->unevaluated)
         return;
-    p->user->obstacle = reason;
+    p->user->give_up_reason = reason;
     p->user->place = p->token;
 }

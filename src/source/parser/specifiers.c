@@ -16,7 +16,7 @@ bool starts_specifiers(const Parser *p, const Token *token)
     const unsigned class = class_of(p, token);
     return class == TOKEN_IDENTIFIER
                ? is_typedef_name(p, token) ||
-                     (p->has_unknowns && seems_type_name(p, token, token[-1].atom == '('))
+                     (p->is_unconfigured && looks_like_type_name(p, token, token[-1].atom == '('))
                : class >= KEYWORD_TYPEDEF && class <= KEYWORD_AUTO_TYPE;
 }
 
@@ -151,7 +151,7 @@ static bool read_type_word(Parser *p, TypeWords *words, Specifiers *specifiers, 
         advance(p);
         return true;
     }
-    if (class == TOKEN_IDENTIFIER && p->has_unknowns && !words->is_given &&
+    if (class == TOKEN_IDENTIFIER && p->is_unconfigured && !words->is_given &&
         !is_typedef_name(p, p->token) &&
         (p->depth || next_class(p) != '(' || p->token[2].atom == '*')) {
         words->named = basic_type(TYPE_UNKNOWN);
@@ -219,7 +219,8 @@ void read_specifiers(Parser *p, Specifiers *specifiers)
     if (p->class == '[')
         read_standard_attributes(p, &specifiers->attributes);
     for (bool is_first = true;; is_first = false) {
-        if (read_other_word(p, specifiers) || (p->has_unknowns && pass_unknown_attribute(p, false)))
+        if (read_other_word(p, specifiers) ||
+            (p->is_unconfigured && skip_unknown_attribute(p, false)))
             continue;
         if (!read_type_word(p, &words, specifiers, is_first))
             break;

@@ -10,12 +10,12 @@ _Noreturn void parser_give_up(Parser *p, const char *reason)
 
 void parser_grow_tables(Parser *p)
 {
-    const size_t count = atom_count(), old = p->atom_room;
+    const size_t count = atom_count(), old = p->atom_capacity;
     if (count <= old)
         return;
-    p->atom_room = 2 * count;
-    NameSlot *names = arena_array(p->lasting, NameSlot, p->atom_room);
-    uint8_t *classes = arena_array(p->lasting, uint8_t, p->atom_room);
+    p->atom_capacity = 2 * count;
+    NameSlot *names = arena_array(p->persistent, NameSlot, p->atom_capacity);
+    uint8_t *classes = arena_array(p->persistent, uint8_t, p->atom_capacity);
     vec_each (name, &p->named)
         names[*name] = p->names[*name];
     p->names = names;

@@ -32,9 +32,10 @@ struct Entity {
     Atom label, alias, version; /* from asm("..."), alias("...") and symver("..."); or ATOM_NONE */
     EntityUse *uses;
     const Entity *last_user;
-    const char *obstacle; /* why the compiler must be asked, if code is made for it; or NULL */
-    const Token *place;   /* of that obstacle, or else of its last declaration */
-    uint32_t attributes;  /* the ATTRIBUTE_* of all its declarations */
+    const char
+        *give_up_reason; /* why the compiler must be asked, if code is made for it; or NULL */
+    const Token *place;  /* of that obstacle, or else of its last declaration */
+    uint32_t attributes; /* the ATTRIBUTE_* of all its declarations */
     Visibility visibility : 2;
     bool has_visibility : 1, is_internal : 1, is_thread_local : 1;
     bool is_defined : 1, is_tentative : 1;
@@ -92,14 +93,14 @@ typedef struct {
 } NameSlot;
 
 /* A stretch of a function that no jump may enter, such as the scope of a variable-length array. */
-typedef struct Enclosure {
-    const struct Enclosure *outer;
-} Enclosure;
+typedef struct ProtectedScope {
+    const struct ProtectedScope *outer;
+} ProtectedScope;
 
 /* What closing a scope goes back to. */
 typedef struct {
     Declaration *last;
-    const Enclosure *enclosure;
+    const ProtectedScope *protected_scope;
     unsigned depth, nesting;
 } Scope;
 
@@ -190,7 +191,7 @@ typedef enum { DECLARATOR_NAMED, DECLARATOR_ABSTRACT, DECLARATOR_OF_PARAMETER } 
 typedef struct Jump {
     struct Jump *next;
     Atom label;
-    const Enclosure *enclosure;
+    const ProtectedScope *protected_scope;
 } Jump;
 
 typedef struct {
@@ -199,7 +200,7 @@ typedef struct {
 
 typedef struct {
     const Type *type;
-    const Enclosure *enclosure;
+    const ProtectedScope *protected_scope;
     size_t first_case;
     bool has_default;
 } Switch;
@@ -215,11 +216,11 @@ typedef struct {
 } FunctionBody;
 
 /* Applied once the whole unit has been read. */
-typedef struct LateDirective {
-    struct LateDirective *next;
+typedef struct DeferredDirective {
+    struct DeferredDirective *next;
     enum { DIRECTIVE_WEAK, DIRECTIVE_VERSION } kind;
     Atom name, target; /* weak NAME = TARGET, or .symver TARGET, NAME */
-} LateDirective;
+} DeferredDirective;
 
 /* One declaration, in the summary of a passage. */
 typedef struct {
@@ -228,7 +229,7 @@ typedef struct {
     uint16_t attributes;
     uint8_t kind, storage;
     bool is_function, is_definition, is_inline, is_uncertain;
-} Declared;
+} SummaryEntry;
 
 enum { PRAGMA_STACK_LIMIT = 16 };
 
@@ -238,14 +239,14 @@ typedef struct {
 
 struct Parser {
     /* These are kept from unit to unit. */
-    Arena *lasting;
+    Arena *persistent;
     Region region;
     NameSlot *names; /* by atom */
-    size_t atom_room;
+    size_t atom_capacity;
     VEC(Atom) named; /* those whose slots are not empty */
     VEC(Parameter) parameters;
     VEC(CaseRange) cases;
-    VEC(Declared) declared;
+    VEC(SummaryEntry) summary;
     uint8_t *classes; /* by atom: the keyword or punctuator that it is, or 0 */
 
     Arena *arena;
@@ -254,19 +255,19 @@ struct Parser {
     const Token *token;
     unsigned class; /* of the token; see class_of() */
     jmp_buf *escape;
-    bool has_unknowns;  /* see parse_text() */
-    unsigned uncertain; /* how many constructs around this place may not be compiled */
+    bool is_unconfigured; /* see parse_text() */
+    unsigned uncertain;   /* how many constructs around this place may not be compiled */
     UnreadWords unread;
     const Token *next_definition; /* at which every open block ends; or NULL */
     bool is_summarizing;
     ParsedUnit result;
     unsigned nesting, depth, unevaluated, call_count;
     Declaration *last_declaration;
-    const Enclosure *enclosure;
+    const ProtectedScope *protected_scope;
     FunctionBody function;
     Entity *entities, **last_entity;
     Entity *user; /* whose body or initializer is being read; or NULL */
-    LateDirective *directives;
+    DeferredDirective *directives;
     PragmaStack packing, visibility;
     const Type *va_list;
     uint64_t static_bytes;
@@ -318,7 +319,7 @@ _Noreturn void parser_give_up(Parser *p, const char *reason);
 /* With unknown macros no check is made, so what follows one must not depend on it to be safe. */
 static inline void require(Parser *p, bool holds, const char *reason)
 {
-    if (!holds && !p->has_unknowns)
+    if (!holds && !p->is_unconfigured)
         parser_give_up(p, reason);
 }
 

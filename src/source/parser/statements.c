@@ -10,7 +10,7 @@ static void add_jump(Parser *p, Jump **list, Atom label)
     if (++p->function.jump_count > JUMP_LIMIT)
         parser_give_up(p, "more labels and jumps than the limit");
     Jump *jump = region_take(&p->region, sizeof *jump);
-    *jump = (Jump){*list, label, p->enclosure};
+    *jump = (Jump){*list, label, p->protected_scope};
     *list = jump;
 }
 
@@ -29,7 +29,7 @@ void take_label_address(Parser *p, Atom label)
     add_jump(p, &p->function.gotos, label);
     p->function.has_label_address = true;
     if (p->user->attributes & ATTRIBUTE_ALWAYS_INLINE)
-        note_obstacle(p, "a function that cannot be inlined");
+        give_up_if_emitted(p, "a function that cannot be inlined");
 }
 
 void check_jumps(Parser *p)
@@ -37,10 +37,10 @@ void check_jumps(Parser *p)
     const FunctionBody *function = &p->function;
     for (const Jump *jump = function->gotos; jump; jump = jump->next) {
         const Jump *label = find_label(p, jump->label);
-        const Enclosure *around = jump->enclosure;
-        while (label && around && around != label->enclosure)
+        const ProtectedScope *around = jump->protected_scope;
+        while (label && around && around != label->protected_scope)
             around = around->outer;
-        require(p, label && around == label->enclosure,
+        require(p, label && around == label->protected_scope,
                 "a jump to no label, or into a scope that forbids it");
     }
     require(p,
@@ -51,7 +51,7 @@ void check_jumps(Parser *p)
 /* As a number that sorts as the values of the switch do. */
 static uint64_t read_case_value(Parser *p, const Type *type)
 {
-    const Operand value = converted(p, read_integer_constant(p), type);
+    const Operand value = convert(p, read_integer_constant(p), type);
     require(p, value.constness == CONSTANT_KNOWN, "an expression that is not constant");
     return value.value ^ (type_is_unsigned(type) ? 0 : UINT64_C(1) << 63);
 }
@@ -59,7 +59,7 @@ static uint64_t read_case_value(Parser *p, const Type *type)
 static void read_case_label(Parser *p)
 {
     Switch *statement = p->function.in_switch;
-    if (!statement || statement->enclosure != p->enclosure)
+    if (!statement || statement->protected_scope != p->protected_scope)
         parser_give_up(p, "a case that no switch can reach");
     if (advance(p)->atom == KEYWORD_DEFAULT) {
         require(p, !statement->has_default, "a case that is there twice");
@@ -70,7 +70,7 @@ static void read_case_label(Parser *p)
     const uint64_t high =
         accept_token(p, MARK_ELLIPSIS) ? read_case_value(p, statement->type) : low;
     require(p, low <= high, "an empty range of cases");
-    vec_push(p->lasting, &p->cases, (CaseRange){low, high});
+    vec_push(p->persistent, &p->cases, (CaseRange){low, high});
 }
 
 static bool is_at_label(const Parser *p)
@@ -171,7 +171,7 @@ static void read_switch(Parser *p)
     require(p, type_is_integer(value.type), "a switch on what is no integer");
     expect(p, ')');
     Switch *outer = p->function.in_switch,
-           statement = {promoted_type(value), p->enclosure, .first_case = p->cases.len};
+           statement = {promoted_type(value), p->protected_scope, .first_case = p->cases.len};
     p->function.in_switch = &statement;
     read_statement(p);
     p->function.in_switch = outer;
@@ -224,7 +224,7 @@ static void read_return(Parser *p)
         require(p, read_expression(p).type->kind == TYPE_VOID,
                 "a return with a value, in a function without one");
     else
-        assigned(p, value_of(p, read_expression(p)), type);
+        convert_for_assignment(p, value_of(p, read_expression(p)), type);
 }
 
 static void read_jump(Parser *p)
@@ -338,8 +338,8 @@ void read_block_items(Parser *p)
 {
     p->function.statement_value = basic_type(TYPE_VOID);
     for (bool has_statement = false; !p->next_definition && !accept_token(p, '}');) {
-        if (p->has_unknowns && p->class != TOKEN_END)
-            read_or_pass_over(p, read_any_block_item);
+        if (p->is_unconfigured && p->class != TOKEN_END)
+            read_or_skip(p, read_any_block_item);
         else
             has_statement |= read_block_item(p, has_statement);
     }

@@ -5,39 +5,38 @@
  */
 #include "source/parser/internal.h"
 
-typedef VEC(Declared) Summary;
+typedef VEC(SummaryEntry) Summary;
 
 static const Type unknown_function = {basic_types, .kind = TYPE_FUNCTION};
 
-static void repeat_entity(Parser *p, const Declared *declared, const Token *first)
+static void replay_entity(Parser *p, const SummaryEntry *entry, const Token *first)
 {
-    const Token name = {declared->name, .file = first->file};
-    Specifiers specifiers = {.storage = declared->storage,
-                             .is_inline = declared->is_inline,
-                             .is_uncertain = declared->is_uncertain};
+    const Token name = {entry->name, .file = first->file};
+    Specifiers specifiers = {.storage = entry->storage,
+                             .is_inline = entry->is_inline,
+                             .is_uncertain = entry->is_uncertain};
     const Declarator declarator = {
-        &name, declared->is_function ? &unknown_function : basic_type(TYPE_UNKNOWN),
-        .attributes = {declared->attributes, .alias = declared->alias, declared->version}};
+        &name, entry->is_function ? &unknown_function : basic_type(TYPE_UNKNOWN),
+        .attributes = {entry->attributes, .alias = entry->alias, entry->version}};
     Entity *entity =
-        declare_entity(p, &specifiers, &declarator, declared->label, declared->is_definition);
-    if (declared->uses) {
+        declare_entity(p, &specifiers, &declarator, entry->label, entry->is_definition);
+    if (entry->uses) {
         SharedUses *shared = region_take(&p->region, sizeof *shared);
-        *shared = (SharedUses){entity->shared_uses, declared->uses, first->file};
+        *shared = (SharedUses){entity->shared_uses, entry->uses, first->file};
         entity->shared_uses = shared;
     }
 }
 
-static void repeat(Parser *p, const Summary *summary)
+static void replay(Parser *p, const Summary *summary)
 {
-    vec_each (declared, summary) {
-        if (declared->kind == NAME_ENTITY)
-            repeat_entity(p, declared, p->token);
+    vec_each (entry, summary) {
+        if (entry->kind == NAME_ENTITY)
+            replay_entity(p, entry, p->token);
         else
-            scope_declare(
-                p, declared->name, declared->kind,
-                declared->is_function
-                    ? &unknown_function
-                    : basic_type(declared->kind == NAME_CONSTANT ? TYPE_INT : TYPE_UNKNOWN));
+            scope_declare(p, entry->name, entry->kind,
+                          entry->is_function
+                              ? &unknown_function
+                              : basic_type(entry->kind == NAME_CONSTANT ? TYPE_INT : TYPE_UNKNOWN));
     }
 }
 
@@ -57,40 +56,40 @@ static const Summary *summarize(Parser *p, const Declaration *before)
 {
     Arena *arena = p->unit->shared_arena;
     Summary *summary = arena_new(arena, Summary);
-    vec_each (declared, &p->declared)
-        declared->uses = declared->is_definition
-                             ? copy_uses(arena, p->names[declared->name].entity, declared->uses)
-                             : NULL;
+    vec_each (entry, &p->summary)
+        entry->uses = entry->is_definition
+                          ? copy_uses(arena, p->names[entry->name].entity, entry->uses)
+                          : NULL;
     for (const Declaration *each = p->last_declaration; each != before; each = each->previous)
         if (each->kind == NAME_TYPEDEF || each->kind == NAME_CONSTANT)
-            vec_push(p->lasting, &p->declared,
-                     (Declared){each->name, .kind = each->kind,
-                                .is_function = each->type->kind == TYPE_FUNCTION});
-    *summary = (Summary){p->declared.at, .len = p->declared.len};
+            vec_push(p->persistent, &p->summary,
+                     (SummaryEntry){each->name, .kind = each->kind,
+                                    .is_function = each->type->kind == TYPE_FUNCTION});
+    *summary = (Summary){p->summary.at, .len = p->summary.len};
     vec_move(arena, summary);
     return summary;
 }
 
-void read_passage(Parser *p, const PassageUse *use)
+void read_chunk(Parser *p, const ChunkUse *use)
 {
-    const Token *end = p->token + use->passage->tokens.len;
-    const Summary *summary = use->passage->summary;
+    const Token *end = p->token + use->chunk->tokens.len;
+    const Summary *summary = use->chunk->summary;
     if (summary) {
-        repeat(p, summary);
+        replay(p, summary);
         move_to(p, end);
         return;
     }
     const Declaration *before = p->last_declaration;
-    const LateDirective *directives = p->directives;
-    p->declared.len = 0;
+    const DeferredDirective *directives = p->directives;
+    p->summary.len = 0;
     p->is_summarizing = true;
     while (p->token < end) {
         if (p->token + 1 == end && p->class == TOKEN_IDENTIFIER) /* such as END_C_DECLS */
             advance(p);
         else
-            read_or_pass_over(p, read_external_declaration);
+            read_or_skip(p, read_external_declaration);
     }
     p->is_summarizing = false;
     if (p->token == end && p->directives == directives)
-        use->passage->summary = summarize(p, before);
+        use->chunk->summary = summarize(p, before);
 }

@@ -33,7 +33,7 @@ static Entity *target_named(Parser *p, Atom name)
 }
 
 /* For clang, `#pragma weak A = B` declares another A, which makes each use of A ambiguous. */
-static void make_weak(Parser *p, const LateDirective *directive)
+static void make_weak(Parser *p, const DeferredDirective *directive)
 {
     Entity *entity = entity_named(p, directive->name);
     require(p, !entity->is_internal && !entity->label, "a weak name that is static");
@@ -65,8 +65,8 @@ static void reach(Parser *p, Entities *reached, Entity *entity)
 static void check_reached(Parser *p, const Entity *entity)
 {
     p->token = entity->place ? entity->place : p->token;
-    if (entity->obstacle)
-        parser_give_up(p, entity->obstacle);
+    if (entity->give_up_reason)
+        parser_give_up(p, entity->give_up_reason);
     require(p, !(entity->attributes & ATTRIBUTE_NEEDS_COMPILER),
             "an attribute that only the compiler can check");
     require(p,
@@ -158,10 +158,10 @@ static void add_symbols(Parser *p, Symbols *symbols, const Entities *reached)
     Map seen = {0};
     for (int pass = 0; pass < 2; pass++) {
         vec_each (each, reached) {
-            const Entity *entity = *each, *namesake = p->names[symbol_name(entity)].entity;
+            const Entity *entity = *each, *same_name = p->names[symbol_name(entity)].entity;
             if (entity_is_emitted(p, entity) == pass)
                 continue;
-            const bool may_repeat = entity->label || (namesake && namesake->is_label);
+            const bool may_repeat = entity->label || (same_name && same_name->is_label);
             const bool is_new =
                 !may_repeat || map_add(p->arena, &seen, atom_text(symbol_name(entity)));
             require(p, is_new || pass, "a name that is defined twice");
@@ -176,7 +176,7 @@ static void add_symbols(Parser *p, Symbols *symbols, const Entities *reached)
 Symbols build_symbol_table(Parser *p)
 {
     Symbols symbols = {0};
-    for (const LateDirective *directive = p->directives; directive; directive = directive->next)
+    for (const DeferredDirective *directive = p->directives; directive; directive = directive->next)
         if (directive->kind == DIRECTIVE_WEAK)
             make_weak(p, directive);
     const Entities reached = reach_all(p);
@@ -184,7 +184,7 @@ Symbols build_symbol_table(Parser *p)
         if ((*entity)->label && p->names[(*entity)->label].entity)
             p->names[(*entity)->label].entity->is_label = true;
     add_symbols(p, &symbols, &reached);
-    for (const LateDirective *directive = p->directives; directive; directive = directive->next)
+    for (const DeferredDirective *directive = p->directives; directive; directive = directive->next)
         if (directive->kind == DIRECTIVE_VERSION)
             add_version(p, &symbols, directive->name, directive->target);
     return symbols;

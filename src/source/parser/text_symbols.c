@@ -24,7 +24,8 @@ static void add_definitions(const Parser *p, TextSymbols *symbols)
         if (entity->version)
             add_definition(p, symbols, entity->version);
     }
-    for (const LateDirective *directive = p->directives; directive; directive = directive->next) {
+    for (const DeferredDirective *directive = p->directives; directive;
+         directive = directive->next) {
         if (directive->target)
             add_definition(p, symbols, directive->name);
         else if (p->names[directive->name].entity)

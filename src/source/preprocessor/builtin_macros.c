@@ -22,7 +22,7 @@ static Token file_token(Preprocessor *pp, const Token *site, bool is_base_name)
 }
 
 /* Which of these expand their operand depends on clang's version. */
-static Token ask_compiler(Preprocessor *pp, const Token *site)
+static Token run_feature_test(Preprocessor *pp, const Token *site)
 {
     const Dialect *dialect = pp->dialect;
     Buffer question = {0};
@@ -62,7 +62,7 @@ static void run_pragma_operator(Preprocessor *pp, const Token *site)
     if (tokenize(pp->arena, buffer_text(pp->arena, &text), text.len, pp->dialect->lexer_mode,
                  &words))
         preprocessor_fail(pp, site, "an unusual _Pragma");
-    preprocessor_make_room(pp);
+    preprocessor_grow_tables(pp);
     pragma_handle(pp, site, (TokenRange){words.at, words.at + words.len});
 }
 
@@ -100,8 +100,8 @@ static Token value_of(Preprocessor *pp, BuiltinMacro builtin, const Token *site)
             preprocessor_fail(pp, site, "a __has_include outside #if");
         return number_token(pp, site,
                             include_exists(pp, site, builtin == BUILTIN_HAS_INCLUDE_NEXT));
-    case BUILTIN_QUESTION:
-        return ask_compiler(pp, site);
+    case BUILTIN_FEATURE_TEST:
+        return run_feature_test(pp, site);
     default:
         preprocessor_fail(pp, site, "a built-in macro that is not supported");
         return *site;
@@ -112,7 +112,7 @@ bool builtin_macro_expand(Preprocessor *pp, BuiltinMacro builtin, Token *token)
 {
     if (builtin == BUILTIN_PRAGMA && is_expanding_part(pp))
         return true;
-    pp->recording.is_on &= builtin <= BUILTIN_QUESTION;
+    pp->recording.is_on &= builtin <= BUILTIN_FEATURE_TEST;
     /* Their operands must not run past the end of the file. */
     const bool was_in_arguments = pp->is_in_arguments;
     pp->is_in_arguments = true;

@@ -10,20 +10,20 @@
 
 #include <stdatomic.h>
 
-enum { PASSAGE_LIMIT_MIB = 72 }; /* for all that are kept */
+enum { CHUNK_LIMIT_MIB = 72 }; /* for all that are kept */
 
 /* A macro as a passage has found it, or left it. */
 typedef struct {
     const Macro *macro;
     Atom name;
-    bool is_mentioned; /* these two are as in MacroKnowledge */
+    bool has_directive; /* these two are as in MacroInfo */
     uint8_t conditions;
 } MacroState;
 
 /* A conditional that is being read, where some macros are unknown. */
 typedef struct {
     uint8_t outer_conditions, own_conditions; /* TOKEN_CONDITIONS */
-    bool is_settled;                          /* no later branch is read */
+    bool is_decided;                          /* no later branch is read */
     bool is_unbalanced;                       /* the branch that is read leaves a bracket open */
 } OpenConditional;
 
@@ -32,24 +32,24 @@ typedef struct {
     uint32_t part;
     uint8_t conditions;
     VEC(OpenConditional) conditionals;
-} PassageEnd;
+} FilePosition;
 
-typedef struct Passage {
-    struct Passage *next; /* that starts at the same place */
+typedef struct HeaderChunk {
+    struct HeaderChunk *next; /* that starts at the same place */
     const void *dialect;
     bool is_system, is_in_braces;
     Atom file_name; /* that __FILE__ has given, or ATOM_NONE */
-    PassageEnd start, end;
+    FilePosition start, end;
     VEC(Atom) plain_names; /* that were no macros */
-    VEC(MacroState) found, left;
+    VEC(MacroState) found, changed;
     Tokens tokens;
     long braces; /* that it opens, less those it closes */
     size_t work;
     _Atomic(const void *) summary; /* for the parser to fill in, once */
-} Passage;
+} HeaderChunk;
 
 /* The memory of all passages. A zeroed one, given an arena, is empty. */
 typedef struct {
     Arena *arena;
     atomic_size_t bytes;
-} PassageStore;
+} ChunkStore;

@@ -4,118 +4,117 @@
 enum { MOST_VARIANTS = 24 };
 
 /* Its conditionals are borrowed. */
-static PassageEnd present_place(const Preprocessor *pp)
+static FilePosition current_position(const Preprocessor *pp)
 {
     const OpenFile *open = pp->current;
     const size_t count = pp->conditionals.len - open->first_conditional;
-    return (PassageEnd){(uint32_t)(open->next - open->file->parts.at),
-                        pp->conditions,
-                        {count ? pp->conditionals.at + open->first_conditional : NULL, count, 0}};
+    return (FilePosition){(uint32_t)(open->next - open->file->parts.at),
+                          pp->conditions,
+                          {count ? pp->conditionals.at + open->first_conditional : NULL, count, 0}};
 }
 
-static bool starts_here(Preprocessor *pp, const Passage *passage, const PassageEnd *here)
+static bool starts_here(Preprocessor *pp, const HeaderChunk *chunk, const FilePosition *here)
 {
     const size_t count = here->conditionals.len;
-    return passage->dialect == pp->dialect && passage->is_system == present_file(pp)->is_system &&
-           passage->is_in_braces == (pp->braces > 0) &&
-           passage->start.conditions == here->conditions &&
-           passage->start.conditionals.len == count &&
-           (!count || memcmp(passage->start.conditionals.at, here->conditionals.at,
+    return chunk->dialect == pp->dialect && chunk->is_system == current_file(pp)->is_system &&
+           chunk->is_in_braces == (pp->braces > 0) && chunk->start.conditions == here->conditions &&
+           chunk->start.conditionals.len == count &&
+           (!count || memcmp(chunk->start.conditionals.at, here->conditionals.at,
                              count * sizeof(OpenConditional)) == 0) &&
-           (!passage->file_name || passage->file_name == preprocessor_file_name(pp));
+           (!chunk->file_name || chunk->file_name == preprocessor_file_name(pp));
 }
 
-static bool has_same_macros(const Preprocessor *pp, const Passage *passage)
+static bool has_same_macros(const Preprocessor *pp, const HeaderChunk *chunk)
 {
     const Macro *const *macros = pp->macros;
-    vec_each (state, &passage->found) {
+    vec_each (state, &chunk->found) {
         const MacroState now = macro_state(pp, state->name);
-        if (now.macro != state->macro || now.is_mentioned != state->is_mentioned ||
+        if (now.macro != state->macro || now.has_directive != state->has_directive ||
             now.conditions != state->conditions)
             return false;
     }
     uintptr_t any = 0;
-    for (size_t i = 0; i < passage->plain_names.len; i++)
-        any |= (uintptr_t)macros[passage->plain_names.at[i]];
+    for (size_t i = 0; i < chunk->plain_names.len; i++)
+        any |= (uintptr_t)macros[chunk->plain_names.at[i]];
     return !any;
 }
 
-static void note_in_result(Preprocessor *pp, Passage *passage, size_t first)
+static void note_chunk_use(Preprocessor *pp, HeaderChunk *chunk, size_t first)
 {
-    if (pp->input->unknowns && passage->tokens.len)
-        vec_push(pp->arena, &pp->result.passages, (PassageUse){passage, first});
+    if (pp->input->unknowns && chunk->tokens.len)
+        vec_push(pp->arena, &pp->result.chunks, (ChunkUse){chunk, first});
 }
 
-static void repeat(Preprocessor *pp, Passage *passage)
+static void replay(Preprocessor *pp, HeaderChunk *chunk)
 {
     OpenFile *open = pp->current;
     Tokens *result = &pp->result.tokens;
-    vec_each (state, &passage->left) {
+    vec_each (state, &chunk->changed) {
         preprocessor_define(pp, state->name, state->macro);
-        pp->knowledge[state->name].is_mentioned = state->is_mentioned;
-        pp->knowledge[state->name].conditions = state->conditions;
+        pp->macro_info[state->name].has_directive = state->has_directive;
+        pp->macro_info[state->name].conditions = state->conditions;
     }
-    note_in_result(pp, passage, result->len);
-    vec_reserve(pp->lasting, result, passage->tokens.len);
+    note_chunk_use(pp, chunk, result->len);
+    vec_reserve(pp->persistent, result, chunk->tokens.len);
     Token *to = result->at + result->len;
     const uint16_t file = open->number;
-    vec_each (token, &passage->tokens) {
+    vec_each (token, &chunk->tokens) {
         *to = *token;
         to++->file = file;
     }
-    pp->counted_tokens = result->len += passage->tokens.len;
-    pp->braces += passage->braces;
-    pp->conditions = passage->end.conditions;
+    pp->counted_tokens = result->len += chunk->tokens.len;
+    pp->braces += chunk->braces;
+    pp->conditions = chunk->end.conditions;
     pp->conditionals.len = open->first_conditional;
-    vec_each (conditional, &passage->end.conditionals)
-        vec_push(pp->lasting, &pp->conditionals, *conditional);
-    open->next = open->file->parts.at + passage->end.part;
-    preprocessor_count(pp, passage->work);
+    vec_each (conditional, &chunk->end.conditionals)
+        vec_push(pp->persistent, &pp->conditionals, *conditional);
+    open->next = open->file->parts.at + chunk->end.part;
+    preprocessor_count(pp, chunk->work);
 }
 
-void passage_start(Preprocessor *pp)
+void chunk_start(Preprocessor *pp)
 {
     const OpenFile *open = pp->current;
-    if (!open->file->passages || open->line_shift || open->has_own_name ||
-        open->next == open->end || part_ends_passage(open->next))
+    if (!open->file->chunks || open->line_shift || open->has_own_name || open->next == open->end ||
+        part_ends_chunk(open->next))
         return;
-    PassageEnd here = present_place(pp);
-    Passage *passage = open->file->passages[here.part];
+    FilePosition here = current_position(pp);
+    HeaderChunk *chunk = open->file->chunks[here.part];
     size_t variants = 0;
-    if (passage) /* another thread may have made its atoms */
-        preprocessor_make_room(pp);
-    for (; passage; passage = passage->next, variants++) {
-        if (starts_here(pp, passage, &here) && has_same_macros(pp, passage)) {
-            repeat(pp, passage);
+    if (chunk) /* another thread may have made its atoms */
+        preprocessor_grow_tables(pp);
+    for (; chunk; chunk = chunk->next, variants++) {
+        if (starts_here(pp, chunk, &here) && has_same_macros(pp, chunk)) {
+            replay(pp, chunk);
             return;
         }
     }
     if (variants >= MOST_VARIANTS ||
-        header_cache_passages(pp->input->headers)->bytes > (size_t)PASSAGE_LIMIT_MIB << 20)
+        header_cache_chunks(pp->input->headers)->bytes > (size_t)CHUNK_LIMIT_MIB << 20)
         return;
     vec_move(pp->arena, &here.conditionals);
     pp->recording =
-        (Recording){true, here, pp->result.tokens.len, pp->result.work, .braces = pp->braces};
-    pp->looked_up.len = pp->changed.len = 0;
+        (ChunkRecording){true, here, pp->result.tokens.len, pp->result.work, .braces = pp->braces};
+    pp->lookups.len = pp->changed.len = 0;
     pp->recording_number++;
 }
 
-static void keep_macros(const Preprocessor *pp, Arena *arena, Passage *passage)
+static void keep_macros(const Preprocessor *pp, Arena *arena, HeaderChunk *chunk)
 {
     size_t plain_count = 0;
-    vec_each (name, &pp->looked_up)
+    vec_each (name, &pp->lookups)
         plain_count += name->is_plain;
-    vec_reserve(arena, &passage->plain_names, plain_count);
-    vec_reserve(arena, &passage->found, pp->looked_up.len - plain_count);
-    vec_reserve(arena, &passage->left, pp->changed.len);
-    vec_each (name, &pp->looked_up) {
+    vec_reserve(arena, &chunk->plain_names, plain_count);
+    vec_reserve(arena, &chunk->found, pp->lookups.len - plain_count);
+    vec_reserve(arena, &chunk->changed, pp->changed.len);
+    vec_each (name, &pp->lookups) {
         if (name->is_plain)
-            vec_push(arena, &passage->plain_names, name->state.name);
+            vec_push(arena, &chunk->plain_names, name->state.name);
         else
-            vec_push(arena, &passage->found, name->state);
+            vec_push(arena, &chunk->found, name->state);
     }
     vec_each (name, &pp->changed)
-        vec_push(arena, &passage->left, macro_state(pp, *name));
+        vec_push(arena, &chunk->changed, macro_state(pp, *name));
 }
 
 /* Only outside of braces can a macro make a definition. A C++ unit has those of namespaces too. */
@@ -133,37 +132,36 @@ static void count_braces(Preprocessor *pp)
     pp->macro_words.len = 0;
 }
 
-void passage_end(Preprocessor *pp)
+void chunk_end(Preprocessor *pp)
 {
-    const Recording *recording = &pp->recording;
+    const ChunkRecording *recording = &pp->recording;
     if (pp->input->unknowns)
         count_braces(pp);
     if (!recording->is_on)
         return;
-    PassageStore *store = header_cache_passages(pp->input->headers);
-    Passage *passage = arena_new(store->arena, Passage);
+    ChunkStore *store = header_cache_chunks(pp->input->headers);
+    HeaderChunk *chunk = arena_new(store->arena, HeaderChunk);
     const size_t count = pp->result.tokens.len - recording->first_token;
-    *passage = (Passage){
+    *chunk = (HeaderChunk){
         .dialect = pp->dialect,
-        present_file(pp)->is_system,
+        current_file(pp)->is_system,
         recording->braces > 0,
         recording->has_file_name ? pp->current->name : ATOM_NONE,
         recording->start,
-        present_place(pp),
+        current_position(pp),
         .tokens = {count ? pp->result.tokens.at + recording->first_token : NULL, count, 0},
         pp->braces - recording->braces,
         pp->result.work - recording->work};
-    vec_move(store->arena, &passage->start.conditionals);
-    vec_move(store->arena, &passage->end.conditionals);
-    vec_move(store->arena, &passage->tokens);
-    keep_macros(pp, store->arena, passage);
-    store->bytes += sizeof *passage + count * sizeof(Token) +
-                    passage->plain_names.len * sizeof(Atom) +
-                    (passage->found.len + passage->left.len) * sizeof(MacroState);
-    _Atomic(Passage *) *list = &pp->current->file->passages[passage->start.part];
-    passage->next = *list;
-    while (!atomic_compare_exchange_weak(list, &passage->next, passage)) {
+    vec_move(store->arena, &chunk->start.conditionals);
+    vec_move(store->arena, &chunk->end.conditionals);
+    vec_move(store->arena, &chunk->tokens);
+    keep_macros(pp, store->arena, chunk);
+    store->bytes += sizeof *chunk + count * sizeof(Token) + chunk->plain_names.len * sizeof(Atom) +
+                    (chunk->found.len + chunk->changed.len) * sizeof(MacroState);
+    _Atomic(HeaderChunk *) *list = &pp->current->file->chunks[chunk->start.part];
+    chunk->next = *list;
+    while (!atomic_compare_exchange_weak(list, &chunk->next, chunk)) {
     }
-    note_in_result(pp, passage, recording->first_token);
+    note_chunk_use(pp, chunk, recording->first_token);
     pp->recording.is_on = false;
 }

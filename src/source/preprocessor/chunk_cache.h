@@ -4,6 +4,6 @@
 #include "source/preprocessor/state.h"
 
 /* Call this where a chunk may start. It replays a matching recording, or starts a new one. */
-void passage_start(Preprocessor *pp);
+void chunk_start(Preprocessor *pp);
 /* Call this at the end of each chunk. It stores the recording, if there is one. */
-void passage_end(Preprocessor *pp);
+void chunk_end(Preprocessor *pp);

@@ -15,14 +15,14 @@ typedef struct {
     Preprocessor *pp;
     Token token;
     unsigned unevaluated; /* how many operands around this one are passed over, as after "0 &&" */
-    bool is_malformed, names_cuda;
+    bool is_malformed, depends_on_cuda;
 } Condition;
 
 static void advance(Condition *condition)
 {
     static const struct {
         const char *word;
-        Atom mark;
+        Atom atom;
     } alternatives[] = {
         {"and", MARK_AND}, {"or", MARK_OR}, {"not", '!'}, {"not_eq", MARK_NOT_EQUAL},
         {"bitand", '&'},   {"bitor", '|'},  {"xor", '^'}, {"compl", '~'}};
@@ -32,7 +32,7 @@ static void advance(Condition *condition)
         array_each (alternative, alternatives)
             if (str_eq(token_text(token), alternative->word))
                 *token =
-                    (Token){alternative->mark, token->line, token->file, .kind = TOKEN_PUNCTUATOR};
+                    (Token){alternative->atom, token->line, token->file, .kind = TOKEN_PUNCTUATOR};
 }
 
 static Number malformed(Condition *condition)
@@ -48,9 +48,9 @@ static Number too_deep(Condition *condition)
     return malformed(condition);
 }
 
-static void expect(Condition *condition, Atom mark)
+static void expect(Condition *condition, Atom atom)
 {
-    if (condition->token.atom == mark)
+    if (condition->token.atom == atom)
         advance(condition);
     else
         malformed(condition);
@@ -60,19 +60,19 @@ static void expect(Condition *condition, Atom mark)
 static Assumption assumption_for(Preprocessor *pp, Atom name)
 {
     const Unknowns *unknowns = pp->input->unknowns;
-    MacroKnowledge *known = &pp->knowledge[name];
+    MacroInfo *known = &pp->macro_info[name];
     const Macro *macro = macro_named(pp, name, true);
-    if (!known->is_asked) {
+    if (!known->has_assumption) {
         known->assumption = unknowns->assume(unknowns->data, atom_text(name));
-        known->names_cuda = names_cuda_condition(atom_text(name));
-        known->is_asked = true;
+        known->depends_on_cuda = is_cuda_condition_macro(atom_text(name));
+        known->has_assumption = true;
     }
-    if (known->is_mentioned)
+    if (known->has_directive)
         return known->conditions & TOKEN_IS_UNCERTAIN ? ASSUMED_UNKNOWN
                : macro                                ? ASSUMED_DEFINED
                                                       : ASSUMED_UNDEFINED;
-    const bool is_system = present_file(pp)->is_system;
-    return is_system && (known->assumption == ASSUMED_UNKNOWN || known->names_cuda)
+    const bool is_system = current_file(pp)->is_system;
+    return is_system && (known->assumption == ASSUMED_UNKNOWN || known->depends_on_cuda)
                ? ASSUMED_UNDEFINED
                : known->assumption;
 }
@@ -83,7 +83,7 @@ ConditionValue condition_is_defined(Preprocessor *pp, Atom name)
         return (ConditionValue){.holds = macro_named(pp, name, true)};
     const Assumption assumption = assumption_for(pp, name);
     return (ConditionValue){assumption >= ASSUMED_DEFINED, assumption == ASSUMED_UNKNOWN,
-                            pp->knowledge[name].names_cuda};
+                            pp->macro_info[name].depends_on_cuda};
 }
 
 /* One that is left after expansion. What follows it in parentheses would be its arguments. */
@@ -92,7 +92,7 @@ static Number value_of_unknown(Condition *condition)
     Preprocessor *pp = condition->pp;
     const Atom name = condition->token.atom;
     const Assumption assumption = assumption_for(pp, name);
-    condition->names_cuda |= pp->knowledge[name].names_cuda;
+    condition->depends_on_cuda |= pp->macro_info[name].depends_on_cuda;
     unsigned depth = expand_accept(pp, '(');
     const bool is_called = depth;
     for (Token token; depth && (token = expand_next_unexpanded(pp)).kind;)
@@ -110,7 +110,7 @@ static Number read_defined(Condition *condition)
     if (name.kind != TOKEN_IDENTIFIER || (has_parentheses && !expand_accept(pp, ')')))
         return malformed(condition);
     const ConditionValue value = condition_is_defined(pp, name.atom);
-    condition->names_cuda |= value.names_cuda;
+    condition->depends_on_cuda |= value.depends_on_cuda;
     return (Number){value.holds, .is_unknown = value.is_unknown};
 }
 
@@ -142,11 +142,11 @@ static Number read_conditional(Condition *condition);
 
 static Number read_unary(Condition *condition)
 {
-    const Atom mark = condition->token.atom;
-    if (mark != '(' && mark != '!' && mark != '~' && mark != '-' && mark != '+') {
+    const Atom atom = condition->token.atom;
+    if (atom != '(' && atom != '!' && atom != '~' && atom != '-' && atom != '+') {
         Number value = value_of_token(condition);
         value.is_unknown |= (condition->token.flags & TOKEN_FROM_UNKNOWN_MACRO) != 0;
-        condition->names_cuda |= (condition->token.flags & TOKEN_UNDER_CUDA) != 0;
+        condition->depends_on_cuda |= (condition->token.flags & TOKEN_UNDER_CUDA) != 0;
         advance(condition);
         return value;
     }
@@ -154,20 +154,20 @@ static Number read_unary(Condition *condition)
         return too_deep(condition);
     condition->pp->nesting++;
     advance(condition);
-    Number value = mark == '(' ? read_conditional(condition) : read_unary(condition);
+    Number value = atom == '(' ? read_conditional(condition) : read_unary(condition);
     condition->pp->nesting--;
-    if (mark == '(')
+    if (atom == '(')
         expect(condition, ')');
-    value.bits = mark == '!'   ? !value.bits
-                 : mark == '~' ? ~value.bits
-                 : mark == '-' ? -value.bits
+    value.bits = atom == '!'   ? !value.bits
+                 : atom == '~' ? ~value.bits
+                 : atom == '-' ? -value.bits
                                : value.bits;
-    value.is_unsigned &= mark != '!';
+    value.is_unsigned &= atom != '!';
     return value;
 }
 
 /* Whether OPERAND alone gives the result of && or ||. */
-static bool settles(Atom operation, Number operand)
+static bool short_circuits(Atom operation, Number operand)
 {
     return (operation == MARK_AND || operation == MARK_OR) && !operand.is_unknown &&
            (operand.bits != 0) == (operation == MARK_OR);
@@ -178,13 +178,13 @@ static Number read_binary(Condition *condition, unsigned least_precedence)
     Number left = read_unary(condition);
     for (Atom operation;
          operator_precedence(operation = condition->token.atom) >= least_precedence;) {
-        const bool is_settled = settles(operation, left);
-        condition->unevaluated += is_settled;
+        const bool is_decided = short_circuits(operation, left);
+        condition->unevaluated += is_decided;
         advance(condition);
         const Number right = read_binary(condition, operator_precedence(operation) + 1);
-        condition->unevaluated -= is_settled;
-        left.is_unknown =
-            (left.is_unknown || right.is_unknown) && !is_settled && !settles(operation, right);
+        condition->unevaluated -= is_decided;
+        left.is_unknown = (left.is_unknown || right.is_unknown) && !is_decided &&
+                          !short_circuits(operation, right);
         left.is_unsigned |= right.is_unsigned && !operator_shifts(operation);
         if (!operator_apply(operation, left.bits, right.bits, left.is_unsigned, &left.bits) &&
             !condition->unevaluated)
@@ -232,5 +232,5 @@ ConditionValue condition_value(Preprocessor *pp, TokenRange tokens)
     expand_end_line(pp);
     pp->is_in_condition = false;
     return (ConditionValue){value.bits, value.is_unknown || condition.is_malformed,
-                            condition.names_cuda};
+                            condition.depends_on_cuda};
 }

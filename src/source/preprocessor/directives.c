@@ -88,20 +88,20 @@ static void define(Preprocessor *pp, const Part *part)
 }
 
 /* False if the directive is obeyed as usual. */
-static bool obey_with_unknowns(Preprocessor *pp, const Part *part)
+static bool run_unconfigured(Preprocessor *pp, const Part *part)
 {
     if (part->kind >= PART_IF && part->kind <= PART_ENDIF)
-        unknowns_branch(pp, part);
+        unconfigured_branch(pp, part);
     else if (part->kind == PART_DEFINE || part->kind == PART_UNDEF)
-        unknowns_define(pp, part);
+        unconfigured_define(pp, part);
     else
         return part->kind == PART_LINE; /* a finding names the line of the file that is read */
     return true;
 }
 
-static void obey(Preprocessor *pp, const Part *part)
+static void run_directive(Preprocessor *pp, const Part *part)
 {
-    if (pp->input->unknowns && obey_with_unknowns(pp, part))
+    if (pp->input->unknowns && run_unconfigured(pp, part))
         return;
     switch (part->kind) {
     case PART_DEFINE:
@@ -149,13 +149,13 @@ bool directives_advance(Preprocessor *pp)
 {
     while (pp->current && !pp->has_stopped) {
         OpenFile *open = pp->current;
-        if (pp->is_between_passages && !pp->is_in_arguments)
-            passage_start(pp);
-        pp->is_between_passages = open->next == open->end || part_ends_passage(open->next);
-        if (pp->is_between_passages && pp->is_in_arguments)
-            pp->is_between_passages = pp->recording.is_on = false;
-        else if (pp->is_between_passages)
-            passage_end(pp);
+        if (pp->is_between_chunks && !pp->is_in_arguments)
+            chunk_start(pp);
+        pp->is_between_chunks = open->next == open->end || part_ends_chunk(open->next);
+        if (pp->is_between_chunks && pp->is_in_arguments)
+            pp->is_between_chunks = pp->recording.is_on = false;
+        else if (pp->is_between_chunks)
+            chunk_end(pp);
         if (open->next == open->end) {
             if (pp->is_in_arguments)
                 return false;
@@ -168,7 +168,7 @@ bool directives_advance(Preprocessor *pp)
             pp->text = part_tokens(open->file, part);
             return preprocessor_count(pp, part->end - part->first);
         }
-        obey(pp, part);
+        run_directive(pp, part);
     }
     return false;
 }

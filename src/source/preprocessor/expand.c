@@ -23,7 +23,7 @@ static void pop_frame(Preprocessor *pp)
 }
 
 /* The frame that the next token comes from, or that ends the reading; NULL for the file. */
-static inline Frame *present_frame(Preprocessor *pp)
+static inline Frame *current_frame(Preprocessor *pp)
 {
     for (; pp->frames.len; pop_frame(pp)) {
         Frame *frame = vec_last(&pp->frames);
@@ -35,7 +35,7 @@ static inline Frame *present_frame(Preprocessor *pp)
 
 static inline Token next_unexpanded(Preprocessor *pp)
 {
-    Frame *frame = present_frame(pp);
+    Frame *frame = current_frame(pp);
     Token token;
     if (frame && frame->rest.first < frame->rest.end)
         token = *frame->rest.first++;
@@ -55,7 +55,7 @@ Token expand_next_unexpanded(Preprocessor *pp)
 
 bool expand_accept(Preprocessor *pp, Atom atom)
 {
-    Frame *frame = present_frame(pp);
+    Frame *frame = current_frame(pp);
     TokenRange *rest = frame ? &frame->rest : &pp->text;
     const bool is_next = rest->first < rest->end && rest->first->atom == atom;
     if (is_next)
@@ -72,7 +72,7 @@ static Token read_argument(Preprocessor *pp, bool takes_commas, MacroArgument *a
         if (!depth && (token.atom == ')' || (token.atom == ',' && !takes_commas)))
             break;
         depth += (unsigned)((token.atom == '(') - (token.atom == ')'));
-        vec_push(pp->lasting, &pp->stack, token);
+        vec_push(pp->persistent, &pp->stack, token);
     }
     *argument = (MacroArgument){.written = expand_pop_tokens(pp, start)};
     preprocessor_count(pp, range_length(argument->written));
@@ -123,7 +123,7 @@ static bool expand_macro(Preprocessor *pp, const Macro *macro, const Token *name
                                   : macro->body;
     pp->pending_flags = name->flags & TOKEN_AFTER_SPACE;
     if (preprocessor_count(pp, range_length(tokens)) && tokens.first < tokens.end) {
-        vec_push(pp->lasting, &pp->frames, (Frame){tokens, name->atom});
+        vec_push(pp->persistent, &pp->frames, (Frame){tokens, name->atom});
         pp->is_expanding[name->atom] = true;
     }
     return true;
@@ -160,7 +160,7 @@ void expand_start_line(Preprocessor *pp, TokenRange range)
     for (size_t i = 0; i < range_length(range); i++)
         copy[i] = placed_token(pp, &range.first[i]);
     preprocessor_count(pp, range_length(range));
-    vec_push(pp->lasting, &pp->frames, (Frame){.rest = {copy, copy + range_length(range)}});
+    vec_push(pp->persistent, &pp->frames, (Frame){.rest = {copy, copy + range_length(range)}});
 }
 
 void expand_end_line(Preprocessor *pp)
@@ -181,9 +181,9 @@ TokenRange expand_argument(Preprocessor *pp, TokenRange argument)
     if (++pp->nesting > NESTING_LIMIT)
         preprocessor_stop(pp, at, "deeper nesting than the limit");
     const size_t start = pp->stack.len;
-    vec_push(pp->lasting, &pp->frames, (Frame){.rest = argument});
+    vec_push(pp->persistent, &pp->frames, (Frame){.rest = argument});
     for (Token token; (token = expand_next(pp)).kind;)
-        vec_push(pp->lasting, &pp->stack, token);
+        vec_push(pp->persistent, &pp->stack, token);
     expand_end_line(pp);
     pp->nesting--;
     return expand_pop_tokens(pp, start);
@@ -195,7 +195,7 @@ static inline void reserve_in_result(Preprocessor *pp, size_t count)
     enum { LARGE_UNIT = TOKEN_LIMIT / 16 };
     Tokens *result = &pp->result.tokens;
     if (result->cap - result->len < count)
-        vec_reserve(pp->lasting, result,
+        vec_reserve(pp->persistent, result,
                     result->len + count > LARGE_UNIT ? count + TOKEN_LIMIT : count);
 }
 
@@ -223,7 +223,7 @@ static void copy_plain_text(Preprocessor *pp)
 void expand_file(Preprocessor *pp)
 {
     while (!pp->has_stopped) {
-        if (!present_frame(pp)) {
+        if (!current_frame(pp)) {
             region_reset(&pp->expansions);
             if (pp->text.first == pp->text.end && !directives_advance(pp))
                 return;

@@ -38,7 +38,7 @@ struct HeaderContents {
     Arena *arena;
     pthread_mutex_t lock;
     Map by_contents;
-    PassageStore passages;
+    ChunkStore chunks;
 };
 
 struct HeaderCache {
@@ -151,15 +151,15 @@ const SourceFile *header_cache_text(HeaderCache *cache, const char *text, size_t
     return file;
 }
 
-PassageStore *header_cache_passages(HeaderCache *cache)
+ChunkStore *header_cache_chunks(HeaderCache *cache)
 {
-    return &cache->contents->passages;
+    return &cache->contents->chunks;
 }
 
 HeaderContents *header_contents_create(Arena *arena)
 {
     HeaderContents *contents = arena_new(arena, HeaderContents);
-    *contents = (HeaderContents){arena, PTHREAD_MUTEX_INITIALIZER, .passages.arena = arena};
+    *contents = (HeaderContents){arena, PTHREAD_MUTEX_INITIALIZER, .chunks.arena = arena};
     return contents;
 }
 

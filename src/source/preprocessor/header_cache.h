@@ -44,7 +44,7 @@ bool header_cache_has(HeaderCache *cache, Folder *const *folders, size_t count, 
 const SourceFile *header_cache_text(HeaderCache *cache, const char *text, size_t size,
                                     unsigned lexer_mode);
 
-PassageStore *header_cache_passages(HeaderCache *cache);
+ChunkStore *header_cache_chunks(HeaderCache *cache);
 
 /* Reads a file that no other unit is likely to need, and does not keep it. */
 Header header_read_once(Arena *arena, const char *path, unsigned lexer_mode);

@@ -59,7 +59,7 @@ void include_enter(Preprocessor *pp, IncludedFile included, size_t next_dir)
 {
     const SourceFile *file = included.header->file;
     OpenFile *open = pp->current ? pp->current + 1 : pp->open_files;
-    preprocessor_make_room(pp);
+    preprocessor_grow_tables(pp);
     if (!file || file->problem)
         preprocessor_fail(pp, NULL,
                           file ? file->problem : "a file that cannot be read, or is too large");
@@ -82,7 +82,7 @@ void include_enter(Preprocessor *pp, IncludedFile included, size_t next_dir)
                        .next_dir = next_dir,
                        .outer_conditions = pp->conditions,
                        pp->conditionals.len};
-    pp->is_between_passages = true;
+    pp->is_between_chunks = true;
     pp->result.mentions_pic |= file->mentions_pic;
     pp->current = open;
 }
@@ -134,7 +134,7 @@ static const char *spelled_folder(Preprocessor *pp, const IncludedFile *file)
 
 static SearchResult search_for(Preprocessor *pp, HeaderName name, bool is_next)
 {
-    const IncludedFile *includer = present_file(pp);
+    const IncludedFile *includer = current_file(pp);
     if (*name.text == '/')
         return search_one_folder(pp, NULL, name.text);
     if (is_next && pp->current->next_dir >= pp->search.folders.len)
@@ -215,11 +215,11 @@ static bool is_open(const Preprocessor *pp, const SourceFile *file)
     return false;
 }
 
-static void include_with_unknowns(Preprocessor *pp, HeaderName name, SearchResult found,
-                                  const Token *operand)
+static void include_unconfigured(Preprocessor *pp, HeaderName name, SearchResult found,
+                                 const Token *operand)
 {
     const Unknowns *unknowns = pp->input->unknowns;
-    const IncludedFile *includer = present_file(pp);
+    const IncludedFile *includer = current_file(pp);
     const OpenFile *outer = pp->current;
     HeaderGuess guess = {.is_certain = true, .is_system = found.file.is_system};
     if (!found.file.header) {
@@ -256,7 +256,7 @@ void include_directive(Preprocessor *pp, const Part *part)
     const SearchResult found =
         name.text ? search_for(pp, name, part->kind == PART_INCLUDE_NEXT) : (SearchResult){0};
     if (pp->input->unknowns)
-        include_with_unknowns(pp, name, found, operand.first);
+        include_unconfigured(pp, name, found, operand.first);
     else if (found.file.header)
         include_enter(pp, found.file, found.next_dir);
     else

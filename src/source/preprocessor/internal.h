@@ -59,7 +59,7 @@ bool builtin_macro_expand(Preprocessor *pp, BuiltinMacro builtin, Token *token);
 /* condition.c */
 
 typedef struct {
-    bool holds, is_unknown, names_cuda;
+    bool holds, is_unknown, depends_on_cuda;
 } ConditionValue;
 
 ConditionValue condition_value(Preprocessor *pp, TokenRange tokens);
@@ -69,12 +69,13 @@ ConditionValue condition_is_defined(Preprocessor *pp, Atom name);
 /* unknowns.c, which has the work of directives.c and expand.c that differs with Unknowns */
 
 /* For any directive from #if to #endif. */
-void unknowns_branch(Preprocessor *pp, const Part *part);
-void unknowns_define(Preprocessor *pp, const Part *part);
+void unconfigured_branch(Preprocessor *pp, const Part *part);
+void unconfigured_define(Preprocessor *pp, const Part *part);
 /* Gives the TOKENS of a macro's expansion the conditions of its call and its definition. */
-void unknowns_mark_expansion(Preprocessor *pp, const MacroCall *call, Token *tokens, size_t count);
+void unconfigured_mark_expansion(Preprocessor *pp, const MacroCall *call, Token *tokens,
+                                 size_t count);
 /* Notes that a definition may be made from these words in a way that is not seen. */
-void unknowns_note_words(Preprocessor *pp, TokenRange words);
+void unconfigured_note_words(Preprocessor *pp, TokenRange words);
 
 /* pragmas.c */
 

@@ -14,5 +14,5 @@ libcudaprobe_la_SOURCES += \
     %D%/source_file.c %D%/source_file.h \
     %D%/state.c %D%/state.h \
     %D%/substitute.c \
-    %D%/unit.h \
-    %D%/unknowns.c
+    %D%/unconfigured.c \
+    %D%/unit.h

@@ -80,13 +80,13 @@ static bool read_body(MacroReader *reader, Token *first, const Token *end)
             to[-1].flags |= TOKEN_IS_PASTED_TO_NEXT;
             continue;
         }
-        const bool is_quoted = at->atom == '#' && reader->macro.has_parameters;
-        const uint8_t flags = (uint8_t)(at->flags | (is_quoted ? TOKEN_IS_QUOTED : 0));
-        at += is_quoted;
+        const bool is_stringized = at->atom == '#' && reader->macro.has_parameters;
+        const uint8_t flags = (uint8_t)(at->flags | (is_stringized ? TOKEN_IS_STRINGIZED : 0));
+        at += is_stringized;
         const uint32_t number = at < end ? parameter_number(reader, at->atom) : MOST_PARAMETERS;
         if (number != MOST_PARAMETERS)
             *to++ = (Token){at->atom, number, .kind = TOKEN_PARAMETER, .flags = flags};
-        else if (is_quoted)
+        else if (is_stringized)
             return false;
         else
             *to++ = *at;
@@ -128,21 +128,21 @@ const char *macro_definition_line(Arena *arena, const char *option)
     X(_Pragma, PRAGMA)                                                                             \
     X(__has_include, HAS_INCLUDE)                                                                  \
     X(__has_include_next, HAS_INCLUDE_NEXT)                                                        \
-    X(__has_attribute, QUESTION)                                                                   \
-    X(__has_builtin, QUESTION)                                                                     \
-    X(__has_c_attribute, QUESTION)                                                                 \
-    X(__has_constexpr_builtin, QUESTION)                                                           \
-    X(__has_cpp_attribute, QUESTION)                                                               \
-    X(__has_declspec_attribute, QUESTION)                                                          \
-    X(__has_extension, QUESTION)                                                                   \
-    X(__has_feature, QUESTION)                                                                     \
-    X(__has_warning, QUESTION)                                                                     \
-    X(__building_module, QUESTION)                                                                 \
-    X(__is_identifier, QUESTION)                                                                   \
-    X(__is_target_arch, QUESTION)                                                                  \
-    X(__is_target_environment, QUESTION)                                                           \
-    X(__is_target_os, QUESTION)                                                                    \
-    X(__is_target_vendor, QUESTION)                                                                \
+    X(__has_attribute, FEATURE_TEST)                                                               \
+    X(__has_builtin, FEATURE_TEST)                                                                 \
+    X(__has_c_attribute, FEATURE_TEST)                                                             \
+    X(__has_constexpr_builtin, FEATURE_TEST)                                                       \
+    X(__has_cpp_attribute, FEATURE_TEST)                                                           \
+    X(__has_declspec_attribute, FEATURE_TEST)                                                      \
+    X(__has_extension, FEATURE_TEST)                                                               \
+    X(__has_feature, FEATURE_TEST)                                                                 \
+    X(__has_warning, FEATURE_TEST)                                                                 \
+    X(__building_module, FEATURE_TEST)                                                             \
+    X(__is_identifier, FEATURE_TEST)                                                               \
+    X(__is_target_arch, FEATURE_TEST)                                                              \
+    X(__is_target_environment, FEATURE_TEST)                                                       \
+    X(__is_target_os, FEATURE_TEST)                                                                \
+    X(__is_target_vendor, FEATURE_TEST)                                                            \
     X(__has_embed, UNSUPPORTED)                                                                    \
     X(__TIMESTAMP__, UNSUPPORTED)
 

@@ -12,7 +12,7 @@ typedef enum {
     BUILTIN_DATE,
     BUILTIN_TIME,
     BUILTIN_PRAGMA,
-    BUILTIN_QUESTION, /* __has_attribute and its like, which the compiler answers */
+    BUILTIN_FEATURE_TEST, /* __has_attribute and its like, which the compiler answers */
     /* The rest depend on more than the file and the macros. */
     BUILTIN_BASE_FILE,
     BUILTIN_COUNTER,

@@ -12,7 +12,7 @@ static Atom named_macro(Preprocessor *pp, TokenRange words)
         *token_text(&at[2]) != '"' || at[3].atom != ')')
         return ATOM_NONE;
     const Atom name = atom_intern(token_text(&at[2]) + 1, atom_length(at[2].atom) - 2);
-    preprocessor_make_room(pp);
+    preprocessor_grow_tables(pp);
     return name;
 }
 
@@ -54,10 +54,10 @@ static bool names_macro(const Preprocessor *pp, TokenRange words)
 static TokenRange expanded_words(Preprocessor *pp, TokenRange words)
 {
     const size_t start = pp->stack.len;
-    vec_push(pp->lasting, &pp->stack, *words.first);
+    vec_push(pp->persistent, &pp->stack, *words.first);
     expand_start_line(pp, (TokenRange){words.first + 1, words.end});
     for (Token token; (token = expand_next(pp)).kind;)
-        vec_push(pp->lasting, &pp->stack, token);
+        vec_push(pp->persistent, &pp->stack, token);
     expand_end_line(pp);
     return expand_pop_tokens(pp, start);
 }
@@ -70,9 +70,9 @@ void pragma_handle(Preprocessor *pp, const Token *site, TokenRange words)
     if (pp->dialect->family == FAMILY_CLANG && names_macro(pp, words))
         words = expanded_words(pp, words);
     pp->spelling.len = 0;
-    tokens_spell(pp->lasting, words, &pp->spelling);
-    const char *text = buffer_text(pp->lasting, &pp->spelling);
-    IncludedFile *file = present_file(pp);
+    tokens_spell(pp->persistent, words, &pp->spelling);
+    const char *text = buffer_text(pp->persistent, &pp->spelling);
+    IncludedFile *file = current_file(pp);
     if (str_eq(text, "once") && file->header)
         vec_push(pp->arena, &pp->read_once, file->header);
     else if (str_eq(text, "GCC system_header") || str_eq(text, "clang system_header"))
@@ -82,6 +82,6 @@ void pragma_handle(Preprocessor *pp, const Token *site, TokenRange words)
     else if (name_matches(text, "GCC?error* GCC?poison* GCC?dependency* clang?poison*"))
         preprocessor_fail(pp, site, "a pragma that may be an error");
     else if (pp->input->unknowns ? str_starts(text, "weak ") : *text)
-        vec_push(pp->lasting, &pp->result.tokens,
+        vec_push(pp->persistent, &pp->result.tokens,
                  preprocessor_make_token(pp, site, TOKEN_PRAGMA, text, pp->spelling.len));
 }

@@ -12,7 +12,7 @@
 Preprocessor *preprocessor_create(Arena *arena)
 {
     Preprocessor *pp = arena_new(arena, Preprocessor);
-    pp->lasting = pp->expansions.arena = arena;
+    pp->persistent = pp->expansions.arena = arena;
     return pp;
 }
 
@@ -20,7 +20,7 @@ static void start_unit(Preprocessor *pp, Arena *arena, const UnitInput *input)
 {
     vec_each (name, &pp->defined) {
         pp->macros[*name] = NULL;
-        pp->knowledge[*name].is_mentioned = false;
+        pp->macro_info[*name].has_directive = false;
     }
     vec_each (frame, &pp->frames)
         pp->is_expanding[frame->macro] = false;
@@ -33,7 +33,7 @@ static void start_unit(Preprocessor *pp, Arena *arena, const UnitInput *input)
     pp->input = input;
     pp->dialect = input->dialect;
     vec_push(arena, &pp->result.files, (IncludedFile){.dir = "", .name = input->source});
-    preprocessor_make_room(pp);
+    preprocessor_grow_tables(pp);
 }
 
 static void define_builtin_macros(Preprocessor *pp)
@@ -41,7 +41,7 @@ static void define_builtin_macros(Preprocessor *pp)
     vec_each (name, &pp->dialect->builtin_macros) {
         const Macro *macro = macro_builtin(*name);
         const Atom atom = macro ? atom_of(*name) : ATOM_NONE;
-        preprocessor_make_room(pp);
+        preprocessor_grow_tables(pp);
         if (atom && !pp->macros[atom])
             preprocessor_define(pp, atom, macro);
     }
@@ -84,8 +84,8 @@ const Preprocessed *preprocess(Preprocessor *pp, Arena *arena, const UnitInput *
         expand_file(pp);
     }
     read_source(pp);
-    pp->result.shared_arena = header_cache_passages(input->headers)->arena;
-    vec_push(pp->lasting, &pp->result.tokens, (Token){0});
+    pp->result.shared_arena = header_cache_chunks(input->headers)->arena;
+    vec_push(pp->persistent, &pp->result.tokens, (Token){0});
     pp->result.tokens.len--;
     return &pp->result;
 }

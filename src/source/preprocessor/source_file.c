@@ -8,7 +8,7 @@ typedef struct {
     Token *tokens;
     bool is_shared;
     VEC(uint32_t) open_branches;
-} FileReader;
+} PartReader;
 
 static PartKind kind_of_directive(const Token *name)
 {
@@ -31,7 +31,7 @@ static PartKind kind_of_directive(const Token *name)
 }
 
 /* To the innermost open branch. A conditional inside that counts with its first branch. */
-static void add_balance(const FileReader *reader, int balance)
+static void add_balance(const PartReader *reader, int balance)
 {
     Part *opener = reader->open_branches.len
                        ? &reader->file->parts.at[*vec_last(&reader->open_branches)]
@@ -50,7 +50,7 @@ static int balance_of(const Token *first, const Token *end)
 }
 
 /* The part goes after the last so far. */
-static void link_branch(FileReader *reader, PartKind kind)
+static void link_branch(PartReader *reader, PartKind kind)
 {
     SourceFile *file = reader->file;
     const uint32_t number = (uint32_t)file->parts.len;
@@ -68,7 +68,7 @@ static void link_branch(FileReader *reader, PartKind kind)
         vec_push(reader->scratch, &reader->open_branches, number);
 }
 
-static Part read_directive(FileReader *reader, uint32_t first, uint32_t end)
+static Part read_directive(PartReader *reader, uint32_t first, uint32_t end)
 {
     if (first == end)
         return (Part){.kind = PART_IGNORED, .first = first, .end = end};
@@ -99,7 +99,7 @@ static bool starts_directive(const Token *token)
     return token->atom == '#' && token->flags & TOKEN_STARTS_LINE;
 }
 
-static void read_parts(FileReader *reader, uint32_t count)
+static void read_parts(PartReader *reader, uint32_t count)
 {
     const Token *tokens = reader->tokens;
     for (uint32_t first = 0, end; first < count; first = end) {
@@ -138,10 +138,10 @@ SourceFile *source_file_read(Arena *arena, const char *text, size_t length, unsi
         vec_move(arena, &tokens);
     file->tokens = tokens.at;
     file->token_count = tokens.len - 1;
-    read_parts(&(FileReader){arena, scratch, file, tokens.at, .is_shared = is_shared},
+    read_parts(&(PartReader){arena, scratch, file, tokens.at, .is_shared = is_shared},
                (uint32_t)tokens.len - 1);
     vec_move(arena, &file->parts);
-    file->passages = is_shared ? arena_array(arena, _Atomic(Passage *), file->parts.len) : NULL;
+    file->chunks = is_shared ? arena_array(arena, _Atomic(HeaderChunk *), file->parts.len) : NULL;
     if (file->parts.len && file->parts.at->kind == PART_IFNDEF &&
         file->parts.at->next_branch == file->parts.len - 1)
         file->guard = file->parts.at->name;

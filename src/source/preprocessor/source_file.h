@@ -46,10 +46,10 @@ struct SourceFile {
     const Token *tokens;
     size_t token_count;
     VEC(Part) parts;
-    _Atomic(Passage *) *passages; /* by the part that they start at; NULL if it is not shared */
-    const char *problem;          /* why no unit that reads it can be trusted; or NULL */
-    Atom guard;                   /* the macro of an #ifndef around all of it; or ATOM_NONE */
-    bool mentions_pic;            /* PIC, __PIC__ or the like */
+    _Atomic(HeaderChunk *) *chunks; /* by the part that they start at; NULL if it is not shared */
+    const char *problem;            /* why no unit that reads it can be trusted; or NULL */
+    Atom guard;                     /* the macro of an #ifndef around all of it; or ATOM_NONE */
+    bool mentions_pic;              /* PIC, __PIC__ or the like */
 };
 
 /* A NUL must follow the LENGTH bytes at TEXT, which are not needed afterwards. IS_SHARED: it
@@ -57,7 +57,7 @@ struct SourceFile {
 SourceFile *source_file_read(Arena *arena, const char *text, size_t length, unsigned lexer_mode,
                              bool is_shared);
 
-static inline bool part_ends_passage(const Part *part)
+static inline bool part_ends_chunk(const Part *part)
 {
     return part->kind == PART_INCLUDE || part->kind == PART_INCLUDE_NEXT ||
            part->kind == PART_PRAGMA || part->kind == PART_LINE;

@@ -25,23 +25,22 @@ bool preprocessor_count(Preprocessor *pp, size_t count)
     return !pp->has_stopped;
 }
 
-static void *with_more_room(const Preprocessor *pp, const void *items, size_t count,
-                            size_t item_size)
+static void *grow_table(const Preprocessor *pp, const void *items, size_t count, size_t item_size)
 {
-    void *grown = arena_alloc(pp->lasting, pp->atom_room, item_size);
+    void *grown = arena_alloc(pp->persistent, pp->atom_capacity, item_size);
     return count ? memcpy(grown, items, count * item_size) : grown;
 }
 
-void preprocessor_make_room(Preprocessor *pp)
+void preprocessor_grow_tables(Preprocessor *pp)
 {
-    const size_t count = atom_count(), old = pp->atom_room;
+    const size_t count = atom_count(), old = pp->atom_capacity;
     if (count <= old)
         return;
-    pp->atom_room = 2 * count;
-    pp->macros = with_more_room(pp, pp->macros, old, sizeof *pp->macros);
-    pp->is_expanding = with_more_room(pp, pp->is_expanding, old, sizeof *pp->is_expanding);
-    pp->knowledge = with_more_room(pp, pp->knowledge, old, sizeof *pp->knowledge);
-    pp->marks = with_more_room(pp, pp->marks, old, sizeof *pp->marks);
+    pp->atom_capacity = 2 * count;
+    pp->macros = grow_table(pp, pp->macros, old, sizeof *pp->macros);
+    pp->is_expanding = grow_table(pp, pp->is_expanding, old, sizeof *pp->is_expanding);
+    pp->macro_info = grow_table(pp, pp->macro_info, old, sizeof *pp->macro_info);
+    pp->marks = grow_table(pp, pp->marks, old, sizeof *pp->marks);
 }
 
 void preprocessor_record_lookup(Preprocessor *pp, Atom name, bool is_tested)
@@ -54,16 +53,16 @@ void preprocessor_record_lookup(Preprocessor *pp, Atom name, bool is_tested)
         return;
     pp->marks[name] = mark;
     pp->recording.is_on &= !(state.macro && state.macro->is_transient);
-    vec_push(pp->lasting, &pp->looked_up, (LookedUp){state, is_plain});
+    vec_push(pp->persistent, &pp->lookups, (MacroLookup){state, is_plain});
 }
 
 void preprocessor_define(Preprocessor *pp, Atom name, const Macro *macro)
 {
     if (!pp->macros[name])
-        vec_push(pp->lasting, &pp->defined, name);
+        vec_push(pp->persistent, &pp->defined, name);
     if (pp->recording.is_on) {
         pp->marks[name] = 2 * pp->recording_number + 1;
-        vec_push(pp->lasting, &pp->changed, name);
+        vec_push(pp->persistent, &pp->changed, name);
     }
     pp->macros[name] = macro;
 }
@@ -76,7 +75,7 @@ Token preprocessor_make_token(Preprocessor *pp, const Token *site, TokenKind kin
     if (!token.atom)
         preprocessor_stop(pp, site, "more distinct tokens than the limit");
     preprocessor_count(pp, length / sizeof token);
-    preprocessor_make_room(pp);
+    preprocessor_grow_tables(pp);
     return token;
 }
 

@@ -48,38 +48,38 @@ typedef struct {
 
 /* What is known of a name, with Unknowns. */
 typedef struct {
-    bool is_mentioned : 1; /* a #define or #undef of it has been read, under these conditions: */
-    bool is_asked : 1, names_cuda : 1;
+    bool has_directive : 1; /* a #define or #undef of it has been read, under these conditions: */
+    bool has_assumption : 1, depends_on_cuda : 1;
     Assumption assumption : 2;
     uint8_t conditions;
-} MacroKnowledge;
+} MacroInfo;
 
 /* The passage that is being read for the first time in this way. */
 typedef struct {
     bool is_on; /* it is turned off when the passage does what cannot be repeated */
-    PassageEnd start;
+    FilePosition start;
     size_t first_token, work;
     bool has_file_name;
     long braces;
-} Recording;
+} ChunkRecording;
 
 typedef struct {
     MacroState state;
     bool is_plain; /* all that matters is that it is no macro */
-} LookedUp;
+} MacroLookup;
 
 struct Preprocessor {
     /* These are kept from unit to unit. */
-    Arena *lasting;
+    Arena *persistent;
     const Macro **macros; /* by atom, like the next */
     bool *is_expanding;
-    MacroKnowledge *knowledge;
+    MacroInfo *macro_info;
     VEC(OpenConditional) conditionals;
     VEC(MacroWord) macro_words;
     uint32_t *marks, recording_number; /* by atom: the last recording that has met it */
-    VEC(LookedUp) looked_up;
+    VEC(MacroLookup) lookups;
     VEC(Atom) changed;
-    size_t atom_room;
+    size_t atom_capacity;
     VEC(Atom) defined; /* those that have had a macro */
     VEC(Frame) frames;
     Tokens stack; /* on which lists of tokens are built, each above the one that waits for it */
@@ -95,8 +95,8 @@ struct Preprocessor {
     TokenRange text; /* what is left of the present stretch between two directives */
     VEC(const Header *) read_once;
     VEC(SavedMacro) pushed_macros;
-    Recording recording;
-    bool is_between_passages;
+    ChunkRecording recording;
+    bool is_between_chunks;
     long braces;           /* with Unknowns: those that are open, */
     size_t counted_tokens; /* after this many tokens of the result */
     unsigned counter, nesting;
@@ -113,7 +113,7 @@ void preprocessor_fail(Preprocessor *pp, const Token *at, const char *reason);
 /* Counts tokens toward the limit. False once that is reached. */
 bool preprocessor_count(Preprocessor *pp, size_t count);
 /* Call it after making an atom, or reading a file. */
-void preprocessor_make_room(Preprocessor *pp);
+void preprocessor_grow_tables(Preprocessor *pp);
 void preprocessor_define(Preprocessor *pp, Atom name, const Macro *macro);
 Token preprocessor_make_token(Preprocessor *pp, const Token *site, TokenKind kind, const char *text,
                               size_t length);
@@ -124,7 +124,7 @@ Token preprocessor_path_token(Preprocessor *pp, const Token *site, const char *p
 /* Returns the string literal that __FILE__ expands to. */
 Atom preprocessor_file_name(Preprocessor *pp);
 
-static inline IncludedFile *present_file(const Preprocessor *pp)
+static inline IncludedFile *current_file(const Preprocessor *pp)
 {
     return &pp->result.files.at[pp->current->number];
 }
@@ -138,9 +138,9 @@ static inline Token placed_token(const Preprocessor *pp, const Token *token)
 
 static inline MacroState macro_state(const Preprocessor *pp, Atom name)
 {
-    const MacroKnowledge known = pp->knowledge[name];
-    return (MacroState){pp->macros[name], name, known.is_mentioned,
-                        known.is_mentioned ? known.conditions : 0};
+    const MacroInfo known = pp->macro_info[name];
+    return (MacroState){pp->macros[name], name, known.has_directive,
+                        known.has_directive ? known.conditions : 0};
 }
 
 /* While one is recorded. IS_TESTED: an #if asks whether it is defined, which may be unknown. */

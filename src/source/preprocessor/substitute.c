@@ -18,22 +18,22 @@ static Token stringify(Preprocessor *pp, const Token *site, TokenRange argument)
 {
     Buffer *text = &pp->spelling;
     text->len = 0;
-    vec_push(pp->lasting, text, '"');
+    vec_push(pp->persistent, text, '"');
     for (const Token *token = argument.first; token < argument.end; token++) {
         const bool is_quoted = token->kind == TOKEN_STRING || token->kind == TOKEN_CHARACTER;
         if (token->kind == TOKEN_OTHER && strpbrk(token_text(token), "\\\"'"))
             preprocessor_fail(pp, site, "a stray quote or backslash after #");
         if (token > argument.first && token->flags & TOKEN_AFTER_SPACE)
-            vec_push(pp->lasting, text, ' ');
+            vec_push(pp->persistent, text, ' ');
         if (!preprocessor_count(pp, atom_length(token->atom) / sizeof *token))
             break;
         for (const char *at = token_text(token); *at; at++) {
             if (is_quoted && (*at == '"' || *at == '\\'))
-                vec_push(pp->lasting, text, '\\');
-            vec_push(pp->lasting, text, *at);
+                vec_push(pp->persistent, text, '\\');
+            vec_push(pp->persistent, text, *at);
         }
     }
-    vec_push(pp->lasting, text, '"');
+    vec_push(pp->persistent, text, '"');
     return preprocessor_make_token(pp, site, TOKEN_STRING, text->at, text->len);
 }
 
@@ -43,12 +43,12 @@ static void paste(Preprocessor *pp, const Token *right)
     Buffer *text = &pp->spelling;
     const size_t left = pp->stack.len - 1;
     text->len = 0;
-    buffer_add_text(pp->lasting, text, token_text(&pp->stack.at[left]));
-    buffer_add_text(pp->lasting, text, token_text(right));
-    const char *problem = tokenize(pp->lasting, buffer_text(pp->lasting, text), text->len,
+    buffer_add_text(pp->persistent, text, token_text(&pp->stack.at[left]));
+    buffer_add_text(pp->persistent, text, token_text(right));
+    const char *problem = tokenize(pp->persistent, buffer_text(pp->persistent, text), text->len,
                                    pp->dialect->lexer_mode, &pp->stack);
     preprocessor_count(pp, text->len / sizeof *right);
-    preprocessor_make_room(pp);
+    preprocessor_grow_tables(pp);
     Token *joined = &pp->stack.at[left];
     joined->flags |= right->flags & TOKEN_CONDITIONS;
     if (problem || pp->stack.len != left + 2 || joined[1].kind == TOKEN_OTHER)
@@ -74,9 +74,9 @@ static void add_piece(Substitution *substitution, const Token *place, TokenRange
         if (is_joined)
             paste(pp, &first);
         else
-            vec_push(pp->lasting, &pp->stack, first);
+            vec_push(pp->persistent, &pp->stack, first);
         for (const Token *token = piece.first + 1; token < piece.end; token++)
-            vec_push(pp->lasting, &pp->stack, *token);
+            vec_push(pp->persistent, &pp->stack, *token);
     }
     substitution->has_left_operand = (!is_empty || is_joined) && !pp->has_stopped;
     substitution->is_pasting = place->flags & TOKEN_IS_PASTED_TO_NEXT;
@@ -94,7 +94,7 @@ static void add_argument(Substitution *substitution, const Token *place)
     Preprocessor *pp = substitution->pp;
     const MacroCall *call = substitution->call;
     MacroArgument *argument = &call->arguments[place->line];
-    if (place->flags & TOKEN_IS_QUOTED) {
+    if (place->flags & TOKEN_IS_STRINGIZED) {
         const Token string = stringify(pp, &call->site, argument->written);
         add_piece(substitution, place, (TokenRange){&string, &string + 1});
         return;
@@ -141,12 +141,14 @@ TokenRange substitute(Preprocessor *pp, const MacroCall *call)
 {
     Substitution substitution = {pp, call, .start = pp->stack.len};
     if (pp->input->unknowns)
-        substitution.body_flags = pp->knowledge[call->site.atom].conditions & TOKEN_HAS_ALTERNATIVE;
+        substitution.body_flags =
+            pp->macro_info[call->site.atom].conditions & TOKEN_HAS_ALTERNATIVE;
     add_body(&substitution, call->macro->body);
     const size_t count = pp->stack.len - substitution.start;
     for (size_t i = 0; substitution.may_paste_macro && i < call->macro->parameter_count; i++)
-        unknowns_note_words(pp, call->arguments[i].written);
+        unconfigured_note_words(pp, call->arguments[i].written);
     if (pp->input->unknowns)
-        unknowns_mark_expansion(pp, call, count ? pp->stack.at + substitution.start : NULL, count);
+        unconfigured_mark_expansion(pp, call, count ? pp->stack.at + substitution.start : NULL,
+                                    count);
     return expand_pop_tokens(pp, substitution.start);
 }

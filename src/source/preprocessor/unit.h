@@ -46,9 +46,9 @@ typedef struct {
 } UnitInput;
 
 typedef struct {
-    Passage *passage;
+    HeaderChunk *chunk;
     size_t first; /* its place among the tokens */
-} PassageUse;
+} ChunkUse;
 
 typedef struct Preprocessed {
     Tokens tokens;           /* a TOKEN_END comes after the last */
@@ -59,7 +59,7 @@ typedef struct Preprocessed {
     bool mentions_pic; /* some file does, so that the tokens may differ with -fPIC */
     /* With Unknowns, in which case only a limit or a source that cannot be read is a failure. */
     UnreadWords unread; /* less those of passages that an earlier unit has read */
-    VEC(PassageUse) passages;
+    VEC(ChunkUse) chunks;
     Arena *shared_arena;                   /* which lasts as long as those do */
     Strings lost_headers, outside_headers; /* not found, and named in quotes or in <> */
 } Preprocessed;

@@ -90,7 +90,7 @@ void call_lookup(Call *call, PathArguments where, bool follows_last, Lookup *loo
     const uint64_t address = where.path == NO_ARGUMENT ? 0 : call->arguments[where.path];
     const int error = address ? tracee_read_path(call->task->pid, address, path) : 0;
     if (error == EPERM)
-        call->hindrance = "one of its programs keeps its memory from being read";
+        call->limitation = "one of its programs keeps its memory from being read";
     if (error) {
         lookup_failure(lookup, error);
     } else if (is_shared(call, path)) {
@@ -125,13 +125,13 @@ CallOutcome call_answer(Call *call, long result)
 CallOutcome call_fail(Call *call, int error)
 {
     if (error == ENOSPC || error == EDQUOT)
-        call->hindrance = "there is no room left under TMPDIR";
+        call->limitation = "there is no room left under TMPDIR";
     return call_answer(call, -error);
 }
 
-CallOutcome call_refuse(Call *call, int error, const char *hindrance)
+CallOutcome call_refuse(Call *call, int error, const char *limitation)
 {
-    call->hindrance = hindrance;
+    call->limitation = limitation;
     return call_answer(call, -error);
 }
 
@@ -140,8 +140,8 @@ CallOutcome call_redirect(Call *call, int index, const char *path)
     const size_t size = strlen(path) + 1;
     if (size > PATH_MAX)
         return call_refuse(call, ENAMETOOLONG, "a path is too long to be put under TMPDIR");
-    if (call->task->other_path) {
-        memcpy(call->task->other_path, path, size);
+    if (call->task->redirected_path) {
+        memcpy(call->task->redirected_path, path, size);
         return CALL_CHANGED;
     }
     call->arguments[index] = tracee_push(call->task->pid, &call->task->call, path, size);
@@ -162,14 +162,14 @@ CallOutcome call_pass(Call *call, const Lookup *lookup)
     return call_redirect(call, call->spec->first.path, node ? node_real_path(node) : lookup->rest);
 }
 
-bool call_meets_stand_in(Call *call, Node *node)
+bool call_blocks_stand_in(Call *call, Node *node)
 {
     StandInNumbers *refused = &call->view->refused_stand_ins;
     const size_t before = refused->len;
     if (node && node->is_private && node_type(node) == DT_REG)
         stand_ins_in(call->view->overlay->arena, node->upper_path, refused);
     if (refused->len > before)
-        call->hindrance = "it needs the code of a unit that was not compiled";
+        call->limitation = "it needs the code of a unit that was not compiled";
     return refused->len > before;
 }
 

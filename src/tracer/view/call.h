@@ -32,8 +32,8 @@ typedef struct {
     SystemCall call;
     bool has_result, changes_dir;
     long result;
-    char *
-        other_path; /* during a notification, room for the path that it is redirected to; or NULL */
+    char *redirected_path; /* during a notification, room for the path that it is redirected to; or
+                              NULL */
     bool must_open_under_ptrace; /* see notifications.c */
 } ViewTask;
 
@@ -66,7 +66,7 @@ struct Call {
     ViewTask *task;
     const CallSpec *spec;
     uint64_t *arguments;
-    const char *hindrance; /* set by a handler: why the call failed only because of the view */
+    const char *limitation; /* set by a handler: why the call failed only because of the view */
 };
 
 /* The flags of the call, or 0 if it has none. */
@@ -87,7 +87,7 @@ void call_lookup_descriptor(Call *call, int descriptor, Lookup *lookup);
 CallOutcome call_answer(Call *call, long result);
 /* With success if ERROR is 0. */
 CallOutcome call_fail(Call *call, int error);
-CallOutcome call_refuse(Call *call, int error, const char *hindrance);
+CallOutcome call_refuse(Call *call, int error, const char *limitation);
 /* Gives the call PATH for its argument at INDEX. */
 CallOutcome call_redirect(Call *call, int index, const char *path);
 /* Has the call go to where LOOKUP came out, by its first path. */
@@ -97,7 +97,7 @@ CallOutcome call_pass(Call *call, const Lookup *lookup);
  * Whether NODE, which may be NULL, is made from stand-ins. If so the call is to fail, and they are
  * noted, so that the build can be run again with real objects in their place.
  */
-bool call_meets_stand_in(Call *call, Node *node);
+bool call_blocks_stand_in(Call *call, Node *node);
 
 /* These tell the task's recording, if it has one, and its recipe. */
 

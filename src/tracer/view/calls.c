@@ -5,10 +5,10 @@
  */
 #include "tracer/view/calls.h"
 
-#include "tracer/view/answers.h"
 #include "tracer/view/executing.h"
 #include "tracer/view/filter.h"
 #include "tracer/view/query.h"
+#include "tracer/view/query_handler.h"
 #include "tracer/view/reading.h"
 #include "tracer/view/writing.h"
 
@@ -213,11 +213,11 @@ CallOutcome calls_decide(ViewState *view, ViewTask *task, Call *call)
     return call->spec ? call->spec->handle(call) : CALL_UNCHANGED;
 }
 
-bool calls_handle(ViewState *view, ViewTask *task, const char **hindrance)
+bool calls_handle(ViewState *view, ViewTask *task, const char **limitation)
 {
     Call call;
     const CallOutcome outcome = calls_decide(view, task, &call);
-    *hindrance = call.hindrance;
+    *limitation = call.limitation;
     if (outcome == CALL_ANSWERED)
         tracee_skip_call(task->pid, &task->call, task->result);
     if (outcome == CALL_CHANGED)

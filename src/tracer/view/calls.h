@@ -18,5 +18,5 @@ CallOutcome calls_decide(ViewState *view, ViewTask *task, Call *call);
  * Handles TASK->call, which has stopped under ptrace. True if calls_finish() is due when it
  * returns. HINDRANCE is set to why it failed only because of the view, or to NULL.
  */
-bool calls_handle(ViewState *view, ViewTask *task, const char **hindrance);
+bool calls_handle(ViewState *view, ViewTask *task, const char **limitation);
 void calls_finish(ViewState *view, ViewTask *task);

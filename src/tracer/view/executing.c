@@ -25,7 +25,7 @@ static void read_script_header(Call *call, const Node *program, ScriptHeader *he
     if (file < 0)
         return;
     if (fstat(file, &status) == 0 && status.st_mode & S_ISUID && status.st_uid != geteuid())
-        call->hindrance = "it runs a set-user-id program, which gains no privileges here";
+        call->limitation = "it runs a set-user-id program, which gains no privileges here";
     const bool is_read = read(file, header->line, sizeof header->line - 1) > 0;
     close(file);
     if (!is_read || !str_starts(header->line, "#!"))
@@ -106,7 +106,7 @@ CallOutcome handle_exec(Call *call)
     read_script_header(call, program.node, &header);
     if (!header.interpreter && program.node->is_private) {
         call_note_reading(call, program.node);
-        if (call_meets_stand_in(call, program.node))
+        if (call_blocks_stand_in(call, program.node))
             return call_fail(call, EACCES);
         read_private_loader(call, program.node, &header);
     }

@@ -109,7 +109,7 @@ static void respond(const Notification *notification, long result, unsigned flag
     ioctl(notification->listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
 }
 
-static void hand_over_file(const Notification *notification, const char *path, int flags)
+static void inject_descriptor(const Notification *notification, const char *path, int flags)
 {
     const int file = open(path, flags | O_CLOEXEC | O_NOCTTY);
     struct seccomp_notif_addfd addition = {notification->id, SECCOMP_ADDFD_FLAG_SEND,
@@ -125,11 +125,12 @@ static void hand_over_file(const Notification *notification, const char *path, i
  * To open a FIFO is to wait for its writer, which the tracer cannot do. So the thread is stopped,
  * and then makes its call again with a flag that leaves it to ptrace.
  */
-static void open_in_its_place(const Notification *notification, ViewTask *task, int flags)
+static void emulate_open(const Notification *notification, ViewTask *task, int flags)
 {
     struct stat status;
-    if (flags & O_NONBLOCK || stat(task->other_path, &status) != 0 || !S_ISFIFO(status.st_mode)) {
-        hand_over_file(notification, task->other_path, flags);
+    if (flags & O_NONBLOCK || stat(task->redirected_path, &status) != 0 ||
+        !S_ISFIFO(status.st_mode)) {
+        inject_descriptor(notification, task->redirected_path, flags);
         return;
     }
     task->must_open_under_ptrace = true;
@@ -137,13 +138,13 @@ static void open_in_its_place(const Notification *notification, ViewTask *task, 
     respond(notification, -ERESTARTNOINTR, 0);
 }
 
-static long inspect_in_its_place(const Notification *notification, const ReadingCall *spec,
-                                 const Call *call)
+static long emulate_call(const Notification *notification, const ReadingCall *spec,
+                         const Call *call)
 {
     char output[PATH_MAX];
     uint64_t *arguments = call->arguments;
     const bool has_output = spec->output != NO_ARGUMENT;
-    arguments[call->spec->first.path] = (uintptr_t)call->task->other_path;
+    arguments[call->spec->first.path] = (uintptr_t)call->task->redirected_path;
     if (has_output)
         arguments[spec->output] = (uintptr_t)output;
     if (has_output && !spec->size)
@@ -161,7 +162,7 @@ static long inspect_in_its_place(const Notification *notification, const Reading
 
 const char *notification_handle(const Notification *notification, ViewState *view, ViewTask *task)
 {
-    char other_path[PATH_MAX];
+    char redirected_path[PATH_MAX];
     if (!task) {
         respond(notification, -ENOSYS, 0);
         return NULL;
@@ -169,18 +170,18 @@ const char *notification_handle(const Notification *notification, ViewState *vie
     const ReadingCall *spec = reading_call(notification->call.number);
     Call call;
     task->call = notification->call;
-    task->other_path = other_path;
+    task->redirected_path = redirected_path;
     const CallOutcome outcome = calls_decide(view, task, &call);
     if (outcome == CALL_UNCHANGED)
         respond(notification, 0, SECCOMP_USER_NOTIF_FLAG_CONTINUE);
     else if (outcome == CALL_ANSWERED)
         respond(notification, task->result, 0);
     else if (spec->other_flags == OTHER_OPENS)
-        open_in_its_place(notification, task, (int)call_flags(&call));
+        emulate_open(notification, task, (int)call_flags(&call));
     else
-        respond(notification, inspect_in_its_place(notification, spec, &call), 0);
-    task->other_path = NULL;
-    return call.hindrance;
+        respond(notification, emulate_call(notification, spec, &call), 0);
+    task->redirected_path = NULL;
+    return call.limitation;
 }
 
 void notification_continue_after_stop(ViewTask *task)

@@ -116,7 +116,7 @@ Buffer recording_outputs(const Recording *recording, Arena *arena)
     return paths;
 }
 
-bool inputs_hold(Overlay *overlay, const Strings *inputs, const LookupOptions *options)
+bool inputs_unchanged(Overlay *overlay, const Strings *inputs, const LookupOptions *options)
 {
     vec_each (input, inputs) {
         char fingerprint[FINGERPRINT_LENGTH + 1];

@@ -27,4 +27,4 @@ bool recording_inputs(const Recording *recording, Overlay *overlay, Arena *arena
 Buffer recording_outputs(const Recording *recording, Arena *arena);
 
 /* Whether each of the INPUTS of some earlier recording has the same fingerprint now. */
-bool inputs_hold(Overlay *overlay, const Strings *inputs, const LookupOptions *options);
+bool inputs_unchanged(Overlay *overlay, const Strings *inputs, const LookupOptions *options);

@@ -18,7 +18,7 @@ unsigned long watch_generation(Watch *watch, Overlay *overlay)
     return watch->generation;
 }
 
-bool watch_is_settled_for(const Watch *watch, const ViewRecipe *recipe)
+bool watch_is_race_free_for(const Watch *watch, const ViewRecipe *recipe)
 {
     vec_each (node, &watch->written)
         if (recipe && (*node)->writer && !recipe_has_waited_for(recipe, (*node)->writer))

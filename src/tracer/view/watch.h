@@ -16,4 +16,4 @@ void watch_add(Watch *watch, Overlay *overlay, Node *node, const ViewRecipe *rec
 unsigned long watch_generation(Watch *watch, Overlay *overlay);
 
 /* Whether make has waited for the writer of each watched file before it started RECIPE. */
-bool watch_is_settled_for(const Watch *watch, const ViewRecipe *recipe);
+bool watch_is_race_free_for(const Watch *watch, const ViewRecipe *recipe);

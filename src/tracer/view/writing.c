@@ -69,7 +69,7 @@ CallOutcome handle_open(Call *call)
     if (flags & O_PATH || !(flags & (O_ACCMODE | O_CREAT | O_TRUNC))) {
         call_note_reading(call, lookup.node);
         return call->task->needs_real_code && !(flags & O_PATH) &&
-                       call_meets_stand_in(call, lookup.node)
+                       call_blocks_stand_in(call, lookup.node)
                    ? call_fail(call, EACCES)
                    : call_pass(call, &lookup);
     }

@@ -1,4 +1,4 @@
-#include "tracer/view/answers.h"
+#include "tracer/view/query_handler.h"
 
 #include "tracer/view/query.h"
 
@@ -35,8 +35,8 @@ static long check_inputs(Call *call, Arena *arena)
     if (!tracee_read(call->task->pid, call->arguments[2], bytes, size))
         return -EFAULT;
     const Strings inputs = strings_unpack(arena, bytes, size);
-    return inputs_hold(call->view->overlay, &inputs,
-                       &(LookupOptions){.visit = call_note_lookup, .data = call});
+    return inputs_unchanged(call->view->overlay, &inputs,
+                            &(LookupOptions){.visit = call_note_lookup, .data = call});
 }
 
 static long answer(Call *call, Arena *arena, Recording *recording)
@@ -56,15 +56,15 @@ static long answer(Call *call, Arena *arena, Recording *recording)
     case QUERY_STOP_RECORDING:
         recording_stop(recording);
         return 0;
-    case QUERY_INPUTS_HOLD:
+    case QUERY_INPUTS_UNCHANGED:
         return check_inputs(call, arena);
     case QUERY_RACED_FILE:
         if (call->view->provenance.raced_file)
             add_path(arena, &bytes, call->view->provenance.raced_file);
         return fill_buffer(call, bytes);
     case QUERY_EXAMINED_FILES:
-    case QUERY_UNMADE_FILES:
-        add_examined_files(arena, overlay->root, call->arguments[1] == QUERY_UNMADE_FILES, &bytes);
+    case QUERY_MISSING_FILES:
+        add_examined_files(arena, overlay->root, call->arguments[1] == QUERY_MISSING_FILES, &bytes);
         return fill_buffer(call, bytes);
     case QUERY_REFUSED_STAND_INS:
         return fill_buffer(
@@ -72,7 +72,7 @@ static long answer(Call *call, Arena *arena, Recording *recording)
     case QUERY_START_WATCHING:
         call->task->is_watching = true;
         return 2 * (long)watch_generation(&call->view->watch, overlay) +
-               watch_is_settled_for(&call->view->watch, call->task->recipe);
+               watch_is_race_free_for(&call->view->watch, call->task->recipe);
     case QUERY_STOP_WATCHING:
         call->task->is_watching = false;
         return 0;

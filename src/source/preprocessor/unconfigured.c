@@ -21,7 +21,7 @@ static Atom guard_opened_by(const SourceFile *file, const Part *part)
         (part->kind == PART_IF && range_length(words) <= 5 && words.first->atom == '!');
     return is_negative && next->kind == PART_DEFINE && next->name == name->atom &&
                    !range_length(next->macro->body) &&
-                   (part == file->parts.at || names_include_guard(atom_text(next->name)))
+                   (part == file->parts.at || is_include_guard_name(atom_text(next->name)))
                ? next->name
                : ATOM_NONE;
 }
@@ -51,30 +51,30 @@ static ConditionValue value_of_branch(Preprocessor *pp, const Part *part)
     return value;
 }
 
-static void note_passed_branch(Preprocessor *pp, const Part *part)
+static void note_skipped_branch(Preprocessor *pp, const Part *part)
 {
     const SourceFile *file = pp->current->file;
     const Token *first = file->tokens + part->end,
                 *end = file->tokens + file->parts.at[part->next_branch].first;
     if (first < end)
-        unknowns_note_words(pp, (TokenRange){first, end});
+        unconfigured_note_words(pp, (TokenRange){first, end});
 }
 
-void unknowns_branch(Preprocessor *pp, const Part *part)
+void unconfigured_branch(Preprocessor *pp, const Part *part)
 {
     const Part *parts = pp->current->file->parts.at;
     if (part->kind < PART_ELIF)
-        vec_push(pp->lasting, &pp->conditionals,
+        vec_push(pp->persistent, &pp->conditionals,
                  (OpenConditional){.outer_conditions = pp->conditions});
     else if (pp->current->file->problem && !pp->conditionals.len)
         return;
     OpenConditional *open = vec_last(&pp->conditionals);
     for (pp->conditions = open->outer_conditions; part->kind != PART_ENDIF && part->next_branch;
          part = &parts[part->next_branch]) {
-        if (open->is_settled && open->own_conditions & TOKEN_IN_UNKNOWN_BRANCH &&
+        if (open->is_decided && open->own_conditions & TOKEN_IN_UNKNOWN_BRANCH &&
             open->is_unbalanced)
-            note_passed_branch(pp, part);
-        if (open->is_settled)
+            note_skipped_branch(pp, part);
+        if (open->is_decided)
             continue;
         const ConditionValue value = value_of_branch(pp, part);
         if (!value.holds && !value.is_unknown)
@@ -84,8 +84,8 @@ void unknowns_branch(Preprocessor *pp, const Part *part)
                 TOKEN_IN_UNKNOWN_BRANCH |
                 (parts[part->next_branch].kind == PART_ENDIF ? 0 : TOKEN_HAS_ALTERNATIVE);
         open->is_unbalanced = part->balance;
-        open->is_settled = !value.is_unknown || part->balance;
-        pp->conditions |= open->own_conditions | (value.names_cuda ? TOKEN_UNDER_CUDA : 0);
+        open->is_decided = !value.is_unknown || part->balance;
+        pp->conditions |= open->own_conditions | (value.depends_on_cuda ? TOKEN_UNDER_CUDA : 0);
         pp->current->next = part + 1;
         return;
     }
@@ -94,37 +94,38 @@ void unknowns_branch(Preprocessor *pp, const Part *part)
 }
 
 /* In a template of configure's, an #undef stands for whatever configure will find. */
-void unknowns_define(Preprocessor *pp, const Part *part)
+void unconfigured_define(Preprocessor *pp, const Part *part)
 {
-    MacroKnowledge *known = &pp->knowledge[part->name];
+    MacroInfo *known = &pp->macro_info[part->name];
     const bool is_uncertain = pp->conditions & TOKEN_IS_UNCERTAIN;
     const bool has_body = part->macro && range_length(part->macro->body);
     const Macro *old = is_uncertain && !has_body ? macro_named(pp, part->name, false) : NULL;
-    if (!part->macro && str_ends(present_file(pp)->name, "in"))
+    if (!part->macro && str_ends(current_file(pp)->name, "in"))
         return;
     const bool keeps_old = old && (!part->macro || known->conditions & TOKEN_IS_UNCERTAIN);
     preprocessor_define(pp, part->name, keeps_old ? old : part->macro);
-    known->is_mentioned = true;
+    known->has_directive = true;
     known->conditions = pp->conditions;
 }
 
-void unknowns_note_words(Preprocessor *pp, TokenRange words)
+void unconfigured_note_words(Preprocessor *pp, TokenRange words)
 {
     for (const Token *word = words.first; word < words.end && !pp->is_in_condition; word++)
         if (word->kind == TOKEN_IDENTIFIER && word->atom >= FIXED_ATOM_COUNT)
-            vec_push(pp->lasting, &pp->macro_words,
+            vec_push(pp->persistent, &pp->macro_words,
                      (MacroWord){word->atom, (uint32_t)pp->result.tokens.len});
 }
 
-void unknowns_mark_expansion(Preprocessor *pp, const MacroCall *call, Token *tokens, size_t count)
+void unconfigured_mark_expansion(Preprocessor *pp, const MacroCall *call, Token *tokens,
+                                 size_t count)
 {
-    const uint8_t defined_under = pp->knowledge[call->site.atom].conditions;
+    const uint8_t defined_under = pp->macro_info[call->site.atom].conditions;
     uint8_t conditions = (call->site.flags & TOKEN_CONDITIONS) | (defined_under & TOKEN_UNDER_CUDA);
     if (defined_under & TOKEN_IS_UNCERTAIN) {
         conditions |= TOKEN_FROM_UNKNOWN_MACRO;
-        unknowns_note_words(pp, (TokenRange){&call->site, &call->site + 1});
+        unconfigured_note_words(pp, (TokenRange){&call->site, &call->site + 1});
         for (size_t i = 0; i < call->macro->parameter_count; i++)
-            unknowns_note_words(pp, call->arguments[i].written);
+            unconfigured_note_words(pp, call->arguments[i].written);
     }
     for (size_t i = 0; i < count; i++)
         tokens[i].flags |= conditions;
