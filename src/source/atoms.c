@@ -1,6 +1,6 @@
 /*
- * A hash table with chains, which only grows. An entry is complete before a bucket points to it,
- * so a lookup takes no lock.
+ * The table of atoms is a chained hash table that only grows. An entry is complete before a bucket
+ * points to it, so a lookup takes no lock.
  */
 #include "source/atoms.h"
 

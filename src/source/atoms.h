@@ -1,6 +1,6 @@
 /*
- * An atom is the number of a spelling, so that tokens compare as integers and a name indexes an
- * array. The program has one table of them, which any thread may use.
+ * An atom is an interned string, represented by a number. Tokens therefore compare as integers, and
+ * an identifier can index an array. The program has one table of atoms, which any thread may use.
  */
 #pragma once
 
@@ -11,7 +11,7 @@
 
 typedef uint32_t Atom;
 
-/* That of one ASCII character is the character itself. */
+/* The atom of a single ASCII character is the code of that character. */
 enum {
     ATOM_NONE,
     LAST_CHARACTER_ATOM = 127,
@@ -23,11 +23,11 @@ enum {
     ATOM_TEXT_LIMIT_MIB = 256,
 };
 
-/* ATOM_NONE if the table is past one of its limits. */
+/* Returns the atom for TEXT, or ATOM_NONE if TEXT is empty or the table is full. */
 Atom atom_intern(const char *text, size_t length);
 Atom atom_of(const char *text);
 
 const char *atom_text(Atom atom);
 size_t atom_length(Atom atom);
-/* Every atom so far is less than this. */
+/* Returns a number that is greater than every existing atom. */
 size_t atom_count(void);

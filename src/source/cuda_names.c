@@ -1,3 +1,4 @@
+/* Heuristics that recognize CUDA in names. */
 #include "source/cuda_names.h"
 
 #include "base/str.h"
@@ -16,7 +17,7 @@ bool is_include_guard_name(const char *macro)
     return name_matches(macro, "*_H *_H_ *_H__ *_HPP *_CUH *_INCLUDED") && !strstr(macro, "HAVE_");
 }
 
-/* Those with two underscores in front are the compiler's. */
+/* A macro that starts with two underscores, such as __CUDACC__, belongs to the compiler. */
 bool is_cuda_condition_macro(const char *macro)
 {
     return names_cuda(macro) && !is_include_guard_name(macro) && !str_starts(macro, "__");

@@ -1,14 +1,19 @@
-/* What the name of a macro, a conditional, a file or a folder says about CUDA. */
+/*
+ * Heuristics that tell from its name whether a macro, conditional, file or directory concerns CUDA.
+ */
 #pragma once
 
 #include <stdbool.h>
 
 bool names_cuda(const char *name);
-/* The same for a macro in an #if, unless it only guards a header, as FOO_CUDA_H does. */
+/* Whether an #if that tests MACRO depends on CUDA. A guard such as FOO_CUDA_H does not count. */
 bool is_cuda_condition_macro(const char *macro);
-/* HAVE_CUDA and CUDA_SUPPORT say only that CUDA is on; HAVE_CUDA_FABRIC asks more. */
+/*
+ * Whether MACRO only says that CUDA is on or off, as HAVE_CUDA and CUDA_SUPPORT do. A test for one
+ * feature, such as HAVE_CUDA_FABRIC, does not count.
+ */
 bool names_cuda_switch(const char *macro);
-/* Whether it is on without CUDA, as NO_CUDA is. */
+/* Whether MACRO is defined when CUDA is off, as NO_CUDA is. */
 bool names_lack_of_cuda(const char *macro);
 
 bool is_include_guard_name(const char *macro);

@@ -1,19 +1,20 @@
 /*
- * Without types, all that has one name counts as one. The walk starts in the unit's external
- * definitions, and goes through each inline or static function that they name. A name is a
- * reference only if nothing of that name is defined in the unit.
+ * Approximates the symbols of a C++ unit from its outline. Types are not known, so overloads and
+ * all other declarations with the same name are treated as one. A walk starts in the bodies of the
+ * unit's external definitions, and enters each inline or static function that they mention. A name
+ * that it reaches is a reference only if the unit defines nothing of that name.
  */
 #include "source/cxx_symbols.h"
 
 #include "base/map.h"
 #include "source/outline.h"
 
-/* All entries of one name. */
+/* What all the outline entries with one name have in common. */
 typedef struct {
     VEC(size_t) entries;
     bool is_defined, is_declared, is_member, is_extern_c, is_function;
     bool is_reached;
-    size_t local_in; /* 1 + the last entry in whose body it is a local variable */
+    size_t local_in; /* 1 + the index of the last entry whose body declares a local of this name */
 } NameInfo;
 
 typedef struct {
@@ -27,7 +28,7 @@ typedef struct {
     Map by_name;
     VEC(ReachedBody) bodies;
     TextSymbols symbols;
-    bool is_linkage_unknown; /* a macro or header that was not read may say extern "C" */
+    bool is_linkage_unknown; /* an unknown macro or a missing header may contain extern "C" */
 } SymbolWalk;
 
 static NameInfo *find_name(const SymbolWalk *walk, Atom name)
@@ -51,7 +52,10 @@ static bool is_declared_in(const SymbolWalk *walk, const NameInfo *info, Atom sc
     return false;
 }
 
-/* As in "int count =", where the word before it is no keyword that an expression follows. */
+/*
+ * Whether WORD follows a type, as count does in "int count =". The keywords from KEYWORD_ALIGNOF
+ * on, such as return, are not types.
+ */
 static bool declares_variable(const Token *word)
 {
     const Token *type = word - 1;
@@ -119,7 +123,9 @@ static void index_entries(SymbolWalk *walk, const Preprocessed *unit)
             (str_ends(token_text(token), "_DECLS") || strstr(token_text(token), "EXTERN_C"));
 }
 
-/* `Type name(value);` looks like a prototype, unless the first word in the parentheses is a type.
+/*
+ * `Type name(value);` defines a variable, but looks like a prototype. Returns true unless the
+ * parentheses are empty or start with what looks like a type.
  */
 static bool may_construct_variable(const OutlineEntry *entry, const Token *name)
 {
@@ -152,6 +158,7 @@ TextSymbols cxx_symbols(Arena *arena, const Preprocessed *unit)
         if (entry->kind == ENTRY_DEFINITION && !entry->is_template)
             vec_push(arena, &walk.bodies, (ReachedBody){i, 0});
     }
+    /* Certain uses go first, so that a name with any certain use is recorded with that use. */
     for (int pass = 0; pass < 2; pass++)
         for (size_t i = 0; i < walk.bodies.len; i++)
             read_body(&walk, walk.bodies.at[i], pass == 0);

@@ -1,4 +1,6 @@
-/* What one compiler, with one set of options, makes of source text. The compiler itself is asked.
+/*
+ * Describes how one compiler, with one set of options, treats source text.
+ * symbols/compiler_profile.c fills it in by running that compiler.
  */
 #pragma once
 
@@ -6,7 +8,7 @@
 
 typedef enum { FAMILY_GCC, FAMILY_CLANG } CompilerFamily;
 
-/* Of C, as __STDC_VERSION__ has them. */
+/* Versions of the C standard, as values of __STDC_VERSION__. */
 enum { STANDARD_C89 = 0, STANDARD_C99 = 199901, STANDARD_C11 = 201112, STANDARD_C23 = 202311 };
 
 /* Constructs that compilers accept, unless -Werror=NAME forbids them. */
@@ -23,18 +25,21 @@ typedef struct SourceFile SourceFile;
 
 typedef struct {
     CompilerFamily family;
-    unsigned version; /* the major one */
+    unsigned version; /* the major version */
     long standard;
     bool is_cxx;
     bool is_strict; /* -std=c11, and not -std=gnu11 */
     unsigned lexer_mode, forbidden;
-    const SourceFile *predefined; /* a #define for each macro that it starts with */
-    Strings builtin_macros; /* those that have no #define, such as __LINE__ and __has_builtin */
+    const SourceFile *predefined; /* a #define for each predefined macro */
+    Strings builtin_macros;       /* macros without a #define, such as __LINE__ */
     bool has_unsigned_char, has_gnu89_inline, has_float16;
     bool has_wide_compare_and_swap; /* -mcx16 */
     bool has_openmp, has_stack_protector, has_exceptions, is_pic;
     bool has_common_symbols, hides_symbols; /* -fcommon and -fvisibility=hidden */
-    /* What QUESTION, such as "__has_builtin(__builtin_trap)", expands to; NULL if it is refused. */
+    /*
+     * Returns what QUESTION, such as "__has_builtin(__builtin_trap)", expands to, or NULL if the
+     * compiler rejects it.
+     */
     const char *(*ask)(void *data, const char *question);
     void *data;
 } Dialect;

@@ -1,3 +1,7 @@
+/*
+ * Outlines one file without preprocessing it. The text between its directives is joined and given
+ * to outline.c, and the directives supply the macros and the includes.
+ */
 #include "source/file_outline.h"
 
 #include "source/cuda_names.h"
@@ -11,7 +15,7 @@ typedef struct {
     const SourceFile *file;
     FileOutline outline;
     Tokens text;
-    uint32_t *use_slots; /* a hash table: 1 + an index of the uses, or 0 */
+    uint32_t *use_slots; /* a hash table whose slots hold 1 + an index into outline.uses, or 0 */
     size_t slot_count;
 } OutlineBuilder;
 
@@ -93,7 +97,9 @@ static uint8_t conditions_of(const SourceFile *file, const Part *part)
     return TOKEN_IN_UNKNOWN_BRANCH;
 }
 
-/* Of a conditional, all branches but those of #if 0; and none after one that leaves a bracket open.
+/*
+ * Reads every branch of each conditional, with two exceptions: an #if 0, and the branches after one
+ * that leaves a bracket open, since they would open that bracket again.
  */
 static void read_parts(OutlineBuilder *builder)
 {

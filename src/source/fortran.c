@@ -1,3 +1,4 @@
+/* Scans Fortran source word by word for the name of a procedure. */
 #include "source/fortran.h"
 
 #include "base/path.h"
@@ -16,7 +17,7 @@ bool is_fortran(const char *path)
                      ".f .F .for .f77 .f90 .F90 .f95 .F95 .f03 .F03 .f08 .F08 .cuf");
 }
 
-/* Compilers put a module's name in front of a procedure's, and underscores behind it. */
+/* Strips the module prefix and the trailing underscores that compilers add to a name. */
 static FortranWord procedure_of(const char *symbol)
 {
     const char *infix = strstr(symbol, "_MOD_");
@@ -26,7 +27,7 @@ static FortranWord procedure_of(const char *symbol)
     return word;
 }
 
-/* The next word of the line at *AT; an empty one at its end, or at its comment. */
+/* Returns the next word at *AT, or an empty word at the end of the line or at a comment. */
 static FortranWord next_word(const char **at)
 {
     while (**at && !strchr("!\n", **at) && !isalpha((unsigned char)**at))
@@ -45,7 +46,7 @@ static bool word_is(FortranWord word, const char *text)
 unsigned fortran_find(const char *text, const char *symbol, bool is_definition)
 {
     const FortranWord name = procedure_of(symbol);
-    bool in_interface = false; /* where procedures are only declared */
+    bool in_interface = false; /* an interface block only declares procedures */
     for (unsigned line = 1; *text; line++) {
         FortranWord first = next_word(&text), previous = {"", 0};
         for (FortranWord word = first; word.length; previous = word, word = next_word(&text)) {

@@ -1,4 +1,4 @@
-/* The little that we read of Fortran: where a procedure is defined, or mentioned. */
+/* Finds where a Fortran source defines or mentions a procedure. */
 #pragma once
 
 #include "base/str.h"
@@ -6,7 +6,8 @@
 bool is_fortran(const char *path);
 
 /*
- * The first line of TEXT that names the procedure behind SYMBOL, such as "__grid_MOD_swap" or
- * "swap_"; with IS_DEFINITION, the one that opens it. 0 if there is none.
+ * Returns the first line of TEXT that mentions the procedure whose symbol is SYMBOL, such as
+ * "__grid_MOD_swap" or "swap_". With IS_DEFINITION, returns the line that starts its definition.
+ * Returns 0 if there is no such line.
  */
 unsigned fortran_find(const char *text, const char *symbol, bool is_definition);

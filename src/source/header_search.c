@@ -1,8 +1,12 @@
+/* Resolves an #include by matching the ends of paths. */
 #include "source/header_search.h"
 
 #include "base/path.h"
 
-/* The length of PATH before its last components, which are TAIL; SIZE_MAX if they are others. */
+/*
+ * If the last components of PATH are TAIL or TAIL.in, returns the length of what precedes them.
+ * Otherwise returns SIZE_MAX.
+ */
 static size_t length_before(const char *path, const char *tail)
 {
     const size_t length =

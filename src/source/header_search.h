@@ -1,16 +1,16 @@
-/* Which of a tree's files an #include may mean, where the compiler's -I options are not known. */
+/* Guesses which file of a tree an #include refers to, when the -I options are not known. */
 #pragma once
 
 #include "base/map.h"
 #include "base/str.h"
 
 typedef struct {
-    const char *path; /* NULL if there is none */
+    const char *path; /* NULL if no file matches */
     bool is_only_one;
 } NamedHeader;
 
 /*
- * Of the files whose paths end in NAME, or in NAME.in, the nearest to INCLUDER. BY_NAME gives the
- * Strings of the paths that have a base name, without such an ".in".
+ * Returns the file nearest to INCLUDER whose path ends in NAME or NAME.in. BY_NAME maps each base
+ * name, without a final ".in", to the Strings of the paths that have it.
  */
 NamedHeader header_named(const Map *by_name, const char *includer, const char *name);

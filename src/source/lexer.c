@@ -1,11 +1,12 @@
 /*
- * Continuation lines are joined first, in a copy, and their places are kept for counting lines.
- * One pass then reads each token by its first character. Text that a compiler would refuse still
- * gives tokens, since it may be in a branch that is skipped.
+ * The lexer first joins continuation lines in a copy of the text, and remembers each join so that
+ * line numbers and offsets stay right. One pass then reads the tokens, choosing by the first
+ * character of each. Text that a compiler would reject still yields tokens, because it may be in a
+ * branch that the preprocessor skips.
  */
 #include "source/lexer.h"
 
-/* Where two lines were joined, and how many bytes have been left out up to there. */
+/* The place where two lines were joined, and the total of bytes removed up to that place. */
 typedef struct {
     const char *at;
     size_t removed;
@@ -30,7 +31,7 @@ static bool is_name_character(char c)
     return (unsigned char)((c | 0x20) - 'a') < 26 || c == '_' || is_digit(c) || c == '$';
 }
 
-/* What follows the continuation at the backslash AT, or NULL if it is none. */
+/* If the backslash at AT continues its line, returns the start of the next line; else NULL. */
 static const char *after_continuation(const char *at)
 {
     at += 1 + strspn(at + 1, " \t\r");
@@ -92,7 +93,7 @@ static void skip_comment(Lexer *lexer)
     skip_to(lexer, end ? end + 2 : lexer->end);
 }
 
-/* Returns the flags of the next token. */
+/* Skips white space and comments, and returns the flags that they give the next token. */
 static unsigned skip_space(Lexer *lexer)
 {
     for (unsigned flags = 0;; flags |= TOKEN_AFTER_SPACE) {
@@ -115,7 +116,7 @@ static unsigned skip_space(Lexer *lexer)
     }
 }
 
-/* One that is not closed takes the rest of its line, as in gcc and clang. */
+/* An unterminated literal takes the rest of its line, as in gcc and clang. */
 static TokenKind read_quoted(Lexer *lexer)
 {
     const char quote = *lexer->at, *at = lexer->at + 1;
@@ -249,7 +250,10 @@ static void read_token(Lexer *lexer, const Tokens *earlier, Token *token)
         lexer->problem = "more distinct tokens than the limit";
 }
 
-/* Of the token that has just been read from START, which is at that offset of the joined text. */
+/*
+ * Returns the offsets in the original text of the token that has just been read. The token begins
+ * at START, which is at START_OFFSET in the joined text.
+ */
 static TokenPlace place_of_token(const Lexer *lexer, const char *start, size_t start_offset)
 {
     size_t inside = lexer->joins_passed;

@@ -1,3 +1,4 @@
+/* Decodes numeric, character and string literals. */
 #include "source/literals.h"
 
 #include <ctype.h>
@@ -9,7 +10,7 @@ static unsigned digit_value(char c)
                                         : 16;
 }
 
-/* A separator stands between two digits. */
+/* Skips digits, and any digit separator (') that stands between two digits. */
 static const char *skip_digits(const char *start, unsigned base)
 {
     const char *at = start;
@@ -65,7 +66,10 @@ const char *literal_floating_suffix(const char *text)
     return isdigit((unsigned char)*at) ? skip_digits(at, 10) : NULL;
 }
 
-/* *AT is after the backslash. Universal character names are left to the compiler. */
+/*
+ * Decodes the escape sequence whose backslash precedes *AT. Returns false if it is invalid or is a
+ * universal character name, which is left to the compiler.
+ */
 static bool read_escape(const char **at, uint32_t *unit)
 {
     static const char letters[] = "abefnrtv", values[] = "\a\b\033\f\n\r\t\v";

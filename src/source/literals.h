@@ -9,9 +9,9 @@ typedef struct {
     unsigned long_count; /* 1 for the suffix l, and 2 for ll */
 } IntegerLiteral;
 
-/* False if TEXT is no integer of 64 bits with a standard suffix. */
+/* Returns false unless TEXT is an integer that fits 64 bits and has a standard suffix or none. */
 bool literal_read_integer(const char *text, IntegerLiteral *literal);
-/* The suffix of a floating constant, which may be ""; NULL if TEXT is none. */
+/* Returns the suffix of a floating constant, which may be "", or NULL if TEXT is not one. */
 const char *literal_floating_suffix(const char *text);
 
 typedef enum {
@@ -25,15 +25,16 @@ typedef enum {
 typedef struct {
     Encoding encoding;
     size_t length; /* in code units, without the NUL */
-    uint32_t last; /* the last of them */
+    uint32_t last; /* the last code unit */
 } TextLiteral;
 
 /*
- * Reads a string or a character constant, and appends the low byte of each code unit to BYTES
- * unless that is NULL. False if it is raw, has a bad escape, or is wide and goes beyond ASCII.
+ * Decodes a string or a character constant, and appends the low byte of each code unit to BYTES
+ * unless that is NULL. Returns false if the literal is raw, has a bad escape sequence, or has both
+ * an encoding prefix and characters outside ASCII.
  */
 bool literal_read_text(const Token *token, TextLiteral *literal, Arena *arena, Buffer *bytes);
 
-/* False unless the constant is one code unit. */
+/* Decodes a character constant. Returns false unless it consists of one code unit. */
 bool literal_read_character(const Token *token, bool has_unsigned_char, Encoding *encoding,
                             int64_t *value);

@@ -1,3 +1,4 @@
+/* Searches files for a name. A file is outlined only if strstr() finds the name in its text. */
 #include "source/lookup.h"
 
 #include "base/file.h"
@@ -8,10 +9,10 @@
 #include "source/lexer.h"
 
 enum { SEARCHED_LIMIT_MIB = 128, MOST_HEADERS_FOLLOWED = 64 };
-/* Searching a text for this many names costs about as much as reading it. */
+/* Searching a text for this many names costs about as much as reading the file. */
 enum { NAMES_FOR_ONE_READ = 8 };
 
-/* A file, which is outlined only if its text has a word that is looked for. */
+/* A file that is being searched. Its outline is built on first use. */
 typedef struct {
     Arena *arena;
     const char *path, *text;
@@ -26,7 +27,7 @@ const char *place_text(Arena *arena, SourcePlace place)
 
 static LookupFile open_file(Arena *arena, const char *path)
 {
-    Error ignored; /* what cannot be read is not advised: a fix then names the object instead */
+    Error ignored; /* without the source, a fix names the object instead */
     const char *text = file_read_text(arena, path, &ignored);
     return (LookupFile){arena, path, .text = text ? text : ""};
 }
@@ -39,7 +40,10 @@ static const FileOutline *outline_of(LookupFile *file)
     return &file->outline;
 }
 
-/* A namespace may be opened by a macro, or be named in a using directive. */
+/*
+ * Whether ENTRY is NAME. A namespace may be opened by a macro or named in a using directive, so an
+ * entry without a scope matches if the file mentions NAME's scope anywhere.
+ */
 static bool is_named(const LookupFile *file, const OutlineEntry *entry, const SourceName *name)
 {
     if (name->is_class)
@@ -52,7 +56,10 @@ static bool is_named(const LookupFile *file, const OutlineEntry *entry, const So
     return !name->scope || strstr(file->text, name->scope);
 }
 
-/* A static function's prototype is an entry like its definition, which comes later. */
+/*
+ * Returns the first definition that is not static, or else the last static one, because the outline
+ * does not distinguish a static function's prototype from its later definition.
+ */
 static SourcePlace find_definition(LookupFile *file, const SourceName *name)
 {
     SourcePlace found = {0};

@@ -1,4 +1,4 @@
-/* Finds one name in a few files, where reading a whole tree would take too long. */
+/* Finds a name in a few source files, for commands that cannot afford to read a whole tree. */
 #pragma once
 
 #include "base/map.h"
@@ -8,33 +8,36 @@
 typedef struct {
     const char *word;
     const char *scope; /* the innermost class or namespace around it, or NULL */
-    bool is_class;     /* any of its member functions will do, as for a vtable */
+    bool is_class;     /* WORD is a class, and any member function matches, as for a vtable */
 } SourceName;
 
 typedef enum { LOOK_FOR_DEFINITION, LOOK_FOR_DECLARATION, LOOK_FOR_MENTION } LookFor;
 
 typedef struct {
-    const char *path; /* NULL if there is none */
+    const char *path; /* NULL if nothing was found */
     unsigned line;
-    bool is_static, is_inline; /* of a definition */
+    bool is_static, is_inline; /* set only for a definition */
 } SourcePlace;
 
-/* "file:line". */
+/* Formats PLACE as "file:line". */
 const char *place_text(Arena *arena, SourcePlace place);
 
 /*
- * NAME in the file at PATH, or in the headers that it includes. BY_NAME gives the Strings of the
- * paths that have a base name. A definition that is not static comes before one that is.
+ * Finds NAME in the file at PATH, or else in the headers that it includes. BY_NAME is as for
+ * header_named(). Within a file, a definition that is not static is preferred.
  */
 SourcePlace lookup_in_unit(const Map *by_name, const char *path, const SourceName *name,
                            LookFor what);
 
 /*
- * For each of the COUNT NAMES, its definition in the first of PATHS that has one. With
- * IS_FOR_LINKING, static ones do not count, nor do those of another program.
+ * Returns an array with, for each of the COUNT NAMES, its definition in the first of PATHS that has
+ * one. IS_FOR_LINKING ignores static definitions, and files that have their own main().
  */
 SourcePlace *lookup_definitions(Arena *arena, const Strings *paths, const SourceName *names,
                                 size_t count, bool is_for_linking);
 
-/* The first MOST functions that the file at PATH defines for others: "size", "Grid::size". */
+/*
+ * Returns the names of up to MOST external functions that the file at PATH defines, such as "size"
+ * or "Grid::size".
+ */
 Strings lookup_functions(Arena *arena, const char *path, size_t most);

@@ -1,3 +1,4 @@
+/* Evaluates the binary operators of C. */
 #include "source/operators.h"
 
 static bool compare(Atom operation, uint64_t left, uint64_t right, bool is_unsigned)

@@ -1,11 +1,14 @@
-/* The binary operators of C on integers of 64 bits, for #if and for the parser. */
+/* The binary operators of C on 64-bit integers, shared by #if and the parser. */
 #pragma once
 
 #include "source/atoms.h"
 
 #include <stdbool.h>
 
-/* Higher for one that binds more tightly; 0 if OPERATION is no binary operator. */
+/*
+ * Returns a higher number for an operator that binds more tightly, or 0 if OPERATION is not a
+ * binary operator.
+ */
 static inline unsigned operator_precedence(Atom operation)
 {
     static const uint8_t precedences[MARK_PASTE] = {[MARK_OR] = 1,
@@ -40,6 +43,9 @@ static inline bool operator_shifts(Atom operation)
     return operation == MARK_SHIFT_LEFT || operation == MARK_SHIFT_RIGHT;
 }
 
-/* The result wraps around. False if it has none, as for a division by zero or too long a shift. */
+/*
+ * Computes LEFT OPERATION RIGHT, wrapping on overflow. Returns false if there is no result, as for
+ * a division by zero or a shift by 64 bits or more.
+ */
 bool operator_apply(Atom operation, uint64_t left, uint64_t right, bool is_unsigned,
                     uint64_t *result);

@@ -1,7 +1,14 @@
 /*
+ * Builds an outline from brackets and punctuation alone.
+ *
  * The tokens are divided into statements, each of which ends in ";" or in the body of a function.
- * Namespaces, classes and enums are read in the same way. In each declarator of a statement, the
- * name is the last word before its parameters, brackets or initializer.
+ * The bodies of namespaces, classes and linkage blocks are divided in the same way, recursively,
+ * while the bodies of functions are skipped. A statement is split at its commas into declarators.
+ * The name that a declarator declares is the last identifier before its parameters, brackets or
+ * initializer, not counting identifiers that look like attributes.
+ *
+ * No step needs to know which identifiers are types, so the method works on C++ and on text whose
+ * macros have not been expanded. The price is that the result is a heuristic.
  */
 #include "source/outline.h"
 
@@ -9,7 +16,7 @@ enum { DEEPEST_BLOCK = 64 };
 
 /* A namespace, class, enum or linkage block, or the file itself. */
 typedef struct {
-    Atom name; /* its own, or that of the nearest block around it that has one */
+    Atom name; /* the block's name, or else that of the nearest enclosing block with one */
     enum { BLOCK_NAMESPACE, BLOCK_RECORD, BLOCK_ENUM } kind;
     bool is_extern_c, is_anonymous_namespace;
     unsigned depth;
@@ -18,12 +25,12 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Outline outline;
-    size_t old_style_function; /* 1 + the entry whose parameters may be being declared; or 0 */
+    size_t old_style_function; /* 1 + the index of the entry that may be a K&R definition, or 0 */
 } OutlineReader;
 
 typedef struct {
     const Token *first, *end;
-    TokenRange body; /* of a function, which comes after END */
+    TokenRange body; /* the function body that follows END, if any */
     const Block *block;
     bool is_static, is_inline, is_type, is_extern, is_extern_c, is_alias, is_template;
 } Statement;
@@ -32,8 +39,8 @@ typedef struct {
     const Token *name, *qualifier;
     Atom type;
     TokenRange initializer;
-    bool has_type;    /* some word stands before the name */
-    bool is_complete; /* the words that follow are attributes */
+    bool has_type;    /* some identifier precedes the name */
+    bool is_complete; /* the name is known, and any further identifiers are attributes */
     bool is_function;
 } Declarator;
 
@@ -43,14 +50,17 @@ static bool is_tag_keyword(const Token *token)
            token->atom == WORD_CLASS;
 }
 
-/* These take parentheses, and make a type. */
+/* Whether WORD forms a type from an operand in parentheses, as typeof does. */
 static bool is_type_operator(const Token *word)
 {
     return word->atom == KEYWORD_TYPEOF || word->atom == KEYWORD_ATOMIC ||
            (word->atom >= WORD_DECLTYPE && word->atom <= WORD_GNU_TYPEOF);
 }
 
-/* __attribute__ and the macros that wrap it, which can stand on either side of a name. */
+/*
+ * Whether WORD is __attribute__, a similar keyword, or a name of the form __x__. All of these can
+ * stand on either side of a declared name.
+ */
 static bool is_attribute(const Token *word)
 {
     if (word->atom < FIXED_ATOM_COUNT)
@@ -61,7 +71,7 @@ static bool is_attribute(const Token *word)
     return text[0] == '_' && text[1] == '_' && str_ends(text + 2, "__");
 }
 
-/* The next token that is not in brackets of any kind, those of templates included. */
+/* Returns the token after TOKEN, skipping a whole bracketed group or template argument list. */
 static const Token *step_over(const Token *token, const Token *end)
 {
     if (token->kind != TOKEN_IDENTIFIER || token + 1 == end || token[1].atom != '<' ||
@@ -121,7 +131,7 @@ static void add_declarator(OutlineReader *reader, const Statement *statement,
             statement->end[-1].atom == ')' ? 0 : reader->outline.entries.len;
 }
 
-/* The name in "(*name)" or "(CONVENTION *name(parameters))". */
+/* Returns the name in "(*name)" or "(CONVENTION *name(parameters))". */
 static const Token *pointer_name(const Token *open, const Token *close)
 {
     const Token *name = NULL;
@@ -131,7 +141,7 @@ static const Token *pointer_name(const Token *open, const Token *close)
     return name;
 }
 
-/* WORD is followed by parentheses that end before AFTER: a function's name, or a macro's. */
+/* Handles WORD(...), which ends before AFTER. WORD is either a function's name or a macro. */
 static void read_call(OutlineReader *reader, const Token *word, const Token *after,
                       Declarator *found)
 {
@@ -151,7 +161,7 @@ static bool opens_parameters(const Token *open, const Token *end)
 {
     if (open + 1 >= end || open->atom != '(' || open[1].atom == '*')
         return false;
-    /* In `type (CONVENTION *name)(parameters)`, the first parentheses are not those. */
+    /* In `type (CONVENTION *name)(parameters)`, the first parentheses hold no parameters. */
     return !(open + 5 < end && open[2].atom == '*' && open[4].atom == ')' && open[5].atom == '(');
 }
 
@@ -192,7 +202,7 @@ static const Token *read_declarator(OutlineReader *reader, const Token *token, c
         const Atom atom = token->atom;
         if (token->kind == TOKEN_IDENTIFIER && !found->initializer.first) {
             if (found->name && !found->is_complete && !is_attribute(token))
-                found->qualifier = NULL; /* it was the type's */
+                found->qualifier = NULL; /* the qualifier belonged to the type */
             token = read_word(reader, token, end, found);
             continue;
         }
@@ -244,7 +254,10 @@ static void read_statement(OutlineReader *reader, Statement statement)
     }
 }
 
-/* `int f(a) int a; {` has seemed to declare f and to define more variables. */
+/*
+ * Corrects the entries for a K&R definition. Up to the brace, `int f(a) int a; {` looked like a
+ * declaration of f followed by definitions of variables.
+ */
 static void define_old_style_function(OutlineReader *reader, TokenRange body)
 {
     const size_t number = reader->old_style_function - 1;
@@ -256,7 +269,7 @@ static void define_old_style_function(OutlineReader *reader, TokenRange body)
 
 static bool opens_function(const Token *first, const Token *brace)
 {
-    if (brace - first == 1) /* a macro that stands for the whole head */
+    if (brace - first == 1) /* a macro that expands to the function's whole head */
         return token_is_upper_case(first);
     bool has_parameters = false, follows_tag = false;
     for (const Token *token = first; token < brace; token = step_over(token, brace)) {
@@ -269,7 +282,10 @@ static bool opens_function(const Token *first, const Token *brace)
     return has_parameters;
 }
 
-/* Whether BRACE opens a block. If so INNER, which starts as the block around it, is filled in. */
+/*
+ * Whether BODY, in the statement that starts at FIRST, is the body of a Block. If so, updates
+ * INNER, which starts as a copy of the enclosing block.
+ */
 static bool opens_block(OutlineReader *reader, const Token *first, TokenRange body, Block *inner)
 {
     const Token *brace = body.first, *keyword = NULL, *name = NULL;
@@ -300,7 +316,10 @@ static bool opens_block(OutlineReader *reader, const Token *first, TokenRange bo
 
 static void read_block(OutlineReader *reader, TokenRange tokens, const Block *block);
 
-/* BODY is a pair of braces in the statement that starts at FIRST. Returns whether they end that. */
+/*
+ * Reads BODY, a pair of braces in the statement that starts at FIRST. Returns whether the statement
+ * ends with BODY.
+ */
 static bool read_braces(OutlineReader *reader, const Token *first, TokenRange body,
                         const Block *block)
 {

@@ -1,14 +1,13 @@
 /*
- * What a list of tokens seems to define and declare, from its brackets alone and without knowing
- * which words are types. It serves where the parser cannot: for C++ and CUDA, and for finding a
- * name in a file whose options are not known.
+ * An outline lists what a sequence of tokens appears to define and declare. It is used where the C
+ * parser cannot be: for C++ and CUDA, and to find a name in a file whose options are not known.
  */
 #pragma once
 
 #include "source/token.h"
 
 typedef enum {
-    ENTRY_DEFINITION, /* one that other files can link to */
+    ENTRY_DEFINITION, /* a definition with external linkage */
     ENTRY_LOCAL,      /* static, inline, a type or an enumerator */
     ENTRY_DECLARATION,
     ENTRY_MACRO,
@@ -22,17 +21,17 @@ typedef struct {
     bool is_member : 1; /* written inside its class */
 } OutlineEntry;
 
-/* Where an entry stands in the tokens. */
+/* Where an entry is among the tokens. */
 typedef struct {
     const Token *name;
-    TokenRange body; /* of a function, a type or an initializer; empty if it has none */
-    Atom type;       /* the word before its name, or ATOM_NONE */
+    TokenRange body; /* of a function or a type, or the initializer; may be empty */
+    Atom type;       /* the identifier before the name, or ATOM_NONE */
 } EntryPlace;
 
 typedef struct {
     VEC(OutlineEntry) entries;
-    VEC(EntryPlace) places; /* one for each */
-    UnreadWords unread;     /* the arguments of what seem to be macros outside of functions */
+    VEC(EntryPlace) places; /* parallel to the entries */
+    UnreadWords unread;     /* the arguments of apparent macro calls outside functions */
 } Outline;
 
 /* A TOKEN_END must follow the TOKENS. */

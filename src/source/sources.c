@@ -1,3 +1,8 @@
+/*
+ * Builds the index of a source tree. A walk of the directories lists the files, a pool of threads
+ * outlines them (file_outline.c), and a last pass records which files define each name and which
+ * files include each header.
+ */
 #include "source/sources.h"
 
 #include "base/file.h"
@@ -45,7 +50,7 @@ static Source *add_source(Sources *sources, const char *path)
 
 typedef struct {
     Sources *sources;
-    Strings real_roots; /* all that is, or will be, walked */
+    Strings real_roots; /* the real path of every directory that is or will be walked */
     Strings pending;
     Map followed;
 } SourceWalk;
@@ -53,12 +58,16 @@ typedef struct {
 static bool is_walked(const SourceWalk *walk, const char *real)
 {
     vec_each (root, &walk->real_roots)
-        if (path_within(real, *root) || path_within(*root, real)) /* the latter is a loop */
+        if (path_within(real, *root) || path_within(*root, real)) /* the second case is a loop */
             return true;
     return false;
 }
 
-/* Make knows a folder by the symlink's path, so one that it may enter is read there too, once. */
+/*
+ * Whether to walk a symlinked directory even though its target is walked anyway. Make refers to a
+ * directory by the symlink's path, so a directory with a Makefile.am is also read under the first
+ * symlink that leads to it.
+ */
 static bool is_built_through(SourceWalk *walk, const char *symlink, const char *real)
 {
     Arena *arena = walk->sources->arena;
@@ -123,8 +132,7 @@ static void read_one_source(void *data, size_t number)
     read_source(sources->arena, sources->all.at[number]);
 }
 
-/* A header has a great many macros and declarations, so the index has only what can be linked to.
- */
+/* Only external definitions are indexed, since headers have so many macros and declarations. */
 static void index_source(Sources *sources, Source *source)
 {
     Arena *arena = sources->arena;

@@ -1,6 +1,7 @@
 /*
- * The files of a whole tree, each with its outline. It says where a name is written, for advice and
- * for doubts. What a unit has is for the front end or the compiler to say.
+ * An index of the files in a source tree, each with its outline. It tells where a name is written,
+ * which is enough to suggest a fix or to lower the confidence of a finding. Only the front end or
+ * the compiler can tell which symbols a unit really has.
  */
 #pragma once
 
@@ -13,37 +14,37 @@ typedef VEC(Source *) SourceList;
 
 struct Source {
     const char *path;    /* absolute */
-    const char *failure; /* why it could not be read; or NULL */
-    size_t number;       /* its place in Sources.all */
+    const char *failure; /* why the file could not be read, or NULL */
+    size_t number;       /* the index in Sources.all */
     FileOutline outline;
-    SourceList includers; /* those that include it directly, as far as their paths tell */
-    SourceList readers;   /* what sources_including() gave, once it was asked */
-    bool is_header;       /* by its name, it has declarations, and no code of its includer's */
+    SourceList includers; /* the files that appear to include this one directly */
+    SourceList readers;   /* the cached result of sources_including() */
+    bool is_header;       /* judging by the suffix; a fragment such as .inc is not a header */
     bool is_compilable;
-    bool is_cuda_only; /* it is built only with CUDA */
+    bool is_cuda_only; /* the file is built only with CUDA */
 };
 
 typedef struct {
     Arena *arena;
-    SourceList all;    /* C, C++ and CUDA files, their headers, and folders that cannot be read */
+    SourceList all;    /* C, C++ and CUDA files and headers, and unreadable directories */
     Strings makefiles; /* Makefile.am files */
-    Strings others;    /* every other file that is no build product */
-    Strings dangling;  /* symlinks to nothing, which may have been folders */
+    Strings others;    /* all other files, except build products */
+    Strings dangling;  /* broken symlinks, which may have led to directories */
     Map by_path, by_dir;
-    Map by_name; /* as header_named() takes it */
+    Map by_name; /* in the form that header_named() takes */
     Map definers;
 } Sources;
 
-/* Reads everything below ROOTS, which must not overlap. It follows symlinks, each folder once. */
+/* Reads all files below ROOTS, which must not overlap. Symlinks to other places are followed. */
 Sources *sources_read(const Context *context, const Strings *roots);
-/* The source at PATH, read now if it is new, as a generated one is. */
+/* Returns the source at PATH. A file that the index lacks, such as a generated one, is added. */
 Source *sources_obtain(Sources *sources, const char *path);
 
-/* Those that spell out a definition of NAME which other files could link to. */
+/* Returns the sources whose text has an external definition of NAME. */
 SourceList sources_with_definition(const Sources *sources, const char *name);
-/* The first of that name and kind, or NULL. */
+/* Returns the first outline entry with that NAME and KIND, or NULL. */
 const OutlineEntry *source_entry(const Source *source, Atom name, EntryKind kind);
-/* SOURCE and all that include it, however indirectly. */
+/* Returns SOURCE and every file that includes it, directly or indirectly. */
 SourceList sources_including(const Sources *sources, Source *source);
 
 typedef struct {
@@ -51,9 +52,12 @@ typedef struct {
     unsigned line;
 } UseSite;
 
-/* The use of NAME that best explains why USER's object refers to it. */
+/*
+ * Returns the use of NAME that best explains why USER's object refers to it: a use in USER itself,
+ * or else one in a header that USER includes.
+ */
 UseSite use_site_for(const Sources *sources, const Source *user, const char *name);
-/* Whether any of them uses WORD in its code or its macros. */
+/* Whether any source uses WORD in its code or its macros. */
 bool sources_use(const Sources *sources, const char *word);
 
 bool is_c_family(const char *path);

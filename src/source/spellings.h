@@ -1,7 +1,10 @@
-/* The spellings that have a fixed atom, each as X(NAME, TEXT). */
+/*
+ * The spellings whose atoms are compile-time constants, each as X(NAME, TEXT). The order matters,
+ * because the code tests whether an atom lies in a range such as KEYWORD_STRUCT to KEYWORD_ENUM.
+ */
 #pragma once
 
-/* A punctuator comes before those that it starts with. */
+/* A punctuator comes before its own prefixes, since the lexer takes the first match. */
 #define LONG_PUNCTUATORS(X)                                                                        \
     X(MARK_ELLIPSIS, "...")                                                                        \
     X(MARK_SHIFT_LEFT_ASSIGN, "<<=")                                                               \
@@ -28,7 +31,7 @@
     X(MARK_PASTE, "##")                                                                            \
     X(MARK_SCOPE, "::")
 
-/* As the parser knows them. parser/keywords.c says which spellings each has in which dialect. */
+/* One spelling for each keyword. parser/keywords.c has the other spellings of each dialect. */
 #define KEYWORDS(X)                                                                                \
     X(KEYWORD_TYPEDEF, "typedef")                                                                  \
     X(KEYWORD_EXTERN, "extern")                                                                    \

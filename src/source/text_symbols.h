@@ -1,4 +1,4 @@
-/* What nm would list for a unit, as far as can be told while its configuration is unknown. */
+/* What nm would list for a unit, as far as its text tells when the tree is not configured. */
 #pragma once
 
 #include "source/token.h"
@@ -6,13 +6,13 @@
 typedef enum {
     FORM_UNKNOWN,
     FORM_PLAIN,   /* the symbol is the name itself */
-    FORM_MANGLED, /* by C++ */
+    FORM_MANGLED, /* the symbol is a C++ mangled name */
 } SymbolForm;
 
 typedef struct {
     Atom name;
-    Token place;      /* of a use, with the TOKEN_CONDITIONS of all that leads to it */
-    bool is_declared; /* by the tree. If not, only a header that was not read can know the name */
+    Token place;      /* a use, with the TOKEN_CONDITIONS of the whole chain that reaches it */
+    bool is_declared; /* false if no file of the tree declares it, so a missing header must */
     SymbolForm form;
 } TextReference;
 
@@ -23,6 +23,6 @@ typedef struct {
 
 typedef struct {
     VEC(TextReference) references;   /* each name once */
-    VEC(TextDefinition) definitions; /* all that it defines in any configuration */
+    VEC(TextDefinition) definitions; /* the union over all configurations */
     UnreadWords unread;
 } TextSymbols;

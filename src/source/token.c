@@ -1,3 +1,4 @@
+/* Helpers for ranges of tokens. */
 #include "source/token.h"
 
 void tokens_spell(Arena *arena, TokenRange range, Buffer *text)

@@ -1,6 +1,7 @@
+/* Keeps idle workers on a stack. */
 #include "source/workers.h"
 
-/* After a unit with more tokens, the memory is released. */
+/* A worker that has read a unit with more tokens than this is freed instead of reused. */
 enum { MOST_TOKENS_KEPT = 1 << 20 };
 
 struct Workers {

@@ -1,4 +1,6 @@
-/* The memory that a thread needs for a unit, which is kept from one unit to the next. */
+/*
+ * A pool of preprocessors and parsers, so that their tables are reused from one unit to the next.
+ */
 #pragma once
 
 #include "source/parser/parse.h"
@@ -13,7 +15,7 @@ typedef struct Workers Workers;
 
 Workers *workers_create(Arena *arena);
 
-/* For any thread. */
+/* Returns an idle worker or a new one. Any thread may call this. */
 Worker workers_take(Workers *workers);
-/* UNIT is the last that it has preprocessed, which is void afterwards. */
+/* Returns WORKER to the pool. UNIT is the last unit that it preprocessed, and becomes invalid. */
 void workers_give_back(Workers *workers, Worker worker, const Preprocessed *unit);

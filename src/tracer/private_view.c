@@ -1,3 +1,20 @@
+/*
+ * The private view lets a build run to its end without changing any real file.
+ *
+ * 1. private_view_run() starts a tracer, and a thread that attaches itself to the tracer and
+ *    installs a seccomp filter. Everything that the thread starts inherits both.
+ * 2. The filter stops each system call that takes a path (view/calls.c). Calls that only read take
+ *    a faster route where the kernel has one (view/notifications.c).
+ * 3. The tracer process resolves the path in an overlay that it keeps in memory (view/overlay.c).
+ * 4. A handler (view/reading.c, writing.c or executing.c) lets the call through, answers it, or
+ *    redirects it to the upper directory. A real file is copied there before it is first changed
+ *    (view/changes.c).
+ *
+ * This needs no privilege and no namespace, which containers and clusters often refuse. Since the
+ * tracer sees every lookup, it also knows the inputs of a compile (view/recording.c) and the recipe
+ * that wrote each file (view/provenance.c). The view_* functions here fetch that information
+ * through the queries of view/query.h.
+ */
 #include "tracer/private_view.h"
 
 #include "base/pool.h"
@@ -23,7 +40,7 @@ static long query(ViewQuery what, const void *buffer, size_t size)
     return syscall(SYS_readlinkat, VIEW_QUERY_DESCRIPTOR, (long)what, buffer, size);
 }
 
-/* A sandbox around us may allow ptrace, and still keep the tracer from doing its work. */
+/* An outer sandbox may allow ptrace, and still keep the tracer from redirecting calls. */
 static bool redirection_works(void)
 {
     return query(QUERY_STOP_RECORDING, NULL, 0) == 0 && access("/proc/self/cwd/", F_OK) == 0 &&

@@ -1,3 +1,8 @@
+/*
+ * Handles each kind of ptrace stop: a fork, an exec, an exit, a signal, or a system call that the
+ * seccomp filter caught. A stop updates the thread's Task, may queue an event for cuda-probe, and
+ * then either resumes the thread or holds it until tracing_resume().
+ */
 #include "tracer/stops.h"
 
 #include "tracer/view/calls.h"
@@ -20,7 +25,7 @@ enum {
                  PTRACE_O_TRACEEXEC | PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD,
     SYSTEM_CALL_STOP = SIGTRAP | 0x80,
 };
-enum { MOST_BYTES_KEPT = 1 << 14, MOST_PIECES = 16 }; /* of one write */
+enum { MOST_BYTES_KEPT = 1 << 14, MOST_PIECES = 16 }; /* limits for one write() or writev() */
 
 static long request(enum __ptrace_request what, pid_t tid, long value)
 {
@@ -60,7 +65,7 @@ int tracing_attach(Tracing *tracing, pid_t tid, bool starts_build)
     return 0;
 }
 
-/* Should the tracer die, nothing that was started in a view outlives it. */
+/* Resumes a new thread. In a view, PTRACE_O_EXITKILL kills it if the tracer dies. */
 static void start_task(const Tracing *tracing, Task *task)
 {
     if (tracing->view.overlay)
@@ -149,8 +154,8 @@ static void report_end(Tracing *tracing, const Task *task, int wait_status)
 }
 
 /*
- * A process is let go just before it ends. Its parent could otherwise see a pidfd turn readable
- * while the tracer still holds the child, and find nothing to reap, which breaks sccache.
+ * Detaches from a process just before it ends. Its parent could otherwise see a pidfd become
+ * readable while the tracer still holds the child, and find nothing to reap, which breaks sccache.
  */
 static void release(Tracing *tracing, Task *task)
 {
@@ -194,8 +199,9 @@ static bool descriptor_status(pid_t pid, int descriptor, struct stat *status)
 }
 
 /*
- * Standard output counts where it goes to the same place as standard error, as after ">&2". What
- * goes to /dev/null counts only for a compile or a link, which may be a test of configure's.
+ * Whether a write to DESCRIPTOR is a message rather than data. Standard output counts if it is the
+ * same file as standard error, as after ">&2". Writes to /dev/null count only for a compile or a
+ * link, which may be one of configure's tests.
  */
 static bool writes_messages(const Task *task, int descriptor)
 {

@@ -1,4 +1,4 @@
-/* In the tracer process: what to do each time that a traced thread stops. */
+/* Handles the stops of traced threads, in the tracer process. */
 #pragma once
 
 #include "tracer/events.h"
@@ -8,19 +8,19 @@ typedef struct {
     Arena *arena;
     Tasks tasks;
     ViewState view;   /* without an overlay, only forks, execs, exits and signals stop a thread */
-    int listener;     /* for notifications; or -1 */
-    Buffer events;    /* that are yet to be sent */
-    bool is_stopping; /* nothing is held any more */
+    int listener;     /* the descriptor for seccomp notifications, or -1 */
+    Buffer events;    /* events that have not been sent yet */
+    bool is_stopping; /* the build is being stopped, so no process is held */
 } Tracing;
 
 /* Starts to trace the thread TID of cuda-probe itself. Returns an errno, or 0. */
 int tracing_attach(Tracing *tracing, pid_t tid, bool starts_build);
 
-/* Takes what waitpid() has said of TID. */
+/* Handles a status that waitpid() returned for TID. */
 void tracing_handle(Tracing *tracing, pid_t tid, int wait_status);
 
-/* Takes one that the listener has. */
+/* Handles one notification that is pending on the listener. */
 void tracing_handle_notification(Tracing *tracing);
 
-/* Lets TASK go on, if it is held. It may be gone afterwards. */
+/* Resumes TASK if it is held. This may free TASK. */
 void tracing_resume(Tracing *tracing, Task *task, Resumption how, int exit_status);

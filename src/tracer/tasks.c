@@ -1,3 +1,4 @@
+/* A hash table of tasks, keyed by thread id. */
 #include "tracer/tasks.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Accesses the registers, the memory and the /proc files of a traced thread. */
 #include "tracer/tracee.h"
 
 #include <elf.h>
@@ -9,7 +10,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-/* Places in the kernel's struct user_regs_struct. */
+/* Indexes into the kernel's struct user_regs_struct. */
 #ifdef __x86_64__
 enum { REGISTER_COUNT = 27, NUMBER_REGISTER = 15, RESULT_REGISTER = 10, STACK_REGISTER = 19 };
 static const int argument_registers[CALL_ARGUMENTS] = {14, 13, 12, 7, 9, 8};
@@ -115,7 +116,7 @@ bool tracee_write(pid_t pid, uint64_t address, const void *bytes, size_t size)
     const struct iovec ours = extent((uintptr_t)bytes, size), theirs = extent(address, size);
     if (process_vm_writev(pid, &ours, 1, &theirs, 1, 0) == (ssize_t)size)
         return true;
-    /* This way is slower, but it makes the stack grow. */
+    /* Writing to /proc/PID/mem is slower, but unlike process_vm_writev() it grows the stack. */
     const int memory = open_in_proc(pid, "mem", O_WRONLY);
     if (memory < 0)
         return false;

@@ -1,3 +1,19 @@
+/*
+ * The tracer lets cuda-probe watch and steer the processes of a build. It uses ptrace because that
+ * also sees programs that are static, are called by their path or have an empty environment.
+ *
+ * 1. tracer_start() forks the tracer process (tracer_process.c), since a thread cannot trace
+ *    another thread of its own process.
+ * 2. A thread of cuda-probe attaches itself and starts the build, so all of its descendants are
+ *    traced too.
+ * 3. The tracer process handles each ptrace stop (stops.c), and sends an event over a socket when a
+ *    process forks, starts a program, prints a message or ends (events.h).
+ * 4. A process that has started a program is held until cuda-probe replies with a request: run it,
+ *    or make it exit because a shortcut has done its work.
+ *
+ * With a private view (private_view.c), the tracer process also redirects system calls that take a
+ * path. This file is cuda-probe's end of the socket.
+ */
 #include "tracer/tracer.h"
 
 #include "tracer/tracer_process.h"
@@ -24,7 +40,7 @@ struct Tracer {
     pthread_mutex_t lock; /* for a request and its acknowledgement */
     atomic_bool is_interrupted;
     Buffer received, text;
-    size_t read_size; /* of what was received */
+    size_t read_size; /* how many bytes of `received` have been consumed */
 };
 
 static void send_request(const Tracer *tracer, Request request)
@@ -54,7 +70,10 @@ static int ask(Tracer *tracer, Request request)
     return error;
 }
 
-/* The user's own build gets the user's signal, and with it the chance to tidy up. */
+/*
+ * Stops the build when cuda-probe gets a signal. A real build gets the same signal, so that it can
+ * remove half-written files. A build in a view is just killed.
+ */
 static void interrupt(void *data, int signal_number)
 {
     Tracer *tracer = data;

@@ -1,6 +1,7 @@
 /*
- * The loop of the tracer process. It never waits to send, because the thread that would read may
- * itself be stopped in a system call that only the tracer can answer.
+ * The main loop of the tracer process, which polls for ptrace stops, seccomp notifications and
+ * requests. It never blocks to send events, because the thread that would read them may itself be
+ * stopped in a system call that only the tracer can answer.
  */
 #include "tracer/tracer_process.h"
 
@@ -18,7 +19,7 @@
 #include <time.h>
 #include <unistd.h>
 
-/* For an interrupted build to remove its half-written files. */
+/* The time that an interrupted build gets to remove its half-written files. */
 enum { GRACE_SECONDS = 5 };
 enum { MOST_STOPS_IN_A_ROW = 16, MILLISECONDS_A_SECOND = 1000 };
 
@@ -26,10 +27,13 @@ typedef struct {
     const TracerSetup *setup;
     Tracing tracing;
     int child_signals;  /* a signalfd */
-    bool may_have_stop; /* whose signal has been taken */
+    bool may_have_stop; /* SIGCHLD has been read, and waitpid() may have more stops */
 } TracerProcess;
 
-/* The children of a step are not traced outside a view, and a compiler passes no signal on. */
+/*
+ * Descendants are found through /proc. Outside a view the children of a step are not traced, and a
+ * compiler driver does not forward signals to them.
+ */
 static void signal_with_descendants(pid_t pid, int signal_number)
 {
     Arena *arena = arena_create();
@@ -50,7 +54,10 @@ static bool handle_next_stop(TracerProcess *self)
     return tid > 0;
 }
 
-/* Waits for the traced threads, and serves them. True if the socket has one of SOCKET_EVENTS. */
+/*
+ * Waits for stops and notifications, and handles them. Returns true if the socket is ready for one
+ * of SOCKET_EVENTS.
+ */
 static bool serve_tasks(TracerProcess *self, short socket_events, int milliseconds)
 {
     Tracing *tracing = &self->tracing;
@@ -61,7 +68,7 @@ static bool serve_tasks(TracerProcess *self, short socket_events, int millisecon
     poll(files, COUNT_OF(files), self->may_have_stop ? 0 : milliseconds);
     if (files[0].revents & POLLIN)
         tracing_handle_notification(tracing);
-    else if (files[0].revents) /* no thread has its filter any more */
+    else if (files[0].revents) /* every thread with the filter has ended */
         tracing->listener = -1;
     self->may_have_stop |= files[1].revents && read(self->child_signals, &taken, sizeof taken) > 0;
     for (unsigned i = 0; self->may_have_stop && i < MOST_STOPS_IN_A_ROW; i++)
@@ -69,7 +76,10 @@ static bool serve_tasks(TracerProcess *self, short socket_events, int millisecon
     return files[2].revents;
 }
 
-/* Signals the build's processes, or all that are not ours. False if there is none. */
+/*
+ * Signals the build's processes, or with IS_FOR_ALL every traced process but cuda-probe. Returns
+ * false if there are none.
+ */
 static bool signal_tasks(TracerProcess *self, bool is_for_all, int signal_number)
 {
     Tracing *tracing = &self->tracing;
@@ -103,7 +113,10 @@ static void acknowledge(const TracerProcess *self, int error)
     (void)!write(self->setup->acknowledgements, &error, sizeof error);
 }
 
-/* Outside a view, what outlives the build, as a compiler cache's server does, is set free. */
+/*
+ * Cleans up and exits. Outside a view, processes that outlive the build, such as the server of a
+ * compiler cache, keep running.
+ */
 static _Noreturn void quit(TracerProcess *self, bool is_orphaned)
 {
     if (self->setup->view) {
@@ -154,7 +167,7 @@ static void serve(TracerProcess *self, const Request *request)
     }
 }
 
-/* Like recv(). A file that comes with a request is the listener. */
+/* Works like recv(). A descriptor that comes with the request is the notification listener. */
 static ssize_t receive_request(TracerProcess *self, Request *request)
 {
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
@@ -188,7 +201,7 @@ static void send_events(TracerProcess *self)
         memmove(events->at, events->at + sent, events->len -= (size_t)sent);
 }
 
-/* Every signal is blocked, and SIGCHLD tells of a stop. */
+/* Blocks every signal, and opens a signalfd for SIGCHLD, which announces each stop. */
 static void take_over_signals(TracerProcess *self)
 {
     sigset_t all, child;
@@ -199,7 +212,7 @@ static void take_over_signals(TracerProcess *self)
     self->child_signals = signalfd(-1, &child, SFD_NONBLOCK);
     if (self->child_signals < 0)
         _exit(EXIT_FAILURE);
-    setpgid(0, 0); /* so that it outlives a kill of cuda-probe's group, and can clean up */
+    setpgid(0, 0); /* survive a kill of cuda-probe's process group, to clean up */
 }
 
 _Noreturn void tracer_process_run(const TracerSetup *setup)

@@ -1,4 +1,4 @@
-/* The tracer is a process of its own, since no thread can trace another of the same process. */
+/* The tracer runs in its own process, since a thread cannot trace another of the same process. */
 #pragma once
 
 #include "tracer/events.h"
@@ -7,8 +7,8 @@ typedef struct {
     int socket;              /* requests come in, and events go out */
     int acknowledgements;    /* a pipe */
     const ViewFolders *view; /* or NULL */
-    const char *scratch_dir; /* which it removes if cuda-probe is killed; or NULL */
+    const char *scratch_dir; /* removed if cuda-probe is killed; or NULL */
 } TracerSetup;
 
-/* For a child of fork(). */
+/* Runs the tracer in a child of fork(). */
 _Noreturn void tracer_process_run(const TracerSetup *setup);

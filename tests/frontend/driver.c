@@ -1,5 +1,5 @@
 /*
- * Runs the front end on one compile after another, for the tests and benchmarks in this folder.
+ * Runs the front end on one compile after another, for the tests and benchmarks in this directory.
  * Each line of input is an entry of a compilation database, with "directory" and "arguments", and
  * optionally with:
  *
@@ -29,7 +29,7 @@ typedef struct {
     size_t token_count;
 } Comparison;
 
-/* The output of -E without its pragmas and line markers. */
+/* Returns the tokens of the output of -E, without its pragmas and line markers. */
 static Tokens expected_tokens(Comparison *comparison, unsigned lexer_mode)
 {
     Error error;
@@ -49,7 +49,7 @@ static Tokens expected_tokens(Comparison *comparison, unsigned lexer_mode)
     return tokens;
 }
 
-/* The front end's __DATE__ and __TIME__ are those of no clock. */
+/* The front end expands __DATE__ and __TIME__ to constants, so those match any value. */
 static bool are_equal(const Token *ours, const Token *theirs)
 {
     const char *text = token_text(ours);

@@ -1,4 +1,4 @@
-/* C, C++ and CUDA source as it is written: its outline. */
+/* Fuzzes the outline of C, C++ and CUDA source that has not been preprocessed. */
 #include "harness.h"
 
 #include "source/file_outline.h"

@@ -1,4 +1,7 @@
-/* A C source and its header, parsed exactly, and then twice as before configure. */
+/*
+ * Fuzzes the C parser on a source and its header: once normally, and twice in unconfigured mode, so
+ * that the second parse replays the header's summary.
+ */
 #include "harness.h"
 
 #include "source/parser/parse.h"

@@ -1,4 +1,6 @@
-/* A source and its header, preprocessed twice: what is taken from the first time changes nothing.
+/*
+ * Fuzzes the preprocessor on a source and its header. Each input is preprocessed twice, to check
+ * that replaying the cached chunks gives the same tokens.
  */
 #include "harness.h"
 

@@ -1,4 +1,4 @@
-/* For LD_PRELOAD: cuts the file that CUT names down to one page, as soon as it has been mapped. */
+/* A library for LD_PRELOAD that truncates the file $CUT to one page as soon as it is mapped. */
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>

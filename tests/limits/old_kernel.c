@@ -18,7 +18,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Refuses the calls whose number stands in RELATION to CALL. */
+/* Makes each call whose number passes the BPF test RELATION against CALL fail with ERROR. */
 static bool refuse(unsigned short relation, unsigned call, unsigned error)
 {
     struct sock_filter steps[] = {

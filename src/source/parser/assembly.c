@@ -1,7 +1,7 @@
 /*
- * Inline assembly for x86-64. The operands of every statement are checked, as a compiler does. The
- * text is read only by the assembler, and only if code is made of it: then it must consist of a few
- * common instructions, none of which can define a name or use one.
+ * Checks inline assembly for x86-64. The operands of every statement are checked, as a compiler
+ * does. The template is read only by the assembler, and only if its function is emitted. In that
+ * case it must consist of a few common instructions, none of which can define or use a symbol.
  */
 #include "source/parser/internal.h"
 
@@ -17,7 +17,7 @@ enum { OPERAND_LIMIT = 10, ANY_SIZE = 0 };
 
 typedef struct {
     Atom name;
-    uint64_t register_size; /* 0 if it is never in one */
+    uint64_t register_size; /* 0 if the operand is never in a register */
     bool may_be_memory;
 } AssemblyOperand;
 
@@ -121,7 +121,7 @@ static void read_clobbers(Parser *p, Assembly *assembly)
     } while (accept_token(p, ','));
 }
 
-/* *AT is after a "%" and its modifier, and is moved past the operand's number or name. */
+/* Returns the operand whose number or [name] is at *AT, and advances *AT past that. */
 static const AssemblyOperand *named_operand(Parser *p, const Assembly *assembly, const char **at)
 {
     const size_t length = **at == '[' ? strcspn(*at, "]") : strspn(*at, "0123456789");
@@ -146,7 +146,7 @@ static uint64_t size_of_suffix(char letter)
                                             : ANY_SIZE;
 }
 
-/* The sizes that the operands of one instruction have been seen to have. */
+/* What has been seen of the operands of one instruction. */
 typedef struct {
     uint64_t size;
     bool is_size_certain, is_unusual;
@@ -183,7 +183,7 @@ static bool is_common_instruction(Parser *p, const Assembly *assembly, const cha
     static const struct {
         const char *names;
         unsigned operand_count;
-        uint64_t size; /* ANY_SIZE: a suffix may give it */
+        uint64_t size; /* with ANY_SIZE, a suffix may give the size */
     } instructions[] = {
         {"nop pause mfence lfence sfence cpuid rdtsc rdtscp xgetbv syscall", 0, 1},
         {"sete setne setz setnz setc setnc sets setns seto", 1, 1},
@@ -234,7 +234,10 @@ static void check_text(Parser *p, Assembly *assembly, const char *text, bool has
         give_up_if_emitted(p, "inline assembly");
 }
 
-/* Passes the ":" before the part of this NUMBER, from 1. Where "::" is one token, it passes two. */
+/*
+ * Consumes the ":" before section NUMBER, counting from 1, and returns whether that section is
+ * next. A "::" token counts as two colons, so the section between them is empty.
+ */
 static bool enter_part(Parser *p, unsigned *passed, unsigned number)
 {
     if (*passed < number)

@@ -1,6 +1,6 @@
 /*
- * The attributes that are understood, as a table. Any other goes to the compiler, and so does one
- * of these on a subject for which some compiler has an error.
+ * Reads and checks attributes. The unit goes to the compiler if it has an attribute that is not in
+ * the table, or has one on a subject for which some compiler reports an error.
  */
 #include "source/parser/internal.h"
 
@@ -89,7 +89,7 @@ static const AttributeSpec specs[] = {
     {"visibility", TAKES_VISIBILITY, ON_DECLARATION & ~ON_PARAMETER, ATTRIBUTE_VISIBILITY},
 };
 
-static Map specs_by_name; /* each also with two underscores on both sides */
+static Map specs_by_name; /* has both NAME and __NAME__ */
 
 static void index_specs(void)
 {
@@ -129,7 +129,7 @@ static uint32_t read_parameter_numbers(Parser *p)
     return bits;
 }
 
-/* The place among the space-separated CHOICES of TEXT, which may have underscores around it. */
+/* Returns the index of TEXT or __TEXT__ among the space-separated CHOICES, or gives up. */
 static unsigned choose(Parser *p, const char *text, const char *choices)
 {
     size_t length = strlen(text);

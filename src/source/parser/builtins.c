@@ -1,4 +1,7 @@
-/* The built-in functions that are understood, as a table of signatures. Any other is undeclared. */
+/*
+ * Checks calls of built-in functions against a table of signatures. A built-in function that is not
+ * in the table counts as undeclared.
+ */
 #include "source/parser/internal.h"
 
 #include "base/map.h"
@@ -6,11 +9,11 @@
 #include <pthread.h>
 
 enum {
-    IS_CONSTANT = 1 << 0,   /* where its arguments are */
-    CALLS_LIBRARY = 1 << 1, /* the function of its name without "__builtin_" */
+    IS_CONSTANT = 1 << 0,   /* the result is constant if the argument is */
+    CALLS_LIBRARY = 1 << 1, /* it may call the function named without "__builtin_" */
     GCC_ONLY = 1 << 2,
     CLANG_ONLY = 1 << 3,
-    IS_RECENT = 1 << 4, /* the compiler is asked whether it has it */
+    IS_RECENT = 1 << 4, /* __has_builtin decides whether the compiler has it */
     TAKES_ATOMIC = 1 << 5,
 };
 
@@ -28,10 +31,10 @@ enum {
  * need not be. T is a value of that type, Q a pointer to one, and N an integer to add to it.
  */
 typedef struct {
-    const char *names; /* each after the prefix */
+    const char *names; /* separated by spaces, and without the family's prefix */
     const char *signature;
     unsigned traits;
-    Operand (*read)(Parser *p); /* for one with a syntax of its own; it starts after the "(" */
+    Operand (*read)(Parser *p); /* for special syntax; called after the "(" */
 } Builtin;
 
 static void read_va_list(Parser *p)
@@ -102,7 +105,7 @@ static Operand read_choice(Parser *p)
     return test.value ? first : second;
 }
 
-/* For what is not constant here, the answer is the optimizer's. */
+/* If the operand of __builtin_constant_p is not constant here, the result is the optimizer's. */
 static Operand read_constant_test(Parser *p)
 {
     return read_unevaluated(p, read_value).constness == CONSTANT_KNOWN
@@ -253,7 +256,7 @@ static void index_builtins(void)
 typedef struct {
     const Builtin *builtin;
     const char *name;
-    const Type *object; /* of an atomic operation, without qualifiers */
+    const Type *object; /* the unqualified type that an atomic operation acts on */
 } BuiltinCall;
 
 static const Type *type_of_letter(Parser *p, const BuiltinCall *call, char letter)
@@ -333,7 +336,7 @@ static bool fits_letter(Parser *p, BuiltinCall *call, char letter, Operand value
     }
 }
 
-/* __builtin_prefetch may also be told whether the access writes, and its locality. */
+/* Reads the optional rw and locality arguments of __builtin_prefetch. */
 static void read_prefetch_options(Parser *p)
 {
     for (uint64_t most = 1; most <= 3 && accept_token(p, ','); most += 2)

@@ -1,4 +1,4 @@
-/* From lvalues to values, and from one type to another. */
+/* Converts lvalues to values, and values from one type to another. */
 #include "source/parser/internal.h"
 
 #include <sys/param.h>
@@ -8,7 +8,7 @@ Operand known_integer(TypeKind kind, uint64_t value)
     return (Operand){basic_type(kind), value, .constness = CONSTANT_KNOWN};
 }
 
-/* These take library calls, or instructions that the target may lack. */
+/* Vectors and unusual atomic types need library calls, or instructions that the target may lack. */
 static void note_unusual_value(Parser *p, const Type *type)
 {
     if (type->kind == TYPE_VECTOR || (type->qualifiers & QUALIFIER_ATOMIC &&
@@ -84,7 +84,7 @@ bool is_null_pointer_constant(Operand value)
                                      !value.is_folded && type_is_integer(value.type));
 }
 
-/* GNU C lets a value be cast to such a union. */
+/* Whether TYPE is a union with a member of MEMBER_TYPE. GNU C allows a cast to such a union. */
 static bool is_union_with(const Type *type, const Type *member_type)
 {
     const Member *member =
@@ -118,7 +118,7 @@ Operand cast(Parser *p, Operand value, const Type *type)
     return result;
 }
 
-/* Those that differ only in their signs draw a warning from every compiler, and no more. */
+/* Takes the types pointed to. If they differ only in signedness, every compiler just warns. */
 static bool pointers_are_assignable(const Type *to, const Type *from)
 {
     if (to->kind == TYPE_VOID || from->kind == TYPE_VOID || types_match(to, from))
@@ -139,7 +139,7 @@ Operand convert_for_assignment(Parser *p, Operand value, const Type *type)
         type = type_unqualified(&p->region, type);
     }
     if (type->kind == TYPE_POINTER && from->kind == TYPE_POINTER) {
-        /* For clang, to lose a qualifier is a kind of that warning. */
+        /* For clang, discarding a qualifier falls under -Wincompatible-pointer-types. */
         if (!pointers_are_assignable(type->base, from->base) ||
             (!is_gcc(p) && from->base->qualifiers & ~type->base->qualifiers))
             require(p, !(p->dialect->forbidden & FORBID_POINTER_MISMATCH), "incompatible pointers");

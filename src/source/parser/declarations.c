@@ -1,4 +1,4 @@
-/* Declarations, at file scope and in blocks. */
+/* Reads declarations, at file scope and in blocks. */
 #include "source/parser/internal.h"
 
 void read_static_assertion(Parser *p)
@@ -14,7 +14,7 @@ void read_static_assertion(Parser *p)
     expect(p, ';');
 }
 
-/* Compatible is not enough to repeat a typedef. */
+/* A typedef can be repeated only with the same type, which is stricter than a compatible type. */
 static bool are_same_types(const Type *a, const Type *b)
 {
     if (!types_are_compatible(a, b) || a->is_variably_modified || b->is_variably_modified)
@@ -113,7 +113,7 @@ static void declare_local(Parser *p, const Specifiers *specifiers, const Declara
     }
 }
 
-/* __auto_type, or C23's auto. */
+/* Declares a variable whose type is inferred, by __auto_type or by C23's auto. */
 static void declare_inferred(Parser *p, const Specifiers *specifiers, const Declarator *declarator)
 {
     const Atom name = declarator->name->atom;
@@ -146,7 +146,9 @@ static Atom read_assembly_label(Parser *p)
     return parser_atom(p, text, strlen(text));
 }
 
-/* Returns whether it is an automatic variable. */
+/*
+ * Reads what follows a declarator, and declares its name. Returns true for an automatic variable.
+ */
 static bool finish_declarator(Parser *p, const Specifiers *specifiers, Declarator *declarator)
 {
     const Atom label = read_assembly_label(p), storage = specifiers->storage;

@@ -1,6 +1,7 @@
 /*
- * A declarator is read into a list of pointer, array and function types, from its name outwards.
- * They get their base types afterwards, from the last to the first.
+ * Reads declarators. A declarator is first read into a list of pointer, array and function types,
+ * ordered from the name outwards. Those types then get their base types, from the last to the
+ * first.
  */
 #include "source/parser/internal.h"
 
@@ -30,7 +31,7 @@ static unsigned read_qualifiers(Parser *p, Attributes *attributes)
         else if (p->is_unconfigured && p->class == TOKEN_IDENTIFIER &&
                  next_class(p) == TOKEN_IDENTIFIER && !token_is_upper_case(p->token + 1) &&
                  attributes)
-            advance(p); /* an unknown macro, as for restrict */
+            advance(p); /* an unknown macro, such as one for restrict */
         else if (qualifier_of(p->class))
             qualifiers |= qualifier_of(class_of(p, advance(p)));
         else
@@ -180,7 +181,7 @@ static void read_function_suffix(Parser *p, DeclaratorReader *reader)
     p->parameters.len = first;
 }
 
-/* At a "(" where the name could be: whether a declarator follows, and not a list of parameters. */
+/* Whether the current "(" opens a nested declarator rather than a parameter list. */
 static bool opens_inner_declarator(const Parser *p, DeclaratorKind kind)
 {
     const unsigned next = next_class(p);

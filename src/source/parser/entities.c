@@ -1,4 +1,6 @@
-/* Names with linkage: what each declaration of one adds to the earlier ones, and must agree with.
+/*
+ * Merges each declaration of a name with linkage into its Entity, and checks that it agrees with
+ * the earlier declarations.
  */
 #include "source/parser/internal.h"
 
@@ -34,7 +36,7 @@ static bool is_argument_vector(const Type *type)
            !((type->base->qualifiers | type->base->base->qualifiers) & ~QUALIFIER_CONST);
 }
 
-/* clang refuses any other form. */
+/* clang rejects a main() whose signature is not one of the usual ones. */
 static void check_main(Parser *p, const Specifiers *specifiers, const Type *type)
 {
     bool is_usual = type->kind == TYPE_FUNCTION && type->base->kind == TYPE_INT &&

@@ -1,4 +1,4 @@
-/* The grammar of expressions, from the comma down to the unary operators. */
+/* Reads expressions, from the comma operator down to the unary operators. */
 #include "source/parser/internal.h"
 
 #include "source/operators.h"
@@ -27,7 +27,10 @@ static const Type *read_parenthesized_type(Parser *p)
     return type;
 }
 
-/* That of an expression depends on its declaration, and a vector's on the target's features. */
+/*
+ * The result is opaque for an expression, whose alignment depends on its declaration, and for an
+ * alignment above 16, which for a vector depends on the target's features.
+ */
 static Operand alignment_of(const Type *type, bool is_of_type)
 {
     Operand result = known_integer(TYPE_UNSIGNED_LONG, type_alignment(type));
@@ -180,7 +183,7 @@ static Operand read_conditional(Parser *p)
     return apply_conditional(p, test, first, second);
 }
 
-/* The operator that an assignment such as += applies; ATOM_NONE if CLASS is no such assignment. */
+/* Returns the operator of a compound assignment such as +=, or ATOM_NONE for any other token. */
 static Atom operation_of_assignment(unsigned class)
 {
     static const Atom operations[] = {

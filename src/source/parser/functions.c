@@ -1,4 +1,4 @@
-/* The definition of a function: its parameters in the old style or the new, and its body. */
+/* Reads a function definition: its parameters, in prototype or K&R style, and its body. */
 #include "source/parser/internal.h"
 
 static void read_old_parameter(Parser *p, const Specifiers *specifiers, Parameter *parameters,
@@ -17,7 +17,7 @@ static void read_old_parameter(Parser *p, const Specifiers *specifiers, Paramete
     parameter->is_register = specifiers->storage != ATOM_NONE;
 }
 
-/* The declarations between f(a, b) and its body. */
+/* Reads the K&R declarations between f(a, b) and the body, and returns the function's type. */
 static const Type *read_old_parameters(Parser *p, const Type *written)
 {
     Type *function = type_copy(&p->region, written);
@@ -40,7 +40,10 @@ static const Type *read_old_parameters(Parser *p, const Type *written)
     return function;
 }
 
-/* Compilers also let a prototype have the very types of an old-style definition, unpromoted. */
+/*
+ * Returns the type to declare for a K&R definition. Compilers also accept an earlier prototype that
+ * has the definition's parameter types without the default promotions.
+ */
 static const Type *as_declared(Parser *p, Atom name, const Type *function)
 {
     const Entity *earlier = p->names[name].entity;
@@ -64,7 +67,10 @@ static void declare_parameters(Parser *p, const Type *function)
     }
 }
 
-/* The compiler's own headers wrap thousands of built-in functions, each with rules of its own. */
+/*
+ * Whether ENTITY is a wrapper in a header such as <immintrin.h>. Those call thousands of built-in
+ * functions, each with its own rules, so their bodies are skipped.
+ */
 static bool is_intrinsic(const Parser *p, const Entity *entity)
 {
     const IncludedFile *file = &p->unit->files.at[p->token->file];

@@ -1,6 +1,6 @@
 /*
- * The names that an object may refer to although its text does not. They are in the C library,
- * libm or libgcc, so they matter only to a link that leaves those out.
+ * Adds the symbols that an object may refer to although its source does not. They are all in libc,
+ * libm or libgcc, so they matter only to a link that omits those libraries.
  */
 #include "source/parser/internal.h"
 
@@ -14,7 +14,7 @@
 #define CHECKED_STRING_FUNCTIONS                                                                   \
     "__memcpy_chk __memmove_chk __memset_chk __strcpy_chk __stpcpy_chk __strcat_chk strcat strncat stpncpy"
 
-/* A call of one of the first may become a call of any of the second. */
+/* The optimizer may turn a call of any of the NAMES into a call of any of the SUBSTITUTES. */
 static const struct {
     const char *names, *substitutes;
 } substitutions[] = {
@@ -64,7 +64,7 @@ void use_substitutes_of(Parser *p, Atom name)
         entity_use_names(p, substitutes);
 }
 
-/* For copies of structs, and for loops that the optimizer recognizes. */
+/* Compilers call these to copy structs, and to replace loops that the optimizer recognizes. */
 void use_compiler_helpers(Parser *p)
 {
     entity_use_names(p, "memcpy memmove memset memcmp strlen");

@@ -1,6 +1,7 @@
 /*
- * A list in braces is read with a stack of positions: one in the object that the braces are for,
- * and one more for each part that a designator or a left-out pair of braces has entered.
+ * Reads initializers. A list in braces is read with a stack of positions. The first is in the
+ * object that the braces belong to, and there is one more for each subobject that has been entered
+ * by a designator or by omitted braces.
  */
 #include "source/parser/internal.h"
 
@@ -17,7 +18,7 @@ typedef struct {
 typedef struct {
     Position levels[DEEPEST_POSITION];
     size_t depth;
-    uint64_t length; /* that the outermost array has reached */
+    uint64_t length; /* the length of the outermost array so far */
     bool *is_constant;
 } Cursor;
 
@@ -131,7 +132,10 @@ static bool is_array_for_string(const Type *type, Operand string)
                : kind == string.type->base->kind;
 }
 
-/* Returns TYPE, with the length that a string gives it. */
+/*
+ * Checks the initialization of TYPE by OPERAND. Returns TYPE, with the length that a string gives
+ * it.
+ */
 static const Type *initialize_with(Parser *p, const Type *type, Operand operand, bool *is_constant)
 {
     if (is_array_for_string(type, operand)) {
@@ -172,7 +176,7 @@ static bool is_at_designation(const Parser *p)
            (p->class == TOKEN_IDENTIFIER && next_class(p) == ':');
 }
 
-/* FIRST is the first element, if that has been read already. */
+/* Reads the elements of a list. FIRST is the first element if it has been read, or else NULL. */
 static const Type *read_elements(Parser *p, const Type *type, const Operand *first,
                                  bool *is_constant)
 {
@@ -225,7 +229,7 @@ static const Type *read_list(Parser *p, const Type *type, bool *is_constant)
     return type;
 }
 
-/* With unknown macros, for the names in it alone. */
+/* In unconfigured mode, reads an initializer only to record the names that it uses. */
 static void read_untyped(Parser *p)
 {
     if (!accept_token(p, '{')) {

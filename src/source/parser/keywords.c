@@ -1,4 +1,4 @@
-/* Which words are keywords in which dialect, and the other spellings of each. */
+/* Says which identifiers are keywords in each dialect, and lists their alternative spellings. */
 #include "source/parser/internal.h"
 
 _Static_assert(KEYWORD_WHILE <= UINT8_MAX, "a class is one byte");
@@ -14,7 +14,7 @@ typedef enum {
     IN_CLANG
 } Availability;
 
-/* TOKEN_OTHER stands for a keyword that the parser does not know, and that is no identifier. */
+/* TOKEN_OTHER marks a keyword that is not implemented, so any use of it is a syntax error. */
 static const struct {
     const char *words;
     unsigned class;

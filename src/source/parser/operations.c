@@ -1,4 +1,4 @@
-/* The types that each operator takes and gives, and its value where the operands are constant. */
+/* Checks the operand types of each operator, computes its result type, and folds constants. */
 #include "source/parser/internal.h"
 
 #include "source/operators.h"
@@ -10,7 +10,10 @@ static bool is_pointer(Operand value)
     return value.type->kind == TYPE_POINTER;
 }
 
-/* gcc refuses some constant expressions that overflow, so their values count as unknown. */
+/*
+ * Whether signed arithmetic overflows. gcc rejects some constant expressions that do, so their
+ * values are treated as unknown.
+ */
 static bool overflows(Parser *p, Atom operation, Operand left, Operand right, Operand result)
 {
     const int64_t a = (int64_t)left.value, b = (int64_t)right.value;
@@ -24,7 +27,7 @@ static bool overflows(Parser *p, Atom operation, Operand left, Operand right, Op
            convert(p, result, result.type).value != result.value;
 }
 
-/* LEFT and RIGHT have been converted as the operation wants. */
+/* Folds a binary operation whose operands have already been converted. */
 static Operand fold(Parser *p, Atom operation, Operand left, Operand right, const Type *type)
 {
     const Constness least = MIN(left.constness, right.constness);
@@ -76,7 +79,7 @@ static Operand subtract_pointers(Parser *p, Operand left, Operand right)
                 known_integer(TYPE_LONG, size), basic_type(TYPE_LONG));
 }
 
-/* No compiler refuses to compare pointers of different types. */
+/* No compiler rejects a comparison of pointers to different types. */
 static Operand compare(Parser *p, Atom operation, Operand left, Operand right)
 {
     const bool is_equality = operation == MARK_EQUAL || operation == MARK_NOT_EQUAL;

@@ -1,7 +1,21 @@
 /*
- * Recursive descent over the preprocessor's tokens. It checks what a compiler would, and more: the
- * first construct that may be an error, in any version of the compiler, ends the work by longjmp().
- * So each check is sound by itself, and need not know how a compiler would go on.
+ * The parser takes the tokens of one C unit, and returns either the symbol table of its object or a
+ * reason to run the compiler. It is one pass of recursive descent, with scopes and types but no
+ * syntax tree.
+ *
+ * 1. The files that follow C's grammar read the unit, starting from declarations.c. They check
+ *    types with conversions.c and operations.c, and declare names with scope.c.
+ * 2. entities.c merges the declarations of each function and global variable into an Entity. Each
+ *    entity lists the entities that its body or initializer uses.
+ * 3. symbol_table.c follows those uses from the definitions that are emitted, and adds the library
+ *    calls that a compiler may generate (implied_references.c).
+ *
+ * The first construct that any version of the compiler may reject ends the parse by longjmp(). No
+ * check needs error recovery, and a construct that is not implemented costs only time.
+ *
+ * parse_text() runs the same grammar in unconfigured mode, where macros and headers may be missing.
+ * Checks are then off, recovery.c skips what does not parse, summaries.c avoids parsing headers
+ * twice, and text_symbols.c replaces step 3.
  */
 #include "source/parser/internal.h"
 

@@ -1,6 +1,6 @@
 /*
- * A parser for C with scopes and types, as gcc and clang have them on x86-64 Linux. It has two
- * answers: the unit compiles, and has this symbol table; or the compiler must be asked.
+ * A parser for the C that gcc and clang accept on x86-64 Linux. It reports either that a unit
+ * compiles and has a given symbol table, or that the compiler must be run to find out.
  */
 #pragma once
 
@@ -9,16 +9,16 @@
 #include "source/text_symbols.h"
 
 typedef struct {
-    const char *failure; /* why the compiler must be asked; or NULL */
+    const char *failure; /* why the compiler must be run, or NULL */
     Token failure_at;
     /*
-     * All that the object defines for others, and at least all that it refers to, whatever the
-     * optimizer does. Its static functions and variables are there as local symbols.
+     * Every external definition of the object, and a superset of its undefined symbols at any
+     * optimization level. Static functions and variables appear as local symbols.
      */
     Symbols symbols;
 } ParsedUnit;
 
-/* Memory that one thread uses for unit after unit. */
+/* One thread's parser, which is reused from one unit to the next. */
 typedef struct Parser Parser;
 
 Parser *parser_create(Arena *arena);
@@ -28,8 +28,9 @@ ParsedUnit parse_unit(Parser *parser, Arena *arena, const Preprocessed *unit,
                       const Dialect *dialect);
 
 /*
- * For a UNIT that was preprocessed with Unknowns. It checks nothing, takes an unknown name for a
- * type, an attribute or a function by where it stands, and passes over what it cannot parse.
+ * Parses a UNIT that was preprocessed in unconfigured mode. It checks nothing, guesses from the
+ * context whether an unknown name is a type, an attribute or a function, and skips what it cannot
+ * parse.
  */
 TextSymbols parse_text(Parser *parser, Arena *arena, const Preprocessed *unit,
                        const Dialect *dialect);

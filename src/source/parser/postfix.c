@@ -1,4 +1,4 @@
-/* Calls, subscripts, members and compound literals. */
+/* Reads calls, subscripts, member accesses and compound literals. */
 #include "source/parser/internal.h"
 
 Operand member_of(Parser *p, Operand record, const Token *name)
@@ -44,7 +44,10 @@ static void pass_argument(Parser *p, Operand value, const Type *parameter)
             "incompatible pointers");
 }
 
-/* The C library's headers leave it to the compiler to know these. */
+/*
+ * Whether the callee takes a format. The C library's headers give printf() and its relatives no
+ * format attribute, since the compiler knows them.
+ */
 static bool takes_format_last(const Type *function, const Entity *entity)
 {
     return function->format_parameter ||
@@ -87,7 +90,10 @@ static Operand read_call(Parser *p, Operand callee)
     return operand_of_type(type_unqualified(&p->region, function->base));
 }
 
-/* An undeclared callee may be a macro that takes a type, or that drops its arguments. */
+/*
+ * Reads a call in unconfigured mode. An undeclared callee may be a macro that takes a type, or that
+ * discards its arguments.
+ */
 static Operand read_unknown_call(Parser *p, Operand callee)
 {
     const Token *name = p->token - 2;

@@ -1,4 +1,6 @@
-/* The pragmas that change symbols or layout, and those that are known to change neither. */
+/*
+ * Reads the pragmas that affect symbols or struct layout, and those that are known to be harmless.
+ */
 #include "source/parser/internal.h"
 
 #include "source/lexer.h"
@@ -11,7 +13,7 @@
     "clang?diagnostic?push clang?diagnostic?pop clang?diagnostic?ignored?\"* "                      \
     "clang?diagnostic?warning?\"* GCC?warning?\"*\" message?\"*\" message*(*\"*\"*) warning* "      \
     "mark* ident* _CRI* GCC?optimize*\"*"
-/* In the compiler's own headers they are around functions that count as intrinsic. */
+/* In the compiler's own headers these surround intrinsics, whose bodies are skipped. */
 #define PRAGMAS_OF_INTRINSICS "GCC?push_options GCC?pop_options GCC?target* clang?deprecated*"
 
 enum { LARGEST_PACKING = 16 };
@@ -37,7 +39,7 @@ static bool pop(PragmaStack *stack)
     return has_any;
 }
 
-/* The words of TEXT, one after another without spaces. */
+/* Executes #pragma pack. TEXT has had its spaces removed. Returns false if it is not understood. */
 static bool set_packing(Parser *p, const char *text)
 {
     PragmaStack *stack = &p->packing;

@@ -1,4 +1,4 @@
-/* Names, literals, and the expressions in parentheses. */
+/* Reads primary expressions: names, literals, parentheses and _Generic. */
 #include "source/parser/internal.h"
 
 #include "source/literals.h"
@@ -102,7 +102,10 @@ const char *read_text(Parser *p)
     return text;
 }
 
-/* One in capitals may be a macro of configure's, which is a constant. */
+/*
+ * Handles an undeclared name in unconfigured mode. An upper-case name is probably a constant that
+ * configure defines.
+ */
 static Operand unknown_name(Parser *p, const Token *name)
 {
     const bool is_upper_case = token_is_upper_case(name);
@@ -168,7 +171,10 @@ static Operand read_parenthesized(Parser *p)
     return operand;
 }
 
-/* The default is taken to be evaluated if it comes before the association that matches. */
+/*
+ * A default that precedes the matching association is treated as evaluated, since the match is not
+ * yet known. That can only add references.
+ */
 static Operand read_generic_selection(Parser *p)
 {
     enum { ASSOCIATION_LIMIT = 64 };
@@ -205,7 +211,7 @@ static Operand read_generic_selection(Parser *p)
     return match.type ? match : fallback;
 }
 
-/* Compilers differ in the length of __PRETTY_FUNCTION__, so that counts as unknown. */
+/* Reads __func__ or a synonym. The length of __PRETTY_FUNCTION__ varies, so it is left unknown. */
 static Operand read_function_name(Parser *p)
 {
     if (!p->function.type)
@@ -218,7 +224,9 @@ static Operand read_function_name(Parser *p)
     return (Operand){array, .constness = CONSTANT_ADDRESS, .is_lvalue = true};
 }
 
-/* It is taken for (void *)0, which it acts as where it is assigned, passed or tested for equality.
+/*
+ * Treats nullptr as (void *)0, but only where the two behave alike: where the value is assigned,
+ * passed, returned or tested.
  */
 static Operand read_null_pointer(Parser *p)
 {

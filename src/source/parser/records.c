@@ -1,4 +1,4 @@
-/* The specifiers of structs, unions and enums. */
+/* Reads struct, union and enum specifiers. */
 #include "source/parser/internal.h"
 
 #include <sys/param.h>
@@ -10,7 +10,7 @@ typedef struct {
     Member **end;
     bool is_union, has_ended; /* a flexible array member has been read */
     unsigned count;
-    uint64_t names_seen; /* a filter: one bit for each name, by its atom */
+    uint64_t names_seen; /* a Bloom filter, with one bit for each name */
 } MemberList;
 
 static void check_name_is_new(Parser *p, MemberList *list, Atom name)
@@ -150,7 +150,7 @@ static TypeKind underlying_kind(int64_t least, int64_t most, bool is_packed)
     return kind;
 }
 
-/* NEXT is the value that it has without an initializer. */
+/* NEXT is the value that the enumerator gets if it has no initializer. */
 static Declaration *read_enumerator(Parser *p, const Type *type, Operand next)
 {
     const Atom name = expect(p, TOKEN_IDENTIFIER)->atom;
@@ -215,7 +215,7 @@ static const Type *find_or_declare(Parser *p, TypeKind kind, Atom tag, bool is_i
     return type;
 }
 
-/* C23's "enum e : long". TYPE_UNKNOWN if there is none. */
+/* Reads the ": long" of C23's "enum e : long". Returns TYPE_UNKNOWN if there is none. */
 static TypeKind read_underlying_type(Parser *p)
 {
     if (p->class != ':' || !starts_specifiers(p, p->token + 1))
@@ -229,7 +229,7 @@ static TypeKind read_underlying_type(Parser *p)
     return kind;
 }
 
-/* With unknown macros no member is looked up. */
+/* Unconfigured mode looks up no members, so it skips the body of a struct or union. */
 static void skip_members(Parser *p)
 {
     move_to(p, p->token - 1);

@@ -1,4 +1,4 @@
-/* How the parser goes on where macros and headers are unknown. */
+/* Error recovery and guesses for unconfigured mode, in which macros and headers may be missing. */
 #include "source/parser/internal.h"
 
 static const Token *end_of_unit(const Parser *p)
@@ -6,7 +6,10 @@ static const Token *end_of_unit(const Parser *p)
     return p->unit->tokens.at + p->unit->tokens.len;
 }
 
-/* After its ";" or its body, or after a call of a macro that has neither and ends its line. */
+/*
+ * Returns the token after the statement or declaration that starts at FIRST. That ends with a ";",
+ * with a body, or at file scope with a macro call that ends its line.
+ */
 static const Token *end_of_statement(const Parser *p, const Token *first)
 {
     const Token *end = end_of_unit(p), *token = first;
@@ -24,7 +27,9 @@ static const Token *end_of_statement(const Parser *p, const Token *first)
     return token + (token->atom == ';');
 }
 
-/* Any word outside its braces may be the name that it defines; and any at all, if they stay open.
+/*
+ * Records the identifiers of a skipped declaration, since any that is outside braces may be the
+ * name that it defines. If it runs to the end of the unit, those inside braces count too.
  */
 static void note_unread(Parser *p, const Token *first, const Token *end)
 {
@@ -80,7 +85,9 @@ void read_or_skip(Parser *p, void (*read)(Parser *))
     p->user = user;
     p->function.loops = loops;
     p->function.in_switch = in_switch;
-    /* A definition cannot stand in a block, so a conditional has left the function before it open.
+    /*
+     * A function definition cannot be inside a block, so a conditional must have left the previous
+     * function unclosed. Leave all open blocks, and resume at this definition.
      */
     if (p->depth && p->class == '{' && p->token[-1].atom == ')' && !p->next_definition &&
         (first->atom == KEYWORD_STATIC || first->atom == KEYWORD_VOID ||
@@ -111,7 +118,7 @@ bool looks_like_type_name(const Parser *p, const Token *token, bool is_in_cast)
                                      strchr(";=,[", (int)next[1].atom));
     if (class != ')' && class != ',')
         return next == token + 1 && class >= KEYWORD_TYPEDEF && class <= KEYWORD_AUTO_TYPE;
-    /* As in "(size_t)x", which no expression in parentheses could stand for. */
+    /* As in "(size_t)x", where the parentheses cannot hold an expression. */
     const unsigned after = class_of(p, next + 1);
     return next > token + 1 ||
            (is_in_cast && class == ')' &&
@@ -119,7 +126,7 @@ bool looks_like_type_name(const Parser *p, const Token *token, bool is_in_cast)
              (after >= TOKEN_IDENTIFIER && after <= TOKEN_STRING)));
 }
 
-/* Whether TOKEN starts a type that a declarator follows, so that the word before it is none. */
+/* Whether TOKEN starts a type followed by a declarator. If so, the word before it is no type. */
 static bool starts_type(const Parser *p, const Token *token)
 {
     while (qualifier_of(class_of(p, token)))
@@ -144,7 +151,7 @@ bool skip_unknown_attribute(Parser *p, bool is_after_declarator)
     const Token *next = has_arguments ? token_after_group(name + 1, end_of_unit(p)) : name + 1;
     if (!is_after_declarator && !starts_type(p, next))
         return false;
-    /* It may have been the name after all, or a whole definition. */
+    /* The macro may really have been the declared name, or may expand to a whole definition. */
     unread_words_add(p->arena, &p->unread, (TokenRange){name, p->depth ? name : name + 1}, false);
     unread_words_add(p->arena, &p->unread, (TokenRange){name + 1, p->depth ? name + 1 : next},
                      true);

@@ -1,6 +1,6 @@
 /*
- * Each identifier has a slot with its innermost declaration, so a lookup is one load. Closing a
- * scope puts back what its declarations have hidden.
+ * Scopes and entities. Each identifier has a slot that points to its innermost declaration, so a
+ * lookup is one load. Closing a scope restores the declarations that it shadowed.
  */
 #include "source/parser/internal.h"
 

@@ -1,11 +1,11 @@
-/* The start of a declaration: its storage class, qualifiers and base type, in any order. */
+/* Reads declaration specifiers: the storage class, qualifiers and base type, in any order. */
 #include "source/parser/internal.h"
 
 #include <sys/param.h>
 
-/* The words that make up a type. */
+/* The type specifiers that have been read so far. */
 typedef struct {
-    const Type *named; /* by a typedef, a tag or typeof */
+    const Type *named; /* a type given by a typedef name, a tag or typeof */
     unsigned main;     /* a keyword from void to __bf16, or __auto_type; or 0 */
     unsigned shorts, longs, signs, complexes;
     bool is_unsigned, is_given;
@@ -79,7 +79,7 @@ static TypeKind basic_kind(Parser *p, const TypeWords *words)
     return !kind ? integer_kind(words) : words->longs ? TYPE_LONG_DOUBLE : kind;
 }
 
-/* NULL if it is that of the initializer. */
+/* Returns the type that the WORDS specify, or NULL if it is inferred from the initializer. */
 static const Type *type_of_words(Parser *p, const TypeWords *words, Specifiers *specifiers)
 {
     if (!words->is_given && specifiers->storage == KEYWORD_AUTO &&
@@ -138,7 +138,7 @@ static void read_alignas(Parser *p, Specifiers *specifiers)
     expect(p, ')');
 }
 
-/* False if the token is no type specifier. */
+/* Reads one type specifier. Returns false if the current token is not one. */
 static bool read_type_word(Parser *p, TypeWords *words, Specifiers *specifiers, bool is_first)
 {
     const unsigned class = p->class;
@@ -176,7 +176,10 @@ static bool read_type_word(Parser *p, TypeWords *words, Specifiers *specifiers, 
     return true;
 }
 
-/* False if the token is none of those that say nothing of the base type. */
+/*
+ * Reads one storage class, qualifier, function specifier, alignment or attribute. Returns false if
+ * the current token is none of those.
+ */
 static bool read_other_word(Parser *p, Specifiers *specifiers)
 {
     const unsigned class = p->class;
@@ -192,7 +195,7 @@ static bool read_other_word(Parser *p, Specifiers *specifiers)
         return true;
     }
     if (class <= KEYWORD_THREAD_LOCAL) {
-        /* gcc refuses "__thread static". */
+        /* gcc rejects "__thread static". */
         require(p,
                 !specifiers->is_thread_local ||
                     (class != KEYWORD_THREAD_LOCAL && p->token[-1].atom == KEYWORD_THREAD_LOCAL),

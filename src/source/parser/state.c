@@ -1,3 +1,4 @@
+/* The operations on the parser's state that all its other files use. */
 #include "source/parser/state.h"
 
 _Noreturn void parser_give_up(Parser *p, const char *reason)

@@ -1,6 +1,6 @@
 /*
- * What the parser knows at one place in a unit. There is one pass and no syntax tree: an expression
- * leaves only an Operand.
+ * The state of the parser, the types that its files share, and the operations that read tokens.
+ * There is no syntax tree: parsing an expression yields only an Operand.
  */
 #pragma once
 
@@ -17,36 +17,38 @@ typedef struct EntityUse {
     Token place; /* with the TOKEN_CONDITIONS of the use */
 } EntityUse;
 
-/* Those of a function in a header, from the summary of its passage. They name no entities. */
+/*
+ * The uses of a function in a header, taken from the summary of its chunk. Several units share
+ * them, so each has a null entity and is identified by place.atom.
+ */
 typedef struct SharedUses {
     const struct SharedUses *next;
     const EntityUse *uses;
     uint16_t file;
 } SharedUses;
 
-/* A function, or a variable outside of any: whatever may become a symbol. */
+/* A function or a variable with linkage, which may become a symbol. */
 struct Entity {
     Entity *next;
-    const Type *type; /* NULL if nothing declares it, as for a helper that the compiler calls */
+    const Type *type; /* NULL if it is undeclared, like a helper that the compiler calls */
     Atom name;
     Atom label, alias, version; /* from asm("..."), alias("...") and symver("..."); or ATOM_NONE */
     EntityUse *uses;
     const Entity *last_user;
-    const char
-        *give_up_reason; /* why the compiler must be asked, if code is made for it; or NULL */
-    const Token *place;  /* of that obstacle, or else of its last declaration */
-    uint32_t attributes; /* the ATTRIBUTE_* of all its declarations */
+    const char *give_up_reason; /* see give_up_if_emitted(); usually NULL */
+    const Token *place;         /* where that reason arose, or else the last declaration */
+    uint32_t attributes;        /* the ATTRIBUTE_* of all its declarations */
     Visibility visibility : 2;
     bool has_visibility : 1, is_internal : 1, is_thread_local : 1;
     bool is_defined : 1, is_tentative : 1;
-    bool is_inline : 1, is_extern_inline : 1; /* as its definition says */
-    bool has_external_declaration : 1;        /* one with extern, or without inline */
-    bool has_plain_inline_declaration : 1;    /* one with inline, and without extern */
-    bool is_label : 1;                        /* its name is the assembler name of another */
+    bool is_inline : 1, is_extern_inline : 1; /* is_extern_inline describes only the definition */
+    bool has_external_declaration : 1;        /* a declaration with extern, or without inline */
+    bool has_plain_inline_declaration : 1;    /* a declaration with inline, and without extern */
+    bool is_label : 1;                        /* its name is the asm label of another entity */
     bool has_pragma_alias : 1;
-    bool is_in_expression : 1; /* if only in one that is not evaluated */
+    bool is_in_expression : 1; /* an expression names it, even an unevaluated one */
     bool is_reached : 1;
-    /* These are for a unit with unknown macros. */
+    /* The rest is for unconfigured mode. */
     bool may_be_external : 1; /* only an unknown macro makes it static, inline or extern */
     bool is_declared_in_tree : 1;
     uint8_t last_use_conditions;
@@ -74,7 +76,8 @@ typedef enum {
 } NameKind;
 
 typedef struct Declaration {
-    struct Declaration *hidden, *previous; /* of the same name, and of any */
+    /* the one that it shadows, and the one declared just before it */
+    struct Declaration *hidden, *previous;
     const Type *type;
     union {
         Entity *entity;
@@ -86,18 +89,18 @@ typedef struct Declaration {
     bool is_thread_local;
 } Declaration;
 
-/* All that one identifier stands for. */
+/* Everything that one identifier currently refers to. */
 typedef struct {
     Declaration *ordinary, *tag;
     Entity *entity;
 } NameSlot;
 
-/* A stretch of a function that no jump may enter, such as the scope of a variable-length array. */
+/* A part of a function that no jump may enter, such as the scope of a variable-length array. */
 typedef struct ProtectedScope {
     const struct ProtectedScope *outer;
 } ProtectedScope;
 
-/* What closing a scope goes back to. */
+/* The state that closing a scope restores. */
 typedef struct {
     Declaration *last;
     const ProtectedScope *protected_scope;
@@ -107,32 +110,33 @@ typedef struct {
 typedef enum {
     NOT_CONSTANT,
     CONSTANT_ADDRESS, /* known once the program is linked */
-    CONSTANT_OPAQUE,  /* known to the compiler but not worked out here, as a floating value is */
+    CONSTANT_OPAQUE,  /* constant, but not computed here, like a floating value */
     CONSTANT_KNOWN,
 } Constness;
 
 typedef struct {
     const Type *type;
-    uint64_t value;          /* if it is known; extended from its type's width by its type's sign */
-    Entity *entity;          /* if it is the name of one */
-    Constness constness : 2; /* of an lvalue or a function: that of its address, like the value */
+    uint64_t value;          /* with CONSTANT_KNOWN; sign- or zero-extended according to the type */
+    Entity *entity;          /* set if the expression is the name of an entity */
+    Constness constness : 2; /* for an lvalue or a function, this and VALUE describe its address */
     bool is_lvalue : 1, is_register : 1, is_string : 1;
     bool is_null_pointer : 1;     /* (void *)0, or nullptr */
     bool is_constant_literal : 1; /* a compound literal of constants */
-    bool is_folded : 1; /* known, though C does not call it an integer constant expression */
+    bool is_folded : 1;           /* computed, but not an integer constant expression in ISO C */
     unsigned bit_width : 8;
 } Operand;
 
 enum {
     ATTRIBUTE_WEAK = 1 << 0,
-    ATTRIBUTE_USED = 1 << 1, /* also a constructor */
+    ATTRIBUTE_USED = 1 << 1, /* also set for constructors and destructors */
     ATTRIBUTE_PACKED = 1 << 2,
     ATTRIBUTE_GNU_INLINE = 1 << 3,
     ATTRIBUTE_ALWAYS_INLINE = 1 << 4,
     ATTRIBUTE_TRANSPARENT = 1 << 5,
     ATTRIBUTE_COMMON = 1 << 6,
     ATTRIBUTE_NOT_COMMON = 1 << 7,
-    ATTRIBUTE_NEEDS_COMPILER = 1 << 8, /* if code is made for it or uses it, as with "error" */
+    /* give up if the entity is emitted or used, as for "error" */
+    ATTRIBUTE_NEEDS_COMPILER = 1 << 8,
     ATTRIBUTE_VISIBILITY = 1 << 9,
     ATTRIBUTE_SENTINEL = 1 << 10,
     ATTRIBUTE_TLS_MODEL = 1 << 11,
@@ -140,7 +144,7 @@ enum {
     ATTRIBUTE_ANY = 1 << 13,
 };
 
-/* What an attribute may be given to. */
+/* The subjects that an attribute can apply to. */
 enum {
     ON_FUNCTION = 1 << 0,
     ON_GLOBAL = 1 << 1,
@@ -157,32 +161,32 @@ enum {
 typedef struct {
     uint32_t flags, refused_subjects;
     uint32_t alignment, vector_size;
-    /* A bit for each parameter that an attribute names, by its number from 1. */
+    /* Bit N is set if an attribute names parameter N, counting from 1. */
     uint32_t pointer_parameters, integer_parameters, written_parameters;
     Atom alias, version;
     uint8_t integer_size; /* from "mode" */
     uint8_t format_parameter, first_formatted;
     uint8_t visibility;
-    const Type *cleanup; /* the type of that function */
+    const Type *cleanup; /* the type of the cleanup function, or NULL */
 } Attributes;
 
 typedef struct {
-    const Type *type; /* NULL if it is that of the initializer */
+    const Type *type; /* NULL if the type is inferred from the initializer */
     Atom storage;     /* a keyword, or ATOM_NONE */
     bool is_thread_local, is_inline, is_noreturn, is_constexpr;
-    bool is_uncertain;          /* an unknown macro has given its storage class, or inline */
-    bool has_tag, has_tag_body; /* it names a struct, union or enum; and defines it */
+    bool is_uncertain;          /* the storage class or inline came from an unknown macro */
+    bool has_tag, has_tag_body; /* it names, or defines, a struct, union or enum */
     uint8_t qualifiers;
     uint32_t alignas;
     Attributes attributes;
 } Specifiers;
 
 typedef struct {
-    const Token *name; /* NULL if it is abstract */
+    const Token *name; /* NULL for an abstract declarator */
     const Type *type;
-    const Type *function; /* the same, if a list of parameters follows the name */
+    const Type *function; /* equal to TYPE if a parameter list follows the name, else NULL */
     bool has_identifier_list, has_unspecified_length; /* f(a, b), and a parameter with [*] */
-    Attributes attributes;                            /* with those of the specifiers */
+    Attributes attributes;                            /* including those of the specifiers */
 } Declarator;
 
 typedef enum { DECLARATOR_NAMED, DECLARATOR_ABSTRACT, DECLARATOR_OF_PARAMETER } DeclaratorKind;
@@ -205,24 +209,24 @@ typedef struct {
     bool has_default;
 } Switch;
 
-/* Of the function whose body is being read. */
+/* The state of the function whose body is being read. */
 typedef struct {
-    const Type *type; /* NULL outside of any */
+    const Type *type; /* NULL outside functions */
     Jump *labels, *gotos;
     Switch *in_switch;
     unsigned loops, jump_count;
     bool has_computed_goto, has_label_address, has_cleanup;
-    const Type *statement_value; /* of the last statement, for ({ ... }) */
+    const Type *statement_value; /* the type of the last statement, for ({ ... }) */
 } FunctionBody;
 
-/* Applied once the whole unit has been read. */
+/* A #pragma weak or a .symver, which takes effect once the whole unit has been read. */
 typedef struct DeferredDirective {
     struct DeferredDirective *next;
     enum { DIRECTIVE_WEAK, DIRECTIVE_VERSION } kind;
     Atom name, target; /* weak NAME = TARGET, or .symver TARGET, NAME */
 } DeferredDirective;
 
-/* One declaration, in the summary of a passage. */
+/* One declaration in the summary of a header chunk; see summaries.c. */
 typedef struct {
     Atom name, label, alias, version;
     const EntityUse *uses;
@@ -238,27 +242,27 @@ typedef struct {
 } PragmaStack;
 
 struct Parser {
-    /* These are kept from unit to unit. */
+    /* The fields before `arena` are kept from one unit to the next. */
     Arena *persistent;
     Region region;
     NameSlot *names; /* by atom */
     size_t atom_capacity;
-    VEC(Atom) named; /* those whose slots are not empty */
+    VEC(Atom) named; /* the atoms whose slots must be cleared for the next unit */
     VEC(Parameter) parameters;
     VEC(CaseRange) cases;
     VEC(SummaryEntry) summary;
-    uint8_t *classes; /* by atom: the keyword or punctuator that it is, or 0 */
+    uint8_t *classes; /* by atom: its keyword or punctuator in this dialect, or 0 */
 
     Arena *arena;
     const Preprocessed *unit;
     const Dialect *dialect;
     const Token *token;
-    unsigned class; /* of the token; see class_of() */
+    unsigned class; /* class_of() the current token */
     jmp_buf *escape;
     bool is_unconfigured; /* see parse_text() */
-    unsigned uncertain;   /* how many constructs around this place may not be compiled */
+    unsigned uncertain;   /* the number of enclosing constructs that may be compiled out */
     UnreadWords unread;
-    const Token *next_definition; /* at which every open block ends; or NULL */
+    const Token *next_definition; /* if not NULL, all open blocks end here; see read_or_skip() */
     bool is_summarizing;
     ParsedUnit result;
     unsigned nesting, depth, unevaluated, call_count;
@@ -266,14 +270,14 @@ struct Parser {
     const ProtectedScope *protected_scope;
     FunctionBody function;
     Entity *entities, **last_entity;
-    Entity *user; /* whose body or initializer is being read; or NULL */
+    Entity *user; /* the entity whose body or initializer is being read, or NULL */
     DeferredDirective *directives;
     PragmaStack packing, visibility;
     const Type *va_list;
     uint64_t static_bytes;
 };
 
-/* The keyword or punctuator that TOKEN is in this dialect, or else its TokenKind. */
+/* Returns the keyword or punctuator that TOKEN is in this dialect, or else its TokenKind. */
 static inline unsigned class_of(const Parser *p, const Token *token)
 {
     const unsigned class = p->classes[token->atom];
@@ -286,7 +290,7 @@ static inline void move_to(Parser *p, const Token *token)
     p->class = class_of(p, token);
 }
 
-/* Returns the token that it has passed. */
+/* Consumes the current token, and returns it. */
 static inline const Token *advance(Parser *p)
 {
     const Token *passed = p->token;
@@ -307,16 +311,19 @@ static inline bool accept_token(Parser *p, unsigned class)
     return is_next;
 }
 
-/* The QUALIFIER_* of a keyword, or 0. */
+/* Returns the QUALIFIER_* flag for a keyword, or 0 if it is not a qualifier. */
 static inline unsigned qualifier_of(unsigned class)
 {
     return class >= KEYWORD_CONST && class <= KEYWORD_ATOMIC ? 1U << (class - KEYWORD_CONST) : 0;
 }
 
-/* The compiler may refuse the unit, or do what is not modelled here. */
+/* Abandons the parse, because the compiler may reject the unit or do something not modelled. */
 _Noreturn void parser_give_up(Parser *p, const char *reason);
 
-/* With unknown macros no check is made, so what follows one must not depend on it to be safe. */
+/*
+ * Gives up unless the condition HOLDS. In unconfigured mode this does nothing, so the code after it
+ * must be memory-safe even if the condition is false.
+ */
 static inline void require(Parser *p, bool holds, const char *reason)
 {
     if (!holds && !p->is_unconfigured)
@@ -330,7 +337,7 @@ static inline const Token *expect(Parser *p, unsigned class)
     return advance(p);
 }
 
-/* Around each recursion. */
+/* Every recursion goes through this and leave_nesting(), which bounds the depth of the stack. */
 static inline void enter_nesting(Parser *p)
 {
     if (++p->nesting > NESTING_LIMIT)
@@ -347,7 +354,7 @@ static inline bool is_gcc(const Parser *p)
     return p->dialect->family == FAMILY_GCC;
 }
 
-/* Whether it is at least that version of gcc, or of clang. */
+/* Whether the compiler is at least the given version of gcc or of clang. */
 static inline bool compiler_is_since(const Parser *p, unsigned gcc_version, unsigned clang_version)
 {
     return p->dialect->version >= (is_gcc(p) ? gcc_version : clang_version);
@@ -360,7 +367,7 @@ static inline void require_unless_forbidden(Parser *p, unsigned construct)
 
 /* Makes the tables that are indexed by atom large enough for every atom that exists. */
 void parser_grow_tables(Parser *p);
-/* An atom that may be new, with room for it in the parser's tables. */
+/* Interns TEXT, and grows the parser's tables if the atom is new. */
 Atom parser_atom(Parser *p, const char *text, size_t length);
-/* Passes the brackets that open here, with all that is between them. */
+/* Skips the brackets that open at the current token, and all that is between them. */
 void skip_brackets(Parser *p);

@@ -1,4 +1,4 @@
-/* Statements, and the rules for where a jump may lead. */
+/* Reads statements, and checks the targets of jumps. */
 #include "source/parser/internal.h"
 
 enum { JUMP_LIMIT = 1 << 13 };
@@ -48,7 +48,7 @@ void check_jumps(Parser *p)
             "an unusual computed goto");
 }
 
-/* As a number that sorts as the values of the switch do. */
+/* Reads the value of a case, biased so that it sorts correctly as an unsigned number. */
 static uint64_t read_case_value(Parser *p, const Type *type)
 {
     const Operand value = convert(p, read_integer_constant(p), type);
@@ -79,7 +79,7 @@ static bool is_at_label(const Parser *p)
            (p->class == TOKEN_IDENTIFIER && next_class(p) == ':');
 }
 
-/* Attributes and a ";", as for a fallthrough. */
+/* Whether attributes followed by ";" come next, as for a fallthrough. */
 static bool is_at_attribute_statement(const Parser *p)
 {
     const Token *token = p->token + (p->class == KEYWORD_ATTRIBUTE);
@@ -109,7 +109,7 @@ static void read_label(Parser *p)
     apply_attributes(p, &attributes, ON_LABEL, basic_type(TYPE_VOID));
 }
 
-/* clang refuses a fallthrough that no case follows. */
+/* clang rejects a fallthrough that no case follows. */
 static void read_attribute_statement(Parser *p)
 {
     Attributes attributes = {0};
@@ -245,7 +245,7 @@ static void read_jump(Parser *p)
     expect(p, ';');
 }
 
-/* A block, a selection or a loop, each of which is a scope. */
+/* Reads a block, an if, a switch or a loop, each of which has its own scope. */
 static void read_compound(Parser *p)
 {
     const Scope outer = scope_open(p);
@@ -307,7 +307,7 @@ static void read_statement(Parser *p)
     p->function.statement_value = basic_type(TYPE_VOID);
 }
 
-/* Returns whether it is a statement. */
+/* Reads a statement or a declaration, and returns true for a statement. */
 static bool read_block_item(Parser *p, bool follows_statement)
 {
     const bool has_label = is_at_label(p);

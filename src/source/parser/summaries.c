@@ -1,7 +1,8 @@
 /*
- * With unknown macros nothing is checked, so all that is left of a header's passage is what it
- * declares, and which names its functions use. That is kept with the passage. Later units take it
- * from there, and do not parse those tokens.
+ * Avoids parsing the same header for every unit, in unconfigured mode. That mode checks nothing, so
+ * all that matters about a header chunk is what it declares, and which names its functions use. The
+ * first unit stores such a summary with the chunk. Later units replay the summary and skip the
+ * chunk's tokens.
  */
 #include "source/parser/internal.h"
 
@@ -40,7 +41,7 @@ static void replay(Parser *p, const Summary *summary)
     }
 }
 
-/* The uses that ENTITY has had added since it had those of EARLIER. */
+/* Copies the uses that have been added to ENTITY since its list started at EARLIER. */
 static const EntityUse *copy_uses(Arena *arena, const Entity *entity, const EntityUse *earlier)
 {
     size_t count = 0;

@@ -1,13 +1,13 @@
 /*
- * From the entities of a unit to the symbols of its object. Code is made for each definition, but
- * for an inline function only if it is used by other code that is made. All that such code names
- * counts as a reference, whether or not the optimizer would keep it.
+ * Builds the symbol table of the object from the unit's entities. Every definition is emitted,
+ * except that an inline function counts only if emitted code uses it. Every name in emitted code is
+ * a reference, whether or not the optimizer would keep it.
  */
 #include "source/parser/internal.h"
 
 #include "base/map.h"
 
-/* Whether its definition is only for inlining, so that a call may still need another's. */
+/* Whether ENTITY's definition is only for inlining, so a call may still need an external one. */
 static bool is_inline_only(const Parser *p, const Entity *entity)
 {
     if (entity->is_internal || !entity->is_inline || entity->alias)
@@ -22,7 +22,7 @@ bool entity_is_emitted(const Parser *p, const Entity *entity)
     return has_definition(entity) && !is_inline_only(p, entity);
 }
 
-/* The entity that an alias or a version is given to. */
+/* Returns the target of an alias or a symbol version, which the unit must define. */
 static Entity *target_named(Parser *p, Atom name)
 {
     Entity *target = p->names[name].entity;
@@ -32,7 +32,7 @@ static Entity *target_named(Parser *p, Atom name)
     return target;
 }
 
-/* For clang, `#pragma weak A = B` declares another A, which makes each use of A ambiguous. */
+/* For clang, `#pragma weak A = B` declares a second A, which makes each use of A ambiguous. */
 static void make_weak(Parser *p, const DeferredDirective *directive)
 {
     Entity *entity = entity_named(p, directive->name);
@@ -152,7 +152,10 @@ static void add_version(Parser *p, Symbols *symbols, Atom name, Atom target_name
     vec_push(p->arena, symbols, symbol);
 }
 
-/* Assembler names can give two entities one symbol. A static one then takes the other's uses. */
+/*
+ * Adds the definitions, and then the references. asm labels can give two entities the same symbol,
+ * and then a definition, even a static one, satisfies the other entity's references.
+ */
 static void add_symbols(Parser *p, Symbols *symbols, const Entities *reached)
 {
     Map seen = {0};

@@ -1,6 +1,7 @@
 /*
- * From the entities of a unit with unknown macros to its symbols. The definitions are all that any
- * configuration may have. A reference is certain only if all that leads to it from a definition is.
+ * Builds the approximate symbols of a unit from its entities, in unconfigured mode. The definitions
+ * are the union over all configurations. A reference is certain only if every use on some chain
+ * from a definition to that reference is certain.
  */
 #include "source/parser/internal.h"
 
@@ -33,7 +34,10 @@ static void add_definitions(const Parser *p, TextSymbols *symbols)
     }
 }
 
-/* FROM has the conditions of the user, and for shared uses the number of their file. */
+/*
+ * Adds the entities of USES to REACHED. FROM has the conditions under which their user was reached,
+ * and the file that shared uses belong to.
+ */
 static void follow(Parser *p, EntityUses *reached, const EntityUse *uses, Token from,
                    bool is_certain)
 {
@@ -49,7 +53,7 @@ static void follow(Parser *p, EntityUses *reached, const EntityUse *uses, Token 
     }
 }
 
-/* Follows the certain uses, or with IS_CERTAIN false all others. */
+/* Follows uses transitively. With IS_CERTAIN, follows only those that are certain. */
 static void follow_uses(Parser *p, EntityUses *reached, bool is_certain)
 {
     for (size_t i = 0; i < reached->len; i++) {

@@ -1,10 +1,11 @@
+/* Builds and compares C types, and lays out structs and unions. */
 #include "source/parser/types.h"
 
 #include <sys/param.h>
 
 enum { POINTER_SIZE = 8, MOST_FUNCTION_COMPARISONS = 256 };
 
-/* The length of a basic type is its size. */
+/* A basic type keeps its size in `length`. */
 #define BASIC(name, size) [TYPE_##name] = {basic_types, .length = (size), .kind = TYPE_##name}
 const Type basic_types[BASIC_TYPE_COUNT] = {BASIC(UNKNOWN, 1),      BASIC(VOID, 1),
                                             BASIC(BOOL, 1),         BASIC(CHAR, 1),
@@ -132,7 +133,7 @@ static const Type *type_promoted(const Type *type)
 
 static bool match(const Type *a, const Type *b, unsigned *budget);
 
-/* One without a prototype that has parameters is a definition in the old style. */
+/* A function type with parameters but no prototype comes from a K&R definition. */
 static bool parameters_match(const Type *a, const Type *b, unsigned *budget)
 {
     if (!a->has_prototype && !b->has_prototype)
@@ -153,7 +154,7 @@ static bool parameters_match(const Type *a, const Type *b, unsigned *budget)
     return true;
 }
 
-/* BUDGET bounds the function types that are compared, since typedefs can make them exponential. */
+/* BUDGET limits how many function types are compared, since typedefs can make that exponential. */
 static bool match(const Type *a, const Type *b, unsigned *budget)
 {
     for (unsigned counted = QUALIFIER_ATOMIC; a != b; a = a->base, b = b->base) {
@@ -213,7 +214,7 @@ const Member *record_member(const Record *record, Atom name, uint64_t *offset)
     return NULL;
 }
 
-/* Returns the bit at which MEMBER starts, where the one before it ends at BITS. */
+/* Returns the bit offset of MEMBER, given that the previous member ends at BITS. */
 static uint64_t place_bit_field(const Member *member, uint64_t bits, uint32_t packing)
 {
     const uint64_t unit = 8 * (uint64_t)type_alignment(member->type);

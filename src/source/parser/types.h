@@ -6,9 +6,9 @@
 
 #include <stdbool.h>
 
-/* The arithmetic types are in the order of their ranks, each signed one before its unsigned one. */
+/* The arithmetic types are in order of rank, and each signed type precedes its unsigned type. */
 typedef enum {
-    TYPE_UNKNOWN, /* of what has failed a check */
+    TYPE_UNKNOWN, /* the type of an expression that failed a check */
     TYPE_VOID,
     TYPE_BOOL,
     TYPE_CHAR,
@@ -52,7 +52,7 @@ enum {
     QUALIFIER_ATOMIC = 1 << 3,
 };
 
-/* Larger objects can overflow a relocation or a stack frame, which only the real tools can tell. */
+/* A larger object may overflow a relocation or a stack frame, so it is left to the compiler. */
 enum { OBJECT_SIZE_LIMIT = 1 << 28 };
 
 typedef struct Type Type;
@@ -61,13 +61,15 @@ typedef struct Member {
     struct Member *next;
     const Type *type;
     uint64_t offset;
-    Atom name; /* ATOM_NONE for padding, or a struct or union whose members count as ours */
-    uint32_t alignment; /* that an attribute asks for; or 0 */
+    Atom name;          /* ATOM_NONE for an unnamed bit-field or an anonymous struct or union */
+    uint32_t alignment; /* as requested by an attribute, or 0 */
     uint8_t bit_width;
     bool is_bit_field, is_packed;
 } Member;
 
-/* A struct, union or enum. All of its qualified types share it, so they become complete together.
+/*
+ * The definition of a struct, union or enum. All qualified versions of the type share it, so they
+ * become complete together.
  */
 typedef struct {
     Member *members;
@@ -86,18 +88,18 @@ typedef struct {
 } Parameter;
 
 struct Type {
-    const Type *base; /* what it points to, holds or returns; else the unknown type */
+    const Type *base; /* the pointee, element or return type; otherwise the unknown type */
     union {
         Record *record;
         const Parameter *parameters;
     };
     uint64_t length;    /* of an array, a vector or a list of parameters */
-    uint32_t alignment; /* that a typedef has given it; or 0 */
+    uint32_t alignment; /* as set by a typedef's attribute, or 0 */
     uint8_t kind, qualifiers;
-    bool has_length : 1, has_variable_length : 1; /* of an array. The second implies the first */
+    bool has_length : 1, has_variable_length : 1; /* for arrays; the second implies the first */
     bool is_variably_modified : 1;
     bool has_prototype : 1, is_variadic : 1;
-    unsigned format_parameter : 8; /* the number of its printf or scanf format, from 1; or 0 */
+    unsigned format_parameter : 8; /* the position of a printf or scanf format, from 1; or 0 */
 };
 
 extern const Type basic_types[BASIC_TYPE_COUNT];
@@ -144,16 +146,16 @@ static inline TypeKind type_arithmetic_kind(const Type *type)
     return type->kind == TYPE_ENUM ? type->record->underlying : type->kind;
 }
 
-/* Whether it is an object type whose size is known, if only when the program runs. */
+/* Whether TYPE is an object type whose size is known, at least at run time. */
 bool type_is_complete(const Type *type);
 bool type_has_variable_size(const Type *type);
 uint64_t type_size(const Type *type);
 uint32_t type_alignment(const Type *type);
 /* Plain char counts as signed. */
 bool type_is_unsigned(const Type *type);
-/* The innermost element of an array; any other TYPE itself. */
+/* Returns the innermost element type of an array, or TYPE itself if it is not an array. */
 const Type *type_element(const Type *type);
-/* Of an array, those of its elements. */
+/* Returns the qualifiers of TYPE. Those of an array are those of its elements. */
 unsigned type_qualifiers(const Type *type);
 
 Type *type_copy(Region *region, const Type *type);
@@ -163,12 +165,15 @@ const Type *type_qualified(Region *region, const Type *type, unsigned qualifiers
 const Type *type_unqualified(Region *region, const Type *type);
 
 bool types_are_compatible(const Type *a, const Type *b);
-/* The same, whatever qualifiers they have themselves. _Atomic is none in this sense. */
+/* Like types_are_compatible(), but ignores top-level qualifiers other than _Atomic. */
 bool types_match(const Type *a, const Type *b);
-/* Of two compatible types, the one that says more. */
+/* Returns the more complete of two compatible types. */
 const Type *type_composite(const Type *earlier, const Type *later);
 
-/* The member NAME, perhaps of an anonymous member, whose place is added to OFFSET; or NULL. */
+/*
+ * Finds the member NAME, also inside anonymous members, and adds its offset to *OFFSET. Returns
+ * NULL if there is none.
+ */
 const Member *record_member(const Record *record, Atom name, uint64_t *offset);
-/* Gives its members their offsets. PACKING is that of #pragma pack, or 0. */
+/* Computes the offsets, size and alignment of RECORD. PACKING is from #pragma pack, or 0. */
 void record_lay_out(Record *record, bool is_union, uint32_t packing);

@@ -1,4 +1,4 @@
-/* The macros that have no #define, such as __LINE__, _Pragma and __has_attribute. */
+/* Expands the built-in macros, such as __LINE__, _Pragma and __has_attribute. */
 #include "source/preprocessor/internal.h"
 
 #include "source/lexer.h"
@@ -21,7 +21,10 @@ static Token file_token(Preprocessor *pp, const Token *site, bool is_base_name)
     return preprocessor_make_token(pp, site, TOKEN_STRING, text, strlen(text));
 }
 
-/* Which of these expand their operand depends on clang's version. */
+/*
+ * Has the compiler evaluate a test such as __has_attribute(x). Whether clang expands macros in the
+ * operand depends on its version, so a macro there is a failure.
+ */
 static Token run_feature_test(Preprocessor *pp, const Token *site)
 {
     const Dialect *dialect = pp->dialect;
@@ -66,7 +69,7 @@ static void run_pragma_operator(Preprocessor *pp, const Token *site)
     pragma_handle(pp, site, (TokenRange){words.at, words.at + words.len});
 }
 
-/* Whether an argument, or the line of a directive, is being expanded by itself. */
+/* Whether a macro argument or the operands of a directive are being expanded in isolation. */
 static bool is_expanding_part(const Preprocessor *pp)
 {
     vec_each (frame, &pp->frames)
@@ -75,7 +78,7 @@ static bool is_expanding_part(const Preprocessor *pp)
     return false;
 }
 
-/* The date and time are those of no clock, since only their lengths can matter to a build. */
+/* __DATE__ and __TIME__ are constants, since only their lengths can matter to a build. */
 static Token value_of(Preprocessor *pp, BuiltinMacro builtin, const Token *site)
 {
     switch (builtin) {
@@ -113,7 +116,7 @@ bool builtin_macro_expand(Preprocessor *pp, BuiltinMacro builtin, Token *token)
     if (builtin == BUILTIN_PRAGMA && is_expanding_part(pp))
         return true;
     pp->recording.is_on &= builtin <= BUILTIN_FEATURE_TEST;
-    /* Their operands must not run past the end of the file. */
+    /* The operand of a built-in macro must not run past the end of the file. */
     const bool was_in_arguments = pp->is_in_arguments;
     pp->is_in_arguments = true;
     if (builtin == BUILTIN_PRAGMA)

@@ -1,8 +1,8 @@
 /*
- * A passage is a stretch of a header between two #include or #pragma lines. What it comes to
+ * A chunk is the stretch of a header between two #include, #pragma or #line directives. Its output
  * depends only on the macros that it looks up, and those are mostly the same from unit to unit. So
- * its result is kept with those macros, for every unit and thread, and is used again where they
- * match.
+ * the output is stored together with those macros, and any unit or thread in which they match
+ * replays it. This header has the stored form, and chunk_cache.c has the logic.
  */
 #pragma once
 
@@ -10,24 +10,24 @@
 
 #include <stdatomic.h>
 
-enum { CHUNK_LIMIT_MIB = 72 }; /* for all that are kept */
+enum { CHUNK_LIMIT_MIB = 72 }; /* for all stored chunks together */
 
-/* A macro as a passage has found it, or left it. */
+/* The state of a macro before or after a chunk. */
 typedef struct {
     const Macro *macro;
     Atom name;
-    bool has_directive; /* these two are as in MacroInfo */
+    bool has_directive; /* this and the next field are as in MacroInfo */
     uint8_t conditions;
 } MacroState;
 
-/* A conditional that is being read, where some macros are unknown. */
+/* A conditional that has not reached its #endif, in unconfigured mode. */
 typedef struct {
     uint8_t outer_conditions, own_conditions; /* TOKEN_CONDITIONS */
     bool is_decided;                          /* no later branch is read */
-    bool is_unbalanced;                       /* the branch that is read leaves a bracket open */
+    bool is_unbalanced;                       /* the current branch leaves a bracket open */
 } OpenConditional;
 
-/* Where the preprocessor stands in a file. */
+/* A position in a file, with the conditionals that are open there. */
 typedef struct {
     uint32_t part;
     uint8_t conditions;
@@ -35,20 +35,21 @@ typedef struct {
 } FilePosition;
 
 typedef struct HeaderChunk {
-    struct HeaderChunk *next; /* that starts at the same place */
+    struct HeaderChunk *next; /* another recording that starts at the same part */
     const void *dialect;
     bool is_system, is_in_braces;
-    Atom file_name; /* that __FILE__ has given, or ATOM_NONE */
+    Atom file_name; /* the value of __FILE__ if the chunk used it, or ATOM_NONE */
     FilePosition start, end;
-    VEC(Atom) plain_names; /* that were no macros */
+    VEC(Atom) plain_names; /* the identifiers that must not be macros */
+    /* The macros that the chunk looked up, as it found them, and those that it changed. */
     VEC(MacroState) found, changed;
     Tokens tokens;
-    long braces; /* that it opens, less those it closes */
+    long braces; /* the braces that it opens, minus those that it closes */
     size_t work;
-    _Atomic(const void *) summary; /* for the parser to fill in, once */
+    _Atomic(const void *) summary; /* set by parser/summaries.c */
 } HeaderChunk;
 
-/* The memory of all passages. A zeroed one, given an arena, is empty. */
+/* The memory for all chunks. To initialize it, zero it and set the arena. */
 typedef struct {
     Arena *arena;
     atomic_size_t bytes;

@@ -1,9 +1,15 @@
+/*
+ * Records and replays the chunks of headers. While a chunk is recorded, state.c logs each macro
+ * that is looked up or changed. At the end of the chunk, the log and the output tokens are pushed
+ * on a lock-free list in the SourceFile. A later unit replays the first recording whose start and
+ * macros match its own.
+ */
 #include "source/preprocessor/chunk_cache.h"
 
-/* A header that is read in more ways than these is one for lists, and gains nothing. */
+/* A chunk with more variants than this is probably an X-macro list, and gains nothing. */
 enum { MOST_VARIANTS = 24 };
 
-/* Its conditionals are borrowed. */
+/* The result points into pp->conditionals. */
 static FilePosition current_position(const Preprocessor *pp)
 {
     const OpenFile *open = pp->current;
@@ -81,7 +87,7 @@ void chunk_start(Preprocessor *pp)
     FilePosition here = current_position(pp);
     HeaderChunk *chunk = open->file->chunks[here.part];
     size_t variants = 0;
-    if (chunk) /* another thread may have made its atoms */
+    if (chunk) /* another thread may have created the chunk's atoms */
         preprocessor_grow_tables(pp);
     for (; chunk; chunk = chunk->next, variants++) {
         if (starts_here(pp, chunk, &here) && has_same_macros(pp, chunk)) {
@@ -117,7 +123,11 @@ static void keep_macros(const Preprocessor *pp, Arena *arena, HeaderChunk *chunk
         vec_push(arena, &chunk->changed, macro_state(pp, *name));
 }
 
-/* Only outside of braces can a macro make a definition. A C++ unit has those of namespaces too. */
+/*
+ * Updates the depth of braces, and moves the pending macro words to the result. A macro can hide an
+ * external definition only outside braces, so other words are dropped. In C++ all are kept, because
+ * the braces may belong to a namespace.
+ */
 static void count_braces(Preprocessor *pp)
 {
     const Tokens *tokens = &pp->result.tokens;

@@ -1,5 +1,4 @@
-/* The expression of an #if, by precedence climbing over tokens that are expanded as they are read.
- */
+/* Evaluates the expression of an #if by precedence climbing, expanding macros as it reads. */
 #include "source/preprocessor/internal.h"
 
 #include "source/cuda_names.h"
@@ -14,7 +13,7 @@ typedef struct {
 typedef struct {
     Preprocessor *pp;
     Token token;
-    unsigned unevaluated; /* how many operands around this one are passed over, as after "0 &&" */
+    unsigned unevaluated; /* the number of enclosing operands that are skipped, as after "0 &&" */
     bool is_malformed, depends_on_cuda;
 } Condition;
 
@@ -56,7 +55,10 @@ static void expect(Condition *condition, Atom atom)
         malformed(condition);
 }
 
-/* Installed headers are written for a compiler that has no options of theirs. */
+/*
+ * Returns what unconfigured mode assumes about NAME. In a system header, an unknown macro is taken
+ * to be undefined, because such a header works without any -D options.
+ */
 static Assumption assumption_for(Preprocessor *pp, Atom name)
 {
     const Unknowns *unknowns = pp->input->unknowns;
@@ -86,7 +88,10 @@ ConditionValue condition_is_defined(Preprocessor *pp, Atom name)
                             pp->macro_info[name].depends_on_cuda};
 }
 
-/* One that is left after expansion. What follows it in parentheses would be its arguments. */
+/*
+ * Evaluates an identifier that remains after expansion, in unconfigured mode. It may be an unknown
+ * function-like macro, so any parentheses after it are skipped.
+ */
 static Number value_of_unknown(Condition *condition)
 {
     Preprocessor *pp = condition->pp;
@@ -166,7 +171,7 @@ static Number read_unary(Condition *condition)
     return value;
 }
 
-/* Whether OPERAND alone gives the result of && or ||. */
+/* Whether OPERAND alone determines the result of && or ||. */
 static bool short_circuits(Atom operation, Number operand)
 {
     return (operation == MARK_AND || operation == MARK_OR) && !operand.is_unknown &&

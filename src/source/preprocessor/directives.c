@@ -1,10 +1,10 @@
-/* Walks the parts of the open files, and obeys their directives. */
+/* Walks the parts of the open files, and executes their directives. */
 #include "source/preprocessor/internal.h"
 
 #include "source/literals.h"
 #include "source/preprocessor/chunk_cache.h"
 
-/* The token before the operands, which is the directive's name. */
+/* Returns the token of the directive's name, which precedes its operands. */
 static Token site_of(const Preprocessor *pp, const Part *part)
 {
     return placed_token(pp, &pp->current->file->tokens[part->first ? part->first - 1 : 0]);
@@ -80,14 +80,15 @@ static void set_line(Preprocessor *pp, const Part *part)
 
 static void define(Preprocessor *pp, const Part *part)
 {
-    const Macro *old = pp->macros[part->name]; /* no passage can find a built-in one changed */
+    /* not logged: no chunk can see a built-in macro change */
+    const Macro *old = pp->macros[part->name];
     if (old && old->builtin)
         fail_at(pp, part, "a change to a built-in macro");
     else
         preprocessor_define(pp, part->name, part->macro);
 }
 
-/* False if the directive is obeyed as usual. */
+/* Executes a directive that differs in unconfigured mode. Returns false for any other. */
 static bool run_unconfigured(Preprocessor *pp, const Part *part)
 {
     if (part->kind >= PART_IF && part->kind <= PART_ENDIF)
@@ -95,7 +96,8 @@ static bool run_unconfigured(Preprocessor *pp, const Part *part)
     else if (part->kind == PART_DEFINE || part->kind == PART_UNDEF)
         unconfigured_define(pp, part);
     else
-        return part->kind == PART_LINE; /* a finding names the line of the file that is read */
+        /* ignored, so that findings have the file's real line numbers */
+        return part->kind == PART_LINE;
     return true;
 }
 

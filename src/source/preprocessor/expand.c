@@ -1,8 +1,8 @@
 /*
- * Macro expansion, by the method of gcc and clang. An expansion is pushed as a frame and read
- * again, and its macro is disabled until that frame is left. A name that is met while its macro is
- * disabled is marked, and never expands. An argument, or the line of a directive, is expanded by
- * itself under a frame that reading does not go past.
+ * Expands macros by the method of gcc and clang. An expansion is pushed as a frame and rescanned,
+ * and its macro is disabled until that frame is popped. A macro's name that is read while the macro
+ * is disabled gets TOKEN_NEVER_EXPANDS. A macro argument, or the operands of a directive, are
+ * expanded in isolation, in a frame whose end reads as the end of the input.
  */
 #include "source/preprocessor/internal.h"
 
@@ -22,7 +22,7 @@ static void pop_frame(Preprocessor *pp)
     pp->is_expanding[pp->frames.at[--pp->frames.len].macro] = false;
 }
 
-/* The frame that the next token comes from, or that ends the reading; NULL for the file. */
+/* Pops the finished expansions, and returns the top frame, or NULL if the file is read next. */
 static inline Frame *current_frame(Preprocessor *pp)
 {
     for (; pp->frames.len; pop_frame(pp)) {
@@ -63,7 +63,7 @@ bool expand_accept(Preprocessor *pp, Atom atom)
     return is_next;
 }
 
-/* Reads up to the next "," or ")" of the call itself, and returns that. */
+/* Reads one argument, and returns the "," or ")" that ends it. */
 static Token read_argument(Preprocessor *pp, bool takes_commas, MacroArgument *argument)
 {
     const size_t start = pp->stack.len;
@@ -79,7 +79,7 @@ static Token read_argument(Preprocessor *pp, bool takes_commas, MacroArgument *a
     return token;
 }
 
-/* After the "(". */
+/* Reads the arguments after the "(". Returns false if they do not fit the macro. */
 static bool read_arguments(Preprocessor *pp, MacroCall *call)
 {
     const Macro *macro = call->macro;
@@ -108,7 +108,7 @@ static bool read_arguments(Preprocessor *pp, MacroCall *call)
     return last.kind && (count == wanted || (is_empty && !wanted));
 }
 
-/* False if NAME stays as it is, since it is not called. */
+/* Pushes the expansion of MACRO. Returns false if it is function-like and no "(" follows. */
 static bool expand_macro(Preprocessor *pp, const Macro *macro, const Token *name)
 {
     MacroCall call = {macro, .site = *name};
@@ -129,7 +129,7 @@ static bool expand_macro(Preprocessor *pp, const Macro *macro, const Token *name
     return true;
 }
 
-/* False if TOKEN is gone, and what it has become is read next. */
+/* Whether TOKEN goes to the output. If not, it was a macro whose expansion is read next. */
 static inline bool is_final(Preprocessor *pp, Token *token)
 {
     const Macro *macro =
@@ -189,7 +189,10 @@ TokenRange expand_argument(Preprocessor *pp, TokenRange argument)
     return expand_pop_tokens(pp, start);
 }
 
-/* An arena keeps each smaller copy of a vector, while pages that are never written cost nothing. */
+/*
+ * A large unit reserves room for the limit at once. The arena would keep every outgrown copy of the
+ * vector, whereas pages that are never written cost nothing.
+ */
 static inline void reserve_in_result(Preprocessor *pp, size_t count)
 {
     enum { LARGE_UNIT = TOKEN_LIMIT / 16 };
@@ -199,7 +202,7 @@ static inline void reserve_in_result(Preprocessor *pp, size_t count)
                     result->len + count > LARGE_UNIT ? count + TOKEN_LIMIT : count);
 }
 
-/* Most of a file names no macro, and goes straight to the result. */
+/* The fast path: copies text straight to the result, up to the first macro. */
 static void copy_plain_text(Preprocessor *pp)
 {
     Tokens *result = &pp->result.tokens;

@@ -1,7 +1,7 @@
 /*
- * A path is looked up one component at a time, and each folder remembers its answers. So one look
- * for "sys" settles all of <sys/...> in a folder that has none, which is the usual case. The lock
- * is held while the file system is asked: nearly every lookup is a repeated one.
+ * A path is resolved one component at a time, and each directory caches its lookups. In the usual
+ * case that a directory has no "sys", one stat() therefore answers every <sys/...>. The lock is
+ * held during system calls, which is cheap because nearly every lookup hits the cache.
  */
 #include "source/preprocessor/header_cache.h"
 
@@ -22,10 +22,10 @@ typedef struct HeaderVersion {
     struct HeaderVersion *next;
 } HeaderVersion;
 
-/* What a name in a folder stands for. */
+/* The cached result of looking up a name in a directory. */
 typedef struct {
-    const char *path; /* NULL if there is nothing */
-    Folder *folder;   /* if it is one */
+    const char *path; /* NULL if the name does not exist */
+    Folder *folder;   /* NULL unless it is a directory */
     HeaderVersion *versions;
 } FolderEntry;
 
@@ -56,7 +56,7 @@ HeaderCache *header_cache_create(Arena *arena, HeaderContents *contents)
     return cache;
 }
 
-/* A name that cannot be examined counts as a file, which then cannot be read. */
+/* If stat() fails with any error but ENOENT, the name counts as an unreadable file. */
 static FolderEntry *entry_named(HeaderCache *cache, Folder *folder, const char *name, size_t length)
 {
     const MapEntry *known = map_find(&folder->entries, name, length);
@@ -77,7 +77,10 @@ static FolderEntry *entry_named(HeaderCache *cache, Folder *folder, const char *
     return entry;
 }
 
-/* The folder of the last component of *PATH, which *PATH is moved to; or NULL. */
+/*
+ * Follows all components of *PATH but the last, and advances *PATH to the last. Returns the
+ * directory that was reached, or NULL.
+ */
 static Folder *enter_folders(HeaderCache *cache, Folder *folder, const char **path)
 {
     if (**path == '/')
@@ -98,7 +101,10 @@ Folder *header_cache_folder(HeaderCache *cache, Folder *from, const char *path)
     return folder;
 }
 
-/* The bytes of the file of HEADER, whose identity it fills in, with a NUL after them; or NULL. */
+/*
+ * Returns the contents of HEADER's file, with a NUL appended, in memory from malloc(). Also fills
+ * in HEADER's device and inode. Returns NULL on failure.
+ */
 static char *read_bytes(Header *header, size_t *size)
 {
     const int file = open(header->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);

@@ -4,7 +4,7 @@
 #include "base/path.h"
 
 typedef struct {
-    const char *text; /* NULL if it is malformed */
+    const char *text; /* NULL if the name is malformed */
     bool is_angled;
 } HeaderName;
 
@@ -16,7 +16,7 @@ static bool has_folder(const SearchPath *search, size_t first, const Folder *fol
     return false;
 }
 
-/* A folder counts where it is first named, unless it is also one of the system's. */
+/* Appends directories to SEARCH, skipping duplicates and those that are also in SYSTEM. */
 static void add_folders(Preprocessor *pp, SearchPath *search, const Strings *names,
                         const SearchPath *system)
 {
@@ -43,7 +43,10 @@ void include_set_search_path(Preprocessor *pp)
     add_folders(pp, search, &system.names, &(SearchPath){0});
 }
 
-/* For gcc, a copy of a file is that file if it also has the same time. */
+/*
+ * Whether #pragma once excludes HEADER. gcc also excludes a copy with the same contents and
+ * modification time. Times are not known here, so a copy is a failure.
+ */
 static bool was_read_once(Preprocessor *pp, const Header *header)
 {
     vec_each (each, &pp->read_once) {
@@ -116,7 +119,10 @@ static SearchResult search_one_folder(Preprocessor *pp, Folder *folder, const ch
                           pp->dialect->family == FAMILY_GCC && *name != '/' ? 0 : NO_NEXT_DIR};
 }
 
-/* Before version 17, clang calls a folder by the first name that it has met it under. */
+/*
+ * Returns the directory of FILE as the compiler spells it. Before version 17, clang uses the first
+ * spelling under which it saw the directory.
+ */
 static const char *spelled_folder(Preprocessor *pp, const IncludedFile *file)
 {
     const bool is_clang = pp->dialect->family == FAMILY_CLANG;
@@ -154,7 +160,10 @@ static SearchResult search_for(Preprocessor *pp, HeaderName name, bool is_next)
     return found;
 }
 
-/* The compiler would take it in place of the header NAME, which is sought from FIRST on. */
+/*
+ * Fails if there is a precompiled header that the compiler would use in place of NAME. It is looked
+ * for in FIRST, and then on the user's search path.
+ */
 static void refuse_precompiled(Preprocessor *pp, Folder *first, const char *name,
                                const char *suffix)
 {
@@ -179,7 +188,7 @@ void include_forced(Preprocessor *pp, const char *name)
         preprocessor_fail(pp, NULL, "a header that is not found");
 }
 
-/* Up to the ">". Macros are expanded in it only if one has made the "<". */
+/* Joins the tokens up to the ">". The caller sets EXPANDS if a macro produced the "<". */
 static const char *read_angled_tokens(Preprocessor *pp, bool expands)
 {
     Buffer text = {0};
@@ -206,7 +215,10 @@ static HeaderName read_header_name(Preprocessor *pp)
     return (HeaderName){str_slice(pp->arena, text + 1, atom_length(token.atom) - 2), *text == '<'};
 }
 
-/* A header that is met again while it is open has a guard that was not understood. */
+/*
+ * Whether FILE is being read. A header that includes itself under an unknown condition has a guard
+ * that was not recognized, and must not be entered again.
+ */
 static bool is_open(const Preprocessor *pp, const SourceFile *file)
 {
     for (const OpenFile *open = pp->open_files; open <= pp->current; open++)
@@ -238,7 +250,7 @@ static void include_unconfigured(Preprocessor *pp, HeaderName name, SearchResult
         return;
     found.file.is_system = guess.is_system;
     include_enter(pp, found.file, NO_NEXT_DIR);
-    /* Whatever uses the names of an installed header has included it. */
+    /* A system header is unconditional, since code that uses its names must have included it. */
     if (pp->current != outer)
         pp->conditions =
             guess.is_system ? 0 : pp->conditions | (guess.is_certain ? 0 : TOKEN_IN_UNKNOWN_BRANCH);

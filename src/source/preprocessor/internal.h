@@ -1,59 +1,63 @@
-/* The mutually recursive files of the preprocessor. */
+/*
+ * What the mutually recursive files of the preprocessor call in each other. The recursion is in the
+ * language: directives expand macros, the arguments of a macro may contain directives, and built-in
+ * macros such as _Pragma and __has_include read more tokens.
+ */
 #pragma once
 
 #include "source/preprocessor/state.h"
 
 /* directives.c */
 
-/* Obeys directives until there is more text. False at the end of the outermost open file. */
+/* Executes directives until it reaches text. Returns false at the end of the outermost file. */
 bool directives_advance(Preprocessor *pp);
 
 /* include.c */
 
 void include_set_search_path(Preprocessor *pp);
 void include_enter(Preprocessor *pp, IncludedFile included, size_t next_dir);
-/* For the -include option. */
+/* Opens the file of an -include option. */
 void include_forced(Preprocessor *pp, const char *name);
 void include_directive(Preprocessor *pp, const Part *part);
-/* Reads the operand of __has_include, with its parentheses. */
+/* Reads the parenthesized operand of __has_include, and returns whether that header exists. */
 bool include_exists(Preprocessor *pp, const Token *site, bool is_next);
 
 /* expand.c */
 
-/* Until the next, RANGE is all that there is to read. Its tokens get the present file's place. */
+/* Restricts the input to RANGE, the operands of a directive, until expand_end_line(). */
 void expand_start_line(Preprocessor *pp, TokenRange range);
 void expand_end_line(Preprocessor *pp);
-/* These give a TOKEN_END at the end. */
+/* These return the next token, or a TOKEN_END at the end of the input. */
 Token expand_next(Preprocessor *pp);
 Token expand_next_unexpanded(Preprocessor *pp);
-/* The next token if it is ATOM, without passing a directive. */
+/* Consumes the next token if it is ATOM. Does not look past a directive. */
 bool expand_accept(Preprocessor *pp, Atom atom);
-/* Appends all that is left of the outermost open file to the result. */
+/* Expands the rest of the outermost open file into the result. */
 void expand_file(Preprocessor *pp);
-/* ARGUMENT with its macros expanded. */
+/* Returns ARGUMENT with its macros expanded. */
 TokenRange expand_argument(Preprocessor *pp, TokenRange argument);
-/* Moves the tokens from START on off the stack. */
+/* Pops the tokens from index START upwards off pp->stack, and returns a copy of them. */
 TokenRange expand_pop_tokens(Preprocessor *pp, size_t start);
 
 /* substitute.c */
 
 typedef struct {
-    TokenRange written, expanded; /* the second has no first token until it is needed */
+    TokenRange written, expanded; /* expanded.first is NULL until it is first needed */
 } MacroArgument;
 
 typedef struct {
     const Macro *macro;
-    Token site; /* its name, with the line that __LINE__ gives in it */
+    Token site; /* the macro's name, with the line that __LINE__ has in the expansion */
     MacroArgument *arguments;
-    bool lacks_variadic; /* not even an empty one was given */
+    bool lacks_variadic; /* the variadic argument is absent, not just empty */
 } MacroCall;
 
-/* The body with the arguments put in, and # and ## applied. */
+/* Returns the macro's body with the arguments substituted, and # and ## applied. */
 TokenRange substitute(Preprocessor *pp, const MacroCall *call);
 
 /* builtin_macros.c */
 
-/* Replaces TOKEN by what it stands for. False if that is nothing. */
+/* Replaces TOKEN by the value of the built-in macro. Returns false if there is no value. */
 bool builtin_macro_expand(Preprocessor *pp, BuiltinMacro builtin, Token *token);
 
 /* condition.c */
@@ -63,21 +67,21 @@ typedef struct {
 } ConditionValue;
 
 ConditionValue condition_value(Preprocessor *pp, TokenRange tokens);
-/* That of #ifdef NAME. */
+/* Evaluates #ifdef NAME. */
 ConditionValue condition_is_defined(Preprocessor *pp, Atom name);
 
-/* unknowns.c, which has the work of directives.c and expand.c that differs with Unknowns */
+/* unconfigured.c */
 
-/* For any directive from #if to #endif. */
+/* Executes any conditional directive, from #if to #endif. */
 void unconfigured_branch(Preprocessor *pp, const Part *part);
 void unconfigured_define(Preprocessor *pp, const Part *part);
-/* Gives the TOKENS of a macro's expansion the conditions of its call and its definition. */
+/* Adds the conditions of a macro's call and of its definition to the TOKENS of its expansion. */
 void unconfigured_mark_expansion(Preprocessor *pp, const MacroCall *call, Token *tokens,
                                  size_t count);
-/* Notes that a definition may be made from these words in a way that is not seen. */
+/* Notes that an unknown macro or a skipped branch may make a definition from these WORDS. */
 void unconfigured_note_words(Preprocessor *pp, TokenRange words);
 
 /* pragmas.c */
 
-/* Obeys one that is for the preprocessor, and adds any other to the result. */
+/* Executes a pragma that is meant for the preprocessor, and appends any other to the result. */
 void pragma_handle(Preprocessor *pp, const Token *site, TokenRange words);

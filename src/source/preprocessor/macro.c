@@ -1,3 +1,4 @@
+/* Parses macro definitions, and lists the built-in macros. */
 #include "source/preprocessor/macro.h"
 
 enum { MOST_PARAMETERS = 1024 };
@@ -7,7 +8,7 @@ typedef struct {
     Atom parameters[MOST_PARAMETERS];
 } MacroReader;
 
-/* MOST_PARAMETERS if NAME is none. */
+/* Returns the index of the parameter NAME, or MOST_PARAMETERS if there is none. */
 static uint32_t parameter_number(const MacroReader *reader, Atom name)
 {
     for (uint32_t i = 0; i < reader->macro.parameter_count; i++)
@@ -16,7 +17,10 @@ static uint32_t parameter_number(const MacroReader *reader, Atom name)
     return MOST_PARAMETERS;
 }
 
-/* AT is after the "(". Returns the token after the ")", or NULL. */
+/*
+ * Reads the parameters that start at AT, after the "(". Returns the token after the ")", or NULL if
+ * they are invalid.
+ */
 static Token *read_parameters(MacroReader *reader, Token *at, const Token *end)
 {
     Macro *macro = &reader->macro;
@@ -71,7 +75,7 @@ static bool read_body(MacroReader *reader, Token *first, const Token *end)
 {
     Token *to = first;
     for (const Token *at = first; at < end; at++) {
-        /* A digraph, or a name that is written with \u, is not read as a compiler reads it. */
+        /* The lexer does not read digraphs, or names with \u, as a compiler does. */
         if (at->kind == TOKEN_OTHER && strchr("%\\", *token_text(at)))
             return false;
         if (at->atom == MARK_PASTE) {

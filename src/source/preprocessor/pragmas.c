@@ -1,10 +1,12 @@
-/* The pragmas that are meant for the preprocessor. All others go to the parser, as one token each.
+/*
+ * Executes the pragmas that are meant for the preprocessor. Any other pragma goes to the parser as
+ * a single token.
  */
 #include "source/preprocessor/internal.h"
 
 #include "source/literals.h"
 
-/* The macro in `push_macro("NAME")`; ATOM_NONE if that is malformed. */
+/* Returns the NAME in `push_macro("NAME")`, or ATOM_NONE if the pragma is malformed. */
 static Atom named_macro(Preprocessor *pp, TokenRange words)
 {
     const Token *at = words.first;
@@ -39,7 +41,7 @@ static void push_or_pop_macro(Preprocessor *pp, const Token *site, TokenRange wo
         pop_macro(pp, name);
 }
 
-/* Compilers differ in whether they expand macros in these. */
+/* Whether this is a weak, pack or message pragma whose operands contain a macro. */
 static bool names_macro(const Preprocessor *pp, TokenRange words)
 {
     if (!range_length(words) || !str_among(token_text(words.first), "weak pack message"))
@@ -50,7 +52,7 @@ static bool names_macro(const Preprocessor *pp, TokenRange words)
     return false;
 }
 
-/* Of a macro in `#pragma weak`, clang takes the expansion, and gcc the name. */
+/* Expands the operands of a pragma. clang does that for `#pragma weak`, and gcc does not. */
 static TokenRange expanded_words(Preprocessor *pp, TokenRange words)
 {
     const size_t start = pp->stack.len;

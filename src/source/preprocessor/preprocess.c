@@ -1,8 +1,20 @@
 /*
- * Files come already tokenized and divided into parts (source_file.h), so a #define is one store
- * and a skipped branch is one jump. directives.c walks the parts, and expand.c turns the text
- * between them into the result. There are no diagnostics: whatever a compiler would refuse, or
- * might read in another way, ends the work with a reason.
+ * The preprocessor takes a UnitInput, which describes one compile, and returns the tokens that gcc
+ * -E or clang -E would print. It has no diagnostics: anything that a compiler would reject, or
+ * might read differently, stops it with a reason, and the caller runs the compiler instead.
+ *
+ * 1. header_cache.c finds each file, and source_file.c tokenizes it and divides it into directives
+ *    and runs of text. That is done once for all units and threads, so a #define costs one store
+ *    and a skipped branch costs one jump.
+ * 2. directives.c walks the parts of the open files and executes the directives, with include.c,
+ *    condition.c and pragmas.c.
+ * 3. expand.c expands the macros in the text, with substitute.c and builtin_macros.c, and appends
+ *    the tokens to the result.
+ * 4. chunk_cache.c records the effect of each stretch of a header, so that later units can replay
+ *    it and skip steps 2 and 3.
+ *
+ * This file reads the predefined macros, the -D and -U options, the -include files and the source,
+ * in that order. unconfigured.c describes a second mode, for a tree that has not been configured.
  */
 #include "source/preprocessor/preprocess.h"
 

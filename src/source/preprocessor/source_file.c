@@ -1,3 +1,4 @@
+/* Tokenizes a file, divides it into parts, and links the branches of each conditional. */
 #include "source/preprocessor/source_file.h"
 
 #include "source/lexer.h"
@@ -30,7 +31,10 @@ static PartKind kind_of_directive(const Token *name)
     return name->kind == TOKEN_NUMBER ? PART_LINE : PART_INVALID;
 }
 
-/* To the innermost open branch. A conditional inside that counts with its first branch. */
+/*
+ * Adds to the balance of the innermost open branch. A nested conditional contributes the balance of
+ * its first branch.
+ */
 static void add_balance(const PartReader *reader, int balance)
 {
     Part *opener = reader->open_branches.len
@@ -49,7 +53,7 @@ static int balance_of(const Token *first, const Token *end)
     return balance;
 }
 
-/* The part goes after the last so far. */
+/* Links the conditional directive that is about to be appended to the branch that it ends. */
 static void link_branch(PartReader *reader, PartKind kind)
 {
     SourceFile *file = reader->file;
@@ -128,7 +132,7 @@ SourceFile *source_file_read(Arena *arena, const char *text, size_t length, unsi
     Arena *scratch = arena_create();
     SourceFile *file = arena_new(arena, SourceFile);
     Tokens tokens = {0};
-    Arena *growing = is_shared ? scratch : arena; /* only what lasts is worth making compact */
+    Arena *growing = is_shared ? scratch : arena; /* only a shared file is worth compacting */
     vec_reserve(growing, &tokens, length / FEW_BYTES_PER_TOKEN + 1);
     file->problem = tokenize(growing, text, length, lexer_mode, &tokens);
     vec_each (token, &tokens)

@@ -1,6 +1,7 @@
 /*
- * A file made ready for preprocessing: its tokens, divided into directives and the text between
- * them. That depends on no macro, so one copy serves every unit and thread.
+ * A file that is ready for preprocessing. Its tokens are divided into parts, and each part is one
+ * directive or the text between two directives. None of this depends on any macro, so one copy
+ * serves every unit and thread.
  */
 #pragma once
 
@@ -27,18 +28,17 @@ typedef enum {
     PART_PRAGMA,
     PART_ERROR,
     PART_IGNORED, /* #warning, #ident, or # alone */
-    PART_INVALID, /* which is a fault only if it is not skipped */
+    PART_INVALID, /* an error, unless it is in a skipped branch */
 } PartKind;
 
 typedef struct {
     Atom name;           /* the macro that it defines, undefines or tests */
-    uint32_t first, end; /* its tokens; of a directive, those after its name */
+    uint32_t first, end; /* its tokens, without the "#" and the name of a directive */
     uint8_t kind;
-    int16_t
-        balance; /* of one that starts a branch: the brackets that it opens, less those it closes */
+    int16_t balance; /* for the start of a branch: brackets opened minus brackets closed */
     union {
-        const Macro *macro;   /* of PART_DEFINE */
-        uint32_t next_branch; /* of one that starts a branch: the part that ends it */
+        const Macro *macro;   /* for PART_DEFINE */
+        uint32_t next_branch; /* for the start of a branch: the index of the part that ends it */
     };
 } Part;
 
@@ -46,14 +46,16 @@ struct SourceFile {
     const Token *tokens;
     size_t token_count;
     VEC(Part) parts;
-    _Atomic(HeaderChunk *) *chunks; /* by the part that they start at; NULL if it is not shared */
-    const char *problem;            /* why no unit that reads it can be trusted; or NULL */
-    Atom guard;                     /* the macro of an #ifndef around all of it; or ATOM_NONE */
-    bool mentions_pic;              /* PIC, __PIC__ or the like */
+    _Atomic(HeaderChunk *) *chunks; /* lists of recordings, by first part; NULL unless shared */
+    const char *problem;            /* why a compiler may read the file differently, or NULL */
+    Atom guard;        /* the macro of an #ifndef around the whole file, or ATOM_NONE */
+    bool mentions_pic; /* PIC, __PIC__ or the like */
 };
 
-/* A NUL must follow the LENGTH bytes at TEXT, which are not needed afterwards. IS_SHARED: it
- * outlasts all units. */
+/*
+ * Reads the LENGTH bytes at TEXT, which a NUL must follow. The result does not point into TEXT.
+ * IS_SHARED says that the result outlives all units, so that its chunks can be recorded.
+ */
 SourceFile *source_file_read(Arena *arena, const char *text, size_t length, unsigned lexer_mode,
                              bool is_shared);
 

@@ -1,3 +1,4 @@
+/* The operations on the preprocessor's state that all its other files use. */
 #include "source/preprocessor/state.h"
 
 void preprocessor_stop(Preprocessor *pp, const Token *at, const char *reason)
@@ -47,7 +48,10 @@ void preprocessor_record_lookup(Preprocessor *pp, Atom name, bool is_tested)
 {
     const MacroState state = macro_state(pp, name);
     const bool is_plain = !state.macro && !is_tested;
-    /* The number of a recording is even for a name that was only seen not to be a macro. */
+    /*
+     * A name is logged once for each recording. An even mark means that the log only has it as a
+     * plain name, so a later #if that tests the name must log it again.
+     */
     const uint32_t mark = 2 * pp->recording_number + !is_plain;
     if (pp->marks[name] >= mark)
         return;

@@ -1,16 +1,13 @@
-/*
- * What the parts of the preprocessor share, and call in each other. They are mutually recursive, as
- * the language is: a directive expands macros, and the arguments of a macro may hold directives.
- */
+/* The state of the preprocessor, and the basic operations on it. */
 #pragma once
 
 #include "base/region.h"
 #include "source/preprocessor/unit.h"
 
-/* Tokens that are read before the rest of the file. */
+/* Tokens that are read before the rest of the file, such as the expansion of a macro. */
 typedef struct {
     TokenRange rest;
-    Atom macro; /* which is not expanded again meanwhile. ATOM_NONE: reading ends with this frame */
+    Atom macro; /* disabled while the frame is read; ATOM_NONE if reading stops at its end */
 } Frame;
 
 #define NO_NEXT_DIR SIZE_MAX
@@ -18,16 +15,16 @@ typedef struct {
 typedef struct {
     const SourceFile *file;
     const Part *next, *end;
-    uint16_t number;     /* in Preprocessed.files */
+    uint16_t number;     /* the index in Preprocessed.files */
     size_t next_dir;     /* where its #include_next starts to search, or NO_NEXT_DIR */
-    uint32_t line_shift; /* what #line adds */
+    uint32_t line_shift; /* the offset that #line adds to line numbers */
     uint8_t outer_conditions;
-    size_t first_conditional; /* of its own, among those that are open */
-    bool has_own_name;        /* from #line */
-    Atom name;                /* the string that __FILE__ gives; ATOM_NONE until that is needed */
+    size_t first_conditional; /* the index of the file's first entry in pp->conditionals */
+    bool has_own_name;        /* #line has set the name */
+    Atom name;                /* the value of __FILE__, or ATOM_NONE until it is first needed */
 } OpenFile;
 
-/* The folders in which headers are sought. */
+/* The directories that are searched for headers, in order. */
 typedef struct {
     VEC(Folder *) folders;
     Strings names;
@@ -40,23 +37,23 @@ typedef struct {
     const Macro *macro;
 } SavedMacro;
 
-/* A word that an unknown macro was given, or is called, at some place in the result. */
+/* The name or an argument of an unknown macro, with the position of the call in the result. */
 typedef struct {
     Atom word;
     uint32_t position;
 } MacroWord;
 
-/* What is known of a name, with Unknowns. */
+/* What unconfigured mode knows about a name. */
 typedef struct {
-    bool has_directive : 1; /* a #define or #undef of it has been read, under these conditions: */
+    bool has_directive : 1; /* a #define or #undef has been read, under CONDITIONS */
     bool has_assumption : 1, depends_on_cuda : 1;
     Assumption assumption : 2;
     uint8_t conditions;
 } MacroInfo;
 
-/* The passage that is being read for the first time in this way. */
+/* The chunk that is being recorded. */
 typedef struct {
-    bool is_on; /* it is turned off when the passage does what cannot be repeated */
+    bool is_on; /* cleared when the chunk does something that cannot be replayed */
     FilePosition start;
     size_t first_token, work;
     bool has_file_name;
@@ -65,24 +62,24 @@ typedef struct {
 
 typedef struct {
     MacroState state;
-    bool is_plain; /* all that matters is that it is no macro */
+    bool is_plain; /* the chunk depends only on the name not being a macro */
 } MacroLookup;
 
 struct Preprocessor {
-    /* These are kept from unit to unit. */
+    /* The fields before `arena` are kept from one unit to the next. */
     Arena *persistent;
-    const Macro **macros; /* by atom, like the next */
+    const Macro **macros; /* indexed by atom, as are the next two */
     bool *is_expanding;
     MacroInfo *macro_info;
     VEC(OpenConditional) conditionals;
     VEC(MacroWord) macro_words;
-    uint32_t *marks, recording_number; /* by atom: the last recording that has met it */
+    uint32_t *marks, recording_number; /* by atom; see preprocessor_record_lookup() */
     VEC(MacroLookup) lookups;
     VEC(Atom) changed;
     size_t atom_capacity;
-    VEC(Atom) defined; /* those that have had a macro */
+    VEC(Atom) defined; /* the names to clear before the next unit */
     VEC(Frame) frames;
-    Tokens stack; /* on which lists of tokens are built, each above the one that waits for it */
+    Tokens stack; /* scratch space, in which nested expansions build their token lists */
     Region expansions;
     Buffer spelling;
     Preprocessed result;
@@ -92,28 +89,31 @@ struct Preprocessor {
     const Dialect *dialect;
     SearchPath search;
     OpenFile open_files[INCLUDE_DEPTH_LIMIT], *current;
-    TokenRange text; /* what is left of the present stretch between two directives */
+    TokenRange text; /* the unread tokens of the current PART_TEXT */
     VEC(const Header *) read_once;
     VEC(SavedMacro) pushed_macros;
     ChunkRecording recording;
     bool is_between_chunks;
-    long braces;           /* with Unknowns: those that are open, */
-    size_t counted_tokens; /* after this many tokens of the result */
+    long braces;           /* in unconfigured mode, the depth of braces */
+    size_t counted_tokens; /* the number of result tokens that `braces` accounts for */
     unsigned counter, nesting;
-    uint8_t conditions;    /* the TOKEN_CONDITIONS of the present place */
-    uint8_t pending_flags; /* for the next token, from a macro that has expanded to nothing */
+    uint8_t conditions;    /* the TOKEN_CONDITIONS at the current position */
+    uint8_t pending_flags; /* flags that the next token inherits from a macro call */
     bool is_in_arguments, is_in_condition, has_stopped;
 };
 
-/* Notes why the result cannot be trusted. Nothing more is read. */
+/* Stops preprocessing, and records REASON as the unit's failure. */
 void preprocessor_stop(Preprocessor *pp, const Token *at, const char *reason);
-/* The same, except with Unknowns: what is read then is no single configuration, and need not
- * compile. */
+/*
+ * Like preprocessor_stop(), but does nothing in unconfigured mode. That mode mixes the branches of
+ * several configurations, so its text need not compile.
+ */
 void preprocessor_fail(Preprocessor *pp, const Token *at, const char *reason);
-/* Counts tokens toward the limit. False once that is reached. */
+/* Counts tokens toward the limit. Returns false once preprocessing has stopped. */
 bool preprocessor_count(Preprocessor *pp, size_t count);
-/* Call it after making an atom, or reading a file. */
+/* Grows the tables that are indexed by atom. Call this after creating atoms or reading a file. */
 void preprocessor_grow_tables(Preprocessor *pp);
+/* Defines the macro NAME, or undefines it if MACRO is NULL. */
 void preprocessor_define(Preprocessor *pp, Atom name, const Macro *macro);
 Token preprocessor_make_token(Preprocessor *pp, const Token *site, TokenKind kind, const char *text,
                               size_t length);
@@ -129,7 +129,7 @@ static inline IncludedFile *current_file(const Preprocessor *pp)
     return &pp->result.files.at[pp->current->number];
 }
 
-/* A token of the present file, with its place. */
+/* Returns a copy of TOKEN with the current file, line offset and conditions. */
 static inline Token placed_token(const Preprocessor *pp, const Token *token)
 {
     return (Token){token->atom, token->line + pp->current->line_shift, pp->current->number,
@@ -143,9 +143,13 @@ static inline MacroState macro_state(const Preprocessor *pp, Atom name)
                         known.has_directive ? known.conditions : 0};
 }
 
-/* While one is recorded. IS_TESTED: an #if asks whether it is defined, which may be unknown. */
+/*
+ * Logs that the chunk being recorded depends on NAME. IS_TESTED means that a condition tests the
+ * name, so the chunk also depends on whether the name is known to be undefined.
+ */
 void preprocessor_record_lookup(Preprocessor *pp, Atom name, bool is_tested);
 
+/* Returns the macro NAME or NULL, and logs the lookup if a chunk is being recorded. */
 static inline const Macro *macro_named(Preprocessor *pp, Atom name, bool is_tested)
 {
     if (pp->recording.is_on)

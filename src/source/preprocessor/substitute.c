@@ -1,4 +1,7 @@
-/* Builds the expansion of one macro call on the stack, piece by piece of the macro's body. */
+/*
+ * Builds the expansion of one macro call on pp->stack. Each token of the macro's body yields a
+ * piece: the token itself, an argument, or a stringized argument.
+ */
 #include "source/preprocessor/internal.h"
 
 #include "source/lexer.h"
@@ -6,12 +9,12 @@
 typedef struct {
     Preprocessor *pp;
     const MacroCall *call;
-    size_t start;          /* on the stack */
-    bool is_pasting;       /* ## stands before the next piece */
-    bool has_left_operand; /* and what is before that was not empty */
-    bool may_paste_macro;  /* an operand of ## looks like one that an option defines */
-    uint8_t body_flags;    /* for the tokens of the body itself */
-    uint8_t pending_flags; /* of a piece that was empty */
+    size_t start;          /* where the expansion starts on the stack */
+    bool is_pasting;       /* ## precedes the next piece */
+    bool has_left_operand; /* the left operand of that ## is not empty */
+    bool may_paste_macro;  /* an operand of ## may be a macro that a -D option defines */
+    uint8_t body_flags;    /* flags for the tokens that come from the body */
+    uint8_t pending_flags; /* flags that an empty piece passes to the next token */
 } Substitution;
 
 static Token stringify(Preprocessor *pp, const Token *site, TokenRange argument)
@@ -37,7 +40,7 @@ static Token stringify(Preprocessor *pp, const Token *site, TokenRange argument)
     return preprocessor_make_token(pp, site, TOKEN_STRING, text->at, text->len);
 }
 
-/* Joins RIGHT to the token on top of the stack. */
+/* Pastes RIGHT to the token on top of the stack. */
 static void paste(Preprocessor *pp, const Token *right)
 {
     Buffer *text = &pp->spelling;
@@ -59,7 +62,7 @@ static void paste(Preprocessor *pp, const Token *right)
     pp->stack.len = left + 1;
 }
 
-/* PIECE is what the token PLACE of the body stands for. */
+/* Appends PIECE, which replaces the token PLACE of the macro's body. */
 static void add_piece(Substitution *substitution, const Token *place, TokenRange piece)
 {
     Preprocessor *pp = substitution->pp;

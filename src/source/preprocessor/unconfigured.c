@@ -1,14 +1,20 @@
 /*
- * Preprocessing before configure. A condition may be unknown, and then its branch is read and so
- * are those after it. A macro that such a branch defines is used with the last body that it was
- * given, and all that comes of it is uncertain. Where a branch leaves a bracket open, the others
- * are passed over.
+ * Unconfigured mode preprocesses a unit before configure has run, when the macros of config.h and
+ * of the command line are unknown. A condition can then be true, false or unknown. An unknown
+ * branch is read, and so are the branches after it, and their tokens are flagged as uncertain. A
+ * macro that such a branch defines keeps the last body that it was given, and its expansions are
+ * flagged too. If a branch leaves a bracket open, the later branches are skipped, so that brackets
+ * still balance for the parser.
  */
 #include "source/preprocessor/internal.h"
 
 #include "source/cuda_names.h"
 
-/* `#ifndef NAME`, or `#if !defined(NAME)`, and then `#define NAME` for a name that says so. */
+/*
+ * Returns the include guard that PART tests, or ATOM_NONE. That is an #ifndef around the whole
+ * file. It is also `#ifndef NAME` or `#if !defined(NAME)` followed by an empty `#define NAME`, if
+ * that starts the file or NAME looks like a guard.
+ */
 static Atom guard_opened_by(const SourceFile *file, const Part *part)
 {
     const Part *next = part + 1;
@@ -26,7 +32,9 @@ static Atom guard_opened_by(const SourceFile *file, const Part *part)
                : ATOM_NONE;
 }
 
-/* A file that is all one #ifndef may also be a header for one configuration, which sets no guard.
+/*
+ * Whether the branch at PART defines NAME. If it does not, an #ifndef around the whole file is no
+ * include guard, and the header is meant for one configuration.
  */
 static bool defines(const SourceFile *file, const Part *part, Atom name)
 {
@@ -93,7 +101,10 @@ void unconfigured_branch(Preprocessor *pp, const Part *part)
     pp->current->next = part + 1;
 }
 
-/* In a template of configure's, an #undef stands for whatever configure will find. */
+/*
+ * Executes a #define or #undef. In a template such as config.h.in, an #undef is a placeholder for a
+ * result of configure, so the macro stays unknown.
+ */
 void unconfigured_define(Preprocessor *pp, const Part *part)
 {
     MacroInfo *known = &pp->macro_info[part->name];

@@ -7,32 +7,39 @@
 enum {
     INCLUDE_DEPTH_LIMIT = 150,
     INCLUDE_COUNT_LIMIT = UINT16_MAX,
-    NESTING_LIMIT = 200,   /* of macro calls in arguments, and of expressions, types and blocks */
-    TOKEN_LIMIT = 1 << 22, /* read from files and made by macros, in all */
-    CXX_TOKEN_LIMIT = 1 << 25, /* without Unknowns, since the macros of CCCL take that much */
+    NESTING_LIMIT = 200,       /* of macro calls, expressions, types and blocks */
+    TOKEN_LIMIT = 1 << 22,     /* the total read from files and made by macros */
+    CXX_TOKEN_LIMIT = 1 << 25, /* for configured C++, because CCCL's macros need it */
 };
 
 typedef enum { ASSUMED_UNKNOWN, ASSUMED_UNDEFINED, ASSUMED_DEFINED, ASSUMED_ONE } Assumption;
 
 typedef struct {
-    const char *path; /* absolute; NULL if there is none */
+    const char *path; /* absolute, or NULL if no header was found */
     bool is_certain, is_system;
 } HeaderGuess;
 
 /*
- * For a unit whose configuration is not known. Every branch that may be taken is then read, a
- * header that is not found is passed over, and the tokens have the flags of TOKEN_CONDITIONS.
+ * The callbacks for unconfigured mode, which reads a unit whose macros and -I options are not
+ * known. Every branch that may be taken is read, a missing header is skipped, and each token has
+ * TOKEN_CONDITIONS flags that say how certain it is.
  */
 typedef struct {
-    /* What an #if makes of a macro that no file has defined. A Preprocessor asks once for each. */
+    /*
+     * Returns what an #if should assume about a macro that no file has defined. A Preprocessor
+     * calls this once for each name.
+     */
     Assumption (*assume)(void *data, const char *name);
-    /* For one that the unit's own folders lack. With IS_MACRO, NAME is the macro that names it. */
+    /*
+     * Locates a header that is not on the unit's search path. With IS_MACRO, NAME is an unknown
+     * macro that stands for the header's name.
+     */
     HeaderGuess (*find_header)(void *data, const IncludedFile *includer, const char *name,
                                bool is_angled, bool is_macro);
     void *data;
 } Unknowns;
 
-/* A compile, with its paths as they are written. */
+/* One compile. The paths are spelled as on its command line. */
 typedef struct {
     const Dialect *dialect;
     HeaderCache *headers;
@@ -42,27 +49,30 @@ typedef struct {
     const char *definitions; /* a #define for each -D, and an #undef for each -U */
     Strings forced_includes;
     Strings prefix_maps;      /* each "OLD=NEW", for __FILE__ */
-    const Unknowns *unknowns; /* or NULL */
+    const Unknowns *unknowns; /* selects unconfigured mode, unless it is NULL */
 } UnitInput;
 
 typedef struct {
     HeaderChunk *chunk;
-    size_t first; /* its place among the tokens */
+    size_t first; /* the index of the chunk's first token in the result */
 } ChunkUse;
 
 typedef struct Preprocessed {
     Tokens tokens;           /* a TOKEN_END comes after the last */
     VEC(IncludedFile) files; /* the first is the source */
-    const char *failure;     /* why the tokens may not be the compiler's; or NULL */
+    const char *failure;     /* why the compiler's tokens may differ, or NULL */
     Token failure_at;
-    size_t work;       /* the tokens that count toward the limit */
-    bool mentions_pic; /* some file does, so that the tokens may differ with -fPIC */
-    /* With Unknowns, in which case only a limit or a source that cannot be read is a failure. */
-    UnreadWords unread; /* less those of passages that an earlier unit has read */
+    size_t work;       /* the number of tokens counted toward TOKEN_LIMIT */
+    bool mentions_pic; /* some file mentions PIC, so -fPIC may change the tokens */
+    /*
+     * The rest is for unconfigured mode, in which the only failures are an exceeded limit, an
+     * unreadable source and an unterminated macro call.
+     */
+    UnreadWords unread; /* omits the words of chunks that were replayed */
     VEC(ChunkUse) chunks;
-    Arena *shared_arena;                   /* which lasts as long as those do */
-    Strings lost_headers, outside_headers; /* not found, and named in quotes or in <> */
+    Arena *shared_arena;                   /* lives as long as the chunks do */
+    Strings lost_headers, outside_headers; /* not found: "name", and <name> */
 } Preprocessed;
 
-/* Memory that one thread uses for unit after unit. */
+/* One thread's preprocessor, which is reused from one unit to the next. */
 typedef struct Preprocessor Preprocessor;

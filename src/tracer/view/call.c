@@ -1,3 +1,7 @@
+/*
+ * The steps that the handlers of system calls share: resolving a path argument, choosing the
+ * outcome of the call, and recording the access.
+ */
 #include "tracer/view/call.h"
 
 #include <errno.h>
@@ -107,7 +111,7 @@ void call_lookup(Call *call, PathArguments where, bool follows_last, Lookup *loo
     }
 }
 
-/* A trailing slash makes even lstat() follow a symlink. */
+/* A trailing slash makes even lstat() follow a symlink, hence the second lookup. */
 void call_lookup_to_read(Call *call, Lookup *lookup)
 {
     const bool follows = !call->spec->keeps_symlink && !(call_flags(call) & AT_SYMLINK_NOFOLLOW);
@@ -183,7 +187,10 @@ void call_note_lookup(void *data, Node *node)
         watch_add(&call->view->watch, call->view->overlay, node, call->task->recipe);
 }
 
-/* Make only compares times, and our own threads only store and copy what a compile has written. */
+/*
+ * Reads by make and by cuda-probe do not count. Make only compares times, and cuda-probe only
+ * stores and copies the output of compiles.
+ */
 void call_note_reading(const Call *call, Node *node)
 {
     if (node && !call->task->is_build_tool && !call->task->is_own)

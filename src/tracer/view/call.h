@@ -1,4 +1,4 @@
-/* One system call that has stopped for the view, and what all of its handlers share. */
+/* A system call that has stopped for the view, and the functions that all its handlers use. */
 #pragma once
 
 #include "binary/stand_in.h"
@@ -8,8 +8,8 @@
 
 typedef struct {
     Overlay *overlay;
-    const char *shared_dir; /* which our own threads write for real; or NULL */
-    /* Grows whenever a process may have changed its folder, which makes each ViewTask ask again. */
+    const char *shared_dir; /* cuda-probe's threads write here for real; or NULL */
+    /* Increases whenever a current directory may have changed, which invalidates ViewTask.dir. */
     unsigned long dir_changes;
     Provenance provenance;
     Watch watch;
@@ -21,26 +21,25 @@ typedef struct {
     pid_t pid;
     bool is_own;          /* a thread of cuda-probe */
     bool is_build_tool;   /* make or ninja */
-    bool is_watching;     /* the files whose status it asks for are watched */
-    bool needs_real_code; /* it may not open what a stand-in is part of */
-    ViewRecipe *recipe;   /* that it is part of, or works for; or NULL */
+    bool is_watching;     /* the files that it calls stat() on become watched */
+    bool needs_real_code; /* it may not open a file that contains a stand-in */
+    ViewRecipe *recipe;   /* the recipe that it belongs to or has joined, or NULL */
     Recording *recording; /* or NULL */
-    Node *dir;            /* its current folder, as of `dir_changes` */
+    Node *dir;            /* its current directory, valid while `dir_changes` matches */
     bool is_dir_redirected;
     unsigned long dir_changes;
-    /* The call that it is in, if that needs more work when it returns. */
+    /* The current call, and what remains to be done when it returns. */
     SystemCall call;
     bool has_result, changes_dir;
     long result;
-    char *redirected_path; /* during a notification, room for the path that it is redirected to; or
-                              NULL */
+    char *redirected_path;       /* in a notification, a buffer for the new path; else NULL */
     bool must_open_under_ptrace; /* see notifications.c */
 } ViewTask;
 
 typedef enum {
-    CALL_UNCHANGED, /* the kernel makes it as it is */
-    CALL_CHANGED,   /* the kernel makes it as ViewTask.call now says */
-    CALL_ANSWERED,  /* it is not made, and returns ViewTask.result */
+    CALL_UNCHANGED, /* the kernel executes the call as it is */
+    CALL_CHANGED,   /* the kernel executes the modified ViewTask.call */
+    CALL_ANSWERED,  /* the call is skipped, and returns ViewTask.result */
 } CallOutcome;
 
 typedef struct Call Call;
@@ -48,7 +47,7 @@ typedef CallOutcome CallHandler(Call *call);
 
 enum { NO_ARGUMENT = -1 };
 
-/* Which arguments of a system call have a path, and the folder that it starts at. */
+/* The indexes of a path argument and of the directory descriptor that it is relative to. */
 typedef struct {
     signed char dir, path;
 } PathArguments;
@@ -57,8 +56,8 @@ typedef struct {
     int number;
     CallHandler *handle;
     PathArguments first, second;
-    signed char flags;  /* the argument that has its AT_* or O_* flags */
-    bool keeps_symlink; /* at the end of the first path, whatever the flags */
+    signed char flags;  /* the index of the argument with AT_* or O_* flags */
+    bool keeps_symlink; /* never follows a symlink at the end of the first path */
 } CallSpec;
 
 struct Call {
@@ -66,42 +65,43 @@ struct Call {
     ViewTask *task;
     const CallSpec *spec;
     uint64_t *arguments;
-    const char *limitation; /* set by a handler: why the call failed only because of the view */
+    const char *limitation; /* set by a handler if the call fails only because of the view */
 };
 
-/* The flags of the call, or 0 if it has none. */
+/* Returns the flags argument of the call, or 0 if it has none. */
 unsigned call_flags(const Call *call);
 
 /*
- * Follows the path at WHERE. An empty or null path means the file that the folder's argument has
- * open, if the call's flags say so. The result is an error if the path cannot be read.
+ * Resolves the path in the arguments WHERE. A null path, or an empty one with AT_EMPTY_PATH, means
+ * the file that the descriptor has open. Sets lookup->error if the path cannot be read.
  */
 void call_lookup(Call *call, PathArguments where, bool follows_last, Lookup *lookup);
-/* The same for the first path, with a last symlink followed if the call follows it. */
+/* Resolves the call's first path, and follows a final symlink if the call itself would. */
 void call_lookup_to_read(Call *call, Lookup *lookup);
-/* The same for a path that has been read. */
+/* Resolves PATH relative to the descriptor DIR. */
 void call_lookup_path(Call *call, int dir, const char *path, bool follows_last, Lookup *lookup);
-/* The same for the file that DESCRIPTOR has open. */
+/* Resolves the file that DESCRIPTOR has open. */
 void call_lookup_descriptor(Call *call, int descriptor, Lookup *lookup);
 
 CallOutcome call_answer(Call *call, long result);
-/* With success if ERROR is 0. */
+/* Makes the call fail with ERROR, or return 0 if ERROR is 0. */
 CallOutcome call_fail(Call *call, int error);
+/* Makes the call fail with ERROR, and reports the LIMITATION of the view that is to blame. */
 CallOutcome call_refuse(Call *call, int error, const char *limitation);
-/* Gives the call PATH for its argument at INDEX. */
+/* Replaces the call's argument at INDEX by PATH. */
 CallOutcome call_redirect(Call *call, int index, const char *path);
-/* Has the call go to where LOOKUP came out, by its first path. */
+/* Lets the call proceed on the file that LOOKUP found, redirecting its first path if necessary. */
 CallOutcome call_pass(Call *call, const Lookup *lookup);
 
 /*
- * Whether NODE, which may be NULL, is made from stand-ins. If so the call is to fail, and they are
- * noted, so that the build can be run again with real objects in their place.
+ * Whether NODE, which may be NULL, contains stand-ins, in which case the caller must fail the call.
+ * The stand-ins are recorded, so that the build can be run again with real objects.
  */
 bool call_blocks_stand_in(Call *call, Node *node);
 
-/* These tell the task's recording, if it has one, and its recipe. */
+/* These report an access to the task's recipe, and to its recording if it has one. */
 
-/* A LookupOptions.visit, with the Call for DATA. */
+/* This is a LookupOptions.visit callback, whose DATA is the Call. */
 void call_note_lookup(void *data, Node *node);
 /* NODE may be NULL. */
 void call_note_reading(const Call *call, Node *node);

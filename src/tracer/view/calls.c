@@ -1,7 +1,9 @@
 /*
- * Every call of Linux 4.18 that takes a path is in the table, and so is every call that changes a
- * file through a descriptor which was opened for reading. A newer call is refused with ENOSYS, as
- * an old kernel would, unless it is in the table or known to have nothing to do with files.
+ * The table of the system calls that the view intercepts, and the dispatch to their handlers.
+ *
+ * The table has every call of Linux 4.18 that takes a path, and every call that changes a file
+ * through a descriptor that was opened for reading. A newer call fails with ENOSYS, as on an old
+ * kernel, unless it is in the table or is known not to involve files.
  */
 #include "tracer/view/calls.h"
 
@@ -23,7 +25,7 @@
 
 #if TRACEE_HAS_REGISTERS
 
-/* From here on all processors number their calls alike. Older headers lack the names. */
+/* From 424 on, all architectures number their calls alike. Older headers lack the names. */
 enum {
     FIRST_NEW_CALL = 424,
     CALL_PIDFD_SEND_SIGNAL = 424,
@@ -143,7 +145,7 @@ static const CallSpec specs[] = {
 /* clang-format on */
 
 static const CallCondition conditions[] = {
-    /* These are how the C library spells fstat(). */
+    /* The C library implements fstat() with these two, and that need not stop. */
     {SYS_newfstatat, 3, BPF_JSET, {AT_EMPTY_PATH, AT_EMPTY_PATH}, false},
     {SYS_statx, 2, BPF_JSET, {AT_EMPTY_PATH, AT_EMPTY_PATH}, false},
     {SYS_clone, 0, BPF_JSET, {CLONE_UNTRACED, CLONE_UNTRACED}, true},

@@ -1,22 +1,22 @@
-/* The system calls that the view takes part in: which stop, and who handles each. */
+/* Installs the view's seccomp filters, and dispatches the system calls that they stop. */
 #pragma once
 
 #include "tracer/view/call.h"
 
 /*
- * Has those calls stop for the tracer, in this thread and all that it starts. With no tracer they
- * fail. False, with errno set, if the kernel has no seccomp filters.
+ * Makes the view's calls stop for the tracer, in this thread and all that it starts. Without a
+ * tracer those calls fail. Returns false, with errno set, if the filter cannot be installed.
  */
 bool calls_install_filter(void);
-/* Has write() and writev() to standard output and error stop as well. Safe after vfork(). */
+/* Also stops write() and writev() to standard output and error. Safe after vfork(). */
 bool calls_install_output_filter(void);
 
-/* Has the handler of TASK->call say what is to become of it. Fills in CALL. */
+/* Fills in CALL, and runs the handler for TASK->call. */
 CallOutcome calls_decide(ViewState *view, ViewTask *task, Call *call);
 
 /*
- * Handles TASK->call, which has stopped under ptrace. True if calls_finish() is due when it
- * returns. HINDRANCE is set to why it failed only because of the view, or to NULL.
+ * Handles TASK->call, which has stopped under ptrace. Returns true if calls_finish() must run when
+ * the call returns. Sets *LIMITATION as in Call.
  */
 bool calls_handle(ViewState *view, ViewTask *task, const char **limitation);
 void calls_finish(ViewState *view, ViewTask *task);

@@ -1,3 +1,7 @@
+/*
+ * Copies real files into the upper directory when they are first changed, and implements removing,
+ * renaming and linking there.
+ */
 #include "tracer/view/changes.h"
 
 #include "base/path.h"
@@ -18,7 +22,10 @@ static int error_of(long result)
     return result < 0 ? errno : 0;
 }
 
-/* A tree may be another user's, or mounted read-only, and still be fit to build. */
+/*
+ * Returns 0 or an errno. Inside the build's trees the owner's permission is enough, because a tree
+ * may belong to another user or be mounted read-only.
+ */
 static int check_writable(const Node *node)
 {
     struct stat status;
@@ -96,7 +103,7 @@ static int copy_dir(Overlay *overlay, Node *dir)
     return error;
 }
 
-/* Makes an existing node private, with all that is in it. */
+/* Copies an existing node, and everything below it, into the upper directory. */
 static int copy_up(Overlay *overlay, Node *node, bool keeps_contents)
 {
     struct stat status;
@@ -145,7 +152,10 @@ int prepare_to_change_status(Overlay *overlay, Node *node)
     return error ? error : copy_status(node, &status);
 }
 
-/* Whether a real file can give way, to nothing or to a file of the kind that IS_DIR says. */
+/*
+ * Checks that a real file can be removed, or replaced by a rename. IS_DIR says whether the
+ * operation expects a directory.
+ */
 static int check_removable(Overlay *overlay, Node *node, bool is_dir)
 {
     if ((node_type(node) == DT_DIR) != is_dir)

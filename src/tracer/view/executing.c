@@ -1,3 +1,7 @@
+/*
+ * Handles execve(). The kernel opens a script's interpreter and a program's dynamic loader itself,
+ * outside the view. If the view affects those, the call is rewritten to run them explicitly.
+ */
 #include "tracer/view/executing.h"
 
 #include "binary/binary.h"
@@ -9,11 +13,11 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { FIRST_LINE_SIZE = 256, MOST_EXEC_ARGUMENTS = 1 << 20 }; /* the first is Linux's own */
+enum { FIRST_LINE_SIZE = 256, MOST_EXEC_ARGUMENTS = 1 << 20 }; /* FIRST_LINE_SIZE is as in Linux */
 
 typedef struct {
     char line[FIRST_LINE_SIZE];
-    const char *interpreter; /* NULL if it is no script */
+    const char *interpreter; /* NULL if the file is not a script */
     const char *argument;    /* may be "" */
 } ScriptHeader;
 
@@ -41,7 +45,10 @@ static void read_script_header(Call *call, const Node *program, ScriptHeader *he
     *after = '\0';
 }
 
-/* The kernel would look for a loader that the build has made outside the view, so it is named. */
+/*
+ * If PROGRAM's dynamic loader was built in the view, the kernel would not find it. HEADER is then
+ * filled in as if PROGRAM were a script with the loader as its interpreter.
+ */
 static void read_private_loader(Call *call, const Node *program, ScriptHeader *header)
 {
     Arena *arena = arena_create();
@@ -62,7 +69,10 @@ static uint64_t push_text(Call *call, const char *text)
     return tracee_push(call->task->pid, &call->task->call, text, strlen(text) + 1);
 }
 
-/* The kernel would give the interpreter the script's upper path. It gets the one that was asked. */
+/*
+ * Rewrites argv as the kernel does for a script, but with the path that the caller used. The kernel
+ * would pass the script's path in the upper directory.
+ */
 static void pass_script_as_argument(Call *call, const ScriptHeader *header)
 {
     ViewTask *task = call->task;

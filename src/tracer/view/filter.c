@@ -1,3 +1,4 @@
+/* Assembles and installs the BPF programs of seccomp filters. */
 #include "tracer/view/filter.h"
 
 #include <linux/audit.h>
@@ -57,7 +58,7 @@ void filter_add_condition(Filter *filter, const CallCondition *condition, unsign
     emit_return(filter, is_caught ? SECCOMP_RET_ALLOW : action);
 }
 
-/* Some sandboxes allow prctl() and not seccomp(), which only flags need. */
+/* Some sandboxes allow prctl() but not seccomp(), so seccomp() is used only if there are flags. */
 int filter_install(Filter *filter, unsigned flags)
 {
     emit_return(filter, SECCOMP_RET_ALLOW);

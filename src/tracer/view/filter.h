@@ -1,4 +1,4 @@
-/* Seccomp filters, put together from one rule after another. */
+/* Builds a seccomp filter, one rule at a time. */
 #pragma once
 
 #include <linux/filter.h>
@@ -20,16 +20,17 @@ typedef struct {
     bool is_caught_on_match;
 } CallCondition;
 
-/* A 32-bit program numbers its calls differently, so this starts by ending one with SIGSYS. */
+/* Starts a filter. It kills a 32-bit program with SIGSYS, since those number calls differently. */
 void filter_start(Filter *filter);
 
-/* ACTION, a SECCOMP_RET_*, for each call whose number stands in the relation TEST to NUMBER. */
+/* Applies ACTION, a SECCOMP_RET_*, to each call whose number passes the BPF TEST against NUMBER. */
 void filter_add_rule(Filter *filter, unsigned short test, int number, unsigned action);
-/* The call is allowed unless it is caught. */
+/* Applies ACTION to the call if CONDITION catches it, and otherwise allows the call. */
 void filter_add_condition(Filter *filter, const CallCondition *condition, unsigned action);
 
 /*
- * For this thread and all that it starts. Calls that no rule names are allowed. Returns what
- * seccomp() does, which is -1, with errno set, on failure. Safe after vfork().
+ * Installs the filter for this thread and all that it starts. Calls that no rule matches are
+ * allowed. Returns the result of seccomp(), which is -1 with errno set on failure. Safe after
+ * vfork().
  */
 int filter_install(Filter *filter, unsigned flags);

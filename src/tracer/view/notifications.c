@@ -1,7 +1,8 @@
 /*
- * A stop under ptrace wakes the tracer on another processor, and the thread on its own again. From
- * Linux 6.6 on, a notification and its answer hand one processor over instead. An answer cannot
- * change the arguments of a call, so one that is redirected is made here, and its result copied.
+ * A ptrace stop wakes the tracer on another CPU, and then wakes the thread again. From Linux 6.6
+ * on, a seccomp notification and its reply switch directly on one CPU, which is several times
+ * faster. A reply cannot change the arguments of a call, so the tracer executes a redirected call
+ * itself and copies the result to the thread.
  */
 #include "tracer/view/notifications.h"
 
@@ -29,16 +30,16 @@
 
 enum {
     OPEN_UNDER_PTRACE = 1 << 30, /* open() ignores a flag that it does not know */
-    /* A descriptor of O_PATH cannot be handed over. */
+    /* Opens with these flags go to ptrace. An O_PATH descriptor cannot be injected. */
     OTHER_OPENS = O_ACCMODE | O_CREAT | O_TRUNC | O_PATH | OPEN_UNDER_PTRACE,
 };
 
 typedef struct {
     int number;
-    int output;           /* the argument that points at its result */
-    unsigned size;        /* of that; 0 if the next argument limits it, and the call returns it */
-    int flags;            /* the argument that may have some of the next */
-    unsigned other_flags; /* with which it is left to the other filter */
+    int output;    /* the index of the argument that points to the output buffer */
+    unsigned size; /* the output's size; 0 if the next argument limits it and the call returns it */
+    int flags;     /* the index of the flags argument */
+    unsigned other_flags; /* flags that leave the call to the ptrace filter */
 } ReadingCall;
 
 /* clang-format off */
@@ -122,8 +123,8 @@ static void inject_descriptor(const Notification *notification, const char *path
 }
 
 /*
- * To open a FIFO is to wait for its writer, which the tracer cannot do. So the thread is stopped,
- * and then makes its call again with a flag that leaves it to ptrace.
+ * Opening a FIFO waits for a writer, and the tracer must not block. In that case the thread is
+ * interrupted, and restarts its call with a flag that sends the call to ptrace.
  */
 static void emulate_open(const Notification *notification, ViewTask *task, int flags)
 {

@@ -1,14 +1,15 @@
 /*
- * A cheaper way for calls that only read to reach the tracer: seccomp's notifications, on x86-64
- * with Linux 5.19 or later. The handlers are the same as for a stop under ptrace.
+ * Seccomp notifications are a faster way for read-only calls to reach the tracer, on x86-64 with
+ * Linux 5.19 or later. They go to the same handlers as ptrace stops do.
  */
 #pragma once
 
 #include "tracer/view/call.h"
 
 /*
- * For a thread that has the filter of calls.h. Returns the listener, which the tracer must be given
- * before the thread names another path; or -1, and then every call stops under ptrace.
+ * Installs the notification filter in a thread that already has the filter of calls.h. Returns the
+ * listener, which must be sent to the tracer before the thread uses another path. Returns -1 if
+ * notifications are unavailable, and every call then stops under ptrace.
  */
 int notifications_start(void);
 
@@ -19,16 +20,19 @@ typedef struct {
     SystemCall call; /* without registers */
 } Notification;
 
-/* Call it when poll() says that LISTENER has one. False if a signal has withdrawn it. */
+/* Call this when LISTENER is readable. Returns false if a signal cancelled the notification. */
 bool notification_receive(int listener, Notification *notification);
 
-/* TASK is NULL if its thread is not traced. Returns why it failed only because of the view, or
- * NULL. */
+/*
+ * Handles a notification. TASK is NULL if its thread is not traced. Returns the limitation of the
+ * view that made the call fail, or NULL.
+ */
 const char *notification_handle(const Notification *notification, ViewState *view, ViewTask *task);
 
-/* For a thread that a signal or the tracer has stopped: a notified call is made again, and gets no
- * EINTR. */
-void notification_continue_after_stop(ViewTask *task);
-/* For one whose call has stopped under ptrace: it will not see a flag that was added to get there.
+/*
+ * Call this when a signal or the tracer has stopped a thread. A call that was waiting for a
+ * notification's reply then restarts, instead of failing with EINTR.
  */
+void notification_continue_after_stop(ViewTask *task);
+/* Call this at a ptrace stop. It hides the flag that was added to send an open() to ptrace. */
 void notification_restore_flags(ViewTask *task);

@@ -1,6 +1,7 @@
 /*
- * Paths are followed here, one name at a time, because a symlink on either side may lead to the
- * other. What is learnt of the real file system is remembered for as long as the view lasts.
+ * Resolves paths in the overlay. The kernel cannot do that, because a real symlink may lead to a
+ * private file and a private symlink to a real file. So a path is followed here one component at a
+ * time. What is learnt about the real file system is cached for the life of the view.
  */
 #include "tracer/view/overlay.h"
 
@@ -41,7 +42,7 @@ Overlay *overlay_create(Arena *arena, const char *upper_dir, const Strings *tree
         if (lookup.node)
             lookup.node->is_in_tree = true;
     }
-    /* The upper folder must not show up in the view, where a walk of TMPDIR would never end. */
+    /* Hide the upper directory from the view, or a walk of TMPDIR would never end. */
     overlay_lookup(overlay, root, upper_dir + 1, &(LookupOptions){0}, &lookup);
     if (lookup.node)
         node_make_private(lookup.node);
@@ -66,7 +67,7 @@ unsigned char node_type(Node *node)
     }
     if (errno != ENOENT)
         return DT_UNKNOWN;
-    /* A process may be about to create a private file, and terminals come and go. */
+    /* Absence is not cached for a private file, which a process may be creating, nor in /dev. */
     if (!node->is_private && !str_starts(node->path, "/dev/"))
         node->type = DT_ABSENT;
     return DT_ABSENT;
@@ -139,11 +140,11 @@ typedef struct {
     const LookupOptions *options;
     Lookup *lookup;
     Node *at;
-    const char *rest; /* of the path */
+    const char *rest; /* the part of the path that remains */
     unsigned symlinks;
 } Walk;
 
-/* Goes on with START, and then the rest. False if that ends in an error. */
+/* Follows a symlink by prepending its target, START, to the rest. Returns false on an error. */
 static bool continue_with(Walk *walk, const char *start)
 {
     Lookup *lookup = walk->lookup;
@@ -163,7 +164,7 @@ static bool continue_with(Walk *walk, const char *start)
     return true;
 }
 
-/* The length of the "/cwd" or "/fd/3" that TEXT starts with, or 0. */
+/* Returns the length of the "/cwd", "/exe", "/root" or "/fd/N" that starts TEXT, or 0. */
 static size_t magic_link_length(const char *text)
 {
     const char *number = str_after(text, "/fd/");
@@ -175,7 +176,10 @@ static size_t magic_link_length(const char *text)
                : 0;
 }
 
-/* The links in /proc/PID lead back to files. All else there is left to the kernel: false. */
+/*
+ * Follows a magic link in /proc/PID back into the overlay. For any other path in /proc, leaves the
+ * path in lookup->rest for the kernel, and returns false.
+ */
 static bool enter_proc(Walk *walk)
 {
     char name[PATH_MAX], target[PATH_MAX];
@@ -205,7 +209,7 @@ static void visit(const Walk *walk, Node *node)
         walk->options->visit(walk->options->data, node);
 }
 
-/* Takes the next NAME of the path. False if the walk ends here, with no node. */
+/* Follows one component of the path. Returns false if the walk ends in an error. */
 static bool take_name(Walk *walk, const char *name, size_t length)
 {
     Lookup *lookup = walk->lookup;

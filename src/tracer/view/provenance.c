@@ -1,10 +1,11 @@
+/* Orders recipes by a logical clock, to detect races and to track what derives from objects. */
 #include "tracer/view/provenance.h"
 
 #include "command/tool.h"
 
 #include <unistd.h>
 
-/* Python, git and gcov keep these consistent themselves, whoever writes first. */
+/* Python, git and gcov handle concurrent writers of these files, so they are not races. */
 #define SHARED_CACHES "*/__pycache__/* */.git/* *.gcda"
 
 ViewRecipe *provenance_start_recipe(Provenance *provenance, Arena *arena, const ViewRecipe *outer,
@@ -21,7 +22,7 @@ void provenance_end_recipe(Provenance *provenance, ViewRecipe *recipe)
     recipe->ended = ++provenance->clock;
 }
 
-/* Recipes of different makes are ordered by the two that their common make has started. */
+/* Recipes of different makes are ordered by their ancestors under the make that both share. */
 bool recipe_has_waited_for(const ViewRecipe *user, const ViewRecipe *writer)
 {
     while (user->depth > writer->depth)

@@ -1,3 +1,4 @@
+/* Answers the queries of query.h, in the tracer process. */
 #include "tracer/view/query_handler.h"
 
 #include "tracer/view/query.h"

@@ -1,4 +1,4 @@
-/* The tracer's side of the queries in query.h. */
+/* Answers the queries of query.h, in the tracer process. */
 #pragma once
 
 #include "tracer/view/call.h"

@@ -1,3 +1,8 @@
+/*
+ * Handles the system calls that only read. Most are passed on, with a new path if the file is
+ * private. The tracer answers those whose result would reveal the upper directory or omit a private
+ * file.
+ */
 #include "tracer/view/reading.h"
 
 #include <errno.h>
@@ -32,7 +37,10 @@ static CallOutcome answer_with(Call *call, uint64_t address, const void *bytes, 
                                                                : call_fail(call, EFAULT);
 }
 
-/* Such a folder keeps its inode, which find and rm compare, and has the upper one's times. */
+/*
+ * Whether NODE is a real directory whose entries changed in the view. It keeps its real inode,
+ * which find and rm compare, but takes its times from the upper directory.
+ */
 static bool has_mixed_status(const Node *node)
 {
     return node && node->has_new_times && !node->has_own_status;
@@ -105,9 +113,10 @@ CallOutcome handle_getcwd(Call *call)
 }
 
 /*
- * A folder with private entries is listed from its nodes. How far a listing has got is kept where
- * the kernel keeps it, in the position of the open folder. Ours count from a base that tells them
- * from the kernel's own, so a listing that began before the first change is finished by the kernel.
+ * A directory with private entries is listed from its nodes. The progress of a listing is kept in
+ * the descriptor's file offset, as the kernel does, by turning the call into an lseek(). These
+ * offsets start at FIRST_POSITION to tell them from the kernel's, so that the kernel finishes a
+ * listing that began before the first change.
  */
 enum { FIRST_POSITION = 0x7ace0000, MOST_ENTRIES = 1 << 24, DOT_ENTRIES = 2 };
 
@@ -118,7 +127,7 @@ static long long position_of(Arena *arena, pid_t pid, int descriptor)
     return number ? strtoll(number, NULL, 10) : -1;
 }
 
-/* Adds the entry at INDEX, if it exists. False if there is no ROOM for it. */
+/* Appends the entry at INDEX if its file exists. Returns false if it does not fit in ROOM. */
 static bool add_entry(Arena *arena, Buffer *entries, size_t room, Node *dir, size_t index)
 {
     const MapEntry *child = index < DOT_ENTRIES ? NULL : &dir->children.entries.at[index - 2];

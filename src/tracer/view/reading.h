@@ -3,7 +3,7 @@
 
 #include "tracer/view/call.h"
 
-/* access(), getxattr() and their like. */
+/* Handles access(), getxattr() and similar calls. */
 CallHandler handle_inspect;
 CallHandler handle_stat, handle_statx;
 CallHandler handle_readlink, handle_chdir, handle_getcwd, handle_getdents;

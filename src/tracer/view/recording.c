@@ -1,3 +1,4 @@
+/* Collects the inputs and outputs of a recording, and computes a fingerprint of each input. */
 #include "tracer/view/recording.h"
 
 #include "base/file.h"
@@ -8,7 +9,7 @@
 #include <sys/stat.h>
 #include <xxhash.h>
 
-/* As in ccache, an installed program is known by its size and time, and so is a large library. */
+/* As in ccache, an installed program or a large library is identified by its size and mtime. */
 enum { LARGEST_HASHED_FILE = 8 << 20 };
 
 struct ContentHash {
@@ -52,7 +53,7 @@ static XXH128_hash_t hash_of_file(const Node *file, const struct stat *status)
 {
     Arena *arena = arena_create();
     Bytes bytes;
-    Error ignored; /* a file that cannot be read is known by its status */
+    Error ignored; /* an unreadable file is identified by its size and mtime */
     const bool is_installed = status->st_mode & S_IXUSR || status->st_size > LARGEST_HASHED_FILE;
     const int64_t identity[] = {status->st_size, status->st_mtim.tv_sec, status->st_mtim.tv_nsec};
     const XXH128_hash_t hash = (file->is_private || !is_installed) &&
@@ -78,7 +79,7 @@ static const struct ContentHash *content_hash(Overlay *overlay, Node *file)
     return file->hash;
 }
 
-/* NODE is NULL for a path that leads nowhere. */
+/* NODE is NULL for a path that cannot be resolved. */
 static void fingerprint_of(Overlay *overlay, Node *node, char text[FINGERPRINT_LENGTH + 1])
 {
     const unsigned char type = node ? node_type(node) : DT_ABSENT;

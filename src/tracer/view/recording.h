@@ -1,11 +1,11 @@
-/* The files that some processes looked up and wrote, from which a cache learns what to key on. */
+/* Records the files that a group of processes looks up and writes, for the keys of the cache. */
 #pragma once
 
 #include "tracer/view/overlay.h"
 
 #include <time.h>
 
-/* A zeroed one is stopped. */
+/* A zeroed recording is stopped. */
 typedef struct {
     Arena *arena; /* NULL while it is stopped */
     struct timespec start;
@@ -19,11 +19,11 @@ void recording_add_input(Recording *recording, Node *node);
 void recording_add_output(Recording *recording, Node *node);
 
 /*
- * The inputs, each with its fingerprint, as query.h has them. Files that were looked up and not
- * found are among them. False if one has changed since the start.
+ * Appends each input with its fingerprint, in the format of query.h. Files that were looked up and
+ * not found are inputs too. Returns false if an input has changed since the recording started.
  */
 bool recording_inputs(const Recording *recording, Overlay *overlay, Arena *arena, Buffer *inputs);
-/* The paths of the regular files that were written and are still there. */
+/* Returns the paths of the regular files that were written and still exist. */
 Buffer recording_outputs(const Recording *recording, Arena *arena);
 
 /* Whether each of the INPUTS of some earlier recording has the same fingerprint now. */

@@ -1,4 +1,7 @@
-/* The folder holds "files", which was the upper folder, and "private", the list of its paths. */
+/*
+ * Saves and restores a view. The saved directory contains "files", which was the upper directory,
+ * and "private", which lists the private paths, including those of deleted files.
+ */
 #include "tracer/view/saved.h"
 
 #include "base/file.h"
@@ -11,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A temporary file that has come and gone hides no real one. */
+/* Lists the topmost private paths. A deleted file is listed only if it hides a real one. */
 static void list_private(const Overlay *overlay, const Node *dir, Buffer *paths)
 {
     struct stat status;
@@ -43,7 +46,7 @@ void overlay_save(const Overlay *overlay, const char *dir)
 typedef struct {
     Arena *arena;
     const char *from, *to;
-    Strings dirs; /* whose mode and times are set once they are filled */
+    Strings dirs; /* the directories, whose mode and times are set after they are filled */
     int error;    /* an errno, or 0 */
 } TreeCopy;
 
@@ -98,7 +101,7 @@ static void mark_private(Overlay *overlay, const char *path)
     node_make_private(node);
 }
 
-/* A folder in the upper one that is not private stands for a real folder. */
+/* A directory in the upper directory that is not private mirrors a real directory. */
 static void mark_upper_dirs(Overlay *overlay, const TreeCopy *copy)
 {
     vec_each (dir, &copy->dirs) {

@@ -1,9 +1,9 @@
-/* What has been written in one view, kept in a folder so that later views can start from it. */
+/* Saves the files that were written in a view, so that later views can start from them. */
 #pragma once
 
 #include "tracer/view/overlay.h"
 
-/* Moves the upper folder into DIR. On failure, DIR holds nothing that could be restored. */
+/* Moves the upper directory into DIR. On failure, overlay_restore() fails for DIR. */
 void overlay_save(const Overlay *overlay, const char *dir);
-/* For an overlay that is new. DIR stays as it is. False, with errno set, on failure. */
+/* Copies the files saved in DIR into a new overlay. Returns false, with errno set, on failure. */
 bool overlay_restore(Overlay *overlay, const char *dir);

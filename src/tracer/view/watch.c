@@ -1,8 +1,9 @@
+/* Marks nodes as watched, and counts the changes to them. */
 #include "tracer/view/watch.h"
 
 void watch_add(Watch *watch, Overlay *overlay, Node *node, const ViewRecipe *recipe)
 {
-    /* Its writer may still have it open, and the view does not see each write. */
+    /* A file that this recipe wrote may still be open, and the view does not see each write(). */
     overlay->root->has_watched_change |=
         recipe && node->writer == recipe && node_type(node) == DT_REG;
     if (!node->is_watched && node->writer && node_type(node) == DT_REG)

@@ -1,3 +1,7 @@
+/*
+ * Handles the system calls that may change a file. Each handler resolves the path, has changes.c
+ * prepare or make the change in the upper directory, and then redirects or answers the call.
+ */
 #include "tracer/view/writing.h"
 
 #include "base/path.h"
@@ -14,7 +18,7 @@
 
 #define CHANGES_THE_SYSTEM "it writes to a disk or to a setting of the kernel"
 
-/* For a LOOKUP with no node. It has failed, or leads into /proc or the shared folder. */
+/* Handles a LOOKUP without a node: it failed, or it leads into /proc or the shared directory. */
 static CallOutcome pass_without_node(Call *call, const Lookup *lookup)
 {
     if (lookup->error)
@@ -24,7 +28,7 @@ static CallOutcome pass_without_node(Call *call, const Lookup *lookup)
                : call_pass(call, lookup);
 }
 
-/* ERROR is the result of preparing NODE. */
+/* Redirects the call to NODE's upper path, unless preparing NODE failed with ERROR. */
 static CallOutcome pass_to_upper(Call *call, Node *node, int error)
 {
     if (error)
@@ -73,7 +77,7 @@ CallOutcome handle_open(Call *call)
                    ? call_fail(call, EACCES)
                    : call_pass(call, &lookup);
     }
-    /* Another process could put a symlink to a real file there, before the kernel gets to it. */
+    /* Another process could create a symlink to a real file there before the kernel opens it. */
     if (lookup.node && !is_creat)
         call->arguments[call->spec->flags] |= O_NOFOLLOW;
     return open_to_write(call, &lookup, flags);
@@ -120,7 +124,8 @@ CallOutcome handle_change_status(Call *call)
         return pass_without_node(call, &lookup);
     const unsigned char type = node_type(node);
     if (!node->is_private && (type == DT_CHR || type == DT_BLK || type == DT_SOCK))
-        return call_answer(call, 0); /* a copy would be another device */
+        /* a device or socket cannot be copied, so the change is ignored */
+        return call_answer(call, 0);
     const int error = prepare_to_change_status(call->view->overlay, node);
     return error || call->spec->first.path != NO_ARGUMENT ? pass_to_upper(call, node, error)
                                                           : change_by_path(call, node->upper_path);
@@ -185,7 +190,7 @@ CallOutcome handle_link(Call *call)
     call_note_output(call, to.node);
     if (from.node)
         return call_fail(call, change_link(call->view->overlay, from.node, to.node));
-    /* A file that O_TMPFILE has made gets its name. */
+    /* This gives a name to a file that was opened with O_TMPFILE. */
     const int error = prepare_to_create(to.node);
     if (!error &&
         linkat(AT_FDCWD, from.rest, AT_FDCWD, to.node->upper_path, AT_SYMLINK_FOLLOW) != 0)
@@ -193,7 +198,7 @@ CallOutcome handle_link(Call *call)
     return call_fail(call, error);
 }
 
-/* False if the address of the call is no path. */
+/* Resolves the path of a Unix socket. Returns false if the call's address is not a path. */
 static bool lookup_socket(Call *call, bool follows, Lookup *lookup)
 {
     struct sockaddr_un address = {0};

@@ -7,9 +7,9 @@
 #include "tracer/view/call.h"
 
 CallHandler handle_open, handle_truncate;
-/* mkdir(), mknod() and symlink(). */
+/* Handles mkdir(), mknod() and symlink(). */
 CallHandler handle_create;
-/* chmod(), chown(), utimensat(), setxattr() and their like, by path or by descriptor. */
+/* Handles chmod(), chown(), utimensat(), setxattr() and similar, by path or by descriptor. */
 CallHandler handle_change_status;
 CallHandler handle_unlink, handle_rmdir, handle_rename, handle_link;
 CallHandler handle_bind, handle_connect;
