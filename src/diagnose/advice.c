@@ -1,3 +1,4 @@
+/* Chooses the configure flags and the closing lines of a report. */
 #include "diagnose/advice.h"
 
 #include "base/shell.h"
@@ -34,7 +35,7 @@ bool advice_excludes(Arena *arena, const Advice *advice, const char *part)
            strings_contain(&excluded, str_slice(arena, part, strcspn(part, "-")));
 }
 
-/* A second flag would replace the first, so the advice repeats the user's own list. */
+/* A second --enable-mca-no-build would replace the first, so the user's list is repeated. */
 static const char *merged_no_build_list(Arena *arena, const Advice *advice, const Strings *parts)
 {
     Strings list = own_no_build_list(arena, advice);
@@ -90,13 +91,14 @@ static int by_text(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* PARTS is sorted. */
+/* PARTS must be sorted. */
 static bool is_in_parts(const Finding *finding, const Strings *parts)
 {
     return finding->component && parts->len &&
            bsearch(&finding->component, parts->at, parts->len, sizeof *parts->at, by_text);
 }
 
+/* Returns the sentence that introduces the flags, and says whether they fix every error. */
 static const char *lead_for(const Report *report, const Advice *advice, const Strings *parts)
 {
     vec_each (each, &report->findings) {
@@ -137,7 +139,7 @@ void advise(Report *report, const Advice *advice)
         report->remedy =
             str_format(arena, "enable_mca_no_build=%s",
                        shell_quote(arena, merged_no_build_list(arena, advice, &parts)));
-        /* No flag can carry this, so programs find it among the fixes. */
+        /* This is not a configure flag, so it is also listed as a fix, where scripts see it. */
         vec_each (finding, &report->findings)
             if (is_in_parts(*finding, &parts))
                 fixes_add_words(

@@ -1,3 +1,7 @@
+/*
+ * The rows of API changes. To add one, use a macro below. tests/patch/sources.sh patches and
+ * compiles the example of each row that has a rewrite.
+ */
 #include "diagnose/api_changes.h"
 
 #define SAMPLE_SDK "the sample SDK of CUDA 4 and earlier"
@@ -17,35 +21,35 @@
 #define UNTIL_CUDA_13 UNTIL("CUDA", "", "12.9", "13.0")
 #define UNTIL_MPI_3   UNTIL("MPI", "mpi", "2.2", "3.0")
 
-/* Rows with a history alone. */
+/* Rows that only say when names were added or removed. */
 #define ADDED(names, ...)   {.patterns = names, .history = SINCE(__VA_ARGS__)}
 #define REMOVED(names, ...) {.patterns = names, .history = UNTIL(__VA_ARGS__)}
 
-/* Rows with advice alone. */
+/* Rows that only give advice. The history of the names comes from another row or table. */
 #define USE(patterns, successor)            {CHANGE_REMOVED, patterns, successor, .advice = NULL}
 #define PORT(patterns, successor, advice)   {CHANGE_REMOVED, patterns, successor, advice, .release = NULL}
 #define DEPRECATED(patterns, successor)     {CHANGE_DEPRECATED, patterns, successor, .advice = NULL}
 #define HELPER(patterns, successor, advice) {CHANGE_SDK_HELPER, patterns, successor, advice, .release = SAMPLE_SDK}
 #define DROPPED(patterns, since, advice)    {CHANGE_REMOVED, patterns, NULL, advice, .release = since}
 
-/* Rows that a patch can carry out. The last argument is the example. */
+/* Rows that a patch can apply. The last argument is the example. */
 #define RENAMED(name, successor, example) {CHANGE_REMOVED, name, successor, .rewrite = {example, .replacement = successor}}
 #define RENAMED_IN(when, name, successor, example) \
     {CHANGE_REMOVED, name, successor, .history = when, .rewrite = {example, .replacement = successor}}
-/* The successor is a definition that the patch adds. */
+/* The patch replaces the name with a helper that it defines. */
 #define EMULATED_IN(when, name, successor, definition, example) \
     {CHANGE_REMOVED, name, successor, .history = when, .rewrite = {example, "@", .helper = &(definition)}}
 #define NEW_ARGUMENTS(function, when, list, definition, advice, example) \
     {CHANGE_REMOVED, function "()", NULL, advice, \
      .rewrite = {example, .arguments = list, .condition = when, .helper = definition}}
-/* CUDA 13 has given the newer form of a function the plain name. */
+/* CUDA 13 gave the plain name to the newer form of the function. */
 #define SUFFIX_DROPPED(function, suffix, example) \
     {CHANGE_REMOVED, function suffix, function, .rewrite = {example, function, .condition = RUNTIME_13}}
 #define ATTRIBUTE(field, name) \
     {CHANGE_REMOVED, "cudaDeviceProp." field, "cudaDevAttr" name, \
      "in place of " field ", call cudaDeviceGetAttribute(&value, cudaDevAttr" name ", device)", \
      .rewrite = {"struct cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); n = p." field ";", .attribute = "cudaDevAttr" name}}
-/* The runtime and the driver have both put the edges' data before their number. */
+/* In both the runtime and the driver API, a parameter for edge data was added before the count. */
 #define WITH_EDGE_DATA(function, list, example) \
     NEW_ARGUMENTS("cuda" function, RUNTIME_13, list, NULL, EDGE_DATA, "cuda" function example), \
     NEW_ARGUMENTS("cu" function, DRIVER_13, list, NULL, EDGE_DATA, "cu" function example)
@@ -95,7 +99,7 @@ static const SourceHelper binary_function = {"thrust_binary_function",
     "template <typename First, typename Second, typename Result>\nstruct @ {\n\ttypedef First first_argument_type;\n"
     "\ttypedef Second second_argument_type;\n\ttypedef Result result_type;\n};", "THRUST_VERSION"};
 
-/* An example may use `int n` and `size_t size`. */
+/* An example may use the variables `int n` and `size_t size`. */
 static const ApiChange names[] = {
     /* The CUDA runtime and driver */
     {CHANGE_OLD_LAUNCH, "cudaConfigureCall cudaSetupArgument cudaLaunch cudaLaunch_ptsz", "cudaLaunchKernel", .advice = NULL},
@@ -314,7 +318,7 @@ static const ApiChange names[] = {
     ADDED("MPI_Comm_split_type MPI_COMM_TYPE_SHARED MPI_Iall* MPI_Ibarrier MPI_Ibcast MPI_Ireduce MPI_Neighbor_allgather "
           "MPI_Neighbor_alltoall MPI_Win_allocate* MPI_Win_flush* MPI_Fetch_and_op MPI_Count MPI_Mprobe", "MPI", "mpi", "2.2", "3.0"),
     ADDED("MPI_Session* MPI_Pready* MPI_Psend_init MPI_Precv_init MPI_All*_init MPI_Bcast_init MPI_Isendrecv* MPI_[A-Z]*_c", "MPI", "mpi", "3.1", "4.0"),
-    /* In Fortran the successors take wider integers, so no patch renames these. */
+    /* The Fortran successors take wider integers, so a patch cannot simply rename these. */
     REMOVED("mpi_address_ mpi_errhandler_create_ mpi_errhandler_[gs]et_ mpi_type_extent_ mpi_type_[lu]b_ "
             "mpi_type_hindexed_ mpi_type_hvector_ mpi_type_struct_", "MPI", "mpi_mpifh", "2.2", "3.0"),
     USE("mpi_address_", "MPI_Get_address"),
@@ -347,7 +351,7 @@ static const ApiChange names[] = {
 };
 
 static const ApiChange libraries[] = {
-    /* NVTX 3 opens its tools with dlopen, which was not in libc before glibc 2.34. */
+    /* NVTX 3 calls dlopen, which needs -ldl before glibc 2.34. */
     {CHANGE_REMOVED, "nvToolsExt nvToolsExt64_1", "dl", NVTX3, .release = "CUDA 12.9"},
     DROPPED("cublas_device", "CUDA 10", "drop -lcublas_device, and call cuBLAS from the host"),
     DROPPED("nppi", "CUDA 9", "replace -lnppi with the parts that it was split into: "

@@ -1,6 +1,7 @@
 /*
- * What has become of the names that libraries have dropped or changed, a row for each. A row may
- * say when that was, what to use in its place, and how --format=patch rewrites a source.
+ * The hand-written table of names that libraries have added, removed or changed. A row may say in
+ * which version that happened, what to use instead, and how --format=patch rewrites a source.
+ * history.h has the functions that look names up.
  */
 #pragma once
 
@@ -9,53 +10,58 @@
 enum { RELEASE_TEXT_SIZE = 6 };
 
 /*
- * The releases that have a name run from FIRST to LAST. BEFORE and AFTER are the nearest that are
- * known to lack it. A pair is empty if the name is older than the tables, or is still there.
- * The texts are arrays so that the program starts without relocating them.
+ * The versions of a product that have a name: FIRST to LAST. BEFORE and AFTER are the nearest
+ * versions that are known to lack it. BEFORE and FIRST are empty if the name is older than the
+ * tables; LAST and AFTER are empty if it still exists. The strings are arrays rather than pointers,
+ * so that the tables need no relocations at start-up.
  */
 typedef struct {
-    char product[12]; /* what the releases count: "CUDA", "NCCL" */
+    char product[12]; /* the product that the versions refer to: "CUDA", "NCCL" */
     char library[12]; /* as in -lNAME */
     char before[RELEASE_TEXT_SIZE], first[RELEASE_TEXT_SIZE];
     char last[RELEASE_TEXT_SIZE], after[RELEASE_TEXT_SIZE];
 } ApiHistory;
 
 typedef enum {
-    CHANGE_NONE,       /* the row has only a history */
-    CHANGE_REMOVED,    /* the source must change */
-    CHANGE_DEPRECATED, /* some builds of the library leave it out, along with the removed names */
-    CHANGE_OLD_LAUNCH, /* removed; but where an old nvcc wrote the call, recompiling cures it */
-    CHANGE_SDK_HELPER, /* of the old sample SDK, and never part of a toolkit */
+    CHANGE_NONE,       /* the row only gives a history */
+    CHANGE_REMOVED,    /* sources that use the name must change */
+    CHANGE_DEPRECATED, /* absent from those builds of the library that lack the removed names */
+    CHANGE_OLD_LAUNCH, /* removed, but a call that an old nvcc generated only needs recompiling */
+    CHANGE_SDK_HELPER, /* part of the old sample SDK, which no toolkit ever included */
 } ChangeKind;
 
-/* A definition that a patch adds to a source, once. */
+/* A function or type that a patch adds to a source file, at most once. */
 typedef struct {
     const char *name;
-    const char *text;      /* with @ for its name, and a tab for each level of indentation */
-    const char *api_macro; /* which is defined wherever the API that it uses is declared */
+    const char *text;      /* @ stands for the name, and a tab for a level of indentation */
+    const char *api_macro; /* a macro that is defined wherever the API that TEXT uses is declared */
 } SourceHelper;
 
-/* How a use of the name is rewritten. In the texts, @ stands for the name of the helper. */
+/* How a patch rewrites a use of the name. In the strings, @ stands for the helper's name. */
 typedef struct {
-    const char *example;     /* statements that use the name, for the tests; NULL if no rewrite */
-    const char *replacement; /* for the name; NULL keeps it */
-    /* The new arguments of a call for each number of old ones, as in "2:$1, NULL, $2|1:$1, NULL".
+    const char *example; /* code that uses the name, for the tests; NULL if there is no rewrite */
+    const char *replacement; /* the new name, or NULL to keep the old one */
+    /*
+     * The new arguments of a call, for each number of old arguments. "2:$1, NULL, $2|1:$1, NULL"
+     * rewrites calls with two arguments, and calls with one.
      */
     const char *arguments;
-    const char *attribute; /* that takes the place of a member of cudaDeviceProp */
-    const char *condition; /* for the #if around it, unless older releases take it too */
+    const char *attribute; /* the device attribute that replaces a member of cudaDeviceProp */
+    const char *condition; /* the #if around the new code; NULL if older versions accept it too */
     const SourceHelper *helper;
-    bool is_driver_typedef; /* its replacement is read from the installed cudaTypedefs.h */
+    bool is_driver_typedef; /* the replacement is read from the installed cudaTypedefs.h */
 } Rewrite;
 
-/* The patterns match names as api_history() takes them, and "<HEADER>". */
 typedef struct {
     ChangeKind kind;
+    /*
+     * Space-separated shell patterns. They match names as api_history() takes them, and "<HEADER>".
+     */
     const char *patterns;
-    const char *successor; /* one name, or NULL */
-    const char *advice;    /* where no single name says it all; or NULL */
-    const char *release;   /* that dropped a library, or last had a helper; else NULL */
-    ApiHistory history;    /* where the generated tables lack it */
+    const char *successor; /* the name to use instead, or NULL */
+    const char *advice;    /* a sentence, if the successor's name is not enough; or NULL */
+    const char *release;   /* the version that dropped a library, or the SDK of a helper; or NULL */
+    ApiHistory history;    /* takes precedence over the generated tables; may be empty */
     Rewrite rewrite;
 } ApiChange;
 
@@ -64,7 +70,7 @@ typedef struct {
     size_t len;
 } ApiChanges;
 
-/* The first row that matches, among those that have what is wanted, wins. */
+/* Returns the rows about names. A lookup takes the first matching row that has what it needs. */
 ApiChanges name_changes(void);
-/* The patterns of these match the NAME of a -lNAME. */
+/* Returns the rows about whole libraries. Their patterns match the NAME of -lNAME. */
 ApiChanges library_changes(void);

@@ -1,3 +1,4 @@
+/* Merges the diagnoses of several link attempts into one list of findings. */
 #include "diagnose/attempts.h"
 
 #include "base/map.h"
@@ -5,8 +6,9 @@
 typedef struct {
     Arena *arena;
     Findings findings;
-    Map names;    /* of the symbols that are reported */
-    Map nameless; /* a cause with a headline or a fix -> the index of a finding without symbols */
+    Map names; /* the set of symbols that are already reported */
+    /* cause and headline, or cause and fix -> the index of a finding without symbols */
+    Map nameless;
 } Summary;
 
 static const char *key_of(const Summary *summary, const Finding *finding, const char *text)
@@ -14,7 +16,10 @@ static const char *key_of(const Summary *summary, const Finding *finding, const 
     return str_format(summary->arena, "%d %s", (int)finding->cause, text);
 }
 
-/* An earlier finding without symbols that this one carries on: one more flag, a library's calls. */
+/*
+ * Returns the earlier finding without symbols that FINDING continues, or NULL. For example, FINDING
+ * may name one more rejected flag, or the symbols of a library that was reported as missing.
+ */
 static Finding *continued_by(const Summary *summary, const Finding *finding)
 {
     const size_t *index = map_get(&summary->nameless, key_of(summary, finding, finding->message));
@@ -56,7 +61,7 @@ static void add_once(Summary *summary, const Finding *finding)
         note_nameless(summary, kept, fix->text);
 }
 
-/* A library that we added or moved needs another that now comes too early. */
+/* A library that an earlier fix added or moved needs another one, which now comes too early. */
 static void add_as_next_step(Summary *summary, Fix fix)
 {
     fix.text = str_format(summary->arena, "then %s", fix.text);
@@ -69,7 +74,7 @@ Findings findings_of_attempts(Arena *arena, const LinkAttempts *attempts, bool i
     vec_each (attempt, attempts) {
         vec_each (diagnosis, &attempt->diagnoses) {
             const Finding *finding = &diagnosis->finding;
-            /* What a library has dropped stays so, whatever we guessed. */
+            /* A removed API is a real fault even if the guess was wrong. */
             if (finding->severity != SEVERITY_ERROR ||
                 (attempt->was_guessed && !is_linked && finding->cause != CAUSE_REMOVED_API))
                 continue;

@@ -1,6 +1,7 @@
 /*
- * One fault of a link may hide another, so a link is tried again with the fixes of the attempt
- * before. What the attempts show is partly the user's fault, and partly that of those fixes.
+ * Summarizes repeated attempts at one link. One fault can hide another, so a link is retried with
+ * the fixes from the previous attempt. A later attempt may then fail because of those fixes, and
+ * such failures must not be reported as the user's.
  */
 #pragma once
 
@@ -8,11 +9,14 @@
 
 typedef struct {
     Diagnoses diagnoses;
-    bool was_rearranged; /* its command has inputs that we put in, or moved */
-    bool was_guessed;    /* or a change that may itself be wrong */
+    bool was_rearranged; /* cuda-probe has added or moved inputs in this attempt's command */
+    bool was_guessed;    /* the command has a change that may itself be wrong */
 } LinkAttempt;
 
 typedef VEC(LinkAttempt) LinkAttempts;
 
-/* The user's own faults, each once. IS_LINKED: the fixes of the last attempt made a link. */
+/*
+ * Returns the faults of the original command, each once. IS_LINKED says that the last attempt's
+ * fixes made the link succeed, which confirms the guesses.
+ */
 Findings findings_of_attempts(Arena *arena, const LinkAttempts *attempts, bool is_linked);

@@ -1,10 +1,11 @@
+/* Looks up options and requested features in configure's arguments. */
 #include "diagnose/configure_args.h"
 
 #include "project/options.h"
 
 #include <strings.h>
 
-/* These are of no use without CUDA. */
+/* Requesting one of these implies requesting CUDA. */
 #define CUDA_FEATURES "gdrcopy nccl nvcc nvml"
 
 const char *configure_option(Arena *arena, const Strings *args, const char *option)
@@ -30,7 +31,7 @@ bool overrides_choice(Arena *arena, const Strings *args, const char *flag)
     return own && !name_matches(own, "yes all all-major auto default");
 }
 
-/* Whether SUBJECT is FEATURE, or one of its settings, as cuda-libdir is one of cuda. */
+/* Returns whether SUBJECT is FEATURE or one of its settings, as cuda-libdir is for cuda. */
 static bool is_about(Arena *arena, const char *subject, const char *feature)
 {
     const size_t length = strlen(feature);

@@ -1,17 +1,21 @@
-/* Reads a configure command line as configure does. */
+/* Interprets the arguments of a configure command line as configure does. */
 #pragma once
 
 #include "base/str.h"
 
-/* The value of an --enable or --with OPTION: "yes" if it is bare, "no" if negated, or NULL. */
+/*
+ * Returns the value of OPTION in ARGS: "yes" if it is given without a value, "no" for its --disable
+ * or --without form, and NULL if it is not given.
+ */
 const char *configure_option(Arena *arena, const Strings *args, const char *option);
 
-/* Whether FLAG would replace a value that the user has chosen in ARGS. */
+/* Returns whether adding FLAG would replace a specific value that the user chose in ARGS. */
 bool overrides_choice(Arena *arena, const Strings *args, const char *flag);
 
 /*
- * The argument that asks for a FEATURE by name, or NULL: --enable-efa, --with-cuda-sm=80,
- * CUDA_HOME=DIR. So does a list that has the PART which provides it: --enable-mca-static=pml-bfo.
+ * Returns the argument that explicitly requests FEATURE, or NULL. Examples are --enable-efa,
+ * --with-cuda-sm=80 and CUDA_HOME=DIR. A list that names PART, the part that provides the feature,
+ * also counts: --enable-mca-static=pml-bfo.
  */
 const char *configure_request(Arena *arena, const Strings *args, const char *feature,
                               const char *part);

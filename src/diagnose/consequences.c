@@ -1,3 +1,4 @@
+/* Compares each message with the others, to find the follow-on errors. */
 #include "diagnose/consequences.h"
 
 #include "base/path.h"
@@ -9,7 +10,7 @@
 #include "diagnose/messages/known_failures.h"
 #include "diagnose/spelling.h"
 
-/* Past these, more of the same tells nobody anything, and comparing them all is quadratic. */
+/* Each message is compared with each missing library, so the lists of those are limited. */
 enum { MOST_CAUSES = 64 };
 
 static const char *readable(Arena *arena, const char *name)
@@ -23,7 +24,7 @@ static const char *place_of(Arena *arena, const Diagnostic *diagnostic)
     return str_format(arena, "%s:%u", diagnostic->file, diagnostic->line);
 }
 
-/* A name that a header merely declares hidden is among them. */
+/* A library's symbol that a header merely declares hidden counts as undefined too. */
 bool is_plainly_undefined(const Diagnostic *diagnostic)
 {
     return diagnostic->kind == DIAGNOSTIC_UNDEFINED ||
@@ -55,7 +56,7 @@ Precursors precursors_in(Arena *arena, const Diagnostics *diagnostics)
     return precursors;
 }
 
-/* gold goes on without a library that it did not find. */
+/* gold continues after a library is not found, and then reports its symbols as undefined. */
 static bool follows_from_no_library(const Diagnostic *undefined, const Diagnostic *no_library)
 {
     return undefined->offset > no_library->offset &&
@@ -72,7 +73,7 @@ static bool follows_from_no_needed(Arena *arena, const Diagnostic *undefined,
     const char *name = library_name_of_file(arena, missing->subject);
     const KnownLibrary *owner = library_of_symbol(undefined->subject);
     const KnownLibrary *missed = name ? library_named(name) : NULL;
-    if (str_compare(undefined->other, missing->subject) == 0) /* CUDA's version nodes */
+    if (str_compare(undefined->other, missing->subject) == 0) /* CUDA's version nodes are sonames */
         return true;
     if (owner || (missed && missed->kind <= LIBRARY_DRIVER))
         return owner == missed;
@@ -81,7 +82,7 @@ static bool follows_from_no_needed(Arena *arena, const Diagnostic *undefined,
            str_eq(path_base(undefined->file), path_base(missing->file));
 }
 
-/* Whether the linker has passed over the library SKIPPED, and then said that it is MISSING. */
+/* Returns whether the linker skipped a library, and then reported the same one as MISSING. */
 static bool is_same_library(Arena *arena, const Diagnostic *skipped, const Diagnostic *missing)
 {
     const char *name = missing->kind == DIAGNOSTIC_NO_LIBRARY ? missing->subject
@@ -112,14 +113,14 @@ const Diagnostic *cause_of_undefined(const Precursors *precursors, const Diagnos
             return skipped ? skipped : missing;
         }
     }
-    /* MSVC only warns of a library for another machine. */
+    /* MSVC only warns about a library for another architecture. */
     vec_each (skipped, &precursors->skipped)
         if (str_ends((*skipped)->subject, ".lib"))
             return *skipped;
     return NULL;
 }
 
-/* A linker passes over many files in a healthy link. It matters only if it finds no other. */
+/* A linker skips incompatible files in good links too. That matters only if it finds no other. */
 static bool skipping_matters(const Precursors *precursors, const Diagnostic *skipped)
 {
     vec_each (other, precursors->all)
@@ -146,9 +147,9 @@ bool is_redundant(const Precursors *precursors, const Diagnostic *diagnostic)
     if (is_plainly_undefined(diagnostic))
         return map_has(&precursors->hidden, readable(arena, diagnostic_symbol(diagnostic)));
     switch (diagnostic->kind) {
-    case DIAGNOSTIC_NOT_PIC: /* a linker goes on to relocate against what it did not find */
+    case DIAGNOSTIC_NOT_PIC: /* a linker also complains of relocations against undefined symbols */
         return map_has(&precursors->undefined, readable(arena, diagnostic->subject));
-    case DIAGNOSTIC_DUPLICATE: /* a Fortran compiler has added its own main(), which calls this */
+    case DIAGNOSTIC_DUPLICATE: /* a Fortran compiler added its own main(), which calls MAIN__ */
         return str_eq(diagnostic->subject, "main") && (map_has(&precursors->undefined, "MAIN__") ||
                                                        map_has(&precursors->undefined, "MAIN_"));
     case DIAGNOSTIC_OVERFLOW:

@@ -1,24 +1,28 @@
-/* Which messages only follow from others, and so get no finding of their own. */
+/*
+ * Recognizes follow-on errors: messages that are only a consequence of another message, and so get
+ * no finding of their own. For example, a missing library makes its symbols undefined.
+ */
 #pragma once
 
 #include "base/map.h"
 #include "diagnose/diagnostic.h"
 
-/* The messages that others may follow from. */
+/* The messages of one run, indexed by what later messages can be a consequence of. */
 typedef struct {
     Arena *arena;
     const Diagnostics *all;
-    Map undefined, hidden;          /* by readable name */
-    const Diagnostic *most_telling; /* the first that is no mere symptom, or else the first */
-    Map places;                     /* of the compile errors that are about a known name */
-    VEC(const Diagnostic *) missing, skipped; /* libraries that the linker has missed, or passed */
+    Map undefined, hidden;          /* sets of symbols, by demangled name */
+    const Diagnostic *most_telling; /* the first that is not a mere symptom, or else the first */
+    Map places;                     /* the set of "file:line" of the recognized compile errors */
+    /* libraries that the linker did not find, or skipped */
+    VEC(const Diagnostic *) missing, skipped;
 } Precursors;
 
 Precursors precursors_in(Arena *arena, const Diagnostics *diagnostics);
 
-/* Whether it is about a symbol that is missing for the usual reasons. */
+/* Returns whether DIAGNOSTIC should be diagnosed as an ordinary undefined symbol. */
 bool is_plainly_undefined(const Diagnostic *diagnostic);
-/* The message about a library that accounts for this UNDEFINED symbol, or NULL. */
+/* Returns the message about a missing or skipped library that explains UNDEFINED, or NULL. */
 const Diagnostic *cause_of_undefined(const Precursors *precursors, const Diagnostic *undefined);
-/* Whether another message says all that this one does, or shows that it is harmless. */
+/* Returns whether another message makes DIAGNOSTIC redundant, or shows that it is harmless. */
 bool is_redundant(const Precursors *precursors, const Diagnostic *diagnostic);

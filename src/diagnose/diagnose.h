@@ -15,141 +15,154 @@
 
 typedef enum { STORAGE_EXTERNAL, STORAGE_INLINE, STORAGE_STATIC } Storage;
 
-/* A definition in the text of a source that is built, of which the binaries show no trace. */
+/* A definition that appears in the text of a compiled source, but in none of the binaries. */
 typedef struct {
     const char *place; /* "file:line" */
     Storage storage;
-    const char *stripped_library; /* that the source went into; or NULL */
+    /* the stripped library that the source was linked into, or NULL */
+    const char *stripped_library;
 } BuiltDefinition;
 
-/* Why a definition that a check knows of is out of reach. Beside each: `path`, then `other`. */
+/*
+ * Why a definition that the check has located is not linked. The comments give the meaning of
+ * Provider.path and, after a semicolon, of Provider.other.
+ */
 typedef enum {
     PROVIDER_UNKNOWN,
     PROVIDER_UNLINKED_SOURCE,  /* a source that is not built, or not linked */
     PROVIDER_UNLISTED_SOURCE,  /* a source; the kind of build file that omits it: "Makefile.am" */
     PROVIDER_DISABLED_SOURCE,  /* a source; the build file that has it under a false condition */
-    PROVIDER_EXCLUDED_SOURCE,  /* a source; its component, which the user's no-build list names */
-    PROVIDER_COMPILED_OUT,     /* a source that is built, in which an #if drops the definition */
+    PROVIDER_EXCLUDED_SOURCE,  /* a source; its component, which is on the user's no-build list */
+    PROVIDER_COMPILED_OUT,     /* a compiled source in which an #if excludes the definition */
     PROVIDER_UNLINKED_LIBRARY, /* a shared library that the project builds */
     PROVIDER_INDIRECT_LIBRARY, /* the same, which Libtool does not pass on from another library */
     PROVIDER_UNLINKED_ARCHIVE, /* a static or convenience library that the project builds */
-    PROVIDER_OTHER_TARGET,     /* a source; the program or plugin that it goes into, or NULL */
+    PROVIDER_OTHER_TARGET,     /* a source; the program or plugin that it is built for, or NULL */
     PROVIDER_IN_C,             /* a source that gives it C linkage, while the caller is C++ */
-    PROVIDER_IN_CXX,           /* the other way round */
-    PROVIDER_DECLARED_ONLY,    /* none: the project declares the name, and defines it nowhere */
-    PROVIDER_DROPPED,          /* a library whose earlier release had it; its successor, or NULL */
+    PROVIDER_IN_CXX,           /* a source that gives it C++ linkage, while the caller is C */
+    PROVIDER_DECLARED_ONLY,    /* no path: the project declares the name but never defines it */
+    PROVIDER_DROPPED,          /* a library whose earlier version had it; the new name, or NULL */
 } ProviderState;
 
-/* Paths are as a report should show them: in a project, from the top of its tree. */
+/* Where the definition is. Paths are shown as they are, so a project's are relative to its top. */
 typedef struct {
     ProviderState state;
     const char *path, *other;
 } Provider;
 
-/* A need that has no offer in its scope. All but the name is optional. */
+/* A reference that nothing in scope defines. Every member but the name is optional. */
 typedef struct {
-    const char *name;    /* raw; from a log, as the log spells it */
-    const char *version; /* the version node asked for */
-    const char *file;    /* the source or binary that holds the reference */
+    const char *name;    /* mangled, unless it comes from a log that shows it demangled */
+    const char *version; /* the symbol version that the reference requires */
+    const char *file;    /* the source or binary that contains the reference */
     unsigned line;
-    /* Where a source uses it, if FILE is a binary and that is known. Findings then point there. */
+    /* The place of the use in a source, if FILE is a binary. The finding then points there. */
     const char *use_file;
     unsigned use_line;
-    const char *object, *source; /* the two forms of that file, as far as a log shows them */
+    const char *object, *source; /* FILE's object and its source, if a log shows them */
     const char *component;
-    const char *target; /* what is linked or loaded; those of two targets never share a finding */
-    Stage fails_at;     /* if it differs from the evidence's; a finding takes the earliest */
-    bool is_hidden;     /* the reference is, so no shared library can satisfy it */
+    const char *target; /* the file being linked or loaded; a finding never spans two targets */
+    Stage fails_at;     /* overrides Evidence.fails_at; a finding gets the earliest */
+    bool is_hidden;     /* a hidden reference, which no shared library can satisfy */
     Provider provider;
     const char *unbuilt_source;
     const BuiltDefinition *built;
-    const void *origin; /* the check's own record of it */
+    const void *origin; /* the check's own record of the symbol, for its callbacks */
 } UnresolvedSymbol;
 
 typedef VEC(UnresolvedSymbol) UnresolvedSymbols;
 
 /* One cause, and the unresolved symbols or the messages that it explains. */
 typedef struct {
-    Finding finding; /* finished */
+    Finding finding; /* ready to be added to a report */
     UnresolvedSymbols undefs;
-    const Diagnostic *diagnostic; /* the first, if it explains messages */
-    const Binary *provider;       /* the binary that has what is needed, or NULL */
-    const char *library;          /* the NAME of a -lNAME that is lacking or wrong, or NULL */
-    bool is_tentative; /* it rests on a likeness, which an exact definition elsewhere overrules */
+    const Diagnostic *diagnostic; /* the first message that it explains, or NULL */
+    const Binary *provider;       /* the binary that has the definition, or NULL */
+    const char *library;          /* the NAME of a -lNAME that is missing or wrong, or NULL */
+    bool is_tentative; /* based on a similar name; an exact definition elsewhere takes precedence */
 } Diagnosis;
 
 typedef VEC(Diagnosis) Diagnoses;
 
-/* What only a check can say of a diagnosis. A member that is left out changes nothing. */
+/* Changes that a check makes to a finding. A member that is zero changes nothing. */
 typedef struct {
-    const char *message; /* the headline: what will fail */
+    const char *message; /* the headline, which says what will fail */
     const char *when;
-    Strings details;      /* more that the check has seen, such as the places searched */
-    const char *hint;     /* on how to run the check itself; it follows the fixes */
-    bool is_unproved;     /* the finding is only likely */
-    bool may_be_harmless; /* it is a warning */
+    Strings details;      /* further details, such as the directories that were searched */
+    const char *hint;     /* advice on running the check itself, shown after the fixes */
+    bool is_unproved;     /* lowers the confidence to likely */
+    bool may_be_harmless; /* lowers an error to a warning */
 } FindingOverrides;
 
-/* What a fix points at. A declaration or a definition may lie in a header. */
+/* The place in a source that a fix refers to. A declaration or definition may be in a header. */
 typedef enum {
-    SITE_FILE, /* the source to compile again, with no line */
+    SITE_FILE, /* the source to recompile, without a line number */
     SITE_USE,
     SITE_DECLARATION,
     SITE_DEFINING_FILE,
     SITE_DEFINITION,
 } Site;
 
-/* What the rules may look at. With no binaries at all, as from a log, they go by the names. */
+/*
+ * Everything that a check knows, for the rules to use. The less there is, the more general the
+ * diagnosis: without any binaries, as for a log, the rules go by the names alone.
+ */
 typedef struct {
     const Context *context;
     Engine *engine;
-    Binaries in_scope;   /* what the link or the process has */
-    Binaries at_hand;    /* libraries and objects that exist, and that it does not have */
-    Certainty certainty; /* CERTAINTY_PROVED also says that the fault is on this machine */
+    Binaries in_scope;   /* the binaries that are part of the link or the process */
+    Binaries at_hand;    /* libraries and objects that exist, but are not part of it */
+    Certainty certainty; /* CERTAINTY_PROVED also means that the fault occurred on this machine */
     Stage fails_at;
 
     /* The rest is optional. */
-    const LinkEvidence *link; /* of a link that has failed here */
+    const LinkEvidence *link; /* the failed link, if it ran on this machine */
     Strings linked;           /* the NAME of each library that a log shows on the link line */
-    const LoggedLink *logged; /* all else that it shows of the link */
-    Strings defined_in_text;  /* more names that a misspelled one may have meant */
-    bool is_predicted; /* no tool has run: each message is one that the planned build will die of */
-    const char *build_command; /* that starts it, or NULL */
-    const Toolkit *toolkit;    /* that the user has named, which is searched before any other */
-    const char *cuda_release;  /* of the toolkit in use: "13.0" */
-    Strings gpu_architectures; /* those that the nvcc in question builds for */
-    Strings requested_architectures; /* those that its command asks for */
-    Strings configure_args;          /* of the tree, which may name folders */
-    const char *architecture_flag;   /* with which the project's configure picks only those */
+    const LoggedLink *logged; /* everything else that a log shows of the link */
+    Strings defined_in_text;  /* names defined in sources, as candidates for a misspelled name */
+    /* no tool has run; each message is an error that the build would stop with */
+    bool is_predicted;
+    const char *build_command;       /* the command that starts the build */
+    const Toolkit *toolkit;          /* the toolkit that the user named, which is searched first */
+    const char *cuda_release;        /* the version of the toolkit in use: "13.0" */
+    Strings gpu_architectures;       /* the architectures that the nvcc in use supports */
+    Strings requested_architectures; /* the architectures on the failed command line */
+    Strings configure_args;        /* the tree's configure arguments, which may name directories */
+    const char *architecture_flag; /* a configure flag that selects only supported architectures */
 
-    /* That SITE of NAME in the source of the binary at PATH, as "file" or "file:line"; or NULL. */
+    /*
+     * Returns where the SITE of NAME is in the source of the binary at PATH, as "file" or
+     * "file:line". Returns NULL if that is not known.
+     */
     const char *(*locate)(void *data, const char *path, const Spelling *name, Site site);
     void *locate_data;
 
     /*
-     * Says where in the build FIX belongs and how it is spelled there: sets its target, and may
-     * respell its name, value and words. UNDEF is NULL for the fix of a message.
+     * Adapts FIX to the project's build files: sets its target, and may change its name, value and
+     * words. UNDEF is NULL if the fix is for a message.
      */
     void (*place_fix)(void *data, const UnresolvedSymbol *undef, Fix *fix);
+    /* Called once for each finished diagnosis. */
     FindingOverrides (*describe)(void *data, const Diagnosis *diagnosis);
-    void *data; /* for those two */
+    void *data; /* passed to place_fix and describe */
 } Evidence;
 
 /*
- * Symbols of one target and component with the same cause and reason share a diagnosis, each name
- * once. Its file is that of the first. A call makes one pass over the names of all the binaries,
- * and leaves only its result in the context's arena.
+ * Diagnoses unresolved symbols. Symbols with the same target, component and reason share one
+ * diagnosis, which lists each name once and points at the file of the first symbol. Each call reads
+ * the symbols of all binaries once, so pass all of UNDEFS together. The result is allocated in the
+ * context's arena.
  */
 Diagnoses diagnose(const Evidence *evidence, const UnresolvedSymbols *undefs);
 
 /*
- * The same for all messages but those of unresolved_symbols_in(). A library that was not found is
- * looked for in the CUDA toolkit and the system's folders; nothing is run.
+ * Diagnoses all messages except those that unresolved_symbols_in() returns. Libraries that were not
+ * found are searched for in the CUDA toolkit and the system directories. No program is run.
  */
 Diagnoses diagnose_messages(const Evidence *evidence, const Diagnostics *diagnostics);
 
 /*
- * The symbols that the host linker or the loader misses, unless another message accounts for them.
- * The origin of each is its Diagnostic.
+ * Returns the symbols that the host linker or the dynamic loader reported as undefined, except
+ * those that another message explains. The `origin` of each symbol is its Diagnostic.
  */
 UnresolvedSymbols unresolved_symbols_in(Arena *arena, const Diagnostics *diagnostics);

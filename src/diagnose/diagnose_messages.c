@@ -35,7 +35,9 @@ UnresolvedSymbols unresolved_symbols_in(Arena *arena, const Diagnostics *diagnos
     return undefs;
 }
 
-/* For each of DIAGNOSTICS, the symbols that are undefined because of it. */
+/*
+ * Returns an array that holds, for each diagnostic, the symbols that are undefined because of it.
+ */
 static References *consequences_of(Arena *arena, const Precursors *precursors,
                                    const Diagnostics *diagnostics)
 {

@@ -6,7 +6,7 @@
 #include "diagnose/rules/definitions.h"
 #include "diagnose/rules/logged_files.h"
 
-/* What the other unresolved names of its library say about one. */
+/* Records what FAULT shows about the version of its library, or that the library is not linked. */
 static void note_release(RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
@@ -25,6 +25,7 @@ static void note_release(RuleContext *context, const Fault *fault)
     }
 }
 
+/* Records the facts that the rules draw from the set of unresolved symbols as a whole. */
 static void add_common_traits(RuleContext *context, const Faults *faults)
 {
     context->all_use_new_abi = true;
@@ -45,7 +46,10 @@ static void add_offers(Arena *arena, const Binary *binary, Names *names)
         add_offers(arena, member, names);
 }
 
-/* A name that no rule explains may be misspelled. One search serves them all. */
+/*
+ * A symbol that no rule explains may be misspelled. Finds the nearest defined name for all such
+ * symbols in one search, and runs the rules on them again.
+ */
 static void offer_nearest_names(const RuleContext *context, ConcludedFaults *list)
 {
     Arena *arena = context->arena;

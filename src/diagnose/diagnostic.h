@@ -6,92 +6,104 @@
 
 #include "report/report.h"
 
-/* Beside each kind: what its subject is, and what `other` holds where the message gives it. */
+/*
+ * The comments give the meaning of Diagnostic.subject and, after a semicolon, of Diagnostic.other.
+ * `other` is NULL if the message does not include it.
+ */
 typedef enum {
     DIAGNOSTIC_UNDEFINED,        /* symbol; the version node */
     DIAGNOSTIC_UNDEFINED_DEVICE, /* symbol, from the device linker */
-    DIAGNOSTIC_UNDEFINED_COUNT,  /* none: MSVC sums up the symbols that it missed */
+    DIAGNOSTIC_UNDEFINED_COUNT,  /* no subject: MSVC's count of unresolved symbols */
     DIAGNOSTIC_DUPLICATE,        /* symbol; the file that defined it first */
     DIAGNOSTIC_HIDDEN,           /* symbol; the file that hides it */
-    DIAGNOSTIC_DSO_MISSING,     /* symbol; the shared library that has it, and is not on the line */
-    DIAGNOSTIC_NO_LIBRARY,      /* the NAME of a -lNAME, which may be ":FILE" */
-    DIAGNOSTIC_NO_INPUT,        /* a file that the command names */
-    DIAGNOSTIC_NO_DEVICE_INPUT, /* the same, from the device linker */
-    DIAGNOSTIC_NO_NEEDED,       /* the soname that the linker or the loader looked for */
-    DIAGNOSTIC_NO_VERSION,      /* version node; the library that lacks it */
-    DIAGNOSTIC_SKIPPED,         /* the incompatible file; the NAME that was searched for */
-    DIAGNOSTIC_WRONG_MACHINE,   /* the file that was refused */
-    DIAGNOSTIC_FOREIGN,         /* none: MinGW met MSVC's directives (a warning) */
-    DIAGNOSTIC_NOT_PIC,         /* the symbol or section, or the file; the relocation */
-    DIAGNOSTIC_OVERFLOW,        /* the relocation; the symbol or section */
-    DIAGNOSTIC_BAD_FLAG,        /* a flag that nvcc refuses */
-    DIAGNOSTIC_BAD_HOST_FLAG,   /* a flag that the host compiler or the linker refuses */
-    DIAGNOSTIC_BAD_LINKER_FLAG, /* becomes the one above, with is_from_linker */
-    DIAGNOSTIC_BAD_INPUT,       /* a file whose name nvcc cannot classify */
-    DIAGNOSTIC_GPU_UNSUPPORTED, /* the architecture that nvcc cannot build for */
-    DIAGNOSTIC_GPU_MISMATCH,    /* an object that nvlink cannot use; the architecture asked for */
-    DIAGNOSTIC_DEVICE_RELEASE,  /* an object from another toolkit than nvlink; its release */
-    DIAGNOSTIC_HOST_COMPILER,   /* what nvcc supports, in its words */
-    DIAGNOSTIC_NO_PROGRAM,      /* the compiler or linker that was not found */
-    DIAGNOSTIC_MSVC_SETTING,    /* the setting that two objects differ in; the second object */
-    DIAGNOSTIC_HOST_LTO,        /* none: the host's -flto merged nvcc's objects */
-    DIAGNOSTIC_TWO_RELEASES,    /* a soname that a library needs; the one that it conflicts with */
-    DIAGNOSTIC_NO_COMPONENT,    /* the MCA component that a job asked for; its framework */
-    DIAGNOSTIC_THREAD_LOCAL,    /* a variable that is thread-local in only one of two files */
-    DIAGNOSTIC_COPY_TOO_SMALL,  /* a variable that is larger than a program's copy of it */
-    DIAGNOSTIC_NO_INDEX,        /* an archive without a table of its symbols */
-    DIAGNOSTIC_UNDECLARED, /* a name of a library's, or "TYPE.FIELD", that the compiler misses */
-    DIAGNOSTIC_ARGUMENTS,  /* a library's function whose parameters have changed; "few" or "many" */
-    DIAGNOSTIC_NO_HEADER,  /* as the #include has it */
-    DIAGNOSTIC_SYSTEM_HEADER,      /* one that nvcc cannot read; the name that it misses */
-    DIAGNOSTIC_COMPILE_ERROR,      /* the words of any other error. No wording makes it */
-    DIAGNOSTIC_NOT_FOUND_BY_CMAKE, /* a variable or an imported target that stands for a library */
-    DIAGNOSTIC_KNOWN,              /* see `failure` */
-    DIAGNOSTIC_CUSTOM,             /* the first of the kinds that a caller's own wordings may add */
+    DIAGNOSTIC_DSO_MISSING,      /* symbol; the shared library that defines it and is not linked */
+    DIAGNOSTIC_NO_LIBRARY,       /* the NAME of a -lNAME, which may be ":FILE" */
+    DIAGNOSTIC_NO_INPUT,         /* a file on the command line that does not exist */
+    DIAGNOSTIC_NO_DEVICE_INPUT,  /* a file that the device linker cannot open */
+    DIAGNOSTIC_NO_NEEDED,        /* the soname that the linker or the loader looked for */
+    DIAGNOSTIC_NO_VERSION,       /* version node; the library that lacks it */
+    DIAGNOSTIC_SKIPPED,          /* an incompatible library; the NAME that was searched for */
+    DIAGNOSTIC_WRONG_MACHINE,    /* the file that was rejected */
+    DIAGNOSTIC_FOREIGN,          /* no subject: MinGW's warning about MSVC's linker directives */
+    DIAGNOSTIC_NOT_PIC,          /* the symbol or section, or the file; the relocation */
+    DIAGNOSTIC_OVERFLOW,         /* the relocation; the symbol or section */
+    DIAGNOSTIC_BAD_FLAG,         /* a flag that nvcc rejects */
+    DIAGNOSTIC_BAD_HOST_FLAG,    /* a flag that the host compiler or the linker rejects */
+    DIAGNOSTIC_BAD_LINKER_FLAG,  /* only in patterns: becomes BAD_HOST_FLAG with is_from_linker */
+    DIAGNOSTIC_BAD_INPUT,        /* a file whose name nvcc cannot classify */
+    DIAGNOSTIC_GPU_UNSUPPORTED,  /* the architecture that nvcc cannot build for */
+    DIAGNOSTIC_GPU_MISMATCH,     /* an object that nvlink cannot use; the requested architecture */
+    DIAGNOSTIC_DEVICE_RELEASE,   /* an object from another toolkit than nvlink's; its version */
+    DIAGNOSTIC_HOST_COMPILER,    /* nvcc's description of the host compilers that it supports */
+    DIAGNOSTIC_NO_PROGRAM,       /* the compiler or linker that was not found */
+    DIAGNOSTIC_MSVC_SETTING,     /* the setting that two objects differ in; the second object */
+    DIAGNOSTIC_HOST_LTO,         /* no subject: the host compiler's -flto merged nvcc's objects */
+    DIAGNOSTIC_TWO_RELEASES,     /* a soname that a library needs; the one that it conflicts with */
+    DIAGNOSTIC_NO_COMPONENT,     /* the MCA component that a job requested; its framework */
+    DIAGNOSTIC_THREAD_LOCAL,     /* a variable that is thread-local in only one of two files */
+    DIAGNOSTIC_COPY_TOO_SMALL,   /* a variable that is larger than a program's copy of it */
+    DIAGNOSTIC_NO_INDEX,         /* an archive without a symbol index */
+    DIAGNOSTIC_UNDECLARED,       /* an undeclared library name, "TYPE.FIELD" or "NAMESPACE.NAME" */
+    DIAGNOSTIC_ARGUMENTS,        /* a function whose parameters have changed; "few" or "many" */
+    DIAGNOSTIC_NO_HEADER,        /* the header, as the #include spells it */
+    DIAGNOSTIC_SYSTEM_HEADER,    /* a system header that nvcc cannot parse; the unknown name */
+    DIAGNOSTIC_COMPILE_ERROR,    /* the text of any other compile error; no pattern yields this */
+    DIAGNOSTIC_NOT_FOUND_BY_CMAKE, /* a variable or imported target that stands for a library */
+    DIAGNOSTIC_KNOWN,              /* matches a row of known_failures.h; see `failure` */
+    DIAGNOSTIC_CUSTOM,             /* the first value for the kinds of a caller's own patterns */
 } DiagnosticKind;
 
 typedef struct KnownFailure KnownFailure;
 
-/* Names are as the message spells them: ld and lld demangle, nvlink and the loader do not. */
+/*
+ * Symbols are spelled as in the message: ld and lld demangle them, nvlink and the loader do not.
+ * The members after `subject` are NULL or 0 if the message does not include them.
+ */
 typedef struct {
     DiagnosticKind kind;
-    Stage stage;         /* STAGE_BUILD; the loader's are STAGE_LOAD, and a program's STAGE_CALL */
+    Stage stage;         /* STAGE_BUILD, STAGE_LOAD for the loader, or STAGE_CALL for a program */
     const char *subject; /* never NULL, but may be empty */
-    const char *other;   /* this and the rest are NULL or 0 where the message does not say */
-    const char *file;    /* the source, object, "libx.a(member.o)" or library with the reference */
+    const char *other;
+    const char *file; /* the source, object, "libx.a(member.o)" or library with the reference */
     unsigned line;
-    const char *object;  /* the object, where `file` is its source */
-    const char *mangled; /* the raw name, where MSVC gives both */
-    const char *plugin;  /* the Open MPI plugin that was refused: "mca_btl_smcuda" */
-    size_t offset;       /* where in the text it first stands */
+    const char *object;  /* the object, if `file` is its source */
+    const char *mangled; /* the mangled name, if MSVC prints both forms */
+    const char *plugin;  /* the Open MPI plugin that failed to load: "mca_btl_smcuda" */
+    size_t offset;       /* the position of the first occurrence in the text */
     bool is_from_msvc;
-    bool is_from_linker;         /* of a refused flag: and not from the compiler */
+    bool is_from_linker;         /* the linker rejected the flag, and not the compiler */
     const KnownFailure *failure; /* for DIAGNOSTIC_KNOWN */
-    /* No message says these, but a check that foresees one may know them. */
-    const char *unit; /* whose compile has failed */
+    /* Messages do not include these, but a check may fill them in. */
+    const char *unit; /* the source whose compile failed */
     const char *component;
-    const char *found; /* the library that is missed, or a file that defines the symbol */
+    const char *found; /* the path of the missing library, or of a file that defines the symbol */
 } Diagnostic;
 
 typedef VEC(Diagnostic) Diagnostics;
 
-/* The object with the reference if it is known, else its source; or NULL. */
+/* Returns the object that contains the reference if it is known, else its source, else NULL. */
 static inline const char *diagnostic_holder(const Diagnostic *diagnostic)
 {
     return diagnostic->object ? diagnostic->object : diagnostic->file;
 }
 
-/* The name of the symbol that it is about, raw if the message gives that. */
+/* Returns the symbol that the message is about, in mangled form if the message has that. */
 static inline const char *diagnostic_symbol(const Diagnostic *diagnostic)
 {
     return diagnostic->mangled ? diagnostic->mangled : diagnostic->subject;
 }
 
-/* The diagnostics in a tool's English output, in order. Each is kept once for each file. */
+/*
+ * Returns the diagnostics in a tool's English output, in order. A message that is repeated for the
+ * same file is returned once.
+ */
 Diagnostics diagnostics_parse(Arena *arena, const char *text);
 
-/* Why SOURCE does not compile, from the compiler's OUTPUT: at least one, and each with a file. */
+/*
+ * Returns the reasons why SOURCE does not compile, given the compiler's OUTPUT. There is at least
+ * one, and each has a file.
+ */
 Diagnostics diagnostics_of_compile(Arena *arena, const char *source, const char *output);
 
-/* The first of this kind, or NULL. */
+/* Returns the first diagnostic of this KIND, or NULL. */
 const Diagnostic *diagnostics_find(const Diagnostics *diagnostics, DiagnosticKind kind);

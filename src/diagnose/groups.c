@@ -1,12 +1,17 @@
+/*
+ * Builds one finding from each group of faults. Faults are grouped by their target, their component
+ * and the key of their conclusion. The finding collects the symbols, details and fixes of all
+ * members, without repeats.
+ */
 #include "diagnose/groups.h"
 
 #include "diagnose/messages/compile_errors.h"
 #include "diagnose/rules.h"
 #include "diagnose/rules/local.h"
 
-enum { MOST_TEXTS = 64 }; /* nobody reads more details or fixes */
+enum { MOST_TEXTS = 64 }; /* the limit on the details, and on the fixes, of one finding */
 
-/* A fix, and the symbol that first called for it. */
+/* A fix, and the first symbol that needed it. */
 typedef struct {
     Fix fix;
     const UnresolvedSymbol *undef;
@@ -14,9 +19,9 @@ typedef struct {
 
 typedef struct {
     VEC(const ConcludedFault *) members;
-    Diagnosis diagnosis; /* its texts are still those of the rules */
+    Diagnosis diagnosis; /* its strings are in the rules' arena until finish() copies them */
     VEC(ProposedFix) fixes;
-    Map texts, names; /* its details and fixes, and its symbols */
+    Map texts, names; /* sets of the details and fixes, and of the symbols, added so far */
 } Group;
 
 ConcludedFault *conclude_fault(const RuleContext *context, ConcludedFaults *list, Fault fault)
@@ -48,7 +53,7 @@ static Stage stage_of(const RuleContext *context, const ConcludedFault *member)
 {
     if (context->evidence->fails_at == STAGE_CONFIGURE)
         return STAGE_CONFIGURE;
-    /* A constructor makes the call that a device link would have defined. */
+    /* The function that a device link defines is called by a constructor, so at load time. */
     return member->fault.fails_at == STAGE_CALL &&
                    member->conclusion.cause == CAUSE_MISSING_DEVICE_LINK
                ? STAGE_LOAD
@@ -105,7 +110,10 @@ static void join(const RuleContext *context, Group *group, const ConcludedFault 
     }
 }
 
-/* The rules first spoke of "them". Where there are only one or two, they are asked again. */
+/*
+ * The rules first ran with the pronoun "them", because the size of the group was not known. If the
+ * group has only one or two symbols, runs the rules again to get "it" or "both".
+ */
 static Conclusion in_final_words(const RuleContext *context, const Group *group,
                                  const ConcludedFault *member)
 {
@@ -187,7 +195,10 @@ static bool reads_the_same(Arena *arena, Fix a, Fix b)
     return str_eq(fix_text(arena, &a), fix_text(arena, &b));
 }
 
-/* A rule's own sentence is for when nothing is known of the build. */
+/*
+ * Lets the check adapt a fix to the build files. If the check changes the fix, the rule's own
+ * sentence no longer fits and is dropped, so that a new one is generated.
+ */
 static Fix placed(const RuleContext *context, const ProposedFix *proposed)
 {
     const Evidence *evidence = context->evidence;

@@ -1,19 +1,22 @@
-/* Makes one diagnosis of the faults that have like conclusions. Private to this folder. */
+/* Groups the faults that have the same conclusion into diagnoses. Private to src/diagnose. */
 #pragma once
 
 #include "diagnose/rules/rule.h"
 
-/* A fault, and what the rules have said of it. */
+/* A fault, and the conclusion that the rules reached about it. */
 typedef struct {
     Fault fault;
     Conclusion conclusion;
-    References consequences; /* symbols that are undefined only because of it */
+    References consequences; /* the symbols that are undefined only because of this fault */
 } ConcludedFault;
 
 typedef VEC(ConcludedFault) ConcludedFaults;
 
-/* Adds FAULT to LIST with the conclusion of the rules, even if that is none. Returns the entry. */
+/* Runs the rules on FAULT and appends it to LIST, even if no rule applies. Returns the entry. */
 ConcludedFault *conclude_fault(const RuleContext *context, ConcludedFaults *list, Fault fault);
 
-/* The diagnoses, placed and described by the check, in the arena of the evidence's context. */
+/*
+ * Returns the finished diagnoses, allocated in the arena of the evidence's context. Calls the
+ * check's place_fix and describe callbacks.
+ */
 Diagnoses group_faults(const RuleContext *context, const ConcludedFaults *list);

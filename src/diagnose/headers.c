@@ -1,3 +1,4 @@
+/* The tables of headers and intrinsics. The first row that matches is used. */
 #include "diagnose/headers.h"
 
 #define TOOLKIT "$CUDA_HOME/include"
@@ -59,7 +60,7 @@ static const HeaderPackage packages[] = {
     {"Python.h pyconfig.h", "Python", "python3-dev", "python", "DIR, as python3-config --includes prints it", NULL},
 };
 
-/* The names of a row that has a C header may be written with "std::" or without. */
+/* In a row with a C header, the names match both with and without "std::". */
 static const struct {
     const char *cxx_header, *c_header, *names;
 } standard_headers[] = {

@@ -1,3 +1,7 @@
+/*
+ * Looks names up in two tables: the hand-written one of api_changes.c, which takes precedence, and
+ * the one that scripts/generate-api-tables writes to tables/.
+ */
 #include "diagnose/history.h"
 
 #include <stdio.h>
@@ -9,12 +13,12 @@ static const ApiHistory histories[] = {
 #include "diagnose/tables/histories.inc"
 };
 
-/* "NAME=INDEX NAME=INDEX ...", sorted throughout. */
+/* Each row is "NAME=INDEX NAME=INDEX ...", with indexes of `histories`. All names are sorted. */
 static const char rows[][API_ROW_SIZE] = {
 #include "diagnose/tables/names.inc"
 };
 
-/* As strcmp, with the name that ENTRY starts with. */
+/* Compares NAME with the name at the start of ENTRY, as strcmp does. */
 static int compare_with_entry(const char *name, const char *entry)
 {
     for (; *name && *name == *entry; name++)
@@ -67,7 +71,7 @@ const ApiHistory *api_signature_history(const char *text, size_t length)
 }
 
 typedef struct {
-    long major, minor; /* the second is -1 if it is not given */
+    long major, minor; /* minor is -1 if it is not given */
 } ReleaseNumber;
 
 static ReleaseNumber number_of(const char *release)
@@ -100,12 +104,12 @@ bool api_is_gone_from(const ApiHistory *history, const char *release)
 bool api_is_missing(const char *name, const char *cuda_release)
 {
     const ApiHistory *history = api_history(name);
-    /* NVTX lost its library, and lives on as a header. */
+    /* NVTX lost its library, but its names still exist in a header. */
     return history && str_eq(history->product, "CUDA") && !str_eq(history->library, "nvToolsExt") &&
            (api_is_newer_than(history, cuda_release) || api_is_gone_from(history, cuda_release));
 }
 
-/* Whether no release lies between the two. */
+/* Returns whether LATER is the version that directly follows EARLIER. */
 static bool is_next(const char *earlier, const char *later)
 {
     const ReleaseNumber a = number_of(earlier), b = number_of(later);

@@ -1,16 +1,17 @@
-/* Which library has a public name, in which releases, and what has taken its place. */
+/* Looks up a public name: its library, the versions that have it, and its replacement. */
 #pragma once
 
 #include "diagnose/api_changes.h"
 
 /*
- * NULL if NAME is not known. It is that of a function, type, enumerator or macro; "TYPE.FIELD"; or
- * "FUNCTION()" for the parameters that a function has now, if it once had others.
+ * Returns the history of NAME, or NULL if it is unknown. NAME is a function, type, enumerator or
+ * macro, or "TYPE.FIELD". "FUNCTION()" gives the history of the current parameter list of a
+ * function whose parameters have changed.
  */
 const ApiHistory *api_history(const char *name);
-/* The same for "FUNCTION()", from the first LENGTH bytes of TEXT. */
+/* Returns the history of "FUNCTION()", where FUNCTION is the first LENGTH bytes of TEXT. */
 const ApiHistory *api_signature_history(const char *text, size_t length);
-/* The NAME of the -lNAME that exports it, or once did; or NULL. */
+/* Returns the library that exports or once exported NAME, as in -lNAME; or NULL. */
 const char *api_library_of(const char *name);
 
 static inline bool api_was_added(const ApiHistory *history)
@@ -23,28 +24,38 @@ static inline bool api_was_removed(const ApiHistory *history)
     return history && *history->after;
 }
 
-/* RELEASE is "12.4", or "12" where no more is known; or NULL. False if that does not settle it. */
+/*
+ * These return whether the name was added after RELEASE, or removed by RELEASE. RELEASE is "12.4",
+ * or "12" if the minor version is unknown, or NULL. Both return false when in doubt.
+ */
 bool api_is_newer_than(const ApiHistory *history, const char *release);
 bool api_is_gone_from(const ApiHistory *history, const char *release);
-/* Either of those, for a name of CUDA's. */
+/* Returns whether NAME is a CUDA name that this version of CUDA does not have. */
 bool api_is_missing(const char *name, const char *cuda_release);
 
-/* "NAME came with NCCL 2.19", "NAME is gone since CUDA 13.0", or both; NULL if it did neither. */
+/*
+ * Returns "NAME came with NCCL 2.19", "NAME is gone since CUDA 13.0", or both in one sentence.
+ * Returns NULL if the name was neither added nor removed.
+ */
 const char *api_history_text(Arena *arena, const char *name, const ApiHistory *history);
 
-/* The rest is in successors.c. */
-
-/* What to do about a name that is gone, or whose parameters changed; NULL if we cannot say. */
+/* Returns the advice for a name that was removed or whose parameters changed, or NULL. */
 const ApiChange *api_change(const char *name);
-/* The same for the NAME of a -lNAME that is no longer shipped. */
+/*
+ * Returns the advice for a library that is no longer shipped, or NULL. NAME is as in -lNAME, and
+ * may be NULL.
+ */
 const ApiChange *library_change(const char *name);
 
-/* Whether "FUNCTION()" is known to take fewer arguments than it once did. Most take more. */
+/* Returns whether "FUNCTION()" is known to take fewer arguments than before. Most take more. */
 bool api_has_lost_parameters(const char *function);
 
-/* Whether only a header picked this name, as with a _v2, so that recompiling replaces it. */
+/*
+ * Returns whether NAME is an entry point that a header selects, such as one that ends in _v2.
+ * Recompiling replaces such a name without any change to the source.
+ */
 bool api_is_entry_point(const char *name);
-/* The name to use in place of one that is gone, or NULL. */
+/* Returns the name to use instead of a removed NAME, or NULL. */
 const char *api_successor(Arena *arena, const char *name);
-/* A sentence on how to do without NAME in SOURCE. */
+/* Returns a sentence that says how to change SOURCE so that it does not use NAME. */
 const char *api_porting_advice(Arena *arena, const char *name, const char *source);

@@ -1,3 +1,4 @@
+/* Writes the install, reinstall and upgrade commands that fix an installed package. */
 #include "diagnose/installers.h"
 
 #include "base/shell.h"
@@ -29,7 +30,7 @@ const char *installer_title(Arena *arena, const Distribution *distribution)
                       installer_of(distribution));
 }
 
-/* A name from metadata must not become an option of the installer. */
+/* Strips leading dashes, so that a name from package metadata cannot act as an option. */
 static const char *argument(Arena *arena, const char *spec)
 {
     return shell_quote(arena, spec + strspn(spec, "-"));

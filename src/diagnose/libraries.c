@@ -1,3 +1,4 @@
+/* The table of well-known libraries, and the tests for driver stubs and MPI implementations. */
 #include "diagnose/libraries.h"
 
 #include "base/path.h"
@@ -8,8 +9,9 @@
 #define MPICH_NAMES "MPIR_Dup_fn MPIR_F08_* MPIR_F_* MPIR_C_*"
 
 /*
- * For names that the generated tables lack, the first match wins. The patterns name families rather
- * than all of cuda* or cu*, since people give their own functions such names too.
+ * The patterns are used for names that the generated tables lack, and the first match wins. They
+ * list families of functions rather than all of cuda* or cu*, because people give their own
+ * functions such names too.
  */
 static const KnownLibrary libraries[] = {
     {"cudart", LIBRARY_TOOLKIT, "the CUDA runtime",
@@ -223,7 +225,7 @@ bool library_is_driver(const char *file)
            !name_matches(path_base(file), "libnvidia-container* libnvidia-nscq* libnvidia-egl-*");
 }
 
-/* Whether its code loads 34, CUDA_ERROR_STUB_LIBRARY, into the result register. */
+/* Returns whether its code loads 34, CUDA_ERROR_STUB_LIBRARY, into the result register. */
 static bool returns_stub_error(const Binary *library)
 {
     static const unsigned char x86_64[] = {0xb8, 0x22, 0, 0, 0},
@@ -237,7 +239,7 @@ static bool returns_stub_error(const Binary *library)
 
 bool library_is_stub(Arena *arena, const Binary *library)
 {
-    /* The real driver libraries hold megabytes of code behind their hundreds of entry points. */
+    /* A real driver library has megabytes of code behind its hundreds of entry points. */
     enum { FEWEST_STUB_SYMBOLS = 200, LARGEST_STUB = 256 << 10 };
     if (library->kind != BINARY_SHARED)
         return false;
@@ -262,7 +264,7 @@ static void find_mpi_marks(const Binary *binary, bool *has_init, const char **fl
         if (!symbol_is_offer(symbol))
             continue;
         *has_init |= str_eq(symbol->name, "MPI_Init");
-        /* Not MPIR_* at large: every MPI has those of the debuggers' interface. */
+        /* MPIR_* would not do: every MPI defines such names for the debugger interface. */
         if (!*flavour)
             *flavour = name_matches(symbol->name, "MPII_* MPID_*")
                            ? "MPICH"
@@ -274,7 +276,7 @@ static void find_mpi_marks(const Binary *binary, bool *has_init, const char **fl
 
 const char *mpi_flavour_of_library(const Binary *library)
 {
-    /* Profilers define MPI_Init too, and are no MPI. */
+    /* The file name is checked too, because profiling libraries also define MPI_Init. */
     const char *name = library->soname ? library->soname : path_base(library->path);
     bool has_init = false;
     const char *flavour = NULL;

@@ -1,3 +1,4 @@
+/* Finds the library files that a failed link could use. */
 #include "diagnose/link_evidence.h"
 
 #include "base/path.h"

@@ -1,3 +1,4 @@
+/* Removes the follow-on errors that only the files of a link reveal. */
 #include "diagnose/link_messages.h"
 
 #include "base/path.h"
@@ -11,7 +12,11 @@ static bool is_refused(const Diagnostics *diagnostics, const Binary *binary)
     return false;
 }
 
-/* Empty if all inputs fit. With the wrong machine, the compiler's own libraries are missed too. */
+/*
+ * Returns a diagnostic for each input for another machine, or an empty list if there is none. Of
+ * the other errors it keeps only missing libraries that the command itself names, because a link
+ * for the wrong machine also fails to find the compiler's own libraries.
+ */
 static Diagnostics with_foreign_inputs(Arena *arena, const LinkEvidence *link,
                                        const Diagnostics *diagnostics)
 {
@@ -33,7 +38,10 @@ static Diagnostics with_foreign_inputs(Arena *arena, const LinkEvidence *link,
     return kept;
 }
 
-/* A library that is linked as a program lacks main(), and all that its host would supply. */
+/*
+ * Returns the error for an undefined main() if a library was linked as a program, or NULL. Such a
+ * link also lacks every symbol that the library's host would supply.
+ */
 static const Diagnostic *main_missing_in_library(const LinkEvidence *link,
                                                  const Diagnostics *diagnostics)
 {
@@ -44,7 +52,11 @@ static const Diagnostic *main_missing_in_library(const LinkEvidence *link,
     return NULL;
 }
 
-/* The linker only warns of NEEDED. It is a fault if symbols are undefined for want of it. */
+/*
+ * The linker only warns when it cannot find a DT_NEEDED library. That is an error if symbols are
+ * undefined as a result. Finds the library on this machine, and stores its path in `found` of
+ * NEEDED and of each undefined symbol that it defines.
+ */
 static void find_needed_library(Arena *arena, const LinkEvidence *link, Diagnostic *needed,
                                 const Diagnostics *diagnostics)
 {
@@ -68,7 +80,7 @@ Diagnostics link_messages_that_matter(Arena *arena, const LinkEvidence *link,
     Diagnostics kept = with_foreign_inputs(arena, link, diagnostics);
     if (kept.len)
         return kept;
-    /* gold goes on without an input, and then misses what that would have defined. */
+    /* gold continues without a missing input, and then reports its symbols as undefined. */
     const bool lacks_input = diagnostics_find(diagnostics, DIAGNOSTIC_NO_LIBRARY) ||
                              diagnostics_find(diagnostics, DIAGNOSTIC_NO_INPUT) ||
                              diagnostics_find(diagnostics, DIAGNOSTIC_NO_INDEX);

@@ -1,12 +1,13 @@
-/* Compares the messages of a failed link with its files. */
+/* Filters the messages of a failed link by comparing them with the link's files. */
 #pragma once
 
 #include "diagnose/diagnostic.h"
 #include "diagnose/link_evidence.h"
 
 /*
- * The messages that are worth a diagnosis: one for each input that is built for another machine,
- * and those of DIAGNOSTICS that do not merely follow from such an input or from a missing one.
+ * Returns the diagnostics that deserve a diagnosis. These are one for each input that is built for
+ * another machine, and those of DIAGNOSTICS that are not just a consequence of such an input or of
+ * a missing input.
  */
 Diagnostics link_messages_that_matter(Arena *arena, const LinkEvidence *link,
                                       const Diagnostics *diagnostics);

@@ -1,3 +1,4 @@
+/* Turns the results of the loader's model into faults, for the rules in rules/loader.c. */
 #include "diagnose/loading.h"
 
 #include "base/path.h"
@@ -25,9 +26,9 @@ static bool is_from_driver(Arena *arena, const char *file, const char *symbol)
     const KnownLibrary *driver = library_named(name), *owner = library_of_symbol(symbol);
     if (owner)
         return owner == driver;
-    if (str_eq(name, "cuda")) /* a family that is newer than our table */
+    if (str_eq(name, "cuda")) /* the function may be newer than the tables */
         return name_matches(symbol, "cu[A-Z]* cudbg*");
-    /* Of the driver's other libraries, only the look of the names is known. */
+    /* For the driver's other libraries there is only a heuristic. */
     return !driver && name_matches(symbol, "*[nN][vV]* cudbg* __cuda* optix* rt[A-Z]*");
 }
 
@@ -64,7 +65,7 @@ static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
     return (FindingOverrides){setting->message, .when = setting->when};
 }
 
-/* FAULT has its kind, stage, subject and file. Some rule answers for each such fault. */
+/* FAULT needs its kind, stage, subject and file. Each such kind has a rule that always applies. */
 static Finding diagnose_load_fault(LoadSetting setting, Fault fault, LoadFault load)
 {
     Arena *arena = arena_create();
@@ -92,7 +93,7 @@ Finding diagnose_missing_library(const LoadSetting *setting, const LibraryEviden
         (LoadFault){.library = missing, evidence->copy, evidence->other_release});
     const Strings places = trail_describe(setting->loader->search->root, &missing->trail);
     strings_append(arena, &finding.details, &places);
-    /* A program that we do not see may have the folder on its RPATH, or the library loaded. */
+    /* The unknown program may have the directory in its RPATH, or may load the library itself. */
     if (missing->kind == MISSING_ABSENT && evidence->copy && evidence->is_user_unseen) {
         finding.severity = SEVERITY_WARNING;
         finding.message = str_format(arena, "%s loads only if its user supplies %s",

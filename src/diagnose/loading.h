@@ -1,13 +1,14 @@
 /*
- * The causes of what the loader's model finds, other than unbound symbols. Each function gives a
- * finished finding about the file that has the need.
+ * Diagnoses the faults that the model of the dynamic loader finds, except unbound symbols, which go
+ * through diagnose(). Each diagnose_*() function returns a finished finding about the file that has
+ * the dependency.
  */
 #pragma once
 
 #include "report/report.h"
 #include "resolve/loader/binder.h"
 
-/* What a check has to say of any such fault. All but the message may be NULL. */
+/* The context that a check supplies for a load fault. `when` and `component` may be NULL. */
 typedef struct {
     Loader *loader;
     const Image *image;
@@ -16,23 +17,23 @@ typedef struct {
 
 typedef struct {
     const MissingLibrary *missing;
-    const Module *copy;        /* a file of the user's that would do; or NULL */
+    const Module *copy;        /* a suitable copy among the user's files, or NULL */
     const char *other_release; /* the same library under another soname; or NULL */
-    bool is_user_unseen;       /* a program that is not in view loads the needer */
+    bool is_user_unseen;       /* the program that loads the file is not among the files checked */
 } LibraryEvidence;
 
 Finding diagnose_missing_library(const LoadSetting *setting, const LibraryEvidence *evidence);
-/* LACKS has all the versions that anything misses in that library. */
+/* LACKS lists all the versions that any file needs and that the same library lacks. */
 Finding diagnose_missing_version(const LoadSetting *setting, const MissingVersion *missing,
                                  const Strings *lacks);
 Finding diagnose_misbinding(const LoadSetting *setting, const Misbinding *misbinding);
 
-/* "the loader takes PATH, by way of ...", of a member of IMAGE. */
+/* Returns a sentence that says how the loader found LIBRARY, which is a member of IMAGE. */
 const char *how_loaded(Arena *arena, const Image *image, const Module *library);
 
-/* Whether it is the GPU driver's, and absent as it should be on a machine without a GPU. */
+/* Returns whether MISSING is a GPU driver library, which a machine without a GPU normally lacks. */
 bool is_absent_driver(const MissingLibrary *missing);
-/* How many libraries the image's own members lack, the driver's aside. */
+/* Returns how many libraries the members of IMAGE lack, not counting the GPU driver's. */
 size_t count_missing_libraries(const Image *image);
-/* Removes the unbound names that an absent driver library would define. */
+/* Removes the unbound symbols that a missing GPU driver library would define. */
 void excuse_driver_symbols(Arena *arena, BoundImage *bound);

@@ -1,3 +1,4 @@
+/* Interprets the file names that appear in logs. */
 #include "diagnose/logged_link.h"
 
 #include "base/path.h"

@@ -1,3 +1,4 @@
+/* Derives the name of an MCA component from a path or a symbol. */
 #include "diagnose/mca.h"
 
 #include "base/path.h"
@@ -22,7 +23,7 @@ static const char *component_name(Arena *arena, const char *framework, const cha
 static const char *component_of_folder(Arena *arena, const char *path)
 {
     const Strings folders = str_split(arena, path_dir(arena, path), "/");
-    /* The outermost one: a component may bundle a project with an mca folder of its own. */
+    /* The outermost match counts: a component may bundle a project with its own mca directory. */
     for (size_t i = 0; i + 2 < folders.len; i++)
         if (str_eq(folders.at[i], "mca"))
             return component_name(arena, folders.at[i + 1], folders.at[i + 2]);

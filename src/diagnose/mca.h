@@ -1,14 +1,20 @@
 /*
- * The Modular Component Architecture of Open MPI, PMIx and PRRTE. A component is named as
- * configure names it: "framework-component". Each function gives NULL where it sees none.
+ * Names of components in the Modular Component Architecture (MCA) of Open MPI, PMIx and PRRTE. A
+ * component is named as in configure's options: "framework-component".
  */
 #pragma once
 
 #include "base/str.h"
 
-/* From a path through mca/FRAMEWORK/COMPONENT/, or a file such as mca_pml_bfo.so. */
+/*
+ * Returns the component of a path under mca/FRAMEWORK/COMPONENT/, or of a file such as
+ * mca_pml_bfo.so; or NULL.
+ */
 const char *mca_component_of_file(Arena *arena, const char *path);
-/* Whether its framework takes exactly one component, so that it cannot simply be left out. */
+/* Returns whether its framework needs exactly one component, so that it cannot be left out. */
 bool mca_is_essential(Arena *arena, const char *component);
-/* From a name such as mca_pml_bfo_send. Only known frameworks count, since names prove less. */
+/*
+ * Returns the component of a symbol such as mca_pml_bfo_send, or NULL. A symbol is weaker evidence
+ * than a path, so only known frameworks count.
+ */
 const char *mca_component_of_symbol(Arena *arena, const char *symbol);

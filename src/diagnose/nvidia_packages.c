@@ -1,3 +1,7 @@
+/*
+ * Works out which sonames a requirement on an NVIDIA package provides. The package's name and
+ * version constraint give the possible CUDA versions, and a table gives the soname for each.
+ */
 #include "diagnose/nvidia_packages.h"
 
 #include <ctype.h>
@@ -6,19 +10,19 @@
 enum { OLDEST_MAJOR = 10, NEWEST_MAJOR = 13, LAST_WITH_SUFFIX = 12 };
 
 typedef enum {
-    PART_RUNTIME,   /* of the toolkit; its version starts with the number in its soname */
-    PART_TOOL,      /* the same, but cuda-libraries does not bring it */
-    PART_STABLE,    /* of the toolkit; its version says nothing of its soname */
-    PART_COMPANION, /* released on its own, for several CUDAs; its version gives its soname */
+    PART_RUNTIME,   /* in the toolkit; its version starts with the number in its soname */
+    PART_TOOL,      /* like PART_RUNTIME, but not included in cuda-libraries */
+    PART_STABLE,    /* in the toolkit; its version is unrelated to its soname */
+    PART_COMPANION, /* released separately, for several CUDAs; its version gives its soname */
 } PartKind;
 
 typedef struct {
     PartKind kind;
-    unsigned char numbers[NEWEST_MAJOR - OLDEST_MAJOR + 1]; /* in its sonames, for each CUDA */
-    const char *pip;   /* up to CUDA 12, and for a companion, with -cuMAJOR after it */
-    const char *conda; /* NVIDIA's debs and rpms have that with -MAJOR-MINOR after it */
+    unsigned char numbers[NEWEST_MAJOR - OLDEST_MAJOR + 1]; /* soname number for each CUDA */
+    const char *pip;   /* followed by -cuMAJOR up to CUDA 12, and always for a companion */
+    const char *conda; /* NVIDIA's debs and rpms have this name followed by -MAJOR-MINOR */
     const char *libraries;
-    const char *needs; /* the other parts that it brings, under pip and conda */
+    const char *needs; /* the other parts that it depends on, under pip and conda */
 } NvidiaPart;
 
 /* clang-format off */
@@ -65,7 +69,7 @@ static unsigned number_at(const char *text)
     return (unsigned)strtoul(text, NULL, 10) % 1000;
 }
 
-/* 12 for libx.so.12.1; 0 if it has no number. */
+/* Returns 12 for libx.so.12.1, and 0 if the soname has no number. */
 static unsigned soname_number(const char *soname)
 {
     const char *suffix = strstr(soname, ".so.");
@@ -79,7 +83,10 @@ static bool has_soname_in(const NvidiaPart *part, unsigned major, const char *so
            (part->kind == PART_STABLE || !soname_number(soname) || number == soname_number(soname));
 }
 
-/* Whether it accepts some version that starts with MAJOR. Those near its own bounds are tried. */
+/*
+ * Returns whether REQUIREMENT accepts some version that starts with MAJOR. It tries MAJOR.0,
+ * MAJOR.999, and the versions at and just above the requirement's own bounds.
+ */
 static bool accepts_major(Arena *arena, PackageFormat format, const Requirement *requirement,
                           unsigned major)
 {
@@ -107,16 +114,16 @@ CudaMajors nvidia_allowed_majors(Arena *arena, const Requirement *requirement)
     return majors;
 }
 
-/* What the name of a package says */
+/* Parsing the name of a package */
 
 typedef struct {
-    const NvidiaPart *part; /* NULL for a package that brings many */
-    const char *stem;       /* the name without what follows */
-    CudaMajors majors;      /* that the name leaves open */
-    unsigned number;        /* of the soname, where the name has it; else 0 */
+    const NvidiaPart *part; /* NULL for a metapackage */
+    const char *stem;       /* the name without -dev and version suffixes */
+    CudaMajors majors;      /* the CUDA versions that the name allows */
+    unsigned number;        /* the soname number, if the name includes it; else 0 */
 } NvidiaName;
 
-/* The package of a companion may be named after its library, as libnccl2 is. */
+/* A companion's package may be named after its library, as libnccl2 is. */
 static const NvidiaPart *part_named_after_library(const char *stem)
 {
     array_each (part, parts)
@@ -125,7 +132,7 @@ static const NvidiaPart *part_named_after_library(const char *stem)
     return NULL;
 }
 
-/* Takes a suffix such as -cu12 or -12-4 off NAME, and returns its major release; or 0. */
+/* Removes a suffix such as -cu12 or -12-4 from NAME, and returns its major version, or 0. */
 static unsigned take_major(char *name, PackageFormat format)
 {
     const char *pattern = format == PACKAGE_WHEEL ? "-cu1[0-9]" : "-1[0-9]-[0-9] -cuda-1[0-9]";
@@ -137,6 +144,7 @@ static unsigned take_major(char *name, PackageFormat format)
     return 0;
 }
 
+/* Parses the package name TEXT. Returns false if it is not one of NVIDIA's packages. */
 static bool read_name(Arena *arena, PackageFormat format, const char *text, NvidiaName *name)
 {
     char *stem = str_replace(arena, str_replace(arena, text, "-devel", ""), "-dev", "");
@@ -159,7 +167,10 @@ static bool read_name(Arena *arena, PackageFormat format, const char *text, Nvid
            (format != PACKAGE_WHEEL && str_eq(stem, "cuda"));
 }
 
-/* The wheel cuda-toolkit has an extra for each part: cudart, cublas and so on. */
+/*
+ * Returns whether the metapackage NAME includes PART. The cuda-toolkit wheel has an extra for each
+ * part: cudart, cublas and so on.
+ */
 static bool is_in_collection(PackageFormat format, const NvidiaName *name,
                              const Requirement *requirement, const NvidiaPart *part)
 {
@@ -194,7 +205,7 @@ static bool allows_major(Arena *arena, PackageFormat format, const NvidiaName *n
                          name->part ? name->part->numbers[major - OLDEST_MAJOR] : major);
 }
 
-/* Debian's own packages of the toolkit: libcudart12, libcublaslt11, libnvrtc11.2. */
+/* Handles Debian's own packages of the toolkit: libcudart12, libcublaslt11, libnvrtc11.2. */
 static NvidiaSupply supply_by_debian(Arena *arena, const char *package, const char *soname)
 {
     const char *stem = str_lower(arena, str_slice(arena, soname, strcspn(soname, ".")));

@@ -1,4 +1,4 @@
-/* Only the words in which two names differ are compared. */
+/* Looks for a pair of antonyms among the words in which two names differ. */
 #include "diagnose/opposites.h"
 
 #include "base/str.h"
@@ -20,7 +20,7 @@ static bool continues_word(const char *name, size_t index)
            !(islower((unsigned char)name[index - 1]) && isupper((unsigned char)name[index]));
 }
 
-/* The words of NAME that touch the range from START up to END, in lower case. */
+/* Stores in lower case the words of NAME that overlap the range from START to END. */
 static void split_words(const char *name, size_t start, size_t end, Words *words)
 {
     while (continues_word(name, start))
@@ -42,7 +42,7 @@ static void split_words(const char *name, size_t start, size_t end, Words *words
 static bool reverses(const char *word, const char *other)
 {
     static const char *const negations[] = {"un", "de", "dis", "non", "in", "a"};
-    /* Each stands for the words that start with it. */
+    /* Each string also matches the words that start with it. */
     static const char *const pairs[][2] = {
         {"construct", "destruct"}, {"create", "destroy"},   {"create", "delete"},
         {"create", "free"},        {"alloc", "free"},       {"malloc", "free"},
@@ -78,7 +78,7 @@ static bool has_word(const Words *words, const char *word)
     return false;
 }
 
-/* Whether the LENGTH characters are as in h2d and d2h, or host_to_device and device_to_host. */
+/* Returns whether the LENGTH characters swap a source and a destination, as h2d and d2h do. */
 static bool are_two_directions(const char *a, const char *b, size_t length)
 {
     static const char *const joints[] = {"2", "to", "_to_"};

@@ -1,3 +1,4 @@
+/* The table of known projects, and the mapping from their paths to parts and flags. */
 #include "diagnose/projects.h"
 
 #include "base/file.h"
@@ -12,16 +13,20 @@
 
 enum { MOST_SWITCHES = 5 };
 
+/* An optional part that is recognized by its paths, and the flag that leaves it out. */
 typedef struct {
     const char *files; /* a pattern, in which "*" matches "/" too */
     const char *part, *flag;
 } Switch;
 
-/* A folder in which each subfolder is an optional part. Its parts are called KIND-SUBFOLDER. */
+/* A directory whose subdirectories are optional parts. A part's name is KIND + subdirectory. */
 typedef struct {
     const char *folder, *kind;
-    const char *shared; /* the subfolders that are not optional */
-    /* Either a prefix that makes a flag of one subfolder, or an option that takes them as ^LIST. */
+    const char *shared; /* the subdirectories that are not optional */
+    /*
+     * One of these is set. Either FLAG_PREFIX + subdirectory is the flag that leaves a part out, or
+     * LIST_OPTION takes the unwanted parts as ^LIST.
+     */
     const char *flag_prefix, *list_option;
 } Family;
 
@@ -34,7 +39,7 @@ struct KnownProject {
 static const KnownProject mca_project = {.package = "Open MPI"};
 
 static const KnownProject projects[] = {
-    /* Its bundled yaksa, UCX and libfabric take the same flag. */
+    /* The bundled yaksa, UCX and libfabric take the same flag. */
     {"MPICH", .switches = {{"*/gpu/*cuda*", "cuda", "--without-cuda"},
                            {"*/cuda/*", "cuda", "--without-cuda"},
                            {"*/hmem_cuda*", "cuda", "--without-cuda"}}},
@@ -134,7 +139,7 @@ const char *known_project_default_list(Arena *arena, const KnownProject *project
         return str_slice(arena, strchr(negated, '^'), strcspn(strchr(negated, '^'), "]"));
     if (!macros || strchr(macros, '^'))
         return NULL;
-    /* Early releases take "^x" for a name, and would build none. */
+    /* Early versions of UCC read "^x" as a name and would build nothing, so list every part. */
     const Strings paths =
         file_glob_under(arena, path_join(arena, top, project->family.folder), "*");
     Strings names = {0};
@@ -144,7 +149,7 @@ const char *known_project_default_list(Arena *arena, const KnownProject *project
     return strings_join(arena, &names, ",");
 }
 
-/* The user's own list may name what to build, or after "^" what to leave out. */
+/* Changes the list OWN to exclude UNWANTED. OWN names what to build or, after "^", what not to. */
 static const char *list_without(Arena *arena, const char *own, const Strings *unwanted)
 {
     if (!own || str_among(own, "yes all"))

@@ -1,3 +1,15 @@
+/*
+ * Chooses the rule that explains a fault.
+ *
+ *   1. On first use, the rows of all tables in tables.h are indexed by kind of fault, and sorted by
+ *      basis.
+ *   2. The rules for the fault's kind run from the strongest basis to the weakest, skipping those
+ *      whose conditions do not hold. The first conclusion wins.
+ *   3. The conclusion is adjusted if the faulty file came from a package (installed.c), or belongs
+ *      to a component that was configured out.
+ *
+ * Sorting by basis, rather than by position, lets a rule be added without studying all the others.
+ */
 #include "diagnose/rules.h"
 
 #include "diagnose/rules/context.h"
@@ -15,7 +27,7 @@ enum { MOST_RULES_OF_A_KIND = 64 };
 #define ADDRESS_OF(name) &(name),
 static const RuleTable *const tables[] = {EACH_RULE_TABLE(ADDRESS_OF)};
 
-/* For each kind of fault, its rules from the strongest basis to the weakest, and then a NULL. */
+/* For each kind of fault, its rules from the strongest basis to the weakest, and then NULL. */
 static const Rule *by_kind[DIAGNOSTIC_CUSTOM][MOST_RULES_OF_A_KIND + 1];
 
 static void add_to_index(const Rule *rule)
@@ -69,7 +81,10 @@ static void check_that_no_other_answers(const Rule *const *winner, unsigned cond
                            (*other)->name, fault->subject));
 }
 
-/* In a component that the log's own configure line leaves out, that is the reason for any fault. */
+/*
+ * Replaces the reason of an error in a component that the log's configure line leaves out: the real
+ * fault is that something still refers to the component.
+ */
 static Conclusion unless_excluded(const RuleContext *context, const Fault *fault,
                                   Conclusion conclusion)
 {

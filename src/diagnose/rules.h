@@ -1,7 +1,7 @@
-/* Asks the rules about a fault. Private to this folder; rules/rule.h says what a rule is. */
+/* Runs the rules on a fault. Private to src/diagnose; rule.h describes the rules. */
 #pragma once
 
 #include "diagnose/rules/rule.h"
 
-/* The answer with the strongest basis. Its `why` is NULL if no rule answers. */
+/* Returns the conclusion with the strongest basis. Its `why` is NULL if no rule applies. */
 Conclusion rules_conclude(const RuleContext *context, const Fault *fault);

@@ -1,17 +1,20 @@
+/* Demangles symbol names, and extracts their qualified name and identifier. */
 #include "diagnose/spelling.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-/* The demangler recurses, so a name built to exhaust the stack stays as it is. */
+/* The demangler is recursive, so very long names are left mangled to protect the stack. */
 enum { LONGEST_DEMANGLED_NAME = 8192, DEMANGLED_LIMIT_MIB = 64 };
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): the C++ runtime's, which has no C header */
 char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
 
 /*
- * S_, S0_, S1_... each repeat an earlier part, so nested templates can double a name at each level.
- * A part is no longer than all that came before the first mention of it, or of a later one.
+ * Returns whether demangling NAME could exceed the size limit. The substitutions S_, S0_, S1_...
+ * each repeat an earlier part of the name, so nested templates can double its length at each level.
+ * As an upper bound, a part is taken to be as long as everything before the first mention of it or
+ * of a later part.
  */
 static bool may_explode(const char *name)
 {
@@ -23,7 +26,7 @@ static bool may_explode(const char *name)
         if (*at != 'S' || at[1 + digits] != '_')
             continue;
         const size_t part = digits ? strtoul(at + 1, NULL, 36) + 1 : 0;
-        if (part >= (size_t)(at - name)) /* there are not that many: it is inside a word */
+        if (part >= (size_t)(at - name)) /* too high an index, so this is part of an identifier */
             continue;
         while (known <= part)
             part_sizes[known++] = size;
@@ -43,7 +46,7 @@ const char *demangle(Arena *arena, const char *name)
     return copy;
 }
 
-/* ?fill@gpu@@... is gpu::fill. The parameters are not decoded: no rule compares them. */
+/* Returns gpu::fill for ?fill@gpu@@... The parameters are not decoded: no rule compares them. */
 static const char *msvc_qualified_name(Arena *arena, const char *name)
 {
     const bool is_template = str_starts(name, "??$"), is_special = name[1] == '?' && !is_template;
@@ -81,7 +84,7 @@ static bool is_operator_at(const Buffer *name, const char *text)
            (!name->len || *vec_last(name) == ':');
 }
 
-/* Drops the return type, template arguments, ABI tags and parameters. */
+/* Sets `qualified` to the name without return type, template arguments, ABI tags and parameters. */
 static void read_qualified_name(Arena *arena, Spelling *spelling)
 {
     const char *text = str_replace(arena, spelling->readable, "(anonymous namespace)::", "");
@@ -131,7 +134,7 @@ Spelling spelling_of(Arena *arena, const char *name)
     return spelling;
 }
 
-/* Only a function template has its return type in its name. A member comes with its class. */
+/* A function template is instantiated by itself, and a member function with its whole class. */
 const char *instantiation_of(Arena *arena, const Spelling *name)
 {
     const char *readable = name->readable, *at = readable, *member = NULL;

@@ -1,4 +1,4 @@
-/* The many ways to spell one function: C, Fortran, Itanium and MSVC C++, and demangled in a log. */
+/* Parses symbol names: C, Fortran, Itanium and MSVC C++, mangled or already demangled. */
 #pragma once
 
 #include "base/str.h"
@@ -14,14 +14,14 @@ typedef struct {
     bool is_template;
 } Spelling;
 
-/* NAME may be raw, decorated as on Windows (__imp_f, _f@8), or demangled already. */
+/* Parses NAME, which may be mangled, decorated as on Windows (__imp_f, _f@8), or demangled. */
 Spelling spelling_of(Arena *arena, const char *name);
 
-/* The readable form of a mangled name, for Reference.readable; NULL if it reads as it is. */
+/* Returns the demangled form of an Itanium C++ name, or NULL if NAME is not one. */
 const char *demangle(Arena *arena, const char *name);
 
-/* The C++ statement that instantiates this instance of a template. */
+/* Returns the explicit instantiation, as a C++ statement, of the template instance NAME. */
 const char *instantiation_of(Arena *arena, const Spelling *name);
 
-/* The length of NAME without the _v2, _ptsz and the like by which headers pick an entry point. */
+/* Returns the length of NAME without suffixes such as _v2 and _ptsz, which headers add. */
 size_t unversioned_length(const char *name, size_t length);

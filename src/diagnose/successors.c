@@ -36,7 +36,7 @@ bool api_has_lost_parameters(const char *function)
     return list && count < strtoul(list, NULL, 10);
 }
 
-/* cuDNN's suffixes are for people to write. */
+/* cuDNN's suffixes are excluded, because programmers write them by hand. */
 bool api_is_entry_point(const char *name)
 {
     const size_t length = strlen(name);
@@ -54,7 +54,8 @@ const char *api_successor(Arena *arena, const char *name)
     if (name[length] && api_is_entry_point(name))
         return str_format(arena, "%.*s%s", (int)length, name,
                           str_ends(name, "_ptsz") ? "_ptsz" : "");
-    const char *with_context = str_format(arena, "%s_Ctx", name); /* NPP's form with a stream */
+    /* NPP's variant with a stream context */
+    const char *with_context = str_format(arena, "%s_Ctx", name);
     const ApiHistory *history = api_history(with_context);
     return history && !api_was_removed(history) ? with_context : NULL;
 }
@@ -63,7 +64,7 @@ const char *api_porting_advice(Arena *arena, const char *name, const char *sourc
 {
     const ApiChange *change = api_change(name);
     const char *successor = api_successor(arena, name), *dot = strchr(name, '.');
-    /* A patch needs a fix for each name, and fixes with the same text are taken for one. */
+    /* A patch needs one fix for each name, and fixes with equal texts are merged. */
     if (change && change->advice &&
         (change->rewrite.arguments || change->rewrite.is_driver_typedef))
         return str_format(arena, "for %s in %s, %s", name, source, change->advice);

@@ -1,3 +1,4 @@
+/* Tables of common packages and their libraries. */
 #include "diagnose/suppliers.h"
 
 #include "diagnose/nvidia_packages.h"
@@ -10,7 +11,7 @@
                 "libexpat.* libnsl.* libcrypt.* libmpdec* libstdc++.* libicu*"
 #define RDMA_LIBRARIES "libibverbs.* librdmacm.* libmlx[45].* libefa.* libibumad.* libibmad.*"
 
-/* The most that each brings, with all that it depends on. */
+/* An upper bound on the libraries of each package, including those of its dependencies. */
 static const struct {
     PackageFormat format;
     const char *packages, *libraries;

@@ -1,3 +1,4 @@
+/* Derives the minimum glibc, libstdc++, manylinux tag and GPU driver from binaries. */
 #include "diagnose/system_needs.h"
 
 #include "diagnose/history.h"
@@ -7,7 +8,7 @@
 
 bool is_version_from_system(const VersionNeed *need, const Map *own)
 {
-    const unsigned tag = manylinux_for_library(need->library); /* 0 is the loader */
+    const unsigned tag = manylinux_for_library(need->library); /* 0 for the loader */
     return !need->is_weak && tag && tag != MANYLINUX_NONE && !map_has(own, need->library);
 }
 
@@ -65,7 +66,7 @@ static void raise_cuda(SystemNeeds *needs, unsigned release, const char *reason,
     needs->cuda_reason = (SystemNeed){reason, file};
 }
 
-/* Since CUDA 11, any driver of a major release runs its runtimes and their machine code. */
+/* Since CUDA 11, any driver of a major version runs all of its runtimes and machine code. */
 static void add_runtime(Arena *arena, SystemNeeds *needs, unsigned release, const char *file)
 {
     enum { FIRST_COMPATIBLE = 11000 };
@@ -74,7 +75,7 @@ static void add_runtime(Arena *arena, SystemNeeds *needs, unsigned release, cons
         raise_cuda(needs, oldest, str_format(arena, "CUDA %u", release / 1000), file);
 }
 
-/* A GPU that has only PTX needs a driver that can compile it. */
+/* If there is only PTX for a GPU, the driver must be new enough to compile that PTX. */
 static void add_ptx(Arena *arena, SystemNeeds *needs, const FatbinEntry *ptx,
                     const FatbinEntries *architectures, const char *file)
 {
@@ -95,7 +96,7 @@ static void add_device_code(Arena *arena, SystemNeeds *needs, const Binary *bina
 {
     Arena *scratch = arena_create();
     FatbinEntries entries = {0};
-    Error ignored; /* whoever checks the device code reports it */
+    Error ignored; /* the check of the device code reports this */
     fatbin_read(scratch, binary, &entries, &ignored);
     FatbinEntries architectures = fatbin_architectures(scratch, &entries);
     add_runtime(arena, needs, cuda_release_of(binary, &entries), file);
@@ -110,7 +111,7 @@ static void add_device_code(Arena *arena, SystemNeeds *needs, const Binary *bina
     arena_destroy(scratch);
 }
 
-/* The per-thread variant of a function came with the function. */
+/* The per-thread variant (_ptsz, _ptds) of a function has the history of the function. */
 static void add_driver_function(Arena *arena, SystemNeeds *needs, const char *name,
                                 const char *file)
 {

@@ -1,4 +1,4 @@
-/* The shared diagnosis from names alone, as a log gives them, and the tables behind it. */
+/* Tests the diagnosis of symbols from their names alone, as in a log, and the tables behind it. */
 #include "diagnose/diagnose.h"
 #include "diagnose/history.h"
 #include "diagnose/libraries.h"

@@ -1,4 +1,4 @@
-/* Runs the example of each row of the tables of known messages, and checks the table of names. */
+/* Runs the example of each known failure, and checks the table of API changes. */
 #include "diagnose/messages/known_failures.h"
 #include "checks/explain/log.h"
 #include "diagnose/diagnose.h"
@@ -54,7 +54,7 @@ static void each_example_gives_its_own_finding_and_no_other(void **state)
     assert_int_equal(wrong, 0);
 }
 
-/* A row whose name no table knows to be gone would never be used. */
+/* A row would never be used if no table recorded its name as removed. */
 static void each_changed_name_is_found_and_has_advice(void **state)
 {
     Arena *arena = *state;

@@ -1,3 +1,4 @@
+/* Heuristics for the many ways in which configure scripts say that something was not found. */
 #include "diagnose/configure/absence.h"
 
 #include "base/path.h"
@@ -133,7 +134,7 @@ Absence absence_in_sentence(Arena *arena, const char *text)
         "ing for ", "found",    "find",      "exist",     "Has header", "usability",
         "presence", "missing",  "available", "require",   "locate",     "request",
         "detect",   "language", "need",      "disabling", "not set",    "must be set"};
-    /* What follows "NAME is not set" only describes that variable. */
+    /* The text after "NAME is not set" only describes that variable. */
     const char *unset = strstr(text, "not set");
     text = unset ? str_slice(arena, text, (size_t)(unset - text) + strlen("not set")) : text;
     const Strings words = str_split(arena, text, SEPARATORS);

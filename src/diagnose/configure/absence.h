@@ -1,32 +1,32 @@
-/* What a failed test of a configure step has looked for in vain. */
+/* Works out which header, library, program or package a failed configure test did not find. */
 #pragma once
 
 #include "diagnose/configure/log.h"
 
 typedef enum {
-    ABSENT_NOTHING, /* it has failed for another reason */
+    ABSENT_NOTHING, /* the test failed for another reason */
     ABSENT_HEADER,
     ABSENT_LIBRARY,
     ABSENT_PROGRAM,
-    ABSENT_PACKAGE, /* the text does not say which part of it */
+    ABSENT_PACKAGE, /* the text names only the package, and no file of it */
 } AbsenceKind;
 
 typedef struct {
     AbsenceKind kind;
     const char *name;       /* "cuda.h", the NAME of -lNAME, "nvcc" or "UCX" */
-    const Feature *feature; /* of which it is a main part; or NULL */
+    const Feature *feature; /* the feature that it is a main part of, or NULL */
 } Absence;
 
 Absence absence_of_library(const char *name);
 Absence absence_of_header(const char *name);
-/* From what a compiler or a linker has printed. */
+/* Looks in the output of a compiler or a linker. */
 Absence absence_in_output(Arena *arena, const char *output);
-/* From a test's question, or from configure's own warning or error. */
+/* Looks in a test's question, or in a warning or an error of configure itself. */
 Absence absence_in_sentence(Arena *arena, const char *text);
-/* From the best of those that TEST has. */
+/* Looks in the test's output, question and warnings, and returns the most specific result. */
 Absence absence_of_test(Arena *arena, const ConfigureTest *test);
 
-/* Whether TEXT complains of a release, and not of an absence. */
+/* Returns whether TEXT complains about a version, rather than about something missing. */
 bool speaks_of_release(const char *text);
-/* The line near the end of TEXT that says that the network could not be reached, or NULL. */
+/* Returns the line near the end of TEXT that reports a network failure, or NULL. */
 const char *failed_download_in(Arena *arena, const char *text);

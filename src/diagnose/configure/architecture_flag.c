@@ -1,3 +1,4 @@
+/* Recognizes architecture options by their names, and infers the format of their values. */
 #include "diagnose/configure/architecture_flag.h"
 
 #include "base/path.h"
@@ -23,7 +24,7 @@ static const ConfigureOption *find_option(const ConfigureOptions *options, const
     return NULL;
 }
 
-/* Its help shows an example, or the script shows what it puts before the value. */
+/* Formats NUMBER as the option's help text shows it, or as the script's own code expects it. */
 static const char *spelling(Arena *arena, const ConfigureOption *option, const char *number)
 {
     const char *help = option->help;
@@ -88,7 +89,7 @@ const char *architecture_flag(Arena *arena, const ConfigureOptions *options, con
     return str_format(arena, "%s=%s", option->name, strings_join(arena, &values, ","));
 }
 
-/* "sm_61" for 61, 6.1, 61-real, 6.1+PTX or -gencode=arch=compute_61,code=sm_61; else NULL. */
+/* Returns "sm_61" for 61, 6.1, 61-real, 6.1+PTX or -gencode=arch=compute_61,code=sm_61; or NULL. */
 static const char *architecture_of_item(Arena *arena, const char *item)
 {
     if (!name_matches(item, "[1-9][0-9]* [1-9].[0-9]* *sm_[1-9]* *compute_[1-9]*"))

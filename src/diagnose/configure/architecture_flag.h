@@ -1,27 +1,30 @@
-/* The option with which a tree's own configure is told which GPUs to build for. */
+/* Reads and writes the option that tells a project's configure step which GPUs to build for. */
 #pragma once
 
 #include "project/options.h"
 
 bool is_architecture_option(const char *name);
 
-/* The architectures that the value of one ARGUMENT names, each as "sm_80" or "compute_80". */
+/* Returns the architectures that the value of ARGUMENT names, as "sm_80" or "compute_80". */
 Strings architectures_in(Arena *arena, const char *argument);
 
-/* The numbers of the NAMES that an nvcc with these architectures takes, or else the nearest to the
- * first. */
+/*
+ * Returns the numbers of those NAMES that are among nvcc's ACCEPTED architectures. If none is,
+ * returns the accepted number that is nearest to the first name.
+ */
 Strings architectures_to_keep(Arena *arena, const Strings *names, const Strings *accepted);
 
 /*
- * That one of OPTIONS, for the package of the source at PATH, set to the NUMBERS of architectures
- * ("80") as it spells them; to the last alone if it takes no list. NULL if there is no such option.
+ * Returns an argument that selects the architectures NUMBERS ("80"), or NULL if OPTIONS has no such
+ * option for the package that contains PATH. The numbers are spelled as the option expects. If it
+ * does not take a list, only the last number is used.
  */
 const char *architecture_flag(Arena *arena, const ConfigureOptions *options, const char *path,
                               const Strings *numbers);
 
 /*
- * VALUE, a list of architectures such as "61;80" or nvcc's flags, with only those that an nvcc has
- * ACCEPTED. NULL unless it is such a list, and has the one that was REFUSED.
+ * Returns VALUE without the architectures that are not ACCEPTED. VALUE is a list such as "61;80",
+ * or nvcc's flags. Returns NULL unless it is such a list and contains REFUSED.
  */
 const char *architectures_without(Arena *arena, const char *value, const char *refused,
                                   const Strings *accepted);

@@ -1,4 +1,4 @@
-/* The lines of config.log, and those that a script of Autoconf's prints. */
+/* Reads the lines of config.log, and the lines that an Autoconf script prints. */
 #include "diagnose/configure/reader_state.h"
 
 static void read_ignored_options(ConfigureReader *reader, const char *list)
@@ -8,7 +8,7 @@ static void read_ignored_options(ConfigureReader *reader, const char *list)
         strings_add_once(reader->arena, &reader->log.ignored_options, *option);
 }
 
-/* TEXT follows "configure: " or "configure:123: ". */
+/* Reads a warning or an error. TEXT follows "configure: " or "configure:123: ". */
 static bool read_message(ConfigureReader *reader, const char *text)
 {
     const char *warning = str_after(text, "WARNING: "), *error = str_after(text, "error: ");
@@ -39,7 +39,7 @@ static void read_log_entry(ConfigureReader *reader, const char *text)
     mark_log_line(reader, CONFIGURE_AUTOCONF);
     reader->is_in_results = false;
     if (status && *status != '0' && reader->answer.len) {
-        /* A test that prints no question. */
+        /* The previous test has its answer, so this command belongs to a test with no question. */
         reader->has_command_failed = false;
         end_test(reader);
     }
@@ -72,7 +72,11 @@ static bool read_configure_line(ConfigureReader *reader, const char *rest)
     return digits || *rest == ' ';
 }
 
-/* Of a conditional that configure did not reach, both variables are empty. */
+/*
+ * Reads a variable or a #define from the end of config.log. A conditional has the variables
+ * NAME_TRUE and NAME_FALSE, and the one that does not hold is '#'. If configure did not reach the
+ * conditional, both are empty.
+ */
 static void read_result(ConfigureReader *reader, const char *line)
 {
     Arena *scratch = reader->scratch;

@@ -1,4 +1,7 @@
-/* A rule's fix is for a command or a build file. Many can also be given to the configure step. */
+/*
+ * Translates the fixes of the rules, which are for a command or a build file, into configure
+ * arguments.
+ */
 #include "diagnose/configure/remedies.h"
 
 #include "base/path.h"
@@ -19,7 +22,7 @@ static FlagGroup group_of_source(const char *path)
                                         : FLAGS_C;
 }
 
-/* A list that the user has given names GPUs that they need, so it is not shortened. */
+/* If the user gave the list of architectures, they need those GPUs, so it is not shortened. */
 static void add_for_architecture(const ConfigureStep *step, const Fix *fix, Fixes *remedies)
 {
     Arena *arena = step->context->arena;
@@ -134,7 +137,7 @@ static void add_for_fix(const ConfigureStep *step, const Finding *finding, const
 {
     Arena *arena = step->context->arena;
     const char *flags = strings_join(arena, &fix->words, " ");
-    /* A library of the tree's own does not exist when configure runs. */
+    /* The tree's own libraries do not exist yet when configure runs. */
     const bool is_outside = !fix->path || !step->source_dir ||
                             (*fix->path == '/' && !path_within(fix->path, step->source_dir));
     if (fix_replaces_architecture(fix))

@@ -1,4 +1,4 @@
-/* What CMake prints, and its logs: CMakeError.log, or from CMake 3.26 CMakeConfigureLog.yaml. */
+/* Reads CMake's output and its logs: CMakeError.log, or CMakeConfigureLog.yaml since CMake 3.26. */
 #include "diagnose/configure/reader_state.h"
 
 static bool is_heading_of_failure(const char *line)
@@ -18,7 +18,9 @@ static void start_logged_test(ConfigureReader *reader, const char *question, siz
     reader->is_in_results = true;
 }
 
-/* An event has the test's question as the first item under "checks:", then its output and status.
+/*
+ * Reads a line of CMakeConfigureLog.yaml. An event has the test's question as the first item under
+ * "checks:", and then the test's output and exit status.
  */
 static bool read_event_line(ConfigureReader *reader, const char *line)
 {
@@ -42,7 +44,7 @@ static bool read_event_line(ConfigureReader *reader, const char *line)
     return true;
 }
 
-/* TEXT follows "-- ". False for a line that may be part of a summary. */
+/* TEXT follows "-- ". Returns false for a line that may be part of a summary. */
 static bool read_status(ConfigureReader *reader, const char *text)
 {
     const char *dash = strstr(text, " - "), *found = str_after(text, "Found ");
@@ -69,13 +71,13 @@ static void read_error_heading(ConfigureReader *reader, const char *rest)
 {
     set_kind(reader, CONFIGURE_CMAKE);
     const char *place = str_after(rest, " at ");
-    const char *text = strstr(rest, ": "); /* where the line breaks are lost */
+    const char *text = strstr(rest, ": "); /* for a log that has lost its line breaks */
     add_line(reader, SINK_ERROR, text ? text + strspn(text, ": ") : "");
     if (place && *place != '/')
         set_error_place(reader, place);
 }
 
-/* A paste may start below "CMake Error". */
+/* A pasted log may start below the line "CMake Error". */
 static bool is_error_without_heading(const char *line)
 {
     return str_starts(line, "Could NOT find ") ||

@@ -1,6 +1,7 @@
 /*
- * The output of the test goes through the rules for any compile or link. Where it has none, or they
- * know nothing of it, the cause is what the test has missed, or else the step's own words.
+ * Runs the output of the failed test through the same rules as any compile or link. If there is no
+ * output, or no rule applies, the cause is the item that the test did not find. As a last resort,
+ * it is the step's own error message.
  */
 #include "diagnose/configure/fault_causes.h"
 
@@ -25,7 +26,7 @@ const char *on_one_line(Arena *arena, const char *text)
                : str_slice(arena, line, strlen(line) - str_ends(line, "."));
 }
 
-/* The line of a tool's OUTPUT that says best why it has failed, or NULL. */
+/* Returns the first line of a tool's OUTPUT that looks like an error, or NULL. */
 static const char *first_error_line(Arena *arena, const char *output)
 {
     const Strings lines = str_split(arena, output, "\n");
@@ -55,7 +56,7 @@ static Diagnostics diagnostics_of(Arena *arena, const ConfigureFault *fault, boo
     if (!diagnostics.len && fault->absence.kind == ABSENT_LIBRARY)
         vec_push(arena, &diagnostics,
                  (Diagnostic){DIAGNOSTIC_NO_LIBRARY, STAGE_BUILD, .subject = fault->absence.name});
-    /* A test program is no place to send the user to. */
+    /* A finding should not point into a temporary test program. */
     vec_each (diagnostic, &diagnostics) {
         diagnostic->object = NULL;
         diagnostic->line = 0;
@@ -118,7 +119,7 @@ static FaultCauses causes_by_rules(const ConfigureStep *step, const ConfigureFau
     array_each (list, lists)
         vec_each (diagnosis, list) {
             const Cause kind = diagnosis->finding.cause;
-            /* Of a missing header or program, the rules know less than the search below. */
+            /* For a missing header or program, cause_by_absence() says more than the rules do. */
             const bool is_vague = (kind == CAUSE_SEARCH_PATH || kind == CAUSE_NOT_INSTALLED ||
                                    kind == CAUSE_COMPILE_ERROR) &&
                                   is_about_file && !cause_of(diagnosis).absence.kind;
@@ -149,7 +150,7 @@ static const char *how_to_supply(const ConfigureStep *step, const Absence *absen
                       configure_title(step->kind));
 }
 
-/* CMake says "Could NOT find" also of a package that it has found, and cannot use. */
+/* CMake also prints "Could NOT find" for a package that it found but cannot use. */
 static bool is_found_in_part(const ConfigureFault *fault)
 {
     const ConfigureLog *log = fault->log;
@@ -159,12 +160,12 @@ static bool is_found_in_part(const ConfigureFault *fault)
             (count && strstr(log->tests.at[count - 1].question, "_WORKS")));
 }
 
-/* What a test has missed may be there, and not work. */
+/* Rewords FINDING if the item that the test did not find may be present but unusable. */
 static void reword_if_present(const ConfigureStep *step, const ConfigureFault *fault,
                               Finding *finding)
 {
     Arena *arena = step->context->arena;
-    /* CMake's check_language says no more of a compiler that fails than of one that is absent. */
+    /* CMake's check_language prints the same for a broken compiler as for a missing one. */
     const bool may_fail = !step->source_dir && fault->test && !*fault->test->output &&
                           str_starts(fault->test->question, "Looking for a CUDA compiler");
     if (is_found_in_part(fault)) {
@@ -251,7 +252,7 @@ FaultCauses causes_of_fault(const ConfigureStep *step, const ConfigureFault *fau
     Arena *arena = step->context->arena;
     const bool is_offline = fault->log->error && failed_download_in(arena, fault->log->error);
     FaultCauses causes = is_offline ? (FaultCauses){0} : causes_by_rules(step, fault, false);
-    /* A known symptom says less than a file that is missed, and more than a package's name. */
+    /* A known symptom is less informative than a missing file, but more than a package name. */
     if (!causes.len && !is_offline && !refused_feature(arena, fault) &&
         (!fault->absence.kind ||
          (fault->absence.kind == ABSENT_PACKAGE && !fault->absence.feature)))

@@ -1,27 +1,30 @@
-/* Why the deciding test of a configure step has failed. Private to this folder. */
+/* Finds the causes of a fault of a configure step. Private to this directory. */
 #pragma once
 
 #include "diagnose/configure/faults.h"
 #include "diagnose/configure/step.h"
 #include "report/report.h"
 
-/* A finding, and what it has shown to be missing. */
+/* A finding, and what it shows to be missing. */
 typedef struct {
     Finding finding;
     Absence absence;
-    const char *variable; /* in which CMake has stored NOTFOUND for it; or NULL */
-    const char *soname;   /* that a test program could not load; or NULL */
+    const char *variable; /* the CMake variable that was set to NOTFOUND, or NULL */
+    const char *soname;   /* the library that a test program could not load, or NULL */
 } FaultCause;
 
 typedef VEC(FaultCause) FaultCauses;
 
-/* At least one. A finding's message is NULL if nothing is known but that a feature is off. */
+/*
+ * Returns at least one cause. A finding's message is NULL if all that is known is that a feature is
+ * off.
+ */
 FaultCauses causes_of_fault(const ConfigureStep *step, const ConfigureFault *fault);
 
-/* The one whose release the step complains of, in its error or just before; or NULL. */
+/* Returns the feature whose version the error or the last warnings reject, or NULL. */
 const Feature *refused_feature(Arena *arena, const ConfigureFault *fault);
-/* A message of the step's, shortened to be quoted. */
+/* Returns a message of the configure step on one line, and shortened for quoting. */
 const char *on_one_line(Arena *arena, const char *text);
 
-/* fault_fixes.c: puts the changes to the configure line before the other fixes of CAUSE. */
+/* Puts the changes to the configure line before the other fixes of CAUSE. */
 void add_remedies(const ConfigureStep *step, const ConfigureFault *fault, FaultCause *cause);

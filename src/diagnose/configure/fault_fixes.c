@@ -7,7 +7,10 @@
 
 enum { MOST_REMEDIES = 4 };
 
-/* An option for one folder of libraries would lose those that are in the package's other one. */
+/*
+ * Returns whether the step also tests for other libraries of the toolkit. An option that names one
+ * library directory would then lose the libraries in the other one: lib64 or its stubs.
+ */
 static bool needs_siblings(Arena *arena, const ConfigureFault *fault, const Absence *absence)
 {
     if (!is_part_of_toolkit(absence) || absence->kind != ABSENT_LIBRARY)
@@ -52,7 +55,7 @@ static Fixes remedies_by_location(const ConfigureStep *step, const ConfigureFaul
             cause->finding.why = "it is installed, but not where the test looked";
         }
     }
-    /* Without the linker's words, it may as well be the driver's library that the test lacked. */
+    /* Without the linker's output, the driver's library may be the one that the test lacked. */
     const Absence driver = absence_of_library("cuda");
     const Location stub = absence->kind == ABSENT_LIBRARY && is_part_of_toolkit(absence) &&
                                   fault->test && !*fault->test->output
@@ -70,11 +73,11 @@ static Fixes remedies_by_location(const ConfigureStep *step, const ConfigureFaul
         step, &remedies,
         remedies_for_absence(step, absence, &location, needs_siblings(arena, fault, absence)));
     if (remedies.len && absence->kind == ABSENT_LIBRARY)
-        cause->finding.fixes = (Fixes){0}; /* those are for a link line */
+        cause->finding.fixes = (Fixes){0}; /* the rules' fixes are for a link line */
     return remedies;
 }
 
-/* The loader goes by the soname of a library that it has loaded, whatever its file is called. */
+/* The loader matches a preloaded library by its soname, whatever its file is called. */
 static void add_stub_remedy(const ConfigureStep *step, FaultCause *cause, Fixes *remedies)
 {
     Arena *arena = step->context->arena;

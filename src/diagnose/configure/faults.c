@@ -1,7 +1,7 @@
 /*
- * No log says which test an error follows from. It is the last one, unless that is a routine check
- * which has nothing to do with the error's words, or the error names a feature whose header or
- * library was missed a little earlier.
+ * No log says which test caused an error, so this file uses heuristics. The last test is blamed,
+ * with two exceptions: if it is a routine check that shares no words with the error, or if the
+ * error names a feature whose header or library was not found a little earlier.
  */
 #include "diagnose/configure/faults.h"
 
@@ -24,7 +24,7 @@ static const Feature *feature_of_test(Arena *arena, const ConfigureTest *test)
     return library ? feature_of_library(library->name) : feature;
 }
 
-/* Whether a later test, up to END, has found what TEST missed. */
+/* Returns whether a later test, before END, found what TEST did not. */
 static bool is_found_later(Arena *arena, const ConfigureTest *test, const ConfigureTest *end,
                            const Absence *absence)
 {
@@ -39,7 +39,9 @@ static bool is_found_later(Arena *arena, const ConfigureTest *test, const Config
     return false;
 }
 
-/* The last test from FIRST up to END that missed a main part of FEATURE, or of any if it is NULL.
+/*
+ * Returns the last test from FIRST to END that did not find a main part of FEATURE, or NULL. If
+ * FEATURE is NULL, any feature counts.
  */
 static const ConfigureTest *last_miss(Arena *arena, const ConfigureTest *first,
                                       const ConfigureTest *end, const Feature *feature)
@@ -77,7 +79,7 @@ static bool shares_word(Arena *arena, const char *question, const char *error)
     return false;
 }
 
-/* Every configure step has many of these fail: "checking for cbrt", "Looking for sys/event.h". */
+/* Recognizes tests that often fail harmlessly: "checking for cbrt", "Looking for sys/event.h". */
 static bool is_routine(Arena *arena, const ConfigureTest *test)
 {
     const Absence absence = absence_of_test(arena, test);
@@ -98,7 +100,7 @@ static size_t count_missing_libraries(const ConfigureTest *test)
     return count;
 }
 
-/* A script may try one test in several folders. The try that came nearest says most. */
+/* A script may repeat a test with several directories. Returns the try that lacked the least. */
 static const ConfigureTest *best_try(const ConfigureLog *log, const ConfigureTest *test)
 {
     const ConfigureTest *best = test;
@@ -137,7 +139,10 @@ static const ConfigureTest *deciding_test(Arena *arena, const ConfigureLog *log)
     return NULL;
 }
 
-/* People paste the few tests that they suspect. CMake's logs never say how the step has ended. */
+/*
+ * Picks a test from a log that shows neither an error nor success. People paste just the tests that
+ * they suspect, and CMake's log files never say how the step ended.
+ */
 static const ConfigureTest *test_at_end(Arena *arena, const ConfigureLog *log)
 {
     const size_t count = log->tests.len;
@@ -153,8 +158,7 @@ static const ConfigureTest *test_at_end(Arena *arena, const ConfigureLog *log)
     return miss && !str_starts(miss->question, "Looking for a ") ? miss : NULL;
 }
 
-/* CMake and Meson word most errors themselves, and then the tests before them are beside the point.
- */
+/* Most errors of CMake and Meson explain themselves, and then the earlier tests are irrelevant. */
 static bool is_self_contained(const ConfigureLog *log, const Absence *said)
 {
     return log->kind >= CONFIGURE_CMAKE &&
@@ -177,7 +181,7 @@ ConfigureFault fault_that_stopped(Arena *arena, const ConfigureLog *log)
     if (!test)
         return (ConfigureFault){log, .absence = said};
     test = best_try(log, test);
-    /* People paste the part of config.log for that test below what configure has printed. */
+    /* People paste that test's part of config.log below the output of configure. */
     for (size_t i = count; !*test->output && i < log->tests.len; i++)
         if (log->tests.at[i].has_failed && *log->tests.at[i].output)
             test = &log->tests.at[i];
@@ -221,7 +225,7 @@ ConfigureFault fault_that_dropped(Arena *arena, const ConfigureLog *log, const F
                             feature, request, evidence};
 }
 
-/* Where the command line is not shown, Open MPI's "checking if --with-cuda is set" may be. */
+/* If the log lacks the command line, Open MPI's "checking if --with-cuda is set" reveals it. */
 static Strings arguments_shown(Arena *arena, const ConfigureLog *log)
 {
     Strings arguments = strings_from(arena, log->arguments.at, log->arguments.len);

@@ -1,29 +1,33 @@
-/* Picks from the many tests that fail in any configure step those that have decided something. */
+/*
+ * Many tests fail in every configure step. This picks the test that stopped the step, or that made
+ * it drop a requested feature.
+ */
 #pragma once
 
 #include "diagnose/configure/absence.h"
 
 typedef struct {
     const ConfigureLog *log;
-    const ConfigureTest *test; /* NULL if none has decided it */
+    const ConfigureTest *test; /* the test that caused the fault, or NULL */
     Absence absence;
-    /* These are NULL if the step has stopped. */
+    /* These are NULL if the step stopped, rather than dropped a feature. */
     const Feature *dropped;
-    const char *request;  /* the argument that asked for it */
-    const char *evidence; /* that it is off */
+    const char *request;  /* the argument that requested the feature */
+    const char *evidence; /* a sentence on what shows that the feature is off, or NULL */
 } ConfigureFault;
 
 typedef VEC(ConfigureFault) ConfigureFaults;
 
-/* Why the step has stopped. Its log is NULL if it has not, as far as LOG shows. */
+/* Returns why the step stopped. The result's `log` is NULL if LOG shows no stop. */
 ConfigureFault fault_that_stopped(Arena *arena, const ConfigureLog *log);
 
 /*
- * Whether the step has gone on without FEATURE, which REQUEST asked for. A sub-package may have its
- * own reasons to, so with IS_PART only a failed test counts. The fault's log is NULL if it has not.
+ * Returns the fault if the step continued without FEATURE, which the argument REQUEST asked for.
+ * Otherwise the result's `log` is NULL. IS_PART means that LOG is a sub-package's. That may have
+ * its own reasons to omit the feature, so only a failed test counts there.
  */
 ConfigureFault fault_that_dropped(Arena *arena, const ConfigureLog *log, const Feature *feature,
                                   const char *request, bool is_part);
 
-/* Both kinds, for a step of which only LOG is known. */
+/* Returns the faults of both kinds, for a step of which only LOG is known. */
 ConfigureFaults faults_in_log(Arena *arena, const ConfigureLog *log);

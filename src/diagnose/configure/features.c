@@ -1,3 +1,4 @@
+/* The table of features, and the matching of their names in options and messages. */
 #include "diagnose/configure/features.h"
 
 #include "base/path.h"
@@ -6,9 +7,9 @@
 
 #include <ctype.h>
 
-/* What the name of a switch has besides that of its feature. */
+/* Words that the name of a switch may have besides the name of its feature. */
 #define FILLER_WORDS "have has with use using enable enabled build want support backend"
-/* A first word is taken for the project's own prefix, unless it is one of these. */
+/* The first word of a switch is taken for the project's prefix, unless it is one of these. */
 #define QUALIFIERS                                                                                 \
     "no not disable without internal external embedded builtin bundled system static shared fake " \
     "test tests example examples"
@@ -86,7 +87,7 @@ static const Feature *feature_of_piece(Arena *arena, const char *piece)
     const Feature *feature = feature_of_header(piece);
     if (!feature && library)
         feature = feature_of_library(str_slice(arena, library, strcspn(library, ".")));
-    /* A folder may be called anything. */
+    /* The words of a path do not count, because a directory may have any name. */
     const Strings words = feature || strchr(piece, '/') ? (Strings){0} : text_words(arena, piece);
     vec_each (word, &words)
         feature = feature ? feature : feature_named(*word);

@@ -1,3 +1,18 @@
+/*
+ * Explains why a configure step stopped or dropped a feature, and how to change its command line.
+ * The input is the log or the output of Autoconf, CMake, Meson or a hand-written script.
+ *
+ *   1. reader.c parses the text into a ConfigureLog: the tests, the results and the error.
+ *   2. faults.c picks the test that mattered, and missing_item.c finds what it was looking for.
+ *   3. fault_causes.c diagnoses that test's output with the rules for any compile or link.
+ *   4. locate.c looks for the missing file on this machine.
+ *   5. remedies.c and build_remedies.c propose remedies, which are changes to the command line.
+ *      settings.c spells them for each build system.
+ *   6. This file orders the remedies, and completes the findings.
+ *
+ * Only steps 1 and 5 depend much on the build system, so one diagnosis serves all of them. Remedies
+ * are candidates: nothing in this directory runs configure to try them.
+ */
 #include "diagnose/configure/findings.h"
 
 #include "base/path.h"
@@ -54,7 +69,10 @@ static void set_headline(const ConfigureStep *step, const ConfigureFault *fault,
     finding->when = str_format(arena, "in spite of %s", shell_quote(arena, fault->request));
 }
 
-/* The option of a bundled package does nothing for a test of the top one, or of another. */
+/*
+ * Returns WHOLE with only the options that can affect the package that wrote LOG. The option of a
+ * bundled package has no effect on the top package, or on another bundled one.
+ */
 static ConfigureStep step_for_log(const ConfigureStep *whole, const ConfigureLog *log)
 {
     Arena *arena = whole->context->arena;
@@ -92,7 +110,10 @@ Findings configure_findings(const ConfigureStep *step, const ConfigureFault *fau
     return findings;
 }
 
-/* Scripts paste the flags unread and unquoted, so one with a space would fall apart. */
+/*
+ * Scripts paste the flags unreviewed and unquoted. So a flag must not contain a space, disable
+ * anything, or override the user's choice.
+ */
 static bool is_safe_for_scripts(const ConfigureStep *step, const Fix *fix)
 {
     vec_each (word, &fix->words)

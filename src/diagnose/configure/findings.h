@@ -1,12 +1,12 @@
-/* From the faults of a configure step to findings, by the rules for any compile or link. */
+/* Turns a fault of a configure step into findings. findings.c describes the whole process. */
 #pragma once
 
 #include "diagnose/advice.h"
 #include "diagnose/configure/faults.h"
 #include "diagnose/configure/step.h"
 
-/* At least one. The fixes start with those that change the configure line. */
+/* Returns at least one finding. Fixes that change the configure line come first. */
 Findings configure_findings(const ConfigureStep *step, const ConfigureFault *fault);
 
-/* Adds to ADVICE the first fix of FINDING, if it only adds arguments to the line of STEP. */
+/* Adds the first fix of FINDING to ADVICE, if it only adds arguments to the line of STEP. */
 void advice_take_remedy(const ConfigureStep *step, const Finding *finding, Advice *advice);

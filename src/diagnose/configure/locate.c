@@ -1,3 +1,4 @@
+/* Searches the usual subdirectories of toolkits and installation prefixes. */
 #include "diagnose/configure/locate.h"
 
 #include "base/environment.h"
@@ -11,7 +12,7 @@
     "include include/*-linux-gnu* targets/*/include . lib/*-linux-gnu*/*/include lib64/*mpi*/include "     \
     "include/cccl targets/*/include/cccl extras/CUPTI/include lib/python*/site-packages/nvidia/*/include " \
     "include/libnl3 include/slurm include/hdf5/* include/python3* include/*mpi* include/*-linux-gnu*/*mpi*"
-/* Module systems, conda and users point to packages with these. */
+/* Module systems, conda and users point to packages with these variables. */
 #define PREFIX_VARIABLES                                                                           \
     "*_ROOT=* *_HOME=* *_DIR=* *_PREFIX=* EBROOT*=* CMAKE_PREFIX_PATH=* *_INSTALL_PATH=*"
 #define SUBFOLDER_VARIABLES "PATH=* LD_LIBRARY_PATH=* LIBRARY_PATH=* CPATH=*"
@@ -84,7 +85,7 @@ bool is_part_of_toolkit(const Absence *absence)
 
 Location locate_in_toolkit(Arena *arena, const Toolkit *toolkit, const Absence *absence)
 {
-    /* conda keeps include/ and lib/ under targets/, which is then the folder that scripts want. */
+    /* conda keeps include/ and lib/ under targets/, so that is the prefix that scripts need. */
     const char *prefix = path_is_file(path_join(arena, toolkit->root, "include/cuda_runtime_api.h"))
                              ? toolkit->root
                              : path_dir(arena, toolkit->include_dirs.at[0]);
@@ -109,7 +110,7 @@ static void add_prefixes(Arena *arena, const char *setting, bool are_subfolders,
             strings_add_once(arena, prefixes, are_subfolders ? path_dir(arena, *dir) : *dir);
 }
 
-/* Those that the user has named come first. */
+/* Returns the prefixes to search, starting with those in the step's arguments. */
 static Strings likely_prefixes(const ConfigureStep *step)
 {
     Arena *arena = step->context->arena;
@@ -129,7 +130,7 @@ static Strings likely_prefixes(const ConfigureStep *step)
     return prefixes;
 }
 
-/* A log names the toolkit of another machine, which is taken to have NVIDIA's usual layout. */
+/* A log may name a toolkit on another machine. That is assumed to have NVIDIA's usual layout. */
 static Location guess_in_toolkit(Arena *arena, const char *root, const Absence *absence)
 {
     const KnownLibrary *known = library_named(absence->name);

@@ -1,16 +1,19 @@
-/* Where this machine has what a configure step has missed. Nothing is run. */
+/* Looks on this machine for the item that a configure step did not find. */
 #pragma once
 
 #include "diagnose/configure/absence.h"
 #include "diagnose/configure/step.h"
 
 typedef struct {
-    const char *file;   /* NULL if it is not found, like the rest */
-    const char *dir;    /* to give to -I or -L, or to put on PATH */
-    const char *prefix; /* under which its package is installed */
+    const char *file;   /* NULL if it is not found, and then so are the other members */
+    const char *dir;    /* the directory for -I, -L or PATH */
+    const char *prefix; /* the installation prefix of its package */
 } Location;
 
-/* A part of CUDA is taken only from the step's own toolkit, since two do not mix. */
+/*
+ * Looks for a part of CUDA only in the step's own toolkit, because toolkits cannot be mixed. Looks
+ * for anything else under the likely prefixes.
+ */
 Location locate_absent(const ConfigureStep *step, const Absence *absence);
 Location locate_in_toolkit(Arena *arena, const Toolkit *toolkit, const Absence *absence);
 Location locate_under(Arena *arena, const char *prefix, const Absence *absence);

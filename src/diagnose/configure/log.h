@@ -1,15 +1,15 @@
-/* What a configure step has tried and how it ended, as far as its log or its output shows. */
+/* The parsed log or output of a configure step: its tests, its results and how it ended. */
 #pragma once
 
 #include "diagnose/configure/features.h"
 #include "project/configure_line.h"
 
 typedef struct {
-    const char *question; /* as it was printed; "" for a test that was not announced */
+    const char *question; /* "checking for cuda.h"; "" for a test that printed none */
     const char *answer;   /* or "" */
-    const char *command;  /* the last one that failed; or "" */
-    const char *output;   /* of that command; or "" */
-    const char *warnings; /* what configure itself said before the next test; or "" */
+    const char *command;  /* the last command that failed, or "" */
+    const char *output;   /* the output of that command, or "" */
+    const char *warnings; /* configure's own warnings before the next test, or "" */
     bool has_failed;
 } ConfigureTest;
 
@@ -21,26 +21,27 @@ typedef struct {
     bool is_indirect; /* it only shows that one of the feature's libraries was found */
 } FeatureSwitch;
 
+/* A range of byte offsets in the text. */
 typedef struct {
     size_t start, end;
 } LogRange;
 
 typedef struct {
     ConfigureKind kind; /* CONFIGURE_UNKNOWN if the text shows no configure step */
-    const char *path;   /* as a report names the log; or NULL */
+    const char *path;   /* the name of the log in reports, or NULL */
     Strings arguments;
-    Strings ignored_options; /* those that it said it does not know */
-    bool has_components;     /* it is that of Open MPI, PMIx or PRRTE */
+    Strings ignored_options; /* the options that the step reported as unknown */
+    bool has_components;     /* the project is Open MPI, PMIx or PRRTE */
     VEC(ConfigureTest) tests;
     VEC(FeatureSwitch) switches;
-    const char *error;      /* the words with which it stopped, in lines; or NULL */
-    const char *error_file; /* the build file that CMake or Meson blames; or NULL */
+    const char *error;      /* the error that stopped the step, in lines; or NULL */
+    const char *error_file; /* the build file that CMake or Meson names in the error, or NULL */
     unsigned error_line;
-    size_t tests_before_error; /* a pasted log may go on with another run */
+    size_t tests_before_error; /* a pasted log may continue with another run */
     bool has_finished;
-    bool has_test_output; /* it is a log file, and not what the step printed */
+    bool has_test_output; /* the text is a log file, and not the step's terminal output */
     LogRange test_range, error_range;
-    LogRange finished_range; /* from the first test to the first sign that the step has passed */
+    LogRange finished_range; /* from the first test to the first sign of success */
 } ConfigureLog;
 
 static inline bool log_range_has(LogRange range, size_t offset)

@@ -1,9 +1,10 @@
-/* What Meson prints, and meson-log.txt. In that log, a test's commands come before its question. */
+/* Reads Meson's output and meson-log.txt. In the log, a test's commands precede its question. */
 #include "diagnose/configure/reader_state.h"
 
 #include "base/shell.h"
 
-/* Meson does not log a compiler's status, so one that has printed anything is taken to have failed.
+/*
+ * Meson does not log exit statuses, so a compiler that printed anything is assumed to have failed.
  */
 static void keep_output(ConfigureReader *reader)
 {
@@ -43,7 +44,7 @@ static void add_test(ConfigureReader *reader, const char *line, const char *end,
         mark_log_line(reader, CONFIGURE_MESON);
 }
 
-/* "Library cuda found: NO", or 'Has header "cuda.h" : YES'. A summary has the same form. */
+/* Reads "Library cuda found: NO" or 'Has header "cuda.h" : YES', but not a summary line. */
 static bool read_test(ConfigureReader *reader, const char *line)
 {
     const char *no = strstr(line, ": NO"), *colon = no ? no : strstr(line, ": YES");
@@ -83,7 +84,7 @@ bool read_meson_line(ConfigureReader *reader, const char *line)
         reader->has_command_failed = false;
         reader->log.has_finished = true;
     } else if (reader->is_in_results || str_eq(line, "User defined options")) {
-        reader->is_in_results = true; /* these only repeat the arguments */
+        reader->is_in_results = true; /* these lines only repeat the arguments */
     } else if (reader->sink == SINK_ERROR && str_starts(line, "A full log can be found")) {
         reader->sink = SINK_NONE;
     } else {

@@ -1,10 +1,11 @@
+/* Looks in each --with-NAME=DIR for the headers and libraries of that feature. */
 #include "diagnose/configure/named_folders.h"
 
 #include "base/path.h"
 #include "diagnose/configure/locate.h"
 #include "diagnose/configure_args.h"
 
-/* The first of a LIST of headers or libraries, unless PREFIX has one of them. */
+/* Returns NULL if PREFIX has any of the headers or libraries in LIST, else the first one's name. */
 static const char *missing_part(Arena *arena, const char *prefix, AbsenceKind kind,
                                 const char *list)
 {
@@ -15,6 +16,7 @@ static const char *missing_part(Arena *arena, const char *prefix, AbsenceKind ki
     return kind == ABSENT_HEADER ? names.at[0] : str_format(arena, "lib%s.so", names.at[0]);
 }
 
+/* ROLE is the end of the option's name, such as "libdir" or "include"; or "" for a prefix. */
 static const char *problem_with(Arena *arena, const Strings *arguments, const BadFolder *folder,
                                 const char *role, const char *path)
 {

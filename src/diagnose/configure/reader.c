@@ -1,6 +1,7 @@
 /*
- * Each line is offered to the readers of Autoconf's, CMake's and Meson's lines. One that none of
- * them knows continues the latest output, warning or error, or is a line of a summary.
+ * Splits the text into lines, and offers each line to the readers for CMake, Meson and Autoconf. A
+ * line that none of them recognizes continues the latest output, warning or error, or is a line of
+ * a summary.
  */
 #include "diagnose/configure/reader_state.h"
 
@@ -68,7 +69,9 @@ void add_switch(ConfigureReader *reader, FeatureSwitch result)
     vec_push(reader->arena, &reader->log.switches, result);
 }
 
-/* "checking if have cuda support... no" is a verdict, where "checking for cuda... no" may not be.
+/*
+ * "checking if have cuda support... no" means that the feature is off. "checking for cuda... no"
+ * may not, because other tests may follow.
  */
 static void note_verdict(ConfigureReader *reader, const ConfigureTest *test)
 {
@@ -94,7 +97,7 @@ static void forget_tests(ConfigureReader *reader)
 
 void end_test(ConfigureReader *reader)
 {
-    if (reader->output.len && !reader->answer.len) /* no status has followed it */
+    if (reader->output.len && !reader->answer.len) /* no exit status followed the output */
         end_command(reader, true);
     reader->sink = SINK_NONE;
     if (!reader->question.len && !reader->has_command_failed && !reader->warnings.len)
@@ -209,7 +212,7 @@ void set_error_place(ConfigureReader *reader, const char *place)
     reader->log.error_line = (unsigned)strtoul(place + length + 1, NULL, 10);
 }
 
-/* "$ ./configure --with-cuda", as config.log has it and as people paste it. */
+/* Reads "$ ./configure --with-cuda", as it appears in config.log and in pasted sessions. */
 static bool read_invocation(ConfigureReader *reader, const char *line)
 {
     line += str_starts(line, "$ ") || str_starts(line, "+ ") ? 2 : 0;
@@ -225,7 +228,7 @@ static bool read_invocation(ConfigureReader *reader, const char *line)
     return true;
 }
 
-/* "CUDA support: no", or "  CUDA ........ yes". */
+/* Reads "CUDA support: no", or "  CUDA ........ yes". */
 static void read_summary_line(ConfigureReader *reader, const char *line, size_t length)
 {
     const char *end = length < LONGEST_SUMMARY_LINE ? strstr(line, "...") : NULL;
@@ -242,7 +245,7 @@ static void read_summary_line(ConfigureReader *reader, const char *line, size_t 
                                        .is_on = setting_is_on(word)});
 }
 
-/* A script that was written by hand has no fixed wording. */
+/* A hand-written script has no fixed messages, so this looks for typical words. */
 static bool read_script_line(ConfigureReader *reader, const char *line)
 {
     const bool is_error = strncasecmp(line, "error", strlen("error")) == 0 ||
@@ -261,7 +264,7 @@ static bool read_script_line(ConfigureReader *reader, const char *line)
 static void read_line(ConfigureReader *reader, const char *line, size_t length)
 {
     const ConfigureKind kind = reader->log.kind;
-    /* In a paste, the next command or the author's own words may follow a message. */
+    /* In a pasted log, the next command or the author's own text may follow an error. */
     if (reader->sink == SINK_ERROR && (str_starts(line, "$ ") || str_starts(line, "```")))
         reader->sink = SINK_NONE;
     if ((kind != CONFIGURE_MESON && read_cmake_line(reader, line)) ||

@@ -1,6 +1,6 @@
 /*
- * Reads config.log, CMake's and Meson's logs, and what any configure step prints. The text may come
- * piece by piece, have any length, and have other text around it.
+ * Parses config.log, the logs of CMake and Meson, and the output of any configure step. The text
+ * may arrive in pieces, have any length, and be surrounded by other text.
  */
 #pragma once
 
@@ -8,10 +8,10 @@
 
 typedef struct ConfigureReader ConfigureReader;
 
-/* With CONFIGURE_UNKNOWN, the text shows the kind. */
+/* With CONFIGURE_UNKNOWN, the kind is detected from the text. */
 ConfigureReader *configure_reader_create(Arena *arena, ConfigureKind kind);
 void configure_reader_add(ConfigureReader *reader, const char *text, size_t length);
 ConfigureLog configure_reader_finish(ConfigureReader *reader);
 
-/* The same for a whole TEXT. */
+/* Parses a whole TEXT at once. */
 ConfigureLog configure_log_parse(Arena *arena, ConfigureKind kind, const char *text);

@@ -1,3 +1,7 @@
+/*
+ * Finds the project's own options for a missing item, by the words in their names and help texts,
+ * and falls back on general settings such as LDFLAGS.
+ */
 #include "diagnose/configure/remedies.h"
 
 #include "base/path.h"
@@ -31,7 +35,9 @@ static void add_setting(const ConfigureStep *step, Fixes *remedies, const char *
     remedies_add(step, remedies, strings_of(arena, str_format(arena, "%s=%s", name, value)));
 }
 
-/* What the name of an option has besides the package's name; NULL if it is about no such package.
+/*
+ * Returns the words of the option's name other than the package's name: "libdir" for
+ * --with-cuda-libdir. Returns NULL if the option is not about the missing item.
  */
 static const char *role_of_option(Arena *arena, const ConfigureOption *option,
                                   const Absence *absence)
@@ -53,7 +59,10 @@ static const char *role_of_option(Arena *arena, const ConfigureOption *option,
     return rest.len < words.len ? strings_join(arena, &rest, " ") : NULL;
 }
 
-/* Whether ROLE has one of the words in MAIN, if there are any, and else only words for a folder. */
+/*
+ * Returns whether ROLE consists only of words from MAIN and PREFIX_WORDS, and has at least one from
+ * MAIN unless that is empty.
+ */
 static bool role_is(Arena *arena, const char *role, const char *main)
 {
     const Strings words = str_split(arena, role, " ");
@@ -79,7 +88,7 @@ static void add_folder_option(const ConfigureStep *step, const ConfigureOption *
     Arena *arena = step->context->arena;
     const bool is_library = absence->kind == ABSENT_LIBRARY;
     const char *flag = str_format(arena, "%s%s", is_library ? "-L" : "-I", location->dir);
-    /* PKG_CHECK_MODULES makes CUDA_LIBS and CUDA_CFLAGS, which replace all that it would find. */
+    /* PKG_CHECK_MODULES creates CUDA_LIBS and CUDA_CFLAGS, which replace all that it would find. */
     if (strstr(option->help, "overriding pkg-config") ||
         (!strchr(option->help, '=') && str_starts(option->name, "--") && *option->help))
         return;
@@ -91,6 +100,7 @@ static void add_folder_option(const ConfigureStep *step, const ConfigureOption *
         add_setting(step, remedies, option->name, location->dir);
 }
 
+/* Adds the project's options whose role is in MAIN. With an empty MAIN, those for a prefix. */
 static void add_own_options(const ConfigureStep *step, const Absence *absence,
                             const Location *location, const char *main, Fixes *remedies)
 {
@@ -171,7 +181,7 @@ Fixes remedies_for_absence(const ConfigureStep *step, const Absence *absence,
     const char *named = cuda_path_in(&step->arguments);
     const Toolkit *toolkit =
         is_part_of_toolkit(absence) ? toolkit_named_in(step->context, &step->arguments) : NULL;
-    /* The folder that the user knows a toolkit by may not be the one with its include/ and lib/. */
+    /* The directory that the user gave for a toolkit may not be the one with include/ and lib/. */
     if (toolkit && path_is_dir(named) && !str_eq(path_normalize(arena, named), location->prefix))
         remedies_add(step, &remedies, settings_for_toolkit(step, toolkit));
     if (absence->kind == ABSENT_LIBRARY) {
@@ -192,7 +202,7 @@ Fixes remedies_for_absence(const ConfigureStep *step, const Absence *absence,
     return remedies;
 }
 
-/* Whether WORD is an argument as it stands, with no placeholder such as DIR. */
+/* Returns whether WORD can be used as an argument as it is, with no placeholder such as DIR. */
 static bool is_complete_argument(const ConfigureStep *step, const char *word)
 {
     Arena *arena = step->context->arena;
@@ -227,7 +237,10 @@ static Strings settings_for_word(const ConfigureStep *step, const char *word)
     return strings_of(step->context->arena, word);
 }
 
-/* "CUDA_ARCH is not set". Code for the oldest architecture also runs on later GPUs, by its PTX. */
+/*
+ * Handles "CUDA_ARCH is not set". It picks the oldest architecture, whose PTX also runs on later
+ * GPUs.
+ */
 static void add_for_unset_architecture(const ConfigureStep *step, const Strings *words,
                                        const char *message, Fixes *remedies)
 {
@@ -253,7 +266,10 @@ static void add_for_unset_architecture(const ConfigureStep *step, const Strings 
         remedies_add(step, remedies, strings_of(arena, flag));
 }
 
-/* As in "no MPI library for --enable-mpi" and "--enable-mpi was given, but". */
+/*
+ * Recognizes an option that is blamed rather than recommended, as in "no MPI library for
+ * --enable-mpi" and "--enable-mpi was given, but".
+ */
 static bool is_named_as_cause(const Strings *words, const char *const *word)
 {
     return (word > words->at && str_eq(word[-1], "for")) ||

@@ -1,6 +1,6 @@
 /*
- * The changes to a configure line that may cure a fault and keep every feature, the most specific
- * first. Each is a FIX_CONFIGURE_WITH.
+ * Proposes remedies. A remedy is a FIX_CONFIGURE_WITH: a change to the configure line that may fix
+ * a fault. Each function returns the most specific remedy first.
  */
 #pragma once
 
@@ -9,21 +9,21 @@
 #include "report/report.h"
 
 /*
- * For a file that the step has missed, and that is at LOCATION. With NEEDS_SIBLINGS, the step also
- * uses other libraries of that package, which lie in another folder.
+ * Returns the remedies for an item that the step did not find, and that is at LOCATION.
+ * NEEDS_SIBLINGS means that the step also uses libraries of that package from another directory.
  */
 Fixes remedies_for_absence(const ConfigureStep *step, const Absence *absence,
                            const Location *location, bool needs_siblings);
-/* For what the rules have found in a compile or a link, of the step's own or of the build. */
+/* Returns the remedies for a failed compile or link, in a configure test or in the build. */
 Fixes remedies_for_finding(const ConfigureStep *step, const Finding *finding);
-/* The arguments that the step's own MESSAGE tells the user to give. */
+/* Returns the arguments that the step's own MESSAGE recommends. */
 Fixes remedies_in_message(const ConfigureStep *step, const char *message);
-/* The option with which the tree builds its own copy of FEATURE, if it has one. */
+/* Returns the option that makes the tree build its bundled copy of FEATURE, if there is one. */
 Fixes remedies_by_bundled_copy(const ConfigureStep *step, const Feature *feature);
-/* The tree's other options that turn FEATURE on. */
+/* Returns the tree's options that enable FEATURE, and that the step was not given. */
 Fixes remedies_that_enable(const ConfigureStep *step, const Feature *feature);
 
-/* Adds one with these WORDS, unless there are none or the step has been given them all. */
+/* Adds a remedy with these WORDS, unless there are none or the step already has them all. */
 void remedies_add(const ConfigureStep *step, Fixes *remedies, Strings words);
-/* The same for the words of each of MORE. */
+/* Calls remedies_add() with the words of each fix in MORE. */
 void remedies_add_all(const ConfigureStep *step, Fixes *remedies, Fixes more);

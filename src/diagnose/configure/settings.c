@@ -1,3 +1,4 @@
+/* The names of the flag variables in each build system, and the editing of their values. */
 #include "diagnose/configure/settings.h"
 
 #include "base/path.h"
@@ -6,10 +7,10 @@
 #include <stdlib.h>
 
 typedef struct {
-    const char *variables; /* of Autoconf; the first is also the one in the environment */
-    const char *script;    /* the usual options of hand-written scripts, of which one is taken */
+    const char *variables; /* Autoconf's; the first is also read from the environment */
+    const char *script; /* the usual options of hand-written scripts; the first known one is used */
     const char *cmake, *meson;
-    const char *autoconf_default; /* which is lost once the variable is set */
+    const char *autoconf_default; /* the default, which setting the variable would lose */
 } FlagSettings;
 
 static const FlagSettings groups[] = {
@@ -104,7 +105,7 @@ Strings settings_adding_item(const ConfigureStep *step, const char *name, const 
                                  : str_format(arena, "%s=%s", name, item));
 }
 
-/* The place in TOOLKIT of what PATH names in another. */
+/* Returns the file or directory in TOOLKIT that corresponds to PATH in another toolkit. */
 static const char *counterpart(Arena *arena, const Toolkit *toolkit, const char *path)
 {
     const char *base = path_base(path_normalize(arena, path));
@@ -119,7 +120,7 @@ static const char *counterpart(Arena *arena, const Toolkit *toolkit, const char 
                                                                        : found.prefix;
 }
 
-/* Each -I and -L that leads into the toolkit OLD is pointed at the other one. */
+/* Redirects each -I and -L in FLAGS from the toolkit OLD to TOOLKIT. */
 static const char *moved_flags(Arena *arena, const char *flags, const Toolkit *old,
                                const Toolkit *toolkit)
 {

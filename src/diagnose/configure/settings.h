@@ -1,4 +1,4 @@
-/* How each kind of configure step is given a compiler's flag, or another toolkit. */
+/* Spells the arguments that give each kind of configure step a compiler flag or another toolkit. */
 #pragma once
 
 #include "diagnose/configure/step.h"
@@ -13,10 +13,13 @@ typedef enum {
     FLAGS_CUDA,
 } FlagGroup;
 
-/* The arguments that add FLAGS to a group, and keep what it has; none if it has those already. */
+/*
+ * Returns the arguments that add FLAGS to GROUP and keep its current flags. The list is empty if
+ * the group already has FLAGS.
+ */
 Strings settings_adding_flags(const ConfigureStep *step, FlagGroup group, const char *flags);
-/* NAME=VALUE, with ITEM before the present ones of a list such as PATH; none if it is there. */
+/* Returns NAME=VALUE with ITEM at the front of a list such as PATH; nothing if it has ITEM. */
 Strings settings_adding_item(const ConfigureStep *step, const char *name, const char *item,
                              const char *separator);
-/* The arguments that have it use TOOLKIT, in place of any that it was given. */
+/* Returns the arguments that make the step use TOOLKIT instead of its current one. */
 Strings settings_for_toolkit(const ConfigureStep *step, const Toolkit *toolkit);

@@ -1,3 +1,4 @@
+/* Finds the toolkit and the option values of a configure step. */
 #include "diagnose/configure/step.h"
 
 #include "diagnose/configure_args.h"

@@ -1,4 +1,4 @@
-/* One run of a configure step, as the diagnosis and the search for remedies know it. */
+/* Describes one run of a configure step, for its diagnosis and for the search for remedies. */
 #pragma once
 
 #include "core/engine.h"
@@ -10,24 +10,24 @@ typedef struct {
     const Context *context;
     Engine *engine;
     ConfigureKind kind;
-    Strings arguments;        /* with any NAME=VALUE that its command line has set */
-    ConfigureOptions options; /* those that it is known to take */
-    const char *source_dir;   /* NULL if only a log is at hand, which may be of another machine */
-    bool runs_nothing;        /* no compiler may be asked */
+    Strings arguments;        /* including the NAME=VALUE settings of its command line */
+    ConfigureOptions options; /* the options that it is known to accept */
+    const char *source_dir;   /* NULL if there is only a log, perhaps from another machine */
+    bool runs_nothing;        /* no compiler may be run for the diagnosis */
 } ConfigureStep;
 
-/* The path that one of ARGUMENTS gives for CUDA or nvcc, or NULL. */
+/* Returns the path that one of ARGUMENTS gives for CUDA or nvcc, or NULL. */
 const char *cuda_path_in(const Strings *arguments);
-/* Whether ARGUMENT tells a configure step to use CUDA, or where it is. */
+/* Returns whether ARGUMENT tells a configure step to use CUDA, or where CUDA is. */
 bool is_cuda_argument(const char *argument);
 
-/* The toolkit at that path, or NULL. */
+/* Returns the toolkit at cuda_path_in(ARGUMENTS), or NULL. */
 const Toolkit *toolkit_named_in(const Context *context, const Strings *arguments);
 
-/* The toolkit that its arguments name, or if they name none, the usual one; or NULL. */
+/* Returns the toolkit that the step's arguments name, or else the default one. May be NULL. */
 const Toolkit *step_toolkit(const ConfigureStep *step);
-/* Those that the nvcc of that toolkit builds for, oldest first; none if that is not known. */
+/* Returns the architectures that the step's nvcc supports, oldest first; none if unknown. */
 Strings step_architectures(const ConfigureStep *step);
-/* The value that OPTION has from the arguments, or else by default; or NULL. */
+/* Returns the value of OPTION from the arguments, or else its default, or else NULL. */
 const char *step_value(const ConfigureStep *step, const char *option);
 const ConfigureOption *step_option(const ConfigureStep *step, const char *name);

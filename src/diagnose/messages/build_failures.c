@@ -1,4 +1,4 @@
-/* What build systems and installers say, where nothing else need be known. */
+/* Known failures of build systems and installers. known_failures.h explains the rows. */
 #include "diagnose/messages/known_failures.h"
 
 /* clang-format off */

@@ -1,3 +1,4 @@
+/* Parses the locations and names in the errors of GCC, Clang, gfortran, nvcc and MSVC. */
 #include "diagnose/messages/compile_errors.h"
 
 #include "base/path.h"
@@ -33,7 +34,7 @@ bool wording_is_compile_error(const Wording *wording)
     return is_compile_error(wording->kind) || (wording->failure && !wording->failure->message);
 }
 
-/* Of "const struct cudaDeviceProp", or "thrust::THRUST_300001_SM_800_NS". */
+/* Returns the type's name in "const struct cudaDeviceProp", or "thrust" in "thrust::THRUST_NS". */
 static Span bare_type(Span type)
 {
     const char *blank = memrchr(type.start, ' ', span_length(type));
@@ -65,7 +66,10 @@ static bool is_known_name(const Fields *fields)
     return (api_was_added(history) || api_was_removed(history)) && !str_starts(name, "nvtx");
 }
 
-/* The compiler names the function, or quotes the call on the next line. */
+/*
+ * Returns the function with changed parameters that the error is about. The compiler names it in
+ * the message, or quotes the call on the next line.
+ */
 static Span changed_function(const char *at)
 {
     const char *const limit = at + strnlen(at, 2 * (size_t)LONGEST_LEAD);
@@ -82,7 +86,9 @@ static Span changed_function(const char *at)
     return (Span){0};
 }
 
-/* "a.c:12:3" of gcc and clang, or "a.cu(12)" of nvcc and MSVC. True for the second form. */
+/*
+ * Reads "a.c:12:3" of GCC and Clang, or "a.cu(12)" of nvcc and MSVC. Returns true for the latter.
+ */
 static bool read_place(Span word, Place *place)
 {
     const char *open = word.end[-1] == ')' ? memrchr(word.start, '(', span_length(word)) : NULL;
@@ -111,8 +117,9 @@ static bool is_library_header(Span path)
 }
 
 /*
- * Libraries rename and withdraw functions by macro, and GCC puts the error at its definition.
- * Returns the macro that the source itself has, as GCC's notes or Clang's name it.
+ * Libraries rename and remove functions with macros, and GCC reports the error in the macro's
+ * definition. Moves PLACE out of the library's headers to where the macro is used. Returns the
+ * macro that the source uses, as the notes of GCC or Clang name it.
  */
 static Span move_to_expansion(const char *message, Place *place)
 {
@@ -133,7 +140,7 @@ static Span move_to_expansion(const char *message, Place *place)
     return macro;
 }
 
-/* The ": error" or the like that follows the place in TEXT, or NULL. */
+/* Returns the first ": error" or similar marker in TEXT, or NULL. */
 static const char *severity_in(Span text)
 {
     static const char *const severities[] = {": error", ": fatal error", ": catastrophic error"};
@@ -145,7 +152,7 @@ static const char *severity_in(Span text)
     return first;
 }
 
-/* All that the compiler says in the line of MESSAGE, which LEAD opens. */
+/* Returns the compiler's whole error text. LEAD is the part of the line before MESSAGE. */
 static Span words_of_error(Span lead, Span message)
 {
     const char *error = span_holds((Span){lead.start, message.end}, "rror: ");
@@ -212,7 +219,7 @@ void compile_error_settle(Arena *arena, Diagnostic *diagnostic)
     diagnostic->other = NULL;
 }
 
-/* gfortran gives the place on a line of its own, then quotes the source, and then says "Error". */
+/* gfortran prints the location on its own line, then quotes the source, and then prints "Error". */
 static void read_fortran_error(const char *output, Place *place, const char **words)
 {
     const char *error = strstr(output, "\nError: ");
@@ -259,7 +266,10 @@ static bool stops_a_compile(const Diagnostic *diagnostic)
            (diagnostic->failure && diagnostic->failure->severity == SEVERITY_ERROR);
 }
 
-/* FILE was read as one word. In a compiler's own output, the whole path starts the line. */
+/*
+ * FILE was read as one word, so a path with spaces lost its start. In a compiler's own output the
+ * whole path starts a line, and is recovered from there.
+ */
 static const char *whole_file_name(Arena *arena, const char *output, const char *file)
 {
     const Strings lines = str_split(arena, output, "\n");

@@ -1,4 +1,7 @@
-/* A compiler's errors count only where a table knows the name or the header that they are about. */
+/*
+ * Extra parsing for compile errors. Most compile errors are ordinary bugs, so a match counts only
+ * if it is about a name or a header that the diagnosis can say something about.
+ */
 #pragma once
 
 #include "diagnose/messages/wording.h"
@@ -9,13 +12,19 @@ static inline bool is_compile_error(int kind)
            kind == DIAGNOSTIC_NO_HEADER || kind == DIAGNOSTIC_SYSTEM_HEADER;
 }
 
-/* Whether the wording is that of an error in a source, for which compile_error_read() is due. */
+/* Returns whether the pattern is for an error in a source, and so needs compile_error_read(). */
 bool wording_is_compile_error(const Wording *wording);
 
-/* Reads the place that opens the line of the message, and says whether that is such an error. */
+/*
+ * Reads the location at the start of the message's line into FIELDS, and completes the subject.
+ * Returns false if the match should be ignored, as for a warning or an unknown name.
+ */
 bool compile_error_read(const Wording *wording, const char *text, Fields *fields);
-/* Gives it the subject of its kind, such as "TYPE.FIELD" for a member and its type. */
+/* Rewrites the subject as DiagnosticKind specifies it, such as "TYPE.FIELD" for a member. */
 void compile_error_settle(Arena *arena, Diagnostic *diagnostic);
 
-/* The product whose headers change from release to release, if NAME looks like one of its own. */
+/*
+ * Returns the library that NAME belongs to by its prefix, or NULL. It covers only libraries whose
+ * headers change from version to version.
+ */
 const char *product_by_look(const char *name);

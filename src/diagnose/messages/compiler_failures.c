@@ -1,4 +1,4 @@
-/* What compilers and linkers say, where nothing else need be known. */
+/* Known failures of compilers, assemblers and linkers. known_failures.h explains the rows. */
 #include "diagnose/messages/known_failures.h"
 
 #define OLDER_HOST_COMPILER                                                                        \
@@ -20,7 +20,7 @@
      .example = "halo.c:9:5: error: " line " [-W" warning "]", .flag = "-Wno-error=" warning}
 
 static const KnownFailure failures[] = {
-    /* What newer compilers refuse */
+    /* Code that newer compilers reject */
     NOW_AN_ERROR("incompatible-pointer-types", "assignment to 'int *' from incompatible pointer type 'long int *'"),
     NOW_AN_ERROR("incompatible-function-pointer-types", "incompatible function pointer types passing 'int (int)'"),
     NOW_AN_ERROR("int-conversion", "returning 'int' from a function with return type 'void *' makes pointer from integer"),

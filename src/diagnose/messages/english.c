@@ -1,4 +1,7 @@
-/* How each tool words each diagnostic, in English. wording.h explains the patterns. */
+/*
+ * The patterns of the English messages that the rules diagnose. pattern.h explains their syntax.
+ * Among patterns with the same anchor, put the more specific one first.
+ */
 #include "diagnose/messages/wording.h"
 
 /* clang-format off */
@@ -159,7 +162,7 @@ static const Wording wordings[] = {
     AT_BUILD(NO_INPUT, "error: {name}: No such file or directory"),
     AT_BUILD(NO_INPUT, "{name}: linker input file not found"),
 
-    /* Errors in a source; compile_errors.c says which of them count */
+    /* Errors in a source; compile_errors.c decides which matches count */
     AT_BUILD(NO_HEADER, "fatal error: {name}: No such file"),
     AT_BUILD(NO_HEADER, "fatal error: {name} file not found"),
     AT_BUILD(NO_HEADER, "cannot open source file {name}"),
@@ -222,7 +225,7 @@ static const Wording wordings[] = {
     AT_BUILD(NOT_FOUND_BY_CMAKE, "{name}-NOTFOUND, needed by"),
     AT_BUILD(NOT_FOUND_BY_CMAKE, "{name}-NOTFOUND: No such file"),
 
-    /* Open MPI's plugin loader, which quotes the system's */
+    /* Open MPI's plugin loader, which quotes the dynamic loader */
     AT_LOAD(UNDEFINED, "unable to open {plugin}: {file}: undefined symbol: {symbol} (ignored)"),
     AT_LOAD(UNDEFINED, "unable to open {plugin}: {file}: undefined symbol: {symbol}"),
     AT_LOAD(UNDEFINED, "unable to open {plugin}: {file}: undefined symbol {symbol}"),
@@ -230,7 +233,7 @@ static const Wording wordings[] = {
     AT_LOAD(NO_NEEDED, "unable to open {plugin}: {library}: cannot open shared object"),
     AT_LOAD(NO_VERSION, "unable to open {plugin}: {other}: version {name} not found"),
 
-    /* The loader */
+    /* The dynamic loader */
     AT_LOAD(NO_NEEDED, "{file}: error while loading shared libraries: {library}: cannot open"),
     AT_LOAD(NO_NEEDED, "{file} error while loading shared libraries: {library}: No such file"),
     AT_LOAD(NO_NEEDED, "{library}: cannot open shared object"),

@@ -1,4 +1,7 @@
-/* What sets a real diagnostic apart from words that happen to match, and its final form. */
+/*
+ * The steps after a pattern has matched: rejecting accidental matches, and normalizing the fields.
+ * Logs and pasted reports contain prose and source code, which can match a pattern by chance.
+ */
 #include "diagnose/messages/wording.h"
 
 #include "base/path.h"
@@ -7,7 +10,10 @@
 
 #include <ctype.h>
 
-/* Without a place or quotes, "undefined reference to it" is a sentence about something else. */
+/*
+ * Returns whether the subject is really a symbol. Without a location or quotes, "undefined
+ * reference to it" is probably prose.
+ */
 static bool names_symbol(const char *text, const Fields *fields)
 {
     const Span symbol = fields->subject;
@@ -30,7 +36,7 @@ static bool names_compiler(Span path)
                       "nvcc cl.exe mpicc mpicxx mpic++ mpiCC mpifort mpif90 mpif77 mpirun mpiexec");
 }
 
-/* "/opt/mpi/bin/mpicc: line 301: icc: command not found" */
+/* Recognizes "/opt/mpi/bin/mpicc: line 301: icc: command not found". */
 static bool is_from_mpi_wrapper(const char *text, Span program)
 {
     const Span lead = line_before(text, program.start, LONGEST_WORD);
@@ -40,7 +46,7 @@ static bool is_from_mpi_wrapper(const char *text, Span program)
            !str_starts(slash, "/mpirun") && !str_starts(slash, "/mpiexec");
 }
 
-/* An IDE's list of errors drops nvlink's name, but its capital and its quotes remain. */
+/* An IDE's list of errors omits nvlink's name, but keeps its capital U and its quotes. */
 static bool is_from_nvlink(const Fields *fields)
 {
     const Span file = fields->place.file;
@@ -48,7 +54,7 @@ static bool is_from_nvlink(const Fields *fields)
            (*fields->message.start == 'U' && file.start && is_quote(*file.end) && is_object(file));
 }
 
-/* A host compiler hands a .cu file to the linker as it is. */
+/* A host compiler passes a .cu file to the linker unchanged. */
 static bool names_refused_input(Span path)
 {
     return !path.start || names_link_input(path) ||
@@ -62,7 +68,10 @@ static bool is_routine(const char *text, Span message)
         (Span){line_before(text, message.start, LONGEST_LEAD).start, message.end});
 }
 
-/* The name of an error code also stands in sources, and in warnings about them. */
+/*
+ * Returns whether a known failure is really being reported. The same words, and especially the name
+ * of an error code, also appear in quoted source, warnings and debug output.
+ */
 static bool is_said_in_earnest(const Wording *wording, const char *text, Span message)
 {
     const Span lead = line_before(text, message.start, LONGEST_WORD);
@@ -109,7 +118,7 @@ bool diagnostic_is_plausible(const Wording *wording, const char *text, const Fie
     }
 }
 
-/* "name@VERSION" and "name@@VERSION", but not MSVC's "?f@@YAXXZ" or "_f@8". */
+/* Splits "name@VERSION" and "name@@VERSION", but not MSVC's "?f@@YAXXZ" or "_f@8". */
 static void split_version(Arena *arena, Diagnostic *diagnostic)
 {
     const char *name = diagnostic->subject, *mark = strchr(name, '@');
@@ -121,7 +130,7 @@ static void split_version(Arena *arena, Diagnostic *diagnostic)
         diagnostic->other = version;
 }
 
-/* Only the file of a place such as "a.o:a.c:(.text+0x0)". */
+/* Returns just the file of a location such as "a.o:a.c:(.text+0x0)". */
 static const char *file_of(Arena *arena, const char *text)
 {
     Place place = {0};
@@ -130,7 +139,7 @@ static const char *file_of(Arena *arena, const char *text)
     return file.start ? str_slice(arena, file.start, span_length(file)) : NULL;
 }
 
-/* nvcc's "Value 'X' is not defined for option 'Y'". */
+/* Handles nvcc's "Value 'X' is not defined for option 'Y'". */
 static void settle_bad_value(Arena *arena, Diagnostic *diagnostic)
 {
     if (str_among(diagnostic->subject, "gpu-architecture gpu-code gpu-name arch")) {

@@ -1,4 +1,7 @@
-/* What an MPI, its launcher and the libraries below it say when a job cannot start. */
+/*
+ * Known failures of MPI libraries, launchers and network libraries. known_failures.h explains the
+ * rows.
+ */
 #include "diagnose/messages/known_failures.h"
 
 #define ONE_PMIX                                                                                   \

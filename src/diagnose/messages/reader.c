@@ -1,7 +1,16 @@
 /*
- * One pass over the text keeps its last few significant bytes in a register, and looks them up
- * among the beginnings of all anchors. Only on a hit are patterns matched, and only a new
- * diagnostic allocates. Lines play no part, so a text that lost them reads as fast and as well.
+ * Turns the output of tools into Diagnostics. There are about a thousand patterns (english.c and
+ * *_failures.c), and a log may be gigabytes long, so the patterns are not tried one by one:
+ *
+ *   1. The first KEY_BYTES significant bytes of each pattern's anchor are its key in a hash table.
+ *   2. One pass over the text keeps the last significant bytes in a register, and looks them up.
+ *   3. On a hit, the patterns with that key are matched in order (pattern.c, with span.c).
+ *   4. Accidental matches are rejected (postprocess.c and compile_errors.c).
+ *   5. A match that is new is copied into a Diagnostic, and normalized (postprocess.c). Scanning
+ *      resumes after the message.
+ *
+ * Only a new diagnostic allocates memory. The scan ignores line breaks, so it also works on a
+ * pasted log whose lines were wrapped or joined.
  */
 #include "diagnose/messages/reader.h"
 
@@ -26,9 +35,9 @@ typedef struct Candidate {
 struct Reader {
     Arena *arena;
     unsigned char fold[UCHAR_MAX + 1];
-    uint16_t slots[1 << SLOT_BITS]; /* one more than an index of chains; 0 is free */
+    uint16_t slots[1 << SLOT_BITS]; /* one more than an index into `chains`; 0 is free */
     VEC(Candidate *) chains;
-    /* Where the last known failures are in the whole text, as a ring buffer. */
+    /* A ring buffer of the offsets of the last known failures in the whole input. */
     struct {
         size_t start, end;
     } latest[REMEMBERED_FAILURES];
@@ -36,9 +45,10 @@ struct Reader {
     uint64_t recent; /* the last significant bytes */
 
     Buffer object;        /* from GNU ld's "a.o: in function" */
-    Buffer object_source; /* the source that the first diagnostic after that named */
+    Buffer object_source; /* the source that the first diagnostic after that line named */
 
-    Buffer draft; /* the texts of the diagnostic being read */
+    Buffer draft; /* scratch space for a key of `known` */
+    /* The set of diagnostics that were already recorded. */
     Map known;
     Diagnostics diagnostics;
     unsigned counts[MOST_KINDS];
@@ -103,7 +113,7 @@ Reader *reader_create(Arena *arena, Wordings more)
     reader->arena = arena;
     for (unsigned byte = 0; byte <= UCHAR_MAX; byte++)
         reader->fold[byte] = wording_fold((unsigned char)byte);
-    /* A known failure is more specific than any wording with the same anchor. */
+    /* A known failure is more specific than any other pattern with the same anchor. */
     const KnownFailures *const tables[] = FAILURE_TABLES;
     array_each (table, tables)
         learn_failures(reader, **table);
@@ -129,7 +139,7 @@ static void remember(Reader *reader, Buffer *buffer, Span span)
     span_unwrap(reader->arena, span, buffer);
 }
 
-/* GNU ld names the object once, and then only the source of each reference in it. */
+/* GNU ld names the object once, and then only the source of each reference in that object. */
 static void add_object(Reader *reader, Place *place)
 {
     if (!reader->object.len || place->object.start)
@@ -137,7 +147,7 @@ static void add_object(Reader *reader, Place *place)
     const Buffer *source = &reader->object_source;
     if (!place->file.start && source->len)
         return;
-    if (!place->file.start) /* the paste has cut the source out */
+    if (!place->file.start) /* the source was cut out of a pasted log */
         place->file = (Span){reader->object.at, reader->object.at + reader->object.len};
     if (!source->len)
         remember(reader, &reader->object_source, place->file);
@@ -146,7 +156,7 @@ static void add_object(Reader *reader, Place *place)
         place->object = (Span){reader->object.at, reader->object.at + reader->object.len};
 }
 
-/* Whether this diagnostic is new, and within the limits. */
+/* Returns whether this diagnostic is new and within the limits, and if so counts it. */
 static bool admit(Reader *reader, const Wording *wording, const Fields *fields)
 {
     const int kind = wording->kind;
@@ -203,7 +213,10 @@ static void record(Reader *reader, const Wording *wording, Fields *fields, size_
     vec_push(reader->arena, &reader->diagnostics, diagnostic);
 }
 
-/* After a comma or a word, any name goes on with a list. After less, it must be a library's. */
+/*
+ * Returns whether NAME continues a list of symbols. After a comma or a word such as "and", any name
+ * does. After a weaker JOINT, the name must be quoted or belong to a known library.
+ */
 static bool is_list_item(const char *joint, const char *at, Span name)
 {
     char text[LONGEST_WORD];
@@ -213,7 +226,10 @@ static bool is_list_item(const char *joint, const char *at, Span name)
                             is_quote(name.start[-1]) || library_of_symbol(text));
 }
 
-/* A sentence may go on: "undefined references to a_b, c_d and e_f". Returns its end. */
+/*
+ * Reads the rest of a list in prose, as in "undefined references to a_b, c_d and e_f". Returns the
+ * end of the list.
+ */
 static const char *read_list(Reader *reader, const Wording *wording, const char *text,
                              const char *at, size_t offset)
 {
@@ -235,7 +251,10 @@ static const char *read_list(Reader *reader, const Wording *wording, const char 
     return at;
 }
 
-/* A log may have lost its line breaks, so neither a line nor a block is taken to be long. */
+/*
+ * Returns the end of the text that a known failure covers. The length is limited, because a log may
+ * have lost its line breaks.
+ */
 static const char *end_of_coverage(Coverage covers, const char *message_end)
 {
     enum { LONGEST_LINE = 200, LONGEST_BLOCK = 1500 };
@@ -248,7 +267,7 @@ static const char *end_of_coverage(Coverage covers, const char *message_end)
     return end ? end : !*rest.end ? rest.end : message_end;
 }
 
-/* The key ends just before END. Returns the end of the message that it opens, or NULL. */
+/* Tries the patterns whose key ends just before END. Returns the end of the message, or NULL. */
 static const char *read_message(Reader *reader, const Candidate *candidate, const char *text,
                                 const char *end, size_t base)
 {

@@ -1,4 +1,7 @@
-/* What the loader, the GPU driver and programs say when a program does not suit its machine. */
+/*
+ * Known failures of the dynamic loader, the GPU driver and CUDA programs. known_failures.h explains
+ * the rows.
+ */
 #include "diagnose/messages/known_failures.h"
 
 #define BUILD_FOR_THIS_GPU                                                                                            \

@@ -1,3 +1,4 @@
+/* The heuristics that delimit words, C++ names and locations in messages. */
 #include "diagnose/messages/span.h"
 
 #include <ctype.h>
@@ -8,11 +9,11 @@ static const char leading_words[] =
     "void bool char short int long float double signed unsigned const volatile operator vtable "
     "typeinfo VTT guard variable for name virtual non-virtual thunk to class struct enum";
 
-/* What a sentence puts between "undefined reference to" and the name. */
+/* Words that prose puts between "undefined reference to" and the name. */
 static const char filler_words[] =
     "the a an my our function functions symbol symbols method __declspec(dllimport)";
 
-/* What tools put between a place and their message. */
+/* Words that tools put between a location and the message. */
 static const char severity_words[] = "error Error ERROR fatal warning more";
 
 bool is_name_char(char c)
@@ -86,7 +87,7 @@ const char *skip_blanks(const char *at)
     }
 }
 
-/* Whether the line break from GAP to NEXT took the place of a space in a C++ name. */
+/* Returns whether the line break from GAP to NEXT replaced a space in the C++ NAME. */
 static bool stands_for_space(Span name, const char *gap, const char *next)
 {
     Span last = {gap, gap};
@@ -119,7 +120,7 @@ bool ends_phrase(const char *at)
     return !*at || (at[0] == ':' && at[-1] != ':' && (at[1] == ' ' || at[1] == '('));
 }
 
-/* What stands between the quote at AT and its partner, unless that one was lost. */
+/* Returns the text between the quote at AT and its closing quote, or nothing if that was lost. */
 static Span quoted_at(const char *at, size_t longest)
 {
     const bool is_double = *at == '"';
@@ -128,7 +129,7 @@ static Span quoted_at(const char *at, size_t longest)
            (is_double ? *end != '"' : !is_quote(*end) && (*end != ':' || !ends_phrase(end))))
         if ((size_t)(++end - start) > longest)
             return (Span){0};
-    /* An apostrophe, or the quote that opens the next name, closes nothing. */
+    /* An apostrophe, or the opening quote of the next name, is not a closing quote. */
     if (!is_quote(*end) ||
         (is_name_char(end[1]) && memchr(start, ' ', (size_t)(end - start)) && end[-1] != ')'))
         return (Span){0};
@@ -137,7 +138,7 @@ static Span quoted_at(const char *at, size_t longest)
     return end > start ? (Span){start, end} : (Span){0};
 }
 
-/* Without the punctuation of the sentence around it. */
+/* Removes the trailing punctuation that belongs to the surrounding sentence. */
 static Span without_punctuation(Span word)
 {
     while (word.end > word.start) {
@@ -172,7 +173,7 @@ static const char *back_over(const char *text, const char *at, const char *skipp
     return at;
 }
 
-/* Back to a blank or a quote that is not in parentheses. */
+/* Returns the text before END, back to a quote, or to a blank that is not in parentheses. */
 static Span run_before(const char *text, const char *end)
 {
     const char *start = end;
@@ -200,7 +201,7 @@ Span word_before(const char *text, const char *at)
     return run_before(text, end);
 }
 
-/* Past the bracket that closes the one at AT, or NULL. */
+/* Returns the position after the bracket that closes the one at AT, or NULL. */
 static const char *past_brackets(const char *at)
 {
     int depth = 0;
@@ -213,7 +214,7 @@ static const char *past_brackets(const char *at)
     return NULL;
 }
 
-/* Past one blank-free piece of a name, such as "ns::f<int, 2>(char const*)". */
+/* Skips one piece of a name, up to a blank outside brackets: "ns::f<int, 2>(char const*)". */
 static const char *past_piece(const char *at)
 {
     const char *start = at;
@@ -254,10 +255,10 @@ static Span unquoted_symbol_at(const char *at)
 Span symbol_at(const char *at)
 {
     if (is_quote(*at) && (at[1] == ' ' || ispunct((unsigned char)at[1])) && !strchr("_?@~", at[1]))
-        at++; /* it closes a quotation of the message, and opens no name */
+        at++; /* this quote ends a quotation of the message, and does not start a name */
     for (int fillers = 0; fillers < 4; fillers++) {
         at = skip_blanks(at);
-        at += at[0] == '"' && at[1] == '"'; /* MSVC's translations quote its quotes */
+        at += at[0] == '"' && at[1] == '"'; /* MSVC's translations double the quotes */
         at += str_starts(at, "**") ? 2 : 0; /* Markdown's bold */
         const Span quoted = is_quote(*at) ? quoted_at(at++, LONGEST_SYMBOL) : (Span){0};
         const Span symbol = quoted.start ? quoted : unquoted_symbol_at(at);
@@ -292,7 +293,8 @@ Span early_symbol_at(const char *at)
 {
     enum { MOST_WORDS = 7, PAST_LATIN = 0xd0 }; /* the first byte of Cyrillic in UTF-8 */
     const char *const start = at = skip_blanks(at);
-    if ((unsigned char)*at >= PAST_LATIN) { /* any word in Latin letters stands out */
+    /* in a non-Latin script, the first ASCII word is the symbol */
+    if ((unsigned char)*at >= PAST_LATIN) {
         while (at - start < LONGEST_WORD && (!isascii(*at) || is_blank(*at)))
             at++;
         return symbol_at(at);
@@ -316,7 +318,7 @@ Span place_at(const char *at)
     return end ? (Span){word.start, end} : word;
 }
 
-/* Takes WORD back to the drive letter of a Windows path that has spaces. */
+/* Extends WORD back to the drive letter, if it is the end of a Windows path with spaces. */
 static Span with_whole_path(const char *text, Span word)
 {
     if (!memchr(word.start, '\\', span_length(word)) || span_holds(word, ":\\"))
@@ -359,7 +361,7 @@ static bool is_linker(Span path)
 {
     Span name = base_name(path);
     for (const char *at = name.start; at < name.end; at++)
-        if (*at == '-') /* a target's prefix */
+        if (*at == '-') /* as in x86_64-linux-gnu-ld */
             name.start = at + 1;
     return span_among(name, "ld ld.exe ld.bfd ld.gold ld.lld ld.mold lld mold link link.exe LINK "
                             "nvlink collect2 collect2.exe ImportError OSError RuntimeError");
@@ -387,7 +389,7 @@ bool is_object(Span path)
     return path.end[-1] == ')' || (dot && span_among((Span){dot, path.end}, ".o .obj .lo"));
 }
 
-/* The end of the first colon-separated part of SPAN. The colon of "C:\" separates nothing. */
+/* Returns the end of the first colon-separated part of SPAN. The colon of "C:\" does not count. */
 static const char *part_end(Span span)
 {
     const bool has_drive = span_length(span) > 2 && isalpha((unsigned char)span.start[0]) &&

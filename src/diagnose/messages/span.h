@@ -1,15 +1,19 @@
-/* Where a word, a symbol or a place in a message starts and ends. Nothing here allocates. */
+/*
+ * Finds where a word, a symbol or a location starts and ends in a message. The functions tolerate
+ * the damage that pasting does to a log, such as wrapped lines and lost quotes.
+ */
 #pragma once
 
 #include "base/str.h"
 
 enum { LONGEST_SYMBOL = 8192, LONGEST_WORD = 1024 };
 
-/* A stretch of a text, which may hold line breaks. A zeroed one is absent. */
+/* A range of a text, which may contain line breaks. A zeroed span means "none". */
 typedef struct {
     const char *start, *end;
 } Span;
 
+/* The location in a message. FILE is the source if the message names one, else the object. */
 typedef struct {
     Span file, object;
     unsigned line;
@@ -32,44 +36,54 @@ static inline bool is_quote(char c)
 
 bool is_name_char(char c);
 
-/* Where PART first stands in SPAN, or NULL. */
+/* Returns the first occurrence of PART in SPAN, or NULL. */
 const char *span_holds(Span span, const char *part);
-/* The line up to AT, or the last LONGEST bytes of that. */
+/* Returns the line up to AT, or its last LONGEST bytes. TEXT is the start of the whole text. */
 Span line_before(const char *text, const char *at, size_t longest);
-/* Whether a line that starts so is source code, as a compiler quotes it. */
+/* Returns whether the line that starts with LINE is source code that a compiler quotes. */
 bool is_quoted_source(Span line);
-/* With which a compiler points into the source line above. */
+/* Returns whether LINE is the "^~~~" with which a compiler points into the source line above. */
 bool is_caret_line(const char *line);
-/* Whether a line that starts so is logged below the level of a warning, by NCCL, UCX or the like.
+/*
+ * Returns whether the line that starts with LINE is info or debug output of NCCL, UCX or the like.
  */
 bool is_routine_line(Span line);
-/* Whether SPAN is one of the space-separated words of LIST. */
+/* Returns whether SPAN is one of the space-separated words of LIST. */
 bool span_among(Span span, const char *list);
-/* Appends SPAN as it was before its lines were wrapped. */
+/* Appends SPAN to BUFFER, without the line breaks that wrapping has inserted. */
 void span_unwrap(Arena *arena, Span span, Buffer *buffer);
 
-/* Past white space, and the ">>>" that opens lld's and mold's further lines. */
+/* Skips white space, and the ">>>" that starts the continuation lines of lld and mold. */
 const char *skip_blanks(const char *at);
-/* Whether the text at AT goes on with a message's next part, and so is no more of a name. */
+/* Returns whether a name cannot continue at AT, because the text ends or has ": " or ":(" there. */
 bool ends_phrase(const char *at);
 
-/* These read forwards from AT, or backwards to no further than TEXT. Quotes are left out. */
+/*
+ * These read forwards from AT, or backwards from AT to no further than TEXT. The result excludes
+ * quotes, and is zeroed if there is nothing to read.
+ */
 Span word_at(const char *at);
 Span word_before(const char *text, const char *at);
 Span symbol_at(const char *at);
-Span early_symbol_at(const char *at); /* the first among the words of a sentence */
+Span early_symbol_at(const char *at); /* the first word of a sentence that looks like code */
 Span place_at(const char *at);
 Span place_before(const char *text, const char *at);
 
-/* Whether it is quoted, or has what no English word has. TEXT is where its text starts. */
+/*
+ * Returns whether SYMBOL is quoted, or is spelled as no English word is: a_b, a::b, f(), aB. TEXT
+ * is the start of the whole text.
+ */
 bool looks_like_code(const char *text, Span symbol);
 
-/* Whether it is an object, or a member of an archive. */
+/* Returns whether PATH names an object file or an archive member. */
 bool is_object(Span path);
-/* Whether it is that, or a library. */
+/* Returns whether PATH names an object file, an archive member or a library. */
 bool names_link_input(Span path);
 
 /* Adds to PLACE the files and the line in a span such as "libx.a(a.o):a.c:12:(.text+0x5)". */
 void place_read(Span span, Place *place);
-/* The same for lld's "a.c:12 (/x/a.c:12)", then "a.o:(f) in archive libx.a". Returns its end. */
+/*
+ * Reads lld's two-line location: "a.c:12 (/x/a.c:12)", then "a.o:(f) in archive libx.a". Returns
+ * its end, or NULL.
+ */
 const char *place_read_lines(const char *at, Place *place);

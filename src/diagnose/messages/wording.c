@@ -1,10 +1,13 @@
-/* Matches one pattern at one place. Each field has a few possible ends, which are tried in turn. */
+/*
+ * Matches one pattern at one position, by backtracking over the few possible ends of each field.
+ * Only the first letter of a field's name is examined.
+ */
 #include "diagnose/messages/wording.h"
 
 enum { MOST_WRAPS = 3, LONGEST_GAP = 400, LONGEST_IGNORED_RUN = 256 };
 
 typedef struct {
-    const char *text; /* how far back it may look */
+    const char *text; /* the start of the text, which limits looking back */
     Fields *fields;
 } Matcher;
 
@@ -20,7 +23,7 @@ const char *wording_anchor(const char *pattern)
     return *pattern == '{' ? after_field(pattern) : pattern;
 }
 
-/* Keeps SPAN as the field's value, if it is one that the field takes. */
+/* Stores SPAN as the value of FIELD. Returns whether the field accepts that value. */
 static bool keep(const Matcher *matcher, const char *field, Span span)
 {
     Fields *fields = matcher->fields;
@@ -54,6 +57,7 @@ static bool keep(const Matcher *matcher, const char *field, Span span)
     }
 }
 
+/* Gives FIELD the value SPAN, and matches the rest of the pattern. Returns its end, or NULL. */
 static const char *match_after(const Matcher *matcher, const char *field, Span span)
 {
     const Place before = matcher->fields->place;
@@ -88,7 +92,7 @@ static const char *match_stretch(const Matcher *matcher, const char *field, cons
     return NULL;
 }
 
-/* A word that ends its line goes on in the next, if only that lets the rest match. */
+/* If the rest does not match, a word at the end of a line is retried as a wrapped word. */
 static const char *match_word(const Matcher *matcher, const char *field, const char *at)
 {
     Span span = field[1] == 's' || field[1] == 'c' ? symbol_at(at)

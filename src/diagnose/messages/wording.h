@@ -1,37 +1,52 @@
 /*
- * The wording of a message, as a pattern: literal text, and fields in braces.
+ * The patterns that recognize tools' messages. A pattern is literal text with fields in braces:
  *
- * Literal text matches whatever its case, spacing, line breaks and quotes, since those are what
- * pasting changes. The first literal is the anchor that the reader looks for, and one field may
- * stand before it. The fields:
+ *     "{file} undefined reference to {symbol}, version {other}"
  *
- *   {symbol}  a C or C++ name, quoted or not            -> subject
- *   {code}    the same, if no English word looks so     -> subject
- *   {early}   the same, a few words on in any language  -> subject
- *   {text}    anything up to the next literal           -> subject
- *   {name}    a word: a file, flag or version           -> subject
- *   {library} a word that names a library file          -> subject
- *   {input}   a word that names an object or a library  -> subject
- *   {other}   a word                                    -> other
- *   {mangled} a word                                    -> mangled
- *   {plugin}  a word that names an MCA plugin           -> plugin
- *   {file}    a place, such as "a.o:a.c:(.text+0x5)"    -> file, line, object
- *   {where}   the same, over lld's two lines; an earlier one becomes `other`
- *   {any}     a short stretch up to the next literal
+ * A pattern matches anywhere in the text, and need not cover a whole line. Literal text ignores
+ * case, white space, line breaks, quotes and ">", because pasting a log changes those. So write a
+ * pattern without the message's quotes. There are no wildcards or escapes, and "{" always starts a
+ * field.
+ *
+ * The first literal is the anchor, which the reader searches for. It must have at least six
+ * significant characters, or the program stops when it creates a reader. At most one field may
+ * precede the anchor. That field is read backwards, as one word; a leading {file} may be absent.
+ *
+ * Each field matches some text, and stores it in a member of the Diagnostic:
+ *
+ *   {name}     one word or a quoted string: a file, flag or version      subject
+ *   {library}  a word that contains ".so" or ".dll"                      subject
+ *   {input}    a word that names an object file or a library             subject
+ *   {symbol}   a C or C++ name, which may be quoted or contain spaces    subject
+ *   {code}     a {symbol} that cannot be an English word                 subject
+ *   {early}    the first {code} in the next few words, in any language   subject
+ *   {text}     one or more words, up to the next literal or to ": "      subject
+ *   {other}    one word or a quoted string                               other
+ *   {mangled}  a word                                                    mangled
+ *   {plugin}   a word that contains "mca_"                               plugin
+ *   {file}     a location, such as "a.o:a.c:(.text+0x5)"                 file, line, object
+ *   {where}    a location over lld's two lines; if a pattern has two,    file, line, object
+ *              the file of the first becomes `other`
+ *   {any}      anything, up to the next literal; at most 400 bytes       nothing
+ *
+ * A word extends to white space or a quote, without trailing punctuation such as ":" or ",". {text}
+ * and {any} also end only between words, so the literal after them cannot be the end of a word.
  */
 #pragma once
 
 #include "diagnose/diagnostic.h"
 #include "diagnose/messages/span.h"
 
+/* A pattern, and the kind of diagnostic that it produces. */
 typedef struct {
-    int kind; /* a DiagnosticKind, or one from DIAGNOSTIC_CUSTOM on */
+    int kind; /* a DiagnosticKind, a caller's own kind, or a negative value from below */
     Stage stage;
     const char *pattern;
     bool is_msvc;
     const KnownFailure *failure; /* for DIAGNOSTIC_KNOWN */
 } Wording;
 
+/* The rows of a table. The name gives the stage at which the message appears. */
 /* clang-format off */
 #define AT_BUILD(kind, pattern) {DIAGNOSTIC_##kind, STAGE_BUILD, pattern, false, NULL}
 #define AT_LOAD(kind, pattern)  {DIAGNOSTIC_##kind, STAGE_LOAD, pattern, false, NULL}
@@ -41,22 +56,23 @@ typedef struct {
 #define IN_FUNCTION(words)      {WORDING_OBJECT, STAGE_NONE, "{file}: " words, false, NULL}
 /* clang-format on */
 
-/* Wordings that make no diagnostic of their own. */
+/* The kinds of patterns that produce no diagnostic. */
 enum {
-    WORDING_HARMLESS = -1, /* looks like a diagnostic, and is none */
-    WORDING_OBJECT = -2,   /* names the object that the next diagnostics are about */
+    WORDING_HARMLESS = -1, /* skips text that would otherwise match another pattern */
+    WORDING_OBJECT = -2,   /* names the object that the following diagnostics are about */
 };
 
+/* The text that the fields of a pattern have matched. */
 typedef struct {
-    Span message; /* from its anchor on */
+    Span message; /* from the anchor to the end of the match */
     Span subject, other, mangled, plugin;
     Place place;
 } Fields;
 
-/* Whether the fields are of the sort that this kind has in TEXT, and no chance likeness. */
+/* Returns whether a match in TEXT is a real message, and not an accident. */
 typedef bool Plausible(const Wording *wording, const char *text, const Fields *fields);
 
-/* Among those with the same anchor, the first that matches and is plausible wins. */
+/* A table of patterns. Of those with the same anchor, the first valid match wins. */
 typedef struct {
     const Wording *at;
     size_t len;
@@ -65,7 +81,7 @@ typedef struct {
 
 Wordings english_wordings(void);
 
-/* What a byte of literal text is compared as; 0 if it does not count. */
+/* Returns the value that BYTE is compared as in literal text, or 0 if it is ignored. */
 static inline unsigned char wording_fold(unsigned char byte)
 {
     if (byte >= 'A')
@@ -73,15 +89,19 @@ static inline unsigned char wording_fold(unsigned char byte)
     return byte <= ' ' || byte == '"' || byte == '\'' || byte == '>' ? 0 : byte;
 }
 
-/* The part of PATTERN from its anchor on. */
+/* Returns the part of PATTERN from its anchor on. */
 const char *wording_anchor(const char *pattern);
 
-/* The end of the message whose anchor is at AT, or NULL. It may look back as far as TEXT. */
+/*
+ * Matches PATTERN with its anchor at AT. Returns the end of the match, or NULL. A leading field may
+ * look back as far as TEXT.
+ */
 const char *wording_match(const char *pattern, const char *text, const char *at, Fields *fields);
-/* The same, for a pattern that is to match from AT with its first field too. */
+/* Like wording_match(), but the whole pattern starts at AT, including a leading field. */
 const char *wording_match_here(const char *pattern, const char *text, const char *at,
                                Fields *fields);
 
+/* These two are in postprocess.c. The first validates the matches of all built-in patterns. */
 Plausible diagnostic_is_plausible;
-/* Evens out what tools spell differently, such as "name@VERSION". */
+/* Removes the differences between tools, such as "name@VERSION" for a versioned symbol. */
 void diagnostic_settle(Arena *arena, Diagnostic *diagnostic);

@@ -1,4 +1,7 @@
-/* The library is the right one, in a release that lacks the name. history.c knows which have it. */
+/*
+ * Rules for a name that the library or headers in use do not have, because it was added in a later
+ * version or removed in an earlier one. history.c knows which versions have each name.
+ */
 #include "base/path.h"
 #include "diagnose/messages/compile_errors.h"
 #include "diagnose/rules/context.h"
@@ -7,7 +10,7 @@
 #include "diagnose/rules/logged_files.h"
 #include "diagnose/rules/tables.h"
 
-/* As api_is_newer_than() takes it. */
+/* Returns the CUDA version in use, or NULL if it is unknown or HISTORY is for another product. */
 static const char *release_in_use(const RuleContext *context, const ApiHistory *history)
 {
     if (!str_eq(history->product, "CUDA"))
@@ -15,7 +18,7 @@ static const char *release_in_use(const RuleContext *context, const ApiHistory *
     vec_each (binary, &context->evidence->in_scope) {
         const char *version =
             (*binary)->soname ? str_after((*binary)->soname, "libcudart.so.") : NULL;
-        if (version) /* all of CUDA 11 has the soname of 11.0 */
+        if (version) /* every CUDA 11 runtime has the soname of 11.0 */
             return str_eq(version, "11.0") ? "11" : version;
     }
     return context->evidence->cuda_release;
@@ -27,13 +30,13 @@ static const char *library_title(Arena *arena, const ApiHistory *history)
     return known ? str_format(arena, "lib%s (%s)", known->name, known->title) : history->product;
 }
 
-/* RELEASE, if it is one of CUDA's; else NULL. */
+/* Returns RELEASE if it is a CUDA version, and NULL otherwise. */
 static const char *of_cuda(const ApiHistory *history, const char *release)
 {
     return *release && str_eq(history->product, "CUDA") ? release : NULL;
 }
 
-/* NAME is as the table of changes has it. */
+/* NAME is spelled as in api_changes.c. */
 static Fix fix_by_porting(Arena *arena, const char *name, const char *source)
 {
     const ApiChange *change = api_change(name);
@@ -120,7 +123,7 @@ static Conclusion too_old(const RuleContext *context, const Fault *fault, const 
 {
     Arena *arena = context->arena;
     ApiHistory addition = *history;
-    *addition.after = '\0'; /* what became of it later is beside the point */
+    *addition.after = '\0'; /* a later removal is irrelevant here */
     const TakenCopy copy = copy_taken(context, fault, history->library);
     const char *since = api_history_text(arena, fault->name.qualified, &addition);
     const bool may_be_unlinked = !context->has_binaries && library_named(history->library) &&
@@ -142,7 +145,7 @@ static Conclusion too_old(const RuleContext *context, const Fault *fault, const 
         .is_about_library = true};
 }
 
-/* Since 10.1, nvcc ends each registration with a call that it did not make before. */
+/* Since CUDA 10.1, nvcc ends each registration with __cudaRegisterFatBinaryEnd. */
 static bool is_from_old_nvcc(const RuleContext *context, const Fault *fault)
 {
     const Binary *user = referrer(context, fault);
@@ -151,8 +154,9 @@ static bool is_from_old_nvcc(const RuleContext *context, const Fault *fault)
 }
 
 /*
- * Whether the library is there, as far as can be told. Were it not, its old names would be missing
- * too; but a program may well call the driver or NPP for nothing but a new one.
+ * Returns whether the library KNOWN appears to be linked. If it were not, its older names would be
+ * unresolved too. That argument fails for the driver and NPP, where a program may call only new
+ * functions.
  */
 static bool seems_linked(const RuleContext *context, const Fault *fault, const KnownLibrary *known)
 {
@@ -177,7 +181,7 @@ static bool is_defined_after_all(const Fault *fault, const ApiChange *change)
     return false;
 }
 
-/* If so, that comes first: its release may well have the name. */
+/* If the library is not linked, that is the fault to report: its version may have the name. */
 static bool is_not_linked(const RuleContext *context, const Fault *fault, const KnownLibrary *known)
 {
     if (!known)
@@ -187,9 +191,10 @@ static bool is_not_linked(const RuleContext *context, const Fault *fault, const 
     return !strings_contain(&context->linked, known->name) && exact_definition(fault, false);
 }
 
+/* Returns whether the name is missing because it is newer than the library, and not removed. */
 static bool is_too_new(const RuleContext *context, const Fault *fault, const ApiHistory *history)
 {
-    /* A version that is a soname was found, and a library drops nothing under one soname. */
+    /* If the version node is a soname, that soname was found, and no name is removed within one. */
     const char *version = fault->undef->version;
     return !api_was_removed(history) ||
            api_is_newer_than(history, release_in_use(context, history)) ||
@@ -215,7 +220,7 @@ static Conclusion by_history(const RuleContext *context, const Fault *fault,
         return other_entry_point(context, fault, history);
     Conclusion conclusion =
         removed(context, fault, name, history, user_source(context, fault, SITE_USE));
-    /* The loader names only the first symbol that it misses, so the library may be absent too. */
+    /* The loader reports only the first undefined symbol, so the library may be missing too. */
     if (known && !context->has_binaries && fault->fails_at >= STAGE_LOAD &&
         !fault->undef->version) {
         conclusion.why =
@@ -227,7 +232,7 @@ static Conclusion by_history(const RuleContext *context, const Fault *fault,
     return conclusion;
 }
 
-/* It went with the removed names that are missing beside it. */
+/* A deprecated name counts as removed if removed names of the same library are unresolved too. */
 static Conclusion deprecated(const RuleContext *context, const Fault *fault)
 {
     const char *name = fault->name.qualified;
@@ -328,7 +333,9 @@ static Conclusion rule_undeclared(const RuleContext *context, const Fault *fault
 
 typedef enum { HEADERS_UNKNOWN, HEADERS_OLDER, HEADERS_NEWER } HeadersAge;
 
-/* Without their release, "too few" or "too many" arguments tell on which side of a change they are.
+/*
+ * Returns whether the headers are from before or after the change of parameters. If their version
+ * is unknown, "too few" or "too many" arguments in the message decides.
  */
 static HeadersAge age_of_headers(const RuleContext *context, const Fault *fault,
                                  const ApiHistory *history, const char *function)

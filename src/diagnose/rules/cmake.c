@@ -1,8 +1,11 @@
-/* CMake did not find a library, and its name for it stands where the library should. */
+/*
+ * The rule for a library that CMake did not find, which leaves NAME-NOTFOUND or an unknown target
+ * in its place.
+ */
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 
-/* "cublas" for CUDA_cublas_LIBRARY, CUDA_CUBLAS_LIBRARIES, CUBLAS_LIB, CUDA::cublas and cublas. */
+/* Returns "cublas" for CUDA_cublas_LIBRARY, CUDA_CUBLAS_LIBRARIES, CUBLAS_LIB or CUDA::cublas. */
 static const char *library_meant(Arena *arena, const char *name)
 {
     const char *scope = strstr(name, "::"), *lib = strstr(name, "_LIB");

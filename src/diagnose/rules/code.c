@@ -1,4 +1,7 @@
-/* The objects were compiled in a way that cannot link. */
+/*
+ * Rules for objects that were compiled or archived in a way that cannot link: visibility, PIC, the
+ * code model, LTO, MSVC's runtimes and thread-local storage.
+ */
 #include "base/path.h"
 #include "base/shell.h"
 #include "diagnose/rules/context.h"
@@ -19,7 +22,7 @@ static Conclusion rule_hidden_by_message(const RuleContext *context, const Fault
                     ? "link that shared library itself with the library that defines the symbol"
                     : "give it __attribute__((visibility(\"default\"))), or compile without -fvisibility=hidden",
             .symbol = fault->subject};
-    /* With the visibility flag alone, a shared library links and keeps the name unresolved. */
+    /* With the visibility flag alone, a shared library would link with the name unresolved. */
     if (spelling_of(arena, fault->subject).is_template)
         return (Conclusion){
             CAUSE_HIDDEN_SYMBOL,
@@ -67,7 +70,7 @@ static Fix fix_by_pic(const RuleContext *context, const Diagnostic *diagnostic)
     return fix;
 }
 
-/* Libtool keeps the objects that it has compiled with the compiler's PIC flag in .libs. */
+/* Libtool puts the objects that it meant to be PIC in .libs. If one is not, it knew no flag. */
 static Conclusion rule_libtool_gave_no_pic_flag(const RuleContext *context, const Fault *fault)
 {
     const char *path = diagnostic_holder(fault->diagnostic);

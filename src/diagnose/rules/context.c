@@ -1,3 +1,4 @@
+/* Builds the RuleContext, and implements the helpers that many rules share. */
 #include "diagnose/rules/context.h"
 
 #include "base/path.h"

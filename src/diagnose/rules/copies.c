@@ -1,3 +1,4 @@
+/* Looks for the copy of a library in the link, in ldd's output, and among indirect dependencies. */
 #include "diagnose/rules/copies.h"
 
 #include "base/path.h"

@@ -1,13 +1,16 @@
-/* Which of several copies of a library a link has taken, and why. */
+/* Finds which of several copies of a library is in use, and why. */
 #pragma once
 
 #include "diagnose/rules/rule.h"
 
 typedef struct {
-    const char *path; /* NULL if that is not known, like the rest */
-    const char *via;  /* what has led the linker to it; NULL if the command itself names it */
-    const char *text; /* a sentence that says both */
+    const char *path; /* NULL if it is unknown, and then so are the other members */
+    const char *via;  /* the search path that led to it; NULL if it is an input of the link */
+    const char *text; /* a sentence that gives the path and the reason */
 } TakenCopy;
 
-/* For libNAME: the link's own, or else the one that the file which needs the symbol brings in. */
+/*
+ * Returns the copy of libNAME that is in scope, or else the copy that the linker uses for a
+ * DT_NEEDED entry of the referring file.
+ */
 TakenCopy copy_taken(const RuleContext *context, const Fault *fault, const char *name);

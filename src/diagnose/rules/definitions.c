@@ -1,6 +1,8 @@
 /*
- * One pass over all symbols. Demangling each would take seconds, so a mangled name is first
- * searched for the identifiers that are wanted, which both schemes spell out.
+ * Makes one pass over the symbols of all binaries, and looks each up by its stem: its identifier
+ * without the differences that languages and headers introduce. Demangling every symbol would take
+ * seconds, so a mangled name is first scanned for the wanted identifiers, which appear in it
+ * literally.
  */
 #include "diagnose/rules/definitions.h"
 
@@ -14,13 +16,16 @@ enum { LONGEST_STEM = 255, MOST_ALIKE = 2000 };
 
 typedef struct {
     Arena *arena;
-    Map by_stem; /* to Definitions */
-    Map by_name; /* raw names and identifiers, to the same */
+    Map by_stem; /* stem -> Definitions */
+    Map by_name; /* raw name or identifier -> the same Definitions */
     bool is_in_scope;
     const Binary *binary, *holder;
 } DefinitionSearch;
 
-/* What the spellings of one function have in common. Returns its length. */
+/*
+ * Writes the stem of NAME, and returns its length. The stem is in lower case, and has no Fortran
+ * module, entry point suffix or trailing underscores.
+ */
 static size_t make_stem(const char *name, size_t length, char stem[LONGEST_STEM + 1])
 {
     const char *procedure = *name == '_' ? memmem(name, length, "_MOD_", 5) : NULL;
@@ -45,7 +50,10 @@ static Definitions *wanted(const DefinitionSearch *search, const char *identifie
     return entry ? entry->value : NULL;
 }
 
-/* Any digit may start a length, since an identifier may end in digits: 3c104warn is c10::warn. */
+/*
+ * Returns whether MANGLED contains a wanted identifier. Any digit may start a length prefix,
+ * because an identifier may end in digits: 3c104warn is c10::warn.
+ */
 static bool mentions_wanted(const DefinitionSearch *search, const char *mangled)
 {
     for (const char *at = mangled; *at;) {
@@ -94,13 +102,13 @@ static void search_holder(DefinitionSearch *search, const Binary *holder)
         if (search->is_in_scope ? symbol->is_defined : symbol_is_offer(symbol))
             consider(search, symbol, exact_only);
     Symbols all;
-    Error ignored; /* without the full table, there is just less to go on */
+    Error ignored; /* a stripped file just gives less evidence */
     if (search->is_in_scope && holder->kind != BINARY_OBJECT && holder->kind != BINARY_ARCHIVE &&
         holder->machine.format == FORMAT_ELF &&
         binary_read_all_symbols(search->arena, holder, &all, &ignored))
         for (size_t i = 0; i < all.len; i++) {
             Symbol *symbol = &all.at[i];
-            /* A program keeps its globals to itself unless it was linked with -rdynamic. */
+            /* A program exports its globals only if it was linked with -rdynamic. */
             if (holder->kind == BINARY_PROGRAM)
                 symbol->visibility = VISIBILITY_HIDDEN;
             if (symbol->is_defined && !symbol_is_export(symbol))
@@ -126,7 +134,7 @@ static const KnownLibrary *owner_of(const Spelling *name)
     const KnownLibrary *library = library_of_symbol(name->raw);
     if (library && (*name->raw == '_' || *name->raw == '?'))
         return library;
-    /* A C library has no C++ names, however much its patterns match. */
+    /* A C library has no C++ names, even if one of its patterns matches. */
     library = library_of_symbol(name->qualified);
     return library && strpbrk(name->qualified, ": ") ? library : NULL;
 }
@@ -136,7 +144,7 @@ static const ApiHistory *history_of(const Spelling *name)
     if (name->linkage == LINKAGE_C)
         return api_history(name->readable);
     const ApiHistory *history = api_history(name->qualified);
-    /* A C library has no C++ names; but a call that has lost its declaration looks like one. */
+    /* A C library has no C++ names, but a call of a removed function may have C++ linkage. */
     return api_was_removed(history) || str_starts(name->qualified, "std::") ? history : NULL;
 }
 
@@ -146,7 +154,7 @@ static bool is_known(const char *name)
            str_starts(name, "__cudaRegisterLinkedBinary");
 }
 
-/* In a log from macOS or 32-bit Windows, each C name has an underscore before it. */
+/* In a log from macOS or 32-bit Windows, each C name has a leading underscore. */
 static const char *undecorated(const Evidence *evidence, const char *name)
 {
     return name + (evidence->logged && *name == '_' && !strchr(name, '@') && !is_known(name) &&

@@ -1,7 +1,7 @@
-/* Finds every definition that could be the one meant by an unresolved symbol. */
+/* Finds every definition that an unresolved symbol could have meant. */
 #pragma once
 
 #include "diagnose/rules/rule.h"
 
-/* One fault for each of UNDEFS, with its definitions. */
+/* Returns a fault for each of UNDEFS, with the definitions of similar names. */
 Faults faults_of_symbols(Arena *arena, const Evidence *evidence, const UnresolvedSymbols *undefs);

@@ -1,6 +1,7 @@
 /*
- * The device link. Host symbol tables mislead here: the caller of a __device__ function has no
- * entry for it, and its definer has a host one. So the cubins inside the objects are read.
+ * Rules for the errors of nvlink, the device linker. Host symbol tables are misleading here: the
+ * caller of a __device__ function has no entry for it, and the file that defines it has a host
+ * symbol. So these rules read the cubins inside the objects.
  */
 #include "base/path.h"
 #include "binary/fatbin.h"
@@ -13,18 +14,19 @@ enum { MOST_OBJECTS_LISTED = 12 };
 static FatbinEntries entries_of(Arena *arena, const Binary *holder)
 {
     FatbinEntries entries = {0};
-    Error ignored; /* what cannot be read gets the general advice */
+    Error ignored; /* an unreadable file gets the general advice */
     if (holder->machine.format == FORMAT_ELF && holder->kind == BINARY_OBJECT && !holder->opaque &&
         !name_matches(path_base(holder->path), "libcudadevrt.a* libcudart_static.a*"))
         fatbin_read(arena, holder, &entries, &ignored);
     return entries;
 }
 
+/* Adds the first relocatable cubin of the object to CUBINS. Returns false if it has none. */
 static bool add_cubin(Arena *arena, const Binary *holder, Binaries *cubins)
 {
     const FatbinEntries entries = entries_of(arena, holder);
     vec_each (entry, &entries) {
-        Error ignored; /* another entry may do */
+        Error ignored; /* another entry may be readable */
         if (!entry->is_relocatable || entry->kind != DEVICE_CUBIN)
             continue;
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no list has a null holder */
@@ -66,7 +68,7 @@ static const Binary *first_with(const Binaries *holders, const char *name, bool 
     return NULL;
 }
 
-/* Why nvlink does not see what HOLDER has a host symbol for. */
+/* Explains why nvlink cannot use a function for which the file has a host symbol. */
 static Conclusion closed_to_device_link(const RuleContext *context, const Fault *fault,
                                         const Binary *holder, const Spelling *name)
 {
@@ -103,7 +105,10 @@ static Conclusion closed_to_device_link(const RuleContext *context, const Fault 
                        name->qualified, source, entries.len ? "" : " -x cu"))};
 }
 
-/* A wrong signature or linkage is the same in a cubin as anywhere. */
+/*
+ * A wrong signature or linkage looks the same in a cubin as in a host object. So this runs the
+ * rules for undefined symbols again, with the cubins as the files in scope.
+ */
 static Conclusion under_another_name(const RuleContext *context, const Fault *fault,
                                      const char *name, const char *user)
 {
@@ -119,7 +124,7 @@ static Conclusion under_another_name(const RuleContext *context, const Fault *fa
     Conclusion conclusion = context->ask_all_rules(&of_cubins, &symbol);
     if (!conclusion.provider || conclusion.cause == CAUSE_LIBRARY_ORDER)
         return NO_CONCLUSION;
-    conclusion.provider = NULL; /* a cubin, which does not outlive the call */
+    conclusion.provider = NULL; /* a cubin is freed when the diagnosis returns */
     return conclusion;
 }
 
@@ -160,7 +165,7 @@ static Strings architectures_of(Arena *arena, const Binary *holder)
     return names;
 }
 
-/* From an archive, nvlink silently leaves out a member that has no code for the GPU. */
+/* nvlink silently skips an archive member that has no code for the requested GPU. */
 static Conclusion for_another_gpu(const RuleContext *context, const Fault *fault,
                                   const Binary *user, const Binary *definer)
 {

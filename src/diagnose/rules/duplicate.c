@@ -1,17 +1,17 @@
-/* Symbols that are defined twice: by which inputs, and from which line of which file. */
+/* The rule for a symbol that is defined twice. It finds the objects and the source lines. */
 #include "base/path.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 
-/* Each costs a pass over all inputs, and a search of their sources. */
+/* Locating a duplicate takes a pass over all inputs and a search of their sources. */
 enum { MOST_DUPLICATES_PLACED = 8, MOST_DEFINERS = 4 };
 
-/* The objects that define a name, and where their sources do. */
+/* The objects that define a name, and the places of the definitions in their sources. */
 typedef struct {
     Spelling name;
     Strings objects, descriptions;
-    Strings places; /* each once */
-    size_t placed;  /* how many of the objects have one */
+    Strings places; /* "file:line", without repeats */
+    size_t placed;  /* how many of the objects have a known place */
     bool is_function;
 } Definers;
 
@@ -49,7 +49,7 @@ static Definers definers_of(const RuleContext *context, const char *name)
     return definers;
 }
 
-/* NULL where the sources do not show more than the general advice says. */
+/* Returns advice that is specific to these places, or NULL to keep the general advice. */
 static const char *how_to_part(Arena *arena, const Definers *definers)
 {
     const char *name = definers->name.qualified;
@@ -92,7 +92,7 @@ static Conclusion rule_duplicate(const RuleContext *context, const Fault *fault)
     const bool names_no_file = !fault->file || !path_is_file(fault->file);
     if (context->has_binaries && names_no_file)
         conclusion.file = fault->diagnostic->object;
-    /* nvcc makes a stub of each kernel, which goes with it. */
+    /* nvcc generates a host stub for each kernel, and the kernel's own error has the advice. */
     if (context->has_binaries &&
         (strstr(name, "__device_stub_") || !is_among_the_first(context, fault->diagnostic)))
         return conclusion;

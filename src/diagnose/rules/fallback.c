@@ -1,4 +1,4 @@
-/* What no other rule explains. */
+/* The rule for an undefined symbol that no other rule explains. */
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 
@@ -34,7 +34,7 @@ static const char *how_to_define(const RuleContext *context, const Fault *fault)
                             fault->them);
 }
 
-/* What else may be wrong, where a log does not tell. */
+/* Returns another possible cause that a log cannot rule out, or NULL. */
 static const char *what_to_check(const RuleContext *context, const Fault *fault)
 {
     const Spelling *name = &fault->name;

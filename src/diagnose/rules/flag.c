@@ -1,4 +1,6 @@
-/* A tool refuses a flag or an input. Whose flag it is decides what to do with it. */
+/*
+ * Rules for a flag or an input that a tool rejects. The fix depends on which tool it is meant for.
+ */
 #include "base/shell.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
@@ -16,10 +18,10 @@ static const char host_compiler_flags[] =
 static const char linker_flags[] =
     "-rpath* -R* -soname* -z* --*as-needed --*whole-archive --*-group --*-new-dtags --version-script* "
     "--export-dynamic --no-undefined --gc-sections --allow-* --exclude-libs* -Bsymbolic* -Bstatic -Bdynamic";
-/* What Autoconf and Libtool ask of a C compiler. */
+/* The options with which Autoconf and Libtool probe a C compiler. */
 static const char probe_flags[] = "-print-* --print-* -qversion -version -dumpmachine -dumpversion";
 
-/* nvcc's own options and values, with the first release that has each. */
+/* nvcc's own options and values, with the first CUDA version that has each. */
 static const struct {
     const char *patterns, *release;
 } later_options[] = {
@@ -135,7 +137,7 @@ static Conclusion rule_bad_host_flag(const RuleContext *context, const Fault *fa
                     .text = str_format(
                         arena, "give %s to the compiler itself: under nvcc, as -Xcompiler=%s",
                         shell_quote(arena, flag), shell_quote(arena, flag))}};
-    /* Autoconf tries these on any compiler. */
+    /* Autoconf tries these on every compiler, so in a log their rejection is harmless. */
     if (context->evidence->certainty != CERTAINTY_PROVED &&
         name_matches(flag, "-V -qversion -version --version"))
         return NO_CONCLUSION;

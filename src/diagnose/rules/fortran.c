@@ -1,4 +1,7 @@
-/* Fortran changes the case of a name, and adds underscores and the name of its module. */
+/*
+ * The rule for a name that Fortran and C spell differently. Fortran changes the case of a name, and
+ * adds underscores and the name of the module.
+ */
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 #include <ctype.h>
@@ -34,7 +37,7 @@ static const char *fortran_fix(const RuleContext *context, const Fault *fault,
                       other->name.linkage == LINKAGE_C ? "" : ", and define it extern \"C\"");
 }
 
-/* C that spells a Fortran name by hand looks the same as Fortran, until its source is found. */
+/* C code that spells a Fortran name by hand looks like Fortran, unless its source is known. */
 static bool is_called_from_fortran(const RuleContext *context, const Fault *fault)
 {
     const char *wanted = fault->name.qualified;
@@ -50,7 +53,7 @@ static Conclusion rule_fortran_name(const RuleContext *context, const Fault *fau
     const char *wanted = fault->name.qualified;
     vec_each (other, fault->alike) {
         const char *offered = other->name.qualified;
-        /* MPI has mpi_init_ too, in a library of its own. */
+        /* Known libraries are skipped: MPI, for example, has mpi_init_ in a separate library. */
         if (!is_candidate(other) || is_in_c_library(other) || str_eq(wanted, offered) ||
             strchr(wanted, ':') || strchr(offered, ':') ||
             (fault->library && other->binary->kind != BINARY_OBJECT))

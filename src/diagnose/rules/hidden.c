@@ -1,9 +1,9 @@
-/* The definition is in the link, but out of sight. */
+/* Rules for a symbol that is defined but not visible: it is static, inline or hidden. */
 #include "base/path.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 
-/* nvcc gives each kernel a host stub, whose name holds the kernel's. */
+/* nvcc generates a host stub for each kernel, whose name contains the kernel's name. */
 static bool is_kernel(const RuleContext *context, const Definition *definition)
 {
     Symbols all = {0};
@@ -76,8 +76,7 @@ static bool is_hidden(const RuleContext *context, const Fault *fault, const Defi
         return false;
     if (definition->is_usable)
         return is_exact(fault, definition) && is_hidden_from_user(context, fault, definition);
-    /* A static variable or function of C++ has a mangled name even where the global one has none.
-     */
+    /* In C++, a static variable or function is mangled even if the global one would not be. */
     return is_exact(fault, definition) ||
            (str_starts(definition->name.raw, "_Z") &&
             str_eq(fault->name.readable, str_replace(context->arena, definition->name.readable,
@@ -93,7 +92,7 @@ static bool is_hidden_reference(const RuleContext *context, const Fault *fault)
            (symbol && !symbol->is_defined && symbol->visibility != VISIBILITY_DEFAULT);
 }
 
-/* The library that has the name, if no object or archive could supply it instead; or NULL. */
+/* Returns the shared library that defines the name, or NULL if the definition is elsewhere. */
 static const char *shared_definer(const Fault *fault)
 {
     const Provider *provider = &fault->undef->provider;
@@ -104,14 +103,14 @@ static const char *shared_definer(const Fault *fault)
     const Definition *definition = in_scope ? in_scope : exact_definition(fault, false);
     if (!definition || provider->state != PROVIDER_UNKNOWN)
         return NULL;
-    /* A check that plans links shows a library as the objects that will go into it. */
+    /* A check that predicts links represents a library by the objects that will go into it. */
     const bool is_planned =
         in_scope && fault->undef->is_hidden && in_scope->binary->kind == BINARY_OBJECT;
     return definition->binary->kind == BINARY_SHARED || is_planned ? definition->binary->path
                                                                    : NULL;
 }
 
-/* A reference that is not of default visibility binds only within what is being linked. */
+/* A reference without default visibility can only bind within the file that is being linked. */
 static Conclusion rule_hidden_reference(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
@@ -147,7 +146,7 @@ static Conclusion rule_hidden(const RuleContext *context, const Fault *fault)
     vec_each (definition, fault->alike) {
         if (!is_hidden(context, fault, definition))
             continue;
-        /* Someone's private copy or namesake is no reason to pass over a real definition. */
+        /* A private symbol of the same name is not the cause if a usable definition exists. */
         if (!definition->is_usable &&
             (exact_definition(fault, true) || cuda_library_of_symbol(fault->name.raw) ||
              (elsewhere && (definition->holder->kind == BINARY_OBJECT ||
@@ -164,6 +163,7 @@ static Conclusion rule_hidden(const RuleContext *context, const Fault *fault)
     return NO_CONCLUSION;
 }
 
+/* Returns whether LIBRARY seems to contain OBJECT, judging by the object's first exports. */
 static bool exports_part_of(const Binary *library, const Binary *object)
 {
     enum { MOST_COMPARED = 8 };
@@ -179,7 +179,7 @@ static bool exports_part_of(const Binary *library, const Binary *object)
     return false;
 }
 
-/* A stripped library keeps no trace of what it hides, but the object that went into it does. */
+/* A stripped library has no trace of its hidden symbols, but the objects that it was made of do. */
 static Conclusion rule_hidden_and_stripped(const RuleContext *context, const Fault *fault)
 {
     const Definition *definition = exact_definition(fault, false);

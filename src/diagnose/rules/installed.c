@@ -1,3 +1,7 @@
+/*
+ * Rules for undefined symbols in installed files: NVIDIA's libraries, PyTorch, wheels and system
+ * libraries.
+ */
 #include "diagnose/rules/installed.h"
 
 #include "base/path.h"
@@ -5,7 +9,7 @@
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 
-/* Nobody but their makers builds these. */
+/* Returns whether PATH is one of NVIDIA's closed-source libraries. */
 static bool is_vendors(Arena *arena, const char *path)
 {
     const char *name = input_library(arena, str_slice(arena, path, strcspn(path, "(")));
@@ -22,7 +26,7 @@ static bool is_pytorchs(const char *path)
                "libtorch.so libtorch_cpu.so libtorch_cuda*.so libtorch_python.so libc10*.so");
 }
 
-/* The Python package that holds PATH, or NULL. */
+/* Returns the Python package that contains PATH, or NULL. */
 static const char *wheel_of(Arena *arena, const char *path)
 {
     const char *marker = strstr(path, "-packages/"),
@@ -34,7 +38,7 @@ bool is_installed(const RuleContext *context, const char *path)
 {
     if (!path)
         return false;
-    /* Whoever has the files examined may well be the one who packages them. */
+    /* Only in a log: someone who checks the files themselves may be the one who packages them. */
     return is_vendors(context->arena, path) ||
            (context->evidence->logged &&
             (wheel_of(context->arena, path) || is_pytorchs(path) ||
@@ -73,7 +77,7 @@ static const char *how_to_replace(Arena *arena, const char *path)
 static bool calls_for_rebuilding(const Fault *fault, Cause cause)
 {
     if (cause == CAUSE_MISSING_LIBRARY || cause == CAUSE_MISSING_RUNTIME)
-        return fault->fails_at >= STAGE_LOAD; /* a link can make up for it */
+        return fault->fails_at >= STAGE_LOAD; /* at link time, the user can add the library */
     return cause == CAUSE_VERSION_MISMATCH || cause == CAUSE_REMOVED_API ||
            cause == CAUSE_CXX_ABI || cause == CAUSE_C_LINKAGE ||
            cause == CAUSE_MISSING_DEVICE_LINK || cause == CAUSE_UNDEFINED_SYMBOL;
@@ -116,7 +120,7 @@ static bool needs_system_version(const Fault *fault)
     return version && fault->fails_at < STAGE_LOAD && is_system_version(version);
 }
 
-/* Its makers linked it with all that it needs, so one of those is another release here. */
+/* The vendor linked the library correctly, so one of its dependencies is the wrong version. */
 static Conclusion rule_vendor_library(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
@@ -143,7 +147,10 @@ static Conclusion rule_vendor_library(const RuleContext *context, const Fault *f
         .library = library, .is_about_library = true};
 }
 
-/* The library of PyTorch's that is loaded, unless a file has the name for some ABI; or NULL. */
+/*
+ * Returns the PyTorch library in scope. Returns NULL if there is none, or if some file defines the
+ * name, perhaps for another C++ ABI.
+ */
 static const Binary *pytorch_without(const RuleContext *context, const Fault *fault)
 {
     vec_each (binary, &context->evidence->in_scope)
@@ -155,7 +162,7 @@ static const Binary *pytorch_without(const RuleContext *context, const Fault *fa
     return NULL;
 }
 
-/* PyTorch's C++ names change with every release, and an extension is loaded after PyTorch. */
+/* PyTorch's C++ names change with every version, and an extension is loaded after PyTorch. */
 static Conclusion rule_pytorch_extension(const RuleContext *context, const Fault *fault)
 {
     const char *name = fault->name.readable;
@@ -185,7 +192,7 @@ static Conclusion rule_pytorch_extension(const RuleContext *context, const Fault
         .suits_installed = true};
 }
 
-/* The link has an older C or C++ library than one of its inputs was built with. */
+/* The link uses an older glibc or libstdc++ than one of its inputs was built with. */
 static Conclusion rule_older_system_library(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;

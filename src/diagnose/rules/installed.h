@@ -1,14 +1,20 @@
-/* The file that needs a name may have come in a package, which its reader cannot rebuild. */
+/* Helpers for faults in files that came from a package, which the user cannot rebuild. */
 #pragma once
 
 #include "diagnose/rules/rule.h"
 
-/* PATH may be NULL. */
+/* Returns whether PATH, which may be NULL, looks like a file from a vendor or a package. */
 bool is_installed(const RuleContext *context, const char *path);
-/* CONCLUSION, with fixes that need no source if the fault is a symbol that such a file needs. */
+/*
+ * If FAULT is an undefined symbol in such a file, returns CONCLUSION with fixes that need no
+ * source. Otherwise returns CONCLUSION unchanged.
+ */
 Conclusion for_installed_user(const RuleContext *context, const Fault *fault,
                               Conclusion conclusion);
 
-/* Conda's linker has a sysroot of its own, so it does not find what a system's LIBRARY needs. */
+/*
+ * Returns whether conda's linker was given LIBRARY from the system. That linker has its own
+ * sysroot, so it does not find the library's dependencies.
+ */
 bool meets_conda_linker(const RuleContext *context, const char *library);
 Conclusion conda_linker_conclusion(Arena *arena, const char *library);

@@ -1,10 +1,13 @@
-/* Makes a conclusion of a row of the tables in messages/known_failures.h. */
+/* The rules that turn a row of the tables in messages/known_failures.h into a conclusion. */
 #include "base/shell.h"
 #include "diagnose/messages/known_failures.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 
-/* One pass, so that a name which itself has "{other}" in it stays as it is. */
+/*
+ * Replaces {name} and {other} in TEXT, which may be NULL. It makes a single pass, so that a value
+ * that itself contains "{other}" is not expanded again.
+ */
 static const char *filled_in(Arena *arena, const char *text, const Fault *fault, bool is_for_shell)
 {
     const char *other = fault->diagnostic ? fault->diagnostic->other : NULL;

@@ -1,4 +1,7 @@
-/* No definition is in view, but the name looks like one of a library that we know. */
+/*
+ * Rules for a symbol that has no definition in the evidence, but is named like those of a library
+ * in libraries.c.
+ */
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/library_search.h"
 #include "diagnose/rules/logged_files.h"
@@ -9,7 +12,7 @@ static Conclusion rule_foreign_runtime(const RuleContext *context, const Fault *
     const KnownLibrary *known = fault->library;
     if (known->kind != LIBRARY_FOREIGN)
         return NO_CONCLUSION;
-    if (known->advice) /* GCC's linker can take this runtime, if it is told to */
+    if (known->advice) /* GCC's linker can link this runtime, given the right flags */
         return (Conclusion){CAUSE_MISSING_RUNTIME,
                             .why = str_format(context->arena,
                                               "it was built by %s, whose runtime is not linked",
@@ -42,7 +45,7 @@ static Conclusion rule_foreign_runtime(const RuleContext *context, const Fault *
                 : NULL};
 }
 
-/* Whether a log shows the library on the line of the link that fails. */
+/* Returns whether a log shows the symbol's library on the command line of the failed link. */
 static bool is_on_logged_line(const RuleContext *context, const Fault *fault)
 {
     const LoggedLink *link = context->evidence->logged;
@@ -77,7 +80,10 @@ static Conclusion rule_logged_library(const RuleContext *context, const Fault *f
             owner->name)};
 }
 
-/* The libraries of one product are linked with each other, so none of them is ever left out. */
+/*
+ * Returns whether PATH belongs to the same product as LIBRARY. A product's libraries are linked
+ * with each other, so one of them cannot simply be missing.
+ */
 static bool is_part_of(Arena *arena, const char *path, const KnownLibrary *library)
 {
     const char *name = input_library(arena, path);
@@ -85,7 +91,10 @@ static bool is_part_of(Arena *arena, const char *path, const KnownLibrary *libra
     return own == library || (own && !str_ends(path, ".a") && str_eq(own->title, library->title));
 }
 
-/* An MPI is linked with the libraries below it, and mpi4py with its MPI. */
+/*
+ * Returns whether the referring file is always linked with LIBRARY, as an MPI is with its network
+ * libraries, and mpi4py with its MPI.
+ */
 static bool is_built_on(const Fault *fault, const KnownLibrary *library)
 {
     return name_matches(user_name(fault),
@@ -95,7 +104,10 @@ static bool is_built_on(const Fault *fault, const KnownLibrary *library)
                : library->kind == LIBRARY_MPI && strstr(fault->undef->file, "/mpi4py/");
 }
 
-/* A shared library that asks for a version has its provider loaded. */
+/*
+ * Returns whether the symbol's library is certainly loaded, although no binary shows it. For
+ * example, a shared library with a versioned reference depends on the library with that version.
+ */
 static bool must_be_loaded(const RuleContext *context, const Fault *fault)
 {
     const UnresolvedSymbol *undef = fault->undef;
@@ -136,7 +148,7 @@ static bool is_among(Arena *arena, const Binaries *binaries, const KnownLibrary 
     return false;
 }
 
-/* With no file to name, the sentence gives the folder that the library is usually in. */
+/* The library's file was not found, so the fix names the directory that it is usually in. */
 static Fix usual_fix(Arena *arena, const Fault *fault, const KnownLibrary *known)
 {
     const char *folder = usual_folder(known);
@@ -158,7 +170,7 @@ static bool may_need_newer_driver(const Fault *fault)
            api_was_added(fault->history);
 }
 
-/* The library may be linked, in a release that lacks the name. */
+/* Returns the second fix, which covers a library that is linked but lacks the name; or NULL. */
 static const char *if_linked_after_all(Arena *arena, const Fault *fault, const KnownLibrary *known)
 {
     if (known->advice)
@@ -206,7 +218,7 @@ static Conclusion rule_unlinked_library(const RuleContext *context, const Fault 
     if (known->kind == LIBRARY_FOREIGN || is_on_logged_line(context, fault) ||
         must_be_loaded(context, fault))
         return NO_CONCLUSION;
-    /* Where the library itself was read and lacks the name, the look of the name misleads. */
+    /* If the library itself was read and lacks the name, the name's pattern is misleading. */
     if (is_among(arena, &evidence->in_scope, known))
         return known->kind == LIBRARY_RUNTIME ? older_runtime(context, fault) : NO_CONCLUSION;
     if (is_among(arena, &evidence->at_hand, known) ||

@@ -1,3 +1,4 @@
+/* Tries the file names that a -l option may have meant, and builds the fix for the file found. */
 #include "diagnose/rules/library_search.h"
 
 #include "base/path.h"
@@ -23,7 +24,7 @@ const char *library_name_meant(Arena *arena, const char *written)
     return meant ? meant : bare && library_named(bare) ? bare : NULL;
 }
 
-/* Matches NAME in either case, as Windows would, and without a _static that may not exist. */
+/* Returns patterns that match NAME in any case, as Windows does, and without its _static. */
 static const char *loose_patterns(Arena *arena, const char *name)
 {
     Buffer pattern = {0};
@@ -33,7 +34,7 @@ static const char *loose_patterns(Arena *arena, const char *name)
     return library_file_patterns(arena, buffer_text(arena, &pattern));
 }
 
-/* The file names that WORD may have meant, as lists of patterns from the likeliest on. */
+/* Returns the file names that WORD may have meant, as lists of patterns, most likely first. */
 static Strings patterns_for(Arena *arena, const char *word)
 {
     const char *flagged = str_after(word, "-l");
@@ -44,7 +45,7 @@ static Strings patterns_for(Arena *arena, const char *word)
         strings_of(arena, flagged && *flagged != ':' ? library_file_patterns(arena, file) : file);
     strings_add_once(arena, &lists, library_file_patterns(arena, name));
     vec_push(arena, &lists, loose_patterns(arena, name));
-    /* The old sample SDK put the processor or the word size in its libraries' names. */
+    /* The old sample SDK put the architecture or the word size in its libraries' names. */
     const ApiChange *change = library_change(name);
     if (change && change->kind == CHANGE_SDK_HELPER)
         vec_push(arena, &lists,
@@ -77,7 +78,7 @@ FoundLibraries search_for_library(const RuleContext *context, const char *word)
     const char *name = str_after(word, "-l");
     if (found.usable || found.unfit || !name)
         return found;
-    /* What this machine has in its system folders says nothing of another. */
+    /* This machine's system directories say nothing about a log from another machine. */
     if (!local_is_conclusive(context->local) && !usual_folder(library_named(name)))
         return found;
     found.usable = local_library(context->local, name);
@@ -97,7 +98,7 @@ Fix fix_by_redirecting(const RuleContext *context, const char *word, const char 
         return (Fix){FIX_REPLACE_INPUT, .name = word, .path = path,
                      .words = strings_of(arena, path)};
     const char *flag = str_format(arena, "-L%s", dir);
-    /* lld takes the first file of the name, whatever its machine. */
+    /* The order matters: lld uses the first file of that name, whatever its machine. */
     const bool is_shadowed = link_would_find(arena, link, &link->search_dirs, name);
     return (Fix){FIX_ADD_SEARCH_DIR, .name = name, .path = dir, .words = strings_of(arena, flag),
                  .text = is_shadowed ? str_format(arena, "put %s before the other -L flags",

@@ -1,18 +1,18 @@
-/* What the loader's model knows of a fault. */
+/* The details of a fault that the model of the dynamic loader has found. */
 #pragma once
 
 #include "diagnose/rules/rule.h"
 #include "resolve/loader/binder.h"
 
-/* Beside each member: the kind of fault that has it. */
+/* Which members are set depends on the kind of the fault. */
 struct LoadFault {
     Loader *loader;
     const Image *image;
-    const MissingLibrary *library; /* DIAGNOSTIC_NO_NEEDED, like the next two */
-    const Module *copy;            /* a file of the user's that would do; or NULL */
+    const MissingLibrary *library; /* for DIAGNOSTIC_NO_NEEDED, like the next two */
+    const Module *copy;            /* a suitable copy among the user's files, or NULL */
     const char *other_release;     /* the same library under another soname; or NULL */
-    const MissingVersion *version; /* DIAGNOSTIC_NO_VERSION, like the next two */
-    const Strings *lacks;          /* all the versions that anything misses in that library */
-    const char *how_loaded;        /* why the loader has taken that copy of it */
-    const Misbinding *misbinding;  /* DIAGNOSTIC_THREAD_LOCAL and DIAGNOSTIC_COPY_TOO_SMALL */
+    const MissingVersion *version; /* for DIAGNOSTIC_NO_VERSION, like the next two */
+    const Strings *lacks;          /* all the needed versions that the library lacks */
+    const char *how_loaded;        /* a sentence on how the loader found that library */
+    const Misbinding *misbinding;  /* for DIAGNOSTIC_THREAD_LOCAL and DIAGNOSTIC_COPY_TOO_SMALL */
 };

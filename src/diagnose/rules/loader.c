@@ -1,4 +1,7 @@
-/* Why the loader's model does not get a library or a version, and what would make it. */
+/*
+ * Rules for the faults that the model of the dynamic loader finds: missing libraries, missing
+ * versions and incompatible variables.
+ */
 #include "base/path.h"
 #include "base/shell.h"
 #include "diagnose/rules/load_fault.h"
@@ -16,13 +19,13 @@ static const char *needer_name(const LoadFault *load)
     return path_base(load->library->needer->shown);
 }
 
-/* A member of a package file has no name that a command could take. */
+/* A file inside a package has no path that a suggested command could use. */
 static bool is_packed(const LoadFault *load, const Module *module)
 {
     return root_is_unpacked(root_of(load), module->path);
 }
 
-/* The library that is wanted, if DIR has it. */
+/* Returns the missing library if DIR has a loadable copy of it, and NULL otherwise. */
 static const Module *library_in(Arena *arena, const LoadFault *load, const char *dir)
 {
     const MissingLibrary *missing = load->library;
@@ -39,7 +42,7 @@ static const char *absolute_entry(const LoadFault *load, const char *dir)
     return root_installed(root_of(load), root_find(root_of(load), dir));
 }
 
-/* The run path entry that leads the needer to the real folder DIR. */
+/* Returns the run path entry for the real directory DIR, relative to $ORIGIN where possible. */
 static const char *entry_for(Arena *arena, const LoadFault *load, const char *dir)
 {
     Root *root = root_of(load);
@@ -53,7 +56,7 @@ static const char *entry_for(Arena *arena, const LoadFault *load, const char *di
     return str_eq(rest, ".") ? entry : path_join(arena, entry, rest);
 }
 
-/* Left to itself patchelf makes a RUNPATH of an RPATH, and what inherited that then fails. */
+/* By default patchelf turns an RPATH into a RUNPATH, which breaks libraries that inherit it. */
 static const char *add_rpath_command(Arena *arena, const LoadFault *load, const char *entry)
 {
     const Module *needer = load->library->needer;
@@ -107,7 +110,7 @@ static Conclusion no_shared_library(Arena *arena, const LoadFault *load)
                       needer_name(load))};
 }
 
-/* The search has come to a file or a name that the loader refuses. */
+/* The search ended at a file or a name that the loader rejects. */
 static Conclusion rule_refused_library(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
@@ -154,7 +157,7 @@ static Conclusion rule_refused_folder(const RuleContext *context, const Fault *f
     return NO_CONCLUSION;
 }
 
-/* The linker records the path that it was given, where the library has no soname. */
+/* If a library has no soname, the linker records the path that it was given. */
 static Conclusion rule_named_by_path(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
@@ -179,7 +182,7 @@ static Conclusion rule_named_by_path(const RuleContext *context, const Fault *fa
                                         entry_for(arena, load, path_dir(arena, copy->path))))};
 }
 
-/* A library's $ORIGIN is the folder of the name that was opened, and not of a symlink's target. */
+/* $ORIGIN is the directory of the path that was opened, and not that of a symlink's target. */
 static Conclusion rule_origin_of_symlink(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
@@ -202,7 +205,7 @@ static Conclusion rule_origin_of_symlink(const RuleContext *context, const Fault
     return NO_CONCLUSION;
 }
 
-/* ldconfig lists a library under its soname, and only if that starts as usual. */
+/* ldconfig caches a library under its soname, and only if that starts with "lib" or "ld-". */
 static Conclusion rule_stale_cache(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
@@ -227,7 +230,7 @@ static Conclusion rule_stale_cache(const RuleContext *context, const Fault *faul
     return NO_CONCLUSION;
 }
 
-/* Why the program's own run path does not help, or NULL. */
+/* Returns a sentence on why the program's own run path does not help, or NULL. */
 static const char *run_path_of_program(Arena *arena, const LoadFault *load)
 {
     const Module *program = image_program(load->image), *needer = load->library->needer;
@@ -335,7 +338,7 @@ static Conclusion rule_misbinding(const RuleContext *context, const Fault *fault
         .symbol = fault->subject};
 }
 
-/* The library then uses the program's copy too, and runs over its end. */
+/* After a copy relocation the library uses the program's copy too, and overruns its end. */
 static Conclusion rule_grown_variable(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;

@@ -1,3 +1,4 @@
+/* Finds the directories and toolkits to search on first use, and limits the number of searches. */
 #include "diagnose/rules/local.h"
 
 #include "base/file.h"
@@ -11,9 +12,9 @@ enum { MOST_SEARCHES = 512 };
 struct LocalMachine {
     Arena *arena;
     const Evidence *evidence;
-    Strings dirs; /* set when first needed */
+    Strings dirs; /* filled in on first use */
     unsigned searches;
-    Toolkits toolkits; /* likewise */
+    Toolkits toolkits; /* filled in on first use */
 };
 
 LocalMachine *local_machine_create(Arena *arena, const Evidence *evidence)

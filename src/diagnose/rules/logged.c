@@ -1,10 +1,13 @@
-/* No file is at hand, but a log shows the commands: what was compiled as what, and linked where. */
+/*
+ * Rules for an undefined symbol when there are no binaries, but a log shows the commands: which
+ * sources were compiled in which language, and what was linked.
+ */
 #include "base/path.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/logged_files.h"
 #include "diagnose/rules/tables.h"
 
-/* In a longer log, a source that is not linked yet is more likely meant for another program. */
+/* In a longer log, a source that is not linked yet is probably meant for another program. */
 enum { SMALL_BUILD = 8 };
 
 static const char *caller_of(const Fault *fault)
@@ -36,7 +39,10 @@ static bool is_named_after(const Fault *fault, const LoggedFile *source)
                                          strcasestr(source->stem, fault->name.identifier));
 }
 
-/* A linked source in this language other than the caller, by choice one named like the symbol. */
+/*
+ * Returns a linked source in LANGUAGE other than the caller, or NULL. It prefers one that is named
+ * like the symbol.
+ */
 static const LoggedFile *other_source(const RuleContext *context, const Fault *fault,
                                       Language language)
 {
@@ -92,7 +98,10 @@ static Conclusion rule_unknown_library_too_early(const RuleContext *context, con
     if (context->evidence->logged->ignores_order ||
         (position >= SMALL_BUILD && !index->compares_names))
         return NO_CONCLUSION;
-    /* Otherwise most libraries stand early by design, and only one named like the symbol counts. */
+    /*
+     * In a long link line most libraries are early on purpose. There, only a library that is named
+     * like the symbol is suspect.
+     */
     const bool suspects_all = position < SMALL_BUILD || follows_only_libraries(index, position);
     Strings early = {0};
     for (size_t i = 0; i < position; i++) {
@@ -136,7 +145,10 @@ static Conclusion rule_fortran_meets_c(const RuleContext *context, const Fault *
                                fortran->path, name)};
 }
 
-/* With no compile in view: the one other object in a small link with CUDA's runtime. */
+/*
+ * For a log without compile commands. If the link has the CUDA runtime and exactly one object
+ * besides the caller, that object is presumably compiled from CUDA.
+ */
 static const char *presumed_cuda_source(const RuleContext *context, const Fault *fault)
 {
     const LoggedLink *link = context->evidence->logged;
@@ -153,13 +165,14 @@ static const char *presumed_cuda_source(const RuleContext *context, const Fault 
     return other ? str_format(context->arena, "the source of %s", other) : NULL;
 }
 
+/* Returns whether the caller could be asking for the C name of a function in the C++ SOURCE. */
 static bool may_be_c(const RuleContext *context, const Fault *fault, const char *source)
 {
     const Language language = caller_language(fault);
     const size_t count = context->evidence->logged->sources.len;
     if (!language)
         return fault->fails_at <= STAGE_BUILD && !is_used_by_library(fault);
-    /* A C name from C++ is as a rule a C library's. Not so if all else in the link is CUDA. */
+    /* A C name in C++ code usually belongs to a C library, unless the only other source is CUDA. */
     if (language == LANGUAGE_CXX)
         return !other_source(context, fault, LANGUAGE_C) &&
                language_of_file(source) == LANGUAGE_CUDA && count && count <= 2;

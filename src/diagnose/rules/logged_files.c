@@ -1,10 +1,11 @@
+/* Indexes the inputs of a logged link, and checks their order. */
 #include "diagnose/rules/logged_files.h"
 
 #include "base/shell.h"
 
 #include <stdint.h>
 
-/* Of symbols with files. Past this, no file is chosen for being named like a symbol. */
+/* The limit on symbols times files, above which file names are not compared with symbols. */
 enum { MOST_COMPARISONS = 2000000 };
 
 static LoggedFile logged_file(Arena *arena, const char *path)
@@ -74,7 +75,7 @@ const char *known_library_too_early(const RuleContext *context, const Fault *fau
     const LoggedLink *link = context->evidence->logged;
     if (!link || !link->has_command || link->ignores_order || fault->fails_at >= STAGE_LOAD)
         return NULL;
-    size_t last = SIZE_MAX; /* what the driver adds comes after all else */
+    size_t last = SIZE_MAX; /* libraries that the compiler driver adds come last */
     vec_each (input, &context->logged_files->inputs)
         if (input->known && input->known == fault->library)
             last = (size_t)(input - context->logged_files->inputs.at);

@@ -1,15 +1,15 @@
-/* The files of a link that a log shows, indexed once for all of its symbols. */
+/* An index of the files of a link that a log shows, built once for all of its symbols. */
 #pragma once
 
 #include "diagnose/rules/rule.h"
 
 typedef struct {
     const char *path;
-    const char *stem; /* its name up to the first dot */
+    const char *stem; /* the file name up to its first dot */
     Language language;
-    const char *library;       /* the NAME of a library */
-    const KnownLibrary *known; /* that library */
-    size_t last;               /* where on the link line it stands last */
+    const char *library;       /* the NAME of a library, or NULL */
+    const KnownLibrary *known; /* that library, if it is known */
+    size_t last;               /* the position of its last occurrence on the link line */
 } LoggedFile;
 
 typedef VEC(LoggedFile) LoggedFiles;
@@ -17,19 +17,25 @@ typedef VEC(LoggedFile) LoggedFiles;
 struct LoggedFileIndex {
     LoggedFiles inputs, left_out;
     LoggedFiles sources[LANGUAGE_ASSEMBLY + 1];
-    Map positions; /* of each object by its name, and each library by its -lNAME */
+    Map positions; /* an object's file name, or -lNAME -> its last position */
     size_t last_object;
+    /* False if there are too many symbols and files to compare their names. */
     bool compares_names;
 };
 
 const LoggedFileIndex *logged_files_index(Arena *arena, const LoggedLink *link,
                                           size_t symbol_count);
 
-/* Where on the link line the reference comes in: at its archive, else at the last object. */
+/*
+ * Returns the position of the referring object or archive on the link line. If it is not there,
+ * returns the position of the last object, or 0 for an archive.
+ */
 size_t caller_position(const RuleContext *context, const Fault *fault);
-/* The word for the symbol's known library, if the link has it only before the reference; or NULL.
+/*
+ * Returns the link input for the symbol's known library if it comes only before the reference, and
+ * NULL otherwise.
  */
 const char *known_library_too_early(const RuleContext *context, const Fault *fault);
-/* WORDS stand before the caller, which is at POSITION. */
+/* Returns the conclusion that the libraries WORDS must move after the caller at POSITION. */
 Conclusion logged_too_early(const RuleContext *context, const Strings *words, size_t position,
                             const char *why);

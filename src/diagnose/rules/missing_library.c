@@ -1,4 +1,4 @@
-/* The linker does not find a library or an object that its command names. */
+/* Rules for a library or an object that is on the command line, and that the linker cannot find. */
 #include "base/path.h"
 #include "base/shell.h"
 #include "diagnose/rules/library_search.h"
@@ -7,14 +7,14 @@
 #include "diagnose/rules/wrong_machine.h"
 #include "project/files.h"
 
-/* The -lNAME or the path, as the command has it. */
+/* Returns the -lNAME or the path, as it is on the command line. */
 static const char *word_of(Arena *arena, const Fault *fault)
 {
     return fault->kind == DIAGNOSTIC_NO_LIBRARY ? str_format(arena, "-l%s", fault->subject)
                                                 : fault->subject;
 }
 
-/* The NAME of the library that is missing; NULL if it is an object. */
+/* Returns the NAME of the missing library, or NULL if the file is an object. */
 static const char *name_of_library(Arena *arena, const Fault *fault)
 {
     return fault->kind == DIAGNOSTIC_NO_LIBRARY
@@ -81,7 +81,7 @@ static Conclusion rule_library_elsewhere(const RuleContext *context, const Fault
     if (!found.usable && !found.unfit)
         return NO_CONCLUSION;
     const LinkEvidence *link = context->evidence->link;
-    /* The host's own libraries say nothing about a cross build's. */
+    /* In a cross build, the host's system libraries are expected not to fit. */
     if (found.unfit && !binary_fits(found.unfit, link->machine) &&
         !is_system_path(found.unfit->path))
         return library_for_another_machine(context, word, found.unfit);

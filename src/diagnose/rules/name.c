@@ -1,4 +1,7 @@
-/* With no definition to compare it with, a name and its user still show what is wrong. */
+/*
+ * Rules that recognize the cause of an undefined symbol from its name and the name of the referring
+ * file, without a definition to compare with.
+ */
 #include "base/path.h"
 #include "base/shell.h"
 #include "diagnose/mca.h"
@@ -17,7 +20,7 @@ static Conclusion rule_library_linked_as_program(const RuleContext *context, con
         .fix = {FIX_ADD_LINK_FLAG, .words = strings_of(context->arena, "-shared")}};
 }
 
-/* A device link names each object's code by a hash of its source. */
+/* A device link refers to each object's code by a name that contains a hash of its source. */
 static bool has_stale_device_link(const RuleContext *context, const Fault *fault)
 {
     return context->has_stale_device_link &&
@@ -81,7 +84,7 @@ static Conclusion rule_mixed_open_mpi(const RuleContext *context, const Fault *f
         .is_about_library = true};
 }
 
-/* Since GCC 5, plain std::string in a mangled name means that the old ABI was asked for. */
+/* Since GCC 5, a plain std::string in a mangled name means that the old ABI was selected. */
 static Conclusion rule_old_string_abi(const RuleContext *context, const Fault *fault)
 {
     if (!str_starts(fault->name.raw, "_Z"))

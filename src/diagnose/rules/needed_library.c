@@ -1,4 +1,7 @@
-/* A message says that a library which another file needs is absent, or is the wrong one. */
+/*
+ * Rules for messages about an indirect dependency: a library that another file needs is missing, or
+ * is the wrong version.
+ */
 #include "base/path.h"
 #include "base/shell.h"
 #include "diagnose/rules/installed.h"
@@ -41,7 +44,7 @@ static Conclusion no_driver(const RuleContext *context, const Diagnostic *diagno
     return conclusion;
 }
 
-/* DIR is NULL if the reader must find it. */
+/* DIR is NULL if the library was not found, so that the user must look for it. */
 static Fix fix_by_run_path(const RuleContext *context, const Diagnostic *diagnostic,
                            const char *dir)
 {
@@ -67,7 +70,7 @@ static Fix fix_by_run_path(const RuleContext *context, const Diagnostic *diagnos
                  .words = strings_of(arena, flag), .text = text};
 }
 
-/* The CUDA release that a soname belongs to, where its number says so; else NULL. */
+/* Returns the CUDA version that SONAME belongs to, or NULL if its number does not tell. */
 static const char *cuda_release_of(const char *soname)
 {
     return name_matches(
@@ -78,7 +81,7 @@ static const char *cuda_release_of(const char *soname)
                : NULL;
 }
 
-/* For a library of NVIDIA's that is not on this machine. Its user may well be a wheel. */
+/* Advises on an NVIDIA library that is not on this machine. A wheel may be what needs it. */
 static const char *how_to_install(Arena *arena, const char *soname, const KnownLibrary *known)
 {
     const char *release = cuda_release_of(soname);
@@ -103,7 +106,7 @@ static const char *mpi_of_soname(const char *soname)
                : NULL;
 }
 
-/* The alternative to a run path, or NULL. NAME is that of the library, and may be NULL. */
+/* Returns the alternative to setting a run path, or NULL. NAME, the library's, may be NULL. */
 static const char *where_to_get(Arena *arena, const Diagnostic *diagnostic, const char *name,
                                 bool has_other_release)
 {
@@ -135,7 +138,7 @@ static Conclusion off_the_path(const RuleContext *context, const Diagnostic *dia
                             ? diagnostic->found
                             : local_library(context->local, str_format(arena, ":%s", soname));
     const char *other = !found && name ? local_release(context->local, name) : NULL;
-    /* The loader searches these by itself, so the log is from another machine. */
+    /* The loader searches these directories by default, so the log is from another machine. */
     if (found && context->evidence->logged &&
         name_matches(found, "/lib/* /lib64/* /usr/lib/* /usr/lib64/*"))
         found = NULL;
@@ -155,7 +158,7 @@ static Conclusion rule_no_needed(const RuleContext *context, const Fault *fault)
     Arena *arena = context->arena;
     const char *soname = path_base(fault->subject);
     const char *name = library_name_of_file(arena, soname);
-    /* The driver's inner libraries have no stub to link with. */
+    /* The driver's internal libraries have no stub to link with. */
     const bool is_driver = name && library_is_driver(soname) &&
                            (fault->diagnostic->stage != STAGE_BUILD || library_named(name));
     Conclusion conclusion = is_driver ? no_driver(context, fault->diagnostic, name)
@@ -165,7 +168,7 @@ static Conclusion rule_no_needed(const RuleContext *context, const Fault *fault)
         conclusion = conda_linker_conclusion(arena, fault->file);
     conclusion.message =
         str_format(arena, "the %s does not find %s", is_link ? "linker" : "loader", soname);
-    /* The linker only warns. It fails if that leaves symbols undefined. */
+    /* The linker only warns, and fails only if symbols are left undefined. */
     conclusion.severity =
         is_link && !context->evidence->is_predicted ? SEVERITY_WARNING : SEVERITY_ERROR;
     return conclusion;
@@ -200,7 +203,7 @@ static Conclusion rule_no_version(const RuleContext *context, const Fault *fault
         .detail = str_format(arena, "it lacks version %s", version), .fix.text = fix};
 }
 
-/* Whoever builds a tree on a machine without the driver need not edit it. */
+/* This fix lets a tree build on a machine without the driver, with no change to the tree. */
 static Fix fix_by_renaming_stub(Arena *arena, const Binary *stub, const char *build_command)
 {
     return (Fix){
@@ -210,7 +213,7 @@ static Fix fix_by_renaming_stub(Arena *arena, const Binary *stub, const char *bu
             shell_quote(arena, stub->path), shell_quote(arena, stub->soname), build_command)};
 }
 
-/* GNU ld opens the libraries that a shared library needs by their sonames, and never through -L. */
+/* GNU ld looks for a shared library's dependencies by their sonames, and ignores -L for them. */
 static Conclusion rule_needed_library_elsewhere(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;

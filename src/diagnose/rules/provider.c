@@ -1,9 +1,9 @@
-/* The check knows where the definition is, or was. */
+/* Rules for a symbol whose definition the check has already located; see Provider. */
 #include "base/path.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 
-/* A file beside the one that needs it goes by its own name. */
+/* Returns the provider's path, or just its name if it is in the referring file's directory. */
 static const char *as_shown(Arena *arena, const Fault *fault)
 {
     const char *path = fault->undef->provider.path;

@@ -1,4 +1,7 @@
-/* The definition belongs to another release, another MPI or another toolchain. */
+/*
+ * Rules for a symbol that belongs to another version of a library, another MPI or another C++
+ * library.
+ */
 #include "base/path.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
@@ -15,7 +18,7 @@ static Conclusion rule_version_node(const RuleContext *context, const Fault *fau
             return NO_CONCLUSION;
         other = other ? other : definition;
     }
-    /* At build time, a versioned name may merely come from a library that is not on the line. */
+    /* At build time, a versioned name may simply come from a library that is not linked. */
     const bool is_unlinked =
         context->has_binaries
             ? exact_definition(fault, false) != NULL
@@ -35,7 +38,7 @@ static Conclusion rule_version_node(const RuleContext *context, const Fault *fau
         .provider = other ? other->binary : NULL};
 }
 
-/* glibc has retired names as common as `step`, so this comes after every other explanation. */
+/* glibc has retired names as common as `step`, so this rule has a weak basis. */
 static Conclusion rule_retired(const RuleContext *context, const Fault *fault)
 {
     vec_each (definition, fault->alike)
@@ -57,11 +60,11 @@ static Conclusion rule_other_mpi(const RuleContext *context, const Fault *fault)
     Arena *arena = context->arena;
     const char *compiled = mpi_flavour_of_symbol(fault->name.readable);
     const char *linked = context->mpi ? mpi_flavour_of_library(context->mpi) : NULL;
-    /* Without binaries: had no MPI been linked, its functions would be unresolved too. */
+    /* Without binaries: if no MPI were linked, its functions would be unresolved too. */
     const bool differs = linked
                              ? compiled && !str_eq(compiled, linked)
                              : !context->has_binaries && !strings_contain(&context->absent, "mpi");
-    /* An MPI's own component lacks these names for other reasons. */
+    /* In an MPI's own component, these names are unresolved for other reasons. */
     if (!compiled || !differs ||
         (!linked && (fault->undef->component || api_was_removed(fault->history))))
         return NO_CONCLUSION;
@@ -91,7 +94,7 @@ static Conclusion rule_other_cxx_library(const RuleContext *context, const Fault
         return NO_CONCLUSION;
     const bool needs_llvm = str_eq(known->name, "c++");
     const char *other = needs_llvm ? "stdc++" : "c++";
-    /* Without binaries: had no C++ runtime been linked, operator new would be unresolved too. */
+    /* Without binaries: if no C++ runtime were linked, operator new would be unresolved too. */
     if (!strings_contain(&context->linked, other) &&
         (context->has_binaries || !needs_llvm || strings_contain(&context->absent, other)))
         return NO_CONCLUSION;

@@ -1,4 +1,7 @@
-/* A compiler refuses a source, for a reason that is not the release of a library. */
+/*
+ * Rules for compile errors and missing headers, except those of api.c, which are due to a library's
+ * version.
+ */
 #include "base/path.h"
 #include "base/shell.h"
 #include "diagnose/headers.h"
@@ -11,7 +14,7 @@ static Conclusion rule_compile_error(const RuleContext *context, const Fault *fa
     Arena *arena = context->arena;
     return (Conclusion){
         CAUSE_COMPILE_ERROR, will_not_compile(arena, fault), fault->subject,
-        /* An error in a header stops every unit that includes it. */
+        /* An error in a header stops every translation unit that includes it. */
         .root = fault->line ? str_format(arena, "%s:%u %s", path_base(fault->file), fault->line,
                                          fault->subject)
                             : NULL,
@@ -85,7 +88,7 @@ static Conclusion header_not_found(Arena *arena, const Fault *fault, const Heade
                         .root = package ? package->title : fault->subject};
 }
 
-/* A log may come from another machine, so what this one has is only an example there. */
+/* A log may come from another machine, and then the copy on this one is only an example. */
 static Conclusion rule_header_elsewhere(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
@@ -140,7 +143,7 @@ static Conclusion rule_header_of_package(const RuleContext *context, const Fault
 static Conclusion rule_unknown_header(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
-    /* A test of what is there fails as a matter of course. */
+    /* It is normal for a configure test to look for a header that does not exist. */
     if (fault->file && name_matches(path_base(fault->file), "*conftest* *configtest* Check*"))
         return NO_CONCLUSION;
     return (Conclusion){

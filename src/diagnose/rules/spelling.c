@@ -1,4 +1,7 @@
-/* The definition is there, but under another C or C++ name. */
+/*
+ * Rules for a symbol that is defined under another mangled name: the ABI, the parameters, the
+ * linkage or the namespace differs.
+ */
 #include "base/path.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
@@ -30,7 +33,7 @@ static Conclusion rule_cxx_abi(const RuleContext *context, const Fault *fault)
         .provider = definition->binary};
 }
 
-/* Where NAME has the namespace that Thrust or CUB name after the GPUs of a compile; or NULL. */
+/* Returns where NAME has the namespace in which Thrust or CUB encode the GPU list, or NULL. */
 static const char *architecture_namespace(const char *name)
 {
     const char *thrust = strstr(name, "::THRUST_"),
@@ -77,7 +80,7 @@ static Conclusion rule_architecture_namespace(const RuleContext *context, const 
     return !context->has_binaries && architecture_namespace(wanted) ? conclusion : NO_CONCLUSION;
 }
 
-/* How many parameters the function has, and what follows them, such as "const". */
+/* Returns whether two functions have as many parameters, and the same qualifiers after them. */
 static bool has_same_shape(const char *a, const char *b)
 {
     const char *const names[] = {a, b};
@@ -88,7 +91,11 @@ static bool has_same_shape(const char *a, const char *b)
     return commas[0] == commas[1] && str_compare(strrchr(a, ')'), strrchr(b, ')')) == 0;
 }
 
-/* An instance in the caller's own object is of a template that the caller sees, so of another. */
+/*
+ * Scores DEFINITION as the overload that the caller meant; 0 means that it cannot be. A template
+ * instance in the caller's own object scores 0: the caller can see that template, so the unresolved
+ * symbol belongs to a different one.
+ */
 static size_t likeness(const RuleContext *context, const Fault *fault, const Definition *definition)
 {
     enum { SAME_SHAPE = 1 << 16 };
@@ -202,7 +209,7 @@ static bool differs_in_scope_only(const Fault *fault, const Definition *other)
            str_compare(strchr(a->readable, '('), strchr(b->readable, '(')) == 0;
 }
 
-/* A member function looks like one in a namespace, and may share its name with anything. */
+/* The conclusion is tentative, because an unrelated member function may have the same name. */
 static Conclusion rule_other_scope(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;

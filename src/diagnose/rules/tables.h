@@ -1,4 +1,4 @@
-/* The table that each file of rules ends in. A new file adds its own to the list. */
+/* The list of all rule tables. Each file of rules defines one, and must be added here. */
 #pragma once
 
 #include "diagnose/rules/rule.h"

@@ -1,4 +1,7 @@
-/* A tool refuses its host compiler, its C library or its GPU. */
+/*
+ * Rules for a tool that is missing, or that rejects the host compiler, the C library or the GPU
+ * architecture.
+ */
 #include "base/path.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
@@ -6,11 +9,11 @@
 
 #include <stdlib.h>
 
-/* The first toolkit that builds for an architecture, and the first that no longer does. */
+/* The first CUDA version that supports an architecture, and the first that no longer does. */
 typedef struct {
-    const char *patterns; /* of what follows sm_ */
+    const char *patterns; /* for what follows sm_ */
     const char *added, *dropped;
-    const char *new_name; /* where it was only renumbered */
+    const char *new_name; /* its number in other versions, if it was renumbered */
 } Generation;
 
 /* clang-format off */
@@ -109,8 +112,7 @@ static Conclusion rule_system_header(const RuleContext *context, const Fault *fa
 {
     (void)context;
     const char *header = fault->subject;
-    /* glibc's headers use the _FloatN types of GCC 13, and __malloc__(...) of GCC 11, if they can.
-     */
+    /* glibc's headers use GCC 13's _FloatN types and GCC 11's __malloc__(...) if available. */
     const bool is_compilers = name_matches(header, "*/c++/* */gcc/*") ||
                               name_matches(fault->diagnostic->other, "Float[0-9]* _malloc__");
     if (is_compilers)

@@ -1,4 +1,7 @@
-/* The definition exists, and the link does not reach it. */
+/*
+ * Rules for a symbol whose exact definition exists, in a file that is not linked, is linked too
+ * early, or cannot be read by the linker.
+ */
 #include "base/path.h"
 #include "base/shell.h"
 #include "diagnose/rules/context.h"
@@ -71,14 +74,14 @@ static Conclusion other_release(const RuleContext *context, const Fault *fault,
         .library = name};
 }
 
-/* The user asks for the provider's soname already, and is given another file of that name. */
+/* The referring file already needs the provider's soname, but gets another file of that name. */
 static Conclusion other_copy(const RuleContext *context, const Fault *fault, const Binary *user,
                              const Definition *definition)
 {
     Arena *arena = context->arena;
     const Binary *provider = definition->binary;
     const char *version = fault->undef->version;
-    /* The one at hand may be the very copy that lacks the version. */
+    /* The copy that was found may be the very one that lacks the version. */
     const bool suits = !version || str_compare(definition->symbol->version, version) == 0;
     const char *dir = path_dir(arena, provider->path), *real = path_real(arena, dir);
     const char *run_path = user->runpath ? user->runpath : user->rpath;
@@ -113,7 +116,10 @@ static Conclusion other_copy(const RuleContext *context, const Fault *fault, con
         .is_about_library = true};
 }
 
-/* Many libraries carry a copy of a well-known one. Its owner is the one to link. */
+/*
+ * Returns the best exact definition that is out of scope, or NULL. Many libraries embed a copy of a
+ * well-known one, so it prefers the right version node, and then the symbol's own library.
+ */
 static const Definition *best_at_hand(Arena *arena, const Fault *fault)
 {
     const char *version = fault->undef->version;

@@ -1,3 +1,4 @@
+/* Rules for a file that is built for another architecture, word size or system than the link. */
 #include "diagnose/rules/wrong_machine.h"
 
 #include "base/path.h"
@@ -49,7 +50,7 @@ Conclusion library_for_another_machine(const RuleContext *context, const char *w
     return conclusion;
 }
 
-/* All of the link's objects that do not fit share one finding. */
+/* All such objects of a link share one finding. */
 static Conclusion objects_for_another_machine(Arena *arena, const LinkEvidence *link)
 {
     const Binary *first = NULL;

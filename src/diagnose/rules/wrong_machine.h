@@ -1,8 +1,8 @@
-/* A file is built for another processor, word size or system than the link. */
+/* The conclusion for a library that is built for another machine than the link. */
 #pragma once
 
 #include "diagnose/rules/rule.h"
 
-/* The conclusion for LIBRARY, which is what WORD gives the link of the evidence. */
+/* LIBRARY is the file that the input WORD refers to. Evidence.link must be set. */
 Conclusion library_for_another_machine(const RuleContext *context, const char *word,
                                        const Binary *library);
