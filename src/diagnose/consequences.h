@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "diagnose/diagnostic.h"
+#include "diagnose/messages/diagnostic.h"
 
 /* The messages of one run, indexed by what later messages can be a consequence of. */
 typedef struct {

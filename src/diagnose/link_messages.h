@@ -1,8 +1,8 @@
 /* Filters the messages of a failed link by comparing them with the link's files. */
 #pragma once
 
-#include "diagnose/diagnostic.h"
 #include "diagnose/link_evidence.h"
+#include "diagnose/messages/diagnostic.h"
 
 /*
  * Returns the diagnostics that deserve a diagnosis. These are one for each input that is built for

@@ -69,6 +69,7 @@ libcudaprobe_la_SOURCES += \
     %D%/messages/build_failures.c \
     %D%/messages/compile_errors.c %D%/messages/compile_errors.h \
     %D%/messages/compiler_failures.c \
+    %D%/messages/diagnostic.h \
     %D%/messages/english.c \
     %D%/messages/fields.c \
     %D%/messages/known_failures.h \

@@ -23,6 +23,9 @@ bool compile_error_read(const Wording *wording, const char *text, Fields *fields
 /* Rewrites the subject as DiagnosticKind specifies it, such as "TYPE.FIELD" for a member. */
 void compile_error_settle(Arena *arena, Diagnostic *diagnostic);
 
+/* Returns the first error in a compiler's OUTPUT for SOURCE, as a DIAGNOSTIC_COMPILE_ERROR. */
+Diagnostic first_compile_error(Arena *arena, const char *source, const char *output);
+
 /*
  * Returns the library that NAME belongs to by its prefix, or NULL. It covers only libraries whose
  * headers change from version to version.

@@ -21,7 +21,7 @@
  */
 #pragma once
 
-#include "diagnose/diagnostic.h"
+#include "diagnose/messages/diagnostic.h"
 
 enum { MOST_PATTERNS = 12 };
 

@@ -34,7 +34,7 @@
  */
 #pragma once
 
-#include "diagnose/diagnostic.h"
+#include "diagnose/messages/diagnostic.h"
 #include "diagnose/messages/span.h"
 
 /* A pattern, and the kind of diagnostic that it produces. */
