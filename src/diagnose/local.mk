@@ -94,12 +94,13 @@ libcudaprobe_la_SOURCES += \
     %D%/configure/faults.c %D%/configure/faults.h \
     %D%/configure/features.c %D%/configure/features.h \
     %D%/configure/findings.c %D%/configure/findings.h \
+    %D%/configure/line_readers.h \
     %D%/configure/locate.c %D%/configure/locate.h \
     %D%/configure/log.h \
     %D%/configure/meson_lines.c \
     %D%/configure/named_folders.c %D%/configure/named_folders.h \
     %D%/configure/reader.c %D%/configure/reader.h \
-    %D%/configure/reader_state.h \
+    %D%/configure/reader_state.c %D%/configure/reader_state.h \
     %D%/configure/remedies.c %D%/configure/remedies.h \
     %D%/configure/settings.c %D%/configure/settings.h \
     %D%/configure/step.c %D%/configure/step.h

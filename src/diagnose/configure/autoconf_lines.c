@@ -1,5 +1,5 @@
 /* Reads the lines of config.log, and the lines that an Autoconf script prints. */
-#include "diagnose/configure/reader_state.h"
+#include "diagnose/configure/line_readers.h"
 
 static void read_ignored_options(ConfigureReader *reader, const char *list)
 {

@@ -1,5 +1,5 @@
 /* Reads CMake's output and its logs: CMakeError.log, or CMakeConfigureLog.yaml since CMake 3.26. */
-#include "diagnose/configure/reader_state.h"
+#include "diagnose/configure/line_readers.h"
 
 static bool is_heading_of_failure(const char *line)
 {

@@ -1,5 +1,5 @@
 /* Reads Meson's output and meson-log.txt. In the log, a test's commands precede its question. */
-#include "diagnose/configure/reader_state.h"
+#include "diagnose/configure/line_readers.h"
 
 #include "base/shell.h"
 

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "diagnose/configure/reader.h"
+#include "diagnose/configure/log.h"
 
 /* Where the lines go that no reader recognizes. */
 typedef enum {
@@ -15,7 +15,7 @@ typedef enum {
     SINK_IGNORED_OPTIONS,
 } LineSink;
 
-struct ConfigureReader {
+typedef struct ConfigureReader {
     Arena *arena;
     Arena *test_arena; /* replaced when the tests grow past the limit */
     Arena *scratch;    /* for temporary strings; replaced between lines when it grows */
@@ -31,12 +31,7 @@ struct ConfigureReader {
     Buffer error;
     bool is_error_of_part; /* the error is a sub-package's, which the top configure may survive */
     bool is_in_results;    /* after the tests, or inside an event of CMake's log */
-};
-
-/* Each takes LINE without its indentation, and returns false if it does not recognize it. */
-bool read_autoconf_line(ConfigureReader *reader, const char *line);
-bool read_cmake_line(ConfigureReader *reader, const char *line);
-bool read_meson_line(ConfigureReader *reader, const char *line);
+} ConfigureReader;
 
 /* Ends the current test, and starts one whose question is the first LENGTH bytes of QUESTION. */
 void start_test(ConfigureReader *reader, const char *question, size_t length);
