@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "diagnose/diagnose.h"
+#include "diagnose/evidence.h"
 
 typedef struct {
     Diagnoses diagnoses;

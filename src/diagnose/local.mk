@@ -4,10 +4,9 @@ libcudaprobe_la_SOURCES += \
     %D%/attempts.c %D%/attempts.h \
     %D%/configure_args.c %D%/configure_args.h \
     %D%/consequences.c %D%/consequences.h \
-    %D%/diagnose.h \
-    %D%/diagnose_messages.c \
-    %D%/diagnose_symbols.c \
+    %D%/diagnose.c %D%/diagnose.h \
     %D%/diagnostic.c %D%/diagnostic.h \
+    %D%/evidence.h \
     %D%/groups.c %D%/groups.h \
     %D%/headers.c %D%/headers.h \
     %D%/history.c %D%/history.h \
@@ -23,7 +22,6 @@ libcudaprobe_la_SOURCES += \
     %D%/projects.c %D%/projects.h \
     %D%/rules.c %D%/rules.h \
     %D%/spelling.c %D%/spelling.h \
-    %D%/successors.c \
     %D%/suppliers.c %D%/suppliers.h \
     %D%/system_needs.c %D%/system_needs.h
 
@@ -90,7 +88,6 @@ libcudaprobe_la_SOURCES += \
     %D%/configure/build_remedies.c \
     %D%/configure/cmake_lines.c \
     %D%/configure/fault_causes.c %D%/configure/fault_causes.h \
-    %D%/configure/fault_fixes.c \
     %D%/configure/faults.c %D%/configure/faults.h \
     %D%/configure/features.c %D%/configure/features.h \
     %D%/configure/findings.c %D%/configure/findings.h \

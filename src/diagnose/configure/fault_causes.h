@@ -25,6 +25,3 @@ FaultCauses causes_of_fault(const ConfigureStep *step, const ConfigureFault *fau
 const Feature *refused_feature(Arena *arena, const ConfigureFault *fault);
 /* Returns a message of the configure step on one line, and shortened for quoting. */
 const char *on_one_line(Arena *arena, const char *text);
-
-/* Puts the changes to the configure line before the other fixes of CAUSE. */
-void add_remedies(const ConfigureStep *step, const ConfigureFault *fault, FaultCause *cause);

@@ -39,7 +39,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "diagnose/diagnose.h"
+#include "diagnose/evidence.h"
 #include "diagnose/history.h"
 #include "diagnose/libraries.h"
 
