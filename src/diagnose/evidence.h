@@ -29,19 +29,16 @@ typedef struct {
  */
 typedef enum {
     PROVIDER_UNKNOWN,
-    PROVIDER_UNLINKED_SOURCE,  /* a source that is not built, or not linked */
-    PROVIDER_UNLISTED_SOURCE,  /* a source; the kind of build file that omits it: "Makefile.am" */
-    PROVIDER_DISABLED_SOURCE,  /* a source; the build file that has it under a false condition */
-    PROVIDER_EXCLUDED_SOURCE,  /* a source; its component, which is on the user's no-build list */
-    PROVIDER_COMPILED_OUT,     /* a compiled source in which an #if excludes the definition */
-    PROVIDER_UNLINKED_LIBRARY, /* a shared library that the project builds */
-    PROVIDER_INDIRECT_LIBRARY, /* the same, which Libtool does not pass on from another library */
-    PROVIDER_UNLINKED_ARCHIVE, /* a static or convenience library that the project builds */
-    PROVIDER_OTHER_TARGET,     /* a source; the program or plugin that it is built for, or NULL */
-    PROVIDER_IN_C,             /* a source that gives it C linkage, while the caller is C++ */
-    PROVIDER_IN_CXX,           /* a source that gives it C++ linkage, while the caller is C */
-    PROVIDER_DECLARED_ONLY,    /* no path: the project declares the name but never defines it */
-    PROVIDER_DROPPED,          /* a library whose earlier version had it; the new name, or NULL */
+    PROVIDER_UNLINKED_SOURCE, /* a source that is not built, or not linked */
+    PROVIDER_UNLISTED_SOURCE, /* a source; the kind of build file that omits it: "Makefile.am" */
+    PROVIDER_DISABLED_SOURCE, /* a source; the build file that has it under a false condition */
+    PROVIDER_EXCLUDED_SOURCE, /* a source; its component, which is on the user's no-build list */
+    PROVIDER_COMPILED_OUT,    /* a compiled source in which an #if excludes the definition */
+    PROVIDER_OTHER_TARGET,    /* a source; the program or plugin that it is built for, or NULL */
+    PROVIDER_IN_C,            /* a source that gives it C linkage, while the caller is C++ */
+    PROVIDER_IN_CXX,          /* a source that gives it C++ linkage, while the caller is C */
+    PROVIDER_DECLARED_ONLY,   /* no path: the project declares the name but never defines it */
+    PROVIDER_DROPPED,         /* a library whose earlier version had it; the new name, or NULL */
 } ProviderState;
 
 /* Where the definition is. Paths are shown as they are, so a project's are relative to its top. */
@@ -65,7 +62,6 @@ typedef struct {
     Stage fails_at;     /* overrides Evidence.fails_at; a finding gets the earliest */
     bool is_hidden;     /* a hidden reference, which no shared library can satisfy */
     Provider provider;
-    const char *unbuilt_source;
     const BuiltDefinition *built;
     const void *origin; /* the check's own record of the symbol, for its callbacks */
 } UnresolvedSymbol;

@@ -95,13 +95,9 @@ static bool is_hidden_reference(const RuleContext *context, const Fault *fault)
 /* Returns the shared library that defines the name, or NULL if the definition is elsewhere. */
 static const char *shared_definer(const Fault *fault)
 {
-    const Provider *provider = &fault->undef->provider;
-    if (provider->state == PROVIDER_UNLINKED_LIBRARY ||
-        provider->state == PROVIDER_INDIRECT_LIBRARY)
-        return provider->path;
     const Definition *in_scope = exact_definition(fault, true);
     const Definition *definition = in_scope ? in_scope : exact_definition(fault, false);
-    if (!definition || provider->state != PROVIDER_UNKNOWN)
+    if (!definition || fault->undef->provider.state != PROVIDER_UNKNOWN)
         return NULL;
     /* A check that predicts links represents a library by the objects that will go into it. */
     const bool is_planned =

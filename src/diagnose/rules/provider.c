@@ -49,32 +49,13 @@ static Conclusion unbuilt_source(Arena *arena, const Fault *fault)
     return conclusion;
 }
 
-static Conclusion unlinked_library(Arena *arena, const Fault *fault)
+static Conclusion unlinked_source(Arena *arena, const Fault *fault)
 {
-    const Provider *provider = &fault->undef->provider;
-    const bool is_indirect = provider->state == PROVIDER_INDIRECT_LIBRARY;
-    return (Conclusion){
-        provider->state == PROVIDER_UNLINKED_ARCHIVE ? CAUSE_MISSING_OBJECT : CAUSE_MISSING_LIBRARY,
-        .why = str_format(arena, "%s defines %s, and %s does not link it",
-                          path_base(provider->path), fault->them, target_name(fault)),
-        .detail = is_indirect
-                      ? "another of its libraries does, but this Libtool does not pass that on"
-                      : NULL,
-        .root = is_indirect ? "link_all_deplibs" : NULL,
-        .fix = {FIX_LINK_LIBRARY, .path = provider->path, .target.name = fault->undef->target},
-        .other_fix.text =
-            is_indirect
-                ? "or mend it for all programs: sed -i 's/^link_all_deplibs=no/link_all_deplibs=yes/' libtool"
-                : NULL};
-}
-
-static Conclusion unlinked_source(Arena *arena, const Fault *fault, const char *source)
-{
+    const char *source = fault->undef->provider.path;
     return (Conclusion){CAUSE_MISSING_OBJECT,
                         .why = str_format(arena, "%s defines %s, but is not built or not linked",
                                           source, fault->them),
-                        .fix = fix_by_adding_source(fault, source),
-                        .is_from_text = !fault->undef->unbuilt_source};
+                        .fix = fix_by_adding_source(fault, source), .is_from_text = true};
 }
 
 static Conclusion unlike_source(Arena *arena, const Fault *fault)
@@ -97,21 +78,15 @@ static Conclusion unlike_source(Arena *arena, const Fault *fault)
 
 static Conclusion rule_provider(const RuleContext *context, const Fault *fault)
 {
-    if (fault->undef->unbuilt_source)
-        return unlinked_source(context->arena, fault, fault->undef->unbuilt_source);
     switch (fault->undef->provider.state) {
     case PROVIDER_UNLINKED_SOURCE:
-        return unlinked_source(context->arena, fault, fault->undef->provider.path);
+        return unlinked_source(context->arena, fault);
     case PROVIDER_UNLISTED_SOURCE:
     case PROVIDER_DISABLED_SOURCE:
     case PROVIDER_EXCLUDED_SOURCE:
     case PROVIDER_COMPILED_OUT:
     case PROVIDER_OTHER_TARGET:
         return unbuilt_source(context->arena, fault);
-    case PROVIDER_UNLINKED_LIBRARY:
-    case PROVIDER_INDIRECT_LIBRARY:
-    case PROVIDER_UNLINKED_ARCHIVE:
-        return unlinked_library(context->arena, fault);
     case PROVIDER_IN_C:
     case PROVIDER_IN_CXX:
         return unlike_source(context->arena, fault);
