@@ -70,9 +70,8 @@ static bool follows_from_no_needed(Arena *arena, const Diagnostic *undefined,
 {
     if (missing->found)
         return undefined->found == missing->found;
-    const char *name = library_name_of_file(arena, missing->subject);
     const KnownLibrary *owner = library_of_symbol(undefined->subject);
-    const KnownLibrary *missed = name ? library_named(name) : NULL;
+    const KnownLibrary *missed = library_named(library_name_of_file(arena, missing->subject));
     if (str_compare(undefined->other, missing->subject) == 0) /* CUDA's version nodes are sonames */
         return true;
     if (owner || (missed && missed->kind <= LIBRARY_DRIVER))

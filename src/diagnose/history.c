@@ -156,7 +156,7 @@ const ApiChange *library_change(const char *name)
 {
     const ApiChanges changes = library_changes();
     vec_each (change, &changes)
-        if (name_matches(name, change->patterns))
+        if (name && name_matches(name, change->patterns))
             return change;
     return NULL;
 }

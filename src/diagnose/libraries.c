@@ -194,7 +194,7 @@ const KnownLibrary *cuda_library_of_symbol(const char *symbol)
 const KnownLibrary *library_named(const char *name)
 {
     array_each (library, libraries) {
-        const char *rest = str_after(name, library->name);
+        const char *rest = name ? str_after(name, library->name) : NULL;
         if (rest && (!*rest || str_eq(rest, "_static")))
             return library;
     }

@@ -313,7 +313,7 @@ Span early_symbol_at(const char *at)
 Span place_at(const char *at)
 {
     const Span word = word_at(at);
-    const char *open = word.start ? memmem(word.start, span_length(word), ":(", 2) : NULL;
+    const char *open = word.start ? span_holds(word, ":(") : NULL;
     const char *end = open ? past_brackets(open + 1) : NULL;
     return end ? (Span){word.start, end} : word;
 }
@@ -426,8 +426,7 @@ const char *place_read_lines(const char *at, Place *place)
     at = skip_blanks(part.end);
     const char *full_path_end = *at == '(' ? past_brackets(at) : NULL;
     const Span object = place_at(full_path_end ? full_path_end : at);
-    if (!object.start || object.end[-1] != ')' ||
-        !memmem(object.start, span_length(object), ":(", 2))
+    if (!object.start || object.end[-1] != ')' || !span_holds(object, ":("))
         return part.end;
     place_read(object, place);
     const char *archive = str_after(object.end, " in archive");

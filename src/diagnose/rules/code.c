@@ -7,8 +7,6 @@
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 
-#include "diagnose/spelling.h"
-
 static Conclusion rule_hidden_by_message(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;

@@ -8,7 +8,7 @@
 
 static void add_linked(RuleContext *context, const char *name)
 {
-    const KnownLibrary *known = name ? library_named(name) : NULL;
+    const KnownLibrary *known = library_named(name);
     if (name)
         vec_push(context->arena, &context->linked, known ? known->name : name);
 }
@@ -65,12 +65,6 @@ const Definition *exact_definition(const Fault *fault, bool in_scope)
     return NULL;
 }
 
-static const Binary *binary_at(const RuleContext *context, const char *path)
-{
-    const Binary *const *found = path ? map_get(&context->by_path, path) : NULL;
-    return found ? *found : NULL;
-}
-
 static const char *without_abi(Arena *arena, const char *name)
 {
     static const char *const rewrites[][2] = {
@@ -95,6 +89,12 @@ const Definition *definition_with_other_abi(Arena *arena, const Fault *fault)
             str_eq(without_abi(arena, wanted), without_abi(arena, definition->name.readable)))
             return definition;
     return NULL;
+}
+
+static const Binary *binary_at(const RuleContext *context, const char *path)
+{
+    const Binary *const *found = path ? map_get(&context->by_path, path) : NULL;
+    return found ? *found : NULL;
 }
 
 const Binary *referrer(const RuleContext *context, const Fault *fault)

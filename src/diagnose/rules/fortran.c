@@ -4,6 +4,7 @@
  */
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
+
 #include <ctype.h>
 
 static bool is_fortran(const Binary *binary)

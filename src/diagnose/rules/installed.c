@@ -13,7 +13,7 @@
 static bool is_vendors(Arena *arena, const char *path)
 {
     const char *name = input_library(arena, str_slice(arena, path, strcspn(path, "(")));
-    const KnownLibrary *known = name ? library_named(name) : NULL;
+    const KnownLibrary *known = library_named(name);
     return (known && known->kind <= LIBRARY_DRIVER) ||
            (name && name_matches(name, "cudnn_* nvrtc-* nvidia-* nvinfer* cufftw"));
 }
@@ -92,7 +92,7 @@ Conclusion for_installed_user(const RuleContext *context, const Fault *fault, Co
         return conclusion;
     const bool has_no_source = is_vendors(arena, path) || is_pytorchs(path);
     const char *replace = how_to_replace(arena, path);
-    const KnownLibrary *known = conclusion.library ? library_named(conclusion.library) : NULL;
+    const KnownLibrary *known = library_named(conclusion.library);
     if (conclusion.cause == CAUSE_VERSION_MISMATCH && conclusion.is_about_library) {
         if (wheel_of(arena, path) && conclusion.library &&
             (!known || known->kind == LIBRARY_TOOLKIT)) {
@@ -134,7 +134,7 @@ static Conclusion rule_vendor_library(const RuleContext *context, const Fault *f
         (!library || !str_starts(path_base(path), "libcu") ||
          (!undef->version && strings_contain(&context->absent, library))))
         return NO_CONCLUSION; /* the linker may not have found that library at all */
-    const KnownLibrary *known = library ? library_named(library) : NULL;
+    const KnownLibrary *known = library_named(library);
     return (Conclusion){
         CAUSE_VERSION_MISMATCH,
         .why = str_format(arena, "%s gets another release of %s%s than it was built with",

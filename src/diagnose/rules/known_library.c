@@ -86,8 +86,7 @@ static Conclusion rule_logged_library(const RuleContext *context, const Fault *f
  */
 static bool is_part_of(Arena *arena, const char *path, const KnownLibrary *library)
 {
-    const char *name = input_library(arena, path);
-    const KnownLibrary *own = name ? library_named(name) : NULL;
+    const KnownLibrary *own = library_named(input_library(arena, path));
     return own == library || (own && !str_ends(path, ".a") && str_eq(own->title, library->title));
 }
 
@@ -140,11 +139,9 @@ static Conclusion rule_older_library(const RuleContext *context, const Fault *fa
 
 static bool is_among(Arena *arena, const Binaries *binaries, const KnownLibrary *known)
 {
-    vec_each (binary, binaries) {
-        const char *name = library_name_of_file(arena, (*binary)->path);
-        if (name && library_named(name) == known)
+    vec_each (binary, binaries)
+        if (library_named(library_name_of_file(arena, (*binary)->path)) == known)
             return true;
-    }
     return false;
 }
 

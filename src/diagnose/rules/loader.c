@@ -274,7 +274,7 @@ static Conclusion rule_not_installed(const RuleContext *context, const Fault *fa
 {
     Arena *arena = context->arena;
     const char *name = fault->subject, *stem = library_name_of_file(arena, name);
-    const ApiChange *change = stem ? library_change(stem) : NULL;
+    const ApiChange *change = library_change(stem);
     const char *better =
         change ? str_format(arena, "lib%s is gone since %s: %s", stem, change->release,
                             change->advice ? change->advice : "build without it")

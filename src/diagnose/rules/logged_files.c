@@ -11,8 +11,12 @@ enum { MOST_COMPARISONS = 2000000 };
 static LoggedFile logged_file(Arena *arena, const char *path)
 {
     const char *name = file_name_in_log(path), *library = input_library(arena, path);
-    return (LoggedFile){path,    str_slice(arena, name, strcspn(name, ".")), language_of_file(path),
-                        library, library ? library_named(library) : NULL,    0};
+    return (LoggedFile){path,
+                        str_slice(arena, name, strcspn(name, ".")),
+                        language_of_file(path),
+                        library,
+                        library_named(library),
+                        0};
 }
 
 static size_t *position_of(Arena *arena, LoggedFileIndex *index, const LoggedFile *file)

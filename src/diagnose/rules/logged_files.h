@@ -12,11 +12,9 @@ typedef struct {
     size_t last;               /* the position of its last occurrence on the link line */
 } LoggedFile;
 
-typedef VEC(LoggedFile) LoggedFiles;
-
 struct LoggedFileIndex {
-    LoggedFiles inputs, left_out;
-    LoggedFiles sources[LANGUAGE_ASSEMBLY + 1];
+    VEC(LoggedFile) inputs, left_out;
+    VEC(LoggedFile) sources[LANGUAGE_ASSEMBLY + 1];
     Map positions; /* an object's file name, or -lNAME -> its last position */
     size_t last_object;
     /* False if there are too many symbols and files to compare their names. */

@@ -110,7 +110,7 @@ static Conclusion rule_removed_library(const RuleContext *context, const Fault *
 {
     Arena *arena = context->arena;
     const char *name = name_of_library(arena, fault);
-    const ApiChange *change = name ? library_change(name) : NULL;
+    const ApiChange *change = library_change(name);
     if (!change || library_name_meant(arena, name))
         return NO_CONCLUSION;
     const bool is_helper = change->kind == CHANGE_SDK_HELPER;

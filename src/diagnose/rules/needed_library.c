@@ -111,7 +111,7 @@ static const char *where_to_get(Arena *arena, const Diagnostic *diagnostic, cons
                                 bool has_other_release)
 {
     const char *soname = path_base(diagnostic->subject), *mpi = mpi_of_soname(soname);
-    const ApiChange *change = name ? library_change(name) : NULL;
+    const ApiChange *change = library_change(name);
     const KnownLibrary *known =
         name ? library_named(str_starts(name, "cudnn_") ? "cudnn" : name) : NULL;
     if (change)
@@ -282,7 +282,7 @@ static Conclusion rule_dso_missing(const RuleContext *context, const Fault *faul
 {
     Arena *arena = context->arena;
     const char *library = fault->diagnostic->other, *name = library_name_of_file(arena, library);
-    const KnownLibrary *known = name ? library_named(name) : NULL;
+    const KnownLibrary *known = library_named(name);
     const char *word = name ? str_format(arena, "-l%s", name) : library;
     return (Conclusion){
         known && known->kind == LIBRARY_RUNTIME ? CAUSE_MISSING_RUNTIME : CAUSE_MISSING_LIBRARY,

@@ -9,7 +9,7 @@
 static Fix fix_by_getting(Arena *arena, const char *file, Machine target)
 {
     const char *name = library_name_of_file(arena, file), *machine = machine_name(arena, target);
-    if (!name || !usual_folder(library_named(name)))
+    if (!usual_folder(library_named(name)))
         return (Fix){
             .text = str_format(arena, "rebuild %s for %s, with the compiler and flags of this link",
                                file, machine)};
@@ -94,7 +94,7 @@ static Conclusion rule_refused_file(const RuleContext *context, const Fault *fau
 {
     Arena *arena = context->arena;
     const char *file = file_name_in_log(fault->subject), *name = library_name_of_file(arena, file);
-    const bool is_cuda = name && usual_folder(library_named(name));
+    const bool is_cuda = usual_folder(library_named(name));
     return (Conclusion){
         CAUSE_WRONG_ARCHITECTURE, "a file is built for another processor or word size",
         "everything in a program must be built for the same target", .detail = fault->subject,
