@@ -76,7 +76,7 @@ void advice_keep(Arena *arena, Advice *advice, const char *part, const char *why
     map_put(arena, &advice->kept, part, str_format(arena, "%s cannot be left out: %s", part, why));
 }
 
-static void say_what_stays(Report *report, const Advice *advice)
+static void note_required_parts(Report *report, const Advice *advice)
 {
     vec_each (each, &report->findings) {
         Finding *finding = *each;
@@ -99,7 +99,8 @@ static bool is_in_parts(const Finding *finding, const Strings *parts)
 }
 
 /* Returns the sentence that introduces the flags, and says whether they fix every error. */
-static const char *lead_for(const Report *report, const Advice *advice, const Strings *parts)
+static const char *closing_sentence(const Report *report, const Advice *advice,
+                                    const Strings *parts)
 {
     vec_each (each, &report->findings) {
         const Finding *finding = *each;
@@ -127,10 +128,10 @@ void advise(Report *report, const Advice *advice)
     Arena *arena = report->arena;
     Strings parts = strings_from(arena, advice->parts.at, advice->parts.len);
     strings_sort_unique(&parts);
-    say_what_stays(report, advice);
+    note_required_parts(report, advice);
     if (!parts.len && !advice->flags.len)
         return;
-    const char *lead = lead_for(report, advice, &parts);
+    const char *lead = closing_sentence(report, advice, &parts);
     report->configure_flags = strings_from(arena, advice->flags.at, advice->flags.len);
     if (advice->platform_file && parts.len) {
         report->remedy_lead =

@@ -8,7 +8,7 @@ typedef struct {
     Findings findings;
     Map names; /* the set of symbols that are already reported */
     /* cause and headline, or cause and fix -> the index of a finding without symbols */
-    Map nameless;
+    Map without_symbols;
 } Summary;
 
 static const char *key_of(const Summary *summary, const Finding *finding, const char *text)
@@ -22,16 +22,18 @@ static const char *key_of(const Summary *summary, const Finding *finding, const 
  */
 static Finding *continued_by(const Summary *summary, const Finding *finding)
 {
-    const size_t *index = map_get(&summary->nameless, key_of(summary, finding, finding->message));
+    const size_t *index =
+        map_get(&summary->without_symbols, key_of(summary, finding, finding->message));
     if (!index && finding->references.len && finding->fixes.len)
-        index = map_get(&summary->nameless, key_of(summary, finding, finding->fixes.at[0].text));
+        index =
+            map_get(&summary->without_symbols, key_of(summary, finding, finding->fixes.at[0].text));
     Finding *earlier = index ? &summary->findings.at[*index] : NULL;
     return earlier && !earlier->references.len ? earlier : NULL;
 }
 
-static void note_nameless(Summary *summary, const Finding *finding, const char *text)
+static void index_without_symbols(Summary *summary, const Finding *finding, const char *text)
 {
-    *map_obtain(summary->arena, &summary->nameless, key_of(summary, finding, text), size_t) =
+    *map_obtain(summary->arena, &summary->without_symbols, key_of(summary, finding, text), size_t) =
         (size_t)(finding - summary->findings.at);
 }
 
@@ -56,9 +58,9 @@ static void add_once(Summary *summary, const Finding *finding)
     }
     if (kept->references.len)
         return;
-    note_nameless(summary, kept, kept->message);
+    index_without_symbols(summary, kept, kept->message);
     vec_each (fix, &kept->fixes)
-        note_nameless(summary, kept, fix->text);
+        index_without_symbols(summary, kept, fix->text);
 }
 
 /* A library that an earlier fix added or moved needs another one, which now comes too early. */

@@ -33,27 +33,26 @@ bool is_plainly_undefined(const Diagnostic *diagnostic)
              name_matches(diagnostic->subject, "__fatbin* __hip_*")));
 }
 
-Precursors precursors_in(Arena *arena, const Diagnostics *diagnostics)
+DiagnosticIndex diagnostic_index_create(Arena *arena, const Diagnostics *diagnostics)
 {
-    Precursors precursors = {arena, .all = diagnostics};
+    DiagnosticIndex index = {arena, .all = diagnostics};
     vec_each (diagnostic, diagnostics) {
-        if (!precursors.most_telling ||
-            (is_symptom(precursors.most_telling) && !is_symptom(diagnostic)))
-            precursors.most_telling = diagnostic;
+        if (!index.primary || (is_symptom(index.primary) && !is_symptom(diagnostic)))
+            index.primary = diagnostic;
         if (is_compile_error((int)diagnostic->kind) && diagnostic->line)
-            map_add(arena, &precursors.places, place_of(arena, diagnostic));
+            map_add(arena, &index.places, place_of(arena, diagnostic));
         else if (is_plainly_undefined(diagnostic))
-            map_add(arena, &precursors.undefined, readable(arena, diagnostic->subject));
+            map_add(arena, &index.undefined, readable(arena, diagnostic->subject));
         else if (diagnostic->kind == DIAGNOSTIC_HIDDEN)
-            map_add(arena, &precursors.hidden, readable(arena, diagnostic->subject));
+            map_add(arena, &index.hidden, readable(arena, diagnostic->subject));
         else if ((diagnostic->kind == DIAGNOSTIC_NO_NEEDED ||
                   diagnostic->kind == DIAGNOSTIC_NO_LIBRARY) &&
-                 diagnostic->stage == STAGE_BUILD && precursors.missing.len < MOST_CAUSES)
-            vec_push(arena, &precursors.missing, diagnostic);
-        else if (diagnostic->kind == DIAGNOSTIC_SKIPPED && precursors.skipped.len < MOST_CAUSES)
-            vec_push(arena, &precursors.skipped, diagnostic);
+                 diagnostic->stage == STAGE_BUILD && index.missing.len < MOST_CAUSES)
+            vec_push(arena, &index.missing, diagnostic);
+        else if (diagnostic->kind == DIAGNOSTIC_SKIPPED && index.skipped.len < MOST_CAUSES)
+            vec_push(arena, &index.skipped, diagnostic);
     }
-    return precursors;
+    return index;
 }
 
 /* gold continues after a library is not found, and then reports its symbols as undefined. */
@@ -92,80 +91,79 @@ static bool is_same_library(Arena *arena, const Diagnostic *skipped, const Diagn
            str_compare(library_name_of_file(arena, file_name_in_log(skipped->subject)), name) == 0;
 }
 
-static const Diagnostic *skipped_before(const Precursors *precursors, const Diagnostic *missing)
+static const Diagnostic *skipped_before(const DiagnosticIndex *index, const Diagnostic *missing)
 {
-    vec_each (skipped, &precursors->skipped)
-        if (is_same_library(precursors->arena, *skipped, missing))
+    vec_each (skipped, &index->skipped)
+        if (is_same_library(index->arena, *skipped, missing))
             return *skipped;
     return NULL;
 }
 
-const Diagnostic *cause_of_undefined(const Precursors *precursors, const Diagnostic *undefined)
+const Diagnostic *cause_of_undefined(const DiagnosticIndex *index, const Diagnostic *undefined)
 {
-    vec_each (each, &precursors->missing) {
+    vec_each (each, &index->missing) {
         const Diagnostic *missing = *each;
         if (undefined->stage == STAGE_BUILD &&
             (missing->kind == DIAGNOSTIC_NO_LIBRARY
                  ? follows_from_no_library(undefined, missing)
-                 : follows_from_no_needed(precursors->arena, undefined, missing))) {
-            const Diagnostic *skipped = skipped_before(precursors, missing);
+                 : follows_from_no_needed(index->arena, undefined, missing))) {
+            const Diagnostic *skipped = skipped_before(index, missing);
             return skipped ? skipped : missing;
         }
     }
     /* MSVC only warns about a library for another architecture. */
-    vec_each (skipped, &precursors->skipped)
+    vec_each (skipped, &index->skipped)
         if (str_ends((*skipped)->subject, ".lib"))
             return *skipped;
     return NULL;
 }
 
 /* A linker skips incompatible files in good links too. That matters only if it finds no other. */
-static bool skipping_matters(const Precursors *precursors, const Diagnostic *skipped)
+static bool skipping_matters(const DiagnosticIndex *index, const Diagnostic *skipped)
 {
-    vec_each (other, precursors->all)
-        if (is_same_library(precursors->arena, skipped, other) ||
+    vec_each (other, index->all)
+        if (is_same_library(index->arena, skipped, other) ||
             ((other->kind == DIAGNOSTIC_UNDEFINED || other->kind == DIAGNOSTIC_UNDEFINED_COUNT) &&
              str_ends(skipped->subject, ".lib")))
             return true;
     return false;
 }
 
-static bool plugin_has_own_message(const Precursors *precursors, const Diagnostic *no_component)
+static bool plugin_has_own_message(const DiagnosticIndex *index, const Diagnostic *no_component)
 {
     const char *plugin =
-        str_format(precursors->arena, "mca_%s_%s", no_component->other, no_component->subject);
-    vec_each (other, precursors->all)
+        str_format(index->arena, "mca_%s_%s", no_component->other, no_component->subject);
+    vec_each (other, index->all)
         if (str_compare(other->plugin, plugin) == 0)
             return true;
     return false;
 }
 
-bool is_redundant(const Precursors *precursors, const Diagnostic *diagnostic)
+bool is_redundant(const DiagnosticIndex *index, const Diagnostic *diagnostic)
 {
-    Arena *arena = precursors->arena;
+    Arena *arena = index->arena;
     if (is_plainly_undefined(diagnostic))
-        return map_has(&precursors->hidden, readable(arena, diagnostic_symbol(diagnostic)));
+        return map_has(&index->hidden, readable(arena, diagnostic_symbol(diagnostic)));
     switch (diagnostic->kind) {
     case DIAGNOSTIC_NOT_PIC: /* a linker also complains of relocations against undefined symbols */
-        return map_has(&precursors->undefined, readable(arena, diagnostic->subject));
+        return map_has(&index->undefined, readable(arena, diagnostic->subject));
     case DIAGNOSTIC_DUPLICATE: /* a Fortran compiler added its own main(), which calls MAIN__ */
-        return str_eq(diagnostic->subject, "main") && (map_has(&precursors->undefined, "MAIN__") ||
-                                                       map_has(&precursors->undefined, "MAIN_"));
+        return str_eq(diagnostic->subject, "main") &&
+               (map_has(&index->undefined, "MAIN__") || map_has(&index->undefined, "MAIN_"));
     case DIAGNOSTIC_OVERFLOW:
-        return diagnostic->other &&
-               map_has(&precursors->undefined, readable(arena, diagnostic->other));
+        return diagnostic->other && map_has(&index->undefined, readable(arena, diagnostic->other));
     case DIAGNOSTIC_NO_LIBRARY:
     case DIAGNOSTIC_NO_INPUT:
-        return skipped_before(precursors, diagnostic);
+        return skipped_before(index, diagnostic);
     case DIAGNOSTIC_SKIPPED:
-        return !skipping_matters(precursors, diagnostic);
+        return !skipping_matters(index, diagnostic);
     case DIAGNOSTIC_KNOWN:
         if (is_symptom(diagnostic))
-            return diagnostic != precursors->most_telling;
+            return diagnostic != index->primary;
         return !diagnostic->failure->message && diagnostic->line &&
-               map_has(&precursors->places, place_of(arena, diagnostic));
+               map_has(&index->places, place_of(arena, diagnostic));
     case DIAGNOSTIC_NO_COMPONENT:
-        return plugin_has_own_message(precursors, diagnostic);
+        return plugin_has_own_message(index, diagnostic);
     default:
         return false;
     }

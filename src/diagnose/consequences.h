@@ -11,18 +11,18 @@
 typedef struct {
     Arena *arena;
     const Diagnostics *all;
-    Map undefined, hidden;          /* sets of symbols, by demangled name */
-    const Diagnostic *most_telling; /* the first that is not a mere symptom, or else the first */
-    Map places;                     /* the set of "file:line" of the recognized compile errors */
+    Map undefined, hidden;     /* sets of symbols, by demangled name */
+    const Diagnostic *primary; /* the first that is not a mere symptom, or else the first */
+    Map places;                /* the set of "file:line" of the recognized compile errors */
     /* libraries that the linker did not find, or skipped */
     VEC(const Diagnostic *) missing, skipped;
-} Precursors;
+} DiagnosticIndex;
 
-Precursors precursors_in(Arena *arena, const Diagnostics *diagnostics);
+DiagnosticIndex diagnostic_index_create(Arena *arena, const Diagnostics *diagnostics);
 
 /* Returns whether DIAGNOSTIC should be diagnosed as an ordinary undefined symbol. */
 bool is_plainly_undefined(const Diagnostic *diagnostic);
 /* Returns the message about a missing or skipped library that explains UNDEFINED, or NULL. */
-const Diagnostic *cause_of_undefined(const Precursors *precursors, const Diagnostic *undefined);
+const Diagnostic *cause_of_undefined(const DiagnosticIndex *index, const Diagnostic *undefined);
 /* Returns whether another message makes DIAGNOSTIC redundant, or shows that it is harmless. */
-bool is_redundant(const Precursors *precursors, const Diagnostic *diagnostic);
+bool is_redundant(const DiagnosticIndex *index, const Diagnostic *diagnostic);

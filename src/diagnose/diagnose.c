@@ -22,9 +22,9 @@
 #include "diagnose/groups.h"
 #include "diagnose/mca.h"
 #include "diagnose/opposites.h"
-#include "diagnose/rules.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/definitions.h"
+#include "diagnose/rules/dispatch.h"
 #include "diagnose/rules/logged_files.h"
 
 /* Records what FAULT shows about the version of its library, or that the library is not linked. */
@@ -42,12 +42,12 @@ static void note_release(RuleContext *context, const Fault *fault)
             *newest = history;
     } else if (fault->library && !api_was_removed(history) && !api_change(name) &&
                !mpi_flavour_of_symbol(name)) {
-        strings_add_once(arena, &context->absent, fault->library->name);
+        strings_add_once(arena, &context->unlinked, fault->library->name);
     }
 }
 
 /* Records the facts that the rules draw from the set of unresolved symbols as a whole. */
-static void add_common_traits(RuleContext *context, const Faults *faults)
+static void summarize_symbols(RuleContext *context, const Faults *faults)
 {
     context->all_use_new_abi = true;
     vec_each (fault, faults) {
@@ -58,41 +58,41 @@ static void add_common_traits(RuleContext *context, const Faults *faults)
     }
 }
 
-static void add_offers(Arena *arena, const Binary *binary, Names *names)
+static void add_defined_names(Arena *arena, const Binary *binary, Names *names)
 {
     vec_each (symbol, &binary->symbols)
         if (symbol_is_offer(symbol))
             vec_push(arena, names, name_of(symbol->name, 0));
     vec_each (member, &binary->members)
-        add_offers(arena, member, names);
+        add_defined_names(arena, member, names);
 }
 
 /*
  * A symbol that no rule explains may be misspelled. Finds the nearest defined name for all such
  * symbols in one search, and runs the rules on them again.
  */
-static void offer_nearest_names(const RuleContext *context, ConcludedFaults *list)
+static void suggest_nearest_names(const RuleContext *context, ConcludedFaults *list)
 {
     Arena *arena = context->arena;
     const Evidence *evidence = context->evidence;
-    Names queries = {0}, offers = {0};
+    Names queries = {0}, defined = {0};
     for (size_t i = 0; i < list->len; i++)
         if (list->at[i].conclusion.is_default)
             vec_push(arena, &queries, name_of(list->at[i].fault.name.raw, (uint32_t)i));
     if (!queries.len)
         return;
     vec_each (binary, &evidence->in_scope)
-        add_offers(arena, *binary, &offers);
+        add_defined_names(arena, *binary, &defined);
     vec_each (name, &evidence->defined_in_text)
-        vec_push(arena, &offers, name_of(*name, 0));
+        vec_push(arena, &defined, name_of(*name, 0));
     const uint32_t *nearest =
-        offers.len ? engine_nearest(evidence->engine, arena, &queries, &offers) : NULL;
+        defined.len ? engine_nearest(evidence->engine, arena, &queries, &defined) : NULL;
     for (size_t i = 0; nearest && i < queries.len; i++) {
         ConcludedFault *entry = &list->at[queries.at[i].tag];
         if (nearest[i] == NO_MATCH ||
-            names_are_opposite(queries.at[i].text, offers.at[nearest[i]].text))
+            names_are_opposite(queries.at[i].text, defined.at[nearest[i]].text))
             continue;
-        entry->fault.nearest = offers.at[nearest[i]].text;
+        entry->fault.nearest = defined.at[nearest[i]].text;
         entry->conclusion = rules_conclude(context, &entry->fault);
     }
 }
@@ -102,14 +102,14 @@ Diagnoses diagnose(const Evidence *evidence, const UnresolvedSymbols *undefs)
     Arena *arena = arena_create();
     const Faults faults = faults_of_symbols(arena, evidence, undefs);
     RuleContext context = rule_context_of(arena, evidence);
-    add_common_traits(&context, &faults);
+    summarize_symbols(&context, &faults);
     if (evidence->logged)
         context.logged_files = logged_files_index(arena, evidence->logged, faults.len);
     ConcludedFaults concluded = {0};
     vec_reserve(arena, &concluded, faults.len);
     vec_each (fault, &faults)
         conclude_fault(&context, &concluded, *fault);
-    offer_nearest_names(&context, &concluded);
+    suggest_nearest_names(&context, &concluded);
     const Diagnoses diagnoses = group_faults(&context, &concluded);
     arena_destroy(arena);
     return diagnoses;
@@ -130,11 +130,11 @@ static const char *component_of(Arena *arena, const Diagnostic *diagnostic)
 
 UnresolvedSymbols unresolved_symbols_in(Arena *arena, const Diagnostics *diagnostics)
 {
-    const Precursors precursors = precursors_in(arena, diagnostics);
+    const DiagnosticIndex index = diagnostic_index_create(arena, diagnostics);
     UnresolvedSymbols undefs = {0};
     vec_each (diagnostic, diagnostics)
-        if (is_plainly_undefined(diagnostic) && !cause_of_undefined(&precursors, diagnostic) &&
-            !is_redundant(&precursors, diagnostic))
+        if (is_plainly_undefined(diagnostic) && !cause_of_undefined(&index, diagnostic) &&
+            !is_redundant(&index, diagnostic))
             vec_push(arena, &undefs,
                      (UnresolvedSymbol){.name = diagnostic_symbol(diagnostic),
                                         .version = diagnostic->other,
@@ -148,13 +148,13 @@ UnresolvedSymbols unresolved_symbols_in(Arena *arena, const Diagnostics *diagnos
 /*
  * Returns an array that holds, for each diagnostic, the symbols that are undefined because of it.
  */
-static References *consequences_of(Arena *arena, const Precursors *precursors,
+static References *consequences_of(Arena *arena, const DiagnosticIndex *index,
                                    const Diagnostics *diagnostics)
 {
     References *lists = arena_array(arena, References, diagnostics->len);
     vec_each (diagnostic, diagnostics) {
         const Diagnostic *cause =
-            is_plainly_undefined(diagnostic) ? cause_of_undefined(precursors, diagnostic) : NULL;
+            is_plainly_undefined(diagnostic) ? cause_of_undefined(index, diagnostic) : NULL;
         if (cause)
             vec_push(arena, &lists[cause - diagnostics->at],
                      (Reference){diagnostic->subject, .file = diagnostic->file,
@@ -167,14 +167,14 @@ Diagnoses diagnose_messages(const Evidence *evidence, const Diagnostics *diagnos
 {
     Arena *arena = arena_create();
     RuleContext context = rule_context_of(arena, evidence);
-    context.ask_all_rules = rules_conclude;
+    context.run_all_rules = rules_conclude;
     context.diagnostics = diagnostics;
-    const Precursors precursors = precursors_in(arena, diagnostics);
-    const References *consequences = consequences_of(arena, &precursors, diagnostics);
+    const DiagnosticIndex index = diagnostic_index_create(arena, diagnostics);
+    const References *consequences = consequences_of(arena, &index, diagnostics);
     ConcludedFaults faults = {0};
     vec_each (diagnostic, diagnostics) {
         if (diagnostic->kind >= DIAGNOSTIC_CUSTOM || is_plainly_undefined(diagnostic) ||
-            is_redundant(&precursors, diagnostic))
+            is_redundant(&index, diagnostic))
             continue;
         const Fault fault = {diagnostic->kind,        diagnostic->stage,
                              diagnostic->subject,     diagnostic->file,

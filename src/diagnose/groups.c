@@ -6,8 +6,8 @@
 #include "diagnose/groups.h"
 
 #include "diagnose/messages/compile_errors.h"
-#include "diagnose/rules.h"
-#include "diagnose/rules/local.h"
+#include "diagnose/rules/dispatch.h"
+#include "diagnose/rules/local_machine.h"
 
 enum { MOST_TEXTS = 64 }; /* the limit on the details, and on the fixes, of one finding */
 
@@ -92,7 +92,7 @@ static void add_reference(Arena *arena, Group *group, Reference reference)
         vec_push(arena, &group->diagnosis.finding.references, reference);
 }
 
-static void join(const RuleContext *context, Group *group, const ConcludedFault *member)
+static void add_member(const RuleContext *context, Group *group, const ConcludedFault *member)
 {
     Arena *arena = context->arena;
     Finding *finding = &group->diagnosis.finding;
@@ -114,8 +114,8 @@ static void join(const RuleContext *context, Group *group, const ConcludedFault 
  * The rules first ran with the pronoun "them", because the size of the group was not known. If the
  * group has only one or two symbols, runs the rules again to get "it" or "both".
  */
-static Conclusion in_final_words(const RuleContext *context, const Group *group,
-                                 const ConcludedFault *member)
+static Conclusion with_final_pronoun(const RuleContext *context, const Group *group,
+                                     const ConcludedFault *member)
 {
     const References *references = &group->diagnosis.finding.references;
     if (!references->len || references->len > 2 || member->consequences.len)
@@ -134,7 +134,7 @@ static void add_detail(Arena *arena, Group *group, const char *detail)
         vec_push(arena, details, detail);
 }
 
-static void propose(Arena *arena, Group *group, Fix fix, const UnresolvedSymbol *undef)
+static void add_fix(Arena *arena, Group *group, Fix fix, const UnresolvedSymbol *undef)
 {
     if ((fix.kind != FIX_IN_WORDS || fix.text) && group->fixes.len < MOST_TEXTS &&
         map_add(arena, &group->texts, fix_text(arena, &fix)))
@@ -146,7 +146,7 @@ static void add_texts(const RuleContext *context, Group *group, const ConcludedF
     Arena *arena = context->arena;
     const UnresolvedSymbol *undef = member->fault.undef;
     Finding *finding = &group->diagnosis.finding;
-    Conclusion conclusion = in_final_words(context, group, member);
+    Conclusion conclusion = with_final_pronoun(context, group, member);
     if (!finding->why) {
         finding->message = conclusion.message;
         finding->why = conclusion.why;
@@ -156,13 +156,13 @@ static void add_texts(const RuleContext *context, Group *group, const ConcludedF
         add_detail(arena, group, *detail);
     conclusion.other_fix.is_alternative = true;
     conclusion.fix.is_alternative |= conclusion.configure_fix.text != NULL;
-    propose(arena, group, conclusion.configure_fix, undef);
-    propose(arena, group, conclusion.fix, undef);
-    propose(arena, group, conclusion.other_fix, undef);
+    add_fix(arena, group, conclusion.configure_fix, undef);
+    add_fix(arena, group, conclusion.fix, undef);
+    add_fix(arena, group, conclusion.other_fix, undef);
     const Toolkit *toolkit =
         local_toolkit_between(context->local, conclusion.cuda_from, conclusion.cuda_before);
     if (toolkit)
-        propose(arena, group,
+        add_fix(arena, group,
                 (Fix){FIX_USE_TOOLKIT, true, .value = release_name(arena, toolkit->release),
                       .path = toolkit->root},
                 undef);
@@ -199,7 +199,7 @@ static bool reads_the_same(Arena *arena, Fix a, Fix b)
  * Lets the check adapt a fix to the build files. If the check changes the fix, the rule's own
  * sentence no longer fits and is dropped, so that a new one is generated.
  */
-static Fix placed(const RuleContext *context, const ProposedFix *proposed)
+static Fix adapt_fix(const RuleContext *context, const ProposedFix *proposed)
 {
     const Evidence *evidence = context->evidence;
     Fix fix = fix_copy(evidence->context->arena, &proposed->fix);
@@ -226,7 +226,7 @@ static void apply_overrides(Arena *arena, Finding *finding, const FindingOverrid
         finding->severity = SEVERITY_WARNING;
 }
 
-static const char *kept(Arena *arena, const char *text)
+static const char *copy_or_null(Arena *arena, const char *text)
 {
     return text ? str_copy(arena, text) : NULL;
 }
@@ -247,15 +247,15 @@ static Diagnosis finish(const RuleContext *context, Group *group)
         reference->readable = demangle(arena, reference->name);
     vec_each (detail, &finding->details)
         *detail = str_copy(arena, *detail);
-    diagnosis.library = kept(arena, diagnosis.library);
-    finding->component = kept(arena, finding->component);
-    finding->root = kept(arena, finding->root);
+    diagnosis.library = copy_or_null(arena, diagnosis.library);
+    finding->component = copy_or_null(arena, finding->component);
+    finding->root = copy_or_null(arena, finding->root);
     finding->message = headline(arena, &diagnosis);
     finding->why = str_copy(arena, finding->why);
     for (int alternatives = 0; alternatives <= 1; alternatives++)
         vec_each (proposed, &group->fixes)
             if (proposed->fix.is_alternative == alternatives)
-                fixes_add(arena, &finding->fixes, placed(context, proposed));
+                fixes_add(arena, &finding->fixes, adapt_fix(context, proposed));
     if (finding->severity == SEVERITY_NOTE)
         finding->fails_at = STAGE_NONE;
     if (evidence->describe) {
@@ -271,7 +271,7 @@ Diagnoses group_faults(const RuleContext *context, const ConcludedFaults *list)
     Map groups = {0};
     vec_each (member, list)
         if (member->conclusion.why)
-            join(context, map_obtain(arena, &groups, key_of(arena, member), Group), member);
+            add_member(context, map_obtain(arena, &groups, key_of(arena, member), Group), member);
     Diagnoses diagnoses = {0};
     vec_each (entry, &groups.entries)
         vec_push(context->evidence->context->arena, &diagnoses, finish(context, entry->value));

@@ -4,7 +4,7 @@
 #include "base/shell.h"
 #include "diagnose/suppliers.h"
 
-static bool is_nvidias(const Distribution *distribution)
+static bool is_nvidia_package(const Distribution *distribution)
 {
     return name_matches(distribution->name, "nvidia[-_]* cuda[-_]* libcu* libnv* cudnn nccl");
 }
@@ -102,7 +102,7 @@ static void fix_mismatch(Arena *arena, const InstalledFault *fault, Fixes *fixes
             : str_format(arena,
                          "install both with conda or both with pip: %s is from %s, and %s from %s",
                          owner->name, installer_of(owner), provider->name, installer_of(provider)));
-    if (owner->format == PACKAGE_WHEEL && str_eq(key, "torch") && !is_nvidias(owner))
+    if (owner->format == PACKAGE_WHEEL && str_eq(key, "torch") && !is_nvidia_package(owner))
         fixes_add_words(
             arena, fixes,
             str_format(arena,

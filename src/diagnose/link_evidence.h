@@ -10,7 +10,7 @@ typedef VEC(const Binary *) Binaries;
 typedef struct {
     const char *word; /* the -lNAME or path on the command line */
     const Binary *binary;
-    bool was_passed_over; /* the linker skipped it, and found another file */
+    bool was_skipped; /* the linker skipped it, and found another file */
 } ForeignInput;
 
 typedef struct {

@@ -23,7 +23,7 @@ static Diagnostics with_foreign_inputs(Arena *arena, const LinkEvidence *link,
     Diagnostics kept = {0};
     Map foreign = {0};
     vec_each (input, &link->foreign)
-        if ((!input->was_passed_over || is_refused(diagnostics, input->binary)) &&
+        if ((!input->was_skipped || is_refused(diagnostics, input->binary)) &&
             map_add(arena, &foreign, input->word))
             vec_push(arena, &kept,
                      (Diagnostic){DIAGNOSTIC_WRONG_MACHINE, STAGE_BUILD,

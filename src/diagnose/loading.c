@@ -32,7 +32,7 @@ static bool is_from_driver(Arena *arena, const char *file, const char *symbol)
     return !driver && name_matches(symbol, "*[nN][vV]* cudbg* __cuda* optix* rt[A-Z]*");
 }
 
-static bool is_excused_by_driver(Arena *arena, const Image *image, const char *symbol)
+static bool is_from_absent_driver(Arena *arena, const Image *image, const char *symbol)
 {
     for (; image; image = image->host)
         vec_each (missing, &image->missing)
@@ -45,7 +45,7 @@ void excuse_driver_symbols(Arena *arena, BoundImage *bound)
 {
     size_t kept = 0;
     vec_each (reference, &bound->unbound)
-        if (!is_excused_by_driver(arena, bound->image, reference->symbol->name))
+        if (!is_from_absent_driver(arena, bound->image, reference->symbol->name))
             bound->unbound.at[kept++] = *reference;
     bound->unbound.len = kept;
 }
@@ -94,7 +94,8 @@ Finding diagnose_missing_library(const LoadSetting *setting, const LibraryEviden
     const Strings places = trail_describe(setting->loader->search->root, &missing->trail);
     strings_append(arena, &finding.details, &places);
     /* The unknown program may have the directory in its RPATH, or may load the library itself. */
-    if (missing->kind == MISSING_ABSENT && evidence->copy && evidence->is_user_unseen) {
+    if (missing->kind == MISSING_ABSENT && evidence->copy &&
+        evidence->is_loaded_by_unknown_program) {
         finding.severity = SEVERITY_WARNING;
         finding.message = str_format(arena, "%s loads only if its user supplies %s",
                                      path_base(missing->needer->shown), missing->name);

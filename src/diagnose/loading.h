@@ -17,9 +17,10 @@ typedef struct {
 
 typedef struct {
     const MissingLibrary *missing;
-    const Module *copy;        /* a suitable copy among the user's files, or NULL */
-    const char *other_release; /* the same library under another soname; or NULL */
-    bool is_user_unseen;       /* the program that loads the file is not among the files checked */
+    const Module *copy;                /* a suitable copy among the user's files, or NULL */
+    const char *other_release;         /* the same library under another soname; or NULL */
+    bool is_loaded_by_unknown_program; /* the program that loads the file is not among the files
+                                          checked */
 } LibraryEvidence;
 
 Finding diagnose_missing_library(const LoadSetting *setting, const LibraryEvidence *evidence);

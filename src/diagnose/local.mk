@@ -20,7 +20,6 @@ libcudaprobe_la_SOURCES += \
     %D%/nvidia_packages.c %D%/nvidia_packages.h \
     %D%/opposites.c %D%/opposites.h \
     %D%/projects.c %D%/projects.h \
-    %D%/rules.c %D%/rules.h \
     %D%/spelling.c %D%/spelling.h \
     %D%/suppliers.c %D%/suppliers.h \
     %D%/system_needs.c %D%/system_needs.h
@@ -30,11 +29,12 @@ EXTRA_DIST += %D%/tables/histories.inc %D%/tables/names.inc
 libcudaprobe_la_SOURCES += \
     %D%/rules/api.c \
     %D%/rules/cmake.c \
-    %D%/rules/code.c \
+    %D%/rules/code_generation.c \
+    %D%/rules/compile_error.c \
     %D%/rules/context.c %D%/rules/context.h \
-    %D%/rules/copies.c %D%/rules/copies.h \
     %D%/rules/definitions.c %D%/rules/definitions.h \
     %D%/rules/device.c \
+    %D%/rules/dispatch.c %D%/rules/dispatch.h \
     %D%/rules/duplicate.c \
     %D%/rules/fallback.c \
     %D%/rules/flag.c \
@@ -43,35 +43,35 @@ libcudaprobe_la_SOURCES += \
     %D%/rules/installed.c %D%/rules/installed.h \
     %D%/rules/known_failure.c \
     %D%/rules/known_library.c \
+    %D%/rules/library_in_use.c %D%/rules/library_in_use.h \
     %D%/rules/library_search.c %D%/rules/library_search.h \
     %D%/rules/load_fault.h \
     %D%/rules/loader.c \
-    %D%/rules/local.c %D%/rules/local.h \
-    %D%/rules/logged.c \
+    %D%/rules/local_machine.c %D%/rules/local_machine.h \
+    %D%/rules/logged_commands.c \
     %D%/rules/logged_files.c %D%/rules/logged_files.h \
+    %D%/rules/mangling.c \
     %D%/rules/missing_library.c \
-    %D%/rules/name.c \
+    %D%/rules/name_heuristics.c \
     %D%/rules/needed_library.c \
     %D%/rules/provider.c \
-    %D%/rules/release.c \
     %D%/rules/rule.h \
-    %D%/rules/source.c \
-    %D%/rules/spelling.c \
     %D%/rules/tables.h \
-    %D%/rules/tool.c \
-    %D%/rules/unreached_definition.c \
+    %D%/rules/toolchain.c \
+    %D%/rules/unlinked_definition.c \
+    %D%/rules/version_mismatch.c \
     %D%/rules/wrong_machine.c %D%/rules/wrong_machine.h
 
-## What linkers and loaders say.
+## The messages of tools.
 libcudaprobe_la_SOURCES += \
     %D%/messages/build_failures.c \
     %D%/messages/compile_errors.c %D%/messages/compile_errors.h \
     %D%/messages/compiler_failures.c \
     %D%/messages/diagnostic.h \
     %D%/messages/english.c \
-    %D%/messages/fields.c \
     %D%/messages/known_failures.h \
     %D%/messages/mpi_failures.c \
+    %D%/messages/postprocess.c \
     %D%/messages/reader.c %D%/messages/reader.h \
     %D%/messages/run_failures.c \
     %D%/messages/span.c %D%/messages/span.h \
@@ -80,9 +80,8 @@ libcudaprobe_la_SOURCES += \
 unit_tests += tests/unit/known_failures
 tests_unit_known_failures_LDADD = $(UNIT_LIBS)
 
-## What a configure step has tried, why it stopped, and how to change its line.
+## The diagnosis of a configure step.
 libcudaprobe_la_SOURCES += \
-    %D%/configure/absence.c %D%/configure/absence.h \
     %D%/configure/architecture_flag.c %D%/configure/architecture_flag.h \
     %D%/configure/autoconf_lines.c \
     %D%/configure/build_remedies.c \
@@ -95,6 +94,7 @@ libcudaprobe_la_SOURCES += \
     %D%/configure/locate.c %D%/configure/locate.h \
     %D%/configure/log.h \
     %D%/configure/meson_lines.c \
+    %D%/configure/missing_item.c %D%/configure/missing_item.h \
     %D%/configure/named_folders.c %D%/configure/named_folders.h \
     %D%/configure/reader.c %D%/configure/reader.h \
     %D%/configure/reader_state.c %D%/configure/reader_state.h \

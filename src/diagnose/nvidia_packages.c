@@ -212,7 +212,7 @@ static NvidiaSupply supply_by_debian(Arena *arena, const char *package, const ch
     const char *number = str_after(package, stem);
     if (!number || !isdigit((unsigned char)*number))
         return NVIDIA_UNKNOWN;
-    return number_at(number) == soname_number(soname) ? NVIDIA_BRINGS : NVIDIA_OTHER_RELEASE;
+    return number_at(number) == soname_number(soname) ? NVIDIA_PROVIDES : NVIDIA_OTHER_RELEASE;
 }
 
 NvidiaSupply nvidia_supply(Arena *arena, PackageFormat format, const Requirement *requirement,
@@ -228,13 +228,13 @@ NvidiaSupply nvidia_supply(Arena *arena, PackageFormat format, const Requirement
     if (part->kind == PART_COMPANION)
         return (name.number ? name.number == soname_number(soname)
                             : accepts_major(arena, format, requirement, soname_number(soname)))
-                   ? NVIDIA_BRINGS
+                   ? NVIDIA_PROVIDES
                    : NVIDIA_OTHER_RELEASE;
     NvidiaSupply supply = NVIDIA_OTHER_RELEASE;
     name.majors &= majors;
     for (unsigned major = OLDEST_MAJOR; major <= NEWEST_MAJOR; major++)
         if (allows_major(arena, format, &name, requirement, major))
-            supply = has_soname_in(part, major, soname) ? NVIDIA_BRINGS
+            supply = has_soname_in(part, major, soname) ? NVIDIA_PROVIDES
                      : supply == NVIDIA_OTHER_RELEASE   ? supply
                                                         : NVIDIA_ALLOWS_NEWER;
     return supply;

@@ -15,7 +15,7 @@ typedef enum {
     NVIDIA_LACKS,         /* the package has no such library */
     NVIDIA_OTHER_RELEASE, /* it has that library, but with another soname */
     NVIDIA_ALLOWS_NEWER,  /* an allowed version has the soname, but the newest allowed does not */
-    NVIDIA_BRINGS,
+    NVIDIA_PROVIDES,
 } NvidiaSupply;
 
 /* Returns whether installing REQUIREMENT provides SONAME, if CUDA is restricted to MAJORS. */

@@ -39,7 +39,7 @@ static void split_words(const char *name, size_t start, size_t end, Words *words
     }
 }
 
-static bool reverses(const char *word, const char *other)
+static bool are_antonyms(const char *word, const char *other)
 {
     static const char *const negations[] = {"un", "de", "dis", "non", "in", "a"};
     /* Each string also matches the words that start with it. */
@@ -81,13 +81,13 @@ static bool has_word(const Words *words, const char *word)
 /* Returns whether the LENGTH characters swap a source and a destination, as h2d and d2h do. */
 static bool are_two_directions(const char *a, const char *b, size_t length)
 {
-    static const char *const joints[] = {"2", "to", "_to_"};
-    array_each (joint, joints) {
-        const size_t size = strlen(*joint);
+    static const char *const connectors[] = {"2", "to", "_to_"};
+    array_each (connector, connectors) {
+        const size_t size = strlen(*connector);
         for (size_t left = 1; left + size < length; left++) {
             const size_t right = length - left - size;
-            if (strncasecmp(a + left, *joint, size) == 0 &&
-                strncasecmp(b + right, *joint, size) == 0 &&
+            if (strncasecmp(a + left, *connector, size) == 0 &&
+                strncasecmp(b + right, *connector, size) == 0 &&
                 strncasecmp(a, b + right + size, left) == 0 &&
                 strncasecmp(a + left + size, b, right) == 0)
                 return true;
@@ -113,8 +113,8 @@ bool names_are_opposite(const char *a, const char *b)
     split_words(b, start, b_end, &second);
     for (size_t i = 0; i < first.len; i++)
         for (size_t k = 0; k < second.len && !has_word(&second, first.at[i]); k++)
-            if (!has_word(&first, second.at[k]) &&
-                (reverses(first.at[i], second.at[k]) || reverses(second.at[k], first.at[i])))
+            if (!has_word(&first, second.at[k]) && (are_antonyms(first.at[i], second.at[k]) ||
+                                                    are_antonyms(second.at[k], first.at[i])))
                 return true;
     return false;
 }

@@ -17,7 +17,7 @@ enum { MOST_SWITCHES = 5 };
 typedef struct {
     const char *files; /* a pattern, in which "*" matches "/" too */
     const char *part, *flag;
-} Switch;
+} PartSwitch;
 
 /* A directory whose subdirectories are optional parts. A part's name is KIND + subdirectory. */
 typedef struct {
@@ -28,12 +28,12 @@ typedef struct {
      * LIST_OPTION takes the unwanted parts as ^LIST.
      */
     const char *flag_prefix, *list_option;
-} Family;
+} PartDirectory;
 
 struct KnownProject {
     const char *package;
-    Family family;
-    Switch switches[MOST_SWITCHES];
+    PartDirectory family;
+    PartSwitch switches[MOST_SWITCHES];
 };
 
 static const KnownProject mca_project = {.package = "Open MPI"};
@@ -104,7 +104,7 @@ const KnownProject *known_project_in_path(Arena *arena, const char *path, const 
     return innermost;
 }
 
-static const char *family_part_of(Arena *arena, const Family *family, const char *path)
+static const char *family_part_of(Arena *arena, const PartDirectory *family, const char *path)
 {
     const char *below = family->folder ? str_after(path, family->folder) : NULL;
     if (!below || !strchr(below, '/'))
@@ -169,7 +169,7 @@ static const char *list_without(Arena *arena, const char *own, const Strings *un
 Strings known_project_flags_without(Arena *arena, const KnownProject *project, const Strings *parts,
                                     const Strings *args, const char *default_list)
 {
-    const Family *family = &project->family;
+    const PartDirectory *family = &project->family;
     Strings flags = {0}, listed = {0};
     vec_each (part, parts) {
         const char *member = family->folder ? str_after(*part, family->kind) : NULL;

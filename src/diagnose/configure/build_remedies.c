@@ -102,10 +102,11 @@ static void add_for_standard(const ConfigureStep *step, Fixes *remedies)
 
 static void add_for_header(const ConfigureStep *step, const char *header, Fixes *remedies)
 {
-    const Absence absence = absence_of_header(header);
-    const Location location = locate_absent(step, &absence);
+    const Absence missing = missing_header(header);
+    const Location location = locate_absent(step, &missing);
     if (location.file)
-        remedies_add_all(step, remedies, remedies_for_absence(step, &absence, &location, false));
+        remedies_add_all(step, remedies,
+                         remedies_for_missing_item(step, &missing, &location, false));
 }
 
 static void add_for_compile_flag(const ConfigureStep *step, const Finding *finding, const Fix *fix,
@@ -124,9 +125,9 @@ static void add_for_library(const ConfigureStep *step, const Fix *fix, Fixes *re
     Arena *arena = step->context->arena;
     if (!fix->name || !library_named(fix->name))
         return;
-    const Absence absence = absence_of_library(fix->name);
+    const Absence missing = absence_of_library(fix->name);
     const Location location =
-        is_part_of_toolkit(&absence) ? locate_absent(step, &absence) : (Location){0};
+        is_part_of_toolkit(&missing) ? locate_absent(step, &missing) : (Location){0};
     const char *flags = location.dir ? str_format(arena, "-L%s -l%s", location.dir, fix->name)
                                      : str_format(arena, "-l%s", fix->name);
     remedies_add(step, remedies, settings_adding_flags(step, FLAGS_LIBRARIES, flags));

@@ -53,9 +53,9 @@ static Diagnostics diagnostics_of(Arena *arena, const ConfigureFault *fault, boo
     if (!diagnostics.len && !fault->dropped &&
         (!fault->test || !*fault->test->output || of_symptoms))
         diagnostics = diagnostics_in(arena, fault->log->error, of_symptoms);
-    if (!diagnostics.len && fault->absence.kind == ABSENT_LIBRARY)
+    if (!diagnostics.len && fault->missing.kind == ABSENT_LIBRARY)
         vec_push(arena, &diagnostics,
-                 (Diagnostic){DIAGNOSTIC_NO_LIBRARY, STAGE_BUILD, .subject = fault->absence.name});
+                 (Diagnostic){DIAGNOSTIC_NO_LIBRARY, STAGE_BUILD, .subject = fault->missing.name});
     /* A finding should not point into a temporary test program. */
     vec_each (diagnostic, &diagnostics) {
         diagnostic->object = NULL;
@@ -94,9 +94,9 @@ static FaultCause cause_of(const Diagnosis *diagnosis)
     if (!diagnostic || diagnosis->finding.cause == CAUSE_REMOVED_API)
         return cause;
     if (diagnostic->kind == DIAGNOSTIC_NO_LIBRARY) {
-        cause.absence = absence_of_library(diagnostic->subject);
+        cause.missing = absence_of_library(diagnostic->subject);
     } else if (diagnostic->kind == DIAGNOSTIC_NOT_FOUND_BY_CMAKE && diagnosis->library) {
-        cause.absence = absence_of_library(diagnosis->library);
+        cause.missing = absence_of_library(diagnosis->library);
         cause.variable = strstr(diagnostic->subject, "::") ? NULL : diagnostic->subject;
     } else if (diagnostic->kind == DIAGNOSTIC_NO_NEEDED && diagnostic->stage != STAGE_BUILD) {
         cause.soname = diagnostic->subject;
@@ -114,38 +114,39 @@ static FaultCauses causes_by_rules(const ConfigureStep *step, const ConfigureFau
     const Diagnoses lists[] = {diagnose_messages(&evidence, &diagnostics),
                                diagnose(&evidence, &undefs)};
     const bool is_about_file =
-        !of_symptoms && fault->absence.kind && fault->absence.kind != ABSENT_LIBRARY;
+        !of_symptoms && fault->missing.kind && fault->missing.kind != ABSENT_LIBRARY;
     FaultCauses causes = {0};
     array_each (list, lists)
         vec_each (diagnosis, list) {
             const Cause kind = diagnosis->finding.cause;
-            /* For a missing header or program, cause_by_absence() says more than the rules do. */
+            /* For a missing header or program, cause_from_missing_item() says more than the rules
+             * do. */
             const bool is_vague = (kind == CAUSE_SEARCH_PATH || kind == CAUSE_NOT_INSTALLED ||
                                    kind == CAUSE_COMPILE_ERROR) &&
-                                  is_about_file && !cause_of(diagnosis).absence.kind;
+                                  is_about_file && !cause_of(diagnosis).missing.kind;
             if (diagnosis->finding.severity == SEVERITY_ERROR && !is_vague)
                 vec_push(arena, &causes, cause_of(diagnosis));
         }
     return causes;
 }
 
-static const char *how_to_supply(const ConfigureStep *step, const Absence *absence)
+static const char *how_to_supply(const ConfigureStep *step, const Absence *missing)
 {
     Arena *arena = step->context->arena;
-    const Feature *feature = absence->feature;
-    if (absence->kind == ABSENT_PROGRAM && feature)
+    const Feature *feature = missing->feature;
+    if (missing->kind == ABSENT_PROGRAM && feature)
         return step->kind == CONFIGURE_CMAKE
                    ? "install the toolkit, and give -DCMAKE_CUDA_COMPILER=DIR/bin/nvcc or put that folder on PATH"
                    : "install the toolkit or load its module, and put the folder of nvcc on PATH";
-    if (absence->kind == ABSENT_PROGRAM)
-        return str_format(arena, "install %s, or put its folder on PATH", absence->name);
+    if (missing->kind == ABSENT_PROGRAM)
+        return str_format(arena, "install %s, or put its folder on PATH", missing->name);
     const HeaderPackage *package =
-        absence->kind == ABSENT_HEADER && !feature ? package_of_header(absence->name) : NULL;
+        missing->kind == ABSENT_HEADER && !feature ? package_of_header(missing->name) : NULL;
     const char *what = feature   ? feature->title
                        : package ? package->title
-                       : absence->kind == ABSENT_PACKAGE
-                           ? absence->name
-                           : str_format(arena, "the package with %s", absence->name);
+                       : missing->kind == ABSENT_PACKAGE
+                           ? missing->name
+                           : str_format(arena, "the package with %s", missing->name);
     return str_format(arena, "install %s with its development files, or give %s its folder", what,
                       configure_title(step->kind));
 }
@@ -155,7 +156,7 @@ static bool is_found_in_part(const ConfigureFault *fault)
 {
     const ConfigureLog *log = fault->log;
     const size_t count = log->tests_before_error;
-    return fault->absence.kind == ABSENT_PACKAGE && !fault->dropped && log->error &&
+    return fault->missing.kind == ABSENT_PACKAGE && !fault->dropped && log->error &&
            (strstr(log->error, "(found version") ||
             (count && strstr(log->tests.at[count - 1].question, "_WORKS")));
 }
@@ -169,7 +170,7 @@ static void reword_if_present(const ConfigureStep *step, const ConfigureFault *f
     const bool may_fail = !step->source_dir && fault->test && !*fault->test->output &&
                           str_starts(fault->test->question, "Looking for a CUDA compiler");
     if (is_found_in_part(fault)) {
-        finding->message = str_format(arena, "it finds %s, but cannot use it", fault->absence.name);
+        finding->message = str_format(arena, "it finds %s, but cannot use it", fault->missing.name);
         finding->why =
             "a part of the one that it finds is absent, or does not work with this compiler";
         fixes_add_words(
@@ -184,25 +185,25 @@ static void reword_if_present(const ConfigureStep *step, const ConfigureFault *f
     }
 }
 
-static FaultCause cause_by_absence(const ConfigureStep *step, const ConfigureFault *fault)
+static FaultCause cause_from_missing_item(const ConfigureStep *step, const ConfigureFault *fault)
 {
     Arena *arena = step->context->arena;
-    const Absence *absence = &fault->absence;
-    const bool is_here = step->source_dir && locate_absent(step, absence).file;
-    const bool names_package = absence->feature && absence->kind == ABSENT_HEADER;
-    FaultCause cause = {.absence = *absence};
+    const Absence *missing = &fault->missing;
+    const bool is_here = step->source_dir && locate_absent(step, missing).file;
+    const bool names_package = missing->feature && missing->kind == ABSENT_HEADER;
+    FaultCause cause = {.missing = *missing};
     cause.finding = (Finding){
         .cause = is_here ? CAUSE_SEARCH_PATH : CAUSE_NOT_INSTALLED,
-        .message = names_package ? str_format(arena, "%s of %s is not found", absence->name,
-                                              absence->feature->title)
-                                 : str_format(arena, "%s is not found", absence->name),
+        .message = names_package ? str_format(arena, "%s of %s is not found", missing->name,
+                                              missing->feature->title)
+                                 : str_format(arena, "%s is not found", missing->name),
         .why = is_here             ? "it is installed, but not where the test looked"
                : !step->source_dir ? "it is not installed, or not where the test looked"
-               : is_part_of_toolkit(absence) && step_toolkit(step)
+               : is_part_of_toolkit(missing) && step_toolkit(step)
                    ? str_format(arena, "the toolkit in %s lacks it", step_toolkit(step)->root)
                    : "it is in none of the usual folders either"};
     if (!is_here)
-        fixes_add_words(arena, &cause.finding.fixes, how_to_supply(step, absence));
+        fixes_add_words(arena, &cause.finding.fixes, how_to_supply(step, missing));
     reword_if_present(step, fault, &cause.finding);
     return cause;
 }
@@ -212,10 +213,10 @@ const Feature *refused_feature(Arena *arena, const ConfigureFault *fault)
     const char *said =
         str_format(arena, "%s %s", fault->dropped || !fault->log->error ? "" : fault->log->error,
                    fault->test ? fault->test->warnings : "");
-    return speaks_of_release(said) ? feature_mentioned(arena, said) : NULL;
+    return complains_of_version(said) ? feature_mentioned(arena, said) : NULL;
 }
 
-static FaultCause cause_by_words(const ConfigureStep *step, const ConfigureFault *fault)
+static FaultCause cause_from_error_text(const ConfigureStep *step, const ConfigureFault *fault)
 {
     Arena *arena = step->context->arena;
     const char *error = fault->dropped || !fault->log->error ? "" : fault->log->error;
@@ -254,12 +255,12 @@ FaultCauses causes_of_fault(const ConfigureStep *step, const ConfigureFault *fau
     FaultCauses causes = is_offline ? (FaultCauses){0} : causes_by_rules(step, fault, false);
     /* A known symptom is less informative than a missing file, but more than a package name. */
     if (!causes.len && !is_offline && !refused_feature(arena, fault) &&
-        (!fault->absence.kind ||
-         (fault->absence.kind == ABSENT_PACKAGE && !fault->absence.feature)))
+        (!fault->missing.kind ||
+         (fault->missing.kind == ABSENT_PACKAGE && !fault->missing.feature)))
         causes = causes_by_rules(step, fault, true);
     if (!causes.len)
         vec_push(arena, &causes,
-                 fault->absence.kind && !is_offline ? cause_by_absence(step, fault)
-                                                    : cause_by_words(step, fault));
+                 fault->missing.kind && !is_offline ? cause_from_missing_item(step, fault)
+                                                    : cause_from_error_text(step, fault));
     return causes;
 }

@@ -8,7 +8,7 @@
 #include "diagnose/libraries.h"
 #include "project/options.h"
 
-enum { FARTHEST_DECIDING_TEST = 40, FARTHEST_WITHOUT_FEATURE = 3, SHORTEST_TELLING_WORD = 3 };
+enum { FARTHEST_DECIDING_TEST = 40, FARTHEST_WITHOUT_FEATURE = 3, SHORTEST_KEYWORD = 3 };
 
 #define COMMON_WORDS                                                                               \
     "checking looking for the and not found find cannot could library header whether with was "    \
@@ -16,9 +16,9 @@ enum { FARTHEST_DECIDING_TEST = 40, FARTHEST_WITHOUT_FEATURE = 3, SHORTEST_TELLI
 
 static const Feature *feature_of_test(Arena *arena, const ConfigureTest *test)
 {
-    const Absence absence = absence_of_test(arena, test);
+    const Absence missing = missing_item_of_test(arena, test);
     const Feature *feature =
-        absence.feature ? absence.feature : feature_mentioned(arena, test->question);
+        missing.feature ? missing.feature : feature_mentioned(arena, test->question);
     const char *function = str_after(test->question, "checking for ");
     const KnownLibrary *library = !feature && function ? library_of_symbol(function) : NULL;
     return library ? feature_of_library(library->name) : feature;
@@ -26,14 +26,14 @@ static const Feature *feature_of_test(Arena *arena, const ConfigureTest *test)
 
 /* Returns whether a later test, before END, found what TEST did not. */
 static bool is_found_later(Arena *arena, const ConfigureTest *test, const ConfigureTest *end,
-                           const Absence *absence)
+                           const Absence *missing)
 {
     while (++test < end) {
-        if (test->has_failed || feature_mentioned(arena, test->question) != absence->feature)
+        if (test->has_failed || feature_mentioned(arena, test->question) != missing->feature)
             continue;
         const Absence found = absence_in_sentence(arena, test->question);
-        if (absence->kind == ABSENT_PACKAGE ? found.kind != ABSENT_NOTHING
-                                            : str_compare(found.name, absence->name) == 0)
+        if (missing->kind == ABSENT_PACKAGE ? found.kind != ABSENT_NOTHING
+                                            : str_compare(found.name, missing->name) == 0)
             return true;
     }
     return false;
@@ -43,21 +43,21 @@ static bool is_found_later(Arena *arena, const ConfigureTest *test, const Config
  * Returns the last test from FIRST to END that did not find a main part of FEATURE, or NULL. If
  * FEATURE is NULL, any feature counts.
  */
-static const ConfigureTest *last_miss(Arena *arena, const ConfigureTest *first,
-                                      const ConfigureTest *end, const Feature *feature)
+static const ConfigureTest *last_failed_search(Arena *arena, const ConfigureTest *first,
+                                               const ConfigureTest *end, const Feature *feature)
 {
     const ConfigureTest *vague = NULL;
     for (const ConfigureTest *test = end; test > first;) {
         if (!(--test)->has_failed)
             continue;
-        const Absence absence = absence_of_test(arena, test);
-        const bool is_compiler = !absence.kind && *test->output &&
+        const Absence missing = missing_item_of_test(arena, test);
+        const bool is_compiler = !missing.kind && *test->output &&
                                  name_matches(test->question, "*nvcc* *CUDA?compiler*");
-        const Feature *own = is_compiler ? feature_named("cuda") : absence.feature;
+        const Feature *own = is_compiler ? feature_named("cuda") : missing.feature;
         if (!own || (feature && own != feature) ||
-            (absence.kind && is_found_later(arena, test, end, &absence)))
+            (missing.kind && is_found_later(arena, test, end, &missing)))
             continue;
-        if (absence.kind != ABSENT_PACKAGE)
+        if (missing.kind != ABSENT_PACKAGE)
             return test;
         vague = vague ? vague : test;
     }
@@ -69,10 +69,10 @@ static bool shares_word(Arena *arena, const char *question, const char *error)
     const Strings words = text_words(arena, question);
     const Strings said = text_words(arena, error);
     vec_each (word, &words) {
-        if (strlen(*word) < SHORTEST_TELLING_WORD || str_among(*word, COMMON_WORDS))
+        if (strlen(*word) < SHORTEST_KEYWORD || str_among(*word, COMMON_WORDS))
             continue;
         vec_each (other, &said)
-            if (strlen(*other) >= SHORTEST_TELLING_WORD && !str_among(*other, COMMON_WORDS) &&
+            if (strlen(*other) >= SHORTEST_KEYWORD && !str_among(*other, COMMON_WORDS) &&
                 (strstr(*other, *word) || strstr(*word, *other)))
                 return true;
     }
@@ -82,17 +82,17 @@ static bool shares_word(Arena *arena, const char *question, const char *error)
 /* Recognizes tests that often fail harmlessly: "checking for cbrt", "Looking for sys/event.h". */
 static bool is_routine(Arena *arena, const ConfigureTest *test)
 {
-    const Absence absence = absence_of_test(arena, test);
-    if (absence.feature || absence.kind == ABSENT_LIBRARY || absence.kind == ABSENT_PROGRAM)
+    const Absence missing = missing_item_of_test(arena, test);
+    if (missing.feature || missing.kind == ABSENT_LIBRARY || missing.kind == ABSENT_PROGRAM)
         return false;
     const bool has_one_subject = str_split(arena, test->question, " ").len == 3;
-    return (has_one_subject && (*test->output || absence.kind == ABSENT_HEADER)) ||
+    return (has_one_subject && (*test->output || missing.kind == ABSENT_HEADER)) ||
            name_matches(test->question,
                         "*is?declared Has?header* *for?function* Performing?Test*") ||
-           (!*test->output && !absence.kind && !str_starts(test->answer, "not"));
+           (!*test->output && !missing.kind && !str_starts(test->answer, "not"));
 }
 
-static size_t count_missing_libraries(const ConfigureTest *test)
+static size_t count_libraries_not_found(const ConfigureTest *test)
 {
     size_t count = 0;
     for (const char *at = test->output; (at = strstr(at, "cannot find -l")); at++)
@@ -101,11 +101,11 @@ static size_t count_missing_libraries(const ConfigureTest *test)
 }
 
 /* A script may repeat a test with several directories. Returns the try that lacked the least. */
-static const ConfigureTest *best_try(const ConfigureLog *log, const ConfigureTest *test)
+static const ConfigureTest *closest_attempt(const ConfigureLog *log, const ConfigureTest *test)
 {
     const ConfigureTest *best = test;
     while (test > log->tests.at && (--test)->has_failed && str_eq(test->question, best->question))
-        if (*test->output && count_missing_libraries(test) < count_missing_libraries(best))
+        if (*test->output && count_libraries_not_found(test) < count_libraries_not_found(best))
             best = test;
     return best;
 }
@@ -125,7 +125,8 @@ static const ConfigureTest *deciding_test(Arena *arena, const ConfigureLog *log)
     const Feature *feature = feature_mentioned(arena, said);
     const Feature *own = last->has_failed ? feature_of_test(arena, last) : NULL;
     const ConfigureTest *miss =
-        feature ? last_miss(arena, tests_back(log, count, FARTHEST_DECIDING_TEST), end, feature)
+        feature ? last_failed_search(arena, tests_back(log, count, FARTHEST_DECIDING_TEST), end,
+                                     feature)
                 : NULL;
     if (feature && own == feature && (*last->output || !miss))
         return last;
@@ -150,7 +151,7 @@ static const ConfigureTest *test_at_end(Arena *arena, const ConfigureLog *log)
         return NULL;
     const ConfigureTest *end = log->tests.at + count, *last = end - 1;
     const ConfigureTest *miss =
-        last_miss(arena, tests_back(log, count, FARTHEST_WITHOUT_FEATURE), end, NULL);
+        last_failed_search(arena, tests_back(log, count, FARTHEST_WITHOUT_FEATURE), end, NULL);
     const bool is_excerpt = log->kind == CONFIGURE_AUTOCONF && count <= FARTHEST_WITHOUT_FEATURE;
     const bool is_vital = name_matches(last->question, "*compiler?works *working*compiler*");
     if (last->has_failed && *last->output && (is_vital || (is_excerpt && !miss)))
@@ -170,24 +171,24 @@ ConfigureFault fault_that_stopped(Arena *arena, const ConfigureLog *log)
 {
     if (!log->error) {
         const ConfigureTest *test = log->has_finished ? NULL : test_at_end(arena, log);
-        return test ? (ConfigureFault){log, test, .absence = absence_of_test(arena, test)}
+        return test ? (ConfigureFault){log, test, .missing = missing_item_of_test(arena, test)}
                     : (ConfigureFault){0};
     }
     const size_t count = log->tests_before_error;
     Absence said = absence_in_sentence(arena, log->error);
-    if (!said.kind && count && !speaks_of_release(log->error))
+    if (!said.kind && count && !complains_of_version(log->error))
         said = absence_in_sentence(arena, log->tests.at[count - 1].warnings);
     const ConfigureTest *test = is_self_contained(log, &said) ? NULL : deciding_test(arena, log);
     if (!test)
-        return (ConfigureFault){log, .absence = said};
-    test = best_try(log, test);
+        return (ConfigureFault){log, .missing = said};
+    test = closest_attempt(log, test);
     /* People paste that test's part of config.log below the output of configure. */
     for (size_t i = count; !*test->output && i < log->tests.len; i++)
         if (log->tests.at[i].has_failed && *log->tests.at[i].output)
             test = &log->tests.at[i];
-    const Absence missed = absence_of_test(arena, test);
+    const Absence missed = missing_item_of_test(arena, test);
     const bool is_vague = missed.kind == ABSENT_PACKAGE || (!missed.kind && !*test->output);
-    return (ConfigureFault){log, test, .absence = is_vague && said.kind ? said : missed};
+    return (ConfigureFault){log, test, .missing = is_vague && said.kind ? said : missed};
 }
 
 static bool is_ignored(Arena *arena, const ConfigureLog *log, const Feature *feature,
@@ -211,8 +212,9 @@ ConfigureFault fault_that_dropped(Arena *arena, const ConfigureLog *log, const F
         off = result->feature == feature && !result->is_on && !off ? result : off;
     }
     const ConfigureTest *test =
-        log->tests.len ? last_miss(arena, log->tests.at, log->tests.at + log->tests.len, feature)
-                       : NULL;
+        log->tests.len
+            ? last_failed_search(arena, log->tests.at, log->tests.at + log->tests.len, feature)
+            : NULL;
     const bool is_unknown = !is_part && !is_linked && is_ignored(arena, log, feature, request);
     if (off ? is_part && !test : is_linked || (!test && !is_unknown))
         return (ConfigureFault){0};
@@ -220,9 +222,10 @@ ConfigureFault fault_that_dropped(Arena *arena, const ConfigureLog *log, const F
         off    ? str_format(arena, "%s is off", off->name)
         : test ? NULL
                : str_format(arena, "%s has no such option", configure_title(log->kind));
-    test = test ? best_try(log, test) : NULL;
-    return (ConfigureFault){log,     test,    test ? absence_of_test(arena, test) : (Absence){0},
-                            feature, request, evidence};
+    test = test ? closest_attempt(log, test) : NULL;
+    return (ConfigureFault){
+        log,     test,    test ? missing_item_of_test(arena, test) : (Absence){0},
+        feature, request, evidence};
 }
 
 /* If the log lacks the command line, Open MPI's "checking if --with-cuda is set" reveals it. */

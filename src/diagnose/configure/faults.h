@@ -4,12 +4,12 @@
  */
 #pragma once
 
-#include "diagnose/configure/absence.h"
+#include "diagnose/configure/missing_item.h"
 
 typedef struct {
     const ConfigureLog *log;
     const ConfigureTest *test; /* the test that caused the fault, or NULL */
-    Absence absence;
+    Absence missing;
     /* These are NULL if the step stopped, rather than dropped a feature. */
     const Feature *dropped;
     const char *request;  /* the argument that requested the feature */

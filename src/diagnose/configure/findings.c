@@ -30,14 +30,14 @@ enum { MOST_REMEDIES = 4 };
  * Returns whether the step also tests for other libraries of the toolkit. An option that names one
  * library directory would then lose the libraries in the other one: lib64 or its stubs.
  */
-static bool needs_siblings(Arena *arena, const ConfigureFault *fault, const Absence *absence)
+static bool needs_siblings(Arena *arena, const ConfigureFault *fault, const Absence *missing)
 {
-    if (!is_part_of_toolkit(absence) || absence->kind != ABSENT_LIBRARY)
+    if (!is_part_of_toolkit(missing) || missing->kind != ABSENT_LIBRARY)
         return false;
     vec_each (test, &fault->log->tests) {
         const Absence sought = absence_in_sentence(arena, test->question);
-        if (sought.kind == ABSENT_LIBRARY && sought.feature == absence->feature &&
-            !str_eq(sought.name, absence->name))
+        if (sought.kind == ABSENT_LIBRARY && sought.feature == missing->feature &&
+            !str_eq(sought.name, missing->name))
             return true;
     }
     return false;
@@ -48,7 +48,7 @@ static void name_other_toolkits(const ConfigureStep *step, FaultCause *cause)
     Arena *arena = step->context->arena;
     const Toolkits toolkits = toolkits_find_with(step->context, step_toolkit(step), NULL);
     vec_each (toolkit, &toolkits)
-        if (locate_in_toolkit(arena, toolkit, &cause->absence).file)
+        if (locate_in_toolkit(arena, toolkit, &cause->missing).file)
             fixes_add(arena, &cause->finding.fixes,
                       (Fix){FIX_USE_TOOLKIT, true, .value = release_name(arena, toolkit->release),
                             .path = toolkit->root});
@@ -58,11 +58,11 @@ static Fixes remedies_by_location(const ConfigureStep *step, const ConfigureFaul
                                   FaultCause *cause)
 {
     Arena *arena = step->context->arena;
-    const Absence *absence = &cause->absence;
-    const Location location = locate_absent(step, absence);
+    const Absence *missing = &cause->missing;
+    const Location location = locate_absent(step, missing);
     Fixes remedies = {0};
     if (!location.file) {
-        if (!step->runs_nothing && is_part_of_toolkit(absence))
+        if (!step->runs_nothing && is_part_of_toolkit(missing))
             name_other_toolkits(step, cause);
         return remedies;
     }
@@ -76,7 +76,7 @@ static Fixes remedies_by_location(const ConfigureStep *step, const ConfigureFaul
     }
     /* Without the linker's output, the driver's library may be the one that the test lacked. */
     const Absence driver = absence_of_library("cuda");
-    const Location stub = absence->kind == ABSENT_LIBRARY && is_part_of_toolkit(absence) &&
+    const Location stub = missing->kind == ABSENT_LIBRARY && is_part_of_toolkit(missing) &&
                                   fault->test && !*fault->test->output
                               ? locate_absent(step, &driver)
                               : location;
@@ -90,8 +90,8 @@ static Fixes remedies_by_location(const ConfigureStep *step, const ConfigureFaul
             strings_of(arena, str_format(arena, "-D%s=%s", cause->variable, location.file)));
     remedies_add_all(
         step, &remedies,
-        remedies_for_absence(step, absence, &location, needs_siblings(arena, fault, absence)));
-    if (remedies.len && absence->kind == ABSENT_LIBRARY)
+        remedies_for_missing_item(step, missing, &location, needs_siblings(arena, fault, missing)));
+    if (remedies.len && missing->kind == ABSENT_LIBRARY)
         cause->finding.fixes = (Fixes){0}; /* the rules' fixes are for a link line */
     return remedies;
 }
@@ -103,8 +103,8 @@ static void add_stub_remedy(const ConfigureStep *step, FaultCause *cause, Fixes 
     const char *name = library_name_of_file(arena, cause->soname);
     if (!name || !library_is_driver(cause->soname))
         return;
-    const Absence absence = absence_of_library(name);
-    const Location stub = locate_absent(step, &absence);
+    const Absence missing = absence_of_library(name);
+    const Location stub = locate_absent(step, &missing);
     const Strings words =
         strings_of(arena, str_format(arena, "LD_PRELOAD=%s",
                                      stub.file ? stub.file : "DIR/lib64/stubs/libcuda.so"));
@@ -123,12 +123,12 @@ static void add_remedies(const ConfigureStep *step, const ConfigureFault *fault,
 {
     Arena *arena = step->context->arena;
     Finding *finding = &cause->finding;
-    Fixes remedies = cause->absence.kind ? remedies_by_location(step, fault, cause) : (Fixes){0};
+    Fixes remedies = cause->missing.kind ? remedies_by_location(step, fault, cause) : (Fixes){0};
     if (cause->soname)
         add_stub_remedy(step, cause, &remedies);
     remedies_add_all(step, &remedies, remedies_for_finding(step, finding));
     const Feature *feature =
-        cause->absence.feature ? cause->absence.feature : refused_feature(arena, fault);
+        cause->missing.feature ? cause->missing.feature : refused_feature(arena, fault);
     if (feature)
         remedies_add_all(step, &remedies, remedies_by_bundled_copy(step, feature));
     if (fault->dropped && !fault->test)
@@ -159,11 +159,11 @@ static void add_evidence(const ConfigureStep *step, const ConfigureFault *fault,
     Arena *arena = step->context->arena;
     const ConfigureTest *test = fault->test;
     const char *title = configure_title(step->kind), *error = fault->log->error;
-    const BadFolders folders = step->source_dir && fault->absence.feature
+    const BadFolders folders = step->source_dir && fault->missing.feature
                                    ? bad_folders_in(arena, &step->arguments, step->source_dir)
                                    : (BadFolders){0};
     vec_each (folder, &folders)
-        if (folder->feature == fault->absence.feature)
+        if (folder->feature == fault->missing.feature)
             finding->why = folder->problem;
     if (test && *test->question)
         vec_push(arena, &finding->details,

@@ -38,25 +38,25 @@ static Location find_library(Arena *arena, const char *prefix, const char *dirs,
     return shared.file ? shared : find_in(arena, prefix, dirs, str_format(arena, "lib%s.a", name));
 }
 
-static Location find_package(Arena *arena, const char *prefix, const Absence *absence)
+static Location find_package(Arena *arena, const char *prefix, const Absence *missing)
 {
-    if (absence->feature)
+    if (missing->feature)
         return find_in(arena, prefix, INCLUDE_DIRS,
-                       str_split(arena, absence->feature->headers, " ").at[0]);
-    const char *lower = str_lower(arena, absence->name);
+                       str_split(arena, missing->feature->headers, " ").at[0]);
+    const char *lower = str_lower(arena, missing->name);
     const Location module = find_in(arena, prefix, "lib*/pkgconfig lib/*/pkgconfig share/pkgconfig",
                                     str_format(arena, "%s.pc", lower));
     const Location config = find_in(arena, prefix, "lib*/cmake/* lib/*/cmake/* share/cmake/*",
-                                    str_format(arena, "%sConfig.cmake", absence->name));
+                                    str_format(arena, "%sConfig.cmake", missing->name));
     return module.file   ? module
            : config.file ? config
                          : find_library(arena, prefix, LIBRARY_DIRS, lower);
 }
 
-Location locate_under(Arena *arena, const char *prefix, const Absence *absence)
+Location locate_under(Arena *arena, const char *prefix, const Absence *missing)
 {
-    const char *name = absence->name;
-    switch (absence->kind) {
+    const char *name = missing->name;
+    switch (missing->kind) {
     case ABSENT_HEADER:
         return find_in(arena, prefix, INCLUDE_DIRS, *name == '/' ? path_base(name) : name);
     case ABSENT_LIBRARY:
@@ -64,39 +64,39 @@ Location locate_under(Arena *arena, const char *prefix, const Absence *absence)
     case ABSENT_PROGRAM:
         return find_in(arena, prefix, "bin", name);
     case ABSENT_PACKAGE:
-        return find_package(arena, prefix, absence);
+        return find_package(arena, prefix, missing);
     default:
         return (Location){0};
     }
 }
 
-bool is_part_of_toolkit(const Absence *absence)
+bool is_part_of_toolkit(const Absence *missing)
 {
     const KnownLibrary *known =
-        absence->kind == ABSENT_LIBRARY ? library_named(absence->name) : NULL;
-    if (absence->feature)
-        return str_among(absence->feature->title, "CUDA NVML");
+        missing->kind == ABSENT_LIBRARY ? library_named(missing->name) : NULL;
+    if (missing->feature)
+        return str_among(missing->feature->title, "CUDA NVML");
     const HeaderPackage *package =
-        absence->kind == ABSENT_HEADER ? package_of_header(absence->name) : NULL;
+        missing->kind == ABSENT_HEADER ? package_of_header(missing->name) : NULL;
     return known ? known->kind == LIBRARY_DRIVER ||
                        (known->kind == LIBRARY_TOOLKIT && !str_starts(known->name, "cudnn"))
                  : package && package->folder && str_starts(package->folder, "$CUDA_HOME/");
 }
 
-Location locate_in_toolkit(Arena *arena, const Toolkit *toolkit, const Absence *absence)
+Location locate_in_toolkit(Arena *arena, const Toolkit *toolkit, const Absence *missing)
 {
     /* conda keeps include/ and lib/ under targets/, so that is the prefix that scripts need. */
     const char *prefix = path_is_file(path_join(arena, toolkit->root, "include/cuda_runtime_api.h"))
                              ? toolkit->root
                              : path_dir(arena, toolkit->include_dirs.at[0]);
-    if (absence->kind == ABSENT_PROGRAM && str_eq(absence->name, "nvcc"))
+    if (missing->kind == ABSENT_PROGRAM && str_eq(missing->name, "nvcc"))
         return toolkit->nvcc ? (Location){toolkit->nvcc, path_dir(arena, toolkit->nvcc), prefix}
                              : (Location){0};
-    Location location = locate_under(arena, prefix, absence);
-    const Strings dirs = absence->kind == ABSENT_LIBRARY ? toolkit_all_library_dirs(arena, toolkit)
+    Location location = locate_under(arena, prefix, missing);
+    const Strings dirs = missing->kind == ABSENT_LIBRARY ? toolkit_all_library_dirs(arena, toolkit)
                                                          : toolkit->include_dirs;
     vec_each (dir, &dirs)
-        location = location.file ? location : locate_under(arena, *dir, absence);
+        location = location.file ? location : locate_under(arena, *dir, missing);
     location.prefix = location.file ? prefix : NULL;
     return location;
 }
@@ -131,30 +131,30 @@ static Strings likely_prefixes(const ConfigureStep *step)
 }
 
 /* A log may name a toolkit on another machine. That is assumed to have NVIDIA's usual layout. */
-static Location guess_in_toolkit(Arena *arena, const char *root, const Absence *absence)
+static Location guess_in_toolkit(Arena *arena, const char *root, const Absence *missing)
 {
-    const KnownLibrary *known = library_named(absence->name);
-    if (absence->kind != ABSENT_LIBRARY || !known || str_ends(root, "/nvcc"))
+    const KnownLibrary *known = library_named(missing->name);
+    if (missing->kind != ABSENT_LIBRARY || !known || str_ends(root, "/nvcc"))
         return (Location){0};
     const char *dir =
         path_from(arena, root, known->kind == LIBRARY_DRIVER ? "lib64/stubs" : "lib64");
-    return (Location){str_format(arena, "%s/lib%s.so", dir, absence->name), dir, root};
+    return (Location){str_format(arena, "%s/lib%s.so", dir, missing->name), dir, root};
 }
 
-Location locate_absent(const ConfigureStep *step, const Absence *absence)
+Location locate_absent(const ConfigureStep *step, const Absence *missing)
 {
     Arena *arena = step->context->arena;
-    if (is_part_of_toolkit(absence)) {
+    if (is_part_of_toolkit(missing)) {
         const Toolkit *toolkit = step_toolkit(step);
         const char *named = cuda_path_in(&step->arguments);
-        return toolkit                      ? locate_in_toolkit(arena, toolkit, absence)
-               : named && !step->source_dir ? guess_in_toolkit(arena, named, absence)
+        return toolkit                      ? locate_in_toolkit(arena, toolkit, missing)
+               : named && !step->source_dir ? guess_in_toolkit(arena, named, missing)
                                             : (Location){0};
     }
     const Strings prefixes =
-        step->source_dir && absence->kind ? likely_prefixes(step) : (Strings){0};
+        step->source_dir && missing->kind ? likely_prefixes(step) : (Strings){0};
     vec_each (prefix, &prefixes) {
-        const Location location = locate_under(arena, *prefix, absence);
+        const Location location = locate_under(arena, *prefix, missing);
         if (location.file)
             return location;
     }

@@ -1,7 +1,7 @@
 /* Looks on this machine for the item that a configure step did not find. */
 #pragma once
 
-#include "diagnose/configure/absence.h"
+#include "diagnose/configure/missing_item.h"
 #include "diagnose/configure/step.h"
 
 typedef struct {
@@ -14,8 +14,8 @@ typedef struct {
  * Looks for a part of CUDA only in the step's own toolkit, because toolkits cannot be mixed. Looks
  * for anything else under the likely prefixes.
  */
-Location locate_absent(const ConfigureStep *step, const Absence *absence);
-Location locate_in_toolkit(Arena *arena, const Toolkit *toolkit, const Absence *absence);
-Location locate_under(Arena *arena, const char *prefix, const Absence *absence);
+Location locate_absent(const ConfigureStep *step, const Absence *missing);
+Location locate_in_toolkit(Arena *arena, const Toolkit *toolkit, const Absence *missing);
+Location locate_under(Arena *arena, const char *prefix, const Absence *missing);
 
-bool is_part_of_toolkit(const Absence *absence);
+bool is_part_of_toolkit(const Absence *missing);

@@ -6,7 +6,7 @@
 #include "diagnose/configure_args.h"
 
 /* Returns NULL if PREFIX has any of the headers or libraries in LIST, else the first one's name. */
-static const char *missing_part(Arena *arena, const char *prefix, AbsenceKind kind,
+static const char *missing_part(Arena *arena, const char *prefix, MissingItemKind kind,
                                 const char *list)
 {
     const Strings names = str_split(arena, list, " ");

@@ -40,19 +40,19 @@ static void add_setting(const ConfigureStep *step, Fixes *remedies, const char *
  * --with-cuda-libdir. Returns NULL if the option is not about the missing item.
  */
 static const char *role_of_option(Arena *arena, const ConfigureOption *option,
-                                  const Absence *absence)
+                                  const Absence *missing)
 {
     const Strings words =
         switch_words(arena, option->name + (str_starts(option->name, "-D") ? 2 : 0));
-    const Strings own = text_words(arena, path_stem(arena, absence->name));
+    const Strings own = text_words(arena, path_stem(arena, missing->name));
     const bool is_in_help =
-        absence->kind == ABSENT_LIBRARY
-            ? strstr(option->help, str_format(arena, "lib%s", absence->name)) != NULL
-            : absence->kind == ABSENT_HEADER && strstr(option->help, absence->name);
+        missing->kind == ABSENT_LIBRARY
+            ? strstr(option->help, str_format(arena, "lib%s", missing->name)) != NULL
+            : missing->kind == ABSENT_HEADER && strstr(option->help, missing->name);
     Strings rest = {0};
     vec_each (word, &words)
         if (!strings_contain(&own, *word) && !str_eq(*word, "driver") &&
-            !(absence->feature && feature_named(*word) == absence->feature))
+            !(missing->feature && feature_named(*word) == missing->feature))
             vec_push(arena, &rest, *word);
     if (rest.len == words.len && is_in_help && words.len > 1)
         rest = (Strings){rest.at + 1, rest.len - 1, 0};
@@ -83,10 +83,10 @@ static bool is_boolean(const ConfigureOption *option)
 }
 
 static void add_folder_option(const ConfigureStep *step, const ConfigureOption *option,
-                              const Absence *absence, const Location *location, Fixes *remedies)
+                              const Absence *missing, const Location *location, Fixes *remedies)
 {
     Arena *arena = step->context->arena;
-    const bool is_library = absence->kind == ABSENT_LIBRARY;
+    const bool is_library = missing->kind == ABSENT_LIBRARY;
     const char *flag = str_format(arena, "%s%s", is_library ? "-L" : "-I", location->dir);
     /* PKG_CHECK_MODULES creates CUDA_LIBS and CUDA_CFLAGS, which replace all that it would find. */
     if (strstr(option->help, "overriding pkg-config") ||
@@ -101,12 +101,12 @@ static void add_folder_option(const ConfigureStep *step, const ConfigureOption *
 }
 
 /* Adds the project's options whose role is in MAIN. With an empty MAIN, those for a prefix. */
-static void add_own_options(const ConfigureStep *step, const Absence *absence,
+static void add_own_options(const ConfigureStep *step, const Absence *missing,
                             const Location *location, const char *main, Fixes *remedies)
 {
     Arena *arena = step->context->arena;
     vec_each (option, &step->options) {
-        const char *role = is_boolean(option) ? NULL : role_of_option(arena, option, absence);
+        const char *role = is_boolean(option) ? NULL : role_of_option(arena, option, missing);
         const bool is_program =
             strcasestr(option->name, "nvcc") || strstr(option->name, "COMPILER");
         const bool is_found = option->value && *option->value &&
@@ -115,13 +115,13 @@ static void add_own_options(const ConfigureStep *step, const Absence *absence,
         if (!role || is_found || !role_is(arena, role, main) || (is_program && !*main))
             continue;
         if (*main)
-            add_folder_option(step, option, absence, location, remedies);
+            add_folder_option(step, option, missing, location, remedies);
         else if (!str_ends(option->name, "_DIR") || strstr(option->name, "ROOT"))
             add_setting(step, remedies, option->name, location->prefix);
     }
 }
 
-static void add_for_library(const ConfigureStep *step, const Absence *absence,
+static void add_for_library(const ConfigureStep *step, const Absence *missing,
                             const Location *location, bool needs_siblings, Fixes *remedies)
 {
     Arena *arena = step->context->arena;
@@ -129,28 +129,28 @@ static void add_for_library(const ConfigureStep *step, const Absence *absence,
         settings_adding_flags(step, FLAGS_LINKER, str_format(arena, "-L%s", location->dir));
     if (needs_siblings)
         remedies_add(step, remedies, flags);
-    add_own_options(step, absence, location, LIBRARY_WORDS, remedies);
-    if (!is_part_of_toolkit(absence))
-        add_own_options(step, absence, location, "", remedies);
+    add_own_options(step, missing, location, LIBRARY_WORDS, remedies);
+    if (!is_part_of_toolkit(missing))
+        add_own_options(step, missing, location, "", remedies);
     remedies_add(step, remedies, flags);
     if (step->kind == CONFIGURE_CMAKE)
         remedies_add(step, remedies,
                      settings_adding_item(step, "-DCMAKE_LIBRARY_PATH", location->dir, ";"));
 }
 
-static void add_for_program(const ConfigureStep *step, const Absence *absence,
+static void add_for_program(const ConfigureStep *step, const Absence *missing,
                             const Location *location, Fixes *remedies)
 {
     Arena *arena = step->context->arena;
-    const bool is_nvcc = str_eq(absence->name, "nvcc");
+    const bool is_nvcc = str_eq(missing->name, "nvcc");
     if (is_nvcc && step->kind == CONFIGURE_CMAKE && !step_option(step, "-DCUDA_TOOLKIT_ROOT_DIR"))
         add_setting(step, remedies, "-DCMAKE_CUDA_COMPILER", location->file);
     vec_each (option, &step->options) {
         const Strings words = switch_words(arena, option->name);
-        if (words.len == 1 && str_eq(words.at[0], absence->name) && !is_boolean(option))
+        if (words.len == 1 && str_eq(words.at[0], missing->name) && !is_boolean(option))
             add_setting(step, remedies, option->name, location->file);
     }
-    add_own_options(step, absence, location, "", remedies);
+    add_own_options(step, missing, location, "", remedies);
     if (is_nvcc && step->kind == CONFIGURE_CMAKE)
         add_setting(step, remedies, "-DCUDAToolkit_ROOT", location->prefix);
     if (step->source_dir)
@@ -173,28 +173,28 @@ static void add_search_paths(const ConfigureStep *step, const Location *location
                          : settings_adding_item(step, "PKG_CONFIG_PATH", modules, ":"));
 }
 
-Fixes remedies_for_absence(const ConfigureStep *step, const Absence *absence,
-                           const Location *location, bool needs_siblings)
+Fixes remedies_for_missing_item(const ConfigureStep *step, const Absence *missing,
+                                const Location *location, bool needs_siblings)
 {
     Arena *arena = step->context->arena;
     Fixes remedies = {0};
     const char *named = cuda_path_in(&step->arguments);
     const Toolkit *toolkit =
-        is_part_of_toolkit(absence) ? toolkit_named_in(step->context, &step->arguments) : NULL;
+        is_part_of_toolkit(missing) ? toolkit_named_in(step->context, &step->arguments) : NULL;
     /* The directory that the user gave for a toolkit may not be the one with include/ and lib/. */
     if (toolkit && path_is_dir(named) && !str_eq(path_normalize(arena, named), location->prefix))
         remedies_add(step, &remedies, settings_for_toolkit(step, toolkit));
-    if (absence->kind == ABSENT_LIBRARY) {
-        add_for_library(step, absence, location, needs_siblings, &remedies);
-    } else if (absence->kind == ABSENT_PROGRAM) {
-        add_for_program(step, absence, location, &remedies);
+    if (missing->kind == ABSENT_LIBRARY) {
+        add_for_library(step, missing, location, needs_siblings, &remedies);
+    } else if (missing->kind == ABSENT_PROGRAM) {
+        add_for_program(step, missing, location, &remedies);
     } else {
-        add_own_options(step, absence, location, "", &remedies);
-        if (absence->kind == ABSENT_PACKAGE || step->kind == CONFIGURE_CMAKE)
+        add_own_options(step, missing, location, "", &remedies);
+        if (missing->kind == ABSENT_PACKAGE || step->kind == CONFIGURE_CMAKE)
             add_search_paths(step, location, &remedies);
     }
-    if (absence->kind == ABSENT_HEADER) {
-        add_own_options(step, absence, location, HEADER_WORDS, &remedies);
+    if (missing->kind == ABSENT_HEADER) {
+        add_own_options(step, missing, location, HEADER_WORDS, &remedies);
         remedies_add(step, &remedies,
                      settings_adding_flags(step, FLAGS_PREPROCESSOR,
                                            str_format(arena, "-I%s", location->dir)));

@@ -109,14 +109,14 @@ Strings settings_adding_item(const ConfigureStep *step, const char *name, const 
 static const char *counterpart(Arena *arena, const Toolkit *toolkit, const char *path)
 {
     const char *base = path_base(path_normalize(arena, path));
-    const Absence absence = str_eq(base, "nvcc")    ? (Absence){ABSENT_PROGRAM, "nvcc", NULL}
+    const Absence missing = str_eq(base, "nvcc")    ? (Absence){ABSENT_PROGRAM, "nvcc", NULL}
                             : str_eq(base, "stubs") ? absence_of_library("cuda")
                             : str_among(base, "lib lib64")
                                 ? absence_of_library("cudart")
                                 : (Absence){ABSENT_HEADER, "cuda_runtime_api.h", NULL};
-    const Location found = locate_in_toolkit(arena, toolkit, &absence);
-    return absence.kind == ABSENT_PROGRAM                              ? found.file
-           : absence.kind == ABSENT_LIBRARY || str_eq(base, "include") ? found.dir
+    const Location found = locate_in_toolkit(arena, toolkit, &missing);
+    return missing.kind == ABSENT_PROGRAM                              ? found.file
+           : missing.kind == ABSENT_LIBRARY || str_eq(base, "include") ? found.dir
                                                                        : found.prefix;
 }
 

@@ -12,7 +12,7 @@
 
 enum { LONGEST_LEAD = 1000, LONGEST_NAME = 256, LINES_OF_AN_ERROR = 2 };
 
-const char *product_by_look(const char *name)
+const char *product_by_prefix(const char *name)
 {
     static const char *const products[][2] = {
         {"UCX", "uc[mpst]_* UC[MPST]_*"},
@@ -29,9 +29,9 @@ const char *product_by_look(const char *name)
     return NULL;
 }
 
-bool wording_is_compile_error(const Wording *wording)
+bool pattern_is_compile_error(const Wording *row)
 {
-    return is_compile_error(wording->kind) || (wording->failure && !wording->failure->message);
+    return is_compile_error(row->kind) || (row->failure && !row->failure->message);
 }
 
 /* Returns the type's name in "const struct cudaDeviceProp", or "thrust" in "thrust::THRUST_NS". */
@@ -62,7 +62,7 @@ static bool is_known_name(const Fields *fields)
     if (standard_header_of(name, false) || architecture_of_intrinsic(name))
         return fields->place.line;
     if (!history)
-        return product_by_look(name) != NULL;
+        return product_by_prefix(name) != NULL;
     return (api_was_added(history) || api_was_removed(history)) && !str_starts(name, "nvtx");
 }
 
@@ -89,13 +89,14 @@ static Span changed_function(const char *at)
 /*
  * Reads "a.c:12:3" of GCC and Clang, or "a.cu(12)" of nvcc and MSVC. Returns true for the latter.
  */
-static bool read_place(Span word, Place *place)
+static bool read_place(Span word, MessageLocation *place)
 {
     const char *open = word.end[-1] == ')' ? memrchr(word.start, '(', span_length(word)) : NULL;
     if (open)
-        *place = (Place){{word.start, open}, .line = (unsigned)strtoul(open + 1, NULL, 10)};
+        *place =
+            (MessageLocation){{word.start, open}, .line = (unsigned)strtoul(open + 1, NULL, 10)};
     else
-        place_read(word, place);
+        location_read(word, place);
     return open != NULL;
 }
 
@@ -121,7 +122,7 @@ static bool is_library_header(Span path)
  * definition. Moves PLACE out of the library's headers to where the macro is used. Returns the
  * macro that the source uses, as the notes of GCC or Clang name it.
  */
-static Span move_to_expansion(const char *message, Place *place)
+static Span move_to_expansion(const char *message, MessageLocation *place)
 {
     static const char by_gcc[] = ": note: in expansion of macro",
                       by_clang[] = ": note: expanded from macro";
@@ -133,7 +134,7 @@ static Span move_to_expansion(const char *message, Place *place)
     for (const char *at = message; place->file.start && is_library_header(place->file) &&
                                    (note = span_holds((Span){at, end}, by_gcc));
          at = note + 1) {
-        *place = (Place){0};
+        *place = (MessageLocation){0};
         read_place(word_before(message, note), place);
         macro = word_at(note + strlen(by_gcc));
     }
@@ -153,7 +154,7 @@ static const char *severity_in(Span text)
 }
 
 /* Returns the compiler's whole error text. LEAD is the part of the line before MESSAGE. */
-static Span words_of_error(Span lead, Span message)
+static Span error_text(Span lead, Span message)
 {
     const char *error = span_holds((Span){lead.start, message.end}, "rror: ");
     const char *end = message.end + strnlen(message.end, LONGEST_LEAD);
@@ -168,7 +169,7 @@ static bool looks_like_header(const Fields *fields)
     return fields->place.line || package_of_header(name) || name_matches(name, "*.h *.hpp *.cuh");
 }
 
-bool compile_error_read(const Wording *wording, const char *text, Fields *fields)
+bool compile_error_read(const Wording *row, const char *text, Fields *fields)
 {
     const Span lead = line_before(text, fields->message.start, LONGEST_LEAD);
     const Span line = {lead.start, fields->message.end};
@@ -181,9 +182,9 @@ bool compile_error_read(const Wording *wording, const char *text, Fields *fields
     const Span macro = word.start && !is_from_nvcc
                            ? move_to_expansion(fields->message.end, &fields->place)
                            : (Span){0};
-    switch (wording->kind) {
+    switch (row->kind) {
     case DIAGNOSTIC_KNOWN:
-        fields->subject = words_of_error(lead, fields->message);
+        fields->subject = error_text(lead, fields->message);
         return span_holds(line, "rror");
     case DIAGNOSTIC_NO_HEADER:
         return looks_like_header(fields);
@@ -202,7 +203,7 @@ bool compile_error_read(const Wording *wording, const char *text, Fields *fields
     }
 }
 
-void compile_error_settle(Arena *arena, Diagnostic *diagnostic)
+void compile_error_normalize(Arena *arena, Diagnostic *diagnostic)
 {
     const char *other = diagnostic->other;
     if (diagnostic->kind == DIAGNOSTIC_SYSTEM_HEADER) {
@@ -220,13 +221,13 @@ void compile_error_settle(Arena *arena, Diagnostic *diagnostic)
 }
 
 /* gfortran prints the location on its own line, then quotes the source, and then prints "Error". */
-static void read_fortran_error(const char *output, Place *place, const char **words)
+static void read_fortran_error(const char *output, MessageLocation *place, const char **words)
 {
     const char *error = strstr(output, "\nError: ");
     error = error ? error : strstr(output, "\nFatal Error: ");
     for (const char *at = output; error && (at = strstr(at, ":\n\n")) && at < error; at++) {
-        *place = (Place){0};
-        place_read(word_before(output, at), place);
+        *place = (MessageLocation){0};
+        location_read(word_before(output, at), place);
         *words = strchr(error, ':') + strlen(": ");
     }
 }
@@ -237,7 +238,7 @@ Diagnostic first_compile_error(Arena *arena, const char *source, const char *out
     if (!error && str_starts(output, "Assembler messages:\n"))
         output = strchr(output, '\n') + 1;
     const Span word = error ? word_before(output, error) : (Span){0};
-    Place place = {0};
+    MessageLocation place = {0};
     if (word.start && !read_place(word, &place))
         move_to_expansion(error + 1, &place);
     const char *colon = error ? strchr(error + 1, ':') : NULL;

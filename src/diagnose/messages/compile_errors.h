@@ -13,15 +13,15 @@ static inline bool is_compile_error(int kind)
 }
 
 /* Returns whether the pattern is for an error in a source, and so needs compile_error_read(). */
-bool wording_is_compile_error(const Wording *wording);
+bool pattern_is_compile_error(const Wording *row);
 
 /*
  * Reads the location at the start of the message's line into FIELDS, and completes the subject.
  * Returns false if the match should be ignored, as for a warning or an unknown name.
  */
-bool compile_error_read(const Wording *wording, const char *text, Fields *fields);
+bool compile_error_read(const Wording *row, const char *text, Fields *fields);
 /* Rewrites the subject as DiagnosticKind specifies it, such as "TYPE.FIELD" for a member. */
-void compile_error_settle(Arena *arena, Diagnostic *diagnostic);
+void compile_error_normalize(Arena *arena, Diagnostic *diagnostic);
 
 /* Returns the first error in a compiler's OUTPUT for SOURCE, as a DIAGNOSTIC_COMPILE_ERROR. */
 Diagnostic first_compile_error(Arena *arena, const char *source, const char *output);
@@ -30,4 +30,4 @@ Diagnostic first_compile_error(Arena *arena, const char *source, const char *out
  * Returns the library that NAME belongs to by its prefix, or NULL. It covers only libraries whose
  * headers change from version to version.
  */
-const char *product_by_look(const char *name);
+const char *product_by_prefix(const char *name);

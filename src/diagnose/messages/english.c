@@ -5,7 +5,7 @@
 #include "diagnose/messages/wording.h"
 
 /* clang-format off */
-static const Wording wordings[] = {
+static const Wording patterns[] = {
     HARMLESS("warning: undefined "),
     IN_FUNCTION("in function"),
 
@@ -252,7 +252,7 @@ static const Wording wordings[] = {
 };
 /* clang-format on */
 
-Wordings english_wordings(void)
+Wordings english_patterns(void)
 {
-    return (Wordings){wordings, COUNT_OF(wordings), diagnostic_is_plausible};
+    return (Wordings){patterns, COUNT_OF(patterns), diagnostic_is_plausible};
 }

@@ -58,7 +58,7 @@ struct KnownFailure {
      * shell patterns for the symbol and, optionally, for the name of the file that refers to it.
      * `stage` then selects between link errors and run-time errors.
      */
-    const char *symbols, *users;
+    const char *symbols, *referrers;
 };
 
 static inline bool is_symptom(const Diagnostic *diagnostic)

@@ -27,8 +27,8 @@ enum { KEY_BYTES = 6, SLOT_BITS = 14, MOST_KINDS = 96 };
 
 typedef struct Candidate {
     uint64_t key;
-    const Wording *wording;
-    Plausible *is_plausible;
+    const Wording *row;
+    Plausible *is_valid;
     struct Candidate *next;
 } Candidate;
 
@@ -66,10 +66,10 @@ static size_t slot_of(uint64_t key)
     return (size_t)(((key >> 16) * 0x9e3779b97f4a7c15U) >> (64 - SLOT_BITS));
 }
 
-static void learn(Reader *reader, const Wording *wording, Plausible *is_plausible)
+static void add_pattern(Reader *reader, const Wording *row, Plausible *is_valid)
 {
     uint64_t recent = 0;
-    const char *at = wording_anchor(wording->pattern);
+    const char *at = pattern_anchor(row->pattern);
     for (int length = 0; length < KEY_BYTES; at++) {
         if (!*at || *at == '{')
             die("a wording's anchor is too short");
@@ -87,23 +87,23 @@ static void learn(Reader *reader, const Wording *wording, Plausible *is_plausibl
     while (*last)
         last = &(*last)->next;
     *last = arena_new(reader->arena, Candidate);
-    **last = (Candidate){key_of(recent), wording, is_plausible, NULL};
+    **last = (Candidate){key_of(recent), row, is_valid, NULL};
 }
 
-static void learn_all(Reader *reader, Wordings wordings)
+static void add_table(Reader *reader, Wordings table)
 {
-    for (size_t i = 0; i < wordings.len; i++)
-        learn(reader, &wordings.at[i], wordings.is_plausible);
+    vec_each (row, &table)
+        add_pattern(reader, row, table.is_valid);
 }
 
-static void learn_failures(Reader *reader, KnownFailures failures)
+static void add_failures(Reader *reader, KnownFailures failures)
 {
     for (const KnownFailure *failure = failures.at; failure < failures.at + failures.len; failure++)
         for (size_t i = 0; i < MOST_PATTERNS && failure->patterns[i]; i++) {
-            Wording *wording = arena_new(reader->arena, Wording);
-            *wording = (Wording){DIAGNOSTIC_KNOWN, failure->stage, failure->patterns[i],
-                                 .failure = failure};
-            learn(reader, wording, diagnostic_is_plausible);
+            Wording *row = arena_new(reader->arena, Wording);
+            *row = (Wording){DIAGNOSTIC_KNOWN, failure->stage, failure->patterns[i],
+                             .failure = failure};
+            add_pattern(reader, row, diagnostic_is_plausible);
         }
 }
 
@@ -112,13 +112,13 @@ Reader *reader_create(Arena *arena, Wordings more)
     Reader *reader = arena_new(arena, Reader);
     reader->arena = arena;
     for (unsigned byte = 0; byte <= UCHAR_MAX; byte++)
-        reader->fold[byte] = wording_fold((unsigned char)byte);
+        reader->fold[byte] = pattern_fold((unsigned char)byte);
     /* A known failure is more specific than any other pattern with the same anchor. */
     const KnownFailures *const tables[] = FAILURE_TABLES;
     array_each (table, tables)
-        learn_failures(reader, **table);
-    learn_all(reader, english_wordings());
-    learn_all(reader, more);
+        add_failures(reader, **table);
+    add_table(reader, english_patterns());
+    add_table(reader, more);
     return reader;
 }
 
@@ -133,14 +133,14 @@ static const char *text_of(Reader *reader, Span span)
     return buffer_text(reader->arena, &text);
 }
 
-static void remember(Reader *reader, Buffer *buffer, Span span)
+static void copy_span(Reader *reader, Buffer *buffer, Span span)
 {
     buffer->len = 0;
     span_unwrap(reader->arena, span, buffer);
 }
 
 /* GNU ld names the object once, and then only the source of each reference in that object. */
-static void add_object(Reader *reader, Place *place)
+static void add_object(Reader *reader, MessageLocation *place)
 {
     if (!reader->object.len || place->object.start)
         return;
@@ -150,20 +150,20 @@ static void add_object(Reader *reader, Place *place)
     if (!place->file.start) /* the source was cut out of a pasted log */
         place->file = (Span){reader->object.at, reader->object.at + reader->object.len};
     if (!source->len)
-        remember(reader, &reader->object_source, place->file);
+        copy_span(reader, &reader->object_source, place->file);
     if (source->len == span_length(place->file) &&
         !memcmp(source->at, place->file.start, source->len))
         place->object = (Span){reader->object.at, reader->object.at + reader->object.len};
 }
 
 /* Returns whether this diagnostic is new and within the limits, and if so counts it. */
-static bool admit(Reader *reader, const Wording *wording, const Fields *fields)
+static bool is_new_diagnostic(Reader *reader, const Wording *row, const Fields *fields)
 {
-    const int kind = wording->kind;
-    const char *message = wording->failure ? wording->failure->why : "";
+    const int kind = row->kind;
+    const char *message = row->failure ? row->failure->why : "";
     const Span identity[] = {
         fields->subject, fields->place.file, fields->plugin, {message, message + strlen(message)}};
-    remember(reader, &reader->draft, (Span){0});
+    copy_span(reader, &reader->draft, (Span){0});
     vec_push(reader->arena, &reader->draft, (char)(kind + 1));
     array_each (span, identity) {
         span_unwrap(reader->arena, *span, &reader->draft);
@@ -182,22 +182,22 @@ static bool admit(Reader *reader, const Wording *wording, const Fields *fields)
     return true;
 }
 
-static void record(Reader *reader, const Wording *wording, Fields *fields, size_t offset)
+static void record(Reader *reader, const Wording *row, Fields *fields, size_t offset)
 {
-    if (wording->kind == WORDING_OBJECT) {
-        remember(reader, &reader->object, fields->place.object);
+    if (row->kind == PATTERN_OBJECT) {
+        copy_span(reader, &reader->object, fields->place.object);
         reader->object_source.len = 0;
     }
-    if (wording->kind < 0)
+    if (row->kind < 0)
         return;
-    if (!wording->failure)
+    if (!row->failure)
         add_object(reader, &fields->place);
-    if (!admit(reader, wording, fields))
+    if (!is_new_diagnostic(reader, row, fields))
         return;
     const bool has_own_object = fields->place.object.start != fields->place.file.start;
     Diagnostic diagnostic = {
-        .kind = (DiagnosticKind)wording->kind,
-        .stage = wording->stage,
+        .kind = (DiagnosticKind)row->kind,
+        .stage = row->stage,
         .subject = fields->subject.start ? text_of(reader, fields->subject) : "",
         .other = text_of(reader, fields->other),
         .file = text_of(reader, fields->place.file),
@@ -206,23 +206,23 @@ static void record(Reader *reader, const Wording *wording, Fields *fields, size_
         .mangled = text_of(reader, fields->mangled),
         .plugin = text_of(reader, fields->plugin),
         .offset = offset,
-        .is_from_msvc = wording->is_msvc,
-        .failure = wording->failure,
+        .is_from_msvc = row->is_msvc,
+        .failure = row->failure,
     };
-    diagnostic_settle(reader->arena, &diagnostic);
+    diagnostic_normalize(reader->arena, &diagnostic);
     vec_push(reader->arena, &reader->diagnostics, diagnostic);
 }
 
 /*
  * Returns whether NAME continues a list of symbols. After a comma or a word such as "and", any name
- * does. After a weaker JOINT, the name must be quoted or belong to a known library.
+ * does. After a weaker SEPARATOR, the name must be quoted or belong to a known library.
  */
-static bool is_list_item(const char *joint, const char *at, Span name)
+static bool is_list_item(const char *separator, const char *at, Span name)
 {
     char text[LONGEST_WORD];
     snprintf(text, sizeof text, "%.*s", (int)span_length(name), name.start);
     const bool stands_alone = name.start > at && !is_name_char(name.start[-1]) && *name.end != ':';
-    return stands_alone && (*joint == ',' || isalpha((unsigned char)*joint) ||
+    return stands_alone && (*separator == ',' || isalpha((unsigned char)*separator) ||
                             is_quote(name.start[-1]) || library_of_symbol(text));
 }
 
@@ -230,20 +230,20 @@ static bool is_list_item(const char *joint, const char *at, Span name)
  * Reads the rest of a list in prose, as in "undefined references to a_b, c_d and e_f". Returns the
  * end of the list.
  */
-static const char *read_list(Reader *reader, const Wording *wording, const char *text,
-                             const char *at, size_t offset)
+static const char *read_list(Reader *reader, const Wording *row, const char *text, const char *at,
+                             size_t offset)
 {
-    static const char *const joints[] = {
+    static const char *const separators[] = {
         ", and {code}",      ", or {code}",    ", {code}",   "and also {code}",
         "and to {code}",     "and for {code}", "and {code}", "or {code}",
         "as well as {code}", "plus {code}",    "; {code}",   "/ {code}",
         "& {code}",          "- {code}",       "* {code}",   "{code}"};
     const char *limit = at + LONGEST_SYMBOL;
-    for (size_t i = 0; i < COUNT_OF(joints) && at < limit;) {
+    for (size_t i = 0; i < COUNT_OF(separators) && at < limit;) {
         Fields fields;
-        const char *end = wording_match_here(joints[i++], text, at, &fields);
-        if (end && is_list_item(joints[i - 1], at, fields.subject)) {
-            record(reader, wording, &fields, offset);
+        const char *end = pattern_match_here(separators[i++], text, at, &fields);
+        if (end && is_list_item(separators[i - 1], at, fields.subject)) {
+            record(reader, row, &fields, offset);
             at = end;
             i = 0;
         }
@@ -282,21 +282,21 @@ static const char *read_message(Reader *reader, const Candidate *candidate, cons
                 length += reader->fold[(unsigned char)*--start] != 0;
         }
         Fields fields;
-        const Wording *wording = candidate->wording;
-        const char *after = wording_match(wording->pattern, text, start, &fields);
-        if (!after || !candidate->is_plausible(wording, text, &fields) ||
-            (wording_is_compile_error(wording) && !compile_error_read(wording, text, &fields)))
+        const Wording *row = candidate->row;
+        const char *after = pattern_match(row->pattern, text, start, &fields);
+        if (!after || !candidate->is_valid(row, text, &fields) ||
+            (pattern_is_compile_error(row) && !compile_error_read(row, text, &fields)))
             continue;
         const size_t offset = base + (size_t)(start - text);
-        record(reader, wording, &fields, offset);
-        if (wording->failure) {
-            after = end_of_coverage(wording->failure->covers, after);
+        record(reader, row, &fields, offset);
+        if (row->failure) {
+            after = end_of_coverage(row->failure->covers, after);
             const size_t slot = reader->failure_count++ % REMEMBERED_FAILURES;
             reader->latest[slot].start = offset;
             reader->latest[slot].end = base + (size_t)(after - text);
         }
-        const bool is_retold = wording->kind == DIAGNOSTIC_UNDEFINED && !fields.place.file.start;
-        return is_retold ? read_list(reader, wording, text, after, offset) : after;
+        const bool is_prose = row->kind == DIAGNOSTIC_UNDEFINED && !fields.place.file.start;
+        return is_prose ? read_list(reader, row, text, after, offset) : after;
     }
     return NULL;
 }

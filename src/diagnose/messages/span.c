@@ -289,7 +289,7 @@ bool looks_like_code(const char *text, Span symbol)
     return false;
 }
 
-Span early_symbol_at(const char *at)
+Span first_symbol_in_sentence(const char *at)
 {
     enum { MOST_WORDS = 7, PAST_LATIN = 0xd0 }; /* the first byte of Cyrillic in UTF-8 */
     const char *const start = at = skip_blanks(at);
@@ -399,7 +399,7 @@ static const char *part_end(Span span)
     return colon ? colon : span.end;
 }
 
-void place_read(Span span, Place *place)
+void location_read(Span span, MessageLocation *place)
 {
     while (span.start < span.end && *span.start != '(') {
         const Span part = {span.start, part_end(span)};
@@ -417,18 +417,18 @@ void place_read(Span span, Place *place)
     }
 }
 
-const char *place_read_lines(const char *at, Place *place)
+const char *location_read_lines(const char *at, MessageLocation *place)
 {
     Span part = place_at(at);
     if (!part.start)
         return NULL;
-    place_read(part, place);
+    location_read(part, place);
     at = skip_blanks(part.end);
     const char *full_path_end = *at == '(' ? past_brackets(at) : NULL;
     const Span object = place_at(full_path_end ? full_path_end : at);
     if (!object.start || object.end[-1] != ')' || !span_holds(object, ":("))
         return part.end;
-    place_read(object, place);
+    location_read(object, place);
     const char *archive = str_after(object.end, " in archive");
     part = archive ? word_at(archive) : (Span){0};
     if (!part.start)

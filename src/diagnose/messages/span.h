@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     Span file, object;
     unsigned line;
-} Place;
+} MessageLocation;
 
 static inline size_t span_length(Span span)
 {
@@ -65,7 +65,8 @@ bool ends_phrase(const char *at);
 Span word_at(const char *at);
 Span word_before(const char *text, const char *at);
 Span symbol_at(const char *at);
-Span early_symbol_at(const char *at); /* the first word of a sentence that looks like code */
+Span first_symbol_in_sentence(
+    const char *at); /* the first word of a sentence that looks like code */
 Span place_at(const char *at);
 Span place_before(const char *text, const char *at);
 
@@ -81,9 +82,9 @@ bool is_object(Span path);
 bool names_link_input(Span path);
 
 /* Adds to PLACE the files and the line in a span such as "libx.a(a.o):a.c:12:(.text+0x5)". */
-void place_read(Span span, Place *place);
+void location_read(Span span, MessageLocation *place);
 /*
  * Reads lld's two-line location: "a.c:12 (/x/a.c:12)", then "a.o:(f) in archive libx.a". Returns
  * its end, or NULL.
  */
-const char *place_read_lines(const char *at, Place *place);
+const char *location_read_lines(const char *at, MessageLocation *place);

@@ -18,13 +18,13 @@ static const char *after_field(const char *field)
     return strchr(field, '}') + 1;
 }
 
-const char *wording_anchor(const char *pattern)
+const char *pattern_anchor(const char *pattern)
 {
     return *pattern == '{' ? after_field(pattern) : pattern;
 }
 
 /* Stores SPAN as the value of FIELD. Returns whether the field accepts that value. */
-static bool keep(const Matcher *matcher, const char *field, Span span)
+static bool store_field(const Matcher *matcher, const char *field, Span span)
 {
     Fields *fields = matcher->fields;
     switch (field[1]) {
@@ -34,7 +34,7 @@ static bool keep(const Matcher *matcher, const char *field, Span span)
         fields->subject = span;
         return looks_like_code(matcher->text, span);
     case 'f':
-        place_read(span, &fields->place);
+        location_read(span, &fields->place);
         return true;
     case 'i':
         fields->subject = span;
@@ -60,17 +60,17 @@ static bool keep(const Matcher *matcher, const char *field, Span span)
 /* Gives FIELD the value SPAN, and matches the rest of the pattern. Returns its end, or NULL. */
 static const char *match_after(const Matcher *matcher, const char *field, Span span)
 {
-    const Place before = matcher->fields->place;
+    const MessageLocation before = matcher->fields->place;
     const char *rest = span.end + (field[1] != 'a' && is_quote(*span.end));
     const char *end =
-        keep(matcher, field, span) ? match_from(matcher, after_field(field), rest) : NULL;
+        store_field(matcher, field, span) ? match_from(matcher, after_field(field), rest) : NULL;
     if (!end)
         matcher->fields->place = before;
     return end;
 }
 
 /* {text} and {any} end at the first blank or quote after which the rest of the pattern matches. */
-static const char *match_stretch(const Matcher *matcher, const char *field, const char *at)
+static const char *match_free_text(const Matcher *matcher, const char *field, const char *at)
 {
     const bool is_name = field[1] == 't';
     const char *start = is_name ? skip_blanks(at) : at;
@@ -96,7 +96,7 @@ static const char *match_stretch(const Matcher *matcher, const char *field, cons
 static const char *match_word(const Matcher *matcher, const char *field, const char *at)
 {
     Span span = field[1] == 's' || field[1] == 'c' ? symbol_at(at)
-                : field[1] == 'e'                  ? early_symbol_at(at)
+                : field[1] == 'e'                  ? first_symbol_in_sentence(at)
                 : field[1] == 'f'                  ? place_at(at)
                                                    : word_at(at);
     for (unsigned wraps = 0; span.start; wraps++) {
@@ -116,8 +116,8 @@ static const char *match_where(const Matcher *matcher, const char *field, const 
     Fields *fields = matcher->fields;
     if (fields->place.file.start)
         fields->other = fields->place.object.start ? fields->place.object : fields->place.file;
-    fields->place = (Place){0};
-    at = place_read_lines(at, &fields->place);
+    fields->place = (MessageLocation){0};
+    at = location_read_lines(at, &fields->place);
     return at ? match_from(matcher, after_field(field), at) : NULL;
 }
 
@@ -128,24 +128,24 @@ static const char *match_from(const Matcher *matcher, const char *pattern, const
             at++;
             continue;
         }
-        const unsigned char wanted = wording_fold((unsigned char)*pattern);
+        const unsigned char wanted = pattern_fold((unsigned char)*pattern);
         if (!wanted)
             continue;
-        for (int ignored = 0; *at && !wording_fold((unsigned char)*at); at++)
+        for (int ignored = 0; *at && !pattern_fold((unsigned char)*at); at++)
             if (++ignored > LONGEST_IGNORED_RUN)
                 return NULL;
-        if (wording_fold((unsigned char)*at++) != wanted)
+        if (pattern_fold((unsigned char)*at++) != wanted)
             return NULL;
     }
     if (!*pattern)
         return at;
     if (pattern[1] == 'w')
         return match_where(matcher, pattern, at);
-    return pattern[1] == 't' || pattern[1] == 'a' ? match_stretch(matcher, pattern, at)
+    return pattern[1] == 't' || pattern[1] == 'a' ? match_free_text(matcher, pattern, at)
                                                   : match_word(matcher, pattern, at);
 }
 
-const char *wording_match_here(const char *pattern, const char *text, const char *at,
+const char *pattern_match_here(const char *pattern, const char *text, const char *at,
                                Fields *fields)
 {
     *fields = (Fields){0};
@@ -154,14 +154,14 @@ const char *wording_match_here(const char *pattern, const char *text, const char
     return end;
 }
 
-const char *wording_match(const char *pattern, const char *text, const char *at, Fields *fields)
+const char *pattern_match(const char *pattern, const char *text, const char *at, Fields *fields)
 {
     const Matcher matcher = {text, fields};
-    const char *end = wording_match_here(wording_anchor(pattern), text, at, fields);
+    const char *end = pattern_match_here(pattern_anchor(pattern), text, at, fields);
     if (!end || *pattern != '{')
         return end;
     /* A message is often pasted without its place. */
     const bool is_place = pattern[1] == 'f';
     const Span lead = is_place ? place_before(text, at) : word_before(text, at);
-    return (lead.start ? keep(&matcher, pattern, lead) : is_place) ? end : NULL;
+    return (lead.start ? store_field(&matcher, pattern, lead) : is_place) ? end : NULL;
 }

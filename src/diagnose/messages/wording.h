@@ -52,37 +52,37 @@ typedef struct {
 #define AT_LOAD(kind, pattern)  {DIAGNOSTIC_##kind, STAGE_LOAD, pattern, false, NULL}
 #define AT_CALL(kind, pattern)  {DIAGNOSTIC_##kind, STAGE_CALL, pattern, false, NULL}
 #define BY_MSVC(kind, pattern)  {DIAGNOSTIC_##kind, STAGE_BUILD, pattern, true, NULL}
-#define HARMLESS(pattern)       {WORDING_HARMLESS, STAGE_NONE, pattern, false, NULL}
-#define IN_FUNCTION(words)      {WORDING_OBJECT, STAGE_NONE, "{file}: " words, false, NULL}
+#define HARMLESS(pattern)       {PATTERN_HARMLESS, STAGE_NONE, pattern, false, NULL}
+#define IN_FUNCTION(words)      {PATTERN_OBJECT, STAGE_NONE, "{file}: " words, false, NULL}
 /* clang-format on */
 
 /* The kinds of patterns that produce no diagnostic. */
 enum {
-    WORDING_HARMLESS = -1, /* skips text that would otherwise match another pattern */
-    WORDING_OBJECT = -2,   /* names the object that the following diagnostics are about */
+    PATTERN_HARMLESS = -1, /* skips text that would otherwise match another pattern */
+    PATTERN_OBJECT = -2,   /* names the object that the following diagnostics are about */
 };
 
 /* The text that the fields of a pattern have matched. */
 typedef struct {
     Span message; /* from the anchor to the end of the match */
     Span subject, other, mangled, plugin;
-    Place place;
+    MessageLocation place;
 } Fields;
 
 /* Returns whether a match in TEXT is a real message, and not an accident. */
-typedef bool Plausible(const Wording *wording, const char *text, const Fields *fields);
+typedef bool Plausible(const Wording *row, const char *text, const Fields *fields);
 
 /* A table of patterns. Of those with the same anchor, the first valid match wins. */
 typedef struct {
     const Wording *at;
     size_t len;
-    Plausible *is_plausible;
+    Plausible *is_valid;
 } Wordings;
 
-Wordings english_wordings(void);
+Wordings english_patterns(void);
 
 /* Returns the value that BYTE is compared as in literal text, or 0 if it is ignored. */
-static inline unsigned char wording_fold(unsigned char byte)
+static inline unsigned char pattern_fold(unsigned char byte)
 {
     if (byte >= 'A')
         return byte <= 'Z' ? byte | 0x20 : byte == '`' ? 0 : byte;
@@ -90,18 +90,18 @@ static inline unsigned char wording_fold(unsigned char byte)
 }
 
 /* Returns the part of PATTERN from its anchor on. */
-const char *wording_anchor(const char *pattern);
+const char *pattern_anchor(const char *pattern);
 
 /*
  * Matches PATTERN with its anchor at AT. Returns the end of the match, or NULL. A leading field may
  * look back as far as TEXT.
  */
-const char *wording_match(const char *pattern, const char *text, const char *at, Fields *fields);
-/* Like wording_match(), but the whole pattern starts at AT, including a leading field. */
-const char *wording_match_here(const char *pattern, const char *text, const char *at,
+const char *pattern_match(const char *pattern, const char *text, const char *at, Fields *fields);
+/* Like pattern_match(), but the whole pattern starts at AT, including a leading field. */
+const char *pattern_match_here(const char *pattern, const char *text, const char *at,
                                Fields *fields);
 
 /* These two are in postprocess.c. The first validates the matches of all built-in patterns. */
 Plausible diagnostic_is_plausible;
 /* Removes the differences between tools, such as "name@VERSION" for a versioned symbol. */
-void diagnostic_settle(Arena *arena, Diagnostic *diagnostic);
+void diagnostic_normalize(Arena *arena, Diagnostic *diagnostic);

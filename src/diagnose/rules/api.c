@@ -5,8 +5,8 @@
 #include "base/path.h"
 #include "diagnose/messages/compile_errors.h"
 #include "diagnose/rules/context.h"
-#include "diagnose/rules/copies.h"
 #include "diagnose/rules/installed.h"
+#include "diagnose/rules/library_in_use.h"
 #include "diagnose/rules/logged_files.h"
 #include "diagnose/rules/tables.h"
 
@@ -31,7 +31,7 @@ static const char *library_title(Arena *arena, const ApiHistory *history)
 }
 
 /* Returns RELEASE if it is a CUDA version, and NULL otherwise. */
-static const char *of_cuda(const ApiHistory *history, const char *release)
+static const char *if_cuda_release(const ApiHistory *history, const char *release)
 {
     return *release && str_eq(history->product, "CUDA") ? release : NULL;
 }
@@ -46,8 +46,9 @@ static Fix fix_by_porting(Arena *arena, const char *name, const char *source)
     return fix;
 }
 
-static Conclusion removed(const RuleContext *context, const Fault *fault, const char *name,
-                          const ApiHistory *history, const char *source)
+static Conclusion removed_from_library(const RuleContext *context, const Fault *fault,
+                                       const char *name, const ApiHistory *history,
+                                       const char *source)
 {
     Arena *arena = context->arena;
     const char *product = history->product;
@@ -62,8 +63,8 @@ static Conclusion removed(const RuleContext *context, const Fault *fault, const 
                 ? "or use an Open MPI that was configured with --enable-mpi1-compatibility"
                 : str_format(arena, "or use a later release of that source, or %s %s", product,
                              history->last),
-        .cuda_from = of_cuda(history, history->first),
-        .cuda_before = of_cuda(history, history->after)};
+        .cuda_from = if_cuda_release(history, history->first),
+        .cuda_before = if_cuda_release(history, history->after)};
 }
 
 static Conclusion sdk_helper(const RuleContext *context, const Fault *fault,
@@ -90,7 +91,7 @@ static Conclusion other_entry_point(const RuleContext *context, const Fault *fau
                           library_title(arena, history), may_be_older ? "older or newer" : "newer"),
         api_history_text(arena, name, history),
         .fix.text = str_format(arena, "recompile %s with the headers of the %s in use%s%s",
-                               user_source(context, fault, SITE_FILE), history->product,
+                               referrer_source(context, fault, SITE_FILE), history->product,
                                successor ? ", so that it calls " : "", successor ? successor : ""),
         .library = history->library};
 }
@@ -119,12 +120,13 @@ static const char *how_to_get(const RuleContext *context, const Fault *fault,
         history->library, wanted);
 }
 
-static Conclusion too_old(const RuleContext *context, const Fault *fault, const ApiHistory *history)
+static Conclusion library_too_old(const RuleContext *context, const Fault *fault,
+                                  const ApiHistory *history)
 {
     Arena *arena = context->arena;
     ApiHistory addition = *history;
     *addition.after = '\0'; /* a later removal is irrelevant here */
-    const TakenCopy copy = copy_taken(context, fault, history->library);
+    const LibraryInUse copy = library_in_use(context, fault, history->library);
     const char *since = api_history_text(arena, fault->name.qualified, &addition);
     const bool may_be_unlinked = !context->has_binaries && library_named(history->library) &&
                                  !strings_contain(&context->linked, history->library);
@@ -137,7 +139,7 @@ static Conclusion too_old(const RuleContext *context, const Fault *fault, const 
         .fix.text = how_to_get(context, fault, history),
         .other_fix.text =
             str_format(arena, "or recompile %s against the %s in use%s",
-                       user_source(context, fault, SITE_FILE), history->product,
+                       referrer_source(context, fault, SITE_FILE), history->product,
                        may_be_unlinked ? str_format(arena, "; if it is not linked at all, add -l%s",
                                                     history->library)
                                        : ""),
@@ -148,9 +150,9 @@ static Conclusion too_old(const RuleContext *context, const Fault *fault, const 
 /* Since CUDA 10.1, nvcc ends each registration with __cudaRegisterFatBinaryEnd. */
 static bool is_from_old_nvcc(const RuleContext *context, const Fault *fault)
 {
-    const Binary *user = referrer(context, fault);
-    return binary_mentions(user, "__cudaRegisterFatBinary") &&
-           !binary_mentions(user, "__cudaRegisterFatBinaryEnd");
+    const Binary *referrer = referrer_binary(context, fault);
+    return binary_mentions(referrer, "__cudaRegisterFatBinary") &&
+           !binary_mentions(referrer, "__cudaRegisterFatBinaryEnd");
 }
 
 /*
@@ -172,9 +174,9 @@ static bool seems_linked(const RuleContext *context, const Fault *fault, const K
     return is_used_by_library(fault) || !link || !link->has_command;
 }
 
-static bool is_defined_after_all(const Fault *fault, const ApiChange *change)
+static bool has_usable_definition(const Fault *fault, const ApiChange *change)
 {
-    vec_each (definition, fault->alike)
+    vec_each (definition, fault->similar)
         if (definition->is_usable && str_eq(definition->name.qualified, fault->name.qualified) &&
             (definition->is_in_scope || (change && change->kind == CHANGE_SDK_HELPER)))
             return true;
@@ -187,7 +189,8 @@ static bool is_not_linked(const RuleContext *context, const Fault *fault, const 
     if (!known)
         return false;
     if (!context->has_binaries)
-        return strings_contain(&context->absent, known->name) || str_eq(known->name, "nvToolsExt");
+        return strings_contain(&context->unlinked, known->name) ||
+               str_eq(known->name, "nvToolsExt");
     return !strings_contain(&context->linked, known->name) && exact_definition(fault, false);
 }
 
@@ -210,7 +213,7 @@ static Conclusion by_history(const RuleContext *context, const Fault *fault,
     if (is_not_linked(context, fault, known))
         return NO_CONCLUSION;
     if (is_too_new(context, fault, history))
-        return seems_linked(context, fault, known) ? too_old(context, fault, history)
+        return seems_linked(context, fault, known) ? library_too_old(context, fault, history)
                                                    : NO_CONCLUSION;
     if (!context->has_binaries && str_starts(history->library, "npp") &&
         !seems_linked(context, fault, known))
@@ -218,8 +221,8 @@ static Conclusion by_history(const RuleContext *context, const Fault *fault,
     if (api_is_entry_point(name) ||
         (change && change->kind == CHANGE_OLD_LAUNCH && is_from_old_nvcc(context, fault)))
         return other_entry_point(context, fault, history);
-    Conclusion conclusion =
-        removed(context, fault, name, history, user_source(context, fault, SITE_USE));
+    Conclusion conclusion = removed_from_library(context, fault, name, history,
+                                                 referrer_source(context, fault, SITE_USE));
     /* The loader reports only the first undefined symbol, so the library may be missing too. */
     if (known && !context->has_binaries && fault->fails_at >= STAGE_LOAD &&
         !fault->undef->version) {
@@ -227,36 +230,36 @@ static Conclusion by_history(const RuleContext *context, const Fault *fault,
             str_format(context->arena, "%s, or that library is not linked at all", conclusion.why);
         vec_push(context->arena, &conclusion.more_details,
                  str_format(context->arena, "if ldd shows no lib%s for %s, link it with -l%s",
-                            known->name, user_name(fault), known->name));
+                            known->name, referrer_name(fault), known->name));
     }
     return conclusion;
 }
 
 /* A deprecated name counts as removed if removed names of the same library are unresolved too. */
-static Conclusion deprecated(const RuleContext *context, const Fault *fault)
+static Conclusion removed_with_deprecated(const RuleContext *context, const Fault *fault)
 {
     const char *name = fault->name.qualified;
     const ApiHistory *const *other =
         fault->library ? map_get(&context->outdated, fault->library->name) : NULL;
     if (!other || is_not_linked(context, fault, fault->library))
         return NO_CONCLUSION;
-    Conclusion conclusion =
-        removed(context, fault, name, *other, user_source(context, fault, SITE_USE));
+    Conclusion conclusion = removed_from_library(context, fault, name, *other,
+                                                 referrer_source(context, fault, SITE_USE));
     conclusion.detail =
         str_format(context->arena, "%s is deprecated, and left out with those", name);
     return conclusion;
 }
 
-static Conclusion rule_api_change(const RuleContext *context, const Fault *fault)
+static Conclusion rule_symbol_added_or_removed(const RuleContext *context, const Fault *fault)
 {
     const ApiChange *change = api_change(fault->name.qualified);
     const ApiHistory *history = fault->history;
-    if (is_defined_after_all(fault, change))
+    if (has_usable_definition(fault, change))
         return NO_CONCLUSION;
     if (change && change->kind == CHANGE_SDK_HELPER)
         return sdk_helper(context, fault, change);
     if (change && change->kind == CHANGE_DEPRECATED)
-        return deprecated(context, fault);
+        return removed_with_deprecated(context, fault);
     if (!api_was_added(history) && !api_was_removed(history))
         return NO_CONCLUSION;
     Conclusion conclusion = by_history(context, fault, history);
@@ -290,10 +293,10 @@ static Conclusion older_headers(Arena *arena, const char *name, const ApiHistory
             arena, "build with %s %s or later; if you have it, put its include folder first",
             history->product, history->first),
         .other_fix.text = "or use an earlier release of that source",
-        .cuda_from = of_cuda(history, history->first)};
+        .cuda_from = if_cuda_release(history, history->first)};
 }
 
-static Conclusion unknown_to_headers(Arena *arena, const char *product)
+static Conclusion headers_of_other_release(Arena *arena, const char *product)
 {
     return (Conclusion){
         CAUSE_VERSION_MISMATCH,
@@ -305,7 +308,7 @@ static Conclusion unknown_to_headers(Arena *arena, const char *product)
             product)};
 }
 
-static Conclusion about_source(Arena *arena, const Fault *fault, Conclusion conclusion)
+static Conclusion as_compile_error(Arena *arena, const Fault *fault, Conclusion conclusion)
 {
     if (!conclusion.why)
         return conclusion;
@@ -316,19 +319,19 @@ static Conclusion about_source(Arena *arena, const Fault *fault, Conclusion conc
     return conclusion;
 }
 
-static Conclusion rule_undeclared(const RuleContext *context, const Fault *fault)
+static Conclusion rule_declaration_added_or_removed(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
-    const char *name = fault->subject, *product = product_by_look(name);
+    const char *name = fault->subject, *product = product_by_prefix(name);
     const ApiHistory *history = api_history(name);
     Conclusion conclusion = {0};
     if (api_was_removed(history) && !api_is_newer_than(history, release_in_use(context, history)))
-        conclusion = removed(context, fault, name, history, source_of(arena, fault));
+        conclusion = removed_from_library(context, fault, name, history, source_of(arena, fault));
     else if (api_was_added(history))
         conclusion = older_headers(arena, name, history);
     else if (product)
-        conclusion = unknown_to_headers(arena, product);
-    return about_source(arena, fault, conclusion);
+        conclusion = headers_of_other_release(arena, product);
+    return as_compile_error(arena, fault, conclusion);
 }
 
 typedef enum { HEADERS_UNKNOWN, HEADERS_OLDER, HEADERS_NEWER } HeadersAge;
@@ -349,7 +352,7 @@ static HeadersAge age_of_headers(const RuleContext *context, const Fault *fault,
                                                                       : HEADERS_OLDER;
 }
 
-static Conclusion rule_arguments(const RuleContext *context, const Fault *fault)
+static Conclusion rule_changed_parameters(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *name = fault->subject, *function = str_format(arena, "%s()", name);
@@ -360,11 +363,11 @@ static Conclusion rule_arguments(const RuleContext *context, const Fault *fault)
                *product = history->product;
     const HeadersAge age = age_of_headers(context, fault, history, function);
     if (age == HEADERS_OLDER)
-        return about_source(arena, fault, older_headers(arena, form, history));
+        return as_compile_error(arena, fault, older_headers(arena, form, history));
     const char *older =
         str_format(arena, "or build with %s %s or earlier, or use a later release of that source",
                    product, history->before);
-    return about_source(
+    return as_compile_error(
         arena, fault,
         (Conclusion){
             CAUSE_REMOVED_API,
@@ -380,7 +383,7 @@ static Conclusion rule_arguments(const RuleContext *context, const Fault *fault)
                           arena,
                           "%s; if it has the present form already, build with %s %s or later",
                           older, product, history->first),
-            .cuda_before = of_cuda(history, history->first)});
+            .cuda_before = if_cuda_release(history, history->first)});
 }
 
 static Conclusion rule_removed_header(const RuleContext *context, const Fault *fault)
@@ -393,8 +396,8 @@ static Conclusion rule_removed_header(const RuleContext *context, const Fault *f
     Conclusion conclusion =
         change->kind == CHANGE_SDK_HELPER
             ? sdk_helper(context, fault, change)
-            : removed(context, fault, name, &change->history, source_of(arena, fault));
-    conclusion = about_source(arena, fault, conclusion);
+            : removed_from_library(context, fault, name, &change->history, source_of(arena, fault));
+    conclusion = as_compile_error(arena, fault, conclusion);
     conclusion.symbol = NULL;
     conclusion.why = change->kind == CHANGE_SDK_HELPER
                          ? str_format(arena, "only %s had %s", change->release, fault->subject)
@@ -404,9 +407,9 @@ static Conclusion rule_removed_header(const RuleContext *context, const Fault *f
 }
 
 static const Rule rules[] = {
-    RULE(UNDEFINED, rule_api_change, RELEASES, ALWAYS),
-    RULE(UNDECLARED, rule_undeclared, RELEASES, ALWAYS),
-    RULE(ARGUMENTS, rule_arguments, RELEASES, ALWAYS),
+    RULE(UNDEFINED, rule_symbol_added_or_removed, RELEASES, ALWAYS),
+    RULE(UNDECLARED, rule_declaration_added_or_removed, RELEASES, ALWAYS),
+    RULE(ARGUMENTS, rule_changed_parameters, RELEASES, ALWAYS),
     RULE(NO_HEADER, rule_removed_header, RELEASES, ALWAYS),
 };
 

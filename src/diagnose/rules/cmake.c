@@ -43,7 +43,7 @@ static const char *how_to_find(Arena *arena, const char *name, const KnownLibrar
         name);
 }
 
-static Conclusion rule_not_found_by_cmake(const RuleContext *context, const Fault *fault)
+static Conclusion rule_library_not_found_by_cmake(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *name = str_replace(arena, fault->subject, "-NOTFOUND", "");
@@ -79,7 +79,7 @@ static Conclusion rule_not_found_by_cmake(const RuleContext *context, const Faul
 }
 
 static const Rule rules[] = {
-    RULE(NOT_FOUND_BY_CMAKE, rule_not_found_by_cmake, DEFAULT, ALWAYS),
+    RULE(NOT_FOUND_BY_CMAKE, rule_library_not_found_by_cmake, DEFAULT, ALWAYS),
 };
 
 const RuleTable cmake_rules = RULE_TABLE(rules);

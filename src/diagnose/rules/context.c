@@ -2,7 +2,7 @@
 #include "diagnose/rules/context.h"
 
 #include "base/path.h"
-#include "diagnose/rules/local.h"
+#include "diagnose/rules/local_machine.h"
 
 #include <stdlib.h>
 
@@ -13,14 +13,14 @@ static void add_linked(RuleContext *context, const char *name)
         vec_push(context->arena, &context->linked, known ? known->name : name);
 }
 
-static void add_holder(RuleContext *context, const Binary *binary)
+static void add_object(RuleContext *context, const Binary *binary)
 {
     if (!map_has(&context->by_path, binary->path))
         *map_obtain(context->arena, &context->by_path, binary->path, const Binary *) = binary;
     if (binary->kind != BINARY_ARCHIVE)
-        vec_push(context->arena, &context->holders, binary);
+        vec_push(context->arena, &context->objects, binary);
     vec_each (member, &binary->members)
-        add_holder(context, member);
+        add_object(context, member);
 }
 
 RuleContext rule_context_of(Arena *arena, const Evidence *evidence)
@@ -31,7 +31,7 @@ RuleContext rule_context_of(Arena *arena, const Evidence *evidence)
     vec_each (name, &evidence->linked)
         add_linked(&context, *name);
     vec_each (binary, &evidence->in_scope) {
-        add_holder(&context, *binary);
+        add_object(&context, *binary);
         add_linked(&context, library_name_of_file(arena, (*binary)->path));
         if (!context.mpi && mpi_flavour_of_library(*binary))
             context.mpi = *binary;
@@ -58,7 +58,7 @@ bool is_in_c_library(const Definition *definition)
 
 const Definition *exact_definition(const Fault *fault, bool in_scope)
 {
-    vec_each (definition, fault->alike)
+    vec_each (definition, fault->similar)
         if (definition->is_in_scope == in_scope && definition->is_usable &&
             !definition->symbol->is_old_version && is_exact(fault, definition))
             return definition;
@@ -84,7 +84,7 @@ static const char *without_abi(Arena *arena, const char *name)
 const Definition *definition_with_other_abi(Arena *arena, const Fault *fault)
 {
     const char *wanted = fault->name.readable;
-    vec_each (definition, fault->alike)
+    vec_each (definition, fault->similar)
         if (is_candidate(definition) && !str_eq(wanted, definition->name.readable) &&
             str_eq(without_abi(arena, wanted), without_abi(arena, definition->name.readable)))
             return definition;
@@ -97,18 +97,18 @@ static const Binary *binary_at(const RuleContext *context, const char *path)
     return found ? *found : NULL;
 }
 
-const Binary *referrer(const RuleContext *context, const Fault *fault)
+const Binary *referrer_binary(const RuleContext *context, const Fault *fault)
 {
     return binary_at(context, fault->undef->file);
 }
 
-const Binary *holder_called(const RuleContext *context, const char *file)
+const Binary *object_named(const RuleContext *context, const char *file)
 {
-    const Binary *holder = binary_at(context, file);
-    for (size_t i = 0; file && !holder && i < context->holders.len; i++)
-        if (str_eq(path_base(context->holders.at[i]->path), path_base(file)))
-            holder = context->holders.at[i];
-    return holder;
+    const Binary *object = binary_at(context, file);
+    for (size_t i = 0; file && !object && i < context->objects.len; i++)
+        if (str_eq(path_base(context->objects.at[i]->path), path_base(file)))
+            object = context->objects.at[i];
+    return object;
 }
 
 bool is_system_version(const char *version)
@@ -124,19 +124,19 @@ bool binary_mentions(const Binary *binary, const char *patterns)
     return false;
 }
 
-const char *user_name(const Fault *fault)
+const char *referrer_name(const Fault *fault)
 {
     return fault->undef->file ? path_base(fault->undef->file) : "the code that calls it";
 }
 
 const char *target_name(const Fault *fault)
 {
-    return fault->undef->target ? fault->undef->target : user_name(fault);
+    return fault->undef->target ? fault->undef->target : referrer_name(fault);
 }
 
 bool is_used_by_library(const Fault *fault)
 {
-    return name_matches(user_name(fault), "*.so *.so.*");
+    return name_matches(referrer_name(fault), "*.so *.so.*");
 }
 
 const char *site_in(const RuleContext *context, const char *path, const Spelling *name, Site site)
@@ -160,7 +160,7 @@ static const char *source_of(const RuleContext *context, const char *path, const
                : path;
 }
 
-const char *user_source(const RuleContext *context, const Fault *fault, Site site)
+const char *referrer_source(const RuleContext *context, const Fault *fault, Site site)
 {
     const char *file = fault->undef->file;
     return file ? source_of(context, file, &fault->name, site) : "the caller's source";
@@ -168,7 +168,7 @@ const char *user_source(const RuleContext *context, const Fault *fault, Site sit
 
 const char *definer_source(const RuleContext *context, const Definition *definition, Site site)
 {
-    return source_of(context, definition->holder->path, &definition->name, site);
+    return source_of(context, definition->object->path, &definition->name, site);
 }
 
 const char *will_not_compile(Arena *arena, const Fault *fault)
@@ -196,11 +196,11 @@ Fix fix_by_linking(const Fault *fault, const char *name, Strings words)
                      fault->fails_at >= STAGE_LOAD ? path_base(target_name(fault)) : NULL};
 }
 
-bool is_hidden_from_user(const RuleContext *context, const Fault *fault,
-                         const Definition *definition)
+bool is_hidden_from_referrer(const RuleContext *context, const Fault *fault,
+                             const Definition *definition)
 {
-    const Binary *user = referrer(context, fault);
-    return !symbol_is_export(definition->symbol) && user && user->kind == BINARY_SHARED;
+    const Binary *referrer = referrer_binary(context, fault);
+    return !symbol_is_export(definition->symbol) && referrer && referrer->kind == BINARY_SHARED;
 }
 
 Conclusion library_out_of_order(const RuleContext *context, const Fault *fault, const char *word)
@@ -212,6 +212,6 @@ Conclusion library_out_of_order(const RuleContext *context, const Fault *fault, 
                           fault->them),
         .fix = {FIX_MOVE_LIBRARY, .name = word,
                 .value = fault->undef->file && file_kind(fault->undef->file) >= FILE_OBJECT
-                             ? user_name(fault)
+                             ? referrer_name(fault)
                              : NULL}};
 }

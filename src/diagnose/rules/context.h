@@ -20,17 +20,17 @@ const Definition *exact_definition(const Fault *fault, bool in_scope);
 const Definition *definition_with_other_abi(Arena *arena, const Fault *fault);
 
 /* Returns the object or library in scope that contains the reference, or NULL. */
-const Binary *referrer(const RuleContext *context, const Fault *fault);
+const Binary *referrer_binary(const RuleContext *context, const Fault *fault);
 /*
  * Returns the object or library in scope that a message calls FILE, or NULL. FILE may be NULL, and
  * may lack its directory.
  */
-const Binary *holder_called(const RuleContext *context, const char *file);
+const Binary *object_named(const RuleContext *context, const char *file);
 /* Returns whether the reference is in a shared library, judging by its file name. */
 bool is_used_by_library(const Fault *fault);
 /* Returns whether the reference is in a shared library, and DEFINITION is not exported. */
-bool is_hidden_from_user(const RuleContext *context, const Fault *fault,
-                         const Definition *definition);
+bool is_hidden_from_referrer(const RuleContext *context, const Fault *fault,
+                             const Definition *definition);
 /* Returns whether VERSION is a version node of glibc or libstdc++. */
 bool is_system_version(const char *version);
 /* Returns whether BINARY, which may be NULL, has a symbol that matches one of the PATTERNS. */
@@ -45,11 +45,11 @@ const char *site_in(const RuleContext *context, const char *path, const Spelling
  * The next four return names for use in sentences, and never NULL. This one names the file that
  * contains the reference.
  */
-const char *user_name(const Fault *fault);
+const char *referrer_name(const Fault *fault);
 /* Names the target that is linked from that file, or else the file itself. */
 const char *target_name(const Fault *fault);
 /* These name the SITE in the source of the reference, and in the source of a definition. */
-const char *user_source(const RuleContext *context, const Fault *fault, Site site);
+const char *referrer_source(const RuleContext *context, const Fault *fault, Site site);
 const char *definer_source(const RuleContext *context, const Definition *definition, Site site);
 
 /* Returns the headline for a compile error. */

@@ -12,14 +12,14 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { LONGEST_STEM = 255, MOST_ALIKE = 2000 };
+enum { LONGEST_STEM = 255, MOST_SIMILAR = 2000 };
 
 typedef struct {
     Arena *arena;
     Map by_stem; /* stem -> Definitions */
     Map by_name; /* raw name or identifier -> the same Definitions */
     bool is_in_scope;
-    const Binary *binary, *holder;
+    const Binary *binary, *object;
 } DefinitionSearch;
 
 /*
@@ -43,7 +43,8 @@ static size_t make_stem(const char *name, size_t length, char stem[LONGEST_STEM 
     return length;
 }
 
-static Definitions *wanted(const DefinitionSearch *search, const char *identifier, size_t length)
+static Definitions *list_for_identifier(const DefinitionSearch *search, const char *identifier,
+                                        size_t length)
 {
     char stem[LONGEST_STEM + 1];
     const MapEntry *entry = map_find(&search->by_stem, stem, make_stem(identifier, length, stem));
@@ -61,61 +62,61 @@ static bool mentions_wanted(const DefinitionSearch *search, const char *mangled)
         if (!isdigit((unsigned char)*at++))
             continue;
         const size_t length = strtoul(at - 1, &start, 10);
-        if (strnlen(start, length) == length && wanted(search, start, length))
+        if (strnlen(start, length) == length && list_for_identifier(search, start, length))
             return true;
     }
     return false;
 }
 
-static Definitions *alike_list(const DefinitionSearch *search, const char *name)
+static Definitions *similar_list(const DefinitionSearch *search, const char *name)
 {
     const bool is_itanium = str_starts(name, "_Z");
     if (!is_itanium && !strpbrk(name, "@(") && !str_starts(name, "__imp_"))
-        return wanted(search, name, strlen(name));
+        return list_for_identifier(search, name, strlen(name));
     if (is_itanium && !mentions_wanted(search, name))
         return NULL;
     const char *identifier = spelling_of(search->arena, name).identifier;
-    return wanted(search, identifier, strlen(identifier));
+    return list_for_identifier(search, identifier, strlen(identifier));
 }
 
-static void consider(const DefinitionSearch *search, const Symbol *symbol, bool exact_only)
+static void add_if_wanted(const DefinitionSearch *search, const Symbol *symbol, bool exact_only)
 {
     Definitions *list = map_get(&search->by_name, symbol->name);
     if (!list && !exact_only) {
-        list = alike_list(search, symbol->name);
-        list = list && list->len < MOST_ALIKE ? list : NULL;
+        list = similar_list(search, symbol->name);
+        list = list && list->len < MOST_SIMILAR ? list : NULL;
     }
     if (!list)
         return;
     const bool is_usable =
-        search->holder->kind == BINARY_OBJECT ? symbol_is_offer(symbol) : symbol_is_export(symbol);
+        search->object->kind == BINARY_OBJECT ? symbol_is_offer(symbol) : symbol_is_export(symbol);
     vec_push(search->arena, list,
              (Definition){spelling_of(search->arena, symbol->name), symbol, search->binary,
-                          search->holder, search->is_in_scope, is_usable});
+                          search->object, search->is_in_scope, is_usable});
 }
 
-static void search_holder(DefinitionSearch *search, const Binary *holder)
+static void search_object(DefinitionSearch *search, const Binary *object)
 {
     const bool exact_only = !search->is_in_scope && search->binary->kind != BINARY_OBJECT;
-    search->holder = holder;
-    vec_each (symbol, &holder->symbols)
+    search->object = object;
+    vec_each (symbol, &object->symbols)
         if (search->is_in_scope ? symbol->is_defined : symbol_is_offer(symbol))
-            consider(search, symbol, exact_only);
+            add_if_wanted(search, symbol, exact_only);
     Symbols all;
     Error ignored; /* a stripped file just gives less evidence */
-    if (search->is_in_scope && holder->kind != BINARY_OBJECT && holder->kind != BINARY_ARCHIVE &&
-        holder->machine.format == FORMAT_ELF &&
-        binary_read_all_symbols(search->arena, holder, &all, &ignored))
+    if (search->is_in_scope && object->kind != BINARY_OBJECT && object->kind != BINARY_ARCHIVE &&
+        object->machine.format == FORMAT_ELF &&
+        binary_read_all_symbols(search->arena, object, &all, &ignored))
         for (size_t i = 0; i < all.len; i++) {
             Symbol *symbol = &all.at[i];
             /* A program exports its globals only if it was linked with -rdynamic. */
-            if (holder->kind == BINARY_PROGRAM)
+            if (object->kind == BINARY_PROGRAM)
                 symbol->visibility = VISIBILITY_HIDDEN;
             if (symbol->is_defined && !symbol_is_export(symbol))
-                consider(search, symbol, false);
+                add_if_wanted(search, symbol, false);
         }
-    vec_each (member, &holder->members)
-        search_holder(search, member);
+    vec_each (member, &object->members)
+        search_object(search, member);
 }
 
 static void search_binaries(DefinitionSearch *search, const Binaries *binaries, bool is_in_scope)
@@ -123,7 +124,7 @@ static void search_binaries(DefinitionSearch *search, const Binaries *binaries, 
     search->is_in_scope = is_in_scope;
     vec_each (binary, binaries) {
         search->binary = *binary;
-        search_holder(search, *binary);
+        search_object(search, *binary);
     }
 }
 
@@ -169,15 +170,16 @@ Faults faults_of_symbols(Arena *arena, const Evidence *evidence, const Unresolve
         char stem[LONGEST_STEM + 1];
         const Spelling name = spelling_of(arena, undecorated(evidence, undef->name));
         make_stem(name.identifier, strlen(name.identifier), stem);
-        Definitions *alike = map_obtain(arena, &search.by_stem, str_copy(arena, stem), Definitions);
-        map_put(arena, &search.by_name, name.raw, alike);
-        map_put(arena, &search.by_name, name.identifier, alike);
+        Definitions *similar =
+            map_obtain(arena, &search.by_stem, str_copy(arena, stem), Definitions);
+        map_put(arena, &search.by_name, name.raw, similar);
+        map_put(arena, &search.by_name, name.identifier, similar);
         vec_push(arena, &faults,
                  (Fault){DIAGNOSTIC_UNDEFINED,
                          undef->fails_at ? undef->fails_at : evidence->fails_at, name.readable,
                          undef->use_file ? undef->use_file : undef->file,
                          undef->use_file ? undef->use_line : undef->line, undef->component, undef,
-                         .name = name, owner_of(&name), history_of(&name), alike});
+                         .name = name, owner_of(&name), history_of(&name), similar});
     }
     if (faults.len) {
         search_binaries(&search, &evidence->in_scope, true);

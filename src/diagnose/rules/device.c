@@ -11,26 +11,26 @@
 
 enum { MOST_OBJECTS_LISTED = 12 };
 
-static FatbinEntries entries_of(Arena *arena, const Binary *holder)
+static FatbinEntries entries_of(Arena *arena, const Binary *object)
 {
     FatbinEntries entries = {0};
     Error ignored; /* an unreadable file gets the general advice */
-    if (holder->machine.format == FORMAT_ELF && holder->kind == BINARY_OBJECT && !holder->opaque &&
-        !name_matches(path_base(holder->path), "libcudadevrt.a* libcudart_static.a*"))
-        fatbin_read(arena, holder, &entries, &ignored);
+    if (object->machine.format == FORMAT_ELF && object->kind == BINARY_OBJECT && !object->opaque &&
+        !name_matches(path_base(object->path), "libcudadevrt.a* libcudart_static.a*"))
+        fatbin_read(arena, object, &entries, &ignored);
     return entries;
 }
 
 /* Adds the first relocatable cubin of the object to CUBINS. Returns false if it has none. */
-static bool add_cubin(Arena *arena, const Binary *holder, Binaries *cubins)
+static bool add_cubin(Arena *arena, const Binary *object, Binaries *cubins)
 {
-    const FatbinEntries entries = entries_of(arena, holder);
+    const FatbinEntries entries = entries_of(arena, object);
     vec_each (entry, &entries) {
         Error ignored; /* another entry may be readable */
         if (!entry->is_relocatable || entry->kind != DEVICE_CUBIN)
             continue;
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): no list has a null holder */
-        const Binary *cubin = fatbin_cubin(arena, entry, holder->path, &ignored);
+        const Binary *cubin = fatbin_cubin(arena, entry, object->path, &ignored);
         if (cubin) {
             vec_push(arena, cubins, cubin);
             return true;
@@ -46,44 +46,44 @@ static const DeviceCode *device_code(const RuleContext *context)
     if (code->is_read)
         return code;
     code->is_read = true;
-    vec_each (holder, &context->holders)
-        add_cubin(arena, *holder, &code->cubins);
+    vec_each (object, &context->objects)
+        add_cubin(arena, *object, &code->cubins);
     vec_each (binary, &context->evidence->at_hand) {
-        if (add_cubin(arena, *binary, &code->cubins_at_hand))
+        if (add_cubin(arena, *binary, &code->cubins_out_of_scope))
             *map_obtain(arena, &code->owners, (*binary)->path, const Binary *) = *binary;
         vec_each (member, &(*binary)->members)
-            if (add_cubin(arena, member, &code->cubins_at_hand))
+            if (add_cubin(arena, member, &code->cubins_out_of_scope))
                 *map_obtain(arena, &code->owners, member->path, const Binary *) = *binary;
     }
     return code;
 }
 
-static const Binary *first_with(const Binaries *holders, const char *name, bool is_defined)
+static const Binary *first_with(const Binaries *objects, const char *name, bool is_defined)
 {
-    vec_each (holder, holders) {
-        const Symbol *symbol = binary_symbol(*holder, name);
+    vec_each (object, objects) {
+        const Symbol *symbol = binary_symbol(*object, name);
         if (symbol && symbol->is_defined == is_defined)
-            return *holder;
+            return *object;
     }
     return NULL;
 }
 
 /* Explains why nvlink cannot use a function for which the file has a host symbol. */
-static Conclusion closed_to_device_link(const RuleContext *context, const Fault *fault,
-                                        const Binary *holder, const Spelling *name)
+static Conclusion not_visible_to_nvlink(const RuleContext *context, const Fault *fault,
+                                        const Binary *object, const Spelling *name)
 {
     Arena *arena = context->arena;
-    const char *path = holder->path, *file = site_in(context, path, NULL, SITE_FILE);
+    const char *path = object->path, *file = site_in(context, path, NULL, SITE_FILE);
     const char *source = site_in(context, path, name, SITE_DEFINITION);
     source = source ? source : str_format(arena, "the source of %s", path);
-    if (holder->kind == BINARY_SHARED)
+    if (object->kind == BINARY_SHARED)
         return (Conclusion){
             .why = str_format(
                 arena, "%s is a shared library, and device code cannot be linked from one", path),
             .fix.text = str_format(
                 arena, "compile %s with nvcc -dc, and link it as an object or a static library",
                 source)};
-    const FatbinEntries entries = entries_of(arena, holder);
+    const FatbinEntries entries = entries_of(arena, object);
     bool is_relocatable = false;
     vec_each (entry, &entries)
         is_relocatable |= entry->is_relocatable;
@@ -110,18 +110,18 @@ static Conclusion closed_to_device_link(const RuleContext *context, const Fault 
  * rules for undefined symbols again, with the cubins as the files in scope.
  */
 static Conclusion under_another_name(const RuleContext *context, const Fault *fault,
-                                     const char *name, const char *user)
+                                     const char *name, const char *referrer)
 {
     Arena *arena = context->arena;
     Evidence evidence = *context->evidence;
     evidence.in_scope = device_code(context)->cubins;
     evidence.at_hand = (Binaries){0};
-    UnresolvedSymbol undef = {name, .file = user};
+    UnresolvedSymbol undef = {name, .file = referrer};
     Fault symbol = *faults_of_symbols(arena, &evidence, &(UnresolvedSymbols){&undef, 1, 0}).at;
     symbol.them = fault->them;
     symbol.names = fault->names;
     const RuleContext of_cubins = rule_context_of(arena, &evidence);
-    Conclusion conclusion = context->ask_all_rules(&of_cubins, &symbol);
+    Conclusion conclusion = context->run_all_rules(&of_cubins, &symbol);
     if (!conclusion.provider || conclusion.cause == CAUSE_LIBRARY_ORDER)
         return NO_CONCLUSION;
     conclusion.provider = NULL; /* a cubin is freed when the diagnosis returns */
@@ -132,7 +132,7 @@ static Conclusion not_linked(const RuleContext *context, const Fault *fault, con
 {
     Arena *arena = context->arena;
     const DeviceCode *code = device_code(context);
-    const Binary *cubin = first_with(&code->cubins_at_hand, name->raw, true);
+    const Binary *cubin = first_with(&code->cubins_out_of_scope, name->raw, true);
     const Binary *owner = cubin ? *(const Binary **)map_get(&code->owners, cubin->path) : NULL;
     if (owner)
         return (Conclusion){
@@ -155,9 +155,9 @@ static Conclusion not_linked(const RuleContext *context, const Fault *fault, con
             fault->diagnostic->found, name->qualified)};
 }
 
-static Strings architectures_of(Arena *arena, const Binary *holder)
+static Strings architectures_of(Arena *arena, const Binary *object)
 {
-    const FatbinEntries entries = entries_of(arena, holder);
+    const FatbinEntries entries = entries_of(arena, object);
     Strings names = {0};
     vec_each (entry, &entries)
         if (entry->is_relocatable)
@@ -167,10 +167,10 @@ static Strings architectures_of(Arena *arena, const Binary *holder)
 
 /* nvlink silently skips an archive member that has no code for the requested GPU. */
 static Conclusion for_another_gpu(const RuleContext *context, const Fault *fault,
-                                  const Binary *user, const Binary *definer)
+                                  const Binary *referrer, const Binary *definer)
 {
     Arena *arena = context->arena;
-    const Strings wanted = architectures_of(arena, user),
+    const Strings wanted = architectures_of(arena, referrer),
                   offered = architectures_of(arena, definer);
     bool lacks_one = false;
     vec_each (name, &wanted)
@@ -182,12 +182,12 @@ static Conclusion for_another_gpu(const RuleContext *context, const Fault *fault
                         "the device linker finds no definition for this GPU",
                         str_format(arena, "%s defines %s for %s, and %s is built for %s",
                                    definer->path, fault->them, strings_join(arena, &offered, " "),
-                                   user->path, strings_join(arena, &wanted, " ")),
+                                   referrer->path, strings_join(arena, &wanted, " ")),
                         .fix.text = str_format(
                             arena, "compile %s with the same -arch or -gencode flags as the link",
                             source ? source : str_format(arena, "the source of %s", definer->path)),
                         .symbol = fault->subject,
-                        .file = user->path};
+                        .file = referrer->path};
 }
 
 static Conclusion from_the_binaries(const RuleContext *context, const Fault *fault,
@@ -197,26 +197,27 @@ static Conclusion from_the_binaries(const RuleContext *context, const Fault *fau
     if (cuda_library_of_symbol(name->qualified))
         return NO_CONCLUSION;
     const Binary *cubin = first_with(cubins, name->raw, false);
-    const Binary *user = cubin ? holder_called(context, cubin->path) : NULL;
+    const Binary *referrer = cubin ? object_named(context, cubin->path) : NULL;
     const Binary *offer = first_with(cubins, name->raw, true);
     if (offer)
-        return user ? for_another_gpu(context, fault, user, holder_called(context, offer->path))
-                    : NO_CONCLUSION;
-    const Binary *definer = first_with(&context->holders, name->raw, true);
-    Conclusion conclusion =
-        definer ? closed_to_device_link(context, fault, definer, name)
-                : under_another_name(context, fault, name->raw, user ? user->path : fault->file);
+        return referrer
+                   ? for_another_gpu(context, fault, referrer, object_named(context, offer->path))
+                   : NO_CONCLUSION;
+    const Binary *definer = first_with(&context->objects, name->raw, true);
+    Conclusion conclusion = definer ? not_visible_to_nvlink(context, fault, definer, name)
+                                    : under_another_name(context, fault, name->raw,
+                                                         referrer ? referrer->path : fault->file);
     if (!conclusion.why)
         conclusion = not_linked(context, fault, name);
     conclusion.cause = CAUSE_DEVICE_SYMBOL;
     conclusion.message = "the device linker finds no definition";
     conclusion.key = conclusion.why;
     conclusion.symbol = fault->subject;
-    conclusion.file = user ? user->path : NULL;
+    conclusion.file = referrer ? referrer->path : NULL;
     return conclusion;
 }
 
-static Conclusion rule_undefined_device(const RuleContext *context, const Fault *fault)
+static Conclusion rule_undefined_device_symbol(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const Spelling spelling = spelling_of(arena, fault->subject);
@@ -266,17 +267,17 @@ static Strings compiled_architectures(const RuleContext *context)
 {
     Arena *arena = context->arena;
     Strings details = {0};
-    for (size_t i = 0; i < context->holders.len && details.len < MOST_OBJECTS_LISTED; i++) {
-        const Strings names = architectures_of(arena, context->holders.at[i]);
+    for (size_t i = 0; i < context->objects.len && details.len < MOST_OBJECTS_LISTED; i++) {
+        const Strings names = architectures_of(arena, context->objects.at[i]);
         if (names.len)
             vec_push(arena, &details,
-                     str_format(arena, "%s has %s", context->holders.at[i]->path,
+                     str_format(arena, "%s has %s", context->objects.at[i]->path,
                                 strings_join(arena, &names, " ")));
     }
     return details;
 }
 
-static Conclusion rule_gpu_mismatch(const RuleContext *context, const Fault *fault)
+static Conclusion rule_device_architecture_mismatch(const RuleContext *context, const Fault *fault)
 {
     const Strings compiled = compiled_architectures(context);
     return (Conclusion){
@@ -288,7 +289,7 @@ static Conclusion rule_gpu_mismatch(const RuleContext *context, const Fault *fau
         .fix.text = "give every compile and the link the same -arch or -gencode flags"};
 }
 
-static Conclusion rule_device_release(const RuleContext *context, const Fault *fault)
+static Conclusion rule_device_toolkit_mismatch(const RuleContext *context, const Fault *fault)
 {
     (void)context;
     return (Conclusion){
@@ -299,9 +300,9 @@ static Conclusion rule_device_release(const RuleContext *context, const Fault *f
 }
 
 static const Rule rules[] = {
-    RULE(UNDEFINED_DEVICE, rule_undefined_device, DEFAULT, ALWAYS),
-    RULE(GPU_MISMATCH, rule_gpu_mismatch, DEFAULT, ALWAYS),
-    RULE(DEVICE_RELEASE, rule_device_release, DEFAULT, ALWAYS),
+    RULE(UNDEFINED_DEVICE, rule_undefined_device_symbol, DEFAULT, ALWAYS),
+    RULE(GPU_MISMATCH, rule_device_architecture_mismatch, DEFAULT, ALWAYS),
+    RULE(DEVICE_RELEASE, rule_device_toolkit_mismatch, DEFAULT, ALWAYS),
 };
 
 const RuleTable device_rules = RULE_TABLE(rules);

@@ -28,10 +28,10 @@ static Definers definers_of(const RuleContext *context, const char *name)
 {
     Arena *arena = context->arena;
     Definers definers = {.name = spelling_of(arena, name)};
-    vec_each (holder, &context->holders) {
-        const char *path = (*holder)->path;
+    vec_each (object, &context->objects) {
+        const char *path = (*object)->path;
         const Symbol *symbol =
-            (*holder)->kind == BINARY_OBJECT ? binary_symbol(*holder, name) : NULL;
+            (*object)->kind == BINARY_OBJECT ? binary_symbol(*object, name) : NULL;
         if (!symbol || !symbol_is_offer(symbol) || definers.objects.len == MOST_DEFINERS)
             continue;
         const char *place = site_in(context, path, NULL, SITE_FILE)
@@ -50,7 +50,7 @@ static Definers definers_of(const RuleContext *context, const char *name)
 }
 
 /* Returns advice that is specific to these places, or NULL to keep the general advice. */
-static const char *how_to_part(Arena *arena, const Definers *definers)
+static const char *how_to_deduplicate(Arena *arena, const Definers *definers)
 {
     const char *name = definers->name.qualified;
     if (definers->placed < definers->objects.len || str_eq(name, "main"))
@@ -81,7 +81,7 @@ static const char *general_advice(const char *name, const char *first, const cha
            "inline, and #include no .c or .cu file that is also compiled";
 }
 
-static Conclusion rule_duplicate(const RuleContext *context, const Fault *fault)
+static Conclusion rule_duplicate_symbol(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *name = fault->subject, *first = fault->diagnostic->other;
@@ -109,14 +109,14 @@ static Conclusion rule_duplicate(const RuleContext *context, const Fault *fault)
         conclusion.file = definers.objects.at[1];
     conclusion.detail = str_format(arena, "%s: %s", definers.name.qualified,
                                    strings_join(arena, &definers.descriptions, " and "));
-    const char *advice = how_to_part(arena, &definers);
+    const char *advice = how_to_deduplicate(arena, &definers);
     if (advice)
         conclusion.fix = fix_in_source(arena, *vec_last(&definers.places), advice);
     return conclusion;
 }
 
 static const Rule rules[] = {
-    RULE(DUPLICATE, rule_duplicate, DEFAULT, ALWAYS),
+    RULE(DUPLICATE, rule_duplicate_symbol, DEFAULT, ALWAYS),
 };
 
 const RuleTable duplicate_rules = RULE_TABLE(rules);

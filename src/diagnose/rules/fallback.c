@@ -20,16 +20,16 @@ static const char *how_to_define(const RuleContext *context, const Fault *fault)
         return str_format(
             context->arena,
             "define %s in one source file, outside any class: `static` or `extern` in %s only declares it",
-            name->qualified, user_source(context, fault, SITE_DECLARATION));
+            name->qualified, referrer_source(context, fault, SITE_DECLARATION));
     if (str_among(name->readable, "main WinMain"))
         return "link the object that has main(), or add -shared for a library or -c for an object";
     const bool is_source =
-        name_matches(user_name(fault), "*.[chfF] *.c[cu] *.[ch]pp *.cxx *.cuh *.[fF]90");
+        name_matches(referrer_name(fault), "*.[chfF] *.c[cu] *.[ch]pp *.cxx *.cuh *.[fF]90");
     return fault->fails_at >= STAGE_LOAD && !is_source
                ? str_format(
                      context->arena,
                      "rebuild %s against the libraries that it runs with, or link in what defines %s",
-                     user_name(fault), fault->them)
+                     referrer_name(fault), fault->them)
                : str_format(context->arena, "define %s, or link the object or library that does",
                             fault->them);
 }
@@ -55,7 +55,7 @@ static const char *what_to_check(const RuleContext *context, const Fault *fault)
                : "if the code is linked already, compare the parameters; if it is C, declare it extern \"C\" in the caller";
 }
 
-static Conclusion rule_undefined(const RuleContext *context, const Fault *fault)
+static Conclusion rule_unexplained_symbol(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *nearest = fault->nearest;
@@ -78,7 +78,7 @@ static Conclusion rule_undefined(const RuleContext *context, const Fault *fault)
 }
 
 static const Rule rules[] = {
-    RULE(UNDEFINED, rule_undefined, DEFAULT, ALWAYS),
+    RULE(UNDEFINED, rule_unexplained_symbol, DEFAULT, ALWAYS),
 };
 
 const RuleTable fallback_rules = RULE_TABLE(rules);

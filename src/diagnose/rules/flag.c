@@ -70,7 +70,7 @@ static Conclusion of_another_compiler(Arena *arena, const char *flag, const char
             owner)};
 }
 
-static Conclusion rule_bad_flag(const RuleContext *context, const Fault *fault)
+static Conclusion rule_flag_rejected_by_nvcc(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *flag = fault->subject;
@@ -103,13 +103,13 @@ static Conclusion rule_bad_flag(const RuleContext *context, const Fault *fault)
                             "if it is the host compiler's, it goes after -Xcompiler"};
 }
 
-static bool is_compilers_alone(const char *flag)
+static bool is_compiler_only_flag(const char *flag)
 {
     return name_matches(
         flag, "-pthread -fopenmp* -fPIC -fpic -fsanitize=* -flto* -march=* -mtune=* -std=* -Wall");
 }
 
-static Conclusion rule_bad_host_flag(const RuleContext *context, const Fault *fault)
+static Conclusion rule_flag_rejected_by_host_tool(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *flag = fault->subject;
@@ -128,7 +128,7 @@ static Conclusion rule_bad_host_flag(const RuleContext *context, const Fault *fa
                             .fix = {FIX_REPLACE_INPUT, .name = flag,
                                     .words = str_split(arena, flag + strlen("-Wl,"), ",")},
                             .other_fix.text = "or link with the compiler"};
-    if (fault->diagnostic->is_from_linker && is_compilers_alone(flag))
+    if (fault->diagnostic->is_from_linker && is_compiler_only_flag(flag))
         return (Conclusion){
             CAUSE_BAD_FLAG, "a compiler's flag reached the linker",
             "-Xlinker and -Wl, send it past the compiler, which is the one that knows it", flag,
@@ -149,7 +149,7 @@ static Conclusion rule_bad_host_flag(const RuleContext *context, const Fault *fa
             str_format(arena, "use the %s that the flag was meant for, or leave it out", tool)};
 }
 
-static Conclusion rule_bad_input(const RuleContext *context, const Fault *fault)
+static Conclusion rule_input_rejected_by_nvcc(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *path = fault->subject;
@@ -169,9 +169,9 @@ static Conclusion rule_bad_input(const RuleContext *context, const Fault *fault)
 }
 
 static const Rule rules[] = {
-    RULE(BAD_FLAG, rule_bad_flag, DEFAULT, ALWAYS),
-    RULE(BAD_HOST_FLAG, rule_bad_host_flag, DEFAULT, ALWAYS),
-    RULE(BAD_INPUT, rule_bad_input, DEFAULT, ALWAYS),
+    RULE(BAD_FLAG, rule_flag_rejected_by_nvcc, DEFAULT, ALWAYS),
+    RULE(BAD_HOST_FLAG, rule_flag_rejected_by_host_tool, DEFAULT, ALWAYS),
+    RULE(BAD_INPUT, rule_input_rejected_by_nvcc, DEFAULT, ALWAYS),
 };
 
 const RuleTable flag_rules = RULE_TABLE(rules);

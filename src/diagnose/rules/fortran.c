@@ -30,11 +30,11 @@ static const char *fortran_fix(const RuleContext *context, const Fault *fault,
                           definer_source(context, other, SITE_DEFINITION), fault->name.qualified);
     if (procedure)
         return str_format(arena, "in %s, `use` the module that holds %s",
-                          user_source(context, fault, SITE_USE), procedure + strlen("_MOD_"));
+                          referrer_source(context, fault, SITE_USE), procedure + strlen("_MOD_"));
     if (defines)
         return "compile all Fortran sources with the same -funderscoring and -fsecond-underscore settings";
     return str_format(arena, "in %s, give it an interface with bind(c, name=\"%s\")%s",
-                      user_source(context, fault, SITE_USE), offered,
+                      referrer_source(context, fault, SITE_USE), offered,
                       other->name.linkage == LINKAGE_C ? "" : ", and define it extern \"C\"");
 }
 
@@ -42,17 +42,17 @@ static const char *fortran_fix(const RuleContext *context, const Fault *fault,
 static bool is_called_from_fortran(const RuleContext *context, const Fault *fault)
 {
     const char *wanted = fault->name.qualified;
-    if (is_fortran(referrer(context, fault)))
+    if (is_fortran(referrer_binary(context, fault)))
         return true;
     return (name_matches(wanted, "*_ *_MOD_*") || !has_lower_case(wanted)) &&
-           !name_matches(user_source(context, fault, SITE_FILE), "*.c *.cc *.cpp *.cxx *.cu");
+           !name_matches(referrer_source(context, fault, SITE_FILE), "*.c *.cc *.cpp *.cxx *.cu");
 }
 
-static Conclusion rule_fortran_name(const RuleContext *context, const Fault *fault)
+static Conclusion rule_fortran_mangling_mismatch(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *wanted = fault->name.qualified;
-    vec_each (other, fault->alike) {
+    vec_each (other, fault->similar) {
         const char *offered = other->name.qualified;
         /* Known libraries are skipped: MPI, for example, has mpi_init_ in a separate library. */
         if (!is_candidate(other) || is_in_c_library(other) || str_eq(wanted, offered) ||
@@ -60,13 +60,13 @@ static Conclusion rule_fortran_name(const RuleContext *context, const Fault *fau
             (fault->library && other->binary->kind != BINARY_OBJECT))
             continue;
         const bool calls = is_called_from_fortran(context, fault);
-        const bool defines = name_matches(offered, "*_ *_MOD_*") || is_fortran(other->holder);
+        const bool defines = name_matches(offered, "*_ *_MOD_*") || is_fortran(other->object);
         if (calls || defines || str_ends(wanted, "_"))
             return (Conclusion){
                 CAUSE_FORTRAN_NAME,
                 .why =
                     str_format(arena, "%s defines %s, but Fortran and C spell the name differently",
-                               other->holder->path, fault->them),
+                               other->object->path, fault->them),
                 str_format(arena, "it has %s, not %s", offered, wanted),
                 .fix.text = fortran_fix(context, fault, other, calls, defines),
                 .provider = other->binary};
@@ -75,7 +75,7 @@ static Conclusion rule_fortran_name(const RuleContext *context, const Fault *fau
 }
 
 static const Rule rules[] = {
-    RULE(UNDEFINED, rule_fortran_name, SAME_NAME, ALWAYS),
+    RULE(UNDEFINED, rule_fortran_mangling_mismatch, SAME_NAME, ALWAYS),
 };
 
 const RuleTable fortran_rules = RULE_TABLE(rules);

@@ -8,7 +8,7 @@ static bool is_kernel(const RuleContext *context, const Definition *definition)
 {
     Symbols all = {0};
     Error ignored;
-    binary_read_all_symbols(context->arena, definition->holder, &all, &ignored);
+    binary_read_all_symbols(context->arena, definition->object, &all, &ignored);
     vec_each (symbol, &all) {
         const char *stub = strstr(symbol->name, "__device_stub_");
         if (stub && strstr(stub, definition->name.identifier))
@@ -33,12 +33,12 @@ static const char *how_to_export(Arena *arena, const char *source, const char *n
         source, name);
 }
 
-static Conclusion kept_private(Arena *arena, const Fault *fault, const char *holder,
-                               const char *fix)
+static Conclusion defined_but_private(Arena *arena, const Fault *fault, const char *object,
+                                      const char *fix)
 {
     return (Conclusion){
         CAUSE_HIDDEN_SYMBOL,
-        .why = str_format(arena, "%s defines %s, but for its own use only", holder, fault->them),
+        .why = str_format(arena, "%s defines %s, but for its own use only", object, fault->them),
         .fix.text = fix};
 }
 
@@ -48,24 +48,24 @@ static const char *how_to_expose(const RuleContext *context, const Fault *fault,
     Arena *arena = context->arena;
     const char *source = definer_source(context, definition, SITE_DEFINITION),
                *name = definition->name.qualified;
-    const Binary *holder = definition->holder;
-    if (holder->kind == BINARY_PROGRAM)
+    const Binary *object = definition->object;
+    if (object->kind == BINARY_PROGRAM)
         return str_format(arena, "relink %s with -rdynamic, and give %s default visibility",
-                          path_base(holder->path), name);
+                          path_base(object->path), name);
     if (is_kernel(context, definition) && definition->name.is_template)
         return str_format(
             arena,
             "compile %s and %s with nvcc -static-global-template-stub=false%s, or launch %s from the file that instantiates it",
             definer_source(context, definition, SITE_DEFINING_FILE),
-            user_source(context, fault, SITE_FILE),
-            holder->kind == BINARY_SHARED ? " -device-entity-has-hidden-visibility=false" : "",
+            referrer_source(context, fault, SITE_FILE),
+            object->kind == BINARY_SHARED ? " -device-entity-has-hidden-visibility=false" : "",
             name);
-    if (is_kernel(context, definition) && holder->kind == BINARY_SHARED)
+    if (is_kernel(context, definition) && object->kind == BINARY_SHARED)
         return str_format(
             arena,
             "compile %s with nvcc -device-entity-has-hidden-visibility=false, or export a host function that launches %s",
             definer_source(context, definition, SITE_DEFINING_FILE), name);
-    if (holder->kind == BINARY_OBJECT && definition->symbol->binding == BINDING_LOCAL)
+    if (object->kind == BINARY_OBJECT && definition->symbol->binding == BINDING_LOCAL)
         return how_to_unstatic(arena, source, name, definition->symbol->is_function);
     return how_to_export(arena, source, name);
 }
@@ -75,7 +75,7 @@ static bool is_hidden(const RuleContext *context, const Fault *fault, const Defi
     if (!definition->is_in_scope)
         return false;
     if (definition->is_usable)
-        return is_exact(fault, definition) && is_hidden_from_user(context, fault, definition);
+        return is_exact(fault, definition) && is_hidden_from_referrer(context, fault, definition);
     /* In C++, a static variable or function is mangled even if the global one would not be. */
     return is_exact(fault, definition) ||
            (str_starts(definition->name.raw, "_Z") &&
@@ -85,9 +85,10 @@ static bool is_hidden(const RuleContext *context, const Fault *fault, const Defi
 
 static bool is_hidden_reference(const RuleContext *context, const Fault *fault)
 {
-    const Binary *user = fault->undef->is_hidden ? NULL : referrer(context, fault);
-    const Symbol *symbol =
-        user && user->kind == BINARY_OBJECT ? binary_symbol(user, fault->name.raw) : NULL;
+    const Binary *referrer = fault->undef->is_hidden ? NULL : referrer_binary(context, fault);
+    const Symbol *symbol = referrer && referrer->kind == BINARY_OBJECT
+                               ? binary_symbol(referrer, fault->name.raw)
+                               : NULL;
     return fault->undef->is_hidden ||
            (symbol && !symbol->is_defined && symbol->visibility != VISIBILITY_DEFAULT);
 }
@@ -113,9 +114,9 @@ static Conclusion rule_hidden_reference(const RuleContext *context, const Fault 
     const char *library = shared_definer(fault);
     if (!library || !is_hidden_reference(context, fault))
         return NO_CONCLUSION;
-    const char *place = user_source(context, fault, SITE_DECLARATION);
+    const char *place = referrer_source(context, fault, SITE_DECLARATION);
     const bool is_from_nvcc =
-        binary_mentions(referrer(context, fault), "__cudaPushCallConfiguration");
+        binary_mentions(referrer_binary(context, fault), "__cudaPushCallConfiguration");
     const Definition *definition = exact_definition(fault, true);
     return (Conclusion){
         CAUSE_HIDDEN_SYMBOL,
@@ -136,20 +137,20 @@ static Conclusion rule_hidden_reference(const RuleContext *context, const Fault 
         .provider = definition ? definition->binary : NULL};
 }
 
-static Conclusion rule_hidden(const RuleContext *context, const Fault *fault)
+static Conclusion rule_hidden_definition(const RuleContext *context, const Fault *fault)
 {
     const Definition *elsewhere = exact_definition(fault, false);
-    vec_each (definition, fault->alike) {
+    vec_each (definition, fault->similar) {
         if (!is_hidden(context, fault, definition))
             continue;
         /* A private symbol of the same name is not the cause if a usable definition exists. */
         if (!definition->is_usable &&
             (exact_definition(fault, true) || cuda_library_of_symbol(fault->name.raw) ||
-             (elsewhere && (definition->holder->kind == BINARY_OBJECT ||
+             (elsewhere && (definition->object->kind == BINARY_OBJECT ||
                             elsewhere->binary->kind == BINARY_SHARED))))
             return NO_CONCLUSION;
-        Conclusion conclusion = kept_private(context->arena, fault, definition->holder->path,
-                                             how_to_expose(context, fault, definition));
+        Conclusion conclusion = defined_but_private(context->arena, fault, definition->object->path,
+                                                    how_to_expose(context, fault, definition));
         conclusion.fix =
             fix_in_source(context->arena, definer_source(context, definition, SITE_DEFINITION),
                           conclusion.fix.text);
@@ -168,34 +169,34 @@ static bool exports_part_of(const Binary *library, const Binary *object)
         if (!symbol_is_export(symbol) || symbol->binding != BINDING_GLOBAL ||
             ++compared > MOST_COMPARED)
             continue;
-        const Symbol *twin = binary_symbol(library, symbol->name);
-        if (twin && twin->is_defined)
+        const Symbol *exported = binary_symbol(library, symbol->name);
+        if (exported && exported->is_defined)
             return true;
     }
     return false;
 }
 
 /* A stripped library has no trace of its hidden symbols, but the objects that it was made of do. */
-static Conclusion rule_hidden_and_stripped(const RuleContext *context, const Fault *fault)
+static Conclusion rule_hidden_in_stripped_library(const RuleContext *context, const Fault *fault)
 {
     const Definition *definition = exact_definition(fault, false);
     if (!definition || definition->binary->kind != BINARY_OBJECT ||
         symbol_is_export(definition->symbol))
         return NO_CONCLUSION;
-    vec_each (other, fault->alike)
+    vec_each (other, fault->similar)
         if (is_hidden(context, fault, other))
             return NO_CONCLUSION;
     vec_each (library, &context->evidence->in_scope)
-        if ((*library)->kind == BINARY_SHARED && exports_part_of(*library, definition->holder))
-            return kept_private(context->arena, fault, (*library)->path,
-                                how_to_export(context->arena,
-                                              definer_source(context, definition, SITE_DEFINITION),
-                                              fault->name.qualified));
+        if ((*library)->kind == BINARY_SHARED && exports_part_of(*library, definition->object))
+            return defined_but_private(
+                context->arena, fault, (*library)->path,
+                how_to_export(context->arena, definer_source(context, definition, SITE_DEFINITION),
+                              fault->name.qualified));
     return NO_CONCLUSION;
 }
 
-static Conclusion left_no_copy(Arena *arena, const Fault *fault, const Spelling *name,
-                               const char *place)
+static Conclusion defined_only_inline(Arena *arena, const Fault *fault, const Spelling *name,
+                                      const char *place)
 {
     const bool is_c_header = name->linkage == LINKAGE_C && name_matches(place, "*.h:*");
     return (Conclusion){
@@ -217,8 +218,8 @@ static Conclusion from_built_definition(const RuleContext *context, const Fault 
     const Spelling *name = &fault->name;
 
     if (built->storage == STORAGE_STATIC)
-        return kept_private(arena, fault, built->place,
-                            how_to_unstatic(arena, built->place, name->qualified, true));
+        return defined_but_private(arena, fault, built->place,
+                                   how_to_unstatic(arena, built->place, name->qualified, true));
     if (name->is_template)
         return (Conclusion){
             CAUSE_UNDEFINED_SYMBOL,
@@ -228,10 +229,10 @@ static Conclusion from_built_definition(const RuleContext *context, const Fault 
                                    instantiation_of(arena, name)),
             .other_fix.text = "or move the template to a header that its callers include"};
     if (built->storage == STORAGE_INLINE)
-        return left_no_copy(arena, fault, name, built->place);
+        return defined_only_inline(arena, fault, name, built->place);
     if (built->stripped_library)
-        return kept_private(arena, fault, built->stripped_library,
-                            how_to_export(arena, built->place, name->qualified));
+        return defined_but_private(arena, fault, built->stripped_library,
+                                   how_to_export(arena, built->place, name->qualified));
     return (Conclusion){
         CAUSE_UNDEFINED_SYMBOL,
         .why = str_format(arena, "%s has a definition of %s that its object lacks", built->place,
@@ -241,7 +242,7 @@ static Conclusion from_built_definition(const RuleContext *context, const Fault 
                        built->place)};
 }
 
-static Conclusion rule_built_definition(const RuleContext *context, const Fault *fault)
+static Conclusion rule_defined_only_in_source(const RuleContext *context, const Fault *fault)
 {
     if (!fault->undef->built)
         return NO_CONCLUSION;
@@ -253,9 +254,9 @@ static Conclusion rule_built_definition(const RuleContext *context, const Fault 
 
 static const Rule rules[] = {
     RULE(UNDEFINED, rule_hidden_reference, REFERENCE, ALWAYS),
-    RULE(UNDEFINED, rule_hidden, LINKED_FILE, WITH_BINARIES),
-    RULE(UNDEFINED, rule_hidden_and_stripped, LINKED_FILE, WITH_BINARIES),
-    RULE(UNDEFINED, rule_built_definition, SOURCE_TEXT, ALWAYS),
+    RULE(UNDEFINED, rule_hidden_definition, LINKED_FILE, WITH_BINARIES),
+    RULE(UNDEFINED, rule_hidden_in_stripped_library, LINKED_FILE, WITH_BINARIES),
+    RULE(UNDEFINED, rule_defined_only_in_source, SOURCE_TEXT, ALWAYS),
 };
 
 const RuleTable hidden_rules = RULE_TABLE(rules);

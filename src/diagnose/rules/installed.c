@@ -10,7 +10,7 @@
 #include "diagnose/rules/tables.h"
 
 /* Returns whether PATH is one of NVIDIA's closed-source libraries. */
-static bool is_vendors(Arena *arena, const char *path)
+static bool is_vendor_library(Arena *arena, const char *path)
 {
     const char *name = input_library(arena, str_slice(arena, path, strcspn(path, "(")));
     const KnownLibrary *known = library_named(name);
@@ -18,7 +18,7 @@ static bool is_vendors(Arena *arena, const char *path)
            (name && name_matches(name, "cudnn_* nvrtc-* nvidia-* nvinfer* cufftw"));
 }
 
-static bool is_pytorchs(const char *path)
+static bool is_pytorch_library(const char *path)
 {
     return name_matches(path, "*/torch/lib/lib* */torch/_C.*") ||
            name_matches(
@@ -39,9 +39,9 @@ bool is_installed(const RuleContext *context, const char *path)
     if (!path)
         return false;
     /* Only in a log: someone who checks the files themselves may be the one who packages them. */
-    return is_vendors(context->arena, path) ||
+    return is_vendor_library(context->arena, path) ||
            (context->evidence->logged &&
-            (wheel_of(context->arena, path) || is_pytorchs(path) ||
+            (wheel_of(context->arena, path) || is_pytorch_library(path) ||
              name_matches(path,
                           "/usr/lib/*.so* /usr/lib64/*.so* /lib/*.so* /lib64/*.so* "
                           "*conda*/lib/lib*.so* *forge*/lib/lib*.so* */envs/*/lib/lib*.so*")));
@@ -63,7 +63,7 @@ static const char *how_to_get_own_copy(Arena *arena, const char *path, const cha
 static const char *how_to_replace(Arena *arena, const char *path)
 {
     const char *wheel = wheel_of(arena, path);
-    if (wheel && (is_vendors(arena, path) || is_pytorchs(path)))
+    if (wheel && (is_vendor_library(arena, path) || is_pytorch_library(path)))
         return "install the packages again in a fresh environment, so that each gets the releases that it asks for; pip check lists those that do not";
     if (wheel)
         return str_format(
@@ -74,7 +74,7 @@ static const char *how_to_replace(Arena *arena, const char *path)
         path_base(path));
 }
 
-static bool calls_for_rebuilding(const Fault *fault, Cause cause)
+static bool needs_rebuild(const Fault *fault, Cause cause)
 {
     if (cause == CAUSE_MISSING_LIBRARY || cause == CAUSE_MISSING_RUNTIME)
         return fault->fails_at >= STAGE_LOAD; /* at link time, the user can add the library */
@@ -83,14 +83,15 @@ static bool calls_for_rebuilding(const Fault *fault, Cause cause)
            cause == CAUSE_MISSING_DEVICE_LINK || cause == CAUSE_UNDEFINED_SYMBOL;
 }
 
-Conclusion for_installed_user(const RuleContext *context, const Fault *fault, Conclusion conclusion)
+Conclusion adapt_to_installed_file(const RuleContext *context, const Fault *fault,
+                                   Conclusion conclusion)
 {
     Arena *arena = context->arena;
     const char *path = fault->undef ? fault->undef->file : NULL;
-    if (conclusion.suits_installed || fault->component ||
-        !calls_for_rebuilding(fault, conclusion.cause) || !is_installed(context, path))
+    if (conclusion.suits_installed || fault->component || !needs_rebuild(fault, conclusion.cause) ||
+        !is_installed(context, path))
         return conclusion;
-    const bool has_no_source = is_vendors(arena, path) || is_pytorchs(path);
+    const bool has_no_source = is_vendor_library(arena, path) || is_pytorch_library(path);
     const char *replace = how_to_replace(arena, path);
     const KnownLibrary *known = library_named(conclusion.library);
     if (conclusion.cause == CAUSE_VERSION_MISMATCH && conclusion.is_about_library) {
@@ -121,18 +122,19 @@ static bool needs_system_version(const Fault *fault)
 }
 
 /* The vendor linked the library correctly, so one of its dependencies is the wrong version. */
-static Conclusion rule_vendor_library(const RuleContext *context, const Fault *fault)
+static Conclusion rule_vendor_dependency_mismatch(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const UnresolvedSymbol *undef = fault->undef;
     const char *path = undef->file;
-    if (!(is_vendors(arena, path) || is_pytorchs(path)) || needs_system_version(fault))
+    if (!(is_vendor_library(arena, path) || is_pytorch_library(path)) ||
+        needs_system_version(fault))
         return NO_CONCLUSION;
     const char *library = undef->version ? input_library(arena, undef->version) : NULL;
     library = library ? library : fault->library ? fault->library->name : NULL;
     if (fault->fails_at < STAGE_LOAD &&
         (!library || !str_starts(path_base(path), "libcu") ||
-         (!undef->version && strings_contain(&context->absent, library))))
+         (!undef->version && strings_contain(&context->unlinked, library))))
         return NO_CONCLUSION; /* the linker may not have found that library at all */
     const KnownLibrary *known = library_named(library);
     return (Conclusion){
@@ -151,7 +153,7 @@ static Conclusion rule_vendor_library(const RuleContext *context, const Fault *f
  * Returns the PyTorch library in scope. Returns NULL if there is none, or if some file defines the
  * name, perhaps for another C++ ABI.
  */
-static const Binary *pytorch_without(const RuleContext *context, const Fault *fault)
+static const Binary *pytorch_lacking_symbol(const RuleContext *context, const Fault *fault)
 {
     vec_each (binary, &context->evidence->in_scope)
         if (name_matches(path_base((*binary)->path), "libc10*.so libtorch*.so"))
@@ -163,12 +165,12 @@ static const Binary *pytorch_without(const RuleContext *context, const Fault *fa
 }
 
 /* PyTorch's C++ names change with every version, and an extension is loaded after PyTorch. */
-static Conclusion rule_pytorch_extension(const RuleContext *context, const Fault *fault)
+static Conclusion rule_pytorch_extension_mismatch(const RuleContext *context, const Fault *fault)
 {
     const char *name = fault->name.readable;
-    const Binary *pytorch = pytorch_without(context, fault);
+    const Binary *pytorch = pytorch_lacking_symbol(context, fault);
     if ((context->has_binaries && !pytorch) ||
-        (fault->undef->file && is_pytorchs(fault->undef->file)) ||
+        (fault->undef->file && is_pytorch_library(fault->undef->file)) ||
         !(name_matches(fault->name.qualified,
                        "c10::* c10d::* at::* torch::* caffe2::* THP* aoti_torch_*") ||
           name_matches(name, "*?for?c10::* *?for?at::* *?for?torch::*")))
@@ -220,17 +222,17 @@ static Conclusion rule_older_system_library(const RuleContext *context, const Fa
         CAUSE_VERSION_MISMATCH,
         .why =
             str_format(arena, "the linker has an older %s than %s was built with, or parts of two",
-                       is_glibc ? "glibc" : "libstdc++", user_name(fault)),
+                       is_glibc ? "glibc" : "libstdc++", referrer_name(fault)),
         str_format(arena, "it lacks version %s", version),
         .fix.text = fix,
         .other_fix.text = "or use a build of that library for an older system",
         .suits_installed = true};
 }
 
-bool meets_conda_linker(const RuleContext *context, const char *library)
+bool is_system_library_under_conda(const RuleContext *context, const char *library)
 {
     return context->evidence->logged && context->evidence->logged->has_conda_linker && library &&
-           name_matches(library, "/usr/* /lib*") && !is_vendors(context->arena, library);
+           name_matches(library, "/usr/* /lib*") && !is_vendor_library(context->arena, library);
 }
 
 Conclusion conda_linker_conclusion(Arena *arena, const char *library)
@@ -248,19 +250,22 @@ Conclusion conda_linker_conclusion(Arena *arena, const char *library)
         .suits_installed = true};
 }
 
-static Conclusion rule_conda_linker(const RuleContext *context, const Fault *fault)
+static Conclusion rule_system_library_under_conda_linker(const RuleContext *context,
+                                                         const Fault *fault)
 {
-    return meets_conda_linker(context, fault->undef->file) && !needs_system_version(fault)
+    return is_system_library_under_conda(context, fault->undef->file) &&
+                   !needs_system_version(fault)
                ? conda_linker_conclusion(context->arena, fault->undef->file)
                : NO_CONCLUSION;
 }
 
 static const Rule rules[] = {
-    RULE(UNDEFINED, rule_conda_linker, PACKAGE, WITH_LOG | WHEN_BUILDING | USED_BY_LIBRARY),
-    RULE(UNDEFINED, rule_pytorch_extension, RESERVED_NAME, WHEN_RUNNING),
+    RULE(UNDEFINED, rule_system_library_under_conda_linker, PACKAGE,
+         WITH_LOG | WHEN_BUILDING | USED_BY_LIBRARY),
+    RULE(UNDEFINED, rule_pytorch_extension_mismatch, RESERVED_NAME, WHEN_RUNNING),
     RULE(UNDEFINED, rule_older_system_library, PACKAGE, WITH_LOG | HAS_VERSION),
     RULE(UNDEFINED, rule_older_system_library, PACKAGE, WITH_LINK | HAS_VERSION),
-    RULE(UNDEFINED, rule_vendor_library, PACKAGE, WITHOUT_BINARIES | USED_BY_LIBRARY),
+    RULE(UNDEFINED, rule_vendor_dependency_mismatch, PACKAGE, WITHOUT_BINARIES | USED_BY_LIBRARY),
 };
 
 const RuleTable installed_rules = RULE_TABLE(rules);

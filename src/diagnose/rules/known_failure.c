@@ -55,7 +55,7 @@ static Conclusion conclusion_of(Arena *arena, const KnownFailure *failure, const
     return conclusion;
 }
 
-static Conclusion rule_known_message(const RuleContext *context, const Fault *fault)
+static Conclusion rule_known_failure_message(const RuleContext *context, const Fault *fault)
 {
     const KnownFailure *failure = fault->diagnostic->failure;
     Conclusion conclusion = conclusion_of(context->arena, failure, fault);
@@ -71,10 +71,10 @@ static bool describes(const KnownFailure *failure, const Fault *fault)
 {
     return failure->symbols && (failure->stage < STAGE_LOAD) == (fault->fails_at < STAGE_LOAD) &&
            name_matches(fault->subject, failure->symbols) &&
-           (!failure->users || name_matches(user_name(fault), failure->users));
+           (!failure->referrers || name_matches(referrer_name(fault), failure->referrers));
 }
 
-static Conclusion rule_known_symbol(const RuleContext *context, const Fault *fault)
+static Conclusion rule_known_failure_symbol(const RuleContext *context, const Fault *fault)
 {
     const KnownFailures *const tables[] = FAILURE_TABLES;
     array_each (table, tables)
@@ -85,8 +85,8 @@ static Conclusion rule_known_symbol(const RuleContext *context, const Fault *fau
 }
 
 static const Rule rules[] = {
-    RULE(KNOWN, rule_known_message, NAME, ALWAYS),
-    RULE(UNDEFINED, rule_known_symbol, RESERVED_NAME, WITHOUT_BINARIES | WITH_LOG),
+    RULE(KNOWN, rule_known_failure_message, NAME, ALWAYS),
+    RULE(UNDEFINED, rule_known_failure_symbol, RESERVED_NAME, WITHOUT_BINARIES | WITH_LOG),
 };
 
 const RuleTable known_failure_rules = RULE_TABLE(rules);

@@ -7,7 +7,7 @@
 #include "diagnose/rules/logged_files.h"
 #include "diagnose/rules/tables.h"
 
-static Conclusion rule_foreign_runtime(const RuleContext *context, const Fault *fault)
+static Conclusion rule_other_compilers_runtime(const RuleContext *context, const Fault *fault)
 {
     const KnownLibrary *known = fault->library;
     if (known->kind != LIBRARY_FOREIGN)
@@ -33,15 +33,15 @@ static Conclusion rule_foreign_runtime(const RuleContext *context, const Fault *
                 ? str_format(
                       context->arena,
                       "build %s as a DLL with extern \"C\" functions and link its import library, or link everything with MSVC",
-                      user_name(fault))
+                      referrer_name(fault))
                 : str_format(context->arena, "link with %s, or rebuild %s with this compiler",
-                             known->title, user_name(fault)),
+                             known->title, referrer_name(fault)),
         .other_fix.text =
             is_msvc && name_matches(fault->name.readable, "*security* __GS* *RTC_* __report*")
                 ? str_format(
                       context->arena,
                       "recompile %s with /GS- and without /RTC (clang: -fno-stack-protector), if it needs nothing else of MSVC",
-                      user_source(context, fault, SITE_FILE))
+                      referrer_source(context, fault, SITE_FILE))
                 : NULL};
 }
 
@@ -53,7 +53,7 @@ static bool is_on_logged_line(const RuleContext *context, const Fault *fault)
            strings_contain(&context->linked, fault->library->name);
 }
 
-static Conclusion rule_logged_library(const RuleContext *context, const Fault *fault)
+static Conclusion rule_linked_library_lacks_symbol(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const KnownLibrary *owner = fault->library;
@@ -96,7 +96,7 @@ static bool is_part_of(Arena *arena, const char *path, const KnownLibrary *libra
  */
 static bool is_built_on(const Fault *fault, const KnownLibrary *library)
 {
-    return name_matches(user_name(fault),
+    return name_matches(referrer_name(fault),
                         "libmpi.so* libmpich.so* libopen-*.so* libprrte.so* liboshmem.so*")
                ? str_among(library->name, "ucp uct ucs ucm ucc pmix fabric") &&
                      !strstr(fault->undef->file, ".libs/")
@@ -116,7 +116,7 @@ static bool must_be_loaded(const RuleContext *context, const Fault *fault)
             is_built_on(fault, known));
 }
 
-static Conclusion rule_older_library(const RuleContext *context, const Fault *fault)
+static Conclusion rule_loaded_library_too_old(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const KnownLibrary *known = fault->library;
@@ -168,7 +168,7 @@ static bool may_need_newer_driver(const Fault *fault)
 }
 
 /* Returns the second fix, which covers a library that is linked but lacks the name; or NULL. */
-static const char *if_linked_after_all(Arena *arena, const Fault *fault, const KnownLibrary *known)
+static const char *advice_if_linked(Arena *arena, const Fault *fault, const KnownLibrary *known)
 {
     if (known->advice)
         return known->advice;
@@ -207,7 +207,7 @@ static Conclusion unlinked_under_msvc(Arena *arena, const KnownLibrary *known,
     return conclusion;
 }
 
-static Conclusion rule_unlinked_library(const RuleContext *context, const Fault *fault)
+static Conclusion rule_known_library_not_linked(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const Evidence *evidence = context->evidence;
@@ -224,7 +224,7 @@ static Conclusion rule_unlinked_library(const RuleContext *context, const Fault 
     if (strings_contain(&context->linked, known->name) && fault->fails_at < STAGE_LOAD)
         return library_out_of_order(context, fault, str_format(arena, "-l%s", known->name));
     const Fix by_flag = usual_fix(arena, fault, known);
-    const Fix advice = {.text = if_linked_after_all(arena, fault, known)};
+    const Fix advice = {.text = advice_if_linked(arena, fault, known)};
     const bool prefers_wrapper = known->kind == LIBRARY_MPI;
     const Conclusion conclusion = {
         known->kind == LIBRARY_RUNTIME ? CAUSE_MISSING_RUNTIME : CAUSE_MISSING_LIBRARY,
@@ -241,10 +241,11 @@ static Conclusion rule_unlinked_library(const RuleContext *context, const Fault 
 }
 
 static const Rule rules[] = {
-    RULE(UNDEFINED, rule_foreign_runtime, NAME, OF_KNOWN_LIBRARY),
-    RULE(UNDEFINED, rule_logged_library, NAME, OF_KNOWN_LIBRARY | WITH_LOG | WHEN_BUILDING),
-    RULE(UNDEFINED, rule_older_library, NAME, OF_KNOWN_LIBRARY | USED_BY_LIBRARY),
-    RULE(UNDEFINED, rule_unlinked_library, NAME, OF_KNOWN_LIBRARY),
+    RULE(UNDEFINED, rule_other_compilers_runtime, NAME, OF_KNOWN_LIBRARY),
+    RULE(UNDEFINED, rule_linked_library_lacks_symbol, NAME,
+         OF_KNOWN_LIBRARY | WITH_LOG | WHEN_BUILDING),
+    RULE(UNDEFINED, rule_loaded_library_too_old, NAME, OF_KNOWN_LIBRARY | USED_BY_LIBRARY),
+    RULE(UNDEFINED, rule_known_library_not_linked, NAME, OF_KNOWN_LIBRARY),
 };
 
 const RuleTable known_library_rules = RULE_TABLE(rules);

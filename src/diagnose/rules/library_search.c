@@ -3,7 +3,7 @@
 
 #include "base/path.h"
 #include "base/shell.h"
-#include "diagnose/rules/local.h"
+#include "diagnose/rules/local_machine.h"
 
 #include <ctype.h>
 
@@ -64,7 +64,7 @@ static FoundLibraries search_near_link(Arena *arena, const LinkEvidence *link, c
             if (binary_fits(*binary, link->machine) &&
                 !((*binary)->kind == BINARY_SHARED && link_wants_archive(link, word)))
                 return (FoundLibraries){.usable = (*binary)->path};
-            found.unfit = found.unfit ? found.unfit : *binary;
+            found.unusable = found.unusable ? found.unusable : *binary;
         }
     }
     return found;
@@ -76,7 +76,7 @@ FoundLibraries search_for_library(const RuleContext *context, const char *word)
     FoundLibraries found =
         link ? search_near_link(context->arena, link, word) : (FoundLibraries){0};
     const char *name = str_after(word, "-l");
-    if (found.usable || found.unfit || !name)
+    if (found.usable || found.unusable || !name)
         return found;
     /* This machine's system directories say nothing about a log from another machine. */
     if (!local_is_conclusive(context->local) && !usual_folder(library_named(name)))

@@ -4,8 +4,8 @@
 #include "diagnose/rules/rule.h"
 
 typedef struct {
-    const char *usable;  /* the best library that this link can use, or NULL */
-    const Binary *unfit; /* if there is none, a library that it cannot use, or NULL */
+    const char *usable;     /* the best library that this link can use, or NULL */
+    const Binary *unusable; /* if there is none, a library that it cannot use, or NULL */
 } FoundLibraries;
 
 /* WORD is a -lNAME or a path. Without Evidence.link, only the usual directories are searched. */

@@ -111,7 +111,7 @@ static Conclusion no_shared_library(Arena *arena, const LoadFault *load)
 }
 
 /* The search ended at a file or a name that the loader rejects. */
-static Conclusion rule_refused_library(const RuleContext *context, const Fault *fault)
+static Conclusion rule_library_rejected_by_loader(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const LoadFault *load = fault->load;
@@ -141,7 +141,7 @@ static Conclusion rule_refused_library(const RuleContext *context, const Fault *
     }
 }
 
-static Conclusion rule_refused_folder(const RuleContext *context, const Fault *fault)
+static Conclusion rule_folder_ignored_for_set_id(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const LoadFault *load = fault->load;
@@ -158,7 +158,7 @@ static Conclusion rule_refused_folder(const RuleContext *context, const Fault *f
 }
 
 /* If a library has no soname, the linker records the path that it was given. */
-static Conclusion rule_named_by_path(const RuleContext *context, const Fault *fault)
+static Conclusion rule_library_needed_by_path(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const LoadFault *load = fault->load;
@@ -206,7 +206,7 @@ static Conclusion rule_origin_of_symlink(const RuleContext *context, const Fault
 }
 
 /* ldconfig caches a library under its soname, and only if that starts with "lib" or "ld-". */
-static Conclusion rule_stale_cache(const RuleContext *context, const Fault *fault)
+static Conclusion rule_stale_ldconfig_cache(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const LoadFault *load = fault->load;
@@ -243,7 +243,7 @@ static const char *run_path_of_program(Arena *arena, const LoadFault *load)
     return NULL;
 }
 
-static Conclusion rule_copy_out_of_reach(const RuleContext *context, const Fault *fault)
+static Conclusion rule_library_not_on_search_path(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const LoadFault *load = fault->load;
@@ -270,7 +270,7 @@ static Conclusion rule_copy_out_of_reach(const RuleContext *context, const Fault
                                                        shell_quote(arena, link))};
 }
 
-static Conclusion rule_not_installed(const RuleContext *context, const Fault *fault)
+static Conclusion rule_library_not_installed(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *name = fault->subject, *stem = library_name_of_file(arena, name);
@@ -293,7 +293,7 @@ static Conclusion rule_not_installed(const RuleContext *context, const Fault *fa
         .fix = better ? (Fix){.text = better} : install, .other_fix = better ? install : (Fix){0}};
 }
 
-static Conclusion rule_missing_version(const RuleContext *context, const Fault *fault)
+static Conclusion rule_missing_symbol_version(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const LoadFault *load = fault->load;
@@ -320,7 +320,7 @@ static Conclusion rule_missing_version(const RuleContext *context, const Fault *
             name)};
 }
 
-static Conclusion rule_misbinding(const RuleContext *context, const Fault *fault)
+static Conclusion rule_tls_mismatch_at_load(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const Misbinding *misbinding = fault->load->misbinding;
@@ -339,7 +339,7 @@ static Conclusion rule_misbinding(const RuleContext *context, const Fault *fault
 }
 
 /* After a copy relocation the library uses the program's copy too, and overruns its end. */
-static Conclusion rule_grown_variable(const RuleContext *context, const Fault *fault)
+static Conclusion rule_copy_relocation_too_small(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const Misbinding *misbinding = fault->load->misbinding;
@@ -358,16 +358,16 @@ static Conclusion rule_grown_variable(const RuleContext *context, const Fault *f
 }
 
 static const Rule rules[] = {
-    RULE(NO_NEEDED, rule_refused_library, REFERENCE, WITH_LOADER),
-    RULE(NO_NEEDED, rule_refused_folder, BUILD, WITH_LOADER),
-    RULE_FOR(NO_NEEDED, "*/*", rule_named_by_path, LINKED_FILE, WITH_LOADER),
+    RULE(NO_NEEDED, rule_library_rejected_by_loader, REFERENCE, WITH_LOADER),
+    RULE(NO_NEEDED, rule_folder_ignored_for_set_id, BUILD, WITH_LOADER),
+    RULE_FOR(NO_NEEDED, "*/*", rule_library_needed_by_path, LINKED_FILE, WITH_LOADER),
     RULE(NO_NEEDED, rule_origin_of_symlink, LINKED_FILE, WITH_LOADER),
-    RULE_FOR(NO_NEEDED, "lib*.so* ld-*.so*", rule_stale_cache, OTHER_FILE, WITH_LOADER),
-    RULE(NO_NEEDED, rule_copy_out_of_reach, SAME_NAME, WITH_LOADER),
-    RULE(NO_NEEDED, rule_not_installed, DEFAULT, WITH_LOADER),
-    RULE(NO_VERSION, rule_missing_version, DEFAULT, WITH_LOADER),
-    RULE(THREAD_LOCAL, rule_misbinding, DEFAULT, WITH_LOADER),
-    RULE(COPY_TOO_SMALL, rule_grown_variable, DEFAULT, WITH_LOADER),
+    RULE_FOR(NO_NEEDED, "lib*.so* ld-*.so*", rule_stale_ldconfig_cache, OTHER_FILE, WITH_LOADER),
+    RULE(NO_NEEDED, rule_library_not_on_search_path, SAME_NAME, WITH_LOADER),
+    RULE(NO_NEEDED, rule_library_not_installed, DEFAULT, WITH_LOADER),
+    RULE(NO_VERSION, rule_missing_symbol_version, DEFAULT, WITH_LOADER),
+    RULE(THREAD_LOCAL, rule_tls_mismatch_at_load, DEFAULT, WITH_LOADER),
+    RULE(COPY_TOO_SMALL, rule_copy_relocation_too_small, DEFAULT, WITH_LOADER),
 };
 
 const RuleTable loader_rules = RULE_TABLE(rules);

@@ -53,8 +53,8 @@ size_t caller_position(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const LoggedFileIndex *index = context->logged_files;
-    const char *holder = fault->undef->object ? fault->undef->object : "";
-    const char *file = str_slice(arena, holder, strcspn(holder, "("));
+    const char *object = fault->undef->object ? fault->undef->object : "";
+    const char *file = str_slice(arena, object, strcspn(object, "("));
     const char *archive = input_library(arena, file);
     const size_t *position = map_get(&index->positions, archive ? str_format(arena, "-l%s", archive)
                                                                 : file_name_in_log(file));
@@ -65,13 +65,13 @@ Conclusion logged_too_early(const RuleContext *context, const Strings *words, si
                             const char *why)
 {
     Arena *arena = context->arena;
-    const char *user = context->logged_files->inputs.at[position].path;
+    const char *referrer = context->logged_files->inputs.at[position].path;
     return (Conclusion){
         CAUSE_LIBRARY_ORDER, .why = why,
-        .fix = {FIX_MOVE_LIBRARY, .name = words->at[0], .value = user,
+        .fix = {FIX_MOVE_LIBRARY, .name = words->at[0], .value = referrer,
                 .words = strings_from(arena, words->at, words->len),
                 .text = str_format(arena, "move %s to the end of the link line, after %s",
-                                   shell_join(arena, words), shell_quote(arena, user))}};
+                                   shell_join(arena, words), shell_quote(arena, referrer))}};
 }
 
 const char *known_library_too_early(const RuleContext *context, const Fault *fault)

@@ -2,7 +2,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "diagnose/rules/library_search.h"
-#include "diagnose/rules/local.h"
+#include "diagnose/rules/local_machine.h"
 #include "diagnose/rules/tables.h"
 #include "diagnose/rules/wrong_machine.h"
 #include "project/files.h"
@@ -72,21 +72,21 @@ static Conclusion found_unusable(Arena *arena, const Binary *library, Machine ta
                                          machine_name(arena, target))}};
 }
 
-static Conclusion rule_library_elsewhere(const RuleContext *context, const Fault *fault)
+static Conclusion rule_library_outside_search_path(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *word = word_of(arena, fault);
     const FoundLibraries found =
         name_of_library(arena, fault) ? search_for_library(context, word) : (FoundLibraries){0};
-    if (!found.usable && !found.unfit)
+    if (!found.usable && !found.unusable)
         return NO_CONCLUSION;
     const LinkEvidence *link = context->evidence->link;
     /* In a cross build, the host's system libraries are expected not to fit. */
-    if (found.unfit && !binary_fits(found.unfit, link->machine) &&
-        !is_system_path(found.unfit->path))
-        return library_for_another_machine(context, word, found.unfit);
+    if (found.unusable && !binary_fits(found.unusable, link->machine) &&
+        !is_system_path(found.unusable->path))
+        return library_for_another_machine(context, word, found.unusable);
     Conclusion conclusion = found.usable ? found_elsewhere(context, word, found.usable)
-                                         : found_unusable(arena, found.unfit, link->machine);
+                                         : found_unusable(arena, found.unusable, link->machine);
     conclusion.message = headline(arena, fault);
     conclusion.is_about_machine = true;
     return conclusion;
@@ -199,11 +199,11 @@ static Conclusion rule_empty_glibc_archive(const RuleContext *context, const Fau
 }
 
 static const Rule rules[] = {
-    RULE(NO_LIBRARY, rule_library_elsewhere, OTHER_FILE, ALWAYS),
+    RULE(NO_LIBRARY, rule_library_outside_search_path, OTHER_FILE, ALWAYS),
     RULE(NO_LIBRARY, rule_misnamed_library, NAME, ALWAYS),
     RULE(NO_LIBRARY, rule_removed_library, NAME, ALWAYS),
     RULE(NO_LIBRARY, rule_absent_library, DEFAULT, ALWAYS),
-    RULE(NO_INPUT, rule_library_elsewhere, OTHER_FILE, WITH_LINK),
+    RULE(NO_INPUT, rule_library_outside_search_path, OTHER_FILE, WITH_LINK),
     RULE(NO_INPUT, rule_removed_library, NAME, ALWAYS),
     RULE(NO_INPUT, rule_absent_file, DEFAULT, ALWAYS),
     RULE(NO_DEVICE_INPUT, rule_empty_glibc_archive, NAME, ALWAYS),

@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "diagnose/rules/installed.h"
-#include "diagnose/rules/local.h"
+#include "diagnose/rules/local_machine.h"
 #include "diagnose/rules/tables.h"
 
 static const char *quoted_dir(Arena *arena, const char *path)
@@ -129,8 +129,8 @@ static const char *where_to_get(Arena *arena, const Diagnostic *diagnostic, cons
     return has_other_release ? "or rebuild against the release that is installed" : NULL;
 }
 
-static Conclusion off_the_path(const RuleContext *context, const Diagnostic *diagnostic,
-                               const char *name)
+static Conclusion not_on_search_path(const RuleContext *context, const Diagnostic *diagnostic,
+                                     const char *name)
 {
     Arena *arena = context->arena;
     const char *soname = path_base(diagnostic->subject);
@@ -153,7 +153,7 @@ static Conclusion off_the_path(const RuleContext *context, const Diagnostic *dia
         .other_fix.text = where_to_get(arena, diagnostic, name, other != NULL)};
 }
 
-static Conclusion rule_no_needed(const RuleContext *context, const Fault *fault)
+static Conclusion rule_needed_library_not_found(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *soname = path_base(fault->subject);
@@ -162,9 +162,9 @@ static Conclusion rule_no_needed(const RuleContext *context, const Fault *fault)
     const bool is_driver = name && library_is_driver(soname) &&
                            (fault->diagnostic->stage != STAGE_BUILD || library_named(name));
     Conclusion conclusion = is_driver ? no_driver(context, fault->diagnostic, name)
-                                      : off_the_path(context, fault->diagnostic, name);
+                                      : not_on_search_path(context, fault->diagnostic, name);
     const bool is_link = fault->diagnostic->stage == STAGE_BUILD;
-    if (is_link && !is_driver && meets_conda_linker(context, fault->file))
+    if (is_link && !is_driver && is_system_library_under_conda(context, fault->file))
         conclusion = conda_linker_conclusion(arena, fault->file);
     conclusion.message =
         str_format(arena, "the %s does not find %s", is_link ? "linker" : "loader", soname);
@@ -192,7 +192,7 @@ static const char *how_to_get_version(const char *version, const char *library, 
                : "put the library folder of a newer GCC first in LD_LIBRARY_PATH: load its module, or use conda's libstdcxx-ng";
 }
 
-static Conclusion rule_no_version(const RuleContext *context, const Fault *fault)
+static Conclusion rule_needed_version_not_found(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *version = fault->subject, *library = fault->diagnostic->other;
@@ -248,7 +248,7 @@ static Conclusion rule_needed_library_elsewhere(const RuleContext *context, cons
     return conclusion;
 }
 
-static Conclusion rule_two_releases(const RuleContext *context, const Fault *fault)
+static Conclusion rule_two_runtime_versions(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const bool is_mpi = str_starts(fault->subject, "libmpi");
@@ -263,7 +263,7 @@ static Conclusion rule_two_releases(const RuleContext *context, const Fault *fau
         .severity = is_mpi ? SEVERITY_ERROR : SEVERITY_WARNING};
 }
 
-static Conclusion rule_no_component(const RuleContext *context, const Fault *fault)
+static Conclusion rule_requested_component_missing(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     return (Conclusion){
@@ -278,7 +278,7 @@ static Conclusion rule_no_component(const RuleContext *context, const Fault *fau
                        fault->diagnostic->other, fault->diagnostic->other)};
 }
 
-static Conclusion rule_dso_missing(const RuleContext *context, const Fault *fault)
+static Conclusion rule_dso_missing_from_command_line(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *library = fault->diagnostic->other, *name = library_name_of_file(arena, library);
@@ -295,11 +295,11 @@ static Conclusion rule_dso_missing(const RuleContext *context, const Fault *faul
 
 static const Rule rules[] = {
     RULE(NO_NEEDED, rule_needed_library_elsewhere, OTHER_FILE, WITH_LINK),
-    RULE(NO_NEEDED, rule_no_needed, DEFAULT, WITH_MESSAGE),
-    RULE(NO_VERSION, rule_no_version, DEFAULT, WITH_MESSAGE),
-    RULE_FOR(TWO_RELEASES, "libmpi* libcudart.*", rule_two_releases, NAME, ALWAYS),
-    RULE(NO_COMPONENT, rule_no_component, DEFAULT, ALWAYS),
-    RULE(DSO_MISSING, rule_dso_missing, DEFAULT, ALWAYS),
+    RULE(NO_NEEDED, rule_needed_library_not_found, DEFAULT, WITH_MESSAGE),
+    RULE(NO_VERSION, rule_needed_version_not_found, DEFAULT, WITH_MESSAGE),
+    RULE_FOR(TWO_RELEASES, "libmpi* libcudart.*", rule_two_runtime_versions, NAME, ALWAYS),
+    RULE(NO_COMPONENT, rule_requested_component_missing, DEFAULT, ALWAYS),
+    RULE(DSO_MISSING, rule_dso_missing_from_command_line, DEFAULT, ALWAYS),
 };
 
 const RuleTable needed_library_rules = RULE_TABLE(rules);

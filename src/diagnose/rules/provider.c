@@ -7,8 +7,9 @@
 static const char *as_shown(Arena *arena, const Fault *fault)
 {
     const char *path = fault->undef->provider.path;
-    const char *user = fault->undef->use_file ? fault->undef->use_file : fault->undef->file;
-    return user && str_eq(path_dir(arena, user), path_dir(arena, path)) ? path_base(path) : path;
+    const char *referrer = fault->undef->use_file ? fault->undef->use_file : fault->undef->file;
+    return referrer && str_eq(path_dir(arena, referrer), path_dir(arena, path)) ? path_base(path)
+                                                                                : path;
 }
 
 static Fix fix_by_adding_source(const Fault *fault, const char *source)
@@ -30,7 +31,7 @@ static Conclusion unbuilt_source(Arena *arena, const Fault *fault)
         reason = "but this configuration does not build it";
         conclusion.fix.text = str_format(
             arena, "build %s whenever %s needs it: see the conditionals that lead to it in %s",
-            path_base(provider->path), user_name(fault), other);
+            path_base(provider->path), referrer_name(fault), other);
         conclusion.fix.target.file = other;
     } else if (provider->state == PROVIDER_EXCLUDED_SOURCE) {
         reason = str_format(arena, "but your no-build list leaves %s out", other);
@@ -58,7 +59,7 @@ static Conclusion unlinked_source(Arena *arena, const Fault *fault)
                         .fix = fix_by_adding_source(fault, source), .is_from_text = true};
 }
 
-static Conclusion unlike_source(Arena *arena, const Fault *fault)
+static Conclusion source_with_other_linkage(Arena *arena, const Fault *fault)
 {
     const Provider *provider = &fault->undef->provider;
     const bool is_c = provider->state == PROVIDER_IN_C;
@@ -72,11 +73,11 @@ static Conclusion unlike_source(Arena *arena, const Fault *fault)
                 ? str_format(
                       arena,
                       "declare %s extern \"C\" for %s, or wrap the #include in extern \"C\" { }",
-                      fault->names, user_name(fault))
+                      fault->names, referrer_name(fault))
                 : str_format(arena, "declare %s extern \"C\" in %s", fault->names, provider->path)};
 }
 
-static Conclusion rule_provider(const RuleContext *context, const Fault *fault)
+static Conclusion rule_defining_source_unusable(const RuleContext *context, const Fault *fault)
 {
     switch (fault->undef->provider.state) {
     case PROVIDER_UNLINKED_SOURCE:
@@ -89,13 +90,13 @@ static Conclusion rule_provider(const RuleContext *context, const Fault *fault)
         return unbuilt_source(context->arena, fault);
     case PROVIDER_IN_C:
     case PROVIDER_IN_CXX:
-        return unlike_source(context->arena, fault);
+        return source_with_other_linkage(context->arena, fault);
     default:
         return NO_CONCLUSION;
     }
 }
 
-static Conclusion rule_dropped(const RuleContext *context, const Fault *fault)
+static Conclusion rule_removed_since_earlier_version(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const Provider *provider = &fault->undef->provider;
@@ -108,12 +109,12 @@ static Conclusion rule_dropped(const RuleContext *context, const Fault *fault)
                         ? str_format(arena, "replace %s, most likely with %s", fault->name.readable,
                                      spelling_of(arena, provider->other).readable)
                         : str_format(arena, "port %s to the new release, or keep the old %s for it",
-                                     user_name(fault), path_base(provider->path))};
+                                     referrer_name(fault), path_base(provider->path))};
 }
 
 static const Rule rules[] = {
-    RULE(UNDEFINED, rule_provider, BUILD, ALWAYS),
-    RULE(UNDEFINED, rule_dropped, EARLIER_RELEASE, ALWAYS),
+    RULE(UNDEFINED, rule_defining_source_unusable, BUILD, ALWAYS),
+    RULE(UNDEFINED, rule_removed_since_earlier_version, EARLIER_RELEASE, ALWAYS),
 };
 
 const RuleTable provider_rules = RULE_TABLE(rules);

@@ -48,7 +48,7 @@ typedef struct {
     Spelling name;
     const Symbol *symbol;
     const Binary *binary; /* the object, archive or library, as the Evidence lists it */
-    const Binary *holder; /* the archive member that has the definition, or else BINARY */
+    const Binary *object; /* the archive member that has the definition, or else BINARY */
     bool is_in_scope;     /* BINARY is part of the link or the process */
     bool is_usable;       /* neither local, nor hidden inside a shared library */
 } Definition;
@@ -83,7 +83,7 @@ typedef struct {
      * such as _v2. Those in scope come first. Libraries that are out of scope contribute only exact
      * matches.
      */
-    const Definitions *alike;
+    const Definitions *similar;
     const char *nearest; /* a defined name with almost the same spelling, or NULL */
 
     /*
@@ -154,7 +154,7 @@ typedef enum {
     BASIS_OTHER_SCOPE,     /* a definition in another namespace or class */
     BASIS_SOURCE_TEXT,     /* a definition in the text of a source */
     BASIS_NAME,            /* what the name or the message implies by itself */
-    BASIS_LIKELIHOOD,      /* the most common cause for such a name */
+    BASIS_HEURISTIC,       /* the most common cause for such a name */
     BASIS_OMITTED_SOURCE,  /* a log shows a source that is compiled, but not linked */
     BASIS_LINK_ORDER,      /* a log shows an unknown library before the reference */
     BASIS_LANGUAGES,       /* a log shows sources in two languages */
@@ -209,8 +209,8 @@ typedef struct {
 typedef struct LocalMachine LocalMachine;
 typedef struct {
     bool is_read;
-    Binaries cubins, cubins_at_hand; /* one for each object with relocatable device code */
-    Map owners;                      /* path of a cubin out of scope -> its object or archive */
+    Binaries cubins, cubins_out_of_scope; /* one for each object with relocatable device code */
+    Map owners; /* path of a cubin out of scope -> its object or archive */
 } DeviceCode;
 
 typedef struct LoggedFileIndex LoggedFileIndex;
@@ -220,7 +220,7 @@ struct RuleContext {
     Arena *arena; /* freed when the diagnosis returns */
     const Evidence *evidence;
     bool has_binaries;
-    Binaries holders;  /* the binaries in scope, with each archive replaced by its members */
+    Binaries objects;  /* the binaries in scope, with each archive replaced by its members */
     Map by_path;       /* path -> binary, for those and for the archives */
     Strings linked;    /* the NAME of every library in scope */
     const Binary *mpi; /* the MPI library in scope, or NULL */
@@ -229,12 +229,11 @@ struct RuleContext {
     /*
      * Runs all rules on a fault that a rule has derived from its own. It is set only for messages.
      */
-    RuleFunction *ask_all_rules;
+    RuleFunction *run_all_rules;
     const Diagnostics *diagnostics; /* all the messages, if the faults are messages */
 
     /* The rest is set only for unresolved symbols. */
-    /* known libraries that seem unlinked, since even their old names are unresolved */
-    Strings absent;
+    Strings unlinked; /* known libraries of which even long-standing names are unresolved */
     /*
      * Both map the NAME of a library to an ApiHistory pointer: that of its newest unresolved name,
      * and that of an unresolved name that it has removed.

@@ -7,7 +7,8 @@
 #define EACH_RULE_TABLE(X) \
     X(api_rules) \
     X(cmake_rules) \
-    X(code_rules) \
+    X(code_generation_rules) \
+    X(compile_error_rules) \
     X(device_rules) \
     X(duplicate_rules) \
     X(fallback_rules) \
@@ -18,16 +19,15 @@
     X(known_failure_rules) \
     X(known_library_rules) \
     X(loader_rules) \
-    X(logged_rules) \
+    X(logged_commands_rules) \
+    X(mangling_rules) \
     X(missing_library_rules) \
-    X(name_rules) \
+    X(name_heuristics_rules) \
     X(needed_library_rules) \
     X(provider_rules) \
-    X(release_rules) \
-    X(source_rules) \
-    X(spelling_rules) \
-    X(tool_rules) \
-    X(unreached_definition_rules) \
+    X(toolchain_rules) \
+    X(unlinked_definition_rules) \
+    X(version_mismatch_rules) \
     X(wrong_machine_rules)
 /* clang-format on */
 

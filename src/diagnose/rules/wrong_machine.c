@@ -24,7 +24,7 @@ static Fix fix_by_getting(Arena *arena, const char *file, Machine target)
                      machine, target.format == FORMAT_COFF ? "lib/x64" : "targets/TARGET/lib")};
 }
 
-static Conclusion does_not_fit(Arena *arena, const Binary *binary, Machine target)
+static Conclusion wrong_machine(Arena *arena, const Binary *binary, Machine target)
 {
     return (Conclusion){
         CAUSE_WRONG_ARCHITECTURE,
@@ -42,7 +42,7 @@ Conclusion library_for_another_machine(const RuleContext *context, const char *w
     Arena *arena = context->arena;
     const Machine target = context->evidence->link->machine;
     const char *right = search_for_library(context, word).usable;
-    Conclusion conclusion = does_not_fit(arena, library, target);
+    Conclusion conclusion = wrong_machine(arena, library, target);
     conclusion.fix = right ? fix_by_redirecting(context, word, right)
                            : fix_by_getting(arena, path_base(library->path), target);
     if (right)
@@ -67,7 +67,7 @@ static Conclusion objects_for_another_machine(Arena *arena, const LinkEvidence *
     }
     if (!first)
         return NO_CONCLUSION;
-    Conclusion conclusion = does_not_fit(arena, first, link->machine);
+    Conclusion conclusion = wrong_machine(arena, first, link->machine);
     if (others.len)
         conclusion.message =
             str_format(arena, "%zu objects are built for another machine", others.len + 1);
@@ -79,7 +79,7 @@ static Conclusion objects_for_another_machine(Arena *arena, const LinkEvidence *
     return conclusion;
 }
 
-static Conclusion rule_foreign_input(const RuleContext *context, const Fault *fault)
+static Conclusion rule_input_for_other_machine(const RuleContext *context, const Fault *fault)
 {
     const LinkEvidence *link = context->evidence->link;
     vec_each (input, &link->foreign)
@@ -90,7 +90,7 @@ static Conclusion rule_foreign_input(const RuleContext *context, const Fault *fa
     return NO_CONCLUSION;
 }
 
-static Conclusion rule_refused_file(const RuleContext *context, const Fault *fault)
+static Conclusion rule_incompatible_file_error(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *file = file_name_in_log(fault->subject), *name = library_name_of_file(arena, file);
@@ -120,10 +120,10 @@ static Conclusion rule_uncompiled_cuda_source(const RuleContext *context, const 
 }
 
 static const Rule rules[] = {
-    RULE(WRONG_MACHINE, rule_foreign_input, LINKED_FILE, WITH_LINK),
+    RULE(WRONG_MACHINE, rule_input_for_other_machine, LINKED_FILE, WITH_LINK),
     RULE_FOR(WRONG_MACHINE, "*.cu", rule_uncompiled_cuda_source, NAME, ALWAYS),
-    RULE(WRONG_MACHINE, rule_refused_file, DEFAULT, ALWAYS),
-    RULE(SKIPPED, rule_refused_file, DEFAULT, ALWAYS),
+    RULE(WRONG_MACHINE, rule_incompatible_file_error, DEFAULT, ALWAYS),
+    RULE(SKIPPED, rule_incompatible_file_error, DEFAULT, ALWAYS),
 };
 
 const RuleTable wrong_machine_rules = RULE_TABLE(rules);

@@ -27,7 +27,7 @@ static bool has_stale_device_link(const RuleContext *context, const Fault *fault
            name_matches(fault->name.readable, "__fatbinwrap_* __cudaRegisterLinkedBinary*");
 }
 
-static Conclusion rule_device_link(const RuleContext *context, const Fault *fault)
+static Conclusion rule_missing_device_link(const RuleContext *context, const Fault *fault)
 {
     if (name_matches(fault->name.readable, "__hip_fatbin* __hip_gpubin_handle*"))
         return (Conclusion){
@@ -63,7 +63,7 @@ static Conclusion rule_device_link(const RuleContext *context, const Fault *faul
                 "in CMake, set CUDA_SEPARABLE_COMPILATION and CUDA_RESOLVE_DEVICE_SYMBOLS on the target"}};
 }
 
-static Conclusion rule_mixed_open_mpi(const RuleContext *context, const Fault *fault)
+static Conclusion rule_mixed_open_mpi_installations(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *file = fault->undef->file;
@@ -85,7 +85,7 @@ static Conclusion rule_mixed_open_mpi(const RuleContext *context, const Fault *f
 }
 
 /* Since GCC 5, a plain std::string in a mangled name means that the old ABI was selected. */
-static Conclusion rule_old_string_abi(const RuleContext *context, const Fault *fault)
+static Conclusion rule_caller_uses_old_string_abi(const RuleContext *context, const Fault *fault)
 {
     if (!str_starts(fault->name.raw, "_Z"))
         return NO_CONCLUSION;
@@ -98,13 +98,13 @@ static Conclusion rule_old_string_abi(const RuleContext *context, const Fault *f
                 "rebuild it with -D_GLIBCXX_USE_CXX11_ABI=1, against the libraries that it runs with"}};
 }
 
-static Conclusion rule_local_kernel_stub(const RuleContext *context, const Fault *fault)
+static Conclusion rule_kernel_template_not_exported(const RuleContext *context, const Fault *fault)
 {
     const LoggedLink *link = context->evidence->logged;
     if (!fault->name.is_template || fault->undef->version)
         return NO_CONCLUSION;
     bool is_local = link->has_local_stubs;
-    vec_each (definition, fault->alike)
+    vec_each (definition, fault->similar)
         is_local |= !definition->is_usable && is_exact(fault, definition);
     if (!is_local)
         return NO_CONCLUSION;
@@ -116,7 +116,7 @@ static Conclusion rule_local_kernel_stub(const RuleContext *context, const Fault
                 .text = LOCAL_STUBS_ADVICE}};
 }
 
-static Conclusion rule_own_component(const RuleContext *context, const Fault *fault)
+static Conclusion rule_component_lacks_own_code(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *component = fault->undef->component;
@@ -145,7 +145,7 @@ static Conclusion rule_cxx_name_of_c_function(const RuleContext *context, const 
                           known->title),
         .fix.text = str_format(
             context->arena, "in %s, include the library's own header, or declare %s extern \"C\"",
-            user_source(context, fault, SITE_DECLARATION), name->qualified)};
+            referrer_source(context, fault, SITE_DECLARATION), name->qualified)};
 }
 
 static Conclusion rule_fortran_name_of_cuda_function(const RuleContext *context, const Fault *fault)
@@ -156,10 +156,10 @@ static Conclusion rule_fortran_name_of_cuda_function(const RuleContext *context,
         .fix.text = str_format(
             context->arena,
             "in %s, declare each in an interface with bind(c, name=\"...\") and its C spelling",
-            user_source(context, fault, SITE_DECLARATION))};
+            referrer_source(context, fault, SITE_DECLARATION))};
 }
 
-static Conclusion rule_new_string_abi(const RuleContext *context, const Fault *fault)
+static Conclusion rule_caller_uses_new_string_abi(const RuleContext *context, const Fault *fault)
 {
     if (!context->all_use_new_abi)
         return NO_CONCLUSION;
@@ -170,23 +170,24 @@ static Conclusion rule_new_string_abi(const RuleContext *context, const Fault *f
         .fix.text = str_format(
             context->arena,
             "recompile %s with -D_GLIBCXX_USE_CXX11_ABI=0, or get the library built with the new ABI",
-            user_source(context, fault, SITE_FILE))};
+            referrer_source(context, fault, SITE_FILE))};
 }
 
 static const Rule rules[] = {
     RULE_FOR(UNDEFINED, "main WinMain", rule_library_linked_as_program, REFERENCE, WITH_LINK),
-    RULE_FOR(UNDEFINED, "__hip_* __fatbinwrap_* *__cudaRegisterLinkedBinary*", rule_device_link,
-             RESERVED_NAME, ALWAYS),
-    RULE(UNDEFINED, rule_local_kernel_stub, VERSION, WITH_LOG | OF_UNKNOWN_LIBRARY),
+    RULE_FOR(UNDEFINED, "__hip_* __fatbinwrap_* *__cudaRegisterLinkedBinary*",
+             rule_missing_device_link, RESERVED_NAME, ALWAYS),
+    RULE(UNDEFINED, rule_kernel_template_not_exported, VERSION, WITH_LOG | OF_UNKNOWN_LIBRARY),
     RULE(UNDEFINED, rule_cxx_name_of_c_function, NAME, WITHOUT_BINARIES | OF_UNKNOWN_LIBRARY),
     RULE_FOR(UNDEFINED, "cuda[a-z]*_ cublas*_ cufft*_ cusparse*_ curand*_ nccl*_",
-             rule_fortran_name_of_cuda_function, LIKELIHOOD, ALWAYS),
-    RULE(UNDEFINED, rule_new_string_abi, LIKELIHOOD, WITHOUT_BINARIES | OF_UNKNOWN_LIBRARY),
-    RULE_FOR(UNDEFINED, "*std::string*", rule_old_string_abi, LIKELIHOOD,
+             rule_fortran_name_of_cuda_function, HEURISTIC, ALWAYS),
+    RULE(UNDEFINED, rule_caller_uses_new_string_abi, HEURISTIC,
+         WITHOUT_BINARIES | OF_UNKNOWN_LIBRARY),
+    RULE_FOR(UNDEFINED, "*std::string*", rule_caller_uses_old_string_abi, HEURISTIC,
              WITHOUT_BINARIES | WHEN_RUNNING),
-    RULE(UNDEFINED, rule_own_component, LIKELIHOOD, WITH_LOG | IN_COMPONENT),
-    RULE_FOR(UNDEFINED, "opal_* orte_* mca_base_* mpi_fortran_*[a-z]", rule_mixed_open_mpi,
-             LIKELIHOOD, WITHOUT_BINARIES | OUTSIDE_COMPONENTS),
+    RULE(UNDEFINED, rule_component_lacks_own_code, HEURISTIC, WITH_LOG | IN_COMPONENT),
+    RULE_FOR(UNDEFINED, "opal_* orte_* mca_base_* mpi_fortran_*[a-z]",
+             rule_mixed_open_mpi_installations, HEURISTIC, WITHOUT_BINARIES | OUTSIDE_COMPONENTS),
 };
 
-const RuleTable name_rules = RULE_TABLE(rules);
+const RuleTable name_heuristics_rules = RULE_TABLE(rules);

@@ -74,7 +74,7 @@ static void explain_generation(Arena *arena, const char *name, const char *code,
                 : str_format(arena, "if you need %s, use CUDA %s or later", name, added);
 }
 
-static Conclusion rule_gpu_unsupported(const RuleContext *context, const Fault *fault)
+static Conclusion rule_unsupported_gpu_architecture(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *name = fault->subject, *mark = strchr(name, '_'), *code = mark ? mark + 1 : name;
@@ -108,14 +108,14 @@ static Conclusion rule_gpu_unsupported(const RuleContext *context, const Fault *
     return conclusion;
 }
 
-static Conclusion rule_system_header(const RuleContext *context, const Fault *fault)
+static Conclusion rule_nvcc_rejects_system_header(const RuleContext *context, const Fault *fault)
 {
     (void)context;
     const char *header = fault->subject;
     /* glibc's headers use GCC 13's _FloatN types and GCC 11's __malloc__(...) if available. */
-    const bool is_compilers = name_matches(header, "*/c++/* */gcc/*") ||
-                              name_matches(fault->diagnostic->other, "Float[0-9]* _malloc__");
-    if (is_compilers)
+    const bool is_compiler_header = name_matches(header, "*/c++/* */gcc/*") ||
+                                    name_matches(fault->diagnostic->other, "Float[0-9]* _malloc__");
+    if (is_compiler_header)
         return (Conclusion){
             CAUSE_UNSUPPORTED_COMPILER, "nvcc cannot read the host compiler's headers",
             "they use what this toolkit's front end does not know yet",
@@ -129,7 +129,7 @@ static Conclusion rule_system_header(const RuleContext *context, const Fault *fa
             "or build against an older glibc: in a container, or with conda's compilers and sysroot"};
 }
 
-static Conclusion rule_host_compiler(const RuleContext *context, const Fault *fault)
+static Conclusion rule_unsupported_host_compiler(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *latest = str_after(fault->subject, "gcc versions later than ");
@@ -146,7 +146,7 @@ static Conclusion rule_host_compiler(const RuleContext *context, const Fault *fa
                                        compiler, compiler)};
 }
 
-static Conclusion rule_no_program(const RuleContext *context, const Fault *fault)
+static Conclusion rule_program_not_found(const RuleContext *context, const Fault *fault)
 {
     const char *name = path_base(fault->subject);
     if (strchr(fault->subject, '/') && (strchr(fault->subject + 2, ':') || *fault->subject == ':'))
@@ -169,10 +169,10 @@ static Conclusion rule_no_program(const RuleContext *context, const Fault *fault
 }
 
 static const Rule rules[] = {
-    RULE(GPU_UNSUPPORTED, rule_gpu_unsupported, DEFAULT, ALWAYS),
-    RULE(SYSTEM_HEADER, rule_system_header, DEFAULT, ALWAYS),
-    RULE(HOST_COMPILER, rule_host_compiler, DEFAULT, ALWAYS),
-    RULE(NO_PROGRAM, rule_no_program, DEFAULT, ALWAYS),
+    RULE(GPU_UNSUPPORTED, rule_unsupported_gpu_architecture, DEFAULT, ALWAYS),
+    RULE(SYSTEM_HEADER, rule_nvcc_rejects_system_header, DEFAULT, ALWAYS),
+    RULE(HOST_COMPILER, rule_unsupported_host_compiler, DEFAULT, ALWAYS),
+    RULE(NO_PROGRAM, rule_program_not_found, DEFAULT, ALWAYS),
 };
 
-const RuleTable tool_rules = RULE_TABLE(rules);
+const RuleTable toolchain_rules = RULE_TABLE(rules);

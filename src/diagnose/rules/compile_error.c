@@ -6,10 +6,10 @@
 #include "base/shell.h"
 #include "diagnose/headers.h"
 #include "diagnose/rules/context.h"
-#include "diagnose/rules/local.h"
+#include "diagnose/rules/local_machine.h"
 #include "diagnose/rules/tables.h"
 
-static Conclusion rule_compile_error(const RuleContext *context, const Fault *fault)
+static Conclusion rule_other_compile_error(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     return (Conclusion){
@@ -43,7 +43,7 @@ static Conclusion rule_missing_include(const RuleContext *context, const Fault *
                 .text = str_format(arena, "add #include <%s> to %s", header, fault->file)}};
 }
 
-static Conclusion rule_later_architecture(const RuleContext *context, const Fault *fault)
+static Conclusion rule_intrinsic_needs_newer_gpu(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const unsigned first = architecture_of_intrinsic(fault->subject);
@@ -89,7 +89,7 @@ static Conclusion header_not_found(Arena *arena, const Fault *fault, const Heade
 }
 
 /* A log may come from another machine, and then the copy on this one is only an example. */
-static Conclusion rule_header_elsewhere(const RuleContext *context, const Fault *fault)
+static Conclusion rule_header_outside_search_path(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const HeaderPackage *package = package_of_header(fault->subject);
@@ -121,7 +121,7 @@ static Conclusion rule_header_elsewhere(const RuleContext *context, const Fault 
     return conclusion;
 }
 
-static Conclusion rule_header_of_package(const RuleContext *context, const Fault *fault)
+static Conclusion rule_missing_known_header(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const HeaderPackage *package = package_of_header(fault->subject);
@@ -140,7 +140,7 @@ static Conclusion rule_header_of_package(const RuleContext *context, const Fault
     return conclusion;
 }
 
-static Conclusion rule_unknown_header(const RuleContext *context, const Fault *fault)
+static Conclusion rule_missing_unknown_header(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     /* It is normal for a configure test to look for a header that does not exist. */
@@ -160,11 +160,11 @@ static Conclusion rule_unknown_header(const RuleContext *context, const Fault *f
 
 static const Rule rules[] = {
     RULE(UNDECLARED, rule_missing_include, NAME, ALWAYS),
-    RULE(UNDECLARED, rule_later_architecture, NAME, ALWAYS),
-    RULE(NO_HEADER, rule_header_elsewhere, OTHER_FILE, ALWAYS),
-    RULE(NO_HEADER, rule_header_of_package, NAME, ALWAYS),
-    RULE(NO_HEADER, rule_unknown_header, DEFAULT, ALWAYS),
-    RULE(COMPILE_ERROR, rule_compile_error, DEFAULT, ALWAYS),
+    RULE(UNDECLARED, rule_intrinsic_needs_newer_gpu, NAME, ALWAYS),
+    RULE(NO_HEADER, rule_header_outside_search_path, OTHER_FILE, ALWAYS),
+    RULE(NO_HEADER, rule_missing_known_header, NAME, ALWAYS),
+    RULE(NO_HEADER, rule_missing_unknown_header, DEFAULT, ALWAYS),
+    RULE(COMPILE_ERROR, rule_other_compile_error, DEFAULT, ALWAYS),
 };
 
-const RuleTable source_rules = RULE_TABLE(rules);
+const RuleTable compile_error_rules = RULE_TABLE(rules);

@@ -6,12 +6,12 @@
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 
-static Conclusion rule_version_node(const RuleContext *context, const Fault *fault)
+static Conclusion rule_symbol_version_mismatch(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *version = fault->undef->version;
     const Definition *other = NULL;
-    vec_each (definition, fault->alike) {
+    vec_each (definition, fault->similar) {
         if (!definition->is_in_scope || !definition->is_usable || !is_exact(fault, definition))
             continue;
         if (str_compare(version, definition->symbol->version) == 0)
@@ -34,14 +34,14 @@ static Conclusion rule_version_node(const RuleContext *context, const Fault *fau
         .fix.text = str_format(
             arena,
             "rebuild %s against the installed library, or use the release that it was built with",
-            user_name(fault)),
+            referrer_name(fault)),
         .provider = other ? other->binary : NULL};
 }
 
 /* glibc has retired names as common as `step`, so this rule has a weak basis. */
-static Conclusion rule_retired(const RuleContext *context, const Fault *fault)
+static Conclusion rule_only_compat_symbol(const RuleContext *context, const Fault *fault)
 {
-    vec_each (definition, fault->alike)
+    vec_each (definition, fault->similar)
         if (definition->is_in_scope && definition->symbol->is_old_version &&
             is_exact(fault, definition) && !fault->undef->version)
             return (Conclusion){
@@ -49,21 +49,22 @@ static Conclusion rule_retired(const RuleContext *context, const Fault *fault)
                 .why = str_format(context->arena,
                                   "%s keeps %s only for programs that were linked long ago",
                                   definition->binary->path, fault->them),
-                .fix.text = str_format(context->arena, "stop using %s in %s, or define it yourself",
-                                       fault->name.readable, user_source(context, fault, SITE_USE)),
+                .fix.text =
+                    str_format(context->arena, "stop using %s in %s, or define it yourself",
+                               fault->name.readable, referrer_source(context, fault, SITE_USE)),
                 .provider = definition->binary};
     return NO_CONCLUSION;
 }
 
-static Conclusion rule_other_mpi(const RuleContext *context, const Fault *fault)
+static Conclusion rule_compiled_for_other_mpi(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *compiled = mpi_flavour_of_symbol(fault->name.readable);
     const char *linked = context->mpi ? mpi_flavour_of_library(context->mpi) : NULL;
     /* Without binaries: if no MPI were linked, its functions would be unresolved too. */
-    const bool differs = linked
-                             ? compiled && !str_eq(compiled, linked)
-                             : !context->has_binaries && !strings_contain(&context->absent, "mpi");
+    const bool differs =
+        linked ? compiled && !str_eq(compiled, linked)
+               : !context->has_binaries && !strings_contain(&context->unlinked, "mpi");
     /* In an MPI's own component, these names are unresolved for other reasons. */
     if (!compiled || !differs ||
         (!linked && (fault->undef->component || api_was_removed(fault->history))))
@@ -86,7 +87,8 @@ static Conclusion rule_other_mpi(const RuleContext *context, const Fault *fault)
         .provider = definition ? definition->binary : NULL};
 }
 
-static Conclusion rule_other_cxx_library(const RuleContext *context, const Fault *fault)
+static Conclusion rule_compiled_for_other_cxx_library(const RuleContext *context,
+                                                      const Fault *fault)
 {
     const KnownLibrary *known = fault->library;
     if (!str_among(known->name, "c++ stdc++") || exact_definition(fault, true) ||
@@ -96,7 +98,7 @@ static Conclusion rule_other_cxx_library(const RuleContext *context, const Fault
     const char *other = needs_llvm ? "stdc++" : "c++";
     /* Without binaries: if no C++ runtime were linked, operator new would be unresolved too. */
     if (!strings_contain(&context->linked, other) &&
-        (context->has_binaries || !needs_llvm || strings_contain(&context->absent, other)))
+        (context->has_binaries || !needs_llvm || strings_contain(&context->unlinked, other)))
         return NO_CONCLUSION;
     return (Conclusion){
         CAUSE_CXX_ABI,
@@ -105,15 +107,15 @@ static Conclusion rule_other_cxx_library(const RuleContext *context, const Fault
         .fix.text = str_format(
             context->arena,
             "use one C++ library throughout: recompile %s with -stdlib=lib%s, or link with clang++ -stdlib=lib%s",
-            user_name(fault), other, known->name),
+            referrer_name(fault), other, known->name),
         .library = known->name};
 }
 
-static Conclusion rule_other_entry_point(const RuleContext *context, const Fault *fault)
+static Conclusion rule_entry_point_mismatch(const RuleContext *context, const Fault *fault)
 {
     const char *name = fault->name.readable;
     const size_t length = unversioned_length(name, strlen(name));
-    vec_each (definition, fault->alike) {
+    vec_each (definition, fault->similar) {
         const char *other = definition->name.readable;
         if (!definition->is_in_scope || !definition->is_usable || str_eq(name, other) ||
             unversioned_length(other, strlen(other)) != length || strncmp(name, other, length) != 0)
@@ -128,17 +130,17 @@ static Conclusion rule_other_entry_point(const RuleContext *context, const Fault
             .fix.text =
                 str_format(context->arena,
                            "recompile %s with the headers that belong to %s, so that it calls %s",
-                           user_source(context, fault, SITE_FILE), library, other)};
+                           referrer_source(context, fault, SITE_FILE), library, other)};
     }
     return NO_CONCLUSION;
 }
 
 static const Rule rules[] = {
-    RULE(UNDEFINED, rule_other_mpi, RESERVED_NAME, ALWAYS),
-    RULE(UNDEFINED, rule_version_node, VERSION, HAS_VERSION),
-    RULE(UNDEFINED, rule_other_cxx_library, LINKED_FILE, OF_KNOWN_LIBRARY),
-    RULE(UNDEFINED, rule_other_entry_point, ABI_VARIANT, WITH_BINARIES),
-    RULE(UNDEFINED, rule_retired, LIKELIHOOD, WITH_BINARIES),
+    RULE(UNDEFINED, rule_compiled_for_other_mpi, RESERVED_NAME, ALWAYS),
+    RULE(UNDEFINED, rule_symbol_version_mismatch, VERSION, HAS_VERSION),
+    RULE(UNDEFINED, rule_compiled_for_other_cxx_library, LINKED_FILE, OF_KNOWN_LIBRARY),
+    RULE(UNDEFINED, rule_entry_point_mismatch, ABI_VARIANT, WITH_BINARIES),
+    RULE(UNDEFINED, rule_only_compat_symbol, HEURISTIC, WITH_BINARIES),
 };
 
-const RuleTable release_rules = RULE_TABLE(rules);
+const RuleTable version_mismatch_rules = RULE_TABLE(rules);

@@ -1,5 +1,5 @@
 /* Finds the directories and toolkits to search on first use, and limits the number of searches. */
-#include "diagnose/rules/local.h"
+#include "diagnose/rules/local_machine.h"
 
 #include "base/file.h"
 #include "diagnose/configure/locate.h"
@@ -77,10 +77,10 @@ const char *local_header_dir(LocalMachine *local, const char *header)
     context.arena = local->arena;
     const ConfigureStep step = {&context, .arguments = local->evidence->configure_args,
                                 .source_dir = ".", .runs_nothing = true};
-    const Absence absence = absence_of_header(header);
+    const Absence missing = missing_header(header);
     return ++local->searches > MOST_SEARCHES || *header == '/' || strstr(header, "..")
                ? NULL
-               : locate_absent(&step, &absence).dir;
+               : locate_absent(&step, &missing).dir;
 }
 
 const Toolkit *local_toolkit_between(LocalMachine *local, const char *from, const char *before)

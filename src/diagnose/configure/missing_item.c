@@ -1,5 +1,5 @@
 /* Heuristics for the many ways in which configure scripts say that something was not found. */
-#include "diagnose/configure/absence.h"
+#include "diagnose/configure/missing_item.h"
 
 #include "base/path.h"
 #include "diagnose/diagnostic.h"
@@ -12,12 +12,12 @@ Absence absence_of_library(const char *name)
     return (Absence){ABSENT_LIBRARY, name, feature_of_library(name)};
 }
 
-Absence absence_of_header(const char *name)
+Absence missing_header(const char *name)
 {
     return (Absence){ABSENT_HEADER, name, feature_of_header(name)};
 }
 
-static Absence absence_of_program(const char *name)
+static Absence missing_program(const char *name)
 {
     return (Absence){ABSENT_PROGRAM, name, feature_named(name)};
 }
@@ -28,9 +28,9 @@ Absence absence_in_output(Arena *arena, const char *output)
     const Diagnostic *library = diagnostics_find(&diagnostics, DIAGNOSTIC_NO_LIBRARY);
     const Diagnostic *program = diagnostics_find(&diagnostics, DIAGNOSTIC_NO_PROGRAM);
     const Diagnostic *header = diagnostics_find(&diagnostics, DIAGNOSTIC_NO_HEADER);
-    return header    ? absence_of_header(header->subject)
+    return header    ? missing_header(header->subject)
            : library ? absence_of_library(library->subject)
-           : program ? absence_of_program(path_base(program->subject))
+           : program ? missing_program(path_base(program->subject))
                      : (Absence){0};
 }
 
@@ -42,7 +42,7 @@ static bool has_any(const char *text, const char *const *phrases, size_t count)
     return false;
 }
 
-bool speaks_of_release(const char *text)
+bool complains_of_version(const char *text)
 {
     static const char *const phrases[] = {
         "too old",    "or later", "or newer", "or higher", "at least", "unsuitable",
@@ -103,18 +103,18 @@ static Absence file_in(Arena *arena, const char *text, const Strings *words)
         return absence_of_library(library);
     vec_each (word, words)
         if (name_matches(*word, "?*.h ?*.hpp"))
-            return absence_of_header(*word);
+            return missing_header(*word);
     if (!strstr(text, "work") && !strstr(text, "able to compile") &&
         (strcasestr(text, "nvcc") || has_any(text, compilers, COUNT_OF(compilers))))
-        return absence_of_program("nvcc");
-    return str_starts(text, "Program ") ? absence_of_program(words->at[1]) : (Absence){0};
+        return missing_program("nvcc");
+    return str_starts(text, "Program ") ? missing_program(words->at[1]) : (Absence){0};
 }
 
 static Absence package_in(Arena *arena, const char *text, const Strings *words)
 {
     const Feature *feature = feature_mentioned(arena, text);
     if (feature && strcasestr(text, "header") && !strcasestr(text, "librar"))
-        return absence_of_header(str_split(arena, feature->headers, " ").at[0]);
+        return missing_header(str_split(arena, feature->headers, " ").at[0]);
     if (feature)
         return (Absence){ABSENT_PACKAGE, feature->title, feature};
     const char *name = str_starts(text, "Could NOT find ")              ? word_after(words, "find")
@@ -138,13 +138,13 @@ Absence absence_in_sentence(Arena *arena, const char *text)
     const char *unset = strstr(text, "not set");
     text = unset ? str_slice(arena, text, (size_t)(unset - text) + strlen("not set")) : text;
     const Strings words = str_split(arena, text, SEPARATORS);
-    if (words.len < 2 || !has_any(text, searches, COUNT_OF(searches)) || speaks_of_release(text))
+    if (words.len < 2 || !has_any(text, searches, COUNT_OF(searches)) || complains_of_version(text))
         return (Absence){0};
     const Absence file = file_in(arena, text, &words);
     return file.kind || unset ? file : package_in(arena, text, &words);
 }
 
-Absence absence_of_test(Arena *arena, const ConfigureTest *test)
+Absence missing_item_of_test(Arena *arena, const ConfigureTest *test)
 {
     const Absence shown = *test->output ? absence_in_output(arena, test->output) : (Absence){0};
     const bool has_other_error = (strstr(test->output, "error") || strstr(test->output, "fatal") ||

@@ -61,7 +61,7 @@ static bool names_refused_input(Span path)
            (span_length(path) > 3 && memcmp(path.end - 3, ".cu", 3) == 0);
 }
 
-static bool is_routine(const char *text, Span message)
+static bool is_in_debug_line(const char *text, Span message)
 {
     enum { LONGEST_LEAD = 300 };
     return is_routine_line(
@@ -72,24 +72,24 @@ static bool is_routine(const char *text, Span message)
  * Returns whether a known failure is really being reported. The same words, and especially the name
  * of an error code, also appear in quoted source, warnings and debug output.
  */
-static bool is_said_in_earnest(const Wording *wording, const char *text, Span message)
+static bool is_reported_failure(const Wording *row, const char *text, Span message)
 {
     const Span lead = line_before(text, message.start, LONGEST_WORD);
     const bool is_cmake_status =
-        str_starts(skip_blanks(lead.start), "-- ") && wording->failure->is_symptom;
-    if (is_quoted_source(lead) || is_routine(text, message) || is_cmake_status)
+        str_starts(skip_blanks(lead.start), "-- ") && row->failure->is_symptom;
+    if (is_quoted_source(lead) || is_in_debug_line(text, message) || is_cmake_status)
         return false;
-    if (strchr(wording->pattern, ' '))
+    if (strchr(row->pattern, ' '))
         return true;
     return !is_name_char(*message.end) && !span_holds(lead, "arning") &&
            !span_holds(lead, "note:") && !span_holds(lead, "case ") && !span_holds(lead, " == ") &&
            !span_holds(lead, "#define");
 }
 
-bool diagnostic_is_plausible(const Wording *wording, const char *text, const Fields *fields)
+bool diagnostic_is_plausible(const Wording *row, const char *text, const Fields *fields)
 {
     const Span subject = fields->subject;
-    switch (wording->kind) {
+    switch (row->kind) {
     case DIAGNOSTIC_UNDEFINED:
     case DIAGNOSTIC_DUPLICATE:
         return names_symbol(text, fields);
@@ -100,7 +100,7 @@ bool diagnostic_is_plausible(const Wording *wording, const char *text, const Fie
     case DIAGNOSTIC_WRONG_MACHINE:
         return names_refused_input(subject.start ? subject : fields->place.file);
     case DIAGNOSTIC_NO_NEEDED:
-        return !span_holds(subject, ".dylib") && !is_routine(text, fields->message);
+        return !span_holds(subject, ".dylib") && !is_in_debug_line(text, fields->message);
     case DIAGNOSTIC_NO_VERSION:
         return names_link_input(fields->other);
     case DIAGNOSTIC_BAD_HOST_FLAG:
@@ -109,10 +109,10 @@ bool diagnostic_is_plausible(const Wording *wording, const char *text, const Fie
     case DIAGNOSTIC_NO_PROGRAM:
         return names_compiler(subject) || is_from_mpi_wrapper(text, subject);
     case DIAGNOSTIC_NOT_FOUND_BY_CMAKE:
-        return strstr(wording->pattern, "NOTFOUND") || span_holds(subject, "_LIB") ||
+        return strstr(row->pattern, "NOTFOUND") || span_holds(subject, "_LIB") ||
                span_holds(subject, "::");
     case DIAGNOSTIC_KNOWN:
-        return is_said_in_earnest(wording, text, fields->message);
+        return is_reported_failure(row, text, fields->message);
     default:
         return true;
     }
@@ -133,14 +133,14 @@ static void split_version(Arena *arena, Diagnostic *diagnostic)
 /* Returns just the file of a location such as "a.o:a.c:(.text+0x0)". */
 static const char *file_of(Arena *arena, const char *text)
 {
-    Place place = {0};
-    place_read((Span){text, text + strlen(text)}, &place);
+    MessageLocation place = {0};
+    location_read((Span){text, text + strlen(text)}, &place);
     const Span file = place.object.start ? place.object : place.file;
     return file.start ? str_slice(arena, file.start, span_length(file)) : NULL;
 }
 
 /* Handles nvcc's "Value 'X' is not defined for option 'Y'". */
-static void settle_bad_value(Arena *arena, Diagnostic *diagnostic)
+static void normalize_bad_value(Arena *arena, Diagnostic *diagnostic)
 {
     if (str_among(diagnostic->subject, "gpu-architecture gpu-code gpu-name arch")) {
         diagnostic->kind = DIAGNOSTIC_GPU_UNSUPPORTED;
@@ -151,7 +151,7 @@ static void settle_bad_value(Arena *arena, Diagnostic *diagnostic)
     diagnostic->other = NULL;
 }
 
-void diagnostic_settle(Arena *arena, Diagnostic *diagnostic)
+void diagnostic_normalize(Arena *arena, Diagnostic *diagnostic)
 {
     diagnostic->is_from_linker = diagnostic->kind == DIAGNOSTIC_BAD_LINKER_FLAG;
     if (diagnostic->is_from_linker)
@@ -171,7 +171,7 @@ void diagnostic_settle(Arena *arena, Diagnostic *diagnostic)
         diagnostic->plugin = path_stem(arena, diagnostic->plugin);
     if (kind == DIAGNOSTIC_NO_LIBRARY && name_matches(diagnostic->subject, "*-NOTFOUND *::*"))
         diagnostic->kind = DIAGNOSTIC_NOT_FOUND_BY_CMAKE;
-    compile_error_settle(arena, diagnostic);
+    compile_error_normalize(arena, diagnostic);
     if (kind == DIAGNOSTIC_BAD_FLAG && diagnostic->other)
-        settle_bad_value(arena, diagnostic);
+        normalize_bad_value(arena, diagnostic);
 }

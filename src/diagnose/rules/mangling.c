@@ -15,7 +15,7 @@ static const char *abi_flag(const char *name, const char *other)
     return strstr(name, "cxx11") ? "-D_GLIBCXX_USE_CXX11_ABI=1" : "-D_GLIBCXX_USE_CXX11_ABI=0";
 }
 
-static Conclusion rule_cxx_abi(const RuleContext *context, const Fault *fault)
+static Conclusion rule_cxx_abi_mismatch(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const Definition *definition = definition_with_other_abi(arena, fault);
@@ -27,9 +27,10 @@ static Conclusion rule_cxx_abi(const RuleContext *context, const Fault *fault)
         .why = str_format(arena, "%s defines %s as built with %s, and the caller was built with %s",
                           definition->binary->path, fault->them, abi_flag(offered, wanted),
                           abi_flag(wanted, offered)),
-        .fix.text = str_format(arena, "recompile %s with %s, or rebuild %s with %s",
-                               user_source(context, fault, SITE_FILE), abi_flag(offered, wanted),
-                               path_base(definition->binary->path), abi_flag(wanted, offered)),
+        .fix.text =
+            str_format(arena, "recompile %s with %s, or rebuild %s with %s",
+                       referrer_source(context, fault, SITE_FILE), abi_flag(offered, wanted),
+                       path_base(definition->binary->path), abi_flag(wanted, offered)),
         .provider = definition->binary};
 }
 
@@ -55,7 +56,7 @@ static const char *namespace_name(Arena *arena, const char *name)
     return start ? str_slice(arena, start + 2, strcspn(start + 2, ":")) : "none";
 }
 
-static Conclusion rule_architecture_namespace(const RuleContext *context, const Fault *fault)
+static Conclusion rule_thrust_namespace_mismatch(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *wanted = fault->name.readable;
@@ -66,13 +67,13 @@ static Conclusion rule_architecture_namespace(const RuleContext *context, const 
         .fix.text = "compile both sides with one nvcc, and the same -arch or -gencode flags",
         .other_fix.text = "or keep Thrust's types out of what they share; or compile both with "
                           "-DTHRUST_DISABLE_ABI_NAMESPACE -DTHRUST_IGNORE_ABI_NAMESPACE_ERROR"};
-    vec_each (other, fault->alike) {
+    vec_each (other, fault->similar) {
         const char *offered = other->name.readable;
         if (!is_candidate(other) || str_eq(wanted, offered) ||
             !str_eq(without_architectures(arena, wanted), without_architectures(arena, offered)))
             continue;
-        conclusion.detail = str_format(arena, "%s has %s, and %s has %s", user_name(fault),
-                                       namespace_name(arena, wanted), other->holder->path,
+        conclusion.detail = str_format(arena, "%s has %s, and %s has %s", referrer_name(fault),
+                                       namespace_name(arena, wanted), other->object->path,
                                        namespace_name(arena, offered));
         conclusion.provider = other->binary;
         return conclusion;
@@ -96,13 +97,15 @@ static bool has_same_shape(const char *a, const char *b)
  * instance in the caller's own object scores 0: the caller can see that template, so the unresolved
  * symbol belongs to a different one.
  */
-static size_t likeness(const RuleContext *context, const Fault *fault, const Definition *definition)
+static size_t overload_score(const RuleContext *context, const Fault *fault,
+                             const Definition *definition)
 {
     enum { SAME_SHAPE = 1 << 16 };
     const Spelling *name = &fault->name, *other = &definition->name;
     if (!is_candidate(definition) || other->linkage != name->linkage ||
         is_exact(fault, definition) || !str_eq(other->qualified, name->qualified) ||
-        (name->is_template && other->is_template && definition->holder == referrer(context, fault)))
+        (name->is_template && other->is_template &&
+         definition->object == referrer_binary(context, fault)))
         return 0;
     return 1 + str_common_length(name->readable, other->readable) +
            (name->is_template && has_same_shape(name->readable, other->readable) ? SAME_SHAPE : 0);
@@ -112,15 +115,15 @@ static const Definition *closest_overload(const RuleContext *context, const Faul
 {
     const Definition *best = NULL;
     size_t most = 0;
-    vec_each (definition, fault->alike) {
-        const size_t own = likeness(context, fault, definition);
+    vec_each (definition, fault->similar) {
+        const size_t own = overload_score(context, fault, definition);
         best = own > most ? definition : best;
         most = own > most ? own : most;
     }
     return best;
 }
 
-static Conclusion rule_signature(const RuleContext *context, const Fault *fault)
+static Conclusion rule_signature_mismatch(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const Spelling *name = &fault->name;
@@ -132,7 +135,7 @@ static Conclusion rule_signature(const RuleContext *context, const Fault *fault)
     const bool is_instance = name->is_template && other->name.is_template;
     return (Conclusion){
         CAUSE_SIGNATURE_MISMATCH,
-        .why = str_format(arena, "%s defines %s with other %s", other->holder->path, fault->them,
+        .why = str_format(arena, "%s defines %s with other %s", other->object->path, fault->them,
                           is_instance ? "template arguments" : "parameters"),
         str_format(arena, "it has %s", other->name.readable),
         .fix.text =
@@ -142,7 +145,8 @@ static Conclusion rule_signature(const RuleContext *context, const Fault *fault)
                 : str_format(
                       arena,
                       "declare %s in %s as %s defines it, best in a header that both include",
-                      other->name.readable, user_source(context, fault, SITE_DECLARATION), source),
+                      other->name.readable, referrer_source(context, fault, SITE_DECLARATION),
+                      source),
         .provider = other->binary};
 }
 
@@ -159,37 +163,37 @@ static Conclusion other_linkage(const RuleContext *context, const Fault *fault,
                                 const Definition *other)
 {
     Arena *arena = context->arena;
-    const char *name = fault->name.identifier, *holder = other->holder->path;
+    const char *name = fault->name.identifier, *object = other->object->path;
     Conclusion conclusion = {CAUSE_C_LINKAGE, .provider = other->binary};
     if (fault->name.linkage == LINKAGE_C) {
         conclusion.why =
             str_format(arena, "%s defines %s with C++ linkage, and the caller asks for the C name",
-                       holder, fault->them);
+                       object, fault->them);
         conclusion.detail = str_format(arena, "it has %s as %s", name, other->name.raw);
         conclusion.fix =
             fix_by_extern_c(arena, name, definer_source(context, other, SITE_DEFINITION), "");
     } else if (other->name.linkage == LINKAGE_C) {
         conclusion.why =
             str_format(arena, "%s defines %s with C linkage, and the caller asks for the C++ name",
-                       holder, fault->them);
+                       object, fault->them);
         conclusion.fix =
-            fix_by_extern_c(arena, name, user_source(context, fault, SITE_DECLARATION),
+            fix_by_extern_c(arena, name, referrer_source(context, fault, SITE_DECLARATION),
                             ", or wrap the #include of its header in extern \"C\" { }");
     } else {
         conclusion.why =
-            str_format(arena, "%s defines %s, but MSVC and GCC spell C++ names differently", holder,
+            str_format(arena, "%s defines %s, but MSVC and GCC spell C++ names differently", object,
                        fault->them);
         conclusion.fix.text = str_format(arena, "declare %s extern \"C\" in both %s and %s", name,
                                          definer_source(context, other, SITE_DEFINITION),
-                                         user_source(context, fault, SITE_DECLARATION));
+                                         referrer_source(context, fault, SITE_DECLARATION));
     }
     return conclusion;
 }
 
-static Conclusion rule_c_linkage(const RuleContext *context, const Fault *fault)
+static Conclusion rule_linkage_mismatch(const RuleContext *context, const Fault *fault)
 {
     const Spelling *name = &fault->name;
-    vec_each (other, fault->alike)
+    vec_each (other, fault->similar)
         if (other->is_usable && !is_in_c_library(other) && other->name.linkage != name->linkage &&
             !name->is_template && !other->name.is_template &&
             str_eq(other->name.qualified, name->qualified))
@@ -200,7 +204,7 @@ static Conclusion rule_c_linkage(const RuleContext *context, const Fault *fault)
 static bool differs_in_scope_only(const Fault *fault, const Definition *other)
 {
     const Spelling *a = &fault->name, *b = &other->name;
-    if (!other->is_in_scope || !other->is_usable || other->holder->kind != BINARY_OBJECT ||
+    if (!other->is_in_scope || !other->is_usable || other->object->kind != BINARY_OBJECT ||
         other->symbol->binding != BINDING_GLOBAL || is_in_c_library(other) ||
         library_of_symbol(b->raw) || !str_eq(a->identifier, b->identifier) ||
         str_eq(a->qualified, b->qualified))
@@ -210,10 +214,10 @@ static bool differs_in_scope_only(const Fault *fault, const Definition *other)
 }
 
 /* The conclusion is tentative, because an unrelated member function may have the same name. */
-static Conclusion rule_other_scope(const RuleContext *context, const Fault *fault)
+static Conclusion rule_defined_in_other_scope(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
-    vec_each (other, fault->alike) {
+    vec_each (other, fault->similar) {
         if (!differs_in_scope_only(fault, other))
             continue;
         Conclusion conclusion =
@@ -222,10 +226,10 @@ static Conclusion rule_other_scope(const RuleContext *context, const Fault *faul
                 : (Conclusion){
                       CAUSE_UNDEFINED_SYMBOL,
                       .why = str_format(arena, "%s defines %s in another namespace or class",
-                                        other->holder->path, fault->them),
+                                        other->object->path, fault->them),
                       .fix.text = str_format(
                           arena, "make the two agree: %s declares %s, and %s defines %s",
-                          user_source(context, fault, SITE_DECLARATION), fault->name.qualified,
+                          referrer_source(context, fault, SITE_DECLARATION), fault->name.qualified,
                           definer_source(context, other, SITE_DEFINITION), other->name.qualified)};
         conclusion.is_tentative = true;
         return conclusion;
@@ -234,11 +238,11 @@ static Conclusion rule_other_scope(const RuleContext *context, const Fault *faul
 }
 
 static const Rule rules[] = {
-    RULE(UNDEFINED, rule_cxx_abi, ABI_VARIANT, ALWAYS),
-    RULE(UNDEFINED, rule_architecture_namespace, ABI_VARIANT, ALWAYS),
-    RULE(UNDEFINED, rule_signature, SAME_NAME, OF_UNKNOWN_LIBRARY),
-    RULE(UNDEFINED, rule_c_linkage, SAME_NAME, ALWAYS),
-    RULE(UNDEFINED, rule_other_scope, OTHER_SCOPE, OF_UNKNOWN_LIBRARY),
+    RULE(UNDEFINED, rule_cxx_abi_mismatch, ABI_VARIANT, ALWAYS),
+    RULE(UNDEFINED, rule_thrust_namespace_mismatch, ABI_VARIANT, ALWAYS),
+    RULE(UNDEFINED, rule_signature_mismatch, SAME_NAME, OF_UNKNOWN_LIBRARY),
+    RULE(UNDEFINED, rule_linkage_mismatch, SAME_NAME, ALWAYS),
+    RULE(UNDEFINED, rule_defined_in_other_scope, OTHER_SCOPE, OF_UNKNOWN_LIBRARY),
 };
 
-const RuleTable spelling_rules = RULE_TABLE(rules);
+const RuleTable mangling_rules = RULE_TABLE(rules);

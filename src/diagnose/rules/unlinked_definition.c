@@ -5,14 +5,14 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "diagnose/rules/context.h"
-#include "diagnose/rules/copies.h"
+#include "diagnose/rules/library_in_use.h"
 #include "diagnose/rules/tables.h"
 
-static Conclusion rule_library_order(const RuleContext *context, const Fault *fault)
+static Conclusion rule_library_linked_too_early(const RuleContext *context, const Fault *fault)
 {
     const Definition *definition = exact_definition(fault, true);
     if (!definition || definition->binary->kind == BINARY_OBJECT ||
-        is_hidden_from_user(context, fault, definition))
+        is_hidden_from_referrer(context, fault, definition))
         return NO_CONCLUSION;
     Conclusion conclusion =
         library_out_of_order(context, fault, path_base(definition->binary->path));
@@ -25,7 +25,7 @@ static Conclusion rule_gcc_lto_under_lld(const RuleContext *context, const Fault
 {
     Arena *arena = context->arena;
     const Definition *definition = exact_definition(fault, true);
-    if (!context->evidence->link->is_lld || !definition || !definition->holder->is_gcc_lto)
+    if (!context->evidence->link->is_lld || !definition || !definition->object->is_gcc_lto)
         return NO_CONCLUSION;
     return (Conclusion){
         CAUSE_BAD_FLAG,
@@ -64,7 +64,7 @@ static Conclusion other_release(const RuleContext *context, const Fault *fault,
         CAUSE_VERSION_MISMATCH,
         .why = str_format(arena, "the lib%s in use lacks %s; %s is another release, and does not",
                           name, fault->them, provider->path),
-        copy_taken(context, fault, name).text,
+        library_in_use(context, fault, name).text,
         .fix = {FIX_REPLACE_INPUT, .name = str_format(arena, "-l%s", name), .path = provider->path,
                 .words = strings_of(arena, provider->path),
                 .text = str_format(arena,
@@ -75,7 +75,7 @@ static Conclusion other_release(const RuleContext *context, const Fault *fault,
 }
 
 /* The referring file already needs the provider's soname, but gets another file of that name. */
-static Conclusion other_copy(const RuleContext *context, const Fault *fault, const Binary *user,
+static Conclusion other_copy(const RuleContext *context, const Fault *fault, const Binary *referrer,
                              const Definition *definition)
 {
     Arena *arena = context->arena;
@@ -84,18 +84,18 @@ static Conclusion other_copy(const RuleContext *context, const Fault *fault, con
     /* The copy that was found may be the very one that lacks the version. */
     const bool suits = !version || str_compare(definition->symbol->version, version) == 0;
     const char *dir = path_dir(arena, provider->path), *real = path_real(arena, dir);
-    const char *run_path = user->runpath ? user->runpath : user->rpath;
+    const char *run_path = referrer->runpath ? referrer->runpath : referrer->rpath;
     const char *name = library_name_of_file(arena, provider->soname);
-    const TakenCopy taken = name ? copy_taken(context, fault, name) : (TakenCopy){0};
+    const LibraryInUse taken = name ? library_in_use(context, fault, name) : (LibraryInUse){0};
     const bool is_by_flag = taken.via && *taken.via == '-';
     const bool is_by_run_path = taken.via ? str_ends(taken.via, "run path") : run_path != NULL;
     dir = suits ? shell_quote(arena, real ? real : dir)
                 : str_format(arena, "the folder of the %s that %s was linked with",
-                             provider->soname, path_base(user->path));
+                             provider->soname, path_base(referrer->path));
     return (Conclusion){
         CAUSE_VERSION_MISMATCH,
         .why = str_format(arena, "%s is linked with %s, and the copy that is found lacks %s%s%s",
-                          path_base(user->path), provider->soname, fault->them,
+                          path_base(referrer->path), provider->soname, fault->them,
                           version ? str_format(arena, " at version %s", version) : "",
                           suits ? str_format(arena, "; %s does not", provider->path) : ""),
         taken.text,
@@ -108,7 +108,7 @@ static Conclusion other_copy(const RuleContext *context, const Fault *fault, con
                 ? str_format(
                       arena,
                       "put %s first in the run path of %s, or update the copy that it leads to",
-                      dir, path_base(user->path))
+                      dir, path_base(referrer->path))
                 : str_format(
                       arena,
                       "put %s first in LD_LIBRARY_PATH, for the link and to run it, or remove the other copy",
@@ -120,12 +120,12 @@ static Conclusion other_copy(const RuleContext *context, const Fault *fault, con
  * Returns the best exact definition that is out of scope, or NULL. Many libraries embed a copy of a
  * well-known one, so it prefers the right version node, and then the symbol's own library.
  */
-static const Definition *best_at_hand(Arena *arena, const Fault *fault)
+static const Definition *best_out_of_scope(Arena *arena, const Fault *fault)
 {
     const char *version = fault->undef->version;
     const Definition *best = NULL;
     int best_rank = -1;
-    vec_each (other, fault->alike) {
+    vec_each (other, fault->similar) {
         if (other->is_in_scope || !is_exact(fault, other))
             continue;
         const bool is_owner =
@@ -145,15 +145,15 @@ static const char *other_way(Arena *arena, const Fault *fault, const KnownLibrar
 {
     if (fault->fails_at < STAGE_LOAD && is_used_by_library(fault))
         return str_format(arena, "or link %s itself with that, so that its users need not",
-                          user_name(fault));
+                          referrer_name(fault));
     return known ? known->advice : NULL;
 }
 
-static Conclusion rule_unlinked_file(const RuleContext *context, const Fault *fault)
+static Conclusion rule_defining_file_not_linked(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const KnownLibrary *known = fault->library;
-    const Definition *definition = best_at_hand(arena, fault);
+    const Definition *definition = best_out_of_scope(arena, fault);
     if (!definition)
         return NO_CONCLUSION;
     const Binary *provider = definition->binary;
@@ -163,11 +163,11 @@ static Conclusion rule_unlinked_file(const RuleContext *context, const Fault *fa
         return (Conclusion){
             CAUSE_MISSING_OBJECT, .why = why, .provider = provider,
             .fix = {FIX_ADD_OBJECT, .path = provider->path,
-                    .target.name = is_used_by_library(fault) ? user_name(fault) : NULL}};
-    const Binary *user = referrer(context, fault);
-    if (user && provider->soname && fault->fails_at < STAGE_LOAD &&
-        strings_contain(&user->needed, provider->soname))
-        return other_copy(context, fault, user, definition);
+                    .target.name = is_used_by_library(fault) ? referrer_name(fault) : NULL}};
+    const Binary *referrer = referrer_binary(context, fault);
+    if (referrer && provider->soname && fault->fails_at < STAGE_LOAD &&
+        strings_contain(&referrer->needed, provider->soname))
+        return other_copy(context, fault, referrer, definition);
     const char *name = library_name_of_file(arena, provider->path);
     if (name && strings_contain(&context->linked, name))
         return other_release(context, fault, provider, name);
@@ -185,8 +185,8 @@ static Conclusion rule_unlinked_file(const RuleContext *context, const Fault *fa
 
 static const Rule rules[] = {
     RULE(UNDEFINED, rule_gcc_lto_under_lld, REFERENCE, WITH_LINK | WHEN_BUILDING),
-    RULE(UNDEFINED, rule_library_order, LINKED_FILE, WITH_BINARIES | WHEN_BUILDING),
-    RULE(UNDEFINED, rule_unlinked_file, OTHER_FILE, ALWAYS),
+    RULE(UNDEFINED, rule_library_linked_too_early, LINKED_FILE, WITH_BINARIES | WHEN_BUILDING),
+    RULE(UNDEFINED, rule_defining_file_not_linked, OTHER_FILE, ALWAYS),
 };
 
-const RuleTable unreached_definition_rules = RULE_TABLE(rules);
+const RuleTable unlinked_definition_rules = RULE_TABLE(rules);

@@ -10,7 +10,7 @@
  *
  * Sorting by basis, rather than by position, lets a rule be added without studying all the others.
  */
-#include "diagnose/rules.h"
+#include "diagnose/rules/dispatch.h"
 
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/installed.h"
@@ -63,20 +63,20 @@ static unsigned conditions_that_hold(const RuleContext *context, const Fault *fa
     return conditions;
 }
 
-static Conclusion ask(const Rule *rule, unsigned conditions, const RuleContext *context,
-                      const Fault *fault)
+static Conclusion run_rule(const Rule *rule, unsigned conditions, const RuleContext *context,
+                           const Fault *fault)
 {
     const bool applies = !(rule->conditions & ~conditions) &&
                          (!rule->subjects || name_matches(fault->subject, rule->subjects));
     return applies ? rule->conclude(context, fault) : NO_CONCLUSION;
 }
 
-static void check_that_no_other_answers(const Rule *const *winner, unsigned conditions,
-                                        const RuleContext *context, const Fault *fault)
+static void check_for_ties(const Rule *const *winner, unsigned conditions,
+                           const RuleContext *context, const Fault *fault)
 {
     for (const Rule *const *other = winner + 1; *other && (*other)->basis == (*winner)->basis;
          other++)
-        if (ask(*other, conditions, context, fault).why)
+        if (run_rule(*other, conditions, context, fault).why)
             die(str_format(context->arena, "the rules %s and %s both explain %s", (*winner)->name,
                            (*other)->name, fault->subject));
 }
@@ -85,8 +85,8 @@ static void check_that_no_other_answers(const Rule *const *winner, unsigned cond
  * Replaces the reason of an error in a component that the log's configure line leaves out: the real
  * fault is that something still refers to the component.
  */
-static Conclusion unless_excluded(const RuleContext *context, const Fault *fault,
-                                  Conclusion conclusion)
+static Conclusion adapt_to_excluded_component(const RuleContext *context, const Fault *fault,
+                                              Conclusion conclusion)
 {
     const LoggedLink *link = context->evidence->logged;
     if (conclusion.severity != SEVERITY_ERROR || !fault->component || !link ||
@@ -108,12 +108,13 @@ Conclusion rules_conclude(const RuleContext *context, const Fault *fault)
     pthread_once(&once, make_index);
     const unsigned conditions = conditions_that_hold(context, fault);
     for (const Rule *const *rule = by_kind[fault->kind]; *rule; rule++) {
-        const Conclusion conclusion = ask(*rule, conditions, context, fault);
+        const Conclusion conclusion = run_rule(*rule, conditions, context, fault);
         if (!conclusion.why)
             continue;
         if (CHECK_RULES)
-            check_that_no_other_answers(rule, conditions, context, fault);
-        return unless_excluded(context, fault, for_installed_user(context, fault, conclusion));
+            check_for_ties(rule, conditions, context, fault);
+        return adapt_to_excluded_component(context, fault,
+                                           adapt_to_installed_file(context, fault, conclusion));
     }
     return NO_CONCLUSION;
 }

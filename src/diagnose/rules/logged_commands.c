@@ -64,7 +64,7 @@ static const LoggedFile *other_cxx_source(const RuleContext *context, const Faul
     return cuda ? cuda : other_source(context, fault, LANGUAGE_CXX);
 }
 
-static Conclusion rule_source_left_out(const RuleContext *context, const Fault *fault)
+static Conclusion rule_compiled_source_not_linked(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const LoggedFileIndex *index = context->logged_files;
@@ -116,7 +116,7 @@ static Conclusion rule_unknown_library_too_early(const RuleContext *context, con
                      : NO_CONCLUSION;
 }
 
-static Conclusion rule_fortran_meets_c(const RuleContext *context, const Fault *fault)
+static Conclusion rule_call_between_fortran_and_c(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *name = fault->name.qualified;
@@ -227,11 +227,11 @@ static Conclusion rule_cxx_calls_c(const RuleContext *context, const Fault *faul
 }
 
 static const Rule rules[] = {
-    RULE(UNDEFINED, rule_source_left_out, OMITTED_SOURCE, WITH_LOG | OUTSIDE_COMPONENTS),
+    RULE(UNDEFINED, rule_compiled_source_not_linked, OMITTED_SOURCE, WITH_LOG | OUTSIDE_COMPONENTS),
     RULE(UNDEFINED, rule_unknown_library_too_early, LINK_ORDER, WITH_LOG | OUTSIDE_COMPONENTS),
-    RULE(UNDEFINED, rule_fortran_meets_c, LANGUAGES, WITH_LOG | OUTSIDE_COMPONENTS),
+    RULE(UNDEFINED, rule_call_between_fortran_and_c, LANGUAGES, WITH_LOG | OUTSIDE_COMPONENTS),
     RULE(UNDEFINED, rule_c_calls_cxx, LANGUAGES, WITH_LOG | OUTSIDE_COMPONENTS),
     RULE(UNDEFINED, rule_cxx_calls_c, LANGUAGES, WITH_LOG | OUTSIDE_COMPONENTS),
 };
 
-const RuleTable logged_rules = RULE_TABLE(rules);
+const RuleTable logged_commands_rules = RULE_TABLE(rules);

@@ -7,10 +7,10 @@ typedef struct {
     const char *path; /* NULL if it is unknown, and then so are the other members */
     const char *via;  /* the search path that led to it; NULL if it is an input of the link */
     const char *text; /* a sentence that gives the path and the reason */
-} TakenCopy;
+} LibraryInUse;
 
 /*
  * Returns the copy of libNAME that is in scope, or else the copy that the linker uses for a
  * DT_NEEDED entry of the referring file.
  */
-TakenCopy copy_taken(const RuleContext *context, const Fault *fault, const char *name);
+LibraryInUse library_in_use(const RuleContext *context, const Fault *fault, const char *name);

@@ -9,24 +9,24 @@ typedef enum {
     ABSENT_LIBRARY,
     ABSENT_PROGRAM,
     ABSENT_PACKAGE, /* the text names only the package, and no file of it */
-} AbsenceKind;
+} MissingItemKind;
 
 typedef struct {
-    AbsenceKind kind;
+    MissingItemKind kind;
     const char *name;       /* "cuda.h", the NAME of -lNAME, "nvcc" or "UCX" */
     const Feature *feature; /* the feature that it is a main part of, or NULL */
 } Absence;
 
 Absence absence_of_library(const char *name);
-Absence absence_of_header(const char *name);
+Absence missing_header(const char *name);
 /* Looks in the output of a compiler or a linker. */
 Absence absence_in_output(Arena *arena, const char *output);
 /* Looks in a test's question, or in a warning or an error of configure itself. */
 Absence absence_in_sentence(Arena *arena, const char *text);
 /* Looks in the test's output, question and warnings, and returns the most specific result. */
-Absence absence_of_test(Arena *arena, const ConfigureTest *test);
+Absence missing_item_of_test(Arena *arena, const ConfigureTest *test);
 
 /* Returns whether TEXT complains about a version, rather than about something missing. */
-bool speaks_of_release(const char *text);
+bool complains_of_version(const char *text);
 /* Returns the line near the end of TEXT that reports a network failure, or NULL. */
 const char *failed_download_in(Arena *arena, const char *text);

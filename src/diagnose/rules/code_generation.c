@@ -7,7 +7,7 @@
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 
-static Conclusion rule_hidden_by_message(const RuleContext *context, const Fault *fault)
+static Conclusion rule_hidden_symbol_error(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     if (fault->diagnostic->other)
@@ -44,24 +44,24 @@ static bool is_cuda_file(const char *path)
     return path && name_matches(path, "*.cu *.cu.o* *.cu_o* *tmpxft_* *.cudafe1.*");
 }
 
-static bool is_from_nvcc(const Binary *holder)
+static bool is_from_nvcc(const Binary *object)
 {
-    return holder && binary_symbol(holder, "__cudaRegisterFatBinary");
+    return object && binary_symbol(object, "__cudaRegisterFatBinary");
 }
 
 static Fix fix_by_pic(const RuleContext *context, const Diagnostic *diagnostic)
 {
     Arena *arena = context->arena;
     const char *path = diagnostic_holder(diagnostic), *member = path ? strstr(path, ".a(") : NULL;
-    const Binary *holder = holder_called(context, path);
-    const char *source = holder ? site_in(context, holder->path, NULL, SITE_FILE) : NULL;
+    const Binary *object = object_named(context, path);
+    const char *source = object ? site_in(context, object->path, NULL, SITE_FILE) : NULL;
     const char *what = source ? source : path ? path_base(path) : "the objects";
     Fix fix = {FIX_COMPILE_WITH, .path = source, .words = strings_of(arena, "-fPIC")};
     if (member && !source)
         fix.text = str_format(
             arena, "rebuild %s with -fPIC (nvcc: -Xcompiler -fPIC), or link its shared form",
             path_base(str_slice(arena, path, (size_t)(member - path) + 2)));
-    else if (is_from_nvcc(holder) || is_cuda_file(what) || is_cuda_file(diagnostic->file))
+    else if (is_from_nvcc(object) || is_cuda_file(what) || is_cuda_file(diagnostic->file))
         fix.text = str_format(arena, "recompile %s with nvcc -Xcompiler -fPIC", what);
     else if (!source)
         fix.text = str_format(arena, "recompile %s with -fPIC (nvcc: -Xcompiler -fPIC)", what);
@@ -72,9 +72,9 @@ static Fix fix_by_pic(const RuleContext *context, const Diagnostic *diagnostic)
 static Conclusion rule_libtool_gave_no_pic_flag(const RuleContext *context, const Fault *fault)
 {
     const char *path = diagnostic_holder(fault->diagnostic);
-    const Binary *holder = holder_called(context, path);
+    const Binary *object = object_named(context, path);
     if (!path || !name_matches(path, ".libs/*.o */.libs/*.o") || is_cuda_file(path) ||
-        is_cuda_file(fault->file) || (holder && !binary_mentions(holder, "*_ *_MOD_*")))
+        is_cuda_file(fault->file) || (object && !binary_mentions(object, "*_ *_MOD_*")))
         return NO_CONCLUSION;
     return (Conclusion){
         CAUSE_NOT_PIC,
@@ -83,12 +83,12 @@ static Conclusion rule_libtool_gave_no_pic_flag(const RuleContext *context, cons
         .root = "Libtool's PIC flag",
         .fix.text = "configure again with FCFLAGS='-O2 -fPIC', and build from clean",
         .other_fix.text =
-            holder ? NULL
+            object ? NULL
                    : "if those objects are C, C++ or CUDA, add -fPIC to their own flags instead",
         .is_about_machine = true};
 }
 
-static Conclusion rule_not_pic(const RuleContext *context, const Fault *fault)
+static Conclusion rule_object_not_pic(const RuleContext *context, const Fault *fault)
 {
     const bool is_symbol = fault->subject != fault->file && *fault->subject != '.';
     return (Conclusion){
@@ -102,18 +102,18 @@ static Strings large_symbols(const RuleContext *context)
     enum { LARGE_SYMBOL = 16 << 20, MOST_LISTED = 8 };
     Arena *arena = context->arena;
     Strings details = {0};
-    vec_each (holder, &context->holders)
-        vec_each (symbol, &(*holder)->symbols)
+    vec_each (object, &context->objects)
+        vec_each (symbol, &(*object)->symbols)
             if (symbol->is_defined && symbol->size >= LARGE_SYMBOL &&
-                (*holder)->kind == BINARY_OBJECT && details.len < MOST_LISTED)
+                (*object)->kind == BINARY_OBJECT && details.len < MOST_LISTED)
                 vec_push(arena, &details,
                          str_format(arena, "%s takes %llu MiB in %s",
                                     spelling_of(arena, symbol->name).readable,
-                                    (unsigned long long)(symbol->size >> 20), (*holder)->path));
+                                    (unsigned long long)(symbol->size >> 20), (*object)->path));
     return details;
 }
 
-static Conclusion rule_overflow(const RuleContext *context, const Fault *fault)
+static Conclusion rule_relocation_overflow(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     const char *target = fault->diagnostic->other;
@@ -141,14 +141,14 @@ static Conclusion rule_overflow(const RuleContext *context, const Fault *fault)
     return conclusion;
 }
 
-static Conclusion rule_host_lto(const RuleContext *context, const Fault *fault)
+static Conclusion rule_host_lto_on_nvcc_objects(const RuleContext *context, const Fault *fault)
 {
     (void)fault;
     Arena *arena = context->arena;
     Strings sources = {0};
-    vec_each (holder, &context->holders) {
-        const char *source = (*holder)->kind == BINARY_OBJECT && is_from_nvcc(*holder)
-                                 ? site_in(context, (*holder)->path, NULL, SITE_FILE)
+    vec_each (object, &context->objects) {
+        const char *source = (*object)->kind == BINARY_OBJECT && is_from_nvcc(*object)
+                                 ? site_in(context, (*object)->path, NULL, SITE_FILE)
                                  : NULL;
         if (source)
             strings_add_once(arena, &sources, source);
@@ -162,7 +162,7 @@ static Conclusion rule_host_lto(const RuleContext *context, const Fault *fault)
                                                : "the .cu files")}};
 }
 
-static Conclusion rule_msvc_setting(const RuleContext *context, const Fault *fault)
+static Conclusion rule_msvc_runtime_mismatch(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     return (Conclusion){
@@ -174,7 +174,7 @@ static Conclusion rule_msvc_setting(const RuleContext *context, const Fault *fau
             "build all of them in one configuration, with the same /MD or /MT (nvcc: -Xcompiler /MD)"};
 }
 
-static Conclusion rule_thread_local(const RuleContext *context, const Fault *fault)
+static Conclusion rule_tls_mismatch_in_link(const RuleContext *context, const Fault *fault)
 {
     return (Conclusion){
         CAUSE_SIGNATURE_MISMATCH, "two files disagree on whether a variable is thread-local",
@@ -184,7 +184,7 @@ static Conclusion rule_thread_local(const RuleContext *context, const Fault *fau
         .symbol = fault->subject};
 }
 
-static Conclusion rule_foreign(const RuleContext *context, const Fault *fault)
+static Conclusion rule_msvc_objects_under_mingw(const RuleContext *context, const Fault *fault)
 {
     (void)context;
     (void)fault;
@@ -193,7 +193,7 @@ static Conclusion rule_foreign(const RuleContext *context, const Fault *fault)
                         .severity = SEVERITY_NOTE};
 }
 
-static Conclusion rule_no_index(const RuleContext *context, const Fault *fault)
+static Conclusion rule_archive_without_index(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
     return (Conclusion){
@@ -205,15 +205,15 @@ static Conclusion rule_no_index(const RuleContext *context, const Fault *fault)
 }
 
 static const Rule rules[] = {
-    RULE(HIDDEN, rule_hidden_by_message, DEFAULT, ALWAYS),
+    RULE(HIDDEN, rule_hidden_symbol_error, DEFAULT, ALWAYS),
     RULE(NOT_PIC, rule_libtool_gave_no_pic_flag, NAME, ALWAYS),
-    RULE(NOT_PIC, rule_not_pic, DEFAULT, ALWAYS),
-    RULE(OVERFLOW, rule_overflow, DEFAULT, ALWAYS),
-    RULE(HOST_LTO, rule_host_lto, DEFAULT, ALWAYS),
-    RULE(MSVC_SETTING, rule_msvc_setting, DEFAULT, ALWAYS),
-    RULE(THREAD_LOCAL, rule_thread_local, DEFAULT, WITH_MESSAGE),
-    RULE(FOREIGN, rule_foreign, DEFAULT, ALWAYS),
-    RULE(NO_INDEX, rule_no_index, DEFAULT, ALWAYS),
+    RULE(NOT_PIC, rule_object_not_pic, DEFAULT, ALWAYS),
+    RULE(OVERFLOW, rule_relocation_overflow, DEFAULT, ALWAYS),
+    RULE(HOST_LTO, rule_host_lto_on_nvcc_objects, DEFAULT, ALWAYS),
+    RULE(MSVC_SETTING, rule_msvc_runtime_mismatch, DEFAULT, ALWAYS),
+    RULE(THREAD_LOCAL, rule_tls_mismatch_in_link, DEFAULT, WITH_MESSAGE),
+    RULE(FOREIGN, rule_msvc_objects_under_mingw, DEFAULT, ALWAYS),
+    RULE(NO_INDEX, rule_archive_without_index, DEFAULT, ALWAYS),
 };
 
-const RuleTable code_rules = RULE_TABLE(rules);
+const RuleTable code_generation_rules = RULE_TABLE(rules);
