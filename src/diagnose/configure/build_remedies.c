@@ -102,7 +102,7 @@ static void add_for_standard(const ConfigureStep *step, Fixes *remedies)
 
 static void add_for_header(const ConfigureStep *step, const char *header, Fixes *remedies)
 {
-    const Absence missing = missing_header(header);
+    const Absence missing = missing_header_item(header);
     const Location location = locate_absent(step, &missing);
     if (location.file)
         remedies_add_all(step, remedies,

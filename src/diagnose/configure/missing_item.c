@@ -12,12 +12,12 @@ Absence absence_of_library(const char *name)
     return (Absence){ABSENT_LIBRARY, name, feature_of_library(name)};
 }
 
-Absence missing_header(const char *name)
+Absence missing_header_item(const char *name)
 {
     return (Absence){ABSENT_HEADER, name, feature_of_header(name)};
 }
 
-static Absence missing_program(const char *name)
+static Absence missing_program_item(const char *name)
 {
     return (Absence){ABSENT_PROGRAM, name, feature_named(name)};
 }
@@ -28,9 +28,9 @@ Absence absence_in_output(Arena *arena, const char *output)
     const Diagnostic *library = diagnostics_find(&diagnostics, DIAGNOSTIC_NO_LIBRARY);
     const Diagnostic *program = diagnostics_find(&diagnostics, DIAGNOSTIC_NO_PROGRAM);
     const Diagnostic *header = diagnostics_find(&diagnostics, DIAGNOSTIC_NO_HEADER);
-    return header    ? missing_header(header->subject)
+    return header    ? missing_header_item(header->subject)
            : library ? absence_of_library(library->subject)
-           : program ? missing_program(path_base(program->subject))
+           : program ? missing_program_item(path_base(program->subject))
                      : (Absence){0};
 }
 
@@ -103,18 +103,18 @@ static Absence file_in(Arena *arena, const char *text, const Strings *words)
         return absence_of_library(library);
     vec_each (word, words)
         if (name_matches(*word, "?*.h ?*.hpp"))
-            return missing_header(*word);
+            return missing_header_item(*word);
     if (!strstr(text, "work") && !strstr(text, "able to compile") &&
         (strcasestr(text, "nvcc") || has_any(text, compilers, COUNT_OF(compilers))))
-        return missing_program("nvcc");
-    return str_starts(text, "Program ") ? missing_program(words->at[1]) : (Absence){0};
+        return missing_program_item("nvcc");
+    return str_starts(text, "Program ") ? missing_program_item(words->at[1]) : (Absence){0};
 }
 
 static Absence package_in(Arena *arena, const char *text, const Strings *words)
 {
     const Feature *feature = feature_mentioned(arena, text);
     if (feature && strcasestr(text, "header") && !strcasestr(text, "librar"))
-        return missing_header(str_split(arena, feature->headers, " ").at[0]);
+        return missing_header_item(str_split(arena, feature->headers, " ").at[0]);
     if (feature)
         return (Absence){ABSENT_PACKAGE, feature->title, feature};
     const char *name = str_starts(text, "Could NOT find ")              ? word_after(words, "find")

@@ -18,7 +18,7 @@ typedef struct {
 } Absence;
 
 Absence absence_of_library(const char *name);
-Absence missing_header(const char *name);
+Absence missing_header_item(const char *name);
 /* Looks in the output of a compiler or a linker. */
 Absence absence_in_output(Arena *arena, const char *output);
 /* Looks in a test's question, or in a warning or an error of configure itself. */

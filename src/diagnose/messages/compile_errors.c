@@ -89,14 +89,13 @@ static Span changed_function(const char *at)
 /*
  * Reads "a.c:12:3" of GCC and Clang, or "a.cu(12)" of nvcc and MSVC. Returns true for the latter.
  */
-static bool read_place(Span word, MessageLocation *place)
+static bool read_place(Span word, MessagePlace *place)
 {
     const char *open = word.end[-1] == ')' ? memrchr(word.start, '(', span_length(word)) : NULL;
     if (open)
-        *place =
-            (MessageLocation){{word.start, open}, .line = (unsigned)strtoul(open + 1, NULL, 10)};
+        *place = (MessagePlace){{word.start, open}, .line = (unsigned)strtoul(open + 1, NULL, 10)};
     else
-        location_read(word, place);
+        place_read(word, place);
     return open != NULL;
 }
 
@@ -122,7 +121,7 @@ static bool is_library_header(Span path)
  * definition. Moves PLACE out of the library's headers to where the macro is used. Returns the
  * macro that the source uses, as the notes of GCC or Clang name it.
  */
-static Span move_to_expansion(const char *message, MessageLocation *place)
+static Span move_to_expansion(const char *message, MessagePlace *place)
 {
     static const char by_gcc[] = ": note: in expansion of macro",
                       by_clang[] = ": note: expanded from macro";
@@ -134,7 +133,7 @@ static Span move_to_expansion(const char *message, MessageLocation *place)
     for (const char *at = message; place->file.start && is_library_header(place->file) &&
                                    (note = span_holds((Span){at, end}, by_gcc));
          at = note + 1) {
-        *place = (MessageLocation){0};
+        *place = (MessagePlace){0};
         read_place(word_before(message, note), place);
         macro = word_at(note + strlen(by_gcc));
     }
@@ -221,13 +220,13 @@ void compile_error_normalize(Arena *arena, Diagnostic *diagnostic)
 }
 
 /* gfortran prints the location on its own line, then quotes the source, and then prints "Error". */
-static void read_fortran_error(const char *output, MessageLocation *place, const char **words)
+static void read_fortran_error(const char *output, MessagePlace *place, const char **words)
 {
     const char *error = strstr(output, "\nError: ");
     error = error ? error : strstr(output, "\nFatal Error: ");
     for (const char *at = output; error && (at = strstr(at, ":\n\n")) && at < error; at++) {
-        *place = (MessageLocation){0};
-        location_read(word_before(output, at), place);
+        *place = (MessagePlace){0};
+        place_read(word_before(output, at), place);
         *words = strchr(error, ':') + strlen(": ");
     }
 }
@@ -238,7 +237,7 @@ Diagnostic first_compile_error(Arena *arena, const char *source, const char *out
     if (!error && str_starts(output, "Assembler messages:\n"))
         output = strchr(output, '\n') + 1;
     const Span word = error ? word_before(output, error) : (Span){0};
-    MessageLocation place = {0};
+    MessagePlace place = {0};
     if (word.start && !read_place(word, &place))
         move_to_expansion(error + 1, &place);
     const char *colon = error ? strchr(error + 1, ':') : NULL;

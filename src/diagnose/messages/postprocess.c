@@ -133,8 +133,8 @@ static void split_version(Arena *arena, Diagnostic *diagnostic)
 /* Returns just the file of a location such as "a.o:a.c:(.text+0x0)". */
 static const char *file_of(Arena *arena, const char *text)
 {
-    MessageLocation place = {0};
-    location_read((Span){text, text + strlen(text)}, &place);
+    MessagePlace place = {0};
+    place_read((Span){text, text + strlen(text)}, &place);
     const Span file = place.object.start ? place.object : place.file;
     return file.start ? str_slice(arena, file.start, span_length(file)) : NULL;
 }

@@ -1,5 +1,5 @@
 /*
- * Turns the output of tools into Diagnostics. There are about a thousand patterns (english.c and
+ * Turns the output of tools into Diagnostics. There are many hundreds of patterns (english.c and
  * *_failures.c), and a log may be gigabytes long, so the patterns are not tried one by one:
  *
  *   1. The first KEY_BYTES significant bytes of each pattern's anchor are its key in a hash table.
@@ -140,7 +140,7 @@ static void copy_span(Reader *reader, Buffer *buffer, Span span)
 }
 
 /* GNU ld names the object once, and then only the source of each reference in that object. */
-static void add_object(Reader *reader, MessageLocation *place)
+static void add_object(Reader *reader, MessagePlace *place)
 {
     if (!reader->object.len || place->object.start)
         return;

@@ -399,7 +399,7 @@ static const char *part_end(Span span)
     return colon ? colon : span.end;
 }
 
-void location_read(Span span, MessageLocation *place)
+void place_read(Span span, MessagePlace *place)
 {
     while (span.start < span.end && *span.start != '(') {
         const Span part = {span.start, part_end(span)};
@@ -417,18 +417,18 @@ void location_read(Span span, MessageLocation *place)
     }
 }
 
-const char *location_read_lines(const char *at, MessageLocation *place)
+const char *place_read_lines(const char *at, MessagePlace *place)
 {
     Span part = place_at(at);
     if (!part.start)
         return NULL;
-    location_read(part, place);
+    place_read(part, place);
     at = skip_blanks(part.end);
     const char *full_path_end = *at == '(' ? past_brackets(at) : NULL;
     const Span object = place_at(full_path_end ? full_path_end : at);
     if (!object.start || object.end[-1] != ')' || !span_holds(object, ":("))
         return part.end;
-    location_read(object, place);
+    place_read(object, place);
     const char *archive = str_after(object.end, " in archive");
     part = archive ? word_at(archive) : (Span){0};
     if (!part.start)

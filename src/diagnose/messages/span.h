@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     Span file, object;
     unsigned line;
-} MessageLocation;
+} MessagePlace;
 
 static inline size_t span_length(Span span)
 {
@@ -82,9 +82,9 @@ bool is_object(Span path);
 bool names_link_input(Span path);
 
 /* Adds to PLACE the files and the line in a span such as "libx.a(a.o):a.c:12:(.text+0x5)". */
-void location_read(Span span, MessageLocation *place);
+void place_read(Span span, MessagePlace *place);
 /*
  * Reads lld's two-line location: "a.c:12 (/x/a.c:12)", then "a.o:(f) in archive libx.a". Returns
  * its end, or NULL.
  */
-const char *location_read_lines(const char *at, MessageLocation *place);
+const char *place_read_lines(const char *at, MessagePlace *place);

@@ -34,7 +34,7 @@ static bool store_field(const Matcher *matcher, const char *field, Span span)
         fields->subject = span;
         return looks_like_code(matcher->text, span);
     case 'f':
-        location_read(span, &fields->place);
+        place_read(span, &fields->place);
         return true;
     case 'i':
         fields->subject = span;
@@ -60,7 +60,7 @@ static bool store_field(const Matcher *matcher, const char *field, Span span)
 /* Gives FIELD the value SPAN, and matches the rest of the pattern. Returns its end, or NULL. */
 static const char *match_after(const Matcher *matcher, const char *field, Span span)
 {
-    const MessageLocation before = matcher->fields->place;
+    const MessagePlace before = matcher->fields->place;
     const char *rest = span.end + (field[1] != 'a' && is_quote(*span.end));
     const char *end =
         store_field(matcher, field, span) ? match_from(matcher, after_field(field), rest) : NULL;
@@ -116,8 +116,8 @@ static const char *match_where(const Matcher *matcher, const char *field, const 
     Fields *fields = matcher->fields;
     if (fields->place.file.start)
         fields->other = fields->place.object.start ? fields->place.object : fields->place.file;
-    fields->place = (MessageLocation){0};
-    at = location_read_lines(at, &fields->place);
+    fields->place = (MessagePlace){0};
+    at = place_read_lines(at, &fields->place);
     return at ? match_from(matcher, after_field(field), at) : NULL;
 }
 

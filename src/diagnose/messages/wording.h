@@ -66,7 +66,7 @@ enum {
 typedef struct {
     Span message; /* from the anchor to the end of the match */
     Span subject, other, mangled, plugin;
-    MessageLocation place;
+    MessagePlace place;
 } Fields;
 
 /* Returns whether a match in TEXT is a real message, and not an accident. */

@@ -77,7 +77,7 @@ const char *local_header_dir(LocalMachine *local, const char *header)
     context.arena = local->arena;
     const ConfigureStep step = {&context, .arguments = local->evidence->configure_args,
                                 .source_dir = ".", .runs_nothing = true};
-    const Absence missing = missing_header(header);
+    const Absence missing = missing_header_item(header);
     return ++local->searches > MOST_SEARCHES || *header == '/' || strstr(header, "..")
                ? NULL
                : locate_absent(&step, &missing).dir;

@@ -112,9 +112,7 @@ typedef struct { /* NOLINT(clang-analyzer-optin.performance.Padding): in the ord
     Strings more_details;
     const char *key;
     Fix fix, other_fix; /* the second is shown as an alternative */
-    /*
-     * A fix that needs no edit. If it has a text, it comes first, and `fix` becomes an alternative.
-     */
+    /* A fix by a configure flag. If it is set, it comes first and `fix` becomes an alternative. */
     Fix configure_fix;
     const char *root;   /* findings with the same root are merged later; see Finding */
     const char *symbol; /* for a message, the symbol to list in the finding */
@@ -227,7 +225,8 @@ struct RuleContext {
     LocalMachine *local;
     DeviceCode *device_code;
     /*
-     * Runs all rules on a fault that a rule has derived from its own. It is set only for messages.
+     * Runs all rules on a fault that a rule has derived from its own. It is NULL except for
+     * messages. Only device.c uses it.
      */
     RuleFunction *run_all_rules;
     const Diagnostics *diagnostics; /* all the messages, if the faults are messages */
