@@ -13,7 +13,7 @@ typedef struct {
 struct BinaryCache {
     const Context *context;
     pthread_mutex_t lock;
-    Map by_path; /* to CachedFile, in the order of the ids */
+    Map by_path; /* to CachedFile */
 };
 
 BinaryCache *binary_cache_create(const Context *context)
@@ -31,7 +31,6 @@ static CachedFile *entry_for(BinaryCache *cache, const char *path, const char *s
     CachedFile *entry = map_get(&cache->by_path, path);
     if (!entry) {
         entry = arena_new(arena, CachedFile);
-        entry->file.id = (uint32_t)cache->by_path.entries.len;
         entry->file.path = str_copy(arena, path);
         entry->file.shown = shown == path ? entry->file.path : str_copy(arena, shown);
         pthread_mutex_init(&entry->lock, NULL);
@@ -45,16 +44,15 @@ static void read_file(Arena *arena, BinaryFile *file)
 {
     Error error;
     Bytes bytes;
-    if (file_map(arena, file->path, &bytes, &error)) {
+    if (file_map(arena, file->path, &bytes, &error))
         file->binary = binary_parse(arena, file->shown, bytes, &error);
-        file->is_damaged = !file->binary;
-    }
     if (!file->binary)
         file->problem = str_copy(arena, error.text);
 }
 
-static const BinaryFile *read_once(const BinaryCache *cache, CachedFile *entry)
+const BinaryFile *binary_cache_open_as(BinaryCache *cache, const char *path, const char *shown)
 {
+    CachedFile *entry = entry_for(cache, path, shown);
     pthread_mutex_lock(&entry->lock);
     if (!entry->is_read)
         read_file(cache->context->arena, &entry->file);
@@ -66,9 +64,4 @@ static const BinaryFile *read_once(const BinaryCache *cache, CachedFile *entry)
 const BinaryFile *binary_cache_open(BinaryCache *cache, const char *path)
 {
     return binary_cache_open_as(cache, path, path);
-}
-
-const BinaryFile *binary_cache_open_as(BinaryCache *cache, const char *path, const char *shown)
-{
-    return read_once(cache, entry_for(cache, path, shown));
 }

@@ -5,15 +5,11 @@
 #include "binary/binary.h"
 
 typedef struct {
-    uint32_t id;          /* its place in the cache: 0 for the first file, and so on */
     const char *path;     /* as it was asked for, which is the key; pass real paths to share more */
     const char *shown;    /* what reports call it, and so its Binary.path; by default the same */
     const Binary *binary; /* BINARY_OTHER for a file of another kind; NULL if there is a problem */
     const char *problem;  /* why it cannot be read, without the path; else NULL */
-    bool is_damaged;      /* the problem lies in its bytes, and not in getting at them */
 } BinaryFile;
-
-typedef VEC(const BinaryFile *) BinaryFiles;
 
 typedef struct BinaryCache BinaryCache;
 

@@ -12,11 +12,7 @@ Linker *linker_create(const Context *context, Engine *engine, BinaryCache *cache
 {
     Arena *arena = context->arena;
     Linker *linker = arena_new(arena, Linker);
-    *linker = (Linker){context,
-                       arena,
-                       engine,
-                       cache,
-                       .drivers = {.context = context},
+    *linker = (Linker){arena, engine, cache, .drivers = {.context = context},
                        .conf_dirs = ld_conf_dirs(root_of_this_machine(arena))};
     return linker;
 }
@@ -81,6 +77,12 @@ const char *linker_text_of(Linker *linker, LinkFile *file)
     if (!file->text && file->binary)
         file->text = file_read_text(linker->arena, file->binary->path, &ignored);
     return file->text;
+}
+
+const char *linker_read_text(Linker *linker, const char *dir, const char *name)
+{
+    LinkFile *file = linker_file(linker, linker_path(linker, dir, name));
+    return file ? linker_text_of(linker, file) : NULL;
 }
 
 bool link_file_fits(const LinkFile *file, Machine machine)

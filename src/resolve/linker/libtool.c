@@ -15,8 +15,6 @@ typedef struct {
     const char *origin;
 } TracedArgument;
 
-typedef VEC(TracedArgument) TracedArguments;
-
 typedef struct {
     Linker *linker;
     Arena *arena;
@@ -25,7 +23,7 @@ typedef struct {
     bool passes_on_libraries; /* those of a shared library go on the line too */
     Strings dirs;
     Map seen;
-    TracedArguments libraries; /* the last first */
+    VEC(TracedArgument) libraries; /* the last first */
 } ArchiveExpander;
 
 static const char *script_setting(Linker *linker, const char *path, const char *name)
@@ -50,13 +48,6 @@ static void add(ArchiveExpander *expander, OptionId id, const char *value, const
                                .name = id == OPT_LIBRARY ? "-l" : "",
                                .value = value};
     vec_push(expander->arena, &expander->libraries, (TracedArgument){argument, origin});
-}
-
-static const char *read_description(ArchiveExpander *expander, const char *name)
-{
-    LinkFile *file =
-        linker_file(expander->linker, linker_path(expander->linker, expander->dir, name));
-    return file ? linker_text_of(expander->linker, file) : NULL;
 }
 
 /* The .la file that Libtool takes for -lNAME, or NULL if it leaves the search to the linker. */
@@ -125,7 +116,7 @@ static void add_word(ArchiveExpander *expander, const char *word, const char *or
     const char *key = path ? linker_path(expander->linker, expander->dir, path) : word;
     if (!map_add(expander->arena, &expander->seen, key))
         return;
-    const char *text = path ? read_description(expander, path) : NULL;
+    const char *text = path ? linker_read_text(expander->linker, expander->dir, path) : NULL;
     if (text)
         add_description(expander, path, text, origin);
     else if (name)
@@ -158,7 +149,7 @@ static Argument with_real_object(ArchiveExpander *expander, Argument argument)
 {
     Arena *arena = expander->arena;
     const char *text = argument.id == OPT_FILE && str_ends(argument.value, ".lo")
-                           ? read_description(expander, argument.value)
+                           ? linker_read_text(expander->linker, expander->dir, argument.value)
                            : NULL;
     if (text) {
         const char *object = libtool_setting(arena, text, "pic_object");

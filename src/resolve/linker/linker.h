@@ -27,9 +27,6 @@ struct LinkFile {
     uint32_t *name_numbers; /* of its symbols, once they have been through the core */
 };
 
-/* What DT_NEEDED will call it. */
-const char *link_file_soname(const LinkFile *library);
-
 typedef struct Linker Linker;
 
 /* It lives as long as the context's arena. One thread at a time may use it. */
@@ -94,9 +91,6 @@ typedef struct {
  * A source in it counts as the object that was provided at its path, if one was.
  */
 LinkJob *linker_job(Linker *linker, const CommandLine *line, const char *dir, bool asks_driver);
-
-/* The contents of a script or a .la file; NULL if it cannot be read. */
-const char *linker_text_of(Linker *linker, LinkFile *file);
 
 typedef struct {
     LinkFile *file;  /* NULL if there is none */

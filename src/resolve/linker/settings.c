@@ -5,12 +5,6 @@
 /* GNU ld and gold have these built in, and the other linkers have none. */
 #define DEFAULT_DIRS "/usr/local/lib64 /lib64 /usr/lib64 /usr/local/lib /lib /usr/lib"
 
-static const char *read_list(Linker *linker, const LinkJob *job, const char *name)
-{
-    LinkFile *file = linker_file(linker, linker_path(linker, job->dir, name));
-    return file ? linker_text_of(linker, file) : NULL;
-}
-
 static void read_export_rules(Linker *linker, LinkJob *job, const LinkOptions *options)
 {
     Arena *arena = linker->arena;
@@ -19,9 +13,9 @@ static void read_export_rules(Linker *linker, LinkJob *job, const LinkOptions *o
     *rules = (ExportRules){.excluded_archives = options->excluded_libraries};
     const char *text;
     vec_each (name, &options->version_scripts)
-        if ((text = read_list(linker, job, *name)))
+        if ((text = linker_read_text(linker, job->dir, *name)))
             exports_add_version_script(arena, rules, text);
-    if (libtool->export_list && (text = read_list(linker, job, libtool->export_list)))
+    if (libtool->export_list && (text = linker_read_text(linker, job->dir, libtool->export_list)))
         exports_limit_to(arena, rules, text);
     if (libtool->export_regex)
         exports_set_regex(arena, rules, libtool->export_regex);

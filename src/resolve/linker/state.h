@@ -20,7 +20,6 @@ typedef struct {
 } NameState;
 
 struct Linker {
-    const Context *context;
     Arena *arena;
     Engine *engine;
     BinaryCache *cache;
@@ -40,6 +39,10 @@ struct Linker {
 /* NAME as seen from DIR, in the spelling that files are known by. */
 const char *linker_path(Linker *linker, const char *dir, const char *name);
 
+/* The contents of a script or a .la file; NULL if it cannot be read. */
+const char *linker_text_of(Linker *linker, LinkFile *file);
+/* The same for the file NAME as seen from DIR. */
+const char *linker_read_text(Linker *linker, const char *dir, const char *name);
 /* Gives every file that is known so far its name_numbers. */
 void linker_number_names(Linker *linker);
 

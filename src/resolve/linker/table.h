@@ -30,6 +30,9 @@ void table_load(SymbolTable *table);
 /* What is known of the name of SYMBOL, which is one of FILE's. --wrap applies. */
 NameState *table_state(const SymbolTable *table, const LinkFile *file, const Symbol *symbol);
 
+/* What DT_NEEDED will call it. */
+const char *link_file_soname(const LinkFile *library);
+
 static inline bool table_minds_order(const SymbolTable *table)
 {
     return table->job->kind == LINKER_BFD || table->job->kind == LINKER_GOLD;
