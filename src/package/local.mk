@@ -27,6 +27,7 @@ libcudaprobe_la_SOURCES += \
     %D%/scheme.c %D%/scheme.h \
     %D%/wheel.c %D%/wheel.h \
     %D%/unpack/archive.h \
+    %D%/unpack/job.h \
     %D%/unpack/stream.c %D%/unpack/stream.h \
     %D%/unpack/unpack.h
 EXTRA_DIST += %D%/manylinux_table.inc

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "package/unpack/archive.h"
+#include "package/unpack/job.h"
 #include "package/unpack/manifest.h"
-#include "package/unpack/unpack.h"
 
 /* A name that has no bytes of its own, but those of the member called FIRST_NAME. */
 typedef struct {

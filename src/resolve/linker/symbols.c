@@ -19,15 +19,17 @@ static bool is_kept_local(const SymbolTable *table, const NameState *state)
                                             state->archive ? state->archive->path : NULL);
 }
 
-static void add_undefined(SymbolTable *table, const LinkFile *referrer, const NameState *state)
+static void add_undefined(const SymbolTable *table, const LinkFile *referrer,
+                          const NameState *state, UndefinedSymbols *undefined)
 {
     const char *name = name_of_state(table, state);
     if (!name_matches(name, LINKER_DEFINED))
-        vec_push(table->arena, &table->undefined,
+        vec_push(table->arena, undefined,
                  (UndefinedSymbol){name, referrer, state->is_hidden && !state->definition});
 }
 
-static void check_object(SymbolTable *table, const LinkFile *object)
+static void check_object(const SymbolTable *table, const LinkFile *object,
+                         UndefinedSymbols *undefined)
 {
     vec_each (symbol, &object->binary->symbols) {
         if (symbol->is_defined || symbol->binding == BINDING_LOCAL)
@@ -40,7 +42,7 @@ static void check_object(SymbolTable *table, const LinkFile *object)
         if (!is_need || (state->definition && !state->is_indirect) ||
             (symbol->version && state->has_old_version))
             continue;
-        add_undefined(table, object, state);
+        add_undefined(table, object, state, undefined);
     }
 }
 
@@ -52,7 +54,8 @@ static bool has_all_it_needs(const SymbolTable *table, const LinkFile *library)
     return true;
 }
 
-static void check_library(SymbolTable *table, const LinkFile *library)
+static void check_library(const SymbolTable *table, const LinkFile *library,
+                          UndefinedSymbols *undefined)
 {
     const LinkJob *job = table->job;
     const bool is_bfd = job->kind == LINKER_BFD;
@@ -68,20 +71,21 @@ static void check_library(SymbolTable *table, const LinkFile *library)
         if (state->definition
                 ? minds_local && is_defined_by_object(state) && is_kept_local(table, state)
                 : must_resolve && !(is_bfd && state->object_needs))
-            add_undefined(table, library, state);
+            add_undefined(table, library, state, undefined);
     }
 }
 
 UndefinedSymbols linker_undefined(Linker *linker, Arena *arena, const LinkJob *job)
 {
     SymbolTable table = {linker, arena, .job = job};
+    UndefinedSymbols undefined = {0};
     table_load(&table);
-    check_object(&table, job->option_symbols);
+    check_object(&table, job->option_symbols, &undefined);
     vec_each (loaded, &table.loaded) {
         if (is_shared_library(loaded->file))
-            check_library(&table, loaded->file);
+            check_library(&table, loaded->file, &undefined);
         else
-            check_object(&table, loaded->file);
+            check_object(&table, loaded->file, &undefined);
     }
-    return table.undefined;
+    return undefined;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "resolve/linker/state.h"
-#include "resolve/linker/symbols.h"
 
 /* An object, archive member or shared library that takes part. */
 typedef struct {
@@ -18,7 +17,6 @@ typedef struct {
     Arena *arena;
     const LinkJob *job;
     VEC(LoadedFile) loaded;
-    UndefinedSymbols undefined;
     Map taken;   /* the paths of the members that are loaded */
     Map sonames; /* of the shared libraries that are, each with its LinkFile */
     Map wanted;  /* what those name in DT_NEEDED */
