@@ -1,108 +1,113 @@
 #include "package/closure.h"
 
+void closure_add(Closure *closure, Dependency dependency)
+{
+    Arena *arena = closure->arena;
+    const Requirement *requirement = dependency.requirement;
+    const char *key = dependency.entry
+                          ? str_format(arena, "%s[%s]", dependency.entry->distribution->name,
+                                       strings_join(arena, &requirement->extras, ","))
+                          : requirement->text;
+    if (map_add(arena, &closure->seen, key))
+        vec_push(arena, &closure->dependencies, dependency);
+}
+
+static void resolve_all(Closure *closure, const Relations *relations, RelationKind kind,
+                        const Relation *declared, Resolver *resolve, void *data)
+{
+    vec_each (relation, relations) {
+        if (relation->kind == kind)
+            resolve(data, closure, relation, declared ? declared : relation);
+        if (kind == RELATION_REQUIRES && relation->alternatives.len == 1 &&
+            (relation->kind == RELATION_REQUIRES || relation->kind == RELATION_CONSTRAINS))
+            vec_push(closure->arena, &closure->constraints, relation->alternatives.at);
+    }
+}
+
+Closure closure_walk(Arena *arena, const Distribution *root, bool with_optional, Resolver *resolve,
+                     void *data)
+{
+    Closure closure = {arena, .root = root};
+    const Relations own = distribution_relations(arena, root, root, NULL);
+    resolve_all(&closure, &own, RELATION_REQUIRES, NULL, resolve, data);
+    if (with_optional)
+        resolve_all(&closure, &own, RELATION_OPTIONAL, NULL, resolve, data);
+    for (size_t i = 0; i < closure.dependencies.len; i++) {
+        const Dependency dependency = closure.dependencies.at[i];
+        if (!dependency.entry)
+            continue;
+        const Relations relations = distribution_relations(arena, dependency.entry->distribution,
+                                                           root, &dependency.requirement->extras);
+        resolve_all(&closure, &relations, RELATION_REQUIRES, dependency.declared, resolve, data);
+    }
+    return closure;
+}
+
+/* The resolver of closure_of() */
+
 typedef struct {
-    Arena *arena;
     const Catalog *in_view;
     PackageRecords *records;
-    const Distribution *root;
-    Closure closure;
-    Map chosen;   /* the names of the packages that are in the closure */
-    Map followed; /* those, with the extras that were asked for; and the unmet requirements */
-} ClosureWalk;
-
-static void add(ClosureWalk *walk, Dependency dependency)
-{
-    Arena *arena = walk->arena;
-    const Distribution *distribution = dependency.entry ? dependency.entry->distribution : NULL;
-    const char *key = distribution ? distribution_name_with_extras(arena, distribution,
-                                                                   &dependency.requirement->extras)
-                                   : dependency.requirement->text;
-    if (distribution)
-        map_put(arena, &walk->chosen, distribution->name, dependency.entry);
-    if (map_add(arena, &walk->followed, key))
-        vec_push(arena, &walk->closure.dependencies, dependency);
-}
-
-static CatalogEntries on_record(const ClosureWalk *walk, const Requirement *requirement)
-{
-    return catalog_find(records_with(walk->records, walk->root->format, requirement->name),
-                        walk->root, requirement);
-}
+    Map chosen; /* from the name of each package in the closure to its CatalogEntry */
+} Candidates;
 
 typedef enum { AMONG_VIEW, AMONG_CHOSEN, AMONG_RECORDS } CandidateSource;
 
-static CatalogEntry *candidate_for(const ClosureWalk *walk, const Requirement *requirement,
-                                   CandidateSource source)
+/* Returns NULL if SOURCE has no match, apart from other versions of a package that is chosen. */
+static CatalogEntry *find_candidate(const Candidates *candidates, const Distribution *root,
+                                    const Requirement *requirement, CandidateSource source)
 {
-    const CatalogEntries entries = source == AMONG_VIEW
-                                       ? catalog_find(walk->in_view, walk->root, requirement)
-                                       : on_record(walk, requirement);
+    const Catalog *catalog =
+        source == AMONG_VIEW ? candidates->in_view
+                             : records_with(candidates->records, root->format, requirement->name);
+    const CatalogEntries entries = catalog_find(catalog, root, requirement);
     vec_each (entry, &entries) {
-        const CatalogEntry *namesake = map_get(&walk->chosen, (*entry)->distribution->name);
-        if (namesake == *entry || (!namesake && source != AMONG_CHOSEN))
+        const CatalogEntry *chosen = map_get(&candidates->chosen, (*entry)->distribution->name);
+        if (chosen == *entry || (!chosen && source != AMONG_CHOSEN))
             return *entry;
     }
     return NULL;
 }
 
-/* A deb's name changes with the soname of its library, so another version tells what it has. */
-static CatalogEntry *substitute_for(const ClosureWalk *walk, const Requirement *requirement)
+static void choose(Candidates *candidates, Closure *closure, Dependency dependency)
 {
-    return walk->root->format == PACKAGE_DEB
-               ? candidate_for(walk, &(Requirement){requirement->name, .versions = ""},
-                               AMONG_RECORDS)
-               : NULL;
+    map_put(closure->arena, &candidates->chosen, dependency.entry->distribution->name,
+            dependency.entry);
+    closure_add(closure, dependency);
 }
 
 /* An installer takes the first alternative, unless it has been given or has chosen another. */
-static void follow(ClosureWalk *walk, const Relation *relation, const Relation *declared)
+static void resolve_as_installer(void *data, Closure *closure, const Relation *relation,
+                                 const Relation *declared)
 {
+    Candidates *candidates = data;
+    const Distribution *root = closure->root;
     const Requirement *first = relation->alternatives.at;
     for (CandidateSource source = AMONG_VIEW; source <= AMONG_RECORDS; source++)
         vec_each (requirement, &relation->alternatives) {
-            CatalogEntry *entry = candidate_for(walk, requirement, source);
+            CatalogEntry *entry = find_candidate(candidates, root, requirement, source);
             const bool is_substitute = source == AMONG_RECORDS && requirement != first;
             if (!entry)
                 continue;
-            add(walk, (Dependency){requirement, declared, entry, is_substitute});
+            choose(candidates, closure, (Dependency){requirement, declared, entry, is_substitute});
             if (is_substitute)
-                add(walk, (Dependency){first, .declared = declared});
+                closure_add(closure, (Dependency){first, .declared = declared});
             return;
         }
-    CatalogEntry *substitute = substitute_for(walk, first);
+    /* A deb's name changes with its soname, so any version of it has the same libraries. */
+    const Requirement any_version = {first->name, .versions = ""};
+    CatalogEntry *substitute = root->format == PACKAGE_DEB
+                                   ? find_candidate(candidates, root, &any_version, AMONG_RECORDS)
+                                   : NULL;
     if (substitute)
-        add(walk, (Dependency){first, declared, substitute, true});
-    add(walk, (Dependency){first, .declared = declared});
-}
-
-static void follow_all(ClosureWalk *walk, const Relations *relations, RelationKind kind,
-                       const Relation *declared)
-{
-    vec_each (relation, relations) {
-        if (relation->kind == kind)
-            follow(walk, relation, declared ? declared : relation);
-        if (kind == RELATION_REQUIRES && relation->alternatives.len == 1 &&
-            (relation->kind == RELATION_REQUIRES || relation->kind == RELATION_CONSTRAINS))
-            vec_push(walk->arena, &walk->closure.constraints, relation->alternatives.at);
-    }
+        choose(candidates, closure, (Dependency){first, declared, substitute, true});
+    closure_add(closure, (Dependency){first, .declared = declared});
 }
 
 Closure closure_of(const Catalog *in_view, PackageRecords *records, const Distribution *root,
                    bool with_optional)
 {
-    Arena *arena = records->context->arena;
-    ClosureWalk walk = {arena, in_view, records, .root = root};
-    const Relations own = distribution_relations(arena, root, root, NULL);
-    follow_all(&walk, &own, RELATION_REQUIRES, NULL);
-    if (with_optional)
-        follow_all(&walk, &own, RELATION_OPTIONAL, NULL);
-    for (size_t i = 0; i < walk.closure.dependencies.len; i++) {
-        const Dependency dependency = walk.closure.dependencies.at[i];
-        if (!dependency.entry)
-            continue;
-        const Relations relations = distribution_relations(arena, dependency.entry->distribution,
-                                                           root, &dependency.requirement->extras);
-        follow_all(&walk, &relations, RELATION_REQUIRES, dependency.declared);
-    }
-    return walk.closure;
+    Candidates candidates = {in_view, .records = records};
+    return closure_walk(records->context->arena, root, with_optional, resolve_as_installer,
+                        &candidates);
 }

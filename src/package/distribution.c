@@ -178,9 +178,3 @@ Relations distribution_relations(Arena *arena, const Distribution *distribution,
             vec_push(arena, &relations, partial->relation);
     return relations;
 }
-
-const char *distribution_name_with_extras(Arena *arena, const Distribution *distribution,
-                                          const Strings *extras)
-{
-    return str_format(arena, "%s[%s]", distribution->name, strings_join(arena, extras, ","));
-}

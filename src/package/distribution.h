@@ -41,6 +41,3 @@ bool distribution_satisfies(Arena *arena, const Distribution *distribution,
  */
 Relations distribution_relations(Arena *arena, const Distribution *distribution,
                                  const Distribution *root, const Strings *extras);
-/* "name[extra,other]", which is the same wherever those relations are. */
-const char *distribution_name_with_extras(Arena *arena, const Distribution *distribution,
-                                          const Strings *extras);

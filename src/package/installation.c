@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "package/install_script.h"
-#include "package/pairing.h"
 #include "package/scheme.h"
 
 #include <errno.h>
@@ -39,9 +38,7 @@ bool installations_plan(InstalledTree *tree, Installations *installations,
                      *package);
     }
     installed_read(tree);
-    const PackageSets sets = packages_pair(arena, &readable);
-    vec_each (set, &sets)
-        vec_push(arena, installations, (Installation){set->packages, .new_count = set->new_count});
+    packages_pair(arena, &readable, installations);
     return true;
 }
 

@@ -2,22 +2,13 @@
 #pragma once
 
 #include "package/package.h"
-
-typedef struct {
-    Packages packages;
-    size_t new_count;     /* the first so many are judged in this installation, and in no other */
-    PackageFormat system; /* PACKAGE_DEB or PACKAGE_RPM if it has such packages; else 0 */
-    const char *destdir;
-    Map members; /* from our path of each file to its InstalledMember */
-} Installation;
+#include "package/pairing.h"
 
 typedef struct {
     const Package *package;
     const PackageMember *member;
     bool is_new; /* its package is */
 } InstalledMember;
-
-typedef VEC(Installation) Installations;
 
 /*
  * Unpacks the packages that TREE has set aside; one that cannot be read becomes a problem of TREE.

@@ -4,7 +4,7 @@
  */
 #include "package/pairing.h"
 
-#include "package/catalog.h"
+#include "package/closure.h"
 #include "package/scheme.h"
 
 typedef struct Installable Installable;
@@ -134,63 +134,48 @@ static void select_package(Selection *selection, Installable *candidate)
 /* Resolving. Files are not claimed yet: an installer lets a dependency overwrite them. */
 
 typedef struct {
-    Catalog catalog;
-    Map by_path; /* from a package's path to its Installable */
-} PackagesInView;
+    Catalog catalog;     /* of all the packages */
+    Map by_path;         /* from a package's path to its Installable */
+    Selection selection; /* for the package that is being resolved */
+} Resolution;
 
-/* A member, and the extras that another asks of it. */
-typedef struct {
-    const Distribution *distribution;
-    const Strings *extras;
-} Request;
-
-/* What satisfies the relation from now on; its distribution is NULL if nothing does. */
-static Request choose(Selection *selection, const PackagesInView *all, const Distribution *root,
-                      const Relation *relation)
+/* Prefers a package that is selected already. A relation that nothing satisfies is ignored. */
+static void select_dependency(void *data, Closure *closure, const Relation *relation,
+                              const Relation *declared)
 {
+    Resolution *resolution = data;
+    Selection *selection = &resolution->selection;
     vec_each (requirement, &relation->alternatives) {
-        const CatalogEntries members = catalog_find(&selection->catalog, root, requirement);
-        if (members.len)
-            return (Request){members.at[0]->distribution, &requirement->extras};
+        const CatalogEntries members =
+            catalog_find(&selection->catalog, closure->root, requirement);
+        if (members.len) {
+            closure_add(closure, (Dependency){requirement, declared, .entry = members.at[0]});
+            return;
+        }
     }
-    Catalog catalog = all->catalog;
+    Catalog catalog = resolution->catalog;
     catalog.arena = selection->arena;
     vec_each (requirement, &relation->alternatives) {
-        const CatalogEntries entries = catalog_find(&catalog, root, requirement);
+        const CatalogEntries entries = catalog_find(&catalog, closure->root, requirement);
         vec_each (entry, &entries) {
-            Installable *candidate = map_get(&all->by_path, (*entry)->package->path);
+            Installable *candidate = map_get(&resolution->by_path, (*entry)->package->path);
             if (fits(selection, candidate)) {
                 select_package(selection, candidate);
-                return (Request){(*entry)->distribution, &requirement->extras};
+                closure_add(closure, (Dependency){requirement, declared, .entry = *entry});
+                return;
             }
         }
     }
-    return (Request){0};
 }
 
-static Installables resolve(Arena *arena, const PackagesInView *all, Installable *root)
+/* Returns ROOT and the packages that an installer would choose for it. */
+static Installables resolve(Arena *arena, Resolution *resolution, Installable *root)
 {
     Arena *scratch = arena_create();
-    const Distribution *own = &root->package->distribution;
-    Selection selection = {scratch, .catalog.arena = scratch};
-    VEC(Request) requests = {0};
-    Map known = {0};
-    select_package(&selection, root);
-    vec_push(scratch, &requests, (Request){own, NULL});
-    for (size_t i = 0; i < requests.len; i++) {
-        const Relations relations = distribution_relations(scratch, requests.at[i].distribution,
-                                                           own, requests.at[i].extras);
-        vec_each (relation, &relations) {
-            if (relation->kind != RELATION_REQUIRES)
-                continue;
-            const Request request = choose(&selection, all, own, relation);
-            if (request.distribution && map_add(scratch, &known,
-                                                distribution_name_with_extras(
-                                                    scratch, request.distribution, request.extras)))
-                vec_push(scratch, &requests, request);
-        }
-    }
-    Installables chosen = selection.members;
+    resolution->selection = (Selection){scratch, .catalog.arena = scratch};
+    select_package(&resolution->selection, root);
+    closure_walk(scratch, &root->package->distribution, false, select_dependency, resolution);
+    Installables chosen = resolution->selection.members;
     vec_move(arena, &chosen);
     arena_destroy(scratch);
     return chosen;
@@ -212,11 +197,11 @@ static bool merge(Selection *selection, const Installables *more)
 }
 
 /* Those that have not been judged yet choose first; the others fill up. */
-static PackageSet next_set(Arena *arena, Installable *all, size_t count)
+static Installation next_set(Arena *arena, Installable *all, size_t count)
 {
     Arena *scratch = arena_create();
     Selection selection = {scratch, .catalog.arena = scratch};
-    PackageSet set = {0};
+    Installation set = {0};
     Map judged_here = {0};
     for (size_t i = 0; i < count; i++)
         if (!all[i].is_judged && (all[i].is_judged = merge(&selection, &all[i].own))) {
@@ -246,22 +231,21 @@ static Installable installable_of(Arena *arena, Package *package)
     return installable;
 }
 
-PackageSets packages_pair(Arena *arena, const Packages *packages)
+void packages_pair(Arena *arena, const Packages *packages, Installations *installations)
 {
     Arena *scratch = arena_create();
     Installable *all = arena_array(scratch, Installable, packages->len);
-    PackagesInView in_view = {.catalog.arena = scratch};
+    Resolution resolution = {.catalog.arena = scratch};
     for (size_t i = 0; i < packages->len; i++) {
         Package *package = packages->at[i];
         all[i] = installable_of(scratch, package);
-        catalog_add(&in_view.catalog, (CatalogEntry){&package->distribution, .package = package});
-        map_put(scratch, &in_view.by_path, package->path, &all[i]);
+        catalog_add(&resolution.catalog,
+                    (CatalogEntry){&package->distribution, .package = package});
+        map_put(scratch, &resolution.by_path, package->path, &all[i]);
     }
     for (size_t i = 0; i < packages->len; i++)
-        all[i].own = resolve(scratch, &in_view, &all[i]);
-    PackageSets sets = {0};
-    for (size_t judged = 0; judged < packages->len; judged += vec_last(&sets)->new_count)
-        vec_push(arena, &sets, next_set(arena, all, packages->len));
+        all[i].own = resolve(scratch, &resolution, &all[i]);
+    for (size_t judged = 0; judged < packages->len; judged += vec_last(installations)->new_count)
+        vec_push(arena, installations, next_set(arena, all, packages->len));
     arena_destroy(scratch);
-    return sets;
 }
