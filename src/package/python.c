@@ -3,6 +3,9 @@
 #include "base/path.h"
 #include "base/walk.h"
 
+#include <ctype.h>
+#include <stdlib.h>
+
 static bool has_text(Bytes code, const char *text)
 {
     return memmem(code.data, code.size, text, strlen(text)) != NULL;
@@ -65,6 +68,24 @@ bool python_is_extension(const Binary *binary)
             (str_starts(symbol->name, "PyInit_") || str_starts(symbol->name, "PyModExport_")))
             return true;
     return false;
+}
+
+bool is_python_api(const char *name)
+{
+    return name_matches(name, "Py[A-Z_]* _Py[A-Z_]*");
+}
+
+unsigned python_release(const char *path)
+{
+    unsigned release = 0;
+    for (const char *at = path; (at = strstr(at, "python"));) {
+        at += strlen("python");
+        at += *at == '-';
+        const char *minor = *at == '2' || *at == '3' ? at + 1 + (at[1] == '.') : "";
+        if (isdigit((unsigned char)*minor))
+            release = (unsigned)(*at - '0') * 100 + (unsigned)strtoul(minor, NULL, 10);
+    }
+    return release;
 }
 
 const char *python_site_of(Arena *arena, const char *path)

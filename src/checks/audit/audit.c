@@ -2,10 +2,12 @@
  * A file is checked where it will be used: a library in the processes of the tree that load it, a
  * plugin in its host, and only what nothing loads on its own.
  */
-#include "checks/audit/findings.h"
+#include "checks/audit/audit.h"
 
 #include "base/path.h"
 #include "checks/audit/dependencies.h"
+#include "checks/audit/findings.h"
+#include "checks/audit/stages.h"
 
 static bool load_named_hosts(Audit *audit, Images *hosts, Error *error)
 {

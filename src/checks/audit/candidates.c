@@ -1,28 +1,7 @@
 #include "checks/audit/candidates.h"
 
 #include "base/path.h"
-#include "diagnose/libraries.h"
-
-#include <ctype.h>
-#include <stdlib.h>
-
-bool is_python_api(const char *name)
-{
-    return name_matches(name, "Py[A-Z_]* _Py[A-Z_]*");
-}
-
-unsigned python_release(const char *path)
-{
-    unsigned release = 0;
-    for (const char *at = path; (at = strstr(at, "python"));) {
-        at += strlen("python");
-        at += *at == '-';
-        const char *minor = *at == '2' || *at == '3' ? at + 1 + (at[1] == '.') : "";
-        if (isdigit((unsigned char)*minor))
-            release = (unsigned)(*at - '0') * 100 + (unsigned)strtoul(minor, NULL, 10);
-    }
-    return release;
-}
+#include "package/python.h"
 
 static bool is_fitting_python(const Module *interpreter, const Module *extension)
 {

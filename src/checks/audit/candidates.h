@@ -35,7 +35,3 @@ const Hosts *candidates_nearby(const HostSearch *search);
 const Hosts *candidates_of_folder(const HostSearch *search);
 
 #define PYTHON_MARK "Py_Initialize" /* what every interpreter defines */
-
-bool is_python_api(const char *name);
-/* 312 for libpython3.12.so, x.cpython-312-x86_64-linux-gnu.so or lib/python3.12/x.so; else 0. */
-unsigned python_release(const char *path);

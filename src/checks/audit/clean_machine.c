@@ -1,14 +1,11 @@
 #include "checks/audit/clean_machine.h"
 
 #include "base/path.h"
-#include "checks/audit/findings.h"
 #include "checks/audit/python.h"
 #include "diagnose/libraries.h"
 #include "diagnose/nvidia_packages.h"
 #include "diagnose/suppliers.h"
 #include "package/manylinux.h"
-
-#include <unistd.h>
 
 typedef struct {
     const Dependency *dependency;
@@ -64,13 +61,6 @@ static CleanMachine *machine_of(Audit *audit, const Package *package, bool with_
     return machine;
 }
 
-const Package *declaring_package(const Audit *audit, const Module *module)
-{
-    const InstalledMember *packed = packed_member(audit, module);
-    return packed && packed->package->distribution.format != PACKAGE_TARBALL ? packed->package
-                                                                             : NULL;
-}
-
 const Dependency *clean_machine_dependency(Audit *audit, const Package *package,
                                            const Package *other, bool with_optional)
 {
@@ -90,6 +80,31 @@ const Dependency *clean_machine_unseen_part(Audit *audit, const Package *package
             return dependency;
     }
     return NULL;
+}
+
+bool declares_nothing(const Package *package)
+{
+    return package->distribution.format != PACKAGE_WHEEL && !package->distribution.relations.len;
+}
+
+static bool has_package(Audit *audit, const Package *package, const Package *other)
+{
+    const Distribution *own = &package->distribution;
+    if (other->distribution.format != own->format)
+        return false;
+    return other == package || declares_nothing(package) || other->distribution.is_essential ||
+           clean_machine_dependency(audit, package, other, false) ||
+           (own->format == PACKAGE_DEB && clean_machine_dependency(audit, NULL, other, false));
+}
+
+/* A process has what the package of its subject brings, and what that of the needer does. */
+bool clean_machine_has_package(Audit *audit, const Image *image, const Module *needer,
+                               const Package *other)
+{
+    const Package *of_subject = declaring_package(audit, image->subject);
+    const Package *of_needer = declaring_package(audit, needer);
+    return !of_subject || has_package(audit, of_subject, other) ||
+           (of_needer && has_package(audit, of_needer, other));
 }
 
 /* What brings a library */
@@ -123,6 +138,17 @@ static const char *installed_file(const Audit *audit, const RecordedLibrary *lib
     return *library->path == '/'
                ? root_find(audit->root, root_place_in_system(audit->root, library->path))
                : NULL;
+}
+
+bool clean_machine_lists_library(Audit *audit, const Package *package, const char *name,
+                                 const char *real)
+{
+    const RecordedLibraries *libraries =
+        map_get(&machine_of(audit, package, false)->libraries, path_base(name));
+    for (size_t i = 0; libraries && i < libraries->len; i++)
+        if (!real || str_compare(installed_file(audit, &libraries->at[i]), real) == 0)
+            return true;
+    return false;
 }
 
 /* If the very release is installed here, the search itself decides whether it is found. */
@@ -189,7 +215,7 @@ static Supply find_supply(Audit *audit, const Package *package, const CleanMachi
     return found[found[SUPPLY_OTHER_RELEASE].kind ? SUPPLY_OTHER_RELEASE : SUPPLY_UNKNOWN];
 }
 
-static bool is_in_system_folder(const Audit *audit, const char *path)
+bool is_in_system_folder(const Audit *audit, const char *path)
 {
     return name_matches(root_installed(audit->root, path), "/lib* /usr/lib*");
 }
@@ -260,148 +286,6 @@ bool clean_machine_reaches(Audit *audit, const Package *package, const Image *im
     return !subject->is_runnable &&
            (format != PACKAGE_WHEEL || !python_is_extension(subject->binary) ||
             python_framework_under(subject) || python_loading(audit, subject));
-}
-
-/* What the search may find */
-
-static bool is_alternative(const char *path)
-{
-    static const char dir[] = "/etc/alternatives/";
-    char target[sizeof dir] = "";
-    return readlink(path, target, strlen(dir)) > 0 && str_eq(target, dir);
-}
-
-static bool has_recorded_file(const Audit *audit, const CleanMachine *machine, const char *name,
-                              const char *real)
-{
-    const RecordedLibraries *libraries = map_get(&machine->libraries, path_base(name));
-    for (size_t i = 0; libraries && i < libraries->len; i++)
-        if (str_compare(installed_file(audit, &libraries->at[i]), real) == 0)
-            return true;
-    return false;
-}
-
-/* The member of a package that the search has met, which may be a symlink; or NULL. */
-static const InstalledMember *member_at(const Audit *audit, const char *path)
-{
-    const char *dir = root_find(audit->root, path_dir(audit->arena, path));
-    return dir ? map_get(&audit->installation->members,
-                         path_join(audit->arena, dir, path_base(path)))
-               : NULL;
-}
-
-/*
- * The name that is searched for must be on record too, and not a development package's symlink.
- * Whichever alternative is chosen here, the clean machine would have the one on record.
- */
-static bool is_on_record(const Audit *audit, const CleanMachine *machine,
-                         const LibraryCandidate *candidate)
-{
-    if (has_recorded_file(audit, machine, candidate->path, candidate->real))
-        return true;
-    const bool has_target = has_recorded_file(audit, machine, candidate->real, candidate->real);
-    if (is_alternative(
-            root_place_in_system(audit->root, root_installed(audit->root, candidate->path))))
-        return has_target || map_has(&machine->libraries, path_base(candidate->path));
-    return has_target && member_at(audit, candidate->path);
-}
-
-static bool has_file_of_this_machine(Audit *audit, const Package *package, const Image *image,
-                                     const Module *needer, const char *name,
-                                     const LibraryCandidate *candidate)
-{
-    const Distribution *own = &package->distribution;
-    if (candidate->via == VIA_ENVIRONMENT)
-        return audit->options->library_path != NULL;
-    if (own->musllinux)
-        return is_musl_libc(candidate->real);
-    if (library_is_driver(name) ||
-        (package_is_for_system(own->format) &&
-         is_on_record(audit, machine_of(audit, package, false), candidate)))
-        return true;
-    const bool is_in_system_search =
-        candidate->via >= VIA_CONFIGURATION ||
-        (candidate->via == VIA_NAME && is_in_system_folder(audit, name));
-    return is_in_system_search &&
-           (is_in_base_system(own, path_base(name)) || is_from_build_machine(package, name) ||
-            (clean_machine_supply(audit, package, name).kind == SUPPLY_DECLARED &&
-             clean_machine_reaches(audit, package, image, needer)) ||
-            (own->format == PACKAGE_DEB &&
-             is_on_record(audit, machine_of(audit, NULL, false), candidate)));
-}
-
-bool declares_nothing(const Package *package)
-{
-    return package->distribution.format != PACKAGE_WHEEL && !package->distribution.relations.len;
-}
-
-static bool has_package(Audit *audit, const Package *package, const Package *other)
-{
-    const Distribution *own = &package->distribution;
-    if (other->distribution.format != own->format)
-        return false;
-    return other == package || declares_nothing(package) || other->distribution.is_essential ||
-           clean_machine_dependency(audit, package, other, false) ||
-           (own->format == PACKAGE_DEB &&
-            map_has(&machine_of(audit, NULL, false)->packages, other->path));
-}
-
-/* A process has what the package of its subject brings, and what that of the needer does. */
-bool clean_machine_has_package(Audit *audit, const Image *image, const Module *needer,
-                               const Package *other)
-{
-    const Package *of_subject = declaring_package(audit, image->subject);
-    const Package *of_needer = declaring_package(audit, needer);
-    return !of_subject || has_package(audit, of_subject, other) ||
-           (of_needer && has_package(audit, of_needer, other));
-}
-
-/* A folder of ld.so.conf.d is searched only if the machine has a package that lists it. */
-static bool is_searched(Audit *audit, const Image *image, const Module *needer,
-                        const LibraryCandidate *candidate)
-{
-    if (candidate->via != VIA_CONFIGURATION || audit->options->sysroot)
-        return true;
-    const char *dir = root_installed(audit->root, path_dir(audit->arena, candidate->path));
-    const Packages *listers = map_get(&audit->configured_by, dir);
-    if (!listers)
-        return true;
-    vec_each (lister, listers)
-        if (clean_machine_has_package(audit, image, needer, *lister))
-            return true;
-    const Strings usual = glibc_usual_dirs(audit->arena, needer->binary->machine,
-                                           audit->installation->system == PACKAGE_DEB);
-    return strings_contain(&usual, dir);
-}
-
-bool clean_machine_has(void *data, const Image *image, const Module *needer, const char *name,
-                       const LibraryCandidate *candidate)
-{
-    Audit *audit = data;
-    const Package *packages[] = {declaring_package(audit, needer),
-                                 declaring_package(audit, image->subject)};
-    const InstalledMember *member = map_get(&audit->installation->members, candidate->real);
-    if (!packages[1] || (!member && (!packages[0] || audit->options->sysroot ||
-                                     map_get(&audit->tree.by_real_path, candidate->real))))
-        return true;
-    const InstalledMember *link = member_at(audit, candidate->path);
-    if (!is_searched(audit, image, needer, candidate) ||
-        (link && !clean_machine_has_package(audit, image, needer, link->package)))
-        return false;
-    if (member)
-        return clean_machine_has_package(audit, image, needer, member->package);
-    array_each (package, packages)
-        if (*package && has_file_of_this_machine(audit, *package, image, needer, name, candidate))
-            return true;
-    return false;
-}
-
-bool clean_machine_has_module(Audit *audit, const Image *image, const Module *needer,
-                              const Module *library)
-{
-    return !packed_member(audit, library) ||
-           clean_machine_has(audit, image, needer, module_name(library),
-                             &(LibraryCandidate){library->path, library->path, VIA_NAME});
 }
 
 /* Stand-ins */

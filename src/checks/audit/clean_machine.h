@@ -22,9 +22,6 @@ typedef struct {
     const Dependency *dependency; /* NULL for the base system, and for none */
 } Supply;
 
-/* The package of MODULE if that declares a kind of machine, as all but tarballs do; else NULL. */
-const Package *declaring_package(const Audit *audit, const Module *module);
-
 /* One that was packed without even a dependency on libc is judged with all others in view. */
 bool declares_nothing(const Package *package);
 
@@ -48,12 +45,13 @@ const Dependency *clean_machine_dependency(Audit *audit, const Package *package,
 /* Whether the machine where NEEDER is loaded into this process has OTHER, which is in view. */
 bool clean_machine_has_package(Audit *audit, const Image *image, const Module *needer,
                                const Package *other);
-/* For Loader.is_visible, with the Audit as DATA. */
-bool clean_machine_has(void *data, const Image *image, const Module *needer, const char *name,
-                       const LibraryCandidate *candidate);
-/* The same for a LIBRARY of the tree. */
-bool clean_machine_has_module(Audit *audit, const Image *image, const Module *needer,
-                              const Module *library);
+/*
+ * Whether the installed dependencies of PACKAGE, or with NULL those of Debian's base system, list a
+ * library with the file name of NAME. Unless REAL is NULL, the library must also be that file.
+ */
+bool clean_machine_lists_library(Audit *audit, const Package *package, const char *name,
+                                 const char *real);
+
 /* Whether this machine's LIBRARY only stands in for one that NEEDER may get in another release. */
 bool is_stand_in(Audit *audit, const Module *needer, const Module *library);
 /* Whether a wheel without a manylinux tag takes it from the compiler that it was built with. */
@@ -61,3 +59,4 @@ bool is_from_build_machine(const Package *package, const char *soname);
 /* Whether every machine that the package is for has the library. */
 bool is_in_base_system(const Distribution *distribution, const char *soname);
 bool is_musl_libc(const char *name);
+bool is_in_system_folder(const Audit *audit, const char *path);

@@ -4,6 +4,7 @@
 #include "base/shell.h"
 #include "checks/audit/findings.h"
 #include "checks/audit/python.h"
+#include "checks/audit/search_filter.h"
 #include "diagnose/installers.h"
 #include "diagnose/nvidia_packages.h"
 #include "diagnose/suppliers.h"

@@ -2,10 +2,11 @@
  * Whether each file has device code that a given GPU can run. Libraries that pick a kernel for the
  * GPU at hand have many units that serve other GPUs alone, so only a file with none is at fault.
  */
-#include "checks/audit/findings.h"
+#include "checks/audit/stages.h"
 #include "diagnose/system_needs.h"
 #include "system/toolkit.h"
 
+#include "checks/audit/findings.h"
 static bool defines_kernel(Arena *arena, const FatbinEntry *entry, bool *defines, Error *error)
 {
     Bytes code;

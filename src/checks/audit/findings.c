@@ -33,24 +33,6 @@ bool findings_read_allow_list(Audit *audit, Error *error)
     return true;
 }
 
-const InstalledMember *packed_member(const Audit *audit, const Module *module)
-{
-    return audit->installation ? map_get(&audit->installation->members, module->path) : NULL;
-}
-
-bool is_audited_already(const Audit *audit, const Module *module)
-{
-    const InstalledMember *packed = packed_member(audit, module);
-    return packed && !packed->is_new;
-}
-
-const Distribution *owner_of(const Audit *audit, const Module *module)
-{
-    const InstalledMember *packed = packed_member(audit, module);
-    return packed ? &packed->package->distribution
-                  : environment_owner(&audit->run->environments, module->location);
-}
-
 static bool matches(const Audit *audit, const char *text)
 {
     vec_each (glob, &audit->run->allowed)

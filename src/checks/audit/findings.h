@@ -34,13 +34,6 @@ const char *will_not_load(Arena *arena, const Module *module);
 const char *while_loading(Arena *arena, const Image *image, const Module *holder);
 LoadSetting setting_of(const Audit *audit, const Image *image, const Module *holder);
 
-/* How a module of the tree came out of a package; NULL if it did not. */
-const InstalledMember *packed_member(const Audit *audit, const Module *module);
-/* Whether it is in a package that an earlier tree had too. */
-bool is_audited_already(const Audit *audit, const Module *module);
-/* The package, or the distribution in an environment, that it belongs to; or NULL. */
-const Distribution *owner_of(const Audit *audit, const Module *module);
-
 /* The array of this NAME in the JSON report, which is made at the first call. */
 json_t *findings_json_list(const Audit *audit, const char *name);
 

@@ -1,5 +1,5 @@
 /* Which GPUs device code is held against: those that were named, or those of this machine. */
-#include "checks/audit/findings.h"
+#include "checks/audit/stages.h"
 
 #include "binary/fatbin.h"
 #include "diagnose/libraries.h"

@@ -3,11 +3,13 @@
  * Nothing records which process that is. Candidates are found by what they could give, and are then
  * tried. Any that loads the plugin clears it; only one that is clearly its host can fault it.
  */
-#include "checks/audit/ties.h"
+#include "checks/audit/stages.h"
 
 #include "base/path.h"
-#include "checks/audit/clean_machine.h"
 #include "checks/audit/python.h"
+#include "checks/audit/python_preload.h"
+#include "checks/audit/search_filter.h"
+#include "checks/audit/ties.h"
 
 enum { MOST_TRIED = 16 };
 
@@ -27,9 +29,10 @@ static bool brings_undeclared_library(const HostSearch *search, const Image *hos
     for (size_t i = 0; audit->installation && i < alone->missing.len; i++) {
         const MissingLibrary *missing = &alone->missing.at[i];
         const ImageMember *library = image_member(host, image_find(host, missing->name));
-        if (library && !clean_machine_has(audit, alone, missing->needer, missing->name,
-                                          &(LibraryCandidate){library->path, library->module->path,
-                                                              library->found_in.via}))
+        if (library &&
+            !search_filter_accepts(
+                audit, alone, missing->needer, missing->name,
+                &(LibraryCandidate){library->path, library->module->path, library->found_in.via}))
             return true;
     }
     return false;

@@ -13,13 +13,17 @@ libcudaprobe_la_SOURCES += \
     %D%/missing_libraries.c \
     %D%/missing_symbols.c \
     %D%/missing_versions.c \
+    %D%/options.h \
     %D%/ownership.c %D%/ownership.h \
     %D%/platform.c \
     %D%/processors.c \
     %D%/python.c %D%/python.h \
+    %D%/python_preload.c %D%/python_preload.h \
     %D%/roles.c %D%/roles.h \
     %D%/runtimes.c \
-    %D%/state.h \
+    %D%/search_filter.c %D%/search_filter.h \
+    %D%/stages.h \
+    %D%/state.c %D%/state.h \
     %D%/stubs.c \
     %D%/system_links.c %D%/system_links.h \
     %D%/ties.c %D%/ties.h \

@@ -1,24 +1,12 @@
 /* The libraries that an image lacks, and those that it finds only from the current folder. */
-#include "checks/audit/findings.h"
+#include "checks/audit/stages.h"
 
 #include "base/path.h"
 #include "checks/audit/dependencies.h"
+#include "checks/audit/findings.h"
 #include "checks/audit/python.h"
-
-const Module *copy_in_tree(Audit *audit, const Image *image, const MissingLibrary *missing)
-{
-    const Module *needer = missing->needer, *best = NULL;
-    const Modules *namesakes = map_get(&audit->by_name, path_base(missing->name));
-    for (size_t i = 0; namesakes && i < namesakes->len; i++) {
-        const Module *module = namesakes->at[i];
-        if (machine_equal(module->binary->machine, needer->binary->machine) &&
-            (!best || str_common_length(module->path, needer->path) >
-                          str_common_length(best->path, needer->path)) &&
-            clean_machine_has_module(audit, image, needer, module))
-            best = module;
-    }
-    return best;
-}
+#include "checks/audit/python_preload.h"
+#include "checks/audit/search_filter.h"
 
 /* Thousands of files may miss one library, so the answer is kept. */
 static const char *other_release(Audit *audit, const MissingLibrary *missing)

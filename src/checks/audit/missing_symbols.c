@@ -1,9 +1,10 @@
 /* The symbols that stay unbound, or are bound amiss, and the evidence that diagnose() gets on them.
  */
-#include "checks/audit/findings.h"
+#include "checks/audit/stages.h"
 
 #include "base/path.h"
 #include "checks/audit/dependencies.h"
+#include "checks/audit/findings.h"
 #include "checks/audit/ownership.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/libraries.h"

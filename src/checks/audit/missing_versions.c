@@ -1,7 +1,8 @@
 /* The version nodes that a library lacks: one cause, however many files miss them. */
-#include "checks/audit/findings.h"
+#include "checks/audit/stages.h"
 
 #include "checks/audit/dependencies.h"
+#include "checks/audit/findings.h"
 
 static bool is_excused(Audit *audit, const MissingVersion *missing)
 {

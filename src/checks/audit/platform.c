@@ -1,9 +1,9 @@
 /* What each package asks of a machine, and whether that is more than it declares. */
-#include "checks/audit/findings.h"
+#include "checks/audit/stages.h"
 
 #include "base/path.h"
-#include "checks/audit/candidates.h"
 #include "checks/audit/clean_machine.h"
+#include "checks/audit/findings.h"
 #include "checks/audit/python.h"
 #include "diagnose/spelling.h"
 #include "diagnose/system_needs.h"

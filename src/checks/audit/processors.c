@@ -2,10 +2,10 @@
  * Files for another processor than the rest of the tree. One that lies among the others is a
  * mistake; a folder of them is a choice, as for a 32-bit library or a cross compiler's target.
  */
-#include "checks/audit/findings.h"
+#include "checks/audit/stages.h"
 
 #include "base/path.h"
-#include "checks/audit/clean_machine.h"
+#include "checks/audit/findings.h"
 #include "checks/audit/python.h"
 #include "diagnose/libraries.h"
 #include "package/processor.h"

@@ -1,8 +1,9 @@
 /* Faults of a process that loads well: two of a runtime, or one from the wrong place. */
-#include "checks/audit/findings.h"
+#include "checks/audit/stages.h"
 
 #include "base/path.h"
 #include "checks/audit/clean_machine.h"
+#include "checks/audit/findings.h"
 #include "diagnose/libraries.h"
 
 /* A profiler defines MPI's functions too, but passes them on to the PMPI_ ones of a real MPI. */

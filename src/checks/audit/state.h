@@ -1,8 +1,9 @@
 /* What the stages of one audit share, and the stages in their order. Private to this folder. */
 #pragma once
 
-#include "checks/audit/audit.h"
+#include "checks/audit/options.h"
 #include "checks/audit/roles.h"
+#include "checks/check.h"
 #include "diagnose/loading.h"
 #include "package/closure.h"
 #include "package/environment.h"
@@ -80,52 +81,13 @@ typedef struct {
 
 typedef VEC(Placement) Placements;
 
-/* tree.c: each of these gives the audit files, and the next makes the loader that will see them. */
-bool tree_add_paths(Audit *audit, Error *error);
-bool tree_add_installation(Audit *audit, Installation *installation, Error *error);
-void tree_finish(Audit *audit);
-/* Whether the tree has only files that packages could be installed beside. */
-bool tree_takes_packages(const Audit *audit);
-/* An image for each of them on its own; several, if its names give it different libraries. */
-Images tree_load_each(Audit *audit);
-
-/* processors.c: reports files for the wrong processor, and returns those that can be loaded. */
-Images processors_check(Audit *audit, const Images *images);
-
-/* hosts.c: tries each image in the scope of its host. ALL includes libraries that others load. */
-Placements hosts_try(Audit *audit, const Images *subjects, const Images *all, const Images *named);
-
-/* missing_libraries.c, missing_versions.c and missing_symbols.c */
-/* The file of the tree that would do for MISSING, the nearest if there are several; or NULL. */
-const Module *copy_in_tree(Audit *audit, const Image *image, const MissingLibrary *missing);
-void libraries_check(Audit *audit, const Placement *placement);
-void versions_check(Audit *audit, const Placements *placements);
-void symbols_check(Audit *audit, const Placements *placements);
-
-/* runtimes.c: what is particular to CUDA and MPI libraries. ALL are the files on their own. */
-void runtimes_expect(const Audit *audit);
-void runtimes_check(Audit *audit, const Placements *placements, const Images *all);
-
-/* stubs.c */
-void stubs_check(Audit *audit, const Placements *placements, const Images *all);
-
-/* gpus.c: reads --gpu-arch. The other finds this machine's, if there is no option and need be. */
-bool gpus_choose(Audit *audit, Error *error);
-void gpus_notice(Audit *audit);
-/* "sm_80, sm_90" */
-const char *gpus_name(Arena *arena, const TargetGpus *gpus, const char *separator);
-
-/* device_code.c: checks each file against the run's GPUs, if it has any. */
-void device_code_check(Audit *audit);
-
-/* platform.c: lists what each package asks of a machine, and holds a wheel to its tag. */
-void platform_check(Audit *audit);
-
+/* How a module of the tree came out of a package; NULL if it did not. */
+const InstalledMember *packed_member(const Audit *audit, const Module *module);
+/* Whether it is in a package that an earlier tree had too. */
+bool is_audited_already(const Audit *audit, const Module *module);
+/* The package, or the distribution in an environment, that it belongs to; or NULL. */
+const Distribution *owner_of(const Audit *audit, const Module *module);
+/* The package of MODULE if that declares a kind of machine, as all but tarballs do; else NULL. */
+const Package *declaring_package(const Audit *audit, const Module *module);
 /* The Strings of paths for each library in the cache of SAMPLE's loader. */
-static inline const Map *system_libraries(const Audit *audit, const Module *sample)
-{
-    static const Map none;
-    const Map *cache =
-        library_search_loader(audit->loader->search, sample->binary->machine, NULL)->cache;
-    return cache ? cache : &none;
-}
+const Map *system_libraries(const Audit *audit, const Module *sample);

@@ -2,10 +2,11 @@
  * The toolkit's stubs stand in for the driver at link time. One that the loader finds hides the
  * real driver, and every call then fails with error 34.
  */
-#include "checks/audit/findings.h"
+#include "checks/audit/stages.h"
 
 #include "base/path.h"
 #include "base/shell.h"
+#include "checks/audit/findings.h"
 #include "diagnose/libraries.h"
 
 static const char *const driver_files[] = {"libcuda.so.1", "libnvidia-ml.so.1"};

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "checks/audit/clean_machine.h"
+#include "checks/audit/search_filter.h"
 #include "resolve/ld_conf.h"
 
 typedef VEC(InstalledMember) InstalledMembers;
@@ -84,8 +85,8 @@ static FoundLibrary follow_soname(Audit *audit, const Image *image, const Module
         const SearchDir *dir = searched_dir(audit, image, found, library->path);
         if (dir && str_compare(library->binary->soname, name) == 0 &&
             machine_equal(library->binary->machine, needer->binary->machine) &&
-            clean_machine_has(audit, image, needer, name,
-                              &(LibraryCandidate){library->path, library->path, dir->via}))
+            search_filter_accepts(audit, image, needer, name,
+                                  &(LibraryCandidate){library->path, library->path, dir->via}))
             return (FoundLibrary){library->file, library->path, .dir = *dir};
     }
     return *found;

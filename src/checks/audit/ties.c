@@ -1,6 +1,7 @@
 #include "checks/audit/ties.h"
 
 #include "base/path.h"
+#include "package/python.h"
 
 #include <ctype.h>
 

@@ -1,9 +1,11 @@
 /* From the paths that the user named to the files in them, and the root that they will live in. */
-#include "checks/audit/findings.h"
+#include "checks/audit/stages.h"
 
 #include "base/path.h"
 #include "checks/audit/clean_machine.h"
-#include "checks/audit/python.h"
+#include "checks/audit/findings.h"
+#include "checks/audit/python_preload.h"
+#include "checks/audit/search_filter.h"
 #include "checks/audit/system_links.h"
 #include "diagnose/libraries.h"
 
@@ -124,7 +126,7 @@ static FoundLibrary choose_library(void *data, const Image *image, const Module 
 static void prepare_clean_machine(Audit *audit)
 {
     const Installation *installation = audit->installation;
-    audit->loader->is_visible = clean_machine_has;
+    audit->loader->is_visible = search_filter_accepts;
     if (installation->system && !audit->options->sysroot)
         audit->loader->search->layout =
             installation->system == PACKAGE_DEB ? LAYOUT_DEBIAN : LAYOUT_RED_HAT;
