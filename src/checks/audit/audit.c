@@ -42,11 +42,11 @@ static int largest_first(const void *left, const void *right)
  * Every program, and each library or plugin that is in no other's image. A package can be installed
  * without those that depend on it, so their images do not count for its libraries.
  */
-static Images pick_subjects(const Audit *audit, const Images *images)
+static Images pick_subjects(const Audit *audit)
 {
     Arena *arena = audit->arena;
     Images sorted = {0}, subjects = {0};
-    vec_each (image, images)
+    vec_each (image, &audit->images)
         vec_push(arena, &sorted, *image);
     vec_sort(&sorted, largest_first);
     bool *is_loaded = arena_array(arena, bool, audit->loader->modules.len);
@@ -56,33 +56,33 @@ static Images pick_subjects(const Audit *audit, const Images *images)
                 is_loaded[member->module->id] |= member->module != (*image)->subject &&
                                                  declaring_package(audit, member->module) ==
                                                      declaring_package(audit, (*image)->subject);
-    vec_each (image, images)
+    vec_each (image, &audit->images)
         if (!is_loaded[(*image)->subject->id])
             vec_push(arena, &subjects, *image);
     return subjects;
 }
 
-static void check_images(Audit *audit, const Images *images, const Images *named_hosts)
+static void check_images(Audit *audit, const Images *named_hosts)
 {
-    const Images subjects = pick_subjects(audit, images);
+    const Images subjects = pick_subjects(audit);
     runtimes_expect(audit);
-    const Placements placements = hosts_try(audit, &subjects, images, named_hosts);
-    runtimes_check(audit, &placements, images);
+    const Placements placements = hosts_try(audit, &subjects, named_hosts);
+    runtimes_check(audit, &placements);
     vec_each (placement, &placements)
         libraries_check(audit, placement);
     versions_check(audit, &placements);
     symbols_check(audit, &placements);
-    stubs_check(audit, &placements, images);
+    stubs_check(audit, &placements);
     platform_check(audit);
     dependencies_close(audit);
 }
 
-static void count_files(const Audit *audit, const Images *images)
+static void count_files(const Audit *audit)
 {
     AuditRun *run = audit->run;
-    vec_each (image, images) {
+    vec_each (image, &audit->images) {
         const Module *subject = (*image)->subject;
-        if ((image == images->at || image[-1]->subject != subject) &&
+        if ((image == audit->images.at || image[-1]->subject != subject) &&
             !is_audited_already(audit, subject))
             ++*(subject->is_runnable ? &run->programs : &run->shared_objects);
     }
@@ -137,12 +137,12 @@ static bool check_tree(Audit *audit, Error *error)
     audit->binder = binder_create(audit->loader, audit->check->engine);
     const Images all = tree_load_each(audit);
     audit->images = processors_check(audit, &all);
-    check_images(audit, &audit->images, &named_hosts);
+    check_images(audit, &named_hosts);
     gpus_notice(audit);
     device_code_check(audit);
     report_unreadable(audit);
     findings_close_tree(audit);
-    count_files(audit, &audit->images);
+    count_files(audit);
     return true;
 }
 

@@ -113,7 +113,7 @@ static void report_none(const AuditedDeviceCode *code, const TargetGpus *gpus)
 {
     Arena *arena = code->audit->arena;
     const char *unserved = gpus_name(arena, gpus, " or ");
-    const unsigned ptx = gpus->sms.len ? refused_ptx(code, gpus->sms.at[0]) : 0;
+    const unsigned ptx = refused_ptx(code, gpus->sms.at[0]);
     Finding finding = {.severity = severity_of(code),
                        .cause = CAUSE_GPU_ARCHITECTURE,
                        .fails_at = STAGE_CALL,

@@ -45,10 +45,10 @@ static void consider(HostPool *pool, Module *module, const char *path)
         add_host(pool, module, path);
 }
 
-void host_pool_fill(HostPool *pool, const Images *audited, const Images *named)
+void host_pool_fill(HostPool *pool, const Images *named)
 {
     Arena *arena = pool->audit->arena;
-    vec_each (image, audited)
+    vec_each (image, &pool->audit->images)
         map_put(arena, &pool->images, (*image)->subject->path, *image);
     vec_each (file, &pool->audit->installed) {
         const Image *image = map_get(&pool->images, (*file)->real);

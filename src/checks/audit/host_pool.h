@@ -24,7 +24,7 @@ typedef struct {
     Hosts named, system_cores;
 } HostPool;
 
-void host_pool_fill(HostPool *pool, const Images *audited, const Images *named);
+void host_pool_fill(HostPool *pool, const Images *named);
 /* LIBRARY, in the role of whatever program links with it. */
 Host *host_pool_library(HostPool *pool, Module *library);
 

@@ -360,11 +360,11 @@ static Placement place(HostPool *pool, const Image *image)
     return placement;
 }
 
-Placements hosts_try(Audit *audit, const Images *subjects, const Images *all, const Images *named)
+Placements hosts_try(Audit *audit, const Images *subjects, const Images *named)
 {
     HostPool pool = {.audit = audit};
-    host_pool_fill(&pool, all, named);
-    vec_each (image, all)
+    host_pool_fill(&pool, named);
+    vec_each (image, &audit->images)
         binder_expect(audit->binder, *image);
     binder_expect_name(audit->binder, PYTHON_MARK);
     Placements placements = {0};

@@ -14,12 +14,6 @@ const char *library_of_version(const Occurrence *reference)
     return NULL;
 }
 
-static const KnownLibrary *known_library(Arena *arena, const char *file)
-{
-    const char *name = library_name_of_file(arena, file);
-    return name ? library_named(name) : NULL;
-}
-
 /* Missing libraries */
 
 /* As vendor_open is after libfabric_vendor.so.1, and ompi_info after libompitrace.so. */
@@ -73,7 +67,7 @@ static Ownership ownership_of(Audit *audit, const BoundImage *bound, const char 
                               const Occurrence *reference)
 {
     const char *symbol = reference->symbol->name, *versioned = library_of_version(reference);
-    const KnownLibrary *known = known_library(audit->arena, library),
+    const KnownLibrary *known = known_library_of_file(audit->arena, library),
                        *owner = library_of_symbol(symbol);
     if (versioned)
         return str_eq(versioned, library) || !image_find(bound->image, versioned)
@@ -113,7 +107,7 @@ Ownership missing_library_ownership(Audit *audit, const BoundImage *bound,
 /* What a compiler's runtime lacks shows by its version node. */
 static bool is_named_as_its_own(Arena *arena, const Module *library, const Symbol *symbol)
 {
-    const KnownLibrary *known = known_library(arena, module_name(library));
+    const KnownLibrary *known = known_library_of_file(arena, module_name(library));
     if (library_is_runtime(module_name(library)))
         return false;
     return (known ? known == library_of_symbol(symbol->name) : str_starts(symbol->name, "_Z")) ||

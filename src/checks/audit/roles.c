@@ -28,6 +28,12 @@ bool library_is_runtime(const char *name)
                               "lib*c++.so* libgcc_s.so* libgomp.so* libgfortran.so*");
 }
 
+const KnownLibrary *known_library_of_file(Arena *arena, const char *file)
+{
+    const char *name = library_name_of_file(arena, file);
+    return name ? library_named(name) : NULL;
+}
+
 bool name_is_mca_core(const char *name)
 {
     return name_matches(name, "libmpi.so* libopen-pal.so* libopen-rte.so* liboshmem.so* "

@@ -1,6 +1,7 @@
 /* What a file is for, as far as its name, its place and its symbols tell. */
 #pragma once
 
+#include "diagnose/libraries.h"
 #include "resolve/loader/loader.h"
 
 /* Whether it is made to be linked with, as against opened by a host. */
@@ -12,6 +13,8 @@ bool module_is_below_library_folder(Arena *arena, const Module *module);
 bool module_needs(const Module *user, const Module *library);
 /* Whether the library NAME is the C library's or a compiler's, such as any process may have. */
 bool library_is_runtime(const char *name);
+/* Returns the row of the table of known libraries for the file name FILE, or NULL. */
+const KnownLibrary *known_library_of_file(Arena *arena, const char *file);
 /* Whether it is a library of an MCA project that opens, or holds, that project's components. */
 bool module_is_mca_core(const Module *module);
 bool name_is_mca_core(const char *name);

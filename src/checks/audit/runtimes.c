@@ -129,8 +129,7 @@ static void check_mix(Audit *audit, const Placement *placement, const RuntimeKin
 
 static bool is_cuda_library(Arena *arena, const char *file)
 {
-    const char *name = library_name_of_file(arena, file);
-    const KnownLibrary *known = name ? library_named(name) : NULL;
+    const KnownLibrary *known = known_library_of_file(arena, file);
     return known && known->kind == LIBRARY_TOOLKIT;
 }
 
@@ -235,11 +234,11 @@ static void check_core(Audit *audit, const Image *alone)
                 report_core(audit, alone->subject, member->module, *name);
 }
 
-void runtimes_check(Audit *audit, const Placements *placements, const Images *all)
+void runtimes_check(Audit *audit, const Placements *placements)
 {
     find_mpis(audit);
     vec_each (placement, placements)
         check_image(audit, placement);
-    vec_each (image, all)
+    vec_each (image, &audit->images)
         check_core(audit, *image);
 }

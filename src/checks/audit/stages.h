@@ -15,20 +15,20 @@ Images tree_load_each(Audit *audit);
 /* processors.c: reports files for the wrong processor, and returns those that can be loaded. */
 Images processors_check(Audit *audit, const Images *images);
 
-/* hosts.c: tries each image in the scope of its host. ALL includes libraries that others load. */
-Placements hosts_try(Audit *audit, const Images *subjects, const Images *all, const Images *named);
+/* hosts.c: tries each image in the scope of its host. */
+Placements hosts_try(Audit *audit, const Images *subjects, const Images *named);
 
 /* missing_libraries.c, missing_versions.c and missing_symbols.c */
 void libraries_check(Audit *audit, const Placement *placement);
 void versions_check(Audit *audit, const Placements *placements);
 void symbols_check(Audit *audit, const Placements *placements);
 
-/* runtimes.c: what is particular to CUDA and MPI libraries. ALL are the files on their own. */
+/* runtimes.c: what is particular to CUDA and MPI libraries. */
 void runtimes_expect(const Audit *audit);
-void runtimes_check(Audit *audit, const Placements *placements, const Images *all);
+void runtimes_check(Audit *audit, const Placements *placements);
 
 /* stubs.c */
-void stubs_check(Audit *audit, const Placements *placements, const Images *all);
+void stubs_check(Audit *audit, const Placements *placements);
 
 /* gpus.c: reads --gpu-arch. The other finds this machine's, if there is no option and need be. */
 bool gpus_choose(Audit *audit, Error *error);

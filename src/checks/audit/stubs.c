@@ -199,7 +199,7 @@ static void check_run_path(Audit *audit, const Image *alone)
     }
 }
 
-void stubs_check(Audit *audit, const Placements *placements, const Images *all)
+void stubs_check(Audit *audit, const Placements *placements)
 {
     for (size_t i = 0; i < audit->files.len; i++)
         vec_each (name, &audit->installed.at[i]->names)
@@ -215,6 +215,6 @@ void stubs_check(Audit *audit, const Placements *placements, const Images *all)
                 check_opened(audit, image, member);
         }
     }
-    vec_each (image, all)
+    vec_each (image, &audit->images)
         check_run_path(audit, *image);
 }
