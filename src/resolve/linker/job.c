@@ -91,8 +91,7 @@ static void add_file(InputFinder *finder, LinkFile *file, LinkInput input)
 static NamedLibrary search(const InputFinder *finder, const char *name, LinkInput input)
 {
     const LinkJob *job = finder->job;
-    NamedLibrary library = {name, .is_static = input.state.is_static,
-                            .is_implied = input.is_implied};
+    NamedLibrary library = {name, .is_static = input.state.is_static};
     const Strings files =
         library_file_names(finder->arena, name, job->machine.format, library.is_static);
     Arena *scratch = arena_create();

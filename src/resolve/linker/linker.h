@@ -49,7 +49,7 @@ typedef struct {
 typedef struct {
     const char *name;
     LinkFile *found; /* or NULL */
-    bool is_static, is_implied;
+    bool is_static;
 } NamedLibrary;
 
 typedef struct {
