@@ -46,20 +46,20 @@ Closure closure_walk(Arena *arena, const Distribution *root, bool with_optional,
 /* The resolver of closure_of() */
 
 typedef struct {
-    const Catalog *in_view;
+    const Catalog *given;
     PackageRecords *records;
     Map chosen; /* from the name of each package in the closure to its CatalogEntry */
 } Candidates;
 
-typedef enum { AMONG_VIEW, AMONG_CHOSEN, AMONG_RECORDS } CandidateSource;
+typedef enum { AMONG_GIVEN, AMONG_CHOSEN, AMONG_RECORDS } CandidateSource;
 
 /* Returns NULL if SOURCE has no match, apart from other versions of a package that is chosen. */
 static CatalogEntry *find_candidate(const Candidates *candidates, const Distribution *root,
                                     const Requirement *requirement, CandidateSource source)
 {
     const Catalog *catalog =
-        source == AMONG_VIEW ? candidates->in_view
-                             : records_with(candidates->records, root->format, requirement->name);
+        source == AMONG_GIVEN ? candidates->given
+                              : records_with(candidates->records, root->format, requirement->name);
     const CatalogEntries entries = catalog_find(catalog, root, requirement);
     vec_each (entry, &entries) {
         const CatalogEntry *chosen = map_get(&candidates->chosen, (*entry)->distribution->name);
@@ -83,7 +83,7 @@ static void resolve_as_installer(void *data, Closure *closure, const Relation *r
     Candidates *candidates = data;
     const Distribution *root = closure->root;
     const Requirement *first = relation->alternatives.at;
-    for (CandidateSource source = AMONG_VIEW; source <= AMONG_RECORDS; source++)
+    for (CandidateSource source = AMONG_GIVEN; source <= AMONG_RECORDS; source++)
         vec_each (requirement, &relation->alternatives) {
             CatalogEntry *entry = find_candidate(candidates, root, requirement, source);
             const bool is_substitute = source == AMONG_RECORDS && requirement != first;
@@ -104,10 +104,10 @@ static void resolve_as_installer(void *data, Closure *closure, const Relation *r
     closure_add(closure, (Dependency){first, .declared = declared});
 }
 
-Closure closure_of(const Catalog *in_view, PackageRecords *records, const Distribution *root,
+Closure closure_of(const Catalog *given, PackageRecords *records, const Distribution *root,
                    bool with_optional)
 {
-    Candidates candidates = {in_view, .records = records};
+    Candidates candidates = {given, .records = records};
     return closure_walk(records->context->arena, root, with_optional, resolve_as_installer,
                         &candidates);
 }

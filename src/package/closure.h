@@ -35,5 +35,5 @@ void closure_add(Closure *closure, Dependency dependency);
  * Follows what ROOT requires, first among the packages IN_VIEW and then among the RECORDS. With
  * WITH_OPTIONAL, it follows what ROOT itself leaves optional too.
  */
-Closure closure_of(const Catalog *in_view, PackageRecords *records, const Distribution *root,
+Closure closure_of(const Catalog *given, PackageRecords *records, const Distribution *root,
                    bool with_optional);

@@ -24,7 +24,7 @@ typedef struct {
     const char *path, *shown;
     VEC(PackageMember) members;
     const char *problem; /* why it has none; else NULL */
-    const char *flaw;    /* the first damage that leaves the rest of it readable; or NULL */
+    const char *damage;  /* the first damage that leaves the rest of it readable; or NULL */
     Strings unopened;    /* the members that are packages themselves, and are taken for its data */
 } Package;
 

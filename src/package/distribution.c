@@ -100,8 +100,8 @@ static PythonSet pythons_of(Arena *arena, const Distribution *root)
 }
 
 /* Those of PYTHONS where MARKER holds. A wheel for any processor is judged for this machine's. */
-static PythonSet where_holds(Arena *arena, const char *marker, const Distribution *root,
-                             PythonSet pythons, const char *extra)
+static PythonSet pythons_where_true(Arena *arena, const char *marker, const Distribution *root,
+                                    PythonSet pythons, const char *extra)
 {
     struct utsname system;
     MarkerEnvironment environment = {0,
@@ -123,7 +123,7 @@ static const char *extra_of(Arena *arena, const char *marker, const Distribution
     const Strings pieces =
         strstr(marker, "extra") ? str_split(arena, marker, "'\" ()=") : (Strings){0};
     vec_each (piece, &pieces)
-        if (where_holds(arena, marker, root, pythons, *piece))
+        if (pythons_where_true(arena, marker, root, pythons, *piece))
             return *piece;
     return NULL;
 }
@@ -162,9 +162,9 @@ Relations distribution_relations(Arena *arena, const Distribution *distribution,
     vec_each (stated, &distribution->relations) {
         Relation relation = *stated;
         PythonSet pythons =
-            relation.marker ? where_holds(arena, relation.marker, root, all, "") : all;
+            relation.marker ? pythons_where_true(arena, relation.marker, root, all, "") : all;
         for (size_t i = 0; pythons != all && extras && i < extras->len; i++)
-            pythons |= where_holds(arena, relation.marker, root, all, extras->at[i]);
+            pythons |= pythons_where_true(arena, relation.marker, root, all, extras->at[i]);
         if (relation.marker && !pythons &&
             (relation.extra = extra_of(arena, relation.marker, root, all)))
             relation.kind = RELATION_OPTIONAL;

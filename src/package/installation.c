@@ -14,8 +14,8 @@ static void add_problems(InstalledTree *tree, const Package *package)
     const InstalledName name = {package->path, package->path, package->shown};
     if (package->problem)
         installed_add_problem(tree, name, package->problem)->is_folder = true;
-    else if (package->flaw)
-        installed_add_problem(tree, name, package->flaw);
+    else if (package->damage)
+        installed_add_problem(tree, name, package->damage);
     vec_each (member, &package->unopened)
         vec_push(tree->context->arena, &tree->unopened,
                  path_join(tree->context->arena, package->shown, *member));
@@ -172,7 +172,7 @@ static bool make_members(const Layout *layout, bool symlinks, Error *error)
 }
 
 /* In the other formats, it is usual for libx.so to lead to the libx.so.1 of another package. */
-static bool is_missed(const InstalledMember *link)
+static bool is_dangling_a_fault(const InstalledMember *link)
 {
     const PackageMember *member = link->member;
     const bool may_be_plugin_folder = member->symlink && *member->symlink == '/' &&
@@ -195,7 +195,7 @@ static void add_to_tree(const Installation *installation, InstalledTree *tree)
         const InstalledMember *file = real ? map_get(&installation->members, real) : NULL;
         if (file && file->member->is_binary)
             installed_add_file(tree, real, name);
-        else if (!real && installed->is_new && is_missed(installed))
+        else if (!real && installed->is_new && is_dangling_a_fault(installed))
             installed_add_problem(tree, name,
                                   "is a symlink that leads out of the package, or nowhere");
     }

@@ -16,7 +16,7 @@ struct Installable {
     Relations relations; /* as they apply on its own platform */
     Strings binaries;    /* their installed paths */
     Installables own;    /* itself, and what was chosen for it */
-    bool is_judged;
+    bool is_assigned;
 };
 
 /* Packages that can be installed together. */
@@ -25,7 +25,7 @@ typedef struct {
     Installables members;
     Map claimed; /* from the keys and the binaries of the members, to the Installable */
     Catalog catalog;
-    Map limits; /* from a name to the Relations of members that restrict it */
+    Map restrictions; /* from a name to the Relations of members that restrict it */
     VEC(const Distribution *) platforms; /* a member for each that occurs */
 } Selection;
 
@@ -44,7 +44,7 @@ static bool excludes(Arena *arena, const Relation *relation, const Distribution 
            !distribution_satisfies(arena, other, requirement);
 }
 
-static bool is_limit(const Relation *relation)
+static bool is_restriction(const Relation *relation)
 {
     return relation->alternatives.len == 1 && relation->kind != RELATION_OPTIONAL &&
            relation->kind != RELATION_PROVIDES;
@@ -53,10 +53,10 @@ static bool is_limit(const Relation *relation)
 static bool is_excluded_as(const Selection *selection, const Distribution *distribution,
                            const char *name)
 {
-    const Relations *limits =
-        map_get(&selection->limits, key_of(selection->arena, distribution->format, name));
-    for (size_t i = 0; limits && i < limits->len; i++)
-        if (excludes(selection->arena, &limits->at[i], distribution))
+    const Relations *restrictions =
+        map_get(&selection->restrictions, key_of(selection->arena, distribution->format, name));
+    for (size_t i = 0; restrictions && i < restrictions->len; i++)
+        if (excludes(selection->arena, &restrictions->at[i], distribution))
             return true;
     return false;
 }
@@ -68,7 +68,7 @@ static bool breaks_a_relation(const Selection *selection, const Installable *can
         const char *name = relation->alternatives.at->name;
         if (relation->kind == RELATION_PROVIDES && is_excluded_as(selection, own, name))
             return true;
-        const CatalogEntries members = is_limit(relation)
+        const CatalogEntries members = is_restriction(relation)
                                            ? catalog_named(&selection->catalog, own->format, name)
                                            : (CatalogEntries){0};
         vec_each (member, &members)
@@ -123,11 +123,11 @@ static void select_package(Selection *selection, Installable *candidate)
     catalog_add(&selection->catalog, (CatalogEntry){own, .package = candidate->package});
     add_platform(selection, own);
     vec_each (relation, &candidate->relations)
-        if (is_limit(relation)) {
-            Relations *limits =
-                map_obtain(arena, &selection->limits,
+        if (is_restriction(relation)) {
+            Relations *restrictions =
+                map_obtain(arena, &selection->restrictions,
                            key_of(arena, own->format, relation->alternatives.at->name), Relations);
-            vec_push(arena, limits, *relation);
+            vec_push(arena, restrictions, *relation);
         }
 }
 
@@ -202,18 +202,18 @@ static Installation next_set(Arena *arena, Installable *all, size_t count)
     Arena *scratch = arena_create();
     Selection selection = {scratch, .catalog.arena = scratch};
     Installation set = {0};
-    Map judged_here = {0};
+    Map assigned_here = {0};
     for (size_t i = 0; i < count; i++)
-        if (!all[i].is_judged && (all[i].is_judged = merge(&selection, &all[i].own))) {
+        if (!all[i].is_assigned && (all[i].is_assigned = merge(&selection, &all[i].own))) {
             vec_push(arena, &set.packages, all[i].package);
-            map_add(scratch, &judged_here, all[i].key);
+            map_add(scratch, &assigned_here, all[i].key);
         }
     set.new_count = set.packages.len;
     for (size_t i = 0; i < count; i++)
         if (!is_member(&selection, &all[i]))
             merge(&selection, &all[i].own);
     vec_each (member, &selection.members)
-        if (!map_has(&judged_here, (*member)->key))
+        if (!map_has(&assigned_here, (*member)->key))
             vec_push(arena, &set.packages, (*member)->package);
     arena_destroy(scratch);
     return set;
@@ -245,7 +245,8 @@ void packages_pair(Arena *arena, const Packages *packages, Installations *instal
     }
     for (size_t i = 0; i < packages->len; i++)
         all[i].own = resolve(scratch, &resolution, &all[i]);
-    for (size_t judged = 0; judged < packages->len; judged += vec_last(installations)->new_count)
+    for (size_t assigned = 0; assigned < packages->len;
+         assigned += vec_last(installations)->new_count)
         vec_push(arena, installations, next_set(arena, all, packages->len));
     arena_destroy(scratch);
 }

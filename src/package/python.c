@@ -75,7 +75,7 @@ bool is_python_api(const char *name)
     return name_matches(name, "Py[A-Z_]* _Py[A-Z_]*");
 }
 
-unsigned python_release(const char *path)
+unsigned python_version_in(const char *path)
 {
     unsigned release = 0;
     for (const char *at = path; (at = strstr(at, "python"));) {

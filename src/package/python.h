@@ -20,7 +20,7 @@ bool python_is_extension(const Binary *binary);
 
 bool is_python_api(const char *name);
 /* 312 for libpython3.12.so, x.cpython-312-x86_64-linux-gnu.so or lib/python3.12/x.so; else 0. */
-unsigned python_release(const char *path);
+unsigned python_version_in(const char *path);
 /* The site-packages or dist-packages that PATH lies in; or NULL. */
 const char *python_site_of(Arena *arena, const char *path);
 

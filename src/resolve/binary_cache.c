@@ -24,7 +24,7 @@ BinaryCache *binary_cache_create(const Context *context)
     return cache;
 }
 
-static CachedFile *entry_for(BinaryCache *cache, const char *path, const char *shown)
+static CachedFile *find_or_add(BinaryCache *cache, const char *path, const char *shown)
 {
     Arena *arena = cache->context->arena;
     pthread_mutex_lock(&cache->lock);
@@ -52,7 +52,7 @@ static void read_file(Arena *arena, BinaryFile *file)
 
 const BinaryFile *binary_cache_open_as(BinaryCache *cache, const char *path, const char *shown)
 {
-    CachedFile *entry = entry_for(cache, path, shown);
+    CachedFile *entry = find_or_add(cache, path, shown);
     pthread_mutex_lock(&entry->lock);
     if (!entry->is_read)
         read_file(cache->context->arena, &entry->file);

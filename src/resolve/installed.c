@@ -230,12 +230,12 @@ static bool holds_a_named_dir(const InstalledTree *tree, const char *dir)
 static void note_broken_symlink(InstalledTree *tree, InstalledName link)
 {
     struct stat status;
-    const bool is_barred = stat(link.path, &status) != 0 && errno == EACCES;
+    const bool is_denied = stat(link.path, &status) != 0 && errno == EACCES;
     const bool may_be_folder = !*path_extension(link.path);
-    if (is_barred ? may_be_folder || is_wanted(tree, link.path) : might_hold_code(link.shown))
+    if (is_denied ? may_be_folder || is_wanted(tree, link.path) : might_hold_code(link.shown))
         installed_add_problem(tree, link,
-                              is_barred ? strerror(EACCES) : "is a symlink that leads nowhere")
-            ->is_folder = is_barred && may_be_folder;
+                              is_denied ? strerror(EACCES) : "is a symlink that leads nowhere")
+            ->is_folder = is_denied && may_be_folder;
 }
 
 /* Views, environments and Stow make a tree out of symlinks, to files and to whole folders. */

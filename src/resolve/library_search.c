@@ -124,7 +124,8 @@ static bool is_refused(const LibrarySearch *search, const SearchRules *rules, co
     if (origins > 1 || !name_matches(dir->spelled, "$ORIGIN $ORIGIN/* ${ORIGIN} ${ORIGIN}/*"))
         return true;
     const char *installed = path_normalize(search->arena, root_installed(search->root, dir->path));
-    return str_compare(path, rules->start) == 0 && !is_below_default_dir(rules->loader, installed);
+    return str_compare(path, rules->program) == 0 &&
+           !is_below_default_dir(rules->loader, installed);
 }
 
 static void add_entry(const LibrarySearch *search, const SearchRules *rules, SearchDir dir,
@@ -145,7 +146,7 @@ static void add_entry(const LibrarySearch *search, const SearchRules *rules, Sea
 SearchRules library_search_rules(LibrarySearch *search, SystemLoader *loader, const char *program,
                                  bool is_secure)
 {
-    SearchRules rules = {.loader = loader, .is_secure = is_secure, .start = program};
+    SearchRules rules = {.loader = loader, .is_secure = is_secure, .program = program};
     vec_each (entry, &search->library_path)
         add_entry(search, &rules, (SearchDir){.spelled = *entry, .via = VIA_ENVIRONMENT}, program,
                   &rules.environment);
@@ -186,7 +187,7 @@ typedef struct {
     FoundLibrary found;
 } SearchState;
 
-static void leave_trail(const SearchState *state, TriedPlace place)
+static void record_tried(const SearchState *state, TriedPlace place)
 {
     if (state->request->trail)
         vec_push(state->search->arena, state->request->trail, place);
@@ -199,20 +200,20 @@ static bool try_file(SearchState *state, const SearchDir *dir, const char *path)
     if (!real) {
         struct stat status;
         if (state->request->trail && lstat(path, &status) == 0)
-            leave_trail(state, (TriedPlace){PLACE_DANGLING_SYMLINK, path, *dir, NULL});
+            record_tried(state, (TriedPlace){PLACE_DANGLING_SYMLINK, path, *dir, NULL});
         return false;
     }
     const LibraryRequest *request = state->request;
     if (request->is_visible &&
         !request->is_visible(request->data, &(LibraryCandidate){path, real, dir->via})) {
-        leave_trail(state, (TriedPlace){PLACE_HIDDEN, path, *dir, NULL});
+        record_tried(state, (TriedPlace){PLACE_HIDDEN, path, *dir, NULL});
         return false;
     }
     const BinaryFile *file = binary_cache_open(state->search->files, real);
     const Binary *binary = file->binary;
     if (binary && binary->kind != BINARY_ARCHIVE && binary->machine.format == FORMAT_ELF &&
         !machine_equal(binary->machine, state->request->rules->loader->machine)) {
-        leave_trail(state, (TriedPlace){PLACE_FOREIGN_FILE, path, *dir, file});
+        record_tried(state, (TriedPlace){PLACE_FOREIGN_FILE, path, *dir, file});
         if (!state->found.foreign)
             state->found.foreign = file;
         return false;
@@ -249,8 +250,8 @@ static bool try_dirs(SearchState *state, const SearchDirs *dirs)
     const LibraryRequest *request = state->request;
     for (size_t i = 0; dirs && i < dirs->len; i++) {
         const SearchDir *dir = &dirs->at[i];
-        leave_trail(state, (TriedPlace){dir->is_refused ? PLACE_REFUSED : PLACE_SEARCHED, dir->path,
-                                        *dir, NULL});
+        record_tried(state, (TriedPlace){dir->is_refused ? PLACE_REFUSED : PLACE_SEARCHED,
+                                         dir->path, *dir, NULL});
         if (dir->is_refused)
             continue;
         const Strings *subdirs = subdirs_of(state->search, request->rules->loader, dir->path);
@@ -268,11 +269,11 @@ static bool try_cache(SearchState *state)
     const SearchDir dir = {.via = VIA_CACHE};
     if (!loader->cache)
         return false;
-    leave_trail(state, (TriedPlace){PLACE_SEARCHED, root_place_in_system(root, loader->glibc.cache),
-                                    dir, NULL});
+    record_tried(state, (TriedPlace){PLACE_SEARCHED,
+                                     root_place_in_system(root, loader->glibc.cache), dir, NULL});
     const Strings *paths = map_get(loader->cache, state->request->name);
     for (size_t i = 0; paths && i < paths->len; i++)
-        if (!(state->request->shuns_default_dirs && is_below_default_dir(loader, paths->at[i])) &&
+        if (!(state->request->skips_default_dirs && is_below_default_dir(loader, paths->at[i])) &&
             try_file(state, &dir, place_for_system_search(state->search, paths->at[i])))
             return true;
     return false;
@@ -281,7 +282,7 @@ static bool try_cache(SearchState *state)
 static bool try_system(SearchState *state)
 {
     const SystemLoader *loader = state->request->rules->loader;
-    if (state->request->shuns_default_dirs)
+    if (state->request->skips_default_dirs)
         return try_cache(state);
     return try_dirs(state, &loader->staged) || try_cache(state) ||
            try_dirs(state, &loader->defaults);
@@ -292,7 +293,7 @@ static void try_path(SearchState *state)
     const char *name = state->request->name;
     const char *path = path_join(state->search->arena, state->search->root->current_dir, name);
     const SearchDir dir = {path, name, VIA_NAME, .is_relative = *name != '/'};
-    leave_trail(state, (TriedPlace){PLACE_NAMED, path, dir, NULL});
+    record_tried(state, (TriedPlace){PLACE_NAMED, path, dir, NULL});
     try_file(state, &dir, path);
 }
 

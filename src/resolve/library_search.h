@@ -70,8 +70,8 @@ SystemLoader *library_search_loader(LibrarySearch *search, Machine machine,
 /* What holds for every search in one process. */
 typedef struct {
     SystemLoader *loader;
-    bool is_secure;    /* the program is set-id */
-    const char *start; /* the path of the program, or NULL for one that is not in view */
+    bool is_secure;      /* the program is set-id */
+    const char *program; /* the path of the program, or NULL for one that is not in view */
     SearchDirs environment;
 } SearchRules;
 
@@ -112,7 +112,7 @@ typedef struct {
     const SearchRules *rules;
     const char *name;                  /* expanded; a path in it is ours */
     const SearchDirs *rpath, *runpath; /* either may be NULL */
-    bool shuns_default_dirs;
+    bool skips_default_dirs;
     TriedPlaces *trail; /* if not NULL, gets every place that is tried */
     /* If set, the search goes on as if a file that it refuses were not there. */
     bool (*is_visible)(const void *data, const LibraryCandidate *candidate);

@@ -66,13 +66,13 @@ static void check_images(Audit *audit, const Images *named_hosts)
 {
     const Images subjects = pick_subjects(audit);
     runtimes_expect(audit);
-    const Placements placements = hosts_try(audit, &subjects, named_hosts);
-    runtimes_check(audit, &placements);
-    vec_each (placement, &placements)
-        libraries_check(audit, placement);
-    versions_check(audit, &placements);
-    symbols_check(audit, &placements);
-    stubs_check(audit, &placements);
+    const HostedImages hosted_images = hosts_choose(audit, &subjects, named_hosts);
+    runtimes_check(audit, &hosted_images);
+    vec_each (hosted, &hosted_images)
+        libraries_check(audit, hosted);
+    versions_check(audit, &hosted_images);
+    symbols_check(audit, &hosted_images);
+    stubs_check(audit, &hosted_images);
     platform_check(audit);
     dependencies_close(audit);
 }
@@ -111,10 +111,10 @@ static const char *coverage(const Audit *audit)
                  str_format(arena, "checked the device code of %s for %s",
                             str_count(arena, json_array_size(with_device_code), "file"),
                             gpus_name(arena, &run->gpus, ", ")));
-    if (run->excused.entries.len)
+    if (run->allowed_names.entries.len)
         vec_push(arena, &clauses,
                  str_format(arena, "excused %s by the allow list",
-                            str_count(arena, run->excused.entries.len, "name")));
+                            str_count(arena, run->allowed_names.entries.len, "name")));
     return str_format(arena, "%s.", strings_join(arena, &clauses, "; "));
 }
 
@@ -138,7 +138,7 @@ static bool check_tree(Audit *audit, Error *error)
     const Images all = tree_load_each(audit);
     audit->images = processors_check(audit, &all);
     check_images(audit, &named_hosts);
-    gpus_notice(audit);
+    gpus_detect(audit);
     device_code_check(audit);
     report_unreadable(audit);
     findings_close_tree(audit);

@@ -56,7 +56,8 @@ static CleanMachine *machine_of(Audit *audit, const Package *package, bool with_
     const Distribution *root =
         package ? &package->distribution : records_debian_base(&audit->run->records);
     if (root)
-        machine->closure = closure_of(&audit->in_view, &audit->run->records, root, with_optional);
+        machine->closure =
+            closure_of(&audit->given_packages, &audit->run->records, root, with_optional);
     index_closure(audit, machine);
     return machine;
 }
@@ -67,7 +68,7 @@ const Dependency *clean_machine_dependency(Audit *audit, const Package *package,
     return map_get(&machine_of(audit, package, with_optional)->packages, other->path);
 }
 
-const Dependency *clean_machine_unseen_part(Audit *audit, const Package *package)
+const Dependency *clean_machine_absent_subpackage(Audit *audit, const Package *package)
 {
     const Closure *closure = &machine_of(audit, package, false)->closure;
     const Distribution *own = &package->distribution;
@@ -285,7 +286,7 @@ bool clean_machine_reaches(Audit *audit, const Package *package, const Image *im
         return true;
     return !subject->is_runnable &&
            (format != PACKAGE_WHEEL || !python_is_extension(subject->binary) ||
-            python_framework_under(subject) || python_loading(audit, subject));
+            python_framework_used(subject) || python_loading(audit, subject));
 }
 
 /* Stand-ins */
@@ -302,7 +303,7 @@ static bool may_bring_other_release(Audit *audit, const Package *package, const 
 }
 
 /* A sysroot is the very system that is meant, and a package's own copy was meant to be used. */
-bool is_stand_in(Audit *audit, const Module *needer, const Module *library)
+bool is_local_substitute(Audit *audit, const Module *needer, const Module *library)
 {
     const Package *package = declaring_package(audit, needer);
     const char *name = module_name(library);

@@ -37,7 +37,7 @@ const Dependency *clean_machine_optional_supplier(Audit *audit, const Package *p
 /* The dependencies of PACKAGE, of which nothing is known here, that may bring SONAME. */
 Strings clean_machine_unknowns(Audit *audit, const Package *package, const char *soname);
 /* One that PACKAGE pins to its own version, and that is not in view; or NULL. */
-const Dependency *clean_machine_unseen_part(Audit *audit, const Package *package);
+const Dependency *clean_machine_absent_subpackage(Audit *audit, const Package *package);
 /* What brings OTHER, which is in view, to the machine of PACKAGE; or NULL. */
 const Dependency *clean_machine_dependency(Audit *audit, const Package *package,
                                            const Package *other, bool with_optional);
@@ -53,7 +53,7 @@ bool clean_machine_lists_library(Audit *audit, const Package *package, const cha
                                  const char *real);
 
 /* Whether this machine's LIBRARY only stands in for one that NEEDER may get in another release. */
-bool is_stand_in(Audit *audit, const Module *needer, const Module *library);
+bool is_local_substitute(Audit *audit, const Module *needer, const Module *library);
 /* Whether a wheel without a manylinux tag takes it from the compiler that it was built with. */
 bool is_from_build_machine(const Package *package, const char *soname);
 /* Whether every machine that the package is for has the library. */

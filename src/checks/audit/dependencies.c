@@ -10,7 +10,7 @@
 #include "diagnose/suppliers.h"
 #include "package/install_script.h"
 
-void dependencies_note_stand_in(Audit *audit, const Module *needer, const Module *library)
+void dependencies_note_substitute(Audit *audit, const Module *needer, const Module *library)
 {
     Arena *arena = audit->arena;
     findings_add(
@@ -30,9 +30,9 @@ void dependencies_note_stand_in(Audit *audit, const Module *needer, const Module
 static const Package *other_package_with(const Audit *audit, const Package *package,
                                          const char *library)
 {
-    const Modules *namesakes = map_get(&audit->by_name, path_base(library));
-    for (size_t i = 0; namesakes && i < namesakes->len; i++) {
-        const Package *other = declaring_package(audit, namesakes->at[i]);
+    const Modules *same_name = map_get(&audit->by_name, path_base(library));
+    for (size_t i = 0; same_name && i < same_name->len; i++) {
+        const Package *other = declaring_package(audit, same_name->at[i]);
         if (other && other != package && other->distribution.format == package->distribution.format)
             return other;
     }
@@ -113,7 +113,7 @@ static bool is_within_reach(Audit *audit, const Image *image, const Package *pac
     if (has_run_path_to_dependency(audit, image, missing->needer))
         return true;
     return !image->subject->is_runnable &&
-           (python_framework_under(image->subject) ||
+           (python_framework_used(image->subject) ||
             (python_loading(audit, image->subject) &&
              !is_optional_part(audit, image, &package->distribution, missing->name)));
 }
@@ -199,24 +199,24 @@ typedef struct {
     const Package *package;
     Strings libraries, dependencies;
     bool lacks_musl;
-} OpenQuestions;
+} UncheckedPackage;
 
-static OpenQuestions *questions_of(Audit *audit, const Package *package)
+static UncheckedPackage *unchecked_of(Audit *audit, const Package *package)
 {
-    OpenQuestions *questions =
-        map_obtain(audit->arena, &audit->open_questions, package->path, OpenQuestions);
-    questions->package = package;
-    return questions;
+    UncheckedPackage *unchecked =
+        map_obtain(audit->arena, &audit->unchecked_packages, package->path, UncheckedPackage);
+    unchecked->package = package;
+    return unchecked;
 }
 
-static void leave_open(Audit *audit, const Package *package, const char *library)
+static void add_unchecked_library(Audit *audit, const Package *package, const char *library)
 {
-    OpenQuestions *questions = questions_of(audit, package);
-    if (strings_contain(&questions->libraries, library))
+    UncheckedPackage *unchecked = unchecked_of(audit, package);
+    if (strings_contain(&unchecked->libraries, library))
         return;
     const Strings unknowns = clean_machine_unknowns(audit, package, library);
-    vec_push(audit->arena, &questions->libraries, library);
-    strings_append(audit->arena, &questions->dependencies, &unknowns);
+    vec_push(audit->arena, &unchecked->libraries, library);
+    strings_append(audit->arena, &unchecked->dependencies, &unknowns);
 }
 
 static const char *some_of(const Audit *audit, Strings *names)
@@ -232,21 +232,21 @@ static const char *some_of(const Audit *audit, Strings *names)
 
 void dependencies_close(Audit *audit)
 {
-    vec_each (entry, &audit->open_questions.entries) {
-        OpenQuestions *questions = entry->value;
-        const char *shown = questions->package->shown;
-        if (questions->lacks_musl)
+    vec_each (entry, &audit->unchecked_packages.entries) {
+        UncheckedPackage *unchecked = entry->value;
+        const char *shown = unchecked->package->shown;
+        if (unchecked->lacks_musl)
             report_unchecked(
                 audit->check->report, shown,
                 "its symbols, since musl is not installed here; install it, or name a --sysroot");
-        if (questions->libraries.len)
+        if (unchecked->libraries.len)
             report_unchecked(
                 audit->check->report, shown,
                 str_format(
                     audit->arena,
                     "whether a dependency brings %s, since nothing in view or on record here satisfies %s; audit the packages together",
-                    some_of(audit, &questions->libraries),
-                    some_of(audit, &questions->dependencies)));
+                    some_of(audit, &unchecked->libraries),
+                    some_of(audit, &unchecked->dependencies)));
     }
 }
 
@@ -259,9 +259,9 @@ static bool report_supplied(Audit *audit, const Image *image, const MissingLibra
     if (is_audited_already(audit, missing->needer) || is_file_allowed(audit, missing->needer))
         return true;
     if (supply.kind == SUPPLY_UNKNOWN)
-        leave_open(audit, package, missing->name);
+        add_unchecked_library(audit, package, missing->name);
     else if (is_musl_libc(missing->name))
-        questions_of(audit, package)->lacks_musl = true;
+        unchecked_of(audit, package)->lacks_musl = true;
     else if (supply.allows_newer)
         warn_of_open_range(audit, missing->needer, missing->name, &supply);
     else

@@ -15,4 +15,4 @@ void dependencies_check_found(Audit *audit, const Image *image);
 void dependencies_close(Audit *audit);
 
 /* For a stand-in that lacks something. */
-void dependencies_note_stand_in(Audit *audit, const Module *needer, const Module *library);
+void dependencies_note_substitute(Audit *audit, const Module *needer, const Module *library);

@@ -41,9 +41,9 @@ static bool matches(const Audit *audit, const char *text)
     return false;
 }
 
-static bool excuse(Audit *audit, const char *what)
+static bool note_allowed(Audit *audit, const char *what)
 {
-    map_add(audit->arena, &audit->run->excused, what);
+    map_add(audit->arena, &audit->run->allowed_names, what);
     return true;
 }
 
@@ -51,7 +51,7 @@ bool is_allowed(Audit *audit, const char *name)
 {
     return audit->run->allowed.len &&
            (matches(audit, name) || matches(audit, demangle(audit->arena, name))) &&
-           excuse(audit, name);
+           note_allowed(audit, name);
 }
 
 bool is_file_allowed(Audit *audit, const Module *module)
@@ -66,7 +66,7 @@ bool is_file_allowed(Audit *audit, const Module *module)
     vec_each (prefix, &audit->prefixes)
         allowed |= matches(audit, path_within(module->path, *prefix)) ||
                    matches(audit, path_within(module->location, *prefix));
-    return allowed && excuse(audit, module->shown);
+    return allowed && note_allowed(audit, module->shown);
 }
 
 /* Other components need the common ones. */
@@ -94,21 +94,21 @@ static const char *shadowing_dir(const Audit *audit, LibraryAtFault library)
                : NULL;
 }
 
-/* The tree has a copy of LIBRARY, and the loader takes the system's: HOLDER's run path is wrong. */
-static void advise_own_copy(const Audit *audit, const Module *holder, LibraryAtFault library,
+/* The tree has a copy of LIBRARY, and the loader takes the system's: MODULE's run path is wrong. */
+static void advise_own_copy(const Audit *audit, const Module *module, LibraryAtFault library,
                             Finding *finding)
 {
     Arena *arena = audit->arena;
-    const Modules *copies = library.loaded && !library.loaded->is_in_tree && holder->is_in_tree
+    const Modules *copies = library.loaded && !library.loaded->is_in_tree && module->is_in_tree
                                 ? map_get(&audit->by_name, module_name(library.loaded))
                                 : NULL;
     if (!copies || image_member(library.image, library.loaded)->found_in.via < VIA_CONFIGURATION)
         return;
     const char *dir =
-        path_relative(arena, path_dir(arena, copies->at[0]->path), path_dir(arena, holder->path));
+        path_relative(arena, path_dir(arena, copies->at[0]->path), path_dir(arena, module->path));
     const char *flag = str_format(arena, "-Wl,-rpath,$ORIGIN%s%s", str_eq(dir, ".") ? "" : "/",
                                   str_eq(dir, ".") ? "" : dir);
-    const char *run_path = run_path_of(holder->binary);
+    const char *run_path = run_path_of(module->binary);
     vec_push(arena, &finding->details,
              run_path ? str_format(arena, "its run path, %s, does not lead to %s", run_path,
                                    copies->at[0]->shown)
@@ -122,15 +122,15 @@ static void advise_own_copy(const Audit *audit, const Module *holder, LibraryAtF
 
 /* Names the distributions. Returns the holder's if the user did not build it, and so has new fixes.
  */
-static const Distribution *attribute(const Audit *audit, const Module *holder,
+static const Distribution *attribute(const Audit *audit, const Module *module,
                                      LibraryAtFault library, Finding *finding)
 {
-    const Distribution *owner = owner_of(audit, holder);
+    const Distribution *owner = owner_of(audit, module);
     const Distribution *provider = library.loaded ? owner_of(audit, library.loaded) : NULL;
-    name_owner(audit->arena, holder, owner, finding);
+    name_owner(audit->arena, module, owner, finding);
     name_owner(audit->arena, library.loaded, provider, finding);
     if (!owner || !distribution_is_foreign(owner)) {
-        advise_own_copy(audit, holder, library, finding);
+        advise_own_copy(audit, module, library, finding);
         return NULL;
     }
     if (finding->cause != CAUSE_STUB_RUNPATH && !library.has_own_fix)
@@ -146,23 +146,23 @@ static const Distribution *attribute(const Audit *audit, const Module *holder,
     return owner;
 }
 
-void findings_add(Audit *audit, const Module *holder, const char *key, Finding finding)
+void findings_add(Audit *audit, const Module *module, const char *key, Finding finding)
 {
-    findings_add_between(audit, holder, (LibraryAtFault){0}, key, finding);
+    findings_add_between(audit, module, (LibraryAtFault){0}, key, finding);
 }
 
-void findings_add_between(Audit *audit, const Module *holder, LibraryAtFault library,
+void findings_add_between(Audit *audit, const Module *module, LibraryAtFault library,
                           const char *key, Finding finding)
 {
     Arena *arena = audit->arena;
     const bool is_note = finding.severity == SEVERITY_NOTE;
-    if (is_audited_already(audit, holder) || (!is_note && is_file_allowed(audit, holder)))
+    if (is_audited_already(audit, module) || (!is_note && is_file_allowed(audit, module)))
         return;
-    const Distribution *vendor = is_note ? NULL : attribute(audit, holder, library, &finding);
+    const Distribution *vendor = is_note ? NULL : attribute(audit, module, library, &finding);
     if (!finding.file)
-        finding.file = holder->shown;
+        finding.file = module->shown;
     if (!finding.component)
-        finding.component = module_component(arena, holder);
+        finding.component = module_component(arena, module);
     if (finding.component && finding.severity == SEVERITY_ERROR && !vendor &&
         can_be_left_out(arena, finding.component))
         vec_push(arena, &audit->run->broken_components, finding.component);
@@ -208,30 +208,30 @@ const char *will_not_load(Arena *arena, const Module *module)
     return str_format(arena, "%s will not load", title_of(arena, module));
 }
 
-const char *while_loading(Arena *arena, const Image *image, const Module *holder)
+const char *while_loading(Arena *arena, const Image *image, const Module *module)
 {
     const char *subject = path_base(image->subject->shown);
     if (image->host)
         return str_format(arena, "once %s opens %s", image_program(image)->shown, subject);
-    if (image->subject == holder)
+    if (image->subject == module)
         return NULL;
     return str_format(arena, "in the process of %s", image->subject->shown);
 }
 
-/* The component that alone brings HOLDER, a library from outside the tree, into IMAGE; or NULL. */
-static const char *component_that_brings(Arena *arena, const Image *image, const Module *holder)
+/* The component that alone brings MODULE, a library from outside the tree, into IMAGE; or NULL. */
+static const char *component_that_brings(Arena *arena, const Image *image, const Module *module)
 {
-    return holder->is_in_tree || module_is_mca_core(holder)
+    return module->is_in_tree || module_is_mca_core(module)
                ? NULL
                : module_component(arena, image->subject);
 }
 
-LoadSetting setting_of(const Audit *audit, const Image *image, const Module *holder)
+LoadSetting setting_of(const Audit *audit, const Image *image, const Module *module)
 {
     Arena *arena = audit->arena;
-    return (LoadSetting){audit->loader, image, will_not_load(arena, holder),
-                         while_loading(arena, image, holder),
-                         component_that_brings(arena, image, holder)};
+    return (LoadSetting){audit->loader, image, will_not_load(arena, module),
+                         while_loading(arena, image, module),
+                         component_that_brings(arena, image, module)};
 }
 
 json_t *findings_json_list(const Audit *audit, const char *name)

@@ -11,11 +11,11 @@ bool is_allowed(Audit *audit, const char *name);
 bool is_file_allowed(Audit *audit, const Module *module);
 
 /*
- * Reports a finding about the file HOLDER, unless that is allowed. A later one with the same KEY
+ * Reports a finding about the file MODULE, unless that is allowed. A later one with the same KEY
  * has the same cause: it only adds its file and its symbols to the first.
  */
-void findings_add(Audit *audit, const Module *holder, const char *key, Finding finding);
-/* The same where the fault lies between HOLDER and a library, which decides an installer's fix. */
+void findings_add(Audit *audit, const Module *module, const char *key, Finding finding);
+/* The same where the fault lies between MODULE and a library, which decides an installer's fix. */
 typedef struct {
     const Image *image;
     const Module *loaded; /* a member of the image; or NULL */
@@ -23,7 +23,7 @@ typedef struct {
     bool has_own_fix;     /* the finding's is one that anybody can apply */
 } LibraryAtFault;
 
-void findings_add_between(Audit *audit, const Module *holder, LibraryAtFault library,
+void findings_add_between(Audit *audit, const Module *module, LibraryAtFault library,
                           const char *key, Finding finding);
 void findings_add_unchecked(Audit *audit, const Module *module, const char *why);
 
@@ -31,8 +31,8 @@ void findings_add_unchecked(Audit *audit, const Module *module, const char *why)
 const char *title_of(Arena *arena, const Module *module);
 const char *will_not_load(Arena *arena, const Module *module);
 /* "once host opens plugin.so", or the like; NULL where the finding's own file says it all. */
-const char *while_loading(Arena *arena, const Image *image, const Module *holder);
-LoadSetting setting_of(const Audit *audit, const Image *image, const Module *holder);
+const char *while_loading(Arena *arena, const Image *image, const Module *module);
+LoadSetting setting_of(const Audit *audit, const Image *image, const Module *module);
 
 /* The array of this NAME in the JSON report, which is made at the first call. */
 json_t *findings_json_list(const Audit *audit, const char *name);

@@ -91,7 +91,7 @@ static bool has_device_code(const Audit *audit)
 }
 
 /* Starting the driver takes longer than most audits. One that is being audited is not started. */
-void gpus_notice(Audit *audit)
+void gpus_detect(Audit *audit)
 {
     AuditRun *run = audit->run;
     if (run->has_looked_for_gpus)

@@ -6,10 +6,10 @@
 #include "checks/audit/stages.h"
 
 #include "base/path.h"
+#include "checks/audit/host_match.h"
 #include "checks/audit/python.h"
 #include "checks/audit/python_preload.h"
 #include "checks/audit/search_filter.h"
-#include "checks/audit/ties.h"
 
 enum { MOST_TRIED = 16 };
 
@@ -40,9 +40,9 @@ static bool brings_undeclared_library(const HostSearch *search, const Image *hos
 
 static bool has_own_mca_core(const HostSearch *search)
 {
-    const Hosts *near = candidates_nearby(search);
-    for (size_t i = 0; near && i < near->len; i++)
-        if (near->at[i]->image->subject->is_in_tree && has_mca_core(near->at[i]->image))
+    const Hosts *in_prefix = candidates_of_prefix(search);
+    for (size_t i = 0; in_prefix && i < in_prefix->len; i++)
+        if (in_prefix->at[i]->image->subject->is_in_tree && has_mca_core(in_prefix->at[i]->image))
             return true;
     return false;
 }
@@ -66,16 +66,16 @@ static bool is_eligible(const HostSearch *search, const HostCandidate *candidate
         return candidate->own_votes ||
                (host->subject->is_runnable && count_missing_libraries(search->alone.image));
     if (search->is_mca && has_mca_core(host))
-        return candidate->nearness || !has_own_mca_core(search);
+        return candidate->prefix_length || !has_own_mca_core(search);
     if (!(host->calls_dlopen || image_has(host, subject)) ||
-        (!host->subject->is_runnable && !candidate->nearness))
+        (!host->subject->is_runnable && !candidate->prefix_length))
         return false;
     /* That some program happens to load what a library forgot to link with is no excuse. */
     if (!search->is_plugin && !count_missing_libraries(search->alone.image))
-        return candidate->own_votes ||
-               (is_neighbour(search, candidate, 1) && !strstr(module_name(subject), ".so."));
-    return candidate->votes || is_placed_as_host(search, candidate) ||
-           (candidate->nearness && may_supply_a_library(search, host));
+        return candidate->own_votes || (is_program_of_prefix(search, candidate, 1) &&
+                                        !strstr(module_name(subject), ".so."));
+    return candidate->votes || is_host_by_location(search, candidate) ||
+           (candidate->prefix_length && may_supply_a_library(search, host));
 }
 
 static size_t count_faults(const BoundImage *bound)
@@ -92,7 +92,7 @@ static BoundImage bind_image(Audit *audit, const Image *image)
 }
 
 /* An interpreter from elsewhere may be another release, with fewer functions. */
-static void excuse_python_api(Occurrences *unbound)
+static void drop_python_api(Occurrences *unbound)
 {
     size_t kept = 0;
     vec_each (reference, unbound)
@@ -101,7 +101,8 @@ static void excuse_python_api(Occurrences *unbound)
     unbound->len = kept;
 }
 
-static bool is_given_by_user_of(Binder *binder, const Module *library, const Occurrence *reference)
+static bool is_defined_by_user_of(Binder *binder, const Module *library,
+                                  const Occurrence *reference)
 {
     const Occurrences *definitions = binder_definitions(binder, reference->symbol->name);
     vec_each (definition, definitions)
@@ -112,59 +113,60 @@ static bool is_given_by_user_of(Binder *binder, const Module *library, const Occ
 }
 
 /* A library that opens plugins is not the whole process: its program may export names to them. */
-static void excuse_names_of_programs(Binder *binder, const Module *library, Occurrences *unbound)
+static void drop_program_exports(Binder *binder, const Module *library, Occurrences *unbound)
 {
     size_t kept = 0;
     vec_each (reference, unbound)
-        if (!is_given_by_user_of(binder, library, reference))
+        if (!is_defined_by_user_of(binder, library, reference))
             unbound->at[kept++] = *reference;
     unbound->len = kept;
 }
 
-static Placement try_host(const HostSearch *search, const HostCandidate *candidate)
+static HostedImage try_host(const HostSearch *search, const HostCandidate *candidate)
 {
     Audit *audit = search->pool->audit;
     const Host *host = candidate->host;
     const Image *process = search->needs_python
                                ? python_import_frameworks(audit, host->image, search->alone.image)
                                : host->image;
-    Placement placement = {
+    HostedImage hosted = {
         bind_image(audit,
                    image_open(audit->loader, process, search->subject, search->alone.image->path)),
         search->needs_python ? HOST_PYTHON : HOST_KNOWN,
-        !host->is_named && !candidate->nearness && !host->image->subject->is_in_tree, NULL};
-    if (search->takes_any_python || (search->needs_python && placement.is_host_guessed &&
-                                     !python_release(search->subject->path)))
-        excuse_python_api(&placement.bound.unbound);
+        !host->is_named && !candidate->prefix_length && !host->image->subject->is_in_tree, NULL};
+    if (search->takes_any_python || (search->needs_python && hosted.is_host_guessed &&
+                                     !python_version_in(search->subject->path)))
+        drop_python_api(&hosted.bound.unbound);
     if (!host->image->subject->is_runnable && !host->is_named)
-        excuse_names_of_programs(audit->binder, host->image->subject, &placement.bound.unbound);
-    return placement;
+        drop_program_exports(audit->binder, host->image->subject, &hosted.bound.unbound);
+    return hosted;
 }
 
 /* The first clean placement, or else the best convincing one; with no image if there is neither. */
-static Placement try_candidates(HostSearch *search)
+static HostedImage try_candidates(HostSearch *search)
 {
-    Placement best = {0};
-    size_t tried = 0, best_nearness = 0;
+    HostedImage best = {0};
+    size_t tried = 0, best_prefix_length = 0;
     candidates_gather(search);
     vec_each (candidate, &search->candidates) {
         /* Another prefix's library does not fix this one's plugin. */
-        if (tried == MOST_TRIED || (best.bound.image && candidate->nearness < best_nearness))
+        if (tried == MOST_TRIED ||
+            (best.bound.image && candidate->prefix_length < best_prefix_length))
             break;
         if (!is_eligible(search, candidate))
             continue;
         tried++;
-        Placement placement = try_host(search, candidate);
-        const size_t faults = count_faults(&placement.bound);
-        const Tie tie = tie_of(search, candidate, &placement.bound);
-        placement.is_host_guessed |= tie == TIE_LIKELY;
-        if (!faults && (tie || count_faults(&search->alone))) {
-            tie_note_folder(search, candidate);
-            return placement;
+        HostedImage hosted = try_host(search, candidate);
+        const size_t faults = count_faults(&hosted.bound);
+        const HostMatch match = host_match_of(search, candidate, &hosted.bound);
+        hosted.is_host_guessed |= match == HOST_MATCH_LIKELY;
+        if (!faults && (match || count_faults(&search->alone))) {
+            host_match_note_folder(search, candidate);
+            return hosted;
         }
-        if (tie && (!best.bound.image || faults < count_faults(&best.bound))) {
-            best = placement;
-            best_nearness = candidate->nearness;
+        if (match && (!best.bound.image || faults < count_faults(&best.bound))) {
+            best = hosted;
+            best_prefix_length = candidate->prefix_length;
         }
     }
     return best;
@@ -218,14 +220,14 @@ static bool needs_host(const HostSearch *search)
         return false;
     if (count_faults(&search->alone))
         return true;
-    const Hosts *near = search->is_plugin ? candidates_nearby(search) : NULL;
+    const Hosts *in_prefix = search->is_plugin ? candidates_of_prefix(search) : NULL;
     return search->is_mca || (search->is_plugin && search->pool->named.len) ||
-           (near && near->len <= MOST_TRIED);
+           (in_prefix && in_prefix->len <= MOST_TRIED);
 }
 
-static bool is_settled(const Placement *placement)
+static bool is_settled(const HostedImage *hosted)
 {
-    return placement->bound.image && !count_faults(&placement->bound);
+    return hosted->bound.image && !count_faults(&hosted->bound);
 }
 
 static void look_outside(HostSearch *search)
@@ -259,14 +261,14 @@ static BoundImage without_call_backs(const HostSearch *search)
     return bound;
 }
 
-static Placement without_host(const HostSearch *search)
+static HostedImage without_host(const HostSearch *search)
 {
     const bool may_have_one =
         !search->subject->is_runnable && (search->is_plugin || search->needs_python);
     if (search->is_extension && !search->alone.unbound.len)
-        return (Placement){search->alone, HOST_PYTHON, false, NULL};
-    return (Placement){search->subject->is_runnable ? search->alone : without_call_backs(search),
-                       may_have_one ? HOST_UNKNOWN : HOST_NONE, false, NULL};
+        return (HostedImage){search->alone, HOST_PYTHON, false, NULL};
+    return (HostedImage){search->subject->is_runnable ? search->alone : without_call_backs(search),
+                         may_have_one ? HOST_UNKNOWN : HOST_NONE, false, NULL};
 }
 
 static bool lies_beside_or_below(const Module *module, const Module *other)
@@ -296,88 +298,89 @@ static Module *sibling_with(const HostSearch *search, const char *name)
 }
 
 /* Many hosts open plugins with RTLD_GLOBAL, so that one builds on another. No file tells which. */
-static void open_siblings(const HostSearch *search, Placement *placement)
+static void open_siblings(const HostSearch *search, HostedImage *hosted)
 {
     Audit *audit = search->pool->audit;
-    const Image *host = placement->bound.image->host;
-    vec_each (reference, &placement->bound.unbound) {
+    const Image *host = hosted->bound.image->host;
+    vec_each (reference, &hosted->bound.unbound) {
         Module *sibling = sibling_with(search, reference->symbol->name);
         if (sibling && sibling != search->subject && !image_has(host, sibling)) {
             host = image_open(audit->loader, host, sibling, sibling->path);
-            placement->sibling = placement->sibling ? placement->sibling : sibling;
+            hosted->sibling = hosted->sibling ? hosted->sibling : sibling;
         }
     }
-    if (placement->sibling)
-        placement->bound = bind_image(
+    if (hosted->sibling)
+        hosted->bound = bind_image(
             audit, image_open(audit->loader, host, search->subject, search->alone.image->path));
 }
 
 /* With no interpreter at all, what any would have is taken on trust: its API, and libm. */
-static Placement without_python(const HostSearch *search)
+static HostedImage without_python(const HostSearch *search)
 {
     Audit *audit = search->pool->audit;
     const Module *libm = loader_find_in_system(audit->loader, search->subject, "libm.so.6");
     if (!libm || !search->is_extension || python_shares_symbols(audit, search->alone.image))
-        return (Placement){0};
-    Placement placement = {search->alone, HOST_PYTHON, false, NULL};
-    placement.bound.unbound = (Occurrences){0};
+        return (HostedImage){0};
+    HostedImage hosted = {search->alone, HOST_PYTHON, false, NULL};
+    hosted.bound.unbound = (Occurrences){0};
     vec_each (reference, &search->alone.unbound)
         if (!is_python_api(reference->symbol->name) &&
             !binary_symbol(libm->binary, reference->symbol->name))
-            vec_push(audit->arena, &placement.bound.unbound, *reference);
-    return placement;
+            vec_push(audit->arena, &hosted.bound.unbound, *reference);
+    return hosted;
 }
 
 /* An interpreter of another release cannot vouch for Python's API, but shows any other fault. */
-static Placement try_any_python(HostSearch *search)
+static HostedImage try_any_python(HostSearch *search)
 {
     search->takes_any_python = true;
-    Placement placement = try_candidates(search);
-    placement.is_host_guessed = true;
-    if (!placement.bound.image)
-        placement = without_python(search);
-    return is_settled(&placement) ? (Placement){0} : placement;
+    HostedImage hosted = try_candidates(search);
+    hosted.is_host_guessed = true;
+    if (!hosted.bound.image)
+        hosted = without_python(search);
+    return is_settled(&hosted) ? (HostedImage){0} : hosted;
 }
 
-static Placement place(HostPool *pool, const Image *image)
+static HostedImage choose_host(HostPool *pool, const Image *image)
 {
     HostSearch search = open_search(pool, image);
     if (!needs_host(&search))
         return without_host(&search);
-    Placement placement = try_candidates(&search);
-    if (!is_settled(&placement) && count_faults(&search.alone)) {
+    HostedImage hosted = try_candidates(&search);
+    if (!is_settled(&hosted) && count_faults(&search.alone)) {
         look_outside(&search);
-        placement = try_candidates(&search);
+        hosted = try_candidates(&search);
     }
-    if (!placement.bound.image && search.needs_python)
-        placement = try_any_python(&search);
-    if (!placement.bound.image)
+    if (!hosted.bound.image && search.needs_python)
+        hosted = try_any_python(&search);
+    if (!hosted.bound.image)
         return without_host(&search);
-    if (placement.bound.unbound.len && placement.bound.image->host &&
+    if (hosted.bound.unbound.len && hosted.bound.image->host &&
         (search.needs_python ? python_loading(pool->audit, image->subject) == PYTHON_OPENS_GLOBALLY
                              : search.is_plugin && !search.is_mca))
-        open_siblings(&search, &placement);
-    return placement;
+        open_siblings(&search, &hosted);
+    return hosted;
 }
 
-Placements hosts_try(Audit *audit, const Images *subjects, const Images *named)
+HostedImages hosts_choose(Audit *audit, const Images *subjects, const Images *named)
 {
     HostPool pool = {.audit = audit};
     host_pool_fill(&pool, named);
     vec_each (image, &audit->images)
         binder_expect(audit->binder, *image);
     binder_expect_name(audit->binder, PYTHON_MARK);
-    Placements placements = {0};
+    HostedImages hosted_images = {0};
     vec_each (image, subjects) {
-        vec_push(audit->arena, &placements, place(&pool, *image));
-        context_progress(audit->check->context, "binding symbols", placements.len, subjects->len);
+        vec_push(audit->arena, &hosted_images, choose_host(&pool, *image));
+        context_progress(audit->check->context, "binding symbols", hosted_images.len,
+                         subjects->len);
     }
     /* A later plugin may have shown whose folder an earlier one lies in. */
-    vec_each (placement, &placements) {
-        const Image *alone = placement->bound.image;
-        if (placement->host == HOST_UNKNOWN &&
+    vec_each (hosted, &hosted_images) {
+        const Image *alone = hosted->bound.image;
+        if (hosted->host == HOST_UNKNOWN &&
             map_has(&pool.by_folder, path_dir(audit->arena, alone->subject->location)))
-            *placement = place(&pool, alone);
+            *hosted = choose_host(&pool, alone);
     }
-    return placements;
+    return hosted_images;
 }

@@ -2,19 +2,20 @@
 cuda_probe_SOURCES += src/cli/audit_command.c
 libcudaprobe_la_SOURCES += \
     %D%/audit.c %D%/audit.h \
-    %D%/candidates.c %D%/candidates.h \
     %D%/clean_machine.c %D%/clean_machine.h \
+    %D%/definer_guess.c %D%/definer_guess.h \
     %D%/dependencies.c %D%/dependencies.h \
     %D%/device_code.c \
     %D%/findings.c %D%/findings.h \
     %D%/gpus.c \
+    %D%/host_candidates.c %D%/host_candidates.h \
+    %D%/host_match.c %D%/host_match.h \
     %D%/host_pool.c %D%/host_pool.h \
     %D%/hosts.c \
     %D%/missing_libraries.c \
     %D%/missing_symbols.c \
     %D%/missing_versions.c \
     %D%/options.h \
-    %D%/ownership.c %D%/ownership.h \
     %D%/platform.c \
     %D%/processors.c \
     %D%/python.c %D%/python.h \
@@ -26,7 +27,6 @@ libcudaprobe_la_SOURCES += \
     %D%/state.c %D%/state.h \
     %D%/stubs.c \
     %D%/system_links.c %D%/system_links.h \
-    %D%/ties.c %D%/ties.h \
     %D%/tree.c
 
 shell_tests += \

@@ -27,16 +27,15 @@ static const char *other_release(Audit *audit, const MissingLibrary *missing)
     return other;
 }
 
-static void report_missing(Audit *audit, const Placement *placement, const MissingLibrary *missing)
+static void report_missing(Audit *audit, const HostedImage *hosted, const MissingLibrary *missing)
 {
-    const Image *image = placement->bound.image;
+    const Image *image = hosted->bound.image;
     const LoadSetting setting = setting_of(audit, image, missing->needer);
     const Module *copy = copy_in_tree(audit, image, missing);
     if (dependencies_report_missing(audit, image, missing))
         return;
-    const bool is_user_known =
-        placement->host == HOST_KNOWN ||
-        (placement->host == HOST_PYTHON && python_site(audit, image->subject));
+    const bool is_user_known = hosted->host == HOST_KNOWN ||
+                               (hosted->host == HOST_PYTHON && python_site(audit, image->subject));
     Finding finding = diagnose_missing_library(
         &setting, &(LibraryEvidence){missing, copy, copy ? NULL : other_release(audit, missing),
                                      !image->subject->is_runnable && !is_user_known});
@@ -92,9 +91,9 @@ static void check_plugin_is_shared(Audit *audit, const Module *module)
                     arena, "compile it with -fPIC, and link it with -shared and without -pie")});
 }
 
-void libraries_check(Audit *audit, const Placement *placement)
+void libraries_check(Audit *audit, const HostedImage *hosted)
 {
-    const Image *image = placement->bound.image;
+    const Image *image = hosted->bound.image;
     check_plugin_is_shared(audit, image->subject);
     python_note_preloading(audit, image);
     dependencies_check_found(audit, image);
@@ -104,7 +103,7 @@ void libraries_check(Audit *audit, const Placement *placement)
         else if (missing->kind == MISSING_UNREADABLE)
             findings_add_unchecked(audit, missing->culprit, missing->culprit->problem);
         else if (!is_allowed(audit, missing->name))
-            report_missing(audit, placement, missing);
+            report_missing(audit, hosted, missing);
     }
     for (size_t i = image->first_own; i < image->members.len; i++)
         if (image->members.at[i].found_in.is_relative &&

@@ -3,9 +3,9 @@
 #include "checks/audit/stages.h"
 
 #include "base/path.h"
+#include "checks/audit/definer_guess.h"
 #include "checks/audit/dependencies.h"
 #include "checks/audit/findings.h"
-#include "checks/audit/ownership.h"
 #include "diagnose/diagnose.h"
 #include "diagnose/libraries.h"
 #include "diagnose/mca.h"
@@ -37,15 +37,15 @@ static bool is_host_complete(Audit *audit, const BoundImage *bound)
 
 /* A project may split its programs over packages, and the host that was found is only the nearest.
  */
-static bool may_have_unseen_host(Audit *audit, const Placement *placement)
+static bool may_have_absent_host(Audit *audit, const HostedImage *hosted)
 {
-    const Module *plugin = placement->bound.image->subject;
-    const Package *package = placement->host == HOST_KNOWN && placement->bound.unbound.len &&
+    const Module *plugin = hosted->bound.image->subject;
+    const Package *package = hosted->host == HOST_KNOWN && hosted->bound.unbound.len &&
                                      !audit->options->host_programs.len &&
                                      !module_component(audit->arena, plugin)
                                  ? declaring_package(audit, plugin)
                                  : NULL;
-    const Dependency *part = package ? clean_machine_unseen_part(audit, package) : NULL;
+    const Dependency *part = package ? clean_machine_absent_subpackage(audit, package) : NULL;
     if (part)
         findings_add_unchecked(
             audit, plugin,
@@ -71,10 +71,10 @@ static bool is_worth_linking(Arena *arena, const Module *module)
 }
 
 /* Those of the tree were read first, and so come first: a fix should name one of them. */
-static Binaries libraries_at_hand(Audit *audit, const Image *image, const Occurrences *unbound)
+static Binaries candidate_libraries(Audit *audit, const Image *image, const Occurrences *unbound)
 {
     Arena *arena = audit->arena;
-    Binaries at_hand = {0};
+    Binaries libraries = {0};
     Map seen = {0};
     vec_each (reference, unbound) {
         const Occurrences *definitions = binder_definitions(audit->binder, reference->symbol->name);
@@ -83,10 +83,10 @@ static Binaries libraries_at_hand(Audit *audit, const Image *image, const Occurr
             if (is_worth_linking(arena, module) && map_add(arena, &seen, module->path) &&
                 machine_equal(module->binary->machine, reference->module->binary->machine) &&
                 !image_has(image, module))
-                vec_push(arena, &at_hand, module->binary);
+                vec_push(arena, &libraries, module->binary);
         }
     }
-    return at_hand;
+    return libraries;
 }
 
 /*
@@ -144,15 +144,15 @@ static void note_unknown_host(Audit *audit, const Image *image, const Module *pl
 
 /* A function is bound at its first call, and by then the file may have opened the library itself.
  */
-static bool opens_it_itself(Arena *arena, const Module *holder, const Diagnosis *diagnosis)
+static bool dlopens_library(Arena *arena, const Module *referrer, const Diagnosis *diagnosis)
 {
     return diagnosis->finding.cause == CAUSE_MISSING_LIBRARY &&
            diagnosis->finding.fails_at == STAGE_CALL && diagnosis->library &&
-           holder->calls_dlopen &&
-           module_mentions(holder, str_format(arena, "lib%s.so", diagnosis->library));
+           referrer->calls_dlopen &&
+           module_mentions(referrer, str_format(arena, "lib%s.so", diagnosis->library));
 }
 
-static void note_opened_library(Audit *audit, const Module *holder, const Diagnosis *diagnosis)
+static void note_opened_library(Audit *audit, const Module *referrer, const Diagnosis *diagnosis)
 {
     Finding note = {.severity = SEVERITY_NOTE,
                     .cause = CAUSE_MISSING_LIBRARY,
@@ -160,7 +160,7 @@ static void note_opened_library(Audit *audit, const Module *holder, const Diagno
                                           diagnosis->library),
                     .why = "that works only with RTLD_GLOBAL, and without LD_BIND_NOW"};
     note.references = diagnosis->finding.references;
-    findings_add(audit, holder, note.message, note);
+    findings_add(audit, referrer, note.message, note);
 }
 
 static const char *key_of(Arena *arena, const Diagnosis *diagnosis)
@@ -179,24 +179,24 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const Occurrence *)a)->symbol->name, ((const Occurrence *)b)->symbol->name);
 }
 
-static const char *headline(Arena *arena, const Module *holder, const Finding *finding)
+static const char *headline(Arena *arena, const Module *referrer, const Finding *finding)
 {
     const char *title = finding->component
-                            ? str_format(arena, "%s, with component %s,", path_base(holder->shown),
-                                         finding->component)
-                            : title_of(arena, holder);
+                            ? str_format(arena, "%s, with component %s,",
+                                         path_base(referrer->shown), finding->component)
+                            : title_of(arena, referrer);
     return str_format(arena, "%s %s", title,
                       finding->fails_at == STAGE_LOAD ? "will not load"
-                      : holder->is_runnable           ? "starts, and will fail at a call"
+                      : referrer->is_runnable         ? "starts, and will fail at a call"
                                                       : "loads, and will fail when called");
 }
 
 /* The unbound references of one file, in one process. */
 typedef struct {
     Audit *audit;
-    const Placement *placement;
+    const HostedImage *hosted;
     const Image *image;
-    Module *holder;
+    Module *referrer;
 } UnboundFile;
 
 /* Where another release has the names, say what hides it. */
@@ -230,9 +230,9 @@ static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
     const UnboundFile *file = data;
     Arena *arena = file->audit->arena;
     const Finding *finding = &diagnosis->finding;
-    FindingOverrides overrides = {.message = headline(arena, file->holder, finding),
-                                  .when = while_loading(arena, file->image, file->holder)};
-    if (file->placement->is_host_guessed)
+    FindingOverrides overrides = {.message = headline(arena, file->referrer, finding),
+                                  .when = while_loading(arena, file->image, file->referrer)};
+    if (file->hosted->is_host_guessed)
         overrides.hint = "if it has another host, name that with --host-program";
     if (finding->cause == CAUSE_VERSION_MISMATCH && diagnosis->library)
         name_release_in_use(file, diagnosis->library, &overrides.details);
@@ -245,31 +245,32 @@ static Diagnoses diagnose_unbound(UnboundFile *file, const Occurrences *unbound)
 {
     Audit *audit = file->audit;
     Arena *arena = audit->arena;
-    Module *holder = file->holder;
+    Module *referrer = file->referrer;
     Evidence evidence = {.context = audit->check->context,
                          .engine = audit->check->engine,
                          .certainty =
-                             file->placement->is_host_guessed ? CERTAINTY_LIKELY : CERTAINTY_PROVED,
-                         .fails_at = file->placement->host == HOST_PYTHON ? STAGE_LOAD : STAGE_CALL,
+                             file->hosted->is_host_guessed ? CERTAINTY_LIKELY : CERTAINTY_PROVED,
+                         .fails_at = file->hosted->host == HOST_PYTHON ? STAGE_LOAD : STAGE_CALL,
                          .describe = describe,
                          .data = file};
     vec_each (member, &file->image->members)
         vec_push(arena, &evidence.in_scope, member->module->binary);
-    if (file->placement->host != HOST_UNKNOWN) {
-        read_system_libraries(audit, holder);
-        evidence.at_hand = libraries_at_hand(audit, file->image, unbound);
+    if (file->hosted->host != HOST_UNKNOWN) {
+        read_system_libraries(audit, referrer);
+        evidence.at_hand = candidate_libraries(audit, file->image, unbound);
     }
     UnresolvedSymbols undefs = {0};
     vec_each (reference, unbound) {
         const Symbol *symbol = reference->symbol;
-        vec_push(arena, &undefs,
-                 (UnresolvedSymbol){.name = symbol->name,
-                                    .version = symbol->version,
-                                    .file = holder->shown,
-                                    .component = module_is_mca_core(holder)
-                                                     ? component_inside(arena, holder, symbol->name)
-                                                     : NULL});
-        if (module_use(arena, holder, symbol) != USE_AT_CALL)
+        vec_push(
+            arena, &undefs,
+            (UnresolvedSymbol){.name = symbol->name,
+                               .version = symbol->version,
+                               .file = referrer->shown,
+                               .component = module_is_mca_core(referrer)
+                                                ? component_inside(arena, referrer, symbol->name)
+                                                : NULL});
+        if (module_use(arena, referrer, symbol) != USE_AT_CALL)
             evidence.fails_at = STAGE_LOAD;
     }
     return diagnose(&evidence, &undefs);
@@ -285,10 +286,10 @@ static LibraryAtFault library_at_fault(const Audit *audit, const UnboundFile *fi
             (diagnosis->library && str_compare(library_name_of_file(audit->arena, member->path),
                                                diagnosis->library) == 0))
             return (LibraryAtFault){.image = image, .loaded = member->module};
-    const Distribution *owner = owner_of(audit, file->holder);
+    const Distribution *owner = owner_of(audit, file->referrer);
     const char *name = diagnosis->undefs.at[0].name;
-    for (size_t i = 0; owner && i < file->holder->binary->needed.len; i++) {
-        const Module *library = image_find(image, file->holder->binary->needed.at[i]);
+    for (size_t i = 0; owner && i < file->referrer->binary->needed.len; i++) {
+        const Module *library = image_find(image, file->referrer->binary->needed.at[i]);
         if (library && owner_of(audit, library) != owner &&
             !library_is_runtime(module_name(library)) &&
             (str_starts(name, "_Z") || module_exports_namespace(library, name)))
@@ -302,140 +303,139 @@ typedef struct {
     const char *first;    /* or NULL */
     const char *reported; /* the first that is a fault of its own; or NULL */
     bool is_one_allowed;
-} LackedLibraries;
+} MissingSummary;
 
-static LackedLibraries lacked_libraries(Audit *audit, const Image *image)
+static MissingSummary summarize_missing(Audit *audit, const Image *image)
 {
-    LackedLibraries lacked = {0};
+    MissingSummary summary = {0};
     vec_each (missing, &image->missing) {
         if (is_absent_driver(missing))
             continue;
-        lacked.first = lacked.first ? lacked.first : missing->name;
+        summary.first = summary.first ? summary.first : missing->name;
         if (is_allowed(audit, missing->name))
-            lacked.is_one_allowed = true;
-        else if (!lacked.reported && !dependencies_may_bring(audit, image, missing))
-            lacked.reported = missing->name;
+            summary.is_one_allowed = true;
+        else if (!summary.reported && !dependencies_may_bring(audit, image, missing))
+            summary.reported = missing->name;
     }
-    return lacked;
+    return summary;
 }
 
 /* Until the library is found or excused, that is the fault to fix, and this is only a note. */
-static void qualify(Arena *arena, const Module *holder, const LackedLibraries *lacked,
-                    Ownership ownership, Finding *finding)
+static void qualify(Arena *arena, const Module *referrer, const MissingSummary *summary,
+                    DefinerGuess guess, Finding *finding)
 {
-    if (ownership == OWNERSHIP_UNLIKELY) {
+    if (guess == DEFINER_UNLIKELY) {
         finding->certainty = CERTAINTY_LIKELY;
         fixes_add_words(arena, &finding->fixes,
                         str_format(arena,
                                    "if %s has these symbols after all, name them with --allow",
-                                   lacked->first));
+                                   summary->first));
     }
-    if (!lacked->reported)
+    if (!summary->reported)
         return;
     finding->severity = SEVERITY_NOTE;
-    finding->masked_by = lacked->reported;
+    finding->masked_by = summary->reported;
     finding->message = str_format(arena, "%s also lacks symbols that %s is unlikely to have",
-                                  title_of(arena, holder), lacked->reported);
+                                  title_of(arena, referrer), summary->reported);
 }
 
-static void report_unbound(Audit *audit, const Placement *placement, const LackedLibraries *lacked,
-                           Ownership ownership, Occurrences *unbound)
+static void report_unbound(Audit *audit, const HostedImage *hosted, const MissingSummary *summary,
+                           DefinerGuess guess, Occurrences *unbound)
 {
     Arena *arena = audit->arena;
-    UnboundFile file = {audit, placement, placement->bound.image, unbound->at[0].module};
-    const Module *holder = file.holder;
+    UnboundFile file = {audit, hosted, hosted->bound.image, unbound->at[0].module};
+    const Module *referrer = file.referrer;
     vec_sort(unbound, by_name);
     const Diagnoses diagnoses = diagnose_unbound(&file, unbound);
     vec_each (diagnosis, &diagnoses) {
-        qualify(arena, holder, lacked, ownership, &diagnosis->finding);
-        if (placement->host == HOST_UNKNOWN && !holds_in_any_host(diagnosis))
-            note_unknown_host(audit, file.image, holder, &diagnosis->finding);
-        else if (!module_component(arena, holder) && opens_it_itself(arena, holder, diagnosis))
-            note_opened_library(audit, holder, diagnosis);
+        qualify(arena, referrer, summary, guess, &diagnosis->finding);
+        if (hosted->host == HOST_UNKNOWN && !holds_in_any_host(diagnosis))
+            note_unknown_host(audit, file.image, referrer, &diagnosis->finding);
+        else if (!module_component(arena, referrer) && dlopens_library(arena, referrer, diagnosis))
+            note_opened_library(audit, referrer, diagnosis);
         else
-            findings_add_between(audit, holder, library_at_fault(audit, &file, diagnosis),
+            findings_add_between(audit, referrer, library_at_fault(audit, &file, diagnosis),
                                  key_of(arena, diagnosis), diagnosis->finding);
     }
 }
 
 static void report_misbinding(Audit *audit, const Image *image, const Misbinding *misbinding)
 {
-    const Module *holder = misbinding->reference.module;
-    LoadSetting setting = setting_of(audit, image, holder);
+    const Module *referrer = misbinding->reference.module;
+    LoadSetting setting = setting_of(audit, image, referrer);
     setting.message = str_format(audit->arena, "%s loads, and will use the wrong memory",
-                                 title_of(audit->arena, holder));
+                                 title_of(audit->arena, referrer));
     const Finding finding = diagnose_misbinding(&setting, misbinding);
     if (!is_allowed(audit, misbinding->reference.symbol->name))
-        findings_add(audit, holder, finding.why, finding);
+        findings_add(audit, referrer, finding.why, finding);
 }
 
-static void note_sibling(Audit *audit, const Placement *placement)
+static void note_sibling(Audit *audit, const HostedImage *hosted)
 {
     findings_add(
-        audit, placement->bound.image->subject, placement->sibling->path,
+        audit, hosted->bound.image->subject, hosted->sibling->path,
         (Finding){.severity = SEVERITY_NOTE,
                   .cause = CAUSE_UNDEFINED_SYMBOL,
                   .message = str_format(audit->arena, "it takes symbols from the plugin %s",
-                                        placement->sibling->shown),
+                                        hosted->sibling->shown),
                   .why = "that works only if its host opens that one first, and with RTLD_GLOBAL"});
 }
 
-static bool is_excused(Audit *audit, const BoundImage *bound, const Occurrence *reference)
+static bool is_explained(Audit *audit, const BoundImage *bound, const Occurrence *reference)
 {
     if (is_from_other_release(bound, reference))
         return true;
-    const Module *stand_in = stand_in_for_symbol(audit, bound->image, reference);
-    if (stand_in)
-        dependencies_note_stand_in(audit, reference->module, stand_in);
-    return stand_in || is_allowed(audit, reference->symbol->name);
+    const Module *substitute = substitute_for_symbol(audit, bound->image, reference);
+    if (substitute)
+        dependencies_note_substitute(audit, reference->module, substitute);
+    return substitute || is_allowed(audit, reference->symbol->name);
 }
 
 /* The references of each file come together. One that many processes lack is reported once. */
-static void check_unbound(Audit *audit, const Placement *placement, const LackedLibraries *lacked,
-                          Ownership ownership, Map *reported)
+static void check_unbound(Audit *audit, const HostedImage *hosted, const MissingSummary *summary,
+                          DefinerGuess guess, Map *reported)
 {
     Arena *arena = audit->arena;
-    const BoundImage *bound = &placement->bound;
+    const BoundImage *bound = &hosted->bound;
     Occurrences batch = {0};
     vec_each (reference, &bound->unbound) {
-        const Module *holder = reference->module;
-        if (missing_library_ownership(audit, bound, reference) == ownership &&
-            !is_excused(audit, bound, reference) &&
+        const Module *referrer = reference->module;
+        if (definer_guess(audit, bound, reference) == guess &&
+            !is_explained(audit, bound, reference) &&
             map_add(arena, reported,
-                    str_format(arena, "%d %u %s",
-                               placement->host == HOST_UNKNOWN || lacked->reported, holder->id,
-                               reference->symbol->name)))
+                    str_format(arena, "%d %u %s", hosted->host == HOST_UNKNOWN || summary->reported,
+                               referrer->id, reference->symbol->name)))
             vec_push(arena, &batch, *reference);
         if (batch.len &&
-            (reference == vec_last(&bound->unbound) || reference[1].module != holder)) {
-            if (!is_file_allowed(audit, holder))
-                report_unbound(audit, placement, lacked, ownership, &batch);
+            (reference == vec_last(&bound->unbound) || reference[1].module != referrer)) {
+            if (!is_file_allowed(audit, referrer))
+                report_unbound(audit, hosted, summary, guess, &batch);
             batch = (Occurrences){0};
         }
     }
 }
 
 /* The look of a name counts only where the gate would otherwise pass on the user's word alone. */
-static void check_placement(Audit *audit, const Placement *placement, Map *reported)
+static void check_placement(Audit *audit, const HostedImage *hosted, Map *reported)
 {
-    const BoundImage *bound = &placement->bound;
-    if (placement->sibling)
-        note_sibling(audit, placement);
-    if (!is_host_complete(audit, bound) || may_have_unseen_host(audit, placement))
+    const BoundImage *bound = &hosted->bound;
+    if (hosted->sibling)
+        note_sibling(audit, hosted);
+    if (!is_host_complete(audit, bound) || may_have_absent_host(audit, hosted))
         return;
-    const LackedLibraries lacked = lacked_libraries(audit, bound->image);
-    if (lacked.reported && placement->host == HOST_UNKNOWN)
+    const MissingSummary summary = summarize_missing(audit, bound->image);
+    if (summary.reported && hosted->host == HOST_UNKNOWN)
         return;
-    for (size_t i = 0; !lacked.reported && i < bound->misbound.len; i++)
+    for (size_t i = 0; !summary.reported && i < bound->misbound.len; i++)
         report_misbinding(audit, bound->image, &bound->misbound.at[i]);
-    check_unbound(audit, placement, &lacked, OWNERSHIP_RULED_OUT, reported);
-    if (lacked.reported || lacked.is_one_allowed)
-        check_unbound(audit, placement, &lacked, OWNERSHIP_UNLIKELY, reported);
+    check_unbound(audit, hosted, &summary, DEFINER_RULED_OUT, reported);
+    if (summary.reported || summary.is_one_allowed)
+        check_unbound(audit, hosted, &summary, DEFINER_UNLIKELY, reported);
 }
 
-void symbols_check(Audit *audit, const Placements *placements)
+void symbols_check(Audit *audit, const HostedImages *hosted_images)
 {
     Map reported = {0};
-    vec_each (placement, placements)
-        check_placement(audit, placement, &reported);
+    vec_each (hosted, hosted_images)
+        check_placement(audit, hosted, &reported);
 }

@@ -4,7 +4,7 @@
 #include "checks/audit/dependencies.h"
 #include "checks/audit/findings.h"
 
-static bool is_excused(Audit *audit, const MissingVersion *missing)
+static bool is_version_allowed(Audit *audit, const MissingVersion *missing)
 {
     size_t count = 0, allowed = 0;
     vec_each (symbol, &missing->needer->binary->symbols) {
@@ -22,30 +22,31 @@ static const char *library_key(const MissingVersion *missing)
 }
 
 /* From the key of a library to the Strings of the versions that anything misses in it. */
-static Map gather_lacks(Audit *audit, const Placements *placements)
+static Map gather_missing(Audit *audit, const HostedImages *hosted_images)
 {
     Arena *arena = audit->arena;
-    Map lacks = {0};
-    vec_each (placement, placements)
-        vec_each (missing, &placement->bound.versions)
-            if (!is_excused(audit, missing))
-                strings_add_once(arena, map_obtain(arena, &lacks, library_key(missing), Strings),
-                                 missing->need->version);
-    vec_each (entry, &lacks.entries)
+    Map versions_missing = {0};
+    vec_each (hosted, hosted_images)
+        vec_each (missing, &hosted->bound.versions)
+            if (!is_version_allowed(audit, missing))
+                strings_add_once(
+                    arena, map_obtain(arena, &versions_missing, library_key(missing), Strings),
+                    missing->need->version);
+    vec_each (entry, &versions_missing.entries)
         strings_sort_unique(entry->value);
-    return lacks;
+    return versions_missing;
 }
 
 static void report_missing(Audit *audit, const Image *image, const MissingVersion *missing,
-                           const Strings *lacks)
+                           const Strings *versions_missing)
 {
     const LoadSetting setting = setting_of(audit, image, missing->needer);
-    if (missing->provider && is_stand_in(audit, missing->needer, missing->provider))
-        dependencies_note_stand_in(audit, missing->needer, missing->provider);
+    if (missing->provider && is_local_substitute(audit, missing->needer, missing->provider))
+        dependencies_note_substitute(audit, missing->needer, missing->provider);
     else
         findings_add_between(
             audit, missing->needer, (LibraryAtFault){.image = image, .loaded = missing->provider},
-            library_key(missing), diagnose_missing_version(&setting, missing, lacks));
+            library_key(missing), diagnose_missing_version(&setting, missing, versions_missing));
 }
 
 static void note_unversioned(Audit *audit, const MissingVersion *missing)
@@ -60,14 +61,15 @@ static void note_unversioned(Audit *audit, const MissingVersion *missing)
                            .why = why});
 }
 
-void versions_check(Audit *audit, const Placements *placements)
+void versions_check(Audit *audit, const HostedImages *hosted_images)
 {
-    const Map lacks = gather_lacks(audit, placements);
-    vec_each (placement, placements) {
-        const BoundImage *bound = &placement->bound;
+    const Map versions_missing = gather_missing(audit, hosted_images);
+    vec_each (hosted, hosted_images) {
+        const BoundImage *bound = &hosted->bound;
         vec_each (missing, &bound->versions)
-            if (!is_excused(audit, missing))
-                report_missing(audit, bound->image, missing, map_get(&lacks, library_key(missing)));
+            if (!is_version_allowed(audit, missing))
+                report_missing(audit, bound->image, missing,
+                               map_get(&versions_missing, library_key(missing)));
         vec_each (missing, &bound->unversioned)
             note_unversioned(audit, missing);
     }

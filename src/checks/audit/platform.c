@@ -63,78 +63,79 @@ typedef struct {
     const char *name;
     unsigned tag;
     References references;
-} TagExcess;
+} TagViolation;
 
-static void add_excess(TagExcess *excess, const char *name, unsigned tag)
+static void add_violation(TagViolation *violation, const char *name, unsigned tag)
 {
-    if (tag > excess->tag)
-        *excess = (TagExcess){name, tag, excess->references};
+    if (tag > violation->tag)
+        *violation = (TagViolation){name, tag, violation->references};
 }
 
-static void add_reference(Arena *arena, TagExcess *excess, const Module *module,
+static void add_reference(Arena *arena, TagViolation *violation, const Module *module,
                           const Symbol *symbol)
 {
-    vec_push(arena, &excess->references,
+    vec_push(arena, &violation->references,
              (Reference){symbol->name, demangle(arena, symbol->name), module->shown, 0});
 }
 
-static TagExcess find_excess(Audit *audit, const Module *module, unsigned tag, const Map *own)
+static TagViolation find_violation(Audit *audit, const Module *module, unsigned tag, const Map *own)
 {
     const Binary *binary = module->binary;
-    TagExcess excess = {0};
+    TagViolation violation = {0};
     vec_each (need, &binary->version_needs) {
         if (!is_version_from_system(need, own) ||
             manylinux_allows_version(tag, binary->machine, need->version) ||
             is_allowed(audit, need->version))
             continue;
-        add_excess(&excess, need->version, manylinux_for_version(binary->machine, need->version));
+        add_violation(&violation, need->version,
+                      manylinux_for_version(binary->machine, need->version));
         vec_each (symbol, &binary->symbols)
             if (symbol->version_index == need->index)
-                add_reference(audit->arena, &excess, module, symbol);
+                add_reference(audit->arena, &violation, module, symbol);
     }
     vec_each (symbol, &binary->symbols) {
         const unsigned first = manylinux_for_import(binary, symbol, own);
         if (first > tag && !is_allowed(audit, symbol->name)) {
-            add_excess(&excess, symbol->name, first);
-            add_reference(audit->arena, &excess, module, symbol);
+            add_violation(&violation, symbol->name, first);
+            add_reference(audit->arena, &violation, module, symbol);
         }
     }
-    return excess;
+    return violation;
 }
 
 static void check_tag(Audit *audit, const Module *module, const Package *wheel, const Map *own)
 {
     Arena *arena = audit->arena;
     const unsigned tag = wheel->distribution.manylinux;
-    const TagExcess excess = find_excess(audit, module, tag, own);
-    if (!excess.name)
+    const TagViolation violation = find_violation(audit, module, tag, own);
+    if (!violation.name)
         return;
     Finding finding = {
         .cause = CAUSE_VERSION_MISMATCH,
         .fails_at = STAGE_LOAD,
         .message = str_format(arena, "the wheel needs more than its tag, %s, allows",
                               tag_name(arena, tag)),
-        .references = excess.references,
-        .why =
-            str_format(arena, "it needs %s, which not every system of that tag has", excess.name),
+        .references = violation.references,
+        .why = str_format(arena, "it needs %s, which not every system of that tag has",
+                          violation.name),
         .when = str_format(arena, "on a system with glibc 2.%u, where pip would install it",
                            tag % 100)};
     fixes_add_words(arena, &finding.fixes,
                     str_format(arena, "build it in the manylinux image for glibc 2.%u", tag % 100));
-    if (excess.tag != MANYLINUX_NONE)
+    if (violation.tag != MANYLINUX_NONE)
         fixes_add_words(
             arena, &finding.fixes,
-            str_format(arena, "or tag the wheel %s or later", tag_name(arena, excess.tag)));
-    findings_add(audit, module, str_format(arena, "%s %s", wheel->path, excess.name), finding);
+            str_format(arena, "or tag the wheel %s or later", tag_name(arena, violation.tag)));
+    findings_add(audit, module, str_format(arena, "%s %s", wheel->path, violation.name), finding);
 }
 
 /* Python imports only the extensions that are named for its own release. */
 static void check_python_tag(Audit *audit, const Module *module, const Distribution *wheel)
 {
     Arena *arena = audit->arena;
-    const unsigned release = python_release(path_base(module->path));
+    const unsigned release = python_version_in(path_base(module->path));
     if (!release || release == wheel->python || !python_is_extension(module->binary) ||
-        python_has_twin(audit, module))
+        python_has_matching_variant(audit, module))
         return;
     const char *why = str_format(arena, "it is named for Python 3.%u, and the wheel is for 3.%u",
                                  release % 100, wheel->python % 100);

@@ -121,16 +121,16 @@ static bool is_orphan(MachineCounts *counts, const Module *module)
 }
 
 /* The loader passes over it, and takes the other. */
-static bool has_native_twin(MachineCounts *counts, const Module *module)
+static bool has_native_variant(MachineCounts *counts, const Module *module)
 {
-    const Modules *namesakes = map_get(&counts->audit->by_name, module_name(module));
-    for (size_t i = 0; module->binary->soname && i < namesakes->len; i++)
-        if (count_of_machine(counts, namesakes->at[i]) == counts->main)
+    const Modules *same_name = map_get(&counts->audit->by_name, module_name(module));
+    for (size_t i = 0; module->binary->soname && i < same_name->len; i++)
+        if (count_of_machine(counts, same_name->at[i]) == counts->main)
             return true;
     return false;
 }
 
-static bool is_stray(MachineCounts *counts, const Image *image)
+static bool is_misplaced(MachineCounts *counts, const Image *image)
 {
     Arena *arena = counts->audit->arena;
     const Module *module = image->subject;
@@ -138,7 +138,7 @@ static bool is_stray(MachineCounts *counts, const Image *image)
         return true;
     /* A helper for 32-bit programs, or one file for each processor. */
     if ((module->is_runnable && count_of_machine(counts, module)->has_system) ||
-        names_a_processor(module->path) || has_native_twin(counts, module))
+        names_a_processor(module->path) || has_native_variant(counts, module))
         return false;
     return is_in_main_folder(counts->audit, module) || is_orphan(counts, module) ||
            count_in_folder(counts, module, counts->main->first)->count >=
@@ -155,15 +155,15 @@ static bool contradicts_package(const MachineCounts *counts, const Module *modul
     const InstalledMember *packed = packed_member(counts->audit, module);
     const bool is_extension = python_is_extension(module->binary);
     if (map_has(&counts->native_packages, packed->package->path))
-        return is_extension && !python_has_twin(counts->audit, module);
+        return is_extension && !python_has_matching_variant(counts->audit, module);
     return is_extension || packed->package->distribution.format == PACKAGE_WHEEL ||
            (!path_has_folder(packed->member->name,
                              "share firmware lib32 libx32 32 sysroot *-cross") &&
             !name_matches(packed->member->name, "usr/[!l]*-*-*/* [!lu]*-linux-*/*"));
 }
 
-static void report_stray(const MachineCounts *counts, const Module *module,
-                         const Processor *declared)
+static void report_wrong_machine(const MachineCounts *counts, const Module *module,
+                                 const Processor *declared)
 {
     Arena *arena = counts->audit->arena;
     const char *own = machine_name(arena, module->binary->machine);
@@ -181,7 +181,7 @@ static void report_stray(const MachineCounts *counts, const Module *module,
                 arena, str_format(arena, "rebuild it from clean with the compiler for %s", main))});
 }
 
-static void report_out_of_reach(MachineCounts *counts, const Module *module)
+static void report_no_libc(MachineCounts *counts, const Module *module)
 {
     Audit *audit = counts->audit;
     const char *machine = machine_name(audit->arena, module->binary->machine);
@@ -226,11 +226,11 @@ Images processors_check(Audit *audit, const Images *images)
             continue; /* the file that needs it gets the finding */
         warn_of_extension_in_pure_wheel(audit, module);
         if (contradicts_package(&counts, module))
-            report_stray(&counts, module, declared_processor(audit, module));
-        else if (!is_main && is_stray(&counts, *image))
-            report_stray(&counts, module, NULL);
+            report_wrong_machine(&counts, module, declared_processor(audit, module));
+        else if (!is_main && is_misplaced(&counts, *image))
+            report_wrong_machine(&counts, module, NULL);
         else if (!files->has_system && lacks_libc(*image) && !(is_main && *audit->root->sysroot))
-            report_out_of_reach(&counts, module);
+            report_no_libc(&counts, module);
         else
             vec_push(audit->arena, &loadable, *image);
     }

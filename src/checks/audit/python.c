@@ -9,7 +9,7 @@ const char *python_site(const Audit *audit, const Module *module)
     return site ? site : environment_site(&audit->run->environments, module->location);
 }
 
-const PythonFramework *python_framework_under(const Module *module)
+const PythonFramework *python_framework_used(const Module *module)
 {
     const PythonFramework *framework = NULL;
     for (size_t i = 0; !framework && i < module->binary->needed.len; i++)
@@ -29,10 +29,10 @@ bool python_opens(const Audit *audit, const Image *alone)
     const Module *module = alone->subject;
     return module_is_extension(module) ||
            (!module->is_runnable && python_site_of(audit->arena, module->location) &&
-            python_framework_under(module));
+            python_framework_used(module));
 }
 
-bool python_has_twin(const Audit *audit, const Module *extension)
+bool python_has_matching_variant(const Audit *audit, const Module *extension)
 {
     const Distribution *owner = owner_of(audit, extension);
     const Processor *processor = processor_named(owner->architecture);
@@ -41,7 +41,7 @@ bool python_has_twin(const Audit *audit, const Module *extension)
     vec_each (file, &audit->files) {
         if (strncmp((*file)->path, extension->path, up_to_tags) != 0)
             continue;
-        const unsigned release = python_release(path_base((*file)->path));
+        const unsigned release = python_version_in(path_base((*file)->path));
         if ((!processor || machine_equal(processor->machine, (*file)->binary->machine)) &&
             (!release || !owner->python || release == owner->python))
             return true;
@@ -59,7 +59,7 @@ PythonLoading python_loading(Audit *audit, const Module *module)
 
 bool python_shares_symbols(Audit *audit, const Image *alone)
 {
-    const PythonFramework *framework = python_framework_under(alone->subject);
+    const PythonFramework *framework = python_framework_used(alone->subject);
     return (framework && framework->global) ||
            python_loading(audit, alone->subject) == PYTHON_OPENS_GLOBALLY;
 }

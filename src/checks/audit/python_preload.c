@@ -29,13 +29,13 @@ static const Module *copy_in_site(const Audit *audit, const Module *subject, con
 {
     Arena *arena = audit->arena;
     const PythonFramework *framework = python_framework_of(name);
-    framework = framework ? framework : python_framework_under(subject);
+    framework = framework ? framework : python_framework_used(subject);
     const Module *copy =
         framework ? framework_library(audit, subject, site, framework, name) : NULL;
-    const Modules *namesakes = map_get(&audit->by_name, name);
-    for (size_t i = 0; !copy && namesakes && i < namesakes->len; i++)
-        if (path_within(namesakes->at[i]->location, site))
-            copy = library_at(audit, subject, namesakes->at[i]->path);
+    const Modules *same_name = map_get(&audit->by_name, name);
+    for (size_t i = 0; !copy && same_name && i < same_name->len; i++)
+        if (path_within(same_name->at[i]->location, site))
+            copy = library_at(audit, subject, same_name->at[i]->path);
     const Strings dirs = copy ? (Strings){0} : file_glob_under(arena, site, "nvidia/*/lib");
     for (size_t i = 0; !copy && i < dirs.len; i++)
         copy = library_at(audit, subject, path_join(arena, dirs.at[i], name));
@@ -75,7 +75,7 @@ static bool share_top_folder(const char *site, const Module *a, const Module *b)
 /* Whether an import loads COPY on purpose, so that it wins over the system's. */
 static bool is_chosen(Audit *audit, const Module *subject, const char *site, const Module *copy)
 {
-    const PythonFramework *framework = python_framework_under(subject);
+    const PythonFramework *framework = python_framework_used(subject);
     const char *inside = path_within(copy->location, site);
     return python_framework_of(module_name(copy)) || python_loading(audit, subject) ||
            (framework && inside &&
@@ -128,7 +128,7 @@ void python_note_preloading(Audit *audit, const Image *image)
 const Image *python_import_frameworks(Audit *audit, const Image *interpreter, const Image *alone)
 {
     const Module *subject = alone->subject;
-    const PythonFramework *framework = python_framework_under(subject);
+    const PythonFramework *framework = python_framework_used(subject);
     const char *site = framework && framework->global ? python_site(audit, subject) : NULL;
     Module *global =
         site ? framework_library(audit, subject, site, framework, framework->global) : NULL;

@@ -74,11 +74,11 @@ static const Module *needer_of(const Image *image, const Module *library)
 typedef struct {
     bool (*is_one)(const Audit *audit, const Module *module);
     Severity severity;
-    const char *plural, *harm;
+    const char *plural, *consequence;
 } RuntimeKind;
 
-static const char *how_to_unmix(Arena *arena, const Image *image, const Module *first,
-                                const Module *second)
+static const char *fix_for_mix(Arena *arena, const Image *image, const Module *first,
+                               const Module *second)
 {
     const Module *early = needer_of(image, first), *late = needer_of(image, second);
     if (early == late)
@@ -87,21 +87,21 @@ static const char *how_to_unmix(Arena *arena, const Image *image, const Module *
                       module_name(first), path_base(early->shown), module_name(second));
 }
 
-static void report_mix(Audit *audit, const Placement *placement, const RuntimeKind *runtime,
+static void report_mix(Audit *audit, const HostedImage *hosted, const RuntimeKind *runtime,
                        const Module *first, const Module *second)
 {
     Arena *arena = audit->arena;
-    const Image *image = placement->bound.image;
+    const Image *image = hosted->bound.image;
     const Module *pair[] = {first, second};
-    Finding finding = {
-        .severity = runtime->severity,
-        .cause = CAUSE_MIXED_RUNTIME,
-        .certainty = placement->is_host_guessed ? CERTAINTY_LIKELY : CERTAINTY_PROVED,
-        .fails_at = STAGE_CALL,
-        .message = str_format(arena, "it brings two %s into one process", runtime->plural),
-        .why = runtime->harm,
-        .when = while_loading(arena, image, image->subject),
-        .fixes = fixes_in_words(arena, how_to_unmix(arena, image, first, second))};
+    Finding finding = {.severity = runtime->severity,
+                       .cause = CAUSE_MIXED_RUNTIME,
+                       .certainty = hosted->is_host_guessed ? CERTAINTY_LIKELY : CERTAINTY_PROVED,
+                       .fails_at = STAGE_CALL,
+                       .message =
+                           str_format(arena, "it brings two %s into one process", runtime->plural),
+                       .why = runtime->consequence,
+                       .when = while_loading(arena, image, image->subject),
+                       .fixes = fixes_in_words(arena, fix_for_mix(arena, image, first, second))};
     array_each (library, pair)
         vec_push(
             arena, &finding.details,
@@ -112,9 +112,9 @@ static void report_mix(Audit *audit, const Placement *placement, const RuntimeKi
 }
 
 /* A library that needs the other one is a layer over it, as an ABI wrapper is. */
-static void check_mix(Audit *audit, const Placement *placement, const RuntimeKind *runtime)
+static void check_mix(Audit *audit, const HostedImage *hosted, const RuntimeKind *runtime)
 {
-    const Image *image = placement->bound.image;
+    const Image *image = hosted->bound.image;
     const Module *first = NULL;
     for (size_t i = 0; i < image->members.len; i++) {
         const Module *module = image->members.at[i].module;
@@ -123,7 +123,7 @@ static void check_mix(Audit *audit, const Placement *placement, const RuntimeKin
         if (!first || needs_directly(image, first, module))
             first = module;
         else if (i >= image->first_own && !needs_directly(image, module, first))
-            report_mix(audit, placement, runtime, first, module);
+            report_mix(audit, hosted, runtime, first, module);
     }
 }
 
@@ -149,7 +149,7 @@ static void check_origin(Audit *audit, const Image *image, const Module *library
         is_inside(audit, library) || is_allowed(audit, name))
         return;
     const Module *needer = needer_of(image, library);
-    if (is_stand_in(audit, needer, library))
+    if (is_local_substitute(audit, needer, library))
         return;
     const bool is_error = audit->options->is_self_contained;
     Finding finding = {.severity = is_error ? SEVERITY_ERROR : SEVERITY_NOTE,
@@ -167,7 +167,7 @@ static void check_origin(Audit *audit, const Image *image, const Module *library
     findings_add(audit, needer->is_in_tree ? needer : image->subject, library->path, finding);
 }
 
-static void check_image(Audit *audit, const Placement *placement)
+static void check_image(Audit *audit, const HostedImage *hosted)
 {
     static const RuntimeKind runtimes[] = {
         {is_mpi, SEVERITY_ERROR, "MPIs",
@@ -175,9 +175,9 @@ static void check_image(Audit *audit, const Placement *placement)
         {is_cuda_runtime, SEVERITY_WARNING, "CUDA runtimes",
          "each keeps its own current device, last error and registered kernels"},
     };
-    const Image *image = placement->bound.image;
+    const Image *image = hosted->bound.image;
     array_each (runtime, runtimes)
-        check_mix(audit, placement, runtime);
+        check_mix(audit, hosted, runtime);
     for (size_t i = image->first_own; i < image->members.len; i++)
         if (image->members.at[i].module != image->subject)
             check_origin(audit, image, image->members.at[i].module);
@@ -234,11 +234,11 @@ static void check_core(Audit *audit, const Image *alone)
                 report_core(audit, alone->subject, member->module, *name);
 }
 
-void runtimes_check(Audit *audit, const Placements *placements)
+void runtimes_check(Audit *audit, const HostedImages *hosted_images)
 {
     find_mpis(audit);
-    vec_each (placement, placements)
-        check_image(audit, placement);
+    vec_each (hosted, hosted_images)
+        check_image(audit, hosted);
     vec_each (image, &audit->images)
         check_core(audit, *image);
 }

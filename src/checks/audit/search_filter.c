@@ -111,9 +111,9 @@ bool search_filter_accepts_module(Audit *audit, const Image *image, const Module
 const Module *copy_in_tree(Audit *audit, const Image *image, const MissingLibrary *missing)
 {
     const Module *needer = missing->needer, *best = NULL;
-    const Modules *namesakes = map_get(&audit->by_name, path_base(missing->name));
-    for (size_t i = 0; namesakes && i < namesakes->len; i++) {
-        const Module *module = namesakes->at[i];
+    const Modules *same_name = map_get(&audit->by_name, path_base(missing->name));
+    for (size_t i = 0; same_name && i < same_name->len; i++) {
+        const Module *module = same_name->at[i];
         if (machine_equal(module->binary->machine, needer->binary->machine) &&
             (!best || str_common_length(module->path, needer->path) >
                           str_common_length(best->path, needer->path)) &&

@@ -16,23 +16,23 @@ Images tree_load_each(Audit *audit);
 Images processors_check(Audit *audit, const Images *images);
 
 /* hosts.c: tries each image in the scope of its host. */
-Placements hosts_try(Audit *audit, const Images *subjects, const Images *named);
+HostedImages hosts_choose(Audit *audit, const Images *subjects, const Images *named);
 
 /* missing_libraries.c, missing_versions.c and missing_symbols.c */
-void libraries_check(Audit *audit, const Placement *placement);
-void versions_check(Audit *audit, const Placements *placements);
-void symbols_check(Audit *audit, const Placements *placements);
+void libraries_check(Audit *audit, const HostedImage *hosted);
+void versions_check(Audit *audit, const HostedImages *hosted_images);
+void symbols_check(Audit *audit, const HostedImages *hosted_images);
 
 /* runtimes.c: what is particular to CUDA and MPI libraries. */
 void runtimes_expect(const Audit *audit);
-void runtimes_check(Audit *audit, const Placements *placements);
+void runtimes_check(Audit *audit, const HostedImages *hosted_images);
 
 /* stubs.c */
-void stubs_check(Audit *audit, const Placements *placements);
+void stubs_check(Audit *audit, const HostedImages *hosted_images);
 
 /* gpus.c: reads --gpu-arch. The other finds this machine's, if there is no option and need be. */
 bool gpus_choose(Audit *audit, Error *error);
-void gpus_notice(Audit *audit);
+void gpus_detect(Audit *audit);
 /* "sm_80, sm_90" */
 const char *gpus_name(Arena *arena, const TargetGpus *gpus, const char *separator);
 

@@ -25,9 +25,9 @@ typedef struct {
     TargetGpus gpus;
     bool has_looked_for_gpus;
 
-    Strings allowed; /* globs */
-    Map excused;     /* the names and files that one of them has matched */
-    Map findings;    /* from the key of a cause to its Finding */
+    Strings allowed;   /* globs */
+    Map allowed_names; /* the names and files that one of them has matched */
+    Map findings;      /* from the key of a cause to its Finding */
     Strings broken_components, configure_args;
     size_t trees, programs, shared_objects, packages;
 } AuditRun;
@@ -43,7 +43,7 @@ typedef struct {
     InstalledTree tree;
     bool has_packages_inside; /* among its binaries, and so not meant to be installed there */
     const Installation *installation; /* or NULL */
-    Catalog in_view;                  /* its packages */
+    Catalog given_packages;           /* its packages */
     Map alternatives;  /* from a symlink's name to the InstalledMembers that offer one */
     Map configured_by; /* from a folder of ld.so.conf.d to the Packages that list it there */
     Loader *loader;
@@ -57,10 +57,10 @@ typedef struct {
     bool *is_mpi;             /* by Module.id, once every process is loaded */
 
     /* Answers that are kept, and things to be done once. */
-    Map other_releases;    /* from a soname that is missing to one that is not, or to NULL */
-    Map clean_machines[2]; /* for each package: without, and with, what it leaves optional */
-    Map open_questions;    /* for each package */
-    Map python_loading;    /* for python_package_loading() */
+    Map other_releases;     /* from a soname that is missing to one that is not, or to NULL */
+    Map clean_machines[2];  /* for each package: without, and with, what it leaves optional */
+    Map unchecked_packages; /* for each package */
+    Map python_loading;     /* for python_package_loading() */
     Map done;
 } Audit;
 
@@ -77,9 +77,9 @@ typedef struct {
     HostKind host;
     bool is_host_guessed;  /* another might be meant */
     const Module *sibling; /* a plugin that the host must have opened before, or NULL */
-} Placement;
+} HostedImage;
 
-typedef VEC(Placement) Placements;
+typedef VEC(HostedImage) HostedImages;
 
 /* How a module of the tree came out of a package; NULL if it did not. */
 const InstalledMember *packed_member(const Audit *audit, const Module *module);

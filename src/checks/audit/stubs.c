@@ -199,14 +199,14 @@ static void check_run_path(Audit *audit, const Image *alone)
     }
 }
 
-void stubs_check(Audit *audit, const Placements *placements)
+void stubs_check(Audit *audit, const HostedImages *hosted_images)
 {
     for (size_t i = 0; i < audit->files.len; i++)
         vec_each (name, &audit->installed.at[i]->names)
             if (is_shipped_as_driver(audit, audit->files.at[i], name))
                 report_shipped(audit, audit->files.at[i], name);
-    vec_each (placement, placements) {
-        const Image *image = placement->bound.image;
+    vec_each (hosted, hosted_images) {
+        const Image *image = hosted->bound.image;
         for (size_t i = image->first_own; i < image->members.len; i++) {
             const ImageMember *member = &image->members.at[i];
             if (member->module != image->subject)

@@ -79,9 +79,9 @@ static FoundLibrary follow_alternative(Audit *audit, const Image *image, const M
 static FoundLibrary follow_soname(Audit *audit, const Image *image, const Module *needer,
                                   const char *name, const FoundLibrary *found)
 {
-    const Modules *namesakes = map_get(&audit->by_name, name);
-    for (size_t i = 0; namesakes && i < namesakes->len; i++) {
-        const Module *library = namesakes->at[i];
+    const Modules *same_name = map_get(&audit->by_name, name);
+    for (size_t i = 0; same_name && i < same_name->len; i++) {
+        const Module *library = same_name->at[i];
         const SearchDir *dir = searched_dir(audit, image, found, library->path);
         if (dir && str_compare(library->binary->soname, name) == 0 &&
             machine_equal(library->binary->machine, needer->binary->machine) &&

@@ -132,9 +132,9 @@ static void prepare_clean_machine(Audit *audit)
             installation->system == PACKAGE_DEB ? LAYOUT_DEBIAN : LAYOUT_RED_HAT;
     if (installation->system)
         system_links_index(audit);
-    audit->in_view.arena = audit->arena;
+    audit->given_packages.arena = audit->arena;
     vec_each (package, &installation->packages) {
-        catalog_add(&audit->in_view,
+        catalog_add(&audit->given_packages,
                     (CatalogEntry){&(*package)->distribution, .package = *package});
         audit->loader->is_musl |= (*package)->distribution.musllinux != 0;
     }
@@ -158,11 +158,11 @@ static void create_loader(Audit *audit)
         vec_push(audit->arena, &report->facts, (Fact){"LD_LIBRARY_PATH", library_path});
 }
 
-static void add_namesake(Audit *audit, const char *name, Module *module)
+static void index_by_name(Audit *audit, const char *name, Module *module)
 {
-    Modules *namesakes = map_obtain(audit->arena, &audit->by_name, name, Modules);
-    if (!namesakes->len || *vec_last(namesakes) != module)
-        vec_push(audit->arena, namesakes, module);
+    Modules *same_name = map_obtain(audit->arena, &audit->by_name, name, Modules);
+    if (!same_name->len || *vec_last(same_name) != module)
+        vec_push(audit->arena, same_name, module);
 }
 
 static void add_file(Audit *audit, InstalledFile *file)
@@ -184,9 +184,9 @@ static void add_file(Audit *audit, InstalledFile *file)
     vec_push(audit->arena, &audit->files, module);
     if (!module_is_loadable(module))
         return;
-    add_namesake(audit, module_name(module), module);
+    index_by_name(audit, module_name(module), module);
     vec_each (name, &file->names)
-        add_namesake(audit, path_base(name->path), module);
+        index_by_name(audit, path_base(name->path), module);
 }
 
 static bool open_tree(Audit *audit, const char *destdir, Error *error)
@@ -285,8 +285,8 @@ static Strings paths_to_open(Arena *arena, const InstalledFile *file, const Modu
 static bool is_copy_for_symlink(const Audit *audit, const Module *module)
 {
     const Binary *binary = module->binary;
-    const Modules *namesakes = binary->soname ? map_get(&audit->by_name, binary->soname) : NULL;
-    if (!namesakes || namesakes->len < 2 || str_eq(path_base(module->path), binary->soname))
+    const Modules *same_name = binary->soname ? map_get(&audit->by_name, binary->soname) : NULL;
+    if (!same_name || same_name->len < 2 || str_eq(path_base(module->path), binary->soname))
         return false;
     const char *real = root_find(
         audit->root, path_join(audit->arena, path_dir(audit->arena, module->path), binary->soname));

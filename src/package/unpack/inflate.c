@@ -89,7 +89,7 @@ typedef struct {
     Decoder decoder;
 } InflateStream;
 
-static bool top_up(InflateStream *self, Error *error)
+static bool refill(InflateStream *self, Error *error)
 {
     Decoder *decoder = &self->decoder;
     const size_t kept = decoder->avail_in;
@@ -108,7 +108,7 @@ static bool start_next_member(InflateStream *self, Error *error)
 {
     Decoder *decoder = &self->decoder;
     if (self->framing == DEFLATE_GZIP && decoder->avail_in < self->input_size / 2 &&
-        !top_up(self, error))
+        !refill(self, error))
         return false;
     self->has_ended = self->framing == DEFLATE_RAW || decoder->avail_in < strlen(GZIP_MAGIC) ||
                       memcmp(decoder->next_in, GZIP_MAGIC, strlen(GZIP_MAGIC)) != 0;
@@ -123,7 +123,7 @@ static bool read_inflated(Stream *stream, void *buffer, size_t size, size_t *got
     Decoder *decoder = &self->decoder;
     const uint32_t room = size < INT32_MAX ? (uint32_t)size : INT32_MAX;
     for (*got = 0; !*got && !self->has_ended;) {
-        if (!decoder->avail_in && !top_up(self, error))
+        if (!decoder->avail_in && !refill(self, error))
             return false;
         const uint32_t offered = decoder->avail_in;
         decoder->next_out = buffer;

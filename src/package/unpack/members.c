@@ -198,9 +198,9 @@ bool members_add(Unpacking *unpacking, const ArchiveEntry *entry, const Unpacked
     Package *package = unpacking->package;
     const PackageMember *member = &unpacked->member;
     if (!member->name) {
-        if (!package->flaw)
-            package->flaw = str_format(unpacking->job->arena,
-                                       "has a member whose name leads out of it: %s", entry->name);
+        if (!package->damage)
+            package->damage = str_format(
+                unpacking->job->arena, "has a member whose name leads out of it: %s", entry->name);
         return true;
     }
     map_put(scratch, &unpacking->manifest.found, member->name, unpacked->digest);
@@ -257,8 +257,8 @@ bool members_finish(Unpacking *unpacking, Error *error)
 {
     Package *package = unpacking->package;
     add_hard_links(unpacking);
-    if (!package->flaw)
-        package->flaw = manifest_mismatch(unpacking->job->arena, &unpacking->manifest);
+    if (!package->damage)
+        package->damage = manifest_mismatch(unpacking->job->arena, &unpacking->manifest);
     vec_each (member, &package->members) {
         const char *placeholder = map_get(&unpacking->placeholders, member->name);
         if (placeholder && member->is_binary && !relocate(member->stored, placeholder, error))

@@ -217,10 +217,10 @@ static bool read_package(PackageFile *file, Error *error)
         wheel_read_name(unpacking->job->arena, path_base(package->shown), &package->distribution);
     if (!readers[format](file, error) || !members_finish(unpacking, error))
         return false;
-    if (format != PACKAGE_TARBALL && !unpacking->has_metadata && !package->flaw)
-        package->flaw = "is damaged: it has no metadata, so no installer would take it";
-    if (format == PACKAGE_WHEEL && !unpacking->manifest.source && !package->flaw)
-        package->flaw = "is damaged: it has no RECORD, so no installer would take it";
+    if (format != PACKAGE_TARBALL && !unpacking->has_metadata && !package->damage)
+        package->damage = "is damaged: it has no metadata, so no installer would take it";
+    if (format == PACKAGE_WHEEL && !unpacking->manifest.source && !package->damage)
+        package->damage = "is damaged: it has no RECORD, so no installer would take it";
     return true;
 }
 

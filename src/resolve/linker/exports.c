@@ -6,7 +6,7 @@
 #include <fnmatch.h>
 
 /* A closer match overrules a looser one, in whichever node or order they stand. */
-typedef enum { MATCH_NONE, MATCH_ALL, MATCH_WILDCARD, MATCH_EXACT } Closeness;
+typedef enum { MATCH_NONE, MATCH_ALL, MATCH_WILDCARD, MATCH_EXACT } MatchRank;
 
 static void add_pattern(Arena *arena, SymbolPatterns *patterns, const char *pattern)
 {
@@ -16,11 +16,11 @@ static void add_pattern(Arena *arena, SymbolPatterns *patterns, const char *patt
         map_add(arena, &patterns->names, pattern);
 }
 
-static Closeness closeness(const SymbolPatterns *patterns, const char *name)
+static MatchRank match_rank(const SymbolPatterns *patterns, const char *name)
 {
     if (map_has(&patterns->names, name))
         return MATCH_EXACT;
-    Closeness best = MATCH_NONE;
+    MatchRank best = MATCH_NONE;
     vec_each (pattern, &patterns->wildcards) {
         if (str_eq(*pattern, "*"))
             best = MATCH_ALL;
@@ -90,6 +90,6 @@ bool exports_hide(const ExportRules *rules, const char *name, const char *archiv
             return true;
     if (rules->regex && regexec(rules->regex, name, 0, NULL, 0) != 0)
         return true;
-    const Closeness local = closeness(&rules->local, name);
-    return local && local > closeness(&rules->global, name);
+    const MatchRank local = match_rank(&rules->local, name);
+    return local && local > match_rank(&rules->global, name);
 }

@@ -85,7 +85,7 @@ const char *linker_read_text(Linker *linker, const char *dir, const char *name)
     return file ? linker_text_of(linker, file) : NULL;
 }
 
-bool link_file_fits(const LinkFile *file, Machine machine)
+bool link_file_is_compatible(const LinkFile *file, Machine machine)
 {
     return !file->binary || file->binary->machine.format == FORMAT_NONE ||
            machine.format == FORMAT_NONE || machine_equal(file->binary->machine, machine);
@@ -189,7 +189,7 @@ NeededLibrary linker_find_needed(Linker *linker, Arena *arena, const LinkJob *jo
     vec_each (dir, &dirs) {
         LinkFile *file =
             linker_file(linker, path_normalize(arena, path_join(arena, dir->path, soname)));
-        if (file && link_file_fits(file, job->machine) &&
+        if (file && link_file_is_compatible(file, job->machine) &&
             (!file->binary || file->binary->kind == BINARY_SHARED))
             return (NeededLibrary){file, dir->via};
     }

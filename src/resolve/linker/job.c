@@ -67,7 +67,7 @@ static void add_script(InputFinder *finder, LinkFile *file, LinkInput input)
     finder->depth--;
 }
 
-static void add_unfit(const InputFinder *finder, LinkFile *file, LinkInput input)
+static void add_incompatible(const InputFinder *finder, LinkFile *file, LinkInput input)
 {
     vec_each (known, &finder->job->unfit)
         if (known->file == file)
@@ -81,8 +81,8 @@ static void add_file(InputFinder *finder, LinkFile *file, LinkInput input)
     input.file = file;
     if (file->binary && file->binary->kind == BINARY_OTHER) {
         add_script(finder, file, input);
-    } else if (!link_file_fits(file, finder->job->machine)) {
-        add_unfit(finder, file, input);
+    } else if (!link_file_is_compatible(file, finder->job->machine)) {
+        add_incompatible(finder, file, input);
     } else {
         vec_push(finder->arena, &finder->job->inputs, input);
     }
@@ -99,10 +99,10 @@ static NamedLibrary search(const InputFinder *finder, const char *name, LinkInpu
         const char *path =
             path_join(scratch, job->search_dirs.at[i / files.len], files.at[i % files.len]);
         LinkFile *file = linker_file(finder->linker, path_normalize(scratch, path));
-        if (file && link_file_fits(file, job->machine)) {
+        if (file && link_file_is_compatible(file, job->machine)) {
             library.found = file;
         } else if (file) {
-            add_unfit(finder, file, input);
+            add_incompatible(finder, file, input);
         }
     }
     arena_destroy(scratch);

@@ -24,7 +24,7 @@ typedef struct {
     Strings dirs;
     Map seen;
     VEC(TracedArgument) libraries; /* the last first */
-} ArchiveExpander;
+} LibtoolExpander;
 
 static const char *script_setting(Linker *linker, const char *path, const char *name)
 {
@@ -40,7 +40,7 @@ static const char *script_setting(Linker *linker, const char *path, const char *
     return map_get(&linker->settings, key);
 }
 
-static void add(ArchiveExpander *expander, OptionId id, const char *value, const char *origin)
+static void add(LibtoolExpander *expander, OptionId id, const char *value, const char *origin)
 {
     const bool is_linkers = id != OPT_FILE && id != OPT_LIBRARY && id != OPT_LIBRARY_DIR;
     const Argument argument = {.id = id,
@@ -51,7 +51,7 @@ static void add(ArchiveExpander *expander, OptionId id, const char *value, const
 }
 
 /* The .la file that Libtool takes for -lNAME, or NULL if it leaves the search to the linker. */
-static const char *find_description(ArchiveExpander *expander, const char *name)
+static const char *find_la_file(LibtoolExpander *expander, const char *name)
 {
     Strings files = strings_of(expander->arena, str_format(expander->arena, "lib%s.la", name));
     const Strings others = library_file_names(expander->arena, name, FORMAT_ELF, false);
@@ -66,9 +66,9 @@ static const char *find_description(ArchiveExpander *expander, const char *name)
     return NULL;
 }
 
-static void add_word(ArchiveExpander *expander, const char *word, const char *origin);
+static void add_word(LibtoolExpander *expander, const char *word, const char *origin);
 
-static void add_dependencies(ArchiveExpander *expander, const char *text, const char *origin)
+static void add_dependencies(LibtoolExpander *expander, const char *text, const char *origin)
 {
     const Strings words =
         shell_split(expander->arena, libtool_setting(expander->arena, text, "dependency_libs"));
@@ -79,8 +79,8 @@ static void add_dependencies(ArchiveExpander *expander, const char *text, const 
         add_word(expander, words.at[i], origin);
 }
 
-static void add_description(ArchiveExpander *expander, const char *path, const char *text,
-                            const char *origin)
+static void add_la_file(LibtoolExpander *expander, const char *path, const char *text,
+                        const char *origin)
 {
     Arena *arena = expander->arena;
     const LinkOptions *options = &expander->options;
@@ -107,18 +107,16 @@ static void add_description(ArchiveExpander *expander, const char *path, const c
         add(expander, OPT_RPATH, dir, origin);
 }
 
-static void add_word(ArchiveExpander *expander, const char *word, const char *origin)
+static void add_word(LibtoolExpander *expander, const char *word, const char *origin)
 {
     const char *name = word[0] == '-' && word[1] == 'l' ? word + 2 : NULL;
-    const char *path = name                    ? find_description(expander, name)
-                       : str_ends(word, ".la") ? word
-                                               : NULL;
+    const char *path = name ? find_la_file(expander, name) : str_ends(word, ".la") ? word : NULL;
     const char *key = path ? linker_path(expander->linker, expander->dir, path) : word;
     if (!map_add(expander->arena, &expander->seen, key))
         return;
     const char *text = path ? linker_read_text(expander->linker, expander->dir, path) : NULL;
     if (text)
-        add_description(expander, path, text, origin);
+        add_la_file(expander, path, text, origin);
     else if (name)
         add(expander, OPT_LIBRARY, name, origin);
     else if (str_starts(word, "-L") || str_starts(word, "-R"))
@@ -134,7 +132,7 @@ static bool is_moved(const Argument *argument)
 }
 
 /* Into the link of a library, Libtool passes on only the words that it knows. */
-static bool is_dropped(const ArchiveExpander *expander, const Argument *argument)
+static bool is_dropped(const LibtoolExpander *expander, const Argument *argument)
 {
     if (expander->options.kind != LINK_SHARED || argument->tool == TOOL_LINKER ||
         argument->tool == TOOL_LIBTOOL)
@@ -145,7 +143,7 @@ static bool is_dropped(const ArchiveExpander *expander, const Argument *argument
            !name_matches(argument->name, "--coverage --sysroot*");
 }
 
-static Argument with_real_object(ArchiveExpander *expander, Argument argument)
+static Argument with_real_object(LibtoolExpander *expander, Argument argument)
 {
     Arena *arena = expander->arena;
     const char *text = argument.id == OPT_FILE && str_ends(argument.value, ".lo")
@@ -167,7 +165,7 @@ static void keep(Arena *arena, LibtoolLink *link, Argument argument, const char 
 }
 
 /* Debian's Libtool puts --as-needed first, where it works. */
-static bool follows_libraries(const ArchiveExpander *expander, const Argument *argument)
+static bool follows_libraries(const LibtoolExpander *expander, const Argument *argument)
 {
     return expander->options.kind == LINK_SHARED && argument->tool == TOOL_LINKER &&
            argument->id != OPT_AS_NEEDED && argument->id != OPT_NO_AS_NEEDED;
@@ -178,7 +176,7 @@ LibtoolLink libtool_expand(Linker *linker, const CommandLine *line, const char *
     Arena *arena = linker->arena;
     const char *script = strchr(line->libtool, '/') ? linker_path(linker, dir, line->libtool)
                                                     : path_find_program(arena, line->libtool);
-    ArchiveExpander expander = {
+    LibtoolExpander expander = {
         linker, arena, dir, link_options_of(arena, line),
         .passes_on_libraries =
             !script || !str_eq(script_setting(linker, script, "link_all_deplibs"), "no")};

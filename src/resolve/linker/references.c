@@ -7,67 +7,67 @@ typedef struct {
     Map on_demand; /* by path: each LoadedFile so far that has an asker */
     Map listed;
     LinkFiles files;
-} Search;
+} RequesterSearch;
 
-static void start_search(Search *search, Linker *linker, Arena *arena, const LinkJob *job)
+static void start_search(RequesterSearch *search, Linker *linker, Arena *arena, const LinkJob *job)
 {
-    *search = (Search){.table = {linker, arena, .job = job}};
+    *search = (RequesterSearch){.table = {linker, arena, .job = job}};
     table_load(&search->table);
 }
 
 /* FILE, the file whose reference has taken it, and so on. */
-static void add_with_askers(Search *search, LinkFile *file)
+static void add_with_requesters(RequesterSearch *search, LinkFile *file)
 {
     while (file && map_add(search->table.arena, &search->listed, file->path)) {
         const LoadedFile *loaded = map_get(&search->on_demand, file->path);
         vec_push(search->table.arena, &search->files, file);
-        file = loaded ? loaded->asker : NULL;
+        file = loaded ? loaded->requester : NULL;
     }
 }
 
 /* Whether the input that has given DEFINER is read again for USER, or USER brings it along. */
-static bool is_still_offered(const SymbolTable *table, const LoadedFile *definer,
-                             const LoadedFile *user)
+static bool is_still_available(const SymbolTable *table, const LoadedFile *definer,
+                               const LoadedFile *user)
 {
     const LinkInput *end = table->job->inputs.at + table->job->inputs.len;
-    if (!table_minds_order(table) ||
+    if (!table_is_order_sensitive(table) ||
         (definer->input->group && definer->input->group == user->input->group))
         return true;
     for (const LinkInput *input = user->input; input < end; input++)
         if (input->file == definer->input->file)
             return true;
     return is_shared_library(user->file) && is_shared_library(definer->file) &&
-           map_has(&table->wanted, link_file_soname(definer->file));
+           map_has(&table->needed_sonames, link_file_soname(definer->file));
 }
 
-static void check_need(Search *search, const LoadedFile *user, const Symbol *symbol)
+static void check_reference(RequesterSearch *search, const LoadedFile *user, const Symbol *symbol)
 {
     const NameState *state = table_state(&search->table, user->file, symbol);
     if (!state->definition)
         return;
-    const LoadedFile *taken = map_get(&search->on_demand, state->definer->path);
-    if (taken && !is_still_offered(&search->table, taken, user))
-        add_with_askers(search, taken->asker);
+    const LoadedFile *extracted = map_get(&search->on_demand, state->definer->path);
+    if (extracted && !is_still_available(&search->table, extracted, user))
+        add_with_requesters(search, extracted->requester);
     if (state->definition->visibility == VISIBILITY_PROTECTED && is_shared_library(state->definer))
-        add_with_askers(search, user->file);
+        add_with_requesters(search, user->file);
 }
 
 LinkFiles linker_success_rests_on(Linker *linker, Arena *arena, const LinkJob *job,
                                   const Map *needed_elsewhere)
 {
-    Search search;
+    RequesterSearch search;
     start_search(&search, linker, arena, job);
     vec_each (loaded, &search.table.loaded) {
-        const bool is_member_on_demand = loaded->archive && loaded->asker;
+        const bool is_member_on_demand = loaded->archive && loaded->requester;
         for (size_t i = 0; loaded->input && i < loaded->file->binary->symbols.len; i++) {
             const Symbol *symbol = &loaded->file->binary->symbols.at[i];
             if (symbol_is_need(symbol))
-                check_need(&search, loaded, symbol);
+                check_reference(&search, loaded, symbol);
             else if (is_member_on_demand && symbol_is_export(symbol) &&
                      map_has(needed_elsewhere, symbol->name))
-                add_with_askers(&search, loaded->asker);
+                add_with_requesters(&search, loaded->requester);
         }
-        if (loaded->asker)
+        if (loaded->requester)
             map_put(arena, &search.on_demand, loaded->file->path, loaded);
     }
     return search.files;
@@ -86,14 +86,14 @@ static bool mentions_any(const LinkFile *file, const Map *names)
 LinkFiles linker_failure_rests_on(Linker *linker, Arena *arena, const LinkJob *job,
                                   const Map *names)
 {
-    Search search;
+    RequesterSearch search;
     start_search(&search, linker, arena, job);
     vec_each (loaded, &search.table.loaded) {
-        if (!loaded->asker)
+        if (!loaded->requester)
             continue;
         map_put(arena, &search.on_demand, loaded->file->path, loaded);
         if (mentions_any(loaded->file, names))
-            add_with_askers(&search, loaded->asker);
+            add_with_requesters(&search, loaded->requester);
     }
     return search.files;
 }

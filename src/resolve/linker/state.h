@@ -7,7 +7,7 @@
 /* What the link in progress knows of one name. */
 typedef struct {
     uint32_t link;            /* the link that the rest belongs to; an older one means "unseen" */
-    uint32_t stands_for;      /* under --wrap, one more than the name that a reference gets */
+    uint32_t wrap_target;     /* under --wrap, one more than the name that a reference gets */
     const Symbol *definition; /* the one that wins so far, or NULL */
     LinkFile *definer;
     const LinkFile *archive;                  /* that the definer, or else the lazy member, is in */
@@ -47,4 +47,4 @@ const char *linker_read_text(Linker *linker, const char *dir, const char *name);
 void linker_number_names(Linker *linker);
 
 /* Whether FILE can take part in a link for MACHINE. An empty archive suits any. */
-bool link_file_fits(const LinkFile *file, Machine machine);
+bool link_file_is_compatible(const LinkFile *file, Machine machine);

@@ -36,10 +36,10 @@ static void check_object(const SymbolTable *table, const LinkFile *object,
             continue;
         const NameState *state = table_state(table, object, symbol);
         /* To GNU ld, one reference that is not weak makes them all strong. */
-        const bool is_need = symbol_is_need(symbol) ||
-                             (table->job->kind == LINKER_BFD && state->referrer &&
-                              !state->object_needs && object != table->job->option_symbols);
-        if (!is_need || (state->definition && !state->is_indirect) ||
+        const bool is_required = symbol_is_need(symbol) ||
+                                 (table->job->kind == LINKER_BFD && state->referrer &&
+                                  !state->object_needs && object != table->job->option_symbols);
+        if (!is_required || (state->definition && !state->is_indirect) ||
             (symbol->version && state->has_old_version))
             continue;
         add_undefined(table, object, state, undefined);
@@ -61,15 +61,15 @@ static void check_library(const SymbolTable *table, const LinkFile *library,
     const bool is_bfd = job->kind == LINKER_BFD;
     const bool must_resolve = !job->allows_shlib_undefined && job->kind != LINKER_MOLD &&
                               (is_bfd || has_all_it_needs(table, library));
-    const bool minds_local = is_bfd && !job->is_shared;
-    for (size_t i = 0; (must_resolve || minds_local) && i < library->binary->symbols.len; i++) {
+    const bool checks_local = is_bfd && !job->is_shared;
+    for (size_t i = 0; (must_resolve || checks_local) && i < library->binary->symbols.len; i++) {
         const Symbol *symbol = &library->binary->symbols.at[i];
         const NameState *state =
             symbol_is_need(symbol) ? table_state(table, library, symbol) : NULL;
         if (!state || (symbol->version && (state->has_old_version || state->definition)))
             continue;
         if (state->definition
-                ? minds_local && is_defined_by_object(state) && is_kept_local(table, state)
+                ? checks_local && is_defined_by_object(state) && is_kept_local(table, state)
                 : must_resolve && !(is_bfd && state->object_needs))
             add_undefined(table, library, state, undefined);
     }

@@ -20,8 +20,8 @@ static NameState *state_at(const SymbolTable *table, uint32_t number)
 NameState *table_state(const SymbolTable *table, const LinkFile *file, const Symbol *symbol)
 {
     NameState *state = state_at(table, file->name_numbers[symbol - file->binary->symbols.at]);
-    return state->stands_for && !symbol->is_defined ? state_at(table, state->stands_for - 1)
-                                                    : state;
+    return state->wrap_target && !symbol->is_defined ? state_at(table, state->wrap_target - 1)
+                                                     : state;
 }
 
 const char *link_file_soname(const LinkFile *library)
@@ -96,7 +96,7 @@ static void load_symbols(SymbolTable *table, const LoadedFile *loaded)
 static bool load_one(SymbolTable *table, LoadedFile loaded)
 {
     const LinkFile *file = loaded.file;
-    if (loaded.archive && !map_add(table->arena, &table->taken, file->path))
+    if (loaded.archive && !map_add(table->arena, &table->extracted, file->path))
         return false;
     vec_push(table->arena, &table->loaded, loaded);
     load_symbols(table, &loaded);
@@ -107,17 +107,17 @@ static bool load_one(SymbolTable *table, LoadedFile loaded)
 typedef struct {
     const LinkFile *file;
     size_t next;
-} Asking;
+} SymbolCursor;
 
 /* Also takes the lazy members that the file refers to: depth first, as lld does. */
 static void load(SymbolTable *table, LoadedFile loaded)
 {
-    if (!load_one(table, loaded) || table_minds_order(table))
+    if (!load_one(table, loaded) || table_is_order_sensitive(table))
         return;
-    VEC(Asking) stack = {0};
-    vec_push(table->arena, &stack, (Asking){loaded.file, 0});
+    VEC(SymbolCursor) stack = {0};
+    vec_push(table->arena, &stack, (SymbolCursor){loaded.file, 0});
     while (stack.len) {
-        Asking *top = vec_last(&stack);
+        SymbolCursor *top = vec_last(&stack);
         const LinkFile *file = top->file;
         if (top->next == file->binary->symbols.len) {
             stack.len--;
@@ -129,7 +129,7 @@ static void load(SymbolTable *table, LoadedFile loaded)
             continue;
         const LoadedFile member = {state->lazy_member, .archive = state->archive};
         if (load_one(table, member))
-            vec_push(table->arena, &stack, (Asking){member.file, 0});
+            vec_push(table->arena, &stack, (SymbolCursor){member.file, 0});
     }
 }
 
@@ -137,7 +137,7 @@ static void load(SymbolTable *table, LoadedFile loaded)
  * The file that wants MEMBER, or NULL. GNU ld also takes a member that gives a common symbol its
  * value, as Fortran's BLOCK DATA does.
  */
-static LinkFile *member_asker(const SymbolTable *table, const LinkFile *member)
+static LinkFile *member_requester(const SymbolTable *table, const LinkFile *member)
 {
     vec_each (symbol, &member->binary->symbols) {
         if (!symbol_is_offer(symbol) || symbol->is_old_version)
@@ -169,21 +169,22 @@ static void load_archive(SymbolTable *table, const LinkInput *input)
         before = table->loaded.len;
         vec_each (each, &input->file->members) {
             LinkFile *member = *each;
-            if (map_has(&table->taken, member->path))
+            if (map_has(&table->extracted, member->path))
                 continue;
-            LinkFile *asker = input->state.is_whole_archive ? NULL : member_asker(table, member);
-            if (input->state.is_whole_archive || asker)
-                load(table, (LoadedFile){member, input->file, false, input, asker});
-            else if (!table_minds_order(table))
+            LinkFile *requester =
+                input->state.is_whole_archive ? NULL : member_requester(table, member);
+            if (input->state.is_whole_archive || requester)
+                load(table, (LoadedFile){member, input->file, false, input, requester});
+            else if (!table_is_order_sensitive(table))
                 remember_member(table, input->file, member);
         }
-    } while (table_minds_order(table) && table->loaded.len > before);
+    } while (table_is_order_sensitive(table) && table->loaded.len > before);
 }
 
 /* What a library needs and names itself does not make the output need it too. */
-static LinkFile *library_asker(const SymbolTable *table, const LinkFile *library)
+static LinkFile *library_requester(const SymbolTable *table, const LinkFile *library)
 {
-    const bool is_named = map_has(&table->wanted, link_file_soname(library));
+    const bool is_named = map_has(&table->needed_sonames, link_file_soname(library));
     vec_each (symbol, &library->binary->symbols) {
         const NameState *state =
             symbol_is_offer(symbol) ? table_state(table, library, symbol) : NULL;
@@ -198,7 +199,7 @@ static void load_library(SymbolTable *table, LoadedFile loaded)
 {
     map_put(table->arena, &table->sonames, link_file_soname(loaded.file), loaded.file);
     vec_each (soname, &loaded.file->binary->needed)
-        map_add(table->arena, &table->wanted, *soname);
+        map_add(table->arena, &table->needed_sonames, *soname);
     load(table, loaded);
 }
 
@@ -213,10 +214,10 @@ static void load_input(SymbolTable *table, const LinkInput *input, bool is_repea
         if (!is_repeat)
             load(table, (LoadedFile){file, .input = input});
     } else if (!map_has(&table->sonames, link_file_soname(file))) {
-        const bool is_optional = input->state.is_as_needed && table_minds_order(table);
-        LinkFile *asker = is_optional ? library_asker(table, file) : NULL;
-        if (!is_optional || asker)
-            load_library(table, (LoadedFile){file, .input = input, asker});
+        const bool is_optional = input->state.is_as_needed && table_is_order_sensitive(table);
+        LinkFile *requester = is_optional ? library_requester(table, file) : NULL;
+        if (!is_optional || requester)
+            load_library(table, (LoadedFile){file, .input = input, requester});
     }
 }
 
@@ -233,7 +234,7 @@ static void load_inputs(SymbolTable *table)
             for (size_t i = start; i < end; i++)
                 load_input(table, &inputs[i], turns > 0);
             turns++;
-        } while (group && table_minds_order(table) && table->loaded.len > before);
+        } while (group && table_is_order_sensitive(table) && table->loaded.len > before);
     }
 }
 
@@ -265,8 +266,8 @@ static void load_options(SymbolTable *table)
     const LinkFile *wrapped = table->job->wrapped_symbols;
     for (size_t i = 0; i < wrapped->binary->symbols.len; i += 3) {
         const uint32_t *numbers = wrapped->name_numbers + i;
-        state_at(table, numbers[0])->stands_for = numbers[1] + 1;
-        state_at(table, numbers[2])->stands_for = numbers[0] + 1;
+        state_at(table, numbers[0])->wrap_target = numbers[1] + 1;
+        state_at(table, numbers[2])->wrap_target = numbers[0] + 1;
     }
     LinkFile *options = table->job->option_symbols;
     vec_each (symbol, &options->binary->symbols)
@@ -281,7 +282,7 @@ static void define_options(const SymbolTable *table)
     vec_each (symbol, &options->binary->symbols) {
         NameState *state = table_state(table, options, symbol);
         if (symbol->is_defined)
-            *state = (NameState){state->link, state->stands_for, symbol, .definer = options};
+            *state = (NameState){state->link, state->wrap_target, symbol, .definer = options};
     }
 }
 

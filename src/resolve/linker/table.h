@@ -9,7 +9,7 @@ typedef struct {
     const LinkFile *archive; /* that it was taken from, or NULL */
     bool is_indirect;        /* a library that is not on the line, and that another needs */
     const LinkInput *input;  /* at which it was loaded; NULL if it is indirect */
-    LinkFile *asker; /* whose reference has taken a member, or a library as needed; or NULL */
+    LinkFile *requester; /* whose reference has taken a member, or a library as needed; or NULL */
 } LoadedFile;
 
 typedef struct {
@@ -17,9 +17,9 @@ typedef struct {
     Arena *arena;
     const LinkJob *job;
     VEC(LoadedFile) loaded;
-    Map taken;   /* the paths of the members that are loaded */
-    Map sonames; /* of the shared libraries that are, each with its LinkFile */
-    Map wanted;  /* what those name in DT_NEEDED */
+    Map extracted;      /* the paths of the members that are loaded */
+    Map sonames;        /* of the shared libraries that are, each with its LinkFile */
+    Map needed_sonames; /* what those name in DT_NEEDED */
 } SymbolTable;
 
 /* Loads the job's inputs, and then the libraries that those need if its linker would. */
@@ -31,7 +31,7 @@ NameState *table_state(const SymbolTable *table, const LinkFile *file, const Sym
 /* What DT_NEEDED will call it. */
 const char *link_file_soname(const LinkFile *library);
 
-static inline bool table_minds_order(const SymbolTable *table)
+static inline bool table_is_order_sensitive(const SymbolTable *table)
 {
     return table->job->kind == LINKER_BFD || table->job->kind == LINKER_GOLD;
 }

@@ -2,10 +2,10 @@
 
 #include "core/bulk.h"
 
-#define NOBODY UINT32_MAX
+#define NO_MODULE UINT32_MAX
 
 enum { OLDEST_VERSION = 2 }; /* 0 and 1 stand for none */
-enum { SIEVE_BITS = 19 };
+enum { FILTER_BITS = 19 };
 
 typedef struct {
     Occurrences definitions; /* by rising module id */
@@ -31,7 +31,7 @@ struct Binder {
     Engine *engine;
     const Modules *modules;
     Map wanted;
-    uint8_t *sieve; /* a bit for the loader's hash of each wanted name */
+    uint8_t *filter; /* a bit for the loader's hash of each wanted name */
     VEC(ModuleImports) slots;
     size_t joined_names, joined_modules;
     size_t bindings;
@@ -44,7 +44,7 @@ Binder *binder_create(Loader *loader, Engine *engine)
     *binder = (Binder){.arena = arena,
                        .engine = engine,
                        .modules = &loader->modules,
-                       .sieve = arena_array(arena, uint8_t, (1 << SIEVE_BITS) / 8)};
+                       .filter = arena_array(arena, uint8_t, (1 << FILTER_BITS) / 8)};
     return binder;
 }
 
@@ -62,9 +62,9 @@ bool symbol_is_import(Arena *arena, Module *module, const Symbol *symbol)
             module_use(arena, module, symbol) == USE_COPY);
 }
 
-static uint32_t place_in_sieve(uint32_t hash)
+static uint32_t filter_bit(uint32_t hash)
 {
-    return hash * 0x9e3779b1U >> (32 - SIEVE_BITS);
+    return hash * 0x9e3779b1U >> (32 - FILTER_BITS);
 }
 
 static const WantedName *want(Binder *binder, const char *name)
@@ -72,8 +72,8 @@ static const WantedName *want(Binder *binder, const char *name)
     const size_t known = binder->wanted.entries.len;
     const WantedName *wanted = map_obtain(binder->arena, &binder->wanted, name, WantedName);
     if (binder->wanted.entries.len > known) {
-        const uint32_t place = place_in_sieve(loader_hash(name));
-        binder->sieve[place / 8] |= (uint8_t)(1U << place % 8);
+        const uint32_t place = filter_bit(loader_hash(name));
+        binder->filter[place / 8] |= (uint8_t)(1U << place % 8);
     }
     return wanted;
 }
@@ -81,8 +81,8 @@ static const WantedName *want(Binder *binder, const char *name)
 /* Most exports are wanted by nobody, and their names need never be read. */
 static bool may_be_wanted(const Binder *binder, const Binary *binary, const Symbol *symbol)
 {
-    const uint32_t hash = binary_recorded_hash(binary, symbol), place = place_in_sieve(hash);
-    return symbol_is_export(symbol) && (!hash || binder->sieve[place / 8] >> place % 8 & 1);
+    const uint32_t hash = binary_recorded_hash(binary, symbol), place = filter_bit(hash);
+    return symbol_is_export(symbol) && (!hash || binder->filter[place / 8] >> place % 8 & 1);
 }
 
 void binder_expect_name(Binder *binder, const char *name)
@@ -105,7 +105,7 @@ void binder_expect_module(Binder *binder, Module *module)
     vec_each (symbol, &module->binary->symbols)
         if (symbol_is_import(arena, module, symbol))
             vec_push(arena, &slot->imports,
-                     (Import){symbol, want(binder, symbol->name), NOBODY,
+                     (Import){symbol, want(binder, symbol->name), NO_MODULE,
                               symbol->is_thread_local || symbol->is_defined});
 }
 
@@ -168,7 +168,7 @@ static void join(Binder *binder, Module *const *modules, size_t count, size_t fi
     arena_destroy(scratch);
 }
 
-static void catch_up(Binder *binder)
+static void join_new(Binder *binder)
 {
     const Modules *all = binder->modules;
     if (!all->len)
@@ -183,7 +183,7 @@ static void catch_up(Binder *binder)
 const Occurrences *binder_definitions(Binder *binder, const char *name)
 {
     const WantedName *wanted = want(binder, name);
-    catch_up(binder);
+    join_new(binder);
     return &wanted->definitions;
 }
 
@@ -199,10 +199,10 @@ static bool accepts(const Symbol *reference, const Symbol *definition)
 
 static bool is_member(const Binder *binder, uint32_t id)
 {
-    return id != NOBODY && binder->slots.at[id].last_binding == binder->bindings;
+    return id != NO_MODULE && binder->slots.at[id].last_binding == binder->bindings;
 }
 
-static size_t first_from(const Occurrences *definitions, uint32_t id)
+static size_t lower_bound(const Occurrences *definitions, uint32_t id)
 {
     size_t low = 0, high = definitions->len;
     while (low < high) {
@@ -216,11 +216,11 @@ static size_t first_from(const Occurrences *definitions, uint32_t id)
 }
 
 /* Without a REFERENCE, any version will do. */
-static const Occurrence *ask_each_member(const Image *image, const Symbol *reference,
-                                         const Occurrences *definitions)
+static const Occurrence *search_members(const Image *image, const Symbol *reference,
+                                        const Occurrences *definitions)
 {
     vec_each (member, &image->members)
-        for (size_t i = first_from(definitions, member->module->id);
+        for (size_t i = lower_bound(definitions, member->module->id);
              i < definitions->len && definitions->at[i].module == member->module; i++)
             if (!reference || accepts(reference, definitions->at[i].symbol))
                 return &definitions->at[i];
@@ -229,12 +229,12 @@ static const Occurrence *ask_each_member(const Image *image, const Symbol *refer
 
 const Occurrence *binder_definition_in(Binder *binder, const Image *image, const char *name)
 {
-    return ask_each_member(image, NULL, binder_definitions(binder, name));
+    return search_members(image, NULL, binder_definitions(binder, name));
 }
 
 const Occurrence *binder_lookup(Binder *binder, const Image *image, const Symbol *reference)
 {
-    return ask_each_member(image, reference, binder_definitions(binder, reference->name));
+    return search_members(image, reference, binder_definitions(binder, reference->name));
 }
 
 bool symbol_misbinds(const Symbol *reference, const Symbol *definition)
@@ -249,13 +249,13 @@ static uint32_t find_provider(const Binder *binder, const Image *image, const Sy
 {
     /* A store of many prefixes has many copies of a library, and each process has one. */
     if (definitions->len > image->members.len) {
-        const Occurrence *definition = ask_each_member(image, reference, definitions);
-        return definition ? definition->module->id : NOBODY;
+        const Occurrence *definition = search_members(image, reference, definitions);
+        return definition ? definition->module->id : NO_MODULE;
     }
     vec_each (definition, definitions)
         if (is_member(binder, definition->module->id) && accepts(reference, definition->symbol))
             return definition->module->id;
-    return NOBODY;
+    return NO_MODULE;
 }
 
 static void bind_symbols(const Binder *binder, Module *module, BoundImage *bound)
@@ -267,12 +267,12 @@ static void bind_symbols(const Binder *binder, Module *module, BoundImage *bound
         if (!is_member(binder, import->last_provider))
             import->last_provider =
                 find_provider(binder, bound->image, import->symbol, definitions);
-        if (import->last_provider == NOBODY) {
+        if (import->last_provider == NO_MODULE) {
             if (import->symbol->binding != BINDING_WEAK &&
                 module_use(arena, module, import->symbol) != USE_NEVER)
                 vec_push(arena, &bound->unbound, reference);
         } else if (import->may_misbind || import->wanted->has_thread_local) {
-            const Occurrence *first = ask_each_member(bound->image, import->symbol, definitions);
+            const Occurrence *first = search_members(bound->image, import->symbol, definitions);
             if (symbol_misbinds(import->symbol, first->symbol) &&
                 module_use(arena, module, import->symbol) != USE_NEVER)
                 vec_push(arena, &bound->misbound, (Misbinding){reference, *first});
@@ -280,7 +280,7 @@ static void bind_symbols(const Binder *binder, Module *module, BoundImage *bound
     }
 }
 
-/* As ask_each_member(), for a name that was not joined: a weak reference is looked up too. */
+/* As search_members(), for a name that was not joined: a weak reference is looked up too. */
 static const Module *first_definer(const Image *image, const Symbol *reference)
 {
     vec_each (member, &image->members)
@@ -330,7 +330,7 @@ static void check_versions(Arena *arena, Module *module, BoundImage *bound)
 
 static BoundImage bind_members(Binder *binder, const Image *image, bool subject_only)
 {
-    catch_up(binder);
+    join_new(binder);
     binder->bindings++;
     vec_each (member, &image->members)
         binder->slots.at[member->module->id].last_binding = binder->bindings;

@@ -87,7 +87,7 @@ typedef struct {
     Image *image;
 } ImageLoad;
 
-static void answer_to(const ImageLoad *load, const char *name, Module *module)
+static void add_alias(const ImageLoad *load, const char *name, Module *module)
 {
     if (name && !image_find(load->image, name))
         map_put(load->loader->arena, &load->image->by_name, name, module);
@@ -115,7 +115,7 @@ static void add_member(const ImageLoad *load, ImageMember member)
     vec_push(arena, &load->image->members, member);
     /* Names are compared once their tokens are replaced, and a soname keeps its own. */
     if (module->binary->soname && !strchr(module->binary->soname, '$'))
-        answer_to(load, module->binary->soname, member.module);
+        add_alias(load, module->binary->soname, member.module);
     load->image->calls_dlopen |= module->calls_dlopen;
 }
 
@@ -209,9 +209,9 @@ static Module *load_dependency(const ImageLoad *load, const ImageMember *needer,
             add_missing(load, needer, dependency.name, name);
         return NULL;
     }
-    answer_to(load, name, module);
+    add_alias(load, name, module);
     if (*dependency.name == '/') /* in a sysroot, ours is another name than the needer's */
-        answer_to(load, strchr(dependency.name, '$') ? NULL : dependency.name, module);
+        add_alias(load, strchr(dependency.name, '$') ? NULL : dependency.name, module);
     if (!image_has(image, module))
         add_member(load, (ImageMember){module, found.path, found.dir, .rpath = needer->rpath});
     return module;

@@ -1,24 +1,24 @@
-#include "checks/audit/candidates.h"
+#include "checks/audit/host_candidates.h"
 
 #include "base/path.h"
 #include "package/python.h"
 
 static bool is_fitting_python(const Module *interpreter, const Module *extension)
 {
-    const unsigned has = python_release(path_base(interpreter->path));
-    const unsigned wants = python_release(extension->path);
+    const unsigned has = python_version_in(path_base(interpreter->path));
+    const unsigned wants = python_version_in(extension->path);
     return !has || !wants || has == wants;
 }
 
 static HostCandidate *nominate(HostSearch *search, Host *host)
 {
     if (!host->candidate_number) {
-        const bool is_near =
+        const bool is_in_prefix =
             !str_eq(host->prefix, "/") && path_within(search->subject->location, host->prefix);
         vec_push(search->arena, &search->candidates,
                  (HostCandidate){.host = host,
                                  .order = search->candidates.len,
-                                 .nearness = is_near ? strlen(host->prefix) : 0});
+                                 .prefix_length = is_in_prefix ? strlen(host->prefix) : 0});
         host->candidate_number = search->candidates.len;
     }
     return &search->candidates.at[host->candidate_number - 1];
@@ -49,15 +49,16 @@ static void vote_for_loaders(HostSearch *search, size_t voter, Occurrence defini
 
 /* In a store, every prefix may define the name. If the plugin's own does, the others don't matter.
  */
-static void let_name_vote(HostSearch *search, const Hosts *near, size_t voter, const char *name)
+static void let_name_vote(HostSearch *search, const Hosts *in_prefix, size_t voter,
+                          const char *name)
 {
     Binder *binder = search->pool->audit->binder;
     const Occurrences *definitions = binder_definitions(binder, name);
     bool is_settled = false;
-    for (size_t i = 0; near && near->len < definitions->len && i < near->len; i++) {
-        const Occurrence *definition = binder_definition_in(binder, near->at[i]->image, name);
+    for (size_t i = 0; in_prefix && in_prefix->len < definitions->len && i < in_prefix->len; i++) {
+        const Occurrence *definition = binder_definition_in(binder, in_prefix->at[i]->image, name);
         if (definition)
-            vote(search, near->at[i], voter, definition);
+            vote(search, in_prefix->at[i], voter, definition);
         is_settled |= definition != NULL;
     }
     for (size_t i = 0; !is_settled && i < definitions->len; i++)
@@ -70,7 +71,7 @@ static void nominate_all(HostSearch *search, const Hosts *hosts)
         nominate(search, hosts->at[i]);
 }
 
-const Hosts *candidates_nearby(const HostSearch *search)
+const Hosts *candidates_of_prefix(const HostSearch *search)
 {
     const Hosts *hosts = NULL;
     for (const char *dir = search->subject->location; !hosts && !str_eq(dir, "/");)
@@ -83,13 +84,13 @@ const Hosts *candidates_of_folder(const HostSearch *search)
     return map_get(&search->pool->by_folder, path_dir(search->arena, search->subject->location));
 }
 
-static int by_promise(const void *left, const void *right)
+static int best_first(const void *left, const void *right)
 {
     const HostCandidate *a = left, *b = right;
     const size_t keys[][2] = {
         {a->host->is_named, b->host->is_named},
         {a->votes > 0, b->votes > 0},
-        {a->nearness, b->nearness},
+        {a->prefix_length, b->prefix_length},
         {a->votes, b->votes},
         {a->host->image->subject->is_runnable, b->host->image->subject->is_runnable},
         {a->own_votes, b->own_votes},
@@ -104,22 +105,22 @@ static int by_promise(const void *left, const void *right)
 void candidates_gather(HostSearch *search)
 {
     HostPool *pool = search->pool;
-    search->candidates.len = search->nearby_programs = 0;
+    search->candidates.len = search->programs_in_prefix = 0;
     size_t voter = 0;
-    const Hosts *near = candidates_nearby(search);
+    const Hosts *in_prefix = candidates_of_prefix(search);
     vec_each (reference, &search->alone.unbound)
-        let_name_vote(search, near, ++voter, reference->symbol->name);
+        let_name_vote(search, in_prefix, ++voter, reference->symbol->name);
     if (search->needs_python) /* it may call nothing of Python's itself */
-        let_name_vote(search, near, ++voter, PYTHON_MARK);
+        let_name_vote(search, in_prefix, ++voter, PYTHON_MARK);
     nominate_all(search, &pool->named);
     nominate_all(search, candidates_of_folder(search));
     if (search->is_mca)
         nominate_all(search, &pool->system_cores);
     if (!search->needs_python)
-        nominate_all(search, near);
-    for (size_t i = 0; near && i < near->len; i++)
-        search->nearby_programs += near->at[i]->image->subject->is_runnable;
+        nominate_all(search, in_prefix);
+    for (size_t i = 0; in_prefix && i < in_prefix->len; i++)
+        search->programs_in_prefix += in_prefix->at[i]->image->subject->is_runnable;
     vec_each (candidate, &search->candidates)
         candidate->host->candidate_number = 0;
-    vec_sort(&search->candidates, by_promise);
+    vec_sort(&search->candidates, best_first);
 }

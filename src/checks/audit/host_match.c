@@ -1,4 +1,4 @@
-#include "checks/audit/ties.h"
+#include "checks/audit/host_match.h"
 
 #include "base/path.h"
 #include "package/python.h"
@@ -16,11 +16,11 @@ bool has_mca_core(const Image *image)
 }
 
 /* An interpreter does not count: it is there for its scripts, which may open anything. */
-bool is_neighbour(const HostSearch *search, const HostCandidate *candidate, size_t most)
+bool is_program_of_prefix(const HostSearch *search, const HostCandidate *candidate, size_t most)
 {
     const Module *program = candidate->host->image->subject;
-    return candidate->nearness && search->nearby_programs <= most && program->is_runnable &&
-           program->is_in_tree && !python_release(path_base(program->path));
+    return candidate->prefix_length && search->programs_in_prefix <= most && program->is_runnable &&
+           program->is_in_tree && !python_version_in(path_base(program->path));
 }
 
 static bool hosts_a_sibling(const HostSearch *search, const HostCandidate *candidate)
@@ -32,9 +32,10 @@ static bool hosts_a_sibling(const HostSearch *search, const HostCandidate *candi
     return false;
 }
 
-bool is_placed_as_host(const HostSearch *search, const HostCandidate *candidate)
+bool is_host_by_location(const HostSearch *search, const HostCandidate *candidate)
 {
-    return is_neighbour(search, candidate, FEW_PROGRAMS) || hosts_a_sibling(search, candidate);
+    return is_program_of_prefix(search, candidate, FEW_PROGRAMS) ||
+           hosts_a_sibling(search, candidate);
 }
 
 /* Of the names that the plugin lacks, less those of the libraries that any process has. */
@@ -92,7 +93,7 @@ static const Map *private_names(HostPool *pool, const Module *module)
 }
 
 /* As a program does that was linked without -rdynamic. */
-static bool keeps_a_name_to_itself(HostPool *pool, const Image *host, const BoundImage *rest)
+static bool has_unexported_definition(HostPool *pool, const Image *host, const BoundImage *rest)
 {
     vec_each (member, &host->members)
         vec_each (reference, &rest->unbound)
@@ -130,52 +131,54 @@ static bool names_file(const Module *program, const char *name)
     return false;
 }
 
-static bool is_tied_to_neighbour(const HostSearch *search, const HostCandidate *candidate,
+static bool is_certain_in_prefix(const HostSearch *search, const HostCandidate *candidate,
                                  const BoundImage *rest, SuppliedNames names)
 {
     const Image *host = candidate->host->image;
-    if (is_neighbour(search, candidate, 1) &&
+    if (is_program_of_prefix(search, candidate, 1) &&
         (names.given || !names.wanted || count_missing_libraries(rest->image) ||
          expects_its_api(host, rest)))
         return true;
-    if (!is_neighbour(search, candidate, FEW_PROGRAMS))
+    if (!is_program_of_prefix(search, candidate, FEW_PROGRAMS))
         return false;
     /* Searching whole files is the last resort. */
     return candidate->own_votes || (search->has_looked_outside &&
                                     (names_file(host->subject, path_base(search->subject->path)) ||
-                                     keeps_a_name_to_itself(search->pool, host, rest)));
+                                     has_unexported_definition(search->pool, host, rest)));
 }
 
-Tie tie_of(const HostSearch *search, const HostCandidate *candidate, const BoundImage *rest)
+HostMatch host_match_of(const HostSearch *search, const HostCandidate *candidate,
+                        const BoundImage *rest)
 {
     const Image *host = candidate->host->image;
     if (candidate->host->is_named || candidate->has_python || image_has(host, search->subject))
-        return TIE_CLEAR;
+        return HOST_MATCH_CERTAIN;
     const SuppliedNames names = count_supplied(search, host);
     const bool gives_most = names.given && 2 * names.given >= names.wanted;
     if (search->is_mca && has_mca_core(host))
-        return candidate->nearness || gives_most || image_has(search->alone.image, host->subject)
-                   ? TIE_CLEAR
-                   : TIE_NONE;
-    if (is_tied_to_neighbour(search, candidate, rest, names))
-        return TIE_CLEAR;
-    if ((candidate->nearness || host->subject->is_in_tree) && gives_most &&
+        return candidate->prefix_length || gives_most ||
+                       image_has(search->alone.image, host->subject)
+                   ? HOST_MATCH_CERTAIN
+                   : HOST_MATCH_NONE;
+    if (is_certain_in_prefix(search, candidate, rest, names))
+        return HOST_MATCH_CERTAIN;
+    if ((candidate->prefix_length || host->subject->is_in_tree) && gives_most &&
         !count_missing_libraries(rest->image))
-        return candidate->own_votes ? TIE_CLEAR : TIE_LIKELY;
-    if (is_neighbour(search, candidate, FEW_PROGRAMS) &&
+        return candidate->own_votes ? HOST_MATCH_CERTAIN : HOST_MATCH_LIKELY;
+    if (is_program_of_prefix(search, candidate, FEW_PROGRAMS) &&
         (names.given_by_tree || is_in_folder_of(search, candidate)))
-        return TIE_LIKELY;
-    return hosts_a_sibling(search, candidate) ? TIE_LIKELY : TIE_NONE;
+        return HOST_MATCH_LIKELY;
+    return hosts_a_sibling(search, candidate) ? HOST_MATCH_LIKELY : HOST_MATCH_NONE;
 }
 
-void tie_note_folder(const HostSearch *search, const HostCandidate *candidate)
+void host_match_note_folder(const HostSearch *search, const HostCandidate *candidate)
 {
     Arena *arena = search->arena;
     const Image *host = candidate->host->image;
     const char *folder = path_dir(arena, search->subject->location);
     if (search->is_plugin && !search->needs_python && !folder_is_for_libraries(folder) &&
-        host->subject->is_runnable && candidate->nearness && !hosts_a_sibling(search, candidate) &&
-        count_supplied(search, host).given) {
+        host->subject->is_runnable && candidate->prefix_length &&
+        !hosts_a_sibling(search, candidate) && count_supplied(search, host).given) {
         Hosts *hosts = map_obtain(arena, &search->pool->by_folder, folder, Hosts);
         vec_push(arena, hosts, candidate->host);
     }

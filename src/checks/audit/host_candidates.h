@@ -6,9 +6,9 @@
 typedef struct {
     Host *host;
     size_t order;
-    size_t nearness;  /* the length of its prefix if the plugin lies in there, else 0 */
-    size_t votes;     /* the unbound names that it has, in itself or in its libraries */
-    size_t own_votes; /* those in itself */
+    size_t prefix_length; /* the length of its prefix if the plugin lies in there, else 0 */
+    size_t votes;         /* the unbound names that it has, in itself or in its libraries */
+    size_t own_votes;     /* those in itself */
     size_t last_voter;
     bool has_python;
 } HostCandidate;
@@ -24,13 +24,13 @@ typedef struct {
     bool has_looked_outside; /* for hosts around the audited tree */
     bool is_mca;             /* or a profiler: at any rate, its host is a library of MPI's */
     VEC(HostCandidate) candidates;
-    size_t nearby_programs;
+    size_t programs_in_prefix;
 } HostSearch;
 
 /* Fills in the search's candidates, the most promising first. */
 void candidates_gather(HostSearch *search);
 /* The hosts of the innermost prefix around the plugin that has any, or NULL. */
-const Hosts *candidates_nearby(const HostSearch *search);
+const Hosts *candidates_of_prefix(const HostSearch *search);
 /* Those that other plugins of its folder use, or NULL. */
 const Hosts *candidates_of_folder(const HostSearch *search);
 

@@ -1,4 +1,4 @@
-#include "checks/audit/ownership.h"
+#include "checks/audit/definer_guess.h"
 
 #include "base/path.h"
 #include "checks/audit/clean_machine.h"
@@ -63,41 +63,40 @@ static bool names_its_symbols(Audit *audit, const BoundImage *bound, const char 
 }
 
 /* Only of CUDA's libraries do we know what their names look like, and what they load in turn. */
-static Ownership ownership_of(Audit *audit, const BoundImage *bound, const char *library,
-                              const Occurrence *reference)
+static DefinerGuess guess_for_library(Audit *audit, const BoundImage *bound, const char *library,
+                                      const Occurrence *reference)
 {
     const char *symbol = reference->symbol->name, *versioned = library_of_version(reference);
     const KnownLibrary *known = known_library_of_file(audit->arena, library),
                        *owner = library_of_symbol(symbol);
     if (versioned)
         return str_eq(versioned, library) || !image_find(bound->image, versioned)
-                   ? OWNERSHIP_PLAUSIBLE
-                   : OWNERSHIP_RULED_OUT;
+                   ? DEFINER_POSSIBLE
+                   : DEFINER_RULED_OUT;
     if (known && known->kind == LIBRARY_TOOLKIT)
         return (owner ? owner->kind != LIBRARY_MPI
                       : name_matches(symbol + strspn(symbol, "_"),
                                      "cu*[A-Z]* cuda* nv* nccl* npp* Z*"))
-                   ? OWNERSHIP_PLAUSIBLE
-                   : OWNERSHIP_RULED_OUT;
+                   ? DEFINER_POSSIBLE
+                   : DEFINER_RULED_OUT;
     if (is_musl_libc(library) || library_is_runtime(library) || (known && known == owner) ||
         is_named_after(audit->arena, library, symbol))
-        return OWNERSHIP_PLAUSIBLE;
+        return DEFINER_POSSIBLE;
     if ((owner && owner->kind <= LIBRARY_MPI) || has_other_source(bound->image, reference, true))
-        return OWNERSHIP_UNLIKELY;
+        return DEFINER_UNLIKELY;
     return !str_starts(symbol, "_Z") && has_other_source(bound->image, reference, false) &&
                    names_its_symbols(audit, bound, library)
-               ? OWNERSHIP_UNLIKELY
-               : OWNERSHIP_PLAUSIBLE;
+               ? DEFINER_UNLIKELY
+               : DEFINER_POSSIBLE;
 }
 
-Ownership missing_library_ownership(Audit *audit, const BoundImage *bound,
-                                    const Occurrence *reference)
+DefinerGuess definer_guess(Audit *audit, const BoundImage *bound, const Occurrence *reference)
 {
-    Ownership likeliest = OWNERSHIP_RULED_OUT;
+    DefinerGuess likeliest = DEFINER_RULED_OUT;
     vec_each (missing, &bound->image->missing)
-        if (likeliest != OWNERSHIP_PLAUSIBLE && !is_absent_driver(missing)) {
-            const Ownership ownership = ownership_of(audit, bound, missing->name, reference);
-            likeliest = ownership < likeliest ? ownership : likeliest;
+        if (likeliest != DEFINER_POSSIBLE && !is_absent_driver(missing)) {
+            const DefinerGuess guess = guess_for_library(audit, bound, missing->name, reference);
+            likeliest = guess < likeliest ? guess : likeliest;
         }
     return likeliest;
 }
@@ -114,11 +113,11 @@ static bool is_named_as_its_own(Arena *arena, const Module *library, const Symbo
            module_exports_namespace(library, symbol->name);
 }
 
-const Module *stand_in_for_symbol(Audit *audit, const Image *image, const Occurrence *reference)
+const Module *substitute_for_symbol(Audit *audit, const Image *image, const Occurrence *reference)
 {
     vec_each (name, &reference->module->binary->needed) {
         const Module *library = image_find(image, *name);
-        if (library && is_stand_in(audit, reference->module, library) &&
+        if (library && is_local_substitute(audit, reference->module, library) &&
             (str_compare(library_of_version(reference), *name) == 0 ||
              is_named_as_its_own(audit->arena, library, reference->symbol)))
             return library;

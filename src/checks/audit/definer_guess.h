@@ -4,16 +4,15 @@
 #include "checks/audit/state.h"
 
 typedef enum {
-    OWNERSHIP_PLAUSIBLE,
-    OWNERSHIP_UNLIKELY,  /* by the look of the names */
-    OWNERSHIP_RULED_OUT, /* by a version node, or by what is known of that library */
-} Ownership;
+    DEFINER_POSSIBLE,
+    DEFINER_UNLIKELY,  /* by the look of the names */
+    DEFINER_RULED_OUT, /* by a version node, or by what is known of that library */
+} DefinerGuess;
 
 /* For the likeliest of the libraries that the image lacks, other than the driver's. */
-Ownership missing_library_ownership(Audit *audit, const BoundImage *bound,
-                                    const Occurrence *reference);
+DefinerGuess definer_guess(Audit *audit, const BoundImage *bound, const Occurrence *reference);
 /* The stand-in that is named as the symbol is, so that the real library may have it; or NULL. */
-const Module *stand_in_for_symbol(Audit *audit, const Image *image, const Occurrence *reference);
+const Module *substitute_for_symbol(Audit *audit, const Image *image, const Occurrence *reference);
 
 /* The library that the version node of REFERENCE is needed from; NULL if it has none. */
 const char *library_of_version(const Occurrence *reference);
