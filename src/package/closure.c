@@ -53,7 +53,7 @@ typedef struct {
 
 typedef enum { AMONG_GIVEN, AMONG_CHOSEN, AMONG_RECORDS } CandidateSource;
 
-/* Returns NULL if SOURCE has no match, apart from other versions of a package that is chosen. */
+/* Returns the best match in SOURCE, or NULL. Skips other versions of an already chosen package. */
 static CatalogEntry *find_candidate(const Candidates *candidates, const Distribution *root,
                                     const Requirement *requirement, CandidateSource source)
 {
@@ -76,7 +76,7 @@ static void choose(Candidates *candidates, Closure *closure, Dependency dependen
     closure_add(closure, dependency);
 }
 
-/* An installer takes the first alternative, unless it has been given or has chosen another. */
+/* An installer takes the first alternative, unless another was given to it or is chosen already. */
 static void resolve_as_installer(void *data, Closure *closure, const Relation *relation,
                                  const Relation *declared)
 {

@@ -1,20 +1,20 @@
-/* All that an installer would add to a machine for the sake of one package. */
+/* The transitive dependencies of a package: everything that an installer would add for it. */
 #pragma once
 
 #include "package/records.h"
 
 typedef struct {
     const Requirement *requirement;
-    const Relation *declared; /* the root's own, which leads to it */
-    CatalogEntry *entry;      /* what satisfies it; NULL if nothing in view or on record does */
-    bool is_substitute;       /* the entry is of another version, or a later alternative */
+    const Relation *declared; /* the direct dependency of the root that led to this one */
+    CatalogEntry *entry;      /* the package that satisfies it; NULL if we know of none */
+    bool is_substitute;       /* ENTRY is another version, or not the first alternative */
 } Dependency;
 
 typedef struct {
     Arena *arena;
     const Distribution *root;
     VEC(Dependency) dependencies;
-    VEC(const Requirement *) constraints; /* all that any of them says of another's version */
+    VEC(const Requirement *) constraints; /* the unconditional version requirements */
     Map seen; /* each package with the extras that were asked for, and each unmet requirement */
 } Closure;
 
@@ -32,8 +32,8 @@ Closure closure_walk(Arena *arena, const Distribution *root, bool with_optional,
 void closure_add(Closure *closure, Dependency dependency);
 
 /*
- * Follows what ROOT requires, first among the packages IN_VIEW and then among the RECORDS. With
- * WITH_OPTIONAL, it follows what ROOT itself leaves optional too.
+ * Returns the closure of ROOT. Each requirement is satisfied from the packages that the user has
+ * GIVEN if possible, and otherwise from the RECORDS of this machine.
  */
 Closure closure_of(const Catalog *given, PackageRecords *records, const Distribution *root,
                    bool with_optional);

@@ -15,7 +15,7 @@ static json_t *parse(const char *text, Error *error)
     return document;
 }
 
-/* NULL if VALUE is no string. */
+/* Returns NULL if VALUE is not a string. */
 static const char *copy_text(Arena *arena, const json_t *value)
 {
     return json_is_string(value) ? str_copy(arena, json_string_value(value)) : NULL;
@@ -95,7 +95,7 @@ void conda_read_has_prefix(Arena *arena, const char *text, Map *placeholders)
     }
 }
 
-/* Rewrites the string from START to END, and returns where it now ends. */
+/* Rewrites the string from START to END in place, and returns its new end. */
 static unsigned char *relocate_string(unsigned char *start, const unsigned char *end,
                                       const char *placeholder, const char *prefix)
 {

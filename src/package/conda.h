@@ -1,8 +1,9 @@
 /*
- * The metadata of a conda package.
+ * Reads the metadata of a conda package, and relocates its binaries.
  *
- * conda builds in a long prefix, and on installation puts the real one in its place, in the files
- * that the package lists. A run path in any other file keeps leading to where it was built.
+ * conda builds a package in a long placeholder prefix. On installation it replaces the placeholder
+ * with the real prefix, but only in the files that the package lists. A run path in any other file
+ * still points to the build prefix.
  */
 #pragma once
 
@@ -10,22 +11,25 @@
 #include "base/map.h"
 #include "package/distribution.h"
 
-/* info/index.json, or a record in conda-meta. The latter adds the paths that it lists to FILES. */
+/* Parses info/index.json or a record in conda-meta. A record also adds its paths to FILES. */
 bool conda_read_index(Arena *arena, const char *text, Distribution *distribution, Strings *files,
                       Error *error);
 
 typedef struct {
     const char *path;
-    const char *placeholder; /* the prefix that is written in it, if it is a binary file; or NULL */
+    const char *placeholder; /* the build prefix to replace in a binary file; or NULL */
     const char *sha256;      /* or NULL */
 } CondaPath;
 
 typedef VEC(CondaPath) CondaPaths;
 
+/* Parses info/paths.json. */
 bool conda_read_paths(Arena *arena, const char *paths_json, CondaPaths *paths, Error *error);
-/* Older packages have only info/has_prefix. Fills PLACEHOLDERS, from a path to its placeholder. */
+/* Parses the info/has_prefix of older packages into a map from each path to its placeholder. */
 void conda_read_has_prefix(Arena *arena, const char *text, Map *placeholders);
 
-/* Puts PREFIX for PLACEHOLDER in each C string, and pads that with NULs, unless it is the longer.
+/*
+ * Replaces PLACEHOLDER with PREFIX in each C string of FILE, and pads the string with NULs. Does
+ * nothing if PREFIX is longer than PLACEHOLDER.
  */
 void conda_relocate(Bytes file, const char *placeholder, const char *prefix);

@@ -55,7 +55,7 @@ bool requirement_accepts(Arena *arena, PackageFormat format, const Requirement *
            schemes[format].matches(arena, version, requirement->versions);
 }
 
-/* A name that is provided without a version meets any version in rpm, and none in Debian. */
+/* An unversioned Provides satisfies a versioned requirement in rpm, but not in Debian. */
 static bool provision_satisfies(Arena *arena, PackageFormat format, const Requirement *provided,
                                 const Requirement *requirement)
 {
@@ -82,7 +82,7 @@ bool distribution_satisfies(Arena *arena, const Distribution *distribution,
     return false;
 }
 
-/* Markers. A set of Pythons has bit N for Python 3.N. */
+/* Environment markers. A PythonSet has bit N set for Python 3.N. */
 
 typedef uint32_t PythonSet;
 
@@ -99,7 +99,10 @@ static PythonSet pythons_of(Arena *arena, const Distribution *root)
     return pythons ? pythons : 1U << NEWEST_MINOR;
 }
 
-/* Those of PYTHONS where MARKER holds. A wheel for any processor is judged for this machine's. */
+/*
+ * Returns the subset of PYTHONS for which MARKER is true. If ROOT is for any architecture, the
+ * marker is evaluated for this machine's.
+ */
 static PythonSet pythons_where_true(Arena *arena, const char *marker, const Distribution *root,
                                     PythonSet pythons, const char *extra)
 {
@@ -116,7 +119,7 @@ static PythonSet pythons_where_true(Arena *arena, const char *marker, const Dist
     return holding;
 }
 
-/* An extra with which MARKER holds, which is one of the words that it quotes; or NULL. */
+/* Returns an extra that makes MARKER true, or NULL. It tries each word of the marker. */
 static const char *extra_of(Arena *arena, const char *marker, const Distribution *root,
                             PythonSet pythons)
 {
@@ -128,7 +131,7 @@ static const char *extra_of(Arena *arena, const char *marker, const Distribution
     return NULL;
 }
 
-/* The requirements on one name that each hold for some Pythons. */
+/* The requirements on one name that each apply to only some Python versions, taken together. */
 typedef struct {
     Relation relation;
     PythonSet pythons;
@@ -150,7 +153,9 @@ static void add_partial(Arena *arena, PartialRelations *partials, const Relation
              (PartialRelation){relation_of(arena, RELATION_REQUIRES, *requirement), pythons});
 }
 
-/* What only some of the Pythons require cannot be relied on, and is left out. */
+/*
+ * A dependency that only some of the Python versions require cannot be relied on, and is omitted.
+ */
 Relations distribution_relations(Arena *arena, const Distribution *distribution,
                                  const Distribution *root, const Strings *extras)
 {

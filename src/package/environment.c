@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "package/records.h"
 
-/* conda's record comes first: its Python packages bring one in pip's form too. */
+/* The first owner of a file is kept. conda's records are read first, as it writes pip's too. */
 static void add_files(Environments *environments, Arena *scratch, const char *dir,
                       const Strings *files, Distribution *owner)
 {
@@ -42,7 +42,7 @@ static void read_pip_record(Environments *environments, const char *site, const 
     arena_destroy(scratch);
 }
 
-/* Reads those above it first. Returns whether DIR has records of pip's. */
+/* Reads the records in DIR, after those of its parents. Returns whether DIR has pip records. */
 static bool read_folder(Environments *environments, const char *dir)
 {
     Arena *arena = environments->arena;

@@ -1,18 +1,21 @@
-/* Which distribution an installed file belongs to, by the records that pip and conda keep. */
+/* Finds the distribution that an installed file belongs to, from the records of pip and conda. */
 #pragma once
 
 #include "base/map.h"
 #include "package/distribution.h"
 
-/* A folder's records are read when a file below it is first asked about. Only ARENA need be set. */
+/* Only ARENA needs to be set. A directory's records are read on the first query below it. */
 typedef struct {
     Arena *arena;
-    Map folders; /* from each one that was looked at, to whether it has pip's records */
+    Map folders; /* from each directory visited to a bool: whether it has pip records */
     Map owners;  /* from the path of a file that may be a binary, to its Distribution */
 } Environments;
 
-/* PATH is absolute. NULL if no record has it, or if pip built it from a folder of the user's. */
+/*
+ * Returns the owner of the absolute PATH. Returns NULL if no record lists the file, or if it was
+ * installed from a local source directory or by the system's package manager.
+ */
 const Distribution *environment_owner(Environments *environments, const char *path);
 
-/* The nearest folder above PATH that pip has installed into, whatever its name; or NULL. */
+/* Returns the nearest directory above PATH that pip has installed into, or NULL. */
 const char *environment_site(Environments *environments, const char *path);

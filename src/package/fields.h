@@ -1,17 +1,16 @@
-/* Metadata in the manner of mail headers, as wheels and debs have it. */
+/* Parses "Name: value" fields in the style of mail headers, as wheels and debs use them. */
 #pragma once
 
 #include "base/str.h"
 
 typedef struct {
-    const char *name, *value; /* in the text, and so without an end of their own */
+    const char *name, *value; /* pointers into the text, not NUL-terminated */
     size_t name_length, value_length;
 } HeaderField;
 
-/* Takes a field off *TEXT, with the indented lines that continue it. An empty line ends them all.
- */
+/* Reads a field and its continuation lines, and advances *TEXT. Returns false at an empty line. */
 bool field_take(const char **text, HeaderField *field);
-/* Whether it has this NAME, in whatever case, and a value. */
+/* Returns whether FIELD is called NAME, ignoring case, and has a non-empty value. */
 bool field_is(const HeaderField *field, const char *name);
-/* As one line. */
+/* Returns the value with its continuation lines joined. */
 const char *field_value(Arena *arena, const HeaderField *field);

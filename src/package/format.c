@@ -14,7 +14,7 @@ PackageFormat package_format_of(const char *name)
                                            [PACKAGE_RPM] = "*.rpm",
                                            [PACKAGE_TARBALL] = TARBALLS};
     const char *extension = path_extension(name);
-    if (!*extension || !strchr("wcdurtgxlbzZ", extension[1])) /* a tree has many names */
+    if (!*extension || !strchr("wcdurtgxlbzZ", extension[1])) /* a quick test, for large trees */
         return PACKAGE_NONE;
     for (PackageFormat format = PACKAGE_WHEEL; format <= PACKAGE_TARBALL; format++)
         if (name_matches(path_base(name), patterns[format]))
@@ -24,7 +24,8 @@ PackageFormat package_format_of(const char *name)
 
 bool package_has_name(const char *name)
 {
-    return package_format_of(name) && !str_starts(path_base(name), "._"); /* macOS leaves those */
+    /* macOS stores the resource fork of a file NAME as ._NAME. */
+    return package_format_of(name) && !str_starts(path_base(name), "._");
 }
 
 bool package_is_among_files(const char *path)

@@ -1,4 +1,4 @@
-/* The kinds of package file, and how their names tell them apart. */
+/* The formats of package files, which are recognized by file name. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,17 +9,20 @@ typedef enum {
     PACKAGE_CONDA,
     PACKAGE_DEB,
     PACKAGE_RPM,
-    PACKAGE_TARBALL, /* or a zip file: it has no metadata */
+    PACKAGE_TARBALL, /* a tar or zip file without metadata */
 } PackageFormat;
 
-/* Whether its files go into the system's own folders, and not into an environment. */
+/* Returns whether the format installs into the system directories rather than an environment. */
 static inline bool package_is_for_system(PackageFormat format)
 {
     return format == PACKAGE_DEB || format == PACKAGE_RPM;
 }
 
-/* What a file of this name would be. */
+/* Returns the format that the file NAME suggests, or PACKAGE_NONE. */
 PackageFormat package_format_of(const char *name);
 bool package_has_name(const char *name);
-/* The same for PATH inside a folder or a package, where a tarball may be just a program's data. */
+/*
+ * Like package_has_name(), for a PATH inside a directory or a package. A tarball under lib, share
+ * and the like is assumed to be a program's data.
+ */
 bool package_is_among_files(const char *path);

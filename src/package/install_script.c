@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-/* The words are --install LINK NAME TARGET PRIORITY, and then any --slave LINK NAME TARGET. */
+/* Parses --install LINK NAME TARGET PRIORITY, followed by any --slave LINK NAME TARGET. */
 static void read_command(Arena *arena, const Strings *words, Package *package)
 {
     enum { LINK = 1, TARGET = 3, PRIORITY = 4 };

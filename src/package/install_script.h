@@ -1,9 +1,9 @@
-/* What the install script of a deb or an rpm does to the loader's search. It is read, never run. */
+/* Finds how a deb's or rpm's install script affects the library search, without running it. */
 #pragma once
 
 #include "package/contents.h"
 
-/* Adds the symlinks that it has update-alternatives make, as members of PACKAGE. */
+/* Adds the symlinks that the script makes with update-alternatives to PACKAGE's members. */
 void add_alternatives(Arena *arena, Package *package);
-/* Whether it does more that may put LIBRARY on the loader's path. */
+/* Returns whether the script may make LIBRARY findable in a way that we do not model. */
 bool install_script_may_link(const Distribution *distribution, const char *library);

@@ -42,7 +42,7 @@ bool installations_plan(InstalledTree *tree, Installations *installations,
     return true;
 }
 
-/* Making the files */
+/* Creating the files */
 
 typedef struct {
     const char *place; /* an installed path */
@@ -53,7 +53,7 @@ typedef struct {
     Arena *arena;
     Installation *installation;
     VEC(PlacedMember) members;
-    Map symlinks; /* from an installed path to that of its target */
+    Map symlinks; /* from a symlink's installed path to its target's */
 } Layout;
 
 static const char *ours(const Layout *layout, const char *installed)
@@ -61,7 +61,7 @@ static const char *ours(const Layout *layout, const char *installed)
     return str_format(layout->arena, "%s%s", layout->installation->destdir, installed);
 }
 
-/* The installed PATH, by way of no symlink that is in the layout. NULL in a loop. */
+/* Resolves the installed PATH through the layout's symlinks. Returns NULL if they form a loop. */
 static const char *follow(const Layout *layout, const char *path, unsigned *links)
 {
     if (str_eq(path, "/"))
@@ -76,7 +76,7 @@ static const char *follow(const Layout *layout, const char *path, unsigned *link
     return ++*links <= MOST_SYMLINKS ? follow(layout, target, links) : NULL;
 }
 
-/* The same for all of PATH but its last part. */
+/* Like follow(), but does not resolve the last component of PATH. */
 static const char *in_real_dir(const Layout *layout, const char *path)
 {
     if (!layout->symlinks.entries.len)
@@ -103,7 +103,9 @@ static void place_members(Layout *layout, size_t index, unsigned python)
     }
 }
 
-/* From the folder of PLACE up to the top, and down again. */
+/*
+ * Returns the absolute TARGET as a path relative to PLACE that goes up to the root and back down.
+ */
 static const char *relative_target(Arena *arena, const char *place, const char *target)
 {
     Buffer path = {0};
@@ -113,7 +115,7 @@ static const char *relative_target(Arena *arena, const char *place, const char *
     return buffer_text(arena, &path);
 }
 
-/* Of two members with one name the later stays, as with tar. */
+/* If two members have the same name, the later one wins, as with tar. */
 static bool make_file(const char *stored, const char *path)
 {
     return link(stored, path) == 0 ||
@@ -133,7 +135,10 @@ static bool make_regular(const Layout *layout, PlacedMember *placed, Error *erro
             fail(error, "%s", strerror(errno)));
 }
 
-/* The system lies beneath the DESTDIR, and only a package of the system's has business there. */
+/*
+ * Returns whether a symlink to TARGET is created. The target must be in the DESTDIR, except that a
+ * deb or an rpm may link to the system's files, which lie under the DESTDIR.
+ */
 static bool may_lead_to(const Layout *layout, const Package *package, const char *target)
 {
     const PackageFormat format = package->distribution.format;
@@ -148,7 +153,7 @@ static bool make_symlink(const Layout *layout, PlacedMember *placed, Error *erro
     const char *place = placed->place, *path = ours(layout, place);
     const char *target = follow(layout, place, &(unsigned){0});
     if (str_compare(in_real_dir(layout, place), place) !=
-        0) /* a later one has replaced its folder */
+        0) /* a later symlink has replaced its directory */
         return true;
     map_put(arena, &layout->installation->members, path, &placed->installed);
     if (!may_lead_to(layout, placed->installed.package, target))
@@ -171,7 +176,10 @@ static bool make_members(const Layout *layout, bool symlinks, Error *error)
     return true;
 }
 
-/* In the other formats, it is usual for libx.so to lead to the libx.so.1 of another package. */
+/*
+ * Only a tarball's dangling symlinks are reported. In the other formats, libx.so often points to
+ * the libx.so.1 of another package.
+ */
 static bool is_dangling_a_fault(const InstalledMember *link)
 {
     const PackageMember *member = link->member;
@@ -182,7 +190,7 @@ static bool is_dangling_a_fault(const InstalledMember *link)
            (may_be_plugin_folder || file_is_named_as_shared_object(member->name));
 }
 
-/* The regular files come first, so that each is shown by its own name. */
+/* Regular files precede symlinks in the map, so each file is reported under its own name. */
 static void add_to_tree(const Installation *installation, InstalledTree *tree)
 {
     Arena *arena = tree->context->arena;

@@ -7,7 +7,7 @@
 
 typedef struct {
     char name[32];
-    unsigned short tag; /* 0 if none allows it */
+    unsigned short tag; /* 0 if no tag allows it */
 } NamedTag;
 
 #include "package/manylinux_table.inc"
@@ -26,7 +26,7 @@ bool library_is_of_glibc(const char *soname)
                      "libBrokenLocale.so.1");
 }
 
-/* Some of glibc's nodes are named for a feature, and not for the release that brought it. */
+/* Maps a version node that glibc names after a feature to the version that introduced it. */
 static const char *numbered(const char *version)
 {
     if (str_eq(version, "GLIBC_ABI_DT_RELR"))
@@ -67,7 +67,7 @@ unsigned manylinux_for_machine(Machine machine)
     return row_of(machine) ? row_of(machine)->tag : MANYLINUX_NONE;
 }
 
-/* The tag that PEP 600 gives a version node of glibc; 0 for any other node. */
+/* Returns the tag that PEP 600 assigns to a glibc version node, or 0 for any other node. */
 static unsigned tag_of_glibc(const char *version)
 {
     const char *number = version_node_number(version, "GLIBC"),
@@ -95,7 +95,7 @@ unsigned manylinux_for_symbol(const char *soname, const char *symbol)
     return 0;
 }
 
-/* A tag may lie between two that have a policy, and still promises its own glibc. */
+/* glibc's nodes are compared by number, since a tag may lie between two that have a policy. */
 bool manylinux_allows_version(unsigned tag, Machine machine, const char *version)
 {
     if (tag_of_glibc(version))

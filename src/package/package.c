@@ -21,7 +21,7 @@ static void unpack(UnpackJob *job, const char *path, const char *shown, unsigned
         package->problem = str_copy(job->arena, error.text);
     if (package->problem)
         package->members.len = 0;
-    /* Only a tarball is a way to hand packages around. What the others hold is their data. */
+    /* Only tarballs are used to bundle packages. An archive inside another format is data. */
     vec_each (member, &package->members) {
         if (!member->stored || !package_is_among_files(member->name))
             continue;
@@ -53,7 +53,7 @@ bool packages_unpack(const Context *context, const InstalledNames *files, bool k
 {
     Arena *arena = context->arena;
     UnpackBatch batch = {context, files, arena_array(arena, UnpackJob, files->len), 0};
-    /* A few threads too many cost little, and one package is often far larger than the rest. */
+    /* Use more threads than jobs: they cost little, and one package often dwarfs the rest. */
     const unsigned threads = files->len < context->jobs || context->jobs < 2 ? context->jobs : 2;
     for (size_t i = 0; i < files->len; i++) {
         batch.jobs[i] =

@@ -1,6 +1,7 @@
 /*
- * First each package is resolved on its own: for each thing that it requires, the newest package in
- * view that fits with those chosen so far. Then those selections are merged wherever they fit.
+ * Each package is first resolved on its own: each requirement gets the newest given package that is
+ * compatible with those chosen so far. These selections are then merged greedily into
+ * installations, wherever they are compatible.
  */
 #include "package/pairing.h"
 
@@ -13,9 +14,9 @@ typedef VEC(Installable *) Installables;
 struct Installable {
     Package *package;
     const char *key;     /* its format and name */
-    Relations relations; /* as they apply on its own platform */
-    Strings binaries;    /* their installed paths */
-    Installables own;    /* itself, and what was chosen for it */
+    Relations relations; /* the relations that apply on its own platform */
+    Strings binaries;    /* the installed paths of its binaries */
+    Installables own;    /* the package itself, and the dependencies chosen for it */
     bool is_assigned;
 };
 
@@ -23,10 +24,10 @@ struct Installable {
 typedef struct {
     Arena *arena;
     Installables members;
-    Map claimed; /* from the keys and the binaries of the members, to the Installable */
+    Map claimed; /* from the key and the binaries of each member to its Installable */
     Catalog catalog;
-    Map restrictions; /* from a name to the Relations of members that restrict it */
-    VEC(const Distribution *) platforms; /* a member for each that occurs */
+    Map restrictions; /* from a name to the members' Relations that restrict it */
+    VEC(const Distribution *) platforms; /* one member for each distinct platform */
 } Selection;
 
 static const char *key_of(Arena *arena, PackageFormat format, const char *name)
@@ -34,7 +35,7 @@ static const char *key_of(Arena *arena, PackageFormat format, const char *name)
     return str_format(arena, "%d %s", format, name);
 }
 
-/* Whether RELATION rules OTHER out, which has or provides the name that it is about. */
+/* Returns whether RELATION excludes OTHER, which has or provides the relation's name. */
 static bool excludes(Arena *arena, const Relation *relation, const Distribution *other)
 {
     const Requirement *requirement = relation->alternatives.at;
@@ -131,7 +132,7 @@ static void select_package(Selection *selection, Installable *candidate)
         }
 }
 
-/* Resolving. Files are not claimed yet: an installer lets a dependency overwrite them. */
+/* Resolving. File conflicts are ignored here, as installers let a dependency overwrite files. */
 
 typedef struct {
     Catalog catalog;     /* of all the packages */
@@ -196,7 +197,9 @@ static bool merge(Selection *selection, const Installables *more)
     return true;
 }
 
-/* Those that have not been judged yet choose first; the others fill up. */
+/*
+ * Builds the next installation: first from the unassigned packages, then from any others that fit.
+ */
 static Installation next_set(Arena *arena, Installable *all, size_t count)
 {
     Arena *scratch = arena_create();

@@ -1,22 +1,24 @@
-/* Which of the packages in view are installed together. */
+/* Groups the packages that the user gave into sets that can be installed together. */
 #pragma once
 
 #include "base/map.h"
 #include "package/contents.h"
 
+/* One such set. installation_make() fills in the members after NEW_COUNT. */
 typedef struct {
     Packages packages;
-    size_t new_count;     /* the first so many are judged in this installation, and in no other */
+    size_t new_count;     /* the first NEW_COUNT packages are checked here; the rest elsewhere */
     PackageFormat system; /* PACKAGE_DEB or PACKAGE_RPM if it has such packages; else 0 */
     const char *destdir;
-    Map members; /* from our path of each file to its InstalledMember */
+    Map members; /* from the local path of each file to its InstalledMember */
 } Installation;
 
 typedef VEC(Installation) Installations;
 
 /*
- * As few sets as will do, in which each package has the dependencies that an installer would pick
- * for it. There are several where packages exclude each other: two releases of one, builds for
- * different Pythons or processors, two with one file, or a conflict that one declares.
+ * Appends as few installations as it can, such that each package has the dependencies that an
+ * installer would pick. Several are needed if packages exclude each other: two versions of one
+ * package, builds for different Pythons or architectures, two packages with the same file, or a
+ * declared conflict.
  */
 void packages_pair(Arena *arena, const Packages *packages, Installations *installations);

@@ -32,7 +32,7 @@ static WalkStep read_source(const WalkEntry *entry, void *data)
         return WALK_ON;
     Arena *scratch = arena_create();
     Bytes code;
-    Error ignored; /* there is just less to go on */
+    Error ignored; /* an unreadable file is assumed to open nothing */
     const PythonLoading loading = file_map(scratch, entry->path, &code, &ignored)
                                       ? python_code_loading(code)
                                       : PYTHON_OPENS_NOTHING;
@@ -41,7 +41,9 @@ static WalkStep read_source(const WalkEntry *entry, void *data)
     return *most == PYTHON_OPENS_GLOBALLY ? WALK_STOP : WALK_ON;
 }
 
-/* The folders of one project start with one word: cupy and cupy_backends, numpy and numpy.libs. */
+/*
+ * A project's directories start with the same word: cupy and cupy_backends, numpy and numpy.libs.
+ */
 PythonLoading python_package_loading(Arena *arena, Map *cache, const char *site, const char *path)
 {
     const char *top = path_within(path, site);

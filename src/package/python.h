@@ -1,4 +1,4 @@
-/* What Python's way of loading adds to the loader's, as far as files tell without being run. */
+/* Heuristics for how Python code loads native libraries. The code is searched, never run. */
 #pragma once
 
 #include "base/map.h"
@@ -6,30 +6,38 @@
 
 typedef enum {
     PYTHON_OPENS_NOTHING,
-    PYTHON_OPENS_LIBRARIES, /* by ctypes or the like, so that later files find them loaded */
-    PYTHON_OPENS_GLOBALLY,  /* with RTLD_GLOBAL, so that later files need not even link them */
+    PYTHON_OPENS_LIBRARIES, /* with ctypes or the like, so later files find them loaded */
+    PYTHON_OPENS_GLOBALLY,  /* with RTLD_GLOBAL, so later files need not link them */
 } PythonLoading;
 
 PythonLoading python_code_loading(Bytes code);
-/* The most that the code does which comes with the file at PATH in SITE. CACHE keeps the answers.
+/*
+ * Returns the highest PythonLoading of the .py files in the project that has the file PATH in the
+ * site directory SITE. CACHE holds the results.
  */
 PythonLoading python_package_loading(Arena *arena, Map *cache, const char *site, const char *path);
 
-/* Whether it has the entry point of a module that can be imported. */
+/* Returns whether BINARY exports the entry point of an extension module. */
 bool python_is_extension(const Binary *binary);
 
+/* Returns whether the symbol NAME belongs to Python's C API. */
 bool is_python_api(const char *name);
-/* 312 for libpython3.12.so, x.cpython-312-x86_64-linux-gnu.so or lib/python3.12/x.so; else 0. */
+/*
+ * Returns 312 for libpython3.12.so, x.cpython-312-x86_64-linux-gnu.so or lib/python3.12/x.so, and 0
+ * if PATH names no version.
+ */
 unsigned python_version_in(const char *path);
-/* The site-packages or dist-packages that PATH lies in; or NULL. */
+/* Returns the site-packages or dist-packages directory that contains PATH, or NULL. */
 const char *python_site_of(Arena *arena, const char *path);
 
-/* A package whose import loads libraries that extensions are then linked to without a run path. */
+/*
+ * A package such as PyTorch, whose import loads libraries that extensions link without a run path.
+ */
 typedef struct {
-    const char *libraries; /* their names, for name_matches() */
-    const char *dir;       /* where they lie, from site-packages */
-    const char *global;    /* the one that it opens with RTLD_GLOBAL; or NULL */
+    const char *libraries; /* patterns for the libraries' names */
+    const char *dir;       /* their directory, relative to site-packages */
+    const char *global;    /* the library that it opens with RTLD_GLOBAL; or NULL */
 } PythonFramework;
 
-/* The one that has a library of this name; or NULL. */
+/* Returns the framework that has a library of this name, or NULL. */
 const PythonFramework *python_framework_of(const char *library);

@@ -45,7 +45,7 @@ Strings record_pip_files(Arena *arena, const char *info)
     return files;
 }
 
-/* What matches PATTERN in each of the folders that a VARIABLE of the environment lists. */
+/* Adds the paths that match PATTERN in each directory that the environment VARIABLE lists. */
 static void add_matches(Arena *arena, const char *variable, const char *pattern, Strings *paths)
 {
     const char *value = getenv(variable);
@@ -135,7 +135,7 @@ static Strings cached_conda_files(Arena *arena, const char *info)
 
 /* dpkg */
 
-/* dpkg's own variable names another database. */
+/* Reads the whole status file once. Like dpkg, it honours DPKG_ADMINDIR. */
 static void read_dpkg(PackageRecords *records)
 {
     Arena *arena = records->catalog.arena = records->context->arena;
@@ -166,7 +166,7 @@ static Strings deb_files(Arena *arena, const char *dir, const Distribution *deb)
         "\n");
 }
 
-/* As debootstrap's smallest variant, which adds apt to the required packages. */
+/* The base system is debootstrap's minbase variant: the required packages and apt. */
 const Distribution *records_debian_base(PackageRecords *records)
 {
     read_dpkg(records);
@@ -199,9 +199,9 @@ const char *records_deb_with(PackageRecords *records, const char *library)
     return owner ? owner->distribution->name : NULL;
 }
 
-/* rpm, whose database only its own program can read */
+/* rpm, whose database we query by running rpm */
 
-/* LINE is a letter that says what it is, and a value. */
+/* LINE is a letter from read_rpm()'s query format, followed by a value. */
 static void read_rpm_line(Arena *arena, const char *line, Distribution *rpm, CatalogEntry *entry)
 {
     const char *value = line + 1;
@@ -218,7 +218,7 @@ static void read_rpm_line(Arena *arena, const char *line, Distribution *rpm, Cat
         keep_libraries(arena, &(Strings){&value, 1, 1}, entry);
 }
 
-/* NULL if it finds nothing. NAME may be NULL. */
+/* Runs rpm --query and returns its output, or NULL if nothing matches. NAME may be NULL. */
 static const char *query_rpm(const PackageRecords *records, const char *format,
                              const char *selection, const char *name)
 {
@@ -232,7 +232,7 @@ static const char *query_rpm(const PackageRecords *records, const char *format,
     return process_output(records->context, arena, argv, &ignored);
 }
 
-/* Debian has the program too, with nothing in its database; asking for each name would be slow. */
+/* Debian may have rpm with an empty database. Checking once saves a slow query for each name. */
 static bool has_rpm_database(PackageRecords *records)
 {
     Arena *arena = records->catalog.arena;

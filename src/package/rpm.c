@@ -1,6 +1,6 @@
 /*
- * The file has a lead, a header of signatures and digests, the header proper, and then the payload.
- * A header is an index, and the data that it points into.
+ * An rpm file consists of a lead, a signature header with the digests, the main header and the
+ * payload. Each header is an index of entries, followed by the data that the entries point into.
  */
 #include "package/rpm.h"
 
@@ -22,7 +22,7 @@ enum {
     TAG_PAYLOADDIGESTALGO = 5093,
 };
 
-/* In both, numbers are big-endian. */
+/* The start of a header, and an entry of its index. All numbers are big-endian. */
 typedef struct {
     unsigned char magic[4], reserved[4];
     uint32_t entry_count, data_size;
@@ -34,10 +34,10 @@ typedef struct {
 
 typedef struct {
     Bytes index, data;
-    uint64_t start, end; /* in the file */
+    uint64_t start, end; /* offsets in the file */
 } RpmHeader;
 
-/* Reads the header at *OFFSET, and moves that to where the next would start. */
+/* Reads the header at *OFFSET, and advances *OFFSET to where the next header would start. */
 static bool take_header(Bytes rpm, uint64_t *offset, RpmHeader *header)
 {
     RpmIntro intro;
@@ -57,7 +57,9 @@ static bool take_header(Bytes rpm, uint64_t *offset, RpmHeader *header)
     return true;
 }
 
-/* The data from where the entry of TAG starts, and its *COUNT of items; nothing without one. */
+/*
+ * Returns the header's data from TAG's entry on, and sets *COUNT. Both are empty without the tag.
+ */
 static Bytes data_of_tag(const RpmHeader *header, uint32_t tag, size_t *count)
 {
     for (size_t at = 0; at < header->index.size; at += sizeof(RpmEntry)) {
@@ -72,7 +74,7 @@ static Bytes data_of_tag(const RpmHeader *header, uint32_t tag, size_t *count)
     return (Bytes){0};
 }
 
-/* As many of the entry's strings as end inside the data. */
+/* Returns the strings of TAG's entry, up to the first that is not terminated within the data. */
 static Strings strings_of_tag(Arena *arena, const RpmHeader *header, uint32_t tag)
 {
     size_t count;
@@ -85,7 +87,7 @@ static Strings strings_of_tag(Arena *arena, const RpmHeader *header, uint32_t ta
     return strings;
 }
 
-/* 0 if the entry has no such item. */
+/* Returns the number at INDEX in TAG's entry, or 0 if there is none. */
 static uint32_t number_of_tag(const RpmHeader *header, uint32_t tag, size_t index)
 {
     size_t count;
@@ -102,7 +104,7 @@ static const char *string_of_tag(Arena *arena, const RpmHeader *header, uint32_t
     return strings.len ? strings.at[0] : NULL;
 }
 
-/* The entries of one kind of relation: names, flags and versions, item by item. */
+/* The tags of the three parallel arrays that hold one kind of relation. */
 typedef struct {
     RelationKind kind;
     uint32_t names, flags, versions;
@@ -149,7 +151,7 @@ static void read_description(Arena *arena, const RpmHeader *header, Distribution
     distribution->install_script = scripts.len ? strings_join(arena, &scripts, "\n") : NULL;
 }
 
-/* Numbered as in OpenPGP. Since rpm 6 the tag is left out, and SHA-256 is meant. */
+/* Algorithms are numbered as in OpenPGP. rpm 6 omits the tag, and always uses SHA-256. */
 static const char *payload_algorithm(const RpmHeader *header)
 {
     static const char *const names[] = {

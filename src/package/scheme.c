@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 
-/* With bin or lib at its top it is a prefix, unless it is a whole system. */
+/* A tarball with bin or lib at its top level is a prefix, unless it also has usr. */
 static bool is_relocatable(const Package *tarball)
 {
     bool is_prefix = false;
@@ -28,7 +28,7 @@ InstallScheme scheme_of(Arena *arena, const Package *package, unsigned python)
                            site_packages, format};
 }
 
-/* NAME is what follows x.data/ in a wheel. */
+/* NAME is the part of a wheel member's name after "x.data/". */
 static const char *place_of_wheel_data(Arena *arena, const InstallScheme *scheme, const char *name)
 {
     const char *rest;

@@ -1,4 +1,4 @@
-/* Where an installer puts the members of a package. */
+/* Maps the members of a package to the paths where its installer would put them. */
 #pragma once
 
 #include "package/contents.h"
@@ -8,7 +8,7 @@ typedef struct {
     PackageFormat format;
 } InstallScheme;
 
-/* PYTHON is as in Distribution. */
+/* PYTHON is a version such as 312, which names the site-packages directory, or 0 if unknown. */
 InstallScheme scheme_of(Arena *arena, const Package *package, unsigned python);
-/* The installed path of the member NAME. */
+/* Returns the installed path of the member NAME. */
 const char *scheme_place(Arena *arena, const InstallScheme *scheme, const char *name);

@@ -10,7 +10,7 @@ static unsigned number_at(const char *text)
     return (unsigned)strtoul(text, NULL, 10) % 100;
 }
 
-/* manylinux_2_28_x86_64, musllinux_1_2_x86_64, linux_x86_64, any, macosx_11_0_arm64 and so on. */
+/* Parses a tag such as manylinux_2_28_x86_64, musllinux_1_2_x86_64, any or macosx_11_0_arm64. */
 static void read_platform(const char *tag, Distribution *distribution)
 {
     static const struct {

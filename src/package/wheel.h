@@ -1,9 +1,9 @@
-/* The metadata of a wheel. Each reader adds to DISTRIBUTION, with its strings in the arena. */
+/* Reads the metadata of a wheel. Each reader adds to DISTRIBUTION, and allocates in ARENA. */
 #pragma once
 
 #include "package/distribution.h"
 
-/* NAME-VERSION[-BUILD]-PYTHON-ABI-PLATFORM.whl */
+/* Parses a file name of the form NAME-VERSION[-BUILD]-PYTHON-ABI-PLATFORM.whl. */
 void wheel_read_name(Arena *arena, const char *file, Distribution *distribution);
 void wheel_read_metadata(Arena *arena, const char *text, Distribution *distribution);
 
@@ -14,5 +14,5 @@ typedef struct {
 
 typedef VEC(RecordRow) RecordRows;
 
-/* TEXT is a RECORD, which is CSV. */
+/* Parses the TEXT of a RECORD file, which is CSV. */
 RecordRows wheel_read_record(Arena *arena, const char *text);

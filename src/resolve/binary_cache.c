@@ -6,14 +6,14 @@
 
 typedef struct {
     BinaryFile file;
-    pthread_mutex_t lock; /* held while it is read, so that other files need not wait */
+    pthread_mutex_t lock; /* per file, so that different files can be read in parallel */
     bool is_read;
 } CachedFile;
 
 struct BinaryCache {
     const Context *context;
     pthread_mutex_t lock;
-    Map by_path; /* to CachedFile */
+    Map by_path; /* from a path to its CachedFile */
 };
 
 BinaryCache *binary_cache_create(const Context *context)

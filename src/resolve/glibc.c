@@ -37,7 +37,7 @@ static const char *find_installed(Root *root, const char *installed)
     return root_find(root, root_place(root, installed));
 }
 
-/* The read-only data of the first of INTERPRETERS that is there; none if none is. */
+/* Returns the .rodata of the first of INTERPRETERS that exists, or no bytes if none does. */
 static Bytes loader_strings(BinaryCache *cache, Root *root, const Strings *interpreters)
 {
     vec_each (interpreter, interpreters) {
@@ -56,7 +56,10 @@ static bool is_default_dir(const char *text)
     return str_ends(text, "/") && name_matches(text, "/lib*/ /*/lib*/") && !strpbrk(text, " \n%");
 }
 
-/* The default folders lie in a row, each with a slash at its end. */
+/*
+ * Finds the default directories and the path of the cache among the loader's strings. The
+ * directories are consecutive strings that each end in a slash.
+ */
 static void read_paths(Arena *arena, Bytes data, Glibc *glibc)
 {
     const char *end = data.size ? memrchr(data.data, '\0', data.size) : NULL;
@@ -105,7 +108,7 @@ Strings glibc_usual_dirs(Arena *arena, Machine machine, bool has_multiarch)
     return dirs;
 }
 
-/* It is the last part of the folder that holds libc, and under multiarch the last two. */
+/* Returns the value of $LIB: the last component of LIBC_DIR, or under multiarch the last two. */
 static const char *lib_token(Arena *arena, const char *libc_dir)
 {
     const char *name = path_base(libc_dir);

@@ -1,6 +1,7 @@
 /*
- * What a distribution has built into its loader. It is read from the loader's own file, since that
- * may not be run; where there is none, it is guessed from the folders.
+ * The settings that a distribution has compiled into glibc's dynamic loader. We may not run the
+ * loader, so they are read from the strings in its file. If there is no loader, they are guessed
+ * from the directories that exist.
  */
 #pragma once
 
@@ -8,15 +9,15 @@
 #include "resolve/root.h"
 
 typedef struct {
-    const char *lib, *platform; /* what $LIB and $PLATFORM stand for */
-    Strings default_dirs;       /* installed paths; a set-id program trusts them */
+    const char *lib, *platform; /* the values of $LIB and $PLATFORM */
+    Strings default_dirs;       /* installed paths; a set-id program trusts only these */
     const char *cache;          /* the installed path of ld.so.cache */
-    Strings hwcaps;             /* the folders of glibc-hwcaps that it tries, best first */
-    Strings legacy_subdirs;     /* tried next, up to glibc 2.36: tls and the like */
+    Strings hwcaps;             /* the subdirectories of glibc-hwcaps, best first */
+    Strings legacy_subdirs;     /* such as tls; glibc up to 2.36 tries them after hwcaps */
 } Glibc;
 
-/* INTERPRETER is a program's PT_INTERP; NULL means the usual one for MACHINE. */
+/* Describes the loader INTERPRETER, a program's PT_INTERP. NULL means MACHINE's usual loader. */
 Glibc glibc_describe(BinaryCache *cache, Root *root, Machine machine, const char *interpreter);
 
-/* The folders that ldconfig lists on a new system: one with multiarch as Debian, or as Red Hat. */
+/* Returns the directories that ldconfig lists on a fresh Debian (multiarch) or Red Hat system. */
 Strings glibc_usual_dirs(Arena *arena, Machine machine, bool has_multiarch);

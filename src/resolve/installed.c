@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* What names promise */
+/* File names */
 
 bool file_is_named_as_shared_object(const char *path)
 {
@@ -28,7 +28,7 @@ static bool is_named_as_data(const char *name)
                                            ".cmake .html .gz");
 }
 
-/* Whether a name that leads nowhere might have been a binary, or a folder of them. */
+/* Returns whether the dangling symlink PATH might have led to a binary or a directory of them. */
 static bool might_hold_code(const char *path)
 {
     return file_is_named_as_shared_object(path) ||
@@ -48,7 +48,10 @@ static bool has_text(Bytes bytes, const char *text)
     return memmem(bytes.data, bytes.size, text, strlen(text)) != NULL;
 }
 
-/* A linker script and a separate debug file go by a library's name, and rightly so. */
+/*
+ * Returns why a file that is named like a shared object is not one, or NULL if nothing is wrong.
+ * Linker scripts and separate debug files legitimately have such names.
+ */
 static const char *why_no_shared_object(const InstalledFile *file, const Binary *binary)
 {
     const Bytes bytes = binary->bytes;
@@ -77,13 +80,16 @@ static bool has_shared_object_name(const InstalledFile *file)
     return false;
 }
 
-/* Most files of a tree are no binaries, and a process may keep only so many mapped. */
+/*
+ * Checks the first bytes before the file is mapped, because most files in a tree are not binaries
+ * and a process may have only a limited number of mappings. May set the file's problem.
+ */
 static bool is_worth_mapping(const InstalledTree *tree, InstalledFile *file)
 {
     static const char zeros[SARMAG];
     const bool is_static = str_among(path_extension(file->real), ".a .o .lib .obj");
     char magic[SARMAG];
-    /* A program may be called hello.o too. */
+    /* An executable file may be a program even if it is called hello.o. */
     if (is_static && (tree->reads_archives || access(file->real, X_OK) != 0))
         return tree->reads_archives;
     if (file_read_start(file->real, magic, sizeof magic) < 0)
@@ -120,7 +126,7 @@ void installed_read(InstalledTree *tree)
     vec_each (file, &tree->unread) {
         if ((*file)->binary || (*file)->problem)
             vec_push(tree->context->arena, &tree->files, *file);
-        else /* under another name it may yet be of interest */
+        else /* forget the file, so that it is examined again under another name */
             map_put(tree->context->arena, &tree->by_real_path, (*file)->real, NULL);
     }
     tree->unread.len = 0;
@@ -149,7 +155,7 @@ InstalledFile *installed_add_problem(InstalledTree *tree, InstalledName name, co
 
 typedef struct {
     InstalledTree *tree;
-    InstalledName top; /* whose path is real */
+    InstalledName top; /* the directory where the walk started; its path is real */
 } InstalledWalk;
 
 static bool is_wanted(const InstalledTree *tree, const char *path)
@@ -238,7 +244,7 @@ static void note_broken_symlink(InstalledTree *tree, InstalledName link)
             ->is_folder = is_denied && may_be_folder;
 }
 
-/* Views, environments and Stow make a tree out of symlinks, to files and to whole folders. */
+/* Follows a symlink to a file or directory. Spack views and Stow build whole trees from these. */
 static void follow(InstalledTree *tree, InstalledName link)
 {
     const char *real = root_find(tree->root, link.path);
@@ -270,7 +276,7 @@ void installed_follow_symlinks(InstalledTree *tree)
 const char *installed_locate(Root *root, const char *named, Error *error)
 {
     const char *ours = root_find(root, path_join(root->arena, root->current_dir, named));
-    /* With a sysroot or a DESTDIR, /opt/x is first of all the one in there. */
+    /* With a sysroot or a DESTDIR, an absolute path is looked up there first. */
     const bool is_inside = ours && root_installed(root, ours) != ours;
     const char *inside =
         *named == '/' && !is_inside ? root_find(root, root_place(root, named)) : NULL;

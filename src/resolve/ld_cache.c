@@ -20,7 +20,7 @@ static bool has_header(Bytes bytes, const char *magic, size_t size)
     return bytes.size >= size && memcmp(bytes.data, magic, strlen(magic)) == 0;
 }
 
-/* Older caches do not state their byte order, but a count makes sense in only one. */
+/* Older caches do not record their byte order. We take the one that gives the smaller count. */
 static bool is_swapped(Bytes bytes, size_t count_offset)
 {
     return word_at(bytes, count_offset, true) < word_at(bytes, count_offset, false);
@@ -31,7 +31,7 @@ static Bytes skip_old_table(Bytes cache)
     if (!has_header(cache, OLD_MAGIC, OLD_HEADER_SIZE))
         return cache;
     const uint64_t count = word_at(cache, OLD_COUNT_AT, is_swapped(cache, OLD_COUNT_AT));
-    /* ldconfig pads the table to an even count, which aligns what follows. */
+    /* ldconfig pads the old table to an even number of entries, to align the new table. */
     const uint64_t end = OLD_HEADER_SIZE + (count + count % 2) * OLD_ENTRY_SIZE;
     return end < cache.size ? (Bytes){cache.data + end, cache.size - (size_t)end} : (Bytes){0};
 }
@@ -61,7 +61,7 @@ bool ld_cache_parse(Arena *arena, Bytes cache, Map *paths, Error *error)
             return fail(error, "is damaged: a name lies outside it");
         const uint32_t abi = word_at(cache, at, swapped);
         if (abi == previous_abi && str_compare(name, previous_name) == 0)
-            continue; /* the loader never gets to it, even if the first one's file is gone */
+            continue; /* the loader uses only the first entry, even if its file is gone */
         Strings *same_name = map_obtain(arena, paths, name, Strings);
         vec_push(arena, same_name, path);
         previous_name = name;

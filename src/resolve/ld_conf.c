@@ -5,7 +5,7 @@
 
 typedef struct {
     Root *root;
-    Map files; /* that have been read, since includes may form a loop */
+    Map files; /* the files read so far, since includes may form a loop */
     Strings dirs;
 } LdConf;
 
@@ -17,7 +17,7 @@ static void read_file(LdConf *conf, const char *path)
     const char *real = root_find(conf->root, path);
     if (!real || !map_add(arena, &conf->files, real))
         return;
-    Error ignored; /* like ldconfig, go on without a file that cannot be read */
+    Error ignored; /* like ldconfig, skip a file that cannot be read */
     const char *text = file_read_text(arena, real, &ignored);
     const char *dir = path_dir(arena, root_installed(conf->root, path));
     const Strings lines = str_split(arena, text ? text : "", "\n");
@@ -45,7 +45,7 @@ static void read_files(LdConf *conf, const char *pattern)
         read_files_under(conf, conf->root->destdir, pattern);
 }
 
-/* Where a package drops its file, for whichever system it is meant. */
+/* Reads the DESTDIR's ld.so.conf.d, even if this system's ld.so.conf does not include it. */
 static Strings with_staged(LdConf *conf)
 {
     if (conf->root->destdir)

@@ -1,11 +1,11 @@
-/* /etc/ld.so.conf, which ldconfig and GNU ld read. The loader does not. */
+/* Parses /etc/ld.so.conf, which ldconfig and GNU ld read. The dynamic loader does not read it. */
 #pragma once
 
 #include "resolve/root.h"
 
-/* The installed paths of the folders that it and its includes list, a DESTDIR's among them. */
+/* Returns the installed paths that ld.so.conf and its includes list, a DESTDIR's files included. */
 Strings ld_conf_dirs(Root *root);
-/* Only those that the file at our PATH lists. */
+/* Returns the directories that the configuration file at the local PATH lists. */
 Strings ld_conf_dirs_of(Root *root, const char *path);
-/* Only those that a DESTDIR adds. */
+/* Returns the directories that the DESTDIR's /etc/ld.so.conf.d lists. */
 Strings ld_conf_staged_dirs(Root *root);

@@ -20,7 +20,7 @@ const BinaryFile *library_in_dirs(BinaryCache *cache, Arena *arena, const String
     return NULL;
 }
 
-/* The system */
+/* The system's loader */
 
 LibrarySearch *library_search_open(BinaryCache *files, Root *root, const char *library_path)
 {
@@ -50,7 +50,10 @@ static const Map *read_cache(LibrarySearch *search, const char *installed)
     return NULL;
 }
 
-/* ldconfig runs when a package is installed, so what it would add counts as found. */
+/*
+ * Adds the DESTDIR's copies of the INSTALLED directories to the search. ldconfig runs when a
+ * package is installed, so a library there will be in the cache by the time it is needed.
+ */
 static void add_staged(const LibrarySearch *search, const Strings *installed, SystemLoader *loader)
 {
     vec_each (dir, installed) {
@@ -61,7 +64,10 @@ static void add_staged(const LibrarySearch *search, const Strings *installed, Sy
     }
 }
 
-/* With another layout, the root's own folders and cache lead only to the root's own libraries. */
+/*
+ * Returns the local path for a default directory or a cache entry. If the DESTDIR is meant for
+ * another kind of system, this machine's directories and cache do not apply inside it.
+ */
 static const char *place_for_system_search(const LibrarySearch *search, const char *installed)
 {
     return (search->layout ? root_place_in_system : root_place)(search->root, installed);
@@ -101,9 +107,12 @@ static bool is_below_default_dir(const SystemLoader *loader, const char *install
     return false;
 }
 
-/* Tokens */
+/* Run paths and their tokens */
 
-/* ENTRY as a path of ours, for the file at PATH; still relative if it was. NULL if it is void. */
+/*
+ * Expands ENTRY, from the file at PATH, to a local path. A relative entry stays relative. Returns
+ * NULL if a token has no value.
+ */
 static const char *expand(const LibrarySearch *search, const SearchRules *rules, const char *entry,
                           const char *path)
 {
@@ -114,7 +123,10 @@ static const char *expand(const LibrarySearch *search, const SearchRules *rules,
     return expanded && *entry == '/' ? root_place(search->root, expanded) : expanded;
 }
 
-/* In secure mode $ORIGIN must stand first, and the program's must lead into a default folder. */
+/*
+ * Returns whether a set-id program's loader ignores DIR. It accepts $ORIGIN only at the start of an
+ * entry, and in the program's own run path only if the result is under a default directory.
+ */
 static bool is_refused(const LibrarySearch *search, const SearchRules *rules, const SearchDir *dir,
                        const char *path)
 {
@@ -134,7 +146,7 @@ static void add_entry(const LibrarySearch *search, const SearchRules *rules, Sea
     const Root *root = search->root;
     const char *expanded = expand(search, rules, dir.spelled, path);
     if (!expanded || (dir.owner && root->is_destdir_named &&
-                      path_within(dir.spelled, root->destdir))) /* which will be gone */
+                      path_within(dir.spelled, root->destdir))) /* gone after installation */
         return;
     dir.is_relative = *expanded != '/';
     dir.path = path_join(search->arena, root->current_dir, expanded);
@@ -179,7 +191,7 @@ const char *library_search_expand(const LibrarySearch *search, const SearchRules
     return expand(search, rules, name, path);
 }
 
-/* One search. Each try_ function returns whether it has ended. */
+/* One search. Each try_ function returns true if the search has ended. */
 
 typedef struct {
     LibrarySearch *search;
@@ -193,7 +205,7 @@ static void record_tried(const SearchState *state, TriedPlace place)
         vec_push(state->search->arena, state->request->trail, place);
 }
 
-/* Only a file for another processor is skipped. Any other that is no library ends the search. */
+/* The loader skips a file for another architecture. Any other file ends the search. */
 static bool try_file(SearchState *state, const SearchDir *dir, const char *path)
 {
     const char *real = root_find(state->search->root, path);
@@ -231,7 +243,10 @@ static void add_existing(Root *root, const char *dir, const Strings *names, Stri
     }
 }
 
-/* Which of the hwcaps a processor has is not known here; a recent one takes the first. */
+/*
+ * Returns the hwcaps subdirectories of DIR that exist, followed by DIR. The CPU that will run the
+ * program is unknown, so we assume that it supports every level.
+ */
 static const Strings *subdirs_of(const LibrarySearch *search, SystemLoader *loader, const char *dir)
 {
     Arena *arena = search->arena;

@@ -1,50 +1,65 @@
-/* From a name in DT_NEEDED to a file: as GNU ld looks for it, and as glibc's loader does. */
+/*
+ * Finds the file for a name in DT_NEEDED, as glibc's dynamic loader does. A name that contains a
+ * slash is used as a path. Any other name is searched for in:
+ *
+ * 1. the RPATH directories that the caller passes;
+ * 2. LD_LIBRARY_PATH;
+ * 3. the RUNPATH directories that the caller passes;
+ * 4. the directories of a DESTDIR that ldconfig will add to the cache after installation;
+ * 5. ld.so.cache;
+ * 6. the loader's default directories.
+ *
+ * In each directory the glibc-hwcaps subdirectories come first. A file for another architecture is
+ * skipped, and any other file ends the search, even if it is not a library. The state has three
+ * levels: a LibrarySearch for each Root, a SystemLoader for each interpreter, and SearchRules for
+ * each process. Only one thread at a time may use a LibrarySearch.
+ */
 #pragma once
 
 #include "resolve/glibc.h"
 #include "resolve/run_path.h"
 
 /*
- * The linker's way: the first NAME in DIRS that is a shared library for MACHINE, or that cannot be
- * read. NULL if there is none. A NAME that is an absolute path is taken as it is.
+ * Searches as the static linker does instead. Returns the first file called NAME in DIRS that is a
+ * shared library for MACHINE or is unreadable, or NULL. An absolute NAME is used as it is.
  */
 const BinaryFile *library_in_dirs(BinaryCache *cache, Arena *arena, const Strings *dirs,
                                   const char *name, Machine machine);
 
-/* The rest is the loader's way. One thread at a time may use it. */
+/* The step of the search that found a library. */
 
 typedef enum {
     VIA_NAME, /* no search: the name is a path */
     VIA_RPATH,
     VIA_ENVIRONMENT,
     VIA_RUNPATH,
-    VIA_CONFIGURATION, /* a staged folder of ld.so.conf, which the cache will know once installed */
+    VIA_CONFIGURATION, /* a directory of the DESTDIR that ldconfig will add to the cache */
     VIA_CACHE,
     VIA_DEFAULT,
-    VIA_PYTHON, /* no search either: Python code has loaded it before */
+    VIA_PYTHON, /* no search: Python code has loaded the library already */
 } Via;
 
 typedef struct {
-    const char *path;    /* ours: absolute, with $ORIGIN and the like filled in */
-    const char *spelled; /* as the run path has it */
+    const char *path;    /* an absolute local path, with $ORIGIN and the like expanded */
+    const char *spelled; /* the entry as written in the run path */
     Via via;
-    const BinaryFile *owner; /* whose run path it is; or NULL */
-    bool is_relative;        /* to the current folder */
-    bool is_refused;         /* by a set-id program's loader, which therefore skips it */
+    const BinaryFile *owner; /* the file whose run path has the entry; or NULL */
+    bool is_relative;        /* the entry depends on the current directory */
+    bool is_refused;         /* the loader skips the entry because the program is set-id */
 } SearchDir;
 
 typedef VEC(SearchDir) SearchDirs;
 
-/* Whose default folders a DESTDIR is judged by. */
+/* The system whose default directories apply inside a DESTDIR. */
 typedef enum { LAYOUT_OF_ROOT, LAYOUT_DEBIAN, LAYOUT_RED_HAT } SystemLayout;
 
-/* One loader, and the places where it looks for any process. */
+/* One dynamic loader, and the places that it searches in every process. */
 typedef struct {
     Glibc glibc;
     Machine machine;
-    const Map *cache; /* as from ld_cache_parse(); NULL if there is none */
+    const Map *cache; /* from ld_cache_parse(); NULL if there is no cache */
     SearchDirs staged, defaults;
-    Map subdirs; /* from a folder to the Strings of those that are tried for it */
+    Map subdirs; /* from a directory to the Strings of its hwcaps subdirectories and itself */
 } SystemLoader;
 
 typedef struct {
@@ -52,78 +67,81 @@ typedef struct {
     BinaryCache *files;
     Root *root;
     Strings library_path; /* the entries of LD_LIBRARY_PATH */
-    Strings configured;   /* as from ld_conf_dirs() */
+    Strings configured;   /* from ld_conf_dirs() */
     SystemLayout layout;  /* may be set before the first search */
     Map loaders, caches;
-    Map damaged_caches; /* from a path to the reason; the search goes on without them */
+    Map damaged_caches; /* from a cache's path to the error; the search ignores these caches */
 } LibrarySearch;
 
-/* LIBRARY_PATH is as LD_LIBRARY_PATH, and may be NULL. */
+/* Creates a search. LIBRARY_PATH is the value of LD_LIBRARY_PATH, or NULL. */
 LibrarySearch *library_search_open(BinaryCache *files, Root *root, const char *library_path);
 
-/* The shared library that a program for MACHINE with no run path would get for NAME; or NULL. */
+/* Returns the shared library NAME as found for a MACHINE program without a run path, or NULL. */
 const BinaryFile *library_search_system(LibrarySearch *search, Machine machine, const char *name);
-/* The loader for MACHINE: INTERPRETER, or with NULL the usual one. */
+/* Returns the loader INTERPRETER for MACHINE. NULL means that machine's usual loader. */
 SystemLoader *library_search_loader(LibrarySearch *search, Machine machine,
                                     const char *interpreter);
 
-/* What holds for every search in one process. */
+/* The settings that apply to every search in one process. */
 typedef struct {
     SystemLoader *loader;
     bool is_secure;      /* the program is set-id */
-    const char *program; /* the path of the program, or NULL for one that is not in view */
+    const char *program; /* the program's path, or NULL if the program is unknown */
     SearchDirs environment;
 } SearchRules;
 
 SearchRules library_search_rules(LibrarySearch *search, SystemLoader *loader, const char *program,
                                  bool is_secure);
 
-/* The folders of OWNER's run path, where OWNER was opened as PATH. */
+/* Returns the expanded run path of OWNER. PATH, by which OWNER was opened, determines $ORIGIN. */
 SearchDirs library_search_run_path(const LibrarySearch *search, const SearchRules *rules,
                                    const BinaryFile *owner, const char *path);
-/* NAME from its DT_NEEDED with the tokens replaced; NULL if the loader refuses to. */
+/*
+ * Expands the tokens in NAME, a DT_NEEDED entry of the file at PATH. Returns NULL if the loader
+ * would refuse the name or could not expand it.
+ */
 const char *library_search_expand(const LibrarySearch *search, const SearchRules *rules,
                                   const char *name, const char *path);
 
 typedef enum {
     PLACE_SEARCHED,
-    PLACE_NAMED,   /* the name is this path */
+    PLACE_NAMED,   /* the library is named by this path */
     PLACE_REFUSED, /* see SearchDir.is_refused */
     PLACE_DANGLING_SYMLINK,
     PLACE_FOREIGN_FILE,
-    PLACE_HIDDEN, /* by LibraryRequest.is_visible */
+    PLACE_HIDDEN, /* rejected by LibraryRequest.is_visible */
 } PlaceKind;
 
 typedef struct {
     PlaceKind kind;
     const char *path;
     SearchDir dir;
-    const BinaryFile *file; /* the foreign one */
+    const BinaryFile *file; /* for PLACE_FOREIGN_FILE */
 } TriedPlace;
 
 typedef VEC(TriedPlace) TriedPlaces;
 
 typedef struct {
-    const char *path, *real; /* as it is found, and without symlinks */
+    const char *path, *real; /* the path as found, and with symlinks resolved */
     Via via;
 } LibraryCandidate;
 
 typedef struct {
     const SearchRules *rules;
-    const char *name;                  /* expanded; a path in it is ours */
+    const char *name;                  /* already expanded; if it is a path, a local one */
     const SearchDirs *rpath, *runpath; /* either may be NULL */
     bool skips_default_dirs;
-    TriedPlaces *trail; /* if not NULL, gets every place that is tried */
-    /* If set, the search goes on as if a file that it refuses were not there. */
+    TriedPlaces *trail; /* if not NULL, receives every place that is tried */
+    /* If set, the search skips each file for which this returns false. */
     bool (*is_visible)(const void *data, const LibraryCandidate *candidate);
     const void *data;
 } LibraryRequest;
 
 typedef struct {
-    const BinaryFile *file; /* where the search ended, even if it is of no use; or NULL */
-    const char *path;       /* as it was found */
+    const BinaryFile *file; /* the file that ended the search, even if unusable; or NULL */
+    const char *path;       /* the path as found, before symlinks are resolved */
     SearchDir dir;
-    const BinaryFile *foreign; /* the first file that was skipped for being another processor's */
+    const BinaryFile *foreign; /* the first file skipped for its architecture; or NULL */
 } FoundLibrary;
 
 FoundLibrary library_search(LibrarySearch *search, const LibraryRequest *request);

@@ -42,7 +42,7 @@ Root *root_open(Arena *arena, const char *sysroot, const char *destdir, Error *e
 void root_infer_destdir(Root *root, const char *destdir)
 {
     root->destdir = destdir;
-    root->resolved = (Map){0}; /* symlinks may lead elsewhere now */
+    root->resolved = (Map){0}; /* symlinks may resolve differently with a DESTDIR */
 }
 
 const char *root_place(const Root *root, const char *installed)
@@ -86,6 +86,7 @@ const char *root_shown(const Root *root, const char *path)
 
 static const char *find(Root *root, const char *path, unsigned links);
 
+/* Resolves the component NAME in the real directory DIR. LINKS counts the symlinks so far. */
 static const char *step(Root *root, const char *dir, const char *name, unsigned links)
 {
     if (!*name || str_eq(name, "."))
@@ -97,7 +98,7 @@ static const char *step(Root *root, const char *dir, const char *name, unsigned 
     ssize_t length = readlink(path, target, sizeof target - 1);
     if (length < 0 && errno == EINVAL)
         return path;
-    if (length < 0 && is_staged(root, dir)) /* the system's /lib may lead to the staged /usr/lib */
+    if (length < 0 && is_staged(root, dir)) /* the system's /lib may link to the staged /usr/lib */
         length = readlink(root_place_in_system(root, root_installed(root, path)), target,
                           sizeof target - 1);
     if (length < 0)
@@ -120,7 +121,7 @@ static const char *resolve(Root *root, const char *path, unsigned links)
     if (known)
         return known->value;
     const char *key = str_copy(root->arena, path);
-    map_put(root->arena, &root->resolved, key, NULL); /* a loop of symlinks comes back to this */
+    map_put(root->arena, &root->resolved, key, NULL); /* makes a symlink loop resolve to NULL */
     const char *dir = resolve(root, path_dir(root->arena, path), links);
     const char *real = dir ? step(root, dir, path_base(path), links) : NULL;
     if (real)
@@ -135,7 +136,9 @@ static const char *find(Root *root, const char *path, unsigned links)
     const char *real = resolve(root, path, links);
     if (real || !is_staged(root, path))
         return real;
-    /* A staged symlink may lead up from a folder that the system does not have. */
+    /*
+     * Fall back to the system. A staged symlink may use ".." in a directory that the system lacks.
+     */
     const char *installed = links ? path_normalize(root->arena, root_installed(root, path))
                                   : root_installed(root, path);
     return resolve(root, root_place_in_system(root, installed), links);

@@ -1,7 +1,11 @@
 /*
- * The files as a process would see them: this machine's or a sysroot's, with perhaps a DESTDIR laid
- * over them. An "installed" path is what a run path or a symlink spells; all other paths are ours.
- * One thread at a time may use a Root.
+ * The file system as a process would see it: this machine's or a sysroot, optionally with a DESTDIR
+ * laid over it.
+ *
+ * There are two kinds of path. An "installed" path is the one that the process would use, as
+ * written in a run path or a symlink. A "local" path is the one by which cuda-probe opens the same
+ * file, and so starts with the sysroot or the DESTDIR. A path is local unless it is called
+ * installed. A Root is not thread-safe.
  */
 #pragma once
 
@@ -13,32 +17,38 @@ typedef struct {
     const char *current_dir;
     const char *sysroot;   /* a real path, or "" for this machine */
     const char *destdir;   /* a real path, or NULL */
-    bool is_destdir_named; /* an inferred one may yet be where the files will stay */
-    bool is_destdir_ours;  /* packages were unpacked into it, and the user will never see it */
+    bool is_destdir_named; /* given by --destdir; an inferred DESTDIR may be the final location */
+    bool is_destdir_ours;  /* a scratch directory with unpacked packages, hidden from reports */
     Map resolved;
 } Root;
 
 Root *root_of_this_machine(Arena *arena);
-/* Either folder may be NULL. NULL, with the reason, if one is named that is no folder. */
+/* Opens a root. Either directory may be NULL. Returns NULL if one is given but is no directory. */
 Root *root_open(Arena *arena, const char *sysroot, const char *destdir, Error *error);
-/* Lays the real folder DESTDIR over the system, on evidence rather than on the user's word. */
+/* Lays the real directory DESTDIR over the system, when the user has not named a DESTDIR. */
 void root_infer_destdir(Root *root, const char *destdir);
 
-/* Our name for an installed path: in the DESTDIR if there is one. root_find() looks beneath. */
+/*
+ * Returns the local path for an installed path, inside the DESTDIR if there is one. root_find()
+ * falls back from there to the system.
+ */
 const char *root_place(const Root *root, const char *installed);
 const char *root_place_in_system(const Root *root, const char *installed);
-/* The reverse. A path in neither the DESTDIR nor the sysroot stays as it is. */
+/* Returns the installed path for a local PATH. One outside the DESTDIR and sysroot is unchanged. */
 const char *root_installed(const Root *root, const char *path);
 
-/* Whether PATH lies in a DESTDIR of ours, so that no command can be given for it. */
+/* Returns whether PATH is in an unpacked package, where a suggested command could not reach it. */
 bool root_is_unpacked(const Root *root, const char *path);
-/* PATH as a report should have it: there, the installed one. */
+/* Returns PATH for use in a report: the installed path if PATH is in an unpacked package. */
 const char *root_shown(const Root *root, const char *path);
 
-/* Like realpath() of an absolute PATH, but no symlink leads out. NULL if there is no such file. */
+/*
+ * Like realpath() for an absolute PATH, but an absolute symlink stays inside the DESTDIR or the
+ * sysroot. Returns NULL if the file does not exist.
+ */
 const char *root_find(Root *root, const char *path);
 
-/* Whether FOLDER is named as one that holds libraries to link with: lib64, x86_64-linux-gnu. */
+/* Returns whether FOLDER is named like a library directory, such as lib64 or x86_64-linux-gnu. */
 bool folder_is_for_libraries(const char *folder);
-/* The installation prefix that FOLDER belongs to: what comes before its last bin or lib. */
+/* Returns the installation prefix of FOLDER: the part before its last bin, lib or the like. */
 const char *folder_prefix(Arena *arena, const char *folder);

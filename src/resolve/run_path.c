@@ -16,7 +16,7 @@ Strings run_path_split(Arena *arena, const char *list, const char *separators)
     return entries;
 }
 
-/* What follows the token NAME, if TEXT starts with it; else NULL. */
+/* Returns the text after the token NAME if TEXT starts with that token, or else NULL. */
 static const char *after_token(const char *text, const char *name)
 {
     const bool is_braced = str_starts(text, "${");

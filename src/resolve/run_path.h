@@ -1,24 +1,24 @@
-/* Run paths, and the tokens that the linker and the loader replace in them and in DT_NEEDED. */
+/* Splits run paths, and expands the tokens such as $ORIGIN in them and in DT_NEEDED. */
 #pragma once
 
 #include "binary/binary.h"
 
-/* What $ORIGIN, $LIB and $PLATFORM stand for. NULL: nothing, which voids an entry that has it. */
+/* The values of $ORIGIN, $LIB and $PLATFORM. An entry that uses a NULL value is dropped. */
 typedef struct {
     const char *origin, *lib, *platform;
 } PathTokens;
 
-/* The list that counts: DT_RUNPATH cancels DT_RPATH. NULL if it has neither. */
+/* Returns DT_RUNPATH if the binary has one, or else DT_RPATH, or else NULL. */
 const char *run_path_of(const Binary *binary);
 
-/* The entries of LIST, which may be NULL. An empty one is kept: it means the current folder. */
+/* Splits LIST, which may be NULL. Empty entries are kept: they mean the current directory. */
 Strings run_path_split(Arena *arena, const char *list, const char *separators);
-/* How often TEXT has the token NAME, as $NAME or ${NAME}. */
+/* Counts the occurrences of $NAME and ${NAME} in TEXT. */
 size_t run_path_count_token(const char *text, const char *name);
-/* ENTRY with its tokens replaced, or NULL if one of them stands for nothing. */
+/* Returns ENTRY with its tokens expanded, or NULL if one of them has no value. */
 const char *run_path_expand(Arena *arena, const char *entry, const PathTokens *tokens);
 
-/* The folders of a colon-separated LIST, which may be NULL: split, then expanded. */
+/* Splits the colon-separated LIST, which may be NULL, and expands each entry. */
 Strings run_path_dirs(Arena *arena, const char *list, const PathTokens *tokens);
-/* The tokens as GNU ld has them for a file in ORIGIN: $LIB goes by the word size alone. */
+/* Returns GNU ld's token values for a file in ORIGIN. Its $LIB depends only on the word size. */
 PathTokens run_path_linker_tokens(const char *origin, Machine machine);

@@ -1,4 +1,4 @@
-/* The loader's cache. */
+/* Fuzzes the parser of ld.so.cache. */
 #include "harness.h"
 
 #include "resolve/ld_cache.h"

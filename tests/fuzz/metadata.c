@@ -1,4 +1,4 @@
-/* What a package says of itself. Each reader is given the same input. */
+/* Fuzzes the readers of package metadata. Each reader gets the same input. */
 #include "harness.h"
 
 #include "package/conda.h"
@@ -16,7 +16,7 @@ void fuzz(Arena *arena, Bytes input)
     Distribution distribution = {.name = "input"};
     Strings files = {0};
     Map placeholders = {0};
-    Error ignored; /* refusing is as good as reading */
+    Error ignored; /* only crashes matter here */
     wheel_read_name(arena, text, &distribution);
     wheel_read_metadata(arena, text, &distribution);
     deb_read_control(arena, &(const char *){text}, &distribution);

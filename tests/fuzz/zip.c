@@ -1,4 +1,4 @@
-/* The index of a zip file, and then each member that it lists. */
+/* Fuzzes the zip reader: reads the index, and then each member that the index lists. */
 #include "harness.h"
 
 #include "package/unpack/zip.h"

@@ -1,4 +1,7 @@
-/* Answers the questions of differential.py: one on each line, with tabs between its fields. */
+/*
+ * Evaluates the queries of differential.py. Each input line is one query, with tab-separated
+ * fields.
+ */
 #include "package/relations/conda.h"
 #include "package/relations/debian.h"
 #include "package/relations/pep440.h"
@@ -18,7 +21,7 @@ static int order(Arena *arena, const char *tool, const char *a, const char *b)
     return (result > 0) - (result < 0);
 }
 
-/* INSTALLED is words such as "a=1.2". */
+/* INSTALLED is a list of packages with their versions, such as "a=1.2". */
 static bool is_met(Arena *arena, const char *tool, const Requirement *wanted,
                    const Strings *installed)
 {

@@ -1,4 +1,6 @@
-/* The two binary formats of audit that libelf does not read: fat binaries and the loader cache. */
+/*
+ * Tests the parsers of two formats that audit reads without libelf: fat binaries and ld.so.cache.
+ */
 #include "binary/fatbin.h"
 #include "resolve/ld_cache.h"
 
@@ -16,7 +18,7 @@ static void put(unsigned char *at, uint64_t value, size_t size, bool big_endian)
         at[big_endian ? size - 1 - i : i] = (unsigned char)(value >> 8 * i);
 }
 
-/* One container with one entry: compute_90a, packed with zstd. */
+/* Returns a fat binary with one container and one entry: compute_90a, compressed with zstd. */
 static Bytes make_fatbin(Arena *arena, uint64_t unpacked_size)
 {
     unsigned char *bytes = arena_array(arena, unsigned char, FATBIN), *entry = bytes + CONTAINER;

@@ -1,4 +1,4 @@
-/* What the linker's and the loader's models share: run paths, the cache of binaries, the search. */
+/* Tests the expansion of run paths, the cache of binaries and the search for a library. */
 #include "resolve/library_search.h"
 
 #include "unit.h"

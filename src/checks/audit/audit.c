@@ -1,6 +1,23 @@
 /*
- * A file is checked where it will be used: a library in the processes of the tree that load it, a
- * plugin in its host, and only what nothing loads on its own.
+ * The driver of audit. The input is the files, directories and packages that the user named.
+ * Packages that cannot be installed together make several trees, and each tree goes through these
+ * steps:
+ *
+ * 1. tree.c collects the binaries, and loads each of them alone in the loader's model. For a
+ *    package, search_filter.c hides the libraries that its clean machine would lack.
+ * 2. processors.c reports and removes the files for the wrong architecture.
+ * 3. pick_subjects() drops the libraries that another file of the tree loads.
+ * 4. hosts.c finds the host of each plugin, and binds the symbols of every process.
+ * 5. runtimes.c, missing_libraries.c, missing_versions.c, missing_symbols.c and stubs.c report the
+ *    faults of those processes.
+ * 6. platform.c checks each package against its tags, and device_code.c each file against the
+ *    target GPUs.
+ *
+ * findings.c applies the allow list, and merges the findings with the same cause.
+ *
+ * A file may rely on the libraries and symbols of the process that loads it, so checking it alone
+ * would give false alarms. That is why a library is checked in the processes that load it, a plugin
+ * in its host, and a file is checked alone only if nothing loads it.
  */
 #include "checks/audit/audit.h"
 
@@ -39,8 +56,9 @@ static int largest_first(const void *left, const void *right)
 }
 
 /*
- * Every program, and each library or plugin that is in no other's image. A package can be installed
- * without those that depend on it, so their images do not count for its libraries.
+ * Returns the images to check: every program, and each library or plugin that is in no other file's
+ * image. A package can be installed without the packages that depend on it, so only the images of
+ * its own files count for its libraries.
  */
 static Images pick_subjects(const Audit *audit)
 {
@@ -118,7 +136,7 @@ static const char *coverage(const Audit *audit)
     return str_format(arena, "%s.", strings_join(arena, &clauses, "; "));
 }
 
-/* What the search or the binding could not read, once it came to need it. */
+/* Reports the loader caches and the relocations that turned out to be unreadable. */
 static void report_unreadable(Audit *audit)
 {
     vec_each (cache, &audit->loader->search->damaged_caches.entries)
@@ -146,7 +164,10 @@ static bool check_tree(Audit *audit, Error *error)
     return true;
 }
 
-/* A release's folder has them beside those for Linux. On their own, nothing was checked. */
+/*
+ * Reports the packages that are not for Linux. They are a note if something else was audited, as in
+ * a directory of downloads for all systems, and otherwise they are unchecked.
+ */
 static void report_foreign(const Audit *audit, const Packages *packages)
 {
     const AuditRun *run = audit->run;

@@ -1,8 +1,10 @@
-/* cuda-probe audit: will everything in an installed tree load? */
+/* cuda-probe audit: checks that everything in an installed tree or a set of packages will load. */
 #pragma once
 
 #include "checks/audit/options.h"
 #include "checks/check.h"
 
-/* False for wrong usage, or for a named input that cannot be read. */
+/*
+ * Adds the findings to the check's report. Returns false on a usage error or an unreadable input.
+ */
 bool audit_run(const Check *check, const AuditOptions *options, Error *error);

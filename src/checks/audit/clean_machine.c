@@ -14,13 +14,13 @@ typedef struct {
 
 typedef VEC(RecordedLibrary) RecordedLibraries;
 
-/* The closure of one package, indexed. */
+/* The dependency closure of one package, with indexes into it. */
 typedef struct {
     Closure closure;
-    Map packages;  /* from the path of each that is in view, to its Dependency */
-    Map libraries; /* from a file name to the RecordedLibraries of those that are on record */
+    Map packages;  /* from the path of each given package in the closure to its Dependency */
+    Map libraries; /* from a file name to its RecordedLibraries in the other packages */
     CudaMajors cuda;
-    Map supplies; /* the answers so far, by soname */
+    Map supplies; /* caches the Supply of each soname */
 } CleanMachine;
 
 static void index_closure(Audit *audit, CleanMachine *machine)
@@ -44,7 +44,7 @@ static void index_closure(Audit *audit, CleanMachine *machine)
         machine->cuda &= nvidia_allowed_majors(arena, *constraint);
 }
 
-/* With no PACKAGE, it is Debian's base system. */
+/* Returns the cached clean machine of PACKAGE, or with NULL that of Debian's base system. */
 static CleanMachine *machine_of(Audit *audit, const Package *package, bool with_optional)
 {
     Map *machines = &audit->clean_machines[with_optional];
@@ -98,7 +98,7 @@ static bool has_package(Audit *audit, const Package *package, const Package *oth
            (own->format == PACKAGE_DEB && clean_machine_dependency(audit, NULL, other, false));
 }
 
-/* A process has what the package of its subject brings, and what that of the needer does. */
+/* The machine has the dependencies of both the subject's package and the needer's package. */
 bool clean_machine_has_package(Audit *audit, const Image *image, const Module *needer,
                                const Package *other)
 {
@@ -108,7 +108,7 @@ bool clean_machine_has_package(Audit *audit, const Image *image, const Module *n
            (of_needer && has_package(audit, of_needer, other));
 }
 
-/* What brings a library */
+/* What supplies a library */
 
 bool is_musl_libc(const char *name)
 {
@@ -133,7 +133,7 @@ bool is_from_build_machine(const Package *package, const char *soname)
            name_matches(soname, "libgomp.so.* libomp.so* libgfortran.so.* libquadmath.so.*");
 }
 
-/* Where this machine has the file of a deb or an rpm that is on record; or NULL. */
+/* Returns the real path of a deb's or rpm's recorded library on this machine, or NULL. */
 static const char *installed_file(const Audit *audit, const RecordedLibrary *library)
 {
     return *library->path == '/'
@@ -152,7 +152,10 @@ bool clean_machine_lists_library(Audit *audit, const Package *package, const cha
     return false;
 }
 
-/* If the very release is installed here, the search itself decides whether it is found. */
+/*
+ * Returns the recorded dependency that lists SONAME, or NULL. A library that is installed here in
+ * the required version is left out, because the loader's search decides whether that is found.
+ */
 static const Dependency *recorded_supplier(const Audit *audit, const CleanMachine *machine,
                                            const char *soname)
 {
@@ -163,13 +166,14 @@ static const Dependency *recorded_supplier(const Audit *audit, const CleanMachin
     return NULL;
 }
 
-/* An rpm requires a library by its soname, as libz.so.1()(64bit), and so no other. */
+/* An rpm requirement such as libz.so.1()(64bit) supplies that soname and no other. */
 static bool is_soname_requirement(const Package *package, const Requirement *requirement)
 {
     return package->distribution.format == PACKAGE_RPM &&
            name_matches(requirement->name, "*.so *.so[.(]*");
 }
 
+/* Decides from its name whether a dependency that is neither given nor recorded supplies SONAME. */
 static Supply supply_by_name(Audit *audit, const Package *package, const CleanMachine *machine,
                              const Dependency *dependency, const char *soname)
 {
@@ -194,7 +198,10 @@ static Supply supply_by_name(Audit *audit, const Package *package, const CleanMa
     return (Supply){is_excluded ? SUPPLY_NONE : SUPPLY_UNKNOWN, .dependency = dependency};
 }
 
-/* An environment has one release of a package, so a pin on another settles it for all the rest. */
+/*
+ * An environment has only one version of a package. So if one dependency allows the right version
+ * and another pins a different version, the pin wins.
+ */
 static Supply find_supply(Audit *audit, const Package *package, const CleanMachine *machine,
                           const char *soname)
 {
@@ -221,7 +228,7 @@ bool is_in_system_folder(const Audit *audit, const char *path)
     return name_matches(root_installed(audit->root, path), "/lib* /usr/lib*");
 }
 
-/* A library or a loader that is named by its path must be in that very place. */
+/* If NAME is a path, the clean machine must be able to have the file in that directory. */
 Supply clean_machine_supply(Audit *audit, const Package *package, const char *name)
 {
     CleanMachine *machine = machine_of(audit, package, false);
@@ -259,9 +266,9 @@ Strings clean_machine_unknowns(Audit *audit, const Package *package, const char 
     return names;
 }
 
-/* Whether the libraries of a dependency can be reached */
+/* Whether the loader can find the libraries of a dependency */
 
-/* To the prefix's lib, or to a folder in the prefix that no package in view has. */
+/* Looks for an entry that is the prefix's lib, or a directory in it that no given package has. */
 bool has_run_path_to_dependency(const Audit *audit, const Image *image, const Module *needer)
 {
     const ImageMember *member = image_member(image, needer);
@@ -276,7 +283,10 @@ bool has_run_path_to_dependency(const Audit *audit, const Image *image, const Mo
     return false;
 }
 
-/* What is neither a program nor a wheel's extension has a user that may load the library first. */
+/*
+ * A shared object that is not a wheel's extension may be loaded after the library is, by a program
+ * that we cannot see.
+ */
 bool clean_machine_reaches(Audit *audit, const Package *package, const Image *image,
                            const Module *needer)
 {
@@ -289,7 +299,7 @@ bool clean_machine_reaches(Audit *audit, const Package *package, const Image *im
             python_framework_used(subject) || python_loading(audit, subject));
 }
 
-/* Stand-ins */
+/* Local substitutes */
 
 static bool may_bring_other_release(Audit *audit, const Package *package, const char *soname)
 {
@@ -302,7 +312,7 @@ static bool may_bring_other_release(Audit *audit, const Package *package, const 
     return false;
 }
 
-/* A sysroot is the very system that is meant, and a package's own copy was meant to be used. */
+/* A sysroot is the actual target system, and a library in the tree is the one meant to be used. */
 bool is_local_substitute(Audit *audit, const Module *needer, const Module *library)
 {
     const Package *package = declaring_package(audit, needer);

@@ -16,7 +16,10 @@ const char *library_of_version(const Occurrence *reference)
 
 /* Missing libraries */
 
-/* As vendor_open is after libfabric_vendor.so.1, and ompi_info after libompitrace.so. */
+/*
+ * Returns whether SYMBOL and LIBRARY share a word, as vendor_open and libfabric_vendor.so.1 do, or
+ * ompi_info and libompitrace.so.
+ */
 static bool is_named_after(Arena *arena, const char *library, const char *symbol)
 {
     enum { SHORTEST_WORD = 3 };
@@ -40,7 +43,10 @@ static bool is_own_library(const Module *library)
     return library && library->is_in_tree && !library_is_runtime(module_name(library));
 }
 
-/* Whether the file links a library of the tree, which could have lost the symbol. */
+/*
+ * Returns whether the referring file links a library of the tree that may have lost the symbol.
+ * With IS_NAMED_ALIKE, that library must export other symbols with the same prefix.
+ */
 static bool has_other_source(const Image *image, const Occurrence *reference, bool is_named_alike)
 {
     vec_each (name, &reference->module->binary->needed) {
@@ -52,6 +58,7 @@ static bool has_other_source(const Image *image, const Occurrence *reference, bo
     return false;
 }
 
+/* Returns whether any unbound symbol of the image is named after LIBRARY. The result is cached. */
 static bool names_its_symbols(Audit *audit, const BoundImage *bound, const char *library)
 {
     const char *key = str_format(audit->arena, "names %p %s", (const void *)bound, library);
@@ -62,7 +69,7 @@ static bool names_its_symbols(Audit *audit, const BoundImage *bound, const char 
     return *does;
 }
 
-/* Only of CUDA's libraries do we know what their names look like, and what they load in turn. */
+/* Only CUDA's libraries can be ruled out by name: we know their symbols and their dependencies. */
 static DefinerGuess guess_for_library(Audit *audit, const BoundImage *bound, const char *library,
                                       const Occurrence *reference)
 {
@@ -101,9 +108,9 @@ DefinerGuess definer_guess(Audit *audit, const BoundImage *bound, const Occurren
     return likeliest;
 }
 
-/* Stand-ins */
+/* Local substitutes */
 
-/* What a compiler's runtime lacks shows by its version node. */
+/* Compiler runtimes are excluded, because their symbols are recognized by their version nodes. */
 static bool is_named_as_its_own(Arena *arena, const Module *library, const Symbol *symbol)
 {
     const KnownLibrary *known = known_library_of_file(arena, module_name(library));

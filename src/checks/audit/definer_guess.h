@@ -1,18 +1,21 @@
-/* Whether a library that is not here to be read could define a symbol that is unbound. */
+/* Guesses whether a library that we cannot read would define an unbound symbol. */
 #pragma once
 
 #include "checks/audit/state.h"
 
 typedef enum {
     DEFINER_POSSIBLE,
-    DEFINER_UNLIKELY,  /* by the look of the names */
-    DEFINER_RULED_OUT, /* by a version node, or by what is known of that library */
+    DEFINER_UNLIKELY,  /* judged from the names of the symbol and the library */
+    DEFINER_RULED_OUT, /* by a version node, or by the table of known libraries */
 } DefinerGuess;
 
-/* For the likeliest of the libraries that the image lacks, other than the driver's. */
+/* Returns the most favourable guess over the image's missing libraries, except the driver's. */
 DefinerGuess definer_guess(Audit *audit, const BoundImage *bound, const Occurrence *reference);
-/* The stand-in that is named as the symbol is, so that the real library may have it; or NULL. */
+/*
+ * Returns the local substitute (see is_local_substitute()) whose real counterpart may define the
+ * symbol, judging by its version node or its name. Returns NULL if there is none.
+ */
 const Module *substitute_for_symbol(Audit *audit, const Image *image, const Occurrence *reference);
 
-/* The library that the version node of REFERENCE is needed from; NULL if it has none. */
+/* Returns the library that REFERENCE's version need names, or NULL if it is unversioned. */
 const char *library_of_version(const Occurrence *reference);

@@ -24,9 +24,9 @@ void dependencies_note_substitute(Audit *audit, const Module *needer, const Modu
                 "its package declares that dependency, so what it takes from there is not checked"});
 }
 
-/* The packages in view */
+/* The given packages */
 
-/* One other than PACKAGE that has the library; or NULL. */
+/* Returns another given package of the same format that has LIBRARY, or NULL. */
 static const Package *other_package_with(const Audit *audit, const Package *package,
                                          const char *library)
 {
@@ -39,9 +39,9 @@ static const Package *other_package_with(const Audit *audit, const Package *pack
     return NULL;
 }
 
-/* What a package can do without */
+/* Optional parts of a package */
 
-/* Whether OWNER has a file that does not need the library, even by way of another. */
+/* Returns whether OWNER has a file that loads without LIBRARY, even as an indirect dependency. */
 static bool has_part_without(const Audit *audit, const Distribution *owner, const char *library)
 {
     vec_each (image, &audit->images) {
@@ -54,7 +54,7 @@ static bool has_part_without(const Audit *audit, const Distribution *owner, cons
     return false;
 }
 
-/* In lib/ucx, or in lib/mpich/ucx where a package bundles UCX. */
+/* Accepts a directory such as lib/ucx, or lib/mpich/ucx in a package that bundles UCX. */
 static bool lies_among_plugins(Arena *arena, const Module *library)
 {
     const char *dir = path_dir(arena, library->location);
@@ -63,7 +63,10 @@ static bool lies_among_plugins(Arena *arena, const Module *library)
             folder_is_for_libraries(path_dir(arena, path_dir(arena, dir))));
 }
 
-/* As libcufile opens libcufile_rdma, which is named and placed as any library. */
+/*
+ * Returns whether another file of OWNER seems to dlopen() LIBRARY, as libcufile does with
+ * libcufile_rdma, which has the name and location of an ordinary library.
+ */
 static bool is_opened_by_name(const Audit *audit, const Distribution *owner, const Module *library)
 {
     const char *name = module_name(library);
@@ -76,7 +79,10 @@ static bool is_opened_by_name(const Audit *audit, const Distribution *owner, con
     return false;
 }
 
-/* Unlike a wheel, a conda package has a way to name what is optional, and a channel that has it. */
+/*
+ * Unlike a wheel, a conda package can declare an optional library if a channel has a package for
+ * it.
+ */
 static bool could_have_declared(Arena *arena, const Distribution *owner, const char *library)
 {
     if (owner->format != PACKAGE_CONDA || owner->is_installed ||
@@ -89,7 +95,10 @@ static bool could_have_declared(Arena *arena, const Distribution *owner, const c
     return true;
 }
 
-/* Wheels and conda packages ship a plugin for each MPI or network, and declare none of them. */
+/*
+ * Returns whether the image's subject is a plugin that the rest of OWNER works without. Wheels and
+ * conda packages ship a plugin for each MPI or network, and declare none of those libraries.
+ */
 static bool is_optional_part(Audit *audit, const Image *image, const Distribution *owner,
                              const char *library)
 {
@@ -104,7 +113,9 @@ static bool is_optional_part(Audit *audit, const Image *image, const Distributio
            is_opened_by_name(audit, owner, subject);
 }
 
-/* Whether a dependency of which nothing is known could give the library to this process. */
+/*
+ * Returns whether this process could find the library if a dependency with unknown contents had it.
+ */
 static bool is_within_reach(Audit *audit, const Image *image, const Package *package,
                             const MissingLibrary *missing)
 {
@@ -118,7 +129,9 @@ static bool is_within_reach(Audit *audit, const Image *image, const Package *pac
              !is_optional_part(audit, image, &package->distribution, missing->name)));
 }
 
-/* The needer's package comes first. That of the process's subject may declare it too. */
+/*
+ * Returns the better supply of the needer's and the subject's package, and sets *PACKAGE to that.
+ */
 static Supply supply_for(Audit *audit, const Image *image, const MissingLibrary *missing,
                          const Package **package)
 {
@@ -194,7 +207,7 @@ static void note_supplied(Audit *audit, const MissingLibrary *missing, const Sup
             : "to check what it takes from there, install it here or name a --sysroot");
 }
 
-/* What could not be checked of one package. */
+/* What could not be checked in one package. */
 typedef struct {
     const Package *package;
     Strings libraries, dependencies;
@@ -269,7 +282,7 @@ static bool report_supplied(Audit *audit, const Image *image, const MissingLibra
     return true;
 }
 
-/* The optional relation that would bring the library; or NULL. */
+/* Returns the optional relation that would supply LIBRARY, or NULL. */
 static const Relation *optional_relation(Audit *audit, const Module *subject,
                                          const Distribution *owner, const char *library)
 {
@@ -344,7 +357,7 @@ static const char *dependency_field(PackageFormat format)
     return fields[format];
 }
 
-/* A requirement that would bring the library, but for its marker; or NULL. */
+/* Returns a requirement that would supply LIBRARY if its marker were true, or NULL. */
 static const Relation *ruled_out_relation(Audit *audit, const Package *package,
                                           const Package *other, const char *library)
 {

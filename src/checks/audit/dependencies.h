@@ -1,18 +1,23 @@
-/* What the dependencies of a package, or of an installed distribution, say of a missing library. */
+/* Judges a missing library by the declared dependencies of a package or installed distribution. */
 #pragma once
 
 #include "checks/audit/clean_machine.h"
 
-/* Whether the machine that the file is meant for has the library, or may have it. */
+/* Returns whether the file's clean machine has, or may have, the MISSING library. */
 bool dependencies_may_bring(Audit *audit, const Image *image, const MissingLibrary *missing);
-/* Reports a library that is absent, if a dependency or its being optional accounts for that. */
+/*
+ * Reports MISSING and returns true if a dependency supplies it or it is optional. Otherwise returns
+ * false, and the caller reports an error.
+ */
 bool dependencies_report_missing(Audit *audit, const Image *image, const MissingLibrary *missing);
-/* Otherwise it is an error, and this says in FINDING what the packager has to declare. */
+/* Rewrites the reason and the fixes of that error to say what the packager must declare. */
 void dependencies_explain(Audit *audit, const MissingLibrary *missing, Finding *finding);
-/* Reports what the members of IMAGE find, though their packages do not declare it. */
+/*
+ * Reports the libraries that the members of IMAGE find, but that their packages do not guarantee.
+ */
 void dependencies_check_found(Audit *audit, const Image *image);
-/* Once the tree is checked: lists the libraries of which it is not known whether they come. */
+/* Reports as unchecked the libraries that a dependency with unknown contents may supply. */
 void dependencies_close(Audit *audit);
 
-/* For a stand-in that lacks something. */
+/* Notes that LIBRARY, a local substitute, lacks a symbol or version that NEEDER uses. */
 void dependencies_note_substitute(Audit *audit, const Module *needer, const Module *library);

@@ -1,6 +1,7 @@
 /*
- * Whether each file has device code that a given GPU can run. Libraries that pick a kernel for the
- * GPU at hand have many units that serve other GPUs alone, so only a file with none is at fault.
+ * Checks that each file has device code that the target GPUs can run. A library that selects its
+ * kernels at run time has many translation units that are only for other GPUs, so a file is
+ * reported as faulty only if none of its kernels can run.
  */
 #include "checks/audit/stages.h"
 #include "diagnose/system_needs.h"
@@ -38,7 +39,10 @@ static bool is_too_new(const AuditedDeviceCode *code, const FatbinEntry *entry)
            fatbin_entry_release(entry) > code->gpus->driver;
 }
 
-/* Linked machine code is final; of what -rdc leaves behind, the driver can still use the PTX. */
+/*
+ * Returns whether ENTRY can run on SM. In a linked file, the driver cannot use the relocatable
+ * machine code that -rdc leaves behind, but it can use the PTX.
+ */
 static bool serves(const AuditedDeviceCode *code, const FatbinEntry *entry, unsigned sm)
 {
     return fatbin_entry_runs_on(entry, sm) && !is_too_new(code, entry) &&
@@ -51,7 +55,7 @@ static Severity severity_of(const AuditedDeviceCode *code)
     return code->gpus->is_implicit ? SEVERITY_WARNING : SEVERITY_ERROR;
 }
 
-/* Whether an entry that serves SM has a kernel, or with 0, any entry. It stops at the first. */
+/* Sets *FOUND if an entry that can run on SM defines a kernel. With SM 0, any entry counts. */
 static bool find_kernel(const AuditedDeviceCode *code, unsigned sm, bool *found, Error *error)
 {
     bool is_read = true;
@@ -89,7 +93,7 @@ static UnitCounts measure(const AuditedDeviceCode *code, unsigned sm)
     return coverage;
 }
 
-/* The release of PTX that would serve SM, but for the driver; or 0. */
+/* Returns the CUDA version of PTX that suits SM but is too new for the driver, or 0. */
 static unsigned refused_ptx(const AuditedDeviceCode *code, unsigned sm)
 {
     vec_each (entry, &code->entries)
@@ -137,7 +141,10 @@ static void report_none(const AuditedDeviceCode *code, const TargetGpus *gpus)
                  finding);
 }
 
-/* Within a major release, any driver runs any runtime and its machine code. */
+/*
+ * Returns false after reporting that the driver is too old. Only the major version matters, because
+ * of CUDA's minor version compatibility.
+ */
 static bool check_driver(const AuditedDeviceCode *code)
 {
     Arena *arena = code->audit->arena;

@@ -69,7 +69,7 @@ bool is_file_allowed(Audit *audit, const Module *module)
     return allowed && note_allowed(audit, module->shown);
 }
 
-/* Other components need the common ones. */
+/* A "common" component cannot be left out, because other components need it. */
 static bool can_be_left_out(Arena *arena, const char *component)
 {
     return !str_starts(component, "common-") && !mca_is_essential(arena, component);
@@ -84,7 +84,7 @@ static void name_owner(Arena *arena, const Module *module, const Distribution *o
                             installer_title(arena, owner)));
 }
 
-/* The folder of LD_LIBRARY_PATH that gave LIBRARY, if the tree has one of its own; else NULL. */
+/* Returns the LD_LIBRARY_PATH entry that hides the tree's own copy of LIBRARY, or NULL. */
 static const char *shadowing_dir(const Audit *audit, LibraryAtFault library)
 {
     const ImageMember *member = library.loaded ? image_member(library.image, library.loaded) : NULL;
@@ -94,7 +94,7 @@ static const char *shadowing_dir(const Audit *audit, LibraryAtFault library)
                : NULL;
 }
 
-/* The tree has a copy of LIBRARY, and the loader takes the system's: MODULE's run path is wrong. */
+/* Suggests a run path if the loader takes the system's LIBRARY although the tree has a copy. */
 static void advise_own_copy(const Audit *audit, const Module *module, LibraryAtFault library,
                             Finding *finding)
 {
@@ -120,7 +120,9 @@ static void advise_own_copy(const Audit *audit, const Module *module, LibraryAtF
     finding->fixes = fixes;
 }
 
-/* Names the distributions. Returns the holder's if the user did not build it, and so has new fixes.
+/*
+ * Adds the distributions of MODULE and LIBRARY to the finding. If the user did not build MODULE,
+ * replaces the fixes with an installer's and returns MODULE's distribution; otherwise returns NULL.
  */
 static const Distribution *attribute(const Audit *audit, const Module *module,
                                      LibraryAtFault library, Finding *finding)
@@ -218,7 +220,7 @@ const char *while_loading(Arena *arena, const Image *image, const Module *module
     return str_format(arena, "in the process of %s", image->subject->shown);
 }
 
-/* The component that alone brings MODULE, a library from outside the tree, into IMAGE; or NULL. */
+/* Returns the component that loads MODULE, a library outside the tree, into IMAGE; or NULL. */
 static const char *component_that_brings(Arena *arena, const Image *image, const Module *module)
 {
     return module->is_in_tree || module_is_mca_core(module)

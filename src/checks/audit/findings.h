@@ -1,43 +1,44 @@
-/* Between the checks and the report: the allow list, and one finding for each cause. */
+/* Adds the findings of all stages to the report. It applies the allow list, and merges findings. */
 #pragma once
 
 #include "checks/audit/state.h"
 
 bool findings_read_allow_list(Audit *audit, Error *error);
 
-/* Whether the allow list has this symbol or library name. */
+/* Returns whether the allow list matches this symbol or library name, and records the match. */
 bool is_allowed(Audit *audit, const char *name);
-/* Whether it has the file: by its name, its path as shown, or its path inside an audited prefix. */
+/* Like is_allowed(), for a file: by its name, its shown path or its path in an audited prefix. */
 bool is_file_allowed(Audit *audit, const Module *module);
 
 /*
- * Reports a finding about the file MODULE, unless that is allowed. A later one with the same KEY
- * has the same cause: it only adds its file and its symbols to the first.
+ * Reports a finding about MODULE, unless the allow list matches that file. Findings with the same
+ * KEY have the same cause, so a later one only adds its file and symbols to the first.
  */
 void findings_add(Audit *audit, const Module *module, const char *key, Finding finding);
-/* The same where the fault lies between MODULE and a library, which decides an installer's fix. */
+/* The library involved in a finding. It decides the fix for a file that an installer put there. */
 typedef struct {
     const Image *image;
     const Module *loaded; /* a member of the image; or NULL */
-    const char *missing;  /* or the name of one that is not found */
-    bool has_own_fix;     /* the finding's is one that anybody can apply */
+    const char *missing;  /* or else the name of a missing library; or NULL */
+    bool has_own_fix;     /* keep the finding's fixes, which need no rebuild */
 } LibraryAtFault;
 
+/* Like findings_add(), for a fault that involves MODULE and LIBRARY. */
 void findings_add_between(Audit *audit, const Module *module, LibraryAtFault library,
                           const char *key, Finding finding);
 void findings_add_unchecked(Audit *audit, const Module *module, const char *why);
 
-/* "libx.so", or "component pml-bfo". */
+/* Returns the name for messages, such as "libx.so" or "component pml-bfo". */
 const char *title_of(Arena *arena, const Module *module);
 const char *will_not_load(Arena *arena, const Module *module);
-/* "once host opens plugin.so", or the like; NULL where the finding's own file says it all. */
+/* Returns a phrase such as "once host opens plugin.so", or NULL if MODULE is loaded alone. */
 const char *while_loading(Arena *arena, const Image *image, const Module *module);
 LoadSetting setting_of(const Audit *audit, const Image *image, const Module *module);
 
-/* The array of this NAME in the JSON report, which is made at the first call. */
+/* Returns the array NAME of the JSON report, creating it on first use. */
 json_t *findings_json_list(const Audit *audit, const char *name);
 
-/* Keeps what findings_close() will need of this tree. */
+/* Saves what findings_close() will need from this tree. */
 void findings_close_tree(Audit *audit);
-/* Applies --warnings-as-errors, and advises the flag that leaves broken components out. */
+/* Applies --warnings-as-errors, and suggests the configure flag that omits broken components. */
 void findings_close(Audit *audit);

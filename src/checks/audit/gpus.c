@@ -1,4 +1,4 @@
-/* Which GPUs device code is held against: those that were named, or those of this machine. */
+/* Chooses the GPUs that device code is checked for: those of --gpu-arch, or this machine's. */
 #include "checks/audit/stages.h"
 
 #include "binary/fatbin.h"
@@ -23,8 +23,7 @@ const char *gpus_name(Arena *arena, const TargetGpus *gpus, const char *separato
     return strings_join(arena, &names, separator);
 }
 
-/* As our own loader would find it, but passing over stubs: those are reported where they are used.
- */
+/* Finds libcuda.so.1 as our own process would, but skips stubs, which stubs.c reports. */
 static const BinaryFile *find_driver(const Audit *audit)
 {
     Arena *arena = audit->arena;
@@ -90,7 +89,10 @@ static bool has_device_code(const Audit *audit)
     return false;
 }
 
-/* Starting the driver takes longer than most audits. One that is being audited is not started. */
+/*
+ * Initializing the driver takes longer than most audits, so it is done only if a file has device
+ * code. A driver that is part of the audited tree is never initialized.
+ */
 void gpus_detect(Audit *audit)
 {
     AuditRun *run = audit->run;
@@ -101,7 +103,7 @@ void gpus_detect(Audit *audit)
     run->has_looked_for_gpus = !driver || (module && module->is_in_tree);
     if (run->has_looked_for_gpus || !has_device_code(audit))
         return;
-    Error ignored; /* nobody asked */
+    Error ignored; /* the user did not ask for a GPU check */
     run->has_looked_for_gpus = true;
     run->gpus.is_implicit = add_native(audit, driver, &ignored);
 }

@@ -47,7 +47,9 @@ static void vote_for_loaders(HostSearch *search, size_t voter, Occurrence defini
         vote(search, host_pool_library(search->pool, definition.module), voter, &definition);
 }
 
-/* In a store, every prefix may define the name. If the plugin's own does, the others don't matter.
+/*
+ * Gives a vote to each host that defines NAME. In a store such as Spack's, many prefixes may define
+ * it, so the others are skipped if a host in the plugin's own prefix does.
  */
 static void let_name_vote(HostSearch *search, const Hosts *in_prefix, size_t voter,
                           const char *name)
@@ -110,7 +112,7 @@ void candidates_gather(HostSearch *search)
     const Hosts *in_prefix = candidates_of_prefix(search);
     vec_each (reference, &search->alone.unbound)
         let_name_vote(search, in_prefix, ++voter, reference->symbol->name);
-    if (search->needs_python) /* it may call nothing of Python's itself */
+    if (search->needs_python) /* the subject may not call Python's API itself */
         let_name_vote(search, in_prefix, ++voter, PYTHON_MARK);
     nominate_all(search, &pool->named);
     nominate_all(search, candidates_of_folder(search));

@@ -1,4 +1,7 @@
-/* The hosts that could give a plugin what it lacks. Each name votes for those that have it. */
+/*
+ * Lists and ranks the possible hosts of a plugin. Each unbound symbol of the plugin is a vote for
+ * the hosts that define it.
+ */
 #pragma once
 
 #include "checks/audit/host_pool.h"
@@ -6,32 +9,33 @@
 typedef struct {
     Host *host;
     size_t order;
-    size_t prefix_length; /* the length of its prefix if the plugin lies in there, else 0 */
-    size_t votes;         /* the unbound names that it has, in itself or in its libraries */
-    size_t own_votes;     /* those in itself */
+    size_t prefix_length; /* the length of the host's prefix if the plugin is in it; else 0 */
+    size_t votes;         /* the unbound symbols that the host or its libraries define */
+    size_t own_votes;     /* those that the host's own file defines */
     size_t last_voter;
     bool has_python;
 } HostCandidate;
 
+/* The search for the host of one file. */
 typedef struct {
     HostPool *pool;
     Arena *arena;
     Module *subject;
     BoundImage alone;
     bool is_plugin, needs_python;
-    bool is_extension;       /* so that Python is its host for certain */
-    bool takes_any_python;   /* there is none of its release */
-    bool has_looked_outside; /* for hosts around the audited tree */
-    bool is_mca;             /* or a profiler: at any rate, its host is a library of MPI's */
+    bool is_extension;       /* a Python extension, so its host is certainly Python */
+    bool takes_any_python;   /* no interpreter of the right version was found */
+    bool has_looked_outside; /* hosts outside the audited tree have been searched for */
+    bool is_mca;             /* an MCA component or MPI profiler, so its host is an MPI library */
     VEC(HostCandidate) candidates;
     size_t programs_in_prefix;
 } HostSearch;
 
-/* Fills in the search's candidates, the most promising first. */
+/* Fills in the search's candidates, best first. */
 void candidates_gather(HostSearch *search);
-/* The hosts of the innermost prefix around the plugin that has any, or NULL. */
+/* Returns the hosts in the innermost prefix that contains the plugin and has any, or NULL. */
 const Hosts *candidates_of_prefix(const HostSearch *search);
-/* Those that other plugins of its folder use, or NULL. */
+/* Returns the hosts that other plugins in the same directory use, or NULL. */
 const Hosts *candidates_of_folder(const HostSearch *search);
 
-#define PYTHON_MARK "Py_Initialize" /* what every interpreter defines */
+#define PYTHON_MARK "Py_Initialize" /* a symbol that every interpreter defines */

@@ -5,7 +5,7 @@
 
 #include <ctype.h>
 
-enum { FEW_PROGRAMS = 8 }; /* a package's prefix, as against a whole system's */
+enum { FEW_PROGRAMS = 8 }; /* more than this suggests a whole system's prefix */
 
 bool has_mca_core(const Image *image)
 {
@@ -15,7 +15,7 @@ bool has_mca_core(const Image *image)
     return false;
 }
 
-/* An interpreter does not count: it is there for its scripts, which may open anything. */
+/* A Python interpreter does not count, because its scripts decide what it opens. */
 bool is_program_of_prefix(const HostSearch *search, const HostCandidate *candidate, size_t most)
 {
     const Module *program = candidate->host->image->subject;
@@ -38,7 +38,7 @@ bool is_host_by_location(const HostSearch *search, const HostCandidate *candidat
            hosts_a_sibling(search, candidate);
 }
 
-/* Of the names that the plugin lacks, less those of the libraries that any process has. */
+/* Counts of the plugin's unbound symbols, except those that a common runtime library defines. */
 typedef struct {
     size_t wanted, given;
     size_t given_by_tree;
@@ -67,7 +67,10 @@ static bool is_all_named_like(const Module *module, const Occurrences *reference
     return true;
 }
 
-/* Whether all that is left is named as the API of HOST, or of a library that the two share. */
+/*
+ * Returns whether all remaining symbols have the prefix of HOST's API, or of a library in the tree
+ * that both HOST and the plugin link.
+ */
 static bool expects_its_api(const Image *host, const BoundImage *rest)
 {
     vec_each (name, &rest->image->subject->binary->needed) {
@@ -84,7 +87,7 @@ static const Map *private_names(HostPool *pool, const Module *module)
     const bool is_known = map_has(&pool->private_names, module->path);
     Map *names = map_obtain(arena, &pool->private_names, module->path, Map);
     Symbols all;
-    Error ignored; /* there is just less to go on */
+    Error ignored; /* a file without a symbol table has no private names */
     if (!is_known && binary_read_all_symbols(arena, module->binary, &all, &ignored))
         vec_each (symbol, &all)
             if (symbol->is_defined && (module->is_runnable || !symbol_is_export(symbol)))
@@ -92,7 +95,7 @@ static const Map *private_names(HostPool *pool, const Module *module)
     return names;
 }
 
-/* As a program does that was linked without -rdynamic. */
+/* Returns whether the host defines a missing symbol without exporting it, as without -rdynamic. */
 static bool has_unexported_definition(HostPool *pool, const Image *host, const BoundImage *rest)
 {
     vec_each (member, &host->members)
@@ -103,7 +106,10 @@ static bool has_unexported_definition(HostPool *pool, const Image *host, const B
     return false;
 }
 
-/* lib/NAME and lib/NAME-1.2 belong to the program NAME, and lib/plugins to whichever there is. */
+/*
+ * Returns whether the plugin is in lib/NAME or lib/NAME-1.2 for the program NAME, or in
+ * lib/plugins.
+ */
 static bool is_in_folder_of(const HostSearch *search, const HostCandidate *candidate)
 {
     const char *program = path_base(candidate->host->image->subject->path);
@@ -119,7 +125,7 @@ static bool is_in_folder_of(const HostSearch *search, const HostCandidate *candi
     return false;
 }
 
-/* As a whole name: libmpi.so.40 does not name mpi.so. */
+/* Returns whether PROGRAM contains NAME as a whole name, so libmpi.so does not match mpi.so. */
 static bool names_file(const Module *program, const char *name)
 {
     const Bytes bytes = program->binary->bytes;
@@ -141,7 +147,7 @@ static bool is_certain_in_prefix(const HostSearch *search, const HostCandidate *
         return true;
     if (!is_program_of_prefix(search, candidate, FEW_PROGRAMS))
         return false;
-    /* Searching whole files is the last resort. */
+    /* Scanning whole files is slow, so it is the last resort. */
     return candidate->own_votes || (search->has_looked_outside &&
                                     (names_file(host->subject, path_base(search->subject->path)) ||
                                      has_unexported_definition(search->pool, host, rest)));

@@ -1,22 +1,28 @@
-/* How sure it is that a candidate is a plugin's host. Only then is what it lacks a fault. */
+/*
+ * Rates the evidence that a candidate is a plugin's host. Without such evidence, the symbols that
+ * the candidate lacks are not reported as faults.
+ */
 #pragma once
 
 #include "checks/audit/host_candidates.h"
 
 typedef enum {
     HOST_MATCH_NONE,
-    HOST_MATCH_LIKELY, /* by the folder, or by libraries that other programs have too */
+    HOST_MATCH_LIKELY, /* judged from the directory, or from libraries that others load too */
     HOST_MATCH_CERTAIN,
 } HostMatch;
 
-/* REST is what the plugin lacks in the candidate's process. */
+/* Rates CANDIDATE. REST is the result of binding the plugin in the candidate's process. */
 HostMatch host_match_of(const HostSearch *search, const HostCandidate *candidate,
                         const BoundImage *rest);
-/* A program that the plugin takes names from speaks for the other plugins of its folder too. */
+/* If the plugin uses the candidate's symbols, records it as a host for the plugin's directory. */
 void host_match_note_folder(const HostSearch *search, const HostCandidate *candidate);
 
-/* Whether it is an audited program of the plugin's prefix, where at most MOST can open plugins. */
+/*
+ * Returns whether the candidate is an audited program in the plugin's prefix, and at most MOST
+ * programs there can open plugins.
+ */
 bool is_program_of_prefix(const HostSearch *search, const HostCandidate *candidate, size_t most);
-/* Whether it is worth trying though it has none of the names that the plugin lacks. */
+/* Returns whether the candidate's location makes it worth trying even if it has no votes. */
 bool is_host_by_location(const HostSearch *search, const HostCandidate *candidate);
 bool has_mca_core(const Image *image);

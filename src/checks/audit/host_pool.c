@@ -21,7 +21,7 @@ static const Image *image_of(HostPool *pool, Module *module)
     return image;
 }
 
-/* PATH is where it was met: a virtual environment's bin/python is a symlink to far away. */
+/* The prefix comes from PATH, not the real path: a venv's bin/python is a symlink to elsewhere. */
 static Host *add_host(HostPool *pool, Module *module, const char *path)
 {
     Arena *arena = pool->audit->arena;
@@ -83,7 +83,7 @@ static void scan(HostPool *pool, const char *dir, const char *pattern)
     }
 }
 
-/* A plugin lies below its host's library, or in the prefix of its host program. */
+/* Scans the parents of PLUGIN up to its prefix, for host libraries and then host programs. */
 static void scan_above(HostPool *pool, const char *plugin)
 {
     Audit *audit = pool->audit;

@@ -1,7 +1,17 @@
 /*
- * A plugin takes symbols and libraries from the process that opens it, so it is checked in there.
- * Nothing records which process that is. Candidates are found by what they could give, and are then
- * tried. Any that loads the plugin clears it; only one that is clearly its host can fault it.
+ * Finds the host of each plugin. A plugin gets symbols and libraries from the process that opens
+ * it, so it must be checked in that process, but no file records which process that is.
+ *
+ * 1. The file is bound alone. A program needs no host, nor does a library without faults.
+ * 2. host_candidates.c ranks the hosts in host_pool.c by location, and by how many of the unbound
+ *    symbols they define.
+ * 3. The plugin is opened in each eligible candidate in turn, and host_match.c rates the evidence
+ *    that this candidate is the real host.
+ * 4. If the plugin does not load in any of them, the search is repeated with hosts from outside the
+ *    tree, and for a Python extension with an interpreter of any version.
+ *
+ * To avoid false alarms, any candidate in which the plugin loads clears it, but faults are reported
+ * only in a candidate for which there is evidence.
  */
 #include "checks/audit/stages.h"
 
@@ -21,7 +31,7 @@ static bool may_supply_a_library(const HostSearch *search, const Image *host)
     return false;
 }
 
-/* Such a host would hide a dependency that the subject's package has forgotten. */
+/* Such a host would hide a dependency that the subject's package fails to declare. */
 static bool brings_undeclared_library(const HostSearch *search, const Image *host)
 {
     Audit *audit = search->pool->audit;
@@ -47,7 +57,7 @@ static bool has_own_mca_core(const HostSearch *search)
     return false;
 }
 
-/* Whether it could be the host at all. */
+/* Returns whether CANDIDATE could be the subject's host at all. */
 static bool is_eligible(const HostSearch *search, const HostCandidate *candidate)
 {
     const Image *host = candidate->host->image;
@@ -61,7 +71,7 @@ static bool is_eligible(const HostSearch *search, const HostCandidate *candidate
         return candidate->has_python;
     if (search->pool->named.len)
         return candidate->host->is_named;
-    /* A library that calls back into one which needs it cannot be linked with that one. */
+    /* A library may call back into a file that needs it, and cannot be linked with that file. */
     if (image_has(host, subject) && !search->is_plugin)
         return candidate->own_votes ||
                (host->subject->is_runnable && count_missing_libraries(search->alone.image));
@@ -70,7 +80,7 @@ static bool is_eligible(const HostSearch *search, const HostCandidate *candidate
     if (!(host->calls_dlopen || image_has(host, subject)) ||
         (!host->subject->is_runnable && !candidate->prefix_length))
         return false;
-    /* That some program happens to load what a library forgot to link with is no excuse. */
+    /* An underlinked library is faulty even if some program happens to load what it lacks. */
     if (!search->is_plugin && !count_missing_libraries(search->alone.image))
         return candidate->own_votes || (is_program_of_prefix(search, candidate, 1) &&
                                         !strstr(module_name(subject), ".so."));
@@ -91,7 +101,9 @@ static BoundImage bind_image(Audit *audit, const Image *image)
     return bound;
 }
 
-/* An interpreter from elsewhere may be another release, with fewer functions. */
+/*
+ * Ignores Python's API, because a guessed interpreter may be another version with fewer functions.
+ */
 static void drop_python_api(Occurrences *unbound)
 {
     size_t kept = 0;
@@ -112,7 +124,7 @@ static bool is_defined_by_user_of(Binder *binder, const Module *library,
     return false;
 }
 
-/* A library that opens plugins is not the whole process: its program may export names to them. */
+/* A host library is not the whole process: ignores the symbols that its programs export. */
 static void drop_program_exports(Binder *binder, const Module *library, Occurrences *unbound)
 {
     size_t kept = 0;
@@ -142,14 +154,17 @@ static HostedImage try_host(const HostSearch *search, const HostCandidate *candi
     return hosted;
 }
 
-/* The first clean placement, or else the best convincing one; with no image if there is neither. */
+/*
+ * Returns the first candidate's process that has no faults, or else the one with the fewest among
+ * those with evidence. The result has no image if there is neither.
+ */
 static HostedImage try_candidates(HostSearch *search)
 {
     HostedImage best = {0};
     size_t tried = 0, best_prefix_length = 0;
     candidates_gather(search);
     vec_each (candidate, &search->candidates) {
-        /* Another prefix's library does not fix this one's plugin. */
+        /* A host in another prefix does not make up for the faults in the plugin's own prefix. */
         if (tried == MOST_TRIED ||
             (best.bound.image && candidate->prefix_length < best_prefix_length))
             break;
@@ -172,7 +187,7 @@ static HostedImage try_candidates(HostSearch *search)
     return best;
 }
 
-/* It defines MPI_X over PMPI_X, to be preloaded or linked in front of an MPI. */
+/* A profiler defines MPI_X in terms of PMPI_X, and is preloaded or linked before an MPI library. */
 static bool is_mpi_profiler(const BoundImage *alone)
 {
     vec_each (reference, &alone->unbound)
@@ -181,7 +196,7 @@ static bool is_mpi_profiler(const BoundImage *alone)
     return false;
 }
 
-/* If only by a symlink, as where lua/5.4/lpeg.so leads to a library. */
+/* Any name of the file counts, since lua/5.4/lpeg.so may be a symlink to a library. */
 static bool is_named_as_plugin(const Audit *audit, const Module *module)
 {
     const InstalledFile *file = map_get(&audit->tree.by_real_path, module->path);
@@ -206,14 +221,14 @@ static HostSearch open_search(HostPool *pool, const Image *image)
         module_is_below_library_folder(arena, image->subject) ||
         is_named_as_plugin(pool->audit, image->subject) ||
         (search.alone.unbound.len && binary_supplies_main(image->subject->binary)) ||
-        str_starts(module_name(image->subject), "libthread_db."); /* it calls its debugger */
+        str_starts(module_name(image->subject), "libthread_db."); /* it calls into its debugger */
     search.is_extension = search.needs_python = python_opens(pool->audit, image);
     vec_each (reference, &search.alone.unbound)
         search.needs_python = search.needs_python || is_python_api(reference->symbol->name);
     return search;
 }
 
-/* A plugin that lacks nothing may still clash with what its host has loaded. */
+/* Even a plugin with no faults of its own may conflict with a library that its host has loaded. */
 static bool needs_host(const HostSearch *search)
 {
     if (search->subject->is_runnable)
@@ -249,7 +264,10 @@ static bool is_call_back(Binder *binder, const Occurrence *reference)
     return false;
 }
 
-/* A library is not the whole process, which may have what its dependencies call back into. */
+/*
+ * Ignores the symbols of the subject's dependencies that are defined by libraries which need those
+ * dependencies. The subject is not the whole process, which may load such a library.
+ */
 static BoundImage without_call_backs(const HostSearch *search)
 {
     BoundImage bound = search->alone;
@@ -277,8 +295,10 @@ static bool lies_beside_or_below(const Module *module, const Module *other)
                    (size_t)(path_base(other->location) - other->location)) == 0;
 }
 
-/* Another plugin that defines NAME, in the subject's folder, or in one above or below it.
- * Python code may open any file. */
+/*
+ * Returns another plugin that defines NAME, or NULL. It must be in the subject's directory or in
+ * one above or below it, except that Python code may open any file in the tree.
+ */
 static Module *sibling_with(const HostSearch *search, const char *name)
 {
     Arena *arena = search->arena;
@@ -297,7 +317,10 @@ static Module *sibling_with(const HostSearch *search, const char *name)
     return NULL;
 }
 
-/* Many hosts open plugins with RTLD_GLOBAL, so that one builds on another. No file tells which. */
+/*
+ * Reopens the plugin after the sibling plugins that define its unbound symbols. Many hosts open
+ * plugins with RTLD_GLOBAL so that one can use another, and no file records the order.
+ */
 static void open_siblings(const HostSearch *search, HostedImage *hosted)
 {
     Audit *audit = search->pool->audit;
@@ -314,7 +337,7 @@ static void open_siblings(const HostSearch *search, HostedImage *hosted)
             audit, image_open(audit->loader, host, search->subject, search->alone.image->path));
 }
 
-/* With no interpreter at all, what any would have is taken on trust: its API, and libm. */
+/* With no interpreter at all, assumes what every interpreter provides: Python's API and libm. */
 static HostedImage without_python(const HostSearch *search)
 {
     Audit *audit = search->pool->audit;
@@ -330,7 +353,9 @@ static HostedImage without_python(const HostSearch *search)
     return hosted;
 }
 
-/* An interpreter of another release cannot vouch for Python's API, but shows any other fault. */
+/*
+ * An interpreter of another version cannot verify the use of Python's API, but shows other faults.
+ */
 static HostedImage try_any_python(HostSearch *search)
 {
     search->takes_any_python = true;
@@ -375,7 +400,9 @@ HostedImages hosts_choose(Audit *audit, const Images *subjects, const Images *na
         context_progress(audit->check->context, "binding symbols", hosted_images.len,
                          subjects->len);
     }
-    /* A later plugin may have shown whose folder an earlier one lies in. */
+    /*
+     * Retry the plugins without a host, since a later plugin may have identified their directory's.
+     */
     vec_each (hosted, &hosted_images) {
         const Image *alone = hosted->bound.image;
         if (hosted->host == HOST_UNKNOWN &&

@@ -1,4 +1,4 @@
-/* The libraries that an image lacks, and those that it finds only from the current folder. */
+/* Reports the libraries that a process lacks, or finds only relative to the current directory. */
 #include "checks/audit/stages.h"
 
 #include "base/path.h"
@@ -8,7 +8,10 @@
 #include "checks/audit/python_preload.h"
 #include "checks/audit/search_filter.h"
 
-/* Thousands of files may miss one library, so the answer is kept. */
+/*
+ * Returns an existing soname that differs from the missing one only in its version, or NULL. The
+ * result is cached, because thousands of files may lack the same library.
+ */
 static const char *other_release(Audit *audit, const MissingLibrary *missing)
 {
     const char *name = missing->name, *suffix = strstr(name, ".so.");
@@ -75,7 +78,7 @@ static void report_relative(Audit *audit, const Image *image, const ImageMember 
                       arena, "link it with a run path that is absolute, or starts with $ORIGIN")});
 }
 
-/* Made with -pie in place of -shared. */
+/* Reports a component that was linked with -pie instead of -shared. */
 static void check_plugin_is_shared(Audit *audit, const Module *module)
 {
     Arena *arena = audit->arena;

@@ -1,4 +1,6 @@
-/* The symbols that stay unbound, or are bound amiss, and the evidence that diagnose() gets on them.
+/*
+ * Reports unbound and wrongly bound symbols. It collects the evidence, and diagnose() finds the
+ * cause.
  */
 #include "checks/audit/stages.h"
 
@@ -10,7 +12,9 @@
 #include "diagnose/libraries.h"
 #include "diagnose/mca.h"
 
-/* That library has its finding, and whatever else it lacks has the same cause. */
+/*
+ * Returns whether the symbol's library is already reported for a missing version, the same cause.
+ */
 static bool is_from_other_release(const BoundImage *bound, const Occurrence *reference)
 {
     vec_each (missing, &bound->versions)
@@ -20,12 +24,15 @@ static bool is_from_other_release(const BoundImage *bound, const Occurrence *ref
     return false;
 }
 
-/* A host of the tree that lacks a library has its own finding. */
+/*
+ * Returns false if the host lacks libraries itself. A host in the tree has its own finding for
+ * that; with any other host, the plugin is reported as unchecked.
+ */
 static bool is_host_complete(Audit *audit, const BoundImage *bound)
 {
     const Image *image = bound->image, *host = image->host;
     while (host && !count_missing_libraries(host))
-        host = host->host; /* it may have opened other plugins first */
+        host = host->host; /* a host that has opened plugins has a host itself */
     if (!host)
         return true;
     if (!host->subject->is_in_tree && bound->unbound.len)
@@ -35,7 +42,9 @@ static bool is_host_complete(Audit *audit, const BoundImage *bound)
     return false;
 }
 
-/* A project may split its programs over packages, and the host that was found is only the nearest.
+/*
+ * A project may split its programs over several packages. If one of those was not given, the real
+ * host may be in it, so this reports the plugin as unchecked and returns true.
  */
 static bool may_have_absent_host(Audit *audit, const HostedImage *hosted)
 {
@@ -56,7 +65,7 @@ static bool may_have_absent_host(Audit *audit, const HostedImage *hosted)
     return part != NULL;
 }
 
-/* A library that was forgotten is most often one of the system's. */
+/* Opens every library in the loader's cache, since a forgotten library is usually a system one. */
 static void read_system_libraries(Audit *audit, const Module *sample)
 {
     if (map_add(audit->arena, &audit->done, "system libraries"))
@@ -64,13 +73,16 @@ static void read_system_libraries(Audit *audit, const Module *sample)
             loader_find_in_system(audit->loader, sample, entry->key);
 }
 
-/* A sanitizer's runtime defines half of libc and libm, only to intercept them. */
+/* Sanitizer runtimes are excluded: they define much of libc and libm only to intercept it. */
 static bool is_worth_linking(Arena *arena, const Module *module)
 {
     return module_is_library(arena, module) && !name_matches(module_name(module), "lib*san.so*");
 }
 
-/* Those of the tree were read first, and so come first: a fix should name one of them. */
+/*
+ * Returns the libraries outside the image that define one of the UNBOUND symbols. For each symbol
+ * the tree's libraries come first, because they were opened first, so a fix prefers them.
+ */
 static Binaries candidate_libraries(Audit *audit, const Image *image, const Occurrences *unbound)
 {
     Arena *arena = audit->arena;
@@ -90,8 +102,9 @@ static Binaries candidate_libraries(Audit *audit, const Image *image, const Occu
 }
 
 /*
- * A static build folds its components into the core library, where only their names tell. That of
- * mca_fcoll_two_phase_read is not fcoll-two, if there is an mca_fcoll_two_phase_component.
+ * Returns the component that SYMBOL belongs to, or NULL. A static MCA build puts its components in
+ * the core library, where only symbol names identify them. mca_fcoll_two_phase_read belongs to
+ * fcoll-two_phase rather than fcoll-two if the library has mca_fcoll_two_phase_component.
  */
 static const char *component_inside(Arena *arena, const Module *core, const char *symbol)
 {
@@ -106,7 +119,7 @@ static const char *component_inside(Arena *arena, const Module *core, const char
     return component;
 }
 
-/* What no host could fix: the fault shows in the libraries that the plugin links itself. */
+/* Returns whether the fault is in the plugin or its own libraries, so that no host could fix it. */
 static bool holds_in_any_host(const Diagnosis *diagnosis)
 {
     const Cause cause = diagnosis->finding.cause;
@@ -142,7 +155,8 @@ static void note_unknown_host(Audit *audit, const Image *image, const Module *pl
     findings_add(audit, plugin, library ? plugin->path : path_dir(arena, plugin->path), note);
 }
 
-/* A function is bound at its first call, and by then the file may have opened the library itself.
+/*
+ * A function is bound at its first call, and by then the file may have opened the library itself.
  */
 static bool dlopens_library(Arena *arena, const Module *referrer, const Diagnosis *diagnosis)
 {
@@ -168,7 +182,7 @@ static const char *key_of(Arena *arena, const Diagnosis *diagnosis)
     Strings words = strings_of(arena, diagnosis->finding.why);
     if (diagnosis->finding.component)
         vec_push(arena, &words, diagnosis->finding.component);
-    if (!diagnosis->provider) /* with nobody to blame, only the same names have the same cause */
+    if (!diagnosis->provider) /* without a provider, only identical symbols share a cause */
         vec_each (reference, &diagnosis->finding.references)
             vec_push(arena, &words, reference->name);
     return strings_join(arena, &words, " ");
@@ -191,7 +205,7 @@ static const char *headline(Arena *arena, const Module *referrer, const Finding 
                                                       : "loads, and will fail when called");
 }
 
-/* The unbound references of one file, in one process. */
+/* A file with unbound symbols, and the process that it is loaded in. */
 typedef struct {
     Audit *audit;
     const HostedImage *hosted;
@@ -199,7 +213,7 @@ typedef struct {
     Module *referrer;
 } UnboundFile;
 
-/* Where another release has the names, say what hides it. */
+/* Another version of LIBRARY has the symbols, so add a detail that says why this one is loaded. */
 static void name_release_in_use(const UnboundFile *file, const char *library, Strings *details)
 {
     Arena *arena = file->audit->arena;
@@ -208,7 +222,9 @@ static void name_release_in_use(const UnboundFile *file, const char *library, St
             vec_push(arena, details, how_loaded(arena, file->image, member->module));
 }
 
-/* Such as a sibling component, or a program other than the one that fails. */
+/*
+ * Adds a detail if a file of the tree outside this process, such as another plugin, has a symbol.
+ */
 static void name_definer_elsewhere(const UnboundFile *file, const Finding *finding,
                                    Strings *details)
 {
@@ -276,7 +292,10 @@ static Diagnoses diagnose_unbound(UnboundFile *file, const Occurrences *unbound)
     return diagnose(&evidence, &undefs);
 }
 
-/* Failing a better clue, a library of another distribution that the file links with. */
+/*
+ * Returns the loaded library that the diagnosis names. Failing that, it guesses a direct dependency
+ * from another distribution.
+ */
 static LibraryAtFault library_at_fault(const Audit *audit, const UnboundFile *file,
                                        const Diagnosis *diagnosis)
 {
@@ -298,10 +317,10 @@ static LibraryAtFault library_at_fault(const Audit *audit, const UnboundFile *fi
     return (LibraryAtFault){0};
 }
 
-/* The libraries that a process lacks, other than the driver's. */
+/* A summary of the libraries that a process lacks, except the driver's. */
 typedef struct {
     const char *first;    /* or NULL */
-    const char *reported; /* the first that is a fault of its own; or NULL */
+    const char *reported; /* the first that is reported as a fault; or NULL */
     bool is_one_allowed;
 } MissingSummary;
 
@@ -320,7 +339,10 @@ static MissingSummary summarize_missing(Audit *audit, const Image *image)
     return summary;
 }
 
-/* Until the library is found or excused, that is the fault to fix, and this is only a note. */
+/*
+ * Weakens a finding about a process that also lacks libraries. While a missing library is reported,
+ * that is the fault to fix first, and this finding becomes a note.
+ */
 static void qualify(Arena *arena, const Module *referrer, const MissingSummary *summary,
                     DefinerGuess guess, Finding *finding)
 {
@@ -391,7 +413,10 @@ static bool is_explained(Audit *audit, const BoundImage *bound, const Occurrence
     return substitute || is_allowed(audit, reference->symbol->name);
 }
 
-/* The references of each file come together. One that many processes lack is reported once. */
+/*
+ * Reports the unbound symbols for which definer_guess() gives GUESS, in one batch for each file.
+ * REPORTED ensures that a symbol which is unbound in many processes is reported once.
+ */
 static void check_unbound(Audit *audit, const HostedImage *hosted, const MissingSummary *summary,
                           DefinerGuess guess, Map *reported)
 {
@@ -415,7 +440,10 @@ static void check_unbound(Audit *audit, const HostedImage *hosted, const Missing
     }
 }
 
-/* The look of a name counts only where the gate would otherwise pass on the user's word alone. */
+/*
+ * Symbols that a missing library is merely unlikely to define are reported only if a missing
+ * library is itself reported or is on the allow list, not if a dependency supplies it.
+ */
 static void check_placement(Audit *audit, const HostedImage *hosted, Map *reported)
 {
     const BoundImage *bound = &hosted->bound;

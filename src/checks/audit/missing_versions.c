@@ -1,4 +1,4 @@
-/* The version nodes that a library lacks: one cause, however many files miss them. */
+/* Reports missing symbol versions, with one finding for each library that lacks any. */
 #include "checks/audit/stages.h"
 
 #include "checks/audit/dependencies.h"
@@ -21,7 +21,9 @@ static const char *library_key(const MissingVersion *missing)
     return missing->provider ? missing->provider->path : missing->need->library;
 }
 
-/* From the key of a library to the Strings of the versions that anything misses in it. */
+/*
+ * Returns a map from each library_key() to the Strings of all versions missing from that library.
+ */
 static Map gather_missing(Audit *audit, const HostedImages *hosted_images)
 {
     Arena *arena = audit->arena;

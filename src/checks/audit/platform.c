@@ -1,4 +1,4 @@
-/* What each package asks of a machine, and whether that is more than it declares. */
+/* Lists what each package needs from the system, and checks that against what it declares. */
 #include "checks/audit/stages.h"
 
 #include "base/path.h"
@@ -16,7 +16,7 @@ static const char *tag_name(Arena *arena, unsigned tag)
     return str_format(arena, "manylinux_2_%u", tag % 100);
 }
 
-/* musl has no version nodes, so only the libraries can speak against the wheel's own tag. */
+/* musl has no symbol versions, so only a library can contradict the wheel's own tag. */
 static const char *fitting_musl_tag(Arena *arena, const Distribution *wheel,
                                     const SystemNeeds *needs)
 {
@@ -26,7 +26,9 @@ static const char *fitting_musl_tag(Arena *arena, const Distribution *wheel,
     return str_format(arena, "musllinux_1_%u", wheel->musllinux % 100);
 }
 
-/* As auditwheel has it: "linux" if no tag allows all that the wheel takes from outside. */
+/*
+ * Returns the lowest tag that fits, as auditwheel does: "linux" if none does, NULL if none applies.
+ */
 static const char *fitting_tag(Arena *arena, const Distribution *wheel, const SystemNeeds *needs)
 {
     if (wheel->musllinux)
@@ -56,9 +58,11 @@ static void list_package(const Audit *audit, const Package *package, const Syste
         vec_push(arena, &report->facts, (Fact){distribution_title(arena, distribution), text});
 }
 
-/* The tag */
+/* Checking the tags */
 
-/* The version node or symbol of one file that needs the latest tag. */
+/*
+ * The version node or symbol of one file that needs the highest tag, and all offending references.
+ */
 typedef struct {
     const char *name;
     unsigned tag;
@@ -129,7 +133,7 @@ static void check_tag(Audit *audit, const Module *module, const Package *wheel, 
     findings_add(audit, module, str_format(arena, "%s %s", wheel->path, violation.name), finding);
 }
 
-/* Python imports only the extensions that are named for its own release. */
+/* Python imports an extension only if the version in its file name matches. */
 static void check_python_tag(Audit *audit, const Module *module, const Distribution *wheel)
 {
     Arena *arena = audit->arena;
@@ -147,7 +151,7 @@ static void check_python_tag(Audit *audit, const Module *module, const Distribut
                            .fixes = fixes_in_words(arena, "build the wheel again from clean")});
 }
 
-/* The package's lower bound on glibc, if that lets in a release before NEEDED; or NULL. */
+/* Returns the package's lower bound on glibc if it allows a version before NEEDED, or else NULL. */
 static const Requirement *too_low_glibc(Arena *arena, const Distribution *own, const char *needed)
 {
     const unsigned long minor = strtoul(needed + strlen("GLIBC_2."), NULL, 10);

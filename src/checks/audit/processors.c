@@ -1,6 +1,7 @@
 /*
- * Files for another processor than the rest of the tree. One that lies among the others is a
- * mistake; a folder of them is a choice, as for a 32-bit library or a cross compiler's target.
+ * Finds the tree's main architecture, and reports the files that are built for another. Such a file
+ * is a mistake if it lies among the main architecture's files. A directory of them is deliberate,
+ * as for 32-bit libraries or a cross compiler's target.
  */
 #include "checks/audit/stages.h"
 
@@ -12,19 +13,18 @@
 
 typedef struct {
     size_t count;
-    size_t hosts; /* its programs and libraries, as against plugins */
+    size_t hosts; /* how many are programs or libraries, rather than plugins */
     const Module *first;
-    bool has_system;  /* there is a C library for it */
-    bool is_declared; /* by the package of one of them */
+    bool has_system;  /* the system has a C library for this architecture */
+    bool is_declared; /* the package of one of the files declares this architecture */
 } FileCount;
 
 typedef struct {
     Audit *audit;
     Map machines;        /* from a machine's name to its FileCount */
-    Map folders;         /* from a machine's name and a folder to a FileCount */
-    Map skipped;         /* the paths of the files that a search has passed over */
-    Map native_packages; /* the paths of those that have a file for the processor that they declare
-                          */
+    Map folders;         /* from a machine's name and a directory to a FileCount */
+    Map skipped;         /* the paths of the files that a library search skipped */
+    Map native_packages; /* the paths of the packages with a file for their declared machine */
     const FileCount *main;
 } MachineCounts;
 
@@ -35,7 +35,7 @@ static FileCount *count_of_machine(MachineCounts *counts, const Module *module)
                       FileCount);
 }
 
-/* Of the files like SAMPLE in the folder of MODULE. */
+/* Returns the count of the files with SAMPLE's architecture in MODULE's directory. */
 static FileCount *count_in_folder(MachineCounts *counts, const Module *module, const Module *sample)
 {
     Arena *arena = counts->audit->arena;
@@ -58,7 +58,7 @@ static bool lacks_libc(const Image *image)
     return false;
 }
 
-/* However many plugins there are, they must suit what opens them. */
+/* Returns whether A is a better main architecture. Any number of plugins must match their hosts. */
 static bool outweighs(const FileCount *a, const FileCount *b)
 {
     if (a->is_declared != b->is_declared)
@@ -111,7 +111,7 @@ static bool names_a_processor(const char *path)
                                          "*[._-]arm* *s390* *ppc* *mips*");
 }
 
-/* A plugin in a folder such as lib/app, with nothing of its own kind to open it. */
+/* Returns whether MODULE is a plugin, as in lib/app, with no host of its own architecture. */
 static bool is_orphan(MachineCounts *counts, const Module *module)
 {
     Arena *arena = counts->audit->arena;
@@ -120,7 +120,7 @@ static bool is_orphan(MachineCounts *counts, const Module *module)
            !names_a_processor(path_dir(arena, module->path));
 }
 
-/* The loader passes over it, and takes the other. */
+/* Returns whether the main architecture has the same soname, in which case the loader uses that. */
 static bool has_native_variant(MachineCounts *counts, const Module *module)
 {
     const Modules *same_name = map_get(&counts->audit->by_name, module_name(module));
@@ -136,7 +136,7 @@ static bool is_misplaced(MachineCounts *counts, const Image *image)
     const Module *module = image->subject;
     if (module_component(arena, module))
         return true;
-    /* A helper for 32-bit programs, or one file for each processor. */
+    /* It may be a helper for 32-bit programs, or one of a set with a file for each architecture. */
     if ((module->is_runnable && count_of_machine(counts, module)->has_system) ||
         names_a_processor(module->path) || has_native_variant(counts, module))
         return false;
@@ -145,7 +145,10 @@ static bool is_misplaced(MachineCounts *counts, const Image *image)
                count_in_folder(counts, module, module)->count;
 }
 
-/* Debian packs 32-bit libraries, cross compilers' libraries and firmware for the host's processor.
+/*
+ * Returns whether MODULE is not for the architecture that its package declares. Debian ships 32-bit
+ * libraries, cross compilers' libraries and firmware in packages for the host's architecture, so
+ * those directories are exempt.
  */
 static bool contradicts_package(const MachineCounts *counts, const Module *module)
 {
@@ -223,7 +226,7 @@ Images processors_check(Audit *audit, const Images *images)
         const FileCount *files = count_of_machine(&counts, module);
         const bool is_main = files == counts.main;
         if (!is_main && map_has(&counts.skipped, module->path))
-            continue; /* the file that needs it gets the finding */
+            continue; /* the finding goes to the file that needs this one */
         warn_of_extension_in_pure_wheel(audit, module);
         if (contradicts_package(&counts, module))
             report_wrong_machine(&counts, module, declared_processor(audit, module));

@@ -23,7 +23,7 @@ bool module_is_extension(const Module *module)
            python_is_extension(module->binary);
 }
 
-/* A framework opens libraries of operators by ctypes, and so just as Python opens extensions. */
+/* A framework opens its operator libraries with ctypes, so they count as extensions do. */
 bool python_opens(const Audit *audit, const Image *alone)
 {
     const Module *module = alone->subject;

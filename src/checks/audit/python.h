@@ -1,20 +1,22 @@
-/* Which files of a tree Python loads, and what the Python code beside them does. */
+/* Identifies the files of a tree that Python loads, and what their Python code does. */
 #pragma once
 
 #include "checks/audit/state.h"
 #include "package/python.h"
 
-/* The folder of installed Python packages that MODULE lies in; or NULL. */
+/* Returns the directory of installed Python packages that contains MODULE, or NULL. */
 const char *python_site(const Audit *audit, const Module *module);
-/* The framework that has one of the libraries that MODULE needs; or NULL. */
+/* Returns the framework that has one of MODULE's DT_NEEDED libraries, or NULL. */
 const PythonFramework *python_framework_used(const Module *module);
-/* Whether MODULE is a Python extension module. */
+/* Returns whether MODULE is a Python extension module. */
 bool module_is_extension(const Module *module);
-/* Whether Python is what opens the subject of this image. */
+/* Returns whether Python is what opens the subject of the image ALONE. */
 bool python_opens(const Audit *audit, const Image *alone);
-/* Whether its package has the same extension beside it, for the declared processor and Python. */
+/*
+ * Returns whether the same directory has this extension for the declared architecture and Python.
+ */
 bool python_has_matching_variant(const Audit *audit, const Module *extension);
-/* What the Python code that comes with MODULE does. */
+/* Returns how the Python code of MODULE's project loads libraries. */
 PythonLoading python_loading(Audit *audit, const Module *module);
-/* Whether an earlier import may have given the process symbols that the subject does not link. */
+/* Returns whether an earlier import may have loaded symbols that the subject does not link. */
 bool python_shares_symbols(Audit *audit, const Image *alone);

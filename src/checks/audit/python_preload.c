@@ -5,7 +5,7 @@
 #include "checks/audit/python.h"
 #include "checks/audit/search_filter.h"
 
-/* The library at PATH, if SUBJECT could load it. */
+/* Returns the library at PATH, or NULL if there is none that SUBJECT could load. */
 static Module *library_at(const Audit *audit, const Module *subject, const char *path)
 {
     const char *real = root_find(audit->root, path);
@@ -23,7 +23,10 @@ static Module *framework_library(const Audit *audit, const Module *subject, cons
                       str_format(audit->arena, "%s/%s/%s", site, framework->dir, name));
 }
 
-/* A framework's and NVIDIA's libraries count even where only a part of SITE is audited. */
+/*
+ * Finds the library NAME in SITE. A framework's and NVIDIA's are found even if they are not
+ * audited.
+ */
 static const Module *copy_in_site(const Audit *audit, const Module *subject, const char *site,
                                   const char *name)
 {
@@ -72,7 +75,7 @@ static bool share_top_folder(const char *site, const Module *a, const Module *b)
     return other && strncmp(inside, other, strcspn(inside, "./")) == 0;
 }
 
-/* Whether an import loads COPY on purpose, so that it wins over the system's. */
+/* Returns whether an import loads COPY deliberately, so that it wins over the system's library. */
 static bool is_chosen(Audit *audit, const Module *subject, const char *site, const Module *copy)
 {
     const PythonFramework *framework = python_framework_used(subject);
@@ -82,7 +85,10 @@ static bool is_chosen(Audit *audit, const Module *subject, const char *site, con
             (path_within(inside, framework->dir) || path_within(inside, "nvidia")));
 }
 
-/* Of a plain library we do not see who opens it, nor what that has imported. */
+/*
+ * Returns whether something may have loaded COPY already. For a plain library we cannot see what
+ * opens it, so any copy from another project is assumed to be loaded.
+ */
 static bool may_be_loaded(Audit *audit, const Image *image, const char *site, const Module *copy)
 {
     return python_loading(audit, copy) || is_loaded_by_an_extension(audit, image, copy) ||

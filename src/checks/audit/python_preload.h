@@ -1,15 +1,16 @@
 /*
- * An extension is loaded into a process that has imported other things before. It may therefore do
- * without a run path to their libraries, and what it is judged against is the copy that they load.
+ * Models the libraries that Python has loaded before it imports an extension. The extension needs
+ * no run path to them, and must be checked against the copies that those imports load.
  */
 #pragma once
 
 #include "checks/audit/state.h"
 
-/* For Loader.redirect: the copy of NAME that Python code will have loaded before, or else FOUND. */
+/* For Loader.redirect: returns the copy of NAME that Python has already loaded, or else FOUND. */
 FoundLibrary python_preload(Audit *audit, const Image *image, const char *name,
                             const FoundLibrary *found);
+/* Adds a note if IMAGE depends on such a library. */
 void python_note_preloading(Audit *audit, const Image *image);
 
-/* The interpreter, once it has imported the frameworks that the subject of ALONE is built on. */
+/* Returns INTERPRETER after it has imported the framework that the subject of ALONE uses. */
 const Image *python_import_frameworks(Audit *audit, const Image *interpreter, const Image *alone);

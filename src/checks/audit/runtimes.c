@@ -1,4 +1,7 @@
-/* Faults of a process that loads well: two of a runtime, or one from the wrong place. */
+/*
+ * Reports the faults that are specific to MPI and CUDA libraries: two runtimes in one process, a
+ * runtime from outside the prefix, and an MPI that cannot load without CUDA.
+ */
 #include "checks/audit/stages.h"
 
 #include "base/path.h"
@@ -6,7 +9,7 @@
 #include "checks/audit/findings.h"
 #include "diagnose/libraries.h"
 
-/* A profiler defines MPI's functions too, but passes them on to the PMPI_ ones of a real MPI. */
+/* A profiler also defines MPI's functions, but forwards them to a real MPI's PMPI_ functions. */
 static bool implements_mpi(const Module *module)
 {
     bool passes_on = false, has_own = false;
@@ -43,7 +46,7 @@ static bool is_mpi(const Audit *audit, const Module *module)
     return audit->is_mpi[module->id];
 }
 
-/* Wheels carry renamed copies, such as libcudart-9335f6a2.so.12. */
+/* Wheels bundle renamed copies, such as libcudart-9335f6a2.so.12. */
 static bool is_cuda_runtime_name(const char *name)
 {
     return name_matches(name, "libcudart.so* libcudart-*.so*");
@@ -111,7 +114,7 @@ static void report_mix(Audit *audit, const HostedImage *hosted, const RuntimeKin
                      finding);
 }
 
-/* A library that needs the other one is a layer over it, as an ABI wrapper is. */
+/* Reports two runtimes of one kind, unless one needs the other, as an ABI wrapper does. */
 static void check_mix(Audit *audit, const HostedImage *hosted, const RuntimeKind *runtime)
 {
     const Image *image = hosted->bound.image;
@@ -216,7 +219,7 @@ static void report_core(Audit *audit, const Module *core, const Module *needer, 
                   .fixes = fixes_in_words(arena, how_to_load_without_cuda(core, needer))});
 }
 
-/* A runtime that is shipped in the tree goes wherever the tree goes. */
+/* A CUDA runtime that is shipped in the tree is present on every node that has the tree. */
 static bool is_absent_without_cuda(const Image *image, const char *name)
 {
     const Module *library = image_find(image, name);

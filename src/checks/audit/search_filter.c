@@ -13,7 +13,7 @@ static bool is_alternative(const char *path)
     return readlink(path, target, strlen(dir)) > 0 && str_eq(target, dir);
 }
 
-/* The member of a package that the search has met, which may be a symlink; or NULL. */
+/* Returns the package member at PATH, without following a final symlink, or NULL. */
 static const InstalledMember *member_at(const Audit *audit, const char *path)
 {
     const char *dir = root_find(audit->root, path_dir(audit->arena, path));
@@ -23,8 +23,9 @@ static const InstalledMember *member_at(const Audit *audit, const char *path)
 }
 
 /*
- * The name that is searched for must be on record too, and not a development package's symlink.
- * Whichever alternative is chosen here, the clean machine would have the one on record.
+ * Returns whether a recorded dependency of PACKAGE installs CANDIDATE. The name that was searched
+ * for must be recorded too, so that a development package's symlink does not count. For an
+ * update-alternatives link, the clean machine has the recorded choice, whichever is chosen here.
  */
 static bool is_on_record(Audit *audit, const Package *package, const LibraryCandidate *candidate)
 {
@@ -38,6 +39,7 @@ static bool is_on_record(Audit *audit, const Package *package, const LibraryCand
     return has_target && member_at(audit, candidate->path);
 }
 
+/* Returns whether PACKAGE's clean machine has CANDIDATE, a file from outside the given packages. */
 static bool has_file_of_this_machine(Audit *audit, const Package *package, const Image *image,
                                      const Module *needer, const char *name,
                                      const LibraryCandidate *candidate)
@@ -60,7 +62,9 @@ static bool has_file_of_this_machine(Audit *audit, const Package *package, const
             (own->format == PACKAGE_DEB && is_on_record(audit, NULL, candidate)));
 }
 
-/* A folder of ld.so.conf.d is searched only if the machine has a package that lists it. */
+/*
+ * A directory from ld.so.conf.d is searched only if the clean machine has a package that lists it.
+ */
 static bool is_searched(Audit *audit, const Image *image, const Module *needer,
                         const LibraryCandidate *candidate)
 {

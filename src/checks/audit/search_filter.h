@@ -1,14 +1,17 @@
-/* Hides from the loader's search the files that a package's clean machine would not have. */
+/*
+ * Hides from the loader's search the files that a package's clean machine would not have. This lets
+ * the loader's model search this machine, instead of a clean machine that we would have to build.
+ */
 #pragma once
 
 #include "checks/audit/state.h"
 
-/* For Loader.is_visible, with the Audit as DATA. */
+/* For Loader.is_visible: returns whether the clean machine has CANDIDATE. DATA is the Audit. */
 bool search_filter_accepts(void *data, const Image *image, const Module *needer, const char *name,
                            const LibraryCandidate *candidate);
-/* The same for a LIBRARY of the tree. */
+/* Like search_filter_accepts(), for a LIBRARY that is already open. */
 bool search_filter_accepts_module(Audit *audit, const Image *image, const Module *needer,
                                   const Module *library);
 
-/* The file of the tree that would do for MISSING, the nearest if there are several; or NULL. */
+/* Returns the tree's file that would satisfy MISSING and is nearest to its needer, or NULL. */
 const Module *copy_in_tree(Audit *audit, const Image *image, const MissingLibrary *missing);

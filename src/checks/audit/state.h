@@ -1,4 +1,4 @@
-/* What the stages of one audit share, and the stages in their order. Private to this folder. */
+/* The state that the stages of an audit share, and lookups in it. Private to this directory. */
 #pragma once
 
 #include "checks/audit/options.h"
@@ -13,11 +13,11 @@ typedef VEC(Image *) Images;
 
 typedef struct {
     VEC(unsigned) sms;
-    unsigned driver;  /* the newest CUDA that this machine's driver knows, if they are its GPUs */
-    bool is_implicit; /* nobody asked: they are just there */
+    unsigned driver;  /* the newest CUDA version that the local driver supports; or 0 */
+    bool is_implicit; /* detected on this machine, rather than requested */
 } TargetGpus;
 
-/* What lasts from one tree to the next, where packages make several. */
+/* The state of the whole run, which may audit several trees. */
 typedef struct {
     BinaryCache *cache;
     Environments environments;
@@ -25,15 +25,14 @@ typedef struct {
     TargetGpus gpus;
     bool has_looked_for_gpus;
 
-    Strings allowed;   /* globs */
-    Map allowed_names; /* the names and files that one of them has matched */
-    Map findings;      /* from the key of a cause to its Finding */
+    Strings allowed;   /* the glob patterns of the allow list */
+    Map allowed_names; /* the names and files that the allow list has matched */
+    Map findings;      /* from the key of a cause to its MergedFinding */
     Strings broken_components, configure_args;
     size_t trees, programs, shared_objects, packages;
 } AuditRun;
 
-/* One tree: the files that were named, a set of packages that can be installed together, or both.
- */
+/* The audit of one tree: the named files, a set of compatible packages, or both. */
 typedef struct {
     const Check *check;
     Arena *arena;
@@ -41,53 +40,55 @@ typedef struct {
     AuditRun *run;
     Root *root;
     InstalledTree tree;
-    bool has_packages_inside; /* among its binaries, and so not meant to be installed there */
+    bool has_packages_inside; /* packages lie among the binaries, so they are audited apart */
     const Installation *installation; /* or NULL */
-    Catalog given_packages;           /* its packages */
-    Map alternatives;  /* from a symlink's name to the InstalledMembers that offer one */
-    Map configured_by; /* from a folder of ld.so.conf.d to the Packages that list it there */
+    Catalog given_packages;           /* the installation's packages */
+    Map alternatives;  /* from a symlink's name to the InstalledMembers that install it */
+    Map configured_by; /* from a directory in ld.so.conf.d to the Packages that list it */
     Loader *loader;
     Binder *binder;
 
-    Strings prefixes;         /* of the audited paths */
-    InstalledFiles installed; /* those that could be read */
-    Modules files;            /* the same, in the same order */
-    Map by_name;              /* from a file's name to the Modules of the tree that have it */
-    Images images;            /* each of them that can be loaded, on its own */
-    bool *is_mpi;             /* by Module.id, once every process is loaded */
+    Strings prefixes;         /* the prefixes of the audited paths */
+    InstalledFiles installed; /* the files that could be read */
+    Modules files;            /* the Module of each of those, in the same order */
+    Map by_name;              /* from a file name or soname to the tree's Modules that have it */
+    Images images;            /* each loadable file, loaded alone */
+    bool *is_mpi;             /* indexed by Module.id; set once every process is loaded */
 
-    /* Answers that are kept, and things to be done once. */
-    Map other_releases;     /* from a soname that is missing to one that is not, or to NULL */
-    Map clean_machines[2];  /* for each package: without, and with, what it leaves optional */
-    Map unchecked_packages; /* for each package */
+    /* Caches, and the work that is done only once. */
+    Map other_releases;     /* from a missing soname to an existing one, or to NULL */
+    Map clean_machines[2];  /* by package path; [1] includes optional dependencies */
+    Map unchecked_packages; /* from a package's path to its UncheckedPackage */
     Map python_loading;     /* for python_package_loading() */
     Map done;
 } Audit;
 
 typedef enum {
-    HOST_NONE,    /* it must stand alone: a program, or a library to link with */
-    HOST_UNKNOWN, /* a plugin whose host is not in view */
+    HOST_NONE,    /* a program or an ordinary library, which must load alone */
+    HOST_UNKNOWN, /* a plugin whose host was not found */
     HOST_KNOWN,
-    HOST_PYTHON, /* which binds every symbol at once */
+    HOST_PYTHON, /* Python, which binds every symbol at import time */
 } HostKind;
 
-/* A file, loaded where it belongs. */
+/* A file that is loaded and bound in its host's process, or alone if it has no host. */
 typedef struct {
     BoundImage bound;
     HostKind host;
-    bool is_host_guessed;  /* another might be meant */
-    const Module *sibling; /* a plugin that the host must have opened before, or NULL */
+    bool is_host_guessed;  /* the real host may be a different one */
+    const Module *sibling; /* a plugin that the host must open first, or NULL */
 } HostedImage;
 
 typedef VEC(HostedImage) HostedImages;
 
-/* How a module of the tree came out of a package; NULL if it did not. */
+/* Returns the package member that MODULE was unpacked from, or NULL. */
 const InstalledMember *packed_member(const Audit *audit, const Module *module);
-/* Whether it is in a package that an earlier tree had too. */
+/* Returns whether MODULE is in a package that another tree of this run audits. */
 bool is_audited_already(const Audit *audit, const Module *module);
-/* The package, or the distribution in an environment, that it belongs to; or NULL. */
+/* Returns the package or the installed distribution that MODULE belongs to, or NULL. */
 const Distribution *owner_of(const Audit *audit, const Module *module);
-/* The package of MODULE if that declares a kind of machine, as all but tarballs do; else NULL. */
+/* Returns MODULE's package if it can declare dependencies, as all but tarballs can; else NULL. */
 const Package *declaring_package(const Audit *audit, const Module *module);
-/* The Strings of paths for each library in the cache of SAMPLE's loader. */
+/*
+ * Returns the cache of SAMPLE's loader: a map from each library name to the Strings of its paths.
+ */
 const Map *system_libraries(const Audit *audit, const Module *sample);

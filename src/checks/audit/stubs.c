@@ -1,6 +1,7 @@
 /*
- * The toolkit's stubs stand in for the driver at link time. One that the loader finds hides the
- * real driver, and every call then fails with error 34.
+ * Reports CUDA stub libraries that would be loaded at run time. The toolkit's stubs replace the
+ * driver at link time only. If the loader finds one, it hides the real driver, and every call fails
+ * with error 34.
  */
 #include "checks/audit/stages.h"
 
@@ -21,7 +22,7 @@ static bool is_named_as_cuda(const char *path)
     return name_matches(path_base(path), "libcu*.so* libnv*.so* libnpp*.so*");
 }
 
-/* Others call a folder stubs too, and keep working libraries in it. */
+/* Other projects also have directories called stubs, with working libraries in them. */
 static bool holds_other_libraries_only(Arena *arena, const char *dir)
 {
     const Strings files = file_glob_under(arena, dir, "*.so*");
@@ -36,7 +37,7 @@ static bool is_stub(const Audit *audit, const Module *module)
     return module->binary && library_is_stub(audit->arena, module->binary);
 }
 
-/* Whether the file, or the CUDA runtime on its behalf, may open the driver by name. */
+/* Returns whether MODULE, or the CUDA runtime that inherits its RPATH, may dlopen() DRIVER. */
 static bool may_open(const Module *module, const char *driver)
 {
     const Binary *binary = module->binary;
@@ -62,7 +63,7 @@ static const char *run_path_without(Arena *arena, const Module *module, const ch
                       shell_quote(arena, strings_join(arena, &kept, ":")), file);
 }
 
-/* STUB is the file that would be loaded, or NULL if the folder is only a hazard. */
+/* STUB is the file that would be loaded, or NULL if the directory has none that would be. */
 static void report_run_path(Audit *audit, const SearchDir *dir, const char *stub)
 {
     Arena *arena = audit->arena;
@@ -137,7 +138,7 @@ static void report_library_path(Audit *audit, const Module *user, const ImageMem
                 "if it is there for this build machine only, audit with --library-path=")});
 }
 
-/* MEMBER is in the process of USER, or would be once the driver is opened. */
+/* Reports MEMBER if it is a stub. It is in USER's process, or will be once the driver is opened. */
 static void check_loaded(Audit *audit, const Module *user, const ImageMember *member)
 {
     Arena *arena = audit->arena;
@@ -161,7 +162,9 @@ static void check_loaded(Audit *audit, const Module *user, const ImageMember *me
                                                  search_dir_source(arena, dir))});
 }
 
-/* The runtime does not link the driver: it opens it, from the file that it is part of. */
+/*
+ * The CUDA runtime does not link the driver. It calls dlopen(), which uses the caller's run path.
+ */
 static void check_opened(Audit *audit, const Image *image, const ImageMember *opener)
 {
     const char *driver = driver_files[0];

@@ -41,7 +41,10 @@ static bool is_same_dir(const Audit *audit, const char *a, const char *b)
     return real && str_compare(real, root_find(audit->root, b)) == 0;
 }
 
-/* The folder where the search has ended, or else any that ldconfig reads, if it has the file. */
+/*
+ * Returns the search directory that contains FILE, or NULL. If the search found a library, only its
+ * directory counts; otherwise any directory that ldconfig reads does.
+ */
 static const SearchDir *searched_dir(const Audit *audit, const Image *image,
                                      const FoundLibrary *found, const char *file)
 {
@@ -54,7 +57,7 @@ static const SearchDir *searched_dir(const Audit *audit, const Image *image,
     return NULL;
 }
 
-/* Of the packages that the machine has, the one with the highest priority wins. */
+/* Among the packages that the clean machine has, the alternative with the highest priority wins. */
 static FoundLibrary follow_alternative(Audit *audit, const Image *image, const Module *needer,
                                        const char *name, const FoundLibrary *found)
 {
@@ -75,7 +78,7 @@ static FoundLibrary follow_alternative(Audit *audit, const Image *image, const M
     return chosen;
 }
 
-/* ldconfig links each soname to the library that has it. */
+/* ldconfig creates a symlink from each soname to the library that has that soname. */
 static FoundLibrary follow_soname(Audit *audit, const Image *image, const Module *needer,
                                   const char *name, const FoundLibrary *found)
 {

@@ -1,6 +1,6 @@
 /*
- * The symlinks that ldconfig and update-alternatives make when debs or rpms are installed. Where
- * they lead depends on which of the packages in view a machine has.
+ * Models the symlinks that ldconfig and update-alternatives create when debs or rpms are installed.
+ * Their targets depend on which of the given packages a clean machine has.
  */
 #pragma once
 
@@ -8,6 +8,6 @@
 
 /* Fills Audit.alternatives and Audit.configured_by. */
 void system_links_index(Audit *audit);
-/* What NEEDER gets for NAME on its clean machine, given what the search has FOUND. */
+/* Returns the library that NEEDER gets for NAME with those symlinks, or else FOUND. */
 FoundLibrary system_links_follow(Audit *audit, const Image *image, const Module *needer,
                                  const char *name, const FoundLibrary *found);

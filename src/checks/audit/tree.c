@@ -1,4 +1,4 @@
-/* From the paths that the user named to the files in them, and the root that they will live in. */
+/* Collects the files of one tree, infers its DESTDIR, and sets up the loader's model for it. */
 #include "checks/audit/stages.h"
 
 #include "base/path.h"
@@ -11,7 +11,10 @@
 
 #include <stdlib.h>
 
-/* A staged file's run path names the folder that it will have: DESTDIR is what comes before. */
+/*
+ * Infers the DESTDIR from a run path. The run path of a staged file names its final prefix, so the
+ * DESTDIR is the part of the file's path before that prefix. Returns NULL if there is no match.
+ */
 static const char *destdir_of_run_path(Arena *arena, const InstalledFile *file)
 {
     const Strings entries = run_path_split(arena, run_path_of(file->binary), ":");
@@ -36,7 +39,9 @@ static const char *destdir_of_layout(Arena *arena, const char *prefix)
     return path_is_dir(path_join(arena, prefix, "usr")) ? prefix : NULL;
 }
 
-/* A DESTDIR holds all that is audited; a sysroot of some cross compiler in the tree does not. */
+/*
+ * A DESTDIR must contain the audited path. That rules out a cross compiler's sysroot in the tree.
+ */
 static bool is_plausible_destdir(const Audit *audit, const char *dir)
 {
     const char *sysroot = audit->root->sysroot;
@@ -74,7 +79,10 @@ static bool add_path(Audit *audit, const char *named, Error *error)
     return true;
 }
 
-/* A build may make two libraries with one name, or record a path from the folder of the link. */
+/*
+ * For a build tree, finds NAME where NEEDER's link found it. A build may make two libraries with
+ * the same name, or record a path that is relative to the link's directory.
+ */
 static FoundLibrary find_as_linked(Audit *audit, const Module *needer, const char *name,
                                    const FoundLibrary *found)
 {
@@ -96,7 +104,7 @@ static FoundLibrary find_as_linked(Audit *audit, const Module *needer, const cha
                                   .is_relative = is_relative}};
 }
 
-/* musl's loader is its C library too, under whatever name. */
+/* musl's loader is also its C library, whatever name DT_NEEDED uses for that. */
 static FoundLibrary find_musl(const Audit *audit, const Module *needer, const FoundLibrary *found)
 {
     const Strings paths =
@@ -110,6 +118,7 @@ static FoundLibrary find_musl(const Audit *audit, const Module *needer, const Fo
     return *found;
 }
 
+/* The Loader.redirect hook, which applies all of audit's corrections to a search's result. */
 static FoundLibrary choose_library(void *data, const Image *image, const Module *needer,
                                    const char *name, const FoundLibrary *found)
 {
@@ -122,7 +131,7 @@ static FoundLibrary choose_library(void *data, const Image *image, const Module 
     return python_preload(data, image, name, &linked);
 }
 
-/* A sysroot has its own loader, with its own folders. */
+/* With a sysroot the layout stays as it is, because the sysroot's own loader defines it. */
 static void prepare_clean_machine(Audit *audit)
 {
     const Installation *installation = audit->installation;
@@ -168,7 +177,7 @@ static void index_by_name(Audit *audit, const char *name, Module *module)
 static void add_file(Audit *audit, InstalledFile *file)
 {
     if (!file->binary) {
-        /* A development package's link to the driver leads nowhere on a machine without a GPU. */
+        /* A development package's symlink to the driver dangles on a machine without a GPU. */
         if (!library_is_driver(file->shown) || root_find(audit->root, file->real))
             findings_add_unchecked(
                 audit,
@@ -178,7 +187,7 @@ static void add_file(Audit *audit, InstalledFile *file)
     }
     Module *module = loader_add(audit->loader, file);
     const InstalledMember *packed = packed_member(audit, module);
-    if (packed) /* its copy was given no such bit */
+    if (packed) /* the unpacked copy never has a set-id bit */
         module->is_set_id = module->is_runnable && packed->member->is_set_id;
     vec_push(audit->arena, &audit->installed, file);
     vec_push(audit->arena, &audit->files, module);
@@ -263,7 +272,9 @@ static bool uses_origin(const Binary *binary)
     return run_path_of(binary) && run_path_count_token(run_path_of(binary), "ORIGIN");
 }
 
-/* One path in each folder where it may be opened. A library is by its soname, and not as libx.so.
+/*
+ * Returns the paths by which MODULE may be opened: one for each directory if it uses $ORIGIN, or
+ * else just one. A library is opened by its soname, not by its libx.so symlink.
  */
 static Strings paths_to_open(Arena *arena, const InstalledFile *file, const Module *module)
 {
@@ -281,7 +292,9 @@ static Strings paths_to_open(Arena *arena, const InstalledFile *file, const Modu
     return paths.len ? paths : strings_of(arena, module->path);
 }
 
-/* A wheel cannot hold symlinks, so it has libx.so and libx.so.1.0 as copies of libx.so.1. */
+/*
+ * A wheel cannot contain symlinks, so it may have libx.so and libx.so.1.0 as copies of libx.so.1.
+ */
 static bool is_copy_for_symlink(const Audit *audit, const Module *module)
 {
     const Binary *binary = module->binary;
@@ -296,7 +309,7 @@ static bool is_copy_for_symlink(const Audit *audit, const Module *module)
            memcmp(original->binary->bytes.data, binary->bytes.data, binary->bytes.size) == 0;
 }
 
-/* It needs no library, and is often for a processor that has no Linux. */
+/* Firmware needs no libraries, and is often for an architecture that does not run Linux. */
 static bool is_firmware(const Audit *audit, const Module *module)
 {
     const InstalledMember *packed = packed_member(audit, module);

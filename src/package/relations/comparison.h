@@ -1,20 +1,19 @@
-/* What the orders of versions have in common. A result is as that of strcmp(). */
+/* Helpers for comparing versions in all formats. An order has the sign of strcmp()'s result. */
 #pragma once
 
 #include "base/str.h"
 
-/* [EPOCH:]UPSTREAM[-REVISION], as in a deb and an rpm. A part that is left out is "". */
+/* A deb's or rpm's version, [EPOCH:]UPSTREAM[-REVISION]. A missing part is "". */
 typedef struct {
     const char *epoch, *upstream, *revision;
 } VersionParts;
 
 VersionParts version_parts(Arena *arena, const char *version);
 
-/* Compares the numbers that *A and *B start with, however long, and moves past them. None is 0. */
+/* Compares the numbers, of any length, at *A and *B, and advances both. A missing number is 0. */
 int compare_digits(const char **a, const char **b);
 
-/* Whether ORDER is what the operator at the start of TEXT asks for: <, <<, <=, =, ==, != and so on.
- */
+/* Returns whether ORDER satisfies the operator at the start of TEXT, such as <<, <=, == or !=. */
 bool operator_accepts(const char *text, int order);
-/* What follows that operator and any spaces. */
+/* Returns TEXT without its leading operator and the spaces after that. */
 const char *after_operator(const char *text);

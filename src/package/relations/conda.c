@@ -1,6 +1,7 @@
 /*
- * A version is components between dots, and a component is runs of digits and of letters, which
- * always starts with a number. A missing run counts as 0, and so 1.1a1 comes before 1.1.
+ * A conda version is a list of components separated by dots. A component is a list of runs of
+ * digits or letters, with a 0 in front if it starts with a letter. A missing run counts as 0, and
+ * letters sort before numbers, so 1.1a1 comes before 1.1.
  */
 #include "package/relations/conda.h"
 
@@ -29,7 +30,7 @@ static Strings runs_of(Arena *arena, const char *component)
     return runs;
 }
 
-/* An underscore separates as a dot does, except at the end: OpenSSL's 1.1_ comes before 1.1a. */
+/* An underscore separates like a dot, except at the end: OpenSSL's 1.1_ comes before 1.1a. */
 static void add_components(Arena *arena, const char *text, Components *components)
 {
     Strings texts = str_split(arena, text, "._-");
@@ -69,7 +70,7 @@ static const char *run_at(const Components *components, size_t component, size_t
                : "0";
 }
 
-/* Of the first COUNT components. */
+/* Compares the first COUNT components. */
 static int compare_components(const Components *a, const Components *b, size_t count)
 {
     for (size_t i = 0; i < count && (i < a->len || i < b->len); i++)
@@ -135,7 +136,7 @@ static bool matches_term(Arena *arena, const char *text, const char *term)
                                             : operator_accepts(term, order);
 }
 
-/* A comma means "and", and binds more tightly than the bar, which means "or". */
+/* Evaluates the expression at *TEXT. A comma means "and", and binds more tightly than | ("or"). */
 static bool take_expression(Arena *arena, const char *version, const char **text, unsigned depth)
 {
     for (bool any = false, all = true;; ++*text) {
@@ -162,7 +163,7 @@ bool conda_version_matches(Arena *arena, const char *version, const char *versio
 
 /* Match specs */
 
-/* The value of KEY in BRACKETS, as in [version='>=1,<2', build=py3*]; or NULL. */
+/* Returns the value of KEY in BRACKETS, such as [version='>=1,<2', build=py3*], or NULL. */
 static const char *bracketed(Arena *arena, const char *brackets, const char *key)
 {
     const char *value = strstr(brackets, key);
@@ -175,7 +176,7 @@ static const char *bracketed(Arena *arena, const char *brackets, const char *key
                        " ", "");
 }
 
-/* The build follows a space or an = that is not part of an expression of versions. */
+/* Returns the space or = that separates the versions from the build string, or NULL. */
 static const char *find_build(const char *text)
 {
     for (const char *at = text + (*text != '\0'); *at; at++)
@@ -196,7 +197,7 @@ Requirement conda_read_requirement(Arena *arena, const char *text)
     const char *build = find_build(rest);
     const char *versions =
         str_replace(arena, build ? str_slice(arena, rest, (size_t)(build - rest)) : rest, " ", "");
-    /* "=1.2" stands for 1.2.*, but with a build for exactly 1.2. */
+    /* "=1.2" means 1.2.*, but with a build string it means exactly 1.2. */
     if (!strpbrk(versions, ",|") && *versions == '=' &&
         (build ? versions[1] != '=' : versions[1] == '='))
         versions = after_operator(versions);

@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <limits.h>
 
-/* A tilde comes before the end of the text, and letters before all other characters. */
+/* A tilde sorts before the end of the text, and letters sort before all other characters. */
 static int weight_of(char character)
 {
     const unsigned char byte = (unsigned char)character;

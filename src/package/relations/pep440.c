@@ -6,10 +6,10 @@
 #include <stdint.h>
 #include <strings.h>
 
-/* Where a version stands among those of its release, from the oldest to the newest. */
+/* The phases of one release, from the oldest to the newest. */
 typedef enum { PHASE_DEVELOPMENT, PHASE_ALPHA, PHASE_BETA, PHASE_CANDIDATE, PHASE_FINAL } Phase;
 
-/* Each number is a pointer to its digits. */
+/* A parsed version. Numbers are kept as pointers to their digits, so they may have any length. */
 typedef struct {
     bool is_valid;
     Strings release; /* the epoch comes first */
@@ -25,7 +25,7 @@ static const char *take_number(const char **text)
     return number;
 }
 
-/* The number after WORD, which may have a separator on either side; NULL if WORD is not next. */
+/* If WORD is next, with optional separators around it, returns the number after it; else NULL. */
 static const char *take_suffix(const char **text, const char *word)
 {
     const char *rest = str_after(*text + (strspn(*text, "._-") > 0), word);
@@ -81,13 +81,13 @@ bool pep440_is_version(Arena *arena, const char *text)
     return parse(arena, text).is_valid;
 }
 
-/* A part that is absent comes before any number. */
+/* A missing part sorts before any number. */
 static int compare_numbers(const char *a, const char *b)
 {
     return a && b ? compare_digits(&a, &b) : (a != NULL) - (b != NULL);
 }
 
-/* Of the first COUNT numbers. */
+/* Compares the first COUNT numbers. */
 static int compare_releases(const Strings *a, const Strings *b, size_t count)
 {
     int order = 0;
@@ -112,7 +112,7 @@ static int compare_public(const PythonVersion *a, const PythonVersion *b)
     return 0;
 }
 
-/* Segment by segment, where a number comes after any word. */
+/* Compares local versions segment by segment. A number sorts after any word. */
 static int compare_local(Arena *arena, const char *a, const char *b)
 {
     const Strings first = str_split(arena, a ? a : "", "._-"),
@@ -138,7 +138,7 @@ int pep440_compare(Arena *arena, const char *a, const char *b)
     return order ? order : compare_local(arena, first.local, second.local);
 }
 
-/* <V leaves out the pre-releases of V, and >V its post-releases, unless V is one itself. */
+/* Evaluates <V or >V. <V excludes V's pre-releases and >V its post-releases, unless V is one. */
 static bool is_strictly_beyond(const PythonVersion *version, PythonVersion bound, bool is_below)
 {
     if (is_below && !bound.pre && !bound.dev) {

@@ -20,7 +20,8 @@ const char *pep508_name(Arena *arena, const char *name)
     return key;
 }
 
-/* NAME [EXTRAS] SPECIFIERS ; MARKER, or NAME [EXTRAS] @ URL ; MARKER. A URL may hold a semicolon.
+/*
+ * TEXT is NAME [EXTRAS] SPECIFIERS ; MARKER or NAME [EXTRAS] @ URL ; MARKER. A URL may have a ";".
  */
 Relation pep508_read_relation(Arena *arena, const char *text)
 {
@@ -58,7 +59,7 @@ static bool take(MarkerReader *reader, const char *word)
     return rest != NULL;
 }
 
-/* NULL if it is not known. Of each Python, the last patch release is meant. */
+/* Returns a marker variable's value, or NULL if unknown. Assumes Python's latest patch release. */
 static const char *value_of(const MarkerReader *reader, const char *variable)
 {
     const MarkerEnvironment *environment = reader->environment;
@@ -83,7 +84,9 @@ static const char *value_of(const MarkerReader *reader, const char *variable)
     return NULL;
 }
 
-/* Sets *VARIABLE to its name, if it is one. */
+/*
+ * Reads a string or a variable, and returns its value. For a variable, sets *VARIABLE to its name.
+ */
 static const char *take_value(MarkerReader *reader, const char **variable)
 {
     const char *quote = take(reader, "'") ? "'" : take(reader, "\"") ? "\"" : NULL;

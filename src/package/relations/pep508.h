@@ -1,14 +1,14 @@
-/* A wheel's requirements, and the markers that say where each applies. */
+/* Parses a wheel's requirements, and evaluates their environment markers (PEP 508). */
 #pragma once
 
 #include "package/relations/relation.h"
 
-/* NAME in lower case, with one dash for each run of dashes, dots and underscores. */
+/* Normalizes NAME: lower case, with one dash for each run of dashes, dots and underscores. */
 const char *pep508_name(Arena *arena, const char *name);
-/* Reads a line of Requires-Dist. */
+/* Parses the value of a Requires-Dist field. */
 Relation pep508_read_relation(Arena *arena, const char *text);
 
-/* A Python on Linux. */
+/* The Python installation, on Linux, for which a marker is evaluated. */
 typedef struct {
     unsigned python_minor; /* 12 for 3.12 */
     const char *machine;   /* as uname -m prints it */
@@ -16,5 +16,5 @@ typedef struct {
     bool is_pypy;
 } MarkerEnvironment;
 
-/* A comparison with what only the user's machine knows, such as its kernel's release, is true. */
+/* Evaluates MARKER. A comparison with an unknown value, such as the kernel's version, is true. */
 bool pep508_marker_holds(Arena *arena, const char *marker, const MarkerEnvironment *environment);

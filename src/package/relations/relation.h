@@ -1,18 +1,18 @@
 /*
- * What one package says of others. Each format has its own syntax and its own order of versions,
- * and a file in this folder for them. tests/package/differential.py compares each with the real
- * tool.
+ * The relations between packages, in a form common to all formats. Each format has a file in this
+ * directory that parses its syntax and orders its versions. tests/package/differential.py compares
+ * each of them with the real tool.
  */
 #pragma once
 
 #include "base/str.h"
 
 typedef struct {
-    const char *name;     /* as its installer compares it */
+    const char *name;     /* normalized as the format's installer does */
     const char *versions; /* in the format's own syntax; "" if any will do */
     const char *build;    /* conda's pattern for the build string; or NULL */
-    Strings extras;       /* of a wheel: those that it asks for */
-    const char *text;     /* all of that, as the installer takes it: "torch==2.4" */
+    Strings extras;       /* the extras that it requests of a wheel */
+    const char *text;     /* the whole requirement, such as "torch==2.4" */
 } Requirement;
 
 typedef VEC(Requirement) Requirements;
@@ -27,9 +27,9 @@ typedef enum {
 
 typedef struct {
     RelationKind kind;
-    Requirements alternatives; /* at least one; any of them will do */
-    const char *marker;        /* a wheel's condition; or NULL */
-    const char *extra;         /* of a wheel: the one that asks for it; or NULL */
+    Requirements alternatives; /* at least one; any of them satisfies the relation */
+    const char *marker;        /* a wheel's environment marker; or NULL */
+    const char *extra;         /* the wheel's extra that enables the relation; or NULL */
 } Relation;
 
 typedef VEC(Relation) Relations;

@@ -6,10 +6,10 @@
 
 enum { DEEPEST_NESTING = 16, MOST_CLAUSES = 64 };
 
-/* What can come next in a version, from the oldest to the newest. */
+/* The kinds of segment in a version, in sort order. */
 typedef enum { SEGMENT_TILDE, SEGMENT_END, SEGMENT_CARET, SEGMENT_LETTERS, SEGMENT_DIGITS } Segment;
 
-/* Moves *TEXT past the characters that only separate segments. */
+/* Advances *TEXT past any separators, and returns the kind of the segment there. */
 static Segment next_segment(const char **text)
 {
     while (**text && !isalnum((unsigned char)**text) && !strchr("~^", **text))
@@ -52,7 +52,7 @@ int rpm_version_compare(Arena *arena, const char *a, const char *b)
                : compare_part(first.revision, second.revision);
 }
 
-/* What is provided without a release is provided in every release. */
+/* A version without a release matches every release of that version. */
 bool rpm_version_matches(Arena *arena, const char *version, const char *versions)
 {
     const Strings comparisons = str_split(arena, versions, ",");
@@ -66,9 +66,9 @@ bool rpm_version_matches(Arena *arena, const char *version, const char *versions
     return true;
 }
 
-/* Boolean dependencies are brought into the form "all of these, and of each any alternative". */
+/* Boolean dependencies are converted to conjunctive normal form: a Relation for each clause. */
 
-/* A name may have parentheses of its own, as libc.so.6()(64bit) does. */
+/* Reads a word. A name may contain balanced parentheses, as libc.so.6()(64bit) does. */
 static const char *take_word(Arena *arena, const char **text)
 {
     const char *start = *text + strspn(*text, " "), *end = start;
@@ -111,7 +111,7 @@ static Relations either(Arena *arena, const Relations *left, const Relations *ri
     return product;
 }
 
-/* "a >= 1 with a < 2" is a range of versions. Any other use is taken for "and". */
+/* Applies "with". "a >= 1 with a < 2" is a version range, and any other use is treated as "and". */
 static void narrow(Arena *arena, Relations *left, const Relations *right)
 {
     Requirement *first = vec_last(left)->alternatives.at;
@@ -125,7 +125,7 @@ static void narrow(Arena *arena, Relations *left, const Relations *right)
     first->text = str_format(arena, "%s with %s", first->text, second->text);
 }
 
-/* Never empty. What holds only "if" or "unless" another package is installed is optional. */
+/* Returns at least one relation. An expression with "if" or "unless" is treated as optional. */
 static Relations take_expression(Arena *arena, const char **text, RelationKind kind, unsigned depth)
 {
     Relations result = {0};
@@ -157,7 +157,7 @@ static Relations take_expression(Arena *arena, const char **text, RelationKind k
 
 void rpm_read_relation(Arena *arena, const char *text, RelationKind kind, Relations *relations)
 {
-    /* A boolean conflict holds only together with other packages, and rpmlib() is rpm itself. */
+    /* A boolean conflict depends on other packages, and rpmlib() names a feature of rpm itself. */
     if ((*text == '(' && kind == RELATION_CONFLICTS) || str_starts(text, "rpmlib("))
         return;
     const Relations read = take_expression(arena, &text, kind, 0);

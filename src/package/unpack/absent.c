@@ -1,4 +1,4 @@
-/* Takes the place of this folder's other files where the program is built without libarchive. */
+/* Replaces the unpacking code when the program is built without libarchive. */
 #include "package/unpack/archive.h"
 #include "package/unpack/unpack.h"
 

@@ -15,8 +15,8 @@ struct ArchiveReader {
     locale_t utf8;
     bool has_source_failed;
     Error source_error;
-    int64_t source_bytes;    /* read so far */
-    int64_t last_tar_header; /* the offset of the last record in them that looks like one */
+    int64_t source_bytes;    /* the number of bytes read so far */
+    int64_t last_tar_header; /* the offset of the last record that looks like a tar header */
     char block[BLOCK_BYTES];
 };
 
@@ -84,7 +84,7 @@ static bool start_reading(ArchiveReader *reader, Error *error)
            fail_as_damaged(reader, error);
 }
 
-/* Not support_filter_all(): for some formats, that runs other programs. */
+/* The filters are listed one by one, because support_filter_all() may run external programs. */
 Stream *stream_decompress(Arena *arena, Stream *source, Error *error)
 {
     char magic[sizeof GZIP_MAGIC - 1];
@@ -124,8 +124,8 @@ ArchiveReader *archive_reader_open(Arena *arena, Stream *source, ArchiveKind kin
 }
 
 /*
- * The source is read to its end, which is where a compressor has its checksum. libarchive takes the
- * end of the file for the end of a tarball, and so it does a header that was overwritten by zeros.
+ * Reads the source to its end, where the compressor's checksum is. It also detects two kinds of
+ * damage that libarchive takes for the end of a tarball: truncation, and a zeroed header.
  */
 static bool check_end(ArchiveReader *reader, Error *error)
 {
@@ -160,7 +160,7 @@ static bool read_entry(ArchiveReader *reader, ArchiveEntry *entry, Error *error)
     return true;
 }
 
-/* libarchive gives names in the thread's locale, and none where that cannot spell them. */
+/* libarchive converts names to the thread's locale and drops those that it cannot, so use UTF-8. */
 bool archive_reader_next(ArchiveReader *reader, ArchiveEntry *entry, Error *error)
 {
     const locale_t usual = uselocale(reader->utf8);

@@ -1,6 +1,6 @@
 /*
  * Decompressing a large member takes about as long as hashing and writing it, so a second thread
- * does those. The two pass a ring of blocks between them.
+ * does the hashing and writing. The two threads share a ring buffer of blocks.
  */
 #include "package/unpack/copy.h"
 
@@ -44,7 +44,7 @@ static void wait_for(sem_t *semaphore)
         continue;
 }
 
-/* An empty block ends it. */
+/* The second thread. An empty block tells it to stop. */
 static void *put_blocks(void *data)
 {
     Copy *copy = data;

@@ -1,4 +1,4 @@
-/* Reads a member to its end, to hash it and perhaps to store it. */
+/* Reads a member to its end, and optionally hashes it and writes it to a file. */
 #pragma once
 
 #include "base/file.h"
@@ -13,7 +13,10 @@ typedef struct {
     bool may_use_thread;
 } CopyTarget;
 
-/* HEAD has been read from SOURCE already, into a buffer of COPY_BLOCK_BYTES if it is not all. */
+/*
+ * Copies HEAD, which was already read from SOURCE, and then the rest. If HEAD has COPY_BLOCK_BYTES,
+ * its buffer is reused; if it is shorter, it is the whole member.
+ */
 bool copy_member(Stream *source, Bytes head, CopyTarget target, Error *error);
-/* For the errno of a write to the scratch folder. Always false. */
+/* Sets ERROR for a write to the scratch directory that failed with errno REASON. Returns false. */
 bool fail_to_store(int reason, Error *error);

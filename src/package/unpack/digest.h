@@ -1,15 +1,17 @@
-/* The hash functions with which packages list their contents. All use of Nettle is here. */
+/* The hash functions for the checksums in packages. No other module uses Nettle. */
 #pragma once
 
 #include "base/str.h"
 
 typedef struct Digest Digest;
 
-/* ALGORITHM is "md5", "sha256" or the like. NULL if there is no such one. */
+/* Starts a digest with ALGORITHM, such as "md5" or "sha256". Returns NULL if that is unknown. */
 Digest *digest_start(Arena *arena, const char *algorithm);
 void digest_add(Digest *digest, const void *bytes, size_t size);
-/* In lower-case hexadecimal. */
+/* Returns the digest in lower-case hexadecimal. */
 char *digest_finish(Arena *arena, Digest *digest);
 
-/* The same for TEXT in the URL-safe base 64 of a wheel's RECORD; "" if it is not valid. */
+/*
+ * Converts TEXT from the URL-safe base64 of a wheel's RECORD to hexadecimal; "" if it is invalid.
+ */
 const char *digest_from_base64(Arena *arena, const char *text);

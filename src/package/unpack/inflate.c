@@ -1,4 +1,4 @@
-/* The decoder is ISA-L's where the program is built with that, and zlib's otherwise. */
+/* The decoder is ISA-L if the program is built with it, and zlib otherwise. */
 #include "package/unpack/inflate.h"
 
 #include "config.h"
@@ -103,7 +103,7 @@ static bool refill(InflateStream *self, Error *error)
     return true;
 }
 
-/* A gzip file may be several in a row. As gzip does, this ignores any other bytes after one. */
+/* A gzip file may be several gzip streams concatenated. Like gzip, we ignore trailing garbage. */
 static bool start_next_member(InflateStream *self, Error *error)
 {
     Decoder *decoder = &self->decoder;

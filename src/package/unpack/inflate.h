@@ -1,4 +1,4 @@
-/* Deflate, the compression of zip and gzip. libarchive would not check the CRC of a gzip file. */
+/* Decompresses deflate data for zip and gzip. libarchive is not used, as it ignores gzip's CRC. */
 #pragma once
 
 #include "package/unpack/stream.h"
@@ -7,8 +7,8 @@
 
 typedef enum { DEFLATE_RAW, DEFLATE_GZIP } DeflateFraming;
 
-/* SIZE is how many bytes SOURCE has, or more; it only keeps the buffer of a small one small. */
+/* SIZE is an upper bound on the size of SOURCE. It only limits the size of the input buffer. */
 Stream *stream_inflate(Arena *arena, Stream *source, uint64_t size, DeflateFraming framing);
 
-/* Continues the CRC-32 of zip and gzip, which starts from 0. */
+/* Updates the CRC-32 of zip and gzip, whose initial value is 0. */
 uint32_t crc32_add(uint32_t crc, const void *bytes, size_t size);

@@ -6,12 +6,12 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-/* For a package, together with those that are packed inside it. */
+/* The limits apply to the total of a package and the packages nested in it. */
 enum { PACKAGE_SIZE_LIMIT_GIB = 32, PACKAGE_MEMBER_LIMIT = 500000 };
 
-/* What one named file has unpacked so far. */
+/* The settings and the progress for one named file. */
 typedef struct {
-    Arena *arena; /* for the result */
+    Arena *arena; /* holds the results */
     const char *dir;
     bool keeps_archives;
     unsigned threads;

@@ -14,7 +14,7 @@ void manifest_add(Manifest *manifest, const char *name, const char *algorithm, c
     *map_obtain(manifest->arena, &manifest->listed, name, Checksum) = (Checksum){algorithm, digest};
 }
 
-/* Some tools write the digest in hexadecimal, which installers let pass. */
+/* Some tools write the digest in hexadecimal instead of base64, and installers accept that. */
 void manifest_read_record(Manifest *manifest, const char *text)
 {
     Arena *arena = manifest->arena;

@@ -1,4 +1,4 @@
-/* The checksums that a package lists for its members, and those that the members really have. */
+/* Compares the checksums that a package lists for its members with their actual checksums. */
 #pragma once
 
 #include "base/map.h"
@@ -6,18 +6,18 @@
 
 typedef struct {
     Arena *arena;
-    const char *source; /* the member that has the list */
+    const char *source; /* the name of the member that has the list */
     Map listed;         /* from a member's name to its Checksum */
-    Map found;          /* from the name of every member to its digest, or to NULL */
+    Map found;          /* from each member's name to its actual digest, or to NULL if not hashed */
 } Manifest;
 
 /* DIGEST is in hexadecimal. */
 void manifest_add(Manifest *manifest, const char *name, const char *algorithm, const char *digest);
-/* Each adds the TEXT of a whole list: a wheel's RECORD, or a deb's md5sums. */
+/* These add a whole list: the TEXT of a wheel's RECORD, or of a deb's md5sums. */
 void manifest_read_record(Manifest *manifest, const char *text);
 void manifest_read_md5sums(Manifest *manifest, const char *text);
 
-/* The hash function of the member NAME, as for digest_start(); NULL if it is not listed. */
+/* Returns the hash algorithm that is listed for the member NAME, or NULL if it is not listed. */
 const char *manifest_algorithm(const Manifest *manifest, const char *name);
-/* How the members differ from the list, in ARENA; NULL if they do not. */
+/* Returns a description of how the members differ from the list, or NULL if they match. */
 const char *manifest_mismatch(Arena *arena, const Manifest *manifest);

@@ -16,7 +16,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* No reader gives more bytes for a member than its header has claimed. */
+/* The sizes in the headers can be trusted here, because no reader returns more bytes than that. */
 bool members_count(Unpacking *unpacking, const ArchiveEntry *entry, Error *error)
 {
     const uint64_t limit = (uint64_t)PACKAGE_SIZE_LIMIT_GIB << 30;
@@ -44,7 +44,7 @@ static bool is_metadata(const Unpacking *unpacking, const char *name)
         return !unpacking->is_in_payload && str_among(name, "control md5sums postinst");
     case PACKAGE_RPM:
         return false;
-    default: /* a tarball that has these is conda's older format */
+    default: /* a tarball with these members is in conda's older format */
         return str_among(name, "info/index.json info/paths.json info/has_prefix");
     }
 }
@@ -57,21 +57,21 @@ static bool is_binary(const UnpackJob *job, const char *name, Bytes head)
            (head.size >= SELFMAG && memcmp(head.data, ELFMAG, SELFMAG) == 0);
 }
 
-/* What else has a say in loading. */
+/* Returns whether a member that is not a binary can affect loading, or is a nested package. */
 static bool is_worth_keeping(const char *name, Bytes head)
 {
     return (str_ends(name, ".py") && python_code_loading(head)) || strstr(name, "etc/ld.so.conf") ||
            package_is_among_files(name);
 }
 
-/* As tar does, it drops a leading slash. NULL if NAME leads out. */
+/* Normalizes NAME and, like tar, drops leading slashes. Returns NULL if it points outside. */
 static const char *name_inside(Arena *arena, const char *name)
 {
     name = path_normalize(arena, name + strspn(name, "/"));
     return path_within(name, "..") || strlen(name) >= PATH_MAX ? NULL : name;
 }
 
-/* conda's older format may have its list of checksums after the files. */
+/* In conda's .tar.bz2 format the checksums may follow the files, so every member is hashed. */
 static Digest *start_digest(Arena *arena, const Unpacking *unpacking, const char *name)
 {
     const char *algorithm = manifest_algorithm(&unpacking->manifest, name);
@@ -107,7 +107,7 @@ static bool read_file(const Unpacking *unpacking, const ArchiveEntry *entry, Str
     const size_t room = entry->size < COPY_BLOCK_BYTES ? (size_t)entry->size + 1 : COPY_BLOCK_BYTES;
     Bytes head = {arena_array(scratch, unsigned char, room), 0};
     bool is_read = stream_fill(contents, head.data, room, &head.size, error);
-    /* A zip file has the target of a symlink as its contents, and pip makes a file of that. */
+    /* A zip file stores a symlink's target as its contents. pip installs that as a regular file. */
     if (is_read && S_ISLNK(entry->mode) && unpacking->package->distribution.format != PACKAGE_WHEEL)
         unpacked->member.symlink =
             str_slice(unpacking->job->arena, (const char *)head.data, head.size);
@@ -221,7 +221,7 @@ bool members_add(Unpacking *unpacking, const ArchiveEntry *entry, const Unpacked
 
 /* Finishing */
 
-/* In a tarball the first name has the bytes, and in an rpm the last. */
+/* The member with the contents is the first of the links in a tarball, and the last in an rpm. */
 static void add_hard_links(Unpacking *unpacking)
 {
     Map *digests = &unpacking->manifest.found;

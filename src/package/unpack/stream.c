@@ -61,7 +61,7 @@ typedef struct {
     Stream stream;
     Stream *source;
     const char *start;
-    size_t left; /* of the start */
+    size_t left; /* the bytes of START that have not been returned yet */
 } PeekedStream;
 
 static bool read_peeked(Stream *stream, void *buffer, size_t size, size_t *got, Error *error)

@@ -1,4 +1,4 @@
-/* Bytes that are read from start to end. Decompressors and archives are stacked on each other. */
+/* Sequential byte streams, which let decompressors and archive readers be stacked. */
 #pragma once
 
 #include "base/str.h"
@@ -6,18 +6,20 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* The first member of each kind of stream. One lasts as long as its arena, and has one thread. */
+/*
+ * The first member of each stream type. A stream lives as long as its arena; it is not thread-safe.
+ */
 typedef struct Stream Stream;
 struct Stream {
-    /* Gives at least one byte, unless it is at its end. */
+    /* Reads at least one byte, unless the stream is at its end. */
     bool (*read)(Stream *stream, void *buffer, size_t size, size_t *got, Error *error);
 };
 
-/* *FILLED falls short of SIZE only at the end. */
+/* Reads SIZE bytes. Sets *FILLED to less than SIZE only at the end of the stream. */
 bool stream_fill(Stream *stream, void *buffer, size_t size, size_t *filled, Error *error);
 
 Stream *stream_of_stdio(Arena *arena, FILE *file);
-/* SIZE bytes of FD from OFFSET on. Several threads may read one file so. */
+/* Returns a stream of SIZE bytes of FD from OFFSET. It uses pread(), so threads can share FD. */
 Stream *stream_of_range(Arena *arena, int fd, uint64_t offset, uint64_t size);
-/* Fills START from SOURCE, and returns a stream that gives those bytes again; NULL on failure. */
+/* Reads SIZE bytes into START, and returns a stream of all of SOURCE, or NULL on failure. */
 Stream *stream_peek(Arena *arena, Stream *source, void *start, size_t size, Error *error);

@@ -1,6 +1,16 @@
 /*
- * A wheel is a zip file. A .conda file is a zip file of two tarballs, the metadata and the payload,
- * and a deb is an ar file of two such. An rpm is two headers and a cpio file.
+ * Each package format is a nesting of a few archive formats:
+ *
+ * - A wheel is a zip file.
+ * - A .conda file is a zip file of two tarballs, one with the metadata and one with the files.
+ * - A deb is an ar file of two such tarballs.
+ * - An rpm is two headers followed by a cpio file.
+ *
+ * This file opens the layers as stacked streams (stream.c), with zip.c for zip files and archive.c
+ * for the rest, and passes each member to members.c. That hashes every member that has a checksum
+ * (copy.c, manifest.c), but stores only the metadata and the files that affect loading, so a
+ * package is verified and unpacked in one pass. The members of a zip file are compressed
+ * separately, and so are read in parallel, largest first.
  */
 #include "package/unpack/unpack.h"
 
@@ -17,7 +27,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-/* The file is mapped for its index or its headers, and the rest of it is read in order. */
+/* The zip index and the rpm headers are read from the mapping, and the rest through FD. */
 typedef struct {
     Unpacking unpacking;
     Bytes bytes;
@@ -73,7 +83,10 @@ static int largest_first(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-/* Reads either a wheel's RECORD, which says how to hash the other members, or those. */
+/*
+ * Reads either a wheel's RECORD or all other members. RECORD must be read first, because it names
+ * their hash algorithms.
+ */
 static bool read_zip_members(PackageFile *file, const ZipMembers *members, bool is_record,
                              Error *error)
 {

@@ -1,7 +1,7 @@
-/* Reads one package file: its metadata, its members, and the checksums that it carries. */
+/* Reads one package file: its metadata, its members and its checksums. */
 #pragma once
 
 #include "package/unpack/job.h"
 
-/* PACKAGE has its format and its paths, and gets the rest. False if it cannot be read. */
+/* Fills in PACKAGE, whose format and paths must be set. Returns false if it cannot be read. */
 bool unpack_package(UnpackJob *job, Package *package, Error *error);

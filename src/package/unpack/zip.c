@@ -20,7 +20,7 @@ typedef struct {
     uint8_t locator[16];
 } EndRecord64;
 
-/* What the header in the index and the one before the member's data have in common. */
+/* The fields that the central directory header and the local header have in common. */
 typedef struct {
     uint8_t version[2], flags[2], method[2], time[4], crc[4], packed_size[4], size[4];
     uint8_t name_size[2], extra_size[2];
@@ -57,7 +57,7 @@ static const EndRecord *find_end_record(Bytes zip)
     return NULL;
 }
 
-/* *SHIFT is the size of whatever comes before the archive, as a self-extracting one's program. */
+/* Sets *SHIFT to the size of any data before the archive, such as a self-extractor's code. */
 static bool find_index(Bytes zip, Bytes *index, uint64_t *shift)
 {
     const EndRecord *end = find_end_record(zip);
@@ -79,7 +79,7 @@ static bool find_index(Bytes zip, Bytes *index, uint64_t *shift)
     return true;
 }
 
-/* A number that does not fit its field is in an extra field, in this order. */
+/* Reads the Zip64 extra field, which holds, in this order, the numbers that exceed 32 bits. */
 static void read_wide_numbers(const uint8_t *extra, size_t size, ZipMember *member)
 {
     uint64_t *const numbers[] = {&member->entry.size, &member->packed_size, &member->offset};
@@ -154,7 +154,7 @@ static bool read_checked(Stream *stream, void *buffer, size_t size, size_t *got,
                 member->entry.name);
 }
 
-/* Its compressed bytes, which follow a header of their own. */
+/* Checks the member's local header, and returns a stream of the compressed bytes after it. */
 static Stream *open_data(Arena *arena, int fd, const ZipMember *member, Error *error)
 {
     const size_t name_size = strlen(member->entry.name), size = sizeof(LocalHeader) + name_size;

@@ -1,6 +1,6 @@
 /*
- * The index of a zip file, by which installers read one. libarchive hides where a member lies,
- * which is needed to inflate several at once.
+ * Reads a zip file through its central directory (the index), as installers do. libarchive does not
+ * expose a member's offset, which we need to inflate several members in parallel.
  */
 #pragma once
 
@@ -8,7 +8,7 @@
 #include "package/unpack/archive.h"
 
 typedef struct {
-    ArchiveEntry entry; /* a symlink has only its mode to tell so: the target is its contents */
+    ArchiveEntry entry; /* a symlink is marked only by its mode; its contents are the target */
     uint64_t offset, packed_size;
     uint32_t crc;
     uint16_t method;
@@ -16,8 +16,8 @@ typedef struct {
 
 typedef VEC(ZipMember) ZipMembers;
 
-/* Adds the members of the file ZIP, and stops once it has more than MOST. */
+/* Appends the members of ZIP to MEMBERS. It stops as soon as there are more than MOST. */
 bool zip_read_index(Arena *arena, Bytes zip, size_t most, ZipMembers *members, Error *error);
 
-/* The contents of a member of the file FD. It fails if the size or the CRC is not the index's. */
+/* Returns a stream of MEMBER's contents, which fails if the size or CRC differs from the index. */
 Stream *zip_open_member(Arena *arena, int fd, const ZipMember *member, Error *error);

@@ -5,7 +5,7 @@
 
 #include <fnmatch.h>
 
-/* A closer match overrules a looser one, in whichever node or order they stand. */
+/* The more specific pattern wins, regardless of its version node or its position. */
 typedef enum { MATCH_NONE, MATCH_ALL, MATCH_WILDCARD, MATCH_EXACT } MatchRank;
 
 static void add_pattern(Arena *arena, SymbolPatterns *patterns, const char *pattern)
@@ -30,7 +30,7 @@ static MatchRank match_rank(const SymbolPatterns *patterns, const char *name)
     return best;
 }
 
-/* The grammar: [NODE] { [global:] PATTERN; ... [local: ...] } [NODE]; ... */
+/* Returns false unless TEXT has the form: [NODE] { [global:] PATTERN; ... [local: ...] } [NODE]; */
 static bool read_nodes(Arena *arena, const char *text, SymbolPatterns *global,
                        SymbolPatterns *local)
 {

@@ -1,4 +1,6 @@
-/* The files of all links, and their names as numbers: equal names get equal numbers from the core.
+/*
+ * The Linker's cache of input files, the search for indirectly needed libraries, and the interning
+ * of symbol names. Each distinct name gets a number, which indexes the symbol table.
  */
 #include "resolve/linker/state.h"
 
@@ -57,7 +59,7 @@ void linker_provide(Linker *linker, const char *path, const Binary *binary)
     set_binary(linker, file, binary);
 }
 
-/* Compilers name their folders by way of many "..", which only the file system can resolve. */
+/* Compilers spell their directories with many "..", which may cross symlinks. */
 const char *linker_path(Linker *linker, const char *dir, const char *name)
 {
     Arena *arena = linker->arena;
@@ -73,7 +75,7 @@ const char *linker_path(Linker *linker, const char *dir, const char *name)
 
 const char *linker_text_of(Linker *linker, LinkFile *file)
 {
-    Error ignored; /* the linker will say what it makes of such a file */
+    Error ignored; /* the real linker reports an unreadable file */
     if (!file->text && file->binary)
         file->text = file_read_text(linker->arena, file->binary->path, &ignored);
     return file->text;
@@ -91,7 +93,10 @@ bool link_file_is_compatible(const LinkFile *file, Machine machine)
            machine.format == FORMAT_NONE || machine_equal(file->binary->machine, machine);
 }
 
-/* The known names, and after them those of the files that have no numbers yet. */
+/*
+ * Returns the interned names, followed by the non-local symbol names of the files that have not
+ * been numbered yet. Those files are added to FILES.
+ */
 static Names all_names(Linker *linker, Arena *scratch, LinkFiles *files)
 {
     size_t count = linker->names.len;
@@ -159,6 +164,7 @@ static void add_dirs(Arena *arena, NeededDirs *dirs, const LinkJob *job, const c
                  (NeededDir){path_normalize(arena, path_join(arena, job->dir, *dir)), list.via});
 }
 
+/* Returns the directories that GNU ld searches for a library that USER needs, in order. */
 static NeededDirs needed_dirs(const Linker *linker, Arena *arena, const LinkJob *job,
                               const LinkFile *user)
 {

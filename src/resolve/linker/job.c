@@ -1,4 +1,4 @@
-/* From a command to the files that it links: the search for each -l, and the linker scripts. */
+/* Builds a LinkJob from a command: searches for each -l, and expands linker scripts. */
 #include "resolve/linker/libtool.h"
 
 #include "base/path.h"
@@ -15,8 +15,8 @@ typedef struct {
     Arena *arena;
     LinkJob *job;
     const char *sysroot;
-    unsigned groups;         /* the highest number that one has */
-    unsigned depth, scripts; /* those that are being read, and all so far */
+    unsigned groups;         /* the highest group number in use */
+    unsigned depth, scripts; /* the nesting of linker scripts, and their total count */
 } InputFinder;
 
 static void add_library(InputFinder *finder, const char *name, LinkInput input);
@@ -132,10 +132,10 @@ static void add_input(InputFinder *finder, const LinkerInput *named, const char 
         add_file(finder, file, input);
 }
 
-/* The compiler's start-up files are for its target. Failing those, the first object decides. */
+/* Returns the target architecture: that of the compiler's start files, or else of an input. */
 static Machine target_machine(const InputFinder *finder, const LinkOptions *options)
 {
-    /* Without multilib, gcc -m32 falls back on its 64-bit start-up files. */
+    /* Without multilib, gcc -m32 falls back on its 64-bit start files. */
     if (str_compare(options->emulation, "elf_i386") == 0)
         return (Machine){FORMAT_ELF, EM_386, 32, false};
     Machine machine = {0};
@@ -159,7 +159,7 @@ LinkJob *linker_job(Linker *linker, const CommandLine *line, const char *dir, bo
     LinkJob *job = arena_new(arena, LinkJob);
     *job = (LinkJob){.dir = dir};
     LinkOptions options;
-    Error ignored; /* what the driver would add is then lacking */
+    Error ignored; /* on failure, the job lacks only the driver's implicit inputs */
     if (asks_driver)
         driver_link_options(&linker->drivers, &link.line, dir, &options, &ignored);
     else

@@ -1,7 +1,8 @@
 /*
- * Libtool keeps objects where they are, and moves every library behind them, each to the last place
- * that names it. For a program the linker's options stay before the libraries, and for a library
- * they follow them. So under Libtool, -Wl,--whole-archive and its like seldom do what they seem to.
+ * Libtool leaves objects in place and moves all libraries after them. A library that is named more
+ * than once keeps its last position. Linker options precede the libraries in a program's link and
+ * follow them in a library's, so options such as -Wl,--whole-archive rarely apply to the inputs
+ * that they were written next to.
  */
 #include "resolve/linker/libtool.h"
 
@@ -20,18 +21,19 @@ typedef struct {
     Arena *arena;
     const char *dir;
     LinkOptions options;
-    bool passes_on_libraries; /* those of a shared library go on the line too */
+    bool passes_on_libraries; /* also link the dependency_libs of shared libraries */
     Strings dirs;
     Map seen;
-    VEC(TracedArgument) libraries; /* the last first */
+    VEC(TracedArgument) libraries; /* in reverse order */
 } LibtoolExpander;
 
+/* Returns the value of the variable NAME in the libtool script at PATH. The result is cached. */
 static const char *script_setting(Linker *linker, const char *path, const char *name)
 {
     const char *key = str_format(linker->arena, "%s %s", name, path);
     if (!map_has(&linker->settings, key)) {
         Arena *scratch = arena_create();
-        Error ignored; /* then running it will say why */
+        Error ignored; /* the real Libtool reports an unreadable script */
         const char *script = file_read_text(scratch, path, &ignored);
         map_put(linker->arena, &linker->settings, key,
                 str_copy(linker->arena, libtool_setting(scratch, script ? script : "", name)));
@@ -50,7 +52,7 @@ static void add(LibtoolExpander *expander, OptionId id, const char *value, const
     vec_push(expander->arena, &expander->libraries, (TracedArgument){argument, origin});
 }
 
-/* The .la file that Libtool takes for -lNAME, or NULL if it leaves the search to the linker. */
+/* Returns the .la file that Libtool uses for -lNAME, or NULL if it passes -lNAME to the linker. */
 static const char *find_la_file(LibtoolExpander *expander, const char *name)
 {
     Strings files = strings_of(expander->arena, str_format(expander->arena, "lib%s.la", name));
@@ -131,7 +133,7 @@ static bool is_moved(const Argument *argument)
            (argument->id == OPT_LIBRARY || name_matches(argument->value, "*.la *.a"));
 }
 
-/* Into the link of a library, Libtool passes on only the words that it knows. */
+/* When it links a library, Libtool drops the arguments that it does not recognize. */
 static bool is_dropped(const LibtoolExpander *expander, const Argument *argument)
 {
     if (expander->options.kind != LINK_SHARED || argument->tool == TOOL_LINKER ||
@@ -164,7 +166,7 @@ static void keep(Arena *arena, LibtoolLink *link, Argument argument, const char 
     vec_push(arena, &link->origins, origin);
 }
 
-/* Debian's Libtool puts --as-needed first, where it works. */
+/* Returns whether ARGUMENT moves behind the libraries. Debian's Libtool keeps --as-needed first. */
 static bool follows_libraries(const LibtoolExpander *expander, const Argument *argument)
 {
     return expander->options.kind == LINK_SHARED && argument->tool == TOOL_LINKER &&

@@ -1,11 +1,11 @@
-/* What Libtool makes of a link command before the compiler sees it. */
+/* Rewrites a Libtool link command into the command that Libtool would pass to the compiler. */
 #pragma once
 
 #include "resolve/linker/state.h"
 
 typedef struct {
-    CommandLine line; /* with libraries in the place of .la files, and objects in that of .lo */
-    Strings origins;  /* for each of its arguments, the word of the command that it comes from */
+    CommandLine line; /* with .la files replaced by libraries, and .lo files by objects */
+    Strings origins;  /* for each argument, the original word that it came from; or NULL */
 } LibtoolLink;
 
 LibtoolLink libtool_expand(Linker *linker, const CommandLine *line, const char *dir);

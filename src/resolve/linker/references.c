@@ -4,7 +4,7 @@
 
 typedef struct {
     SymbolTable table;
-    Map on_demand; /* by path: each LoadedFile so far that has an asker */
+    Map on_demand; /* from a path to its LoadedFile, for the files so far with a requester */
     Map listed;
     LinkFiles files;
 } RequesterSearch;
@@ -15,7 +15,7 @@ static void start_search(RequesterSearch *search, Linker *linker, Arena *arena, 
     table_load(&search->table);
 }
 
-/* FILE, the file whose reference has taken it, and so on. */
+/* Adds FILE to the result, then the file whose reference pulled FILE in, and so on. */
 static void add_with_requesters(RequesterSearch *search, LinkFile *file)
 {
     while (file && map_add(search->table.arena, &search->listed, file->path)) {
@@ -25,7 +25,10 @@ static void add_with_requesters(RequesterSearch *search, LinkFile *file)
     }
 }
 
-/* Whether the input that has given DEFINER is read again for USER, or USER brings it along. */
+/*
+ * Returns whether USER would get DEFINER even if nothing earlier had pulled it in: because the
+ * linker scans DEFINER's input again, or because DEFINER is in a loaded library's DT_NEEDED.
+ */
 static bool is_still_available(const SymbolTable *table, const LoadedFile *definer,
                                const LoadedFile *user)
 {
@@ -73,7 +76,7 @@ LinkFiles linker_success_rests_on(Linker *linker, Arena *arena, const LinkJob *j
     return search.files;
 }
 
-/* A library that defines a name, and that nothing else asks for, takes no part in its fault. */
+/* A shared library's definitions do not count, because they cannot make the link fail. */
 static bool mentions_any(const LinkFile *file, const Map *names)
 {
     vec_each (symbol, &file->binary->symbols)

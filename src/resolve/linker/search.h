@@ -3,8 +3,8 @@
 
 #include "binary/binary.h"
 
-/* The files that -lNAME (or -l:FILE) may select in each folder, the preferred one first. */
+/* Returns the file names that -lNAME (or -l:FILE) tries in each directory, in order. */
 Strings library_file_names(Arena *arena, const char *name, Format format, bool static_only);
 
-/* The first of them that exists in DIRS, whatever it was built for; or NULL. */
+/* Returns the first file in DIRS that -lNAME matches, whatever its architecture, or NULL. */
 const char *library_find(Arena *arena, const Strings *dirs, const char *name, bool static_only);

@@ -2,7 +2,7 @@
 
 #include "resolve/linker/exports.h"
 
-/* GNU ld and gold have these built in, and the other linkers have none. */
+/* The built-in search path of GNU ld and gold. The other linkers have none. */
 #define DEFAULT_DIRS "/usr/local/lib64 /lib64 /usr/lib64 /usr/local/lib /lib /usr/lib"
 
 static void read_export_rules(Linker *linker, LinkJob *job, const LinkOptions *options)
@@ -31,7 +31,7 @@ static LinkFile *file_of_symbols(Linker *linker, Symbols symbols)
     return file;
 }
 
-/* A weak reference here looks for its symbol in archives, and may go without. */
+/* -u and -e become weak references: they extract archive members, but may stay undefined. */
 static LinkFile *option_symbols(Linker *linker, const LinkOptions *options)
 {
     Arena *arena = linker->arena;

@@ -1,19 +1,19 @@
-/* What the files of the linker's model share, and nothing else may see. */
+/* The state that the files of the linker's model share. It is private to this directory. */
 #pragma once
 
 #include "command/driver.h"
 #include "resolve/linker/linker.h"
 
-/* What the link in progress knows of one name. */
+/* The symbol table's entry for one name. */
 typedef struct {
-    uint32_t link;            /* the link that the rest belongs to; an older one means "unseen" */
-    uint32_t wrap_target;     /* under --wrap, one more than the name that a reference gets */
-    const Symbol *definition; /* the one that wins so far, or NULL */
+    uint32_t link;            /* the entry is stale unless this equals Linker.link_count */
+    uint32_t wrap_target;     /* under --wrap, 1 + the number of the name that references get */
+    const Symbol *definition; /* the prevailing definition so far, or NULL */
     LinkFile *definer;
-    const LinkFile *archive;                  /* that the definer, or else the lazy member, is in */
-    LinkFile *lazy_member;                    /* to lld, the member that a reference would take */
-    LinkFile *referrer;                       /* the first with a reference that is not weak */
-    bool object_needs : 1, library_needs : 1; /* not weakly */
+    const LinkFile *archive; /* the archive of the definer or the lazy member */
+    LinkFile *lazy_member;   /* for lld and mold: the member that a reference would extract */
+    LinkFile *referrer;      /* the first file with a strong reference */
+    bool object_needs : 1, library_needs : 1; /* the kinds of file with a strong reference */
     bool has_old_version : 1;
     bool is_hidden : 1;
     bool is_indirect : 1; /* the definer is not on the command line */
@@ -24,27 +24,27 @@ struct Linker {
     Engine *engine;
     BinaryCache *cache;
 
-    Map files; /* from a path to its LinkFile, or to NULL if there is none */
+    Map files; /* from a path to its LinkFile, or to NULL if the file does not exist */
     DriverCache drivers;
     Map real_dirs;
-    Map settings;      /* of the libtool scripts */
-    Strings conf_dirs; /* of ld.so.conf */
+    Map settings;      /* the cached variables of libtool scripts */
+    Strings conf_dirs; /* the directories in ld.so.conf */
 
-    LinkFiles unnumbered; /* whose names have yet to go through the core */
-    Names names;          /* each once; a name's number is its place here */
+    LinkFiles unnumbered; /* the files whose symbol names are not interned yet */
+    Names names;          /* the interned names; a name's number is its index here and in STATES */
     VEC(NameState) states;
     uint32_t link_count;
 };
 
-/* NAME as seen from DIR, in the spelling that files are known by. */
+/* Returns NAME, taken relative to DIR, in the normalized form that is the key of FILES. */
 const char *linker_path(Linker *linker, const char *dir, const char *name);
 
-/* The contents of a script or a .la file; NULL if it cannot be read. */
+/* Returns the contents of a linker script or a .la file, or NULL if it cannot be read. */
 const char *linker_text_of(Linker *linker, LinkFile *file);
-/* The same for the file NAME as seen from DIR. */
+/* Like linker_text_of(), for the file NAME relative to DIR. */
 const char *linker_read_text(Linker *linker, const char *dir, const char *name);
-/* Gives every file that is known so far its name_numbers. */
+/* Interns the symbol names of all files read since the last call, and sets their name_numbers. */
 void linker_number_names(Linker *linker);
 
-/* Whether FILE can take part in a link for MACHINE. An empty archive suits any. */
+/* Returns whether FILE can be linked for MACHINE. An empty archive suits any machine. */
 bool link_file_is_compatible(const LinkFile *file, Machine machine);

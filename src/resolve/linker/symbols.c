@@ -35,7 +35,7 @@ static void check_object(const SymbolTable *table, const LinkFile *object,
         if (symbol->is_defined || symbol->binding == BINDING_LOCAL)
             continue;
         const NameState *state = table_state(table, object, symbol);
-        /* To GNU ld, one reference that is not weak makes them all strong. */
+        /* In GNU ld, one strong reference to a name makes all references to it strong. */
         const bool is_required = symbol_is_need(symbol) ||
                                  (table->job->kind == LINKER_BFD && state->referrer &&
                                   !state->object_needs && object != table->job->option_symbols);
@@ -54,6 +54,10 @@ static bool has_all_it_needs(const SymbolTable *table, const LinkFile *library)
     return true;
 }
 
+/*
+ * Adds the references of a shared library that this linker would report. GNU ld also reports a
+ * reference to a definition that the program does not export.
+ */
 static void check_library(const SymbolTable *table, const LinkFile *library,
                           UndefinedSymbols *undefined)
 {

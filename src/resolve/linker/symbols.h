@@ -1,15 +1,18 @@
-/* Symbol resolution: which members and libraries a link takes, and what is then left undefined. */
+/* Lists the symbols that a link leaves undefined. */
 #pragma once
 
 #include "resolve/linker/linker.h"
 
 typedef struct {
-    const char *name; /* after --wrap */
+    const char *name; /* the name after --wrap is applied */
     const LinkFile *referrer;
-    bool is_hidden; /* the reference is, so no shared library can satisfy it */
+    bool is_hidden; /* the reference is hidden, so no shared library can satisfy it */
 } UndefinedSymbol;
 
 typedef VEC(UndefinedSymbol) UndefinedSymbols;
 
-/* Each name once for each file that refers to it, whether or not the link may leave it open. */
+/*
+ * Returns each undefined symbol once for every file that refers to it. The undefined symbols of
+ * objects are included even if the link allows them.
+ */
 UndefinedSymbols linker_undefined(Linker *linker, Arena *arena, const LinkJob *job);

@@ -1,7 +1,7 @@
 /*
- * GNU ld and gold go through the inputs once: an archive, or a library under --as-needed, gives
- * only what has been asked for by then. lld and mold remember every archive member, so that a later
- * reference takes it too. GNU ld alone goes on to read the libraries that libraries need.
+ * GNU ld and gold scan the inputs once, so an archive or an --as-needed library satisfies only the
+ * references seen before it. lld and mold record each archive member as lazy, so a later reference
+ * extracts it too. Only GNU ld also loads the libraries that other libraries need.
  */
 #include "resolve/linker/table.h"
 
@@ -40,7 +40,7 @@ static Rank rank_of(const LinkFile *file, const Symbol *symbol)
                                              : RANK_STRONG;
 }
 
-/* A hidden name must be defined in the output itself. */
+/* Returns whether SYMBOL replaces the definition so far. No library can define a hidden name. */
 static bool would_win(const NameState *state, const LinkFile *file, const Symbol *symbol)
 {
     return rank_of(file, symbol) > rank_of(state->definer, state->definition) &&
@@ -53,7 +53,7 @@ static void define(const LoadedFile *loaded, const Symbol *symbol, NameState *st
     if (symbol->is_old_version) {
         state->has_old_version = true;
     } else if (state->lazy_member && is_shared_library(file) && !state->referrer) {
-        return; /* the archive came first */
+        return; /* the lazy member came first, and so takes precedence */
     } else if (would_win(state, file, symbol)) {
         state->definition = symbol;
         state->definer = file;
@@ -65,7 +65,9 @@ static void define(const LoadedFile *loaded, const Symbol *symbol, NameState *st
 
 static void refer(LinkFile *file, const Symbol *symbol, NameState *state)
 {
-    /* A library's versioned reference was bound when it was linked, and asks for nothing new. */
+    /*
+     * A library's versioned reference was bound when the library was linked, and pulls nothing in.
+     */
     if (symbol->binding == BINDING_WEAK || (is_shared_library(file) && symbol->version))
         return;
     state->referrer = state->referrer ? state->referrer : file;
@@ -92,7 +94,7 @@ static void load_symbols(SymbolTable *table, const LoadedFile *loaded)
     }
 }
 
-/* False for a member that was taken before. */
+/* Returns false if the file is an archive member that is loaded already. */
 static bool load_one(SymbolTable *table, LoadedFile loaded)
 {
     const LinkFile *file = loaded.file;
@@ -103,13 +105,13 @@ static bool load_one(SymbolTable *table, LoadedFile loaded)
     return true;
 }
 
-/* A file, and the first of its symbols that has yet to ask for a lazy member. */
+/* A file, and the index of its next symbol to be checked for a lazy member. */
 typedef struct {
     const LinkFile *file;
     size_t next;
 } SymbolCursor;
 
-/* Also takes the lazy members that the file refers to: depth first, as lld does. */
+/* Loads a file, and then the lazy members that it refers to, depth first as lld does. */
 static void load(SymbolTable *table, LoadedFile loaded)
 {
     if (!load_one(table, loaded) || table_is_order_sensitive(table))
@@ -134,8 +136,8 @@ static void load(SymbolTable *table, LoadedFile loaded)
 }
 
 /*
- * The file that wants MEMBER, or NULL. GNU ld also takes a member that gives a common symbol its
- * value, as Fortran's BLOCK DATA does.
+ * Returns the file whose reference extracts MEMBER, or NULL. GNU ld also extracts a member that
+ * initializes a common symbol, as Fortran's BLOCK DATA does.
  */
 static LinkFile *member_requester(const SymbolTable *table, const LinkFile *member)
 {
@@ -181,7 +183,10 @@ static void load_archive(SymbolTable *table, const LinkInput *input)
     } while (table_is_order_sensitive(table) && table->loaded.len > before);
 }
 
-/* What a library needs and names itself does not make the output need it too. */
+/*
+ * Returns the file whose reference keeps the --as-needed LIBRARY, or NULL. A reference from another
+ * library does not count if LIBRARY is already in a loaded library's DT_NEEDED.
+ */
 static LinkFile *library_requester(const SymbolTable *table, const LinkFile *library)
 {
     const bool is_named = map_has(&table->needed_sonames, link_file_soname(library));
@@ -275,7 +280,7 @@ static void load_options(SymbolTable *table)
             table_state(table, options, symbol)->referrer = options;
 }
 
-/* --defsym overrides what an object defines. */
+/* Applies --defsym, which overrides a definition in an object. */
 static void define_options(const SymbolTable *table)
 {
     LinkFile *options = table->job->option_symbols;

@@ -1,15 +1,15 @@
-/* The symbol table of one link. Every input goes through it, in the order of the command. */
+/* The symbol table of one link, which is built by loading the inputs in command-line order. */
 #pragma once
 
 #include "resolve/linker/state.h"
 
-/* An object, archive member or shared library that takes part. */
+/* An object, archive member or shared library that the link has loaded. */
 typedef struct {
     LinkFile *file;
-    const LinkFile *archive; /* that it was taken from, or NULL */
-    bool is_indirect;        /* a library that is not on the line, and that another needs */
-    const LinkInput *input;  /* at which it was loaded; NULL if it is indirect */
-    LinkFile *requester; /* whose reference has taken a member, or a library as needed; or NULL */
+    const LinkFile *archive; /* the archive that it was extracted from, or NULL */
+    bool is_indirect;        /* loaded only because another library's DT_NEEDED names it */
+    const LinkInput *input;  /* the input at which it was loaded; NULL if it is indirect */
+    LinkFile *requester; /* the file whose reference pulled in this member or library; or NULL */
 } LoadedFile;
 
 typedef struct {
@@ -17,18 +17,18 @@ typedef struct {
     Arena *arena;
     const LinkJob *job;
     VEC(LoadedFile) loaded;
-    Map extracted;      /* the paths of the members that are loaded */
-    Map sonames;        /* of the shared libraries that are, each with its LinkFile */
-    Map needed_sonames; /* what those name in DT_NEEDED */
+    Map extracted;      /* the paths of the archive members that are loaded */
+    Map sonames;        /* from the soname of each loaded shared library to its LinkFile */
+    Map needed_sonames; /* the DT_NEEDED names of the loaded libraries */
 } SymbolTable;
 
-/* Loads the job's inputs, and then the libraries that those need if its linker would. */
+/* Loads the job's inputs, and then their DT_NEEDED libraries if the job's linker would. */
 void table_load(SymbolTable *table);
 
-/* What is known of the name of SYMBOL, which is one of FILE's. --wrap applies. */
+/* Returns the entry for SYMBOL, which belongs to FILE. References are redirected by --wrap. */
 NameState *table_state(const SymbolTable *table, const LinkFile *file, const Symbol *symbol);
 
-/* What DT_NEEDED will call it. */
+/* Returns the name that DT_NEEDED will record for LIBRARY. */
 const char *link_file_soname(const LinkFile *library);
 
 static inline bool table_is_order_sensitive(const SymbolTable *table)

@@ -4,26 +4,26 @@
 
 #define NO_MODULE UINT32_MAX
 
-enum { OLDEST_VERSION = 2 }; /* 0 and 1 stand for none */
+enum { OLDEST_VERSION = 2 }; /* indexes 0 and 1 mean "unversioned" */
 enum { FILTER_BITS = 19 };
 
 typedef struct {
-    Occurrences definitions; /* by rising module id */
-    bool has_thread_local;   /* among them */
+    Occurrences definitions; /* sorted by module id */
+    bool has_thread_local;   /* one of the definitions is thread-local */
 } WantedName;
 
 typedef struct {
     const Symbol *symbol;
     const WantedName *wanted;
-    uint32_t last_provider; /* most processes that have this file have that one too */
-    bool may_misbind;       /* it is thread-local, or a program's copy of a variable */
+    uint32_t last_provider; /* a module id, tried first: the next process probably has it too */
+    bool may_misbind;       /* thread-local, or the target of a copy relocation */
 } Import;
 
-/* What is kept for each module. */
+/* The binder's state for one module. */
 typedef struct {
     VEC(Import) imports;
     bool is_expected;
-    size_t last_binding; /* the number of the latest image that it was a member of */
+    size_t last_binding; /* equals Binder.bindings if the module is in the image being bound */
 } ModuleImports;
 
 struct Binder {
@@ -31,7 +31,7 @@ struct Binder {
     Engine *engine;
     const Modules *modules;
     Map wanted;
-    uint8_t *filter; /* a bit for the loader's hash of each wanted name */
+    uint8_t *filter; /* a Bloom filter of the wanted names, with one bit for each GNU hash */
     VEC(ModuleImports) slots;
     size_t joined_names, joined_modules;
     size_t bindings;
@@ -54,7 +54,7 @@ static void make_slots(Binder *binder)
         vec_push(binder->arena, &binder->slots, (ModuleImports){0});
 }
 
-/* A program's copy of a library's data looks like a definition, and still needs the original. */
+/* The target of a copy relocation looks like a definition, but the library must define it too. */
 bool symbol_is_import(Arena *arena, Module *module, const Symbol *symbol)
 {
     return symbol_is_need(symbol) ||
@@ -78,7 +78,7 @@ static const WantedName *want(Binder *binder, const char *name)
     return wanted;
 }
 
-/* Most exports are wanted by nobody, and their names need never be read. */
+/* Most exports are never imported. The filter rejects them without reading their names. */
 static bool may_be_wanted(const Binder *binder, const Binary *binary, const Symbol *symbol)
 {
     const uint32_t hash = binary_recorded_hash(binary, symbol), place = filter_bit(hash);
@@ -109,7 +109,7 @@ void binder_expect_module(Binder *binder, Module *module)
                               symbol->is_thread_local || symbol->is_defined});
 }
 
-/* A subject that its host has loaded already is bound all the same. */
+/* Returns whether a member is to be bound. The subject is, even if its host had loaded it. */
 static bool is_own(const Image *image, size_t index)
 {
     return index >= image->first_own || image->members.at[index].module == image->subject;
@@ -122,7 +122,7 @@ void binder_expect(Binder *binder, const Image *image)
             binder_expect_module(binder, image->members.at[i].module);
 }
 
-/* The names of the exports that may be wanted. *SYMBOLS gets the symbol of each. */
+/* Returns the names of the exports that pass the filter, and sets *SYMBOLS to their symbols. */
 static Names exports_of(const Binder *binder, Arena *arena, Module *const *modules, size_t count,
                         Occurrence **symbols)
 {
@@ -142,8 +142,8 @@ static Names exports_of(const Binder *binder, Arena *arena, Module *const *modul
 }
 
 /*
- * Joins COUNT modules with the wanted names from FIRST_NAME on. The exports are the ones looked up:
- * there are far fewer wanted names, and their table stays in the processor's cache.
+ * Joins the exports of COUNT modules with the wanted names from FIRST_NAME on. The hash table is
+ * built from the wanted names, because they are far fewer and so stay in the CPU's cache.
  */
 static void join(Binder *binder, Module *const *modules, size_t count, size_t first_name)
 {
@@ -168,6 +168,7 @@ static void join(Binder *binder, Module *const *modules, size_t count, size_t fi
     arena_destroy(scratch);
 }
 
+/* Joins the names and the modules that were added since the last call. */
 static void join_new(Binder *binder)
 {
     const Modules *all = binder->modules;
@@ -187,12 +188,12 @@ const Occurrences *binder_definitions(Binder *binder, const char *name)
     return &wanted->definitions;
 }
 
-/* The rules of check_match() in glibc's dl-lookup.c. */
+/* Returns whether the versions match, by the rules of check_match() in glibc's dl-lookup.c. */
 static bool accepts(const Symbol *reference, const Symbol *definition)
 {
     if (definition == reference)
         return false;
-    if (!reference->version) /* the oldest version stands for the time before there were any */
+    if (!reference->version) /* an unversioned reference also accepts the oldest version */
         return !definition->is_old_version || definition->version_index == OLDEST_VERSION;
     return !definition->version || str_eq(definition->version, reference->version);
 }
@@ -202,6 +203,7 @@ static bool is_member(const Binder *binder, uint32_t id)
     return id != NO_MODULE && binder->slots.at[id].last_binding == binder->bindings;
 }
 
+/* Returns the index of the first definition whose module id is at least ID. */
 static size_t lower_bound(const Occurrences *definitions, uint32_t id)
 {
     size_t low = 0, high = definitions->len;
@@ -215,7 +217,10 @@ static size_t lower_bound(const Occurrences *definitions, uint32_t id)
     return low;
 }
 
-/* Without a REFERENCE, any version will do. */
+/*
+ * Returns the first of DEFINITIONS in the image's lookup order that REFERENCE accepts, or NULL. A
+ * null REFERENCE accepts any version.
+ */
 static const Occurrence *search_members(const Image *image, const Symbol *reference,
                                         const Occurrences *definitions)
 {
@@ -243,11 +248,14 @@ bool symbol_misbinds(const Symbol *reference, const Symbol *definition)
            (reference->is_defined && definition->size > reference->size);
 }
 
-/* Any member that would do. Which one the loader takes seldom matters, and costs more to tell. */
+/*
+ * Returns the id of any member that satisfies REFERENCE, or NO_MODULE. Finding the first such
+ * member costs more, and rarely matters.
+ */
 static uint32_t find_provider(const Binder *binder, const Image *image, const Symbol *reference,
                               const Occurrences *definitions)
 {
-    /* A store of many prefixes has many copies of a library, and each process has one. */
+    /* Iterate over the shorter list. A store of many prefixes has many copies of each library. */
     if (definitions->len > image->members.len) {
         const Occurrence *definition = search_members(image, reference, definitions);
         return definition ? definition->module->id : NO_MODULE;
@@ -280,7 +288,7 @@ static void bind_symbols(const Binder *binder, Module *module, BoundImage *bound
     }
 }
 
-/* As search_members(), for a name that was not joined: a weak reference is looked up too. */
+/* Like search_members(), but scans the symbols, because weak references are not in the join. */
 static const Module *first_definer(const Image *image, const Symbol *reference)
 {
     vec_each (member, &image->members)
@@ -292,8 +300,9 @@ static const Module *first_definer(const Image *image, const Symbol *reference)
 }
 
 /*
- * A library that defines no version gets only a warning. But if it has no table of versions at all,
- * an assertion fails as soon as a reference with a version is bound to it.
+ * Returns whether a missing version stops the load. The loader only warns if the library defines no
+ * versions. But if the library has no version table at all, an assertion in the loader fails as
+ * soon as a versioned reference binds to it.
  */
 static bool is_fatal(Arena *arena, const Image *image, Module *needer,
                      const MissingVersion *missing)
@@ -309,7 +318,7 @@ static bool is_fatal(Arena *arena, const Image *image, Module *needer,
     return false;
 }
 
-/* The file of a version need is sought by its name as spelled, among those that are loaded. */
+/* The loader looks for the file of a version need among the loaded files, by its literal name. */
 static void check_versions(Arena *arena, Module *module, BoundImage *bound)
 {
     const Image *image = bound->image;

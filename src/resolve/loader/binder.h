@@ -1,13 +1,18 @@
 /*
- * Binds the references of an image as the loader would: each to the first member that defines the
- * name at a version that fits. The core joins the names of all modules once, which leaves each
- * process only the question of which of a name's definers it has.
+ * Binds the undefined symbols of an image as the dynamic loader would: each to the first member
+ * that defines the name with an acceptable version.
+ *
+ * The processes of a tree share most of their libraries, so names are not looked up for each
+ * process. The binder collects the imported names of all modules, and joins them with all exports
+ * in one pass of the core. That gives each name a list of its definitions. Binding a process then
+ * only has to check whether one of the defining modules is a member.
  */
 #pragma once
 
 #include "core/engine.h"
 #include "resolve/loader/image.h"
 
+/* A reference or a definition, and the module that has it. */
 typedef struct {
     Module *module;
     const Symbol *symbol;
@@ -17,48 +22,56 @@ typedef VEC(Occurrence) Occurrences;
 
 typedef struct {
     const Module *needer;
-    const Module *provider; /* NULL: no member goes by the name that the need has */
+    const Module *provider; /* NULL if no member has the file name in NEED */
     const VersionNeed *need;
 } MissingVersion;
 
 typedef VEC(MissingVersion) MissingVersions;
 
-/* The loader binds these, and the code then reads or writes the wrong bytes. */
+/* A pair that the loader binds, although the code will then access the wrong memory. */
 typedef struct {
     Occurrence reference, definition;
 } Misbinding;
 
-/* What an image's own members still lack. */
+/* The faults that binding found in an image's own members. */
 typedef struct {
     const Image *image;
     Occurrences unbound;
     VEC(Misbinding) misbound;
     MissingVersions versions;
-    MissingVersions unversioned; /* the library defines none at all: the loader only warns */
+    MissingVersions unversioned; /* missing versions for which the loader only warns */
 } BoundImage;
 
 typedef struct Binder Binder;
 
 Binder *binder_create(Loader *loader, Engine *engine);
 
-/* Each announces what will be asked for. Doing so for much at once saves passes over all names. */
+/*
+ * These declare the names that will be looked up later. They are optional, but declaring many names
+ * at once saves passes over all exports.
+ */
 void binder_expect(Binder *binder, const Image *image);
 void binder_expect_module(Binder *binder, Module *module);
 void binder_expect_name(Binder *binder, const char *name);
 
 BoundImage binder_bind(Binder *binder, const Image *image);
-/* The same for the references of its subject alone. */
+/* Like binder_bind(), but binds only the references of the image's subject. */
 BoundImage binder_bind_subject(Binder *binder, const Image *image);
-/* The definition that REFERENCE gets in IMAGE, or NULL. */
+/* Returns the definition that REFERENCE binds to in IMAGE, or NULL. */
 const Occurrence *binder_lookup(Binder *binder, const Image *image, const Symbol *reference);
 
-/* Every definition of NAME, in all modules that the loader has met. */
+/* Returns every definition of NAME in the modules that the loader has opened. */
 const Occurrences *binder_definitions(Binder *binder, const char *name);
-/* The first in IMAGE, at whichever version; or NULL. */
+/* Returns the first definition of NAME in IMAGE, whatever its version, or NULL. */
 const Occurrence *binder_definition_in(Binder *binder, const Image *image, const char *name);
 
-/* Whether MODULE looks SYMBOL up. It must find it, unless that is a weak copy of a variable. */
+/*
+ * Returns whether the loader looks up SYMBOL for MODULE. The lookup must succeed, unless SYMBOL is
+ * weak and the target of a copy relocation.
+ */
 bool symbol_is_import(Arena *arena, Module *module, const Symbol *symbol);
-/* Whether only one of the two is thread-local, or a variable has outgrown a program's copy of it.
+/*
+ * Returns whether only one of the two is thread-local, or the definition is larger than the space
+ * that the program's copy relocation reserves.
  */
 bool symbol_misbinds(const Symbol *reference, const Symbol *definition);

@@ -32,7 +32,7 @@ Module *image_program(const Image *image)
     return image->host ? image_program(image->host) : image->subject;
 }
 
-/* Words */
+/* Descriptions for reports */
 
 const char *search_dir_source(Arena *arena, const SearchDir *dir)
 {
@@ -93,7 +93,7 @@ static void add_alias(const ImageLoad *load, const char *name, Module *module)
         map_put(load->loader->arena, &load->image->by_name, name, module);
 }
 
-/* One that serves this file alone, and cancels every RPATH. */
+/* Returns whether BINARY has a RUNPATH with glibc's meaning: not inherited, and disabling RPATH. */
 static bool has_own_runpath(const Loader *loader, const Binary *binary)
 {
     return binary->runpath && !loader->is_musl;
@@ -113,7 +113,7 @@ static void add_member(const ImageLoad *load, ImageMember member)
         *(is_own ? &member.runpath : &member.rpath) = own;
     }
     vec_push(arena, &load->image->members, member);
-    /* Names are compared once their tokens are replaced, and a soname keeps its own. */
+    /* The loader expands DT_NEEDED but not the soname, so a soname with a token never matches. */
     if (module->binary->soname && !strchr(module->binary->soname, '$'))
         add_alias(load, module->binary->soname, member.module);
     load->image->calls_dlopen |= module->calls_dlopen;
@@ -167,7 +167,10 @@ static bool can_load(const Image *image, const Module *module)
            !(image->host && module->binary->refuses_dlopen && !image_has(image, module));
 }
 
-/* NAME is SPELLED with its tokens replaced, or NULL. The search is repeated, to keep its trail. */
+/*
+ * Records a missing library. NAME is SPELLED with its tokens expanded, or NULL if that failed. The
+ * search is repeated to record the places tried, which the first search omits for speed.
+ */
 static void add_missing(const ImageLoad *load, const ImageMember *needer, const char *spelled,
                         const char *name)
 {
@@ -189,7 +192,7 @@ static void add_missing(const ImageLoad *load, const ImageMember *needer, const 
     vec_push(load->loader->arena, &load->image->missing, missing);
 }
 
-/* The library, which is then a member; or NULL. */
+/* Finds a dependency and adds it to the image if it is new. Returns NULL if it cannot be loaded. */
 static Module *load_dependency(const ImageLoad *load, const ImageMember *needer,
                                DynamicDependency dependency)
 {
@@ -210,7 +213,7 @@ static Module *load_dependency(const ImageLoad *load, const ImageMember *needer,
         return NULL;
     }
     add_alias(load, name, module);
-    if (*dependency.name == '/') /* in a sysroot, ours is another name than the needer's */
+    if (*dependency.name == '/') /* in a sysroot, NAME differs from the path in DT_NEEDED */
         add_alias(load, strchr(dependency.name, '$') ? NULL : dependency.name, module);
     if (!image_has(image, module))
         add_member(load, (ImageMember){module, found.path, found.dir, .rpath = needer->rpath});
@@ -229,7 +232,7 @@ static void move_before(Image *image, const Module *filtee, const Module *filter
     members[to] = moved;
 }
 
-/* The members are the queue. A filtee takes its filter's place in it, and so comes next. */
+/* The member list is the work queue. A filtee moves before its filter, so it is processed next. */
 static void load_dependencies(const ImageLoad *load)
 {
     Image *image = load->image;
@@ -270,7 +273,7 @@ Image *image_load(Loader *loader, Module *subject, const char *path)
     return image;
 }
 
-/* The RPATH of a library that calls dlopen() serves to find the plugin, but not what that needs. */
+/* The plugin inherits only the program's RPATH, not that of the library that calls dlopen(). */
 Image *image_open(Loader *loader, const Image *host, Module *plugin, const char *path)
 {
     Image *image = arena_new(loader->arena, Image);

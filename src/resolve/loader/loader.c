@@ -15,7 +15,7 @@ Loader *loader_create(const Context *context, BinaryCache *cache, Root *root,
     return loader;
 }
 
-/* Without the group's x, its s bit means mandatory locking. */
+/* The set-group-id bit without group execute permission means mandatory locking, not set-id. */
 static bool is_set_id(const char *path)
 {
     struct stat status;

@@ -1,25 +1,34 @@
 /*
- * A model of glibc's loader, which may not be run on other people's files. It has three parts:
- * resolve/library_search finds a library, image.h maps all files of a process, and binder.h binds
- * their symbols. This header has what they share. tests/audit/differential.py tests them.
+ * A model of glibc's dynamic loader. Given a program, library or plugin, it finds the libraries
+ * that would be loaded and the symbols that would stay unbound. We model the loader because running
+ * it may execute untrusted code, and because it cannot load files for another architecture or from
+ * a DESTDIR.
+ *
+ * 1. loader.c makes one Module for each file, which all processes share.
+ * 2. image.c loads a file and its dependencies into an Image, which describes one process. It finds
+ *    each library with resolve/library_search.c.
+ * 3. binder.c binds the symbols and checks the symbol versions of an Image.
+ *
+ * A check can override the search through the two hooks in Loader. tests/audit/differential.py
+ * compares the model with the real loader on generated trees.
  */
 #pragma once
 
 #include "resolve/installed.h"
 #include "resolve/library_search.h"
 
-/* A file that the loader has met. */
+/* A file that the loader has opened. */
 typedef struct {
-    uint32_t id; /* its place in Loader.modules */
+    uint32_t id; /* the index in Loader.modules */
     const BinaryFile *file;
-    const char *path;     /* real */
-    const char *shown;    /* as the user would name it */
-    const char *location; /* as in InstalledFile; outside the tree, its path */
-    const Binary *binary; /* NULL if it cannot be read */
-    const char *problem;  /* why not; or why its relocations cannot */
-    bool is_in_tree;      /* among the files that the user asked about */
-    bool is_runnable;     /* a program, even an old PIE that is marked as a library */
-    bool is_set_id;       /* or has capabilities: it runs in secure mode */
+    const char *path;     /* with symlinks resolved */
+    const char *shown;    /* the name in reports */
+    const char *location; /* InstalledFile.location; for a file outside the tree, PATH */
+    const Binary *binary; /* NULL if the file cannot be read */
+    const char *problem;  /* why the file or its relocations cannot be read; or NULL */
+    bool is_in_tree;      /* one of the files that the user asked about */
+    bool is_runnable;     /* a program, including an old PIE that is marked as a library */
+    bool is_set_id;       /* set-id or with capabilities, so it runs in secure mode */
     bool calls_dlopen;
     const SymbolUse *uses; /* see module_use() */
 } Module;
@@ -33,31 +42,32 @@ typedef struct {
     LibrarySearch *search;
     Modules modules;
     Map by_path;
-    /* If set, it has the last word on each search, as to put one release for another. */
+    /* If set, it receives the result of each search and returns the library to use instead. */
     FoundLibrary (*redirect)(void *data, const Image *image, const Module *needer, const char *name,
                              const FoundLibrary *found);
-    /* If set, a search passes over the files that it refuses. */
+    /* If set, a search skips each file for which this returns false. */
     bool (*is_visible)(void *data, const Image *image, const Module *needer, const char *name,
                        const LibraryCandidate *candidate);
-    void *data;   /* for both */
-    bool is_musl; /* whose loader hands a RUNPATH down as it does an RPATH */
+    void *data;   /* passed to both hooks */
+    bool is_musl; /* model musl, where a RUNPATH is inherited like an RPATH */
 } Loader;
 
-/* LIBRARY_PATH is as LD_LIBRARY_PATH, and may be NULL. */
+/* Creates a loader. LIBRARY_PATH is the value of LD_LIBRARY_PATH, or NULL. */
 Loader *loader_create(const Context *context, BinaryCache *cache, Root *root,
                       const char *library_path);
 
+/* Returns the Module for FILE, creating it on first use. */
 Module *loader_module(Loader *loader, const BinaryFile *file);
-/* The same for the file at a real PATH. */
+/* Returns the Module for the file at the real PATH. */
 Module *loader_open(Loader *loader, const char *path);
-/* The same for one of the user's tree. */
+/* Returns the Module for a file of the user's tree, and marks it as being in the tree. */
 Module *loader_add(Loader *loader, const InstalledFile *file);
-/* What a program like SAMPLE, but with no run path, would get for NAME; or NULL. */
+/* Returns the library NAME as found for a program of SAMPLE's machine with no run path, or NULL. */
 Module *loader_find_in_system(Loader *loader, const Module *sample, const char *name);
 
-/* Whether it is a shared library or a program. */
+/* Returns whether MODULE is an ELF shared library or program. */
 bool module_is_loadable(const Module *module);
-/* Its soname, or else its file's name. */
+/* Returns the soname, or the file name if there is no soname. */
 const char *module_name(const Module *module);
-/* When the loader looks up one of its symbols. The first call reads the relocations. */
+/* Returns when the loader looks up SYMBOL. The first call for a module reads its relocations. */
 SymbolUse module_use(Arena *arena, Module *module, const Symbol *symbol);
