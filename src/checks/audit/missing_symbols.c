@@ -444,7 +444,7 @@ static void check_unbound(Audit *audit, const HostedImage *hosted, const Missing
  * Symbols that a missing library is merely unlikely to define are reported only if a missing
  * library is itself reported or is on the allow list, not if a dependency supplies it.
  */
-static void check_placement(Audit *audit, const HostedImage *hosted, Map *reported)
+static void check_hosted(Audit *audit, const HostedImage *hosted, Map *reported)
 {
     const BoundImage *bound = &hosted->bound;
     if (hosted->sibling)
@@ -465,5 +465,5 @@ void symbols_check(Audit *audit, const HostedImages *hosted_images)
 {
     Map reported = {0};
     vec_each (hosted, hosted_images)
-        check_placement(audit, hosted, &reported);
+        check_hosted(audit, hosted, &reported);
 }
