@@ -26,7 +26,7 @@ Strings build_files_above(const Project *project, const char *dir, const char *n
 {
     Arena *arena = project->context->arena;
     Strings paths = {0};
-    dir = path_normalize(arena, path_join(arena, project->source_dir, dir));
+    dir = path_from(arena, project->source_dir, dir);
     for (; path_within(dir, project->source_dir); dir = path_dir(arena, dir)) {
         const char *path = path_join(arena, dir, name);
         if (path_is_file(path))
@@ -56,6 +56,11 @@ size_t build_file_line_start(const BuildFile *file, size_t offset)
 {
     const char *line_break = memrchr(file->text, '\n', offset);
     return line_break ? (size_t)(line_break + 1 - file->text) : build_file_start(file);
+}
+
+FixTarget build_file_target(const BuildFile *file, size_t offset)
+{
+    return (FixTarget){.file = file->path, .line = build_file_line(file, offset)};
 }
 
 const char *build_file_slice(const BuildFile *file, Extent extent)

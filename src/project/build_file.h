@@ -1,7 +1,8 @@
 /* A file that people edit to change the build, and edits that keep to its style. */
 #pragma once
 
-#include "project/project.h"
+#include "project/tree.h"
+#include "report/fix.h"
 
 typedef struct {
     Arena *arena;
@@ -30,6 +31,7 @@ Strings build_files_above(const Project *project, const char *dir, const char *n
 size_t build_file_start(const BuildFile *file);
 unsigned build_file_line(const BuildFile *file, size_t offset);
 size_t build_file_line_start(const BuildFile *file, size_t offset);
+FixTarget build_file_target(const BuildFile *file, size_t offset);
 const char *build_file_slice(const BuildFile *file, Extent extent);
 
 /*

@@ -1,8 +1,8 @@
 /* What a build system must answer. Only this folder sees it; project.c lists those that we know. */
 #pragma once
 
-#include "base/process.h"
-#include "project/project.h"
+#include "project/tree.h"
+#include "report/fix.h"
 
 struct BuildSystem {
     const char *build_file;    /* the name of those that people edit */
@@ -22,11 +22,3 @@ struct BuildSystem {
 };
 
 extern const BuildSystem automake_system, cmake_system, make_system, meson_system, ninja_system;
-
-/* For open(), once the build folder is set: takes the two folders that its files name. */
-bool project_set_folders(Project *project, const char *source, const char *build, Error *error);
-/* Whether the build folder is not the one that its files name. If so, ERROR says that. */
-bool project_has_moved(const Project *project, Error *error);
-
-/* Whether DIR holds a file called by one of the space-separated NAMES. */
-bool dir_has_file(Arena *arena, const char *dir, const char *names);

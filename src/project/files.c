@@ -1,8 +1,8 @@
 #include "project/files.h"
 
-#include "base/file.h"
 #include "base/path.h"
 #include "base/walk.h"
+#include "project/dir.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -94,12 +94,9 @@ static Strings recorded_tops(Arena *arena, const char *dir)
         {"CMakeCache.txt", "\nCMAKE_HOME_DIRECTORY:INTERNAL="}};
     Strings tops = {0};
     array_each (record, records) {
-        Error ignored;
-        const char *text = file_read_text(arena, path_join(arena, dir, (*record)[0]), &ignored);
-        const char *found = text ? strstr(text, (*record)[1]) : NULL;
-        const char *value = found ? found + strlen((*record)[1]) : NULL;
+        const char *value = dir_read_value(arena, dir, (*record)[0], (*record)[1]);
         if (value)
-            vec_push(arena, &tops, str_slice(arena, value, strcspn(value, "\n")));
+            vec_push(arena, &tops, value);
     }
     return tops;
 }

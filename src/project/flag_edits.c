@@ -18,6 +18,11 @@ bool fix_edits_flags(const Fix *fix)
            adds_cccl_folder(fix);
 }
 
+bool fix_ends_with_flag_edits(const Fix *fix)
+{
+    return fix_edits_flags(fix) && (fix->edits.len || fix->kind != FIX_COMPILE_WITH);
+}
+
 /* The offset of the next TEXT in REST that is not in a comment, or REST's end. */
 static size_t find_in(const BuildFile *file, Extent rest, const char *text)
 {

@@ -9,6 +9,7 @@
 #include "base/walk.h"
 #include "project/architecture_list.h"
 #include "project/cmake/syntax.h"
+#include "project/dir.h"
 #include "project/flag_edits.h"
 
 #define CMAKE_FILES "CMakeLists.txt *.cmake"
@@ -25,9 +26,9 @@ typedef struct {
     size_t shared; /* of its path and the user's */
 } Candidate;
 
-static bool has_beside(Arena *arena, const char *path, const char *name)
+static bool has_beside(Arena *arena, const char *path, const char *names)
 {
-    return path_is_file(path_join(arena, path_dir(arena, path), name));
+    return dir_has_file(arena, path_dir(arena, path), names);
 }
 
 /* Whether a configure step has written it, so that no patch of the sources can have it. */
@@ -46,8 +47,7 @@ static bool is_generated(Arena *arena, const char *path)
     const char *name = path_base(path);
     return str_eq(name, "aclocal.m4") ||
            (str_eq(name, "Makefile.in") && has_beside(arena, path, "Makefile.am")) ||
-           (str_eq(name, "configure") &&
-            (has_beside(arena, path, "configure.ac") || has_beside(arena, path, "configure.in")));
+           (str_eq(name, "configure") && has_beside(arena, path, "configure.ac configure.in"));
 }
 
 /* CMake's commands; in any other file, each line with its continuations. */

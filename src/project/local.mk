@@ -1,9 +1,9 @@
 libcudaprobe_la_SOURCES += \
     %D%/architecture_list.c %D%/architecture_list.h \
     %D%/automake/automake.c %D%/automake/automake.h \
-    %D%/automake/edits.c %D%/automake/edits.h \
     %D%/automake/fixes.c %D%/automake/fixes.h \
     %D%/automake/makefile.c %D%/automake/makefile.h \
+    %D%/automake/model.h \
     %D%/automake/targets.c %D%/automake/targets.h \
     %D%/automake/system.c \
     %D%/build_file.c %D%/build_file.h \
@@ -11,6 +11,7 @@ libcudaprobe_la_SOURCES += \
     %D%/cmake/cache.c %D%/cmake/cache.h \
     %D%/cmake/system.c \
     %D%/configure_line.c %D%/configure_line.h \
+    %D%/dir.c %D%/dir.h \
     %D%/files.c %D%/files.h \
     %D%/make/autoconf.c %D%/make/autoconf.h \
     %D%/make/command.c %D%/make/command.h \
@@ -18,8 +19,9 @@ libcudaprobe_la_SOURCES += \
     %D%/meson/system.c \
     %D%/ninja/command.c %D%/ninja/command.h \
     %D%/ninja/system.c \
-    %D%/options.c %D%/options.h %D%/other_options.c \
-    %D%/project.c %D%/project.h
+    %D%/options.c %D%/options.h \
+    %D%/project.c %D%/project.h \
+    %D%/tree.c %D%/tree.h
 
 # Where fixes go in the files that people edit.
 libcudaprobe_la_SOURCES += \

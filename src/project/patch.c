@@ -113,7 +113,7 @@ Project *patch_applied_to(const Project *project, const Patch *patch)
     Project *copy = arena_new(arena, Project);
     *copy = *project;
     copy->build_files = (Map){0};
-    copy->cache = copy->targets = NULL;
+    copy->cache = NULL;
     vec_each (file, patch)
         *map_obtain(arena, &copy->build_files, file->path, BuildFile) =
             (BuildFile){arena, file->path, .text = text_of(arena, &file->after)};

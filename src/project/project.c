@@ -5,23 +5,13 @@
 #include "base/shell.h"
 #include "project/build_system.h"
 #include "project/declarations.h"
-
-#include <errno.h>
+#include "project/dir.h"
 
 #define GENERATOR_INPUTS "CMakeLists.txt meson.build"
 
 /* The first that knows a folder has it, so generators come before the tools that they write for. */
 static const BuildSystem *const systems[] = {&cmake_system, &meson_system, &automake_system,
                                              &ninja_system, &make_system};
-
-bool dir_has_file(Arena *arena, const char *dir, const char *names)
-{
-    const Strings list = str_split(arena, names, " ");
-    vec_each (name, &list)
-        if (path_is_file(path_join(arena, dir, *name)))
-            return true;
-    return false;
-}
 
 static const BuildSystem *system_at(Arena *arena, const char *dir)
 {
@@ -48,7 +38,7 @@ static const char *top_above(Arena *arena, const char *dir)
 static bool explain_no_build_dir(Arena *arena, const char *named, const char *dir, Error *error)
 {
     const char *source = shell_quote(arena, named);
-    const char *build = shell_quote(arena, path_normalize(arena, path_join(arena, named, "build")));
+    const char *build = shell_quote(arena, path_from(arena, named, "build"));
     if (dir_has_file(arena, dir, "CMakeLists.txt"))
         return fail(
             error,
@@ -113,14 +103,9 @@ static Strings build_dirs_in(const Context *context, const char *dir)
 Project *project_open(const Context *context, const char *dir, Error *error)
 {
     Arena *arena = context->arena;
-    const char *real = path_real(arena, dir);
-    if (!real || !path_is_dir(real)) {
-        if (real)
-            error_set(error, "%s is not a folder; if it is a tarball, unpack it first", dir);
-        else
-            error_set(error, "%s: %s", dir, strerror(errno));
+    const char *real = dir_resolve(arena, dir, error);
+    if (!real)
         return NULL;
-    }
     const BuildSystem *system = system_at(arena, real);
     const bool may_be_source = !system || system == &make_system;
     const Strings build_dirs = may_be_source && dir_has_file(arena, real, GENERATOR_INPUTS)
@@ -157,33 +142,6 @@ Project *project_around(const Context *context, const char *dir)
     return project && project->build_dir ? project : NULL;
 }
 
-bool project_set_folders(Project *project, const char *source, const char *build, Error *error)
-{
-    project->recorded_build_dir = build;
-    project->source_dir = path_real(project->context->arena, source);
-    if (project->source_dir)
-        return true;
-    const int reason = errno;
-    return !project_has_moved(project, error) &&
-           fail(error, "%s was configured from %s, which has been moved or removed: %s",
-                project->build_dir, source, strerror(reason));
-}
-
-bool project_has_moved(const Project *project, Error *error)
-{
-    const char *recorded = project->recorded_build_dir;
-    if (str_compare(path_real(project->context->arena, recorded), project->build_dir) == 0)
-        return false;
-    error_set(error, "%s was configured as %s, and has been moved or copied since",
-              project->build_dir, recorded);
-    return true;
-}
-
-bool project_uses_automake(const Project *project)
-{
-    return project->system == &automake_system;
-}
-
 bool project_build_command(Project *project, unsigned jobs, Strings *argv, Error *error)
 {
     Arena *arena = project->context->arena;
@@ -206,25 +164,6 @@ const char *project_setting(const Project *project, const char *name)
 const char *project_usual_command(const Project *project)
 {
     return project->system->build_command;
-}
-
-Strings project_roots(const Project *project)
-{
-    Arena *arena = project->context->arena;
-    if (!project->build_dir || path_within(project->build_dir, project->source_dir))
-        return strings_of(arena, project->source_dir);
-    if (path_within(project->source_dir, project->build_dir))
-        return strings_of(arena, project->build_dir);
-    return strings_of(arena, project->source_dir, project->build_dir);
-}
-
-const char *project_relative(const Project *project, const char *path)
-{
-    const char *in_source = path_within(path, project->source_dir);
-    const char *in_build = project->build_dir ? path_within(path, project->build_dir) : NULL;
-    if (in_source && in_build) /* one of the two folders holds the other */
-        return strlen(in_build) < strlen(in_source) ? in_build : in_source;
-    return in_source ? in_source : in_build ? in_build : path;
 }
 
 const char *project_build_file(const Project *project)
@@ -265,7 +204,7 @@ void project_place_fix(Project *project, const char *user, const char *output, F
     if (fix->kind == FIX_DECLARE_EXTERN_C)
         declare_extern_c(project, fix);
     else if (project->system->place_fix)
-        project->system->place_fix(project, user ? project_relative(project, user) : NULL,
-                                   output ? project_relative(project, output) : NULL, fix);
+        project->system->place_fix(project, project_relative(project, user),
+                                   project_relative(project, output), fix);
     drop_advice_for_cmake(project, fix);
 }

@@ -1,11 +1,8 @@
 /* A source tree, the build folder that belongs to it, and the build system that they use. */
 #pragma once
 
-#include "base/context.h"
-#include "base/map.h"
+#include "project/tree.h"
 #include "report/fix.h"
-
-typedef struct BuildSystem BuildSystem;
 
 typedef struct {
     const char *path; /* from the top of the source tree */
@@ -16,21 +13,6 @@ typedef VEC(FileEdit) FileEdits;
 
 /* Writes them below SOURCE_DIR. Only for a thread that is in a private view. */
 bool file_edits_write(Arena *arena, const char *source_dir, const FileEdits *edits, Error *error);
-
-typedef struct {
-    const Context *context;
-    const BuildSystem *system; /* NULL from project_of_sources() */
-    const char *source_dir;    /* absolute and free of symlinks, like the next */
-    const char *build_dir;     /* NULL until it is configured; may be the source folder */
-    Strings configure_args;    /* those that it was configured with */
-    const char *configuration; /* the one that is built, where the folder has several; or NULL */
-    const char *recorded_build_dir; /* what the files of CMake or Meson call that folder */
-    Strings build_args;             /* the caller's to set: targets, and variables for make */
-    void *cache;     /* the build system's own: what it has read of the build files */
-    Map build_files; /* by path: see build_file_read() */
-    Map headers;     /* from base names to Strings of paths, once a fix has needed them */
-    void *targets;   /* what the placing of fixes has read of the build folder */
-} Project;
 
 /* Whether DIR is the top of a source or build tree. */
 bool project_is_at(Arena *arena, const char *dir);
@@ -51,11 +33,6 @@ const char *project_setting(const Project *project, const char *name);
 /* What its user types there: "make". */
 const char *project_usual_command(const Project *project);
 
-/* The source folder and the build folder, or just one if it holds the other. */
-Strings project_roots(const Project *project);
-/* PATH as reports show it: from the top of the tree, if it is inside. */
-const char *project_relative(const Project *project, const char *path);
-bool project_uses_automake(const Project *project);
 /* What its build files are called: "Makefile.am". */
 const char *project_build_file(const Project *project);
 

@@ -42,14 +42,6 @@ static void read_inputs(Automake *automake, Makefile *makefile, const MakeWords 
     }
 }
 
-const char *automake_name(Arena *arena, const char *target)
-{
-    char *name = str_copy(arena, target);
-    for (char *at = name; (at = strpbrk(at, "./-+,~:="));)
-        *at = '_';
-    return name;
-}
-
 /* A target without a _SOURCES variable is built from the source of its own name. */
 static void read_implied_sources(Automake *automake, Makefile *makefile, const MakeWords *value)
 {

@@ -4,11 +4,13 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "project/automake/automake.h"
-#include "project/automake/edits.h"
-#include "project/build_system.h"
+#include "project/automake/targets.h"
+#include "project/dir.h"
 #include "project/make/syntax.h"
 #include "source/cuda_names.h"
 #include "source/sources.h"
+
+enum { MOST_NEIGHBOURS_READ = 200 };
 
 /* A Makefile.am is read when a file in or below its folder is first asked about. */
 typedef struct {
@@ -74,13 +76,19 @@ static const Listing *listing_near(Project *project, const char *source)
     return NULL;
 }
 
+static const MakeStatement *first_assignment(const MakeStatements *statements, const char *variable)
+{
+    vec_each (statement, statements)
+        if (str_eq(make_variable_of(statement), variable))
+            return statement;
+    return NULL;
+}
+
 /* The line of the first assignment to VARIABLE, or 0. */
 static unsigned line_of(BuildFile *file, const char *variable)
 {
-    vec_each (statement, make_statements(file))
-        if (str_eq(make_variable_of(statement), variable))
-            return build_file_line(file, statement->extent.start);
-    return 0;
+    const MakeStatement *assignment = first_assignment(make_statements(file), variable);
+    return assignment ? build_file_line(file, assignment->extent.start) : 0;
 }
 
 static FixTarget target_in(Project *project, const char *makefile, const char *name,
@@ -118,6 +126,130 @@ static const char *spelled_from(Arena *arena, const char *dir, const char *path,
     return inside ? inside : path_join(arena, top, path);
 }
 
+static bool opens_cuda_block(const MakeStatement *statement)
+{
+    const char *name = statement->words.len ? statement->words.at[0].text : "";
+    return statement->kind == MAKE_CONDITIONAL && str_eq(statement->names.at[0].text, "if") &&
+           statement->depth == 1 && names_cuda(name) &&
+           !name_matches(name, "!* *_DSO *_STATIC *_NO_* NO_* *WITHOUT* *DISABLE*");
+}
+
+/* The conditional under which FILE builds sources for CUDA, or NULL. */
+static const char *cuda_conditional_of(BuildFile *file)
+{
+    const MakeStatements *statements = make_statements(file);
+    vec_each (statement, statements)
+        if (opens_cuda_block(statement) && statement < vec_last(statements) &&
+            strcasestr(make_variable_of(statement + 1), "sources"))
+            return statement->words.at[0].text;
+    return NULL;
+}
+
+/* The same, by the example of the folders around that of FILE. */
+static const char *cuda_conditional_near(Project *project, const BuildFile *file)
+{
+    static const char *const patterns[] = {"Makefile.am", "../*/Makefile.am",
+                                           "../../*/*/Makefile.am"};
+    Arena *arena = file->arena;
+    const char *dir = path_dir(arena, path_join(arena, project->source_dir, file->path));
+    array_each (pattern, patterns) {
+        const Strings paths = file_glob_under(arena, dir, *pattern);
+        for (size_t i = 0; i < paths.len && i < MOST_NEIGHBOURS_READ; i++) {
+            BuildFile *other = build_file_read(project, path_normalize(arena, paths.at[i]));
+            if (*other->path != '/' && cuda_conditional_of(other))
+                return cuda_conditional_of(other);
+        }
+    }
+    return NULL;
+}
+
+/* Whether STATEMENT gives the sources of the target that VARIABLE belongs to, or names it. */
+static bool declares_target(const MakeStatement *statement, const char *variable)
+{
+    Arena *arena = statement->file->arena;
+    const char *suffix = strrchr(variable, '_'), *own = make_variable_of(statement);
+    const char *name = str_slice(arena, variable, suffix ? (size_t)(suffix - variable) : 0);
+    vec_each (word, &statement->words)
+        if (!statement->depth && name_matches(own, "*_PROGRAMS *LIBRARIES") &&
+            str_eq(automake_name(arena, word->text), name))
+            return true;
+    return str_eq(own, str_format(arena, "%s_SOURCES", name));
+}
+
+/* A target's own variable takes the place of the one that all targets share. */
+static void add_variable(Fix *fix, const MakeStatements *statements)
+{
+    const char *variable = fix->target.variable, *suffix = strrchr(variable, '_');
+    for (size_t i = statements->len; i--;) {
+        const MakeStatement *statement = &statements->at[i];
+        const BuildFile *file = statement->file;
+        if (!declares_target(statement, variable))
+            continue;
+        const char *shared = str_compare(suffix, "_LDADD") == 0 ? "LDADD" : "AM_LDFLAGS";
+        const bool inherits =
+            str_compare(suffix, "_LIBADD") != 0 && first_assignment(statements, shared);
+        edit_add_below(fix, file, statement->extent,
+                       str_format(file->arena, "%s = %s%s", variable,
+                                  inherits ? str_format(file->arena, "$(%s) ", shared) : "",
+                                  fix->target.entry));
+        return;
+    }
+}
+
+/* False if the tree has no conditional for CUDA. */
+static bool add_for_cuda(Project *project, Fix *fix, const MakeStatement *assignment,
+                         const MakeStatement *last)
+{
+    const BuildFile *file = assignment->file;
+    const char *line = str_format(file->arena, "%s += %s", fix->target.variable, fix->target.entry);
+    for (const MakeStatement *later = assignment; later <= last; later++) {
+        if (opens_cuda_block(later)) {
+            edit_add_below(fix, file, later->extent, line);
+            return true;
+        }
+    }
+    const char *conditional = cuda_conditional_near(project, file);
+    if (conditional)
+        edit_add_below(fix, file, assignment->extent,
+                       str_format(file->arena, "if %s\n%s\nendif", conditional, line));
+    return conditional != NULL;
+}
+
+/* Adds the target's entry */
+static void add_entry(Project *project, Fix *fix, bool is_for_cuda)
+{
+    const FixTarget target = fix->target;
+    if (!target.variable || !target.entry || !*target.entry)
+        return;
+    const MakeStatements *statements = make_statements(build_file_read(project, target.file));
+    const MakeStatement *assignment = first_assignment(statements, target.variable);
+    if (!assignment)
+        add_variable(fix, statements);
+    else if (!is_for_cuda || assignment->depth ||
+             !add_for_cuda(project, fix, assignment, vec_last(statements)))
+        make_add_word(fix, assignment, NULL, target.entry);
+    fix->target = target;
+}
+
+/* Puts the word FIRST */
+static void put_before(Project *project, Fix *fix, const char *first, const char *second)
+{
+    vec_each (statement, make_statements(build_file_read(project, fix->target.file))) {
+        const BuildWord *early = NULL;
+        vec_each (word, &statement->words) {
+            if (!str_eq(make_variable_of(statement), fix->target.variable))
+                break;
+            early = !early && str_eq(word->text, second) ? word : early;
+            if (early && str_eq(word->text, first)) {
+                edit_insert(fix, statement->file, early->extent.start,
+                            str_format(statement->file->arena, "%s ", first));
+                make_remove_word(fix, statement, word);
+                return;
+            }
+        }
+    }
+}
+
 static void place_source(Project *project, const char *user, Fix *fix)
 {
     Arena *arena = project->context->arena;
@@ -135,7 +267,7 @@ static void place_source(Project *project, const char *user, Fix *fix)
     fix->target.entry =
         spelled_from(arena, makefile_dir(project, listing->makefile), source, "$(top_srcdir)");
     const char *name = path_base(source);
-    automake_add_entry(project, fix, str_ends(name, ".cu") || names_cuda(name));
+    add_entry(project, fix, str_ends(name, ".cu") || names_cuda(name));
 }
 
 /* The variable with this SUFFIX of the target that makes OUTPUT, or else that compiles USER. */
@@ -150,7 +282,7 @@ static FixTarget link_target(Project *project, const char *user, const char *out
         const char *dir = makefile_dir(project, output);
         const char *own = automake_name(arena, spelled_from(arena, dir, output, ""));
         if (!name || !str_eq(name, own))
-            makefile = path_normalize(arena, path_join(arena, dir, "Makefile.am"));
+            makefile = path_from(arena, dir, "Makefile.am");
         name = own;
     }
     if (!name)
@@ -171,7 +303,7 @@ static const char *libtool_name(Arena *arena, const char *path)
     if (shared || str_ends(name, ".a"))
         name = str_format(arena, "%.*s.la", (int)((shared ? shared : path_extension(name)) - name),
                           name);
-    return path_normalize(arena, path_join(arena, path_dir(arena, dir), name));
+    return path_from(arena, path_dir(arena, dir), name);
 }
 
 static void place_on_link(Project *project, const char *user, const char *output, Fix *fix)
@@ -187,7 +319,7 @@ static void place_on_link(Project *project, const char *user, const char *output
                           : NULL;
     fix->target.entry = own && *own != '/' ? path_join(arena, "$(top_builddir)", own)
                                            : make_spelling(arena, &fix->words);
-    automake_add_entry(project, fix, fix->name && str_starts(fix->name, "cu"));
+    add_entry(project, fix, fix->name && str_starts(fix->name, "cu"));
 }
 
 /* The entry of TOP's SUBDIRS that leads to DIR. */
@@ -212,13 +344,11 @@ static void place_order(Project *project, const char *output, Fix *fix)
     }
     while (!str_among(top, ". /") && !path_within(late, top))
         top = makefile_dir(project, top);
-    fix->target = target_in(project, path_normalize(arena, path_join(arena, top, "Makefile.am")),
-                            NULL, "SUBDIRS");
+    fix->target = target_in(project, path_from(arena, top, "Makefile.am"), NULL, "SUBDIRS");
     fix->text = str_format(arena, "put %s before %s in SUBDIRS in %s",
                            shell_quote(arena, subdir_towards(arena, top, late)),
                            shell_quote(arena, subdir_towards(arena, top, early)), fix->target.file);
-    automake_put_before(project, fix, subdir_towards(arena, top, late),
-                        subdir_towards(arena, top, early));
+    put_before(project, fix, subdir_towards(arena, top, late), subdir_towards(arena, top, early));
 }
 
 void automake_place_fix(Project *project, const char *user, const char *output, Fix *fix)

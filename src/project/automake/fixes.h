@@ -1,7 +1,8 @@
 /* Which variable of which Makefile.am a source belongs to, or a fix must change. */
 #pragma once
 
-#include "project/project.h"
+#include "project/tree.h"
+#include "report/fix.h"
 
 FixTarget automake_target_of(Project *project, const char *source);
 void automake_place_fix(Project *project, const char *user, const char *output, Fix *fix);

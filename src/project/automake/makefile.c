@@ -301,7 +301,5 @@ const char *makefile_path(const Automake *automake, const Makefile *makefile, co
             dir = makefile->top;
         word = slash + 1;
     }
-    return strpbrk(word, "$@")
-               ? NULL
-               : path_normalize(automake->arena, path_join(automake->arena, dir, word));
+    return makefile_is_open(word) ? NULL : path_from(automake->arena, dir, word);
 }

@@ -1,7 +1,7 @@
 /* The variables and rules of one Makefile.am and the fragments that it includes. */
 #pragma once
 
-#include "project/automake/automake.h"
+#include "project/automake/model.h"
 
 /* One word of a value or a rule, and where it was written. */
 typedef struct {

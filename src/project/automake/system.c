@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "project/automake/fixes.h"
 #include "project/build_system.h"
+#include "project/dir.h"
 #include "project/make/autoconf.h"
 #include "project/make/command.h"
 

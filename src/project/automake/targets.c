@@ -15,6 +15,14 @@ bool leads_to_object(const char *name)
            str_among(path_extension(name), ".l .y .ll .yy .asm .hip .o .lo .$(OBJEXT)");
 }
 
+const char *automake_name(Arena *arena, const char *target)
+{
+    char *name = str_copy(arena, target);
+    for (char *at = name; (at = strpbrk(at, "./-+,~:="));)
+        *at = '_';
+    return name;
+}
+
 static const MakeWords *variable_of(const TargetReader *reader, const char *prefix,
                                     const char *name, const char *suffix)
 {
@@ -194,9 +202,8 @@ static AutomakeTarget *add_target(TargetReader *reader, const char *file, const 
     AutomakeTarget *target = map_obtain(arena, &reader->by_name, name, AutomakeTarget);
     if (!target->path) {
         const char *dir = reader->makefile->dir;
-        *target = (AutomakeTarget){path_normalize(arena, path_join(arena, dir, file)), dir,
-                                   reader->makefile->top, .conditions = {GUARD_NEVER, 0, NULL},
-                                   .is_optional = true};
+        *target = (AutomakeTarget){path_from(arena, dir, file), dir, reader->makefile->top,
+                                   .conditions = {GUARD_NEVER, 0, NULL}, .is_optional = true};
         vec_push(arena, &reader->automake->targets, target);
     }
     return target;

@@ -41,11 +41,8 @@ static const struct {
 FixTarget cmake_target_of(Project *project, const char *source)
 {
     const CmakeListing listing = cmake_listing_of(project, source);
-    if (!listing.command)
-        return (FixTarget){0};
-    const BuildFile *file = listing.command->file;
-    return (FixTarget){.file = file->path,
-                       .line = build_file_line(file, listing.word->extent.start)};
+    return listing.command ? build_file_target(listing.command->file, listing.word->extent.start)
+                           : (FixTarget){0};
 }
 
 static const char *under_condition(Arena *arena, const char *condition, const char *commands)
@@ -143,7 +140,7 @@ static const char *link_item(const CmakePlacement *p, const char **package)
 {
     Arena *arena = p->arena;
     const char *name = p->fix->name;
-    const char *path = p->fix->path ? project_relative(p->project, p->fix->path) : NULL;
+    const char *path = project_relative(p->project, p->fix->path);
     const CmakeTarget *own = path && *path != '/' ? cmake_target_for(p->project, path) : NULL;
     if (own)
         return own->name;
@@ -291,15 +288,13 @@ static void replace_library(const CmakePlacement *p)
 
 static void place(const CmakePlacement *p)
 {
-    Fix *fix = p->fix;
-    if (fix_edits_flags(p->fix)) {
+    if (fix_edits_flags(p->fix))
         change_flags(p);
-        if (p->fix->edits.len || p->fix->kind != FIX_COMPILE_WITH)
-            return;
-    }
-    switch (fix->kind) {
+    if (fix_ends_with_flag_edits(p->fix))
+        return;
+    switch (p->fix->kind) {
     case FIX_ADD_SOURCE:
-        add_source(p, project_relative(p->project, fix->path));
+        add_source(p, project_relative(p->project, p->fix->path));
         break;
     case FIX_LINK_LIBRARY:
     case FIX_MOVE_LIBRARY: /* CMake orders the link by what each target says it needs */
@@ -314,11 +309,11 @@ static void place(const CmakePlacement *p)
         compile_with(p);
         break;
     case FIX_ADD_SEARCH_DIR:
-        add_options(p, "target_link_directories", strings_of(p->arena, fix->path));
+        add_options(p, "target_link_directories", strings_of(p->arena, p->fix->path));
         break;
     case FIX_ADD_LINK_FLAG:
     case FIX_ADD_RUN_PATH:
-        add_options(p, "target_link_options", fix->words);
+        add_options(p, "target_link_options", p->fix->words);
         break;
     case FIX_REPLACE_INPUT:
         replace_library(p);

@@ -3,6 +3,7 @@
 #include "project/build_system.h"
 #include "project/cmake/cache.h"
 #include "project/cmake/fixes.h"
+#include "project/dir.h"
 #include "project/make/command.h"
 #include "project/ninja/command.h"
 

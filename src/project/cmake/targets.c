@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "command/tool.h"
+#include "project/dir.h"
 
 #define NINJA_SECTION "\n# Object build statements for "
 
@@ -14,8 +15,7 @@ typedef VEC(CmakeTarget) CmakeTargets;
 
 static const char *text_of(Arena *arena, const char *dir, const char *name)
 {
-    Error ignored; /* a fix is then not placed */
-    const char *text = file_read_text(arena, path_join(arena, dir, name), &ignored);
+    const char *text = dir_read_file(arena, dir, name);
     return text ? text : "";
 }
 
@@ -49,10 +49,10 @@ static BuildFile *lists_of(Project *project, const char *binary_dir)
 
 static const CmakeTargets *targets_of(Project *project)
 {
-    if (project->targets)
-        return project->targets;
+    if (project->cache)
+        return project->cache;
     Arena *arena = project->context->arena;
-    CmakeTargets *targets = project->targets = arena_new(arena, CmakeTargets);
+    CmakeTargets *targets = project->cache = arena_new(arena, CmakeTargets);
     const Map sections = ninja_sections(arena, project->build_dir);
     const Strings dirs = str_split(
         arena, text_of(arena, project->build_dir, "CMakeFiles/TargetDirectories.txt"), "\n");
@@ -175,30 +175,25 @@ static const char *source_named(const Project *project, CmakeListing *listing)
         build_files_above(project, path_dir(arena, listing->command->file->path), "CMakeLists.txt");
     vec_each (path, &lists) {
         listing->base = path_dir(arena, *path);
-        const char *source = path_normalize(arena, path_join(arena, listing->base, rest));
+        const char *source = path_from(arena, listing->base, rest);
         if (path_is_file(path_join(arena, project->source_dir, source)))
             return source;
     }
     return NULL;
 }
 
-typedef struct {
-    CmakeListing listing;
-    const char *source;
-} ListedSource;
+typedef VEC(CmakeListing) CmakeListings;
 
-typedef VEC(ListedSource) ListedSources;
-
-static ListedSources sources_listed_in(Project *project, const Strings *lists)
+static CmakeListings sources_listed_in(Project *project, const Strings *lists)
 {
-    ListedSources listed = {0};
+    CmakeListings listed = {0};
     vec_each (path, lists) {
         vec_each (command, cmake_commands(build_file_read(project, *path))) {
             for (size_t i = 0; i < command->arguments.len && may_list_sources(command); i++) {
                 CmakeListing listing = {command, .word = &command->arguments.at[i]};
-                const char *source = source_named(project, &listing);
-                if (source)
-                    vec_push(project->context->arena, &listed, (ListedSource){listing, source});
+                listing.source = source_named(project, &listing);
+                if (listing.source)
+                    vec_push(project->context->arena, &listed, listing);
             }
         }
     }
@@ -209,10 +204,10 @@ CmakeListing cmake_listing_of(Project *project, const char *source)
 {
     const Strings lists =
         build_files_above(project, path_dir(project->context->arena, source), "CMakeLists.txt");
-    const ListedSources listed = sources_listed_in(project, &lists);
+    const CmakeListings listed = sources_listed_in(project, &lists);
     vec_each (each, &listed)
         if (str_eq(each->source, source))
-            return each->listing;
+            return *each;
     return (CmakeListing){0};
 }
 
@@ -235,12 +230,12 @@ CmakeListing cmake_listing_for(Project *project, const CmakeTarget *target, cons
     const char *dir = path_dir(arena, near);
     Strings lists = build_files_above(project, dir, "CMakeLists.txt");
     strings_add_once(arena, &lists, target->lists->path);
-    const ListedSources listed = sources_listed_in(project, &lists);
+    const CmakeListings listed = sources_listed_in(project, &lists);
     const CmakeCommand *definition = cmake_definition(target);
     CmakeListing best = {0};
     int best_rank = -1;
     vec_each (each, &listed) {
-        const CmakeCommand *command = each->listing.command;
+        const CmakeCommand *command = each->command;
         const int rank = FEEDS_TARGET * feeds(target, definition, command) +
                          IS_USER * (str_compare(each->source, user) == 0) +
                          SAME_FOLDER * str_eq(path_dir(arena, each->source), dir) +
@@ -251,7 +246,7 @@ CmakeListing cmake_listing_for(Project *project, const CmakeTarget *target, cons
                                     definition;
         if (rank >= best_rank && !is_for_another &&
             cmake_target_compiles(project, target, each->source)) {
-            best = each->listing;
+            best = *each;
             best_rank = rank;
         }
     }

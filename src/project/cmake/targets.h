@@ -26,6 +26,7 @@ typedef struct {
     const BuildWord *word;
     const char *prefix; /* "${CMAKE_CURRENT_SOURCE_DIR}/" or "" */
     const char *base;   /* the folder that the rest is relative to */
+    const char *source; /* the file, relative to the top of the tree */
 } CmakeListing;
 
 /* Where SOURCE is listed, for any target and under any condition. */

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "binary/lafile.h"
-#include "project/build_system.h"
+#include "project/dir.h"
 #include "project/make/command.h"
 
 #include <errno.h>

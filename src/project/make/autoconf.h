@@ -1,7 +1,7 @@
 /* A folder in which an Autoconf script has run, with or without Automake. */
 #pragma once
 
-#include "project/project.h"
+#include "project/tree.h"
 
 bool autoconf_has_run(Arena *arena, const char *dir);
 /* The source folder that its config.status names, or NULL. */

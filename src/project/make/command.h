@@ -1,7 +1,7 @@
 /* GNU make as the tool that builds a tree, whoever wrote its makefiles. */
 #pragma once
 
-#include "project/project.h"
+#include "project/tree.h"
 
 #define MAKEFILE_NAMES "GNUmakefile makefile Makefile"
 

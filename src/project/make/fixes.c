@@ -20,13 +20,10 @@ FixTarget make_target_of(Project *project, const char *source)
     Arena *arena = project->context->arena;
     const char *stem = path_stem(arena, source);
     const MakeRule rule = make_link_rule(project, source, NULL);
-    vec_each (statement, &rule.inputs) {
-        const BuildFile *file = (*statement)->file;
+    vec_each (statement, &rule.inputs)
         vec_each (word, &(*statement)->words)
             if (make_names_a_unit(word->text) && str_eq(path_stem(arena, word->text), stem))
-                return (FixTarget){.file = file->path,
-                                   .line = build_file_line(file, word->extent.start)};
-    }
+                return build_file_target((*statement)->file, word->extent.start);
     return (FixTarget){0};
 }
 
@@ -178,7 +175,7 @@ static bool recipe_has(const MakePlacement *p, const char *word)
 static void link_library(const MakePlacement *p)
 {
     Arena *arena = p->arena;
-    const char *path = p->fix->path ? project_relative(p->project, p->fix->path) : NULL;
+    const char *path = project_relative(p->project, p->fix->path);
     const MakeRule maker =
         path && *path != '/' ? make_link_rule(p->project, NULL, path) : (MakeRule){0};
     Strings words = {0};
@@ -265,11 +262,10 @@ static void change_flags(const MakePlacement *p)
 
 static void place(const MakePlacement *p)
 {
-    if (fix_edits_flags(p->fix)) {
+    if (fix_edits_flags(p->fix))
         change_flags(p);
-        if (p->fix->edits.len || p->fix->kind != FIX_COMPILE_WITH)
-            return;
-    }
+    if (fix_ends_with_flag_edits(p->fix))
+        return;
     switch (p->fix->kind) {
     case FIX_ADD_SOURCE:
         add_source(p, project_relative(p->project, p->fix->path));

@@ -78,7 +78,7 @@ static const MakeUnit *unit_in(Project *project, const char *dir)
 {
     static const char *const names[] = {"GNUmakefile", "makefile", "Makefile"};
     Arena *arena = project->context->arena;
-    Map *units = project->targets = project->targets ? project->targets : arena_new(arena, Map);
+    Map *units = project->cache = project->cache ? project->cache : arena_new(arena, Map);
     MakeUnit *unit = map_obtain(arena, units, dir, MakeUnit);
     const bool is_read = unit->dir != NULL;
     unit->dir = dir;

@@ -57,10 +57,10 @@ static MesonTarget read_target(const Project *project, const json_t *record)
 
 static const MesonTargets *targets_of(Project *project)
 {
-    if (project->targets)
-        return project->targets;
+    if (project->cache)
+        return project->cache;
     Arena *arena = project->context->arena;
-    MesonTargets *targets = project->targets = arena_new(arena, MesonTargets);
+    MesonTargets *targets = project->cache = arena_new(arena, MesonTargets);
     json_t *all = json_load_file(
         path_join(arena, project->build_dir, "meson-info/intro-targets.json"), 0, NULL);
     for (size_t i = 0; i < json_array_size(all); i++)
@@ -117,8 +117,7 @@ static const char *source_named(const BuildFile *file, const MesonToken *token)
 {
     Arena *arena = file->arena;
     return token->is_string && file_kind(token->word.text) == FILE_SOURCE
-               ? path_normalize(arena,
-                                path_join(arena, path_dir(arena, file->path), token->word.text))
+               ? path_from(arena, path_dir(arena, file->path), token->word.text)
                : NULL;
 }
 
@@ -130,8 +129,7 @@ FixTarget meson_target_of(Project *project, const char *source)
         BuildFile *file = build_file_read(project, *path);
         vec_each (token, meson_tokens(file))
             if (str_compare(source_named(file, token), source) == 0)
-                return (FixTarget){.file = file->path,
-                                   .line = build_file_line(file, token->word.extent.start)};
+                return build_file_target(file, token->word.extent.start);
     }
     return (FixTarget){0};
 }
@@ -253,7 +251,7 @@ static const char *dependency_on(const MesonPlacement *p, const char *name, cons
 
 static void link_library(const MesonPlacement *p)
 {
-    const char *path = p->fix->path ? project_relative(p->project, p->fix->path) : NULL;
+    const char *path = project_relative(p->project, p->fix->path);
     const MesonTarget *own = path && *path != '/' ? target_for(p->project, path) : NULL;
     const char *variable = own ? variable_of(p->project, own) : NULL;
     if (variable)
@@ -303,11 +301,10 @@ static void change_flags(const MesonPlacement *p)
 
 static void place(const MesonPlacement *p)
 {
-    if (fix_edits_flags(p->fix)) {
+    if (fix_edits_flags(p->fix))
         change_flags(p);
-        if (p->fix->edits.len || p->fix->kind != FIX_COMPILE_WITH)
-            return;
-    }
+    if (fix_ends_with_flag_edits(p->fix))
+        return;
     switch (p->fix->kind) {
     case FIX_ADD_SOURCE:
         add_source(p, project_relative(p->project, p->fix->path));

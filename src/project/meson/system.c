@@ -1,8 +1,8 @@
 /* A folder that `meson setup` has made. */
-#include "base/file.h"
 #include "base/path.h"
 #include "base/shell.h"
 #include "project/build_system.h"
+#include "project/dir.h"
 #include "project/make/command.h"
 #include "project/meson/fixes.h"
 #include "project/ninja/command.h"
@@ -59,9 +59,7 @@ static bool command(Project *project, Strings *argv, Error *error)
 static const char *setting(const Project *project, const char *name)
 {
     Arena *arena = project->context->arena;
-    Error ignored;
-    const char *text = file_read_text(
-        arena, path_join(arena, project->build_dir, "meson-private/cmd_line.txt"), &ignored);
+    const char *text = dir_read_file(arena, project->build_dir, "meson-private/cmd_line.txt");
     return text ? make_variable(arena, text, name) : NULL;
 }
 

@@ -1,6 +1,6 @@
 /* A build.ninja that was written by hand, or by a generator that we do not know. */
-#include "base/shell.h"
 #include "project/build_system.h"
+#include "project/dir.h"
 #include "project/ninja/command.h"
 
 static bool is_top(Arena *arena, const char *dir)
