@@ -2,6 +2,7 @@
 #include "checks/link/analysis.h"
 
 #include "base/path.h"
+#include "checks/link/diagnosis.h"
 #include "checks/link/fixes.h"
 #include "checks/link/sources.h"
 #include "diagnose/attempts.h"

@@ -1,8 +1,8 @@
 /* One failed run of a link: what the linker said, what it had, and what the rules make of that. */
 #pragma once
 
-#include "checks/link/analysis.h"
 #include "checks/link/nearby.h"
+#include "checks/link/request.h"
 #include "diagnose/link_evidence.h"
 
 typedef struct {
@@ -17,17 +17,9 @@ typedef struct {
     Diagnoses diagnoses;
 } LinkFailure;
 
-/* Fills in `link` and `diagnoses`. Leaves in `diagnostics` those that the inputs do not explain. */
-void failure_diagnose(LinkFailure *failure);
-
-/* What follows is for the files of this folder. */
-
 /* The binaries at hand are left to the caller. */
 Evidence failure_evidence(LinkFailure *failure);
 /* Adds those of CANDIDATES that the link could use, does not have, and does not make. */
 void failure_add_at_hand(const LinkFailure *failure, Binaries candidates, Binaries *at_hand);
 /* The fewest words that put the library at PATH on the command line. */
 Strings failure_words_for(const LinkFailure *failure, const char *path);
-
-/* undefined.c: adds the diagnoses of the symbols that the host linker misses. */
-void failure_diagnose_undefined(LinkFailure *failure);

@@ -58,13 +58,13 @@ bool check_link(const Check *check, const Strings *argv, bool is_transparent, in
     if (!run_as_given(check, argv, is_transparent, &outcome, error))
         return false;
     *status = outcome.status;
-    const char *why = outcome.status ? obstacle(check->arena, &line, &outcome) : NULL;
+    if (!outcome.status)
+        return true;
+    const char *why = obstacle(check->arena, &line, &outcome);
     if (why) {
         report_unchecked(check->report, argv->at[0], why);
         return true;
     }
-    if (!outcome.status)
-        return true;
     const LinkAnalysis analysis =
         is_link && !outcome.signal
             ? link_analyze(check, &(LinkRequest){&line, .messages = outcome.err})

@@ -4,6 +4,7 @@ libcudaprobe_la_SOURCES += \
     %D%/analysis.c %D%/analysis.h \
     %D%/compile.c \
     %D%/device_link.c %D%/device_link.h \
+    %D%/diagnosis.c %D%/diagnosis.h \
     %D%/failure.c %D%/failure.h \
     %D%/fixes.c %D%/fixes.h \
     %D%/flags.c %D%/flags.h \
@@ -11,11 +12,12 @@ libcudaprobe_la_SOURCES += \
     %D%/link.c %D%/link.h \
     %D%/nearby.c %D%/nearby.h \
     %D%/placement.c %D%/placement.h \
+    %D%/request.h \
     %D%/revision.c %D%/revision.h \
     %D%/search_sources.c \
     %D%/sources.c %D%/sources.h \
     %D%/trial.c %D%/trial.h \
-    %D%/undefined.c
+    %D%/undefined.c %D%/undefined.h
 
 shell_tests += \
     tests/link/builds.sh \

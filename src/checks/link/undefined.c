@@ -3,8 +3,9 @@
  * first the project's binaries and the libraries that we know, then its sources, then all that is
  * installed.
  */
+#include "checks/link/undefined.h"
+
 #include "base/path.h"
-#include "checks/link/failure.h"
 #include "checks/link/sources.h"
 #include "diagnose/libraries.h"
 #include "resolve/linker/symbols.h"

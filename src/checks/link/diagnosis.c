@@ -1,0 +1,116 @@
+#include "checks/link/diagnosis.h"
+
+#include "checks/link/flags.h"
+#include "checks/link/sources.h"
+#include "checks/link/undefined.h"
+#include "diagnose/link_messages.h"
+
+static Binaries find_libraries(void *data, const char *patterns)
+{
+    const LinkFailure *failure = data;
+    return nearby_libraries_matching(failure->nearby, patterns);
+}
+
+static const char *find_needed(void *data, const Binary *user, const char *soname, const char **via)
+{
+    const LinkFailure *failure = data;
+    Linker *linker = failure->reader->linker;
+    const NeededLibrary needed = linker_find_needed(linker, failure->arena, failure->inputs.job,
+                                                    linker_file(linker, user->path), soname);
+    *via = needed.via;
+    return needed.file ? needed.file->path : NULL;
+}
+
+static LinkEvidence link_evidence(LinkFailure *failure)
+{
+    Arena *arena = failure->arena;
+    const LinkJob *job = failure->inputs.job;
+    const char *output = command_output(arena, failure->line);
+    const Argument *sysroot = command_find(failure->line, OPT_SYSROOT);
+    LinkEvidence link = {.sysroot = sysroot ? sysroot->value : NULL,
+                         .machine = job->machine,
+                         .output = output ? output : "",
+                         .search_dirs = job->search_dirs,
+                         .is_lld = job->kind == LINKER_LLD,
+                         .is_static = job->is_static,
+                         .find_libraries = find_libraries,
+                         .find_needed = find_needed,
+                         .data = failure};
+    vec_each (argument, &failure->line->arguments)
+        if (argument_is_input(argument))
+            map_add(arena, &link.words, argument_text(arena, argument));
+    Map found = {0};
+    vec_each (library, &job->libraries) {
+        const char *word = str_format(arena, "-l%s", library->name);
+        if (library->is_static)
+            vec_push(arena, &link.static_words, word);
+        if (library->found)
+            map_add(arena, &found, word);
+    }
+    vec_each (input, &job->unfit)
+        if (!input->is_implied || !is_system_path(input->file->path))
+            vec_push(
+                arena, &link.foreign,
+                (ForeignInput){input->word, input->file->binary, map_has(&found, input->word)});
+    return link;
+}
+
+/* A file that is no object at all is refused in the same words as one for another machine. */
+static void drop_unreadable(LinkFailure *failure)
+{
+    Diagnostics kept = {0};
+    vec_each (diagnostic, &failure->diagnostics) {
+        const Binary *binary = diagnostic->kind == DIAGNOSTIC_WRONG_MACHINE
+                                   ? nearby_binary(failure->nearby, diagnostic->subject)
+                                   : NULL;
+        if (binary && binary->machine.format == FORMAT_NONE && !source_language(binary->path))
+            report_unchecked(failure->reader->check->report, diagnostic->subject,
+                             "it is no object or library that this linker reads");
+        else
+            vec_push(failure->arena, &kept, *diagnostic);
+    }
+    failure->diagnostics = kept;
+}
+
+/* What nvlink misses may be in the project's other objects, or in a source that was not compiled.
+ */
+static void gather_device_evidence(LinkFailure *failure, Evidence *evidence)
+{
+    Arena *arena = failure->arena;
+    /* It passes over an object that lacks its architecture, and then misses what that defines. */
+    const bool only_follows = diagnostics_find(&failure->diagnostics, DIAGNOSTIC_GPU_MISMATCH);
+    Diagnostics kept = {0};
+    vec_each (diagnostic, &failure->diagnostics) {
+        if (diagnostic->kind == DIAGNOSTIC_UNDEFINED_DEVICE && only_follows)
+            continue;
+        if (diagnostic->kind == DIAGNOSTIC_UNDEFINED_DEVICE) {
+            const Spelling name = spelling_of(arena, diagnostic->subject);
+            diagnostic->found = sources_defining(failure->nearby, &failure->nearby->project.sources,
+                                                 &name, 1, false)
+                                    ->path;
+        }
+        vec_push(arena, &kept, *diagnostic);
+    }
+    failure->diagnostics = kept;
+    if (diagnostics_find(&kept, DIAGNOSTIC_UNDEFINED_DEVICE))
+        failure_add_at_hand(failure, nearby_project_binaries(failure->nearby), &evidence->at_hand);
+    flags_add_architectures(failure->line, &kept, evidence);
+}
+
+void failure_diagnose(LinkFailure *failure)
+{
+    const TreeKnowledge *knowledge = failure->request->knowledge;
+    for (size_t i = 0; knowledge && i < failure->diagnostics.len; i++)
+        knowledge->refine_message(knowledge->data, failure->line, &failure->diagnostics.at[i]);
+    failure->link = link_evidence(failure);
+    Evidence evidence = failure_evidence(failure);
+    failure->diagnostics =
+        link_messages_that_matter(failure->arena, &failure->link, &failure->diagnostics);
+    drop_unreadable(failure);
+    failure_diagnose_undefined(failure);
+    gather_device_evidence(failure, &evidence);
+    flags_foresee_refusals(failure->arena, failure->line, &failure->diagnostics);
+    const Diagnoses more = diagnose_messages(&evidence, &failure->diagnostics);
+    vec_each (diagnosis, &more)
+        vec_push(failure->arena, &failure->diagnoses, *diagnosis);
+}
