@@ -1,7 +1,7 @@
 /* The optional parts of a project in a log: which one is broken, and whether it can be left out. */
 #pragma once
 
-#include "checks/explain/log.h"
+#include "checks/explain/contents.h"
 #include "diagnose/diagnose.h"
 
 /*

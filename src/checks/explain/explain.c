@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "checks/explain/components.h"
 #include "checks/explain/configure_step.h"
+#include "checks/explain/log.h"
 #include "checks/explain/undefined.h"
 #include "diagnose/messages/known_failures.h"
 #include "diagnose/messages/reader.h"

@@ -5,6 +5,7 @@ libcudaprobe_la_SOURCES += \
     %D%/commands.c %D%/commands.h \
     %D%/components.c %D%/components.h \
     %D%/configure_step.c %D%/configure_step.h \
+    %D%/contents.h \
     %D%/explain.c %D%/explain.h \
     %D%/last_lines.c %D%/last_lines.h \
     %D%/links.c %D%/links.h \

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "checks/check.h"
+#include "checks/explain/contents.h"
 #include "checks/explain/links.h"
-#include "checks/explain/log.h"
 #include "resolve/binary_cache.h"
 
 typedef struct {

@@ -7,6 +7,7 @@
 
 #include "checks/explain/cleaner.h"
 #include "checks/explain/last_lines.h"
+#include "checks/explain/log_wordings.h"
 #include "checks/explain/markers.h"
 #include "checks/explain/text_stream.h"
 #include "diagnose/configure/reader.h"

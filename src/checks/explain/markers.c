@@ -151,29 +151,20 @@ static bool classify(Arena *arena, Diagnostic *diagnostic)
     return diagnostic->kind < DIAGNOSTIC_CUSTOM;
 }
 
-static MarkedLine *line_for(Markers *markers, int kind)
-{
-    switch (kind) {
-    case MARKER_ERROR:
-    case MARKER_ERROR_CODE:
-        return &markers->error;
-    case MARKER_STOPPED:
-        return &markers->stopped;
-    default:
-        return NULL;
-    }
-}
-
 void markers_add(Markers *markers, const Diagnostic *found, const char *text, size_t base)
 {
     Arena *arena = markers->arena;
     Log *log = markers->log;
     const char *at = text + (found->offset - base);
     Diagnostic diagnostic = *found;
-    MarkedLine *marked = line_for(markers, (int)found->kind);
-    if (marked)
-        *marked = marked_line(arena, text, at, found->offset);
     switch ((int)found->kind) {
+    case MARKER_ERROR:
+    case MARKER_ERROR_CODE:
+        markers->error = marked_line(arena, text, at, found->offset);
+        break;
+    case MARKER_STOPPED:
+        markers->stopped = marked_line(arena, text, at, found->offset);
+        break;
     case MARKER_NO_BUILD: /* the last one wins, as in configure */
         log->configuration.configure_args = strings_of(
             arena, str_format(arena, "--enable-mca-no-build=%s", read_no_build(arena, at)));

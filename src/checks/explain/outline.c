@@ -21,7 +21,7 @@ static void note_maker(Arena *arena, Map *makers, LoggedCommand *command)
 
 LoggedBuild logged_build_of(Arena *arena, const Log *log)
 {
-    LoggedBuild build = {.left_out = {0}};
+    LoggedBuild build = {0};
     Map used = {0};
     vec_each (command, &log->commands) {
         note_maker(arena, &build.makers, command);

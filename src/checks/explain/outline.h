@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/map.h"
+#include "checks/explain/contents.h"
 #include "checks/explain/links.h"
-#include "checks/explain/log.h"
 
 /* What the commands of a log make and use. */
 typedef struct {
