@@ -5,10 +5,11 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "binary/fatbin.h"
-#include "checks/toolchain/host_compiler.h"
 #include "checks/toolchain/probe.h"
 #include "system/host_compilers.h"
 #include "system/nvcc.h"
+
+#include <stdlib.h>
 
 enum { MOST_HOST_COMPILERS = 12 };
 
@@ -75,8 +76,8 @@ static void report_unknown_arch(const Nvcc *nvcc, const Strings *known, const ch
 {
     Arena *arena = nvcc->tools->arena;
     const char *nearest = nvcc_nearest(known, arch);
-    const bool is_older =
-        strverscmp(arch, known->at[0])<0, is_newer = strverscmp(arch, *vec_last(known))> 0;
+    const bool is_older = strverscmp(arch, known->at[0]) < 0;
+    const bool is_newer = strverscmp(arch, *vec_last(known)) > 0;
     Finding *finding = add_finding(
         nvcc->report, severity, CAUSE_GPU_ARCHITECTURE, STAGE_BUILD,
         str_format(arena, "nvcc cannot build for %s", arch),
@@ -227,17 +228,17 @@ static Attempt link_device_code(const Nvcc *compiler)
     Arena *arena = tools->arena;
     /* Under -x cu, it would take the PTX and the objects for sources. */
     const CommandLine flags = flags_parse(arena, "nvcc", &compiler->flags);
-    Nvcc linker = *compiler, *nvcc = &linker;
+    Nvcc linker = *compiler;
     linker.flags = flags_without(arena, &flags, OPT_LANGUAGE);
     const char *answer = probe_path(tools, "answer.o");
     const Attempt compile =
-        run_nvcc(nvcc, strings_of(arena, "-dc", probe_path(tools, "answer.ptx"), "-o", answer));
+        run_nvcc(&linker, strings_of(arena, "-dc", probe_path(tools, "answer.ptx"), "-o", answer));
     if (!compile.has_passed)
         return compile;
-    return run_nvcc(nvcc, strings_of(arena, "-dlink",
-                                     str_format(arena, "-L%s", tools->toolkit->library_dirs.at[0]),
-                                     probe_path(tools, "kernel.o"), answer, "-o",
-                                     probe_path(tools, "dlink.o")));
+    return run_nvcc(
+        &linker,
+        strings_of(arena, "-dlink", str_format(arena, "-L%s", tools->toolkit->library_dirs.at[0]),
+                   probe_path(tools, "kernel.o"), answer, "-o", probe_path(tools, "dlink.o")));
 }
 
 /*
@@ -346,6 +347,21 @@ static bool build_kernel(Nvcc *nvcc)
     return true;
 }
 
+/* Moves any -ccbin */
+static const char *take_host_compiler(const Toolchain *tools, Strings *flags)
+{
+    const CommandLine line = flags_parse(tools->arena, "nvcc", flags);
+    const Argument *option = command_find(&line, OPT_HOST_COMPILER);
+    const char *variable = getenv("CUDAHOSTCXX");
+    if (option) {
+        *flags = flags_without(tools->arena, &line, OPT_HOST_COMPILER);
+        return option->value;
+    }
+    if (variable && *variable)
+        return variable;
+    return tools->request->host ? str_format(tools->arena, "%s-g++", tools->request->host) : NULL;
+}
+
 void check_kernel(Toolchain *tools, Report *report)
 {
     Arena *arena = tools->arena;
@@ -355,7 +371,7 @@ void check_kernel(Toolchain *tools, Report *report)
                  .flags = environment_words(arena, "NVCCFLAGS")};
     if (!nvcc.path || !is_of_toolkit(&nvcc))
         return;
-    nvcc.host_compiler = host_compiler_take(tools, &nvcc.flags);
+    nvcc.host_compiler = take_host_compiler(tools, &nvcc.flags);
     add_architectures(&nvcc);
     add_target_dir(&nvcc);
     if (!build_kernel(&nvcc))

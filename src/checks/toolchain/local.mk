@@ -3,7 +3,6 @@ cuda_probe_SOURCES += src/cli/toolchain_command.c
 libcudaprobe_la_SOURCES += \
     %D%/choice.c \
     %D%/gpu.c \
-    %D%/host_compiler.c %D%/host_compiler.h \
     %D%/kernel.c \
     %D%/mpi_cuda.c \
     %D%/mpi_link.c \
@@ -11,9 +10,10 @@ libcudaprobe_la_SOURCES += \
     %D%/open_mpi.c %D%/open_mpi.h \
     %D%/opencl.c \
     %D%/probe.c %D%/probe.h \
+    %D%/request.h \
     %D%/runtime.c \
     %D%/shorthands.c \
-    %D%/stack.c %D%/stack.h %D%/stack_report.c \
+    %D%/stack.c \
     %D%/state.h \
     %D%/toolchain.c %D%/toolchain.h \
     %D%/toolkit_list.c \

@@ -8,10 +8,8 @@
 
 #include <stdlib.h>
 
-typedef enum { AWARE_UNKNOWN, AWARE_YES, AWARE_NO } Awareness;
-
 typedef struct {
-    Awareness is;
+    enum { AWARE_UNKNOWN, AWARE_YES, AWARE_NO } is;
     const char *why;
     const char *fix; /* if only its setup is in the way; else NULL */
 } Answer;

@@ -75,16 +75,6 @@ static void report_lacking_compiler(const Toolchain *tools, Report *report)
                            shell_quote(arena, strings_join(arena, &tools->cc, " "))));
 }
 
-Attempt mpi_build(const Toolchain *tools, ProbeBuild build)
-{
-    build.compiler = strings_of(tools->arena, tools->mpi.wrapper.wrapper);
-    build.environment = tools->mpi.environment;
-    /* Not every wrapper adds a run path, and our programs must load this MPI and no other. */
-    vec_each (dir, &tools->mpi.wrapper.library_dirs)
-        vec_push(tools->arena, &build.before, str_format(tools->arena, "-Wl,-rpath,%s", *dir));
-    return probe_build(tools, &build);
-}
-
 static Attempt link_program(const Toolchain *tools, Strings after)
 {
     return mpi_build(tools, (ProbeBuild){"mpi.c", "mpi", .after = after});

@@ -64,9 +64,9 @@ static IcdLoaders find_loaders(const Toolchain *tools)
     return loaders;
 }
 
-static Strings loader_libs(Arena *arena, const IcdLoader *loader)
+static const char *library_flag(const IcdLoader *loader)
 {
-    return strings_of(arena, str_ends(loader->library, ".so.1") ? "-l:libOpenCL.so.1" : "-lOpenCL");
+    return str_ends(loader->library, ".so.1") ? "-l:libOpenCL.so.1" : "-lOpenCL";
 }
 
 static void describe(const Toolchain *tools, Report *report, const IcdLoaders *loaders,
@@ -74,7 +74,7 @@ static void describe(const Toolchain *tools, Report *report, const IcdLoaders *l
 {
     Arena *arena = tools->arena;
     Strings flags = strings_from(arena, chosen->flags.at, chosen->flags.len);
-    vec_push(arena, &flags, loader_libs(arena, chosen).at[0]);
+    vec_push(arena, &flags, library_flag(chosen));
     add_fact(report, "OpenCL", "%s (%s)", chosen->library, chosen->origin);
     const Attempt run =
         tools->request->host ? (Attempt){0} : probe_run(tools, "opencl", (Strings){0});
@@ -94,9 +94,9 @@ void check_opencl(Toolchain *tools, Report *report)
     const IcdLoaders loaders = find_loaders(tools);
     Attempt failure = {0};
     vec_each (loader, &loaders) {
-        const Attempt link =
-            probe_build(tools, &(ProbeBuild){"opencl.c", "opencl", .before = loader->flags,
-                                             .after = loader_libs(tools->arena, loader)});
+        const Attempt link = probe_build(
+            tools, &(ProbeBuild){"opencl.c", "opencl", .before = loader->flags,
+                                 .after = strings_of(tools->arena, library_flag(loader))});
         if (link.has_passed) {
             describe(tools, report, &loaders, loader);
             return;

@@ -85,6 +85,16 @@ Attempt probe_build(const Toolchain *tools, const ProbeBuild *build)
     return probe_command(tools, argv, build->environment);
 }
 
+Attempt mpi_build(const Toolchain *tools, ProbeBuild build)
+{
+    build.compiler = strings_of(tools->arena, tools->mpi.wrapper.wrapper);
+    build.environment = tools->mpi.environment;
+    /* Not every wrapper adds a run path, and our programs must load this MPI and no other. */
+    vec_each (dir, &tools->mpi.wrapper.library_dirs)
+        vec_push(tools->arena, &build.before, str_format(tools->arena, "-Wl,-rpath,%s", *dir));
+    return probe_build(tools, &build);
+}
+
 Attempt probe_run(const Toolchain *tools, const char *program, Strings environment)
 {
     return probe_run_with(tools, strings_of(tools->arena, probe_path(tools, program)), environment);

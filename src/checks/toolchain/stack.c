@@ -4,6 +4,7 @@
  */
 #include "base/path.h"
 #include "checks/toolchain/open_mpi.h"
+#include "checks/toolchain/probe.h"
 #include "diagnose/libraries.h"
 #include "diagnose/mca.h"
 #include "resolve/loader/image.h"
@@ -13,11 +14,15 @@
 #define PLUGINS "openmpi*/mca_*.so"
 #define PLUGINS_WITH_LAYERS "*_ucx.so *_uct.so *_ucc.so *_ofi.so *cuda.so *_nccl.so"
 
-static const char *const libraries[LAYER_COUNT] = {[LAYER_UCX] = "libucp.so*",
-                                                   [LAYER_UCC] = "libucc.so*",
-                                                   [LAYER_LIBFABRIC] = "libfabric.so*",
-                                                   [LAYER_GDRCOPY] = "libgdrapi.so*",
-                                                   [LAYER_NCCL] = "libnccl.so*"};
+static const struct {
+    const char *title, *library;
+} known_layers[LAYER_COUNT] = {
+    [LAYER_UCX] = {"UCX", "libucp.so*"},
+    [LAYER_UCC] = {"UCC", "libucc.so*"},
+    [LAYER_LIBFABRIC] = {"libfabric", "libfabric.so*"},
+    [LAYER_GDRCOPY] = {"GDRCopy", "libgdrapi.so*"},
+    [LAYER_NCCL] = {"NCCL", "libnccl.so*"},
+};
 
 typedef struct {
     const Toolchain *tools;
@@ -34,7 +39,7 @@ static void note_layers(StackSearch *search, const Image *image, const char *why
         for (size_t kind = 0; kind < LAYER_COUNT; kind++) {
             Layer *layer = &search->stack->layers[kind];
             if (layer_is_loaded(layer) || (layer->path && why_unused) || !member->module->binary ||
-                !name_matches(module_name(member->module), libraries[kind]))
+                !name_matches(module_name(member->module), known_layers[kind].library))
                 continue;
             *layer = (Layer){path_normalize(search->arena, member->path), .why_unused = why_unused};
             search->binaries[kind] = member->module->binary;
@@ -190,10 +195,10 @@ static void inspect_single_libraries(StackSearch *search)
     }
 }
 
-void find_stack(const Toolchain *tools, Stack *stack)
+static void find_stack(const Toolchain *tools, Stack *stack)
 {
     Arena *arena = tools->arena;
-    const char *program = path_real(arena, path_join(arena, tools->dir, "mpi"));
+    const char *program = path_real(arena, probe_path(tools, "mpi"));
     if (!program || !tools->mpi.library)
         return;
     StackSearch search = {tools, arena,
@@ -216,4 +221,65 @@ void find_stack(const Toolchain *tools, Stack *stack)
     inspect_modules(&search, LAYER_UCX, "ucx/libuct_cuda.so*", "ucx/libuc[mt]_cuda*.so.0");
     check_ucx_transports(&search);
     inspect_single_libraries(&search);
+}
+
+/* Their file names carry the number of an ABI, which is not that of the release. */
+static void ask_releases(const Toolchain *tools, Stack *stack)
+{
+    Arena *arena = tools->arena;
+    Strings argv = strings_of(arena, probe_path(tools, "releases"));
+    VEC(Layer *) asked = {0};
+    array_each (layer, stack->layers)
+        if (layer->path && !layer->release) {
+            vec_push(arena, &argv, layer->path);
+            vec_push(arena, &asked, layer);
+        }
+    if (!asked.len || !probe_build(tools, &(ProbeBuild){"releases.c", "releases",
+                                                        .after = strings_of(arena, "-ldl")})
+                           .has_passed)
+        return;
+    const Attempt run = probe_run_with(tools, argv, (Strings){0});
+    for (size_t i = 0; i < asked.len; i++)
+        asked.at[i]->release = attempt_fact(tools, &run, str_format(arena, "release%zu", i + 1));
+}
+
+static const char *cuda_support(Arena *arena, const Layer *layer)
+{
+    if (!layer->has_cuda)
+        return "without CUDA";
+    const char *built = layer->cuda_release ? str_format(arena, "with CUDA %s", layer->cuda_release)
+                                            : "with CUDA, through the driver alone";
+    return layer->why_no_cuda ? str_format(arena, "%s, but %s", built, layer->why_no_cuda) : built;
+}
+
+static json_t *layer_json(const Report *report, const char *name, const Layer *layer)
+{
+    return json_pack("{so so so sb sb so so}", "name", report_json_text(report, name), "release",
+                     report_json_text(report, layer->release), "path",
+                     report_json_text(report, layer->path), "loaded", layer_is_loaded(layer),
+                     "cuda", layer->has_cuda, "cuda_release",
+                     report_json_text(report, layer->cuda_release), "why_no_cuda",
+                     report_json_text(report, layer->why_no_cuda));
+}
+
+void check_stack(Toolchain *tools, Report *report)
+{
+    Arena *arena = tools->arena;
+    json_t *layers = json_array();
+    json_object_set_new(report->extra, "stack", layers);
+    if (!tools->mpi.name || tools->request->host)
+        return;
+    find_stack(tools, &tools->stack);
+    ask_releases(tools, &tools->stack);
+    for (size_t kind = 0; kind < LAYER_COUNT; kind++) {
+        const Layer *layer = &tools->stack.layers[kind];
+        if (!layer->path)
+            continue;
+        add_fact(report, known_layers[kind].title, "%s, %s (%s)",
+                 layer->release ? layer->release : "an unknown release", cuda_support(arena, layer),
+                 layer->path);
+        if (layer->why_unused)
+            add_fact(report, "", "not loaded, because of %s", layer->why_unused);
+        json_array_append_new(layers, layer_json(report, known_layers[kind].title, layer));
+    }
 }

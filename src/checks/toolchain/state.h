@@ -5,8 +5,8 @@
 #pragma once
 
 #include "binary/binary.h"
-#include "checks/toolchain/stack.h"
-#include "checks/toolchain/toolchain.h"
+#include "checks/check.h"
+#include "checks/toolchain/request.h"
 #include "command/command_line.h"
 #include "system/mpi.h"
 #include "system/toolkit.h"
@@ -16,6 +16,34 @@
 typedef struct {
     Strings cppflags, ldflags, libs;
 } CudaFlags;
+
+typedef enum {
+    LAYER_UCX,
+    LAYER_UCC,
+    LAYER_LIBFABRIC,
+    LAYER_GDRCOPY,
+    LAYER_NCCL,
+    LAYER_COUNT,
+} LayerKind;
+
+typedef struct {
+    const char *path;         /* NULL if nothing of this MPI uses it */
+    const char *release;      /* or NULL */
+    bool has_cuda;            /* as it was built */
+    const char *cuda_release; /* "12"; NULL if it calls only the driver, or does not say */
+    const char *why_no_cuda;  /* why that support is absent or would not work; or NULL */
+    const char *why_unused;   /* the setting that keeps it from being loaded; or NULL */
+} Layer;
+
+typedef struct {
+    Layer mpi; /* of which only the members about CUDA are set */
+    Layer layers[LAYER_COUNT];
+} Stack;
+
+static inline bool layer_is_loaded(const Layer *layer)
+{
+    return layer->path && !layer->why_unused;
+}
 
 typedef struct {
     Arena *arena;
@@ -58,12 +86,9 @@ Topic check_runtime, check_static_runtime, check_driver_api; /* runtime.c */
 Topic check_gpu;                                             /* gpu.c */
 Topic check_kernel;                                          /* kernel.c */
 Topic check_mpi;                                             /* mpi_link.c */
-Topic check_stack;                                           /* stack_report.c */
+Topic check_stack;                                           /* stack.c */
 Topic check_mpi_with_cuda;                                   /* mpi_cuda.c */
 Topic check_opencl;                                          /* opencl.c */
-
-/* stack.c: all but the releases, from the MPI test program. */
-void find_stack(const Toolchain *tools, Stack *stack);
 
 /* variables.c */
 CudaFlags cuda_flags(const Toolchain *tools);

@@ -4,7 +4,6 @@
 #include "checks/toolchain/state.h"
 #include "command/edit.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 
 Strings environment_words(Arena *arena, const char *variable)
@@ -32,7 +31,7 @@ Strings flags_without(Arena *arena, const CommandLine *flags, OptionId id)
 
 void add_library_dir(const Toolchain *tools, Strings *flags, const char *dir)
 {
-    if (str_among(dir, "/usr/lib /usr/lib64") || !fnmatch("/usr/lib/*-linux-gnu", dir, 0))
+    if (name_matches(dir, "/usr/lib /usr/lib64 /usr/lib/*-linux-gnu"))
         return;
     vec_push(tools->arena, flags, str_format(tools->arena, "-L%s", dir));
     if (tools->request->host)
