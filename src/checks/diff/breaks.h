@@ -20,12 +20,10 @@ typedef struct {
     Doubt doubt;
 } Break;
 
-typedef VEC(Break) Breaks;
-
 typedef struct {
     const Upgrade *upgrade;
     Map needed_by; /* from a library's real path to the Strings of the users that need it */
-    Breaks breaks;
+    VEC(Break) breaks;
     Strings broken_components; /* that can be left out */
 } Breakage;
 

@@ -224,10 +224,12 @@ static LibraryPair choose_partner(const Upgrade *upgrade, InstalledFile *old,
     vec_each (new, family) {
         const size_t likeness = (str_eq(file_title(old), file_title(*new)) ? SAME_SONAME : 0) +
                                 common_ending(folder, folder_within(arena, &upgrade->new, *new));
-        if (is_for_other_processor(old, *new))
+        if (is_for_other_processor(old, *new)) {
             pair.foreign = *new;
-        else if (likeness >= best)
-            pair.new = *new, best = likeness;
+        } else if (likeness >= best) {
+            pair.new = *new;
+            best = likeness;
+        }
     }
     pair.foreign = pair.new ? NULL : pair.foreign;
     return pair;
