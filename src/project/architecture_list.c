@@ -124,10 +124,10 @@ size_t architectures_in_common(const Fix *fix, const BuildFile *file, Extent sta
 }
 
 /* nvcc stops at the first that it refuses, and has none between that and the advised one. */
-static bool is_refused(const Fix *fix, unsigned long number)
+static bool is_rejected(const Fix *fix, unsigned long number)
 {
-    const unsigned long refused = number_of(fix->name);
-    return number == refused || (number > refused && number < number_of(fix->words.at[0]));
+    const unsigned long rejected = number_of(fix->name);
+    return number == rejected || (number > rejected && number < number_of(fix->words.at[0]));
 }
 
 void edit_architectures(Fix *fix, const BuildFile *file, Extent statement)
@@ -144,7 +144,7 @@ void edit_architectures(Fix *fix, const BuildFile *file, Extent statement)
      */
     unsigned long replaced = 0, with_machine_code = 0;
     vec_each (number, &requested) {
-        if (!is_refused(fix, *number) || has_number(&requested, advised))
+        if (!is_rejected(fix, *number) || has_number(&requested, advised))
             continue;
         replaced = *number > replaced ? *number : replaced;
         if (*number > with_machine_code && fix->value &&
@@ -154,7 +154,7 @@ void edit_architectures(Fix *fix, const BuildFile *file, Extent statement)
     const bool is_first = !fix->edits.len;
     size_t edited_up_to = 0;
     vec_each (each, &listed) {
-        if (each->digits.start < edited_up_to || !is_refused(fix, each->number))
+        if (each->digits.start < edited_up_to || !is_rejected(fix, each->number))
             continue;
         const Extent item = each->number == replaced || each->number == with_machine_code
                                 ? (Extent){0}
@@ -166,9 +166,9 @@ void edit_architectures(Fix *fix, const BuildFile *file, Extent statement)
     }
     if (!is_first || !fix->edits.len)
         return;
-    const unsigned long refused = number_of(fix->name);
-    const char *numbers = replaced > refused ? str_format(arena, "%lu to %lu", refused, replaced)
-                                             : str_format(arena, "%lu", refused);
+    const unsigned long rejected = number_of(fix->name);
+    const char *numbers = replaced > rejected ? str_format(arena, "%lu to %lu", rejected, replaced)
+                                              : str_format(arena, "%lu", rejected);
     fix->text = replaced ? str_format(arena, "replace %s with %lu, or with your own GPU's, in %s",
                                       numbers, advised, fix_place(arena, fix))
                          : str_format(arena, "take %s out of the architectures in %s", numbers,

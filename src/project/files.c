@@ -15,12 +15,12 @@ enum { PROJECT_DEEPEST = 8, PROJECT_MOST_ENTRIES = 50000, PROJECT_FARTHEST_TOP =
 typedef struct {
     const char *path;
     unsigned distance;
-} NearbyFile;
+} FoundFile;
 
 typedef struct {
     Arena *arena;
     const Context *context;
-    VEC(NearbyFile) files;
+    VEC(FoundFile) files;
     Map seen;
     size_t entries;
     unsigned distance, deepest;
@@ -44,8 +44,7 @@ static WalkStep visit(const WalkEntry *entry, void *data)
     if (name_matches(entry->name,
                      LIBRARY_FILES " " OBJECT_FILES " " SOURCE_FILES " " HEADER_FILES) &&
         path_is_file(path))
-        vec_push(search->arena, &search->files,
-                 (NearbyFile){path, search->distance + entry->depth});
+        vec_push(search->arena, &search->files, (FoundFile){path, search->distance + entry->depth});
     return WALK_ON;
 }
 
@@ -103,7 +102,7 @@ static Strings recorded_tops(Arena *arena, const char *dir)
 
 static int by_distance(const void *a, const void *b)
 {
-    const NearbyFile *left = a, *right = b;
+    const FoundFile *left = a, *right = b;
     return left->distance != right->distance ? (left->distance > right->distance ? 1 : -1)
                                              : strcmp(left->path, right->path);
 }
@@ -128,11 +127,11 @@ static void walk_project(FileSearch *search, const Strings *inputs, const String
 
 static void index_under(Arena *arena, ProjectFiles *project, const char *key, const char *path)
 {
-    Strings *namesakes = map_obtain(arena, &project->by_name, key, Strings);
-    vec_push(arena, namesakes, path);
+    Strings *same_name = map_obtain(arena, &project->by_name, key, Strings);
+    vec_push(arena, same_name, path);
 }
 
-static void file_away(Arena *arena, ProjectFiles *project, const char *path)
+static void classify_file(Arena *arena, ProjectFiles *project, const char *path)
 {
     const char *name = path_base(path);
     if (name_matches(name, LIBRARY_FILES)) {
@@ -153,7 +152,7 @@ static ProjectFiles files_found(FileSearch *search)
     vec_sort(&search->files, by_distance);
     ProjectFiles project = {.is_cut_short = search->entries > PROJECT_MOST_ENTRIES};
     vec_each (file, &search->files)
-        file_away(search->arena, &project, file->path);
+        classify_file(search->arena, &project, file->path);
     return project;
 }
 

@@ -25,7 +25,7 @@ libcudaprobe_la_SOURCES += \
 
 # Where fixes go in the files that people edit.
 libcudaprobe_la_SOURCES += \
-    %D%/declarations.c %D%/declarations.h \
+    %D%/extern_c.c %D%/extern_c.h \
     %D%/flag_edits.c %D%/flag_edits.h \
     %D%/flag_search.c %D%/flag_search.h \
     %D%/patch.c %D%/patch.h \

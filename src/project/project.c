@@ -4,8 +4,8 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "project/build_system.h"
-#include "project/declarations.h"
 #include "project/dir.h"
+#include "project/extern_c.h"
 
 #define GENERATOR_INPUTS "CMakeLists.txt meson.build"
 

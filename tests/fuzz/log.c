@@ -2,7 +2,7 @@
 #include "harness.h"
 
 #include "checks/explain/explain.h"
-#include "checks/explain/log_wordings.h"
+#include "checks/explain/log_patterns.h"
 #include "diagnose/messages/reader.h"
 #include "report/print.h"
 
@@ -25,7 +25,7 @@ static Bytes placed(Arena *arena, Bytes input)
 static void scan_tightly(Arena *arena, const char *text)
 {
 
-    reader_scan(reader_create(arena, log_wordings()), text, 0, strlen(text), 0);
+    reader_scan(reader_create(arena, log_patterns()), text, 0, strlen(text), 0);
 }
 
 static void print(Report *report)

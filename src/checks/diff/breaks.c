@@ -32,13 +32,13 @@ static const char *headline(Arena *arena, const Module *user, const char *outcom
 }
 
 /* Who else goes down with it. */
-static Strings needers_of(const Breakage *breakage, const Module *user)
+static Strings dependents_of(const Breakage *breakage, const Module *user)
 {
     Arena *arena = breakage->upgrade->check->arena;
-    const Strings *needers = map_get(&breakage->needed_by, user->path);
+    const Strings *dependents = map_get(&breakage->needed_by, user->path);
     Strings lines = {0};
-    for (size_t i = 0; needers && i < needers->len; i++)
-        vec_push(arena, &lines, str_format(arena, "%s needs it", needers->at[i]));
+    for (size_t i = 0; dependents && i < dependents->len; i++)
+        vec_push(arena, &lines, str_format(arena, "%s needs it", dependents->at[i]));
     return lines;
 }
 
@@ -61,7 +61,7 @@ static Finding load_failure(const Breakage *breakage, const Module *user, Cause 
                      .component = component_of(arena, user),
                      .file = user->shown,
                      .message = headline(arena, user, "will no longer load"),
-                     .details = needers_of(breakage, user)};
+                     .details = dependents_of(breakage, user)};
 }
 
 static void add_reference(Arena *arena, Finding *finding, const Symbol *symbol)
@@ -80,7 +80,7 @@ void breaks_report_library(Breakage *breakage, const Module *user, const Library
         str_format(arena, "it needs %s, which %s does not have", name, breakage->upgrade->new.path);
     finding.fixes = fixes_in_words(
         arena, pair->new ? str_format(arena, "rebuild it against %s, or keep the old %s installed",
-                                      file_title(pair->new), name)
+                                      link_name_of(pair->new), name)
                          : removals_advice(arena, pair));
     vec_each (symbol, &user->binary->symbols)
         if (!pair->new &&symbol_is_need(symbol) && pair_removal(pair, symbol->name))
@@ -118,23 +118,23 @@ static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
 {
     const Breakage *breakage = data;
     Arena *arena = breakage->upgrade->check->arena;
-    const Module *user = ((const Break *)diagnosis->undefs.at[0].origin)->user;
+    const Module *user = ((const BrokenReference *)diagnosis->undefs.at[0].origin)->user;
     const Stage stage = diagnosis->finding.fails_at;
-    Doubt doubt = DOUBT_UNSEEN;
+    Uncertainty uncertainty = UNCERTAINTY_MISSING_LIBRARY;
     vec_each (undef, &diagnosis->undefs) {
-        const Break *broken = undef->origin;
-        doubt = broken->doubt < doubt ? broken->doubt : doubt;
+        const BrokenReference *broken = undef->origin;
+        uncertainty = broken->uncertainty < uncertainty ? broken->uncertainty : uncertainty;
     }
     return (FindingOverrides){
         .message = headline(arena, user,
                             stage == STAGE_BUILD  ? "will no longer link"
                             : stage == STAGE_CALL ? "will fail when called"
                                                   : "will no longer load"),
-        .details = doubt == DOUBT_UNSEEN
+        .details = uncertainty == UNCERTAINTY_MISSING_LIBRARY
                        ? strings_of(arena, "a library that it needs was not found, and may have it")
-                       : needers_of(breakage, user),
-        .is_unproved = doubt != DOUBT_NONE,
-        .may_be_harmless = doubt == DOUBT_UNSEEN};
+                       : dependents_of(breakage, user),
+        .is_unproved = uncertainty != UNCERTAINTY_NONE,
+        .may_be_harmless = uncertainty == UNCERTAINTY_MISSING_LIBRARY};
 }
 
 static Evidence evidence_for(Breakage *breakage, const LibraryPair *pair)
@@ -145,16 +145,16 @@ static Evidence evidence_for(Breakage *breakage, const LibraryPair *pair)
                          .fails_at = STAGE_LOAD,
                          .describe = describe,
                          .data = breakage};
-    Map homes = {0};
+    Map destinations = {0};
     if (pair->new)
         vec_push(check->arena, &evidence.in_scope, pair->new->binary);
     vec_each (removal, &pair->removals)
-        if (removal->new_home && map_add(check->arena, &homes, removal->new_home->real))
-            vec_push(check->arena, &evidence.at_hand, removal->new_home->binary);
+        if (removal->moved_to && map_add(check->arena, &destinations, removal->moved_to->real))
+            vec_push(check->arena, &evidence.at_hand, removal->moved_to->binary);
     return evidence;
 }
 
-static UnresolvedSymbol unresolved_symbol(Arena *arena, const Break *broken)
+static UnresolvedSymbol unresolved_symbol(Arena *arena, const BrokenReference *broken)
 {
     const LibraryPair *pair = broken->pair;
     const Removal *removal = pair_removal(pair, broken->name);
@@ -184,7 +184,7 @@ void breaks_report(Breakage *breakage)
         const Evidence evidence = evidence_for(breakage, pair);
         const Diagnoses diagnoses = diagnose(&evidence, &undefs);
         vec_each (diagnosis, &diagnoses)
-            add_finding(breakage, ((const Break *)diagnosis->undefs.at[0].origin)->user,
+            add_finding(breakage, ((const BrokenReference *)diagnosis->undefs.at[0].origin)->user,
                         &diagnosis->finding);
     }
 }

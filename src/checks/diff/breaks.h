@@ -5,10 +5,11 @@
 #include "resolve/loader/binder.h"
 
 typedef enum {
-    DOUBT_NONE,
-    DOUBT_UNLINKED, /* the user does not link the library, and counts on its host to load it */
-    DOUBT_UNSEEN,   /* nor can we see all that it does link */
-} Doubt;
+    UNCERTAINTY_NONE,
+    UNCERTAINTY_NOT_LINKED, /* the user does not link the library, and counts on its host to load it
+                             */
+    UNCERTAINTY_MISSING_LIBRARY, /* nor can we see all that it does link */
+} Uncertainty;
 
 /* A reference that would be left open. */
 typedef struct {
@@ -17,13 +18,13 @@ typedef struct {
     const char *name;
     const char *version; /* if the name is there and only this version of it is gone; else NULL */
     Stage fails_at;
-    Doubt doubt;
-} Break;
+    Uncertainty uncertainty;
+} BrokenReference;
 
 typedef struct {
     const Upgrade *upgrade;
     Map needed_by; /* from a library's real path to the Strings of the users that need it */
-    VEC(Break) breaks;
+    VEC(BrokenReference) breaks;
     Strings broken_components; /* that can be left out */
 } Breakage;
 

@@ -26,16 +26,16 @@ static bool read_code(const Check *check, Arena *arena, const InstalledFile *fil
     return false;
 }
 
-typedef enum { SUPPORT_NONE, SUPPORT_PTX, SUPPORT_MACHINE_CODE } Support;
+typedef enum { SUPPORT_NONE, SUPPORT_PTX, SUPPORT_MACHINE_CODE } GpuSupport;
 
-static Support support_for(const DeviceContents *code, unsigned sm)
+static GpuSupport support_for(const DeviceContents *code, unsigned sm)
 {
-    Support best = SUPPORT_NONE;
+    GpuSupport best = SUPPORT_NONE;
     vec_each (entry, &code->architectures) {
         /* LTO code becomes machine code as PTX does, only earlier. */
         FatbinEntry runnable = *entry;
         runnable.kind = entry->kind == DEVICE_LTO ? DEVICE_PTX : entry->kind;
-        const Support support = runnable.kind == DEVICE_PTX ? SUPPORT_PTX : SUPPORT_MACHINE_CODE;
+        const GpuSupport support = runnable.kind == DEVICE_PTX ? SUPPORT_PTX : SUPPORT_MACHINE_CODE;
         if (fatbin_entry_runs_on(&runnable, sm) && support > best)
             best = support;
     }
@@ -46,8 +46,8 @@ static void compare_gpus(Arena *arena, LibraryPair *pair, const DeviceContents *
                          const DeviceContents *new)
 {
     vec_each (entry, &old->architectures) {
-        const Support before = support_for(old, entry->arch.sm);
-        const Support after = support_for(new, entry->arch.sm);
+        const GpuSupport before = support_for(old, entry->arch.sm);
+        const GpuSupport after = support_for(new, entry->arch.sm);
         if (after < before)
             strings_add_once(arena, after ? &pair->ptx_only_gpus : &pair->lost_gpus,
                              str_format(arena, "sm_%u", entry->arch.sm));
@@ -87,7 +87,7 @@ static void compare_pair(Upgrade *upgrade, LibraryPair *pair)
         read_code(check, scratch, pair->new, &new)) {
         compare_gpus(check->arena, pair, &old, &new);
         compare_names(upgrade, scratch, pair, &old.symbols.names, &new.symbols.names);
-        pair->has_hidden_device = new.symbols.is_partial;
+        pair->has_unreadable_device_code = new.symbols.is_partial;
         successors_expect(upgrade); /* a GPU can start while the other libraries are unpacked */
     }
     arena_destroy(scratch);

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     VEC(DeviceUnit) units;
-} Reading;
+} UnitReader;
 
 /* The names of one unit, which its entries mostly repeat. */
 typedef struct {
@@ -105,31 +105,31 @@ static void read_entries(Arena *arena, DeviceUnit *unit, DeviceCodeKind kind, Co
 
 static void read_unit(void *data, size_t index)
 {
-    const Reading *reading = data;
-    DeviceUnit *unit = &reading->units.at[index];
+    const UnitReader *reader = data;
+    DeviceUnit *unit = &reader->units.at[index];
     Collector collector = {.arena = arena_create()};
-    read_entries(reading->arena, unit, DEVICE_CUBIN, &collector);
+    read_entries(reader->arena, unit, DEVICE_CUBIN, &collector);
     if (!unit->is_readable) /* PTX is many times longer, and has the same names */
-        read_entries(reading->arena, unit, DEVICE_PTX, &collector);
+        read_entries(reader->arena, unit, DEVICE_PTX, &collector);
     vec_each (name, &collector.names)
-        name->text = str_copy(reading->arena, name->text);
+        name->text = str_copy(reader->arena, name->text);
     unit->names = collector.names;
-    vec_move(reading->arena, &unit->names);
+    vec_move(reader->arena, &unit->names);
     arena_destroy(collector.arena);
 }
 
 bool device_names_read(const Context *context, Arena *arena, const FatbinEntries *entries,
                        DeviceSymbols *symbols, Error *error)
 {
-    Reading reading = {.arena = arena};
+    UnitReader reader = {.arena = arena};
     vec_each (entry, entries) {
         if (entry == entries->at || entry->container != entry[-1].container)
-            vec_push(arena, &reading.units, (DeviceUnit){.begin = entry});
-        vec_last(&reading.units)->end = entry + 1;
+            vec_push(arena, &reader.units, (DeviceUnit){.begin = entry});
+        vec_last(&reader.units)->end = entry + 1;
     }
-    pool_run(context->jobs, reading.units.len, read_unit, &reading);
+    pool_run(context->jobs, reader.units.len, read_unit, &reader);
     *symbols = (DeviceSymbols){0};
-    vec_each (unit, &reading.units) {
+    vec_each (unit, &reader.units) {
         if (unit->problem)
             return fail(error, "%s", unit->problem);
         symbols->is_partial |= !unit->is_readable;

@@ -91,7 +91,7 @@ static Names list_names(const Check *check, NameListing *listing)
     return (Names){listing->names, total, total};
 }
 
-static const char *opacity_of(const Binary *binary)
+static const char *why_unreadable(const Binary *binary)
 {
     vec_each (member, &binary->members)
         if (member->opaque)
@@ -104,7 +104,7 @@ static bool is_comparable(const Check *check, const LibraryPair *pair)
 {
     const InstalledFile *files[] = {pair->old, pair->new};
     array_each (file, files) {
-        const char *reason = *file ? opacity_of((*file)->binary) : NULL;
+        const char *reason = *file ? why_unreadable((*file)->binary) : NULL;
         if (reason) {
             report_unchecked(check->report, (*file)->shown, reason);
             return false;
@@ -158,7 +158,7 @@ static InstalledFiles loaded_with(const Upgrade *upgrade, InstalledFile *library
 }
 
 /* For the pair at index P, scope 2P is its new library, and 2P + 1 all that this loads. */
-static Scopes views_of_pairs(const Upgrade *upgrade)
+static Scopes scopes_of_pairs(const Upgrade *upgrade)
 {
     Arena *arena = upgrade->check->arena;
     const InstalledFiles *libraries = &upgrade->new.libraries;
@@ -180,7 +180,7 @@ static Scopes views_of_pairs(const Upgrade *upgrade)
 }
 
 /* A static library's names are of no use to the users of a shared one, nor the other way round. */
-static const InstalledFile *new_home(const Upgrade *upgrade, const LibraryPair *pair,
+static const InstalledFile *moved_to(const Upgrade *upgrade, const LibraryPair *pair,
                                      uint32_t library)
 {
     const InstalledFile *owner = upgrade->new.libraries.at[library];
@@ -216,44 +216,46 @@ static Numbering number_names(const Upgrade *upgrade, Names old)
 /* Old names, by their places, whose first new namesake is in another library than their own. */
 typedef VEC(size_t) MovedNames;
 
-static Names namesakes_of(const Upgrade *upgrade, const Numbering *numbers, const MovedNames *moved)
+static Names new_exports_named(const Upgrade *upgrade, const Numbering *numbers,
+                               const MovedNames *moved)
 {
     Arena *arena = upgrade->check->arena;
     bool *is_wanted = arena_array(arena, bool, numbers->old.len);
     vec_each (place, moved)
         is_wanted[numbers->of_old[*place]] = true;
-    Names namesakes = {arena_array(arena, Name, moved->len), 0, moved->len};
+    Names same_name = {arena_array(arena, Name, moved->len), 0, moved->len};
     for (size_t i = 0; i < upgrade->new_exports.len; i++)
         if (numbers->of_new[i] != NO_MATCH && is_wanted[numbers->of_new[i]])
-            vec_push(arena, &namesakes, upgrade->new_exports.at[i]);
-    return namesakes;
+            vec_push(arena, &same_name, upgrade->new_exports.at[i]);
+    return same_name;
 }
 
 static void place_moved(Upgrade *upgrade, const Numbering *numbers, const MovedNames *moved)
 {
     Arena *arena = upgrade->check->arena;
-    const Scopes scopes = views_of_pairs(upgrade);
-    const Names offers = namesakes_of(upgrade, numbers, moved);
-    Names needs = {0};
+    const Scopes scopes = scopes_of_pairs(upgrade);
+    const Names definitions = new_exports_named(upgrade, numbers, moved);
+    Names references = {0};
     vec_each (place, moved) {
         const Name name = numbers->old.at[*place];
-        for (uint32_t view = 0; view < 2; view++)
-            vec_push(arena, &needs, (Name){name.text, name.length, 2 * name.tag + view});
+        for (uint32_t scope = 0; scope < 2; scope++)
+            vec_push(arena, &references, (Name){name.text, name.length, 2 * name.tag + scope});
     }
-    const uint32_t *found = engine_match(upgrade->check->engine, arena, &needs, &offers, &scopes);
+    const uint32_t *found =
+        engine_match(upgrade->check->engine, arena, &references, &definitions, &scopes);
     for (size_t i = 0; i < moved->len; i++) {
         const Name *name = &numbers->old.at[moved->at[i]];
         const uint32_t own = found[2 * i], loaded = found[2 * i + 1];
         if (own != NO_MATCH)
             continue;
         LibraryPair *pair = &upgrade->pairs.at[name->tag];
-        const uint32_t home = loaded == NO_MATCH
-                                  ? numbers->first_export[numbers->of_old[moved->at[i]]]->tag
-                                  : offers.at[loaded].tag;
-        vec_push(arena, loaded == NO_MATCH ? &pair->removals : &pair->handed_down,
+        const uint32_t destination = loaded == NO_MATCH
+                                         ? numbers->first_export[numbers->of_old[moved->at[i]]]->tag
+                                         : definitions.at[loaded].tag;
+        vec_push(arena, loaded == NO_MATCH ? &pair->removals : &pair->moved_to_dependencies,
                  (Removal){.name = name->text,
                            .kinds = NAME_HOST,
-                           .new_home = new_home(upgrade, pair, home)});
+                           .moved_to = moved_to(upgrade, pair, destination)});
     }
 }
 

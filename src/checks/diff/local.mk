@@ -6,7 +6,7 @@ libcudaprobe_la_SOURCES += \
     %D%/device_names.c %D%/device_names.h \
     %D%/diff.c %D%/diff.h \
     %D%/host_names.c \
-    %D%/processes.c %D%/processes.h \
+    %D%/upgrade_loader.c %D%/upgrade_loader.h \
     %D%/releases.c \
     %D%/removals.c \
     %D%/requirements.c \

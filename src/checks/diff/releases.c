@@ -33,7 +33,7 @@ bool upgrade_read(const Upgrade *upgrade, InstalledTree *tree, const Strings *pa
     return true;
 }
 
-const char *file_title(const InstalledFile *file)
+const char *link_name_of(const InstalledFile *file)
 {
     return file->binary && file->binary->soname ? file->binary->soname : path_base(file->shown);
 }
@@ -42,22 +42,22 @@ void file_register(Arena *arena, Map *by_name, InstalledFile *file)
 {
     if (file->binary && file->binary->kind != BINARY_SHARED)
         return;
-    Strings names = strings_of(arena, file_title(file));
+    Strings names = strings_of(arena, link_name_of(file));
     vec_each (name, &file->names)
         strings_add_once(arena, &names, path_base(name->path));
     vec_each (name, &names) {
-        InstalledFiles *namesakes = map_obtain(arena, by_name, *name, InstalledFiles);
-        vec_push(arena, namesakes, file);
+        InstalledFiles *same_name = map_obtain(arena, by_name, *name, InstalledFiles);
+        vec_push(arena, same_name, file);
     }
 }
 
 InstalledFile *file_named(const Map *by_name, const char *name, const Binary *needer)
 {
-    const InstalledFiles *namesakes = map_get(by_name, path_base(name));
-    for (size_t i = 0; namesakes && i < namesakes->len; i++) {
-        const Binary *binary = namesakes->at[i]->binary;
+    const InstalledFiles *same_name = map_get(by_name, path_base(name));
+    for (size_t i = 0; same_name && i < same_name->len; i++) {
+        const Binary *binary = same_name->at[i]->binary;
         if (!binary || machine_equal(binary->machine, needer->machine))
-            return namesakes->at[i];
+            return same_name->at[i];
     }
     return NULL;
 }
@@ -89,14 +89,14 @@ static bool is_library(const InstalledFile *file)
 
 static bool is_static(const InstalledFile *file)
 {
-    return file->binary ? file->binary->kind == BINARY_ARCHIVE : !strstr(file_title(file), ".so");
+    return file->binary ? file->binary->kind == BINARY_ARCHIVE : !strstr(link_name_of(file), ".so");
 }
 
 /* What a library keeps of its name from one release to the next. */
 static const char *family_of(Arena *arena, const InstalledFile *file)
 {
     enum { HASH_DIGITS = 8 };
-    const char *title = path_base(file_title(file));
+    const char *title = path_base(link_name_of(file));
     const char *python_tag = strstr(title, ".cpython-"), *suffix = strstr(title, ".so.");
     if (is_static(file))
         return title;
@@ -131,13 +131,13 @@ static Map group_by_family(Arena *arena, const InstalledFiles *files)
 static bool is_copy(Arena *arena, const InstalledFile *a, const InstalledFile *b)
 {
     return a->binary && b->binary && a->binary->bytes.size == b->binary->bytes.size &&
-           str_eq(file_title(a), file_title(b)) &&
+           str_eq(link_name_of(a), link_name_of(b)) &&
            str_eq(path_dir(arena, a->shown), path_dir(arena, b->shown));
 }
 
 /* The library of its FAMILY that says all that FILE could say; or NULL. */
-static InstalledFile *stand_in_for(Arena *arena, const InstalledFiles *family,
-                                   const InstalledFile *file)
+static InstalledFile *representative_of(Arena *arena, const InstalledFiles *family,
+                                        const InstalledFile *file)
 {
     const bool is_file_stub = family->len > 1 && is_stub(arena, file);
     bool is_earlier = true;
@@ -170,12 +170,12 @@ static bool release_open(const Upgrade *upgrade, const char *path, LibraryReleas
     }
     const Map families = group_by_family(arena, &libraries);
     vec_each (file, &libraries) {
-        InstalledFile *stand_in =
-            stand_in_for(arena, map_get(&families, family_of(arena, *file)), *file);
-        if (!stand_in)
+        InstalledFile *representative =
+            representative_of(arena, map_get(&families, family_of(arena, *file)), *file);
+        if (!representative)
             vec_push(arena, &release->libraries, *file);
-        for (size_t i = 0; stand_in && i < (*file)->names.len; i++)
-            vec_push(arena, &stand_in->names, (*file)->names.at[i]);
+        for (size_t i = 0; representative && i < (*file)->names.len; i++)
+            vec_push(arena, &representative->names, (*file)->names.at[i]);
     }
     vec_each (library, &release->libraries)
         file_register(arena, &release->by_name, *library);
@@ -204,7 +204,7 @@ static Machine machine_of(const Binary *binary)
     return binary->members.len ? binary->members.at[0].machine : binary->machine;
 }
 
-static bool is_for_other_processor(const InstalledFile *old, const InstalledFile *new)
+static bool is_for_other_machine(const InstalledFile *old, const InstalledFile *new)
 {
     if (!new->binary)
         return false;
@@ -222,9 +222,9 @@ static LibraryPair choose_partner(const Upgrade *upgrade, InstalledFile *old,
     LibraryPair pair = {.old = old};
     size_t best = 0;
     vec_each (new, family) {
-        const size_t likeness = (str_eq(file_title(old), file_title(*new)) ? SAME_SONAME : 0) +
+        const size_t likeness = (str_eq(link_name_of(old), link_name_of(*new)) ? SAME_SONAME : 0) +
                                 common_ending(folder, folder_within(arena, &upgrade->new, *new));
-        if (is_for_other_processor(old, *new)) {
+        if (is_for_other_machine(old, *new)) {
             pair.foreign = *new;
         } else if (likeness >= best) {
             pair.new = *new;

@@ -23,7 +23,7 @@ static RemovalGroup group_of(const Removal *removal)
 {
     if (removal->kinds != NAME_HOST)
         return GROUP_DEVICE;
-    if (removal->new_home)
+    if (removal->moved_to)
         return GROUP_MOVED;
     return is_other_entry_point(removal->name, removal->successor) ? GROUP_RENAMED : GROUP_GONE;
 }
@@ -43,9 +43,9 @@ static void add_name(const Check *check, Finding *finding, const Removal *remova
     Reference reference = {.name = removal->name};
     if (check->context->verbose || finding->references.len < MOST_SPELLED_OUT) {
         reference.readable = shown_name(check, removal->name);
-        if (removal->new_home)
+        if (removal->moved_to)
             reference.readable = str_format(arena, "%s, now in %s", reference.readable,
-                                            file_title(removal->new_home));
+                                            link_name_of(removal->moved_to));
         else if (removal->successor)
             reference.readable = str_format(arena, "%s -> %s", reference.readable,
                                             shown_name(check, removal->successor));
@@ -98,11 +98,11 @@ static void describe(Arena *arena, const LibraryPair *pair, RemovalGroup group, 
                             : str_count(arena, finding->references.len, texts[group].noun);
     finding->cause = texts[group].cause;
     finding->message =
-        str_format(arena, "%s %s %s", file_title(pair->new), texts[group].verb, count);
+        str_format(arena, "%s %s %s", link_name_of(pair->new), texts[group].verb, count);
     finding->fixes = fixes_in_words(arena, texts[group].fix);
     if (group == GROUP_DEVICE && finding->fails_at == STAGE_LOAD)
         finding->fails_at = STAGE_CALL;
-    if (group == GROUP_DEVICE && pair->has_hidden_device) {
+    if (group == GROUP_DEVICE && pair->has_unreadable_device_code) {
         finding->certainty = CERTAINTY_LIKELY;
         finding->why = "part of its new device code is LTO code, whose names cannot be read";
     }
@@ -129,20 +129,20 @@ static void report_names(const Check *check, const LibraryPair *pair)
 
 const char *removals_advice(Arena *arena, const LibraryPair *pair)
 {
-    const char *title = file_title(pair->old), *name = library_name_of_file(arena, title);
+    const char *title = link_name_of(pair->old), *name = library_name_of_file(arena, title);
     const ApiChange *change = name ? library_change(name) : NULL;
     if (pair->foreign)
         return str_format(arena, "install the new release's build for %s",
                           machine_name(arena, pair->old->binary->machine));
     if (change && change->advice)
         return change->advice;
-    Strings homes = {0};
+    Strings destinations = {0};
     vec_each (removal, &pair->removals)
-        if (removal->new_home)
-            strings_add_once(arena, &homes, file_title(removal->new_home));
-    if (homes.len)
+        if (removal->moved_to)
+            strings_add_once(arena, &destinations, link_name_of(removal->moved_to));
+    if (destinations.len)
         return str_format(arena, "relink with %s in place of %s",
-                          strings_join(arena, &homes, " and "), title);
+                          strings_join(arena, &destinations, " and "), title);
     return str_format(arena, "keep the old %s installed, or build without it", title);
 }
 
@@ -152,7 +152,7 @@ static void report_gone(const Upgrade *upgrade, const LibraryPair *pair)
     Arena *arena = check->arena;
     Finding finding =
         warning_for(pair, pair->foreign ? CAUSE_WRONG_ARCHITECTURE : CAUSE_REMOVED_API);
-    finding.message = str_format(arena, "%s is gone, with its %s", file_title(pair->old),
+    finding.message = str_format(arena, "%s is gone, with its %s", link_name_of(pair->old),
                                  str_count(arena, pair->removals.len, "symbol"));
     finding.why = pair->foreign
                       ? str_format(arena, "%s is for another processor", pair->foreign->shown)
@@ -168,7 +168,7 @@ static void report_versions(const Check *check, const LibraryPair *pair)
 {
     Arena *arena = check->arena;
     Finding finding = warning_for(pair, CAUSE_VERSION_MISMATCH);
-    finding.message = str_format(arena, "%s removes %s", file_title(pair->new),
+    finding.message = str_format(arena, "%s removes %s", link_name_of(pair->new),
                                  str_count(arena, pair->lost_versions.len, "version node"));
     finding.why = str_format(arena, "it no longer defines %s",
                              strings_join(arena, &pair->lost_versions, ", "));
@@ -181,7 +181,7 @@ static void report_gpus(const Check *check, const LibraryPair *pair)
     Arena *arena = check->arena;
     Finding finding = warning_for(pair, CAUSE_GPU_ARCHITECTURE);
     finding.fails_at = STAGE_CALL;
-    finding.message = str_format(arena, "%s no longer has code for %s", file_title(pair->new),
+    finding.message = str_format(arena, "%s no longer has code for %s", link_name_of(pair->new),
                                  strings_join(arena, &pair->lost_gpus, ", "));
     finding.fixes = fixes_in_words(
         arena, "on those GPUs keep the old release, or rebuild the new one with -gencode for them");
@@ -200,7 +200,7 @@ static Finding *add_note(const Check *check, const LibraryPair *pair, Cause caus
 static void report_notes(const Check *check, const LibraryPair *pair)
 {
     Arena *arena = check->arena;
-    const char *before = file_title(pair->old), *after = file_title(pair->new);
+    const char *before = link_name_of(pair->old), *after = link_name_of(pair->new);
     if (pair->old->binary->soname && !str_eq(before, after))
         add_note(check, pair, CAUSE_VERSION_MISMATCH,
                  str_format(arena, "%s becomes %s, so its users must be relinked", before, after));
@@ -208,22 +208,23 @@ static void report_notes(const Check *check, const LibraryPair *pair)
         add_note(check, pair, CAUSE_GPU_ARCHITECTURE,
                  str_format(arena, "on %s its kernels now run from PTX",
                             strings_join(arena, &pair->ptx_only_gpus, ", ")));
-    if (!pair->handed_down.len)
+    if (!pair->moved_to_dependencies.len)
         return;
-    Finding *note = add_note(check, pair, CAUSE_MISSING_LIBRARY,
-                             str_format(arena, "%s moved to libraries that it loads",
-                                        str_count(arena, pair->handed_down.len, "symbol")));
+    Finding *note =
+        add_note(check, pair, CAUSE_MISSING_LIBRARY,
+                 str_format(arena, "%s moved to libraries that it loads",
+                            str_count(arena, pair->moved_to_dependencies.len, "symbol")));
     note->why = "what is linked already still finds them; a new link must name those libraries";
-    vec_each (removal, &pair->handed_down)
+    vec_each (removal, &pair->moved_to_dependencies)
         add_name(check, note, removal);
 }
 
 /* NVIDIA names a library's one version node after its soname, whose change has a note already. */
 static bool has_only_lost_its_soname(const LibraryPair *pair)
 {
-    const char *before = file_title(pair->old);
+    const char *before = link_name_of(pair->old);
     return pair->lost_versions.len == 1 && str_eq(pair->lost_versions.at[0], before) &&
-           !str_eq(before, file_title(pair->new));
+           !str_eq(before, link_name_of(pair->new));
 }
 
 void removals_report(const Upgrade *upgrade)

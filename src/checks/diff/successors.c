@@ -12,69 +12,69 @@
 /* Names to look up, each on behalf of a removal. */
 typedef struct {
     Names names;
-    VEC(Removal *) askers;
-} Questions;
+    VEC(Removal *) removals;
+} NameQueries;
 
-static void ask(Arena *arena, Questions *questions, Removal *removal, Name name)
+static void add_query(Arena *arena, NameQueries *queries, Removal *removal, Name name)
 {
-    vec_push(arena, &questions->names, name);
-    vec_push(arena, &questions->askers, removal);
+    vec_push(arena, &queries->names, name);
+    vec_push(arena, &queries->removals, removal);
 }
 
-static void answer_exactly(const Upgrade *upgrade, const Questions *questions)
+static void match_exactly(const Upgrade *upgrade, const NameQueries *queries)
 {
     const Check *check = upgrade->check;
     const Names *exports = &upgrade->new_exports;
     /* The few questions make the table, which then stays in the cache. */
     const uint32_t *asked =
-        engine_match(check->engine, check->arena, exports, &questions->names, NULL);
+        engine_match(check->engine, check->arena, exports, &queries->names, NULL);
     Map present = {0};
     for (size_t i = 0; i < exports->len; i++)
         if (asked[i] != NO_MATCH)
             map_add(check->arena, &present, exports->at[i].text);
-    for (size_t i = 0; i < questions->askers.len; i++) {
-        const Name *name = &questions->names.at[i];
+    for (size_t i = 0; i < queries->removals.len; i++) {
+        const Name *name = &queries->names.at[i];
         const MapEntry *entry = map_find(&present, name->text, name->length);
         if (entry)
-            questions->askers.at[i]->successor = entry->key;
+            queries->removals.at[i]->successor = entry->key;
     }
 }
 
 /* Returns those whose nearest name is their opposite, which is added to OPPOSITES. */
-static Questions answer_unless_opposite(const Check *check, const Questions *questions,
-                                        const Names *among, Map *opposites)
+static NameQueries match_unless_antonym(const Check *check, const NameQueries *queries,
+                                        const Names *among, Map *antonyms)
 {
-    const uint32_t *found = engine_nearest(check->engine, check->arena, &questions->names, among);
-    Questions unanswered = {0};
-    for (size_t i = 0; i < questions->askers.len; i++) {
-        Removal *removal = questions->askers.at[i];
+    const uint32_t *found = engine_nearest(check->engine, check->arena, &queries->names, among);
+    NameQueries unmatched = {0};
+    for (size_t i = 0; i < queries->removals.len; i++) {
+        Removal *removal = queries->removals.at[i];
         if (found[i] == NO_MATCH || removal->successor)
             continue;
         const char *nearest = among->at[found[i]].text;
         if (names_are_opposite(removal->name, nearest)) {
-            ask(check->arena, &unanswered, removal, questions->names.at[i]);
-            map_add(check->arena, opposites, nearest);
+            add_query(check->arena, &unmatched, removal, queries->names.at[i]);
+            map_add(check->arena, antonyms, nearest);
         } else {
             removal->successor = nearest;
         }
     }
-    return unanswered;
+    return unmatched;
 }
 
 /* Those that have met their opposites are asked once more, among the other names. */
-static void answer_nearly(const Upgrade *upgrade, const Questions *questions, const Names *added)
+static void match_nearest(const Upgrade *upgrade, const NameQueries *queries, const Names *added)
 {
     const Check *check = upgrade->check;
-    Map opposites = {0};
-    const Questions again = answer_unless_opposite(check, questions, added, &opposites);
-    if (!again.askers.len)
+    Map antonyms = {0};
+    const NameQueries again = match_unless_antonym(check, queries, added, &antonyms);
+    if (!again.removals.len)
         return;
     Names others = {0};
     vec_each (name, added)
-        if (!map_find(&opposites, name->text, name->length))
+        if (!map_find(&antonyms, name->text, name->length))
             vec_push(check->arena, &others, *name);
     if (others.len)
-        answer_unless_opposite(check, &again, &others, &opposites);
+        match_unless_antonym(check, &again, &others, &antonyms);
 }
 
 static int by_name(const void *a, const void *b)
@@ -91,7 +91,7 @@ static void merge_repeats(Removals *removals)
         Removal *last = kept ? &removals->at[kept - 1] : NULL;
         if (last && str_eq(last->name, removal->name)) {
             last->kinds |= removal->kinds;
-            last->new_home = last->new_home ? last->new_home : removal->new_home;
+            last->moved_to = last->moved_to ? last->moved_to : removal->moved_to;
         } else {
             removals->at[kept++] = *removal;
         }
@@ -110,7 +110,7 @@ static void prepare_pair(void *pairs, size_t index)
 {
     LibraryPair *pair = (LibraryPair *)pairs + index;
     merge_repeats(&pair->removals);
-    merge_repeats(&pair->handed_down);
+    merge_repeats(&pair->moved_to_dependencies);
     vec_each (removal, &pair->removals)
         removal->is_in_table = is_in_table(removal);
 }
@@ -126,42 +126,42 @@ void successors_expect(const Upgrade *upgrade)
 }
 
 typedef struct {
-    Questions exact, host, device;
+    NameQueries exact, host, device;
 } SuccessorQueries;
 
-static void ask_about(Arena *arena, SuccessorQueries *queries, Removal *removal)
+static void add_queries_for(Arena *arena, SuccessorQueries *all, Removal *removal)
 {
     const Name name = name_of(removal->name, 0);
-    if (removal->new_home) {
+    if (removal->moved_to) {
         removal->successor = removal->name;
     } else if (removal->is_in_table) {
         const char *successor = api_successor(arena, removal->name);
         if (successor)
-            ask(arena, &queries->exact, removal, name_of(successor, 0));
+            add_query(arena, &all->exact, removal, name_of(successor, 0));
     } else {
         if (removal->kinds & NAME_HOST)
-            ask(arena, &queries->host, removal, name);
+            add_query(arena, &all->host, removal, name);
         if (removal->kinds != NAME_HOST)
-            ask(arena, &queries->device, removal, name);
+            add_query(arena, &all->device, removal, name);
     }
 }
 
 void successors_find(Upgrade *upgrade)
 {
     Arena *arena = upgrade->check->arena;
-    SuccessorQueries queries = {0};
+    SuccessorQueries all = {0};
     pool_run(upgrade->check->context->jobs, upgrade->pairs.len, prepare_pair, upgrade->pairs.at);
     vec_each (pair, &upgrade->pairs)
         vec_each (removal, &pair->removals)
-            ask_about(arena, &queries, removal);
-    answer_nearly(upgrade, &queries.host, &upgrade->added_host);
-    answer_nearly(upgrade, &queries.device, &upgrade->added_device);
-    for (size_t i = 0; i < queries.host.names.len; i++) {
-        const Name name = queries.host.names.at[i];
+            add_queries_for(arena, &all, removal);
+    match_nearest(upgrade, &all.host, &upgrade->added_host);
+    match_nearest(upgrade, &all.device, &upgrade->added_device);
+    for (size_t i = 0; i < all.host.names.len; i++) {
+        const Name name = all.host.names.at[i];
         const uint32_t plain = (uint32_t)unversioned_length(name.text, name.length);
-        if (plain < name.length && !queries.host.askers.at[i]->successor)
-            ask(arena, &queries.exact, queries.host.askers.at[i], (Name){name.text, plain, 0});
+        if (plain < name.length && !all.host.removals.at[i]->successor)
+            add_query(arena, &all.exact, all.host.removals.at[i], (Name){name.text, plain, 0});
     }
-    if (queries.exact.names.len)
-        answer_exactly(upgrade, &queries.exact);
+    if (all.exact.names.len)
+        match_exactly(upgrade, &all.exact);
 }

@@ -22,7 +22,7 @@ typedef struct {
     bool is_in_table;      /* of known changes */
     const char *successor; /* or NULL */
     const InstalledFile
-        *new_home; /* another library of the new release that has this very name; or NULL */
+        *moved_to; /* another library of the new release that has this very name; or NULL */
 } Removal;
 
 typedef VEC(Removal) Removals;
@@ -37,12 +37,13 @@ typedef struct {
     InstalledFile *old, *new;     /* NEW is NULL if the library is gone */
     const InstalledFile *foreign; /* its namesake then, if that is for another processor */
     Removals removals;            /* by name, in the end */
-    Removals handed_down; /* to a library that it loads, so that its users still find them */
+    Removals
+        moved_to_dependencies; /* to a library that it loads, so that its users still find them */
     VEC(GrownVariable) grown_variables;
     Strings lost_versions;
-    Strings lost_gpus;      /* nothing in it runs on these any more */
-    Strings ptx_only_gpus;  /* these had machine code */
-    bool has_hidden_device; /* the new one has device code whose names cannot be read */
+    Strings lost_gpus;               /* nothing in it runs on these any more */
+    Strings ptx_only_gpus;           /* these had machine code */
+    bool has_unreadable_device_code; /* the new one has device code whose names cannot be read */
 } LibraryPair;
 
 typedef struct {
@@ -60,7 +61,7 @@ bool releases_open(Upgrade *upgrade, const char *old_path, const char *new_path,
 /* Fills in the rest of TREE, and adds PATHS to it. What cannot be read goes into the report. */
 bool upgrade_read(const Upgrade *upgrade, InstalledTree *tree, const Strings *paths, Error *error);
 /* The name under which others link to it: its soname, if it has one. */
-const char *file_title(const InstalledFile *file);
+const char *link_name_of(const InstalledFile *file);
 /* Adds a shared library to a map from each name that the loader might know it by. */
 void file_register(Arena *arena, Map *by_name, InstalledFile *file);
 /* The first in such a map that a file like NEEDER could load as NAME, or NULL. */

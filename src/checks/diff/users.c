@@ -1,6 +1,6 @@
 /* Whom the upgrade breaks: a reference that the old release satisfies, and nothing does after. */
 #include "checks/diff/breaks.h"
-#include "checks/diff/processes.h"
+#include "checks/diff/upgrade_loader.h"
 
 #include "base/path.h"
 #include "diagnose/advice.h"
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     const Upgrade *upgrade;
     Arena *arena;
-    UpgradeLoader *processes;
+    UpgradeLoader *loader;
     Binder *binder;
     VEC(ReleaseUser) users; /* those that were named, and then the libraries that they load */
     Map known;              /* their real paths */
@@ -38,10 +38,10 @@ static bool needs_removed_name(const UserCheck *check, const Symbol *symbol)
     return symbol_is_need(symbol) && map_has(&check->removed, symbol->name);
 }
 
-static bool is_concerned(const UserCheck *check, const Image *before)
+static bool is_affected(const UserCheck *check, const Image *before)
 {
     vec_each (member, &before->members)
-        if (member->module != before->subject && processes_pair(check->processes, member->module))
+        if (member->module != before->subject && upgrade_loader_pair(check->loader, member->module))
             return true;
     vec_each (symbol, &before->subject->binary->symbols)
         if (needs_removed_name(check, symbol))
@@ -55,8 +55,8 @@ static void add_libraries_as_users(UserCheck *check, const Image *before)
     Arena *arena = check->arena;
     const Module *user = before->subject;
     vec_each (dependency, &user->binary->dependencies) {
-        Module *library = image_dependency(check->processes->loader, before, dependency->name);
-        if (!library || processes_pair(check->processes, library) ||
+        Module *library = image_dependency(check->loader->model, before, dependency->name);
+        if (!library || upgrade_loader_pair(check->loader, library) ||
             (!library->is_in_tree &&
              file_named(&check->upgrade->new.by_name, dependency->name, user->binary)))
             continue;
@@ -86,11 +86,11 @@ static void load_user(UserCheck *check, size_t index)
                 map_add(check->arena, &check->defined_by_objects, symbol->name);
         return;
     }
-    const Image *before = processes_load(check->processes, module, BEFORE);
+    const Image *before = upgrade_loader_load(check->loader, module, BEFORE);
     add_libraries_as_users(check, before);
-    if (is_concerned(check, before)) {
+    if (is_affected(check, before)) {
         check->users.at[index].before = before;
-        check->users.at[index].after = processes_load(check->processes, module, AFTER);
+        check->users.at[index].after = upgrade_loader_load(check->loader, module, AFTER);
         binder_expect_module(check->binder, module);
     }
 }
@@ -110,8 +110,8 @@ static void check_libraries(UserCheck *check, ReleaseUser *user)
     const Binary *binary = user->module->binary;
     vec_each (dependency, &binary->dependencies) {
         const char *name = dependency->name;
-        const LibraryPair *pair = processes_pair(
-            check->processes, image_dependency(check->processes->loader, user->before, name));
+        const LibraryPair *pair = upgrade_loader_pair(
+            check->loader, image_dependency(check->loader->model, user->before, name));
         if (pair && dependency->kind != DEPENDENCY_AUXILIARY &&
             !file_named(&check->upgrade->new.by_name, name, binary)) {
             breaks_report_library(&check->breakage, user->module, pair, name);
@@ -126,7 +126,7 @@ static void check_new_faults(UserCheck *check, ReleaseUser *user)
     const BoundImage after = binder_bind_subject(check->binder, user->after);
     vec_each (missing, &after.versions) {
         const Module *old = image_find(user->before, missing->need->library);
-        const LibraryPair *pair = processes_pair(check->processes, old);
+        const LibraryPair *pair = upgrade_loader_pair(check->loader, old);
         if (!pair || !missing->provider || is_lost(user, pair) ||
             !strings_contain(&old->binary->versions, missing->need->version))
             continue;
@@ -137,7 +137,7 @@ static void check_new_faults(UserCheck *check, ReleaseUser *user)
         const Symbol *reference = misbinding->reference.symbol;
         const Occurrence *source = binder_lookup(check->binder, user->before, reference);
         if (source && !symbol_misbinds(reference, source->symbol))
-            breaks_report_misbinding(&check->breakage, check->processes->loader, user->after,
+            breaks_report_misbinding(&check->breakage, check->loader->model, user->after,
                                      misbinding);
     }
 }
@@ -146,7 +146,8 @@ static bool is_defined_by_a_user(UserCheck *check, const char *name)
 {
     const Occurrences *definitions = binder_definitions(check->binder, name);
     vec_each (definition, definitions)
-        if (definition->module->is_in_tree && !processes_pair(check->processes, definition->module))
+        if (definition->module->is_in_tree &&
+            !upgrade_loader_pair(check->loader, definition->module))
             return true;
     return map_has(&check->defined_by_objects, name);
 }
@@ -158,19 +159,21 @@ static void check_unlinked(UserCheck *check, const ReleaseUser *user, const Symb
     const LibraryPair *pair = map_get(&check->removed, symbol->name);
     if (!pair || !user->module->is_in_tree || symbol->version ||
         user->module->binary->kind == BINARY_PROGRAM ||
-        pair_removal(pair, symbol->name)->new_home || is_defined_by_a_user(check, symbol->name))
+        pair_removal(pair, symbol->name)->moved_to || is_defined_by_a_user(check, symbol->name))
         return;
-    const bool is_unseen = user->before && processes_is_incomplete(check->processes, user->before);
-    vec_push(check->arena, &check->breakage.breaks,
-             (Break){user->module, pair, symbol->name, NULL, stage,
-                     is_unseen ? DOUBT_UNSEEN : DOUBT_UNLINKED});
+    const bool lacks_library =
+        user->before && upgrade_loader_lacks_library(check->loader, user->before);
+    vec_push(
+        check->arena, &check->breakage.breaks,
+        (BrokenReference){user->module, pair, symbol->name, NULL, stage,
+                          lacks_library ? UNCERTAINTY_MISSING_LIBRARY : UNCERTAINTY_NOT_LINKED});
 }
 
 static void check_reference(UserCheck *check, const ReleaseUser *user, const Symbol *symbol,
                             Stage stage)
 {
     const Occurrence *source = binder_lookup(check->binder, user->before, symbol);
-    const LibraryPair *pair = processes_pair(check->processes, source ? source->module : NULL);
+    const LibraryPair *pair = upgrade_loader_pair(check->loader, source ? source->module : NULL);
     if (!source)
         check_unlinked(check, user, symbol, stage);
     if (!pair || (!pair->new &&is_lost(user, pair)) ||
@@ -185,11 +188,12 @@ static void check_reference(UserCheck *check, const ReleaseUser *user, const Sym
     const bool has_other_version = other && (other->module != user->module || !symbol->is_defined);
     if (is_relinked && has_other_version)
         return;
-    const bool is_unseen = processes_is_incomplete(check->processes, user->after) &&
-                           !processes_is_incomplete(check->processes, user->before);
+    const bool lacks_library = upgrade_loader_lacks_library(check->loader, user->after) &&
+                               !upgrade_loader_lacks_library(check->loader, user->before);
     vec_push(check->arena, &check->breakage.breaks,
-             (Break){user->module, pair, symbol->name, has_other_version ? symbol->version : NULL,
-                     stage, is_unseen ? DOUBT_UNSEEN : DOUBT_NONE});
+             (BrokenReference){user->module, pair, symbol->name,
+                               has_other_version ? symbol->version : NULL, stage,
+                               lacks_library ? UNCERTAINTY_MISSING_LIBRARY : UNCERTAINTY_NONE});
 }
 
 static void check_loadable(UserCheck *check, ReleaseUser *user)
@@ -251,16 +255,16 @@ bool users_check(const Upgrade *upgrade, const Strings *paths, size_t *count, Er
                           .shunned = strings_of(arena, upgrade->old.real, upgrade->new.real)};
     if (!upgrade_read(upgrade, &tree, paths, error))
         return false;
-    UserCheck check = {upgrade, arena, processes_open(upgrade, &tree.files),
+    UserCheck check = {upgrade, arena, upgrade_loader_create(upgrade, &tree.files),
                        .breakage.upgrade = upgrade};
-    check.binder = binder_create(check.processes->loader, upgrade->check->engine);
+    check.binder = binder_create(check.loader->model, upgrade->check->engine);
     vec_each (pair, &upgrade->pairs)
         vec_each (removal, &pair->removals)
             if (removal->kinds & NAME_HOST && !map_has(&check.removed, removal->name))
                 map_put(arena, &check.removed, removal->name, pair);
     vec_each (file, &tree.files)
         if ((*file)->binary)
-            add_user(&check, loader_add(check.processes->loader, *file));
+            add_user(&check, loader_add(check.loader->model, *file));
     *count = check.users.len;
     for (size_t i = 0; i < check.users.len; i++)
         load_user(&check, i);

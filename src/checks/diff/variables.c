@@ -21,7 +21,7 @@ static void compare_pair(void *data, size_t index)
     const Upgrade *upgrade = data;
     LibraryPair *pair = &upgrade->pairs.at[index];
     if (!pair->new || pair->old->binary->kind != BINARY_SHARED ||
-        !str_eq(file_title(pair->old), file_title(pair->new)))
+        !str_eq(link_name_of(pair->old), link_name_of(pair->new)))
         return;
     Arena *scratch = arena_create();
     Map variables = {0};
@@ -54,7 +54,7 @@ static void report_pair(const Check *check, LibraryPair *pair)
         CAUSE_VERSION_MISMATCH,
         .fails_at = STAGE_CALL,
         .file = pair->new->shown,
-        .message = str_format(arena, "%s enlarges %s", file_title(pair->new),
+        .message = str_format(arena, "%s enlarges %s", link_name_of(pair->new),
                               str_count(arena, pair->grown_variables.len, "variable")),
         .why = "a program that holds a copy of one has too little room for it",
         .fixes =

@@ -16,7 +16,7 @@ const char *input_key(Arena *arena, const char *file)
     return library ? str_format(arena, "-l%s", library) : path_stem(arena, file_name_in_log(file));
 }
 
-const char *source_behind(Arena *arena, const char *path)
+const char *source_of_nvcc_temporary(Arena *arena, const char *path)
 {
     const char *base = file_name_in_log(path);
     const char *number = str_starts(base, "tmpxft_") ? strchr(base, '-') : NULL;

@@ -29,4 +29,4 @@ bool is_compiler(Span word);
 /* What a file goes by in every command: a.c, a.o and a.lo are one, as are libx.a and -lx. */
 const char *input_key(Arena *arena, const char *file);
 /* nvcc compiles a.cu by way of tmpxft_..._a.cudafe1.cpp. NULL for any other file. */
-const char *source_behind(Arena *arena, const char *path);
+const char *source_of_nvcc_temporary(Arena *arena, const char *path);

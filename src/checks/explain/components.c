@@ -11,7 +11,7 @@ static const char indispensable[] =
     "common-* btl-self coll-basic coll-self pml-ob1 bml-r2 dl-* if-* installdirs-* pmix-* timer-*";
 
 /* Other frameworks' names, such as pmix and event, also begin files outside any component. */
-static const char unmistakable_frameworks[] =
+static const char distinctive_frameworks[] =
     "btl_* bml_* pml_* mtl_* coll_* osc_* mpool_* rcache_* smsc_* fbtl_* fcoll_* sharedfp_* plm_* ras_* "
     "odls_* oob_* ess_* psec_* gds_* spml_* scoll_* sshmem_* common_cuda* accelerator_cuda*";
 
@@ -19,7 +19,7 @@ static const char unmistakable_frameworks[] =
 static const char *component_named_in(Arena *arena, const char *source)
 {
     const char *file = file_name_in_log(source);
-    return name_matches(file, "*.c *.h *.o") && name_matches(file, unmistakable_frameworks)
+    return name_matches(file, "*.c *.h *.o") && name_matches(file, distinctive_frameworks)
                ? mca_component_of_symbol(arena,
                                          str_format(arena, "mca_%s_c", path_stem(arena, file)))
                : NULL;

@@ -23,5 +23,5 @@ typedef struct {
     const char *cuda_source;  /* what to call one that the log speaks of, or NULL */
     const char *failure;      /* the first line that reports a failure of any kind, or NULL */
     size_t failure_offset;
-    const char *last_complaint; /* a line near its end that may do so in other words, or NULL */
+    const char *last_error_line; /* a line near its end that may do so in other words, or NULL */
 } Log;

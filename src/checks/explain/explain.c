@@ -61,13 +61,13 @@ static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
 {
     const Explanation *explanation = data;
     const Finding *finding = &diagnosis->finding;
-    const bool is_open = finding->cause == CAUSE_UNDEFINED_SYMBOL && diagnosis->undefs.len &&
-                         !finding->component && finding->fails_at <= STAGE_BUILD &&
-                         !str_eq(diagnosis->undefs.at[0].name, "main");
+    const bool is_unexplained = finding->cause == CAUSE_UNDEFINED_SYMBOL && diagnosis->undefs.len &&
+                                !finding->component && finding->fails_at <= STAGE_BUILD &&
+                                !str_eq(diagnosis->undefs.at[0].name, "main");
     return (FindingOverrides){
-        .hint = is_open ? "to have the files examined, run: cuda-probe link -- LINK-COMMAND"
-                        : how_to_run_without(explanation->local.check->arena, &explanation->log,
-                                             finding)};
+        .hint = is_unexplained ? "to have the files examined, run: cuda-probe link -- LINK-COMMAND"
+                               : how_to_run_without(explanation->local.check->arena,
+                                                    &explanation->log, finding)};
 }
 
 static void explain_stage(Explanation *explanation, Stage stage, bool of_symptoms)
@@ -107,7 +107,7 @@ static void report_limits(Report *report, const Log *log, const char *name)
 {
     Arena *arena = report->arena;
     const bool has_errors = report_count(report, SEVERITY_ERROR);
-    const char *failure = log->failure ? log->failure : log->last_complaint;
+    const char *failure = log->failure ? log->failure : log->last_error_line;
     if (failure && !has_errors)
         report_unchecked(report, name,
                          str_format(arena, "it shows a failure of another kind: %s", failure));

@@ -11,7 +11,7 @@
 enum { TAIL_BYTES = 3000, LONGEST_QUOTATION = 240 };
 
 /* clang-format off */
-static const char *const complaints[] = {
+static const char *const error_words[] = {
     "error", "errors", "failed", "failure", "fails", "fatal", "abort", "aborted", "aborting", "killed", "terminated",
     "cannot", "can not", "can't", "could not", "couldn't", "unable to", "not found", "no such", "not exist",
     "not available", "unavailable", "not supported", "unsupported", "not installed", "not permitted", "not compatible",
@@ -22,13 +22,13 @@ static const char *const complaints[] = {
 };
 
 /* The patterns are for whole lines. */
-#define ASIDES \
+#define HARMLESS_LINES \
     "*[Ww]arning* *WARNING* *note:* checking?* --?* [Ll]ooking?for?* Performing?* *skipping?incompatible* *(ignored)* " \
     "*[!a-z][Nn][Oo] Run-time?dependency?* Checking?* *?-[co]?* libtool:?*?-* HEAD?is?now?*"
 /* The severities of glog and Abseil. */
 #define ERROR_LEVELS "[EF][0-9][0-9][0-9][0-9]?*]* [EF]?*.cc:*]* *:?[EF]?*.cc:*]*"
 /* The errors that follow from this warning would come next. */
-#define LINK_IS_OPEN "*warning:*needed?by*not?found*"
+#define MISSING_DEPENDENCY_WARNING "*warning:*needed?by*not?found*"
 #define SUCCESSES \
     "*Built?target?* *Build?files?have?been?written* config.status:?creating* configure:?exit?0 Successfully?* *tests?passed,?0?* Found?ninja*"
 /* clang-format on */
@@ -55,14 +55,14 @@ static bool is_count_or_measure(const char *line, const char *start, const char 
                        (value[digits] == '.' && isdigit((unsigned char)value[digits + 1]))));
 }
 
-static bool complains(const char *line)
+static bool reports_error(const char *line)
 {
     const Span whole = {line, line + strlen(line)};
-    if (name_matches(line, ASIDES) || is_quoted_source(whole) || is_routine_line(whole))
+    if (name_matches(line, HARMLESS_LINES) || is_quoted_source(whole) || is_routine_line(whole))
         return false;
     if (name_matches(line, ERROR_LEVELS))
         return true;
-    array_each (word, complaints)
+    array_each (word, error_words)
         for (const char *at = line; (at = strcasestr(at, *word)); at++)
             if (is_whole_word(line, at, at + strlen(*word)) &&
                 !is_count_or_measure(line, at, at + strlen(*word)))
@@ -70,19 +70,19 @@ static bool complains(const char *line)
     return false;
 }
 
-const char *last_complaint_in(Arena *arena, const char *text, size_t length)
+const char *last_error_line_in(Arena *arena, const char *text, size_t length)
 {
     const char *tail = length > TAIL_BYTES ? strchrnul(text + length - TAIL_BYTES, '\n') : text;
     const Strings lines = str_split(arena, tail, "\n");
-    const char *complaint = NULL;
+    const char *error_line = NULL;
     vec_each (line, &lines) {
         if (name_matches(*line, SUCCESSES))
-            complaint = NULL;
-        else if (!complaint && complains(*line) &&
+            error_line = NULL;
+        else if (!error_line && reports_error(*line) &&
                  (line == vec_last(&lines) || !is_caret_line(line[1])))
-            complaint = *line;
+            error_line = *line;
     }
-    if (!complaint && lines.len && name_matches(*vec_last(&lines), LINK_IS_OPEN))
-        complaint = *vec_last(&lines);
-    return complaint ? str_format(arena, "%.*s", LONGEST_QUOTATION, complaint) : NULL;
+    if (!error_line && lines.len && name_matches(*vec_last(&lines), MISSING_DEPENDENCY_WARNING))
+        error_line = *vec_last(&lines);
+    return error_line ? str_format(arena, "%.*s", LONGEST_QUOTATION, error_line) : NULL;
 }

@@ -57,7 +57,7 @@ static const LoggedCommand *link_of(const LinkIndex *index, const Diagnostic *di
     const bool is_temporary =
         name_matches(file_name_in_log(holder), "cc??????.* tmpxft_* *-??????.o");
     const char *file = is_temporary ? diagnostic->file : holder;
-    const char *source = source_behind(arena, file);
+    const char *source = source_of_nvcc_temporary(arena, file);
     file = source ? source : str_slice(arena, file, strcspn(file, "("));
     const LinkCommands *naming = map_get(&index->by_input, input_key(arena, file));
     if (naming)

@@ -11,9 +11,9 @@ libcudaprobe_la_SOURCES += \
     %D%/links.c %D%/links.h \
     %D%/local_files.c %D%/local_files.h \
     %D%/log.c %D%/log.h \
-    %D%/log_wordings.c %D%/log_wordings.h \
+    %D%/log_patterns.c %D%/log_patterns.h \
     %D%/markers.c %D%/markers.h \
-    %D%/outline.c %D%/outline.h \
+    %D%/logged_build.c %D%/logged_build.h \
     %D%/prefixes.c %D%/prefixes.h \
     %D%/shown_symbols.c %D%/shown_symbols.h \
     %D%/text_stream.c %D%/text_stream.h \

@@ -13,123 +13,123 @@ enum { MOST_FILES = 256 };
 typedef struct {
     Arena *arena;
     const LocalFiles *local;
-    Map listed; /* the real paths of those in the evidence */
-    Map needs;  /* a holder as the log names it -> the Map of the readable names that it needs */
-} Gathering;
+    Map listed;    /* the real paths of those in the evidence */
+    Map undefined; /* a holder as the log names it -> the Map of the readable names that it needs */
+} FileCollector;
 
 /* NULL unless PATH names an object or library here. */
-static const Binary *open_file(const Gathering *gathering, const char *path)
+static const Binary *open_file(const FileCollector *collector, const char *path)
 {
-    const LocalFiles *local = gathering->local;
+    const LocalFiles *local = collector->local;
     if (path && !path_is_file(path))
-        path = path_join(gathering->arena, local->log_dir, path);
-    if (!path || !path_is_file(path) || gathering->listed.entries.len >= MOST_FILES)
+        path = path_join(collector->arena, local->log_dir, path);
+    if (!path || !path_is_file(path) || collector->listed.entries.len >= MOST_FILES)
         return NULL;
     context_trace(local->check->context, "reading %s", path);
     const Binary *binary =
-        binary_cache_open(local->cache, path_normalize(gathering->arena, path))->binary;
+        binary_cache_open(local->cache, path_normalize(collector->arena, path))->binary;
     return binary && binary->kind != BINARY_OTHER ? binary : NULL;
 }
 
-static void list_file(Gathering *gathering, const char *path, Binaries *list)
+static void list_file(FileCollector *collector, const char *path, Binaries *list)
 {
-    const Binary *binary = open_file(gathering, path);
-    const char *real = binary ? path_real(gathering->arena, binary->path) : NULL;
-    if (real && map_add(gathering->arena, &gathering->listed, real))
-        vec_push(gathering->arena, list, binary);
+    const Binary *binary = open_file(collector, path);
+    const char *real = binary ? path_real(collector->arena, binary->path) : NULL;
+    if (real && map_add(collector->arena, &collector->listed, real))
+        vec_push(collector->arena, list, binary);
 }
 
-static void add_needs(Arena *arena, const Binary *binary, Map *needs)
+static void add_undefined(Arena *arena, const Binary *binary, Map *undefined)
 {
     vec_each (symbol, &binary->symbols)
         if (symbol_is_need(symbol))
-            map_add(arena, needs, spelling_of(arena, symbol->name).readable);
+            map_add(arena, undefined, spelling_of(arena, symbol->name).readable);
     vec_each (member, &binary->members)
-        add_needs(arena, member, needs);
+        add_undefined(arena, member, undefined);
 }
 
 /* Lists the file here that holds this very reference, if there is one. */
-static bool list_holder(Gathering *gathering, const UnresolvedSymbol *undef, Binaries *list)
+static bool list_referrer(FileCollector *collector, const UnresolvedSymbol *undef, Binaries *list)
 {
-    Arena *arena = gathering->arena;
+    Arena *arena = collector->arena;
     if (!undef->object)
         return false;
     const char *path = str_slice(arena, undef->object, strcspn(undef->object, "("));
-    const Binary *unread = map_has(&gathering->needs, path) ? NULL : open_file(gathering, path);
-    Map *needs = map_obtain(arena, &gathering->needs, path, Map);
+    const Binary *unread = map_has(&collector->undefined, path) ? NULL : open_file(collector, path);
+    Map *undefined = map_obtain(arena, &collector->undefined, path, Map);
     if (unread)
-        add_needs(arena, unread, needs);
-    if (!needs->entries.len || !map_has(needs, spelling_of(arena, undef->name).readable))
+        add_undefined(arena, unread, undefined);
+    if (!undefined->entries.len || !map_has(undefined, spelling_of(arena, undef->name).readable))
         return false;
-    list_file(gathering, path, list);
+    list_file(collector, path, list);
     return true;
 }
 
-static void list_link_inputs(Gathering *gathering, const LoggedCommand *link, Binaries *list)
+static void list_link_inputs(FileCollector *collector, const LoggedCommand *link, Binaries *list)
 {
-    Arena *arena = gathering->arena;
+    Arena *arena = collector->arena;
     Strings dirs = {0};
     vec_each (dir, &link->library_dirs)
         vec_push(arena, &dirs,
-                 path_is_dir(*dir) ? *dir : path_join(arena, gathering->local->log_dir, *dir));
+                 path_is_dir(*dir) ? *dir : path_join(arena, collector->local->log_dir, *dir));
     vec_each (input, &link->inputs)
-        list_file(gathering,
+        list_file(collector,
                   str_starts(*input, "-l") ? library_find(arena, &dirs, *input + 2, false) : *input,
                   list);
 }
 
 /* The linker reads these too, and one that hides a name is then no library that was left out. */
-static void list_needed(Gathering *gathering, Binaries *list)
+static void list_needed(FileCollector *collector, Binaries *list)
 {
-    Arena *arena = gathering->arena;
+    Arena *arena = collector->arena;
     for (size_t i = 0; i < list->len; i++) {
         const Binary *user = list->at[i];
         vec_each (soname, &user->needed)
             if (*user->path != '/')
-                list_file(gathering, path_join(arena, path_dir(arena, user->path), *soname), list);
+                list_file(collector, path_join(arena, path_dir(arena, user->path), *soname), list);
     }
 }
 
-static void list_folder(Gathering *gathering, const char *dir, Binaries *list)
+static void list_folder(FileCollector *collector, const char *dir, Binaries *list)
 {
     static const char *const patterns[] = {"*.o", "*.obj", "*.a", "*.lib", "*.so"};
     array_each (pattern, patterns) {
-        const Strings paths = file_glob_under(gathering->arena, dir, *pattern);
+        const Strings paths = file_glob_under(collector->arena, dir, *pattern);
         vec_each (path, &paths)
-            list_file(gathering, *path, list);
+            list_file(collector, *path, list);
     }
 }
 
 /* The project's own folders only: beside a library, or in an absolute -L, lies the whole system. */
-static void list_neighbours(Gathering *gathering, const LoggedCommand *link, const Binary *holder,
-                            Binaries *list)
+static void list_neighbours(FileCollector *collector, const LoggedCommand *link,
+                            const Binary *referrer, Binaries *list)
 {
-    if (holder->kind == BINARY_OBJECT)
-        list_folder(gathering, path_dir(gathering->arena, holder->path), list);
+    if (referrer->kind == BINARY_OBJECT)
+        list_folder(collector, path_dir(collector->arena, referrer->path), list);
     for (size_t i = 0; link && i < link->library_dirs.len; i++)
         if (*link->library_dirs.at[i] != '/')
-            list_folder(gathering, link->library_dirs.at[i], list);
+            list_folder(collector, link->library_dirs.at[i], list);
 }
 
 Diagnoses diagnose_locally(const LocalFiles *local, const Log *log, const Evidence *base,
                            const FailedLink *link)
 {
-    Gathering gathering = {.arena = local->check->arena, .local = local};
+    FileCollector collector = {.arena = local->check->arena, .local = local};
     Evidence evidence = *base;
     evidence.certainty = CERTAINTY_PROVED;
     evidence.logged = NULL;
     UnresolvedSymbols confirmed = {0};
     vec_each (undef, &link->undefs)
-        if (list_holder(&gathering, undef, &evidence.in_scope))
-            vec_push(gathering.arena, &confirmed, *undef);
+        if (list_referrer(&collector, undef, &evidence.in_scope))
+            vec_push(collector.arena, &confirmed, *undef);
     if (!evidence.in_scope.at)
         return (Diagnoses){0};
     if (link->command)
-        list_link_inputs(&gathering, link->command, &evidence.in_scope);
-    list_needed(&gathering, &evidence.in_scope);
+        list_link_inputs(&collector, link->command, &evidence.in_scope);
+    list_needed(&collector, &evidence.in_scope);
     vec_each (command, &log->commands)
-        list_file(&gathering, command->action == ACTION_LINK ? NULL : command->output,
+        list_file(&collector, command->action == ACTION_LINK ? NULL : command->output,
                   &evidence.at_hand);
-    list_neighbours(&gathering, link->command, evidence.in_scope.at[0], &evidence.at_hand);
+    list_neighbours(&collector, link->command, evidence.in_scope.at[0], &evidence.at_hand);
     return diagnose(&evidence, &confirmed);
 }

@@ -7,7 +7,7 @@
 
 #include "checks/explain/cleaner.h"
 #include "checks/explain/last_lines.h"
-#include "checks/explain/log_wordings.h"
+#include "checks/explain/log_patterns.h"
 #include "checks/explain/markers.h"
 #include "checks/explain/text_stream.h"
 #include "diagnose/configure/reader.h"
@@ -17,7 +17,7 @@ enum {
     PIECE_SIZE = 1 << 20,
     LOOK_BEHIND = 256 << 10,
     WINDOW_SIZE = LOOK_BEHIND + MESSAGE_REACH + PIECE_SIZE,
-    MOST_WINDOWS_STUDIED = 2,
+    MOST_CONTEXT_WINDOWS = 2,
     MOST_LOADED = 256,
 };
 
@@ -30,8 +30,8 @@ typedef struct {
     char *text;
     size_t length, scanned;
     size_t base;        /* the offset of TEXT in the cleaned log */
-    size_t studied_end; /* the offset up to which commands and listings were read */
-    unsigned windows_studied;
+    size_t context_end; /* the offset up to which commands and listings were read */
+    unsigned context_windows;
 } Window;
 
 static void read_loaded(Arena *arena, const char *text, Strings *paths)
@@ -43,19 +43,19 @@ static void read_loaded(Arena *arena, const char *text, Strings *paths)
 }
 
 /* Reads word by word, which is too slow for more than the text around the first diagnostics. */
-static void study(Window *window)
+static void read_context(Window *window)
 {
-    if (window->windows_studied++ >= MOST_WINDOWS_STUDIED)
+    if (window->context_windows++ >= MOST_CONTEXT_WINDOWS)
         return;
     Log *log = window->log;
-    const size_t done = window->studied_end > window->base ? window->studied_end - window->base : 0;
+    const size_t done = window->context_end > window->base ? window->context_end - window->base : 0;
     const char *text = window->text + done;
     commands_read(window->arena, text, window->base + done, &log->commands);
     shown_symbols_read(window->arena, text, &log->definitions);
     read_loaded(window->arena, text, &log->loaded);
     const char *source = cuda_source_in(window->arena, text);
     log->cuda_source = source ? source : log->cuda_source;
-    window->studied_end = window->base + window->length;
+    window->context_end = window->base + window->length;
 }
 
 static void scan(Window *window, size_t end)
@@ -67,7 +67,7 @@ static void scan(Window *window, size_t end)
         markers_add(&window->markers, &found->at[i], window->text, window->base);
     for (size_t i = diagnostics; i < window->log->diagnostics.len; i++)
         if (window->log->diagnostics.at[i].kind == DIAGNOSTIC_UNDEFINED) {
-            study(window);
+            read_context(window);
             break;
         }
 }
@@ -102,7 +102,7 @@ static const char *take_piece(Window *window, Cleaner *cleaner, const char *raw,
 }
 
 /* The tests of a configure step fail as a matter of course, and harmless warnings complain too. */
-static const char *last_complaint(Window *window)
+static const char *last_error_line(Window *window)
 {
     reader_blank_latest_failures(window->reader, window->text, window->base);
     const size_t offset = window->log->configure.test_range.end;
@@ -111,7 +111,7 @@ static const char *last_complaint(Window *window)
         start = offset - window->base < window->length
                     ? strchrnul(start + (offset - window->base - 1), '\n')
                     : end;
-    return last_complaint_in(window->arena, start, (size_t)(end - start));
+    return last_error_line_in(window->arena, start, (size_t)(end - start));
 }
 
 bool log_read(Arena *arena, FILE *stream, const char *encoding, Log *log, Error *error)
@@ -122,7 +122,7 @@ bool log_read(Arena *arena, FILE *stream, const char *encoding, Log *log, Error 
         return false;
     Window window = {arena,
                      log,
-                     reader_create(arena, log_wordings()),
+                     reader_create(arena, log_patterns()),
                      configure_reader_create(arena, CONFIGURE_UNKNOWN),
                      {.arena = arena, .log = log},
                      .text = arena_array(arena, char, WINDOW_SIZE + 1)};
@@ -143,6 +143,6 @@ bool log_read(Arena *arena, FILE *stream, const char *encoding, Log *log, Error 
     log->configure = configure_reader_finish(window.configure);
     markers_close(&window.markers);
     window.text[window.length] = '\0';
-    log->last_complaint = last_complaint(&window);
+    log->last_error_line = last_error_line(&window);
     return true;
 }

@@ -49,13 +49,13 @@ static bool is_part_of_name(const char *end)
 /* A good build speaks of errors too: in warnings, the source that they quote, checks and sums. */
 static bool reports_failure(const char *text, Span message)
 {
-    static const char *const asides[] = {"arning:", "arning #",   "note:",           "checking ",
-                                         "Looking", "Performing", "configure: line "};
+    static const char *const harmless[] = {"arning:", "arning #",   "note:",           "checking ",
+                                           "Looking", "Performing", "configure: line "};
     const char *line = line_around(text, message.start).start, *end = message.end;
     const bool counts_none = str_starts(end, " 0") && (!end[2] || is_blank(end[2]));
     return !counts_none && !is_routine_line((Span){line, end}) &&
            !is_quoted_source((Span){line, message.start}) && !is_part_of_name(end) &&
-           !mentions((Span){line, message.start}, asides, COUNT_OF(asides));
+           !mentions((Span){line, message.start}, harmless, COUNT_OF(harmless));
 }
 
 /* "Could not load library X. Error: ...": the loader's own words follow, and say more. */
@@ -69,19 +69,19 @@ static bool gives_another_reason(const char *rest)
     return mentions((Span){rest, line_end ? line_end : end}, reasons, COUNT_OF(reasons));
 }
 
-bool marker_is_plausible(const Wording *wording, const char *text, const Fields *fields)
+bool marker_accepts_match(const Wording *pattern, const char *text, const Fields *fields)
 {
-    if (wording->kind == MARKER_ERROR_CODE)
+    if (pattern->kind == MARKER_ERROR_CODE)
         return !str_starts(fields->subject.start, "SUCCESS") &&
                reports_failure(text, fields->message);
-    if (wording->kind == MARKER_NOT_FOUND &&
+    if (pattern->kind == MARKER_NOT_FOUND &&
         (gives_another_reason(fields->message.end) ||
          is_routine_line(
              (Span){line_around(text, fields->message.start).start, fields->message.end})))
         return false;
-    if (wording->kind == MARKER_ERROR || wording->kind == MARKER_STOPPED)
+    if (pattern->kind == MARKER_ERROR || pattern->kind == MARKER_STOPPED)
         return reports_failure(text, fields->message);
-    return diagnostic_is_plausible(wording, text, fields);
+    return diagnostic_is_plausible(pattern, text, fields);
 }
 
 static bool is_framework(Arena *arena, const char *word)
@@ -144,8 +144,8 @@ static bool classify(Arena *arena, Diagnostic *diagnostic)
         diagnostic->subject += 2;
     } else if (kind == MARKER_NO_RULE && name_matches(name, "/*.so /*.so.[0-9]* /*.a")) {
         diagnostic->kind = DIAGNOSTIC_NO_INPUT;
-    } else if (kind == MARKER_RETOLD_NAME && (library_of_symbol(name) || api_change(name) ||
-                                              mca_component_of_symbol(arena, name))) {
+    } else if (kind == MARKER_PROSE_NAME && (library_of_symbol(name) || api_change(name) ||
+                                             mca_component_of_symbol(arena, name))) {
         diagnostic->kind = DIAGNOSTIC_UNDEFINED;
     }
     return diagnostic->kind < DIAGNOSTIC_CUSTOM;

@@ -7,7 +7,7 @@
 /* What a log shows besides diagnostics. */
 typedef enum {
     MARKER_NOT_FOUND = DIAGNOSTIC_CUSTOM, /* something is not found, which may be a -lNAME */
-    MARKER_RETOLD_NAME,  /* a sentence calls a name missing, which may be no symbol */
+    MARKER_PROSE_NAME,   /* a sentence calls a name missing, which may be no symbol */
     MARKER_NO_BUILD,     /* Open MPI's --enable-mca-no-build */
     MARKER_CUDA_SOURCE,  /* a sentence speaks of CUDA sources */
     MARKER_DEFINITION,   /* a linker hints at a like name that is defined */
@@ -30,7 +30,7 @@ typedef struct {
     MarkedLine error, stopped;
 } Markers;
 
-Plausible marker_is_plausible;
+Plausible marker_accepts_match;
 
 /* TEXT is the cleaned log from offset BASE on, and holds FOUND. */
 void markers_add(Markers *markers, const Diagnostic *found, const char *text, size_t base);

@@ -5,10 +5,10 @@
 #include "checks/explain/undefined.h"
 
 #include "checks/explain/components.h"
-#include "checks/explain/outline.h"
+#include "checks/explain/logged_build.h"
 
 /* A log often repeats a message without its place, as in a mail's subject. */
-static UnresolvedSymbols without_retellings(Arena *arena, const UnresolvedSymbols *undefs)
+static UnresolvedSymbols without_repeats(Arena *arena, const UnresolvedSymbols *undefs)
 {
     Map placed = {0};
     UnresolvedSymbols kept = {0};
@@ -77,7 +77,7 @@ void explain_undefined(const LocalFiles *local, const Log *log, const Evidence *
     if (!all.len)
         return;
     const LoggedBuild build = logged_build_of(arena, log);
-    UnresolvedSymbols undefs = without_retellings(arena, &all);
+    UnresolvedSymbols undefs = without_repeats(arena, &all);
     vec_each (undef, &undefs)
         place_reference(arena, &build, undef);
     name_components(arena, &undefs);

@@ -13,7 +13,7 @@ typedef struct {
     const Check *check;
     const LinkRequest *request;
     InputReader reader;
-    Nearby *nearby;
+    LinkSearch *search;
     Map moved; /* see fixes_apply() */
     LinkAttempts attempts;
     size_t trials, input_count;
@@ -65,14 +65,14 @@ static bool diagnose_attempt(Analyzer *analyzer, const CommandLine *line, Diagno
     if (!failure->diagnostics.len && line->sources.len)
         return false;
     const LinkInputs inputs = failure->inputs = inputs_read(&analyzer->reader, line);
-    if (!analyzer->nearby) {
+    if (!analyzer->search) {
         analyzer->input_count = inputs.binaries.len + inputs.job->unfit.len;
-        const TreeKnowledge *knowledge = analyzer->request->knowledge;
-        analyzer->nearby = nearby_create(
-            &analyzer->reader, line, &failure->inputs, request_project(analyzer->request),
-            knowledge ? knowledge->library_dirs(knowledge->data) : (Strings){0});
+        const TreeKnowledge *hooks = analyzer->request->knowledge;
+        analyzer->search = search_create(&analyzer->reader, line, &failure->inputs,
+                                         request_project(analyzer->request),
+                                         hooks ? hooks->library_dirs(hooks->data) : (Strings){0});
     }
-    failure->nearby = analyzer->nearby;
+    failure->search = analyzer->search;
     failure_diagnose(failure);
     return true;
 }
@@ -109,15 +109,14 @@ static const char *revise_until_linked(Analyzer *analyzer, LinkCommand command,
 static const char *coverage(const Analyzer *analyzer)
 {
     Arena *arena = analyzer->check->arena;
-    const Nearby *nearby = analyzer->nearby;
-    const ProjectFiles *project = &nearby->project;
+    const LinkSearch *search = analyzer->search;
+    const ProjectFiles *files = &search->files;
     return str_format(
         arena, "Read %s, searched %s%s and %s, and tried %s.",
-        str_count(arena, analyzer->input_count, "input"),
-        project->is_cut_short ? "the nearest " : "",
-        str_count(arena, project->libraries.len + project->objects.len + project->sources.len,
+        str_count(arena, analyzer->input_count, "input"), files->is_cut_short ? "the nearest " : "",
+        str_count(arena, files->libraries.len + files->objects.len + files->sources.len,
                   "project file"),
-        str_count(arena, nearby->installed_dirs.len + nearby->system_dirs.len, "library folder"),
+        str_count(arena, search->installed_dirs.len + search->system_dirs.len, "library folder"),
         str_count(arena, analyzer->trials, "link"));
 }
 
@@ -161,13 +160,13 @@ LinkAnalysis link_analyze(const Check *check, const LinkRequest *request)
     analysis.findings =
         findings_of_attempts(check->arena, &analyzer.attempts, analysis.command != NULL);
     vec_each (finding, &analysis.findings) {
-        const char *source = finding->file && analyzer.nearby
-                                 ? source_of_object(analyzer.nearby, finding->file)
+        const char *source = finding->file && analyzer.search
+                                 ? source_of_object(analyzer.search, finding->file)
                                  : NULL;
         finding->source = source ? path_real(check->arena, source) : NULL;
     }
     analysis.failure = unexplained(check->arena, messages);
-    analysis.coverage = analyzer.nearby ? coverage(&analyzer) : NULL;
-    analysis.project = analyzer.nearby ? analyzer.nearby->build : NULL;
+    analysis.coverage = analyzer.search ? coverage(&analyzer) : NULL;
+    analysis.project = analyzer.search ? analyzer.search->project : NULL;
     return analysis;
 }

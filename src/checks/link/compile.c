@@ -9,7 +9,7 @@
 typedef struct {
     const Check *check;
     const LinkRequest *request;
-    Nearby *nearby; /* once a fix has needed it: a build may have hundreds of failed compiles */
+    LinkSearch *search; /* once a fix has needed it: a build may have hundreds of failed compiles */
     const char *source;
 } FailedCompile;
 
@@ -20,10 +20,10 @@ static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
     const CommandLine *line = compile->request->line;
     if (fix->kind == FIX_IN_WORDS && compile->request->knowledge)
         return;
-    if (!compile->nearby)
-        compile->nearby =
-            nearby_create_for_compile(compile->check, request_project(compile->request));
-    place_in_project(compile->nearby, line, compile->source, fix);
+    if (!compile->search)
+        compile->search =
+            search_create_for_compile(compile->check, request_project(compile->request));
+    place_in_project(compile->search, line, compile->source, fix);
 }
 
 static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
@@ -37,17 +37,17 @@ static void add_findings(FailedCompile *compile, const char *messages, Findings 
 {
     const Check *check = compile->check;
     const CommandLine *line = compile->request->line;
-    const TreeKnowledge *knowledge = compile->request->knowledge;
+    const TreeKnowledge *hooks = compile->request->knowledge;
     Evidence evidence = {
         check->context,          check->engine,          .certainty = CERTAINTY_PROVED,
         .fails_at = STAGE_BUILD, .place_fix = place_fix, .describe = describe,
         .data = compile};
     const Diagnostics diagnostics = diagnostics_of_compile(check->arena, compile->source, messages);
     flags_add_architectures(line, &diagnostics, &evidence);
-    if (knowledge) {
-        knowledge->refine_evidence(knowledge->data, line, &evidence);
+    if (hooks) {
+        hooks->refine_evidence(hooks->data, line, &evidence);
         vec_each (diagnostic, &diagnostics)
-            knowledge->refine_message(knowledge->data, line, diagnostic);
+            hooks->refine_message(hooks->data, line, diagnostic);
     }
     const Diagnoses diagnoses = diagnose_messages(&evidence, &diagnostics);
     vec_each (diagnosis, &diagnoses)
@@ -82,6 +82,6 @@ LinkAnalysis compile_analyze(const Check *check, const LinkRequest *request)
     } else if (trial_is_possible(line)) {
         compile_again(&compile, &analysis);
     }
-    analysis.project = compile.nearby ? compile.nearby->build : NULL;
+    analysis.project = compile.search ? compile.search->project : NULL;
     return analysis;
 }

@@ -5,15 +5,15 @@
 #include "system/toolkit.h"
 
 /* The toolkit's own does not count. */
-static FatbinEntries relocatable_code(const LinkFailure *failure, const Binary *holder)
+static FatbinEntries relocatable_code(const LinkFailure *failure, const Binary *object)
 {
     FatbinEntries all = {0}, relocatable = {0};
     Error error;
-    if (holder->machine.format != FORMAT_ELF || holder->kind == BINARY_SHARED || holder->opaque ||
-        name_matches(path_base(holder->path), "libcudadevrt.a* libcudart_static.a*"))
+    if (object->machine.format != FORMAT_ELF || object->kind == BINARY_SHARED || object->opaque ||
+        name_matches(path_base(object->path), "libcudadevrt.a* libcudart_static.a*"))
         return relocatable;
-    if (!fatbin_read(failure->arena, holder, &all, &error))
-        report_unchecked(failure->reader->check->report, holder->path,
+    if (!fatbin_read(failure->arena, object, &all, &error))
+        report_unchecked(failure->reader->check->report, object->path,
                          str_copy(failure->arena, error.text));
     vec_each (entry, &all)
         if (entry->is_relocatable)
@@ -26,8 +26,8 @@ Strings common_architecture_flags(const LinkFailure *failure)
     Arena *arena = failure->arena;
     Strings common = {0};
     bool is_first = true, has_lto = false;
-    vec_each (holder, &failure->inputs.holders) {
-        const FatbinEntries entries = relocatable_code(failure, *holder);
+    vec_each (object, &failure->inputs.objects) {
+        const FatbinEntries entries = relocatable_code(failure, *object);
         Strings flags = {0};
         vec_each (entry, &entries) {
             const char *number = strchr(fatbin_entry_name(arena, entry), '_') + 1;
@@ -97,7 +97,8 @@ static const Argument *first_input(const LinkFailure *failure, const char *patte
 static void add_device_runtime(const LinkFailure *failure, Revision *revision)
 {
     Binaries runtimes = {0};
-    failure_add_at_hand(failure, nearby_libraries_named(failure->nearby, "cudadevrt"), &runtimes);
+    failure_add_candidates(failure, search_libraries_named(failure->search, "cudadevrt"),
+                           &runtimes);
     if (runtimes.len && !first_input(failure, "*cudadevrt*"))
         revision_insert(revision, first_input(failure, "-lcudart* */libcudart*"),
                         failure_words_for(failure, runtimes.at[0]->path));
@@ -106,10 +107,10 @@ static void add_device_runtime(const LinkFailure *failure, Revision *revision)
 void device_link_add(const LinkFailure *failure, Revision *revision)
 {
     Arena *arena = failure->arena;
-    const Argument *refusal = command_find(failure->line, OPT_NO_DEVICE_LINK);
-    const char *nvcc = refusal || revision->device_object ? NULL : find_nvcc(failure);
-    if (refusal)
-        revision_replace(revision, refusal, (Strings){0});
+    const Argument *no_dlink = command_find(failure->line, OPT_NO_DEVICE_LINK);
+    const char *nvcc = no_dlink || revision->device_object ? NULL : find_nvcc(failure);
+    if (no_dlink)
+        revision_replace(revision, no_dlink, (Strings){0});
     if (!nvcc)
         return;
     revision->device_link = device_link_command(failure, nvcc);

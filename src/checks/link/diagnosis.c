@@ -8,7 +8,7 @@
 static Binaries find_libraries(void *data, const char *patterns)
 {
     const LinkFailure *failure = data;
-    return nearby_libraries_matching(failure->nearby, patterns);
+    return search_libraries_matching(failure->search, patterns);
 }
 
 static const char *find_needed(void *data, const Binary *user, const char *soname, const char **via)
@@ -61,7 +61,7 @@ static void drop_unreadable(LinkFailure *failure)
     Diagnostics kept = {0};
     vec_each (diagnostic, &failure->diagnostics) {
         const Binary *binary = diagnostic->kind == DIAGNOSTIC_WRONG_MACHINE
-                                   ? nearby_binary(failure->nearby, diagnostic->subject)
+                                   ? search_binary(failure->search, diagnostic->subject)
                                    : NULL;
         if (binary && binary->machine.format == FORMAT_NONE && !source_language(binary->path))
             report_unchecked(failure->reader->check->report, diagnostic->subject,
@@ -78,30 +78,32 @@ static void gather_device_evidence(LinkFailure *failure, Evidence *evidence)
 {
     Arena *arena = failure->arena;
     /* It passes over an object that lacks its architecture, and then misses what that defines. */
-    const bool only_follows = diagnostics_find(&failure->diagnostics, DIAGNOSTIC_GPU_MISMATCH);
+    const bool is_follow_on_error =
+        diagnostics_find(&failure->diagnostics, DIAGNOSTIC_GPU_MISMATCH);
     Diagnostics kept = {0};
     vec_each (diagnostic, &failure->diagnostics) {
-        if (diagnostic->kind == DIAGNOSTIC_UNDEFINED_DEVICE && only_follows)
+        if (diagnostic->kind == DIAGNOSTIC_UNDEFINED_DEVICE && is_follow_on_error)
             continue;
         if (diagnostic->kind == DIAGNOSTIC_UNDEFINED_DEVICE) {
             const Spelling name = spelling_of(arena, diagnostic->subject);
-            diagnostic->found = sources_defining(failure->nearby, &failure->nearby->project.sources,
-                                                 &name, 1, false)
-                                    ->path;
+            diagnostic->found =
+                sources_defining(failure->search, &failure->search->files.sources, &name, 1, false)
+                    ->path;
         }
         vec_push(arena, &kept, *diagnostic);
     }
     failure->diagnostics = kept;
     if (diagnostics_find(&kept, DIAGNOSTIC_UNDEFINED_DEVICE))
-        failure_add_at_hand(failure, nearby_project_binaries(failure->nearby), &evidence->at_hand);
+        failure_add_candidates(failure, search_project_binaries(failure->search),
+                               &evidence->at_hand);
     flags_add_architectures(failure->line, &kept, evidence);
 }
 
 void failure_diagnose(LinkFailure *failure)
 {
-    const TreeKnowledge *knowledge = failure->request->knowledge;
-    for (size_t i = 0; knowledge && i < failure->diagnostics.len; i++)
-        knowledge->refine_message(knowledge->data, failure->line, &failure->diagnostics.at[i]);
+    const TreeKnowledge *hooks = failure->request->knowledge;
+    for (size_t i = 0; hooks && i < failure->diagnostics.len; i++)
+        hooks->refine_message(hooks->data, failure->line, &failure->diagnostics.at[i]);
     failure->link = link_evidence(failure);
     Evidence evidence = failure_evidence(failure);
     failure->diagnostics =
@@ -109,7 +111,7 @@ void failure_diagnose(LinkFailure *failure)
     drop_unreadable(failure);
     failure_diagnose_undefined(failure);
     gather_device_evidence(failure, &evidence);
-    flags_foresee_refusals(failure->arena, failure->line, &failure->diagnostics);
+    flags_predict_rejections(failure->arena, failure->line, &failure->diagnostics);
     const Diagnoses more = diagnose_messages(&evidence, &failure->diagnostics);
     vec_each (diagnosis, &more)
         vec_push(failure->arena, &failure->diagnoses, *diagnosis);

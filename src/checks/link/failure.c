@@ -24,7 +24,7 @@ static bool add_file_key(Arena *arena, Map *keys, const char *path)
     return key && map_add(arena, keys, key);
 }
 
-void failure_add_at_hand(const LinkFailure *failure, Binaries candidates, Binaries *at_hand)
+void failure_add_candidates(const LinkFailure *failure, Binaries candidates, Binaries *unlinked)
 {
     Arena *arena = failure->arena;
     const char *output = failure->link.output;
@@ -35,7 +35,7 @@ void failure_add_at_hand(const LinkFailure *failure, Binaries candidates, Binari
     Arena *scratch = arena_create();
     Map taken = {0};
     add_file_key(scratch, &taken, output);
-    const Binaries *const lists[] = {&failure->inputs.binaries, at_hand};
+    const Binaries *const lists[] = {&failure->inputs.binaries, unlinked};
     array_each (list, lists)
         for (size_t i = 0; candidates.len && i < (*list)->len; i++)
             add_file_key(scratch, &taken, (*list)->at[i]->path);
@@ -46,7 +46,7 @@ void failure_add_at_hand(const LinkFailure *failure, Binaries candidates, Binari
             !(own_name &&
               str_compare(own_name, library_name_of_file(scratch, binary->path)) == 0) &&
             add_file_key(scratch, &taken, binary->path))
-            vec_push(arena, at_hand, binary);
+            vec_push(arena, unlinked, binary);
     }
     arena_destroy(scratch);
 }
@@ -58,7 +58,7 @@ static bool selects(const LinkFailure *failure, const Strings *dirs, const char 
 {
     Arena *arena = failure->arena;
     const char *found = link_would_find(arena, &failure->link, dirs, name);
-    const Binary *binary = found ? nearby_binary(failure->nearby, found) : NULL;
+    const Binary *binary = found ? search_binary(failure->search, found) : NULL;
     return binary && str_compare(file_key(arena, binary->path), file_key(arena, path)) == 0;
 }
 
@@ -112,7 +112,7 @@ static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
     } else if (fix->kind == FIX_ADD_LINK_FLAG && str_starts(fix->words.at[0], "-Wl,")) {
         fix->words = words_for_tool(failure->arena, failure->line, TOOL_COMPILER, fix->words);
     }
-    place_in_project(failure->nearby, failure->line,
+    place_in_project(failure->search, failure->line,
                      !undef          ? NULL
                      : undef->source ? undef->source
                                      : undef->file,
@@ -162,7 +162,7 @@ Evidence failure_evidence(LinkFailure *failure)
                          .fails_at = request->fails_at ? request->fails_at : STAGE_BUILD,
                          .link = &failure->link,
                          .locate = sources_locate,
-                         .locate_data = failure->nearby,
+                         .locate_data = failure->search,
                          .place_fix = place_fix,
                          .describe = describe,
                          .data = failure};

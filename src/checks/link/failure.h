@@ -1,8 +1,8 @@
 /* One failed run of a link: what the linker said, what it had, and what the rules make of that. */
 #pragma once
 
-#include "checks/link/nearby.h"
 #include "checks/link/request.h"
+#include "checks/link/search.h"
 #include "diagnose/link_evidence.h"
 
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     const CommandLine *line; /* of this attempt */
     Diagnostics diagnostics;
     LinkInputs inputs;
-    Nearby *nearby;
+    LinkSearch *search;
     LinkEvidence link;
     Diagnoses diagnoses;
 } LinkFailure;
@@ -20,6 +20,6 @@ typedef struct {
 /* The binaries at hand are left to the caller. */
 Evidence failure_evidence(LinkFailure *failure);
 /* Adds those of CANDIDATES that the link could use, does not have, and does not make. */
-void failure_add_at_hand(const LinkFailure *failure, Binaries candidates, Binaries *at_hand);
+void failure_add_candidates(const LinkFailure *failure, Binaries candidates, Binaries *unlinked);
 /* The fewest words that put the library at PATH on the command line. */
 Strings failure_words_for(const LinkFailure *failure, const char *path);

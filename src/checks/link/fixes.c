@@ -58,7 +58,7 @@ static const char *wrapper_of(const LinkFailure *failure, const char *library)
 {
     Arena *arena = failure->arena;
     const char *ours = path_stem(arena, command_driver(failure->line));
-    vec_each (mpi, &failure->nearby->mpis) {
+    vec_each (mpi, &failure->search->mpis) {
         const char *wrapper =
             path_join(arena, path_dir(arena, mpi->wrapper),
                       str_format(arena, "%s%s", ours, path_extension(mpi->wrapper)));

@@ -10,7 +10,7 @@
     "-Wl,* -pthread -rdynamic -static -static-lib* -pie -no-pie -pipe -fPI[CE] -fpi[ce] -fopenmp* " \
     "-fexceptions -flto* -fno-* -fsanitize* -fstack-* -fuse-ld=* -fvisibility* -ffast-math -march=* -mtune=* -mavx* -msse* -Wall -Wextra -pedantic"
 
-void flags_foresee_refusals(Arena *arena, const CommandLine *line, Diagnostics *diagnostics)
+void flags_predict_rejections(Arena *arena, const CommandLine *line, Diagnostics *diagnostics)
 {
     if (!diagnostics_find(diagnostics, DIAGNOSTIC_BAD_FLAG))
         return;
@@ -51,7 +51,7 @@ static void drop_architecture(Revision *revision, const char *name)
                    str_replace(revision->arena, "*compute_% *compute_%,* *sm_%", "%", number));
 }
 
-static void ask_for_common_architectures(const LinkFailure *failure, Revision *revision)
+static void use_common_architectures(const LinkFailure *failure, Revision *revision)
 {
     const Strings flags = common_architecture_flags(failure);
     if (!flags.len || failure->line->tool != TOOL_NVCC)
@@ -124,7 +124,7 @@ void flags_revise(const LinkFailure *failure, Revision *revision)
                         revision_find(revision, str_format(failure->arena, "-l%s", subject)));
     }
     if (diagnostics_find(&failure->diagnostics, DIAGNOSTIC_GPU_MISMATCH))
-        ask_for_common_architectures(failure, revision);
+        use_common_architectures(failure, revision);
     if (diagnostics_find(&failure->diagnostics, DIAGNOSTIC_DUPLICATE))
         drop_repeated_inputs(revision);
 }

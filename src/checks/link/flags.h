@@ -5,7 +5,7 @@
 #include "checks/link/revision.h"
 
 /* nvcc stops at the first flag that it does not know. Adds what it would say of the others. */
-void flags_foresee_refusals(Arena *arena, const CommandLine *line, Diagnostics *diagnostics);
+void flags_predict_rejections(Arena *arena, const CommandLine *line, Diagnostics *diagnostics);
 
 /* Drops what the tools cannot do, where only a trial can tell whether the link needs it. */
 void flags_revise(const LinkFailure *failure, Revision *revision);

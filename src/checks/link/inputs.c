@@ -12,7 +12,7 @@ InputReader input_reader_create(const Check *check)
 }
 
 /* Link-time optimization keeps names in the compiler's own format. nm has plugins for those. */
-static const Binary *as_nm_reads_it(const Context *context, const Binary *opaque, const char *path)
+static const Binary *read_with_nm(const Context *context, const Binary *opaque, const char *path)
 {
     Arena *arena = context->arena;
     Error ignored; /* the caller reports why the file is opaque */
@@ -62,17 +62,17 @@ static void provide_object(InputReader *reader, const CommandLine *line, const A
     if (!object)
         return;
     object->path = path;
-    const Binary *readable = object->opaque ? as_nm_reads_it(context, object, file) : NULL;
+    const Binary *readable = object->opaque ? read_with_nm(context, object, file) : NULL;
     linker_provide(reader->linker, path, readable ? readable : object);
 }
 
-static void account_for_failure(InputReader *reader, const LinkFile *file)
+static void handle_unreadable(InputReader *reader, const LinkFile *file)
 {
     const Check *check = reader->check;
     if (!map_add(check->arena, &reader->seen, file->path))
         return;
     const Binary *readable =
-        file->binary ? as_nm_reads_it(check->context, file->binary, file->path) : NULL;
+        file->binary ? read_with_nm(check->context, file->binary, file->path) : NULL;
     if (readable)
         linker_provide(reader->linker, file->path, readable);
     else
@@ -87,10 +87,10 @@ static void add_binary(Arena *arena, LinkInputs *inputs, LinkInput *input)
     map_put(arena, &inputs->origins, binary->path, input);
     vec_push(arena, &inputs->binaries, binary);
     if (binary->kind != BINARY_ARCHIVE)
-        vec_push(arena, &inputs->holders, binary);
+        vec_push(arena, &inputs->objects, binary);
     vec_each (member, &binary->members) {
         map_put(arena, &inputs->origins, member->path, input);
-        vec_push(arena, &inputs->holders, member);
+        vec_push(arena, &inputs->objects, member);
     }
 }
 
@@ -103,7 +103,7 @@ LinkInputs inputs_read(InputReader *reader, const CommandLine *line)
     LinkInputs inputs = {.job = linker_job(reader->linker, line, ".", line->tool != TOOL_UNKNOWN)};
     vec_each (input, &inputs.job->inputs) {
         if (input->file->failure)
-            account_for_failure(reader, input->file);
+            handle_unreadable(reader, input->file);
         add_binary(reader->check->arena, &inputs, input);
     }
     return inputs;

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     LinkJob *job;
     Binaries binaries; /* each once */
-    Binaries holders;  /* the same, with each archive replaced by its members */
+    Binaries objects;  /* the same, with each archive replaced by its members */
     Map origins;       /* from the path of any of those to its first LinkInput */
 } LinkInputs;
 

@@ -23,7 +23,7 @@ static bool run_as_given(const Check *check, const Strings *argv, bool is_transp
 }
 
 /* Why a failure cannot be looked into, or NULL. */
-static const char *obstacle(Arena *arena, const CommandLine *line, const Outcome *failure)
+static const char *why_not_analyzable(Arena *arena, const CommandLine *line, const Outcome *failure)
 {
     const char *lack = outcome_lack_of_room(failure);
     if (lack)
@@ -60,7 +60,7 @@ bool check_link(const Check *check, const Strings *argv, bool is_transparent, in
     *status = outcome.status;
     if (!outcome.status)
         return true;
-    const char *why = obstacle(check->arena, &line, &outcome);
+    const char *why = why_not_analyzable(check->arena, &line, &outcome);
     if (why) {
         report_unchecked(check->report, argv->at[0], why);
         return true;

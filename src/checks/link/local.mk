@@ -10,7 +10,7 @@ libcudaprobe_la_SOURCES += \
     %D%/flags.c %D%/flags.h \
     %D%/inputs.c %D%/inputs.h \
     %D%/link.c %D%/link.h \
-    %D%/nearby.c %D%/nearby.h \
+    %D%/search.c %D%/search.h \
     %D%/placement.c %D%/placement.h \
     %D%/request.h \
     %D%/revision.c %D%/revision.h \

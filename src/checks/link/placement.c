@@ -9,20 +9,20 @@ static const char *absolute(Arena *arena, const char *path)
     return dir ? path_join(arena, dir, path_base(path)) : path;
 }
 
-static const char *as_project_knows_it(const Nearby *nearby, const char *path)
+static const char *source_or_absolute(const LinkSearch *search, const char *path)
 {
-    const char *source = path ? source_of_object(nearby, path) : NULL;
-    return absolute(nearby->check->arena, source ? source : path);
+    const char *source = path ? source_of_object(search, path) : NULL;
+    return absolute(search->check->arena, source ? source : path);
 }
 
-void place_in_project(const Nearby *nearby, const CommandLine *line, const char *user, Fix *fix)
+void place_in_project(const LinkSearch *search, const CommandLine *line, const char *user, Fix *fix)
 {
-    Arena *arena = nearby->check->arena;
-    Project *project = nearby->build;
+    Arena *arena = search->check->arena;
+    Project *project = search->project;
     if (!project)
         return;
     /* A build file lists sources. An object that its generator does not link is left over. */
-    const char *source = fix->kind == FIX_ADD_OBJECT ? source_of_object(nearby, fix->path) : NULL;
+    const char *source = fix->kind == FIX_ADD_OBJECT ? source_of_object(search, fix->path) : NULL;
     Fix placed = source ? (Fix){FIX_ADD_SOURCE, fix->is_alternative, .path = source} : *fix;
     if (source && is_generated_object(fix->path))
         *fix = placed;
@@ -32,7 +32,7 @@ void place_in_project(const Nearby *nearby, const CommandLine *line, const char 
         fix->target.file = placed.target.file =
             project_relative(project, absolute(arena, placed.target.file));
     user = user || !line->sources.len ? user : line->sources.at[0];
-    project_place_fix(project, as_project_knows_it(nearby, user),
+    project_place_fix(project, source_or_absolute(search, user),
                       absolute(arena, command_output(arena, line)), &placed);
     if (placed.edits.len) {
         placed.text = placed.text == own_text ? NULL : placed.text;

@@ -6,19 +6,19 @@
 enum { MOST_NAMES_SOUGHT = 200, MOST_FUNCTIONS_COMPARED = 8 };
 
 /* Parts the project's sources into those that an input was compiled from, and the others. */
-static void part_sources(const Nearby *nearby, const LinkInputs *inputs, Strings *built,
-                         Strings *unbuilt)
+static void partition_sources(const LinkSearch *search, const LinkInputs *inputs, Strings *built,
+                              Strings *unbuilt)
 {
     Map compiled = {0};
-    vec_each (holder, &inputs->holders) {
-        const char *path = (*holder)->path;
-        const char *source = is_system_path(path) ? NULL : source_of_object(nearby, path);
+    vec_each (object, &inputs->objects) {
+        const char *path = (*object)->path;
+        const char *source = is_system_path(path) ? NULL : source_of_object(search, path);
         if (source)
-            map_add(nearby->check->arena, &compiled, path_normalize(nearby->check->arena, source));
+            map_add(search->check->arena, &compiled, path_normalize(search->check->arena, source));
     }
-    vec_each (source, &nearby->project.sources) {
+    vec_each (source, &search->files.sources) {
         Strings *list = map_has(&compiled, *source) ? built : unbuilt;
-        vec_push(nearby->check->arena, list, *source);
+        vec_push(search->check->arena, list, *source);
     }
 }
 
@@ -44,10 +44,10 @@ static bool is_stripped(const Binary *library)
 }
 
 /* The shared library on the line that exports other functions of SOURCE; or NULL. */
-static const Binary *library_built_from(const Nearby *nearby, const LinkInputs *inputs,
+static const Binary *library_built_from(const LinkSearch *search, const LinkInputs *inputs,
                                         const char *source)
 {
-    Arena *arena = nearby->check->arena;
+    Arena *arena = search->check->arena;
     const Strings functions = lookup_functions(arena, source, MOST_FUNCTIONS_COMPARED);
     vec_each (input, &inputs->binaries) {
         const Binary *library = *input;
@@ -77,32 +77,32 @@ static void note_built(Arena *arena, UnresolvedSymbol *undef, SourcePlace place,
 }
 
 /* An inline function of a header that the caller includes. */
-static SourcePlace seen_by_user(const Nearby *nearby, const UnresolvedSymbol *undef,
-                                const Spelling *name)
+static SourcePlace inline_definition_for(const LinkSearch *search, const UnresolvedSymbol *undef,
+                                         const Spelling *name)
 {
-    const char *source = undef->file ? source_of_object(nearby, undef->file) : NULL;
+    const char *source = undef->file ? source_of_object(search, undef->file) : NULL;
     const SourcePlace place =
-        source ? source_find(nearby, source, name, SITE_DEFINITION) : (SourcePlace){0};
+        source ? source_find(search, source, name, SITE_DEFINITION) : (SourcePlace){0};
     return place.is_inline ? place : (SourcePlace){0};
 }
 
-void search_sources(const Nearby *nearby, const LinkInputs *inputs, UnresolvedSymbols *undefs)
+void search_sources(const LinkSearch *search, const LinkInputs *inputs, UnresolvedSymbols *undefs)
 {
-    Arena *arena = nearby->check->arena;
+    Arena *arena = search->check->arena;
     const size_t count = undefs->len < MOST_NAMES_SOUGHT ? undefs->len : MOST_NAMES_SOUGHT;
     Spelling *names = arena_array(arena, Spelling, count);
     for (size_t i = 0; i < count; i++)
         names[i] = spelling_of(arena, undefs->at[i].name);
     Strings built = {0}, unbuilt = {0};
-    part_sources(nearby, inputs, &built, &unbuilt);
-    const SourcePlace *outside = sources_defining(nearby, &unbuilt, names, count, true);
-    const SourcePlace *inside = sources_defining(nearby, &built, names, count, false);
+    partition_sources(search, inputs, &built, &unbuilt);
+    const SourcePlace *outside = sources_defining(search, &unbuilt, names, count, true);
+    const SourcePlace *inside = sources_defining(search, &built, names, count, false);
     for (size_t i = 0; i < count; i++) {
         UnresolvedSymbol *undef = &undefs->at[i];
         if (undef->provider.state != PROVIDER_UNKNOWN)
             continue;
         const Binary *library =
-            outside[i].path ? library_built_from(nearby, inputs, outside[i].path) : NULL;
+            outside[i].path ? library_built_from(search, inputs, outside[i].path) : NULL;
         if (outside[i].path && !library) {
             undef->provider = (Provider){PROVIDER_UNLINKED_SOURCE, outside[i].path, NULL};
             continue;
@@ -110,8 +110,9 @@ void search_sources(const Nearby *nearby, const LinkInputs *inputs, UnresolvedSy
         /* A class's members may be built, and its vtable still wait for one that is not written. */
         const SourcePlace place = str_starts(undef->name, "_ZT") ? (SourcePlace){0}
                                   : library                      ? outside[i]
-                                  : inside[i].path               ? inside[i]
-                                                   : seen_by_user(nearby, undef, &names[i]);
+                                  : inside[i].path
+                                      ? inside[i]
+                                      : inline_definition_for(search, undef, &names[i]);
         if (place.path)
             note_built(arena, undef, place, library);
     }

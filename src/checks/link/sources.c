@@ -11,46 +11,46 @@ bool is_generated_object(const char *path)
 }
 
 /* CMake's DIR/CMakeFiles/TARGET.dir/PATH.o is from DIR/PATH, with __ for "..". */
-static const char *source_of_cmake_object(const Nearby *nearby, const char *object)
+static const char *source_of_cmake_object(const LinkSearch *search, const char *object)
 {
-    Arena *arena = nearby->check->arena;
-    const char *real = nearby->build && strstr(object, ".dir/") ? path_real(arena, object) : NULL;
-    const char *path = real ? project_relative(nearby->build, real) : "";
+    Arena *arena = search->check->arena;
+    const char *real = search->project && strstr(object, ".dir/") ? path_real(arena, object) : NULL;
+    const char *path = real ? project_relative(search->project, real) : "";
     const char *own = strstr(path, "CMakeFiles/"), *rest = own ? strstr(own, ".dir/") : NULL;
-    if (!rest || !nearby->build)
+    if (!rest || !search->project)
         return NULL;
     rest = str_replace(
         arena, path_join(arena, path_dir(arena, rest + strlen(".dir/")), path_stem(arena, rest)),
         "__/", "../");
     const char *source =
-        path_normalize(arena, str_format(arena, "%s/%.*s%s", nearby->build->source_dir,
+        path_normalize(arena, str_format(arena, "%s/%.*s%s", search->project->source_dir,
                                          (int)(own - path), path, rest));
     return path_is_file(source) ? source : NULL;
 }
 
-const char *source_of_object(const Nearby *nearby, const char *path)
+const char *source_of_object(const LinkSearch *search, const char *path)
 {
-    Arena *arena = nearby->check->arena;
+    Arena *arena = search->check->arena;
     if (name_matches(path, SOURCE_FILES))
         return path;
     const char *member = str_ends(path, ")") ? strrchr(path, '(') : NULL;
     const char *object = member ? str_slice(arena, member + 1, strlen(member) - 2) : path;
     if (!name_matches(object, OBJECT_FILES))
         return NULL;
-    const char *exact = source_of_cmake_object(nearby, object);
+    const char *exact = source_of_cmake_object(search, object);
     if (exact)
         return exact;
     /* CMake keeps the source's extension, and Automake may put the target's name in front. */
     const char *stem = path_stem(arena, object), *dash = strchr(stem, '-');
-    const Strings *namesakes = map_get(&nearby->project.by_name, stem);
-    if (!namesakes && dash)
-        namesakes = map_get(&nearby->project.by_name, dash + 1);
-    if (!namesakes)
+    const Strings *same_name = map_get(&search->files.by_name, stem);
+    if (!same_name && dash)
+        same_name = map_get(&search->files.by_name, dash + 1);
+    if (!same_name)
         return NULL;
-    vec_each (source, namesakes)
+    vec_each (source, same_name)
         if (str_eq(path_base(path_dir(arena, *source)), path_base(path_dir(arena, object))))
             return *source;
-    return namesakes->at[0];
+    return same_name->at[0];
 }
 
 static SourceName name_in_source(Arena *arena, const Spelling *name)
@@ -61,48 +61,50 @@ static SourceName name_in_source(Arena *arena, const Spelling *name)
     return (SourceName){name->identifier, .scope = parts.len > 1 ? parts.at[parts.len - 2] : NULL};
 }
 
-SourcePlace source_find(const Nearby *nearby, const char *source, const Spelling *name, Site site)
+SourcePlace source_find(const LinkSearch *search, const char *source, const Spelling *name,
+                        Site site)
 {
-    const SourceName written = name_in_source(nearby->check->arena, name);
-    return lookup_in_unit(&nearby->project.by_name, source, &written,
+    const SourceName written = name_in_source(search->check->arena, name);
+    return lookup_in_unit(&search->files.by_name, source, &written,
                           site == SITE_DEFINITION    ? LOOK_FOR_DEFINITION
                           : site == SITE_DECLARATION ? LOOK_FOR_DECLARATION
                                                      : LOOK_FOR_MENTION);
 }
 
-SourcePlace *sources_defining(const Nearby *nearby, const Strings *sources, const Spelling *names,
-                              size_t count, bool is_for_linking)
+SourcePlace *sources_defining(const LinkSearch *search, const Strings *sources,
+                              const Spelling *names, size_t count, bool is_for_linking)
 {
-    Arena *arena = nearby->check->arena;
+    Arena *arena = search->check->arena;
     SourceName *written = arena_array(arena, SourceName, count);
     for (size_t i = 0; i < count; i++)
         written[i] = name_in_source(arena, &names[i]);
     return lookup_definitions(arena, sources, written, count, is_for_linking);
 }
 
-static const char *locate(const Nearby *nearby, const char *path, const Spelling *name, Site site)
+static const char *locate(const LinkSearch *search, const char *path, const Spelling *name,
+                          Site site)
 {
-    const char *source = source_of_object(nearby, path);
+    const char *source = source_of_object(search, path);
     const bool may_define = site == SITE_DEFINITION || site == SITE_DEFINING_FILE;
     if (!source && may_define && !is_system_path(path) &&
-        nearby->located.entries.len < MOST_WIDE_LOOKUPS)
-        source = sources_defining(nearby, &nearby->project.sources, name, 1, false)->path;
+        search->located.entries.len < MOST_WIDE_LOOKUPS)
+        source = sources_defining(search, &search->files.sources, name, 1, false)->path;
     if (!source || site == SITE_FILE || site == SITE_DEFINING_FILE)
         return source;
-    SourcePlace place = source_find(nearby, source, name, site);
+    SourcePlace place = source_find(search, source, name, site);
     if (!place.path && site != SITE_USE)
-        place = source_find(nearby, source, name, SITE_USE);
-    return place.path ? place_text(nearby->check->arena, place) : source;
+        place = source_find(search, source, name, SITE_USE);
+    return place.path ? place_text(search->check->arena, place) : source;
 }
 
 const char *sources_locate(void *data, const char *path, const Spelling *name, Site site)
 {
-    Nearby *nearby = data;
-    Arena *arena = nearby->check->arena;
+    LinkSearch *search = data;
+    Arena *arena = search->check->arena;
     const char *key = str_format(arena, "%d %s %s", (int)site, name->raw, path);
-    if (!map_has(&nearby->located, key) && nearby->located.entries.len < MOST_LOOKUPS) {
-        const char *place = locate(nearby, path, name, site);
-        map_put(arena, &nearby->located, key, place ? str_copy(arena, place) : NULL);
+    if (!map_has(&search->located, key) && search->located.entries.len < MOST_LOOKUPS) {
+        const char *place = locate(search, path, name, site);
+        map_put(arena, &search->located, key, place ? str_copy(arena, place) : NULL);
     }
-    return map_get(&nearby->located, key);
+    return map_get(&search->located, key);
 }

@@ -27,8 +27,8 @@ static Map find_references(const LinkFailure *failure)
 }
 
 /* A message may name the source, or a temporary file, where we want the input. */
-static const UndefinedSymbol *reference_meant(const UndefinedUses *references,
-                                              const Diagnostic *diagnostic)
+static const UndefinedSymbol *reference_for(const UndefinedUses *references,
+                                            const Diagnostic *diagnostic)
 {
     const char *const files[] = {diagnostic->object, diagnostic->file};
     array_each (file, files) {
@@ -43,7 +43,7 @@ static const UndefinedSymbol *reference_meant(const UndefinedUses *references,
 }
 
 /* We can see for ourselves whether a name is hidden, or in a library that is not on the line. */
-static void make_plainly_undefined(Arena *arena, Diagnostic *diagnostic)
+static void normalize_to_undefined(Arena *arena, Diagnostic *diagnostic)
 {
     if (diagnostic->kind == DIAGNOSTIC_HIDDEN || diagnostic->kind == DIAGNOSTIC_DSO_MISSING)
         *diagnostic =
@@ -57,17 +57,17 @@ static UnresolvedSymbols gather_undefs(LinkFailure *failure)
 {
     Arena *arena = failure->arena;
     vec_each (diagnostic, &failure->diagnostics)
-        make_plainly_undefined(arena, diagnostic);
+        normalize_to_undefined(arena, diagnostic);
     const UnresolvedSymbols named = unresolved_symbols_in(arena, &failure->diagnostics);
     const Map references = named.len ? find_references(failure) : (Map){0};
-    const TreeKnowledge *knowledge = failure->request->knowledge;
+    const TreeKnowledge *hooks = failure->request->knowledge;
     Map seen = {0};
     UnresolvedSymbols undefs = {0};
     vec_each (undef, &named) {
         if (!map_add(arena, &seen, undef->name))
             continue;
         const UndefinedUses *known = map_get(&references, undef->name);
-        const UndefinedSymbol *reference = known ? reference_meant(known, undef->origin) : NULL;
+        const UndefinedSymbol *reference = known ? reference_for(known, undef->origin) : NULL;
         vec_push(
             arena, &undefs,
             (UnresolvedSymbol){
@@ -75,8 +75,8 @@ static UnresolvedSymbols gather_undefs(LinkFailure *failure)
                 .file = reference ? reference->referrer->path : diagnostic_holder(undef->origin),
                 .target = failure->request->unresolved ? path_base(failure->link.output) : NULL,
                 .is_hidden = reference && reference->is_hidden});
-        if (knowledge)
-            knowledge->refine_symbol(knowledge->data, failure->line, vec_last(&undefs));
+        if (hooks)
+            hooks->refine_symbol(hooks->data, failure->line, vec_last(&undefs));
     }
     return undefs;
 }
@@ -89,9 +89,9 @@ static Binaries indirect_libraries(const LinkFailure *failure)
         for (size_t i = 0; i < (*binary)->needed.len; i++)
             strings_add_once(failure->arena, &sonames, (*binary)->needed.at[i]);
     Binaries libraries = {0};
-    failure_add_at_hand(
+    failure_add_candidates(
         failure,
-        nearby_libraries_matching(failure->nearby, strings_join(failure->arena, &sonames, " ")),
+        search_libraries_matching(failure->search, strings_join(failure->arena, &sonames, " ")),
         &libraries);
     return libraries;
 }
@@ -124,7 +124,7 @@ static void add_hiding_libraries(const LinkFailure *failure, const UnresolvedSym
         map_add(scratch, &names, undef->name);
     Binaries libraries = indirect_libraries(failure);
     if (failure->request->unresolved) /* a plugin's host has libraries that it does not link */
-        failure_add_at_hand(failure, nearby_project_binaries(failure->nearby), &libraries);
+        failure_add_candidates(failure, search_project_binaries(failure->search), &libraries);
     vec_move(failure->arena, in_scope);
     vec_each (library, &libraries)
         if ((*library)->kind == BINARY_SHARED && only_hides(scratch, *library, &names))
@@ -162,7 +162,7 @@ static Binaries without_main(const LinkFailure *failure, Binaries binaries)
 static bool may_be_added(const LinkFailure *failure, const Binary *object, bool wants_main)
 {
     return (wants_main || !has_main(object)) &&
-           (!is_generated_object(object->path) || source_of_object(failure->nearby, object->path));
+           (!is_generated_object(object->path) || source_of_object(failure->search, object->path));
 }
 
 static Binaries likely_providers(const LinkFailure *failure, const UnresolvedSymbols *undefs)
@@ -176,21 +176,21 @@ static Binaries likely_providers(const LinkFailure *failure, const UnresolvedSym
         if (known)
             strings_add_once(arena, &names, known->name);
     }
-    Binaries at_hand = {0}, project = {0};
+    Binaries unlinked = {0}, project = {0};
     vec_each (name, &names)
-        failure_add_at_hand(failure, nearby_libraries_named(failure->nearby, *name), &at_hand);
-    failure_add_at_hand(failure, indirect_libraries(failure), &at_hand);
-    const Binaries own = nearby_project_binaries(failure->nearby);
+        failure_add_candidates(failure, search_libraries_named(failure->search, *name), &unlinked);
+    failure_add_candidates(failure, indirect_libraries(failure), &unlinked);
+    const Binaries own = search_project_binaries(failure->search);
     const bool wants_main = lacks_main(undefs);
     vec_each (binary, &own)
         if ((*binary)->kind != BINARY_OBJECT || may_be_added(failure, *binary, wants_main))
             vec_push(arena, &project, *binary);
-    failure_add_at_hand(failure, project, &at_hand);
-    return at_hand;
+    failure_add_candidates(failure, project, &unlinked);
+    return unlinked;
 }
 
 /* Whether a wider search could still find a better answer. */
-static bool is_open(const Diagnosis *diagnosis)
+static bool needs_wider_search(const Diagnosis *diagnosis)
 {
     const Cause cause = diagnosis->finding.cause;
     if (diagnosis->undefs.at[0].built)
@@ -205,39 +205,40 @@ static bool is_open(const Diagnosis *diagnosis)
 }
 
 /* Keeps the diagnoses that EVIDENCE gives for good, and returns the other symbols. */
-static UnresolvedSymbols keep_closed(LinkFailure *failure, const Evidence *evidence,
-                                     const UnresolvedSymbols *undefs, bool is_last)
+static UnresolvedSymbols keep_final(LinkFailure *failure, const Evidence *evidence,
+                                    const UnresolvedSymbols *undefs, bool is_last)
 {
     const Diagnoses diagnoses = diagnose(evidence, undefs);
-    UnresolvedSymbols open = {0};
+    UnresolvedSymbols pending = {0};
     vec_each (diagnosis, &diagnoses) {
-        if (is_last || !is_open(diagnosis))
+        if (is_last || !needs_wider_search(diagnosis))
             vec_push(failure->arena, &failure->diagnoses, *diagnosis);
         else
             vec_each (undef, &diagnosis->undefs)
-                vec_push(failure->arena, &open, *undef);
+                vec_push(failure->arena, &pending, *undef);
     }
-    return open;
+    return pending;
 }
 
 void failure_diagnose_undefined(LinkFailure *failure)
 {
-    UnresolvedSymbols open = gather_undefs(failure);
-    if (!open.len)
+    UnresolvedSymbols pending = gather_undefs(failure);
+    if (!pending.len)
         return;
     Evidence evidence = failure_evidence(failure);
-    add_hiding_libraries(failure, &open, &evidence.in_scope);
-    evidence.at_hand = likely_providers(failure, &open);
-    open = keep_closed(failure, &evidence, &open, false);
-    if (!open.len)
+    add_hiding_libraries(failure, &pending, &evidence.in_scope);
+    evidence.at_hand = likely_providers(failure, &pending);
+    pending = keep_final(failure, &evidence, &pending, false);
+    if (!pending.len)
         return;
-    search_sources(failure->nearby, &failure->inputs, &open);
-    open = keep_closed(failure, &evidence, &open, false);
-    if (!open.len)
+    search_sources(failure->search, &failure->inputs, &pending);
+    pending = keep_final(failure, &evidence, &pending, false);
+    if (!pending.len)
         return;
-    const Binaries installed = nearby_installed_binaries(failure->nearby, failure->link.is_static);
+    const Binaries installed = search_installed_binaries(failure->search, failure->link.is_static);
     /* Test frameworks and lex have a main() that links, and that nobody asked for. */
-    failure_add_at_hand(failure, lacks_main(&open) ? without_main(failure, installed) : installed,
-                        &evidence.at_hand);
-    keep_closed(failure, &evidence, &open, true);
+    failure_add_candidates(failure,
+                           lacks_main(&pending) ? without_main(failure, installed) : installed,
+                           &evidence.at_hand);
+    keep_final(failure, &evidence, &pending, true);
 }

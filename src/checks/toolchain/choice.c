@@ -37,15 +37,15 @@ void choose_compiler(Toolchain *tools, Report *report)
     const Strings cc = compiler_command(tools);
     const char *shown = shell_join(arena, &cc);
     if (!path_find_program(arena, cc.at[0])) {
-        add_absence(report, true, str_format(arena, "there is no C compiler %s", shown), NULL,
-                    "install it, or name another in CC");
+        add_not_installed(report, true, str_format(arena, "there is no C compiler %s", shown), NULL,
+                          "install it, or name another in CC");
         return;
     }
-    const Attempt attempt =
+    const ProbeResult result =
         probe_build(tools, &(ProbeBuild){.unit = "empty.c", .output = "empty", .compiler = cc});
-    if (!attempt.has_passed) {
-        attempt_report(tools, report, &attempt, SEVERITY_ERROR, "the C compiler",
-                       str_format(arena, "%s cannot link an empty program", shown));
+    if (!result.has_passed) {
+        probe_report_failure(tools, report, &result, SEVERITY_ERROR, "the C compiler",
+                             str_format(arena, "%s cannot link an empty program", shown));
         return;
     }
     Error unreadable;
@@ -56,14 +56,14 @@ void choose_compiler(Toolchain *tools, Report *report)
              tools->machine.format ? machine_name(arena, tools->machine) : "");
 }
 
-static void report_named_absent(const Toolchain *tools, Report *report, const char *namer,
+static void report_named_absent(const Toolchain *tools, Report *report, const char *named_by,
                                 const char *why)
 {
     Arena *arena = tools->arena;
-    Finding *finding =
-        add_absence(report, true, str_format(arena, "%s names no CUDA toolkit", namer), why,
-                    tools->request->cuda ? "name the folder that holds include/ and lib64/"
-                                         : str_format(arena, "correct or unset %s", namer));
+    Finding *finding = add_not_installed(
+        report, true, str_format(arena, "%s names no CUDA toolkit", named_by), why,
+        tools->request->cuda ? "name the folder that holds include/ and lib64/"
+                             : str_format(arena, "correct or unset %s", named_by));
     vec_each (other, &tools->others)
         fixes_add_words(arena, &finding->fixes,
                         str_format(arena, "or use CUDA %s: --with-cuda=%s",
@@ -72,38 +72,38 @@ static void report_named_absent(const Toolchain *tools, Report *report, const ch
 }
 
 /* NULL, and in NAMER who named it, if that holds no toolkit. */
-static Toolkit *named_toolkit(const Toolchain *tools, const char **namer, Error *error)
+static Toolkit *named_toolkit(const Toolchain *tools, const char **named_by, Error *error)
 {
     const ToolchainRequest *request = tools->request;
     Toolkit *toolkit = arena_new(tools->arena, Toolkit);
-    *namer = request->cuda ? "--with-cuda" : toolkit_naming_variable();
-    if (!*namer ||
+    *named_by = request->cuda ? "--with-cuda" : toolkit_naming_variable();
+    if (!*named_by ||
         !(request->cuda
               ? toolkit_at(tools->context, request->cuda, request->host, toolkit, error)
-              : toolkit_of_variable(tools->context, *namer, request->host, toolkit, error)))
+              : toolkit_of_variable(tools->context, *named_by, request->host, toolkit, error)))
         return NULL;
-    toolkit->origin = str_format(tools->arena, "named by %s", *namer);
+    toolkit->origin = str_format(tools->arena, "named by %s", *named_by);
     return toolkit;
 }
 
 void choose_toolkit(Toolchain *tools, Report *report)
 {
     Arena *arena = tools->arena;
-    const char *namer;
+    const char *named_by;
     Error error;
-    tools->toolkit = named_toolkit(tools, &namer, &error);
+    tools->toolkit = named_toolkit(tools, &named_by, &error);
     const Toolkits seen = toolkits_find_with(tools->context, tools->toolkit, tools->request->host);
-    if (!namer && seen.len)
+    if (!named_by && seen.len)
         tools->toolkit = &seen.at[0];
     if (tools->toolkit)
         tools->cuda = cuda_flags(tools);
     vec_each (other, &seen)
         if (!tools->toolkit || !toolkit_same(arena, other, tools->toolkit))
             vec_push(arena, &tools->others, *other);
-    if (!tools->toolkit && namer)
-        report_named_absent(tools, report, namer, str_copy(tools->arena, error.text));
+    if (!tools->toolkit && named_by)
+        report_named_absent(tools, report, named_by, str_copy(tools->arena, error.text));
     else if (!tools->toolkit)
-        add_absence(report, tools->request->required.cuda, "no CUDA toolkit was found",
-                    "no variable names one, no nvcc is on PATH, and no usual place has one",
-                    "load its module or install it; or name it: --with-cuda=DIR");
+        add_not_installed(report, tools->request->required.cuda, "no CUDA toolkit was found",
+                          "no variable names one, no nvcc is on PATH, and no usual place has one",
+                          "load its module or install it; or name it: --with-cuda=DIR");
 }

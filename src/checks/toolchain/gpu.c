@@ -16,12 +16,12 @@ static void report_old_driver(const Toolchain *tools, Report *report, unsigned d
         str_format(arena, "update the driver, or build with a toolkit of CUDA %u", driver / 1000));
 }
 
-static void report_unusable(const Toolchain *tools, Report *report, const Attempt *run)
+static void report_unusable(const Toolchain *tools, Report *report, const ProbeResult *run)
 {
     const bool is_required = tools->request->required.gpu;
-    const unsigned status = attempt_number(tools, run, "status"),
-                   driver = attempt_number(tools, run, "driver");
-    const char *reason = attempt_fact(tools, run, "error");
+    const unsigned status = probe_number(tools, run, "status"),
+                   driver = probe_number(tools, run, "driver");
+    const char *reason = probe_value(tools, run, "error");
     if (status == STUB_LIBRARY)
         add_finding(report, severity_if(is_required), CAUSE_STUB_RUNPATH, STAGE_CALL,
                     "programs load the link-time stub in place of the driver",
@@ -32,46 +32,47 @@ static void report_unusable(const Toolchain *tools, Report *report, const Attemp
     else if (!reason && is_required)
         report_unchecked(report, "the GPU", run->diagnostic);
     else
-        add_absence(report, is_required, "no GPU can be used here, so nothing ran on one",
-                    !reason                         ? run->diagnostic
-                    : status == INSUFFICIENT_DRIVER ? "there is no NVIDIA driver"
-                                                    : reason,
-                    status == NO_DEVICE ? "run this on a GPU node, and check CUDA_VISIBLE_DEVICES"
-                                        : "run this on a GPU node, or install its driver");
+        add_not_installed(report, is_required, "no GPU can be used here, so nothing ran on one",
+                          !reason                         ? run->diagnostic
+                          : status == INSUFFICIENT_DRIVER ? "there is no NVIDIA driver"
+                                                          : reason,
+                          status == NO_DEVICE
+                              ? "run this on a GPU node, and check CUDA_VISIBLE_DEVICES"
+                              : "run this on a GPU node, or install its driver");
 }
 
-static void describe(const Toolchain *tools, Report *report, const Attempt *run)
+static void describe(const Toolchain *tools, Report *report, const ProbeResult *run)
 {
     Arena *arena = tools->arena;
-    const unsigned driver = attempt_number(tools, run, "driver"), runtime = tools->toolkit->release;
-    if (driver && attempt_number(tools, run, "status") != STUB_LIBRARY)
+    const unsigned driver = probe_number(tools, run, "driver"), runtime = tools->toolkit->release;
+    if (driver && probe_number(tools, run, "status") != STUB_LIBRARY)
         add_fact(report, "driver", "for CUDA %s, against a runtime of %s%s",
                  release_name(arena, driver), release_name(arena, runtime),
                  run->has_passed && driver < runtime
                      ? "; it runs this toolkit's machine code, but not its PTX"
                      : "");
     if (tools->gpu_sm)
-        add_fact(report, "GPU", "%u x %s (sm_%u)", attempt_number(tools, run, "count"),
-                 attempt_fact(tools, run, "name"), tools->gpu_sm);
+        add_fact(report, "GPU", "%u x %s (sm_%u)", probe_number(tools, run, "count"),
+                 probe_value(tools, run, "name"), tools->gpu_sm);
 }
 
 void check_gpu(Toolchain *tools, Report *report)
 {
     if (!tools->runtime_links || tools->request->host)
         return;
-    const Attempt link = probe_build(
+    const ProbeResult link = probe_build(
         tools, &(ProbeBuild){"device.c", "device", .uses_cuda = true, .after = tools->cuda.libs});
     if (!link.has_passed) {
-        attempt_report(tools, report, &link, SEVERITY_ERROR, "the GPU",
-                       "a program that asks for the GPU does not link");
+        probe_report_failure(tools, report, &link, SEVERITY_ERROR, "the GPU",
+                             "a program that asks for the GPU does not link");
         return;
     }
-    const Attempt run = probe_run(tools, "device", (Strings){0});
+    const ProbeResult run = probe_run(tools, "device", (Strings){0});
     if (run.was_cut_short) {
         report_unchecked(report, "the GPU", run.diagnostic);
         return;
     }
-    tools->gpu_sm = attempt_number(tools, &run, "sm");
+    tools->gpu_sm = probe_number(tools, &run, "sm");
     describe(tools, report, &run);
     if (!run.has_passed)
         report_unusable(tools, report, &run);

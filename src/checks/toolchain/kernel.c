@@ -30,11 +30,12 @@ static const char *choose_nvcc(const Toolchain *tools, Report *report)
     if (path)
         return nvcc_callable(arena, path);
     if (named)
-        add_absence(report, true, "NVCC names no program", named, "correct or unset NVCC");
+        add_not_installed(report, true, "NVCC names no program", named, "correct or unset NVCC");
     else
-        add_absence(report, tools->request->required.nvcc,
-                    "this toolkit has no nvcc, so .cu files cannot be built", NULL,
-                    "install the nvcc of its release, or name a whole toolkit: --with-cuda=DIR");
+        add_not_installed(
+            report, tools->request->required.nvcc,
+            "this toolkit has no nvcc, so .cu files cannot be built", NULL,
+            "install the nvcc of its release, or name a whole toolkit: --with-cuda=DIR");
     return NULL;
 }
 
@@ -135,7 +136,7 @@ static Strings all_flags(const Nvcc *nvcc)
     return flags;
 }
 
-static Attempt run_nvcc(const Nvcc *nvcc, Strings arguments)
+static ProbeResult run_nvcc(const Nvcc *nvcc, Strings arguments)
 {
     const Toolchain *tools = nvcc->tools;
     const Strings parts[] = {tools->cuda.cppflags, all_flags(nvcc), arguments};
@@ -145,7 +146,7 @@ static Attempt run_nvcc(const Nvcc *nvcc, Strings arguments)
     return probe_command(tools, argv, (Strings){0});
 }
 
-static Attempt compile_kernel(const Nvcc *nvcc)
+static ProbeResult compile_kernel(const Nvcc *nvcc)
 {
     const Toolchain *tools = nvcc->tools;
     return run_nvcc(nvcc, strings_of(tools->arena, "-dc", "-DPROBE_SEPARATE",
@@ -175,7 +176,7 @@ static const char *host_compiler_name(const Nvcc *nvcc)
 }
 
 /* -ccbin also takes a folder. A gcc without g++ has no cc1plus. */
-static bool lacks_host_compiler(const Nvcc *nvcc, const Attempt *failure)
+static bool lacks_host_compiler(const Nvcc *nvcc, const ProbeResult *failure)
 {
     const char *name = host_compiler_name(nvcc);
     return !(path_find_program(nvcc->tools->arena, name) || path_is_dir(name)) ||
@@ -192,18 +193,18 @@ static const char *host_compiler_fix(const Nvcc *nvcc, bool is_fixed)
 }
 
 /* Reports why the kernel did not compile. True if it does with another host compiler. */
-static bool retry_compile(Nvcc *nvcc, const Attempt *failure)
+static bool retry_compile(Nvcc *nvcc, const ProbeResult *failure)
 {
     Toolchain *tools = nvcc->tools;
     Arena *arena = tools->arena;
-    const Findings causes = attempt_causes(tools, failure);
+    const Findings causes = probe_causes(tools, failure);
     const char *first = host_compiler_name(nvcc);
-    const Finding *refusal =
+    const Finding *rejection =
         causes.len && causes.at[0].cause == CAUSE_UNSUPPORTED_COMPILER ? &causes.at[0] : NULL;
     const bool was_named = nvcc->host_compiler && !tools->request->host,
                is_absent = lacks_host_compiler(nvcc, failure);
     /* A compiler that is too new can also show as errors deep inside its own headers. */
-    const bool is_fixed = !failure->was_cut_short && (refusal || is_absent || !causes.len) &&
+    const bool is_fixed = !failure->was_cut_short && (rejection || is_absent || !causes.len) &&
                           find_host_compiler(nvcc);
     if (is_absent)
         add_finding(nvcc->report,
@@ -211,18 +212,18 @@ static bool retry_compile(Nvcc *nvcc, const Attempt *failure)
                     CAUSE_NOT_INSTALLED, STAGE_BUILD, "nvcc lacks its C++ host compiler",
                     str_format(arena, "%s is absent, or compiles no C++", first),
                     host_compiler_fix(nvcc, is_fixed));
-    else if (refusal || is_fixed)
+    else if (rejection || is_fixed)
         add_finding(nvcc->report, SEVERITY_ERROR, CAUSE_UNSUPPORTED_COMPILER, STAGE_BUILD,
                     str_format(arena, "nvcc does not work with the host compiler %s", first),
-                    refusal ? refusal->why : failure->diagnostic,
+                    rejection ? rejection->why : failure->diagnostic,
                     host_compiler_fix(nvcc, is_fixed));
     else
-        attempt_report(tools, nvcc->report, failure, SEVERITY_ERROR, "nvcc",
-                       "nvcc cannot compile a kernel");
+        probe_report_failure(tools, nvcc->report, failure, SEVERITY_ERROR, "nvcc",
+                             "nvcc cannot compile a kernel");
     return is_fixed;
 }
 
-static Attempt link_device_code(const Nvcc *compiler)
+static ProbeResult link_device_code(const Nvcc *compiler)
 {
     const Toolchain *tools = compiler->tools;
     Arena *arena = tools->arena;
@@ -231,7 +232,7 @@ static Attempt link_device_code(const Nvcc *compiler)
     Nvcc linker = *compiler;
     linker.flags = flags_without(arena, &flags, OPT_LANGUAGE);
     const char *answer = probe_path(tools, "answer.o");
-    const Attempt compile =
+    const ProbeResult compile =
         run_nvcc(&linker, strings_of(arena, "-dc", probe_path(tools, "answer.ptx"), "-o", answer));
     if (!compile.has_passed)
         return compile;
@@ -245,19 +246,19 @@ static Attempt link_device_code(const Nvcc *compiler)
  * A launch has a guarded static variable, which needs the host compiler's C++ library. PTX alone
  * leaves the device link to the driver, and then needs the device runtime.
  */
-static Attempt link_caller(Toolchain *tools)
+static ProbeResult link_caller(Toolchain *tools)
 {
     static const char *const choices[] = {"", "-lstdc++", "-lc++", "-lcudadevrt -lstdc++",
                                           "-lcudadevrt -lc++"};
     Arena *arena = tools->arena;
-    Attempt failure = {0};
+    ProbeResult failure = {0};
     array_each (choice, choices) {
         const Strings more = shell_split(arena, *choice);
         Strings after = strings_of(arena, probe_path(tools, "kernel.o"),
                                    probe_path(tools, "answer.o"), probe_path(tools, "dlink.o"));
         strings_append(arena, &after, &tools->cuda.libs);
         strings_append(arena, &after, &more);
-        const Attempt link = probe_build(
+        const ProbeResult link = probe_build(
             tools, &(ProbeBuild){"caller.c", "caller", .uses_cuda = true, .after = after});
         if (link.has_passed) {
             tools->kernel_libs = more;
@@ -286,8 +287,8 @@ static bool lacks_code_for_gpu(const Toolchain *tools)
 static void run_kernel(const Toolchain *tools, Report *report)
 {
     Arena *arena = tools->arena;
-    const Attempt run = probe_run(tools, "caller", (Strings){0});
-    const char *reason = attempt_fact(tools, &run, "error");
+    const ProbeResult run = probe_run(tools, "caller", (Strings){0});
+    const char *reason = probe_value(tools, &run, "error");
     if (run.has_passed)
         add_fact(report, "", "a kernel ran on the GPU");
     else if (reason && lacks_code_for_gpu(tools))
@@ -300,7 +301,7 @@ static void run_kernel(const Toolchain *tools, Report *report)
 }
 
 /* NVCCFLAGS can rule out our steps, as -ewp and a host sanitizer do, and still be good. */
-static bool builds_whole_program(const Nvcc *nvcc, const Attempt *failure)
+static bool builds_whole_program(const Nvcc *nvcc, const ProbeResult *failure)
 {
     Toolchain *tools = nvcc->tools;
     Arena *arena = tools->arena;
@@ -319,30 +320,30 @@ static bool builds_whole_program(const Nvcc *nvcc, const Attempt *failure)
     return true;
 }
 
-static bool passes_after_all(const Nvcc *nvcc, const Attempt *failure, const char *subject,
-                             const char *message)
+static bool fall_back_or_report(const Nvcc *nvcc, const ProbeResult *failure, const char *subject,
+                                const char *message)
 {
     if (builds_whole_program(nvcc, failure))
         return true;
-    attempt_report(nvcc->tools, nvcc->report, failure, SEVERITY_ERROR, subject, message);
+    probe_report_failure(nvcc->tools, nvcc->report, failure, SEVERITY_ERROR, subject, message);
     return false;
 }
 
 static bool build_kernel(Nvcc *nvcc)
 {
-    const Attempt compile = compile_kernel(nvcc);
+    const ProbeResult compile = compile_kernel(nvcc);
     if (!compile.has_passed && builds_whole_program(nvcc, &compile))
         return true;
     if (!compile.has_passed && !retry_compile(nvcc, &compile))
         return false;
-    const Attempt device_link = link_device_code(nvcc);
+    const ProbeResult device_link = link_device_code(nvcc);
     if (!device_link.has_passed)
-        return passes_after_all(nvcc, &device_link, "the device link",
-                                "separately compiled device code does not link");
-    const Attempt link = link_caller(nvcc->tools);
+        return fall_back_or_report(nvcc, &device_link, "the device link",
+                                   "separately compiled device code does not link");
+    const ProbeResult link = link_caller(nvcc->tools);
     if (!link.has_passed)
-        return passes_after_all(nvcc, &link, "a call from C to a .cu file",
-                                "C does not link against a .cu file");
+        return fall_back_or_report(nvcc, &link, "a call from C to a .cu file",
+                                   "C does not link against a .cu file");
     nvcc->report->coverage = "a kernel with its device link and a C caller";
     return true;
 }

@@ -6,13 +6,13 @@ libcudaprobe_la_SOURCES += \
     %D%/kernel.c \
     %D%/mpi_cuda.c \
     %D%/mpi_link.c \
-    %D%/obstacles.c %D%/obstacles.h \
+    %D%/blockers.c %D%/blockers.h \
     %D%/open_mpi.c %D%/open_mpi.h \
     %D%/opencl.c \
     %D%/probe.c %D%/probe.h \
     %D%/request.h \
     %D%/runtime.c \
-    %D%/shorthands.c \
+    %D%/findings.c \
     %D%/stack.c \
     %D%/state.h \
     %D%/toolchain.c %D%/toolchain.h \

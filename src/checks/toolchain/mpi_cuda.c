@@ -3,16 +3,16 @@
  * transfer decides, since an MPI's own word can be wrong both ways. Without one, its word must do.
  */
 #include "base/shell.h"
-#include "checks/toolchain/obstacles.h"
+#include "checks/toolchain/blockers.h"
 #include "checks/toolchain/probe.h"
 
 #include <stdlib.h>
 
 typedef struct {
-    enum { AWARE_UNKNOWN, AWARE_YES, AWARE_NO } is;
+    enum { AWARE_UNKNOWN, AWARE_YES, AWARE_NO } state;
     const char *why;
     const char *fix; /* if only its setup is in the way; else NULL */
-} Answer;
+} CudaAwareness;
 
 /* Support that is built in can still be off until a variable turns it on. */
 static const struct {
@@ -26,7 +26,7 @@ static const struct {
     {"Intel MPI", "I_MPI_OFFLOAD=1"},
 };
 
-static Attempt link_with_both(const Toolchain *tools, const char *unit, const char *output)
+static ProbeResult link_with_both(const Toolchain *tools, const char *unit, const char *output)
 {
     Arena *arena = tools->arena;
     Strings libs = strings_from(arena, tools->cuda.libs.at, tools->cuda.libs.len);
@@ -34,33 +34,34 @@ static Attempt link_with_both(const Toolchain *tools, const char *unit, const ch
     return mpi_build(tools, (ProbeBuild){unit, output, .uses_cuda = true, .after = libs});
 }
 
-static bool says(const char *fact, const char *answer)
+static bool value_is(const char *value, const char *expected)
 {
-    return str_compare(fact, answer) == 0;
+    return str_compare(value, expected) == 0;
 }
 
-static Answer ask_mpi(const Toolchain *tools)
+static CudaAwareness ask_mpi(const Toolchain *tools)
 {
-    if (says(tools->mpi.declared, "yes"))
-        return (Answer){AWARE_YES, .why = "its headers say that it was built with CUDA"};
-    if (says(tools->mpi.declared, "no"))
-        return (Answer){AWARE_NO, .why = "its headers say that it was built without CUDA"};
+    if (value_is(tools->mpi.declared, "yes"))
+        return (CudaAwareness){AWARE_YES, .why = "its headers say that it was built with CUDA"};
+    if (value_is(tools->mpi.declared, "no"))
+        return (CudaAwareness){AWARE_NO, .why = "its headers say that it was built without CUDA"};
     if (tools->request->host)
-        return (Answer){.why = "its headers do not say, and a cross build runs nothing"};
-    const Attempt run = probe_run(tools, "mpi", tools->mpi.environment);
-    const char *built = attempt_fact(tools, &run, "built");
-    if (says(attempt_fact(tools, &run, "queried"), "yes"))
-        return (Answer){AWARE_YES, .why = "it says so when asked"};
-    if (says(built, "yes"))
-        return (Answer){AWARE_YES, .why = "it was configured with CUDA, and loads it"};
-    if (says(built, "no"))
-        return (Answer){AWARE_NO, .why = "it loads no CUDA library, so it was built without CUDA"};
-    return (Answer){.why = built || run.has_passed
-                               ? "it does not say, and only a transfer on a GPU can tell"
-                               : run.diagnostic};
+        return (CudaAwareness){.why = "its headers do not say, and a cross build runs nothing"};
+    const ProbeResult run = probe_run(tools, "mpi", tools->mpi.environment);
+    const char *built = probe_value(tools, &run, "built");
+    if (value_is(probe_value(tools, &run, "queried"), "yes"))
+        return (CudaAwareness){AWARE_YES, .why = "it says so when asked"};
+    if (value_is(built, "yes"))
+        return (CudaAwareness){AWARE_YES, .why = "it was configured with CUDA, and loads it"};
+    if (value_is(built, "no"))
+        return (CudaAwareness){AWARE_NO,
+                               .why = "it loads no CUDA library, so it was built without CUDA"};
+    return (CudaAwareness){.why = built || run.has_passed
+                                      ? "it does not say, and only a transfer on a GPU can tell"
+                                      : run.diagnostic};
 }
 
-static Attempt transfer(const Toolchain *tools, const char *setting)
+static ProbeResult transfer(const Toolchain *tools, const char *setting)
 {
     /* Open MPI 4 would start a daemon for this one process, and look for ssh. */
     Strings environment = strings_of(tools->arena, "OMPI_MCA_ess_singleton_isolated=1");
@@ -72,59 +73,59 @@ static Attempt transfer(const Toolchain *tools, const char *setting)
 
 static bool arrives_with(const Toolchain *tools, const char *setting)
 {
-    const Attempt run = transfer(tools, setting);
-    return says(attempt_fact(tools, &run, "arrived"), "yes");
+    const ProbeResult run = transfer(tools, setting);
+    return value_is(probe_value(tools, &run, "arrived"), "yes");
 }
 
-static const char *setting_that_works(const Toolchain *tools, const Obstacle *obstacle)
+static const char *setting_that_works(const Toolchain *tools, const Blocker *blocker)
 {
-    if (obstacle->setting && arrives_with(tools, obstacle->setting))
-        return obstacle->setting;
+    if (blocker->setting && arrives_with(tools, blocker->setting))
+        return blocker->setting;
     array_each (entry, switches)
         if (str_starts(tools->mpi.name, entry->family) &&
-            str_compare(entry->setting, obstacle->setting) != 0 &&
+            str_compare(entry->setting, blocker->setting) != 0 &&
             arrives_with(tools, entry->setting))
             return entry->setting;
     return NULL;
 }
 
 /* False if the transfer could not be tried, so that ANSWER stays the MPI's own word. */
-static bool try_on_gpu(const Toolchain *tools, Report *report, const Obstacle *obstacle,
-                       Answer *answer)
+static bool try_on_gpu(const Toolchain *tools, Report *report, const Blocker *blocker,
+                       CudaAwareness *answer)
 {
     Arena *arena = tools->arena;
-    const Attempt link = link_with_both(tools, "transfer.c", "transfer");
-    const Attempt run = link.has_passed ? transfer(tools, NULL) : link;
-    const char *arrived = attempt_fact(tools, &run, "arrived");
-    if (!attempt_fact(tools, &run, "started")) {
+    const ProbeResult link = link_with_both(tools, "transfer.c", "transfer");
+    const ProbeResult run = link.has_passed ? transfer(tools, NULL) : link;
+    const char *arrived = probe_value(tools, &run, "arrived");
+    if (!probe_value(tools, &run, "started")) {
         report_unchecked(report, "a device buffer through MPI", run.diagnostic);
         return false;
     }
-    if (says(arrived, "yes")) {
-        *answer = (Answer){AWARE_YES, .why = "a device buffer went through it"};
+    if (value_is(arrived, "yes")) {
+        *answer = (CudaAwareness){AWARE_YES, .why = "a device buffer went through it"};
         return true;
     }
-    const char *setting = setting_that_works(tools, obstacle);
+    const char *setting = setting_that_works(tools, blocker);
     const char *result = arrived             ? "a device buffer that went through it came out wrong"
                          : run.was_cut_short ? "given a device buffer, it hung"
                                              : "given a device buffer, it crashed";
-    *answer = (Answer){
+    *answer = (CudaAwareness){
         AWARE_NO,
-        answer->is == AWARE_NO ? str_format(arena, "%s: %s", result, answer->why) : result,
+        answer->state == AWARE_NO ? str_format(arena, "%s: %s", result, answer->why) : result,
         setting ? str_format(arena, "turn it on, which was tried: export %s", setting) : NULL};
     return true;
 }
 
 /* A real transfer outranks what the settings and the layers suggest, but they say why it failed. */
-static void weigh_obstacle(Arena *arena, const Obstacle *obstacle, bool has_transferred,
-                           Answer *answer)
+static void apply_blocker(Arena *arena, const Blocker *blocker, bool has_transferred,
+                          CudaAwareness *answer)
 {
-    if (!obstacle->why || (has_transferred ? answer->is != AWARE_NO : !obstacle->is_certain))
+    if (!blocker->why || (has_transferred ? answer->state != AWARE_NO : !blocker->is_certain))
         return;
-    answer->is = AWARE_NO;
+    answer->state = AWARE_NO;
     answer->why =
-        has_transferred ? str_format(arena, "%s: %s", answer->why, obstacle->why) : obstacle->why;
-    answer->fix = answer->fix ? answer->fix : obstacle->fix;
+        has_transferred ? str_format(arena, "%s: %s", answer->why, blocker->why) : blocker->why;
+    answer->fix = answer->fix ? answer->fix : blocker->fix;
 }
 
 static const char *how_to_get_one(const Toolchain *tools)
@@ -135,31 +136,31 @@ static const char *how_to_get_one(const Toolchain *tools)
                       tools->toolkit ? shell_quote(tools->arena, tools->toolkit->root) : "DIR");
 }
 
-static void report_aware(const Toolchain *tools, Report *report, const Answer *answer,
-                         const Obstacle *obstacle)
+static void report_aware(const Toolchain *tools, Report *report, const CudaAwareness *answer,
+                         const Blocker *blocker)
 {
     const char *release = tools->stack.mpi.cuda_release;
     add_fact(report, "MPI+CUDA", "CUDA-aware%s%s: %s", release ? ", for CUDA " : "",
              release ? release : "", answer->why);
-    if (obstacle->why && !obstacle->setting)
+    if (blocker->why && !blocker->setting)
         add_finding(report, SEVERITY_WARNING, CAUSE_MPI_NOT_CUDA_AWARE, STAGE_CALL,
                     str_format(tools->arena, "between nodes, %s may not take device pointers",
                                tools->mpi.name),
-                    obstacle->why, obstacle->fix);
+                    blocker->why, blocker->fix);
 }
 
-static void report_answer(const Toolchain *tools, Report *report, const Answer *answer,
-                          const Obstacle *obstacle)
+static void report_answer(const Toolchain *tools, Report *report, const CudaAwareness *answer,
+                          const Blocker *blocker)
 {
     Arena *arena = tools->arena;
     const bool is_required = tools->request->required.cuda_aware_mpi;
     const char *name = tools->mpi.name;
     json_object_set_new(report->extra, "cuda_aware_mpi",
-                        answer->is == AWARE_UNKNOWN ? json_null()
-                                                    : json_boolean(answer->is == AWARE_YES));
-    if (answer->is == AWARE_YES)
-        report_aware(tools, report, answer, obstacle);
-    else if (answer->is == AWARE_NO)
+                        answer->state == AWARE_UNKNOWN ? json_null()
+                                                       : json_boolean(answer->state == AWARE_YES));
+    if (answer->state == AWARE_YES)
+        report_aware(tools, report, answer, blocker);
+    else if (answer->state == AWARE_NO)
         add_finding(report, is_required ? SEVERITY_ERROR : SEVERITY_NOTE, CAUSE_MPI_NOT_CUDA_AWARE,
                     STAGE_CALL,
                     str_format(arena, "%s cannot take device pointers%s", name,
@@ -196,12 +197,12 @@ static void check_one_runtime(const Toolchain *tools, Report *report, const Bina
 static bool links_with_cuda(Toolchain *tools, Report *report)
 {
     check_one_runtime(tools, report, tools->mpi.library);
-    const Attempt link = link_with_both(tools, "mpi_cuda.c", "mpi-cuda");
+    const ProbeResult link = link_with_both(tools, "mpi_cuda.c", "mpi-cuda");
     if (link.has_passed)
         report->coverage = "MPI with CUDA";
     else
-        attempt_report(tools, report, &link, severity_if(tools->request->required.mpi),
-                       "MPI with CUDA", "MPI and CUDA do not link into one program");
+        probe_report_failure(tools, report, &link, severity_if(tools->request->required.mpi),
+                             "MPI with CUDA", "MPI and CUDA do not link into one program");
     return link.has_passed;
 }
 
@@ -211,17 +212,18 @@ void check_mpi_with_cuda(Toolchain *tools, Report *report)
         return;
     const bool can_transfer =
         tools->runtime_links && links_with_cuda(tools, report) && tools->gpu_sm;
-    Answer answer = ask_mpi(tools);
-    Obstacle obstacle = answer.is == AWARE_NO ? (Obstacle){0} : find_obstacle(tools);
-    if ((answer.is == AWARE_NO || obstacle.why) && is_carried_by_ucx(tools)) {
+    CudaAwareness answer = ask_mpi(tools);
+    Blocker blocker = answer.state == AWARE_NO ? (Blocker){0} : find_blocker(tools);
+    if ((answer.state == AWARE_NO || blocker.why) && is_carried_by_ucx(tools)) {
         add_finding(report, SEVERITY_WARNING, CAUSE_MPI_NOT_CUDA_AWARE, STAGE_CALL,
                     "only UCX takes device pointers, so a reduction on a device buffer may crash",
-                    obstacle.why ? obstacle.why : answer.why,
-                    obstacle.fix ? obstacle.fix : how_to_get_one(tools));
-        answer = (Answer){AWARE_YES, .why = "it gives its messages to UCX, which has CUDA support"};
-        obstacle = (Obstacle){0};
+                    blocker.why ? blocker.why : answer.why,
+                    blocker.fix ? blocker.fix : how_to_get_one(tools));
+        answer = (CudaAwareness){AWARE_YES,
+                                 .why = "it gives its messages to UCX, which has CUDA support"};
+        blocker = (Blocker){0};
     }
-    const bool has_transferred = can_transfer && try_on_gpu(tools, report, &obstacle, &answer);
-    weigh_obstacle(tools->arena, &obstacle, has_transferred, &answer);
-    report_answer(tools, report, &answer, &obstacle);
+    const bool has_transferred = can_transfer && try_on_gpu(tools, report, &blocker, &answer);
+    apply_blocker(tools->arena, &blocker, has_transferred, &answer);
+    report_answer(tools, report, &answer, &blocker);
 }

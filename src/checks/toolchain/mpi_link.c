@@ -32,8 +32,8 @@ static const char *choose_wrapper(const Toolchain *tools, Report *report, const 
     const char *named = named_wrapper(tools, origin), *host = tools->request->host;
     const char *path = named ? path_find_program(arena, named) : NULL;
     if (named && !path)
-        add_absence(report, true, str_format(arena, "there is no MPI wrapper %s", named), *origin,
-                    "name an mpicc that exists, or load its module");
+        add_not_installed(report, true, str_format(arena, "there is no MPI wrapper %s", named),
+                          *origin, "name an mpicc that exists, or load its module");
     if (named)
         return path;
     *origin = "the first on PATH";
@@ -41,9 +41,10 @@ static const char *choose_wrapper(const Toolchain *tools, Report *report, const 
            : seen->len ? seen->at[0]
                        : NULL;
     if (!path)
-        add_absence(report, tools->request->required.mpi,
-                    host ? str_format(arena, "no MPI for %s was found", host) : "no MPI was found",
-                    NULL, "load its module or install it; or name it: --with-mpi=WRAPPER");
+        add_not_installed(report, tools->request->required.mpi,
+                          host ? str_format(arena, "no MPI for %s was found", host)
+                               : "no MPI was found",
+                          NULL, "load its module or install it; or name it: --with-mpi=WRAPPER");
     return path;
 }
 
@@ -75,13 +76,13 @@ static void report_lacking_compiler(const Toolchain *tools, Report *report)
                            shell_quote(arena, strings_join(arena, &tools->cc, " "))));
 }
 
-static Attempt link_program(const Toolchain *tools, Strings after)
+static ProbeResult link_program(const Toolchain *tools, Strings after)
 {
     return mpi_build(tools, (ProbeBuild){"mpi.c", "mpi", .after = after});
 }
 
 /* ld wants every library that libmpi needs, and a build machine often has no libcuda.so.1. */
-static bool links_beside_stub(const Toolchain *tools, Report *report, const Attempt *failure)
+static bool links_beside_stub(const Toolchain *tools, Report *report, const ProbeResult *failure)
 {
     Arena *arena = tools->arena;
     if (!strstr(failure->output, "libcuda.so.1") || !tools->toolkit || !tools->toolkit->stub_dir)
@@ -110,18 +111,18 @@ static const Binary *read_library(const Toolchain *tools)
     return NULL;
 }
 
-static const char *built_fact(const Toolchain *tools, const char *file, const char *key)
+static const char *value_in_built_file(const Toolchain *tools, const char *file, const char *key)
 {
     Bytes bytes = {0};
     Error absent;
     file_map(tools->arena, probe_path(tools, file), &bytes, &absent);
-    return probe_fact(tools->arena, (const char *)bytes.data, bytes.size, key);
+    return probe_find_value(tools->arena, (const char *)bytes.data, bytes.size, key);
 }
 
 /* Open MPI and the MPICH family have different ABIs. Mixed, a program may even link, and crash. */
 static bool mixes_two_mpis(const Toolchain *tools, Report *report, const char *built)
 {
-    const char *header = built_fact(tools, built, "name");
+    const char *header = value_in_built_file(tools, built, "name");
     const char *library =
         tools->mpi.library ? mpi_flavour_of_library(tools->mpi.library) : UNKNOWN_MPI;
     if (!header || str_eq(header, UNKNOWN_MPI) || str_eq(library, UNKNOWN_MPI) ||
@@ -136,21 +137,22 @@ static bool mixes_two_mpis(const Toolchain *tools, Report *report, const char *b
 }
 
 /* Reports why the program did not link. True if it does with one more library. */
-static bool retry_link(Toolchain *tools, Report *report, const Attempt *failure)
+static bool retry_link(Toolchain *tools, Report *report, const ProbeResult *failure)
 {
     const bool is_required = tools->request->required.mpi;
     if (links_beside_stub(tools, report, failure))
         return true;
     if (strstr(failure->diagnostic, "mpi.h") && strstr(failure->diagnostic, "fatal")) {
-        add_absence(report, is_required, "the MPI wrapper finds no mpi.h", failure->diagnostic,
-                    "install that MPI's development package, or name a real mpicc");
+        add_not_installed(report, is_required, "the MPI wrapper finds no mpi.h",
+                          failure->diagnostic,
+                          "install that MPI's development package, or name a real mpicc");
         return false;
     }
     if (!failure->was_cut_short)
         mpi_build(tools, (ProbeBuild){"mpi.c", "mpi.o", .before = strings_of(tools->arena, "-c")});
     if (!mixes_two_mpis(tools, report, "mpi.o"))
-        attempt_report(tools, report, failure, severity_if(is_required), "MPI",
-                       "C does not link against MPI");
+        probe_report_failure(tools, report, failure, severity_if(is_required), "MPI",
+                             "C does not link against MPI");
     return false;
 }
 
@@ -175,9 +177,9 @@ static bool read_program(Toolchain *tools, Report *report)
     }
     if (mixes_two_mpis(tools, report, "mpi"))
         return false;
-    const char *name = built_fact(tools, "mpi", "name");
+    const char *name = value_in_built_file(tools, "mpi", "name");
     tools->mpi.name = name ? name : UNKNOWN_MPI;
-    tools->mpi.declared = built_fact(tools, "mpi", "declared");
+    tools->mpi.declared = value_in_built_file(tools, "mpi", "declared");
     return true;
 }
 
@@ -191,19 +193,19 @@ static void list_others(const Toolchain *tools, Report *report, const Strings *s
 }
 
 /* Open MPI has its prefix compiled in, and finds its own files elsewhere only by OPAL_PREFIX. */
-static void follow_moved_prefix(Toolchain *tools, Report *report, bool has_answered)
+static void follow_moved_prefix(Toolchain *tools, Report *report, bool has_shown_flags)
 {
     Arena *arena = tools->arena;
     const char *wrapper = tools->mpi.wrapper.wrapper, *prefix = open_mpi_prefix(arena, wrapper);
-    const char *believed = has_answered && tools->mpi.wrapper.library_dirs.len
+    const char *recorded = has_shown_flags && tools->mpi.wrapper.library_dirs.len
                                ? path_real(arena, tools->mpi.wrapper.library_dirs.at[0])
                                : NULL;
-    bool is_at_home = has_answered && !tools->mpi.wrapper.library_dirs.len;
+    bool is_in_prefix = has_shown_flags && !tools->mpi.wrapper.library_dirs.len;
     vec_each (dir, &tools->mpi.wrapper.library_dirs) {
         const char *real = path_real(arena, *dir);
-        is_at_home |= prefix && real && path_within(real, prefix);
+        is_in_prefix |= prefix && real && path_within(real, prefix);
     }
-    if (!prefix || is_at_home || !file_glob_under(arena, prefix, "lib*/libmpi.so*").len)
+    if (!prefix || is_in_prefix || !file_glob_under(arena, prefix, "lib*/libmpi.so*").len)
         return;
     const Strings environment =
         strings_of(arena, str_format(arena, "OPAL_PREFIX=%s", prefix),
@@ -218,13 +220,13 @@ static void follow_moved_prefix(Toolchain *tools, Report *report, bool has_answe
     tools->mpi.wrapper = moved;
     tools->mpi.environment = needed;
     add_finding(
-        report, severity_if(tools->request->required.mpi && !believed), CAUSE_SEARCH_PATH,
+        report, severity_if(tools->request->required.mpi && !recorded), CAUSE_SEARCH_PATH,
         STAGE_CONFIGURE,
         getenv("OPAL_PREFIX") ? "OPAL_PREFIX is not the folder of this Open MPI"
                               : "this Open MPI has been moved or copied since it was installed",
         str_format(arena, "%s; the checks were made with the fix below",
-                   believed
-                       ? str_format(arena, "its wrapper links with the libraries in %s", believed)
+                   recorded
+                       ? str_format(arena, "its wrapper links with the libraries in %s", recorded)
                        : "its wrapper does not find its own files"),
         str_format(arena, "export %s", shell_join(arena, &needed)));
 }
@@ -236,13 +238,14 @@ void check_mpi(Toolchain *tools, Report *report)
     if (!wrapper)
         return;
     /* A wrapper that tells nothing may still work. */
-    const bool has_answered = mpi_ask(tools->context, wrapper, (Strings){0}, &tools->mpi.wrapper);
-    if (!has_answered)
+    const bool has_shown_flags =
+        mpi_ask(tools->context, wrapper, (Strings){0}, &tools->mpi.wrapper);
+    if (!has_shown_flags)
         tools->mpi.wrapper = (Mpi){.wrapper = wrapper};
-    follow_moved_prefix(tools, report, has_answered);
+    follow_moved_prefix(tools, report, has_shown_flags);
     tools->mpi.library = read_library(tools);
     const bool is_overridden = lacks_its_compiler(tools);
-    const Attempt link = link_program(tools, (Strings){0});
+    const ProbeResult link = link_program(tools, (Strings){0});
     if ((link.has_passed || retry_link(tools, report, &link)) && read_program(tools, report))
         report->coverage = "MPI";
     if (tools->mpi.name && is_overridden)

@@ -76,11 +76,11 @@ static void describe(const Toolchain *tools, Report *report, const IcdLoaders *l
     Strings flags = strings_from(arena, chosen->flags.at, chosen->flags.len);
     vec_push(arena, &flags, library_flag(chosen));
     add_fact(report, "OpenCL", "%s (%s)", chosen->library, chosen->origin);
-    const Attempt run =
-        tools->request->host ? (Attempt){0} : probe_run(tools, "opencl", (Strings){0});
+    const ProbeResult run =
+        tools->request->host ? (ProbeResult){0} : probe_run(tools, "opencl", (Strings){0});
     add_fact(report, "", "links with %s%s%s", shell_join(arena, &flags),
              run.has_passed ? "; it finds " : "",
-             run.has_passed ? str_count(arena, attempt_number(tools, &run, "platforms"), "platform")
+             run.has_passed ? str_count(arena, probe_number(tools, &run, "platforms"), "platform")
                             : "");
     vec_each (other, loaders)
         if (other != chosen)
@@ -92,9 +92,9 @@ void check_opencl(Toolchain *tools, Report *report)
 {
     const bool is_required = tools->request->required.opencl;
     const IcdLoaders loaders = find_loaders(tools);
-    Attempt failure = {0};
+    ProbeResult failure = {0};
     vec_each (loader, &loaders) {
-        const Attempt link = probe_build(
+        const ProbeResult link = probe_build(
             tools, &(ProbeBuild){"opencl.c", "opencl", .before = loader->flags,
                                  .after = strings_of(tools->arena, library_flag(loader))});
         if (link.has_passed) {
@@ -105,11 +105,12 @@ void check_opencl(Toolchain *tools, Report *report)
             failure = link;
     }
     if (failure.diagnostic)
-        attempt_report(tools, report, &failure, severity_if(is_required), "OpenCL",
-                       "C does not link against OpenCL");
+        probe_report_failure(tools, report, &failure, severity_if(is_required), "OpenCL",
+                             "C does not link against OpenCL");
     else
-        add_absence(report, is_required, "no OpenCL to build with was found",
-                    loaders.len ? "there is a libOpenCL, but no CL/cl.h" : NULL,
-                    "install the loader and its headers (ocl-icd-opencl-dev or ocl-icd-devel), or "
-                    "name their prefix in OpenCL_ROOT");
+        add_not_installed(
+            report, is_required, "no OpenCL to build with was found",
+            loaders.len ? "there is a libOpenCL, but no CL/cl.h" : NULL,
+            "install the loader and its headers (ocl-icd-opencl-dev or ocl-icd-devel), or "
+            "name their prefix in OpenCL_ROOT");
 }

@@ -29,21 +29,20 @@ static const char *without_scratch(const Toolchain *tools, const char *text)
     return str_replace(tools->arena, text, str_format(tools->arena, "%s/", tools->dir), "");
 }
 
-static Attempt attempt_process(const Toolchain *tools, const Process *process)
+static ProbeResult run_process(const Toolchain *tools, const Process *process)
 {
     Arena *arena = tools->arena;
     Outcome outcome = {0};
     Error error;
-    Attempt attempt = {.argv = process->argv};
-    attempt.was_cut_short = !process_run(tools->context, arena, process, &outcome, &error);
-    attempt.has_passed = !attempt.was_cut_short && outcome.status == 0;
-    attempt.output =
-        without_scratch(tools, str_format(arena, "%s%s", outcome.out ? outcome.out : "",
-                                          outcome.err ? outcome.err : ""));
-    if (!attempt.has_passed)
-        attempt.diagnostic = without_scratch(
-            tools, attempt.was_cut_short ? error.text : outcome_reason(arena, &outcome));
-    return attempt;
+    ProbeResult result = {.argv = process->argv};
+    result.was_cut_short = !process_run(tools->context, arena, process, &outcome, &error);
+    result.has_passed = !result.was_cut_short && outcome.status == 0;
+    result.output = without_scratch(tools, str_format(arena, "%s%s", outcome.out ? outcome.out : "",
+                                                      outcome.err ? outcome.err : ""));
+    if (!result.has_passed)
+        result.diagnostic = without_scratch(
+            tools, result.was_cut_short ? error.text : outcome_reason(arena, &outcome));
+    return result;
 }
 
 /* The user's flags may ask for files in the current folder, where the sandbox allows none. */
@@ -57,13 +56,13 @@ static Strings without_side_outputs(Arena *arena, const Strings *argv)
     return kept.len == line.arguments.len ? *argv : command_with(arena, &line, &kept);
 }
 
-Attempt probe_command(const Toolchain *tools, Strings argv, Strings environment)
+ProbeResult probe_command(const Toolchain *tools, Strings argv, Strings environment)
 {
-    return attempt_process(tools, &(Process){.argv = without_side_outputs(tools->arena, &argv),
-                                             .environment = environment});
+    return run_process(tools, &(Process){.argv = without_side_outputs(tools->arena, &argv),
+                                         .environment = environment});
 }
 
-Attempt probe_build(const Toolchain *tools, const ProbeBuild *build)
+ProbeResult probe_build(const Toolchain *tools, const ProbeBuild *build)
 {
     Arena *arena = tools->arena;
     const CudaFlags cuda = build->uses_cuda ? tools->cuda : (CudaFlags){0};
@@ -85,7 +84,7 @@ Attempt probe_build(const Toolchain *tools, const ProbeBuild *build)
     return probe_command(tools, argv, build->environment);
 }
 
-Attempt mpi_build(const Toolchain *tools, ProbeBuild build)
+ProbeResult mpi_build(const Toolchain *tools, ProbeBuild build)
 {
     build.compiler = strings_of(tools->arena, tools->mpi.wrapper.wrapper);
     build.environment = tools->mpi.environment;
@@ -95,16 +94,16 @@ Attempt mpi_build(const Toolchain *tools, ProbeBuild build)
     return probe_build(tools, &build);
 }
 
-Attempt probe_run(const Toolchain *tools, const char *program, Strings environment)
+ProbeResult probe_run(const Toolchain *tools, const char *program, Strings environment)
 {
     return probe_run_with(tools, strings_of(tools->arena, probe_path(tools, program)), environment);
 }
 
-Attempt probe_run_with(const Toolchain *tools, Strings argv, Strings environment)
+ProbeResult probe_run_with(const Toolchain *tools, Strings argv, Strings environment)
 {
     const unsigned limit = tools->context->timeout_seconds;
     /* It runs in the scratch folder, which thus takes any core dump. */
-    return attempt_process(
+    return run_process(
         tools,
         &(Process){.argv = argv,
                    .dir = tools->dir,
@@ -113,7 +112,7 @@ Attempt probe_run_with(const Toolchain *tools, Strings argv, Strings environment
                    .timeout_seconds = limit < RUN_LIMIT_SECONDS ? limit : RUN_LIMIT_SECONDS});
 }
 
-const char *probe_fact(Arena *arena, const char *bytes, size_t size, const char *key)
+const char *probe_find_value(Arena *arena, const char *bytes, size_t size, const char *key)
 {
     const char *prefix = str_format(arena, "probe: %s=", key);
     const char *found = size ? memmem(bytes, size, prefix, strlen(prefix)) : NULL;
@@ -125,47 +124,47 @@ const char *probe_fact(Arena *arena, const char *bytes, size_t size, const char 
     return str_slice(arena, value, (size_t)(end - value));
 }
 
-const char *attempt_fact(const Toolchain *tools, const Attempt *attempt, const char *key)
+const char *probe_value(const Toolchain *tools, const ProbeResult *result, const char *key)
 {
-    return probe_fact(tools->arena, attempt->output, strlen(attempt->output), key);
+    return probe_find_value(tools->arena, result->output, strlen(result->output), key);
 }
 
-unsigned attempt_number(const Toolchain *tools, const Attempt *attempt, const char *key)
+unsigned probe_number(const Toolchain *tools, const ProbeResult *result, const char *key)
 {
-    const char *value = attempt_fact(tools, attempt, key);
+    const char *value = probe_value(tools, result, key);
     return value ? (unsigned)strtoul(value, NULL, 10) : 0;
 }
 
 typedef struct {
     const Toolchain *tools;
-    const Attempt *attempt;
+    const ProbeResult *result;
     Severity severity;
     const char *message;
-} FailedAttempt;
+} FailedProbe;
 
-static FindingOverrides describe_attempt(void *data, const Diagnosis *diagnosis)
+static FindingOverrides describe_failure(void *data, const Diagnosis *diagnosis)
 {
-    const FailedAttempt *failure = data;
+    const FailedProbe *failure = data;
     Arena *arena = failure->tools->arena;
     const char *command =
-        without_scratch(failure->tools, shell_join(arena, &failure->attempt->argv));
+        without_scratch(failure->tools, shell_join(arena, &failure->result->argv));
     return (FindingOverrides){.message = failure->message,
                               .details = strings_of(arena, diagnosis->finding.message,
                                                     str_format(arena, "tried: %s", command)),
                               .may_be_harmless = failure->severity != SEVERITY_ERROR};
 }
 
-static Findings diagnose_attempt(Toolchain *tools, const Attempt *attempt, Evidence evidence)
+static Findings diagnose_failure(Toolchain *tools, const ProbeResult *result, Evidence evidence)
 {
     Arena *arena = tools->arena;
-    if (attempt->was_cut_short)
+    if (result->was_cut_short)
         return (Findings){0};
-    const CommandLine line = command_parse(arena, &attempt->argv, ".");
+    const CommandLine line = command_parse(arena, &result->argv, ".");
     evidence.context = tools->context;
     evidence.engine = tools->engine;
     evidence.fails_at = STAGE_BUILD;
     evidence.linked = command_values(arena, &line, OPT_LIBRARY);
-    const Diagnostics diagnostics = diagnostics_parse(arena, attempt->output);
+    const Diagnostics diagnostics = diagnostics_parse(arena, result->output);
     /* Our own test programs are no place to send the user to. */
     vec_each (diagnostic, &diagnostics) {
         diagnostic->file = diagnostic->object = NULL;
@@ -183,19 +182,19 @@ static Findings diagnose_attempt(Toolchain *tools, const Attempt *attempt, Evide
     return findings;
 }
 
-Findings attempt_causes(Toolchain *tools, const Attempt *attempt)
+Findings probe_causes(Toolchain *tools, const ProbeResult *result)
 {
-    return diagnose_attempt(tools, attempt, (Evidence){0});
+    return diagnose_failure(tools, result, (Evidence){0});
 }
 
-void attempt_report(Toolchain *tools, Report *report, const Attempt *attempt, Severity severity,
-                    const char *subject, const char *message)
+void probe_report_failure(Toolchain *tools, Report *report, const ProbeResult *result,
+                          Severity severity, const char *subject, const char *message)
 {
-    FailedAttempt failure = {tools, attempt, severity, message};
-    const Findings findings = diagnose_attempt(
-        tools, attempt, (Evidence){.describe = describe_attempt, .data = &failure});
+    FailedProbe failure = {tools, result, severity, message};
+    const Findings findings =
+        diagnose_failure(tools, result, (Evidence){.describe = describe_failure, .data = &failure});
     if (!findings.len)
-        report_unchecked(report, subject, attempt->diagnostic);
+        report_unchecked(report, subject, result->diagnostic);
     vec_each (finding, &findings)
         report_add(report, finding);
 }

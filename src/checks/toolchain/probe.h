@@ -18,7 +18,7 @@ typedef struct {
     Strings argv;
     const char *output;     /* all that it printed */
     const char *diagnostic; /* unless it passed, the one line that says why */
-} Attempt;
+} ProbeResult;
 
 typedef struct {
     const char *unit;   /* "runtime.c" */
@@ -33,26 +33,26 @@ typedef struct {
 bool probes_write(const Toolchain *tools, Error *error);
 const char *probe_path(const Toolchain *tools, const char *name);
 
-Attempt probe_command(const Toolchain *tools, Strings argv, Strings environment);
+ProbeResult probe_command(const Toolchain *tools, Strings argv, Strings environment);
 /* Compiles and links as configure would, with the user's CPPFLAGS, CFLAGS, LDFLAGS and LIBS. */
-Attempt probe_build(const Toolchain *tools, const ProbeBuild *build);
+ProbeResult probe_build(const Toolchain *tools, const ProbeBuild *build);
 /* The same with the MPI wrapper (mpi_link.c). */
-Attempt mpi_build(const Toolchain *tools, ProbeBuild build);
+ProbeResult mpi_build(const Toolchain *tools, ProbeBuild build);
 /* Runs a program that was built, with a short time limit. */
-Attempt probe_run(const Toolchain *tools, const char *program, Strings environment);
+ProbeResult probe_run(const Toolchain *tools, const char *program, Strings environment);
 /* The same, for the path of such a program with its arguments. */
-Attempt probe_run_with(const Toolchain *tools, Strings argv, Strings environment);
+ProbeResult probe_run_with(const Toolchain *tools, Strings argv, Strings environment);
 
 /* The VALUE of the first "probe: KEY=VALUE" in the output of a unit, or in the built unit. */
-const char *probe_fact(Arena *arena, const char *bytes, size_t size, const char *key);
-const char *attempt_fact(const Toolchain *tools, const Attempt *attempt, const char *key);
-unsigned attempt_number(const Toolchain *tools, const Attempt *attempt, const char *key);
+const char *probe_find_value(Arena *arena, const char *bytes, size_t size, const char *key);
+const char *probe_value(const Toolchain *tools, const ProbeResult *result, const char *key);
+unsigned probe_number(const Toolchain *tools, const ProbeResult *result, const char *key);
 
 /* The causes that the words of a failed tool show. */
-Findings attempt_causes(Toolchain *tools, const Attempt *attempt);
+Findings probe_causes(Toolchain *tools, const ProbeResult *result);
 /*
  * Reports a failed build under the headline MESSAGE, with the cause that the tool's words show. If
  * they show none, SUBJECT is reported as unchecked.
  */
-void attempt_report(Toolchain *tools, Report *report, const Attempt *attempt, Severity severity,
-                    const char *subject, const char *message);
+void probe_report_failure(Toolchain *tools, Report *report, const ProbeResult *result,
+                          Severity severity, const char *subject, const char *message);

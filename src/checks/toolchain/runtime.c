@@ -70,7 +70,7 @@ static bool has_all_headers(const Toolchain *tools, Report *report)
     vec_each (dir, &toolkit->include_dirs)
         if (path_is_dir(path_join(arena, *dir, "crt")))
             return true;
-    add_absence(
+    add_not_installed(
         report, true, "CUDA's headers are incomplete",
         str_format(arena, "they need a crt/ folder, which %s lacks", toolkit->include_dirs.at[0]),
         toolkit->release < 13000
@@ -82,8 +82,8 @@ static bool has_all_headers(const Toolchain *tools, Report *report)
 /* 0 where the runtime tells its release only to a driver, as older ones do. */
 static unsigned loaded_release(const Toolchain *tools, Strings environment)
 {
-    const Attempt run = probe_run(tools, "runtime", environment);
-    return attempt_number(tools, &run, "runtime");
+    const ProbeResult run = probe_run(tools, "runtime", environment);
+    return probe_number(tools, &run, "runtime");
 }
 
 /* LD_LIBRARY_PATH outranks the run path, so it takes two runs to know whose fault a mismatch is. */
@@ -119,11 +119,11 @@ void check_runtime(Toolchain *tools, Report *report)
                       soname_suits_headers(tools, report, runtime))) ||
         !has_all_headers(tools, report))
         return;
-    const Attempt link = probe_build(
+    const ProbeResult link = probe_build(
         tools, &(ProbeBuild){"runtime.c", "runtime", .uses_cuda = true, .after = tools->cuda.libs});
     if (!link.has_passed) {
-        attempt_report(tools, report, &link, SEVERITY_ERROR, "the CUDA runtime",
-                       "C does not link against the CUDA runtime");
+        probe_report_failure(tools, report, &link, SEVERITY_ERROR, "the CUDA runtime",
+                             "C does not link against the CUDA runtime");
         return;
     }
     tools->runtime_links = tools->request->host || loads_same_release(tools, report);
@@ -136,19 +136,19 @@ void check_static_runtime(Toolchain *tools, Report *report)
 {
     if (!tools->runtime_links || !tools->toolkit->static_runtime || !tools->toolkit->shared_runtime)
         return;
-    const Attempt link =
+    const ProbeResult link =
         probe_build(tools, &(ProbeBuild){"static.c", "runtime-static", .uses_cuda = true,
                                          .after = static_runtime_libs(tools->arena)});
     if (link.has_passed)
         report->coverage = "the static runtime";
     else
-        attempt_report(tools, report, &link, SEVERITY_WARNING, "the static CUDA runtime",
-                       "C does not link against the static CUDA runtime");
+        probe_report_failure(tools, report, &link, SEVERITY_WARNING, "the static CUDA runtime",
+                             "C does not link against the static CUDA runtime");
 }
 
-static Attempt link_driver(Toolchain *tools, Report *report, Strings libs)
+static ProbeResult link_driver(Toolchain *tools, Report *report, Strings libs)
 {
-    const Attempt link =
+    const ProbeResult link =
         probe_build(tools, &(ProbeBuild){"driver.c", "driver", .uses_cuda = true, .after = libs});
     if (link.has_passed) {
         tools->driver_libs = libs;
@@ -164,14 +164,15 @@ void check_driver_api(Toolchain *tools, Report *report)
         return;
     const char *stubs = tools->toolkit->stub_dir;
     if (stubs) {
-        const Attempt link = link_driver(
+        const ProbeResult link = link_driver(
             tools, report, strings_of(arena, str_format(arena, "-L%s", stubs), "-lcuda"));
         if (!link.has_passed)
-            attempt_report(tools, report, &link, SEVERITY_ERROR, "the driver API",
-                           "C does not link against the driver's stub");
+            probe_report_failure(tools, report, &link, SEVERITY_ERROR, "the driver API",
+                                 "C does not link against the driver's stub");
     } else if (!link_driver(tools, report, strings_of(arena, "-lcuda")).has_passed &&
                !link_driver(tools, report, strings_of(arena, "-l:libcuda.so.1")).has_passed) {
-        add_absence(report, false, "the driver API cannot be linked here",
-                    "this toolkit has no stubs/libcuda.so, and the linker finds no driver", NULL);
+        add_not_installed(report, false, "the driver API cannot be linked here",
+                          "this toolkit has no stubs/libcuda.so, and the linker finds no driver",
+                          NULL);
     }
 }

@@ -238,9 +238,9 @@ static void ask_releases(const Toolchain *tools, Stack *stack)
                                                         .after = strings_of(arena, "-ldl")})
                            .has_passed)
         return;
-    const Attempt run = probe_run_with(tools, argv, (Strings){0});
+    const ProbeResult run = probe_run_with(tools, argv, (Strings){0});
     for (size_t i = 0; i < asked.len; i++)
-        asked.at[i]->release = attempt_fact(tools, &run, str_format(arena, "release%zu", i + 1));
+        asked.at[i]->release = probe_value(tools, &run, str_format(arena, "release%zu", i + 1));
 }
 
 static const char *cuda_support(Arena *arena, const Layer *layer)

@@ -78,17 +78,17 @@ typedef struct {
 } Toolchain;
 
 /* Each fills a report of its own, whose coverage names what it linked: "the driver API". */
-typedef void Topic(Toolchain *tools, Report *report);
+typedef void ToolchainStep(Toolchain *tools, Report *report);
 
-Topic choose_compiler, choose_toolkit;                       /* choice.c */
-Topic list_toolkits;                                         /* toolkit_list.c */
-Topic check_runtime, check_static_runtime, check_driver_api; /* runtime.c */
-Topic check_gpu;                                             /* gpu.c */
-Topic check_kernel;                                          /* kernel.c */
-Topic check_mpi;                                             /* mpi_link.c */
-Topic check_stack;                                           /* stack.c */
-Topic check_mpi_with_cuda;                                   /* mpi_cuda.c */
-Topic check_opencl;                                          /* opencl.c */
+ToolchainStep choose_compiler, choose_toolkit;                       /* choice.c */
+ToolchainStep list_toolkits;                                         /* toolkit_list.c */
+ToolchainStep check_runtime, check_static_runtime, check_driver_api; /* runtime.c */
+ToolchainStep check_gpu;                                             /* gpu.c */
+ToolchainStep check_kernel;                                          /* kernel.c */
+ToolchainStep check_mpi;                                             /* mpi_link.c */
+ToolchainStep check_stack;                                           /* stack.c */
+ToolchainStep check_mpi_with_cuda;                                   /* mpi_cuda.c */
+ToolchainStep check_opencl;                                          /* opencl.c */
 
 /* variables.c */
 CudaFlags cuda_flags(const Toolchain *tools);
@@ -108,7 +108,7 @@ void add_fact(Report *report, const char *label, const char *format, ...) PRINTF
 Finding *add_finding(Report *report, Severity severity, Cause cause, Stage stage,
                      const char *message, const char *why, const char *fix);
 /* An error if it is required. Otherwise a note, which needs no fix. */
-Finding *add_absence(Report *report, bool is_required, const char *message, const char *why,
-                     const char *fix);
+Finding *add_not_installed(Report *report, bool is_required, const char *message, const char *why,
+                           const char *fix);
 /* For a fault in something that the user may never use. */
 Severity severity_if(bool is_required);

@@ -8,9 +8,9 @@ enum { CHOOSE, LINK_ALONE, INSPECT, LINK_TOGETHER, ROUND_COUNT };
 
 /* In the order of the report. A topic may use what earlier rounds have learnt. */
 static const struct {
-    Topic *run;
+    ToolchainStep *run;
     int round;
-} topics[] = {
+} steps[] = {
     {choose_compiler, CHOOSE},
     {choose_toolkit, CHOOSE},
     {list_toolkits, LINK_TOGETHER},
@@ -28,14 +28,14 @@ static const struct {
 typedef struct {
     Toolchain *tools;
     int round;
-    Report *reports[COUNT_OF(topics)];
+    Report *reports[COUNT_OF(steps)];
 } Schedule;
 
-static void run_topic(void *data, size_t index)
+static void run_step(void *data, size_t index)
 {
     Schedule *run = data;
-    if (topics[index].round == run->round)
-        topics[index].run(run->tools, run->reports[index]);
+    if (steps[index].round == run->round)
+        steps[index].run(run->tools, run->reports[index]);
 }
 
 static const char *coverage(const Toolchain *tools, Strings linked)
@@ -81,7 +81,7 @@ bool toolchain_check(const Check *check, const ToolchainRequest *request, Error 
         *report = report_create(check->arena);
     for (; run.round < ROUND_COUNT && (run.round == CHOOSE || tools.cc.len); run.round++) {
         context_progress(check->context, "building test programs", (size_t)run.round, ROUND_COUNT);
-        pool_run(check->context->jobs, COUNT_OF(topics), run_topic, &run);
+        pool_run(check->context->jobs, COUNT_OF(steps), run_step, &run);
     }
     context_progress(check->context, "", ROUND_COUNT, ROUND_COUNT);
     join_reports(&run, check->report);

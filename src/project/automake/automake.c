@@ -16,7 +16,8 @@ static void list_source(Automake *automake, const Makefile *makefile, const char
     Arena *arena = automake->arena;
     const char *path = makefile_path(automake, makefile, name);
     const char *key = path ? without_extension(arena, path) : path_stem(arena, name);
-    Listing *known = map_obtain(arena, path ? &automake->listings : &automake->loose, key, Listing);
+    Listing *known =
+        map_obtain(arena, path ? &automake->listings : &automake->listings_by_stem, key, Listing);
     const Guard weakest =
         known->makefile && known->guard < listing.guard ? known->guard : listing.guard;
     if (!known->variable)
@@ -29,7 +30,7 @@ static void read_inputs(Automake *automake, Makefile *makefile, const MakeWords 
 {
     const MakeWords words = makefile_expand(automake->arena, makefile, value);
     vec_each (word, &words) {
-        if (leads_to_object(word->text)) {
+        if (is_source_or_object(word->text)) {
             list_source(automake, makefile, word->text,
                         (Listing){word->file, target ? word->variable : NULL, target, word->line,
                                   word->conditions.guard});
@@ -62,7 +63,7 @@ static void read_subdirs(Automake *automake, Makefile *makefile, const MakeWords
     vec_each (dir, &dirs) {
         const char *path = makefile_path(automake, makefile, dir->text);
         if (!path)
-            map_add(automake->arena, &automake->open_dirs, makefile->dir);
+            map_add(automake->arena, &automake->dirs_with_unknown_subdirs, makefile->dir);
         if (!path || path_within(makefile->dir, path))
             continue;
         Subdir *subdir = map_obtain(automake->arena, &automake->subdirs, path, Subdir);
@@ -99,8 +100,9 @@ void automake_add(Automake *automake, const char *path, const char *text)
     }
     read_inputs(automake, &makefile, &makefile.rules, NULL);
     targets_read(automake, &makefile);
-    if (makefile.excess)
-        vec_push(automake->arena, &automake->unreadable, (Unreadable){path, makefile.excess});
+    if (makefile.exceeded_limit)
+        vec_push(automake->arena, &automake->unreadable,
+                 (Unreadable){path, makefile.exceeded_limit});
 }
 
 Automake *automake_read(Arena *arena, const char *top, const Strings *makefiles)
@@ -128,13 +130,14 @@ const Listing *automake_listing(const Automake *automake, const char *path)
 {
     const MapEntry *entry =
         map_find(&automake->listings, path, (size_t)(path_extension(path) - path));
-    return entry ? entry->value : map_get(&automake->loose, path_stem(automake->arena, path));
+    return entry ? entry->value
+                 : map_get(&automake->listings_by_stem, path_stem(automake->arena, path));
 }
 
-static bool is_below_open_dir(const Automake *automake, const char *dir)
+static bool is_below_unknown_subdirs(const Automake *automake, const char *dir)
 {
     for (size_t length = strlen(dir); length >= strlen(automake->top) && length; length--)
-        if (dir[length] == '/' && (map_find(&automake->open_dirs, dir, length) ||
+        if (dir[length] == '/' && (map_find(&automake->dirs_with_unknown_subdirs, dir, length) ||
                                    map_find(&automake->incomplete_dirs, dir, length)))
             return true;
     return false;
@@ -151,7 +154,7 @@ Descent automake_descent(const Automake *automake, const char *dir, Conditions *
             map_has(&automake->fragments, path_join(automake->arena, dir, "Makefile.am")))
             return DESCENT_NEVER;
         if (!subdir)
-            return is_below_open_dir(automake, dir) || map_has(&automake->packages, dir)
+            return is_below_unknown_subdirs(automake, dir) || map_has(&automake->packages, dir)
                        ? DESCENT_BY_CONFIGURE
                        : DESCENT_NEVER;
         *conditions = conditions_within(*conditions, subdir->conditions);

@@ -82,7 +82,7 @@ static bool parse_conditional(MakefileParser *parser, const char *keyword, const
 {
     if (str_eq(keyword, "if")) {
         if (parser->conditionals.len == AUTOMAKE_DEEPEST_NESTING)
-            parser->makefile.excess = too_deep(parser->automake->arena, "conditionals");
+            parser->makefile.exceeded_limit = too_deep(parser->automake->arena, "conditionals");
         vec_push(parser->automake->arena, &parser->conditionals, conditions_of(rest));
     } else if (!parser->conditionals.len || !str_among(keyword, "else endif")) {
         return false;
@@ -135,7 +135,7 @@ static void parse_text(MakefileParser *parser, const char *file, const char *tex
     if (strchr(text, '%'))
         text = with_relative_dir(parser, file, text);
     Buffer logical = {0};
-    for (unsigned number = 1, first = 1; *text && !parser->makefile.excess; number++) {
+    for (unsigned number = 1, first = 1; *text && !parser->makefile.exceeded_limit; number++) {
         const char *line = text, *end = strchrnul(line, '\n');
         text = end + (*end == '\n');
         while (end > line && strchr(" \t", end[-1]))
@@ -202,17 +202,18 @@ static const char *find_reference(const Makefile *makefile, const char *text,
     return NULL;
 }
 
-static bool may_go_on(const WordExpansion *expansion, const MakeWord *word, int depth)
+static bool is_within_limits(const WordExpansion *expansion, const MakeWord *word, int depth)
 {
     Makefile *makefile = expansion->makefile;
     makefile->expanded_bytes += sizeof *word + strlen(word->text);
     if (depth > AUTOMAKE_DEEPEST_NESTING)
-        makefile->excess = too_deep(expansion->arena, "variables");
-    else if (makefile->expanded_bytes > AUTOMAKE_EXPANSION_LIMIT_MIB << 20 && !makefile->excess)
-        makefile->excess =
+        makefile->exceeded_limit = too_deep(expansion->arena, "variables");
+    else if (makefile->expanded_bytes > AUTOMAKE_EXPANSION_LIMIT_MIB << 20 &&
+             !makefile->exceeded_limit)
+        makefile->exceeded_limit =
             str_format(expansion->arena, "its variables expand to more than the limit of %d MiB",
                        AUTOMAKE_EXPANSION_LIMIT_MIB);
-    return !makefile->excess;
+    return !makefile->exceeded_limit;
 }
 
 /* TEXT as the substitution reference $(NAME:FROM=TO) changes it. RULE starts at the colon. */
@@ -250,7 +251,7 @@ static MakeWords substituted_value(WordExpansion *expansion, const MakeWords *va
 
 static void expand_word(WordExpansion *expansion, MakeWord word, int depth)
 {
-    if (!may_go_on(expansion, &word, depth))
+    if (!is_within_limits(expansion, &word, depth))
         return;
     const MakeWords *value = NULL;
     const char *reference = find_reference(expansion->makefile, word.text, &value);
@@ -270,7 +271,7 @@ static void expand_word(WordExpansion *expansion, MakeWord word, int depth)
     if (!parts.len && !is_whole)
         parts = (MakeWords){&empty, 1, 1};
     vec_each (part, &parts) {
-        if (expansion->makefile->excess)
+        if (expansion->makefile->exceeded_limit)
             return;
         MakeWord replaced = is_whole ? *part : word;
         replaced.conditions = conditions_within(word.conditions, part->conditions);

@@ -20,7 +20,8 @@ typedef struct {
     Map variables;   /* to MakeWords, with all assignments taken together */
     MakeWords rules;
     size_t expanded_bytes;
-    const char *excess; /* the limit that it passed, after which nothing is expanded; or NULL */
+    const char
+        *exceeded_limit; /* the limit that it passed, after which nothing is expanded; or NULL */
 } Makefile;
 
 /* A fragment that cannot be read is added to AUTOMAKE's list of those. */

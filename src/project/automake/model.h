@@ -104,11 +104,12 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const char *top;
-    Map packages;  /* the folders that have a configure.ac */
-    Map listings;  /* by absolute path without the extension, since x.l, x.c and x.lo are one */
-    Map loose;     /* base names, without extension, listed in a folder that configure chooses */
-    Map subdirs;   /* from an absolute path to its Subdir */
-    Map open_dirs; /* those in whose SUBDIRS configure has a say */
+    Map packages; /* the folders that have a configure.ac */
+    Map listings; /* by absolute path without the extension, since x.l, x.c and x.lo are one */
+    Map listings_by_stem; /* base names, without extension, listed in a folder that configure
+                             chooses */
+    Map subdirs;          /* from an absolute path to its Subdir */
+    Map dirs_with_unknown_subdirs; /* those in whose SUBDIRS configure has a say */
     Map fragments; /* the files that a Makefile.am includes, which may be called Makefile.am too */
     Map incomplete_dirs; /* those that include a fragment which is not written yet */
     VEC(AutomakeTarget *) targets;

@@ -9,7 +9,7 @@ typedef struct {
     Map by_name; /* from Automake's spelling to the target */
 } TargetReader;
 
-bool leads_to_object(const char *name)
+bool is_source_or_object(const char *name)
 {
     return is_compilable(name) ||
            str_among(path_extension(name), ".l .y .ll .yy .asm .hip .o .lo .$(OBJEXT)");
@@ -64,7 +64,7 @@ static void read_sources(const TargetReader *reader, AutomakeTarget *target, con
             if (is_extra)
                 word->conditions =
                     (Conditions){guard_within(word->conditions.guard, GUARD_OTHER), 0, NULL};
-            if (leads_to_object(word->text))
+            if (is_source_or_object(word->text))
                 vec_push(arena, &target->sources, input_of(reader, word));
         }
     }
@@ -77,7 +77,7 @@ static void read_sources(const TargetReader *reader, AutomakeTarget *target, con
 }
 
 /* For a word such as $(top_builddir)/src/@LIBRARY@; else NULL. */
-static const char *folder_of_open_file(const TargetReader *reader, const char *word)
+static const char *folder_of_unexpanded_file(const TargetReader *reader, const char *word)
 {
     const char *name = path_base(word);
     return name != word && name_matches(name, "@*@ $(*)")
@@ -95,9 +95,9 @@ static void read_link_words(const TargetReader *reader, AutomakeTarget *target,
         const char *text = word->text;
         target->has_computed_link |= calls_function(text);
         target->has_unknown_sources |= calls_function(text) || name_matches(text, "*OBJ*[)}@]");
-        if (*text != '-' && leads_to_object(text))
+        if (*text != '-' && is_source_or_object(text))
             vec_push(arena, &target->sources, input_of(reader, word));
-        const char *dir = *text == '-' ? NULL : folder_of_open_file(reader, text);
+        const char *dir = *text == '-' ? NULL : folder_of_unexpanded_file(reader, text);
         if (dir)
             vec_push(arena, &target->libraries,
                      (TargetInput){path_join(arena, dir, path_base(text)), word->conditions});

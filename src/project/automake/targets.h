@@ -6,6 +6,6 @@
 void targets_read(Automake *automake, Makefile *makefile);
 
 /* Headers and libraries are named beside sources of the same stem, and say nothing about them. */
-bool leads_to_object(const char *name);
+bool is_source_or_object(const char *name);
 /* TARGET as it is spelled in the names of variables: libmpi_la for libmpi.la. */
 const char *automake_name(Arena *arena, const char *target);

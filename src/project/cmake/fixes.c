@@ -122,7 +122,7 @@ static void add_source(const CmakePlacement *p, const char *source)
 }
 
 /* Imported targets are seen in the folder that found them, and in those below it. */
-static bool is_found(const CmakePlacement *p, const char *package)
+static bool is_package_found(const CmakePlacement *p, const char *package)
 {
     const BuildFile *own = p->target->lists;
     const Strings lists =
@@ -180,9 +180,9 @@ static void link_library(const CmakePlacement *p)
     const char *package = NULL, *item = link_item(p, &package), *scope = " PRIVATE";
     if (!item || str_eq(item, p->target->name))
         return;
-    const char *finding = package && !is_found(p, package)
-                              ? str_format(arena, "find_package(%s REQUIRED)\n", package)
-                              : "";
+    const char *find_package = package && !is_package_found(p, package)
+                                   ? str_format(arena, "find_package(%s REQUIRED)\n", package)
+                                   : "";
     const CmakeBlock *block = block_of_user(p);
     const CmakeCommand *list = NULL;
     vec_each (command, cmake_commands(p->target->lists)) {
@@ -194,9 +194,9 @@ static void link_library(const CmakePlacement *p)
         if (!list && command->block == block && str_compare(last_scope(command), "INTERFACE") != 0)
             list = command;
     }
-    if (!list || *finding) {
-        add_commands(p, str_format(arena, "%starget_link_libraries(%s%s %s)", finding, p->spelling,
-                                   scope, item));
+    if (!list || *find_package) {
+        add_commands(p, str_format(arena, "%starget_link_libraries(%s%s %s)", find_package,
+                                   p->spelling, scope, item));
         return;
     }
     edit_add_item(p->fix, list->file, vec_last(&list->arguments)->extent, "", "", item);

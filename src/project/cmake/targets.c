@@ -212,8 +212,8 @@ CmakeListing cmake_listing_of(Project *project, const char *source)
 }
 
 /* Whether COMMAND gives its sources to TARGET: itself, or in a variable that the definition has. */
-static bool feeds(const CmakeTarget *target, const CmakeCommand *definition,
-                  const CmakeCommand *command)
+static bool gives_sources_to(const CmakeTarget *target, const CmakeCommand *definition,
+                             const CmakeCommand *command)
 {
     if (!str_among(command->name, "set list"))
         return cmake_names_target(target, command, 0);
@@ -236,7 +236,7 @@ CmakeListing cmake_listing_for(Project *project, const CmakeTarget *target, cons
     int best_rank = -1;
     vec_each (each, &listed) {
         const CmakeCommand *command = each->command;
-        const int rank = FEEDS_TARGET * feeds(target, definition, command) +
+        const int rank = FEEDS_TARGET * gives_sources_to(target, definition, command) +
                          IS_USER * (str_compare(each->source, user) == 0) +
                          SAME_FOLDER * str_eq(path_dir(arena, each->source), dir) +
                          SAME_KIND * str_eq(path_extension(each->source), path_extension(near)) +

@@ -22,7 +22,7 @@ FixTarget make_target_of(Project *project, const char *source)
     const MakeRule rule = make_link_rule(project, source, NULL);
     vec_each (statement, &rule.inputs)
         vec_each (word, &(*statement)->words)
-            if (make_names_a_unit(word->text) && str_eq(path_stem(arena, word->text), stem))
+            if (make_is_source_or_object(word->text) && str_eq(path_stem(arena, word->text), stem))
                 return build_file_target((*statement)->file, word->extent.start);
     return (FixTarget){0};
 }
@@ -46,9 +46,9 @@ static void add_word(const MakePlacement *p, const MakeStatement *statement, con
 static bool is_built_from(const MakePlacement *p, const char *word, const char *dir)
 {
     Arena *arena = p->arena;
-    const Strings namesakes = file_glob_under(arena, path_join(arena, p->project->source_dir, dir),
+    const Strings same_name = file_glob_under(arena, path_join(arena, p->project->source_dir, dir),
                                               str_format(arena, "%s.*", path_stem(arena, word)));
-    vec_each (path, &namesakes)
+    vec_each (path, &same_name)
         if (file_kind(*path) == FILE_SOURCE)
             return true;
     return false;
@@ -61,7 +61,8 @@ static int rank_as_neighbour(const MakePlacement *p, const MakeStatement *statem
     enum { UNCONDITIONAL = 1, SAME_FOLDER = 2, IS_USER = 4 };
     const bool is_of_other_language =
         file_kind(word) == FILE_SOURCE && !str_eq(path_extension(word), path_extension(source));
-    if (!make_names_a_unit(word) || (is_of_other_language && statement->kind == MAKE_ASSIGNMENT))
+    if (!make_is_source_or_object(word) ||
+        (is_of_other_language && statement->kind == MAKE_ASSIGNMENT))
         return -1;
     return IS_USER * (p->user && str_eq(path_stem(p->arena, word), path_stem(p->arena, p->user))) +
            SAME_FOLDER * is_built_from(p, word, path_dir(p->arena, source)) +
@@ -74,7 +75,7 @@ static const char *spelled_like(const MakePlacement *p, const char *neighbour, c
     Arena *arena = p->arena;
     const bool is_beside = is_built_from(p, neighbour, path_dir(arena, source));
     const char *path =
-        is_beside ? path_base(source) : path_relative(arena, source, p->rule.unit->dir);
+        is_beside ? path_base(source) : path_relative(arena, source, p->rule.makefiles->dir);
     const char *stem = str_slice(arena, path, strlen(path) - strlen(path_extension(path)));
     return str_format(arena, "%.*s%s%s", is_beside ? (int)(path_base(neighbour) - neighbour) : 0,
                       neighbour, make_spelling(arena, &(Strings){&stem, 1, 0}),
@@ -109,7 +110,7 @@ static void add_source(const MakePlacement *p, const char *source)
 static const char *expanded_recipe(const MakePlacement *p)
 {
     const MakeStatement *recipe = p->rule.recipe;
-    return make_expand(p->rule.unit, p->arena,
+    return make_expand(p->rule.makefiles, p->arena,
                        recipe ? build_file_slice(recipe->file, recipe->extent) : "");
 }
 
@@ -120,7 +121,7 @@ static const BuildWord *last_input(const MakePlacement *p)
     vec_each (word, &p->rule.recipe->words) {
         if (last && str_among(word->text, "&& || ; |"))
             break;
-        if (make_names_a_unit(word->text) || file_kind(word->text) == FILE_LIBRARY ||
+        if (make_is_source_or_object(word->text) || file_kind(word->text) == FILE_LIBRARY ||
             name_matches(word->text, "$[<^+] -l* $[({]*OBJ* $[({]*obj* $[({]*SRC* $[({]*SOURCES*"))
             last = word;
     }
@@ -134,7 +135,7 @@ static const MakeStatement *assignment_for(const MakePlacement *p, const char *t
     const MakeStatement *found = NULL;
     const Strings names = make_references(p->arena, text);
     vec_each (name, &names) {
-        const MakeSelection *assignments = map_get(&p->rule.unit->assignments, *name);
+        const MakeStatementRefs *assignments = map_get(&p->rule.makefiles->assignments, *name);
         if (!assignments || !name_matches(*name, patterns) || name_matches(*name, "*DIR* *PATH*"))
             continue;
         vec_each (each, assignments)
@@ -176,17 +177,17 @@ static void link_library(const MakePlacement *p)
 {
     Arena *arena = p->arena;
     const char *path = project_relative(p->project, p->fix->path);
-    const MakeRule maker =
+    const MakeRule producer =
         path && *path != '/' ? make_link_rule(p->project, NULL, path) : (MakeRule){0};
     Strings words = {0};
     vec_each (word, &p->fix->words)
         if (!str_starts(*word, "-L") || !recipe_has(p, *word))
             vec_push(arena, &words, *word);
-    if (path && (!words.len || maker.head))
-        words =
-            strings_of(arena, *path == '/' ? path : path_relative(arena, path, p->rule.unit->dir));
+    if (path && (!words.len || producer.head))
+        words = strings_of(
+            arena, *path == '/' ? path : path_relative(arena, path, p->rule.makefiles->dir));
     const char *text = make_spelling(arena, &words);
-    const bool is_prerequisite = maker.unit == p->rule.unit;
+    const bool is_prerequisite = producer.makefiles == p->rule.makefiles;
     const MakeStatement *recipe = p->rule.recipe;
     if (is_prerequisite)
         add_word(p, p->rule.head, NULL, text);
@@ -299,7 +300,7 @@ static MakeRule rule_to_change(Project *project, const char *user, const char *o
         fix->kind == FIX_COMPILE_WITH && fix->path ? project_relative(project, fix->path) : user;
     if (fix->kind == FIX_COMPILE_WITH || fix->kind == FIX_RAISE_STANDARD)
         return compiled ? make_compile_rule(project, compiled) : (MakeRule){0};
-    if (fix->kind == FIX_REPLACE_INPUT && user && make_names_a_unit(user) &&
+    if (fix->kind == FIX_REPLACE_INPUT && user && make_is_source_or_object(user) &&
         (!output || fix_edits_flags(fix)))
         return make_compile_rule(project, user);
     /* An archive takes sources, but links nothing. */
@@ -308,10 +309,11 @@ static MakeRule rule_to_change(Project *project, const char *user, const char *o
         (fix->kind == FIX_ADD_SOURCE ||
          (fix->kind == FIX_LINK_LIBRARY && !str_ends(library, ".a"))))
         return make_link_rule(project, NULL, library);
-    const MakeRule own = make_link_rule(project, make_names_a_unit(library) ? user : NULL, output);
-    const bool is_archive =
-        own.head &&
-        str_ends(make_expand(own.unit, project->context->arena, own.head->names.at[0].text), ".a");
+    const MakeRule own =
+        make_link_rule(project, make_is_source_or_object(library) ? user : NULL, output);
+    const bool is_archive = own.head && str_ends(make_expand(own.makefiles, project->context->arena,
+                                                             own.head->names.at[0].text),
+                                                 ".a");
     return is_archive && fix->kind != FIX_ADD_SOURCE ? make_link_rule(project, NULL, output) : own;
 }
 

@@ -6,15 +6,15 @@
 /* One makefile, with those that it includes. */
 typedef struct {
     const char *dir; /* where make runs it, from the top of the tree */
-    MakeSelection statements;
-    Map assignments; /* from each variable to its MakeSelection */
-} MakeUnit;
+    MakeStatementRefs statements;
+    Map assignments; /* from each variable to its MakeStatementRefs */
+} MakefileSet;
 
 typedef struct {
-    const MakeUnit *unit;
+    const MakefileSet *makefiles;
     const MakeStatement *head;   /* NULL if no rule was found */
     const MakeStatement *recipe; /* the line that runs the compiler, linker or archiver; or NULL */
-    MakeSelection inputs;        /* those two, and the assignments of all that they refer to */
+    MakeStatementRefs inputs;    /* those two, and the assignments of all that they refer to */
 } MakeRule;
 
 /* The rule that links OUTPUT, or else one that links the object of USER. Either may be NULL. */
@@ -23,6 +23,6 @@ MakeRule make_link_rule(Project *project, const char *user, const char *output);
 MakeRule make_compile_rule(Project *project, const char *path);
 
 /* TEXT with the values of its variables. What only make can tell becomes "*". */
-const char *make_expand(const MakeUnit *unit, Arena *arena, const char *text);
+const char *make_expand(const MakefileSet *makefiles, Arena *arena, const char *text);
 /* Whether WORD is the name of one object or source. */
-bool make_names_a_unit(const char *word);
+bool make_is_source_or_object(const char *word);

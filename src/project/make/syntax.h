@@ -21,7 +21,7 @@ typedef struct {
 } MakeStatement;
 
 typedef VEC(MakeStatement) MakeStatements;
-typedef VEC(const MakeStatement *) MakeSelection;
+typedef VEC(const MakeStatement *) MakeStatementRefs;
 
 const MakeStatements *make_statements(BuildFile *file);
 

@@ -7,7 +7,7 @@
 
 /* What the commands of a log make and use. */
 typedef struct {
-    Map makers;       /* input_key() of an output -> the LoggedCommand that made it */
+    Map producers;    /* input_key() of an output -> the LoggedCommand that made it */
     Strings left_out; /* sources that were compiled, and went into nothing */
 } LoggedBuild;
 

@@ -1,4 +1,4 @@
-#include "project/declarations.h"
+#include "project/extern_c.h"
 
 #include "base/path.h"
 #include "project/build_file.h"

@@ -1,12 +1,12 @@
-#include "checks/explain/outline.h"
+#include "checks/explain/logged_build.h"
 
 enum { DEEPEST_ARCHIVE = 3 };
 
-static void note_maker(Arena *arena, Map *makers, LoggedCommand *command)
+static void note_producer(Arena *arena, Map *producers, LoggedCommand *command)
 {
     if (command->output && (command->action != ACTION_COMPILE || command->inputs.len == 1)) {
         if (command->action != ACTION_LINK || input_library(arena, command->output))
-            map_put(arena, makers, input_key(arena, command->output), command);
+            map_put(arena, producers, input_key(arena, command->output), command);
         return;
     }
     vec_each (input, &command->inputs) { /* "cc -c a.c b.c" is two compiles */
@@ -15,7 +15,7 @@ static void note_maker(Arena *arena, Map *makers, LoggedCommand *command)
         LoggedCommand *one = arena_new(arena, LoggedCommand);
         *one = *command;
         one->inputs = strings_of(arena, *input);
-        map_put(arena, makers, input_key(arena, *input), one);
+        map_put(arena, producers, input_key(arena, *input), one);
     }
 }
 
@@ -24,16 +24,16 @@ LoggedBuild logged_build_of(Arena *arena, const Log *log)
     LoggedBuild build = {0};
     Map used = {0};
     vec_each (command, &log->commands) {
-        note_maker(arena, &build.makers, command);
+        note_producer(arena, &build.producers, command);
         vec_each (input, &command->inputs)
             if (command->action == ACTION_LINK || command->action == ACTION_ARCHIVE)
                 map_add(arena, &used, input_key(arena, *input));
     }
-    vec_each (entry, &build.makers.entries) {
-        const LoggedCommand *maker = entry->value;
-        if (maker->action == ACTION_COMPILE && !map_has(&used, entry->key) &&
-            language_of_file(maker->inputs.at[0]))
-            vec_push(arena, &build.left_out, maker->inputs.at[0]);
+    vec_each (entry, &build.producers.entries) {
+        const LoggedCommand *producer = entry->value;
+        if (producer->action == ACTION_COMPILE && !map_has(&used, entry->key) &&
+            language_of_file(producer->inputs.at[0]))
+            vec_push(arena, &build.left_out, producer->inputs.at[0]);
     }
     return build;
 }
@@ -43,11 +43,11 @@ static void add_sources(Arena *arena, const LoggedBuild *build, const LoggedComm
 {
     vec_each (input, &command->inputs) {
         const char *key = input_key(arena, *input);
-        const LoggedCommand *maker = map_get(&build->makers, key);
-        if (file_kind(*input) == FILE_SOURCE || (!maker && language_of_file(*input)))
+        const LoggedCommand *producer = map_get(&build->producers, key);
+        if (file_kind(*input) == FILE_SOURCE || (!producer && language_of_file(*input)))
             vec_push(arena, sources, *input);
-        else if (maker && depth < DEEPEST_ARCHIVE && map_add(arena, seen, key))
-            add_sources(arena, build, maker, depth + 1, seen, sources);
+        else if (producer && depth < DEEPEST_ARCHIVE && map_add(arena, seen, key))
+            add_sources(arena, build, producer, depth + 1, seen, sources);
     }
 }
 
@@ -77,7 +77,8 @@ LoggedLink logged_link_of(Arena *arena, const Log *log, const LoggedBuild *build
     add_sources(arena, build, command, 0, &(Map){0}, &link.sources);
     vec_each (input, &command->inputs) {
         link.has_msvc_objects |= str_ends(*input, ".lib") && command->language != LANGUAGE_CUDA;
-        if (file_kind(*input) == FILE_OBJECT && !map_has(&build->makers, input_key(arena, *input)))
+        if (file_kind(*input) == FILE_OBJECT &&
+            !map_has(&build->producers, input_key(arena, *input)))
             vec_push(arena, &link.prebuilt, *input);
     }
     return link;
@@ -102,10 +103,10 @@ Strings linked_libraries(Arena *arena, const LoggedCommand *command)
 }
 
 /* A generated source or somebody's header means nothing to the reader. */
-static const char *telling_file(Arena *arena, const Diagnostic *diagnostic)
+static const char *file_to_show(Arena *arena, const Diagnostic *diagnostic)
 {
     const char *file = diagnostic->file, *object = diagnostic->object;
-    const char *source = source_behind(arena, file);
+    const char *source = source_of_nvcc_temporary(arena, file);
     if (source && !(object && language_of_file(object) == LANGUAGE_CXX)) /* nvcc -x cu a.cpp */
         return source;
     return object && (source || !language_of_file(file)) ? object : file;
@@ -116,11 +117,11 @@ void place_reference(Arena *arena, const LoggedBuild *build, UnresolvedSymbol *u
     const Diagnostic *diagnostic = undef->origin;
     if (!diagnostic->file)
         return;
-    undef->file = telling_file(arena, diagnostic);
+    undef->file = file_to_show(arena, diagnostic);
     undef->line = undef->file == diagnostic->file ? undef->line : 0;
     undef->object = diagnostic_holder(diagnostic);
-    const LoggedCommand *maker = language_of_file(undef->file)
-                                     ? NULL
-                                     : map_get(&build->makers, input_key(arena, undef->file));
-    undef->source = maker && maker->action == ACTION_COMPILE ? maker->inputs.at[0] : NULL;
+    const LoggedCommand *producer = language_of_file(undef->file)
+                                        ? NULL
+                                        : map_get(&build->producers, input_key(arena, undef->file));
+    undef->source = producer && producer->action == ACTION_COMPILE ? producer->inputs.at[0] : NULL;
 }

@@ -21,8 +21,8 @@ Finding *add_finding(Report *report, Severity severity, Cause cause, Stage stage
                                          .fixes = fixes_in_words(report->arena, fix)});
 }
 
-Finding *add_absence(Report *report, bool is_required, const char *message, const char *why,
-                     const char *fix)
+Finding *add_not_installed(Report *report, bool is_required, const char *message, const char *why,
+                           const char *fix)
 {
     return add_finding(report, is_required ? SEVERITY_ERROR : SEVERITY_NOTE, CAUSE_NOT_INSTALLED,
                        STAGE_CONFIGURE, message, why, is_required ? fix : NULL);

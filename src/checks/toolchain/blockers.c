@@ -1,4 +1,4 @@
-#include "checks/toolchain/obstacles.h"
+#include "checks/toolchain/blockers.h"
 
 #include "base/file.h"
 #include "base/path.h"
@@ -8,9 +8,9 @@
 
 #include <stdlib.h>
 
-static Obstacle by_setting(Arena *arena, const char *why, const char *setting)
+static Blocker by_setting(Arena *arena, const char *why, const char *setting)
 {
-    return (Obstacle){why, str_format(arena, "where jobs run: export %s", setting), setting, true};
+    return (Blocker){why, str_format(arena, "where jobs run: export %s", setting), setting, true};
 }
 
 /* ompi_info also knows a default that was changed at build time, and the other settings files. */
@@ -21,7 +21,7 @@ static const char *why_switched_off(const Toolchain *tools)
     if (own.value)
         return setting_is_off(own.value) ? own.origin : NULL;
     const char *info = path_join(arena, path_dir(arena, tools->mpi.wrapper.wrapper), "ompi_info");
-    const Attempt run = probe_command(
+    const ProbeResult run = probe_command(
         tools, strings_of(arena, info, "--parsable", "--param", "opal", "all", "--level", "9"),
         tools->mpi.environment);
     return strstr(run.output, ":opal_built_with_cuda_support:value:true") &&
@@ -30,31 +30,31 @@ static const char *why_switched_off(const Toolchain *tools)
                : NULL;
 }
 
-static Obstacle in_ucx(const Toolchain *tools, const char *choice, bool is_certain,
-                       const char *way_around)
+static Blocker in_ucx(const Toolchain *tools, const char *choice, bool is_certain,
+                      const char *workaround)
 {
     Arena *arena = tools->arena;
     const Layer *ucx = &tools->stack.layers[LAYER_UCX];
     if (!layer_is_loaded(ucx) || !ucx->why_no_cuda)
-        return (Obstacle){0};
+        return (Blocker){0};
     const char *fix = str_starts(ucx->why_no_cuda, "UCX_TLS") ? "add cuda to UCX_TLS, or unset it"
                       : ucx->has_cuda ? "put the folder of that library on LD_LIBRARY_PATH"
                                       : "load a UCX that was configured with --with-cuda";
-    return (Obstacle){
+    return (Blocker){
         str_format(arena, "%s, and UCX%s%s in %s cannot take device pointers: %s", choice,
                    ucx->release ? " " : "", ucx->release ? ucx->release : "",
                    path_dir(arena, ucx->path), ucx->why_no_cuda),
-        way_around ? str_format(arena, "%s; or do without UCX: export %s", fix, way_around) : fix,
+        workaround ? str_format(arena, "%s; or do without UCX: export %s", fix, workaround) : fix,
         .is_certain = is_certain};
 }
 
 /* Left to itself, Open MPI gives its messages to UCX only on Mellanox's adapters. */
-static Obstacle in_ucx_of_open_mpi(const Toolchain *tools)
+static Blocker in_ucx_of_open_mpi(const Toolchain *tools)
 {
     Arena *arena = tools->arena;
     const McaSetting pml = mca_setting(tools, "pml");
     if (!selection_allows(arena, pml.value, "ucx"))
-        return (Obstacle){0};
+        return (Blocker){0};
     const bool is_forced = !selection_allows(arena, pml.value, "ob1");
     const bool has_adapter = file_glob(arena, "/sys/class/infiniband/mlx*").len;
     return in_ucx(tools,
@@ -64,7 +64,7 @@ static Obstacle in_ucx_of_open_mpi(const Toolchain *tools)
                   is_forced || has_adapter, "OMPI_MCA_pml=ob1");
 }
 
-static Obstacle in_open_mpi(const Toolchain *tools)
+static Blocker in_open_mpi(const Toolchain *tools)
 {
     Arena *arena = tools->arena;
     const char *switched_off = why_switched_off(tools);
@@ -78,12 +78,12 @@ static Obstacle in_open_mpi(const Toolchain *tools)
                           str_format(arena, "%s leaves out its CUDA component", accelerator.origin),
                           "OMPI_MCA_accelerator=cuda,null");
     if (tools->stack.mpi.why_no_cuda)
-        return (Obstacle){tools->stack.mpi.why_no_cuda,
-                          "put the folder of that library on LD_LIBRARY_PATH", .is_certain = true};
+        return (Blocker){tools->stack.mpi.why_no_cuda,
+                         "put the folder of that library on LD_LIBRARY_PATH", .is_certain = true};
     return in_ucx_of_open_mpi(tools);
 }
 
-static Obstacle in_mpich(const Toolchain *tools)
+static Blocker in_mpich(const Toolchain *tools)
 {
     Arena *arena = tools->arena;
     const char *setting = getenv("MPIR_CVAR_ENABLE_GPU"), *netmod = getenv("MPIR_CVAR_CH4_NETMOD");
@@ -93,18 +93,18 @@ static Obstacle in_mpich(const Toolchain *tools)
             "MPIR_CVAR_ENABLE_GPU=1");
     const bool has_choice = layer_is_loaded(&tools->stack.layers[LAYER_LIBFABRIC]);
     if (has_choice && str_compare(netmod, "ofi") == 0)
-        return (Obstacle){0};
+        return (Blocker){0};
     return in_ucx(tools, "it gives its messages to UCX", !has_choice || netmod,
                   has_choice ? "MPIR_CVAR_CH4_NETMOD=ofi" : NULL);
 }
 
-Obstacle find_obstacle(const Toolchain *tools)
+Blocker find_blocker(const Toolchain *tools)
 {
     if (tools->request->host)
-        return (Obstacle){0};
+        return (Blocker){0};
     return str_starts(tools->mpi.name, "Open MPI") ? in_open_mpi(tools)
            : str_starts(tools->mpi.name, "MPICH")  ? in_mpich(tools)
-                                                   : (Obstacle){0};
+                                                   : (Blocker){0};
 }
 
 bool is_carried_by_ucx(const Toolchain *tools)

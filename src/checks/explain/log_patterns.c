@@ -1,4 +1,4 @@
-#include "checks/explain/log_wordings.h"
+#include "checks/explain/log_patterns.h"
 
 #include "checks/explain/markers.h"
 
@@ -7,7 +7,7 @@
 #define NOT_LOADED(words)   AT_LOAD(NO_NEEDED, "{library}: " words)
 #define MARKER(kind, pattern) {MARKER_##kind, STAGE_BUILD, pattern, false, NULL}
 
-static const Wording wordings[] = {
+static const Wording patterns[] = {
     /* GNU ld and the loader, translated */
     UNDEFINED("{file} неопределена отпратка към {symbol}"),
     UNDEFINED("{file} udefineret reference til {symbol}"),
@@ -163,19 +163,19 @@ static const Wording wordings[] = {
     UNDEFINED("unresolved external {code}"),
     UNDEFINED("{code} is an undefined"),
     UNDEFINED("{code} as an undefined"),
-    MARKER(RETOLD_NAME, "undefined reference {early}"),
-    MARKER(RETOLD_NAME, "undefined symbol {early}"),
-    MARKER(RETOLD_NAME, "unresolved {early}"),
+    MARKER(PROSE_NAME, "undefined reference {early}"),
+    MARKER(PROSE_NAME, "undefined symbol {early}"),
+    MARKER(PROSE_NAME, "unresolved {early}"),
     HARMLESS("identifier {name} is undefined"), /* nvcc's compile error */
     HARMLESS("HEAD is now at {any} undefined"), /* a commit's subject */
-    MARKER(RETOLD_NAME, "{code} is undefined"),
-    MARKER(RETOLD_NAME, "{code} are undefined"),
-    MARKER(RETOLD_NAME, "{code} being undefined"),
-    MARKER(RETOLD_NAME, "{code} is unresolved"),
-    MARKER(RETOLD_NAME, "cannot resolve {code}"),
-    MARKER(RETOLD_NAME, "can't resolve {code}"),
-    MARKER(RETOLD_NAME, "cannot find {code}"),
-    MARKER(RETOLD_NAME, "can't find {code}"),
+    MARKER(PROSE_NAME, "{code} is undefined"),
+    MARKER(PROSE_NAME, "{code} are undefined"),
+    MARKER(PROSE_NAME, "{code} being undefined"),
+    MARKER(PROSE_NAME, "{code} is unresolved"),
+    MARKER(PROSE_NAME, "cannot resolve {code}"),
+    MARKER(PROSE_NAME, "can't resolve {code}"),
+    MARKER(PROSE_NAME, "cannot find {code}"),
+    MARKER(PROSE_NAME, "can't find {code}"),
     MARKER(NOT_FOUND, "can't find {name}"),
     MARKER(NOT_FOUND, "couldn't find {name}"),
     MARKER(NOT_FOUND, "not find {name}"),
@@ -288,7 +288,7 @@ static const Wording wordings[] = {
 };
 /* clang-format on */
 
-Wordings log_wordings(void)
+Wordings log_patterns(void)
 {
-    return (Wordings){wordings, COUNT_OF(wordings), marker_is_plausible};
+    return (Wordings){patterns, COUNT_OF(patterns), marker_accepts_match};
 }

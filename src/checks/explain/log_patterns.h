@@ -3,4 +3,4 @@
 
 #include "diagnose/messages/wording.h"
 
-Wordings log_wordings(void);
+Wordings log_patterns(void);

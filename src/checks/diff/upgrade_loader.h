@@ -11,18 +11,18 @@ typedef enum { BEFORE, AFTER } Epoch;
 
 typedef struct {
     const Upgrade *upgrade;
-    Loader *loader;
+    Loader *model;
     Epoch epoch;
     Map pairs;     /* by the real path of the old library */
     Map own_names; /* the user's libraries, for file_named() */
     Map own_files; /* their real paths */
 } UpgradeLoader;
 
-UpgradeLoader *processes_open(const Upgrade *upgrade, const InstalledFiles *own);
+UpgradeLoader *upgrade_loader_create(const Upgrade *upgrade, const InstalledFiles *own);
 /* After the upgrade, a library with another soname stands in, as it would once USER is relinked. */
-const Image *processes_load(UpgradeLoader *processes, Module *user, Epoch epoch);
+const Image *upgrade_loader_load(UpgradeLoader *loader, Module *user, Epoch epoch);
 
 /* The pair whose old library this is, or NULL. MODULE may be NULL. */
-const LibraryPair *processes_pair(const UpgradeLoader *processes, const Module *module);
+const LibraryPair *upgrade_loader_pair(const UpgradeLoader *loader, const Module *module);
 /* Whether IMAGE lacks a library that is neither the driver's nor gone with the upgrade. */
-bool processes_is_incomplete(const UpgradeLoader *processes, const Image *image);
+bool upgrade_loader_lacks_library(const UpgradeLoader *loader, const Image *image);

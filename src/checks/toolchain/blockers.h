@@ -8,8 +8,8 @@ typedef struct {
     const char *fix;
     const char *setting; /* NAME=VALUE that removes it; or NULL */
     bool is_certain;     /* else it matters only on some networks */
-} Obstacle;
+} Blocker;
 
-Obstacle find_obstacle(const Toolchain *tools);
+Blocker find_blocker(const Toolchain *tools);
 /* Whether its settings have Open MPI give every message to a UCX that takes device pointers. */
 bool is_carried_by_ucx(const Toolchain *tools);

@@ -1,4 +1,4 @@
-#include "checks/link/nearby.h"
+#include "checks/link/search.h"
 
 #include "base/path.h"
 #include "binary/ldscript.h"
@@ -17,11 +17,11 @@ enum { LARGEST_SCRIPT = 1 << 20 };
 
 /* Sanitizers' runtimes and MinGW's umbrellas repeat the names of the library that is really meant.
  */
-#define OMNIBUS_LIBRARIES "lib*san.* libsupc++.a libmincore*.a libonecore*.a libwindowsapp*.a"
+#define DUPLICATING_LIBRARIES "lib*san.* libsupc++.a libmincore*.a libonecore*.a libwindowsapp*.a"
 
-static void add_dirs(Nearby *nearby, Map *seen, Strings *list, Strings dirs)
+static void add_dirs(LinkSearch *search, Map *seen, Strings *list, Strings dirs)
 {
-    const Check *check = nearby->check;
+    const Check *check = search->check;
     vec_each (dir, &dirs) {
         const char *real = path_real(check->arena, *dir);
         if (!real || !path_is_dir(real) || !map_add(check->arena, seen, real))
@@ -56,41 +56,41 @@ static Strings dirs_of_variable(Arena *arena, const char *name)
 }
 
 /* Those that the command names, and those that its shared libraries do. */
-static void add_named_dirs(Nearby *nearby, Map *seen, const CommandLine *line,
+static void add_named_dirs(LinkSearch *search, Map *seen, const CommandLine *line,
                            const LinkInputs *inputs)
 {
-    Arena *arena = nearby->check->arena;
-    Strings *list = &nearby->installed_dirs;
-    add_dirs(nearby, seen, list, command_values(arena, line, OPT_LIBRARY_DIR));
-    add_dirs(nearby, seen, list, inputs->job->link_paths);
-    add_dirs(nearby, seen, list, inputs->job->run_paths);
+    Arena *arena = search->check->arena;
+    Strings *list = &search->installed_dirs;
+    add_dirs(search, seen, list, command_values(arena, line, OPT_LIBRARY_DIR));
+    add_dirs(search, seen, list, inputs->job->link_paths);
+    add_dirs(search, seen, list, inputs->job->run_paths);
     vec_each (binary, &inputs->binaries) {
         if ((*binary)->kind != BINARY_SHARED)
             continue;
         const PathTokens tokens =
             run_path_linker_tokens(path_dir(arena, (*binary)->path), (*binary)->machine);
-        add_dirs(nearby, seen, list, run_path_dirs(arena, run_path_of(*binary), &tokens));
+        add_dirs(search, seen, list, run_path_dirs(arena, run_path_of(*binary), &tokens));
     }
     vec_each (argument, &line->arguments)
         if (argument->id == OPT_LIBRARY_DIR || argument->id == OPT_INCLUDE_DIR)
-            add_dirs(nearby, seen, list, sibling_dirs(arena, argument->value));
+            add_dirs(search, seen, list, sibling_dirs(arena, argument->value));
 }
 
-static void find_library_dirs(Nearby *nearby, const CommandLine *line, const LinkInputs *inputs,
+static void find_library_dirs(LinkSearch *search, const CommandLine *line, const LinkInputs *inputs,
                               Strings more_dirs)
 {
-    const Context *context = nearby->check->context;
+    const Context *context = search->check->context;
     Arena *arena = context->arena;
     Map seen = {0};
-    Strings *list = &nearby->installed_dirs;
-    add_named_dirs(nearby, &seen, line, inputs);
-    add_dirs(nearby, &seen, list, more_dirs);
+    Strings *list = &search->installed_dirs;
+    add_named_dirs(search, &seen, line, inputs);
+    add_dirs(search, &seen, list, more_dirs);
     const Toolkits toolkits = toolkits_find(context, NULL);
     vec_each (toolkit, &toolkits) {
-        add_dirs(nearby, &seen, list, toolkit_all_library_dirs(arena, toolkit));
-        add_dirs(nearby, &seen, list,
+        add_dirs(search, &seen, list, toolkit_all_library_dirs(arena, toolkit));
+        add_dirs(search, &seen, list,
                  file_glob(arena, path_join(arena, toolkit->root, "targets/*/lib")));
-        add_dirs(nearby, &seen, list,
+        add_dirs(search, &seen, list,
                  file_glob(arena, path_join(arena, toolkit->root, "targets/*/lib/stubs")));
     }
     const Strings wrappers = mpi_wrappers(arena);
@@ -98,39 +98,39 @@ static void find_library_dirs(Nearby *nearby, const CommandLine *line, const Lin
         Mpi mpi;
         if (!mpi_ask(context, *wrapper, (Strings){0}, &mpi))
             continue;
-        vec_push(arena, &nearby->mpis, mpi);
-        add_dirs(nearby, &seen, list, mpi.library_dirs);
+        vec_push(arena, &search->mpis, mpi);
+        add_dirs(search, &seen, list, mpi.library_dirs);
     }
-    add_dirs(nearby, &seen, &nearby->system_dirs, inputs->job->search_dirs);
-    add_dirs(nearby, &seen, &nearby->system_dirs, dirs_of_variable(arena, "LD_LIBRARY_PATH"));
-    add_dirs(nearby, &seen, &nearby->system_dirs, ld_conf_dirs(root_of_this_machine(arena)));
+    add_dirs(search, &seen, &search->system_dirs, inputs->job->search_dirs);
+    add_dirs(search, &seen, &search->system_dirs, dirs_of_variable(arena, "LD_LIBRARY_PATH"));
+    add_dirs(search, &seen, &search->system_dirs, ld_conf_dirs(root_of_this_machine(arena)));
 }
 
-Nearby *nearby_create_for_compile(const Check *check, Project *project)
+LinkSearch *search_create_for_compile(const Check *check, Project *project)
 {
-    Nearby *nearby = arena_new(check->arena, Nearby);
-    *nearby =
-        (Nearby){.check = check, .build = project ? project : project_around(check->context, ".")};
-    return nearby;
+    LinkSearch *search = arena_new(check->arena, LinkSearch);
+    *search = (LinkSearch){.check = check,
+                           .project = project ? project : project_around(check->context, ".")};
+    return search;
 }
 
-Nearby *nearby_create(const InputReader *reader, const CommandLine *line, const LinkInputs *inputs,
-                      Project *project, Strings more_dirs)
+LinkSearch *search_create(const InputReader *reader, const CommandLine *line,
+                          const LinkInputs *inputs, Project *project, Strings more_dirs)
 {
     const Check *check = reader->check;
     const Strings roots = project ? project_roots(project) : (Strings){0};
     const Strings files = command_values(check->arena, line, OPT_FILE);
-    Nearby *nearby = nearby_create_for_compile(check, project);
-    nearby->project = project_files(check->context, &files, project ? &roots : NULL);
-    nearby->cache = reader->cache;
-    find_library_dirs(nearby, line, inputs, more_dirs);
-    return nearby;
+    LinkSearch *search = search_create_for_compile(check, project);
+    search->files = project_files(check->context, &files, project ? &roots : NULL);
+    search->cache = reader->cache;
+    find_library_dirs(search, line, inputs, more_dirs);
+    return search;
 }
 
-const Binary *nearby_binary(const Nearby *nearby, const char *path)
+const Binary *search_binary(const LinkSearch *search, const char *path)
 {
-    Arena *arena = nearby->check->arena;
-    const Binary *binary = binary_cache_open(nearby->cache, path)->binary;
+    Arena *arena = search->check->arena;
+    const Binary *binary = binary_cache_open(search->cache, path)->binary;
     if (!binary || binary->kind != BINARY_OTHER || binary->bytes.size > LARGEST_SCRIPT ||
         !binary->bytes.size)
         return binary;
@@ -139,14 +139,14 @@ const Binary *nearby_binary(const Nearby *nearby, const char *path)
     if (!script.inputs.len)
         return binary;
     const char *first = path_join(arena, path_dir(arena, path), script.inputs.at[0].name);
-    return binary_cache_open(nearby->cache, first)->binary;
+    return binary_cache_open(search->cache, first)->binary;
 }
 
-static void add_binary(Nearby *nearby, const char *path, Binaries *binaries)
+static void add_binary(LinkSearch *search, const char *path, Binaries *binaries)
 {
-    const Binary *binary = nearby_binary(nearby, path);
+    const Binary *binary = search_binary(search, path);
     if (binary && binary->kind != BINARY_OTHER && binary->kind != BINARY_PROGRAM)
-        vec_push(nearby->check->arena, binaries, binary);
+        vec_push(search->check->arena, binaries, binary);
 }
 
 /* As the linker prefers them: libx.so, then libx.so.1, then libx.a. */
@@ -174,59 +174,59 @@ static Strings files_matching(Arena *arena, const Strings *dirs, const char *pat
     return all;
 }
 
-Binaries nearby_libraries_matching(Nearby *nearby, const char *patterns)
+Binaries search_libraries_matching(LinkSearch *search, const char *patterns)
 {
-    Arena *arena = nearby->check->arena;
-    Strings files = files_matching(arena, &nearby->installed_dirs, patterns);
-    vec_each (path, &nearby->project.libraries)
+    Arena *arena = search->check->arena;
+    Strings files = files_matching(arena, &search->installed_dirs, patterns);
+    vec_each (path, &search->files.libraries)
         if (name_matches(path_base(*path), patterns))
             vec_push(arena, &files, *path);
-    const Strings system = files_matching(arena, &nearby->system_dirs, patterns);
+    const Strings system = files_matching(arena, &search->system_dirs, patterns);
     strings_append(arena, &files, &system);
     Binaries binaries = {0};
     vec_each (path, &files)
-        add_binary(nearby, *path, &binaries);
+        add_binary(search, *path, &binaries);
     return binaries;
 }
 
-Binaries nearby_libraries_named(Nearby *nearby, const char *name)
+Binaries search_libraries_named(LinkSearch *search, const char *name)
 {
-    return nearby_libraries_matching(nearby, library_file_patterns(nearby->check->arena, name));
+    return search_libraries_matching(search, library_file_patterns(search->check->arena, name));
 }
 
-static void add_searchable(Nearby *nearby, const Strings *files, Binaries *binaries)
+static void add_searchable(LinkSearch *search, const Strings *files, Binaries *binaries)
 {
     struct stat status;
     vec_each (path, files)
         if (!str_ends(*path, ".a") ||
             (stat(*path, &status) == 0 && status.st_size <= LARGEST_SEARCHED_ARCHIVE))
-            add_binary(nearby, *path, binaries);
+            add_binary(search, *path, binaries);
 }
 
-Binaries nearby_project_binaries(Nearby *nearby)
+Binaries search_project_binaries(LinkSearch *search)
 {
     Binaries binaries = {0};
-    add_searchable(nearby, &nearby->project.libraries, &binaries);
-    add_searchable(nearby, &nearby->project.objects, &binaries);
+    add_searchable(search, &search->files.libraries, &binaries);
+    add_searchable(search, &search->files.objects, &binaries);
     return binaries;
 }
 
-Binaries nearby_installed_binaries(Nearby *nearby, bool is_static)
+Binaries search_installed_binaries(LinkSearch *search, bool is_static)
 {
-    Arena *arena = nearby->check->arena;
-    Strings dirs = strings_from(arena, nearby->installed_dirs.at, nearby->installed_dirs.len),
+    Arena *arena = search->check->arena;
+    Strings dirs = strings_from(arena, search->installed_dirs.at, search->installed_dirs.len),
             files = {0};
-    strings_append(arena, &dirs, &nearby->system_dirs);
+    strings_append(arena, &dirs, &search->system_dirs);
     const Strings all = files_matching(arena, &dirs, is_static ? "lib*.a" : "lib*.so lib*.a *.lib");
     vec_each (path, &all) {
         /* An archive has nothing that its shared twin lacks. */
         const bool has_twin =
             !is_static && str_ends(*path, ".a") &&
             path_is_file(str_format(arena, "%.*sso", (int)strlen(*path) - 1, *path));
-        if (!has_twin && !name_matches(path_base(*path), OMNIBUS_LIBRARIES))
+        if (!has_twin && !name_matches(path_base(*path), DUPLICATING_LIBRARIES))
             vec_push(arena, &files, *path);
     }
     Binaries binaries = {0};
-    add_searchable(nearby, &files, &binaries);
+    add_searchable(search, &files, &binaries);
     return binaries;
 }
