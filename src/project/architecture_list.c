@@ -1,3 +1,7 @@
+/*
+ * Finds the architecture numbers in a statement of a build file, and replaces or removes those that
+ * nvcc rejects. The statement is scanned as plain text, so this works for every build system.
+ */
 #include "project/architecture_list.h"
 
 #include <ctype.h>
@@ -8,7 +12,7 @@
 typedef struct {
     Extent digits;
     unsigned long number;
-    bool is_bare; /* not in sm_N or compute_N */
+    bool is_bare; /* a plain number, not part of sm_N or compute_N */
 } ListedArchitecture;
 
 typedef VEC(ListedArchitecture) ListedArchitectures;
@@ -29,6 +33,10 @@ static bool follows(const BuildFile *file, size_t offset, const char *text)
     return offset >= strlen(text) && str_starts(file->text + offset - strlen(text), text);
 }
 
+/*
+ * Returns the architectures that STATEMENT lists. A plain number counts only if the statement's
+ * text suggests that it is about architectures.
+ */
 static ListedArchitectures listed_in(const BuildFile *file, Extent statement)
 {
     const char *text = build_file_slice(file, statement);
@@ -52,7 +60,10 @@ static ListedArchitectures listed_in(const BuildFile *file, Extent statement)
     return listed;
 }
 
-/* The number or the whole -gencode option that LISTED is in; empty if it is in anything else. */
+/*
+ * Returns the list item that contains LISTED: a plain number or a whole -gencode option. Returns an
+ * empty extent if LISTED is part of anything else.
+ */
 static Extent item_of(const BuildFile *file, const ListedArchitecture *listed)
 {
     static const char *const options[] = {"-gencode arch=compute_", "-gencode=arch=compute_"};
@@ -69,7 +80,10 @@ static Extent item_of(const BuildFile *file, const ListedArchitecture *listed)
                : (Extent){0};
 }
 
-/* What goes when ITEM is left out of STATEMENT; empty if it cannot be. */
+/*
+ * Returns the text to delete in order to remove ITEM from STATEMENT, including its separator.
+ * Returns an empty extent if ITEM cannot be removed safely.
+ */
 static Extent removal_of(const BuildFile *file, Extent statement, Extent item)
 {
     const char *end = file->text + item.end;
@@ -79,7 +93,7 @@ static Extent removal_of(const BuildFile *file, Extent statement, Extent item)
     if (continued && item.end + continued < statement.end &&
         (isdigit((unsigned char)end[continued]) || end[continued] == '-'))
         return (Extent){item.start, item.end + continued};
-    /* A line such as "FLAGS += -gencode ..." goes as a whole, with its comment. */
+    /* A line such as "FLAGS += -gencode ..." is deleted entirely, with its comment. */
     const size_t line = build_file_line_start(file, item.start);
     const char *head = str_trim(file->arena, build_file_slice(file, (Extent){line, item.start}));
     if (str_ends(head, "+=") && strchr("#\r\n", end[gap]) && end[strcspn(end, "\n")])
@@ -97,7 +111,9 @@ static bool has_number(const Numbers *numbers, unsigned long wanted)
     return false;
 }
 
-/* Those of the command that has failed; or, where they are not known, those that are LISTED. */
+/*
+ * Returns the architectures of the failed command, or the LISTED ones if FIX does not record them.
+ */
 static Numbers requested_by(Arena *arena, const Fix *fix, const ListedArchitectures *listed)
 {
     Numbers numbers = {0};
@@ -123,7 +139,10 @@ size_t architectures_in_common(const Fix *fix, const BuildFile *file, Extent sta
     return common.len;
 }
 
-/* nvcc stops at the first that it refuses, and has none between that and the advised one. */
+/*
+ * Whether nvcc rejects the architecture NUMBER. It reports only the first one that it rejects, but
+ * it supports none between that one and the advised one.
+ */
 static bool is_rejected(const Fix *fix, unsigned long number)
 {
     const unsigned long rejected = number_of(fix->name);
@@ -139,8 +158,9 @@ void edit_architectures(Fix *fix, const BuildFile *file, Extent statement)
     const ListedArchitectures listed = listed_in(file, statement);
     const Numbers requested = requested_by(arena, fix, &listed);
     /*
-     * The advised GPU could run the code of the older ones, so the last of those gives way to it;
-     * and so does the last with machine code, if that one has only PTX.
+     * The advised architecture stands for the rejected ones, since its GPU could run their code. So
+     * the newest rejected one is replaced with it, and the others are removed. If the newest has
+     * only PTX, the newest one with machine code is replaced too.
      */
     unsigned long replaced = 0, with_machine_code = 0;
     vec_each (number, &requested) {

@@ -1,3 +1,4 @@
+/* Reads build files, and makes the text edits that all build systems share. */
 #include "project/build_file.h"
 
 #include "base/file.h"
@@ -13,7 +14,7 @@ BuildFile *build_file_read(Project *project, const char *path)
     *file = (BuildFile){arena, path, .text = ""};
     Arena *scratch = arena_create();
     Bytes bytes;
-    Error ignored; /* a fix is then not placed */
+    Error ignored; /* no fix is placed in a file that cannot be read */
     if (file_map(scratch, path_join(scratch, project->source_dir, path), &bytes, &ignored) &&
         bytes.size && bytes.size <= (size_t)TEXT_FILE_LIMIT_MIB << 20 &&
         !memchr(bytes.data, '\0', bytes.size))
@@ -106,7 +107,7 @@ void edit_add_item(Fix *fix, const BuildFile *file, Extent item, const char *sep
                     : str_format(file->arena, "%s %s", separator, text));
 }
 
-/* A line break, then the indentation of STATEMENT. */
+/* Returns a line break followed by the indentation of STATEMENT. */
 static const char *new_line(const BuildFile *file, Extent statement)
 {
     return str_format(file->arena, "\n%s", indentation(file, statement.start));

@@ -1,4 +1,7 @@
-/* A file that people edit to change the build, and edits that keep to its style. */
+/*
+ * A build file, such as a CMakeLists.txt or Makefile.am, and edits that keep its layout. An edit is
+ * only recorded in a Fix. Nothing here writes to a file.
+ */
 #pragma once
 
 #include "project/tree.h"
@@ -6,9 +9,9 @@
 
 typedef struct {
     Arena *arena;
-    const char *path; /* from the top of the source tree */
-    const char *text; /* byte for byte, since edits go by offsets; "" if it cannot be read */
-    void *syntax;     /* what its parser has made of it */
+    const char *path; /* relative to the top of the source tree */
+    const char *text; /* unmodified, since edits use offsets; "" if it cannot be read */
+    void *syntax;     /* cached by the parser of its language */
 } BuildFile;
 
 typedef struct {
@@ -17,38 +20,41 @@ typedef struct {
 
 typedef struct {
     const char *text; /* without quotes */
-    Extent extent;    /* with them */
+    Extent extent;    /* including the quotes */
 } BuildWord;
 
 typedef VEC(BuildWord) BuildWords;
 
-/* Each is read once. */
+/* Returns the file at PATH, which is read only once. Never returns NULL. */
 BuildFile *build_file_read(Project *project, const char *path);
-/* Those called NAME in DIR and in each folder above it, up to the top of the source tree. */
+/*
+ * Returns the files called NAME in DIR and in its ancestors within the source tree, nearest first.
+ */
 Strings build_files_above(const Project *project, const char *dir, const char *name);
 
-/* Where the text starts, after any byte-order mark. */
+/* Returns the offset at which the text starts, after any byte-order mark. */
 size_t build_file_start(const BuildFile *file);
 unsigned build_file_line(const BuildFile *file, size_t offset);
 size_t build_file_line_start(const BuildFile *file, size_t offset);
+/* Returns a FixTarget with the file and line of OFFSET. */
 FixTarget build_file_target(const BuildFile *file, size_t offset);
 const char *build_file_slice(const BuildFile *file, Extent extent);
 
 /*
- * Each of these adds an edit to FIX, and the first makes its place the target of FIX. A line break
- * in TEXT is written "\n", whatever the file has.
+ * Each edit_ function adds an edit to FIX. The first edit also sets the file and line of FIX's
+ * target. Line breaks in TEXT are written "\n", and become CRLF if the file uses that.
  */
 void edit_replace(Fix *fix, const BuildFile *file, Extent extent, const char *text);
 void edit_insert(Fix *fix, const BuildFile *file, size_t offset, const char *text);
 /*
- * Puts TEXT after ITEM in a list: behind SEPARATOR and a blank, or on a line of its own if ITEM has
- * one. The line before it then ends in SEPARATOR and CONTINUATION.
+ * Inserts TEXT after ITEM in a list, following SEPARATOR and a blank. If ITEM is on a line of its
+ * own, TEXT gets its own line too, and ITEM's line then ends in SEPARATOR and CONTINUATION.
  */
 void edit_add_item(Fix *fix, const BuildFile *file, Extent item, const char *separator,
                    const char *continuation, const char *text);
-/* Puts the lines of TEXT below STATEMENT, or above it, and indents them as it is. */
+/* These insert the lines of TEXT below or above STATEMENT, with the same indentation. */
 void edit_add_below(Fix *fix, const BuildFile *file, Extent statement, const char *text);
 void edit_add_above(Fix *fix, const BuildFile *file, Extent statement, const char *text);
 
-/* "src/CMakeLists.txt:12": the target of FIX. */
+/* Returns the target of FIX in the form "src/CMakeLists.txt:12". */
 const char *fix_place(Arena *arena, const Fix *fix);

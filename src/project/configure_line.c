@@ -1,3 +1,8 @@
+/*
+ * Works out which configure step a directory has, and builds its command line. A source directory
+ * is recognized by its files and by the user's arguments. A build directory is recognized by the
+ * records of an earlier run.
+ */
 #include "project/configure_line.h"
 
 #include "base/file.h"
@@ -20,6 +25,10 @@ const char *configure_title(ConfigureKind kind)
     return kind == CONFIGURE_CMAKE ? "CMake" : kind == CONFIGURE_MESON ? "Meson" : "configure";
 }
 
+/*
+ * Returns the source directory of an Autoconf run in DIR, or NULL. The command line in config.log
+ * comes first, since a failed run leaves no config.status.
+ */
 static const char *autoconf_source(Arena *arena, const char *dir)
 {
     Error ignored;
@@ -64,7 +73,10 @@ static bool has_argument(const Strings *arguments, const char *patterns)
     return false;
 }
 
-/* Many trees have two build systems, and then the arguments show which one is meant. */
+/*
+ * Returns the kind of configure step for the source directory DIR. Many trees have two build
+ * systems, and the arguments then show which one is meant.
+ */
 static ConfigureKind kind_of_source(Arena *arena, const char *dir, const Strings *arguments)
 {
     const bool has_cmake = dir_has_file(arena, dir, "CMakeLists.txt"),
@@ -82,7 +94,11 @@ static ConfigureKind kind_of_source(Arena *arena, const char *dir, const Strings
                                                                                : CONFIGURE_UNKNOWN;
 }
 
-/* People paste their whole line, whose first words then choose the kind. */
+/*
+ * Users paste their whole command line. This removes a leading "cmake", "meson setup" or
+ * "./configure" from ARGUMENTS. Returns CMake or Meson if it was named, and otherwise
+ * CONFIGURE_UNKNOWN.
+ */
 static ConfigureKind take_program(Strings *arguments)
 {
     const char *first = arguments->len && *arguments->at[0] != '-' ? arguments->at[0] : "";
@@ -110,7 +126,10 @@ static bool explain_no_step(Arena *arena, const char *named, const char *dir, Er
     return fail(error, "%s has no configure script, CMakeLists.txt or meson.build", named);
 }
 
-/* A build folder that is there has a configuration of its own, which the user has not named. */
+/*
+ * Returns the first of build, build-2 and so on that is absent or empty. An existing build
+ * directory has its own configuration, which the user has not asked for.
+ */
 static const char *unused_build_dir(Arena *arena, const char *source_dir)
 {
     const char *dir = path_join(arena, source_dir, "build");
@@ -147,7 +166,7 @@ static void set_generator(Arena *arena, ConfigureLine *line)
             vec_push(arena, &line->arguments, *argument);
     if (!line->build_dir)
         line->build_dir = unused_build_dir(arena, line->source_dir);
-    /* With whole paths, the line also works in another folder. */
+    /* Outside the source directory use absolute paths, so that the line works anywhere. */
     const char *top = str_eq(line->dir, line->source_dir) ? line->dir : "/dev/null";
     const char *source = shown_from(arena, line->source_dir, top);
     const char *build = shown_from(arena, line->build_dir, top);

@@ -1,3 +1,4 @@
+/* Small queries about a directory and the files in it. */
 #include "project/dir.h"
 
 #include "base/file.h"

@@ -1,3 +1,4 @@
+/* Finds the first declaration of a function in the project's sources, and adds extern "C" to it. */
 #include "project/extern_c.h"
 
 #include "base/path.h"
@@ -15,7 +16,10 @@ static size_t offset_of_line(const BuildFile *file, unsigned line)
     return (size_t)(at - file->text);
 }
 
-/* The return type may stand on the line above the name. */
+/*
+ * Returns the offset of the declaration whose name is on the line at offset LINE. The return type
+ * may be on the lines above.
+ */
 static size_t start_of_declaration(const BuildFile *file, size_t line)
 {
     while (line > build_file_start(file)) {
@@ -28,7 +32,10 @@ static size_t start_of_declaration(const BuildFile *file, size_t line)
     return line + strspn(file->text + line, " \t");
 }
 
-/* The first declaration decides the linkage, and a later one may not differ. */
+/*
+ * Finds the first declaration, which decides the linkage. A later declaration may not differ from
+ * it.
+ */
 static SourcePlace first_declaration(Project *project, const Fix *fix)
 {
     Arena *arena = project->context->arena;
@@ -56,7 +63,7 @@ void declare_extern_c(Project *project, Fix *fix)
     if (!str_eq(path_extension(file->path), ".h")) {
         const size_t keyword = str_starts(text, "extern ") ? strlen("extern ") : 0;
         edit_replace(fix, file, (Extent){start, start + keyword}, "extern \"C\" ");
-    } else if (text[length] == ';') { /* C may include it too */
+    } else if (text[length] == ';') { /* C code may include the header too */
         edit_add_above(fix, file, (Extent){start, start}, FOR_CXX("extern \"C\" {"));
         edit_add_below(fix, file, (Extent){start, start + length}, FOR_CXX("}"));
     } else {

@@ -1,3 +1,8 @@
+/*
+ * Walks the directories that appear to belong to the project, and sorts the files by their distance
+ * from the current directory. The depth and the number of entries are limited, since the command
+ * may run in a huge tree.
+ */
 #include "project/files.h"
 
 #include "base/path.h"
@@ -69,7 +74,10 @@ static bool has_project_mark(Arena *arena, const char *dir)
     return false;
 }
 
-/* A home folder under git is no project, nor is /tmp with somebody's Makefile in it. */
+/*
+ * Whether DIR is a project's directory. A home directory under git is not, and neither is /tmp with
+ * somebody's Makefile in it.
+ */
 static bool is_marked(Arena *arena, const char *dir)
 {
     const char *home = getenv("HOME");
@@ -78,13 +86,19 @@ static bool is_marked(Arena *arena, const char *dir)
            !(home && str_compare(path_real(arena, dir), path_real(arena, home)) == 0);
 }
 
-/* Between two folders with build files there is often one without, such as src. */
+/*
+ * The parent counts too: between two directories with build files there is often one without, such
+ * as src.
+ */
 static bool is_in_a_project(Arena *arena, const char *dir)
 {
     return is_marked(arena, dir) || is_marked(arena, path_join(arena, dir, ".."));
 }
 
-/* The build and source trees that Automake or CMake has recorded in the build folder DIR. */
+/*
+ * Returns the build and source trees that Automake or CMake has recorded in the build directory
+ * DIR.
+ */
 static Strings recorded_tops(Arena *arena, const char *dir)
 {
     static const char *const records[][2] = {

@@ -1,3 +1,7 @@
+/*
+ * Edits compiler flags by searching the text of a statement, so that no build system needs its own
+ * code for them.
+ */
 #include "project/flag_edits.h"
 
 #include "base/path.h"
@@ -23,7 +27,7 @@ bool fix_ends_with_flag_edits(const Fix *fix)
     return fix_edits_flags(fix) && (fix->edits.len || fix->kind != FIX_COMPILE_WITH);
 }
 
-/* The offset of the next TEXT in REST that is not in a comment, or REST's end. */
+/* Returns the offset of the first TEXT in REST that is not in a comment, or the end of REST. */
 static size_t find_in(const BuildFile *file, Extent rest, const char *text)
 {
     for (const char *at = file->text + rest.start;
@@ -56,7 +60,10 @@ static void raise_standard(Fix *fix, const BuildFile *file, Extent statement)
                                fix_place(file->arena, fix));
 }
 
-/* A path is known by what it holds, since a toolkit may be linked into any prefix. */
+/*
+ * Whether the -I option FLAG names the CUDA toolkit's headers. An absolute path is recognized by
+ * its contents, since a toolkit may be symlinked into any prefix.
+ */
 static bool includes_toolkit(Arena *arena, const char *flag)
 {
     const char *dir = str_after(flag, "-I");
@@ -64,7 +71,10 @@ static bool includes_toolkit(Arena *arena, const char *flag)
            (strcasestr(flag, "cuda") && name_matches(flag, "*/include */include/ *INC*[)}]"));
 }
 
-/* It is spelled like the toolkit's own folder. Older toolkits lack it, which does no harm. */
+/*
+ * Adds -IDIR/cccl after the toolkit's -IDIR, in the same spelling. Older toolkits lack that
+ * directory, which does no harm.
+ */
 static void add_cccl_folder(Fix *fix, const BuildFile *file, Extent statement)
 {
     Arena *arena = file->arena;

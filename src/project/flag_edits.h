@@ -1,11 +1,14 @@
-/* Fixes that change a compiler's flag where a build file has it, in whichever language that is. */
+/* Fixes that change a compiler flag wherever a build file of any language has it. */
 #pragma once
 
 #include "project/build_file.h"
 
-/* Whether FIX replaces a GPU architecture, raises the C++ standard, or adds CCCL's folder. */
+/*
+ * Whether FIX replaces a GPU architecture, raises the C++ standard, or adds CCCL's include
+ * directory.
+ */
 bool fix_edits_flags(const Fix *fix);
-/* Adds the edits that carry out such a FIX within STATEMENT, if it has the flag, and words it. */
+/* If STATEMENT has the flag that such a FIX changes, adds the edits to FIX and sets its text. */
 void edit_flags(Fix *fix, const BuildFile *file, Extent statement);
 
 /*
@@ -14,5 +17,5 @@ void edit_flags(Fix *fix, const BuildFile *file, Extent statement);
  * beside.
  */
 bool fix_ends_with_flag_edits(const Fix *fix);
-/* The same for a FIX_REPLACE_INPUT of any other word, such as a library. */
+/* Like edit_flags(), for a FIX_REPLACE_INPUT of any other word, such as a library. */
 void edit_word(Fix *fix, const BuildFile *file, Extent statement);

@@ -1,7 +1,8 @@
 /*
- * The text of a flag may stand in many files. Those that people edit come before those that
- * Autotools have made of them, and then the files that share most of their path with the source.
- * Only a trial shows which one is right.
+ * Searches all build files of a tree for the text of a flag. Many files may have it, so the
+ * candidates are ranked: first by how well a list of architectures matches the command, then
+ * hand-written files before those that Autotools generated, and then by closeness to the source.
+ * Only a trial build shows which candidate is right.
  */
 #include "project/flag_search.h"
 
@@ -22,8 +23,8 @@ typedef VEC(Extent) Extents;
 typedef struct {
     Fix fix;
     bool is_generated;
-    size_t weight; /* how much of the command it accounts for */
-    size_t shared; /* of its path and the user's */
+    size_t weight; /* how many of the command's architectures it lists */
+    size_t shared; /* the length of its directory, if that contains the failed source */
 } Candidate;
 
 static bool has_beside(Arena *arena, const char *path, const char *names)
@@ -31,7 +32,10 @@ static bool has_beside(Arena *arena, const char *path, const char *names)
     return dir_has_file(arena, path_dir(arena, path), names);
 }
 
-/* Whether a configure step has written it, so that no patch of the sources can have it. */
+/*
+ * Whether a configure step has written the file at PATH, so that a patch of the sources cannot
+ * change it.
+ */
 static bool is_configured(const Project *project, const char *path)
 {
     Arena *arena = project->context->arena;
@@ -42,6 +46,7 @@ static bool is_configured(const Project *project, const char *path)
             path_within(path, project->build_dir));
 }
 
+/* Whether Autotools generated the file at PATH from another file in the source tree. */
 static bool is_generated(Arena *arena, const char *path)
 {
     const char *name = path_base(path);
@@ -50,7 +55,10 @@ static bool is_generated(Arena *arena, const char *path)
            (str_eq(name, "configure") && has_beside(arena, path, "configure.ac configure.in"));
 }
 
-/* CMake's commands; in any other file, each line with its continuations. */
+/*
+ * Splits FILE into statements: commands for CMake, and lines with their continuations for any other
+ * file.
+ */
 static Extents statements_of(BuildFile *file)
 {
     Extents statements = {0};
@@ -71,7 +79,10 @@ static Extents statements_of(BuildFile *file)
     return statements;
 }
 
-/* A file may have lists of architectures for several toolkits. Only the best matches are edited. */
+/*
+ * Returns FIX with its edits in FILE. A file may have lists of architectures for several toolkits,
+ * so only the lists that match best are edited.
+ */
 static Candidate candidate_in(BuildFile *file, const Fix *fix)
 {
     const Extents statements = statements_of(file);
@@ -105,7 +116,10 @@ static int by_likelihood(const void *left, const void *right)
                                            : strcmp(first, second);
 }
 
-/* How much of USER's path is the folder of the file at PATH, if it is below that. */
+/*
+ * Returns a rank that grows with the length of PATH's directory if USER is below that, and
+ * otherwise 0.
+ */
 static size_t shared_folder(Arena *arena, const char *path, const char *user)
 {
     const char *dir = path_dir(arena, path);

@@ -1,3 +1,9 @@
+/*
+ * Lists the options of each kind of configure step. A generated Autoconf script lists its own. If
+ * there is no script yet, the m4 files are scanned for AC_ARG_WITH, AC_ARG_ENABLE and AC_ARG_VAR,
+ * and for macros that wrap them. The options of a hand-written script come from its --help, CMake's
+ * from its cache, and Meson's from its options file.
+ */
 #include "project/options.h"
 
 #include "base/file.h"
@@ -14,14 +20,14 @@
 enum { DEEPEST_MACRO = 8, LONGEST_HELP = 2000 };
 
 typedef struct {
-    const char *caller;   /* the macro in whose definition it stands, or NULL */
-    const char *argument; /* the first, unquoted; "" if there is none */
+    const char *caller;   /* the macro whose definition contains the call, or NULL */
+    const char *argument; /* the first argument, unquoted; "" if there is none */
     const char *text, *at;
 } MacroCall;
 
 typedef VEC(MacroCall) MacroCalls;
 
-/* Of one package. */
+/* Reads the options of one Autoconf package. */
 typedef struct {
     Arena *arena;
     ConfigureOptions *options;
@@ -65,7 +71,7 @@ static void add_option(const OptionReader *reader, const char *name, const char 
                                .text = text});
 }
 
-/* From the line of --help that starts with NAME, to the line of the next option. */
+/* Returns the entry for the option NAME in the script's help text, or "". */
 static const char *help_in_script(Arena *arena, const char *script, const char *name)
 {
     const char *lead = str_format(arena, "\n  %s", name), *start = script;
@@ -85,7 +91,7 @@ static Strings list_in_script(Arena *arena, const char *script, const char *lead
     return str_split(arena, str_slice(arena, start, strcspn(start, "'")), "\n");
 }
 
-/* False if it is no script of Autoconf's. */
+/* Reads the options of a configure script. Returns false if Autoconf did not generate it. */
 static bool read_script(const OptionReader *reader, const char *script)
 {
     Arena *arena = reader->arena;
@@ -103,7 +109,9 @@ static bool read_script(const OptionReader *reader, const char *script)
     return options.len > 0;
 }
 
-/* The end of the argument list that opens at AT. Parentheses in m4's quotes do not count. */
+/*
+ * Returns the end of the argument list that opens at AT. Parentheses inside m4 quotes do not count.
+ */
 static const char *end_of_arguments(const char *at)
 {
     for (int quotes = 0, depth = 0; *at; at++) {
@@ -114,6 +122,7 @@ static const char *end_of_arguments(const char *at)
     return at;
 }
 
+/* Records the macro calls in the m4 TEXT, each with the AC_DEFUN that contains it. */
 static void read_calls(OptionReader *reader, const char *text)
 {
     Arena *arena = reader->arena;
@@ -143,14 +152,21 @@ static void read_calls(OptionReader *reader, const char *text)
     }
 }
 
-/* Open MPI's components are configured by macros whose names other macros compose. */
+/*
+ * Whether MACRO may be expanded. The components of Open MPI and MPICH are configured by macros
+ * whose names are composed at expansion time, so no call of them appears in the text.
+ */
 static bool may_be_called(const OptionReader *reader, const char *macro)
 {
     return !macro || map_has(&reader->calls, macro) || str_starts(macro, "MCA_") ||
            str_starts(macro, "PAC_SUBCFG_");
 }
 
-/* MACRO declares the option PATTERN, in which $1 is its first argument. DECLARATION may be NULL. */
+/*
+ * Adds an option for each call of MACRO. PATTERN is the option's name, in which $1 stands for the
+ * call's first argument. If that argument is the caller's own $1, this recurses to the caller.
+ * DECLARATION is the innermost call, or NULL at the start.
+ */
 static void add_declared(const OptionReader *reader, const char *macro, const char *pattern,
                          const MacroCall *declaration, int depth)
 {
@@ -206,7 +222,7 @@ ConfigureOptions configure_options_read(Arena *arena, const char *top)
     return options;
 }
 
-/* An option starts its line, and its help goes on to the next option. */
+/* An option or variable starts a line, and its help continues up to the next one. */
 ConfigureOptions configure_options_in_help(Arena *arena, const char *top, const char *help)
 {
     const Strings lines = str_split(arena, help, "\n");
@@ -240,7 +256,7 @@ ConfigureOptions configure_options_of_cmake(Arena *arena, const char *top, const
     return options;
 }
 
-/* A list is given as -D takes it: with commas. */
+/* Returns VALUE as -D takes it, with commas between the items of a list. */
 static const char *meson_text(Arena *arena, MesonValue value)
 {
     Strings items = {0};

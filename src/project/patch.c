@@ -1,4 +1,7 @@
-/* Each line remembers where it came from, so the diff needs no search for common lines. */
+/*
+ * Applies edits to files in memory, and prints the result as a unified diff. Each line keeps its
+ * number in the original file, so the diff needs no search for common lines.
+ */
 #include "project/patch.h"
 
 #include "project/build_file.h"
@@ -36,7 +39,10 @@ static const char *text_of(Arena *arena, const PatchedLines *lines)
     return buffer_text(arena, &text);
 }
 
-/* Adds the lines of TEXT in the place of the COUNT at OLD. Those that stay keep their origin. */
+/*
+ * Appends the lines of TEXT, which replace the COUNT lines at OLD. Unchanged lines at the start and
+ * the end keep their origin.
+ */
 static void add_changed(Arena *arena, PatchedLines *lines, const char *text, const PatchedLine *old,
                         size_t count)
 {
@@ -49,7 +55,7 @@ static void add_changed(Arena *arena, PatchedLines *lines, const char *text, con
         lines->at[--end] = old[--count];
 }
 
-/* EDITS are sorted, and do not overlap. */
+/* Returns LINES with EDITS applied. EDITS must be sorted, and must not overlap. */
 static PatchedLines edited(Arena *arena, const PatchedLines *lines, const TextEdits *edits)
 {
     const char *text = text_of(arena, lines);
@@ -65,7 +71,7 @@ static PatchedLines edited(Arena *arena, const PatchedLines *lines, const TextEd
             copied = edits->at[next].offset + edits->at[next].length;
         }
         if (copied >= line_end && !is_last)
-            continue; /* the line break is gone, so the next line is part of this change */
+            continue; /* an edit has removed the line break, so the change includes the next line */
         buffer_add(arena, &changed, text + copied, line_end - copied);
         add_changed(arena, &result, buffer_text(arena, &changed), &lines->at[first_line],
                     i + 1 - first_line);
@@ -76,7 +82,10 @@ static PatchedLines edited(Arena *arena, const PatchedLines *lines, const TextEd
     return result;
 }
 
-/* Keeps EDITS sorted, and those of one place in the order that they came in. */
+/*
+ * Inserts EDIT in order of offset, after earlier edits at the same offset. An edit that repeats or
+ * overlaps an earlier one is dropped.
+ */
 static void insert_edit(Arena *arena, TextEdits *edits, const TextEdit *edit)
 {
     size_t at = 0;
@@ -195,7 +204,10 @@ static void add_hunks(Arena *arena, Buffer *diff, const DiffLines *lines)
     }
 }
 
-/* patch reads a name in C's quotes, and any other up to the first blank. */
+/*
+ * Returns PATH for a diff header. patch reads an unquoted name only up to the first blank, so
+ * unusual names are quoted as in C.
+ */
 static const char *header_name(Arena *arena, const char *side, const char *path)
 {
     static const char *const escapes[][2] = {

@@ -1,3 +1,21 @@
+/*
+ * Recognizes the build system of a directory, and dispatches to it. The checks use a Project for
+ * two things: to start the build, and to express a Fix as an edit of the user's build files.
+ *
+ * 1. project_open() offers the directory to each BuildSystem in turn (build_system.h, and a
+ *    subdirectory for each system). The first to recognize it finds the source and build
+ *    directories.
+ * 2. project_build_command() returns the command that builds the tree. configure_line.c does the
+ *    same for the configure step, and options.c lists that step's options.
+ * 3. project_place_fix() takes a Fix such as "link with -lm", and has the system's fixes.c find the
+ *    target and add text edits to the Fix. The editing primitives are in build_file.c and
+ *    flag_edits.c.
+ * 4. patch.c applies those edits in memory, and prints them as a diff.
+ *
+ * No build language is fully evaluated. Where a generator has recorded its targets, those records
+ * are used, and the build files are parsed only far enough to find the place for an edit. An edit
+ * is therefore a guess until a check has tried it.
+ */
 #include "project/project.h"
 
 #include "base/file.h"
@@ -9,7 +27,9 @@
 
 #define GENERATOR_INPUTS "CMakeLists.txt meson.build"
 
-/* The first that knows a folder has it, so generators come before the tools that they write for. */
+/*
+ * The first system that recognizes a directory is used, so generators come before make and Ninja.
+ */
 static const BuildSystem *const systems[] = {&cmake_system, &meson_system, &automake_system,
                                              &ninja_system, &make_system};
 
@@ -26,7 +46,7 @@ bool project_is_at(Arena *arena, const char *dir)
     return system_at(arena, dir) != NULL;
 }
 
-/* DIR itself or the nearest folder above it that is the top of a tree, or NULL. */
+/* Returns DIR or its nearest ancestor that is the top of a tree, or NULL. */
 static const char *top_above(Arena *arena, const char *dir)
 {
     for (; !project_is_at(arena, dir); dir = path_dir(arena, dir))
@@ -81,7 +101,9 @@ static Project *open_top(const Context *context, const char *dir, Error *error)
     return project->system && project->system->open(project, dir, error) ? project : NULL;
 }
 
-/* The build folders that CMake or Meson has made for DIR, one or two levels below it. */
+/*
+ * Returns the build directories that CMake or Meson has made for DIR, one or two levels below it.
+ */
 static Strings build_dirs_in(const Context *context, const char *dir)
 {
     static const char *const patterns[] = {"*/CMakeCache.txt", "*/meson-private",
@@ -133,7 +155,10 @@ Project *project_around(const Context *context, const char *dir)
     Arena *arena = context->arena;
     const char *real = path_real(arena, dir);
     const char *top = real ? top_above(arena, real) : NULL;
-    /* A hand-written makefile does not say whether another one runs it. */
+    /*
+     * A hand-written makefile may be run by one in the parent directory, so move up while there is
+     * one.
+     */
     while (top && !str_eq(top, "/") && system_at(arena, top) == &make_system &&
            !dir_has_file(arena, top, "config.status") && system_at(arena, path_dir(arena, top)))
         top = path_dir(arena, top);
@@ -178,7 +203,10 @@ FixTarget project_target_of(Project *project, const char *source)
                : (FixTarget){0};
 }
 
-/* A rule knows no project, and so adds what most people would need: CMake's words. */
+/*
+ * The rules in diagnose do not know the build system, so some fixes include advice for CMake. This
+ * removes that advice if the project uses another system.
+ */
 static void drop_advice_for_cmake(const Project *project, Fix *fix)
 {
     const char *aside = fix->text ? strstr(fix->text, " (CMake: ") : NULL;

@@ -1,3 +1,4 @@
+/* Relates paths to a project's source and build directories. */
 #include "project/tree.h"
 
 #include "base/path.h"
@@ -42,7 +43,7 @@ const char *project_relative(const Project *project, const char *path)
         return NULL;
     const char *in_source = path_within(path, project->source_dir);
     const char *in_build = project->build_dir ? path_within(path, project->build_dir) : NULL;
-    if (in_source && in_build) /* one of the two folders holds the other */
+    if (in_source && in_build) /* one of the two directories contains the other */
         return strlen(in_build) < strlen(in_source) ? in_build : in_source;
     return in_source ? in_source : in_build ? in_build : path;
 }

@@ -1,4 +1,4 @@
-/* A Makefile.am. The fragments that it includes are files in the current folder. */
+/* Fuzzes the Makefile.am reader. Included fragments are read from the current directory. */
 #include "harness.h"
 
 #include "base/path.h"

@@ -1,4 +1,4 @@
-/* CMakeLists.txt, meson.build and makefiles. Each reader is given the same input. */
+/* Fuzzes the parsers of CMakeLists.txt, meson.build and makefiles, each with the same input. */
 #include "harness.h"
 
 #include "project/cmake/syntax.h"

@@ -1,4 +1,4 @@
-/* A log, through all of `explain` and into both reports. */
+/* Fuzzes all of `explain` with a log, and prints the text and JSON reports. */
 #include "harness.h"
 
 #include "checks/explain/explain.h"
@@ -8,7 +8,7 @@
 
 enum { PIECE_SIZE = 1 << 20 }; /* what explain reads at a time */
 
-/* A log that starts with a form feed is moved to lie across two pieces. */
+/* Pads a log that starts with a form feed, so that it straddles two pieces. */
 static Bytes placed(Arena *arena, Bytes input)
 {
     if (*input.data != '\f' || input.size > PIECE_SIZE)
@@ -21,7 +21,7 @@ static Bytes placed(Arena *arena, Bytes input)
     return log;
 }
 
-/* explain's own buffers are roomy, and would hide a read past the end of the text. */
+/* Scans TEXT in place. explain's own buffers are large, and would hide a read past its end. */
 static void scan_tightly(Arena *arena, const char *text)
 {
 

@@ -1,4 +1,4 @@
-/* The pieces of `link` that need no compiler: source text, archives and COFF. */
+/* Tests the parts of `link` that need no compiler: lookups in source text, archives and COFF. */
 #include "base/file.h"
 #include "base/path.h"
 #include "binary/binary.h"
@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* NAME in a file that is called FILE and holds TEXT. */
+/* Looks NAME up in a temporary file that is called FILE and contains TEXT. */
 static SourcePlace look_up(Arena *arena, const char *file, const char *text, SourceName name,
                            LookFor what)
 {
@@ -68,7 +68,7 @@ static void a_mention_is_told_from_a_declaration(void **state)
     assert_int_equal(look_up(*state, "a.cpp", text, name, LOOK_FOR_DECLARATION).line, 2);
 }
 
-/* A copy of exactly SIZE bytes, so that a sanitizer sees any read past the end. */
+/* Parses a copy of exactly SIZE bytes, so that a sanitizer sees any read past the end. */
 static Binary *parse_bytes(Arena *arena, const char *name, const void *data, size_t size)
 {
     Error error;
@@ -76,7 +76,7 @@ static Binary *parse_bytes(Arena *arena, const char *name, const void *data, siz
     return binary_parse(arena, name, bytes, &error);
 }
 
-/* A member in BSD's form, which is the record of an import library for i386. */
+/* An archive with one member in BSD's format. The member is an import record for i386. */
 static const char archive[] = "!<arch>\n"
                               "#1/8            0           0     0     644     38        `\n"
                               "gpu.dll\0"

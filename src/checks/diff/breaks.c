@@ -1,3 +1,7 @@
+/*
+ * Turns the faults that users.c has found into findings. Broken references go through the rules in
+ * diagnose, like the undefined symbols of any other command.
+ */
 #include "checks/diff/breaks.h"
 
 #include "base/path.h"
@@ -31,7 +35,7 @@ static const char *headline(Arena *arena, const Module *user, const char *outcom
                      : str_format(arena, "%s %s", path_base(user->shown), outcome);
 }
 
-/* Who else goes down with it. */
+/* Returns a detail line for each file that needs USER, and so breaks with it. */
 static Strings dependents_of(const Breakage *breakage, const Module *user)
 {
     Arena *arena = breakage->upgrade->check->arena;
@@ -42,6 +46,10 @@ static Strings dependents_of(const Breakage *breakage, const Module *user)
     return lines;
 }
 
+/*
+ * Reports FINDING. If it is about an MCA component that can be left out, also records that
+ * component.
+ */
 static void add_finding(Breakage *breakage, const Module *user, const Finding *finding)
 {
     Arena *arena = breakage->upgrade->check->arena;
@@ -170,7 +178,10 @@ static UnresolvedSymbol unresolved_symbol(Arena *arena, const BrokenReference *b
                               .origin = broken};
 }
 
-/* One call reads a library once for all its users. */
+/*
+ * The references are diagnosed library by library, so that each library is read once for all its
+ * users.
+ */
 void breaks_report(Breakage *breakage)
 {
     Arena *arena = breakage->upgrade->check->arena;

@@ -1,11 +1,11 @@
-/* Which kernels, device functions and GPUs each library has lost. */
+/* Finds the kernels, device functions and GPU architectures that each library has lost. */
 #include "checks/diff/device_names.h"
 
 enum { LATER_GPU = 999 };
 
 typedef struct {
     FatbinEntries entries;
-    FatbinEntries architectures; /* one entry for each that occurs, by rising SM */
+    FatbinEntries architectures; /* one entry for each architecture, in ascending order */
     DeviceSymbols symbols;
 } DeviceContents;
 
@@ -32,7 +32,7 @@ static GpuSupport support_for(const DeviceContents *code, unsigned sm)
 {
     GpuSupport best = SUPPORT_NONE;
     vec_each (entry, &code->architectures) {
-        /* LTO code becomes machine code as PTX does, only earlier. */
+        /* LTO code is compiled to machine code as PTX is, only at link time. */
         FatbinEntry runnable = *entry;
         runnable.kind = entry->kind == DEVICE_LTO ? DEVICE_PTX : entry->kind;
         const GpuSupport support = runnable.kind == DEVICE_PTX ? SUPPORT_PTX : SUPPORT_MACHINE_CODE;
@@ -88,7 +88,8 @@ static void compare_pair(Upgrade *upgrade, LibraryPair *pair)
         compare_gpus(check->arena, pair, &old, &new);
         compare_names(upgrade, scratch, pair, &old.symbols.names, &new.symbols.names);
         pair->has_unreadable_device_code = new.symbols.is_partial;
-        successors_expect(upgrade); /* a GPU can start while the other libraries are unpacked */
+        /* Lets a GPU initialize while the other libraries are unpacked. */
+        successors_expect(upgrade);
     }
     arena_destroy(scratch);
 }

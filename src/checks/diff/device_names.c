@@ -1,10 +1,13 @@
+/*
+ * Reads the names from a fat binary's cubins, or from its PTX if a translation unit has no cubin.
+ */
 #include "checks/diff/device_names.h"
 
 #include "base/pool.h"
 
 #include <ctype.h>
 
-/* What nvcc made of one source file: the entries of one container. */
+/* The device code of one translation unit, which is the entries of one fat binary container. */
 typedef struct {
     const FatbinEntry *begin, *end;
     Names names;
@@ -17,14 +20,14 @@ typedef struct {
     VEC(DeviceUnit) units;
 } UnitReader;
 
-/* The names of one unit, which its entries mostly repeat. */
+/* Collects the names of one unit. Its entries, one for each architecture, mostly repeat them. */
 typedef struct {
     Arena *arena;
     Map seen;
     Names names;
 } Collector;
 
-/* The compiler's own helpers, and names with a hash of the source that differs in each build. */
+/* Whether NAME is a compiler helper, or contains a hash that differs in each build. */
 static bool is_private(const char *name)
 {
     return *name == '$' || str_starts(name, "__cuda_") || str_starts(name, "__nv_static_") ||
@@ -58,7 +61,10 @@ static const char *skip_space(const char *text)
     return text + strspn(text, " \t\r\n");
 }
 
-/* A definition opens its line: [.visible or .weak] .entry NAME(...), or .func [(RESULT)] NAME. */
+/*
+ * Collects the name if LINE starts a definition: [.visible|.weak] .entry NAME(...), or
+ * (.visible|.weak) .func [(RESULT)] NAME.
+ */
 static void read_ptx_line(Arena *arena, const char *line, Collector *collector)
 {
     const char *shared = str_after(line, ".visible");
@@ -88,7 +94,7 @@ static bool read_ptx(Arena *arena, const FatbinEntry *entry, Collector *collecto
     return true;
 }
 
-/* Says nothing if the unit has no entry of this kind. */
+/* Reads the entries of one KIND. Sets is_readable if UNIT has any. */
 static void read_entries(Arena *arena, DeviceUnit *unit, DeviceCodeKind kind, Collector *collector)
 {
     for (const FatbinEntry *entry = unit->begin; entry < unit->end && !unit->problem; entry++) {

@@ -1,3 +1,19 @@
+/*
+ * cuda-probe diff compares two releases of a set of libraries. Each release is a library, a
+ * directory or a package. The steps share one Upgrade (upgrade.h):
+ *
+ * 1. releases.c reads both releases, and pairs each old library with its replacement.
+ * 2. host_names.c finds the exported symbols and version nodes that were removed or moved.
+ *    device_code.c does the same for kernels, device functions and GPU architectures.
+ * 3. successors.c looks for the new name that replaces each removed one.
+ * 4. removals.c reports those changes. variables.c reports exported variables that have grown, and
+ *    requirements.c reports what the new release newly requires of a machine.
+ * 5. With --used-by, users.c loads the user's files in the loader's model before and after the
+ *    upgrade, and breaks.c reports what would stop working.
+ *
+ * A change to a library is at most a warning, since nothing may depend on it. It becomes an error
+ * in step 5, once a file is shown to break.
+ */
 #include "checks/diff/diff.h"
 
 #include "checks/diff/upgrade.h"

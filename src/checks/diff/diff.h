@@ -1,13 +1,13 @@
-/* cuda-probe diff: what an upgrade removes, and whom it breaks. */
+/* cuda-probe diff: reports what an upgrade removes, and which files it breaks. */
 #pragma once
 
 #include "checks/check.h"
 
 typedef struct {
     const char *old_path, *new_path;
-    Strings users;   /* files and folders that use the old release */
-    bool wants_json; /* its lists are long, so they are made only for a reader */
+    Strings users;   /* files and directories that use the old release */
+    bool wants_json; /* the lists in the JSON are long, so they are built only on request */
 } DiffOptions;
 
-/* False if a path that was named cannot be read. */
+/* Returns false if a path in OPTIONS cannot be read. */
 bool diff_run(const Check *check, const DiffOptions *options, Error *error);

@@ -1,6 +1,7 @@
 /*
- * Which exported names and version nodes each library has lost. The names of all libraries go to
- * the core at once, so that the work is spread evenly however unequal the libraries are.
+ * Finds the exported symbols and version nodes that each library has lost. The names of all
+ * libraries go to the matching engine in one batch, so that the work is spread evenly however much
+ * the libraries differ in size.
  */
 #include "checks/diff/upgrade.h"
 
@@ -9,7 +10,7 @@
 
 enum { NAMES_PER_TASK = 1 << 14 };
 
-/* A run of one binary's symbols, and the place for the names that it gives. */
+/* One task of listing names: a range of one binary's symbols, and its range in the output array. */
 typedef struct {
     const Binary *holder;
     size_t begin, end;
@@ -19,24 +20,27 @@ typedef struct {
 
 typedef struct {
     VEC(SymbolRun) runs;
-    Name *names; /* NULL while counting */
+    Name *names; /* the output array; NULL during the first pass, which only counts */
 } NameListing;
 
 static bool is_interface(const Binary *holder, const Symbol *symbol)
 {
-    /* What a static library hides from others still links into the program. */
+    /* Hidden symbols in a static library can still be linked into a program. */
     if (holder->kind == BINARY_OBJECT)
         return symbol_is_offer(symbol);
     return symbol_is_export(symbol);
 }
 
-/* The linker makes a name for each version node. */
+/* Whether SYMBOL is the one that the linker creates for each version node. */
 static bool names_a_version(const Symbol *symbol)
 {
     return !symbol->is_function && !symbol->size && str_compare(symbol->name, symbol->version) == 0;
 }
 
-/* Some linkers export their own marks, and those of the C library's start-up files. */
+/*
+ * Whether NAME comes from the linker or from the C library's start-up files. Some linkers export
+ * these.
+ */
 static bool is_made_by_linker(const char *name)
 {
     return name[0] == '_' && name[1] != 'Z' &&
@@ -55,7 +59,7 @@ static void list_run(void *data, size_t index)
     for (size_t i = run->begin; i < run->end; i++) {
         const Symbol *symbol = &run->holder->symbols.at[i];
         if (listing->names &&
-            i + FETCH_AHEAD < run->end) /* the table is in no order of its texts */
+            i + FETCH_AHEAD < run->end) /* the names lie in another order than the symbols */
             bulk_prefetch_string(symbol[FETCH_AHEAD].name);
         if (!is_interface(run->holder, symbol) || names_a_version(symbol))
             continue;
@@ -99,7 +103,10 @@ static const char *why_unreadable(const Binary *binary)
     return NULL;
 }
 
-/* Names that cannot be read must not count as removed. */
+/*
+ * Whether the symbols of both libraries can be read. Unreadable ones must not count as removed, so
+ * the file is reported as unchecked.
+ */
 static bool is_comparable(const Check *check, const LibraryPair *pair)
 {
     const InstalledFile *files[] = {pair->old, pair->new};
@@ -113,7 +120,7 @@ static bool is_comparable(const Check *check, const LibraryPair *pair)
     return true;
 }
 
-/* Tagged with their places among the pairs. */
+/* Returns the exports of the old libraries, each tagged with the index of its pair. */
 static Names old_exports(const Upgrade *upgrade)
 {
     NameListing listing = {0};
@@ -141,7 +148,7 @@ static bool files_contain(const InstalledFiles *files, const InstalledFile *file
     return false;
 }
 
-/* The libraries of the new release that LIBRARY loads, itself included. */
+/* Returns the libraries of the new release that LIBRARY loads, including itself. */
 static InstalledFiles loaded_with(const Upgrade *upgrade, InstalledFile *library)
 {
     InstalledFiles loaded = {0};
@@ -157,7 +164,10 @@ static InstalledFiles loaded_with(const Upgrade *upgrade, InstalledFile *library
     return loaded;
 }
 
-/* For the pair at index P, scope 2P is its new library, and 2P + 1 all that this loads. */
+/*
+ * Returns two scopes for the pair at index P: scope 2P is its new library, and scope 2P + 1 adds
+ * all the libraries that the new one loads.
+ */
 static Scopes scopes_of_pairs(const Upgrade *upgrade)
 {
     Arena *arena = upgrade->check->arena;
@@ -179,7 +189,10 @@ static Scopes scopes_of_pairs(const Upgrade *upgrade)
     return scopes;
 }
 
-/* A static library's names are of no use to the users of a shared one, nor the other way round. */
+/*
+ * Returns the new LIBRARY if it can replace the pair's old one, and otherwise NULL. A static
+ * library cannot replace a shared one, nor the reverse.
+ */
 static const InstalledFile *moved_to(const Upgrade *upgrade, const LibraryPair *pair,
                                      uint32_t library)
 {
@@ -187,11 +200,16 @@ static const InstalledFile *moved_to(const Upgrade *upgrade, const LibraryPair *
     return owner->binary->kind == pair->old->binary->kind && owner != pair->foreign ? owner : NULL;
 }
 
-/* Equal names of both releases go by the number of the first old one, so the new are read once. */
+/*
+ * Gives equal names in both releases the same number: the index of the first old export with that
+ * name. This way the new exports are matched only once.
+ */
 typedef struct {
     Names old;
-    const uint32_t *of_old, *of_new; /* NO_MATCH for a name that is added */
-    const Name **first_export;       /* for each number; NULL if the name is removed */
+    /* The number of each export; NO_MATCH for a name that is added. */
+    const uint32_t *of_old, *of_new;
+    /* The first new export with each number; NULL if the name is removed. */
+    const Name **first_export;
     size_t added, removed;
 } Numbering;
 
@@ -213,9 +231,12 @@ static Numbering number_names(const Upgrade *upgrade, Names old)
     return numbers;
 }
 
-/* Old names, by their places, whose first new namesake is in another library than their own. */
+/*
+ * The indexes of the old exports whose name first occurs in a new library other than their pair's.
+ */
 typedef VEC(size_t) MovedNames;
 
+/* Returns all new exports that have one of the MOVED names. */
 static Names new_exports_named(const Upgrade *upgrade, const Numbering *numbers,
                                const MovedNames *moved)
 {
@@ -230,6 +251,10 @@ static Names new_exports_named(const Upgrade *upgrade, const Numbering *numbers,
     return same_name;
 }
 
+/*
+ * Classifies each MOVED name. It may be in its own library after all, in a library that its library
+ * loads, or only in another library, which counts as a removal.
+ */
 static void place_moved(Upgrade *upgrade, const Numbering *numbers, const MovedNames *moved)
 {
     Arena *arena = upgrade->check->arena;

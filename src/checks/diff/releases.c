@@ -1,4 +1,7 @@
-/* Finds the libraries of both releases, and for each old one the new one that takes its place. */
+/*
+ * Finds the libraries of both releases, and pairs each old library with the new one that replaces
+ * it.
+ */
 #include "checks/diff/upgrade.h"
 
 #include "base/path.h"
@@ -23,7 +26,8 @@ bool upgrade_read(const Upgrade *upgrade, InstalledTree *tree, const Strings *pa
     vec_each (package, &foreign)
         report_unchecked(upgrade->check->report, (*package)->shown, "is not for Linux");
     vec_each (installation, &installations) {
-        installation->packages.len = installation->new_count; /* each file is wanted once */
+        /* Leave out the packages that an earlier installation has. */
+        installation->packages.len = installation->new_count;
         if (!installation_make(installation, tree, error))
             return false;
     }
@@ -92,7 +96,9 @@ static bool is_static(const InstalledFile *file)
     return file->binary ? file->binary->kind == BINARY_ARCHIVE : !strstr(link_name_of(file), ".so");
 }
 
-/* What a library keeps of its name from one release to the next. */
+/*
+ * Returns the part of a library's name that stays the same between releases, such as "libcudart".
+ */
 static const char *family_of(Arena *arena, const InstalledFile *file)
 {
     enum { HASH_DIGITS = 8 };
@@ -127,7 +133,10 @@ static Map group_by_family(Arena *arena, const InstalledFiles *files)
     return families;
 }
 
-/* Archives without symlinks turn libx.so and libx.so.1 into copies of libx.so.1.2. */
+/*
+ * Whether A and B are copies of one library. Archives without symlinks turn libx.so and libx.so.1
+ * into copies of libx.so.1.2.
+ */
 static bool is_copy(Arena *arena, const InstalledFile *a, const InstalledFile *b)
 {
     return a->binary && b->binary && a->binary->bytes.size == b->binary->bytes.size &&
@@ -135,7 +144,10 @@ static bool is_copy(Arena *arena, const InstalledFile *a, const InstalledFile *b
            str_eq(path_dir(arena, a->shown), path_dir(arena, b->shown));
 }
 
-/* The library of its FAMILY that says all that FILE could say; or NULL. */
+/*
+ * If FILE is a stub or a copy, returns the library of its FAMILY to compare instead. Otherwise
+ * returns NULL.
+ */
 static InstalledFile *representative_of(Arena *arena, const InstalledFiles *family,
                                         const InstalledFile *file)
 {
@@ -212,7 +224,10 @@ static bool is_for_other_machine(const InstalledFile *old, const InstalledFile *
     return before.format && after.format && !machine_equal(before, after);
 }
 
-/* Of several in a family: the same soname, then the likest folder, then the last by name. */
+/*
+ * Pairs OLD with a member of FAMILY. It prefers the same soname, then the most similar directory,
+ * and then the last by name.
+ */
 static LibraryPair choose_partner(const Upgrade *upgrade, InstalledFile *old,
                                   const InstalledFiles *family)
 {
@@ -247,7 +262,10 @@ static void pair_libraries(Upgrade *upgrade)
             continue;
         const LibraryPair pair =
             choose_partner(upgrade, *old, family ? family : &(InstalledFiles){0});
-        /* One that is damaged, or may lie in a closed folder, is unchecked and not gone. */
+        /*
+         * A library that is damaged, or may be in an unreadable directory, is unchecked rather than
+         * removed.
+         */
         if (pair.new ? pair.new->binary != NULL : !upgrade->new.is_partly_unread)
             vec_push(arena, &upgrade->pairs, pair);
     }

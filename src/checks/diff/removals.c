@@ -1,4 +1,4 @@
-/* What the upgrade removes, as warnings for people and as lists for programs. */
+/* Reports what the upgrade removes, as findings and as lists in the JSON. */
 #include "checks/diff/upgrade.h"
 
 #include "core/bulk.h"
@@ -6,12 +6,16 @@
 #include "diagnose/libraries.h"
 #include "diagnose/spelling.h"
 
-/* A text report shows fewer names than this for a finding, unless it is verbose. */
+/*
+ * Only this many names of a finding are demangled, since a text report shows fewer unless it is
+ * verbose.
+ */
 enum { MOST_SPELLED_OUT = 32, WIDEST_NAME = 100 };
 
-/* Each gets a finding of its own in each library. */
+/* Each library gets one finding for each group. */
 typedef enum { GROUP_GONE, GROUP_RENAMED, GROUP_MOVED, GROUP_DEVICE, GROUP_COUNT } RemovalGroup;
 
+/* Whether NAME and SUCCESSOR differ only in a suffix such as _v2. */
 static bool is_other_entry_point(const char *name, const char *successor)
 {
     const size_t length = unversioned_length(name, strlen(name));
@@ -219,7 +223,10 @@ static void report_notes(const Check *check, const LibraryPair *pair)
         add_name(check, note, removal);
 }
 
-/* NVIDIA names a library's one version node after its soname, whose change has a note already. */
+/*
+ * Whether the only lost version node is named after the old soname, as in NVIDIA's libraries. The
+ * change of soname already has a note.
+ */
 static bool has_only_lost_its_soname(const LibraryPair *pair)
 {
     const char *before = link_name_of(pair->old);

@@ -1,4 +1,7 @@
-/* What the new release asks of a machine that the old one did not. */
+/*
+ * Reports what the new release requires of a machine that the old one did not: a newer C or C++
+ * runtime, a newer driver, or another library.
+ */
 #include "checks/diff/upgrade.h"
 
 #include "diagnose/system_needs.h"
@@ -12,7 +15,10 @@ static void add_file(Arena *arena, SystemNeeds *needs, const InstalledFile *file
         system_needs_add(arena, needs, file->binary, file->shown, &release->by_name);
 }
 
-/* Where one side is a single file, the other's further libraries are not part of the comparison. */
+/*
+ * Returns the requirements of RELEASE. If either release is a single file, only the paired
+ * libraries count.
+ */
 static SystemNeeds needs_of(const Upgrade *upgrade, const LibraryRelease *release)
 {
     Arena *arena = upgrade->check->arena;
@@ -49,7 +55,7 @@ static Finding *add_warning(const Check *check, Cause cause, const char *file, c
 
 static void compare_versions(const Check *check, const SystemNeeds *old, const SystemNeeds *new)
 {
-    /* Every machine in use has these, which are the limits of the first manylinux tag. */
+    /* Every machine in use has these versions, which are the limits of the first manylinux tag. */
     static const struct {
         const char *library, *everywhere;
     } families[FAMILY_COUNT] = {[FAMILY_GLIBC] = {"glibc", "GLIBC_2.5"},
@@ -102,7 +108,10 @@ static void compare_libraries(const Check *check, const SystemNeeds *old, const 
                 ->why = "the old one did not take that library from the machine";
 }
 
-/* What the old release needed is not known if part of it could not be read. */
+/*
+ * If part of the old release could not be read, its requirements are unknown and nothing is
+ * compared.
+ */
 void requirements_compare(const Upgrade *upgrade)
 {
     const Check *check = upgrade->check;

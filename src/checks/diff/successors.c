@@ -1,6 +1,9 @@
 /*
- * What takes a removed name's place: the name itself in another library, what the table of known
- * changes says, the nearest name that is new in this release, or its own entry point without _v2.
+ * Finds the successor of each removed name. In order of preference, that is:
+ * 1. the same name in another library;
+ * 2. the name that the table of known API changes gives;
+ * 3. the most similar name that the release has added;
+ * 4. the name without its version suffix, such as _v2.
  */
 #include "checks/diff/upgrade.h"
 
@@ -9,7 +12,7 @@
 #include "diagnose/opposites.h"
 #include "diagnose/spelling.h"
 
-/* Names to look up, each on behalf of a removal. */
+/* A batch of names to look up, each for the removal at the same index. */
 typedef struct {
     Names names;
     VEC(Removal *) removals;
@@ -21,11 +24,14 @@ static void add_query(Arena *arena, NameQueries *queries, Removal *removal, Name
     vec_push(arena, &queries->removals, removal);
 }
 
+/* Sets each successor to the queried name, if the new release exports it. */
 static void match_exactly(const Upgrade *upgrade, const NameQueries *queries)
 {
     const Check *check = upgrade->check;
     const Names *exports = &upgrade->new_exports;
-    /* The few questions make the table, which then stays in the cache. */
+    /*
+     * The engine makes its hash table from the few queries, so the table stays in the CPU's cache.
+     */
     const uint32_t *asked =
         engine_match(check->engine, check->arena, exports, &queries->names, NULL);
     Map present = {0};
@@ -40,7 +46,10 @@ static void match_exactly(const Upgrade *upgrade, const NameQueries *queries)
     }
 }
 
-/* Returns those whose nearest name is their opposite, which is added to OPPOSITES. */
+/*
+ * Sets each successor to the nearest name in AMONG, unless that is an antonym of the removed name.
+ * Returns the queries for which it was, and adds those names to ANTONYMS.
+ */
 static NameQueries match_unless_antonym(const Check *check, const NameQueries *queries,
                                         const Names *among, Map *antonyms)
 {
@@ -61,7 +70,10 @@ static NameQueries match_unless_antonym(const Check *check, const NameQueries *q
     return unmatched;
 }
 
-/* Those that have met their opposites are asked once more, among the other names. */
+/*
+ * Finds the nearest ADDED name for each query. A query whose nearest name is an antonym is tried
+ * once more, without the antonyms.
+ */
 static void match_nearest(const Upgrade *upgrade, const NameQueries *queries, const Names *added)
 {
     const Check *check = upgrade->check;
@@ -82,7 +94,10 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const Removal *)a)->name, ((const Removal *)b)->name);
 }
 
-/* A name recurs for each of its versions, each unit that defines it, and each of its kinds. */
+/*
+ * Sorts REMOVALS and merges those with the same name. A name occurs once for each version, each
+ * unit that defines it, and each NameKind.
+ */
 static void merge_repeats(Removals *removals)
 {
     size_t kept = 0;
@@ -99,7 +114,10 @@ static void merge_repeats(Removals *removals)
     removals->len = kept;
 }
 
-/* The table has only C names, and trying its patterns on a million C++ ones would take seconds. */
+/*
+ * Whether the tables of API changes list the name. They have only C names, and matching their
+ * patterns against a million C++ names would take seconds.
+ */
 static bool is_in_table(const Removal *removal)
 {
     return removal->kinds & NAME_HOST && !str_starts(removal->name, "_Z") &&

@@ -1,4 +1,7 @@
-/* Two releases, and what is known so far of how they differ. Each stage below adds its part. */
+/*
+ * The state of a comparison of two releases, and the steps that fill it in. diff.c gives their
+ * order.
+ */
 #pragma once
 
 #include "checks/check.h"
@@ -7,22 +10,22 @@
 typedef struct {
     const char *path, *real;
     bool is_one_file;
-    bool is_partly_unread;    /* a folder of it could not be entered */
+    bool is_partly_unread;    /* one of its directories could not be read */
     InstalledFiles libraries; /* shared and static */
-    InstalledFiles programs;  /* and other files that could not be read */
+    InstalledFiles programs;  /* also the other files that could not be read */
     Map by_name;              /* for file_named() */
 } LibraryRelease;
 
-/* One name can be several of these: a kernel has a stub on the host. */
+/* Flags. One name can be of several kinds: a kernel has a stub on the host. */
 typedef enum { NAME_HOST = 1, NAME_KERNEL = 2, NAME_DEVICE_FUNCTION = 4 } NameKind;
 
 typedef struct {
     const char *name;
     unsigned kinds;
-    bool is_in_table;      /* of known changes */
+    bool is_in_table;      /* the tables of API changes list it */
     const char *successor; /* or NULL */
     const InstalledFile
-        *moved_to; /* another library of the new release that has this very name; or NULL */
+        *moved_to; /* another library of the new release that exports the same name, or NULL */
 } Removal;
 
 typedef VEC(Removal) Removals;
@@ -34,16 +37,18 @@ typedef struct {
 
 /* A library of the old release, and what became of it. */
 typedef struct {
-    InstalledFile *old, *new;     /* NEW is NULL if the library is gone */
-    const InstalledFile *foreign; /* its namesake then, if that is for another processor */
-    Removals removals;            /* by name, in the end */
+    InstalledFile *old, *new; /* NEW is NULL if the library is gone */
+    /* If NEW is NULL: a library of that name for another architecture. */
+    const InstalledFile *foreign;
+    Removals removals; /* sorted by name once successors_find() has run */
     Removals
-        moved_to_dependencies; /* to a library that it loads, so that its users still find them */
+        /* Names that moved to a library that NEW loads, so its users still find them. */
+        moved_to_dependencies;
     VEC(GrownVariable) grown_variables;
     Strings lost_versions;
-    Strings lost_gpus;               /* nothing in it runs on these any more */
-    Strings ptx_only_gpus;           /* these had machine code */
-    bool has_unreadable_device_code; /* the new one has device code whose names cannot be read */
+    Strings lost_gpus;               /* the GPUs for which it has no code any more */
+    Strings ptx_only_gpus;           /* the GPUs that had machine code, and now have only PTX */
+    bool has_unreadable_device_code; /* NEW has device code whose names cannot be read */
 } LibraryPair;
 
 typedef struct {
@@ -52,36 +57,44 @@ typedef struct {
     BinaryCache *cache;
     LibraryRelease old, new;
     VEC(LibraryPair) pairs;
-    Names new_exports;              /* tagged with their places among the new libraries */
-    Names added_host, added_device; /* the new release's own names, where successors are sought */
+    Names new_exports;              /* each tagged with its index in new.libraries */
+    Names added_host, added_device; /* the names that only the new release has */
 } Upgrade;
 
-/* releases.c: reads both, and pairs their libraries. */
+/* releases.c: reads both releases, and pairs their libraries. */
 bool releases_open(Upgrade *upgrade, const char *old_path, const char *new_path, Error *error);
-/* Fills in the rest of TREE, and adds PATHS to it. What cannot be read goes into the report. */
+/*
+ * Completes the settings of TREE, and reads PATHS into it. Unreadable files are reported as
+ * unchecked.
+ */
 bool upgrade_read(const Upgrade *upgrade, InstalledTree *tree, const Strings *paths, Error *error);
-/* The name under which others link to it: its soname, if it has one. */
+/* Returns the name by which other files refer to FILE: its soname, or else its base name. */
 const char *link_name_of(const InstalledFile *file);
-/* Adds a shared library to a map from each name that the loader might know it by. */
+/* Adds a shared library to BY_NAME, under each name by which the loader might look for it. */
 void file_register(Arena *arena, Map *by_name, InstalledFile *file);
-/* The first in such a map that a file like NEEDER could load as NAME, or NULL. */
+/* Returns the first library called NAME in such a map that NEEDER could load, or NULL. */
 InstalledFile *file_named(const Map *by_name, const char *name, const Binary *needer);
 
-/* host_names.c */
+/* host_names.c: finds the removed, moved and added host symbols, and the lost version nodes. */
 void host_names_compare(Upgrade *upgrade);
-/* variables.c: warns of those that have grown. */
+/* variables.c: warns of exported variables that have grown. */
 void variables_compare(Upgrade *upgrade);
-/* requirements.c: warns of those that the old release did not have. */
+/* requirements.c: warns of requirements that the old release did not have. */
 void requirements_compare(const Upgrade *upgrade);
-/* device_code.c */
+/* device_code.c: finds the removed and added device symbols, and the lost GPU architectures. */
 void device_code_compare(Upgrade *upgrade);
-/* successors.c: lets the engine prepare for the search as it stands, and does it. */
+/*
+ * successors.c: the first function tells the engine how large the search has become, so that it can
+ * prepare. The second does the search.
+ */
 void successors_expect(const Upgrade *upgrade);
 void successors_find(Upgrade *upgrade);
-/* removals.c: the warnings, and the lists for JSON. */
+/* removals.c: adds the findings, and the lists for the JSON. */
 void removals_report(const Upgrade *upgrade);
 void removals_add_json(const Upgrade *upgrade);
-/* What to do about a library that is gone. */
+/* Returns the fix for a library that the new release lacks. */
 const char *removals_advice(Arena *arena, const LibraryPair *pair);
-/* users.c: an error for each file that would break. Sets COUNT to how many it checked. */
+/*
+ * users.c: adds an error for each file that would break. Sets COUNT to the number of files checked.
+ */
 bool users_check(const Upgrade *upgrade, const Strings *paths, size_t *count, Error *error);

@@ -1,3 +1,4 @@
+/* Redirects the library searches of the loader's model to the old or the new release. */
 #include "checks/diff/upgrade_loader.h"
 
 #include "base/path.h"
@@ -15,7 +16,10 @@ static const BinaryFile *opened(const UpgradeLoader *loader, const InstalledFile
     return file ? binary_cache_open(loader->upgrade->cache, file->real) : NULL;
 }
 
-/* With no run path to say otherwise, the user's own library is likelier than the system's. */
+/*
+ * Returns the user's library called NAME, or else the one beside NEEDER, or NULL. Without a run
+ * path, these are more likely to be meant than the system's.
+ */
 static const BinaryFile *own_or_beside(const UpgradeLoader *loader, const Module *needer,
                                        const char *name)
 {
@@ -31,6 +35,10 @@ static const BinaryFile *own_or_beside(const UpgradeLoader *loader, const Module
                 : NULL;
 }
 
+/*
+ * Returns the library that NEEDER loads as NAME in the current epoch. FOUND is the result of the
+ * ordinary search.
+ */
 static const BinaryFile *choose(const UpgradeLoader *loader, const Module *needer, const char *name,
                                 const FoundLibrary *found)
 {
@@ -38,7 +46,7 @@ static const BinaryFile *choose(const UpgradeLoader *loader, const Module *neede
     const BinaryFile *on_run_path = found->dir.via <= VIA_RUNPATH ? found->file : NULL;
     if (on_run_path && map_has(&loader->own_files, on_run_path->path) &&
         !map_has(&loader->pairs, on_run_path->path))
-        return on_run_path; /* a bundled copy, which the upgrade leaves alone */
+        return on_run_path; /* a bundled copy, which the upgrade does not change */
     const InstalledFile *new = file_named(&upgrade->new.by_name, name, needer->binary);
     const LibraryPair *pair = pair_named(loader, name, needer);
     if (loader->epoch == AFTER && (new || pair))

@@ -1,6 +1,6 @@
 /*
- * What a file loads before the upgrade, and what it would load after it. Whether it finds the
- * release at all is audit's question: here a library of the release is found wherever it lies.
+ * Models what a file loads before the upgrade and after it. A library of either release is always
+ * found, wherever it is. Whether the real loader would find it is a question for `audit`.
  */
 #pragma once
 
@@ -13,16 +13,19 @@ typedef struct {
     const Upgrade *upgrade;
     Loader *model;
     Epoch epoch;
-    Map pairs;     /* by the real path of the old library */
+    Map pairs;     /* LibraryPairs, by the real path of the old library */
     Map own_names; /* the user's libraries, for file_named() */
-    Map own_files; /* their real paths */
+    Map own_files; /* the set of real paths of the user's files */
 } UpgradeLoader;
 
 UpgradeLoader *upgrade_loader_create(const Upgrade *upgrade, const InstalledFiles *own);
-/* After the upgrade, a library with another soname stands in, as it would once USER is relinked. */
+/*
+ * Loads USER. After the upgrade, a library whose soname has changed is replaced by its successor,
+ * as it would be once USER is relinked.
+ */
 const Image *upgrade_loader_load(UpgradeLoader *loader, Module *user, Epoch epoch);
 
-/* The pair whose old library this is, or NULL. MODULE may be NULL. */
+/* Returns the pair whose old library is MODULE, or NULL. MODULE may be NULL. */
 const LibraryPair *upgrade_loader_pair(const UpgradeLoader *loader, const Module *module);
-/* Whether IMAGE lacks a library that is neither the driver's nor gone with the upgrade. */
+/* Whether IMAGE lacks a library that belongs neither to the driver nor to the old release. */
 bool upgrade_loader_lacks_library(const UpgradeLoader *loader, const Image *image);

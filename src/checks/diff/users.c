@@ -1,16 +1,21 @@
-/* Whom the upgrade breaks: a reference that the old release satisfies, and nothing does after. */
+/*
+ * Finds the files that the upgrade breaks. Each is loaded in the loader's model twice, with the old
+ * release and with the new one. A reference is broken if the old release satisfies it and nothing
+ * does afterwards. Objects and archives cannot be loaded, so their undefined symbols are compared
+ * with the removed names.
+ */
 #include "checks/diff/breaks.h"
 #include "checks/diff/upgrade_loader.h"
 
 #include "base/path.h"
 #include "diagnose/advice.h"
 
-/* One user, in the process that it makes before and after the upgrade. */
+/* A file that may use the release, with its process image before and after the upgrade. */
 typedef struct {
     Module *module;
-    const Image *before, *after;   /* AFTER is NULL if the upgrade does not concern it */
-    VEC(const LibraryPair *) lost; /* libraries that it needs, and would not find */
-    Strings lost_versions;         /* that have been reported already */
+    const Image *before, *after;   /* both NULL if the upgrade does not affect it */
+    VEC(const LibraryPair *) lost; /* the libraries that it needs and would not find */
+    Strings lost_versions;         /* the missing version nodes that have been reported */
 } ReleaseUser;
 
 typedef struct {
@@ -18,10 +23,10 @@ typedef struct {
     Arena *arena;
     UpgradeLoader *loader;
     Binder *binder;
-    VEC(ReleaseUser) users; /* those that were named, and then the libraries that they load */
-    Map known;              /* their real paths */
+    VEC(ReleaseUser) users; /* the named files, followed by the libraries that they load */
+    Map known;              /* the set of the users' real paths */
     Map removed;            /* from a host name to the first LibraryPair that has lost it */
-    Map defined_by_objects; /* those of them that a named object defines */
+    Map defined_by_objects; /* the removed names that one of the named objects defines */
     Breakage breakage;
 } UserCheck;
 
@@ -49,7 +54,10 @@ static bool is_affected(const UserCheck *check, const Image *before)
     return false;
 }
 
-/* A library that stays as it is may use the release in its turn. */
+/*
+ * Adds the libraries that a user loads and the upgrade does not replace, since they may use the
+ * release too.
+ */
 static void add_libraries_as_users(UserCheck *check, const Image *before)
 {
     Arena *arena = check->arena;
@@ -75,7 +83,10 @@ static void expect_object(UserCheck *check, const Binary *object)
         expect_object(check, member);
 }
 
-/* All is loaded before anything is bound, so that the core joins the names in one go. */
+/*
+ * All users are loaded before any symbol is bound, so that the engine matches the names in one
+ * batch.
+ */
 static void load_user(UserCheck *check, size_t index)
 {
     Module *module = check->users.at[index].module;
@@ -120,7 +131,9 @@ static void check_libraries(UserCheck *check, ReleaseUser *user)
     }
 }
 
-/* What the loader's model finds after the upgrade, and did not find before. */
+/*
+ * Reports the missing versions and wrong bindings that exist after the upgrade but not before it.
+ */
 static void check_new_faults(UserCheck *check, ReleaseUser *user)
 {
     const BoundImage after = binder_bind_subject(check->binder, user->after);
@@ -152,7 +165,10 @@ static bool is_defined_by_a_user(UserCheck *check, const char *name)
     return map_has(&check->defined_by_objects, name);
 }
 
-/* A plugin or an object may count on a library that it does not link. */
+/*
+ * Checks a reference that no linked library defines. A plugin or an object may rely on a library
+ * that it does not link.
+ */
 static void check_unlinked(UserCheck *check, const ReleaseUser *user, const Symbol *symbol,
                            Stage stage)
 {
@@ -179,7 +195,7 @@ static void check_reference(UserCheck *check, const ReleaseUser *user, const Sym
     if (!pair || (!pair->new &&is_lost(user, pair)) ||
         binder_lookup(check->binder, user->after, symbol))
         return;
-    /* A user that must be relinked anyway gets the new versions then. */
+    /* A user that must be relinked anyway will then get the new versions. */
     const bool is_relinked =
         is_lost(user, pair) ||
         (symbol->version && strings_contain(&user->lost_versions, symbol->version));

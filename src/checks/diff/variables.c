@@ -1,6 +1,7 @@
 /*
- * A program that uses a library's variable may hold a copy of it, of the size that it had when the
- * program was linked. The library then uses that copy too, so a variable must not grow.
+ * Warns of exported variables that have grown. A program with a copy relocation holds its own copy
+ * of the variable, with the size that it had at link time. The library then uses that copy too, and
+ * would overrun it.
  */
 #include "checks/diff/upgrade.h"
 

@@ -1,6 +1,7 @@
 /*
- * What comes out has plain quotes, no colour, no prefixes, and a bare newline at each line break,
- * also where only a mail's " >" was left of it. Ordinary bytes are copied in runs.
+ * The cleaned text has ASCII quotes, no colour codes and no line prefixes. Wrapped lines are
+ * joined, and each real line break is a bare newline, even where only the " >" of a quoted mail
+ * remains of it. Runs of ordinary bytes are copied in a tight loop, since a log may be very large.
  */
 #include "checks/explain/cleaner.h"
 
@@ -31,14 +32,15 @@ static const Replacement markup[] = {
     {"&nbsp;", " "}, {"<br>", "\n"}, {"<br/>", "\n"},  {"<br />", "\n"},
 };
 
-/* Where the cleaner reads and writes. */
+/* The cleaner's positions in its input and output. */
 typedef struct {
     Cleaner *cleaner;
     const char *in;
-    const char *line; /* where the line began, or the piece if that is later */
+    const char *line; /* the start of the input line, or of this piece if that is later */
     char *out;
     const char *out_start;
-    char *out_line; /* where the output of this line began, if the log has a true break there */
+    /* The start of the output line if it follows a real line break; otherwise NULL. */
+    char *out_line;
 } Cursor;
 
 static bool replace(Cursor *at, const Replacement *table, size_t count)
@@ -101,7 +103,10 @@ static void clean_line_end(Cursor *at)
     cleaner->column = 0;
 }
 
-/* lld's further lines open with ">>>", so what stands before that is some unknown prefix. */
+/*
+ * Whether the input is at one of lld's continuation lines, which start with ">>>". Any text before
+ * that on the line is an unrecognized prefix.
+ */
 static bool follows_unknown_prefix(const Cursor *at)
 {
     static const char *const openings[] = {">>> referenced ", ">>> defined ", ">>> did you mean",
@@ -115,7 +120,10 @@ static bool follows_unknown_prefix(const Cursor *at)
     return false;
 }
 
-/* In a mail that lost its line breaks, each " >" was one; but "vector<pair<A, B> >" has none. */
+/*
+ * Handles a ">". In a quoted mail that has lost its line breaks, each " >" was a line break, except
+ * in a template such as "vector<pair<A, B> >".
+ */
 static void clean_closing_angle(Cursor *at, size_t length)
 {
     Cleaner *cleaner = at->cleaner;
@@ -140,7 +148,7 @@ static void clean_backslash(Cursor *at)
     Cleaner *cleaner = at->cleaner;
     const char next = at->in[1];
     cleaner->has_windows_paths |= (next >= 'A' && next <= 'Z') || last_written(at, 1) == ':';
-    if (next == '\n' || next == '\r') { /* a command goes on */
+    if (next == '\n' || next == '\r') { /* a continued command line */
         at->in += str_starts(at->in, "\\\r\n") ? 3 : 2;
         at->line = at->in = skip_prefixes(at->in);
         *at->out++ = ' ';
@@ -155,7 +163,9 @@ static void clean_backslash(Cursor *at)
 
 static void clean_non_ascii(Cursor *at)
 {
-    /* Fewer in a line may be a name with an accent, but more may be a message in translation. */
+    /*
+     * A few invalid bytes in a line may be an accented name, but more suggest a translated message.
+     */
     enum { MOST_STRAY_BYTES = 3 };
     const size_t length = utf8_length(at->in);
     if (length && replace(at, typography, COUNT_OF(typography)))

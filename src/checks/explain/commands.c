@@ -1,7 +1,7 @@
 /*
- * A command starts at the name of a compiler, and goes on for as long as words look like its
- * arguments. That finds it behind any prefix, across wrapped lines, and in a log of one line.
- * Its words then go to the parser of all commands.
+ * Finds commands in a log. A command starts at the name of a compiler, linker or archiver, and
+ * continues while the words look like its arguments. This works after any prefix, across wrapped
+ * lines, and in a log that has lost its line breaks. The words then go to command_parse().
  */
 #include "checks/explain/commands.h"
 
@@ -24,7 +24,10 @@ const char *source_of_nvcc_temporary(Arena *arena, const char *path)
     return stem ? str_format(arena, "%.*s.cu", (int)strcspn(stem + 1, "."), stem + 1) : NULL;
 }
 
-/* Only tools that we know by name count, since a log has words of every kind. */
+/*
+ * Returns the tool that WORD names. Only well-known names count, since a log has words of every
+ * kind.
+ */
 static Tool tool_of(Span word)
 {
     enum { LONGEST_TAIL = 47 };
@@ -50,7 +53,10 @@ typedef struct {
     bool starts_line;
 } LoggedWord;
 
-/* Absent at the end of the text. A flag that was wrapped at one of its dashes is one word. */
+/*
+ * Returns the next word, whose text is empty at the end of the log. A flag that was wrapped at one
+ * of its dashes counts as one word.
+ */
 static LoggedWord next_word(const char **at)
 {
     LoggedWord word = {0};
@@ -85,10 +91,13 @@ static bool is_in_message(Span word)
            span_among(word, "&& || ; |");
 }
 
-/* Adds the arguments to ARGV, and returns the end of the last. Prose may stand between them. */
+/*
+ * Adds a command's arguments to ARGV, and returns where the command ends. Up to two words of prose
+ * may come between arguments.
+ */
 static const char *read_arguments(Arena *arena, const char *at, Tool tool, Strings *argv)
 {
-    bool is_value = tool == TOOL_ARCHIVER; /* its key letters */
+    bool is_value = tool == TOOL_ARCHIVER; /* ar's first argument is its operation, such as "rcs" */
     for (unsigned strays = 0;;) {
         const char *before = at;
         const LoggedWord word = next_word(&at);
@@ -124,7 +133,7 @@ static void add_link_inputs(Arena *arena, Arena *scratch, const CommandLine *lin
         vec_push(arena, &command->library_dirs, str_copy(arena, *dir));
 }
 
-/* What is kept of it lives in ARENA. */
+/* Parses ARGV in SCRATCH, and returns what is needed of it in ARENA. */
 static LoggedCommand summary_of(Arena *arena, Arena *scratch, const Strings *argv)
 {
     const CommandLine line = command_parse(scratch, argv, NULL);

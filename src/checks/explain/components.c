@@ -1,3 +1,7 @@
+/*
+ * Attributes messages to components by their paths and symbol names, and advises how to leave the
+ * broken ones out.
+ */
 #include "checks/explain/components.h"
 
 #include "base/path.h"
@@ -6,16 +10,22 @@
 #include "diagnose/libraries.h"
 #include "diagnose/mca.h"
 
-/* Other components link against the first of these, and no job starts without the rest. */
+/*
+ * Components that cannot be left out. Others link against common-*, and no job starts without the
+ * rest.
+ */
 static const char indispensable[] =
     "common-* btl-self coll-basic coll-self pml-ob1 bml-r2 dl-* if-* installdirs-* pmix-* timer-*";
 
-/* Other frameworks' names, such as pmix and event, also begin files outside any component. */
+/*
+ * File name prefixes that identify a component. Other frameworks' names, such as pmix and event,
+ * also start the names of files outside any component.
+ */
 static const char distinctive_frameworks[] =
     "btl_* bml_* pml_* mtl_* coll_* osc_* mpool_* rcache_* smsc_* fbtl_* fcoll_* sharedfp_* plm_* ras_* "
     "odls_* oob_* ess_* psec_* gds_* spml_* scoll_* sshmem_* common_cuda* accelerator_cuda*";
 
-/* A component's sources are named after it. NULL for any other file. */
+/* Returns the component that SOURCE is named after, or NULL. */
 static const char *component_named_in(Arena *arena, const char *source)
 {
     const char *file = file_name_in_log(source);
@@ -25,7 +35,10 @@ static const char *component_named_in(Arena *arena, const char *source)
                : NULL;
 }
 
-/* The folder that make has last entered in TEXT, unless it has left that again; or NULL. */
+/*
+ * Returns the directory of make's last "Entering directory" in TEXT. Returns NULL if there is none,
+ * or if a "Leaving directory" follows it.
+ */
 static const char *folder_entered(Arena *arena, Span text)
 {
     enum { FARTHEST = 64 << 10 };
@@ -45,7 +58,7 @@ const char *component_of_source(Arena *arena, Log *log, const char *source, Span
     const char *dir = log->diagnostics.len < MOST_PLACED ? folder_entered(arena, before) : NULL;
     const char *path = dir ? path_from(arena, dir, source) : source, *within;
     const char *component = mca_component_of_file(arena, path);
-    if (!component && !dir && !strchr(source, '/')) /* other projects name their files so too */
+    if (!component && !dir && !strchr(source, '/')) /* other projects use such file names too */
         component = component_named_in(arena, source);
     const KnownProject *project = component ? NULL : known_project_in_path(arena, path, &within);
     if (project && (component = known_project_part_of(arena, project, within)))

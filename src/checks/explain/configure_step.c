@@ -1,9 +1,16 @@
+/*
+ * Passes the configure step in a log to the same diagnosis that `configure` uses, without running
+ * anything.
+ */
 #include "checks/explain/configure_step.h"
 
 #include "base/path.h"
 #include "checks/configure/review.h"
 
-/* A log shows only a few of the options: those that a test names, and those of all MCA projects. */
+/*
+ * Returns the options that can be inferred from LOG: those that a test names, and those that every
+ * MCA project has.
+ */
 static ConfigureOptions options_shown(Arena *arena, const ConfigureLog *log)
 {
     Strings names = {0};
@@ -24,7 +31,10 @@ static ConfigureOptions options_shown(Arena *arena, const ConfigureLog *log)
     return options;
 }
 
-/* The log of a build folder that is at hand has others beside it, which may say more. */
+/*
+ * If PATH is a log in a build directory on this machine, reviews that whole directory, whose other
+ * logs may say more.
+ */
 static ConfigureReview review_of_folder(const Check *check, const char *path)
 {
     Arena *arena = check->arena;
@@ -45,7 +55,10 @@ static bool has_error_at_configure(const Report *report)
     return false;
 }
 
-/* An error whose cause is not known is only quoted, like any other in a log. */
+/*
+ * Whether FINDING has a known cause. If not, its error is only quoted, like any other unexplained
+ * error in a log.
+ */
 static bool names_cause(const Finding *finding)
 {
     return finding->cause != CAUSE_STEP_FAILED || finding->fixes.at[0].kind == FIX_CONFIGURE_WITH ||

@@ -1,8 +1,11 @@
-/* The configure step that a log shows, if it shows one. */
+/* Diagnoses the configure step in a log, if the log has one. */
 #pragma once
 
 #include "checks/check.h"
 #include "checks/explain/contents.h"
 
-/* PATH is that of the log, or NULL. Adds any flags that cure its faults to the log's advice. */
+/*
+ * PATH is the log's path, or NULL. Any configure flags that fix the step's faults are added to the
+ * log's advice.
+ */
 void explain_configure_step(const Check *check, Log *log, const char *path);

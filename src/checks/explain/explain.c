@@ -1,4 +1,22 @@
-/* Most diagnostics show their own cause. The undefined symbols take more work. */
+/*
+ * cuda-probe explain diagnoses a log that may come from another machine, a CI system or a mail. It
+ * runs nothing.
+ *
+ * 1. log.c reads the log once, in pieces. text_stream.c decompresses and decodes it, cleaner.c
+ *    undoes prefixes, wrapping and markup, and the reader in diagnose/messages matches messages
+ *    against patterns, including those in log_patterns.c. markers.c stores the matches in a Log
+ *    (contents.h).
+ * 2. The messages of each stage (configure, build, load, call) go to the rules in diagnose. Most
+ *    show their own cause. Undefined symbols need the commands and files around them, which
+ *    undefined.c gathers.
+ * 3. configure_step.c diagnoses a configure step.
+ * 4. If there is still no error, messages that are symptoms of many possible causes are diagnosed
+ *    too.
+ * 5. components.c adds advice on leaving out broken components.
+ *
+ * A finding is only likely unless files on this machine confirm it. A failure that no rule explains
+ * is reported as unchecked, so that the log does not pass as clean.
+ */
 #include "checks/explain/explain.h"
 
 #include "base/path.h"
@@ -27,10 +45,13 @@ static bool read_log(Arena *arena, const char *path, const char *encoding, Log *
            fail(error, "%s is empty%s", name, path ? "" : "; to pipe a build's errors, use 2>&1");
 }
 
-/* An object is bound to be absent if its compile failed. */
+/*
+ * Whether DIAGNOSTIC reports a missing object after an earlier failure, which was probably that
+ * object's compile.
+ */
 static bool follows_from_failure(const Log *log, const Diagnostic *diagnostic)
 {
-    /* The "fatal error" that opens this very message is no earlier failure. */
+    /* The "fatal error" at the start of this same message is not an earlier failure. */
     const size_t own_opening = strlen("fatal error : ");
     return diagnostic->kind == DIAGNOSTIC_NO_INPUT && log->failure &&
            log->failure_offset + own_opening < diagnostic->offset &&
@@ -38,7 +59,10 @@ static bool follows_from_failure(const Log *log, const Diagnostic *diagnostic)
            str_among(path_extension(diagnostic->subject), ".o .obj .lo");
 }
 
-/* Those of the build, or those of running its result: one cannot be the cause of the other. */
+/*
+ * Returns the diagnostics of one STAGE: either the symptoms or all the others. Stages are diagnosed
+ * separately, since a message from the build does not explain one from running its result.
+ */
 static Diagnostics diagnostics_at(Arena *arena, const Log *log, Stage stage, bool of_symptoms)
 {
     Diagnostics diagnostics = {0};
@@ -46,7 +70,8 @@ static Diagnostics diagnostics_at(Arena *arena, const Log *log, Stage stage, boo
         if (diagnostic->stage == stage && is_symptom(diagnostic) == of_symptoms &&
             !follows_from_failure(log, diagnostic)) {
             vec_push(arena, &diagnostics, *diagnostic);
-            if (stage == STAGE_CONFIGURE) /* to the rules, it is a link like any other */
+            /* The rules treat a configure test like any other build. */
+            if (stage == STAGE_CONFIGURE)
                 vec_last(&diagnostics)->stage = STAGE_BUILD;
         }
     return diagnostics;

@@ -1,6 +1,7 @@
 /*
- * Words such as "cannot" and "failed" are too common in a healthy build to count anywhere. But what
- * fails stops, so they count in the last lines, and so in all of a short paste.
+ * Words such as "cannot" and "failed" are too common in a healthy build to count as errors
+ * everywhere. But a failure usually ends the log, so they do count in its last lines, which are all
+ * of a short paste.
  */
 #include "checks/explain/last_lines.h"
 
@@ -21,19 +22,19 @@ static const char *const error_words[] = {
     "not implemented", "not valid", "not match", "not be", "not work", "not support", "unreachable", "unexpected", "err", "errno", "bad termination", "make sure",
 };
 
-/* The patterns are for whole lines. */
+/* Shell patterns for whole lines in which an error word does not count. */
 #define HARMLESS_LINES \
     "*[Ww]arning* *WARNING* *note:* checking?* --?* [Ll]ooking?for?* Performing?* *skipping?incompatible* *(ignored)* " \
     "*[!a-z][Nn][Oo] Run-time?dependency?* Checking?* *?-[co]?* libtool:?*?-* HEAD?is?now?*"
-/* The severities of glog and Abseil. */
+/* The prefixes of errors and fatal errors in glog and Abseil. */
 #define ERROR_LEVELS "[EF][0-9][0-9][0-9][0-9]?*]* [EF]?*.cc:*]* *:?[EF]?*.cc:*]*"
-/* The errors that follow from this warning would come next. */
+/* If a log ends with this warning of ld, it was cut off before the errors that follow from it. */
 #define MISSING_DEPENDENCY_WARNING "*warning:*needed?by*not?found*"
 #define SUCCESSES \
     "*Built?target?* *Build?files?have?been?written* config.status:?creating* configure:?exit?0 Successfully?* *tests?passed,?0?* Found?ninja*"
 /* clang-format on */
 
-/* Not "error.c", "-Werror" or "cuda_error". */
+/* Whether the match is a word by itself, unlike in "error.c", "-Werror" or "cuda_error". */
 static bool is_whole_word(const char *line, const char *start, const char *end)
 {
     const bool is_joined_before =
@@ -42,7 +43,10 @@ static bool is_whole_word(const char *line, const char *start, const char *end)
            !(*end && strchr("./-", *end) && isalnum((unsigned char)end[1]));
 }
 
-/* As in "0 errors", "no failure", "FAILED: 0" and "error = 1.2e-08". */
+/*
+ * Whether the match is a count of zero or a measurement, as in "0 errors", "no failure", "FAILED:
+ * 0" and "error = 1.2e-08".
+ */
 static bool is_count_or_measure(const char *line, const char *start, const char *end)
 {
     const Span before = word_before(line, start);

@@ -1,8 +1,12 @@
+/*
+ * Matches each undefined symbol with the nearest link command that has the referring file as an
+ * input.
+ */
 #include "checks/explain/links.h"
 
 #include "base/map.h"
 
-/* Each link gets findings of its own, and past these they only repeat one another. */
+/* Each link gets its own findings. Beyond this many links they would only repeat one another. */
 enum { MOST_LINKS = 8 };
 
 typedef VEC(const LoggedCommand *) LinkCommands; /* in the log's order */
@@ -10,8 +14,8 @@ typedef VEC(const LoggedCommand *) LinkCommands; /* in the log's order */
 typedef struct {
     Arena *arena;
     LinkCommands all;
-    LinkCommands open_ended; /* those with a wildcard among their inputs */
-    Map by_input;            /* input_key() -> LinkCommands */
+    LinkCommands open_ended; /* the links with a wildcard among their inputs */
+    Map by_input;            /* from input_key() to the LinkCommands with that input */
 } LinkIndex;
 
 static LinkIndex index_links(Arena *arena, const LoggedCommands *commands)
@@ -32,7 +36,10 @@ static LinkIndex index_links(Arena *arena, const LoggedCommands *commands)
     return index;
 }
 
-/* The last one before OFFSET; people also paste the command after its messages. */
+/*
+ * Returns the last link before OFFSET, or else the first link, since people also paste a command
+ * after its messages. Returns NULL if LINKS is empty.
+ */
 static const LoggedCommand *nearest(const LinkCommands *links, size_t offset)
 {
     size_t low = 0;
@@ -62,7 +69,7 @@ static const LoggedCommand *link_of(const LinkIndex *index, const Diagnostic *di
     const LinkCommands *naming = map_get(&index->by_input, input_key(arena, file));
     if (naming)
         return nearest(naming, diagnostic->offset);
-    /* A link that does not name the object is another program's. */
+    /* A link that does not name the object belongs to another program, unless it has a wildcard. */
     const bool is_named = !is_temporary && name_matches(file, "*.o *.obj");
     return nearest(is_named ? &index->open_ended : &index->all, diagnostic->offset);
 }

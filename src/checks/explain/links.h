@@ -1,4 +1,7 @@
-/* Which link misses each symbol. A parallel make mixes them, and people paste several tries. */
+/*
+ * Groups undefined symbols by link. A parallel make interleaves links, and people paste several
+ * attempts.
+ */
 #pragma once
 
 #include "checks/explain/commands.h"
@@ -11,6 +14,6 @@ typedef struct {
 
 typedef VEC(FailedLink) FailedLinks;
 
-/* The origin of each symbol is its Diagnostic. */
+/* The origin of each symbol in UNDEFS must be its Diagnostic. */
 FailedLinks failed_links(Arena *arena, const LoggedCommands *commands,
                          const UnresolvedSymbols *undefs);

@@ -1,6 +1,7 @@
 /*
- * A log may come from another machine, where main.o is another file. So nothing here counts unless
- * the object that the message names is here, and really needs that symbol.
+ * Reads the objects and libraries that a log names, so that a finding can be proved. The log may
+ * come from another machine, where main.o is a different file. So no local file counts unless the
+ * object that the message names exists here and has that undefined symbol.
  */
 #include "checks/explain/local_files.h"
 
@@ -13,11 +14,12 @@ enum { MOST_FILES = 256 };
 typedef struct {
     Arena *arena;
     const LocalFiles *local;
-    Map listed;    /* the real paths of those in the evidence */
-    Map undefined; /* a holder as the log names it -> the Map of the readable names that it needs */
+    Map listed; /* the set of real paths of the files in the evidence */
+    /* From a referring file, as the log names it, to the set of its demangled undefined symbols. */
+    Map undefined;
 } FileCollector;
 
-/* NULL unless PATH names an object or library here. */
+/* Returns NULL unless PATH names an object or library on this machine. */
 static const Binary *open_file(const FileCollector *collector, const char *path)
 {
     const LocalFiles *local = collector->local;
@@ -48,7 +50,7 @@ static void add_undefined(Arena *arena, const Binary *binary, Map *undefined)
         add_undefined(arena, member, undefined);
 }
 
-/* Lists the file here that holds this very reference, if there is one. */
+/* Adds the local file that has the reference UNDEF to LIST. Returns false if there is none. */
 static bool list_referrer(FileCollector *collector, const UnresolvedSymbol *undef, Binaries *list)
 {
     Arena *arena = collector->arena;
@@ -78,7 +80,10 @@ static void list_link_inputs(FileCollector *collector, const LoggedCommand *link
                   list);
 }
 
-/* The linker reads these too, and one that hides a name is then no library that was left out. */
+/*
+ * Adds the DT_NEEDED libraries that lie beside the project's own libraries. The linker reads them
+ * too, so one that hides a name must not be advised as a missing library.
+ */
 static void list_needed(FileCollector *collector, Binaries *list)
 {
     Arena *arena = collector->arena;
@@ -100,7 +105,10 @@ static void list_folder(FileCollector *collector, const char *dir, Binaries *lis
     }
 }
 
-/* The project's own folders only: beside a library, or in an absolute -L, lies the whole system. */
+/*
+ * Adds the files beside a referring object and in relative -L directories. The directory of a
+ * library, or an absolute -L directory, could hold all of the system's libraries.
+ */
 static void list_neighbours(FileCollector *collector, const LoggedCommand *link,
                             const Binary *referrer, Binaries *list)
 {

@@ -1,4 +1,4 @@
-/* The objects and libraries that a log names, where they are on this machine. */
+/* Diagnoses undefined symbols from the files that a log names, if they exist on this machine. */
 #pragma once
 
 #include "checks/check.h"
@@ -9,9 +9,9 @@
 typedef struct {
     const Check *check;
     BinaryCache *cache;
-    const char *log_dir; /* tried after the current folder */
+    const char *log_dir; /* relative paths are tried here after the current directory */
 } LocalFiles;
 
-/* Proved diagnoses, of those symbols of LINK that the files here still need. */
+/* Returns proved diagnoses for those symbols of LINK that the local files still refer to. */
 Diagnoses diagnose_locally(const LocalFiles *local, const Log *log, const Evidence *base,
                            const FailedLink *link);

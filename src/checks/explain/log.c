@@ -1,7 +1,7 @@
 /*
- * A log flows through two buffers of fixed size: raw, then cleaned. The cleaned one is a window
- * that keeps some text behind the reader, so that a new diagnostic can be seen with the commands
- * before it.
+ * A log passes through two buffers of fixed size, one for raw text and one for cleaned text. The
+ * second is a sliding window that keeps some text behind the reader, so that the commands before a
+ * diagnostic are still available when it is found.
  */
 #include "checks/explain/log.h"
 
@@ -42,7 +42,10 @@ static void read_loaded(Arena *arena, const char *text, Strings *paths)
     }
 }
 
-/* Reads word by word, which is too slow for more than the text around the first diagnostics. */
+/*
+ * Reads the commands, nm listings and ldd listings in the window. This goes word by word, which is
+ * slow, so it is done only around the first undefined symbols.
+ */
 static void read_context(Window *window)
 {
     if (window->context_windows++ >= MOST_CONTEXT_WINDOWS)
@@ -83,7 +86,10 @@ static void slide(Window *window)
     memmove(window->text, window->text + dropped, window->length);
 }
 
-/* Cleans and scans RAW, but for a tail that needs what follows it. Returns where that starts. */
+/*
+ * Cleans and scans RAW, except for a tail that cannot be cleaned without the next piece. Returns
+ * the start of that tail.
+ */
 static const char *take_piece(Window *window, Cleaner *cleaner, const char *raw, size_t size,
                               bool is_last)
 {
@@ -101,7 +107,10 @@ static const char *take_piece(Window *window, Cleaner *cleaner, const char *raw,
     return rest;
 }
 
-/* The tests of a configure step fail as a matter of course, and harmless warnings complain too. */
+/*
+ * Looks for an unrecognized error at the end of the log. The tests of a configure step are skipped,
+ * since they fail routinely, and so are the messages that were recognized.
+ */
 static const char *last_error_line(Window *window)
 {
     reader_blank_latest_failures(window->reader, window->text, window->base);

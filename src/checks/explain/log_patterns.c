@@ -1,3 +1,4 @@
+/* The table of patterns. Their syntax is described with their type, in diagnose/messages. */
 #include "checks/explain/log_patterns.h"
 
 #include "checks/explain/markers.h"
@@ -140,11 +141,11 @@ static const Wording patterns[] = {
     UNDEFINED("{symbol}, referenced from: {any} in {file}"),
     UNDEFINED("{symbol}, referenced from:"),
 
-    /* What fails no link, and what MPI says when a job starts */
+    /* Messages that fail no link: a warning of ld, and Open MPI's when a job starts */
     AT_BUILD(TWO_RELEASES, "{library}, needed by {file}, may conflict with {other}"),
     AT_LOAD(NO_COMPONENT, "did not find. Host: {any} Framework: {other} Component: {name}"),
 
-    /* Retold in a sentence */
+    /* Errors that a person has paraphrased in a sentence */
     UNDEFINED("undefined references to {code}"),
     UNDEFINED("undefined references for {code}"),
     UNDEFINED("undefined reference for {code}"),
@@ -195,7 +196,7 @@ static const Wording patterns[] = {
     AT_BUILD(SKIPPED, "{library} as incompatible"),
     AT_BUILD(SKIPPED, "{library} is incompatible"),
 
-    /* Around the failure */
+    /* Markers for the lines around a failure */
     MARKER(NO_BUILD, "enable-mca-no-build={name}"),
     MARKER(NO_BUILD, "enable_mca_no_build={name}"),
     MARKER(CUDA_SOURCE, "CUDA file"),
@@ -210,7 +211,8 @@ static const Wording patterns[] = {
     MARKER(CONDA_LINKER, "conda_cos"), MARKER(CONDA_LINKER, "compiler_compat/ld"),
     HARMLESS("] Error {name} (ignored)"),
     HARMLESS("-Werror"),
-    HARMLESS("cannot find -llmpe"), HARMLESS("cannot find -lmpe "), HARMLESS("cannot find -lvt"), /* mpi4py tries these */
+    /* Mpi4py probes for these. */
+    HARMLESS("cannot find -llmpe"), HARMLESS("cannot find -lmpe "), HARMLESS("cannot find -lvt"),
     MARKER(ERROR, "error:"),
     MARKER(ERROR, "Fehler:"), MARKER(ERROR, "erreur :"), MARKER(ERROR, "errore:"),
     MARKER(ERROR, "ошибка:"), MARKER(ERROR, "помилка:"), MARKER(ERROR, "错误:"),

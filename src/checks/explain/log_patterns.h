@@ -1,4 +1,7 @@
-/* The wordings that only logs have: translations, retellings, and the lines around a failure. */
+/*
+ * The message patterns that only logs need: translations, paraphrases, and the lines around a
+ * failure.
+ */
 #pragma once
 
 #include "diagnose/messages/wording.h"

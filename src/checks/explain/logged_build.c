@@ -1,3 +1,7 @@
+/*
+ * Connects the logged commands through their inputs and outputs, to learn which sources went into a
+ * link.
+ */
 #include "checks/explain/logged_build.h"
 
 enum { DEEPEST_ARCHIVE = 3 };
@@ -102,7 +106,10 @@ Strings linked_libraries(Arena *arena, const LoggedCommand *command)
     return names;
 }
 
-/* A generated source or somebody's header means nothing to the reader. */
+/*
+ * Returns the file to name in a finding. The object is preferred to a header, and the .cu file to a
+ * source that nvcc generated.
+ */
 static const char *file_to_show(Arena *arena, const Diagnostic *diagnostic)
 {
     const char *file = diagnostic->file, *object = diagnostic->object;

@@ -1,23 +1,23 @@
-/* One link that failed, as far as a log shows it. */
+/* Reconstructs as much of a build and its failed links as a log shows. */
 #pragma once
 
 #include "base/map.h"
 #include "checks/explain/contents.h"
 #include "checks/explain/links.h"
 
-/* What the commands of a log make and use. */
+/* What the commands of a log produce and use. */
 typedef struct {
-    Map producers;    /* input_key() of an output -> the LoggedCommand that made it */
-    Strings left_out; /* sources that were compiled, and went into nothing */
+    Map producers;    /* from input_key() of an output to the LoggedCommand that made it */
+    Strings left_out; /* the sources that were compiled, but not linked or archived */
 } LoggedBuild;
 
 LoggedBuild logged_build_of(Arena *arena, const Log *log);
 
-/* COMMAND may be NULL. */
+/* Returns the evidence about the link COMMAND, which is NULL if the log does not show it. */
 LoggedLink logged_link_of(Arena *arena, const Log *log, const LoggedBuild *build,
                           const LoggedCommand *command);
-/* The NAME of each library on its line, or added by its driver. */
+/* Returns the NAME of each -lNAME that COMMAND has, or that its driver adds. */
 Strings linked_libraries(Arena *arena, const LoggedCommand *command);
 
-/* Gives a symbol of unresolved_symbols_in() the file that tells most, its object and its source. */
+/* Sets the file, object and source of a symbol from unresolved_symbols_in(). */
 void place_reference(Arena *arena, const LoggedBuild *build, UnresolvedSymbol *undef);

@@ -1,3 +1,4 @@
+/* Rejects chance matches of the patterns, and stores the real ones in the Log. */
 #include "checks/explain/markers.h"
 
 #include "checks/explain/components.h"
@@ -13,7 +14,7 @@ enum { LINE_SHOWN_BEFORE = 100, LINE_SHOWN_AFTER = 140, LONGEST_LIST = 4096 };
 
 static const char list_chars[] = "abcdefghijklmnopqrstuvwxyz0123456789_-,";
 
-/* Of a long line, only the part around AT. */
+/* Returns the line that contains AT, or only the part around AT if the line is long. */
 static Span line_around(const char *text, const char *at)
 {
     const char *start = at, *end = at;
@@ -38,7 +39,10 @@ static bool mentions(Span span, const char *const *words, size_t count)
     return false;
 }
 
-/* As in Error::what, cudaError_t and cudaerror.cu. */
+/*
+ * Whether the match that ends at END is part of a name, as in Error::what, cudaError_t and
+ * cudaerror.cu.
+ */
 static bool is_part_of_name(const char *end)
 {
     if (end[-1] == ':' || end[-1] == '_')
@@ -46,7 +50,10 @@ static bool is_part_of_name(const char *end)
     return (*end == '_' || *end == '.') && isalpha((unsigned char)end[1]);
 }
 
-/* A good build speaks of errors too: in warnings, the source that they quote, checks and sums. */
+/*
+ * Whether MESSAGE really reports a failure. A successful build mentions errors too: in warnings,
+ * quoted source lines, configure checks and totals.
+ */
 static bool reports_failure(const char *text, Span message)
 {
     static const char *const harmless[] = {"arning:", "arning #",   "note:",           "checking ",
@@ -58,7 +65,10 @@ static bool reports_failure(const char *text, Span message)
            !mentions((Span){line, message.start}, harmless, COUNT_OF(harmless));
 }
 
-/* "Could not load library X. Error: ...": the loader's own words follow, and say more. */
+/*
+ * Whether the REST of the line has the dynamic loader's own message, as in "Could not load library
+ * X. Error: ...". That message is more precise.
+ */
 static bool gives_another_reason(const char *rest)
 {
     static const char *const reasons[] = {"undefined symbol",   "version `",          "version '",
@@ -89,7 +99,7 @@ static bool is_framework(Arena *arena, const char *word)
     return mca_component_of_symbol(arena, str_format(arena, "mca_%s_a_b", word)) != NULL;
 }
 
-/* Whether the LIST so far, which ends its line, goes on with NEXT. */
+/* Whether the component LIST, which has reached the end of a line, continues with the line NEXT. */
 static bool list_goes_on(Arena *arena, const char *list, const char *next)
 {
     const char *comma = strrchr(list, ','), *last = comma ? comma + 1 : list;
@@ -104,7 +114,7 @@ static bool list_goes_on(Arena *arena, const char *list, const char *next)
     return memchr(next, ',', length - 1) != NULL;
 }
 
-/* The value of the --enable-mca-no-build at AT, wherever it was wrapped. */
+/* Returns the value of the --enable-mca-no-build at AT, joining it if it was wrapped. */
 static const char *read_no_build(Arena *arena, const char *at)
 {
     Buffer list = {0};
@@ -121,7 +131,10 @@ static const char *read_no_build(Arena *arena, const char *at)
     return buffer_text(arena, &list);
 }
 
-/* A reply that quotes the failure may well give the cure. */
+/*
+ * Whether the words before AT suggest the option. A reply that quotes a failure often gives the fix
+ * too.
+ */
 static bool is_advice(const char *text, const char *at)
 {
     static const char *const words[] = {"ry ",     "add",     "Add",    "around",
@@ -130,7 +143,10 @@ static bool is_advice(const char *text, const char *at)
                     words, COUNT_OF(words));
 }
 
-/* What a sentence or a translation leaves open, the name settles. False if it is no diagnostic. */
+/*
+ * Decides the kind of an ambiguous match by the name in it. Returns false if the match is not a
+ * diagnostic.
+ */
 static bool classify(Arena *arena, Diagnostic *diagnostic)
 {
     const char *name = diagnostic->subject;
@@ -200,7 +216,7 @@ void markers_close(Markers *markers)
     vec_each (diagnostic, &log->diagnostics) {
         if (diagnostic->stage == STAGE_BUILD && diagnostic->offset < configure->error_range.start)
             diagnostic->stage = STAGE_CONFIGURE;
-        /* What a step that passes has complained of has not stopped it. */
+        /* Drop the minor errors within a configure step that went on to finish. */
         const bool is_passed =
             (is_symptom(diagnostic) || diagnostic->kind == DIAGNOSTIC_NO_PROGRAM ||
              diagnostic->kind == DIAGNOSTIC_BAD_HOST_FLAG) &&
@@ -214,7 +230,8 @@ void markers_close(Markers *markers)
     array_each (failure, failures)
         if ((*failure)->line && !log_range_has(configure->test_range, (*failure)->offset) &&
             !log_range_has(configure->finished_range, (*failure)->offset)) {
-            log->failure = (*failure)->line; /* the later in this list, the more it says */
+            /* An error line says more than a stop line, so it comes last. */
+            log->failure = (*failure)->line;
             log->failure_offset = (*failure)->offset;
         }
 }

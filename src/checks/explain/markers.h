@@ -1,21 +1,23 @@
-/* Sorts what the reader found into a Log, while the text around it is still in view. */
+/*
+ * Stores the reader's matches in a Log, while the text around them is still in the window. A marker
+ * is a match that gives context and is not in itself a diagnostic.
+ */
 #pragma once
 
 #include "checks/explain/contents.h"
 #include "diagnose/messages/wording.h"
 
-/* What a log shows besides diagnostics. */
 typedef enum {
-    MARKER_NOT_FOUND = DIAGNOSTIC_CUSTOM, /* something is not found, which may be a -lNAME */
-    MARKER_PROSE_NAME,   /* a sentence calls a name missing, which may be no symbol */
+    MARKER_NOT_FOUND = DIAGNOSTIC_CUSTOM, /* something was not found, which may be a library */
+    MARKER_PROSE_NAME,   /* a sentence says that a name is missing, which may not be a symbol */
     MARKER_NO_BUILD,     /* Open MPI's --enable-mca-no-build */
-    MARKER_CUDA_SOURCE,  /* a sentence speaks of CUDA sources */
-    MARKER_DEFINITION,   /* a linker hints at a like name that is defined */
-    MARKER_LOCAL_STUBS,  /* nvcc warns that it keeps kernel templates to their own file */
+    MARKER_CUDA_SOURCE,  /* a sentence mentions CUDA sources */
+    MARKER_DEFINITION,   /* a linker suggests a similar name that is defined */
+    MARKER_LOCAL_STUBS,  /* nvcc warns that the stubs of kernel templates are local */
     MARKER_CONDA_LINKER, /* the linker is one of conda's */
-    MARKER_NO_RULE,      /* make misses a file, which may be a library */
+    MARKER_NO_RULE,      /* make has no rule for a file, which may be a library */
     MARKER_ERROR,        /* some program reports an error */
-    MARKER_ERROR_CODE,   /* or a library's status, unless that is SUCCESS */
+    MARKER_ERROR_CODE,   /* a CUDA library's status code, other than SUCCESS */
     MARKER_STOPPED,      /* the build or the job stopped */
 } MarkerKind;
 
@@ -32,7 +34,10 @@ typedef struct {
 
 Plausible marker_accepts_match;
 
-/* TEXT is the cleaned log from offset BASE on, and holds FOUND. */
+/* Stores the match FOUND. TEXT is the cleaned log from offset BASE on, and contains the match. */
 void markers_add(Markers *markers, const Diagnostic *found, const char *text, size_t base);
-/* At the end of the log. */
+/*
+ * Call this at the end of the log. It drops the diagnostics that belong to a configure step, and
+ * sets the log's `failure`.
+ */
 void markers_close(Markers *markers);

@@ -1,3 +1,6 @@
+/*
+ * Recognizes line prefixes by a table of shapes, and folding by the lengths and ends of the lines.
+ */
 #include "checks/explain/prefixes.h"
 
 #include "base/escape.h"
@@ -7,7 +10,10 @@
 
 enum { NARROWEST_FOLD = 40, WIDEST_FOLD = 300 };
 
-/* In these shapes, 9 is a number, T the rest of a time stamp, W a word and _ any spaces. */
+/*
+ * In these shapes, 9 stands for a number, T for the rest of a time stamp, W for a word and _ for
+ * any spaces.
+ */
 static const char *const prefixes[] = {
     ">",        "&gt;",      "|",        "\xef\xbb\xbf", /* mail, and Spack's ">>"; BitBake */
     "9-9-T 9O", "9-9-T 9E",                              /* GitLab */
@@ -88,7 +94,7 @@ static const char *next_line(const char *line)
     return *end ? end + 1 : end;
 }
 
-/* Whether NEXT reads as the rest of LINE, and not as a message, a command or a sentence. */
+/* Whether NEXT reads as the rest of LINE, rather than as a new message, command or sentence. */
 static bool continues(const char *line, const char *next)
 {
     const char *text = skip_prefixes(next);
@@ -111,11 +117,14 @@ static size_t line_length(const char *line)
     return strcspn(line, "\r\n");
 }
 
-/* A mailer breaks between words, and only by chance at the very margin. */
+/*
+ * Whether LINE looks word-wrapped at WIDTH. A mailer breaks between words, and reaches the margin
+ * only by chance.
+ */
 static bool wraps_between_words(const char *line, const char *next, size_t width)
 {
     const size_t length = line_length(line);
-    if (length == width) /* prose, or a mark after which a fold would have kept the space */
+    if (length == width) /* prose, or punctuation whose space a fold would have kept */
         return strcspn(line, ":/=\n") >= length || (strchr(",;", line[length - 1]) && *next != ' ');
     return length + 1 + strcspn(skip_prefixes(next), " \r\n") > width;
 }
@@ -129,7 +138,9 @@ static bool is_usual_width(size_t width)
     return false;
 }
 
-/* Lines of one length are common by chance, so the longest must also end in mid-sentence. */
+/*
+ * Lines of equal length are common by chance, so the longest lines must also end in mid-sentence.
+ */
 size_t fold_width(const char *text)
 {
     size_t width = 0;

@@ -1,9 +1,10 @@
+/* Parses nm listings in a log, and presents the symbols as objects. */
 #include "checks/explain/shown_symbols.h"
 
 #include "base/map.h"
 #include "diagnose/messages/span.h"
 
-/* The letter in a line such as "0000000000000016 T name", or NULL. */
+/* Returns the type letter in a line of nm such as "0000000000000016 T name", or NULL. */
 static const char *listed_type(const char *line)
 {
     const size_t digits = strspn(line, "0123456789abcdef");

@@ -1,4 +1,7 @@
-/* Definitions that a log shows: people paste nm's output, and lld and MSVC hint at like names. */
+/*
+ * The definitions that a log shows. People paste the output of nm, and lld and MSVC suggest similar
+ * names.
+ */
 #pragma once
 
 #include "diagnose/diagnose.h"
@@ -14,5 +17,5 @@ typedef VEC(ShownSymbol) ShownSymbols;
 /* Adds the definitions that nm lists in the cleaned TEXT. */
 void shown_symbols_read(Arena *arena, const char *text, ShownSymbols *symbols);
 
-/* The same as objects, for the rules that compare names. */
+/* Returns SYMBOLS as one object for each file, for the rules that compare names. */
 Binaries shown_symbols_as_objects(Arena *arena, const ShownSymbols *symbols);

@@ -1,3 +1,4 @@
+/* Reads a log block by block through a decompressor and, if necessary, iconv. */
 #include "checks/explain/text_stream.h"
 
 #include "package/unpack/archive.h"
@@ -9,10 +10,10 @@ enum { BLOCK_SIZE = 64 << 10, SAMPLE_SIZE = 4096, LONGEST_CHARACTER = 16 };
 
 struct TextStream {
     Stream *reader;  /* NULL once all has been read */
-    iconv_t decoder; /* NULL if the bytes pass as they are */
+    iconv_t decoder; /* NULL if the bytes need no conversion */
     size_t offset;
     bool has_skipped;
-    char *next; /* what is left of the block */
+    char *next; /* the unread part of the block */
     size_t left;
     char block[BLOCK_SIZE];
 };
@@ -55,7 +56,10 @@ static const char *meaning_of(const TextStream *stream, const Magic *table, size
     return NULL;
 }
 
-/* A twelfth of random bytes are control characters that no terminal uses. */
+/*
+ * Whether the first block has too many control characters that no terminal uses. A twelfth of
+ * random bytes are such characters.
+ */
 static bool looks_binary(const TextStream *stream)
 {
     size_t controls = 0, others = 0;
@@ -119,7 +123,7 @@ TextStream *text_stream_open(Arena *arena, FILE *file, const char *encoding, Err
                : NULL;
 }
 
-/* Moves what it can of the block to *OUT. */
+/* Converts as much of the block as possible to *OUT, skipping an invalid byte. */
 static void decode(TextStream *stream, char **out, size_t *room)
 {
     if (iconv(stream->decoder, &stream->next, &stream->left, out, room) != (size_t)-1 ||

@@ -1,13 +1,16 @@
 /*
- * Each symbol goes to the best evidence there is: the files themselves, else the definitions that
- * the log shows, else its name and the commands around it.
+ * Diagnoses each undefined symbol from the best evidence available: the files themselves, or else
+ * the definitions that the log shows, or else the symbol's name and the commands around it.
  */
 #include "checks/explain/undefined.h"
 
 #include "checks/explain/components.h"
 #include "checks/explain/logged_build.h"
 
-/* A log often repeats a message without its place, as in a mail's subject. */
+/*
+ * Drops each symbol without a file that also occurs with one. A log often repeats a message without
+ * its location, as in the subject of a mail.
+ */
 static UnresolvedSymbols without_repeats(Arena *arena, const UnresolvedSymbols *undefs)
 {
     Map placed = {0};
@@ -21,7 +24,10 @@ static UnresolvedSymbols without_repeats(Arena *arena, const UnresolvedSymbols *
     return kept;
 }
 
-/* Unless an earlier link of the log has said it all. REPORTED has each cause with each symbol. */
+/*
+ * Reports FINDING unless earlier links have reported all its symbols with the same cause. REPORTED
+ * is the set of those.
+ */
 static void report_once(Report *report, Map *reported, const Finding *finding)
 {
     bool is_new = false;
@@ -34,7 +40,7 @@ static void report_once(Report *report, Map *reported, const Finding *finding)
         report_add(report, finding);
 }
 
-/* Reports the diagnoses that point at a definition, and takes their symbols out of UNDEFS. */
+/* Reports the diagnoses that have found a definition, and removes their symbols from UNDEFS. */
 static void report_located(Report *report, Map *reported, Diagnoses diagnoses,
                            UnresolvedSymbols *undefs)
 {

@@ -1,4 +1,21 @@
-/* One fault may hide another, so this goes round: diagnose the failure, change the command, try. */
+/*
+ * Explains why a link failed, and looks for a command that works. `link`, `build` and `predict` all
+ * use this. One fault may hide another, so it is a loop:
+ *
+ * 1. Parse the linker's messages. If they are translated, demangled or truncated, run the link
+ *    again to get usable ones (trial.c).
+ * 2. Read the files that the linker was given (inputs.c), and find the places where a missing
+ *    definition could be (search.c).
+ * 3. Diagnose the failure (diagnosis.c and undefined.c). The rules in diagnose name the causes and
+ *    the fixes. failure.c supplies their evidence, and placement.c words the fixes for the
+ *    project's build files.
+ * 4. Apply the fixes to the command (fixes.c, flags.c and device_link.c, through revision.c).
+ * 5. Run the new command in the scratch directory. If it fails with other messages, go back to step
+ *    2.
+ *
+ * The result is the findings of all attempts, and the last command if it linked. The real linker
+ * decides whether a command works. The linker's model is used only to explain a failure.
+ */
 #include "checks/link/analysis.h"
 
 #include "base/path.h"
@@ -40,7 +57,7 @@ static bool names_a_symbol(const Diagnostic *diagnostic)
            kind == DIAGNOSTIC_DSO_MISSING || kind == DIAGNOSTIC_NOT_PIC;
 }
 
-/* Whether the message is in English, complete, and has names as the objects have them. */
+/* Whether MESSAGE is in English, is complete, and has symbol names that are not demangled. */
 static bool is_usable(Arena *arena, const CommandLine *line, const char *message)
 {
     const Diagnostics diagnostics = diagnostics_parse(arena, message);
@@ -52,7 +69,10 @@ static bool is_usable(Arena *arena, const CommandLine *line, const char *message
     return !strstr(message, "too many errors");
 }
 
-/* False if the command failed before it came to link. */
+/*
+ * Diagnoses one run of the link into FAILURE. Returns false if the command failed before it reached
+ * the linker.
+ */
 static bool diagnose_attempt(Analyzer *analyzer, const CommandLine *line, Diagnostics diagnostics,
                              LinkFailure *failure)
 {
@@ -77,7 +97,7 @@ static bool diagnose_attempt(Analyzer *analyzer, const CommandLine *line, Diagno
     return true;
 }
 
-/* The command that links, or NULL. */
+/* Runs the loop described above. Returns the command that links, or NULL. */
 static const char *revise_until_linked(Analyzer *analyzer, LinkCommand command,
                                        const char *messages)
 {
@@ -120,6 +140,7 @@ static const char *coverage(const Analyzer *analyzer)
         str_count(arena, analyzer->trials, "link"));
 }
 
+/* Diagnoses the symbols that a successful link has left for the loader to miss. */
 static void diagnose_unresolved(Analyzer *analyzer)
 {
     Arena *arena = analyzer->check->arena;
@@ -132,7 +153,10 @@ static void diagnose_unresolved(Analyzer *analyzer)
         vec_push(arena, &analyzer->attempts, (LinkAttempt){.diagnoses = failure.diagnoses});
 }
 
-/* gcc's last line only says that the linker failed. */
+/*
+ * Returns the text for a failure without findings. gcc's last line is skipped, since it only says
+ * that the linker failed.
+ */
 static const char *unexplained(Arena *arena, const char *messages)
 {
     const char *last = strstr(messages, "\ncollect2: ");

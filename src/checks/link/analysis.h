@@ -1,4 +1,7 @@
-/* Why a command that was run in the current folder failed, and which command works. */
+/*
+ * Explains why a command that was run in the current directory failed, and finds a command that
+ * works.
+ */
 #pragma once
 
 #include "checks/check.h"
@@ -6,15 +9,17 @@
 
 typedef struct {
     Findings findings;
-    const char *failure; /* why there are none */
-    const char *command; /* for a shell: it was tried, and links; or NULL */
+    const char *failure; /* the reason to show if there are no findings */
+    const char *command; /* a shell command that was tried and links, or NULL */
     const char *coverage;
-    const Project *project; /* that the fixes are worded for, or NULL */
+    const Project *project; /* the project that the fixes are worded for, or NULL */
 } LinkAnalysis;
 
-/* What cannot be read goes into the report. */
+/* Analyzes a failed link. Files that cannot be read are reported as unchecked. */
 LinkAnalysis link_analyze(const Check *check, const LinkRequest *request);
 
-/* compile.c: the same for the sources of a command. Without its messages, they are compiled again.
+/*
+ * Analyzes a failed compile (compile.c). If its messages were not kept, its sources are compiled
+ * again.
  */
 LinkAnalysis compile_analyze(const Check *check, const LinkRequest *request);

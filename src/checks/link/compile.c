@@ -1,4 +1,7 @@
-/* A compile whose messages were not kept is run again, in the sandbox, for them. */
+/*
+ * Diagnoses a failed compile from its messages. If they were not kept, or cannot be attributed to
+ * one source, each source is compiled again in the sandbox.
+ */
 #include "base/escape.h"
 #include "checks/link/analysis.h"
 
@@ -9,7 +12,8 @@
 typedef struct {
     const Check *check;
     const LinkRequest *request;
-    LinkSearch *search; /* once a fix has needed it: a build may have hundreds of failed compiles */
+    /* Made only when a fix needs it, since a build may have hundreds of failed compiles. */
+    LinkSearch *search;
     const char *source;
 } FailedCompile;
 

@@ -1,10 +1,11 @@
+/* Builds an nvcc -dlink command from the inputs that contain relocatable device code. */
 #include "checks/link/device_link.h"
 
 #include "base/path.h"
 #include "binary/fatbin.h"
 #include "system/toolkit.h"
 
-/* The toolkit's own does not count. */
+/* Returns the relocatable device code in OBJECT. The toolkit's own libraries do not count. */
 static FatbinEntries relocatable_code(const LinkFailure *failure, const Binary *object)
 {
     FatbinEntries all = {0}, relocatable = {0};
@@ -83,7 +84,7 @@ static bool is_device_link_output(const Binary *binary)
     return false;
 }
 
-/* The first input whose word matches one of the PATTERNS, or NULL. */
+/* Returns the first input that matches one of the PATTERNS, or NULL. */
 static const Argument *first_input(const LinkFailure *failure, const char *patterns)
 {
     vec_each (argument, &failure->line->arguments)
@@ -93,7 +94,7 @@ static const Argument *first_input(const LinkFailure *failure, const char *patte
     return NULL;
 }
 
-/* The device link may pull in the device runtime, which in its turn needs the host's. */
+/* Adds libcudadevrt, which the device link may use. It goes before libcudart, which it needs. */
 static void add_device_runtime(const LinkFailure *failure, Revision *revision)
 {
     Binaries runtimes = {0};
@@ -115,7 +116,8 @@ void device_link_add(const LinkFailure *failure, Revision *revision)
         return;
     revision->device_link = device_link_command(failure, nvcc);
     revision->device_object = str_format(arena, "%s.dlink.o", failure->link.output);
-    vec_each (binary, &failure->inputs.binaries) { /* an earlier one, which left objects out */
+    /* Remove an earlier device link that omitted objects. */
+    vec_each (binary, &failure->inputs.binaries) {
         const Argument *input =
             is_device_link_output(*binary)
                 ? revision_find(revision, inputs_origin(&failure->inputs, (*binary)->path)->word)
@@ -123,7 +125,7 @@ void device_link_add(const LinkFailure *failure, Revision *revision)
         if (input)
             revision_replace(revision, input, (Strings){0});
     }
-    /* It refers to the archives' members, so it goes before them. */
+    /* The new object refers to members of the archives, so it goes before them. */
     revision_insert(revision, first_input(failure, "*"),
                     strings_of(arena, revision->device_object));
     add_device_runtime(failure, revision);

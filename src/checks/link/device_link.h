@@ -1,4 +1,4 @@
-/* The nvcc -dlink that a host link lacks. */
+/* Adds a missing device link (nvcc -dlink) to a host link. */
 #pragma once
 
 #include "checks/link/failure.h"
@@ -6,5 +6,7 @@
 
 void device_link_add(const LinkFailure *failure, Revision *revision);
 
-/* The flags that ask for every architecture that all relocatable inputs were compiled for. */
+/*
+ * Returns the -gencode flags for the architectures that all relocatable inputs were compiled for.
+ */
 Strings common_architecture_flags(const LinkFailure *failure);

@@ -1,3 +1,7 @@
+/*
+ * Filters the messages of a failed link, gathers what the rules need to know about its command, and
+ * has the rules diagnose them.
+ */
 #include "checks/link/diagnosis.h"
 
 #include "checks/link/flags.h"
@@ -55,7 +59,10 @@ static LinkEvidence link_evidence(LinkFailure *failure)
     return link;
 }
 
-/* A file that is no object at all is refused in the same words as one for another machine. */
+/*
+ * The linker has the same message for a file that is not an object as for one of another
+ * architecture. This reports the former as unchecked, and drops its message.
+ */
 static void drop_unreadable(LinkFailure *failure)
 {
     Diagnostics kept = {0};
@@ -72,12 +79,14 @@ static void drop_unreadable(LinkFailure *failure)
     failure->diagnostics = kept;
 }
 
-/* What nvlink misses may be in the project's other objects, or in a source that was not compiled.
- */
+/* Looks for the symbols that nvlink misses in the project's sources and in its other objects. */
 static void gather_device_evidence(LinkFailure *failure, Evidence *evidence)
 {
     Arena *arena = failure->arena;
-    /* It passes over an object that lacks its architecture, and then misses what that defines. */
+    /*
+     * nvlink skips an object that lacks its architecture, and then reports that object's symbols as
+     * undefined.
+     */
     const bool is_follow_on_error =
         diagnostics_find(&failure->diagnostics, DIAGNOSTIC_GPU_MISMATCH);
     Diagnostics kept = {0};

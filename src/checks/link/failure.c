@@ -1,4 +1,7 @@
-/* Gathers the evidence for the rules, and spells their fixes as this command would have them. */
+/*
+ * The evidence about a failed link for the rules in diagnose, and the callbacks that spell their
+ * fixes for this command.
+ */
 #include "checks/link/failure.h"
 
 #include "base/path.h"
@@ -9,7 +12,7 @@
 
 #include <sys/stat.h>
 
-/* The same for all names of one file; NULL if there is none. */
+/* Returns a key that is the same for all names of one file, or NULL if the file does not exist. */
 static const char *file_key(Arena *arena, const char *path)
 {
     struct stat status;
@@ -28,7 +31,7 @@ void failure_add_candidates(const LinkFailure *failure, Binaries candidates, Bin
 {
     Arena *arena = failure->arena;
     const char *output = failure->link.output;
-    /* A library's earlier build lies in the way under several names. */
+    /* An earlier build of the output library may exist under several names, and is no candidate. */
     const char *own_name = library_name_of_file(
         arena,
         str_ends(output, ".la") ? str_format(arena, "%s.a", path_stem(arena, output)) : output);
@@ -51,8 +54,7 @@ void failure_add_candidates(const LinkFailure *failure, Binaries candidates, Bin
     arena_destroy(scratch);
 }
 
-/* Whether -lNAME, searched for in DIRS, gives the library at PATH or a script that stands for it.
- */
+/* Whether -lNAME, searched for in DIRS, finds the library at PATH or a linker script for it. */
 static bool selects(const LinkFailure *failure, const Strings *dirs, const char *name,
                     const char *path)
 {
@@ -74,7 +76,7 @@ Strings failure_words_for(const LinkFailure *failure, const char *path)
     if (name && !link_would_find(arena, &failure->link, searched, name) &&
         selects(failure, &(Strings){&dir, 1, 0}, name, path))
         return strings_of(arena, folder, flag);
-    /* nvcc refuses a file whose name goes on after ".so". */
+    /* nvcc rejects a file whose name continues after ".so". */
     if (failure->line->tool == TOOL_NVCC && strstr(path_base(path), ".so."))
         return strings_of(arena, folder, str_format(arena, "-l:%s", path_base(path)));
     return strings_of(arena, path);
@@ -119,7 +121,10 @@ static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
                      fix);
 }
 
-/* The reader of a report on a whole tree has not seen the command. */
+/*
+ * Lists the directories that were searched, since the reader of a report on a whole build has not
+ * seen the command.
+ */
 static const char *places_searched(const LinkFailure *failure)
 {
     Strings places = command_values(failure->arena, failure->line, OPT_LIBRARY_DIR);

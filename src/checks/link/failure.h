@@ -1,4 +1,4 @@
-/* One failed run of a link: what the linker said, what it had, and what the rules make of that. */
+/* One failed run of a link: the linker's messages, its inputs, and their diagnoses. */
 #pragma once
 
 #include "checks/link/request.h"
@@ -9,7 +9,7 @@ typedef struct {
     Arena *arena;
     InputReader *reader;
     const LinkRequest *request;
-    const CommandLine *line; /* of this attempt */
+    const CommandLine *line; /* the command of this attempt */
     Diagnostics diagnostics;
     LinkInputs inputs;
     LinkSearch *search;
@@ -17,9 +17,14 @@ typedef struct {
     Diagnoses diagnoses;
 } LinkFailure;
 
-/* The binaries at hand are left to the caller. */
+/*
+ * Returns the evidence for the rules. The caller adds the binaries that exist but are not linked.
+ */
 Evidence failure_evidence(LinkFailure *failure);
-/* Adds those of CANDIDATES that the link could use, does not have, and does not make. */
+/*
+ * Adds to UNLINKED the CANDIDATES that suit the link, and are neither among its inputs nor its
+ * output.
+ */
 void failure_add_candidates(const LinkFailure *failure, Binaries candidates, Binaries *unlinked);
-/* The fewest words that put the library at PATH on the command line. */
+/* Returns the shortest arguments that add the library at PATH to the command. */
 Strings failure_words_for(const LinkFailure *failure, const char *path);

@@ -1,3 +1,4 @@
+/* Translates each kind of Fix into changes to the arguments of a link. */
 #include "checks/link/fixes.h"
 
 #include "base/path.h"
@@ -13,13 +14,16 @@ static void add_source(const LinkFailure *failure, Revision *revision, const Dia
     const Language language = source_language(source);
     const bool can_compile = tool == TOOL_NVCC ? language != LANGUAGE_FORTRAN
                                                : tool != TOOL_LINKER && language != LANGUAGE_CUDA;
-    /* What a shared library lacks belongs in that library, not in each program. */
+    /*
+     * A source that a shared library lacks belongs in that library, not in each program that uses
+     * it.
+     */
     const char *user = diagnosis->finding.file;
     if (!can_compile || failure->line->libtool ||
         (user && name_matches(path_base(user), "*.so *.so.*")))
         return;
     revision_add_object(revision, source);
-    revision->is_guess = true; /* it may need flags that only its own compile has */
+    revision->is_guess = true; /* the source may need flags that the link does not have */
 }
 
 static void add_object(Revision *revision, const Diagnosis *diagnosis, const char *path)
@@ -29,7 +33,10 @@ static void add_object(Revision *revision, const Diagnosis *diagnosis, const cha
     revision_add_object(revision, path);
 }
 
-/* One that the command has already comes too early, or is not taken for another reason. */
+/*
+ * Appends a library that was found on this machine. If the command has it already, it came too
+ * early or was skipped, so it is appended again.
+ */
 static void link_library(Revision *revision, const Fix *fix)
 {
     const char *word = fix->words.len ? *vec_last(&fix->words) : NULL;
@@ -39,8 +46,8 @@ static void link_library(Revision *revision, const Fix *fix)
 }
 
 /*
- * A library that has to move a second time is part of a cycle, and is named twice instead. So is
- * one in a response file, which the new command can then go on naming.
+ * Moves a library to the end. One that must move a second time is part of a cycle, and is repeated
+ * instead. So is one in a response file, so that the new command can still name that file.
  */
 static void move_library(Revision *revision, const char *word, Map *moved)
 {
@@ -53,7 +60,10 @@ static void move_library(Revision *revision, const char *word, Map *moved)
     revision_append(revision, strings_of(revision->arena, word));
 }
 
-/* The wrapper for the same language as ours, of the MPI that LIBRARY belongs to; or NULL. */
+/*
+ * Returns the compiler wrapper of the MPI that LIBRARY belongs to, for the same language as the
+ * command's driver. Returns NULL if there is none.
+ */
 static const char *wrapper_of(const LinkFailure *failure, const char *library)
 {
     Arena *arena = failure->arena;
@@ -68,7 +78,10 @@ static const char *wrapper_of(const LinkFailure *failure, const char *library)
     return NULL;
 }
 
-/* Puts the library at PATH in the place of the other release, or of the other MPI. */
+/*
+ * Replaces the linked version of a library, or the linked MPI, with the library at PATH. If the MPI
+ * came from a wrapper, the wrapper is replaced.
+ */
 static void swap_library(const LinkFailure *failure, Revision *revision, const char *path,
                          bool is_mpi)
 {
@@ -109,7 +122,7 @@ static void replace_input(const LinkFailure *failure, Revision *revision,
             revision_replace(revision, argument, fix->words);
 }
 
-/* A folder has to lead if another has a file of the same name. */
+/* Adds a -L option. It must come first if another directory has a library of the same name. */
 static void add_search_dir(const LinkFailure *failure, Revision *revision, const Fix *fix)
 {
     Arena *arena = failure->arena;
@@ -125,7 +138,10 @@ static void add_search_dir(const LinkFailure *failure, Revision *revision, const
     revision_insert(revision, next ? next : failure->line->arguments.at, fix->words);
 }
 
-/* Only the sources of this very command can be compiled otherwise. */
+/*
+ * Adds compile flags, which helps only if this command compiles sources. A program with non-PIC
+ * code gets -no-pie instead.
+ */
 static void compile_with(const LinkFailure *failure, Revision *revision, const Diagnosis *diagnosis,
                          const Fix *fix)
 {
@@ -177,12 +193,12 @@ static void apply(const LinkFailure *failure, Revision *revision, const Diagnosi
     case FIX_COMPILE_WITH:
         compile_with(failure, revision, diagnosis, fix);
         break;
-    default: /* no command can do it */
+    default: /* no change to the command can carry it out */
         break;
     }
 }
 
-/* An alternative counts where the first choice is one that only a person can carry out. */
+/* An alternative fix is applied only if the first fix is one that a person must carry out. */
 void fixes_apply(const LinkFailure *failure, Revision *revision, Map *moved)
 {
     vec_each (diagnosis, &failure->diagnoses) {

@@ -1,8 +1,8 @@
-/* Renders the fixes of a failure as changes to its command. */
+/* Applies the fixes of a failure to its command. */
 #pragma once
 
 #include "checks/link/failure.h"
 #include "checks/link/revision.h"
 
-/* MOVED holds the libraries that earlier revisions have moved to the end, and gets this one's. */
+/* MOVED is the set of libraries that earlier revisions have moved to the end. This adds to it. */
 void fixes_apply(const LinkFailure *failure, Revision *revision, Map *moved);

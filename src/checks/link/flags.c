@@ -1,3 +1,4 @@
+/* Changes to a command's flags that follow directly from a tool's message, without a Fix. */
 #include "checks/link/flags.h"
 
 #include "base/path.h"
@@ -5,7 +6,10 @@
 #include "diagnose/configure/architecture_flag.h"
 #include "system/nvcc.h"
 
-/* A later nvcc may know a flag that our table lacks, but none of these. */
+/*
+ * Host compiler flags that nvcc rejects. A later nvcc may accept flags that our table lacks, but
+ * not these.
+ */
 #define HOST_FLAGS                                                                                  \
     "-Wl,* -pthread -rdynamic -static -static-lib* -pie -no-pie -pipe -fPI[CE] -fpi[ce] -fopenmp* " \
     "-fexceptions -flto* -fno-* -fsanitize* -fstack-* -fuse-ld=* -fvisibility* -ffast-math -march=* -mtune=* -mavx* -msse* -Wall -Wextra -pedantic"
@@ -28,21 +32,27 @@ static void remove_all(Revision *revision, OptionId id, const char *value_patter
             revision_replace(revision, argument, (Strings){0});
 }
 
-/* Only nvcc knows FLAG. What it would have handed on stays. */
+/*
+ * Removes an nvcc FLAG from a host compiler's command. The options that -Xcompiler would pass on
+ * are kept.
+ */
 static void drop_nvcc_flag(Revision *revision, const char *flag)
 {
     Arena *arena = revision->arena;
     vec_each (argument, &revision->line->arguments) {
         const char *whole = argument->is_apart ? argument->name : argument_text(arena, argument);
         const bool is_handed_on = str_starts(whole, "-Xcompiler") && argument->value;
-        /* gcc takes -gencode for a -g, and so does not name it. */
+        /* gcc reads -gencode as a -g option, so its message does not name it. */
         if (str_eq(whole, flag) || str_starts(whole, "-gencode"))
             revision_replace(revision, argument,
                              str_split(arena, is_handed_on ? argument->value : "", ", "));
     }
 }
 
-/* What remains, or else nvcc's default, comes with PTX that any newer GPU can run. */
+/*
+ * Removes the architecture NAME. The remaining ones, or else nvcc's default, include PTX that any
+ * newer GPU can run.
+ */
 static void drop_architecture(Revision *revision, const char *name)
 {
     const char *number = name + strcspn(name, "0123456789");
@@ -117,7 +127,10 @@ void flags_revise(const LinkFailure *failure, Revision *revision)
             drop_architecture(revision, subject);
         else if (diagnostic->kind == DIAGNOSTIC_HOST_COMPILER)
             try_without(revision, command_find(failure->line, OPT_HOST_COMPILER));
-        /* A program shows by linking that it never needed a library; a shared library does not. */
+        /*
+         * If a program links without a library, it did not need it. A shared library would link
+         * either way.
+         */
         else if (diagnostic->kind == DIAGNOSTIC_NO_LIBRARY && !failure->inputs.job->is_shared &&
                  !is_found_elsewhere(failure, diagnostic))
             try_without(revision,
@@ -135,7 +148,7 @@ void flags_add_architectures(const CommandLine *line, const Diagnostics *diagnos
     Arena *arena = evidence->context->arena;
     if (line->tool != TOOL_NVCC || !diagnostics_find(diagnostics, DIAGNOSTIC_GPU_UNSUPPORTED))
         return;
-    Error ignored; /* the finding stands without the list */
+    Error ignored; /* the finding is valid without the list */
     nvcc_architectures(evidence->context, command_driver(line), &evidence->gpu_architectures,
                        &ignored);
     const Strings values = command_values(arena, line, OPT_ARCHITECTURE);

@@ -1,3 +1,7 @@
+/*
+ * Asks the linker's model for a command's inputs, and supplies the two kinds that the model cannot
+ * read: sources and LTO objects.
+ */
 #include "checks/link/inputs.h"
 
 #include "base/path.h"
@@ -11,11 +15,14 @@ InputReader input_reader_create(const Check *check)
                          .linker = linker_create(check->context, check->engine, cache)};
 }
 
-/* Link-time optimization keeps names in the compiler's own format. nm has plugins for those. */
+/*
+ * Returns the symbols of an LTO file, which are in the compiler's own format that only nm's plugins
+ * can read. Returns NULL if nm cannot.
+ */
 static const Binary *read_with_nm(const Context *context, const Binary *opaque, const char *path)
 {
     Arena *arena = context->arena;
-    Error ignored; /* the caller reports why the file is opaque */
+    Error ignored; /* the caller reports why the file is unreadable */
     const char *listing =
         process_output(context, arena, strings_of(arena, "nm", "-P", "--", path), &ignored);
     if (!listing || strstr(listing, "__gnu_lto_slim"))
@@ -48,7 +55,9 @@ static const Binary *read_with_nm(const Context *context, const Binary *opaque, 
     return archive;
 }
 
-/* The driver has deleted the object that it made of a source, so we make one again. */
+/*
+ * Compiles SOURCE again for the linker's model, since the driver has deleted its temporary object.
+ */
 static void provide_object(InputReader *reader, const CommandLine *line, const Argument *source)
 {
     const Context *context = reader->check->context;

@@ -1,4 +1,4 @@
-/* The files that the linker was really given, read. */
+/* Reads the files that the linker was really given, including those that the driver adds. */
 #pragma once
 
 #include "checks/check.h"
@@ -15,17 +15,19 @@ typedef struct {
 
 typedef struct {
     LinkJob *job;
-    Binaries binaries; /* each once */
-    Binaries objects;  /* the same, with each archive replaced by its members */
-    Map origins;       /* from the path of any of those to its first LinkInput */
+    Binaries binaries; /* each input once */
+    Binaries objects;  /* the inputs, with each archive replaced by its members */
+    Map origins;       /* from the path of an input or member to its first LinkInput */
 } LinkInputs;
 
 InputReader input_reader_create(const Check *check);
 
-/* What cannot be read goes into the report as unchecked. */
+/* Reads the inputs of LINE. Files that cannot be read are reported as unchecked. */
 LinkInputs inputs_read(InputReader *reader, const CommandLine *line);
 
-/* The input that is the binary at PATH, or has it as a member; or NULL. */
+/*
+ * Returns the input that is, or has as a member, the binary at PATH. Returns NULL if there is none.
+ */
 static inline const LinkInput *inputs_origin(const LinkInputs *inputs, const char *path)
 {
     return path ? map_get(&inputs->origins, path) : NULL;

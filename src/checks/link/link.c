@@ -1,4 +1,7 @@
-/* The real linker has the last word, and nothing is read until it has failed. */
+/*
+ * Runs the user's command as it is. No file is read unless the command fails, so a working link
+ * costs almost nothing. analysis.c explains a failure.
+ */
 #include "checks/link/link.h"
 
 #include "base/process.h"
@@ -7,6 +10,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+/*
+ * Unless IS_TRANSPARENT, the command's standard output goes to standard error, to keep it out of
+ * the report.
+ */
 static bool run_as_given(const Check *check, const Strings *argv, bool is_transparent,
                          Outcome *outcome, Error *error)
 {
@@ -22,7 +29,7 @@ static bool run_as_given(const Check *check, const Strings *argv, bool is_transp
     return ran;
 }
 
-/* Why a failure cannot be looked into, or NULL. */
+/* Returns why a failure cannot be analyzed, or NULL. */
 static const char *why_not_analyzable(Arena *arena, const CommandLine *line, const Outcome *failure)
 {
     const char *lack = outcome_lack_of_room(failure);
@@ -73,7 +80,7 @@ bool check_link(const Check *check, const Strings *argv, bool is_transparent, in
         report_analysis(check->report, &analysis);
         return true;
     }
-    /* In a build's log, the command's own message is there already. */
+    /* In transparent mode, the command's own message is already in the build's log. */
     if (!is_transparent)
         report_unchecked(check->report, argv->at[0],
                          analysis.failure

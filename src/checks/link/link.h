@@ -4,8 +4,8 @@
 #include "checks/check.h"
 
 /*
- * Runs ARGV and gives its exit STATUS. With IS_TRANSPARENT it keeps our standard output; otherwise
- * that is for the report alone. False if it cannot be started.
+ * Runs ARGV and sets its exit STATUS. With IS_TRANSPARENT the command keeps our standard output,
+ * which is otherwise reserved for the report. Returns false if the command cannot be started.
  */
 bool check_link(const Check *check, const Strings *argv, bool is_transparent, int *status,
                 Error *error);

@@ -1,3 +1,4 @@
+/* Converts the paths of a command to those of its project, and calls project_place_fix(). */
 #include "checks/link/placement.h"
 
 #include "base/path.h"
@@ -21,7 +22,10 @@ void place_in_project(const LinkSearch *search, const CommandLine *line, const c
     Project *project = search->project;
     if (!project)
         return;
-    /* A build file lists sources. An object that its generator does not link is left over. */
+    /*
+     * Build files list sources, so place the object's source. If CMake or Meson made the object and
+     * does not link it, it is stale, and the command should use the source too.
+     */
     const char *source = fix->kind == FIX_ADD_OBJECT ? source_of_object(search, fix->path) : NULL;
     Fix placed = source ? (Fix){FIX_ADD_SOURCE, fix->is_alternative, .path = source} : *fix;
     if (source && is_generated_object(fix->path))

@@ -1,4 +1,4 @@
-/* request */
+/* What a check passes to the analysis of a failed command. */
 #pragma once
 
 #include "command/command_line.h"
@@ -6,29 +6,35 @@
 #include "project/project.h"
 
 /*
- * What a caller that has seen the whole build can add to the analysis of one command. Relative
- * paths start at the current folder.
+ * Callbacks by which a check that has seen the whole build adds to the analysis of one command.
+ * Relative paths start at the current directory.
  */
 typedef struct {
     Project *project;
-    /* These two fill in what they know of a symbol or a message of the command LINE. */
+    /*
+     * These three add what the check knows about a symbol, a message or the evidence of the command
+     * LINE.
+     */
     void (*refine_symbol)(void *data, const CommandLine *line, UnresolvedSymbol *undef);
     void (*refine_message)(void *data, const CommandLine *line, Diagnostic *diagnostic);
     void (*refine_evidence)(void *data, const CommandLine *line, Evidence *evidence);
-    /* The source of the object at the absolute PATH, which may be a member; or NULL. */
+    /* Returns the source of the object or archive member at the absolute PATH, or NULL. */
     const char *(*source_of_object)(void *data, const char *path);
-    /* The absolute -L folders of all the links so far. */
+    /* Returns the absolute -L directories of all the links so far. */
     Strings (*library_dirs)(void *data);
     void *data;
 } TreeKnowledge;
 
 typedef struct {
     const CommandLine *line;
-    const char *messages; /* what it printed; "" if that was not kept */
-    const char *when;     /* for the findings, or NULL */
-    /* If it did link: the names that the loader will not find for its output. Else NULL. */
+    const char *messages; /* what the command printed; "" if that was not kept */
+    const char *when;     /* the `when` of the findings, or NULL */
+    /*
+     * If the link succeeded, the symbols that the loader will not find for its output. Otherwise
+     * NULL.
+     */
     const Strings *unresolved;
-    Stage fails_at;                 /* if that is not when the link runs */
+    Stage fails_at;                 /* when the fault shows, if not during the link */
     const TreeKnowledge *knowledge; /* or NULL */
 } LinkRequest;
 

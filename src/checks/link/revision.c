@@ -1,3 +1,7 @@
+/*
+ * Collects changes against the original arguments, and applies them all at once, so that fixes do
+ * not disturb each other's positions.
+ */
 #include "checks/link/revision.h"
 
 #include "base/shell.h"
@@ -101,7 +105,7 @@ LinkCommand revision_finish(const Revision *revision)
 {
     Arena *arena = revision->arena;
     const CommandLine *line = revision->line;
-    /* People end a command with its output, and look for it there. */
+    /* If the command ends with its output, keep that last, where people look for it. */
     const Argument *last = line->arguments.len ? vec_last(&line->arguments) : NULL;
     const bool ends_in_output = last && last->id == OPT_OUTPUT && last->tool == line->tool &&
                                 !command_response_file(line, last->first_word);

@@ -1,3 +1,4 @@
+/* Collects the library directories once, and reads the libraries in them only on demand. */
 #include "checks/link/search.h"
 
 #include "base/path.h"
@@ -11,11 +12,15 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-/* Larger archives take long to read, and are found by name where we know their API. */
+/*
+ * Larger archives take too long to read in a general search. The well-known ones are found by name.
+ */
 enum { LARGEST_SEARCHED_ARCHIVE = 64 << 20 };
 enum { LARGEST_SCRIPT = 1 << 20 };
 
-/* Sanitizers' runtimes and MinGW's umbrellas repeat the names of the library that is really meant.
+/*
+ * Sanitizer runtimes, libsupc++ and MinGW's umbrella libraries repeat the symbols of the library
+ * that is really meant.
  */
 #define DUPLICATING_LIBRARIES "lib*san.* libsupc++.a libmincore*.a libonecore*.a libwindowsapp*.a"
 
@@ -31,7 +36,9 @@ static void add_dirs(LinkSearch *search, Map *seen, Strings *list, Strings dirs)
     }
 }
 
-/* A prefix keeps its libraries for other uses and other targets beside the folder that was named.
+/*
+ * Returns the directories near DIR in which a prefix keeps its stubs and its libraries for other
+ * targets.
  */
 static Strings sibling_dirs(Arena *arena, const char *dir)
 {
@@ -55,7 +62,9 @@ static Strings dirs_of_variable(Arena *arena, const char *name)
     return str_split(arena, value ? value : "", ":");
 }
 
-/* Those that the command names, and those that its shared libraries do. */
+/*
+ * Adds the directories that the command names, and those in the run paths of its shared libraries.
+ */
 static void add_named_dirs(LinkSearch *search, Map *seen, const CommandLine *line,
                            const LinkInputs *inputs)
 {
@@ -149,7 +158,7 @@ static void add_binary(LinkSearch *search, const char *path, Binaries *binaries)
         vec_push(search->check->arena, binaries, binary);
 }
 
-/* As the linker prefers them: libx.so, then libx.so.1, then libx.a. */
+/* Orders libraries as the linker prefers them: libx.so, then libx.so.1, then libx.a. */
 static int by_preference(const void *a, const void *b)
 {
     const char *left = *(const char *const *)a, *right = *(const char *const *)b;
@@ -219,7 +228,7 @@ Binaries search_installed_binaries(LinkSearch *search, bool is_static)
     strings_append(arena, &dirs, &search->system_dirs);
     const Strings all = files_matching(arena, &dirs, is_static ? "lib*.a" : "lib*.so lib*.a *.lib");
     vec_each (path, &all) {
-        /* An archive has nothing that its shared twin lacks. */
+        /* Skip an archive that has a shared library beside it, with the same symbols. */
         const bool has_twin =
             !is_static && str_ends(*path, ".a") &&
             path_is_file(str_format(arena, "%.*sso", (int)strlen(*path) - 1, *path));

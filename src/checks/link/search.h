@@ -1,4 +1,4 @@
-/* Where a person would look for what a link lacks. */
+/* The places to search for what a link lacks: the project's files and the installed libraries. */
 #pragma once
 
 #include "checks/link/inputs.h"
@@ -10,31 +10,40 @@ typedef struct {
     const Check *check;
     BinaryCache *cache;
     ProjectFiles files;
-    Project *project;       /* the one that is built in the current folder, or NULL */
-    Strings installed_dirs; /* of the line, the toolkits, the MPIs and the environment */
+    Project *project;       /* the project that is built in the current directory, or NULL */
+    Strings installed_dirs; /* from the command, the CUDA toolkits and the MPIs */
     Strings system_dirs;
     VEC(Mpi) mpis;
-    Map located; /* what sources_locate() has answered */
+    Map located; /* the cached results of sources_locate() */
 } LinkSearch;
 
-/* PROJECT is NULL unless the caller knows it. */
+/*
+ * If PROJECT is NULL, it is looked for around the current directory. MORE_DIRS are further library
+ * directories.
+ */
 LinkSearch *search_create(const InputReader *reader, const CommandLine *line,
                           const LinkInputs *inputs, Project *project, Strings more_dirs);
 
-/* Only the project: for a compile, which needs no libraries. */
+/* Sets only the project, since a compile needs no libraries. */
 LinkSearch *search_create_for_compile(const Check *check, Project *project);
 
-/* The file at PATH, or NULL. A script such as libm.so stands for the first library that it names.
+/*
+ * Returns the binary at PATH, or NULL. For a linker script such as libm.so, returns the first
+ * library that it names.
  */
 const Binary *search_binary(const LinkSearch *search, const char *path);
 
-/* Every library whose file name matches one of the shell PATTERNS, best first, whatever its
- * machine. */
+/*
+ * Returns every library, of any architecture, whose file name matches one of the shell PATTERNS,
+ * best first.
+ */
 Binaries search_libraries_matching(LinkSearch *search, const char *patterns);
-/* The same for libNAME.so, libNAME.so.N, libNAME.a, libNAME_static.a and their Windows forms. */
+/*
+ * Returns every libNAME.so, libNAME.so.N, libNAME.a and libNAME_static.a, and their Windows forms.
+ */
 Binaries search_libraries_named(LinkSearch *search, const char *name);
 
-/* The project's own libraries, then its objects. */
+/* Returns the project's own libraries, followed by its objects. */
 Binaries search_project_binaries(LinkSearch *search);
-/* Every other library that -l could name. This reads hundreds of files. */
+/* Returns every installed library that -l could name. This reads hundreds of files. */
 Binaries search_installed_binaries(LinkSearch *search, bool is_static);

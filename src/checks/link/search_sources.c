@@ -1,11 +1,14 @@
-/* What the project's sources say of names that no binary has. */
+/*
+ * Searches the project's sources for symbols that no binary defines. The source may not be linked,
+ * or its definition may be static, inline or not exported.
+ */
 #include "base/path.h"
 #include "checks/link/sources.h"
 #include "diagnose/libraries.h"
 
 enum { MOST_NAMES_SOUGHT = 200, MOST_FUNCTIONS_COMPARED = 8 };
 
-/* Parts the project's sources into those that an input was compiled from, and the others. */
+/* Splits the project's sources into those that an input was compiled from, and the others. */
 static void partition_sources(const LinkSearch *search, const LinkInputs *inputs, Strings *built,
                               Strings *unbuilt)
 {
@@ -43,7 +46,10 @@ static bool is_stripped(const Binary *library)
     return binary_section(library, ".symtab", &table, &ignored) && !table.size;
 }
 
-/* The shared library on the line that exports other functions of SOURCE; or NULL. */
+/*
+ * Returns the linked shared library that appears to be built from SOURCE, or NULL. It exports other
+ * functions of SOURCE, or it is stripped and has the same name.
+ */
 static const Binary *library_built_from(const LinkSearch *search, const LinkInputs *inputs,
                                         const char *source)
 {
@@ -76,7 +82,7 @@ static void note_built(Arena *arena, UnresolvedSymbol *undef, SourcePlace place,
     undef->built = built;
 }
 
-/* An inline function of a header that the caller includes. */
+/* Returns an inline definition of NAME in the referring source or in a header that it includes. */
 static SourcePlace inline_definition_for(const LinkSearch *search, const UnresolvedSymbol *undef,
                                          const Spelling *name)
 {
@@ -107,7 +113,10 @@ void search_sources(const LinkSearch *search, const LinkInputs *inputs, Unresolv
             undef->provider = (Provider){PROVIDER_UNLINKED_SOURCE, outside[i].path, NULL};
             continue;
         }
-        /* A class's members may be built, and its vtable still wait for one that is not written. */
+        /*
+         * Skip vtables and type information: a class may have built members, and still lack its key
+         * function.
+         */
         const SourcePlace place = str_starts(undef->name, "_ZT") ? (SourcePlace){0}
                                   : library                      ? outside[i]
                                   : inside[i].path

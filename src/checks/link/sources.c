@@ -1,8 +1,15 @@
+/*
+ * Maps objects to their sources by the naming conventions of build systems, and looks names up in
+ * those sources.
+ */
 #include "checks/link/sources.h"
 
 #include "base/path.h"
 
-/* After this many answers, a fix gets no search of all sources; after that many, none at all. */
+/*
+ * Limits on the number of lookups. After the first limit, only the object's own source is searched.
+ * After the second, nothing is.
+ */
 enum { MOST_WIDE_LOOKUPS = 8, MOST_LOOKUPS = 256 };
 
 bool is_generated_object(const char *path)
@@ -10,7 +17,10 @@ bool is_generated_object(const char *path)
     return name_matches(path, "*CMakeFiles/*.dir/*.o *CMakeFiles/*.dir/*.obj *.p/*.o");
 }
 
-/* CMake's DIR/CMakeFiles/TARGET.dir/PATH.o is from DIR/PATH, with __ for "..". */
+/*
+ * Returns the source of a CMake object, or NULL. DIR/CMakeFiles/TARGET.dir/PATH.o is compiled from
+ * DIR/PATH, with __ standing for "..".
+ */
 static const char *source_of_cmake_object(const LinkSearch *search, const char *object)
 {
     Arena *arena = search->check->arena;

@@ -1,7 +1,8 @@
 /*
- * A trial gets an output in the scratch folder, and loses the options that ask for other files. For
- * those that we do not know, it runs in the sandbox. Where there is none, or the command cannot do
- * without writing, it runs detached from the user's folder.
+ * A trial must not write to the user's files. Its output goes to the scratch directory, and the
+ * options that ask for other output files are removed. In case of options that we do not know, it
+ * also runs in the sandbox. If there is no sandbox, or the command fails because it cannot write,
+ * it runs detached from the user's directory (command/detach.h).
  */
 #include "checks/link/trial.h"
 
@@ -15,7 +16,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* A quarter of what Linux takes, and more than anyone passes without a response file. */
+/* Longer commands use a response file. This is a quarter of Linux's usual limit. */
 enum { LONGEST_COMMAND = 1 << 19 };
 
 bool trial_is_possible(const CommandLine *line)
@@ -32,7 +33,10 @@ static void add_arguments(Arena *arena, Arguments *all, Arguments more)
         vec_push(arena, all, *argument);
 }
 
-/* The output comes first, where no option that wants a value can take it for one. */
+/*
+ * Returns "-o OUTPUT" as the first arguments, where no option that lacks its value can consume
+ * them.
+ */
 static Arguments writing_to(Arena *arena, const CommandLine *line, const char *output)
 {
     return arguments_for(arena, line, line->tool, strings_of(arena, "-o", output));
@@ -44,7 +48,10 @@ static bool is_about_outputs(const Argument *argument)
            argument->id == OPT_OUTPUT_DIR;
 }
 
-/* The driver, behind Libtool if it was. Other launchers only cost time, or write caches. */
+/*
+ * Returns the driver, preceded by Libtool if the link used it. Other launchers are dropped, since
+ * they only cost time or write caches.
+ */
 static Strings program_words(Arena *arena, const CommandLine *line, bool is_compile)
 {
     Strings words = {0};
@@ -62,6 +69,7 @@ static Strings program_words(Arena *arena, const CommandLine *line, bool is_comp
     return words;
 }
 
+/* Appends WORDS to ARGV, through a response file in DIR if they are too long. */
 static bool add_words(Arena *arena, Tool tool, const Strings *words, const char *dir, Strings *argv,
                       Error *error)
 {
@@ -86,7 +94,7 @@ typedef struct {
     const CommandLine *line;
     Strings program;
     Arguments arguments;
-    const char *dir; /* its own, in the scratch folder */
+    const char *dir; /* the trial's directory, inside the scratch directory */
 } Trial;
 
 static bool run_in(const Trial *trial, const char *dir, Outcome *outcome, Error *error)
@@ -97,7 +105,7 @@ static bool run_in(const Trial *trial, const char *dir, Outcome *outcome, Error 
     vec_each (setting, &trial->line->environment)
         if (!name_matches(*setting, "LC_ALL=* TMPDIR=*"))
             vec_push(arena, &process.environment, *setting);
-    /* Each names a file that gcc would write. */
+    /* Unset these two, since each names a file that gcc would write. */
     vec_push(arena, &process.environment, "DEPENDENCIES_OUTPUT");
     vec_push(arena, &process.environment, "SUNPRO_DEPENDENCIES");
     const Strings words = arguments_words(arena, trial->line, &trial->arguments);
@@ -167,7 +175,7 @@ bool trial_link(const Context *context, const LinkCommand *command, Outcome *out
             vec_push(arena, &trial.arguments, *argument);
     }
     Strings for_linker = strings_of(arena, "--no-demangle");
-    if (link_options_of(arena, line).linker == LINKER_LLD) /* it stops after twenty errors */
+    if (link_options_of(arena, line).linker == LINKER_LLD) /* lld stops after twenty errors */
         vec_push(arena, &for_linker, "--error-limit=0");
     add_arguments(arena, &trial.arguments, arguments_for(arena, line, TOOL_LINKER, for_linker));
     return run(trial, outcome, error);

@@ -1,7 +1,9 @@
 /*
- * Undefined symbols. The linker says which; the shared rules say why, given ever more to look at:
- * first the project's binaries and the libraries that we know, then its sources, then all that is
- * installed.
+ * The linker tells which symbols are undefined, and the rules in diagnose tell why. The rules run
+ * up to three times, each time with more evidence and only for the symbols that remain unexplained:
+ * 1. the project's binaries, and the libraries that are known to define such names;
+ * 2. the project's sources;
+ * 3. all installed libraries, which is slow.
  */
 #include "checks/link/undefined.h"
 
@@ -12,7 +14,7 @@
 
 typedef VEC(const UndefinedSymbol *) UndefinedUses;
 
-/* The model of the linker knows who refers to each name, and how. */
+/* Returns a map from each undefined name to its references, according to the linker's model. */
 static Map find_references(const LinkFailure *failure)
 {
     Arena *arena = failure->arena;
@@ -26,7 +28,10 @@ static Map find_references(const LinkFailure *failure)
     return references;
 }
 
-/* A message may name the source, or a temporary file, where we want the input. */
+/*
+ * Returns the reference that DIAGNOSTIC is about. The message may name a source or a temporary file
+ * rather than the input.
+ */
 static const UndefinedSymbol *reference_for(const UndefinedUses *references,
                                             const Diagnostic *diagnostic)
 {
@@ -42,7 +47,10 @@ static const UndefinedSymbol *reference_for(const UndefinedUses *references,
     return references->at[0];
 }
 
-/* We can see for ourselves whether a name is hidden, or in a library that is not on the line. */
+/*
+ * Turns messages about a hidden symbol or a missing DSO into plain undefined symbols. The rules
+ * work out those causes from the files.
+ */
 static void normalize_to_undefined(Arena *arena, Diagnostic *diagnostic)
 {
     if (diagnostic->kind == DIAGNOSTIC_HIDDEN || diagnostic->kind == DIAGNOSTIC_DSO_MISSING)
@@ -52,7 +60,7 @@ static void normalize_to_undefined(Arena *arena, Diagnostic *diagnostic)
                          .file = diagnostic->kind == DIAGNOSTIC_HIDDEN ? NULL : diagnostic->file};
 }
 
-/* Each undefined name once, with the input that uses it. */
+/* Returns each undefined symbol once, with the input that refers to it. */
 static UnresolvedSymbols gather_undefs(LinkFailure *failure)
 {
     Arena *arena = failure->arena;
@@ -81,7 +89,10 @@ static UnresolvedSymbols gather_undefs(LinkFailure *failure)
     return undefs;
 }
 
-/* The linker reads these, and yet takes no symbol from them. */
+/*
+ * Returns the DT_NEEDED libraries of the inputs. The linker reads them, but does not resolve the
+ * objects' references with them.
+ */
 static Binaries indirect_libraries(const LinkFailure *failure)
 {
     Strings sonames = {0};
@@ -100,7 +111,7 @@ static Binaries indirect_libraries(const LinkFailure *failure)
 static bool only_hides(Arena *arena, const Binary *library, const Map *names)
 {
     Symbols all;
-    Error ignored; /* a stripped library shows nothing */
+    Error ignored; /* a stripped library shows no hidden symbols */
     bool defines = false;
     if (is_system_path(library->path) || !binary_read_all_symbols(arena, library, &all, &ignored))
         return false;
@@ -114,7 +125,10 @@ static bool only_hides(Arena *arena, const Binary *library, const Map *names)
     return defines;
 }
 
-/* To link such a library, or one of its objects, would not help: it counts as there already. */
+/*
+ * Adds to IN_SCOPE the libraries that define one of UNDEFS without exporting it. Linking such a
+ * library, or one of its objects, would not help, so it counts as linked already.
+ */
 static void add_hiding_libraries(const LinkFailure *failure, const UnresolvedSymbols *undefs,
                                  Binaries *in_scope)
 {
@@ -123,7 +137,8 @@ static void add_hiding_libraries(const LinkFailure *failure, const UnresolvedSym
     vec_each (undef, undefs)
         map_add(scratch, &names, undef->name);
     Binaries libraries = indirect_libraries(failure);
-    if (failure->request->unresolved) /* a plugin's host has libraries that it does not link */
+    /* A plugin's host has libraries that the plugin does not link. */
+    if (failure->request->unresolved)
         failure_add_candidates(failure, search_project_binaries(failure->search), &libraries);
     vec_move(failure->arena, in_scope);
     vec_each (library, &libraries)
@@ -158,7 +173,10 @@ static Binaries without_main(const LinkFailure *failure, Binaries binaries)
     return kept;
 }
 
-/* An object with a main() is another program's, and one whose source is gone is no longer built. */
+/*
+ * Whether OBJECT can be suggested. One with a main() belongs to another program, and a generated
+ * one whose source is gone is stale.
+ */
 static bool may_be_added(const LinkFailure *failure, const Binary *object, bool wants_main)
 {
     return (wants_main || !has_main(object)) &&
@@ -204,7 +222,10 @@ static bool needs_wider_search(const Diagnosis *diagnosis)
            cause == CAUSE_MISSING_RUNTIME || cause == CAUSE_MPI_MISMATCH;
 }
 
-/* Keeps the diagnoses that EVIDENCE gives for good, and returns the other symbols. */
+/*
+ * Keeps the diagnoses that a wider search cannot improve, or all of them if IS_LAST. Returns the
+ * remaining symbols.
+ */
 static UnresolvedSymbols keep_final(LinkFailure *failure, const Evidence *evidence,
                                     const UnresolvedSymbols *undefs, bool is_last)
 {
@@ -236,7 +257,10 @@ void failure_diagnose_undefined(LinkFailure *failure)
     if (!pending.len)
         return;
     const Binaries installed = search_installed_binaries(failure->search, failure->link.is_static);
-    /* Test frameworks and lex have a main() that links, and that nobody asked for. */
+    /*
+     * Test frameworks and lex have libraries with a main(), which would link but is not the one
+     * meant.
+     */
     failure_add_candidates(failure,
                            lacks_main(&pending) ? without_main(failure, installed) : installed,
                            &evidence.at_hand);

@@ -1,3 +1,7 @@
+/*
+ * Checks the settings of Open MPI and MPICH, and the UCX below them, for anything that disables
+ * CUDA support.
+ */
 #include "checks/toolchain/blockers.h"
 
 #include "base/file.h"
@@ -13,7 +17,10 @@ static Blocker by_setting(Arena *arena, const char *why, const char *setting)
     return (Blocker){why, str_format(arena, "where jobs run: export %s", setting), setting, true};
 }
 
-/* ompi_info also knows a default that was changed at build time, and the other settings files. */
+/*
+ * Returns what turns opal_cuda_support off, or NULL. If no setting is found, ompi_info is asked,
+ * since it also sees other settings files and a default that was changed at build time.
+ */
 static const char *why_switched_off(const Toolchain *tools)
 {
     Arena *arena = tools->arena;
@@ -30,6 +37,10 @@ static const char *why_switched_off(const Toolchain *tools)
                : NULL;
 }
 
+/*
+ * Returns a blocker if the loaded UCX cannot take device pointers. CHOICE says why the MPI uses
+ * UCX. WORKAROUND is a setting that avoids UCX, or NULL.
+ */
 static Blocker in_ucx(const Toolchain *tools, const char *choice, bool is_certain,
                       const char *workaround)
 {
@@ -48,7 +59,7 @@ static Blocker in_ucx(const Toolchain *tools, const char *choice, bool is_certai
         .is_certain = is_certain};
 }
 
-/* Left to itself, Open MPI gives its messages to UCX only on Mellanox's adapters. */
+/* By default, Open MPI sends its messages through UCX only on Mellanox adapters. */
 static Blocker in_ucx_of_open_mpi(const Toolchain *tools)
 {
     Arena *arena = tools->arena;

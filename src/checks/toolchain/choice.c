@@ -1,4 +1,7 @@
-/* Chooses the C compiler and one toolkit. What the user named is never replaced. */
+/*
+ * Chooses the C compiler and one CUDA toolkit. A toolkit that the user named is never replaced with
+ * another.
+ */
 #include "base/path.h"
 #include "base/process.h"
 #include "base/shell.h"
@@ -13,7 +16,10 @@ static bool builds_for(const Toolchain *tools, Strings compiler, const char *hos
     return triple && strncmp(triple, host, strcspn(host, "-")) == 0;
 }
 
-/* In a cross build, CC is often still the build machine's. */
+/*
+ * Returns the C compiler. In a cross build, CC is often still the build machine's, and is then
+ * ignored.
+ */
 static Strings compiler_command(const Toolchain *tools)
 {
     Arena *arena = tools->arena;
@@ -71,7 +77,10 @@ static void report_named_absent(const Toolchain *tools, Report *report, const ch
                                    shell_quote(arena, other->root)));
 }
 
-/* NULL, and in NAMER who named it, if that holds no toolkit. */
+/*
+ * Returns the toolkit that the user named, or NULL. Sets NAMED_BY to the option or variable that
+ * names one, even if it is no toolkit, or to NULL.
+ */
 static Toolkit *named_toolkit(const Toolchain *tools, const char **named_by, Error *error)
 {
     const ToolchainRequest *request = tools->request;

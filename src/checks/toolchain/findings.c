@@ -1,4 +1,4 @@
-/* Shorthands for what the topics put in their reports. */
+/* Shorthands by which the steps add facts and findings to their reports. */
 #include "checks/toolchain/state.h"
 
 void add_fact(Report *report, const char *label, const char *format, ...)

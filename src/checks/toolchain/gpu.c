@@ -1,7 +1,10 @@
-/* The driver against the runtime, and the GPU. A child process asks, as any CUDA program would. */
+/*
+ * Checks that the driver suits the runtime, and that a GPU is usable. A test program asks the
+ * runtime, as any CUDA program would.
+ */
 #include "checks/toolchain/probe.h"
 
-/* Of cudaError_t. */
+/* Values of cudaError_t. */
 enum { STUB_LIBRARY = 34, INSUFFICIENT_DRIVER = 35, NO_DEVICE = 100 };
 
 static void report_old_driver(const Toolchain *tools, Report *report, unsigned driver)

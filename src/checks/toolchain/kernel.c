@@ -1,6 +1,7 @@
 /*
- * nvcc with this host compiler and these architectures. A .cu file takes it a second, so one
- * compile serves three proofs: the kernel, the device link with a second unit, and the call from C.
+ * Checks nvcc with the chosen host compiler and architectures. Compiling a .cu file takes about a
+ * second, so one compile serves three checks: the kernel, the device link with a second translation
+ * unit, and the call from C.
  */
 #include "base/path.h"
 #include "base/shell.h"
@@ -18,8 +19,8 @@ typedef struct {
     Report *report;
     const char *path;
     const char *host_compiler; /* or NULL */
-    Strings flags;             /* without the -ccbin */
-    Strings archs;             /* those that we chose flags for */
+    Strings flags;             /* without any -ccbin */
+    Strings archs;             /* the architectures for which we added flags */
 } Nvcc;
 
 static const char *choose_nvcc(const Toolchain *tools, Report *report)
@@ -89,7 +90,10 @@ static void report_unknown_arch(const Nvcc *nvcc, const Strings *known, const ch
     advise_other_toolkits(nvcc->tools, arch, finding);
 }
 
-/* Those asked for. Otherwise this machine's, so that the kernel can run. */
+/*
+ * Adds flags for the requested architectures. If there are none, uses this machine's GPU, so that
+ * the kernel can run.
+ */
 static void add_architectures(Nvcc *nvcc)
 {
     const Toolchain *tools = nvcc->tools;
@@ -99,7 +103,7 @@ static void add_architectures(Nvcc *nvcc)
     const CommandLine own = flags_parse(arena, "nvcc", &nvcc->flags);
     if (!were_asked && tools->gpu_sm && !command_find(&own, OPT_ARCHITECTURE))
         wanted = strings_of(arena, str_format(arena, "sm_%u", tools->gpu_sm));
-    Error too_old; /* then the compile will tell */
+    Error too_old; /* an old nvcc cannot list them, and the compile then tells */
     const bool has_list =
         wanted.len && nvcc_architectures(tools->context, nvcc->path, &known, &too_old);
     vec_each (arch, &wanted) {
@@ -114,7 +118,10 @@ static void add_architectures(Nvcc *nvcc)
     }
 }
 
-/* For AArch64 there are two sets of libraries, and nvcc would guess between them. */
+/*
+ * In a cross build, names the target's directory. AArch64 has two sets of libraries, and nvcc would
+ * have to guess.
+ */
 static void add_target_dir(Nvcc *nvcc)
 {
     Arena *arena = nvcc->tools->arena;
@@ -154,7 +161,7 @@ static ProbeResult compile_kernel(const Nvcc *nvcc)
                                      probe_path(tools, "kernel.o")));
 }
 
-/* On success, the compiler that works is left in NVCC. */
+/* Tries the installed host compilers. If one works, stores it in NVCC and returns true. */
 static bool find_host_compiler(Nvcc *nvcc)
 {
     const Strings installed =
@@ -175,7 +182,10 @@ static const char *host_compiler_name(const Nvcc *nvcc)
     return nvcc->host_compiler ? nvcc->host_compiler : "gcc";
 }
 
-/* -ccbin also takes a folder. A gcc without g++ has no cc1plus. */
+/*
+ * Whether the host compiler is missing. -ccbin may also name a directory, and a gcc without g++ has
+ * no cc1plus.
+ */
 static bool lacks_host_compiler(const Nvcc *nvcc, const ProbeResult *failure)
 {
     const char *name = host_compiler_name(nvcc);
@@ -192,7 +202,9 @@ static const char *host_compiler_fix(const Nvcc *nvcc, bool is_fixed)
                       shell_quote(nvcc->tools->arena, nvcc->host_compiler));
 }
 
-/* Reports why the kernel did not compile. True if it does with another host compiler. */
+/*
+ * Reports why the kernel did not compile. Returns true if it compiles with another host compiler.
+ */
 static bool retry_compile(Nvcc *nvcc, const ProbeResult *failure)
 {
     Toolchain *tools = nvcc->tools;
@@ -227,7 +239,7 @@ static ProbeResult link_device_code(const Nvcc *compiler)
 {
     const Toolchain *tools = compiler->tools;
     Arena *arena = tools->arena;
-    /* Under -x cu, it would take the PTX and the objects for sources. */
+    /* With -x cu, nvcc would treat the PTX and the objects as sources. */
     const CommandLine flags = flags_parse(arena, "nvcc", &compiler->flags);
     Nvcc linker = *compiler;
     linker.flags = flags_without(arena, &flags, OPT_LANGUAGE);
@@ -243,8 +255,9 @@ static ProbeResult link_device_code(const Nvcc *compiler)
 }
 
 /*
- * A launch has a guarded static variable, which needs the host compiler's C++ library. PTX alone
- * leaves the device link to the driver, and then needs the device runtime.
+ * Links a C program with the kernel, trying more libraries until it works. A launch has a guarded
+ * static variable, which needs the host compiler's C++ library. With PTX alone the driver does the
+ * device link, which needs the device runtime.
  */
 static ProbeResult link_caller(Toolchain *tools)
 {
@@ -270,7 +283,10 @@ static ProbeResult link_caller(Toolchain *tools)
     return failure;
 }
 
-/* The runtime's own word is no guide: after a device link it says "named symbol not found". */
+/*
+ * Checks the program's fat binary, since the runtime's error is misleading: after a device link it
+ * is "named symbol not found".
+ */
 static bool lacks_code_for_gpu(const Toolchain *tools)
 {
     Error unreadable;
@@ -300,7 +316,10 @@ static void run_kernel(const Toolchain *tools, Report *report)
         report_unchecked(report, "a kernel on the GPU", reason ? reason : run.diagnostic);
 }
 
-/* NVCCFLAGS can rule out our steps, as -ewp and a host sanitizer do, and still be good. */
+/*
+ * Tries to build the program in one nvcc step, if the user has set NVCCFLAGS. Valid flags such as
+ * -ewp or a host sanitizer can make our separate steps fail.
+ */
 static bool builds_whole_program(const Nvcc *nvcc, const ProbeResult *failure)
 {
     Toolchain *tools = nvcc->tools;
@@ -320,6 +339,7 @@ static bool builds_whole_program(const Nvcc *nvcc, const ProbeResult *failure)
     return true;
 }
 
+/* Returns true if the one-step build works. Otherwise reports FAILURE. */
 static bool fall_back_or_report(const Nvcc *nvcc, const ProbeResult *failure, const char *subject,
                                 const char *message)
 {
@@ -348,7 +368,7 @@ static bool build_kernel(Nvcc *nvcc)
     return true;
 }
 
-/* Moves any -ccbin */
+/* Removes any -ccbin from FLAGS. Returns the host compiler to use, or NULL for nvcc's default. */
 static const char *take_host_compiler(const Toolchain *tools, Strings *flags)
 {
     const CommandLine line = flags_parse(tools->arena, "nvcc", flags);

@@ -1,6 +1,7 @@
 /*
- * MPI and CUDA in one program, and whether that MPI takes device pointers. With a GPU, a real
- * transfer decides, since an MPI's own word can be wrong both ways. Without one, its word must do.
+ * Checks that MPI and CUDA link into one program, and whether the MPI takes device pointers. With a
+ * GPU, a real transfer decides, since what an MPI reports about itself can be wrong either way.
+ * Without a GPU, that report is combined with the blockers that blockers.c finds.
  */
 #include "base/shell.h"
 #include "checks/toolchain/blockers.h"
@@ -11,10 +12,10 @@
 typedef struct {
     enum { AWARE_UNKNOWN, AWARE_YES, AWARE_NO } state;
     const char *why;
-    const char *fix; /* if only its setup is in the way; else NULL */
+    const char *fix; /* set if only the MPI's setup is at fault; otherwise NULL */
 } CudaAwareness;
 
-/* Support that is built in can still be off until a variable turns it on. */
+/* Variables that turn on CUDA support that is built in but off. */
 static const struct {
     const char *family, *setting;
 } switches[] = {
@@ -39,6 +40,7 @@ static bool value_is(const char *value, const char *expected)
     return str_compare(value, expected) == 0;
 }
 
+/* Returns what the MPI reports about itself, in its headers or at run time. */
 static CudaAwareness ask_mpi(const Toolchain *tools)
 {
     if (value_is(tools->mpi.declared, "yes"))
@@ -89,7 +91,10 @@ static const char *setting_that_works(const Toolchain *tools, const Blocker *blo
     return NULL;
 }
 
-/* False if the transfer could not be tried, so that ANSWER stays the MPI's own word. */
+/*
+ * Sends a device buffer through MPI, and updates ANSWER. Returns false, leaving ANSWER unchanged,
+ * if the transfer could not be tried.
+ */
 static bool try_on_gpu(const Toolchain *tools, Report *report, const Blocker *blocker,
                        CudaAwareness *answer)
 {
@@ -116,7 +121,10 @@ static bool try_on_gpu(const Toolchain *tools, Report *report, const Blocker *bl
     return true;
 }
 
-/* A real transfer outranks what the settings and the layers suggest, but they say why it failed. */
+/*
+ * Combines BLOCKER with ANSWER. After a real transfer, a blocker only explains a failure. Without
+ * one, a certain blocker decides.
+ */
 static void apply_blocker(Arena *arena, const Blocker *blocker, bool has_transferred,
                           CudaAwareness *answer)
 {

@@ -10,7 +10,9 @@
 
 #define UNKNOWN_MPI "an unknown MPI"
 
-/* By which each family lets the user replace the compiler that its wrapper calls. */
+/*
+ * The variable by which each MPI family lets the user replace the compiler that its wrapper calls.
+ */
 static const struct {
     const char *family, *variable;
 } overrides[] = {{"Open MPI", "OMPI_CC"}, {"Intel MPI", "I_MPI_CC"}, {"", "MPICH_CC"}};
@@ -48,7 +50,10 @@ static const char *choose_wrapper(const Toolchain *tools, Report *report, const 
     return path;
 }
 
-/* Wrappers that were built elsewhere, as conda's are, may call a compiler that is not here. */
+/*
+ * A wrapper that was built elsewhere, as conda's are, may call a compiler that is not installed. If
+ * so, this makes it call ours and returns true.
+ */
 static bool lacks_its_compiler(Toolchain *tools)
 {
     Arena *arena = tools->arena;
@@ -81,7 +86,10 @@ static ProbeResult link_program(const Toolchain *tools, Strings after)
     return mpi_build(tools, (ProbeBuild){"mpi.c", "mpi", .after = after});
 }
 
-/* ld wants every library that libmpi needs, and a build machine often has no libcuda.so.1. */
+/*
+ * Retries the link with the driver's stub. ld needs every library that libmpi depends on, and a
+ * build machine often has no libcuda.so.1.
+ */
 static bool links_beside_stub(const Toolchain *tools, Report *report, const ProbeResult *failure)
 {
     Arena *arena = tools->arena;
@@ -119,7 +127,10 @@ static const char *value_in_built_file(const Toolchain *tools, const char *file,
     return probe_find_value(tools->arena, (const char *)bytes.data, bytes.size, key);
 }
 
-/* Open MPI and the MPICH family have different ABIs. Mixed, a program may even link, and crash. */
+/*
+ * Reports an error if mpi.h and libmpi are from different families. Open MPI and MPICH have
+ * different ABIs, so such a program may link and then crash.
+ */
 static bool mixes_two_mpis(const Toolchain *tools, Report *report, const char *built)
 {
     const char *header = value_in_built_file(tools, built, "name");
@@ -136,7 +147,7 @@ static bool mixes_two_mpis(const Toolchain *tools, Report *report, const char *b
     return true;
 }
 
-/* Reports why the program did not link. True if it does with one more library. */
+/* Reports why the program did not link. Returns true if it links with the driver's stub. */
 static bool retry_link(Toolchain *tools, Report *report, const ProbeResult *failure)
 {
     const bool is_required = tools->request->required.mpi;
@@ -192,7 +203,10 @@ static void list_others(const Toolchain *tools, Report *report, const Strings *s
             add_fact(report, "", "not chosen: %s", *other);
 }
 
-/* Open MPI has its prefix compiled in, and finds its own files elsewhere only by OPAL_PREFIX. */
+/*
+ * Detects an Open MPI that has been moved, and sets OPAL_PREFIX for the later checks. Its prefix is
+ * compiled in, so it cannot find its files otherwise.
+ */
 static void follow_moved_prefix(Toolchain *tools, Report *report, bool has_shown_flags)
 {
     Arena *arena = tools->arena;
@@ -237,7 +251,7 @@ void check_mpi(Toolchain *tools, Report *report)
     const char *origin, *wrapper = choose_wrapper(tools, report, &seen, &origin);
     if (!wrapper)
         return;
-    /* A wrapper that tells nothing may still work. */
+    /* A wrapper that does not show its flags may still work. */
     const bool has_shown_flags =
         mpi_ask(tools->context, wrapper, (Strings){0}, &tools->mpi.wrapper);
     if (!has_shown_flags)

@@ -1,3 +1,4 @@
+/* Reads MCA parameters from the environment and from Open MPI's settings files. */
 #include "checks/toolchain/open_mpi.h"
 
 #include "base/file.h"
@@ -31,7 +32,9 @@ static Strings settings_files(const Toolchain *tools)
     return files;
 }
 
-/* The last line for a name counts. */
+/*
+ * Returns the value of NAME in the settings file at PATH, or NULL. The last line for a name counts.
+ */
 static const char *value_in_file(Arena *arena, const char *path, const char *name)
 {
     Error absent;

@@ -1,4 +1,4 @@
-/* An installation of Open MPI: where it is, and what its settings choose. */
+/* The location and the MCA parameters of an Open MPI installation. */
 #pragma once
 
 #include "checks/toolchain/state.h"
@@ -8,10 +8,18 @@ typedef struct {
     const char *origin; /* "OMPI_MCA_pml=^ucx", or "pml = ^ucx in FILE" */
 } McaSetting;
 
-/* The folder above the bin/ of the WRAPPER, if Open MPI is installed there; else NULL. */
+/*
+ * Returns the directory above WRAPPER's bin directory if Open MPI is installed there, and otherwise
+ * NULL.
+ */
 const char *open_mpi_prefix(Arena *arena, const char *wrapper);
 
-/* From the environment, the user's file or the installation's, whichever comes first. */
+/*
+ * Returns the parameter NAME from the environment, the user's file or the installation's file, in
+ * that order.
+ */
 McaSetting mca_setting(const Toolchain *tools, const char *name);
-/* Whether a list such as "ucx,ob1" or "^ucx" lets NAME be used. NULL, like "", allows all. */
+/*
+ * Whether a list such as "ucx,ob1" or "^ucx" allows NAME. A null or empty list allows everything.
+ */
 bool selection_allows(Arena *arena, const char *list, const char *name);

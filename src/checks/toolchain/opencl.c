@@ -1,4 +1,4 @@
-/* Chooses an OpenCL loader, links against it, and counts the platforms behind it. */
+/* Chooses an OpenCL ICD loader, links against it, and counts the platforms that it finds. */
 #include "base/path.h"
 #include "base/shell.h"
 #include "checks/toolchain/probe.h"
@@ -10,7 +10,7 @@
 typedef struct {
     const char *origin;
     const char *library; /* libOpenCL.so, or only libOpenCL.so.1 */
-    Strings flags;       /* that find it and its headers */
+    Strings flags;       /* the flags that find the library and its headers */
 } IcdLoader;
 
 typedef VEC(IcdLoader) IcdLoaders;

@@ -1,3 +1,4 @@
+/* Runs the commands of the probes, and diagnoses their failures with the rules in diagnose. */
 #include "checks/toolchain/probe.h"
 
 #include "base/path.h"
@@ -23,7 +24,10 @@ bool probes_write(const Toolchain *tools, Error *error)
     return true;
 }
 
-/* The scratch folder is gone by the time that the user reads of it. */
+/*
+ * Removes the scratch directory from the paths in TEXT, since it is gone when the user reads the
+ * report.
+ */
 static const char *without_scratch(const Toolchain *tools, const char *text)
 {
     return str_replace(tools->arena, text, str_format(tools->arena, "%s/", tools->dir), "");
@@ -45,7 +49,10 @@ static ProbeResult run_process(const Toolchain *tools, const Process *process)
     return result;
 }
 
-/* The user's flags may ask for files in the current folder, where the sandbox allows none. */
+/*
+ * Removes options that write extra files. The user's flags may ask for files in the current
+ * directory, which the sandbox forbids.
+ */
 static Strings without_side_outputs(Arena *arena, const Strings *argv)
 {
     const CommandLine line = command_parse(arena, argv, ".");
@@ -102,7 +109,7 @@ ProbeResult probe_run(const Toolchain *tools, const char *program, Strings envir
 ProbeResult probe_run_with(const Toolchain *tools, Strings argv, Strings environment)
 {
     const unsigned limit = tools->context->timeout_seconds;
-    /* It runs in the scratch folder, which thus takes any core dump. */
+    /* It runs in the scratch directory, so that any core dump goes there. */
     return run_process(
         tools,
         &(Process){.argv = argv,
@@ -165,7 +172,7 @@ static Findings diagnose_failure(Toolchain *tools, const ProbeResult *result, Ev
     evidence.fails_at = STAGE_BUILD;
     evidence.linked = command_values(arena, &line, OPT_LIBRARY);
     const Diagnostics diagnostics = diagnostics_parse(arena, result->output);
-    /* Our own test programs are no place to send the user to. */
+    /* Findings must not point the user at our test programs. */
     vec_each (diagnostic, &diagnostics) {
         diagnostic->file = diagnostic->object = NULL;
         diagnostic->line = 0;

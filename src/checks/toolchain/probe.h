@@ -1,4 +1,6 @@
-/* Builds and runs the test units of probes/, which the program carries as text. */
+/*
+ * Builds and runs probes: the test programs in probes/, whose sources are embedded in cuda-probe.
+ */
 #pragma once
 
 #include "checks/toolchain/state.h"
@@ -8,51 +10,55 @@ typedef struct {
     const char *name, *text;
 } ProbeSource;
 
-/* Ends with a zeroed one. The build writes it. */
+/* Ends with a zeroed entry. probes/embed.sh generates it. */
 extern const ProbeSource probe_sources[];
 
-/* One command that was run on our own account. */
+/* The result of one command that builds or runs a probe. */
 typedef struct {
     bool has_passed;
-    bool was_cut_short; /* it could not start or end, so it proves nothing */
+    bool was_cut_short; /* it could not start or finish, so it proves nothing */
     Strings argv;
-    const char *output;     /* all that it printed */
-    const char *diagnostic; /* unless it passed, the one line that says why */
+    const char *output;     /* its standard output and standard error */
+    const char *diagnostic; /* if it failed, the one line that best says why */
 } ProbeResult;
 
 typedef struct {
-    const char *unit;   /* "runtime.c" */
-    const char *output; /* the program's name in the scratch folder */
-    Strings compiler;   /* empty: the chosen C compiler */
+    const char *unit;   /* the source, such as "runtime.c" */
+    const char *output; /* the program's name in the scratch directory */
+    Strings compiler;   /* if empty, the chosen C compiler */
     Strings environment;
-    bool uses_cuda; /* gets the toolkit's folders */
+    bool uses_cuda; /* add the toolkit's include and library directories */
     Strings before; /* flags that precede the user's */
     Strings after;  /* objects and libraries */
 } ProbeBuild;
 
+/* Writes the sources of all probes to the scratch directory. */
 bool probes_write(const Toolchain *tools, Error *error);
 const char *probe_path(const Toolchain *tools, const char *name);
 
 ProbeResult probe_command(const Toolchain *tools, Strings argv, Strings environment);
 /* Compiles and links as configure would, with the user's CPPFLAGS, CFLAGS, LDFLAGS and LIBS. */
 ProbeResult probe_build(const Toolchain *tools, const ProbeBuild *build);
-/* The same with the MPI wrapper (mpi_link.c). */
+/* Like probe_build(), with the MPI wrapper as the compiler. */
 ProbeResult mpi_build(const Toolchain *tools, ProbeBuild build);
 /* Runs a program that was built, with a short time limit. */
 ProbeResult probe_run(const Toolchain *tools, const char *program, Strings environment);
-/* The same, for the path of such a program with its arguments. */
+/* Like probe_run(), where ARGV is the program's path and its arguments. */
 ProbeResult probe_run_with(const Toolchain *tools, Strings argv, Strings environment);
 
-/* The VALUE of the first "probe: KEY=VALUE" in the output of a unit, or in the built unit. */
+/*
+ * A probe reports by "probe: KEY=VALUE" lines, in its output or as strings in its binary. These
+ * return the first VALUE for KEY, or NULL or 0 if there is none.
+ */
 const char *probe_find_value(Arena *arena, const char *bytes, size_t size, const char *key);
 const char *probe_value(const Toolchain *tools, const ProbeResult *result, const char *key);
 unsigned probe_number(const Toolchain *tools, const ProbeResult *result, const char *key);
 
-/* The causes that the words of a failed tool show. */
+/* Returns the causes that a failed tool's messages show. */
 Findings probe_causes(Toolchain *tools, const ProbeResult *result);
 /*
- * Reports a failed build under the headline MESSAGE, with the cause that the tool's words show. If
- * they show none, SUBJECT is reported as unchecked.
+ * Reports a failed build under the headline MESSAGE, with the cause that the tool's messages show.
+ * If they show none, SUBJECT is reported as unchecked.
  */
 void probe_report_failure(Toolchain *tools, Report *report, const ProbeResult *result,
                           Severity severity, const char *subject, const char *message);

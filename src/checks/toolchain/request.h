@@ -3,7 +3,7 @@
 
 #include "base/str.h"
 
-/* What it is an error to lack. */
+/* The parts whose absence is an error. */
 typedef struct {
     bool cuda, nvcc, mpi, cuda_aware_mpi, opencl, gpu;
 } Requirements;

@@ -1,14 +1,14 @@
-/* The toolkit from C: its runtime, shared and static, and the driver API against the stub. */
+/* Checks the toolkit from C: the shared runtime, the static runtime, and the driver API. */
 #include "base/path.h"
 #include "base/shell.h"
 #include "checks/toolchain/probe.h"
 
 #include <stdlib.h>
 
-/* The static one is large, and is read only if it is all there is. */
+/* Reads libcudart. The static one is large, so it is read only if there is no shared one. */
 static const Binary *read_runtime(const Toolchain *tools)
 {
-    Error unreadable; /* the linker will say so */
+    Error unreadable; /* the link will report it */
     const Toolkit *toolkit = tools->toolkit;
     const Binary *runtime = binary_read(
         tools->arena, toolkit->shared_runtime ? toolkit->shared_runtime : toolkit->static_runtime,
@@ -16,7 +16,10 @@ static const Binary *read_runtime(const Toolchain *tools)
     return runtime && runtime->members.len ? &runtime->members.at[0] : runtime;
 }
 
-/* Asked before any link, since ld would pass on to another toolkit's libcudart. */
+/*
+ * Checks the runtime's architecture. This comes before any link, since ld would skip a wrong
+ * libcudart and use another toolkit's.
+ */
 static bool suits_compiler(const Toolchain *tools, Report *report, const Binary *runtime)
 {
     Arena *arena = tools->arena;
@@ -59,7 +62,10 @@ static bool soname_suits_headers(const Toolchain *tools, Report *report, const B
     return false;
 }
 
-/* The runtime's wheel lacks crt/. The compiler would take another toolkit's, if it finds one. */
+/*
+ * Checks for the crt directory, which the runtime's wheel lacks. The compiler would otherwise use
+ * another toolkit's, if it finds one.
+ */
 static bool has_all_headers(const Toolchain *tools, Report *report)
 {
     Arena *arena = tools->arena;
@@ -79,14 +85,20 @@ static bool has_all_headers(const Toolchain *tools, Report *report)
     return false;
 }
 
-/* 0 where the runtime tells its release only to a driver, as older ones do. */
+/*
+ * Returns the version of the runtime that a program loads. Returns 0 for older runtimes, which
+ * report it only if there is a driver.
+ */
 static unsigned loaded_release(const Toolchain *tools, Strings environment)
 {
     const ProbeResult run = probe_run(tools, "runtime", environment);
     return probe_number(tools, &run, "runtime");
 }
 
-/* LD_LIBRARY_PATH outranks the run path, so it takes two runs to know whose fault a mismatch is. */
+/*
+ * Checks the version of the runtime that a program loads. LD_LIBRARY_PATH overrides the run path,
+ * so a second run tells whether the environment or the toolkit causes a mismatch.
+ */
 static bool loads_same_release(const Toolchain *tools, Report *report)
 {
     Arena *arena = tools->arena;

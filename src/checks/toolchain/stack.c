@@ -1,6 +1,8 @@
 /*
- * The loader's model maps the MPI test program, then each plugin of Open MPI that its settings
- * allow, then the modules of UCX and UCC. A layer is whichever copy of its library that finds.
+ * Finds the layers below the MPI, such as UCX and libfabric, and whether each has CUDA support. The
+ * loader's model loads the MPI test program, then Open MPI's plugins, and then the modules of UCX
+ * and UCC. Each layer is the copy of its library that the model finds, which is the one that a real
+ * job would load.
  */
 #include "base/path.h"
 #include "checks/toolchain/open_mpi.h"
@@ -33,6 +35,10 @@ typedef struct {
     const Binary *binaries[LAYER_COUNT];
 } StackSearch;
 
+/*
+ * Records the layers among the libraries of IMAGE. WHY_UNUSED is the setting that keeps IMAGE from
+ * being loaded, or NULL.
+ */
 static void note_layers(StackSearch *search, const Image *image, const char *why_unused)
 {
     vec_each (member, &image->members)
@@ -54,7 +60,10 @@ static const char *runtime_release(const Binary *binary)
     return NULL;
 }
 
-/* The driver's libraries come with every GPU node, so their absence here says nothing. */
+/*
+ * Returns a library that IMAGE lacks, or NULL. The driver's libraries do not count, since every GPU
+ * node has them.
+ */
 static const char *missing_library(const Image *image)
 {
     vec_each (missing, &image->missing)
@@ -63,7 +72,7 @@ static const char *missing_library(const Image *image)
     return NULL;
 }
 
-/* NULL if it is no shared library. */
+/* Loads the plugin at PATH into the test program. Returns NULL if it is not a shared library. */
 static const Image *open_plugin(StackSearch *search, const char *path)
 {
     const char *real = path_real(search->arena, path);
@@ -73,7 +82,7 @@ static const Image *open_plugin(StackSearch *search, const char *path)
                : NULL;
 }
 
-/* LAYER has its CUDA support in the module at PATH, if there is one. */
+/* Records that LAYER has CUDA support if the module at PATH exists, and why it would not load. */
 static void inspect_cuda_module(StackSearch *search, Layer *layer, const char *path)
 {
     const Image *image = open_plugin(search, path);
@@ -100,7 +109,7 @@ static void open_mpi_plugins(StackSearch *search)
         const char *component =
             name_matches(*path, PLUGINS_WITH_LAYERS) ? mca_component_of_file(arena, *path) : NULL;
         const char *dash = component ? strchr(component, '-') : NULL;
-        /* Those of OpenSHMEM are not loaded by an MPI program. */
+        /* An MPI program does not load OpenSHMEM's components. */
         if (!dash || name_matches(component, "spml-* sshmem-* atomic-* scoll-*"))
             continue;
         const McaSetting choice =
@@ -114,7 +123,10 @@ static void open_mpi_plugins(StackSearch *search)
     }
 }
 
-/* UCX and UCC look for their modules in a folder beside their own library. */
+/*
+ * Inspects the modules of UCX or UCC, which are in a directory beside its library. CUDA_MODULE and
+ * OTHERS are shell patterns.
+ */
 static void inspect_modules(StackSearch *search, LayerKind kind, const char *cuda_module,
                             const char *others)
 {
@@ -138,7 +150,10 @@ static void inspect_modules(StackSearch *search, LayerKind kind, const char *cud
     }
 }
 
-/* "cuda" stands for all of its CUDA transports, of which every transfer needs cuda_copy. */
+/*
+ * Checks that UCX_TLS allows cuda_copy, which every transfer needs. "cuda" stands for all of the
+ * CUDA transports.
+ */
 static void check_ucx_transports(StackSearch *search)
 {
     Arena *arena = search->arena;
@@ -152,7 +167,7 @@ static void check_ucx_transports(StackSearch *search)
         ucx->why_no_cuda = str_format(arena, "UCX_TLS=%s leaves out cuda_copy", list);
 }
 
-/* What follows LEAD in the constants of BINARY, to the end of that string; or NULL. */
+/* Returns the rest of the first string in BINARY's .rodata that contains LEAD, or NULL. */
 static const char *constant_after(Arena *arena, const Binary *binary, const char *lead)
 {
     Bytes bytes = {0};
@@ -167,7 +182,7 @@ static const char *constant_after(Arena *arena, const Binary *binary, const char
                : NULL;
 }
 
-/* Whether it is linked with CUDA, or opens it at run time as some builds do. */
+/* Records whether BINARY is linked with CUDA, or opens it at run time as some builds do. */
 static void inspect_library(StackSearch *search, Layer *layer, const Binary *binary)
 {
     layer->cuda_release = layer->cuda_release ? layer->cuda_release : runtime_release(binary);
@@ -223,7 +238,10 @@ static void find_stack(const Toolchain *tools, Stack *stack)
     inspect_single_libraries(&search);
 }
 
-/* Their file names carry the number of an ABI, which is not that of the release. */
+/*
+ * Runs a probe that asks each layer for its version. The number in a library's file name is only
+ * that of its ABI.
+ */
 static void ask_releases(const Toolchain *tools, Stack *stack)
 {
     Arena *arena = tools->arena;

@@ -1,6 +1,7 @@
 /*
- * The tools that were chosen, and what has been learnt of them so far. Topics run side by side
- * within a round, so each writes only its own members, and reads those of earlier rounds.
+ * The state that the steps of `toolchain` share: the chosen tools, and what has been learned about
+ * them. The steps of one round run in parallel, so each writes only its own members, and reads only
+ * those that earlier rounds have written.
  */
 #pragma once
 
@@ -17,6 +18,7 @@ typedef struct {
     Strings cppflags, ldflags, libs;
 } CudaFlags;
 
+/* A layer is a communication library that an MPI loads below itself. */
 typedef enum {
     LAYER_UCX,
     LAYER_UCC,
@@ -27,16 +29,16 @@ typedef enum {
 } LayerKind;
 
 typedef struct {
-    const char *path;         /* NULL if nothing of this MPI uses it */
+    const char *path;         /* NULL if this MPI does not use the library */
     const char *release;      /* or NULL */
-    bool has_cuda;            /* as it was built */
-    const char *cuda_release; /* "12"; NULL if it calls only the driver, or does not say */
+    bool has_cuda;            /* it was built with CUDA support */
+    const char *cuda_release; /* such as "12"; NULL if it calls only the driver, or does not say */
     const char *why_no_cuda;  /* why that support is absent or would not work; or NULL */
     const char *why_unused;   /* the setting that keeps it from being loaded; or NULL */
 } Layer;
 
 typedef struct {
-    Layer mpi; /* of which only the members about CUDA are set */
+    Layer mpi; /* the MPI itself; only the members about CUDA are set */
     Layer layers[LAYER_COUNT];
 } Stack;
 
@@ -51,7 +53,7 @@ typedef struct {
     const ToolchainRequest *request;
     Engine *engine;
     pthread_mutex_t engine_lock;
-    const char *dir; /* holds the units, and what is built from them */
+    const char *dir; /* the scratch directory for the probes */
 
     Strings cc;
     Machine machine; /* what cc builds for; FORMAT_NONE if we cannot read its output */
@@ -61,7 +63,7 @@ typedef struct {
     CudaFlags cuda;
     bool runtime_links;
     Strings driver_libs;
-    unsigned gpu_sm; /* of the GPU that programs can use here, or 0 */
+    unsigned gpu_sm; /* the architecture of the usable GPU, or 0 */
 
     const char *nvcc; /* or NULL */
     Strings nvccflags;
@@ -77,7 +79,10 @@ typedef struct {
     Stack stack;
 } Toolchain;
 
-/* Each fills a report of its own, whose coverage names what it linked: "the driver API". */
+/*
+ * A step fills in its own report. It sets the report's coverage to what it has linked, such as "the
+ * driver API".
+ */
 typedef void ToolchainStep(Toolchain *tools, Report *report);
 
 ToolchainStep choose_compiler, choose_toolkit;                       /* choice.c */
@@ -92,23 +97,26 @@ ToolchainStep check_opencl;                                          /* opencl.c
 
 /* variables.c */
 CudaFlags cuda_flags(const Toolchain *tools);
-/* -LDIR and its run path, unless the compiler and the loader look there anyway. */
+/* Adds -LDIR and a run path for DIR, unless the compiler and the loader search it anyway. */
 void add_library_dir(const Toolchain *tools, Strings *flags, const char *dir);
 Strings static_runtime_libs(Arena *arena);
-/* The words of a variable such as CFLAGS. */
+/* Returns the words of an environment variable such as CFLAGS. */
 Strings environment_words(Arena *arena, const char *variable);
-/* FLAGS as DRIVER would read them. */
+/* Parses FLAGS as DRIVER would. */
 CommandLine flags_parse(Arena *arena, const char *driver, const Strings *flags);
-/* The same flags, less the options with this ID. */
+/* Returns the words of FLAGS without the options that have this ID. */
 Strings flags_without(Arena *arena, const CommandLine *flags, OptionId id);
 void report_variables(const Toolchain *tools, Report *report);
 
-/* shorthands.c */
+/* findings.c */
 void add_fact(Report *report, const char *label, const char *format, ...) PRINTF_LIKE(3);
 Finding *add_finding(Report *report, Severity severity, Cause cause, Stage stage,
                      const char *message, const char *why, const char *fix);
-/* An error if it is required. Otherwise a note, which needs no fix. */
+/* Adds an error if the missing part is required, and otherwise a note without the FIX. */
 Finding *add_not_installed(Report *report, bool is_required, const char *message, const char *why,
                            const char *fix);
-/* For a fault in something that the user may never use. */
+/*
+ * Returns the severity of a fault in a part that the user may never use: a warning unless it is
+ * required.
+ */
 Severity severity_if(bool is_required);

@@ -1,4 +1,19 @@
-/* Runs the topics round by round, those of one round in parallel, and joins their reports. */
+/*
+ * cuda-probe toolchain checks that the compilers, CUDA, MPI and OpenCL on this machine work
+ * together. It does so as a configure script would, by building and running small test programs
+ * (probe.c). The steps run in four rounds:
+ *
+ * 1. Choose the C compiler and the CUDA toolkit (choice.c).
+ * 2. Link the CUDA runtime (runtime.c) and MPI (mpi_link.c), each by itself.
+ * 3. Check the static runtime and the driver API (runtime.c), the GPU (gpu.c), and the libraries
+ *    below MPI (stack.c).
+ * 4. Check nvcc (kernel.c), MPI with CUDA (mpi_cuda.c) and OpenCL (opencl.c), and list the toolkits
+ *    (toolkit_list.c).
+ *
+ * The steps of a round run in parallel, since they mostly wait for compilers. They share a
+ * Toolchain (state.h), but each has its own report, and the reports are joined in a fixed order so
+ * that the output is repeatable. Finally, variables.c adds the flags that worked.
+ */
 #include "checks/toolchain/toolchain.h"
 
 #include "base/pool.h"
@@ -6,7 +21,7 @@
 
 enum { CHOOSE, LINK_ALONE, INSPECT, LINK_TOGETHER, ROUND_COUNT };
 
-/* In the order of the report. A topic may use what earlier rounds have learnt. */
+/* The steps, in the order of the report. A step may use the results of earlier rounds. */
 static const struct {
     ToolchainStep *run;
     int round;

@@ -1,4 +1,4 @@
-/* Every toolkit that was found, with the host compilers and the GPUs that it supports. */
+/* Lists every toolkit that was found, with the host compilers and the GPUs that it supports. */
 #include "base/path.h"
 #include "checks/toolchain/state.h"
 #include "system/host_compilers.h"

@@ -1,4 +1,7 @@
-/* The flags that reach a toolkit. AX_CHECK_CUDA_LINK derives the same, and a test compares them. */
+/*
+ * Derives the flags for building with a toolkit, and reports them as variables. AX_CHECK_CUDA_LINK
+ * derives the same flags, and a test compares the two.
+ */
 #include "base/path.h"
 #include "base/shell.h"
 #include "checks/toolchain/state.h"
@@ -36,7 +39,7 @@ void add_library_dir(const Toolchain *tools, Strings *flags, const char *dir)
     vec_push(tools->arena, flags, str_format(tools->arena, "-L%s", dir));
     if (tools->request->host)
         return;
-    /* Unlike -Wl, this spelling suits nvcc too. */
+    /* Unlike -Wl, nvcc accepts this spelling too. */
     vec_push(tools->arena, flags, "-Xlinker");
     vec_push(tools->arena, flags, str_format(tools->arena, "-rpath=%s", dir));
 }

@@ -1,3 +1,18 @@
+/*
+ * Builds a model of an Automake tree from its Makefile.am files, without running configure.
+ * `predict` uses the model for a tree that is not configured, and fixes.c uses it to place fixes.
+ *
+ * Each Makefile.am goes through these steps:
+ * 1. makefile.c parses it and its included fragments into variables. Every branch of every
+ *    conditional is read, and each word records the conditionals around it.
+ * 2. This file expands the variables, and records which sources and libraries they name and which
+ *    directories are in SUBDIRS.
+ * 3. targets.c collects the programs and libraries, with the inputs and flags of each.
+ *
+ * The result is an Automake (model.h). Substitutions such as @FOO@ and calls of make's functions
+ * cannot be evaluated. They stay in the words, and the model marks what depends on them, so that a
+ * caller does not take an incomplete list for a complete one.
+ */
 #include "project/automake/automake.h"
 
 #include "base/file.h"
@@ -10,6 +25,10 @@ static const char *without_extension(Arena *arena, const char *path)
     return str_slice(arena, path, (size_t)(path_extension(path) - path));
 }
 
+/*
+ * Records that the source NAME is built. The first variable that names it is kept, with the weakest
+ * of its guards.
+ */
 static void list_source(Automake *automake, const Makefile *makefile, const char *name,
                         Listing listing)
 {
@@ -43,7 +62,7 @@ static void read_inputs(Automake *automake, Makefile *makefile, const MakeWords 
     }
 }
 
-/* A target without a _SOURCES variable is built from the source of its own name. */
+/* A target without a _SOURCES variable is built from the source with the same name. */
 static void read_implied_sources(Automake *automake, Makefile *makefile, const MakeWords *value)
 {
     Arena *arena = automake->arena;
@@ -134,6 +153,7 @@ const Listing *automake_listing(const Automake *automake, const char *path)
                  : map_get(&automake->listings_by_stem, path_stem(automake->arena, path));
 }
 
+/* Whether DIR is below a directory whose SUBDIRS is not fully known. */
 static bool is_below_unknown_subdirs(const Automake *automake, const char *dir)
 {
     for (size_t length = strlen(dir); length >= strlen(automake->top) && length; length--)

@@ -1,3 +1,8 @@
+/*
+ * Places fixes in Makefile.am files. The model in automake.h tells which target and variable a fix
+ * belongs to. The file is then parsed again with make/syntax.h, which keeps the offsets that edits
+ * need.
+ */
 #include "project/automake/fixes.h"
 
 #include "base/file.h"
@@ -12,11 +17,13 @@
 
 enum { MOST_NEIGHBOURS_READ = 200 };
 
-/* A Makefile.am is read when a file in or below its folder is first asked about. */
+/*
+ * Project.cache. A Makefile.am is read on the first query about a file in or below its directory.
+ */
 typedef struct {
     Automake *automake;
     Map read_dirs;
-    Map listing_in_dir; /* of the first source of each folder that a variable names, or NULL */
+    Map listing_in_dir; /* from a directory to the Listing of its first listed source, or NULL */
 } AutomakeCache;
 
 static AutomakeCache *cache_of(Project *project)
@@ -53,7 +60,10 @@ static const Listing *listing_of(Project *project, const char *source)
     return is_compilable(path) ? automake_listing(cache_of(project)->automake, path) : NULL;
 }
 
-/* The variable that names SOURCE, or else a source beside it. */
+/*
+ * Returns the listing of SOURCE, or else of another source in its directory, or NULL. Only a
+ * listing in a variable counts.
+ */
 static const Listing *listing_near(Project *project, const char *source)
 {
     Arena *arena = project->context->arena;
@@ -84,7 +94,7 @@ static const MakeStatement *first_assignment(const MakeStatements *statements, c
     return NULL;
 }
 
-/* The line of the first assignment to VARIABLE, or 0. */
+/* Returns the line of the first assignment to VARIABLE, or 0. */
 static unsigned line_of(BuildFile *file, const char *variable)
 {
     const MakeStatement *assignment = first_assignment(make_statements(file), variable);
@@ -108,7 +118,9 @@ FixTarget automake_target_of(Project *project, const char *source)
                    : (FixTarget){0};
 }
 
-/* The folder whose Makefile.am is FILE or includes it, from the top of the tree. */
+/*
+ * Returns the nearest directory above FILE that has a Makefile.am, relative to the top of the tree.
+ */
 static const char *makefile_dir(const Project *project, const char *file)
 {
     Arena *arena = project->context->arena;
@@ -119,7 +131,10 @@ static const char *makefile_dir(const Project *project, const char *file)
     return dir;
 }
 
-/* PATH, which is from the top of the tree, as the Makefile.am of DIR would name it. */
+/*
+ * Spells PATH, which is relative to the top of the tree, for the Makefile.am in DIR. A path outside
+ * DIR starts with the variable TOP.
+ */
 static const char *spelled_from(Arena *arena, const char *dir, const char *path, const char *top)
 {
     const char *inside = str_eq(dir, ".") ? path : path_within(path, dir);
@@ -134,7 +149,7 @@ static bool opens_cuda_block(const MakeStatement *statement)
            !name_matches(name, "!* *_DSO *_STATIC *_NO_* NO_* *WITHOUT* *DISABLE*");
 }
 
-/* The conditional under which FILE builds sources for CUDA, or NULL. */
+/* Returns the name of the conditional under which FILE lists CUDA sources, or NULL. */
 static const char *cuda_conditional_of(BuildFile *file)
 {
     const MakeStatements *statements = make_statements(file);
@@ -145,7 +160,7 @@ static const char *cuda_conditional_of(BuildFile *file)
     return NULL;
 }
 
-/* The same, by the example of the folders around that of FILE. */
+/* Returns such a conditional from a Makefile.am in or near the directory of FILE, or NULL. */
 static const char *cuda_conditional_near(Project *project, const BuildFile *file)
 {
     static const char *const patterns[] = {"Makefile.am", "../*/Makefile.am",
@@ -163,7 +178,7 @@ static const char *cuda_conditional_near(Project *project, const BuildFile *file
     return NULL;
 }
 
-/* Whether STATEMENT gives the sources of the target that VARIABLE belongs to, or names it. */
+/* Whether STATEMENT declares the target that VARIABLE belongs to, or assigns its _SOURCES. */
 static bool declares_target(const MakeStatement *statement, const char *variable)
 {
     Arena *arena = statement->file->arena;
@@ -176,7 +191,10 @@ static bool declares_target(const MakeStatement *statement, const char *variable
     return str_eq(own, str_format(arena, "%s_SOURCES", name));
 }
 
-/* A target's own variable takes the place of the one that all targets share. */
+/*
+ * Adds an assignment for a variable that the target does not have yet. A target's own LDADD or
+ * LDFLAGS replaces the shared one, so the new value starts with the shared variable.
+ */
 static void add_variable(Fix *fix, const MakeStatements *statements)
 {
     const char *variable = fix->target.variable, *suffix = strrchr(variable, '_');
@@ -196,7 +214,10 @@ static void add_variable(Fix *fix, const MakeStatements *statements)
     }
 }
 
-/* False if the tree has no conditional for CUDA. */
+/*
+ * Appends the entry under the tree's CUDA conditional. Returns false if there is no such
+ * conditional.
+ */
 static bool add_for_cuda(Project *project, Fix *fix, const MakeStatement *assignment,
                          const MakeStatement *last)
 {
@@ -215,7 +236,10 @@ static bool add_for_cuda(Project *project, Fix *fix, const MakeStatement *assign
     return conditional != NULL;
 }
 
-/* Adds the target's entry */
+/*
+ * Adds the edits that put the entry of FIX's target into its variable. With IS_FOR_CUDA, the entry
+ * applies only when CUDA is configured.
+ */
 static void add_entry(Project *project, Fix *fix, bool is_for_cuda)
 {
     const FixTarget target = fix->target;
@@ -231,7 +255,9 @@ static void add_entry(Project *project, Fix *fix, bool is_for_cuda)
     fix->target = target;
 }
 
-/* Puts the word FIRST */
+/*
+ * Adds the edits that move the word FIRST before the word SECOND, in the variable of FIX's target.
+ */
 static void put_before(Project *project, Fix *fix, const char *first, const char *second)
 {
     vec_each (statement, make_statements(build_file_read(project, fix->target.file))) {
@@ -254,7 +280,7 @@ static void place_source(Project *project, const char *user, Fix *fix)
 {
     Arena *arena = project->context->arena;
     const char *source = project_relative(project, fix->path);
-    /* A file belongs with its neighbours, where its folder builds anything. */
+    /* Prefer the target of the sources beside the file, if its directory builds any. */
     const bool is_beside = user && str_eq(path_dir(arena, user), path_dir(arena, source));
     const Listing *listing = is_beside ? NULL : listing_near(project, source);
     if (!listing && user)
@@ -270,7 +296,10 @@ static void place_source(Project *project, const char *user, Fix *fix)
     add_entry(project, fix, str_ends(name, ".cu") || names_cuda(name));
 }
 
-/* The variable with this SUFFIX of the target that makes OUTPUT, or else that compiles USER. */
+/*
+ * Finds the target that makes OUTPUT, or else the one that compiles USER, and returns its variable
+ * with this SUFFIX. A null SUFFIX means LIBADD or LDADD.
+ */
 static FixTarget link_target(Project *project, const char *user, const char *output,
                              const char *suffix)
 {
@@ -294,7 +323,7 @@ static FixTarget link_target(Project *project, const char *user, const char *out
     return target;
 }
 
-/* What Libtool makes in .libs goes by another name: libx.la for .libs/libx.so.1. */
+/* Maps a file in .libs to its name in a Makefile.am: .libs/libx.so.1 becomes libx.la. */
 static const char *libtool_name(Arena *arena, const char *path)
 {
     const char *dir = path_dir(arena, path), *name = path_base(path), *shared = strstr(name, ".so");
@@ -322,13 +351,17 @@ static void place_on_link(Project *project, const char *user, const char *output
     add_entry(project, fix, fix->name && str_starts(fix->name, "cu"));
 }
 
-/* The entry of TOP's SUBDIRS that leads to DIR. */
+/* Returns the entry of TOP's SUBDIRS that leads to DIR. */
 static const char *subdir_towards(Arena *arena, const char *top, const char *dir)
 {
     const char *below = spelled_from(arena, top, dir, "");
     return str_slice(arena, below, strcspn(below, "/"));
 }
 
+/*
+ * Places a FIX_BUILD_FIRST: as a dependency within one Makefile.am, or else as a change to the
+ * order of SUBDIRS.
+ */
 static void place_order(Project *project, const char *output, Fix *fix)
 {
     Arena *arena = project->context->arena;

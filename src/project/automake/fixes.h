@@ -1,4 +1,4 @@
-/* Which variable of which Makefile.am a source belongs to, or a fix must change. */
+/* Automake's target_of() and place_fix(). See build_system.h. */
 #pragma once
 
 #include "project/tree.h"

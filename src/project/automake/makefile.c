@@ -1,3 +1,8 @@
+/*
+ * Parses a Makefile.am and expands its variables. All assignments to a variable are concatenated,
+ * whatever their operator or conditional, and each word keeps the conditions under which it was
+ * assigned.
+ */
 #include "project/automake/makefile.h"
 
 #include "base/file.h"
@@ -11,7 +16,10 @@ typedef struct {
     Map included;
 } MakefileParser;
 
-/* A line and its continuations, which are still lines of their own in TEXT. */
+/*
+ * A line with its continuation lines. TEXT keeps the line breaks, so that words get their line
+ * numbers.
+ */
 typedef struct {
     const char *file, *text;
     unsigned number;
@@ -46,7 +54,7 @@ static void parse_include(MakefileParser *parser, const char *name, int depth)
 {
     Automake *automake = parser->automake;
     const char *path = makefile_path(automake, &parser->makefile, name);
-    /* What is not there yet is for autogen or make to write. */
+    /* A fragment that does not exist yet will be written by autogen or make. */
     const bool is_there = path && path_is_file(path);
     if (!is_there)
         map_add(automake->arena, &automake->incomplete_dirs, parser->makefile.dir);
@@ -67,7 +75,7 @@ static void parse_include(MakefileParser *parser, const char *name, int depth)
 static Conditions conditions_of(const char *condition)
 {
     const bool is_negated = (strchr(condition, '!') != NULL) != names_lack_of_cuda(condition);
-    /* Open MPI's conditionals for how a component is linked have that component's name. */
+    /* Open MPI's X_DSO conditionals contain a component's name, but only say how it is linked. */
     const Guard guard = strstr(condition, "_DSO") || !names_cuda(condition) ? GUARD_OTHER
                         : is_negated                                        ? GUARD_NO_CUDA
                                                                             : GUARD_CUDA;
@@ -116,7 +124,10 @@ static void parse_line(MakefileParser *parser, const LogicalLine *line, int dept
         add_words(parser, &parser->makefile.rules, line, NULL, line->text);
 }
 
-/* Automake's %D% and %C%: the fragment's folder, as a path and as part of a name. */
+/*
+ * Replaces Automake's %D% and %C%: the fragment's directory as a path, and in the form used in
+ * variable names.
+ */
 static const char *with_relative_dir(const MakefileParser *parser, const char *file,
                                      const char *text)
 {
@@ -140,7 +151,8 @@ static void parse_text(MakefileParser *parser, const char *file, const char *tex
         text = end + (*end == '\n');
         while (end > line && strchr(" \t", end[-1]))
             end--;
-        const bool is_dropped = str_starts(line + strspn(line, " \t"), "##"); /* by Automake */
+        /* Automake removes these lines. */
+        const bool is_dropped = str_starts(line + strspn(line, " \t"), "##");
         const bool continues = is_dropped || (end > line && end[-1] == '\\');
         if (!is_dropped)
             buffer_add(arena, &logical, line, (size_t)(end - line) - continues);
@@ -182,7 +194,10 @@ typedef struct {
     MakeWords result;
 } WordExpansion;
 
-/* The first $(NAME), ${NAME} or $(NAME:a=b) in TEXT that the file defines, or NULL. */
+/*
+ * Returns the first $(NAME), ${NAME} or $(NAME:a=b) in TEXT whose variable the file defines, and
+ * sets VALUE. Returns NULL if there is none.
+ */
 static const char *find_reference(const Makefile *makefile, const char *text,
                                   const MakeWords **value)
 {
@@ -194,7 +209,8 @@ static const char *find_reference(const Makefile *makefile, const char *text,
             at[2 + length] == '$' ? NULL : map_find(&makefile->variables, at + 2, length);
         if (entry) {
             *value = entry->value;
-            const char *end = strpbrk(at + 2, "$)}"); /* a reference inside it comes first */
+            /* A nested reference must be expanded first. */
+            const char *end = strpbrk(at + 2, "$)}");
             if (!end || *end != '$')
                 return end ? at : NULL;
         }
@@ -202,6 +218,7 @@ static const char *find_reference(const Makefile *makefile, const char *text,
     return NULL;
 }
 
+/* Counts WORD against the limits on expansion. Returns false once a limit has been exceeded. */
 static bool is_within_limits(const WordExpansion *expansion, const MakeWord *word, int depth)
 {
     Makefile *makefile = expansion->makefile;
@@ -216,7 +233,7 @@ static bool is_within_limits(const WordExpansion *expansion, const MakeWord *wor
     return !makefile->exceeded_limit;
 }
 
-/* TEXT as the substitution reference $(NAME:FROM=TO) changes it. RULE starts at the colon. */
+/* Applies the substitution reference $(NAME:FROM=TO) to TEXT. RULE starts at the colon. */
 static const char *substituted(Arena *arena, const char *text, const char *rule, const char *end)
 {
     const char *sign = memchr(rule, '=', (size_t)(end - rule));
@@ -237,7 +254,7 @@ static const char *substituted(Arena *arena, const char *text, const char *rule,
 
 static void expand_word(WordExpansion *expansion, MakeWord word, int depth);
 
-/* A substitution applies to the words that VALUE comes to in the end. */
+/* Expands VALUE fully, and then applies the substitution RULE to each word. */
 static MakeWords substituted_value(WordExpansion *expansion, const MakeWords *value,
                                    const char *rule, const char *end, int depth)
 {
@@ -261,7 +278,7 @@ static void expand_word(WordExpansion *expansion, MakeWord word, int depth)
     }
     const char *after = strpbrk(reference, ")}") + 1;
     const bool is_whole = reference == word.text && !*after;
-    /* In `a := $(a) b`, the earlier words are among a's already. */
+    /* In `a := $(a) b`, the earlier words are already part of the value of a. */
     if (is_whole && word.variable &&
         map_get(&expansion->makefile->variables, word.variable) == value)
         return;

@@ -7,7 +7,7 @@
 typedef struct {
     const char *text;
     const char *file;
-    const char *variable; /* NULL in a rule */
+    const char *variable; /* the variable that it is assigned to; NULL in a rule */
     unsigned line;
     Conditions conditions;
 } MakeWord;
@@ -16,25 +16,26 @@ typedef VEC(MakeWord) MakeWords;
 
 typedef struct {
     const char *dir;
-    const char *top; /* of its own package, which may be bundled in another */
-    Map variables;   /* to MakeWords, with all assignments taken together */
+    const char *top; /* the top of its package, which may be bundled in another package */
+    Map variables;   /* from a name to MakeWords, with all assignments concatenated */
     MakeWords rules;
     size_t expanded_bytes;
-    const char
-        *exceeded_limit; /* the limit that it passed, after which nothing is expanded; or NULL */
+    const char *exceeded_limit; /* describes the limit that stopped the expansion, or NULL */
 } Makefile;
 
-/* A fragment that cannot be read is added to AUTOMAKE's list of those. */
+/* Parses TEXT, the Makefile.am at PATH. Fragments that cannot be read are recorded in AUTOMAKE. */
 Makefile makefile_parse(Automake *automake, const char *path, const char *text);
 
-/* WORDS, with the variables that the file defines replaced by their values. */
+/* Returns WORDS with every variable that the file defines replaced by its value. */
 MakeWords makefile_expand(Arena *arena, Makefile *makefile, const MakeWords *words);
 
-/* Whether make will expand WORD further, with what configure or one of make's functions gives. */
+/*
+ * Whether WORD still contains a substitution by configure, an unknown variable or a function call.
+ */
 static inline bool makefile_is_open(const char *word)
 {
     return strpbrk(word, "$@") != NULL;
 }
 
-/* The absolute path that an expanded word names; NULL if configure has a say in it. */
+/* Returns the absolute path that an expanded WORD names, or NULL if it depends on configure. */
 const char *makefile_path(const Automake *automake, const Makefile *makefile, const char *word);

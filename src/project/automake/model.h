@@ -1,4 +1,6 @@
-/* model */
+/*
+ * The model of a tree's Makefile.am files, before configure has decided any of their conditionals.
+ */
 #pragma once
 
 #include "base/map.h"
@@ -9,10 +11,13 @@ enum {
     AUTOMAKE_EXPANSION_LIMIT_MIB = 32, /* for all the variables of one Makefile.am */
 };
 
-/* What conditionals say about CUDA, by their names. Nesting two gives the greater. */
+/*
+ * How the conditionals around a line depend on CUDA, judged by their names. When two are nested,
+ * the greater value applies.
+ */
 typedef enum {
     GUARD_NONE,
-    GUARD_OTHER, /* a condition that has nothing to do with CUDA */
+    GUARD_OTHER, /* a condition that is unrelated to CUDA */
     GUARD_CUDA,
     GUARD_NO_CUDA,
     GUARD_NEVER,
@@ -24,21 +29,24 @@ static inline Guard guard_within(Guard outer, Guard inner)
 }
 
 /*
- * The conditionals around a line. Those that do not name CUDA are tried all true, and all false:
- * what is listed in both cases, as under an `if` and under its `else`, is taken to be built.
+ * The conditionals around a line. Those that are unrelated to CUDA are evaluated in two cases: all
+ * true and all false. What is listed in both cases, as under an `if` and under its `else`, is
+ * assumed to be always built.
  */
 typedef struct {
     Guard guard;
     enum { CASE_ALL_TRUE = 1, CASE_ALL_FALSE = 2, CASE_BOTH = 3 } cases;
-    const char *name; /* of the innermost that must be true, or NULL */
+    const char *name; /* the innermost conditional that must be true, or NULL */
 } Conditions;
 
+/* Returns the conditions of INNER when it is nested in OUTER. */
 static inline Conditions conditions_within(Conditions outer, Conditions inner)
 {
     return (Conditions){guard_within(outer.guard, inner.guard), outer.cases & inner.cases,
                         inner.name ? inner.name : outer.name};
 }
 
+/* Returns the conditions of something that is listed both under A and under B. */
 static inline Conditions conditions_either(Conditions a, Conditions b)
 {
     return (Conditions){a.guard < b.guard ? a.guard : b.guard, a.cases | b.cases,
@@ -48,10 +56,10 @@ static inline Conditions conditions_either(Conditions a, Conditions b)
 /* Where a source is listed for building. */
 typedef struct {
     const char *makefile; /* the Makefile.am, or the fragment that it includes */
-    const char *variable; /* the one that names the file; NULL if it is only implied */
+    const char *variable; /* the variable that names the file; NULL if it is only implied */
     const char *target;   /* as Automake spells it in variable names; may be NULL */
     unsigned line;
-    Guard guard; /* the weakest one that it is listed under */
+    Guard guard; /* the weakest guard of all the places that list it */
 } Listing;
 
 typedef struct {
@@ -64,38 +72,37 @@ typedef struct {
 } Unreadable;
 
 typedef struct {
-    const char *path; /* absolute; just the base name if configure has a say in its folder */
+    const char *path; /* absolute; only the base name if its directory depends on configure */
     Conditions conditions;
 } TargetInput;
 
 typedef enum {
-    TARGET_ARCHIVE, /* static, or a convenience library */
+    TARGET_ARCHIVE, /* a static or convenience library */
     TARGET_LIBRARY,
     TARGET_PLUGIN,
     TARGET_PROGRAM,
 } TargetKind;
 
 typedef struct {
-    const char *path;    /* absolute; may hold what configure substitutes */
-    const char *dir;     /* of its Makefile.am */
-    const char *package; /* the folder of its configure.ac */
+    const char *path;    /* absolute; may contain substitutions by configure */
+    const char *dir;     /* the directory of its Makefile.am */
+    const char *package; /* the directory of its configure.ac */
     TargetKind kind;
     Conditions conditions;
-    bool is_optional; /* plain `make` leaves it out: it is for `make check`, or an EXTRA_ one */
+    bool is_optional; /* a check_ or EXTRA_ target, which plain `make` does not build */
     bool is_installed;
-    VEC(TargetInput) sources; /* and objects */
+    VEC(TargetInput) sources; /* including objects */
     VEC(TargetInput) libraries;
-    Strings flags;        /* the other words of its link */
-    Strings include_dirs; /* absolute */
-    const char
-        *definitions; /* its -D options as #define lines, under #if where configure has a say */
-    Strings generator_flags;  /* of flex and bison */
-    bool has_own_rule;        /* so that its variables do not say what it links */
-    bool has_unknown_sources; /* make's functions or configure choose some */
-    bool has_computed_link;   /* a function of make says what it links */
+    Strings flags;           /* the remaining words of its link command */
+    Strings include_dirs;    /* absolute */
+    const char *definitions; /* its -D options as #define lines; uncertain ones are under `#if @` */
+    Strings generator_flags; /* for flex and bison */
+    bool has_own_rule; /* it has an explicit rule, so its variables do not tell what it links */
+    bool has_unknown_sources; /* some sources are chosen by configure or by make's functions */
+    bool has_computed_link;   /* its link variables call one of make's functions */
 } AutomakeTarget;
 
-/* A folder that a SUBDIRS names. */
+/* A directory that is listed in a SUBDIRS. */
 typedef struct {
     const char *parent;
     Conditions conditions;
@@ -104,14 +111,14 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const char *top;
-    Map packages; /* the folders that have a configure.ac */
-    Map listings; /* by absolute path without the extension, since x.l, x.c and x.lo are one */
-    Map listings_by_stem; /* base names, without extension, listed in a folder that configure
-                             chooses */
+    Map packages; /* the set of directories that have a configure.ac */
+    Map listings; /* Listings by absolute path without extension, so x.l, x.c and x.lo share one */
+    Map listings_by_stem; /* Listings by stem, for files whose directory depends on configure */
     Map subdirs;          /* from an absolute path to its Subdir */
-    Map dirs_with_unknown_subdirs; /* those in whose SUBDIRS configure has a say */
-    Map fragments; /* the files that a Makefile.am includes, which may be called Makefile.am too */
-    Map incomplete_dirs; /* those that include a fragment which is not written yet */
+    Map dirs_with_unknown_subdirs; /* the set of directories whose SUBDIRS depends on configure */
+    Map fragments; /* the set of included files, which may themselves be called Makefile.am */
+    /* The set of directories that include a fragment that does not exist yet. */
+    Map incomplete_dirs;
     VEC(AutomakeTarget *) targets;
     VEC(LibraryUse) library_uses;
     VEC(Unreadable) unreadable;

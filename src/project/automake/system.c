@@ -1,4 +1,4 @@
-/* An Automake tree, before or after configure. */
+/* The BuildSystem for an Automake tree, before or after configure. */
 #include "base/file.h"
 #include "base/path.h"
 #include "project/automake/fixes.h"
@@ -17,7 +17,10 @@ static bool is_top(Arena *arena, const char *dir)
     return source && dir_has_file(arena, source, "Makefile.am");
 }
 
-/* Some configure scripts build in a subfolder, and leave a Makefile that passes each goal on. */
+/*
+ * Some configure scripts build in a subdirectory, and leave a Makefile in DIR that forwards each
+ * goal. Returns that subdirectory, or NULL.
+ */
 static const char *configured_subfolder(Arena *arena, const char *dir)
 {
     const Strings marks = dir_has_file(arena, dir, "Makefile")

@@ -1,3 +1,7 @@
+/*
+ * Follows Automake's naming rules from the primaries (bin_PROGRAMS, lib_LTLIBRARIES and so on) to
+ * the sources, libraries and flags of each target.
+ */
 #include "project/automake/targets.h"
 
 #include "base/path.h"
@@ -6,7 +10,7 @@
 typedef struct {
     Automake *automake;
     Makefile *makefile;
-    Map by_name; /* from Automake's spelling to the target */
+    Map by_name; /* from automake_name() to the AutomakeTarget */
 } TargetReader;
 
 bool is_source_or_object(const char *name)
@@ -42,7 +46,7 @@ static TargetInput input_of(const TargetReader *reader, const MakeWord *word)
     return (TargetInput){path ? path : path_base(word->text), word->conditions};
 }
 
-/* As in `$(wildcard *.c)`, which white space has split. */
+/* Whether WORD starts a function call that was split at white space, as `$(wildcard *.c)` is. */
 static bool calls_function(const char *word)
 {
     const char *open = strrchr(word, '$');
@@ -76,7 +80,10 @@ static void read_sources(const TargetReader *reader, AutomakeTarget *target, con
     }
 }
 
-/* For a word such as $(top_builddir)/src/@LIBRARY@; else NULL. */
+/*
+ * Returns the directory of a word such as $(top_builddir)/src/@LIBRARY@, or NULL for any other
+ * word.
+ */
 static const char *folder_of_unexpanded_file(const TargetReader *reader, const char *word)
 {
     const char *name = path_base(word);
@@ -124,6 +131,10 @@ static void read_generator_flags(const TargetReader *reader, AutomakeTarget *tar
     }
 }
 
+/*
+ * Adds the -D option WORD to LINES as a #define. If it depends on configure, it goes under `#if @`,
+ * whose value is unknown.
+ */
 static void add_definition(Arena *arena, Buffer *lines, const MakeWord *word)
 {
     const char *name = word->text + strlen("-D"), *equals = strchr(name, '=');
@@ -188,7 +199,7 @@ static void read_inputs(const TargetReader *reader, AutomakeTarget *target, cons
     if (target->kind != TARGET_ARCHIVE)
         read_link_words(reader, target, map_get(variables, "LIBS"));
     target->has_own_rule = !target->sources.len && has_own_rule(reader, target);
-    if (str_ends(target->path, ".o")) /* made by `ld -r` */
+    if (str_ends(target->path, ".o")) /* it is made by `ld -r` */
         target->kind = TARGET_ARCHIVE;
     if (target->kind == TARGET_ARCHIVE && strings_contain(&target->flags, "-rpath"))
         target->kind = TARGET_LIBRARY;
@@ -230,7 +241,10 @@ static void read_primary(TargetReader *reader, const char *variable, const MakeW
     }
 }
 
-/* Configure may be what lists a library, so that only its sources show it. */
+/*
+ * Adds a library that no primary names literally, because configure supplies the name. Only its
+ * _SOURCES VARIABLE shows that it exists.
+ */
 static void add_unlisted_library(TargetReader *reader, const char *variable)
 {
     Arena *arena = reader->automake->arena;

@@ -1,11 +1,14 @@
-/* The programs and libraries of one Makefile.am, and what goes into each. */
+/* Collects the programs and libraries of one Makefile.am, with their inputs. */
 #pragma once
 
 #include "project/automake/makefile.h"
 
 void targets_read(Automake *automake, Makefile *makefile);
 
-/* Headers and libraries are named beside sources of the same stem, and say nothing about them. */
+/*
+ * Whether NAME is a source or an object. Headers and libraries do not count: one that is listed
+ * does not show that the source with the same stem is built.
+ */
 bool is_source_or_object(const char *name);
-/* TARGET as it is spelled in the names of variables: libmpi_la for libmpi.la. */
+/* Returns TARGET as it is spelled in variable names: libmpi_la for libmpi.la. */
 const char *automake_name(Arena *arena, const char *target);

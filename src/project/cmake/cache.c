@@ -1,3 +1,4 @@
+/* Parses CMakeCache.txt, whose entries are NAME:TYPE=VALUE lines with // help lines above them. */
 #include "project/cmake/cache.h"
 
 #include "base/file.h"

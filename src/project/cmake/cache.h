@@ -1,4 +1,4 @@
-/* CMakeCache.txt. */
+/* Reads CMakeCache.txt. */
 #pragma once
 
 #include "base/str.h"
@@ -12,9 +12,9 @@ typedef struct {
 
 typedef VEC(CmakeCacheEntry) CmakeCacheEntries;
 
-/* The text of that in the build folder DIR, or NULL. */
+/* Returns the text of the cache in the build directory DIR, or NULL. */
 const char *cmake_cache_read(Arena *arena, const char *dir, Error *error);
-/* The value in the line NAME:TYPE=VALUE, or "". */
+/* Returns the value in the line NAME:TYPE=VALUE, or "" if there is no such line. */
 const char *cmake_cache_value(Arena *arena, const char *cache, const char *name);
-/* Those that a user may set. */
+/* Returns the entries that a user may set, which excludes the INTERNAL and STATIC ones. */
 CmakeCacheEntries cmake_cache_entries(Arena *arena, const char *cache);

@@ -1,3 +1,8 @@
+/*
+ * Places fixes in CMakeLists.txt files. targets.c finds the target that a fix belongs to. The fix
+ * then extends one of that target's commands if there is a suitable one, and otherwise adds a new
+ * command after the target's definition.
+ */
 #include "project/cmake/fixes.h"
 
 #include "base/path.h"
@@ -11,16 +16,16 @@ typedef struct {
     Arena *arena;
     Project *project;
     Fix *fix;
-    const char *user; /* the source that needs it, or NULL */
+    const char *user; /* the source that needs the fix, or NULL */
     const CmakeTarget *target;
-    const CmakeCommand *definition; /* or NULL */
-    const char *spelling;           /* of the target's name there */
+    const CmakeCommand *definition; /* the command that defines the target, or NULL */
+    const char *spelling;           /* the target's name as that command spells it */
 } CmakePlacement;
 
-/* The imported targets of CMake's own modules. */
+/* The imported targets that CMake's own Find modules provide for well-known libraries. */
 static const struct {
     const char *libraries, *package;
-    const char *target; /* the library's name follows a final "::" */
+    const char *target; /* if it ends in "::", the library's name is appended */
 } imported_targets[] = {
     {"cuda", "CUDAToolkit", "CUDA::cuda_driver"},
     {"nvidia-ml", "CUDAToolkit", "CUDA::nvml"},
@@ -51,7 +56,10 @@ static const char *under_condition(Arena *arena, const char *condition, const ch
                       str_replace(arena, commands, "\n", "\n  "));
 }
 
-/* The block in which the target is given the source that needs the fix. */
+/*
+ * Returns the block that lists the source that needs the fix, or else the block of the target's
+ * definition.
+ */
 static const CmakeBlock *block_of_user(const CmakePlacement *p)
 {
     const CmakeListing listing =
@@ -62,7 +70,10 @@ static const CmakeBlock *block_of_user(const CmakePlacement *p)
     return p->definition ? p->definition->block : NULL;
 }
 
-/* Adds COMMANDS where the target exists, under the conditions that its user is built under. */
+/*
+ * Adds COMMANDS after the target's definition, under the conditions of the source that needs the
+ * fix. If the definition was not found, they go at the end of the file, under if(TARGET).
+ */
 static void add_commands(const CmakePlacement *p, const char *commands)
 {
     const CmakeCommands *all = cmake_commands(p->target->lists);
@@ -80,7 +91,7 @@ static void add_commands(const CmakePlacement *p, const char *commands)
                    fix_place(p->arena, p->fix));
 }
 
-/* A file that people edit, as the target's CMakeLists.txt would name it. */
+/* Returns the source file PATH as an argument in the target's CMakeLists.txt. */
 static const char *spelled(const CmakePlacement *p, const char *path)
 {
     const char *dir = path_dir(p->arena, p->target->lists->path);
@@ -121,7 +132,10 @@ static void add_source(const CmakePlacement *p, const char *source)
                               fix_place(arena, p->fix));
 }
 
-/* Imported targets are seen in the folder that found them, and in those below it. */
+/*
+ * Whether find_package(PACKAGE) is called in the target's directory or above it, so that its
+ * imported targets are visible.
+ */
 static bool is_package_found(const CmakePlacement *p, const char *package)
 {
     const BuildFile *own = p->target->lists;
@@ -135,7 +149,10 @@ static bool is_package_found(const CmakePlacement *p, const char *package)
     return false;
 }
 
-/* What target_link_libraries() takes for the library. Sets PACKAGE if one must be found first. */
+/*
+ * Returns the argument of target_link_libraries() for the fix's library, or NULL. Sets PACKAGE if
+ * the argument needs a find_package().
+ */
 static const char *link_item(const CmakePlacement *p, const char **package)
 {
     Arena *arena = p->arena;
@@ -164,7 +181,7 @@ static const char *link_item(const CmakePlacement *p, const char **package)
                             : str_format(arena, "${CMAKE_CURRENT_SOURCE_DIR}/%s", relative);
 }
 
-/* PUBLIC, PRIVATE or INTERFACE, whichever COMMAND has last; or NULL. */
+/* Returns the last of PUBLIC, PRIVATE and INTERFACE in COMMAND, or NULL. */
 static const char *last_scope(const CmakeCommand *command)
 {
     const char *scope = NULL;
@@ -189,7 +206,7 @@ static void link_library(const CmakePlacement *p)
         if (!str_eq(command->name, "target_link_libraries") ||
             !cmake_names_target(p->target, command, 0))
             continue;
-        /* CMake refuses calls with and without a scope for one target. */
+        /* CMake rejects a mix of calls with and without a scope for one target. */
         scope = last_scope(command) ? scope : "";
         if (!list && command->block == block && str_compare(last_scope(command), "INTERFACE") != 0)
             list = command;
@@ -204,7 +221,7 @@ static void link_library(const CmakePlacement *p)
         str_format(arena, "add %s to %s in %s", item, list_name(list), fix_place(arena, p->fix));
 }
 
-/* The value that the target's own folder gives to the property NAME, or NULL. */
+/* Returns the value that the target's CMakeLists.txt gives to its property NAME, or NULL. */
 static const BuildWord *property_value(const CmakePlacement *p, const char *name)
 {
     const BuildWord *value = NULL;
@@ -218,7 +235,7 @@ static const BuildWord *property_value(const CmakePlacement *p, const char *name
     return value;
 }
 
-/* NAMES are the properties, with spaces between them. */
+/* Sets the target's properties with the space-separated NAMES to ON. */
 static void turn_on(const CmakePlacement *p, const char *names)
 {
     Arena *arena = p->arena;
@@ -261,7 +278,7 @@ static void compile_with(const CmakePlacement *p)
         add_options(p, "target_include_directories", strings_of(p->arena, flag + strlen("-I")));
 }
 
-/* The nearest CMakeLists.txt that has the flag overrides those above it. */
+/* Edits the flag in the nearest CMakeLists.txt that has it, since that overrides the ones above. */
 static void change_flags(const CmakePlacement *p)
 {
     const Strings lists =
@@ -297,10 +314,11 @@ static void place(const CmakePlacement *p)
         add_source(p, project_relative(p->project, p->fix->path));
         break;
     case FIX_LINK_LIBRARY:
-    case FIX_MOVE_LIBRARY: /* CMake orders the link by what each target says it needs */
+    case FIX_MOVE_LIBRARY: /* CMake derives the link order from each target's dependencies */
         link_library(p);
         break;
-    case FIX_ADD_DEVICE_LINK: /* nothing does it for an archive whose user has no CUDA of its own */
+    /* An archive must do the device link itself if the program has no CUDA sources. */
+    case FIX_ADD_DEVICE_LINK:
         turn_on(p, cmake_target_is_archive(p->target)
                        ? "CUDA_SEPARABLE_COMPILATION CUDA_RESOLVE_DEVICE_SYMBOLS"
                        : "CUDA_SEPARABLE_COMPILATION");
@@ -323,7 +341,10 @@ static void place(const CmakePlacement *p)
     }
 }
 
-/* What a target's own code needs belongs to that target. How to link belongs to the output. */
+/*
+ * Chooses the target to edit. A fix for how to link belongs to the target that makes OUTPUT. A fix
+ * for what a source needs belongs to the target that compiles USER.
+ */
 static const CmakeTarget *target_to_change(Project *project, const char *user, const char *output,
                                            const Fix *fix)
 {

@@ -1,10 +1,11 @@
+/* A parser for the CMake language that records the extent of each command and argument. */
 #include "project/cmake/syntax.h"
 
 #include <ctype.h>
 
 #define BLANKS " \t\r\n"
 
-/* What follows the [[bracket]] or [=[bracket]=] at AT; NULL if none starts there. */
+/* Returns the end of the [[bracket]] or [=[bracket]=] at AT, or NULL if none starts there. */
 static const char *after_bracket(const char *at)
 {
     const size_t level = *at == '[' ? strspn(at + 1, "=") : 0;
@@ -67,7 +68,7 @@ static const char *condition_of(const CmakeCommand *command)
                         : "";
 }
 
-/* The block that the commands after COMMAND are in. */
+/* Returns the block that contains the commands after COMMAND. */
 static const CmakeBlock *block_after(const CmakeCommand *command)
 {
     Arena *arena = command->file->arena;
@@ -102,7 +103,7 @@ const CmakeCommands *cmake_commands(BuildFile *file)
         const size_t length = strcspn(at, BLANKS "(");
         const char *open = at + length + strspn(at + length, " \t");
         if (*open != '(')
-            break; /* CMake gives up here too */
+            break; /* CMake also stops parsing here */
         const char *name = str_lower(file->arena, str_slice(file->arena, at, length));
         CmakeCommand command = {file, name, .extent.start = (size_t)(at - file->text),
                                 .block = block};

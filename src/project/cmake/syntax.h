@@ -8,8 +8,8 @@ typedef struct CmakeBlock CmakeBlock;
 /* A branch of an if(), or the body of a loop, function or macro. */
 struct CmakeBlock {
     const CmakeBlock *outer;
-    const char *condition; /* under which the branch is taken, for an if(); NULL in a body */
-    const char *otherwise; /* the same for a branch that follows */
+    const char *condition; /* the condition for taking this branch; NULL for a body */
+    const char *otherwise; /* the condition for reaching the next branch */
 };
 
 typedef struct {
@@ -24,11 +24,11 @@ typedef VEC(CmakeCommand) CmakeCommands;
 
 const CmakeCommands *cmake_commands(BuildFile *file);
 
-/* "" if COMMAND has fewer. */
+/* Returns the argument at INDEX, or "" if COMMAND has too few. */
 const char *cmake_argument(const CmakeCommand *command, size_t index);
-/* The argument that is TEXT, or NULL. */
+/* Returns the first argument that equals TEXT, or NULL. */
 const BuildWord *cmake_find_argument(const CmakeCommand *command, const char *text);
 /* Whether INNER is OUTER, or lies inside it. */
 bool cmake_block_within(const CmakeBlock *inner, const CmakeBlock *outer);
-/* TEXT as one argument. */
+/* Returns TEXT as a single argument, quoted if necessary. */
 const char *cmake_quote(Arena *arena, const char *text);

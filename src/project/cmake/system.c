@@ -1,4 +1,4 @@
-/* A folder that CMake has generated for Ninja or make. */
+/* The BuildSystem for a build directory that CMake has generated for Ninja or make. */
 #include "base/shell.h"
 #include "project/build_system.h"
 #include "project/cmake/cache.h"
@@ -12,6 +12,7 @@ static bool is_top(Arena *arena, const char *dir)
     return dir_has_file(arena, dir, CMAKE_CACHE_FILE);
 }
 
+/* Returns the cmake command that configures the build directory again, for an error message. */
 static const char *command_for(const Project *project, const char *option)
 {
     Arena *arena = project->context->arena;
@@ -37,7 +38,10 @@ static bool open_folder(Project *project, const char *dir, Error *error)
     return fail(error, "%s; run: %s", error->text, command_for(project, "--fresh"));
 }
 
-/* What a plain `cmake --build` builds, where the folder has several configurations; else NULL. */
+/*
+ * Returns the configuration that a plain `cmake --build` builds with a multi-config generator.
+ * Returns NULL for other generators.
+ */
 static const char *default_configuration(Arena *arena, const char *cache)
 {
     const char *named = cmake_cache_value(arena, cache, "CMAKE_DEFAULT_BUILD_TYPE");

@@ -1,6 +1,7 @@
 /*
- * The build folder says exactly which targets there are and what they compile. Only the lines that
- * brought that about are sought in the text.
+ * The generated build.ninja or build.make files say exactly which targets exist and what each
+ * compiles, so no CMake code has to be evaluated. The CMakeLists.txt files are searched only for
+ * the commands that produced those targets.
  */
 #include "project/cmake/targets.h"
 
@@ -19,7 +20,7 @@ static const char *text_of(Arena *arena, const char *dir, const char *name)
     return text ? text : "";
 }
 
-/* From the name of each target to its part of build.ninja. */
+/* Returns a map from the name of each target to its section of build.ninja. */
 static Map ninja_sections(Arena *arena, const char *build_dir)
 {
     const Strings per_config = file_glob_under(arena, build_dir, "CMakeFiles/impl-*.ninja");
@@ -35,7 +36,10 @@ static Map ninja_sections(Arena *arena, const char *build_dir)
     return sections;
 }
 
-/* add_subdirectory() may give a folder another name in the build tree. */
+/*
+ * Returns the CMakeLists.txt for BINARY_DIR. add_subdirectory() may give a directory another name
+ * in the build tree, so this prefers the source directory that cmake_install.cmake records.
+ */
 static BuildFile *lists_of(Project *project, const char *binary_dir)
 {
     Arena *arena = project->context->arena;
@@ -68,7 +72,7 @@ static const CmakeTargets *targets_of(Project *project)
     return targets;
 }
 
-/* Whether RULES have END at the end of a word, on a line that has MARK. */
+/* Whether RULES contain a path that ends in END, on a line where MARK precedes it. */
 static bool mentions(const char *rules, const char *end, const char *mark)
 {
     for (const char *at = rules; (at = strstr(at, end)); at++) {
@@ -82,7 +86,7 @@ static bool mentions(const char *rules, const char *end, const char *mark)
 
 bool cmake_target_compiles(const Project *project, const CmakeTarget *target, const char *source)
 {
-    /* The top folder may have been reached through a symlink. */
+    /* Match only the end of the path: CMake may have reached the tree through a symlink. */
     const char *path = path_join(project->context->arena, "/", source);
     return mentions(target->rules, path, ".o: ") || mentions(target->rules, path, ".obj: ");
 }
@@ -119,7 +123,9 @@ const CmakeTarget *cmake_target_for(Project *project, const char *path)
     return NULL;
 }
 
-/* TEXT, with the plain values that the commands before COMMAND gave to its variables. */
+/*
+ * Returns TEXT with the variables replaced that project() or a simple set() defines before COMMAND.
+ */
 static const char *expanded(const CmakeCommand *command, const char *text)
 {
     Arena *arena = command->file->arena;
@@ -161,7 +167,10 @@ static bool may_list_sources(const CmakeCommand *command)
            (str_eq(command->name, "list") && str_eq(cmake_argument(command, 0), "APPEND"));
 }
 
-/* The source that WORD names, from the top of the tree; or NULL. Completes LISTING. */
+/*
+ * Returns the source that LISTING's word names, relative to the top of the tree, or NULL. Sets the
+ * prefix and base of LISTING.
+ */
 static const char *source_named(const Project *project, CmakeListing *listing)
 {
     Arena *arena = project->context->arena;
@@ -211,7 +220,9 @@ CmakeListing cmake_listing_of(Project *project, const char *source)
     return (CmakeListing){0};
 }
 
-/* Whether COMMAND gives its sources to TARGET: itself, or in a variable that the definition has. */
+/*
+ * Whether COMMAND gives its sources to TARGET, directly or through a variable that DEFINITION uses.
+ */
 static bool gives_sources_to(const CmakeTarget *target, const CmakeCommand *definition,
                              const CmakeCommand *command)
 {

@@ -1,3 +1,4 @@
+/* Reads the source directory and the configure arguments from config.status. */
 #include "project/make/autoconf.h"
 
 #include "base/file.h"

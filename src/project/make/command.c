@@ -1,3 +1,4 @@
+/* Chooses the make command, and reads single variables from a makefile. */
 #include "project/make/command.h"
 
 #include "base/shell.h"

@@ -1,12 +1,12 @@
-/* GNU make as the tool that builds a tree, whoever wrote its makefiles. */
+/* GNU make as the build tool, whichever system wrote the makefiles. */
 #pragma once
 
 #include "project/tree.h"
 
 #define MAKEFILE_NAMES "GNUmakefile makefile Makefile"
 
-/* The text after NAME= on the first line of MAKEFILE that starts so, unexpanded; or "". */
+/* Returns the unexpanded value on the first line of the text MAKEFILE that assigns NAME, or "". */
 const char *make_variable(Arena *arena, const char *makefile, const char *name);
 
-/* As BuildSystem.command. */
+/* Implements BuildSystem.command. The MAKE environment variable can name another program. */
 bool make_command(Project *project, Strings *argv, Error *error);

@@ -1,3 +1,8 @@
+/*
+ * Places fixes in hand-written makefiles. rules.c finds the rule that a fix belongs to. The fix
+ * then goes into a variable that the rule uses if there is a suitable one, and otherwise into its
+ * prerequisites or recipe.
+ */
 #include "project/make/fixes.h"
 
 #include "base/file.h"
@@ -11,7 +16,7 @@ typedef struct {
     Arena *arena;
     Project *project;
     Fix *fix;
-    const char *user; /* the source, object or library that needs it, or NULL */
+    const char *user; /* the source, object or library that needs the fix, or NULL */
     MakeRule rule;
 } MakePlacement;
 
@@ -42,7 +47,7 @@ static void add_word(const MakePlacement *p, const MakeStatement *statement, con
             str_format(p->arena, "add %s to %s in %s", text, list, fix_place(p->arena, p->fix));
 }
 
-/* Whether the source that WORD stands for lies in DIR. */
+/* Whether DIR has a source with the same stem as WORD. */
 static bool is_built_from(const MakePlacement *p, const char *word, const char *dir)
 {
     Arena *arena = p->arena;
@@ -54,7 +59,7 @@ static bool is_built_from(const MakePlacement *p, const char *word, const char *
     return false;
 }
 
-/* How well SOURCE would stand beside WORD; negative where it cannot. */
+/* Ranks WORD as the word after which to insert SOURCE. Returns -1 if it is unsuitable. */
 static int rank_as_neighbour(const MakePlacement *p, const MakeStatement *statement,
                              const char *word, const char *source)
 {
@@ -69,7 +74,7 @@ static int rank_as_neighbour(const MakePlacement *p, const MakeStatement *statem
            UNCONDITIONAL * !statement->depth;
 }
 
-/* SOURCE or its object, spelled like NEIGHBOUR. */
+/* Returns SOURCE or its object, spelled in the same way as NEIGHBOUR. */
 static const char *spelled_like(const MakePlacement *p, const char *neighbour, const char *source)
 {
     Arena *arena = p->arena;
@@ -82,7 +87,10 @@ static const char *spelled_like(const MakePlacement *p, const char *neighbour, c
                       path_extension(file_kind(neighbour) == FILE_OBJECT ? neighbour : source));
 }
 
-/* A makefile often spells the objects twice: as prerequisites, and in the recipe. */
+/*
+ * Adds SOURCE after the best neighbour, in every statement that has that word. A makefile often
+ * lists the objects twice: as prerequisites and in the recipe.
+ */
 static void add_source(const MakePlacement *p, const char *source)
 {
     const char *neighbour = NULL;
@@ -114,7 +122,7 @@ static const char *expanded_recipe(const MakePlacement *p)
                        recipe ? build_file_slice(recipe->file, recipe->extent) : "");
 }
 
-/* The last word of the recipe's command that ends a run of inputs, or NULL. */
+/* Returns the last input in the first shell command of the recipe that has inputs, or NULL. */
 static const BuildWord *last_input(const MakePlacement *p)
 {
     const BuildWord *last = NULL;
@@ -128,7 +136,10 @@ static const BuildWord *last_input(const MakePlacement *p)
     return last;
 }
 
-/* The last unconditional assignment to a variable of TEXT whose name matches PATTERNS, or NULL. */
+/*
+ * Returns the last unconditional assignment to a variable that TEXT refers to and whose name
+ * matches PATTERNS, or NULL.
+ */
 static const MakeStatement *assignment_for(const MakePlacement *p, const char *text,
                                            const char *patterns)
 {
@@ -145,7 +156,10 @@ static const MakeStatement *assignment_for(const MakePlacement *p, const char *t
     return found;
 }
 
-/* Puts TEXT after the objects: in a variable that is there for it, if the recipe has one. */
+/*
+ * Adds TEXT to the link after its objects, in a variable for libraries or link flags if the recipe
+ * has one.
+ */
 static void add_to_link(const MakePlacement *p, const char *text)
 {
     const MakeStatement *recipe = p->rule.recipe, *head = p->rule.head;
@@ -172,7 +186,7 @@ static bool recipe_has(const MakePlacement *p, const char *word)
     return strings_contain(&words, word);
 }
 
-/* One that the project builds is a prerequisite too. */
+/* Adds a library to the link. If the same makefile builds it, it also becomes a prerequisite. */
 static void link_library(const MakePlacement *p)
 {
     Arena *arena = p->arena;
@@ -197,7 +211,10 @@ static void link_library(const MakePlacement *p)
         add_to_link(p, text);
 }
 
-/* The statement of the rule's own that has the word TEXT, and that word; or NULL. */
+/*
+ * Returns the last of the rule's statements that has the word TEXT, and sets FOUND to the word.
+ * Returns NULL if none has it.
+ */
 static const MakeStatement *find_word(const MakePlacement *p, const char *text,
                                       const BuildWord **found)
 {
@@ -208,7 +225,10 @@ static const MakeStatement *find_word(const MakePlacement *p, const char *text,
     return NULL;
 }
 
-/* Within one list it moves. Otherwise it is named again, since other links may use that list. */
+/*
+ * Moves a library after the file that needs it, if both are in one list. Otherwise the library is
+ * repeated at the end of the recipe, since other links may use its list.
+ */
 static void move_library(const MakePlacement *p)
 {
     const BuildWord *word = NULL, *other = NULL;
@@ -238,7 +258,10 @@ static void replace_word(const MakePlacement *p)
         p->fix->target.variable = *make_variable_of(list) ? make_variable_of(list) : NULL;
 }
 
-/* In a variable of flags if the recipe has one, so that all like files get it. */
+/*
+ * Adds a compile flag. A variable of flags is preferred to the recipe, so that all files of the
+ * same kind get the flag.
+ */
 static void compile_with(const MakePlacement *p)
 {
     const MakeStatement *recipe = p->rule.recipe;
@@ -293,6 +316,7 @@ static void place(const MakePlacement *p)
     }
 }
 
+/* Chooses the compile rule or link rule that FIX belongs to. */
 static MakeRule rule_to_change(Project *project, const char *user, const char *output,
                                const Fix *fix)
 {
@@ -303,7 +327,7 @@ static MakeRule rule_to_change(Project *project, const char *user, const char *o
     if (fix->kind == FIX_REPLACE_INPUT && user && make_is_source_or_object(user) &&
         (!output || fix_edits_flags(fix)))
         return make_compile_rule(project, user);
-    /* An archive takes sources, but links nothing. */
+    /* A source can be added to an archive, but a library cannot. */
     const char *library = user ? str_slice(project->context->arena, user, strcspn(user, "(")) : "";
     if (file_kind(library) == FILE_LIBRARY &&
         (fix->kind == FIX_ADD_SOURCE ||

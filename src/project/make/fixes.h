@@ -1,4 +1,4 @@
-/* Fixes in the terms of a hand-written makefile. The functions are those of a BuildSystem. */
+/* target_of() and place_fix() for hand-written makefiles. See build_system.h. */
 #pragma once
 
 #include "project/tree.h"

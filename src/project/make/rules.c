@@ -1,3 +1,8 @@
+/*
+ * Matches files with rules by heuristics, since make is not run. Variables are expanded
+ * approximately: all assignments are concatenated, and anything that only make can compute becomes
+ * a wildcard. Each rule is then ranked by how well its targets and inputs match the file.
+ */
 #include "project/make/rules.h"
 
 #include "base/path.h"
@@ -56,7 +61,8 @@ static void add_file(Project *project, MakefileSet *makefiles, Map *seen, const 
 {
     Arena *arena = project->context->arena;
     const char *template = str_format(arena, "%s.in", path);
-    BuildFile *file = build_file_read(project, template); /* configure writes the other from it */
+    /* If it exists, configure generates PATH from it. */
+    BuildFile *file = build_file_read(project, template);
     file = *file->text ? file : build_file_read(project, path);
     if (*file->path == '/' || str_starts(file->path, "../") || seen->entries.len == MOST_INCLUDES ||
         !map_add(arena, seen, file->path))
@@ -90,7 +96,7 @@ static const MakefileSet *makefiles_in(Project *project, const char *dir)
 
 typedef VEC(const MakefileSet *) MakefileSets;
 
-/* Those of DIR and of the folders above it, nearest first. */
+/* Returns the makefiles of DIR and of its ancestors in the tree, nearest first. */
 static MakefileSets makefiles_above(Project *project, const char *dir)
 {
     Arena *arena = project->context->arena;
@@ -103,7 +109,7 @@ static MakefileSets makefiles_above(Project *project, const char *dir)
     return sets;
 }
 
-/* The assignments of the variables that TEXT refers to, directly or through others. */
+/* Returns the assignments of the variables that TEXT refers to, directly or indirectly. */
 static MakeStatementRefs referenced_assignments(const MakefileSet *makefiles, Arena *arena,
                                                 const char *text)
 {
@@ -131,7 +137,7 @@ bool make_is_source_or_object(const char *word)
            !strpbrk(path_base(word), "%*$=");
 }
 
-/* Make's own rules use these. */
+/* The variables that make's built-in rules use. */
 #define BUILT_IN_VARIABLES "$(CFLAGS) $(CXXFLAGS) $(LDFLAGS) $(LDLIBS)"
 
 static bool makes_a_file(const MakefileSet *makefiles, const MakeStatement *recipe)
@@ -166,7 +172,10 @@ static MakeRule rule_at(const MakefileSet *makefiles, size_t index)
     return rule;
 }
 
-/* 3 if WORDS have NAME itself, 2 for a pattern that fits it, 1 if they may be anything, else 0. */
+/*
+ * Returns 3 if WORDS contain NAME itself, 2 if they contain a pattern that matches it, 1 if they
+ * contain a word that could expand to anything, and otherwise 0.
+ */
 static int match_quality(const MakefileSet *makefiles, Arena *arena, const BuildWords *words,
                          const char *name)
 {
@@ -215,13 +224,13 @@ static MakefileSets makefiles_for(Project *project, const char *user, const char
         vec_each (makefiles, &above)
             vec_push(arena, &sets, *makefiles);
     }
-    /* An output often goes to a folder beside that of its makefile. */
+    /* The output often goes to a directory such as bin, beside the src that has the makefile. */
     if (!user || file_kind(user) != FILE_SOURCE)
         vec_push(arena, &sets, makefiles_in(project, "src"));
     return sets;
 }
 
-/* A rule that asks for OUTPUT, which make then links by a built-in rule. */
+/* Returns a rule that has OUTPUT as a prerequisite. make then links OUTPUT by a built-in rule. */
 static MakeRule rule_with_prerequisite(Arena *arena, const MakefileSets *sets, const char *output)
 {
     vec_each (makefiles, sets)

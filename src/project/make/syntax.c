@@ -1,3 +1,4 @@
+/* Splits a makefile into statements and words, keeping their offsets. Nothing is expanded. */
 #include "project/make/syntax.h"
 
 #include "base/shell.h"
@@ -28,7 +29,10 @@ static Extent trimmed(const char *text, Extent line, bool has_comments)
     return line;
 }
 
-/* In $(call f,a.o b.o), a comma or a parenthesis ends a word too. */
+/*
+ * Splits EXTENT at white space. Inside a call such as $(call f,a.o b.o), a comma or the closing
+ * parenthesis also ends a word.
+ */
 static BuildWords words_in(const BuildFile *file, Extent extent)
 {
     const char *text = file->text;
@@ -51,7 +55,10 @@ static BuildWords words_in(const BuildFile *file, Extent extent)
     return words;
 }
 
-/* The first of CHARACTERS that is in no variable reference, or the end. */
+/*
+ * Returns the offset of the first of CHARACTERS outside any variable reference, or the end of
+ * EXTENT.
+ */
 static size_t find_outside(const char *text, Extent extent, const char *characters)
 {
     size_t at = extent.start;
@@ -62,7 +69,10 @@ static size_t find_outside(const char *text, Extent extent, const char *characte
     return at;
 }
 
-/* False for what is neither, and for a variable that is set for some targets only. */
+/*
+ * Returns false if STATEMENT is neither an assignment nor a rule, or if it sets a target-specific
+ * variable.
+ */
 static bool read_assignment_or_rule(MakeStatement *statement)
 {
     const BuildFile *file = statement->file;

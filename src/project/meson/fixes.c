@@ -1,4 +1,8 @@
-/* Meson's introspection says which target has which files, and in which meson.build it is. */
+/*
+ * Places fixes in meson.build files. Meson's introspection data tells which target has which files,
+ * and which meson.build defines it. The fix then edits the arguments of the call that defines the
+ * target.
+ */
 #include "project/meson/fixes.h"
 
 #include "base/path.h"
@@ -16,7 +20,7 @@
 typedef struct {
     const char *name, *file;
     Strings outputs; /* base names */
-    Map sources;     /* from the top of the tree */
+    Map sources;     /* a set of paths, relative to the top of the tree */
     bool is_archive;
 } MesonTarget;
 
@@ -27,10 +31,10 @@ typedef struct {
     Arena *arena;
     Project *project;
     Fix *fix;
-    const char *user; /* the source that needs it, or NULL */
+    const char *user; /* the source that needs the fix, or NULL */
     const MesonTarget *target;
     const BuildFile *file;
-    const MesonToken *call; /* the parenthesis of the call that defines the target */
+    const MesonToken *call; /* the opening parenthesis of the call that defines the target */
 } MesonPlacement;
 
 static const char *text_of(Arena *arena, const json_t *string)
@@ -69,7 +73,10 @@ static const MesonTargets *targets_of(Project *project)
     return targets;
 }
 
-/* The one that makes the object, library or program at PATH, or compiles that source; or NULL. */
+/*
+ * Returns the target that makes the object, library or program at PATH, or that compiles the source
+ * at PATH. Returns NULL if there is none.
+ */
 static const MesonTarget *target_for(Project *project, const char *path)
 {
     Arena *arena = project->context->arena;
@@ -92,7 +99,10 @@ static bool opens_a_target(const MesonToken *token)
            str_among(token[-1].word.text, TARGET_FUNCTIONS);
 }
 
-/* By its name; or the only one of its file whose name is computed. NULL if there is neither. */
+/*
+ * Returns the opening parenthesis of the call that defines TARGET: the call with its name, or else
+ * the file's only call whose name is computed. Returns NULL if there is neither.
+ */
 static const MesonToken *definition_of(Project *project, const MesonTarget *target)
 {
     const MesonToken *computed = NULL;
@@ -102,7 +112,7 @@ static const MesonToken *definition_of(Project *project, const MesonTarget *targ
             continue;
         const MesonToken *name = token + 1;
         const bool is_literal = name->is_string && (meson_is(name + 1, ",") || token->partner == 2);
-        /* A Python module's name gets a suffix. */
+        /* Meson appends a suffix to the name of a Python module. */
         const char *rest = is_literal ? str_after(target->name, name->word.text) : NULL;
         const bool is_program = !strchr(target->outputs.len ? target->outputs.at[0] : "", '.');
         if (rest && (!*rest || *rest == '.') && is_program == meson_is(token - 1, "executable"))
@@ -146,7 +156,9 @@ static void describe(const MesonPlacement *p, const char *text, const char *keyw
                               p->target->name, fix_place(p->arena, p->fix));
 }
 
-/* Adds TEXT to the list that the target's KEYWORD argument is, or is to be. */
+/*
+ * Adds TEXT to the target's KEYWORD argument, creating it or turning it into a list if necessary.
+ */
 static void add_to_keyword(const MesonPlacement *p, const char *keyword, const char *text)
 {
     Arena *arena = p->arena;
@@ -168,7 +180,7 @@ static void add_to_keyword(const MesonPlacement *p, const char *keyword, const c
     describe(p, text, keyword);
 }
 
-/* How well a new SOURCE would stand beside TOKEN; negative where it cannot. */
+/* Ranks TOKEN as the item after which to insert SOURCE. Returns -1 if it is unsuitable. */
 static int rank_as_neighbour(const MesonPlacement *p, const BuildFile *file,
                              const MesonToken *token, const char *source)
 {
@@ -214,7 +226,7 @@ static void add_source(const MesonPlacement *p, const char *source)
     describe(p, entry, "sources");
 }
 
-/* The variable that holds TARGET, or NULL. */
+/* Returns the name of the variable that TARGET is assigned to, or NULL. */
 static const char *variable_of(Project *project, const MesonTarget *target)
 {
     const MesonToken *call = definition_of(project, target);
@@ -229,6 +241,7 @@ static const char *language_of(const MesonPlacement *p)
     return language == LANGUAGE_C ? "c" : language == LANGUAGE_FORTRAN ? "fortran" : "cpp";
 }
 
+/* Returns the Meson expression for a dependency on the library NAME. PATH is its file, or NULL. */
 static const char *dependency_on(const MesonPlacement *p, const char *name, const char *path)
 {
     Arena *arena = p->arena;

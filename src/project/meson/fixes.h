@@ -1,4 +1,4 @@
-/* Fixes in Meson's terms. The functions are those of a BuildSystem. */
+/* Meson's target_of() and place_fix(). See build_system.h. */
 #pragma once
 
 #include "project/tree.h"

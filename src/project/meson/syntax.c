@@ -1,3 +1,7 @@
+/*
+ * A tokenizer for Meson's language. With the brackets paired, arguments can be found without a full
+ * parser.
+ */
 #include "project/meson/syntax.h"
 
 #include <ctype.h>
@@ -9,7 +13,7 @@ static const char *after_blanks(const char *at)
     return at;
 }
 
-/* AT is just inside the quote. Returns the closing one, or the end of the text. */
+/* AT is just after the opening QUOTE. Returns the closing quote, or the end of the text. */
 static const char *end_of_string(const char *at, const char *quote)
 {
     while (*at && !str_starts(at, quote))
@@ -61,7 +65,7 @@ bool meson_is(const MesonToken *token, const char *text)
     return !token->is_string && str_eq(token->word.text, text);
 }
 
-/* The item that starts at FIRST, in brackets that end at CLOSE. */
+/* Returns the argument or list item that starts at FIRST, inside brackets that end at CLOSE. */
 static MesonValue item_at(const MesonToken *first, const MesonToken *close)
 {
     const MesonToken *next = first;

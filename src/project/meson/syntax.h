@@ -6,10 +6,10 @@
 typedef struct {
     BuildWord word;
     bool is_string;
-    size_t partner; /* of a bracket: how many tokens on the closing one is; else 0 */
+    size_t partner; /* for an opening bracket, the distance to the closing one; otherwise 0 */
 } MesonToken;
 
-/* An empty token stands before the first and after the last. */
+/* The list starts and ends with an empty token, so that every real token has two neighbours. */
 typedef VEC(MesonToken) MesonTokens;
 
 const MesonTokens *meson_tokens(BuildFile *file);
@@ -22,9 +22,9 @@ typedef struct {
     const MesonToken *first, *last; /* NULL if there is none */
 } MesonValue;
 
-/* The value of the keyword argument NAME in the call whose parenthesis is OPEN. */
+/* Returns the value of the keyword argument NAME in the call whose parenthesis is OPEN. */
 MesonValue meson_keyword(const MesonToken *open, const char *name);
-/* The last argument, with its keyword, or the last item of the list whose bracket is OPEN. */
+/* Returns the last argument or list item, with its keyword, inside the bracket OPEN. */
 MesonValue meson_last_item(const MesonToken *open);
 
 static inline Extent meson_extent(MesonValue value)
@@ -32,5 +32,5 @@ static inline Extent meson_extent(MesonValue value)
     return (Extent){value.first->word.extent.start, value.last->word.extent.end};
 }
 
-/* TEXT as a string literal. */
+/* Returns TEXT as a string literal. */
 const char *meson_quote(Arena *arena, const char *text);

@@ -1,4 +1,4 @@
-/* A folder that `meson setup` has made. */
+/* The BuildSystem for a build directory that `meson setup` has made. */
 #include "base/path.h"
 #include "base/shell.h"
 #include "project/build_system.h"
@@ -55,7 +55,7 @@ static bool command(Project *project, Strings *argv, Error *error)
     return ninja_command(project, argv, error);
 }
 
-/* Meson keeps there what its command lines have set. */
+/* Meson records the options from its command lines in cmd_line.txt, as NAME = VALUE lines. */
 static const char *setting(const Project *project, const char *name)
 {
     Arena *arena = project->context->arena;

@@ -1,10 +1,10 @@
+/* Chooses the ninja program as Meson does: $NINJA, then ninja, then ninja-build. */
 #include "project/ninja/command.h"
 
 #include "base/path.h"
 
 #include <stdlib.h>
 
-/* Meson looks for it in the same way. */
 bool ninja_command(Project *project, Strings *argv, Error *error)
 {
     (void)error;

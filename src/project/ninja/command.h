@@ -1,7 +1,7 @@
-/* Ninja as the tool that builds a tree, whoever wrote its build.ninja. */
+/* Ninja as the build tool, whichever system wrote build.ninja. */
 #pragma once
 
 #include "project/tree.h"
 
-/* As BuildSystem.command. */
+/* Implements BuildSystem.command. */
 bool ninja_command(Project *project, Strings *argv, Error *error);

@@ -1,4 +1,4 @@
-/* A build.ninja that was written by hand, or by a generator that we do not know. */
+/* The BuildSystem for a build.ninja that was written by hand or by an unknown generator. */
 #include "project/build_system.h"
 #include "project/dir.h"
 #include "project/ninja/command.h"
