@@ -207,7 +207,7 @@ static void read_package(OptionReader *reader, const Strings *macro_files)
 ConfigureOptions configure_options_read(Arena *arena, const char *top)
 {
     const Strings files = walk_find(arena, top, "*.m4 configure.ac configure.in");
-    Map packages = {0}; /* from each folder to its macro files */
+    Map packages = {0}; /* from each directory to its macro files */
     map_obtain(arena, &packages, top, Strings);
     vec_each (path, &files) {
         const char *dir = path_dir(arena, *path);

@@ -24,8 +24,8 @@ typedef struct {
     unsigned kinds;
     bool is_in_table;      /* the tables of API changes list it */
     const char *successor; /* or NULL */
-    const InstalledFile
-        *moved_to; /* another library of the new release that exports the same name, or NULL */
+    /* Another library of the new release that exports the same name, or NULL. */
+    const InstalledFile *moved_to;
 } Removal;
 
 typedef VEC(Removal) Removals;
@@ -41,9 +41,8 @@ typedef struct {
     /* If NEW is NULL: a library of that name for another architecture. */
     const InstalledFile *foreign;
     Removals removals; /* sorted by name once successors_find() has run */
-    Removals
-        /* Names that moved to a library that NEW loads, so its users still find them. */
-        moved_to_dependencies;
+    /* Names that moved to a library that NEW loads, so its users still find them. */
+    Removals moved_to_dependencies;
     VEC(GrownVariable) grown_variables;
     Strings lost_versions;
     Strings lost_gpus;               /* the GPUs for which it has no code any more */
