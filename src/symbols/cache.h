@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "symbols/setting.h"
+#include "symbols/exec_context.h"
 #include "tracer/private_view.h"
 
 #include <stdatomic.h>

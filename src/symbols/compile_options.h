@@ -2,7 +2,7 @@
 #pragma once
 
 #include "source/preprocessor/preprocess.h"
-#include "symbols/setting.h"
+#include "symbols/exec_context.h"
 
 typedef struct {
     const char *path; /* NULL if none is asked for */

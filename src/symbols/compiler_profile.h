@@ -4,7 +4,7 @@
 #include "base/map.h"
 #include "binary/stand_in.h"
 #include "source/dialect.h"
-#include "symbols/setting.h"
+#include "symbols/exec_context.h"
 
 #include <pthread.h>
 

@@ -6,7 +6,7 @@
 
 #include "binary/stand_in.h"
 #include "source/dialect.h"
-#include "symbols/setting.h"
+#include "symbols/exec_context.h"
 
 typedef struct Preprocessed Preprocessed;
 typedef struct FrontEnd FrontEnd;

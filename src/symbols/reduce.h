@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "symbols/setting.h"
+#include "symbols/exec_context.h"
 
 #include <pthread.h>
 

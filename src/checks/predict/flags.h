@@ -5,6 +5,6 @@
  */
 #pragma once
 
-#include "checks/predict/omission.h"
+#include "checks/predict/needed_parts.h"
 
 void advise_flags(const Prediction *prediction, const BuildFacts *facts);

@@ -1,37 +1,37 @@
 ## cuda-probe predict: its sources, tests and benchmark.
 cuda_probe_SOURCES += src/cli/predict_command.c
 libcudaprobe_la_SOURCES += \
-    %D%/api_uses.c %D%/api_uses.h \
-    %D%/arguments.c %D%/arguments.h \
-    %D%/attempt.c %D%/attempt.h \
-    %D%/configured.c %D%/configured.h \
-    %D%/effort.c %D%/effort.h \
-    %D%/false_failure.c %D%/false_failure.h \
-    %D%/false_success.c %D%/false_success.h \
     %D%/features.c %D%/features.h \
     %D%/flags.c %D%/flags.h \
-    %D%/knowledge.c %D%/knowledge.h \
-    %D%/link_references.c %D%/link_references.h \
-    %D%/mending.c %D%/mending.h \
-    %D%/omission.c %D%/omission.h \
-    %D%/placeholders.c %D%/placeholders.h \
+    %D%/needed_parts.c %D%/needed_parts.h \
     %D%/predict.c %D%/predict.h \
     %D%/prediction.c %D%/prediction.h \
-    %D%/promotion.c %D%/promotion.h \
-    %D%/provider.c %D%/provider.h \
     %D%/request.h \
-    %D%/requested_macros.c %D%/requested_macros.h \
-    %D%/reused.c %D%/reused.h \
-    %D%/rounds.c %D%/rounds.h \
     %D%/selection.c %D%/selection.h \
-    %D%/text_cuda.c %D%/text_cuda.h \
-    %D%/text_doubts.c %D%/text_doubts.h \
-    %D%/text_missing.c %D%/text_missing.h \
-    %D%/text_plan.c %D%/text_plan.h \
-    %D%/text_reader.c %D%/text_reader.h \
     %D%/tree.c %D%/tree.h \
-    %D%/unconfigured.c %D%/unconfigured.h \
-    %D%/verdict.c %D%/verdict.h
+    %D%/configure_search/attempt.c %D%/configure_search/attempt.h \
+    %D%/configure_search/search.c %D%/configure_search/search.h \
+    %D%/configured/build_loop.c %D%/configured/build_loop.h \
+    %D%/configured/built_files.c %D%/configured/built_files.h \
+    %D%/configured/configured.c %D%/configured/configured.h \
+    %D%/configured/diagnosis.c %D%/configured/diagnosis.h \
+    %D%/configured/evidence.c %D%/configured/evidence.h \
+    %D%/configured/false_failure.c %D%/configured/false_failure.h \
+    %D%/configured/false_success.c %D%/configured/false_success.h \
+    %D%/configured/levels.c %D%/configured/levels.h \
+    %D%/configured/link_references.c %D%/configured/link_references.h \
+    %D%/configured/placeholders.c %D%/configured/placeholders.h \
+    %D%/configured/recompile.c %D%/configured/recompile.h \
+    %D%/configured/reused.c %D%/configured/reused.h \
+    %D%/unconfigured/api_uses.c %D%/unconfigured/api_uses.h \
+    %D%/unconfigured/arguments.c %D%/unconfigured/arguments.h \
+    %D%/unconfigured/cuda_faults.c %D%/unconfigured/cuda_faults.h \
+    %D%/unconfigured/other_definitions.c %D%/unconfigured/other_definitions.h \
+    %D%/unconfigured/plan.c %D%/unconfigured/plan.h \
+    %D%/unconfigured/requested_macros.c %D%/unconfigured/requested_macros.h \
+    %D%/unconfigured/unconfigured.c %D%/unconfigured/unconfigured.h \
+    %D%/unconfigured/undefined.c %D%/unconfigured/undefined.h \
+    %D%/unconfigured/unit_reader.c %D%/unconfigured/unit_reader.h
 
 shell_tests += \
     tests/predict/advice.sh \

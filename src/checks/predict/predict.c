@@ -2,9 +2,9 @@
 
 #include "base/path.h"
 #include "checks/configure/review.h"
-#include "checks/predict/configured.h"
-#include "checks/predict/mending.h"
-#include "checks/predict/unconfigured.h"
+#include "checks/predict/configure_search/search.h"
+#include "checks/predict/configured/configured.h"
+#include "checks/predict/unconfigured/unconfigured.h"
 
 /* The folder in which a configure step may have run, whether or not it got far enough to open. */
 static const char *folder_to_review(const Context *context, const char *dir)

@@ -1,0 +1,190 @@
+/*
+ * A configured tree is predicted by running its own build in a private view, where most compiles
+ * are made cheap. rounds.c runs it there until the result can be believed. Now and then that takes
+ * a new view, in which the objects so far come from the cache.
+ */
+#include "checks/predict/configured/configured.h"
+
+#include "base/escape.h"
+#include "base/path.h"
+#include "checks/build/recipe_failures.h"
+#include "checks/predict/configured/diagnosis.h"
+#include "report/print.h"
+
+/* Each generator that needs another's output takes a view, so after a few, all is compiled. */
+enum { MOST_VIEWS = 10, MOST_VIEWS_WITH_STAND_INS = 5 };
+
+typedef struct {
+    Prediction *prediction;
+    const PredictRequest *request;
+    UnitCompiler compiler;
+    EffortPolicy *policy;
+    unsigned jobs;
+    unsigned views; /* so far, with the present one */
+    Map printed;    /* the errors that a terminal has been shown */
+    Strings races;
+    /* Of the present view. */
+    Verdict verdict;
+    bool has_run, has_reported;
+    Error *error;
+} ConfiguredRun;
+
+static void print_early(void *data, const BuildFailure *failure)
+{
+    ConfiguredRun *run = data;
+    const Check *check = run->prediction->check;
+    const Report *report =
+        failures_analyze(&(Failures){.reporter = &run->verdict.reporter}, failure);
+    for (size_t i = 0; report && i < report->findings.len; i++) {
+        const Finding *finding = report->findings.at[i];
+        const char *key = str_format(check->arena, "%s %s", finding->message, finding->why);
+        if (finding->severity != SEVERITY_ERROR || !map_add(check->arena, &run->printed, key))
+            continue;
+        context_progress(check->context, NULL, 0, 0);
+        finding_print_headline(check->arena, finding, stderr);
+        context_progress(check->context, "building", 0, 1);
+    }
+}
+
+static Effort choose_effort(void *data, const Unit *unit, const CommandLine *line, bool may_parse)
+{
+    const ConfiguredRun *run = data;
+    const Context *context = run->prediction->check->context;
+    const Effort effort = effort_choose(run->policy, unit, line, may_parse);
+    if (context->progress && effort != EFFORT_PLACEHOLDER)
+        context_progress(context,
+                         str_format(context->arena, "%s %s",
+                                    effort == EFFORT_PREPROCESS ? "preprocessing"
+                                    : effort == EFFORT_PARSED   ? "checking"
+                                                                : "compiling",
+                                    escape_for_terminal(context->arena, path_base(unit->source))),
+                         0, 1);
+    return effort;
+}
+
+static bool has_all_goals(const ConfiguredRun *run, const Rounds *rounds)
+{
+    vec_each (each, &rounds->result.failures) {
+        const ToolMessage *said = &(*each)->said;
+        if (said->missing && !said->target && !(*each)->process->parent &&
+            strings_contain(&run->prediction->tree->project->build_args, said->missing))
+            return fail(run->error, "the build has no target called %s", said->missing);
+    }
+    return true;
+}
+
+static void conclude_view(ConfiguredRun *run, const Rounds *rounds, RoundsResult result)
+{
+    const Prediction *prediction = run->prediction;
+    if (run->policy->kind == POLICY_SURVEY && units_have_placeholder(run->compiler.units)) {
+        run->policy->kind = POLICY_USUAL;
+        return;
+    }
+    if (result == ROUNDS_NEED_ONE_JOB) {
+        run->jobs = 1;
+        vec_each (failure, &rounds->racing)
+            vec_push(prediction->arena, &run->races,
+                     failure_title(&run->verdict.reporter, *failure));
+    }
+    if (result == ROUNDS_UNSETTLED || (result != ROUNDS_SETTLED && run->views == MOST_VIEWS)) {
+        report_unchecked(prediction->check->report, "the build",
+                         "it ends differently each time that it is run");
+        run->has_reported = true;
+    } else if (result == ROUNDS_SETTLED) {
+        context_progress(prediction->check->context, "diagnosing", 0, 1);
+        verdict_report(&run->verdict, &run->races);
+        run->has_reported = true;
+    }
+}
+
+static void work_in_view(const PrivateView *view, void *data)
+{
+    ConfiguredRun *run = data;
+    Prediction *prediction = run->prediction;
+    const Check *outside = prediction->check;
+    Check *inside = arena_new(outside->arena, Check);
+    *inside = *outside;
+    inside->context = view->context;
+    prediction->check = inside;
+    Rounds *rounds = arena_new(outside->arena, Rounds);
+    *rounds = (Rounds){prediction,
+                       view,
+                       .is_parallel = run->jobs > 1,
+                       .is_first_view = run->views == 1,
+                       .policy = run->policy,
+                       .compiler = &run->compiler,
+                       .failure_proved =
+                           view->context->progress && !run->request->is_trial ? print_early : NULL,
+                       .data = run};
+    RoundsResult result;
+    units_enter_view(run->compiler.units);
+    front_end_forget_lookups(run->compiler.front_end);
+    verdict_start(&run->verdict, rounds);
+    run->has_run =
+        file_edits_write(prediction->arena, prediction->tree->source_dir, &run->request->edits,
+                         run->error) &&
+        project_build_command(prediction->tree->project, run->jobs, &rounds->command, run->error) &&
+        rounds_run(rounds, &result, run->error) && has_all_goals(run, rounds);
+    if (run->has_run)
+        conclude_view(run, rounds, result);
+    prediction->check = outside;
+}
+
+/* Without the user's cache, one in the scratch folder still serves a second view. */
+static bool open_cache(const Context *context, const PredictRequest *request, ObjectCache *cache,
+                       Error *error)
+{
+    const char *dir = request->shuns_cache ? NULL : cache_default_dir(context->arena);
+    cache->dir = dir ? dir : context_scratch(context, "cache", error);
+    cache->size_limit = (size_t)(request->cache_mib ? request->cache_mib : DEFAULT_CACHE_MIB) << 20;
+    return cache->dir;
+}
+
+/* The order in which faults are found shows only on a terminal, and a survey costs a second run. */
+static PolicyKind first_policy(const Context *context, const PredictRequest *request)
+{
+    return request->depth == DEPTH_QUICK                                   ? POLICY_QUICK
+           : request->depth == DEPTH_ALL                                   ? POLICY_ALL
+           : context->progress && !request->is_trial && !request->only.len ? POLICY_SURVEY
+                                                                           : POLICY_USUAL;
+}
+
+bool predict_configured(Prediction *prediction, const PredictRequest *request, Error *error)
+{
+    const Context *context = prediction->check->context;
+    Arena *arena = context->arena;
+    const Strings roots = project_roots(prediction->tree->project);
+    ObjectCache cache = {0};
+    const char *questions_dir = context_scratch(context, "questions", error);
+    if (!questions_dir || !open_cache(context, request, &cache, error))
+        return false;
+    ConfiguredRun run = {prediction,
+                         request,
+                         {units_create(arena),
+                          &cache,
+                          front_end_create(arena, questions_dir),
+                          choose_effort,
+                          &run,
+                          {arena, .lock = PTHREAD_MUTEX_INITIALIZER},
+                          .sensitivities = {arena, roots, .lock = PTHREAD_MUTEX_INITIALIZER}},
+                         effort_policy_create(prediction, first_policy(context, request)),
+                         context->jobs,
+                         .has_run = true,
+                         .error = error};
+    const ViewFolders folders = {
+        .shared_dir = cache.dir, roots, .start_from = request->configured_state};
+    ViewResult result = VIEW_RAN;
+    while (result == VIEW_RAN && run.has_run && !run.has_reported) {
+        run.compiler.makes_no_stand_ins = ++run.views > MOST_VIEWS_WITH_STAND_INS;
+        context_progress(context, "building", 0, 1);
+        result = private_view_run(context, folders, work_in_view, &run, error);
+    }
+    cache_trim(&cache);
+    if (result == VIEW_UNAVAILABLE) {
+        report_unchecked(
+            prediction->check->report, "the build",
+            str_format(arena, "it was not run, for lack of a private view: %s", error->text));
+        prediction->check->report->coverage = "Nothing of the tree was run.";
+    }
+    return result != VIEW_FAILED && run.has_run;
+}

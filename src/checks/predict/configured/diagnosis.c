@@ -1,0 +1,201 @@
+#include "checks/predict/configured/diagnosis.h"
+
+#include "base/path.h"
+#include "checks/predict/configured/evidence.h"
+#include "checks/predict/flags.h"
+
+void verdict_start(Verdict *verdict, Rounds *rounds)
+{
+    Prediction *prediction = rounds->prediction;
+    *verdict = (Verdict){rounds,
+                         {prediction, rounds->compiler->units, .links = &rounds->links},
+                         .reporter = {prediction->check, prediction->tree->project,
+                                      .knowledge = &verdict->knowledge},
+                         {.reporter = &verdict->reporter}};
+    verdict->knowledge = knowledge_for_links(&verdict->built);
+}
+
+static bool is_selected(const Selection *selection, const Finding *finding)
+{
+    vec_each (reference, &finding->references)
+        if (reference->file && selection_has(selection, reference->file))
+            return true;
+    return finding->file && selection_has(selection, finding->file);
+}
+
+/* A compile of a selected unit may have failed in a header that is not selected. */
+static BuildFailures failures_outside(const Prediction *prediction, BuildFailures *failures)
+{
+    BuildFailures outside = {0};
+    size_t kept = 0;
+    vec_each (each, failures) {
+        const BuildStep *step = (*each)->step;
+        if (step && !step_links(step) &&
+            selection_has(&prediction->selection,
+                          path_from(prediction->arena, step->dir, step->line.sources.at[0])))
+            failures->at[kept++] = *each;
+        else
+            vec_push(prediction->arena, &outside, *each);
+    }
+    failures->len = kept;
+    return outside;
+}
+
+/* Under --only, a failure elsewhere is no finding, but it may have kept a link from being tried. */
+static void report_selected(Verdict *verdict)
+{
+    Rounds *rounds = verdict->rounds;
+    const Prediction *prediction = rounds->prediction;
+    Report *report = prediction->check->report;
+    const BuildFailures others = failures_outside(prediction, &rounds->failures);
+    failures_report(&verdict->failures, &rounds->failures);
+    size_t kept = report->findings.len;
+    failures_report(&verdict->failures, &others);
+    report_products(&verdict->reporter, &rounds->audit);
+    const char *stopper = NULL;
+    for (size_t i = kept; i < report->findings.len; i++) {
+        Finding *finding = report->findings.at[i];
+        if (is_selected(&prediction->selection, finding))
+            report->findings.at[kept++] = finding;
+        else if (finding->severity == SEVERITY_ERROR && finding->fails_at == STAGE_BUILD)
+            stopper = finding->message;
+    }
+    report->findings.len = kept;
+    if (stopper && !report_count(report, SEVERITY_ERROR))
+        report_unchecked(report, "the links of the selected units",
+                         str_format(prediction->arena, "the build fails elsewhere: %s", stopper));
+}
+
+static void report_side_effects(const Verdict *verdict, const Strings *races)
+{
+    const Rounds *rounds = verdict->rounds;
+    Arena *arena = rounds->prediction->arena;
+    Report *report = rounds->prediction->check->report;
+    if (rounds->hindrance && !report->unchecked.len)
+        report_unchecked(report, "a command of the build", rounds->hindrance);
+    if (rounds->result.status && !report->unchecked.len && !report_count(report, SEVERITY_ERROR))
+        report_unchecked(report, rounds->command.at[0],
+                         str_format(arena, "it failed with status %d, and did not say why",
+                                    rounds->result.status));
+    if (rounds->left_running.len)
+        report_add(report, &(Finding){SEVERITY_NOTE, CAUSE_STEP_FAILED,
+                                      .message = str_format(
+                                          arena, "the build left %s running, which has been ended",
+                                          strings_join(arena, &rounds->left_running, ", "))});
+    if (races->len && !rounds->result.status)
+        report_add(
+            report,
+            &(Finding){
+                SEVERITY_WARNING, CAUSE_BUILD_ORDER, CERTAINTY_PROVED, STAGE_BUILD,
+                .message = "the build works with one job, but has failed with several",
+                .why = "a step does not declare all that it depends on", .when = races->at[0],
+                .fixes = fixes_in_words(arena, "build with -j1, or add the missing dependency")});
+}
+
+static bool is_needed_by_object(Units *units, const UnitList *all, const TextUndefined *fault)
+{
+    vec_each (unit, all) {
+        const Binary *object = str_compare((*unit)->source, fault->unit->source->path) == 0
+                                   ? unit_symbols(units, *unit)
+                                   : NULL;
+        const Symbol *symbol = object ? binary_symbol(object, fault->need->name) : NULL;
+        if (symbol && symbol_is_need(symbol))
+            return true;
+    }
+    return false;
+}
+
+/* Under --quick no link can show a missing name, so the text does, if an object needs it. */
+static void report_text_faults(const Verdict *verdict)
+{
+    TextFaults *faults = verdict->rounds->policy->text_faults;
+    Units *units = verdict->built.units;
+    if (!faults || !units_have_placeholder(units))
+        return;
+    const UnitList all = units_in_view(units);
+    size_t kept = 0;
+    vec_each (fault, &faults->missing.undefined)
+        if (is_needed_by_object(units, &all, fault))
+            faults->missing.undefined.at[kept++] = *fault;
+    faults->missing.undefined.len = kept;
+    text_faults_report(faults);
+}
+
+typedef struct {
+    size_t total, by_origin[ORIGIN_COMPILER + 1];
+} UnitCounts;
+
+static UnitCounts report_units(const Verdict *verdict)
+{
+    const Prediction *prediction = verdict->rounds->prediction;
+    Report *report = prediction->check->report;
+    const UnitList units = units_in_view(verdict->built.units);
+    UnitCounts counts = {0};
+    vec_each (each, &units) {
+        const Unit *unit = *each;
+        if (unit->effort == EFFORT_PLACEHOLDER)
+            continue;
+        counts.total++;
+        if (!unit->has_failed && unit->source)
+            vec_push(prediction->arena, &report->passed,
+                     tree_relative(prediction->tree, unit->source));
+        counts.by_origin[unit->origin]++;
+        if (unit->origin == ORIGIN_NONE)
+            report_unchecked(report, tree_relative(prediction->tree, unit->source),
+                             "it was only preprocessed (see --quick)");
+    }
+    json_object_set_new(report->extra, "units",
+                        json_pack("{sI sI sI sI sI sI}", "total", (json_int_t)counts.total,
+                                  "reused", (json_int_t)counts.by_origin[ORIGIN_REUSED], "cached",
+                                  (json_int_t)counts.by_origin[ORIGIN_CACHE], "parsed",
+                                  (json_int_t)counts.by_origin[ORIGIN_FRONT_END], "compiled",
+                                  (json_int_t)counts.by_origin[ORIGIN_COMPILER], "unchecked",
+                                  (json_int_t)counts.by_origin[ORIGIN_NONE]));
+    return counts;
+}
+
+static const char *coverage(const Rounds *rounds, const UnitCounts *counts)
+{
+    static const char *const words[] = {[ORIGIN_NONE] = "only preprocessed",
+                                        [ORIGIN_REUSED] = "up to date",
+                                        [ORIGIN_CACHE] = "cached",
+                                        [ORIGIN_FRONT_END] = "parsed",
+                                        [ORIGIN_COMPILER] = "compiled"};
+    Arena *arena = rounds->prediction->arena;
+    const char *configuration = rounds->prediction->tree->project->configuration;
+    Strings parts = {0};
+    for (size_t origin = COUNT_OF(words); origin--;)
+        if (counts->by_origin[origin])
+            vec_push(arena, &parts,
+                     str_format(arena, "%zu %s", counts->by_origin[origin], words[origin]));
+    return str_format(arena, "Ran the build%s%s in a private view, with %s%s%s%s, and audited %s.",
+                      configuration ? " of " : "", configuration ? configuration : "",
+                      str_count(arena, counts->total, "unit"), parts.len ? " (" : "",
+                      strings_join(arena, &parts, ", "), parts.len ? ")" : "",
+                      str_count(arena, rounds->located.entries.len, "linked file"));
+}
+
+void verdict_report(Verdict *verdict, const Strings *races)
+{
+    Rounds *rounds = verdict->rounds;
+    Prediction *prediction = rounds->prediction;
+    Report *report = prediction->check->report;
+    verdict->built.has_failed = rounds->result.status != 0;
+    if (prediction->selection.paths.len || prediction->selection.components.len) {
+        report_selected(verdict);
+    } else {
+        failures_report(&verdict->failures, &rounds->failures);
+        report_products(&verdict->reporter, &rounds->audit);
+    }
+    report_text_faults(verdict);
+    report_side_effects(verdict, races);
+    const UnitCounts counts = report_units(verdict);
+    vec_each (entry, &rounds->located.entries)
+        vec_push(prediction->arena, &report->passed, tree_relative(prediction->tree, entry->key));
+    report->coverage = coverage(rounds, &counts);
+    if (!report_count(report, SEVERITY_ERROR))
+        return;
+    prediction_read_text(prediction);
+    const BuildFacts facts = knowledge_for_flags(&verdict->built);
+    advise_flags(prediction, &facts);
+}

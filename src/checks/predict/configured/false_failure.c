@@ -1,0 +1,143 @@
+#include "checks/predict/configured/false_failure.h"
+
+#include "diagnose/diagnostic.h"
+#include "diagnose/spelling.h"
+#include "symbols/compile.h"
+
+/* Thrust and CUB put the list of architectures into their namespace. */
+#define NAMES_OF_ARCHITECTURES                                                                     \
+    "*THRUST_[0-9]*_NS* *CUB_[0-9]* __cudaRegisterLinkedBinary* __fatbinwrap*"
+
+/* The names of a fault, as a linker has printed them. */
+typedef struct {
+    Map names;
+    bool are_demangled;
+} NameSet;
+
+/* Under --wrap, a linker names the wrapper for what the code calls by its own name. */
+static void names_add(Arena *arena, NameSet *set, const char *name)
+{
+    const char *wrapped = str_after(name, "__wrap_");
+    if (wrapped)
+        map_add(arena, &set->names, wrapped);
+    map_add(arena, &set->names, str_slice(arena, name, strcspn(name, "@")));
+    set->are_demangled |= strpbrk(name, "(:< ") != NULL;
+}
+
+static bool mentions_any(const Binary *object, const NameSet *set)
+{
+    Arena *scratch = arena_create();
+    bool is_found = false;
+    for (size_t i = 0; !is_found && i < object->symbols.len; i++) {
+        const Symbol *symbol = &object->symbols.at[i];
+        if (symbol->binding == BINDING_LOCAL)
+            continue;
+        const char *readable = set->are_demangled ? demangle(scratch, symbol->name) : NULL;
+        is_found =
+            map_has(&set->names, symbol->name) || (readable && map_has(&set->names, readable));
+    }
+    arena_destroy(scratch);
+    return is_found;
+}
+
+static void add_definitions(Arena *arena, NameSet *set, const Binary *object)
+{
+    vec_each (symbol, &object->symbols)
+        if (symbol_is_offer(symbol) && symbol->binding == BINDING_GLOBAL)
+            map_add(arena, &set->names, symbol->name);
+}
+
+/*
+ * The units that mention the names. Dead code in another unit may be all that has pulled one of
+ * those out of its archive, or kept its section, so then the users of that one count as well.
+ */
+static bool promote_users(Promotions *promotions, NameSet *set, bool names_archive,
+                          bool collects_sections)
+{
+    Arena *arena = promotions->check->arena;
+    Arena *scratch = arena_create(); /* thousands of links may have failed */
+    const Map direct = directly_linked(promotions, scratch);
+    UnitList left = units_in_view(promotions->units);
+    bool has_promoted = false;
+    for (size_t before = 0; before != set->names.entries.len;) {
+        before = set->names.entries.len;
+        size_t kept = 0;
+        vec_each (each, &left) {
+            Unit *unit = *each;
+            const Binary *object = unit_symbols(promotions->units, unit);
+            if (!unit->object)
+                continue;
+            if (object && !mentions_any(object, set)) {
+                left.at[kept++] = unit;
+                continue;
+            }
+            if (unit->reductions & REDUCED_SYMBOLS)
+                has_promoted |= promote_unit(promotions, unit, EFFORT_EXACT);
+            const bool is_taken_whole =
+                object && (map_has(&direct, object_key(scratch, unit->object)) ||
+                           (str_ends(unit->target, ".lo") && !names_archive));
+            if (object && (!is_taken_whole || collects_sections))
+                add_definitions(arena, set, object);
+        }
+        left.len = kept;
+    }
+    arena_destroy(scratch);
+    return has_promoted;
+}
+
+static bool is_about_symbol(DiagnosticKind kind)
+{
+    return kind == DIAGNOSTIC_UNDEFINED || kind == DIAGNOSTIC_DUPLICATE ||
+           kind == DIAGNOSTIC_HIDDEN || kind == DIAGNOSTIC_DSO_MISSING;
+}
+
+/* No object's contents make a difference to these. */
+static bool is_about_command(DiagnosticKind kind)
+{
+    return kind == DIAGNOSTIC_NO_LIBRARY || kind == DIAGNOSTIC_NO_INPUT ||
+           kind == DIAGNOSTIC_BAD_FLAG || kind == DIAGNOSTIC_BAD_HOST_FLAG ||
+           kind == DIAGNOSTIC_NO_PROGRAM || kind == DIAGNOSTIC_GPU_UNSUPPORTED ||
+           kind == DIAGNOSTIC_NO_NEEDED || kind == DIAGNOSTIC_SKIPPED;
+}
+
+static bool promote_for_names(Promotions *promotions, const BuildStep *link, NameSet *set,
+                              bool names_archive)
+{
+    if (!set->names.entries.len)
+        return false;
+    const CheapUnits cheap = cheap_units(promotions);
+    bool has_promoted = promote_all(promotions, units_behind_failure(&cheap, link, &set->names));
+    vec_each (name, &set->names.entries)
+        if (name_matches(name->key, NAMES_OF_ARCHITECTURES))
+            has_promoted |= promote_reduced(promotions, REDUCED_ARCHITECTURES, EFFORT_EXACT);
+    const bool collects = command_find(&link->line, OPT_GC_SECTIONS) != NULL;
+    return promote_users(promotions, set, names_archive, collects) || has_promoted;
+}
+
+bool promote_for_link(Promotions *promotions, const BuildFailure *failure)
+{
+    Arena *arena = promotions->check->arena;
+    const Diagnostics diagnostics = diagnostics_parse(arena, failure->messages);
+    NameSet set = {0};
+    bool is_unplaced = !diagnostics.len;
+    vec_each (diagnostic, &diagnostics) {
+        if (is_about_symbol(diagnostic->kind))
+            names_add(arena, &set, diagnostic->subject);
+        else
+            is_unplaced |= !is_about_command(diagnostic->kind);
+    }
+    const bool has_inputs =
+        is_unplaced && promote_inputs(promotions, failure->step, REDUCED_SYMBOLS);
+    return promote_for_names(promotions, failure->step, &set, strstr(failure->messages, ".a(")) ||
+           has_inputs;
+}
+
+bool promote_for_load(Promotions *promotions, const BuildStep *link, const Strings *names)
+{
+    NameSet set = {0};
+    vec_each (name, names)
+        names_add(promotions->check->arena, &set, *name);
+    return names->len && !is_compile_and_link(&link->line)
+               ? promote_for_names(promotions, link, &set, false)
+               : promote_inputs(promotions, link, REDUCED_SYMBOLS);
+}

@@ -1,0 +1,108 @@
+#include "checks/predict/configured/false_success.h"
+
+/* Each unit that uses one of these has its definition, or else the C++ library has. */
+#define STANDARD_NAMES                                                                             \
+    "_ZSt* _ZNS[tadios]* _ZNKS[tadios]* _ZN9__gnu_cxx* _ZNK9__gnu_cxx* _Z[nd][wal]*"
+
+/* A class's vtable and type information are written whether or not anything uses them. */
+static bool is_inline_definition(const Unit *unit, const Symbol *symbol)
+{
+    return unit->reductions & REDUCED_OPTIMIZATION && symbol->is_defined &&
+           symbol->binding == BINDING_WEAK && str_starts(symbol->name, "_Z") &&
+           !str_starts(symbol->name, "_ZT");
+}
+
+static void add_needs(Arena *arena, Names *needs, const Binary *binary)
+{
+    for (size_t i = 0; binary && i < binary->symbols.len; i++) {
+        const Symbol *symbol = &binary->symbols.at[i];
+        if (symbol_is_need(symbol) && !name_matches(symbol->name, STANDARD_NAMES))
+            vec_push(arena, needs, name_of(symbol->name, 0));
+    }
+}
+
+static bool compiles_cxx(const BuildStep *link)
+{
+    vec_each (source, &link->line.sources)
+        if (source_language(*source) == LANGUAGE_CXX || source_language(*source) == LANGUAGE_CUDA)
+            return true;
+    return false;
+}
+
+/* Optimization may inline every use of such a function, and leave none for another unit to call. */
+static bool promote_inline_definers(Promotions *promotions, Arena *arena)
+{
+    const UnitList units = units_in_view(promotions->units);
+    Names definitions = {0}, needs = {0};
+    bool has_cxx = false, has_promoted = false;
+    vec_each (unit, &units)
+        has_cxx |= (*unit)->reductions & REDUCED_OPTIMIZATION &&
+                   source_language((*unit)->source) != LANGUAGE_C;
+    if (!has_cxx)
+        return false;
+    for (uint32_t number = 0; number < units.len; number++) {
+        const Binary *object = unit_symbols(promotions->units, units.at[number]);
+        add_needs(arena, &needs, object);
+        for (size_t i = 0; object && i < object->symbols.len; i++)
+            if (is_inline_definition(units.at[number], &object->symbols.at[i]))
+                vec_push(arena, &definitions, name_of(object->symbols.at[i].name, number));
+    }
+    /* Such a link leaves no object, and its output shows only its needs of shared libraries. */
+    vec_each (link, promotions->links) {
+        Error ignored; /* it has failed */
+        if (!compiles_cxx(*link))
+            continue;
+        add_needs(arena, &needs, binary_read(arena, (*link)->output, &ignored));
+        has_promoted |= promote_inputs(promotions, *link, REDUCED_OPTIMIZATION);
+    }
+    const uint32_t *matches =
+        definitions.len && needs.len
+            ? engine_match(promotions->check->engine, arena, &definitions, &needs, NULL)
+            : NULL;
+    for (size_t i = 0; matches && i < definitions.len; i++)
+        if (matches[i] != NO_MATCH)
+            has_promoted |= promote_unit(promotions, units.at[definitions.at[i].tag], EFFORT_EXACT);
+    return has_promoted;
+}
+
+static bool lacks_c_library(Arena *arena, const CommandLine *line)
+{
+    bool has_default = line->tool != TOOL_LINKER, is_named = false;
+    vec_each (argument, &line->arguments) {
+        const char *text = argument_text(arena, argument);
+        has_default &= !str_among(text, "-nostdlib -nodefaultlibs -nolibc");
+        is_named |= str_eq(text, "-lc");
+    }
+    return !has_default && !is_named && !command_find(line, OPT_RELOCATABLE);
+}
+
+/* It may limit the size of what is linked, or drop the sections of a stand-in. */
+static bool has_linker_script(const CommandLine *line)
+{
+    vec_each (argument, &line->arguments)
+        if (argument->id == OPT_SCRIPT ||
+            (argument->id == OPT_FILE && file_kind(argument->value) == FILE_OTHER &&
+             name_matches(argument->value, "*.ld *.lds *.x")))
+            return true;
+    return false;
+}
+
+bool promote_for_false_success(Promotions *promotions)
+{
+    Arena *scratch = arena_create();
+    bool has_promoted = promote_inline_definers(promotions, scratch);
+    const CheapUnits cheap = cheap_units(promotions);
+    if (cheap.units.len)
+        has_promoted |= promote_all(promotions, units_behind_success(&cheap, promotions->links));
+    vec_each (link, promotions->links) {
+        if (has_linker_script(&(*link)->line))
+            has_promoted |= promote_inputs(promotions, *link, REDUCED_SYMBOLS);
+        if (lacks_c_library(scratch, &(*link)->line))
+            has_promoted |= promote_inputs(promotions, *link, REDUCED_OPTIMIZATION);
+        /* Libtool's static objects are not fit for a shared library, and our copies are. */
+        if (command_find(&(*link)->line, OPT_SHARED))
+            has_promoted |= promote_inputs(promotions, *link, REDUCED_TO_PIC);
+    }
+    arena_destroy(scratch);
+    return has_promoted;
+}

@@ -1,0 +1,134 @@
+#include "checks/predict/configured/levels.h"
+
+#include "base/path.h"
+#include "source/preprocessor/macro.h"
+
+/* Up to this cost in all, compiling takes seconds. A unit in C costs 1. */
+enum { SMALL_TREE_COST = 40, CXX_COST = 3, CUDA_COST = 6 };
+
+static unsigned cost_of(const char *source)
+{
+    const Language language = source_language(source);
+    return language == LANGUAGE_CUDA ? CUDA_COST : language == LANGUAGE_CXX ? CXX_COST : 1;
+}
+
+static bool is_small(const Prediction *prediction)
+{
+    size_t cost = 0;
+    vec_each (source, &prediction->sources->all)
+        if ((*source)->is_compilable && selection_has(&prediction->selection, (*source)->path))
+            cost += cost_of((*source)->path);
+    return cost <= SMALL_TREE_COST;
+}
+
+EffortPolicy *effort_policy_create(const Prediction *prediction, PolicyKind kind)
+{
+    EffortPolicy *policy = arena_new(prediction->arena, EffortPolicy);
+    *policy = (EffortPolicy){kind, prediction, PTHREAD_MUTEX_INITIALIZER,
+                             .is_tree_small = kind == POLICY_QUICK && is_small(prediction)};
+    return policy;
+}
+
+/* Flags that only name the tree's own folders, macros and files differ from unit to unit. */
+static const char *flags_key(const Prediction *prediction, const Unit *unit,
+                             const CommandLine *line)
+{
+    Arena *arena = prediction->arena;
+    Strings words = strings_of(arena, command_driver(line), path_extension(unit->source));
+    vec_each (argument, &line->arguments) {
+        const bool is_own_dir = argument->id == OPT_INCLUDE_DIR && argument->value &&
+                                *tree_relative(prediction->tree, argument->value) != '/';
+        if (!is_own_dir && !(argument->traits & TRAIT_SIDE_OUTPUT) && argument->id != OPT_DEFINE &&
+            argument->id != OPT_FILE && argument->id != OPT_OUTPUT &&
+            !str_eq(argument->name, "-fPIC"))
+            vec_push(arena, &words, argument_text(arena, argument));
+    }
+    return strings_join(arena, &words, " ");
+}
+
+/* The toolkit that LINE names by an include folder, or else this machine's first. */
+static bool find_toolkit(const Context *context, const CommandLine *line, Toolkit *toolkit)
+{
+    const Strings dirs = command_values(context->arena, line, OPT_INCLUDE_DIR);
+    Error ignored; /* the compiler will say what it lacks */
+    vec_each (dir, &dirs)
+        if (**dir == '/' && path_is_file(path_join(context->arena, *dir, "cuda.h")) &&
+            toolkit_around(context, str_copy(context->arena, *dir), toolkit, &ignored))
+            return true;
+    const Toolkits toolkits = toolkits_find(context, NULL);
+    if (toolkits.len)
+        *toolkit = toolkits.at[0];
+    return toolkits.len;
+}
+
+/* Whether its text does not suit the toolkit's headers, in a place that no compile has met yet. */
+static bool has_new_api_fault(EffortPolicy *policy, const Unit *unit, const CommandLine *line)
+{
+    const Prediction *prediction = policy->prediction;
+    Arena *arena = prediction->arena;
+    Source *source = map_get(&prediction->sources->by_path, unit->source);
+    Toolkit *toolkit = arena_new(arena, Toolkit);
+    if (!policy->has_sought_toolkit && sources_include_cuda(prediction->sources) &&
+        find_toolkit(prediction->check->context, line, toolkit) && toolkit->release)
+        policy->api_reader =
+            text_reader_create(prediction, (TextSettings){true, .toolkit = toolkit});
+    policy->has_sought_toolkit = true;
+    if (!source || !policy->api_reader)
+        return false;
+    Buffer definitions = {0};
+    const Strings macros = command_values(arena, line, OPT_DEFINE);
+    vec_each (macro, &macros)
+        buffer_add_text(arena, &definitions, macro_definition_line(arena, *macro));
+    TextFacts facts = {0};
+    text_reader_read(policy->api_reader, source, &(Strings){0}, buffer_text(arena, &definitions),
+                     &facts);
+    bool has_new = false;
+    vec_each (fault, &facts.api_faults)
+        has_new |=
+            map_add(arena, &policy->covered,
+                    str_format(arena, "%s %s:%u", fault->name, fault->source->path, fault->line));
+    return has_new;
+}
+
+static bool has_text_fault(EffortPolicy *policy, const Unit *unit)
+{
+    if (!policy->text_faults && !policy->is_tree_small)
+        policy->text_faults = text_faults_find(policy->prediction, NULL);
+    for (size_t i = 0; policy->text_faults && i < policy->text_faults->missing.undefined.len; i++)
+        if (str_eq(policy->text_faults->missing.undefined.at[i].unit->source->path, unit->source))
+            return true;
+    return false;
+}
+
+/* All of a small tree. Of a large one, a unit for each set of flags, and the suspect ones. */
+static bool is_worth_compiling(EffortPolicy *policy, const Unit *unit, const CommandLine *line)
+{
+    Arena *arena = policy->prediction->arena;
+    if (map_has(&policy->chosen, unit->target))
+        return true;
+    policy->spent += cost_of(unit->source);
+    bool is_chosen = policy->is_tree_small && policy->spent <= SMALL_TREE_COST;
+    is_chosen |= map_add(arena, &policy->covered, flags_key(policy->prediction, unit, line));
+    is_chosen |= unit->is_suspect && ++policy->suspects <= SMALL_TREE_COST;
+    is_chosen = has_text_fault(policy, unit) || is_chosen || has_new_api_fault(policy, unit, line);
+    return is_chosen && map_add(arena, &policy->chosen, unit->target);
+}
+
+Effort effort_choose(void *data, const Unit *unit, const CommandLine *line, bool may_parse)
+{
+    EffortPolicy *policy = data;
+    if (!selection_has(&policy->prediction->selection, unit->source))
+        return EFFORT_PLACEHOLDER;
+    if (policy->kind == POLICY_ALL)
+        return EFFORT_PLANNED;
+    if (may_parse && source_language(unit->source) == LANGUAGE_C)
+        return EFFORT_PARSED;
+    if (policy->kind == POLICY_SURVEY)
+        return cost_of(unit->source) > 1 ? EFFORT_PREPROCESS : EFFORT_REDUCED;
+    if (policy->kind == POLICY_USUAL)
+        return EFFORT_REDUCED;
+    pthread_mutex_lock(&policy->lock);
+    const bool is_chosen = is_worth_compiling(policy, unit, line);
+    pthread_mutex_unlock(&policy->lock);
+    return is_chosen ? EFFORT_REDUCED : EFFORT_PREPROCESS;
+}

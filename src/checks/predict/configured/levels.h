@@ -1,0 +1,30 @@
+/* How much is done for each unit, before any failure has asked for more. */
+#pragma once
+
+#include "checks/predict/unconfigured/unconfigured.h"
+#include "command/command_line.h"
+#include "symbols/units.h"
+
+typedef enum {
+    POLICY_USUAL,
+    POLICY_QUICK,  /* few units are compiled, and the others parsed or else preprocessed */
+    POLICY_SURVEY, /* C++ and CUDA are only preprocessed, so that cheap faults show first */
+    POLICY_ALL,
+} PolicyKind;
+
+typedef struct {
+    PolicyKind kind;
+    const Prediction *prediction; /* with its text read, for POLICY_QUICK */
+    /* The rest is for POLICY_QUICK. */
+    pthread_mutex_t lock;
+    bool is_tree_small, has_sought_toolkit;
+    unsigned spent, suspects;
+    Map covered, chosen;
+    TextReader *api_reader;  /* with the toolkit, if there is one */
+    TextFaults *text_faults; /* NULL until a unit of a large tree is left to the compiler */
+} EffortPolicy;
+
+EffortPolicy *effort_policy_create(const Prediction *prediction, PolicyKind kind);
+
+/* As UnitCompiler.choose_effort, with an EffortPolicy for DATA. */
+Effort effort_choose(void *data, const Unit *unit, const CommandLine *line, bool may_parse);

@@ -1,0 +1,174 @@
+/*
+ * An object that was not optimized refers to more than the planned one, since dead code is kept. It
+ * also defines more: each inline function and template instance that it uses. The first can make a
+ * link fail, or hide a wrong order of libraries, and the second can make one succeed. A stand-in
+ * has the first fault alone. The optimizer, in turn, adds calls of the C library, such as memset()
+ * for a loop.
+ */
+#include "checks/predict/configured/recompile.h"
+
+#include "base/path.h"
+#include "command/link_options.h"
+#include "project/files.h"
+#include "tracer/private_view.h"
+
+bool promote_unit(Promotions *promotions, Unit *unit, Effort effort)
+{
+    if (unit->effort >= effort || !unit->source)
+        return false;
+    if (unit->least_effort < effort || !map_has(&promotions->listed, unit->target)) {
+        unit->least_effort = unit->least_effort < effort ? effort : unit->least_effort;
+        map_add(promotions->check->arena, &promotions->listed, unit->target);
+        vec_push(promotions->check->arena, &promotions->promoted, unit);
+    }
+    return true;
+}
+
+static UnitList reduced_units(const Promotions *promotions, unsigned reductions)
+{
+    UnitList units = units_in_view(promotions->units);
+    size_t kept = 0;
+    vec_each (unit, &units)
+        if ((*unit)->reductions & reductions)
+            units.at[kept++] = *unit;
+    units.len = kept;
+    return units;
+}
+
+bool promote_reduced(Promotions *promotions, unsigned reductions, Effort effort)
+{
+    const UnitList units = reduced_units(promotions, reductions);
+    bool has_promoted = false;
+    vec_each (unit, &units)
+        has_promoted |= promote_unit(promotions, *unit, effort);
+    return has_promoted;
+}
+
+bool promote_all(Promotions *promotions, UnitList units)
+{
+    bool has_promoted = false;
+    vec_each (unit, &units)
+        has_promoted |= promote_unit(promotions, *unit, EFFORT_EXACT);
+    return has_promoted;
+}
+
+CheapUnits cheap_units(const Promotions *promotions)
+{
+    return (CheapUnits){promotions->check, promotions->front_end,
+                        reduced_units(promotions, REDUCED_OPTIMIZATION | REDUCED_TO_STAND_IN)};
+}
+
+/* The unit whose stand-in has that NUMBER in its marker; or NULL. */
+static Unit *unit_numbered(const Promotions *promotions, size_t number)
+{
+    return number < promotions->units->all.len ? promotions->units->all.at[number] : NULL;
+}
+
+const char *object_key(Arena *arena, const char *path)
+{
+    return str_replace(arena, path_normalize(arena, path), "/.libs/", "/");
+}
+
+Map directly_linked(const Promotions *promotions, Arena *arena)
+{
+    Map objects = {0};
+    vec_each (link, promotions->links)
+        vec_each (argument, &(*link)->line.arguments)
+            if (argument->id == OPT_FILE)
+                map_add(arena, &objects,
+                        object_key(arena, path_join(arena, (*link)->dir, argument->value)));
+    return objects;
+}
+
+/* The base names of the objects that LINK is given, alone or in archives. */
+static Map input_names(Arena *arena, const BuildStep *link, bool takes_whole_archives)
+{
+    const LinkOptions options = link_options_of(arena, &link->line);
+    Map names = {0};
+    vec_each (input, &options.inputs) {
+        Strings paths = strings_of(arena, input->name);
+        for (size_t i = 0; input->kind == INPUT_LIBRARY && i < options.library_dirs.len; i++)
+            vec_push(arena, &paths,
+                     str_format(arena, "%s/lib%s.a", options.library_dirs.at[i], input->name));
+        vec_each (path, &paths) {
+            Error ignored; /* the link says what it cannot read */
+            const char *file = path_join(arena, link->dir, *path);
+            const bool is_read = str_ends(file, ".a") && !is_system_path(file) &&
+                                 (takes_whole_archives || !input->state.is_whole_archive);
+            const Binary *archive = is_read ? binary_read(arena, file, &ignored) : NULL;
+            for (size_t i = 0; archive && i < archive->members.len; i++) {
+                const char *member = archive->members.at[i].path + strlen(file) + strlen("(");
+                map_add(arena, &names, path_base(str_slice(arena, member, strlen(member) - 1)));
+            }
+            if (takes_whole_archives || !strstr(file, "/.libs/"))
+                map_add(arena, &names, path_base(file));
+        }
+    }
+    return names;
+}
+
+/* The UNITS that LINK compiles, or whose objects have one of those base NAMES. */
+static bool promote_named(Promotions *promotions, const UnitList *units, const BuildStep *link,
+                          const Map *names)
+{
+    bool has_promoted = false;
+    vec_each (unit, units)
+        if ((*unit)->object ? map_has(names, path_base((*unit)->object))
+                            : str_eq((*unit)->target, link->target))
+            has_promoted |= promote_unit(promotions, *unit, EFFORT_EXACT);
+    return has_promoted;
+}
+
+bool promote_inputs(Promotions *promotions, const BuildStep *link, unsigned reductions)
+{
+    Arena *arena = promotions->check->arena;
+    const UnitList units = reduced_units(promotions, reductions);
+    const Map names = units.len ? input_names(arena, link, reductions != REDUCED_TO_PIC) : (Map){0};
+    bool has_promoted = promote_named(promotions, &units, link, &names);
+    if (!units.len || !(reductions & REDUCED_TO_STAND_IN))
+        return has_promoted;
+    const CheapUnits cheap = cheap_units(promotions);
+    const StandInNumbers numbers = stand_ins_of_link(&cheap, link);
+    vec_each (number, &numbers)
+        if (unit_numbered(promotions, *number))
+            has_promoted |=
+                promote_unit(promotions, unit_numbered(promotions, *number), EFFORT_EXACT);
+    return has_promoted;
+}
+
+/* A program's own units would be promoted once more when it has run, so they are exact at once. */
+bool promote_refused_stand_ins(Promotions *promotions)
+{
+    Arena *arena = promotions->check->arena;
+    const StandInNumbers numbers = view_refused_stand_ins(arena);
+    const Map direct = numbers.len ? directly_linked(promotions, arena) : (Map){0};
+    bool has_promoted = false;
+    if (numbers.len)
+        context_trace(promotions->check->context,
+                      "the build has tried to run or to read stand-ins");
+    vec_each (number, &numbers) {
+        Unit *unit = unit_numbered(promotions, *number);
+        const bool is_own = unit && !str_ends(unit->target, ".lo") &&
+                            (!unit->object || map_has(&direct, object_key(arena, unit->object)));
+        has_promoted |=
+            unit && promote_unit(promotions, unit, is_own ? EFFORT_EXACT : EFFORT_REDUCED);
+    }
+    return has_promoted;
+}
+
+bool promote_for_running(Promotions *promotions, const Map *programs)
+{
+    Arena *arena = promotions->check->arena;
+    const UnitList units = reduced_units(promotions, REDUCED_OPTIMIZATION);
+    bool has_promoted = false;
+    vec_each (link, promotions->links) {
+        Map names = {0};
+        if (!map_has(programs, (*link)->output))
+            continue;
+        vec_each (argument, &(*link)->line.arguments)
+            if (argument->id == OPT_FILE)
+                map_add(arena, &names, path_base(argument->value));
+        has_promoted |= promote_named(promotions, &units, *link, &names);
+    }
+    return has_promoted;
+}

@@ -1,7 +1,0 @@
-/* Promotes the units whose cheap objects may have hidden a failure. See promotion.h. */
-#pragma once
-
-#include "checks/predict/promotion.h"
-
-/* Those whose objects may let a link succeed that the planned ones would fail. */
-bool promote_for_false_success(Promotions *promotions);

@@ -1,9 +1,0 @@
-/* What the units of a whole build, and the text of its tree, add to the diagnosis of one step. */
-#pragma once
-
-#include "checks/link/analysis.h"
-#include "checks/predict/omission.h"
-#include "checks/predict/provider.h"
-
-TreeKnowledge knowledge_for_links(BuiltFiles *built);
-BuildFacts knowledge_for_flags(BuiltFiles *built);

@@ -1,0 +1,291 @@
+#include "checks/predict/unconfigured/other_definitions.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "diagnose/libraries.h"
+
+#include <ctype.h>
+#include <dlfcn.h>
+#include <strings.h>
+
+#define PROSE                                                                                      \
+    "*.txt *.md *.rst *.html *.js *.tex *.texi *.doxy *.pdf *.png *.xml *.[1-9] *.[1-9]in *.supp " \
+    "NEWS* README* ChangeLog* CHANGES* TODO* tags TAGS"
+#define COPIES "*~ #* *.orig *.rej *.bak *.old *.save *.patch *.diff *.[ch].[0-9]* *.cu.[0-9]*"
+/* What lists symbols without defining them, or repeats what other files say. */
+#define DERIVED "*.map *.map.in *.sym *.symbols *.exports *.ver Makefile.in configure aclocal.m4"
+#define CONFIGURE_INPUTS "*.m4 configure.ac configure.in"
+/* What flex and bison define, after a prefix that replaces "yy". */
+#define SCANNER_NAMES                                                                              \
+    "lex parse text leng lineno in out restart lval lloc char debug nerrs lex_destroy lex_init "   \
+    "lex_init_extra _create_buffer _delete_buffer _flush_buffer _switch_to_buffer _scan_buffer "   \
+    "_scan_bytes _scan_string _flex_debug push_buffer_state pop_buffer_state set_* get_*"
+
+enum { DEEPEST_LIBRARY = 3, MOST_MAIN_PREFIXES = 20, MOST_PIECES_IN_NAME = 3 };
+
+/* Up to the first underscore after a letter: "mca_". Empty if there is none. */
+static size_t prefix_length(const char *name)
+{
+    const char *underscore = strchr(name + strspn(name, "_"), '_');
+    return underscore ? (size_t)(underscore + 1 - name) : 0;
+}
+
+typedef struct {
+    size_t definition_count;
+    bool is_outside; /* a header that the tree lacks is called after it, as lua.h is after lua_ */
+} Prefix;
+
+static void count_prefix(TextDoubts *doubts, const char *name)
+{
+    const size_t length = prefix_length(name);
+    const MapEntry *entry = map_find(&doubts->prefixes, name, length);
+    Prefix *prefix = entry ? entry->value : NULL;
+    if (!length)
+        return;
+    if (!prefix) {
+        const char *stem = str_slice(doubts->arena, name, length - 1);
+        prefix = map_obtain(doubts->arena, &doubts->prefixes,
+                            str_slice(doubts->arena, name, length), Prefix);
+        vec_each (header, &doubts->plan->leftovers->outside_headers.entries)
+            prefix->is_outside |= strncasecmp(header->key, stem, length - 1) == 0;
+    }
+    prefix->definition_count++;
+    doubts->definition_count++;
+}
+
+TextDoubts text_doubts_create(const TextPlan *plan)
+{
+    TextDoubts doubts = {plan, .arena = plan->prediction->arena};
+    vec_each (unit, &plan->units)
+        vec_each (offer, &(*unit)->facts.offers)
+            count_prefix(&doubts, atom_text(offer->name));
+    return doubts;
+}
+
+bool is_own_name(void *data, const TextUse *need)
+{
+    const TextDoubts *doubts = data;
+    if (sources_with_definition(doubts->plan->prediction->sources, need->name).len)
+        return true;
+    /* A header of the tree may declare another library's names. Its own start as its others do. */
+    const MapEntry *entry = map_find(&doubts->prefixes, need->name, prefix_length(need->name));
+    if (!entry || need->is_declared)
+        return entry;
+    /* C lets a function be called that nothing declares any more. */
+    const Prefix *prefix = entry->value;
+    return !prefix->is_outside && name_matches(need->name, "*[a-z]*") &&
+           prefix->definition_count * MOST_MAIN_PREFIXES >= doubts->definition_count;
+}
+
+/* Fortran ignores case, and its compilers add underscores. */
+static const char *folded(Arena *arena, const char *name)
+{
+    char *copy = str_lower(arena, name);
+    size_t length = strlen(copy);
+    while (length > 1 && copy[length - 1] == '_')
+        copy[--length] = '\0';
+    return copy;
+}
+
+static void look_for_names(TextDoubts *doubts, char *text)
+{
+    for (char *at = text; *at;) {
+        char *word = at;
+        for (; isalnum((unsigned char)*at) || *at == '_'; at++)
+            *at = (char)tolower((unsigned char)*at);
+        size_t length = (size_t)(at - word);
+        at += !length;
+        while (length > 1 && word[length - 1] == '_')
+            length--;
+        /* -DNAME=OTHER renames it. */
+        const size_t flag = length > 1 && word > text && word[-1] == '-' && *word == 'd';
+        MapEntry *entry =
+            length ? map_find(&doubts->spelled_elsewhere, word + flag, length - flag) : NULL;
+        if (entry)
+            entry->value = doubts;
+    }
+}
+
+/* x.c.SUFFIX beside x.c is a copy of it, whatever the suffix, unless configure makes x.c from it.
+ */
+static bool is_copy(const TextDoubts *doubts, const char *path)
+{
+    const char *extension = path_extension(path);
+    return name_matches(path_base(path), COPIES) ||
+           (!str_eq(extension, ".in") && map_find(&doubts->plan->prediction->sources->by_path, path,
+                                                  (size_t)(extension - path)));
+}
+
+static void read_compile_flags(TextDoubts *doubts, const char *text)
+{
+    static const char *const as_cxx[] = {"-x c++",     "-xc++",    "-x cu",   "-x=cu",
+                                         "CC = $(CXX", "CC=$(CXX", "CC=$CXX", "CC=\"$CXX",
+                                         "CC = @CXX",  "CC=${CXX"};
+    array_each (words, as_cxx)
+        doubts->may_compile_c_as_cxx |= strstr(text, *words) != NULL;
+}
+
+static void read_other_file(TextDoubts *doubts, const char *path)
+{
+    const char *base = path_base(path);
+    if (name_matches(base, PROSE " " DERIVED) || is_copy(doubts, path))
+        return;
+    Arena *scratch = arena_create();
+    Error ignored; /* it is no text, and so no input of a generator */
+    char *text = file_read_text(scratch, path, &ignored);
+    if (text &&
+        (name_matches(base, CONFIGURE_INPUTS) || str_among(path_extension(base), ".l .y .ll .yy")))
+        vec_push(doubts->arena, &doubts->generator_texts, str_copy(doubts->arena, text));
+    if (text && name_matches(base, CONFIGURE_INPUTS " *.am *.mk Makefile.*"))
+        read_compile_flags(doubts, text);
+    if (text)
+        look_for_names(doubts, text);
+    arena_destroy(scratch);
+}
+
+/* Trees carry replacements for parts of the C library, such as getopt.c, for other systems. */
+static bool is_of_outside_library(const char *name)
+{
+    return library_of_symbol(name) || dlsym(RTLD_DEFAULT, name);
+}
+
+/* A unit may come to such a header through one that is not written yet, or through another -I. */
+static void read_header(TextDoubts *doubts, const Source *header)
+{
+    vec_each (entry, &header->outline.entries) {
+        MapEntry *wanted = entry->kind == ENTRY_DECLARATION || entry->is_member
+                               ? NULL
+                               : map_find(&doubts->in_headers, token_text(&entry->name),
+                                          atom_length(entry->name.atom));
+        if (wanted)
+            wanted->value = doubts;
+    }
+}
+
+void text_doubts_prepare(TextDoubts *doubts, const TextMissing *missing)
+{
+    const Sources *sources = doubts->plan->prediction->sources;
+    vec_each (undefined, &missing->undefined) {
+        if (is_of_outside_library(undefined->need->name))
+            continue;
+        map_add(doubts->arena, &doubts->spelled_elsewhere,
+                folded(doubts->arena, undefined->need->name));
+        map_add(doubts->arena, &doubts->in_headers, undefined->need->name);
+    }
+    if (!doubts->in_headers.entries.len)
+        return;
+    vec_each (source, &sources->all)
+        if (!(*source)->is_compilable)
+            read_header(doubts, *source);
+    vec_each (path, &sources->others)
+        read_other_file(doubts, *path);
+    vec_each (path, &sources->makefiles)
+        read_other_file(doubts, *path);
+}
+
+static bool generator_is_told(const TextDoubts *doubts, const char *words)
+{
+    vec_each (text, &doubts->generator_texts)
+        if (strstr(*text, words))
+            return true;
+    return false;
+}
+
+static bool is_scanners(const TextDoubts *doubts, const char *name)
+{
+    for (const char *rest = name + 1; *rest; rest++) {
+        if (!name_matches(rest, SCANNER_NAMES))
+            continue;
+        const char *prefix = str_slice(doubts->arena, name, (size_t)(rest - name));
+        if (str_ends(prefix, "yy") ||
+            generator_is_told(doubts, str_format(doubts->arena, "\"%s\"", prefix)) ||
+            generator_is_told(doubts, str_format(doubts->arena, "{%s}", prefix)))
+            return true;
+        vec_each (target, &doubts->plan->prediction->automake->targets)
+            vec_each (flag, &(*target)->generator_flags)
+                if (str_ends(*flag, prefix))
+                    return true;
+    }
+    return false;
+}
+
+/* A piece that is only a small part of NAME, such as the tree's prefix, says nothing. */
+static bool may_be_made_by_macro(const TextLeftovers *leftovers, const char *name)
+{
+    const size_t length = strlen(name);
+    for (size_t start = 0; start < length; start++)
+        for (size_t end = length; end > start && (end - start) * MOST_PIECES_IN_NAME >= length;
+             end--)
+            if (map_find(&leftovers->unread_pieces, name + start, end - start))
+                return true;
+    return map_has(&leftovers->unread_names, name);
+}
+
+/* Whether TARGET, or one that it is linked with in either direction, has what IS_MEANT looks for.
+ */
+static bool is_near(const TextTarget *target, bool (*is_meant)(const TextTarget *), int depth,
+                    bool goes_up)
+{
+    vec_each (library, &target->libraries)
+        if (depth && is_near(*library, is_meant, depth - 1, false))
+            return true;
+    for (size_t i = 0;
+         goes_up && target->written->kind == TARGET_ARCHIVE && i < target->dependents.len; i++)
+        if (depth && is_near(target->dependents.at[i], is_meant, depth - 1, true))
+            return true;
+    return is_meant(target);
+}
+
+static bool has_unknown_library(const TextTarget *target)
+{
+    return target->has_unknown_library || target->written->has_computed_link;
+}
+
+static bool has_generated_source(const TextTarget *target)
+{
+    return target->has_generated_source;
+}
+
+/* Whether make writes a source near the user's own target, or near the name's declaration. */
+static bool may_be_generated(const TextDoubts *doubts, const TextUndefined *undefined)
+{
+    if (is_near(undefined->target, has_generated_source, 2, true))
+        return true;
+    const Atom name = atom_of(undefined->need->name);
+    vec_each (source, &doubts->plan->prediction->sources->all) {
+        if (!(*source)->is_header || !source_entry(*source, name, ENTRY_DECLARATION))
+            continue;
+        vec_each (target, &doubts->plan->targets)
+            if ((*target)->has_generated_source &&
+                path_within((*source)->path, (*target)->written->dir))
+                return true;
+    }
+    return false;
+}
+
+const char *text_doubt(TextDoubts *doubts, const TextUndefined *undefined)
+{
+    const char *name = undefined->need->name;
+    if (name_matches(name, "__real_* __start_* __stop_* _binary_*"))
+        return "the linker";
+    if (is_of_outside_library(name))
+        return "an outside library";
+    if (map_get(&doubts->spelled_elsewhere, folded(doubts->arena, name)))
+        return "a file in another language";
+    if (is_scanners(doubts, name))
+        return "flex or bison";
+    if (!undefined->need->is_declared && undefined->unit->facts.has_lost_include)
+        return "a header that is not written yet";
+    if (map_get(&doubts->in_headers, name))
+        return "a header that the unit may include";
+    if (may_be_made_by_macro(doubts->plan->leftovers, name))
+        return "an unknown macro";
+    if (undefined->unlike)
+        return doubts->may_compile_c_as_cxx ? "a compiler that reads C as C++" : NULL;
+    if (is_near(undefined->target, has_unknown_library, DEEPEST_LIBRARY, true))
+        return "a library that a rule builds";
+    if (!sources_with_definition(doubts->plan->prediction->sources, name).len &&
+        may_be_generated(doubts, undefined))
+        return "a source that is not written yet";
+    return NULL;
+}

@@ -1,0 +1,332 @@
+#include "checks/predict/unconfigured/plan.h"
+
+#include "base/path.h"
+#include "base/pool.h"
+#include "checks/predict/unconfigured/requested_macros.h"
+#include "diagnose/configure_args.h"
+#include "project/automake/makefile.h"
+
+#define TEST_DIRS "test tests testsuite testing example examples benchmarks contrib doc docs"
+
+typedef struct {
+    TextPlan *plan;
+    Arena *arena;
+    Sources *sources;
+    Map by_path, by_file_name; /* of the targets */
+    Map files;            /* the sources that are in no language that we read, less extension */
+    unsigned char *cases; /* by source: in which it is built, as in Conditions */
+} PlanReader;
+
+/* "libopen-pal.la" for lib@PREFIX@open-pal.la, or for libopen-pal.so. */
+static const char *fixed_file_name(Arena *arena, const char *path)
+{
+    Buffer name = {0};
+    for (const char *at = path_base(path); *at && at < path_extension(path); at++) {
+        const char *end = *at == '@' ? strchr(at + 1, '@') : *at == '$' ? strpbrk(at, ")}") : NULL;
+        if (end)
+            at = end;
+        else
+            buffer_add(arena, &name, at, 1);
+    }
+    return buffer_text(arena, &name);
+}
+
+static bool is_excluded(const TextPlan *plan, const char *path)
+{
+    const Prediction *prediction = plan->prediction;
+    const char *part = tree_part_of(prediction->arena, prediction->tree, path);
+    return part && advice_excludes(prediction->arena, &prediction->tree->advice, part);
+}
+
+static bool is_in_test_dir(const TextPlan *plan, const char *path)
+{
+    Arena *arena = plan->prediction->arena;
+    const Strings dirs =
+        str_split(arena, project_relative(plan->prediction->tree->project, path), "/");
+    vec_each (dir, &dirs)
+        if (dir != vec_last(&dirs) && str_among(*dir, TEST_DIRS))
+            return true;
+    return false;
+}
+
+static TextUnit *unit_of(PlanReader *reader, Source *source)
+{
+    TextUnit **unit = &reader->plan->unit_of[source->number];
+    if (!*unit) {
+        *unit = arena_new(reader->arena, TextUnit);
+        **unit = (TextUnit){source, .is_conditional = true, .is_optional = true};
+        vec_push(reader->arena, &reader->plan->units, *unit);
+    }
+    return *unit;
+}
+
+static void add_unit(PlanReader *reader, TextTarget *target, Source *source, Conditions conditions)
+{
+    const TextPlan *plan = reader->plan;
+    if ((!plan->has_cuda && conditions.guard == GUARD_CUDA) || is_excluded(plan, source->path))
+        return;
+    TextUnit *unit = unit_of(reader, source);
+    if (!unit->targets.len || *vec_last(&unit->targets) != target) {
+        vec_push(reader->arena, &unit->targets, target);
+        vec_push(reader->arena, &target->units, unit);
+    }
+    if (conditions.guard != GUARD_NO_CUDA || !plan->has_cuda)
+        reader->cases[source->number] |= (unsigned char)conditions.cases;
+    if (reader->cases[source->number] == CASE_BOTH && (plan->has_cuda || !source->is_cuda_only))
+        unit->is_surely_built = true;
+    unit->is_conditional &=
+        conditions.guard == GUARD_CUDA || target->is_chosen || target->may_be_skipped;
+    unit->is_optional &= target->written->is_optional ||
+                         (!target->written->is_installed && is_in_test_dir(plan, source->path));
+}
+
+static SourceList sources_named(const PlanReader *reader, const char *name)
+{
+    const Strings *paths = map_get(&reader->sources->by_name, name);
+    SourceList sources = {0};
+    for (size_t i = 0; paths && i < paths->len; i++)
+        vec_push(reader->arena, &sources, map_get(&reader->sources->by_path, paths->at[i]));
+    return sources;
+}
+
+/* The sources that PATH may stand for: x.lo is made of x.c or x.cu, and x.c may be of x.l. */
+static SourceList sources_behind(const PlanReader *reader, const char *path)
+{
+    static const char *const extensions[] = {".c", ".cu", ".cc", ".cpp", ".cxx"};
+    Arena *arena = reader->arena;
+    SourceList found = {0};
+    Source *exact = map_get(&reader->sources->by_path, path);
+    if (exact)
+        vec_push(arena, &found, exact);
+    for (size_t i = 0; !found.len && i < COUNT_OF(extensions); i++) {
+        const char *other =
+            str_format(arena, "%.*s%s", (int)(path_extension(path) - path), path, extensions[i]);
+        if (*path != '/')
+            found = sources_named(reader, other);
+        if ((exact = map_get(&reader->sources->by_path, other)))
+            vec_push(arena, &found, exact);
+    }
+    return found;
+}
+
+/* A target with flags of its own compiles x.c to TARGET-x.o. */
+static SourceList sources_behind_object(const PlanReader *reader, const char *path)
+{
+    SourceList found = sources_behind(reader, path);
+    const char *base = path_base(path);
+    for (const char *dash = base; !found.len && !is_compilable(path) && (dash = strchr(dash, '-'));)
+        found = sources_behind(
+            reader, str_format(reader->arena, "%.*s%s", (int)(base - path), path, ++dash));
+    return found;
+}
+
+static void add_sources(PlanReader *reader, TextTarget *target, Conditions conditions)
+{
+    const Automake *automake = reader->plan->prediction->automake;
+    const AutomakeTarget *written = target->written;
+    vec_each (input, &written->sources) {
+        SourceList sources = sources_behind_object(reader, input->path);
+        Conditions its = conditions_within(conditions, input->conditions);
+        const size_t stem = (size_t)(path_extension(input->path) - input->path);
+        if (!sources.len && !map_find(&reader->files, input->path, stem)) {
+            /* Make may link it to a file of that name elsewhere. */
+            sources = sources_named(reader, path_base(input->path));
+            target->has_generated_source |= !sources.len;
+            its.cases = 0;
+        }
+        vec_each (source, &sources)
+            add_unit(reader, target, *source,
+                     sources.len > 1 ? (Conditions){its.guard, 0, NULL} : its);
+    }
+    const bool is_incomplete = map_has(&automake->incomplete_dirs, written->dir);
+    target->has_generated_source |= is_incomplete;
+    for (size_t i = 0;
+         (written->has_unknown_sources || is_incomplete) && i < reader->sources->all.len; i++) {
+        Source *source = reader->sources->all.at[i];
+        if (source->is_compilable && path_within(source->path, written->dir) &&
+            !automake_listing(automake, source->path))
+            add_unit(reader, target, source, (Conditions){GUARD_OTHER, 0, NULL});
+    }
+}
+
+/* Open MPI's autogen, and those of its offspring, pass over a component that has such a file. */
+static bool is_ignored(Arena *arena, const char *dir)
+{
+    static const char *const marks[] = {".ompi_ignore", ".opal_ignore", ".pmix_ignore",
+                                        ".prte_ignore"};
+    array_each (mark, marks)
+        if (path_is_file(path_join(arena, dir, *mark)))
+            return true;
+    return false;
+}
+
+/* Of the folders that configure chooses, it takes every framework and every plain component. */
+static bool is_always_chosen(const TextPlan *plan, const char *dir)
+{
+    Arena *arena = plan->prediction->arena;
+    const Tree *tree = plan->prediction->tree;
+    if (!tree->advice.project || !known_project_is_mca(tree->advice.project))
+        return false;
+    if (!tree_part_of(arena, tree, path_join(arena, dir, "Makefile.am")))
+        return str_ends(path_dir(arena, dir), "/mca") || path_is_dir(path_join(arena, dir, "mca"));
+    return !tree_part_of(arena, tree, path_join(arena, path_dir(arena, dir), "Makefile.am")) &&
+           !path_is_file(path_join(arena, dir, "configure.m4"));
+}
+
+static void add_target(PlanReader *reader, const AutomakeTarget *written)
+{
+    TextPlan *plan = reader->plan;
+    Conditions conditions;
+    const char *chosen;
+    const Descent descent =
+        automake_descent(plan->prediction->automake, written->dir, &conditions, &chosen);
+    const bool is_chosen = descent == DESCENT_BY_CONFIGURE;
+    if (descent == DESCENT_NEVER || (is_chosen && is_ignored(reader->arena, chosen)))
+        return;
+    TextTarget *target = arena_new(reader->arena, TextTarget);
+    *target = (TextTarget){written, (uint32_t)plan->targets.len,
+                           .is_linked_by_configure = is_chosen && written->kind == TARGET_ARCHIVE,
+                           .is_chosen = is_chosen && str_eq(chosen, written->dir),
+                           .may_be_skipped = is_chosen && !is_always_chosen(plan, chosen)};
+    vec_push(reader->arena, &plan->targets, target);
+    map_put(reader->arena, &reader->by_path, written->path, target);
+    if (*path_extension(written->path)) {
+        TextTargets *namesakes =
+            map_obtain(reader->arena, &reader->by_file_name,
+                       fixed_file_name(reader->arena, written->path), TextTargets);
+        vec_push(reader->arena, namesakes, target);
+    }
+    vec_each (flag, &written->flags)
+        target->has_open_link |= makefile_is_open(*flag);
+    add_sources(reader, target, conditions_within(conditions, written->conditions));
+}
+
+static void add_library(Arena *arena, TextTarget *target, TextTarget *library)
+{
+    if (library == target)
+        return;
+    vec_push(arena, &target->libraries, library);
+    vec_push(arena, &library->dependents, target);
+    const bool is_test = target->written->kind == TARGET_PROGRAM && target->written->is_optional;
+    library->is_linked_by_configure &= library->is_chosen || is_test;
+}
+
+static void add_libraries_of(const PlanReader *reader, TextTarget *target, const char *dir)
+{
+    vec_each (library, &reader->plan->targets)
+        if (str_eq((*library)->written->dir, dir) && (*library)->written->kind != TARGET_PROGRAM)
+            add_library(reader->arena, target, *library);
+}
+
+static void add_libraries(const PlanReader *reader, TextTarget *target)
+{
+    vec_each (input, &target->written->libraries) {
+        TextTarget *exact = map_get(&reader->by_path, input->path);
+        const TextTargets *libraries =
+            exact ? &(TextTargets){&exact, 1, 1}
+                  : map_get(&reader->by_file_name, fixed_file_name(reader->arena, input->path));
+        if (libraries) {
+            vec_each (library, libraries)
+                add_library(reader->arena, target, *library);
+        } else if (makefile_is_open(input->path)) {
+            target->has_open_link = true;
+            if (!*path_extension(input->path)) /* as in src/@LIBRARY@: configure picks one */
+                add_libraries_of(reader, target, path_dir(reader->arena, input->path));
+        } else if (*input->path == '/' && !sources_behind_object(reader, input->path).len) {
+            target->has_unknown_library = true;
+        }
+    }
+    if (target->written->has_own_rule)
+        add_libraries_of(reader, target, target->written->dir);
+}
+
+/* Whether make enters a folder above PATH whose Makefile is not made from a Makefile.am there. */
+static bool is_built_by_other_makefile(const PlanReader *reader, const char *path)
+{
+    const Map *subdirs = &reader->plan->prediction->automake->subdirs;
+    for (size_t length = strlen(path); length; length--)
+        if (path[length] == '/' && map_find(subdirs, path, length))
+            return !strings_contain(
+                &reader->sources->makefiles,
+                str_format(reader->arena, "%.*s/Makefile.am", (int)length, path));
+    return false;
+}
+
+/* A source that only a rule names, or a variable that is no target's, or such a Makefile. */
+static void add_loose_units(PlanReader *reader)
+{
+    const TextPlan *plan = reader->plan;
+    vec_each (source, &reader->sources->all) {
+        if (!(*source)->is_compilable || plan->unit_of[(*source)->number])
+            continue;
+        const Listing *listing = automake_listing(plan->prediction->automake, (*source)->path);
+        if ((listing ? !listing->target : is_built_by_other_makefile(reader, (*source)->path)) &&
+            !is_excluded(plan, (*source)->path))
+            unit_of(reader, *source);
+    }
+}
+
+bool text_plan_has_cuda(const Prediction *prediction)
+{
+    const Strings *args = &prediction->tree->advice.configure_args;
+    return str_compare(configure_option(prediction->arena, args, "--with-cuda"), "no") != 0 &&
+           str_compare(configure_option(prediction->arena, args, "--enable-cuda"), "no") != 0;
+}
+
+typedef struct {
+    const TextPlan *plan;
+    TextReader *reader;
+} UnitsToRead;
+
+/* Once for each set of macros that its targets give it. */
+static void read_unit(void *data, size_t number)
+{
+    const UnitsToRead *all = data;
+    TextUnit *unit = all->plan->units.at[number];
+    if (!unit->targets.len)
+        text_reader_read(all->reader, unit->source, &(Strings){0}, "", &unit->facts);
+    vec_each (target, &unit->targets) {
+        const AutomakeTarget *written = (*target)->written;
+        TextTarget **earlier = unit->targets.at;
+        while (!str_eq((*earlier)->written->definitions, written->definitions))
+            earlier++;
+        if (earlier == target)
+            text_reader_read(all->reader, unit->source, &written->include_dirs,
+                             written->definitions, &unit->facts);
+    }
+}
+
+TextPlan text_plan_read(const Prediction *prediction, const Toolkit *toolkit)
+{
+    Arena *arena = prediction->arena;
+    Sources *sources = prediction->sources;
+    TextPlan plan = {prediction, text_plan_has_cuda(prediction),
+                     .unit_of = arena_array(arena, TextUnit *, sources->all.len)};
+    PlanReader reader = {&plan, arena, sources,
+                         .cases = arena_array(arena, unsigned char, sources->all.len)};
+    vec_each (path, &sources->others)
+        if (is_compilable(*path) || str_among(path_extension(*path), ".l .y .ll .yy .asm"))
+            map_add(arena, &reader.files,
+                    str_slice(arena, *path, (size_t)(path_extension(*path) - *path)));
+    vec_each (written, &prediction->automake->targets)
+        add_target(&reader, *written);
+    vec_each (target, &plan.targets)
+        add_libraries(&reader, *target);
+    add_loose_units(&reader);
+    TextReader *text = text_reader_create(
+        prediction, (TextSettings){plan.has_cuda, requested_macros(prediction), toolkit});
+    pool_run(prediction->check->context->jobs, plan.units.len, read_unit,
+             &(UnitsToRead){&plan, text});
+    plan.leftovers = text_reader_finish(text);
+    return plan;
+}
+
+bool text_plan_builds(const TextPlan *plan, const Source *source)
+{
+    Sources *sources = plan->prediction->sources;
+    const SourceList readers = sources_including(sources, sources->all.at[source->number]);
+    vec_each (reader, &readers)
+        if (plan->unit_of[(*reader)->number])
+            return true;
+    return false;
+}

@@ -1,0 +1,264 @@
+#include "checks/predict/unconfigured/unit_reader.h"
+
+#include "base/path.h"
+#include "checks/predict/unconfigured/api_uses.h"
+#include "source/cuda_names.h"
+#include "source/cxx_symbols.h"
+#include "source/header_search.h"
+#include "source/lexer.h"
+#include "source/workers.h"
+
+#include <malloc.h>
+
+#define THIS_SYSTEM "__linux__ __linux __unix__ __ELF__ __STDC__ HAVE_CONFIG_H"
+#define OTHER_SYSTEMS                                                                              \
+    "_WIN32 _WIN64 WIN32 __WINDOWS__ _MSC_VER __CYGWIN__ __MINGW32__ __APPLE__ __FreeBSD__ "       \
+    "__NetBSD__ __OpenBSD__ __sun _AIX DOXYGEN"
+/* Trees carry replacements for the system's headers, which only other systems use. */
+#define SYSTEM_FOLDERS "sys/* net/* netinet/* arpa/* linux/* asm/*"
+/* The toolkit may share its folder with the C library. */
+#define TOOLKIT_HEADERS                                                                            \
+    "cu*.h cu*.hpp nv*.h nccl*.h npp*.h driver_*.h device_*.h vector_*.h builtin_types.h library_types.h crt/*"
+
+/* No compiler is asked, since configure has yet to choose it. */
+static const char *const predefined[] = {
+    [LANGUAGE_C] = "#undef __cplusplus\n#undef c_plusplus\n#undef __CUDACC__\n#undef __NVCC__\n",
+    [LANGUAGE_CXX] = "#define __cplusplus CXX_STANDARD\n#undef __CUDACC__\n#undef __NVCC__\n",
+    [LANGUAGE_CUDA] =
+        "#define __cplusplus CXX_STANDARD\n#define __CUDACC__ 1\n#define __NVCC__ 1\n"};
+
+struct TextReader {
+    const Prediction *prediction;
+    TextSettings settings;
+    const char *release;
+    Unknowns unknowns;
+    Dialect dialects[COUNT_OF(predefined)];
+    Arena *cache_arena; /* of the next two; NULL once the reading is over */
+    HeaderCache *headers;
+    Workers *workers;
+    pthread_mutex_t lock; /* of the rest */
+    Map toolkit_headers;  /* by name, to their paths */
+    TextLeftovers leftovers;
+};
+
+static Assumption assume(void *data, const char *name)
+{
+    const TextSettings *settings = &((const TextReader *)data)->settings;
+    if (names_cuda_switch(name))
+        return settings->has_cuda != names_lack_of_cuda(name) ? ASSUMED_ONE : ASSUMED_UNDEFINED;
+    return str_among(name, THIS_SYSTEM) || strings_contain(&settings->defined_macros, name)
+               ? ASSUMED_ONE
+           : str_eq(name, "__GNUC__")       ? ASSUMED_DEFINED
+           : str_among(name, OTHER_SYSTEMS) ? ASSUMED_UNDEFINED
+                                            : ASSUMED_UNKNOWN;
+}
+
+static const char *toolkit_header(TextReader *reader, const char *name)
+{
+    const Toolkit *toolkit = reader->settings.toolkit;
+    Arena *arena = reader->prediction->arena;
+    if (!toolkit || !name_matches(name, TOOLKIT_HEADERS) ||
+        (strchr(name, '/') && !str_starts(name, "crt/")))
+        return NULL;
+    pthread_mutex_lock(&reader->lock);
+    if (!map_has(&reader->toolkit_headers, name)) {
+        MapEntry *entry = map_entry(arena, &reader->toolkit_headers, str_copy(arena, name));
+        for (size_t i = 0; i < toolkit->include_dirs.len && !entry->value; i++) {
+            char *path = path_join(arena, toolkit->include_dirs.at[i], name);
+            entry->value = path_is_file(path) ? path : NULL;
+        }
+    }
+    const char *path = map_get(&reader->toolkit_headers, name);
+    pthread_mutex_unlock(&reader->lock);
+    return path;
+}
+
+static HeaderGuess find_header(void *data, const IncludedFile *includer, const char *name,
+                               bool is_angled, bool is_macro)
+{
+    TextReader *reader = data;
+    const NamedHeader own =
+        is_macro || includer->is_system
+            ? (NamedHeader){0}
+            : header_named(&reader->prediction->sources->by_name, includer->header->path, name);
+    const char *installed =
+        own.path && !is_angled ? NULL : toolkit_header(reader, included_header(name, is_macro));
+    const bool may_be_system = is_angled &&
+                               (!strchr(name, '/') || name_matches(name, SYSTEM_FOLDERS)) &&
+                               !str_ends(name, "config.h");
+    return installed ? (HeaderGuess){installed, true, true}
+                     : (HeaderGuess){own.path, own.is_only_one && !may_be_system, false};
+}
+
+static void release_caches(void *data)
+{
+    TextReader *reader = data;
+    if (reader->cache_arena)
+        arena_destroy(reader->cache_arena);
+    reader->cache_arena = NULL;
+}
+
+TextReader *text_reader_create(const Prediction *prediction, TextSettings settings)
+{
+    Arena *arena = prediction->arena;
+    Arena *caches = arena_create();
+    TextReader *reader = arena_new(arena, TextReader);
+    arena_defer(arena, release_caches, reader);
+    const unsigned release = settings.toolkit ? settings.toolkit->release : 0;
+    *reader = (TextReader){prediction,
+                           settings,
+                           release ? release_name(arena, release) : NULL,
+                           {assume, find_header, reader},
+                           .cache_arena = caches,
+                           .headers = header_cache_create(caches, header_contents_create(caches)),
+                           .workers = workers_create(caches),
+                           .lock = PTHREAD_MUTEX_INITIALIZER};
+    for (Language language = LANGUAGE_C; language <= LANGUAGE_CUDA; language++) {
+        const char *text =
+            language == LANGUAGE_CUDA && release
+                ? str_format(
+                      arena,
+                      "%s#define __CUDACC_VER_MAJOR__ %u\n#define __CUDACC_VER_MINOR__ %u\n#include <cuda_runtime.h>\n",
+                      predefined[language], release / 1000, release % 1000 / 10)
+                : predefined[language];
+        reader->dialects[language] = (Dialect){
+            FAMILY_GCC,
+            .standard = STANDARD_C11,
+            .is_cxx = language != LANGUAGE_C,
+            .lexer_mode = LEX_CXX,
+            .predefined = source_file_read(arena, text, strlen(text), LEX_CXX, true),
+            .builtin_macros = strings_of(arena, "__FILE__", "__LINE__", "__COUNTER__", "_Pragma")};
+    }
+    return reader;
+}
+
+static TextUse use_at(const TextReader *reader, Arena *scratch, const Source *source,
+                      const Preprocessed *unit, Token place)
+{
+    const Source *header =
+        place.file ? map_get(&reader->prediction->sources->by_path,
+                             path_normalize(scratch, unit->files.at[place.file].header->path))
+                   : NULL;
+    return (TextUse){.source = header ? header : source,
+                     place.line,
+                     .conditions = place.flags & TOKEN_CONDITIONS};
+}
+
+static bool has_toolkit_header(const Preprocessed *unit)
+{
+    vec_each (file, &unit->files)
+        if (file->is_system && *file->header->path)
+            return true;
+    return false;
+}
+
+static void add_words(Arena *arena, TextLeftovers *leftovers, const UnreadWords *words)
+{
+    vec_each (name, &words->names)
+        map_add(arena, &leftovers->unread_names, atom_text(*name));
+    vec_each (piece, &words->pieces)
+        map_add(arena, &leftovers->unread_pieces, atom_text(*piece));
+}
+
+static void add_leftovers(TextReader *reader, const Preprocessed *unit, const TextSymbols *symbols,
+                          TextFacts *facts)
+{
+    Arena *arena = reader->prediction->arena;
+    Map *outside = &reader->leftovers.outside_headers;
+    pthread_mutex_lock(&reader->lock);
+    add_words(arena, &reader->leftovers, &unit->unread);
+    add_words(arena, &reader->leftovers, &symbols->unread);
+    for (size_t i = 0; i < unit->lost_headers.len + unit->outside_headers.len; i++) {
+        const bool is_lost = i < unit->lost_headers.len;
+        const char *name =
+            path_base(is_lost ? unit->lost_headers.at[i]
+                              : unit->outside_headers.at[i - unit->lost_headers.len]);
+        facts->has_lost_include |= is_lost && !str_ends(name, "config.h");
+        if (!map_has(outside, name) && !str_ends(name, "config.h"))
+            map_add(arena, outside, str_copy(arena, name));
+    }
+    pthread_mutex_unlock(&reader->lock);
+}
+
+/* A need under an unknown condition is kept only if that is about CUDA, for a warning. */
+static bool counts(const TextReference *reference)
+{
+    const unsigned conditions = reference->place.flags & TOKEN_CONDITIONS;
+    return !(conditions & TOKEN_IS_UNCERTAIN) ||
+           conditions == (TOKEN_UNDER_CUDA | TOKEN_IN_UNKNOWN_BRANCH);
+}
+
+static void read_facts(TextReader *reader, Arena *scratch, const Worker *worker,
+                       const UnitInput *input, const Preprocessed *unit, TextFacts *facts)
+{
+    Arena *arena = reader->prediction->arena;
+    const Source *source = map_get(&reader->prediction->sources->by_path, input->source);
+    const TextSymbols symbols = input->dialect->is_cxx
+                                    ? cxx_symbols(scratch, unit)
+                                    : parse_text(worker->parser, scratch, unit, input->dialect);
+    const ApiUses refused =
+        has_toolkit_header(unit) ? api_uses_refused(scratch, unit, reader->release) : (ApiUses){0};
+    size_t count = 0;
+    vec_each (reference, &symbols.references)
+        count += counts(reference);
+    vec_reserve(arena, &facts->needs, count);
+    vec_each (reference, &symbols.references) {
+        if (!counts(reference))
+            continue;
+        TextUse need = use_at(reader, scratch, source, unit, reference->place);
+        need.name = atom_text(reference->name);
+        need.is_declared = reference->is_declared;
+        need.form = reference->form;
+        vec_push(arena, &facts->needs, need);
+    }
+    vec_reserve(arena, &facts->offers, symbols.definitions.len);
+    vec_each (definition, &symbols.definitions)
+        vec_push(arena, &facts->offers, *definition);
+    vec_each (use, &refused) {
+        vec_push(arena, &facts->api_faults, use_at(reader, scratch, source, unit, use->place));
+        vec_last(&facts->api_faults)->name = str_copy(arena, use->name);
+    }
+    add_leftovers(reader, unit, &symbols, facts);
+}
+
+static void offer_what_is_written(const TextReader *reader, const Source *source,
+                                  const char *failure, TextFacts *facts)
+{
+    facts->failure = failure;
+    vec_each (entry, &source->outline.entries)
+        if (entry->kind == ENTRY_DEFINITION)
+            vec_push(reader->prediction->arena, &facts->offers,
+                     (TextDefinition){entry->name.atom, FORM_UNKNOWN});
+}
+
+void text_reader_read(TextReader *reader, const Source *source, const Strings *dirs,
+                      const char *definitions, TextFacts *facts)
+{
+    const Language language = source_language(source->path);
+    if (source->failure || !is_c_family(source->path) || language < LANGUAGE_C ||
+        language > LANGUAGE_CUDA)
+        return;
+    Arena *scratch = arena_create();
+    const Worker worker = workers_take(reader->workers);
+    const UnitInput input = {&reader->dialects[language],
+                             reader->headers,
+                             "/",
+                             source->path,
+                             .dirs = *dirs,
+                             .definitions = definitions,
+                             .unknowns = &reader->unknowns};
+    const Preprocessed *unit = preprocess(worker.preprocessor, scratch, &input);
+    if (unit->failure)
+        offer_what_is_written(reader, source, unit->failure, facts);
+    else
+        read_facts(reader, scratch, &worker, &input, unit, facts);
+    workers_give_back(reader->workers, worker, unit);
+    arena_destroy(scratch);
+}
+
+const TextLeftovers *text_reader_finish(TextReader *reader)
+{
+    release_caches(reader);
+    malloc_trim(0); /* what other threads have allocated would not be used again */
+    return &reader->leftovers;
+}
