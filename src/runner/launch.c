@@ -95,7 +95,7 @@ static void *run(void *data)
     const bool is_captured = launch->output == OUTPUT_CAPTURED;
     const bool is_relayed = !is_captured && launch->console_limit;
     int output[2] = {-1, -1}, messages[2] = {-1, -1}, errors[2] = {-1, -1};
-    launch->refusal = tracer_attach(launch->tracer, true);
+    launch->ptrace_error = tracer_attach(launch->tracer, true);
     pid_t pid = -1;
     if (pipe2(errors, O_CLOEXEC | O_NONBLOCK) == 0 &&
         (!(is_captured || is_relayed) || pipe2(output, O_CLOEXEC) == 0) &&

@@ -23,9 +23,9 @@ typedef struct {
     atomic_bool is_console_full;
     pthread_t thread;
     atomic_bool has_ended;
-    int refusal;     /* the errno with which tracing was refused, so that it ran unseen; or 0 */
-    int start_error; /* the errno with which it could not be started; or 0 */
-    int status;      /* as in the shell */
+    int ptrace_error; /* the errno with which tracing was refused, so that it ran unseen; or 0 */
+    int start_error;  /* the errno with which it could not be started; or 0 */
+    int status;       /* as in the shell */
 } Launch;
 
 void launch_start(Launch *launch);

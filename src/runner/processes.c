@@ -51,7 +51,7 @@ BuildProcess *processes_add(BuildProcesses *processes, pid_t pid, pid_t parent_p
         process->libtool_target = parent->libtool_target;
         process->configure_depth = parent->configure_depth;
         process->extracts_symbols = parent->extracts_symbols;
-        process->runs_as_planned = parent->runs_as_planned;
+        process->runs_unchanged = parent->runs_unchanged;
     }
     if (!parent || parent->tool)
         start_recipe(processes, process);
@@ -67,11 +67,11 @@ static void describe_recipe(Recipe *recipe, const Strings *argv, const char *dir
         argv->len == 3 && program_is_shell(argv->at[0]) && name_matches(argv->at[1], "-*c");
     recipe->command = is_shell_line ? str_copy(arena, argv->at[2]) : shell_join(arena, argv);
     recipe->dir = str_copy(arena, dir);
-    recipe->output_goes_to = proc_link(arena, process->pid, "fd/1");
-    recipe->messages_go_to = proc_link(arena, process->pid, "fd/2");
+    recipe->stdout_target = proc_link(arena, process->pid, "fd/1");
+    recipe->stderr_target = proc_link(arena, process->pid, "fd/2");
     const BuildTool *tool = process->parent ? process->parent->tool : NULL;
-    recipe->is_query = tool && !tool->is_ninja && str_starts(recipe->output_goes_to, "pipe:") &&
-                       !str_eq(recipe->output_goes_to, tool->output_goes_to);
+    recipe->is_query = tool && !tool->is_ninja && str_starts(recipe->stdout_target, "pipe:") &&
+                       !str_eq(recipe->stdout_target, tool->stdout_target);
 }
 
 static void become_tool(Arena *arena, BuildProcess *process, const Strings *argv, const char *dir)
@@ -144,22 +144,24 @@ static void confirm(BuildProcesses *processes, BuildFailure *failure)
 }
 
 /* Make names a failed recipe right after its end. It forks for none whose program is absent. */
-static void name_failed_recipe(BuildProcesses *processes, BuildProcess *make, ToolMessage said)
+static void attach_failure_message(BuildProcesses *processes, BuildProcess *make,
+                                   ToolMessage message)
 {
     BuildTool *tool = make->tool;
     BuildFailure *failure = NULL;
     vec_each (each, &tool->failed)
-        if (!failure && !(*each)->said.kind && (!said.status || (*each)->status == said.status))
+        if (!failure && !(*each)->tool_message.kind &&
+            (!message.status || (*each)->status == message.status))
             failure = *each;
     if (!failure)
-        failure = add_recipe_failure(processes, make, "", tool->dir, said.status);
+        failure = add_recipe_failure(processes, make, "", tool->dir, message.status);
     if (!*failure->command && tool->last_line) {
         failure->messages = tool->last_line;
-        failure->key = str_format(processes->arena, "%s\n%s", tool->dir, said.target);
+        failure->key = str_format(processes->arena, "%s\n%s", tool->dir, message.target);
     }
-    failure->said = said;
-    tool->has_named_failure = true;
-    if (said.kind == TOOL_SAYS_RECIPE_FAILED)
+    failure->tool_message = message;
+    tool->has_reported_failure = true;
+    if (message.kind == TOOL_RECIPE_FAILED)
         confirm(processes, failure);
 }
 
@@ -167,14 +169,14 @@ static void read_tool_line(BuildProcesses *processes, BuildProcess *process, con
 {
     Arena *arena = processes->arena;
     BuildTool *tool = process->tool;
-    const ToolMessage said = tool_message_read(arena, line);
-    if (said.kind == TOOL_SAYS_RECIPE_FAILED || said.kind == TOOL_SAYS_RECIPE_IGNORED)
-        name_failed_recipe(processes, process, said);
-    else if (said.kind)
+    const ToolMessage message = tool_message_read(arena, line);
+    if (message.kind == TOOL_RECIPE_FAILED || message.kind == TOOL_RECIPE_IGNORED)
+        attach_failure_message(processes, process, message);
+    else if (message.kind)
         add_failure(processes,
                     (BuildFailure){FAILURE_OF_TOOL,
-                                   str_format(arena, "%s\n%s", tool->dir, said.text), tool->dir,
-                                   .said = said, .messages = line, .process = process});
+                                   str_format(arena, "%s\n%s", tool->dir, message.text), tool->dir,
+                                   .tool_message = message, .messages = line, .process = process});
     tool->last_line = line;
 }
 
@@ -226,13 +228,13 @@ BuildFailure *process_note_step_end(BuildProcesses *processes, BuildProcess *pro
         earlier->value = NULL;
     if (!status)
         return NULL;
-    const char *own_messages = processes->first->messages_go_to;
+    const char *own_messages = processes->first->stderr_target;
     BuildFailure *failure = add_failure(
         processes,
         (BuildFailure){
             FAILURE_OF_STEP, key, step->dir, status, step,
             .messages = without_colour(arena, buffer_text(step->arena, &process->step_messages)),
-            .hindrance = process->recipe->hindrance,
+            .external_cause = process->recipe->external_cause,
             .is_logged = *step->messages == '/' && str_compare(step->messages, own_messages) != 0,
             .process = process});
     map_put(arena, &processes->failed_steps, key, failure);
@@ -255,7 +257,7 @@ static void end_recipe(BuildProcesses *processes, Recipe *recipe, int status)
                                status);
         failure->messages =
             without_colour(processes->arena, buffer_text(recipe->arena, &recipe->messages));
-        failure->hindrance = recipe->hindrance;
+        failure->external_cause = recipe->external_cause;
         failure->has_read_binary = recipe->has_read_binary;
         if (tool)
             vec_push(processes->arena, &tool->failed, failure);
@@ -268,7 +270,7 @@ static void end_recipe(BuildProcesses *processes, Recipe *recipe, int status)
     recipe->outer->progress_at = clock_milliseconds();
     arena_destroy(recipe->arena);
     recipe->arena = NULL;
-    recipe->output_goes_to = recipe->messages_go_to = NULL;
+    recipe->stdout_target = recipe->stderr_target = NULL;
 }
 
 void process_note_end(BuildProcesses *processes, BuildProcess *process, int status)
@@ -280,15 +282,15 @@ void process_note_end(BuildProcesses *processes, BuildProcess *process, int stat
 }
 
 /* Where make's messages are not seen, only its last failed recipe is sure to have stopped it. */
-static bool is_passed_over(const Recipe *recipe)
+static bool is_ignored_by_make(const Recipe *recipe)
 {
     const BuildProcess *parent = recipe->process->parent;
     const BuildTool *tool = parent ? parent->tool : NULL;
     const BuildFailure *failure = recipe->failure;
     if (!tool || !failure || tool->is_ninja)
         return false;
-    return failure->said.kind ? failure->said.kind == TOOL_SAYS_RECIPE_IGNORED
-                              : tool->has_named_failure;
+    return failure->tool_message.kind ? failure->tool_message.kind == TOOL_RECIPE_IGNORED
+                                      : tool->has_reported_failure;
 }
 
 /* Whether some make or ninja above PROCESS went on as if nothing had failed. */
@@ -298,7 +300,7 @@ static bool was_tolerated(const BuildProcess *process)
         if (above->tool && above->has_succeeded)
             return true;
     for (const Recipe *recipe = process->recipe; recipe->outer; recipe = recipe->outer)
-        if (recipe->process->has_succeeded || is_passed_over(recipe))
+        if (recipe->process->has_succeeded || is_ignored_by_make(recipe))
             return true;
     return false;
 }
@@ -311,20 +313,21 @@ static bool is_part_of_query(const BuildProcess *process)
     return false;
 }
 
-static FailureWeight weight_of_step(const BuildProcesses *processes, const BuildFailure *failure)
+static FailureImpact impact_of_step(const BuildProcesses *processes, const BuildFailure *failure)
 {
     const BuildProcess *process = failure->process;
-    bool was_survived = false;
+    bool ancestor_succeeded = false;
     for (const BuildProcess *above = process->parent; above; above = above->parent)
-        was_survived |= above->has_succeeded;
+        ancestor_succeeded |= above->has_succeeded;
     if (!map_get(&processes->failed_steps, failure->key) || process->configure_depth > 1 ||
-        (process->configure_depth && was_survived))
+        (process->configure_depth && ancestor_succeeded))
         return FAILURE_EXPECTED;
-    if (step_inputs_were_removed(failure->step) && (was_survived || failure->is_logged) &&
-        (was_survived || !process->libtool_target))
+    if (step_inputs_were_removed(failure->step) && (ancestor_succeeded || failure->is_logged) &&
+        (ancestor_succeeded || !process->libtool_target))
         return FAILURE_EXPECTED;
-    if (failure->is_logged && (was_survived || (str_eq(failure->step->messages, "/dev/null") &&
-                                                process->parent && !process->libtool_target)))
+    if (failure->is_logged &&
+        (ancestor_succeeded || (str_eq(failure->step->messages, "/dev/null") && process->parent &&
+                                !process->libtool_target)))
         return FAILURE_EXPECTED;
     /* A make that failed is no less so for a `| tee` behind it. */
     return was_tolerated(process) || (process->parent && process->parent->has_succeeded)
@@ -338,27 +341,27 @@ static bool is_last_failure_of_its_make(const BuildFailure *failure)
     return !parent || parent->tool->is_ninja || *vec_last(&parent->tool->failed) == failure;
 }
 
-static FailureWeight weight_of(const BuildProcesses *processes, const BuildFailure *failure)
+static FailureImpact impact_of(const BuildProcesses *processes, const BuildFailure *failure)
 {
     const BuildProcess *process = failure->process;
     const bool is_whole_recipe = process->recipe->failure == failure;
     if (is_part_of_query(process))
         return FAILURE_EXPECTED;
     if (failure->kind == FAILURE_OF_STEP)
-        return weight_of_step(processes, failure);
-    if (was_tolerated(process) || failure->said.kind == TOOL_SAYS_RECIPE_IGNORED)
+        return impact_of_step(processes, failure);
+    if (was_tolerated(process) || failure->tool_message.kind == TOOL_RECIPE_IGNORED)
         return FAILURE_EXPECTED;
     if (!is_whole_recipe)
         return process->configure_depth ? FAILURE_EXPECTED : FAILURE_FATAL;
     return process->recipe->has_inner_failure ||
                    (process->parent && process->parent->configure_depth) ||
-                   (!failure->said.kind && !is_last_failure_of_its_make(failure))
+                   (!failure->tool_message.kind && !is_last_failure_of_its_make(failure))
                ? FAILURE_EXPECTED
                : FAILURE_FATAL;
 }
 
 /* A process that the kernel ends so has met the view's filter, or has run out of memory. */
-static const char *hindrance_of_signal(int status)
+static const char *external_cause_of_signal(int status)
 {
     return status == 128 + SIGSYS    ? "it runs a 32-bit program, which cannot be followed"
            : status == 128 + SIGKILL ? "it was killed"
@@ -366,21 +369,21 @@ static const char *hindrance_of_signal(int status)
 }
 
 /* A recipe ends after all that is in it, so its inner failures are weighed first. */
-BuildFailures processes_weigh_failures(BuildProcesses *processes)
+BuildFailures processes_classify_failures(BuildProcesses *processes)
 {
     BuildFailures counted = {0};
     Map keys = {0};
     vec_each (each, &processes->failures) {
         BuildFailure *failure = *each;
         Recipe *recipe = failure->process->recipe;
-        failure->weight = weight_of(processes, failure);
-        if (!failure->hindrance)
-            failure->hindrance = hindrance_of_signal(failure->status);
+        failure->impact = impact_of(processes, failure);
+        if (!failure->external_cause)
+            failure->external_cause = external_cause_of_signal(failure->status);
         if (failure->kind == FAILURE_OF_STEP && recipe->failure)
-            failure->said = recipe->failure->said;
-        for (; recipe && failure->weight == FAILURE_FATAL; recipe = recipe->outer)
+            failure->tool_message = recipe->failure->tool_message;
+        for (; recipe && failure->impact == FAILURE_FATAL; recipe = recipe->outer)
             recipe->has_inner_failure = true;
-        if (failure->weight != FAILURE_EXPECTED && map_add(processes->arena, &keys, failure->key))
+        if (failure->impact != FAILURE_EXPECTED && map_add(processes->arena, &keys, failure->key))
             vec_push(processes->arena, &counted, failure);
     }
     return counted;

@@ -21,23 +21,23 @@ typedef enum {
     FAILURE_EXPECTED,  /* it was a test of what works, or only follows from one within it */
     FAILURE_TOLERATED, /* what ran it went on regardless */
     FAILURE_FATAL,
-} FailureWeight;
+} FailureImpact;
 
 typedef struct {
     FailureKind kind;
     const char *key; /* the same for the same failure in another run */
     const char *dir;
     int status;
-    const BuildStep *step; /* of FAILURE_OF_STEP */
-    const char *command;   /* of FAILURE_OF_RECIPE; "" if it could not be started */
-    ToolMessage said;      /* by make or ninja. Like the next, it is seen only in a view */
-    const char *messages;  /* the end of what it printed; or "" */
-    const char *hindrance; /* why it may have failed only because of us; or NULL */
-    bool has_read_binary;  /* one that the build has made in the view, or a file made from it */
-    bool follows_stop;     /* we had stopped a recipe of another make before, which it may need */
-    bool is_logged;        /* its messages went to a file that the user does not see */
+    const BuildStep *step;      /* of FAILURE_OF_STEP */
+    const char *command;        /* of FAILURE_OF_RECIPE; "" if it could not be started */
+    ToolMessage tool_message;   /* by make or ninja. Like the next, it is seen only in a view */
+    const char *messages;       /* the end of what it printed; or "" */
+    const char *external_cause; /* why it may have failed only because of us; or NULL */
+    bool has_read_binary; /* one that the build has made in the view, or a file made from it */
+    bool follows_stop;    /* we had stopped a recipe of another make before, which it may need */
+    bool is_logged;       /* its messages went to a file that the user does not see */
     bool is_relink; /* of a file that will not load, and that the build itself would leave alone */
-    FailureWeight weight; /* known once the build has ended */
+    FailureImpact impact; /* known once the build has ended */
     BuildProcess *process;
 } BuildFailure;
 
@@ -49,10 +49,10 @@ struct Recipe {
     Recipe *outer;
     Arena *arena; /* for its texts and messages; NULL once it has ended */
     const char *command, *dir;
-    const char *output_goes_to, *messages_go_to;
+    const char *stdout_target, *stderr_target;
     Buffer messages;
     size_t message_size; /* with what was not kept */
-    const char *hindrance;
+    const char *external_cause;
     bool has_read_binary;
     bool is_query;         /* make's $(shell), which may fail without harm */
     unsigned inner_count;  /* the recipes within it that are running, and the held processes */
@@ -63,13 +63,13 @@ struct Recipe {
 
 /* What is kept of make or ninja. */
 typedef struct {
-    const char *dir, *output_goes_to;
+    const char *dir, *stdout_target;
     bool is_ninja;
     Buffer unread; /* the start of a line of its messages */
     const char *last_line;
-    BuildFailures failed;   /* its recipes */
-    bool has_named_failure; /* so that it would also have named any other that counts */
-    unsigned starts;        /* make starts again whenever it has remade a makefile */
+    BuildFailures failed;      /* its recipes */
+    bool has_reported_failure; /* so that it would also have named any other that counts */
+    unsigned starts;           /* make starts again whenever it has remade a makefile */
 } BuildTool;
 
 struct BuildProcess {
@@ -85,7 +85,7 @@ struct BuildProcess {
     const char *libtool_target;
     unsigned configure_depth; /* 1 in a configure step that the user ran, 2 in one of the build's */
     bool extracts_symbols;    /* see program_extracts_symbols() */
-    bool runs_as_planned;     /* no shortcut is tried */
+    bool runs_unchanged;      /* no shortcut is tried */
 };
 
 typedef struct {
@@ -115,4 +115,4 @@ BuildFailure *process_note_step_end(BuildProcesses *processes, BuildProcess *pro
 void process_note_end(BuildProcesses *processes, BuildProcess *process, int status);
 
 /* Once the build has ended: the failures that are not expected, each with its weight. */
-BuildFailures processes_weigh_failures(BuildProcesses *processes);
+BuildFailures processes_classify_failures(BuildProcesses *processes);

@@ -69,12 +69,12 @@ static void end_step(Run *run, BuildProcess *process, int status)
         counts ? process_note_step_end(&run->processes, process, status) : NULL;
     if (counts)
         ++*(step_links(step) ? &run->result->links : &run->result->compiles);
-    const bool is_told = failure || (counts && !status && process->configure_depth < 2);
-    if (is_told && request->step_ended)
+    const bool is_reported = failure || (counts && !status && process->configure_depth < 2);
+    if (is_reported && request->step_ended)
         request->step_ended(request->data, step, failure);
-    if (is_told && !status && step->line.action == ACTION_LINK)
+    if (is_reported && !status && step->line.action == ACTION_LINK)
         map_add(run->context->arena, &run->linked, step->output);
-    if (failure || (is_told && step_links(step)))
+    if (failure || (is_reported && step_links(step)))
         arena_defer(run->context->arena, destroy_arena, step->arena);
     else
         arena_destroy(step->arena);
@@ -83,7 +83,7 @@ static void end_step(Run *run, BuildProcess *process, int status)
 
 static void note_stop(Run *run, Recipe *recipe, const char *why)
 {
-    recipe->hindrance = run->result->hindrance = str_copy(run->context->arena, why);
+    recipe->external_cause = run->result->stop_reason = str_copy(run->context->arena, why);
     recipe->progress_at = clock_milliseconds();
     run->processes.stopped = run->processes.stopped ? run->processes.stopped : recipe;
 }
@@ -131,12 +131,12 @@ static void let_run(Run *run, HeldProcess *held)
     tracer_resume(run->tracer, process->pid, how);
 }
 
-static void answer_with_success(Run *run, HeldProcess *held)
+static void skip_with_success(Run *run, HeldProcess *held)
 {
     BuildProcess *process = held->process;
     process->step = held->command.step;
     if (process->step) {
-        process->step->was_answered = true;
+        process->step->took_shortcut = true;
         end_step(run, process, 0);
     } else {
         arena_destroy(held->command.arena);
@@ -151,17 +151,17 @@ static void try_shortcut(void *data)
     BuildProcess *process = held->process;
     Error error;
     tracer_work_for(run->tracer, process->pid);
-    const ShortcutResult result = shortcuts_answer(run->request->shortcuts, &held->command, &error);
+    const ShortcutResult result = shortcuts_run(run->request->shortcuts, &held->command, &error);
     pthread_mutex_lock(&run->lock);
     process->recipe->inner_count--;
     process->recipe->progress_at = clock_milliseconds();
-    process->runs_as_planned = result == SHORTCUT_FAILED;
-    if (result == SHORTCUT_GAVE_UP && !process->has_ended)
+    process->runs_unchanged = result == SHORTCUT_FAILED;
+    if (result == SHORTCUT_TIMED_OUT && !process->has_ended)
         stop_recipe(run, process->recipe, error.text);
-    if (result == SHORTCUT_GAVE_UP || process->has_ended)
+    if (result == SHORTCUT_TIMED_OUT || process->has_ended)
         arena_destroy(held->command.arena);
     else if (result == SHORTCUT_DONE)
-        answer_with_success(run, held);
+        skip_with_success(run, held);
     else
         let_run(run, held);
     pthread_mutex_unlock(&run->lock);
@@ -179,13 +179,13 @@ static bool may_take_shortcut(const Run *run, const HeldProcess *held)
     const BuildProcess *process = held->process;
     const HeldCommand *command = &held->command;
     const Recipe *recipe = process->recipe;
-    if (!run->request->shortcuts || process->runs_as_planned || process->configure_depth ||
-        recipe->is_query || !recipe->messages_go_to ||
+    if (!run->request->shortcuts || process->runs_unchanged || process->configure_depth ||
+        recipe->is_query || !recipe->stderr_target ||
         (command->step && step_is_probe(command->step)))
         return false;
-    return shortcuts_may_answer(run->request->shortcuts, command) &&
-           !is_captured(command, "fd/1", recipe->output_goes_to) &&
-           !is_captured(command, "fd/2", recipe->messages_go_to);
+    return shortcuts_may_apply(run->request->shortcuts, command) &&
+           !is_captured(command, "fd/1", recipe->stdout_target) &&
+           !is_captured(command, "fd/2", recipe->stderr_target);
 }
 
 static void note_first_tool(Run *run, const BuildTool *tool, const Strings *argv)
@@ -317,7 +317,7 @@ static void handle_event(Run *run, const Event *event)
     else if (event->kind == EVENT_WROTE)
         handle_message(run, process, event);
     else if (event->kind == EVENT_HINDERED)
-        process->recipe->hindrance = str_copy(run->context->arena, event->text);
+        process->recipe->external_cause = str_copy(run->context->arena, event->text);
     else if (event->kind == EVENT_READ_BINARY)
         process->recipe->has_read_binary = true;
     else
@@ -352,7 +352,7 @@ static void follow(Run *run, const Launch *launch)
         confirmed->len = 0;
         if (request->view)
             stop_overdue_recipes(run);
-        if (request->view && launch->is_console_full && !run->result->hindrance)
+        if (request->view && launch->is_console_full && !run->result->stop_reason)
             stop_for_messages(run, run->processes.first);
         is_over = run->has_ended || (has_launch_ended && !has_event);
         pthread_mutex_unlock(&run->lock);
@@ -365,7 +365,7 @@ static void end_what_is_left(Run *run)
     pthread_mutex_lock(&run->lock);
     vec_each (entry, &run->processes.by_pid.entries) {
         BuildProcess *process = entry->value;
-        if (!process->has_ended && process->name && !run->result->hindrance)
+        if (!process->has_ended && process->name && !run->result->stop_reason)
             strings_add_once(arena, &run->result->left_running, process->name);
         if (process->step)
             arena_destroy(process->step->arena);
@@ -422,10 +422,10 @@ bool build_run(const Context *context, const BuildRequest *request, BuildResult 
     if (!view)
         tracer_end(tracer);
     result->status = launch.status;
-    result->refusal = launch.refusal;
+    result->ptrace_error = launch.ptrace_error;
     if (request->keeps_console)
         result->console.text = without_colour(arena, buffer_text(arena, &launch.console));
-    result->failures = processes_weigh_failures(&run.processes);
+    result->failures = processes_classify_failures(&run.processes);
     release_recipes(&run.processes);
     return !launch.start_error ||
            fail(error, "cannot run %s: %s", request->argv.at[0], strerror(launch.start_error));

@@ -47,8 +47,8 @@ typedef struct {
 } ConfigureProcess;
 
 typedef struct {
-    int status;  /* as in the shell: 128 plus the signal that ended it */
-    int refusal; /* the errno with which tracing was refused, so that it ran unseen; or 0 */
+    int status;       /* as in the shell: 128 plus the signal that ended it */
+    int ptrace_error; /* the errno with which tracing was refused, so that it ran unseen; or 0 */
     BuildFailures failures;
     size_t compiles, links;
     const char *tool_dir;   /* where the first make or ninja works, or NULL */
@@ -58,7 +58,7 @@ typedef struct {
     ConfigureProcess configure;
     /* These are for a view. */
     const char
-        *hindrance; /* why a recipe was stopped, even one whose failure did no harm; or NULL */
+        *stop_reason; /* why a recipe was stopped, even one whose failure did no harm; or NULL */
     const char *stopped_program; /* the newest one that was running in that recipe; or NULL */
     Map products_run;            /* the paths of the programs that the build has made, and run */
     Strings left_running; /* the programs that were still running at the end, and were killed */

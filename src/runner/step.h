@@ -15,7 +15,7 @@ typedef struct {
     const char *target;   /* what the Libtool around it was asked for; else the output */
     const char *messages; /* the file, pipe or terminal that its standard error goes to */
     int64_t started_at;   /* as path_modified() counts */
-    bool was_answered;    /* by a shortcut, so that its own command did not run */
+    bool took_shortcut;   /* by a shortcut, so that its own command did not run */
 } BuildStep;
 
 typedef VEC(const BuildStep *) BuildSteps;

@@ -34,8 +34,7 @@ static const char *quoted_after(Arena *arena, const char *text, const char *lead
 static ToolMessage read_failed_recipe(Arena *arena, const char *text)
 {
     const char *close = strrchr(text, ']');
-    ToolMessage message = {str_ends(text, "(ignored)") ? TOOL_SAYS_RECIPE_IGNORED
-                                                       : TOOL_SAYS_RECIPE_FAILED,
+    ToolMessage message = {str_ends(text, "(ignored)") ? TOOL_RECIPE_IGNORED : TOOL_RECIPE_FAILED,
                            .text = text};
     const char *inside = str_slice(arena, text + 1, (size_t)(close - text - 1));
     const char *number = str_after(close, "] Error ");
@@ -53,7 +52,7 @@ static ToolMessage read_ninja_error(Arena *arena, const char *text)
                           ? quoted_after(arena, text, "")
                           : quoted_after(arena, text, "unknown target ");
     message.target = quoted_after(arena, text, "needed by ");
-    message.kind = message.missing ? TOOL_SAYS_NO_RULE : TOOL_SAYS_ERROR;
+    message.kind = message.missing ? TOOL_NO_RULE : TOOL_OTHER_ERROR;
     /* The step that has failed speaks for itself. */
     return name_matches(text, "rebuilding*subcommand?failed* rebuilding*previous?errors*")
                ? (ToolMessage){0}
@@ -73,11 +72,11 @@ ToolMessage tool_message_read(Arena *arena, const char *line)
     const size_t length = strlen(text) - (str_ends(text, ".  Stop.") ? strlen(".  Stop.")
                                           : str_ends(text, ".")      ? 1
                                                                      : 0);
-    ToolMessage message = {TOOL_SAYS_ERROR, str_slice(arena, text, length),
+    ToolMessage message = {TOOL_OTHER_ERROR, str_slice(arena, text, length),
                            .target = quoted_after(arena, text, "needed by "),
                            .missing = quoted_after(arena, text, "No rule to make target ")};
     read_place(arena, str_slice(arena, line, (size_t)(marks - line)), &message);
-    message.kind = message.missing ? TOOL_SAYS_NO_RULE : TOOL_SAYS_ERROR;
+    message.kind = message.missing ? TOOL_NO_RULE : TOOL_OTHER_ERROR;
     return message;
 }
 

@@ -4,11 +4,11 @@
 #include "base/str.h"
 
 typedef enum {
-    TOOL_SAYS_NOTHING,
-    TOOL_SAYS_RECIPE_FAILED,
-    TOOL_SAYS_RECIPE_IGNORED, /* it failed, and its line starts with "-" */
-    TOOL_SAYS_NO_RULE,
-    TOOL_SAYS_ERROR, /* any other of its own, as in a makefile's syntax */
+    TOOL_MESSAGE_NONE,
+    TOOL_RECIPE_FAILED,
+    TOOL_RECIPE_IGNORED, /* it failed, and its line starts with "-" */
+    TOOL_NO_RULE,
+    TOOL_OTHER_ERROR, /* any other of its own, as in a makefile's syntax */
 } ToolMessageKind;
 
 /* Members are NULL or 0 where the message does not say. Paths are as the tool has them. */

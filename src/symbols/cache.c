@@ -55,37 +55,37 @@ static void add_text(Arena *arena, Buffer *fields, const char *text)
     add_field(arena, fields, text, strlen(text) + 1);
 }
 
-static Strings variables_that_count(const CommandSetting *setting, const CommandLine *line)
+static Strings variables_in_key(const CommandSetting *exec, const CommandLine *line)
 {
-    if (!setting_is_script(setting, command_driver(line)))
-        return setting_compiler_variables(setting);
+    if (!exec_is_script(exec, command_driver(line)))
+        return exec_compiler_variables(exec);
     Strings variables = {0};
-    vec_each (variable, &setting->environment)
+    vec_each (variable, &exec->environment)
         if (!name_matches(*variable, VOLATILE_VARIABLES))
-            vec_push(setting->arena, &variables, *variable);
+            vec_push(exec->arena, &variables, *variable);
     strings_sort_unique(&variables);
     return variables;
 }
 
-const char *cache_entry_path(const ObjectCache *cache, const CommandSetting *setting,
+const char *cache_entry_path(const ObjectCache *cache, const CommandSetting *exec,
                              const CommandLine *line)
 {
-    Arena *arena = setting->arena;
+    Arena *arena = exec->arena;
     Buffer key = {0};
     struct utsname machine;
     add_text(arena, &key, FORMAT " " PACKAGE_VERSION);
-    add_text(arena, &key, setting->dir);
+    add_text(arena, &key, exec->dir);
     vec_each (word, &line->words) {
         add_text(arena, &key, *word);
         if (str_ends(*word, "native") && uname(&machine) == 0)
             add_text(arena, &key, machine.nodename);
     }
-    const Strings variables = variables_that_count(setting, line);
+    const Strings variables = variables_in_key(exec, line);
     vec_each (variable, &variables)
         add_text(arena, &key, *variable);
     Bytes source = {0};
     Error ignored; /* the compiler will say so */
-    file_map(arena, path_join(arena, setting->dir, line->sources.at[0]), &source, &ignored);
+    file_map(arena, path_join(arena, exec->dir, line->sources.at[0]), &source, &ignored);
     add_field(arena, &key, source.data, source.size);
     const XXH128_hash_t hash = XXH3_128bits(key.at, key.len);
     return str_format(arena, "%s/%016" PRIx64 "%016" PRIx64 ".object", cache->dir,

@@ -23,7 +23,7 @@ typedef struct {
 const char *cache_default_dir(Arena *arena);
 
 /* The path of the entry for LINE, which has one source. */
-const char *cache_entry_path(const ObjectCache *cache, const CommandSetting *setting,
+const char *cache_entry_path(const ObjectCache *cache, const CommandSetting *exec,
                              const CommandLine *line);
 
 /*

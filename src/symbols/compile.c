@@ -19,7 +19,7 @@ enum { MOST_FAILURES_IN_A_ROW = 3 };
 
 typedef struct {
     UnitCompiler *compiler;
-    const CommandSetting *setting;
+    const CommandSetting *exec;
     CommandLine line;
     const char *source, *object;
     UnitList units;
@@ -71,16 +71,15 @@ static Strings without_compiler_cache(Strings argv)
 static ShortcutResult run(const UnitJob *job, const Arguments *arguments)
 {
     Outcome outcome;
-    const Strings argv = command_with(job->setting->arena, &job->line, arguments);
-    return !setting_run(job->setting, argv, &outcome, job->error) ? SHORTCUT_GAVE_UP
-           : outcome.status                                       ? SHORTCUT_FAILED
-                                                                  : SHORTCUT_DONE;
+    const Strings argv = command_with(job->exec->arena, &job->line, arguments);
+    return !exec_run(job->exec, argv, &outcome, job->error) ? SHORTCUT_TIMED_OUT
+           : outcome.status                                 ? SHORTCUT_FAILED
+                                                            : SHORTCUT_DONE;
 }
 
 static unsigned sensitivity_of(const UnitJob *job, Strings paths)
 {
-    return files_sensitivity(&job->compiler->sensitivities, job->setting->arena, job->source,
-                             &paths);
+    return files_sensitivity(&job->compiler->sensitivities, job->exec->arena, job->source, &paths);
 }
 
 static void count_try(ReductionTries *tries, unsigned reduction, unsigned wasted)
@@ -89,7 +88,7 @@ static void count_try(ReductionTries *tries, unsigned reduction, unsigned wasted
     tries->wasted += (reduction & wasted) != 0;
 }
 
-static bool is_futile(const ReductionTries *tries)
+static bool is_not_worthwhile(const ReductionTries *tries)
 {
     const unsigned wasted = tries->wasted;
     return wasted >= FEWEST_WASTED_TRIES && wasted * TRIES_FOR_EACH_WASTED > tries->all;
@@ -99,9 +98,9 @@ static bool is_futile(const ReductionTries *tries)
 static ShortcutResult compile_and_store(UnitJob *job, unsigned allowed, const char *entry)
 {
     UnitCompiler *compiler = job->compiler;
-    Arena *arena = job->setting->arena;
+    Arena *arena = job->exec->arena;
     const ReducedCommand command =
-        reduce_command(&compiler->probes, job->setting, &job->line, allowed);
+        reduce_command(&compiler->probes, job->exec, &job->line, allowed);
     FileAccesses accesses;
     view_start_recording();
     const ShortcutResult result = run(job, &command.arguments);
@@ -139,14 +138,14 @@ static bool may_hide_fault(const CommandLine *line)
            (command_find(line, OPT_SHARED) || (has_cxx && files > 1) || libraries > 1);
 }
 
-static unsigned allowed_reductions(const UnitJob *job, Effort effort)
+static unsigned allowed_reductions(const UnitJob *job, CompileLevel level)
 {
     UnitCompiler *compiler = job->compiler;
-    const Strings source = strings_of(job->setting->arena, job->source);
+    const Strings source = strings_of(job->exec->arena, job->source);
     const unsigned useful =
-        (is_futile(&compiler->without_optimization) ? 0 : REDUCED_OPTIMIZATION) |
-        (is_futile(&compiler->for_one_architecture) ? 0 : REDUCED_ARCHITECTURES);
-    return effort == EFFORT_EXACT || may_hide_fault(&job->line)
+        (is_not_worthwhile(&compiler->without_optimization) ? 0 : REDUCED_OPTIMIZATION) |
+        (is_not_worthwhile(&compiler->for_one_architecture) ? 0 : REDUCED_ARCHITECTURES);
+    return level == LEVEL_EXACT || may_hide_fault(&job->line)
                ? REDUCED_DEBUG
                : REDUCED_DEBUG | (useful & ~sensitivity_of(job, source));
 }
@@ -154,13 +153,13 @@ static unsigned allowed_reductions(const UnitJob *job, Effort effort)
 /* Other units wait for the modules of a Fortran unit, which only its compiler can write. */
 static ShortcutResult check_directives(const UnitJob *job)
 {
-    Arena *arena = job->setting->arena;
+    Arena *arena = job->exec->arena;
     const CommandLine *line = &job->line;
     FrontEnd *front_end = job->compiler->front_end;
-    if (line->tool != TOOL_NVCC && !front_end_ask(front_end, job->setting, line, true).refusal)
+    if (line->tool != TOOL_NVCC && !front_end_ask(front_end, job->exec, line, true).refusal)
         return SHORTCUT_DONE;
     const ReducedCommand reduced =
-        reduce_command(&job->compiler->probes, job->setting, line, REDUCED_ARCHITECTURES);
+        reduce_command(&job->compiler->probes, job->exec, line, REDUCED_ARCHITECTURES);
     Arguments arguments = arguments_for(arena, line, line->tool,
                                         source_language(job->source) == LANGUAGE_FORTRAN
                                             ? strings_of(arena, "-fsyntax-only")
@@ -171,9 +170,9 @@ static ShortcutResult check_directives(const UnitJob *job)
             argument->id != OPT_STOP_EARLY)
             vec_push(arena, &arguments, *argument);
     const Strings argv = command_with(arena, line, &arguments);
-    const CommandLine preprocessing = command_parse(arena, &argv, job->setting->dir);
+    const CommandLine preprocessing = command_parse(arena, &argv, job->exec->dir);
     return line->tool == TOOL_NVCC &&
-                   !front_end_ask(front_end, job->setting, &preprocessing, true).refusal
+                   !front_end_ask(front_end, job->exec, &preprocessing, true).refusal
                ? SHORTCUT_DONE
                : run(job, &arguments);
 }
@@ -181,19 +180,19 @@ static ShortcutResult check_directives(const UnitJob *job)
 /* The recipe will want to rename or read the file of dependencies. */
 static bool write_placeholder(const UnitJob *job)
 {
-    Arena *arena = job->setting->arena;
+    Arena *arena = job->exec->arena;
     vec_each (argument, &job->line.arguments)
         if (str_starts(argument->name, "-MF") && argument->value &&
-            !file_write(path_join(arena, job->setting->dir, argument->value), "", job->error))
+            !file_write(path_join(arena, job->exec->dir, argument->value), "", job->error))
             return false;
     unlink(job->object);
     return empty_object_write(job->object, job->error);
 }
 
-static ShortcutResult leave_unchecked(const UnitJob *job, Effort effort)
+static ShortcutResult leave_unchecked(const UnitJob *job, CompileLevel level)
 {
     const ShortcutResult result =
-        effort == EFFORT_PREPROCESS || source_language(job->source) == LANGUAGE_FORTRAN
+        level == LEVEL_PREPROCESS || source_language(job->source) == LANGUAGE_FORTRAN
             ? check_directives(job)
             : SHORTCUT_DONE;
     return result == SHORTCUT_DONE && !write_placeholder(job) ? SHORTCUT_FAILED : result;
@@ -201,24 +200,24 @@ static ShortcutResult leave_unchecked(const UnitJob *job, Effort effort)
 
 static bool has_relocatable_device_code(const CommandLine *line)
 {
-    const Argument *setting = command_find(line, OPT_RELOCATABLE_DEVICE_CODE);
+    const Argument *exec = command_find(line, OPT_RELOCATABLE_DEVICE_CODE);
     return command_find(line, OPT_DEVICE_COMPILE) ||
-           (setting && str_compare(setting->value, "true") == 0);
+           (exec && str_compare(exec->value, "true") == 0);
 }
 
 /* A program cannot do without any of its units, so none of those gets a placeholder. */
-static Effort effort_for(const UnitJob *job, bool may_parse)
+static CompileLevel level_for(const UnitJob *job, bool may_parse)
 {
     const UnitCompiler *compiler = job->compiler;
-    Effort effort = job->line.action != ACTION_LINK ? EFFORT_PLACEHOLDER
-                    : may_parse                     ? EFFORT_PARSED
-                                                    : EFFORT_REDUCED;
+    CompileLevel level = job->line.action != ACTION_LINK ? LEVEL_PLACEHOLDER
+                         : may_parse                     ? LEVEL_STAND_IN
+                                                         : LEVEL_REDUCED;
     vec_each (unit, &job->units) {
-        const Effort chosen = compiler->choose_effort(compiler->data, *unit, &job->line,
-                                                      may_parse && !(*unit)->least_effort);
-        effort = MAX(effort, MAX((*unit)->least_effort, chosen));
+        const CompileLevel chosen = compiler->choose_level(compiler->data, *unit, &job->line,
+                                                           may_parse && !(*unit)->min_level);
+        level = MAX(level, MAX((*unit)->min_level, chosen));
     }
-    return effort;
+    return level;
 }
 
 static ShortcutResult use_stand_ins(UnitJob *job)
@@ -226,11 +225,11 @@ static ShortcutResult use_stand_ins(UnitJob *job)
     FrontEnd *front_end = job->compiler->front_end;
     job->traits = REDUCED_TO_STAND_IN;
     if (job->line.action == ACTION_LINK) {
-        const Arguments link = stand_ins_for_link(front_end, job->setting, &job->line, &job->units);
+        const Arguments link = stand_ins_for_link(front_end, job->exec, &job->line, &job->units);
         return link.len ? run(job, &link) : SHORTCUT_DECLINED;
     }
     const FrontEndResult result =
-        stand_in_make(front_end, job->setting, &job->line, job->units.at[0], job->object);
+        stand_in_make(front_end, job->exec, &job->line, job->units.at[0], job->object);
     job->traits |= result.mentions_pic ? TESTS_FOR_PIC : 0;
     return result.refusal ? SHORTCUT_DECLINED : SHORTCUT_DONE;
 }
@@ -238,55 +237,54 @@ static ShortcutResult use_stand_ins(UnitJob *job)
 /* A real object from the cache comes first, since the build may need its code. */
 static ShortcutResult make_object(UnitJob *job, Unit *made)
 {
-    Arena *arena = job->setting->arena;
-    const char *entry = cache_entry_path(job->compiler->cache, job->setting, &job->line);
-    if (cache_restore(arena, entry, made->effort == EFFORT_EXACT ? REDUCED_SYMBOLS : 0,
+    Arena *arena = job->exec->arena;
+    const char *entry = cache_entry_path(job->compiler->cache, job->exec, &job->line);
+    if (cache_restore(arena, entry, made->level == LEVEL_EXACT ? REDUCED_SYMBOLS : 0,
                       &job->traits)) {
         made->origin = ORIGIN_CACHE;
-        made->effort = MAX(made->effort, EFFORT_REDUCED);
+        made->level = MAX(made->level, LEVEL_REDUCED);
         return SHORTCUT_DONE;
     }
     made->origin = ORIGIN_FRONT_END;
     const ShortcutResult result =
-        made->effort == EFFORT_PARSED ? use_stand_ins(job) : SHORTCUT_DECLINED;
+        made->level == LEVEL_STAND_IN ? use_stand_ins(job) : SHORTCUT_DECLINED;
     if (result != SHORTCUT_DECLINED)
         return result;
     job->traits = 0;
-    made->effort = made->effort == EFFORT_PARSED ? effort_for(job, false) : made->effort;
-    made->origin = made->effort < EFFORT_REDUCED ? ORIGIN_NONE : ORIGIN_COMPILER;
+    made->level = made->level == LEVEL_STAND_IN ? level_for(job, false) : made->level;
+    made->origin = made->level < LEVEL_REDUCED ? ORIGIN_NONE : ORIGIN_COMPILER;
     if (made->origin == ORIGIN_NONE)
-        return leave_unchecked(job, made->effort);
+        return leave_unchecked(job, made->level);
     if (job->units.at[0]->has_failed ||
         job->compiler->units->failures_in_a_row >= MOST_FAILURES_IN_A_ROW)
         return SHORTCUT_FAILED;
-    return compile_and_store(job, allowed_reductions(job, made->effort), entry);
+    return compile_and_store(job, allowed_reductions(job, made->level), entry);
 }
 
-CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *setting, Strings argv,
+CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *exec, Strings argv,
                            const char *target)
 {
-    Arena *arena = setting->arena;
+    Arena *arena = exec->arena;
     CompileResult outcome = {.result = SHORTCUT_DECLINED};
     argv = without_compiler_cache(argv);
-    UnitJob job = {compiler, setting, command_parse(arena, &argv, setting->dir),
-                   .error = &outcome.error};
+    UnitJob job = {compiler, exec, command_parse(arena, &argv, exec->dir), .error = &outcome.error};
     const bool is_program = target && is_compile_and_link(&job.line);
     if (!is_program && !is_single_compile(&job.line))
         return outcome;
-    job.source = path_from(arena, setting->dir, job.line.sources.at[0]);
-    job.object = path_join(arena, setting->dir, command_output(arena, &job.line));
+    job.source = path_from(arena, exec->dir, job.line.sources.at[0]);
+    job.object = path_join(arena, exec->dir, command_output(arena, &job.line));
     if (str_starts(job.object, "/dev/") && !str_starts(job.object, "/dev/shm/"))
         return outcome;
     vec_each (source, &job.line.sources)
         vec_push(arena, &job.units,
                  units_obtain(compiler->units, target ? target : path_normalize(arena, job.object),
-                              path_from(arena, setting->dir, *source)));
+                              path_from(arena, exec->dir, *source)));
     if (!job.units.len)
         return outcome;
     outcome.unit = job.units.at[0];
     Unit made = {.object = is_program ? NULL : job.object,
-                 .effort = effort_for(&job, !compiler->makes_no_stand_ins)};
-    outcome.result = made.effort == EFFORT_PLANNED ? SHORTCUT_FAILED : make_object(&job, &made);
+                 .level = level_for(&job, !compiler->makes_no_stand_ins)};
+    outcome.result = made.level == LEVEL_ORIGINAL ? SHORTCUT_FAILED : make_object(&job, &made);
     if (outcome.result != SHORTCUT_DONE)
         return outcome;
     made.reductions = job.traits & ~(unsigned)TESTS_FOR_PIC;
@@ -294,11 +292,11 @@ CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *setting
         made.architectures = architecture_options(arena, &job.line);
     vec_each (unit, &job.units)
         units_record(compiler->units, *unit, &made);
-    outcome.may_be_copied = made.effort < EFFORT_EXACT && !(job.traits & TESTS_FOR_PIC);
+    outcome.may_be_copied = made.level < LEVEL_EXACT && !(job.traits & TESTS_FOR_PIC);
     return outcome;
 }
 
-CompileResult units_compile_each(UnitCompiler *compiler, const CommandSetting *setting,
+CompileResult units_compile_each(UnitCompiler *compiler, const CommandSetting *exec,
                                  const CommandLine *line)
 {
     CompileResult outcome = {.result = SHORTCUT_DONE};
@@ -308,9 +306,8 @@ CompileResult units_compile_each(UnitCompiler *compiler, const CommandSetting *s
         Arguments arguments = {0};
         vec_each (argument, &line->arguments)
             if (!argument->is_source || argument == source)
-                vec_push(setting->arena, &arguments, *argument);
-        outcome =
-            unit_compile(compiler, setting, command_with(setting->arena, line, &arguments), NULL);
+                vec_push(exec->arena, &arguments, *argument);
+        outcome = unit_compile(compiler, exec, command_with(exec->arena, line, &arguments), NULL);
     }
     return outcome;
 }

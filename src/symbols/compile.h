@@ -20,10 +20,11 @@ typedef struct {
     ObjectCache *cache;
     FrontEnd *front_end;
     /*
-     * How much is to be done for the unit that LINE compiles. If that is EFFORT_PARSED and the
+     * How much is to be done for the unit that LINE compiles. If that is LEVEL_STAND_IN and the
      * front end declines, it is asked again without MAY_PARSE. Any thread may call it.
      */
-    Effort (*choose_effort)(void *data, const Unit *unit, const CommandLine *line, bool may_parse);
+    CompileLevel (*choose_level)(void *data, const Unit *unit, const CommandLine *line,
+                                 bool may_parse);
     void *data;
     DriverProbes probes;
     Sensitivities sensitivities;
@@ -32,9 +33,9 @@ typedef struct {
 } UnitCompiler;
 
 typedef enum {
-    SHORTCUT_DECLINED, /* the build's own command must run, and may meet a shortcut further on */
-    SHORTCUT_FAILED,   /* the build's own command must run as planned, to say why */
-    SHORTCUT_GAVE_UP,  /* it has run out of time, and so would that command */
+    SHORTCUT_DECLINED,  /* the build's own command must run, and may meet a shortcut further on */
+    SHORTCUT_FAILED,    /* the build's own command must run as planned, to say why */
+    SHORTCUT_TIMED_OUT, /* it has run out of time, and so would that command */
     SHORTCUT_DONE,
 } ShortcutResult;
 
@@ -53,8 +54,8 @@ bool is_batch_compile(const CommandLine *line);
 bool is_compile_and_link(const CommandLine *line);
 
 /* ARGV starts with the compiler or a launcher. TARGET is Libtool's .lo file, or NULL. */
-CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *setting, Strings argv,
+CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *exec, Strings argv,
                            const char *target);
 /* For a batch: one source after the other, until one is not done. */
-CompileResult units_compile_each(UnitCompiler *compiler, const CommandSetting *setting,
+CompileResult units_compile_each(UnitCompiler *compiler, const CommandSetting *exec,
                                  const CommandLine *line);

@@ -138,20 +138,20 @@ static void read_environment(OptionReader *reader, const Strings *environment)
             reader->options.refusal = *variable;
 }
 
-CompileOptions compile_options_read(const CommandSetting *setting, const CommandLine *line)
+CompileOptions compile_options_read(const CommandSetting *exec, const CommandLine *line)
 {
-    Arena *arena = setting->arena;
+    Arena *arena = exec->arena;
     OptionReader reader = {arena,
-                           .options.input = {.dir = setting->dir, .source = line->sources.at[0]}};
+                           .options.input = {.dir = exec->dir, .source = line->sources.at[0]}};
     DependencyFile *dependencies = &reader.options.dependencies;
     vec_each (argument, &line->arguments)
         if (!read_argument(&reader, argument))
             reader.options.refusal = argument_text(arena, argument);
-    read_environment(&reader, &setting->environment);
+    read_environment(&reader, &exec->environment);
     reader.options.input.definitions = buffer_text(arena, &reader.definitions);
     const char *output = command_output(arena, line);
-    if (str_eq(path_from(arena, setting->dir, output),
-               path_from(arena, setting->dir, line->sources.at[0])))
+    if (str_eq(path_from(arena, exec->dir, output),
+               path_from(arena, exec->dir, line->sources.at[0])))
         reader.options.refusal = "-o, which names the source";
     if (!reader.wants_dependencies &&
         (dependencies->path || dependencies->targets.len || dependencies->has_phony_headers))
@@ -193,10 +193,10 @@ bool compile_options_forbid(const Strings *dialect_options, unsigned *forbidden)
 }
 
 /* Nothing of a build changes the system's headers, and make need not look at each of them again. */
-bool dependency_file_write(const CommandSetting *setting, const DependencyFile *file,
+bool dependency_file_write(const CommandSetting *exec, const DependencyFile *file,
                            const Preprocessed *unit, Error *error)
 {
-    Arena *arena = setting->arena;
+    Arena *arena = exec->arena;
     enum { GCC_LINE_WIDTH = 72 };
     size_t line_start = 0;
     Map seen = {0};
@@ -221,5 +221,5 @@ bool dependency_file_write(const CommandSetting *setting, const DependencyFile *
     }
     buffer_add_text(arena, &rule, "\n");
     buffer_add_text(arena, &rule, buffer_text(arena, &phony_rules));
-    return file_write_bytes(path_join(arena, setting->dir, file->path), rule.at, rule.len, error);
+    return file_write_bytes(path_join(arena, exec->dir, file->path), rule.at, rule.len, error);
 }

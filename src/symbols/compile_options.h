@@ -20,12 +20,12 @@ typedef struct {
 } CompileOptions;
 
 /* LINE compiles one source with gcc or clang. */
-CompileOptions compile_options_read(const CommandSetting *setting, const CommandLine *line);
+CompileOptions compile_options_read(const CommandSetting *exec, const CommandLine *line);
 
 /* The FORBID_* of dialect.h that those options ask for. False if they make other warnings errors.
  */
 bool compile_options_forbid(const Strings *dialect_options, unsigned *forbidden);
 
 /* Writes a rule on the source and the headers that are not the system's. */
-bool dependency_file_write(const CommandSetting *setting, const DependencyFile *file,
+bool dependency_file_write(const CommandSetting *exec, const DependencyFile *file,
                            const Preprocessed *unit, Error *error);

@@ -40,7 +40,7 @@ static const struct {
 
 typedef struct {
     CompilerProfile profile;
-    CommandSetting setting;
+    CommandSetting exec;
     Strings command; /* without what it is to do */
     pthread_mutex_t lock;
     Map answers; /* "" where a question was refused */
@@ -51,7 +51,7 @@ typedef struct {
 /* What the compiler prints for TEXT, given ACTION; NULL if it fails. */
 static const Outcome *run_on(ProfileState *state, const char *text, Strings action)
 {
-    Arena *arena = state->setting.arena;
+    Arena *arena = state->exec.arena;
     Outcome *outcome = arena_new(arena, Outcome);
     Strings argv = strings_from(arena, state->command.at, state->command.len);
     Error ignored; /* the build's own command will meet the same */
@@ -59,15 +59,15 @@ static const Outcome *run_on(ProfileState *state, const char *text, Strings acti
     const char *file =
         str_format(arena, "%s-%u.%s", state->file_stem, state->runs++, state->extension);
     vec_push(arena, &argv, file);
-    return file_write(file, text, &ignored) &&
-                   setting_run(&state->setting, argv, outcome, &ignored) && !outcome->status
+    return file_write(file, text, &ignored) && exec_run(&state->exec, argv, outcome, &ignored) &&
+                   !outcome->status
                ? outcome
                : NULL;
 }
 
 static bool ask_all(ProfileState *state, const Strings *questions)
 {
-    Arena *arena = state->setting.arena;
+    Arena *arena = state->exec.arena;
     const Outcome *outcome =
         run_on(state, str_format(arena, "%s\n", strings_join(arena, questions, "\n")),
                strings_of(arena, "-E", "-P"));
@@ -81,7 +81,7 @@ static bool ask_all(ProfileState *state, const Strings *questions)
 static const char *ask(void *data, const char *question)
 {
     ProfileState *state = data;
-    Arena *arena = state->setting.arena;
+    Arena *arena = state->exec.arena;
     pthread_mutex_lock(&state->lock);
     if (!map_has(&state->answers, question)) {
         const Strings own = strings_of(arena, str_copy(arena, question));
@@ -188,7 +188,7 @@ static bool read_system_dirs(Arena *arena, const char *messages, Strings *dirs)
 
 static const char *list_macros_and_dirs(ProfileState *state)
 {
-    Arena *arena = state->setting.arena;
+    Arena *arena = state->exec.arena;
     CompilerProfile *profile = &state->profile;
     const Strings builtins = str_split(arena, builtin_macro_names, " ");
     Buffer tests = {0};
@@ -208,13 +208,13 @@ static const char *list_macros_and_dirs(ProfileState *state)
 
 static const char *examine(ProfileState *state, const char *driver, const Strings *options)
 {
-    Arena *arena = state->setting.arena;
+    Arena *arena = state->exec.arena;
     CompilerProfile *profile = &state->profile;
     Dialect *dialect = &profile->dialect;
-    const char *found = setting_find_program(&state->setting, driver);
+    const char *found = exec_find_program(&state->exec, driver);
     const char *real = found ? path_real(arena, found) : NULL;
     if (!real || !name_matches(path_base(real), KNOWN_DRIVERS) ||
-        setting_is_script(&state->setting, real))
+        exec_is_script(&state->exec, real))
         return "an unknown compiler";
     const char *macros = list_macros_and_dirs(state);
     if (!macros)
@@ -239,42 +239,42 @@ static const char *examine(ProfileState *state, const char *driver, const String
                : "options that the compiler refuses";
 }
 
-static ProfileState *create_profile(CompilerProfiles *profiles, const CommandSetting *setting,
+static ProfileState *create_profile(CompilerProfiles *profiles, const CommandSetting *exec,
                                     const Strings *command, Language language,
                                     const Strings *options)
 {
     Arena *arena = profiles->arena;
     ProfileState *state = arena_new(arena, ProfileState);
     *state = (ProfileState){{.dialect = {.ask = ask, .data = state}},
-                            {setting->context, arena, .dir = str_copy(arena, setting->dir)},
+                            {exec->context, arena, .dir = str_copy(arena, exec->dir)},
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .file_stem = str_format(arena, "%s/%zu", profiles->scratch_dir,
                                                     profiles->by_command.entries.len),
                             .extension = language == LANGUAGE_C ? "c" : "cc"};
     vec_each (word, command)
         vec_push(arena, &state->command, str_copy(arena, *word));
-    vec_each (variable, &setting->environment)
+    vec_each (variable, &exec->environment)
         if (!str_starts(*variable, "CPATH="))
-            vec_push(arena, &state->setting.environment, str_copy(arena, *variable));
+            vec_push(arena, &state->exec.environment, str_copy(arena, *variable));
     state->profile.refusal = examine(state, command->at[0], options);
     return state;
 }
 
-const CompilerProfile *compiler_profile(CompilerProfiles *profiles, const CommandSetting *setting,
+const CompilerProfile *compiler_profile(CompilerProfiles *profiles, const CommandSetting *exec,
                                         const char *driver, Language language,
                                         const Strings *options)
 {
-    Arena *arena = setting->arena;
+    Arena *arena = exec->arena;
     Strings command =
-        strings_of(arena, strchr(driver, '/') ? path_join(arena, setting->dir, driver) : driver);
+        strings_of(arena, strchr(driver, '/') ? path_join(arena, exec->dir, driver) : driver);
     strings_append(arena, &command, options);
-    const Strings variables = setting_compiler_variables(setting);
+    const Strings variables = exec_compiler_variables(exec);
     const char *key = str_format(arena, "%d\n%s\n%s", language, strings_join(arena, &command, "\n"),
                                  strings_join(arena, &variables, "\n"));
     pthread_mutex_lock(&profiles->lock);
     ProfileState *state = map_get(&profiles->by_command, key);
     if (!state) {
-        state = create_profile(profiles, setting, &command, language, options);
+        state = create_profile(profiles, exec, &command, language, options);
         map_put(profiles->arena, &profiles->by_command, str_copy(profiles->arena, key), state);
     }
     pthread_mutex_unlock(&profiles->lock);

@@ -25,6 +25,6 @@ typedef struct {
 } CompilerProfiles;
 
 /* That of DRIVER, as SETTING finds it, for C or C++ with OPTIONS. */
-const CompilerProfile *compiler_profile(CompilerProfiles *profiles, const CommandSetting *setting,
+const CompilerProfile *compiler_profile(CompilerProfiles *profiles, const CommandSetting *exec,
                                         const char *driver, Language language,
                                         const Strings *options);

@@ -12,46 +12,46 @@
 
 enum { STATUS_NOT_FOUND = 127 };
 
-const char *setting_find_program(const CommandSetting *setting, const char *name)
+const char *exec_find_program(const CommandSetting *exec, const char *name)
 {
-    return path_find_program_in(setting->arena, name,
-                                environment_get(&setting->environment, "PATH"), setting->dir);
+    return path_find_program_in(exec->arena, name, environment_get(&exec->environment, "PATH"),
+                                exec->dir);
 }
 
-bool setting_is_script(const CommandSetting *setting, const char *program)
+bool exec_is_script(const CommandSetting *exec, const char *program)
 {
     Bytes bytes;
     Error ignored;
-    const char *path = setting_find_program(setting, program);
-    return !path || !file_map(setting->arena, path, &bytes, &ignored) || !bytes.size ||
+    const char *path = exec_find_program(exec, program);
+    return !path || !file_map(exec->arena, path, &bytes, &ignored) || !bytes.size ||
            *bytes.data == '#';
 }
 
-bool setting_run(const CommandSetting *setting, Strings argv, Outcome *outcome, Error *error)
+bool exec_run(const CommandSetting *exec, Strings argv, Outcome *outcome, Error *error)
 {
-    Arena *arena = setting->arena;
-    const Process process = {argv, .program = setting_find_program(setting, argv.at[0]),
-                             .dir = setting->dir, .whole_environment = &setting->environment};
+    Arena *arena = exec->arena;
+    const Process process = {argv, .program = exec_find_program(exec, argv.at[0]), .dir = exec->dir,
+                             .whole_environment = &exec->environment};
     *outcome = (Outcome){0};
-    if (process.program && process_run(setting->context, arena, &process, outcome, error))
+    if (process.program && process_run(exec->context, arena, &process, outcome, error))
         return true;
     outcome->status = STATUS_NOT_FOUND;
     return !outcome->has_timed_out;
 }
 
-bool setting_succeeds(const CommandSetting *setting, Strings argv)
+bool setting_succeeds(const CommandSetting *exec, Strings argv)
 {
     Outcome outcome;
     Error ignored; /* the build's own command will meet the same */
-    return setting_run(setting, argv, &outcome, &ignored) && !outcome.status;
+    return exec_run(exec, argv, &outcome, &ignored) && !outcome.status;
 }
 
-Strings setting_compiler_variables(const CommandSetting *setting)
+Strings exec_compiler_variables(const CommandSetting *exec)
 {
     Strings variables = {0};
-    vec_each (variable, &setting->environment)
+    vec_each (variable, &exec->environment)
         if (name_matches(*variable, COMPILER_VARIABLES))
-            vec_push(setting->arena, &variables, *variable);
+            vec_push(exec->arena, &variables, *variable);
     strings_sort_unique(&variables);
     return variables;
 }

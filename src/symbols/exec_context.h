@@ -12,13 +12,13 @@ typedef struct {
 } CommandSetting;
 
 /* Runs ARGV there. A command that cannot be started has failed; false if it could not be ended. */
-bool setting_run(const CommandSetting *setting, Strings argv, Outcome *outcome, Error *error);
+bool exec_run(const CommandSetting *exec, Strings argv, Outcome *outcome, Error *error);
 /* Whether it runs and succeeds. */
-bool setting_succeeds(const CommandSetting *setting, Strings argv);
+bool setting_succeeds(const CommandSetting *exec, Strings argv);
 
 /* Whether PROGRAM, as a shell would find it there, is a script or is absent. */
-bool setting_is_script(const CommandSetting *setting, const char *program);
+bool exec_is_script(const CommandSetting *exec, const char *program);
 /* Where a shell would find the program NAME there, or NULL. */
-const char *setting_find_program(const CommandSetting *setting, const char *name);
+const char *exec_find_program(const CommandSetting *exec, const char *name);
 /* The variables of its environment that may change what a compiler does, sorted. */
-Strings setting_compiler_variables(const CommandSetting *setting);
+Strings exec_compiler_variables(const CommandSetting *exec);

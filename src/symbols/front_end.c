@@ -84,11 +84,11 @@ static const char *located(Arena *arena, const Preprocessed *unit, const char *r
                     : reason;
 }
 
-static FrontEndResult read_unit(const Worker *worker, const CommandSetting *setting,
+static FrontEndResult read_unit(const Worker *worker, const CommandSetting *exec,
                                 const CompileOptions *options, const FrontEndRequest *request,
                                 const Preprocessed *unit)
 {
-    Arena *arena = setting->arena;
+    Arena *arena = exec->arena;
     if (unit->failure)
         return (FrontEndResult){.refusal = located(arena, unit, unit->failure, &unit->failure_at)};
     if (request->preprocessed)
@@ -101,30 +101,30 @@ static FrontEndResult read_unit(const Worker *worker, const CommandSetting *sett
                                     located(arena, unit, parsed.failure, &parsed.failure_at)};
     Error error;
     if (options->dependencies.path &&
-        !dependency_file_write(setting, &options->dependencies, unit, &error))
+        !dependency_file_write(exec, &options->dependencies, unit, &error))
         return (FrontEndResult){.refusal = "a file of dependencies that cannot be written"};
     return (FrontEndResult){.stand_in.symbols = parsed.symbols, .mentions_pic = unit->mentions_pic};
 }
 
-FrontEndResult front_end_check(FrontEnd *front_end, const CommandSetting *setting,
+FrontEndResult front_end_check(FrontEnd *front_end, const CommandSetting *exec,
                                const CommandLine *line, const FrontEndRequest *request)
 {
-    Arena *arena = setting->arena;
+    Arena *arena = exec->arena;
     const char *source = line->sources.at[0];
     const bool is_cuda = line->tool == TOOL_NVCC && request->only_preprocesses &&
                          source_language(source) == LANGUAGE_CUDA;
     const Language language = is_cuda ? LANGUAGE_CXX : source_language(source);
-    const CommandLine inner = is_cuda ? without_nvcc(setting, line)
-                                      : without_mpi_wrapper(&front_end->wrappers, setting, line);
+    const CommandLine inner =
+        is_cuda ? without_nvcc(exec, line) : without_mpi_wrapper(&front_end->wrappers, exec, line);
     line = &inner;
     if (line->sources.len != 1 || line->tool != TOOL_COMPILER || line->action != ACTION_COMPILE ||
         !(str_ends(source, ".c") || (language == LANGUAGE_CXX && request->only_preprocesses)))
         return (FrontEndResult){.refusal = "another language than C"};
-    CompileOptions options = compile_options_read(setting, line);
+    CompileOptions options = compile_options_read(exec, line);
     if (options.refusal)
         return (FrontEndResult){.refusal = str_format(arena, "the option %s", options.refusal)};
     const CompilerProfile *profile = compiler_profile(
-        &front_end->profiles, setting, command_driver(line), language, &options.dialect_options);
+        &front_end->profiles, exec, command_driver(line), language, &options.dialect_options);
     if (request->only_preprocesses ? !profile->can_preprocess : profile->refusal != NULL)
         return (FrontEndResult){.refusal = profile->refusal};
     options.input.dialect = &profile->dialect;
@@ -136,7 +136,7 @@ FrontEndResult front_end_check(FrontEnd *front_end, const CommandSetting *settin
     options.input.headers = lookups->cache;
     const Worker worker = workers_take(front_end->workers);
     const Preprocessed *unit = preprocess(worker.preprocessor, arena, &options.input);
-    FrontEndResult result = read_unit(&worker, setting, &options, request, unit);
+    FrontEndResult result = read_unit(&worker, exec, &options, request, unit);
     result.stand_in.code = profile->code;
     result.is_suspect = result.refusal;
     workers_give_back(front_end->workers, worker, unit);

@@ -37,5 +37,5 @@ typedef struct {
 
 /* LINE compiles one source, or is nvcc -E. For a clean unit, it writes the file of dependencies
  * that LINE asks for. */
-FrontEndResult front_end_check(FrontEnd *front_end, const CommandSetting *setting,
+FrontEndResult front_end_check(FrontEnd *front_end, const CommandSetting *exec,
                                const CommandLine *line, const FrontEndRequest *request);

@@ -33,7 +33,7 @@ static bool has_option(Arena *arena, const CommandLine *line, const char *patter
     return false;
 }
 
-static bool has_errors_of_optimizer(Arena *arena, const CommandLine *line)
+static bool optimizer_warnings_are_errors(Arena *arena, const CommandLine *line)
 {
     bool has_all = false;
     vec_each (argument, &line->arguments) {
@@ -55,7 +55,7 @@ static bool has_errors_of_optimizer(Arena *arena, const CommandLine *line)
  */
 static bool needs_its_optimization(Arena *arena, const CommandLine *line)
 {
-    return has_errors_of_optimizer(arena, line) ||
+    return optimizer_warnings_are_errors(arena, line) ||
            has_option(arena, line,
                       "-Ofast -flto* -include-pch* *-include-pch -dlto --dlink-time-opt") ||
            (has_option(arena, line, "-Winvalid-pch") && has_option(arena, line, "-include*"));
@@ -72,10 +72,10 @@ static bool has_side_outputs(Arena *arena, const CommandLine *line)
 }
 
 /* Whether LINE's driver compiles an empty file with OPTIONS alone. */
-static bool driver_accepts(DriverProbes *probes, const CommandSetting *setting,
+static bool driver_accepts(DriverProbes *probes, const CommandSetting *exec,
                            const CommandLine *line, Strings options)
 {
-    Arena *arena = setting->arena;
+    Arena *arena = exec->arena;
     const bool is_fortran =
         line->sources.len && source_language(line->sources.at[0]) == LANGUAGE_FORTRAN;
     Strings argv = strings_of(arena, command_driver(line), "-c", "-x", is_fortran ? "f95" : "c",
@@ -91,7 +91,7 @@ static bool driver_accepts(DriverProbes *probes, const CommandSetting *setting,
     bool *answer = map_get(&probes->answers, key);
     if (!answer) {
         answer = map_obtain(probes->arena, &probes->answers, str_copy(probes->arena, key), bool);
-        *answer = setting_succeeds(setting, argv);
+        *answer = setting_succeeds(exec, argv);
     }
     const bool is_accepted = *answer;
     pthread_mutex_unlock(&probes->lock);
@@ -138,12 +138,12 @@ static bool choose_architecture(const CommandLine *line, const Argument **kept)
 }
 
 /* Adds OPTION, which is meant for TOOL, if LINE's driver knows it. */
-static bool try_option(DriverProbes *probes, const CommandSetting *setting, const CommandLine *line,
+static bool try_option(DriverProbes *probes, const CommandSetting *exec, const CommandLine *line,
                        ReducedCommand *command, Tool tool, const char *option)
 {
-    Arena *arena = setting->arena;
+    Arena *arena = exec->arena;
     const Arguments added = arguments_for(arena, line, tool, strings_of(arena, option));
-    if (!driver_accepts(probes, setting, line, arguments_words(arena, line, &added)))
+    if (!driver_accepts(probes, exec, line, arguments_words(arena, line, &added)))
         return false;
     vec_each (argument, &added)
         vec_push(arena, &command->arguments, *argument);
@@ -161,10 +161,10 @@ static unsigned reduction_of(Arena *arena, const Argument *argument,
                                                                              : 0;
 }
 
-ReducedCommand reduce_command(DriverProbes *probes, const CommandSetting *setting,
+ReducedCommand reduce_command(DriverProbes *probes, const CommandSetting *exec,
                               const CommandLine *line, unsigned allowed)
 {
-    Arena *arena = setting->arena;
+    Arena *arena = exec->arena;
     const ReducedCommand unchanged = {.arguments = line->arguments};
     const Argument *kept_architecture = NULL;
     if (has_side_outputs(arena, line))
@@ -183,14 +183,14 @@ ReducedCommand reduce_command(DriverProbes *probes, const CommandSetting *settin
             vec_push(arena, &command.arguments, *argument);
         command.reductions |= reduction;
     }
-    if (removed.len && !driver_accepts(probes, setting, line, removed))
+    if (removed.len && !driver_accepts(probes, exec, line, removed))
         return unchanged;
     if (line->tool == TOOL_NVCC && allowed & REDUCED_OPTIMIZATION &&
         !has_option(arena, line, "-G --device-debug -Ofc* --Ofast-compile* *lto_*") &&
-        try_option(probes, setting, line, &command, TOOL_NVCC, "--Ofast-compile=max"))
+        try_option(probes, exec, line, &command, TOOL_NVCC, "--Ofast-compile=max"))
         command.reductions |= REDUCED_OPTIMIZATION;
     /* GCC resolves each system header's path, folder by folder: two thirds of its system calls. */
     if (line->sources.len && source_language(line->sources.at[0]) != LANGUAGE_FORTRAN)
-        try_option(probes, setting, line, &command, TOOL_COMPILER, "-fno-canonical-system-headers");
+        try_option(probes, exec, line, &command, TOOL_COMPILER, "-fno-canonical-system-headers");
     return command;
 }

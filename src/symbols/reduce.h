@@ -22,7 +22,7 @@ typedef struct {
  * Makes those of the ALLOWED reductions that LINE leaves room for. It makes none unless the
  * compiler accepts the options that they take out. Any thread may call it.
  */
-ReducedCommand reduce_command(DriverProbes *probes, const CommandSetting *setting,
+ReducedCommand reduce_command(DriverProbes *probes, const CommandSetting *exec,
                               const CommandLine *line, unsigned allowed);
 
 /* The options of an nvcc command that choose its architectures, as one text. */

@@ -59,7 +59,7 @@ static bool is_tested_for_being_defined(Text text, const char *at)
 }
 
 /* To ask whether this is device code at all is the same for every architecture. */
-static bool tells_architectures_apart(Text text)
+static bool depends_on_architecture(Text text)
 {
     for (const char *at = NULL; (at = next_occurrence(text, at, "__CUDA_ARCH"));)
         if (next_occurrence((Text){at, text.end}, NULL, "__CUDA_ARCH__") != at ||
@@ -94,7 +94,7 @@ static bool has_own_assembly(const char *path, Text text)
 static unsigned text_sensitivity(const char *path, const char *text, size_t size)
 {
     const Text all = {text, text + size};
-    unsigned reductions = (tells_architectures_apart(all) ? REDUCED_ARCHITECTURES : 0) |
+    unsigned reductions = (depends_on_architecture(all) ? REDUCED_ARCHITECTURES : 0) |
                           (tests_for_pic(all) ? REDUCED_TO_PIC : 0) |
                           (has_own_assembly(path, all) ? REDUCED_OPTIMIZATION : 0);
     array_each (marker, markers)

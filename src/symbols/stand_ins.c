@@ -6,25 +6,25 @@
 
 #include <unistd.h>
 
-FrontEndResult front_end_ask(FrontEnd *front_end, const CommandSetting *setting,
+FrontEndResult front_end_ask(FrontEnd *front_end, const CommandSetting *exec,
                              const CommandLine *line, bool only_preprocesses)
 {
     const WatchState watch = view_start_watching();
     const FrontEndResult result =
-        front_end_check(front_end, setting, line,
+        front_end_check(front_end, exec, line,
                         &(FrontEndRequest){watch.generation, watch.is_settled,
                                            .only_preprocesses = only_preprocesses});
     view_stop_watching();
     if (result.refusal)
-        context_trace(setting->context, "%s goes to the compiler, for %s",
-                      path_from(setting->arena, setting->dir, line->sources.at[0]), result.refusal);
+        context_trace(exec->context, "%s goes to the compiler, for %s",
+                      path_from(exec->arena, exec->dir, line->sources.at[0]), result.refusal);
     return result;
 }
 
-FrontEndResult stand_in_make(FrontEnd *front_end, const CommandSetting *setting,
+FrontEndResult stand_in_make(FrontEnd *front_end, const CommandSetting *exec,
                              const CommandLine *line, Unit *unit, const char *path)
 {
-    FrontEndResult result = front_end_ask(front_end, setting, line, false);
+    FrontEndResult result = front_end_ask(front_end, exec, line, false);
     Error ignored; /* the compiler will meet the same */
     result.stand_in.number = unit->number;
     unit->is_suspect = result.is_suspect;
@@ -42,10 +42,10 @@ const char *stand_in_path(const FrontEnd *front_end, Arena *arena, const Unit *u
 }
 
 /* It keeps the link's output, after which the compiler names the file of dependencies. */
-static CommandLine compile_of(const CommandSetting *setting, const CommandLine *line,
+static CommandLine compile_of(const CommandSetting *exec, const CommandLine *line,
                               const Argument *source)
 {
-    Arena *arena = setting->arena;
+    Arena *arena = exec->arena;
     Arguments arguments = arguments_for(arena, line, line->tool, strings_of(arena, "-c"));
     vec_each (argument, &line->arguments)
         if (argument->id == OPT_FILE
@@ -53,13 +53,13 @@ static CommandLine compile_of(const CommandSetting *setting, const CommandLine *
                 : !(argument->traits & TRAIT_LINK_ONLY) && argument->tool != TOOL_LINKER)
             vec_push(arena, &arguments, *argument);
     const Strings argv = command_with(arena, line, &arguments);
-    return command_parse(arena, &argv, setting->dir);
+    return command_parse(arena, &argv, exec->dir);
 }
 
-Arguments stand_ins_for_link(FrontEnd *front_end, const CommandSetting *setting,
+Arguments stand_ins_for_link(FrontEnd *front_end, const CommandSetting *exec,
                              const CommandLine *line, const UnitList *units)
 {
-    Arena *arena = setting->arena;
+    Arena *arena = exec->arena;
     Arguments arguments = {0};
     Unit *const *unit = units->at;
     if (command_find(line, OPT_LANGUAGE) || !line->output)
@@ -70,9 +70,9 @@ Arguments stand_ins_for_link(FrontEnd *front_end, const CommandSetting *setting,
                 vec_push(arena, &arguments, *argument);
             continue;
         }
-        const CommandLine compile = compile_of(setting, line, argument);
+        const CommandLine compile = compile_of(exec, line, argument);
         const char *path = stand_in_path(front_end, arena, *unit);
-        if (stand_in_make(front_end, setting, &compile, *unit++, path).refusal)
+        if (stand_in_make(front_end, exec, &compile, *unit++, path).refusal)
             return (Arguments){0};
         vec_push(arena, &arguments,
                  arguments_for(arena, line, line->tool, strings_of(arena, path)).at[0]);

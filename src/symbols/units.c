@@ -11,11 +11,11 @@ Units *units_create(Arena *arena)
     return units;
 }
 
-void units_enter_view(Units *units)
+void units_forget_objects(Units *units)
 {
     units->has_placeholder = false;
     vec_each (unit, &units->all)
-        (*unit)->is_in_view = false;
+        (*unit)->is_current = false;
 }
 
 static const char *key_of(Arena *arena, const char *target, const char *source)
@@ -36,7 +36,7 @@ Unit *units_obtain(Units *units, const char *target, const char *source)
     }
     Unit *reused = source ? map_get(&units->by_key, key_of(arena, target, NULL)) : NULL;
     if (reused)
-        reused->is_in_view = false;
+        reused->is_current = false;
     pthread_mutex_unlock(&units->lock);
     return unit;
 }
@@ -49,11 +49,11 @@ void units_record(Units *units, Unit *unit, const Unit *result)
     const bool was_compiled = unit->origin == ORIGIN_COMPILER && result->origin == ORIGIN_CACHE;
     unit->origin = was_compiled ? ORIGIN_COMPILER : result->origin;
     unit->object = result->object ? str_copy(arena, result->object) : NULL;
-    unit->effort = result->effort;
+    unit->level = result->level;
     unit->reductions = result->reductions;
     unit->architectures = result->architectures ? str_copy(arena, result->architectures) : NULL;
     unit->has_failed = result->has_failed;
-    unit->is_in_view = true;
+    unit->is_current = true;
     unit->symbols = NULL;
     if (result->origin == ORIGIN_COMPILER)
         units->failures_in_a_row = result->has_failed ? units->failures_in_a_row + 1 : 0;
@@ -82,15 +82,15 @@ void units_add_reused(Units *units, const char *target)
 {
     const char *object = str_ends(target, ".lo") ? object_of_libtool(units->arena, target) : target;
     units_record(units, units_obtain(units, target, NULL),
-                 &(Unit){.object = object, .effort = EFFORT_PLANNED, .origin = ORIGIN_REUSED});
+                 &(Unit){.object = object, .level = LEVEL_ORIGINAL, .origin = ORIGIN_REUSED});
 }
 
-UnitList units_in_view(Units *units)
+UnitList units_current(Units *units)
 {
     UnitList list = {0};
     pthread_mutex_lock(&units->lock);
     vec_each (unit, &units->all)
-        if ((*unit)->is_in_view)
+        if ((*unit)->is_current)
             vec_push(units->arena, &list, *unit);
     pthread_mutex_unlock(&units->lock);
     return list;

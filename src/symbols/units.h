@@ -8,13 +8,13 @@
 #include <pthread.h>
 
 typedef enum {
-    EFFORT_PLACEHOLDER, /* an empty object takes its place */
-    EFFORT_PREPROCESS,  /* the same, once the unit has been preprocessed */
-    EFFORT_PARSED,      /* the front end has found it clean, and a stand-in takes its place */
-    EFFORT_REDUCED,     /* compiled as cheaply as can be */
-    EFFORT_EXACT,       /* compiled as planned, but for debug information */
-    EFFORT_PLANNED,     /* the build's own command runs */
-} Effort;
+    LEVEL_PLACEHOLDER, /* an empty object takes its place */
+    LEVEL_PREPROCESS,  /* the same, once the unit has been preprocessed */
+    LEVEL_STAND_IN,    /* the front end has found it clean, and a stand-in takes its place */
+    LEVEL_REDUCED,     /* compiled as cheaply as can be */
+    LEVEL_EXACT,       /* compiled as planned, but for debug information */
+    LEVEL_ORIGINAL,    /* the build's own command runs */
+} CompileLevel;
 
 typedef enum {
     ORIGIN_NONE,   /* it has a placeholder and no symbol table, and so is unchecked */
@@ -36,16 +36,16 @@ enum {
 };
 
 typedef struct {
-    const char *target;  /* the file that make knows: the object, or Libtool's .lo */
-    const char *source;  /* absolute, like the others; NULL for a reused object */
-    const char *object;  /* NULL if it is compiled and linked in one step */
-    size_t number;       /* its place in Units.all */
-    Effort least_effort; /* raised when a cheaper object has not been good enough */
-    Effort effort;       /* with which it was last compiled */
+    const char *target;     /* the file that make knows: the object, or Libtool's .lo */
+    const char *source;     /* absolute, like the others; NULL for a reused object */
+    const char *object;     /* NULL if it is compiled and linked in one step */
+    size_t number;          /* its place in Units.all */
+    CompileLevel min_level; /* raised when a cheaper object has not been good enough */
+    CompileLevel level;     /* with which it was last compiled */
     Origin origin;
     unsigned reductions;
     const char *architectures; /* as planned, if it has relocatable device code; else NULL */
-    bool is_in_view;           /* its object was made in the present view, or reused there */
+    bool is_current;           /* its object was made in the present view, or reused there */
     bool has_failed;
     bool is_suspect;       /* the front end has refused it for its text */
     const Binary *symbols; /* see unit_symbols() */
@@ -65,7 +65,7 @@ typedef struct {
 
 Units *units_create(Arena *arena);
 /* Forgets the objects, which a new view does not have, and keeps the efforts that were needed. */
-void units_enter_view(Units *units);
+void units_forget_objects(Units *units);
 
 Unit *units_obtain(Units *units, const char *target, const char *source);
 /* Gives UNIT the object, effort, origin, reductions, architectures and failure of RESULT. */
@@ -75,7 +75,7 @@ void units_add_reduction(Units *units, Unit *unit, unsigned reduction);
 void units_add_reused(Units *units, const char *target);
 
 /* Those of the present view. */
-UnitList units_in_view(Units *units);
+UnitList units_current(Units *units);
 /* Whether the present view has had one, even if it has been replaced since. */
 bool units_have_placeholder(Units *units);
 

@@ -7,39 +7,38 @@
 #define PLACEHOLDER_SOURCE "cuda-probe-placeholder.c"
 
 /* Its words, with "-c" and the placeholder for the user's own; none if it is no such wrapper. */
-static Strings ask_mpi_wrapper(Arena *arena, const CommandSetting *setting, const char *driver)
+static Strings ask_mpi_wrapper(Arena *arena, const CommandSetting *exec, const char *driver)
 {
-    const char *found = setting_find_program(setting, driver);
-    const char *real = found ? path_real(setting->arena, found) : NULL;
+    const char *found = exec_find_program(exec, driver);
+    const char *real = found ? path_real(exec->arena, found) : NULL;
     Outcome outcome;
     Error ignored; /* the build's own command will meet the same */
     return real && str_eq(path_base(real), "opal_wrapper") &&
-                   setting_run(
-                       setting,
-                       strings_of(setting->arena, driver, "--showme", "-c", PLACEHOLDER_SOURCE),
-                       &outcome, &ignored) &&
+                   exec_run(exec,
+                            strings_of(exec->arena, driver, "--showme", "-c", PLACEHOLDER_SOURCE),
+                            &outcome, &ignored) &&
                    !outcome.status && strstr(outcome.out, " -c " PLACEHOLDER_SOURCE)
                ? str_split(arena, outcome.out, " \n")
                : (Strings){0};
 }
 
-CommandLine without_mpi_wrapper(WrapperCommands *commands, const CommandSetting *setting,
+CommandLine without_mpi_wrapper(WrapperCommands *commands, const CommandSetting *exec,
                                 const CommandLine *line)
 {
-    Arena *arena = setting->arena;
+    Arena *arena = exec->arena;
     const char *driver = command_driver(line);
     if (!str_starts(path_base(driver), "mpi"))
         return *line;
-    const Strings variables = setting_compiler_variables(setting);
-    const char *key = str_format(
-        arena, "%s\n%s", strchr(driver, '/') ? path_join(arena, setting->dir, driver) : driver,
-        strings_join(arena, &variables, "\n"));
+    const Strings variables = exec_compiler_variables(exec);
+    const char *key = str_format(arena, "%s\n%s",
+                                 strchr(driver, '/') ? path_join(arena, exec->dir, driver) : driver,
+                                 strings_join(arena, &variables, "\n"));
     pthread_mutex_lock(&commands->lock);
     Strings *pattern = map_get(&commands->by_wrapper, key);
     if (!pattern) {
         pattern = map_obtain(commands->arena, &commands->by_wrapper, str_copy(commands->arena, key),
                              Strings);
-        *pattern = ask_mpi_wrapper(commands->arena, setting, driver);
+        *pattern = ask_mpi_wrapper(commands->arena, exec, driver);
     }
     pthread_mutex_unlock(&commands->lock);
     const Strings own = arguments_words(arena, line, &line->arguments);
@@ -50,23 +49,23 @@ CommandLine without_mpi_wrapper(WrapperCommands *commands, const CommandSetting 
         else if (!str_eq(*word, "-c"))
             vec_push(arena, &argv, *word);
     }
-    return argv.len ? command_parse(arena, &argv, setting->dir) : *line;
+    return argv.len ? command_parse(arena, &argv, exec->dir) : *line;
 }
 
 /* A dry run prints each command after "#$", and for -E the last is the only one. */
-CommandLine without_nvcc(const CommandSetting *setting, const CommandLine *line)
+CommandLine without_nvcc(const CommandSetting *exec, const CommandLine *line)
 {
-    Arena *arena = setting->arena;
+    Arena *arena = exec->arena;
     Strings argv = command_with(arena, line, &line->arguments);
     Outcome outcome;
     Error ignored; /* nvcc will say so */
     vec_push(arena, &argv, "--dryrun");
-    if (!setting_run(setting, argv, &outcome, &ignored) || outcome.status)
+    if (!exec_run(exec, argv, &outcome, &ignored) || outcome.status)
         return *line;
     const Strings lines = str_split(arena, outcome.err, "\n");
     const char *command = lines.len ? str_after(*vec_last(&lines), "#$ ") : NULL;
     if (!command || !strstr(command, " -E -x c++ "))
         return *line;
     argv = shell_split(arena, str_replace(arena, command, " -E -x c++ ", " -c "));
-    return command_parse(arena, &argv, setting->dir);
+    return command_parse(arena, &argv, exec->dir);
 }

@@ -17,8 +17,8 @@ typedef struct {
  * The compile that LINE comes to, if its driver is a wrapper of Open MPI; else LINE. MPICH's is a
  * script, which is followed to the compiler that it starts.
  */
-CommandLine without_mpi_wrapper(WrapperCommands *commands, const CommandSetting *setting,
+CommandLine without_mpi_wrapper(WrapperCommands *commands, const CommandSetting *exec,
                                 const CommandLine *line);
 
 /* For nvcc -E: a compile of C++ with the options that it gives its host compiler; else LINE. */
-CommandLine without_nvcc(const CommandSetting *setting, const CommandLine *line);
+CommandLine without_nvcc(const CommandSetting *exec, const CommandLine *line);

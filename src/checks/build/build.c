@@ -39,8 +39,7 @@ static const char *coverage(Arena *arena, const BuildResult *result, size_t fail
                       str_count(arena, audited, "linked file"));
 }
 
-static void account_for_the_unseen(const Check *check, const BuildResult *result,
-                                   const char *command)
+static void report_unseen_work(const Check *check, const BuildResult *result, const char *command)
 {
     Report *report = check->report;
     if (result->client && !result->compiles && !result->links)
@@ -71,7 +70,7 @@ static void report_build(WatchedBuild *build, const BuildResult *result, const c
         result->status && failed_steps ? (Map){0} : products_locate(&build->products);
     const ProductAudit audit = audit_products(check, &products);
     report_products(&build->reporter, &audit);
-    account_for_the_unseen(check, result, command);
+    report_unseen_work(check, result, command);
     check->report->coverage = coverage(check->arena, result, failed_steps, products.entries.len);
 }
 
@@ -92,12 +91,12 @@ bool check_build(const Check *check, const Strings *argv, bool output_to_stderr,
     BuildResult result;
     if (!build_run(check->context, &request, &result, error))
         return false;
-    if (result.refusal) {
+    if (result.ptrace_error) {
         report_unchecked(check->report, argv->at[0],
                          str_format(check->arena,
                                     "it ran unseen, since ptrace is refused here (%s); if it "
                                     "failed, give its log to `cuda-probe explain`",
-                                    strerror(result.refusal)));
+                                    strerror(result.ptrace_error)));
         return true;
     }
     report_build(&build, &result, argv->at[0]);

@@ -11,7 +11,7 @@
 
 enum { MOST_RERUNS = 64 };
 
-static const char *lack_of_room(Arena *arena, const BuildFailure *failure)
+static const char *disk_space_error(Arena *arena, const BuildFailure *failure)
 {
     const char *lack = outcome_lack_of_room(
         &(Outcome){failure->status, .err = str_copy(arena, failure->messages)});
@@ -19,11 +19,11 @@ static const char *lack_of_room(Arena *arena, const BuildFailure *failure)
 }
 
 /* Why FAILURE says nothing about the build, or NULL. */
-static const char *hindrance_of(Arena *arena, const BuildFailure *failure)
+static const char *external_cause_of(Arena *arena, const BuildFailure *failure)
 {
-    const char *messages = failure->messages, *lack = lack_of_room(arena, failure);
-    if (failure->hindrance || lack)
-        return failure->hindrance ? failure->hindrance : lack;
+    const char *messages = failure->messages, *lack = disk_space_error(arena, failure);
+    if (failure->external_cause || lack)
+        return failure->external_cause ? failure->external_cause : lack;
     if (name_matches(messages,
                      "*Killed?signal?terminated* *memory?exhausted* *out?of?memory?alloc*"))
         return "it ran out of memory (see --jobs)";
@@ -43,7 +43,7 @@ static void analyze_step(Failures *failures, const Check *check, const BuildFail
                                    .fails_at = failure->is_relink ? STAGE_LOAD : STAGE_BUILD,
                                    .knowledge = reporter->knowledge});
     vec_each (finding, &analysis.findings) {
-        reporter_reword(reporter, failure->dir, finding);
+        reporter_adjust_paths(reporter, failure->dir, finding);
         finding->file =
             finding->file ? finding->file : reporter_build_file(reporter, failure->step);
         if (reporter->tree) /* whatever its cause, the step has failed */
@@ -62,7 +62,7 @@ static void analyze_step(Failures *failures, const Check *check, const BuildFail
 }
 
 /* What a failed link says of a library that it was given is the same for each link that has it. */
-static const char *libraries_at_fault(Arena *arena, const BuildFailure *failure)
+static const char *library_errors_key(Arena *arena, const BuildFailure *failure)
 {
     const Diagnostics diagnostics = diagnostics_parse(arena, failure->messages);
     Strings faults = {0};
@@ -76,8 +76,8 @@ static const char *libraries_at_fault(Arena *arena, const BuildFailure *failure)
     return faults.len ? strings_join(arena, &faults, "\n") : NULL;
 }
 
-static Report *report_like(const Failures *failures, const Report *model,
-                           const BuildFailure *failure)
+static Report *copy_report_for(const Failures *failures, const Report *model,
+                               const BuildFailure *failure)
 {
     Report *report = report_create(model->arena);
     vec_each (finding, &model->findings)
@@ -90,14 +90,14 @@ static Report *analyze(Failures *failures, const BuildFailure *failure)
     const Reporter *reporter = failures->reporter;
     Check check = *reporter->check;
     Arena *arena = check.arena;
-    const char *hindrance = hindrance_of(arena, failure);
+    const char *external_cause = external_cause_of(arena, failure);
     const char *late_input = failure_late_input(arena, failure);
     const bool is_link = failure->step && step_links(failure->step);
-    const char *names = is_link ? libraries_at_fault(arena, failure) : NULL;
-    const Report *model = names ? map_get(&failures->by_names, names) : NULL;
+    const char *names = is_link ? library_errors_key(arena, failure) : NULL;
+    const Report *model = names ? map_get(&failures->by_library_errors, names) : NULL;
     check.report = report_create(arena);
-    if (hindrance) {
-        report_unchecked(check.report, failure_title(reporter, failure), hindrance);
+    if (external_cause) {
+        report_unchecked(check.report, failure_title(reporter, failure), external_cause);
     } else if (late_input) {
         const Finding finding = build_order_finding(reporter, failure, late_input);
         report_add(check.report, &finding);
@@ -106,13 +106,13 @@ static Report *analyze(Failures *failures, const BuildFailure *failure)
         vec_each (finding, &findings)
             report_add(check.report, finding);
     } else if (model && model->findings.len) {
-        return report_like(failures, model, failure);
+        return copy_report_for(failures, model, failure);
     } else if ((is_link || !*failure->messages) && failures->reruns++ >= MOST_RERUNS) {
         return NULL;
     } else {
         analyze_step(failures, &check, failure);
         if (names)
-            map_put(arena, &failures->by_names, names, check.report);
+            map_put(arena, &failures->by_library_errors, names, check.report);
     }
     return check.report;
 }
@@ -145,11 +145,11 @@ static void add_once(const Check *check, Map *known, const Finding *finding)
         finding_add_affected(arena, first, finding);
 }
 
-static void report_failure(const Check *check, Map *known, const Report *own, FailureWeight weight)
+static void report_failure(const Check *check, Map *known, const Report *own, FailureImpact impact)
 {
     vec_each (each, &own->findings) {
         Finding finding = **each;
-        if (weight == FAILURE_TOLERATED && finding.severity == SEVERITY_ERROR) {
+        if (impact == FAILURE_TOLERATED && finding.severity == SEVERITY_ERROR) {
             finding.severity = SEVERITY_WARNING;
             vec_push(check->arena, &finding.details, "the build went on without this step");
         }
@@ -167,12 +167,12 @@ void failures_report(Failures *failures, const BuildFailures *list)
     /* A file that was cut short can make any later step fail, in any way. */
     const char *lack = NULL;
     vec_each (failure, list)
-        lack = lack ? lack : lack_of_room(check->arena, *failure);
+        lack = lack ? lack : disk_space_error(check->arena, *failure);
     vec_each (failure, list) {
-        (*failure)->hindrance = (*failure)->hindrance ? (*failure)->hindrance : lack;
+        (*failure)->external_cause = (*failure)->external_cause ? (*failure)->external_cause : lack;
         const Report *own = failures_analyze(failures, *failure);
         if (own)
-            report_failure(check, &known, own, (*failure)->weight);
+            report_failure(check, &known, own, (*failure)->impact);
         left += !own;
     }
     if (left)

@@ -7,9 +7,9 @@
 /* A zeroed one, given a reporter, has analysed nothing. */
 typedef struct {
     Reporter *reporter;
-    Map reports;   /* from the key of each failure that has been analysed */
-    Map by_names;  /* the same, from the undefined symbols of a link */
-    size_t reruns; /* the analyses that have run a command again */
+    Map reports;           /* from the key of each failure that has been analysed */
+    Map by_library_errors; /* the same, from the undefined symbols of a link */
+    size_t reruns;         /* the analyses that have run a command again */
 } Failures;
 
 /* What is to be said of FAILURE. It is worked out at the first call. NULL past the limit. */

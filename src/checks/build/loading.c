@@ -43,8 +43,8 @@ static bool holds_for_any_host(const LoadReport *self, const Finding *finding)
 }
 
 /* Reports what the link of PRODUCT says of the NAMES of FAULT, and adds those to EXPLAINED. */
-static void ask_link(LoadReport *self, const Product *product, const Finding *fault,
-                     const Strings *names, Map *explained)
+static void diagnose_link(LoadReport *self, const Product *product, const Finding *fault,
+                          const Strings *names, Map *explained)
 {
     Reporter *reporter = self->reporter;
     const Check *check = reporter->check;
@@ -64,7 +64,7 @@ static void ask_link(LoadReport *self, const Product *product, const Finding *fa
             (finding->cause == CAUSE_UNDEFINED_SYMBOL && !reporter->tree) ||
             !(is_host_known || holds_for_any_host(self, finding)))
             continue;
-        reporter_reword(reporter, step->dir, report_add(check->report, finding));
+        reporter_adjust_paths(reporter, step->dir, report_add(check->report, finding));
         vec_each (reference, &finding->references)
             map_add(check->arena, explained, reference->name);
         reporter->project = reporter->project ? reporter->project : analysis.project;
@@ -99,7 +99,7 @@ static void report_fault(LoadReport *self, Finding fault)
         is_needed |= !own->len;
         drop_names(own, &self->unlinked);
         if (own->len && (fault.severity == SEVERITY_ERROR || fault.cause == CAUSE_UNDEFINED_SYMBOL))
-            ask_link(self, map_get(products, entry->key), &fault, own, &explained);
+            diagnose_link(self, map_get(products, entry->key), &fault, own, &explained);
         vec_each (name, own)
             is_needed |= !map_has(&explained, *name);
     }
@@ -107,7 +107,7 @@ static void report_fault(LoadReport *self, Finding fault)
     if (product && product->is_copy)
         fault.file = product->step->output;
     if (is_needed)
-        reporter_reword(self->reporter, "/", report_add(check->report, &fault));
+        reporter_adjust_paths(self->reporter, "/", report_add(check->report, &fault));
 }
 
 void report_products(Reporter *reporter, const ProductAudit *audit)

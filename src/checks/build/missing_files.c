@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-#define SAYS_MISSING                                                                               \
+#define MISSING_FILE_MESSAGES                                                                      \
     "*No?such?file* *not?found* *[Cc]an*t?find* *[Cc]an*t?open* *unable?to?find* *not?a?valid*"
 
 static Strings library_file_names(Arena *arena, const char *name)
@@ -37,8 +37,8 @@ static const char *late_library(Arena *arena, const BuildStep *step, const char 
 
 const char *failure_late_input(Arena *arena, const BuildFailure *failure)
 {
-    if (failure->said.missing)
-        return if_made(path_from(arena, failure->dir, failure->said.missing));
+    if (failure->tool_message.missing)
+        return if_made(path_from(arena, failure->dir, failure->tool_message.missing));
     if (!failure->step || !step_links(failure->step))
         return NULL;
     const Diagnostics diagnostics = diagnostics_parse(arena, failure->messages);
@@ -69,17 +69,18 @@ static bool names_unmade_file(Arena *arena, const char *word, const Map *unmade)
 bool failure_lacks_unmade_file(Arena *arena, const BuildFailure *failure, const Map *unmade)
 {
     /* A makefile has no rule for what is made in another folder. */
-    if (failure->said.missing)
-        return failure->said.target && (file_kind(failure->said.missing) >= FILE_OBJECT ||
-                                        name_matches(failure->said.missing, "/* ../*"));
+    if (failure->tool_message.missing)
+        return failure->tool_message.target &&
+               (file_kind(failure->tool_message.missing) >= FILE_OBJECT ||
+                name_matches(failure->tool_message.missing, "/* ../*"));
     const Strings lines = str_split(arena, failure->messages, "\n");
     vec_each (line, &lines) {
-        const Strings words = name_matches(*line, SAYS_MISSING)
+        const Strings words = name_matches(*line, MISSING_FILE_MESSAGES)
                                   ? str_split(arena, *line, " :'`\"\xe2\x80\x98\x99")
                                   : (Strings){0};
         vec_each (word, &words)
             if (names_unmade_file(arena, *word, unmade) &&
-                str_compare(*word, failure->said.target) != 0)
+                str_compare(*word, failure->tool_message.target) != 0)
                 return true;
     }
     return false;

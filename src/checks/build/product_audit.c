@@ -91,9 +91,9 @@ static WalkStep add_neighbour(const WalkEntry *entry, void *data)
     if (++search->entries > MOST_ENTRIES_WALKED)
         return WALK_STOP;
     if (entry->kind == WALK_DIR) {
-        const bool is_aside = name_matches(entry->name, ".* CMakeFiles meson-private") &&
-                              !str_eq(entry->name, ".libs");
-        return is_aside || (!search->is_project && entry->depth >= DEEPEST_WITHOUT_PROJECT)
+        const bool is_skipped = name_matches(entry->name, ".* CMakeFiles meson-private") &&
+                                !str_eq(entry->name, ".libs");
+        return is_skipped || (!search->is_project && entry->depth >= DEEPEST_WITHOUT_PROJECT)
                    ? WALK_SKIP_DIR
                    : WALK_ON;
     }
@@ -158,7 +158,7 @@ static bool supplies_main(Arena *arena, const char *path)
  * A plugin whose host the audit could not tell may have any of the build's programs for one. And
  * where a library comes from matters only once the files are installed.
  */
-static void drop_idle_notes(Report *report, const Strings *paths)
+static void drop_irrelevant_notes(Report *report, const Strings *paths)
 {
     Map exports = {0};
     size_t kept = 0;
@@ -196,7 +196,7 @@ ProductAudit audit_products(const Check *check, const Map *products)
         add_neighbours(check, products, &paths);
     if (paths.len > products->entries.len)
         report->findings = run_audit(*check, products, &paths)->findings;
-    drop_idle_notes(report, &paths);
+    drop_irrelevant_notes(report, &paths);
     return audit;
 }
 

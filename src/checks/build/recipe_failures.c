@@ -33,8 +33,9 @@ const char *failure_title(const Reporter *reporter, const BuildFailure *failure)
     Arena *arena = reporter->check->arena;
     if (failure->step)
         return reporter_title(reporter, failure->step);
-    if (failure->said.target)
-        return str_format(arena, "making %s", shown_file(reporter, failure, failure->said.target));
+    if (failure->tool_message.target)
+        return str_format(arena, "making %s",
+                          shown_file(reporter, failure, failure->tool_message.target));
     return failure->kind == FAILURE_OF_RECIPE && *failure->command
                ? str_format(arena, "running %s", shown_command(arena, failure->command))
                : str_format(arena, "building in %s", reporter_path(reporter, failure->dir));
@@ -42,14 +43,15 @@ const char *failure_title(const Reporter *reporter, const BuildFailure *failure)
 
 static Finding finding_at(const Reporter *reporter, const BuildFailure *failure, Cause cause)
 {
-    const ToolMessage *said = &failure->said;
-    return (Finding){
-        SEVERITY_ERROR,
-        cause,
-        CERTAINTY_PROVED,
-        STAGE_BUILD,
-        .file = said->file && !failure->step ? shown_file(reporter, failure, said->file) : NULL,
-        .line = failure->step ? 0 : said->line};
+    const ToolMessage *message = &failure->tool_message;
+    return (Finding){SEVERITY_ERROR,
+                     cause,
+                     CERTAINTY_PROVED,
+                     STAGE_BUILD,
+                     .file = message->file && !failure->step
+                                 ? shown_file(reporter, failure, message->file)
+                                 : NULL,
+                     .line = failure->step ? 0 : message->line};
 }
 
 Finding plain_failure_finding(const Reporter *reporter, const BuildFailure *failure)
@@ -63,9 +65,9 @@ Finding plain_failure_finding(const Reporter *reporter, const BuildFailure *fail
                           : str_format(arena, "%s fails", failure_title(reporter, failure));
     finding.why =
         is_tool
-            ? failure->said.text
+            ? failure->tool_message.text
             : outcome_reason(arena, &(Outcome){failure->status, .out = messages, .err = messages});
-    if (failure->kind == FAILURE_OF_RECIPE && failure->said.target)
+    if (failure->kind == FAILURE_OF_RECIPE && failure->tool_message.target)
         finding.details = strings_of(
             arena, str_format(arena, "the command: %s", shown_command(arena, failure->command)));
     finding.fixes = fixes_in_words(
@@ -135,19 +137,19 @@ static Finding absent_program_finding(const Reporter *reporter, const BuildFailu
 static Finding no_rule_finding(const Reporter *reporter, const BuildFailure *failure)
 {
     Arena *arena = reporter->check->arena;
-    const ToolMessage *said = &failure->said;
-    const char *missing = shown_file(reporter, failure, said->missing);
+    const ToolMessage *message = &failure->tool_message;
+    const char *missing = shown_file(reporter, failure, message->missing);
     Finding finding = finding_at(reporter, failure, CAUSE_STEP_FAILED);
     finding.file = finding.file ? finding.file : missing;
     finding.message = str_format(arena, "the build has no rule to make %s", missing);
-    if (path_is_file(path_from(arena, failure->dir, said->missing))) {
+    if (path_is_file(path_from(arena, failure->dir, message->missing))) {
         finding.message = str_format(arena, "make cannot read %s", missing);
         finding.fixes = fixes_in_words(arena, "correct the file's permissions");
         return finding;
     }
-    finding.why = said->target
+    finding.why = message->target
                       ? str_format(arena, "%s needs it, and there is no such file",
-                                   shown_file(reporter, failure, said->target))
+                                   shown_file(reporter, failure, message->target))
                       : "there is no such file, and no makefile of that folder has such a target";
     finding.fixes = fixes_in_words(
         arena, "restore the file or the rule; if configure writes it, run configure again");
@@ -170,7 +172,7 @@ static Findings findings_of_known_messages(const Reporter *reporter, const Build
             Finding *finding = &diagnosis->finding;
             finding->fails_at = STAGE_BUILD;
             finding->when = failure_title(reporter, failure);
-            reporter_reword(reporter, failure->dir, finding);
+            reporter_adjust_paths(reporter, failure->dir, finding);
             if (finding->severity == SEVERITY_ERROR)
                 vec_push(check->arena, &findings, *finding);
         }
@@ -190,9 +192,9 @@ Findings recipe_failure_findings(const Reporter *reporter, const BuildFailure *f
         findings = (Findings){0};
     if (!findings.len)
         vec_push(arena, &findings,
-                 program                 ? absent_program_finding(reporter, failure, program)
-                 : failure->said.missing ? no_rule_finding(reporter, failure)
-                                         : plain_failure_finding(reporter, failure));
+                 program ? absent_program_finding(reporter, failure, program)
+                 : failure->tool_message.missing ? no_rule_finding(reporter, failure)
+                                                 : plain_failure_finding(reporter, failure));
     return findings;
 }
 
@@ -203,7 +205,8 @@ Finding build_order_finding(const Reporter *reporter, const BuildFailure *failur
     const char *output =
         failure->step
             ? reporter_path(reporter, failure->step->target)
-            : shown_file(reporter, failure, failure->said.target ? failure->said.target : ".");
+            : shown_file(reporter, failure,
+                         failure->tool_message.target ? failure->tool_message.target : ".");
     Fix fix = {FIX_BUILD_FIRST, .path = reporter_path(reporter, input),
                .target.name = path_base(output)};
     if (reporter->tree)

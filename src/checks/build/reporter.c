@@ -51,7 +51,7 @@ static const char *text_from_top(const Reporter *reporter, const char *text)
     return spaced ? spaced + 1 : NULL;
 }
 
-void reporter_reword(const Reporter *reporter, const char *dir, Finding *finding)
+void reporter_adjust_paths(const Reporter *reporter, const char *dir, Finding *finding)
 {
     if (!reporter->tree) {
         if (finding->file && !finding->source)

@@ -18,6 +18,6 @@ const char *reporter_path(const Reporter *reporter, const char *path);
 /* "linking app in build/src". */
 const char *reporter_title(const Reporter *reporter, const BuildStep *step);
 /* The files of FINDING are as seen from DIR. With a tree, it names them from the top of that. */
-void reporter_reword(const Reporter *reporter, const char *dir, Finding *finding);
+void reporter_adjust_paths(const Reporter *reporter, const char *dir, Finding *finding);
 /* With a tree, the build file that lists the sources of LINK; else NULL. */
 const char *reporter_build_file(const Reporter *reporter, const BuildStep *link);

@@ -178,7 +178,7 @@ void add_failed_searches(Arena *arena, const char *dir, ConfigureLog *log)
     }
 }
 
-static bool may_have_decided(Arena *arena, const FailedProbe *probe, const char *error)
+static bool may_have_caused_error(Arena *arena, const FailedProbe *probe, const char *error)
 {
     const Absence absence = absence_in_output(arena, probe->messages);
     return absence.feature || str_eq(path_base(probe->argv.at[0]), "nvcc") ||
@@ -190,8 +190,8 @@ ConfigureLog script_log_of(Arena *arena, const BuildConsole *console)
     ConfigureLog log = configure_log_parse(arena, CONFIGURE_SCRIPT, console->text);
     log.path = "configure";
     vec_each (probe, &console->failed_probes)
-        if (may_have_decided(arena, probe,
-                             log.error ? log.error : last_printed_line(arena, console)))
+        if (may_have_caused_error(arena, probe,
+                                  log.error ? log.error : last_printed_line(arena, console)))
             vec_push(arena, &log.tests,
                      (ConfigureTest){str_format(arena, "running %s", path_base(probe->argv.at[0])),
                                      "failed", shell_join(arena, &probe->argv), probe->messages, "",

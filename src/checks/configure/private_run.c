@@ -47,12 +47,13 @@ static const char *why_unfinished(Arena *arena, ConfigureKind kind, const BuildR
             question);
     if (lack)
         return str_format(arena, "it ran out of room under TMPDIR: %s", lack);
-    if (!result->hindrance)
+    if (!result->stop_reason)
         return NULL;
     const char *program = result->stopped_program;
     const bool is_download = program && name_matches(program, "curl wget git git-* svn pip*");
-    return str_format(arena, "%s%s%s%s%s%s", result->hindrance, program ? "; it was running " : "",
-                      program ? program : "", is_download ? ", which may need the network" : "",
+    return str_format(arena, "%s%s%s%s%s%s", result->stop_reason,
+                      program ? "; it was running " : "", program ? program : "",
+                      is_download ? ", which may need the network" : "",
                       *last ? "; its last line was: " : "", last);
 }
 

@@ -23,23 +23,23 @@ typedef struct {
     Map ports;    /* from the path of a source to its PortRequest */
     Map searches; /* from the text of a fix to the Fixes that a search of the tree has made of it */
     Changes changes;
-} Gatherer;
+} ChangeCollector;
 
 /* False if it has no edits, or has been tried. Findings that have the same edits share a change. */
-static bool add_change(Gatherer *gatherer, Change change)
+static bool add_change(ChangeCollector *collector, Change change)
 {
-    Arena *arena = gatherer->arena;
+    Arena *arena = collector->arena;
     change.key = text_edits_key(arena, &change.edits);
-    if (!change.edits.len || map_has(gatherer->rejected, change.key))
+    if (!change.edits.len || map_has(collector->rejected, change.key))
         return false;
-    vec_each (earlier, &gatherer->changes) {
+    vec_each (earlier, &collector->changes) {
         if (!str_eq(earlier->key, change.key))
             continue;
         vec_each (fault, &change.faults)
             vec_push(arena, &earlier->faults, *fault);
         return true;
     }
-    vec_push(arena, &gatherer->changes, change);
+    vec_push(arena, &collector->changes, change);
     return true;
 }
 
@@ -50,57 +50,58 @@ static Change change_of(Arena *arena, const Finding *finding)
     return change;
 }
 
-static void add_fix(const Gatherer *gatherer, Change *change, const Fix *fix)
+static void add_fix(const ChangeCollector *collector, Change *change, const Fix *fix)
 {
-    Arena *arena = gatherer->arena;
+    Arena *arena = collector->arena;
     vec_each (edit, &fix->edits)
         vec_push(arena, &change->edits, *edit);
     vec_push(arena, &change->titles, fix->text);
     if (fix->kind == FIX_ADD_SOURCE)
-        change->source = project_relative(gatherer->project, fix->path);
+        change->source = project_relative(collector->project, fix->path);
 }
 
-static bool add_searched_change(Gatherer *gatherer, const Finding *finding, const Fix *fix)
+static bool add_searched_change(ChangeCollector *collector, const Finding *finding, const Fix *fix)
 {
-    Arena *arena = gatherer->arena;
+    Arena *arena = collector->arena;
     const char *key =
         str_format(arena, "%s\n%s", fix->text, finding->file ? path_dir(arena, finding->file) : "");
-    if (!map_has(&gatherer->searches, key))
-        *map_obtain(arena, &gatherer->searches, key, Fixes) =
-            project_search_for_flag(gatherer->project, finding->file, fix);
-    const Fixes *found = map_get(&gatherer->searches, key);
+    if (!map_has(&collector->searches, key))
+        *map_obtain(arena, &collector->searches, key, Fixes) =
+            project_search_for_flag(collector->project, finding->file, fix);
+    const Fixes *found = map_get(&collector->searches, key);
     for (size_t i = 0; i < found->len && i < MOST_FILES_TRIED; i++) {
         Change change = change_of(arena, finding);
-        add_fix(gatherer, &change, &found->at[i]);
-        if (add_change(gatherer, change))
+        add_fix(collector, &change, &found->at[i]);
+        if (add_change(collector, change))
             return true;
     }
     return false;
 }
 
 /* The edits that the diagnosis has placed come first, and then those of a search for the flag. */
-static void add_build_change(Gatherer *gatherer, const Finding *finding)
+static void add_build_change(ChangeCollector *collector, const Finding *finding)
 {
-    Change placed = change_of(gatherer->arena, finding);
+    Change placed = change_of(collector->arena, finding);
     vec_each (fix, &finding->fixes)
         if (!fix->is_alternative && fix->edits.len)
-            add_fix(gatherer, &placed, fix);
-    if (add_change(gatherer, placed))
+            add_fix(collector, &placed, fix);
+    if (add_change(collector, placed))
         return;
     /* No patch can change the configure line, so the fix after that one counts. */
     const bool prefers_configure =
         finding->fixes.len && finding->fixes.at[0].kind == FIX_CONFIGURE_WITH;
     vec_each (fix, &finding->fixes)
         if ((!fix->is_alternative || prefers_configure) &&
-            add_searched_change(gatherer, finding, fix))
+            add_searched_change(collector, finding, fix))
             return;
 }
 
-static void request_port(Gatherer *gatherer, const char *path, const Finding *finding, Fix fix)
+static void request_port(ChangeCollector *collector, const char *path, const Finding *finding,
+                         Fix fix)
 {
-    PortRequest *request = map_obtain(gatherer->arena, &gatherer->ports, path, PortRequest);
-    vec_push(gatherer->arena, &request->fixes, fix);
-    vec_push(gatherer->arena, &request->faults, finding);
+    PortRequest *request = map_obtain(collector->arena, &collector->ports, path, PortRequest);
+    vec_push(collector->arena, &request->fixes, fix);
+    vec_push(collector->arena, &request->faults, finding);
 }
 
 /* The last part of a name as the tables have it: what a source must contain to use it. */
@@ -110,41 +111,41 @@ static const char *word_of(Arena *arena, const char *name)
     return *vec_last(&parts);
 }
 
-static void request_in_those_with_name(Gatherer *gatherer, const Strings *paths,
-                                       const Finding *finding, Fix fix)
+static void request_ports_by_name(ChangeCollector *collector, const Strings *paths,
+                                  const Finding *finding, Fix fix)
 {
-    const char *word = word_of(gatherer->arena, fix.name);
+    const char *word = word_of(collector->arena, fix.name);
     fix.target.line = 0;
     vec_each (path, paths) {
-        const BuildFile *file = build_file_read(gatherer->project, *path);
+        const BuildFile *file = build_file_read(collector->project, *path);
         if (*file->path != '/' && strstr(file->text, word))
-            request_port(gatherer, file->path, finding, fix);
+            request_port(collector, file->path, finding, fix);
     }
 }
 
-static void request_ports(Gatherer *gatherer, const Finding *finding, const Fix *fix)
+static void request_ports(ChangeCollector *collector, const Finding *finding, const Fix *fix)
 {
-    Arena *arena = gatherer->arena;
+    Arena *arena = collector->arena;
     /* patch does not follow a symlink. */
-    const char *top = gatherer->project->source_dir;
+    const char *top = collector->project->source_dir;
     const char *real = path_real(arena, path_from(arena, top, fix->target.file));
     if (!real || !path_within(real, top))
         return;
-    const BuildFile *file = build_file_read(gatherer->project, path_within(real, top));
-    request_port(gatherer, file->path, finding, *fix);
+    const BuildFile *file = build_file_read(collector->project, path_within(real, top));
+    request_port(collector, file->path, finding, *fix);
     if (fix->kind == FIX_ADD_INCLUDE)
         return;
     /* The source may have the name from a macro. */
     if (!strstr(file->text, word_of(arena, fix->name))) {
-        const Strings headers = walk_find(arena, gatherer->project->source_dir, HEADER_FILES);
-        request_in_those_with_name(gatherer, &headers, finding, *fix);
+        const Strings headers = walk_find(arena, collector->project->source_dir, HEADER_FILES);
+        request_ports_by_name(collector, &headers, finding, *fix);
     }
     /* A linker names a function once, however many of its objects call it. */
     Strings sources = {0};
-    vec_each (path, gatherer->passed)
+    vec_each (path, collector->passed)
         if (!finding->is_from_compiler && name_matches(*path, "*.c"))
             vec_push(arena, &sources, *path);
-    request_in_those_with_name(gatherer, &sources, finding, *fix);
+    request_ports_by_name(collector, &sources, finding, *fix);
 }
 
 static const char *title_of_port(Arena *arena, const char *path, const Fix *fix)
@@ -156,33 +157,33 @@ static const char *title_of_port(Arena *arena, const char *path, const Fix *fix)
                       api_was_removed(history) ? history->after : history->first, path);
 }
 
-static void add_port(Gatherer *gatherer, const char *path, const PortRequest *request)
+static void add_port(ChangeCollector *collector, const char *path, const PortRequest *request)
 {
-    Change change = {.edits = port_source(gatherer->project, path, &request->fixes),
+    Change change = {.edits = port_source(collector->project, path, &request->fixes),
                      request->faults,
                      .source = path,
                      .is_port = true};
     vec_each (fix, &request->fixes)
-        strings_add_once(gatherer->arena, &change.titles,
-                         title_of_port(gatherer->arena, path, fix));
-    add_change(gatherer, change);
+        strings_add_once(collector->arena, &change.titles,
+                         title_of_port(collector->arena, path, fix));
+    add_change(collector, change);
 }
 
 Changes changes_for(const Project *project, const Patch *patch, const Report *report,
                     const Strings *passed, const Map *rejected)
 {
-    Gatherer gatherer = {project->context->arena, patch_applied_to(project, patch), passed,
-                         .rejected = rejected};
+    ChangeCollector collector = {project->context->arena, patch_applied_to(project, patch), passed,
+                                 .rejected = rejected};
     vec_each (each, &report->findings) {
         const Finding *finding = *each;
         if (finding->severity == SEVERITY_NOTE)
             continue;
-        add_build_change(&gatherer, finding);
+        add_build_change(&collector, finding);
         vec_each (fix, &finding->fixes)
             if ((fix->kind == FIX_PORT_SOURCE || fix->kind == FIX_ADD_INCLUDE) && fix->target.file)
-                request_ports(&gatherer, finding, fix);
+                request_ports(&collector, finding, fix);
     }
-    vec_each (entry, &gatherer.ports.entries)
-        add_port(&gatherer, entry->key, entry->value);
-    return gatherer.changes;
+    vec_each (entry, &collector.ports.entries)
+        add_port(&collector, entry->key, entry->value);
+    return collector.changes;
 }

@@ -22,7 +22,7 @@ typedef struct {
     const Report *findings; /* from which the next changes come */
     const Report *before;   /* the prediction with that patch */
     Map rejected;           /* the keys of changes */
-    FindingList unmended;   /* the faults of those */
+    FindingList unfixed;    /* the faults of those */
 } Patcher;
 
 static const Report *predict_with(Patcher *patcher, const Patch *patch)
@@ -137,7 +137,7 @@ static void reject(Patcher *patcher, const Change *change)
 {
     map_add(patcher->arena, &patcher->rejected, change->key);
     vec_each (fault, &change->faults)
-        vec_push(patcher->arena, &patcher->unmended, *fault);
+        vec_push(patcher->arena, &patcher->unfixed, *fault);
 }
 
 /*
@@ -201,9 +201,9 @@ static const char *patch_text(const Patcher *patcher)
 
 static const char *why_left(const Patcher *patcher, const Finding *finding)
 {
-    return is_among(&patcher->unmended, finding) ? "its edit did not pass the trial (see --verbose)"
-           : patcher->trials >= MOST_TRIALS      ? "the limit of trials has been reached"
-                                                 : "no safe edit is known";
+    return is_among(&patcher->unfixed, finding) ? "its edit did not pass the trial (see --verbose)"
+           : patcher->trials >= MOST_TRIALS     ? "the limit of trials has been reached"
+                                                : "no safe edit is known";
 }
 
 /* Marks the findings that the patch leaves, and adds the errors that it has uncovered. */

@@ -25,7 +25,7 @@ typedef struct {
     Finding *finding;
     const char *part, *flag;
     const char *objection; /* why scripts do not get it, or NULL */
-} PartSwitch;
+} PartFlag;
 
 static const Fix *fix_of_kind(const Finding *finding, FixKind kind)
 {
@@ -88,8 +88,8 @@ static const char *objection(const FlagAdvisor *self, const Finding *finding, co
 }
 
 /* The part that FINDING is in, and the flag without which it is built. False if there is none. */
-static bool find_switch(FlagAdvisor *self, const Finding *finding, const char **part,
-                        const char **flag)
+static bool find_part_flag(FlagAdvisor *self, const Finding *finding, const char **part,
+                           const char **flag)
 {
     *part = finding->component;
     *flag = *part ? advice_flag_without(self->arena, &self->advice, *part) : NULL;
@@ -98,7 +98,7 @@ static bool find_switch(FlagAdvisor *self, const Finding *finding, const char **
     return *flag && has_option(self, finding, *flag) && !is_in_tests_alone(self, finding);
 }
 
-static void apply_switch(FlagAdvisor *self, const PartSwitch *choice)
+static void apply_part_flag(FlagAdvisor *self, const PartFlag *choice)
 {
     Arena *arena = self->arena;
     Advice *advice = &self->advice;
@@ -124,14 +124,14 @@ void advise_flags(const Prediction *prediction, const BuildFacts *facts)
     Report *report = prediction->check->report;
     FlagAdvisor self = {
         arena, prediction, {.prediction = prediction}, .advice = prediction->tree->advice};
-    VEC(PartSwitch) switches = {0};
+    VEC(PartFlag) switches = {0};
     vec_each (finding, &report->findings) {
         if ((*finding)->severity != SEVERITY_ERROR || (*finding)->fails_at == STAGE_CONFIGURE)
             continue;
-        PartSwitch choice = {.finding = *finding};
+        PartFlag choice = {.finding = *finding};
         if (take_proposed_flag(&self, *finding))
             map_add(arena, &self.advice.fixed_files, (*finding)->file);
-        else if (find_switch(&self, *finding, &choice.part, &choice.flag))
+        else if (find_part_flag(&self, *finding, &choice.part, &choice.flag))
             vec_push(arena, &switches, choice);
     }
     Strings parts = {0};
@@ -141,6 +141,6 @@ void advise_flags(const Prediction *prediction, const BuildFacts *facts)
     }
     keep_needed_parts(prediction, facts, &parts, &self.advice);
     vec_each (choice, &switches)
-        apply_switch(&self, choice);
+        apply_part_flag(&self, choice);
     advise(report, &self.advice);
 }

@@ -6,51 +6,51 @@ typedef struct {
     const Prediction *prediction;
     const BuildFacts *facts;
     Map dependents; /* from each broken part to a file outside it that needs it, or to NULL */
-} Omission;
+} DependentSearch;
 
 bool is_registration(const char *name, const char *user_part)
 {
     return !user_part && str_ends(name, "_component");
 }
 
-static const char *part_of(const Omission *omission, const char *path)
+static const char *part_of(const DependentSearch *search, const char *path)
 {
-    return tree_part_of(omission->prediction->arena, omission->prediction->tree, path);
+    return tree_part_of(search->prediction->arena, search->prediction->tree, path);
 }
 
 /* Whether PART is broken, and nothing is known to need it yet. */
-static bool may_go(const Omission *omission, const char *part)
+static bool may_be_left_out(const DependentSearch *search, const char *part)
 {
-    return part && map_has(&omission->dependents, part) && !map_get(&omission->dependents, part);
+    return part && map_has(&search->dependents, part) && !map_get(&search->dependents, part);
 }
 
-static void add_dependent(Omission *omission, const char *part, const char *path)
+static void add_dependent(DependentSearch *search, const char *part, const char *path)
 {
-    const Prediction *prediction = omission->prediction;
-    const char *own = part_of(omission, path);
+    const Prediction *prediction = search->prediction;
+    const char *own = part_of(search, path);
     if (!own ||
         (!str_eq(own, part) && !advice_excludes(prediction->arena, &prediction->tree->advice, own)))
-        map_put(prediction->arena, &omission->dependents, part, str_copy(prediction->arena, path));
+        map_put(prediction->arena, &search->dependents, part, str_copy(prediction->arena, path));
 }
 
 /* The lists that configure fills in shrink with the flag. A library named outright does not. */
-static void find_linking_makefiles(Omission *omission)
+static void find_linking_makefiles(DependentSearch *search)
 {
-    vec_each (use, &omission->prediction->automake->library_uses) {
-        const char *part = part_of(omission, use->library);
-        if (may_go(omission, part))
-            add_dependent(omission, part, use->makefile);
+    vec_each (use, &search->prediction->automake->library_uses) {
+        const char *part = part_of(search, use->library);
+        if (may_be_left_out(search, part))
+            add_dependent(search, part, use->makefile);
     }
 }
 
-static void find_using_objects(Omission *omission)
+static void find_using_objects(DependentSearch *search)
 {
-    const BuildFacts *facts = omission->facts;
-    vec_each (entry, &omission->dependents.entries) {
+    const BuildFacts *facts = search->facts;
+    vec_each (entry, &search->dependents.entries) {
         const char *path =
             facts->dependent && !entry->value ? facts->dependent(facts->data, entry->key) : NULL;
         if (path)
-            entry->value = str_copy(omission->prediction->arena, path);
+            entry->value = str_copy(search->prediction->arena, path);
     }
 }
 
@@ -60,15 +60,15 @@ typedef struct {
     bool is_declared, is_elsewhere; /* some other part defines it too, if only as a macro */
 } PartName;
 
-static Map names_of_parts(const Omission *omission)
+static Map names_of_parts(const DependentSearch *search)
 {
-    Arena *arena = omission->prediction->arena;
-    const SourceList *sources = &omission->prediction->sources->all;
+    Arena *arena = search->prediction->arena;
+    const SourceList *sources = &search->prediction->sources->all;
     Map names = {0};
     vec_each (source, sources) {
-        const char *part = part_of(omission, (*source)->path);
+        const char *part = part_of(search, (*source)->path);
         vec_each (entry, &(*source)->outline.entries)
-            if (entry->kind == ENTRY_DEFINITION && may_go(omission, part) &&
+            if (entry->kind == ENTRY_DEFINITION && may_be_left_out(search, part) &&
                 !map_has(&names, token_text(&entry->name)))
                 map_obtain(arena, &names, token_text(&entry->name), PartName)->part = part;
     }
@@ -79,28 +79,28 @@ static Map names_of_parts(const Omission *omission)
                 name->is_declared = true;
             else if (name)
                 name->is_elsewhere |=
-                    str_compare(part_of(omission, (*source)->path), name->part) != 0;
+                    str_compare(part_of(search, (*source)->path), name->part) != 0;
         }
     }
     return names;
 }
 
-static void find_using_sources(Omission *omission)
+static void find_using_sources(DependentSearch *search)
 {
-    const Map names = names_of_parts(omission);
+    const Map names = names_of_parts(search);
     vec_each (entry, &names.entries) {
         const PartName *name = entry->value;
         if (!name->is_declared || name->is_elsewhere)
             continue;
         const Atom word = atom_of(entry->key);
-        vec_each (source, &omission->prediction->sources->all) {
+        vec_each (source, &search->prediction->sources->all) {
             if (!file_outline_use(&(*source)->outline, word))
                 continue;
-            const char *own = part_of(omission, (*source)->path);
-            if (may_go(omission, name->part) && str_compare(own, name->part) != 0 &&
+            const char *own = part_of(search, (*source)->path);
+            if (may_be_left_out(search, name->part) && str_compare(own, name->part) != 0 &&
                 !is_registration(entry->key, own) &&
-                omission->facts->is_built(omission->facts->data, *source))
-                add_dependent(omission, name->part, (*source)->path);
+                search->facts->is_built(search->facts->data, *source))
+                add_dependent(search, name->part, (*source)->path);
         }
     }
 }
@@ -112,13 +112,13 @@ void keep_needed_parts(const Prediction *prediction, const BuildFacts *facts, co
     /* The switches of other projects are safe by design. */
     if (!parts->len || !known_project_is_mca(advice->project))
         return;
-    Omission omission = {prediction, .facts = facts};
+    DependentSearch search = {prediction, .facts = facts};
     vec_each (part, parts)
-        map_add(arena, &omission.dependents, *part);
-    find_linking_makefiles(&omission);
-    find_using_objects(&omission);
-    find_using_sources(&omission);
-    vec_each (entry, &omission.dependents.entries) {
+        map_add(arena, &search.dependents, *part);
+    find_linking_makefiles(&search);
+    find_using_objects(&search);
+    find_using_sources(&search);
+    vec_each (entry, &search.dependents.entries) {
         if (mca_is_essential(arena, entry->key))
             advice_keep(arena, advice, entry->key, "its framework cannot do without it");
         else if (entry->value)

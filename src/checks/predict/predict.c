@@ -82,7 +82,7 @@ static bool predict_tree(const Check *check, const PredictRequest *request, cons
 bool predict(const Check *check, const PredictRequest *request, Error *error)
 {
     if (request->runs_configure)
-        return predict_and_mend(check, request, error);
+        return predict_with_configure(check, request, error);
     const char *dir = request->is_trial ? NULL : folder_to_review(check->context, request->dir);
     ConfigureReview review = dir ? configure_review(check, dir, NULL) : (ConfigureReview){0};
     const bool is_unfinished = review.has_stopped && review.faults.len &&

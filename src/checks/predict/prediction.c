@@ -47,18 +47,18 @@ static bool tests_for_cuda(Arena *arena, const char *configure_m4)
 static Map cuda_parts(const Prediction *prediction)
 {
     Arena *arena = prediction->arena;
-    Strings telling = {0};
+    Strings cuda_files = {0};
     vec_each (source, &prediction->sources->all) {
         const Listing *listing =
             always_includes_cuda(*source) ? prediction_listing(prediction, (*source)->path) : NULL;
         if (listing && listing->guard == GUARD_NONE && is_compilable((*source)->path))
-            vec_push(arena, &telling, (*source)->path);
+            vec_push(arena, &cuda_files, (*source)->path);
     }
     vec_each (path, &prediction->sources->others)
         if (str_ends(*path, "/configure.m4") && tests_for_cuda(arena, *path))
-            vec_push(arena, &telling, *path);
+            vec_push(arena, &cuda_files, *path);
     Map parts = {0};
-    vec_each (path, &telling) {
+    vec_each (path, &cuda_files) {
         const char *part = tree_part_of(arena, prediction->tree, *path);
         if (part)
             map_add(arena, &parts, path_dir(arena, *path));

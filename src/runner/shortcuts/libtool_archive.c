@@ -16,7 +16,7 @@
 
 typedef struct {
     Arena *arena;
-    const CommandSetting *setting;
+    const CommandSetting *exec;
     const LibtoolSettings *settings;
     const char *output;
     Strings objects;
@@ -28,7 +28,7 @@ typedef struct {
 
 static const char *absolute(const Library *library, const char *path)
 {
-    return path_join(library->arena, library->setting->dir, path);
+    return path_join(library->arena, library->exec->dir, path);
 }
 
 static Strings words_of(Arena *arena, const char *text, const char *name)
@@ -48,7 +48,7 @@ static bool add_object(Library *library, const char *word)
 static bool read_word(Library *library, const char *word)
 {
     Arena *arena = library->arena;
-    if (!libtool_takes_plainly(word))
+    if (!libtool_is_plain_word(word))
         return name_matches(word, "-D* -U*");
     if (name_matches(word, INHERITED_OPTIONS))
         strings_add_once(arena, &library->inherited, word);
@@ -70,7 +70,7 @@ static bool read_command(Library *library, const Strings *words)
         else if (!read_word(library, words->at[i]))
             return false;
     }
-    return library->output && libtool_takes_plainly(library->output) &&
+    return library->output && libtool_is_plain_word(library->output) &&
            name_matches(path_base(library->output), "lib*.la");
 }
 
@@ -102,7 +102,7 @@ static bool add_description(Library *library, const char *word)
 static bool has_installed_description(const Library *library)
 {
     Arena *arena = library->arena;
-    const char *run_dirs = environment_get(&library->setting->environment, "LD_LIBRARY_PATH");
+    const char *run_dirs = environment_get(&library->exec->environment, "LD_LIBRARY_PATH");
     Strings dirs = str_split(arena, run_dirs ? run_dirs : "", ":"), names = {0};
     strings_append(arena, &dirs, &library->settings->search_dirs);
     const Strings *const lists[] = {&library->dependencies, &library->settings->implied_inputs};
@@ -165,7 +165,7 @@ static bool add_members_of(Arena *arena, const char *archive, ArchiveMembers *me
 }
 
 /* No two members may have one name, since Libtool will take them out again. */
-static void rename_namesakes(Arena *arena, const ArchiveMembers *members)
+static void rename_duplicates(Arena *arena, const ArchiveMembers *members)
 {
     Map names = {0};
     unsigned number = 0;
@@ -188,7 +188,7 @@ static bool write_archive(const Library *library, const char *archive)
     vec_each (inner, &library->archives)
         if (!add_members_of(arena, *inner, &members))
             return false;
-    rename_namesakes(arena, &members);
+    rename_duplicates(arena, &members);
     unlink(archive);
     return dir_make(arena, path_dir(arena, archive), &ignored) &&
            archive_write(arena, archive, &members, &ignored);
@@ -199,12 +199,12 @@ static const char *with_blanks_before(Arena *arena, const Strings *words)
     return str_format(arena, "%s%s", words->len ? " " : "", strings_join(arena, words, " "));
 }
 
-bool libtool_make_convenience_library(const CommandSetting *setting, const LibtoolCall *call)
+bool libtool_make_convenience_library(const CommandSetting *exec, const LibtoolCall *call)
 {
-    Arena *arena = setting->arena;
-    Library library = {arena, setting, .settings = call->settings};
+    Arena *arena = exec->arena;
+    Library library = {arena, exec, .settings = call->settings};
     if (!call->settings->builds_shared || !call->settings->archiver ||
-        !setting_find_program(setting, call->settings->archiver) ||
+        !exec_find_program(exec, call->settings->archiver) ||
         !read_command(&library, &call->command) || !read_dependencies(&library))
         return false;
     const char *path = absolute(&library, library.output), *name = path_base(path);

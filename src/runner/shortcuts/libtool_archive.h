@@ -4,4 +4,4 @@
 #include "runner/shortcuts/libtool_script.h"
 
 /* False if CALL makes anything else, or has anything that we do not know. Libtool must then run. */
-bool libtool_make_convenience_library(const CommandSetting *setting, const LibtoolCall *call);
+bool libtool_make_convenience_library(const CommandSetting *exec, const LibtoolCall *call);

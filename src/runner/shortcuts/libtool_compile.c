@@ -11,7 +11,7 @@
 
 typedef struct {
     UnitCompiler *compiler;
-    const CommandSetting *setting;
+    const CommandSetting *exec;
     const LibtoolSettings *settings;
     Strings command; /* without its output, and the next */
     Strings pie_flags;
@@ -25,24 +25,23 @@ static bool read_command(const LibtoolCall *call, LibtoolCompile *compile)
         if (name_matches(words->at[i], LIBTOOL_OPTIONS) || !*words->at[i])
             return false;
         if (str_among(words->at[i], PIE_OPTIONS))
-            vec_push(compile->setting->arena, &compile->pie_flags, words->at[i]);
+            vec_push(compile->exec->arena, &compile->pie_flags, words->at[i]);
         else if (!str_eq(words->at[i], "-o"))
-            vec_push(compile->setting->arena, &compile->command, words->at[i]);
+            vec_push(compile->exec->arena, &compile->command, words->at[i]);
         else if (compile->output || ++i == words->len)
             return false;
         else
             compile->output = words->at[i];
     }
     return compile->output && str_ends(compile->output, ".lo") &&
-           libtool_takes_plainly(compile->output) && compile->command.len &&
-           (tool_named(words->at[0]) == TOOL_NVCC ||
-            !setting_is_script(compile->setting, words->at[0]));
+           libtool_is_plain_word(compile->output) && compile->command.len &&
+           (tool_named(words->at[0]) == TOOL_NVCC || !exec_is_script(compile->exec, words->at[0]));
 }
 
 /* x.o for x.lo, in FOLDER beside it. */
 static const char *object_in(const LibtoolCompile *compile, const char *folder)
 {
-    Arena *arena = compile->setting->arena;
+    Arena *arena = compile->exec->arena;
     const char *name = path_base(compile->output);
     return str_format(arena, "%.*s%s%s.o", (int)(name - compile->output), compile->output, folder,
                       path_stem(arena, name));
@@ -50,19 +49,18 @@ static const char *object_in(const LibtoolCompile *compile, const char *folder)
 
 static const char *absolute(const LibtoolCompile *compile, const char *path)
 {
-    return path_from(compile->setting->arena, compile->setting->dir, path);
+    return path_from(compile->exec->arena, compile->exec->dir, path);
 }
 
 static CompileResult compile_to(const LibtoolCompile *compile, const char *object, bool is_pic)
 {
-    Arena *arena = compile->setting->arena;
+    Arena *arena = compile->exec->arena;
     Strings argv = strings_from(arena, compile->command.at, compile->command.len);
     strings_append(arena, &argv, is_pic ? &compile->settings->pic_flags : &compile->pie_flags);
     vec_push(arena, &argv, "-o");
     vec_push(arena, &argv, object);
     unlink(absolute(compile, object));
-    return unit_compile(compile->compiler, compile->setting, argv,
-                        absolute(compile, compile->output));
+    return unit_compile(compile->compiler, compile->exec, argv, absolute(compile, compile->output));
 }
 
 static CompileResult make_objects(const LibtoolCompile *compile)
@@ -71,8 +69,8 @@ static CompileResult make_objects(const LibtoolCompile *compile)
     const char *shared = object_in(compile, ".libs/"), *plain = object_in(compile, "");
     CompileResult made = {.result = SHORTCUT_DECLINED};
     if (settings->builds_shared) {
-        if (dir_make(compile->setting->arena,
-                     path_dir(compile->setting->arena, absolute(compile, shared)), &made.error))
+        if (dir_make(compile->exec->arena,
+                     path_dir(compile->exec->arena, absolute(compile, shared)), &made.error))
             made = compile_to(compile, shared, true);
         if (made.result != SHORTCUT_DONE || !settings->builds_static)
             return made;
@@ -86,12 +84,12 @@ static CompileResult make_objects(const LibtoolCompile *compile)
     return compile_to(compile, plain, settings->is_always_pic);
 }
 
-ShortcutResult libtool_compile(UnitCompiler *compiler, const CommandSetting *setting,
+ShortcutResult libtool_compile(UnitCompiler *compiler, const CommandSetting *exec,
                                const LibtoolCall *call, Error *error)
 {
-    Arena *arena = setting->arena;
+    Arena *arena = exec->arena;
     const LibtoolSettings *settings = call->settings;
-    LibtoolCompile compile = {compiler, setting, .settings = settings};
+    LibtoolCompile compile = {compiler, exec, .settings = settings};
     if (!read_command(call, &compile))
         return SHORTCUT_DECLINED;
     const CompileResult made = make_objects(&compile);

@@ -4,5 +4,5 @@
 #include "runner/shortcuts/libtool_script.h"
 #include "symbols/compile.h"
 
-ShortcutResult libtool_compile(UnitCompiler *compiler, const CommandSetting *setting,
+ShortcutResult libtool_compile(UnitCompiler *compiler, const CommandSetting *exec,
                                const LibtoolCall *call, Error *error);

@@ -56,7 +56,7 @@ static const LibtoolSettings *settings_of(Arena *arena, const ScriptSections *sc
                                   .builds_static = is_set_to(script, "build_old_libs", "yes")};
     const char *archiver = setting_of(script, "AR");
     if (is_set_to(script, "old_archive_cmds", USUAL_ARCHIVE_COMMANDS) &&
-        libtool_takes_plainly(archiver) && tool_named(archiver) == TOOL_ARCHIVER)
+        libtool_is_plain_word(archiver) && tool_named(archiver) == TOOL_ARCHIVER)
         settings->archiver = str_copy(arena, archiver);
     settings->is_always_pic = is_set_to(script, "pic_mode", "yes");
     add_words(arena, &settings->pic_flags, script, "pic_flag");
@@ -100,7 +100,7 @@ static const LibtoolSettings *settings_for(LibtoolScripts *scripts, Arena *arena
     return *known;
 }
 
-bool libtool_call_read(LibtoolScripts *scripts, const CommandSetting *setting, const Strings *argv,
+bool libtool_call_read(LibtoolScripts *scripts, const CommandSetting *exec, const Strings *argv,
                        LibtoolCall *call)
 {
     const char *tag = NULL;
@@ -118,8 +118,8 @@ bool libtool_call_read(LibtoolScripts *scripts, const CommandSetting *setting, c
     if (!tag || !call->mode || at == argv->len)
         return false;
     call->command = (Strings){argv->at + at, argv->len - at, 0};
-    call->settings = settings_for(scripts, setting->arena,
-                                  path_from(setting->arena, setting->dir, argv->at[1]), tag);
+    call->settings =
+        settings_for(scripts, exec->arena, path_from(exec->arena, exec->dir, argv->at[1]), tag);
     return call->settings;
 }
 
@@ -144,7 +144,7 @@ bool libtool_file_write(Arena *arena, const LibtoolSettings *settings, const cha
                       &ignored);
 }
 
-bool libtool_takes_plainly(const char *word)
+bool libtool_is_plain_word(const char *word)
 {
     return *word && !strpbrk(word, " \t\n\"'\\$`*?[]{}()<>|&;#~!^");
 }

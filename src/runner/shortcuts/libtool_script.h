@@ -34,7 +34,7 @@ typedef struct {
  * ARGV is a shell, the script and its arguments. False for a script, a setting or an option that
  * we do not know. Any thread may call it.
  */
-bool libtool_call_read(LibtoolScripts *scripts, const CommandSetting *setting, const Strings *argv,
+bool libtool_call_read(LibtoolScripts *scripts, const CommandSetting *exec, const Strings *argv,
                        LibtoolCall *call);
 
 /* The text of a .lo or .la file that Libtool would accept; else NULL. */
@@ -44,4 +44,4 @@ bool libtool_file_write(Arena *arena, const LibtoolSettings *settings, const cha
                         const char *kind, const char *body);
 
 /* Libtool's own quoting is relied on for nothing: a word with such a character is left to it. */
-bool libtool_takes_plainly(const char *word);
+bool libtool_is_plain_word(const char *word);

@@ -12,7 +12,7 @@ static bool takes_reduced_device_code(LinkShortcut *links, const BuildStep *step
     bool has_any = false, has_same = false;
     pthread_mutex_lock(&units->lock);
     vec_each (unit, &units->all) {
-        if (!(*unit)->is_in_view || !(*unit)->architectures ||
+        if (!(*unit)->is_current || !(*unit)->architectures ||
             !((*unit)->reductions & REDUCED_ARCHITECTURES))
             continue;
         has_any = true;
@@ -33,7 +33,7 @@ bool link_needs_shortcut(LinkShortcut *links, const BuildStep *step)
 }
 
 /* Each linker has the name between other marks, at the end of its line. */
-static void note_open_names(LinkShortcut *links, Arena *arena, const char *messages)
+static void note_undefined_names(LinkShortcut *links, Arena *arena, const char *messages)
 {
     static const char *const leads[] = {"undefined reference to ", "undefined symbol: "};
     Arena *lasting = links->compiler->units->arena;
@@ -44,21 +44,22 @@ static void note_open_names(LinkShortcut *links, Arena *arena, const char *messa
             const char *name = strstr(*line, *lead);
             name = name ? name + strlen(*lead) + strspn(name + strlen(*lead), "`'") : NULL;
             if (name)
-                map_add(lasting, &links->open_names, str_slice(lasting, name, strcspn(name, "'@")));
+                map_add(lasting, &links->undefined_names,
+                        str_slice(lasting, name, strcspn(name, "'@")));
         }
     }
     pthread_mutex_unlock(&links->lock);
 }
 
-ShortcutResult link_shortcut_answer(LinkShortcut *links, const CommandSetting *setting,
-                                    const BuildStep *step, Error *error)
+ShortcutResult link_shortcut_run(LinkShortcut *links, const CommandSetting *exec,
+                                 const BuildStep *step, Error *error)
 {
-    Arena *arena = setting->arena;
+    Arena *arena = exec->arena;
     const CommandLine *line = &step->line;
     Arguments arguments = line->arguments;
     if (takes_reduced_device_code(links, step))
-        arguments = reduce_command(&links->compiler->probes, setting, line, REDUCED_ARCHITECTURES)
-                        .arguments;
+        arguments =
+            reduce_command(&links->compiler->probes, exec, line, REDUCED_ARCHITECTURES).arguments;
     const bool is_lenient =
         line->action == ACTION_LINK && units_have_placeholder(links->compiler->units);
     if (is_lenient) {
@@ -70,9 +71,9 @@ ShortcutResult link_shortcut_answer(LinkShortcut *links, const CommandSetting *s
             vec_push(arena, &arguments, *argument);
     }
     Outcome outcome;
-    if (!setting_run(setting, command_with(arena, line, &arguments), &outcome, error))
-        return SHORTCUT_GAVE_UP;
+    if (!exec_run(exec, command_with(arena, line, &arguments), &outcome, error))
+        return SHORTCUT_TIMED_OUT;
     if (is_lenient && outcome.err)
-        note_open_names(links, arena, outcome.err);
+        note_undefined_names(links, arena, outcome.err);
     return outcome.status ? SHORTCUT_FAILED : SHORTCUT_DONE;
 }

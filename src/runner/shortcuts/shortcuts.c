@@ -31,7 +31,7 @@ static bool is_shell_line(const Strings *argv)
     return argv->len == 3 && program_is_shell(argv->at[0]) && str_eq(argv->at[1], "-c");
 }
 
-bool shortcuts_may_answer(Shortcuts *shortcuts, const HeldCommand *command)
+bool shortcuts_may_apply(Shortcuts *shortcuts, const HeldCommand *command)
 {
     const Strings *argv = &command->argv;
     if (command->step)
@@ -42,73 +42,69 @@ bool shortcuts_may_answer(Shortcuts *shortcuts, const HeldCommand *command)
     return is_libtool(argv) || (is_shell_line(argv) && may_be_automake_recipe(argv->at[2]));
 }
 
-static ShortcutResult answer_libtool(Shortcuts *shortcuts, const CommandSetting *setting,
-                                     const Strings *argv, Error *error)
+static ShortcutResult run_libtool(Shortcuts *shortcuts, const CommandSetting *exec,
+                                  const Strings *argv, Error *error)
 {
     LibtoolCall call;
-    if (!libtool_call_read(&shortcuts->libtool_scripts, setting, argv, &call))
+    if (!libtool_call_read(&shortcuts->libtool_scripts, exec, argv, &call))
         return SHORTCUT_DECLINED;
-    context_trace(setting->context, "shortcut: libtool --mode=%s in %s", call.mode, setting->dir);
-    return str_eq(call.mode, "compile")
-               ? libtool_compile(shortcuts->compiler, setting, &call, error)
-           : str_eq(call.mode, "link") && libtool_make_convenience_library(setting, &call)
+    context_trace(exec->context, "shortcut: libtool --mode=%s in %s", call.mode, exec->dir);
+    return str_eq(call.mode, "compile") ? libtool_compile(shortcuts->compiler, exec, &call, error)
+           : str_eq(call.mode, "link") && libtool_make_convenience_library(exec, &call)
                ? SHORTCUT_DONE
                : SHORTCUT_DECLINED;
 }
 
-static ShortcutResult answer_compile(Shortcuts *shortcuts, const CommandSetting *setting,
+static ShortcutResult answer_compile(Shortcuts *shortcuts, const CommandSetting *exec,
                                      const Strings *argv, const char *target, Error *error)
 {
-    const CompileResult compiled = unit_compile(shortcuts->compiler, setting, *argv, target);
+    const CompileResult compiled = unit_compile(shortcuts->compiler, exec, *argv, target);
     *error = compiled.error;
     return compiled.result;
 }
 
 /* Another program than a compiler, or a script in its place, is followed to what it runs. */
-static bool is_real_compiler(const CommandSetting *setting, const Strings *argv)
+static bool is_real_compiler(const CommandSetting *exec, const Strings *argv)
 {
-    return tool_named(argv->at[0]) == TOOL_NVCC || !setting_is_script(setting, argv->at[0]);
+    return tool_named(argv->at[0]) == TOOL_NVCC || !exec_is_script(exec, argv->at[0]);
 }
 
-static ShortcutResult answer_recipe(Shortcuts *shortcuts, const CommandSetting *setting,
-                                    const char *text, Error *error)
+static ShortcutResult run_recipe(Shortcuts *shortcuts, const CommandSetting *exec, const char *text,
+                                 Error *error)
 {
-    Arena *arena = setting->arena;
+    Arena *arena = exec->arena;
     AutomakeRecipe recipe;
-    if (!automake_recipe_read(arena, text, setting->dir, &recipe))
+    if (!automake_recipe_read(arena, text, exec->dir, &recipe))
         return SHORTCUT_DECLINED;
     const ShortcutResult result =
-        is_libtool(&recipe.command) ? answer_libtool(shortcuts, setting, &recipe.command, error)
-        : is_real_compiler(setting, &recipe.command)
-            ? answer_compile(shortcuts, setting, &recipe.command, NULL, error)
+        is_libtool(&recipe.command) ? run_libtool(shortcuts, exec, &recipe.command, error)
+        : is_real_compiler(exec, &recipe.command)
+            ? answer_compile(shortcuts, exec, &recipe.command, NULL, error)
             : SHORTCUT_DECLINED;
     if (result != SHORTCUT_DONE)
         return result;
-    context_trace(setting->context, "shortcut: Automake's recipe in %s", setting->dir);
-    return !recipe.new_dependencies ||
-                   rename(path_join(arena, setting->dir, recipe.new_dependencies),
-                          path_join(arena, setting->dir, recipe.dependencies)) == 0
+    context_trace(exec->context, "shortcut: Automake's recipe in %s", exec->dir);
+    return !recipe.new_dependencies || rename(path_join(arena, exec->dir, recipe.new_dependencies),
+                                              path_join(arena, exec->dir, recipe.dependencies)) == 0
                ? SHORTCUT_DONE
                : SHORTCUT_FAILED;
 }
 
-ShortcutResult shortcuts_answer(Shortcuts *shortcuts, const HeldCommand *command, Error *error)
+ShortcutResult shortcuts_run(Shortcuts *shortcuts, const HeldCommand *command, Error *error)
 {
     const BuildStep *step = command->step;
-    const CommandSetting setting = {shortcuts->context, command->arena, command->dir,
-                                    step ? step->environment
-                                         : proc_strings(command->arena, command->pid, "environ")};
+    const CommandSetting exec = {shortcuts->context, command->arena, command->dir,
+                                 step ? step->environment
+                                      : proc_strings(command->arena, command->pid, "environ")};
     if (step && step_links(step) && link_needs_shortcut(&shortcuts->links, step))
-        return link_shortcut_answer(&shortcuts->links, &setting, step, error);
+        return link_shortcut_run(&shortcuts->links, &exec, step, error);
     if (step && is_batch_compile(&step->line)) {
-        const CompileResult compiled =
-            units_compile_each(shortcuts->compiler, &setting, &step->line);
+        const CompileResult compiled = units_compile_each(shortcuts->compiler, &exec, &step->line);
         *error = compiled.error;
         return compiled.result;
     }
     if (step)
-        return answer_compile(shortcuts, &setting, &step->argv, step->target, error);
-    return is_libtool(&command->argv)
-               ? answer_libtool(shortcuts, &setting, &command->argv, error)
-               : answer_recipe(shortcuts, &setting, command->argv.at[2], error);
+        return answer_compile(shortcuts, &exec, &step->argv, step->target, error);
+    return is_libtool(&command->argv) ? run_libtool(shortcuts, &exec, &command->argv, error)
+                                      : run_recipe(shortcuts, &exec, command->argv.at[2], error);
 }

@@ -23,7 +23,7 @@ typedef struct {
 Shortcuts *shortcuts_create(const Context *context, UnitCompiler *compiler);
 
 /* A quick test, by the look of the command. */
-bool shortcuts_may_answer(Shortcuts *shortcuts, const HeldCommand *command);
+bool shortcuts_may_apply(Shortcuts *shortcuts, const HeldCommand *command);
 
 /* Any thread may call it. ERROR says why it gave up. */
-ShortcutResult shortcuts_answer(Shortcuts *shortcuts, const HeldCommand *command, Error *error);
+ShortcutResult shortcuts_run(Shortcuts *shortcuts, const HeldCommand *command, Error *error);

@@ -16,21 +16,21 @@ enum { MOST_ROUNDS = 8 };
 typedef struct {
     Strings words;
     Finding *finding; /* that it is for; NULL until it is known which one a left-out part had */
-} Change;
+} LineChange;
 
-typedef VEC(Change) Changes;
+typedef VEC(LineChange) LineChanges;
 
 typedef struct {
     const Check *check;
     Arena *arena;
     ConfigureAttempt best;
     ConfigureLine line; /* of the best, without the changes that did not help */
-    Changes accepted;
+    LineChanges accepted;
     Map tried;
     bool is_one_at_a_time; /* since several changes together have made things worse */
     unsigned rounds;
     size_t own_error_count; /* those of the user's line, with which the report starts */
-} Mending;
+} LineSearch;
 
 static bool has_finding(const Report *report, const Finding *sought)
 {
@@ -51,7 +51,7 @@ static const char *key_of(Arena *arena, const Strings *words)
     return strings_join(arena, words, "\n");
 }
 
-static bool sets_same_option(Arena *arena, const Changes *changes, const Strings *words)
+static bool sets_same_option(Arena *arena, const LineChanges *changes, const Strings *words)
 {
     vec_each (change, changes)
         vec_each (earlier, &change->words)
@@ -62,7 +62,7 @@ static bool sets_same_option(Arena *arena, const Changes *changes, const Strings
     return false;
 }
 
-static const Fix *untried_remedy(const Mending *self, const AttemptError *error)
+static const Fix *untried_remedy(const LineSearch *self, const AttemptError *error)
 {
     vec_each (remedy, &error->remedies)
         if (!map_has(&self->tried, key_of(self->arena, &remedy->words)))
@@ -71,7 +71,7 @@ static const Fix *untried_remedy(const Mending *self, const AttemptError *error)
 }
 
 /* The advised flags that are no remedy of an error leave parts out. */
-static Strings flags_that_leave_out(const Mending *self)
+static Strings flags_that_leave_out(const LineSearch *self)
 {
     Strings flags = {0};
     vec_each (flag, &self->best.report->configure_flags) {
@@ -85,35 +85,35 @@ static Strings flags_that_leave_out(const Mending *self)
     return flags;
 }
 
-static Changes next_changes(const Mending *self)
+static LineChanges next_changes(const LineSearch *self)
 {
     Arena *arena = self->arena;
-    Changes changes = {0};
+    LineChanges changes = {0};
     bool has_components = false, may_keep_component = false;
     vec_each (error, &self->best.errors) {
         const Fix *remedy = untried_remedy(self, error);
         has_components |= error->finding->component != NULL;
         may_keep_component |= remedy && error->finding->component;
         if (remedy && !sets_same_option(arena, &changes, &remedy->words))
-            vec_push(arena, &changes, (Change){remedy->words, error->finding});
+            vec_push(arena, &changes, (LineChange){remedy->words, error->finding});
     }
     const Strings flags = flags_that_leave_out(self);
     if (flags.len && (!changes.len || (has_components && !may_keep_component)) &&
         !map_has(&self->tried, key_of(arena, &flags)))
-        vec_push(arena, &changes, (Change){flags, NULL});
+        vec_push(arena, &changes, (LineChange){flags, NULL});
     if (self->is_one_at_a_time && changes.len)
         changes.len = 1;
     return changes;
 }
 
-static ConfigureLine line_with_changes(Arena *arena, ConfigureLine line, const Changes *changes)
+static ConfigureLine line_with_changes(Arena *arena, ConfigureLine line, const LineChanges *changes)
 {
     vec_each (change, changes)
         line = configure_line_with(arena, &line, &change->words);
     return line;
 }
 
-static bool is_setback(const ConfigureAttempt *before, const ConfigureAttempt *after)
+static bool is_regression(const ConfigureAttempt *before, const ConfigureAttempt *after)
 {
     vec_each (error, &after->errors)
         if (error->finding->cause == CAUSE_STUB_RUNPATH &&
@@ -126,7 +126,7 @@ static bool is_setback(const ConfigureAttempt *before, const ConfigureAttempt *a
 }
 
 /* Of the errors that are gone and had no remedy of their own, the first. */
-static Finding *error_left_out(const Mending *self, const ConfigureAttempt *attempt)
+static Finding *error_left_out(const LineSearch *self, const ConfigureAttempt *attempt)
 {
     vec_each (error, &self->best.errors)
         if (!has_finding(attempt->report, error->finding) && !untried_remedy(self, error))
@@ -134,21 +134,21 @@ static Finding *error_left_out(const Mending *self, const ConfigureAttempt *atte
     return NULL;
 }
 
-static Changes helpful_changes(const Mending *self, const Changes *changes,
-                               const ConfigureAttempt *attempt)
+static LineChanges helpful_changes(const LineSearch *self, const LineChanges *changes,
+                                   const ConfigureAttempt *attempt)
 {
-    Changes helpful = {0};
+    LineChanges helpful = {0};
     vec_each (change, changes) {
         Finding *finding = change->finding ? change->finding : error_left_out(self, attempt);
         if (attempt->result == ATTEMPT_PASSED && !finding)
             finding = self->best.errors.at[0].finding;
         if (finding && !has_finding(attempt->report, finding))
-            vec_push(self->arena, &helpful, (Change){change->words, finding});
+            vec_push(self->arena, &helpful, (LineChange){change->words, finding});
     }
     return helpful;
 }
 
-static Strings added_words(const Mending *self)
+static Strings added_words(const LineSearch *self)
 {
     Strings words = {0};
     vec_each (change, &self->accepted)
@@ -159,7 +159,7 @@ static Strings added_words(const Mending *self)
 }
 
 /* Adds those of FROM's errors, or of its other findings, that the report lacks. */
-static void report_new_findings(const Mending *self, const Report *from, bool wants_errors)
+static void report_new_findings(const LineSearch *self, const Report *from, bool wants_errors)
 {
     Report *report = self->check->report;
     const Strings added = added_words(self);
@@ -175,7 +175,7 @@ static void report_new_findings(const Mending *self, const Report *from, bool wa
     }
 }
 
-static void accept(Mending *self, const Changes *helpful, const ConfigureAttempt *attempt)
+static void accept(LineSearch *self, const LineChanges *helpful, const ConfigureAttempt *attempt)
 {
     Arena *arena = self->arena;
     vec_each (change, helpful) {
@@ -194,7 +194,7 @@ static void accept(Mending *self, const Changes *helpful, const ConfigureAttempt
     report_new_findings(self, attempt->report, true);
 }
 
-static void try_changes(Mending *self, const PredictRequest *request, const Changes *changes)
+static void try_changes(LineSearch *self, const PredictRequest *request, const LineChanges *changes)
 {
     Arena *arena = self->arena;
     const ConfigureLine line = line_with_changes(arena, self->line, changes);
@@ -204,8 +204,9 @@ static void try_changes(Mending *self, const PredictRequest *request, const Chan
     context_trace(self->check->context, "round %u: %s", self->rounds,
                   configure_line_text(arena, &line));
     const bool has_run = attempt_line(self->check, request, &line, &attempt, &error);
-    const bool is_worse = !has_run || is_setback(&self->best, &attempt);
-    const Changes helpful = is_worse ? (Changes){0} : helpful_changes(self, changes, &attempt);
+    const bool is_worse = !has_run || is_regression(&self->best, &attempt);
+    const LineChanges helpful =
+        is_worse ? (LineChanges){0} : helpful_changes(self, changes, &attempt);
     vec_each (each, &attempt.errors)
         context_trace(self->check->context, "round %u: %s", self->rounds, each->finding->message);
     if (is_worse && changes->len > 1) {
@@ -226,7 +227,7 @@ static const char *reason_of(Arena *arena, const Finding *finding)
                : finding->message;
 }
 
-static void report_changes(const Mending *self)
+static void report_changes(const LineSearch *self)
 {
     Arena *arena = self->arena;
     Report *report = self->check->report;
@@ -242,7 +243,7 @@ static void report_changes(const Mending *self)
     report->configure_flags = added_words(self);
 }
 
-static const char *lead_for(const Mending *self)
+static const char *lead_for(const LineSearch *self)
 {
     if (self->best.result != ATTEMPT_PASSED)
         return "No line that was tried passes. This one gets furthest, and leaves the other errors:";
@@ -251,7 +252,7 @@ static const char *lead_for(const Mending *self)
                : "This line configures, and its build passes:";
 }
 
-static const char *coverage(const Mending *self)
+static const char *coverage(const LineSearch *self)
 {
     const char *title = configure_title(self->line.kind), *build = self->best.report->coverage;
     if (self->best.result == ATTEMPT_UNCHECKED)
@@ -263,7 +264,7 @@ static const char *coverage(const Mending *self)
 }
 
 /* The errors of a line in between are met neither with the user's line nor with the printed one. */
-static void demote_cured_errors(const Mending *self)
+static void demote_fixed_errors(const LineSearch *self)
 {
     const Report *report = self->check->report;
     for (size_t i = self->own_error_count; i < report->findings.len; i++)
@@ -271,12 +272,12 @@ static void demote_cured_errors(const Mending *self)
             report->findings.at[i]->severity = SEVERITY_WARNING;
 }
 
-static void conclude(const Mending *self)
+static void conclude(const LineSearch *self)
 {
     Report *report = self->check->report;
     const Report *last = self->best.report;
     const char *command = self->accepted.len ? configure_line_text(self->arena, &self->line) : NULL;
-    demote_cured_errors(self);
+    demote_fixed_errors(self);
     report_new_findings(self, last, false);
     vec_each (item, &last->unchecked)
         report_unchecked(report, item->what, item->why);
@@ -291,9 +292,9 @@ static void conclude(const Mending *self)
     report->remedy = command;
 }
 
-bool predict_and_mend(const Check *check, const PredictRequest *request, Error *error)
+bool predict_with_configure(const Check *check, const PredictRequest *request, Error *error)
 {
-    Mending self = {check, check->arena, .rounds = 1};
+    LineSearch self = {check, check->arena, .rounds = 1};
     if (!configure_line_for(check->context, request->dir, &request->configure_args, &self.line,
                             error) ||
         !attempt_line(check, request, &self.line, &self.best, error))
@@ -302,7 +303,7 @@ bool predict_and_mend(const Check *check, const PredictRequest *request, Error *
     self.own_error_count = check->report->findings.len;
     PredictRequest trial = *request;
     trial.is_trial = true;
-    for (Changes changes;
+    for (LineChanges changes;
          !request->keeps_line && self.rounds < MOST_ROUNDS && (changes = next_changes(&self)).len;)
         try_changes(&self, &trial, &changes);
     conclude(&self);

@@ -4,4 +4,4 @@
 #include "checks/check.h"
 #include "checks/predict/request.h"
 
-bool predict_and_mend(const Check *check, const PredictRequest *request, Error *error);
+bool predict_with_configure(const Check *check, const PredictRequest *request, Error *error);

@@ -14,22 +14,22 @@
 #include "checks/predict/configured/placeholders.h"
 #include "checks/predict/configured/reused.h"
 
-enum { MOST_ROUNDS = 12 };
+enum { MOST_ITERATIONS = 12 };
 
 /* What one run has shown. */
 typedef struct {
-    Promotions promotions;
+    Recompiles recompiles;
     BuildFailures all;
-    BuildFailures standing; /* the fatal failures that no promotion may mend */
+    BuildFailures genuine; /* the fatal failures that no promotion may mend */
     bool has_run, needs_new_view, needs_another_run;
-} Round;
+} Iteration;
 
-static void record_compile(Rounds *rounds, const BuildStep *step, bool has_failed)
+static void record_compile(BuildLoop *loop, const BuildStep *step, bool has_failed)
 {
-    Units *units = rounds->compiler->units;
+    Units *units = loop->compiler->units;
     const CommandLine *line = &step->line;
     const bool has_own_object = line->action != ACTION_LINK && line->sources.len == 1;
-    if (step->was_answered || (line->action == ACTION_NONE && !is_single_compile(line)))
+    if (step->took_shortcut || (line->action == ACTION_NONE && !is_single_compile(line)))
         return;
     vec_each (name, &line->sources) {
         const char *source = path_from(step->arena, step->dir, *name);
@@ -40,7 +40,7 @@ static void record_compile(Rounds *rounds, const BuildStep *step, bool has_faile
         if (source_language(source) != LANGUAGE_NONE)
             units_record(units, units_obtain(units, in_batch ? in_batch : step->target, source),
                          &(Unit){.object = has_own_object ? step->output : in_batch,
-                                 .effort = EFFORT_PLANNED,
+                                 .level = LEVEL_ORIGINAL,
                                  .origin = ORIGIN_COMPILER,
                                  .has_failed = has_failed});
     }
@@ -48,12 +48,12 @@ static void record_compile(Rounds *rounds, const BuildStep *step, bool has_faile
 
 static void step_ended(void *data, const BuildStep *step, const BuildFailure *failure)
 {
-    Rounds *rounds = data;
-    record_compile(rounds, step, failure != NULL);
+    BuildLoop *loop = data;
+    record_compile(loop, step, failure != NULL);
     if (step_links(step))
-        vec_push(rounds->prediction->arena, &rounds->links, step);
+        vec_push(loop->prediction->arena, &loop->links, step);
     if (!failure && step->line.action == ACTION_LINK)
-        products_add(&rounds->products, step);
+        products_add(&loop->products, step);
 }
 
 static bool has_cheap_objects(Units *units, unsigned reductions)
@@ -61,7 +61,7 @@ static bool has_cheap_objects(Units *units, unsigned reductions)
     bool has_any = false;
     pthread_mutex_lock(&units->lock);
     vec_each (unit, &units->all)
-        has_any |= (*unit)->is_in_view &&
+        has_any |= (*unit)->is_current &&
                    ((*unit)->reductions & reductions || (*unit)->origin == ORIGIN_NONE);
     pthread_mutex_unlock(&units->lock);
     return has_any;
@@ -69,17 +69,17 @@ static bool has_cheap_objects(Units *units, unsigned reductions)
 
 static void target_failed(void *data, const BuildFailure *failure)
 {
-    Rounds *rounds = data;
-    Units *units = rounds->compiler->units;
+    BuildLoop *loop = data;
+    Units *units = loop->compiler->units;
     const bool is_link = failure->step && step_links(failure->step);
     const bool may_be_ours =
         is_link ? has_cheap_objects(units, REDUCED_SYMBOLS)
                 : failure->has_read_binary && !failure->step && has_cheap_objects(units, ~0U);
-    if (!failure->hindrance && !may_be_ours &&
-        !view_refused_stand_ins(rounds->prediction->arena).len &&
-        (failure->step || failure->status == 127 || !rounds->has_failed))
-        rounds->failure_proved(rounds->data, failure);
-    rounds->has_failed = true;
+    if (!failure->external_cause && !may_be_ours &&
+        !view_refused_stand_ins(loop->prediction->arena).len &&
+        (failure->step || failure->status == 127 || !loop->has_failed))
+        loop->failure_proved(loop->data, failure);
+    loop->has_failed = true;
 }
 
 static const BuildProcess *tool_of(const BuildFailure *failure)
@@ -98,41 +98,41 @@ static BuildFailures without_consequences(Arena *arena, const BuildFailures *all
     vec_each (path, &paths)
         map_add(arena, &unmade, path_base(*path));
     BuildFailures kept = {0};
-    const BuildFailure *hindered = NULL;
+    const BuildFailure *stopped = NULL;
     bool follows_failure = false;
     vec_each (each, all) {
         BuildFailure *failure = *each;
         const bool is_consequence =
-            (!failure->hindrance &&
-             (failure->follows_stop || (hindered && tool_of(hindered) != tool_of(failure)))) ||
+            (!failure->external_cause &&
+             (failure->follows_stop || (stopped && tool_of(stopped) != tool_of(failure)))) ||
             (follows_failure && failure_lacks_unmade_file(arena, failure, &unmade) &&
              !failure_late_input(arena, failure));
         if (!is_consequence)
             vec_push(arena, &kept, failure);
-        follows_failure |= failure->weight == FAILURE_FATAL;
-        hindered = !hindered && failure->hindrance ? failure : hindered;
+        follows_failure |= failure->impact == FAILURE_FATAL;
+        stopped = !stopped && failure->external_cause ? failure : stopped;
     }
     return kept;
 }
 
-static void weigh_failures(Rounds *rounds, Round *round)
+static void review_failures(BuildLoop *loop, Iteration *iteration)
 {
-    Promotions *promotions = &round->promotions;
-    vec_each (each, &rounds->failures) {
+    Recompiles *recompiles = &iteration->recompiles;
+    vec_each (each, &loop->failures) {
         BuildFailure *failure = *each;
-        if (failure->hindrance)
+        if (failure->external_cause)
             continue;
         failure->is_relink = failure->step && step_links(failure->step) &&
-                             map_has(&rounds->outdated, failure->step->target);
+                             map_has(&loop->outdated, failure->step->target);
         /* A program that the build runs or inspects may differ in any way from the planned one. */
         const bool has_promoted =
             failure->step
-                ? step_links(failure->step) && promote_for_link(promotions, failure)
-                : failure->has_read_binary && promote_reduced(promotions, ~0U, EFFORT_PLANNED);
+                ? step_links(failure->step) && recompile_for_link_failure(recompiles, failure)
+                : failure->has_read_binary && recompile_reduced(recompiles, ~0U, LEVEL_ORIGINAL);
         if (has_promoted)
-            round->needs_new_view |= !failure->step || failure->weight == FAILURE_TOLERATED;
-        else if (failure->weight == FAILURE_FATAL)
-            vec_push(rounds->prediction->arena, &round->standing, failure);
+            iteration->needs_new_view |= !failure->step || failure->impact == FAILURE_TOLERATED;
+        else if (failure->impact == FAILURE_FATAL)
+            vec_push(loop->prediction->arena, &iteration->genuine, failure);
     }
 }
 
@@ -142,21 +142,21 @@ static bool may_matter(const Finding *finding)
 }
 
 /* Only its link can tell why a file will not load, so one that was up to date is linked again. */
-static void weigh_audit(Rounds *rounds, Round *round)
+static void review_audit(BuildLoop *loop, Iteration *iteration)
 {
-    vec_each (finding, &rounds->audit.report->findings) {
-        const Map faulty = may_matter(*finding) ? products_at_fault(rounds->prediction->arena,
-                                                                    &rounds->audit, *finding)
-                                                : (Map){0};
+    vec_each (finding, &loop->audit.report->findings) {
+        const Map faulty = may_matter(*finding)
+                               ? products_at_fault(loop->prediction->arena, &loop->audit, *finding)
+                               : (Map){0};
         vec_each (entry, &faulty.entries) {
-            Product *product = map_get(&rounds->located, entry->key);
+            Product *product = map_get(&loop->located, entry->key);
             const Strings *names = entry->value;
             if (!product->step &&
-                map_add(rounds->prediction->arena, &rounds->outdated, product->target)) {
+                map_add(loop->prediction->arena, &loop->outdated, product->target)) {
                 make_out_of_date(product->target);
-                round->needs_another_run = true;
+                iteration->needs_another_run = true;
             } else if (product->step && ((*finding)->severity == SEVERITY_ERROR || names->len)) {
-                promote_for_load(&round->promotions, product->step, names);
+                recompile_for_load_failure(&iteration->recompiles, product->step, names);
             }
         }
     }
@@ -171,19 +171,19 @@ static bool opens_plugins_globally(Prediction *prediction)
 
 static void release_audit(void *data)
 {
-    const Rounds *rounds = data;
-    if (rounds->audit_arena)
-        arena_destroy(rounds->audit_arena);
+    const BuildLoop *loop = data;
+    if (loop->audit_arena)
+        arena_destroy(loop->audit_arena);
 }
 
 /* An audit keeps every library mapped, so that of the round before is released. */
-static const Check *check_for_audit(Rounds *rounds)
+static const Check *check_for_audit(BuildLoop *loop)
 {
-    release_audit(rounds);
-    Arena *arena = rounds->audit_arena = arena_create();
+    release_audit(loop);
+    Arena *arena = loop->audit_arena = arena_create();
     Check *check = arena_new(arena, Check);
     Context *context = arena_new(arena, Context);
-    *check = *rounds->prediction->check;
+    *check = *loop->prediction->check;
     *context = *check->context;
     check->arena = context->arena = arena;
     check->context = context;
@@ -191,74 +191,73 @@ static const Check *check_for_audit(Rounds *rounds)
 }
 
 /* A file that stays as it is when it is made out of date was not linked by this build. */
-static void audit(Rounds *rounds)
+static void audit(BuildLoop *loop)
 {
-    Arena *arena = rounds->prediction->arena;
-    const Map all = products_locate(&rounds->products);
-    rounds->located = (Map){0};
+    Arena *arena = loop->prediction->arena;
+    const Map all = products_locate(&loop->products);
+    loop->located = (Map){0};
     vec_each (entry, &all.entries) {
         const Product *product = entry->value;
-        if (product->step || !map_has(&rounds->outdated, product->target))
-            map_put(arena, &rounds->located, entry->key, entry->value);
+        if (product->step || !map_has(&loop->outdated, product->target))
+            map_put(arena, &loop->located, entry->key, entry->value);
     }
-    rounds->audit = audit_products(check_for_audit(rounds), &rounds->located);
+    loop->audit = audit_products(check_for_audit(loop), &loop->located);
     bool lacks_names = false;
-    vec_each (finding, &rounds->audit.report->findings)
+    vec_each (finding, &loop->audit.report->findings)
         lacks_names |= (*finding)->references.len > 0;
-    if (lacks_names && opens_plugins_globally(rounds->prediction))
-        audit_let_plugins_share(&rounds->audit);
+    if (lacks_names && opens_plugins_globally(loop->prediction))
+        audit_let_plugins_share(&loop->audit);
 }
 
-static void outdate_reused_objects(Rounds *rounds, Round *round)
+static void outdate_reused_objects(BuildLoop *loop, Iteration *iteration)
 {
-    const UnitList units = units_in_view(rounds->compiler->units);
+    const UnitList units = units_current(loop->compiler->units);
     vec_each (unit, &units) {
         if ((*unit)->origin == ORIGIN_REUSED &&
-            map_add(rounds->prediction->arena, &rounds->outdated, (*unit)->target)) {
+            map_add(loop->prediction->arena, &loop->outdated, (*unit)->target)) {
             make_out_of_date((*unit)->target);
-            round->needs_another_run = true;
+            iteration->needs_another_run = true;
         }
     }
 }
 
-static Round review(Rounds *rounds, const Shortcuts *shortcuts)
+static Iteration review(BuildLoop *loop, const Shortcuts *shortcuts)
 {
-    const Prediction *prediction = rounds->prediction;
-    Units *units = rounds->compiler->units;
-    const PolicyKind policy = rounds->policy->kind;
-    Round round = {.promotions = {prediction->check, units, rounds->compiler->front_end,
-                                  .links = &rounds->links},
-                   .all = rounds->result.failures,
-                   .has_run = true};
-    round.needs_new_view = promote_refused_stand_ins(&round.promotions);
-    if (round.needs_new_view)
-        return round;
+    const Prediction *prediction = loop->prediction;
+    Units *units = loop->compiler->units;
+    const PolicyKind policy = loop->policy->kind;
+    Iteration iteration = {
+        .recompiles = {prediction->check, units, loop->compiler->front_end, .links = &loop->links},
+        .all = loop->result.failures,
+        .has_run = true};
+    iteration.needs_new_view = recompile_refused_stand_ins(&iteration.recompiles);
+    if (iteration.needs_new_view)
+        return iteration;
     const bool is_partial = has_cheap_objects(units, 0);
     const bool may_complete = policy == POLICY_USUAL || policy == POLICY_ALL;
-    if (is_partial && excuse_placeholder_failures(prediction->arena, &rounds->result) &&
-        may_complete)
-        round.needs_new_view = promote_placeholders(&round.promotions);
-    rounds->failures = without_consequences(prediction->arena, &rounds->result.failures);
+    if (is_partial && mark_placeholder_failures(prediction->arena, &loop->result) && may_complete)
+        iteration.needs_new_view = recompile_placeholders(&iteration.recompiles);
+    loop->failures = without_consequences(prediction->arena, &loop->result.failures);
     /* A link that was made beside a placeholder has overlooked undefined names. */
-    round.needs_new_view |= !is_partial && units_have_placeholder(units);
-    if ((policy == POLICY_SURVEY && is_partial) || round.needs_new_view)
-        return round;
-    weigh_failures(rounds, &round);
+    iteration.needs_new_view |= !is_partial && units_have_placeholder(units);
+    if ((policy == POLICY_SURVEY && is_partial) || iteration.needs_new_view)
+        return iteration;
+    review_failures(loop, &iteration);
     if (is_partial && !may_complete)
-        return round;
-    audit(rounds);
+        return iteration;
+    audit(loop);
     if (is_partial)
-        promote_definers(&round.promotions, prediction, &shortcuts->links.open_names,
-                         &rounds->audit);
+        recompile_definers(&iteration.recompiles, prediction, &shortcuts->links.undefined_names,
+                           &loop->audit);
     else
-        weigh_audit(rounds, &round);
-    promote_for_false_success(&round.promotions);
-    promote_for_running(&round.promotions, &rounds->result.products_run);
+        review_audit(loop, &iteration);
+    recompile_for_false_success(&iteration.recompiles);
+    recompile_programs_run(&iteration.recompiles, &loop->result.products_run);
     if (shortcuts->links.has_other_architectures)
-        promote_reduced(&round.promotions, REDUCED_ARCHITECTURES, EFFORT_EXACT);
-    if (policy == POLICY_ALL && !rounds->result.status)
-        outdate_reused_objects(rounds, &round);
-    return round;
+        recompile_reduced(&iteration.recompiles, REDUCED_ARCHITECTURES, LEVEL_EXACT);
+    if (policy == POLICY_ALL && !loop->result.status)
+        outdate_reused_objects(loop, &iteration);
+    return iteration;
 }
 
 static BuildFailures failures_missing_from(Arena *arena, const BuildFailures *some,
@@ -275,40 +274,40 @@ static BuildFailures failures_missing_from(Arena *arena, const BuildFailures *so
 }
 
 /* A step that the build has gone on without is not run again. */
-static void keep_tolerated(Rounds *rounds, const BuildFailures *earlier)
+static void keep_tolerated(BuildLoop *loop, const BuildFailures *earlier)
 {
-    Arena *arena = rounds->prediction->arena;
-    const BuildFailures gone = failures_missing_from(arena, earlier, &rounds->failures);
+    Arena *arena = loop->prediction->arena;
+    const BuildFailures gone = failures_missing_from(arena, earlier, &loop->failures);
     vec_each (failure, &gone)
-        if ((*failure)->weight == FAILURE_TOLERATED || (*failure)->hindrance)
-            vec_push(arena, &rounds->failures, *failure);
+        if ((*failure)->impact == FAILURE_TOLERATED || (*failure)->external_cause)
+            vec_push(arena, &loop->failures, *failure);
 }
 
-static bool has_missed_promotion(const Promotions *promotions)
+static bool has_missed_recompile(const Recompiles *recompiles)
 {
-    vec_each (unit, &promotions->promoted)
-        if ((*unit)->effort < (*unit)->least_effort)
+    vec_each (unit, &recompiles->marked)
+        if ((*unit)->level < (*unit)->min_level)
             return true;
     return false;
 }
 
-static bool run_once(Rounds *rounds, Shortcuts *shortcuts, bool is_first, Error *error)
+static bool run_once(BuildLoop *loop, Shortcuts *shortcuts, bool is_first, Error *error)
 {
-    const Project *project = rounds->prediction->tree->project;
-    const BuildRequest request = {rounds->command,
+    const Project *project = loop->prediction->tree->project;
+    const BuildRequest request = {loop->command,
                                   project->build_dir,
-                                  rounds->view,
+                                  loop->view,
                                   shortcuts,
                                   .step_ended = step_ended,
-                                  .target_failed = rounds->failure_proved ? target_failed : NULL,
-                                  .data = rounds};
-    if (!build_run(rounds->view->context, &request, &rounds->result, error))
+                                  .target_failed = loop->failure_proved ? target_failed : NULL,
+                                  .data = loop};
+    if (!build_run(loop->view->context, &request, &loop->result, error))
         return false;
-    rounds->hindrance = rounds->hindrance ? rounds->hindrance : rounds->result.hindrance;
-    vec_each (name, &rounds->result.left_running)
-        strings_add_once(rounds->prediction->arena, &rounds->left_running, *name);
+    loop->stop_reason = loop->stop_reason ? loop->stop_reason : loop->result.stop_reason;
+    vec_each (name, &loop->result.left_running)
+        strings_add_once(loop->prediction->arena, &loop->left_running, *name);
     if (is_first)
-        add_reused_files(project, rounds->compiler->units, &rounds->products);
+        add_reused_files(project, loop->compiler->units, &loop->products);
     return true;
 }
 
@@ -325,68 +324,69 @@ static void keep_first_failures(Arena *arena, BuildFailures *failures, const Bui
 }
 
 /* What we have made out of date cannot fail in a first run, so no new view would confirm that. */
-static bool may_fail_on_leftovers(const Rounds *rounds, const Round *previous, const Round *round)
+static bool may_fail_on_leftovers(const BuildLoop *loop, const Iteration *previous,
+                                  const Iteration *iteration)
 {
-    return previous->has_run && !rounds->outdated.entries.len &&
-           failures_missing_from(rounds->prediction->arena, &round->standing, &previous->all).len;
+    return previous->has_run && !loop->outdated.entries.len &&
+           failures_missing_from(loop->prediction->arena, &iteration->genuine, &previous->all).len;
 }
 
 /* False if the build is to run again in this view. */
-static bool conclude(Rounds *rounds, const Round *previous, const Round *round,
-                     RoundsResult *result)
+static bool conclude(BuildLoop *loop, const Iteration *previous, const Iteration *iteration,
+                     LoopResult *result)
 {
-    Arena *arena = rounds->prediction->arena;
-    const bool has_work = round->promotions.promoted.len || round->needs_another_run;
+    Arena *arena = loop->prediction->arena;
+    const bool has_work = iteration->recompiles.marked.len || iteration->needs_another_run;
     const char *raced_file = view_raced_file(arena);
     const bool has_race = raced_file != NULL;
     if (has_race)
-        context_trace(rounds->view->context, "two recipes have raced for %s", raced_file);
-    const bool is_doubtful = may_fail_on_leftovers(rounds, previous, round);
-    rounds->racing =
-        has_race ? round->standing
-                 : failures_missing_from(arena, &previous->standing, &rounds->result.failures);
-    const bool has_new_failure = failures_missing_from(arena, &round->standing, &previous->all).len;
+        context_trace(loop->view->context, "two recipes have raced for %s", raced_file);
+    const bool is_doubtful = may_fail_on_leftovers(loop, previous, iteration);
+    loop->racing = has_race
+                       ? iteration->genuine
+                       : failures_missing_from(arena, &previous->genuine, &loop->result.failures);
+    const bool has_new_failure =
+        failures_missing_from(arena, &iteration->genuine, &previous->all).len;
     /* A failure beside a race is laid to the race only once cheap objects cannot be its cause. */
     const bool must_confirm =
-        has_race && rounds->is_first_view && rounds->failures.len && round->promotions.promoted.len;
-    const bool needs_one_job =
-        !must_confirm &&
-        (has_race || rounds->racing.len || (is_doubtful && !previous->promotions.promoted.len));
+        has_race && loop->is_first_view && loop->failures.len && iteration->recompiles.marked.len;
+    const bool needs_one_job = !must_confirm && (has_race || loop->racing.len ||
+                                                 (is_doubtful && !previous->recompiles.marked.len));
     /* With one job, a second run would hide a step that comes before its input. */
-    const bool is_in_order = !rounds->is_parallel && round->standing.len;
-    *result = needs_one_job && rounds->is_parallel ? ROUNDS_NEED_ONE_JOB
-              : round->needs_new_view || must_confirm || is_doubtful ||
-                      (round->promotions.promoted.len && is_in_order)
-                  ? ROUNDS_NEED_NEW_VIEW
-                  : ROUNDS_SETTLED;
-    return *result != ROUNDS_SETTLED || is_in_order ||
-           !(has_work || (has_new_failure && !rounds->hindrance));
+    const bool is_in_order = !loop->is_parallel && iteration->genuine.len;
+    *result = needs_one_job && loop->is_parallel ? LOOP_NEEDS_ONE_JOB
+              : iteration->needs_new_view || must_confirm || is_doubtful ||
+                      (iteration->recompiles.marked.len && is_in_order)
+                  ? LOOP_NEEDS_NEW_VIEW
+                  : LOOP_CONVERGED;
+    return *result != LOOP_CONVERGED || is_in_order ||
+           !(has_work || (has_new_failure && !loop->stop_reason));
 }
 
-bool rounds_run(Rounds *rounds, RoundsResult *result, Error *error)
+bool build_loop_run(BuildLoop *loop, LoopResult *result, Error *error)
 {
-    const Check *check = rounds->prediction->check;
-    Round previous = {0};
-    rounds->products.check = check;
-    arena_defer(check->arena, release_audit, rounds);
-    rounds->audit = audit_products(check, &rounds->located);
-    for (unsigned number = 0; number < MOST_ROUNDS; number++) {
-        Shortcuts *shortcuts = shortcuts_create(rounds->view->context, rounds->compiler);
-        const BuildFailures earlier = rounds->failures;
-        if (!run_once(rounds, shortcuts, number == 0, error))
+    const Check *check = loop->prediction->check;
+    Iteration previous = {0};
+    loop->products.check = check;
+    arena_defer(check->arena, release_audit, loop);
+    loop->audit = audit_products(check, &loop->located);
+    for (unsigned number = 0; number < MOST_ITERATIONS; number++) {
+        Shortcuts *shortcuts = shortcuts_create(loop->view->context, loop->compiler);
+        const BuildFailures earlier = loop->failures;
+        if (!run_once(loop, shortcuts, number == 0, error))
             return false;
-        *result = ROUNDS_NEED_NEW_VIEW;
-        if (has_missed_promotion(&previous.promotions))
+        *result = LOOP_NEEDS_NEW_VIEW;
+        if (has_missed_recompile(&previous.recompiles))
             return true;
-        const Round round = review(rounds, shortcuts);
-        keep_tolerated(rounds, &earlier);
-        keep_first_failures(check->arena, &rounds->failures, &earlier);
-        if (conclude(rounds, &previous, &round, result))
+        const Iteration iteration = review(loop, shortcuts);
+        keep_tolerated(loop, &earlier);
+        keep_first_failures(check->arena, &loop->failures, &earlier);
+        if (conclude(loop, &previous, &iteration, result))
             return true;
-        vec_each (unit, &round.promotions.promoted)
+        vec_each (unit, &iteration.recompiles.marked)
             make_out_of_date((*unit)->target);
-        previous = round;
+        previous = iteration;
     }
-    *result = ROUNDS_UNSETTLED;
+    *result = LOOP_LIMIT_REACHED;
     return true;
 }

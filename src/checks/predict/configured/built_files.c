@@ -41,7 +41,7 @@ const char *source_of_unit(const BuiltFiles *built, const Unit *unit)
 }
 
 /* How well UNIT's object fits PATH: that very file, then a member of its name, then a neighbour. */
-static size_t likeness(Arena *arena, const Unit *unit, const char *path)
+static size_t path_similarity(Arena *arena, const Unit *unit, const char *path)
 {
     enum { SAME_NAME = PATH_MAX };
     const char *member = str_ends(path, ")") ? strrchr(path, '(') : NULL;
@@ -53,13 +53,14 @@ static size_t likeness(Arena *arena, const Unit *unit, const char *path)
 
 const char *source_of_built_object(const BuiltFiles *built, const char *path)
 {
-    const UnitList units = units_in_view(built->units);
+    const UnitList units = units_current(built->units);
     const Unit *best = NULL;
-    size_t best_likeness = PATH_MAX;
+    size_t best_score = PATH_MAX;
     vec_each (unit, &units) {
-        const size_t own = (*unit)->object ? likeness(built->prediction->arena, *unit, path) : 0;
-        best = own > best_likeness ? *unit : best;
-        best_likeness = own > best_likeness ? own : best_likeness;
+        const size_t own =
+            (*unit)->object ? path_similarity(built->prediction->arena, *unit, path) : 0;
+        best = own > best_score ? *unit : best;
+        best_score = own > best_score ? own : best_score;
     }
     return best ? source_of_unit(built, best) : NULL;
 }
@@ -67,7 +68,7 @@ const char *source_of_built_object(const BuiltFiles *built, const char *path)
 Unit *unit_that_compiles(const BuiltFiles *built, Source *source)
 {
     const SourceList readers = sources_including(built->prediction->sources, source);
-    const UnitList units = units_in_view(built->units);
+    const UnitList units = units_current(built->units);
     vec_each (reader, &readers) {
         const char *stem = path_stem(built->prediction->arena, (*reader)->path);
         for (size_t i = 0; (*reader)->is_compilable && i < units.len; i++)
@@ -88,15 +89,16 @@ const char *source_that_needs(const BuiltFiles *built, const char *name, const c
 {
     if (file_kind(holder) == FILE_SOURCE)
         return holder;
-    const UnitList units = units_in_view(built->units);
+    const UnitList units = units_current(built->units);
     const Unit *best = NULL;
-    size_t best_likeness = 0;
+    size_t best_score = 0;
     vec_each (unit, &units) {
         const Symbol *symbol = symbol_in(built, *unit, name);
-        const size_t own =
-            symbol && !symbol->is_defined ? likeness(built->prediction->arena, *unit, holder) : 0;
-        best = own > best_likeness ? *unit : best;
-        best_likeness = own > best_likeness ? own : best_likeness;
+        const size_t own = symbol && !symbol->is_defined
+                               ? path_similarity(built->prediction->arena, *unit, holder)
+                               : 0;
+        best = own > best_score ? *unit : best;
+        best_score = own > best_score ? own : best_score;
     }
     return best ? source_of_unit(built, best) : NULL;
 }
@@ -190,7 +192,7 @@ Provider provider_of(const BuiltFiles *built, const char *name, const char *user
 {
     const Prediction *prediction = built->prediction;
     const char *identifier = spelling_of(prediction->arena, name).identifier;
-    const UnitList units = units_in_view(built->units);
+    const UnitList units = units_current(built->units);
     /* A test's own cudaMalloc is not what its callers lack. */
     if (cuda_library_of_symbol(name))
         return no_provider;

@@ -18,13 +18,13 @@ typedef struct {
     Prediction *prediction;
     const PredictRequest *request;
     UnitCompiler compiler;
-    EffortPolicy *policy;
+    LevelPolicy *policy;
     unsigned jobs;
     unsigned views; /* so far, with the present one */
     Map printed;    /* the errors that a terminal has been shown */
     Strings races;
     /* Of the present view. */
-    Verdict verdict;
+    BuildDiagnosis diagnosis;
     bool has_run, has_reported;
     Error *error;
 } ConfiguredRun;
@@ -34,7 +34,7 @@ static void print_early(void *data, const BuildFailure *failure)
     ConfiguredRun *run = data;
     const Check *check = run->prediction->check;
     const Report *report =
-        failures_analyze(&(Failures){.reporter = &run->verdict.reporter}, failure);
+        failures_analyze(&(Failures){.reporter = &run->diagnosis.reporter}, failure);
     for (size_t i = 0; report && i < report->findings.len; i++) {
         const Finding *finding = report->findings.at[i];
         const char *key = str_format(check->arena, "%s %s", finding->message, finding->why);
@@ -46,53 +46,54 @@ static void print_early(void *data, const BuildFailure *failure)
     }
 }
 
-static Effort choose_effort(void *data, const Unit *unit, const CommandLine *line, bool may_parse)
+static CompileLevel choose_level(void *data, const Unit *unit, const CommandLine *line,
+                                 bool may_parse)
 {
     const ConfiguredRun *run = data;
     const Context *context = run->prediction->check->context;
-    const Effort effort = effort_choose(run->policy, unit, line, may_parse);
-    if (context->progress && effort != EFFORT_PLACEHOLDER)
+    const CompileLevel level = level_policy_choose(run->policy, unit, line, may_parse);
+    if (context->progress && level != LEVEL_PLACEHOLDER)
         context_progress(context,
                          str_format(context->arena, "%s %s",
-                                    effort == EFFORT_PREPROCESS ? "preprocessing"
-                                    : effort == EFFORT_PARSED   ? "checking"
-                                                                : "compiling",
+                                    level == LEVEL_PREPROCESS ? "preprocessing"
+                                    : level == LEVEL_STAND_IN ? "checking"
+                                                              : "compiling",
                                     escape_for_terminal(context->arena, path_base(unit->source))),
                          0, 1);
-    return effort;
+    return level;
 }
 
-static bool has_all_goals(const ConfiguredRun *run, const Rounds *rounds)
+static bool has_all_goals(const ConfiguredRun *run, const BuildLoop *loop)
 {
-    vec_each (each, &rounds->result.failures) {
-        const ToolMessage *said = &(*each)->said;
-        if (said->missing && !said->target && !(*each)->process->parent &&
-            strings_contain(&run->prediction->tree->project->build_args, said->missing))
-            return fail(run->error, "the build has no target called %s", said->missing);
+    vec_each (each, &loop->result.failures) {
+        const ToolMessage *message = &(*each)->tool_message;
+        if (message->missing && !message->target && !(*each)->process->parent &&
+            strings_contain(&run->prediction->tree->project->build_args, message->missing))
+            return fail(run->error, "the build has no target called %s", message->missing);
     }
     return true;
 }
 
-static void conclude_view(ConfiguredRun *run, const Rounds *rounds, RoundsResult result)
+static void conclude_view(ConfiguredRun *run, const BuildLoop *loop, LoopResult result)
 {
     const Prediction *prediction = run->prediction;
     if (run->policy->kind == POLICY_SURVEY && units_have_placeholder(run->compiler.units)) {
         run->policy->kind = POLICY_USUAL;
         return;
     }
-    if (result == ROUNDS_NEED_ONE_JOB) {
+    if (result == LOOP_NEEDS_ONE_JOB) {
         run->jobs = 1;
-        vec_each (failure, &rounds->racing)
+        vec_each (failure, &loop->racing)
             vec_push(prediction->arena, &run->races,
-                     failure_title(&run->verdict.reporter, *failure));
+                     failure_title(&run->diagnosis.reporter, *failure));
     }
-    if (result == ROUNDS_UNSETTLED || (result != ROUNDS_SETTLED && run->views == MOST_VIEWS)) {
+    if (result == LOOP_LIMIT_REACHED || (result != LOOP_CONVERGED && run->views == MOST_VIEWS)) {
         report_unchecked(prediction->check->report, "the build",
                          "it ends differently each time that it is run");
         run->has_reported = true;
-    } else if (result == ROUNDS_SETTLED) {
+    } else if (result == LOOP_CONVERGED) {
         context_progress(prediction->check->context, "diagnosing", 0, 1);
-        verdict_report(&run->verdict, &run->races);
+        build_diagnosis_report(&run->diagnosis, &run->races);
         run->has_reported = true;
     }
 }
@@ -106,27 +107,27 @@ static void work_in_view(const PrivateView *view, void *data)
     *inside = *outside;
     inside->context = view->context;
     prediction->check = inside;
-    Rounds *rounds = arena_new(outside->arena, Rounds);
-    *rounds = (Rounds){prediction,
-                       view,
-                       .is_parallel = run->jobs > 1,
-                       .is_first_view = run->views == 1,
-                       .policy = run->policy,
-                       .compiler = &run->compiler,
-                       .failure_proved =
-                           view->context->progress && !run->request->is_trial ? print_early : NULL,
-                       .data = run};
-    RoundsResult result;
-    units_enter_view(run->compiler.units);
+    BuildLoop *loop = arena_new(outside->arena, BuildLoop);
+    *loop = (BuildLoop){prediction,
+                        view,
+                        .is_parallel = run->jobs > 1,
+                        .is_first_view = run->views == 1,
+                        .policy = run->policy,
+                        .compiler = &run->compiler,
+                        .failure_proved =
+                            view->context->progress && !run->request->is_trial ? print_early : NULL,
+                        .data = run};
+    LoopResult result;
+    units_forget_objects(run->compiler.units);
     front_end_forget_lookups(run->compiler.front_end);
-    verdict_start(&run->verdict, rounds);
+    build_diagnosis_start(&run->diagnosis, loop);
     run->has_run =
         file_edits_write(prediction->arena, prediction->tree->source_dir, &run->request->edits,
                          run->error) &&
-        project_build_command(prediction->tree->project, run->jobs, &rounds->command, run->error) &&
-        rounds_run(rounds, &result, run->error) && has_all_goals(run, rounds);
+        project_build_command(prediction->tree->project, run->jobs, &loop->command, run->error) &&
+        build_loop_run(loop, &result, run->error) && has_all_goals(run, loop);
     if (run->has_run)
-        conclude_view(run, rounds, result);
+        conclude_view(run, loop, result);
     prediction->check = outside;
 }
 
@@ -163,11 +164,11 @@ bool predict_configured(Prediction *prediction, const PredictRequest *request, E
                          {units_create(arena),
                           &cache,
                           front_end_create(arena, questions_dir),
-                          choose_effort,
+                          choose_level,
                           &run,
                           {arena, .lock = PTHREAD_MUTEX_INITIALIZER},
                           .sensitivities = {arena, roots, .lock = PTHREAD_MUTEX_INITIALIZER}},
-                         effort_policy_create(prediction, first_policy(context, request)),
+                         level_policy_create(prediction, first_policy(context, request)),
                          context->jobs,
                          .has_run = true,
                          .error = error};

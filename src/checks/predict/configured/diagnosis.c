@@ -4,15 +4,15 @@
 #include "checks/predict/configured/evidence.h"
 #include "checks/predict/flags.h"
 
-void verdict_start(Verdict *verdict, Rounds *rounds)
+void build_diagnosis_start(BuildDiagnosis *diagnosis, BuildLoop *loop)
 {
-    Prediction *prediction = rounds->prediction;
-    *verdict = (Verdict){rounds,
-                         {prediction, rounds->compiler->units, .links = &rounds->links},
-                         .reporter = {prediction->check, prediction->tree->project,
-                                      .knowledge = &verdict->knowledge},
-                         {.reporter = &verdict->reporter}};
-    verdict->knowledge = knowledge_for_links(&verdict->built);
+    Prediction *prediction = loop->prediction;
+    *diagnosis = (BuildDiagnosis){loop,
+                                  {prediction, loop->compiler->units, .links = &loop->links},
+                                  .reporter = {prediction->check, prediction->tree->project,
+                                               .knowledge = &diagnosis->knowledge},
+                                  {.reporter = &diagnosis->reporter}};
+    diagnosis->knowledge = evidence_for_links(&diagnosis->built);
 }
 
 static bool is_selected(const Selection *selection, const Finding *finding)
@@ -42,47 +42,48 @@ static BuildFailures failures_outside(const Prediction *prediction, BuildFailure
 }
 
 /* Under --only, a failure elsewhere is no finding, but it may have kept a link from being tried. */
-static void report_selected(Verdict *verdict)
+static void report_selected(BuildDiagnosis *diagnosis)
 {
-    Rounds *rounds = verdict->rounds;
-    const Prediction *prediction = rounds->prediction;
+    BuildLoop *loop = diagnosis->loop;
+    const Prediction *prediction = loop->prediction;
     Report *report = prediction->check->report;
-    const BuildFailures others = failures_outside(prediction, &rounds->failures);
-    failures_report(&verdict->failures, &rounds->failures);
+    const BuildFailures others = failures_outside(prediction, &loop->failures);
+    failures_report(&diagnosis->failures, &loop->failures);
     size_t kept = report->findings.len;
-    failures_report(&verdict->failures, &others);
-    report_products(&verdict->reporter, &rounds->audit);
-    const char *stopper = NULL;
+    failures_report(&diagnosis->failures, &others);
+    report_products(&diagnosis->reporter, &loop->audit);
+    const char *blocking_error = NULL;
     for (size_t i = kept; i < report->findings.len; i++) {
         Finding *finding = report->findings.at[i];
         if (is_selected(&prediction->selection, finding))
             report->findings.at[kept++] = finding;
         else if (finding->severity == SEVERITY_ERROR && finding->fails_at == STAGE_BUILD)
-            stopper = finding->message;
+            blocking_error = finding->message;
     }
     report->findings.len = kept;
-    if (stopper && !report_count(report, SEVERITY_ERROR))
-        report_unchecked(report, "the links of the selected units",
-                         str_format(prediction->arena, "the build fails elsewhere: %s", stopper));
+    if (blocking_error && !report_count(report, SEVERITY_ERROR))
+        report_unchecked(
+            report, "the links of the selected units",
+            str_format(prediction->arena, "the build fails elsewhere: %s", blocking_error));
 }
 
-static void report_side_effects(const Verdict *verdict, const Strings *races)
+static void report_side_effects(const BuildDiagnosis *diagnosis, const Strings *races)
 {
-    const Rounds *rounds = verdict->rounds;
-    Arena *arena = rounds->prediction->arena;
-    Report *report = rounds->prediction->check->report;
-    if (rounds->hindrance && !report->unchecked.len)
-        report_unchecked(report, "a command of the build", rounds->hindrance);
-    if (rounds->result.status && !report->unchecked.len && !report_count(report, SEVERITY_ERROR))
-        report_unchecked(report, rounds->command.at[0],
+    const BuildLoop *loop = diagnosis->loop;
+    Arena *arena = loop->prediction->arena;
+    Report *report = loop->prediction->check->report;
+    if (loop->stop_reason && !report->unchecked.len)
+        report_unchecked(report, "a command of the build", loop->stop_reason);
+    if (loop->result.status && !report->unchecked.len && !report_count(report, SEVERITY_ERROR))
+        report_unchecked(report, loop->command.at[0],
                          str_format(arena, "it failed with status %d, and did not say why",
-                                    rounds->result.status));
-    if (rounds->left_running.len)
+                                    loop->result.status));
+    if (loop->left_running.len)
         report_add(report, &(Finding){SEVERITY_NOTE, CAUSE_STEP_FAILED,
                                       .message = str_format(
                                           arena, "the build left %s running, which has been ended",
-                                          strings_join(arena, &rounds->left_running, ", "))});
-    if (races->len && !rounds->result.status)
+                                          strings_join(arena, &loop->left_running, ", "))});
+    if (races->len && !loop->result.status)
         report_add(
             report,
             &(Finding){
@@ -92,13 +93,13 @@ static void report_side_effects(const Verdict *verdict, const Strings *races)
                 .fixes = fixes_in_words(arena, "build with -j1, or add the missing dependency")});
 }
 
-static bool is_needed_by_object(Units *units, const UnitList *all, const TextUndefined *fault)
+static bool is_needed_by_object(Units *units, const UnitList *all, const UndefinedUse *fault)
 {
     vec_each (unit, all) {
         const Binary *object = str_compare((*unit)->source, fault->unit->source->path) == 0
                                    ? unit_symbols(units, *unit)
                                    : NULL;
-        const Symbol *symbol = object ? binary_symbol(object, fault->need->name) : NULL;
+        const Symbol *symbol = object ? binary_symbol(object, fault->use->name) : NULL;
         if (symbol && symbol_is_need(symbol))
             return true;
     }
@@ -106,34 +107,34 @@ static bool is_needed_by_object(Units *units, const UnitList *all, const TextUnd
 }
 
 /* Under --quick no link can show a missing name, so the text does, if an object needs it. */
-static void report_text_faults(const Verdict *verdict)
+static void report_source_analysis(const BuildDiagnosis *diagnosis)
 {
-    TextFaults *faults = verdict->rounds->policy->text_faults;
-    Units *units = verdict->built.units;
+    SourceAnalysis *faults = diagnosis->loop->policy->analysis;
+    Units *units = diagnosis->built.units;
     if (!faults || !units_have_placeholder(units))
         return;
-    const UnitList all = units_in_view(units);
+    const UnitList all = units_current(units);
     size_t kept = 0;
     vec_each (fault, &faults->missing.undefined)
         if (is_needed_by_object(units, &all, fault))
             faults->missing.undefined.at[kept++] = *fault;
     faults->missing.undefined.len = kept;
-    text_faults_report(faults);
+    source_analysis_report(faults);
 }
 
 typedef struct {
     size_t total, by_origin[ORIGIN_COMPILER + 1];
 } UnitCounts;
 
-static UnitCounts report_units(const Verdict *verdict)
+static UnitCounts report_units(const BuildDiagnosis *diagnosis)
 {
-    const Prediction *prediction = verdict->rounds->prediction;
+    const Prediction *prediction = diagnosis->loop->prediction;
     Report *report = prediction->check->report;
-    const UnitList units = units_in_view(verdict->built.units);
+    const UnitList units = units_current(diagnosis->built.units);
     UnitCounts counts = {0};
     vec_each (each, &units) {
         const Unit *unit = *each;
-        if (unit->effort == EFFORT_PLACEHOLDER)
+        if (unit->level == LEVEL_PLACEHOLDER)
             continue;
         counts.total++;
         if (!unit->has_failed && unit->source)
@@ -154,15 +155,15 @@ static UnitCounts report_units(const Verdict *verdict)
     return counts;
 }
 
-static const char *coverage(const Rounds *rounds, const UnitCounts *counts)
+static const char *coverage(const BuildLoop *loop, const UnitCounts *counts)
 {
     static const char *const words[] = {[ORIGIN_NONE] = "only preprocessed",
                                         [ORIGIN_REUSED] = "up to date",
                                         [ORIGIN_CACHE] = "cached",
                                         [ORIGIN_FRONT_END] = "parsed",
                                         [ORIGIN_COMPILER] = "compiled"};
-    Arena *arena = rounds->prediction->arena;
-    const char *configuration = rounds->prediction->tree->project->configuration;
+    Arena *arena = loop->prediction->arena;
+    const char *configuration = loop->prediction->tree->project->configuration;
     Strings parts = {0};
     for (size_t origin = COUNT_OF(words); origin--;)
         if (counts->by_origin[origin])
@@ -172,30 +173,30 @@ static const char *coverage(const Rounds *rounds, const UnitCounts *counts)
                       configuration ? " of " : "", configuration ? configuration : "",
                       str_count(arena, counts->total, "unit"), parts.len ? " (" : "",
                       strings_join(arena, &parts, ", "), parts.len ? ")" : "",
-                      str_count(arena, rounds->located.entries.len, "linked file"));
+                      str_count(arena, loop->located.entries.len, "linked file"));
 }
 
-void verdict_report(Verdict *verdict, const Strings *races)
+void build_diagnosis_report(BuildDiagnosis *diagnosis, const Strings *races)
 {
-    Rounds *rounds = verdict->rounds;
-    Prediction *prediction = rounds->prediction;
+    BuildLoop *loop = diagnosis->loop;
+    Prediction *prediction = loop->prediction;
     Report *report = prediction->check->report;
-    verdict->built.has_failed = rounds->result.status != 0;
+    diagnosis->built.has_failed = loop->result.status != 0;
     if (prediction->selection.paths.len || prediction->selection.components.len) {
-        report_selected(verdict);
+        report_selected(diagnosis);
     } else {
-        failures_report(&verdict->failures, &rounds->failures);
-        report_products(&verdict->reporter, &rounds->audit);
+        failures_report(&diagnosis->failures, &loop->failures);
+        report_products(&diagnosis->reporter, &loop->audit);
     }
-    report_text_faults(verdict);
-    report_side_effects(verdict, races);
-    const UnitCounts counts = report_units(verdict);
-    vec_each (entry, &rounds->located.entries)
+    report_source_analysis(diagnosis);
+    report_side_effects(diagnosis, races);
+    const UnitCounts counts = report_units(diagnosis);
+    vec_each (entry, &loop->located.entries)
         vec_push(prediction->arena, &report->passed, tree_relative(prediction->tree, entry->key));
-    report->coverage = coverage(rounds, &counts);
+    report->coverage = coverage(loop, &counts);
     if (!report_count(report, SEVERITY_ERROR))
         return;
     prediction_read_text(prediction);
-    const BuildFacts facts = knowledge_for_flags(&verdict->built);
+    const BuildFacts facts = evidence_for_flags(&diagnosis->built);
     advise_flags(prediction, &facts);
 }

@@ -6,14 +6,14 @@
 
 /* The diagnosis of the failures of ROUNDS, which may still be running. It must not be moved. */
 typedef struct {
-    Rounds *rounds;
+    BuildLoop *loop;
     BuiltFiles built;
     TreeKnowledge knowledge;
     Reporter reporter;
     Failures failures;
-} Verdict;
+} BuildDiagnosis;
 
-void verdict_start(Verdict *verdict, Rounds *rounds);
+void build_diagnosis_start(BuildDiagnosis *diagnosis, BuildLoop *loop);
 
 /* RACES are the titles of the steps that have failed only while several jobs ran. */
-void verdict_report(Verdict *verdict, const Strings *races);
+void build_diagnosis_report(BuildDiagnosis *diagnosis, const Strings *races);

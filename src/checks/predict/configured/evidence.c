@@ -47,7 +47,7 @@ static void refine_symbol(void *data, const CommandLine *line, UnresolvedSymbol 
 }
 
 /* A message names an object as the linker was given it, or a source as the compiler was. */
-static const char *source_meant(BuiltFiles *built, const char *file)
+static const char *source_named_by(BuiltFiles *built, const char *file)
 {
     Arena *arena = built->prediction->arena;
     return file_kind(file) == FILE_OBJECT || str_ends(file, ")")
@@ -61,7 +61,7 @@ static void refine_message(void *data, const CommandLine *line, Diagnostic *diag
     const Tree *tree = built->prediction->tree;
     Arena *arena = built->prediction->arena;
     const char *holder = diagnostic_holder(diagnostic);
-    const char *source = holder ? source_meant(built, holder) : NULL;
+    const char *source = holder ? source_named_by(built, holder) : NULL;
     /* To leave out the parts that include a broken header of the tree's would fix nothing. */
     const bool is_own = source && *tree_relative(tree, source) != '/';
     const char *blamed = is_own              ? source
@@ -119,7 +119,7 @@ static Strings library_dirs(void *data)
     return dirs;
 }
 
-TreeKnowledge knowledge_for_links(BuiltFiles *built)
+TreeKnowledge evidence_for_links(BuiltFiles *built)
 {
     return (TreeKnowledge){built->prediction->tree->project,
                            refine_symbol,
@@ -137,7 +137,7 @@ static bool is_built(const void *data, const Source *source)
 }
 
 /* The names that only PART's objects define. */
-static Map offered_only_by(const BuiltFiles *built, const UnitList *units, const char *part)
+static Map defined_only_by(const BuiltFiles *built, const UnitList *units, const char *part)
 {
     Arena *arena = built->prediction->arena;
     Map inside = {0}, outside = {0}, only = {0};
@@ -158,8 +158,8 @@ static Map offered_only_by(const BuiltFiles *built, const UnitList *units, const
 static const char *dependent(const void *data, const char *part)
 {
     const BuiltFiles *built = data;
-    const UnitList units = units_in_view(built->units);
-    const Map names = offered_only_by(built, &units, part);
+    const UnitList units = units_current(built->units);
+    const Map names = defined_only_by(built, &units, part);
     vec_each (unit, &units) {
         const Binary *object = unit_symbols(built->units, *unit);
         const char *own =
@@ -176,7 +176,7 @@ static const char *dependent(const void *data, const char *part)
     return NULL;
 }
 
-BuildFacts knowledge_for_flags(BuiltFiles *built)
+BuildFacts evidence_for_flags(BuiltFiles *built)
 {
     return (BuildFacts){is_built, dependent, built};
 }

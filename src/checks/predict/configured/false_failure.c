@@ -51,20 +51,20 @@ static void add_definitions(Arena *arena, NameSet *set, const Binary *object)
  * The units that mention the names. Dead code in another unit may be all that has pulled one of
  * those out of its archive, or kept its section, so then the users of that one count as well.
  */
-static bool promote_users(Promotions *promotions, NameSet *set, bool names_archive,
-                          bool collects_sections)
+static bool recompile_users(Recompiles *recompiles, NameSet *set, bool names_archive,
+                            bool collects_sections)
 {
-    Arena *arena = promotions->check->arena;
+    Arena *arena = recompiles->check->arena;
     Arena *scratch = arena_create(); /* thousands of links may have failed */
-    const Map direct = directly_linked(promotions, scratch);
-    UnitList left = units_in_view(promotions->units);
+    const Map direct = directly_linked(recompiles, scratch);
+    UnitList left = units_current(recompiles->units);
     bool has_promoted = false;
     for (size_t before = 0; before != set->names.entries.len;) {
         before = set->names.entries.len;
         size_t kept = 0;
         vec_each (each, &left) {
             Unit *unit = *each;
-            const Binary *object = unit_symbols(promotions->units, unit);
+            const Binary *object = unit_symbols(recompiles->units, unit);
             if (!unit->object)
                 continue;
             if (object && !mentions_any(object, set)) {
@@ -72,7 +72,7 @@ static bool promote_users(Promotions *promotions, NameSet *set, bool names_archi
                 continue;
             }
             if (unit->reductions & REDUCED_SYMBOLS)
-                has_promoted |= promote_unit(promotions, unit, EFFORT_EXACT);
+                has_promoted |= recompile_unit(recompiles, unit, LEVEL_EXACT);
             const bool is_taken_whole =
                 object && (map_has(&direct, object_key(scratch, unit->object)) ||
                            (str_ends(unit->target, ".lo") && !names_archive));
@@ -100,23 +100,23 @@ static bool is_about_command(DiagnosticKind kind)
            kind == DIAGNOSTIC_NO_NEEDED || kind == DIAGNOSTIC_SKIPPED;
 }
 
-static bool promote_for_names(Promotions *promotions, const BuildStep *link, NameSet *set,
-                              bool names_archive)
+static bool recompile_for_names(Recompiles *recompiles, const BuildStep *link, NameSet *set,
+                                bool names_archive)
 {
     if (!set->names.entries.len)
         return false;
-    const CheapUnits cheap = cheap_units(promotions);
-    bool has_promoted = promote_all(promotions, units_behind_failure(&cheap, link, &set->names));
+    const CheapUnits cheap = cheap_units(recompiles);
+    bool has_promoted = recompile_all(recompiles, units_behind_failure(&cheap, link, &set->names));
     vec_each (name, &set->names.entries)
         if (name_matches(name->key, NAMES_OF_ARCHITECTURES))
-            has_promoted |= promote_reduced(promotions, REDUCED_ARCHITECTURES, EFFORT_EXACT);
+            has_promoted |= recompile_reduced(recompiles, REDUCED_ARCHITECTURES, LEVEL_EXACT);
     const bool collects = command_find(&link->line, OPT_GC_SECTIONS) != NULL;
-    return promote_users(promotions, set, names_archive, collects) || has_promoted;
+    return recompile_users(recompiles, set, names_archive, collects) || has_promoted;
 }
 
-bool promote_for_link(Promotions *promotions, const BuildFailure *failure)
+bool recompile_for_link_failure(Recompiles *recompiles, const BuildFailure *failure)
 {
-    Arena *arena = promotions->check->arena;
+    Arena *arena = recompiles->check->arena;
     const Diagnostics diagnostics = diagnostics_parse(arena, failure->messages);
     NameSet set = {0};
     bool is_unplaced = !diagnostics.len;
@@ -127,17 +127,17 @@ bool promote_for_link(Promotions *promotions, const BuildFailure *failure)
             is_unplaced |= !is_about_command(diagnostic->kind);
     }
     const bool has_inputs =
-        is_unplaced && promote_inputs(promotions, failure->step, REDUCED_SYMBOLS);
-    return promote_for_names(promotions, failure->step, &set, strstr(failure->messages, ".a(")) ||
+        is_unplaced && recompile_inputs(recompiles, failure->step, REDUCED_SYMBOLS);
+    return recompile_for_names(recompiles, failure->step, &set, strstr(failure->messages, ".a(")) ||
            has_inputs;
 }
 
-bool promote_for_load(Promotions *promotions, const BuildStep *link, const Strings *names)
+bool recompile_for_load_failure(Recompiles *recompiles, const BuildStep *link, const Strings *names)
 {
     NameSet set = {0};
     vec_each (name, names)
-        names_add(promotions->check->arena, &set, *name);
+        names_add(recompiles->check->arena, &set, *name);
     return names->len && !is_compile_and_link(&link->line)
-               ? promote_for_names(promotions, link, &set, false)
-               : promote_inputs(promotions, link, REDUCED_SYMBOLS);
+               ? recompile_for_names(recompiles, link, &set, false)
+               : recompile_inputs(recompiles, link, REDUCED_SYMBOLS);
 }

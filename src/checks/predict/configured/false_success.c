@@ -12,12 +12,12 @@ static bool is_inline_definition(const Unit *unit, const Symbol *symbol)
            !str_starts(symbol->name, "_ZT");
 }
 
-static void add_needs(Arena *arena, Names *needs, const Binary *binary)
+static void add_references(Arena *arena, Names *references, const Binary *binary)
 {
     for (size_t i = 0; binary && i < binary->symbols.len; i++) {
         const Symbol *symbol = &binary->symbols.at[i];
         if (symbol_is_need(symbol) && !name_matches(symbol->name, STANDARD_NAMES))
-            vec_push(arena, needs, name_of(symbol->name, 0));
+            vec_push(arena, references, name_of(symbol->name, 0));
     }
 }
 
@@ -30,10 +30,10 @@ static bool compiles_cxx(const BuildStep *link)
 }
 
 /* Optimization may inline every use of such a function, and leave none for another unit to call. */
-static bool promote_inline_definers(Promotions *promotions, Arena *arena)
+static bool recompile_inline_definers(Recompiles *recompiles, Arena *arena)
 {
-    const UnitList units = units_in_view(promotions->units);
-    Names definitions = {0}, needs = {0};
+    const UnitList units = units_current(recompiles->units);
+    Names definitions = {0}, references = {0};
     bool has_cxx = false, has_promoted = false;
     vec_each (unit, &units)
         has_cxx |= (*unit)->reductions & REDUCED_OPTIMIZATION &&
@@ -41,27 +41,28 @@ static bool promote_inline_definers(Promotions *promotions, Arena *arena)
     if (!has_cxx)
         return false;
     for (uint32_t number = 0; number < units.len; number++) {
-        const Binary *object = unit_symbols(promotions->units, units.at[number]);
-        add_needs(arena, &needs, object);
+        const Binary *object = unit_symbols(recompiles->units, units.at[number]);
+        add_references(arena, &references, object);
         for (size_t i = 0; object && i < object->symbols.len; i++)
             if (is_inline_definition(units.at[number], &object->symbols.at[i]))
                 vec_push(arena, &definitions, name_of(object->symbols.at[i].name, number));
     }
     /* Such a link leaves no object, and its output shows only its needs of shared libraries. */
-    vec_each (link, promotions->links) {
+    vec_each (link, recompiles->links) {
         Error ignored; /* it has failed */
         if (!compiles_cxx(*link))
             continue;
-        add_needs(arena, &needs, binary_read(arena, (*link)->output, &ignored));
-        has_promoted |= promote_inputs(promotions, *link, REDUCED_OPTIMIZATION);
+        add_references(arena, &references, binary_read(arena, (*link)->output, &ignored));
+        has_promoted |= recompile_inputs(recompiles, *link, REDUCED_OPTIMIZATION);
     }
     const uint32_t *matches =
-        definitions.len && needs.len
-            ? engine_match(promotions->check->engine, arena, &definitions, &needs, NULL)
+        definitions.len && references.len
+            ? engine_match(recompiles->check->engine, arena, &definitions, &references, NULL)
             : NULL;
     for (size_t i = 0; matches && i < definitions.len; i++)
         if (matches[i] != NO_MATCH)
-            has_promoted |= promote_unit(promotions, units.at[definitions.at[i].tag], EFFORT_EXACT);
+            has_promoted |=
+                recompile_unit(recompiles, units.at[definitions.at[i].tag], LEVEL_EXACT);
     return has_promoted;
 }
 
@@ -87,21 +88,21 @@ static bool has_linker_script(const CommandLine *line)
     return false;
 }
 
-bool promote_for_false_success(Promotions *promotions)
+bool recompile_for_false_success(Recompiles *recompiles)
 {
     Arena *scratch = arena_create();
-    bool has_promoted = promote_inline_definers(promotions, scratch);
-    const CheapUnits cheap = cheap_units(promotions);
+    bool has_promoted = recompile_inline_definers(recompiles, scratch);
+    const CheapUnits cheap = cheap_units(recompiles);
     if (cheap.units.len)
-        has_promoted |= promote_all(promotions, units_behind_success(&cheap, promotions->links));
-    vec_each (link, promotions->links) {
+        has_promoted |= recompile_all(recompiles, units_behind_success(&cheap, recompiles->links));
+    vec_each (link, recompiles->links) {
         if (has_linker_script(&(*link)->line))
-            has_promoted |= promote_inputs(promotions, *link, REDUCED_SYMBOLS);
+            has_promoted |= recompile_inputs(recompiles, *link, REDUCED_SYMBOLS);
         if (lacks_c_library(scratch, &(*link)->line))
-            has_promoted |= promote_inputs(promotions, *link, REDUCED_OPTIMIZATION);
+            has_promoted |= recompile_inputs(recompiles, *link, REDUCED_OPTIMIZATION);
         /* Libtool's static objects are not fit for a shared library, and our copies are. */
         if (command_find(&(*link)->line, OPT_SHARED))
-            has_promoted |= promote_inputs(promotions, *link, REDUCED_TO_PIC);
+            has_promoted |= recompile_inputs(recompiles, *link, REDUCED_TO_PIC);
     }
     arena_destroy(scratch);
     return has_promoted;

@@ -21,11 +21,11 @@ static bool is_small(const Prediction *prediction)
     return cost <= SMALL_TREE_COST;
 }
 
-EffortPolicy *effort_policy_create(const Prediction *prediction, PolicyKind kind)
+LevelPolicy *level_policy_create(const Prediction *prediction, PolicyKind kind)
 {
-    EffortPolicy *policy = arena_new(prediction->arena, EffortPolicy);
-    *policy = (EffortPolicy){kind, prediction, PTHREAD_MUTEX_INITIALIZER,
-                             .is_tree_small = kind == POLICY_QUICK && is_small(prediction)};
+    LevelPolicy *policy = arena_new(prediction->arena, LevelPolicy);
+    *policy = (LevelPolicy){kind, prediction, PTHREAD_MUTEX_INITIALIZER,
+                            .is_tree_small = kind == POLICY_QUICK && is_small(prediction)};
     return policy;
 }
 
@@ -62,7 +62,7 @@ static bool find_toolkit(const Context *context, const CommandLine *line, Toolki
 }
 
 /* Whether its text does not suit the toolkit's headers, in a place that no compile has met yet. */
-static bool has_new_api_fault(EffortPolicy *policy, const Unit *unit, const CommandLine *line)
+static bool has_new_api_fault(LevelPolicy *policy, const Unit *unit, const CommandLine *line)
 {
     const Prediction *prediction = policy->prediction;
     Arena *arena = prediction->arena;
@@ -71,7 +71,7 @@ static bool has_new_api_fault(EffortPolicy *policy, const Unit *unit, const Comm
     if (!policy->has_sought_toolkit && sources_include_cuda(prediction->sources) &&
         find_toolkit(prediction->check->context, line, toolkit) && toolkit->release)
         policy->api_reader =
-            text_reader_create(prediction, (TextSettings){true, .toolkit = toolkit});
+            unit_reader_create(prediction, (ReaderSettings){true, .toolkit = toolkit});
     policy->has_sought_toolkit = true;
     if (!source || !policy->api_reader)
         return false;
@@ -79,29 +79,29 @@ static bool has_new_api_fault(EffortPolicy *policy, const Unit *unit, const Comm
     const Strings macros = command_values(arena, line, OPT_DEFINE);
     vec_each (macro, &macros)
         buffer_add_text(arena, &definitions, macro_definition_line(arena, *macro));
-    TextFacts facts = {0};
-    text_reader_read(policy->api_reader, source, &(Strings){0}, buffer_text(arena, &definitions),
-                     &facts);
+    UnitSummary summary = {0};
+    unit_reader_read(policy->api_reader, source, &(Strings){0}, buffer_text(arena, &definitions),
+                     &summary);
     bool has_new = false;
-    vec_each (fault, &facts.api_faults)
+    vec_each (fault, &summary.api_faults)
         has_new |=
             map_add(arena, &policy->covered,
                     str_format(arena, "%s %s:%u", fault->name, fault->source->path, fault->line));
     return has_new;
 }
 
-static bool has_text_fault(EffortPolicy *policy, const Unit *unit)
+static bool has_undefined_name(LevelPolicy *policy, const Unit *unit)
 {
-    if (!policy->text_faults && !policy->is_tree_small)
-        policy->text_faults = text_faults_find(policy->prediction, NULL);
-    for (size_t i = 0; policy->text_faults && i < policy->text_faults->missing.undefined.len; i++)
-        if (str_eq(policy->text_faults->missing.undefined.at[i].unit->source->path, unit->source))
+    if (!policy->analysis && !policy->is_tree_small)
+        policy->analysis = source_analysis_run(policy->prediction, NULL);
+    for (size_t i = 0; policy->analysis && i < policy->analysis->missing.undefined.len; i++)
+        if (str_eq(policy->analysis->missing.undefined.at[i].unit->source->path, unit->source))
             return true;
     return false;
 }
 
 /* All of a small tree. Of a large one, a unit for each set of flags, and the suspect ones. */
-static bool is_worth_compiling(EffortPolicy *policy, const Unit *unit, const CommandLine *line)
+static bool is_worth_compiling(LevelPolicy *policy, const Unit *unit, const CommandLine *line)
 {
     Arena *arena = policy->prediction->arena;
     if (map_has(&policy->chosen, unit->target))
@@ -110,25 +110,27 @@ static bool is_worth_compiling(EffortPolicy *policy, const Unit *unit, const Com
     bool is_chosen = policy->is_tree_small && policy->spent <= SMALL_TREE_COST;
     is_chosen |= map_add(arena, &policy->covered, flags_key(policy->prediction, unit, line));
     is_chosen |= unit->is_suspect && ++policy->suspects <= SMALL_TREE_COST;
-    is_chosen = has_text_fault(policy, unit) || is_chosen || has_new_api_fault(policy, unit, line);
+    is_chosen =
+        has_undefined_name(policy, unit) || is_chosen || has_new_api_fault(policy, unit, line);
     return is_chosen && map_add(arena, &policy->chosen, unit->target);
 }
 
-Effort effort_choose(void *data, const Unit *unit, const CommandLine *line, bool may_parse)
+CompileLevel level_policy_choose(void *data, const Unit *unit, const CommandLine *line,
+                                 bool may_parse)
 {
-    EffortPolicy *policy = data;
+    LevelPolicy *policy = data;
     if (!selection_has(&policy->prediction->selection, unit->source))
-        return EFFORT_PLACEHOLDER;
+        return LEVEL_PLACEHOLDER;
     if (policy->kind == POLICY_ALL)
-        return EFFORT_PLANNED;
+        return LEVEL_ORIGINAL;
     if (may_parse && source_language(unit->source) == LANGUAGE_C)
-        return EFFORT_PARSED;
+        return LEVEL_STAND_IN;
     if (policy->kind == POLICY_SURVEY)
-        return cost_of(unit->source) > 1 ? EFFORT_PREPROCESS : EFFORT_REDUCED;
+        return cost_of(unit->source) > 1 ? LEVEL_PREPROCESS : LEVEL_REDUCED;
     if (policy->kind == POLICY_USUAL)
-        return EFFORT_REDUCED;
+        return LEVEL_REDUCED;
     pthread_mutex_lock(&policy->lock);
     const bool is_chosen = is_worth_compiling(policy, unit, line);
     pthread_mutex_unlock(&policy->lock);
-    return is_chosen ? EFFORT_REDUCED : EFFORT_PREPROCESS;
+    return is_chosen ? LEVEL_REDUCED : LEVEL_PREPROCESS;
 }

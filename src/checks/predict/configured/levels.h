@@ -20,11 +20,12 @@ typedef struct {
     bool is_tree_small, has_sought_toolkit;
     unsigned spent, suspects;
     Map covered, chosen;
-    TextReader *api_reader;  /* with the toolkit, if there is one */
-    TextFaults *text_faults; /* NULL until a unit of a large tree is left to the compiler */
-} EffortPolicy;
+    UnitReader *api_reader;   /* with the toolkit, if there is one */
+    SourceAnalysis *analysis; /* NULL until a unit of a large tree is left to the compiler */
+} LevelPolicy;
 
-EffortPolicy *effort_policy_create(const Prediction *prediction, PolicyKind kind);
+LevelPolicy *level_policy_create(const Prediction *prediction, PolicyKind kind);
 
-/* As UnitCompiler.choose_effort, with an EffortPolicy for DATA. */
-Effort effort_choose(void *data, const Unit *unit, const CommandLine *line, bool may_parse);
+/* As UnitCompiler.choose_level, with an LevelPolicy for DATA. */
+CompileLevel level_policy_choose(void *data, const Unit *unit, const CommandLine *line,
+                                 bool may_parse);

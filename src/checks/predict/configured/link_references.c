@@ -58,18 +58,18 @@ static bool names_library(const CommandLine *line)
     return false;
 }
 
-static Map needs_of_outputs(Model *model, const BuildSteps *links)
+static Map undefined_in_outputs(Model *model, const BuildSteps *links)
 {
     Arena *arena = model->context.arena;
-    Map needs = {0};
+    Map undefined = {0};
     vec_each (link, links) {
         Error ignored; /* it has failed */
         const Binary *output = binary_read(arena, (*link)->output, &ignored);
         for (size_t i = 0; output && i < output->symbols.len; i++)
             if (symbol_is_need(&output->symbols.at[i]))
-                map_add(arena, &needs, output->symbols.at[i].name);
+                map_add(arena, &undefined, output->symbols.at[i].name);
     }
-    return needs;
+    return undefined;
 }
 
 UnitList units_behind_success(const CheapUnits *cheap, const BuildSteps *links)
@@ -86,11 +86,11 @@ UnitList units_behind_success(const CheapUnits *cheap, const BuildSteps *links)
         vec_push(model.context.arena, &exports,
                  command_find(line, OPT_SHARED) || command_find(line, OPT_EXPORT_DYNAMIC));
     }
-    const Map needs = jobs.len ? needs_of_outputs(&model, links) : (Map){0}, none = {0};
+    const Map undefined = jobs.len ? undefined_in_outputs(&model, links) : (Map){0}, none = {0};
     for (size_t i = 0; i < jobs.len; i++) {
         Arena *scratch = arena_create();
         add_files(&model, linker_success_rests_on(model.linker, scratch, jobs.at[i],
-                                                  exports.at[i] ? &needs : &none));
+                                                  exports.at[i] ? &undefined : &none));
         arena_destroy(scratch);
     }
     return finish_model(&model);

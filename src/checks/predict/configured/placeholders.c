@@ -15,70 +15,71 @@ static bool fails_with_any_objects(Arena *arena, const BuildFailure *failure)
     return false;
 }
 
-bool excuse_placeholder_failures(Arena *arena, const BuildResult *result)
+bool mark_placeholder_failures(Arena *arena, const BuildResult *result)
 {
-    bool has_excused = false;
+    bool has_marked = false;
     vec_each (each, &result->failures) {
         BuildFailure *failure = *each;
         const bool is_link = failure->step && step_links(failure->step);
         const bool is_doubtful = is_link
                                      ? !fails_with_any_objects(arena, failure)
                                      : result->products_run.entries.len || failure->has_read_binary;
-        if (is_doubtful && !failure->hindrance)
-            failure->hindrance = "it may need a unit that was not compiled";
-        has_excused |= is_doubtful;
+        if (is_doubtful && !failure->external_cause)
+            failure->external_cause = "it may need a unit that was not compiled";
+        has_marked |= is_doubtful;
     }
-    return has_excused;
+    return has_marked;
 }
 
-bool promote_placeholders(Promotions *promotions)
+bool recompile_placeholders(Recompiles *recompiles)
 {
-    const UnitList units = units_in_view(promotions->units);
+    const UnitList units = units_current(recompiles->units);
     bool has_promoted = false;
     vec_each (unit, &units)
         has_promoted |=
-            (*unit)->origin == ORIGIN_NONE && promote_unit(promotions, *unit, EFFORT_REDUCED);
+            (*unit)->origin == ORIGIN_NONE && recompile_unit(recompiles, *unit, LEVEL_REDUCED);
     return has_promoted;
 }
 
-static Strings names_lacking(const Promotions *promotions, const Prediction *prediction, Map open)
+static Strings names_lacking(const Recompiles *recompiles, const Prediction *prediction,
+                             Map undefined)
 {
     Arena *arena = prediction->arena;
-    const UnitList units = units_in_view(promotions->units);
+    const UnitList units = units_current(recompiles->units);
     Strings names = {0};
     vec_each (unit, &units) {
         const bool is_selected =
             !(*unit)->source || selection_has(&prediction->selection, (*unit)->source);
-        const Binary *object = is_selected ? unit_symbols(promotions->units, *unit) : NULL;
+        const Binary *object = is_selected ? unit_symbols(recompiles->units, *unit) : NULL;
         for (size_t i = 0; object && i < object->symbols.len; i++)
             if (symbol_is_need(&object->symbols.at[i]) &&
-                map_has(&open, object->symbols.at[i].name))
+                map_has(&undefined, object->symbols.at[i].name))
                 vec_push(arena, &names, object->symbols.at[i].name);
     }
     return names;
 }
 
-bool promote_definers(Promotions *promotions, const Prediction *prediction, const Map *open_names,
-                      const ProductAudit *audit)
+bool recompile_definers(Recompiles *recompiles, const Prediction *prediction,
+                        const Map *undefined_names, const ProductAudit *audit)
 {
     Arena *arena = prediction->arena;
-    Map open = {0}, definers = {0};
-    vec_each (entry, &open_names->entries)
-        map_add(arena, &open, entry->key);
+    Map undefined = {0}, definers = {0};
+    vec_each (entry, &undefined_names->entries)
+        map_add(arena, &undefined, entry->key);
     vec_each (finding, &audit->report->findings)
         vec_each (reference, &(*finding)->references)
-            map_add(arena, &open, reference->name);
-    const Strings names = names_lacking(promotions, prediction, open);
+            map_add(arena, &undefined, reference->name);
+    const Strings names = names_lacking(recompiles, prediction, undefined);
     vec_each (name, &names) {
         const SourceList sources =
             prediction_definers(prediction, spelling_of(arena, *name).identifier, "");
         vec_each (source, &sources)
             map_add(arena, &definers, (*source)->path);
     }
-    const UnitList units = units_in_view(promotions->units);
+    const UnitList units = units_current(recompiles->units);
     bool has_promoted = false;
     vec_each (unit, &units)
         has_promoted |= (*unit)->origin == ORIGIN_NONE && map_has(&definers, (*unit)->source) &&
-                        promote_unit(promotions, *unit, EFFORT_REDUCED);
-    return has_promoted || (names.len && promote_placeholders(promotions));
+                        recompile_unit(recompiles, *unit, LEVEL_REDUCED);
+    return has_promoted || (names.len && recompile_placeholders(recompiles));
 }

@@ -12,21 +12,21 @@
 #include "project/files.h"
 #include "tracer/private_view.h"
 
-bool promote_unit(Promotions *promotions, Unit *unit, Effort effort)
+bool recompile_unit(Recompiles *recompiles, Unit *unit, CompileLevel level)
 {
-    if (unit->effort >= effort || !unit->source)
+    if (unit->level >= level || !unit->source)
         return false;
-    if (unit->least_effort < effort || !map_has(&promotions->listed, unit->target)) {
-        unit->least_effort = unit->least_effort < effort ? effort : unit->least_effort;
-        map_add(promotions->check->arena, &promotions->listed, unit->target);
-        vec_push(promotions->check->arena, &promotions->promoted, unit);
+    if (unit->min_level < level || !map_has(&recompiles->listed, unit->target)) {
+        unit->min_level = unit->min_level < level ? level : unit->min_level;
+        map_add(recompiles->check->arena, &recompiles->listed, unit->target);
+        vec_push(recompiles->check->arena, &recompiles->marked, unit);
     }
     return true;
 }
 
-static UnitList reduced_units(const Promotions *promotions, unsigned reductions)
+static UnitList reduced_units(const Recompiles *recompiles, unsigned reductions)
 {
-    UnitList units = units_in_view(promotions->units);
+    UnitList units = units_current(recompiles->units);
     size_t kept = 0;
     vec_each (unit, &units)
         if ((*unit)->reductions & reductions)
@@ -35,33 +35,33 @@ static UnitList reduced_units(const Promotions *promotions, unsigned reductions)
     return units;
 }
 
-bool promote_reduced(Promotions *promotions, unsigned reductions, Effort effort)
+bool recompile_reduced(Recompiles *recompiles, unsigned reductions, CompileLevel level)
 {
-    const UnitList units = reduced_units(promotions, reductions);
+    const UnitList units = reduced_units(recompiles, reductions);
     bool has_promoted = false;
     vec_each (unit, &units)
-        has_promoted |= promote_unit(promotions, *unit, effort);
+        has_promoted |= recompile_unit(recompiles, *unit, level);
     return has_promoted;
 }
 
-bool promote_all(Promotions *promotions, UnitList units)
+bool recompile_all(Recompiles *recompiles, UnitList units)
 {
     bool has_promoted = false;
     vec_each (unit, &units)
-        has_promoted |= promote_unit(promotions, *unit, EFFORT_EXACT);
+        has_promoted |= recompile_unit(recompiles, *unit, LEVEL_EXACT);
     return has_promoted;
 }
 
-CheapUnits cheap_units(const Promotions *promotions)
+CheapUnits cheap_units(const Recompiles *recompiles)
 {
-    return (CheapUnits){promotions->check, promotions->front_end,
-                        reduced_units(promotions, REDUCED_OPTIMIZATION | REDUCED_TO_STAND_IN)};
+    return (CheapUnits){recompiles->check, recompiles->front_end,
+                        reduced_units(recompiles, REDUCED_OPTIMIZATION | REDUCED_TO_STAND_IN)};
 }
 
 /* The unit whose stand-in has that NUMBER in its marker; or NULL. */
-static Unit *unit_numbered(const Promotions *promotions, size_t number)
+static Unit *unit_numbered(const Recompiles *recompiles, size_t number)
 {
-    return number < promotions->units->all.len ? promotions->units->all.at[number] : NULL;
+    return number < recompiles->units->all.len ? recompiles->units->all.at[number] : NULL;
 }
 
 const char *object_key(Arena *arena, const char *path)
@@ -69,10 +69,10 @@ const char *object_key(Arena *arena, const char *path)
     return str_replace(arena, path_normalize(arena, path), "/.libs/", "/");
 }
 
-Map directly_linked(const Promotions *promotions, Arena *arena)
+Map directly_linked(const Recompiles *recompiles, Arena *arena)
 {
     Map objects = {0};
-    vec_each (link, promotions->links)
+    vec_each (link, recompiles->links)
         vec_each (argument, &(*link)->line.arguments)
             if (argument->id == OPT_FILE)
                 map_add(arena, &objects,
@@ -108,67 +108,67 @@ static Map input_names(Arena *arena, const BuildStep *link, bool takes_whole_arc
 }
 
 /* The UNITS that LINK compiles, or whose objects have one of those base NAMES. */
-static bool promote_named(Promotions *promotions, const UnitList *units, const BuildStep *link,
-                          const Map *names)
+static bool recompile_named(Recompiles *recompiles, const UnitList *units, const BuildStep *link,
+                            const Map *names)
 {
     bool has_promoted = false;
     vec_each (unit, units)
         if ((*unit)->object ? map_has(names, path_base((*unit)->object))
                             : str_eq((*unit)->target, link->target))
-            has_promoted |= promote_unit(promotions, *unit, EFFORT_EXACT);
+            has_promoted |= recompile_unit(recompiles, *unit, LEVEL_EXACT);
     return has_promoted;
 }
 
-bool promote_inputs(Promotions *promotions, const BuildStep *link, unsigned reductions)
+bool recompile_inputs(Recompiles *recompiles, const BuildStep *link, unsigned reductions)
 {
-    Arena *arena = promotions->check->arena;
-    const UnitList units = reduced_units(promotions, reductions);
+    Arena *arena = recompiles->check->arena;
+    const UnitList units = reduced_units(recompiles, reductions);
     const Map names = units.len ? input_names(arena, link, reductions != REDUCED_TO_PIC) : (Map){0};
-    bool has_promoted = promote_named(promotions, &units, link, &names);
+    bool has_promoted = recompile_named(recompiles, &units, link, &names);
     if (!units.len || !(reductions & REDUCED_TO_STAND_IN))
         return has_promoted;
-    const CheapUnits cheap = cheap_units(promotions);
+    const CheapUnits cheap = cheap_units(recompiles);
     const StandInNumbers numbers = stand_ins_of_link(&cheap, link);
     vec_each (number, &numbers)
-        if (unit_numbered(promotions, *number))
+        if (unit_numbered(recompiles, *number))
             has_promoted |=
-                promote_unit(promotions, unit_numbered(promotions, *number), EFFORT_EXACT);
+                recompile_unit(recompiles, unit_numbered(recompiles, *number), LEVEL_EXACT);
     return has_promoted;
 }
 
 /* A program's own units would be promoted once more when it has run, so they are exact at once. */
-bool promote_refused_stand_ins(Promotions *promotions)
+bool recompile_refused_stand_ins(Recompiles *recompiles)
 {
-    Arena *arena = promotions->check->arena;
+    Arena *arena = recompiles->check->arena;
     const StandInNumbers numbers = view_refused_stand_ins(arena);
-    const Map direct = numbers.len ? directly_linked(promotions, arena) : (Map){0};
+    const Map direct = numbers.len ? directly_linked(recompiles, arena) : (Map){0};
     bool has_promoted = false;
     if (numbers.len)
-        context_trace(promotions->check->context,
+        context_trace(recompiles->check->context,
                       "the build has tried to run or to read stand-ins");
     vec_each (number, &numbers) {
-        Unit *unit = unit_numbered(promotions, *number);
+        Unit *unit = unit_numbered(recompiles, *number);
         const bool is_own = unit && !str_ends(unit->target, ".lo") &&
                             (!unit->object || map_has(&direct, object_key(arena, unit->object)));
         has_promoted |=
-            unit && promote_unit(promotions, unit, is_own ? EFFORT_EXACT : EFFORT_REDUCED);
+            unit && recompile_unit(recompiles, unit, is_own ? LEVEL_EXACT : LEVEL_REDUCED);
     }
     return has_promoted;
 }
 
-bool promote_for_running(Promotions *promotions, const Map *programs)
+bool recompile_programs_run(Recompiles *recompiles, const Map *programs)
 {
-    Arena *arena = promotions->check->arena;
-    const UnitList units = reduced_units(promotions, REDUCED_OPTIMIZATION);
+    Arena *arena = recompiles->check->arena;
+    const UnitList units = reduced_units(recompiles, REDUCED_OPTIMIZATION);
     bool has_promoted = false;
-    vec_each (link, promotions->links) {
+    vec_each (link, recompiles->links) {
         Map names = {0};
         if (!map_has(programs, (*link)->output))
             continue;
         vec_each (argument, &(*link)->line.arguments)
             if (argument->id == OPT_FILE)
                 map_add(arena, &names, path_base(argument->value));
-        has_promoted |= promote_named(promotions, &units, *link, &names);
+        has_promoted |= recompile_named(recompiles, &units, *link, &names);
     }
     return has_promoted;
 }

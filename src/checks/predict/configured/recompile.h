@@ -13,28 +13,28 @@ typedef struct {
     Units *units;
     const FrontEnd *front_end;
     const BuildSteps *links; /* every link that the build has run */
-    UnitList promoted;
+    UnitList marked;
     Map listed; /* their targets */
-} Promotions;
+} Recompiles;
 
 /* Each function says whether it has promoted a unit. */
 
-bool promote_unit(Promotions *promotions, Unit *unit, Effort effort);
+bool recompile_unit(Recompiles *recompiles, Unit *unit, CompileLevel level);
 /* Every unit that has one of these REDUCTIONS. */
-bool promote_reduced(Promotions *promotions, unsigned reductions, Effort effort);
-/* These two promote to EFFORT_EXACT: the UNITS, and those of LINK that have one of the REDUCTIONS.
+bool recompile_reduced(Recompiles *recompiles, unsigned reductions, CompileLevel level);
+/* These two promote to LEVEL_EXACT: the UNITS, and those of LINK that have one of the REDUCTIONS.
  */
-bool promote_all(Promotions *promotions, UnitList units);
-bool promote_inputs(Promotions *promotions, const BuildStep *link, unsigned reductions);
+bool recompile_all(Recompiles *recompiles, UnitList units);
+bool recompile_inputs(Recompiles *recompiles, const BuildStep *link, unsigned reductions);
 
 /* Those whose stand-ins the build has tried to run, or to read as real code. */
-bool promote_refused_stand_ins(Promotions *promotions);
+bool recompile_refused_stand_ins(Recompiles *recompiles);
 /* The own units of PROGRAMS, which the build has run: one may crash only when it is optimized. */
-bool promote_for_running(Promotions *promotions, const Map *programs);
+bool recompile_programs_run(Recompiles *recompiles, const Map *programs);
 
-CheapUnits cheap_units(const Promotions *promotions);
+CheapUnits cheap_units(const Recompiles *recompiles);
 
 /* The objects that are named on some link's line, and so are taken whether needed or not. */
-Map directly_linked(const Promotions *promotions, Arena *arena);
+Map directly_linked(const Recompiles *recompiles, Arena *arena);
 /* The key there of the object at PATH. Libtool's two objects of a unit have the same one. */
 const char *object_key(Arena *arena, const char *path);

@@ -9,7 +9,7 @@
 #include "system/nvcc.h"
 
 typedef struct {
-    const TextPlan *plan;
+    const BuildPlan *plan;
     const CudaChoice *cuda;
     Features features;
     Map sure; /* the "file:line" of the faults that plain make will meet */
@@ -23,7 +23,7 @@ CudaChoice cuda_choice_read(const Prediction *prediction)
     const char *named = cuda_path_in(arguments);
     vec_each (argument, arguments)
         choice.is_requested |= is_cuda_argument(*argument);
-    if (!text_plan_has_cuda(prediction) || !sources_include_cuda(prediction->sources))
+    if (!plan_has_cuda(prediction) || !sources_include_cuda(prediction->sources))
         return choice;
     Toolkit *toolkit = arena_new(context->arena, Toolkit);
     const Toolkits found = named ? (Toolkits){0} : toolkits_find(context, NULL);
@@ -45,7 +45,7 @@ static const char *place_of(Arena *arena, const char *file, unsigned line)
 }
 
 /* Whether UNIT depends on an option of configure that is neither CUDA's nor among the arguments. */
-static bool awaits_other_option(CudaPrediction *self, const TextUnit *unit)
+static bool awaits_other_option(CudaPrediction *self, const PlannedUnit *unit)
 {
     const Prediction *prediction = self->plan->prediction;
     const char *feature = NULL;
@@ -60,7 +60,7 @@ static bool awaits_other_option(CudaPrediction *self, const TextUnit *unit)
  * Unless the user asks for CUDA, configure may leave out all that is conditional on it. If they do,
  * they have asked for the code that it turns on, in any part that needs no further option.
  */
-static bool is_bound_to_fail(CudaPrediction *self, const TextUnit *unit, const TextUse *fault)
+static bool is_certain_to_fail(CudaPrediction *self, const PlannedUnit *unit, const NameUse *fault)
 {
     const bool is_under_cuda = fault->conditions & TOKEN_UNDER_CUDA;
     if (fault->conditions & TOKEN_IS_UNCERTAIN || unit->is_optional || !unit->targets.len)
@@ -73,11 +73,11 @@ static bool is_bound_to_fail(CudaPrediction *self, const TextUnit *unit, const T
 }
 
 /* Trees define what a release lacks, and map CUDA's names to those of other GPUs. */
-static bool may_be_defined_by_lost_header(const Sources *sources, const TextUnit *unit,
+static bool may_be_defined_by_lost_header(const Sources *sources, const PlannedUnit *unit,
                                           const char *name)
 {
     const Atom word = atom_intern(name, strcspn(name, ".("));
-    for (size_t i = 0; unit->facts.has_lost_include && i < sources->all.len; i++)
+    for (size_t i = 0; unit->summary.has_lost_include && i < sources->all.len; i++)
         if (sources->all.at[i]->is_header && source_entry(sources->all.at[i], word, ENTRY_MACRO))
             return true;
     return false;
@@ -85,19 +85,19 @@ static bool may_be_defined_by_lost_header(const Sources *sources, const TextUnit
 
 /* Where an unknown condition chooses between the fault and other code, it is there to avoid that
  * fault. */
-static Diagnostics foresee_compiles(CudaPrediction *self)
+static Diagnostics predict_compile_errors(CudaPrediction *self)
 {
     const Prediction *prediction = self->plan->prediction;
     Arena *arena = prediction->arena;
     Diagnostics diagnostics = {0};
     Map seen = {0};
     vec_each (unit, &self->plan->units) {
-        vec_each (fault, &(*unit)->facts.api_faults) {
+        vec_each (fault, &(*unit)->summary.api_faults) {
             if (fault->conditions & TOKEN_HAS_ALTERNATIVE ||
                 may_be_defined_by_lost_header(prediction->sources, *unit, fault->name))
                 continue;
             const char *file = tree_relative(prediction->tree, fault->source->path);
-            const bool is_sure = is_bound_to_fail(self, *unit, fault),
+            const bool is_sure = is_certain_to_fail(self, *unit, fault),
                        is_call = str_ends(fault->name, "()");
             if (is_sure)
                 map_add(arena, &self->sure, place_of(arena, file, fault->line));
@@ -115,8 +115,8 @@ static Diagnostics foresee_compiles(CudaPrediction *self)
 }
 
 /* One for each argument of configure that names an architecture which nvcc lacks. */
-static void foresee_architectures(const CudaPrediction *self, Evidence *evidence,
-                                  Diagnostics *diagnostics)
+static void predict_architecture_errors(const CudaPrediction *self, Evidence *evidence,
+                                        Diagnostics *diagnostics)
 {
     const Prediction *prediction = self->plan->prediction;
     Arena *arena = prediction->arena;
@@ -157,13 +157,13 @@ static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
                               .may_be_harmless = true};
 }
 
-void report_cuda_faults(const TextPlan *plan, const CudaChoice *cuda)
+void report_cuda_faults(const BuildPlan *plan, const CudaChoice *cuda)
 {
     const Check *check = plan->prediction->check;
     if (!cuda->toolkit)
         return;
     CudaPrediction self = {plan, cuda, .features = {.prediction = plan->prediction}};
-    Diagnostics diagnostics = foresee_compiles(&self);
+    Diagnostics diagnostics = predict_compile_errors(&self);
     Evidence evidence = {check->context,
                          check->engine,
                          .certainty = CERTAINTY_LIKELY,
@@ -173,7 +173,7 @@ void report_cuda_faults(const TextPlan *plan, const CudaChoice *cuda)
                          .cuda_release = release_name(check->arena, cuda->toolkit->release),
                          .describe = describe,
                          .data = &self};
-    foresee_architectures(&self, &evidence, &diagnostics);
+    predict_architecture_errors(&self, &evidence, &diagnostics);
     const Diagnoses diagnoses = diagnose_messages(&evidence, &diagnostics);
     vec_each (diagnosis, &diagnoses)
         report_add(check->report, &diagnosis->finding);

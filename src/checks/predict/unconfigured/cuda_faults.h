@@ -11,4 +11,4 @@ typedef struct {
 CudaChoice cuda_choice_read(const Prediction *prediction);
 
 /* The calls that its headers do not take, and the architectures that its nvcc does not know. */
-void report_cuda_faults(const TextPlan *plan, const CudaChoice *cuda);
+void report_cuda_faults(const BuildPlan *plan, const CudaChoice *cuda);

@@ -35,50 +35,50 @@ typedef struct {
     bool is_outside; /* a header that the tree lacks is called after it, as lua.h is after lua_ */
 } Prefix;
 
-static void count_prefix(TextDoubts *doubts, const char *name)
+static void count_prefix(OtherDefinitions *others, const char *name)
 {
     const size_t length = prefix_length(name);
-    const MapEntry *entry = map_find(&doubts->prefixes, name, length);
+    const MapEntry *entry = map_find(&others->prefixes, name, length);
     Prefix *prefix = entry ? entry->value : NULL;
     if (!length)
         return;
     if (!prefix) {
-        const char *stem = str_slice(doubts->arena, name, length - 1);
-        prefix = map_obtain(doubts->arena, &doubts->prefixes,
-                            str_slice(doubts->arena, name, length), Prefix);
-        vec_each (header, &doubts->plan->leftovers->outside_headers.entries)
+        const char *stem = str_slice(others->arena, name, length - 1);
+        prefix = map_obtain(others->arena, &others->prefixes,
+                            str_slice(others->arena, name, length), Prefix);
+        vec_each (header, &others->plan->unparsed->outside_headers.entries)
             prefix->is_outside |= strncasecmp(header->key, stem, length - 1) == 0;
     }
     prefix->definition_count++;
-    doubts->definition_count++;
+    others->definition_count++;
 }
 
-TextDoubts text_doubts_create(const TextPlan *plan)
+OtherDefinitions other_definitions_create(const BuildPlan *plan)
 {
-    TextDoubts doubts = {plan, .arena = plan->prediction->arena};
+    OtherDefinitions others = {plan, .arena = plan->prediction->arena};
     vec_each (unit, &plan->units)
-        vec_each (offer, &(*unit)->facts.offers)
-            count_prefix(&doubts, atom_text(offer->name));
-    return doubts;
+        vec_each (definition, &(*unit)->summary.definitions)
+            count_prefix(&others, atom_text(definition->name));
+    return others;
 }
 
-bool is_own_name(void *data, const TextUse *need)
+bool is_own_name(void *data, const NameUse *use)
 {
-    const TextDoubts *doubts = data;
-    if (sources_with_definition(doubts->plan->prediction->sources, need->name).len)
+    const OtherDefinitions *others = data;
+    if (sources_with_definition(others->plan->prediction->sources, use->name).len)
         return true;
     /* A header of the tree may declare another library's names. Its own start as its others do. */
-    const MapEntry *entry = map_find(&doubts->prefixes, need->name, prefix_length(need->name));
-    if (!entry || need->is_declared)
+    const MapEntry *entry = map_find(&others->prefixes, use->name, prefix_length(use->name));
+    if (!entry || use->is_declared)
         return entry;
     /* C lets a function be called that nothing declares any more. */
     const Prefix *prefix = entry->value;
-    return !prefix->is_outside && name_matches(need->name, "*[a-z]*") &&
-           prefix->definition_count * MOST_MAIN_PREFIXES >= doubts->definition_count;
+    return !prefix->is_outside && name_matches(use->name, "*[a-z]*") &&
+           prefix->definition_count * MOST_MAIN_PREFIXES >= others->definition_count;
 }
 
 /* Fortran ignores case, and its compilers add underscores. */
-static const char *folded(Arena *arena, const char *name)
+static const char *fortran_key(Arena *arena, const char *name)
 {
     char *copy = str_lower(arena, name);
     size_t length = strlen(copy);
@@ -87,7 +87,7 @@ static const char *folded(Arena *arena, const char *name)
     return copy;
 }
 
-static void look_for_names(TextDoubts *doubts, char *text)
+static void look_for_names(OtherDefinitions *others, char *text)
 {
     for (char *at = text; *at;) {
         char *word = at;
@@ -100,46 +100,46 @@ static void look_for_names(TextDoubts *doubts, char *text)
         /* -DNAME=OTHER renames it. */
         const size_t flag = length > 1 && word > text && word[-1] == '-' && *word == 'd';
         MapEntry *entry =
-            length ? map_find(&doubts->spelled_elsewhere, word + flag, length - flag) : NULL;
+            length ? map_find(&others->spelled_elsewhere, word + flag, length - flag) : NULL;
         if (entry)
-            entry->value = doubts;
+            entry->value = others;
     }
 }
 
 /* x.c.SUFFIX beside x.c is a copy of it, whatever the suffix, unless configure makes x.c from it.
  */
-static bool is_copy(const TextDoubts *doubts, const char *path)
+static bool is_copy(const OtherDefinitions *others, const char *path)
 {
     const char *extension = path_extension(path);
     return name_matches(path_base(path), COPIES) ||
-           (!str_eq(extension, ".in") && map_find(&doubts->plan->prediction->sources->by_path, path,
+           (!str_eq(extension, ".in") && map_find(&others->plan->prediction->sources->by_path, path,
                                                   (size_t)(extension - path)));
 }
 
-static void read_compile_flags(TextDoubts *doubts, const char *text)
+static void read_compile_flags(OtherDefinitions *others, const char *text)
 {
     static const char *const as_cxx[] = {"-x c++",     "-xc++",    "-x cu",   "-x=cu",
                                          "CC = $(CXX", "CC=$(CXX", "CC=$CXX", "CC=\"$CXX",
                                          "CC = @CXX",  "CC=${CXX"};
     array_each (words, as_cxx)
-        doubts->may_compile_c_as_cxx |= strstr(text, *words) != NULL;
+        others->may_compile_c_as_cxx |= strstr(text, *words) != NULL;
 }
 
-static void read_other_file(TextDoubts *doubts, const char *path)
+static void read_other_file(OtherDefinitions *others, const char *path)
 {
     const char *base = path_base(path);
-    if (name_matches(base, PROSE " " DERIVED) || is_copy(doubts, path))
+    if (name_matches(base, PROSE " " DERIVED) || is_copy(others, path))
         return;
     Arena *scratch = arena_create();
     Error ignored; /* it is no text, and so no input of a generator */
     char *text = file_read_text(scratch, path, &ignored);
     if (text &&
         (name_matches(base, CONFIGURE_INPUTS) || str_among(path_extension(base), ".l .y .ll .yy")))
-        vec_push(doubts->arena, &doubts->generator_texts, str_copy(doubts->arena, text));
+        vec_push(others->arena, &others->generator_texts, str_copy(others->arena, text));
     if (text && name_matches(base, CONFIGURE_INPUTS " *.am *.mk Makefile.*"))
-        read_compile_flags(doubts, text);
+        read_compile_flags(others, text);
     if (text)
-        look_for_names(doubts, text);
+        look_for_names(others, text);
     arena_destroy(scratch);
 }
 
@@ -150,58 +150,58 @@ static bool is_of_outside_library(const char *name)
 }
 
 /* A unit may come to such a header through one that is not written yet, or through another -I. */
-static void read_header(TextDoubts *doubts, const Source *header)
+static void read_header(OtherDefinitions *others, const Source *header)
 {
     vec_each (entry, &header->outline.entries) {
         MapEntry *wanted = entry->kind == ENTRY_DECLARATION || entry->is_member
                                ? NULL
-                               : map_find(&doubts->in_headers, token_text(&entry->name),
+                               : map_find(&others->in_headers, token_text(&entry->name),
                                           atom_length(entry->name.atom));
         if (wanted)
-            wanted->value = doubts;
+            wanted->value = others;
     }
 }
 
-void text_doubts_prepare(TextDoubts *doubts, const TextMissing *missing)
+void other_definitions_scan(OtherDefinitions *others, const UndefinedNames *missing)
 {
-    const Sources *sources = doubts->plan->prediction->sources;
+    const Sources *sources = others->plan->prediction->sources;
     vec_each (undefined, &missing->undefined) {
-        if (is_of_outside_library(undefined->need->name))
+        if (is_of_outside_library(undefined->use->name))
             continue;
-        map_add(doubts->arena, &doubts->spelled_elsewhere,
-                folded(doubts->arena, undefined->need->name));
-        map_add(doubts->arena, &doubts->in_headers, undefined->need->name);
+        map_add(others->arena, &others->spelled_elsewhere,
+                fortran_key(others->arena, undefined->use->name));
+        map_add(others->arena, &others->in_headers, undefined->use->name);
     }
-    if (!doubts->in_headers.entries.len)
+    if (!others->in_headers.entries.len)
         return;
     vec_each (source, &sources->all)
         if (!(*source)->is_compilable)
-            read_header(doubts, *source);
+            read_header(others, *source);
     vec_each (path, &sources->others)
-        read_other_file(doubts, *path);
+        read_other_file(others, *path);
     vec_each (path, &sources->makefiles)
-        read_other_file(doubts, *path);
+        read_other_file(others, *path);
 }
 
-static bool generator_is_told(const TextDoubts *doubts, const char *words)
+static bool generator_input_contains(const OtherDefinitions *others, const char *words)
 {
-    vec_each (text, &doubts->generator_texts)
+    vec_each (text, &others->generator_texts)
         if (strstr(*text, words))
             return true;
     return false;
 }
 
-static bool is_scanners(const TextDoubts *doubts, const char *name)
+static bool is_scanner_symbol(const OtherDefinitions *others, const char *name)
 {
     for (const char *rest = name + 1; *rest; rest++) {
         if (!name_matches(rest, SCANNER_NAMES))
             continue;
-        const char *prefix = str_slice(doubts->arena, name, (size_t)(rest - name));
+        const char *prefix = str_slice(others->arena, name, (size_t)(rest - name));
         if (str_ends(prefix, "yy") ||
-            generator_is_told(doubts, str_format(doubts->arena, "\"%s\"", prefix)) ||
-            generator_is_told(doubts, str_format(doubts->arena, "{%s}", prefix)))
+            generator_input_contains(others, str_format(others->arena, "\"%s\"", prefix)) ||
+            generator_input_contains(others, str_format(others->arena, "{%s}", prefix)))
             return true;
-        vec_each (target, &doubts->plan->prediction->automake->targets)
+        vec_each (target, &others->plan->prediction->automake->targets)
             vec_each (flag, &(*target)->generator_flags)
                 if (str_ends(*flag, prefix))
                     return true;
@@ -210,82 +210,82 @@ static bool is_scanners(const TextDoubts *doubts, const char *name)
 }
 
 /* A piece that is only a small part of NAME, such as the tree's prefix, says nothing. */
-static bool may_be_made_by_macro(const TextLeftovers *leftovers, const char *name)
+static bool may_be_made_by_macro(const UnparsedNames *unparsed, const char *name)
 {
     const size_t length = strlen(name);
     for (size_t start = 0; start < length; start++)
         for (size_t end = length; end > start && (end - start) * MOST_PIECES_IN_NAME >= length;
              end--)
-            if (map_find(&leftovers->unread_pieces, name + start, end - start))
+            if (map_find(&unparsed->unread_pieces, name + start, end - start))
                 return true;
-    return map_has(&leftovers->unread_names, name);
+    return map_has(&unparsed->unread_names, name);
 }
 
 /* Whether TARGET, or one that it is linked with in either direction, has what IS_MEANT looks for.
  */
-static bool is_near(const TextTarget *target, bool (*is_meant)(const TextTarget *), int depth,
+static bool is_near(const PlannedTarget *target, bool (*matches)(const PlannedTarget *), int depth,
                     bool goes_up)
 {
     vec_each (library, &target->libraries)
-        if (depth && is_near(*library, is_meant, depth - 1, false))
+        if (depth && is_near(*library, matches, depth - 1, false))
             return true;
     for (size_t i = 0;
-         goes_up && target->written->kind == TARGET_ARCHIVE && i < target->dependents.len; i++)
-        if (depth && is_near(target->dependents.at[i], is_meant, depth - 1, true))
+         goes_up && target->automake->kind == TARGET_ARCHIVE && i < target->dependents.len; i++)
+        if (depth && is_near(target->dependents.at[i], matches, depth - 1, true))
             return true;
-    return is_meant(target);
+    return matches(target);
 }
 
-static bool has_unknown_library(const TextTarget *target)
+static bool has_unknown_library(const PlannedTarget *target)
 {
-    return target->has_unknown_library || target->written->has_computed_link;
+    return target->has_unknown_library || target->automake->has_computed_link;
 }
 
-static bool has_generated_source(const TextTarget *target)
+static bool has_generated_source(const PlannedTarget *target)
 {
     return target->has_generated_source;
 }
 
 /* Whether make writes a source near the user's own target, or near the name's declaration. */
-static bool may_be_generated(const TextDoubts *doubts, const TextUndefined *undefined)
+static bool may_be_generated(const OtherDefinitions *others, const UndefinedUse *undefined)
 {
     if (is_near(undefined->target, has_generated_source, 2, true))
         return true;
-    const Atom name = atom_of(undefined->need->name);
-    vec_each (source, &doubts->plan->prediction->sources->all) {
+    const Atom name = atom_of(undefined->use->name);
+    vec_each (source, &others->plan->prediction->sources->all) {
         if (!(*source)->is_header || !source_entry(*source, name, ENTRY_DECLARATION))
             continue;
-        vec_each (target, &doubts->plan->targets)
+        vec_each (target, &others->plan->targets)
             if ((*target)->has_generated_source &&
-                path_within((*source)->path, (*target)->written->dir))
+                path_within((*source)->path, (*target)->automake->dir))
                 return true;
     }
     return false;
 }
 
-const char *text_doubt(TextDoubts *doubts, const TextUndefined *undefined)
+const char *other_definition_of(OtherDefinitions *others, const UndefinedUse *undefined)
 {
-    const char *name = undefined->need->name;
+    const char *name = undefined->use->name;
     if (name_matches(name, "__real_* __start_* __stop_* _binary_*"))
         return "the linker";
     if (is_of_outside_library(name))
         return "an outside library";
-    if (map_get(&doubts->spelled_elsewhere, folded(doubts->arena, name)))
+    if (map_get(&others->spelled_elsewhere, fortran_key(others->arena, name)))
         return "a file in another language";
-    if (is_scanners(doubts, name))
+    if (is_scanner_symbol(others, name))
         return "flex or bison";
-    if (!undefined->need->is_declared && undefined->unit->facts.has_lost_include)
+    if (!undefined->use->is_declared && undefined->unit->summary.has_lost_include)
         return "a header that is not written yet";
-    if (map_get(&doubts->in_headers, name))
+    if (map_get(&others->in_headers, name))
         return "a header that the unit may include";
-    if (may_be_made_by_macro(doubts->plan->leftovers, name))
+    if (may_be_made_by_macro(others->plan->unparsed, name))
         return "an unknown macro";
-    if (undefined->unlike)
-        return doubts->may_compile_c_as_cxx ? "a compiler that reads C as C++" : NULL;
+    if (undefined->other_linkage)
+        return others->may_compile_c_as_cxx ? "a compiler that reads C as C++" : NULL;
     if (is_near(undefined->target, has_unknown_library, DEEPEST_LIBRARY, true))
         return "a library that a rule builds";
-    if (!sources_with_definition(doubts->plan->prediction->sources, name).len &&
-        may_be_generated(doubts, undefined))
+    if (!sources_with_definition(others->plan->prediction->sources, name).len &&
+        may_be_generated(others, undefined))
         return "a source that is not written yet";
     return NULL;
 }

@@ -7,7 +7,7 @@
 #include "checks/predict/unconfigured/undefined.h"
 
 typedef struct {
-    const TextPlan *plan;
+    const BuildPlan *plan;
     Arena *arena;
     size_t definition_count;
     Map prefixes;          /* how the names that the tree defines start, each to its Prefix */
@@ -15,16 +15,17 @@ typedef struct {
     Map in_headers; /* the undefined names: whether a header has a macro or definition of each */
     Strings generator_texts;
     bool may_compile_c_as_cxx;
-} TextDoubts;
+} OtherDefinitions;
 
-TextDoubts text_doubts_create(const TextPlan *plan);
+OtherDefinitions other_definitions_create(const BuildPlan *plan);
 
-/* Whether NEED, with a TextDoubts for DATA, is for the tree to define, and not for another library.
+/* Whether NEED, with a OtherDefinitions for DATA, is for the tree to define, and not for another
+ * library.
  */
-bool is_own_name(void *data, const TextUse *need);
+bool is_own_name(void *data, const NameUse *use);
 
 /* Reads what is needed to tell of all of the MISSING names. */
-void text_doubts_prepare(TextDoubts *doubts, const TextMissing *missing);
+void other_definitions_scan(OtherDefinitions *others, const UndefinedNames *missing);
 
 /* What may define that name after all; NULL if nothing can. */
-const char *text_doubt(TextDoubts *doubts, const TextUndefined *undefined);
+const char *other_definition_of(OtherDefinitions *others, const UndefinedUse *undefined);

@@ -9,7 +9,7 @@
 #define TEST_DIRS "test tests testsuite testing example examples benchmarks contrib doc docs"
 
 typedef struct {
-    TextPlan *plan;
+    BuildPlan *plan;
     Arena *arena;
     Sources *sources;
     Map by_path, by_file_name; /* of the targets */
@@ -31,14 +31,14 @@ static const char *fixed_file_name(Arena *arena, const char *path)
     return buffer_text(arena, &name);
 }
 
-static bool is_excluded(const TextPlan *plan, const char *path)
+static bool is_excluded(const BuildPlan *plan, const char *path)
 {
     const Prediction *prediction = plan->prediction;
     const char *part = tree_part_of(prediction->arena, prediction->tree, path);
     return part && advice_excludes(prediction->arena, &prediction->tree->advice, part);
 }
 
-static bool is_in_test_dir(const TextPlan *plan, const char *path)
+static bool is_in_test_dir(const BuildPlan *plan, const char *path)
 {
     Arena *arena = plan->prediction->arena;
     const Strings dirs =
@@ -49,23 +49,24 @@ static bool is_in_test_dir(const TextPlan *plan, const char *path)
     return false;
 }
 
-static TextUnit *unit_of(PlanReader *reader, Source *source)
+static PlannedUnit *unit_of(PlanReader *reader, Source *source)
 {
-    TextUnit **unit = &reader->plan->unit_of[source->number];
+    PlannedUnit **unit = &reader->plan->unit_of[source->number];
     if (!*unit) {
-        *unit = arena_new(reader->arena, TextUnit);
-        **unit = (TextUnit){source, .is_conditional = true, .is_optional = true};
+        *unit = arena_new(reader->arena, PlannedUnit);
+        **unit = (PlannedUnit){source, .is_conditional = true, .is_optional = true};
         vec_push(reader->arena, &reader->plan->units, *unit);
     }
     return *unit;
 }
 
-static void add_unit(PlanReader *reader, TextTarget *target, Source *source, Conditions conditions)
+static void add_unit(PlanReader *reader, PlannedTarget *target, Source *source,
+                     Conditions conditions)
 {
-    const TextPlan *plan = reader->plan;
+    const BuildPlan *plan = reader->plan;
     if ((!plan->has_cuda && conditions.guard == GUARD_CUDA) || is_excluded(plan, source->path))
         return;
-    TextUnit *unit = unit_of(reader, source);
+    PlannedUnit *unit = unit_of(reader, source);
     if (!unit->targets.len || *vec_last(&unit->targets) != target) {
         vec_push(reader->arena, &unit->targets, target);
         vec_push(reader->arena, &target->units, unit);
@@ -76,8 +77,8 @@ static void add_unit(PlanReader *reader, TextTarget *target, Source *source, Con
         unit->is_surely_built = true;
     unit->is_conditional &=
         conditions.guard == GUARD_CUDA || target->is_chosen || target->may_be_skipped;
-    unit->is_optional &= target->written->is_optional ||
-                         (!target->written->is_installed && is_in_test_dir(plan, source->path));
+    unit->is_optional &= target->automake->is_optional ||
+                         (!target->automake->is_installed && is_in_test_dir(plan, source->path));
 }
 
 static SourceList sources_named(const PlanReader *reader, const char *name)
@@ -120,11 +121,11 @@ static SourceList sources_behind_object(const PlanReader *reader, const char *pa
     return found;
 }
 
-static void add_sources(PlanReader *reader, TextTarget *target, Conditions conditions)
+static void add_sources(PlanReader *reader, PlannedTarget *target, Conditions conditions)
 {
     const Automake *automake = reader->plan->prediction->automake;
-    const AutomakeTarget *written = target->written;
-    vec_each (input, &written->sources) {
+    const AutomakeTarget *declared = target->automake;
+    vec_each (input, &declared->sources) {
         SourceList sources = sources_behind_object(reader, input->path);
         Conditions its = conditions_within(conditions, input->conditions);
         const size_t stem = (size_t)(path_extension(input->path) - input->path);
@@ -138,12 +139,12 @@ static void add_sources(PlanReader *reader, TextTarget *target, Conditions condi
             add_unit(reader, target, *source,
                      sources.len > 1 ? (Conditions){its.guard, 0, NULL} : its);
     }
-    const bool is_incomplete = map_has(&automake->incomplete_dirs, written->dir);
+    const bool is_incomplete = map_has(&automake->incomplete_dirs, declared->dir);
     target->has_generated_source |= is_incomplete;
     for (size_t i = 0;
-         (written->has_unknown_sources || is_incomplete) && i < reader->sources->all.len; i++) {
+         (declared->has_unknown_sources || is_incomplete) && i < reader->sources->all.len; i++) {
         Source *source = reader->sources->all.at[i];
-        if (source->is_compilable && path_within(source->path, written->dir) &&
+        if (source->is_compilable && path_within(source->path, declared->dir) &&
             !automake_listing(automake, source->path))
             add_unit(reader, target, source, (Conditions){GUARD_OTHER, 0, NULL});
     }
@@ -161,7 +162,7 @@ static bool is_ignored(Arena *arena, const char *dir)
 }
 
 /* Of the folders that configure chooses, it takes every framework and every plain component. */
-static bool is_always_chosen(const TextPlan *plan, const char *dir)
+static bool is_always_chosen(const BuildPlan *plan, const char *dir)
 {
     Arena *arena = plan->prediction->arena;
     const Tree *tree = plan->prediction->tree;
@@ -173,57 +174,58 @@ static bool is_always_chosen(const TextPlan *plan, const char *dir)
            !path_is_file(path_join(arena, dir, "configure.m4"));
 }
 
-static void add_target(PlanReader *reader, const AutomakeTarget *written)
+static void add_target(PlanReader *reader, const AutomakeTarget *declared)
 {
-    TextPlan *plan = reader->plan;
+    BuildPlan *plan = reader->plan;
     Conditions conditions;
     const char *chosen;
     const Descent descent =
-        automake_descent(plan->prediction->automake, written->dir, &conditions, &chosen);
+        automake_descent(plan->prediction->automake, declared->dir, &conditions, &chosen);
     const bool is_chosen = descent == DESCENT_BY_CONFIGURE;
     if (descent == DESCENT_NEVER || (is_chosen && is_ignored(reader->arena, chosen)))
         return;
-    TextTarget *target = arena_new(reader->arena, TextTarget);
-    *target = (TextTarget){written, (uint32_t)plan->targets.len,
-                           .is_linked_by_configure = is_chosen && written->kind == TARGET_ARCHIVE,
-                           .is_chosen = is_chosen && str_eq(chosen, written->dir),
-                           .may_be_skipped = is_chosen && !is_always_chosen(plan, chosen)};
+    PlannedTarget *target = arena_new(reader->arena, PlannedTarget);
+    *target =
+        (PlannedTarget){declared, (uint32_t)plan->targets.len,
+                        .is_linked_by_configure = is_chosen && declared->kind == TARGET_ARCHIVE,
+                        .is_chosen = is_chosen && str_eq(chosen, declared->dir),
+                        .may_be_skipped = is_chosen && !is_always_chosen(plan, chosen)};
     vec_push(reader->arena, &plan->targets, target);
-    map_put(reader->arena, &reader->by_path, written->path, target);
-    if (*path_extension(written->path)) {
-        TextTargets *namesakes =
+    map_put(reader->arena, &reader->by_path, declared->path, target);
+    if (*path_extension(declared->path)) {
+        PlannedTargets *same_name =
             map_obtain(reader->arena, &reader->by_file_name,
-                       fixed_file_name(reader->arena, written->path), TextTargets);
-        vec_push(reader->arena, namesakes, target);
+                       fixed_file_name(reader->arena, declared->path), PlannedTargets);
+        vec_push(reader->arena, same_name, target);
     }
-    vec_each (flag, &written->flags)
+    vec_each (flag, &declared->flags)
         target->has_open_link |= makefile_is_open(*flag);
-    add_sources(reader, target, conditions_within(conditions, written->conditions));
+    add_sources(reader, target, conditions_within(conditions, declared->conditions));
 }
 
-static void add_library(Arena *arena, TextTarget *target, TextTarget *library)
+static void add_library(Arena *arena, PlannedTarget *target, PlannedTarget *library)
 {
     if (library == target)
         return;
     vec_push(arena, &target->libraries, library);
     vec_push(arena, &library->dependents, target);
-    const bool is_test = target->written->kind == TARGET_PROGRAM && target->written->is_optional;
+    const bool is_test = target->automake->kind == TARGET_PROGRAM && target->automake->is_optional;
     library->is_linked_by_configure &= library->is_chosen || is_test;
 }
 
-static void add_libraries_of(const PlanReader *reader, TextTarget *target, const char *dir)
+static void add_libraries_of(const PlanReader *reader, PlannedTarget *target, const char *dir)
 {
     vec_each (library, &reader->plan->targets)
-        if (str_eq((*library)->written->dir, dir) && (*library)->written->kind != TARGET_PROGRAM)
+        if (str_eq((*library)->automake->dir, dir) && (*library)->automake->kind != TARGET_PROGRAM)
             add_library(reader->arena, target, *library);
 }
 
-static void add_libraries(const PlanReader *reader, TextTarget *target)
+static void add_libraries(const PlanReader *reader, PlannedTarget *target)
 {
-    vec_each (input, &target->written->libraries) {
-        TextTarget *exact = map_get(&reader->by_path, input->path);
-        const TextTargets *libraries =
-            exact ? &(TextTargets){&exact, 1, 1}
+    vec_each (input, &target->automake->libraries) {
+        PlannedTarget *exact = map_get(&reader->by_path, input->path);
+        const PlannedTargets *libraries =
+            exact ? &(PlannedTargets){&exact, 1, 1}
                   : map_get(&reader->by_file_name, fixed_file_name(reader->arena, input->path));
         if (libraries) {
             vec_each (library, libraries)
@@ -236,8 +238,8 @@ static void add_libraries(const PlanReader *reader, TextTarget *target)
             target->has_unknown_library = true;
         }
     }
-    if (target->written->has_own_rule)
-        add_libraries_of(reader, target, target->written->dir);
+    if (target->automake->has_own_rule)
+        add_libraries_of(reader, target, target->automake->dir);
 }
 
 /* Whether make enters a folder above PATH whose Makefile is not made from a Makefile.am there. */
@@ -255,7 +257,7 @@ static bool is_built_by_other_makefile(const PlanReader *reader, const char *pat
 /* A source that only a rule names, or a variable that is no target's, or such a Makefile. */
 static void add_loose_units(PlanReader *reader)
 {
-    const TextPlan *plan = reader->plan;
+    const BuildPlan *plan = reader->plan;
     vec_each (source, &reader->sources->all) {
         if (!(*source)->is_compilable || plan->unit_of[(*source)->number])
             continue;
@@ -266,7 +268,7 @@ static void add_loose_units(PlanReader *reader)
     }
 }
 
-bool text_plan_has_cuda(const Prediction *prediction)
+bool plan_has_cuda(const Prediction *prediction)
 {
     const Strings *args = &prediction->tree->advice.configure_args;
     return str_compare(configure_option(prediction->arena, args, "--with-cuda"), "no") != 0 &&
@@ -274,54 +276,54 @@ bool text_plan_has_cuda(const Prediction *prediction)
 }
 
 typedef struct {
-    const TextPlan *plan;
-    TextReader *reader;
+    const BuildPlan *plan;
+    UnitReader *reader;
 } UnitsToRead;
 
 /* Once for each set of macros that its targets give it. */
 static void read_unit(void *data, size_t number)
 {
     const UnitsToRead *all = data;
-    TextUnit *unit = all->plan->units.at[number];
+    PlannedUnit *unit = all->plan->units.at[number];
     if (!unit->targets.len)
-        text_reader_read(all->reader, unit->source, &(Strings){0}, "", &unit->facts);
+        unit_reader_read(all->reader, unit->source, &(Strings){0}, "", &unit->summary);
     vec_each (target, &unit->targets) {
-        const AutomakeTarget *written = (*target)->written;
-        TextTarget **earlier = unit->targets.at;
-        while (!str_eq((*earlier)->written->definitions, written->definitions))
+        const AutomakeTarget *declared = (*target)->automake;
+        PlannedTarget **earlier = unit->targets.at;
+        while (!str_eq((*earlier)->automake->definitions, declared->definitions))
             earlier++;
         if (earlier == target)
-            text_reader_read(all->reader, unit->source, &written->include_dirs,
-                             written->definitions, &unit->facts);
+            unit_reader_read(all->reader, unit->source, &declared->include_dirs,
+                             declared->definitions, &unit->summary);
     }
 }
 
-TextPlan text_plan_read(const Prediction *prediction, const Toolkit *toolkit)
+BuildPlan plan_read(const Prediction *prediction, const Toolkit *toolkit)
 {
     Arena *arena = prediction->arena;
     Sources *sources = prediction->sources;
-    TextPlan plan = {prediction, text_plan_has_cuda(prediction),
-                     .unit_of = arena_array(arena, TextUnit *, sources->all.len)};
+    BuildPlan plan = {prediction, plan_has_cuda(prediction),
+                      .unit_of = arena_array(arena, PlannedUnit *, sources->all.len)};
     PlanReader reader = {&plan, arena, sources,
                          .cases = arena_array(arena, unsigned char, sources->all.len)};
     vec_each (path, &sources->others)
         if (is_compilable(*path) || str_among(path_extension(*path), ".l .y .ll .yy .asm"))
             map_add(arena, &reader.files,
                     str_slice(arena, *path, (size_t)(path_extension(*path) - *path)));
-    vec_each (written, &prediction->automake->targets)
-        add_target(&reader, *written);
+    vec_each (declared, &prediction->automake->targets)
+        add_target(&reader, *declared);
     vec_each (target, &plan.targets)
         add_libraries(&reader, *target);
     add_loose_units(&reader);
-    TextReader *text = text_reader_create(
-        prediction, (TextSettings){plan.has_cuda, requested_macros(prediction), toolkit});
+    UnitReader *text = unit_reader_create(
+        prediction, (ReaderSettings){plan.has_cuda, requested_macros(prediction), toolkit});
     pool_run(prediction->check->context->jobs, plan.units.len, read_unit,
              &(UnitsToRead){&plan, text});
-    plan.leftovers = text_reader_finish(text);
+    plan.unparsed = unit_reader_finish(text);
     return plan;
 }
 
-bool text_plan_builds(const TextPlan *plan, const Source *source)
+bool plan_builds(const BuildPlan *plan, const Source *source)
 {
     Sources *sources = plan->prediction->sources;
     const SourceList readers = sources_including(sources, sources->all.at[source->number]);

@@ -3,27 +3,27 @@
 
 #include "checks/predict/unconfigured/unit_reader.h"
 
-typedef struct TextTarget TextTarget;
-typedef VEC(TextTarget *) TextTargets;
+typedef struct PlannedTarget PlannedTarget;
+typedef VEC(PlannedTarget *) PlannedTargets;
 
 typedef struct {
     Source *source;
-    TextFacts facts;
-    TextTargets targets;  /* none if only a rule names it, so that it may go anywhere */
-    bool is_surely_built; /* by plain `make` */
-    bool is_conditional;  /* on CUDA, or on configure's choice of folders */
-    bool is_optional;     /* only its targets' being optional or in a test folder keeps it out */
-} TextUnit;
+    UnitSummary summary;
+    PlannedTargets targets; /* none if only a rule names it, so that it may go anywhere */
+    bool is_surely_built;   /* by plain `make` */
+    bool is_conditional;    /* on CUDA, or on configure's choice of folders */
+    bool is_optional;       /* only its targets' being optional or in a test folder keeps it out */
+} PlannedUnit;
 
-struct TextTarget {
-    const AutomakeTarget *written;
+struct PlannedTarget {
+    const AutomakeTarget *automake;
     uint32_t number;
-    VEC(TextUnit *) units;
-    TextTargets libraries, dependents; /* those that it names, and those that name it */
-    bool is_linked_by_configure;       /* an archive that is put where no Makefile.am says */
-    bool is_chosen;                    /* only configure names its folder */
-    bool may_be_skipped;               /* and may leave that, or one above it, out */
-    bool has_open_link;                /* configure adds to what it links */
+    VEC(PlannedUnit *) units;
+    PlannedTargets libraries, dependents; /* those that it names, and those that name it */
+    bool is_linked_by_configure;          /* an archive that is put where no Makefile.am says */
+    bool is_chosen;                       /* only configure names its folder */
+    bool may_be_skipped;                  /* and may leave that, or one above it, out */
+    bool has_open_link;                   /* configure adds to what it links */
     bool has_unknown_library; /* it links a file of the tree that a rule or another make builds */
     bool has_generated_source;
 };
@@ -31,17 +31,17 @@ struct TextTarget {
 typedef struct {
     const Prediction *prediction;
     bool has_cuda; /* the arguments do not turn it off */
-    TextTargets targets;
-    VEC(TextUnit *) units;
-    TextUnit **unit_of; /* by the number of a source; NULL for one that is not compiled */
-    const TextLeftovers *leftovers;
-} TextPlan;
+    PlannedTargets targets;
+    VEC(PlannedUnit *) units;
+    PlannedUnit **unit_of; /* by the number of a source; NULL for one that is not compiled */
+    const UnparsedNames *unparsed;
+} BuildPlan;
 
 /* Whether the arguments of configure leave CUDA on. */
-bool text_plan_has_cuda(const Prediction *prediction);
+bool plan_has_cuda(const Prediction *prediction);
 
 /* With a TOOLKIT, which may be NULL, the units are also checked against its headers. */
-TextPlan text_plan_read(const Prediction *prediction, const Toolkit *toolkit);
+BuildPlan plan_read(const Prediction *prediction, const Toolkit *toolkit);
 
 /* Whether SOURCE is compiled, or included by a file that is. */
-bool text_plan_builds(const TextPlan *plan, const Source *source);
+bool plan_builds(const BuildPlan *plan, const Source *source);

@@ -10,42 +10,43 @@
 
 static bool is_built(const void *data, const Source *source)
 {
-    return text_plan_builds(data, source);
+    return plan_builds(data, source);
 }
 
 /* An archive is known by what it goes into. */
-static const TextTarget *outermost(const TextTarget *target)
+static const PlannedTarget *outermost(const PlannedTarget *target)
 {
     for (int depth = 0; depth < AUTOMAKE_DEEPEST_NESTING &&
-                        target->written->kind == TARGET_ARCHIVE && target->dependents.len;
+                        target->automake->kind == TARGET_ARCHIVE && target->dependents.len;
          depth++)
         target = target->dependents.at[0];
     return target;
 }
 
-static Provider built_provider(const TextPlan *plan, const TextUnit *definer, const char *name)
+static Provider built_provider(const BuildPlan *plan, const PlannedUnit *definer, const char *name)
 {
     const char *source = project_relative(plan->prediction->tree->project, definer->source->path);
-    vec_each (offer, &definer->facts.offers)
-        if (definer->targets.len && str_eq(atom_text(offer->name), name))
+    vec_each (definition, &definer->summary.definitions)
+        if (definer->targets.len && str_eq(atom_text(definition->name), name))
             return (Provider){PROVIDER_OTHER_TARGET, source,
-                              path_base(definer->targets.at[0]->written->path)};
+                              path_base(definer->targets.at[0]->automake->path)};
     return (Provider){PROVIDER_COMPILED_OUT, source, NULL};
 }
 
-static Provider provider_of(const TextPlan *plan, const TextUndefined *undefined)
+static Provider provider_of(const BuildPlan *plan, const UndefinedUse *undefined)
 {
     const Prediction *prediction = plan->prediction;
-    const char *name = undefined->need->name;
-    if (undefined->unlike)
+    const char *name = undefined->use->name;
+    if (undefined->other_linkage)
         return (Provider){
-            undefined->need->form == FORM_MANGLED ? PROVIDER_IN_C : PROVIDER_IN_CXX,
-            project_relative(prediction->tree->project, undefined->unlike->source->path), NULL};
+            undefined->use->form == FORM_MANGLED ? PROVIDER_IN_C : PROVIDER_IN_CXX,
+            project_relative(prediction->tree->project, undefined->other_linkage->source->path),
+            NULL};
     const SourceList definers =
         prediction_definers(prediction, name, undefined->unit->source->path);
     if (!definers.len)
-        return (Provider){.state = undefined->need->is_declared ? PROVIDER_DECLARED_ONLY
-                                                                : PROVIDER_UNKNOWN};
+        return (Provider){.state = undefined->use->is_declared ? PROVIDER_DECLARED_ONLY
+                                                               : PROVIDER_UNKNOWN};
     const SourceList readers = sources_including(prediction->sources, definers.at[0]);
     vec_each (reader, &readers)
         if (plan->unit_of[(*reader)->number])
@@ -57,56 +58,56 @@ static Provider provider_of(const TextPlan *plan, const TextUndefined *undefined
 
 static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
 {
-    const TextPlan *plan = data;
-    const TextUndefined *undefined = undef->origin;
+    const BuildPlan *plan = data;
+    const UndefinedUse *undefined = undef->origin;
     project_place_fix(plan->prediction->tree->project, undefined->unit->source->path,
-                      undefined->target->written->path, fix);
+                      undefined->target->automake->path, fix);
 }
 
-static bool is_under_cuda(const TextUndefined *undefined)
+static bool is_under_cuda(const UndefinedUse *undefined)
 {
-    return undefined->need->conditions & TOKEN_UNDER_CUDA || undefined->unit->source->is_cuda_only;
+    return undefined->use->conditions & TOKEN_UNDER_CUDA || undefined->unit->source->is_cuda_only;
 }
 
 /* Whether plain `make`, with CUDA on, will build something that lacks the name. */
-static bool is_bound_to_fail(const TextPlan *plan, const UnresolvedSymbol *undef)
+static bool is_certain_to_fail(const BuildPlan *plan, const UnresolvedSymbol *undef)
 {
-    const TextUndefined *undefined = undef->origin;
-    const TextUnit *unit = undefined->unit;
+    const UndefinedUse *undefined = undef->origin;
+    const PlannedUnit *unit = undefined->unit;
     if (!unit->is_surely_built || unit->is_optional ||
-        undefined->need->conditions & TOKEN_IS_UNCERTAIN)
+        undefined->use->conditions & TOKEN_IS_UNCERTAIN)
         return false;
     const SourceList definers =
         prediction_definers(plan->prediction, undef->name, unit->source->path);
-    const TextUnit *definer = definers.len ? plan->unit_of[definers.at[0]->number] : NULL;
+    const PlannedUnit *definer = definers.len ? plan->unit_of[definers.at[0]->number] : NULL;
     if (!undefined->target->may_be_skipped)
         return true;
     return !definer &&
            (is_under_cuda(undefined) ||
-            (definers.len && path_within(definers.at[0]->path, undefined->target->written->dir)));
+            (definers.len && path_within(definers.at[0]->path, undefined->target->automake->dir)));
 }
 
 /* Else it is most often supplied by means that only configure reveals. */
 static bool deserves_warning(Arena *arena, const UnresolvedSymbol *undef)
 {
-    const TextUndefined *undefined = undef->origin;
+    const UndefinedUse *undefined = undef->origin;
     const Provider *provider = &undef->provider;
     if (provider->state == PROVIDER_UNLISTED_SOURCE || provider->state == PROVIDER_DISABLED_SOURCE)
         return is_under_cuda(undefined) ||
                str_eq(path_dir(arena, provider->path), path_dir(arena, undef->file));
     return is_under_cuda(undefined) && !provider->path &&
-           !(undefined->need->conditions & TOKEN_IS_UNCERTAIN);
+           !(undefined->use->conditions & TOKEN_IS_UNCERTAIN);
 }
 
 /* Moves those that merit no finding of their own out of UNDEFS, into one note. */
-static void note_unlikely(const TextPlan *plan, UnresolvedSymbols *undefs)
+static void note_unlikely(const BuildPlan *plan, UnresolvedSymbols *undefs)
 {
     Arena *arena = plan->prediction->arena;
     References references = {0};
     Map seen = {0};
     size_t kept = 0;
     vec_each (undef, undefs) {
-        if (is_bound_to_fail(plan, undef) || deserves_warning(arena, undef))
+        if (is_certain_to_fail(plan, undef) || deserves_warning(arena, undef))
             undefs->at[kept++] = *undef;
         else if (map_add(arena, &seen, undef->name))
             vec_push(arena, &references, (Reference){undef->name, NULL, undef->file, undef->line});
@@ -126,9 +127,9 @@ static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
 {
     bool is_cuda = true, is_sure = false;
     vec_each (undef, &diagnosis->undefs) {
-        const TextUndefined *undefined = undef->origin;
+        const UndefinedUse *undefined = undef->origin;
         is_cuda &= is_under_cuda(undefined);
-        is_sure |= is_bound_to_fail(data, undef);
+        is_sure |= is_certain_to_fail(data, undef);
     }
     const bool is_component = diagnosis->undefs.at->component;
     const char *when = is_cuda ? (is_component ? "with CUDA on; as a plugin, only when it is used"
@@ -139,9 +140,9 @@ static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
                               .may_be_harmless = !is_sure};
 }
 
-void text_faults_report(TextFaults *faults)
+void source_analysis_report(SourceAnalysis *faults)
 {
-    TextPlan *plan = &faults->plan;
+    BuildPlan *plan = &faults->plan;
     const Prediction *prediction = plan->prediction;
     Arena *arena = prediction->arena;
     const Tree *tree = prediction->tree;
@@ -149,11 +150,11 @@ void text_faults_report(TextFaults *faults)
     vec_each (undefined, &faults->missing.undefined)
         vec_push(arena, &undefs,
                  (UnresolvedSymbol){
-                     .name = undefined->need->name,
-                     .file = project_relative(tree->project, undefined->need->source->path),
-                     .line = undefined->need->line,
+                     .name = undefined->use->name,
+                     .file = project_relative(tree->project, undefined->use->source->path),
+                     .line = undefined->use->line,
                      .component = tree_part_of(arena, tree, undefined->unit->source->path),
-                     .target = path_base(outermost(undefined->target)->written->path),
+                     .target = path_base(outermost(undefined->target)->automake->path),
                      .provider = provider_of(plan, undefined),
                      .origin = undefined});
     note_unlikely(plan, &undefs);
@@ -186,7 +187,7 @@ static bool is_entered_or_included(const Prediction *prediction, const char *mak
                             &conditions, &chosen) != DESCENT_NEVER;
 }
 
-static void report_unreadable(const TextPlan *plan)
+static void report_unreadable(const BuildPlan *plan)
 {
     const Prediction *prediction = plan->prediction;
     Report *report = prediction->check->report;
@@ -195,17 +196,16 @@ static void report_unreadable(const TextPlan *plan)
             report_unchecked(report, project_relative(prediction->tree->project, file->path),
                              file->why);
     vec_each (unit, &plan->units)
-        if ((*unit)->facts.failure && (*unit)->is_surely_built && !(*unit)->is_optional)
+        if ((*unit)->summary.failure && (*unit)->is_surely_built && !(*unit)->is_optional)
             report_unchecked(report,
                              project_relative(prediction->tree->project, (*unit)->source->path),
-                             str_format(prediction->arena, "it has %s", (*unit)->facts.failure));
+                             str_format(prediction->arena, "it has %s", (*unit)->summary.failure));
     vec_each (path, &prediction->sources->dangling)
         if (may_be_entered(prediction, *path))
             report_unchecked(report, project_relative(prediction->tree->project, *path),
                              "it is a symlink to nothing");
     vec_each (source, &prediction->sources->all)
-        if ((*source)->failure &&
-            (!is_c_family((*source)->path) || text_plan_builds(plan, *source)))
+        if ((*source)->failure && (!is_c_family((*source)->path) || plan_builds(plan, *source)))
             report_unchecked(report, project_relative(prediction->tree->project, (*source)->path),
                              (*source)->failure);
 }
@@ -213,19 +213,19 @@ static void report_unreadable(const TextPlan *plan)
 /* Keeps in MISSING what nothing could define. What could not be read may be what builds or defines
  * it.
  */
-static void drop_doubtful(TextDoubts *doubts, TextMissing *missing)
+static void drop_possibly_defined(OtherDefinitions *others, UndefinedNames *missing)
 {
-    const Check *check = doubts->plan->prediction->check;
+    const Check *check = others->plan->prediction->check;
     const bool has_unreadable = check->report->unchecked.len;
-    text_doubts_prepare(doubts, missing);
+    other_definitions_scan(others, missing);
     size_t kept = 0;
     vec_each (undefined, &missing->undefined) {
-        if (!selection_has(&doubts->plan->prediction->selection, undefined->unit->source->path))
+        if (!selection_has(&others->plan->prediction->selection, undefined->unit->source->path))
             continue;
-        const char *name = undefined->need->name, *doubt = text_doubt(doubts, undefined);
-        if (doubt)
+        const char *name = undefined->use->name, *definer = other_definition_of(others, undefined);
+        if (definer)
             context_trace(check->context, "%s, in %s, is left to %s", name,
-                          undefined->unit->source->path, doubt);
+                          undefined->unit->source->path, definer);
         else if (has_unreadable)
             report_unchecked(check->report, name, "no readable file that is built defines it");
         else
@@ -234,15 +234,15 @@ static void drop_doubtful(TextDoubts *doubts, TextMissing *missing)
     missing->undefined.len = kept;
 }
 
-TextFaults *text_faults_find(const Prediction *prediction, const Toolkit *toolkit)
+SourceAnalysis *source_analysis_run(const Prediction *prediction, const Toolkit *toolkit)
 {
-    TextFaults *faults = arena_new(prediction->arena, TextFaults);
-    faults->plan = text_plan_read(prediction, toolkit);
-    TextDoubts doubts = text_doubts_create(&faults->plan);
-    faults->missing = text_missing(&faults->plan, is_own_name, &doubts);
+    SourceAnalysis *faults = arena_new(prediction->arena, SourceAnalysis);
+    faults->plan = plan_read(prediction, toolkit);
+    OtherDefinitions others = other_definitions_create(&faults->plan);
+    faults->missing = undefined_names_find(&faults->plan, is_own_name, &others);
     if (!prediction->tree->build_dir) /* or else the build says what it cannot read */
         report_unreadable(&faults->plan);
-    drop_doubtful(&doubts, &faults->missing);
+    drop_possibly_defined(&others, &faults->missing);
     return faults;
 }
 
@@ -250,8 +250,8 @@ void predict_unconfigured(const Prediction *prediction)
 {
     Arena *arena = prediction->arena;
     const CudaChoice cuda = cuda_choice_read(prediction);
-    TextFaults *faults = text_faults_find(prediction, cuda.toolkit);
-    text_faults_report(faults);
+    SourceAnalysis *faults = source_analysis_run(prediction, cuda.toolkit);
+    source_analysis_report(faults);
     report_cuda_faults(&faults->plan, &cuda);
     if (!prediction->tree->has_failed_configure)
         report_argument_faults(prediction, cuda.toolkit);

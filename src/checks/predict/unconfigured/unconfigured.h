@@ -7,9 +7,9 @@ void predict_unconfigured(const Prediction *prediction);
 
 /* The names that, by the text of an Automake tree, a unit needs and nothing could define. */
 typedef struct {
-    TextPlan plan;
-    TextMissing missing;
-} TextFaults;
+    BuildPlan plan;
+    UndefinedNames missing;
+} SourceAnalysis;
 
-TextFaults *text_faults_find(const Prediction *prediction, const Toolkit *toolkit);
-void text_faults_report(TextFaults *faults);
+SourceAnalysis *source_analysis_run(const Prediction *prediction, const Toolkit *toolkit);
+void source_analysis_report(SourceAnalysis *faults);

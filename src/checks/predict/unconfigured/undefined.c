@@ -5,43 +5,44 @@
 #include "checks/predict/unconfigured/undefined.h"
 
 typedef struct {
-    const TextUnit *unit;
+    const PlannedUnit *unit;
     SymbolForm form;
-} OfferOrigin;
+} DefinitionOrigin;
 
 typedef struct {
-    const TextPlan *plan;
+    const BuildPlan *plan;
     Arena *arena;
-    Names offers; /* whose owners are the programs by their numbers, and one more for all else */
-    VEC(OfferOrigin) origins; /* one for each */
-} Offers;
+    Names
+        definitions; /* whose owners are the programs by their numbers, and one more for all else */
+    VEC(DefinitionOrigin) origins; /* one for each */
+} Definitions;
 
-static bool is_program(const TextTarget *target)
+static bool is_program(const PlannedTarget *target)
 {
-    return target->written->kind == TARGET_PROGRAM;
+    return target->automake->kind == TARGET_PROGRAM;
 }
 
-static uint32_t owner_of(const TextPlan *plan, const TextTarget *target)
+static uint32_t owner_of(const BuildPlan *plan, const PlannedTarget *target)
 {
     return target && is_program(target) ? target->number : (uint32_t)plan->targets.len;
 }
 
 /* Thousands of units may have a definition from one header, and only the first can be matched. */
-static Offers gather_offers(const TextPlan *plan, Arena *arena)
+static Definitions gather_definitions(const BuildPlan *plan, Arena *arena)
 {
-    Offers all = {plan, .arena = arena};
+    Definitions all = {plan, .arena = arena};
     vec_reserve(arena, &all.origins, plan->units.len + 1);
     uint32_t *last_owner = arena_array(arena, uint32_t, atom_count()); /* by atom, and from 1 */
     vec_each (unit, &plan->units) {
         for (size_t i = 0; i < (*unit)->targets.len || !i; i++) {
             const uint32_t owner =
                 owner_of(plan, (*unit)->targets.len ? (*unit)->targets.at[i] : NULL);
-            vec_each (offer, &(*unit)->facts.offers) {
-                if (last_owner[offer->name] == owner + 1)
+            vec_each (definition, &(*unit)->summary.definitions) {
+                if (last_owner[definition->name] == owner + 1)
                     continue;
-                last_owner[offer->name] = owner + 1;
-                vec_push(arena, &all.offers, name_of(atom_text(offer->name), owner));
-                vec_push(arena, &all.origins, (OfferOrigin){*unit, offer->form});
+                last_owner[definition->name] = owner + 1;
+                vec_push(arena, &all.definitions, name_of(atom_text(definition->name), owner));
+                vec_push(arena, &all.origins, (DefinitionOrigin){*unit, definition->form});
             }
         }
     }
@@ -49,17 +50,17 @@ static Offers gather_offers(const TextPlan *plan, Arena *arena)
 }
 
 /* A library may count on the programs, though not on a test that does not even name it. */
-static uint32_t add_scope(const TextPlan *plan, Arena *arena, Scopes *scopes,
-                          const TextTarget *target)
+static uint32_t add_scope(const BuildPlan *plan, Arena *arena, Scopes *scopes,
+                          const PlannedTarget *target)
 {
     VEC(uint32_t) owners = {0};
     vec_push(arena, &owners, owner_of(plan, NULL));
     const bool is_closed =
-        is_program(target) && !target->has_open_link && !target->written->has_unknown_sources;
+        is_program(target) && !target->has_open_link && !target->automake->has_unknown_sources;
     vec_each (other, &plan->targets)
         if (is_program(*other) &&
             (*other == target ||
-             (!is_closed && (!(*other)->written->is_optional || target->written->is_optional))))
+             (!is_closed && (!(*other)->automake->is_optional || target->automake->is_optional))))
             vec_push(arena, &owners, (*other)->number);
     vec_each (user, &target->dependents)
         vec_push(arena, &owners, owner_of(plan, *user));
@@ -67,9 +68,9 @@ static uint32_t add_scope(const TextPlan *plan, Arena *arena, Scopes *scopes,
 }
 
 /* Whether all of TARGET goes into a link, and not just the members that something needs. */
-static bool is_taken_whole(const TextTarget *target, int depth)
+static bool is_taken_whole(const PlannedTarget *target, int depth)
 {
-    if (target->written->kind != TARGET_ARCHIVE || target->is_linked_by_configure)
+    if (target->automake->kind != TARGET_ARCHIVE || target->is_linked_by_configure)
         return true;
     vec_each (user, &target->dependents)
         if (depth && !is_program(*user) && is_taken_whole(*user, depth - 1))
@@ -78,30 +79,31 @@ static bool is_taken_whole(const TextTarget *target, int depth)
 }
 
 typedef struct {
-    VEC(TextUndefined) all;
+    VEC(UndefinedUse) all;
     const uint32_t *matches;
-} Needs;
+} MatchedUses;
 
 /* By the number of a source: whether a link takes its object. */
-static bool *find_linked(const Offers *offers, const Needs *needs)
+static bool *find_linked(const Definitions *definitions, const MatchedUses *uses)
 {
     enum { DEEPEST_ARCHIVE = 6 };
-    const TextPlan *plan = offers->plan;
-    bool *is_linked = arena_array(offers->arena, bool, plan->prediction->sources->all.len);
+    const BuildPlan *plan = definitions->plan;
+    bool *is_linked = arena_array(definitions->arena, bool, plan->prediction->sources->all.len);
     vec_each (target, &plan->targets)
         for (size_t i = is_taken_whole(*target, DEEPEST_ARCHIVE) ? 0 : SIZE_MAX;
              i < (*target)->units.len; i++)
             is_linked[(*target)->units.at[i]->source->number] = true;
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
-        for (size_t i = 0; i < needs->all.len; i++) {
-            const TextUndefined *need = &needs->all.at[i];
-            const TextUnit *definer =
-                needs->matches[i] == NO_MATCH ? NULL : offers->origins.at[needs->matches[i]].unit;
+        for (size_t i = 0; i < uses->all.len; i++) {
+            const UndefinedUse *use = &uses->all.at[i];
+            const PlannedUnit *definer = uses->matches[i] == NO_MATCH
+                                             ? NULL
+                                             : definitions->origins.at[uses->matches[i]].unit;
             if (definer && !is_linked[definer->source->number] &&
-                is_linked[need->unit->source->number] &&
-                !(need->need->conditions & TOKEN_IS_UNCERTAIN) &&
-                (!need->unit->is_optional || definer->is_optional))
+                is_linked[use->unit->source->number] &&
+                !(use->use->conditions & TOKEN_IS_UNCERTAIN) &&
+                (!use->unit->is_optional || definer->is_optional))
                 has_grown = is_linked[definer->source->number] = true;
         }
     }
@@ -109,67 +111,68 @@ static bool *find_linked(const Offers *offers, const Needs *needs)
 }
 
 /* Whether C alone defines what C++ needs, or the other way round. */
-static bool is_unlike(const Offers *offers, const TextUse *need, uint32_t match)
+static bool has_linkage_mismatch(const Definitions *definitions, const NameUse *use, uint32_t match)
 {
-    const SymbolForm form = offers->origins.at[match].form;
-    if (!need->is_declared || !need->form || !form || form == need->form)
+    const SymbolForm form = definitions->origins.at[match].form;
+    if (!use->is_declared || !use->form || !form || form == use->form)
         return false;
-    const Atom name = atom_of(need->name);
-    vec_each (unit, &offers->plan->units)
-        vec_each (offer, &(*unit)->facts.offers)
-            if (offer->name == name && offer->form != form)
+    const Atom name = atom_of(use->name);
+    vec_each (unit, &definitions->plan->units)
+        vec_each (definition, &(*unit)->summary.definitions)
+            if (definition->name == name && definition->form != form)
                 return false;
     return true;
 }
 
-static Needs match_needs(const Offers *offers)
+static MatchedUses match_uses(const Definitions *definitions)
 {
-    const TextPlan *plan = offers->plan;
-    Arena *arena = offers->arena;
-    Needs needs = {0};
+    const BuildPlan *plan = definitions->plan;
+    Arena *arena = definitions->arena;
+    MatchedUses uses = {0};
     Names names = {0};
     Scopes scopes = {0};
     size_t count = 0;
     vec_each (target, &plan->targets)
         vec_each (unit, &(*target)->units)
-            count += (*unit)->facts.needs.len;
-    vec_reserve(arena, &needs.all, count);
+            count += (*unit)->summary.references.len;
+    vec_reserve(arena, &uses.all, count);
     vec_reserve(arena, &names, count);
     vec_each (target, &plan->targets) {
         const uint32_t scope = add_scope(plan, arena, &scopes, *target);
         vec_each (unit, &(*target)->units) {
-            vec_each (need, &(*unit)->facts.needs) {
-                vec_push(arena, &needs.all, (TextUndefined){*unit, need, .target = *target});
-                vec_push(arena, &names, name_of(need->name, scope));
+            vec_each (use, &(*unit)->summary.references) {
+                vec_push(arena, &uses.all, (UndefinedUse){*unit, use, .target = *target});
+                vec_push(arena, &names, name_of(use->name, scope));
             }
         }
     }
-    needs.matches =
-        engine_match(plan->prediction->check->engine, arena, &names, &offers->offers, &scopes);
-    return needs;
+    uses.matches = engine_match(plan->prediction->check->engine, arena, &names,
+                                &definitions->definitions, &scopes);
+    return uses;
 }
 
-TextMissing text_missing(const TextPlan *plan, bool (*is_own)(void *, const TextUse *), void *data)
+UndefinedNames undefined_names_find(const BuildPlan *plan, bool (*is_own)(void *, const NameUse *),
+                                    void *data)
 {
     Arena *arena = arena_create();
-    const Offers offers = gather_offers(plan, arena);
-    const Needs needs = match_needs(&offers);
+    const Definitions definitions = gather_definitions(plan, arena);
+    const MatchedUses uses = match_uses(&definitions);
     Map own_names = {0}, reported = {0};
-    const bool *is_linked = find_linked(&offers, &needs);
-    TextMissing missing = {0};
-    for (size_t i = 0; i < needs.all.len; i++) {
-        TextUndefined need = needs.all.at[i];
-        const uint32_t match = needs.matches[i];
-        if (match == NO_MATCH && !is_own(data, need.need))
+    const bool *is_linked = find_linked(&definitions, &uses);
+    UndefinedNames missing = {0};
+    for (size_t i = 0; i < uses.all.len; i++) {
+        UndefinedUse use = uses.all.at[i];
+        const uint32_t match = uses.matches[i];
+        if (match == NO_MATCH && !is_own(data, use.use))
             continue;
-        map_add(arena, &own_names, need.need->name);
-        need.unlike = match != NO_MATCH && is_unlike(&offers, need.need, match)
-                          ? offers.origins.at[match].unit
-                          : NULL;
-        if ((match == NO_MATCH || need.unlike) && is_linked[need.unit->source->number] &&
+        map_add(arena, &own_names, use.use->name);
+        use.other_linkage = match != NO_MATCH && has_linkage_mismatch(&definitions, use.use, match)
+                                ? definitions.origins.at[match].unit
+                                : NULL;
+        if ((match == NO_MATCH || use.other_linkage) && is_linked[use.unit->source->number] &&
             map_add(arena, &reported,
-                    str_format(arena, "%zu %s", need.unit->source->number, need.need->name)))
-            vec_push(plan->prediction->arena, &missing.undefined, need);
+                    str_format(arena, "%zu %s", use.unit->source->number, use.use->name)))
+            vec_push(plan->prediction->arena, &missing.undefined, use);
     }
     missing.name_count = own_names.entries.len;
     arena_destroy(arena);

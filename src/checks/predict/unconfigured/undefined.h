@@ -4,17 +4,18 @@
 #include "checks/predict/unconfigured/plan.h"
 
 typedef struct {
-    const TextUnit *unit;
-    const TextUse *need;
-    const TextTarget *target; /* the unit's own */
-    const TextUnit *unlike;   /* that defines it, if only its linkage keeps it from the need */
-} TextUndefined;
+    const PlannedUnit *unit;
+    const NameUse *use;
+    const PlannedTarget *target; /* the unit's own */
+    const PlannedUnit
+        *other_linkage; /* that defines it, if only its linkage keeps it from the need */
+} UndefinedUse;
 
 typedef struct {
-    VEC(TextUndefined) undefined; /* each name once for a unit */
+    VEC(UndefinedUse) undefined; /* each name once for a unit */
     size_t name_count;
-} TextMissing;
+} UndefinedNames;
 
 /* Only the names that IS_OWN takes for the tree's own are looked for. */
-TextMissing text_missing(const TextPlan *plan, bool (*is_own)(void *data, const TextUse *need),
-                         void *data);
+UndefinedNames undefined_names_find(const BuildPlan *plan,
+                                    bool (*is_own)(void *data, const NameUse *use), void *data);

@@ -27,9 +27,9 @@ static const char *const predefined[] = {
     [LANGUAGE_CUDA] =
         "#define __cplusplus CXX_STANDARD\n#define __CUDACC__ 1\n#define __NVCC__ 1\n"};
 
-struct TextReader {
+struct UnitReader {
     const Prediction *prediction;
-    TextSettings settings;
+    ReaderSettings settings;
     const char *release;
     Unknowns unknowns;
     Dialect dialects[COUNT_OF(predefined)];
@@ -38,12 +38,12 @@ struct TextReader {
     Workers *workers;
     pthread_mutex_t lock; /* of the rest */
     Map toolkit_headers;  /* by name, to their paths */
-    TextLeftovers leftovers;
+    UnparsedNames unparsed;
 };
 
 static Assumption assume(void *data, const char *name)
 {
-    const TextSettings *settings = &((const TextReader *)data)->settings;
+    const ReaderSettings *settings = &((const UnitReader *)data)->settings;
     if (names_cuda_switch(name))
         return settings->has_cuda != names_lack_of_cuda(name) ? ASSUMED_ONE : ASSUMED_UNDEFINED;
     return str_among(name, THIS_SYSTEM) || strings_contain(&settings->defined_macros, name)
@@ -53,7 +53,7 @@ static Assumption assume(void *data, const char *name)
                                             : ASSUMED_UNKNOWN;
 }
 
-static const char *toolkit_header(TextReader *reader, const char *name)
+static const char *toolkit_header(UnitReader *reader, const char *name)
 {
     const Toolkit *toolkit = reader->settings.toolkit;
     Arena *arena = reader->prediction->arena;
@@ -76,7 +76,7 @@ static const char *toolkit_header(TextReader *reader, const char *name)
 static HeaderGuess find_header(void *data, const IncludedFile *includer, const char *name,
                                bool is_angled, bool is_macro)
 {
-    TextReader *reader = data;
+    UnitReader *reader = data;
     const NamedHeader own =
         is_macro || includer->is_system
             ? (NamedHeader){0}
@@ -92,20 +92,20 @@ static HeaderGuess find_header(void *data, const IncludedFile *includer, const c
 
 static void release_caches(void *data)
 {
-    TextReader *reader = data;
+    UnitReader *reader = data;
     if (reader->cache_arena)
         arena_destroy(reader->cache_arena);
     reader->cache_arena = NULL;
 }
 
-TextReader *text_reader_create(const Prediction *prediction, TextSettings settings)
+UnitReader *unit_reader_create(const Prediction *prediction, ReaderSettings settings)
 {
     Arena *arena = prediction->arena;
     Arena *caches = arena_create();
-    TextReader *reader = arena_new(arena, TextReader);
+    UnitReader *reader = arena_new(arena, UnitReader);
     arena_defer(arena, release_caches, reader);
     const unsigned release = settings.toolkit ? settings.toolkit->release : 0;
-    *reader = (TextReader){prediction,
+    *reader = (UnitReader){prediction,
                            settings,
                            release ? release_name(arena, release) : NULL,
                            {assume, find_header, reader},
@@ -132,14 +132,14 @@ TextReader *text_reader_create(const Prediction *prediction, TextSettings settin
     return reader;
 }
 
-static TextUse use_at(const TextReader *reader, Arena *scratch, const Source *source,
+static NameUse use_at(const UnitReader *reader, Arena *scratch, const Source *source,
                       const Preprocessed *unit, Token place)
 {
     const Source *header =
         place.file ? map_get(&reader->prediction->sources->by_path,
                              path_normalize(scratch, unit->files.at[place.file].header->path))
                    : NULL;
-    return (TextUse){.source = header ? header : source,
+    return (NameUse){.source = header ? header : source,
                      place.line,
                      .conditions = place.flags & TOKEN_CONDITIONS};
 }
@@ -152,28 +152,28 @@ static bool has_toolkit_header(const Preprocessed *unit)
     return false;
 }
 
-static void add_words(Arena *arena, TextLeftovers *leftovers, const UnreadWords *words)
+static void add_words(Arena *arena, UnparsedNames *unparsed, const UnreadWords *words)
 {
     vec_each (name, &words->names)
-        map_add(arena, &leftovers->unread_names, atom_text(*name));
+        map_add(arena, &unparsed->unread_names, atom_text(*name));
     vec_each (piece, &words->pieces)
-        map_add(arena, &leftovers->unread_pieces, atom_text(*piece));
+        map_add(arena, &unparsed->unread_pieces, atom_text(*piece));
 }
 
-static void add_leftovers(TextReader *reader, const Preprocessed *unit, const TextSymbols *symbols,
-                          TextFacts *facts)
+static void add_unparsed_names(UnitReader *reader, const Preprocessed *unit,
+                               const TextSymbols *symbols, UnitSummary *summary)
 {
     Arena *arena = reader->prediction->arena;
-    Map *outside = &reader->leftovers.outside_headers;
+    Map *outside = &reader->unparsed.outside_headers;
     pthread_mutex_lock(&reader->lock);
-    add_words(arena, &reader->leftovers, &unit->unread);
-    add_words(arena, &reader->leftovers, &symbols->unread);
+    add_words(arena, &reader->unparsed, &unit->unread);
+    add_words(arena, &reader->unparsed, &symbols->unread);
     for (size_t i = 0; i < unit->lost_headers.len + unit->outside_headers.len; i++) {
         const bool is_lost = i < unit->lost_headers.len;
         const char *name =
             path_base(is_lost ? unit->lost_headers.at[i]
                               : unit->outside_headers.at[i - unit->lost_headers.len]);
-        facts->has_lost_include |= is_lost && !str_ends(name, "config.h");
+        summary->has_lost_include |= is_lost && !str_ends(name, "config.h");
         if (!map_has(outside, name) && !str_ends(name, "config.h"))
             map_add(arena, outside, str_copy(arena, name));
     }
@@ -188,8 +188,8 @@ static bool counts(const TextReference *reference)
            conditions == (TOKEN_UNDER_CUDA | TOKEN_IN_UNKNOWN_BRANCH);
 }
 
-static void read_facts(TextReader *reader, Arena *scratch, const Worker *worker,
-                       const UnitInput *input, const Preprocessed *unit, TextFacts *facts)
+static void summarize_unit(UnitReader *reader, Arena *scratch, const Worker *worker,
+                           const UnitInput *input, const Preprocessed *unit, UnitSummary *summary)
 {
     Arena *arena = reader->prediction->arena;
     const Source *source = map_get(&reader->prediction->sources->by_path, input->source);
@@ -201,38 +201,38 @@ static void read_facts(TextReader *reader, Arena *scratch, const Worker *worker,
     size_t count = 0;
     vec_each (reference, &symbols.references)
         count += counts(reference);
-    vec_reserve(arena, &facts->needs, count);
+    vec_reserve(arena, &summary->references, count);
     vec_each (reference, &symbols.references) {
         if (!counts(reference))
             continue;
-        TextUse need = use_at(reader, scratch, source, unit, reference->place);
-        need.name = atom_text(reference->name);
-        need.is_declared = reference->is_declared;
-        need.form = reference->form;
-        vec_push(arena, &facts->needs, need);
+        NameUse use = use_at(reader, scratch, source, unit, reference->place);
+        use.name = atom_text(reference->name);
+        use.is_declared = reference->is_declared;
+        use.form = reference->form;
+        vec_push(arena, &summary->references, use);
     }
-    vec_reserve(arena, &facts->offers, symbols.definitions.len);
+    vec_reserve(arena, &summary->definitions, symbols.definitions.len);
     vec_each (definition, &symbols.definitions)
-        vec_push(arena, &facts->offers, *definition);
+        vec_push(arena, &summary->definitions, *definition);
     vec_each (use, &refused) {
-        vec_push(arena, &facts->api_faults, use_at(reader, scratch, source, unit, use->place));
-        vec_last(&facts->api_faults)->name = str_copy(arena, use->name);
+        vec_push(arena, &summary->api_faults, use_at(reader, scratch, source, unit, use->place));
+        vec_last(&summary->api_faults)->name = str_copy(arena, use->name);
     }
-    add_leftovers(reader, unit, &symbols, facts);
+    add_unparsed_names(reader, unit, &symbols, summary);
 }
 
-static void offer_what_is_written(const TextReader *reader, const Source *source,
-                                  const char *failure, TextFacts *facts)
+static void use_outline_definitions(const UnitReader *reader, const Source *source,
+                                    const char *failure, UnitSummary *summary)
 {
-    facts->failure = failure;
+    summary->failure = failure;
     vec_each (entry, &source->outline.entries)
         if (entry->kind == ENTRY_DEFINITION)
-            vec_push(reader->prediction->arena, &facts->offers,
+            vec_push(reader->prediction->arena, &summary->definitions,
                      (TextDefinition){entry->name.atom, FORM_UNKNOWN});
 }
 
-void text_reader_read(TextReader *reader, const Source *source, const Strings *dirs,
-                      const char *definitions, TextFacts *facts)
+void unit_reader_read(UnitReader *reader, const Source *source, const Strings *dirs,
+                      const char *definitions, UnitSummary *summary)
 {
     const Language language = source_language(source->path);
     if (source->failure || !is_c_family(source->path) || language < LANGUAGE_C ||
@@ -249,16 +249,16 @@ void text_reader_read(TextReader *reader, const Source *source, const Strings *d
                              .unknowns = &reader->unknowns};
     const Preprocessed *unit = preprocess(worker.preprocessor, scratch, &input);
     if (unit->failure)
-        offer_what_is_written(reader, source, unit->failure, facts);
+        use_outline_definitions(reader, source, unit->failure, summary);
     else
-        read_facts(reader, scratch, &worker, &input, unit, facts);
+        summarize_unit(reader, scratch, &worker, &input, unit, summary);
     workers_give_back(reader->workers, worker, unit);
     arena_destroy(scratch);
 }
 
-const TextLeftovers *text_reader_finish(TextReader *reader)
+const UnparsedNames *unit_reader_finish(UnitReader *reader)
 {
     release_caches(reader);
     malloc_trim(0); /* what other threads have allocated would not be used again */
-    return &reader->leftovers;
+    return &reader->unparsed;
 }

@@ -13,38 +13,38 @@ typedef struct {
     uint8_t conditions; /* TOKEN_CONDITIONS */
     bool is_declared;   /* these two are as in TextReference, for a symbol */
     SymbolForm form;
-} TextUse;
+} NameUse;
 
-typedef VEC(TextUse) TextUses;
+typedef VEC(NameUse) NameUses;
 
 /* A zeroed one has nothing. */
 typedef struct {
-    TextUses needs;
-    VEC(TextDefinition) offers;
-    TextUses api_faults;   /* with names as api_history() takes them */
+    NameUses references;
+    VEC(TextDefinition) definitions;
+    NameUses api_faults;   /* with names as api_history() takes them */
     bool has_lost_include; /* it includes a file of the tree's that is not there yet */
     const char *failure;   /* why it could not be read to its end; or NULL */
-} TextFacts;
+} UnitSummary;
 
 typedef struct {
     bool has_cuda;          /* the macros that say that CUDA is on are defined, or else undefined */
     Strings defined_macros; /* by the options that configure is given */
     const Toolkit *toolkit; /* whose headers are read; or NULL */
-} TextSettings;
+} ReaderSettings;
 
-typedef struct TextReader TextReader;
+typedef struct UnitReader UnitReader;
 
-TextReader *text_reader_create(const Prediction *prediction, TextSettings settings);
+UnitReader *unit_reader_create(const Prediction *prediction, ReaderSettings settings);
 
 /* Adds to FACTS what SOURCE has with these include DIRS, and these #define lines. */
-void text_reader_read(TextReader *reader, const Source *source, const Strings *dirs,
-                      const char *definitions, TextFacts *facts);
+void unit_reader_read(UnitReader *reader, const Source *source, const Strings *dirs,
+                      const char *definitions, UnitSummary *summary);
 
 /* Of all units so far, each as a set of texts. */
 typedef struct {
     Map unread_names, unread_pieces; /* see UnreadWords */
     Map outside_headers;             /* the base names of the included files that the tree lacks */
-} TextLeftovers;
+} UnparsedNames;
 
 /* No unit may be read afterwards. */
-const TextLeftovers *text_reader_finish(TextReader *reader);
+const UnparsedNames *unit_reader_finish(UnitReader *reader);
