@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/shell.h"
 #include "base/walk.h"
+#include "diagnose/configure/findings.h"
 #include "diagnose/configure/reader.h"
 #include "project/cmake/cache.h"
 

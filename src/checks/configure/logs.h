@@ -1,7 +1,8 @@
 /* Finds and reads the logs in a build folder. Private to this folder. */
 #pragma once
 
-#include "checks/configure/review.h"
+#include "diagnose/configure/log.h"
+#include "runner/run.h"
 
 typedef VEC(ConfigureLog) ConfigureLogs;
 
