@@ -127,26 +127,6 @@ SourceList prediction_definers(const Prediction *prediction, const char *name, c
     return definers;
 }
 
-Strings prediction_names_beside(const Prediction *prediction, const UnresolvedSymbols *undefs)
-{
-    Arena *arena = prediction->arena;
-    Map dirs = {0};
-    vec_each (undef, undefs)
-        if (undef->file)
-            map_add(arena, &dirs, path_dir(arena, undef->file));
-    Strings names = {0};
-    for (size_t i = 0; dirs.entries.len && i < prediction->sources->all.len; i++) {
-        const Source *source = prediction->sources->all.at[i];
-        if (!map_has(&dirs,
-                     path_dir(arena, project_relative(prediction->tree->project, source->path))))
-            continue;
-        vec_each (entry, &source->outline.entries)
-            if (entry->kind == ENTRY_DEFINITION)
-                vec_push(arena, &names, token_text(&entry->name));
-    }
-    return names;
-}
-
 const char *included_header(const char *name, bool is_macro)
 {
     return is_macro && name_matches(name, "CUDA_PATH *CUDA_H *CUDA_H_PATH *CUDA_HEADER") ? "cuda.h"

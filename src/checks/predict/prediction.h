@@ -38,6 +38,3 @@ const Listing *prediction_listing(const Prediction *prediction, const char *path
 
 /* Where each of a tree's own definitions of NAME lies, the nearest to USER first. */
 SourceList prediction_definers(const Prediction *prediction, const char *name, const char *user);
-
-/* The names that sources define in the folders where UNDEFS are used. */
-Strings prediction_names_beside(const Prediction *prediction, const UnresolvedSymbols *undefs);

@@ -109,17 +109,17 @@ static bool is_needed_by_object(Units *units, const UnitList *all, const Undefin
 /* Under --quick no link can show a missing name, so the text does, if an object needs it. */
 static void report_source_analysis(const BuildDiagnosis *diagnosis)
 {
-    SourceAnalysis *faults = diagnosis->loop->policy->analysis;
+    SourceAnalysis *analysis = diagnosis->loop->policy->analysis;
     Units *units = diagnosis->built.units;
-    if (!faults || !units_have_placeholder(units))
+    if (!analysis || !units_have_placeholder(units))
         return;
     const UnitList all = units_current(units);
     size_t kept = 0;
-    vec_each (fault, &faults->missing.undefined)
+    vec_each (fault, &analysis->undefined.uses)
         if (is_needed_by_object(units, &all, fault))
-            faults->missing.undefined.at[kept++] = *fault;
-    faults->missing.undefined.len = kept;
-    source_analysis_report(faults);
+            analysis->undefined.uses.at[kept++] = *fault;
+    analysis->undefined.uses.len = kept;
+    source_analysis_report(analysis);
 }
 
 typedef struct {

@@ -94,8 +94,8 @@ static bool has_undefined_name(LevelPolicy *policy, const Unit *unit)
 {
     if (!policy->analysis && !policy->is_tree_small)
         policy->analysis = source_analysis_run(policy->prediction, NULL);
-    for (size_t i = 0; policy->analysis && i < policy->analysis->missing.undefined.len; i++)
-        if (str_eq(policy->analysis->missing.undefined.at[i].unit->source->path, unit->source))
+    for (size_t i = 0; policy->analysis && i < policy->analysis->undefined.uses.len; i++)
+        if (str_eq(policy->analysis->undefined.uses.at[i].unit->source->path, unit->source))
             return true;
     return false;
 }

@@ -62,9 +62,8 @@ OtherDefinitions other_definitions_create(const BuildPlan *plan)
     return others;
 }
 
-bool is_own_name(void *data, const NameUse *use)
+bool is_own_name(const OtherDefinitions *others, const NameUse *use)
 {
-    const OtherDefinitions *others = data;
     if (sources_with_definition(others->plan->prediction->sources, use->name).len)
         return true;
     /* A header of the tree may declare another library's names. Its own start as its others do. */
@@ -162,10 +161,10 @@ static void read_header(OtherDefinitions *others, const Source *header)
     }
 }
 
-void other_definitions_scan(OtherDefinitions *others, const UndefinedNames *missing)
+void other_definitions_scan(OtherDefinitions *others, const UndefinedUses *uses)
 {
     const Sources *sources = others->plan->prediction->sources;
-    vec_each (undefined, &missing->undefined) {
+    vec_each (undefined, uses) {
         if (is_of_outside_library(undefined->use->name))
             continue;
         map_add(others->arena, &others->spelled_elsewhere,

@@ -4,7 +4,17 @@
  */
 #pragma once
 
-#include "checks/predict/unconfigured/undefined.h"
+#include "checks/predict/unconfigured/plan.h"
+
+typedef struct {
+    const PlannedUnit *unit;
+    const NameUse *use;
+    const PlannedTarget *target; /* the unit's own */
+    const PlannedUnit
+        *other_linkage; /* that defines it, if only its linkage keeps it from the need */
+} UndefinedUse;
+
+typedef VEC(UndefinedUse) UndefinedUses;
 
 typedef struct {
     const BuildPlan *plan;
@@ -22,10 +32,10 @@ OtherDefinitions other_definitions_create(const BuildPlan *plan);
 /* Whether NEED, with a OtherDefinitions for DATA, is for the tree to define, and not for another
  * library.
  */
-bool is_own_name(void *data, const NameUse *use);
+bool is_own_name(const OtherDefinitions *others, const NameUse *use);
 
 /* Reads what is needed to tell of all of the MISSING names. */
-void other_definitions_scan(OtherDefinitions *others, const UndefinedNames *missing);
+void other_definitions_scan(OtherDefinitions *others, const UndefinedUses *uses);
 
 /* What may define that name after all; NULL if nothing can. */
 const char *other_definition_of(OtherDefinitions *others, const UndefinedUse *undefined);

@@ -6,7 +6,6 @@
 #include "checks/predict/flags.h"
 #include "checks/predict/unconfigured/arguments.h"
 #include "checks/predict/unconfigured/cuda_faults.h"
-#include "checks/predict/unconfigured/other_definitions.h"
 
 static bool is_built(const void *data, const Source *source)
 {
@@ -140,14 +139,35 @@ static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
                               .may_be_harmless = !is_sure};
 }
 
-void source_analysis_report(SourceAnalysis *faults)
+/* The names that sources define in the folders */
+static Strings names_defined_beside(const Prediction *prediction, const UnresolvedSymbols *undefs)
 {
-    BuildPlan *plan = &faults->plan;
+    Arena *arena = prediction->arena;
+    Map dirs = {0};
+    vec_each (undef, undefs)
+        if (undef->file)
+            map_add(arena, &dirs, path_dir(arena, undef->file));
+    Strings names = {0};
+    for (size_t i = 0; dirs.entries.len && i < prediction->sources->all.len; i++) {
+        const Source *source = prediction->sources->all.at[i];
+        if (!map_has(&dirs,
+                     path_dir(arena, project_relative(prediction->tree->project, source->path))))
+            continue;
+        vec_each (entry, &source->outline.entries)
+            if (entry->kind == ENTRY_DEFINITION)
+                vec_push(arena, &names, token_text(&entry->name));
+    }
+    return names;
+}
+
+void source_analysis_report(SourceAnalysis *analysis)
+{
+    BuildPlan *plan = &analysis->plan;
     const Prediction *prediction = plan->prediction;
     Arena *arena = prediction->arena;
     const Tree *tree = prediction->tree;
     UnresolvedSymbols undefs = {0};
-    vec_each (undefined, &faults->missing.undefined)
+    vec_each (undefined, &analysis->undefined.uses)
         vec_push(arena, &undefs,
                  (UnresolvedSymbol){
                      .name = undefined->use->name,
@@ -162,7 +182,7 @@ void source_analysis_report(SourceAnalysis *faults)
                                prediction->check->engine,
                                .certainty = CERTAINTY_LIKELY,
                                .fails_at = STAGE_BUILD,
-                               .defined_in_text = prediction_names_beside(prediction, &undefs),
+                               .defined_in_text = names_defined_beside(prediction, &undefs),
                                .place_fix = place_fix,
                                .describe = describe,
                                .data = plan};
@@ -210,57 +230,31 @@ static void report_unreadable(const BuildPlan *plan)
                              (*source)->failure);
 }
 
-/* Keeps in MISSING what nothing could define. What could not be read may be what builds or defines
- * it.
- */
-static void drop_possibly_defined(OtherDefinitions *others, UndefinedNames *missing)
-{
-    const Check *check = others->plan->prediction->check;
-    const bool has_unreadable = check->report->unchecked.len;
-    other_definitions_scan(others, missing);
-    size_t kept = 0;
-    vec_each (undefined, &missing->undefined) {
-        if (!selection_has(&others->plan->prediction->selection, undefined->unit->source->path))
-            continue;
-        const char *name = undefined->use->name, *definer = other_definition_of(others, undefined);
-        if (definer)
-            context_trace(check->context, "%s, in %s, is left to %s", name,
-                          undefined->unit->source->path, definer);
-        else if (has_unreadable)
-            report_unchecked(check->report, name, "no readable file that is built defines it");
-        else
-            missing->undefined.at[kept++] = *undefined;
-    }
-    missing->undefined.len = kept;
-}
-
 SourceAnalysis *source_analysis_run(const Prediction *prediction, const Toolkit *toolkit)
 {
-    SourceAnalysis *faults = arena_new(prediction->arena, SourceAnalysis);
-    faults->plan = plan_read(prediction, toolkit);
-    OtherDefinitions others = other_definitions_create(&faults->plan);
-    faults->missing = undefined_names_find(&faults->plan, is_own_name, &others);
+    SourceAnalysis *analysis = arena_new(prediction->arena, SourceAnalysis);
+    analysis->plan = plan_read(prediction, toolkit);
     if (!prediction->tree->build_dir) /* or else the build says what it cannot read */
-        report_unreadable(&faults->plan);
-    drop_possibly_defined(&others, &faults->missing);
-    return faults;
+        report_unreadable(&analysis->plan);
+    analysis->undefined = undefined_names_find(&analysis->plan);
+    return analysis;
 }
 
 void predict_unconfigured(const Prediction *prediction)
 {
     Arena *arena = prediction->arena;
     const CudaChoice cuda = cuda_choice_read(prediction);
-    SourceAnalysis *faults = source_analysis_run(prediction, cuda.toolkit);
-    source_analysis_report(faults);
-    report_cuda_faults(&faults->plan, &cuda);
+    SourceAnalysis *analysis = source_analysis_run(prediction, cuda.toolkit);
+    source_analysis_report(analysis);
+    report_cuda_faults(&analysis->plan, &cuda);
     if (!prediction->tree->has_failed_configure)
         report_argument_faults(prediction, cuda.toolkit);
     const char *release = cuda.toolkit ? release_name(arena, cuda.toolkit->release) : NULL;
-    advise_flags(prediction, &(BuildFacts){.is_built = is_built, .data = &faults->plan});
+    advise_flags(prediction, &(BuildFacts){.is_built = is_built, .data = &analysis->plan});
     prediction->check->report->coverage =
         str_format(arena, "Read %s for %s in %s%s%s; run again after configure for proof.",
-                   str_count(arena, faults->plan.units.len, "source"),
-                   str_count(arena, faults->missing.name_count, "symbol"),
-                   str_count(arena, faults->plan.targets.len, "target"),
+                   str_count(arena, analysis->plan.units.len, "source"),
+                   str_count(arena, analysis->undefined.name_count, "symbol"),
+                   str_count(arena, analysis->plan.targets.len, "target"),
                    release ? ", and against the headers of CUDA " : "", release ? release : "");
 }

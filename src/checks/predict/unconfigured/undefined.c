@@ -79,7 +79,7 @@ static bool is_taken_whole(const PlannedTarget *target, int depth)
 }
 
 typedef struct {
-    VEC(UndefinedUse) all;
+    UndefinedUses all;
     const uint32_t *matches;
 } MatchedUses;
 
@@ -96,14 +96,14 @@ static bool *find_linked(const Definitions *definitions, const MatchedUses *uses
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
         for (size_t i = 0; i < uses->all.len; i++) {
-            const UndefinedUse *use = &uses->all.at[i];
+            const UndefinedUse *user = &uses->all.at[i];
             const PlannedUnit *definer = uses->matches[i] == NO_MATCH
                                              ? NULL
                                              : definitions->origins.at[uses->matches[i]].unit;
             if (definer && !is_linked[definer->source->number] &&
-                is_linked[use->unit->source->number] &&
-                !(use->use->conditions & TOKEN_IS_UNCERTAIN) &&
-                (!use->unit->is_optional || definer->is_optional))
+                is_linked[user->unit->source->number] &&
+                !(user->use->conditions & TOKEN_IS_UNCERTAIN) &&
+                (!user->unit->is_optional || definer->is_optional))
                 has_grown = is_linked[definer->source->number] = true;
         }
     }
@@ -151,30 +151,56 @@ static MatchedUses match_uses(const Definitions *definitions)
     return uses;
 }
 
-UndefinedNames undefined_names_find(const BuildPlan *plan, bool (*is_own)(void *, const NameUse *),
-                                    void *data)
+/* Keeps in USES */
+static void drop_possibly_defined(OtherDefinitions *others, UndefinedUses *uses)
 {
+    const Check *check = others->plan->prediction->check;
+    const bool has_unreadable = check->report->unchecked.len;
+    other_definitions_scan(others, uses);
+    size_t kept = 0;
+    vec_each (undefined, uses) {
+        if (!selection_has(&others->plan->prediction->selection, undefined->unit->source->path))
+            continue;
+        const char *name = undefined->use->name, *definer = other_definition_of(others, undefined);
+        if (definer)
+            context_trace(check->context, "%s, in %s, is left to %s", name,
+                          undefined->unit->source->path, definer);
+        else if (has_unreadable)
+            report_unchecked(check->report, name, "no readable file that is built defines it");
+        else
+            uses->at[kept++] = *undefined;
+    }
+    uses->len = kept;
+}
+
+UndefinedNames undefined_names_find(const BuildPlan *plan)
+{
+    OtherDefinitions others = other_definitions_create(plan);
     Arena *arena = arena_create();
     const Definitions definitions = gather_definitions(plan, arena);
     const MatchedUses uses = match_uses(&definitions);
     Map own_names = {0}, reported = {0};
     const bool *is_linked = find_linked(&definitions, &uses);
-    UndefinedNames missing = {0};
+    UndefinedNames undefined = {0};
     for (size_t i = 0; i < uses.all.len; i++) {
-        UndefinedUse use = uses.all.at[i];
+        UndefinedUse candidate = uses.all.at[i];
         const uint32_t match = uses.matches[i];
-        if (match == NO_MATCH && !is_own(data, use.use))
+        if (match == NO_MATCH && !is_own_name(&others, candidate.use))
             continue;
-        map_add(arena, &own_names, use.use->name);
-        use.other_linkage = match != NO_MATCH && has_linkage_mismatch(&definitions, use.use, match)
-                                ? definitions.origins.at[match].unit
-                                : NULL;
-        if ((match == NO_MATCH || use.other_linkage) && is_linked[use.unit->source->number] &&
-            map_add(arena, &reported,
-                    str_format(arena, "%zu %s", use.unit->source->number, use.use->name)))
-            vec_push(plan->prediction->arena, &missing.undefined, use);
+        map_add(arena, &own_names, candidate.use->name);
+        candidate.other_linkage =
+            match != NO_MATCH && has_linkage_mismatch(&definitions, candidate.use, match)
+                ? definitions.origins.at[match].unit
+                : NULL;
+        if ((match == NO_MATCH || candidate.other_linkage) &&
+            is_linked[candidate.unit->source->number] &&
+            map_add(
+                arena, &reported,
+                str_format(arena, "%zu %s", candidate.unit->source->number, candidate.use->name)))
+            vec_push(plan->prediction->arena, &undefined.uses, candidate);
     }
-    missing.name_count = own_names.entries.len;
+    undefined.name_count = own_names.entries.len;
     arena_destroy(arena);
-    return missing;
+    drop_possibly_defined(&others, &undefined.uses);
+    return undefined;
 }
