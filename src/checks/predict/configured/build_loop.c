@@ -124,12 +124,13 @@ static void review_failures(BuildLoop *loop, Iteration *iteration)
             continue;
         failure->is_relink = failure->step && step_links(failure->step) &&
                              map_has(&loop->outdated, failure->step->target);
-        /* A program that the build runs or inspects may differ in any way from the planned one. */
-        const bool has_promoted =
-            failure->step
-                ? step_links(failure->step) && recompile_for_link_failure(recompiles, failure)
-                : failure->has_read_binary && recompile_reduced(recompiles, ~0U, LEVEL_ORIGINAL);
-        if (has_promoted)
+        const size_t before = recompiles->request_count;
+        /* A program that the build runs */
+        if (!failure->step && failure->has_read_binary)
+            recompile_reduced(recompiles, ~0U, LEVEL_ORIGINAL);
+        else if (failure->step && step_links(failure->step))
+            recompile_for_link_failure(recompiles, failure);
+        if (recompiles->request_count > before)
             iteration->needs_new_view |= !failure->step || failure->impact == FAILURE_TOLERATED;
         else if (failure->impact == FAILURE_FATAL)
             vec_push(loop->prediction->arena, &iteration->genuine, failure);
@@ -230,16 +231,18 @@ static Iteration review(BuildLoop *loop, const Shortcuts *shortcuts)
         .recompiles = {prediction->check, units, loop->compiler->front_end, .links = &loop->links},
         .all = loop->result.failures,
         .has_run = true};
-    iteration.needs_new_view = recompile_refused_stand_ins(&iteration.recompiles);
+    recompile_refused_stand_ins(&iteration.recompiles);
+    iteration.needs_new_view = iteration.recompiles.request_count > 0;
     if (iteration.needs_new_view)
         return iteration;
     const bool is_partial = has_cheap_objects(units, 0);
     const bool may_complete = policy == POLICY_USUAL || policy == POLICY_ALL;
     if (is_partial && mark_placeholder_failures(prediction->arena, &loop->result) && may_complete)
-        iteration.needs_new_view = recompile_placeholders(&iteration.recompiles);
+        recompile_placeholders(&iteration.recompiles);
     loop->failures = without_consequences(prediction->arena, &loop->result.failures);
     /* A link that was made beside a placeholder has overlooked undefined names. */
-    iteration.needs_new_view |= !is_partial && units_have_placeholder(units);
+    iteration.needs_new_view =
+        iteration.recompiles.request_count > 0 || (!is_partial && units_have_placeholder(units));
     if ((policy == POLICY_SURVEY && is_partial) || iteration.needs_new_view)
         return iteration;
     review_failures(loop, &iteration);

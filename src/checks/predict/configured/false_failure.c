@@ -51,14 +51,13 @@ static void add_definitions(Arena *arena, NameSet *set, const Binary *object)
  * The units that mention the names. Dead code in another unit may be all that has pulled one of
  * those out of its archive, or kept its section, so then the users of that one count as well.
  */
-static bool recompile_users(Recompiles *recompiles, NameSet *set, bool names_archive,
+static void recompile_users(Recompiles *recompiles, NameSet *set, bool names_archive,
                             bool collects_sections)
 {
     Arena *arena = recompiles->check->arena;
     Arena *scratch = arena_create(); /* thousands of links may have failed */
     const Map direct = directly_linked(recompiles, scratch);
     UnitList left = units_current(recompiles->units);
-    bool has_promoted = false;
     for (size_t before = 0; before != set->names.entries.len;) {
         before = set->names.entries.len;
         size_t kept = 0;
@@ -72,7 +71,7 @@ static bool recompile_users(Recompiles *recompiles, NameSet *set, bool names_arc
                 continue;
             }
             if (unit->reductions & REDUCED_SYMBOLS)
-                has_promoted |= recompile_unit(recompiles, unit, LEVEL_EXACT);
+                recompile_unit(recompiles, unit, LEVEL_EXACT);
             const bool is_taken_whole =
                 object && (map_has(&direct, object_key(scratch, unit->object)) ||
                            (str_ends(unit->target, ".lo") && !names_archive));
@@ -82,7 +81,6 @@ static bool recompile_users(Recompiles *recompiles, NameSet *set, bool names_arc
         left.len = kept;
     }
     arena_destroy(scratch);
-    return has_promoted;
 }
 
 static bool is_about_symbol(DiagnosticKind kind)
@@ -100,44 +98,44 @@ static bool is_about_command(DiagnosticKind kind)
            kind == DIAGNOSTIC_NO_NEEDED || kind == DIAGNOSTIC_SKIPPED;
 }
 
-static bool recompile_for_names(Recompiles *recompiles, const BuildStep *link, NameSet *set,
+static void recompile_for_names(Recompiles *recompiles, const BuildStep *link, NameSet *set,
                                 bool names_archive)
 {
     if (!set->names.entries.len)
-        return false;
+        return;
     const CheapUnits cheap = cheap_units(recompiles);
-    bool has_promoted = recompile_all(recompiles, units_behind_failure(&cheap, link, &set->names));
+    recompile_all(recompiles, units_behind_failure(&cheap, link, &set->names));
     vec_each (name, &set->names.entries)
         if (name_matches(name->key, NAMES_OF_ARCHITECTURES))
-            has_promoted |= recompile_reduced(recompiles, REDUCED_ARCHITECTURES, LEVEL_EXACT);
+            recompile_reduced(recompiles, REDUCED_ARCHITECTURES, LEVEL_EXACT);
     const bool collects = command_find(&link->line, OPT_GC_SECTIONS) != NULL;
-    return recompile_users(recompiles, set, names_archive, collects) || has_promoted;
+    recompile_users(recompiles, set, names_archive, collects);
 }
 
-bool recompile_for_link_failure(Recompiles *recompiles, const BuildFailure *failure)
+void recompile_for_link_failure(Recompiles *recompiles, const BuildFailure *failure)
 {
     Arena *arena = recompiles->check->arena;
     const Diagnostics diagnostics = diagnostics_parse(arena, failure->messages);
     NameSet set = {0};
-    bool is_unplaced = !diagnostics.len;
+    bool has_other_error = !diagnostics.len;
     vec_each (diagnostic, &diagnostics) {
         if (is_about_symbol(diagnostic->kind))
             names_add(arena, &set, diagnostic->subject);
         else
-            is_unplaced |= !is_about_command(diagnostic->kind);
+            has_other_error |= !is_about_command(diagnostic->kind);
     }
-    const bool has_inputs =
-        is_unplaced && recompile_inputs(recompiles, failure->step, REDUCED_SYMBOLS);
-    return recompile_for_names(recompiles, failure->step, &set, strstr(failure->messages, ".a(")) ||
-           has_inputs;
+    if (has_other_error)
+        recompile_inputs(recompiles, failure->step, REDUCED_SYMBOLS);
+    recompile_for_names(recompiles, failure->step, &set, strstr(failure->messages, ".a("));
 }
 
-bool recompile_for_load_failure(Recompiles *recompiles, const BuildStep *link, const Strings *names)
+void recompile_for_load_failure(Recompiles *recompiles, const BuildStep *link, const Strings *names)
 {
     NameSet set = {0};
     vec_each (name, names)
         names_add(recompiles->check->arena, &set, *name);
-    return names->len && !is_compile_and_link(&link->line)
-               ? recompile_for_names(recompiles, link, &set, false)
-               : recompile_inputs(recompiles, link, REDUCED_SYMBOLS);
+    if (names->len && !is_compile_and_link(&link->line))
+        recompile_for_names(recompiles, link, &set, false);
+    else
+        recompile_inputs(recompiles, link, REDUCED_SYMBOLS);
 }

@@ -4,7 +4,7 @@
 #include "checks/predict/configured/recompile.h"
 
 /* The reduced units that may be why a link has failed. */
-bool recompile_for_link_failure(Recompiles *recompiles, const BuildFailure *failure);
+void recompile_for_link_failure(Recompiles *recompiles, const BuildFailure *failure);
 /* Those that may be why the output of LINK lacks NAMES, or else a library, when it is loaded. */
-bool recompile_for_load_failure(Recompiles *recompiles, const BuildStep *link,
+void recompile_for_load_failure(Recompiles *recompiles, const BuildStep *link,
                                 const Strings *names);

@@ -30,16 +30,16 @@ static bool compiles_cxx(const BuildStep *link)
 }
 
 /* Optimization may inline every use of such a function, and leave none for another unit to call. */
-static bool recompile_inline_definers(Recompiles *recompiles, Arena *arena)
+static void recompile_inline_definers(Recompiles *recompiles, Arena *arena)
 {
     const UnitList units = units_current(recompiles->units);
     Names definitions = {0}, references = {0};
-    bool has_cxx = false, has_promoted = false;
+    bool has_cxx = false;
     vec_each (unit, &units)
         has_cxx |= (*unit)->reductions & REDUCED_OPTIMIZATION &&
                    source_language((*unit)->source) != LANGUAGE_C;
     if (!has_cxx)
-        return false;
+        return;
     for (uint32_t number = 0; number < units.len; number++) {
         const Binary *object = unit_symbols(recompiles->units, units.at[number]);
         add_references(arena, &references, object);
@@ -53,7 +53,7 @@ static bool recompile_inline_definers(Recompiles *recompiles, Arena *arena)
         if (!compiles_cxx(*link))
             continue;
         add_references(arena, &references, binary_read(arena, (*link)->output, &ignored));
-        has_promoted |= recompile_inputs(recompiles, *link, REDUCED_OPTIMIZATION);
+        recompile_inputs(recompiles, *link, REDUCED_OPTIMIZATION);
     }
     const uint32_t *matches =
         definitions.len && references.len
@@ -61,9 +61,7 @@ static bool recompile_inline_definers(Recompiles *recompiles, Arena *arena)
             : NULL;
     for (size_t i = 0; matches && i < definitions.len; i++)
         if (matches[i] != NO_MATCH)
-            has_promoted |=
-                recompile_unit(recompiles, units.at[definitions.at[i].tag], LEVEL_EXACT);
-    return has_promoted;
+            recompile_unit(recompiles, units.at[definitions.at[i].tag], LEVEL_EXACT);
 }
 
 static bool lacks_c_library(Arena *arena, const CommandLine *line)
@@ -88,22 +86,21 @@ static bool has_linker_script(const CommandLine *line)
     return false;
 }
 
-bool recompile_for_false_success(Recompiles *recompiles)
+void recompile_for_false_success(Recompiles *recompiles)
 {
     Arena *scratch = arena_create();
-    bool has_promoted = recompile_inline_definers(recompiles, scratch);
+    recompile_inline_definers(recompiles, scratch);
     const CheapUnits cheap = cheap_units(recompiles);
     if (cheap.units.len)
-        has_promoted |= recompile_all(recompiles, units_behind_success(&cheap, recompiles->links));
+        recompile_all(recompiles, units_behind_success(&cheap, recompiles->links));
     vec_each (link, recompiles->links) {
         if (has_linker_script(&(*link)->line))
-            has_promoted |= recompile_inputs(recompiles, *link, REDUCED_SYMBOLS);
+            recompile_inputs(recompiles, *link, REDUCED_SYMBOLS);
         if (lacks_c_library(scratch, &(*link)->line))
-            has_promoted |= recompile_inputs(recompiles, *link, REDUCED_OPTIMIZATION);
+            recompile_inputs(recompiles, *link, REDUCED_OPTIMIZATION);
         /* Libtool's static objects are not fit for a shared library, and our copies are. */
         if (command_find(&(*link)->line, OPT_SHARED))
-            has_promoted |= recompile_inputs(recompiles, *link, REDUCED_TO_PIC);
+            recompile_inputs(recompiles, *link, REDUCED_TO_PIC);
     }
     arena_destroy(scratch);
-    return has_promoted;
 }

@@ -4,4 +4,4 @@
 #include "checks/predict/configured/recompile.h"
 
 /* Those whose objects may let a link succeed that the planned ones would fail. */
-bool recompile_for_false_success(Recompiles *recompiles);
+void recompile_for_false_success(Recompiles *recompiles);

@@ -31,14 +31,12 @@ bool mark_placeholder_failures(Arena *arena, const BuildResult *result)
     return has_marked;
 }
 
-bool recompile_placeholders(Recompiles *recompiles)
+void recompile_placeholders(Recompiles *recompiles)
 {
     const UnitList units = units_current(recompiles->units);
-    bool has_promoted = false;
     vec_each (unit, &units)
-        has_promoted |=
-            (*unit)->origin == ORIGIN_NONE && recompile_unit(recompiles, *unit, LEVEL_REDUCED);
-    return has_promoted;
+        if ((*unit)->origin == ORIGIN_NONE)
+            recompile_unit(recompiles, *unit, LEVEL_REDUCED);
 }
 
 static Strings names_lacking(const Recompiles *recompiles, const Prediction *prediction,
@@ -59,7 +57,7 @@ static Strings names_lacking(const Recompiles *recompiles, const Prediction *pre
     return names;
 }
 
-bool recompile_definers(Recompiles *recompiles, const Prediction *prediction,
+void recompile_definers(Recompiles *recompiles, const Prediction *prediction,
                         const Map *undefined_names, const ProductAudit *audit)
 {
     Arena *arena = prediction->arena;
@@ -77,9 +75,11 @@ bool recompile_definers(Recompiles *recompiles, const Prediction *prediction,
             map_add(arena, &definers, (*source)->path);
     }
     const UnitList units = units_current(recompiles->units);
-    bool has_promoted = false;
+    const size_t before = recompiles->request_count;
     vec_each (unit, &units)
-        has_promoted |= (*unit)->origin == ORIGIN_NONE && map_has(&definers, (*unit)->source) &&
-                        recompile_unit(recompiles, *unit, LEVEL_REDUCED);
-    return has_promoted || (names.len && recompile_placeholders(recompiles));
+        if ((*unit)->origin == ORIGIN_NONE && map_has(&definers, (*unit)->source))
+
+            recompile_unit(recompiles, *unit, LEVEL_REDUCED);
+    if (names.len && recompiles->request_count == before)
+        recompile_placeholders(recompiles);
 }

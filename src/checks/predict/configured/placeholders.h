@@ -10,10 +10,10 @@
 bool mark_placeholder_failures(Arena *arena, const BuildResult *result);
 
 /* For --only. Each says whether it has promoted a unit. */
-bool recompile_placeholders(Recompiles *recompiles);
+void recompile_placeholders(Recompiles *recompiles);
 /*
  * Those that may define what the selected units lack: first by their text, and then all. OPEN_NAMES
  * are what the links have left undefined.
  */
-bool recompile_definers(Recompiles *recompiles, const Prediction *prediction,
+void recompile_definers(Recompiles *recompiles, const Prediction *prediction,
                         const Map *undefined_names, const ProductAudit *audit);

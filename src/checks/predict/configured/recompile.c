@@ -12,16 +12,18 @@
 #include "project/files.h"
 #include "tracer/private_view.h"
 
-bool recompile_unit(Recompiles *recompiles, Unit *unit, CompileLevel level)
+#include <sys/param.h>
+
+void recompile_unit(Recompiles *recompiles, Unit *unit, CompileLevel level)
 {
     if (unit->level >= level || !unit->source)
-        return false;
+        return;
+    recompiles->request_count++;
     if (unit->min_level < level || !map_has(&recompiles->listed, unit->target)) {
-        unit->min_level = unit->min_level < level ? level : unit->min_level;
+        unit->min_level = MAX(unit->min_level, level);
         map_add(recompiles->check->arena, &recompiles->listed, unit->target);
         vec_push(recompiles->check->arena, &recompiles->marked, unit);
     }
-    return true;
 }
 
 static UnitList reduced_units(const Recompiles *recompiles, unsigned reductions)
@@ -35,21 +37,17 @@ static UnitList reduced_units(const Recompiles *recompiles, unsigned reductions)
     return units;
 }
 
-bool recompile_reduced(Recompiles *recompiles, unsigned reductions, CompileLevel level)
+void recompile_reduced(Recompiles *recompiles, unsigned reductions, CompileLevel level)
 {
     const UnitList units = reduced_units(recompiles, reductions);
-    bool has_promoted = false;
     vec_each (unit, &units)
-        has_promoted |= recompile_unit(recompiles, *unit, level);
-    return has_promoted;
+        recompile_unit(recompiles, *unit, level);
 }
 
-bool recompile_all(Recompiles *recompiles, UnitList units)
+void recompile_all(Recompiles *recompiles, UnitList units)
 {
-    bool has_promoted = false;
     vec_each (unit, &units)
-        has_promoted |= recompile_unit(recompiles, *unit, LEVEL_EXACT);
-    return has_promoted;
+        recompile_unit(recompiles, *unit, LEVEL_EXACT);
 }
 
 CheapUnits cheap_units(const Recompiles *recompiles)
@@ -108,41 +106,36 @@ static Map input_names(Arena *arena, const BuildStep *link, bool takes_whole_arc
 }
 
 /* The UNITS that LINK compiles, or whose objects have one of those base NAMES. */
-static bool recompile_named(Recompiles *recompiles, const UnitList *units, const BuildStep *link,
+static void recompile_named(Recompiles *recompiles, const UnitList *units, const BuildStep *link,
                             const Map *names)
 {
-    bool has_promoted = false;
     vec_each (unit, units)
         if ((*unit)->object ? map_has(names, path_base((*unit)->object))
                             : str_eq((*unit)->target, link->target))
-            has_promoted |= recompile_unit(recompiles, *unit, LEVEL_EXACT);
-    return has_promoted;
+            recompile_unit(recompiles, *unit, LEVEL_EXACT);
 }
 
-bool recompile_inputs(Recompiles *recompiles, const BuildStep *link, unsigned reductions)
+void recompile_inputs(Recompiles *recompiles, const BuildStep *link, unsigned reductions)
 {
     Arena *arena = recompiles->check->arena;
     const UnitList units = reduced_units(recompiles, reductions);
     const Map names = units.len ? input_names(arena, link, reductions != REDUCED_TO_PIC) : (Map){0};
-    bool has_promoted = recompile_named(recompiles, &units, link, &names);
+    recompile_named(recompiles, &units, link, &names);
     if (!units.len || !(reductions & REDUCED_TO_STAND_IN))
-        return has_promoted;
+        return;
     const CheapUnits cheap = cheap_units(recompiles);
     const StandInNumbers numbers = stand_ins_of_link(&cheap, link);
     vec_each (number, &numbers)
         if (unit_numbered(recompiles, *number))
-            has_promoted |=
-                recompile_unit(recompiles, unit_numbered(recompiles, *number), LEVEL_EXACT);
-    return has_promoted;
+            recompile_unit(recompiles, unit_numbered(recompiles, *number), LEVEL_EXACT);
 }
 
 /* A program's own units would be promoted once more when it has run, so they are exact at once. */
-bool recompile_refused_stand_ins(Recompiles *recompiles)
+void recompile_refused_stand_ins(Recompiles *recompiles)
 {
     Arena *arena = recompiles->check->arena;
     const StandInNumbers numbers = view_refused_stand_ins(arena);
     const Map direct = numbers.len ? directly_linked(recompiles, arena) : (Map){0};
-    bool has_promoted = false;
     if (numbers.len)
         context_trace(recompiles->check->context,
                       "the build has tried to run or to read stand-ins");
@@ -150,17 +143,15 @@ bool recompile_refused_stand_ins(Recompiles *recompiles)
         Unit *unit = unit_numbered(recompiles, *number);
         const bool is_own = unit && !str_ends(unit->target, ".lo") &&
                             (!unit->object || map_has(&direct, object_key(arena, unit->object)));
-        has_promoted |=
-            unit && recompile_unit(recompiles, unit, is_own ? LEVEL_EXACT : LEVEL_REDUCED);
+        if (unit)
+            recompile_unit(recompiles, unit, is_own ? LEVEL_EXACT : LEVEL_REDUCED);
     }
-    return has_promoted;
 }
 
-bool recompile_programs_run(Recompiles *recompiles, const Map *programs)
+void recompile_programs_run(Recompiles *recompiles, const Map *programs)
 {
     Arena *arena = recompiles->check->arena;
     const UnitList units = reduced_units(recompiles, REDUCED_OPTIMIZATION);
-    bool has_promoted = false;
     vec_each (link, recompiles->links) {
         Map names = {0};
         if (!map_has(programs, (*link)->output))
@@ -168,7 +159,6 @@ bool recompile_programs_run(Recompiles *recompiles, const Map *programs)
         vec_each (argument, &(*link)->line.arguments)
             if (argument->id == OPT_FILE)
                 map_add(arena, &names, path_base(argument->value));
-        has_promoted |= recompile_named(recompiles, &units, *link, &names);
+        recompile_named(recompiles, &units, *link, &names);
     }
-    return has_promoted;
 }

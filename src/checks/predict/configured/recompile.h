@@ -14,23 +14,24 @@ typedef struct {
     const FrontEnd *front_end;
     const BuildSteps *links; /* every link that the build has run */
     UnitList marked;
-    Map listed; /* their targets */
+    Map listed;           /* their targets */
+    size_t request_count; /* REQUESTS */
 } Recompiles;
 
 /* Each function says whether it has promoted a unit. */
 
-bool recompile_unit(Recompiles *recompiles, Unit *unit, CompileLevel level);
+void recompile_unit(Recompiles *recompiles, Unit *unit, CompileLevel level);
 /* Every unit that has one of these REDUCTIONS. */
-bool recompile_reduced(Recompiles *recompiles, unsigned reductions, CompileLevel level);
+void recompile_reduced(Recompiles *recompiles, unsigned reductions, CompileLevel level);
 /* These two promote to LEVEL_EXACT: the UNITS, and those of LINK that have one of the REDUCTIONS.
  */
-bool recompile_all(Recompiles *recompiles, UnitList units);
-bool recompile_inputs(Recompiles *recompiles, const BuildStep *link, unsigned reductions);
+void recompile_all(Recompiles *recompiles, UnitList units);
+void recompile_inputs(Recompiles *recompiles, const BuildStep *link, unsigned reductions);
 
 /* Those whose stand-ins the build has tried to run, or to read as real code. */
-bool recompile_refused_stand_ins(Recompiles *recompiles);
+void recompile_refused_stand_ins(Recompiles *recompiles);
 /* The own units of PROGRAMS, which the build has run: one may crash only when it is optimized. */
-bool recompile_programs_run(Recompiles *recompiles, const Map *programs);
+void recompile_programs_run(Recompiles *recompiles, const Map *programs);
 
 CheapUnits cheap_units(const Recompiles *recompiles);
 
