@@ -226,7 +226,7 @@ static Iteration review(BuildLoop *loop, const Shortcuts *shortcuts)
 {
     const Prediction *prediction = loop->prediction;
     Units *units = loop->compiler->units;
-    const PolicyKind policy = loop->policy->kind;
+    const LevelPolicy *policy = loop->policy;
     Iteration iteration = {
         .recompiles = {prediction->check, units, loop->compiler->front_end, .links = &loop->links},
         .all = loop->result.failures,
@@ -236,14 +236,14 @@ static Iteration review(BuildLoop *loop, const Shortcuts *shortcuts)
     if (iteration.needs_new_view)
         return iteration;
     const bool is_partial = has_cheap_objects(units, 0);
-    const bool may_complete = policy == POLICY_USUAL || policy == POLICY_ALL;
+    const bool may_complete = policy->depth != DEPTH_QUICK && !policy->is_first_pass;
     if (is_partial && mark_placeholder_failures(prediction->arena, &loop->result) && may_complete)
         recompile_placeholders(&iteration.recompiles);
     loop->failures = without_consequences(prediction->arena, &loop->result.failures);
     /* A link that was made beside a placeholder has overlooked undefined names. */
     iteration.needs_new_view =
         iteration.recompiles.request_count > 0 || (!is_partial && units_have_placeholder(units));
-    if ((policy == POLICY_SURVEY && is_partial) || iteration.needs_new_view)
+    if ((policy->is_first_pass && is_partial) || iteration.needs_new_view)
         return iteration;
     review_failures(loop, &iteration);
     if (is_partial && !may_complete)
@@ -258,7 +258,7 @@ static Iteration review(BuildLoop *loop, const Shortcuts *shortcuts)
     recompile_programs_run(&iteration.recompiles, &loop->result.products_run);
     if (shortcuts->links.has_other_architectures)
         recompile_reduced(&iteration.recompiles, REDUCED_ARCHITECTURES, LEVEL_EXACT);
-    if (policy == POLICY_ALL && !loop->result.status)
+    if (policy->depth == DEPTH_ALL && !loop->result.status)
         outdate_reused_objects(loop, &iteration);
     return iteration;
 }

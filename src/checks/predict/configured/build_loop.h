@@ -4,7 +4,6 @@
 #include "checks/build/failures.h"
 #include "checks/build/loading.h"
 #include "checks/predict/configured/levels.h"
-#include "checks/predict/request.h"
 #include "runner/run.h"
 
 typedef enum {

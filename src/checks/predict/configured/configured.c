@@ -77,8 +77,8 @@ static bool has_all_goals(const ConfiguredRun *run, const BuildLoop *loop)
 static void conclude_view(ConfiguredRun *run, const BuildLoop *loop, LoopResult result)
 {
     const Prediction *prediction = run->prediction;
-    if (run->policy->kind == POLICY_SURVEY && units_have_placeholder(run->compiler.units)) {
-        run->policy->kind = POLICY_USUAL;
+    if (run->policy->is_first_pass && units_have_placeholder(run->compiler.units)) {
+        run->policy->is_first_pass = false;
         return;
     }
     if (result == LOOP_NEEDS_ONE_JOB) {
@@ -142,12 +142,10 @@ static bool open_cache(const Context *context, const PredictRequest *request, Ob
 }
 
 /* The order in which faults are found shows only on a terminal, and a survey costs a second run. */
-static PolicyKind first_policy(const Context *context, const PredictRequest *request)
+static bool wants_first_pass(const Context *context, const PredictRequest *request)
 {
-    return request->depth == DEPTH_QUICK                                   ? POLICY_QUICK
-           : request->depth == DEPTH_ALL                                   ? POLICY_ALL
-           : context->progress && !request->is_trial && !request->only.len ? POLICY_SURVEY
-                                                                           : POLICY_USUAL;
+    return request->depth == DEPTH_USUAL && context->progress && !request->is_trial &&
+           !request->only.len;
 }
 
 bool predict_configured(Prediction *prediction, const PredictRequest *request, Error *error)
@@ -159,19 +157,20 @@ bool predict_configured(Prediction *prediction, const PredictRequest *request, E
     const char *questions_dir = context_scratch(context, "questions", error);
     if (!questions_dir || !open_cache(context, request, &cache, error))
         return false;
-    ConfiguredRun run = {prediction,
-                         request,
-                         {units_create(arena),
-                          &cache,
-                          front_end_create(arena, questions_dir),
-                          choose_level,
-                          &run,
-                          {arena, .lock = PTHREAD_MUTEX_INITIALIZER},
-                          .sensitivities = {arena, roots, .lock = PTHREAD_MUTEX_INITIALIZER}},
-                         level_policy_create(prediction, first_policy(context, request)),
-                         context->jobs,
-                         .has_run = true,
-                         .error = error};
+    ConfiguredRun run = {
+        prediction,
+        request,
+        {units_create(arena),
+         &cache,
+         front_end_create(arena, questions_dir),
+         choose_level,
+         &run,
+         {arena, .lock = PTHREAD_MUTEX_INITIALIZER},
+         .sensitivities = {arena, roots, .lock = PTHREAD_MUTEX_INITIALIZER}},
+        level_policy_create(prediction, request->depth, wants_first_pass(context, request)),
+        context->jobs,
+        .has_run = true,
+        .error = error};
     const ViewFolders folders = {
         .shared_dir = cache.dir, roots, .start_from = request->configured_state};
     ViewResult result = VIEW_RAN;

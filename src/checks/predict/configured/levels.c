@@ -21,11 +21,11 @@ static bool is_small(const Prediction *prediction)
     return cost <= SMALL_TREE_COST;
 }
 
-LevelPolicy *level_policy_create(const Prediction *prediction, PolicyKind kind)
+LevelPolicy *level_policy_create(const Prediction *prediction, Depth depth, bool is_first_pass)
 {
     LevelPolicy *policy = arena_new(prediction->arena, LevelPolicy);
-    *policy = (LevelPolicy){kind, prediction, PTHREAD_MUTEX_INITIALIZER,
-                            .is_tree_small = kind == POLICY_QUICK && is_small(prediction)};
+    *policy = (LevelPolicy){depth, is_first_pass, prediction, PTHREAD_MUTEX_INITIALIZER,
+                            .is_tree_small = depth == DEPTH_QUICK && is_small(prediction)};
     return policy;
 }
 
@@ -115,19 +115,18 @@ static bool is_worth_compiling(LevelPolicy *policy, const Unit *unit, const Comm
     return is_chosen && map_add(arena, &policy->chosen, unit->target);
 }
 
-CompileLevel level_policy_choose(void *data, const Unit *unit, const CommandLine *line,
+CompileLevel level_policy_choose(LevelPolicy *policy, const Unit *unit, const CommandLine *line,
                                  bool may_parse)
 {
-    LevelPolicy *policy = data;
     if (!selection_has(&policy->prediction->selection, unit->source))
         return LEVEL_PLACEHOLDER;
-    if (policy->kind == POLICY_ALL)
+    if (policy->depth == DEPTH_ALL)
         return LEVEL_ORIGINAL;
     if (may_parse && source_language(unit->source) == LANGUAGE_C)
         return LEVEL_STAND_IN;
-    if (policy->kind == POLICY_SURVEY)
+    if (policy->is_first_pass)
         return cost_of(unit->source) > 1 ? LEVEL_PREPROCESS : LEVEL_REDUCED;
-    if (policy->kind == POLICY_USUAL)
+    if (policy->depth == DEPTH_USUAL)
         return LEVEL_REDUCED;
     pthread_mutex_lock(&policy->lock);
     const bool is_chosen = is_worth_compiling(policy, unit, line);

@@ -5,15 +5,9 @@
 #include "command/command_line.h"
 #include "symbols/units.h"
 
-typedef enum {
-    POLICY_USUAL,
-    POLICY_QUICK,  /* few units are compiled, and the others parsed or else preprocessed */
-    POLICY_SURVEY, /* C++ and CUDA are only preprocessed, so that cheap faults show first */
-    POLICY_ALL,
-} PolicyKind;
-
 typedef struct {
-    PolicyKind kind;
+    Depth depth;
+    bool is_first_pass;           /* FIRSTPASS */
     const Prediction *prediction; /* with its text read, for POLICY_QUICK */
     /* The rest is for POLICY_QUICK. */
     pthread_mutex_t lock;
@@ -24,8 +18,8 @@ typedef struct {
     SourceAnalysis *analysis; /* NULL until a unit of a large tree is left to the compiler */
 } LevelPolicy;
 
-LevelPolicy *level_policy_create(const Prediction *prediction, PolicyKind kind);
+LevelPolicy *level_policy_create(const Prediction *prediction, Depth depth, bool is_first_pass);
 
 /* As UnitCompiler.choose_level, with an LevelPolicy for DATA. */
-CompileLevel level_policy_choose(void *data, const Unit *unit, const CommandLine *line,
+CompileLevel level_policy_choose(LevelPolicy *policy, const Unit *unit, const CommandLine *line,
                                  bool may_parse);
