@@ -79,7 +79,8 @@ static ShortcutResult run(const UnitJob *job, const Arguments *arguments)
 
 static unsigned sensitivity_of(const UnitJob *job, Strings paths)
 {
-    return files_sensitivity(&job->compiler->sensitivities, job->exec->arena, job->source, &paths);
+    return files_sensitivity(&job->compiler->sensitivities, job->exec->arena, &job->compiler->roots,
+                             job->source, &paths);
 }
 
 static void count_try(ReductionTries *tries, unsigned reduction, unsigned wasted)

@@ -26,8 +26,8 @@ typedef struct {
     CompileLevel (*choose_level)(void *data, const Unit *unit, const CommandLine *line,
                                  bool may_parse);
     void *data;
-    DriverProbes probes;
-    Sensitivities sensitivities;
+    Strings roots;              /* the top directories of the project */
+    Memo probes, sensitivities; /* for reduce_command() and files_sensitivity() */
     ReductionTries without_optimization, for_one_architecture;
     bool makes_no_stand_ins;
 } UnitCompiler;

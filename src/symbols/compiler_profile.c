@@ -239,18 +239,18 @@ static const char *examine(ProfileState *state, const char *driver, const String
                : "options that the compiler refuses";
 }
 
-static ProfileState *create_profile(CompilerProfiles *profiles, const CommandSetting *exec,
-                                    const Strings *command, Language language,
-                                    const Strings *options)
+static ProfileState *create_profile(Memo *profiles, const char *scratch_dir,
+                                    const CommandSetting *exec, const Strings *command,
+                                    Language language, const Strings *options)
 {
     Arena *arena = profiles->arena;
     ProfileState *state = arena_new(arena, ProfileState);
-    *state = (ProfileState){{.dialect = {.ask = ask, .data = state}},
-                            {exec->context, arena, .dir = str_copy(arena, exec->dir)},
-                            .lock = PTHREAD_MUTEX_INITIALIZER,
-                            .file_stem = str_format(arena, "%s/%zu", profiles->scratch_dir,
-                                                    profiles->by_command.entries.len),
-                            .extension = language == LANGUAGE_C ? "c" : "cc"};
+    *state = (ProfileState){
+        {.dialect = {.ask = ask, .data = state}},
+        {exec->context, arena, .dir = str_copy(arena, exec->dir)},
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .file_stem = str_format(arena, "%s/%zu", scratch_dir, profiles->results.entries.len),
+        .extension = language == LANGUAGE_C ? "c" : "cc"};
     vec_each (word, command)
         vec_push(arena, &state->command, str_copy(arena, *word));
     vec_each (variable, &exec->environment)
@@ -260,9 +260,9 @@ static ProfileState *create_profile(CompilerProfiles *profiles, const CommandSet
     return state;
 }
 
-const CompilerProfile *compiler_profile(CompilerProfiles *profiles, const CommandSetting *exec,
-                                        const char *driver, Language language,
-                                        const Strings *options)
+const CompilerProfile *compiler_profile(Memo *profiles, const char *scratch_dir,
+                                        const CommandSetting *exec, const char *driver,
+                                        Language language, const Strings *options)
 {
     Arena *arena = exec->arena;
     Strings command =
@@ -272,10 +272,10 @@ const CompilerProfile *compiler_profile(CompilerProfiles *profiles, const Comman
     const char *key = str_format(arena, "%d\n%s\n%s", language, strings_join(arena, &command, "\n"),
                                  strings_join(arena, &variables, "\n"));
     pthread_mutex_lock(&profiles->lock);
-    ProfileState *state = map_get(&profiles->by_command, key);
+    ProfileState *state = map_get(&profiles->results, key);
     if (!state) {
-        state = create_profile(profiles, exec, &command, language, options);
-        map_put(profiles->arena, &profiles->by_command, str_copy(profiles->arena, key), state);
+        state = create_profile(profiles, scratch_dir, exec, &command, language, options);
+        map_put(profiles->arena, &profiles->results, str_copy(profiles->arena, key), state);
     }
     pthread_mutex_unlock(&profiles->lock);
     return &state->profile;

@@ -15,8 +15,8 @@ typedef struct {
 } Lookups;
 
 struct FrontEnd {
-    CompilerProfiles profiles;
-    WrapperCommands wrappers;
+    const char *scratch_dir;
+    Memo profiles, wrappers;
     HeaderContents *contents;
     Workers *workers;
     pthread_mutex_t lock; /* of the next */
@@ -43,8 +43,9 @@ static void release_all(void *front_end)
 FrontEnd *front_end_create(Arena *arena, const char *scratch_dir)
 {
     FrontEnd *front_end = arena_new(arena, FrontEnd);
-    *front_end = (FrontEnd){{arena, scratch_dir, .lock = PTHREAD_MUTEX_INITIALIZER},
-                            {arena, .lock = PTHREAD_MUTEX_INITIALIZER},
+    *front_end = (FrontEnd){scratch_dir,
+                            MEMO_INITIALIZER(arena),
+                            MEMO_INITIALIZER(arena),
                             header_contents_create(arena),
                             workers_create(arena),
                             .lock = PTHREAD_MUTEX_INITIALIZER};
@@ -54,7 +55,7 @@ FrontEnd *front_end_create(Arena *arena, const char *scratch_dir)
 
 const char *front_end_scratch_dir(const FrontEnd *front_end)
 {
-    return front_end->profiles.scratch_dir;
+    return front_end->scratch_dir;
 }
 
 static Lookups *take_lookups(FrontEnd *front_end, const FrontEndRequest *request)
@@ -123,8 +124,9 @@ FrontEndResult front_end_check(FrontEnd *front_end, const CommandSetting *exec,
     CompileOptions options = compile_options_read(exec, line);
     if (options.refusal)
         return (FrontEndResult){.refusal = str_format(arena, "the option %s", options.refusal)};
-    const CompilerProfile *profile = compiler_profile(
-        &front_end->profiles, exec, command_driver(line), language, &options.dialect_options);
+    const CompilerProfile *profile =
+        compiler_profile(&front_end->profiles, front_end->scratch_dir, exec, command_driver(line),
+                         language, &options.dialect_options);
     if (request->only_preprocesses ? !profile->can_preprocess : profile->refusal != NULL)
         return (FrontEndResult){.refusal = profile->refusal};
     options.input.dialect = &profile->dialect;

@@ -72,8 +72,8 @@ static bool has_side_outputs(Arena *arena, const CommandLine *line)
 }
 
 /* Whether LINE's driver compiles an empty file with OPTIONS alone. */
-static bool driver_accepts(DriverProbes *probes, const CommandSetting *exec,
-                           const CommandLine *line, Strings options)
+static bool driver_accepts(Memo *probes, const CommandSetting *exec, const CommandLine *line,
+                           Strings options)
 {
     Arena *arena = exec->arena;
     const bool is_fortran =
@@ -88,9 +88,9 @@ static bool driver_accepts(DriverProbes *probes, const CommandSetting *exec,
     strings_append(arena, &argv, &options);
     const char *key = strings_join(arena, &argv, "\n");
     pthread_mutex_lock(&probes->lock);
-    bool *answer = map_get(&probes->answers, key);
+    bool *answer = map_get(&probes->results, key);
     if (!answer) {
-        answer = map_obtain(probes->arena, &probes->answers, str_copy(probes->arena, key), bool);
+        answer = memo_add(probes, key, bool);
         *answer = setting_succeeds(exec, argv);
     }
     const bool is_accepted = *answer;
@@ -138,7 +138,7 @@ static bool choose_architecture(const CommandLine *line, const Argument **kept)
 }
 
 /* Adds OPTION, which is meant for TOOL, if LINE's driver knows it. */
-static bool try_option(DriverProbes *probes, const CommandSetting *exec, const CommandLine *line,
+static bool try_option(Memo *probes, const CommandSetting *exec, const CommandLine *line,
                        ReducedCommand *command, Tool tool, const char *option)
 {
     Arena *arena = exec->arena;
@@ -161,8 +161,8 @@ static unsigned reduction_of(Arena *arena, const Argument *argument,
                                                                              : 0;
 }
 
-ReducedCommand reduce_command(DriverProbes *probes, const CommandSetting *exec,
-                              const CommandLine *line, unsigned allowed)
+ReducedCommand reduce_command(Memo *probes, const CommandSetting *exec, const CommandLine *line,
+                              unsigned allowed)
 {
     Arena *arena = exec->arena;
     const ReducedCommand unchanged = {.arguments = line->arguments};

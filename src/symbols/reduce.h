@@ -1,17 +1,8 @@
 /* Takes out of a compile the options that cost time and do not change whether the build works. */
 #pragma once
 
-#include "base/map.h"
 #include "symbols/exec_context.h"
-
-#include <pthread.h>
-
-/* Remembers which options each driver has accepted. A zeroed one, given an arena, is empty. */
-typedef struct {
-    Arena *arena;
-    pthread_mutex_t lock;
-    Map answers;
-} DriverProbes;
+#include "symbols/memo.h"
 
 typedef struct {
     Arguments arguments;
@@ -22,8 +13,8 @@ typedef struct {
  * Makes those of the ALLOWED reductions that LINE leaves room for. It makes none unless the
  * compiler accepts the options that they take out. Any thread may call it.
  */
-ReducedCommand reduce_command(DriverProbes *probes, const CommandSetting *exec,
-                              const CommandLine *line, unsigned allowed);
+ReducedCommand reduce_command(Memo *probes, const CommandSetting *exec, const CommandLine *line,
+                              unsigned allowed);
 
 /* The options of an nvcc command that choose its architectures, as one text. */
 const char *architecture_options(Arena *arena, const CommandLine *line);

@@ -124,9 +124,9 @@ static bool is_within_any(const Strings *dirs, const char *path)
 }
 
 /* A makefile may take its sources from a folder that the project is not known to have. */
-static Strings own_dirs(Arena *arena, const Sensitivities *known, const char *source)
+static Strings own_dirs(Arena *arena, const Strings *roots, const char *source)
 {
-    Strings dirs = strings_from(arena, known->roots.at, known->roots.len);
+    Strings dirs = strings_from(arena, roots->at, roots->len);
     if (is_within_any(&dirs, source))
         return dirs;
     const char *own = path_dir(arena, source), *common = own;
@@ -136,19 +136,18 @@ static Strings own_dirs(Arena *arena, const Sensitivities *known, const char *so
     return dirs;
 }
 
-unsigned files_sensitivity(Sensitivities *known, Arena *arena, const char *source,
+unsigned files_sensitivity(Memo *known, Arena *arena, const Strings *roots, const char *source,
                            const Strings *paths)
 {
-    const Strings dirs = own_dirs(arena, known, source);
+    const Strings dirs = own_dirs(arena, roots, source);
     unsigned all = 0;
     pthread_mutex_lock(&known->lock);
     vec_each (path, paths) {
         if (!is_within_any(&dirs, *path))
             continue;
-        unsigned *own = map_get(&known->by_path, *path);
+        unsigned *own = map_get(&known->results, *path);
         if (!own) {
-            own =
-                map_obtain(known->arena, &known->by_path, str_copy(known->arena, *path), unsigned);
+            own = memo_add(known, *path, unsigned);
             *own = read_sensitivity(*path);
         }
         all |= *own;

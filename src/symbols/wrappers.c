@@ -22,8 +22,7 @@ static Strings ask_mpi_wrapper(Arena *arena, const CommandSetting *exec, const c
                : (Strings){0};
 }
 
-CommandLine without_mpi_wrapper(WrapperCommands *commands, const CommandSetting *exec,
-                                const CommandLine *line)
+CommandLine without_mpi_wrapper(Memo *commands, const CommandSetting *exec, const CommandLine *line)
 {
     Arena *arena = exec->arena;
     const char *driver = command_driver(line);
@@ -34,10 +33,9 @@ CommandLine without_mpi_wrapper(WrapperCommands *commands, const CommandSetting 
                                  strchr(driver, '/') ? path_join(arena, exec->dir, driver) : driver,
                                  strings_join(arena, &variables, "\n"));
     pthread_mutex_lock(&commands->lock);
-    Strings *pattern = map_get(&commands->by_wrapper, key);
+    Strings *pattern = map_get(&commands->results, key);
     if (!pattern) {
-        pattern = map_obtain(commands->arena, &commands->by_wrapper, str_copy(commands->arena, key),
-                             Strings);
+        pattern = memo_add(commands, key, Strings);
         *pattern = ask_mpi_wrapper(commands->arena, exec, driver);
     }
     pthread_mutex_unlock(&commands->lock);

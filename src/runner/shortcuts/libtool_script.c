@@ -85,22 +85,21 @@ static const LibtoolSettings *read_script(Arena *arena, const char *path, const 
 }
 
 /* The build may write the script anew, so its time is part of the key. */
-static const LibtoolSettings *settings_for(LibtoolScripts *scripts, Arena *arena, const char *path,
+static const LibtoolSettings *settings_for(Memo *scripts, Arena *arena, const char *path,
                                            const char *tag)
 {
     const char *key = str_format(arena, "%s %s %lld", path, tag, (long long)path_modified(path));
     pthread_mutex_lock(&scripts->lock);
-    const bool is_new = !map_has(&scripts->settings, key);
-    const LibtoolSettings **known =
-        map_obtain(scripts->arena, &scripts->settings, is_new ? str_copy(scripts->arena, key) : key,
-                   const LibtoolSettings *);
-    if (is_new)
+    const LibtoolSettings **known = map_get(&scripts->results, key);
+    if (!known) {
+        known = memo_add(scripts, key, const LibtoolSettings *);
         *known = read_script(scripts->arena, path, tag);
+    }
     pthread_mutex_unlock(&scripts->lock);
     return *known;
 }
 
-bool libtool_call_read(LibtoolScripts *scripts, const CommandSetting *exec, const Strings *argv,
+bool libtool_call_read(Memo *scripts, const CommandSetting *exec, const Strings *argv,
                        LibtoolCall *call)
 {
     const char *tag = NULL;

@@ -1,17 +1,8 @@
 /* A call of a project's GNU Libtool script, and the settings that configure has written into it. */
 #pragma once
 
-#include "base/map.h"
 #include "symbols/exec_context.h"
-
-#include <pthread.h>
-
-/* Remembers the scripts that have been read. */
-typedef struct {
-    Arena *arena;
-    pthread_mutex_t lock;
-    Map settings;
-} LibtoolScripts;
+#include "symbols/memo.h"
 
 /* Those of one tag. Lists are split into words. */
 typedef struct {
@@ -34,7 +25,7 @@ typedef struct {
  * ARGV is a shell, the script and its arguments. False for a script, a setting or an option that
  * we do not know. Any thread may call it.
  */
-bool libtool_call_read(LibtoolScripts *scripts, const CommandSetting *exec, const Strings *argv,
+bool libtool_call_read(Memo *scripts, const CommandSetting *exec, const Strings *argv,
                        LibtoolCall *call);
 
 /* The text of a .lo or .la file that Libtool would accept; else NULL. */

@@ -13,10 +13,8 @@ Shortcuts *shortcuts_create(const Context *context, UnitCompiler *compiler)
 {
     Arena *arena = context->arena;
     Shortcuts *shortcuts = arena_new(arena, Shortcuts);
-    *shortcuts = (Shortcuts){context,
-                             compiler,
-                             {arena, .lock = PTHREAD_MUTEX_INITIALIZER},
-                             {compiler, .lock = PTHREAD_MUTEX_INITIALIZER}};
+    *shortcuts = (Shortcuts){
+        context, compiler, MEMO_INITIALIZER(arena), {compiler, .lock = PTHREAD_MUTEX_INITIALIZER}};
     return shortcuts;
 }
 

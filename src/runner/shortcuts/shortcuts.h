@@ -7,7 +7,7 @@
 typedef struct {
     const Context *context;
     UnitCompiler *compiler;
-    LibtoolScripts libtool_scripts;
+    Memo libtool_scripts;
     LinkShortcut links;
 } Shortcuts;
 
