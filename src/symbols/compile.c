@@ -263,12 +263,12 @@ static ShortcutResult make_object(UnitJob *job, Unit *made)
 }
 
 CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *exec, Strings argv,
-                           const char *target)
+                           const char *target, Error *error)
 {
     Arena *arena = exec->arena;
     CompileResult outcome = {.result = SHORTCUT_DECLINED};
     argv = without_compiler_cache(argv);
-    UnitJob job = {compiler, exec, command_parse(arena, &argv, exec->dir), .error = &outcome.error};
+    UnitJob job = {compiler, exec, command_parse(arena, &argv, exec->dir), .error = error};
     const bool is_program = target && is_compile_and_link(&job.line);
     if (!is_program && !is_single_compile(&job.line))
         return outcome;
@@ -297,18 +297,19 @@ CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *exec, S
     return outcome;
 }
 
-CompileResult units_compile_each(UnitCompiler *compiler, const CommandSetting *exec,
-                                 const CommandLine *line)
+ShortcutResult units_compile_each(UnitCompiler *compiler, const CommandSetting *exec,
+                                  const CommandLine *line, Error *error)
 {
-    CompileResult outcome = {.result = SHORTCUT_DONE};
+    ShortcutResult result = SHORTCUT_DONE;
     vec_each (source, &line->arguments) {
-        if (!source->is_source || outcome.result != SHORTCUT_DONE)
+        if (!source->is_source || result != SHORTCUT_DONE)
             continue;
         Arguments arguments = {0};
         vec_each (argument, &line->arguments)
             if (!argument->is_source || argument == source)
                 vec_push(exec->arena, &arguments, *argument);
-        outcome = unit_compile(compiler, exec, command_with(exec->arena, line, &arguments), NULL);
+        const Strings argv = command_with(exec->arena, line, &arguments);
+        result = unit_compile(compiler, exec, argv, NULL, error).result;
     }
-    return outcome;
+    return result;
 }

@@ -43,7 +43,6 @@ typedef struct {
     ShortcutResult result;
     Unit *unit;         /* unless it was declined */
     bool may_be_copied; /* Libtool's static object may be a copy of this one */
-    Error error;        /* why it gave up */
 } CompileResult;
 
 /* Whether LINE is the kind of command that unit_compile() takes on. */
@@ -55,7 +54,7 @@ bool is_compile_and_link(const CommandLine *line);
 
 /* ARGV starts with the compiler or a launcher. TARGET is Libtool's .lo file, or NULL. */
 CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *exec, Strings argv,
-                           const char *target);
+                           const char *target, Error *error);
 /* For a batch: one source after the other, until one is not done. */
-CompileResult units_compile_each(UnitCompiler *compiler, const CommandSetting *exec,
-                                 const CommandLine *line);
+ShortcutResult units_compile_each(UnitCompiler *compiler, const CommandSetting *exec,
+                                  const CommandLine *line, Error *error);

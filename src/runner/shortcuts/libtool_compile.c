@@ -13,6 +13,7 @@ typedef struct {
     UnitCompiler *compiler;
     const CommandSetting *exec;
     const LibtoolSettings *settings;
+    Error *error;
     Strings command; /* without its output, and the next */
     Strings pie_flags;
     const char *output; /* x.lo, as it is written */
@@ -60,7 +61,8 @@ static CompileResult compile_to(const LibtoolCompile *compile, const char *objec
     vec_push(arena, &argv, "-o");
     vec_push(arena, &argv, object);
     unlink(absolute(compile, object));
-    return unit_compile(compile->compiler, compile->exec, argv, absolute(compile, compile->output));
+    return unit_compile(compile->compiler, compile->exec, argv, absolute(compile, compile->output),
+                        compile->error);
 }
 
 static CompileResult make_objects(const LibtoolCompile *compile)
@@ -70,7 +72,7 @@ static CompileResult make_objects(const LibtoolCompile *compile)
     CompileResult made = {.result = SHORTCUT_DECLINED};
     if (settings->builds_shared) {
         if (dir_make(compile->exec->arena,
-                     path_dir(compile->exec->arena, absolute(compile, shared)), &made.error))
+                     path_dir(compile->exec->arena, absolute(compile, shared)), compile->error))
             made = compile_to(compile, shared, true);
         if (made.result != SHORTCUT_DONE || !settings->builds_static)
             return made;
@@ -89,11 +91,10 @@ ShortcutResult libtool_compile(UnitCompiler *compiler, const CommandSetting *exe
 {
     Arena *arena = exec->arena;
     const LibtoolSettings *settings = call->settings;
-    LibtoolCompile compile = {compiler, exec, .settings = settings};
+    LibtoolCompile compile = {compiler, exec, settings, .error = error};
     if (!read_command(call, &compile))
         return SHORTCUT_DECLINED;
     const CompileResult made = make_objects(&compile);
-    *error = made.error;
     if (made.result != SHORTCUT_DONE)
         return made.result;
     const char *name = path_base(object_in(&compile, ""));

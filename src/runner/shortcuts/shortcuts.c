@@ -53,14 +53,6 @@ static ShortcutResult run_libtool(Shortcuts *shortcuts, const CommandSetting *ex
                : SHORTCUT_DECLINED;
 }
 
-static ShortcutResult answer_compile(Shortcuts *shortcuts, const CommandSetting *exec,
-                                     const Strings *argv, const char *target, Error *error)
-{
-    const CompileResult compiled = unit_compile(shortcuts->compiler, exec, *argv, target);
-    *error = compiled.error;
-    return compiled.result;
-}
-
 /* Another program than a compiler, or a script in its place, is followed to what it runs. */
 static bool is_real_compiler(const CommandSetting *exec, const Strings *argv)
 {
@@ -77,7 +69,7 @@ static ShortcutResult run_recipe(Shortcuts *shortcuts, const CommandSetting *exe
     const ShortcutResult result =
         is_libtool(&recipe.command) ? run_libtool(shortcuts, exec, &recipe.command, error)
         : is_real_compiler(exec, &recipe.command)
-            ? answer_compile(shortcuts, exec, &recipe.command, NULL, error)
+            ? unit_compile(shortcuts->compiler, exec, recipe.command, NULL, error).result
             : SHORTCUT_DECLINED;
     if (result != SHORTCUT_DONE)
         return result;
@@ -96,13 +88,10 @@ ShortcutResult shortcuts_run(Shortcuts *shortcuts, const HeldCommand *command, E
                                       : proc_strings(command->arena, command->pid, "environ")};
     if (step && step_links(step) && link_needs_shortcut(&shortcuts->links, step))
         return link_shortcut_run(&shortcuts->links, &exec, step, error);
-    if (step && is_batch_compile(&step->line)) {
-        const CompileResult compiled = units_compile_each(shortcuts->compiler, &exec, &step->line);
-        *error = compiled.error;
-        return compiled.result;
-    }
+    if (step && is_batch_compile(&step->line))
+        return units_compile_each(shortcuts->compiler, &exec, &step->line, error);
     if (step)
-        return answer_compile(shortcuts, &exec, &step->argv, step->target, error);
+        return unit_compile(shortcuts->compiler, &exec, step->argv, step->target, error).result;
     return is_libtool(&command->argv) ? run_libtool(shortcuts, &exec, &command->argv, error)
                                       : run_recipe(shortcuts, &exec, command->argv.at[2], error);
 }
