@@ -10,8 +10,6 @@
     "MPICH_* I_MPI_* CRAY* PE_* NIX_* SDKROOT=* LANG=* LC_* DEPENDENCIES_OUTPUT=* "                \
     "SOURCE_DATE_EPOCH=*"
 
-enum { STATUS_NOT_FOUND = 127 };
-
 const char *exec_find_program(const CommandSetting *exec, const char *name)
 {
     return path_find_program_in(exec->arena, name, environment_get(&exec->environment, "PATH"),
@@ -37,13 +35,6 @@ bool exec_run(const CommandSetting *exec, Strings argv, Outcome *outcome, Error 
         return true;
     outcome->status = STATUS_NOT_FOUND;
     return !outcome->has_timed_out;
-}
-
-bool setting_succeeds(const CommandSetting *exec, Strings argv)
-{
-    Outcome outcome;
-    Error ignored; /* the build's own command will meet the same */
-    return exec_run(exec, argv, &outcome, &ignored) && !outcome.status;
 }
 
 Strings exec_compiler_variables(const CommandSetting *exec)

@@ -4,6 +4,9 @@
 #include "base/process.h"
 #include "command/command_line.h"
 
+/* The exit status of a shell that cannot find a command. */
+enum { STATUS_NOT_FOUND = 127 };
+
 typedef struct {
     const Context *context;
     Arena *arena;
@@ -13,8 +16,6 @@ typedef struct {
 
 /* Runs ARGV there. A command that cannot be started has failed; false if it could not be ended. */
 bool exec_run(const CommandSetting *exec, Strings argv, Outcome *outcome, Error *error);
-/* Whether it runs and succeeds. */
-bool setting_succeeds(const CommandSetting *exec, Strings argv);
 
 /* Whether PROGRAM, as a shell would find it there, is a script or is absent. */
 bool exec_is_script(const CommandSetting *exec, const char *program);

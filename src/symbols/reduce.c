@@ -91,7 +91,9 @@ static bool driver_accepts(Memo *probes, const CommandSetting *exec, const Comma
     bool *answer = map_get(&probes->results, key);
     if (!answer) {
         answer = memo_add(probes, key, bool);
-        *answer = setting_succeeds(exec, argv);
+        Outcome outcome;
+        Error ignored; /* the build's own command will meet the same */
+        *answer = exec_run(exec, argv, &outcome, &ignored) && !outcome.status;
     }
     const bool is_accepted = *answer;
     pthread_mutex_unlock(&probes->lock);

@@ -3,10 +3,11 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "command/recipe.h"
+#include "symbols/exec_context.h"
 
 #include <stdlib.h>
 
-enum { STATUS_NOT_FOUND = 127, LONGEST_COMMAND_SHOWN = 200 };
+enum { LONGEST_COMMAND_SHOWN = 200 };
 
 #define SHELL_WORDS                                                                                \
     "cd set export for case esac while until in exit eval . : trap unset read shift break "        \

@@ -13,11 +13,6 @@ bool is_registration(const char *name, const char *user_part)
     return !user_part && str_ends(name, "_component");
 }
 
-static const char *part_of(const DependentSearch *search, const char *path)
-{
-    return tree_part_of(search->prediction->arena, search->prediction->tree, path);
-}
-
 /* Whether PART is broken, and nothing is known to need it yet. */
 static bool may_be_left_out(const DependentSearch *search, const char *part)
 {
@@ -27,7 +22,7 @@ static bool may_be_left_out(const DependentSearch *search, const char *part)
 static void add_dependent(DependentSearch *search, const char *part, const char *path)
 {
     const Prediction *prediction = search->prediction;
-    const char *own = part_of(search, path);
+    const char *own = tree_part_of(search->prediction->tree, path);
     if (!own ||
         (!str_eq(own, part) && !advice_excludes(prediction->arena, &prediction->tree->advice, own)))
         map_put(prediction->arena, &search->dependents, part, str_copy(prediction->arena, path));
@@ -37,7 +32,7 @@ static void add_dependent(DependentSearch *search, const char *part, const char 
 static void find_linking_makefiles(DependentSearch *search)
 {
     vec_each (use, &search->prediction->automake->library_uses) {
-        const char *part = part_of(search, use->library);
+        const char *part = tree_part_of(search->prediction->tree, use->library);
         if (may_be_left_out(search, part))
             add_dependent(search, part, use->makefile);
     }
@@ -66,7 +61,7 @@ static Map names_of_parts(const DependentSearch *search)
     const SourceList *sources = &search->prediction->sources->all;
     Map names = {0};
     vec_each (source, sources) {
-        const char *part = part_of(search, (*source)->path);
+        const char *part = tree_part_of(search->prediction->tree, (*source)->path);
         vec_each (entry, &(*source)->outline.entries)
             if (entry->kind == ENTRY_DEFINITION && may_be_left_out(search, part) &&
                 !map_has(&names, token_text(&entry->name)))
@@ -79,7 +74,8 @@ static Map names_of_parts(const DependentSearch *search)
                 name->is_declared = true;
             else if (name)
                 name->is_elsewhere |=
-                    str_compare(part_of(search, (*source)->path), name->part) != 0;
+                    str_compare(tree_part_of(search->prediction->tree, (*source)->path),
+                                name->part) != 0;
         }
     }
     return names;
@@ -96,7 +92,7 @@ static void find_using_sources(DependentSearch *search)
         vec_each (source, &search->prediction->sources->all) {
             if (!file_outline_use(&(*source)->outline, word))
                 continue;
-            const char *own = part_of(search, (*source)->path);
+            const char *own = tree_part_of(search->prediction->tree, (*source)->path);
             if (may_be_left_out(search, name->part) && str_compare(own, name->part) != 0 &&
                 !is_registration(entry->key, own) &&
                 search->facts->is_built(search->facts->data, *source))
@@ -122,8 +118,8 @@ void keep_needed_parts(const Prediction *prediction, const BuildFacts *facts, co
         if (mca_is_essential(arena, entry->key))
             advice_keep(arena, advice, entry->key, "its framework cannot do without it");
         else if (entry->value)
-            advice_keep(arena, advice, entry->key,
-                        str_format(arena, "%s needs it",
-                                   project_relative(prediction->tree->project, entry->value)));
+            advice_keep(
+                arena, advice, entry->key,
+                str_format(arena, "%s needs it", tree_relative(prediction->tree, entry->value)));
     }
 }

@@ -19,7 +19,7 @@ const Listing *prediction_listing(const Prediction *prediction, const char *path
 {
     return automake_listing(prediction->automake,
                             path_join(prediction->arena, prediction->tree->project->source_dir,
-                                      project_relative(prediction->tree->project, path)));
+                                      tree_relative(prediction->tree, path)));
 }
 
 static bool always_includes_cuda(const Source *source)
@@ -58,11 +58,9 @@ static Map cuda_parts(const Prediction *prediction)
         if (str_ends(*path, "/configure.m4") && tests_for_cuda(arena, *path))
             vec_push(arena, &cuda_files, *path);
     Map parts = {0};
-    vec_each (path, &cuda_files) {
-        const char *part = tree_part_of(arena, prediction->tree, *path);
-        if (part)
+    vec_each (path, &cuda_files)
+        if (tree_part_of(prediction->tree, *path))
             map_add(arena, &parts, path_dir(arena, *path));
-    }
     return parts;
 }
 
@@ -76,8 +74,7 @@ static bool is_cuda_dir(const Prediction *prediction, const Map *part_dirs, cons
             (entry && ((const Subdir *)entry->value)->conditions.guard == GUARD_CUDA))
             return true;
     }
-    const char *relative = project_relative(prediction->tree->project, dir);
-    return names_cuda(relative);
+    return names_cuda(tree_relative(prediction->tree, dir));
 }
 
 static bool is_cuda_source(const Prediction *prediction, const Source *source)

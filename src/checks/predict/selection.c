@@ -3,11 +3,6 @@
 #include "base/path.h"
 #include "command/tool.h"
 
-static Arena *arena_of(const Tree *tree)
-{
-    return tree->project->context->arena;
-}
-
 /* "pml" stands for pml-bfo and its siblings, as it does in a no-build list. */
 static bool has_component(const Selection *selection, const char *component)
 {
@@ -23,11 +18,10 @@ bool selection_has(const Selection *selection, const char *path)
 {
     const Tree *tree = selection->tree;
     vec_each (selected, &selection->paths)
-        if (str_eq(*selected, ".") || path_within(project_relative(tree->project, path), *selected))
+        if (str_eq(*selected, ".") || path_within(tree_relative(tree, path), *selected))
             return true;
-    return selection->components.len
-               ? has_component(selection, tree_part_of(arena_of(tree), tree, path))
-               : !selection->paths.len;
+    return selection->components.len ? has_component(selection, tree_part_of(tree, path))
+                                     : !selection->paths.len;
 }
 
 static bool has_source(const Selection *selection, const Sources *sources)
@@ -45,11 +39,11 @@ static bool has_source(const Selection *selection, const Sources *sources)
 static bool add_name(Selection *selection, const Sources *sources, const char *name)
 {
     const Tree *tree = selection->tree;
-    Arena *arena = arena_of(tree);
+    Arena *arena = tree->project->context->arena;
     const char *real = path_real(arena, name);
     const Selection readings[] = {
         {tree, .paths = strings_of(arena, path_normalize(arena, name))},
-        {tree, .paths = strings_of(arena, real ? project_relative(tree->project, real) : name)},
+        {tree, .paths = strings_of(arena, real ? tree_relative(tree, real) : name)},
         {tree, .components = strings_of(arena, name)}};
     array_each (reading, readings) {
         if (*name && has_source(reading, sources)) {

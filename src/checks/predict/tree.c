@@ -143,11 +143,12 @@ const char *tree_relative(const Tree *tree, const char *path)
     return project_relative(tree->project, path);
 }
 
-const char *tree_part_of(Arena *arena, const Tree *tree, const char *path)
+const char *tree_part_of(const Tree *tree, const char *path)
 {
     const char *relative = tree_relative(tree, path);
     return tree->advice.project && *relative != '/'
-               ? known_project_part_of(arena, tree->advice.project, relative)
+               ? known_project_part_of(tree->project->context->arena, tree->advice.project,
+                                       relative)
                : NULL;
 }
 
@@ -155,7 +156,7 @@ Provider tree_provider(const Tree *tree, const char *source, const char *listed_
 {
     Project *project = tree->project;
     Arena *arena = project->context->arena;
-    const char *path = project_relative(project, source), *part = tree_part_of(arena, tree, source);
+    const char *path = project_relative(project, source), *part = tree_part_of(tree, source);
     if (part && advice_excludes(arena, &tree->advice, part))
         return (Provider){PROVIDER_EXCLUDED_SOURCE, path, part};
     const char *file =

@@ -23,4 +23,4 @@ const char *tree_relative(const Tree *tree, const char *path);
 /* Why SOURCE is not built. LISTED_IN is a build file that is known to list it, or NULL. */
 Provider tree_provider(const Tree *tree, const char *source, const char *listed_in);
 /* The optional part that PATH belongs to, such as an MCA component; or NULL. */
-const char *tree_part_of(Arena *arena, const Tree *tree, const char *path);
+const char *tree_part_of(const Tree *tree, const char *path);

@@ -77,7 +77,7 @@ static void target_failed(void *data, const BuildFailure *failure)
                 : failure->has_read_binary && !failure->step && has_cheap_objects(units, ~0U);
     if (!failure->external_cause && !may_be_ours &&
         !view_refused_stand_ins(loop->prediction->arena).len &&
-        (failure->step || failure->status == 127 || !loop->has_failed))
+        (failure->step || failure->status == STATUS_NOT_FOUND || !loop->has_failed))
         loop->failure_proved(loop->data, failure);
     loop->has_failed = true;
 }

@@ -40,7 +40,7 @@ static void refine_symbol(void *data, const CommandLine *line, UnresolvedSymbol 
     undef->source = user;
     undef->use_file = site.source ? site.source->path : user;
     undef->use_line = site.line;
-    undef->component = user ? tree_part_of(arena, prediction->tree, user) : NULL;
+    undef->component = user ? tree_part_of(prediction->tree, user) : NULL;
     undef->provider = provider_of(built, undef->name, user, is_in_library ? holder : output);
     if (undef->provider.state == PROVIDER_UNKNOWN)
         undef->built = local_definition(built, undef->name);
@@ -68,7 +68,7 @@ static void refine_message(void *data, const CommandLine *line, Diagnostic *diag
                          : line->sources.len ? from_here(arena, line->sources.at[0])
                                              : from_here(arena, command_output(arena, line));
     if (diagnostic->kind != DIAGNOSTIC_NO_NEEDED)
-        diagnostic->component = tree_part_of(arena, tree, blamed);
+        diagnostic->component = tree_part_of(tree, blamed);
     if (diagnostic->unit)
         diagnostic->unit = tree_relative(tree, from_here(arena, diagnostic->unit));
 }
@@ -144,7 +144,7 @@ static Map defined_only_by(const BuiltFiles *built, const UnitList *units, const
     vec_each (unit, units) {
         const Binary *object = unit_symbols(built->units, *unit);
         const bool is_inside =
-            str_compare(tree_part_of(arena, built->prediction->tree, (*unit)->target), part) == 0;
+            str_compare(tree_part_of(built->prediction->tree, (*unit)->target), part) == 0;
         for (size_t i = 0; object && i < object->symbols.len; i++)
             if (symbol_is_offer(&object->symbols.at[i]))
                 map_add(arena, is_inside ? &inside : &outside, object->symbols.at[i].name);
@@ -162,8 +162,7 @@ static const char *dependent(const void *data, const char *part)
     const Map names = defined_only_by(built, &units, part);
     vec_each (unit, &units) {
         const Binary *object = unit_symbols(built->units, *unit);
-        const char *own =
-            tree_part_of(built->prediction->arena, built->prediction->tree, (*unit)->target);
+        const char *own = tree_part_of(built->prediction->tree, (*unit)->target);
         for (size_t i = 0; object && str_compare(own, part) != 0 && i < object->symbols.len; i++) {
             const Symbol *symbol = &object->symbols.at[i];
             if (!symbol_is_need(symbol) || !map_has(&names, symbol->name) ||

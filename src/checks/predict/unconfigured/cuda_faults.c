@@ -103,12 +103,11 @@ static Diagnostics predict_compile_errors(CudaPrediction *self)
                 map_add(arena, &self->sure, place_of(arena, file, fault->line));
             if (map_add(arena, &seen, str_format(arena, "%s %s %d", fault->name, file, is_sure)))
                 vec_push(arena, &diagnostics,
-                         (Diagnostic){is_call ? DIAGNOSTIC_ARGUMENTS : DIAGNOSTIC_UNDECLARED,
-                                      STAGE_BUILD,
-                                      str_slice(arena, fault->name, strcspn(fault->name, "(")),
-                                      .file = file, .line = fault->line,
-                                      .component = tree_part_of(arena, prediction->tree,
-                                                                (*unit)->source->path)});
+                         (Diagnostic){
+                             is_call ? DIAGNOSTIC_ARGUMENTS : DIAGNOSTIC_UNDECLARED, STAGE_BUILD,
+                             str_slice(arena, fault->name, strcspn(fault->name, "(")), .file = file,
+                             .line = fault->line,
+                             .component = tree_part_of(prediction->tree, (*unit)->source->path)});
         }
     }
     return diagnostics;

@@ -34,19 +34,8 @@ static const char *fixed_file_name(Arena *arena, const char *path)
 static bool is_excluded(const BuildPlan *plan, const char *path)
 {
     const Prediction *prediction = plan->prediction;
-    const char *part = tree_part_of(prediction->arena, prediction->tree, path);
+    const char *part = tree_part_of(prediction->tree, path);
     return part && advice_excludes(prediction->arena, &prediction->tree->advice, part);
-}
-
-static bool is_in_test_dir(const BuildPlan *plan, const char *path)
-{
-    Arena *arena = plan->prediction->arena;
-    const Strings dirs =
-        str_split(arena, project_relative(plan->prediction->tree->project, path), "/");
-    vec_each (dir, &dirs)
-        if (dir != vec_last(&dirs) && str_among(*dir, TEST_DIRS))
-            return true;
-    return false;
 }
 
 static PlannedUnit *unit_of(PlanReader *reader, Source *source)
@@ -77,8 +66,10 @@ static void add_unit(PlanReader *reader, PlannedTarget *target, Source *source,
         unit->is_surely_built = true;
     unit->is_conditional &=
         conditions.guard == GUARD_CUDA || target->is_chosen || target->may_be_skipped;
-    unit->is_optional &= target->automake->is_optional ||
-                         (!target->automake->is_installed && is_in_test_dir(plan, source->path));
+    unit->is_optional &=
+        target->automake->is_optional ||
+        (!target->automake->is_installed &&
+         path_has_folder(tree_relative(plan->prediction->tree, source->path), TEST_DIRS));
 }
 
 static SourceList sources_named(const PlanReader *reader, const char *name)
@@ -168,9 +159,9 @@ static bool is_always_chosen(const BuildPlan *plan, const char *dir)
     const Tree *tree = plan->prediction->tree;
     if (!tree->advice.project || !known_project_is_mca(tree->advice.project))
         return false;
-    if (!tree_part_of(arena, tree, path_join(arena, dir, "Makefile.am")))
+    if (!tree_part_of(tree, path_join(arena, dir, "Makefile.am")))
         return str_ends(path_dir(arena, dir), "/mca") || path_is_dir(path_join(arena, dir, "mca"));
-    return !tree_part_of(arena, tree, path_join(arena, path_dir(arena, dir), "Makefile.am")) &&
+    return !tree_part_of(tree, path_join(arena, path_dir(arena, dir), "Makefile.am")) &&
            !path_is_file(path_join(arena, dir, "configure.m4"));
 }
 

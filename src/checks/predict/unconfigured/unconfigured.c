@@ -24,7 +24,7 @@ static const PlannedTarget *outermost(const PlannedTarget *target)
 
 static Provider built_provider(const BuildPlan *plan, const PlannedUnit *definer, const char *name)
 {
-    const char *source = project_relative(plan->prediction->tree->project, definer->source->path);
+    const char *source = tree_relative(plan->prediction->tree, definer->source->path);
     vec_each (definition, &definer->summary.definitions)
         if (definer->targets.len && str_eq(atom_text(definition->name), name))
             return (Provider){PROVIDER_OTHER_TARGET, source,
@@ -37,10 +37,9 @@ static Provider provider_of(const BuildPlan *plan, const UndefinedUse *undefined
     const Prediction *prediction = plan->prediction;
     const char *name = undefined->use->name;
     if (undefined->other_linkage)
-        return (Provider){
-            undefined->use->form == FORM_MANGLED ? PROVIDER_IN_C : PROVIDER_IN_CXX,
-            project_relative(prediction->tree->project, undefined->other_linkage->source->path),
-            NULL};
+        return (Provider){undefined->use->form == FORM_MANGLED ? PROVIDER_IN_C : PROVIDER_IN_CXX,
+                          tree_relative(prediction->tree, undefined->other_linkage->source->path),
+                          NULL};
     const SourceList definers =
         prediction_definers(prediction, name, undefined->unit->source->path);
     if (!definers.len)
@@ -150,8 +149,7 @@ static Strings names_defined_beside(const Prediction *prediction, const Unresolv
     Strings names = {0};
     for (size_t i = 0; dirs.entries.len && i < prediction->sources->all.len; i++) {
         const Source *source = prediction->sources->all.at[i];
-        if (!map_has(&dirs,
-                     path_dir(arena, project_relative(prediction->tree->project, source->path))))
+        if (!map_has(&dirs, path_dir(arena, tree_relative(prediction->tree, source->path))))
             continue;
         vec_each (entry, &source->outline.entries)
             if (entry->kind == ENTRY_DEFINITION)
@@ -168,15 +166,15 @@ void source_analysis_report(SourceAnalysis *analysis)
     const Tree *tree = prediction->tree;
     UnresolvedSymbols undefs = {0};
     vec_each (undefined, &analysis->undefined.uses)
-        vec_push(arena, &undefs,
-                 (UnresolvedSymbol){
-                     .name = undefined->use->name,
-                     .file = project_relative(tree->project, undefined->use->source->path),
-                     .line = undefined->use->line,
-                     .component = tree_part_of(arena, tree, undefined->unit->source->path),
-                     .target = path_base(outermost(undefined->target)->automake->path),
-                     .provider = provider_of(plan, undefined),
-                     .origin = undefined});
+        vec_push(
+            arena, &undefs,
+            (UnresolvedSymbol){.name = undefined->use->name,
+                               .file = tree_relative(tree, undefined->use->source->path),
+                               .line = undefined->use->line,
+                               .component = tree_part_of(tree, undefined->unit->source->path),
+                               .target = path_base(outermost(undefined->target)->automake->path),
+                               .provider = provider_of(plan, undefined),
+                               .origin = undefined});
     note_unlikely(plan, &undefs);
     const Evidence evidence = {prediction->check->context,
                                prediction->check->engine,
@@ -194,8 +192,7 @@ void source_analysis_report(SourceAnalysis *analysis)
 static bool may_be_entered(const Prediction *prediction, const char *dir)
 {
     const char *makefile = path_join(prediction->arena, dir, "Makefile.am");
-    return map_has(&prediction->automake->subdirs, dir) ||
-           tree_part_of(prediction->arena, prediction->tree, makefile);
+    return map_has(&prediction->automake->subdirs, dir) || tree_part_of(prediction->tree, makefile);
 }
 
 static bool is_entered_or_included(const Prediction *prediction, const char *makefile)
@@ -213,20 +210,18 @@ static void report_unreadable(const BuildPlan *plan)
     Report *report = prediction->check->report;
     vec_each (file, &prediction->automake->unreadable)
         if (!str_ends(file->path, "/Makefile.am") || is_entered_or_included(prediction, file->path))
-            report_unchecked(report, project_relative(prediction->tree->project, file->path),
-                             file->why);
+            report_unchecked(report, tree_relative(prediction->tree, file->path), file->why);
     vec_each (unit, &plan->units)
         if ((*unit)->summary.failure && (*unit)->is_surely_built && !(*unit)->is_optional)
-            report_unchecked(report,
-                             project_relative(prediction->tree->project, (*unit)->source->path),
+            report_unchecked(report, tree_relative(prediction->tree, (*unit)->source->path),
                              str_format(prediction->arena, "it has %s", (*unit)->summary.failure));
     vec_each (path, &prediction->sources->dangling)
         if (may_be_entered(prediction, *path))
-            report_unchecked(report, project_relative(prediction->tree->project, *path),
+            report_unchecked(report, tree_relative(prediction->tree, *path),
                              "it is a symlink to nothing");
     vec_each (source, &prediction->sources->all)
         if ((*source)->failure && (!is_c_family((*source)->path) || plan_builds(plan, *source)))
-            report_unchecked(report, project_relative(prediction->tree->project, (*source)->path),
+            report_unchecked(report, tree_relative(prediction->tree, (*source)->path),
                              (*source)->failure);
 }
 
