@@ -1,4 +1,4 @@
-/* What every command works with. */
+/* The state that is passed to every command. */
 #pragma once
 
 #include "base/context.h"
@@ -6,7 +6,7 @@
 #include "report/report.h"
 
 typedef struct {
-    Arena *arena; /* the context's */
+    Arena *arena; /* the same as context->arena */
     const Context *context;
     Engine *engine;
     Report *report;

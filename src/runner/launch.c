@@ -1,3 +1,4 @@
+/* Spawns the first process of a build, collects its output and waits for it. */
 #include "runner/launch.h"
 
 #include "base/pool.h"
@@ -16,9 +17,10 @@ enum { QUIET_MS = 50 };
 typedef struct {
     const Launch *launch;
     char **argv, **environment;
-    int output, messages, start_error; /* pipes; the first two may be -1 */
+    int output, messages, start_error; /* write ends of pipes; the first two may be -1 */
 } Child;
 
+/* Runs in the child process: redirects its streams and executes the command. */
 static void become(const void *data)
 {
     const Child *child = data;
@@ -31,11 +33,11 @@ static void become(const void *data)
     }
     if (launch->output == OUTPUT_CAPTURED) {
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-        /* A question that is put to the terminal itself then fails at once. */
+        /* Detach from the terminal, so that a prompt on /dev/tty fails instead of waiting. */
         ioctl(open("/dev/tty", O_RDONLY | O_CLOEXEC), TIOCNOTTY);
         if (!launch->skips_messages)
             view_report_messages();
-        /* The kernel would write a core file itself, into the real folder. */
+        /* The kernel would write a core file to the real directory, bypassing the view. */
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     }
     if (!launch->dir || chdir(launch->dir) == 0)
@@ -43,7 +45,7 @@ static void become(const void *data)
     (void)!write(child->start_error, &errno, sizeof errno);
 }
 
-/* COPY is where the user sees it, or -1. */
+/* Reads a block from PIPE and echoes it to COPY, unless that is -1. Returns false at EOF. */
 static bool take_output(Launch *launch, int pipe, int copy)
 {
     char block[1 << 16];
@@ -59,7 +61,7 @@ static bool take_output(Launch *launch, int pipe, int copy)
     return size > 0;
 }
 
-/* A daemon may keep the pipes open after the build has ended. */
+/* Stops soon after PID has exited, since a daemon that it started may keep the pipes open. */
 static void read_output(Launch *launch, int output, int messages, pid_t pid)
 {
     enum { MOST_LAST_READS = 32 };

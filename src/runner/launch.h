@@ -1,4 +1,4 @@
-/* Starts a build's first process, on a thread of its own whose children the tracer reports. */
+/* Starts the first process of a build from its own thread, whose children the tracer follows. */
 #pragma once
 
 #include "tracer/tracer.h"
@@ -10,22 +10,22 @@ typedef struct {
     const Context *context;
     Tracer *tracer;
     Strings argv, environment;
-    const char *dir; /* NULL: ours */
+    const char *dir; /* NULL for the current directory */
     enum {
-        OUTPUT_KEPT,      /* it has our standard input, output and error */
-        OUTPUT_TO_STDERR, /* the same, but our standard output is for the report alone */
-        OUTPUT_CAPTURED,  /* in a view: it reads nothing, and the tracer reports its messages */
+        OUTPUT_KEPT,      /* it inherits our standard input, output and error */
+        OUTPUT_TO_STDERR, /* likewise, but its standard output goes to our standard error */
+        OUTPUT_CAPTURED,  /* for a view: its input is /dev/null, and its output is hidden */
     } output;
-    bool skips_messages;  /* though its output is captured */
-    size_t console_limit; /* how much of what it prints is kept */
-    /* The rest is set here. */
+    bool skips_messages;  /* the tracer does not report what each process prints */
+    size_t console_limit; /* how many bytes of output to keep in `console` */
+    /* The remaining members are results. */
     Buffer console;
     atomic_bool is_console_full;
     pthread_t thread;
     atomic_bool has_ended;
-    int ptrace_error; /* the errno with which tracing was refused, so that it ran unseen; or 0 */
-    int start_error;  /* the errno with which it could not be started; or 0 */
-    int status;       /* as in the shell */
+    int ptrace_error; /* the errno if ptrace was refused and it ran untraced, else 0 */
+    int start_error;  /* the errno if it could not be started, else 0 */
+    int status;       /* the exit status, or 128 plus the signal */
 } Launch;
 
 void launch_start(Launch *launch);

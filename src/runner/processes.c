@@ -1,3 +1,4 @@
+/* Tracks processes and recipes from the tracer's events, and classifies their failures. */
 #include "runner/processes.h"
 
 #include "base/clock.h"
@@ -10,7 +11,7 @@
 #include <signal.h>
 #include <stdio.h>
 
-/* A compiler's first error comes first, and a script's last. */
+/* We keep the start of a step's output and the end of a recipe's, where the errors matter most. */
 enum { STEP_MESSAGE_LIMIT = 1 << 22, RECIPE_MESSAGE_LIMIT = 1 << 15 };
 
 BuildProcess *processes_find(const BuildProcesses *processes, pid_t pid)
@@ -134,6 +135,7 @@ static BuildFailure *add_recipe_failure(BuildProcesses *processes, BuildProcess 
                                   .messages = "", .process = process});
 }
 
+/* Queues FAILURE, or the failed step behind it, for BuildRequest.target_failed. */
 static void confirm(BuildProcesses *processes, BuildFailure *failure)
 {
     const Recipe *recipe = failure->process->recipe;
@@ -143,7 +145,10 @@ static void confirm(BuildProcesses *processes, BuildFailure *failure)
                  is_whole_recipe && recipe->step_failure ? recipe->step_failure : failure);
 }
 
-/* Make names a failed recipe right after its end. It forks for none whose program is absent. */
+/*
+ * Matches make's "[target] Error N" MESSAGE to the recipe that just failed. If the recipe's program
+ * does not exist, make forks no process, so the failure is created here.
+ */
 static void attach_failure_message(BuildProcesses *processes, BuildProcess *make,
                                    ToolMessage message)
 {
@@ -224,7 +229,7 @@ BuildFailure *process_note_step_end(BuildProcesses *processes, BuildProcess *pro
     const BuildStep *step = process->step;
     const char *key = key_of_step(step->arena, step);
     MapEntry *earlier = map_find(&processes->failed_steps, key, strlen(key));
-    if (!status && earlier) /* a later step has made what a failed one did not */
+    if (!status && earlier) /* a later step has produced the output of a failed one */
         earlier->value = NULL;
     if (!status)
         return NULL;
@@ -281,7 +286,10 @@ void process_note_end(BuildProcesses *processes, BuildProcess *process, int stat
         end_recipe(processes, process->recipe, status);
 }
 
-/* Where make's messages are not seen, only its last failed recipe is sure to have stopped it. */
+/*
+ * Returns true if make ignored the failure of RECIPE: it printed "(ignored)", or it reported other
+ * failed recipes but not this one.
+ */
 static bool is_ignored_by_make(const Recipe *recipe)
 {
     const BuildProcess *parent = recipe->process->parent;
@@ -293,7 +301,7 @@ static bool is_ignored_by_make(const Recipe *recipe)
                                       : tool->has_reported_failure;
 }
 
-/* Whether some make or ninja above PROCESS went on as if nothing had failed. */
+/* Returns true if a make, ninja or recipe above PROCESS continued as if nothing had failed. */
 static bool was_tolerated(const BuildProcess *process)
 {
     for (const BuildProcess *above = process; above; above = above->parent)
@@ -329,12 +337,13 @@ static FailureImpact impact_of_step(const BuildProcesses *processes, const Build
         (ancestor_succeeded || (str_eq(failure->step->messages, "/dev/null") && process->parent &&
                                 !process->libtool_target)))
         return FAILURE_EXPECTED;
-    /* A make that failed is no less so for a `| tee` behind it. */
+    /* Only the direct parent counts here, since `make | tee` succeeds even if make fails. */
     return was_tolerated(process) || (process->parent && process->parent->has_succeeded)
                ? FAILURE_TOLERATED
                : FAILURE_FATAL;
 }
 
+/* When make's messages are not visible, only its last failed recipe is sure to have stopped it. */
 static bool is_last_failure_of_its_make(const BuildFailure *failure)
 {
     const BuildProcess *parent = failure->process->parent;
@@ -360,7 +369,7 @@ static FailureImpact impact_of(const BuildProcesses *processes, const BuildFailu
                : FAILURE_FATAL;
 }
 
-/* A process that the kernel ends so has met the view's filter, or has run out of memory. */
+/* SIGSYS comes from the view's seccomp filter, and SIGKILL usually from a lack of memory. */
 static const char *external_cause_of_signal(int status)
 {
     return status == 128 + SIGSYS    ? "it runs a 32-bit program, which cannot be followed"
@@ -368,7 +377,7 @@ static const char *external_cause_of_signal(int status)
                                      : NULL;
 }
 
-/* A recipe ends after all that is in it, so its inner failures are weighed first. */
+/* Failures are in order of time, so nested failures are classified before their recipe's own. */
 BuildFailures processes_classify_failures(BuildProcesses *processes)
 {
     BuildFailures counted = {0};

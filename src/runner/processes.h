@@ -1,6 +1,9 @@
 /*
- * The processes of a build, and which of their failures the build failed for. A build also runs
- * commands to see whether they work, and that shows only in how the processes above them end.
+ * The process tree of a build, and the failures in it.
+ *
+ * Not every failed command is a fault: builds also run commands just to test whether they work. The
+ * difference shows only in how the command's ancestors exit, so failures are classified after the
+ * build has ended.
  */
 #pragma once
 
@@ -13,31 +16,31 @@ typedef struct Recipe Recipe;
 
 typedef enum {
     FAILURE_OF_STEP,   /* a compile or a link */
-    FAILURE_OF_RECIPE, /* in which no step and no other recipe has failed */
-    FAILURE_OF_TOOL,   /* make or ninja has an error of its own */
+    FAILURE_OF_RECIPE, /* a recipe in which no step and no nested recipe failed */
+    FAILURE_OF_TOOL,   /* an error of make or ninja itself */
 } FailureKind;
 
 typedef enum {
-    FAILURE_EXPECTED,  /* it was a test of what works, or only follows from one within it */
-    FAILURE_TOLERATED, /* what ran it went on regardless */
+    FAILURE_EXPECTED,  /* a feature test, or only the result of a nested failure */
+    FAILURE_TOLERATED, /* the build continued despite it */
     FAILURE_FATAL,
 } FailureImpact;
 
 typedef struct {
     FailureKind kind;
-    const char *key; /* the same for the same failure in another run */
+    const char *key; /* identifies the failure across runs of the build */
     const char *dir;
     int status;
-    const BuildStep *step;      /* of FAILURE_OF_STEP */
-    const char *command;        /* of FAILURE_OF_RECIPE; "" if it could not be started */
-    ToolMessage tool_message;   /* by make or ninja. Like the next, it is seen only in a view */
-    const char *messages;       /* the end of what it printed; or "" */
-    const char *external_cause; /* why it may have failed only because of us; or NULL */
-    bool has_read_binary; /* one that the build has made in the view, or a file made from it */
-    bool follows_stop;    /* we had stopped a recipe of another make before, which it may need */
-    bool is_logged;       /* its messages went to a file that the user does not see */
-    bool is_relink; /* of a file that will not load, and that the build itself would leave alone */
-    FailureImpact impact; /* known once the build has ended */
+    const BuildStep *step;      /* for FAILURE_OF_STEP */
+    const char *command;        /* for FAILURE_OF_RECIPE; "" if it could not be started */
+    ToolMessage tool_message;   /* what make or ninja printed about it; only in a view */
+    const char *messages;       /* its error output, possibly truncated; only in a view */
+    const char *external_cause; /* why the build may not be to blame, or NULL */
+    bool has_read_binary;       /* it read a binary built in the view, or a file derived from one */
+    bool follows_stop;    /* we had earlier killed a recipe of another make, which it may need */
+    bool is_logged;       /* its error output went to a file that the user does not see */
+    bool is_relink;       /* we forced this link, to diagnose a file that does not load */
+    FailureImpact impact; /* set when the build has ended */
     BuildProcess *process;
 } BuildFailure;
 
@@ -47,72 +50,73 @@ typedef VEC(BuildFailure *) BuildFailures;
 struct Recipe {
     BuildProcess *process;
     Recipe *outer;
-    Arena *arena; /* for its texts and messages; NULL once it has ended */
+    Arena *arena; /* holds its strings and messages; NULL once it has ended */
     const char *command, *dir;
     const char *stdout_target, *stderr_target;
     Buffer messages;
-    size_t message_size; /* with what was not kept */
+    size_t message_size; /* includes the output that was discarded */
     const char *external_cause;
     bool has_read_binary;
-    bool is_query;         /* make's $(shell), which may fail without harm */
-    unsigned inner_count;  /* the recipes within it that are running, and the held processes */
-    long long progress_at; /* when it started, or a part of it ended */
+    bool is_query;         /* run by make's $(shell), so its failure is harmless */
+    unsigned inner_count;  /* its running nested recipes, plus processes held for a shortcut */
+    long long progress_at; /* when it started or last finished a step, for the timeout */
     BuildFailure *failure, *step_failure; /* its own, and that of its last failed step */
     bool has_inner_recipes, has_inner_failure;
 };
 
-/* What is kept of make or ninja. */
+/* The state of a make or ninja process. */
 typedef struct {
     const char *dir, *stdout_target;
     bool is_ninja;
-    Buffer unread; /* the start of a line of its messages */
+    Buffer unread; /* an incomplete line of its error output */
     const char *last_line;
-    BuildFailures failed;      /* its recipes */
-    bool has_reported_failure; /* so that it would also have named any other that counts */
-    unsigned starts;           /* make starts again whenever it has remade a makefile */
+    BuildFailures failed;      /* its failed recipes */
+    bool has_reported_failure; /* it prints failed recipes, so any that it omits are harmless */
+    unsigned starts;           /* make re-executes itself after remaking a makefile */
 } BuildTool;
 
 struct BuildProcess {
     pid_t pid;
-    BuildProcess *parent; /* NULL for the first */
-    Recipe *recipe;       /* the innermost that it is part of */
-    BuildTool *tool;      /* if it is one */
-    BuildStep *step;      /* if it is one */
+    BuildProcess *parent; /* NULL for the first process */
+    Recipe *recipe;       /* the innermost recipe that contains it */
+    BuildTool *tool;      /* NULL unless it is make or ninja */
+    BuildStep *step;      /* NULL unless it is a compile or a link */
     Buffer step_messages;
-    const char *name; /* of its program; NULL until it has one */
+    const char *name; /* the name of its program; NULL until it has one */
     bool has_ended, has_succeeded;
-    /* A child inherits the rest. */
+    /* A child inherits the remaining members. */
     const char *libtool_target;
-    unsigned configure_depth; /* 1 in a configure step that the user ran, 2 in one of the build's */
+    unsigned configure_depth; /* 1 in a configure step run by the user, 2 in one run by make */
     bool extracts_symbols;    /* see program_extracts_symbols() */
-    bool runs_unchanged;      /* no shortcut is tried */
+    bool runs_unchanged;      /* no shortcut is tried for it */
 };
 
 typedef struct {
     Arena *arena;
     Map by_pid;
     Recipe *first;
-    const Recipe *stopped; /* the first that we have stopped; or NULL */
+    const Recipe *stopped; /* the first recipe that we killed, or NULL */
     VEC(Recipe *) running;
     BuildFailures failures; /* in the order in which they happened */
     BuildFailures
-        confirmed;    /* those that make or ninja has just stopped for; the caller empties it */
+        /* Failures for which make or ninja has just abandoned a target. The caller clears it. */
+        confirmed;
     Map failed_steps; /* by key */
 } BuildProcesses;
 
-/* NULL if it is unknown or has ended. */
+/* Returns NULL if PID is unknown or has ended. */
 BuildProcess *processes_find(const BuildProcesses *processes, pid_t pid);
 BuildProcess *processes_add(BuildProcesses *processes, pid_t pid, pid_t parent);
 
-/* PROCESS is about to run ARGV in DIR. */
+/* Records that PROCESS is about to run ARGV in DIR. */
 void process_note_start(BuildProcesses *processes, BuildProcess *process, const Strings *argv,
                         const char *dir);
-/* It has printed SIZE bytes, which end in TEXT. */
+/* Records that PROCESS has printed SIZE bytes, which end with TEXT. */
 void process_note_message(BuildProcesses *processes, BuildProcess *process, const char *text,
                           size_t size);
-/* Its step has ended. Returns the failure, or NULL. */
+/* Records the end of the compile or link in PROCESS. Returns its failure, or NULL on success. */
 BuildFailure *process_note_step_end(BuildProcesses *processes, BuildProcess *process, int status);
 void process_note_end(BuildProcesses *processes, BuildProcess *process, int status);
 
-/* Once the build has ended: the failures that are not expected, each with its weight. */
+/* Sets the impact of each failure after the build, and returns those that are not expected. */
 BuildFailures processes_classify_failures(BuildProcesses *processes);

@@ -1,3 +1,4 @@
+/* Recognizes programs by their names and arguments, and sanitized programs by their binaries. */
 #include "runner/programs.h"
 
 #include "base/environment.h"
@@ -67,7 +68,7 @@ bool program_is_client(const Strings *argv)
 
 static bool has_leak_checker(Arena *arena, const char *path)
 {
-    Error ignored; /* it is followed like any other */
+    Error ignored; /* an unreadable program is traced like any other */
     const Binary *program = binary_read(arena, path, &ignored);
     if (!program)
         return false;
@@ -77,7 +78,7 @@ static bool has_leak_checker(Arena *arena, const char *path)
     return binary_symbol(program, "__lsan_disable") || binary_symbol(program, "__asan_init");
 }
 
-/* LeakSanitizer stops the threads of its own program with ptrace. */
+/* Besides debuggers and profilers, LeakSanitizer uses ptrace to stop its program's threads. */
 bool program_needs_ptrace(Arena *arena, Map *answers, pid_t pid, const Strings *argv)
 {
     if (str_among(path_base(argv->at[0]), TRACERS))

@@ -1,7 +1,18 @@
 /*
- * The tracer holds each process of the build as it starts a program. Most are let go at once. One
- * that a shortcut may answer stays held while a worker tries: it then ends with status 0 without
- * having run, or else runs after all. So a shortcut that fails costs time, and changes no answer.
+ * Runs a build under the tracer, and returns its exit status and a list of its failures.
+ *
+ * 1. launch.c starts the build command on a traced thread.
+ * 2. The tracer reports each fork, exec, error message and exit. processes.c builds a tree of
+ *    processes and recipes from these events, and step.c recognizes the compiles and links, which
+ *    are called steps.
+ * 3. A process is held at each exec, and most are resumed at once. If a shortcut may apply
+ *    (shortcuts/), the process stays held while a worker thread tries it. If the shortcut succeeds,
+ *    the process exits with status 0 without having run. Otherwise it runs unchanged, so a failed
+ *    shortcut costs time but never changes the result.
+ * 4. In a private view, a recipe that takes too long or prints too much is killed.
+ * 5. At the end, processes.c decides which failures count.
+ *
+ * Tracing, unlike wrappers on PATH, sees every compiler however the build invokes it.
  */
 #include "runner/run.h"
 
@@ -24,11 +35,11 @@ typedef struct {
     BuildResult *result;
     Tracer *tracer;
     WorkQueue *workers;
-    pthread_mutex_t lock; /* of the result and all that follows */
+    pthread_mutex_t lock; /* protects the result and the members below */
     BuildProcesses processes;
     Map linked;                    /* the files that the build has linked */
     Map ptrace_answers;            /* for program_needs_ptrace() */
-    const BuildProcess *configure; /* that of the result */
+    const BuildProcess *configure; /* the process of result->configure */
     bool has_ended;
 } Run;
 
@@ -107,7 +118,7 @@ static Resumption resumption_of(Run *run, const HeldProcess *held)
         return step_links(command->step) ? RESUME_AS_LINK : RESUME_AS_STEP;
     if (held->process->tool)
         return RESUME_AS_BUILD_TOOL;
-    /* The build's own tests and generators may trace themselves in ways that do not show. */
+    /* A program made by the build may use ptrace in ways we cannot detect, so it runs untraced. */
     const bool is_left_alone =
         !run->request->view &&
         (map_has(&run->linked, proc_link(command->arena, pid, "exe")) ||
@@ -117,7 +128,7 @@ static Resumption resumption_of(Run *run, const HeldProcess *held)
     return is_left_alone ? RESUME_UNTRACED : is_copier ? RESUME_AS_COPIER : RESUME_PLAIN;
 }
 
-/* HELD is gone afterwards, unless its process keeps it as a step. */
+/* Resumes the process. HELD is freed, unless the process is a step, which owns its arena. */
 static void let_run(Run *run, HeldProcess *held)
 {
     BuildProcess *process = held->process;
@@ -127,7 +138,7 @@ static void let_run(Run *run, HeldProcess *held)
     if (!process->step)
         arena_destroy(held->command.arena);
     if (how == RESUME_UNTRACED && process->recipe->process == process && process->parent)
-        process->recipe->is_query = true; /* how it ends will not be seen */
+        process->recipe->is_query = true; /* its exit status will not be seen */
     tracer_resume(run->tracer, process->pid, how);
 }
 
@@ -144,6 +155,7 @@ static void skip_with_success(Run *run, HeldProcess *held)
     tracer_end_process(run->tracer, process->pid, 0);
 }
 
+/* Runs on a worker thread. */
 static void try_shortcut(void *data)
 {
     HeldProcess *held = data;
@@ -173,7 +185,7 @@ static bool is_captured(const HeldCommand *command, const char *descriptor, cons
     return !str_eq(target, usual) && !str_eq(target, "/dev/null");
 }
 
-/* A shortcut prints nothing, and the recipe may read what its command would have printed. */
+/* A shortcut prints nothing, so it cannot replace a command whose output the recipe captures. */
 static bool may_take_shortcut(const Run *run, const HeldProcess *held)
 {
     const BuildProcess *process = held->process;
@@ -205,7 +217,7 @@ static bool is_endless(const BuildProcess *process)
     return depth > DEEPEST_RECIPE || process->tool->starts > MOST_TOOL_STARTS;
 }
 
-/* In a view, false for a program that must not run. */
+/* Returns false for a program that must not run in a view: a client, or an endless make. */
 static bool admit(Run *run, BuildProcess *process, const Strings *argv)
 {
     Arena *arena = run->context->arena;
@@ -296,7 +308,8 @@ static void stop_for_messages(Run *run, Recipe *recipe)
 static void handle_message(Run *run, BuildProcess *process, const Event *event)
 {
     Recipe *recipe = process->recipe;
-    enum { LIMIT = MESSAGE_LIMIT_MIB << 20, LEAST_SIZE = 64 }; /* small writes take long too */
+    /* each write costs time, however small */
+    enum { LIMIT = MESSAGE_LIMIT_MIB << 20, LEAST_SIZE = 64 };
     if (recipe->message_size > LIMIT)
         return;
     process_note_message(&run->processes, process, event->text,
@@ -324,7 +337,7 @@ static void handle_event(Run *run, const Event *event)
         handle_end(run, process, event->number);
 }
 
-/* A recipe's time runs only while no recipe within it does, and starts again with each step. */
+/* The timeout restarts after each step, and is suspended while a nested recipe or shortcut runs. */
 static void stop_overdue_recipes(Run *run)
 {
     const unsigned limit = run->context->timeout_seconds;
@@ -336,6 +349,7 @@ static void stop_overdue_recipes(Run *run)
                                    "it did not finish within %u s (see --timeout)", limit));
 }
 
+/* Handles the tracer's events until the build's first process has ended. */
 static void follow(Run *run, const Launch *launch)
 {
     const BuildRequest *request = run->request;

@@ -1,28 +1,28 @@
-/* Runs a build, for real or in a private view, and sees each step of it. */
+/* Runs a build, for real or in a private view, and observes its compiles, links and failures. */
 #pragma once
 
 #include "runner/processes.h"
 #include "runner/shortcuts/shortcuts.h"
 
-enum { MESSAGE_LIMIT_MIB = 32 }; /* for one recipe in a view */
+enum { MESSAGE_LIMIT_MIB = 32 }; /* the output limit for one recipe in a view */
 
 typedef struct {
     Strings argv;
-    const char *dir;         /* NULL: ours */
-    const PrivateView *view; /* that the calling thread is in; NULL for a real build */
-    Shortcuts *shortcuts;    /* for a view; or NULL */
-    bool output_to_stderr;   /* of a real build, so that standard output is for the report alone */
-    Strings environment;     /* NAME=VALUE, in addition to ours */
-    bool keeps_console;  /* as for a configure step. A real build's output is passed on as well */
-    bool skips_messages; /* in a view: those of each process are not seen, which saves a stop for
-                            each write */
+    const char *dir;         /* NULL for the current directory */
+    const PrivateView *view; /* the calling thread's view; NULL for a real build */
+    Shortcuts *shortcuts;    /* only in a view; may be NULL */
+    bool output_to_stderr;   /* for a real build: keep standard output free for the report */
+    Strings environment;     /* NAME=VALUE settings to add to our environment */
+    bool keeps_console;      /* collect the output; a real build still prints it too */
+    /* In a view, do not collect each process's error output. This saves a stop at every write. */
+    bool skips_messages;
     /*
-     * A step that is no probe has ended, and its parent does not know yet. FAILURE is NULL if it
-     * has succeeded. STEP lasts only if it links or has failed. One thread at a time calls it.
-     * May be NULL.
+     * Optional. Called when a step other than a configure test has ended, before its parent
+     * resumes. FAILURE is NULL on success. STEP stays valid only if it is a link or has failed.
+     * Calls are serialized.
      */
     void (*step_ended)(void *data, const BuildStep *step, const BuildFailure *failure);
-    /* In a view: make or ninja has given up a target because of FAILURE. May be NULL. */
+    /* Optional. Called in a view when make or ninja abandons a target because of FAILURE. */
     void (*target_failed)(void *data, const BuildFailure *failure);
     void *data;
 } BuildRequest;
@@ -30,43 +30,42 @@ typedef struct {
 /* A compile or a link that has failed in a configure step. */
 typedef struct {
     Strings argv;
-    const char *messages; /* which are seen only in a view */
+    const char *messages; /* collected only in a view */
 } FailedProbe;
 
 typedef struct {
-    const char *text; /* what was printed; NULL unless it was kept */
+    const char *text; /* the build's output; NULL unless keeps_console was set */
     VEC(FailedProbe) failed_probes;
 } BuildConsole;
 
-/* The last configure step that was run, and not by make or ninja. Its ARGV is empty if none was. */
+/* The last configure step that was not started by make or ninja. ARGV is empty if none ran. */
 typedef struct {
     Strings argv;
     const char *dir;
-    int64_t started_at; /* as path_modified() counts */
+    int64_t started_at; /* comparable with path_modified() */
     int status;
 } ConfigureProcess;
 
 typedef struct {
-    int status;       /* as in the shell: 128 plus the signal that ended it */
-    int ptrace_error; /* the errno with which tracing was refused, so that it ran unseen; or 0 */
+    int status;       /* the exit status, or 128 plus the signal */
+    int ptrace_error; /* the errno if ptrace was refused and it ran untraced, else 0 */
     BuildFailures failures;
     size_t compiles, links;
-    const char *tool_dir;   /* where the first make or ninja works, or NULL */
-    Strings make_variables; /* those that it was given */
-    const char *client;     /* the first program that has its work done elsewhere, or NULL */
+    const char *tool_dir;   /* the directory of the first make or ninja, or NULL */
+    Strings make_variables; /* the NAME=VALUE arguments of that make */
+    const char *client;     /* the first program for which program_is_client() held, or NULL */
     BuildConsole console;
     ConfigureProcess configure;
-    /* These are for a view. */
-    const char
-        *stop_reason; /* why a recipe was stopped, even one whose failure did no harm; or NULL */
-    const char *stopped_program; /* the newest one that was running in that recipe; or NULL */
-    Map products_run;            /* the paths of the programs that the build has made, and run */
-    Strings left_running; /* the programs that were still running at the end, and were killed */
+    /* The remaining members are set only in a view. */
+    const char *stop_reason;     /* why we killed a recipe, even a harmless one, or NULL */
+    const char *stopped_program; /* the newest program running in that recipe, or NULL */
+    Map products_run;            /* the paths of the programs that the build both made and ran */
+    Strings left_running;        /* the programs that outlived the build and were killed */
 } BuildResult;
 
-/* False if it cannot be started. */
+/* Returns false if the build cannot be started. */
 bool build_run(const Context *context, const BuildRequest *request, BuildResult *result,
                Error *error);
 
-/* The last line of CONSOLE that is not blank, shortened; or "". */
+/* Returns the last non-blank line of CONSOLE, shortened if it is long, or "". */
 const char *last_printed_line(Arena *arena, const BuildConsole *console);

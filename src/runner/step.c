@@ -1,3 +1,4 @@
+/* Recognizes compiles and links among the programs that a build starts. */
 #include "runner/step.h"
 
 #include "base/clock.h"
@@ -10,8 +11,9 @@
     "*/cmTC_* */meson-private/* */.conf_check_*/* */.sconf_temp/* /dev/*"
 
 /*
- * A script is followed to the compiler that it runs, but one called nvcc is taken for it, since
- * sites put such a script in its place. A cache may well run no compiler.
+ * A wrapper script is not a step, since we will see the compiler that it runs. A script named nvcc
+ * is, because sites install such scripts in nvcc's place. So is a compiler cache, which may run no
+ * compiler at all.
  */
 static bool may_be_a_tool(const Strings *argv)
 {

@@ -1,3 +1,4 @@
+/* Extracts the target, the makefile line and the exit status from an error of make or ninja. */
 #include "runner/tool_messages.h"
 
 #include "base/path.h"
@@ -5,7 +6,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-/* Takes the "FILE:LINE: " that TEXT starts with, and returns the rest; else TEXT. */
+/* Stores the "FILE:LINE: " at the start of TEXT, if there is one, and returns the rest. */
 static const char *read_place(Arena *arena, const char *text, ToolMessage *message)
 {
     for (const char *colon = text; (colon = strchr(colon, ':')); colon++) {
@@ -20,7 +21,7 @@ static const char *read_place(Arena *arena, const char *text, ToolMessage *messa
     return text;
 }
 
-/* The name in quotes that follows LEAD in TEXT, or NULL. Make before 4.0 opens with a backquote. */
+/* Returns the quoted name after LEAD, or NULL. Make before 4.0 opens it with a backquote. */
 static const char *quoted_after(Arena *arena, const char *text, const char *lead)
 {
     const char *at = strstr(text, lead);
@@ -30,7 +31,7 @@ static const char *quoted_after(Arena *arena, const char *text, const char *lead
     return str_slice(arena, at, strcspn(at, "'"));
 }
 
-/* "[Makefile:3: app] Error 1 (ignored)". */
+/* Parses "[Makefile:3: app] Error 1 (ignored)". */
 static ToolMessage read_failed_recipe(Arena *arena, const char *text)
 {
     const char *close = strrchr(text, ']');
@@ -53,7 +54,7 @@ static ToolMessage read_ninja_error(Arena *arena, const char *text)
                           : quoted_after(arena, text, "unknown target ");
     message.target = quoted_after(arena, text, "needed by ");
     message.kind = message.missing ? TOOL_NO_RULE : TOOL_OTHER_ERROR;
-    /* The step that has failed speaks for itself. */
+    /* The failed step is reported separately. */
     return name_matches(text, "rebuilding*subcommand?failed* rebuilding*previous?errors*")
                ? (ToolMessage){0}
                : message;

@@ -1,3 +1,4 @@
+/* Adjusts the variables that would break a build in the view, or let it write real files. */
 #include "runner/view_environment.h"
 
 #include "base/environment.h"
@@ -20,7 +21,7 @@ static unsigned unused_port(void)
     return ntohs(address.sin_port);
 }
 
-/* A make that has started us gives its own job slots and level, which are not for this build. */
+/* Removes the jobserver of any make that started cuda-probe, which is not meant for this build. */
 static const char *make_flags(Arena *arena, const char *flags)
 {
     Buffer kept = {0};
@@ -43,13 +44,13 @@ Strings view_environment(Arena *arena, const char *dir)
     const Strings settings = strings_of(
         arena, flags ? make_flags(arena, flags) : "MAKEFLAGS", "MAKELEVEL",
         str_format(arena, "PWD=%s", is_there ? own_dir : dir),
-        /* Messages are in English, and all else keeps to the user's locale. */
+        /* Get messages in English, but keep the rest of the user's locale. */
         "LANGUAGE=C",
         /* LeakSanitizer needs ptrace for itself. */
         str_format(arena, "LSAN_OPTIONS=%s%sdetect_leaks=0", leaks ? leaks : "", leaks ? ":" : ""),
-        /* What ccache stored would be lost with the view. */
+        /* Anything that ccache stored would be discarded with the view. */
         "CCACHE_DISABLE=1",
-        /* The user's own server would write real files, so one is started inside the view. */
+        /* The user's sccache server would write real files, so start another inside the view. */
         "SCCACHE_SERVER_UDS", str_format(arena, "SCCACHE_SERVER_PORT=%u", unused_port()));
     vec_each (setting, &settings)
         environment_set(arena, &environment, *setting);

@@ -1,7 +1,7 @@
-/* The environment of a build in a private view: the user's own, with as few changes as can be. */
+/* The environment for a build in a private view. */
 #pragma once
 
 #include "base/str.h"
 
-/* DIR is where the build starts. */
+/* Returns the user's environment with a few necessary changes, for a build that starts in DIR. */
 Strings view_environment(Arena *arena, const char *dir);

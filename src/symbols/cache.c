@@ -1,7 +1,9 @@
 /*
- * An entry is one zstd frame with a checksum, which holds a list of fields: its own name, the
- * traits, the inputs, and the path, mode and bytes of each output. It is written under another name
- * and then renamed, so that a concurrent run reads all of it or none.
+ * The file format of the object cache.
+ *
+ * An entry is one zstd frame with a checksum. It holds a list of length-prefixed fields: the
+ * entry's own name, the traits, the inputs, and the path, mode and contents of each output. It is
+ * written under a temporary name and then renamed, so a concurrent run never sees a partial entry.
  */
 #include "symbols/cache.h"
 
@@ -24,7 +26,10 @@
 #define FORMAT "cuda-probe object cache 2"
 #define ENTRY_FILES "*.object*"
 
-/* A script may read any variable, but these differ from run to run and mean nothing to it. */
+/*
+ * A compiler that is a script may read any variable, so its key includes the whole environment
+ * except for these variables, which change from run to run.
+ */
 #define VOLATILE_VARIABLES                                                                         \
     "MAKE* MFLAGS=* _=* OLDPWD=* SHLVL=* TERM* SSH_* DISPLAY=* XDG_* SLURM_* SCCACHE_* TMUX* "     \
     "WINDOW* DBUS_*"
@@ -37,7 +42,7 @@ const char *cache_default_dir(Arena *arena)
     const char *dir = named && *named == '/' ? path_join(arena, named, "cuda-probe")
                       : home && *home == '/' ? path_join(arena, home, ".cache/cuda-probe")
                                              : NULL;
-    Error ignored; /* the run then keeps its objects to itself */
+    Error ignored; /* the caller falls back to a temporary cache */
     return dir && dir_make(arena, dir, &ignored) && access(dir, W_OK) == 0 ? path_real(arena, dir)
                                                                            : NULL;
 }
@@ -84,7 +89,7 @@ const char *cache_entry_path(const ObjectCache *cache, const CommandSetting *exe
     vec_each (variable, &variables)
         add_text(arena, &key, *variable);
     Bytes source = {0};
-    Error ignored; /* the compiler will say so */
+    Error ignored; /* the compiler will report it */
     file_map(arena, path_join(arena, exec->dir, line->sources.at[0]), &source, &ignored);
     add_field(arena, &key, source.data, source.size);
     const XXH128_hash_t hash = XXH3_128bits(key.at, key.len);
@@ -96,7 +101,7 @@ typedef VEC(Bytes) Fields;
 enum { FIELD_NAME, FIELD_TRAITS, FIELD_INPUTS, FIELD_OUTPUTS };
 enum { OUTPUT_PATH, OUTPUT_MODE, OUTPUT_BYTES, OUTPUT_FIELDS };
 
-/* None if the entry is damaged. */
+/* Returns no fields if the entry is missing or damaged. */
 static Fields read_fields(Arena *arena, const char *path)
 {
     Bytes packed;
@@ -137,7 +142,7 @@ bool cache_restore(Arena *arena, const char *path, unsigned unwanted, unsigned *
     if (*traits & unwanted || !view_inputs_hold((const char *)inputs.data, inputs.size))
         return false;
     for (size_t i = FIELD_OUTPUTS; i < fields.len; i += OUTPUT_FIELDS) {
-        Error ignored; /* the compiler will meet the same */
+        Error ignored; /* the compiler will hit the same error */
         const Bytes *output = &fields.at[i], bytes = output[OUTPUT_BYTES];
         const char *name = text_of(output[OUTPUT_PATH]);
         const mode_t mode = (mode_t)strtoul(text_of(output[OUTPUT_MODE]), NULL, 8);

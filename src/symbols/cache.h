@@ -1,8 +1,10 @@
 /*
- * The objects of earlier compiles. An entry is found by the command, the folder, the variables
- * that a compiler reads and the text of the source. It is used only if each file that the compile
- * looked up is as it was: the compiler's own programs, the headers, and the places where a header
- * was looked for and not found. For the threads inside a private view.
+ * A persistent cache of compiled objects, for use by threads inside a private view.
+ *
+ * The key of an entry is a hash of the command, its directory, the environment variables that
+ * affect a compiler, and the text of the source. The entry is valid only if every path that the
+ * compile looked up is unchanged: the compiler's own programs, the headers, and the places where a
+ * header was searched for and not found.
  */
 #pragma once
 
@@ -19,22 +21,22 @@ typedef struct {
     atomic_bool has_grown;
 } ObjectCache;
 
-/* Where the user's cache belongs, made if need be. NULL if there is no such place. */
+/* Returns the user's cache directory, creating it if necessary, or NULL if it is not writable. */
 const char *cache_default_dir(Arena *arena);
 
-/* The path of the entry for LINE, which has one source. */
+/* Returns the path of the entry for LINE, which must have exactly one source. */
 const char *cache_entry_path(const ObjectCache *cache, const CommandSetting *exec,
                              const CommandLine *line);
 
 /*
- * Writes the outputs of the entry at PATH, and gives the TRAITS that it was stored with. False if
- * it is absent, damaged or out of date, or has one of the UNWANTED traits.
+ * Writes out the files in the entry at PATH, and sets TRAITS to the flags that the entry was stored
+ * with. Returns false if the entry is missing, damaged or out of date, or has an UNWANTED flag.
  */
 bool cache_restore(Arena *arena, const char *path, unsigned unwanted, unsigned *traits);
 
-/* A cache that cannot be written only costs time, so this does not fail. */
+/* Stores the inputs and outputs of a compile. Errors are ignored, since they only cost time. */
 void cache_store(ObjectCache *cache, Arena *arena, const char *path, const FileAccesses *accesses,
                  unsigned traits);
 
-/* If it has grown past its limit, removes the entries that have gone unused the longest. */
+/* Removes the least recently used entries if the cache has grown past its size limit. */
 void cache_trim(ObjectCache *cache);

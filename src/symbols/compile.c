@@ -1,3 +1,21 @@
+/*
+ * Gets an object for a translation unit as cheaply as possible. This is where predict saves most of
+ * its time, since the links of a build need only the symbol tables of their objects.
+ *
+ * The input is a compile command and a CompileLevel (units.h). These sources are tried in order:
+ *
+ * 1. The cache (cache.c), which holds real objects from earlier runs.
+ * 2. The built-in C front end (front_end.c). If it finds the unit valid, stand_ins.c writes a
+ *    stand-in: an object with the unit's symbols and no code.
+ * 3. An empty placeholder object, if the level says that the unit is not to be compiled.
+ * 4. The real compiler, with a reduced command that lacks debug information, optimization and extra
+ *    GPU architectures (reduce.c). If the files that it read turn out to depend on one of these
+ *    (sensitivity.c), the compile is repeated without that reduction.
+ *
+ * Each Unit records how its object was made, so that predict can recompile the units whose cheap
+ * objects may have changed the result of the build. A compile that fails here is never reported:
+ * the original command runs instead and prints the real error.
+ */
 #include "symbols/compile.h"
 
 #include "base/file.h"
@@ -9,14 +27,14 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-/* Beside the REDUCED_* that a cached object was made with: its text tells PIC from other code. */
+/* A cache trait, in addition to the REDUCED_* flags: the unit tests a macro such as __PIC__. */
 enum { TESTS_FOR_PIC = 1 << 8 };
-/* A tree in which a third of the reduced compiles have to be done again gains nothing by them. */
+/* A reduction is abandoned once more than a third of the compiles that use it are repeated. */
 enum { FEWEST_WASTED_TRIES = 3, TRIES_FOR_EACH_WASTED = 3 };
-/* A compile of ours that fails is done again as planned, so after a few, the next one is not tried.
- */
+/* A failed compile runs twice, so after several failures only the original commands are run. */
 enum { MOST_FAILURES_IN_A_ROW = 3 };
 
+/* The state of one call of unit_compile(). */
 typedef struct {
     UnitCompiler *compiler;
     const CommandSetting *exec;
@@ -60,7 +78,7 @@ bool is_compile_and_link(const CommandLine *line)
            !command_find(line, OPT_RELOCATABLE);
 }
 
-/* These keep objects of their own, or have a server outside the view write them. */
+/* Strips ccache and sccache, which keep their own objects or use a server outside the view. */
 static Strings without_compiler_cache(Strings argv)
 {
     while (argv.len > 1 && str_among(path_base(argv.at[0]), "ccache sccache"))
@@ -95,7 +113,10 @@ static bool is_not_worthwhile(const ReductionTries *tries)
     return wasted >= FEWEST_WASTED_TRIES && wasted * TRIES_FOR_EACH_WASTED > tries->all;
 }
 
-/* A compile that shows the text to be sensitive to one of its reductions is done again. */
+/*
+ * Runs the compiler with the ALLOWED reductions and stores its outputs in the cache ENTRY. Repeats
+ * the compile if the files that it read are sensitive to a reduction that was made.
+ */
 static ShortcutResult compile_and_store(UnitJob *job, unsigned allowed, const char *entry)
 {
     UnitCompiler *compiler = job->compiler;
@@ -122,8 +143,9 @@ static ShortcutResult compile_and_store(UnitJob *job, unsigned allowed, const ch
 }
 
 /*
- * After a compile and a link in one step, no object is left to show that an unoptimized C++ inline
- * function has been used by another file, or that dead code has made up for the order of libraries.
+ * Returns true if LINE compiles and links in one step and a reduction could hide a link error. Such
+ * a command leaves no objects, so we could not detect that one file used another's unoptimized
+ * inline function, or that dead code made up for a wrong order of libraries.
  */
 static bool may_hide_fault(const CommandLine *line)
 {
@@ -151,7 +173,10 @@ static unsigned allowed_reductions(const UnitJob *job, CompileLevel level)
                : REDUCED_DEBUG | (useful & ~sensitivity_of(job, source));
 }
 
-/* Other units wait for the modules of a Fortran unit, which only its compiler can write. */
+/*
+ * Preprocesses the unit, with the front end if possible. A Fortran unit gets -fsyntax-only instead,
+ * because other units need the module files that this writes.
+ */
 static ShortcutResult check_directives(const UnitJob *job)
 {
     Arena *arena = job->exec->arena;
@@ -178,7 +203,7 @@ static ShortcutResult check_directives(const UnitJob *job)
                : run(job, &arguments);
 }
 
-/* The recipe will want to rename or read the file of dependencies. */
+/* Writes an empty object, and an empty dependency file for the recipe to rename or read. */
 static bool write_placeholder(const UnitJob *job)
 {
     Arena *arena = job->exec->arena;
@@ -206,7 +231,10 @@ static bool has_relocatable_device_code(const CommandLine *line)
            (exec && str_compare(exec->value, "true") == 0);
 }
 
-/* A program cannot do without any of its units, so none of those gets a placeholder. */
+/*
+ * Returns the highest level that any unit of the job needs. A command that also links never gets a
+ * placeholder, since the program needs all of its units.
+ */
 static CompileLevel level_for(const UnitJob *job, bool may_parse)
 {
     const UnitCompiler *compiler = job->compiler;
@@ -235,7 +263,7 @@ static ShortcutResult use_stand_ins(UnitJob *job)
     return result.refusal ? SHORTCUT_DECLINED : SHORTCUT_DONE;
 }
 
-/* A real object from the cache comes first, since the build may need its code. */
+/* A cached object is preferred to a stand-in, since the build may need to run its code. */
 static ShortcutResult make_object(UnitJob *job, Unit *made)
 {
     Arena *arena = job->exec->arena;

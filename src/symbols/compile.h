@@ -1,7 +1,4 @@
-/*
- * Makes the object of one unit in place of the build's own compile: from the cache, or else as a
- * stand-in from the front end, or else with the real compiler and cheaper options.
- */
+/* Produces the object of one translation unit in place of the build's own compile command. */
 #pragma once
 
 #include "symbols/cache.h"
@@ -10,7 +7,7 @@
 #include "symbols/sensitivity.h"
 #include "symbols/units.h"
 
-/* How many compiles had one reduction, and how many of them had to be done again. */
+/* The number of compiles that used one reduction, and how many of those had to be repeated. */
 typedef struct {
     atomic_uint all, wasted;
 } ReductionTries;
@@ -20,8 +17,8 @@ typedef struct {
     ObjectCache *cache;
     FrontEnd *front_end;
     /*
-     * How much is to be done for the unit that LINE compiles. If that is LEVEL_STAND_IN and the
-     * front end declines, it is asked again without MAY_PARSE. Any thread may call it.
+     * Returns the level at which to compile UNIT. If it returns LEVEL_STAND_IN and the front end
+     * then refuses the unit, it is called again with MAY_PARSE false. Must be thread-safe.
      */
     CompileLevel (*choose_level)(void *data, const Unit *unit, const CommandLine *line,
                                  bool may_parse);
@@ -33,28 +30,32 @@ typedef struct {
 } UnitCompiler;
 
 typedef enum {
-    SHORTCUT_DECLINED,  /* the build's own command must run, and may meet a shortcut further on */
-    SHORTCUT_FAILED,    /* the build's own command must run as planned, to say why */
-    SHORTCUT_TIMED_OUT, /* it has run out of time, and so would that command */
+    SHORTCUT_DECLINED,  /* run the original command; its children may take shortcuts */
+    SHORTCUT_FAILED,    /* run the original command without shortcuts, to get its errors */
+    SHORTCUT_TIMED_OUT, /* the original command would time out too */
     SHORTCUT_DONE,
 } ShortcutResult;
 
 typedef struct {
     ShortcutResult result;
-    Unit *unit;         /* unless it was declined */
+    Unit *unit;         /* NULL if the shortcut was declined */
     bool may_be_copied; /* Libtool's static object may be a copy of this one */
 } CompileResult;
 
-/* Whether LINE is the kind of command that unit_compile() takes on. */
+/* Returns true if LINE compiles one source in a way that unit_compile() supports. */
 bool is_single_compile(const CommandLine *line);
-/* The same for several sources, each to its own object. */
+/* Returns true if LINE is a supported compile of several sources, each to its own object. */
 bool is_batch_compile(const CommandLine *line);
-/* Whether it compiles sources and links them in one step, in a way that is understood too. */
+/* Returns true if LINE is a supported command that compiles and links in one step. */
 bool is_compile_and_link(const CommandLine *line);
 
-/* ARGV starts with the compiler or a launcher. TARGET is Libtool's .lo file, or NULL. */
+/*
+ * Produces the output of ARGV, which starts with the compiler or a launcher such as ccache. TARGET
+ * is the file that make knows the output by, such as Libtool's .lo file; NULL means the object
+ * itself. ERROR is set if the result is SHORTCUT_TIMED_OUT.
+ */
 CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *exec, Strings argv,
                            const char *target, Error *error);
-/* For a batch: one source after the other, until one is not done. */
+/* Calls unit_compile() for each source of a batch compile, and stops at the first failure. */
 ShortcutResult units_compile_each(UnitCompiler *compiler, const CommandSetting *exec,
                                   const CommandLine *line, Error *error);

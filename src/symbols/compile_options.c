@@ -1,3 +1,4 @@
+/* The options that the front end supports. Any other sends the unit to the real compiler. */
 #include "symbols/compile_options.h"
 
 #include "base/environment.h"
@@ -7,8 +8,8 @@
 #include "project/files.h"
 
 /*
- * Options that leave the language as it is, or change it only in ways that the predefined macros or
- * compiler_profile.c show. They add no symbols that implied_references.c does not know.
+ * Options that do not change the language, or whose effect shows in the predefined macros or is
+ * handled by compiler_profile.c. They add no symbols beyond those in implied_references.c.
  */
 #define DIALECT_OPTIONS                                                                                 \
     "-W* -w -O -O[0-3sgz] -Ofast -g -g[0-3] -ggdb* -gdwarf* -g*record-gcc-switches -gline-tables-only " \
@@ -18,7 +19,7 @@
     "-f*diagnostics-* -f*color-diagnostics -fmessage-length=* -fdebug-prefix-map=* -fmax-errors=* "     \
     "--param?ssp-buffer-size=* --param=ssp-buffer-size=* -fvisibility=default -fvisibility=hidden "     \
     "-fcf-protection* -fmax-type-align=* -falign-* -ftls-model=*-dynamic -ftls-model=initial-exec -ffp-contract=* -fexcess-precision=* -fno-builtin* -ftree-* -fno-tree-*"
-/* The same for those that start with -f or -fno-. */
+/* More such options, without their -f or -fno- prefix. */
 #define DIALECT_SWITCHES                                                                            \
     "pic PIC pie PIE common strict-aliasing strict-overflow wrapv omit-frame-pointer inline "       \
     "inline-functions unroll-loops function-sections data-sections stack-protector "                \
@@ -27,7 +28,7 @@
     "fast-math math-errno trapping-math delete-null-pointer-checks optimize-sibling-calls ident "   \
     "canonical-system-headers openmp schedule-insns schedule-insns2 visibility-inlines-hidden rtti"
 #define REFUSED_OPTIONS "-W[pa],* -ftree-parallelize-loops*"
-/* Errors for what the parser never accepts. */
+/* Warnings about constructs that the parser always rejects, so -Werror= changes nothing. */
 #define ALWAYS_FORBIDDEN "implicit implicit-function-declaration implicit-int int-conversion"
 
 typedef struct {
@@ -113,7 +114,7 @@ static bool read_argument(OptionReader *reader, const Argument *argument)
         vec_push(arena, &reader->options.input.prefix_maps, strchr(text, '=') + 1);
         return true;
     }
-    /* Without -Werror, a compile ignores what is meant for a link. */
+    /* The compiler ignores linker options, unless -Werror is given. */
     if (argument->tool == TOOL_LINKER || argument->id == OPT_LIBRARY ||
         argument->id == OPT_LIBRARY_DIR)
         return true;
@@ -192,7 +193,7 @@ bool compile_options_forbid(const Strings *dialect_options, unsigned *forbidden)
     return is_understood && !are_all_errors;
 }
 
-/* Nothing of a build changes the system's headers, and make need not look at each of them again. */
+/* Headers in system directories are omitted even with -MD, since no build changes them. */
 bool dependency_file_write(const CommandSetting *exec, const DependencyFile *file,
                            const Preprocessed *unit, Error *error)
 {

@@ -1,7 +1,9 @@
 /*
- * The compiler runs three times: to list its macros and folders, to answer the __has_ tests that
- * system headers make, and to show that it can compile with these options at all. A test that was
- * not foreseen takes one more run.
+ * Builds a CompilerProfile by running the compiler.
+ *
+ * The compiler usually runs three times: to list its macros and include directories, to evaluate
+ * the __has_* tests that system headers commonly use, and to confirm that it accepts the options.
+ * Each other __has_* test takes one more run.
  */
 #include "symbols/compiler_profile.h"
 
@@ -14,7 +16,7 @@
 
 #include <stdlib.h>
 
-/* By the file that its name leads to. Any other may be a wrapper that adds options unseen. */
+/* Matched after resolving symlinks. Any other driver may be a wrapper that adds hidden options. */
 #define KNOWN_DRIVERS                                                                              \
     "gcc gcc-[0-9]* *-gcc *-gcc-[0-9]* g++ g++-[0-9]* *-g++ *-g++-[0-9]* clang clang-[0-9]* clang++ ccache"
 #define OTHER_COMPILERS                                                                            \
@@ -41,20 +43,20 @@ static const struct {
 typedef struct {
     CompilerProfile profile;
     CommandSetting exec;
-    Strings command; /* without what it is to do */
+    Strings command; /* the driver and its dialect options */
     pthread_mutex_t lock;
-    Map answers; /* "" where a question was refused */
+    Map answers; /* the value of each __has_* test; "" if the compiler rejected it */
     const char *file_stem, *extension;
-    unsigned runs; /* each has a file of its own, or the view would see recipes race for one */
+    unsigned runs; /* each run has its own file, or the view would report a race for it */
 } ProfileState;
 
-/* What the compiler prints for TEXT, given ACTION; NULL if it fails. */
+/* Runs the compiler on TEXT with the extra options in ACTION. Returns NULL if it fails. */
 static const Outcome *run_on(ProfileState *state, const char *text, Strings action)
 {
     Arena *arena = state->exec.arena;
     Outcome *outcome = arena_new(arena, Outcome);
     Strings argv = strings_from(arena, state->command.at, state->command.len);
-    Error ignored; /* the build's own command will meet the same */
+    Error ignored; /* the original command will hit the same error */
     strings_append(arena, &argv, &action);
     const char *file =
         str_format(arena, "%s-%u.%s", state->file_stem, state->runs++, state->extension);
@@ -78,6 +80,7 @@ static bool ask_all(ProfileState *state, const Strings *questions)
     return answers.len == questions->len;
 }
 
+/* Evaluates a __has_* test for the preprocessor. The first call also evaluates the usual tests. */
 static const char *ask(void *data, const char *question)
 {
     ProfileState *state = data;
@@ -100,7 +103,7 @@ static const char *ask(void *data, const char *question)
     return *answer ? answer : NULL;
 }
 
-/* The value of NAME among the #define lines of MACROS, or NULL. */
+/* Returns the value of NAME in the #define lines of MACROS, or NULL if it is not defined. */
 static const char *macro_value(Arena *arena, const char *macros, const char *name)
 {
     const char *start = str_format(arena, "#define %s ", name), *line = strstr(macros, start);
@@ -122,7 +125,7 @@ static bool has_any_macro(Arena *arena, const char *macros, const char *names)
     return false;
 }
 
-/* Whether the last of ON and OFF among the options is ON; USUAL if neither is there. */
+/* Returns true if the last of the options ON and OFF is ON, or USUAL if neither is given. */
 static bool is_switched_on(const Strings *options, const char *on, const char *off, bool usual)
 {
     vec_each (option, options)
@@ -206,6 +209,7 @@ static const char *list_macros_and_dirs(ProfileState *state)
     return outcome->out;
 }
 
+/* Fills in the profile. Returns the reason why the front end cannot be used, or NULL. */
 static const char *examine(ProfileState *state, const char *driver, const Strings *options)
 {
     Arena *arena = state->exec.arena;

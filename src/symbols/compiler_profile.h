@@ -1,4 +1,4 @@
-/* What a compiler says about itself, asked once for each set of options. For any thread. */
+/* The predefined macros, include directories and language dialect of a compiler. */
 #pragma once
 
 #include "binary/stand_in.h"
@@ -7,14 +7,17 @@
 #include "symbols/memo.h"
 
 typedef struct {
-    const char *refusal; /* why the front end cannot stand in for it; or NULL */
-    bool can_preprocess; /* even so */
+    const char *refusal; /* why the front end cannot replace this compiler, or NULL */
+    bool can_preprocess; /* the front end can at least replace its preprocessor */
     Dialect dialect;
     Strings system_dirs;
     CodeKind code;
 } CompilerProfile;
 
-/* That of DRIVER, as SETTING finds it, for C or C++ with OPTIONS. */
+/*
+ * Returns the profile of DRIVER for LANGUAGE (C or C++) and OPTIONS. The compiler is queried only
+ * once for each combination, using temporary files in SCRATCH_DIR. Thread-safe.
+ */
 const CompilerProfile *compiler_profile(Memo *profiles, const char *scratch_dir,
                                         const CommandSetting *exec, const char *driver,
                                         Language language, const Strings *options);

@@ -1,10 +1,11 @@
+/* Finds and runs programs in the directory and environment of a build command. */
 #include "symbols/exec_context.h"
 
 #include "base/environment.h"
 #include "base/file.h"
 #include "base/path.h"
 
-/* Those that compilers, their drivers and the wrappers of MPIs are known to read. */
+/* The variables that compilers, their drivers and MPI wrappers are known to read. */
 #define COMPILER_VARIABLES                                                                         \
     "PATH=* LD_* *PATH=* GCC_* CLANG_* CCC_* NVCC* CUDA* PTXAS* CICC* INCLUDES=* OMPI_* OPAL_* "   \
     "MPICH_* I_MPI_* CRAY* PE_* NIX_* SDKROOT=* LANG=* LC_* DEPENDENCIES_OUTPUT=* "                \

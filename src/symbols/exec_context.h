@@ -1,4 +1,4 @@
-/* A command of the build that we run in its place. */
+/* The directory and environment of a build command, for running other commands in its place. */
 #pragma once
 
 #include "base/process.h"
@@ -14,12 +14,12 @@ typedef struct {
     Strings environment;
 } CommandSetting;
 
-/* Runs ARGV there. A command that cannot be started has failed; false if it could not be ended. */
+/* Runs ARGV. If it cannot be started, its status is STATUS_NOT_FOUND. Returns false on timeout. */
 bool exec_run(const CommandSetting *exec, Strings argv, Outcome *outcome, Error *error);
 
-/* Whether PROGRAM, as a shell would find it there, is a script or is absent. */
+/* Returns true if PROGRAM is a script or is not found. */
 bool exec_is_script(const CommandSetting *exec, const char *program);
-/* Where a shell would find the program NAME there, or NULL. */
+/* Returns the path at which the command's shell would find the program NAME, or NULL. */
 const char *exec_find_program(const CommandSetting *exec, const char *name);
-/* The variables of its environment that may change what a compiler does, sorted. */
+/* Returns the environment variables that can affect a compiler, sorted. */
 Strings exec_compiler_variables(const CommandSetting *exec);

@@ -1,3 +1,8 @@
+/*
+ * Drives the built-in preprocessor and parser for one compile command. It unwraps MPI wrappers and
+ * nvcc (wrappers.c), reads the options (compile_options.c), gets the compiler's macros and
+ * directories (compiler_profile.c), and then runs the code in src/source.
+ */
 #include "symbols/front_end.h"
 
 #include "base/path.h"
@@ -6,7 +11,7 @@
 #include "symbols/compiler_profile.h"
 #include "symbols/wrappers.h"
 
-/* The lookups of one generation, which last while a unit uses them or they are the latest. */
+/* The header lookups of one generation, with a reference count. */
 typedef struct {
     Arena *arena;
     HeaderCache *cache;
@@ -19,7 +24,7 @@ struct FrontEnd {
     Memo profiles, wrappers;
     HeaderContents *contents;
     Workers *workers;
-    pthread_mutex_t lock; /* of the next */
+    pthread_mutex_t lock; /* protects `latest` and the reference counts */
     Lookups *latest;
 };
 

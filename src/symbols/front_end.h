@@ -1,6 +1,7 @@
 /*
- * Checks a C unit without the compiler. The answer is "clean, with this symbol table", or else a
- * reason to ask the compiler: it never reports an error itself. Any thread may call it.
+ * Checks a C unit without running the compiler. The result is either the symbol table of a valid
+ * unit, or a reason to use the real compiler. The front end never reports an error itself.
+ * front_end_check() is thread-safe.
  */
 #pragma once
 
@@ -11,31 +12,33 @@
 typedef struct Preprocessed Preprocessed;
 typedef struct FrontEnd FrontEnd;
 
-/* It may write in SCRATCH_DIR. */
+/* SCRATCH_DIR is a directory for temporary files. */
 FrontEnd *front_end_create(Arena *arena, const char *scratch_dir);
 const char *front_end_scratch_dir(const FrontEnd *front_end);
 
-/* Call it, while no unit is being checked, when any file may have changed. */
+/* Discards the cached header lookups. No unit may be being checked at the time. */
 void front_end_forget_lookups(FrontEnd *front_end);
 
 typedef struct {
-    /* Grows whenever a file changes that an earlier unit has looked up. */
+    /* Increases whenever a file changes that an earlier unit has looked up. */
     unsigned long generation;
-    bool shares_lookups; /* if not, this unit looks each file up for itself */
+    bool shares_lookups; /* use the header lookups cached by other units */
     bool only_preprocesses;
-    /* If it is set, it is given the tokens, which do not last. */
+    /* An optional callback that receives the tokens. They are valid only during the call. */
     void (*preprocessed)(void *data, const Preprocessed *unit, const Dialect *dialect);
     void *data;
 } FrontEndRequest;
 
 typedef struct {
-    const char *refusal; /* why the compiler must be asked; NULL if the unit is clean */
-    StandIn stand_in;    /* without its number */
+    const char *refusal; /* why the real compiler is needed; NULL if the unit is valid */
+    StandIn stand_in;    /* the caller fills in its number */
     bool mentions_pic;
-    bool is_suspect; /* it is refused for its text, and not for its options or its compiler */
+    bool is_suspect; /* refused because of its source text, not its options or compiler */
 } FrontEndResult;
 
-/* LINE compiles one source, or is nvcc -E. For a clean unit, it writes the file of dependencies
- * that LINE asks for. */
+/*
+ * LINE must compile one source, or be an nvcc -E command. If the unit is valid, this also writes
+ * the dependency file that LINE requests.
+ */
 FrontEndResult front_end_check(FrontEnd *front_end, const CommandSetting *exec,
                                const CommandLine *line, const FrontEndRequest *request);

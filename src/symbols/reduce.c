@@ -1,3 +1,4 @@
+/* Removes debug information, optimization and extra GPU architectures from a compile command. */
 #include "symbols/reduce.h"
 
 #include "command/edit.h"
@@ -11,7 +12,7 @@
 #define OPTIMIZATION_OPTIONS "-O -O[0-9sgz]* -O?[0-9] --optimize*"
 #define DEPENDENCY_OPTIONS "-M* -Wp,-M* *dependenc*"
 
-/* Warnings that the parser gives, so that optimisation makes no difference to them. */
+/* Warnings that come from the compiler's parser, and so do not depend on optimization. */
 #define FRONT_END_WARNINGS                                                                         \
     "implicit* *-pointer-types int-conversion *-prototypes missing-declarations "                  \
     "declaration-after-statement old-style-* format-security format format=1 return-type vla "     \
@@ -50,8 +51,8 @@ static bool optimizer_warnings_are_errors(Arena *arena, const CommandLine *line)
 }
 
 /*
- * A precompiled header is good for one level only, link-time optimization hides symbols, and -Ofast
- * defines the macros of -ffast-math.
+ * A precompiled header is valid for only one optimization level, link-time optimization hides
+ * symbols, and -Ofast defines the macros of -ffast-math.
  */
 static bool needs_its_optimization(Arena *arena, const CommandLine *line)
 {
@@ -61,7 +62,7 @@ static bool needs_its_optimization(Arena *arena, const CommandLine *line)
            (has_option(arena, line, "-Winvalid-pch") && has_option(arena, line, "-include*"));
 }
 
-/* Which dumps and intermediate files are written depends on the options that would be taken out. */
+/* Returns true if LINE writes dumps or intermediate files, which a reduction could change. */
 static bool has_side_outputs(Arena *arena, const CommandLine *line)
 {
     vec_each (argument, &line->arguments)
@@ -71,7 +72,7 @@ static bool has_side_outputs(Arena *arena, const CommandLine *line)
     return false;
 }
 
-/* Whether LINE's driver compiles an empty file with OPTIONS alone. */
+/* Returns true if LINE's driver can compile an empty file with only these OPTIONS. */
 static bool driver_accepts(Memo *probes, const CommandSetting *exec, const CommandLine *line,
                            Strings options)
 {
@@ -92,7 +93,7 @@ static bool driver_accepts(Memo *probes, const CommandSetting *exec, const Comma
     if (!answer) {
         answer = memo_add(probes, key, bool);
         Outcome outcome;
-        Error ignored; /* the build's own command will meet the same */
+        Error ignored; /* the original command will hit the same error */
         *answer = exec_run(exec, argv, &outcome, &ignored) && !outcome.status;
     }
     const bool is_accepted = *answer;
@@ -107,7 +108,10 @@ const char *architecture_options(Arena *arena, const CommandLine *line)
     return strings_join(arena, &values, " ");
 }
 
-/* The oldest has the fewest features. With machine code it also meets ptxas, which ranks first. */
+/*
+ * Orders -gencode values by preference, lowest first. The oldest architecture is best, since it has
+ * the fewest features. Machine code beats PTX, since it also runs ptxas.
+ */
 static unsigned long rank_of_gencode(const char *value)
 {
     const char *number = strstr(value, "compute_");
@@ -116,8 +120,9 @@ static unsigned long rank_of_gencode(const char *value)
 }
 
 /*
- * False if LINE is for one architecture already, or if its oldest has features that later ones
- * lack, as compute_90a does. KEPT is NULL for nvcc's default, which is its oldest.
+ * Sets KEPT to the one architecture option to keep, or to NULL for nvcc's default, which is its
+ * oldest. Returns false if LINE has only one architecture, or if the oldest has features that later
+ * ones lack, as compute_90a does.
  */
 static bool choose_architecture(const CommandLine *line, const Argument **kept)
 {
@@ -139,7 +144,7 @@ static bool choose_architecture(const CommandLine *line, const Argument **kept)
     return count > 1 && !name_matches((*kept)->value, "*_[0-9]*[0-9][af]*");
 }
 
-/* Adds OPTION, which is meant for TOOL, if LINE's driver knows it. */
+/* Adds OPTION, which is meant for TOOL, if LINE's driver accepts it. Returns false otherwise. */
 static bool try_option(Memo *probes, const CommandSetting *exec, const CommandLine *line,
                        ReducedCommand *command, Tool tool, const char *option)
 {
@@ -152,7 +157,7 @@ static bool try_option(Memo *probes, const CommandSetting *exec, const CommandLi
     return true;
 }
 
-/* The REDUCED_* that takes ARGUMENT out, or 0. */
+/* Returns the REDUCED_* flag that removes ARGUMENT, or 0. */
 static unsigned reduction_of(Arena *arena, const Argument *argument,
                              const Argument *kept_architecture)
 {
@@ -191,7 +196,7 @@ ReducedCommand reduce_command(Memo *probes, const CommandSetting *exec, const Co
         !has_option(arena, line, "-G --device-debug -Ofc* --Ofast-compile* *lto_*") &&
         try_option(probes, exec, line, &command, TOOL_NVCC, "--Ofast-compile=max"))
         command.reductions |= REDUCED_OPTIMIZATION;
-    /* GCC resolves each system header's path, folder by folder: two thirds of its system calls. */
+    /* Resolving the paths of system headers accounts for two thirds of GCC's system calls. */
     if (line->sources.len && source_language(line->sources.at[0]) != LANGUAGE_FORTRAN)
         try_option(probes, exec, line, &command, TOOL_COMPILER, "-fno-canonical-system-headers");
     return command;

@@ -1,4 +1,4 @@
-/* Takes out of a compile the options that cost time and do not change whether the build works. */
+/* Removes options that slow a compile down but rarely decide whether the build succeeds. */
 #pragma once
 
 #include "symbols/exec_context.h"
@@ -6,15 +6,16 @@
 
 typedef struct {
     Arguments arguments;
-    unsigned reductions; /* the REDUCED_* of units.h that were made */
+    unsigned reductions; /* the REDUCED_* flags (units.h) that were applied */
 } ReducedCommand;
 
 /*
- * Makes those of the ALLOWED reductions that LINE leaves room for. It makes none unless the
- * compiler accepts the options that they take out. Any thread may call it.
+ * Applies each of the ALLOWED reductions that is safe for LINE. Applies none if the compiler
+ * rejects the options that would be removed, because that error must not be hidden. PROBES
+ * remembers which options each driver accepts. Thread-safe.
  */
 ReducedCommand reduce_command(Memo *probes, const CommandSetting *exec, const CommandLine *line,
                               unsigned allowed);
 
-/* The options of an nvcc command that choose its architectures, as one text. */
+/* Returns the GPU architecture options of an nvcc command, sorted and joined by spaces. */
 const char *architecture_options(Arena *arena, const CommandLine *line);

@@ -1,3 +1,4 @@
+/* Searches files for words that depend on optimization, PIC or the GPU architecture. */
 #include "symbols/sensitivity.h"
 
 #include "base/file.h"
@@ -12,18 +13,18 @@ static const struct {
 } markers[] = {
     {"__OPTIMIZE", REDUCED_OPTIMIZATION},
     {"__NO_INLINE__", REDUCED_OPTIMIZATION},
-    /* Some warnings come from the optimiser. */
+    /* A pragma may turn a warning from the optimizer into an error. */
     {"diagnostic error", REDUCED_OPTIMIZATION},
-    /* Only the optimizer knows these, and they may guard a call that must not be reached. */
+    /* These depend on optimization, and may guard a call that must be eliminated. */
     {"__builtin_constant_p", REDUCED_OPTIMIZATION},
     {"__builtin_object_size", REDUCED_OPTIMIZATION},
     {"__builtin_dynamic_object_size", REDUCED_OPTIMIZATION},
-    /* With _FORTIFY_SOURCE, the C library refuses an open() that has these and no mode that way. */
+    /* _FORTIFY_SOURCE uses such a call to reject an open() with these flags and no mode. */
     {"O_CREAT", REDUCED_OPTIMIZATION},
     {"O_TMPFILE", REDUCED_OPTIMIZATION},
     {"NV_PROVIDES_SM", REDUCED_ARCHITECTURES},
     {"NV_IS_EXACTLY_SM", REDUCED_ARCHITECTURES},
-    /* From sm_70 on, there are only the _sync forms of these. */
+    /* From sm_70 on, only the _sync forms of these exist. */
     {"__shfl(", REDUCED_ARCHITECTURES},
     {"__shfl_up(", REDUCED_ARCHITECTURES},
     {"__shfl_down(", REDUCED_ARCHITECTURES},
@@ -37,14 +38,14 @@ typedef struct {
     const char *start, *end;
 } Text;
 
-/* The next WORD in TEXT after the one at PREVIOUS, or the first; or NULL. */
+/* Returns the next WORD after PREVIOUS, or the first if PREVIOUS is NULL. NULL if there is none. */
 static const char *next_occurrence(Text text, const char *previous, const char *word)
 {
     const char *from = previous ? previous + 1 : text.start;
     return memmem(from, (size_t)(text.end - from), word, strlen(word));
 }
 
-/* Whether the name at AT follows "ifdef", "ifndef" or "defined". */
+/* Returns true if the name at AT follows "ifdef", "ifndef" or "defined". */
 static bool is_tested_for_being_defined(Text text, const char *at)
 {
     while (at > text.start && (at[-1] == ' ' || at[-1] == '\t' || at[-1] == '('))
@@ -58,7 +59,7 @@ static bool is_tested_for_being_defined(Text text, const char *at)
            (length == strlen("ifndef") && !memcmp(start, "ifndef", length));
 }
 
-/* To ask whether this is device code at all is the same for every architecture. */
+/* Testing only whether __CUDA_ARCH__ is defined gives the same result on every architecture. */
 static bool depends_on_architecture(Text text)
 {
     for (const char *at = NULL; (at = next_occurrence(text, at, "__CUDA_ARCH"));)
@@ -79,8 +80,9 @@ static bool tests_for_pic(Text text)
 }
 
 /*
- * The optimizer may copy an asm statement with its labels, and drop what only that statement uses.
- * A header's is in most units of its tree, and is taken to be written with that in mind.
+ * The optimizer may duplicate an asm statement with its labels, or drop a symbol that only the
+ * statement uses. Headers are exempt: they reach most units, and are assumed to be written for
+ * that.
  */
 static bool has_own_assembly(const char *path, Text text)
 {
@@ -107,7 +109,7 @@ static unsigned read_sensitivity(const char *path)
 {
     Arena *arena = arena_create();
     Bytes text;
-    Error ignored; /* most are places where a header was looked for */
+    Error ignored; /* most paths are failed header lookups */
     const unsigned reductions = file_map(arena, path, &text, &ignored)
                                     ? text_sensitivity(path, (const char *)text.data, text.size)
                                     : 0;
@@ -123,7 +125,7 @@ static bool is_within_any(const Strings *dirs, const char *path)
     return false;
 }
 
-/* A makefile may take its sources from a folder that the project is not known to have. */
+/* Adds a directory to ROOTS if a makefile takes SOURCE from outside them. */
 static Strings own_dirs(Arena *arena, const Strings *roots, const char *source)
 {
     Strings dirs = strings_from(arena, roots->at, roots->len);

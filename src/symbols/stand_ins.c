@@ -1,3 +1,4 @@
+/* Writes stand-in objects for compile commands and for commands that compile and link. */
 #include "symbols/stand_ins.h"
 
 #include "base/path.h"
@@ -25,7 +26,7 @@ FrontEndResult stand_in_make(FrontEnd *front_end, const CommandSetting *exec,
                              const CommandLine *line, Unit *unit, const char *path)
 {
     FrontEndResult result = front_end_ask(front_end, exec, line, false);
-    Error ignored; /* the compiler will meet the same */
+    Error ignored; /* the compiler will hit the same error */
     result.stand_in.number = unit->number;
     unit->is_suspect = result.is_suspect;
     if (result.refusal)
@@ -41,7 +42,7 @@ const char *stand_in_path(const FrontEnd *front_end, Arena *arena, const Unit *u
     return str_format(arena, "%s/unit-%zu.o", front_end_scratch_dir(front_end), unit->number);
 }
 
-/* It keeps the link's output, after which the compiler names the file of dependencies. */
+/* Returns a command that compiles only SOURCE. It keeps -o, which names the dependency file. */
 static CommandLine compile_of(const CommandSetting *exec, const CommandLine *line,
                               const Argument *source)
 {

@@ -1,3 +1,4 @@
+/* The table of translation units, which several threads update during a build. */
 #include "symbols/units.h"
 
 #include "base/file.h"
@@ -45,7 +46,7 @@ void units_record(Units *units, Unit *unit, const Unit *result)
 {
     Arena *arena = units->arena;
     pthread_mutex_lock(&units->lock);
-    /* What this run has compiled does not count as cached when it is met again. */
+    /* A unit that this run compiled does not count as cached when a later view restores it. */
     const bool was_compiled = unit->origin == ORIGIN_COMPILER && result->origin == ORIGIN_CACHE;
     unit->origin = was_compiled ? ORIGIN_COMPILER : result->origin;
     unit->object = result->object ? str_copy(arena, result->object) : NULL;
@@ -70,7 +71,7 @@ void units_add_reduction(Units *units, Unit *unit, unsigned reduction)
 
 static const char *object_of_libtool(Arena *arena, const char *path)
 {
-    Error ignored; /* then the unit has no symbol table, and the link will tell */
+    Error ignored; /* the link will report it */
     const char *text = file_read_text(arena, path, &ignored);
     const char *name = text ? libtool_setting(arena, text, "pic_object") : "";
     if (str_eq(name, "none"))
@@ -106,7 +107,7 @@ bool units_have_placeholder(Units *units)
 
 const Binary *unit_symbols(Units *units, Unit *unit)
 {
-    Error ignored; /* the build may well have removed it */
+    Error ignored; /* the build may have removed the object */
     pthread_mutex_lock(&units->lock);
     if (!unit->symbols && unit->object && unit->origin != ORIGIN_NONE && !unit->has_failed)
         unit->symbols = binary_read(units->arena, unit->object, &ignored);

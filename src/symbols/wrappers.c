@@ -1,3 +1,4 @@
+/* Queries Open MPI's wrappers with --showme, and nvcc with --dryrun. */
 #include "symbols/wrappers.h"
 
 #include "base/path.h"
@@ -6,13 +7,13 @@
 
 #define PLACEHOLDER_SOURCE "cuda-probe-placeholder.c"
 
-/* Its words, with "-c" and the placeholder for the user's own; none if it is no such wrapper. */
+/* Returns the wrapper's command for PLACEHOLDER_SOURCE, or nothing if DRIVER is not Open MPI's. */
 static Strings ask_mpi_wrapper(Arena *arena, const CommandSetting *exec, const char *driver)
 {
     const char *found = exec_find_program(exec, driver);
     const char *real = found ? path_real(exec->arena, found) : NULL;
     Outcome outcome;
-    Error ignored; /* the build's own command will meet the same */
+    Error ignored; /* the original command will hit the same error */
     return real && str_eq(path_base(real), "opal_wrapper") &&
                    exec_run(exec,
                             strings_of(exec->arena, driver, "--showme", "-c", PLACEHOLDER_SOURCE),
@@ -50,13 +51,13 @@ CommandLine without_mpi_wrapper(Memo *commands, const CommandSetting *exec, cons
     return argv.len ? command_parse(arena, &argv, exec->dir) : *line;
 }
 
-/* A dry run prints each command after "#$", and for -E the last is the only one. */
+/* A dry run prints each command after "#$". With -E, the only command is on the last line. */
 CommandLine without_nvcc(const CommandSetting *exec, const CommandLine *line)
 {
     Arena *arena = exec->arena;
     Strings argv = command_with(arena, line, &line->arguments);
     Outcome outcome;
-    Error ignored; /* nvcc will say so */
+    Error ignored; /* nvcc will report it */
     vec_push(arena, &argv, "--dryrun");
     if (!exec_run(exec, argv, &outcome, &ignored) || outcome.status)
         return *line;

@@ -1,15 +1,15 @@
-/* The command that a compiler's wrapper would run, so that the front end can take its place. */
+/* Finds the command that a compiler wrapper would run, so that the front end can replace it. */
 #pragma once
 
 #include "symbols/exec_context.h"
 #include "symbols/memo.h"
 
 /*
- * The compile that LINE comes to, if its driver is a wrapper of Open MPI; else LINE. MPICH's is a
- * script, which is followed to the compiler that it starts.
+ * Returns the underlying compile if LINE's driver is an Open MPI wrapper, and LINE otherwise.
+ * MPICH's wrapper is a script, so the tracer sees the compiler that it starts. Thread-safe.
  */
 CommandLine without_mpi_wrapper(Memo *commands, const CommandSetting *exec,
                                 const CommandLine *line);
 
-/* For nvcc -E: a compile of C++ with the options that it gives its host compiler; else LINE. */
+/* For nvcc -E, returns a C++ compile with the host compiler's options. Returns LINE on failure. */
 CommandLine without_nvcc(const CommandSetting *exec, const CommandLine *line);

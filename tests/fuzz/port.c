@@ -1,4 +1,4 @@
-/* A source that a patch ports, as if a compiler had refused a name of each kind in it. */
+/* Fuzzes port_source(): the input is a source in which each kind of API name is to be ported. */
 #include "harness.h"
 
 #include "checks/patch/port.h"

@@ -1,3 +1,16 @@
+/*
+ * cuda-probe build runs the user's build command unchanged, and turns what happens into findings.
+ *
+ * 1. runner/run.c traces the build, and reports each compile and link as it ends.
+ * 2. failures.c diagnoses each failure. A compile or link goes to the code of `cuda-probe link`
+ *    (step_analysis.c), and any other recipe to recipe_failures.c.
+ * 3. products.c keeps track of the programs and shared objects that were linked.
+ * 4. product_audit.c checks that these products will load, and loading.c explains each problem in
+ *    terms of the link that caused it.
+ *
+ * predict reports on its private build through steps 2 to 4 as well, so both commands give the same
+ * diagnosis. reporter.c holds the differences in how they name files.
+ */
 #include "checks/build/build.h"
 
 #include "base/path.h"
@@ -15,8 +28,9 @@ typedef struct {
 } WatchedBuild;
 
 /*
- * A failed step is diagnosed at once, since pip and its like remove their folders on the way out.
- * But a configure script of the project's own logs hundreds of failures that mean nothing.
+ * A failed step is diagnosed at once, since tools such as pip delete their build directories when
+ * they exit. Steps whose errors go to a log are left until the end, because a hand-written
+ * configure script logs hundreds of harmless failures.
  */
 static void step_ended(void *data, const BuildStep *step, const BuildFailure *failure)
 {
@@ -56,7 +70,7 @@ static void report_unseen_work(const Check *check, const BuildResult *result, co
 static void report_build(WatchedBuild *build, const BuildResult *result, const char *command)
 {
     const Check *check = build->reporter.check;
-    BuildFailures within = {0}; /* the command itself is no step */
+    BuildFailures within = {0}; /* excludes the failure of the build command itself */
     size_t failed_steps = 0;
     vec_each (failure, &result->failures) {
         failed_steps += (*failure)->kind == FAILURE_OF_STEP;
@@ -65,7 +79,7 @@ static void report_build(WatchedBuild *build, const BuildResult *result, const c
     }
     failures_report(&build->failures, &within);
     report_watched_configure(check, result);
-    /* With no step to blame, a build may have failed in running what it made. */
+    /* If no step failed, the build may have failed by running a product that does not load. */
     const Map products =
         result->status && failed_steps ? (Map){0} : products_locate(&build->products);
     const ProductAudit audit = audit_products(check, &products);
@@ -74,7 +88,7 @@ static void report_build(WatchedBuild *build, const BuildResult *result, const c
     check->report->coverage = coverage(check->arena, result, failed_steps, products.entries.len);
 }
 
-/* CMake and hand-written scripts only print why they stop. */
+/* The output of a configure command is kept, since CMake and scripts do not log why they stop. */
 static bool is_configure_command(const Strings *argv)
 {
     return program_configures(argv) || str_eq(path_base(argv->at[0]), "configure");

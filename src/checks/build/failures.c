@@ -1,3 +1,4 @@
+/* Chooses how to diagnose each failure of a build, and merges the findings that repeat. */
 #include "checks/build/failures.h"
 
 #include "base/path.h"
@@ -18,7 +19,7 @@ static const char *disk_space_error(Arena *arena, const BuildFailure *failure)
     return lack ? str_format(arena, "it ran out of room under TMPDIR: %s", lack) : NULL;
 }
 
-/* Why FAILURE says nothing about the build, or NULL. */
+/* Returns the reason why FAILURE is not the build's fault, such as a lack of memory, or NULL. */
 static const char *external_cause_of(Arena *arena, const BuildFailure *failure)
 {
     const char *messages = failure->messages, *lack = disk_space_error(arena, failure);
@@ -46,7 +47,7 @@ static void analyze_step(Failures *failures, const Check *check, const BuildFail
         reporter_adjust_paths(reporter, failure->dir, finding);
         finding->file =
             finding->file ? finding->file : reporter_build_file(reporter, failure->step);
-        if (reporter->tree) /* whatever its cause, the step has failed */
+        if (reporter->tree) /* the step did fail, even if the cause is uncertain */
             finding->certainty = CERTAINTY_PROVED;
         report_add(check->report, finding);
     }
@@ -61,7 +62,10 @@ static void analyze_step(Failures *failures, const Check *check, const BuildFail
         report_unchecked(check->report, title, analysis.failure);
 }
 
-/* What a failed link says of a library that it was given is the same for each link that has it. */
+/*
+ * If all errors of a link are about libraries, returns a key for those errors, and otherwise NULL.
+ * Links with the same key share one diagnosis.
+ */
 static const char *library_errors_key(Arena *arena, const BuildFailure *failure)
 {
     const Diagnostics diagnostics = diagnostics_parse(arena, failure->messages);
@@ -125,7 +129,7 @@ const Report *failures_analyze(Failures *failures, const BuildFailure *failure)
     return report;
 }
 
-/* One fault fails every program that links the library, and every source that has the flag. */
+/* Merges duplicates: one fault fails every link with a library, or every compile with a flag. */
 static void add_once(const Check *check, Map *known, const Finding *finding)
 {
     Arena *arena = check->arena;
@@ -164,7 +168,7 @@ void failures_report(Failures *failures, const BuildFailures *list)
     const Check *check = failures->reporter->check;
     Map known = {0};
     size_t left = 0;
-    /* A file that was cut short can make any later step fail, in any way. */
+    /* Once the disk is full, a truncated file can make any other step fail in any way. */
     const char *lack = NULL;
     vec_each (failure, list)
         lack = lack ? lack : disk_space_error(check->arena, *failure);

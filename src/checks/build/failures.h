@@ -1,19 +1,19 @@
-/* From the failures of a build to findings, each fault once. */
+/* Turns the failures of a build into findings, reporting each fault only once. */
 #pragma once
 
 #include "checks/build/reporter.h"
 #include "runner/processes.h"
 
-/* A zeroed one, given a reporter, has analysed nothing. */
+/* Initialize `reporter`, and zero the rest. */
 typedef struct {
     Reporter *reporter;
-    Map reports;           /* from the key of each failure that has been analysed */
-    Map by_library_errors; /* the same, from the undefined symbols of a link */
-    size_t reruns;         /* the analyses that have run a command again */
+    Map reports;           /* the Report for each analyzed failure, by its key */
+    Map by_library_errors; /* the same reports, by library_errors_key() */
+    size_t reruns;         /* the number of analyses that may have run a command again */
 } Failures;
 
-/* What is to be said of FAILURE. It is worked out at the first call. NULL past the limit. */
+/* Returns the findings for FAILURE, computing them only once. Returns NULL past the rerun limit. */
 const Report *failures_analyze(Failures *failures, const BuildFailure *failure);
 
-/* Adds that to the report, for each of LIST. */
+/* Analyzes each failure in LIST, and adds the findings to the check's report. */
 void failures_report(Failures *failures, const BuildFailures *list);

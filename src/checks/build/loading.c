@@ -1,6 +1,9 @@
 /*
- * The audit says which names the loader will miss. The link that made the file knows more: which
- * source or library near it has them, and which line of the build files should say so.
+ * Reports the load errors of a build's products.
+ *
+ * The audit only says which symbols the dynamic loader will not find. Analyzing the link that
+ * produced the file gives a better finding: the source or library that defines the symbols, and the
+ * line of the build files to change.
  */
 #include "checks/build/loading.h"
 
@@ -14,23 +17,23 @@ typedef struct {
     Reporter *reporter;
     const ProductAudit *audit;
     size_t analyses;
-    Map unlinked; /* the names that a failed link has been reported for */
+    Map unlinked; /* the symbols already reported for a failed link */
     bool has_build_failed;
 } LoadReport;
 
 /*
- * A host that is not in view may well have any library. It will not have the project's own code,
- * unless that code stands in for the host in a test.
+ * Returns true if FINDING about a plugin is valid whichever program loads the plugin. An unknown
+ * host may provide any outside library. It will not provide the project's own code, unless that
+ * code is a test's mock of the host.
  */
 static bool holds_for_any_host(const LoadReport *self, const Finding *finding)
 {
     const Reporter *reporter = self->reporter;
-    /* The host may be what has failed, so only a source that no build file lists is sure to be
-     * lacking. */
+    /* The host itself may have failed to build, so only an unlisted source is surely missing. */
     if (self->has_build_failed && !(finding->certainty == CERTAINTY_PROVED && finding->fixes.len &&
                                     finding->fixes.at[0].kind == FIX_ADD_SOURCE))
         return false;
-    /* The host of a component is in the tree that it is part of. */
+    /* A component's host is in the same tree, so it is known. */
     if (reporter->tree && (finding->component || finding->cause == CAUSE_HIDDEN_SYMBOL))
         return true;
     if (finding->cause == CAUSE_MISSING_LIBRARY || finding->cause == CAUSE_MISSING_RUNTIME)
@@ -42,7 +45,7 @@ static bool holds_for_any_host(const LoadReport *self, const Finding *finding)
     return finding->cause == CAUSE_C_LINKAGE || finding->cause == CAUSE_MISSING_DEVICE_LINK;
 }
 
-/* Reports what the link of PRODUCT says of the NAMES of FAULT, and adds those to EXPLAINED. */
+/* Analyzes the link of PRODUCT for the undefined NAMES, and adds those it reports to EXPLAINED. */
 static void diagnose_link(LoadReport *self, const Product *product, const Finding *fault,
                           const Strings *names, Map *explained)
 {
@@ -59,7 +62,7 @@ static void diagnose_link(LoadReport *self, const Product *product, const Findin
                                    .fails_at = fault->fails_at ? fault->fails_at : STAGE_LOAD,
                                    .knowledge = reporter->knowledge});
     vec_each (finding, &analysis.findings) {
-        /* With no cause, the link adds only the place in a source, which takes a tree. */
+        /* Without a cause, the analysis adds only a source location, and that requires a tree. */
         if (!finding->references.len ||
             (finding->cause == CAUSE_UNDEFINED_SYMBOL && !reporter->tree) ||
             !(is_host_known || holds_for_any_host(self, finding)))
@@ -80,7 +83,10 @@ static void drop_names(Strings *names, const Map *dropped)
     names->len = kept;
 }
 
-/* A library from outside the build that one of its files loads, and that lacks one of its own. */
+/*
+ * Returns true if FINDING is about an outside library that a product loads, and that itself needs a
+ * missing library.
+ */
 static bool is_about_dependency(const ProductAudit *audit, const Finding *finding)
 {
     return finding->severity == SEVERITY_ERROR && finding->cause == CAUSE_LIBRARY_NOT_FOUND &&

@@ -1,3 +1,4 @@
+/* Finds missing files in error messages, to detect wrong order and follow-on errors. */
 #include "checks/build/missing_files.h"
 
 #include "base/path.h"
@@ -27,7 +28,7 @@ static const char *late_library(Arena *arena, const BuildStep *step, const char 
         vec_each (file, &files) {
             const char *path = path_from(arena, step->dir, path_join(arena, *dir, *file));
             const int64_t modified = path_modified(path);
-            /* One that was there all along is of no use to this link for another reason. */
+            /* A library that existed before the link started was rejected for some other reason. */
             if (modified >= 0 && modified >= step->started_at)
                 return path;
         }
@@ -54,7 +55,7 @@ const char *failure_late_input(Arena *arena, const BuildFailure *failure)
     return NULL;
 }
 
-/* A Fortran module is made in passing, so make seldom knows of it. */
+/* A Fortran module is a side effect of a compile, so make seldom knows about it. */
 static bool names_unmade_file(Arena *arena, const char *word, const Map *unmade)
 {
     const char *library = str_after(word, "-l");
@@ -68,7 +69,7 @@ static bool names_unmade_file(Arena *arena, const char *word, const Map *unmade)
 
 bool failure_lacks_unmade_file(Arena *arena, const BuildFailure *failure, const Map *unmade)
 {
-    /* A makefile has no rule for what is made in another folder. */
+    /* A makefile has no rule for a file that is made in another directory. */
     if (failure->tool_message.missing)
         return failure->tool_message.target &&
                (file_kind(failure->tool_message.missing) >= FILE_OBJECT ||

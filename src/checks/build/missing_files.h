@@ -1,13 +1,13 @@
-/* Failures for want of a file that the build itself makes, or should have made. */
+/* Recognizes failures caused by a missing file that the build itself should have made. */
 #pragma once
 
 #include "runner/processes.h"
 
-/* The file that FAILURE lacked, if it has been made since; else NULL. */
+/* If FAILURE lacked a file that the build has made since, returns its path. Otherwise NULL. */
 const char *failure_late_input(Arena *arena, const BuildFailure *failure);
 
 /*
- * Whether it lacked a file that an earlier failure has kept from being made. UNMADE has the base
- * names of the files that the build tool wanted and that are absent.
+ * Returns true if FAILURE lacked a file that was not made because of an earlier failure. UNMADE
+ * holds the base names of the files that make or ninja looked for and that do not exist.
  */
 bool failure_lacks_unmade_file(Arena *arena, const BuildFailure *failure, const Map *unmade);

@@ -1,3 +1,4 @@
+/* Runs the audit on a build's products, and drops the findings that only matter once installed. */
 #include "checks/build/product_audit.h"
 
 #include "base/path.h"
@@ -43,7 +44,10 @@ static LinkPlaces places_of(Arena *arena, const BuildStep *link)
     return (LinkPlaces){link->dir, keys_of(arena, &dirs)};
 }
 
-/* How a library is found once it is installed is no affair of the build's: the link's will do. */
+/*
+ * Lets the loader search every directory that a link searched. How libraries are found after
+ * installation is outside the scope of this audit.
+ */
 static void set_library_path(Arena *arena, const Map *products, AuditOptions *options)
 {
     Map dirs = {0};
@@ -103,7 +107,7 @@ static WalkStep add_neighbour(const WalkEntry *entry, void *data)
     return WALK_ON;
 }
 
-/* A plugin's host may be from an earlier run of the build. */
+/* Adds the other binaries in the build directory, since a plugin's host may predate this build. */
 static void add_neighbours(const Check *check, const Map *products, Strings *paths)
 {
     const Product *first = products->entries.at[0].value;
@@ -125,12 +129,12 @@ static void add_exports(Arena *arena, Map *names, const Binary *binary)
             map_add(arena, names, symbol->name);
 }
 
-/* The names that the programs and libraries among PATHS export. */
+/* Returns the symbols exported by the programs and libraries among PATHS, but not by plugins. */
 static Map exports_of_hosts(Arena *arena, const Strings *paths)
 {
     Map names = {0};
     vec_each (path, paths) {
-        Error ignored; /* the audit has said so */
+        Error ignored; /* the audit has reported it */
         const Binary *binary = binary_read(arena, *path, &ignored);
         if (binary && !is_plugin(binary))
             add_exports(arena, &names, binary);
@@ -149,14 +153,15 @@ static void drop_references(References *references, const Map *names)
 
 static bool supplies_main(Arena *arena, const char *path)
 {
-    Error ignored; /* the audit has said so */
+    Error ignored; /* the audit has reported it */
     const Binary *binary = path ? binary_read(arena, path, &ignored) : NULL;
     return binary && binary_supplies_main(binary);
 }
 
 /*
- * A plugin whose host the audit could not tell may have any of the build's programs for one. And
- * where a library comes from matters only once the files are installed.
+ * Drops notes about the undefined symbols of a plugin with an unknown host, if any program or
+ * library of the build exports them. Also drops notes about search paths, which matter only after
+ * installation.
  */
 static void drop_irrelevant_notes(Report *report, const Strings *paths)
 {
@@ -204,7 +209,7 @@ static Binaries read_products(Arena *arena, const Map *products)
 {
     Binaries binaries = {0};
     vec_each (entry, &products->entries) {
-        Error ignored; /* the audit has said so */
+        Error ignored; /* the audit has reported it */
         const Binary *binary = binary_read(arena, entry->key, &ignored);
         if (binary)
             vec_push(arena, &binaries, binary);
@@ -212,7 +217,7 @@ static Binaries read_products(Arena *arena, const Map *products)
     return binaries;
 }
 
-/* The sonames that the programs among BINARIES load, directly or through the libraries there. */
+/* Returns the sonames that the programs in BINARIES load, directly or through its libraries. */
 static Map loaded_by_programs(Arena *arena, const Binaries *binaries)
 {
     Map sonames = {0};

@@ -1,19 +1,22 @@
-/* The audit of what a build has linked, before any of it is installed. */
+/* Audits the programs and shared objects that a build has linked, before they are installed. */
 #pragma once
 
 #include "checks/build/products.h"
 
 typedef struct {
     const Map *products;
-    Report *report;        /* as `audit` words it */
-    Map lacking_libraries; /* the files that a product is or loads, and that need an absent one */
+    Report *report;        /* the findings of `cuda-probe audit` */
+    Map lacking_libraries; /* the products and their dependencies that need a missing library */
 } ProductAudit;
 
-/* PRODUCTS are as products_locate() gives them. */
+/* PRODUCTS is the result of products_locate(). */
 ProductAudit audit_products(const Check *check, const Map *products);
 
-/* For a host that opens plugins with RTLD_GLOBAL: what it opens may use any other shared file. */
+/*
+ * Drops the undefined symbols of plugins that another shared object of the build exports. This is
+ * for a host that opens its plugins with RTLD_GLOBAL.
+ */
 void audit_let_plugins_share(ProductAudit *audit);
 
-/* From the path of each product that FINDING is about, to the Strings that it lacks, if any. */
+/* Maps the path of each product that FINDING is about to its undefined symbols, as Strings. */
 Map products_at_fault(Arena *arena, const ProductAudit *audit, const Finding *finding);

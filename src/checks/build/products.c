@@ -1,3 +1,4 @@
+/* Keeps each product open during the build, so that /proc/self/fd shows where it has moved. */
 #include "checks/build/products.h"
 
 #include "base/file.h"
@@ -12,7 +13,7 @@ enum { MOST_HELD = 256 };
 
 bool file_is_loadable(const char *path)
 {
-    Elf32_Ehdr header; /* these members are where those of Elf64_Ehdr are */
+    Elf32_Ehdr header; /* e_ident and e_type have the same offsets in Elf64_Ehdr */
     return file_read_start(path, &header, sizeof header) == sizeof header &&
            memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 && header.e_type != ET_REL &&
            header.e_type != ET_REL << 8;
@@ -41,7 +42,7 @@ void products_add_reused(Products *products, const char *target, const char *pat
             (Product){.target = target, .path = path, .file = -1};
 }
 
-/* pip packs a module into its wheel, and removes the whole folder that it was linked in. */
+/* Recovers a shared object whose directory was deleted, as pip does after packing a wheel. */
 static const char *copy_of_removed(const Products *products, const Product *product)
 {
     const Context *context = products->check->context;
@@ -78,7 +79,7 @@ Map products_locate(Products *products)
             close(product->file);
         product->file = -1;
         product->path = path ? path : product->path;
-        /* Libtool puts a script in the place of a program. */
+        /* Libtool replaces a program with a wrapper script. */
         if (path && file_is_loadable(path))
             map_put(arena, &located, path, product);
     }

@@ -1,4 +1,4 @@
-/* The programs and shared objects that a build has linked, wherever it then puts them. */
+/* Tracks the programs and shared objects that a build links, even if it moves them later. */
 #pragma once
 
 #include "base/map.h"
@@ -9,24 +9,24 @@ typedef struct {
     const BuildStep *step; /* NULL if the build found it up to date */
     const char *target;    /* the file that make knows, which may be Libtool's */
     const char *path;      /* where it was last seen */
-    int file;     /* kept open while the build runs, so that it can be found again; or -1 */
-    bool is_copy; /* the build has removed it, and what is left is in the scratch folder */
+    int file;              /* a descriptor that follows the file if it is renamed, or -1 */
+    bool is_copy;          /* the build deleted it, so `path` is a copy in the scratch directory */
 } Product;
 
 typedef struct {
     const Check *check;
-    Map by_output; /* to each Product */
-    size_t held;   /* open files */
+    Map by_output; /* each Product, by the path of the link's output */
+    size_t held;   /* the number of open descriptors */
 } Products;
 
-/* STEP has just linked, and its output is still in place. */
+/* Adds the output of STEP, a link that has just succeeded. */
 void products_add(Products *products, const BuildStep *step);
 
-/* The same for the file at PATH, which an earlier build has made for TARGET. */
+/* Adds the file at PATH, which an earlier build made for the make target TARGET. */
 void products_add_reused(Products *products, const char *target, const char *path);
 
-/* Once the build has ended: from the path where each of them is now, to its Product. */
+/* After the build, returns a map from the current path of each product to its Product. */
 Map products_locate(Products *products);
 
-/* Whether the file at PATH is an ELF program or shared object. */
+/* Returns true if the file at PATH is an ELF program or shared object. */
 bool file_is_loadable(const char *path);

@@ -1,3 +1,4 @@
+/* Diagnoses failed recipes: a missing program, a missing rule, or a known error message. */
 #include "checks/build/recipe_failures.h"
 
 #include "base/path.h"
@@ -22,7 +23,7 @@ static const char *shown_command(Arena *arena, const char *command)
                : line;
 }
 
-/* The folder that make's names for the target and the makefile start at. */
+/* Returns the path to report for NAME, which make printed relative to its own directory. */
 static const char *shown_file(const Reporter *reporter, const BuildFailure *failure,
                               const char *name)
 {
@@ -82,7 +83,7 @@ Finding plain_failure_finding(const Reporter *reporter, const BuildFailure *fail
     return finding;
 }
 
-/* Shells, make and env each have their own words for it. */
+/* Returns the program that LINE reports as not found, or NULL. Shells, make and env all differ. */
 static const char *absent_program_in(Arena *arena, const char *line)
 {
     static const char *const endings[] = {": command not found", ": not found",
@@ -157,7 +158,7 @@ static Finding no_rule_finding(const Reporter *reporter, const BuildFailure *fai
     return finding;
 }
 
-/* A recipe may run a program that does not load, or a compiler that we did not take for one. */
+/* A recipe may run a program that fails to load, or a compiler that we did not recognize. */
 static Findings findings_of_known_messages(const Reporter *reporter, const BuildFailure *failure)
 {
     const Check *check = reporter->check;

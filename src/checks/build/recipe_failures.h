@@ -1,18 +1,18 @@
-/* The findings for failures that are no compile and no link, or whose cause no rule knows. */
+/* Findings for failures that are not a compile or a link, or that no diagnosis rule explains. */
 #pragma once
 
 #include "checks/build/reporter.h"
 #include "runner/processes.h"
 
-/* "making app.1", or the command if the target is unknown. */
+/* Returns a phrase such as "making app.1", or one with the command if the target is unknown. */
 const char *failure_title(const Reporter *reporter, const BuildFailure *failure);
 
-/* For a recipe, or for make or ninja itself. There is at least one. */
+/* Returns at least one finding for a failed recipe, or for an error of make or ninja itself. */
 Findings recipe_failure_findings(const Reporter *reporter, const BuildFailure *failure);
 
-/* It says no more than what failed, and with which words. */
+/* Returns a generic finding that only says what failed and quotes its error. */
 Finding plain_failure_finding(const Reporter *reporter, const BuildFailure *failure);
 
-/* FAILURE lacked the file at INPUT, which the build made later. */
+/* Returns the finding for a FAILURE that needed the file INPUT before the build had made it. */
 Finding build_order_finding(const Reporter *reporter, const BuildFailure *failure,
                             const char *input);

@@ -1,3 +1,4 @@
+/* Rewrites the paths in findings, and makes titles for steps. */
 #include "checks/build/reporter.h"
 
 #include "base/path.h"
@@ -25,7 +26,7 @@ const char *reporter_title(const Reporter *reporter, const BuildStep *step)
                       str_eq(dir, ".") ? "" : " in ", str_eq(dir, ".") ? "" : dir);
 }
 
-/* An object goes by its source. */
+/* Returns FILE relative to the top of the tree. An object is replaced by its source. */
 static const char *file_from_top(const Reporter *reporter, const char *dir, const char *file)
 {
     const TreeKnowledge *knowledge = reporter->knowledge;

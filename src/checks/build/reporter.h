@@ -1,4 +1,4 @@
-/* What the diagnosis of a build's failures and the audit of its products share. */
+/* Names files in findings: `build` from the current directory, `predict` from the tree's top. */
 #pragma once
 
 #include "checks/link/analysis.h"
@@ -6,18 +6,21 @@
 
 typedef struct {
     const Check *check;
-    /* These are known to `predict` alone, which reports by the sources of a tree. */
+    /* These two are set only by `predict`. */
     Project *tree;
     const TreeKnowledge *knowledge;
-    /* That of the first finding, or NULL. */
+    /* The project of the first analyzed step, or NULL. */
     const Project *project;
 } Reporter;
 
-/* The file at the absolute PATH, as the report is to name it. */
+/* Returns the absolute PATH in the form in which the report shows it. */
 const char *reporter_path(const Reporter *reporter, const char *path);
-/* "linking app in build/src". */
+/* Returns a phrase such as "linking app in build/src". */
 const char *reporter_title(const Reporter *reporter, const BuildStep *step);
-/* The files of FINDING are as seen from DIR. With a tree, it names them from the top of that. */
+/*
+ * Adjusts the paths in FINDING, which are relative to DIR. With a tree, they become relative to its
+ * top, and objects are replaced by their sources.
+ */
 void reporter_adjust_paths(const Reporter *reporter, const char *dir, Finding *finding);
-/* With a tree, the build file that lists the sources of LINK; else NULL. */
+/* Returns the build file that lists the sources of LINK, or NULL if there is no tree. */
 const char *reporter_build_file(const Reporter *reporter, const BuildStep *link);

@@ -1,10 +1,11 @@
+/* Runs the analysis of a link or compile in the directory and environment of its step. */
 #include "checks/build/step_analysis.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
-/* A command that compiles and links may have failed in either. */
+/* A command that both compiles and links may have failed in either part. */
 static LinkAnalysis analyze_here(const Check *check, const BuildStep *step,
                                  const LinkRequest *request)
 {
@@ -21,7 +22,7 @@ LinkAnalysis step_analyze(const Check *check, const BuildStep *step, LinkRequest
 {
     Arena *arena = check->arena;
     Error error;
-    /* The build's own TMPDIR may not last. */
+    /* Create our scratch directory first, since the step's TMPDIR may be temporary. */
     if (!cleanup_scratch(check->context->cleanup, &error))
         return (LinkAnalysis){.failure = str_copy(arena, error.text)};
     const int home = open(".", O_PATH | O_CLOEXEC);

@@ -1,11 +1,11 @@
-/* Has the code of `link` explain one step of a build. */
+/* Explains one step of a build with the code of `cuda-probe link`. */
 #pragma once
 
 #include "checks/link/analysis.h"
 #include "runner/step.h"
 
 /*
- * Why STEP failed, or why its output lacks the names that REQUEST has. This enters the step's
- * folder and takes on its environment for the while.
+ * Diagnoses why STEP failed, or why its output has the unresolved symbols in REQUEST. This changes
+ * the current directory and the environment of the whole process until it returns.
  */
 LinkAnalysis step_analyze(const Check *check, const BuildStep *step, LinkRequest request);

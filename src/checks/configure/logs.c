@@ -1,3 +1,4 @@
+/* Builds a ConfigureLog from the files of Autoconf, CMake or Meson, or from a script's output. */
 #include "checks/configure/logs.h"
 
 #include "base/file.h"
@@ -9,19 +10,22 @@
 #include "project/cmake/cache.h"
 
 #define CMAKE_LOGS "CMakeFiles/CMakeConfigureLog.yaml CMakeFiles/CMakeError.log"
-/* What the variable of a search has besides the name of its package. */
+/* The words that may appear, besides the package name, in a variable such as CUDA_INCLUDE_DIR. */
 #define SEARCH_WORDS                                                                               \
     "cmake include includes dir dirs library libraries lib root path toolkit executable compiler " \
     "driver"
 
 static const char *text_in(Arena *arena, const char *dir, const char *name)
 {
-    Error ignored; /* a log that cannot be read shows nothing */
+    Error ignored; /* an unreadable log is treated as empty */
     const char *text = file_read_text(arena, path_join(arena, dir, name), &ignored);
     return text ? text : "";
 }
 
-/* config.log gets the results only when configure ends, which is after our macros' scan. */
+/*
+ * Converts the results in config.status to the format of config.log. The log gets them only when
+ * configure exits, which is too late if one of our Autoconf macros is running us.
+ */
 static const char *results_in_status(Arena *arena, const char *status)
 {
     const Strings lines = str_split(arena, status, "\n");
@@ -59,7 +63,7 @@ static int compare_latest_first(const void *a, const void *b)
     return (left < right) - (left > right);
 }
 
-/* Another config.log below the top is that of a build folder of its own. */
+/* Tells a sub-package from an unrelated build directory, by the options that a parent passes. */
 static bool is_of_sub_package(const ConfigureLog *log)
 {
     vec_each (argument, &log->arguments)
@@ -90,7 +94,9 @@ ConfigureLog meson_log_in(Arena *arena, const char *dir)
     return log;
 }
 
-/* The cache does not say who has set a value, but one that differs from its default is the user's.
+/*
+ * Reconstructs the user's -D arguments. The cache does not record who set a value, so we take the
+ * values that differ from their defaults.
  */
 static Strings cmake_arguments(Arena *arena, const char *dir, const char *source_dir)
 {

@@ -1,4 +1,4 @@
-/* Finds and reads the logs in a build folder. Private to this folder. */
+/* Finds and reads the logs that a configure step leaves in a build directory. */
 #pragma once
 
 #include "diagnose/configure/log.h"
@@ -6,16 +6,16 @@
 
 typedef VEC(ConfigureLog) ConfigureLogs;
 
-/* config.log in DIR, with the results in config.status. Its path is from TOP. */
+/* Reads config.log and config.status in DIR. The path of the log is made relative to TOP. */
 ConfigureLog autoconf_log_in(Arena *arena, const char *dir, const char *top);
-/* Those of the sub-packages that the step in DIR has configured, the latest first. */
+/* Reads the logs of the sub-packages that were configured below DIR, newest first. */
 ConfigureLogs autoconf_logs_below(Arena *arena, const char *dir);
 
 ConfigureLog meson_log_in(Arena *arena, const char *dir);
-/* CONSOLE is what the step has printed, or NULL. */
+/* CONSOLE is the output of cmake, or NULL if it was not kept. */
 ConfigureLog cmake_log_in(Arena *arena, const char *dir, const char *source_dir,
                           const char *console);
-/* Each search for a feature that CMake's cache shows to have failed becomes a last test of LOG. */
+/* Appends a failed test to LOG for each feature that CMake's cache marks as NOTFOUND. */
 void add_failed_searches(Arena *arena, const char *dir, ConfigureLog *log);
-/* A hand-written script has no log that we can read, but its failed compiles have been seen. */
+/* Builds a log for a hand-written script from its output and the failed compiles that we traced. */
 ConfigureLog script_log_of(Arena *arena, const BuildConsole *console);

@@ -1,3 +1,4 @@
+/* Runs and reviews the configure step of predict --configure. */
 #include "checks/configure/private_run.h"
 
 #include "base/clock.h"
@@ -17,7 +18,7 @@ static bool is_question(const char *line)
                               "*[Pp]lease?specify*: *[Pp]ress?[EeRra][NnEe]*");
 }
 
-/* A prompt has no line break after it, and an error about the answer may follow it. */
+/* Returns an interactive prompt near the end of CONSOLE, or NULL. An error may follow it. */
 static const char *question_in(Arena *arena, const char *console)
 {
     enum { TAIL = 2000, LAST_LINES = 3 };
@@ -31,7 +32,7 @@ static const char *question_in(Arena *arena, const char *console)
     return NULL;
 }
 
-/* Why RESULT says nothing of how the step would end for its user, or NULL. */
+/* Returns the reason why the step failed here but might not fail for the user, or NULL. */
 static const char *why_unfinished(Arena *arena, ConfigureKind kind, const BuildResult *result)
 {
     if (!result->status)
@@ -69,7 +70,7 @@ static ConfigureOptions options_from_help(const PrivateView *view, const Configu
                             view, .keeps_console = true};
     vec_push(arena, &request.argv, "--help");
     BuildResult result;
-    Error ignored; /* options that cannot be read are never advised */
+    Error ignored; /* without a list of options, none is suggested */
     return build_run(context, &request, &result, &ignored)
                ? configure_options_in_help(arena, line->source_dir, result.console.text)
                : (ConfigureOptions){0};
@@ -115,7 +116,7 @@ static void configure_in_view(const PrivateView *view, void *data)
         work->has_run = work->has_passed = run->passed(run->data, work->error);
 }
 
-/* Some scripts take --help for any other argument, and configure. So that has a view of its own. */
+/* Runs --help in its own view, since some scripts ignore the option and configure the tree. */
 static void read_help_in_view(const PrivateView *view, void *data)
 {
     PrivateConfigure *run = data;

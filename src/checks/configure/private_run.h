@@ -1,4 +1,4 @@
-/* Runs a configure line in a private view, and keeps what it writes for the views of the build. */
+/* Runs a configure command in a private view, and saves its files for the views of the build. */
 #pragma once
 
 #include "checks/configure/review.h"
@@ -8,14 +8,14 @@
 typedef struct {
     const Check *check;
     const ConfigureLine *line;
-    /* Called in the view, once the step has passed and dropped nothing. */
+    /* Called inside the view if the step succeeds and keeps every requested feature. */
     bool (*passed)(void *data, Error *error);
     void *data;
-    FileEdits edits; /* to the sources, which are made first */
-    /* The rest is set here. */
+    FileEdits edits; /* applied to the sources before the step runs */
+    /* The remaining members are results. */
     ConfigureReview review;
-    const char *saved_dir; /* for ViewFolders.start_from, if it has passed; else NULL */
+    const char *saved_dir; /* for ViewFolders.start_from; NULL unless the step passed */
 } PrivateConfigure;
 
-/* Reports the step's faults, or that it could not be checked. False if it cannot be started. */
+/* Runs the step and reports its faults or why it is unchecked. Returns false if it cannot start. */
 bool configure_privately(PrivateConfigure *run, Error *error);

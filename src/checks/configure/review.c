@@ -1,3 +1,16 @@
+/*
+ * Reviews a configure step of Autoconf, CMake, Meson or a hand-written script.
+ *
+ * 1. logs.c reads the step's log into a ConfigureLog. If we watched the step, its output fills in
+ *    what the log lacks.
+ * 2. If the step stopped, we find the test that stopped it, which may be in a sub-package.
+ * 3. If it finished, we check that each feature that the arguments request, such as CUDA or MPI,
+ *    was really enabled.
+ * 4. diagnose/configure turns these faults into findings.
+ *
+ * The review reads only files, so it works the same for a step that ran earlier, one that ran under
+ * `build` (watched.c), and one that ran in a private view (private_run.c).
+ */
 #include "checks/configure/review.h"
 
 #include "base/file.h"
@@ -15,7 +28,10 @@ bool has_build_files(Arena *arena, const char *build_dir, ConfigureKind kind)
            path_is_file(path_join(arena, build_dir, "Makefile"));
 }
 
-/* A step that refuses its arguments ends before it has started a new log. */
+/*
+ * Returns the log FILE, or the parsed output of the step if FILE is stale or lacks the error. A
+ * step that rejects its arguments exits before it starts a new log.
+ */
 static ConfigureLog newer_log(Arena *arena, const ConfigureReview *review,
                               const WatchedStep *watched, ConfigureLog file)
 {
@@ -53,7 +69,7 @@ static ConfigureLog *read_log(const ConfigureReview *review, const WatchedStep *
     const char *download = console && log->error ? failed_download_in(arena, console->text) : NULL;
     if (download && !failed_download_in(arena, log->error))
         log->error = str_format(arena, "%s\n%s", download, log->error);
-    /* Meson names a build file as seen from the folder that it was started in. */
+    /* Meson prints build files relative to the directory that it was started in. */
     const char *place =
         log->error_file ? strstr(log->error_file, path_base(review->step.source_dir)) : NULL;
     if (log->kind == CONFIGURE_MESON && log->error_file &&
@@ -63,7 +79,7 @@ static ConfigureLog *read_log(const ConfigureReview *review, const WatchedStep *
     return log;
 }
 
-/* The top script of a package only says that the configure of one of its parts has failed. */
+/* Returns the log with the real error. The top log may only say that a sub-package failed. */
 static const ConfigureLog *log_that_stopped(Arena *arena, const char *dir, const ConfigureLog *top)
 {
     const ConfigureLogs parts =
@@ -86,7 +102,7 @@ typedef struct {
     Arena *arena;
     const Feature *feature;
     int64_t since;
-    const char *user; /* the first generated file that uses it */
+    const char *user; /* the first generated file that uses the feature */
 } UseSearch;
 
 static bool mentions_library(Arena *arena, const char *text, const Feature *feature)
@@ -118,12 +134,15 @@ static WalkStep look_for_use(const WalkEntry *entry, void *data)
     return search->user ? WALK_STOP : WALK_ON;
 }
 
-/* Autoconf records its results. Of the others, the generated build files show what they use. */
+/*
+ * Returns the fault that dropped FEATURE; its log is NULL if there is none. Autoconf logs its
+ * results. For the other systems, we also look for the feature's libraries in the generated files.
+ */
 static ConfigureFault check_feature(const ConfigureReview *review, const WatchedStep *watched,
                                     ConfigureLog *log, const Feature *feature, const char *request)
 {
     Arena *arena = review->step.context->arena;
-    /* Their summaries often show only what was asked for. */
+    /* The summaries of CMake and Meson projects often just repeat what was requested. */
     vec_each (result, &log->switches)
         if (log->kind >= CONFIGURE_CMAKE && result->is_on && result->feature == feature)
             result->feature = NULL;

@@ -1,8 +1,12 @@
+/* Finds the directories and arguments of a traced configure command, and reviews the step. */
 #include "checks/configure/watched.h"
 
 #include "base/path.h"
 
-/* CMake and Meson take their build folder as an argument, or else work in the current one. */
+/*
+ * Returns the first of WORDS that is a configured build directory, else the working directory if
+ * that is one, else NULL. Also sets the kind and source directory in WATCHED.
+ */
 static const char *build_dir_of(Arena *arena, const ConfigureProcess *process, const Strings *words,
                                 WatchedStep *watched)
 {
@@ -22,7 +26,7 @@ void report_watched_configure(const Check *check, const BuildResult *result)
 {
     Arena *arena = check->arena;
     const ConfigureProcess *process = &result->configure;
-    /* A hand-written script may have failed in a compile or a link that has been diagnosed. */
+    /* A hand-written script may have failed in a compile or link that is already reported. */
     if (!process->argv.len || (process->status && report_count(check->report, SEVERITY_ERROR)))
         return;
     const bool is_script =

@@ -1,7 +1,7 @@
-/* A configure step that the user has run under `build`. */
+/* Reviews a configure step that the user ran under `cuda-probe build`. */
 #pragma once
 
 #include "checks/configure/review.h"
 
-/* Reports the faults of the one in RESULT, if there is one. */
+/* Reports the faults of the configure step in RESULT, if there is one. */
 void report_watched_configure(const Check *check, const BuildResult *result);

@@ -1,3 +1,4 @@
+/* Turns the fixes of findings into edits of build files and ports of sources. */
 #include "checks/patch/changes.h"
 
 #include "base/path.h"
@@ -20,12 +21,12 @@ typedef struct {
     Project *project;
     const Strings *passed;
     const Map *rejected;
-    Map ports;    /* from the path of a source to its PortRequest */
-    Map searches; /* from the text of a fix to the Fixes that a search of the tree has made of it */
+    Map ports;    /* the PortRequest for each source, by path */
+    Map searches; /* caches project_search_for_flag(), by fix and directory */
     Changes changes;
 } ChangeCollector;
 
-/* False if it has no edits, or has been tried. Findings that have the same edits share a change. */
+/* Returns false if CHANGE is empty or was rejected. A change with the same edits is merged. */
 static bool add_change(ChangeCollector *collector, Change change)
 {
     Arena *arena = collector->arena;
@@ -78,7 +79,7 @@ static bool add_searched_change(ChangeCollector *collector, const Finding *findi
     return false;
 }
 
-/* The edits that the diagnosis has placed come first, and then those of a search for the flag. */
+/* Prefers the edits attached to the finding's fixes, and otherwise searches for the flag. */
 static void add_build_change(ChangeCollector *collector, const Finding *finding)
 {
     Change placed = change_of(collector->arena, finding);
@@ -87,7 +88,7 @@ static void add_build_change(ChangeCollector *collector, const Finding *finding)
             add_fix(collector, &placed, fix);
     if (add_change(collector, placed))
         return;
-    /* No patch can change the configure line, so the fix after that one counts. */
+    /* A patch cannot change the configure command, so the alternatives to that fix count too. */
     const bool prefers_configure =
         finding->fixes.len && finding->fixes.at[0].kind == FIX_CONFIGURE_WITH;
     vec_each (fix, &finding->fixes)
@@ -104,7 +105,7 @@ static void request_port(ChangeCollector *collector, const char *path, const Fin
     vec_push(collector->arena, &request->faults, finding);
 }
 
-/* The last part of a name as the tables have it: what a source must contain to use it. */
+/* Returns the word that a source must contain to use NAME, an entry of the API tables. */
 static const char *word_of(Arena *arena, const char *name)
 {
     const Strings parts = str_split(arena, name, *name == '<' ? "<>" : ".()");
@@ -135,12 +136,12 @@ static void request_ports(ChangeCollector *collector, const Finding *finding, co
     request_port(collector, file->path, finding, *fix);
     if (fix->kind == FIX_ADD_INCLUDE)
         return;
-    /* The source may have the name from a macro. */
+    /* The name may come from a macro in a header. */
     if (!strstr(file->text, word_of(arena, fix->name))) {
         const Strings headers = walk_find(arena, collector->project->source_dir, HEADER_FILES);
         request_ports_by_name(collector, &headers, finding, *fix);
     }
-    /* A linker names a function once, however many of its objects call it. */
+    /* The linker reports an undefined function only once, though other sources may call it too. */
     Strings sources = {0};
     vec_each (path, collector->passed)
         if (!finding->is_from_compiler && name_matches(*path, "*.c"))

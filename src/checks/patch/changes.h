@@ -1,4 +1,4 @@
-/* The edits that may mend the findings of a prediction. */
+/* Collects the edits that may fix the findings of a prediction. */
 #pragma once
 
 #include "project/patch.h"
@@ -6,21 +6,22 @@
 
 typedef VEC(const Finding *) FindingList;
 
-/* Edits that are kept or dropped together: those of one build fix, or the port of one source. */
+/* Edits that are kept or dropped together: a fix to the build files, or the port of a source. */
 typedef struct {
-    const char *key; /* the same whenever the same edits are made of the same text */
+    const char *key; /* equal for identical edits of identical text */
     TextEdits edits;
-    FindingList faults; /* that they should mend */
-    Strings titles;     /* what they do, for people */
-    const char *source; /* that is ported or added to the build; or NULL */
+    FindingList faults; /* the findings that the edits should fix */
+    Strings titles;     /* descriptions for the header of the patch */
+    const char *source; /* the source that is ported or added to the build, or NULL */
     bool is_port;
 } Change;
 
 typedef VEC(Change) Changes;
 
 /*
- * For each finding of REPORT, the likeliest change whose key is not among the REJECTED. REPORT is
- * of PROJECT with PATCH, and the offsets of the edits are too. PASSED has the sources that compile.
+ * Returns the most promising change for each finding of REPORT, skipping those whose keys are in
+ * REJECTED. REPORT, and the offsets of the edits, refer to PROJECT with PATCH applied. PASSED lists
+ * the sources that compile.
  */
 Changes changes_for(const Project *project, const Patch *patch, const Report *report,
                     const Strings *passed, const Map *rejected);

@@ -1,8 +1,9 @@
 /*
- * cudaDeviceGetAttribute() still gives these values, but wants the number of the device. That is
- * the argument of the cudaGetDeviceProperties() call that has filled the object, if the call is
- * nearby and nothing can have changed since. Otherwise the device is found at run time, by the PCI
- * address in the object.
+ * Replaces a removed member of cudaDeviceProp with a call of cudaDeviceGetAttribute().
+ *
+ * That function needs the device number. We take it from the cudaGetDeviceProperties() call that
+ * filled in the object, if the call is in an enclosing block and neither the object nor the number
+ * can have changed. Otherwise the new code finds the device at run time, by its PCI address.
  */
 #include "checks/patch/device_properties.h"
 
@@ -47,7 +48,7 @@ static bool is_name(const Token *token)
     return token->kind == TOKEN_IDENTIFIER && !is_word(token, "return else case sizeof if while");
 }
 
-/* The bracket that the one at CLOSE belongs to. */
+/* Returns the opening bracket that matches CLOSE. */
 static const Token *opening_of(const SourceText *source, const Token *close)
 {
     size_t depth = 0;
@@ -78,7 +79,7 @@ TokenRange object_of_member(const SourceText *source, const Token *member)
     return (TokenRange){first, member - 1};
 }
 
-/* The last name in OBJECT outside brackets, or NULL. */
+/* Returns the last identifier in OBJECT that is outside brackets, or NULL. */
 static const Token *last_name(const SourceText *source, TokenRange object)
 {
     const Token *token = object.end - 1;
@@ -87,7 +88,7 @@ static const Token *last_name(const SourceText *source, TokenRange object)
     return token >= object.first && is_name(token) ? token : NULL;
 }
 
-/* The type of the declaration whose list of names has COMMA; NULL if it is in none. */
+/* Returns the type of a declaration such as `T a, b` that contains COMMA, or NULL. */
 static const Token *type_of_list(const SourceText *source, const Token *comma)
 {
     const Token *first = comma;
@@ -101,7 +102,7 @@ static const Token *type_of_list(const SourceText *source, const Token *comma)
     return is_name(first) && (is_name(first + 1) || first[1].atom == '*') ? first : NULL;
 }
 
-/* The name of the type, if the identifier at TOKEN is being declared; else NULL. */
+/* Returns the name of the type if the identifier at TOKEN is being declared, and otherwise NULL. */
 static const Token *declared_type(const SourceText *source, const Token *token)
 {
     const Token *type = token - 1;
@@ -141,7 +142,7 @@ static const char *spelled(Arena *arena, TokenRange range)
     return buffer_text(arena, &text);
 }
 
-/* A C++ function may take it by reference, but those of CUDA and printf() do not. */
+/* Returns true if NAME is passed to a C++ function that may take it by reference. */
 static bool may_be_changed_by_call(const SourceText *source, const Token *name)
 {
     if (str_ends(source->file->path, ".c") || !is_word(name - 1, "( ,") ||
@@ -155,7 +156,7 @@ static bool may_be_changed_by_call(const SourceText *source, const Token *name)
            !name_matches(token_text(callee - 1), "cuda* cu[A-Z]* nvml* *printf*");
 }
 
-/* Whether a variable that one of NAMES stands for may get another value within RANGE. */
+/* Returns true if any variable in NAMES may be modified or redeclared within RANGE. */
 static bool may_change(const SourceText *source, TokenRange names, TokenRange range)
 {
     for (const Token *token = range.first; token < range.end; token++)
@@ -175,7 +176,7 @@ static bool is_plain_variable(TokenRange range)
     return range.first < range.end;
 }
 
-/* Whether the statement with CALL is the body of a loop or a branch that has no braces. */
+/* Returns true if CALL is in the body of a loop or branch that has no braces. */
 static bool is_run_conditionally(const SourceText *source, const Token *call)
 {
     bool follows_parenthesis = false;
@@ -193,7 +194,10 @@ static bool is_run_conditionally(const SourceText *source, const Token *call)
     return false;
 }
 
-/* The last call that fills the object at ADDRESS, in the block of USE or one around it; or NULL. */
+/*
+ * Returns the last call before USE that fills in the object at ADDRESS. Returns NULL if there is
+ * none, or if that call is not certain to run before USE.
+ */
 static const Token *filling_call(const SourceText *source, const Token *use, const char *address)
 {
     uint32_t depth = source_nesting(source, use).braces;
@@ -214,7 +218,7 @@ static const Token *filling_call(const SourceText *source, const Token *use, con
     return NULL;
 }
 
-/* The expression for the device whose properties OBJECT has, or NULL if that is not certain. */
+/* Returns the expression for the device number of OBJECT, or NULL if uncertain. */
 static const char *device_of(const SourceText *source, TokenRange object, const char *address)
 {
     const Token *call = source_nesting(source, object.first).is_in_directive
@@ -223,7 +227,7 @@ static const char *device_of(const SourceText *source, TokenRange object, const 
     if (!call)
         return NULL;
     const TokenRange device = token_arguments(source->arena, call + 1, source_end(source)).at[1];
-    /* A loop may come back to the use from anywhere in the rest of the block. */
+    /* Check the rest of the block, not just up to the use, since a loop may jump back to it. */
     TokenRange rest = {device.end, device.end};
     const uint32_t depth = source_nesting(source, call).braces;
     while (rest.end + 1 < source_end(source) &&

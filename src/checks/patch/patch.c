@@ -1,8 +1,15 @@
 /*
- * A patch grows in rounds. Each round makes the changes that the last prediction's findings call
- * for, and predicts the tree again with them, in the private view. A change is kept if its fault is
- * gone and it has broken nothing. A fault that appears behind it is no reason to drop it: that one
- * is mended in the next round, or is listed as left.
+ * Builds a patch from the findings of `predict` or `build`, in rounds:
+ *
+ * 1. changes.c collects edits for the current findings. Sources are ported by port.c.
+ * 2. A trial predicts the tree again, with those edits applied in the private view.
+ * 3. If the trial breaks something that worked, half of the changes are tried alone, until the
+ *    harmful change is found and rejected. A change whose fault remains is rejected too.
+ * 4. Otherwise the changes join the patch, and the trial's findings start the next round.
+ *
+ * A new fault that a change uncovers is no reason to reject the change. The next round fixes it, or
+ * the report lists it as remaining. Since every edit has passed a trial, the code that proposes
+ * edits can rely on simple heuristics.
  */
 #include "checks/patch/patch.h"
 
@@ -17,12 +24,12 @@ typedef struct {
     const PredictRequest *request;
     Project *project;
     unsigned trials;
-    Patch patch;            /* with the changes that are kept so far */
-    Strings titles;         /* of those */
-    const Report *findings; /* from which the next changes come */
-    const Report *before;   /* the prediction with that patch */
-    Map rejected;           /* the keys of changes */
-    FindingList unfixed;    /* the faults of those */
+    Patch patch;            /* the changes accepted so far */
+    Strings titles;         /* their descriptions */
+    const Report *findings; /* the source of the next changes */
+    const Report *before;   /* the prediction with `patch` applied */
+    Map rejected;           /* the keys of the rejected changes */
+    FindingList unfixed;    /* the findings that they should have fixed */
 } Patcher;
 
 static const Report *predict_with(Patcher *patcher, const Patch *patch)
@@ -73,7 +80,7 @@ static bool is_among(const FindingList *faults, const Finding *finding)
     return false;
 }
 
-/* A port may leave other uses of its names, but no error may be on a line that it has written. */
+/* A port may leave some uses unported, but fails if a line that it wrote has an error. */
 static bool port_has_failed(const Patcher *patcher, const Change *change, const Patch *patch,
                             const Report *trial)
 {
@@ -89,7 +96,7 @@ static bool port_has_failed(const Patcher *patcher, const Change *change, const 
     return false;
 }
 
-/* A source that is added to the build must compile, as it is or with a port. */
+/* A source that is added to the build must compile, apart from removed APIs that a port can fix. */
 static bool added_source_fails(const Change *change, const Report *trial)
 {
     vec_each (finding, &trial->findings)
@@ -105,14 +112,14 @@ static bool has_failed(const Patcher *patcher, const Change *change, const Patch
 {
     if (change->is_port)
         return port_has_failed(patcher, change, patch, trial);
-    /* Under `build`, that a fault is gone means nothing if a prediction would not show it. */
+    /* A fault found by `build` is not known to be fixed if the prediction never showed it. */
     vec_each (fault, &change->faults)
         if (reports(trial, *fault) || (trial->unchecked.len && !reports(patcher->before, *fault)))
             return true;
     return added_source_fails(change, trial);
 }
 
-/* Whether a step that passed no longer does, or an input that was added clashes with another. */
+/* Returns true if the trial has a new failure, duplicate symbol or unchecked item. */
 static bool has_broken_something(const Patcher *patcher, const Report *trial)
 {
     const Report *before = patcher->before;
@@ -141,8 +148,8 @@ static void reject(Patcher *patcher, const Change *change)
 }
 
 /*
- * Keeps CHANGES, or rejects at least one of them. Where a trial does not show which one has done
- * harm, the first half is tried alone; the other half comes up again in the next round.
+ * Accepts all of CHANGES, or rejects at least one. If the trial does not show which change did
+ * harm, the first half is tried alone, and the second half comes up again in the next round.
  */
 static void try_changes(Patcher *patcher, Changes changes)
 {
@@ -187,7 +194,7 @@ static void grow_patch(Patcher *patcher)
     }
 }
 
-/* patch and git apply pass over the lines before the first file. */
+/* The titles go before the first file header, where patch and git apply ignore them. */
 static const char *patch_text(const Patcher *patcher)
 {
     Arena *arena = patcher->arena;
@@ -206,7 +213,7 @@ static const char *why_left(const Patcher *patcher, const Finding *finding)
                                                 : "no safe edit is known";
 }
 
-/* Marks the findings that the patch leaves, and adds the errors that it has uncovered. */
+/* Marks the findings that the patch does not fix, and adds the errors that it has uncovered. */
 static void report_what_is_left(const Patcher *patcher, Report *report)
 {
     const Report *last = patcher->findings;

@@ -1,10 +1,10 @@
-/* --format=patch: those edits of a report's fixes that prove to work. */
+/* --format=patch: makes a patch from those fixes in a report that are verified to work. */
 #pragma once
 
 #include "checks/predict/predict.h"
 
 /*
- * Sets the patch of the report, and lists the findings that it leaves. REQUEST says how to plan the
- * tree that they are about; it has no folder if that is unknown.
+ * Stores the patch in the check's report, and marks the findings that it does not fix. REQUEST says
+ * how to predict the tree again; its `dir` is NULL if the tree is unknown.
  */
 void patch_report(const Check *check, const PredictRequest *request);

@@ -1,8 +1,9 @@
 /*
- * The table of API changes says how each name is rewritten. The source is not preprocessed, so a
- * use may be in a branch that is compiled out, or that is meant for the older release. Only the
- * uses that are compiled whenever the refused one is are rewritten. The compiler reports any other
- * in a later round of the patch.
+ * Rewrites the uses of removed or changed API names, following diagnose/api_changes.c.
+ *
+ * The source is not preprocessed, so a use may be in an #if branch that is compiled out or is meant
+ * for the older version. We therefore rewrite only the uses that are compiled whenever the rejected
+ * use is. If another use needs porting, the compiler reports it in a later round of the patch.
  */
 #include "checks/patch/port.h"
 
@@ -23,7 +24,7 @@ typedef enum {
     NAME_OF_HEADER
 } NameKind;
 
-/* A name as the tables have it, taken apart. */
+/* A parsed name from the API tables: "name", "name()", "scope.name" or "<header>". */
 typedef struct {
     NameKind kind;
     const char *word;
@@ -49,7 +50,7 @@ static bool names_header(const Token *token, const char *header)
            str_starts(text + 1, header);
 }
 
-/* The tokens of the use that TOKEN is the name in; none if it is no such use. */
+/* Returns the tokens of the use of NAME at TOKEN, or an empty range if TOKEN is not such a use. */
 static TokenRange use_at(const SourceText *source, const Token *token, const ApiName *name)
 {
     const TokenRange none = {token, token}, word = {token, token + 1};
@@ -76,7 +77,10 @@ static bool is_on_line(const SourceText *source, TokenRange use, unsigned line)
     return lines.first->line <= line && line <= lines.end[-1].line;
 }
 
-/* The use that the compiler has refused at LINE; if none is there, one outside all branches. */
+/*
+ * Returns the use at LINE, which the compiler rejected. Failing that, returns the use in the
+ * outermost #if branch, or NULL if that use may well be compiled out.
+ */
 static const Token *refused_use(const SourceText *source, const TokenRanges *uses, unsigned line)
 {
     const Token *outermost = NULL;
@@ -91,7 +95,7 @@ static const Token *refused_use(const SourceText *source, const TokenRanges *use
                                                                                        : outermost;
 }
 
-/* Other structures have members of these names too. */
+/* Returns true if MEMBER belongs to a cudaDeviceProp, not another struct with that member. */
 static bool is_refused_member(const SourceText *source, const TokenRanges *uses,
                               const Token *member, unsigned line)
 {
@@ -103,7 +107,7 @@ static bool is_refused_member(const SourceText *source, const TokenRanges *uses,
     return member->line == line;
 }
 
-/* The new arguments for a call that has COUNT, or NULL. */
+/* Returns the template of the new arguments for a call with COUNT arguments, or NULL. */
 static const char *arguments_for(Arena *arena, const Rewrite *rewrite, size_t count)
 {
     const Strings lists = str_split(arena, rewrite->arguments, "|");
@@ -113,7 +117,7 @@ static const char *arguments_for(Arena *arena, const Rewrite *rewrite, size_t co
     return NULL;
 }
 
-/* Only what stands between the arguments is replaced, and a line break there stays. */
+/* Replaces only the text between the arguments, and preserves any line breaks in it. */
 static void rewrite_call(Rewriter *rewriter, TokenRange call, const Rewrite *rewrite)
 {
     const SourceText *source = rewriter->source;
@@ -148,8 +152,9 @@ static void rewrite_call(Rewriter *rewriter, TokenRange call, const Rewrite *rew
 }
 
 /*
- * CUDA 12's PFN_NAME stood for the last edition of the function, unless the parameters of that
- * became the default only in CUDA 13. The result has no replacement if that does not settle it.
+ * Returns the versioned typedef that replaces NAME. In CUDA 12, PFN_function meant the newest
+ * version of the function, unless that version became the default only in CUDA 13. In that case, or
+ * if the header is not found, the result has no replacement.
  */
 static Rewrite driver_typedef_for(const Context *context, const char *name)
 {
@@ -217,7 +222,9 @@ static void port_name(const Context *context, Rewriter *rewriter, const Fix *fix
     }
 }
 
-/* It goes after the last #include <...> that the use sees, and otherwise where a definition would.
+/*
+ * Inserts the #include after the last #include <...> that is active at the use, or else where a
+ * definition would go.
  */
 static void add_include(const SourceText *source, const Fix *request, Fix *fix)
 {

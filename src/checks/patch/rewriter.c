@@ -1,7 +1,9 @@
 /*
- * A replacement that older releases would refuse goes under an #if. The directives must not stand
- * inside the arguments of a macro, so the whole lines around it are written twice: with the
- * replacement, and after the #else as they were.
+ * Turns replacements into edits, and inserts the helper functions that they call.
+ *
+ * A replacement that older versions of the library would reject goes under an #if. A directive must
+ * not appear inside the arguments of a macro, so the complete lines around the replacement are
+ * written twice: changed after the #if, and unchanged after the #else.
  */
 #include "checks/patch/rewriter.h"
 
@@ -38,7 +40,7 @@ static const char *helper_text(const SourceText *source, const SourceHelper *hel
                        source_indentation(source));
 }
 
-/* An earlier round of the patch may have added it. */
+/* Returns true if an earlier round of the patch has already added HELPER under NAME. */
 static bool is_defined(const SourceText *source, const SourceHelper *helper, const char *name)
 {
     return strstr(str_replace(source->arena, source->file->text, "\r", ""),
@@ -54,7 +56,7 @@ static bool has_identifier(const SourceText *source, const char *name)
     return false;
 }
 
-/* Two headers may meet in one unit, so each has names of its own. */
+/* Returns a free name for HELPER. In a header it starts with the file's name, to avoid clashes. */
 static const char *name_in(const SourceText *source, const SourceHelper *helper)
 {
     Arena *arena = source->arena;
@@ -90,7 +92,7 @@ static void define_helper(const SourceText *source, const char *name, const Help
     Arena *arena = source->arena;
     const Token *place = source_place_for_definition(source, &entry->uses);
     const char *text = helper_text(source, entry->helper, name);
-    /* Where the uses are compiled out, the API's header may be too. */
+    /* If the uses are compiled out, the API's header may be too, so the helper needs a guard. */
     bool is_needed_always = false;
     vec_each (use, &entry->uses)
         is_needed_always |= source_is_active_with(source, *use, place) &&
@@ -110,7 +112,7 @@ static int by_offset(const void *left, const void *right)
     return (a->extent.start > b->extent.start) - (a->extent.start < b->extent.start);
 }
 
-/* The replacements are sorted. Lines that touch and have one condition share an #if. */
+/* Groups the sorted replacements, so that adjacent lines with one condition share an #if. */
 static ConditionalLinesList conditional_lines(const Rewriter *rewriter)
 {
     ConditionalLinesList list = {0};
@@ -131,7 +133,7 @@ static ConditionalLinesList conditional_lines(const Rewriter *rewriter)
     return list;
 }
 
-/* With "\n" for each line break, as an edit takes it. */
+/* Returns the text of EXTENT after the replacements, with "\n" line endings as an edit expects. */
 static const char *replaced_text(const Rewriter *rewriter, Extent extent)
 {
     Arena *arena = rewriter->source->arena;

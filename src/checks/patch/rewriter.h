@@ -1,17 +1,17 @@
-/* Gathers the replacements for one source, and makes edits of them that keep to its style. */
+/* Collects the replacements for one source, and turns them into edits that match its style. */
 #pragma once
 
 #include "checks/patch/source_text.h"
 #include "diagnose/api_changes.h"
 
 typedef struct {
-    TokenRange use; /* the whole name, call or expression that it is part of */
+    TokenRange use; /* the whole name, call or expression that contains the extent */
     Extent extent;
     const char *text;
-    const char *condition; /* of an #if that chooses between the new and the old lines; or NULL */
+    const char *condition; /* for an #if that chooses between new and old code, or NULL */
 } Replacement;
 
-/* One with nothing but a source has no replacements yet. */
+/* Initialize `source`, and zero the rest. */
 typedef struct {
     const SourceText *source;
     VEC(Replacement) replacements;
@@ -19,8 +19,8 @@ typedef struct {
 } Rewriter;
 
 void rewriter_replace(Rewriter *rewriter, Replacement replacement);
-/* Has HELPER defined where USE sees it, and returns the name that it has in this source. */
+/* Arranges for HELPER to be defined before USE, and returns its name in this source. */
 const char *rewriter_use_helper(Rewriter *rewriter, const SourceHelper *helper, const Token *use);
 
-/* Adds the edits to FIX. */
+/* Adds the edits for all replacements and helpers to FIX. */
 void rewriter_finish(const Rewriter *rewriter, Fix *fix);

@@ -1,3 +1,4 @@
+/* Tokenizes a source, and records the #if branch and the bracket depth of each token. */
 #include "checks/patch/source_text.h"
 
 static bool starts_directive(const Token *token)
@@ -5,7 +6,7 @@ static bool starts_directive(const Token *token)
     return token->atom == '#' && token->flags & TOKEN_STARTS_LINE;
 }
 
-/* The branches of one conditional may each open a brace, so all start with the same counts. */
+/* Each branch of an #if may open its own brace, so every branch starts from the same counts. */
 static void follow_conditional(SourceText *source, Atom directive, Nesting *nesting,
                                Nesting *at_starts)
 {
@@ -157,7 +158,7 @@ void source_insert_before(const SourceText *source, const Token *token, const ch
                 str_format(source->arena, "%s%s\n", is_at_line_start ? "" : "\n", text));
 }
 
-/* The commonest indentation of the first lines of blocks at the top level. */
+/* Picks the most common indentation among the first lines of top-level blocks. */
 const char *source_indentation(const SourceText *source)
 {
     Map counts = {0};

@@ -1,12 +1,12 @@
-/* A C, C++ or CUDA source as it is written, with nothing expanded, for those who edit it. */
+/* A C, C++ or CUDA source as tokens, without preprocessing, for code that edits it. */
 #pragma once
 
 #include "project/build_file.h"
 #include "source/lexer.h"
 
-/* Where a token stands. The counts are those before it. */
+/* The nesting just before a token. */
 typedef struct {
-    uint32_t branch; /* of the conditional directives around it; 0 is the whole file */
+    uint32_t branch; /* the number of the innermost #if branch; 0 if there is none */
     uint32_t braces, parentheses;
     bool is_in_directive;
 } Nesting;
@@ -17,7 +17,7 @@ typedef struct {
     Tokens tokens;
     TokenPlaces places;
     VEC(Nesting) nestings;
-    VEC(uint32_t) outer_branches; /* for each branch, the one around it */
+    VEC(uint32_t) outer_branches; /* for each branch, the number of the enclosing branch */
 } SourceText;
 
 typedef VEC(const Token *) TokenList;
@@ -28,22 +28,21 @@ const Token *source_end(const SourceText *source);
 Nesting source_nesting(const SourceText *source, const Token *token);
 /* RANGE must not be empty. */
 Extent source_extent(const SourceText *source, TokenRange range);
-/* Whether TOKEN is compiled whenever OTHER is. */
+/* Returns true if TOKEN is compiled whenever OTHER is. */
 bool source_is_active_with(const SourceText *source, const Token *token, const Token *other);
 
-/* The fewest whole lines around RANGE that leave no parenthesis open. A #define counts as one. */
+/* Extends RANGE to whole lines with balanced parentheses. A continued #define is one line. */
 TokenRange source_lines_around(const SourceText *source, TokenRange range);
-/* The offset just after the line that TOKEN ends, or just after TOKEN if a comment goes on there.
- */
+/* Returns the offset after TOKEN's line, or after TOKEN if a multi-line comment follows. */
 size_t source_line_end(const SourceText *source, const Token *token);
 
 /*
- * The token before which a definition or an #include can stand, so that it is outside all
- * declarations and is seen by all of USES. That is after the other #include lines if possible.
+ * Returns the token before which to insert a definition or an #include, so that it is outside all
+ * declarations and visible to all USES. A place after the existing #include lines is preferred.
  */
 const Token *source_place_for_definition(const SourceText *source, const TokenList *uses);
-/* Adds the edit that puts the lines of TEXT before that token, and above its comments. */
+/* Adds an edit to FIX that inserts the lines of TEXT before TOKEN, above any comment on it. */
 void source_insert_before(const SourceText *source, const Token *token, const char *text, Fix *fix);
 
-/* One level of the file's indentation: a tab, or some spaces. */
+/* Returns one level of the file's indentation: a tab or some spaces. */
 const char *source_indentation(const SourceText *source);

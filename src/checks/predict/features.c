@@ -1,3 +1,4 @@
+/* Guesses the configure option behind an Automake conditional from the conditional's name. */
 #include "checks/predict/features.h"
 
 #include "base/file.h"
@@ -55,7 +56,7 @@ bool features_is_test(Features *features, const char *path)
     return uses.len > 0;
 }
 
-/* Where there are both, --with only says where the feature's library is. */
+/* Prefers --disable-X: if both options exist, --with-X only gives the location of a library. */
 static const char *flag_against(const Features *features, const char *path, const char *feature)
 {
     static const char *const prefixes[] = {"--disable-", "--without-"};
@@ -70,7 +71,7 @@ static const char *flag_against(const Features *features, const char *path, cons
     return NULL;
 }
 
-/* The features that USE depends on, the narrowest first. */
+/* Returns the candidate names of the features that USE depends on, innermost condition first. */
 static Strings features_of_use(const Features *features, const SourceUse *use)
 {
     Arena *arena = features->prediction->arena;
@@ -90,8 +91,7 @@ static Strings features_of_use(const Features *features, const SourceUse *use)
     return names;
 }
 
-/* For a rule that is no compile: a conditional of its Makefile.am that is named after its folder.
- */
+/* For a failed rule in a Makefile, returns the conditionals named after its directories. */
 static Strings features_of_makefile(const Features *features, const char *path)
 {
     Arena *arena = features->prediction->arena;

@@ -1,17 +1,16 @@
-/* What a tree's Makefile.am files say that a source is for: a test, or a feature with an option. */
+/* Tells from the Makefile.am files whether a source is a test or part of an optional feature. */
 #pragma once
 
 #include "checks/predict/prediction.h"
 
 typedef struct {
     const Prediction *prediction;
-    Map uses; /* from a source's absolute path to the targets that list it; made at the first call
-               */
+    Map uses; /* the targets that list each source, by absolute path; filled on first use */
 } Features;
 
-/* Paths are from the top of the tree. */
+/* Paths are relative to the top of the tree. */
 
-/* Whether only tests and examples are built from PATH. */
+/* Returns true if PATH is used only by tests and examples. */
 bool features_is_test(Features *features, const char *path);
-/* The flag that turns off the conditional under which PATH is built, and its FEATURE; or NULL. */
+/* Returns the configure flag that keeps PATH from being built and sets FEATURE, or returns NULL. */
 const char *features_flag_without(Features *features, const char *path, const char **feature);

@@ -1,10 +1,17 @@
 /*
- * A flag is given to scripts only if
- *   1. the fault is proved, or the file that would fix it is at hand;
- *   2. it is not in tests or examples alone;
- *   3. the flag takes away nothing that the user asked for by name;
- *   4. no other flag fixes a fault of that feature and keeps it; and
- *   5. this tree's configure has the option.
+ * Decides which configure flags are safe to recommend.
+ *
+ * Scripts paste the output of --format=flags into a configure command without review. So a flag is
+ * put there only if:
+ *
+ * 1. the fault is proved, or the source file that would fix it exists;
+ * 2. the fault is not confined to tests or examples;
+ * 3. the flag disables nothing that the user explicitly requested;
+ * 4. no other flag fixes a fault in that feature while keeping the feature; and
+ * 5. this tree's configure script supports the option.
+ *
+ * A flag that breaks rule 1, 3 or 4 may still be listed as an alternative fix, for a person to
+ * choose.
  */
 #include "checks/predict/flags.h"
 
@@ -20,11 +27,11 @@ typedef struct {
     Advice advice;
 } FlagAdvisor;
 
-/* A flag that leaves out the part in which a fault lies. */
+/* A flag that disables the part of the tree that contains a fault. */
 typedef struct {
     Finding *finding;
     const char *part, *flag;
-    const char *objection; /* why scripts do not get it, or NULL */
+    const char *objection; /* why the flag is not safe for scripts, or NULL */
 } PartFlag;
 
 static const Fix *fix_of_kind(const Finding *finding, FixKind kind)
@@ -56,7 +63,7 @@ static bool has_option(const FlagAdvisor *self, const Finding *finding, const ch
     return configure_options_find(self->arena, prediction_options(self->prediction), flag, path);
 }
 
-/* A flag that a rule has proposed, and that keeps the feature. True if scripts get it. */
+/* Accepts the finding's own flag, which keeps the feature, if it is safe. Returns true if so. */
 static bool take_proposed_flag(FlagAdvisor *self, const Finding *finding)
 {
     const Fix *fix = fix_of_kind(finding, FIX_CONFIGURE_WITH);
@@ -74,7 +81,7 @@ static bool take_proposed_flag(FlagAdvisor *self, const Finding *finding)
     return true;
 }
 
-/* Why the flag that leaves out PART may not be given for FINDING's sake, or NULL. */
+/* Returns the reason why disabling PART is not a safe fix for FINDING, or NULL. */
 static const char *objection(const FlagAdvisor *self, const Finding *finding, const char *part)
 {
     Arena *arena = self->arena;
@@ -87,7 +94,7 @@ static const char *objection(const FlagAdvisor *self, const Finding *finding, co
     return is_certain(finding) ? NULL : "the fault is not proved";
 }
 
-/* The part that FINDING is in, and the flag without which it is built. False if there is none. */
+/* Finds the PART that contains FINDING and the FLAG that disables it. Returns false on failure. */
 static bool find_part_flag(FlagAdvisor *self, const Finding *finding, const char **part,
                            const char **flag)
 {

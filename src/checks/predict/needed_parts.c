@@ -1,3 +1,4 @@
+/* Searches the Makefile.am files, the objects and the sources for users of an MCA component. */
 #include "checks/predict/needed_parts.h"
 
 #include "diagnose/mca.h"
@@ -5,7 +6,7 @@
 typedef struct {
     const Prediction *prediction;
     const BuildFacts *facts;
-    Map dependents; /* from each broken part to a file outside it that needs it, or to NULL */
+    Map dependents; /* for each broken part, an outside file that needs it, or NULL */
 } DependentSearch;
 
 bool is_registration(const char *name, const char *user_part)
@@ -13,7 +14,7 @@ bool is_registration(const char *name, const char *user_part)
     return !user_part && str_ends(name, "_component");
 }
 
-/* Whether PART is broken, and nothing is known to need it yet. */
+/* Returns true if PART is broken and no dependent has been found yet. */
 static bool may_be_left_out(const DependentSearch *search, const char *part)
 {
     return part && map_has(&search->dependents, part) && !map_get(&search->dependents, part);
@@ -28,7 +29,7 @@ static void add_dependent(DependentSearch *search, const char *part, const char 
         map_put(prediction->arena, &search->dependents, part, str_copy(prediction->arena, path));
 }
 
-/* The lists that configure fills in shrink with the flag. A library named outright does not. */
+/* Finds libraries that are linked by name. Lists that configure fills in adapt to the flag. */
 static void find_linking_makefiles(DependentSearch *search)
 {
     vec_each (use, &search->prediction->automake->library_uses) {
@@ -52,7 +53,7 @@ static void find_using_objects(DependentSearch *search)
 /* A name that a broken part defines for others. */
 typedef struct {
     const char *part;
-    bool is_declared, is_elsewhere; /* some other part defines it too, if only as a macro */
+    bool is_declared, is_elsewhere; /* another part also defines it, perhaps as a macro */
 } PartName;
 
 static Map names_of_parts(const DependentSearch *search)
@@ -105,7 +106,7 @@ void keep_needed_parts(const Prediction *prediction, const BuildFacts *facts, co
                        Advice *advice)
 {
     Arena *arena = prediction->arena;
-    /* The switches of other projects are safe by design. */
+    /* In other projects, the configure options only disable parts that nothing else needs. */
     if (!parts->len || !known_project_is_mca(advice->project))
         return;
     DependentSearch search = {prediction, .facts = facts};

@@ -1,3 +1,21 @@
+/*
+ * The entry point of predict, which does one of three jobs. Each has a subdirectory:
+ *
+ *   configured/        The tree has a build directory. Its real build runs in a private view with
+ *                      cheap compiles, so the findings are proved.
+ *   unconfigured/      The tree is an Automake tree that has only been unpacked. Nothing can be
+ *                      run, so the sources and Makefile.am files are analyzed, and the findings are
+ *                      likely at best.
+ *   configure_search/  With --configure, the configure step runs in a private view too, followed by
+ *                      the first job. If that fails, other configure arguments are tried.
+ *
+ * Before the first two jobs, this file reviews the log of any earlier configure step, since a step
+ * that failed or dropped a feature is usually the real problem.
+ *
+ * The other files in this directory are shared. tree.c, selection.c and prediction.c describe the
+ * tree. flags.c, with features.c and needed_parts.c, suggests configure flags that avoid the
+ * errors.
+ */
 #include "checks/predict/predict.h"
 
 #include "base/path.h"
@@ -6,7 +24,7 @@
 #include "checks/predict/configured/configured.h"
 #include "checks/predict/unconfigured/unconfigured.h"
 
-/* The folder in which a configure step may have run, whether or not it got far enough to open. */
+/* Returns the directory in which a configure step may have run, even one that failed early. */
 static const char *folder_to_review(const Context *context, const char *dir)
 {
     Error ignored;
@@ -22,6 +40,7 @@ static bool has_same_words(const Strings *a, const Strings *b)
     return a->len == b->len;
 }
 
+/* Returns true if ARGUMENTS request a feature that the EARLIER arguments did not. */
 static bool asks_for_more(Arena *arena, const Strings *arguments, const Strings *earlier)
 {
     const FeatureList features = known_features();
@@ -31,7 +50,7 @@ static bool asks_for_more(Arena *arena, const Strings *arguments, const Strings 
     return false;
 }
 
-/* Make still builds as an earlier configure has set it up. */
+/* Reports a failed configure step in a tree that still has the build files of an earlier step. */
 static void report_failed_reconfigure(const Check *check, ConfigureReview *review, const Tree *tree)
 {
     Arena *arena = check->arena;
@@ -87,7 +106,7 @@ bool predict(const Check *check, const PredictRequest *request, Error *error)
     ConfigureReview review = dir ? configure_review(check, dir, NULL) : (ConfigureReview){0};
     const bool is_unfinished = review.has_stopped && review.faults.len &&
                                !has_build_files(check->arena, dir, review.step.kind);
-    /* With other arguments, the user is asking about the next try. */
+    /* With different arguments, the user is asking about the next attempt, not the failed one. */
     const bool is_same_line = !request->configure_args.len ||
                               has_same_words(&request->configure_args, &review.step.arguments);
     Tree tree;

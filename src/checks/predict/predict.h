@@ -1,4 +1,4 @@
-/* Will this source or build tree build, and will what it makes load? */
+/* cuda-probe predict: will this source or build tree build, and will the results load? */
 #pragma once
 
 #include "checks/check.h"

@@ -1,3 +1,4 @@
+/* Reads the sources of a tree on demand, and works out which of them are built only with CUDA. */
 #include "checks/predict/prediction.h"
 
 #include "base/file.h"
@@ -30,7 +31,7 @@ static bool always_includes_cuda(const Source *source)
     return false;
 }
 
-/* An MCA component's configure.m4 decides whether it is built. */
+/* Returns true if an MCA component's configure.m4 enables the component only with CUDA. */
 static bool tests_for_cuda(Arena *arena, const char *configure_m4)
 {
     Error ignored;
@@ -43,7 +44,7 @@ static bool tests_for_cuda(Arena *arena, const char *configure_m4)
     return false;
 }
 
-/* The folders of the parts that cannot be built without CUDA. */
+/* Returns the directories of the components that cannot be built without CUDA. */
 static Map cuda_parts(const Prediction *prediction)
 {
     Arena *arena = prediction->arena;

@@ -1,4 +1,4 @@
-/* What can be known of a tree without running anything. Both kinds of prediction start from it. */
+/* The state that every kind of prediction shares: the tree, its sources and --only. */
 #pragma once
 
 #include "checks/check.h"
@@ -15,26 +15,26 @@ typedef struct {
     Arena *arena;
     const Check *check;
     const Tree *tree;
-    Sources *sources; /* like the next, NULL until the text is read */
+    Sources *sources; /* this and `automake` are NULL until prediction_read_text() */
     Automake *automake;
     Selection selection;
 } Prediction;
 
-/* Reads as much of the tree as REQUEST needs at once, and sets the selection. */
+/* Sets the selection from REQUEST, and reads the sources if they are needed from the start. */
 bool prediction_select(Prediction *prediction, const PredictRequest *request, Error *error);
 
-/* At the first call, reads the tree and marks the sources that are built only with CUDA. */
+/* Reads the sources and Makefile.am files, if not yet read, and marks CUDA-only sources. */
 void prediction_read_text(Prediction *prediction);
 
-/* Some trees have configure put the path of cuda.h into a macro. */
+/* Returns the header that an #include names. Some trees include cuda.h through a macro. */
 const char *included_header(const char *name, bool is_macro);
 bool sources_include_cuda(const Sources *sources);
 
-/* Those of the tree's own configure. They are read at the first call. */
+/* Returns the options that the tree's configure script supports, reading them on first use. */
 const ConfigureOptions *prediction_options(const Prediction *prediction);
 
-/* How the source at PATH is listed, whether PATH is in the source or the build folder; or NULL. */
+/* Returns how a Makefile.am lists PATH, which is in the source or build directory, or NULL. */
 const Listing *prediction_listing(const Prediction *prediction, const char *path);
 
-/* Where each of a tree's own definitions of NAME lies, the nearest to USER first. */
+/* Returns the sources that define NAME. The one whose path is closest to USER comes first. */
 SourceList prediction_definers(const Prediction *prediction, const char *name, const char *user);

@@ -1,21 +1,22 @@
-/* What predict is asked. */
+/* The options of one prediction. */
 #pragma once
 
 #include "project/project.h"
 
+/* The default, --quick and --all. */
 typedef enum { DEPTH_USUAL, DEPTH_QUICK, DEPTH_ALL } Depth;
 
-/* A zeroed one, given a folder, has the defaults. */
+/* Only `dir` is required. Zero is the default for every other member. */
 typedef struct {
     const char *dir;
-    Strings configure_args; /* how an Automake tree will be configured, or how a tree is built */
-    FileEdits edits;        /* to the sources, as if they had been made */
-    Strings only;           /* the files, folders and components to check; none for all */
+    Strings configure_args; /* the arguments after "--", for configure or for make */
+    FileEdits edits;        /* applied to the sources inside the private view */
+    Strings only;           /* the files, directories and components to check; empty for all */
     Depth depth;
     bool shuns_cache;
-    unsigned cache_mib;  /* 0: the default */
-    bool runs_configure; /* with the CONFIGURE_ARGS, before the build */
-    bool keeps_line;     /* and tries no other if those fail */
-    bool is_trial; /* of a patch or of our own configure line, whose errors are not the user's */
-    const char *configured_state; /* what a configure step has written in its view; or NULL */
+    unsigned cache_mib;  /* 0 for the default size */
+    bool runs_configure; /* --configure: run configure with configure_args before the build */
+    bool keeps_line;     /* do not try other configure arguments if those fail */
+    bool is_trial; /* we are testing our own patch or configure line, so print no early errors */
+    const char *configured_state; /* the saved files of a private configure step, or NULL */
 } PredictRequest;

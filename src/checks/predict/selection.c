@@ -1,9 +1,10 @@
+/* Resolves the arguments of --only, and matches paths against them. */
 #include "checks/predict/selection.h"
 
 #include "base/path.h"
 #include "command/tool.h"
 
-/* "pml" stands for pml-bfo and its siblings, as it does in a no-build list. */
+/* "pml" matches pml-bfo and the other pml components, as in --enable-mca-no-build. */
 static bool has_component(const Selection *selection, const char *component)
 {
     vec_each (name, &selection->components) {
@@ -35,7 +36,7 @@ static bool has_source(const Selection *selection, const Sources *sources)
     return false;
 }
 
-/* NAME is a path from the top of the tree, else one from the current folder, else a component. */
+/* Tries NAME as a path from the top of the tree, then as a relative path, then as a component. */
 static bool add_name(Selection *selection, const Sources *sources, const char *name)
 {
     const Tree *tree = selection->tree;

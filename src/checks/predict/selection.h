@@ -1,4 +1,4 @@
-/* The parts of a tree that --only names. */
+/* The parts of a tree that --only selects. */
 #pragma once
 
 #include "checks/predict/tree.h"
@@ -6,13 +6,16 @@
 
 typedef struct {
     const Tree *tree;
-    Strings paths; /* from the top of the tree */
+    Strings paths; /* relative to the top of the tree */
     Strings components;
 } Selection;
 
-/* Each of NAMES is a file, a folder or a component, and must have a source. None selects all. */
+/*
+ * Each of NAMES is a file, directory or component; an empty list selects everything. Returns false
+ * if a name matches no source.
+ */
 bool selection_create(const Tree *tree, const Sources *sources, const Strings *names,
                       Selection *selection, Error *error);
 
-/* PATH is absolute, or from the top of the tree. */
+/* PATH is absolute, or relative to the top of the tree. */
 bool selection_has(const Selection *selection, const char *path);

@@ -1,3 +1,4 @@
+/* Opens a tree, identifies its project, and works out its configure and make arguments. */
 #include "checks/predict/tree.h"
 
 #include "base/file.h"
@@ -10,7 +11,7 @@
     "--with* --enable-* --disable-* --prefix* --exec-prefix* --[a-z]*[a-z]dir=* --host* --build=* " \
     "--target* --program-* --cache-file* --config-cache -D?*"
 
-/* A file that only refines the advice counts as empty if it cannot be read. */
+/* These files only refine the advice, so an unreadable one is treated as empty. */
 static const char *optional_text(Arena *arena, const char *path)
 {
     Error ignored;
@@ -34,7 +35,7 @@ static bool offers_no_build_list(Arena *arena, const char *dir)
     array_each (pattern, patterns) {
         const Strings files = file_glob_under(arena, dir, *pattern);
         vec_each (file, &files) {
-            /* Our own macros only speak of the option. */
+            /* Our own ax_*.m4 macros mention the option without providing it. */
             const char *text =
                 str_starts(path_base(*file), "ax_") ? "" : optional_text(arena, *file);
             if (strstr(text, "[mca-no-build]") || strstr(text, "(mca-no-build") ||
@@ -52,7 +53,10 @@ static const KnownProject *identify_project(Arena *arena, const char *dir)
     return !project && offers_no_build_list(arena, dir) ? project_mca() : project;
 }
 
-/* The file is shell code that configure reads after its command line, so its last word wins. */
+/*
+ * Reads the file of Open MPI's --with-platform. It is shell code that configure runs after parsing
+ * its arguments, so its settings override them.
+ */
 static bool read_platform_file(Arena *arena, Tree *tree, Error *error)
 {
     const char *name = configure_option(arena, &tree->advice.configure_args, "--with-platform");
@@ -83,7 +87,7 @@ static bool read_platform_file(Arena *arena, Tree *tree, Error *error)
     return true;
 }
 
-/* Whether a configured PROJECT has the setting that ARGUMENT gives. */
+/* Returns true if PROJECT was configured with ARGUMENT or an equivalent of it. */
 static bool was_configured_with(Arena *arena, const Project *project, const char *argument)
 {
     const char *name = configure_option_name(arena, argument);
@@ -96,7 +100,10 @@ static bool was_configured_with(Arena *arena, const Project *project, const char
                     (setting_is_off(own) && setting_is_off(value))));
 }
 
-/* Before configure they are all its arguments. Afterwards, any that are not go to make or ninja. */
+/*
+ * Before configure, all ARGUMENTS are for configure. Afterwards they are for make or ninja, except
+ * for configure options, which must match the existing configuration.
+ */
 static bool sort_arguments(Arena *arena, Tree *tree, const Strings *arguments, Error *error)
 {
     Project *project = tree->project;

@@ -1,4 +1,4 @@
-/* The folder that predict was given: where its sources are, and how it is or will be configured. */
+/* The tree given to predict: its directories, and how it is or will be configured. */
 #pragma once
 
 #include "diagnose/advice.h"
@@ -8,19 +8,19 @@
 
 typedef struct {
     Project *project;
-    const char *source_dir;    /* absolute, like the next */
-    const char *build_dir;     /* NULL until it is configured; may be the source folder */
+    const char *source_dir;    /* absolute, as is build_dir */
+    const char *build_dir;     /* NULL before configure; may be the source directory */
     ConfigureOptions *options; /* empty until prediction_options() has read them */
-    Advice advice;             /* its project is NULL if we know no flags for it */
-    bool has_failed_configure; /* with these arguments, which has been reported */
+    Advice advice;             /* advice.project is NULL unless the project is a known one */
+    bool has_failed_configure; /* configure failed with these arguments, and that is reported */
 } Tree;
 
 bool tree_open(const Context *context, const char *dir, const Strings *configure_args, Tree *tree,
                Error *error);
 
-/* PATH as reports show it: from the top of the tree, if it is inside. */
+/* Returns PATH relative to the top of the tree if it is inside, as reports show it. */
 const char *tree_relative(const Tree *tree, const char *path);
-/* Why SOURCE is not built. LISTED_IN is a build file that is known to list it, or NULL. */
+/* Returns the reason why SOURCE is not built. LISTED_IN is a build file that lists it, or NULL. */
 Provider tree_provider(const Tree *tree, const char *source, const char *listed_in);
-/* The optional part that PATH belongs to, such as an MCA component; or NULL. */
+/* Returns the optional part that contains PATH, such as an MCA component, or NULL. */
 const char *tree_part_of(const Tree *tree, const char *path);

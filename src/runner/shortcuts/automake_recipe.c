@@ -1,5 +1,6 @@
 /*
- * With each optional part, the recipe is:
+ * A parser for the one shell command that Automake writes for a compile. With all of its optional
+ * parts, the command is:
  *
  *     echo "  CC      " x.lo;depbase=`echo x.lo | sed 's|[^/]*$|.deps/&|;s|\.lo$||'`;\
  *     COMMAND -MF $depbase.Tpo -c -o x.lo `test -f 'x.c' || echo '../src/'`x.c &&\
@@ -45,7 +46,7 @@ static bool is_plain(char c)
     return isalnum((unsigned char)c) || (c && strchr(PLAIN_CHARACTERS, c));
 }
 
-/* The characters that mean nothing to a shell, up to END, which is taken too; or NULL. */
+/* Consumes non-special characters and then END. Returns the characters, or NULL without END. */
 static const char *plain_text_until(RecipeReader *reader, const char *end)
 {
     const char *start = reader->at;
@@ -114,7 +115,7 @@ static bool read_piece(RecipeReader *reader, Buffer *word)
     return strchr("'\"\\", *reader->at) && read_quoted(reader, word);
 }
 
-/* Up to "&&" or the end. */
+/* Reads words up to "&&" or the end of the recipe. */
 static bool read_command(RecipeReader *reader, Strings *words)
 {
     for (skip_blanks(reader); *reader->at && !str_starts(reader->at, "&&"); skip_blanks(reader)) {

@@ -1,3 +1,4 @@
+/* Makes a Libtool convenience library: an archive and a .la file that describes it. */
 #include "runner/shortcuts/libtool_archive.h"
 
 #include "base/environment.h"
@@ -8,7 +9,7 @@
 
 #include <unistd.h>
 
-/* Options that Libtool passes on to whatever links the library, and those that it drops. */
+/* Options that Libtool passes on to whatever links the library, and options that it drops. */
 #define INHERITED_OPTIONS "-pthread -fopenmp"
 #define DROPPED_OPTIONS                                                                            \
     "-[DIUOWfg]* -m[0-9]* -march=* -mtune=* -mcpu=* -mcx16 -msse* -mssse3 -mavx* -mno-* -std=* "   \
@@ -20,8 +21,8 @@ typedef struct {
     const LibtoolSettings *settings;
     const char *output;
     Strings objects;
-    Strings named_libraries; /* -l, -L and .la, as the command has them */
-    Strings archives;        /* of the convenience libraries among those */
+    Strings named_libraries; /* the -l, -L and .la arguments, in order */
+    Strings archives;        /* the archives of the convenience libraries among them */
     Strings dependencies, inherited;
     bool is_module;
 } Library;
@@ -74,7 +75,7 @@ static bool read_command(Library *library, const Strings *words)
            name_matches(path_base(library->output), "lib*.la");
 }
 
-/* Only another convenience library is understood. It gives its archive and its dependencies. */
+/* Adds the archive and the dependencies of a .la file. Only convenience libraries are supported. */
 static bool add_description(Library *library, const char *word)
 {
     Arena *arena = library->arena;
@@ -98,7 +99,7 @@ static bool add_description(Library *library, const char *word)
     return true;
 }
 
-/* Libtool would take libNAME.la for -lNAME, with all that such a file says. */
+/* Returns true if some -lNAME has a libNAME.la, whose settings Libtool would pull in. */
 static bool has_installed_description(const Library *library)
 {
     Arena *arena = library->arena;
@@ -116,7 +117,7 @@ static bool has_installed_description(const Library *library)
     return false;
 }
 
-/* Libtool keeps the first of each folder, and the last of each library. */
+/* Libtool keeps the first occurrence of each -L and the last occurrence of each -l. */
 static Strings without_repeats(const Library *library)
 {
     const Strings *all = &library->dependencies;
@@ -147,10 +148,10 @@ static int by_path(const void *left, const void *right)
     return strcmp(((const Binary *)left)->path, ((const Binary *)right)->path);
 }
 
-/* Libtool takes them out into a folder, and lists that by name. */
+/* Libtool extracts the members into a directory and lists it, so they end up sorted by name. */
 static bool add_members_of(Arena *arena, const char *archive, ArchiveMembers *members)
 {
-    Error ignored; /* Libtool will meet the same */
+    Error ignored; /* Libtool will hit the same error */
     Binary *binary = binary_read(arena, archive, &ignored);
     if (!binary || binary->kind != BINARY_ARCHIVE)
         return false;
@@ -164,7 +165,7 @@ static bool add_members_of(Arena *arena, const char *archive, ArchiveMembers *me
     return true;
 }
 
-/* No two members may have one name, since Libtool will take them out again. */
+/* Member names must be unique, since Libtool may extract this archive into a directory too. */
 static void rename_duplicates(Arena *arena, const ArchiveMembers *members)
 {
     Map names = {0};
@@ -178,7 +179,7 @@ static bool write_archive(const Library *library, const char *archive)
 {
     Arena *arena = library->arena;
     ArchiveMembers members = {0};
-    Error ignored; /* Libtool will meet the same */
+    Error ignored; /* Libtool will hit the same error */
     vec_each (path, &library->objects) {
         const Binary *object = binary_read(arena, absolute(library, *path), &ignored);
         if (!object)

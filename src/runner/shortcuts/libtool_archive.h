@@ -1,7 +1,10 @@
-/* libtool --mode=link for a convenience library, which is only an archive and a description. */
+/* The shortcut for libtool --mode=link when it makes a convenience library. */
 #pragma once
 
 #include "runner/shortcuts/libtool_script.h"
 
-/* False if CALL makes anything else, or has anything that we do not know. Libtool must then run. */
+/*
+ * Writes the archive and the .la file. Returns false if CALL makes anything other than a
+ * convenience library or has an unsupported option, in which case Libtool must run.
+ */
 bool libtool_make_convenience_library(const CommandSetting *exec, const LibtoolCall *call);

@@ -1,3 +1,7 @@
+/*
+ * Makes a Libtool object (.lo). Libtool compiles a source twice, with and without PIC. Here the
+ * static object is a hard link to the PIC object where possible, which saves one compile.
+ */
 #include "runner/shortcuts/libtool_compile.h"
 
 #include "base/file.h"
@@ -5,7 +9,7 @@
 
 #include <unistd.h>
 
-/* The options that Libtool takes for itself, and those that it keeps from a compile for PIC. */
+/* Options that Libtool omits from the PIC compile, and options that it handles itself. */
 #define PIE_OPTIONS "-pie -fpie -fPIE"
 #define LIBTOOL_OPTIONS "-shared -static -prefer-* -no-suppress -Xcompiler -Wc,*"
 
@@ -14,9 +18,9 @@ typedef struct {
     const CommandSetting *exec;
     const LibtoolSettings *settings;
     Error *error;
-    Strings command; /* without its output, and the next */
+    Strings command; /* without -o and the pie_flags */
     Strings pie_flags;
-    const char *output; /* x.lo, as it is written */
+    const char *output; /* x.lo, as written in the command */
 } LibtoolCompile;
 
 static bool read_command(const LibtoolCall *call, LibtoolCompile *compile)
@@ -39,7 +43,7 @@ static bool read_command(const LibtoolCall *call, LibtoolCompile *compile)
            (tool_named(words->at[0]) == TOOL_NVCC || !exec_is_script(compile->exec, words->at[0]));
 }
 
-/* x.o for x.lo, in FOLDER beside it. */
+/* Returns the path of x.o for x.lo, in the subdirectory FOLDER, which is "" or ends in a slash. */
 static const char *object_in(const LibtoolCompile *compile, const char *folder)
 {
     Arena *arena = compile->exec->arena;

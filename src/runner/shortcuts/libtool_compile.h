@@ -1,4 +1,4 @@
-/* libtool --mode=compile, with one compile where Libtool makes two. */
+/* The shortcut for libtool --mode=compile. */
 #pragma once
 
 #include "runner/shortcuts/libtool_script.h"

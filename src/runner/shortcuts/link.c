@@ -1,8 +1,12 @@
+/* Runs a link with changed options, and records the symbols that it leaves undefined. */
 #include "runner/shortcuts/link.h"
 
 #include "command/edit.h"
 
-/* Whether STEP is a device link, some of whose units were compiled for one architecture. */
+/*
+ * Returns true if STEP is a device link with the same architecture options as a unit that was
+ * reduced to one architecture. Sets has_other_architectures if no such unit matches its options.
+ */
 static bool takes_reduced_device_code(LinkShortcut *links, const BuildStep *step)
 {
     Units *units = links->compiler->units;
@@ -32,7 +36,7 @@ bool link_needs_shortcut(LinkShortcut *links, const BuildStep *step)
             units_have_placeholder(links->compiler->units));
 }
 
-/* Each linker has the name between other marks, at the end of its line. */
+/* Linkers quote the name differently, but all of them print it at the end of the line. */
 static void note_undefined_names(LinkShortcut *links, Arena *arena, const char *messages)
 {
     static const char *const leads[] = {"undefined reference to ", "undefined symbol: "};

@@ -1,4 +1,4 @@
-/* Links that cannot run as planned, because of what was done to the units that they take. */
+/* Adjusts links that fail only because their units have placeholders or fewer architectures. */
 #pragma once
 
 #include "runner/step.h"
@@ -7,16 +7,15 @@
 typedef struct {
     UnitCompiler *compiler;
     pthread_mutex_t lock;
-    Map undefined_names; /* what links with placeholders have left undefined, as the linker spells
-                            it */
-    bool has_other_architectures; /* a device link was for others than the units that it may take */
+    Map undefined_names; /* the symbols left undefined by links with placeholders, mangled */
+    bool has_other_architectures; /* a device link's architectures matched no reduced unit */
 } LinkShortcut;
 
 bool link_needs_shortcut(LinkShortcut *links, const BuildStep *step);
 
 /*
- * Once a unit has a placeholder, an undefined symbol is only a warning. A device link is for the
- * one architecture that its units were compiled for.
+ * Runs the link of STEP. If any unit has a placeholder, undefined symbols become warnings. A device
+ * link is reduced to the one architecture that its units were compiled for.
  */
 ShortcutResult link_shortcut_run(LinkShortcut *links, const CommandSetting *exec,
                                  const BuildStep *step, Error *error);

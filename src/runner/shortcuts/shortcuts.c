@@ -1,3 +1,16 @@
+/*
+ * Chooses the shortcut for a command that a build has started in a private view:
+ *
+ * - A compile goes to symbols/compile.c.
+ * - A link whose units have placeholders or reduced device code goes to link.c.
+ * - A Libtool compile or convenience library goes to libtool_compile.c or libtool_archive.c.
+ * - A shell that runs Automake's compile recipe is parsed by automake_recipe.c, and the command in
+ *   the recipe then takes one of the shortcuts above.
+ *
+ * The last two matter because, once compiles are cheap, the shell scripts around them take much of
+ * the time. A shortcut declines anything that it does not fully support, and the original command
+ * then runs.
+ */
 #include "runner/shortcuts/shortcuts.h"
 
 #include "base/path.h"
@@ -53,7 +66,7 @@ static ShortcutResult run_libtool(Shortcuts *shortcuts, const CommandSetting *ex
                : SHORTCUT_DECLINED;
 }
 
-/* Another program than a compiler, or a script in its place, is followed to what it runs. */
+/* Returns false for a wrapper script, which must run so that we see the compiler that it starts. */
 static bool is_real_compiler(const CommandSetting *exec, const Strings *argv)
 {
     return tool_named(argv->at[0]) == TOOL_NVCC || !exec_is_script(exec, argv->at[0]);

@@ -1,4 +1,4 @@
-/* Answers some of a build's commands more cheaply than they would, inside a private view. */
+/* A shortcut produces the outputs of a build command more cheaply than the command itself. */
 #pragma once
 
 #include "runner/shortcuts/libtool_script.h"
@@ -11,19 +11,19 @@ typedef struct {
     LinkShortcut links;
 } Shortcuts;
 
-/* What a process is about to run. */
+/* The command that a held process is about to run. */
 typedef struct {
     Arena *arena;
     pid_t pid;
     Strings argv;
     const char *dir;
-    BuildStep *step; /* if it is one */
+    BuildStep *step; /* NULL unless it is a compile or a link */
 } HeldCommand;
 
 Shortcuts *shortcuts_create(const Context *context, UnitCompiler *compiler);
 
-/* A quick test, by the look of the command. */
+/* A cheap test of whether shortcuts_run() is worth calling. */
 bool shortcuts_may_apply(Shortcuts *shortcuts, const HeldCommand *command);
 
-/* Any thread may call it. ERROR says why it gave up. */
+/* Tries the shortcut for COMMAND. Sets ERROR if the result is SHORTCUT_TIMED_OUT. Thread-safe. */
 ShortcutResult shortcuts_run(Shortcuts *shortcuts, const HeldCommand *command, Error *error);

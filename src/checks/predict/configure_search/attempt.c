@@ -1,3 +1,4 @@
+/* Runs the configure step and predict_configured(), and collects the remedies for each error. */
 #include "checks/predict/configure_search/attempt.h"
 
 #include "checks/configure/private_run.h"
@@ -29,7 +30,7 @@ static bool open_configured_tree(void *data, Error *error)
     return prediction_select(&configured->prediction, &configured->request, error);
 }
 
-/* The rules for safe flags allow none for a fault that is unproved, or in tests alone. */
+/* As in flags.c, a build error gets no remedy if it is unproved or confined to tests. */
 static Fixes remedies_for(ConfigureReview *review, Features *features, const Finding *finding)
 {
     Arena *arena = review->step.context->arena;
@@ -84,7 +85,7 @@ bool attempt_line(const Check *check, const PredictRequest *request, const Confi
     *attempt = (ConfigureAttempt){0};
     bool has_run = configure_privately(&run, error);
     configured.request.configured_state = run.saved_dir;
-    configured.request.edits = (FileEdits){0}; /* they are part of that state */
+    configured.request.edits = (FileEdits){0}; /* the saved state already includes them */
     if (has_run && run.saved_dir)
         has_run = predict_configured(&configured.prediction, &configured.request, error);
     if (has_run)

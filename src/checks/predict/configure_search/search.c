@@ -1,8 +1,17 @@
 /*
- * Each round takes the best line so far, and adds for each of its errors the first remedy that has
- * not been tried. A flag that leaves out a part waits until the remedies that would keep it are
- * used up. The new line becomes the best if it gets at least as far, and then only with the changes
- * whose errors are gone.
+ * Searches for a configure command (a "line") whose build passes, starting from the user's line.
+ *
+ * 1. attempt.c runs a line and predicts its build. It returns the errors, each with a list of
+ *    remedies, which are configure arguments that may fix it.
+ * 2. The next line is the best line so far, plus the first untried remedy for each error. A flag
+ *    that disables a component is added only after the remedies that would keep it are used up.
+ * 3. If the new line gets at least as far, it becomes the best line, keeping only the changes whose
+ *    errors went away. If several changes together make things worse, later rounds try one at a
+ *    time.
+ * 4. The search ends when there is nothing left to try, or after MOST_ROUNDS.
+ *
+ * The report has the errors of the user's line, the best line, and the reason for each change. The
+ * search is greedy because each attempt costs a whole configure step.
  */
 #include "checks/predict/configure_search/search.h"
 
@@ -15,7 +24,7 @@ enum { MOST_ROUNDS = 8 };
 
 typedef struct {
     Strings words;
-    Finding *finding; /* that it is for; NULL until it is known which one a left-out part had */
+    Finding *finding; /* the error that it should fix; NULL at first if it disables a part */
 } LineChange;
 
 typedef VEC(LineChange) LineChanges;
@@ -24,12 +33,12 @@ typedef struct {
     const Check *check;
     Arena *arena;
     ConfigureAttempt best;
-    ConfigureLine line; /* of the best, without the changes that did not help */
+    ConfigureLine line; /* the best line, without the changes that did not help */
     LineChanges accepted;
     Map tried;
-    bool is_one_at_a_time; /* since several changes together have made things worse */
+    bool is_one_at_a_time; /* set once several changes together have made things worse */
     unsigned rounds;
-    size_t own_error_count; /* those of the user's line, with which the report starts */
+    size_t own_error_count; /* the errors of the user's line, which come first in the report */
 } LineSearch;
 
 static bool has_finding(const Report *report, const Finding *sought)
@@ -70,7 +79,7 @@ static const Fix *untried_remedy(const LineSearch *self, const AttemptError *err
     return NULL;
 }
 
-/* The advised flags that are no remedy of an error leave parts out. */
+/* Returns the advised flags that disable parts, which are those that are not a remedy. */
 static Strings flags_that_leave_out(const LineSearch *self)
 {
     Strings flags = {0};
@@ -119,13 +128,13 @@ static bool is_regression(const ConfigureAttempt *before, const ConfigureAttempt
         if (error->finding->cause == CAUSE_STUB_RUNPATH &&
             !has_finding(before->report, error->finding))
             return true;
-    /* A step that has dropped a feature runs fewer tests, and may stop at one of the others. */
+    /* A step that dropped a feature skipped its tests, so stopping at one of them is progress. */
     if (after->result == ATTEMPT_STOPPED && before->result <= ATTEMPT_DROPPED_FEATURE)
         return before->result == ATTEMPT_STOPPED && after->test_count < before->test_count;
     return after->result < before->result;
 }
 
-/* Of the errors that are gone and had no remedy of their own, the first. */
+/* Returns the first error that ATTEMPT no longer has and that had no remedy left, or NULL. */
 static Finding *error_left_out(const LineSearch *self, const ConfigureAttempt *attempt)
 {
     vec_each (error, &self->best.errors)
@@ -158,7 +167,7 @@ static Strings added_words(const LineSearch *self)
     return words;
 }
 
-/* Adds those of FROM's errors, or of its other findings, that the report lacks. */
+/* Copies the findings of FROM that the report lacks: only the errors, or only the others. */
 static void report_new_findings(const LineSearch *self, const Report *from, bool wants_errors)
 {
     Report *report = self->check->report;
@@ -263,7 +272,7 @@ static const char *coverage(const LineSearch *self)
         build ? build : "The build was not predicted.");
 }
 
-/* The errors of a line in between are met neither with the user's line nor with the printed one. */
+/* Errors that only an intermediate line had become warnings, since the user will not see them. */
 static void demote_fixed_errors(const LineSearch *self)
 {
     const Report *report = self->check->report;

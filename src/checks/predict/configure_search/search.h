@@ -1,4 +1,4 @@
-/* predict --configure: tries the user's configure line, and then its own advice. */
+/* predict --configure: tries the user's configure command, and searches for one that works. */
 #pragma once
 
 #include "checks/check.h"

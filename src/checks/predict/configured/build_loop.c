@@ -1,9 +1,16 @@
 /*
- * After each run of the build, the units whose cheap objects may have decided something are
- * promoted. Their objects are made out of date, and the build runs again, so that its own rules
- * carry the new objects into every archive and library. A parallel build that has failed is also
- * run again, since a failure that does not come back was a race, or has left half an output behind.
- * A recipe that runs again meets the files of its first run, so only a first failure is believed.
+ * Runs the build until its result no longer depends on cheap objects. Each iteration:
+ *
+ * 1. runs make or ninja, and records the units, links and products (run_once);
+ * 2. drops the failures that only follow from others, audits the products, and marks the units
+ *    whose cheap objects may have caused or hidden a failure (review);
+ * 3. decides whether to stop, to run again, or to start over in a new view (conclude);
+ * 4. makes the objects of the marked units out of date, so that the build's own rules carry the new
+ *    objects into every archive and library.
+ *
+ * A parallel build that fails is also run again: a failure that does not recur was a race, or has
+ * left a partial output behind. A recipe that runs a second time sees the files of its first run,
+ * so only its first failure is trusted.
  */
 #include "checks/predict/configured/build_loop.h"
 
@@ -16,11 +23,11 @@
 
 enum { MOST_ITERATIONS = 12 };
 
-/* What one run has shown. */
+/* The result of one run of the build. */
 typedef struct {
     Recompiles recompiles;
     BuildFailures all;
-    BuildFailures genuine; /* the fatal failures that no promotion may mend */
+    BuildFailures genuine; /* the fatal failures that no recompile can fix */
     bool has_run, needs_new_view, needs_another_run;
 } Iteration;
 
@@ -56,6 +63,7 @@ static void step_ended(void *data, const BuildStep *step, const BuildFailure *fa
         products_add(&loop->products, step);
 }
 
+/* Returns true if any unit has a placeholder or one of the REDUCTIONS, which may be 0. */
 static bool has_cheap_objects(Units *units, unsigned reductions)
 {
     bool has_any = false;
@@ -67,6 +75,7 @@ static bool has_cheap_objects(Units *units, unsigned reductions)
     return has_any;
 }
 
+/* Reports FAILURE early, unless a cheap object or an earlier failure may explain it. */
 static void target_failed(void *data, const BuildFailure *failure)
 {
     BuildLoop *loop = data;
@@ -88,8 +97,8 @@ static const BuildProcess *tool_of(const BuildFailure *failure)
 }
 
 /*
- * Make keeps going past a failure, and then others follow from it. A recipe that was hindered may
- * also have left half an output, which only its own make knows not to use.
+ * Drops the failures that result from earlier ones, since make keeps going after an error. A recipe
+ * that we stopped may also leave a partial output, which only its own make knows not to use.
  */
 static BuildFailures without_consequences(Arena *arena, const BuildFailures *all)
 {
@@ -125,7 +134,7 @@ static void review_failures(BuildLoop *loop, Iteration *iteration)
         failure->is_relink = failure->step && step_links(failure->step) &&
                              map_has(&loop->outdated, failure->step->target);
         const size_t before = recompiles->request_count;
-        /* A program that the build runs */
+        /* The recipe ran or inspected a binary, which any reduction could have changed. */
         if (!failure->step && failure->has_read_binary)
             recompile_reduced(recompiles, ~0U, LEVEL_ORIGINAL);
         else if (failure->step && step_links(failure->step))
@@ -142,7 +151,7 @@ static bool may_matter(const Finding *finding)
     return finding->severity != SEVERITY_NOTE || finding->references.len;
 }
 
-/* Only its link can tell why a file will not load, so one that was up to date is linked again. */
+/* Marks the units behind load errors. A reused product is relinked, so that we see its link. */
 static void review_audit(BuildLoop *loop, Iteration *iteration)
 {
     vec_each (finding, &loop->audit.report->findings) {
@@ -177,7 +186,7 @@ static void release_audit(void *data)
         arena_destroy(loop->audit_arena);
 }
 
-/* An audit keeps every library mapped, so that of the round before is released. */
+/* Returns a Check with a new arena, and frees the last audit, which keeps every library mapped. */
 static const Check *check_for_audit(BuildLoop *loop)
 {
     release_audit(loop);
@@ -191,7 +200,7 @@ static const Check *check_for_audit(BuildLoop *loop)
     return check;
 }
 
-/* A file that stays as it is when it is made out of date was not linked by this build. */
+/* Skips a product that was made out of date but not relinked: this build does not make it. */
 static void audit(BuildLoop *loop)
 {
     Arena *arena = loop->prediction->arena;
@@ -240,7 +249,7 @@ static Iteration review(BuildLoop *loop, const Shortcuts *shortcuts)
     if (is_partial && mark_placeholder_failures(prediction->arena, &loop->result) && may_complete)
         recompile_placeholders(&iteration.recompiles);
     loop->failures = without_consequences(prediction->arena, &loop->result.failures);
-    /* A link that was made beside a placeholder has overlooked undefined names. */
+    /* Links that ran while there was a placeholder have ignored undefined symbols. */
     iteration.needs_new_view =
         iteration.recompiles.request_count > 0 || (!is_partial && units_have_placeholder(units));
     if ((policy->is_first_pass && is_partial) || iteration.needs_new_view)
@@ -276,7 +285,7 @@ static BuildFailures failures_missing_from(Arena *arena, const BuildFailures *so
     return missing;
 }
 
-/* A step that the build has gone on without is not run again. */
+/* Keeps the EARLIER failures that the build continued past, since it does not run those again. */
 static void keep_tolerated(BuildLoop *loop, const BuildFailures *earlier)
 {
     Arena *arena = loop->prediction->arena;
@@ -286,6 +295,7 @@ static void keep_tolerated(BuildLoop *loop, const BuildFailures *earlier)
             vec_push(arena, &loop->failures, *failure);
 }
 
+/* Returns true if the build did not recompile a marked unit, in which case only a new view will. */
 static bool has_missed_recompile(const Recompiles *recompiles)
 {
     vec_each (unit, &recompiles->marked)
@@ -314,7 +324,7 @@ static bool run_once(BuildLoop *loop, Shortcuts *shortcuts, bool is_first, Error
     return true;
 }
 
-/* A recipe that has failed before is reported with what it printed then. */
+/* A recipe that has failed before is reported with the output of its first failure. */
 static void keep_first_failures(Arena *arena, BuildFailures *failures, const BuildFailures *earlier)
 {
     Map first = {0};
@@ -326,7 +336,10 @@ static void keep_first_failures(Arena *arena, BuildFailures *failures, const Bui
             *failure = map_get(&first, (*failure)->key);
 }
 
-/* What we have made out of date cannot fail in a first run, so no new view would confirm that. */
+/*
+ * Returns true if a new failure may be due to files left by the previous run. That cannot be
+ * checked once we have made reused files out of date, since a new view would not rebuild them.
+ */
 static bool may_fail_on_leftovers(const BuildLoop *loop, const Iteration *previous,
                                   const Iteration *iteration)
 {
@@ -334,7 +347,7 @@ static bool may_fail_on_leftovers(const BuildLoop *loop, const Iteration *previo
            failures_missing_from(loop->prediction->arena, &iteration->genuine, &previous->all).len;
 }
 
-/* False if the build is to run again in this view. */
+/* Sets RESULT and returns true if the loop is over, or returns false to run again in this view. */
 static bool conclude(BuildLoop *loop, const Iteration *previous, const Iteration *iteration,
                      LoopResult *result)
 {
@@ -350,12 +363,12 @@ static bool conclude(BuildLoop *loop, const Iteration *previous, const Iteration
                        : failures_missing_from(arena, &previous->genuine, &loop->result.failures);
     const bool has_new_failure =
         failures_missing_from(arena, &iteration->genuine, &previous->all).len;
-    /* A failure beside a race is laid to the race only once cheap objects cannot be its cause. */
+    /* Blame a failure on a race only after ruling out cheap objects as its cause. */
     const bool must_confirm =
         has_race && loop->is_first_view && loop->failures.len && iteration->recompiles.marked.len;
     const bool needs_one_job = !must_confirm && (has_race || loop->racing.len ||
                                                  (is_doubtful && !previous->recompiles.marked.len));
-    /* With one job, a second run would hide a step that comes before its input. */
+    /* With one job, a second run would hide a step that runs before its input is made. */
     const bool is_in_order = !loop->is_parallel && iteration->genuine.len;
     *result = needs_one_job && loop->is_parallel ? LOOP_NEEDS_ONE_JOB
               : iteration->needs_new_view || must_confirm || is_doubtful ||

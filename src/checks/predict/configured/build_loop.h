@@ -1,4 +1,4 @@
-/* Runs a tree's build in one private view, as often as it takes to believe the result. */
+/* Runs a tree's build repeatedly in one private view, until the result can be trusted. */
 #pragma once
 
 #include "checks/build/failures.h"
@@ -8,9 +8,9 @@
 
 typedef enum {
     LOOP_CONVERGED,
-    LOOP_NEEDS_NEW_VIEW, /* what the build has done so far rests on objects that were too cheap */
-    LOOP_NEEDS_ONE_JOB,  /* two recipes have raced for a file, or a failure did not come again */
-    LOOP_LIMIT_REACHED,  /* the limit has been reached */
+    LOOP_NEEDS_NEW_VIEW, /* files in this view were derived from objects that were too cheap */
+    LOOP_NEEDS_ONE_JOB,  /* two recipes raced for a file, or a failure did not recur */
+    LOOP_LIMIT_REACHED,
 } LoopResult;
 
 typedef struct {
@@ -20,13 +20,13 @@ typedef struct {
     bool is_parallel, is_first_view;
     LevelPolicy *policy;
     UnitCompiler *compiler;
-    /* Told of each failure that is proved while the build still runs. May be NULL. */
+    /* Optional. Called for each failure that is proved while the build is still running. */
     void (*failure_proved)(void *data, const BuildFailure *failure);
     void *data;
-    /* The rest is set here. */
-    BuildResult result;     /* of the last run */
-    BuildFailures failures; /* those that count, without any that only follow from others */
-    BuildFailures racing;   /* for LOOP_NEEDS_ONE_JOB: those that may be due to the order of jobs */
+    /* The remaining members are results. */
+    BuildResult result;     /* the result of the last run */
+    BuildFailures failures; /* the real failures, without those that only follow from others */
+    BuildFailures racing;   /* for LOOP_NEEDS_ONE_JOB: the failures that may be races */
     BuildSteps links;
     Products products;
     Map located;
@@ -34,9 +34,9 @@ typedef struct {
     Arena *audit_arena;
     const char *stop_reason;
     Strings left_running;
-    Map outdated; /* the reused files that were made out of date */
+    Map outdated; /* the reused files that we made out of date */
     bool has_failed;
 } BuildLoop;
 
-/* ROUNDS must last as long as the check's arena. False if the build tool cannot be started. */
+/* Returns false if the build tool cannot start. LOOP must live as long as the check's arena. */
 bool build_loop_run(BuildLoop *loop, LoopResult *result, Error *error);

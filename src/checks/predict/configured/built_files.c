@@ -1,3 +1,4 @@
+/* Finds the source behind an object, and the reason why a definition is missing from a link. */
 #include "checks/predict/configured/built_files.h"
 
 #include "base/file.h"
@@ -40,7 +41,7 @@ const char *source_of_unit(const BuiltFiles *built, const Unit *unit)
     return best;
 }
 
-/* How well UNIT's object fits PATH: that very file, then a member of its name, then a neighbour. */
+/* Scores how well UNIT's object matches PATH: first by base name, then by common path prefix. */
 static size_t path_similarity(Arena *arena, const Unit *unit, const char *path)
 {
     enum { SAME_NAME = PATH_MAX };
@@ -112,14 +113,14 @@ static bool could_be(const OutlineEntry *entry, const char *identifier, const ch
 static bool fortran_defines(const char *path, const char *symbol)
 {
     Arena *arena = arena_create();
-    Error ignored; /* then it is not advised */
+    Error ignored; /* an unreadable file is not suggested */
     const char *text = file_read_text(arena, path, &ignored);
     const bool defines = text && fortran_find(text, symbol, true);
     arena_destroy(arena);
     return defines;
 }
 
-/* The sources that spell out a definition of SYMBOL, built or not; the nearest to USER first. */
+/* Returns the sources that define SYMBOL, whether built or not, with the closest to USER first. */
 static SourceList defining_sources(const Prediction *prediction, const char *symbol,
                                    const char *user)
 {
@@ -134,7 +135,7 @@ static SourceList defining_sources(const Prediction *prediction, const char *sym
         if (fits)
             vec_push(arena, &fitting, *source);
     }
-    /* Fortran is not outlined, but it says plainly where a procedure starts. */
+    /* Fortran sources have no outline, but a text search finds their procedures. */
     const bool may_be_fortran = !fitting.len && (str_ends(symbol, "_") || strstr(symbol, "_MOD_"));
     for (size_t i = 0; may_be_fortran && i < prediction->sources->others.len; i++) {
         const char *path = prediction->sources->others.at[i];
@@ -152,14 +153,14 @@ static bool mentions_definition(const Binary *object, const char *identifier)
     return false;
 }
 
-/* Without a conditional, it is the optimizer or a macro that has left the object without it. */
+/* Without an #if, a missing definition is more likely due to the optimizer or a macro. */
 static bool may_be_compiled_out(const Source *source, const char *identifier)
 {
     const OutlineEntry *entry = source_entry(source, atom_of(identifier), ENTRY_DEFINITION);
     return (entry && entry->name.flags & TOKEN_IN_UNKNOWN_BRANCH) || source->includers.len;
 }
 
-/* The link that is given UNIT's object itself, a library's before any other; or NULL. */
+/* Returns a link that names UNIT's object directly, preferring a library's link, or NULL. */
 static const BuildStep *link_of(const BuiltFiles *built, const Unit *unit)
 {
     Arena *arena = built->prediction->arena;
@@ -175,7 +176,7 @@ static const BuildStep *link_of(const BuiltFiles *built, const Unit *unit)
     return found;
 }
 
-/* An object that goes into a library can be had from there, which the binaries will show. */
+/* Reports only a definition in another plugin. The link analysis finds those in libraries. */
 static Provider provider_of_unit(const BuiltFiles *built, const Unit *unit, const char *target)
 {
     const BuildStep *link = link_of(built, unit);
@@ -193,7 +194,7 @@ Provider provider_of(const BuiltFiles *built, const char *name, const char *user
     const Prediction *prediction = built->prediction;
     const char *identifier = spelling_of(prediction->arena, name).identifier;
     const UnitList units = units_current(built->units);
-    /* A test's own cudaMalloc is not what its callers lack. */
+    /* Callers of cudaMalloc need the CUDA library, not a test's mock of the function. */
     if (cuda_library_of_symbol(name))
         return no_provider;
     vec_each (unit, &units) {

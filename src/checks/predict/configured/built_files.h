@@ -1,4 +1,4 @@
-/* Which source of a built tree needs a symbol, and which has the definition that it lacks. */
+/* Relates the objects and symbols of a finished build to the sources in its tree. */
 #pragma once
 
 #include "checks/predict/prediction.h"
@@ -8,29 +8,29 @@
 
 /* All paths are absolute. */
 typedef struct {
-    Prediction *prediction; /* its text is read when that is first needed */
+    Prediction *prediction; /* its sources are read on first use */
     Units *units;
     const BuildSteps *links;
-    bool has_failed; /* so the build may not have come to every source that it lists */
+    bool has_failed; /* the build failed, so it may not have reached every source */
     bool has_sought_toolkit;
-    const Toolkit *toolkit; /* that the configure line names, or NULL */
+    const Toolkit *toolkit; /* the toolkit named in the configure arguments, or NULL */
 } BuiltFiles;
 
-/* That of a reused object is told by its name. NULL if there is none. */
+/* Returns the source of UNIT, or NULL. For a reused object, it is guessed from the file name. */
 const char *source_of_unit(const BuiltFiles *built, const Unit *unit);
-/* The same for the object, or archive member, at PATH. */
+/* Returns the source of the object or archive member at PATH, or NULL. */
 const char *source_of_built_object(const BuiltFiles *built, const char *path);
-/* One that compiles SOURCE, or a file that includes it; or NULL. */
+/* Returns a unit that compiles SOURCE or a file that includes it, or NULL. */
 Unit *unit_that_compiles(const BuiltFiles *built, Source *source);
 
-/* The source whose reference to NAME is in HOLDER: an object, a member or a library; or NULL. */
+/* Returns the source of the reference to NAME in HOLDER (an object, member or library), or NULL. */
 const char *source_that_needs(const BuiltFiles *built, const char *name, const char *holder);
 
 /*
- * Why the tree's definition of NAME is out of reach for USER, a source that may be NULL, in the
- * linked file TARGET. Its state is PROVIDER_UNKNOWN where the binaries tell more than this could.
+ * Explains why the tree's definition of NAME does not reach the linked file TARGET. USER is the
+ * referencing source, or NULL. Returns PROVIDER_UNKNOWN if the binaries will give a better answer.
  */
 Provider provider_of(const BuiltFiles *built, const char *name, const char *user,
                      const char *target);
-/* A static one in a source that is built, of which the optimizer may leave no trace; or NULL. */
+/* Returns a static definition of NAME in a built source, which the object may not show, or NULL. */
 const BuiltDefinition *local_definition(const BuiltFiles *built, const char *name);

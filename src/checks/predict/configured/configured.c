@@ -1,7 +1,17 @@
 /*
- * A configured tree is predicted by running its own build in a private view, where most compiles
- * are made cheap. rounds.c runs it there until the result can be believed. Now and then that takes
- * a new view, in which the objects so far come from the cache.
+ * Predicts a configured tree by running its own make or ninja in a private view, a copy-on-write
+ * view of the file system, with most compiles replaced by cheap ones.
+ *
+ * 1. levels.c chooses how cheaply to compile each unit, and src/symbols produces the objects.
+ * 2. build_loop.c runs the build. Cheap objects can cause a failure (false_failure.c) or hide one
+ *    (false_success.c), so it recompiles the suspect units and repeats until the result is
+ *    reliable.
+ * 3. Sometimes the files in the view can no longer be trusted, or the build must run with one job.
+ *    This file then starts again in a new view, where the objects made so far come from the cache.
+ * 4. diagnosis.c reports the remaining failures, and the linked files that will not load.
+ *
+ * Running the real build means that generated sources, custom rules and link order need no model.
+ * An error counts as proved only when the real tool has failed on objects that cannot be its cause.
  */
 #include "checks/predict/configured/configured.h"
 
@@ -11,7 +21,7 @@
 #include "checks/predict/configured/diagnosis.h"
 #include "report/print.h"
 
-/* Each generator that needs another's output takes a view, so after a few, all is compiled. */
+/* Each level of a chain of code generators costs a view, so after a few, stand-ins are disabled. */
 enum { MOST_VIEWS = 10, MOST_VIEWS_WITH_STAND_INS = 5 };
 
 typedef struct {
@@ -20,15 +30,16 @@ typedef struct {
     UnitCompiler compiler;
     LevelPolicy *policy;
     unsigned jobs;
-    unsigned views; /* so far, with the present one */
-    Map printed;    /* the errors that a terminal has been shown */
+    unsigned views; /* the number of views so far, including the current one */
+    Map printed;    /* the errors already printed by print_early() */
     Strings races;
-    /* Of the present view. */
+    /* The state of the current view. */
     BuildDiagnosis diagnosis;
     bool has_run, has_reported;
     Error *error;
 } ConfiguredRun;
 
+/* Prints the first line of each new error while the build is still running. */
 static void print_early(void *data, const BuildFailure *failure)
 {
     ConfiguredRun *run = data;
@@ -63,6 +74,7 @@ static CompileLevel choose_level(void *data, const Unit *unit, const CommandLine
     return level;
 }
 
+/* Fails if the user named a make target that does not exist. */
 static bool has_all_goals(const ConfiguredRun *run, const BuildLoop *loop)
 {
     vec_each (each, &loop->result.failures) {
@@ -74,6 +86,7 @@ static bool has_all_goals(const ConfiguredRun *run, const BuildLoop *loop)
     return true;
 }
 
+/* Reports the result, or leaves has_reported false so that the build runs again in a new view. */
 static void conclude_view(ConfiguredRun *run, const BuildLoop *loop, LoopResult result)
 {
     const Prediction *prediction = run->prediction;
@@ -131,7 +144,7 @@ static void work_in_view(const PrivateView *view, void *data)
     prediction->check = outside;
 }
 
-/* Without the user's cache, one in the scratch folder still serves a second view. */
+/* Without the user's cache, a temporary cache still speeds up the later views. */
 static bool open_cache(const Context *context, const PredictRequest *request, ObjectCache *cache,
                        Error *error)
 {
@@ -141,7 +154,7 @@ static bool open_cache(const Context *context, const PredictRequest *request, Ob
     return cache->dir;
 }
 
-/* The order in which faults are found shows only on a terminal, and a survey costs a second run. */
+/* A first pass costs an extra run, so it is used only on a terminal, where errors show early. */
 static bool wants_first_pass(const Context *context, const PredictRequest *request)
 {
     return request->depth == DEPTH_USUAL && context->progress && !request->is_trial &&

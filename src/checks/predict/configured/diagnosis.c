@@ -1,3 +1,4 @@
+/* Reports failures and load errors through checks/build, then adds the coverage and flag advice. */
 #include "checks/predict/configured/diagnosis.h"
 
 #include "base/path.h"
@@ -23,7 +24,10 @@ static bool is_selected(const Selection *selection, const Finding *finding)
     return finding->file && selection_has(selection, finding->file);
 }
 
-/* A compile of a selected unit may have failed in a header that is not selected. */
+/*
+ * Removes and returns all FAILURES except the compiles of selected units. Those are always
+ * reported, even if the error is in a header that is not selected.
+ */
 static BuildFailures failures_outside(const Prediction *prediction, BuildFailures *failures)
 {
     BuildFailures outside = {0};
@@ -41,7 +45,7 @@ static BuildFailures failures_outside(const Prediction *prediction, BuildFailure
     return outside;
 }
 
-/* Under --only, a failure elsewhere is no finding, but it may have kept a link from being tried. */
+/* With --only, a failure elsewhere is not reported, but it may have kept a link from running. */
 static void report_selected(BuildDiagnosis *diagnosis)
 {
     BuildLoop *loop = diagnosis->loop;
@@ -106,7 +110,10 @@ static bool is_needed_by_object(Units *units, const UnitList *all, const Undefin
     return false;
 }
 
-/* Under --quick no link can show a missing name, so the text does, if an object needs it. */
+/*
+ * With --quick, links ignore undefined symbols. So report the ones that the analysis of the sources
+ * found, if an object really references them.
+ */
 static void report_source_analysis(const BuildDiagnosis *diagnosis)
 {
     SourceAnalysis *analysis = diagnosis->loop->policy->analysis;

@@ -1,10 +1,10 @@
-/* The report on a build that has been run in a private view. For the thread in that view. */
+/* Reports the result of a build that ran in a private view. Call it inside that view. */
 #pragma once
 
 #include "checks/predict/configured/build_loop.h"
 #include "checks/predict/configured/built_files.h"
 
-/* The diagnosis of the failures of ROUNDS, which may still be running. It must not be moved. */
+/* Points into itself, so it must not be moved. It can be used while the loop is still running. */
 typedef struct {
     BuildLoop *loop;
     BuiltFiles built;
@@ -15,5 +15,5 @@ typedef struct {
 
 void build_diagnosis_start(BuildDiagnosis *diagnosis, BuildLoop *loop);
 
-/* RACES are the titles of the steps that have failed only while several jobs ran. */
+/* Writes the report. RACES are the titles of the steps that failed only in a parallel build. */
 void build_diagnosis_report(BuildDiagnosis *diagnosis, const Strings *races);

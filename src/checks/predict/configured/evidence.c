@@ -1,3 +1,4 @@
+/* Adds source locations, components and configure settings to the evidence about a failed step. */
 #include "checks/predict/configured/evidence.h"
 
 #include "base/path.h"
@@ -11,7 +12,7 @@ static const char *from_here(Arena *arena, const char *path)
     return path_from(arena, here ? here : "/", path);
 }
 
-/* As the user knows it: libmpi.so for .libs/libmpi.so.1.0.7. */
+/* Returns the name that the user knows, such as libmpi.so for .libs/libmpi.so.1.0.7. */
 static const char *target_name(Arena *arena, const char *path)
 {
     const char *name = path_base(path), *version = strstr(name, ".so.");
@@ -46,7 +47,7 @@ static void refine_symbol(void *data, const CommandLine *line, UnresolvedSymbol 
         undef->built = local_definition(built, undef->name);
 }
 
-/* A message names an object as the linker was given it, or a source as the compiler was. */
+/* Returns the absolute source for FILE, which is an object or a source named in a diagnostic. */
 static const char *source_named_by(BuiltFiles *built, const char *file)
 {
     Arena *arena = built->prediction->arena;
@@ -62,7 +63,7 @@ static void refine_message(void *data, const CommandLine *line, Diagnostic *diag
     Arena *arena = built->prediction->arena;
     const char *holder = diagnostic_holder(diagnostic);
     const char *source = holder ? source_named_by(built, holder) : NULL;
-    /* To leave out the parts that include a broken header of the tree's would fix nothing. */
+    /* An error in a header of the tree is blamed on the header, not on its includers. */
     const bool is_own = source && *tree_relative(tree, source) != '/';
     const char *blamed = is_own              ? source
                          : line->sources.len ? from_here(arena, line->sources.at[0])
@@ -136,7 +137,7 @@ static bool is_built(const void *data, const Source *source)
     return unit_that_compiles(built, built->prediction->sources->all.at[source->number]) != NULL;
 }
 
-/* The names that only PART's objects define. */
+/* Returns the symbols that only the objects of PART define. */
 static Map defined_only_by(const BuiltFiles *built, const UnitList *units, const char *part)
 {
     Arena *arena = built->prediction->arena;

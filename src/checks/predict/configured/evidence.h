@@ -1,4 +1,4 @@
-/* What the units of a whole build, and the text of its tree, add to the diagnosis of one step. */
+/* Callbacks that let the diagnosis of one step use the whole build and the sources of its tree. */
 #pragma once
 
 #include "checks/link/analysis.h"

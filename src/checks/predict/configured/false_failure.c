@@ -1,20 +1,25 @@
+/*
+ * A cheap object keeps the references in dead code, which can fail a link that would really
+ * succeed. This file traces the symbols in a linker's errors back to the units that may be
+ * responsible.
+ */
 #include "checks/predict/configured/false_failure.h"
 
 #include "diagnose/diagnostic.h"
 #include "diagnose/spelling.h"
 #include "symbols/compile.h"
 
-/* Thrust and CUB put the list of architectures into their namespace. */
+/* Symbols that depend on the list of GPU architectures. Thrust and CUB put it in a namespace. */
 #define NAMES_OF_ARCHITECTURES                                                                     \
     "*THRUST_[0-9]*_NS* *CUB_[0-9]* __cudaRegisterLinkedBinary* __fatbinwrap*"
 
-/* The names of a fault, as a linker has printed them. */
+/* The symbols in a linker's errors, as it printed them. */
 typedef struct {
     Map names;
     bool are_demangled;
 } NameSet;
 
-/* Under --wrap, a linker names the wrapper for what the code calls by its own name. */
+/* With --wrap, the linker reports __wrap_X where the object references X. */
 static void names_add(Arena *arena, NameSet *set, const char *name)
 {
     const char *wrapped = str_after(name, "__wrap_");
@@ -48,14 +53,15 @@ static void add_definitions(Arena *arena, NameSet *set, const Binary *object)
 }
 
 /*
- * The units that mention the names. Dead code in another unit may be all that has pulled one of
- * those out of its archive, or kept its section, so then the users of that one count as well.
+ * Marks the units that mention a symbol in SET. Such a unit may have been pulled from its archive,
+ * or kept by --gc-sections, only because of dead code in another unit. So its definitions join SET,
+ * and the search repeats.
  */
 static void recompile_users(Recompiles *recompiles, NameSet *set, bool names_archive,
                             bool collects_sections)
 {
     Arena *arena = recompiles->check->arena;
-    Arena *scratch = arena_create(); /* thousands of links may have failed */
+    Arena *scratch = arena_create(); /* freed at once, as thousands of links may fail */
     const Map direct = directly_linked(recompiles, scratch);
     UnitList left = units_current(recompiles->units);
     for (size_t before = 0; before != set->names.entries.len;) {
@@ -89,7 +95,7 @@ static bool is_about_symbol(DiagnosticKind kind)
            kind == DIAGNOSTIC_HIDDEN || kind == DIAGNOSTIC_DSO_MISSING;
 }
 
-/* No object's contents make a difference to these. */
+/* These errors do not depend on the contents of any object. */
 static bool is_about_command(DiagnosticKind kind)
 {
     return kind == DIAGNOSTIC_NO_LIBRARY || kind == DIAGNOSTIC_NO_INPUT ||

@@ -1,10 +1,10 @@
-/* Promotes the units whose cheap objects may have caused a failure. See promotion.h. */
+/* Marks for a recompile the units whose cheap objects may have caused a failure. */
 #pragma once
 
 #include "checks/predict/configured/recompile.h"
 
-/* The reduced units that may be why a link has failed. */
+/* Marks the units that may have caused FAILURE, which is a failed link. */
 void recompile_for_link_failure(Recompiles *recompiles, const BuildFailure *failure);
-/* Those that may be why the output of LINK lacks NAMES, or else a library, when it is loaded. */
+/* Marks the units that may be why the output of LINK has undefined NAMES or lacks a library. */
 void recompile_for_load_failure(Recompiles *recompiles, const BuildStep *link,
                                 const Strings *names);

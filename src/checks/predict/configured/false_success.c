@@ -1,10 +1,19 @@
+/*
+ * Finds the ways in which a link can succeed with cheap objects but fail with real ones:
+ *
+ * - An unoptimized object defines an inline function that another unit uses.
+ * - A reference in dead code pulls in an archive member or library that a later input needs.
+ * - A linker script limits sizes or drops sections.
+ * - The optimizer adds calls to the C library, which the link omits.
+ * - Libtool's static objects are not PIC, but our copies of them are.
+ */
 #include "checks/predict/configured/false_success.h"
 
-/* Each unit that uses one of these has its definition, or else the C++ library has. */
+/* Standard library symbols, which the C++ library or each unit that uses them defines. */
 #define STANDARD_NAMES                                                                             \
     "_ZSt* _ZNS[tadios]* _ZNKS[tadios]* _ZN9__gnu_cxx* _ZNK9__gnu_cxx* _Z[nd][wal]*"
 
-/* A class's vtable and type information are written whether or not anything uses them. */
+/* Excludes vtables and type information (_ZT*), which are emitted even if unused. */
 static bool is_inline_definition(const Unit *unit, const Symbol *symbol)
 {
     return unit->reductions & REDUCED_OPTIMIZATION && symbol->is_defined &&
@@ -29,7 +38,7 @@ static bool compiles_cxx(const BuildStep *link)
     return false;
 }
 
-/* Optimization may inline every use of such a function, and leave none for another unit to call. */
+/* The optimizer may inline every call of a function, leaving no definition for other units. */
 static void recompile_inline_definers(Recompiles *recompiles, Arena *arena)
 {
     const UnitList units = units_current(recompiles->units);
@@ -47,9 +56,9 @@ static void recompile_inline_definers(Recompiles *recompiles, Arena *arena)
             if (is_inline_definition(units.at[number], &object->symbols.at[i]))
                 vec_push(arena, &definitions, name_of(object->symbols.at[i].name, number));
     }
-    /* Such a link leaves no object, and its output shows only its needs of shared libraries. */
+    /* A command that compiles and links leaves no objects, so only its output can be examined. */
     vec_each (link, recompiles->links) {
-        Error ignored; /* it has failed */
+        Error ignored; /* the link has failed */
         if (!compiles_cxx(*link))
             continue;
         add_references(arena, &references, binary_read(arena, (*link)->output, &ignored));
@@ -75,7 +84,7 @@ static bool lacks_c_library(Arena *arena, const CommandLine *line)
     return !has_default && !is_named && !command_find(line, OPT_RELOCATABLE);
 }
 
-/* It may limit the size of what is linked, or drop the sections of a stand-in. */
+/* A linker script may limit the size of the output, or discard the sections of a stand-in. */
 static bool has_linker_script(const CommandLine *line)
 {
     vec_each (argument, &line->arguments)
@@ -98,7 +107,6 @@ void recompile_for_false_success(Recompiles *recompiles)
             recompile_inputs(recompiles, *link, REDUCED_SYMBOLS);
         if (lacks_c_library(scratch, &(*link)->line))
             recompile_inputs(recompiles, *link, REDUCED_OPTIMIZATION);
-        /* Libtool's static objects are not fit for a shared library, and our copies are. */
         if (command_find(&(*link)->line, OPT_SHARED))
             recompile_inputs(recompiles, *link, REDUCED_TO_PIC);
     }

@@ -1,7 +1,6 @@
-/* Promotes the units whose cheap objects may have hidden a failure. See promotion.h. */
+/* Marks for a recompile the units whose cheap objects may have hidden a failure. */
 #pragma once
 
 #include "checks/predict/configured/recompile.h"
 
-/* Those whose objects may let a link succeed that the planned ones would fail. */
 void recompile_for_false_success(Recompiles *recompiles);

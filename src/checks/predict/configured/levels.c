@@ -1,9 +1,13 @@
+/*
+ * By default C units go to the front end and the others get a reduced compile. --quick compiles
+ * only a sample of the units that the front end cannot check, and preprocesses the rest.
+ */
 #include "checks/predict/configured/levels.h"
 
 #include "base/path.h"
 #include "source/preprocessor/macro.h"
 
-/* Up to this cost in all, compiling takes seconds. A unit in C costs 1. */
+/* A tree up to this total cost compiles in seconds. A C unit costs 1. */
 enum { SMALL_TREE_COST = 40, CXX_COST = 3, CUDA_COST = 6 };
 
 static unsigned cost_of(const char *source)
@@ -29,7 +33,7 @@ LevelPolicy *level_policy_create(const Prediction *prediction, Depth depth, bool
     return policy;
 }
 
-/* Flags that only name the tree's own folders, macros and files differ from unit to unit. */
+/* Returns a key for the flags of LINE, without those that usually differ from unit to unit. */
 static const char *flags_key(const Prediction *prediction, const Unit *unit,
                              const CommandLine *line)
 {
@@ -46,11 +50,11 @@ static const char *flags_key(const Prediction *prediction, const Unit *unit,
     return strings_join(arena, &words, " ");
 }
 
-/* The toolkit that LINE names by an include folder, or else this machine's first. */
+/* Finds the toolkit that an -I option of LINE points into, or else the first one installed. */
 static bool find_toolkit(const Context *context, const CommandLine *line, Toolkit *toolkit)
 {
     const Strings dirs = command_values(context->arena, line, OPT_INCLUDE_DIR);
-    Error ignored; /* the compiler will say what it lacks */
+    Error ignored; /* the compiler will report it */
     vec_each (dir, &dirs)
         if (**dir == '/' && path_is_file(path_join(context->arena, *dir, "cuda.h")) &&
             toolkit_around(context, str_copy(context->arena, *dir), toolkit, &ignored))
@@ -61,7 +65,7 @@ static bool find_toolkit(const Context *context, const CommandLine *line, Toolki
     return toolkits.len;
 }
 
-/* Whether its text does not suit the toolkit's headers, in a place that no compile has met yet. */
+/* Returns true if UNIT misuses the toolkit's API at a place that no chosen unit covers yet. */
 static bool has_new_api_fault(LevelPolicy *policy, const Unit *unit, const CommandLine *line)
 {
     const Prediction *prediction = policy->prediction;
@@ -100,7 +104,10 @@ static bool has_undefined_name(LevelPolicy *policy, const Unit *unit)
     return false;
 }
 
-/* All of a small tree. Of a large one, a unit for each set of flags, and the suspect ones. */
+/*
+ * Chooses every unit of a small tree. In a large tree, it chooses one unit for each set of flags,
+ * and the units that seem to have an error.
+ */
 static bool is_worth_compiling(LevelPolicy *policy, const Unit *unit, const CommandLine *line)
 {
     Arena *arena = policy->prediction->arena;

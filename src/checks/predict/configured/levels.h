@@ -1,4 +1,4 @@
-/* How much is done for each unit, before any failure has asked for more. */
+/* Chooses the initial CompileLevel of each unit. recompile.h may raise it later. */
 #pragma once
 
 #include "checks/predict/unconfigured/unconfigured.h"
@@ -7,19 +7,19 @@
 
 typedef struct {
     Depth depth;
-    bool is_first_pass;           /* FIRSTPASS */
-    const Prediction *prediction; /* with its text read, for POLICY_QUICK */
-    /* The rest is for POLICY_QUICK. */
+    bool is_first_pass; /* only preprocess C++ and CUDA, so that cheap errors show first */
+    const Prediction *prediction; /* for --quick, its sources must have been read */
+    /* The remaining members are for --quick. */
     pthread_mutex_t lock;
     bool is_tree_small, has_sought_toolkit;
     unsigned spent, suspects;
     Map covered, chosen;
-    UnitReader *api_reader;   /* with the toolkit, if there is one */
-    SourceAnalysis *analysis; /* NULL until a unit of a large tree is left to the compiler */
+    UnitReader *api_reader;   /* checks units against the toolkit's headers; NULL without one */
+    SourceAnalysis *analysis; /* NULL until a unit of a large tree needs the real compiler */
 } LevelPolicy;
 
 LevelPolicy *level_policy_create(const Prediction *prediction, Depth depth, bool is_first_pass);
 
-/* As UnitCompiler.choose_level, with an LevelPolicy for DATA. */
+/* Implements UnitCompiler.choose_level. */
 CompileLevel level_policy_choose(LevelPolicy *policy, const Unit *unit, const CommandLine *line,
                                  bool may_parse);

@@ -1,9 +1,10 @@
+/* Replays links in the linker model (resolve/linker), and maps the files it returns to units. */
 #include "checks/predict/configured/link_references.h"
 
 #include "base/path.h"
 #include "resolve/linker/references.h"
 
-/* It has an arena of its own, since the next run of the build changes the files. */
+/* Each model has its own arena and cache of binaries, since the next run changes the files. */
 typedef struct {
     const CheapUnits *cheap;
     Context context;
@@ -11,7 +12,7 @@ typedef struct {
     Map names; /* the base names of the objects that were found */
 } Model;
 
-/* A unit that a link compiles for itself goes by its source. */
+/* A unit compiled by its link has no object, so its stand-in is registered as its source. */
 static void start_model(Model *model, const CheapUnits *cheap)
 {
     *model = (Model){cheap, .context = *cheap->check->context};
@@ -29,7 +30,7 @@ static void start_model(Model *model, const CheapUnits *cheap)
     }
 }
 
-/* The path of a member is "ARCHIVE(NAME)". */
+/* The path of an archive member has the form "ARCHIVE(NAME)". */
 static void add_files(Model *model, LinkFiles files)
 {
     Arena *arena = model->context.arena;
@@ -63,7 +64,7 @@ static Map undefined_in_outputs(Model *model, const BuildSteps *links)
     Arena *arena = model->context.arena;
     Map undefined = {0};
     vec_each (link, links) {
-        Error ignored; /* it has failed */
+        Error ignored; /* the link has failed */
         const Binary *output = binary_read(arena, (*link)->output, &ignored);
         for (size_t i = 0; output && i < output->symbols.len; i++)
             if (symbol_is_need(&output->symbols.at[i]))

@@ -1,7 +1,4 @@
-/*
- * Asks the linker's model which of the cheap units may have decided a link, since they keep the
- * references of dead code.
- */
+/* Uses the linker model to find the cheap objects whose references may have decided a link. */
 #pragma once
 
 #include "base/map.h"
@@ -12,15 +9,17 @@
 typedef struct {
     const Check *check;
     const FrontEnd *front_end;
-    UnitList units; /* those that are unoptimized, or have stand-ins */
+    UnitList units; /* the units that are unoptimized or have stand-ins */
 } CheapUnits;
 
-/* Those without which one of the LINKS might have failed, or have left out a name that is needed.
+/*
+ * Returns the units without whose references one of the LINKS might have failed, or might have
+ * omitted a symbol that another output needs.
  */
 UnitList units_behind_success(const CheapUnits *cheap, const BuildSteps *links);
 
-/* Those that have made LINK take a file that mentions one of the NAMES of its fault. */
+/* Returns the units whose references made LINK pull in a file that mentions one of the NAMES. */
 UnitList units_behind_failure(const CheapUnits *cheap, const BuildStep *link, const Map *names);
 
-/* Those whose stand-ins are part of an input of LINK, whatever has become of their objects. */
+/* Returns the numbers of the stand-ins inside LINK's inputs, even if their objects are gone. */
 StandInNumbers stand_ins_of_link(const CheapUnits *cheap, const BuildStep *link);

@@ -1,3 +1,4 @@
+/* Decides which failures placeholders may explain, and which placeholders need a real compile. */
 #include "checks/predict/configured/placeholders.h"
 
 #include "diagnose/diagnostic.h"
@@ -78,7 +79,6 @@ void recompile_definers(Recompiles *recompiles, const Prediction *prediction,
     const size_t before = recompiles->request_count;
     vec_each (unit, &units)
         if ((*unit)->origin == ORIGIN_NONE && map_has(&definers, (*unit)->source))
-
             recompile_unit(recompiles, *unit, LEVEL_REDUCED);
     if (names.len && recompiles->request_count == before)
         recompile_placeholders(recompiles);

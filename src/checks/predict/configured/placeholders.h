@@ -1,4 +1,4 @@
-/* What follows from units that were not compiled, under --quick or --only. */
+/* Handles the effects of units that have only an empty placeholder, as with --quick and --only. */
 #pragma once
 
 #include "checks/build/loading.h"
@@ -6,14 +6,15 @@
 #include "checks/predict/prediction.h"
 #include "runner/run.h"
 
-/* Gives a hindrance to each failure that a placeholder may have caused. True if there is one. */
+/* Sets external_cause on each failure that a placeholder may have caused. Returns true if any. */
 bool mark_placeholder_failures(Arena *arena, const BuildResult *result);
 
-/* For --only. Each says whether it has promoted a unit. */
+/* Marks every unit that has a placeholder for a recompile. */
 void recompile_placeholders(Recompiles *recompiles);
 /*
- * Those that may define what the selected units lack: first by their text, and then all. OPEN_NAMES
- * are what the links have left undefined.
+ * Marks the placeholder units whose sources define a symbol that the selected units lack. If
+ * symbols are lacking but no source defines them, marks all placeholder units. UNDEFINED_NAMES are
+ * the symbols that the links left undefined.
  */
 void recompile_definers(Recompiles *recompiles, const Prediction *prediction,
                         const Map *undefined_names, const ProductAudit *audit);

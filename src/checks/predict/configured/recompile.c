@@ -1,9 +1,12 @@
 /*
- * An object that was not optimized refers to more than the planned one, since dead code is kept. It
- * also defines more: each inline function and template instance that it uses. The first can make a
- * link fail, or hide a wrong order of libraries, and the second can make one succeed. A stand-in
- * has the first fault alone. The optimizer, in turn, adds calls of the C library, such as memset()
- * for a loop.
+ * Marks units for a recompile. A cheap object differs from the real one in three ways:
+ *
+ * - An unoptimized object or a stand-in has more references, since dead code is kept. That can make
+ *   a link fail, or hide a wrong order of libraries.
+ * - An unoptimized object has more definitions: every inline function and template instance that it
+ *   uses. That can make a link succeed.
+ * - An optimized object may call the C library where the source does not, such as memset() for a
+ *   loop.
  */
 #include "checks/predict/configured/recompile.h"
 
@@ -56,7 +59,7 @@ CheapUnits cheap_units(const Recompiles *recompiles)
                         reduced_units(recompiles, REDUCED_OPTIMIZATION | REDUCED_TO_STAND_IN)};
 }
 
-/* The unit whose stand-in has that NUMBER in its marker; or NULL. */
+/* Returns the unit whose stand-in is marked with NUMBER, or NULL. */
 static Unit *unit_numbered(const Recompiles *recompiles, size_t number)
 {
     return number < recompiles->units->all.len ? recompiles->units->all.at[number] : NULL;
@@ -78,7 +81,7 @@ Map directly_linked(const Recompiles *recompiles, Arena *arena)
     return objects;
 }
 
-/* The base names of the objects that LINK is given, alone or in archives. */
+/* Returns the base names of the objects that LINK takes, directly or in archives. */
 static Map input_names(Arena *arena, const BuildStep *link, bool takes_whole_archives)
 {
     const LinkOptions options = link_options_of(arena, &link->line);
@@ -89,7 +92,7 @@ static Map input_names(Arena *arena, const BuildStep *link, bool takes_whole_arc
             vec_push(arena, &paths,
                      str_format(arena, "%s/lib%s.a", options.library_dirs.at[i], input->name));
         vec_each (path, &paths) {
-            Error ignored; /* the link says what it cannot read */
+            Error ignored; /* the linker reports unreadable inputs */
             const char *file = path_join(arena, link->dir, *path);
             const bool is_read = str_ends(file, ".a") && !is_system_path(file) &&
                                  (takes_whole_archives || !input->state.is_whole_archive);
@@ -105,7 +108,7 @@ static Map input_names(Arena *arena, const BuildStep *link, bool takes_whole_arc
     return names;
 }
 
-/* The UNITS that LINK compiles, or whose objects have one of those base NAMES. */
+/* Marks those of UNITS that LINK compiles itself, or whose objects have one of the base NAMES. */
 static void recompile_named(Recompiles *recompiles, const UnitList *units, const BuildStep *link,
                             const Map *names)
 {
@@ -130,7 +133,7 @@ void recompile_inputs(Recompiles *recompiles, const BuildStep *link, unsigned re
             recompile_unit(recompiles, unit_numbered(recompiles, *number), LEVEL_EXACT);
 }
 
-/* A program's own units would be promoted once more when it has run, so they are exact at once. */
+/* A program's own objects go straight to LEVEL_EXACT, which they would need once it had run. */
 void recompile_refused_stand_ins(Recompiles *recompiles)
 {
     Arena *arena = recompiles->check->arena;

@@ -1,3 +1,4 @@
+/* Finds up-to-date objects and linked files among the paths that the build tool has looked up. */
 #include "checks/predict/configured/reused.h"
 
 #include "base/file.h"
@@ -11,7 +12,7 @@
 
 #define DEVICE_LINK_OUTPUTS "*device_link.o *dlink.o *intermediate_link.o"
 
-/* Libtool keeps the real file in .libs, and gives make a description or a script in its place. */
+/* Returns the binary for TARGET. Libtool puts it in .libs, and TARGET is a .la file or a script. */
 static const char *linked_file_of(Arena *arena, const char *target)
 {
     const char *hidden = path_join(arena, path_dir(arena, target), ".libs");
@@ -47,7 +48,7 @@ void add_reused_files(const Project *project, Units *units, Products *products)
     }
 }
 
-/* To make, a time of 0 would mean that there is no such file. */
+/* The time is not 0, which make would take to mean that the file does not exist. */
 void make_out_of_date(const char *path)
 {
     const struct timespec long_ago[] = {{.tv_sec = 2}, {.tv_sec = 2}};

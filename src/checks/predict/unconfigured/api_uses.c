@@ -1,7 +1,9 @@
 /*
- * A name or a field is a fault if the unit does not declare it and the tables say that other
- * releases have it. C++ and CUDA cannot be parsed here, so this goes by the outline, and a
- * variable's type is that of the last declaration of its name.
+ * Checks a preprocessed unit for CUDA names, struct members and calls that this version lacks.
+ *
+ * A name or member is a fault if the unit does not declare it and the API tables say that other
+ * versions have it. We cannot parse C++ and CUDA, so this works from the outline of the unit, and
+ * takes a variable's type from the nearest earlier declaration of its name.
  */
 #include "checks/predict/unconfigured/api_uses.h"
 
@@ -20,9 +22,9 @@ typedef struct {
     Arena *arena;
     const Token *first, *end;
     const char *release;
-    const Outline *outline; /* NULL until it is needed, as it is in few units */
-    Map entries;            /* to their EntryNumbers */
-    VEC(Atom) variables;    /* those that have been declared with a type of CUDA's */
+    const Outline *outline; /* computed on first use, since few units need it */
+    Map entries;            /* the EntryNumbers of the outline's entries, by name */
+    VEC(Atom) variables;    /* the variables declared with a CUDA type */
     ApiUses refused;
 } ApiReader;
 
@@ -58,7 +60,7 @@ static bool has_word(TokenRange range, Atom word)
     return false;
 }
 
-/* FIELD_UNKNOWN if TYPE is not known to be a struct or union. */
+/* Returns FIELD_UNKNOWN if TYPE is not known to be a struct or union. */
 static FieldState field_state(ApiReader *reader, Atom type, Atom field, unsigned depth)
 {
     const EntryNumbers numbers = entries_named(reader, type);
@@ -77,7 +79,7 @@ static FieldState field_state(ApiReader *reader, Atom type, Atom field, unsigned
     return state;
 }
 
-/* The type that WORD is declared with there, or NULL if that is no declaration. */
+/* Returns the type if WORD is being declared at this position, and otherwise NULL. */
 static const Token *declared_type(const ApiReader *reader, const Token *word)
 {
     if (word == reader->first || word[1].atom > LAST_CHARACTER_ATOM ||
@@ -95,7 +97,7 @@ static const Token *declared_type(const ApiReader *reader, const Token *word)
                : NULL;
 }
 
-/* That of the last declaration before VARIABLE; or NULL. */
+/* Returns the type in the nearest declaration before VARIABLE, or NULL. */
 static const Token *type_of(const ApiReader *reader, const Token *variable)
 {
     const Token *type = NULL;
@@ -117,7 +119,7 @@ static void refuse(ApiReader *reader, const char *name, const Token *place)
     vec_push(reader->arena, &reader->refused, (ApiUse){name, *place});
 }
 
-/* In "variable.FIELD", "variable->FIELD" or "variable[i].FIELD". */
+/* Checks "variable.FIELD", "variable->FIELD" or "variable[i].FIELD". */
 static void check_field(ApiReader *reader, const Token *field)
 {
     const Token *object = field - 1;
@@ -152,6 +154,7 @@ static bool is_struct(ApiReader *reader, TokenRange parameter)
            field_state(reader, parameter.end[-2].atom, ATOM_NONE, 0) == FIELD_MISSING;
 }
 
+/* Returns false if the declaration at FUNCTION certainly does not accept these ARGUMENTS. */
 static bool takes(ApiReader *reader, const Token *function, const TokenRanges *arguments)
 {
     if (function[1].atom != '(')
@@ -170,8 +173,7 @@ static bool takes(ApiReader *reader, const Token *function, const TokenRanges *a
     return arguments->len <= parameters.len;
 }
 
-/* The headers have renamed cuCtxCreate to cuCtxCreate_v4, and the tables know it as it is written.
- */
+/* Macros rename cuCtxCreate to cuCtxCreate_v4, but the tables use the name without the suffix. */
 static void check_call(ApiReader *reader, const Token *function)
 {
     const char *text = token_text(function), *suffix = strchr(text, '_');
@@ -189,7 +191,7 @@ static void check_call(ApiReader *reader, const Token *function)
     for (const Token *token = call.first; token < call.end; token++) {
         place.flags |= token->flags & TOKEN_CONDITIONS;
         if (token->atom == '<' ||
-            token->atom == MARK_ELLIPSIS) /* the commas may not be all that they seem */
+            token->atom == MARK_ELLIPSIS) /* templates and packs obscure the argument count */
             return;
     }
     refuse(reader, str_format(reader->arena, "%.*s()", (int)strcspn(text, "_"), text), &place);

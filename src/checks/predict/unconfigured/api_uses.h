@@ -1,4 +1,4 @@
-/* The places in a unit that the CUDA headers which it has included would refuse. */
+/* Finds the uses of the CUDA API in a unit that the toolkit's headers would reject. */
 #pragma once
 
 #include "source/preprocessor/preprocess.h"
@@ -10,5 +10,5 @@ typedef struct {
 
 typedef VEC(ApiUse) ApiUses;
 
-/* The toolkit's headers, which are of RELEASE, are the system headers of UNIT. */
+/* The system headers of UNIT must be the headers of the toolkit, whose version is RELEASE. */
 ApiUses api_uses_refused(Arena *arena, const Preprocessed *unit, const char *release);

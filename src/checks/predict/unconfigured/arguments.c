@@ -1,3 +1,4 @@
+/* Reports --with options that name a wrong directory, and a libcuda that configure may not find. */
 #include "checks/predict/unconfigured/arguments.h"
 
 #include "base/path.h"
@@ -8,7 +9,10 @@
 
 #include <stdlib.h>
 
-/* A --with option may as well name a place to install to, which need not exist yet. */
+/*
+ * Returns true if a source includes a header of the package NAME. Otherwise --with-NAME may be an
+ * installation directory, which need not exist yet.
+ */
 static bool includes_package(const Prediction *prediction, const char *name)
 {
     const char *patterns = str_format(prediction->arena, "%s.h %s.hpp %s/*", name, name, name);
@@ -73,7 +77,7 @@ static bool has_driver_library(const ConfigureStep *step)
     return locate_under(arena, "/usr", &driver).file;
 }
 
-/* Only a run of configure shows whether it looks among the stubs by itself. */
+/* This is only a warning, since configure may search the toolkit's stubs directory by itself. */
 static void warn_of_stub(const Prediction *prediction, const ConfigureStep *step,
                          const Toolkit *toolkit)
 {

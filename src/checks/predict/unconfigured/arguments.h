@@ -1,7 +1,7 @@
-/* What can be said of a configure line before it has run. */
+/* Checks the arguments of configure without running it. */
 #pragma once
 
 #include "checks/predict/prediction.h"
 
-/* TOOLKIT is the one that the line will use, or NULL. */
+/* TOOLKIT is the CUDA toolkit that configure will use, or NULL. */
 void report_argument_faults(const Prediction *prediction, const Toolkit *toolkit);

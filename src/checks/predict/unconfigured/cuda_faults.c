@@ -1,3 +1,4 @@
+/* Makes up the diagnostics that the compiler would print, and passes them to the usual rules. */
 #include "checks/predict/unconfigured/cuda_faults.h"
 
 #include "base/path.h"
@@ -12,7 +13,7 @@ typedef struct {
     const BuildPlan *plan;
     const CudaChoice *cuda;
     Features features;
-    Map sure; /* the "file:line" of the faults that plain make will meet */
+    Map sure; /* the "file:line" of each fault that a plain `make` will reach */
 } CudaPrediction;
 
 CudaChoice cuda_choice_read(const Prediction *prediction)
@@ -44,7 +45,7 @@ static const char *place_of(Arena *arena, const char *file, unsigned line)
     return str_format(arena, "%s:%u", file, line);
 }
 
-/* Whether UNIT depends on an option of configure that is neither CUDA's nor among the arguments. */
+/* Returns true if UNIT needs a configure option, other than CUDA's, that is not given. */
 static bool awaits_other_option(CudaPrediction *self, const PlannedUnit *unit)
 {
     const Prediction *prediction = self->plan->prediction;
@@ -57,8 +58,9 @@ static bool awaits_other_option(CudaPrediction *self, const PlannedUnit *unit)
 }
 
 /*
- * Unless the user asks for CUDA, configure may leave out all that is conditional on it. If they do,
- * they have asked for the code that it turns on, in any part that needs no further option.
+ * Returns true if a plain `make` will reach FAULT. Unless the user requests CUDA, configure may
+ * disable all code that is conditional on it. If the user does request it, that code is built in
+ * every part that needs no further option.
  */
 static bool is_certain_to_fail(CudaPrediction *self, const PlannedUnit *unit, const NameUse *fault)
 {
@@ -72,7 +74,7 @@ static bool is_certain_to_fail(CudaPrediction *self, const PlannedUnit *unit, co
            fault->source == unit->source;
 }
 
-/* Trees define what a release lacks, and map CUDA's names to those of other GPUs. */
+/* An unresolved header may define NAME, for an older CUDA or for another GPU vendor. */
 static bool may_be_defined_by_lost_header(const Sources *sources, const PlannedUnit *unit,
                                           const char *name)
 {
@@ -83,8 +85,7 @@ static bool may_be_defined_by_lost_header(const Sources *sources, const PlannedU
     return false;
 }
 
-/* Where an unknown condition chooses between the fault and other code, it is there to avoid that
- * fault. */
+/* Skips a fault in an #if on an unknown macro if there is another branch that may avoid it. */
 static Diagnostics predict_compile_errors(CudaPrediction *self)
 {
     const Prediction *prediction = self->plan->prediction;
@@ -113,7 +114,7 @@ static Diagnostics predict_compile_errors(CudaPrediction *self)
     return diagnostics;
 }
 
-/* One for each argument of configure that names an architecture which nvcc lacks. */
+/* Adds a diagnostic for each configure argument that names an architecture that nvcc lacks. */
 static void predict_architecture_errors(const CudaPrediction *self, Evidence *evidence,
                                         Diagnostics *diagnostics)
 {

@@ -1,3 +1,4 @@
+/* Heuristics that suppress false reports of undefined names before configure. */
 #include "checks/predict/unconfigured/other_definitions.h"
 
 #include "base/file.h"
@@ -12,10 +13,10 @@
     "*.txt *.md *.rst *.html *.js *.tex *.texi *.doxy *.pdf *.png *.xml *.[1-9] *.[1-9]in *.supp " \
     "NEWS* README* ChangeLog* CHANGES* TODO* tags TAGS"
 #define COPIES "*~ #* *.orig *.rej *.bak *.old *.save *.patch *.diff *.[ch].[0-9]* *.cu.[0-9]*"
-/* What lists symbols without defining them, or repeats what other files say. */
+/* Files that list symbols without defining them, or that are generated from other files. */
 #define DERIVED "*.map *.map.in *.sym *.symbols *.exports *.ver Makefile.in configure aclocal.m4"
 #define CONFIGURE_INPUTS "*.m4 configure.ac configure.in"
-/* What flex and bison define, after a prefix that replaces "yy". */
+/* The names that flex and bison define, after "yy" or a custom prefix. */
 #define SCANNER_NAMES                                                                              \
     "lex parse text leng lineno in out restart lval lloc char debug nerrs lex_destroy lex_init "   \
     "lex_init_extra _create_buffer _delete_buffer _flush_buffer _switch_to_buffer _scan_buffer "   \
@@ -23,7 +24,7 @@
 
 enum { DEEPEST_LIBRARY = 3, MOST_MAIN_PREFIXES = 20, MOST_PIECES_IN_NAME = 3 };
 
-/* Up to the first underscore after a letter: "mca_". Empty if there is none. */
+/* Returns the length of a prefix such as "mca_", or 0 if NAME has none. */
 static size_t prefix_length(const char *name)
 {
     const char *underscore = strchr(name + strspn(name, "_"), '_');
@@ -32,7 +33,7 @@ static size_t prefix_length(const char *name)
 
 typedef struct {
     size_t definition_count;
-    bool is_outside; /* a header that the tree lacks is called after it, as lua.h is after lua_ */
+    bool is_outside; /* an outside header is named after it, as lua.h is for lua_ */
 } Prefix;
 
 static void count_prefix(OtherDefinitions *others, const char *name)
@@ -66,11 +67,11 @@ bool is_own_name(const OtherDefinitions *others, const NameUse *use)
 {
     if (sources_with_definition(others->plan->prediction->sources, use->name).len)
         return true;
-    /* A header of the tree may declare another library's names. Its own start as its others do. */
+    /* The tree's headers may declare another library's names, so go by the prefix. */
     const MapEntry *entry = map_find(&others->prefixes, use->name, prefix_length(use->name));
     if (!entry || use->is_declared)
         return entry;
-    /* C lets a function be called that nothing declares any more. */
+    /* C allows calling an undeclared function. Accept only the tree's main prefixes. */
     const Prefix *prefix = entry->value;
     return !prefix->is_outside && name_matches(use->name, "*[a-z]*") &&
            prefix->definition_count * MOST_MAIN_PREFIXES >= others->definition_count;
@@ -105,8 +106,7 @@ static void look_for_names(OtherDefinitions *others, char *text)
     }
 }
 
-/* x.c.SUFFIX beside x.c is a copy of it, whatever the suffix, unless configure makes x.c from it.
- */
+/* Returns true for a backup copy. Any x.c.SUFFIX next to x.c is one, except for x.c.in. */
 static bool is_copy(const OtherDefinitions *others, const char *path)
 {
     const char *extension = path_extension(path);
@@ -130,7 +130,7 @@ static void read_other_file(OtherDefinitions *others, const char *path)
     if (name_matches(base, PROSE " " DERIVED) || is_copy(others, path))
         return;
     Arena *scratch = arena_create();
-    Error ignored; /* it is no text, and so no input of a generator */
+    Error ignored; /* a binary file is not the input of a generator */
     char *text = file_read_text(scratch, path, &ignored);
     if (text &&
         (name_matches(base, CONFIGURE_INPUTS) || str_among(path_extension(base), ".l .y .ll .yy")))
@@ -142,13 +142,13 @@ static void read_other_file(OtherDefinitions *others, const char *path)
     arena_destroy(scratch);
 }
 
-/* Trees carry replacements for parts of the C library, such as getopt.c, for other systems. */
+/* Also checks the C library, since trees carry files such as getopt.c for other systems. */
 static bool is_of_outside_library(const char *name)
 {
     return library_of_symbol(name) || dlsym(RTLD_DEFAULT, name);
 }
 
-/* A unit may come to such a header through one that is not written yet, or through another -I. */
+/* A unit may reach HEADER through a generated header, or through an -I that we do not know. */
 static void read_header(OtherDefinitions *others, const Source *header)
 {
     vec_each (entry, &header->outline.entries) {
@@ -208,7 +208,7 @@ static bool is_scanner_symbol(const OtherDefinitions *others, const char *name)
     return false;
 }
 
-/* A piece that is only a small part of NAME, such as the tree's prefix, says nothing. */
+/* Returns true if an unknown macro may paste NAME together. Short pieces do not count. */
 static bool may_be_made_by_macro(const UnparsedNames *unparsed, const char *name)
 {
     const size_t length = strlen(name);
@@ -220,7 +220,9 @@ static bool may_be_made_by_macro(const UnparsedNames *unparsed, const char *name
     return map_has(&unparsed->unread_names, name);
 }
 
-/* Whether TARGET, or one that it is linked with in either direction, has what IS_MEANT looks for.
+/*
+ * Returns true if MATCHES holds for TARGET, or for a target within DEPTH links of it. GOES_UP also
+ * follows an archive to the targets that link it.
  */
 static bool is_near(const PlannedTarget *target, bool (*matches)(const PlannedTarget *), int depth,
                     bool goes_up)
@@ -245,7 +247,7 @@ static bool has_generated_source(const PlannedTarget *target)
     return target->has_generated_source;
 }
 
-/* Whether make writes a source near the user's own target, or near the name's declaration. */
+/* Returns true if make generates a source near the referencing target or the name's declaration. */
 static bool may_be_generated(const OtherDefinitions *others, const UndefinedUse *undefined)
 {
     if (is_near(undefined->target, has_generated_source, 2, true))

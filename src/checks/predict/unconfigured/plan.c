@@ -1,3 +1,4 @@
+/* Resolves Automake's targets to their sources and libraries, and reads the units. */
 #include "checks/predict/unconfigured/plan.h"
 
 #include "base/path.h"
@@ -12,12 +13,12 @@ typedef struct {
     BuildPlan *plan;
     Arena *arena;
     Sources *sources;
-    Map by_path, by_file_name; /* of the targets */
-    Map files;            /* the sources that are in no language that we read, less extension */
-    unsigned char *cases; /* by source: in which it is built, as in Conditions */
+    Map by_path, by_file_name; /* the targets */
+    Map files;                 /* sources in languages that we do not read, without extension */
+    unsigned char *cases;      /* by source number: the Conditions.cases in which it is built */
 } PlanReader;
 
-/* "libopen-pal.la" for lib@PREFIX@open-pal.la, or for libopen-pal.so. */
+/* Returns the base name without substitutions or extension: "libfoo" for lib@PREFIX@foo.la. */
 static const char *fixed_file_name(Arena *arena, const char *path)
 {
     Buffer name = {0};
@@ -81,7 +82,7 @@ static SourceList sources_named(const PlanReader *reader, const char *name)
     return sources;
 }
 
-/* The sources that PATH may stand for: x.lo is made of x.c or x.cu, and x.c may be of x.l. */
+/* Returns the sources that PATH may be made from. For example, x.lo may come from x.c or x.cu. */
 static SourceList sources_behind(const PlanReader *reader, const char *path)
 {
     static const char *const extensions[] = {".c", ".cu", ".cc", ".cpp", ".cxx"};
@@ -101,7 +102,7 @@ static SourceList sources_behind(const PlanReader *reader, const char *path)
     return found;
 }
 
-/* A target with flags of its own compiles x.c to TARGET-x.o. */
+/* Also handles TARGET-x.o, Automake's name for the object of x.c in a target with its own flags. */
 static SourceList sources_behind_object(const PlanReader *reader, const char *path)
 {
     SourceList found = sources_behind(reader, path);
@@ -121,7 +122,7 @@ static void add_sources(PlanReader *reader, PlannedTarget *target, Conditions co
         Conditions its = conditions_within(conditions, input->conditions);
         const size_t stem = (size_t)(path_extension(input->path) - input->path);
         if (!sources.len && !map_find(&reader->files, input->path, stem)) {
-            /* Make may link it to a file of that name elsewhere. */
+            /* Make may create it as a symlink to a file of the same name elsewhere. */
             sources = sources_named(reader, path_base(input->path));
             target->has_generated_source |= !sources.len;
             its.cases = 0;
@@ -141,7 +142,7 @@ static void add_sources(PlanReader *reader, PlannedTarget *target, Conditions co
     }
 }
 
-/* Open MPI's autogen, and those of its offspring, pass over a component that has such a file. */
+/* The autogen scripts of Open MPI, PMIx and PRRTE skip a component that has one of these files. */
 static bool is_ignored(Arena *arena, const char *dir)
 {
     static const char *const marks[] = {".ompi_ignore", ".opal_ignore", ".pmix_ignore",
@@ -152,7 +153,7 @@ static bool is_ignored(Arena *arena, const char *dir)
     return false;
 }
 
-/* Of the folders that configure chooses, it takes every framework and every plain component. */
+/* Configure always builds an MCA framework, and a component that has no configure.m4. */
 static bool is_always_chosen(const BuildPlan *plan, const char *dir)
 {
     Arena *arena = plan->prediction->arena;
@@ -233,7 +234,7 @@ static void add_libraries(const PlanReader *reader, PlannedTarget *target)
         add_libraries_of(reader, target, target->automake->dir);
 }
 
-/* Whether make enters a folder above PATH whose Makefile is not made from a Makefile.am there. */
+/* Returns true if the nearest directory above PATH that make enters has no Makefile.am. */
 static bool is_built_by_other_makefile(const PlanReader *reader, const char *path)
 {
     const Map *subdirs = &reader->plan->prediction->automake->subdirs;
@@ -245,7 +246,10 @@ static bool is_built_by_other_makefile(const PlanReader *reader, const char *pat
     return false;
 }
 
-/* A source that only a rule names, or a variable that is no target's, or such a Makefile. */
+/*
+ * Adds the sources that belong to no target: those named only by a custom rule or an unrelated
+ * variable, and those built by a hand-written Makefile.
+ */
 static void add_loose_units(PlanReader *reader)
 {
     const BuildPlan *plan = reader->plan;
@@ -271,7 +275,7 @@ typedef struct {
     UnitReader *reader;
 } UnitsToRead;
 
-/* Once for each set of macros that its targets give it. */
+/* Reads a unit once for each distinct set of -D options among its targets. */
 static void read_unit(void *data, size_t number)
 {
     const UnitsToRead *all = data;

@@ -1,4 +1,4 @@
-/* What make will compile and link, as far as that can be told before configure. */
+/* The units and targets that make will build, as far as that is known before configure. */
 #pragma once
 
 #include "checks/predict/unconfigured/unit_reader.h"
@@ -9,39 +9,40 @@ typedef VEC(PlannedTarget *) PlannedTargets;
 typedef struct {
     Source *source;
     UnitSummary summary;
-    PlannedTargets targets; /* none if only a rule names it, so that it may go anywhere */
-    bool is_surely_built;   /* by plain `make` */
-    bool is_conditional;    /* on CUDA, or on configure's choice of folders */
-    bool is_optional;       /* only its targets' being optional or in a test folder keeps it out */
+    PlannedTargets targets; /* empty if only a custom rule names it, so it may go anywhere */
+    bool is_surely_built;   /* a plain `make` is certain to build it */
+    bool is_conditional;    /* it depends on CUDA, or on which directories configure chooses */
+    bool is_optional;       /* it is only in optional targets, or in uninstalled ones for tests */
 } PlannedUnit;
 
 struct PlannedTarget {
     const AutomakeTarget *automake;
     uint32_t number;
     VEC(PlannedUnit *) units;
-    PlannedTargets libraries, dependents; /* those that it names, and those that name it */
-    bool is_linked_by_configure;          /* an archive that is put where no Makefile.am says */
-    bool is_chosen;                       /* only configure names its folder */
-    bool may_be_skipped;                  /* and may leave that, or one above it, out */
-    bool has_open_link;                   /* configure adds to what it links */
-    bool has_unknown_library; /* it links a file of the tree that a rule or another make builds */
+    PlannedTargets libraries, dependents; /* the targets that it links, and those that link it */
+    /* an archive that no Makefile.am links, so configure must add it */
+    bool is_linked_by_configure;
+    bool is_chosen;           /* its directory is only in a SUBDIRS that configure fills in */
+    bool may_be_skipped;      /* configure may omit that directory, or a parent of it */
+    bool has_open_link;       /* configure substitutes some of its link inputs or flags */
+    bool has_unknown_library; /* it links a file built by a custom rule or another make */
     bool has_generated_source;
 };
 
 typedef struct {
     const Prediction *prediction;
-    bool has_cuda; /* the arguments do not turn it off */
+    bool has_cuda; /* the configure arguments do not disable CUDA */
     PlannedTargets targets;
     VEC(PlannedUnit *) units;
-    PlannedUnit **unit_of; /* by the number of a source; NULL for one that is not compiled */
+    PlannedUnit **unit_of; /* by source number; NULL for a source that is not compiled */
     const UnparsedNames *unparsed;
 } BuildPlan;
 
-/* Whether the arguments of configure leave CUDA on. */
+/* Returns true unless the configure arguments disable CUDA. */
 bool plan_has_cuda(const Prediction *prediction);
 
-/* With a TOOLKIT, which may be NULL, the units are also checked against its headers. */
+/* Builds the plan and reads every unit. Unless TOOLKIT is NULL, also checks the uses of its API. */
 BuildPlan plan_read(const Prediction *prediction, const Toolkit *toolkit);
 
-/* Whether SOURCE is compiled, or included by a file that is. */
+/* Returns true if SOURCE is compiled, or is included by a file that is compiled. */
 bool plan_builds(const BuildPlan *plan, const Source *source);

@@ -1,3 +1,4 @@
+/* Scans configure.ac for simple tests of --enable and --with options. */
 #include "checks/predict/unconfigured/requested_macros.h"
 
 #include "base/file.h"
@@ -5,7 +6,7 @@
 
 #include <ctype.h>
 
-/* "$enable_gpu" for --enable-gpu; NULL for an argument that turns nothing on. */
+/* Returns "$enable_gpu" for --enable-gpu, or NULL for an argument that enables nothing. */
 static const char *variable_of(Arena *arena, const char *argument)
 {
     if (!name_matches(argument, "--enable-?* --with-?*") || str_ends(argument, "=no"))
@@ -14,7 +15,7 @@ static const char *variable_of(Arena *arena, const char *argument)
         arena, str_format(arena, "$%.*s", (int)strcspn(argument + 2, "="), argument + 2), "-", "_");
 }
 
-/* What follows the condition in which the variable ends at AT, if that holds; else NULL. */
+/* AT follows the variable in a test. Returns the text after the test if it is true, or NULL. */
 static const char *after_test(Arena *arena, const char *at, bool is_yes)
 {
     const size_t length = strcspn(at, "];\n");
@@ -24,7 +25,7 @@ static const char *after_test(Arena *arena, const char *at, bool is_yes)
                                                                                       : NULL;
 }
 
-/* Up to the end of the branch, or the next test or check inside it. */
+/* Collects AC_DEFINEs up to the end of BRANCH, or up to the first nested test or check. */
 static void add_definitions(Arena *arena, const char *branch, Strings *macros)
 {
     int depth = *branch == ']' ? 0 : 1;

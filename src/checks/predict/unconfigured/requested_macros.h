@@ -1,10 +1,10 @@
-/* The macros that configure will define because of the options that it is given. */
+/* Finds the macros that configure will define because of its arguments. */
 #pragma once
 
 #include "checks/predict/prediction.h"
 
 /*
- * Those whose AC_DEFINE stands directly under a test of one option, such as
- * `AS_IF([test "x$enable_gpu" = xyes], [AC_DEFINE([USE_GPU])])`, in configure.ac.
+ * Returns the macros whose AC_DEFINE in configure.ac is directly under a test of one given option,
+ * as in `AS_IF([test "x$enable_gpu" = xyes], [AC_DEFINE([USE_GPU])])`.
  */
 Strings requested_macros(const Prediction *prediction);

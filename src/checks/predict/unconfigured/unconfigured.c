@@ -1,4 +1,17 @@
-/* Reads the units that the Makefile.am files list, and reports the names that nothing could define.
+/*
+ * Predicts an Automake tree before configure, when there is no Makefile or config.h to build with.
+ *
+ * 1. plan.c works out from the Makefile.am files which units will be compiled into which targets.
+ * 2. unit_reader.c preprocesses and parses each unit, reading every #if branch that depends on an
+ *    unknown macro. It collects references and definitions, and uses of the CUDA API that the
+ *    toolkit's headers would reject (api_uses.c).
+ * 3. undefined.c matches the references against the definitions of the whole tree, and drops the
+ *    names that something else might define (other_definitions.c).
+ * 4. This file reports the remaining names, cuda_faults.c the CUDA errors, and arguments.c the
+ *    mistakes in the configure arguments.
+ *
+ * Configure may still disable the faulty code, so nothing here is proved. A fault is an error only
+ * if a plain `make` is certain to reach it. Otherwise it is a warning or a note.
  */
 #include "checks/predict/unconfigured/unconfigured.h"
 
@@ -12,7 +25,7 @@ static bool is_built(const void *data, const Source *source)
     return plan_builds(data, source);
 }
 
-/* An archive is known by what it goes into. */
+/* Returns the program or library that an archive ends up in, which is the name that users know. */
 static const PlannedTarget *outermost(const PlannedTarget *target)
 {
     for (int depth = 0; depth < AUTOMAKE_DEEPEST_NESTING &&
@@ -67,7 +80,7 @@ static bool is_under_cuda(const UndefinedUse *undefined)
     return undefined->use->conditions & TOKEN_UNDER_CUDA || undefined->unit->source->is_cuda_only;
 }
 
-/* Whether plain `make`, with CUDA on, will build something that lacks the name. */
+/* Returns true if a plain `make`, with CUDA enabled, will build something that lacks the name. */
 static bool is_certain_to_fail(const BuildPlan *plan, const UnresolvedSymbol *undef)
 {
     const UndefinedUse *undefined = undef->origin;
@@ -85,7 +98,7 @@ static bool is_certain_to_fail(const BuildPlan *plan, const UnresolvedSymbol *un
             (definers.len && path_within(definers.at[0]->path, undefined->target->automake->dir)));
 }
 
-/* Else it is most often supplied by means that only configure reveals. */
+/* Other undefined names are usually supplied in some way that only configure reveals. */
 static bool deserves_warning(Arena *arena, const UnresolvedSymbol *undef)
 {
     const UndefinedUse *undefined = undef->origin;
@@ -97,7 +110,7 @@ static bool deserves_warning(Arena *arena, const UnresolvedSymbol *undef)
            !(undefined->use->conditions & TOKEN_IS_UNCERTAIN);
 }
 
-/* Moves those that merit no finding of their own out of UNDEFS, into one note. */
+/* Moves the names that do not deserve their own finding out of UNDEFS and into a single note. */
 static void note_unlikely(const BuildPlan *plan, UnresolvedSymbols *undefs)
 {
     Arena *arena = plan->prediction->arena;
@@ -138,7 +151,7 @@ static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
                               .may_be_harmless = !is_sure};
 }
 
-/* The names that sources define in the folders */
+/* Returns the names defined in the directories where UNDEFS are used, to detect misspellings. */
 static Strings names_defined_beside(const Prediction *prediction, const UnresolvedSymbols *undefs)
 {
     Arena *arena = prediction->arena;
@@ -229,7 +242,7 @@ SourceAnalysis *source_analysis_run(const Prediction *prediction, const Toolkit 
 {
     SourceAnalysis *analysis = arena_new(prediction->arena, SourceAnalysis);
     analysis->plan = plan_read(prediction, toolkit);
-    if (!prediction->tree->build_dir) /* or else the build says what it cannot read */
+    if (!prediction->tree->build_dir) /* otherwise the build itself reports unreadable files */
         report_unreadable(&analysis->plan);
     analysis->undefined = undefined_names_find(&analysis->plan);
     return analysis;

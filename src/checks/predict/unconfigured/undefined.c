@@ -1,6 +1,9 @@
 /*
- * Configure decides what each link is given, so a definition in any library counts for every unit.
- * Only what a program defines is known not to reach another program.
+ * Matches the references of all units against their definitions.
+ *
+ * Configure decides the inputs of each link, so a definition in any library counts for every unit,
+ * and link order is ignored. The only restriction is that a program's definitions are not available
+ * to other programs.
  */
 #include "checks/predict/unconfigured/undefined.h"
 
@@ -12,9 +15,8 @@ typedef struct {
 typedef struct {
     const BuildPlan *plan;
     Arena *arena;
-    Names
-        definitions; /* whose owners are the programs by their numbers, and one more for all else */
-    VEC(DefinitionOrigin) origins; /* one for each */
+    Names definitions; /* tagged with the number of their program, or one shared number */
+    VEC(DefinitionOrigin) origins; /* parallel to `definitions` */
 } Definitions;
 
 static bool is_program(const PlannedTarget *target)
@@ -27,12 +29,13 @@ static uint32_t owner_of(const BuildPlan *plan, const PlannedTarget *target)
     return target && is_program(target) ? target->number : (uint32_t)plan->targets.len;
 }
 
-/* Thousands of units may have a definition from one header, and only the first can be matched. */
+/* Skips repeats within one owner, since thousands of units may get a definition from one header. */
 static Definitions gather_definitions(const BuildPlan *plan, Arena *arena)
 {
     Definitions all = {plan, .arena = arena};
     vec_reserve(arena, &all.origins, plan->units.len + 1);
-    uint32_t *last_owner = arena_array(arena, uint32_t, atom_count()); /* by atom, and from 1 */
+    /* by atom: the owner plus 1 */
+    uint32_t *last_owner = arena_array(arena, uint32_t, atom_count());
     vec_each (unit, &plan->units) {
         for (size_t i = 0; i < (*unit)->targets.len || !i; i++) {
             const uint32_t owner =
@@ -49,7 +52,10 @@ static Definitions gather_definitions(const BuildPlan *plan, Arena *arena)
     return all;
 }
 
-/* A library may count on the programs, though not on a test that does not even name it. */
+/*
+ * Adds the scope of the definitions that TARGET can use. A library may use those of any program,
+ * except for a test program that does not link it.
+ */
 static uint32_t add_scope(const BuildPlan *plan, Arena *arena, Scopes *scopes,
                           const PlannedTarget *target)
 {
@@ -67,7 +73,7 @@ static uint32_t add_scope(const BuildPlan *plan, Arena *arena, Scopes *scopes,
     return scopes_add(arena, scopes, owners.at, owners.len);
 }
 
-/* Whether all of TARGET goes into a link, and not just the members that something needs. */
+/* Returns true if all objects of TARGET are linked, and not just the archive members in use. */
 static bool is_taken_whole(const PlannedTarget *target, int depth)
 {
     if (target->automake->kind != TARGET_ARCHIVE || target->is_linked_by_configure)
@@ -83,7 +89,7 @@ typedef struct {
     const uint32_t *matches;
 } MatchedUses;
 
-/* By the number of a source: whether a link takes its object. */
+/* Returns an array, by source number, that says whether a link takes the source's object. */
 static bool *find_linked(const Definitions *definitions, const MatchedUses *uses)
 {
     enum { DEEPEST_ARCHIVE = 6 };
@@ -110,7 +116,7 @@ static bool *find_linked(const Definitions *definitions, const MatchedUses *uses
     return is_linked;
 }
 
-/* Whether C alone defines what C++ needs, or the other way round. */
+/* Returns true if USE is in C++ and all definitions are in C, or the other way round. */
 static bool has_linkage_mismatch(const Definitions *definitions, const NameUse *use, uint32_t match)
 {
     const SymbolForm form = definitions->origins.at[match].form;
@@ -151,7 +157,10 @@ static MatchedUses match_uses(const Definitions *definitions)
     return uses;
 }
 
-/* Keeps in USES */
+/*
+ * Keeps in USES only the selected names that nothing else could define. If part of the tree was
+ * unreadable, that part might define them, so they are reported as unchecked instead.
+ */
 static void drop_possibly_defined(OtherDefinitions *others, UndefinedUses *uses)
 {
     const Check *check = others->plan->prediction->check;

@@ -1,12 +1,12 @@
-/* The names that, before configure, some unit needs and no unit that is built defines. */
+/* Finds the names that a unit of an unconfigured tree references and that no built unit defines. */
 #pragma once
 
 #include "checks/predict/unconfigured/other_definitions.h"
 
 typedef struct {
-    UndefinedUses uses; /* each name once for a unit */
+    UndefinedUses uses; /* each name once for each unit */
     size_t name_count;
 } UndefinedNames;
 
-/* Only the names that IS_OWN takes for the tree's own are looked for. */
+/* Considers only the tree's own names, and only the units that --only selects. */
 UndefinedNames undefined_names_find(const BuildPlan *plan);

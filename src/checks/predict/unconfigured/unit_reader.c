@@ -1,3 +1,4 @@
+/* Gives the preprocessor guesses about unknown macros and headers, and summarizes a unit. */
 #include "checks/predict/unconfigured/unit_reader.h"
 
 #include "base/path.h"
@@ -14,13 +15,13 @@
 #define OTHER_SYSTEMS                                                                              \
     "_WIN32 _WIN64 WIN32 __WINDOWS__ _MSC_VER __CYGWIN__ __MINGW32__ __APPLE__ __FreeBSD__ "       \
     "__NetBSD__ __OpenBSD__ __sun _AIX DOXYGEN"
-/* Trees carry replacements for the system's headers, which only other systems use. */
+/* A tree may carry replacements for headers in these directories, for use on other systems. */
 #define SYSTEM_FOLDERS "sys/* net/* netinet/* arpa/* linux/* asm/*"
-/* The toolkit may share its folder with the C library. */
+/* Toolkit headers are matched by name, since they can share /usr/include with the C library. */
 #define TOOLKIT_HEADERS                                                                            \
     "cu*.h cu*.hpp nv*.h nccl*.h npp*.h driver_*.h device_*.h vector_*.h builtin_types.h library_types.h crt/*"
 
-/* No compiler is asked, since configure has yet to choose it. */
+/* We cannot query the compiler for its macros, since configure has not chosen one yet. */
 static const char *const predefined[] = {
     [LANGUAGE_C] = "#undef __cplusplus\n#undef c_plusplus\n#undef __CUDACC__\n#undef __NVCC__\n",
     [LANGUAGE_CXX] = "#define __cplusplus CXX_STANDARD\n#undef __CUDACC__\n#undef __NVCC__\n",
@@ -33,11 +34,11 @@ struct UnitReader {
     const char *release;
     Unknowns unknowns;
     Dialect dialects[COUNT_OF(predefined)];
-    Arena *cache_arena; /* of the next two; NULL once the reading is over */
+    Arena *cache_arena; /* holds `headers` and `workers`; NULL after unit_reader_finish() */
     HeaderCache *headers;
     Workers *workers;
-    pthread_mutex_t lock; /* of the rest */
-    Map toolkit_headers;  /* by name, to their paths */
+    pthread_mutex_t lock; /* protects the members below */
+    Map toolkit_headers;  /* their paths, by name */
     UnparsedNames unparsed;
 };
 
@@ -180,7 +181,7 @@ static void add_unparsed_names(UnitReader *reader, const Preprocessed *unit,
     pthread_mutex_unlock(&reader->lock);
 }
 
-/* A need under an unknown condition is kept only if that is about CUDA, for a warning. */
+/* A reference under an unknown #if is kept only if the condition is about CUDA, for a warning. */
 static bool counts(const TextReference *reference)
 {
     const unsigned conditions = reference->place.flags & TOKEN_CONDITIONS;
@@ -221,6 +222,7 @@ static void summarize_unit(UnitReader *reader, Arena *scratch, const Worker *wor
     add_unparsed_names(reader, unit, &symbols, summary);
 }
 
+/* If a unit cannot be preprocessed, assumes that it defines everything in its outline. */
 static void use_outline_definitions(const UnitReader *reader, const Source *source,
                                     const char *failure, UnitSummary *summary)
 {
@@ -259,6 +261,6 @@ void unit_reader_read(UnitReader *reader, const Source *source, const Strings *d
 const UnparsedNames *unit_reader_finish(UnitReader *reader)
 {
     release_caches(reader);
-    malloc_trim(0); /* what other threads have allocated would not be used again */
+    malloc_trim(0); /* memory freed by the worker threads would not be reused */
     return &reader->unparsed;
 }

@@ -1,50 +1,50 @@
-/* Reads a unit with the front end, while what configure will find out is unknown. For any thread.
- */
+/* Reads a unit with the front end while the results of configure are unknown. Thread-safe. */
 #pragma once
 
 #include "checks/predict/prediction.h"
 #include "source/text_symbols.h"
 #include "system/toolkit.h"
 
+/* A use of a symbol or of a CUDA API name. */
 typedef struct {
     const char *name;
-    const Source *source; /* where it is written: the unit, or a header of the tree */
+    const Source *source; /* the unit itself, or one of the tree's headers */
     unsigned line;
     uint8_t conditions; /* TOKEN_CONDITIONS */
-    bool is_declared;   /* these two are as in TextReference, for a symbol */
+    bool is_declared;   /* this and `form` are as in TextReference */
     SymbolForm form;
 } NameUse;
 
 typedef VEC(NameUse) NameUses;
 
-/* A zeroed one has nothing. */
+/* What a unit references and defines. A zeroed summary is empty. */
 typedef struct {
     NameUses references;
     VEC(TextDefinition) definitions;
-    NameUses api_faults;   /* with names as api_history() takes them */
-    bool has_lost_include; /* it includes a file of the tree's that is not there yet */
-    const char *failure;   /* why it could not be read to its end; or NULL */
+    NameUses api_faults;   /* their names are in the format of api_history() */
+    bool has_lost_include; /* it includes a file that has yet to be generated */
+    const char *failure;   /* why it could not be read completely, or NULL */
 } UnitSummary;
 
 typedef struct {
-    bool has_cuda;          /* the macros that say that CUDA is on are defined, or else undefined */
-    Strings defined_macros; /* by the options that configure is given */
-    const Toolkit *toolkit; /* whose headers are read; or NULL */
+    bool has_cuda;          /* whether to assume that macros such as HAVE_CUDA are defined */
+    Strings defined_macros; /* macros that follow from the configure arguments */
+    const Toolkit *toolkit; /* the toolkit whose headers are read, or NULL */
 } ReaderSettings;
 
 typedef struct UnitReader UnitReader;
 
 UnitReader *unit_reader_create(const Prediction *prediction, ReaderSettings settings);
 
-/* Adds to FACTS what SOURCE has with these include DIRS, and these #define lines. */
+/* Reads SOURCE with these include DIRS and #define lines, and adds the results to SUMMARY. */
 void unit_reader_read(UnitReader *reader, const Source *source, const Strings *dirs,
                       const char *definitions, UnitSummary *summary);
 
-/* Of all units so far, each as a set of texts. */
+/* Sets of words, collected from all units, that hint at definitions that we could not see. */
 typedef struct {
     Map unread_names, unread_pieces; /* see UnreadWords */
-    Map outside_headers;             /* the base names of the included files that the tree lacks */
+    Map outside_headers; /* the base names of the included files that are not in the tree */
 } UnparsedNames;
 
-/* No unit may be read afterwards. */
+/* Frees the reader's caches. No unit may be read afterwards. */
 const UnparsedNames *unit_reader_finish(UnitReader *reader);
