@@ -64,7 +64,7 @@ static bool take_output(Launch *launch, int pipe, int copy)
 /* Stops soon after PID has exited, since a daemon that it started may keep the pipes open. */
 static void read_output(Launch *launch, int output, int messages, pid_t pid)
 {
-    enum { MOST_LAST_READS = 32 };
+    enum { MAX_LAST_READS = 32 };
     struct pollfd pipes[] = {{output, POLLIN, 0}, {messages, POLLIN, 0}};
     const int copies[] = {launch->output == OUTPUT_CAPTURED ? -1
                           : launch->output == OUTPUT_KEPT   ? STDOUT_FILENO
@@ -72,7 +72,7 @@ static void read_output(Launch *launch, int output, int messages, pid_t pid)
                           STDERR_FILENO};
     siginfo_t ending = {0};
     for (int last_reads = 0;
-         (pipes[0].fd >= 0 || pipes[1].fd >= 0) && last_reads < MOST_LAST_READS;) {
+         (pipes[0].fd >= 0 || pipes[1].fd >= 0) && last_reads < MAX_LAST_READS;) {
         const bool has_ended =
             waitid(P_PID, (id_t)pid, &ending, WEXITED | WNOWAIT | WNOHANG) != 0 || ending.si_pid;
         last_reads += has_ended;

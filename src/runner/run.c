@@ -27,7 +27,7 @@
 #include "runner/view_environment.h"
 #include "tracer/tracee.h"
 
-enum { TICK_MS = 100, MOST_TOOL_STARTS = 100, DEEPEST_RECIPE = 100, STATUS_NOT_RUN = 126 };
+enum { TICK_MS = 100, MAX_TOOL_STARTS = 100, MAX_RECIPE_DEPTH = 100, STATUS_NOT_RUN = 126 };
 
 typedef struct {
     const Context *context;
@@ -57,14 +57,14 @@ static void destroy_arena(void *arena)
 
 static void keep_failed_probe(Run *run, BuildProcess *process)
 {
-    enum { MOST_PROBES = 4096 };
+    enum { MAX_PROBES = 4096 };
     Arena *arena = run->context->arena;
     BuildStep *step = process->step;
     FailedProbe probe = {
         .messages = without_colour(arena, buffer_text(step->arena, &process->step_messages))};
     vec_each (word, &step->argv)
         vec_push(arena, &probe.argv, str_copy(arena, *word));
-    if (run->result->console.failed_probes.len < MOST_PROBES)
+    if (run->result->console.failed_probes.len < MAX_PROBES)
         vec_push(arena, &run->result->console.failed_probes, probe);
 }
 
@@ -214,7 +214,7 @@ static bool is_endless(const BuildProcess *process)
     unsigned depth = 0;
     for (const Recipe *recipe = process->recipe; recipe; recipe = recipe->outer)
         depth++;
-    return depth > DEEPEST_RECIPE || process->tool->starts > MOST_TOOL_STARTS;
+    return depth > MAX_RECIPE_DEPTH || process->tool->starts > MAX_TOOL_STARTS;
 }
 
 /* Returns false for a program that must not run in a view: a client, or an endless make. */
@@ -309,11 +309,11 @@ static void handle_message(Run *run, BuildProcess *process, const Event *event)
 {
     Recipe *recipe = process->recipe;
     /* each write costs time, however small */
-    enum { LIMIT = MESSAGE_LIMIT_MIB << 20, LEAST_SIZE = 64 };
+    enum { LIMIT = MESSAGE_LIMIT_MIB << 20, MIN_SIZE = 64 };
     if (recipe->message_size > LIMIT)
         return;
     process_note_message(&run->processes, process, event->text,
-                         (size_t)(event->number < LEAST_SIZE ? LEAST_SIZE : event->number));
+                         (size_t)(event->number < MIN_SIZE ? MIN_SIZE : event->number));
     if (recipe->message_size > LIMIT)
         stop_for_messages(run, recipe);
 }
@@ -447,11 +447,11 @@ bool build_run(const Context *context, const BuildRequest *request, BuildResult 
 
 const char *last_printed_line(Arena *arena, const BuildConsole *console)
 {
-    enum { LONGEST = 200 };
+    enum { MAX_LENGTH = 200 };
     const char *text = console->text, *end = text + strlen(text), *start;
     while (end > text && strchr(" \t\r\n", end[-1]))
         end--;
-    for (start = end; start > text && start[-1] != '\n' && end - start < LONGEST;)
+    for (start = end; start > text && start[-1] != '\n' && end - start < MAX_LENGTH;)
         start--;
     return str_trim(arena, str_slice(arena, start, (size_t)(end - start)));
 }

@@ -34,7 +34,7 @@
     "MAKE* MFLAGS=* _=* OLDPWD=* SHLVL=* TERM* SSH_* DISPLAY=* XDG_* SLURM_* SCCACHE_* TMUX* "     \
     "WINDOW* DBUS_*"
 
-enum { LARGEST_ENTRY = 1 << 30, COMPRESSION_LEVEL = 1, PERCENT_KEPT = 90 };
+enum { MAX_ENTRY_SIZE = 1 << 30, COMPRESSION_LEVEL = 1, PERCENT_KEPT = 90 };
 
 const char *cache_default_dir(Arena *arena)
 {
@@ -110,7 +110,7 @@ static Fields read_fields(Arena *arena, const char *path)
         return (Fields){0};
     const unsigned long long size = ZSTD_getFrameContentSize(packed.data, packed.size);
     unsigned char *bytes =
-        size <= LARGEST_ENTRY ? arena_array(arena, unsigned char, size + 1) : NULL;
+        size <= MAX_ENTRY_SIZE ? arena_array(arena, unsigned char, size + 1) : NULL;
     if (!bytes || ZSTD_decompress(bytes, size, packed.data, packed.size) != size)
         return (Fields){0};
     Fields fields = {0};
@@ -182,7 +182,7 @@ void cache_store(ObjectCache *cache, Arena *arena, const char *path, const FileA
         Bytes contents;
         struct stat status;
         if (stat(*output, &status) != 0 || !file_map(arena, *output, &contents, &ignored) ||
-            contents.size > LARGEST_ENTRY)
+            contents.size > MAX_ENTRY_SIZE)
             return;
         add_text(arena, &fields, *output);
         add_text(arena, &fields, str_format(arena, "%o", status.st_mode & ACCESSPERMS));

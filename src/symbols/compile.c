@@ -30,9 +30,9 @@
 /* A cache trait, in addition to the REDUCED_* flags: the unit tests a macro such as __PIC__. */
 enum { TESTS_FOR_PIC = 1 << 8 };
 /* A reduction is abandoned once more than a third of the compiles that use it are repeated. */
-enum { FEWEST_WASTED_TRIES = 3, TRIES_FOR_EACH_WASTED = 3 };
+enum { MIN_WASTED_TRIES = 3, TRIES_FOR_EACH_WASTED = 3 };
 /* A failed compile runs twice, so after several failures only the original commands are run. */
-enum { MOST_FAILURES_IN_A_ROW = 3 };
+enum { MAX_FAILURES_IN_A_ROW = 3 };
 
 /* The state of one call of unit_compile(). */
 typedef struct {
@@ -110,7 +110,7 @@ static void count_try(ReductionTries *tries, unsigned reduction, unsigned wasted
 static bool is_not_worthwhile(const ReductionTries *tries)
 {
     const unsigned wasted = tries->wasted;
-    return wasted >= FEWEST_WASTED_TRIES && wasted * TRIES_FOR_EACH_WASTED > tries->all;
+    return wasted >= MIN_WASTED_TRIES && wasted * TRIES_FOR_EACH_WASTED > tries->all;
 }
 
 /*
@@ -285,7 +285,7 @@ static ShortcutResult make_object(UnitJob *job, Unit *made)
     if (made->origin == ORIGIN_NONE)
         return leave_unchecked(job, made->level);
     if (job->units.at[0]->has_failed ||
-        job->compiler->units->failures_in_a_row >= MOST_FAILURES_IN_A_ROW)
+        job->compiler->units->failures_in_a_row >= MAX_FAILURES_IN_A_ROW)
         return SHORTCUT_FAILED;
     return compile_and_store(job, allowed_reductions(job, made->level), entry);
 }

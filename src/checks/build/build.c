@@ -19,7 +19,7 @@
 #include "checks/configure/watched.h"
 #include "runner/programs.h"
 
-enum { MOST_ANALYSES_WHILE_BUILDING = 32 };
+enum { MAX_ANALYSES_WHILE_BUILDING = 32 };
 
 typedef struct {
     Reporter reporter;
@@ -37,7 +37,7 @@ static void step_ended(void *data, const BuildStep *step, const BuildFailure *fa
     WatchedBuild *build = data;
     if (!failure && step->line.action == ACTION_LINK)
         products_add(&build->products, step);
-    if (failure && !failure->is_logged && build->failures.reruns < MOST_ANALYSES_WHILE_BUILDING)
+    if (failure && !failure->is_logged && build->failures.reruns < MAX_ANALYSES_WHILE_BUILDING)
         failures_analyze(&build->failures, failure);
 }
 

@@ -10,7 +10,7 @@
 
 #include <signal.h>
 
-enum { MOST_RERUNS = 64 };
+enum { MAX_RERUNS = 64 };
 
 static const char *disk_space_error(Arena *arena, const BuildFailure *failure)
 {
@@ -111,7 +111,7 @@ static Report *analyze(Failures *failures, const BuildFailure *failure)
             report_add(check.report, finding);
     } else if (model && model->findings.len) {
         return copy_report_for(failures, model, failure);
-    } else if ((is_link || !*failure->messages) && failures->reruns++ >= MOST_RERUNS) {
+    } else if ((is_link || !*failure->messages) && failures->reruns++ >= MAX_RERUNS) {
         return NULL;
     } else {
         analyze_step(failures, &check, failure);
@@ -181,5 +181,5 @@ void failures_report(Failures *failures, const BuildFailures *list)
     }
     if (left)
         report_unchecked(check->report, str_count(check->arena, left, "more failed step"),
-                         str_format(check->arena, "the limit is %d for one build", MOST_RERUNS));
+                         str_format(check->arena, "the limit is %d for one build", MAX_RERUNS));
 }

@@ -11,7 +11,7 @@
 #include "checks/build/step_analysis.h"
 #include "diagnose/libraries.h"
 
-enum { MOST_LINKS_ANALYZED = 32 };
+enum { MAX_LINKS_ANALYZED = 32 };
 
 typedef struct {
     Reporter *reporter;
@@ -53,7 +53,7 @@ static void diagnose_link(LoadReport *self, const Product *product, const Findin
     const Check *check = reporter->check;
     const bool is_host_known = fault->severity == SEVERITY_ERROR;
     const BuildStep *step = product->step;
-    if (!step || !path_is_dir(step->dir) || self->analyses++ >= MOST_LINKS_ANALYZED)
+    if (!step || !path_is_dir(step->dir) || self->analyses++ >= MAX_LINKS_ANALYZED)
         return;
     const LinkAnalysis analysis =
         step_analyze(check, step,

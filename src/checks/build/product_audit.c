@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MOST_ENTRIES_WALKED = 50000, DEEPEST_WITHOUT_PROJECT = 2 };
+enum { MAX_ENTRIES_WALKED = 50000, MAX_DEPTH_WITHOUT_PROJECT = 2 };
 
 static void add_library_dir(Arena *arena, Map *dirs, const char *dir)
 {
@@ -92,12 +92,12 @@ typedef struct {
 static WalkStep add_neighbour(const WalkEntry *entry, void *data)
 {
     NeighbourSearch *search = data;
-    if (++search->entries > MOST_ENTRIES_WALKED)
+    if (++search->entries > MAX_ENTRIES_WALKED)
         return WALK_STOP;
     if (entry->kind == WALK_DIR) {
         const bool is_skipped = name_matches(entry->name, ".* CMakeFiles meson-private") &&
                                 !str_eq(entry->name, ".libs");
-        return is_skipped || (!search->is_project && entry->depth >= DEEPEST_WITHOUT_PROJECT)
+        return is_skipped || (!search->is_project && entry->depth >= MAX_DEPTH_WITHOUT_PROJECT)
                    ? WALK_SKIP_DIR
                    : WALK_ON;
     }

@@ -9,7 +9,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { MOST_HELD = 256 };
+enum { MAX_HELD = 256 };
 
 bool file_is_loadable(const char *path)
 {
@@ -31,7 +31,7 @@ void products_add(Products *products, const BuildStep *step)
     }
     *product = (Product){
         step, step->target, step->output,
-        .file = products->held < MOST_HELD ? open(step->output, O_RDONLY | O_CLOEXEC) : -1};
+        .file = products->held < MAX_HELD ? open(step->output, O_RDONLY | O_CLOEXEC) : -1};
     products->held += product->file >= 0;
 }
 

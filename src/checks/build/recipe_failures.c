@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { LONGEST_COMMAND_SHOWN = 200 };
+enum { MAX_COMMAND_LENGTH = 200 };
 
 #define SHELL_WORDS                                                                                \
     "cd set export for case esac while until in exit eval . : trap unset read shift break "        \
@@ -18,8 +18,8 @@ static const char *shown_command(Arena *arena, const char *command)
 {
     const Strings words = str_split(arena, str_replace(arena, command, "\\\n", " "), " \t\n");
     const char *line = strings_join(arena, &words, " ");
-    return strlen(line) > LONGEST_COMMAND_SHOWN
-               ? str_format(arena, "%.*s...", LONGEST_COMMAND_SHOWN, line)
+    return strlen(line) > MAX_COMMAND_LENGTH
+               ? str_format(arena, "%.*s...", MAX_COMMAND_LENGTH, line)
                : line;
 }
 

@@ -9,7 +9,7 @@
 #include "project/files.h"
 #include "project/flag_search.h"
 
-enum { MOST_FILES_TRIED = 3 }; /* for one flag */
+enum { MAX_FILES_TRIED = 3 }; /* for one flag */
 
 typedef struct {
     Fixes fixes;
@@ -70,7 +70,7 @@ static bool add_searched_change(ChangeCollector *collector, const Finding *findi
         *map_obtain(arena, &collector->searches, key, Fixes) =
             project_search_for_flag(collector->project, finding->file, fix);
     const Fixes *found = map_get(&collector->searches, key);
-    for (size_t i = 0; i < found->len && i < MOST_FILES_TRIED; i++) {
+    for (size_t i = 0; i < found->len && i < MAX_FILES_TRIED; i++) {
         Change change = change_of(arena, finding);
         add_fix(collector, &change, &found->at[i]);
         if (add_change(collector, change))

@@ -16,7 +16,7 @@
 #include "base/escape.h"
 #include "checks/patch/changes.h"
 
-enum { MOST_TRIALS = 24 };
+enum { MAX_TRIALS = 24 };
 
 typedef struct {
     const Check *check;
@@ -164,7 +164,7 @@ static void try_changes(Patcher *patcher, Changes changes)
     if (has_broken_something(patcher, trial)) {
         if (changes.len == 1 && changes.at)
             reject(patcher, changes.at);
-        else if (patcher->trials < MOST_TRIALS)
+        else if (patcher->trials < MAX_TRIALS)
             try_changes(patcher, (Changes){changes.at, .len = changes.len / 2});
         return;
     }
@@ -182,7 +182,7 @@ static void try_changes(Patcher *patcher, Changes changes)
 
 static void grow_patch(Patcher *patcher)
 {
-    while (patcher->trials < MOST_TRIALS) {
+    while (patcher->trials < MAX_TRIALS) {
         const Changes changes = changes_for(patcher->project, &patcher->patch, patcher->findings,
                                             &patcher->before->passed, &patcher->rejected);
         if (!changes.len)
@@ -209,7 +209,7 @@ static const char *patch_text(const Patcher *patcher)
 static const char *why_left(const Patcher *patcher, const Finding *finding)
 {
     return is_among(&patcher->unfixed, finding) ? "its edit did not pass the trial (see --verbose)"
-           : patcher->trials >= MOST_TRIALS     ? "the limit of trials has been reached"
+           : patcher->trials >= MAX_TRIALS      ? "the limit of trials has been reached"
                                                 : "no safe edit is known";
 }
 

@@ -8,7 +8,7 @@
  * 3. If the new line gets at least as far, it becomes the best line, keeping only the changes whose
  *    errors went away. If several changes together make things worse, later rounds try one at a
  *    time.
- * 4. The search ends when there is nothing left to try, or after MOST_ROUNDS.
+ * 4. The search ends when there is nothing left to try, or after MAX_ROUNDS.
  *
  * The report has the errors of the user's line, the best line, and the reason for each change. The
  * search is greedy because each attempt costs a whole configure step.
@@ -20,7 +20,7 @@
 #include "checks/predict/configure_search/attempt.h"
 #include "project/options.h"
 
-enum { MOST_ROUNDS = 8 };
+enum { MAX_ROUNDS = 8 };
 
 typedef struct {
     Strings words;
@@ -313,7 +313,7 @@ bool predict_with_configure(const Check *check, const PredictRequest *request, E
     PredictRequest trial = *request;
     trial.is_trial = true;
     for (LineChanges changes;
-         !request->keeps_line && self.rounds < MOST_ROUNDS && (changes = next_changes(&self)).len;)
+         !request->keeps_line && self.rounds < MAX_ROUNDS && (changes = next_changes(&self)).len;)
         try_changes(&self, &trial, &changes);
     conclude(&self);
     return true;

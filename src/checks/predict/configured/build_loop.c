@@ -21,7 +21,7 @@
 #include "checks/predict/configured/placeholders.h"
 #include "checks/predict/configured/reused.h"
 
-enum { MOST_ITERATIONS = 12 };
+enum { MAX_ITERATIONS = 12 };
 
 /* The result of one run of the build. */
 typedef struct {
@@ -386,7 +386,7 @@ bool build_loop_run(BuildLoop *loop, LoopResult *result, Error *error)
     loop->products.check = check;
     arena_defer(check->arena, release_audit, loop);
     loop->audit = audit_products(check, &loop->located);
-    for (unsigned number = 0; number < MOST_ITERATIONS; number++) {
+    for (unsigned number = 0; number < MAX_ITERATIONS; number++) {
         Shortcuts *shortcuts = shortcuts_create(loop->view->context, loop->compiler);
         const BuildFailures earlier = loop->failures;
         if (!run_once(loop, shortcuts, number == 0, error))

@@ -22,7 +22,7 @@
 #include "report/print.h"
 
 /* Each level of a chain of code generators costs a view, so after a few, stand-ins are disabled. */
-enum { MOST_VIEWS = 10, MOST_VIEWS_WITH_STAND_INS = 5 };
+enum { MAX_VIEWS = 10, MAX_VIEWS_WITH_STAND_INS = 5 };
 
 typedef struct {
     Prediction *prediction;
@@ -100,7 +100,7 @@ static void conclude_view(ConfiguredRun *run, const BuildLoop *loop, LoopResult 
             vec_push(prediction->arena, &run->races,
                      failure_title(&run->diagnosis.reporter, *failure));
     }
-    if (result == LOOP_LIMIT_REACHED || (result != LOOP_CONVERGED && run->views == MOST_VIEWS)) {
+    if (result == LOOP_LIMIT_REACHED || (result != LOOP_CONVERGED && run->views == MAX_VIEWS)) {
         report_unchecked(prediction->check->report, "the build",
                          "it ends differently each time that it is run");
         run->has_reported = true;
@@ -183,7 +183,7 @@ bool predict_configured(Prediction *prediction, const PredictRequest *request, E
         .shared_dir = cache.dir, roots, .start_from = request->configured_state};
     ViewResult result = VIEW_RAN;
     while (result == VIEW_RAN && run.has_run && !run.has_reported) {
-        run.compiler.makes_no_stand_ins = ++run.views > MOST_VIEWS_WITH_STAND_INS;
+        run.compiler.makes_no_stand_ins = ++run.views > MAX_VIEWS_WITH_STAND_INS;
         context_progress(context, "building", 0, 1);
         result = private_view_run(context, folders, work_in_view, &run, error);
     }

@@ -13,7 +13,7 @@
 
 #define INTEGER_TYPES "int unsigned long short size_t CUdevice"
 
-enum { DEEPEST_TYPEDEF = 4 };
+enum { MAX_TYPEDEF_DEPTH = 4 };
 
 typedef VEC(size_t) EntryNumbers;
 typedef enum { FIELD_MISSING, FIELD_UNKNOWN, FIELD_PRESENT } FieldState;
@@ -73,7 +73,7 @@ static FieldState field_state(ApiReader *reader, Atom type, Atom field, unsigned
         if (place->body.first)
             state = has_word(place->body, field) ? FIELD_PRESENT : FIELD_MISSING;
         else if (state == FIELD_UNKNOWN && place->type != type && place->name[-1].atom != '*' &&
-                 depth < DEEPEST_TYPEDEF)
+                 depth < MAX_TYPEDEF_DEPTH)
             state = field_state(reader, place->type, field, depth + 1);
     }
     return state;

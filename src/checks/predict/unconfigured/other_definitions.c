@@ -22,7 +22,7 @@
     "lex_init_extra _create_buffer _delete_buffer _flush_buffer _switch_to_buffer _scan_buffer "   \
     "_scan_bytes _scan_string _flex_debug push_buffer_state pop_buffer_state set_* get_*"
 
-enum { DEEPEST_LIBRARY = 3, MOST_MAIN_PREFIXES = 20, MOST_PIECES_IN_NAME = 3 };
+enum { MAX_LIBRARY_DEPTH = 3, MAX_MAIN_PREFIXES = 20, MAX_PIECES_IN_NAME = 3 };
 
 /* Returns the length of a prefix such as "mca_", or 0 if NAME has none. */
 static size_t prefix_length(const char *name)
@@ -74,7 +74,7 @@ bool is_own_name(const OtherDefinitions *others, const NameUse *use)
     /* C allows calling an undeclared function. Accept only the tree's main prefixes. */
     const Prefix *prefix = entry->value;
     return !prefix->is_outside && name_matches(use->name, "*[a-z]*") &&
-           prefix->definition_count * MOST_MAIN_PREFIXES >= others->definition_count;
+           prefix->definition_count * MAX_MAIN_PREFIXES >= others->definition_count;
 }
 
 /* Fortran ignores case, and its compilers add underscores. */
@@ -213,7 +213,7 @@ static bool may_be_made_by_macro(const UnparsedNames *unparsed, const char *name
 {
     const size_t length = strlen(name);
     for (size_t start = 0; start < length; start++)
-        for (size_t end = length; end > start && (end - start) * MOST_PIECES_IN_NAME >= length;
+        for (size_t end = length; end > start && (end - start) * MAX_PIECES_IN_NAME >= length;
              end--)
             if (map_find(&unparsed->unread_pieces, name + start, end - start))
                 return true;
@@ -283,7 +283,7 @@ const char *other_definition_of(OtherDefinitions *others, const UndefinedUse *un
         return "an unknown macro";
     if (undefined->other_linkage)
         return others->may_compile_c_as_cxx ? "a compiler that reads C as C++" : NULL;
-    if (is_near(undefined->target, has_unknown_library, DEEPEST_LIBRARY, true))
+    if (is_near(undefined->target, has_unknown_library, MAX_LIBRARY_DEPTH, true))
         return "a library that a rule builds";
     if (!sources_with_definition(others->plan->prediction->sources, name).len &&
         may_be_generated(others, undefined))

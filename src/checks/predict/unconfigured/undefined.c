@@ -92,11 +92,11 @@ typedef struct {
 /* Returns an array, by source number, that says whether a link takes the source's object. */
 static bool *find_linked(const Definitions *definitions, const MatchedUses *uses)
 {
-    enum { DEEPEST_ARCHIVE = 6 };
+    enum { MAX_ARCHIVE_DEPTH = 6 };
     const BuildPlan *plan = definitions->plan;
     bool *is_linked = arena_array(definitions->arena, bool, plan->prediction->sources->all.len);
     vec_each (target, &plan->targets)
-        for (size_t i = is_taken_whole(*target, DEEPEST_ARCHIVE) ? 0 : SIZE_MAX;
+        for (size_t i = is_taken_whole(*target, MAX_ARCHIVE_DEPTH) ? 0 : SIZE_MAX;
              i < (*target)->units.len; i++)
             is_linked[(*target)->units.at[i]->source->number] = true;
     for (bool has_grown = true; has_grown;) {
