@@ -61,7 +61,8 @@ static const Token *opening_of(const SourceText *source, const Token *close)
     return close;
 }
 
-TokenRange object_of_member(const SourceText *source, const Token *member)
+/* Returns the expression before the "." or "->", such as `devices[i].properties`. May be empty. */
+static TokenRange object_of_member(const SourceText *source, const Token *member)
 {
     const Token *const start = source->tokens.at, *first = member - 1;
     while (first > start && is_word(first, ". -> :: ( [")) {

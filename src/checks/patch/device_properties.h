@@ -3,8 +3,6 @@
 
 #include "checks/patch/rewriter.h"
 
-/* Returns the expression before the "." or "->", such as `devices[i].properties`. May be empty. */
-TokenRange object_of_member(const SourceText *source, const Token *member);
 /* Returns true if the nearest declaration of the object has the type cudaDeviceProp. */
 bool is_member_of_device_properties(const SourceText *source, const Token *member);
 
