@@ -357,7 +357,7 @@ static bool conclude(BuildLoop *loop, const Iteration *previous, const Iteration
     const bool has_race = raced_file != NULL;
     if (has_race)
         context_trace(loop->view->context, "two recipes have raced for %s", raced_file);
-    const bool is_doubtful = may_fail_on_leftovers(loop, previous, iteration);
+    const bool may_be_leftover = may_fail_on_leftovers(loop, previous, iteration);
     loop->racing = has_race
                        ? iteration->genuine
                        : failures_missing_from(arena, &previous->genuine, &loop->result.failures);
@@ -366,12 +366,13 @@ static bool conclude(BuildLoop *loop, const Iteration *previous, const Iteration
     /* Blame a failure on a race only after ruling out cheap objects as its cause. */
     const bool must_confirm =
         has_race && loop->is_first_view && loop->failures.len && iteration->recompiles.marked.len;
-    const bool needs_one_job = !must_confirm && (has_race || loop->racing.len ||
-                                                 (is_doubtful && !previous->recompiles.marked.len));
+    const bool needs_one_job =
+        !must_confirm &&
+        (has_race || loop->racing.len || (may_be_leftover && !previous->recompiles.marked.len));
     /* With one job, a second run would hide a step that runs before its input is made. */
     const bool is_in_order = !loop->is_parallel && iteration->genuine.len;
     *result = needs_one_job && loop->is_parallel ? LOOP_NEEDS_ONE_JOB
-              : iteration->needs_new_view || must_confirm || is_doubtful ||
+              : iteration->needs_new_view || must_confirm || may_be_leftover ||
                       (iteration->recompiles.marked.len && is_in_order)
                   ? LOOP_NEEDS_NEW_VIEW
                   : LOOP_CONVERGED;

@@ -22,12 +22,12 @@ bool mark_placeholder_failures(Arena *arena, const BuildResult *result)
     vec_each (each, &result->failures) {
         BuildFailure *failure = *each;
         const bool is_link = failure->step && step_links(failure->step);
-        const bool is_doubtful = is_link
+        const bool may_be_ours = is_link
                                      ? !fails_with_any_objects(arena, failure)
                                      : result->products_run.entries.len || failure->has_read_binary;
-        if (is_doubtful && !failure->external_cause)
+        if (may_be_ours && !failure->external_cause)
             failure->external_cause = "it may need a unit that was not compiled";
-        has_marked |= is_doubtful;
+        has_marked |= may_be_ours;
     }
     return has_marked;
 }

@@ -17,7 +17,7 @@ typedef struct {
     Arena *arena;
     Names definitions; /* tagged with the number of their program, or one shared number */
     VEC(DefinitionOrigin) origins; /* parallel to `definitions` */
-} Definitions;
+} DefinitionTable;
 
 static bool is_program(const PlannedTarget *target)
 {
@@ -30,9 +30,9 @@ static uint32_t owner_of(const BuildPlan *plan, const PlannedTarget *target)
 }
 
 /* Skips repeats within one owner, since thousands of units may get a definition from one header. */
-static Definitions gather_definitions(const BuildPlan *plan, Arena *arena)
+static DefinitionTable gather_definitions(const BuildPlan *plan, Arena *arena)
 {
-    Definitions all = {plan, .arena = arena};
+    DefinitionTable all = {plan, .arena = arena};
     vec_reserve(arena, &all.origins, plan->units.len + 1);
     /* by atom: the owner plus 1 */
     uint32_t *last_owner = arena_array(arena, uint32_t, atom_count());
@@ -90,7 +90,7 @@ typedef struct {
 } MatchedUses;
 
 /* Returns an array, by source number, that says whether a link takes the source's object. */
-static bool *find_linked(const Definitions *definitions, const MatchedUses *uses)
+static bool *find_linked(const DefinitionTable *definitions, const MatchedUses *uses)
 {
     enum { MAX_ARCHIVE_DEPTH = 6 };
     const BuildPlan *plan = definitions->plan;
@@ -117,7 +117,8 @@ static bool *find_linked(const Definitions *definitions, const MatchedUses *uses
 }
 
 /* Returns true if USE is in C++ and all definitions are in C, or the other way round. */
-static bool has_linkage_mismatch(const Definitions *definitions, const NameUse *use, uint32_t match)
+static bool has_linkage_mismatch(const DefinitionTable *definitions, const NameUse *use,
+                                 uint32_t match)
 {
     const SymbolForm form = definitions->origins.at[match].form;
     if (!use->is_declared || !use->form || !form || form == use->form)
@@ -130,7 +131,7 @@ static bool has_linkage_mismatch(const Definitions *definitions, const NameUse *
     return true;
 }
 
-static MatchedUses match_uses(const Definitions *definitions)
+static MatchedUses match_uses(const DefinitionTable *definitions)
 {
     const BuildPlan *plan = definitions->plan;
     Arena *arena = definitions->arena;
@@ -186,7 +187,7 @@ UndefinedNames undefined_names_find(const BuildPlan *plan)
 {
     OtherDefinitions others = other_definitions_create(plan);
     Arena *arena = arena_create();
-    const Definitions definitions = gather_definitions(plan, arena);
+    const DefinitionTable definitions = gather_definitions(plan, arena);
     const MatchedUses uses = match_uses(&definitions);
     Map own_names = {0}, reported = {0};
     const bool *is_linked = find_linked(&definitions, &uses);
