@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-Strings environment_of_ours(Arena *arena)
+Strings environment_current(Arena *arena)
 {
     Strings environment = {0};
     for (char **variable = environ; *variable; variable++)

@@ -43,7 +43,7 @@ static bool make_environment(const Context *context, Arena *arena, const Process
         *environment = *process->whole_environment;
         return true;
     }
-    *environment = environment_of_ours(arena);
+    *environment = environment_current(arena);
     if (!process->transparent) {
         const char *scratch = cleanup_scratch(context->cleanup, error);
         if (!scratch)
@@ -91,7 +91,7 @@ static bool start(const Context *context, Arena *arena, Child *child, Error *err
     Strings environment = {0};
     if (!make_environment(context, arena, process, &environment, error))
         return false;
-    if (!process->transparent && !process->is_own_program &&
+    if (!process->transparent && !process->runs_unsandboxed &&
         sandbox_kind(context->sandbox) != SANDBOX_NONE)
         child->sandbox = context->sandbox;
     child->argv = strings_for_exec(arena, &process->argv);
@@ -193,7 +193,7 @@ static bool collect(Child *child, Error *error)
     return true;
 }
 
-const char *outcome_lack_of_room(const Outcome *outcome)
+const char *outcome_disk_full_error(const Outcome *outcome)
 {
     const char *const reasons[] = {strerror(ENOSPC), strerror(EDQUOT), strerror(EFBIG),
                                    "File size limit exceeded"};
@@ -245,13 +245,13 @@ bool process_run(const Context *context, Arena *arena, const Process *process, O
     outcome->status = outcome->signal ? 128 + outcome->signal : WEXITSTATUS(status);
     outcome->has_timed_out = child.has_timed_out;
     const char *disk_error =
-        finished && !process->transparent ? outcome_lack_of_room(outcome) : NULL;
+        finished && !process->transparent ? outcome_disk_full_error(outcome) : NULL;
     if (disk_error)
         return fail(error, "%s ran out of room under TMPDIR: %s", title(process), disk_error);
     return finished;
 }
 
-bool process_become(const Context *context, Strings argv, Error *error)
+bool process_exec(const Context *context, Strings argv, Error *error)
 {
     cleanup_restore_signals(context->cleanup);
     execvp(argv.at[0], strings_for_exec(context->arena, &argv));

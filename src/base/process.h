@@ -23,7 +23,7 @@ typedef struct {
      * directory as TMPDIR.
      */
     bool transparent;
-    bool is_own_program; /* skip the sandbox: our probes need devices and shared memory */
+    bool runs_unsandboxed; /* skip the sandbox: our probes need devices and shared memory */
 } Process;
 
 typedef struct {
@@ -45,7 +45,7 @@ bool process_run(const Context *context, Arena *arena, const Process *process, O
  * Replaces this process with ARGV. No cleanup is done, so the scratch directory must not exist yet.
  * It returns, with false, only if exec() fails.
  */
-bool process_become(const Context *context, Strings argv, Error *error);
+bool process_exec(const Context *context, Strings argv, Error *error);
 
 /* Runs ARGV and returns its standard output. Returns NULL unless it exits with status 0. */
 char *process_output(const Context *context, Arena *arena, Strings argv, Error *error);
@@ -54,7 +54,7 @@ char *process_output(const Context *context, Arena *arena, Strings argv, Error *
  * Returns the system's error message if the program failed on a full disk, a quota or a file size
  * limit, or else NULL. The other messages of such a program are misleading.
  */
-const char *outcome_lack_of_room(const Outcome *outcome);
+const char *outcome_disk_full_error(const Outcome *outcome);
 
 /* Returns the line of the program's output that best explains its failure. */
 const char *outcome_reason(Arena *arena, const Outcome *outcome);

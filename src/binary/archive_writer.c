@@ -36,7 +36,7 @@ static void add_table(Arena *arena, Buffer *to, const char *name, const char *st
 static void add_member(Arena *arena, ArchiveParts *parts, const ArchiveMember *member)
 {
     vec_each (symbol, &member->object->symbols) {
-        if (!symbol_is_offer(symbol))
+        if (!symbol_is_extern_definition(symbol))
             continue;
         const char *name = symbol_name_in_object(arena, symbol);
         buffer_add(arena, &parts->symbol_names, name, strlen(name) + 1);

@@ -50,8 +50,7 @@ static bool read_machine(uint64_t code, Machine *machine)
 /* Removes the leading underscore of a C name on i386, as the linker's messages do. */
 static const char *source_name(const Binary *binary, const char *name)
 {
-    return name +
-           (binary->machine.processor == EM_386 && *name == '_' && !str_starts(name, "__imp_"));
+    return name + (binary->machine.arch == EM_386 && *name == '_' && !str_starts(name, "__imp_"));
 }
 
 static Symbol read_symbol(Bytes bytes, uint64_t at, const CoffSymbols *table, const char *name)

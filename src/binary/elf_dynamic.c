@@ -156,7 +156,7 @@ static bool read_tag(const DynamicSegment *dynamic, const GElf_Dyn *entry, Binar
     case DT_FLAGS_1:
         if (value & DF_1_PIE)
             binary->kind = BINARY_PROGRAM;
-        binary->shuns_default_dirs = value & DF_1_NODEFLIB;
+        binary->ignores_default_dirs = value & DF_1_NODEFLIB;
         binary->refuses_dlopen = value & DF_1_NOOPEN;
         return true;
     default:
@@ -368,7 +368,7 @@ static bool count_symbols(const DynamicSegment *dynamic, const Binary *binary, u
              : sizes  ? ((const uint32_t *)sizes->d_buf)[1]
                       : 0;
     Relocations relocations = {0};
-    if (!read_relocations(dynamic, binary->machine.processor, &relocations))
+    if (!read_relocations(dynamic, binary->machine.arch, &relocations))
         return false;
     vec_each (relocation, &relocations)
         if (relocation->symbol >= *count)
@@ -449,8 +449,7 @@ SymbolUse *elf_read_uses(const ElfReader *reader, const Binary *binary)
 {
     DynamicSegment dynamic = {.reader = reader};
     Relocations relocations = {0};
-    if (!read_segments(&dynamic) ||
-        !read_relocations(&dynamic, binary->machine.processor, &relocations))
+    if (!read_segments(&dynamic) || !read_relocations(&dynamic, binary->machine.arch, &relocations))
         return NULL;
     const size_t count = binary->symbols.len ? (size_t)vec_last(&binary->symbols)->index + 1 : 0;
     SymbolUse *uses = arena_array(reader->arena, SymbolUse, count);
@@ -458,7 +457,7 @@ SymbolUse *elf_read_uses(const ElfReader *reader, const Binary *binary)
         if (relocation->symbol < count && relocation->use > uses[relocation->symbol])
             uses[relocation->symbol] = relocation->use;
     /* MIPS binds its global offset table without relocations. */
-    for (size_t i = 0; binary->machine.processor == EM_MIPS && i < count; i++)
+    for (size_t i = 0; binary->machine.arch == EM_MIPS && i < count; i++)
         uses[i] = USE_AT_LOAD;
     return uses;
 }

@@ -118,12 +118,12 @@ static unsigned release_of_ptx(unsigned version)
 static unsigned release_of_cubin(Arena *arena, Bytes cubin)
 {
     static const char banner[] = "compilation tools, release ";
-    enum { LONGEST_NUMBER = 5, FIRST_RELEASE = 70, LAST_RELEASE = 129 };
+    enum { MAX_NUMBER_LENGTH = 5, FIRST_RELEASE = 70, LAST_RELEASE = 129 };
     const unsigned char *at = memmem(cubin.data, cubin.size, banner, strlen(banner));
-    if (at && (size_t)(cubin.data + cubin.size - at) >= strlen(banner) + LONGEST_NUMBER) {
+    if (at && (size_t)(cubin.data + cubin.size - at) >= strlen(banner) + MAX_NUMBER_LENGTH) {
         char *end;
-        const unsigned long major =
-            strtoul(str_slice(arena, (const char *)at + strlen(banner), LONGEST_NUMBER), &end, 10);
+        const unsigned long major = strtoul(
+            str_slice(arena, (const char *)at + strlen(banner), MAX_NUMBER_LENGTH), &end, 10);
         return *end == '.' ? (unsigned)(major * 1000 + strtoul(end + 1, NULL, 10) * 10) : 0;
     }
     Elf64_Ehdr header;

@@ -27,7 +27,7 @@ uint32_t loader_hash(const char *name)
 
 bool machine_equal(Machine a, Machine b)
 {
-    return a.format == b.format && a.processor == b.processor && a.bits == b.bits &&
+    return a.format == b.format && a.arch == b.arch && a.bits == b.bits &&
            a.is_big_endian == b.is_big_endian;
 }
 
@@ -43,13 +43,13 @@ const char *machine_name(Arena *arena, Machine machine)
         {EM_S390, 64, "s390"},       {EM_RISCV, 64, "RISC-V"}, {EM_MIPS, 32, "MIPS"},
         {EM_CUDA, 64, "NVIDIA GPU"},
     };
-    const char *name = str_format(arena, "processor number %u", machine.processor);
+    const char *name = str_format(arena, "processor number %u", machine.arch);
     array_each (entry, known)
-        if (entry->processor == machine.processor)
+        if (entry->processor == machine.arch)
             name = entry->usual_bits == machine.bits
                        ? entry->name
                        : str_format(arena, "%u-bit %s", machine.bits, entry->name);
-    if (machine.processor == EM_PPC64 && !machine.is_big_endian)
+    if (machine.arch == EM_PPC64 && !machine.is_big_endian)
         return "ppc64le";
     return machine.format == FORMAT_COFF ? str_format(arena, "%s Windows", name) : name;
 }

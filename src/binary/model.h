@@ -43,7 +43,7 @@ typedef enum { FORMAT_NONE, FORMAT_ELF, FORMAT_COFF } Format;
 
 typedef struct {
     Format format;
-    uint16_t processor; /* the architecture, as an ELF e_machine value even for COFF */
+    uint16_t arch; /* the architecture, as an ELF e_machine value even for COFF */
     uint8_t bits;
     bool is_big_endian;
 } Machine;
@@ -82,8 +82,8 @@ struct Binary {
     VEC(Binary) members;
 
     const char *soname, *rpath, *runpath, *interpreter;
-    bool shuns_default_dirs; /* linked with -z nodefaultlib */
-    bool refuses_dlopen;     /* linked with -z nodlopen */
+    bool ignores_default_dirs; /* linked with -z nodefaultlib */
+    bool refuses_dlopen;       /* linked with -z nodlopen */
     Strings needed;
     VEC(DynamicDependency)
     dependencies;     /* `needed` and the filter libraries, in the order of their tags */
@@ -120,7 +120,7 @@ typedef enum {
 } SymbolUse;
 
 /* Returns whether SYMBOL is a global or weak definition, which other objects can refer to. */
-static inline bool symbol_is_offer(const Symbol *symbol)
+static inline bool symbol_is_extern_definition(const Symbol *symbol)
 {
     return symbol->is_defined && symbol->binding != BINDING_LOCAL;
 }
@@ -128,11 +128,11 @@ static inline bool symbol_is_offer(const Symbol *symbol)
 /* Returns whether SYMBOL is a definition that a shared library exports, given its visibility. */
 static inline bool symbol_is_export(const Symbol *symbol)
 {
-    return symbol_is_offer(symbol) && symbol->visibility != VISIBILITY_HIDDEN;
+    return symbol_is_extern_definition(symbol) && symbol->visibility != VISIBILITY_HIDDEN;
 }
 
 /* Returns whether SYMBOL is an undefined reference that must be resolved, unlike a weak one. */
-static inline bool symbol_is_need(const Symbol *symbol)
+static inline bool symbol_is_strong_reference(const Symbol *symbol)
 {
     return !symbol->is_defined && symbol->binding == BINDING_GLOBAL;
 }

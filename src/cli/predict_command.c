@@ -17,9 +17,9 @@ static bool run(const Check *check, Invocation *invocation, Error *error)
         .depth = is_quick ? DEPTH_QUICK
                  : is_all ? DEPTH_ALL
                           : DEPTH_USUAL,
-        .shuns_cache = option_given(invocation, "no-cache"),
+        .skips_cache = option_given(invocation, "no-cache"),
         .runs_configure = option_given(invocation, "configure"),
-        .keeps_line = invocation->output == OUTPUT_PATCH,
+        .skips_search = invocation->output == OUTPUT_PATCH,
     };
     if (is_quick && is_all)
         return fail(error, "--quick and --all exclude each other");

@@ -89,7 +89,7 @@ static bool give_value(ArgumentReader *reader, Tool tool, const char *value, siz
         return false;
     reader->pending[tool].spec = NULL;
     pending.argument.value = value;
-    pending.argument.is_apart = true;
+    pending.argument.has_separate_value = true;
     pending.argument.end_word = end_word;
     add_option(reader, pending.spec, pending.argument);
     return true;
@@ -156,7 +156,7 @@ static void read_archiver(ArgumentReader *reader, const Strings *words, size_t d
                              .end_word = i + 1};
         if (str_among(word, "--plugin --target --output --record-libdeps") && i + 1 < words->len) {
             argument.value = words->at[++i];
-            argument.is_apart = true;
+            argument.has_separate_value = true;
             argument.end_word++;
         } else if (!str_starts(word, "--") && (!operation || (*word == '-' && !has_archive))) {
             operation = word;
@@ -204,6 +204,6 @@ const char *argument_text(Arena *arena, const Argument *argument)
         return argument->value ? argument->value : argument->name;
     if (argument->id == OPT_LIBRARY || argument->id == OPT_LIBRARY_DIR)
         return str_format(arena, "-%c%s", argument->id == OPT_LIBRARY ? 'l' : 'L', argument->value);
-    return str_format(arena, "%s%s%s", argument->name, argument->is_apart ? " " : "",
+    return str_format(arena, "%s%s%s", argument->name, argument->has_separate_value ? " " : "",
                       argument->value);
 }

@@ -7,12 +7,12 @@
 typedef struct {
     OptionId id;
     unsigned traits;
-    Tool tool;         /* its final receiver: -Wl,-z,defs is one argument of the linker */
-    bool is_via_host;  /* nvcc forwards it to the host compiler, which may forward it again */
-    bool is_source;    /* an OPT_FILE that is compiled, because of its extension or -x */
-    bool is_apart;     /* its value is a separate word */
-    const char *name;  /* as written, up to its value: "-l", "--soname="; "" for a file */
-    const char *value; /* NULL if it has none */
+    Tool tool;               /* its final receiver: -Wl,-z,defs is one argument of the linker */
+    bool is_via_host;        /* nvcc forwards it to the host compiler, which may forward it again */
+    bool is_source;          /* an OPT_FILE that is compiled, because of its extension or -x */
+    bool has_separate_value; /* its value is a separate word */
+    const char *name;        /* as written, up to its value: "-l", "--soname="; "" for a file */
+    const char *value;       /* NULL if it has none */
     /* Its range of words, which other arguments may share. It is empty if we added the argument. */
     size_t first_word, end_word;
 } Argument;

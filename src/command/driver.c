@@ -8,8 +8,8 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/shell.h"
-#include "command/detach.h"
 #include "command/edit.h"
+#include "command/isolate.h"
 
 /* nvcc needs a known extension but no real file. clang needs a real file but takes any name. */
 #define NVCC_PLACEHOLDER "/dev/null/input.o"
@@ -50,24 +50,23 @@ static Strings dry_run_command(Arena *arena, const CommandLine *line)
 }
 
 /* Even in a dry run, a wrapper script may write to the paths in its options. */
-static bool run_detached(const Context *context, Process process, Outcome *outcome, Error *error)
+static bool run_isolated(const Context *context, Process process, Outcome *outcome, Error *error)
 {
     Arena *arena = context->arena;
     const char *dir = context_scratch(context, "driver", error);
     CommandLine line = command_parse(arena, &process.argv, NULL);
     Arguments arguments = line.arguments;
-    Detachment detachment;
-    if (!dir ||
-        !detachment_start(arena, process.dir ? process.dir : ".", dir, &detachment, error) ||
-        !detach_arguments(&detachment, &line, &arguments, error))
+    Isolation isolation;
+    if (!dir || !isolation_start(arena, process.dir ? process.dir : ".", dir, &isolation, error) ||
+        !isolate_arguments(&isolation, &line, &arguments, error))
         return false;
     const Strings words = arguments_words(arena, &line, &arguments);
-    process.argv = detach_program(&detachment, &(Strings){line.words.at, line.driver_at + 1, 0});
+    process.argv = isolate_program(&isolation, &(Strings){line.words.at, line.driver_at + 1, 0});
     strings_append(arena, &process.argv, &words);
     process.dir = dir;
     if (!process_run(context, arena, &process, outcome, error))
         return false;
-    outcome->err = detachment_undo(&detachment, outcome->err);
+    outcome->err = isolation_restore_paths(&isolation, outcome->err);
     return true;
 }
 
@@ -81,7 +80,7 @@ static bool last_command(const Context *context, const Process *process, Strings
     Arena *arena = context->arena;
     Outcome outcome;
     if (sandbox_kind(context->sandbox) == SANDBOX_NONE
-            ? !run_detached(context, *process, &outcome, error)
+            ? !run_isolated(context, *process, &outcome, error)
             : !process_run(context, arena, process, &outcome, error))
         return false;
     const Strings lines = str_split(arena, outcome.err, "\n");

@@ -25,8 +25,9 @@ Argument argument_with_value(const Argument *argument, const char *value)
 static Strings own_words(Arena *arena, const Argument *argument)
 {
     const bool is_joined = argument->id == OPT_LIBRARY || argument->id == OPT_LIBRARY_DIR;
-    return argument->is_apart && !is_joined ? strings_of(arena, argument->name, argument->value)
-                                            : strings_of(arena, argument_text(arena, argument));
+    return argument->has_separate_value && !is_joined
+               ? strings_of(arena, argument->name, argument->value)
+               : strings_of(arena, argument_text(arena, argument));
 }
 
 static Strings through_compiler(Arena *arena, const Strings *words)

@@ -2,7 +2,7 @@
 libcudaprobe_la_SOURCES += \
     %D%/arguments.c %D%/arguments.h \
     %D%/command_line.c %D%/command_line.h \
-    %D%/detach.c %D%/detach.h \
+    %D%/isolate.c %D%/isolate.h \
     %D%/driver.c %D%/driver.h \
     %D%/edit.c %D%/edit.h \
     %D%/link_options.c %D%/link_options.h \

@@ -83,9 +83,9 @@ typedef enum {
 
 /* The forms that an option's value may take. An option with none of them takes no value. */
 enum {
-    VALUE_APART = 1 << 0,  /* -o FILE */
-    VALUE_EQUALS = 1 << 1, /* --output=FILE */
-    VALUE_JOINED = 1 << 2, /* -oFILE */
+    VALUE_SEPARATE = 1 << 0, /* -o FILE */
+    VALUE_EQUALS = 1 << 1,   /* --output=FILE */
+    VALUE_JOINED = 1 << 2,   /* -oFILE */
     VALUE_OPTIONAL = 1 << 3,
     VALUE_LIST = 1 << 4, /* a comma-separated list */
 };

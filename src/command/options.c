@@ -6,8 +6,8 @@ typedef enum { SPELLED_OUT, ABBREVIATED } NameForm;
 static OptionMatch match_ending(const OptionSpec *spec, const char *rest)
 {
     const unsigned forms = spec->forms;
-    if (!*rest && (!forms || forms & (VALUE_APART | VALUE_OPTIONAL)))
-        return (OptionMatch){spec, NULL, forms & VALUE_APART};
+    if (!*rest && (!forms || forms & (VALUE_SEPARATE | VALUE_OPTIONAL)))
+        return (OptionMatch){spec, NULL, forms & VALUE_SEPARATE};
     if (*rest == '=' && forms & VALUE_EQUALS)
         return (OptionMatch){spec, rest + 1, false};
     return *rest && forms & VALUE_JOINED ? (OptionMatch){spec, rest, false} : (OptionMatch){0};

@@ -68,8 +68,8 @@ static bool read_words(ResponseExpander *expander, const char *name, bool is_opt
     char *text = NULL;
     if (path && stat(path, &status) == 0) {
         expander->bytes += (size_t)status.st_size;
-        expander->expanded.is_past_limits |= depth == DEEPEST_RESPONSE_FILE ||
-                                             ++expander->files > MOST_RESPONSE_FILES ||
+        expander->expanded.is_past_limits |= depth == MAX_RESPONSE_FILE_DEPTH ||
+                                             ++expander->files > MAX_RESPONSE_FILES ||
                                              expander->bytes > RESPONSE_FILES_LIMIT_MIB << 20;
         Error ignored; /* like the tools, treat an unreadable file as an ordinary word */
         text = expander->expanded.is_past_limits ? NULL : file_read_text(arena, path, &ignored);

@@ -5,7 +5,7 @@
 
 #include "command/tool.h"
 
-enum { DEEPEST_RESPONSE_FILE = 16, MOST_RESPONSE_FILES = 2000, RESPONSE_FILES_LIMIT_MIB = 16 };
+enum { MAX_RESPONSE_FILE_DEPTH = 16, MAX_RESPONSE_FILES = 2000, RESPONSE_FILES_LIMIT_MIB = 16 };
 
 typedef struct {
     Strings written;             /* "@FILE", "-Wl,@FILE", or nvcc's two words */

@@ -20,7 +20,7 @@ Strings advice_recorded_arguments(Arena *arena, const Binary *file)
                  : (Strings){0};
 }
 
-static Strings own_no_build_list(Arena *arena, const Advice *advice)
+static Strings own_no_build_list(Arena *arena, const ConfigureAdvice *advice)
 {
     const char *list = advice->platform_file
                            ? advice->platform_list
@@ -28,7 +28,7 @@ static Strings own_no_build_list(Arena *arena, const Advice *advice)
     return str_split(arena, list && !str_among(list, "yes no") ? list : "", ", ");
 }
 
-bool advice_excludes(Arena *arena, const Advice *advice, const char *part)
+bool advice_excludes(Arena *arena, const ConfigureAdvice *advice, const char *part)
 {
     const Strings excluded = own_no_build_list(arena, advice);
     return strings_contain(&excluded, part) ||
@@ -36,7 +36,8 @@ bool advice_excludes(Arena *arena, const Advice *advice, const char *part)
 }
 
 /* A second --enable-mca-no-build would replace the first, so the user's list is repeated. */
-static const char *merged_no_build_list(Arena *arena, const Advice *advice, const Strings *parts)
+static const char *merged_no_build_list(Arena *arena, const ConfigureAdvice *advice,
+                                        const Strings *parts)
 {
     Strings list = own_no_build_list(arena, advice);
     vec_each (part, parts)
@@ -45,7 +46,7 @@ static const char *merged_no_build_list(Arena *arena, const Advice *advice, cons
     return strings_join(arena, &list, ",");
 }
 
-static Strings flags_without(Arena *arena, const Advice *advice, const Strings *parts)
+static Strings flags_without(Arena *arena, const ConfigureAdvice *advice, const Strings *parts)
 {
     if (known_project_is_mca(advice->project))
         return strings_of(
@@ -64,19 +65,19 @@ static Strings flags_without(Arena *arena, const Advice *advice, const Strings *
     return flags;
 }
 
-const char *advice_flag_without(Arena *arena, const Advice *advice, const char *part)
+const char *advice_flag_without(Arena *arena, const ConfigureAdvice *advice, const char *part)
 {
     const Strings flags =
         advice->project ? flags_without(arena, advice, &(Strings){&part, 1, 1}) : (Strings){0};
     return flags.len ? flags.at[0] : NULL;
 }
 
-void advice_keep(Arena *arena, Advice *advice, const char *part, const char *why)
+void advice_mark_required(Arena *arena, ConfigureAdvice *advice, const char *part, const char *why)
 {
     map_put(arena, &advice->kept, part, str_format(arena, "%s cannot be left out: %s", part, why));
 }
 
-static void note_required_parts(Report *report, const Advice *advice)
+static void note_required_parts(Report *report, const ConfigureAdvice *advice)
 {
     vec_each (each, &report->findings) {
         Finding *finding = *each;
@@ -99,7 +100,7 @@ static bool is_in_parts(const Finding *finding, const Strings *parts)
 }
 
 /* Returns the sentence that introduces the flags, and says whether they fix every error. */
-static const char *closing_sentence(const Report *report, const Advice *advice,
+static const char *closing_sentence(const Report *report, const ConfigureAdvice *advice,
                                     const Strings *parts)
 {
     vec_each (each, &report->findings) {
@@ -123,7 +124,7 @@ static const char *closing_sentence(const Report *report, const Advice *advice,
     return parts->len == 1 ? "Or build without it." : "Or build without them.";
 }
 
-void advise(Report *report, const Advice *advice)
+void advise(Report *report, const ConfigureAdvice *advice)
 {
     Arena *arena = report->arena;
     Strings parts = strings_from(arena, advice->parts.at, advice->parts.len);
@@ -143,7 +144,7 @@ void advise(Report *report, const Advice *advice)
         /* This is not a configure flag, so it is also listed as a fix, where scripts see it. */
         vec_each (finding, &report->findings)
             if (is_in_parts(*finding, &parts))
-                fixes_add_words(
+                fixes_add_manual(
                     arena, &(*finding)->fixes,
                     str_format(arena, "or set %s in %s", report->remedy, advice->platform_file));
         return;

@@ -24,7 +24,7 @@ typedef struct {
      * value overrides the command line.
      */
     const char *platform_file, *platform_list;
-} Advice;
+} ConfigureAdvice;
 
 /*
  * Returns the --enable-mca-no-build flag that FILE was configured with, or an empty list. Programs
@@ -33,13 +33,13 @@ typedef struct {
 Strings advice_recorded_arguments(Arena *arena, const Binary *file);
 
 /* Returns whether the user's no-build list already names the MCA component PART. */
-bool advice_excludes(Arena *arena, const Advice *advice, const char *part);
+bool advice_excludes(Arena *arena, const ConfigureAdvice *advice, const char *part);
 
 /* Returns the configure flag that leaves out just PART, or NULL if none is known. */
-const char *advice_flag_without(Arena *arena, const Advice *advice, const char *part);
+const char *advice_flag_without(Arena *arena, const ConfigureAdvice *advice, const char *part);
 
 /* Records that PART cannot be left out, for the reason WHY. */
-void advice_keep(Arena *arena, Advice *advice, const char *part, const char *why);
+void advice_mark_required(Arena *arena, ConfigureAdvice *advice, const char *part, const char *why);
 
 /* Sets the report's configure flags and closing lines. Call it after adding all findings. */
-void advise(Report *report, const Advice *advice);
+void advise(Report *report, const ConfigureAdvice *advice);

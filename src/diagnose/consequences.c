@@ -8,10 +8,10 @@
 #include "diagnose/mca.h"
 #include "diagnose/messages/compile_errors.h"
 #include "diagnose/messages/known_failures.h"
-#include "diagnose/spelling.h"
+#include "diagnose/symbol_name.h"
 
 /* Each message is compared with each missing library, so the lists of those are limited. */
-enum { MOST_CAUSES = 64 };
+enum { MAX_CAUSES = 64 };
 
 static const char *readable(Arena *arena, const char *name)
 {
@@ -47,9 +47,9 @@ DiagnosticIndex diagnostic_index_create(Arena *arena, const Diagnostics *diagnos
             map_add(arena, &index.hidden, readable(arena, diagnostic->subject));
         else if ((diagnostic->kind == DIAGNOSTIC_NO_NEEDED ||
                   diagnostic->kind == DIAGNOSTIC_NO_LIBRARY) &&
-                 diagnostic->stage == STAGE_BUILD && index.missing.len < MOST_CAUSES)
+                 diagnostic->stage == STAGE_BUILD && index.missing.len < MAX_CAUSES)
             vec_push(arena, &index.missing, diagnostic);
-        else if (diagnostic->kind == DIAGNOSTIC_SKIPPED && index.skipped.len < MOST_CAUSES)
+        else if (diagnostic->kind == DIAGNOSTIC_SKIPPED && index.skipped.len < MAX_CAUSES)
             vec_push(arena, &index.skipped, diagnostic);
     }
     return index;

@@ -18,10 +18,10 @@
  */
 #include "diagnose/diagnose.h"
 
+#include "diagnose/antonyms.h"
 #include "diagnose/consequences.h"
 #include "diagnose/groups.h"
 #include "diagnose/mca.h"
-#include "diagnose/opposites.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/definitions.h"
 #include "diagnose/rules/dispatch.h"
@@ -61,7 +61,7 @@ static void summarize_symbols(RuleContext *context, const Faults *faults)
 static void add_defined_names(Arena *arena, const Binary *binary, Names *names)
 {
     vec_each (symbol, &binary->symbols)
-        if (symbol_is_offer(symbol))
+        if (symbol_is_extern_definition(symbol))
             vec_push(arena, names, name_of(symbol->name, 0));
     vec_each (member, &binary->members)
         add_defined_names(arena, member, names);

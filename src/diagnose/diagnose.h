@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "diagnose/diagnostic.h"
 #include "diagnose/evidence.h"
+#include "diagnose/tool_output.h"
 
 /*
  * Diagnoses unresolved symbols. Symbols with the same target, component and reason share one

@@ -9,7 +9,7 @@
 #include "diagnose/link_evidence.h"
 #include "diagnose/logged_link.h"
 #include "diagnose/messages/diagnostic.h"
-#include "diagnose/spelling.h"
+#include "diagnose/symbol_name.h"
 #include "report/report.h"
 #include "system/toolkit.h"
 
@@ -106,9 +106,9 @@ typedef enum {
 typedef struct {
     const Context *context;
     Engine *engine;
-    Binaries in_scope;   /* the binaries that are part of the link or the process */
-    Binaries at_hand;    /* libraries and objects that exist, but are not part of it */
-    Certainty certainty; /* CERTAINTY_PROVED also means that the fault occurred on this machine */
+    Binaries in_scope;     /* the binaries that are part of the link or the process */
+    Binaries out_of_scope; /* libraries and objects that exist, but are not part of it */
+    Certainty certainty;   /* CERTAINTY_PROVED also means that the fault occurred on this machine */
     Stage fails_at;
 
     /* The rest is optional. */
@@ -130,7 +130,7 @@ typedef struct {
      * Returns where the SITE of NAME is in the source of the binary at PATH, as "file" or
      * "file:line". Returns NULL if that is not known.
      */
-    const char *(*locate)(void *data, const char *path, const Spelling *name, Site site);
+    const char *(*locate)(void *data, const char *path, const SymbolName *name, Site site);
     void *locate_data;
 
     /*

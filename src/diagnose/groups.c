@@ -9,7 +9,7 @@
 #include "diagnose/rules/dispatch.h"
 #include "diagnose/rules/local_machine.h"
 
-enum { MOST_TEXTS = 64 }; /* the limit on the details, and on the fixes, of one finding */
+enum { MAX_TEXTS = 64 }; /* the limit on the details, and on the fixes, of one finding */
 
 /* A fix, and the first symbol that needed it. */
 typedef struct {
@@ -79,7 +79,7 @@ static Diagnosis first_diagnosis(const RuleContext *context, const ConcludedFaul
          stage_of(context, member), component_of(member), place.file, .line = place.line,
          .is_from_compiler =
              diagnostic && (diagnostic->unit || is_compile_error((int)diagnostic->kind)),
-         .root = conclusion->root},
+         .root_cause = conclusion->root},
         .diagnostic = diagnostic,
         .provider = conclusion->provider,
         .library = conclusion->library,
@@ -123,20 +123,20 @@ static Conclusion with_final_pronoun(const RuleContext *context, const Group *gr
     Fault fault = member->fault;
     fault.them = references->len == 1 ? "it" : "both";
     if (references->len == 1)
-        fault.names = spelling_of(context->arena, references->at[0].name).qualified;
+        fault.names = parse_symbol_name(context->arena, references->at[0].name).qualified;
     return rules_conclude(context, &fault);
 }
 
 static void add_detail(Arena *arena, Group *group, const char *detail)
 {
     Strings *details = &group->diagnosis.finding.details;
-    if (detail && details->len < MOST_TEXTS && map_add(arena, &group->texts, detail))
+    if (detail && details->len < MAX_TEXTS && map_add(arena, &group->texts, detail))
         vec_push(arena, details, detail);
 }
 
 static void add_fix(Arena *arena, Group *group, Fix fix, const UnresolvedSymbol *undef)
 {
-    if ((fix.kind != FIX_IN_WORDS || fix.text) && group->fixes.len < MOST_TEXTS &&
+    if ((fix.kind != FIX_MANUAL || fix.text) && group->fixes.len < MAX_TEXTS &&
         map_add(arena, &group->texts, fix_text(arena, &fix)))
         vec_push(arena, &group->fixes, (ProposedFix){fix, undef});
 }
@@ -184,7 +184,7 @@ static const char *headline(Arena *arena, const Diagnosis *diagnosis)
         return str_format(arena, "%s %s", diagnosis->undefs.at[0].target, verb);
     if (finding->references.len != 1)
         return str_format(arena, "%zu symbols are undefined", finding->references.len);
-    const Spelling name = spelling_of(arena, finding->references.at[0].name);
+    const SymbolName name = parse_symbol_name(arena, finding->references.at[0].name);
     return str_format(arena, "%s is undefined",
                       str_starts(name.raw, "_ZT") ? name.readable : name.qualified);
 }
@@ -207,7 +207,7 @@ static Fix adapt_fix(const RuleContext *context, const ProposedFix *proposed)
         return fix;
     const char *own_text = fix.text;
     evidence->place_fix(evidence->data, proposed->undef, &fix);
-    if (fix.kind != FIX_IN_WORDS && fix.text == own_text &&
+    if (fix.kind != FIX_MANUAL && fix.text == own_text &&
         !reads_the_same(context->arena, fix, proposed->fix))
         fix.text = NULL;
     return fix;
@@ -249,7 +249,7 @@ static Diagnosis finish(const RuleContext *context, Group *group)
         *detail = str_copy(arena, *detail);
     diagnosis.library = copy_or_null(arena, diagnosis.library);
     finding->component = copy_or_null(arena, finding->component);
-    finding->root = copy_or_null(arena, finding->root);
+    finding->root_cause = copy_or_null(arena, finding->root_cause);
     finding->message = headline(arena, &diagnosis);
     finding->why = str_copy(arena, finding->why);
     for (int alternatives = 0; alternatives <= 1; alternatives++)

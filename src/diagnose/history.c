@@ -4,12 +4,12 @@
  */
 #include "diagnose/history.h"
 
-#include "diagnose/spelling.h"
+#include "diagnose/symbol_name.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { API_ROW_SIZE = 192, LONGEST_NAME = 127 };
+enum { API_ROW_SIZE = 192, MAX_NAME_LENGTH = 127 };
 
 static const ApiHistory histories[] = {
 #include "diagnose/tables/histories.inc"
@@ -65,8 +65,8 @@ const char *api_library_of(const char *name)
 
 const ApiHistory *api_signature_history(const char *text, size_t length)
 {
-    char name[LONGEST_NAME + sizeof "()"];
-    if (length > LONGEST_NAME)
+    char name[MAX_NAME_LENGTH + sizeof "()"];
+    if (length > MAX_NAME_LENGTH)
         return NULL;
     snprintf(name, sizeof name, "%.*s()", (int)length, text);
     return generated_history(name);

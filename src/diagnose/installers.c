@@ -9,7 +9,7 @@ static bool is_nvidia_package(const Distribution *distribution)
     return name_matches(distribution->name, "nvidia[-_]* cuda[-_]* libcu* libnv* cudnn nccl");
 }
 
-bool distribution_is_foreign(const Distribution *distribution)
+bool distribution_is_third_party(const Distribution *distribution)
 {
     return distribution->is_installed || (distribution->format == PACKAGE_WHEEL &&
                                           name_matches(distribution->name, "nvidia[-_]*"));
@@ -68,7 +68,7 @@ static void fix_missing_library(Arena *arena, const InstalledFault *fault, Fixes
 {
     const Distribution *owner = fault->owner;
     const char *library = fault->missing_library;
-    const Relation *relation = relation_for(arena, owner, library);
+    const Relation *relation = relation_providing(arena, owner, library);
     const char *supplier = library_supplier(arena, owner->format, library);
     const char *text = relation ? str_format(arena, "install what %s asks for: %s", owner->name,
                                              installer_command(arena, owner, relation))
@@ -89,12 +89,12 @@ static void fix_mismatch(Arena *arena, const InstalledFault *fault, Fixes *fixes
         const Requirement *requirement = relation->alternatives.at;
         if (provider->format == owner->format && str_eq(requirement->name, key) &&
             !distribution_satisfies(arena, provider, requirement))
-            fixes_add_words(arena, fixes,
-                            str_format(arena, "install the release that %s asks for: %s",
-                                       owner->name,
-                                       installer_install(arena, owner, requirement->text)));
+            fixes_add_manual(arena, fixes,
+                             str_format(arena, "install the release that %s asks for: %s",
+                                        owner->name,
+                                        installer_install(arena, owner, requirement->text)));
     }
-    fixes_add_words(
+    fixes_add_manual(
         arena, fixes,
         provider->format == owner->format
             ? str_format(arena, "install releases that were made for each other: %s %s %s",
@@ -103,7 +103,7 @@ static void fix_mismatch(Arena *arena, const InstalledFault *fault, Fixes *fixes
                          "install both with conda or both with pip: %s is from %s, and %s from %s",
                          owner->name, installer_of(owner), provider->name, installer_of(provider)));
     if (owner->format == PACKAGE_WHEEL && str_eq(key, "torch") && !is_nvidia_package(owner))
-        fixes_add_words(
+        fixes_add_manual(
             arena, fixes,
             str_format(arena,
                        "or, if its source is published, have pip make it for this torch: "
@@ -117,25 +117,26 @@ Fixes installer_fixes(Arena *arena, Cause cause, const InstalledFault *fault)
     const Distribution *owner = fault->owner;
     Fixes fixes = {0};
     if (fault->shadowing_dir)
-        fixes_add_words(arena, &fixes,
-                        str_format(arena, "take %s off LD_LIBRARY_PATH: it hides what %s installed",
-                                   fault->shadowing_dir, installer_of(owner)));
+        fixes_add_manual(arena, &fixes,
+                         str_format(arena,
+                                    "take %s off LD_LIBRARY_PATH: it hides what %s installed",
+                                    fault->shadowing_dir, installer_of(owner)));
     else if (fault->missing_library)
         fix_missing_library(arena, fault, &fixes);
     else if (fault->provider && fault->provider != owner)
         fix_mismatch(arena, fault, &fixes);
     else if (fault->system_library)
-        fixes = fixes_in_words(
+        fixes = manual_fixes(
             arena, str_format(arena, "install a newer %s on the system", fault->system_library),
             str_format(arena, "or install a release of %s that was built for an older system",
                        owner->name));
     else if (cause == CAUSE_GPU_ARCHITECTURE)
-        fixes_add_words(arena, &fixes,
-                        str_format(arena,
-                                   "install a release that covers that GPU; the newest is: %s %s",
-                                   upgrade(owner), argument(arena, owner->name)));
+        fixes_add_manual(arena, &fixes,
+                         str_format(arena,
+                                    "install a release that covers that GPU; the newest is: %s %s",
+                                    upgrade(owner), argument(arena, owner->name)));
     else
-        fixes = fixes_in_words(
+        fixes = manual_fixes(
             arena, str_format(arena, "if its files were changed: %s", reinstall(arena, owner)),
             str_format(arena, "otherwise tell its makers, and try another release: %s %s",
                        upgrade(owner), argument(arena, owner->name)));

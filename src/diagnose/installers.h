@@ -15,7 +15,7 @@ typedef struct {
 } InstalledFault;
 
 /* Returns whether others built the package, so that the user cannot change how it is built. */
-bool distribution_is_foreign(const Distribution *distribution);
+bool distribution_is_third_party(const Distribution *distribution);
 
 Fixes installer_fixes(Arena *arena, Cause cause, const InstalledFault *fault);
 /* Returns the command that installs RELATION: "pip install 'x[extra]'", "conda install y". */

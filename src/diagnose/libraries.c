@@ -240,14 +240,14 @@ static bool returns_stub_error(const Binary *library)
 bool library_is_stub(Arena *arena, const Binary *library)
 {
     /* A real driver library has megabytes of code behind its hundreds of entry points. */
-    enum { FEWEST_STUB_SYMBOLS = 200, LARGEST_STUB = 256 << 10 };
+    enum { FEWEST_STUB_SYMBOLS = 200, MAX_STUB_SIZE = 256 << 10 };
     if (library->kind != BINARY_SHARED)
         return false;
     const char *real = path_real(arena, library->path);
     if (str_eq(path_base(path_dir(arena, real ? real : library->path)), "stubs"))
         return true;
     return library->soname && name_matches(library->soname, "libcuda.so.* libnvidia-ml.so.*") &&
-           library->bytes.size <= LARGEST_STUB &&
+           library->bytes.size <= MAX_STUB_SIZE &&
            (library->symbols.len >= FEWEST_STUB_SYMBOLS || returns_stub_error(library));
 }
 
@@ -261,7 +261,7 @@ const char *mpi_flavour_of_symbol(const char *symbol)
 static void find_mpi_marks(const Binary *binary, bool *has_init, const char **flavour)
 {
     vec_each (symbol, &binary->symbols) {
-        if (!symbol_is_offer(symbol))
+        if (!symbol_is_extern_definition(symbol))
             continue;
         *has_init |= str_eq(symbol->name, "MPI_Init");
         /* MPIR_* would not do: every MPI defines such names for the debugger interface. */

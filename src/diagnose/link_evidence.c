@@ -11,7 +11,7 @@ const char *library_file_patterns(Arena *arena, const char *name)
         arena, "lib%.so lib%.so.[0-9]* lib%.a lib%_static.a lib%.dll.a %.lib lib%.lib", "%", name);
 }
 
-bool binary_fits(const Binary *binary, Machine machine)
+bool binary_suits_machine(const Binary *binary, Machine machine)
 {
     return binary->machine.format == FORMAT_NONE || machine.format == FORMAT_NONE ||
            machine_equal(binary->machine, machine);
@@ -47,7 +47,7 @@ Binaries link_libraries_with_soname(Arena *arena, const LinkEvidence *link, cons
         link->find_libraries(link->data, name ? library_file_patterns(arena, name) : soname);
     Binaries found = {0};
     vec_each (binary, &candidates)
-        if (binary_fits(*binary, link->machine) && (*binary)->kind == BINARY_SHARED &&
+        if (binary_suits_machine(*binary, link->machine) && (*binary)->kind == BINARY_SHARED &&
             str_eq((*binary)->soname ? (*binary)->soname : path_base((*binary)->path), soname))
             vec_push(arena, &found, *binary);
     return found;

@@ -50,4 +50,4 @@ Binaries link_libraries_with_soname(Arena *arena, const LinkEvidence *link, cons
  */
 const char *library_file_patterns(Arena *arena, const char *name);
 /* Returns whether a link for MACHINE can use BINARY. An empty archive suits every machine. */
-bool binary_fits(const Binary *binary, Machine machine);
+bool binary_suits_machine(const Binary *binary, Machine machine);

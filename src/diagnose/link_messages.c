@@ -74,8 +74,8 @@ static void find_needed_library(Arena *arena, const LinkEvidence *link, Diagnost
             diagnostic->found = needed->found;
 }
 
-Diagnostics link_messages_that_matter(Arena *arena, const LinkEvidence *link,
-                                      const Diagnostics *diagnostics)
+Diagnostics primary_link_diagnostics(Arena *arena, const LinkEvidence *link,
+                                     const Diagnostics *diagnostics)
 {
     Diagnostics kept = with_foreign_inputs(arena, link, diagnostics);
     if (kept.len)

@@ -9,5 +9,5 @@
  * another machine, and those of DIAGNOSTICS that are not just a consequence of such an input or of
  * a missing input.
  */
-Diagnostics link_messages_that_matter(Arena *arena, const LinkEvidence *link,
-                                      const Diagnostics *diagnostics);
+Diagnostics primary_link_diagnostics(Arena *arena, const LinkEvidence *link,
+                                     const Diagnostics *diagnostics);

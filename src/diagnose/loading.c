@@ -41,7 +41,7 @@ static bool is_from_absent_driver(Arena *arena, const Image *image, const char *
     return false;
 }
 
-void excuse_driver_symbols(Arena *arena, BoundImage *bound)
+void remove_driver_symbols(Arena *arena, BoundImage *bound)
 {
     size_t kept = 0;
     vec_each (reference, &bound->unbound)
@@ -61,12 +61,12 @@ const char *how_loaded(Arena *arena, const Image *image, const Module *library)
 static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
 {
     (void)diagnosis;
-    const LoadSetting *setting = data;
+    const LoadContext *setting = data;
     return (FindingOverrides){setting->message, .when = setting->when};
 }
 
 /* FAULT needs its kind, stage, subject and file. Each such kind has a rule that always applies. */
-static Finding diagnose_load_fault(LoadSetting setting, Fault fault, LoadFault load)
+static Finding diagnose_load_fault(LoadContext setting, Fault fault, LoadFault load)
 {
     Arena *arena = arena_create();
     const Evidence evidence = {setting.loader->context, .fails_at = fault.fails_at,
@@ -83,7 +83,7 @@ static Finding diagnose_load_fault(LoadSetting setting, Fault fault, LoadFault l
     return finding;
 }
 
-Finding diagnose_missing_library(const LoadSetting *setting, const LibraryEvidence *evidence)
+Finding diagnose_missing_library(const LoadContext *setting, const LibraryEvidence *evidence)
 {
     Arena *arena = setting->loader->arena;
     const MissingLibrary *missing = evidence->missing;
@@ -91,7 +91,7 @@ Finding diagnose_missing_library(const LoadSetting *setting, const LibraryEviden
         *setting,
         (Fault){DIAGNOSTIC_NO_NEEDED, STAGE_LOAD, missing->name, .file = missing->needer->shown},
         (LoadFault){.library = missing, evidence->copy, evidence->other_release});
-    const Strings places = trail_describe(setting->loader->search->root, &missing->trail);
+    const Strings places = tried_places_describe(setting->loader->search->root, &missing->tried);
     strings_append(arena, &finding.details, &places);
     /* The unknown program may have the directory in its RPATH, or may load the library itself. */
     if (missing->kind == MISSING_ABSENT && evidence->copy &&
@@ -103,7 +103,7 @@ Finding diagnose_missing_library(const LoadSetting *setting, const LibraryEviden
     return finding;
 }
 
-Finding diagnose_missing_version(const LoadSetting *setting, const MissingVersion *missing,
+Finding diagnose_missing_version(const LoadContext *setting, const MissingVersion *missing,
                                  const Strings *lacks)
 {
     Arena *arena = setting->loader->arena;
@@ -121,7 +121,7 @@ Finding diagnose_missing_version(const LoadSetting *setting, const MissingVersio
     return finding;
 }
 
-Finding diagnose_misbinding(const LoadSetting *setting, const Misbinding *misbinding)
+Finding diagnose_misbinding(const LoadContext *setting, const Misbinding *misbinding)
 {
     const Symbol *reference = misbinding->reference.symbol;
     const bool is_size =

@@ -13,7 +13,7 @@ typedef struct {
     Loader *loader;
     const Image *image;
     const char *message, *when, *component;
-} LoadSetting;
+} LoadContext;
 
 typedef struct {
     const MissingLibrary *missing;
@@ -23,11 +23,11 @@ typedef struct {
                                           checked */
 } LibraryEvidence;
 
-Finding diagnose_missing_library(const LoadSetting *setting, const LibraryEvidence *evidence);
+Finding diagnose_missing_library(const LoadContext *setting, const LibraryEvidence *evidence);
 /* LACKS lists all the versions that any file needs and that the same library lacks. */
-Finding diagnose_missing_version(const LoadSetting *setting, const MissingVersion *missing,
+Finding diagnose_missing_version(const LoadContext *setting, const MissingVersion *missing,
                                  const Strings *lacks);
-Finding diagnose_misbinding(const LoadSetting *setting, const Misbinding *misbinding);
+Finding diagnose_misbinding(const LoadContext *setting, const Misbinding *misbinding);
 
 /* Returns a sentence that says how the loader found LIBRARY, which is a member of IMAGE. */
 const char *how_loaded(Arena *arena, const Image *image, const Module *library);
@@ -37,4 +37,4 @@ bool is_absent_driver(const MissingLibrary *missing);
 /* Returns how many libraries the members of IMAGE lack, not counting the GPU driver's. */
 size_t count_missing_libraries(const Image *image);
 /* Removes the unbound symbols that a missing GPU driver library would define. */
-void excuse_driver_symbols(Arena *arena, BoundImage *bound);
+void remove_driver_symbols(Arena *arena, BoundImage *bound);

@@ -5,7 +5,7 @@ libcudaprobe_la_SOURCES += \
     %D%/configure_args.c %D%/configure_args.h \
     %D%/consequences.c %D%/consequences.h \
     %D%/diagnose.c %D%/diagnose.h \
-    %D%/diagnostic.c %D%/diagnostic.h \
+    %D%/tool_output.c %D%/tool_output.h \
     %D%/evidence.h \
     %D%/groups.c %D%/groups.h \
     %D%/headers.c %D%/headers.h \
@@ -18,9 +18,9 @@ libcudaprobe_la_SOURCES += \
     %D%/logged_link.c %D%/logged_link.h \
     %D%/mca.c %D%/mca.h \
     %D%/nvidia_packages.c %D%/nvidia_packages.h \
-    %D%/opposites.c %D%/opposites.h \
+    %D%/antonyms.c %D%/antonyms.h \
     %D%/projects.c %D%/projects.h \
-    %D%/spelling.c %D%/spelling.h \
+    %D%/symbol_name.c %D%/symbol_name.h \
     %D%/suppliers.c %D%/suppliers.h \
     %D%/system_needs.c %D%/system_needs.h
 
@@ -75,7 +75,7 @@ libcudaprobe_la_SOURCES += \
     %D%/messages/reader.c %D%/messages/reader.h \
     %D%/messages/run_failures.c \
     %D%/messages/span.c %D%/messages/span.h \
-    %D%/messages/wording.c %D%/messages/wording.h
+    %D%/messages/pattern.c %D%/messages/pattern.h
 
 unit_tests += tests/unit/known_failures
 tests_unit_known_failures_LDADD = $(UNIT_LIBS)

@@ -16,10 +16,10 @@ typedef struct {
     const char *cuda_source; /* a name for a CUDA source that the log mentions, or NULL */
     Strings loaded;          /* the libraries that ldd output in the log lists */
     bool is_msvc;
-    bool has_conda_linker;       /* conda's linker, which has its own glibc */
-    bool has_msvc_objects;       /* MSVC's objects, in a link by another toolchain */
-    bool has_local_stubs;        /* nvcc gave kernel template instances internal linkage */
-    const Advice *configuration; /* holds Open MPI's no-build list; may be NULL */
+    bool has_conda_linker;                /* conda's linker, which has its own glibc */
+    bool has_msvc_objects;                /* MSVC's objects, in a link by another toolchain */
+    bool has_local_stubs;                 /* nvcc gave kernel template instances internal linkage */
+    const ConfigureAdvice *configuration; /* holds Open MPI's no-build list; may be NULL */
 } LoggedLink;
 
 /* Returns the last component of PATH, which may use slashes or backslashes. */

@@ -11,7 +11,7 @@
 
 #define UCC_LIST_MACROS "config/m4/check_tls.m4"
 
-enum { MOST_SWITCHES = 5 };
+enum { MAX_SWITCHES = 5 };
 
 /* An optional part that is recognized by its paths, and the flag that leaves it out. */
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
 struct KnownProject {
     const char *package;
     PartDirectory family;
-    PartSwitch switches[MOST_SWITCHES];
+    PartSwitch switches[MAX_SWITCHES];
 };
 
 static const KnownProject mca_project = {.package = "Open MPI"};

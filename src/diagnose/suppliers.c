@@ -70,7 +70,8 @@ const char *library_supplier(Arena *arena, PackageFormat installer, const char *
     return nvidia_package_with(arena, installer, soname);
 }
 
-const Relation *relation_for(Arena *arena, const Distribution *distribution, const char *soname)
+const Relation *relation_providing(Arena *arena, const Distribution *distribution,
+                                   const char *soname)
 {
     const char *supplier = library_supplier(arena, distribution->format, soname);
     const Relations relations = distribution_relations(arena, distribution, distribution, NULL);

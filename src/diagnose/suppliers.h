@@ -18,7 +18,8 @@ KnownContents known_contents(PackageFormat format, const char *package, const ch
  * Returns the dependency of DISTRIBUTION that is meant to provide SONAME, or NULL. A required
  * dependency is preferred to an optional one.
  */
-const Relation *relation_for(Arena *arena, const Distribution *distribution, const char *soname);
+const Relation *relation_providing(Arena *arena, const Distribution *distribution,
+                                   const char *soname);
 
 /* Returns whether SONAME belongs to a GPU, MPI or network stack, which a machine may lack. */
 bool library_is_add_on(const char *soname);

@@ -14,7 +14,7 @@ bool is_version_from_system(const VersionNeed *need, const Map *own)
 
 unsigned manylinux_for_import(const Binary *binary, const Symbol *symbol, const Map *own)
 {
-    for (size_t i = 0; symbol_is_need(symbol) && i < binary->needed.len; i++) {
+    for (size_t i = 0; symbol_is_strong_reference(symbol) && i < binary->needed.len; i++) {
         const unsigned tag = manylinux_for_symbol(binary->needed.at[i], symbol->name);
         if (tag && !map_has(own, binary->needed.at[i]))
             return tag;
@@ -138,7 +138,7 @@ void system_needs_add(Arena *arena, SystemNeeds *needs, const Binary *binary, co
     add_device_code(arena, needs, binary, file);
     vec_each (symbol, &binary->symbols) {
         raise_tag(needs, manylinux_for_import(binary, symbol, own));
-        if (symbol_is_need(symbol) && str_starts(symbol->name, "cu"))
+        if (symbol_is_strong_reference(symbol) && str_starts(symbol->name, "cu"))
             add_driver_function(arena, needs, symbol->name, file);
     }
 }

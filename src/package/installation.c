@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { MOST_SYMLINKS = 40 }; /* as in Linux */
+enum { MAX_SYMLINKS = 40 }; /* as in Linux */
 
 static void add_problems(InstalledTree *tree, const Package *package)
 {
@@ -73,7 +73,7 @@ static const char *follow(const Layout *layout, const char *path, unsigned *link
     const char *target = map_get(&layout->symlinks, path);
     if (!target)
         return path;
-    return ++*links <= MOST_SYMLINKS ? follow(layout, target, links) : NULL;
+    return ++*links <= MAX_SYMLINKS ? follow(layout, target, links) : NULL;
 }
 
 /* Like follow(), but does not resolve the last component of PATH. */

@@ -17,7 +17,7 @@
 
 #define WORD_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
-enum { DEEPEST_MACRO = 8, LONGEST_HELP = 2000 };
+enum { MAX_MACRO_DEPTH = 8, MAX_HELP_LENGTH = 2000 };
 
 typedef struct {
     const char *caller;   /* the macro whose definition contains the call, or NULL */
@@ -78,7 +78,7 @@ static const char *help_in_script(Arena *arena, const char *script, const char *
     while ((start = strstr(start, lead)) && !strchr(" =[(\n", start[strlen(lead)]))
         start++;
     const char *end = start ? strchr(start + 1, '\n') : NULL;
-    while (end && end - start < LONGEST_HELP &&
+    while (end && end - start < MAX_HELP_LENGTH &&
            (str_starts(end, "\n   ") || str_starts(end, "\n\n")))
         end = strchr(end + 1, '\n');
     return end ? str_slice(arena, start, (size_t)(end - start)) : "";
@@ -171,7 +171,7 @@ static void add_declared(const OptionReader *reader, const char *macro, const ch
                          const MacroCall *declaration, int depth)
 {
     Arena *arena = reader->arena;
-    const MacroCalls *calls = depth < DEEPEST_MACRO ? map_get(&reader->calls, macro) : NULL;
+    const MacroCalls *calls = depth < MAX_MACRO_DEPTH ? map_get(&reader->calls, macro) : NULL;
     for (size_t i = 0; calls && i < calls->len; i++) {
         const MacroCall *call = &calls->at[i], *origin = declaration ? declaration : call;
         const char *name = str_replace(arena, pattern, "$1", call->argument);

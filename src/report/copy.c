@@ -25,9 +25,10 @@ static void copy_references(Arena *arena, References *references)
 
 static void copy_finding(Arena *arena, Finding *finding)
 {
-    const char **const texts[] = {&finding->component, &finding->file,   &finding->message,
-                                  &finding->why,       &finding->when,   &finding->references_label,
-                                  &finding->root,      &finding->source, &finding->masked_by};
+    const char **const texts[] = {
+        &finding->component,  &finding->file,   &finding->message,
+        &finding->why,        &finding->when,   &finding->references_label,
+        &finding->root_cause, &finding->source, &finding->masked_by};
     array_each (text, texts)
         copy_text(arena, *text);
     copy_references(arena, &finding->references);

@@ -8,7 +8,7 @@ enum { MAX_FIXES = 64 };
 
 void fixes_add(Arena *arena, Fixes *fixes, Fix fix)
 {
-    if ((fix.kind == FIX_IN_WORDS && !fix.text) || fixes->len == MAX_FIXES)
+    if ((fix.kind == FIX_MANUAL && !fix.text) || fixes->len == MAX_FIXES)
         return;
     fix.text = fix_text(arena, &fix);
     vec_each (earlier, fixes)
@@ -17,16 +17,16 @@ void fixes_add(Arena *arena, Fixes *fixes, Fix fix)
     vec_push(arena, fixes, fix);
 }
 
-void fixes_add_words(Arena *arena, Fixes *fixes, const char *text)
+void fixes_add_manual(Arena *arena, Fixes *fixes, const char *text)
 {
     fixes_add(arena, fixes, (Fix){.text = text});
 }
 
-Fixes fixes_from_words(Arena *arena, Strings texts)
+Fixes manual_fixes_from(Arena *arena, Strings texts)
 {
     Fixes fixes = {0};
     vec_each (text, &texts)
-        fixes_add_words(arena, &fixes, *text);
+        fixes_add_manual(arena, &fixes, *text);
     return fixes;
 }
 

@@ -9,7 +9,7 @@
 
 /* The comment on each kind lists the members of Fix that it uses. */
 typedef enum {
-    FIX_IN_WORDS,     /* text: a change that a person must decide on */
+    FIX_MANUAL,       /* text: a change that a person must decide on */
     FIX_ADD_SOURCE,   /* path */
     FIX_ADD_OBJECT,   /* path */
     FIX_LINK_LIBRARY, /* name, as in -lNAME; path, if the file is known; words */
@@ -73,13 +73,13 @@ typedef struct {
 
 typedef VEC(Fix) Fixes;
 
-/* Adds FIX, unless it is an empty FIX_IN_WORDS, repeats an earlier text, or the list is full. */
+/* Adds FIX, unless it is an empty FIX_MANUAL, repeats an earlier text, or the list is full. */
 void fixes_add(Arena *arena, Fixes *fixes, Fix fix);
-/* Adds a FIX_IN_WORDS with this TEXT, which may be NULL. */
-void fixes_add_words(Arena *arena, Fixes *fixes, const char *text);
-/* Returns a list with one FIX_IN_WORDS for each string argument. */
-#define fixes_in_words(arena, ...) fixes_from_words((arena), strings_of((arena), __VA_ARGS__))
-Fixes fixes_from_words(Arena *arena, Strings texts);
+/* Adds a FIX_MANUAL with this TEXT, which may be NULL. */
+void fixes_add_manual(Arena *arena, Fixes *fixes, const char *text);
+/* Returns a list with one FIX_MANUAL for each string argument. */
+#define manual_fixes(arena, ...) manual_fixes_from((arena), strings_of((arena), __VA_ARGS__))
+Fixes manual_fixes_from(Arena *arena, Strings texts);
 
 /* Returns the text of FIX, or else a sentence that is generated from its other members. */
 const char *fix_text(Arena *arena, const Fix *fix);

@@ -12,11 +12,11 @@ typedef struct {
 /* Returns the key that mergeable findings share, or NULL if FINDING is never merged. */
 static const char *key_of(Arena *arena, const Finding *finding)
 {
-    const char *root = finding->root;
+    const char *root = finding->root_cause;
     const Fix *fix = finding->fixes.len ? finding->fixes.at : NULL;
     if (!root && fix && fix->edits.len)
         root = text_edits_key(arena, &fix->edits);
-    else if (!root && fix && fix->kind != FIX_IN_WORDS && finding->fails_at == STAGE_BUILD &&
+    else if (!root && fix && fix->kind != FIX_MANUAL && finding->fails_at == STAGE_BUILD &&
              !finding->is_from_compiler && !finding->component && finding->why)
         root = str_format(arena, "%s\n%s", finding->why, fix->text);
     return root ? str_format(arena, "%d %d %d %s", (int)finding->severity, (int)finding->cause,

@@ -18,7 +18,7 @@ void report_print_patch(const Report *report, FILE *stream, FILE *messages)
     }
     vec_each (item, &report->unchecked)
         vec_push(arena, &lines, str_format(arena, "not checked: %s: %s", item->what, item->why));
-    if (report->patch_mends_all)
+    if (report->patch_fixes_all)
         vec_push(arena, &lines, "with this patch, predict finds no error");
     vec_each (line, &lines)
         fprintf(messages, "cuda-probe: %s\n", escape_for_terminal(arena, *line));

@@ -73,7 +73,7 @@ typedef struct {
     const char *when; /* the step that fails: "linking ompi_info against libmpi.so" */
     Strings details;  /* further evidence, such as the places searched */
     Fixes fixes;
-    const char *root;             /* a key shared by findings that one change fixes; see merge.h */
+    const char *root_cause;       /* a key shared by findings that one change fixes; see merge.h */
     Strings affected;             /* other steps that fail for the same reason: "linking app" */
     const char *references_label; /* replaces the label "needs" in a text report */
     const char *id;               /* set by identity_assign() */
@@ -105,7 +105,7 @@ typedef struct {
     VEC(Fact) remedy_reasons;         /* each argument added to `remedy`, with its reason */
     Strings passed;       /* the sources that predict compiled, and the files that it linked */
     const char *patch;    /* a unified diff, if one was asked for */
-    bool patch_mends_all; /* predict finds no error once the patch is applied */
+    bool patch_fixes_all; /* predict finds no error once the patch is applied */
     json_t *extra;        /* additional top-level members of the JSON report */
 } Report;
 

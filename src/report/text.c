@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "report/print.h"
 
-enum { SHORT_LIST = 12, WIDEST_ALIGNED_NAME = 48 };
+enum { SHORT_LIST = 12, MAX_ALIGNED_NAME_WIDTH = 48 };
 
 typedef struct {
     Arena *arena;
@@ -77,7 +77,7 @@ static void print_references(const Printer *printer, const Finding *finding)
     size_t width = 0;
     for (size_t i = 0; i < shown; i++) {
         const size_t length = strlen(reference_name(&references[i]));
-        if (length > width && length <= WIDEST_ALIGNED_NAME)
+        if (length > width && length <= MAX_ALIGNED_NAME_WIDTH)
             width = length;
     }
     for (size_t i = 0; i < shown; i++) {

@@ -27,7 +27,7 @@ static const GlibcPort ports[] = {
 static GlibcPort port_of(Machine machine)
 {
     array_each (port, ports)
-        if (port->processor == machine.processor && port->bits == machine.bits)
+        if (port->processor == machine.arch && port->bits == machine.bits)
             return *port;
     return (GlibcPort){.triplets = "", .interpreters = "", .hwcaps = ""};
 }

@@ -173,7 +173,7 @@ static void add_package(InstalledTree *tree, const char *path, const char *shown
 {
     Arena *arena = tree->context->arena;
     const char *real = root_find(tree->root, path);
-    if (real && (path_is_dir(real) || strings_contain(&tree->shunned, real)))
+    if (real && (path_is_dir(real) || strings_contain(&tree->excluded, real)))
         return;
     if (map_add(arena, &tree->walked_dirs, real ? real : path))
         vec_push(arena, &tree->packages, (InstalledName){real ? real : path, path, shown});
@@ -184,7 +184,7 @@ static WalkStep visit(const WalkEntry *entry, void *data)
     const InstalledWalk *walk = data;
     InstalledTree *tree = walk->tree;
     Arena *arena = tree->context->arena;
-    if (strings_contain(&tree->shunned, entry->path))
+    if (strings_contain(&tree->excluded, entry->path))
         return WALK_SKIP_DIR;
     if (entry->kind == WALK_DIR)
         return map_add(arena, &tree->walked_dirs, entry->path) ? WALK_ON : WALK_SKIP_DIR;
@@ -250,7 +250,7 @@ static void follow(InstalledTree *tree, InstalledName link)
     const char *real = root_find(tree->root, link.path);
     if (!real) {
         note_broken_symlink(tree, link);
-    } else if (strings_contain(&tree->shunned, real) || map_has(&tree->walked_dirs, real)) {
+    } else if (strings_contain(&tree->excluded, real) || map_has(&tree->walked_dirs, real)) {
         return;
     } else if (!path_is_dir(real)) {
         if (is_wanted(tree, link.path) && path_is_file(real))

@@ -38,7 +38,7 @@ typedef struct {
     bool (*wants)(const char *path);      /* selects the files to examine; NULL for all */
     bool (*is_package)(const char *path); /* selects the files for PACKAGES; or NULL */
     bool (*is_archive)(const char *path); /* selects the files for UNOPENED; or NULL */
-    Strings shunned;                      /* real paths that the walk skips */
+    Strings excluded;                     /* real paths that the walk skips */
 
     InstalledFiles files; /* the result, in the order of the walk */
     InstalledNames packages;

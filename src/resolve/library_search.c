@@ -76,7 +76,7 @@ static const char *place_for_system_search(const LibrarySearch *search, const ch
 SystemLoader *library_search_loader(LibrarySearch *search, Machine machine, const char *interpreter)
 {
     Arena *arena = search->arena;
-    const char *key = str_format(arena, "%u %u %d %s", machine.processor, machine.bits,
+    const char *key = str_format(arena, "%u %u %d %s", machine.arch, machine.bits,
                                  machine.is_big_endian, interpreter ? interpreter : "");
     SystemLoader *loader = map_obtain(arena, &search->loaders, key, SystemLoader);
     if (loader->defaults.len)

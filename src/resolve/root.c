@@ -6,7 +6,7 @@
 #include <limits.h>
 #include <unistd.h>
 
-enum { MOST_SYMLINKS = 40 }; /* as in Linux */
+enum { MAX_SYMLINKS = 40 }; /* as in Linux */
 
 Root *root_of_this_machine(Arena *arena)
 {
@@ -110,7 +110,7 @@ static const char *step(Root *root, const char *dir, const char *name, unsigned 
         path = root_place_in_system(root, target);
     else
         path = path_join(root->arena, dir, target);
-    return links < MOST_SYMLINKS ? find(root, path, links + 1) : NULL;
+    return links < MAX_SYMLINKS ? find(root, path, links + 1) : NULL;
 }
 
 static const char *resolve(Root *root, const char *path, unsigned links)

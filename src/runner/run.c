@@ -110,7 +110,7 @@ static void stop_recipe(Run *run, Recipe *recipe, const char *why)
     tracer_kill(run->tracer, recipe->process->pid);
 }
 
-static Resumption resumption_of(Run *run, const HeldProcess *held)
+static ResumeMode resumption_of(Run *run, const HeldProcess *held)
 {
     const HeldCommand *command = &held->command;
     const pid_t pid = held->process->pid;
@@ -132,7 +132,7 @@ static Resumption resumption_of(Run *run, const HeldProcess *held)
 static void let_run(Run *run, HeldProcess *held)
 {
     BuildProcess *process = held->process;
-    const Resumption how = resumption_of(run, held);
+    const ResumeMode how = resumption_of(run, held);
     process->step = held->command.step;
     process->has_ended |= how == RESUME_UNTRACED;
     if (!process->step)
@@ -162,7 +162,7 @@ static void try_shortcut(void *data)
     Run *run = held->run;
     BuildProcess *process = held->process;
     Error error;
-    tracer_work_for(run->tracer, process->pid);
+    tracer_join_recipe(run->tracer, process->pid);
     const ShortcutResult result = shortcuts_run(run->request->shortcuts, &held->command, &error);
     pthread_mutex_lock(&run->lock);
     process->recipe->inner_count--;
@@ -329,7 +329,7 @@ static void handle_event(Run *run, const Event *event)
         handle_start(run, process, event);
     else if (event->kind == EVENT_WROTE)
         handle_message(run, process, event);
-    else if (event->kind == EVENT_HINDERED)
+    else if (event->kind == EVENT_HIT_LIMITATION)
         process->recipe->external_cause = str_copy(run->context->arena, event->text);
     else if (event->kind == EVENT_READ_BINARY)
         process->recipe->has_read_binary = true;
@@ -418,7 +418,7 @@ bool build_run(const Context *context, const BuildRequest *request, BuildResult 
     Launch launch = {context,
                      tracer,
                      request->argv,
-                     view ? view_environment(arena, request->dir) : environment_of_ours(arena),
+                     view ? view_environment(arena, request->dir) : environment_current(arena),
                      request->dir,
                      .output = view                        ? OUTPUT_CAPTURED
                                : request->output_to_stderr ? OUTPUT_TO_STDERR

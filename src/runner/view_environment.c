@@ -36,7 +36,7 @@ static const char *make_flags(Arena *arena, const char *flags)
 
 Strings view_environment(Arena *arena, const char *dir)
 {
-    Strings environment = environment_of_ours(arena);
+    Strings environment = environment_current(arena);
     const char *flags = environment_get(&environment, "MAKEFLAGS");
     const char *leaks = environment_get(&environment, "LSAN_OPTIONS");
     const char *own_dir = environment_get(&environment, "PWD");

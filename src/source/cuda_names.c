@@ -3,7 +3,7 @@
 
 #include "base/str.h"
 
-bool names_cuda(const char *name)
+bool mentions_cuda(const char *name)
 {
     static const char *const hints[] = {"cuda", "nvcc", "nvml", "nccl", "cublas", "gdrcopy"};
     array_each (hint, hints)
@@ -20,15 +20,15 @@ bool is_include_guard_name(const char *macro)
 /* A macro that starts with two underscores, such as __CUDACC__, belongs to the compiler. */
 bool is_cuda_condition_macro(const char *macro)
 {
-    return names_cuda(macro) && !is_include_guard_name(macro) && !str_starts(macro, "__");
+    return mentions_cuda(macro) && !is_include_guard_name(macro) && !str_starts(macro, "__");
 }
 
-bool names_lack_of_cuda(const char *macro)
+bool is_no_cuda_macro(const char *macro)
 {
     return name_matches(macro, "*NO_CUDA* *WITHOUT_CUDA* *DISABLE_CUDA* *CUDA_DISABLE*");
 }
 
-bool names_cuda_switch(const char *macro)
+bool is_cuda_switch_macro(const char *macro)
 {
     return is_cuda_condition_macro(macro) && !name_matches(macro, "*DONT* *SKIP* *FAKE* *STUB*") &&
            name_matches(

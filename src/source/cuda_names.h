@@ -5,15 +5,15 @@
 
 #include <stdbool.h>
 
-bool names_cuda(const char *name);
+bool mentions_cuda(const char *name);
 /* Whether an #if that tests MACRO depends on CUDA. A guard such as FOO_CUDA_H does not count. */
 bool is_cuda_condition_macro(const char *macro);
 /*
  * Whether MACRO only says that CUDA is on or off, as HAVE_CUDA and CUDA_SUPPORT do. A test for one
  * feature, such as HAVE_CUDA_FABRIC, does not count.
  */
-bool names_cuda_switch(const char *macro);
+bool is_cuda_switch_macro(const char *macro);
 /* Whether MACRO is defined when CUDA is off, as NO_CUDA is. */
-bool names_lack_of_cuda(const char *macro);
+bool is_no_cuda_macro(const char *macro);
 
 bool is_include_guard_name(const char *macro);

@@ -87,14 +87,14 @@ static void read_body(SymbolWalk *walk, ReachedBody body, bool is_certain)
         if ((word->atom == KEYWORD_SIZEOF || word->atom == WORD_DECLTYPE) && word[1].atom == '(')
             word = token_after_group(word + 1, place->body.end) - 1;
         NameInfo *info = word->kind == TOKEN_IDENTIFIER ? find_name(walk, word->atom) : NULL;
-        if (!info || info->is_reached || word[-1].atom == '.' || word[-1].atom == MARK_ARROW)
+        if (!info || info->is_reached || word[-1].atom == '.' || word[-1].atom == PUNCT_ARROW)
             continue;
         if (word < place->body.first || declares_variable(word))
             info->local_in = body.entry + 1;
         Token use = *word;
         use.flags = (use.flags & TOKEN_CONDITIONS) | body.conditions;
         const bool refers_to_entry =
-            word[-1].atom == MARK_SCOPE && word[-2].kind == TOKEN_IDENTIFIER
+            word[-1].atom == PUNCT_SCOPE && word[-2].kind == TOKEN_IDENTIFIER
                 ? is_declared_in(walk, info, word[-2].atom)
                 : info->local_in != body.entry + 1 && !info->is_member;
         if (refers_to_entry && !(is_certain && use.flags & TOKEN_IS_UNCERTAIN))
@@ -116,7 +116,7 @@ static void index_entries(SymbolWalk *walk, const Preprocessed *unit)
         info->is_extern_c |= entry->is_extern_c && !entry->is_member;
         info->is_function |= entry->is_function;
     }
-    walk->is_linkage_unknown = unit->lost_headers.len;
+    walk->is_linkage_unknown = unit->missing_quoted_headers.len;
     vec_each (token, &unit->tokens)
         walk->is_linkage_unknown |=
             token->kind == TOKEN_IDENTIFIER && token->flags & TOKEN_STARTS_LINE &&

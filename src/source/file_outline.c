@@ -33,7 +33,7 @@ static void add_uses(OutlineBuilder *builder, TokenRange range, uint8_t conditio
     Tokens *uses = &builder->outline.uses;
     for (const Token *token = range.first; token < range.end; token++) {
         if (token->kind != TOKEN_IDENTIFIER || token[-1].atom == '.' ||
-            (token[-1].atom == MARK_ARROW && token[1].atom != '('))
+            (token[-1].atom == PUNCT_ARROW && token[1].atom != '('))
             continue;
         if (2 * uses->len >= builder->slot_count) {
             builder->slot_count = builder->slot_count ? 4 * builder->slot_count : 512;

@@ -18,11 +18,11 @@ static size_t length_before(const char *path, const char *tail)
                : SIZE_MAX;
 }
 
-NamedHeader header_named(const Map *by_name, const char *includer, const char *name)
+HeaderMatch header_search(const Map *by_name, const char *includer, const char *name)
 {
     const Strings *candidates = *path_extension(name) ? map_get(by_name, path_base(name)) : NULL;
     const size_t own_folder = (size_t)(path_base(includer) - includer);
-    NamedHeader best = {0};
+    HeaderMatch best = {0};
     size_t best_common = 0;
     while (str_starts(name, "../") || str_starts(name, "./"))
         name = strchr(name, '/') + 1;
@@ -32,8 +32,8 @@ NamedHeader header_named(const Map *by_name, const char *includer, const char *n
         if (before == SIZE_MAX || str_eq(path, includer))
             continue;
         if (before == own_folder && common >= own_folder)
-            return (NamedHeader){path, true};
-        best.is_only_one = !best.path;
+            return (HeaderMatch){path, true};
+        best.is_unique = !best.path;
         if (!best.path || common > best_common) {
             best.path = path;
             best_common = common;

@@ -6,11 +6,11 @@
 
 typedef struct {
     const char *path; /* NULL if no file matches */
-    bool is_only_one;
-} NamedHeader;
+    bool is_unique;
+} HeaderMatch;
 
 /*
  * Returns the file nearest to INCLUDER whose path ends in NAME or NAME.in. BY_NAME maps each base
  * name, without a final ".in", to the Strings of the paths that have it.
  */
-NamedHeader header_named(const Map *by_name, const char *includer, const char *name);
+HeaderMatch header_search(const Map *by_name, const char *includer, const char *name);

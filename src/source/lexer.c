@@ -133,10 +133,10 @@ static TokenKind read_quoted(Lexer *lexer)
 
 static TokenKind read_raw_string(Lexer *lexer)
 {
-    enum { LONGEST_DELIMITER = 16 };
+    enum { MAX_DELIMITER_LENGTH = 16 };
     const char *delimiter = lexer->at + 1;
     const size_t length = strcspn(delimiter, "() \\\t\n");
-    const char *at = length <= LONGEST_DELIMITER && delimiter[length] == '(' ? delimiter : NULL;
+    const char *at = length <= MAX_DELIMITER_LENGTH && delimiter[length] == '(' ? delimiter : NULL;
     while (at && (at = strchr(at + 1, ')'))) {
         if (strncmp(at + 1, delimiter, length) == 0 && at[length + 1] == '"') {
             skip_to(lexer, at + length + 2);
@@ -207,10 +207,10 @@ static Atom read_punctuator(Lexer *lexer)
     for (Atom i = 0; may_be_long && i < COUNT_OF(spellings); i++) {
         const char *text = spellings[i];
         if (text[0] != at[0] || text[1] != at[1] || (text[2] && text[2] != at[2]) ||
-            (MARK_ELLIPSIS + i == MARK_SCOPE && !(lexer->mode & LEX_SCOPE_OPERATOR)))
+            (PUNCT_ELLIPSIS + i == PUNCT_SCOPE && !(lexer->mode & LEX_SCOPE_OPERATOR)))
             continue;
         lexer->at += text[2] ? 3 : 2;
-        return MARK_ELLIPSIS + i;
+        return PUNCT_ELLIPSIS + i;
     }
     return (Atom)*lexer->at++;
 }

@@ -8,7 +8,7 @@
 #include "source/header_search.h"
 #include "source/lexer.h"
 
-enum { SEARCHED_LIMIT_MIB = 128, MOST_HEADERS_FOLLOWED = 64 };
+enum { SEARCHED_LIMIT_MIB = 128, MAX_HEADERS_FOLLOWED = 64 };
 /* Searching a text for this many names costs about as much as reading the file. */
 enum { NAMES_FOR_ONE_READ = 8 };
 
@@ -123,8 +123,8 @@ SourcePlace lookup_in_unit(const Map *by_name, const char *path, const SourceNam
             break;
         const FileOutline *outline = outline_of(&file);
         vec_each (include, &outline->includes) {
-            const char *header = header_named(by_name, file.path, include->name).path;
-            if (header && paths.len <= MOST_HEADERS_FOLLOWED)
+            const char *header = header_search(by_name, file.path, include->name).path;
+            if (header && paths.len <= MAX_HEADERS_FOLLOWED)
                 strings_add_once(scratch, &paths, header);
         }
     }

@@ -24,7 +24,7 @@ const char *place_text(Arena *arena, SourcePlace place);
 
 /*
  * Finds NAME in the file at PATH, or else in the headers that it includes. BY_NAME is as for
- * header_named(). Within a file, a definition that is not static is preferred.
+ * header_search(). Within a file, a definition that is not static is preferred.
  */
 SourcePlace lookup_in_unit(const Map *by_name, const char *path, const SourceName *name,
                            LookFor what);

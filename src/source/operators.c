@@ -5,15 +5,15 @@ static bool compare(Atom operation, uint64_t left, uint64_t right, bool is_unsig
 {
     const bool is_less = is_unsigned ? left < right : (int64_t)left < (int64_t)right;
     switch (operation) {
-    case MARK_EQUAL:
+    case PUNCT_EQUAL:
         return left == right;
-    case MARK_NOT_EQUAL:
+    case PUNCT_NOT_EQUAL:
         return left != right;
     case '<':
         return is_less;
-    case MARK_GREATER_EQUAL:
+    case PUNCT_GREATER_EQUAL:
         return !is_less;
-    case MARK_LESS_EQUAL:
+    case PUNCT_LESS_EQUAL:
         return is_less || left == right;
     default:
         return !is_less && left != right;
@@ -23,9 +23,9 @@ static bool compare(Atom operation, uint64_t left, uint64_t right, bool is_unsig
 static uint64_t calculate(Atom operation, uint64_t left, uint64_t right, bool is_unsigned)
 {
     switch (operation) {
-    case MARK_OR:
+    case PUNCT_OR:
         return left || right;
-    case MARK_AND:
+    case PUNCT_AND:
         return left && right;
     case '|':
         return left | right;
@@ -33,9 +33,9 @@ static uint64_t calculate(Atom operation, uint64_t left, uint64_t right, bool is
         return left ^ right;
     case '&':
         return left & right;
-    case MARK_SHIFT_LEFT:
+    case PUNCT_SHIFT_LEFT:
         return left << right;
-    case MARK_SHIFT_RIGHT:
+    case PUNCT_SHIFT_RIGHT:
         return is_unsigned ? left >> right : (uint64_t)((int64_t)left >> right);
     case '+':
         return left + right;

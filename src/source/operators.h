@@ -11,36 +11,36 @@
  */
 static inline unsigned operator_precedence(Atom operation)
 {
-    static const uint8_t precedences[MARK_PASTE] = {[MARK_OR] = 1,
-                                                    [MARK_AND] = 2,
-                                                    ['|'] = 3,
-                                                    ['^'] = 4,
-                                                    ['&'] = 5,
-                                                    [MARK_EQUAL] = 6,
-                                                    [MARK_NOT_EQUAL] = 6,
-                                                    ['<'] = 7,
-                                                    ['>'] = 7,
-                                                    [MARK_LESS_EQUAL] = 7,
-                                                    [MARK_GREATER_EQUAL] = 7,
-                                                    [MARK_SHIFT_LEFT] = 8,
-                                                    [MARK_SHIFT_RIGHT] = 8,
-                                                    ['+'] = 9,
-                                                    ['-'] = 9,
-                                                    ['*'] = 10,
-                                                    ['/'] = 10,
-                                                    ['%'] = 10};
-    return operation < MARK_PASTE ? precedences[operation] : 0;
+    static const uint8_t precedences[PUNCT_PASTE] = {[PUNCT_OR] = 1,
+                                                     [PUNCT_AND] = 2,
+                                                     ['|'] = 3,
+                                                     ['^'] = 4,
+                                                     ['&'] = 5,
+                                                     [PUNCT_EQUAL] = 6,
+                                                     [PUNCT_NOT_EQUAL] = 6,
+                                                     ['<'] = 7,
+                                                     ['>'] = 7,
+                                                     [PUNCT_LESS_EQUAL] = 7,
+                                                     [PUNCT_GREATER_EQUAL] = 7,
+                                                     [PUNCT_SHIFT_LEFT] = 8,
+                                                     [PUNCT_SHIFT_RIGHT] = 8,
+                                                     ['+'] = 9,
+                                                     ['-'] = 9,
+                                                     ['*'] = 10,
+                                                     ['/'] = 10,
+                                                     ['%'] = 10};
+    return operation < PUNCT_PASTE ? precedences[operation] : 0;
 }
 
 static inline bool operator_compares(Atom operation)
 {
-    return operator_precedence(operation) == operator_precedence(MARK_EQUAL) ||
+    return operator_precedence(operation) == operator_precedence(PUNCT_EQUAL) ||
            operator_precedence(operation) == operator_precedence('<');
 }
 
 static inline bool operator_shifts(Atom operation)
 {
-    return operation == MARK_SHIFT_LEFT || operation == MARK_SHIFT_RIGHT;
+    return operation == PUNCT_SHIFT_LEFT || operation == PUNCT_SHIFT_RIGHT;
 }
 
 /*

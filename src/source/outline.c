@@ -12,7 +12,7 @@
  */
 #include "source/outline.h"
 
-enum { DEEPEST_BLOCK = 64 };
+enum { MAX_BLOCK_DEPTH = 64 };
 
 /* A namespace, class, enum or linkage block, or the file itself. */
 typedef struct {
@@ -80,7 +80,10 @@ static const Token *step_over(const Token *token, const Token *end)
     long depth = 0;
     for (const Token *at = token + 1; at < end && at->atom != ';' && at->atom != '{';
          at = token_after_group(at, end)) {
-        depth += at->atom == '<' ? 1 : at->atom == '>' ? -1 : at->atom == MARK_SHIFT_RIGHT ? -2 : 0;
+        depth += at->atom == '<'                 ? 1
+                 : at->atom == '>'               ? -1
+                 : at->atom == PUNCT_SHIFT_RIGHT ? -2
+                                                 : 0;
         if (depth <= 0)
             return at + 1;
     }
@@ -184,7 +187,7 @@ static const Token *read_word(OutlineReader *reader, const Token *word, const To
     if (opens_parameters(next, end)) {
         next = token_after_group(next, end);
         read_call(reader, word, next, found);
-    } else if (next < end && next->atom == MARK_SCOPE && !found->is_complete) {
+    } else if (next < end && next->atom == PUNCT_SCOPE && !found->is_complete) {
         *found = (Declarator){.qualifier = word, .has_type = true};
     } else if (!found->is_complete && !is_attribute(word)) {
         *found = (Declarator){word, found->name ? NULL : found->qualifier,
@@ -329,7 +332,7 @@ static bool read_braces(OutlineReader *reader, const Token *first, TokenRange bo
     } else if (opens_function(first, body.first)) {
         read_statement(reader, (Statement){first, body.first, body, .block = block});
     } else {
-        if (!opens_block(reader, first, body, &inner) || ++inner.depth > DEEPEST_BLOCK)
+        if (!opens_block(reader, first, body, &inner) || ++inner.depth > MAX_BLOCK_DEPTH)
             return first == body.first;
         read_block(reader, (TokenRange){body.first + 1, body.end}, &inner);
         return inner.kind == BLOCK_NAMESPACE;

@@ -147,7 +147,7 @@ static void index_source(Sources *sources, Source *source)
     vec_each (include, &source->outline.includes) {
         const char *path = include->is_macro
                                ? NULL
-                               : header_named(&sources->by_name, source->path, include->name).path;
+                               : header_search(&sources->by_name, source->path, include->name).path;
         Source *header = path ? map_get(&sources->by_path, path) : NULL;
         if (header)
             vec_push(arena, &header->includers, source);

@@ -31,7 +31,7 @@ typedef struct {
     Strings others;    /* all other files, except build products */
     Strings dangling;  /* broken symlinks, which may have led to directories */
     Map by_path, by_dir;
-    Map by_name; /* in the form that header_named() takes */
+    Map by_name; /* in the form that header_search() takes */
     Map definers;
 } Sources;
 

@@ -6,30 +6,30 @@
 
 /* A punctuator comes before its own prefixes, since the lexer takes the first match. */
 #define LONG_PUNCTUATORS(X)                                                                        \
-    X(MARK_ELLIPSIS, "...")                                                                        \
-    X(MARK_SHIFT_LEFT_ASSIGN, "<<=")                                                               \
-    X(MARK_SHIFT_RIGHT_ASSIGN, ">>=")                                                              \
-    X(MARK_MULTIPLY_ASSIGN, "*=")                                                                  \
-    X(MARK_DIVIDE_ASSIGN, "/=")                                                                    \
-    X(MARK_REMAINDER_ASSIGN, "%=")                                                                 \
-    X(MARK_ADD_ASSIGN, "+=")                                                                       \
-    X(MARK_SUBTRACT_ASSIGN, "-=")                                                                  \
-    X(MARK_AND_ASSIGN, "&=")                                                                       \
-    X(MARK_XOR_ASSIGN, "^=")                                                                       \
-    X(MARK_OR_ASSIGN, "|=")                                                                        \
-    X(MARK_ARROW, "->")                                                                            \
-    X(MARK_EQUAL, "==")                                                                            \
-    X(MARK_NOT_EQUAL, "!=")                                                                        \
-    X(MARK_LESS_EQUAL, "<=")                                                                       \
-    X(MARK_GREATER_EQUAL, ">=")                                                                    \
-    X(MARK_AND, "&&")                                                                              \
-    X(MARK_OR, "||")                                                                               \
-    X(MARK_INCREMENT, "++")                                                                        \
-    X(MARK_DECREMENT, "--")                                                                        \
-    X(MARK_SHIFT_LEFT, "<<")                                                                       \
-    X(MARK_SHIFT_RIGHT, ">>")                                                                      \
-    X(MARK_PASTE, "##")                                                                            \
-    X(MARK_SCOPE, "::")
+    X(PUNCT_ELLIPSIS, "...")                                                                       \
+    X(PUNCT_SHIFT_LEFT_ASSIGN, "<<=")                                                              \
+    X(PUNCT_SHIFT_RIGHT_ASSIGN, ">>=")                                                             \
+    X(PUNCT_MULTIPLY_ASSIGN, "*=")                                                                 \
+    X(PUNCT_DIVIDE_ASSIGN, "/=")                                                                   \
+    X(PUNCT_REMAINDER_ASSIGN, "%=")                                                                \
+    X(PUNCT_ADD_ASSIGN, "+=")                                                                      \
+    X(PUNCT_SUBTRACT_ASSIGN, "-=")                                                                 \
+    X(PUNCT_AND_ASSIGN, "&=")                                                                      \
+    X(PUNCT_XOR_ASSIGN, "^=")                                                                      \
+    X(PUNCT_OR_ASSIGN, "|=")                                                                       \
+    X(PUNCT_ARROW, "->")                                                                           \
+    X(PUNCT_EQUAL, "==")                                                                           \
+    X(PUNCT_NOT_EQUAL, "!=")                                                                       \
+    X(PUNCT_LESS_EQUAL, "<=")                                                                      \
+    X(PUNCT_GREATER_EQUAL, ">=")                                                                   \
+    X(PUNCT_AND, "&&")                                                                             \
+    X(PUNCT_OR, "||")                                                                              \
+    X(PUNCT_INCREMENT, "++")                                                                       \
+    X(PUNCT_DECREMENT, "--")                                                                       \
+    X(PUNCT_SHIFT_LEFT, "<<")                                                                      \
+    X(PUNCT_SHIFT_RIGHT, ">>")                                                                     \
+    X(PUNCT_PASTE, "##")                                                                           \
+    X(PUNCT_SCOPE, "::")
 
 /* One spelling for each keyword. parser/keywords.c has the other spellings of each dialect. */
 #define KEYWORDS(X)                                                                                \

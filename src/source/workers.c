@@ -2,7 +2,7 @@
 #include "source/workers.h"
 
 /* A worker that has read a unit with more tokens than this is freed instead of reused. */
-enum { MOST_TOKENS_KEPT = 1 << 20 };
+enum { MAX_TOKENS_KEPT = 1 << 20 };
 
 struct Workers {
     Arena *arena;
@@ -38,7 +38,7 @@ Worker workers_take(Workers *workers)
 
 void workers_give_back(Workers *workers, Worker worker, const Preprocessed *unit)
 {
-    if (unit->work > MOST_TOKENS_KEPT) {
+    if (unit->work > MAX_TOKENS_KEPT) {
         arena_destroy(worker.arena);
         return;
     }

@@ -60,7 +60,7 @@ static void add_text(Arena *arena, Buffer *fields, const char *text)
     add_field(arena, fields, text, strlen(text) + 1);
 }
 
-static Strings variables_in_key(const CommandSetting *exec, const CommandLine *line)
+static Strings variables_in_key(const ExecContext *exec, const CommandLine *line)
 {
     if (!exec_is_script(exec, command_driver(line)))
         return exec_compiler_variables(exec);
@@ -72,7 +72,7 @@ static Strings variables_in_key(const CommandSetting *exec, const CommandLine *l
     return variables;
 }
 
-const char *cache_entry_path(const ObjectCache *cache, const CommandSetting *exec,
+const char *cache_entry_path(const ObjectCache *cache, const ExecContext *exec,
                              const CommandLine *line)
 {
     Arena *arena = exec->arena;
@@ -139,7 +139,7 @@ bool cache_restore(Arena *arena, const char *path, unsigned unwanted, unsigned *
         return false;
     *traits = (unsigned)strtoul(text_of(fields.at[FIELD_TRAITS]), NULL, 10);
     const Bytes inputs = fields.at[FIELD_INPUTS];
-    if (*traits & unwanted || !view_inputs_hold((const char *)inputs.data, inputs.size))
+    if (*traits & unwanted || !view_inputs_unchanged((const char *)inputs.data, inputs.size))
         return false;
     for (size_t i = FIELD_OUTPUTS; i < fields.len; i += OUTPUT_FIELDS) {
         Error ignored; /* the compiler will hit the same error */

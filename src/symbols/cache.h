@@ -25,7 +25,7 @@ typedef struct {
 const char *cache_default_dir(Arena *arena);
 
 /* Returns the path of the entry for LINE, which must have exactly one source. */
-const char *cache_entry_path(const ObjectCache *cache, const CommandSetting *exec,
+const char *cache_entry_path(const ObjectCache *cache, const ExecContext *exec,
                              const CommandLine *line);
 
 /*

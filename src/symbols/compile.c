@@ -37,7 +37,7 @@ enum { MAX_FAILURES_IN_A_ROW = 3 };
 /* The state of one call of unit_compile(). */
 typedef struct {
     UnitCompiler *compiler;
-    const CommandSetting *exec;
+    const ExecContext *exec;
     CommandLine line;
     const char *source, *object;
     UnitList units;
@@ -290,7 +290,7 @@ static ShortcutResult make_object(UnitJob *job, Unit *made)
     return compile_and_store(job, allowed_reductions(job, made->level), entry);
 }
 
-CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *exec, Strings argv,
+CompileResult unit_compile(UnitCompiler *compiler, const ExecContext *exec, Strings argv,
                            const char *target, Error *error)
 {
     Arena *arena = exec->arena;
@@ -325,7 +325,7 @@ CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *exec, S
     return outcome;
 }
 
-ShortcutResult units_compile_each(UnitCompiler *compiler, const CommandSetting *exec,
+ShortcutResult units_compile_each(UnitCompiler *compiler, const ExecContext *exec,
                                   const CommandLine *line, Error *error)
 {
     ShortcutResult result = SHORTCUT_DONE;

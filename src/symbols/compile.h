@@ -54,8 +54,8 @@ bool is_compile_and_link(const CommandLine *line);
  * is the file that make knows the output by, such as Libtool's .lo file; NULL means the object
  * itself. ERROR is set if the result is SHORTCUT_TIMED_OUT.
  */
-CompileResult unit_compile(UnitCompiler *compiler, const CommandSetting *exec, Strings argv,
+CompileResult unit_compile(UnitCompiler *compiler, const ExecContext *exec, Strings argv,
                            const char *target, Error *error);
 /* Calls unit_compile() for each source of a batch compile, and stops at the first failure. */
-ShortcutResult units_compile_each(UnitCompiler *compiler, const CommandSetting *exec,
+ShortcutResult units_compile_each(UnitCompiler *compiler, const ExecContext *exec,
                                   const CommandLine *line, Error *error);

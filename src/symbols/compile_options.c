@@ -139,7 +139,7 @@ static void read_environment(OptionReader *reader, const Strings *environment)
             reader->options.refusal = *variable;
 }
 
-CompileOptions compile_options_read(const CommandSetting *exec, const CommandLine *line)
+CompileOptions compile_options_read(const ExecContext *exec, const CommandLine *line)
 {
     Arena *arena = exec->arena;
     OptionReader reader = {arena,
@@ -194,7 +194,7 @@ bool compile_options_forbid(const Strings *dialect_options, unsigned *forbidden)
 }
 
 /* Headers in system directories are omitted even with -MD, since no build changes them. */
-bool dependency_file_write(const CommandSetting *exec, const DependencyFile *file,
+bool dependency_file_write(const ExecContext *exec, const DependencyFile *file,
                            const Preprocessed *unit, Error *error)
 {
     Arena *arena = exec->arena;

@@ -20,7 +20,7 @@ typedef struct {
 } CompileOptions;
 
 /* LINE must compile one source with gcc or clang. */
-CompileOptions compile_options_read(const CommandSetting *exec, const CommandLine *line);
+CompileOptions compile_options_read(const ExecContext *exec, const CommandLine *line);
 
 /*
  * Adds to FORBIDDEN the FORBID_* flags (dialect.h) that the -Werror= options call for. Returns
@@ -29,5 +29,5 @@ CompileOptions compile_options_read(const CommandSetting *exec, const CommandLin
 bool compile_options_forbid(const Strings *dialect_options, unsigned *forbidden);
 
 /* Writes the make rule that -MD or -MMD would write for UNIT. */
-bool dependency_file_write(const CommandSetting *exec, const DependencyFile *file,
+bool dependency_file_write(const ExecContext *exec, const DependencyFile *file,
                            const Preprocessed *unit, Error *error);

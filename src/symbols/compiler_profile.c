@@ -42,7 +42,7 @@ static const struct {
 
 typedef struct {
     CompilerProfile profile;
-    CommandSetting exec;
+    ExecContext exec;
     Strings command; /* the driver and its dialect options */
     pthread_mutex_t lock;
     Map answers; /* the value of each __has_* test; "" if the compiler rejected it */
@@ -244,7 +244,7 @@ static const char *examine(ProfileState *state, const char *driver, const String
 }
 
 static ProfileState *create_profile(Memo *profiles, const char *scratch_dir,
-                                    const CommandSetting *exec, const Strings *command,
+                                    const ExecContext *exec, const Strings *command,
                                     Language language, const Strings *options)
 {
     Arena *arena = profiles->arena;
@@ -265,7 +265,7 @@ static ProfileState *create_profile(Memo *profiles, const char *scratch_dir,
 }
 
 const CompilerProfile *compiler_profile(Memo *profiles, const char *scratch_dir,
-                                        const CommandSetting *exec, const char *driver,
+                                        const ExecContext *exec, const char *driver,
                                         Language language, const Strings *options)
 {
     Arena *arena = exec->arena;

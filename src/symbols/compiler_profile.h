@@ -19,5 +19,5 @@ typedef struct {
  * once for each combination, using temporary files in SCRATCH_DIR. Thread-safe.
  */
 const CompilerProfile *compiler_profile(Memo *profiles, const char *scratch_dir,
-                                        const CommandSetting *exec, const char *driver,
+                                        const ExecContext *exec, const char *driver,
                                         Language language, const Strings *options);

@@ -11,13 +11,13 @@
     "MPICH_* I_MPI_* CRAY* PE_* NIX_* SDKROOT=* LANG=* LC_* DEPENDENCIES_OUTPUT=* "                \
     "SOURCE_DATE_EPOCH=*"
 
-const char *exec_find_program(const CommandSetting *exec, const char *name)
+const char *exec_find_program(const ExecContext *exec, const char *name)
 {
     return path_find_program_in(exec->arena, name, environment_get(&exec->environment, "PATH"),
                                 exec->dir);
 }
 
-bool exec_is_script(const CommandSetting *exec, const char *program)
+bool exec_is_script(const ExecContext *exec, const char *program)
 {
     Bytes bytes;
     Error ignored;
@@ -26,7 +26,7 @@ bool exec_is_script(const CommandSetting *exec, const char *program)
            *bytes.data == '#';
 }
 
-bool exec_run(const CommandSetting *exec, Strings argv, Outcome *outcome, Error *error)
+bool exec_run(const ExecContext *exec, Strings argv, Outcome *outcome, Error *error)
 {
     Arena *arena = exec->arena;
     const Process process = {argv, .program = exec_find_program(exec, argv.at[0]), .dir = exec->dir,
@@ -38,7 +38,7 @@ bool exec_run(const CommandSetting *exec, Strings argv, Outcome *outcome, Error 
     return !outcome->has_timed_out;
 }
 
-Strings exec_compiler_variables(const CommandSetting *exec)
+Strings exec_compiler_variables(const ExecContext *exec)
 {
     Strings variables = {0};
     vec_each (variable, &exec->environment)

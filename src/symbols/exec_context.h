@@ -12,14 +12,14 @@ typedef struct {
     Arena *arena;
     const char *dir;
     Strings environment;
-} CommandSetting;
+} ExecContext;
 
 /* Runs ARGV. If it cannot be started, its status is STATUS_NOT_FOUND. Returns false on timeout. */
-bool exec_run(const CommandSetting *exec, Strings argv, Outcome *outcome, Error *error);
+bool exec_run(const ExecContext *exec, Strings argv, Outcome *outcome, Error *error);
 
 /* Returns true if PROGRAM is a script or is not found. */
-bool exec_is_script(const CommandSetting *exec, const char *program);
+bool exec_is_script(const ExecContext *exec, const char *program);
 /* Returns the path at which the command's shell would find the program NAME, or NULL. */
-const char *exec_find_program(const CommandSetting *exec, const char *name);
+const char *exec_find_program(const ExecContext *exec, const char *name);
 /* Returns the environment variables that can affect a compiler, sorted. */
-Strings exec_compiler_variables(const CommandSetting *exec);
+Strings exec_compiler_variables(const ExecContext *exec);

@@ -90,7 +90,7 @@ static const char *located(Arena *arena, const Preprocessed *unit, const char *r
                     : reason;
 }
 
-static FrontEndResult read_unit(const Worker *worker, const CommandSetting *exec,
+static FrontEndResult read_unit(const Worker *worker, const ExecContext *exec,
                                 const CompileOptions *options, const FrontEndRequest *request,
                                 const Preprocessed *unit)
 {
@@ -112,7 +112,7 @@ static FrontEndResult read_unit(const Worker *worker, const CommandSetting *exec
     return (FrontEndResult){.stand_in.symbols = parsed.symbols, .mentions_pic = unit->mentions_pic};
 }
 
-FrontEndResult front_end_check(FrontEnd *front_end, const CommandSetting *exec,
+FrontEndResult front_end_check(FrontEnd *front_end, const ExecContext *exec,
                                const CommandLine *line, const FrontEndRequest *request)
 {
     Arena *arena = exec->arena;

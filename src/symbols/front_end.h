@@ -40,5 +40,5 @@ typedef struct {
  * LINE must compile one source, or be an nvcc -E command. If the unit is valid, this also writes
  * the dependency file that LINE requests.
  */
-FrontEndResult front_end_check(FrontEnd *front_end, const CommandSetting *exec,
+FrontEndResult front_end_check(FrontEnd *front_end, const ExecContext *exec,
                                const CommandLine *line, const FrontEndRequest *request);

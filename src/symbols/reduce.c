@@ -73,7 +73,7 @@ static bool has_side_outputs(Arena *arena, const CommandLine *line)
 }
 
 /* Returns true if LINE's driver can compile an empty file with only these OPTIONS. */
-static bool driver_accepts(Memo *probes, const CommandSetting *exec, const CommandLine *line,
+static bool driver_accepts(Memo *probes, const ExecContext *exec, const CommandLine *line,
                            Strings options)
 {
     Arena *arena = exec->arena;
@@ -145,7 +145,7 @@ static bool choose_architecture(const CommandLine *line, const Argument **kept)
 }
 
 /* Adds OPTION, which is meant for TOOL, if LINE's driver accepts it. Returns false otherwise. */
-static bool try_option(Memo *probes, const CommandSetting *exec, const CommandLine *line,
+static bool try_option(Memo *probes, const ExecContext *exec, const CommandLine *line,
                        ReducedCommand *command, Tool tool, const char *option)
 {
     Arena *arena = exec->arena;
@@ -168,7 +168,7 @@ static unsigned reduction_of(Arena *arena, const Argument *argument,
                                                                              : 0;
 }
 
-ReducedCommand reduce_command(Memo *probes, const CommandSetting *exec, const CommandLine *line,
+ReducedCommand reduce_command(Memo *probes, const ExecContext *exec, const CommandLine *line,
                               unsigned allowed)
 {
     Arena *arena = exec->arena;

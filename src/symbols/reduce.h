@@ -14,7 +14,7 @@ typedef struct {
  * rejects the options that would be removed, because that error must not be hidden. PROBES
  * remembers which options each driver accepts. Thread-safe.
  */
-ReducedCommand reduce_command(Memo *probes, const CommandSetting *exec, const CommandLine *line,
+ReducedCommand reduce_command(Memo *probes, const ExecContext *exec, const CommandLine *line,
                               unsigned allowed);
 
 /* Returns the GPU architecture options of an nvcc command, sorted and joined by spaces. */

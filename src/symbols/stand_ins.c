@@ -7,13 +7,13 @@
 
 #include <unistd.h>
 
-FrontEndResult front_end_ask(FrontEnd *front_end, const CommandSetting *exec,
-                             const CommandLine *line, bool only_preprocesses)
+FrontEndResult front_end_ask(FrontEnd *front_end, const ExecContext *exec, const CommandLine *line,
+                             bool only_preprocesses)
 {
     const WatchState watch = view_start_watching();
     const FrontEndResult result =
         front_end_check(front_end, exec, line,
-                        &(FrontEndRequest){watch.generation, watch.is_settled,
+                        &(FrontEndRequest){watch.generation, watch.is_race_free,
                                            .only_preprocesses = only_preprocesses});
     view_stop_watching();
     if (result.refusal)
@@ -22,8 +22,8 @@ FrontEndResult front_end_ask(FrontEnd *front_end, const CommandSetting *exec,
     return result;
 }
 
-FrontEndResult stand_in_make(FrontEnd *front_end, const CommandSetting *exec,
-                             const CommandLine *line, Unit *unit, const char *path)
+FrontEndResult stand_in_make(FrontEnd *front_end, const ExecContext *exec, const CommandLine *line,
+                             Unit *unit, const char *path)
 {
     FrontEndResult result = front_end_ask(front_end, exec, line, false);
     Error ignored; /* the compiler will hit the same error */
@@ -43,7 +43,7 @@ const char *stand_in_path(const FrontEnd *front_end, Arena *arena, const Unit *u
 }
 
 /* Returns a command that compiles only SOURCE. It keeps -o, which names the dependency file. */
-static CommandLine compile_of(const CommandSetting *exec, const CommandLine *line,
+static CommandLine compile_of(const ExecContext *exec, const CommandLine *line,
                               const Argument *source)
 {
     Arena *arena = exec->arena;
@@ -57,8 +57,8 @@ static CommandLine compile_of(const CommandSetting *exec, const CommandLine *lin
     return command_parse(arena, &argv, exec->dir);
 }
 
-Arguments stand_ins_for_link(FrontEnd *front_end, const CommandSetting *exec,
-                             const CommandLine *line, const UnitList *units)
+Arguments stand_ins_for_link(FrontEnd *front_end, const ExecContext *exec, const CommandLine *line,
+                             const UnitList *units)
 {
     Arena *arena = exec->arena;
     Arguments arguments = {0};

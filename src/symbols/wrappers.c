@@ -8,7 +8,7 @@
 #define PLACEHOLDER_SOURCE "cuda-probe-placeholder.c"
 
 /* Returns the wrapper's command for PLACEHOLDER_SOURCE, or nothing if DRIVER is not Open MPI's. */
-static Strings ask_mpi_wrapper(Arena *arena, const CommandSetting *exec, const char *driver)
+static Strings ask_mpi_wrapper(Arena *arena, const ExecContext *exec, const char *driver)
 {
     const char *found = exec_find_program(exec, driver);
     const char *real = found ? path_real(exec->arena, found) : NULL;
@@ -23,7 +23,7 @@ static Strings ask_mpi_wrapper(Arena *arena, const CommandSetting *exec, const c
                : (Strings){0};
 }
 
-CommandLine without_mpi_wrapper(Memo *commands, const CommandSetting *exec, const CommandLine *line)
+CommandLine without_mpi_wrapper(Memo *commands, const ExecContext *exec, const CommandLine *line)
 {
     Arena *arena = exec->arena;
     const char *driver = command_driver(line);
@@ -52,7 +52,7 @@ CommandLine without_mpi_wrapper(Memo *commands, const CommandSetting *exec, cons
 }
 
 /* A dry run prints each command after "#$". With -E, the only command is on the last line. */
-CommandLine without_nvcc(const CommandSetting *exec, const CommandLine *line)
+CommandLine without_nvcc(const ExecContext *exec, const CommandLine *line)
 {
     Arena *arena = exec->arena;
     Strings argv = command_with(arena, line, &line->arguments);

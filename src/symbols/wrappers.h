@@ -8,8 +8,7 @@
  * Returns the underlying compile if LINE's driver is an Open MPI wrapper, and LINE otherwise.
  * MPICH's wrapper is a script, so the tracer sees the compiler that it starts. Thread-safe.
  */
-CommandLine without_mpi_wrapper(Memo *commands, const CommandSetting *exec,
-                                const CommandLine *line);
+CommandLine without_mpi_wrapper(Memo *commands, const ExecContext *exec, const CommandLine *line);
 
 /* For nvcc -E, returns a C++ compile with the host compiler's options. Returns LINE on failure. */
-CommandLine without_nvcc(const CommandSetting *exec, const CommandLine *line);
+CommandLine without_nvcc(const ExecContext *exec, const CommandLine *line);

@@ -12,7 +12,7 @@ static const char *const query_options[] = {"-show", "--cray-print-opts=all"};
 
 static const char *const wrapper_patterns[] = {"mpicc", "mpicc.*", "mpiicx", "mpiicc"};
 
-bool mpi_ask(const Context *context, const char *wrapper, Strings environment, Mpi *mpi)
+bool mpi_query(const Context *context, const char *wrapper, Strings environment, Mpi *mpi)
 {
     Arena *arena = context->arena;
     array_each (option, query_options) {

@@ -261,7 +261,7 @@ Strings toolkit_all_library_dirs(Arena *arena, const Toolkit *toolkit)
     return dirs;
 }
 
-bool toolkit_around(const Context *context, const char *path, Toolkit *toolkit, Error *error)
+bool toolkit_containing(const Context *context, const char *path, Toolkit *toolkit, Error *error)
 {
     enum { MAX_DEPTH = 4 }; /* targets/x86_64-linux/include/cuda.h */
     bool is_found = toolkit_at(context, path, NULL, toolkit, error);

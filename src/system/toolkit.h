@@ -39,13 +39,13 @@ typedef VEC(Toolkit) Toolkits;
 bool toolkit_at(const Context *context, const char *dir, const char *host, Toolkit *toolkit,
                 Error *error);
 /* Like toolkit_at(), but PATH may also be a directory or file inside the toolkit. */
-bool toolkit_around(const Context *context, const char *path, Toolkit *toolkit, Error *error);
+bool toolkit_containing(const Context *context, const char *path, Toolkit *toolkit, Error *error);
 /* Reads the toolkit that NVCC belongs to. NVCC is a path or a name on PATH. */
 bool toolkit_of_nvcc(const Context *context, const char *nvcc, const char *host, Toolkit *toolkit,
                      Error *error);
 
 /* Returns the first environment variable that is set to select a toolkit, or NULL if none is. */
-const char *toolkit_naming_variable(void);
+const char *toolkit_selecting_variable(void);
 /* Reads the toolkit that the environment VARIABLE points to. */
 bool toolkit_of_variable(const Context *context, const char *variable, const char *host,
                          Toolkit *toolkit, Error *error);
@@ -56,9 +56,9 @@ Toolkits toolkits_find(const Context *context, const char *host);
 Toolkits toolkits_find_with(const Context *context, const Toolkit *named, const char *host);
 /*
  * A quick search, which does not run the nvcc on PATH even if that is a wrapper. Returns the
- * toolkit of toolkit_naming_variable(), and that of the nvcc on PATH or else /usr/local/cuda.
+ * toolkit of toolkit_selecting_variable(), and that of the nvcc on PATH or else /usr/local/cuda.
  */
-Toolkits toolkits_in_plain_sight(const Context *context);
+Toolkits toolkits_find_quickly(const Context *context);
 /* Returns whether both have the same runtime library, after resolving symlinks. */
 bool toolkit_same(Arena *arena, const Toolkit *a, const Toolkit *b);
 

@@ -24,7 +24,7 @@ static bool is_set(const char *variable)
     return value && *value && !str_eq(value, "no");
 }
 
-const char *toolkit_naming_variable(void)
+const char *toolkit_selecting_variable(void)
 {
     array_each (variable, explicit_variables)
         if (is_set(*variable))
@@ -158,13 +158,13 @@ Toolkits toolkits_find_with(const Context *context, const Toolkit *named, const 
     return toolkits;
 }
 
-Toolkits toolkits_in_plain_sight(const Context *context)
+Toolkits toolkits_find_quickly(const Context *context)
 {
     Arena *arena = context->arena;
     Toolkits toolkits = {0};
     Toolkit toolkit;
     Error absent;
-    const char *variable = toolkit_naming_variable(), *nvcc = path_find_program(arena, "nvcc");
+    const char *variable = toolkit_selecting_variable(), *nvcc = path_find_program(arena, "nvcc");
     if (variable && toolkit_of_variable(context, variable, NULL, &toolkit, &absent))
         add_once(arena, &toolkits, toolkit, variable);
     nvcc = nvcc ? path_real(arena, nvcc) : NULL;

@@ -19,12 +19,12 @@ typedef struct {
 
 /* Each comment gives the meaning of the event's number, and then of its text. */
 typedef enum {
-    EVENT_FORKED,      /* the parent, or 0 for the build's first process */
-    EVENT_STARTED,     /* 1 if the view made the program; its directory and arguments */
-    EVENT_WROTE,       /* the size of a write of messages (not data); its last bytes */
-    EVENT_HINDERED,    /* none; the limitation of the view that made a system call fail */
-    EVENT_READ_BINARY, /* none; sent for a recipe's first process (see has_read_binary) */
-    EVENT_ENDED,       /* the exit status, as the shell reports it */
+    EVENT_FORKED,         /* the parent, or 0 for the build's first process */
+    EVENT_STARTED,        /* 1 if the view made the program; its directory and arguments */
+    EVENT_WROTE,          /* the size of a write of messages (not data); its last bytes */
+    EVENT_HIT_LIMITATION, /* none; the limitation of the view that made a system call fail */
+    EVENT_READ_BINARY,    /* none; sent for a recipe's first process (see has_read_binary) */
+    EVENT_ENDED,          /* the exit status, as the shell reports it */
 } EventKind;
 
 /* On the socket, the event's text follows this header. */
@@ -47,7 +47,7 @@ typedef enum {
     RESUME_AS_COPIER,     /* may read stand-ins too, since it ignores an object's code */
     RESUME_UNTRACED,      /* detach from it; ignored in a view */
     RESUME_TO_EXIT,       /* exit with the given status, without running the program */
-} Resumption;
+} ResumeMode;
 
 typedef enum {
     REQUEST_RESUME, /* the value is a Resumption */

@@ -122,7 +122,7 @@ bool view_stop_recording(Arena *arena, FileAccesses *accesses)
     return is_stable;
 }
 
-bool view_inputs_hold(const char *inputs, size_t size)
+bool view_inputs_unchanged(const char *inputs, size_t size)
 {
     return query(QUERY_INPUTS_UNCHANGED, inputs, size) == 1;
 }
@@ -164,7 +164,7 @@ Strings view_examined_files(Arena *arena)
     return query_paths(arena, QUERY_EXAMINED_FILES);
 }
 
-Strings view_unmade_files(Arena *arena)
+Strings view_missing_files(Arena *arena)
 {
     return query_paths(arena, QUERY_MISSING_FILES);
 }

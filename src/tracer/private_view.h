@@ -38,12 +38,12 @@ void view_start_recording(void);
 /* Ends the recording. Returns false if an input changed while it ran. */
 bool view_stop_recording(Arena *arena, FileAccesses *accesses);
 /* Whether all INPUTS of a recording, possibly from an earlier run, are unchanged. */
-bool view_inputs_hold(const char *inputs, size_t size);
+bool view_inputs_unchanged(const char *inputs, size_t size);
 Strings view_input_paths(Arena *arena, const Buffer *inputs);
 
 typedef struct {
     unsigned long generation; /* increases when a watched file is changed, created or removed */
-    bool is_settled;          /* make waited for each watched file's writer before this recipe */
+    bool is_race_free;        /* make waited for each watched file's writer before this recipe */
 } WatchState;
 
 /* Until view_stop_watching(), each path that this thread calls stat() on becomes watched. */
@@ -59,7 +59,7 @@ const char *view_raced_file(Arena *arena);
 /* Returns the real files that make or ninja looked up, and that the view has not changed. */
 Strings view_examined_files(Arena *arena);
 /* Returns the absent files that make or ninja looked up, such as targets that failed. */
-Strings view_unmade_files(Arena *arena);
+Strings view_missing_files(Arena *arena);
 
 /*
  * Makes the tracer report the messages that this process and its children print. It is safe to call

@@ -25,7 +25,7 @@ enum {
                  PTRACE_O_TRACEEXEC | PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD,
     SYSTEM_CALL_STOP = SIGTRAP | 0x80,
 };
-enum { MOST_BYTES_KEPT = 1 << 14, MOST_PIECES = 16 }; /* limits for one write() or writev() */
+enum { MAX_BYTES_KEPT = 1 << 14, MAX_PIECES = 16 }; /* limits for one write() or writev() */
 
 static long request(enum __ptrace_request what, pid_t tid, long value)
 {
@@ -172,7 +172,7 @@ static void handle_exit_stop(Tracing *tracing, Task *task)
         release(tracing, task);
 }
 
-void tracing_resume(Tracing *tracing, Task *task, Resumption how, int exit_status)
+void tracing_resume(Tracing *tracing, Task *task, ResumeMode how, int exit_status)
 {
     const pid_t pid = task->view.pid;
     if (task->state != TASK_HELD_AT_START && task->state != TASK_HELD_AT_END)
@@ -218,11 +218,11 @@ static void report_write(Tracing *tracing, const Task *task)
 {
     const SystemCall *call = &task->view.call;
     const pid_t pid = task->view.pid;
-    char kept[MOST_BYTES_KEPT];
+    char kept[MAX_BYTES_KEPT];
     struct {
         uint64_t address, size;
-    } pieces[MOST_PIECES] = {{call->arguments[1], call->arguments[2]}};
-    const size_t count = call->number == SYS_write ? 1 : MIN(call->arguments[2], MOST_PIECES);
+    } pieces[MAX_PIECES] = {{call->arguments[1], call->arguments[2]}};
+    const size_t count = call->number == SYS_write ? 1 : MIN(call->arguments[2], MAX_PIECES);
     if (!writes_messages(task, (int)call->arguments[0]) ||
         (call->number == SYS_writev &&
          !tracee_read(pid, call->arguments[1], pieces, count * sizeof *pieces)))
@@ -241,7 +241,8 @@ static void report_call(Tracing *tracing, const Task *task, const char *limitati
     if (limitation) {
         char text[sizeof(Error)];
         snprintf(text, sizeof text, "%s", limitation);
-        send_event(tracing, EVENT_HINDERED, task->reported_as, 0, (Buffer){text, strlen(text), 0});
+        send_event(tracing, EVENT_HIT_LIMITATION, task->reported_as, 0,
+                   (Buffer){text, strlen(text), 0});
     }
     if (recipe && recipe->has_read_binary && !recipe->is_reported) {
         recipe->is_reported = true;

@@ -23,4 +23,4 @@ void tracing_handle(Tracing *tracing, pid_t tid, int wait_status);
 void tracing_handle_notification(Tracing *tracing);
 
 /* Resumes TASK if it is held. This may free TASK. */
-void tracing_resume(Tracing *tracing, Task *task, Resumption how, int exit_status);
+void tracing_resume(Tracing *tracing, Task *task, ResumeMode how, int exit_status);

@@ -68,7 +68,7 @@ void tracee_skip_call(pid_t pid, const SystemCall *call, long result)
 
 void tracee_finish_call(pid_t pid, const SystemCall *call, const long *result)
 {
-    uint64_t registers[MOST_REGISTERS];
+    uint64_t registers[MAX_REGISTERS];
     if (!transfer_registers(PTRACE_GETREGSET, pid, registers))
         return;
     const long own_result = (long)registers[RESULT_REGISTER];

@@ -14,15 +14,15 @@
 #define TRACEE_HAS_REGISTERS 0
 #endif
 
-enum { CALL_ARGUMENTS = 6, MOST_REGISTERS = 40 };
+enum { CALL_ARGUMENTS = 6, MAX_REGISTERS = 40 };
 /* Kernel-internal results of an interrupted call. With the second, the call always restarts. */
 enum { ERESTARTSYS = 512, ERESTARTNOINTR = 513 };
 
 typedef struct {
     long number;
     uint64_t arguments[CALL_ARGUMENTS];
-    uint64_t free_stack;                /* the stack below this address is not in use */
-    uint64_t registers[MOST_REGISTERS]; /* as they were when the call was made */
+    uint64_t free_stack;               /* the stack below this address is not in use */
+    uint64_t registers[MAX_REGISTERS]; /* as they were when the call was made */
 } SystemCall;
 
 /* These three functions are for a tracee that is stopped at the entry of a system call. */

@@ -142,7 +142,7 @@ void tracer_listen(Tracer *tracer, int listener)
     close(listener);
 }
 
-void tracer_work_for(Tracer *tracer, pid_t pid)
+void tracer_join_recipe(Tracer *tracer, pid_t pid)
 {
     ask(tracer, (Request){REQUEST_JOIN_RECIPE, (pid_t)syscall(SYS_gettid), .value = pid});
 }
@@ -190,7 +190,7 @@ bool tracer_next_event(Tracer *tracer, int milliseconds, Event *event)
     return has_event;
 }
 
-void tracer_resume(Tracer *tracer, pid_t pid, Resumption how)
+void tracer_resume(Tracer *tracer, pid_t pid, ResumeMode how)
 {
     send_request(tracer, (Request){REQUEST_RESUME, pid, .value = (int)how});
 }

@@ -36,7 +36,7 @@ int tracer_attach(Tracer *tracer, bool starts_build);
 /* Sends the LISTENER from notifications_start() to the tracer process, and closes it. */
 void tracer_listen(Tracer *tracer, int listener);
 /* In a view, attributes the calling thread's file accesses to the recipe of PID from now on. */
-void tracer_work_for(Tracer *tracer, pid_t pid);
+void tracer_join_recipe(Tracer *tracer, pid_t pid);
 
 /*
  * Waits for the next event, and returns false on a timeout. Only one thread may call this. It never
@@ -44,7 +44,7 @@ void tracer_work_for(Tracer *tracer, pid_t pid);
  */
 bool tracer_next_event(Tracer *tracer, int milliseconds, Event *event);
 
-void tracer_resume(Tracer *tracer, pid_t pid, Resumption how);
+void tracer_resume(Tracer *tracer, pid_t pid, ResumeMode how);
 /* Makes a process that is held at its start exit with STATUS, without running its program. */
 void tracer_end_process(Tracer *tracer, pid_t pid, int status);
 /* Kills PID and its descendants. */

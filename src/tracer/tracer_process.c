@@ -21,7 +21,7 @@
 
 /* The time that an interrupted build gets to remove its half-written files. */
 enum { GRACE_SECONDS = 5 };
-enum { MOST_STOPS_IN_A_ROW = 16, MILLISECONDS_A_SECOND = 1000 };
+enum { MAX_STOPS_IN_A_ROW = 16, MILLISECONDS_A_SECOND = 1000 };
 
 typedef struct {
     const TracerSetup *setup;
@@ -71,7 +71,7 @@ static bool serve_tasks(TracerProcess *self, short socket_events, int millisecon
     else if (files[0].revents) /* every thread with the filter has ended */
         tracing->listener = -1;
     self->may_have_stop |= files[1].revents && read(self->child_signals, &taken, sizeof taken) > 0;
-    for (unsigned i = 0; self->may_have_stop && i < MOST_STOPS_IN_A_ROW; i++)
+    for (unsigned i = 0; self->may_have_stop && i < MAX_STOPS_IN_A_ROW; i++)
         self->may_have_stop = handle_next_stop(self);
     return files[2].revents;
 }
@@ -142,7 +142,7 @@ static void serve(TracerProcess *self, const Request *request)
     switch (request->kind) {
     case REQUEST_RESUME:
         if (task)
-            tracing_resume(&self->tracing, task, (Resumption)request->value, request->status);
+            tracing_resume(&self->tracing, task, (ResumeMode)request->value, request->status);
         break;
     case REQUEST_SIGNAL:
         if (task)

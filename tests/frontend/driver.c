@@ -88,7 +88,7 @@ static json_t *text_or_null(const char *text)
     return value ? value : json_string("a text that is not UTF-8");
 }
 
-static json_t *answer(FrontEnd *front_end, CommandSetting setting, const json_t *entry)
+static json_t *answer(FrontEnd *front_end, ExecContext setting, const json_t *entry)
 {
     Strings argv = {0};
     size_t index;
@@ -130,7 +130,7 @@ int main(void)
     if (!scratch)
         die(error.text);
     FrontEnd *front_end = front_end_create(arena, scratch);
-    const Strings environment = environment_of_ours(arena);
+    const Strings environment = environment_current(arena);
     char *text = NULL;
     for (size_t room = 0; getline(&text, &room, stdin) > 0;) {
         Arena *own = arena_create();
@@ -138,7 +138,7 @@ int main(void)
         if (!entry)
             die("a line of input is not JSON");
         json_t *reply =
-            answer(front_end, (CommandSetting){&context, own, .environment = environment}, entry);
+            answer(front_end, (ExecContext){&context, own, .environment = environment}, entry);
         json_dumpf(reply, stdout, 0);
         puts("");
         fflush(stdout);

@@ -8,7 +8,7 @@
 #include "package/rpm.h"
 #include "package/wheel.h"
 
-enum { MOST_TRIED = 16 };
+enum { MAX_TRIED = 16 };
 
 void fuzz(Arena *arena, Bytes input)
 {
@@ -29,7 +29,7 @@ void fuzz(Arena *arena, Bytes input)
          distribution.format++) {
         const Relations relations =
             distribution_relations(arena, &distribution, &distribution, &files);
-        for (size_t i = 0; i < relations.len && i < MOST_TRIED; i++) {
+        for (size_t i = 0; i < relations.len && i < MAX_TRIED; i++) {
             touch(relations.at[i].alternatives.at->text);
             distribution_satisfies(arena, &distribution, relations.at[i].alternatives.at);
         }

@@ -17,7 +17,7 @@ static void preprocess_twice(Arena *arena, const UnitInput *input)
     for (size_t i = 0; i <= first->tokens.len; i++)
         if (first->tokens.at[i].atom != second->tokens.at[i].atom)
             abort();
-    if (input->unknowns)
+    if (input->unconfigured)
         cxx_symbols(arena, second);
 }
 

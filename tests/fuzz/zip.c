@@ -9,10 +9,10 @@
 
 void fuzz(Arena *arena, Bytes input)
 {
-    enum { MOST_MEMBERS = 20 };
+    enum { MAX_MEMBERS = 20 };
     Error error;
     ZipMembers members = {0};
-    if (!zip_read_index(arena, input, MOST_MEMBERS, &members, &error))
+    if (!zip_read_index(arena, input, MAX_MEMBERS, &members, &error))
         return;
     const int fd = memfd_create("input.zip", MFD_CLOEXEC);
     if (fd < 0 || write(fd, input.data, input.size) != (ssize_t)input.size)

@@ -2,7 +2,7 @@
 #include "diagnose/diagnose.h"
 #include "diagnose/history.h"
 #include "diagnose/libraries.h"
-#include "diagnose/spelling.h"
+#include "diagnose/symbol_name.h"
 #include "unit.h"
 
 /* NAMES are separated by "|". */
@@ -77,7 +77,7 @@ static void every_spelling_gives_its_qualified_name(void **state)
         {"?", "?", "?"},
     };
     array_each (each, cases) {
-        const Spelling spelling = spelling_of(*state, (*each)[0]);
+        const SymbolName spelling = parse_symbol_name(*state, (*each)[0]);
         assert_string_equal(spelling.qualified, (*each)[1]);
         assert_string_equal(spelling.identifier, (*each)[2]);
     }

@@ -30,7 +30,7 @@ static void our_own_c_library_is_found_for_our_processor_alone(void **state)
     Machine machine = binary_cache_open(cache, "/proc/self/exe")->binary->machine;
     assert_string_equal(library_search_system(search, machine, "libc.so.6")->binary->soname,
                         "libc.so.6");
-    machine.processor = UINT16_MAX;
+    machine.arch = UINT16_MAX;
     assert_null(library_search_system(search, machine, "libc.so.6"));
 }
 

@@ -6,7 +6,7 @@
 
 #include <ctype.h>
 
-const char *library_of_version(const Occurrence *reference)
+const char *library_of_version(const ModuleSymbol *reference)
 {
     vec_each (need, &reference->module->binary->version_needs)
         if (need->index == reference->symbol->version_index)
@@ -47,7 +47,7 @@ static bool is_own_library(const Module *library)
  * Returns whether the referring file links a library of the tree that may have lost the symbol.
  * With IS_NAMED_ALIKE, that library must export other symbols with the same prefix.
  */
-static bool has_other_source(const Image *image, const Occurrence *reference, bool is_named_alike)
+static bool has_other_source(const Image *image, const ModuleSymbol *reference, bool is_named_alike)
 {
     vec_each (name, &reference->module->binary->needed) {
         const Module *library = image_find(image, *name);
@@ -71,7 +71,7 @@ static bool names_its_symbols(Audit *audit, const BoundImage *bound, const char 
 
 /* Only CUDA's libraries can be ruled out by name: we know their symbols and their dependencies. */
 static DefinerGuess guess_for_library(Audit *audit, const BoundImage *bound, const char *library,
-                                      const Occurrence *reference)
+                                      const ModuleSymbol *reference)
 {
     const char *symbol = reference->symbol->name, *versioned = library_of_version(reference);
     const KnownLibrary *known = known_library_of_file(audit->arena, library),
@@ -97,7 +97,7 @@ static DefinerGuess guess_for_library(Audit *audit, const BoundImage *bound, con
                : DEFINER_POSSIBLE;
 }
 
-DefinerGuess definer_guess(Audit *audit, const BoundImage *bound, const Occurrence *reference)
+DefinerGuess definer_guess(Audit *audit, const BoundImage *bound, const ModuleSymbol *reference)
 {
     DefinerGuess likeliest = DEFINER_RULED_OUT;
     vec_each (missing, &bound->image->missing)
@@ -120,7 +120,7 @@ static bool is_named_as_its_own(Arena *arena, const Module *library, const Symbo
            module_exports_namespace(library, symbol->name);
 }
 
-const Module *substitute_for_symbol(Audit *audit, const Image *image, const Occurrence *reference)
+const Module *substitute_for_symbol(Audit *audit, const Image *image, const ModuleSymbol *reference)
 {
     vec_each (name, &reference->module->binary->needed) {
         const Module *library = image_find(image, *name);

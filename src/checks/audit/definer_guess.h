@@ -10,12 +10,13 @@ typedef enum {
 } DefinerGuess;
 
 /* Returns the most favourable guess over the image's missing libraries, except the driver's. */
-DefinerGuess definer_guess(Audit *audit, const BoundImage *bound, const Occurrence *reference);
+DefinerGuess definer_guess(Audit *audit, const BoundImage *bound, const ModuleSymbol *reference);
 /*
  * Returns the local substitute (see is_local_substitute()) whose real counterpart may define the
  * symbol, judging by its version node or its name. Returns NULL if there is none.
  */
-const Module *substitute_for_symbol(Audit *audit, const Image *image, const Occurrence *reference);
+const Module *substitute_for_symbol(Audit *audit, const Image *image,
+                                    const ModuleSymbol *reference);
 
 /* Returns the library that REFERENCE's version need names, or NULL if it is unversioned. */
-const char *library_of_version(const Occurrence *reference);
+const char *library_of_version(const ModuleSymbol *reference);

@@ -177,7 +177,7 @@ static Finding loads_only_with(const Audit *audit, const Module *needer, const c
 static void add(Audit *audit, const Module *needer, const char *library, Finding finding,
                 const char *fix)
 {
-    finding.fixes = fixes_in_words(audit->arena, fix);
+    finding.fixes = manual_fixes(audit->arena, fix);
     findings_add_between(audit, needer, (LibraryAtFault){.has_own_fix = true},
                          str_format(audit->arena, "%s %s", library, finding.why), finding);
 }
@@ -234,13 +234,13 @@ static void add_unchecked_library(Audit *audit, const Package *package, const ch
 
 static const char *some_of(const Audit *audit, Strings *names)
 {
-    enum { MOST_NAMED = 6 };
+    enum { MAX_NAMED = 6 };
     strings_sort_unique(names);
-    if (names->len <= MOST_NAMED || audit->check->context->verbose)
+    if (names->len <= MAX_NAMED || audit->check->context->verbose)
         return strings_join(audit->arena, names, ", ");
     return str_format(audit->arena, "%s and %zu more",
-                      strings_join(audit->arena, &(Strings){names->at, MOST_NAMED - 1, 0}, ", "),
-                      names->len - (MOST_NAMED - 1));
+                      strings_join(audit->arena, &(Strings){names->at, MAX_NAMED - 1, 0}, ", "),
+                      names->len - (MAX_NAMED - 1));
 }
 
 void dependencies_close(Audit *audit)
@@ -293,7 +293,7 @@ static const Relation *optional_relation(Audit *audit, const Module *subject,
     if (package && !dependency)
         dependency = clean_machine_optional_supplier(audit, package, library);
     const Relation *relation =
-        dependency ? dependency->declared : relation_for(audit->arena, owner, library);
+        dependency ? dependency->declared : relation_providing(audit->arena, owner, library);
     return relation && relation->kind != RELATION_REQUIRES ? relation : NULL;
 }
 
@@ -339,7 +339,7 @@ bool dependencies_report_missing(Audit *audit, const Image *image, const Missing
     const Relation *optional = optional_relation(audit, image->subject, owner, missing->name);
     if (supply_for(audit, image, missing, &package).kind == SUPPLY_OTHER_RELEASE ||
         (package_is_for_system(owner->format) && !has_part_without(audit, owner, missing->name)) ||
-        (!optional && (relation_for(audit->arena, owner, missing->name) ||
+        (!optional && (relation_providing(audit->arena, owner, missing->name) ||
                        !is_optional_part(audit, image, owner, missing->name))))
         return false;
     warn_of_optional(audit, missing, owner, optional);
@@ -426,14 +426,14 @@ void dependencies_explain(Audit *audit, const MissingLibrary *missing, Finding *
         reason = "it has no run path to where a dependency would put it";
     }
     finding->why = str_format(arena, "it needs %s, and %s", library, reason);
-    Fixes fixes = fixes_in_words(arena, fix);
+    Fixes fixes = manual_fixes(arena, fix);
     vec_each (general, &finding->fixes)
         if (general->kind != FIX_INSTALL)
-            fixes_add_words(arena, &fixes, str_format(arena, "or %s", general->text));
-    fixes_add_words(arena, &fixes,
-                    str_format(arena,
-                               "or, if its users install that library themselves, pass --allow %s",
-                               shell_quote(arena, library)));
+            fixes_add_manual(arena, &fixes, str_format(arena, "or %s", general->text));
+    fixes_add_manual(arena, &fixes,
+                     str_format(arena,
+                                "or, if its users install that library themselves, pass --allow %s",
+                                shell_quote(arena, library)));
     finding->fixes = fixes;
 }
 

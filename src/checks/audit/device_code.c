@@ -127,13 +127,13 @@ static void report_none(const AuditedDeviceCode *code, const TargetGpus *gpus)
                        .why = str_format(arena, "it has device code only for %s",
                                          strings_join(arena, &code->architectures, ", ")),
                        .when = "with CUDA error 209, no kernel image",
-                       .fixes = fixes_in_words(arena, how_to_cover(arena, gpus))};
+                       .fixes = manual_fixes(arena, how_to_cover(arena, gpus))};
     if (ptx) {
         finding.why = str_format(
             arena, "%s; its PTX is of CUDA %s, and the driver compiles that of %s at most",
             finding.why, release_name(arena, ptx), release_name(arena, code->gpus->driver));
         finding.when = "with CUDA error 222, unsupported PTX version";
-        fixes_add_words(
+        fixes_add_manual(
             arena, &finding.fixes,
             str_format(arena, "or update the driver to one for CUDA %s", release_name(arena, ptx)));
     }
@@ -164,7 +164,7 @@ static bool check_driver(const AuditedDeviceCode *code)
                                         title_of(arena, code->module)),
                   .why = why,
                   .when = "with CUDA error 35, insufficient driver",
-                  .fixes = fixes_in_words(
+                  .fixes = manual_fixes(
                       arena,
                       str_format(arena,
                                  "update the driver to one for CUDA %u, or use a build for CUDA %u",

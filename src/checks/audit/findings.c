@@ -5,7 +5,7 @@
 #include "diagnose/advice.h"
 #include "diagnose/installers.h"
 #include "diagnose/mca.h"
-#include "diagnose/spelling.h"
+#include "diagnose/symbol_name.h"
 
 #include <fnmatch.h>
 
@@ -113,7 +113,7 @@ static void advise_own_copy(const Audit *audit, const Module *module, LibraryAtF
              run_path ? str_format(arena, "its run path, %s, does not lead to %s", run_path,
                                    copies->at[0]->shown)
                       : str_format(arena, "it has no run path to %s", copies->at[0]->shown));
-    Fixes fixes = fixes_in_words(
+    Fixes fixes = manual_fixes(
         arena, str_format(arena, "to use its own copy, link it with %s", shell_quote(arena, flag)));
     vec_each (fix, &finding->fixes)
         vec_push(arena, &fixes, *fix);
@@ -131,7 +131,7 @@ static const Distribution *attribute(const Audit *audit, const Module *module,
     const Distribution *provider = library.loaded ? owner_of(audit, library.loaded) : NULL;
     name_owner(audit->arena, module, owner, finding);
     name_owner(audit->arena, library.loaded, provider, finding);
-    if (!owner || !distribution_is_foreign(owner)) {
+    if (!owner || !distribution_is_third_party(owner)) {
         advise_own_copy(audit, module, library, finding);
         return NULL;
     }
@@ -228,10 +228,10 @@ static const char *component_that_brings(Arena *arena, const Image *image, const
                : module_component(arena, image->subject);
 }
 
-LoadSetting setting_of(const Audit *audit, const Image *image, const Module *module)
+LoadContext setting_of(const Audit *audit, const Image *image, const Module *module)
 {
     Arena *arena = audit->arena;
-    return (LoadSetting){audit->loader, image, will_not_load(arena, module),
+    return (LoadContext){audit->loader, image, will_not_load(arena, module),
                          while_loading(arena, image, module),
                          component_that_brings(arena, image, module)};
 }
@@ -259,7 +259,7 @@ void findings_close(Audit *audit)
         if ((*finding)->severity == SEVERITY_WARNING && audit->options->warnings_are_errors)
             (*finding)->severity = SEVERITY_ERROR;
     if (audit->run->broken_components.len)
-        advise(report, &(Advice){.project = project_mca(),
-                                 .parts = audit->run->broken_components,
-                                 .configure_args = audit->run->configure_args});
+        advise(report, &(ConfigureAdvice){.project = project_mca(),
+                                          .parts = audit->run->broken_components,
+                                          .configure_args = audit->run->configure_args});
 }

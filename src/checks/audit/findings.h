@@ -33,7 +33,7 @@ const char *title_of(Arena *arena, const Module *module);
 const char *will_not_load(Arena *arena, const Module *module);
 /* Returns a phrase such as "once host opens plugin.so", or NULL if MODULE is loaded alone. */
 const char *while_loading(Arena *arena, const Image *image, const Module *module);
-LoadSetting setting_of(const Audit *audit, const Image *image, const Module *module);
+LoadContext setting_of(const Audit *audit, const Image *image, const Module *module);
 
 /* Returns the array NAME of the JSON report, creating it on first use. */
 json_t *findings_json_list(const Audit *audit, const char *name);

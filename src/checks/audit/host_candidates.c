@@ -24,7 +24,7 @@ static HostCandidate *nominate(HostSearch *search, Host *host)
     return &search->candidates.at[host->candidate_number - 1];
 }
 
-static void vote(HostSearch *search, Host *host, size_t voter, const Occurrence *definition)
+static void vote(HostSearch *search, Host *host, size_t voter, const ModuleSymbol *definition)
 {
     HostCandidate *candidate = nominate(search, host);
     candidate->own_votes += definition->module == host->image->subject;
@@ -36,7 +36,7 @@ static void vote(HostSearch *search, Host *host, size_t voter, const Occurrence 
             (search->takes_any_python || is_fitting_python(definition->module, search->subject));
 }
 
-static void vote_for_loaders(HostSearch *search, size_t voter, Occurrence definition)
+static void vote_for_loaders(HostSearch *search, size_t voter, ModuleSymbol definition)
 {
     const Hosts *programs = map_get(&search->pool->by_member, definition.module->path);
     for (size_t i = 0; programs && i < programs->len; i++)
@@ -55,10 +55,11 @@ static void let_name_vote(HostSearch *search, const Hosts *in_prefix, size_t vot
                           const char *name)
 {
     Binder *binder = search->pool->audit->binder;
-    const Occurrences *definitions = binder_definitions(binder, name);
+    const ModuleSymbols *definitions = binder_definitions(binder, name);
     bool is_settled = false;
     for (size_t i = 0; in_prefix && in_prefix->len < definitions->len && i < in_prefix->len; i++) {
-        const Occurrence *definition = binder_definition_in(binder, in_prefix->at[i]->image, name);
+        const ModuleSymbol *definition =
+            binder_definition_in(binder, in_prefix->at[i]->image, name);
         if (definition)
             vote(search, in_prefix->at[i], voter, definition);
         is_settled |= definition != NULL;

@@ -48,7 +48,7 @@ static SuppliedNames count_supplied(const HostSearch *search, const Image *host)
 {
     SuppliedNames names = {0};
     vec_each (reference, &search->alone.unbound) {
-        const Occurrence *definition =
+        const ModuleSymbol *definition =
             binder_definition_in(search->pool->audit->binder, host, reference->symbol->name);
         if (definition && library_is_runtime(module_name(definition->module)))
             continue;
@@ -59,7 +59,7 @@ static SuppliedNames count_supplied(const HostSearch *search, const Image *host)
     return names;
 }
 
-static bool is_all_named_like(const Module *module, const Occurrences *references)
+static bool is_all_named_like(const Module *module, const ModuleSymbols *references)
 {
     vec_each (reference, references)
         if (!module_exports_namespace(module, reference->symbol->name))

@@ -21,7 +21,7 @@
 #include "checks/audit/python_preload.h"
 #include "checks/audit/search_filter.h"
 
-enum { MOST_TRIED = 16 };
+enum { MAX_TRIED = 16 };
 
 static bool may_supply_a_library(const HostSearch *search, const Image *host)
 {
@@ -97,14 +97,14 @@ static size_t count_faults(const BoundImage *bound)
 static BoundImage bind_image(Audit *audit, const Image *image)
 {
     BoundImage bound = binder_bind(audit->binder, image);
-    excuse_driver_symbols(audit->arena, &bound);
+    remove_driver_symbols(audit->arena, &bound);
     return bound;
 }
 
 /*
  * Ignores Python's API, because a guessed interpreter may be another version with fewer functions.
  */
-static void drop_python_api(Occurrences *unbound)
+static void drop_python_api(ModuleSymbols *unbound)
 {
     size_t kept = 0;
     vec_each (reference, unbound)
@@ -114,9 +114,9 @@ static void drop_python_api(Occurrences *unbound)
 }
 
 static bool is_defined_by_user_of(Binder *binder, const Module *library,
-                                  const Occurrence *reference)
+                                  const ModuleSymbol *reference)
 {
-    const Occurrences *definitions = binder_definitions(binder, reference->symbol->name);
+    const ModuleSymbols *definitions = binder_definitions(binder, reference->symbol->name);
     vec_each (definition, definitions)
         if (definition->module->is_runnable && definition->module->is_in_tree &&
             module_needs(definition->module, library))
@@ -125,7 +125,7 @@ static bool is_defined_by_user_of(Binder *binder, const Module *library,
 }
 
 /* A host library is not the whole process: ignores the symbols that its programs export. */
-static void drop_program_exports(Binder *binder, const Module *library, Occurrences *unbound)
+static void drop_program_exports(Binder *binder, const Module *library, ModuleSymbols *unbound)
 {
     size_t kept = 0;
     vec_each (reference, unbound)
@@ -165,7 +165,7 @@ static HostedImage try_candidates(HostSearch *search)
     candidates_gather(search);
     vec_each (candidate, &search->candidates) {
         /* A host in another prefix does not make up for the faults in the plugin's own prefix. */
-        if (tried == MOST_TRIED ||
+        if (tried == MAX_TRIED ||
             (best.bound.image && candidate->prefix_length < best_prefix_length))
             break;
         if (!is_eligible(search, candidate))
@@ -237,7 +237,7 @@ static bool needs_host(const HostSearch *search)
         return true;
     const Hosts *in_prefix = search->is_plugin ? candidates_of_prefix(search) : NULL;
     return search->is_mca || (search->is_plugin && search->pool->named.len) ||
-           (in_prefix && in_prefix->len <= MOST_TRIED);
+           (in_prefix && in_prefix->len <= MAX_TRIED);
 }
 
 static bool is_settled(const HostedImage *hosted)
@@ -255,9 +255,9 @@ static void look_outside(HostSearch *search)
         host_pool_scan_for_mca(search->pool, search->subject);
 }
 
-static bool is_call_back(Binder *binder, const Occurrence *reference)
+static bool is_call_back(Binder *binder, const ModuleSymbol *reference)
 {
-    const Occurrences *definitions = binder_definitions(binder, reference->symbol->name);
+    const ModuleSymbols *definitions = binder_definitions(binder, reference->symbol->name);
     vec_each (definition, definitions)
         if (!definition->module->is_runnable && module_needs(definition->module, reference->module))
             return true;
@@ -271,7 +271,7 @@ static bool is_call_back(Binder *binder, const Occurrence *reference)
 static BoundImage without_call_backs(const HostSearch *search)
 {
     BoundImage bound = search->alone;
-    bound.unbound = (Occurrences){0};
+    bound.unbound = (ModuleSymbols){0};
     vec_each (reference, &search->alone.unbound)
         if (reference->module == search->subject ||
             !is_call_back(search->pool->audit->binder, reference))
@@ -303,7 +303,7 @@ static Module *sibling_with(const HostSearch *search, const char *name)
 {
     Arena *arena = search->arena;
     const Module *subject = search->subject;
-    const Occurrences *definitions = binder_definitions(search->pool->audit->binder, name);
+    const ModuleSymbols *definitions = binder_definitions(search->pool->audit->binder, name);
     vec_each (definition, definitions) {
         Module *other = definition->module;
         const bool may_be_open = search->needs_python ? other->is_in_tree
@@ -345,7 +345,7 @@ static HostedImage without_python(const HostSearch *search)
     if (!libm || !search->is_extension || python_shares_symbols(audit, search->alone.image))
         return (HostedImage){0};
     HostedImage hosted = {search->alone, HOST_PYTHON, false, NULL};
-    hosted.bound.unbound = (Occurrences){0};
+    hosted.bound.unbound = (ModuleSymbols){0};
     vec_each (reference, &search->alone.unbound)
         if (!is_python_api(reference->symbol->name) &&
             !binary_symbol(libm->binary, reference->symbol->name))

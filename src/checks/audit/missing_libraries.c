@@ -33,7 +33,7 @@ static const char *other_release(Audit *audit, const MissingLibrary *missing)
 static void report_missing(Audit *audit, const HostedImage *hosted, const MissingLibrary *missing)
 {
     const Image *image = hosted->bound.image;
-    const LoadSetting setting = setting_of(audit, image, missing->needer);
+    const LoadContext setting = setting_of(audit, image, missing->needer);
     const Module *copy = copy_in_tree(audit, image, missing);
     if (dependencies_report_missing(audit, image, missing))
         return;
@@ -74,7 +74,7 @@ static void report_relative(Audit *audit, const Image *image, const ImageMember 
                   .message = str_format(arena, "it finds %s only from the current folder",
                                         module_name(member->module)),
                   .why = str_format(arena, "it names the relative path \"%s\"", dir->spelled),
-                  .fixes = fixes_in_words(
+                  .fixes = manual_fixes(
                       arena, "link it with a run path that is absolute, or starts with $ORIGIN")});
 }
 
@@ -90,7 +90,7 @@ static void check_plugin_is_shared(Audit *audit, const Module *module)
                 .fails_at = STAGE_LOAD,
                 .message = will_not_load(arena, module),
                 .why = "it is linked as a program, which dlopen refuses",
-                .fixes = fixes_in_words(
+                .fixes = manual_fixes(
                     arena, "compile it with -fPIC, and link it with -shared and without -pie")});
 }
 
@@ -104,7 +104,7 @@ void libraries_check(Audit *audit, const HostedImage *hosted)
         if (is_absent_driver(missing))
             report_driver(audit, missing);
         else if (missing->kind == MISSING_UNREADABLE)
-            findings_add_unchecked(audit, missing->culprit, missing->culprit->problem);
+            findings_add_unchecked(audit, missing->rejected, missing->rejected->problem);
         else if (!is_allowed(audit, missing->name))
             report_missing(audit, hosted, missing);
     }

@@ -15,7 +15,7 @@
 /*
  * Returns whether the symbol's library is already reported for a missing version, the same cause.
  */
-static bool is_from_other_release(const BoundImage *bound, const Occurrence *reference)
+static bool is_from_other_release(const BoundImage *bound, const ModuleSymbol *reference)
 {
     vec_each (missing, &bound->versions)
         if (missing->needer == reference->module &&
@@ -83,13 +83,14 @@ static bool is_worth_linking(Arena *arena, const Module *module)
  * Returns the libraries outside the image that define one of the UNBOUND symbols. For each symbol
  * the tree's libraries come first, because they were opened first, so a fix prefers them.
  */
-static Binaries candidate_libraries(Audit *audit, const Image *image, const Occurrences *unbound)
+static Binaries candidate_libraries(Audit *audit, const Image *image, const ModuleSymbols *unbound)
 {
     Arena *arena = audit->arena;
     Binaries libraries = {0};
     Map seen = {0};
     vec_each (reference, unbound) {
-        const Occurrences *definitions = binder_definitions(audit->binder, reference->symbol->name);
+        const ModuleSymbols *definitions =
+            binder_definitions(audit->binder, reference->symbol->name);
         vec_each (definition, definitions) {
             const Module *module = definition->module;
             if (is_worth_linking(arena, module) && map_add(arena, &seen, module->path) &&
@@ -146,7 +147,7 @@ static void note_unknown_host(Audit *audit, const Image *image, const Module *pl
         .severity = SEVERITY_NOTE,
         .cause = CAUSE_UNDEFINED_SYMBOL,
         .message = "a plugin takes symbols from a host that is not in view",
-        .fixes = fixes_in_words(arena, "to check those too, name the host with --host-program")};
+        .fixes = manual_fixes(arena, "to check those too, name the host with --host-program")};
     note.references = evidence->references;
     const Module *library = library_named_alike(image, plugin, evidence->references.at[0].name);
     if (library)
@@ -190,7 +191,7 @@ static const char *key_of(Arena *arena, const Diagnosis *diagnosis)
 
 static int by_name(const void *a, const void *b)
 {
-    return strcmp(((const Occurrence *)a)->symbol->name, ((const Occurrence *)b)->symbol->name);
+    return strcmp(((const ModuleSymbol *)a)->symbol->name, ((const ModuleSymbol *)b)->symbol->name);
 }
 
 static const char *headline(Arena *arena, const Module *referrer, const Finding *finding)
@@ -230,7 +231,7 @@ static void name_definer_elsewhere(const UnboundFile *file, const Finding *findi
 {
     Arena *arena = file->audit->arena;
     vec_each (reference, &finding->references) {
-        const Occurrences *definitions = binder_definitions(file->audit->binder, reference->name);
+        const ModuleSymbols *definitions = binder_definitions(file->audit->binder, reference->name);
         const Module *definer = definitions->len ? definitions->at[0].module : NULL;
         if (definer && definer->is_in_tree && !image_has(file->image, definer)) {
             vec_push(arena, details,
@@ -257,7 +258,7 @@ static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
     return overrides;
 }
 
-static Diagnoses diagnose_unbound(UnboundFile *file, const Occurrences *unbound)
+static Diagnoses diagnose_unbound(UnboundFile *file, const ModuleSymbols *unbound)
 {
     Audit *audit = file->audit;
     Arena *arena = audit->arena;
@@ -273,7 +274,7 @@ static Diagnoses diagnose_unbound(UnboundFile *file, const Occurrences *unbound)
         vec_push(arena, &evidence.in_scope, member->module->binary);
     if (file->hosted->host != HOST_UNKNOWN) {
         read_system_libraries(audit, referrer);
-        evidence.at_hand = candidate_libraries(audit, file->image, unbound);
+        evidence.out_of_scope = candidate_libraries(audit, file->image, unbound);
     }
     UnresolvedSymbols undefs = {0};
     vec_each (reference, unbound) {
@@ -348,10 +349,10 @@ static void qualify(Arena *arena, const Module *referrer, const MissingSummary *
 {
     if (guess == DEFINER_UNLIKELY) {
         finding->certainty = CERTAINTY_LIKELY;
-        fixes_add_words(arena, &finding->fixes,
-                        str_format(arena,
-                                   "if %s has these symbols after all, name them with --allow",
-                                   summary->first));
+        fixes_add_manual(arena, &finding->fixes,
+                         str_format(arena,
+                                    "if %s has these symbols after all, name them with --allow",
+                                    summary->first));
     }
     if (!summary->reported)
         return;
@@ -362,7 +363,7 @@ static void qualify(Arena *arena, const Module *referrer, const MissingSummary *
 }
 
 static void report_unbound(Audit *audit, const HostedImage *hosted, const MissingSummary *summary,
-                           DefinerGuess guess, Occurrences *unbound)
+                           DefinerGuess guess, ModuleSymbols *unbound)
 {
     Arena *arena = audit->arena;
     UnboundFile file = {audit, hosted, hosted->bound.image, unbound->at[0].module};
@@ -384,7 +385,7 @@ static void report_unbound(Audit *audit, const HostedImage *hosted, const Missin
 static void report_misbinding(Audit *audit, const Image *image, const Misbinding *misbinding)
 {
     const Module *referrer = misbinding->reference.module;
-    LoadSetting setting = setting_of(audit, image, referrer);
+    LoadContext setting = setting_of(audit, image, referrer);
     setting.message = str_format(audit->arena, "%s loads, and will use the wrong memory",
                                  title_of(audit->arena, referrer));
     const Finding finding = diagnose_misbinding(&setting, misbinding);
@@ -403,7 +404,7 @@ static void note_sibling(Audit *audit, const HostedImage *hosted)
                   .why = "that works only if its host opens that one first, and with RTLD_GLOBAL"});
 }
 
-static bool is_explained(Audit *audit, const BoundImage *bound, const Occurrence *reference)
+static bool is_explained(Audit *audit, const BoundImage *bound, const ModuleSymbol *reference)
 {
     if (is_from_other_release(bound, reference))
         return true;
@@ -422,7 +423,7 @@ static void check_unbound(Audit *audit, const HostedImage *hosted, const Missing
 {
     Arena *arena = audit->arena;
     const BoundImage *bound = &hosted->bound;
-    Occurrences batch = {0};
+    ModuleSymbols batch = {0};
     vec_each (reference, &bound->unbound) {
         const Module *referrer = reference->module;
         if (definer_guess(audit, bound, reference) == guess &&
@@ -435,7 +436,7 @@ static void check_unbound(Audit *audit, const HostedImage *hosted, const Missing
             (reference == vec_last(&bound->unbound) || reference[1].module != referrer)) {
             if (!is_file_allowed(audit, referrer))
                 report_unbound(audit, hosted, summary, guess, &batch);
-            batch = (Occurrences){0};
+            batch = (ModuleSymbols){0};
         }
     }
 }

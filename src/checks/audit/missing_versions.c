@@ -42,7 +42,7 @@ static Map gather_missing(Audit *audit, const HostedImages *hosted_images)
 static void report_missing(Audit *audit, const Image *image, const MissingVersion *missing,
                            const Strings *versions_missing)
 {
-    const LoadSetting setting = setting_of(audit, image, missing->needer);
+    const LoadContext setting = setting_of(audit, image, missing->needer);
     if (missing->provider && is_local_substitute(audit, missing->needer, missing->provider))
         dependencies_note_substitute(audit, missing->needer, missing->provider);
     else

@@ -5,7 +5,7 @@
 #include "checks/audit/clean_machine.h"
 #include "checks/audit/findings.h"
 #include "checks/audit/python.h"
-#include "diagnose/spelling.h"
+#include "diagnose/symbol_name.h"
 #include "diagnose/system_needs.h"
 #include "package/manylinux.h"
 
@@ -124,10 +124,11 @@ static void check_tag(Audit *audit, const Module *module, const Package *wheel, 
                           violation.name),
         .when = str_format(arena, "on a system with glibc 2.%u, where pip would install it",
                            tag % 100)};
-    fixes_add_words(arena, &finding.fixes,
-                    str_format(arena, "build it in the manylinux image for glibc 2.%u", tag % 100));
+    fixes_add_manual(
+        arena, &finding.fixes,
+        str_format(arena, "build it in the manylinux image for glibc 2.%u", tag % 100));
     if (violation.tag != MANYLINUX_NONE)
-        fixes_add_words(
+        fixes_add_manual(
             arena, &finding.fixes,
             str_format(arena, "or tag the wheel %s or later", tag_name(arena, violation.tag)));
     findings_add(audit, module, str_format(arena, "%s %s", wheel->path, violation.name), finding);
@@ -148,7 +149,7 @@ static void check_python_tag(Audit *audit, const Module *module, const Distribut
                            .fails_at = STAGE_LOAD,
                            .message = will_not_load(arena, module),
                            .why = why,
-                           .fixes = fixes_in_words(arena, "build the wheel again from clean")});
+                           .fixes = manual_fixes(arena, "build the wheel again from clean")});
 }
 
 /* Returns the package's lower bound on glibc if it allows a version before NEEDED, or else NULL. */
@@ -186,7 +187,7 @@ static void check_declared_glibc(Audit *audit, const Package *package, const Mod
                           .why = str_format(arena, "it needs %s, and depends on %s", need->name,
                                             bound->text),
                           .when = "on a system with an older glibc, where it can be installed",
-                          .fixes = fixes_in_words(
+                          .fixes = manual_fixes(
                               arena, "raise that bound, or build it against the older glibc")});
 }
 

@@ -95,7 +95,7 @@ static void count_machines(MachineCounts *counts, const Images *images)
         if (count_of_machine(counts, (*image)->subject) == counts->main)
             vec_each (missing, &(*image)->missing)
                 if (missing->kind == MISSING_FOREIGN && !is_absent_driver(missing))
-                    map_add(audit->arena, &counts->skipped, missing->culprit->path);
+                    map_add(audit->arena, &counts->skipped, missing->rejected->path);
 }
 
 static bool is_in_main_folder(const Audit *audit, const Module *module)
@@ -180,7 +180,7 @@ static void report_wrong_machine(const MachineCounts *counts, const Module *modu
             .message = will_not_load(arena, module),
             .why = str_format(arena, "it is built for %s, and the %s for %s", own,
                               declared ? "package is" : "tree", main),
-            .fixes = fixes_in_words(
+            .fixes = manual_fixes(
                 arena, str_format(arena, "rebuild it from clean with the compiler for %s", main))});
 }
 
@@ -213,7 +213,7 @@ static void warn_of_extension_in_pure_wheel(Audit *audit, const Module *module)
                   .message = str_format(arena, "%s loads only on %s", title_of(arena, module),
                                         machine_name(arena, module->binary->machine)),
                   .why = "the wheel is tagged for any platform, so pip installs it on all",
-                  .fixes = fixes_in_words(arena, "build it as a platform wheel")});
+                  .fixes = manual_fixes(arena, "build it as a platform wheel")});
 }
 
 Images processors_check(Audit *audit, const Images *images)

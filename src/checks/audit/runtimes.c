@@ -29,7 +29,7 @@ void runtimes_expect(const Audit *audit)
 
 static void find_mpis(Audit *audit)
 {
-    const Occurrences *definitions = binder_definitions(audit->binder, "MPI_Init");
+    const ModuleSymbols *definitions = binder_definitions(audit->binder, "MPI_Init");
     audit->is_mpi = arena_array(audit->arena, bool, audit->loader->modules.len);
     vec_each (definition, definitions)
         audit->is_mpi[definition->module->id] =
@@ -104,7 +104,7 @@ static void report_mix(Audit *audit, const HostedImage *hosted, const RuntimeKin
                            str_format(arena, "it brings two %s into one process", runtime->plural),
                        .why = runtime->consequence,
                        .when = while_loading(arena, image, image->subject),
-                       .fixes = fixes_in_words(arena, fix_for_mix(arena, image, first, second))};
+                       .fixes = manual_fixes(arena, fix_for_mix(arena, image, first, second))};
     array_each (library, pair)
         vec_push(
             arena, &finding.details,
@@ -161,7 +161,7 @@ static void check_origin(Audit *audit, const Image *image, const Module *library
                        .message = str_format(arena, "%s comes from outside the prefix", name),
                        .why = how_loaded(arena, image, library)};
     if (is_error)
-        fixes_add_words(
+        fixes_add_manual(
             arena, &finding.fixes,
             str_format(
                 arena,
@@ -216,7 +216,7 @@ static void report_core(Audit *audit, const Module *core, const Module *needer, 
                   .message = "no MPI program will start on a node without CUDA",
                   .why = str_format(arena, "%s needs %s just to load", module_name(needer), name),
                   .when = "on login nodes and nodes without a GPU",
-                  .fixes = fixes_in_words(arena, how_to_load_without_cuda(core, needer))});
+                  .fixes = manual_fixes(arena, how_to_load_without_cuda(core, needer))});
 }
 
 /* A CUDA runtime that is shipped in the tree is present on every node that has the tree. */

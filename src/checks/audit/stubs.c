@@ -88,7 +88,7 @@ static void report_run_path(Audit *audit, const SearchDir *dir, const char *stub
             .why = str_format(arena, "its %s has %s; %s the real %s%s", kind, dir->spelled,
                               stub ? "the stub there hides" : "a libcuda.so.1 there would hide",
                               real, stub ? ", and every call fails" : ""),
-            .fixes = fixes_in_words(arena, advice)});
+            .fixes = manual_fixes(arena, advice)});
 }
 
 static bool is_shipped_as_driver(const Audit *audit, const Module *module,
@@ -112,10 +112,10 @@ static void report_shipped(Audit *audit, const Module *module, const InstalledNa
             .message = "a link-time stub is shipped as the driver",
             .why = "wherever the loader finds it, it hides the real driver, and every call fails",
             .fixes =
-                fixes_in_words(arena, packed_member(audit, module)
-                                          ? "leave it out of the package"
-                                          : str_format(arena, "leave it out of the package: rm %s",
-                                                       shell_quote(arena, entry->shown)))});
+                manual_fixes(arena, packed_member(audit, module)
+                                        ? "leave it out of the package"
+                                        : str_format(arena, "leave it out of the package: rm %s",
+                                                     shell_quote(arena, entry->shown)))});
 }
 
 static void report_library_path(Audit *audit, const Module *user, const ImageMember *stub)
@@ -133,7 +133,7 @@ static void report_library_path(Audit *audit, const Module *user, const ImageMem
                 str_format(arena, "it loads the stub of %s, and every call to that fails", name),
             .why = str_format(
                 arena, "LD_LIBRARY_PATH has %s, where the link-time stub goes by that name", dir),
-            .fixes = fixes_in_words(
+            .fixes = manual_fixes(
                 arena, str_format(arena, "take %s off LD_LIBRARY_PATH", dir),
                 "if it is there for this build machine only, audit with --library-path=")});
 }

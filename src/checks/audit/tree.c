@@ -253,7 +253,7 @@ static void note_unopened(Audit *audit)
             audit, &(Module){.path = *path, .shown = *path, .location = *path}, "unopened",
             (Finding){SEVERITY_NOTE, CAUSE_NOT_INSTALLED,
                       .message = "an archive among a program's data is not opened",
-                      .fixes = fixes_in_words(audit->arena, "to audit it, name it on its own")});
+                      .fixes = manual_fixes(audit->arena, "to audit it, name it on its own")});
 }
 
 void tree_finish(Audit *audit)

@@ -14,7 +14,7 @@ enum { MAX_RERUNS = 64 };
 
 static const char *disk_space_error(Arena *arena, const BuildFailure *failure)
 {
-    const char *lack = outcome_lack_of_room(
+    const char *lack = outcome_disk_full_error(
         &(Outcome){failure->status, .err = str_copy(arena, failure->messages)});
     return lack ? str_format(arena, "it ran out of room under TMPDIR: %s", lack) : NULL;
 }
@@ -42,7 +42,7 @@ static void analyze_step(Failures *failures, const Check *check, const BuildFail
                      (LinkRequest){.messages = failure->messages,
                                    .when = failure->is_relink ? NULL : title,
                                    .fails_at = failure->is_relink ? STAGE_LOAD : STAGE_BUILD,
-                                   .knowledge = reporter->knowledge});
+                                   .hooks = reporter->knowledge});
     vec_each (finding, &analysis.findings) {
         reporter_adjust_paths(reporter, failure->dir, finding);
         finding->file =

@@ -2,7 +2,7 @@
 #include "checks/build/missing_files.h"
 
 #include "base/path.h"
-#include "diagnose/diagnostic.h"
+#include "diagnose/tool_output.h"
 
 #include <unistd.h>
 

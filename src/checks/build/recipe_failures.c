@@ -72,7 +72,7 @@ Finding plain_failure_finding(const Reporter *reporter, const BuildFailure *fail
     if (failure->kind == FAILURE_OF_RECIPE && failure->tool_message.target)
         finding.details = strings_of(
             arena, str_format(arena, "the command: %s", shown_command(arena, failure->command)));
-    finding.fixes = fixes_in_words(
+    finding.fixes = manual_fixes(
         arena,
         is_tool
             ? "correct the build file"
@@ -128,7 +128,7 @@ static Finding absent_program_finding(const Reporter *reporter, const BuildFailu
     finding.why = strchr(program, '/') ? "there is no such program, or its interpreter is absent"
                                        : "it is not installed, or its folder is not on PATH";
     finding.when = failure_title(reporter, failure);
-    finding.fixes = fixes_in_words(
+    finding.fixes = manual_fixes(
         arena, tool_named(program) == TOOL_NVCC
                    ? "install the CUDA toolkit, and export PATH=$CUDA_HOME/bin:$PATH"
                    : str_format(arena, "install %s, or configure without the part that needs it",
@@ -146,14 +146,14 @@ static Finding no_rule_finding(const Reporter *reporter, const BuildFailure *fai
     finding.message = str_format(arena, "the build has no rule to make %s", missing);
     if (path_is_file(path_from(arena, failure->dir, message->missing))) {
         finding.message = str_format(arena, "make cannot read %s", missing);
-        finding.fixes = fixes_in_words(arena, "correct the file's permissions");
+        finding.fixes = manual_fixes(arena, "correct the file's permissions");
         return finding;
     }
     finding.why = message->target
                       ? str_format(arena, "%s needs it, and there is no such file",
                                    shown_file(reporter, failure, message->target))
                       : "there is no such file, and no makefile of that folder has such a target";
-    finding.fixes = fixes_in_words(
+    finding.fixes = manual_fixes(
         arena, "restore the file or the rule; if configure writes it, run configure again");
     return finding;
 }

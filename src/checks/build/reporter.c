@@ -29,7 +29,7 @@ const char *reporter_title(const Reporter *reporter, const BuildStep *step)
 /* Returns FILE relative to the top of the tree. An object is replaced by its source. */
 static const char *file_from_top(const Reporter *reporter, const char *dir, const char *file)
 {
-    const TreeKnowledge *knowledge = reporter->knowledge;
+    const BuildHooks *knowledge = reporter->knowledge;
     if (!file)
         return NULL;
     const char *path = path_from(reporter->check->arena, dir, file);
@@ -70,7 +70,7 @@ void reporter_adjust_paths(const Reporter *reporter, const char *dir, Finding *f
     finding->message = text_from_top(reporter, finding->message);
     finding->why = text_from_top(reporter, finding->why);
     vec_each (fix, &finding->fixes) {
-        if (fix->target.file && fix->kind == FIX_IN_WORDS && !fix->edits.len)
+        if (fix->target.file && fix->kind == FIX_MANUAL && !fix->edits.len)
             fix->target.file =
                 path_is_file(path_join(reporter->check->arena, dir, fix->target.file))
                     ? file_from_top(reporter, dir, fix->target.file)

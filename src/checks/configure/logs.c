@@ -120,8 +120,8 @@ static Strings cmake_arguments(Arena *arena, const char *dir, const char *source
 
 static bool is_same_test(Arena *arena, const ConfigureTest *printed, const ConfigureTest *logged)
 {
-    const Absence a = absence_in_sentence(arena, printed->question);
-    const Absence b = absence_in_sentence(arena, logged->question);
+    const MissingItem a = missing_item_in_sentence(arena, printed->question);
+    const MissingItem b = missing_item_in_sentence(arena, logged->question);
     const char *variable = str_after(printed->question, "Performing Test ");
     return str_eq(printed->question, logged->question) ||
            (variable && strstr(logged->question, str_format(arena, " %s", variable))) ||
@@ -187,7 +187,7 @@ void add_failed_searches(Arena *arena, const char *dir, ConfigureLog *log)
 
 static bool may_have_caused_error(Arena *arena, const FailedProbe *probe, const char *error)
 {
-    const Absence absence = absence_in_output(arena, probe->messages);
+    const MissingItem absence = missing_item_in_output(arena, probe->messages);
     return absence.feature || str_eq(path_base(probe->argv.at[0]), "nvcc") ||
            (absence.kind && error && strcasestr(error, path_stem(arena, absence.name)));
 }

@@ -40,7 +40,7 @@ static const char *why_unfinished(Arena *arena, ConfigureKind kind, const BuildR
     const char *question = kind < CONFIGURE_CMAKE ? question_in(arena, result->console.text) : NULL;
     const char *last = last_printed_line(arena, &result->console);
     const char *lack =
-        outcome_lack_of_room(&(Outcome){result->status, .err = str_copy(arena, last)});
+        outcome_disk_full_error(&(Outcome){result->status, .err = str_copy(arena, last)});
     if (question)
         return str_format(
             arena,
@@ -110,7 +110,7 @@ static void configure_in_view(const PrivateView *view, void *data)
         review_read_options(&run->review);
     if (line->kind == CONFIGURE_SCRIPT && run->review.faults.len)
         run->review.step.options = options_from_help(view, line);
-    review_report(&run->review, inside.report, &(Advice){0});
+    review_report(&run->review, inside.report, &(ConfigureAdvice){0});
     run->review.step.context = run->check->context;
     if (!run->review.has_stopped && !run->review.faults.len)
         work->has_run = work->has_passed = run->passed(run->data, work->error);

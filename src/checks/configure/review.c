@@ -241,7 +241,7 @@ void review_read_options(ConfigureReview *review)
         step->options = configure_options_of_meson(arena, step->source_dir);
 }
 
-void review_report(ConfigureReview *review, Report *report, Advice *advice)
+void review_report(ConfigureReview *review, Report *report, ConfigureAdvice *advice)
 {
     vec_each (fault, &review->faults) {
         review_read_options(review);
@@ -250,7 +250,7 @@ void review_report(ConfigureReview *review, Report *report, Advice *advice)
             if (review->is_uncertain)
                 finding->certainty = CERTAINTY_LIKELY;
             else
-                advice_take_remedy(&review->step, finding, advice);
+                advice_add_remedy(&review->step, finding, advice);
             report_add(report, finding);
         }
     }

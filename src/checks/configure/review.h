@@ -30,7 +30,7 @@ ConfigureReview configure_review(const Check *check, const char *build_dir,
 /* Reads the options that the step supports, if not yet read. Ignores hand-written scripts. */
 void review_read_options(ConfigureReview *review);
 /* Adds a finding to REPORT for each fault, and adds the flags that may fix them to ADVICE. */
-void review_report(ConfigureReview *review, Report *report, Advice *advice);
+void review_report(ConfigureReview *review, Report *report, ConfigureAdvice *advice);
 
 /* Returns true if BUILD_DIR has the files that make or ninja needs. */
 bool has_build_files(Arena *arena, const char *build_dir, ConfigureKind kind);

@@ -49,7 +49,7 @@ void report_watched_configure(const Check *check, const BuildResult *result)
     if (!dir)
         return;
     ConfigureReview review = configure_review(check, dir, &watched);
-    Advice advice = {0};
+    ConfigureAdvice advice = {0};
     review_report(&review, check->report, &advice);
     advise(check->report, &advice);
 }

@@ -86,12 +86,12 @@ void breaks_report_library(Breakage *breakage, const Module *user, const Library
         breakage, user, pair->foreign ? CAUSE_WRONG_ARCHITECTURE : CAUSE_LIBRARY_NOT_FOUND);
     finding.why =
         str_format(arena, "it needs %s, which %s does not have", name, breakage->upgrade->new.path);
-    finding.fixes = fixes_in_words(
+    finding.fixes = manual_fixes(
         arena, pair->new ? str_format(arena, "rebuild it against %s, or keep the old %s installed",
                                       link_name_of(pair->new), name)
                          : removals_advice(arena, pair));
     vec_each (symbol, &user->binary->symbols)
-        if (!pair->new &&symbol_is_need(symbol) && pair_removal(pair, symbol->name))
+        if (!pair->new &&symbol_is_strong_reference(symbol) && pair_removal(pair, symbol->name))
             add_reference(arena, &finding, symbol);
     add_finding(breakage, user, &finding);
 }
@@ -103,7 +103,7 @@ void breaks_report_version(Breakage *breakage, const MissingVersion *missing)
     Finding finding = load_failure(breakage, user, CAUSE_VERSION_MISMATCH);
     finding.why = str_format(arena, "it needs version %s, which %s no longer defines",
                              missing->need->version, missing->provider->shown);
-    finding.fixes = fixes_in_words(
+    finding.fixes = manual_fixes(
         arena, str_format(arena, "relink %s with the new library", path_base(user->shown)));
     vec_each (symbol, &user->binary->symbols)
         if (symbol->version_index == missing->need->index)
@@ -116,7 +116,7 @@ void breaks_report_misbinding(Breakage *breakage, Loader *loader, const Image *i
 {
     const Module *user = misbinding->reference.module;
     const Finding finding = diagnose_misbinding(
-        &(LoadSetting){loader, image, headline(loader->arena, user, "will use the wrong memory"),
+        &(LoadContext){loader, image, headline(loader->arena, user, "will use the wrong memory"),
                        .component = component_of(loader->arena, user)},
         misbinding);
     add_finding(breakage, user, &finding);
@@ -158,7 +158,7 @@ static Evidence evidence_for(Breakage *breakage, const LibraryPair *pair)
         vec_push(check->arena, &evidence.in_scope, pair->new->binary);
     vec_each (removal, &pair->removals)
         if (removal->moved_to && map_add(check->arena, &destinations, removal->moved_to->real))
-            vec_push(check->arena, &evidence.at_hand, removal->moved_to->binary);
+            vec_push(check->arena, &evidence.out_of_scope, removal->moved_to->binary);
     return evidence;
 }
 

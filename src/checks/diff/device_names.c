@@ -51,7 +51,7 @@ static bool read_cubin(Arena *arena, const FatbinEntry *entry, Collector *collec
     vec_each (symbol, &cubin->symbols)
         if (symbol->is_defined && symbol->is_kernel)
             collect(collector, symbol->name, NAME_KERNEL);
-        else if (symbol->is_function && symbol_is_offer(symbol))
+        else if (symbol->is_function && symbol_is_extern_definition(symbol))
             collect(collector, symbol->name, NAME_DEVICE_FUNCTION);
     return true;
 }

@@ -27,7 +27,7 @@ static bool is_interface(const Binary *holder, const Symbol *symbol)
 {
     /* Hidden symbols in a static library can still be linked into a program. */
     if (holder->kind == BINARY_OBJECT)
-        return symbol_is_offer(symbol);
+        return symbol_is_extern_definition(symbol);
     return symbol_is_export(symbol);
 }
 

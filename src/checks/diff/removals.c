@@ -4,13 +4,13 @@
 #include "core/bulk.h"
 #include "diagnose/history.h"
 #include "diagnose/libraries.h"
-#include "diagnose/spelling.h"
+#include "diagnose/symbol_name.h"
 
 /*
  * Only this many names of a finding are demangled, since a text report shows fewer unless it is
  * verbose.
  */
-enum { MOST_SPELLED_OUT = 32, WIDEST_NAME = 100 };
+enum { MAX_SPELLED_OUT = 32, MAX_NAME_WIDTH = 100 };
 
 /* Each library gets one finding for each group. */
 typedef enum { GROUP_GONE, GROUP_RENAMED, GROUP_MOVED, GROUP_DEVICE, GROUP_COUNT } RemovalGroup;
@@ -36,16 +36,16 @@ static const char *shown_name(const Check *check, const char *name)
 {
     const char *readable = demangle(check->arena, name);
     name = readable ? readable : name;
-    return check->context->verbose || strlen(name) <= WIDEST_NAME
+    return check->context->verbose || strlen(name) <= MAX_NAME_WIDTH
                ? name
-               : str_format(check->arena, "%.*s...", WIDEST_NAME, name);
+               : str_format(check->arena, "%.*s...", MAX_NAME_WIDTH, name);
 }
 
 static void add_name(const Check *check, Finding *finding, const Removal *removal)
 {
     Arena *arena = check->arena;
     Reference reference = {.name = removal->name};
-    if (check->context->verbose || finding->references.len < MOST_SPELLED_OUT) {
+    if (check->context->verbose || finding->references.len < MAX_SPELLED_OUT) {
         reference.readable = shown_name(check, removal->name);
         if (removal->moved_to)
             reference.readable = str_format(arena, "%s, now in %s", reference.readable,
@@ -103,7 +103,7 @@ static void describe(Arena *arena, const LibraryPair *pair, RemovalGroup group, 
     finding->cause = texts[group].cause;
     finding->message =
         str_format(arena, "%s %s %s", link_name_of(pair->new), texts[group].verb, count);
-    finding->fixes = fixes_in_words(arena, texts[group].fix);
+    finding->fixes = manual_fixes(arena, texts[group].fix);
     if (group == GROUP_DEVICE && finding->fails_at == STAGE_LOAD)
         finding->fails_at = STAGE_CALL;
     if (group == GROUP_DEVICE && pair->has_unreadable_device_code) {
@@ -162,7 +162,7 @@ static void report_gone(const Upgrade *upgrade, const LibraryPair *pair)
                       ? str_format(arena, "%s is for another processor", pair->foreign->shown)
                       : str_format(arena, "%s has no library of that name", upgrade->new.path);
     finding.references_label = "had";
-    finding.fixes = fixes_in_words(arena, removals_advice(arena, pair));
+    finding.fixes = manual_fixes(arena, removals_advice(arena, pair));
     vec_each (removal, &pair->removals)
         add_name(check, &finding, removal);
     report_add(check->report, &finding);
@@ -176,7 +176,7 @@ static void report_versions(const Check *check, const LibraryPair *pair)
                                  str_count(arena, pair->lost_versions.len, "version node"));
     finding.why = str_format(arena, "it no longer defines %s",
                              strings_join(arena, &pair->lost_versions, ", "));
-    finding.fixes = fixes_in_words(arena, "relink what was linked with the old library");
+    finding.fixes = manual_fixes(arena, "relink what was linked with the old library");
     report_add(check->report, &finding);
 }
 
@@ -187,7 +187,7 @@ static void report_gpus(const Check *check, const LibraryPair *pair)
     finding.fails_at = STAGE_CALL;
     finding.message = str_format(arena, "%s no longer has code for %s", link_name_of(pair->new),
                                  strings_join(arena, &pair->lost_gpus, ", "));
-    finding.fixes = fixes_in_words(
+    finding.fixes = manual_fixes(
         arena, "on those GPUs keep the old release, or rebuild the new one with -gencode for them");
     report_add(check->report, &finding);
 }

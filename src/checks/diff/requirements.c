@@ -50,7 +50,7 @@ static Finding *add_warning(const Check *check, Cause cause, const char *file, c
         check->report,
         &(Finding){SEVERITY_WARNING, cause, .fails_at = STAGE_LOAD, .file = file,
                    .message = str_format(check->arena, "the new release needs %s", what),
-                   .fixes = fixes_in_words(check->arena, fix)});
+                   .fixes = manual_fixes(check->arena, fix)});
 }
 
 static void compare_versions(const Check *check, const SystemNeeds *old, const SystemNeeds *new)

@@ -8,9 +8,9 @@
 #include "checks/diff/upgrade.h"
 
 #include "base/pool.h"
+#include "diagnose/antonyms.h"
 #include "diagnose/history.h"
-#include "diagnose/opposites.h"
-#include "diagnose/spelling.h"
+#include "diagnose/symbol_name.h"
 
 /* A batch of names to look up, each for the removal at the same index. */
 typedef struct {

@@ -40,7 +40,7 @@ static void add_user(UserCheck *check, Module *module)
 
 static bool needs_removed_name(const UserCheck *check, const Symbol *symbol)
 {
-    return symbol_is_need(symbol) && map_has(&check->removed, symbol->name);
+    return symbol_is_strong_reference(symbol) && map_has(&check->removed, symbol->name);
 }
 
 static bool is_affected(const UserCheck *check, const Image *before)
@@ -148,7 +148,7 @@ static void check_new_faults(UserCheck *check, ReleaseUser *user)
     }
     vec_each (misbinding, &after.misbound) {
         const Symbol *reference = misbinding->reference.symbol;
-        const Occurrence *source = binder_lookup(check->binder, user->before, reference);
+        const ModuleSymbol *source = binder_lookup(check->binder, user->before, reference);
         if (source && !symbol_misbinds(reference, source->symbol))
             breaks_report_misbinding(&check->breakage, check->loader->model, user->after,
                                      misbinding);
@@ -157,7 +157,7 @@ static void check_new_faults(UserCheck *check, ReleaseUser *user)
 
 static bool is_defined_by_a_user(UserCheck *check, const char *name)
 {
-    const Occurrences *definitions = binder_definitions(check->binder, name);
+    const ModuleSymbols *definitions = binder_definitions(check->binder, name);
     vec_each (definition, definitions)
         if (definition->module->is_in_tree &&
             !upgrade_loader_pair(check->loader, definition->module))
@@ -188,7 +188,7 @@ static void check_unlinked(UserCheck *check, const ReleaseUser *user, const Symb
 static void check_reference(UserCheck *check, const ReleaseUser *user, const Symbol *symbol,
                             Stage stage)
 {
-    const Occurrence *source = binder_lookup(check->binder, user->before, symbol);
+    const ModuleSymbol *source = binder_lookup(check->binder, user->before, symbol);
     const LibraryPair *pair = upgrade_loader_pair(check->loader, source ? source->module : NULL);
     if (!source)
         check_unlinked(check, user, symbol, stage);
@@ -200,7 +200,7 @@ static void check_reference(UserCheck *check, const ReleaseUser *user, const Sym
         is_lost(user, pair) ||
         (symbol->version && strings_contain(&user->lost_versions, symbol->version));
     const Symbol unversioned = {.name = symbol->name};
-    const Occurrence *other = binder_lookup(check->binder, user->after, &unversioned);
+    const ModuleSymbol *other = binder_lookup(check->binder, user->after, &unversioned);
     const bool has_other_version = other && (other->module != user->module || !symbol->is_defined);
     if (is_relinked && has_other_version)
         return;
@@ -232,11 +232,11 @@ static void check_objects(UserCheck *check, const ReleaseUser *user, const Binar
     Map settled = {0};
     for (size_t i = 0; i < count; i++)
         vec_each (symbol, &objects[i].symbols)
-            if (symbol_is_offer(symbol) && map_has(&check->removed, symbol->name))
+            if (symbol_is_extern_definition(symbol) && map_has(&check->removed, symbol->name))
                 map_add(check->arena, &settled, symbol->name);
     for (size_t i = 0; i < count; i++)
         vec_each (symbol, &objects[i].symbols)
-            if (symbol_is_need(symbol) && !map_has(&settled, symbol->name))
+            if (symbol_is_strong_reference(symbol) && !map_has(&settled, symbol->name))
                 check_unlinked(check, user, symbol, STAGE_BUILD);
 }
 
@@ -257,7 +257,7 @@ static void check_user(UserCheck *check, ReleaseUser *user)
 
 static void advise_leaving_out(const UserCheck *check)
 {
-    Advice advice = {.project = project_mca(), .parts = check->breakage.broken_components};
+    ConfigureAdvice advice = {.project = project_mca(), .parts = check->breakage.broken_components};
     vec_each (user, &check->users)
         if (advice.parts.len && !advice.configure_args.len)
             advice.configure_args = advice_recorded_arguments(check->arena, user->module->binary);
@@ -268,7 +268,7 @@ bool users_check(const Upgrade *upgrade, const Strings *paths, size_t *count, Er
 {
     Arena *arena = upgrade->check->arena;
     InstalledTree tree = {.expected = "a program, a library, an object or a package",
-                          .shunned = strings_of(arena, upgrade->old.real, upgrade->new.real)};
+                          .excluded = strings_of(arena, upgrade->old.real, upgrade->new.real)};
     if (!upgrade_read(upgrade, &tree, paths, error))
         return false;
     UserCheck check = {upgrade, arena, upgrade_loader_create(upgrade, &tree.files),

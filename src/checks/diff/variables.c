@@ -6,7 +6,7 @@
 #include "checks/diff/upgrade.h"
 
 #include "base/pool.h"
-#include "diagnose/spelling.h"
+#include "diagnose/symbol_name.h"
 
 #include <inttypes.h>
 
@@ -59,7 +59,7 @@ static void report_pair(const Check *check, LibraryPair *pair)
                               str_count(arena, pair->grown_variables.len, "variable")),
         .why = "a program that holds a copy of one has too little room for it",
         .fixes =
-            fixes_in_words(arena, "rebuild the programs that use these; --used-by PATH finds them"),
+            manual_fixes(arena, "rebuild the programs that use these; --used-by PATH finds them"),
         .references_label = "larger"};
     vec_sort(&pair->grown_variables, by_name);
     vec_each (variable, &pair->grown_variables) {

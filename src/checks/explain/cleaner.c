@@ -112,7 +112,7 @@ static bool follows_unknown_prefix(const Cursor *at)
     static const char *const openings[] = {">>> referenced ", ">>> defined ", ">>> did you mean",
                                            ">>>           "};
     const size_t length = at->out_line ? (size_t)(at->out - at->out_line) : 0;
-    if (!length || length > LONGEST_PREFIX || at->in[1] != '>' || at->cleaner->open_templates)
+    if (!length || length > MAX_PREFIX_LENGTH || at->in[1] != '>' || at->cleaner->open_templates)
         return false;
     array_each (opening, openings)
         if (str_starts(at->in, *opening))
@@ -166,11 +166,11 @@ static void clean_non_ascii(Cursor *at)
     /*
      * A few invalid bytes in a line may be an accented name, but more suggest a translated message.
      */
-    enum { MOST_STRAY_BYTES = 3 };
+    enum { MAX_STRAY_BYTES = 3 };
     const size_t length = utf8_length(at->in);
     if (length && replace(at, typography, COUNT_OF(typography)))
         return;
-    if (!length && ++at->cleaner->stray_bytes > MOST_STRAY_BYTES)
+    if (!length && ++at->cleaner->stray_bytes > MAX_STRAY_BYTES)
         at->cleaner->has_unread_line = true;
     at->out = mempcpy(at->out, at->in, length ? length : 1);
     at->in += length ? length : 1;

@@ -30,11 +30,11 @@ const char *source_of_nvcc_temporary(Arena *arena, const char *path)
  */
 static Tool tool_of(Span word)
 {
-    enum { LONGEST_TAIL = 47 };
-    char tail[LONGEST_TAIL + 1] = "";
+    enum { MAX_TAIL_LENGTH = 47 };
+    char tail[MAX_TAIL_LENGTH + 1] = "";
     if (!word.start || *word.start == '-' || word.end[-1] == ':')
         return TOOL_UNKNOWN;
-    const size_t length = span_length(word) < LONGEST_TAIL ? span_length(word) : LONGEST_TAIL;
+    const size_t length = span_length(word) < MAX_TAIL_LENGTH ? span_length(word) : MAX_TAIL_LENGTH;
     memcpy(tail, word.end - length, length);
     if (driver_language(tail))
         return tool_named(tail);

@@ -45,7 +45,7 @@ static const char *folder_entered(Arena *arena, Span text)
     static const char words[] = "ing directory ";
     const char *last = NULL;
     text.start = span_length(text) > FARTHEST ? text.end - FARTHEST : text.start;
-    for (const char *at = text.start; (at = span_holds((Span){at, text.end}, words)); at++)
+    for (const char *at = text.start; (at = span_find((Span){at, text.end}, words)); at++)
         last = at;
     const Span dir =
         last && last > text.start && last[-1] == 'r' ? word_at(last + strlen(words)) : (Span){0};
@@ -54,8 +54,8 @@ static const char *folder_entered(Arena *arena, Span text)
 
 const char *component_of_source(Arena *arena, Log *log, const char *source, Span before)
 {
-    enum { MOST_PLACED = 64 };
-    const char *dir = log->diagnostics.len < MOST_PLACED ? folder_entered(arena, before) : NULL;
+    enum { MAX_PLACED = 64 };
+    const char *dir = log->diagnostics.len < MAX_PLACED ? folder_entered(arena, before) : NULL;
     const char *path = dir ? path_from(arena, dir, source) : source, *within;
     const char *component = mca_component_of_file(arena, path);
     if (!component && !dir && !strchr(source, '/')) /* other projects use such file names too */
@@ -102,7 +102,7 @@ const char *how_to_run_without(Arena *arena, const Log *log, const Finding *find
 
 void advise_on_components(Report *report, const Log *log)
 {
-    Advice advice = log->configuration;
+    ConfigureAdvice advice = log->configuration;
     vec_each (finding, &report->findings)
         if (can_be_left_out(report->arena, log, *finding))
             vec_push(report->arena, &advice.parts, (*finding)->component);

@@ -62,7 +62,7 @@ static bool has_error_at_configure(const Report *report)
 static bool names_cause(const Finding *finding)
 {
     return finding->cause != CAUSE_STEP_FAILED || finding->fixes.at[0].kind == FIX_CONFIGURE_WITH ||
-           finding->root;
+           finding->root_cause;
 }
 
 void explain_configure_step(const Check *check, Log *log, const char *path)
@@ -92,7 +92,7 @@ void explain_configure_step(const Check *check, Log *log, const char *path)
                                    : finding->message;
                 continue;
             }
-            advice_take_remedy(&review.step, finding, &log->configuration);
+            advice_add_remedy(&review.step, finding, &log->configuration);
             report_add(check->report, finding);
         }
     }

@@ -4,7 +4,7 @@
 #include "checks/explain/commands.h"
 #include "checks/explain/shown_symbols.h"
 #include "diagnose/configure/log.h"
-#include "diagnose/diagnostic.h"
+#include "diagnose/tool_output.h"
 
 typedef struct {
     size_t size; /* in bytes, after decompression */
@@ -14,9 +14,9 @@ typedef struct {
     Diagnostics diagnostics;
     bool has_overflowed; /* it has more diagnostics than are kept */
     ConfigureLog configure;
-    LoggedCommands commands; /* only those near an undefined symbol */
-    Advice configuration;    /* includes the --enable-mca-no-build list, if the log has one */
-    bool no_build_is_advice; /* somebody suggests that list, and the build did not use it */
+    LoggedCommands commands;       /* only those near an undefined symbol */
+    ConfigureAdvice configuration; /* includes the --enable-mca-no-build list, if the log has one */
+    bool no_build_is_advice;       /* somebody suggests that list, and the build did not use it */
     /* Nvcc made the stubs of kernel templates local to their translation unit. */
     bool has_local_stubs;
     bool has_conda_linker;

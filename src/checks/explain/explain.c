@@ -144,7 +144,7 @@ static void report_limits(Report *report, const Log *log, const char *name)
         report_unchecked(report, name,
                          str_format(arena,
                                     "messages past the limit of %d of a kind, or %d MiB in all",
-                                    MOST_DIAGNOSTICS_OF_A_KIND, DIAGNOSTIC_TEXT_LIMIT_MIB));
+                                    MAX_DIAGNOSTICS_OF_A_KIND, DIAGNOSTIC_TEXT_LIMIT_MIB));
 }
 
 bool explain(const Check *check, const char *path, const char *encoding, Error *error)

@@ -9,7 +9,7 @@
 
 #include <ctype.h>
 
-enum { TAIL_BYTES = 3000, LONGEST_QUOTATION = 240 };
+enum { TAIL_BYTES = 3000, MAX_QUOTATION_LENGTH = 240 };
 
 /* clang-format off */
 static const char *const error_words[] = {
@@ -62,7 +62,7 @@ static bool is_count_or_measure(const char *line, const char *start, const char 
 static bool reports_error(const char *line)
 {
     const Span whole = {line, line + strlen(line)};
-    if (name_matches(line, HARMLESS_LINES) || is_quoted_source(whole) || is_routine_line(whole))
+    if (name_matches(line, HARMLESS_LINES) || is_quoted_source(whole) || is_debug_line(whole))
         return false;
     if (name_matches(line, ERROR_LEVELS))
         return true;
@@ -88,5 +88,5 @@ const char *last_error_line_in(Arena *arena, const char *text, size_t length)
     }
     if (!error_line && lines.len && name_matches(*vec_last(&lines), MISSING_DEPENDENCY_WARNING))
         error_line = *vec_last(&lines);
-    return error_line ? str_format(arena, "%.*s", LONGEST_QUOTATION, error_line) : NULL;
+    return error_line ? str_format(arena, "%.*s", MAX_QUOTATION_LENGTH, error_line) : NULL;
 }

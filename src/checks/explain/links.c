@@ -7,7 +7,7 @@
 #include "base/map.h"
 
 /* Each link gets its own findings. Beyond this many links they would only repeat one another. */
-enum { MOST_LINKS = 8 };
+enum { MAX_LINKS = 8 };
 
 typedef VEC(const LoggedCommand *) LinkCommands; /* in the log's order */
 
@@ -56,7 +56,7 @@ static const LoggedCommand *nearest(const LinkCommands *links, size_t offset)
 static const LoggedCommand *link_of(const LinkIndex *index, const Diagnostic *diagnostic)
 {
     Arena *arena = index->arena;
-    const char *holder = diagnostic_holder(diagnostic);
+    const char *holder = diagnostic_referrer(diagnostic);
     if (diagnostic->stage > STAGE_BUILD)
         return NULL;
     if (!holder)
@@ -79,7 +79,7 @@ static FailedLink *entry_for(Arena *arena, FailedLinks *failed, const LoggedComm
     vec_each (link, failed)
         if (link->command == command)
             return link;
-    if (command && failed->len >= MOST_LINKS)
+    if (command && failed->len >= MAX_LINKS)
         return entry_for(arena, failed, NULL);
     vec_push(arena, failed, (FailedLink){.command = command});
     return vec_last(failed);

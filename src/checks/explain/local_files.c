@@ -9,7 +9,7 @@
 #include "base/path.h"
 #include "resolve/linker/search.h"
 
-enum { MOST_FILES = 256 };
+enum { MAX_FILES = 256 };
 
 typedef struct {
     Arena *arena;
@@ -25,7 +25,7 @@ static const Binary *open_file(const FileCollector *collector, const char *path)
     const LocalFiles *local = collector->local;
     if (path && !path_is_file(path))
         path = path_join(collector->arena, local->log_dir, path);
-    if (!path || !path_is_file(path) || collector->listed.entries.len >= MOST_FILES)
+    if (!path || !path_is_file(path) || collector->listed.entries.len >= MAX_FILES)
         return NULL;
     context_trace(local->check->context, "reading %s", path);
     const Binary *binary =
@@ -44,8 +44,8 @@ static void list_file(FileCollector *collector, const char *path, Binaries *list
 static void add_undefined(Arena *arena, const Binary *binary, Map *undefined)
 {
     vec_each (symbol, &binary->symbols)
-        if (symbol_is_need(symbol))
-            map_add(arena, undefined, spelling_of(arena, symbol->name).readable);
+        if (symbol_is_strong_reference(symbol))
+            map_add(arena, undefined, parse_symbol_name(arena, symbol->name).readable);
     vec_each (member, &binary->members)
         add_undefined(arena, member, undefined);
 }
@@ -61,7 +61,8 @@ static bool list_referrer(FileCollector *collector, const UnresolvedSymbol *unde
     Map *undefined = map_obtain(arena, &collector->undefined, path, Map);
     if (unread)
         add_undefined(arena, unread, undefined);
-    if (!undefined->entries.len || !map_has(undefined, spelling_of(arena, undef->name).readable))
+    if (!undefined->entries.len ||
+        !map_has(undefined, parse_symbol_name(arena, undef->name).readable))
         return false;
     list_file(collector, path, list);
     return true;
@@ -137,7 +138,7 @@ Diagnoses diagnose_locally(const LocalFiles *local, const Log *log, const Eviden
     list_needed(&collector, &evidence.in_scope);
     vec_each (command, &log->commands)
         list_file(&collector, command->action == ACTION_LINK ? NULL : command->output,
-                  &evidence.at_hand);
-    list_neighbours(&collector, link->command, evidence.in_scope.at[0], &evidence.at_hand);
+                  &evidence.out_of_scope);
+    list_neighbours(&collector, link->command, evidence.in_scope.at[0], &evidence.out_of_scope);
     return diagnose(&evidence, &confirmed);
 }

@@ -17,8 +17,8 @@ enum {
     PIECE_SIZE = 1 << 20,
     LOOK_BEHIND = 256 << 10,
     WINDOW_SIZE = LOOK_BEHIND + MESSAGE_REACH + PIECE_SIZE,
-    MOST_CONTEXT_WINDOWS = 2,
-    MOST_LOADED = 256,
+    MAX_CONTEXT_WINDOWS = 2,
+    MAX_LOADED = 256,
 };
 
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
 
 static void read_loaded(Arena *arena, const char *text, Strings *paths)
 {
-    for (const char *at = text; (at = strstr(at, " => /")) && paths->len < MOST_LOADED;) {
+    for (const char *at = text; (at = strstr(at, " => /")) && paths->len < MAX_LOADED;) {
         at += strlen(" => ");
         vec_push(arena, paths, str_slice(arena, at, strcspn(at, " \n")));
     }
@@ -48,7 +48,7 @@ static void read_loaded(Arena *arena, const char *text, Strings *paths)
  */
 static void read_context(Window *window)
 {
-    if (window->context_windows++ >= MOST_CONTEXT_WINDOWS)
+    if (window->context_windows++ >= MAX_CONTEXT_WINDOWS)
         return;
     Log *log = window->log;
     const size_t done = window->context_end > window->base ? window->context_end - window->base : 0;

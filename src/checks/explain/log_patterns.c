@@ -8,7 +8,7 @@
 #define NOT_LOADED(words)   AT_LOAD(NO_NEEDED, "{library}: " words)
 #define MARKER(kind, pattern) {MARKER_##kind, STAGE_BUILD, pattern, false, NULL}
 
-static const Wording patterns[] = {
+static const MessagePattern patterns[] = {
     /* GNU ld and the loader, translated */
     UNDEFINED("{file} неопределена отпратка към {symbol}"),
     UNDEFINED("{file} udefineret reference til {symbol}"),
@@ -290,7 +290,7 @@ static const Wording patterns[] = {
 };
 /* clang-format on */
 
-Wordings log_patterns(void)
+PatternTable log_patterns(void)
 {
-    return (Wordings){patterns, COUNT_OF(patterns), marker_accepts_match};
+    return (PatternTable){patterns, COUNT_OF(patterns), marker_accepts_match};
 }

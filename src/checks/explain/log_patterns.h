@@ -4,6 +4,6 @@
  */
 #pragma once
 
-#include "diagnose/messages/wording.h"
+#include "diagnose/messages/pattern.h"
 
-Wordings log_patterns(void);
+PatternTable log_patterns(void);

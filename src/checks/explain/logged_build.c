@@ -4,7 +4,7 @@
  */
 #include "checks/explain/logged_build.h"
 
-enum { DEEPEST_ARCHIVE = 3 };
+enum { MAX_ARCHIVE_DEPTH = 3 };
 
 static void note_producer(Arena *arena, Map *producers, LoggedCommand *command)
 {
@@ -50,7 +50,7 @@ static void add_sources(Arena *arena, const LoggedBuild *build, const LoggedComm
         const LoggedCommand *producer = map_get(&build->producers, key);
         if (file_kind(*input) == FILE_SOURCE || (!producer && language_of_file(*input)))
             vec_push(arena, sources, *input);
-        else if (producer && depth < DEEPEST_ARCHIVE && map_add(arena, seen, key))
+        else if (producer && depth < MAX_ARCHIVE_DEPTH && map_add(arena, seen, key))
             add_sources(arena, build, producer, depth + 1, seen, sources);
     }
 }
@@ -126,7 +126,7 @@ void place_reference(Arena *arena, const LoggedBuild *build, UnresolvedSymbol *u
         return;
     undef->file = file_to_show(arena, diagnostic);
     undef->line = undef->file == diagnostic->file ? undef->line : 0;
-    undef->object = diagnostic_holder(diagnostic);
+    undef->object = diagnostic_referrer(diagnostic);
     const LoggedCommand *producer = language_of_file(undef->file)
                                         ? NULL
                                         : map_get(&build->producers, input_key(arena, undef->file));

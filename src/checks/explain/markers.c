@@ -10,7 +10,7 @@
 
 #include <ctype.h>
 
-enum { LINE_SHOWN_BEFORE = 100, LINE_SHOWN_AFTER = 140, LONGEST_LIST = 4096 };
+enum { LINE_SHOWN_BEFORE = 100, LINE_SHOWN_AFTER = 140, MAX_LIST_LENGTH = 4096 };
 
 static const char list_chars[] = "abcdefghijklmnopqrstuvwxyz0123456789_-,";
 
@@ -60,7 +60,7 @@ static bool reports_failure(const char *text, Span message)
                                            "Looking", "Performing", "configure: line "};
     const char *line = line_around(text, message.start).start, *end = message.end;
     const bool counts_none = str_starts(end, " 0") && (!end[2] || is_blank(end[2]));
-    return !counts_none && !is_routine_line((Span){line, end}) &&
+    return !counts_none && !is_debug_line((Span){line, end}) &&
            !is_quoted_source((Span){line, message.start}) && !is_part_of_name(end) &&
            !mentions((Span){line, message.start}, harmless, COUNT_OF(harmless));
 }
@@ -74,24 +74,25 @@ static bool gives_another_reason(const char *rest)
     static const char *const reasons[] = {"undefined symbol",   "version `",          "version '",
                                           "cannot open shared", "too short",          "ELF",
                                           "static TLS",         "not defined in file"};
-    const char *end = rest + strnlen(rest, LONGEST_WORD),
+    const char *end = rest + strnlen(rest, MAX_WORD_LENGTH),
                *line_end = memchr(rest, '\n', (size_t)(end - rest));
     return mentions((Span){rest, line_end ? line_end : end}, reasons, COUNT_OF(reasons));
 }
 
-bool marker_accepts_match(const Wording *pattern, const char *text, const Fields *fields)
+bool marker_accepts_match(const MessagePattern *pattern, const char *text,
+                          const PatternMatch *fields)
 {
     if (pattern->kind == MARKER_ERROR_CODE)
         return !str_starts(fields->subject.start, "SUCCESS") &&
                reports_failure(text, fields->message);
     if (pattern->kind == MARKER_NOT_FOUND &&
         (gives_another_reason(fields->message.end) ||
-         is_routine_line(
+         is_debug_line(
              (Span){line_around(text, fields->message.start).start, fields->message.end})))
         return false;
     if (pattern->kind == MARKER_ERROR || pattern->kind == MARKER_STOPPED)
         return reports_failure(text, fields->message);
-    return diagnostic_is_plausible(pattern, text, fields);
+    return match_is_valid(pattern, text, fields);
 }
 
 static bool is_framework(Arena *arena, const char *word)
@@ -123,10 +124,10 @@ static const char *read_no_build(Arena *arena, const char *at)
     do {
         at = skip_blanks(at);
         const size_t length = strspn(at, list_chars);
-        buffer_add(arena, &list, at, length < LONGEST_LIST ? length : 0);
+        buffer_add(arena, &list, at, length < MAX_LIST_LENGTH ? length : 0);
         at += length;
         at += strspn(at, " ");
-    } while (*at == '\n' && list.len < LONGEST_LIST &&
+    } while (*at == '\n' && list.len < MAX_LIST_LENGTH &&
              list_goes_on(arena, buffer_text(arena, &list), skip_blanks(at)));
     return buffer_text(arena, &list);
 }

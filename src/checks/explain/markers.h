@@ -5,7 +5,7 @@
 #pragma once
 
 #include "checks/explain/contents.h"
-#include "diagnose/messages/wording.h"
+#include "diagnose/messages/pattern.h"
 
 typedef enum {
     MARKER_NOT_FOUND = DIAGNOSTIC_CUSTOM, /* something was not found, which may be a library */
@@ -32,7 +32,7 @@ typedef struct {
     MarkedLine error, stopped;
 } Markers;
 
-Plausible marker_accepts_match;
+MatchValidator marker_accepts_match;
 
 /* Stores the match FOUND. TEXT is the cleaned log from offset BASE on, and contains the match. */
 void markers_add(Markers *markers, const Diagnostic *found, const char *text, size_t base);

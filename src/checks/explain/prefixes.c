@@ -8,7 +8,7 @@
 
 #include <ctype.h>
 
-enum { NARROWEST_FOLD = 40, WIDEST_FOLD = 300 };
+enum { NARROWEST_FOLD = 40, MAX_FOLD_WIDTH = 300 };
 
 /*
  * In these shapes, 9 stands for a number, T for the rest of a time stamp, W for a word and _ for
@@ -49,7 +49,7 @@ static const char *past_shape(const char *shape, const char *text)
             continue;
         }
         const char *start = text;
-        while (text - start < LONGEST_PREFIX && is_of_class(*shape, (unsigned char)*text))
+        while (text - start < MAX_PREFIX_LENGTH && is_of_class(*shape, (unsigned char)*text))
             text++;
         if (text == start && *shape != '_')
             return NULL;
@@ -75,7 +75,8 @@ static const char *past_one_prefix(const char *text)
 const char *skip_prefixes(const char *line)
 {
     const char *text = line;
-    for (const char *next; text - line < LONGEST_PREFIX && (next = past_one_prefix(text)) != text;)
+    for (const char *next;
+         text - line < MAX_PREFIX_LENGTH && (next = past_one_prefix(text)) != text;)
         text = next;
     return text;
 }
@@ -144,9 +145,9 @@ static bool is_usual_width(size_t width)
 size_t fold_width(const char *text)
 {
     size_t width = 0;
-    for (const char *line = text; *line && width <= WIDEST_FOLD; line = next_line(line))
+    for (const char *line = text; *line && width <= MAX_FOLD_WIDTH; line = next_line(line))
         width = line_length(line) > width ? line_length(line) : width;
-    if (width < NARROWEST_FOLD || width > WIDEST_FOLD)
+    if (width < NARROWEST_FOLD || width > MAX_FOLD_WIDTH)
         return 0;
     size_t folds = 0, wraps = 0;
     const char *first = NULL;

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { LONGEST_PREFIX = 200 };
+enum { MAX_PREFIX_LENGTH = 200 };
 
 /* Returns LINE without its indentation, time stamps, job names and mail quoting. */
 const char *skip_prefixes(const char *line);

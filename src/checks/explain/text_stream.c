@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <iconv.h>
 
-enum { BLOCK_SIZE = 64 << 10, SAMPLE_SIZE = 4096, LONGEST_CHARACTER = 16 };
+enum { BLOCK_SIZE = 64 << 10, SAMPLE_SIZE = 4096, MAX_CHARACTER_LENGTH = 16 };
 
 struct TextStream {
     Stream *reader;  /* NULL once all has been read */
@@ -127,7 +127,8 @@ TextStream *text_stream_open(Arena *arena, FILE *file, const char *encoding, Err
 static void decode(TextStream *stream, char **out, size_t *room)
 {
     if (iconv(stream->decoder, &stream->next, &stream->left, out, room) != (size_t)-1 ||
-        errno == E2BIG || (errno == EINVAL && stream->reader && stream->left < LONGEST_CHARACTER))
+        errno == E2BIG ||
+        (errno == EINVAL && stream->reader && stream->left < MAX_CHARACTER_LENGTH))
         return;
     stream->has_skipped = true;
     stream->next++;
@@ -159,8 +160,8 @@ static size_t drop_nuls(char *bytes, size_t size)
 bool text_stream_read(TextStream *stream, char *text, size_t room, size_t *size, Error *error)
 {
     char *out = text;
-    while (room >= LONGEST_CHARACTER && !text_stream_is_over(stream)) {
-        if (stream->left < LONGEST_CHARACTER && stream->reader && !refill(stream, error))
+    while (room >= MAX_CHARACTER_LENGTH && !text_stream_is_over(stream)) {
+        if (stream->left < MAX_CHARACTER_LENGTH && stream->reader && !refill(stream, error))
             return false;
         (stream->decoder ? decode : copy)(stream, &out, &room);
     }

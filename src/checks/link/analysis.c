@@ -24,7 +24,7 @@
 #include "checks/link/sources.h"
 #include "diagnose/attempts.h"
 
-enum { MOST_TRIALS = 12 };
+enum { MAX_TRIALS = 12 };
 
 typedef struct {
     const Check *check;
@@ -39,7 +39,7 @@ typedef struct {
 static bool try_link(Analyzer *analyzer, const LinkCommand *command, Outcome *outcome)
 {
     const Check *check = analyzer->check;
-    if (!trial_is_possible(&command->line) || analyzer->trials == MOST_TRIALS)
+    if (!trial_is_possible(&command->line) || analyzer->trials == MAX_TRIALS)
         return false;
     Error error;
     analyzer->trials++;
@@ -86,8 +86,8 @@ static bool diagnose_attempt(Analyzer *analyzer, const CommandLine *line, Diagno
         return false;
     const LinkInputs inputs = failure->inputs = inputs_read(&analyzer->reader, line);
     if (!analyzer->search) {
-        analyzer->input_count = inputs.binaries.len + inputs.job->unfit.len;
-        const TreeKnowledge *hooks = analyzer->request->knowledge;
+        analyzer->input_count = inputs.binaries.len + inputs.job->incompatible.len;
+        const BuildHooks *hooks = analyzer->request->hooks;
         analyzer->search = search_create(&analyzer->reader, line, &failure->inputs,
                                          request_project(analyzer->request),
                                          hooks ? hooks->library_dirs(hooks->data) : (Strings){0});

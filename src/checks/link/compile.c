@@ -22,7 +22,7 @@ static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
     (void)undef;
     FailedCompile *compile = data;
     const CommandLine *line = compile->request->line;
-    if (fix->kind == FIX_IN_WORDS && compile->request->knowledge)
+    if (fix->kind == FIX_MANUAL && compile->request->hooks)
         return;
     if (!compile->search)
         compile->search =
@@ -41,7 +41,7 @@ static void add_findings(FailedCompile *compile, const char *messages, Findings 
 {
     const Check *check = compile->check;
     const CommandLine *line = compile->request->line;
-    const TreeKnowledge *hooks = compile->request->knowledge;
+    const BuildHooks *hooks = compile->request->hooks;
     Evidence evidence = {
         check->context,          check->engine,          .certainty = CERTAINTY_PROVED,
         .fails_at = STAGE_BUILD, .place_fix = place_fix, .describe = describe,

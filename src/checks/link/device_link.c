@@ -79,7 +79,8 @@ static Strings device_link_command(const LinkFailure *failure, const char *nvcc)
 static bool is_device_link_output(const Binary *binary)
 {
     vec_each (symbol, &binary->symbols)
-        if (symbol_is_offer(symbol) && str_starts(symbol->name, "__cudaRegisterLinkedBinary"))
+        if (symbol_is_extern_definition(symbol) &&
+            str_starts(symbol->name, "__cudaRegisterLinkedBinary"))
             return binary->kind == BINARY_OBJECT;
     return false;
 }

@@ -51,7 +51,7 @@ static LinkEvidence link_evidence(LinkFailure *failure)
         if (library->found)
             map_add(arena, &found, word);
     }
-    vec_each (input, &job->unfit)
+    vec_each (input, &job->incompatible)
         if (!input->is_implied || !is_system_path(input->file->path))
             vec_push(
                 arena, &link.foreign,
@@ -94,7 +94,7 @@ static void gather_device_evidence(LinkFailure *failure, Evidence *evidence)
         if (diagnostic->kind == DIAGNOSTIC_UNDEFINED_DEVICE && is_follow_on_error)
             continue;
         if (diagnostic->kind == DIAGNOSTIC_UNDEFINED_DEVICE) {
-            const Spelling name = spelling_of(arena, diagnostic->subject);
+            const SymbolName name = parse_symbol_name(arena, diagnostic->subject);
             diagnostic->found =
                 sources_defining(failure->search, &failure->search->files.sources, &name, 1, false)
                     ->path;
@@ -104,19 +104,19 @@ static void gather_device_evidence(LinkFailure *failure, Evidence *evidence)
     failure->diagnostics = kept;
     if (diagnostics_find(&kept, DIAGNOSTIC_UNDEFINED_DEVICE))
         failure_add_candidates(failure, search_project_binaries(failure->search),
-                               &evidence->at_hand);
+                               &evidence->out_of_scope);
     flags_add_architectures(failure->line, &kept, evidence);
 }
 
 void failure_diagnose(LinkFailure *failure)
 {
-    const TreeKnowledge *hooks = failure->request->knowledge;
+    const BuildHooks *hooks = failure->request->hooks;
     for (size_t i = 0; hooks && i < failure->diagnostics.len; i++)
         hooks->refine_message(hooks->data, failure->line, &failure->diagnostics.at[i]);
     failure->link = link_evidence(failure);
     Evidence evidence = failure_evidence(failure);
     failure->diagnostics =
-        link_messages_that_matter(failure->arena, &failure->link, &failure->diagnostics);
+        primary_link_diagnostics(failure->arena, &failure->link, &failure->diagnostics);
     drop_unreadable(failure);
     failure_diagnose_undefined(failure);
     gather_device_evidence(failure, &evidence);

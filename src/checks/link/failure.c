@@ -44,7 +44,7 @@ void failure_add_candidates(const LinkFailure *failure, Binaries candidates, Bin
             add_file_key(scratch, &taken, (*list)->at[i]->path);
     vec_each (each, &candidates) {
         const Binary *binary = *each;
-        if (binary_fits(binary, failure->link.machine) &&
+        if (binary_suits_machine(binary, failure->link.machine) &&
             !(failure->link.is_static && binary->kind == BINARY_SHARED) &&
             !(own_name &&
               str_compare(own_name, library_name_of_file(scratch, binary->path)) == 0) &&
@@ -144,7 +144,7 @@ static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
         file_kind(first->file) == FILE_LIBRARY)
         overrides.when = str_format(failure->arena, "linking %s against %s",
                                     path_base(failure->link.output), first->target);
-    if (failure->request->knowledge && diagnosis->diagnostic &&
+    if (failure->request->hooks && diagnosis->diagnostic &&
         diagnosis->diagnostic->kind == DIAGNOSTIC_NO_LIBRARY)
         vec_push(failure->arena, &overrides.details, places_searched(failure));
     if (known && !known->flag && !diagnosis->provider &&
@@ -171,7 +171,7 @@ Evidence failure_evidence(LinkFailure *failure)
                          .place_fix = place_fix,
                          .describe = describe,
                          .data = failure};
-    if (request->knowledge)
-        request->knowledge->refine_evidence(request->knowledge->data, failure->line, &evidence);
+    if (request->hooks)
+        request->hooks->refine_evidence(request->hooks->data, failure->line, &evidence);
     return evidence;
 }

@@ -207,7 +207,7 @@ void fixes_apply(const LinkFailure *failure, Revision *revision, Map *moved)
             continue;
         revision->rearranges |= diagnosis->undefs.len > 0;
         vec_each (fix, &finding->fixes)
-            if (!fix->is_alternative || finding->fixes.at[0].kind == FIX_IN_WORDS)
+            if (!fix->is_alternative || finding->fixes.at[0].kind == FIX_MANUAL)
                 apply(failure, revision, diagnosis, fix, moved);
     }
     flags_revise(failure, revision);

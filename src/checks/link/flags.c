@@ -40,7 +40,8 @@ static void drop_nvcc_flag(Revision *revision, const char *flag)
 {
     Arena *arena = revision->arena;
     vec_each (argument, &revision->line->arguments) {
-        const char *whole = argument->is_apart ? argument->name : argument_text(arena, argument);
+        const char *whole =
+            argument->has_separate_value ? argument->name : argument_text(arena, argument);
         const bool is_handed_on = str_starts(whole, "-Xcompiler") && argument->value;
         /* gcc reads -gencode as a -g option, so its message does not name it. */
         if (str_eq(whole, flag) || str_starts(whole, "-gencode"))

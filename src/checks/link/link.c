@@ -32,13 +32,13 @@ static bool run_as_given(const Check *check, const Strings *argv, bool is_transp
 /* Returns why a failure cannot be analyzed, or NULL. */
 static const char *why_not_analyzable(Arena *arena, const CommandLine *line, const Outcome *failure)
 {
-    const char *lack = outcome_lack_of_room(failure);
+    const char *lack = outcome_disk_full_error(failure);
     if (lack)
         return str_format(arena, "it ran out of room: %s", lack);
     if (line->is_past_limits)
         return str_format(arena,
                           "its response files pass the limit of %d files, %d levels or %d MiB",
-                          MOST_RESPONSE_FILES, DEEPEST_RESPONSE_FILE, RESPONSE_FILES_LIMIT_MIB);
+                          MAX_RESPONSE_FILES, MAX_RESPONSE_FILE_DEPTH, RESPONSE_FILES_LIMIT_MIB);
     return NULL;
 }
 
@@ -59,7 +59,7 @@ bool check_link(const Check *check, const Strings *argv, bool is_transparent, in
     const CommandLine line = command_parse(check->arena, argv, ".");
     const bool is_link = line.action == ACTION_LINK || line.action == ACTION_DEVICE_LINK;
     if (is_transparent && !is_link)
-        return process_become(check->context, *argv, error);
+        return process_exec(check->context, *argv, error);
     Outcome outcome;
     json_object_set_new(check->report->extra, "mended_command", json_null());
     if (!run_as_given(check, argv, is_transparent, &outcome, error))

@@ -44,7 +44,7 @@ void place_in_project(const LinkSearch *search, const CommandLine *line, const c
         fix->edits = placed.edits;
         fix->text = fix_text(arena, &placed);
     } else if (placed.text != own_text) {
-        fix->kind = placed.text ? fix->kind : FIX_IN_WORDS;
+        fix->kind = placed.text ? fix->kind : FIX_MANUAL;
         fix->target = placed.target;
         fix->text = placed.text;
     }

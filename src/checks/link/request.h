@@ -23,7 +23,7 @@ typedef struct {
     /* Returns the absolute -L directories of all the links so far. */
     Strings (*library_dirs)(void *data);
     void *data;
-} TreeKnowledge;
+} BuildHooks;
 
 typedef struct {
     const CommandLine *line;
@@ -34,11 +34,11 @@ typedef struct {
      * NULL.
      */
     const Strings *unresolved;
-    Stage fails_at;                 /* when the fault shows, if not during the link */
-    const TreeKnowledge *knowledge; /* or NULL */
+    Stage fails_at;          /* when the fault shows, if not during the link */
+    const BuildHooks *hooks; /* or NULL */
 } LinkRequest;
 
 static inline Project *request_project(const LinkRequest *request)
 {
-    return request->knowledge ? request->knowledge->project : NULL;
+    return request->hooks ? request->hooks->project : NULL;
 }

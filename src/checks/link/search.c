@@ -15,8 +15,8 @@
 /*
  * Larger archives take too long to read in a general search. The well-known ones are found by name.
  */
-enum { LARGEST_SEARCHED_ARCHIVE = 64 << 20 };
-enum { LARGEST_SCRIPT = 1 << 20 };
+enum { MAX_SEARCHED_ARCHIVE_SIZE = 64 << 20 };
+enum { MAX_SCRIPT_SIZE = 1 << 20 };
 
 /*
  * Sanitizer runtimes, libsupc++ and MinGW's umbrella libraries repeat the symbols of the library
@@ -105,7 +105,7 @@ static void find_library_dirs(LinkSearch *search, const CommandLine *line, const
     const Strings wrappers = mpi_wrappers(arena);
     vec_each (wrapper, &wrappers) {
         Mpi mpi;
-        if (!mpi_ask(context, *wrapper, (Strings){0}, &mpi))
+        if (!mpi_query(context, *wrapper, (Strings){0}, &mpi))
             continue;
         vec_push(arena, &search->mpis, mpi);
         add_dirs(search, &seen, list, mpi.library_dirs);
@@ -140,7 +140,7 @@ const Binary *search_binary(const LinkSearch *search, const char *path)
 {
     Arena *arena = search->check->arena;
     const Binary *binary = binary_cache_open(search->cache, path)->binary;
-    if (!binary || binary->kind != BINARY_OTHER || binary->bytes.size > LARGEST_SCRIPT ||
+    if (!binary || binary->kind != BINARY_OTHER || binary->bytes.size > MAX_SCRIPT_SIZE ||
         !binary->bytes.size)
         return binary;
     const LinkerScript script = ldscript_parse(
@@ -208,7 +208,7 @@ static void add_searchable(LinkSearch *search, const Strings *files, Binaries *b
     struct stat status;
     vec_each (path, files)
         if (!str_ends(*path, ".a") ||
-            (stat(*path, &status) == 0 && status.st_size <= LARGEST_SEARCHED_ARCHIVE))
+            (stat(*path, &status) == 0 && status.st_size <= MAX_SEARCHED_ARCHIVE_SIZE))
             add_binary(search, *path, binaries);
 }
 

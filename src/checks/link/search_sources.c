@@ -6,7 +6,7 @@
 #include "checks/link/sources.h"
 #include "diagnose/libraries.h"
 
-enum { MOST_NAMES_SOUGHT = 200, MOST_FUNCTIONS_COMPARED = 8 };
+enum { MAX_NAMES_SOUGHT = 200, MAX_FUNCTIONS_COMPARED = 8 };
 
 /* Splits the project's sources into those that an input was compiled from, and the others. */
 static void partition_sources(const LinkSearch *search, const LinkInputs *inputs, Strings *built,
@@ -32,7 +32,7 @@ static bool exports_function(Arena *arena, const Binary *library, const char *wr
         if (!symbol_is_export(symbol) || symbol->binding != BINDING_GLOBAL ||
             !strstr(symbol->name, word))
             continue;
-        const char *qualified = spelling_of(arena, symbol->name).qualified;
+        const char *qualified = parse_symbol_name(arena, symbol->name).qualified;
         if (str_eq(qualified, written) || (colon && str_ends(qualified, written)))
             return true;
     }
@@ -54,7 +54,7 @@ static const Binary *library_built_from(const LinkSearch *search, const LinkInpu
                                         const char *source)
 {
     Arena *arena = search->check->arena;
-    const Strings functions = lookup_functions(arena, source, MOST_FUNCTIONS_COMPARED);
+    const Strings functions = lookup_functions(arena, source, MAX_FUNCTIONS_COMPARED);
     vec_each (input, &inputs->binaries) {
         const Binary *library = *input;
         const char *name = library_name_of_file(arena, library->path);
@@ -84,7 +84,7 @@ static void note_built(Arena *arena, UnresolvedSymbol *undef, SourcePlace place,
 
 /* Returns an inline definition of NAME in the referring source or in a header that it includes. */
 static SourcePlace inline_definition_for(const LinkSearch *search, const UnresolvedSymbol *undef,
-                                         const Spelling *name)
+                                         const SymbolName *name)
 {
     const char *source = undef->file ? source_of_object(search, undef->file) : NULL;
     const SourcePlace place =
@@ -95,10 +95,10 @@ static SourcePlace inline_definition_for(const LinkSearch *search, const Unresol
 void search_sources(const LinkSearch *search, const LinkInputs *inputs, UnresolvedSymbols *undefs)
 {
     Arena *arena = search->check->arena;
-    const size_t count = undefs->len < MOST_NAMES_SOUGHT ? undefs->len : MOST_NAMES_SOUGHT;
-    Spelling *names = arena_array(arena, Spelling, count);
+    const size_t count = undefs->len < MAX_NAMES_SOUGHT ? undefs->len : MAX_NAMES_SOUGHT;
+    SymbolName *names = arena_array(arena, SymbolName, count);
     for (size_t i = 0; i < count; i++)
-        names[i] = spelling_of(arena, undefs->at[i].name);
+        names[i] = parse_symbol_name(arena, undefs->at[i].name);
     Strings built = {0}, unbuilt = {0};
     partition_sources(search, inputs, &built, &unbuilt);
     const SourcePlace *outside = sources_defining(search, &unbuilt, names, count, true);

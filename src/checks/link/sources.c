@@ -10,7 +10,7 @@
  * Limits on the number of lookups. After the first limit, only the object's own source is searched.
  * After the second, nothing is.
  */
-enum { MOST_WIDE_LOOKUPS = 8, MOST_LOOKUPS = 256 };
+enum { MAX_WIDE_LOOKUPS = 8, MAX_LOOKUPS = 256 };
 
 bool is_generated_object(const char *path)
 {
@@ -63,7 +63,7 @@ const char *source_of_object(const LinkSearch *search, const char *path)
     return same_name->at[0];
 }
 
-static SourceName name_in_source(Arena *arena, const Spelling *name)
+static SourceName name_in_source(Arena *arena, const SymbolName *name)
 {
     if (str_starts(name->raw, "_ZT") || strstr(name->qualified, "::operator"))
         return (SourceName){name->identifier, .is_class = true};
@@ -71,7 +71,7 @@ static SourceName name_in_source(Arena *arena, const Spelling *name)
     return (SourceName){name->identifier, .scope = parts.len > 1 ? parts.at[parts.len - 2] : NULL};
 }
 
-SourcePlace source_find(const LinkSearch *search, const char *source, const Spelling *name,
+SourcePlace source_find(const LinkSearch *search, const char *source, const SymbolName *name,
                         Site site)
 {
     const SourceName written = name_in_source(search->check->arena, name);
@@ -82,7 +82,7 @@ SourcePlace source_find(const LinkSearch *search, const char *source, const Spel
 }
 
 SourcePlace *sources_defining(const LinkSearch *search, const Strings *sources,
-                              const Spelling *names, size_t count, bool is_for_linking)
+                              const SymbolName *names, size_t count, bool is_for_linking)
 {
     Arena *arena = search->check->arena;
     SourceName *written = arena_array(arena, SourceName, count);
@@ -91,13 +91,13 @@ SourcePlace *sources_defining(const LinkSearch *search, const Strings *sources,
     return lookup_definitions(arena, sources, written, count, is_for_linking);
 }
 
-static const char *locate(const LinkSearch *search, const char *path, const Spelling *name,
+static const char *locate(const LinkSearch *search, const char *path, const SymbolName *name,
                           Site site)
 {
     const char *source = source_of_object(search, path);
     const bool may_define = site == SITE_DEFINITION || site == SITE_DEFINING_FILE;
     if (!source && may_define && !is_system_path(path) &&
-        search->located.entries.len < MOST_WIDE_LOOKUPS)
+        search->located.entries.len < MAX_WIDE_LOOKUPS)
         source = sources_defining(search, &search->files.sources, name, 1, false)->path;
     if (!source || site == SITE_FILE || site == SITE_DEFINING_FILE)
         return source;
@@ -107,12 +107,12 @@ static const char *locate(const LinkSearch *search, const char *path, const Spel
     return place.path ? place_text(search->check->arena, place) : source;
 }
 
-const char *sources_locate(void *data, const char *path, const Spelling *name, Site site)
+const char *sources_locate(void *data, const char *path, const SymbolName *name, Site site)
 {
     LinkSearch *search = data;
     Arena *arena = search->check->arena;
     const char *key = str_format(arena, "%d %s %s", (int)site, name->raw, path);
-    if (!map_has(&search->located, key) && search->located.entries.len < MOST_LOOKUPS) {
+    if (!map_has(&search->located, key) && search->located.entries.len < MAX_LOOKUPS) {
         const char *place = locate(search, path, name, site);
         map_put(arena, &search->located, key, place ? str_copy(arena, place) : NULL);
     }

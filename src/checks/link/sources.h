@@ -10,15 +10,15 @@ bool is_generated_object(const char *path);
 const char *source_of_object(const LinkSearch *search, const char *path);
 
 /* Finds the SITE of NAME in SOURCE, or in the project's headers that it includes. */
-SourcePlace source_find(const LinkSearch *search, const char *source, const Spelling *name,
+SourcePlace source_find(const LinkSearch *search, const char *source, const SymbolName *name,
                         Site site);
 
 /* Calls lookup_definitions() for symbol names. */
 SourcePlace *sources_defining(const LinkSearch *search, const Strings *sources,
-                              const Spelling *names, size_t count, bool is_for_linking);
+                              const SymbolName *names, size_t count, bool is_for_linking);
 
 /* Implements Evidence.locate. DATA is a LinkSearch. */
-const char *sources_locate(void *data, const char *path, const Spelling *name, Site site);
+const char *sources_locate(void *data, const char *path, const SymbolName *name, Site site);
 
 /*
  * search_sources.c: sets `provider` or `built` for each symbol that one of the project's sources

@@ -2,14 +2,14 @@
  * A trial must not write to the user's files. Its output goes to the scratch directory, and the
  * options that ask for other output files are removed. In case of options that we do not know, it
  * also runs in the sandbox. If there is no sandbox, or the command fails because it cannot write,
- * it runs detached from the user's directory (command/detach.h).
+ * it runs detached from the user's directory (command/isolate.h).
  */
 #include "checks/link/trial.h"
 
 #include "base/file.h"
 #include "base/path.h"
-#include "command/detach.h"
 #include "command/edit.h"
+#include "command/isolate.h"
 #include "command/link_options.h"
 
 #include <errno.h>
@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 /* Longer commands use a response file. This is a quarter of Linux's usual limit. */
-enum { LONGEST_COMMAND = 1 << 19 };
+enum { MAX_COMMAND_LENGTH = 1 << 19 };
 
 bool trial_is_possible(const CommandLine *line)
 {
@@ -76,7 +76,7 @@ static bool add_words(Arena *arena, Tool tool, const Strings *words, const char 
     size_t size = 0;
     vec_each (word, words)
         size += strlen(*word) + 1 + sizeof *word;
-    if (size <= LONGEST_COMMAND) {
+    if (size <= MAX_COMMAND_LENGTH) {
         strings_append(arena, argv, words);
         return true;
     }
@@ -128,14 +128,14 @@ static bool run(Trial trial, Outcome *outcome, Error *error)
         if (!was_kept_from_writing(outcome))
             return true;
     }
-    Detachment detachment;
-    if (!detachment_start(arena, ".", path_join(arena, trial.dir, "detached"), &detachment, error))
+    Isolation isolation;
+    if (!isolation_start(arena, ".", path_join(arena, trial.dir, "detached"), &isolation, error))
         return false;
-    trial.program = detach_program(&detachment, &trial.program);
-    if (!detach_arguments(&detachment, trial.line, &trial.arguments, error) ||
-        !run_in(&trial, detachment.dir, outcome, error))
+    trial.program = isolate_program(&isolation, &trial.program);
+    if (!isolate_arguments(&isolation, trial.line, &trial.arguments, error) ||
+        !run_in(&trial, isolation.dir, outcome, error))
         return false;
-    outcome->err = detachment_undo(&detachment, outcome->err);
+    outcome->err = isolation_restore_paths(&isolation, outcome->err);
     return true;
 }
 

@@ -68,7 +68,7 @@ static UnresolvedSymbols gather_undefs(LinkFailure *failure)
         normalize_to_undefined(arena, diagnostic);
     const UnresolvedSymbols named = unresolved_symbols_in(arena, &failure->diagnostics);
     const Map references = named.len ? find_references(failure) : (Map){0};
-    const TreeKnowledge *hooks = failure->request->knowledge;
+    const BuildHooks *hooks = failure->request->hooks;
     Map seen = {0};
     UnresolvedSymbols undefs = {0};
     vec_each (undef, &named) {
@@ -80,7 +80,7 @@ static UnresolvedSymbols gather_undefs(LinkFailure *failure)
             arena, &undefs,
             (UnresolvedSymbol){
                 undef->name, .version = undef->version,
-                .file = reference ? reference->referrer->path : diagnostic_holder(undef->origin),
+                .file = reference ? reference->referrer->path : diagnostic_referrer(undef->origin),
                 .target = failure->request->unresolved ? path_base(failure->link.output) : NULL,
                 .is_hidden = reference && reference->is_hidden});
         if (hooks)
@@ -188,7 +188,7 @@ static Binaries likely_providers(const LinkFailure *failure, const UnresolvedSym
     Arena *arena = failure->arena;
     Strings names = {0};
     vec_each (undef, undefs) {
-        const Spelling name = spelling_of(arena, undef->name);
+        const SymbolName name = parse_symbol_name(arena, undef->name);
         const KnownLibrary *known = library_of_symbol(name.raw);
         known = known ? known : library_of_symbol(name.qualified);
         if (known)
@@ -248,7 +248,7 @@ void failure_diagnose_undefined(LinkFailure *failure)
         return;
     Evidence evidence = failure_evidence(failure);
     add_hiding_libraries(failure, &pending, &evidence.in_scope);
-    evidence.at_hand = likely_providers(failure, &pending);
+    evidence.out_of_scope = likely_providers(failure, &pending);
     pending = keep_final(failure, &evidence, &pending, false);
     if (!pending.len)
         return;
@@ -263,6 +263,6 @@ void failure_diagnose_undefined(LinkFailure *failure)
      */
     failure_add_candidates(failure,
                            lacks_main(&pending) ? without_main(failure, installed) : installed,
-                           &evidence.at_hand);
+                           &evidence.out_of_scope);
     keep_final(failure, &evidence, &pending, true);
 }

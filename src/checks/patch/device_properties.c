@@ -73,7 +73,7 @@ static TokenRange object_of_member(const SourceText *source, const Token *member
             continue;
         }
         if (!is_name(before) ||
-            (follows_operator && first->atom == MARK_SCOPE && first->flags & TOKEN_AFTER_SPACE))
+            (follows_operator && first->atom == PUNCT_SCOPE && first->flags & TOKEN_AFTER_SPACE))
             break;
         first = before > start && is_word(before - 1, ". -> ::") ? before - 1 : before;
     }

@@ -226,7 +226,7 @@ static void report_what_is_left(const Patcher *patcher, Report *report)
             (*finding)->why_unpatched = why_left(patcher, *finding);
     vec_each (finding, &uncovered)
         report_add(report, *finding)->why_unpatched = why_left(patcher, *finding);
-    report->patch_mends_all = patcher->patch.len && report_exit_status(last) == EXIT_CLEAN;
+    report->patch_fixes_all = patcher->patch.len && report_exit_status(last) == EXIT_CLEAN;
 }
 
 void patch_report(const Check *check, const PredictRequest *request)

@@ -57,7 +57,7 @@ static TokenRange use_at(const SourceText *source, const Token *token, const Api
     const ptrdiff_t before = token - source->tokens.at;
     if (name->kind == NAME_OF_HEADER)
         return before && names_header(token, name->word) ? word : none;
-    const bool is_member = before && (token[-1].atom == '.' || token[-1].atom == MARK_ARROW);
+    const bool is_member = before && (token[-1].atom == '.' || token[-1].atom == PUNCT_ARROW);
     if (!str_eq(token_text(token), name->word) || is_member != (name->kind == NAME_OF_MEMBER))
         return none;
     if (name->kind == NAME_OF_CALL)
@@ -66,9 +66,9 @@ static TokenRange use_at(const SourceText *source, const Token *token, const Api
                    : none;
     if (name->kind != NAME_IN_NAMESPACE)
         return word;
-    if (before < 2 || token[-1].atom != MARK_SCOPE || !str_eq(token_text(token - 2), name->scope))
+    if (before < 2 || token[-1].atom != PUNCT_SCOPE || !str_eq(token_text(token - 2), name->scope))
         return none;
-    return (TokenRange){token - (before > 2 && token[-3].atom == MARK_SCOPE ? 3 : 2), word.end};
+    return (TokenRange){token - (before > 2 && token[-3].atom == PUNCT_SCOPE ? 3 : 2), word.end};
 }
 
 static bool is_on_line(const SourceText *source, TokenRange use, unsigned line)

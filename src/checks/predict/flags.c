@@ -24,7 +24,7 @@ typedef struct {
     Arena *arena;
     const Prediction *prediction;
     Features features;
-    Advice advice;
+    ConfigureAdvice advice;
 } FlagAdvisor;
 
 /* A flag that disables the part of the tree that contains a fault. */
@@ -108,7 +108,7 @@ static bool find_part_flag(FlagAdvisor *self, const Finding *finding, const char
 static void apply_part_flag(FlagAdvisor *self, const PartFlag *choice)
 {
     Arena *arena = self->arena;
-    Advice *advice = &self->advice;
+    ConfigureAdvice *advice = &self->advice;
     if (map_has(&advice->kept, choice->part))
         return;
     if (choice->objection) {

@@ -103,7 +103,7 @@ static void find_using_sources(DependentSearch *search)
 }
 
 void keep_needed_parts(const Prediction *prediction, const BuildFacts *facts, const Strings *parts,
-                       Advice *advice)
+                       ConfigureAdvice *advice)
 {
     Arena *arena = prediction->arena;
     /* In other projects, the configure options only disable parts that nothing else needs. */
@@ -117,9 +117,9 @@ void keep_needed_parts(const Prediction *prediction, const BuildFacts *facts, co
     find_using_sources(&search);
     vec_each (entry, &search.dependents.entries) {
         if (mca_is_essential(arena, entry->key))
-            advice_keep(arena, advice, entry->key, "its framework cannot do without it");
+            advice_mark_required(arena, advice, entry->key, "its framework cannot do without it");
         else if (entry->value)
-            advice_keep(
+            advice_mark_required(
                 arena, advice, entry->key,
                 str_format(arena, "%s needs it", tree_relative(prediction->tree, entry->value)));
     }

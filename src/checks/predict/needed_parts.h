@@ -13,7 +13,7 @@ typedef struct {
 
 /* Tells ADVICE to keep each of PARTS that cannot be disabled, with the reason. */
 void keep_needed_parts(const Prediction *prediction, const BuildFacts *facts, const Strings *parts,
-                       Advice *advice);
+                       ConfigureAdvice *advice);
 
 /*
  * Returns true for a reference from a framework's table of components. That is not a real

@@ -55,7 +55,7 @@ static void report_failed_reconfigure(const Check *check, ConfigureReview *revie
 {
     Arena *arena = check->arena;
     Report *own = report_create(arena);
-    review_report(review, own, &(Advice){0});
+    review_report(review, own, &(ConfigureAdvice){0});
     const bool is_error =
         review->step.kind == CONFIGURE_AUTOCONF &&
         asks_for_more(arena, &review->step.arguments, &tree->project->configure_args);
@@ -69,7 +69,7 @@ static void report_failed_reconfigure(const Check *check, ConfigureReview *revie
 
 static bool report_only_stop(const Check *check, ConfigureReview *review)
 {
-    Advice advice = {0};
+    ConfigureAdvice advice = {0};
     review_report(review, check->report, &advice);
     advise(check->report, &advice);
     check->report->coverage =

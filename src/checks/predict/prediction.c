@@ -75,7 +75,7 @@ static bool is_cuda_dir(const Prediction *prediction, const Map *part_dirs, cons
             (entry && ((const Subdir *)entry->value)->conditions.guard == GUARD_CUDA))
             return true;
     }
-    return names_cuda(tree_relative(prediction->tree, dir));
+    return mentions_cuda(tree_relative(prediction->tree, dir));
 }
 
 static bool is_cuda_source(const Prediction *prediction, const Source *source)

@@ -13,10 +13,10 @@ typedef struct {
     FileEdits edits;        /* applied to the sources inside the private view */
     Strings only;           /* the files, directories and components to check; empty for all */
     Depth depth;
-    bool shuns_cache;
+    bool skips_cache;
     unsigned cache_mib;  /* 0 for the default size */
     bool runs_configure; /* --configure: run configure with configure_args before the build */
-    bool keeps_line;     /* do not try other configure arguments if those fail */
+    bool skips_search;   /* do not try other configure arguments if those fail */
     bool is_trial; /* we are testing our own patch or configure line, so print no early errors */
     const char *configured_state; /* the saved files of a private configure step, or NULL */
 } PredictRequest;

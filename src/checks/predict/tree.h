@@ -11,7 +11,7 @@ typedef struct {
     const char *source_dir;    /* absolute, as is build_dir */
     const char *build_dir;     /* NULL before configure; may be the source directory */
     ConfigureOptions *options; /* empty until prediction_options() has read them */
-    Advice advice;             /* advice.project is NULL unless the project is a known one */
+    ConfigureAdvice advice;    /* advice.project is NULL unless the project is a known one */
     bool has_failed_configure; /* configure failed with these arguments, and that is reported */
 } Tree;
 

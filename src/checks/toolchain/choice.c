@@ -71,10 +71,10 @@ static void report_named_absent(const Toolchain *tools, Report *report, const ch
         tools->request->cuda ? "name the folder that holds include/ and lib64/"
                              : str_format(arena, "correct or unset %s", named_by));
     vec_each (other, &tools->others)
-        fixes_add_words(arena, &finding->fixes,
-                        str_format(arena, "or use CUDA %s: --with-cuda=%s",
-                                   release_name(arena, other->release),
-                                   shell_quote(arena, other->root)));
+        fixes_add_manual(arena, &finding->fixes,
+                         str_format(arena, "or use CUDA %s: --with-cuda=%s",
+                                    release_name(arena, other->release),
+                                    shell_quote(arena, other->root)));
 }
 
 /*
@@ -85,7 +85,7 @@ static Toolkit *named_toolkit(const Toolchain *tools, const char **named_by, Err
 {
     const ToolchainRequest *request = tools->request;
     Toolkit *toolkit = arena_new(tools->arena, Toolkit);
-    *named_by = request->cuda ? "--with-cuda" : toolkit_naming_variable();
+    *named_by = request->cuda ? "--with-cuda" : toolkit_selecting_variable();
     if (!*named_by ||
         !(request->cuda
               ? toolkit_at(tools->context, request->cuda, request->host, toolkit, error)

@@ -18,7 +18,7 @@ Finding *add_finding(Report *report, Severity severity, Cause cause, Stage stage
                                          .fails_at = stage,
                                          .message = message,
                                          .why = why,
-                                         .fixes = fixes_in_words(report->arena, fix)});
+                                         .fixes = manual_fixes(report->arena, fix)});
 }
 
 Finding *add_not_installed(Report *report, bool is_required, const char *message, const char *why,

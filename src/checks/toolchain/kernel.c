@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_HOST_COMPILERS = 12 };
+enum { MAX_HOST_COMPILERS = 12 };
 
 typedef struct {
     Toolchain *tools;
@@ -66,10 +66,10 @@ static void advise_other_toolkits(const Toolchain *tools, const char *arch, Find
         Error error;
         if (other->nvcc && nvcc_architectures(tools->context, other->nvcc, &known, &error) &&
             nvcc_accepts(&known, arch))
-            fixes_add_words(arena, &finding->fixes,
-                            str_format(arena, "or use CUDA %s, which does: --with-cuda=%s",
-                                       release_name(arena, other->release),
-                                       shell_quote(arena, other->root)));
+            fixes_add_manual(arena, &finding->fixes,
+                             str_format(arena, "or use CUDA %s, which does: --with-cuda=%s",
+                                        release_name(arena, other->release),
+                                        shell_quote(arena, other->root)));
     }
 }
 
@@ -167,7 +167,7 @@ static bool find_host_compiler(Nvcc *nvcc)
     const Strings installed =
         host_compilers_installed(nvcc->tools->arena, nvcc->tools->request->host);
     Nvcc other = *nvcc;
-    for (size_t i = 0; i < installed.len && i < MOST_HOST_COMPILERS; i++) {
+    for (size_t i = 0; i < installed.len && i < MAX_HOST_COMPILERS; i++) {
         other.host_compiler = installed.at[i];
         if (compile_kernel(&other).has_passed) {
             *nvcc = other;

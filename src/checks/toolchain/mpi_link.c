@@ -228,8 +228,8 @@ static void follow_moved_prefix(Toolchain *tools, Report *report, bool has_shown
                               getenv("LD_LIBRARY_PATH") ? getenv("LD_LIBRARY_PATH") : ""));
     Strings needed = strings_of(arena, environment.at[0]);
     Mpi moved;
-    if (!mpi_ask(tools->context, wrapper, needed, &moved) &&
-        !mpi_ask(tools->context, wrapper, needed = environment, &moved))
+    if (!mpi_query(tools->context, wrapper, needed, &moved) &&
+        !mpi_query(tools->context, wrapper, needed = environment, &moved))
         return;
     tools->mpi.wrapper = moved;
     tools->mpi.environment = needed;
@@ -253,7 +253,7 @@ void check_mpi(Toolchain *tools, Report *report)
         return;
     /* A wrapper that does not show its flags may still work. */
     const bool has_shown_flags =
-        mpi_ask(tools->context, wrapper, (Strings){0}, &tools->mpi.wrapper);
+        mpi_query(tools->context, wrapper, (Strings){0}, &tools->mpi.wrapper);
     if (!has_shown_flags)
         tools->mpi.wrapper = (Mpi){.wrapper = wrapper};
     follow_moved_prefix(tools, report, has_shown_flags);

@@ -114,7 +114,7 @@ ProbeResult probe_run_with(const Toolchain *tools, Strings argv, Strings environ
         tools,
         &(Process){.argv = argv,
                    .dir = tools->dir,
-                   .is_own_program = true,
+                   .runs_unsandboxed = true,
                    .environment = environment,
                    .timeout_seconds = limit < RUN_LIMIT_SECONDS ? limit : RUN_LIMIT_SECONDS});
 }

@@ -55,13 +55,13 @@ static void add_for_architecture(const ConfigureStep *step, const Fix *fix, Fixe
 
 static void add_for_host_compiler(const ConfigureStep *step, Fixes *remedies)
 {
-    enum { MOST_TRIED = 2 };
+    enum { MAX_TRIED = 2 };
     Arena *arena = step->context->arena;
     const Toolkit *toolkit = step->runs_nothing ? NULL : step_toolkit(step);
     const Strings installed = host_compilers_installed(arena, NULL);
     const Strings accepted =
         toolkit ? host_compilers_accepted(step->context, toolkit, &installed) : (Strings){0};
-    for (size_t i = 0; i < accepted.len && i < MOST_TRIED; i++)
+    for (size_t i = 0; i < accepted.len && i < MAX_TRIED; i++)
         remedies_add(
             step, remedies,
             step->kind == CONFIGURE_CMAKE
@@ -102,8 +102,8 @@ static void add_for_standard(const ConfigureStep *step, Fixes *remedies)
 
 static void add_for_header(const ConfigureStep *step, const char *header, Fixes *remedies)
 {
-    const Absence missing = missing_header_item(header);
-    const Location location = locate_absent(step, &missing);
+    const MissingItem missing = missing_header_item(header);
+    const LocatedFile location = locate_missing_item(step, &missing);
     if (location.file)
         remedies_add_all(step, remedies,
                          remedies_for_missing_item(step, &missing, &location, false));
@@ -125,9 +125,9 @@ static void add_for_library(const ConfigureStep *step, const Fix *fix, Fixes *re
     Arena *arena = step->context->arena;
     if (!fix->name || !library_named(fix->name))
         return;
-    const Absence missing = absence_of_library(fix->name);
-    const Location location =
-        is_part_of_toolkit(&missing) ? locate_absent(step, &missing) : (Location){0};
+    const MissingItem missing = missing_library_item(fix->name);
+    const LocatedFile location =
+        is_part_of_toolkit(&missing) ? locate_missing_item(step, &missing) : (LocatedFile){0};
     const char *flags = location.dir ? str_format(arena, "-L%s -l%s", location.dir, fix->name)
                                      : str_format(arena, "-l%s", fix->name);
     remedies_add(step, remedies, settings_adding_flags(step, FLAGS_LIBRARIES, flags));

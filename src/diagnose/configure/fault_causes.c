@@ -12,7 +12,7 @@
 #include "diagnose/libraries.h"
 #include "diagnose/messages/known_failures.h"
 
-enum { LONGEST_QUOTATION = 300 };
+enum { MAX_QUOTATION_LENGTH = 300 };
 
 const char *on_one_line(Arena *arena, const char *text)
 {
@@ -21,7 +21,7 @@ const char *on_one_line(Arena *arena, const char *text)
         str_split(arena, output ? str_slice(arena, text, (size_t)(output - text)) : text, " \t\n");
     const char *line = strings_join(arena, &words, " ");
     const char *cut =
-        strlen(line) > LONGEST_QUOTATION ? memrchr(line, ' ', LONGEST_QUOTATION) : NULL;
+        strlen(line) > MAX_QUOTATION_LENGTH ? memrchr(line, ' ', MAX_QUOTATION_LENGTH) : NULL;
     return cut ? str_format(arena, "%.*s ...", (int)(cut - line), line)
                : str_slice(arena, line, strlen(line) - str_ends(line, "."));
 }
@@ -94,9 +94,9 @@ static FaultCause cause_of(const Diagnosis *diagnosis)
     if (!diagnostic || diagnosis->finding.cause == CAUSE_REMOVED_API)
         return cause;
     if (diagnostic->kind == DIAGNOSTIC_NO_LIBRARY) {
-        cause.missing = absence_of_library(diagnostic->subject);
+        cause.missing = missing_library_item(diagnostic->subject);
     } else if (diagnostic->kind == DIAGNOSTIC_NOT_FOUND_BY_CMAKE && diagnosis->library) {
-        cause.missing = absence_of_library(diagnosis->library);
+        cause.missing = missing_library_item(diagnosis->library);
         cause.variable = strstr(diagnostic->subject, "::") ? NULL : diagnostic->subject;
     } else if (diagnostic->kind == DIAGNOSTIC_NO_NEEDED && diagnostic->stage != STAGE_BUILD) {
         cause.soname = diagnostic->subject;
@@ -130,7 +130,7 @@ static FaultCauses causes_by_rules(const ConfigureStep *step, const ConfigureFau
     return causes;
 }
 
-static const char *how_to_supply(const ConfigureStep *step, const Absence *missing)
+static const char *how_to_supply(const ConfigureStep *step, const MissingItem *missing)
 {
     Arena *arena = step->context->arena;
     const Feature *feature = missing->feature;
@@ -173,13 +173,13 @@ static void reword_if_present(const ConfigureStep *step, const ConfigureFault *f
         finding->message = str_format(arena, "it finds %s, but cannot use it", fault->missing.name);
         finding->why =
             "a part of the one that it finds is absent, or does not work with this compiler";
-        fixes_add_words(
+        fixes_add_manual(
             arena, &finding->fixes,
             "if that is not the one that you meant, take its folder or conda environment off PATH, and remove CMakeCache.txt");
     } else if (may_fail) {
         finding->message = "it finds no nvcc that works";
         finding->why = "nvcc is not on PATH, or it refuses the host compiler";
-        fixes_add_words(
+        fixes_add_manual(
             arena, &finding->fixes,
             "if nvcc is there, remove CMakeCache.txt and give it an older host compiler with -DCMAKE_CUDA_HOST_COMPILER=g++-N");
     }
@@ -188,8 +188,8 @@ static void reword_if_present(const ConfigureStep *step, const ConfigureFault *f
 static FaultCause cause_from_missing_item(const ConfigureStep *step, const ConfigureFault *fault)
 {
     Arena *arena = step->context->arena;
-    const Absence *missing = &fault->missing;
-    const bool is_here = step->source_dir && locate_absent(step, missing).file;
+    const MissingItem *missing = &fault->missing;
+    const bool is_here = step->source_dir && locate_missing_item(step, missing).file;
     const bool names_package = missing->feature && missing->kind == ABSENT_HEADER;
     FaultCause cause = {.missing = *missing};
     cause.finding = (Finding){
@@ -203,7 +203,7 @@ static FaultCause cause_from_missing_item(const ConfigureStep *step, const Confi
                    ? str_format(arena, "the toolkit in %s lacks it", step_toolkit(step)->root)
                    : "it is in none of the usual folders either"};
     if (!is_here)
-        fixes_add_words(arena, &cause.finding.fixes, how_to_supply(step, missing));
+        fixes_add_manual(arena, &cause.finding.fixes, how_to_supply(step, missing));
     reword_if_present(step, fault, &cause.finding);
     return cause;
 }
@@ -227,7 +227,7 @@ static FaultCause cause_from_error_text(const ConfigureStep *step, const Configu
             .finding = {
                 .cause = CAUSE_VERSION_MISMATCH,
                 .message = str_format(arena, "it refuses this release of %s", feature->title),
-                .fixes = fixes_in_words(
+                .fixes = manual_fixes(
                     arena,
                     str_format(arena, "install a release of %s that it takes, and give its folder",
                                feature->title))}};
@@ -236,9 +236,9 @@ static FaultCause cause_from_error_text(const ConfigureStep *step, const Configu
             .finding = {
                 .cause = CAUSE_STEP_FAILED,
                 .message = "it needs the network",
-                .root = "network",
+                .root_cause = "network",
                 .why = "it downloads a part of the project, and that has failed",
-                .fixes = fixes_in_words(
+                .fixes = manual_fixes(
                     arena,
                     "configure where the network can be reached, or give it a local copy of that part")}};
     return (FaultCause){.finding = {.cause = CAUSE_STEP_FAILED,

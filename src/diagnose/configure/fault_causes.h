@@ -8,7 +8,7 @@
 /* A finding, and what it shows to be missing. */
 typedef struct {
     Finding finding;
-    Absence missing;
+    MissingItem missing;
     const char *variable; /* the CMake variable that was set to NOTFOUND, or NULL */
     const char *soname;   /* the library that a test program could not load, or NULL */
 } FaultCause;

@@ -16,7 +16,7 @@ enum { FARTHEST_DECIDING_TEST = 40, FARTHEST_WITHOUT_FEATURE = 3, SHORTEST_KEYWO
 
 static const Feature *feature_of_test(Arena *arena, const ConfigureTest *test)
 {
-    const Absence missing = missing_item_of_test(arena, test);
+    const MissingItem missing = missing_item_of_test(arena, test);
     const Feature *feature =
         missing.feature ? missing.feature : feature_mentioned(arena, test->question);
     const char *function = str_after(test->question, "checking for ");
@@ -26,12 +26,12 @@ static const Feature *feature_of_test(Arena *arena, const ConfigureTest *test)
 
 /* Returns whether a later test, before END, found what TEST did not. */
 static bool is_found_later(Arena *arena, const ConfigureTest *test, const ConfigureTest *end,
-                           const Absence *missing)
+                           const MissingItem *missing)
 {
     while (++test < end) {
         if (test->has_failed || feature_mentioned(arena, test->question) != missing->feature)
             continue;
-        const Absence found = absence_in_sentence(arena, test->question);
+        const MissingItem found = missing_item_in_sentence(arena, test->question);
         if (missing->kind == ABSENT_PACKAGE ? found.kind != ABSENT_NOTHING
                                             : str_compare(found.name, missing->name) == 0)
             return true;
@@ -50,7 +50,7 @@ static const ConfigureTest *last_failed_search(Arena *arena, const ConfigureTest
     for (const ConfigureTest *test = end; test > first;) {
         if (!(--test)->has_failed)
             continue;
-        const Absence missing = missing_item_of_test(arena, test);
+        const MissingItem missing = missing_item_of_test(arena, test);
         const bool is_compiler = !missing.kind && *test->output &&
                                  name_matches(test->question, "*nvcc* *CUDA?compiler*");
         const Feature *own = is_compiler ? feature_named("cuda") : missing.feature;
@@ -82,7 +82,7 @@ static bool shares_word(Arena *arena, const char *question, const char *error)
 /* Recognizes tests that often fail harmlessly: "checking for cbrt", "Looking for sys/event.h". */
 static bool is_routine(Arena *arena, const ConfigureTest *test)
 {
-    const Absence missing = missing_item_of_test(arena, test);
+    const MissingItem missing = missing_item_of_test(arena, test);
     if (missing.feature || missing.kind == ABSENT_LIBRARY || missing.kind == ABSENT_PROGRAM)
         return false;
     const bool has_one_subject = str_split(arena, test->question, " ").len == 3;
@@ -160,7 +160,7 @@ static const ConfigureTest *test_at_end(Arena *arena, const ConfigureLog *log)
 }
 
 /* Most errors of CMake and Meson explain themselves, and then the earlier tests are irrelevant. */
-static bool is_self_contained(const ConfigureLog *log, const Absence *said)
+static bool is_self_contained(const ConfigureLog *log, const MissingItem *said)
 {
     return log->kind >= CONFIGURE_CMAKE &&
            (name_matches(log->error, "*following?output* *Compiler?output* *NOTFOUND* *target*") ||
@@ -175,9 +175,9 @@ ConfigureFault fault_that_stopped(Arena *arena, const ConfigureLog *log)
                     : (ConfigureFault){0};
     }
     const size_t count = log->tests_before_error;
-    Absence said = absence_in_sentence(arena, log->error);
+    MissingItem said = missing_item_in_sentence(arena, log->error);
     if (!said.kind && count && !complains_of_version(log->error))
-        said = absence_in_sentence(arena, log->tests.at[count - 1].warnings);
+        said = missing_item_in_sentence(arena, log->tests.at[count - 1].warnings);
     const ConfigureTest *test = is_self_contained(log, &said) ? NULL : deciding_test(arena, log);
     if (!test)
         return (ConfigureFault){log, .missing = said};
@@ -186,7 +186,7 @@ ConfigureFault fault_that_stopped(Arena *arena, const ConfigureLog *log)
     for (size_t i = count; !*test->output && i < log->tests.len; i++)
         if (log->tests.at[i].has_failed && *log->tests.at[i].output)
             test = &log->tests.at[i];
-    const Absence missed = missing_item_of_test(arena, test);
+    const MissingItem missed = missing_item_of_test(arena, test);
     const bool is_vague = missed.kind == ABSENT_PACKAGE || (!missed.kind && !*test->output);
     return (ConfigureFault){log, test, .missing = is_vague && said.kind ? said : missed};
 }
@@ -224,7 +224,7 @@ ConfigureFault fault_that_dropped(Arena *arena, const ConfigureLog *log, const F
                : str_format(arena, "%s has no such option", configure_title(log->kind));
     test = test ? closest_attempt(log, test) : NULL;
     return (ConfigureFault){
-        log,     test,    test ? missing_item_of_test(arena, test) : (Absence){0},
+        log,     test,    test ? missing_item_of_test(arena, test) : (MissingItem){0},
         feature, request, evidence};
 }
 

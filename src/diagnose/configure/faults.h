@@ -9,7 +9,7 @@
 typedef struct {
     const ConfigureLog *log;
     const ConfigureTest *test; /* the test that caused the fault, or NULL */
-    Absence missing;
+    MissingItem missing;
     /* These are NULL if the step stopped, rather than dropped a feature. */
     const Feature *dropped;
     const char *request;  /* the argument that requested the feature */

@@ -24,18 +24,18 @@
 #include "diagnose/configure_args.h"
 #include "diagnose/libraries.h"
 
-enum { MOST_REMEDIES = 4 };
+enum { MAX_REMEDIES = 4 };
 
 /*
  * Returns whether the step also tests for other libraries of the toolkit. An option that names one
  * library directory would then lose the libraries in the other one: lib64 or its stubs.
  */
-static bool needs_siblings(Arena *arena, const ConfigureFault *fault, const Absence *missing)
+static bool needs_siblings(Arena *arena, const ConfigureFault *fault, const MissingItem *missing)
 {
     if (!is_part_of_toolkit(missing) || missing->kind != ABSENT_LIBRARY)
         return false;
     vec_each (test, &fault->log->tests) {
-        const Absence sought = absence_in_sentence(arena, test->question);
+        const MissingItem sought = missing_item_in_sentence(arena, test->question);
         if (sought.kind == ABSENT_LIBRARY && sought.feature == missing->feature &&
             !str_eq(sought.name, missing->name))
             return true;
@@ -58,8 +58,8 @@ static Fixes remedies_by_location(const ConfigureStep *step, const ConfigureFaul
                                   FaultCause *cause)
 {
     Arena *arena = step->context->arena;
-    const Absence *missing = &cause->missing;
-    const Location location = locate_absent(step, missing);
+    const MissingItem *missing = &cause->missing;
+    const LocatedFile location = locate_missing_item(step, missing);
     Fixes remedies = {0};
     if (!location.file) {
         if (!step->runs_nothing && is_part_of_toolkit(missing))
@@ -75,11 +75,11 @@ static Fixes remedies_by_location(const ConfigureStep *step, const ConfigureFaul
         }
     }
     /* Without the linker's output, the driver's library may be the one that the test lacked. */
-    const Absence driver = absence_of_library("cuda");
-    const Location stub = missing->kind == ABSENT_LIBRARY && is_part_of_toolkit(missing) &&
-                                  fault->test && !*fault->test->output
-                              ? locate_absent(step, &driver)
-                              : location;
+    const MissingItem driver = missing_library_item("cuda");
+    const LocatedFile stub = missing->kind == ABSENT_LIBRARY && is_part_of_toolkit(missing) &&
+                                     fault->test && !*fault->test->output
+                                 ? locate_missing_item(step, &driver)
+                                 : location;
     if (stub.file && !str_eq(stub.dir, location.dir) && step->kind == CONFIGURE_AUTOCONF)
         remedies_add(step, &remedies,
                      settings_adding_flags(step, FLAGS_LINKER,
@@ -103,15 +103,15 @@ static void add_stub_remedy(const ConfigureStep *step, FaultCause *cause, Fixes 
     const char *name = library_name_of_file(arena, cause->soname);
     if (!name || !library_is_driver(cause->soname))
         return;
-    const Absence missing = absence_of_library(name);
-    const Location stub = locate_absent(step, &missing);
+    const MissingItem missing = missing_library_item(name);
+    const LocatedFile stub = locate_missing_item(step, &missing);
     const Strings words =
         strings_of(arena, str_format(arena, "LD_PRELOAD=%s",
                                      stub.file ? stub.file : "DIR/lib64/stubs/libcuda.so"));
     fixes_add(
         arena, stub.file ? remedies : &cause->finding.fixes,
         (Fix){
-            stub.file ? FIX_CONFIGURE_WITH : FIX_IN_WORDS, .words = words,
+            stub.file ? FIX_CONFIGURE_WITH : FIX_MANUAL, .words = words,
             .text = str_format(
                 arena,
                 "configure again with %s, so that its test programs load the toolkit's stub as %s",
@@ -135,7 +135,7 @@ static void add_remedies(const ConfigureStep *step, const ConfigureFault *fault,
         remedies_add_all(step, &remedies, remedies_that_enable(step, fault->dropped));
     else if (!fault->dropped && fault->log->error)
         remedies_add_all(step, &remedies, remedies_in_message(step, fault->log->error));
-    remedies.len = remedies.len < MOST_REMEDIES ? remedies.len : MOST_REMEDIES;
+    remedies.len = remedies.len < MAX_REMEDIES ? remedies.len : MAX_REMEDIES;
     for (size_t i = 1; i < remedies.len; i++) {
         remedies.at[i].is_alternative = true;
         remedies.at[i].text =
@@ -144,7 +144,7 @@ static void add_remedies(const ConfigureStep *step, const ConfigureFault *fault,
     vec_each (fix, &finding->fixes)
         fixes_add(arena, &remedies, *fix);
     if (!remedies.len)
-        fixes_add_words(
+        fixes_add_manual(
             arena, &remedies,
             fault->dropped
                 ? str_format(arena, "see what %s needs for %s in its help, or take %s off the line",
@@ -257,7 +257,7 @@ static bool is_safe_for_scripts(const ConfigureStep *step, const Fix *fix)
     return fix->kind == FIX_CONFIGURE_WITH;
 }
 
-void advice_take_remedy(const ConfigureStep *step, const Finding *finding, Advice *advice)
+void advice_add_remedy(const ConfigureStep *step, const Finding *finding, ConfigureAdvice *advice)
 {
     Arena *arena = step->context->arena;
     const Fix *fix = finding->fixes.at;

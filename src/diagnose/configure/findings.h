@@ -9,4 +9,4 @@
 Findings configure_findings(const ConfigureStep *step, const ConfigureFault *fault);
 
 /* Adds the first fix of FINDING to ADVICE, if it only adds arguments to the line of STEP. */
-void advice_take_remedy(const ConfigureStep *step, const Finding *finding, Advice *advice);
+void advice_add_remedy(const ConfigureStep *step, const Finding *finding, ConfigureAdvice *advice);

@@ -17,43 +17,45 @@
     "*_ROOT=* *_HOME=* *_DIR=* *_PREFIX=* EBROOT*=* CMAKE_PREFIX_PATH=* *_INSTALL_PATH=*"
 #define SUBFOLDER_VARIABLES "PATH=* LD_LIBRARY_PATH=* LIBRARY_PATH=* CPATH=*"
 
-static Location find_in(Arena *arena, const char *prefix, const char *dirs, const char *file)
+static LocatedFile find_in(Arena *arena, const char *prefix, const char *dirs, const char *file)
 {
     const Strings patterns = str_split(arena, dirs, " ");
     vec_each (pattern, &patterns) {
         const Strings found = file_glob_under(arena, prefix, *pattern);
         vec_each (dir, &found)
             if (path_is_file(path_join(arena, *dir, file)))
-                return (Location){path_from(arena, *dir, file), path_normalize(arena, *dir),
-                                  str_among(path_base(*dir), "include lib lib64")
-                                      ? path_dir(arena, *dir)
-                                      : prefix};
+                return (LocatedFile){path_from(arena, *dir, file), path_normalize(arena, *dir),
+                                     str_among(path_base(*dir), "include lib lib64")
+                                         ? path_dir(arena, *dir)
+                                         : prefix};
     }
-    return (Location){0};
+    return (LocatedFile){0};
 }
 
-static Location find_library(Arena *arena, const char *prefix, const char *dirs, const char *name)
+static LocatedFile find_library(Arena *arena, const char *prefix, const char *dirs,
+                                const char *name)
 {
-    const Location shared = find_in(arena, prefix, dirs, str_format(arena, "lib%s.so", name));
+    const LocatedFile shared = find_in(arena, prefix, dirs, str_format(arena, "lib%s.so", name));
     return shared.file ? shared : find_in(arena, prefix, dirs, str_format(arena, "lib%s.a", name));
 }
 
-static Location find_package(Arena *arena, const char *prefix, const Absence *missing)
+static LocatedFile find_package(Arena *arena, const char *prefix, const MissingItem *missing)
 {
     if (missing->feature)
         return find_in(arena, prefix, INCLUDE_DIRS,
                        str_split(arena, missing->feature->headers, " ").at[0]);
     const char *lower = str_lower(arena, missing->name);
-    const Location module = find_in(arena, prefix, "lib*/pkgconfig lib/*/pkgconfig share/pkgconfig",
-                                    str_format(arena, "%s.pc", lower));
-    const Location config = find_in(arena, prefix, "lib*/cmake/* lib/*/cmake/* share/cmake/*",
-                                    str_format(arena, "%sConfig.cmake", missing->name));
+    const LocatedFile module =
+        find_in(arena, prefix, "lib*/pkgconfig lib/*/pkgconfig share/pkgconfig",
+                str_format(arena, "%s.pc", lower));
+    const LocatedFile config = find_in(arena, prefix, "lib*/cmake/* lib/*/cmake/* share/cmake/*",
+                                       str_format(arena, "%sConfig.cmake", missing->name));
     return module.file   ? module
            : config.file ? config
                          : find_library(arena, prefix, LIBRARY_DIRS, lower);
 }
 
-Location locate_under(Arena *arena, const char *prefix, const Absence *missing)
+LocatedFile locate_under(Arena *arena, const char *prefix, const MissingItem *missing)
 {
     const char *name = missing->name;
     switch (missing->kind) {
@@ -66,11 +68,11 @@ Location locate_under(Arena *arena, const char *prefix, const Absence *missing)
     case ABSENT_PACKAGE:
         return find_package(arena, prefix, missing);
     default:
-        return (Location){0};
+        return (LocatedFile){0};
     }
 }
 
-bool is_part_of_toolkit(const Absence *missing)
+bool is_part_of_toolkit(const MissingItem *missing)
 {
     const KnownLibrary *known =
         missing->kind == ABSENT_LIBRARY ? library_named(missing->name) : NULL;
@@ -83,16 +85,16 @@ bool is_part_of_toolkit(const Absence *missing)
                  : package && package->folder && str_starts(package->folder, "$CUDA_HOME/");
 }
 
-Location locate_in_toolkit(Arena *arena, const Toolkit *toolkit, const Absence *missing)
+LocatedFile locate_in_toolkit(Arena *arena, const Toolkit *toolkit, const MissingItem *missing)
 {
     /* conda keeps include/ and lib/ under targets/, so that is the prefix that scripts need. */
     const char *prefix = path_is_file(path_join(arena, toolkit->root, "include/cuda_runtime_api.h"))
                              ? toolkit->root
                              : path_dir(arena, toolkit->include_dirs.at[0]);
     if (missing->kind == ABSENT_PROGRAM && str_eq(missing->name, "nvcc"))
-        return toolkit->nvcc ? (Location){toolkit->nvcc, path_dir(arena, toolkit->nvcc), prefix}
-                             : (Location){0};
-    Location location = locate_under(arena, prefix, missing);
+        return toolkit->nvcc ? (LocatedFile){toolkit->nvcc, path_dir(arena, toolkit->nvcc), prefix}
+                             : (LocatedFile){0};
+    LocatedFile location = locate_under(arena, prefix, missing);
     const Strings dirs = missing->kind == ABSENT_LIBRARY ? toolkit_all_library_dirs(arena, toolkit)
                                                          : toolkit->include_dirs;
     vec_each (dir, &dirs)
@@ -114,7 +116,7 @@ static void add_prefixes(Arena *arena, const char *setting, bool are_subfolders,
 static Strings likely_prefixes(const ConfigureStep *step)
 {
     Arena *arena = step->context->arena;
-    const Strings environment = environment_of_ours(arena);
+    const Strings environment = environment_current(arena);
     Strings prefixes = {0};
     for (int are_subfolders = 0; are_subfolders <= 1; are_subfolders++)
         vec_each (argument, &step->arguments)
@@ -131,17 +133,17 @@ static Strings likely_prefixes(const ConfigureStep *step)
 }
 
 /* A log may name a toolkit on another machine. That is assumed to have NVIDIA's usual layout. */
-static Location guess_in_toolkit(Arena *arena, const char *root, const Absence *missing)
+static LocatedFile guess_in_toolkit(Arena *arena, const char *root, const MissingItem *missing)
 {
     const KnownLibrary *known = library_named(missing->name);
     if (missing->kind != ABSENT_LIBRARY || !known || str_ends(root, "/nvcc"))
-        return (Location){0};
+        return (LocatedFile){0};
     const char *dir =
         path_from(arena, root, known->kind == LIBRARY_DRIVER ? "lib64/stubs" : "lib64");
-    return (Location){str_format(arena, "%s/lib%s.so", dir, missing->name), dir, root};
+    return (LocatedFile){str_format(arena, "%s/lib%s.so", dir, missing->name), dir, root};
 }
 
-Location locate_absent(const ConfigureStep *step, const Absence *missing)
+LocatedFile locate_missing_item(const ConfigureStep *step, const MissingItem *missing)
 {
     Arena *arena = step->context->arena;
     if (is_part_of_toolkit(missing)) {
@@ -149,14 +151,14 @@ Location locate_absent(const ConfigureStep *step, const Absence *missing)
         const char *named = cuda_path_in(&step->arguments);
         return toolkit                      ? locate_in_toolkit(arena, toolkit, missing)
                : named && !step->source_dir ? guess_in_toolkit(arena, named, missing)
-                                            : (Location){0};
+                                            : (LocatedFile){0};
     }
     const Strings prefixes =
         step->source_dir && missing->kind ? likely_prefixes(step) : (Strings){0};
     vec_each (prefix, &prefixes) {
-        const Location location = locate_under(arena, *prefix, missing);
+        const LocatedFile location = locate_under(arena, *prefix, missing);
         if (location.file)
             return location;
     }
-    return (Location){0};
+    return (LocatedFile){0};
 }

@@ -2,36 +2,36 @@
 #include "diagnose/configure/missing_item.h"
 
 #include "base/path.h"
-#include "diagnose/diagnostic.h"
 #include "diagnose/libraries.h"
+#include "diagnose/tool_output.h"
 
 #define SEPARATORS " \t\n\"'`<>(),:"
 
-Absence absence_of_library(const char *name)
+MissingItem missing_library_item(const char *name)
 {
-    return (Absence){ABSENT_LIBRARY, name, feature_of_library(name)};
+    return (MissingItem){ABSENT_LIBRARY, name, feature_of_library(name)};
 }
 
-Absence missing_header_item(const char *name)
+MissingItem missing_header_item(const char *name)
 {
-    return (Absence){ABSENT_HEADER, name, feature_of_header(name)};
+    return (MissingItem){ABSENT_HEADER, name, feature_of_header(name)};
 }
 
-static Absence missing_program_item(const char *name)
+static MissingItem missing_program_item(const char *name)
 {
-    return (Absence){ABSENT_PROGRAM, name, feature_named(name)};
+    return (MissingItem){ABSENT_PROGRAM, name, feature_named(name)};
 }
 
-Absence absence_in_output(Arena *arena, const char *output)
+MissingItem missing_item_in_output(Arena *arena, const char *output)
 {
     const Diagnostics diagnostics = diagnostics_parse(arena, output);
     const Diagnostic *library = diagnostics_find(&diagnostics, DIAGNOSTIC_NO_LIBRARY);
     const Diagnostic *program = diagnostics_find(&diagnostics, DIAGNOSTIC_NO_PROGRAM);
     const Diagnostic *header = diagnostics_find(&diagnostics, DIAGNOSTIC_NO_HEADER);
     return header    ? missing_header_item(header->subject)
-           : library ? absence_of_library(library->subject)
+           : library ? missing_library_item(library->subject)
            : program ? missing_program_item(path_base(program->subject))
-                     : (Absence){0};
+                     : (MissingItem){0};
 }
 
 static bool has_any(const char *text, const char *const *phrases, size_t count)
@@ -94,29 +94,29 @@ static const char *library_in(Arena *arena, const char *text, const Strings *wor
                : NULL;
 }
 
-static Absence file_in(Arena *arena, const char *text, const Strings *words)
+static MissingItem file_in(Arena *arena, const char *text, const Strings *words)
 {
     static const char *const compilers[] = {"CUDA compiler", "CUDA_COMPILER", "language cuda",
                                             "default CUDA architecture"};
     const char *library = library_in(arena, text, words);
     if (library)
-        return absence_of_library(library);
+        return missing_library_item(library);
     vec_each (word, words)
         if (name_matches(*word, "?*.h ?*.hpp"))
             return missing_header_item(*word);
     if (!strstr(text, "work") && !strstr(text, "able to compile") &&
         (strcasestr(text, "nvcc") || has_any(text, compilers, COUNT_OF(compilers))))
         return missing_program_item("nvcc");
-    return str_starts(text, "Program ") ? missing_program_item(words->at[1]) : (Absence){0};
+    return str_starts(text, "Program ") ? missing_program_item(words->at[1]) : (MissingItem){0};
 }
 
-static Absence package_in(Arena *arena, const char *text, const Strings *words)
+static MissingItem package_in(Arena *arena, const char *text, const Strings *words)
 {
     const Feature *feature = feature_mentioned(arena, text);
     if (feature && strcasestr(text, "header") && !strcasestr(text, "librar"))
         return missing_header_item(str_split(arena, feature->headers, " ").at[0]);
     if (feature)
-        return (Absence){ABSENT_PACKAGE, feature->title, feature};
+        return (MissingItem){ABSENT_PACKAGE, feature->title, feature};
     const char *name = str_starts(text, "Could NOT find ")              ? word_after(words, "find")
                        : strstr(text, "configuration file provided by") ? word_after(words, "by")
                        : name_matches(text, "*[Dd]ependency*found* *[Pp]ackage?\\'*")
@@ -125,10 +125,10 @@ static Absence package_in(Arena *arena, const char *text, const Strings *words)
                                !strcasestr(text, "MPI requires") && !strcasestr(text, "Open MPI")
                            ? "MPI"
                            : NULL;
-    return (Absence){name ? ABSENT_PACKAGE : ABSENT_NOTHING, name, NULL};
+    return (MissingItem){name ? ABSENT_PACKAGE : ABSENT_NOTHING, name, NULL};
 }
 
-Absence absence_in_sentence(Arena *arena, const char *text)
+MissingItem missing_item_in_sentence(Arena *arena, const char *text)
 {
     static const char *const searches[] = {
         "ing for ", "found",    "find",      "exist",     "Has header", "usability",
@@ -139,21 +139,22 @@ Absence absence_in_sentence(Arena *arena, const char *text)
     text = unset ? str_slice(arena, text, (size_t)(unset - text) + strlen("not set")) : text;
     const Strings words = str_split(arena, text, SEPARATORS);
     if (words.len < 2 || !has_any(text, searches, COUNT_OF(searches)) || complains_of_version(text))
-        return (Absence){0};
-    const Absence file = file_in(arena, text, &words);
+        return (MissingItem){0};
+    const MissingItem file = file_in(arena, text, &words);
     return file.kind || unset ? file : package_in(arena, text, &words);
 }
 
-Absence missing_item_of_test(Arena *arena, const ConfigureTest *test)
+MissingItem missing_item_of_test(Arena *arena, const ConfigureTest *test)
 {
-    const Absence shown = *test->output ? absence_in_output(arena, test->output) : (Absence){0};
+    const MissingItem shown =
+        *test->output ? missing_item_in_output(arena, test->output) : (MissingItem){0};
     const bool has_other_error = (strstr(test->output, "error") || strstr(test->output, "fatal") ||
                                   strstr(test->output, "undefined reference")) &&
                                  !strstr(test->output, "could not be found") &&
                                  !strstr(test->output, "default CUDA arch");
     if (shown.kind || has_other_error)
         return shown;
-    const Absence asked = absence_in_sentence(arena, test->question);
-    const Absence said = absence_in_sentence(arena, test->warnings);
+    const MissingItem asked = missing_item_in_sentence(arena, test->question);
+    const MissingItem said = missing_item_in_sentence(arena, test->warnings);
     return asked.kind && (asked.kind != ABSENT_PACKAGE || !said.kind) ? asked : said;
 }

@@ -15,16 +15,16 @@ typedef struct {
     MissingItemKind kind;
     const char *name;       /* "cuda.h", the NAME of -lNAME, "nvcc" or "UCX" */
     const Feature *feature; /* the feature that it is a main part of, or NULL */
-} Absence;
+} MissingItem;
 
-Absence absence_of_library(const char *name);
-Absence missing_header_item(const char *name);
+MissingItem missing_library_item(const char *name);
+MissingItem missing_header_item(const char *name);
 /* Looks in the output of a compiler or a linker. */
-Absence absence_in_output(Arena *arena, const char *output);
+MissingItem missing_item_in_output(Arena *arena, const char *output);
 /* Looks in a test's question, or in a warning or an error of configure itself. */
-Absence absence_in_sentence(Arena *arena, const char *text);
+MissingItem missing_item_in_sentence(Arena *arena, const char *text);
 /* Looks in the test's output, question and warnings, and returns the most specific result. */
-Absence missing_item_of_test(Arena *arena, const ConfigureTest *test);
+MissingItem missing_item_of_test(Arena *arena, const ConfigureTest *test);
 
 /* Returns whether TEXT complains about a version, rather than about something missing. */
 bool complains_of_version(const char *text);

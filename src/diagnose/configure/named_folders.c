@@ -11,7 +11,7 @@ static const char *missing_part(Arena *arena, const char *prefix, MissingItemKin
 {
     const Strings names = str_split(arena, list, " ");
     vec_each (name, &names)
-        if (locate_under(arena, prefix, &(Absence){kind, *name, NULL}).file)
+        if (locate_under(arena, prefix, &(MissingItem){kind, *name, NULL}).file)
             return NULL;
     return kind == ABSENT_HEADER ? names.at[0] : str_format(arena, "lib%s.so", names.at[0]);
 }

@@ -12,8 +12,8 @@
 #include <strings.h>
 
 enum {
-    LONGEST_LINE = 1 << 16,
-    LONGEST_SUMMARY_LINE = 100,
+    MAX_LINE_LENGTH = 1 << 16,
+    MAX_SUMMARY_LINE_LENGTH = 100,
     SCRATCH_LIMIT = 1 << 16,
 };
 
@@ -51,8 +51,8 @@ static bool read_invocation(ConfigureReader *reader, const char *line)
 /* Reads "CUDA support: no", or "  CUDA ........ yes". */
 static void read_summary_line(ConfigureReader *reader, const char *line, size_t length)
 {
-    const char *end = length < LONGEST_SUMMARY_LINE ? strstr(line, "...") : NULL;
-    end = end || length >= LONGEST_SUMMARY_LINE ? end : strchr(line, ':');
+    const char *end = length < MAX_SUMMARY_LINE_LENGTH ? strstr(line, "...") : NULL;
+    end = end || length >= MAX_SUMMARY_LINE_LENGTH ? end : strchr(line, ':');
     const char *value = end ? end + strspn(end, ":. \t") : "";
     const char *word = str_slice(reader->scratch, value, strcspn(value, " ,"));
     reader->scratch_bytes += length;
@@ -126,7 +126,7 @@ void configure_reader_add(ConfigureReader *reader, const char *text, size_t leng
     for (const char *const end = text + length; text < end;) {
         const char *line_end = memchr(text, '\n', (size_t)(end - text));
         const size_t size = (size_t)((line_end ? line_end : end) - text);
-        if (reader->line.len + size < LONGEST_LINE)
+        if (reader->line.len + size < MAX_LINE_LENGTH)
             buffer_add(reader->arena, &reader->line, text, size);
         text += size + (line_end != NULL);
         reader->offset += size + (line_end != NULL);

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { LONGEST_TEXT = 1 << 14, TEST_TEXT_LIMIT = 32 << 20, MOST_SWITCHES = 256 };
+enum { MAX_TEXT_LENGTH = 1 << 14, TEST_TEXT_LIMIT = 32 << 20, MAX_SWITCHES = 256 };
 
 static void set_text(ConfigureReader *reader, Buffer *buffer, const char *text, size_t length)
 {
     buffer->len = 0;
-    buffer_add(reader->arena, buffer, text, length < LONGEST_TEXT ? length : LONGEST_TEXT);
+    buffer_add(reader->arena, buffer, text, length < MAX_TEXT_LENGTH ? length : MAX_TEXT_LENGTH);
 }
 
 static const char *take_text(ConfigureReader *reader, Buffer *buffer)
@@ -34,7 +34,7 @@ static bool is_negative(const char *answer)
 
 void add_switch(ConfigureReader *reader, FeatureSwitch result)
 {
-    if (!result.feature || reader->log.switches.len == MOST_SWITCHES)
+    if (!result.feature || reader->log.switches.len == MAX_SWITCHES)
         return;
     result.name = str_copy(reader->arena, result.name);
     vec_push(reader->arena, &reader->log.switches, result);
@@ -152,7 +152,7 @@ void add_line(ConfigureReader *reader, LineSink sink, const char *line)
     if (sink == SINK_OUTPUT && reader->log.has_test_output)
         reader->log.test_range.end = reader->offset;
     reader->sink = sink;
-    if (texts[sink] && texts[sink]->len < LONGEST_TEXT) {
+    if (texts[sink] && texts[sink]->len < MAX_TEXT_LENGTH) {
         buffer_add_text(reader->arena, texts[sink], line);
         buffer_add_text(reader->arena, texts[sink], "\n");
     }

@@ -40,7 +40,7 @@ static void add_setting(const ConfigureStep *step, Fixes *remedies, const char *
  * --with-cuda-libdir. Returns NULL if the option is not about the missing item.
  */
 static const char *role_of_option(Arena *arena, const ConfigureOption *option,
-                                  const Absence *missing)
+                                  const MissingItem *missing)
 {
     const Strings words =
         switch_words(arena, option->name + (str_starts(option->name, "-D") ? 2 : 0));
@@ -83,7 +83,8 @@ static bool is_boolean(const ConfigureOption *option)
 }
 
 static void add_folder_option(const ConfigureStep *step, const ConfigureOption *option,
-                              const Absence *missing, const Location *location, Fixes *remedies)
+                              const MissingItem *missing, const LocatedFile *location,
+                              Fixes *remedies)
 {
     Arena *arena = step->context->arena;
     const bool is_library = missing->kind == ABSENT_LIBRARY;
@@ -101,8 +102,8 @@ static void add_folder_option(const ConfigureStep *step, const ConfigureOption *
 }
 
 /* Adds the project's options whose role is in MAIN. With an empty MAIN, those for a prefix. */
-static void add_own_options(const ConfigureStep *step, const Absence *missing,
-                            const Location *location, const char *main, Fixes *remedies)
+static void add_own_options(const ConfigureStep *step, const MissingItem *missing,
+                            const LocatedFile *location, const char *main, Fixes *remedies)
 {
     Arena *arena = step->context->arena;
     vec_each (option, &step->options) {
@@ -121,8 +122,8 @@ static void add_own_options(const ConfigureStep *step, const Absence *missing,
     }
 }
 
-static void add_for_library(const ConfigureStep *step, const Absence *missing,
-                            const Location *location, bool needs_siblings, Fixes *remedies)
+static void add_for_library(const ConfigureStep *step, const MissingItem *missing,
+                            const LocatedFile *location, bool needs_siblings, Fixes *remedies)
 {
     Arena *arena = step->context->arena;
     const Strings flags =
@@ -138,8 +139,8 @@ static void add_for_library(const ConfigureStep *step, const Absence *missing,
                      settings_adding_item(step, "-DCMAKE_LIBRARY_PATH", location->dir, ";"));
 }
 
-static void add_for_program(const ConfigureStep *step, const Absence *missing,
-                            const Location *location, Fixes *remedies)
+static void add_for_program(const ConfigureStep *step, const MissingItem *missing,
+                            const LocatedFile *location, Fixes *remedies)
 {
     Arena *arena = step->context->arena;
     const bool is_nvcc = str_eq(missing->name, "nvcc");
@@ -157,7 +158,8 @@ static void add_for_program(const ConfigureStep *step, const Absence *missing,
         remedies_add(step, remedies, settings_adding_item(step, "PATH", location->dir, ":"));
 }
 
-static void add_search_paths(const ConfigureStep *step, const Location *location, Fixes *remedies)
+static void add_search_paths(const ConfigureStep *step, const LocatedFile *location,
+                             Fixes *remedies)
 {
     Arena *arena = step->context->arena;
     const char *modules = str_ends(location->dir, "/pkgconfig")
@@ -173,8 +175,8 @@ static void add_search_paths(const ConfigureStep *step, const Location *location
                          : settings_adding_item(step, "PKG_CONFIG_PATH", modules, ":"));
 }
 
-Fixes remedies_for_missing_item(const ConfigureStep *step, const Absence *missing,
-                                const Location *location, bool needs_siblings)
+Fixes remedies_for_missing_item(const ConfigureStep *step, const MissingItem *missing,
+                                const LocatedFile *location, bool needs_siblings)
 {
     Arena *arena = step->context->arena;
     Fixes remedies = {0};

@@ -12,8 +12,8 @@
  * Returns the remedies for an item that the step did not find, and that is at LOCATION.
  * NEEDS_SIBLINGS means that the step also uses libraries of that package from another directory.
  */
-Fixes remedies_for_missing_item(const ConfigureStep *step, const Absence *missing,
-                                const Location *location, bool needs_siblings);
+Fixes remedies_for_missing_item(const ConfigureStep *step, const MissingItem *missing,
+                                const LocatedFile *location, bool needs_siblings);
 /* Returns the remedies for a failed compile or link, in a configure test or in the build. */
 Fixes remedies_for_finding(const ConfigureStep *step, const Finding *finding);
 /* Returns the arguments that the step's own MESSAGE recommends. */

@@ -109,12 +109,12 @@ Strings settings_adding_item(const ConfigureStep *step, const char *name, const 
 static const char *counterpart(Arena *arena, const Toolkit *toolkit, const char *path)
 {
     const char *base = path_base(path_normalize(arena, path));
-    const Absence missing = str_eq(base, "nvcc")    ? (Absence){ABSENT_PROGRAM, "nvcc", NULL}
-                            : str_eq(base, "stubs") ? absence_of_library("cuda")
-                            : str_among(base, "lib lib64")
-                                ? absence_of_library("cudart")
-                                : (Absence){ABSENT_HEADER, "cuda_runtime_api.h", NULL};
-    const Location found = locate_in_toolkit(arena, toolkit, &missing);
+    const MissingItem missing = str_eq(base, "nvcc") ? (MissingItem){ABSENT_PROGRAM, "nvcc", NULL}
+                                : str_eq(base, "stubs") ? missing_library_item("cuda")
+                                : str_among(base, "lib lib64")
+                                    ? missing_library_item("cudart")
+                                    : (MissingItem){ABSENT_HEADER, "cuda_runtime_api.h", NULL};
+    const LocatedFile found = locate_in_toolkit(arena, toolkit, &missing);
     return missing.kind == ABSENT_PROGRAM                              ? found.file
            : missing.kind == ABSENT_LIBRARY || str_eq(base, "include") ? found.dir
                                                                        : found.prefix;

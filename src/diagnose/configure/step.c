@@ -29,14 +29,14 @@ const Toolkit *toolkit_named_in(const Context *context, const Strings *arguments
     const char *path = cuda_path_in(arguments);
     Toolkit *toolkit = path ? arena_new(context->arena, Toolkit) : NULL;
     Error absent;
-    return path && toolkit_around(context, path, toolkit, &absent) ? toolkit : NULL;
+    return path && toolkit_containing(context, path, toolkit, &absent) ? toolkit : NULL;
 }
 
 const Toolkit *step_toolkit(const ConfigureStep *step)
 {
     if (cuda_path_in(&step->arguments))
         return toolkit_named_in(step->context, &step->arguments);
-    const Toolkits found = step->runs_nothing ? toolkits_in_plain_sight(step->context)
+    const Toolkits found = step->runs_nothing ? toolkits_find_quickly(step->context)
                                               : toolkits_find(step->context, NULL);
     return found.len ? &found.at[0] : NULL;
 }

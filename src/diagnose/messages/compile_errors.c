@@ -5,12 +5,12 @@
 #include "diagnose/headers.h"
 #include "diagnose/history.h"
 #include "diagnose/messages/known_failures.h"
-#include "diagnose/spelling.h"
+#include "diagnose/symbol_name.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LONGEST_LEAD = 1000, LONGEST_NAME = 256, LINES_OF_AN_ERROR = 2 };
+enum { MAX_LEAD_LENGTH = 1000, MAX_NAME_LENGTH = 256, LINES_OF_AN_ERROR = 2 };
 
 const char *product_by_prefix(const char *name)
 {
@@ -29,7 +29,7 @@ const char *product_by_prefix(const char *name)
     return NULL;
 }
 
-bool pattern_is_compile_error(const Wording *row)
+bool pattern_is_compile_error(const MessagePattern *row)
 {
     return is_compile_error(row->kind) || (row->failure && !row->failure->message);
 }
@@ -44,11 +44,11 @@ static Span bare_type(Span type)
     return (Span){start, end};
 }
 
-static bool is_known_name(const Fields *fields)
+static bool is_known_name(const PatternMatch *fields)
 {
     const Span member = fields->subject,
                type = fields->other.start ? bare_type(fields->other) : member;
-    char name[LONGEST_NAME];
+    char name[MAX_NAME_LENGTH];
     snprintf(name, sizeof name, "%.*s.%.*s", (int)span_length(type), type.start,
              (int)span_length(member), member.start);
     if (!fields->other.start)
@@ -72,7 +72,7 @@ static bool is_known_name(const Fields *fields)
  */
 static Span changed_function(const char *at)
 {
-    const char *const limit = at + strnlen(at, 2 * (size_t)LONGEST_LEAD);
+    const char *const limit = at + strnlen(at, 2 * (size_t)MAX_LEAD_LENGTH);
     for (int lines = 0; at < limit && lines < LINES_OF_AN_ERROR;) {
         const char *end = at;
         while (is_name_char(*end))
@@ -101,7 +101,7 @@ static bool read_place(Span word, MessagePlace *place)
 
 static bool is_system_header(Span path)
 {
-    char text[LONGEST_LEAD];
+    char text[MAX_LEAD_LENGTH];
     snprintf(text, sizeof text, "%.*s", (int)span_length(path), path.start);
     return name_matches(text,
                         "*/include/c++/* */lib*/gcc/* */include/bits/* */include/*-linux-*/bits/* "
@@ -111,7 +111,7 @@ static bool is_system_header(Span path)
 
 static bool is_library_header(Span path)
 {
-    char file[LONGEST_LEAD];
+    char file[MAX_LEAD_LENGTH];
     snprintf(file, sizeof file, "%.*s", (int)span_length(path), path.start);
     return package_of_header(path_base(file)) || package_of_header(file) || is_system_header(path);
 }
@@ -125,13 +125,13 @@ static Span move_to_expansion(const char *message, MessagePlace *place)
 {
     static const char by_gcc[] = ": note: in expansion of macro",
                       by_clang[] = ": note: expanded from macro";
-    const Span rest = {message, message + strnlen(message, 4 * (size_t)LONGEST_LEAD)};
-    const char *next_error = span_holds(rest, ": error");
+    const Span rest = {message, message + strnlen(message, 4 * (size_t)MAX_LEAD_LENGTH)};
+    const char *next_error = span_find(rest, ": error");
     const char *const end = next_error ? next_error : rest.end;
-    const char *note = span_holds((Span){message, end}, by_clang);
+    const char *note = span_find((Span){message, end}, by_clang);
     Span macro = note ? word_at(note + strlen(by_clang)) : (Span){0};
     for (const char *at = message; place->file.start && is_library_header(place->file) &&
-                                   (note = span_holds((Span){at, end}, by_gcc));
+                                   (note = span_find((Span){at, end}, by_gcc));
          at = note + 1) {
         *place = (MessagePlace){0};
         read_place(word_before(message, note), place);
@@ -146,7 +146,7 @@ static const char *severity_in(Span text)
     static const char *const severities[] = {": error", ": fatal error", ": catastrophic error"};
     const char *first = NULL;
     array_each (severity, severities) {
-        const char *found = span_holds(text, *severity);
+        const char *found = span_find(text, *severity);
         first = found && (!first || found < first) ? found : first;
     }
     return first;
@@ -155,26 +155,26 @@ static const char *severity_in(Span text)
 /* Returns the compiler's whole error text. LEAD is the part of the line before MESSAGE. */
 static Span error_text(Span lead, Span message)
 {
-    const char *error = span_holds((Span){lead.start, message.end}, "rror: ");
-    const char *end = message.end + strnlen(message.end, LONGEST_LEAD);
+    const char *error = span_find((Span){lead.start, message.end}, "rror: ");
+    const char *end = message.end + strnlen(message.end, MAX_LEAD_LENGTH);
     const char *line_end = memchr(message.end, '\n', (size_t)(end - message.end));
     return (Span){error ? error + strlen("rror: ") : message.start, line_end ? line_end : end};
 }
 
-static bool looks_like_header(const Fields *fields)
+static bool looks_like_header(const PatternMatch *fields)
 {
-    char name[LONGEST_LEAD];
+    char name[MAX_LEAD_LENGTH];
     snprintf(name, sizeof name, "%.*s", (int)span_length(fields->subject), fields->subject.start);
     return fields->place.line || package_of_header(name) || name_matches(name, "*.h *.hpp *.cuh");
 }
 
-bool compile_error_read(const Wording *row, const char *text, Fields *fields)
+bool compile_error_read(const MessagePattern *row, const char *text, PatternMatch *fields)
 {
-    const Span lead = line_before(text, fields->message.start, LONGEST_LEAD);
+    const Span lead = line_before(text, fields->message.start, MAX_LEAD_LENGTH);
     const Span line = {lead.start, fields->message.end};
     const char *error = severity_in(line);
-    if ((!error && span_holds(lead, "arning") && !span_holds(lead, "error")) ||
-        span_holds(lead, ": note:"))
+    if ((!error && span_find(lead, "arning") && !span_find(lead, "error")) ||
+        span_find(lead, ": note:"))
         return false;
     const Span word = error ? word_before(text, error) : (Span){0};
     const bool is_from_nvcc = word.start && read_place(word, &fields->place);
@@ -184,7 +184,7 @@ bool compile_error_read(const Wording *row, const char *text, Fields *fields)
     switch (row->kind) {
     case DIAGNOSTIC_KNOWN:
         fields->subject = error_text(lead, fields->message);
-        return span_holds(line, "rror");
+        return span_find(line, "rror");
     case DIAGNOSTIC_NO_HEADER:
         return looks_like_header(fields);
     case DIAGNOSTIC_ARGUMENTS:

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "diagnose/messages/wording.h"
+#include "diagnose/messages/pattern.h"
 
 static inline bool is_compile_error(int kind)
 {
@@ -13,13 +13,13 @@ static inline bool is_compile_error(int kind)
 }
 
 /* Returns whether the pattern is for an error in a source, and so needs compile_error_read(). */
-bool pattern_is_compile_error(const Wording *row);
+bool pattern_is_compile_error(const MessagePattern *row);
 
 /*
  * Reads the location at the start of the message's line into FIELDS, and completes the subject.
  * Returns false if the match should be ignored, as for a warning or an unknown name.
  */
-bool compile_error_read(const Wording *row, const char *text, Fields *fields);
+bool compile_error_read(const MessagePattern *row, const char *text, PatternMatch *fields);
 /* Rewrites the subject as DiagnosticKind specifies it, such as "TYPE.FIELD" for a member. */
 void compile_error_normalize(Arena *arena, Diagnostic *diagnostic);
 

@@ -83,7 +83,7 @@ typedef struct {
 typedef VEC(Diagnostic) Diagnostics;
 
 /* Returns the object that contains the reference if it is known, else its source, else NULL. */
-static inline const char *diagnostic_holder(const Diagnostic *diagnostic)
+static inline const char *diagnostic_referrer(const Diagnostic *diagnostic)
 {
     return diagnostic->object ? diagnostic->object : diagnostic->file;
 }

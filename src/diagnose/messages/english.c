@@ -2,10 +2,10 @@
  * The patterns of the English messages that the rules diagnose. pattern.h explains their syntax.
  * Among patterns with the same anchor, put the more specific one first.
  */
-#include "diagnose/messages/wording.h"
+#include "diagnose/messages/pattern.h"
 
 /* clang-format off */
-static const Wording patterns[] = {
+static const MessagePattern patterns[] = {
     HARMLESS("warning: undefined "),
     IN_FUNCTION("in function"),
 
@@ -252,7 +252,7 @@ static const Wording patterns[] = {
 };
 /* clang-format on */
 
-Wordings english_patterns(void)
+PatternTable english_patterns(void)
 {
-    return (Wordings){patterns, COUNT_OF(patterns), diagnostic_is_plausible};
+    return (PatternTable){patterns, COUNT_OF(patterns), match_is_valid};
 }

@@ -23,7 +23,7 @@
 
 #include "diagnose/messages/diagnostic.h"
 
-enum { MOST_PATTERNS = 12 };
+enum { MAX_PATTERNS = 12 };
 
 /* How much text belongs to a message. That text is not searched for other messages. */
 typedef enum {
@@ -33,7 +33,7 @@ typedef enum {
 } Coverage;
 
 struct KnownFailure {
-    const char *patterns[MOST_PATTERNS]; /* alternatives; any one of them identifies the failure */
+    const char *patterns[MAX_PATTERNS]; /* alternatives; any one of them identifies the failure */
     Stage stage;
     Cause cause;
     /*

@@ -2,7 +2,7 @@
  * The steps after a pattern has matched: rejecting accidental matches, and normalizing the fields.
  * Logs and pasted reports contain prose and source code, which can match a pattern by chance.
  */
-#include "diagnose/messages/wording.h"
+#include "diagnose/messages/pattern.h"
 
 #include "base/path.h"
 #include "diagnose/messages/compile_errors.h"
@@ -14,7 +14,7 @@
  * Returns whether the subject is really a symbol. Without a location or quotes, "undefined
  * reference to it" is probably prose.
  */
-static bool names_symbol(const char *text, const Fields *fields)
+static bool names_symbol(const char *text, const PatternMatch *fields)
 {
     const Span symbol = fields->subject;
     if (!symbol.start || str_starts(symbol.end + is_quote(*symbol.end), "..."))
@@ -39,15 +39,15 @@ static bool names_compiler(Span path)
 /* Recognizes "/opt/mpi/bin/mpicc: line 301: icc: command not found". */
 static bool is_from_mpi_wrapper(const char *text, Span program)
 {
-    const Span lead = line_before(text, program.start, LONGEST_WORD);
-    const char *end = span_holds(lead, ": line ");
+    const Span lead = line_before(text, program.start, MAX_WORD_LENGTH);
+    const char *end = span_find(lead, ": line ");
     const char *slash = end ? memrchr(lead.start, '/', (size_t)(end - lead.start)) : NULL;
     return slash && str_starts(slash, "/mpi") && !memchr(slash, '.', (size_t)(end - slash)) &&
            !str_starts(slash, "/mpirun") && !str_starts(slash, "/mpiexec");
 }
 
 /* An IDE's list of errors omits nvlink's name, but keeps its capital U and its quotes. */
-static bool is_from_nvlink(const Fields *fields)
+static bool is_from_nvlink(const PatternMatch *fields)
 {
     const Span file = fields->place.file;
     return !str_starts(fields->message.start + 1, "ndefined") ||
@@ -63,30 +63,29 @@ static bool names_refused_input(Span path)
 
 static bool is_in_debug_line(const char *text, Span message)
 {
-    enum { LONGEST_LEAD = 300 };
-    return is_routine_line(
-        (Span){line_before(text, message.start, LONGEST_LEAD).start, message.end});
+    enum { MAX_LEAD_LENGTH = 300 };
+    return is_debug_line(
+        (Span){line_before(text, message.start, MAX_LEAD_LENGTH).start, message.end});
 }
 
 /*
  * Returns whether a known failure is really being reported. The same words, and especially the name
  * of an error code, also appear in quoted source, warnings and debug output.
  */
-static bool is_reported_failure(const Wording *row, const char *text, Span message)
+static bool is_reported_failure(const MessagePattern *row, const char *text, Span message)
 {
-    const Span lead = line_before(text, message.start, LONGEST_WORD);
+    const Span lead = line_before(text, message.start, MAX_WORD_LENGTH);
     const bool is_cmake_status =
         str_starts(skip_blanks(lead.start), "-- ") && row->failure->is_symptom;
     if (is_quoted_source(lead) || is_in_debug_line(text, message) || is_cmake_status)
         return false;
     if (strchr(row->pattern, ' '))
         return true;
-    return !is_name_char(*message.end) && !span_holds(lead, "arning") &&
-           !span_holds(lead, "note:") && !span_holds(lead, "case ") && !span_holds(lead, " == ") &&
-           !span_holds(lead, "#define");
+    return !is_name_char(*message.end) && !span_find(lead, "arning") && !span_find(lead, "note:") &&
+           !span_find(lead, "case ") && !span_find(lead, " == ") && !span_find(lead, "#define");
 }
 
-bool diagnostic_is_plausible(const Wording *row, const char *text, const Fields *fields)
+bool match_is_valid(const MessagePattern *row, const char *text, const PatternMatch *fields)
 {
     const Span subject = fields->subject;
     switch (row->kind) {
@@ -100,7 +99,7 @@ bool diagnostic_is_plausible(const Wording *row, const char *text, const Fields 
     case DIAGNOSTIC_WRONG_MACHINE:
         return names_refused_input(subject.start ? subject : fields->place.file);
     case DIAGNOSTIC_NO_NEEDED:
-        return !span_holds(subject, ".dylib") && !is_in_debug_line(text, fields->message);
+        return !span_find(subject, ".dylib") && !is_in_debug_line(text, fields->message);
     case DIAGNOSTIC_NO_VERSION:
         return names_link_input(fields->other);
     case DIAGNOSTIC_BAD_HOST_FLAG:
@@ -109,8 +108,8 @@ bool diagnostic_is_plausible(const Wording *row, const char *text, const Fields 
     case DIAGNOSTIC_NO_PROGRAM:
         return names_compiler(subject) || is_from_mpi_wrapper(text, subject);
     case DIAGNOSTIC_NOT_FOUND_BY_CMAKE:
-        return strstr(row->pattern, "NOTFOUND") || span_holds(subject, "_LIB") ||
-               span_holds(subject, "::");
+        return strstr(row->pattern, "NOTFOUND") || span_find(subject, "_LIB") ||
+               span_find(subject, "::");
     case DIAGNOSTIC_KNOWN:
         return is_reported_failure(row, text, fields->message);
     default:

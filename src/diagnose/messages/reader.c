@@ -23,12 +23,12 @@
 #include <limits.h>
 #include <stdio.h>
 
-enum { KEY_BYTES = 6, SLOT_BITS = 14, MOST_KINDS = 96 };
+enum { KEY_BYTES = 6, SLOT_BITS = 14, MAX_KINDS = 96 };
 
 typedef struct Candidate {
     uint64_t key;
-    const Wording *row;
-    Plausible *is_valid;
+    const MessagePattern *row;
+    MatchValidator *is_valid;
     struct Candidate *next;
 } Candidate;
 
@@ -51,7 +51,7 @@ struct Reader {
     /* The set of diagnostics that were already recorded. */
     Map known;
     Diagnostics diagnostics;
-    unsigned counts[MOST_KINDS];
+    unsigned counts[MAX_KINDS];
     size_t text_size;
     bool has_overflowed;
 };
@@ -66,7 +66,7 @@ static size_t slot_of(uint64_t key)
     return (size_t)(((key >> 16) * 0x9e3779b97f4a7c15U) >> (64 - SLOT_BITS));
 }
 
-static void add_pattern(Reader *reader, const Wording *row, Plausible *is_valid)
+static void add_pattern(Reader *reader, const MessagePattern *row, MatchValidator *is_valid)
 {
     uint64_t recent = 0;
     const char *at = pattern_anchor(row->pattern);
@@ -90,7 +90,7 @@ static void add_pattern(Reader *reader, const Wording *row, Plausible *is_valid)
     **last = (Candidate){key_of(recent), row, is_valid, NULL};
 }
 
-static void add_table(Reader *reader, Wordings table)
+static void add_table(Reader *reader, PatternTable table)
 {
     vec_each (row, &table)
         add_pattern(reader, row, table.is_valid);
@@ -99,15 +99,15 @@ static void add_table(Reader *reader, Wordings table)
 static void add_failures(Reader *reader, KnownFailures failures)
 {
     for (const KnownFailure *failure = failures.at; failure < failures.at + failures.len; failure++)
-        for (size_t i = 0; i < MOST_PATTERNS && failure->patterns[i]; i++) {
-            Wording *row = arena_new(reader->arena, Wording);
-            *row = (Wording){DIAGNOSTIC_KNOWN, failure->stage, failure->patterns[i],
-                             .failure = failure};
-            add_pattern(reader, row, diagnostic_is_plausible);
+        for (size_t i = 0; i < MAX_PATTERNS && failure->patterns[i]; i++) {
+            MessagePattern *row = arena_new(reader->arena, MessagePattern);
+            *row = (MessagePattern){DIAGNOSTIC_KNOWN, failure->stage, failure->patterns[i],
+                                    .failure = failure};
+            add_pattern(reader, row, match_is_valid);
         }
 }
 
-Reader *reader_create(Arena *arena, Wordings more)
+Reader *reader_create(Arena *arena, PatternTable more)
 {
     Reader *reader = arena_new(arena, Reader);
     reader->arena = arena;
@@ -157,7 +157,7 @@ static void add_object(Reader *reader, MessagePlace *place)
 }
 
 /* Returns whether this diagnostic is new and within the limits, and if so counts it. */
-static bool is_new_diagnostic(Reader *reader, const Wording *row, const Fields *fields)
+static bool is_new_diagnostic(Reader *reader, const MessagePattern *row, const PatternMatch *fields)
 {
     const int kind = row->kind;
     const char *message = row->failure ? row->failure->why : "";
@@ -171,7 +171,7 @@ static bool is_new_diagnostic(Reader *reader, const Wording *row, const Fields *
     }
     if (map_find(&reader->known, reader->draft.at, reader->draft.len))
         return false;
-    if (reader->counts[kind] == MOST_DIAGNOSTICS_OF_A_KIND ||
+    if (reader->counts[kind] == MAX_DIAGNOSTICS_OF_A_KIND ||
         reader->text_size > (size_t)DIAGNOSTIC_TEXT_LIMIT_MIB << 20) {
         reader->has_overflowed = true;
         return false;
@@ -182,7 +182,7 @@ static bool is_new_diagnostic(Reader *reader, const Wording *row, const Fields *
     return true;
 }
 
-static void record(Reader *reader, const Wording *row, Fields *fields, size_t offset)
+static void record(Reader *reader, const MessagePattern *row, PatternMatch *fields, size_t offset)
 {
     if (row->kind == PATTERN_OBJECT) {
         copy_span(reader, &reader->object, fields->place.object);
@@ -219,7 +219,7 @@ static void record(Reader *reader, const Wording *row, Fields *fields, size_t of
  */
 static bool is_list_item(const char *separator, const char *at, Span name)
 {
-    char text[LONGEST_WORD];
+    char text[MAX_WORD_LENGTH];
     snprintf(text, sizeof text, "%.*s", (int)span_length(name), name.start);
     const bool stands_alone = name.start > at && !is_name_char(name.start[-1]) && *name.end != ':';
     return stands_alone && (*separator == ',' || isalpha((unsigned char)*separator) ||
@@ -230,17 +230,17 @@ static bool is_list_item(const char *separator, const char *at, Span name)
  * Reads the rest of a list in prose, as in "undefined references to a_b, c_d and e_f". Returns the
  * end of the list.
  */
-static const char *read_list(Reader *reader, const Wording *row, const char *text, const char *at,
-                             size_t offset)
+static const char *read_list(Reader *reader, const MessagePattern *row, const char *text,
+                             const char *at, size_t offset)
 {
     static const char *const separators[] = {
         ", and {code}",      ", or {code}",    ", {code}",   "and also {code}",
         "and to {code}",     "and for {code}", "and {code}", "or {code}",
         "as well as {code}", "plus {code}",    "; {code}",   "/ {code}",
         "& {code}",          "- {code}",       "* {code}",   "{code}"};
-    const char *limit = at + LONGEST_SYMBOL;
+    const char *limit = at + MAX_SYMBOL_LENGTH;
     for (size_t i = 0; i < COUNT_OF(separators) && at < limit;) {
-        Fields fields;
+        PatternMatch fields;
         const char *end = pattern_match_here(separators[i++], text, at, &fields);
         if (end && is_list_item(separators[i - 1], at, fields.subject)) {
             record(reader, row, &fields, offset);
@@ -257,13 +257,13 @@ static const char *read_list(Reader *reader, const Wording *row, const char *tex
  */
 static const char *end_of_coverage(Coverage covers, const char *message_end)
 {
-    enum { LONGEST_LINE = 200, LONGEST_BLOCK = 1500 };
+    enum { MAX_LINE_LENGTH = 200, MAX_BLOCK_LENGTH = 1500 };
     if (covers == COVERS_MESSAGE)
         return message_end;
-    const Span rest = {
-        message_end,
-        message_end + strnlen(message_end, covers == COVERS_LINE ? LONGEST_LINE : LONGEST_BLOCK)};
-    const char *end = span_holds(rest, covers == COVERS_LINE ? "\n" : "--------");
+    const Span rest = {message_end, message_end + strnlen(message_end, covers == COVERS_LINE
+                                                                           ? MAX_LINE_LENGTH
+                                                                           : MAX_BLOCK_LENGTH)};
+    const char *end = span_find(rest, covers == COVERS_LINE ? "\n" : "--------");
     return end ? end : !*rest.end ? rest.end : message_end;
 }
 
@@ -281,8 +281,8 @@ static const char *read_message(Reader *reader, const Candidate *candidate, cons
             for (int length = 0; length < KEY_BYTES && start > text;)
                 length += reader->fold[(unsigned char)*--start] != 0;
         }
-        Fields fields;
-        const Wording *row = candidate->row;
+        PatternMatch fields;
+        const MessagePattern *row = candidate->row;
         const char *after = pattern_match(row->pattern, text, start, &fields);
         if (!after || !candidate->is_valid(row, text, &fields) ||
             (pattern_is_compile_error(row) && !compile_error_read(row, text, &fields)))

@@ -1,12 +1,12 @@
 /* Finds diagnostics in a text of any length, in bounded memory. The text may arrive in pieces. */
 #pragma once
 
-#include "diagnose/messages/wording.h"
+#include "diagnose/messages/pattern.h"
 
 enum {
     /* How far a message may extend on either side of its anchor. */
-    MESSAGE_REACH = 4 * LONGEST_SYMBOL,
-    MOST_DIAGNOSTICS_OF_A_KIND = 20000,
+    MESSAGE_REACH = 4 * MAX_SYMBOL_LENGTH,
+    MAX_DIAGNOSTICS_OF_A_KIND = 20000,
     DIAGNOSTIC_TEXT_LIMIT_MIB = 8,
     REMEMBERED_FAILURES = 256,
 };
@@ -14,7 +14,7 @@ enum {
 typedef struct Reader Reader;
 
 /* The reader tries the known failures first, then the English patterns, and then MORE. */
-Reader *reader_create(Arena *arena, Wordings more);
+Reader *reader_create(Arena *arena, PatternTable more);
 
 /*
  * Reads the messages whose anchors lie between FROM and TO in the string TEXT. Returns where the

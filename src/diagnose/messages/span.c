@@ -31,7 +31,7 @@ bool span_among(Span span, const char *list)
     return false;
 }
 
-const char *span_holds(Span span, const char *part)
+const char *span_find(Span span, const char *part)
 {
     return memmem(span.start, span_length(span), part, strlen(part));
 }
@@ -51,25 +51,25 @@ bool is_caret_line(const char *line)
 
 bool is_quoted_source(Span line)
 {
-    enum { LONGEST_SOURCE_LINE = 200 };
-    const char *end = memchr(line.end, '\n', strnlen(line.end, LONGEST_SOURCE_LINE));
-    if (end && is_caret_line(end + 1) && !span_holds(line, "rror"))
+    enum { MAX_SOURCE_LINE_LENGTH = 200 };
+    const char *end = memchr(line.end, '\n', strnlen(line.end, MAX_SOURCE_LINE_LENGTH));
+    if (end && is_caret_line(end + 1) && !span_find(line, "rror"))
         return true;
     const char *text = line.start + strspn(line.start, " ");
-    return str_starts(text + strspn(text, "0123456789"), " | ") || span_holds(line, "printf") ||
-           span_holds(line, "<< \"");
+    return str_starts(text + strspn(text, "0123456789"), " | ") || span_find(line, "printf") ||
+           span_find(line, "<< \"");
 }
 
-bool is_routine_line(Span line)
+bool is_debug_line(Span line)
 {
     static const char *const levels[] = {"NCCL INFO", "NCCL TRACE", "UCX  DEBUG", "UCX  TRACE",
                                          "UCX  INFO", "UCX  DIAG",  "UCC  DEBUG", "UCC  INFO",
                                          "<info>",    "[DEBUG]"};
     array_each (level, levels) {
-        const Span rest = {span_holds(line, *level), line.end};
+        const Span rest = {span_find(line, *level), line.end};
         /* The log may have lost its line breaks. */
-        if (rest.start && !span_holds(rest, "WARN") && !span_holds(rest, "Error:") &&
-            !span_holds(rest, "ERROR"))
+        if (rest.start && !span_find(rest, "WARN") && !span_find(rest, "Error:") &&
+            !span_find(rest, "ERROR"))
             return true;
     }
     return false;
@@ -156,18 +156,18 @@ static Span without_punctuation(Span word)
 Span word_at(const char *at)
 {
     at = skip_blanks(at);
-    const Span quoted = is_quote(*at) ? quoted_at(at++, LONGEST_WORD) : (Span){0};
+    const Span quoted = is_quote(*at) ? quoted_at(at++, MAX_WORD_LENGTH) : (Span){0};
     if (quoted.start)
         return quoted;
     const char *end = at;
-    while (*end && !is_blank(*end) && !is_quote(*end) && end - at < LONGEST_WORD)
+    while (*end && !is_blank(*end) && !is_quote(*end) && end - at < MAX_WORD_LENGTH)
         end++;
     return without_punctuation((Span){at, end});
 }
 
 static const char *back_over(const char *text, const char *at, const char *skipped)
 {
-    const char *limit = at - text > LONGEST_WORD ? at - LONGEST_WORD : text;
+    const char *limit = at - text > MAX_WORD_LENGTH ? at - MAX_WORD_LENGTH : text;
     while (at > limit && strchr(skipped, at[-1]))
         at--;
     return at;
@@ -177,7 +177,7 @@ static const char *back_over(const char *text, const char *at, const char *skipp
 static Span run_before(const char *text, const char *end)
 {
     const char *start = end;
-    for (int depth = 0; start > text && end - start < LONGEST_WORD; start--) {
+    for (int depth = 0; start > text && end - start < MAX_WORD_LENGTH; start--) {
         const char c = start[-1];
         depth += (c == ')') - (c == '(');
         if (depth < 0 || is_quote(c) || c == '\n' || (depth == 0 && is_blank(c)))
@@ -192,7 +192,7 @@ Span word_before(const char *text, const char *at)
 {
     const char *end = back_over(text, at, " \n\t'`\"");
     const char *start = end;
-    while (start > text && end - start < LONGEST_WORD && !is_quote(start[-1]))
+    while (start > text && end - start < MAX_WORD_LENGTH && !is_quote(start[-1]))
         start--;
     const size_t length = (size_t)(end - start);
     const bool is_prose = memchr(start, '\n', length) && memchr(start, ' ', length);
@@ -205,7 +205,7 @@ Span word_before(const char *text, const char *at)
 static const char *past_brackets(const char *at)
 {
     int depth = 0;
-    for (const char *end = at; end - at < LONGEST_SYMBOL && !ends_phrase(end); end++) {
+    for (const char *end = at; end - at < MAX_SYMBOL_LENGTH && !ends_phrase(end); end++) {
         depth += (*end == '(' || *end == '<' || *end == '[') -
                  (*end == ')' || *end == '>' || *end == ']');
         if (depth == 0)
@@ -218,7 +218,7 @@ static const char *past_brackets(const char *at)
 static const char *past_piece(const char *at)
 {
     const char *start = at;
-    while (at - start < LONGEST_SYMBOL) {
+    while (at - start < MAX_SYMBOL_LENGTH) {
         const char *next = NULL;
         if (*at == 'o' && str_starts(at, "operator"))
             next = at + strlen("operator") + strspn(at + strlen("operator"), "<>=!+-*/%^&|");
@@ -260,7 +260,7 @@ Span symbol_at(const char *at)
         at = skip_blanks(at);
         at += at[0] == '"' && at[1] == '"'; /* MSVC's translations double the quotes */
         at += str_starts(at, "**") ? 2 : 0; /* Markdown's bold */
-        const Span quoted = is_quote(*at) ? quoted_at(at++, LONGEST_SYMBOL) : (Span){0};
+        const Span quoted = is_quote(*at) ? quoted_at(at++, MAX_SYMBOL_LENGTH) : (Span){0};
         const Span symbol = quoted.start ? quoted : unquoted_symbol_at(at);
         if (quoted.start || !symbol.start || !is_blank(*symbol.end) ||
             !span_among(symbol, filler_words))
@@ -291,19 +291,19 @@ bool looks_like_code(const char *text, Span symbol)
 
 Span first_symbol_in_sentence(const char *at)
 {
-    enum { MOST_WORDS = 7, PAST_LATIN = 0xd0 }; /* the first byte of Cyrillic in UTF-8 */
+    enum { MAX_WORDS = 7, PAST_LATIN = 0xd0 }; /* the first byte of Cyrillic in UTF-8 */
     const char *const start = at = skip_blanks(at);
     /* in a non-Latin script, the first ASCII word is the symbol */
     if ((unsigned char)*at >= PAST_LATIN) {
-        while (at - start < LONGEST_WORD && (!isascii(*at) || is_blank(*at)))
+        while (at - start < MAX_WORD_LENGTH && (!isascii(*at) || is_blank(*at)))
             at++;
         return symbol_at(at);
     }
-    for (int words = 0; words < MOST_WORDS && *at && at - start < LONGEST_WORD; words++) {
+    for (int words = 0; words < MAX_WORDS && *at && at - start < MAX_WORD_LENGTH; words++) {
         const Span symbol = symbol_at(at);
         if (symbol.start && looks_like_code(start, symbol))
             return symbol;
-        while (*at && !is_blank(*at) && at - start < LONGEST_WORD)
+        while (*at && !is_blank(*at) && at - start < MAX_WORD_LENGTH)
             at++;
         at = skip_blanks(at);
     }
@@ -313,7 +313,7 @@ Span first_symbol_in_sentence(const char *at)
 Span place_at(const char *at)
 {
     const Span word = word_at(at);
-    const char *open = word.start ? span_holds(word, ":(") : NULL;
+    const char *open = word.start ? span_find(word, ":(") : NULL;
     const char *end = open ? past_brackets(open + 1) : NULL;
     return end ? (Span){word.start, end} : word;
 }
@@ -321,9 +321,9 @@ Span place_at(const char *at)
 /* Extends WORD back to the drive letter, if it is the end of a Windows path with spaces. */
 static Span with_whole_path(const char *text, Span word)
 {
-    if (!memchr(word.start, '\\', span_length(word)) || span_holds(word, ":\\"))
+    if (!memchr(word.start, '\\', span_length(word)) || span_find(word, ":\\"))
         return word;
-    const Span line = line_before(text, word.start, LONGEST_WORD);
+    const Span line = line_before(text, word.start, MAX_WORD_LENGTH);
     const char *colon = memrchr(line.start, ':', span_length(line));
     return colon && colon > line.start && colon[1] == '\\' ? (Span){colon - 1, word.end} : word;
 }
@@ -426,7 +426,7 @@ const char *place_read_lines(const char *at, MessagePlace *place)
     at = skip_blanks(part.end);
     const char *full_path_end = *at == '(' ? past_brackets(at) : NULL;
     const Span object = place_at(full_path_end ? full_path_end : at);
-    if (!object.start || object.end[-1] != ')' || !span_holds(object, ":("))
+    if (!object.start || object.end[-1] != ')' || !span_find(object, ":("))
         return part.end;
     place_read(object, place);
     const char *archive = str_after(object.end, " in archive");

@@ -6,7 +6,7 @@
 
 #include "base/str.h"
 
-enum { LONGEST_SYMBOL = 8192, LONGEST_WORD = 1024 };
+enum { MAX_SYMBOL_LENGTH = 8192, MAX_WORD_LENGTH = 1024 };
 
 /* A range of a text, which may contain line breaks. A zeroed span means "none". */
 typedef struct {
@@ -37,7 +37,7 @@ static inline bool is_quote(char c)
 bool is_name_char(char c);
 
 /* Returns the first occurrence of PART in SPAN, or NULL. */
-const char *span_holds(Span span, const char *part);
+const char *span_find(Span span, const char *part);
 /* Returns the line up to AT, or its last LONGEST bytes. TEXT is the start of the whole text. */
 Span line_before(const char *text, const char *at, size_t longest);
 /* Returns whether the line that starts with LINE is source code that a compiler quotes. */
@@ -47,7 +47,7 @@ bool is_caret_line(const char *line);
 /*
  * Returns whether the line that starts with LINE is info or debug output of NCCL, UCX or the like.
  */
-bool is_routine_line(Span line);
+bool is_debug_line(Span line);
 /* Returns whether SPAN is one of the space-separated words of LIST. */
 bool span_among(Span span, const char *list);
 /* Appends SPAN to BUFFER, without the line breaks that wrapping has inserted. */

@@ -41,7 +41,7 @@ static Fix fix_by_porting(Arena *arena, const char *name, const char *source)
 {
     const ApiChange *change = api_change(name);
     Fix fix = fix_in_source(arena, source, api_porting_advice(arena, name, source));
-    fix.kind = change && change->rewrite.example ? FIX_PORT_SOURCE : FIX_IN_WORDS;
+    fix.kind = change && change->rewrite.example ? FIX_PORT_SOURCE : FIX_MANUAL;
     fix.name = name;
     return fix;
 }

@@ -21,7 +21,7 @@ static Conclusion rule_hidden_symbol_error(const RuleContext *context, const Fau
                     : "give it __attribute__((visibility(\"default\"))), or compile without -fvisibility=hidden",
             .symbol = fault->subject};
     /* With the visibility flag alone, a shared library would link with the name unresolved. */
-    if (spelling_of(arena, fault->subject).is_template)
+    if (parse_symbol_name(arena, fault->subject).is_template)
         return (Conclusion){
             CAUSE_HIDDEN_SYMBOL,
             "an instance of a template is not defined in this link",
@@ -52,7 +52,7 @@ static bool is_from_nvcc(const Binary *object)
 static Fix fix_by_pic(const RuleContext *context, const Diagnostic *diagnostic)
 {
     Arena *arena = context->arena;
-    const char *path = diagnostic_holder(diagnostic), *member = path ? strstr(path, ".a(") : NULL;
+    const char *path = diagnostic_referrer(diagnostic), *member = path ? strstr(path, ".a(") : NULL;
     const Binary *object = object_named(context, path);
     const char *source = object ? site_in(context, object->path, NULL, SITE_FILE) : NULL;
     const char *what = source ? source : path ? path_base(path) : "the objects";
@@ -71,7 +71,7 @@ static Fix fix_by_pic(const RuleContext *context, const Diagnostic *diagnostic)
 /* Libtool puts the objects that it meant to be PIC in .libs. If one is not, it knew no flag. */
 static Conclusion rule_libtool_gave_no_pic_flag(const RuleContext *context, const Fault *fault)
 {
-    const char *path = diagnostic_holder(fault->diagnostic);
+    const char *path = diagnostic_referrer(fault->diagnostic);
     const Binary *object = object_named(context, path);
     if (!path || !name_matches(path, ".libs/*.o */.libs/*.o") || is_cuda_file(path) ||
         is_cuda_file(fault->file) || (object && !binary_mentions(object, "*_ *_MOD_*")))
@@ -99,16 +99,16 @@ static Conclusion rule_object_not_pic(const RuleContext *context, const Fault *f
 
 static Strings large_symbols(const RuleContext *context)
 {
-    enum { LARGE_SYMBOL = 16 << 20, MOST_LISTED = 8 };
+    enum { LARGE_SYMBOL = 16 << 20, MAX_LISTED = 8 };
     Arena *arena = context->arena;
     Strings details = {0};
     vec_each (object, &context->objects)
         vec_each (symbol, &(*object)->symbols)
             if (symbol->is_defined && symbol->size >= LARGE_SYMBOL &&
-                (*object)->kind == BINARY_OBJECT && details.len < MOST_LISTED)
+                (*object)->kind == BINARY_OBJECT && details.len < MAX_LISTED)
                 vec_push(arena, &details,
                          str_format(arena, "%s takes %llu MiB in %s",
-                                    spelling_of(arena, symbol->name).readable,
+                                    parse_symbol_name(arena, symbol->name).readable,
                                     (unsigned long long)(symbol->size >> 20), (*object)->path));
     return details;
 }

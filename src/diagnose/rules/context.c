@@ -41,7 +41,7 @@ RuleContext rule_context_of(Arena *arena, const Evidence *evidence)
 
 bool is_exact(const Fault *fault, const Definition *definition)
 {
-    const Spelling *a = &fault->name, *b = &definition->name;
+    const SymbolName *a = &fault->name, *b = &definition->name;
     return a->linkage == b->linkage && str_eq(a->readable, b->readable);
 }
 
@@ -139,16 +139,16 @@ bool is_used_by_library(const Fault *fault)
     return name_matches(referrer_name(fault), "*.so *.so.*");
 }
 
-const char *site_in(const RuleContext *context, const char *path, const Spelling *name, Site site)
+const char *site_in(const RuleContext *context, const char *path, const SymbolName *name, Site site)
 {
     const Evidence *evidence = context->evidence;
-    const Spelling nameless = spelling_of(context->arena, "");
+    const SymbolName nameless = parse_symbol_name(context->arena, "");
     return evidence->locate
                ? evidence->locate(evidence->locate_data, path, name ? name : &nameless, site)
                : NULL;
 }
 
-static const char *source_of(const RuleContext *context, const char *path, const Spelling *name,
+static const char *source_of(const RuleContext *context, const char *path, const SymbolName *name,
                              Site site)
 {
     const char *place = site_in(context, path, name, site);

@@ -40,7 +40,8 @@ bool binary_mentions(const Binary *binary, const char *patterns);
  * Returns where SITE is in the source of the binary at PATH, or NULL. NAME may be NULL for
  * SITE_FILE.
  */
-const char *site_in(const RuleContext *context, const char *path, const Spelling *name, Site site);
+const char *site_in(const RuleContext *context, const char *path, const SymbolName *name,
+                    Site site);
 /*
  * The next four return names for use in sentences, and never NULL. This one names the file that
  * contains the reference.

@@ -12,7 +12,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { LONGEST_STEM = 255, MOST_SIMILAR = 2000 };
+enum { MAX_STEM_LENGTH = 255, MAX_SIMILAR = 2000 };
 
 typedef struct {
     Arena *arena;
@@ -26,7 +26,7 @@ typedef struct {
  * Writes the stem of NAME, and returns its length. The stem is in lower case, and has no Fortran
  * module, entry point suffix or trailing underscores.
  */
-static size_t make_stem(const char *name, size_t length, char stem[LONGEST_STEM + 1])
+static size_t make_stem(const char *name, size_t length, char stem[MAX_STEM_LENGTH + 1])
 {
     const char *procedure = *name == '_' ? memmem(name, length, "_MOD_", 5) : NULL;
     if (procedure) {
@@ -36,7 +36,7 @@ static size_t make_stem(const char *name, size_t length, char stem[LONGEST_STEM 
     length = unversioned_length(name, length);
     while (length && name[length - 1] == '_')
         length--;
-    length = length < LONGEST_STEM ? length : LONGEST_STEM;
+    length = length < MAX_STEM_LENGTH ? length : MAX_STEM_LENGTH;
     for (size_t i = 0; i < length; i++)
         stem[i] = (char)tolower((unsigned char)name[i]);
     stem[length] = '\0';
@@ -46,7 +46,7 @@ static size_t make_stem(const char *name, size_t length, char stem[LONGEST_STEM 
 static Definitions *list_for_identifier(const DefinitionSearch *search, const char *identifier,
                                         size_t length)
 {
-    char stem[LONGEST_STEM + 1];
+    char stem[MAX_STEM_LENGTH + 1];
     const MapEntry *entry = map_find(&search->by_stem, stem, make_stem(identifier, length, stem));
     return entry ? entry->value : NULL;
 }
@@ -75,7 +75,7 @@ static Definitions *similar_list(const DefinitionSearch *search, const char *nam
         return list_for_identifier(search, name, strlen(name));
     if (is_itanium && !mentions_wanted(search, name))
         return NULL;
-    const char *identifier = spelling_of(search->arena, name).identifier;
+    const char *identifier = parse_symbol_name(search->arena, name).identifier;
     return list_for_identifier(search, identifier, strlen(identifier));
 }
 
@@ -84,14 +84,15 @@ static void add_if_wanted(const DefinitionSearch *search, const Symbol *symbol, 
     Definitions *list = map_get(&search->by_name, symbol->name);
     if (!list && !exact_only) {
         list = similar_list(search, symbol->name);
-        list = list && list->len < MOST_SIMILAR ? list : NULL;
+        list = list && list->len < MAX_SIMILAR ? list : NULL;
     }
     if (!list)
         return;
-    const bool is_usable =
-        search->object->kind == BINARY_OBJECT ? symbol_is_offer(symbol) : symbol_is_export(symbol);
+    const bool is_usable = search->object->kind == BINARY_OBJECT
+                               ? symbol_is_extern_definition(symbol)
+                               : symbol_is_export(symbol);
     vec_push(search->arena, list,
-             (Definition){spelling_of(search->arena, symbol->name), symbol, search->binary,
+             (Definition){parse_symbol_name(search->arena, symbol->name), symbol, search->binary,
                           search->object, search->is_in_scope, is_usable});
 }
 
@@ -100,7 +101,7 @@ static void search_object(DefinitionSearch *search, const Binary *object)
     const bool exact_only = !search->is_in_scope && search->binary->kind != BINARY_OBJECT;
     search->object = object;
     vec_each (symbol, &object->symbols)
-        if (search->is_in_scope ? symbol->is_defined : symbol_is_offer(symbol))
+        if (search->is_in_scope ? symbol->is_defined : symbol_is_extern_definition(symbol))
             add_if_wanted(search, symbol, exact_only);
     Symbols all;
     Error ignored; /* a stripped file just gives less evidence */
@@ -128,7 +129,7 @@ static void search_binaries(DefinitionSearch *search, const Binaries *binaries, 
     }
 }
 
-static const KnownLibrary *owner_of(const Spelling *name)
+static const KnownLibrary *owner_of(const SymbolName *name)
 {
     if (name->linkage == LINKAGE_C)
         return library_of_symbol(name->readable);
@@ -140,7 +141,7 @@ static const KnownLibrary *owner_of(const Spelling *name)
     return library && strpbrk(name->qualified, ": ") ? library : NULL;
 }
 
-static const ApiHistory *history_of(const Spelling *name)
+static const ApiHistory *history_of(const SymbolName *name)
 {
     if (name->linkage == LINKAGE_C)
         return api_history(name->readable);
@@ -167,8 +168,8 @@ Faults faults_of_symbols(Arena *arena, const Evidence *evidence, const Unresolve
     DefinitionSearch search = {.arena = arena};
     Faults faults = {0};
     vec_each (undef, undefs) {
-        char stem[LONGEST_STEM + 1];
-        const Spelling name = spelling_of(arena, undecorated(evidence, undef->name));
+        char stem[MAX_STEM_LENGTH + 1];
+        const SymbolName name = parse_symbol_name(arena, undecorated(evidence, undef->name));
         make_stem(name.identifier, strlen(name.identifier), stem);
         Definitions *similar =
             map_obtain(arena, &search.by_stem, str_copy(arena, stem), Definitions);
@@ -183,7 +184,7 @@ Faults faults_of_symbols(Arena *arena, const Evidence *evidence, const Unresolve
     }
     if (faults.len) {
         search_binaries(&search, &evidence->in_scope, true);
-        search_binaries(&search, &evidence->at_hand, false);
+        search_binaries(&search, &evidence->out_of_scope, false);
     }
     return faults;
 }

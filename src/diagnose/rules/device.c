@@ -9,7 +9,7 @@
 #include "diagnose/rules/definitions.h"
 #include "diagnose/rules/tables.h"
 
-enum { MOST_OBJECTS_LISTED = 12 };
+enum { MAX_OBJECTS_LISTED = 12 };
 
 static FatbinEntries entries_of(Arena *arena, const Binary *object)
 {
@@ -48,7 +48,7 @@ static const DeviceCode *device_code(const RuleContext *context)
     code->is_read = true;
     vec_each (object, &context->objects)
         add_cubin(arena, *object, &code->cubins);
-    vec_each (binary, &context->evidence->at_hand) {
+    vec_each (binary, &context->evidence->out_of_scope) {
         if (add_cubin(arena, *binary, &code->cubins_out_of_scope))
             *map_obtain(arena, &code->owners, (*binary)->path, const Binary *) = *binary;
         vec_each (member, &(*binary)->members)
@@ -70,7 +70,7 @@ static const Binary *first_with(const Binaries *objects, const char *name, bool 
 
 /* Explains why nvlink cannot use a function for which the file has a host symbol. */
 static Conclusion not_visible_to_nvlink(const RuleContext *context, const Fault *fault,
-                                        const Binary *object, const Spelling *name)
+                                        const Binary *object, const SymbolName *name)
 {
     Arena *arena = context->arena;
     const char *path = object->path, *file = site_in(context, path, NULL, SITE_FILE);
@@ -115,7 +115,7 @@ static Conclusion under_another_name(const RuleContext *context, const Fault *fa
     Arena *arena = context->arena;
     Evidence evidence = *context->evidence;
     evidence.in_scope = device_code(context)->cubins;
-    evidence.at_hand = (Binaries){0};
+    evidence.out_of_scope = (Binaries){0};
     UnresolvedSymbol undef = {name, .file = referrer};
     Fault symbol = *faults_of_symbols(arena, &evidence, &(UnresolvedSymbols){&undef, 1, 0}).at;
     symbol.them = fault->them;
@@ -128,7 +128,7 @@ static Conclusion under_another_name(const RuleContext *context, const Fault *fa
     return conclusion;
 }
 
-static Conclusion not_linked(const RuleContext *context, const Fault *fault, const Spelling *name)
+static Conclusion not_linked(const RuleContext *context, const Fault *fault, const SymbolName *name)
 {
     Arena *arena = context->arena;
     const DeviceCode *code = device_code(context);
@@ -191,7 +191,7 @@ static Conclusion for_another_gpu(const RuleContext *context, const Fault *fault
 }
 
 static Conclusion from_the_binaries(const RuleContext *context, const Fault *fault,
-                                    const Spelling *name)
+                                    const SymbolName *name)
 {
     const Binaries *cubins = &device_code(context)->cubins;
     if (cuda_library_of_symbol(name->qualified))
@@ -220,7 +220,7 @@ static Conclusion from_the_binaries(const RuleContext *context, const Fault *fau
 static Conclusion rule_undefined_device_symbol(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
-    const Spelling spelling = spelling_of(arena, fault->subject);
+    const SymbolName spelling = parse_symbol_name(arena, fault->subject);
     const char *name = spelling.qualified;
     Conclusion conclusion = context->has_binaries && *name
                                 ? from_the_binaries(context, fault, &spelling)
@@ -267,7 +267,7 @@ static Strings compiled_architectures(const RuleContext *context)
 {
     Arena *arena = context->arena;
     Strings details = {0};
-    for (size_t i = 0; i < context->objects.len && details.len < MOST_OBJECTS_LISTED; i++) {
+    for (size_t i = 0; i < context->objects.len && details.len < MAX_OBJECTS_LISTED; i++) {
         const Strings names = architectures_of(arena, context->objects.at[i]);
         if (names.len)
             vec_push(arena, &details,

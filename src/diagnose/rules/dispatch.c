@@ -22,20 +22,20 @@
 #define CHECK_RULES 0
 #endif
 
-enum { MOST_RULES_OF_A_KIND = 64 };
+enum { MAX_RULES_OF_A_KIND = 64 };
 
 #define ADDRESS_OF(name) &(name),
 static const RuleTable *const tables[] = {EACH_RULE_TABLE(ADDRESS_OF)};
 
 /* For each kind of fault, its rules from the strongest basis to the weakest, and then NULL. */
-static const Rule *by_kind[DIAGNOSTIC_CUSTOM][MOST_RULES_OF_A_KIND + 1];
+static const Rule *by_kind[DIAGNOSTIC_CUSTOM][MAX_RULES_OF_A_KIND + 1];
 
 static void add_to_index(const Rule *rule)
 {
     const Rule **list = by_kind[rule->kind];
-    if (list[MOST_RULES_OF_A_KIND - 1])
+    if (list[MAX_RULES_OF_A_KIND - 1])
         die("too many rules for one kind of fault");
-    size_t place = MOST_RULES_OF_A_KIND - 1;
+    size_t place = MAX_RULES_OF_A_KIND - 1;
     for (; place && (!list[place - 1] || list[place - 1]->basis > rule->basis); place--)
         list[place] = list[place - 1];
     list[place] = rule;

@@ -4,11 +4,11 @@
 #include "diagnose/rules/tables.h"
 
 /* Locating a duplicate takes a pass over all inputs and a search of their sources. */
-enum { MOST_DUPLICATES_PLACED = 8, MOST_DEFINERS = 4 };
+enum { MAX_DUPLICATES_PLACED = 8, MAX_DEFINERS = 4 };
 
 /* The objects that define a name, and the places of the definitions in their sources. */
 typedef struct {
-    Spelling name;
+    SymbolName name;
     Strings objects, descriptions;
     Strings places; /* "file:line", without repeats */
     size_t placed;  /* how many of the objects have a known place */
@@ -19,20 +19,20 @@ static bool is_among_the_first(const RuleContext *context, const Diagnostic *dia
 {
     size_t earlier = 0;
     for (const Diagnostic *at = context->diagnostics->at;
-         at < diagnostic && earlier < MOST_DUPLICATES_PLACED; at++)
+         at < diagnostic && earlier < MAX_DUPLICATES_PLACED; at++)
         earlier += at->kind == DIAGNOSTIC_DUPLICATE;
-    return earlier < MOST_DUPLICATES_PLACED;
+    return earlier < MAX_DUPLICATES_PLACED;
 }
 
 static Definers definers_of(const RuleContext *context, const char *name)
 {
     Arena *arena = context->arena;
-    Definers definers = {.name = spelling_of(arena, name)};
+    Definers definers = {.name = parse_symbol_name(arena, name)};
     vec_each (object, &context->objects) {
         const char *path = (*object)->path;
         const Symbol *symbol =
             (*object)->kind == BINARY_OBJECT ? binary_symbol(*object, name) : NULL;
-        if (!symbol || !symbol_is_offer(symbol) || definers.objects.len == MOST_DEFINERS)
+        if (!symbol || !symbol_is_extern_definition(symbol) || definers.objects.len == MAX_DEFINERS)
             continue;
         const char *place = site_in(context, path, NULL, SITE_FILE)
                                 ? site_in(context, path, &definers.name, SITE_DEFINITION)
@@ -85,7 +85,7 @@ static Conclusion rule_duplicate_symbol(const RuleContext *context, const Fault 
 {
     Arena *arena = context->arena;
     const char *name = fault->subject, *first = fault->diagnostic->other;
-    const char *second = diagnostic_holder(fault->diagnostic);
+    const char *second = diagnostic_referrer(fault->diagnostic);
     Conclusion conclusion = {CAUSE_DUPLICATE_SYMBOL, "symbols are defined twice",
                              "two inputs of the link have a definition", .symbol = name};
     /* The message may name a temporary file of nvcc's. */
@@ -98,7 +98,7 @@ static Conclusion rule_duplicate_symbol(const RuleContext *context, const Fault 
         return conclusion;
     conclusion.detail = first && second ? str_format(arena, "%s and %s", first, second) : NULL;
     conclusion.fix.text = general_advice(name, first, second);
-    if (!context->has_binaries && spelling_of(arena, name).linkage == LINKAGE_C &&
+    if (!context->has_binaries && parse_symbol_name(arena, name).linkage == LINKAGE_C &&
         !str_eq(name, "main") && *name != '_')
         conclusion.other_fix.text =
             "if it is a variable in a C header, compile with -fcommon, as GCC did by default before 10";

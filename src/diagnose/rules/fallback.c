@@ -4,7 +4,7 @@
 
 static const char *how_to_define(const RuleContext *context, const Fault *fault)
 {
-    const Spelling *name = &fault->name;
+    const SymbolName *name = &fault->name;
     if (str_starts(name->readable, "vtable for ") || str_starts(name->readable, "typeinfo for "))
         return str_format(
             context->arena,
@@ -37,7 +37,7 @@ static const char *how_to_define(const RuleContext *context, const Fault *fault)
 /* Returns another possible cause that a log cannot rule out, or NULL. */
 static const char *what_to_check(const RuleContext *context, const Fault *fault)
 {
-    const Spelling *name = &fault->name;
+    const SymbolName *name = &fault->name;
     const char *caller = fault->undef->source ? fault->undef->source : fault->undef->file;
     if (context->evidence->logged && fault->fails_at == STAGE_LOAD && fault->undef->component)
         return "if it is left over from another release in that prefix, remove the prefix's folder of plugins and install again";
@@ -72,7 +72,7 @@ static Conclusion rule_unexplained_symbol(const RuleContext *context, const Faul
         conclusion.other_fix = conclusion.fix;
         conclusion.fix.text =
             str_format(arena, "if %s is misspelled: the nearest defined name is %s",
-                       fault->name.readable, spelling_of(arena, nearest).readable);
+                       fault->name.readable, parse_symbol_name(arena, nearest).readable);
     }
     return conclusion;
 }

@@ -163,11 +163,11 @@ static Conclusion rule_hidden_definition(const RuleContext *context, const Fault
 /* Returns whether LIBRARY seems to contain OBJECT, judging by the object's first exports. */
 static bool exports_part_of(const Binary *library, const Binary *object)
 {
-    enum { MOST_COMPARED = 8 };
+    enum { MAX_COMPARED = 8 };
     size_t compared = 0;
     vec_each (symbol, &object->symbols) {
         if (!symbol_is_export(symbol) || symbol->binding != BINDING_GLOBAL ||
-            ++compared > MOST_COMPARED)
+            ++compared > MAX_COMPARED)
             continue;
         const Symbol *exported = binary_symbol(library, symbol->name);
         if (exported && exported->is_defined)
@@ -195,7 +195,7 @@ static Conclusion rule_hidden_in_stripped_library(const RuleContext *context, co
     return NO_CONCLUSION;
 }
 
-static Conclusion defined_only_inline(Arena *arena, const Fault *fault, const Spelling *name,
+static Conclusion defined_only_inline(Arena *arena, const Fault *fault, const SymbolName *name,
                                       const char *place)
 {
     const bool is_c_header = name->linkage == LINKAGE_C && name_matches(place, "*.h:*");
@@ -215,7 +215,7 @@ static Conclusion from_built_definition(const RuleContext *context, const Fault 
 {
     Arena *arena = context->arena;
     const BuiltDefinition *built = fault->undef->built;
-    const Spelling *name = &fault->name;
+    const SymbolName *name = &fault->name;
 
     if (built->storage == STORAGE_STATIC)
         return defined_but_private(arena, fault, built->place,

@@ -35,7 +35,7 @@ static Fix first_fix(Arena *arena, const KnownFailure *failure, const Fault *fau
         return (Fix){FIX_COMPILE_WITH,
                      .words = strings_of(arena, filled_in(arena, failure->flag, fault, false)),
                      .text = text};
-    return (Fix){failure->cxx_standard ? FIX_RAISE_STANDARD : FIX_IN_WORDS,
+    return (Fix){failure->cxx_standard ? FIX_RAISE_STANDARD : FIX_MANUAL,
                  .value = failure->cxx_standard, .text = text};
 }
 

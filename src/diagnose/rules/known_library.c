@@ -218,7 +218,7 @@ static Conclusion rule_known_library_not_linked(const RuleContext *context, cons
     /* If the library itself was read and lacks the name, the name's pattern is misleading. */
     if (is_among(arena, &evidence->in_scope, known))
         return known->kind == LIBRARY_RUNTIME ? older_runtime(context, fault) : NO_CONCLUSION;
-    if (is_among(arena, &evidence->at_hand, known) ||
+    if (is_among(arena, &evidence->out_of_scope, known) ||
         (known->kind == LIBRARY_MPI && context->mpi && str_eq(known->name, "mpi")))
         return NO_CONCLUSION;
     if (strings_contain(&context->linked, known->name) && fault->fails_at < STAGE_LOAD)

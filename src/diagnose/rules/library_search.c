@@ -61,7 +61,7 @@ static FoundLibraries search_near_link(Arena *arena, const LinkEvidence *link, c
     vec_each (patterns, &lists) {
         const Binaries candidates = link->find_libraries(link->data, *patterns);
         vec_each (binary, &candidates) {
-            if (binary_fits(*binary, link->machine) &&
+            if (binary_suits_machine(*binary, link->machine) &&
                 !((*binary)->kind == BINARY_SHARED && link_wants_archive(link, word)))
                 return (FoundLibraries){.usable = (*binary)->path};
             found.unusable = found.unusable ? found.unusable : *binary;

@@ -82,14 +82,14 @@ static Conclusion for_another_machine(Arena *arena, const MissingLibrary *missin
     return (Conclusion){
         CAUSE_WRONG_ARCHITECTURE,
         .why = str_format(arena, "it needs %s for %s, and %s is built for %s", missing->name,
-                          wanted, missing->culprit->shown,
-                          machine_name(arena, missing->culprit->binary->machine)),
+                          wanted, missing->rejected->shown,
+                          machine_name(arena, missing->rejected->binary->machine)),
         .fix.text = str_format(arena, "install or rebuild %s for %s", missing->name, wanted)};
 }
 
 static Conclusion no_shared_library(Arena *arena, const LoadFault *load)
 {
-    const Module *culprit = load->library->culprit;
+    const Module *culprit = load->library->rejected;
     const Binary *binary = culprit->binary;
     const bool is_damaged =
         binary->kind == BINARY_OTHER && !binary->machine.format &&
@@ -125,9 +125,9 @@ static Conclusion rule_library_rejected_by_loader(const RuleContext *context, co
         return (Conclusion){
             CAUSE_BAD_FLAG,
             .why = str_format(arena, "%s is linked with -z nodlopen, so dlopen refuses it",
-                              missing->culprit->shown),
+                              missing->rejected->shown),
             .fix.text = str_format(arena, "relink %s without -z nodlopen, or link the host with it",
-                                   path_base(missing->culprit->shown))};
+                                   path_base(missing->rejected->shown))};
     case MISSING_TOKEN:
         return (Conclusion){
             CAUSE_LIBRARY_NOT_FOUND,
@@ -145,7 +145,7 @@ static Conclusion rule_folder_ignored_for_set_id(const RuleContext *context, con
 {
     Arena *arena = context->arena;
     const LoadFault *load = fault->load;
-    vec_each (place, &load->library->trail)
+    vec_each (place, &load->library->tried)
         if (place->kind == PLACE_REFUSED && library_in(arena, load, place->path))
             return (Conclusion){
                 CAUSE_LIBRARY_NOT_FOUND,
@@ -211,7 +211,7 @@ static Conclusion rule_stale_ldconfig_cache(const RuleContext *context, const Fa
     Arena *arena = context->arena;
     const LoadFault *load = fault->load;
     const char *sysroot = root_of(load)->sysroot;
-    if (strchr(fault->subject, '/') || load->library->needer->binary->shuns_default_dirs ||
+    if (strchr(fault->subject, '/') || load->library->needer->binary->ignores_default_dirs ||
         (root_of(load)->is_destdir_ours && !*sysroot))
         return NO_CONCLUSION;
     vec_each (dir, &load->loader->search->configured) {

@@ -7,7 +7,7 @@
 #include "resolve/linker/search.h"
 #include "system/toolkit.h"
 
-enum { MOST_SEARCHES = 512 };
+enum { MAX_SEARCHES = 512 };
 
 struct LocalMachine {
     Arena *arena;
@@ -34,12 +34,12 @@ static Strings dirs_to_search(LocalMachine *local)
 {
     Arena *arena = local->arena;
     const Context *context = local->evidence->context;
-    if (++local->searches > MOST_SEARCHES)
+    if (++local->searches > MAX_SEARCHES)
         return (Strings){0};
     if (local->dirs.len)
         return local->dirs;
     const Toolkit *named = local->evidence->toolkit;
-    const Toolkits usual = named ? (Toolkits){0} : toolkits_in_plain_sight(context);
+    const Toolkits usual = named ? (Toolkits){0} : toolkits_find_quickly(context);
     if (named)
         add_toolkit(local, named);
     vec_each (toolkit, &usual)
@@ -77,10 +77,10 @@ const char *local_header_dir(LocalMachine *local, const char *header)
     context.arena = local->arena;
     const ConfigureStep step = {&context, .arguments = local->evidence->configure_args,
                                 .source_dir = ".", .runs_nothing = true};
-    const Absence missing = missing_header_item(header);
-    return ++local->searches > MOST_SEARCHES || *header == '/' || strstr(header, "..")
+    const MissingItem missing = missing_header_item(header);
+    return ++local->searches > MAX_SEARCHES || *header == '/' || strstr(header, "..")
                ? NULL
-               : locate_absent(&step, &missing).dir;
+               : locate_missing_item(&step, &missing).dir;
 }
 
 const Toolkit *local_toolkit_between(LocalMachine *local, const char *from, const char *before)
@@ -103,5 +103,5 @@ const Toolkit *local_toolkit_between(LocalMachine *local, const char *from, cons
 
 bool local_is_conclusive(const LocalMachine *local)
 {
-    return local->evidence->certainty == CERTAINTY_PROVED && local->searches <= MOST_SEARCHES;
+    return local->evidence->certainty == CERTAINTY_PROVED && local->searches <= MAX_SEARCHES;
 }

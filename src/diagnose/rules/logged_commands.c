@@ -203,7 +203,7 @@ static Conclusion rule_c_calls_cxx(const RuleContext *context, const Fault *faul
 
 static Conclusion rule_cxx_calls_c(const RuleContext *context, const Fault *fault)
 {
-    const Spelling *name = &fault->name;
+    const SymbolName *name = &fault->name;
     if (name->linkage == LINKAGE_C || name->is_template || strchr(name->qualified, ':') ||
         str_starts(name->readable, "vtable") || str_starts(name->readable, "typeinfo"))
         return NO_CONCLUSION;

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* The limit on symbols times files, above which file names are not compared with symbols. */
-enum { MOST_COMPARISONS = 2000000 };
+enum { MAX_COMPARISONS = 2000000 };
 
 static LoggedFile logged_file(Arena *arena, const char *path)
 {
@@ -45,7 +45,7 @@ const LoggedFileIndex *logged_files_index(Arena *arena, const LoggedLink *link, 
         vec_push(arena, &index->left_out, logged_file(arena, *path));
     index->compares_names =
         symbol_count * (link->inputs.len + link->sources.len + link->left_out.len) <=
-        MOST_COMPARISONS;
+        MAX_COMPARISONS;
     return index;
 }
 

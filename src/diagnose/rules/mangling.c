@@ -101,7 +101,7 @@ static size_t overload_score(const RuleContext *context, const Fault *fault,
                              const Definition *definition)
 {
     enum { SAME_SHAPE = 1 << 16 };
-    const Spelling *name = &fault->name, *other = &definition->name;
+    const SymbolName *name = &fault->name, *other = &definition->name;
     if (!is_candidate(definition) || other->linkage != name->linkage ||
         is_exact(fault, definition) || !str_eq(other->qualified, name->qualified) ||
         (name->is_template && other->is_template &&
@@ -126,7 +126,7 @@ static const Definition *closest_overload(const RuleContext *context, const Faul
 static Conclusion rule_signature_mismatch(const RuleContext *context, const Fault *fault)
 {
     Arena *arena = context->arena;
-    const Spelling *name = &fault->name;
+    const SymbolName *name = &fault->name;
     const bool is_function = name->linkage == LINKAGE_MSVC_CXX || strchr(name->readable, '(');
     const Definition *other = is_function ? closest_overload(context, fault) : NULL;
     if (!other)
@@ -192,7 +192,7 @@ static Conclusion other_linkage(const RuleContext *context, const Fault *fault,
 
 static Conclusion rule_linkage_mismatch(const RuleContext *context, const Fault *fault)
 {
-    const Spelling *name = &fault->name;
+    const SymbolName *name = &fault->name;
     vec_each (other, fault->similar)
         if (other->is_usable && !is_in_c_library(other) && other->name.linkage != name->linkage &&
             !name->is_template && !other->name.is_template &&
@@ -203,7 +203,7 @@ static Conclusion rule_linkage_mismatch(const RuleContext *context, const Fault 
 
 static bool differs_in_scope_only(const Fault *fault, const Definition *other)
 {
-    const Spelling *a = &fault->name, *b = &other->name;
+    const SymbolName *a = &fault->name, *b = &other->name;
     if (!other->is_in_scope || !other->is_usable || other->object->kind != BINARY_OBJECT ||
         other->symbol->binding != BINDING_GLOBAL || is_in_c_library(other) ||
         library_of_symbol(b->raw) || !str_eq(a->identifier, b->identifier) ||

@@ -66,7 +66,7 @@ static Conclusion found_unusable(Arena *arena, const Binary *library, Machine ta
         .why = str_format(arena, "this link cannot use %s, and no other form of it is installed",
                           library->path),
         .fix = {FIX_INSTALL, .name = path_base(library->path),
-                .text = binary_fits(library, target)
+                .text = binary_suits_machine(library, target)
                             ? "install its static library, or link it without -static or -Bstatic"
                             : str_format(arena, "install its development package for %s",
                                          machine_name(arena, target))}};
@@ -82,7 +82,7 @@ static Conclusion rule_library_outside_search_path(const RuleContext *context, c
         return NO_CONCLUSION;
     const LinkEvidence *link = context->evidence->link;
     /* In a cross build, the host's system libraries are expected not to fit. */
-    if (found.unusable && !binary_fits(found.unusable, link->machine) &&
+    if (found.unusable && !binary_suits_machine(found.unusable, link->machine) &&
         !is_system_path(found.unusable->path))
         return library_for_another_machine(context, word, found.unusable);
     Conclusion conclusion = found.usable ? found_elsewhere(context, word, found.usable)

@@ -135,7 +135,7 @@ static Conclusion rule_component_lacks_own_code(const RuleContext *context, cons
 
 static Conclusion rule_cxx_name_of_c_function(const RuleContext *context, const Fault *fault)
 {
-    const Spelling *name = &fault->name;
+    const SymbolName *name = &fault->name;
     const KnownLibrary *known = library_of_symbol(name->qualified);
     if (name->linkage == LINKAGE_C || name->is_template || !known || known->kind == LIBRARY_FOREIGN)
         return NO_CONCLUSION;

@@ -107,7 +107,7 @@ static Conclusion rule_removed_since_earlier_version(const RuleContext *context,
         .why = str_format(arena, "%s no longer has %s", provider->path, fault->them),
         .fix.text = provider->other
                         ? str_format(arena, "replace %s, most likely with %s", fault->name.readable,
-                                     spelling_of(arena, provider->other).readable)
+                                     parse_symbol_name(arena, provider->other).readable)
                         : str_format(arena, "port %s to the new release, or keep the old %s for it",
                                      referrer_name(fault), path_base(provider->path))};
 }

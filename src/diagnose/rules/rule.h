@@ -45,7 +45,7 @@
 
 /* A definition whose name is the same as that of an unresolved symbol, or similar to it. */
 typedef struct {
-    Spelling name;
+    SymbolName name;
     const Symbol *symbol;
     const Binary *binary; /* the object, archive or library, as the Evidence lists it */
     const Binary *object; /* the archive member that has the definition, or else BINARY */
@@ -75,7 +75,7 @@ typedef struct {
     const LoadFault *load;
 
     /* These are set only with `undef`. */
-    Spelling name;
+    SymbolName name;
     const KnownLibrary *library; /* the library that the name seems to belong to, or NULL */
     const ApiHistory *history;   /* the versions that have the name, or NULL */
     /*

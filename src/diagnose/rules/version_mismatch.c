@@ -75,7 +75,7 @@ static Conclusion rule_compiled_for_other_mpi(const RuleContext *context, const 
         .why = str_format(arena, "it was compiled with the mpi.h of %s, and %s", compiled,
                           linked ? str_format(arena, "%s is %s", context->mpi->path, linked)
                                  : "gets the library of another MPI, or of another release"),
-        .fix = {definition ? FIX_REPLACE_INPUT : FIX_IN_WORDS,
+        .fix = {definition ? FIX_REPLACE_INPUT : FIX_MANUAL,
                 .name = context->mpi ? context->mpi->path : "-lmpi",
                 .path = definition ? definition->binary->path : NULL,
                 .text = str_format(

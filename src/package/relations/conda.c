@@ -11,7 +11,7 @@
 #include <fnmatch.h>
 #include <stdint.h>
 
-enum { DEEPEST_NESTING = 16 };
+enum { MAX_NESTING_DEPTH = 16 };
 
 typedef VEC(Strings) Components;
 
@@ -140,7 +140,7 @@ static bool matches_term(Arena *arena, const char *text, const char *term)
 static bool take_expression(Arena *arena, const char *version, const char **text, unsigned depth)
 {
     for (bool any = false, all = true;; ++*text) {
-        if (**text == '(' && depth < DEEPEST_NESTING) {
+        if (**text == '(' && depth < MAX_NESTING_DEPTH) {
             ++*text;
             all &= take_expression(arena, version, text, depth + 1);
             *text += **text == ')';

@@ -5,7 +5,7 @@
 
 #include <ctype.h>
 
-enum { DEEPEST_NESTING = 32 };
+enum { MAX_NESTING_DEPTH = 32 };
 
 const char *pep508_name(Arena *arena, const char *name)
 {
@@ -123,7 +123,7 @@ static bool take_comparison(MarkerReader *reader)
 static bool take_expression(MarkerReader *reader, unsigned depth)
 {
     for (bool any = false, all = true;;) {
-        if (depth < DEEPEST_NESTING && take(reader, "(")) {
+        if (depth < MAX_NESTING_DEPTH && take(reader, "(")) {
             all &= take_expression(reader, depth + 1);
             take(reader, ")");
         } else {

@@ -4,7 +4,7 @@
 
 #include <ctype.h>
 
-enum { DEEPEST_NESTING = 16, MOST_CLAUSES = 64 };
+enum { MAX_NESTING_DEPTH = 16, MAX_CLAUSES = 64 };
 
 /* The kinds of segment in a version, in sort order. */
 typedef enum { SEGMENT_TILDE, SEGMENT_END, SEGMENT_CARET, SEGMENT_LETTERS, SEGMENT_DIGITS } Segment;
@@ -99,7 +99,7 @@ static Relations either(Arena *arena, const Relations *left, const Relations *ri
     Relations product = {0};
     vec_each (first, left)
         vec_each (second, right) {
-            if (product.len == MOST_CLAUSES)
+            if (product.len == MAX_CLAUSES)
                 return product;
             Relation both = *first;
             both.kind = first->kind == RELATION_OPTIONAL ? first->kind : second->kind;
@@ -130,14 +130,14 @@ static Relations take_expression(Arena *arena, const char **text, RelationKind k
 {
     Relations result = {0};
     *text += strspn(*text, " ");
-    if (**text != '(' || depth == DEEPEST_NESTING) {
+    if (**text != '(' || depth == MAX_NESTING_DEPTH) {
         vec_push(arena, &result, relation_of(arena, kind, take_requirement(arena, text)));
         return result;
     }
     ++*text;
     result = take_expression(arena, text, kind, depth + 1);
     bool is_conditional = false;
-    for (size_t count = 0; **text && **text != ')' && count < MOST_CLAUSES; count++) {
+    for (size_t count = 0; **text && **text != ')' && count < MAX_CLAUSES; count++) {
         const char *operation = take_word(arena, text);
         const Relations operand = take_expression(arena, text, kind, depth + 1);
         is_conditional = str_among(operation, "if unless");

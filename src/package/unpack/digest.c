@@ -35,8 +35,8 @@ static char *in_hex(Arena *arena, const void *bytes, size_t size)
 
 char *digest_finish(Arena *arena, Digest *digest)
 {
-    enum { LONGEST_DIGEST = 64 };
-    uint8_t bytes[LONGEST_DIGEST];
+    enum { MAX_DIGEST_LENGTH = 64 };
+    uint8_t bytes[MAX_DIGEST_LENGTH];
 #if NETTLE_VERSION_MAJOR < 4
     digest->hash->digest(digest->state, digest->hash->digest_size, bytes);
 #else

@@ -15,7 +15,7 @@
 #include "source/cuda_names.h"
 #include "source/sources.h"
 
-enum { MOST_NEIGHBOURS_READ = 200 };
+enum { MAX_NEIGHBOURS_READ = 200 };
 
 /*
  * Project.cache. A Makefile.am is read on the first query about a file in or below its directory.
@@ -145,7 +145,7 @@ static bool opens_cuda_block(const MakeStatement *statement)
 {
     const char *name = statement->words.len ? statement->words.at[0].text : "";
     return statement->kind == MAKE_CONDITIONAL && str_eq(statement->names.at[0].text, "if") &&
-           statement->depth == 1 && names_cuda(name) &&
+           statement->depth == 1 && mentions_cuda(name) &&
            !name_matches(name, "!* *_DSO *_STATIC *_NO_* NO_* *WITHOUT* *DISABLE*");
 }
 
@@ -169,7 +169,7 @@ static const char *cuda_conditional_near(Project *project, const BuildFile *file
     const char *dir = path_dir(arena, path_join(arena, project->source_dir, file->path));
     array_each (pattern, patterns) {
         const Strings paths = file_glob_under(arena, dir, *pattern);
-        for (size_t i = 0; i < paths.len && i < MOST_NEIGHBOURS_READ; i++) {
+        for (size_t i = 0; i < paths.len && i < MAX_NEIGHBOURS_READ; i++) {
             BuildFile *other = build_file_read(project, path_normalize(arena, paths.at[i]));
             if (*other->path != '/' && cuda_conditional_of(other))
                 return cuda_conditional_of(other);
@@ -293,7 +293,7 @@ static void place_source(Project *project, const char *user, Fix *fix)
     fix->target.entry =
         spelled_from(arena, makefile_dir(project, listing->makefile), source, "$(top_srcdir)");
     const char *name = path_base(source);
-    add_entry(project, fix, str_ends(name, ".cu") || names_cuda(name));
+    add_entry(project, fix, str_ends(name, ".cu") || mentions_cuda(name));
 }
 
 /*

@@ -74,11 +74,11 @@ static void parse_include(MakefileParser *parser, const char *name, int depth)
 
 static Conditions conditions_of(const char *condition)
 {
-    const bool is_negated = (strchr(condition, '!') != NULL) != names_lack_of_cuda(condition);
+    const bool is_negated = (strchr(condition, '!') != NULL) != is_no_cuda_macro(condition);
     /* Open MPI's X_DSO conditionals contain a component's name, but only say how it is linked. */
-    const Guard guard = strstr(condition, "_DSO") || !names_cuda(condition) ? GUARD_OTHER
-                        : is_negated                                        ? GUARD_NO_CUDA
-                                                                            : GUARD_CUDA;
+    const Guard guard = strstr(condition, "_DSO") || !mentions_cuda(condition) ? GUARD_OTHER
+                        : is_negated                                           ? GUARD_NO_CUDA
+                                                                               : GUARD_CUDA;
     return (Conditions){guard,
                         guard != GUARD_OTHER     ? CASE_BOTH
                         : strchr(condition, '!') ? CASE_ALL_FALSE
@@ -319,5 +319,5 @@ const char *makefile_path(const Automake *automake, const Makefile *makefile, co
             dir = makefile->top;
         word = slash + 1;
     }
-    return makefile_is_open(word) ? NULL : path_from(automake->arena, dir, word);
+    return makefile_is_unexpanded(word) ? NULL : path_from(automake->arena, dir, word);
 }

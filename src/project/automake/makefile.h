@@ -32,7 +32,7 @@ MakeWords makefile_expand(Arena *arena, Makefile *makefile, const MakeWords *wor
 /*
  * Whether WORD still contains a substitution by configure, an unknown variable or a function call.
  */
-static inline bool makefile_is_open(const char *word)
+static inline bool makefile_is_unexpanded(const char *word)
 {
     return strpbrk(word, "$@") != NULL;
 }

@@ -139,7 +139,7 @@ static void add_definition(Arena *arena, Buffer *lines, const MakeWord *word)
 {
     const char *name = word->text + strlen("-D"), *equals = strchr(name, '=');
     const char *value = !equals ? "1" : strchr(equals, '"') ? "\"\"" : equals + 1;
-    const bool is_certain = word->conditions.guard == GUARD_NONE && !makefile_is_open(value);
+    const bool is_certain = word->conditions.guard == GUARD_NONE && !makefile_is_unexpanded(value);
     if (!strpbrk(value, "'\\`("))
         buffer_add_text(arena, lines,
                         str_format(arena, "#if %s\n#define %.*s %s\n#endif\n",

@@ -10,7 +10,7 @@
 
 #include <fnmatch.h>
 
-enum { DEEPEST_EXPANSION = 8, LONGEST_EXPANSION = 1 << 16, MOST_INCLUDES = 64 };
+enum { MAX_EXPANSION_DEPTH = 8, MAX_EXPANSION_LENGTH = 1 << 16, MAX_INCLUDES = 64 };
 
 static const char *after_reference(const char *at)
 {
@@ -25,11 +25,11 @@ static const char *after_reference(const char *at)
 static void expand_into(const MakefileSet *makefiles, Arena *arena, const char *text,
                         unsigned depth, Buffer *result)
 {
-    for (const char *at = text, *end; *at && result->len < LONGEST_EXPANSION; at = end) {
+    for (const char *at = text, *end; *at && result->len < MAX_EXPANSION_LENGTH; at = end) {
         end = *at == '$' ? after_reference(at + 1) : strchrnul(at, '$');
         const size_t length = (size_t)(end - at);
         const MapEntry *entry =
-            *at == '$' && length > strlen("$()") && depth < DEEPEST_EXPANSION
+            *at == '$' && length > strlen("$()") && depth < MAX_EXPANSION_DEPTH
                 ? map_find(&makefiles->assignments, at + 2, length - strlen("$()"))
                 : NULL;
         if (!entry) {
@@ -64,7 +64,7 @@ static void add_file(Project *project, MakefileSet *makefiles, Map *seen, const 
     /* If it exists, configure generates PATH from it. */
     BuildFile *file = build_file_read(project, template);
     file = *file->text ? file : build_file_read(project, path);
-    if (*file->path == '/' || str_starts(file->path, "../") || seen->entries.len == MOST_INCLUDES ||
+    if (*file->path == '/' || str_starts(file->path, "../") || seen->entries.len == MAX_INCLUDES ||
         !map_add(arena, seen, file->path))
         return;
     vec_each (statement, make_statements(file)) {

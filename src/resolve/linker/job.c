@@ -8,7 +8,7 @@
 
 #include <elf.h>
 
-enum { DEEPEST_SCRIPT = 8, MOST_SCRIPTS = 1000 };
+enum { MAX_SCRIPT_DEPTH = 8, MAX_SCRIPTS = 1000 };
 
 typedef struct {
     Linker *linker;
@@ -49,7 +49,7 @@ static void add_script(InputFinder *finder, LinkFile *file, LinkInput input)
     LinkJob *job = finder->job;
     const char *text = linker_text_of(finder->linker, file);
     const LinkerScript script = ldscript_parse(finder->arena, text ? text : "");
-    if (finder->depth == DEEPEST_SCRIPT || ++finder->scripts > MOST_SCRIPTS)
+    if (finder->depth == MAX_SCRIPT_DEPTH || ++finder->scripts > MAX_SCRIPTS)
         return;
     vec_each (dir, &script.search_dirs)
         strings_add_once(finder->arena, &job->search_dirs,
@@ -69,11 +69,11 @@ static void add_script(InputFinder *finder, LinkFile *file, LinkInput input)
 
 static void add_incompatible(const InputFinder *finder, LinkFile *file, LinkInput input)
 {
-    vec_each (known, &finder->job->unfit)
+    vec_each (known, &finder->job->incompatible)
         if (known->file == file)
             return;
     input.file = file;
-    vec_push(finder->arena, &finder->job->unfit, input);
+    vec_push(finder->arena, &finder->job->incompatible, input);
 }
 
 static void add_file(InputFinder *finder, LinkFile *file, LinkInput input)

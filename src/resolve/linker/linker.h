@@ -83,7 +83,7 @@ typedef struct {
 
     VEC(LinkInput) inputs; /* in order, with repeats */
     VEC(NamedLibrary) libraries;
-    VEC(LinkInput) unfit;          /* the inputs skipped for their architecture */
+    VEC(LinkInput) incompatible;   /* the inputs skipped for their architecture */
     Strings search_dirs;           /* for -l, in order; normally ends with default_dirs */
     Strings default_dirs;          /* the directories built into the linker */
     Strings run_paths, link_paths; /* -rpath, -rpath-link */

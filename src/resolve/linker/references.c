@@ -55,8 +55,8 @@ static void check_reference(RequesterSearch *search, const LoadedFile *user, con
         add_with_requesters(search, user->file);
 }
 
-LinkFiles linker_success_rests_on(Linker *linker, Arena *arena, const LinkJob *job,
-                                  const Map *needed_elsewhere)
+LinkFiles linker_success_depends_on(Linker *linker, Arena *arena, const LinkJob *job,
+                                    const Map *needed_elsewhere)
 {
     RequesterSearch search;
     start_search(&search, linker, arena, job);
@@ -64,7 +64,7 @@ LinkFiles linker_success_rests_on(Linker *linker, Arena *arena, const LinkJob *j
         const bool is_member_on_demand = loaded->archive && loaded->requester;
         for (size_t i = 0; loaded->input && i < loaded->file->binary->symbols.len; i++) {
             const Symbol *symbol = &loaded->file->binary->symbols.at[i];
-            if (symbol_is_need(symbol))
+            if (symbol_is_strong_reference(symbol))
                 check_reference(&search, loaded, symbol);
             else if (is_member_on_demand && symbol_is_export(symbol) &&
                      map_has(needed_elsewhere, symbol->name))
@@ -86,8 +86,8 @@ static bool mentions_any(const LinkFile *file, const Map *names)
     return false;
 }
 
-LinkFiles linker_failure_rests_on(Linker *linker, Arena *arena, const LinkJob *job,
-                                  const Map *names)
+LinkFiles linker_failure_depends_on(Linker *linker, Arena *arena, const LinkJob *job,
+                                    const Map *names)
 {
     RequesterSearch search;
     start_search(&search, linker, arena, job);

@@ -16,9 +16,9 @@
  * - An object's reference may have extracted a member that defines a name in NEEDED_ELSEWHERE.
  * - Whether an object may use a library's protected symbol depends on its relocations.
  */
-LinkFiles linker_success_rests_on(Linker *linker, Arena *arena, const LinkJob *job,
-                                  const Map *needed_elsewhere);
+LinkFiles linker_success_depends_on(Linker *linker, Arena *arena, const LinkJob *job,
+                                    const Map *needed_elsewhere);
 
 /* Returns the files whose references pulled in a member or library that mentions one of NAMES. */
-LinkFiles linker_failure_rests_on(Linker *linker, Arena *arena, const LinkJob *job,
-                                  const Map *names);
+LinkFiles linker_failure_depends_on(Linker *linker, Arena *arena, const LinkJob *job,
+                                    const Map *names);

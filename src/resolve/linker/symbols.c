@@ -36,7 +36,7 @@ static void check_object(const SymbolTable *table, const LinkFile *object,
             continue;
         const NameState *state = table_state(table, object, symbol);
         /* In GNU ld, one strong reference to a name makes all references to it strong. */
-        const bool is_required = symbol_is_need(symbol) ||
+        const bool is_required = symbol_is_strong_reference(symbol) ||
                                  (table->job->kind == LINKER_BFD && state->referrer &&
                                   !state->object_needs && object != table->job->option_symbols);
         if (!is_required || (state->definition && !state->is_indirect) ||
@@ -69,7 +69,7 @@ static void check_library(const SymbolTable *table, const LinkFile *library,
     for (size_t i = 0; (must_resolve || checks_local) && i < library->binary->symbols.len; i++) {
         const Symbol *symbol = &library->binary->symbols.at[i];
         const NameState *state =
-            symbol_is_need(symbol) ? table_state(table, library, symbol) : NULL;
+            symbol_is_strong_reference(symbol) ? table_state(table, library, symbol) : NULL;
         if (!state || (symbol->version && (state->has_old_version || state->definition)))
             continue;
         if (state->definition

@@ -126,7 +126,8 @@ static void load(SymbolTable *table, LoadedFile loaded)
             continue;
         }
         const Symbol *symbol = &file->binary->symbols.at[top->next++];
-        const NameState *state = symbol_is_need(symbol) ? table_state(table, file, symbol) : NULL;
+        const NameState *state =
+            symbol_is_strong_reference(symbol) ? table_state(table, file, symbol) : NULL;
         if (!state || !state->lazy_member || !state->referrer || state->definition)
             continue;
         const LoadedFile member = {state->lazy_member, .archive = state->archive};
@@ -142,7 +143,7 @@ static void load(SymbolTable *table, LoadedFile loaded)
 static LinkFile *member_requester(const SymbolTable *table, const LinkFile *member)
 {
     vec_each (symbol, &member->binary->symbols) {
-        if (!symbol_is_offer(symbol) || symbol->is_old_version)
+        if (!symbol_is_extern_definition(symbol) || symbol->is_old_version)
             continue;
         const NameState *state = table_state(table, member, symbol);
         if (state->definition ? table->job->kind == LINKER_BFD && state->definition->is_common &&
@@ -156,7 +157,8 @@ static LinkFile *member_requester(const SymbolTable *table, const LinkFile *memb
 static void remember_member(const SymbolTable *table, const LinkFile *archive, LinkFile *member)
 {
     vec_each (symbol, &member->binary->symbols) {
-        NameState *state = symbol_is_offer(symbol) ? table_state(table, member, symbol) : NULL;
+        NameState *state =
+            symbol_is_extern_definition(symbol) ? table_state(table, member, symbol) : NULL;
         if (state && !state->definition && !state->lazy_member) {
             state->lazy_member = member;
             state->archive = archive;
@@ -192,7 +194,7 @@ static LinkFile *library_requester(const SymbolTable *table, const LinkFile *lib
     const bool is_named = map_has(&table->needed_sonames, link_file_soname(library));
     vec_each (symbol, &library->binary->symbols) {
         const NameState *state =
-            symbol_is_offer(symbol) ? table_state(table, library, symbol) : NULL;
+            symbol_is_extern_definition(symbol) ? table_state(table, library, symbol) : NULL;
         if (state && (state->object_needs || (state->library_needs && !is_named)) &&
             would_win(state, library, symbol))
             return state->referrer;

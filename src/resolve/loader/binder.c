@@ -8,8 +8,8 @@ enum { OLDEST_VERSION = 2 }; /* indexes 0 and 1 mean "unversioned" */
 enum { FILTER_BITS = 19 };
 
 typedef struct {
-    Occurrences definitions; /* sorted by module id */
-    bool has_thread_local;   /* one of the definitions is thread-local */
+    ModuleSymbols definitions; /* sorted by module id */
+    bool has_thread_local;     /* one of the definitions is thread-local */
 } WantedName;
 
 typedef struct {
@@ -57,8 +57,8 @@ static void make_slots(Binder *binder)
 /* The target of a copy relocation looks like a definition, but the library must define it too. */
 bool symbol_is_import(Arena *arena, Module *module, const Symbol *symbol)
 {
-    return symbol_is_need(symbol) ||
-           (module->is_runnable && symbol_is_offer(symbol) && !symbol->is_function &&
+    return symbol_is_strong_reference(symbol) ||
+           (module->is_runnable && symbol_is_extern_definition(symbol) && !symbol->is_function &&
             module_use(arena, module, symbol) == USE_COPY);
 }
 
@@ -124,18 +124,18 @@ void binder_expect(Binder *binder, const Image *image)
 
 /* Returns the names of the exports that pass the filter, and sets *SYMBOLS to their symbols. */
 static Names exports_of(const Binder *binder, Arena *arena, Module *const *modules, size_t count,
-                        Occurrence **symbols)
+                        ModuleSymbol **symbols)
 {
     size_t most = 0;
     for (size_t i = 0; i < count; i++)
         most += module_is_loadable(modules[i]) ? modules[i]->binary->symbols.len : 0;
     Names exports = {bulk_array(arena, Name, most), 0, most};
-    *symbols = bulk_array(arena, Occurrence, most);
+    *symbols = bulk_array(arena, ModuleSymbol, most);
     for (size_t i = 0; i < count; i++)
         if (module_is_loadable(modules[i]))
             vec_each (symbol, &modules[i]->binary->symbols)
                 if (may_be_wanted(binder, modules[i]->binary, symbol)) {
-                    (*symbols)[exports.len] = (Occurrence){modules[i], symbol};
+                    (*symbols)[exports.len] = (ModuleSymbol){modules[i], symbol};
                     exports.at[exports.len++] = name_of(symbol->name, 0);
                 }
     return exports;
@@ -155,7 +155,7 @@ static void join(Binder *binder, Module *const *modules, size_t count, size_t fi
     vec_reserve(scratch, &names, binder->wanted.entries.len - first_name);
     for (size_t i = first_name; i < binder->wanted.entries.len; i++)
         names.at[names.len++] = (Name){entries[i].key, entries[i].length, 0};
-    Occurrence *symbols;
+    ModuleSymbol *symbols;
     const Names exports = exports_of(binder, scratch, modules, count, &symbols);
     const uint32_t *match = engine_match(binder->engine, scratch, &exports, &names, NULL);
     for (size_t i = 0; i < exports.len; i++) {
@@ -181,7 +181,7 @@ static void join_new(Binder *binder)
     make_slots(binder);
 }
 
-const Occurrences *binder_definitions(Binder *binder, const char *name)
+const ModuleSymbols *binder_definitions(Binder *binder, const char *name)
 {
     const WantedName *wanted = want(binder, name);
     join_new(binder);
@@ -204,7 +204,7 @@ static bool is_member(const Binder *binder, uint32_t id)
 }
 
 /* Returns the index of the first definition whose module id is at least ID. */
-static size_t lower_bound(const Occurrences *definitions, uint32_t id)
+static size_t first_definition_from(const ModuleSymbols *definitions, uint32_t id)
 {
     size_t low = 0, high = definitions->len;
     while (low < high) {
@@ -221,23 +221,23 @@ static size_t lower_bound(const Occurrences *definitions, uint32_t id)
  * Returns the first of DEFINITIONS in the image's lookup order that REFERENCE accepts, or NULL. A
  * null REFERENCE accepts any version.
  */
-static const Occurrence *search_members(const Image *image, const Symbol *reference,
-                                        const Occurrences *definitions)
+static const ModuleSymbol *search_members(const Image *image, const Symbol *reference,
+                                          const ModuleSymbols *definitions)
 {
     vec_each (member, &image->members)
-        for (size_t i = lower_bound(definitions, member->module->id);
+        for (size_t i = first_definition_from(definitions, member->module->id);
              i < definitions->len && definitions->at[i].module == member->module; i++)
             if (!reference || accepts(reference, definitions->at[i].symbol))
                 return &definitions->at[i];
     return NULL;
 }
 
-const Occurrence *binder_definition_in(Binder *binder, const Image *image, const char *name)
+const ModuleSymbol *binder_definition_in(Binder *binder, const Image *image, const char *name)
 {
     return search_members(image, NULL, binder_definitions(binder, name));
 }
 
-const Occurrence *binder_lookup(Binder *binder, const Image *image, const Symbol *reference)
+const ModuleSymbol *binder_lookup(Binder *binder, const Image *image, const Symbol *reference)
 {
     return search_members(image, reference, binder_definitions(binder, reference->name));
 }
@@ -253,11 +253,11 @@ bool symbol_misbinds(const Symbol *reference, const Symbol *definition)
  * member costs more, and rarely matters.
  */
 static uint32_t find_provider(const Binder *binder, const Image *image, const Symbol *reference,
-                              const Occurrences *definitions)
+                              const ModuleSymbols *definitions)
 {
     /* Iterate over the shorter list. A store of many prefixes has many copies of each library. */
     if (definitions->len > image->members.len) {
-        const Occurrence *definition = search_members(image, reference, definitions);
+        const ModuleSymbol *definition = search_members(image, reference, definitions);
         return definition ? definition->module->id : NO_MODULE;
     }
     vec_each (definition, definitions)
@@ -270,8 +270,8 @@ static void bind_symbols(const Binder *binder, Module *module, BoundImage *bound
 {
     Arena *arena = binder->arena;
     vec_each (import, &binder->slots.at[module->id].imports) {
-        const Occurrence reference = {module, import->symbol};
-        const Occurrences *definitions = &import->wanted->definitions;
+        const ModuleSymbol reference = {module, import->symbol};
+        const ModuleSymbols *definitions = &import->wanted->definitions;
         if (!is_member(binder, import->last_provider))
             import->last_provider =
                 find_provider(binder, bound->image, import->symbol, definitions);
@@ -280,7 +280,7 @@ static void bind_symbols(const Binder *binder, Module *module, BoundImage *bound
                 module_use(arena, module, import->symbol) != USE_NEVER)
                 vec_push(arena, &bound->unbound, reference);
         } else if (import->may_misbind || import->wanted->has_thread_local) {
-            const Occurrence *first = search_members(bound->image, import->symbol, definitions);
+            const ModuleSymbol *first = search_members(bound->image, import->symbol, definitions);
             if (symbol_misbinds(import->symbol, first->symbol) &&
                 module_use(arena, module, import->symbol) != USE_NEVER)
                 vec_push(arena, &bound->misbound, (Misbinding){reference, *first});

@@ -16,9 +16,9 @@
 typedef struct {
     Module *module;
     const Symbol *symbol;
-} Occurrence;
+} ModuleSymbol;
 
-typedef VEC(Occurrence) Occurrences;
+typedef VEC(ModuleSymbol) ModuleSymbols;
 
 typedef struct {
     const Module *needer;
@@ -30,13 +30,13 @@ typedef VEC(MissingVersion) MissingVersions;
 
 /* A pair that the loader binds, although the code will then access the wrong memory. */
 typedef struct {
-    Occurrence reference, definition;
+    ModuleSymbol reference, definition;
 } Misbinding;
 
 /* The faults that binding found in an image's own members. */
 typedef struct {
     const Image *image;
-    Occurrences unbound;
+    ModuleSymbols unbound;
     VEC(Misbinding) misbound;
     MissingVersions versions;
     MissingVersions unversioned; /* missing versions for which the loader only warns */
@@ -58,12 +58,12 @@ BoundImage binder_bind(Binder *binder, const Image *image);
 /* Like binder_bind(), but binds only the references of the image's subject. */
 BoundImage binder_bind_subject(Binder *binder, const Image *image);
 /* Returns the definition that REFERENCE binds to in IMAGE, or NULL. */
-const Occurrence *binder_lookup(Binder *binder, const Image *image, const Symbol *reference);
+const ModuleSymbol *binder_lookup(Binder *binder, const Image *image, const Symbol *reference);
 
 /* Returns every definition of NAME in the modules that the loader has opened. */
-const Occurrences *binder_definitions(Binder *binder, const char *name);
+const ModuleSymbols *binder_definitions(Binder *binder, const char *name);
 /* Returns the first definition of NAME in IMAGE, whatever its version, or NULL. */
-const Occurrence *binder_definition_in(Binder *binder, const Image *image, const char *name);
+const ModuleSymbol *binder_definition_in(Binder *binder, const Image *image, const char *name);
 
 /*
  * Returns whether the loader looks up SYMBOL for MODULE. The lookup must succeed, unless SYMBOL is

@@ -72,7 +72,7 @@ static const char *describe_place(Root *root, const TriedPlace *place)
                       machine_name(arena, place->file->binary->machine));
 }
 
-Strings trail_describe(Root *root, const TriedPlaces *trail)
+Strings tried_places_describe(Root *root, const TriedPlaces *trail)
 {
     Strings lines = {0};
     vec_each (place, trail)
@@ -139,11 +139,11 @@ static FoundLibrary search(const ImageLoad *load, const ImageMember *needer, con
     const Loader *loader = load->loader;
     const Binary *binary = needer->module->binary;
     const FoundLibrary found = library_search(
-        loader->search,
-        &(LibraryRequest){&load->image->rules, name,
-                          has_own_runpath(loader, binary) ? NULL : needer->rpath, needer->runpath,
-                          binary->shuns_default_dirs, trail, loader->is_visible ? is_visible : NULL,
-                          &(WantedLibrary){load, needer->module, name}});
+        loader->search, &(LibraryRequest){&load->image->rules, name,
+                                          has_own_runpath(loader, binary) ? NULL : needer->rpath,
+                                          needer->runpath, binary->ignores_default_dirs, trail,
+                                          loader->is_visible ? is_visible : NULL,
+                                          &(WantedLibrary){load, needer->module, name}});
     return loader->redirect
                ? loader->redirect(loader->data, load->image, needer->module, name, &found)
                : found;
@@ -156,7 +156,7 @@ static void trace(const ImageLoad *load, const ImageMember *needer, const char *
     const BinaryFile *file = search(load, needer, name, &trail).file;
     context_trace(loader->context, "%s needs %s: %s", needer->module->shown, name,
                   file ? file->shown : "not found");
-    const Strings places = trail_describe(loader->search->root, &trail);
+    const Strings places = tried_places_describe(loader->search->root, &trail);
     vec_each (place, &places)
         context_trace(loader->context, "  %s", *place);
 }
@@ -177,9 +177,9 @@ static void add_missing(const ImageLoad *load, const ImageMember *needer, const 
     MissingLibrary missing = {
         .name = spelled, .needer = needer->module, .needer_path = needer->path};
     const FoundLibrary found =
-        name ? search(load, needer, name, &missing.trail) : (FoundLibrary){0};
+        name ? search(load, needer, name, &missing.tried) : (FoundLibrary){0};
     if (found.file || found.foreign)
-        missing.culprit = loader_module(load->loader, found.file ? found.file : found.foreign);
+        missing.rejected = loader_module(load->loader, found.file ? found.file : found.foreign);
     if (!name && load->image->rules.is_secure)
         missing.kind = MISSING_TOKEN;
     else if (!found.file)

@@ -36,8 +36,8 @@ typedef struct {
     const char *name; /* as written in DT_NEEDED */
     Module *needer;
     const char *needer_path; /* the needer's ImageMember.path */
-    const Module *culprit;   /* the file that was skipped or ended the search; or NULL */
-    TriedPlaces trail;
+    const Module *rejected;  /* the file that was skipped or ended the search; or NULL */
+    TriedPlaces tried;
 } MissingLibrary;
 
 struct Image {
@@ -73,4 +73,4 @@ Module *image_program(const Image *image);
 /* Describes where a search directory comes from, as in "RUNPATH of libx.so". */
 const char *search_dir_source(Arena *arena, const SearchDir *dir);
 /* Describes each place once, as in "searched /opt/lib (RUNPATH of libx.so)". */
-Strings trail_describe(Root *root, const TriedPlaces *trail);
+Strings tried_places_describe(Root *root, const TriedPlaces *trail);

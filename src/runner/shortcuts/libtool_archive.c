@@ -17,7 +17,7 @@
 
 typedef struct {
     Arena *arena;
-    const CommandSetting *exec;
+    const ExecContext *exec;
     const LibtoolSettings *settings;
     const char *output;
     Strings objects;
@@ -200,7 +200,7 @@ static const char *with_blanks_before(Arena *arena, const Strings *words)
     return str_format(arena, "%s%s", words->len ? " " : "", strings_join(arena, words, " "));
 }
 
-bool libtool_make_convenience_library(const CommandSetting *exec, const LibtoolCall *call)
+bool libtool_make_convenience_library(const ExecContext *exec, const LibtoolCall *call)
 {
     Arena *arena = exec->arena;
     Library library = {arena, exec, .settings = call->settings};

@@ -7,4 +7,4 @@
  * Writes the archive and the .la file. Returns false if CALL makes anything other than a
  * convenience library or has an unsupported option, in which case Libtool must run.
  */
-bool libtool_make_convenience_library(const CommandSetting *exec, const LibtoolCall *call);
+bool libtool_make_convenience_library(const ExecContext *exec, const LibtoolCall *call);

@@ -15,7 +15,7 @@
 
 typedef struct {
     UnitCompiler *compiler;
-    const CommandSetting *exec;
+    const ExecContext *exec;
     const LibtoolSettings *settings;
     Error *error;
     Strings command; /* without -o and the pie_flags */
@@ -90,7 +90,7 @@ static CompileResult make_objects(const LibtoolCompile *compile)
     return compile_to(compile, plain, settings->is_always_pic);
 }
 
-ShortcutResult libtool_compile(UnitCompiler *compiler, const CommandSetting *exec,
+ShortcutResult libtool_compile(UnitCompiler *compiler, const ExecContext *exec,
                                const LibtoolCall *call, Error *error)
 {
     Arena *arena = exec->arena;

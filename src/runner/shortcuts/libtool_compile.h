@@ -4,5 +4,5 @@
 #include "runner/shortcuts/libtool_script.h"
 #include "symbols/compile.h"
 
-ShortcutResult libtool_compile(UnitCompiler *compiler, const CommandSetting *exec,
+ShortcutResult libtool_compile(UnitCompiler *compiler, const ExecContext *exec,
                                const LibtoolCall *call, Error *error);

@@ -100,7 +100,7 @@ static const LibtoolSettings *settings_for(Memo *scripts, Arena *arena, const ch
     return *known;
 }
 
-bool libtool_call_read(Memo *scripts, const CommandSetting *exec, const Strings *argv,
+bool libtool_call_read(Memo *scripts, const ExecContext *exec, const Strings *argv,
                        LibtoolCall *call)
 {
     const char *tag = NULL;

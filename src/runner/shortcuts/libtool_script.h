@@ -25,7 +25,7 @@ typedef struct {
  * Parses ARGV, which is a shell, the libtool script and its arguments. Returns false for an
  * unsupported script, setting or option. SCRIPTS caches the settings. Thread-safe.
  */
-bool libtool_call_read(Memo *scripts, const CommandSetting *exec, const Strings *argv,
+bool libtool_call_read(Memo *scripts, const ExecContext *exec, const Strings *argv,
                        LibtoolCall *call);
 
 /* Returns the text of a .lo or .la file, or NULL if Libtool would not accept the file. */

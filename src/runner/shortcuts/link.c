@@ -55,7 +55,7 @@ static void note_undefined_names(LinkShortcut *links, Arena *arena, const char *
     pthread_mutex_unlock(&links->lock);
 }
 
-ShortcutResult link_shortcut_run(LinkShortcut *links, const CommandSetting *exec,
+ShortcutResult link_shortcut_run(LinkShortcut *links, const ExecContext *exec,
                                  const BuildStep *step, Error *error)
 {
     Arena *arena = exec->arena;

@@ -17,5 +17,5 @@ bool link_needs_shortcut(LinkShortcut *links, const BuildStep *step);
  * Runs the link of STEP. If any unit has a placeholder, undefined symbols become warnings. A device
  * link is reduced to the one architecture that its units were compiled for.
  */
-ShortcutResult link_shortcut_run(LinkShortcut *links, const CommandSetting *exec,
+ShortcutResult link_shortcut_run(LinkShortcut *links, const ExecContext *exec,
                                  const BuildStep *step, Error *error);

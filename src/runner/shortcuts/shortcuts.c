@@ -53,7 +53,7 @@ bool shortcuts_may_apply(Shortcuts *shortcuts, const HeldCommand *command)
     return is_libtool(argv) || (is_shell_line(argv) && may_be_automake_recipe(argv->at[2]));
 }
 
-static ShortcutResult run_libtool(Shortcuts *shortcuts, const CommandSetting *exec,
+static ShortcutResult run_libtool(Shortcuts *shortcuts, const ExecContext *exec,
                                   const Strings *argv, Error *error)
 {
     LibtoolCall call;
@@ -67,12 +67,12 @@ static ShortcutResult run_libtool(Shortcuts *shortcuts, const CommandSetting *ex
 }
 
 /* Returns false for a wrapper script, which must run so that we see the compiler that it starts. */
-static bool is_real_compiler(const CommandSetting *exec, const Strings *argv)
+static bool is_real_compiler(const ExecContext *exec, const Strings *argv)
 {
     return tool_named(argv->at[0]) == TOOL_NVCC || !exec_is_script(exec, argv->at[0]);
 }
 
-static ShortcutResult run_recipe(Shortcuts *shortcuts, const CommandSetting *exec, const char *text,
+static ShortcutResult run_recipe(Shortcuts *shortcuts, const ExecContext *exec, const char *text,
                                  Error *error)
 {
     Arena *arena = exec->arena;
@@ -96,9 +96,9 @@ static ShortcutResult run_recipe(Shortcuts *shortcuts, const CommandSetting *exe
 ShortcutResult shortcuts_run(Shortcuts *shortcuts, const HeldCommand *command, Error *error)
 {
     const BuildStep *step = command->step;
-    const CommandSetting exec = {shortcuts->context, command->arena, command->dir,
-                                 step ? step->environment
-                                      : proc_strings(command->arena, command->pid, "environ")};
+    const ExecContext exec = {shortcuts->context, command->arena, command->dir,
+                              step ? step->environment
+                                   : proc_strings(command->arena, command->pid, "environ")};
     if (step && step_links(step) && link_needs_shortcut(&shortcuts->links, step))
         return link_shortcut_run(&shortcuts->links, &exec, step, error);
     if (step && is_batch_compile(&step->line))

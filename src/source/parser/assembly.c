@@ -79,7 +79,7 @@ static void check_operand(Parser *p, Assembly *assembly, const char *constraint,
 
 static void read_operands(Parser *p, Assembly *assembly, bool is_output)
 {
-    if (p->class == ':' || p->class == MARK_SCOPE || p->class == ')')
+    if (p->class == ':' || p->class == PUNCT_SCOPE || p->class == ')')
         return;
     do {
         if (assembly->count == OPERAND_LIMIT)
@@ -241,7 +241,7 @@ static void check_text(Parser *p, Assembly *assembly, const char *text, bool has
 static bool enter_part(Parser *p, unsigned *passed, unsigned number)
 {
     if (*passed < number)
-        *passed += accept_token(p, ':') ? 1U : accept_token(p, MARK_SCOPE) ? 2U : 0U;
+        *passed += accept_token(p, ':') ? 1U : accept_token(p, PUNCT_SCOPE) ? 2U : 0U;
     return *passed == number;
 }
 

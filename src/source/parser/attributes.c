@@ -34,7 +34,7 @@ enum {
     ON_OBJECT = ON_GLOBAL | ON_LOCAL | ON_MEMBER,
     ON_DECLARATION = ON_FUNCTION | ON_OBJECT | ON_PARAMETER | ON_TYPEDEF | ON_RECORD,
     ON_ANY_TYPE = ON_DECLARATION | ON_TYPE_NAME,
-    LARGEST_ALIGNMENT = 1 << 20,
+    MAX_ALIGNMENT = 1 << 20,
     LAST_PARAMETER = 31,
 };
 
@@ -107,7 +107,7 @@ static void index_specs(void)
 uint32_t read_alignment(Parser *p)
 {
     const uint64_t alignment = read_integer_constant(p).value;
-    if (!alignment || !powerof2(alignment) || alignment > LARGEST_ALIGNMENT)
+    if (!alignment || !powerof2(alignment) || alignment > MAX_ALIGNMENT)
         parser_give_up(p, "an invalid alignment");
     return (uint32_t)alignment;
 }
@@ -332,7 +332,7 @@ void read_standard_attributes(Parser *p, Attributes *attributes)
         advance(p);
         do {
             const bool is_gnu =
-                next_class(p) == MARK_SCOPE && str_among(token_text(p->token), "gnu __gnu__");
+                next_class(p) == PUNCT_SCOPE && str_among(token_text(p->token), "gnu __gnu__");
             if (is_gnu) {
                 advance(p);
                 advance(p);

@@ -121,7 +121,7 @@ static void read_prototype(Parser *p, Declarator *declarator, Type *function)
 {
     function->has_prototype = true;
     do {
-        if (p->class == MARK_ELLIPSIS &&
+        if (p->class == PUNCT_ELLIPSIS &&
             (function->length || p->dialect->standard >= STANDARD_C23)) {
             function->is_variadic = advance(p);
             return;

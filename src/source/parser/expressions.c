@@ -85,14 +85,14 @@ static Operand read_prefixed(Parser *p)
 {
     const unsigned class = class_of(p, advance(p));
     switch (class) {
-    case MARK_INCREMENT:
-    case MARK_DECREMENT:
+    case PUNCT_INCREMENT:
+    case PUNCT_DECREMENT:
         return apply_increment(p, read_unary(p));
     case '&':
         return address_of(p, read_cast(p));
     case '*':
         return dereference(p, value_of(p, read_cast(p)));
-    case MARK_AND:
+    case PUNCT_AND:
         take_label_address(p, expect(p, TOKEN_IDENTIFIER)->atom);
         return (Operand){type_derived(&p->region, TYPE_POINTER, basic_type(TYPE_VOID)),
                          .constness = CONSTANT_ADDRESS};
@@ -114,9 +114,9 @@ static Operand read_unary(Parser *p)
     case KEYWORD_ALIGNOF:
         read = read_size_or_alignment;
         break;
-    case MARK_INCREMENT:
-    case MARK_DECREMENT:
-    case MARK_AND:
+    case PUNCT_INCREMENT:
+    case PUNCT_DECREMENT:
+    case PUNCT_AND:
     case KEYWORD_EXTENSION:
     case KEYWORD_REAL:
     case KEYWORD_IMAG:
@@ -155,12 +155,12 @@ static Operand read_binary(Parser *p, unsigned least_precedence)
         advance(p);
         left = value_of(p, left);
         const bool may_be_dropped =
-            (operation == MARK_AND || operation == MARK_OR) && may_drop_code(p, left);
+            (operation == PUNCT_AND || operation == PUNCT_OR) && may_drop_code(p, left);
         p->uncertain += may_be_dropped;
         const Operand right = value_of(p, read_binary(p, operator_precedence(operation) + 1));
         p->uncertain -= may_be_dropped;
         left = apply_binary(p, operation, left, right);
-        if (p->is_unconfigured && (operation == MARK_AND || operation == MARK_OR) &&
+        if (p->is_unconfigured && (operation == PUNCT_AND || operation == PUNCT_OR) &&
             (may_be_dropped || may_drop_code(p, right)))
             left.constness = CONSTANT_OPAQUE;
     }
@@ -187,9 +187,9 @@ static Operand read_conditional(Parser *p)
 static Atom operation_of_assignment(unsigned class)
 {
     static const Atom operations[] = {
-        MARK_SHIFT_LEFT, MARK_SHIFT_RIGHT, '*', '/', '%', '+', '-', '&', '^', '|'};
-    return class >= MARK_SHIFT_LEFT_ASSIGN && class <= MARK_OR_ASSIGN
-               ? operations[class - MARK_SHIFT_LEFT_ASSIGN]
+        PUNCT_SHIFT_LEFT, PUNCT_SHIFT_RIGHT, '*', '/', '%', '+', '-', '&', '^', '|'};
+    return class >= PUNCT_SHIFT_LEFT_ASSIGN && class <= PUNCT_OR_ASSIGN
+               ? operations[class - PUNCT_SHIFT_LEFT_ASSIGN]
                : ATOM_NONE;
 }
 

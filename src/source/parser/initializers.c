@@ -7,7 +7,7 @@
 
 #include <sys/param.h>
 
-enum { DEEPEST_POSITION = 24 };
+enum { MAX_POSITION_DEPTH = 24 };
 
 typedef struct {
     const Type *type;
@@ -16,7 +16,7 @@ typedef struct {
 } Position;
 
 typedef struct {
-    Position levels[DEEPEST_POSITION];
+    Position levels[MAX_POSITION_DEPTH];
     size_t depth;
     uint64_t length; /* the length of the outermost array so far */
     bool *is_constant;
@@ -36,7 +36,7 @@ static const Member *skip_padding(const Member *member)
 
 static Position *enter(Parser *p, Cursor *cursor, const Type *type)
 {
-    if (cursor->depth == DEEPEST_POSITION || !(has_elements(type) || type_has_members(type)) ||
+    if (cursor->depth == MAX_POSITION_DEPTH || !(has_elements(type) || type_has_members(type)) ||
         type->qualifiers & QUALIFIER_ATOMIC)
         parser_give_up(p, "an initializer that does not fit its type");
     Position *position = &cursor->levels[cursor->depth++];
@@ -92,7 +92,7 @@ static void designate_member(Parser *p, Cursor *cursor, Atom name)
 static void designate_element(Parser *p, Position *position)
 {
     const uint64_t first = read_integer_constant(p).value;
-    position->index = accept_token(p, MARK_ELLIPSIS) ? read_integer_constant(p).value : first;
+    position->index = accept_token(p, PUNCT_ELLIPSIS) ? read_integer_constant(p).value : first;
     require(p,
             position->type->kind == TYPE_ARRAY && first <= position->index &&
                 position->index < OBJECT_SIZE_LIMIT,

@@ -80,7 +80,7 @@ void keywords_define(Parser *p)
 {
     for (const char *mark = "!%&()*+,-./:;<=>?[]^{|}~"; *mark; mark++)
         p->classes[(size_t)*mark] = (uint8_t)*mark;
-    for (unsigned atom = MARK_ELLIPSIS; atom <= KEYWORD_WHILE; atom++)
+    for (unsigned atom = PUNCT_ELLIPSIS; atom <= KEYWORD_WHILE; atom++)
         p->classes[atom] = (uint8_t)atom;
     array_each (spelling, spellings) {
         const uint8_t class =

@@ -82,7 +82,7 @@ static Operand subtract_pointers(Parser *p, Operand left, Operand right)
 /* No compiler rejects a comparison of pointers to different types. */
 static Operand compare(Parser *p, Atom operation, Operand left, Operand right)
 {
-    const bool is_equality = operation == MARK_EQUAL || operation == MARK_NOT_EQUAL;
+    const bool is_equality = operation == PUNCT_EQUAL || operation == PUNCT_NOT_EQUAL;
     const Type *type = common_type(p, left, right);
     if (is_pointer(left) || is_pointer(right)) {
         require(p,
@@ -102,16 +102,16 @@ static Operand compare(Parser *p, Atom operation, Operand left, Operand right)
 static Operand apply_logical(Parser *p, Atom operation, Operand left, Operand right)
 {
     require(p, type_is_scalar(left.type) && type_is_scalar(right.type), "invalid operands");
-    if (left.constness != CONSTANT_KNOWN || (left.value != 0) != (operation == MARK_OR))
+    if (left.constness != CONSTANT_KNOWN || (left.value != 0) != (operation == PUNCT_OR))
         return fold(p, operation, left, right, basic_type(TYPE_INT));
-    Operand result = known_integer(TYPE_INT, operation == MARK_OR);
+    Operand result = known_integer(TYPE_INT, operation == PUNCT_OR);
     result.is_folded = left.is_folded || right.is_folded || right.constness < CONSTANT_OPAQUE;
     return result;
 }
 
 Operand apply_binary(Parser *p, Atom operation, Operand left, Operand right)
 {
-    if (operation == MARK_AND || operation == MARK_OR)
+    if (operation == PUNCT_AND || operation == PUNCT_OR)
         return apply_logical(p, operation, left, right);
     if (operator_compares(operation))
         return compare(p, operation, left, right);
@@ -181,7 +181,7 @@ Operand apply_arithmetic_unary(Parser *p, Atom operation, Operand operand)
 {
     const Operand zero = known_integer(TYPE_INT, 0);
     if (operation == '!')
-        return compare(p, MARK_EQUAL, operand, zero);
+        return compare(p, PUNCT_EQUAL, operand, zero);
     require(p, operation == '~' ? type_is_integer(operand.type) : type_is_arithmetic(operand.type),
             "invalid operands");
     return operation == '~' ? apply_binary(p, '^', known_integer(TYPE_INT, UINT64_MAX), operand)

@@ -130,14 +130,14 @@ static Operand read_suffixes(Parser *p, Operand operand)
             leave_nesting(p);
             expect(p, ']');
             break;
-        case MARK_ARROW:
+        case PUNCT_ARROW:
         case '.':
-            if (advance(p)->atom == MARK_ARROW)
+            if (advance(p)->atom == PUNCT_ARROW)
                 operand = dereference(p, value_of(p, operand));
             operand = member_of(p, operand, expect(p, TOKEN_IDENTIFIER));
             break;
-        case MARK_INCREMENT:
-        case MARK_DECREMENT:
+        case PUNCT_INCREMENT:
+        case PUNCT_DECREMENT:
             advance(p);
             operand = apply_increment(p, operand);
             break;

@@ -16,7 +16,7 @@
 /* In the compiler's own headers these surround intrinsics, whose bodies are skipped. */
 #define PRAGMAS_OF_INTRINSICS "GCC?push_options GCC?pop_options GCC?target* clang?deprecated*"
 
-enum { LARGEST_PACKING = 16 };
+enum { MAX_PACKING = 16 };
 
 void defer_directive(Parser *p, DeferredDirective directive)
 {
@@ -44,8 +44,7 @@ static bool set_packing(Parser *p, const char *text)
 {
     PragmaStack *stack = &p->packing;
     const char *number = text + strcspn(text, "123456789");
-    const uint8_t packing =
-        *number ? (uint8_t)(number[1] == '6' ? LARGEST_PACKING : *number - '0') : 0;
+    const uint8_t packing = *number ? (uint8_t)(number[1] == '6' ? MAX_PACKING : *number - '0') : 0;
     if (str_eq(text, "pack(pop)"))
         return pop(stack);
     if (name_matches(text, "pack(push) pack(push,[1248]) pack(push,16)"))

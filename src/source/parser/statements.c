@@ -68,7 +68,7 @@ static void read_case_label(Parser *p)
     }
     const uint64_t low = read_case_value(p, statement->type);
     const uint64_t high =
-        accept_token(p, MARK_ELLIPSIS) ? read_case_value(p, statement->type) : low;
+        accept_token(p, PUNCT_ELLIPSIS) ? read_case_value(p, statement->type) : low;
     require(p, low <= high, "an empty range of cases");
     vec_push(p->persistent, &p->cases, (CaseRange){low, high});
 }

@@ -3,7 +3,7 @@
 
 #include <sys/param.h>
 
-enum { POINTER_SIZE = 8, MOST_FUNCTION_COMPARISONS = 256 };
+enum { POINTER_SIZE = 8, MAX_FUNCTION_COMPARISONS = 256 };
 
 /* A basic type keeps its size in `length`. */
 #define BASIC(name, size) [TYPE_##name] = {basic_types, .length = (size), .kind = TYPE_##name}
@@ -178,7 +178,7 @@ static bool match(const Type *a, const Type *b, unsigned *budget)
 
 bool types_match(const Type *a, const Type *b)
 {
-    unsigned budget = MOST_FUNCTION_COMPARISONS;
+    unsigned budget = MAX_FUNCTION_COMPARISONS;
     return match(a, b, &budget);
 }
 

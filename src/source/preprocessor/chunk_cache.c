@@ -7,7 +7,7 @@
 #include "source/preprocessor/chunk_cache.h"
 
 /* A chunk with more variants than this is probably an X-macro list, and gains nothing. */
-enum { MOST_VARIANTS = 24 };
+enum { MAX_VARIANTS = 24 };
 
 /* The result points into pp->conditionals. */
 static FilePosition current_position(const Preprocessor *pp)
@@ -47,7 +47,7 @@ static bool has_same_macros(const Preprocessor *pp, const HeaderChunk *chunk)
 
 static void note_chunk_use(Preprocessor *pp, HeaderChunk *chunk, size_t first)
 {
-    if (pp->input->unknowns && chunk->tokens.len)
+    if (pp->input->unconfigured && chunk->tokens.len)
         vec_push(pp->arena, &pp->result.chunks, (ChunkUse){chunk, first});
 }
 
@@ -95,7 +95,7 @@ void chunk_start(Preprocessor *pp)
             return;
         }
     }
-    if (variants >= MOST_VARIANTS ||
+    if (variants >= MAX_VARIANTS ||
         header_cache_chunks(pp->input->headers)->bytes > (size_t)CHUNK_LIMIT_MIB << 20)
         return;
     vec_move(pp->arena, &here.conditionals);
@@ -145,7 +145,7 @@ static void count_braces(Preprocessor *pp)
 void chunk_end(Preprocessor *pp)
 {
     const ChunkRecording *recording = &pp->recording;
-    if (pp->input->unknowns)
+    if (pp->input->unconfigured)
         count_braces(pp);
     if (!recording->is_on)
         return;

@@ -23,8 +23,8 @@ static void advance(Condition *condition)
         const char *word;
         Atom atom;
     } alternatives[] = {
-        {"and", MARK_AND}, {"or", MARK_OR}, {"not", '!'}, {"not_eq", MARK_NOT_EQUAL},
-        {"bitand", '&'},   {"bitor", '|'},  {"xor", '^'}, {"compl", '~'}};
+        {"and", PUNCT_AND}, {"or", PUNCT_OR}, {"not", '!'}, {"not_eq", PUNCT_NOT_EQUAL},
+        {"bitand", '&'},    {"bitor", '|'},   {"xor", '^'}, {"compl", '~'}};
     Token *token = &condition->token;
     *token = expand_next(condition->pp);
     if (condition->pp->dialect->is_cxx && token->kind == TOKEN_IDENTIFIER)
@@ -61,7 +61,7 @@ static void expect(Condition *condition, Atom atom)
  */
 static Assumption assumption_for(Preprocessor *pp, Atom name)
 {
-    const Unknowns *unknowns = pp->input->unknowns;
+    const UnconfiguredHooks *unknowns = pp->input->unconfigured;
     MacroInfo *known = &pp->macro_info[name];
     const Macro *macro = macro_named(pp, name, true);
     if (!known->has_assumption) {
@@ -81,7 +81,7 @@ static Assumption assumption_for(Preprocessor *pp, Atom name)
 
 ConditionValue condition_is_defined(Preprocessor *pp, Atom name)
 {
-    if (!pp->input->unknowns)
+    if (!pp->input->unconfigured)
         return (ConditionValue){.holds = macro_named(pp, name, true)};
     const Assumption assumption = assumption_for(pp, name);
     return (ConditionValue){assumption >= ASSUMED_DEFINED, assumption == ASSUMED_UNKNOWN,
@@ -128,7 +128,7 @@ static Number value_of_token(Condition *condition)
     int64_t character;
     if (token->atom == WORD_DEFINED)
         return read_defined(condition);
-    if (token->kind == TOKEN_IDENTIFIER && condition->pp->input->unknowns)
+    if (token->kind == TOKEN_IDENTIFIER && condition->pp->input->unconfigured)
         return value_of_unknown(condition);
     if (token->kind == TOKEN_IDENTIFIER)
         return (Number){token->atom == KEYWORD_TRUE &&
@@ -174,8 +174,8 @@ static Number read_unary(Condition *condition)
 /* Whether OPERAND alone determines the result of && or ||. */
 static bool short_circuits(Atom operation, Number operand)
 {
-    return (operation == MARK_AND || operation == MARK_OR) && !operand.is_unknown &&
-           (operand.bits != 0) == (operation == MARK_OR);
+    return (operation == PUNCT_AND || operation == PUNCT_OR) && !operand.is_unknown &&
+           (operand.bits != 0) == (operation == PUNCT_OR);
 }
 
 static Number read_binary(Condition *condition, unsigned least_precedence)
@@ -195,7 +195,7 @@ static Number read_binary(Condition *condition, unsigned least_precedence)
             !condition->unevaluated)
             malformed(condition);
         left.is_unsigned &=
-            operation != MARK_AND && operation != MARK_OR && !operator_compares(operation);
+            operation != PUNCT_AND && operation != PUNCT_OR && !operator_compares(operation);
     }
     return left;
 }

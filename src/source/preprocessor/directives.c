@@ -103,7 +103,7 @@ static bool run_unconfigured(Preprocessor *pp, const Part *part)
 
 static void run_directive(Preprocessor *pp, const Part *part)
 {
-    if (pp->input->unknowns && run_unconfigured(pp, part))
+    if (pp->input->unconfigured && run_unconfigured(pp, part))
         return;
     switch (part->kind) {
     case PART_DEFINE:

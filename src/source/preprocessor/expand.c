@@ -118,7 +118,7 @@ static bool expand_macro(Preprocessor *pp, const Macro *macro, const Token *name
         preprocessor_fail(pp, name, "a macro with the wrong number of arguments");
         return true;
     }
-    const TokenRange tokens = macro->body.first < macro->body.end || pp->input->unknowns
+    const TokenRange tokens = macro->body.first < macro->body.end || pp->input->unconfigured
                                   ? substitute(pp, &call)
                                   : macro->body;
     pp->pending_flags = name->flags & TOKEN_AFTER_SPACE;

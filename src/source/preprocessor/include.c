@@ -168,9 +168,9 @@ static void refuse_precompiled(Preprocessor *pp, Folder *first, const char *name
                                const char *suffix)
 {
     const char *file = str_format(pp->arena, "%s%s", name, suffix);
-    if (!pp->input->unknowns && (header_cache_has(pp->input->headers, &first, 1, file) ||
-                                 header_cache_has(pp->input->headers, pp->search.folders.at,
-                                                  pp->search.first_system, file)))
+    if (!pp->input->unconfigured && (header_cache_has(pp->input->headers, &first, 1, file) ||
+                                     header_cache_has(pp->input->headers, pp->search.folders.at,
+                                                      pp->search.first_system, file)))
         preprocessor_fail(pp, NULL, "a precompiled header");
 }
 
@@ -230,7 +230,7 @@ static bool is_open(const Preprocessor *pp, const SourceFile *file)
 static void include_unconfigured(Preprocessor *pp, HeaderName name, SearchResult found,
                                  const Token *operand)
 {
-    const Unknowns *unknowns = pp->input->unknowns;
+    const UnconfiguredHooks *unknowns = pp->input->unconfigured;
     const IncludedFile *includer = current_file(pp);
     const OpenFile *outer = pp->current;
     HeaderGuess guess = {.is_certain = true, .is_system = found.file.is_system};
@@ -242,7 +242,8 @@ static void include_unconfigured(Preprocessor *pp, HeaderName name, SearchResult
         found = guess.path ? search_one_folder(pp, NULL, guess.path) : found;
         if (!found.file.header && !is_system)
             vec_push(pp->arena,
-                     name.is_angled ? &pp->result.outside_headers : &pp->result.lost_headers,
+                     name.is_angled ? &pp->result.missing_angled_headers
+                                    : &pp->result.missing_quoted_headers,
                      name.text ? name.text : token_text(operand));
     }
     if (!found.file.header ||
@@ -267,7 +268,7 @@ void include_directive(Preprocessor *pp, const Part *part)
         refuse_precompiled(pp, pp->result.files.at->header->folder, name.text, ".gch");
     const SearchResult found =
         name.text ? search_for(pp, name, part->kind == PART_INCLUDE_NEXT) : (SearchResult){0};
-    if (pp->input->unknowns)
+    if (pp->input->unconfigured)
         include_unconfigured(pp, name, found, operand.first);
     else if (found.file.header)
         include_enter(pp, found.file, found.next_dir);

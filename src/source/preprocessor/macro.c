@@ -1,20 +1,20 @@
 /* Parses macro definitions, and lists the built-in macros. */
 #include "source/preprocessor/macro.h"
 
-enum { MOST_PARAMETERS = 1024 };
+enum { MAX_PARAMETERS = 1024 };
 
 typedef struct {
     Macro macro;
-    Atom parameters[MOST_PARAMETERS];
+    Atom parameters[MAX_PARAMETERS];
 } MacroReader;
 
-/* Returns the index of the parameter NAME, or MOST_PARAMETERS if there is none. */
+/* Returns the index of the parameter NAME, or MAX_PARAMETERS if there is none. */
 static uint32_t parameter_number(const MacroReader *reader, Atom name)
 {
     for (uint32_t i = 0; i < reader->macro.parameter_count; i++)
         if (reader->parameters[i] == name)
             return i;
-    return MOST_PARAMETERS;
+    return MAX_PARAMETERS;
 }
 
 /*
@@ -27,13 +27,13 @@ static Token *read_parameters(MacroReader *reader, Token *at, const Token *end)
     macro->has_parameters = true;
     if (at < end && at->atom == ')')
         return at + 1;
-    while (at < end && macro->parameter_count < MOST_PARAMETERS) {
+    while (at < end && macro->parameter_count < MAX_PARAMETERS) {
         const bool is_named = at->kind == TOKEN_IDENTIFIER && at->atom != WORD_VA_ARGS;
         const Atom name = is_named ? at++->atom : WORD_VA_ARGS;
-        macro->is_variadic = at < end && at->atom == MARK_ELLIPSIS;
+        macro->is_variadic = at < end && at->atom == PUNCT_ELLIPSIS;
         at += macro->is_variadic;
         if (at == end || (!is_named && !macro->is_variadic) ||
-            parameter_number(reader, name) != MOST_PARAMETERS)
+            parameter_number(reader, name) != MAX_PARAMETERS)
             return NULL;
         reader->parameters[macro->parameter_count++] = name;
         if (at->atom == ')')
@@ -78,8 +78,8 @@ static bool read_body(MacroReader *reader, Token *first, const Token *end)
         /* The lexer does not read digraphs, or names with \u, as a compiler does. */
         if (at->kind == TOKEN_OTHER && strchr("%\\", *token_text(at)))
             return false;
-        if (at->atom == MARK_PASTE) {
-            if (to == first || at + 1 == end || at[1].atom == MARK_PASTE)
+        if (at->atom == PUNCT_PASTE) {
+            if (to == first || at + 1 == end || at[1].atom == PUNCT_PASTE)
                 return false;
             to[-1].flags |= TOKEN_IS_PASTED_TO_NEXT;
             continue;
@@ -87,8 +87,8 @@ static bool read_body(MacroReader *reader, Token *first, const Token *end)
         const bool is_stringized = at->atom == '#' && reader->macro.has_parameters;
         const uint8_t flags = (uint8_t)(at->flags | (is_stringized ? TOKEN_IS_STRINGIZED : 0));
         at += is_stringized;
-        const uint32_t number = at < end ? parameter_number(reader, at->atom) : MOST_PARAMETERS;
-        if (number != MOST_PARAMETERS)
+        const uint32_t number = at < end ? parameter_number(reader, at->atom) : MAX_PARAMETERS;
+        if (number != MAX_PARAMETERS)
             *to++ = (Token){at->atom, number, .kind = TOKEN_PARAMETER, .flags = flags};
         else if (is_stringized)
             return false;

@@ -83,7 +83,7 @@ void pragma_handle(Preprocessor *pp, const Token *site, TokenRange words)
         push_or_pop_macro(pp, site, words, str_starts(text, "push"));
     else if (name_matches(text, "GCC?error* GCC?poison* GCC?dependency* clang?poison*"))
         preprocessor_fail(pp, site, "a pragma that may be an error");
-    else if (pp->input->unknowns ? str_starts(text, "weak ") : *text)
+    else if (pp->input->unconfigured ? str_starts(text, "weak ") : *text)
         vec_push(pp->persistent, &pp->result.tokens,
                  preprocessor_make_token(pp, site, TOKEN_PRAGMA, text, pp->spelling.len));
 }

@@ -13,7 +13,7 @@ void preprocessor_stop(Preprocessor *pp, const Token *at, const char *reason)
 
 void preprocessor_fail(Preprocessor *pp, const Token *at, const char *reason)
 {
-    if (!pp->input->unknowns)
+    if (!pp->input->unconfigured)
         preprocessor_stop(pp, at, reason);
 }
 
@@ -21,7 +21,7 @@ bool preprocessor_count(Preprocessor *pp, size_t count)
 {
     pp->result.work += count;
     if (pp->result.work > TOKEN_LIMIT &&
-        (!pp->dialect->is_cxx || pp->input->unknowns || pp->result.work > CXX_TOKEN_LIMIT))
+        (!pp->dialect->is_cxx || pp->input->unconfigured || pp->result.work > CXX_TOKEN_LIMIT))
         preprocessor_stop(pp, NULL, "more tokens than the limit");
     return !pp->has_stopped;
 }

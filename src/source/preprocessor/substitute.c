@@ -111,7 +111,7 @@ static void add_argument(Substitution *substitution, const Token *place)
         if (range_length(argument->written))
             substitution->pending_flags = argument->written.first->flags & TOKEN_AFTER_SPACE;
     }
-    if (is_written && pp->input->unknowns && range_length(argument->written) == 1 &&
+    if (is_written && pp->input->unconfigured && range_length(argument->written) == 1 &&
         token_is_upper_case(argument->written.first))
         substitution->may_paste_macro = true;
     add_piece(substitution, place, is_written ? argument->written : expanded(pp, argument));
@@ -143,14 +143,14 @@ static void add_body(Substitution *substitution, TokenRange body)
 TokenRange substitute(Preprocessor *pp, const MacroCall *call)
 {
     Substitution substitution = {pp, call, .start = pp->stack.len};
-    if (pp->input->unknowns)
+    if (pp->input->unconfigured)
         substitution.body_flags =
             pp->macro_info[call->site.atom].conditions & TOKEN_HAS_ALTERNATIVE;
     add_body(&substitution, call->macro->body);
     const size_t count = pp->stack.len - substitution.start;
     for (size_t i = 0; substitution.may_paste_macro && i < call->macro->parameter_count; i++)
         unconfigured_note_words(pp, call->arguments[i].written);
-    if (pp->input->unknowns)
+    if (pp->input->unconfigured)
         unconfigured_mark_expansion(pp, call, count ? pp->stack.at + substitution.start : NULL,
                                     count);
     return expand_pop_tokens(pp, substitution.start);

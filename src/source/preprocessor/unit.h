@@ -37,7 +37,7 @@ typedef struct {
     HeaderGuess (*find_header)(void *data, const IncludedFile *includer, const char *name,
                                bool is_angled, bool is_macro);
     void *data;
-} Unknowns;
+} UnconfiguredHooks;
 
 /* One compile. The paths are spelled as on its command line. */
 typedef struct {
@@ -48,8 +48,8 @@ typedef struct {
     Strings quote_dirs, dirs, system_dirs;
     const char *definitions; /* a #define for each -D, and an #undef for each -U */
     Strings forced_includes;
-    Strings prefix_maps;      /* each "OLD=NEW", for __FILE__ */
-    const Unknowns *unknowns; /* selects unconfigured mode, unless it is NULL */
+    Strings prefix_maps;                   /* each "OLD=NEW", for __FILE__ */
+    const UnconfiguredHooks *unconfigured; /* selects unconfigured mode, unless it is NULL */
 } UnitInput;
 
 typedef struct {
@@ -70,8 +70,8 @@ typedef struct Preprocessed {
      */
     UnreadWords unread; /* omits the words of chunks that were replayed */
     VEC(ChunkUse) chunks;
-    Arena *shared_arena;                   /* lives as long as the chunks do */
-    Strings lost_headers, outside_headers; /* not found: "name", and <name> */
+    Arena *shared_arena;                                    /* lives as long as the chunks do */
+    Strings missing_quoted_headers, missing_angled_headers; /* not found: "name", and <name> */
 } Preprocessed;
 
 /* One thread's preprocessor, which is reused from one unit to the next. */

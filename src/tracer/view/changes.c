@@ -15,7 +15,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { LARGEST_TRANSFER = 1 << 30 };
+enum { MAX_TRANSFER_SIZE = 1 << 30 };
 
 static int error_of(long result)
 {
@@ -73,7 +73,7 @@ static int copy_file(const Node *file, bool keeps_contents)
     const int to = open(file->upper_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR);
     ssize_t sent = to < 0 ? -1 : keeps_contents;
     while (sent > 0)
-        sent = sendfile(to, from, NULL, LARGEST_TRANSFER);
+        sent = sendfile(to, from, NULL, MAX_TRANSFER_SIZE);
     const int error = error_of(sent);
     if (from >= 0)
         close(from);

@@ -13,7 +13,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { FIRST_LINE_SIZE = 256, MOST_EXEC_ARGUMENTS = 1 << 20 }; /* FIRST_LINE_SIZE is as in Linux */
+enum { FIRST_LINE_SIZE = 256, MAX_EXEC_ARGUMENTS = 1 << 20 }; /* FIRST_LINE_SIZE is as in Linux */
 
 typedef struct {
     char line[FIRST_LINE_SIZE];
@@ -85,7 +85,7 @@ static void pass_script_as_argument(Call *call, const ScriptHeader *header)
     vec_push(arena, &words, *path);
     uint64_t word;
     for (uint64_t i = 0;
-         i < MOST_EXEC_ARGUMENTS &&
+         i < MAX_EXEC_ARGUMENTS &&
          tracee_read(task->pid, *argv + i * sizeof word, &word, sizeof word) && word;
          i++)
         if (i)

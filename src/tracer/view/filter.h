@@ -4,10 +4,10 @@
 #include <linux/filter.h>
 #include <stdbool.h>
 
-enum { MOST_INSTRUCTIONS = 256 };
+enum { MAX_INSTRUCTIONS = 256 };
 
 typedef struct {
-    struct sock_filter code[MOST_INSTRUCTIONS];
+    struct sock_filter code[MAX_INSTRUCTIONS];
     unsigned short length;
 } Filter;
 

@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_SYMLINKS = 40 }; /* as in Linux */
+enum { MAX_SYMLINKS = 40 }; /* as in Linux */
 
 Node *node_child(Overlay *overlay, Node *dir, const char *name, size_t length)
 {
@@ -150,7 +150,7 @@ static bool continue_with(Walk *walk, const char *start)
     Lookup *lookup = walk->lookup;
     const char *shown = overlay_shown_path(walk->overlay, start);
     const size_t length = strlen(shown), rest_size = strlen(walk->rest) + 1;
-    lookup->error = ++walk->symlinks > MOST_SYMLINKS           ? ELOOP
+    lookup->error = ++walk->symlinks > MAX_SYMLINKS            ? ELOOP
                     : length + rest_size > sizeof lookup->rest ? ENAMETOOLONG
                                                                : 0;
     if (lookup->error)

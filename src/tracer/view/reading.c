@@ -118,7 +118,7 @@ CallOutcome handle_getcwd(Call *call)
  * offsets start at FIRST_POSITION to tell them from the kernel's, so that the kernel finishes a
  * listing that began before the first change.
  */
-enum { FIRST_POSITION = 0x7ace0000, MOST_ENTRIES = 1 << 24, DOT_ENTRIES = 2 };
+enum { FIRST_POSITION = 0x7ace0000, MAX_ENTRIES = 1 << 24, DOT_ENTRIES = 2 };
 
 static long long position_of(Arena *arena, pid_t pid, int descriptor)
 {
@@ -150,7 +150,7 @@ static CallOutcome list_from_nodes(Call *call, Arena *arena, Node *dir)
 {
     ViewTask *task = call->task;
     const long long position = position_of(arena, task->pid, (int)call->arguments[0]);
-    if (position && (position < FIRST_POSITION || position > FIRST_POSITION + MOST_ENTRIES))
+    if (position && (position < FIRST_POSITION || position > FIRST_POSITION + MAX_ENTRIES))
         return CALL_UNCHANGED;
     if (!node_list(call->view->overlay, dir))
         return call_fail(call, errno);

@@ -10,7 +10,7 @@
 #include <xxhash.h>
 
 /* As in ccache, an installed program or a large library is identified by its size and mtime. */
-enum { LARGEST_HASHED_FILE = 8 << 20 };
+enum { MAX_HASHED_FILE_SIZE = 8 << 20 };
 
 struct ContentHash {
     XXH128_hash_t value;
@@ -54,7 +54,7 @@ static XXH128_hash_t hash_of_file(const Node *file, const struct stat *status)
     Arena *arena = arena_create();
     Bytes bytes;
     Error ignored; /* an unreadable file is identified by its size and mtime */
-    const bool is_installed = status->st_mode & S_IXUSR || status->st_size > LARGEST_HASHED_FILE;
+    const bool is_installed = status->st_mode & S_IXUSR || status->st_size > MAX_HASHED_FILE_SIZE;
     const int64_t identity[] = {status->st_size, status->st_mtim.tv_sec, status->st_mtim.tv_nsec};
     const XXH128_hash_t hash = (file->is_private || !is_installed) &&
                                        file_map(arena, node_real_path(file), &bytes, &ignored)

@@ -313,7 +313,7 @@ bool predict_with_configure(const Check *check, const PredictRequest *request, E
     PredictRequest trial = *request;
     trial.is_trial = true;
     for (LineChanges changes;
-         !request->keeps_line && self.rounds < MAX_ROUNDS && (changes = next_changes(&self)).len;)
+         !request->skips_search && self.rounds < MAX_ROUNDS && (changes = next_changes(&self)).len;)
         try_changes(&self, &trial, &changes);
     conclude(&self);
     return true;

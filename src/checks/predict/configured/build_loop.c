@@ -102,7 +102,7 @@ static const BuildProcess *tool_of(const BuildFailure *failure)
  */
 static BuildFailures without_consequences(Arena *arena, const BuildFailures *all)
 {
-    const Strings paths = all->len > 1 ? view_unmade_files(arena) : (Strings){0};
+    const Strings paths = all->len > 1 ? view_missing_files(arena) : (Strings){0};
     Map unmade = {0};
     vec_each (path, &paths)
         map_add(arena, &unmade, path_base(*path));

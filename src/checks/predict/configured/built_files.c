@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "diagnose/libraries.h"
-#include "diagnose/spelling.h"
+#include "diagnose/symbol_name.h"
 #include "source/fortran.h"
 
 #include <limits.h>
@@ -125,7 +125,7 @@ static SourceList defining_sources(const Prediction *prediction, const char *sym
                                    const char *user)
 {
     Arena *arena = prediction->arena;
-    const char *identifier = spelling_of(arena, symbol).identifier;
+    const char *identifier = parse_symbol_name(arena, symbol).identifier;
     const SourceList all = prediction_definers(prediction, identifier, user);
     SourceList fitting = {0};
     vec_each (source, &all) {
@@ -192,7 +192,7 @@ Provider provider_of(const BuiltFiles *built, const char *name, const char *user
                      const char *target)
 {
     const Prediction *prediction = built->prediction;
-    const char *identifier = spelling_of(prediction->arena, name).identifier;
+    const char *identifier = parse_symbol_name(prediction->arena, name).identifier;
     const UnitList units = units_current(built->units);
     /* Callers of cudaMalloc need the CUDA library, not a test's mock of the function. */
     if (cuda_library_of_symbol(name))

@@ -148,7 +148,7 @@ static void work_in_view(const PrivateView *view, void *data)
 static bool open_cache(const Context *context, const PredictRequest *request, ObjectCache *cache,
                        Error *error)
 {
-    const char *dir = request->shuns_cache ? NULL : cache_default_dir(context->arena);
+    const char *dir = request->skips_cache ? NULL : cache_default_dir(context->arena);
     cache->dir = dir ? dir : context_scratch(context, "cache", error);
     cache->size_limit = (size_t)(request->cache_mib ? request->cache_mib : DEFAULT_CACHE_MIB) << 20;
     return cache->dir;

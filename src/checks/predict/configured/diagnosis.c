@@ -94,7 +94,7 @@ static void report_side_effects(const BuildDiagnosis *diagnosis, const Strings *
                 SEVERITY_WARNING, CAUSE_BUILD_ORDER, CERTAINTY_PROVED, STAGE_BUILD,
                 .message = "the build works with one job, but has failed with several",
                 .why = "a step does not declare all that it depends on", .when = races->at[0],
-                .fixes = fixes_in_words(arena, "build with -j1, or add the missing dependency")});
+                .fixes = manual_fixes(arena, "build with -j1, or add the missing dependency")});
 }
 
 static bool is_needed_by_object(Units *units, const UnitList *all, const UndefinedUse *fault)
@@ -104,7 +104,7 @@ static bool is_needed_by_object(Units *units, const UnitList *all, const Undefin
                                    ? unit_symbols(units, *unit)
                                    : NULL;
         const Symbol *symbol = object ? binary_symbol(object, fault->use->name) : NULL;
-        if (symbol && symbol_is_need(symbol))
+        if (symbol && symbol_is_strong_reference(symbol))
             return true;
     }
     return false;

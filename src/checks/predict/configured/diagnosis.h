@@ -8,7 +8,7 @@
 typedef struct {
     BuildLoop *loop;
     BuiltFiles built;
-    TreeKnowledge knowledge;
+    BuildHooks knowledge;
     Reporter reporter;
     Failures failures;
 } BuildDiagnosis;

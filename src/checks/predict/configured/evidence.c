@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "diagnose/configure/architecture_flag.h"
 #include "diagnose/configure/step.h"
-#include "diagnose/spelling.h"
+#include "diagnose/symbol_name.h"
 
 static const char *from_here(Arena *arena, const char *path)
 {
@@ -35,7 +35,7 @@ static void refine_symbol(void *data, const CommandLine *line, UnresolvedSymbol 
     const char *user = source_that_needs(built, undef->name, holder ? holder : output);
     Source *source = user && is_c_family(user) ? sources_obtain(prediction->sources, user) : NULL;
     const UseSite site = source ? use_site_for(prediction->sources, source,
-                                               spelling_of(arena, undef->name).identifier)
+                                               parse_symbol_name(arena, undef->name).identifier)
                                 : (UseSite){0};
     undef->target = target_name(arena, is_in_library ? holder : output);
     undef->source = user;
@@ -61,7 +61,7 @@ static void refine_message(void *data, const CommandLine *line, Diagnostic *diag
     BuiltFiles *built = data;
     const Tree *tree = built->prediction->tree;
     Arena *arena = built->prediction->arena;
-    const char *holder = diagnostic_holder(diagnostic);
+    const char *holder = diagnostic_referrer(diagnostic);
     const char *source = holder ? source_named_by(built, holder) : NULL;
     /* An error in a header of the tree is blamed on the header, not on its includers. */
     const bool is_own = source && *tree_relative(tree, source) != '/';
@@ -120,15 +120,15 @@ static Strings library_dirs(void *data)
     return dirs;
 }
 
-TreeKnowledge evidence_for_links(BuiltFiles *built)
+BuildHooks evidence_for_links(BuiltFiles *built)
 {
-    return (TreeKnowledge){built->prediction->tree->project,
-                           refine_symbol,
-                           refine_message,
-                           refine_evidence,
-                           source_of_object,
-                           library_dirs,
-                           built};
+    return (BuildHooks){built->prediction->tree->project,
+                        refine_symbol,
+                        refine_message,
+                        refine_evidence,
+                        source_of_object,
+                        library_dirs,
+                        built};
 }
 
 static bool is_built(const void *data, const Source *source)
@@ -147,7 +147,7 @@ static Map defined_only_by(const BuiltFiles *built, const UnitList *units, const
         const bool is_inside =
             str_compare(tree_part_of(built->prediction->tree, (*unit)->target), part) == 0;
         for (size_t i = 0; object && i < object->symbols.len; i++)
-            if (symbol_is_offer(&object->symbols.at[i]))
+            if (symbol_is_extern_definition(&object->symbols.at[i]))
                 map_add(arena, is_inside ? &inside : &outside, object->symbols.at[i].name);
     }
     vec_each (entry, &inside.entries)
@@ -166,7 +166,7 @@ static const char *dependent(const void *data, const char *part)
         const char *own = tree_part_of(built->prediction->tree, (*unit)->target);
         for (size_t i = 0; object && str_compare(own, part) != 0 && i < object->symbols.len; i++) {
             const Symbol *symbol = &object->symbols.at[i];
-            if (!symbol_is_need(symbol) || !map_has(&names, symbol->name) ||
+            if (!symbol_is_strong_reference(symbol) || !map_has(&names, symbol->name) ||
                 is_registration(symbol->name, own))
                 continue;
             const char *source = source_of_unit(built, *unit);

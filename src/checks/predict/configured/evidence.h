@@ -5,5 +5,5 @@
 #include "checks/predict/configured/built_files.h"
 #include "checks/predict/needed_parts.h"
 
-TreeKnowledge evidence_for_links(BuiltFiles *built);
+BuildHooks evidence_for_links(BuiltFiles *built);
 BuildFacts evidence_for_flags(BuiltFiles *built);

@@ -5,8 +5,8 @@
  */
 #include "checks/predict/configured/false_failure.h"
 
-#include "diagnose/diagnostic.h"
-#include "diagnose/spelling.h"
+#include "diagnose/symbol_name.h"
+#include "diagnose/tool_output.h"
 #include "symbols/compile.h"
 
 /* Symbols that depend on the list of GPU architectures. Thrust and CUB put it in a namespace. */
@@ -48,7 +48,7 @@ static bool mentions_any(const Binary *object, const NameSet *set)
 static void add_definitions(Arena *arena, NameSet *set, const Binary *object)
 {
     vec_each (symbol, &object->symbols)
-        if (symbol_is_offer(symbol) && symbol->binding == BINDING_GLOBAL)
+        if (symbol_is_extern_definition(symbol) && symbol->binding == BINDING_GLOBAL)
             map_add(arena, &set->names, symbol->name);
 }
 

@@ -25,7 +25,7 @@ static void add_references(Arena *arena, Names *references, const Binary *binary
 {
     for (size_t i = 0; binary && i < binary->symbols.len; i++) {
         const Symbol *symbol = &binary->symbols.at[i];
-        if (symbol_is_need(symbol) && !name_matches(symbol->name, STANDARD_NAMES))
+        if (symbol_is_strong_reference(symbol) && !name_matches(symbol->name, STANDARD_NAMES))
             vec_push(arena, references, name_of(symbol->name, 0));
     }
 }

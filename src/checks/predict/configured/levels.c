@@ -57,7 +57,7 @@ static bool find_toolkit(const Context *context, const CommandLine *line, Toolki
     Error ignored; /* the compiler will report it */
     vec_each (dir, &dirs)
         if (**dir == '/' && path_is_file(path_join(context->arena, *dir, "cuda.h")) &&
-            toolkit_around(context, str_copy(context->arena, *dir), toolkit, &ignored))
+            toolkit_containing(context, str_copy(context->arena, *dir), toolkit, &ignored))
             return true;
     const Toolkits toolkits = toolkits_find(context, NULL);
     if (toolkits.len)

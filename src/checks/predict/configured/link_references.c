@@ -67,7 +67,7 @@ static Map undefined_in_outputs(Model *model, const BuildSteps *links)
         Error ignored; /* the link has failed */
         const Binary *output = binary_read(arena, (*link)->output, &ignored);
         for (size_t i = 0; output && i < output->symbols.len; i++)
-            if (symbol_is_need(&output->symbols.at[i]))
+            if (symbol_is_strong_reference(&output->symbols.at[i]))
                 map_add(arena, &undefined, output->symbols.at[i].name);
     }
     return undefined;
@@ -90,8 +90,8 @@ UnitList units_behind_success(const CheapUnits *cheap, const BuildSteps *links)
     const Map undefined = jobs.len ? undefined_in_outputs(&model, links) : (Map){0}, none = {0};
     for (size_t i = 0; i < jobs.len; i++) {
         Arena *scratch = arena_create();
-        add_files(&model, linker_success_rests_on(model.linker, scratch, jobs.at[i],
-                                                  exports.at[i] ? &undefined : &none));
+        add_files(&model, linker_success_depends_on(model.linker, scratch, jobs.at[i],
+                                                    exports.at[i] ? &undefined : &none));
         arena_destroy(scratch);
     }
     return finish_model(&model);
@@ -103,7 +103,7 @@ UnitList units_behind_failure(const CheapUnits *cheap, const BuildStep *link, co
     if (link->line.action != ACTION_LINK || !names_library(&link->line) || !cheap->units.len)
         return (UnitList){0};
     start_model(&model, cheap);
-    add_files(&model, linker_failure_rests_on(
+    add_files(&model, linker_failure_depends_on(
                           model.linker, model.context.arena,
                           linker_job(model.linker, &link->line, link->dir, true), names));
     return finish_model(&model);

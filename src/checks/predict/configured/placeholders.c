@@ -1,8 +1,8 @@
 /* Decides which failures placeholders may explain, and which placeholders need a real compile. */
 #include "checks/predict/configured/placeholders.h"
 
-#include "diagnose/diagnostic.h"
-#include "diagnose/spelling.h"
+#include "diagnose/symbol_name.h"
+#include "diagnose/tool_output.h"
 
 static bool fails_with_any_objects(Arena *arena, const BuildFailure *failure)
 {
@@ -51,7 +51,7 @@ static Strings names_lacking(const Recompiles *recompiles, const Prediction *pre
             !(*unit)->source || selection_has(&prediction->selection, (*unit)->source);
         const Binary *object = is_selected ? unit_symbols(recompiles->units, *unit) : NULL;
         for (size_t i = 0; object && i < object->symbols.len; i++)
-            if (symbol_is_need(&object->symbols.at[i]) &&
+            if (symbol_is_strong_reference(&object->symbols.at[i]) &&
                 map_has(&undefined, object->symbols.at[i].name))
                 vec_push(arena, &names, object->symbols.at[i].name);
     }
@@ -71,7 +71,7 @@ void recompile_definers(Recompiles *recompiles, const Prediction *prediction,
     const Strings names = names_lacking(recompiles, prediction, undefined);
     vec_each (name, &names) {
         const SourceList sources =
-            prediction_definers(prediction, spelling_of(arena, *name).identifier, "");
+            prediction_definers(prediction, parse_symbol_name(arena, *name).identifier, "");
         vec_each (source, &sources)
             map_add(arena, &definers, (*source)->path);
     }

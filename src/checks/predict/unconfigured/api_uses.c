@@ -163,7 +163,7 @@ static bool takes(ApiReader *reader, const Token *function, const TokenRanges *a
     parameters.len -= parameters.len == 1 && range_length(parameters.at[0]) == 1 &&
                       parameters.at->first->atom == KEYWORD_VOID;
     for (size_t i = 0; i < parameters.len; i++) {
-        if (has_word(parameters.at[i], MARK_ELLIPSIS))
+        if (has_word(parameters.at[i], PUNCT_ELLIPSIS))
             return true;
         if (i < arguments->len
                 ? is_struct(reader, parameters.at[i]) && is_integer(reader, arguments->at[i])
@@ -191,7 +191,7 @@ static void check_call(ApiReader *reader, const Token *function)
     for (const Token *token = call.first; token < call.end; token++) {
         place.flags |= token->flags & TOKEN_CONDITIONS;
         if (token->atom == '<' ||
-            token->atom == MARK_ELLIPSIS) /* templates and packs obscure the argument count */
+            token->atom == PUNCT_ELLIPSIS) /* templates and packs obscure the argument count */
             return;
     }
     refuse(reader, str_format(reader->arena, "%.*s()", (int)strcspn(text, "_"), text), &place);
@@ -209,7 +209,7 @@ static void note_variable(ApiReader *reader, const Token *type)
 static void check_name(ApiReader *reader, const Token *word)
 {
     const char *text = token_text(word);
-    const bool is_qualifier = word[1].atom == MARK_SCOPE && str_among(text, "cub thrust");
+    const bool is_qualifier = word[1].atom == PUNCT_SCOPE && str_among(text, "cub thrust");
     if (!is_qualifier && !has_cuda_prefix(text) &&
         !(word[1].atom == '<' && str_eq(text, "texture")))
         return;
@@ -233,7 +233,7 @@ ApiUses api_uses_refused(Arena *arena, const Preprocessed *unit, const char *rel
             (word->atom > LAST_CHARACTER_ATOM && word->atom < FIXED_ATOM_COUNT) ||
             unit->files.at[word->file].is_system)
             continue;
-        if (word > reader.first && (word[-1].atom == '.' || word[-1].atom == MARK_ARROW))
+        if (word > reader.first && (word[-1].atom == '.' || word[-1].atom == PUNCT_ARROW))
             check_field(&reader, word);
         else
             check_name(&reader, word);

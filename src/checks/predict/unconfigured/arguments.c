@@ -28,21 +28,21 @@ static Fixes fixes_for(const ConfigureStep *step, const BadFolder *folder)
     Arena *arena = step->context->arena;
     const Feature *feature = folder->feature;
     const char *option = configure_option_name(arena, folder->argument);
-    Fixes fixes = fixes_in_words(
+    Fixes fixes = manual_fixes(
         arena, str_format(arena, "give the folder that %s is installed in, or load its module",
                           feature ? feature->title : folder->name));
     if (!feature || !str_eq(option + strlen("--with-"), folder->name))
         return fixes;
-    const Absence absence = {ABSENT_PACKAGE, feature->title, feature};
-    const Location own = locate_absent(step, &absence);
-    const Location usual =
+    const MissingItem absence = {ABSENT_PACKAGE, feature->title, feature};
+    const LocatedFile own = locate_missing_item(step, &absence);
+    const LocatedFile usual =
         own.file ? own
-                 : locate_absent(&(ConfigureStep){step->context, .source_dir = step->source_dir},
-                                 &absence);
+                 : locate_missing_item(
+                       &(ConfigureStep){step->context, .source_dir = step->source_dir}, &absence);
     if (usual.file)
-        fixes_add_words(arena, &fixes,
-                        str_format(arena, "or use the one that this machine has: %s=%s", option,
-                                   shell_quote(arena, usual.prefix)));
+        fixes_add_manual(arena, &fixes,
+                         str_format(arena, "or use the one that this machine has: %s=%s", option,
+                                    shell_quote(arena, usual.prefix)));
     return fixes;
 }
 
@@ -68,7 +68,7 @@ static void report_bad_folders(const Prediction *prediction, const ConfigureStep
 static bool has_driver_library(const ConfigureStep *step)
 {
     Arena *arena = step->context->arena;
-    const Absence driver = absence_of_library("cuda");
+    const MissingItem driver = missing_library_item("cuda");
     const char *const settings[] = {getenv("LDFLAGS"), getenv("LIBRARY_PATH"),
                                     strings_join(arena, &step->arguments, " ")};
     array_each (setting, settings)
@@ -98,8 +98,8 @@ static void warn_of_stub(const Prediction *prediction, const ConfigureStep *step
             .message = "configure may not find libcuda",
             .why =
                 "this machine has no GPU driver, and configure does not name the folder of the toolkit's stub",
-            .fixes = fixes_in_words(arena, str_format(arena, "add %s", shell_quote(arena, flag)),
-                                    "or have the line tried, with predict --configure")});
+            .fixes = manual_fixes(arena, str_format(arena, "add %s", shell_quote(arena, flag)),
+                                  "or have the line tried, with predict --configure")});
 }
 
 void report_argument_faults(const Prediction *prediction, const Toolkit *toolkit)

@@ -31,7 +31,7 @@ CudaChoice cuda_choice_read(const Prediction *prediction)
     Error error;
     if (found.len) {
         *toolkit = found.at[0];
-    } else if (named && !toolkit_around(context, named, toolkit, &error)) {
+    } else if (named && !toolkit_containing(context, named, toolkit, &error)) {
         report_unchecked(prediction->check->report, "the calls to CUDA",
                          str_copy(context->arena, error.text));
         return choice;
@@ -52,7 +52,7 @@ static bool awaits_other_option(CudaPrediction *self, const PlannedUnit *unit)
     const char *feature = NULL;
     return features_flag_without(&self->features,
                                  tree_relative(prediction->tree, unit->source->path), &feature) &&
-           !names_cuda(feature) &&
+           !mentions_cuda(feature) &&
            !configure_request(prediction->arena, &prediction->tree->advice.configure_args, feature,
                               feature);
 }

@@ -191,7 +191,7 @@ static void add_target(PlanReader *reader, const AutomakeTarget *declared)
         vec_push(reader->arena, same_name, target);
     }
     vec_each (flag, &declared->flags)
-        target->has_open_link |= makefile_is_open(*flag);
+        target->has_open_link |= makefile_is_unexpanded(*flag);
     add_sources(reader, target, conditions_within(conditions, declared->conditions));
 }
 
@@ -222,7 +222,7 @@ static void add_libraries(const PlanReader *reader, PlannedTarget *target)
         if (libraries) {
             vec_each (library, libraries)
                 add_library(reader->arena, target, *library);
-        } else if (makefile_is_open(input->path)) {
+        } else if (makefile_is_unexpanded(input->path)) {
             target->has_open_link = true;
             if (!*path_extension(input->path)) /* as in src/@LIBRARY@: configure picks one */
                 add_libraries_of(reader, target, path_dir(reader->arena, input->path));

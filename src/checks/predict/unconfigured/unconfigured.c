@@ -131,7 +131,7 @@ static void note_unlikely(const BuildPlan *plan, UnresolvedSymbols *undefs)
                 SEVERITY_NOTE, CAUSE_UNDEFINED_SYMBOL, CERTAINTY_LIKELY,
                 .message = "some names seem unresolved in parts that configure may leave out",
                 .references = references, .references_label = "names",
-                .fixes = fixes_in_words(arena, "run again after configure, which settles them")});
+                .fixes = manual_fixes(arena, "run again after configure, which settles them")});
 }
 
 static FindingOverrides describe(void *data, const Diagnosis *diagnosis)

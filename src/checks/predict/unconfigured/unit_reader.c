@@ -32,7 +32,7 @@ struct UnitReader {
     const Prediction *prediction;
     ReaderSettings settings;
     const char *release;
-    Unknowns unknowns;
+    UnconfiguredHooks unknowns;
     Dialect dialects[COUNT_OF(predefined)];
     Arena *cache_arena; /* holds `headers` and `workers`; NULL after unit_reader_finish() */
     HeaderCache *headers;
@@ -45,8 +45,8 @@ struct UnitReader {
 static Assumption assume(void *data, const char *name)
 {
     const ReaderSettings *settings = &((const UnitReader *)data)->settings;
-    if (names_cuda_switch(name))
-        return settings->has_cuda != names_lack_of_cuda(name) ? ASSUMED_ONE : ASSUMED_UNDEFINED;
+    if (is_cuda_switch_macro(name))
+        return settings->has_cuda != is_no_cuda_macro(name) ? ASSUMED_ONE : ASSUMED_UNDEFINED;
     return str_among(name, THIS_SYSTEM) || strings_contain(&settings->defined_macros, name)
                ? ASSUMED_ONE
            : str_eq(name, "__GNUC__")       ? ASSUMED_DEFINED
@@ -78,17 +78,17 @@ static HeaderGuess find_header(void *data, const IncludedFile *includer, const c
                                bool is_angled, bool is_macro)
 {
     UnitReader *reader = data;
-    const NamedHeader own =
+    const HeaderMatch own =
         is_macro || includer->is_system
-            ? (NamedHeader){0}
-            : header_named(&reader->prediction->sources->by_name, includer->header->path, name);
+            ? (HeaderMatch){0}
+            : header_search(&reader->prediction->sources->by_name, includer->header->path, name);
     const char *installed =
         own.path && !is_angled ? NULL : toolkit_header(reader, included_header(name, is_macro));
     const bool may_be_system = is_angled &&
                                (!strchr(name, '/') || name_matches(name, SYSTEM_FOLDERS)) &&
                                !str_ends(name, "config.h");
     return installed ? (HeaderGuess){installed, true, true}
-                     : (HeaderGuess){own.path, own.is_only_one && !may_be_system, false};
+                     : (HeaderGuess){own.path, own.is_unique && !may_be_system, false};
 }
 
 static void release_caches(void *data)
@@ -169,11 +169,12 @@ static void add_unparsed_names(UnitReader *reader, const Preprocessed *unit,
     pthread_mutex_lock(&reader->lock);
     add_words(arena, &reader->unparsed, &unit->unread);
     add_words(arena, &reader->unparsed, &symbols->unread);
-    for (size_t i = 0; i < unit->lost_headers.len + unit->outside_headers.len; i++) {
-        const bool is_lost = i < unit->lost_headers.len;
-        const char *name =
-            path_base(is_lost ? unit->lost_headers.at[i]
-                              : unit->outside_headers.at[i - unit->lost_headers.len]);
+    for (size_t i = 0; i < unit->missing_quoted_headers.len + unit->missing_angled_headers.len;
+         i++) {
+        const bool is_lost = i < unit->missing_quoted_headers.len;
+        const char *name = path_base(
+            is_lost ? unit->missing_quoted_headers.at[i]
+                    : unit->missing_angled_headers.at[i - unit->missing_quoted_headers.len]);
         summary->has_lost_include |= is_lost && !str_ends(name, "config.h");
         if (!map_has(outside, name) && !str_ends(name, "config.h"))
             map_add(arena, outside, str_copy(arena, name));
@@ -248,7 +249,7 @@ void unit_reader_read(UnitReader *reader, const Source *source, const Strings *d
                              source->path,
                              .dirs = *dirs,
                              .definitions = definitions,
-                             .unknowns = &reader->unknowns};
+                             .unconfigured = &reader->unknowns};
     const Preprocessed *unit = preprocess(worker.preprocessor, scratch, &input);
     if (unit->failure)
         use_outline_definitions(reader, source, unit->failure, summary);

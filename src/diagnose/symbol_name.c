@@ -1,11 +1,11 @@
 /* Demangles symbol names, and extracts their qualified name and identifier. */
-#include "diagnose/spelling.h"
+#include "diagnose/symbol_name.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
 /* The demangler is recursive, so very long names are left mangled to protect the stack. */
-enum { LONGEST_DEMANGLED_NAME = 8192, DEMANGLED_LIMIT_MIB = 64 };
+enum { MAX_DEMANGLED_NAME_LENGTH = 8192, DEMANGLED_LIMIT_MIB = 64 };
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): the C++ runtime's, which has no C header */
 char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
@@ -18,7 +18,7 @@ char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status
  */
 static bool may_explode(const char *name)
 {
-    unsigned part_sizes[LONGEST_DEMANGLED_NAME], size = 0;
+    unsigned part_sizes[MAX_DEMANGLED_NAME_LENGTH], size = 0;
     size_t known = 0;
     for (const char *at = name; *at && size <= DEMANGLED_LIMIT_MIB << 20; at++, size++) {
         const size_t digits =
@@ -38,7 +38,7 @@ static bool may_explode(const char *name)
 const char *demangle(Arena *arena, const char *name)
 {
     int status;
-    if (!str_starts(name, "_Z") || strlen(name) > LONGEST_DEMANGLED_NAME || may_explode(name))
+    if (!str_starts(name, "_Z") || strlen(name) > MAX_DEMANGLED_NAME_LENGTH || may_explode(name))
         return NULL;
     char *text = __cxa_demangle(name, NULL, NULL, &status);
     const char *copy = text ? str_copy(arena, text) : NULL;
@@ -54,7 +54,7 @@ static const char *msvc_qualified_name(Arena *arena, const char *name)
         return name;
     const char *start = name + (name[1] == '?' ? 3 : 1);
     const char *end = strstr(start, is_template ? "@" : "@@");
-    if (!end || end == start || end - start > LONGEST_DEMANGLED_NAME)
+    if (!end || end == start || end - start > MAX_DEMANGLED_NAME_LENGTH)
         return name;
     const Strings parts = str_split(arena, str_slice(arena, start, (size_t)(end - start)), "@");
     Strings outermost_first = {0};
@@ -85,7 +85,7 @@ static bool is_operator_at(const Buffer *name, const char *text)
 }
 
 /* Sets `qualified` to the name without return type, template arguments, ABI tags and parameters. */
-static void read_qualified_name(Arena *arena, Spelling *spelling)
+static void read_qualified_name(Arena *arena, SymbolName *spelling)
 {
     const char *text = str_replace(arena, spelling->readable, "(anonymous namespace)::", "");
     Buffer name = {0};
@@ -116,10 +116,10 @@ static const char *last_identifier(Arena *arena, const char *qualified)
     return parts.len ? *vec_last(&parts) : qualified;
 }
 
-Spelling spelling_of(Arena *arena, const char *name)
+SymbolName parse_symbol_name(Arena *arena, const char *name)
 {
     const char *plain = undecorated(arena, name), *demangled = demangle(arena, plain);
-    Spelling spelling = {name, LINKAGE_C, demangled ? demangled : plain, plain, plain, false};
+    SymbolName spelling = {name, LINKAGE_C, demangled ? demangled : plain, plain, plain, false};
     if (*plain == '?') {
         spelling.linkage = LINKAGE_MSVC_CXX;
         spelling.qualified = msvc_qualified_name(arena, plain);
@@ -135,7 +135,7 @@ Spelling spelling_of(Arena *arena, const char *name)
 }
 
 /* A function template is instantiated by itself, and a member function with its whole class. */
-const char *instantiation_of(Arena *arena, const Spelling *name)
+const char *instantiation_of(Arena *arena, const SymbolName *name)
 {
     const char *readable = name->readable, *at = readable, *member = NULL;
     for (int depth = 0; *at && (depth || *at != '('); at++) {

@@ -12,16 +12,16 @@ typedef struct {
     const char *qualified;  /* "gpu::fill" */
     const char *identifier; /* "fill"; for an operator or a vtable, its class */
     bool is_template;
-} Spelling;
+} SymbolName;
 
 /* Parses NAME, which may be mangled, decorated as on Windows (__imp_f, _f@8), or demangled. */
-Spelling spelling_of(Arena *arena, const char *name);
+SymbolName parse_symbol_name(Arena *arena, const char *name);
 
 /* Returns the demangled form of an Itanium C++ name, or NULL if NAME is not one. */
 const char *demangle(Arena *arena, const char *name);
 
 /* Returns the explicit instantiation, as a C++ statement, of the template instance NAME. */
-const char *instantiation_of(Arena *arena, const Spelling *name);
+const char *instantiation_of(Arena *arena, const SymbolName *name);
 
 /* Returns the length of NAME without suffixes such as _v2 and _ptsz, which headers add. */
 size_t unversioned_length(const char *name, size_t length);

@@ -2,13 +2,13 @@
  * Matches one pattern at one position, by backtracking over the few possible ends of each field.
  * Only the first letter of a field's name is examined.
  */
-#include "diagnose/messages/wording.h"
+#include "diagnose/messages/pattern.h"
 
-enum { MOST_WRAPS = 3, LONGEST_GAP = 400, LONGEST_IGNORED_RUN = 256 };
+enum { MAX_WRAPS = 3, MAX_GAP_LENGTH = 400, MAX_IGNORED_RUN_LENGTH = 256 };
 
 typedef struct {
     const char *text; /* the start of the text, which limits looking back */
-    Fields *fields;
+    PatternMatch *fields;
 } Matcher;
 
 static const char *match_from(const Matcher *matcher, const char *pattern, const char *at);
@@ -26,7 +26,7 @@ const char *pattern_anchor(const char *pattern)
 /* Stores SPAN as the value of FIELD. Returns whether the field accepts that value. */
 static bool store_field(const Matcher *matcher, const char *field, Span span)
 {
-    Fields *fields = matcher->fields;
+    PatternMatch *fields = matcher->fields;
     switch (field[1]) {
     case 'a':
         return true;
@@ -41,7 +41,7 @@ static bool store_field(const Matcher *matcher, const char *field, Span span)
         return names_link_input(span);
     case 'l':
         fields->subject = span;
-        return span_holds(span, ".so") || span_holds(span, ".dll");
+        return span_find(span, ".so") || span_find(span, ".dll");
     case 'm':
         fields->mangled = span;
         return true;
@@ -50,7 +50,7 @@ static bool store_field(const Matcher *matcher, const char *field, Span span)
         return true;
     case 'p':
         fields->plugin = span;
-        return span_holds(span, "mca_");
+        return span_find(span, "mca_");
     default:
         fields->subject = span;
         return true;
@@ -74,7 +74,7 @@ static const char *match_free_text(const Matcher *matcher, const char *field, co
 {
     const bool is_name = field[1] == 't';
     const char *start = is_name ? skip_blanks(at) : at;
-    const ptrdiff_t longest = is_name ? LONGEST_SYMBOL : LONGEST_GAP;
+    const ptrdiff_t longest = is_name ? MAX_SYMBOL_LENGTH : MAX_GAP_LENGTH;
     unsigned breaks = 0;
     for (at = start + (is_name && *start); *at && at - start < longest; at++) {
         if (is_name && ends_phrase(at) &&
@@ -86,7 +86,7 @@ static const char *match_free_text(const Matcher *matcher, const char *field, co
         const char *end = *next == '>' ? NULL : match_after(matcher, field, (Span){start, at});
         if (end)
             return end;
-        if (!is_name && span_holds((Span){at, next}, "\n") && ++breaks > MOST_WRAPS)
+        if (!is_name && span_find((Span){at, next}, "\n") && ++breaks > MAX_WRAPS)
             break;
     }
     return NULL;
@@ -102,7 +102,7 @@ static const char *match_word(const Matcher *matcher, const char *field, const c
     for (unsigned wraps = 0; span.start; wraps++) {
         const char *end = match_after(matcher, field, span);
         const char *gap = span.end + (*span.end == '.');
-        if (end || wraps == MOST_WRAPS || field[1] == 'c' || field[1] == 'i' ||
+        if (end || wraps == MAX_WRAPS || field[1] == 'c' || field[1] == 'i' ||
             gap[strspn(gap, " ")] != '\n')
             return end;
         const Span more = word_at(gap);
@@ -113,7 +113,7 @@ static const char *match_word(const Matcher *matcher, const char *field, const c
 
 static const char *match_where(const Matcher *matcher, const char *field, const char *at)
 {
-    Fields *fields = matcher->fields;
+    PatternMatch *fields = matcher->fields;
     if (fields->place.file.start)
         fields->other = fields->place.object.start ? fields->place.object : fields->place.file;
     fields->place = (MessagePlace){0};
@@ -132,7 +132,7 @@ static const char *match_from(const Matcher *matcher, const char *pattern, const
         if (!wanted)
             continue;
         for (int ignored = 0; *at && !pattern_fold((unsigned char)*at); at++)
-            if (++ignored > LONGEST_IGNORED_RUN)
+            if (++ignored > MAX_IGNORED_RUN_LENGTH)
                 return NULL;
         if (pattern_fold((unsigned char)*at++) != wanted)
             return NULL;
@@ -146,15 +146,16 @@ static const char *match_from(const Matcher *matcher, const char *pattern, const
 }
 
 const char *pattern_match_here(const char *pattern, const char *text, const char *at,
-                               Fields *fields)
+                               PatternMatch *fields)
 {
-    *fields = (Fields){0};
+    *fields = (PatternMatch){0};
     const char *end = match_from(&(Matcher){text, fields}, pattern, at);
     fields->message = (Span){at, end};
     return end;
 }
 
-const char *pattern_match(const char *pattern, const char *text, const char *at, Fields *fields)
+const char *pattern_match(const char *pattern, const char *text, const char *at,
+                          PatternMatch *fields)
 {
     const Matcher matcher = {text, fields};
     const char *end = pattern_match_here(pattern_anchor(pattern), text, at, fields);

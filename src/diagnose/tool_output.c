@@ -1,5 +1,5 @@
 /* Runs the message reader over a tool's output, and picks the errors that stopped a compile. */
-#include "diagnose/diagnostic.h"
+#include "diagnose/tool_output.h"
 
 #include "diagnose/messages/compile_errors.h"
 #include "diagnose/messages/known_failures.h"
@@ -7,7 +7,7 @@
 
 Diagnostics diagnostics_parse(Arena *arena, const char *text)
 {
-    Reader *reader = reader_create(arena, (Wordings){0});
+    Reader *reader = reader_create(arena, (PatternTable){0});
     if (strstr(text, "‘")) /* GCC's quotes in a UTF-8 locale */
         text = str_replace(arena, str_replace(arena, text, "‘", "'"), "’", "'");
     reader_scan(reader, text, 0, strlen(text), 0);

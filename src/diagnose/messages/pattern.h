@@ -44,7 +44,7 @@ typedef struct {
     const char *pattern;
     bool is_msvc;
     const KnownFailure *failure; /* for DIAGNOSTIC_KNOWN */
-} Wording;
+} MessagePattern;
 
 /* The rows of a table. The name gives the stage at which the message appears. */
 /* clang-format off */
@@ -67,19 +67,20 @@ typedef struct {
     Span message; /* from the anchor to the end of the match */
     Span subject, other, mangled, plugin;
     MessagePlace place;
-} Fields;
+} PatternMatch;
 
 /* Returns whether a match in TEXT is a real message, and not an accident. */
-typedef bool Plausible(const Wording *row, const char *text, const Fields *fields);
+typedef bool MatchValidator(const MessagePattern *row, const char *text,
+                            const PatternMatch *fields);
 
 /* A table of patterns. Of those with the same anchor, the first valid match wins. */
 typedef struct {
-    const Wording *at;
+    const MessagePattern *at;
     size_t len;
-    Plausible *is_valid;
-} Wordings;
+    MatchValidator *is_valid;
+} PatternTable;
 
-Wordings english_patterns(void);
+PatternTable english_patterns(void);
 
 /* Returns the value that BYTE is compared as in literal text, or 0 if it is ignored. */
 static inline unsigned char pattern_fold(unsigned char byte)
@@ -96,12 +97,13 @@ const char *pattern_anchor(const char *pattern);
  * Matches PATTERN with its anchor at AT. Returns the end of the match, or NULL. A leading field may
  * look back as far as TEXT.
  */
-const char *pattern_match(const char *pattern, const char *text, const char *at, Fields *fields);
+const char *pattern_match(const char *pattern, const char *text, const char *at,
+                          PatternMatch *fields);
 /* Like pattern_match(), but the whole pattern starts at AT, including a leading field. */
 const char *pattern_match_here(const char *pattern, const char *text, const char *at,
-                               Fields *fields);
+                               PatternMatch *fields);
 
 /* These two are in postprocess.c. The first validates the matches of all built-in patterns. */
-Plausible diagnostic_is_plausible;
+MatchValidator match_is_valid;
 /* Removes the differences between tools, such as "name@VERSION" for a versioned symbol. */
 void diagnostic_normalize(Arena *arena, Diagnostic *diagnostic);

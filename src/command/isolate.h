@@ -13,17 +13,17 @@ typedef struct {
     /* its original directory, spelled uniquely so that it can be removed again */
     const char *prefix;
     unsigned copies;
-} Detachment;
+} Isolation;
 
 /* Prepares to run in DIR a command whose working directory was FROM. Creates or empties DIR. */
-bool detachment_start(Arena *arena, const char *from, const char *dir, Detachment *detachment,
-                      Error *error);
+bool isolation_start(Arena *arena, const char *from, const char *dir, Isolation *isolation,
+                     Error *error);
 
 /* Returns WORDS, the part of a command up to its driver, with their paths made absolute. */
-Strings detach_program(const Detachment *detachment, const Strings *words);
+Strings isolate_program(const Isolation *isolation, const Strings *words);
 /* Rewrites the paths in ARGUMENTS, which belong to LINE, and makes the copies that they need. */
-bool detach_arguments(Detachment *detachment, const CommandLine *line, Arguments *arguments,
-                      Error *error);
+bool isolate_arguments(Isolation *isolation, const CommandLine *line, Arguments *arguments,
+                       Error *error);
 
 /* Returns TEXT, the command's output, with its paths as the user wrote them. */
-char *detachment_undo(const Detachment *detachment, const char *text);
+char *isolation_restore_paths(const Isolation *isolation, const char *text);

@@ -1,15 +1,15 @@
 /* Looks for a pair of antonyms among the words in which two names differ. */
-#include "diagnose/opposites.h"
+#include "diagnose/antonyms.h"
 
 #include "base/str.h"
 
 #include <ctype.h>
 #include <strings.h>
 
-enum { MOST_WORDS = 8, LONGEST_WORD = 31 };
+enum { MAX_WORDS = 8, MAX_WORD_LENGTH = 31 };
 
 typedef struct {
-    char at[MOST_WORDS][LONGEST_WORD + 1];
+    char at[MAX_WORDS][MAX_WORD_LENGTH + 1];
     size_t len;
 } Words;
 
@@ -25,7 +25,7 @@ static void split_words(const char *name, size_t start, size_t end, Words *words
 {
     while (continues_word(name, start))
         start--;
-    for (words->len = 0; start <= end && name[start] && words->len < MOST_WORDS;) {
+    for (words->len = 0; start <= end && name[start] && words->len < MAX_WORDS;) {
         if (!isalpha((unsigned char)name[start])) {
             start++;
             continue;
@@ -34,7 +34,7 @@ static void split_words(const char *name, size_t start, size_t end, Words *words
         size_t length = 0;
         do
             word[length++] = (char)tolower((unsigned char)name[start++]);
-        while (continues_word(name, start) && length < LONGEST_WORD);
+        while (continues_word(name, start) && length < MAX_WORD_LENGTH);
         word[length] = '\0';
     }
 }
