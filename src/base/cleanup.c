@@ -125,7 +125,8 @@ static bool make_scratch(char scratch[PATH_MAX], Error *error)
     if (mkdtemp(pattern) && realpath(pattern, scratch))
         return true;
     *scratch = '\0';
-    return fail(error, "cannot make a scratch folder in %s: %s (set TMPDIR to a writable folder)",
+    return fail(error,
+                "cannot make a scratch directory in %s: %s (set TMPDIR to a writable directory)",
                 parent, strerror(errno));
 }
 

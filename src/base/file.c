@@ -19,7 +19,7 @@ static int open_regular(const char *path, size_t *size, Error *error)
     if (fd < 0 || fstat(fd, &status) != 0) {
         error_set(error, "%s", strerror(errno));
     } else if (!S_ISREG(status.st_mode)) {
-        error_set(error, S_ISDIR(status.st_mode) ? "is a folder" : "is not a regular file");
+        error_set(error, S_ISDIR(status.st_mode) ? "is a directory" : "is not a regular file");
     } else {
         *size = (size_t)status.st_size;
         return fd;

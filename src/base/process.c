@@ -211,10 +211,11 @@ static bool fail_to_start(const Process *process, int reason, Error *error)
     const char *program = process->argv.at[0];
     const bool is_forbidden =
         reason == EACCES && statvfs(program, &disk) == 0 && (disk.f_flag & ST_NOEXEC);
-    return fail(error, "cannot run %s: %s", program,
-                is_forbidden
-                    ? "its file system is mounted noexec (for our own programs, see TMPDIR)"
-                    : strerror(reason));
+    return fail(
+        error, "cannot run %s: %s", program,
+        is_forbidden
+            ? "its file system is mounted noexec (for test programs, set TMPDIR to another directory)"
+            : strerror(reason));
 }
 
 bool process_run(const Context *context, Arena *arena, const Process *process, Outcome *outcome,
@@ -247,7 +248,7 @@ bool process_run(const Context *context, Arena *arena, const Process *process, O
     const char *disk_error =
         finished && !process->transparent ? outcome_disk_full_error(outcome) : NULL;
     if (disk_error)
-        return fail(error, "%s ran out of room under TMPDIR: %s", title(process), disk_error);
+        return fail(error, "%s ran out of disk space under TMPDIR: %s", title(process), disk_error);
     return finished;
 }
 

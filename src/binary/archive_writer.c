@@ -64,7 +64,7 @@ bool archive_write(Arena *arena, const char *path, const ArchiveMembers *members
     vec_each (member, members) {
         const Binary *object = member->object;
         if (object->kind != BINARY_OBJECT || object->machine.format != FORMAT_ELF || object->opaque)
-            return fail(error, "%s is no plain ELF object", member->name);
+            return fail(error, "%s is not a plain ELF object", member->name);
         add_member(arena, &parts, member);
     }
     if (parts.long_names.len)

@@ -133,12 +133,12 @@ static bool read_entry(ArchiveReader *reader, size_t *at)
     size_t size;
     if (file.size - *at < sizeof *header || memcmp(header->ar_fmag, ARFMAG, 2) != 0 ||
         !read_number(header->ar_size, sizeof header->ar_size, &size))
-        return fail(reader->error, "is damaged: a member's header is cut short or garbled");
+        return fail(reader->error, "is damaged: a member's header is truncated or invalid");
     *at += sizeof *header;
     const bool is_table = header->ar_name[0] == '/' && !isdigit((unsigned char)header->ar_name[1]);
     Bytes bytes = {file.data + *at, reader->is_thin && !is_table ? 0 : size};
     if (bytes.size > file.size - *at)
-        return fail(reader->error, "is damaged: a member is cut short");
+        return fail(reader->error, "is damaged: a member is truncated");
     *at += bytes.size + bytes.size % 2;
     if (is_table) {
         if (header->ar_name[1] == '/')

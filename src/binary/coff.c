@@ -75,7 +75,7 @@ static bool read_symbols(Arena *arena, Binary *binary, const CoffSymbols *table,
     const size_t record = 16 + table->section_width;
     const uint64_t strings = table->offset + table->count * record;
     if (strings > bytes.size)
-        return fail(error, "is damaged: its symbol table is cut short");
+        return fail(error, "is damaged: its symbol table is truncated");
     for (uint64_t at = table->offset; at < strings;
          at += record * (1 + number_at(bytes, at + record - 1, 1))) {
         const bool is_long = !number_at(bytes, at, 4);

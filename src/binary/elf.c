@@ -84,12 +84,12 @@ static bool read_binary(const ElfReader *reader, Binary *binary)
     GElf_Ehdr header;
     size_t section_count;
     if (!gelf_getehdr(reader->elf, &header) || elf_getshdrnum(reader->elf, &section_count) != 0)
-        return fail(reader->error, "is damaged: its header is cut short or is not valid");
+        return fail(reader->error, "is damaged: its header is truncated or is not valid");
     binary->machine =
         (Machine){FORMAT_ELF, header.e_machine, header.e_ident[EI_CLASS] == ELFCLASS64 ? 64 : 32,
                   header.e_ident[EI_DATA] == ELFDATA2MSB};
     if (header.e_shoff && header.e_shnum && !section_count) /* libelf reports 0 if truncated */
-        return fail(reader->error, "is damaged: it is cut short");
+        return fail(reader->error, "is damaged: it is truncated");
     binary->has_sections = section_count > 0;
     if (header.e_type == ET_REL || header.e_machine == EM_CUDA)
         return read_object(reader, binary);

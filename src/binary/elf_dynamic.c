@@ -77,7 +77,8 @@ static Elf_Data *table_at(const DynamicSegment *dynamic, uint64_t address, uint6
         wanted ? elf_getdata_rawchunk(dynamic->reader->elf, (int64_t)offset, (size_t)wanted, type)
                : NULL;
     if (!table)
-        error_set(dynamic->reader->error, "is damaged: a table of the loader's lies outside it");
+        error_set(dynamic->reader->error,
+                  "is damaged: a table of its dynamic section lies outside the file");
     return table;
 }
 

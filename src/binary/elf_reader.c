@@ -5,7 +5,7 @@ enum { CUBIN_ENTRY_POINT = 0x10 }; /* in st_other */
 bool elf_bytes_at(const ElfReader *reader, uint64_t offset, uint64_t size, Bytes *bytes)
 {
     if (offset > reader->file.size || size > reader->file.size - offset)
-        return fail(reader->error, "is damaged: it is cut short");
+        return fail(reader->error, "is damaged: it is truncated");
     *bytes = (Bytes){reader->file.data + offset, (size_t)size};
     return true;
 }
@@ -14,7 +14,7 @@ bool elf_strings_at(const ElfReader *reader, uint64_t offset, uint64_t size, Byt
 {
     return elf_bytes_at(reader, offset, size, strings) &&
            ((size && strings->data[size - 1] == '\0') ||
-            fail(reader->error, "is damaged: a string table is cut short"));
+            fail(reader->error, "is damaged: a string table is truncated"));
 }
 
 bool elf_string(const ElfReader *reader, Bytes strings, uint64_t offset, const char **text)

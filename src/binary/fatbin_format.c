@@ -110,7 +110,7 @@ bool fatbin_parse(Arena *arena, Bytes bytes, bool is_relocatable, FatbinEntries 
                              .is_relocatable = is_relocatable};
         while (body.size) {
             if (!take_entry(&body, &entry))
-                return fail(error, "is damaged: an entry of its device code is cut short");
+                return fail(error, "is damaged: an entry of its device code is truncated");
             vec_push(arena, entries, entry);
         }
     }

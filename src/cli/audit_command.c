@@ -4,12 +4,12 @@
 
 static const Option options[] = {
     {"gpu-arch", "SM,...", "check device code for these GPUs, or for: native"},
-    {"host-program", "FILE", "judge plugins in this program or library"},
-    {"sysroot", "DIR", "take the system from DIR, not from this machine"},
+    {"host-program", "FILE", "check plugins against this host program or library"},
+    {"sysroot", "DIR", "use the system libraries in DIR, not this machine's"},
     {"destdir", "DIR", "the files are staged in DIR (default: detected)"},
-    {"library-path", "DIRS", "in place of LD_LIBRARY_PATH; empty to ignore it"},
-    {"allow", "GLOB", "excuse a symbol, a needed library or a file"},
-    {"allow-file", "FILE", "read such globs, one on each line"},
+    {"library-path", "DIRS", "use DIRS as LD_LIBRARY_PATH; empty to ignore it"},
+    {"allow", "GLOB", "ignore a matching symbol, needed library or file"},
+    {"allow-file", "FILE", "read --allow patterns from FILE, one on each line"},
     {"baseline", "FILE", "accept the findings of this earlier JSON report"},
     {"self-contained", NULL, "CUDA or MPI from outside the prefix is an error"},
     {"warnings-as-errors", NULL, "fail on warnings too"},
@@ -40,8 +40,9 @@ const Command audit_command = {
     .name = "audit",
     .summary = "Will everything in this installed tree or package load?",
     .synopsis = "PATH...",
-    .description = "Checks the programs, libraries and plugins in each folder or package (wheel,\n"
-                   "conda, deb, rpm, tar) against a model of the loader. None of them is run.",
+    .description =
+        "Checks the programs, libraries and plugins in each directory or package (wheel,\n"
+        "conda, deb, rpm, tar) against a model of the loader. None of them is run.",
     .options = options,
     .min_operands = 1,
     .max_operands = SIZE_MAX,

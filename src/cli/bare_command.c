@@ -43,7 +43,7 @@ static const Option options[] = {
 const Command bare_command = {
     .name = "[COMMAND]",
     .synopsis = "[ARGUMENT...]",
-    .description = "With no command: toolchain, then predict if this folder is a tree.",
+    .description = "With no command: toolchain, then predict if this directory is a tree.",
     .options = options,
     .run = run,
 };

@@ -23,7 +23,7 @@ const Command diff_command = {
     .summary = "What does this upgrade remove, and whom does it break?",
     .synopsis = "OLD NEW",
     .description =
-        "Compares two libraries, or all the libraries of two folders. It warns of removed\n"
+        "Compares two libraries, or all the libraries of two directories. It warns of removed\n"
         "symbols, version nodes, kernels and GPU architectures, and names successors.",
     .options = options,
     .min_operands = 2,

@@ -17,7 +17,7 @@ const Command link_command = {
     .synopsis = "-- COMMAND...",
     .description =
         "Runs COMMAND as given. If it is a link and fails, reads its inputs, names the\n"
-        "cause, and tries changed commands in a scratch folder until one links.\n"
+        "cause, and tries changed commands in a scratch directory until one links.\n"
         "\n"
         "In text form COMMAND keeps its output and exit status, and the diagnosis goes\n"
         "to standard error, so that it can be a launcher. For a whole build, see `build`.\n"

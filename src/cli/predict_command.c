@@ -33,12 +33,12 @@ static bool run(const Check *check, Invocation *invocation, Error *error)
 }
 
 static const Option options[] = {
-    {"configure", NULL, "run configure with ARGS too, and mend a line that fails"},
+    {"configure", NULL, "run configure with ARGS too, and correct a failing line"},
     {"quick", NULL, "compile few units, and only preprocess the others"},
     {"all", NULL, "compile every unit as planned, even if up to date"},
-    {"only", "PATH", "check only this file, folder or component; repeatable"},
+    {"only", "PATH", "check only this file, directory or component; repeatable"},
     {"no-cache", NULL, "neither read nor write the cache of objects"},
-    {"cache-size", "MIB", "keep that cache below this size (default: 1024)"},
+    {"cache-size", "MIB", "keep the cache below this size (default: 1024)"},
     {0},
 };
 
@@ -48,7 +48,7 @@ const Command predict_command = {
     .synopsis = "[TREE] [-- ARGS...]",
     .description =
         "Finds what will not compile, link or load in TREE (default: .), which is never\n"
-        "written to. In a build folder of Automake, CMake, Meson, Ninja or Make, it runs\n"
+        "written to. In a build directory of Automake, CMake, Meson, Ninja or Make, it runs\n"
         "the build in a private view, with cheap compiles; ARGS are make's arguments.\n"
         "An Automake tree is also read before configure, whose arguments ARGS then are.\n"
         "With --configure, it runs ./configure, cmake or meson setup in that view first.",

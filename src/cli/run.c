@@ -79,9 +79,10 @@ static void report_truncated_files(Check *check)
     if (!paths.len)
         return;
     check->report = report_create(check->arena);
-    check->report->coverage = "Nothing was checked: run this again when the files are at rest";
+    check->report->coverage =
+        "Nothing was checked: run this again when the files are no longer being changed";
     vec_each (path, &paths)
-        report_unchecked(check->report, *path, "was cut short while it was being read");
+        report_unchecked(check->report, *path, "was truncated while it was being read");
 }
 
 static void complete_report(Report *report, const Invocation *invocation, const Baseline *baseline)

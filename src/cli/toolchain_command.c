@@ -5,8 +5,8 @@
 #include "cli/suggest.h"
 
 static const Option options[] = {
-    {"with-cuda", "DIR", "this toolkit, and no other"},
-    {"with-mpi", "WRAPPER", "this mpicc, and no other"},
+    {"with-cuda", "DIR", "use this CUDA toolkit"},
+    {"with-mpi", "WRAPPER", "use this MPI compiler wrapper"},
     {"host", "TRIPLE", "cross-compile for this machine, and run nothing"},
     {"gpu-arch", "SM,...", "build the kernel for these GPUs, such as sm_80,sm_90"},
     {"require", "WHAT,...", "cuda, nvcc, mpi, cuda-aware-mpi, opencl, gpu"},

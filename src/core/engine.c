@@ -226,8 +226,9 @@ uint32_t *engine_nearest(Engine *engine, Arena *arena, const Names *queries,
     const bool on_gpu = run_search(engine, &search);
     search_answer(&search, answers);
     arena_destroy(scratch);
-    context_trace(engine->context, "sought the nearest to %zu names among %zu on the %s",
-                  queries->len, candidates->len, on_gpu ? "GPU" : "CPU");
+    context_trace(engine->context,
+                  "searched for the nearest match to %zu names among %zu on the %s", queries->len,
+                  candidates->len, on_gpu ? "GPU" : "CPU");
     return answers;
 }
 

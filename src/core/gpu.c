@@ -35,7 +35,7 @@ bool gpu_find(Gpu *gpu, Error *error)
 static size_t usable_memory(Gpu *gpu)
 {
     size_t free = 0, total;
-    (void)gpu_call(gpu, "ask for its free memory", get_memory, &free, &total);
+    (void)gpu_call(gpu, "query its free memory", get_memory, &free, &total);
     const char *setting = getenv("CUDA_PROBE_GPU_MIB");
     const size_t limit = setting ? strtoul(setting, NULL, 10) << 20 : 0;
     return limit && limit < free / 4 * 3 ? limit : free / 4 * 3;

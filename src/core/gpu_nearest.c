@@ -70,8 +70,8 @@ static void run_wide_round(Gpu *gpu, Arena *arena, NearestJob *job)
 static void run_round(Gpu *gpu, NearestJob *job, const Round *round)
 {
     Arena *arena = arena_create();
-    context_trace(gpu->run, "GPU: %u names open at a reach of %u, in %.3g pairs", round->open_count,
-                  round->radius, (double)round->pairs);
+    context_trace(gpu->run, "GPU: %u names unmatched at an edit distance of %u, in %.3g pairs",
+                  round->open_count, round->radius, (double)round->pairs);
     send_round(gpu, job, round);
     job->band_words = band_words(round->radius, DEVICE_WORD_BITS);
     if (job->band_words > MAX_REGISTER_BAND_WORDS)

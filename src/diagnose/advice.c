@@ -110,14 +110,14 @@ static const char *closing_sentence(const Report *report, const ConfigureAdvice 
             continue;
         return parts->len ? str_format(report->arena, "Or build without %s, and fix the rest.",
                                        strings_join(report->arena, parts, " and "))
-                          : "A flag fixes only some of that.";
+                          : "A configure flag fixes only some of these errors.";
     }
     vec_each (finding, &report->findings)
         if (!parts->len && (*finding)->severity == SEVERITY_ERROR &&
             (*finding)->fails_at == STAGE_CONFIGURE)
-            return "A flag may fix that, and predict --configure would try it.";
+            return "A configure flag may fix this; predict --configure would try it.";
     if (!parts->len)
-        return "A flag fixes that.";
+        return "A configure flag fixes this.";
     if (advice->switches.entries.len || advice->flags.len)
         return str_format(report->arena, "Or build without %s.",
                           strings_join(report->arena, parts, " and "));

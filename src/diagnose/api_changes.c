@@ -68,12 +68,12 @@
         "using @ = thrust::" successor "<" arguments ">;", "CUB_VERSION"}), example)
 #define MPI_BOUND(name, alias, result, example) \
     EMULATED_IN(UNTIL_MPI_3, name, "MPI_Type_get_extent", ((const SourceHelper){alias, \
-        "/* " name " is gone since MPI 3.0. */\nstatic inline int @(MPI_Datatype type, MPI_Aint *result)\n{\n" \
+        "/* " name " was removed in MPI 3.0. */\nstatic inline int @(MPI_Datatype type, MPI_Aint *result)\n{\n" \
         "\tMPI_Aint lower_bound = 0, extent = 0;\n\tint status = MPI_Type_get_extent(type, &lower_bound, &extent);\n" \
         "\t*result = " result ";\n\treturn status;\n}", "MPI_VERSION"}), example)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-#define EDGE_DATA "pass NULL for the new parameter with the edges' data, which stands before their number"
+#define EDGE_DATA "pass NULL for the new parameter with the edges' data, which comes before their number"
 #define ADVISE_LOCATION "pass a location in place of the device number: a cudaMemLocation (driver API: CUmemLocation) with its type and id"
 #define PREFETCH_LOCATION "pass a cudaMemLocation (driver API: CUmemLocation) in place of the device number, and flags of 0 before the stream"
 #define INSTANTIATE_FLAGS "pass flags, such as 0, in place of the error node, the log buffer and its size"
@@ -117,7 +117,7 @@ static const ApiChange names[] = {
     RENAMED("cudaThreadSetCacheConfig", "cudaDeviceSetCacheConfig", "cudaThreadSetCacheConfig(cudaFuncCachePreferL1);"),
     RENAMED("cudaDevAttrMaxTimelineSemaphoreInteropSupported", "cudaDevAttrTimelineSemaphoreInteropSupported",
             "n = cudaDevAttrMaxTimelineSemaphoreInteropSupported;"),
-    {CHANGE_REMOVED, "cudaDeviceProp.cooperativeMultiDeviceLaunch", NULL, "take it to be 0: launches on several devices at once are gone",
+    {CHANGE_REMOVED, "cudaDeviceProp.cooperativeMultiDeviceLaunch", NULL, "take it to be 0: launches on several devices at once were removed",
      .rewrite = {"struct cudaDeviceProp p; cudaGetDeviceProperties(&p, 0); n = p.cooperativeMultiDeviceLaunch;", "0", .condition = RUNTIME_13}},
     PORT("cudaLaunchCooperativeKernelMultiDevice cudaLaunchParams* cudaCooperativeLaunchMultiDevice* cudaDevAttrCooperativeMultiDeviceLaunch",
          "cudaLaunchCooperativeKernel", "call cudaLaunchCooperativeKernel once for each device"),
@@ -238,7 +238,7 @@ static const ApiChange names[] = {
     USE("cusparse?csrgeam cusparseXcsrgeamNnz", "cusparse<t>csrgeam2"),
     USE("cusparse?csrilu0 cusparseCsrilu0Ex", "cusparse<t>csrilu02"),
     USE("cusparse?csric0", "cusparse<t>csric02"),
-    USE("cusparse?gtsv cusparse?gtsv_nopivot cusparse?gtsvStridedBatch", "the cusparse<t>gtsv2 function of the same ending"),
+    USE("cusparse?gtsv cusparse?gtsv_nopivot cusparse?gtsvStridedBatch", "the cusparse<t>gtsv2 function with the same suffix"),
     USE("cusparse?axpyi", "cusparseAxpby"),
     USE("cusparse?doti cusparse?dotci", "cusparseSpVV"),
     USE("cusparse?gthr cusparse?gthrz", "cusparseGather"),

@@ -123,7 +123,7 @@ static const char *event_text(Arena *arena, const ApiHistory *history, bool is_a
     const char *earlier = is_addition ? history->before : history->last;
     const char *later = is_addition ? history->first : history->after;
     if (is_next(earlier, later))
-        return str_format(arena, "%s %s %s", is_addition ? "came with" : "is gone since",
+        return str_format(arena, "%s %s %s", is_addition ? "came with" : "was removed in",
                           history->product, later);
     return str_format(arena, "%s after %s %s, by %s", is_addition ? "came" : "went",
                       history->product, earlier, later);

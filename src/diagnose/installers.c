@@ -70,13 +70,13 @@ static void fix_missing_library(Arena *arena, const InstalledFault *fault, Fixes
     const char *library = fault->missing_library;
     const Relation *relation = relation_providing(arena, owner, library);
     const char *supplier = library_supplier(arena, owner->format, library);
-    const char *text = relation ? str_format(arena, "install what %s asks for: %s", owner->name,
-                                             installer_command(arena, owner, relation))
-                       : supplier
-                           ? str_format(arena, "%s comes with: %s", library,
-                                        installer_install(arena, owner, supplier))
-                           : str_format(arena, "install what has %s; if %s should have it: %s",
-                                        library, owner->name, reinstall(arena, owner));
+    const char *text =
+        relation   ? str_format(arena, "install what %s asks for: %s", owner->name,
+                                installer_command(arena, owner, relation))
+        : supplier ? str_format(arena, "%s comes with: %s", library,
+                                installer_install(arena, owner, supplier))
+                   : str_format(arena, "install the package that has %s; if %s should have it: %s",
+                                library, owner->name, reinstall(arena, owner));
     fixes_add(arena, fixes, (Fix){FIX_INSTALL, .name = library, .text = text});
 }
 
@@ -106,7 +106,7 @@ static void fix_mismatch(Arena *arena, const InstalledFault *fault, Fixes *fixes
         fixes_add_manual(
             arena, fixes,
             str_format(arena,
-                       "or, if its source is published, have pip make it for this torch: "
+                       "or, if its source is published, have pip build it for this torch: "
                        "pip install --force-reinstall --no-deps --no-cache-dir "
                        "--no-build-isolation --no-binary %s %s",
                        name, name));
@@ -119,7 +119,7 @@ Fixes installer_fixes(Arena *arena, Cause cause, const InstalledFault *fault)
     if (fault->shadowing_dir)
         fixes_add_manual(arena, &fixes,
                          str_format(arena,
-                                    "take %s off LD_LIBRARY_PATH: it hides what %s installed",
+                                    "remove %s from LD_LIBRARY_PATH: it hides what %s installed",
                                     fault->shadowing_dir, installer_of(owner)));
     else if (fault->missing_library)
         fix_missing_library(arena, fault, &fixes);
@@ -138,7 +138,8 @@ Fixes installer_fixes(Arena *arena, Cause cause, const InstalledFault *fault)
     else
         fixes = manual_fixes(
             arena, str_format(arena, "if its files were changed: %s", reinstall(arena, owner)),
-            str_format(arena, "otherwise tell its makers, and try another release: %s %s",
+            str_format(arena,
+                       "otherwise report it to its maintainers, and try another release: %s %s",
                        upgrade(owner), argument(arena, owner->name)));
     return fixes;
 }

@@ -54,7 +54,7 @@ const char *how_loaded(Arena *arena, const Image *image, const Module *library)
 {
     if (library == image_program(image) || library == image->subject)
         return str_format(arena, "%s is loaded already", library->shown);
-    return str_format(arena, "the loader takes %s, by way of %s", library->shown,
+    return str_format(arena, "the loader takes %s, through %s", library->shown,
                       search_dir_source(arena, &image_member(image, library)->found_in));
 }
 

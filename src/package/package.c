@@ -15,8 +15,8 @@ static void unpack(UnpackJob *job, const char *path, const char *shown, unsigned
     vec_push(job->arena, &job->packages, package);
     Error error;
     if (depth > PACKAGE_DEPTH_LIMIT)
-        package->problem =
-            str_format(job->arena, "is packed more than the limit of %d deep", PACKAGE_DEPTH_LIMIT);
+        package->problem = str_format(job->arena, "is nested in more packages than the limit of %d",
+                                      PACKAGE_DEPTH_LIMIT);
     else if (!unpack_package(job, package, &error))
         package->problem = str_copy(job->arena, error.text);
     if (package->problem)
@@ -76,6 +76,6 @@ const char *package_scratch(const Context *context, Error *error)
     char *dir = path_join(context->arena, parent, "XXXXXX");
     const char *real = mkdtemp(dir) ? path_real(context->arena, dir) : NULL;
     if (!real)
-        error_set(error, "cannot make a folder in %s: %s", parent, strerror(errno));
+        error_set(error, "cannot make a directory in %s: %s", parent, strerror(errno));
     return real;
 }

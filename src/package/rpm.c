@@ -197,7 +197,7 @@ bool rpm_read(Arena *arena, Bytes rpm, Distribution *distribution, RpmLayout *la
     RpmHeader signatures, header;
     if (!take_header(rpm, &offset, &signatures) || !take_header(rpm, &offset, &header) ||
         memcmp(rpm.data, "\xed\xab\xee\xdb", 4) != 0)
-        return fail(error, "is damaged: its header is cut short, or is not an rpm's");
+        return fail(error, "is damaged: its header is truncated, or is not an rpm's");
     const char *name = string_of_tag(arena, &header, TAG_NAME);
     if (!name)
         return fail(error, "is damaged: its header has no name");

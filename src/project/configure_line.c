@@ -197,7 +197,7 @@ bool configure_line_for(const Context *context, const char *dir, const Strings *
         return explain_no_step(arena, dir, real, error);
     }
     if (!line->dir)
-        return fail(error, "the current folder: %s", strerror(errno));
+        return fail(error, "the current directory: %s", strerror(errno));
     (line->kind < CONFIGURE_CMAKE ? set_script : set_generator)(arena, line);
     return true;
 }

@@ -12,7 +12,7 @@ const char *dir_resolve(Arena *arena, const char *dir, Error *error)
     if (real && path_is_dir(real))
         return real;
     if (real)
-        error_set(error, "%s is not a folder; if it is a tarball, unpack it first", dir);
+        error_set(error, "%s is not a directory; if it is a tarball, unpack it first", dir);
     else
         error_set(error, "%s: %s", dir, strerror(errno));
     return NULL;

@@ -62,12 +62,12 @@ static bool explain_no_build_dir(Arena *arena, const char *named, const char *di
     if (dir_has_file(arena, dir, "CMakeLists.txt"))
         return fail(
             error,
-            "%s is a CMake source folder; name its build folder, add --configure, or make one with: "
+            "%s is a CMake source directory; name its build directory, add --configure, or make one with: "
             "cmake -S %s -B %s",
             named, source, build);
     return fail(
         error,
-        "%s is a Meson source folder; name its build folder, add --configure, or make one with: "
+        "%s is a Meson source directory; name its build directory, add --configure, or make one with: "
         "meson setup %s %s",
         named, build, source);
 }
@@ -76,7 +76,7 @@ static bool explain_no_project(Arena *arena, const char *named, const char *dir,
 {
     const char *top = top_above(arena, dir);
     if (top && dir_has_file(arena, dir, "Makefile.am Makefile cmake_install.cmake"))
-        return fail(error, "%s is only part of a tree; name its top folder, %s", named, top);
+        return fail(error, "%s is only part of a tree; name its top directory, %s", named, top);
     if (dir_has_file(arena, dir, "config.log config.status"))
         return fail(error,
                     "configure did not finish in %s; see its config.log, or name the source tree",
@@ -88,10 +88,11 @@ static bool explain_no_project(Arena *arena, const char *named, const char *dir,
             error,
             "%s has no Makefile yet, and no Makefile.am to read; run its configure first, or add --configure",
             named);
-    return fail(error,
-                "%s is no source or build tree: it has no Makefile.am, Makefile, CMakeCache.txt or "
-                "build.ninja",
-                named);
+    return fail(
+        error,
+        "%s is not a source or build tree: it has no Makefile.am, Makefile, CMakeCache.txt or "
+        "build.ninja",
+        named);
 }
 
 static Project *open_top(const Context *context, const char *dir, Error *error)
@@ -136,7 +137,7 @@ Project *project_open(const Context *context, const char *dir, Error *error)
     if (build_dirs.len == 1 || system)
         return open_top(context, build_dirs.len == 1 ? build_dirs.at[0] : real, error);
     if (build_dirs.len)
-        error_set(error, "%s has several build folders; name one of: %s", dir,
+        error_set(error, "%s has several build directories; name one of: %s", dir,
                   shell_join(arena, &build_dirs));
     else
         explain_no_project(arena, dir, real, error);
@@ -172,7 +173,7 @@ bool project_build_command(Project *project, unsigned jobs, Strings *argv, Error
     Arena *arena = project->context->arena;
     vec_each (argument, &project->build_args)
         if (name_matches(*argument, "-C* --directory*"))
-            return fail(error, "%s: name the folder that the build is to run in as the tree",
+            return fail(error, "%s: name the directory that the build is to run in as the tree",
                         *argument);
     if (!project->system->command(project, argv, error))
         return false;

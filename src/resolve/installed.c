@@ -69,7 +69,7 @@ static const char *why_no_shared_object(const InstalledFile *file, const Binary 
     const bool is_script = name_matches(path_base(file->real), "lib*") &&
                            !memchr(bytes.data, '\0', bytes.size) &&
                            (has_text(bytes, "INPUT") || has_text(bytes, "GROUP"));
-    return is_script ? NULL : "is named as a shared object, and is no ELF file";
+    return is_script ? NULL : "is named like a shared object, but is not an ELF file";
 }
 
 static bool has_shared_object_name(const InstalledFile *file)
@@ -113,7 +113,7 @@ static void read_file(void *data, size_t index)
     if (!binary)
         file->problem = read->problem;
     else if (binary->bytes.size < SELFMAG)
-        file->problem = "is damaged: it is empty or cut short";
+        file->problem = "is damaged: it is empty or truncated";
     else if (is_shared_object && (file->problem = why_no_shared_object(file, binary)))
         file->is_misnamed = true;
     else if (binary->kind != BINARY_OTHER)
@@ -239,8 +239,7 @@ static void note_broken_symlink(InstalledTree *tree, InstalledName link)
     const bool is_denied = stat(link.path, &status) != 0 && errno == EACCES;
     const bool may_be_folder = !*path_extension(link.path);
     if (is_denied ? may_be_folder || is_wanted(tree, link.path) : might_hold_code(link.shown))
-        installed_add_problem(tree, link,
-                              is_denied ? strerror(EACCES) : "is a symlink that leads nowhere")
+        installed_add_problem(tree, link, is_denied ? strerror(EACCES) : "is a dangling symlink")
             ->is_folder = is_denied && may_be_folder;
 }
 
@@ -258,8 +257,8 @@ static void follow(InstalledTree *tree, InstalledName link)
         else if (file_is_named_as_shared_object(link.path))
             installed_add_problem(tree, link, "is not a regular file");
     } else if (holds_a_named_dir(tree, real)) {
-        installed_add_problem(tree, link,
-                              "is a symlink to a folder above the one named: it is not followed");
+        installed_add_problem(
+            tree, link, "is a symlink to a directory above the one named: it is not followed");
     } else {
         walk(tree, (InstalledName){real, link.location, link.shown});
     }
@@ -307,7 +306,7 @@ bool installed_add(InstalledTree *tree, const char *named, Error *error)
         return false;
     const bool is_dir = path_is_dir(real);
     if (!is_dir && !path_is_file(real))
-        return fail(error, "%s: is neither a file nor a folder", named);
+        return fail(error, "%s: is neither a file nor a directory", named);
     if (access(real, R_OK) != 0)
         return fail(error, "%s: %s", named, strerror(errno));
     if (!is_dir && tree->is_package && tree->is_package(path_base(named))) {

@@ -51,7 +51,7 @@ bool ld_cache_parse(Arena *arena, Bytes cache, Map *paths, Error *error)
     const bool swapped = is_swapped(cache, COUNT_AT);
     const size_t count = word_at(cache, COUNT_AT, swapped);
     if (count > (cache.size - HEADER_SIZE) / ENTRY_SIZE)
-        return fail(error, "is damaged: it is cut short");
+        return fail(error, "is damaged: it is truncated");
     const char *previous_name = NULL;
     uint32_t previous_abi = 0;
     for (size_t at = HEADER_SIZE; at < HEADER_SIZE + count * ENTRY_SIZE; at += ENTRY_SIZE) {

@@ -21,7 +21,8 @@ static bool real_dir(Arena *arena, const char *role, const char *named, const ch
 {
     *real = path_real(arena, named);
     if (!*real || !path_is_dir(*real))
-        return fail(error, "%s %s: %s", role, named, *real ? "is not a folder" : strerror(errno));
+        return fail(error, "%s %s: %s", role, named,
+                    *real ? "is not a directory" : strerror(errno));
     return true;
 }
 

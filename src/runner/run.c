@@ -229,11 +229,11 @@ static bool admit(Run *run, BuildProcess *process, const Strings *argv)
     if (!run->request->view || !(is_client || (process->tool && is_endless(process))))
         return true;
     note_stop(run, process->recipe,
-              str_format(arena,
-                         is_client
-                             ? "%s was not run, since it has its work done outside the private view"
-                             : "%s starts itself again without end",
-                         process->name));
+              str_format(
+                  arena,
+                  is_client ? "%s was not run, since it would run commands outside the private view"
+                            : "%s restarts itself endlessly",
+                  process->name));
     return false;
 }
 

@@ -108,7 +108,7 @@ static FrontEndResult read_unit(const Worker *worker, const ExecContext *exec,
     Error error;
     if (options->dependencies.path &&
         !dependency_file_write(exec, &options->dependencies, unit, &error))
-        return (FrontEndResult){.refusal = "a file of dependencies that cannot be written"};
+        return (FrontEndResult){.refusal = "a dependency file that cannot be written"};
     return (FrontEndResult){.stand_in.symbols = parsed.symbols, .mentions_pic = unit->mentions_pic};
 }
 
@@ -125,7 +125,7 @@ FrontEndResult front_end_check(FrontEnd *front_end, const ExecContext *exec,
     line = &inner;
     if (line->sources.len != 1 || line->tool != TOOL_COMPILER || line->action != ACTION_COMPILE ||
         !(str_ends(source, ".c") || (language == LANGUAGE_CXX && request->only_preprocesses)))
-        return (FrontEndResult){.refusal = "another language than C"};
+        return (FrontEndResult){.refusal = "a language other than C"};
     CompileOptions options = compile_options_read(exec, line);
     if (options.refusal)
         return (FrontEndResult){.refusal = str_format(arena, "the option %s", options.refusal)};

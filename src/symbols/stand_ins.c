@@ -17,7 +17,7 @@ FrontEndResult front_end_ask(FrontEnd *front_end, const ExecContext *exec, const
                                            .only_preprocesses = only_preprocesses});
     view_stop_watching();
     if (result.refusal)
-        context_trace(exec->context, "%s goes to the compiler, for %s",
+        context_trace(exec->context, "%s needs the real compiler, because of %s",
                       path_from(exec->arena, exec->dir, line->sources.at[0]), result.refusal);
     return result;
 }

@@ -185,7 +185,7 @@ static bool fail_not_a_toolkit(Arena *arena, const char *dir, Error *error)
 {
     const char *shown = shell_quote(arena, dir);
     if (!path_is_dir(dir))
-        return fail(error, "%s is not a folder", shown);
+        return fail(error, "%s is not a directory", shown);
     if (existing_file(arena, dir, "include/" HEADER) ||
         file_glob_under(arena, dir, "targets/*/include/" HEADER).len)
         return fail(error, "%s has CUDA's headers, but no libcudart", shown);

@@ -55,9 +55,9 @@ static bool enter_view(Tracer *tracer, Error *error)
         return fail(error, "/proc is not mounted");
     const int refusal = tracer_attach(tracer, false);
     if (refusal)
-        return fail(error, "ptrace is refused here (%s)", strerror(refusal));
+        return fail(error, "ptrace is not permitted here (%s)", strerror(refusal));
     if (!calls_install_filter())
-        return fail(error, "seccomp filters are refused here (%s)", strerror(errno));
+        return fail(error, "seccomp filters are not permitted here (%s)", strerror(errno));
     const int listener = notifications_start();
     if (listener >= 0)
         tracer_listen(tracer, listener);

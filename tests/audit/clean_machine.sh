@@ -10,7 +10,7 @@ test_a_library_of_this_machine_does_not_count_unless_it_is_declared() {
     deb app 'Depends: libc6'
     probe audit dist
     expect_errors library-not-found
-    expect_finding 'says=nothing that app depends on brings it' "fix=add $(dpkg-query -S libelf.so.1 | sed 's/:.*//;q') to Depends"
+    expect_finding 'says=no dependency of app provides it' "fix=add $(dpkg-query -S libelf.so.1 | sed 's/:.*//;q') to Depends"
     probe audit --sysroot / dist && expect_clean
     deb app 'Depends: libc6, libelf1 | libelf1t64'
     probe audit dist && expect_clean

@@ -286,7 +286,7 @@ test_a_library_of_another_release_is_one_finding() {
     program p/bin/a "" "dropped young youngest" new/libv.so.1 "$RUNPATH$LIB"
     program p/bin/b "" young new/libv.so.1 "$RUNPATH$LIB"
     probe audit p
-    expect_finding "says=lacks versions V2, V3" "says=by way of RUNPATH of a" says=p/bin/b
+    expect_finding "says=lacks versions V2, V3" "says=through RUNPATH of a" says=p/bin/b
     expect_findings 1
 }
 

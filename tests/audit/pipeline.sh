@@ -96,7 +96,7 @@ test_wrong_input_is_refused() {
     run audit absent && expect_refusal "absent: No such file"
     run audit notes && expect_refusal "notes: is not a program"
     run audit --gpu-arch hopper . && expect_refusal "not 'hopper'"
-    run audit --sysroot notes . && expect_refusal "is not a folder"
+    run audit --sysroot notes . && expect_refusal "is not a directory"
     run audit --allow-file absent . && expect_refusal "absent: No such file"
     run audit --host-program notes . && expect_refusal "--host-program notes"
 }

@@ -75,7 +75,7 @@ test_a_library_that_is_named_from_the_folder_of_the_link() {
     mkdir app
     script 'gcc -fPIC -shared solve.c reduce.c -o libsolve.so && cd app && gcc ../main.c ../libsolve.so -o app'
     expect_status 0
-    expect_finding severity=warning 'says=only from the current folder'
+    expect_finding severity=warning 'says=only from the current directory'
 }
 
 test_a_library_with_main_calls_the_program_that_is_linked_with_it() {

@@ -226,7 +226,7 @@ test_unusable_operands_are_refused() {
     compare libscript.so old
     expect_refusal 'libscript.so: is not a shared or static library'
     compare old pipe
-    expect_refusal 'pipe: is neither a file nor a folder'
+    expect_refusal 'pipe: is neither a file nor a directory'
     compare old old --used-by absent
     expect_refusal 'absent: No such file'
     compare old old --used-by libscript.so

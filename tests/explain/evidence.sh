@@ -139,7 +139,7 @@ test_compressed_logs_are_read() {
         expect_finding cause=missing-library symbol=cudaFree
         head -c "$(($(stat -c %s log) / 2))" log >half
         run explain half
-        expect_refusal 'cut short'
+        expect_refusal 'truncated'
     done
 }
 

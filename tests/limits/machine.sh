@@ -82,7 +82,7 @@ test_a_closed_pipe() {
 
 test_toolchain_without_a_scratch_folder() {
     TMPDIR=$PWD/absent run toolchain
-    expect_refusal 'set TMPDIR to a writable folder'
+    expect_refusal 'set TMPDIR to a writable directory'
 }
 
 test_a_missing_compiler() {

@@ -49,7 +49,7 @@ test_quick_preprocesses_cxx_and_cuda_without_their_compilers() {
     done
     probe predict --quick --verbose tree
     expect_unchecked 'only preprocessed'
-    ! grep 'goes to the compiler' "$ERR" || fail "a compiler was asked"
+    ! grep 'needs the real compiler' "$ERR" || fail "a compiler was asked"
     echo '#include <nvToolsExtGone.h>' >>tree/5.cu
     probe predict --quick tree
     expect_errors compile-error

@@ -210,7 +210,7 @@ test_what_is_no_tree_is_refused_with_the_cause() {
     run predict failed && expect_refusal 'configure did not finish'
     run predict cmake && expect_refusal 'cmake -S cmake -B cmake/build'
     run predict ompi.tar.gz && expect_refusal 'unpack it'
-    run predict "$STAGED" && expect_refusal 'name its top folder'
+    run predict "$STAGED" && expect_refusal 'name its top directory'
 }
 
 test_an_unbuilt_stand_in_for_the_c_library_is_no_hole() {

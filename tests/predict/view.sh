@@ -67,7 +67,7 @@ test_without_ptrace_nothing_of_the_tree_is_run() {
     export ASAN_OPTIONS=detect_leaks=0 # LeakSanitizer needs ptrace too
     predict_untouched tree
     expect_unchecked 'ptrace is refused'
-    expect_json '.coverage == "Nothing of the tree was run."'
+    expect_json '.coverage == "No command of the tree was run."'
 }
 
 test_a_program_that_crashes_leaves_no_core_file() {

@@ -45,7 +45,7 @@ test_what_was_asked_for_stops_and_what_was_not_warns() {
     toolkit old 11080
     CUDA_HOME=$STAND_IN configure --with-cuda=absent
     expect_status 1
-    expect_output "absent, named by --with-cuda, is not a folder"
+    expect_output "absent, named by --with-cuda, is not a directory"
     configure --with-cuda=old
     expect_status 1
     expect_output "is CUDA 11.8, and 12.2 or later is needed"

@@ -20,7 +20,7 @@ static void a_file_is_read_once_and_keeps_its_problem(void **state)
     const BinaryFile *folder = binary_cache_open(cache, "/");
     assert_ptr_equal(binary_cache_open(cache, "/proc/self/exe"), program);
     assert_non_null(program->binary);
-    assert_string_equal(folder->problem, "is a folder");
+    assert_string_equal(folder->problem, "is a directory");
 }
 
 static void our_own_c_library_is_found_for_our_processor_alone(void **state)

@@ -117,9 +117,10 @@ static const char *coverage(const Audit *audit)
         vec_push(arena, &kinds, str_count(arena, run->programs, "program"));
     if (run->shared_objects)
         vec_push(arena, &kinds, str_count(arena, run->shared_objects, "shared object"));
-    Strings clauses = strings_of(arena, kinds.len ? str_format(arena, "Followed the loading of %s",
-                                                               strings_join(arena, &kinds, " and "))
-                                                  : "Found no program or shared object to load");
+    Strings clauses =
+        strings_of(arena, kinds.len ? str_format(arena, "Checked the libraries and symbols of %s",
+                                                 strings_join(arena, &kinds, " and "))
+                                    : "Found no program or shared object to load");
     if (run->packages)
         vec_push(arena, &clauses,
                  str_format(arena, "opened %s", str_count(arena, run->packages, "package")));
@@ -131,7 +132,7 @@ static const char *coverage(const Audit *audit)
                             gpus_name(arena, &run->gpus, ", ")));
     if (run->allowed_names.entries.len)
         vec_push(arena, &clauses,
-                 str_format(arena, "excused %s by the allow list",
+                 str_format(arena, "accepted %s because of the allow list",
                             str_count(arena, run->allowed_names.entries.len, "name")));
     return str_format(arena, "%s.", strings_join(arena, &clauses, "; "));
 }
@@ -176,10 +177,11 @@ static void report_foreign(const Audit *audit, const Packages *packages)
             str_format(audit->arena, "it is for %s, and only packages for Linux are audited",
                        (*package)->distribution.architecture);
         if (run->packages || run->programs || run->shared_objects)
-            report_add(
-                audit->check->report,
-                &(Finding){SEVERITY_NOTE, CAUSE_WRONG_ARCHITECTURE, .file = (*package)->shown,
-                           .message = "a package for another system is left aside", .why = why});
+            report_add(audit->check->report,
+                       &(Finding){SEVERITY_NOTE, CAUSE_WRONG_ARCHITECTURE,
+                                  .file = (*package)->shown,
+                                  .message = "a package for another operating system was skipped",
+                                  .why = why});
         else
             report_unchecked(audit->check->report, (*package)->shown, why);
     }

@@ -18,10 +18,10 @@ void dependencies_note_substitute(Audit *audit, const Module *needer, const Modu
         (Finding){
             .severity = SEVERITY_NOTE,
             .cause = CAUSE_VERSION_MISMATCH,
-            .message = str_format(arena, "it needs another %s than this machine has",
+            .message = str_format(arena, "it needs a different %s from the one on this machine",
                                   module_name(library)),
             .why =
-                "its package declares that dependency, so what it takes from there is not checked"});
+                "its package declares that dependency, so the symbols that it imports from it were not checked"});
 }
 
 /* The given packages */
@@ -197,14 +197,15 @@ static void note_supplied(Audit *audit, const MissingLibrary *missing, const Sup
 {
     const char *why =
         supply->dependency
-            ? str_format(audit->arena, "the dependency %s brings it, and is not in view",
+            ? str_format(audit->arena,
+                         "the dependency %s provides it, and is not among the audited packages",
                          supply->dependency->requirement->text)
             : "every system that the package is for has it, and this machine does not";
     add(audit, missing->needer, missing->name,
         loads_only_with(audit, missing->needer, missing->name, SEVERITY_NOTE, why),
         supply->dependency
-            ? "to check what it takes from there, audit the packages together"
-            : "to check what it takes from there, install it here or name a --sysroot");
+            ? "to check the symbols that it imports from that library, audit the packages together"
+            : "to check the symbols that it imports from that library, install it here or name a --sysroot");
 }
 
 /* What could not be checked in one package. */
@@ -257,7 +258,7 @@ void dependencies_close(Audit *audit)
                 audit->check->report, shown,
                 str_format(
                     audit->arena,
-                    "whether a dependency brings %s, since nothing in view or on record here satisfies %s; audit the packages together",
+                    "whether a dependency provides %s, since no audited or installed package satisfies %s; audit the packages together",
                     some_of(audit, &unchecked->libraries),
                     some_of(audit, &unchecked->dependencies)));
     }
@@ -306,11 +307,9 @@ static void warn_of_optional(Audit *audit, const MissingLibrary *missing, const 
                               ? installer_command(arena, owner, optional)
                           : supplier ? installer_install(arena, owner, supplier)
                                      : NULL;
-    const char *why =
-        optional
-            ? str_format(arena, "%s has it as an optional dependency, %s", owner->name,
-                         optional->alternatives.at->text)
-            : str_format(arena, "it is a part of %s that the rest can do without", owner->name);
+    const char *why = optional ? str_format(arena, "%s has it as an optional dependency, %s",
+                                            owner->name, optional->alternatives.at->text)
+                               : str_format(arena, "it is an optional part of %s", owner->name);
     add(audit, missing->needer, missing->name,
         loads_only_with(audit, missing->needer, missing->name, SEVERITY_WARNING, why),
         command ? str_format(arena, "if you need that part: %s", command)
@@ -403,7 +402,7 @@ void dependencies_explain(Audit *audit, const MissingLibrary *missing, Finding *
     const Relation *ruled_out = ruled_out_relation(audit, package, other, library);
     const char *fix = how_to_declare(audit, package, other, library);
     const char *reason =
-        str_format(arena, "nothing that %s depends on brings it", package->distribution.name);
+        str_format(arena, "no dependency of %s provides it", package->distribution.name);
     if (supply.kind == SUPPLY_OTHER_RELEASE) {
         reason = str_format(arena, "the dependency %s is for a release that has another soname",
                             supply.dependency->requirement->text);
@@ -417,11 +416,11 @@ void dependencies_explain(Audit *audit, const MissingLibrary *missing, Finding *
             "the requirement %s does not apply wherever this wheel is installed: its marker is %s",
             ruled_out->alternatives.at->text, ruled_out->marker);
         fix =
-            "change that marker so that it holds on the wheel's platform, for each of its Pythons";
+            "change that marker so that it is true on the wheel's platform, for each Python version that the wheel supports";
     } else if (supply.kind == SUPPLY_DECLARED) {
         reason = str_format(arena, "it has no run path to where the dependency %s puts it",
                             supply.dependency->requirement->text);
-        fix = "link it with a run path to that folder, starting with $ORIGIN";
+        fix = "link it with a run path to that directory, starting with $ORIGIN";
     } else if (supply.kind == SUPPLY_UNKNOWN) {
         reason = "it has no run path to where a dependency would put it";
     }
@@ -445,9 +444,9 @@ static void check_found(Audit *audit, const Package *package, const Module *need
     Arena *arena = audit->arena;
     const Package *other = declaring_package(audit, library);
     if (other && other != package && declares_nothing(package)) {
-        const char *why =
-            str_format(arena, "%s declares no dependency at all, and is judged together with %s",
-                       package->distribution.name, other->distribution.name);
+        const char *why = str_format(
+            arena, "%s declares no dependency at all, so it was checked together with %s",
+            package->distribution.name, other->distribution.name);
         add(audit, needer, name, loads_only_with(audit, needer, name, SEVERITY_NOTE, why),
             how_to_declare(audit, package, other, name));
     }

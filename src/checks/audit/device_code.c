@@ -130,7 +130,7 @@ static void report_none(const AuditedDeviceCode *code, const TargetGpus *gpus)
                        .fixes = manual_fixes(arena, how_to_cover(arena, gpus))};
     if (ptx) {
         finding.why = str_format(
-            arena, "%s; its PTX is of CUDA %s, and the driver compiles that of %s at most",
+            arena, "%s; its PTX is of CUDA %s, and the driver compiles PTX only up to %s",
             finding.why, release_name(arena, ptx), release_name(arena, code->gpus->driver));
         finding.when = "with CUDA error 222, unsupported PTX version";
         fixes_add_manual(
@@ -200,8 +200,9 @@ static bool check_gpu(const AuditedDeviceCode *code, unsigned sm, TargetGpus *un
         note(code, str_format(arena, "on sm_%u its kernels run from PTX", sm),
              "the driver compiles them at first use, and must be as recent as the toolkit");
     else if (coverage.served < coverage.units)
-        note(code, str_format(arena, "part of its device code is not for sm_%u", sm),
-             "that is normal where kernels are picked by GPU; otherwise an object is stale");
+        note(
+            code, str_format(arena, "part of its device code is not for sm_%u", sm),
+            "that is normal if the program selects its kernels by GPU; otherwise an object is out of date");
     return true;
 }
 

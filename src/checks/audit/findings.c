@@ -178,7 +178,7 @@ void findings_add_between(Audit *audit, const Module *module, LibraryAtFault lib
     } else if (is_new_file) {
         vec_push(arena, &group->finding->other_files, finding.file);
         vec_push(arena, &group->finding->details,
-                 str_format(arena, "the same holds for %s", finding.file));
+                 str_format(arena, "the same applies to %s", finding.file));
     }
     vec_each (reference, &finding.references) {
         const char *user = reference->file ? reference->file : finding.file;

@@ -54,11 +54,13 @@ static void report_driver(Audit *audit, const MissingLibrary *missing)
     Arena *arena = audit->arena;
     findings_add(
         audit, missing->needer, missing->name,
-        (Finding){.severity = SEVERITY_NOTE,
-                  .cause = CAUSE_NOT_INSTALLED,
-                  .message = str_format(arena, "it loads only where the GPU driver brings %s",
-                                        missing->name),
-                  .why = "the driver is not here, so its own symbols are taken on trust"});
+        (Finding){
+            .severity = SEVERITY_NOTE,
+            .cause = CAUSE_NOT_INSTALLED,
+            .message =
+                str_format(arena, "it loads only where the GPU driver provides %s", missing->name),
+            .why =
+                "the driver is not installed here, so the symbols that it should define were not checked"});
 }
 
 static void report_relative(Audit *audit, const Image *image, const ImageMember *member)
@@ -71,7 +73,7 @@ static void report_relative(Audit *audit, const Image *image, const ImageMember 
         (Finding){.severity = SEVERITY_WARNING,
                   .cause = CAUSE_SEARCH_PATH,
                   .fails_at = STAGE_LOAD,
-                  .message = str_format(arena, "it finds %s only from the current folder",
+                  .message = str_format(arena, "it finds %s only from the current directory",
                                         module_name(member->module)),
                   .why = str_format(arena, "it names the relative path \"%s\"", dir->spelled),
                   .fixes = manual_fixes(

@@ -37,7 +37,7 @@ static bool is_host_complete(Audit *audit, const BoundImage *bound)
         return true;
     if (!host->subject->is_in_tree && bound->unbound.len)
         findings_add_unchecked(audit, image->subject,
-                               str_format(audit->arena, "its host %s lacks libraries of its own",
+                               str_format(audit->arena, "its host %s has missing libraries itself",
                                           host->subject->shown));
     return false;
 }
@@ -60,7 +60,7 @@ static bool may_have_absent_host(Audit *audit, const HostedImage *hosted)
             audit, plugin,
             str_format(
                 audit->arena,
-                "no program in view has all that it needs, and its host may be in %s; audit the packages together",
+                "no audited program defines all the symbols that it needs, and its host may be in %s; audit the packages together",
                 part->requirement->name));
     return part != NULL;
 }
@@ -146,13 +146,16 @@ static void note_unknown_host(Audit *audit, const Image *image, const Module *pl
     Finding note = {
         .severity = SEVERITY_NOTE,
         .cause = CAUSE_UNDEFINED_SYMBOL,
-        .message = "a plugin takes symbols from a host that is not in view",
-        .fixes = manual_fixes(arena, "to check those too, name the host with --host-program")};
+        .message =
+            "a plugin imports symbols from a host program that is not among the audited files",
+        .fixes =
+            manual_fixes(arena, "to check those symbols too, name the host with --host-program")};
     note.references = evidence->references;
     const Module *library = library_named_alike(image, plugin, evidence->references.at[0].name);
     if (library)
-        note.why = str_format(arena, "they are named as those of %s, which may be too old for it",
-                              library->shown);
+        note.why =
+            str_format(arena, "their names look like those of %s, which may be too old for it",
+                       library->shown);
     findings_add(audit, plugin, library ? plugin->path : path_dir(arena, plugin->path), note);
 }
 
@@ -235,7 +238,8 @@ static void name_definer_elsewhere(const UnboundFile *file, const Finding *findi
         const Module *definer = definitions->len ? definitions->at[0].module : NULL;
         if (definer && definer->is_in_tree && !image_has(file->image, definer)) {
             vec_push(arena, details,
-                     str_format(arena, "%s defines %s, but is out of its reach", definer->shown,
+                     str_format(arena, "%s defines %s, but is not in its lookup scope",
+                                definer->shown,
                                 reference->readable ? reference->readable : reference->name));
             return;
         }
@@ -351,7 +355,7 @@ static void qualify(Arena *arena, const Module *referrer, const MissingSummary *
         finding->certainty = CERTAINTY_LIKELY;
         fixes_add_manual(arena, &finding->fixes,
                          str_format(arena,
-                                    "if %s has these symbols after all, name them with --allow",
+                                    "if %s does define these symbols, name them with --allow",
                                     summary->first));
     }
     if (!summary->reported)
@@ -399,9 +403,10 @@ static void note_sibling(Audit *audit, const HostedImage *hosted)
         audit, hosted->bound.image->subject, hosted->sibling->path,
         (Finding){.severity = SEVERITY_NOTE,
                   .cause = CAUSE_UNDEFINED_SYMBOL,
-                  .message = str_format(audit->arena, "it takes symbols from the plugin %s",
+                  .message = str_format(audit->arena, "it imports symbols from the plugin %s",
                                         hosted->sibling->shown),
-                  .why = "that works only if its host opens that one first, and with RTLD_GLOBAL"});
+                  .why =
+                      "that works only if its host opens that plugin first, and with RTLD_GLOBAL"});
 }
 
 static bool is_explained(Audit *audit, const BoundImage *bound, const ModuleSymbol *reference)

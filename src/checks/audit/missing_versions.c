@@ -53,9 +53,9 @@ static void report_missing(Audit *audit, const Image *image, const MissingVersio
 
 static void note_unversioned(Audit *audit, const MissingVersion *missing)
 {
-    const char *why =
-        str_format(audit->arena, "%s has no versions, and the one that it was built against had",
-                   missing->provider->shown);
+    const char *why = str_format(
+        audit->arena, "%s has no symbol versions, unlike the copy that it was built against",
+        missing->provider->shown);
     findings_add(audit, missing->needer, why,
                  (Finding){.severity = SEVERITY_NOTE,
                            .cause = CAUSE_VERSION_MISMATCH,

@@ -120,8 +120,7 @@ static void check_tag(Audit *audit, const Module *module, const Package *wheel, 
         .message = str_format(arena, "the wheel needs more than its tag, %s, allows",
                               tag_name(arena, tag)),
         .references = violation.references,
-        .why = str_format(arena, "it needs %s, which not every system of that tag has",
-                          violation.name),
+        .why = str_format(arena, "it needs %s, which that tag does not guarantee", violation.name),
         .when = str_format(arena, "on a system with glibc 2.%u, where pip would install it",
                            tag % 100)};
     fixes_add_manual(
@@ -144,12 +143,13 @@ static void check_python_tag(Audit *audit, const Module *module, const Distribut
         return;
     const char *why = str_format(arena, "it is named for Python 3.%u, and the wheel is for 3.%u",
                                  release % 100, wheel->python % 100);
-    findings_add(audit, module, why,
-                 (Finding){.cause = CAUSE_VERSION_MISMATCH,
-                           .fails_at = STAGE_LOAD,
-                           .message = will_not_load(arena, module),
-                           .why = why,
-                           .fixes = manual_fixes(arena, "build the wheel again from clean")});
+    findings_add(
+        audit, module, why,
+        (Finding){.cause = CAUSE_VERSION_MISMATCH,
+                  .fails_at = STAGE_LOAD,
+                  .message = will_not_load(arena, module),
+                  .why = why,
+                  .fixes = manual_fixes(arena, "build the wheel again from a clean tree")});
 }
 
 /* Returns the package's lower bound on glibc if it allows a version before NEEDED, or else NULL. */

@@ -181,7 +181,8 @@ static void report_wrong_machine(const MachineCounts *counts, const Module *modu
             .why = str_format(arena, "it is built for %s, and the %s for %s", own,
                               declared ? "package is" : "tree", main),
             .fixes = manual_fixes(
-                arena, str_format(arena, "rebuild it from clean with the compiler for %s", main))});
+                arena,
+                str_format(arena, "rebuild it in a clean tree with the compiler for %s", main))});
 }
 
 static void report_no_libc(MachineCounts *counts, const Module *module)
@@ -196,7 +197,7 @@ static void report_no_libc(MachineCounts *counts, const Module *module)
         findings_add(audit, module, machine,
                      (Finding){.severity = SEVERITY_NOTE,
                                .cause = CAUSE_WRONG_ARCHITECTURE,
-                               .message = "a file for another processor is left aside",
+                               .message = "a file for another architecture was skipped",
                                .why = why});
 }
 

@@ -127,7 +127,9 @@ void python_note_preloading(Audit *audit, const Image *image)
                 .cause = CAUSE_SEARCH_PATH,
                 .message = "it relies on an earlier import for its libraries",
                 .why = str_format(
-                    arena, "it has no run path to %s, and is judged against those in there", dir)});
+                    arena,
+                    "it has no run path to %s, so it was checked against the libraries in that directory",
+                    dir)});
     }
 }
 

@@ -101,7 +101,7 @@ static void report_mix(Audit *audit, const HostedImage *hosted, const RuntimeKin
                        .certainty = hosted->is_host_guessed ? CERTAINTY_LIKELY : CERTAINTY_PROVED,
                        .fails_at = STAGE_CALL,
                        .message =
-                           str_format(arena, "it brings two %s into one process", runtime->plural),
+                           str_format(arena, "it loads two %s into one process", runtime->plural),
                        .why = runtime->consequence,
                        .when = while_loading(arena, image, image->subject),
                        .fixes = manual_fixes(arena, fix_for_mix(arena, image, first, second))};
@@ -165,7 +165,7 @@ static void check_origin(Audit *audit, const Image *image, const Module *library
             arena, &finding.fixes,
             str_format(
                 arena,
-                "ship %s in the prefix and put its folder on the run path, or audit the two prefixes together",
+                "ship %s in the prefix and put its directory on the run path, or audit the two prefixes together",
                 name));
     findings_add(audit, needer->is_in_tree ? needer : image->subject, library->path, finding);
 }

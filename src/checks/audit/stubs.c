@@ -84,7 +84,7 @@ static void report_run_path(Audit *audit, const SearchDir *dir, const char *stub
             .fails_at = STAGE_CALL,
             .message =
                 stub ? str_format(arena, "it loads the stub of %s in place of the %s", stub, real)
-                     : "it has a folder of link-time stubs on its run path",
+                     : "it has a directory of link-time stubs on its run path",
             .why = str_format(arena, "its %s has %s; %s the real %s%s", kind, dir->spelled,
                               stub ? "the stub there hides" : "a libcuda.so.1 there would hide",
                               real, stub ? ", and every call fails" : ""),
@@ -126,16 +126,15 @@ static void report_library_path(Audit *audit, const Module *user, const ImageMem
         return;
     findings_add(
         audit, user, stub->module->path,
-        (Finding){
-            .cause = CAUSE_STUB_RUNPATH,
-            .fails_at = STAGE_CALL,
-            .message =
-                str_format(arena, "it loads the stub of %s, and every call to that fails", name),
-            .why = str_format(
-                arena, "LD_LIBRARY_PATH has %s, where the link-time stub goes by that name", dir),
-            .fixes = manual_fixes(
-                arena, str_format(arena, "take %s off LD_LIBRARY_PATH", dir),
-                "if it is there for this build machine only, audit with --library-path=")});
+        (Finding){.cause = CAUSE_STUB_RUNPATH,
+                  .fails_at = STAGE_CALL,
+                  .message = str_format(
+                      arena, "it loads the stub of %s, and every call to that fails", name),
+                  .why = str_format(
+                      arena, "LD_LIBRARY_PATH has %s, where the link-time stub has that name", dir),
+                  .fixes = manual_fixes(
+                      arena, str_format(arena, "remove %s from LD_LIBRARY_PATH", dir),
+                      "if it is there for this build machine only, audit with --library-path=")});
 }
 
 /* Reports MEMBER if it is a stub. It is in USER's process, or will be once the driver is opened. */
@@ -157,8 +156,8 @@ static void check_loaded(Audit *audit, const Module *user, const ImageMember *me
         findings_add(audit, stub, stub->path,
                      (Finding){.severity = SEVERITY_NOTE,
                                .cause = CAUSE_STUB_RUNPATH,
-                               .message = "on this machine a stub stands in for the driver",
-                               .why = str_format(arena, "it is found by way of %s",
+                               .message = "this machine has a stub in place of the driver",
+                               .why = str_format(arena, "it is found through %s",
                                                  search_dir_source(arena, dir))});
 }
 

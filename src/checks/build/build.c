@@ -44,7 +44,7 @@ static void step_ended(void *data, const BuildStep *step, const BuildFailure *fa
 static const char *coverage(Arena *arena, const BuildResult *result, size_t failed, size_t audited)
 {
     if (!result->compiles && !result->links && result->configure.argv.len)
-        return "Saw a configure step, and no compile or link but its tests.";
+        return "Saw a configure step, and no compile or link other than its tests.";
     if (!result->compiles && !result->links)
         return "The build ran no compile and no link, so there was nothing to check.";
     return str_format(arena, "Saw %s and %s, of which %zu failed, and audited %s.",
@@ -57,14 +57,16 @@ static void report_unseen_work(const Check *check, const BuildResult *result, co
 {
     Report *report = check->report;
     if (result->client && !result->compiles && !result->links)
-        report_unchecked(report, result->client,
-                         "it has the work done elsewhere; run `cuda-probe build` there");
+        report_unchecked(
+            report, result->client,
+            "it runs the build in a daemon, a container or on another machine; run `cuda-probe build` there");
     if (result->status && !report_count(report, SEVERITY_ERROR) && !report->unchecked.len)
-        report_unchecked(report, command,
-                         str_format(check->arena,
-                                    "it failed with status %d, but in no step that we saw; give "
-                                    "its log to `cuda-probe explain`",
-                                    result->status));
+        report_unchecked(
+            report, command,
+            str_format(check->arena,
+                       "it failed with status %d, but not in any step that was traced; give "
+                       "its log to `cuda-probe explain`",
+                       result->status));
 }
 
 static void report_build(WatchedBuild *build, const BuildResult *result, const char *command)
@@ -106,11 +108,12 @@ bool check_build(const Check *check, const Strings *argv, bool output_to_stderr,
     if (!build_run(check->context, &request, &result, error))
         return false;
     if (result.ptrace_error) {
-        report_unchecked(check->report, argv->at[0],
-                         str_format(check->arena,
-                                    "it ran unseen, since ptrace is refused here (%s); if it "
-                                    "failed, give its log to `cuda-probe explain`",
-                                    strerror(result.ptrace_error)));
+        report_unchecked(
+            check->report, argv->at[0],
+            str_format(check->arena,
+                       "it ran without tracing, since ptrace is not permitted here (%s); if it "
+                       "failed, give its log to `cuda-probe explain`",
+                       strerror(result.ptrace_error)));
         return true;
     }
     report_build(&build, &result, argv->at[0]);

@@ -16,7 +16,7 @@ static const char *disk_space_error(Arena *arena, const BuildFailure *failure)
 {
     const char *lack = outcome_disk_full_error(
         &(Outcome){failure->status, .err = str_copy(arena, failure->messages)});
-    return lack ? str_format(arena, "it ran out of room under TMPDIR: %s", lack) : NULL;
+    return lack ? str_format(arena, "it ran out of disk space under TMPDIR: %s", lack) : NULL;
 }
 
 /* Returns the reason why FAILURE is not the build's fault, such as a lack of memory, or NULL. */

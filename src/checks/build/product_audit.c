@@ -270,8 +270,9 @@ void audit_let_plugins_share(ProductAudit *audit)
                 SEVERITY_NOTE, CAUSE_UNDEFINED_SYMBOL, .file = sharing.at[0],
                 .other_files = strings_from(arena, sharing.at + 1, sharing.len - 1),
                 .message =
-                    "it takes symbols from another plugin or library, which it does not link",
-                .why = "that works only if its host opens that one first, and with RTLD_GLOBAL"});
+                    "it imports symbols from another plugin or library, which it does not link",
+                .why =
+                    "that works only if its host opens that plugin first, and with RTLD_GLOBAL"});
 }
 
 Map products_at_fault(Arena *arena, const ProductAudit *audit, const Finding *finding)

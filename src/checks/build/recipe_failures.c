@@ -63,7 +63,7 @@ Finding plain_failure_finding(const Reporter *reporter, const BuildFailure *fail
     char *messages = str_copy(arena, failure->messages);
     const bool is_tool = failure->kind == FAILURE_OF_TOOL;
     finding.message = is_tool
-                          ? str_format(arena, "%s refuses the build files", failure->process->name)
+                          ? str_format(arena, "%s rejects the build files", failure->process->name)
                           : str_format(arena, "%s fails", failure_title(reporter, failure));
     finding.why =
         is_tool
@@ -126,7 +126,7 @@ static Finding absent_program_finding(const Reporter *reporter, const BuildFailu
     Finding finding = finding_at(reporter, failure, CAUSE_NOT_INSTALLED);
     finding.message = str_format(arena, "%s is not found", program);
     finding.why = strchr(program, '/') ? "there is no such program, or its interpreter is absent"
-                                       : "it is not installed, or its folder is not on PATH";
+                                       : "it is not installed, or its directory is not on PATH";
     finding.when = failure_title(reporter, failure);
     finding.fixes = manual_fixes(
         arena, tool_named(program) == TOOL_NVCC
@@ -149,10 +149,11 @@ static Finding no_rule_finding(const Reporter *reporter, const BuildFailure *fai
         finding.fixes = manual_fixes(arena, "correct the file's permissions");
         return finding;
     }
-    finding.why = message->target
-                      ? str_format(arena, "%s needs it, and there is no such file",
-                                   shown_file(reporter, failure, message->target))
-                      : "there is no such file, and no makefile of that folder has such a target";
+    finding.why =
+        message->target
+            ? str_format(arena, "%s needs it, and there is no such file",
+                         shown_file(reporter, failure, message->target))
+            : "there is no such file, and no makefile of that directory has such a target";
     finding.fixes = manual_fixes(
         arena, "restore the file or the rule; if configure writes it, run configure again");
     return finding;

@@ -34,7 +34,7 @@ LinkAnalysis step_analyze(const Check *check, const BuildStep *step, LinkRequest
         analysis = analyze_here(check, step, &request);
         environ = own_environment;
         if (fchdir(home) != 0)
-            die("cannot return to the current folder");
+            die("cannot return to the current directory");
     } else {
         analysis.failure = str_format(arena, "%s: %s", step->dir, strerror(errno));
     }

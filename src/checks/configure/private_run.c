@@ -47,7 +47,7 @@ static const char *why_unfinished(Arena *arena, ConfigureKind kind, const BuildR
             "it asks a question, which nobody can answer here; give the answer as an argument: %s",
             question);
     if (lack)
-        return str_format(arena, "it ran out of room under TMPDIR: %s", lack);
+        return str_format(arena, "it ran out of disk space under TMPDIR: %s", lack);
     if (!result->stop_reason)
         return NULL;
     const char *program = result->stopped_program;
@@ -139,7 +139,8 @@ bool configure_privately(PrivateConfigure *run, Error *error)
     if (result == VIEW_UNAVAILABLE)
         report_unchecked(run->check->report, configure_title(line->kind),
                          str_format(context->arena,
-                                    "it was not run, for lack of a private view: %s", error->text));
+                                    "it was not run, because the private view is not available: %s",
+                                    error->text));
     run->saved_dir = work.has_passed ? saved_dir : NULL;
     folders.save_to = NULL;
     if (work.has_passed && line->kind == CONFIGURE_SCRIPT)

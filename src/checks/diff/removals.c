@@ -88,13 +88,14 @@ static void describe(Arena *arena, const LibraryPair *pair, RemovalGroup group, 
         const char *verb, *noun, *fix;
     } texts[] = {
         [GROUP_GONE] = {CAUSE_REMOVED_API, "removes", "symbol",
-                        "port what uses these names; --used-by PATH finds it"},
+                        "port the code that uses these names; --used-by PATH finds it"},
         [GROUP_RENAMED] = {CAUSE_VERSION_MISMATCH, "renames", "entry point",
-                           "recompile what uses these names with the new headers"},
-        [GROUP_MOVED] = {CAUSE_MISSING_LIBRARY, "hands over", "symbol",
-                         "relink what uses these names with the library that now has them"},
+                           "recompile the code that uses these names with the new headers"},
+        [GROUP_MOVED] =
+            {CAUSE_MISSING_LIBRARY, "hands over", "symbol",
+             "relink the files that use these names with the library that now has them"},
         [GROUP_DEVICE] = {CAUSE_REMOVED_API, "removes", NULL,
-                          "port what launches or device-links these by name; "
+                          "port the code that launches or device-links these by name; "
                           "callers of its other functions need no change"},
     };
     const char *count = group == GROUP_DEVICE
@@ -159,7 +160,7 @@ static void report_gone(const Upgrade *upgrade, const LibraryPair *pair)
     finding.message = str_format(arena, "%s is gone, with its %s", link_name_of(pair->old),
                                  str_count(arena, pair->removals.len, "symbol"));
     finding.why = pair->foreign
-                      ? str_format(arena, "%s is for another processor", pair->foreign->shown)
+                      ? str_format(arena, "%s is for another architecture", pair->foreign->shown)
                       : str_format(arena, "%s has no library of that name", upgrade->new.path);
     finding.references_label = "had";
     finding.fixes = manual_fixes(arena, removals_advice(arena, pair));
@@ -176,7 +177,7 @@ static void report_versions(const Check *check, const LibraryPair *pair)
                                  str_count(arena, pair->lost_versions.len, "version node"));
     finding.why = str_format(arena, "it no longer defines %s",
                              strings_join(arena, &pair->lost_versions, ", "));
-    finding.fixes = manual_fixes(arena, "relink what was linked with the old library");
+    finding.fixes = manual_fixes(arena, "relink the files that were linked with the old library");
     report_add(check->report, &finding);
 }
 
@@ -218,7 +219,8 @@ static void report_notes(const Check *check, const LibraryPair *pair)
         add_note(check, pair, CAUSE_MISSING_LIBRARY,
                  str_format(arena, "%s moved to libraries that it loads",
                             str_count(arena, pair->moved_to_dependencies.len, "symbol")));
-    note->why = "what is linked already still finds them; a new link must name those libraries";
+    note->why =
+        "files that are already linked still find them; a new link must name those libraries";
     vec_each (removal, &pair->moved_to_dependencies)
         add_name(check, note, removal);
 }

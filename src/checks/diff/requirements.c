@@ -105,7 +105,7 @@ static void compare_libraries(const Check *check, const SystemNeeds *old, const 
             add_warning(
                 check, CAUSE_NOT_INSTALLED, library->file, library->name,
                 str_format(check->arena, "install %s wherever the release is used", library->name))
-                ->why = "the old one did not take that library from the machine";
+                ->why = "the old release did not need that library to be installed";
 }
 
 /*

@@ -82,7 +82,7 @@ void explain_configure_step(const Check *check, Log *log, const char *path)
     }
     review.step.runs_nothing = true;
     if (review.has_stopped && !review.faults.len)
-        log->failure = "CMake has not finished, and only what it has printed says why";
+        log->failure = "CMake did not finish, and only its console output gives the reason";
     vec_each (fault, &review.faults) {
         const Findings findings = configure_findings(&review.step, fault);
         vec_each (finding, &findings) {

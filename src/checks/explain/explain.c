@@ -122,7 +122,7 @@ static const char *coverage(Arena *arena, const Log *log)
                           str_count(arena, log->configure.tests.len, "test"),
                           configure_title(log->configure.kind));
     if (!log->diagnostics.len)
-        return str_format(arena, "Read %s of log, with no message that a rule knows.", size);
+        return str_format(arena, "Read %s of log, with no known error message.", size);
     return str_format(arena, "Read %s of log, with %s and %s.", size,
                       str_count(arena, log->diagnostics.len, "distinct message"),
                       str_count(arena, log->commands.len, "command"));
@@ -143,7 +143,7 @@ static void report_limits(Report *report, const Log *log, const char *name)
     if (log->has_overflowed)
         report_unchecked(report, name,
                          str_format(arena,
-                                    "messages past the limit of %d of a kind, or %d MiB in all",
+                                    "messages beyond the limit of %d of a kind, or %d MiB in all",
                                     MAX_DIAGNOSTICS_OF_A_KIND, DIAGNOSTIC_TEXT_LIMIT_MIB));
 }
 

@@ -136,7 +136,7 @@ static const char *coverage(const Analyzer *analyzer)
         str_count(arena, analyzer->input_count, "input"), files->is_cut_short ? "the nearest " : "",
         str_count(arena, files->libraries.len + files->objects.len + files->sources.len,
                   "project file"),
-        str_count(arena, search->installed_dirs.len + search->system_dirs.len, "library folder"),
+        str_count(arena, search->installed_dirs.len + search->system_dirs.len, "library directory"),
         str_count(arena, analyzer->trials, "link"));
 }
 

@@ -72,7 +72,7 @@ static void drop_unreadable(LinkFailure *failure)
                                    : NULL;
         if (binary && binary->machine.format == FORMAT_NONE && !source_language(binary->path))
             report_unchecked(failure->reader->check->report, diagnostic->subject,
-                             "it is no object or library that this linker reads");
+                             "it is not an object or a library that this linker can read");
         else
             vec_push(failure->arena, &kept, *diagnostic);
     }

@@ -128,7 +128,7 @@ static void place_fix(void *data, const UnresolvedSymbol *undef, Fix *fix)
 static const char *places_searched(const LinkFailure *failure)
 {
     Strings places = command_values(failure->arena, failure->line, OPT_LIBRARY_DIR);
-    vec_push(failure->arena, &places, "the system's folders");
+    vec_push(failure->arena, &places, "the system's directories");
     return str_format(failure->arena, "searched: %s", strings_join(failure->arena, &places, ", "));
 }
 

@@ -34,10 +34,10 @@ static const char *why_not_analyzable(Arena *arena, const CommandLine *line, con
 {
     const char *lack = outcome_disk_full_error(failure);
     if (lack)
-        return str_format(arena, "it ran out of room: %s", lack);
+        return str_format(arena, "it ran out of disk space: %s", lack);
     if (line->is_past_limits)
         return str_format(arena,
-                          "its response files pass the limit of %d files, %d levels or %d MiB",
+                          "its response files exceed the limit of %d files, %d levels or %d MiB",
                           MAX_RESPONSE_FILES, MAX_RESPONSE_FILE_DEPTH, RESPONSE_FILES_LIMIT_MIB);
     return NULL;
 }
@@ -82,11 +82,12 @@ bool check_link(const Check *check, const Strings *argv, bool is_transparent, in
     }
     /* In transparent mode, the command's own message is already in the build's log. */
     if (!is_transparent)
-        report_unchecked(check->report, argv->at[0],
-                         analysis.failure
-                             ? analysis.failure
-                             : str_format(check->arena, "%s: %s",
-                                          is_link ? "it failed" : "it is no link, and it failed",
-                                          outcome_reason(check->arena, &outcome)));
+        report_unchecked(
+            check->report, argv->at[0],
+            analysis.failure
+                ? analysis.failure
+                : str_format(check->arena, "%s: %s",
+                             is_link ? "it failed" : "it failed, and it is not a link command",
+                             outcome_reason(check->arena, &outcome)));
     return true;
 }

@@ -117,7 +117,7 @@ void keep_needed_parts(const Prediction *prediction, const BuildFacts *facts, co
     find_using_sources(&search);
     vec_each (entry, &search.dependents.entries) {
         if (mca_is_essential(arena, entry->key))
-            advice_mark_required(arena, advice, entry->key, "its framework cannot do without it");
+            advice_mark_required(arena, advice, entry->key, "its framework requires it");
         else if (entry->value)
             advice_mark_required(
                 arena, advice, entry->key,

@@ -61,8 +61,7 @@ static void report_failed_reconfigure(const Check *check, ConfigureReview *revie
         asks_for_more(arena, &review->step.arguments, &tree->project->configure_args);
     vec_each (finding, &own->findings) {
         (*finding)->severity = is_error ? SEVERITY_ERROR : SEVERITY_WARNING;
-        vec_push(arena, &(*finding)->details,
-                 "the build still uses the configuration from before that");
+        vec_push(arena, &(*finding)->details, "the build still uses the earlier configuration");
         report_add(check->report, *finding);
     }
 }
@@ -91,9 +90,10 @@ static bool predict_tree(const Check *check, const PredictRequest *request, cons
         return predict_configured(&prediction, request, error);
     }
     if (request->depth == DEPTH_ALL)
-        report_add(check->report,
-                   &(Finding){SEVERITY_NOTE, CAUSE_NOT_INSTALLED,
-                              .message = "--all needs a configured tree; only the text was read"});
+        report_add(
+            check->report,
+            &(Finding){SEVERITY_NOTE, CAUSE_NOT_INSTALLED,
+                       .message = "--all needs a configured tree; only the sources were scanned"});
     predict_unconfigured(&prediction);
     return true;
 }

@@ -63,7 +63,7 @@ bool selection_create(const Tree *tree, const Sources *sources, const Strings *n
     vec_each (name, names)
         if (!add_name(selection, sources, *name))
             return fail(error,
-                        "--only %s: the tree has no source, folder or component of that name",
+                        "--only %s: the tree has no source, directory or component of that name",
                         *name);
     return true;
 }

@@ -49,13 +49,13 @@ static Blocker in_ucx(const Toolchain *tools, const char *choice, bool is_certai
     if (!layer_is_loaded(ucx) || !ucx->why_no_cuda)
         return (Blocker){0};
     const char *fix = str_starts(ucx->why_no_cuda, "UCX_TLS") ? "add cuda to UCX_TLS, or unset it"
-                      : ucx->has_cuda ? "put the folder of that library on LD_LIBRARY_PATH"
+                      : ucx->has_cuda ? "put the directory of that library on LD_LIBRARY_PATH"
                                       : "load a UCX that was configured with --with-cuda";
     return (Blocker){
         str_format(arena, "%s, and UCX%s%s in %s cannot take device pointers: %s", choice,
                    ucx->release ? " " : "", ucx->release ? ucx->release : "",
                    path_dir(arena, ucx->path), ucx->why_no_cuda),
-        workaround ? str_format(arena, "%s; or do without UCX: export %s", fix, workaround) : fix,
+        workaround ? str_format(arena, "%s; or turn UCX off: export %s", fix, workaround) : fix,
         .is_certain = is_certain};
 }
 
@@ -69,9 +69,9 @@ static Blocker in_ucx_of_open_mpi(const Toolchain *tools)
     const bool is_forced = !selection_allows(arena, pml.value, "ob1");
     const bool has_adapter = file_glob(arena, "/sys/class/infiniband/mlx*").len;
     return in_ucx(tools,
-                  is_forced     ? str_format(arena, "%s gives its messages to UCX", pml.origin)
-                  : has_adapter ? "on this machine's InfiniBand it gives its messages to UCX"
-                                : "on InfiniBand it gives its messages to UCX",
+                  is_forced     ? str_format(arena, "%s sends its messages through UCX", pml.origin)
+                  : has_adapter ? "on this machine's InfiniBand it sends its messages through UCX"
+                                : "on InfiniBand it sends its messages through UCX",
                   is_forced || has_adapter, "OMPI_MCA_pml=ob1");
 }
 
@@ -90,7 +90,8 @@ static Blocker in_open_mpi(const Toolchain *tools)
                           "OMPI_MCA_accelerator=cuda,null");
     if (tools->stack.mpi.why_no_cuda)
         return (Blocker){tools->stack.mpi.why_no_cuda,
-                         "put the folder of that library on LD_LIBRARY_PATH", .is_certain = true};
+                         "put the directory of that library on LD_LIBRARY_PATH",
+                         .is_certain = true};
     return in_ucx_of_open_mpi(tools);
 }
 
@@ -105,7 +106,7 @@ static Blocker in_mpich(const Toolchain *tools)
     const bool has_choice = layer_is_loaded(&tools->stack.layers[LAYER_LIBFABRIC]);
     if (has_choice && str_compare(netmod, "ofi") == 0)
         return (Blocker){0};
-    return in_ucx(tools, "it gives its messages to UCX", !has_choice || netmod,
+    return in_ucx(tools, "it sends its messages through UCX", !has_choice || netmod,
                   has_choice ? "MPIR_CVAR_CH4_NETMOD=ofi" : NULL);
 }
 

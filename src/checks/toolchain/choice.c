@@ -68,7 +68,7 @@ static void report_named_absent(const Toolchain *tools, Report *report, const ch
     Arena *arena = tools->arena;
     Finding *finding = add_not_installed(
         report, true, str_format(arena, "%s names no CUDA toolkit", named_by), why,
-        tools->request->cuda ? "name the folder that holds include/ and lib64/"
+        tools->request->cuda ? "name the directory that holds include/ and lib64/"
                              : str_format(arena, "correct or unset %s", named_by));
     vec_each (other, &tools->others)
         fixes_add_manual(arena, &finding->fixes,
@@ -112,7 +112,8 @@ void choose_toolkit(Toolchain *tools, Report *report)
     if (!tools->toolkit && named_by)
         report_named_absent(tools, report, named_by, str_copy(tools->arena, error.text));
     else if (!tools->toolkit)
-        add_not_installed(report, tools->request->required.cuda, "no CUDA toolkit was found",
-                          "no variable names one, no nvcc is on PATH, and no usual place has one",
-                          "load its module or install it; or name it: --with-cuda=DIR");
+        add_not_installed(
+            report, tools->request->required.cuda, "no CUDA toolkit was found",
+            "no environment variable names one, nvcc is not on PATH, and none is in a standard location",
+            "load its module or install it; or name it: --with-cuda=DIR");
 }

@@ -14,8 +14,10 @@ static void report_old_driver(const Toolchain *tools, Report *report, unsigned d
     add_finding(
         report, severity_if(tools->request->required.gpu), CAUSE_VERSION_MISMATCH, STAGE_CALL,
         "the driver is too old for this toolkit",
-        str_format(arena, "it runs programs of CUDA %u and older, and these are of CUDA %s",
-                   driver / 1000, release_name(arena, runtime)),
+        str_format(
+            arena,
+            "it runs programs of CUDA %u and older, and these programs are built with CUDA %s",
+            driver / 1000, release_name(arena, runtime)),
         str_format(arena, "update the driver, or build with a toolkit of CUDA %u", driver / 1000));
 }
 
@@ -29,7 +31,7 @@ static void report_unusable(const Toolchain *tools, Report *report, const ProbeR
         add_finding(report, severity_if(is_required), CAUSE_STUB_RUNPATH, STAGE_CALL,
                     "programs load the link-time stub in place of the driver",
                     "the loader finds a libcuda.so.1 that is the stub, and every call fails",
-                    "take the stubs folder out of LD_LIBRARY_PATH and /etc/ld.so.conf");
+                    "take the stubs directory out of LD_LIBRARY_PATH and /etc/ld.so.conf");
     else if (status == INSUFFICIENT_DRIVER && driver)
         report_old_driver(tools, report, driver);
     else if (!reason && is_required)
@@ -67,7 +69,7 @@ void check_gpu(Toolchain *tools, Report *report)
         tools, &(ProbeBuild){"device.c", "device", .uses_cuda = true, .after = tools->cuda.libs});
     if (!link.has_passed) {
         probe_report_failure(tools, report, &link, SEVERITY_ERROR, "the GPU",
-                             "a program that asks for the GPU does not link");
+                             "a program that queries the GPU does not link");
         return;
     }
     const ProbeResult run = probe_run(tools, "device", (Strings){0});

@@ -31,12 +31,13 @@ static const char *choose_nvcc(const Toolchain *tools, Report *report)
     if (path)
         return nvcc_callable(arena, path);
     if (named)
-        add_not_installed(report, true, "NVCC names no program", named, "correct or unset NVCC");
+        add_not_installed(report, true, "NVCC does not name a program", named,
+                          "correct or unset NVCC");
     else
         add_not_installed(
             report, tools->request->required.nvcc,
             "this toolkit has no nvcc, so .cu files cannot be built", NULL,
-            "install the nvcc of its release, or name a whole toolkit: --with-cuda=DIR");
+            "install the nvcc of its release, or name a complete toolkit: --with-cuda=DIR");
     return NULL;
 }
 
@@ -50,9 +51,9 @@ static bool is_of_toolkit(const Nvcc *nvcc)
         return true;
     const bool is_close = release / 1000 == wanted / 1000;
     add_finding(nvcc->report, severity_if(!is_close), CAUSE_VERSION_MISMATCH, STAGE_BUILD,
-                "nvcc is of another release than the toolkit",
-                str_format(arena, "%s is of CUDA %s, and the headers are of CUDA %s", nvcc->path,
-                           release_name(arena, release), release_name(arena, wanted)),
+                "nvcc and the toolkit are from different releases",
+                str_format(arena, "%s is from CUDA %s, and the headers are from CUDA %s",
+                           nvcc->path, release_name(arena, release), release_name(arena, wanted)),
                 nvcc_named(arena) ? "unset NVCC, or name the toolkit that it belongs to"
                                   : "install nvcc and the runtime from one release");
     return is_close;
@@ -84,9 +85,10 @@ static void report_unknown_arch(const Nvcc *nvcc, const Strings *known, const ch
         nvcc->report, severity, CAUSE_GPU_ARCHITECTURE, STAGE_BUILD,
         str_format(arena, "nvcc cannot build for %s", arch),
         str_format(arena, "it builds for %s", strings_join(arena, known, " ")),
-        is_older || is_newer ? str_format(arena, "leave %s out, or use %s toolkit", arch,
-                                          is_older ? "an older" : "a newer")
-                             : str_format(arena, "ask for one that it knows, such as %s", nearest));
+        is_older || is_newer
+            ? str_format(arena, "leave %s out, or use %s toolkit", arch,
+                         is_older ? "an older" : "a newer")
+            : str_format(arena, "choose an architecture that it supports, such as %s", nearest));
     advise_other_toolkits(nvcc->tools, arch, finding);
 }
 
@@ -222,7 +224,7 @@ static bool retry_compile(Nvcc *nvcc, const ProbeResult *failure)
         add_finding(nvcc->report,
                     was_named || tools->request->required.nvcc ? SEVERITY_ERROR : SEVERITY_NOTE,
                     CAUSE_NOT_INSTALLED, STAGE_BUILD, "nvcc lacks its C++ host compiler",
-                    str_format(arena, "%s is absent, or compiles no C++", first),
+                    str_format(arena, "%s is not installed, or cannot compile C++", first),
                     host_compiler_fix(nvcc, is_fixed));
     else if (rejection || is_fixed)
         add_finding(nvcc->report, SEVERITY_ERROR, CAUSE_UNSUPPORTED_COMPILER, STAGE_BUILD,

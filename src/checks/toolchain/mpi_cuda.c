@@ -52,15 +52,16 @@ static CudaAwareness ask_mpi(const Toolchain *tools)
     const ProbeResult run = probe_run(tools, "mpi", tools->mpi.environment);
     const char *built = probe_value(tools, &run, "built");
     if (value_is(probe_value(tools, &run, "queried"), "yes"))
-        return (CudaAwareness){AWARE_YES, .why = "it says so when asked"};
+        return (CudaAwareness){AWARE_YES, .why = "it reports so at run time"};
     if (value_is(built, "yes"))
         return (CudaAwareness){AWARE_YES, .why = "it was configured with CUDA, and loads it"};
     if (value_is(built, "no"))
         return (CudaAwareness){AWARE_NO,
                                .why = "it loads no CUDA library, so it was built without CUDA"};
-    return (CudaAwareness){.why = built || run.has_passed
-                                      ? "it does not say, and only a transfer on a GPU can tell"
-                                      : run.diagnostic};
+    return (CudaAwareness){
+        .why = built || run.has_passed
+                   ? "it does not report its CUDA support, so only a transfer on a GPU can tell"
+                   : run.diagnostic};
 }
 
 static ProbeResult transfer(const Toolchain *tools, const char *setting)
@@ -139,8 +140,8 @@ static void apply_blocker(Arena *arena, const Blocker *blocker, bool has_transfe
 static const char *how_to_get_one(const Toolchain *tools)
 {
     return str_format(tools->arena,
-                      "build MPI with ./configure --with-cuda=%s, or name one that was "
-                      "built so: --with-mpi=WRAPPER",
+                      "build MPI with ./configure --with-cuda=%s, or name one "
+                      "that was built that way: --with-mpi=WRAPPER",
                       tools->toolkit ? shell_quote(tools->arena, tools->toolkit->root) : "DIR");
 }
 
@@ -227,8 +228,8 @@ void check_mpi_with_cuda(Toolchain *tools, Report *report)
                     "only UCX takes device pointers, so a reduction on a device buffer may crash",
                     blocker.why ? blocker.why : answer.why,
                     blocker.fix ? blocker.fix : how_to_get_one(tools));
-        answer = (CudaAwareness){AWARE_YES,
-                                 .why = "it gives its messages to UCX, which has CUDA support"};
+        answer = (CudaAwareness){
+            AWARE_YES, .why = "it sends its messages through UCX, which has CUDA support"};
         blocker = (Blocker){0};
     }
     const bool has_transferred = can_transfer && try_on_gpu(tools, report, &blocker, &answer);

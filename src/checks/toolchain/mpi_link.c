@@ -141,9 +141,9 @@ static bool mixes_two_mpis(const Toolchain *tools, Report *report, const char *b
         return false;
     add_finding(report, SEVERITY_ERROR, CAUSE_MPI_MISMATCH, STAGE_BUILD,
                 "the MPI wrapper compiles with another MPI's headers",
-                str_format(tools->arena, "mpi.h is that of %s, and %s is that of %s", header,
+                str_format(tools->arena, "mpi.h belongs to %s, and %s belongs to %s", header,
                            tools->mpi.library->path, library),
-                "take that MPI's include folder out of CPPFLAGS and CFLAGS");
+                "take that MPI's include directory out of CPPFLAGS and CFLAGS");
     return true;
 }
 
@@ -236,7 +236,7 @@ static void follow_moved_prefix(Toolchain *tools, Report *report, bool has_shown
     add_finding(
         report, severity_if(tools->request->required.mpi && !recorded), CAUSE_SEARCH_PATH,
         STAGE_CONFIGURE,
-        getenv("OPAL_PREFIX") ? "OPAL_PREFIX is not the folder of this Open MPI"
+        getenv("OPAL_PREFIX") ? "OPAL_PREFIX is not the directory of this Open MPI"
                               : "this Open MPI has been moved or copied since it was installed",
         str_format(arena, "%s; the checks were made with the fix below",
                    recorded

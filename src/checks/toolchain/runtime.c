@@ -45,11 +45,11 @@ static void report_two_releases(const Toolchain *tools, Report *report, const ch
     Arena *arena = tools->arena;
     const Toolkit *toolkit = tools->toolkit;
     add_finding(report, SEVERITY_ERROR, CAUSE_VERSION_MISMATCH, STAGE_BUILD,
-                "CUDA's headers and its runtime are of different releases",
+                "CUDA's headers and its runtime are from different releases",
                 str_format(arena, "%s has CUDA %s, and %s has CUDA %s", toolkit->include_dirs.at[0],
                            release_name(arena, toolkit->release), toolkit->library_dirs.at[0],
                            of_runtime),
-                "install both from one release, or name a whole toolkit: --with-cuda=DIR");
+                "install both from one release, or name a complete toolkit: --with-cuda=DIR");
 }
 
 static bool soname_suits_headers(const Toolchain *tools, Report *report, const Binary *runtime)
@@ -76,12 +76,12 @@ static bool has_all_headers(const Toolchain *tools, Report *report)
     vec_each (dir, &toolkit->include_dirs)
         if (path_is_dir(path_join(arena, *dir, "crt")))
             return true;
-    add_not_installed(
-        report, true, "CUDA's headers are incomplete",
-        str_format(arena, "they need a crt/ folder, which %s lacks", toolkit->include_dirs.at[0]),
-        toolkit->release < 13000
-            ? "install it: with pip, nvidia-cuda-nvcc-cu12; with conda, cuda-crt"
-            : "install it: with pip, nvidia-cuda-crt; with conda, cuda-crt");
+    add_not_installed(report, true, "CUDA's headers are incomplete",
+                      str_format(arena, "they need a crt/ directory, which %s lacks",
+                                 toolkit->include_dirs.at[0]),
+                      toolkit->release < 13000
+                          ? "install it: with pip, nvidia-cuda-nvcc-cu12; with conda, cuda-crt"
+                          : "install it: with pip, nvidia-cuda-crt; with conda, cuda-crt");
     return false;
 }
 

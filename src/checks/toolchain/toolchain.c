@@ -59,12 +59,12 @@ static const char *coverage(const Toolchain *tools, Strings linked)
     if (!linked.len)
         return "No test program was linked.";
     const char *last = linked.at[--linked.len];
-    return str_format(arena, "Linked %s%s%s%s.", strings_join(arena, &linked, ", "),
-                      linked.len > 1 ? ", and "
-                      : linked.len   ? " and "
-                                     : "",
-                      last,
-                      tools->request->host ? "; being for another machine, none was run" : "");
+    return str_format(
+        arena, "Linked %s%s%s%s.", strings_join(arena, &linked, ", "),
+        linked.len > 1 ? ", and "
+        : linked.len   ? " and "
+                       : "",
+        last, tools->request->host ? "; none was run, since they are for another machine" : "");
 }
 
 static void join_reports(const Schedule *run, Report *whole)

@@ -136,10 +136,10 @@ static const char *how_to_supply(const ConfigureStep *step, const MissingItem *m
     const Feature *feature = missing->feature;
     if (missing->kind == ABSENT_PROGRAM && feature)
         return step->kind == CONFIGURE_CMAKE
-                   ? "install the toolkit, and give -DCMAKE_CUDA_COMPILER=DIR/bin/nvcc or put that folder on PATH"
-                   : "install the toolkit or load its module, and put the folder of nvcc on PATH";
+                   ? "install the toolkit, and give -DCMAKE_CUDA_COMPILER=DIR/bin/nvcc or put that directory on PATH"
+                   : "install the toolkit or load its module, and put the directory of nvcc on PATH";
     if (missing->kind == ABSENT_PROGRAM)
-        return str_format(arena, "install %s, or put its folder on PATH", missing->name);
+        return str_format(arena, "install %s, or put its directory on PATH", missing->name);
     const HeaderPackage *package =
         missing->kind == ABSENT_HEADER && !feature ? package_of_header(missing->name) : NULL;
     const char *what = feature   ? feature->title
@@ -147,8 +147,8 @@ static const char *how_to_supply(const ConfigureStep *step, const MissingItem *m
                        : missing->kind == ABSENT_PACKAGE
                            ? missing->name
                            : str_format(arena, "the package with %s", missing->name);
-    return str_format(arena, "install %s with its development files, or give %s its folder", what,
-                      configure_title(step->kind));
+    return str_format(arena, "install %s with its development files, or give %s its directory",
+                      what, configure_title(step->kind));
 }
 
 /* CMake also prints "Could NOT find" for a package that it found but cannot use. */
@@ -172,13 +172,13 @@ static void reword_if_present(const ConfigureStep *step, const ConfigureFault *f
     if (is_found_in_part(fault)) {
         finding->message = str_format(arena, "it finds %s, but cannot use it", fault->missing.name);
         finding->why =
-            "a part of the one that it finds is absent, or does not work with this compiler";
+            "a part of the installation that it finds is missing, or does not work with this compiler";
         fixes_add_manual(
             arena, &finding->fixes,
-            "if that is not the one that you meant, take its folder or conda environment off PATH, and remove CMakeCache.txt");
+            "if that is not the one that you meant, take its directory or conda environment off PATH, and remove CMakeCache.txt");
     } else if (may_fail) {
         finding->message = "it finds no nvcc that works";
-        finding->why = "nvcc is not on PATH, or it refuses the host compiler";
+        finding->why = "nvcc is not on PATH, or it rejects the host compiler";
         fixes_add_manual(
             arena, &finding->fixes,
             "if nvcc is there, remove CMakeCache.txt and give it an older host compiler with -DCMAKE_CUDA_HOST_COMPILER=g++-N");
@@ -201,7 +201,7 @@ static FaultCause cause_from_missing_item(const ConfigureStep *step, const Confi
                : !step->source_dir ? "it is not installed, or not where the test looked"
                : is_part_of_toolkit(missing) && step_toolkit(step)
                    ? str_format(arena, "the toolkit in %s lacks it", step_toolkit(step)->root)
-                   : "it is in none of the usual folders either"};
+                   : "it is not in any standard directory either"};
     if (!is_here)
         fixes_add_manual(arena, &cause.finding.fixes, how_to_supply(step, missing));
     reword_if_present(step, fault, &cause.finding);
@@ -226,10 +226,11 @@ static FaultCause cause_from_error_text(const ConfigureStep *step, const Configu
         return (FaultCause){
             .finding = {
                 .cause = CAUSE_VERSION_MISMATCH,
-                .message = str_format(arena, "it refuses this release of %s", feature->title),
+                .message = str_format(arena, "it rejects this release of %s", feature->title),
                 .fixes = manual_fixes(
                     arena,
-                    str_format(arena, "install a release of %s that it takes, and give its folder",
+                    str_format(arena,
+                               "install a release of %s that it accepts, and give its directory",
                                feature->title))}};
     if (failed_download_in(arena, error))
         return (FaultCause){

@@ -147,9 +147,11 @@ static void add_remedies(const ConfigureStep *step, const ConfigureFault *fault,
         fixes_add_manual(
             arena, &remedies,
             fault->dropped
-                ? str_format(arena, "see what %s needs for %s in its help, or take %s off the line",
-                             configure_title(step->kind), fault->dropped->title,
-                             shell_quote(arena, fault->request))
+                ? str_format(
+                      arena,
+                      "see what %s needs for %s in its help, or remove %s from the configure line",
+                      configure_title(step->kind), fault->dropped->title,
+                      shell_quote(arena, fault->request))
                 : "supply what the message asks for, and configure again");
     finding->fixes = remedies;
 }

@@ -247,7 +247,7 @@ Diagnostic first_compile_error(Arena *arena, const char *source, const char *out
     return (Diagnostic){DIAGNOSTIC_COMPILE_ERROR,
                         STAGE_BUILD,
                         *words ? str_slice(arena, words, strcspn(words, "\n"))
-                               : "the compiler fails without a word",
+                               : "the compiler fails without a message",
                         NULL,
                         place.line && place.file.start
                             ? str_slice(arena, place.file.start, span_length(place.file))

@@ -109,14 +109,14 @@ static const char *how_to_get(const RuleContext *context, const Fault *fault,
     if (fault->fails_at < STAGE_LOAD)
         return str_format(
             arena,
-            "link the lib%s of %s: put its folder first with -L; -Wl,--trace shows which one is used",
+            "link the lib%s of %s: put its directory first with -L; -Wl,--trace shows which one is used",
             history->library, wanted);
     if (known && known->kind == LIBRARY_DRIVER)
         return str_format(arena, "update the GPU driver, to one for which nvidia-smi names %s",
                           wanted);
     return str_format(
         arena,
-        "put the folder with the lib%s of %s first in LD_LIBRARY_PATH; ldd shows which one is loaded",
+        "put the directory with the lib%s of %s first in LD_LIBRARY_PATH; ldd shows which one is loaded",
         history->library, wanted);
 }
 
@@ -245,8 +245,8 @@ static Conclusion removed_with_deprecated(const RuleContext *context, const Faul
         return NO_CONCLUSION;
     Conclusion conclusion = removed_from_library(context, fault, name, *other,
                                                  referrer_source(context, fault, SITE_USE));
-    conclusion.detail =
-        str_format(context->arena, "%s is deprecated, and left out with those", name);
+    conclusion.detail = str_format(
+        context->arena, "%s is deprecated, and was left out together with those names", name);
     return conclusion;
 }
 
@@ -290,7 +290,7 @@ static Conclusion older_headers(Arena *arena, const char *name, const ApiHistory
                           history->product),
         api_history_text(arena, name, history),
         .fix.text = str_format(
-            arena, "build with %s %s or later; if you have it, put its include folder first",
+            arena, "build with %s %s or later; if you have it, put its include directory first",
             history->product, history->first),
         .other_fix.text = "or use an earlier release of that source",
         .cuda_from = if_cuda_release(history, history->first)};
@@ -300,11 +300,11 @@ static Conclusion headers_of_other_release(Arena *arena, const char *product)
 {
     return (Conclusion){
         CAUSE_VERSION_MISMATCH,
-        .why = str_format(arena,
-                          "the source was written for another release of %s than the installed one",
+        .why = str_format(arena, "the source was not written for the installed release of %s",
                           product),
         .fix.text = str_format(
-            arena, "build with the %s of the source's time, or use a later release of the source",
+            arena,
+            "build with the release of %s that the source was written for, or use a later release of the source",
             product)};
 }
 
@@ -359,7 +359,7 @@ static Conclusion rule_changed_parameters(const RuleContext *context, const Faul
     const ApiHistory *history = api_signature_history(name, strlen(name));
     if (!history)
         return NO_CONCLUSION;
-    const char *form = str_format(arena, "the present form of %s", name),
+    const char *form = str_format(arena, "the current signature of %s", name),
                *product = history->product;
     const HeadersAge age = age_of_headers(context, fault, history, function);
     if (age == HEADERS_OLDER)
@@ -381,7 +381,7 @@ static Conclusion rule_changed_parameters(const RuleContext *context, const Faul
                     ? older
                     : str_format(
                           arena,
-                          "%s; if it has the present form already, build with %s %s or later",
+                          "%s; if it already uses the current signature, build with %s %s or later",
                           older, product, history->first),
             .cuda_before = if_cuda_release(history, history->first)});
 }

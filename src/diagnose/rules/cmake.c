@@ -29,8 +29,8 @@ static const char *how_to_find(Arena *arena, const char *name, const KnownLibrar
     if (is_target)
         return str_format(
             arena,
-            "call find_package(%s REQUIRED) before the target is used, in that folder or above it; "
-            "if that is done, install the library, or a CMake that knows it",
+            "call find_package(%s REQUIRED) before the target is used, in that directory or above it; "
+            "if you already do, install the library, or a CMake that knows it",
             str_starts(name, "CUDA::") ? "CUDAToolkit"
                                        : str_slice(arena, name, strcspn(name, ":")));
     if (known && known->kind == LIBRARY_DRIVER)
@@ -38,7 +38,7 @@ static const char *how_to_find(Arena *arena, const char *name, const KnownLibrar
                           known->name);
     return str_format(
         arena,
-        "install the library that it stands for, and run cmake again with its prefix in "
+        "install the library that it refers to, and run cmake again with its prefix in "
         "CMAKE_PREFIX_PATH, or with -D%s=FILE",
         name);
 }
@@ -56,7 +56,7 @@ static Conclusion rule_library_not_found_by_cmake(const RuleContext *context, co
         return (Conclusion){
             CAUSE_REMOVED_API,
             message,
-            str_format(arena, "lib%s is gone since %s", meant, change->release),
+            str_format(arena, "lib%s was removed in %s", meant, change->release),
             .fix =
                 str_eq(meant, "nvToolsExt")
                     ? (Fix){FIX_REPLACE_INPUT,
@@ -73,7 +73,7 @@ static Conclusion rule_library_not_found_by_cmake(const RuleContext *context, co
         CAUSE_SEARCH_PATH, message,
         is_target ? "no find_package has made that target"
         : known && known->kind == LIBRARY_DRIVER
-            ? "that library comes with the GPU driver; without one, the toolkit's stub stands in for it"
+            ? "that library comes with the GPU driver; without one, link with the toolkit's stub"
             : "its search failed, and left NOTFOUND in the variable",
         .fix.text = how_to_find(arena, name, known, is_target), .library = meant};
 }

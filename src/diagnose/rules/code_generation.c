@@ -25,11 +25,11 @@ static Conclusion rule_hidden_symbol_error(const RuleContext *context, const Fau
         return (Conclusion){
             CAUSE_HIDDEN_SYMBOL,
             "an instance of a template is not defined in this link",
-            "since CUDA 13, nvcc keeps an instance of a kernel template to its own file",
+            "since CUDA 13, nvcc makes an instance of a kernel template local to its file",
             .fix = {FIX_COMPILE_WITH,
                     .words = strings_of(arena, "-static-global-template-stub=false"),
                     .text = LOCAL_STUBS_ADVICE},
-            .other_fix.text = "if it is no kernel, link the object that instantiates it",
+            .other_fix.text = "if it is not a kernel, link the object that instantiates it",
             .symbol = fault->subject};
     return (Conclusion){
         CAUSE_HIDDEN_SYMBOL, "a hidden symbol is not defined in this link",
@@ -79,9 +79,9 @@ static Conclusion rule_libtool_gave_no_pic_flag(const RuleContext *context, cons
     return (Conclusion){
         CAUSE_NOT_PIC,
         "position-dependent code cannot go into a shared library",
-        "Libtool does not know the compiler, as a rule nvfortran, flang or ifx, and gives it no -fPIC",
+        "Libtool does not know the compiler, usually nvfortran, flang or ifx, and gives it no -fPIC",
         .root = "Libtool's PIC flag",
-        .fix.text = "configure again with FCFLAGS='-O2 -fPIC', and build from clean",
+        .fix.text = "configure again with FCFLAGS='-O2 -fPIC', and rebuild in a clean tree",
         .other_fix.text =
             object ? NULL
                    : "if those objects are C, C++ or CUDA, add -fPIC to their own flags instead",
@@ -136,7 +136,7 @@ static Conclusion rule_relocation_overflow(const RuleContext *context, const Fau
             .text =
                 "allocate large arrays at run time, or recompile with -mcmodel=medium (nvcc: -Xcompiler -mcmodel=medium)"};
         conclusion.other_fix.text =
-            "if it is GPU code that fills it: build for fewer architectures, and link CUDA's shared libraries";
+            "if most of it is GPU code: build for fewer architectures, and link CUDA's shared libraries";
     }
     return conclusion;
 }
@@ -200,7 +200,8 @@ static Conclusion rule_archive_without_index(const RuleContext *context, const F
         CAUSE_UNDEFINED_SYMBOL, "an archive has no index of its symbols",
         "it was made with ar S, stripped, or made by an ar that cannot read its objects",
         .fix.text = str_format(
-            arena, "run ranlib on the archive %s: that of the compiler that made its objects",
+            arena,
+            "run ranlib on the archive %s, using the ranlib of the compiler that made its objects",
             shell_quote(arena, fault->subject))};
 }
 

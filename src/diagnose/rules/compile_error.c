@@ -34,7 +34,7 @@ static Conclusion rule_missing_include(const RuleContext *context, const Fault *
     return (Conclusion){
         CAUSE_COMPILE_ERROR,
         will_not_compile(arena, fault),
-        "it does not include the header of a name that it uses, which older compilers' own headers often did",
+        "it does not include the header of a name that it uses, which older compilers' headers often included indirectly",
         str_format(arena, "%s is in <%s>", str_replace(arena, fault->subject, ".", "::"), header),
         .key = fault->file,
         .root = str_format(arena, "%s:%u <%s>", path_base(fault->file), fault->line, header),
@@ -101,19 +101,20 @@ static Conclusion rule_header_outside_search_path(const RuleContext *context, co
         return NO_CONCLUSION;
     const char *flag = str_format(arena, "-I%s", dir);
     Conclusion conclusion = header_not_found(arena, fault, package);
-    conclusion.why = is_here ? "it is installed, but its folder is not among the compiler's"
-                             : "its folder is not among the compiler's, or it is not installed";
+    conclusion.why =
+        is_here ? "it is installed, but its directory is not on the compiler's include path"
+                : "its directory is not on the compiler's include path, or it is not installed";
     conclusion.detail =
         str_format(arena, "this machine has %s", path_join(arena, dir, fault->subject));
     if (package && package->advice)
         vec_push(arena, &conclusion.more_details, package->advice);
-    conclusion.fix =
-        (Fix){FIX_COMPILE_WITH, .name = fault->subject, .words = strings_of(arena, flag),
-              .text = str_format(arena, "%s %s",
-                                 is_here ? "compile with"
-                                         : "add the folder of the copy that this build is to use; "
-                                           "for the one on this machine, compile with",
-                                 shell_quote(arena, flag))};
+    conclusion.fix = (Fix){
+        FIX_COMPILE_WITH, .name = fault->subject, .words = strings_of(arena, flag),
+        .text = str_format(arena, "%s %s",
+                           is_here ? "compile with"
+                                   : "add the directory of the copy that this build is to use; "
+                                     "for the one on this machine, compile with",
+                           shell_quote(arena, flag))};
     if (package && !is_here)
         conclusion.other_fix.text =
             str_format(arena, "on a machine that lacks it, %s", how_to_install(arena, package));
@@ -130,8 +131,9 @@ static Conclusion rule_missing_known_header(const RuleContext *context, const Fa
     const bool is_here = local_is_conclusive(context->local);
     Conclusion conclusion = header_not_found(arena, fault, package);
     conclusion.cause = is_here || !package->folder ? CAUSE_NOT_INSTALLED : CAUSE_SEARCH_PATH;
-    conclusion.why = is_here ? "it is in none of the usual folders either"
-                             : "it is not installed, or its folder is not among the compiler's";
+    conclusion.why =
+        is_here ? "it is not in any standard directory either"
+                : "it is not installed, or its directory is not on the compiler's include path";
     conclusion.detail = package->advice;
     conclusion.fix =
         (Fix){FIX_INSTALL, .name = fault->subject, .text = how_to_install(arena, package)};
@@ -155,7 +157,7 @@ static Conclusion rule_missing_unknown_header(const RuleContext *context, const 
         .fix = {
             .target = {.file = fault->file, .line = fault->line},
             .text =
-                "install the package that has that file, or give its folder with -I; if the build should make it, add that dependency"}};
+                "install the package that has that file, or give its directory with -I; if the build should make it, add that dependency"}};
 }
 
 static const Rule rules[] = {

@@ -208,7 +208,7 @@ Conclusion library_out_of_order(const RuleContext *context, const Fault *fault, 
     return (Conclusion){
         CAUSE_LIBRARY_ORDER,
         .why = str_format(context->arena,
-                          "%s defines %s, but the linker has passed it before anything asks", word,
+                          "%s defines %s, but comes before the reference on the link line", word,
                           fault->them),
         .fix = {FIX_MOVE_LIBRARY, .name = word,
                 .value = fault->undef->file && file_kind(fault->undef->file) >= FILE_OBJECT

@@ -91,7 +91,7 @@ static Conclusion not_visible_to_nvlink(const RuleContext *context, const Fault 
         return (Conclusion){
             .why = str_format(
                 arena,
-                "%s was compiled without -rdc=true, so its device code is closed to other files",
+                "%s was compiled without -rdc=true, so other files cannot call its device code",
                 path),
             .fix = {FIX_COMPILE_WITH, .path = file, .words = strings_of(arena, "-rdc=true"),
                     .text = str_format(
@@ -228,7 +228,7 @@ static Conclusion rule_undefined_device_symbol(const RuleContext *context, const
     if (conclusion.why)
         return conclusion;
     conclusion = (Conclusion){
-        CAUSE_DEVICE_SYMBOL, "device code uses what no relocatable device code defines",
+        CAUSE_DEVICE_SYMBOL, "device code uses a symbol that no relocatable device code defines",
         "the device linker sees only objects and static libraries compiled with -dc",
         .fix = {FIX_COMPILE_WITH, .path = context->evidence->is_predicted ? fault->file : NULL,
                 .words = strings_of(arena, "-rdc=true"),
@@ -257,7 +257,7 @@ static Conclusion rule_undefined_device_symbol(const RuleContext *context, const
             "add NVSHMEM's static device library (-lnvshmem_device) to the device link";
     } else {
         conclusion.other_fix.text =
-            "if that is done: build every object and archive anew, with the same -arch or -gencode "
+            "if you already do: rebuild every object and archive, with the same -arch or -gencode "
             "flags as the link; one from an earlier or interrupted build may lack the code";
     }
     return conclusion;
@@ -283,7 +283,7 @@ static Conclusion rule_device_architecture_mismatch(const RuleContext *context, 
     return (Conclusion){
         CAUSE_GPU_ARCHITECTURE,
         str_format(context->arena, "objects have no device code for %s", fault->diagnostic->other),
-        "the device link asks for another architecture than the compiles did",
+        "the device link and the compiles are for different architectures",
         compiled.len ? NULL : fault->subject,
         compiled,
         .fix.text = "give every compile and the link the same -arch or -gencode flags"};

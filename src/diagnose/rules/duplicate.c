@@ -61,7 +61,7 @@ static const char *how_to_deduplicate(Arena *arena, const Definers *definers)
     const char *place = definers->places.at[0];
     if (name_matches(place, "*.[cCfF]:* *.c[cu]:* *.cpp:* *.cxx:* *.c++:* *.[fF][0-9][0-9]:*"))
         return str_format(
-            arena, "%s is compiled twice: list that file once, and #include it nowhere", place);
+            arena, "%s is compiled twice: list that file once, and do not #include it", place);
     return str_format(arena,
                       definers->is_function
                           ? "in %s, make %s `static` or `inline`, or move it to one source file"
@@ -78,7 +78,7 @@ static const char *general_advice(const char *name, const char *first, const cha
     if (name_matches(name, "__cudaRegisterLinkedBinary* __fatbinwrap*"))
         return "device-link each object once, and link only that one nvcc -dlink output";
     return "define it in one source file; in a header, make a variable extern and a function "
-           "inline, and #include no .c or .cu file that is also compiled";
+           "inline, and do not #include a .c or .cu file that is also compiled";
 }
 
 static Conclusion rule_duplicate_symbol(const RuleContext *context, const Fault *fault)

@@ -40,7 +40,7 @@ static const char *what_to_check(const RuleContext *context, const Fault *fault)
     const SymbolName *name = &fault->name;
     const char *caller = fault->undef->source ? fault->undef->source : fault->undef->file;
     if (context->evidence->logged && fault->fails_at == STAGE_LOAD && fault->undef->component)
-        return "if it is left over from another release in that prefix, remove the prefix's folder of plugins and install again";
+        return "if it is left over from another release in that prefix, remove the prefix's directory of plugins and install again";
     if (!context->evidence->logged || fault->fails_at > STAGE_BUILD || fault->undef->component ||
         str_eq(name->raw, "main"))
         return NULL;

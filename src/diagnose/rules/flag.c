@@ -39,12 +39,12 @@ static Conclusion newer_option(Arena *arena, const char *flag)
     array_each (option, later_options)
         if (name_matches(flag, option->patterns))
             return (Conclusion){
-                CAUSE_BAD_FLAG, str_format(arena, "nvcc does not take %s", flag),
+                CAUSE_BAD_FLAG, str_format(arena, "nvcc does not accept %s", flag),
                 str_format(arena, "that came with CUDA %s, and this nvcc is older",
                            option->release),
                 .fix.text = str_format(
                     arena,
-                    "use the nvcc of CUDA %s or later: put its folder first in PATH (CMake: "
+                    "use the nvcc of CUDA %s or later: put its directory first in PATH (CMake: "
                     "-DCMAKE_CUDA_COMPILER), or take the option out",
                     option->release)};
     return NO_CONCLUSION;
@@ -54,8 +54,8 @@ static Conclusion passed_through(Arena *arena, const char *flag, const char *opt
                                  const char *value)
 {
     return (Conclusion){
-        CAUSE_BAD_FLAG, "nvcc does not take the host compiler's flags",
-        "it passes on only what it is told to",
+        CAUSE_BAD_FLAG, "nvcc does not accept the host compiler's flags",
+        "it forwards only the flags that follow -Xcompiler",
         .fix = {FIX_REPLACE_INPUT, .name = flag, .words = strings_of(arena, option, value)}};
 }
 
@@ -63,7 +63,7 @@ static Conclusion of_another_compiler(Arena *arena, const char *flag, const char
 {
     return (Conclusion){
         CAUSE_BAD_FLAG, str_format(arena, "a flag of %s reached another compiler", owner),
-        "the build takes one compiler for another, or shares its flags between them", flag,
+        "the build mistakes one compiler for another, or shares its flags between them", flag,
         .fix.text = str_format(
             arena,
             "compile and link those files with %s, or keep its flags from the other compilers",
@@ -82,7 +82,7 @@ static Conclusion rule_flag_rejected_by_nvcc(const RuleContext *context, const F
     if (name_matches(flag, probe_flags))
         return (Conclusion){
             CAUSE_UNSUPPORTED_COMPILER, "nvcc cannot be configure's C compiler",
-            "it refuses the options that Autoconf and Libtool try",
+            "it rejects the options that Autoconf and Libtool try",
             .fix.text =
                 "configure with CC=gcc CXX=g++, or MPI's wrappers, and leave nvcc to the .cu files"};
     if (name_matches(flag, nvhpc_flags))
@@ -96,11 +96,11 @@ static Conclusion rule_flag_rejected_by_nvcc(const RuleContext *context, const F
                               flag + (flag[1] == 'W' ? strlen("-Wl,") : 0));
     if (name_matches(flag, host_compiler_flags) && !name_matches(flag, "-gen* -ftz* -fmad* -maxr*"))
         return passed_through(arena, flag, "-Xcompiler", flag);
-    return (Conclusion){CAUSE_BAD_FLAG, str_format(arena, "nvcc does not take %s", flag),
-                        "this release of nvcc does not know that option or value",
-                        .fix.text =
-                            "compare it with nvcc --help: it is misspelled, or of another release; "
-                            "if it is the host compiler's, it goes after -Xcompiler"};
+    return (Conclusion){
+        CAUSE_BAD_FLAG, str_format(arena, "nvcc does not accept %s", flag),
+        "this release of nvcc does not know that option or value",
+        .fix.text = "compare it with nvcc --help: it is misspelled, or belongs to another release; "
+                    "if it is the host compiler's, it goes after -Xcompiler"};
 }
 
 static bool is_compiler_only_flag(const char *flag)
@@ -124,7 +124,7 @@ static Conclusion rule_flag_rejected_by_host_tool(const RuleContext *context, co
         return of_another_compiler(arena, flag, "nvc++ or nvfortran");
     if (str_starts(flag, "-Wl,"))
         return (Conclusion){CAUSE_BAD_FLAG, "the linker itself was given -Wl,",
-                            "that prefix is for the compiler, which takes it off",
+                            "that prefix is for the compiler, which removes it",
                             .fix = {FIX_REPLACE_INPUT, .name = flag,
                                     .words = str_split(arena, flag + strlen("-Wl,"), ",")},
                             .other_fix.text = "or link with the compiler"};
@@ -165,7 +165,8 @@ static Conclusion rule_input_rejected_by_nvcc(const RuleContext *context, const 
             : "if it is a source, put -x cu before it; if it is a flag's value, look for a missing "
               "dash, a typographic one, or an unquoted space";
     return (Conclusion){CAUSE_BAD_FLAG, str_format(arena, "nvcc cannot tell what %s is", path),
-                        "it goes by the extension, and does not know this one", .fix.text = fix};
+                        "it decides by the file name's extension, and does not know this one",
+                        .fix.text = fix};
 }
 
 static const Rule rules[] = {

@@ -38,7 +38,7 @@ static Conclusion defined_but_private(Arena *arena, const Fault *fault, const ch
 {
     return (Conclusion){
         CAUSE_HIDDEN_SYMBOL,
-        .why = str_format(arena, "%s defines %s, but for its own use only", object, fault->them),
+        .why = str_format(arena, "%s defines %s, but does not export it", object, fault->them),
         .fix.text = fix};
 }
 

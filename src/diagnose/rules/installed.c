@@ -56,7 +56,7 @@ static const char *how_to_get_own_copy(Arena *arena, const char *path, const cha
             library);
     return str_format(
         arena,
-        "put the folder of the lib%s that belongs with %s first in LD_LIBRARY_PATH, and in -L and -rpath-link for a link",
+        "put the directory of the lib%s that belongs with %s first in LD_LIBRARY_PATH, and in -L and -rpath-link for a link",
         library, path_base(path));
 }
 
@@ -100,7 +100,7 @@ Conclusion adapt_to_installed_file(const RuleContext *context, const Fault *faul
             conclusion.fix = (Fix){.text = how_to_get_own_copy(arena, path, conclusion.library)};
             vec_push(
                 arena, &conclusion.more_details,
-                "as a rule a copy from LD_LIBRARY_PATH is loaded, or one that another package installed over the wheel's");
+                "usually a copy from LD_LIBRARY_PATH is loaded, or one that another package installed over the wheel's");
         }
         conclusion.other_fix = (Fix){.text = str_format(arena, "or %s", replace)};
         return conclusion;
@@ -139,8 +139,9 @@ static Conclusion rule_vendor_dependency_mismatch(const RuleContext *context, co
     const KnownLibrary *known = library_named(library);
     return (Conclusion){
         CAUSE_VERSION_MISMATCH,
-        .why = str_format(arena, "%s gets another release of %s%s than it was built with",
-                          path_base(path), library ? "lib" : "a library", library ? library : ""),
+        .why = str_format(
+            arena, "%s loads a different release of %s%s from the one that it was built with",
+            path_base(path), library ? "lib" : "a library", library ? library : ""),
         .fix.text =
             known && known->kind == LIBRARY_DRIVER ? "update the GPU driver"
             : library
@@ -181,7 +182,7 @@ static Conclusion rule_pytorch_extension_mismatch(const RuleContext *context, co
         .why =
             has_old_abi
                 ? "it was built for a PyTorch with the old std::string ABI (-D_GLIBCXX_USE_CXX11_ABI=0), or of another release"
-                : "it was built for another release of PyTorch than the one that is installed",
+                : "it was not built for the installed release of PyTorch",
         .detail =
             strstr(name, "cxx11")
                 ? "or for the other std::string ABI: torch.compiled_with_cxx11_abi() says which this one has"

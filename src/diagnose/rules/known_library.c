@@ -72,11 +72,11 @@ static Conclusion rule_linked_library_lacks_symbol(const RuleContext *context, c
         CAUSE_VERSION_MISMATCH,
         .why = str_format(
             arena,
-            "lib%s is linked, so the one that the linker found is of another release than the headers",
+            "lib%s is linked, so the copy that the linker found does not match the release of the headers",
             owner->name),
         .fix.text = str_format(
             arena,
-            "put the folder of the lib%s that matches the headers first with -L; -Wl,--trace shows which one is used",
+            "put the directory of the lib%s that matches the headers first with -L; -Wl,--trace shows which one is used",
             owner->name)};
 }
 
@@ -126,13 +126,14 @@ static Conclusion rule_loaded_library_too_old(const RuleContext *context, const 
     return (Conclusion){
         CAUSE_VERSION_MISMATCH,
         .why = str_format(arena, "the lib%s in use is older than the code that calls it%s",
-                          known->name, known->kind == LIBRARY_MPI ? ", or of another MPI" : ""),
+                          known->name,
+                          known->kind == LIBRARY_MPI ? ", or belongs to another MPI" : ""),
         .fix.text =
             known->kind == LIBRARY_DRIVER
                 ? "update the GPU driver, or build for the CUDA release that nvidia-smi names"
                 : str_format(
                       arena,
-                      "put the folder of the matching lib%s first in -L, -rpath-link and LD_LIBRARY_PATH",
+                      "put the directory of the matching lib%s first in -L, -rpath-link and LD_LIBRARY_PATH",
                       known->name),
         .library = known->name, .is_about_library = true};
 }

@@ -16,7 +16,7 @@ static LibraryInUse on_command_line(Arena *arena, const LinkEvidence *link, cons
         !link ? NULL
         : map_has(&link->words, path)
             ? "the command names it"
-            : str_format(arena, "it is the first lib%s in the linker's folders", name);
+            : str_format(arena, "it is the first lib%s in the linker's directories", name);
     return (LibraryInUse){
         path, .text = how ? str_format(arena, "the one in use is %s, since %s", path, how)
                           : str_format(arena, "the one in use is %s", path)};
@@ -40,7 +40,7 @@ LibraryInUse library_in_use(const RuleContext *context, const Fault *fault, cons
             copy.path = link->find_needed(link->data, referrer, referrer->needed.at[i], &copy.via);
         if (!copy.path)
             continue;
-        copy.text = str_format(arena, "for %s the linker takes %s, by way of %s",
+        copy.text = str_format(arena, "for %s the linker takes %s, through %s",
                                path_base(referrer->path), copy.path, copy.via);
         return copy;
     }

@@ -199,7 +199,7 @@ static Conclusion rule_origin_of_symlink(const RuleContext *context, const Fault
                 CAUSE_LIBRARY_NOT_FOUND,
                 .why = str_format(
                     arena,
-                    "it needs %s, and it is opened through a symlink, whose folder is its $ORIGIN",
+                    "it needs %s, and it is opened through a symlink, whose directory is its $ORIGIN",
                     fault->subject),
                 .fix = fix_by_run_path(arena, load, absolute_entry(load, dir->path))};
     return NO_CONCLUSION;
@@ -221,7 +221,7 @@ static Conclusion rule_stale_ldconfig_cache(const RuleContext *context, const Fa
                 CAUSE_LIBRARY_NOT_FOUND,
                 .why = str_format(
                     arena,
-                    "it needs %s, which is in %s; ld.so.conf lists that folder, but the loader reads only the cache",
+                    "it needs %s, which is in %s; ld.so.conf lists that directory, but the loader reads only the cache",
                     fault->subject, *dir),
                 .fix.text =
                     *sysroot ? str_format(arena, "run ldconfig -r %s", shell_quote(arena, sysroot))
@@ -236,8 +236,8 @@ static const char *run_path_of_program(Arena *arena, const LoadFault *load)
     const Module *program = image_program(load->image), *needer = load->library->needer;
     const char *name = path_base(program->shown);
     if (program != needer && program->binary->runpath)
-        return str_format(arena, "the RUNPATH of %s serves only what %s needs directly", name,
-                          name);
+        return str_format(arena, "the RUNPATH of %s applies only to the direct dependencies of %s",
+                          name, name);
     if (program != needer && program->binary->rpath && needer->binary->runpath)
         return str_format(arena, "it has a RUNPATH, so the RPATH of %s does not count", name);
     return NULL;
@@ -276,17 +276,17 @@ static Conclusion rule_library_not_installed(const RuleContext *context, const F
     const char *name = fault->subject, *stem = library_name_of_file(arena, name);
     const ApiChange *change = library_change(stem);
     const char *better =
-        change ? str_format(arena, "lib%s is gone since %s: %s", stem, change->release,
+        change ? str_format(arena, "lib%s was removed in %s: %s", stem, change->release,
                             change->advice ? change->advice : "build without it")
         : fault->load->other_release
-            ? str_format(arena, "rebuild it against %s, which is the release at hand",
+            ? str_format(arena, "rebuild it against %s, which is the release that is installed",
                          fault->load->other_release)
             : NULL;
     const Fix install = {
         FIX_INSTALL, .name = name,
         .text = str_format(
             arena,
-            "install %s where the loader looks; if another package brings it, pass --allow %s",
+            "install %s where the loader looks; if another package provides it, pass --allow %s",
             name, shell_quote(arena, name))};
     return (Conclusion){
         CAUSE_LIBRARY_NOT_FOUND, .why = str_format(arena, "it needs %s, which is not found", name),
@@ -304,7 +304,7 @@ static Conclusion rule_missing_symbol_version(const RuleContext *context, const 
             CAUSE_VERSION_MISMATCH,
             .why = str_format(
                 arena,
-                "it needs versions from %s, and no loaded file goes by that name, which fails an assertion in the loader",
+                "it needs versions from %s, and no loaded file has that name, which fails an assertion in the loader",
                 name),
             .fix.text =
                 str_format(arena, "link the library with -Wl,-soname,%s, and relink %s with it",
@@ -330,7 +330,7 @@ static Conclusion rule_tls_mismatch_at_load(const RuleContext *context, const Fa
         CAUSE_VERSION_MISMATCH,
         .why = str_format(
             arena,
-            "it was compiled for %s variable, and that of %s is %sthread-local: the loader binds the two all the same",
+            "it was compiled for %s variable, and that of %s is %sthread-local: the loader binds the two anyway",
             is_thread_local ? "an ordinary" : "a thread-local", definer->shown,
             is_thread_local ? "" : "not "),
         .fix.text = str_format(arena, "recompile %s with the headers of this %s",

@@ -56,7 +56,7 @@ static Conclusion found_elsewhere(const RuleContext *context, const char *word, 
                 ? "or install its development package"
             : is_here
                 ? NULL
-                : "on another machine, or in a cross build, name that toolkit's own folder: $CUDA_HOME/targets/TARGET/lib, or its stubs"};
+                : "on another machine, or in a cross build, name that toolkit's own directory: $CUDA_HOME/targets/TARGET/lib, or its stubs"};
 }
 
 static Conclusion found_unusable(Arena *arena, const Binary *library, Machine target)
@@ -118,7 +118,7 @@ static Conclusion rule_removed_library(const RuleContext *context, const Fault *
         CAUSE_REMOVED_API,
         headline(arena, fault),
         is_helper ? str_format(arena, "it belonged to %s, and no toolkit has it", change->release)
-                  : str_format(arena, "it is gone since %s", change->release),
+                  : str_format(arena, "it was removed in %s", change->release),
         .fix = change->successor
                    ? (Fix){FIX_REPLACE_INPUT, .name = word_of(arena, fault),
                            .words = strings_of(arena, str_format(arena, "-l%s", change->successor)),
@@ -136,12 +136,12 @@ static Conclusion rule_absent_library(const RuleContext *context, const Fault *f
     const bool is_here = local_is_conclusive(context->local);
     const char *folder = is_here ? NULL : usual_folder(known);
     const char *install =
-        str_format(arena, "install the development package of %s, or add -L with its folder",
+        str_format(arena, "install the development package of %s, or add -L with its directory",
                    known ? known->title : file);
     return (Conclusion){
         is_here ? CAUSE_NOT_INSTALLED : CAUSE_SEARCH_PATH, headline(arena, fault),
-        is_here ? "it is in no CUDA toolkit or system folder either"
-                : "it is in none of the linker's folders, or not installed",
+        is_here ? "it is in no CUDA toolkit or system directory either"
+                : "it is in none of the linker's directories, or not installed",
         .fix = folder ? (Fix){.text = str_format(arena, "add -L%s to the link line", folder)}
                       : (Fix){FIX_INSTALL, .name = file, .text = install},
         .other_fix.text = folder  ? install
@@ -156,7 +156,7 @@ static const char *how_to_supply(const RuleContext *context, const char *path, c
     if (str_ends(path, ".lib"))
         return usual_folder(library_named(name))
                    ? "add $(CUDA_PATH)\\lib\\x64 to the library directories (/LIBPATH), and build for x64"
-                   : "build it first, or add its folder to the library directories (/LIBPATH)";
+                   : "build it first, or add its directory to the library directories (/LIBPATH)";
     return found
                ? str_format(arena, "name %s in its place; CMake keeps old paths in CMakeCache.txt",
                             shell_quote(arena, found))
@@ -177,7 +177,7 @@ static Conclusion rule_absent_file(const RuleContext *context, const Fault *faul
             .fix.text = "install the C library's development package for it, or set --sysroot"};
     return (Conclusion){
         CAUSE_MISSING_OBJECT, "the link names objects that do not exist",
-        "they were not compiled, or went to another folder", .detail = path,
+        "they were not compiled, or went to another directory", .detail = path,
         .fix.text = "look for an earlier compile error, and make the link depend on each object"};
 }
 

@@ -80,7 +80,7 @@ static Conclusion rule_mixed_open_mpi_installations(const RuleContext *context, 
             arena, "put %s first in -L and LD_LIBRARY_PATH, and remove other releases from it",
             strchr(file, '/') && is_used_by_library(fault)
                 ? shell_quote(arena, path_dir(arena, file))
-                : "the library folder of that installation"),
+                : "the library directory of that installation"),
         .is_about_library = true};
 }
 
@@ -110,7 +110,7 @@ static Conclusion rule_kernel_template_not_exported(const RuleContext *context, 
         return NO_CONCLUSION;
     return (Conclusion){
         CAUSE_HIDDEN_SYMBOL,
-        .why = "since CUDA 13, nvcc keeps an instance of a kernel template to its own file",
+        .why = "since CUDA 13, nvcc makes an instance of a kernel template local to its file",
         .fix = {FIX_COMPILE_WITH,
                 .words = strings_of(context->arena, "-static-global-template-stub=false"),
                 .text = LOCAL_STUBS_ADVICE}};

@@ -26,7 +26,7 @@ static Conclusion no_driver(const RuleContext *context, const Diagnostic *diagno
         if (str_ends(diagnostic->subject, ".so"))
             conclusion.other_fix.text = str_format(
                 arena,
-                "if the driver is there, only its link is missing: make a lib%s.so that points at its lib%s.so.1, in a folder of LD_LIBRARY_PATH",
+                "if the driver is there, only its link is missing: make a lib%s.so that points at its lib%s.so.1, in a directory of LD_LIBRARY_PATH",
                 name, name);
         conclusion.fix.text =
             "run where the NVIDIA driver is installed; for a container, docker run --gpus all "
@@ -144,11 +144,10 @@ static Conclusion not_on_search_path(const RuleContext *context, const Diagnosti
         found = NULL;
     return (Conclusion){
         CAUSE_LIBRARY_NOT_FOUND,
-        .why = "it is in no folder that is searched, or that release is not installed",
-        .detail =
-            found   ? str_format(arena, "this machine has %s", found)
-            : other ? str_format(arena, "this machine has %s, which cannot stand in for it", other)
-                    : NULL,
+        .why = "it is in no directory that is searched, or that release is not installed",
+        .detail = found   ? str_format(arena, "this machine has %s", found)
+                  : other ? str_format(arena, "this machine has %s, which cannot replace it", other)
+                          : NULL,
         .fix = fix_by_run_path(context, diagnostic, found ? path_dir(arena, found) : NULL),
         .other_fix.text = where_to_get(arena, diagnostic, name, other != NULL)};
 }
@@ -183,13 +182,13 @@ static const char *how_to_get_version(const char *version, const char *library, 
                      "container; glibc cannot be swapped by LD_LIBRARY_PATH";
     if (!name_matches(version, "GLIBCXX_* CXXABI_* GCC_* GOMP_* OMP_* GFORTRAN_*"))
         return can_rebuild
-                   ? "put the folder of the release that it was built with first in LD_LIBRARY_PATH, or rebuild against this one"
-                   : "put the folder of the release that it was built with first in LD_LIBRARY_PATH, or take this one out of it";
+                   ? "put the directory of the release that it was built with first in LD_LIBRARY_PATH, or rebuild against this one"
+                   : "put the directory of the release that it was built with first in LD_LIBRARY_PATH, or take this one out of it";
     if (name_matches(library, "*conda* *forge* */envs/*"))
         return "update conda's copy: conda install -c conda-forge libstdcxx-ng libgcc-ng";
     return can_rebuild
-               ? "put the library folder of the compiler that built it first in LD_LIBRARY_PATH (load its module), or rebuild with the system's compiler"
-               : "put the library folder of a newer GCC first in LD_LIBRARY_PATH: load its module, or use conda's libstdcxx-ng";
+               ? "put the library directory of the compiler that built it first in LD_LIBRARY_PATH (load its module), or rebuild with the system's compiler"
+               : "put the library directory of a newer GCC first in LD_LIBRARY_PATH: load its module, or use conda's libstdcxx-ng";
 }
 
 static Conclusion rule_needed_version_not_found(const RuleContext *context, const Fault *fault)
@@ -199,7 +198,7 @@ static Conclusion rule_needed_version_not_found(const RuleContext *context, cons
     const char *fix = how_to_get_version(version, library, !is_installed(context, fault->file));
     return (Conclusion){
         CAUSE_VERSION_MISMATCH, str_format(arena, "%s is the wrong release", library),
-        "the loader finds another one than the linker had",
+        "the loader finds a different copy from the one that the linker used",
         .detail = str_format(arena, "it lacks version %s", version), .fix.text = fix};
 }
 
@@ -229,9 +228,9 @@ static Conclusion rule_needed_library_elsewhere(const RuleContext *context, cons
         CAUSE_LIBRARY_NOT_FOUND,
         str_format(arena, "the linker does not find %s, which this library needs", soname),
         is_named_so
-            ? str_format(arena, "it is in %s, and -L does not count for a library's own needs", dir)
-            : str_format(arena,
-                         "%s stands in for it under another name, so -rpath-link cannot find it",
+            ? str_format(arena,
+                         "it is in %s, and -L does not apply to a library's own dependencies", dir)
+            : str_format(arena, "%s replaces it under another name, so -rpath-link cannot find it",
                          library->path),
         .fix = is_named_so && !library_is_stub(arena, library)
                    ? (Fix){FIX_ADD_LINK_FLAG, .path = dir,
@@ -287,7 +286,7 @@ static Conclusion rule_dso_missing_from_command_line(const RuleContext *context,
     return (Conclusion){
         known && known->kind == LIBRARY_RUNTIME ? CAUSE_MISSING_RUNTIME : CAUSE_MISSING_LIBRARY,
         str_format(arena, "%s is not linked", path_base(library)),
-        "only another library depends on it, and the linker takes no symbols that way",
+        "only another library depends on it, and the linker does not resolve symbols through indirect dependencies",
         .fix = {FIX_LINK_LIBRARY, .name = name, .words = strings_of(arena, word)},
         .other_fix.text = known ? known->advice : NULL,
         .symbol = fault->subject};

@@ -86,8 +86,7 @@ static Conclusion rule_unsupported_gpu_architecture(const RuleContext *context, 
         conclusion.detail =
             str_format(arena, "it builds for %s", strings_join(arena, offered, " "));
     if (!*code) {
-        conclusion.why =
-            "the number is missing: the build found no GPU to ask, or a variable is empty";
+        conclusion.why = "the number is missing: the build detected no GPU, or a variable is empty";
         conclusion.fix = (Fix){
             .text =
                 "give the build your GPU's number, as in -DCMAKE_CUDA_ARCHITECTURES=80 or -arch=sm_80"};
@@ -118,12 +117,12 @@ static Conclusion rule_nvcc_rejects_system_header(const RuleContext *context, co
     if (is_compiler_header)
         return (Conclusion){
             CAUSE_UNSUPPORTED_COMPILER, "nvcc cannot read the host compiler's headers",
-            "they use what this toolkit's front end does not know yet",
+            "they use language features that this toolkit's front end does not support",
             .fix.text =
                 "give nvcc an older compiler with -ccbin g++-N (CMake: -DCMAKE_CUDA_HOST_COMPILER=g++-N), or use a newer toolkit"};
     return (Conclusion){
         CAUSE_UNSUPPORTED_LIBC, "nvcc cannot read the C library's headers",
-        "this glibc is newer than the toolkit, and declares what the toolkit declares otherwise or does not know",
+        "this glibc is newer than the toolkit, and has declarations that the toolkit does not know or declares differently",
         .fix.text = "use a toolkit that supports this system; another host compiler does not help",
         .other_fix.text =
             "or build against an older glibc: in a container, or with conda's compilers and sysroot"};
@@ -135,9 +134,9 @@ static Conclusion rule_unsupported_host_compiler(const RuleContext *context, con
     const char *latest = str_after(fault->subject, "gcc versions later than ");
     const unsigned long release = latest ? strtoul(latest, NULL, 10) : 0;
     const char *compiler = release ? str_format(arena, "g++-%lu", release) : "COMPILER";
-    return (Conclusion){CAUSE_UNSUPPORTED_COMPILER, "nvcc refuses the host compiler",
-                        release ? str_format(arena, "this toolkit takes gcc up to %s", latest)
-                                : "each toolkit takes only the compilers of its time",
+    return (Conclusion){CAUSE_UNSUPPORTED_COMPILER, "nvcc rejects the host compiler",
+                        release ? str_format(arena, "this toolkit supports gcc up to %s", latest)
+                                : "each toolkit supports only compilers up to a certain release",
                         .detail = release || !*fault->subject ? NULL : fault->subject,
                         .fix.text =
                             str_format(arena,
@@ -152,12 +151,12 @@ static Conclusion rule_program_not_found(const RuleContext *context, const Fault
     if (strchr(fault->subject, '/') && (strchr(fault->subject + 2, ':') || *fault->subject == ':'))
         return (Conclusion){
             CAUSE_SEARCH_PATH, str_format(context->arena, "%s is not found", fault->subject),
-            "its path has a colon: a variable for one folder, such as CUDA_HOME, has been extended like PATH",
+            "its path has a colon: a variable for one directory, such as CUDA_HOME, has been extended like PATH",
             .fix.text =
-                "set that variable to the one folder alone, as in export CUDA_HOME=/usr/local/cuda"};
+                "set that variable to the one directory alone, as in export CUDA_HOME=/usr/local/cuda"};
     return (Conclusion){
         CAUSE_NOT_INSTALLED, str_format(context->arena, "%s is not found", fault->subject),
-        "it is not installed, or its folder is not on PATH",
+        "it is not installed, or its directory is not on PATH",
         .fix.text =
             str_eq(name, "nvcc") ? "install the CUDA toolkit, and export PATH=$CUDA_HOME/bin:$PATH"
             : str_eq(name, "cl.exe")

@@ -62,7 +62,7 @@ static Conclusion other_release(const RuleContext *context, const Fault *fault,
     Arena *arena = context->arena;
     return (Conclusion){
         CAUSE_VERSION_MISMATCH,
-        .why = str_format(arena, "the lib%s in use lacks %s; %s is another release, and does not",
+        .why = str_format(arena, "the lib%s in use lacks %s; %s is another release, and has it",
                           name, fault->them, provider->path),
         library_in_use(context, fault, name).text,
         .fix = {FIX_REPLACE_INPUT, .name = str_format(arena, "-l%s", name), .path = provider->path,
@@ -90,7 +90,7 @@ static Conclusion other_copy(const RuleContext *context, const Fault *fault, con
     const bool is_by_flag = taken.via && *taken.via == '-';
     const bool is_by_run_path = taken.via ? str_ends(taken.via, "run path") : run_path != NULL;
     dir = suits ? shell_quote(arena, real ? real : dir)
-                : str_format(arena, "the folder of the %s that %s was linked with",
+                : str_format(arena, "the directory of the %s that %s was linked with",
                              provider->soname, path_base(referrer->path));
     return (Conclusion){
         CAUSE_VERSION_MISMATCH,
@@ -144,7 +144,8 @@ static const Definition *best_out_of_scope(Arena *arena, const Fault *fault)
 static const char *other_way(Arena *arena, const Fault *fault, const KnownLibrary *known)
 {
     if (fault->fails_at < STAGE_LOAD && is_used_by_library(fault))
-        return str_format(arena, "or link %s itself with that, so that its users need not",
+        return str_format(arena,
+                          "or link %s itself with that library, so that its users do not have to",
                           referrer_name(fault));
     return known ? known->advice : NULL;
 }

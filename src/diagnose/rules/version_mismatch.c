@@ -46,9 +46,10 @@ static Conclusion rule_only_compat_symbol(const RuleContext *context, const Faul
             is_exact(fault, definition) && !fault->undef->version)
             return (Conclusion){
                 CAUSE_REMOVED_API,
-                .why = str_format(context->arena,
-                                  "%s keeps %s only for programs that were linked long ago",
-                                  definition->binary->path, fault->them),
+                .why = str_format(
+                    context->arena,
+                    "%s keeps %s only for programs that were linked with an older release",
+                    definition->binary->path, fault->them),
                 .fix.text =
                     str_format(context->arena, "stop using %s in %s, or define it yourself",
                                fault->name.readable, referrer_source(context, fault, SITE_USE)),
@@ -124,7 +125,7 @@ static Conclusion rule_entry_point_mismatch(const RuleContext *context, const Fa
         return (Conclusion){
             CAUSE_VERSION_MISMATCH,
             .why = str_format(context->arena,
-                              "it was compiled with the headers of another release than %s",
+                              "it was compiled with headers that do not match the release of %s",
                               definition->binary->path),
             str_format(context->arena, "%s has %s, not %s", library, other, name),
             .fix.text =

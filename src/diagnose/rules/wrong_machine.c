@@ -20,7 +20,7 @@ static Fix fix_by_getting(Arena *arena, const char *file, Machine target)
                          machine)};
     return (Fix){FIX_INSTALL, .name = file,
                  .text = str_format(
-                     arena, "install CUDA's libraries for %s, and point -L at their folder (%s)",
+                     arena, "install CUDA's libraries for %s, and point -L at their directory (%s)",
                      machine, target.format == FORMAT_COFF ? "lib/x64" : "targets/TARGET/lib")};
 }
 
@@ -96,13 +96,13 @@ static Conclusion rule_incompatible_file_error(const RuleContext *context, const
     const char *file = file_name_in_log(fault->subject), *name = library_name_of_file(arena, file);
     const bool is_cuda = usual_folder(library_named(name));
     return (Conclusion){
-        CAUSE_WRONG_ARCHITECTURE, "a file is built for another processor or word size",
+        CAUSE_WRONG_ARCHITECTURE, "a file is built for another architecture or word size",
         "everything in a program must be built for the same target", .detail = fault->subject,
         .fix.text =
             !name
                 ? "remove the old objects, and compile them with the compiler and -m32 or -m64 of the link"
             : !is_cuda
-                ? str_format(arena, "use a %s built for the target, and give its folder with -L",
+                ? str_format(arena, "use a %s built for the target, and give its directory with -L",
                              file)
             : str_ends(file, ".lib")
                 ? "build for x64, with the libraries in $(CUDA_PATH)\\lib\\x64"

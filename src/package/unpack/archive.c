@@ -25,7 +25,7 @@ static bool fail_as_damaged(const ArchiveReader *reader, Error *error)
     if (reader->has_source_failed)
         return fail(error, "%s", reader->source_error.text);
     const char *reason = archive_error_string(reader->archive);
-    return fail(error, "is damaged or cut short: %.*s", reason ? (int)strcspn(reason, "\n") : -1,
+    return fail(error, "is damaged or truncated: %.*s", reason ? (int)strcspn(reason, "\n") : -1,
                 reason ? reason : "it cannot be unpacked");
 }
 
@@ -138,7 +138,7 @@ static bool check_end(ArchiveReader *reader, Error *error)
     if ((archive_format(reader->archive) & ARCHIVE_FORMAT_BASE_MASK) != ARCHIVE_FORMAT_TAR)
         return true;
     if (archive_filter_bytes(reader->archive, 0) - end < TAR_RECORD_BYTES)
-        return fail(error, "is cut short: it has no end mark");
+        return fail(error, "is truncated: it has no end mark");
     return reader->last_tar_header <= end ||
            fail(error, "is damaged: it has members after its end mark");
 }

@@ -133,7 +133,7 @@ static bool read_inflated(Stream *stream, void *buffer, size_t size, size_t *got
         if (status == DECODE_FAILED)
             return fail(error, "is damaged: its compressed data is not valid, or has a wrong CRC");
         if (status == DECODE_MORE && !*got && decoder->avail_in == offered)
-            return fail(error, "is cut short: its compressed data has no end");
+            return fail(error, "is truncated: its compressed data has no end");
         if (status == DECODE_END && !start_next_member(self, error))
             return false;
     }

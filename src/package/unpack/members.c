@@ -199,8 +199,9 @@ bool members_add(Unpacking *unpacking, const ArchiveEntry *entry, const Unpacked
     const PackageMember *member = &unpacked->member;
     if (!member->name) {
         if (!package->damage)
-            package->damage = str_format(
-                unpacking->job->arena, "has a member whose name leads out of it: %s", entry->name);
+            package->damage =
+                str_format(unpacking->job->arena,
+                           "has a member whose path leads outside the package: %s", entry->name);
         return true;
     }
     map_put(scratch, &unpacking->manifest.found, member->name, unpacked->digest);

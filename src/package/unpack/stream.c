@@ -47,7 +47,7 @@ static bool read_range(Stream *stream, void *buffer, size_t size, size_t *got, E
     *got = (size_t)count;
     self->offset += *got;
     self->left -= *got;
-    return *got || !self->left || fail(error, "is cut short");
+    return *got || !self->left || fail(error, "is truncated");
 }
 
 Stream *stream_of_range(Arena *arena, int fd, uint64_t offset, uint64_t size)

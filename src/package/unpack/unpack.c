@@ -159,7 +159,7 @@ static bool read_deb(PackageFile *file, Error *error)
     for (ArchiveEntry entry; reader && archive_reader_next(reader, &entry, error);) {
         if (!entry.name)
             return unpacking->is_in_payload ||
-                   fail(error, "is damaged or cut short: it has no data.tar");
+                   fail(error, "is damaged or truncated: it has no data.tar");
         unpacking->is_in_payload |= str_starts(entry.name, "data.tar");
         if (!members_count(unpacking, &entry, error) ||
             (name_matches(entry.name, "control.tar* data.tar*") &&

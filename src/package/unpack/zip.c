@@ -101,7 +101,7 @@ bool zip_read_index(Arena *arena, Bytes zip, size_t most, ZipMembers *members, E
     Bytes index;
     uint64_t shift;
     if (!find_index(zip, &index, &shift))
-        return fail(error, "is damaged or cut short: it does not end with the index of a zip file");
+        return fail(error, "is damaged or truncated: it does not end with the index of a zip file");
     for (size_t at = 0; at < index.size && members->len <= most;) {
         const IndexHeader *header = (const IndexHeader *)(index.data + at);
         if (index.size - at < sizeof *header || memcmp(header->magic, "PK\1\2", 4) != 0)
@@ -111,7 +111,7 @@ bool zip_read_index(Arena *arena, Bytes zip, size_t most, ZipMembers *members, E
         const size_t name_size = NUMBER(fields->name_size), extra_size = NUMBER(fields->extra_size);
         at += sizeof *header + name_size + extra_size + NUMBER(header->comment_size);
         if (at > index.size)
-            return fail(error, "is damaged: its index is cut short");
+            return fail(error, "is damaged: its index is truncated");
         if (NUMBER(fields->flags) & FLAG_ENCRYPTED)
             return fail(error, "is encrypted");
         ZipMember member = {{str_slice(arena, (const char *)name, name_size),

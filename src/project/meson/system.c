@@ -20,7 +20,7 @@ static const char *command_for(const Project *project, const char *option)
     return str_format(arena, "meson setup %s%s%s %s", option, *option ? " " : "",
                       shell_quote(arena, project->build_dir),
                       project->source_dir ? shell_quote(arena, project->source_dir)
-                                          : "SOURCE-FOLDER");
+                                          : "SOURCE-DIR");
 }
 
 static bool open_folder(Project *project, const char *dir, Error *error)

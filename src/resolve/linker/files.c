@@ -182,7 +182,7 @@ static NeededDirs needed_dirs(const Linker *linker, Arena *arena, const LinkJob 
     const Strings *const system[] = {&linker->conf_dirs, &job->default_dirs};
     array_each (list, system)
         vec_each (dir, *list)
-            vec_push(arena, &dirs, (NeededDir){*dir, "the system's folders"});
+            vec_push(arena, &dirs, (NeededDir){*dir, "the system's directories"});
     return dirs;
 }
 

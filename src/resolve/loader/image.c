@@ -43,7 +43,7 @@ const char *search_dir_source(Arena *arena, const SearchDir *dir)
         [VIA_NAME] = "DT_NEEDED",  [VIA_PYTHON] = "an earlier import"};
     return dir->owner
                ? str_format(arena, "%s of %s%s", sources[dir->via], path_base(dir->owner->shown),
-                            dir->is_relative ? ", from the current folder" : "")
+                            dir->is_relative ? ", from the current directory" : "")
                : sources[dir->via];
 }
 
@@ -62,7 +62,7 @@ static const char *describe_place(Root *root, const TriedPlace *place)
     case PLACE_REFUSED:
         return str_format(arena, "skipped %s (%s, unsafe for a set-id program)", path, source);
     case PLACE_DANGLING_SYMLINK:
-        return str_format(arena, "skipped %s (a symlink that leads nowhere)", path);
+        return str_format(arena, "skipped %s (a dangling symlink)", path);
     case PLACE_HIDDEN:
         return str_format(arena, "skipped %s (a clean machine would not have it)", path);
     case PLACE_FOREIGN_FILE:

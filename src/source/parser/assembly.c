@@ -57,7 +57,7 @@ static void check_operand(Parser *p, Assembly *assembly, const char *constraint,
         require(p,
                 operand.is_lvalue && !operand.bit_width && !operand.is_register &&
                     (!is_output || !(type_qualifiers(operand.type) & QUALIFIER_CONST)),
-                "an operand that is no lvalue");
+                "an operand that is not an lvalue");
     require(p, !may_be_register || type_is_scalar(value.type), "an operand that fits no register");
     const char *digit = strpbrk(letters, "0123456789");
     const size_t tied = digit ? strtoul(digit, NULL, 10) : 0;

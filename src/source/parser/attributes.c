@@ -386,7 +386,7 @@ static const Type *resized(Parser *p, const Attributes *attributes, const Type *
     const unsigned qualifiers = type->qualifiers;
     if (attributes->integer_size) {
         require(p, type_is_integer(type) && type->kind != TYPE_BOOL,
-                "a mode for what is no integer");
+                "a mode attribute on a type that is not an integer");
         TypeKind kind = TYPE_SIGNED_CHAR + type_is_unsigned(type);
         while (type_size(basic_type(kind)) < attributes->integer_size)
             kind += 2;
@@ -411,13 +411,13 @@ const Type *apply_attributes(Parser *p, const Attributes *attributes, unsigned s
     if (!attributes->flags)
         return type;
     require(p, !(attributes->refused_subjects & subject),
-            "an attribute on what it is not meant for");
+            "an attribute in a place where it does not apply");
     type = check_parameters(p, attributes, type);
     if (attributes->integer_size || attributes->vector_size)
         type = resized(p, attributes, type);
     if (attributes->flags & ATTRIBUTE_TRANSPARENT) {
         if (type->kind != TYPE_UNION || !type->record->members)
-            parser_give_up(p, "an attribute on what it is not meant for");
+            parser_give_up(p, "an attribute in a place where it does not apply");
         type->record->is_transparent = true;
         for (const Member *member = type->record->members; member; member = member->next)
             type->record->is_transparent &= member->type->kind == TYPE_POINTER;

@@ -83,7 +83,7 @@ static Operand read_offsetof(Parser *p)
         place = subscript(p, place, read_expression(p));
         expect(p, ']');
     }
-    require(p, !place.bit_width, "the address of what has none");
+    require(p, !place.bit_width, "the address of something that has no address");
     return (Operand){basic_type(TYPE_UNSIGNED_LONG), place.value, .constness = place.constness};
 }
 

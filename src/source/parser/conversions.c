@@ -25,7 +25,7 @@ Operand value_of(Parser *p, Operand operand)
         require(p,
                 operand.is_lvalue || type->kind == TYPE_FUNCTION ||
                     p->dialect->standard >= STANDARD_C99,
-                "the address of what has none");
+                "the address of something that has no address");
         const bool has_address = operand.is_lvalue || type->kind == TYPE_FUNCTION;
         return (Operand){
             type_derived(&p->region, TYPE_POINTER, type->kind == TYPE_ARRAY ? type->base : type),
@@ -188,9 +188,9 @@ void require_modifiable(Parser *p, Operand target)
 {
     const Type *type = target.type;
     require(p, target.is_lvalue && type->kind != TYPE_ARRAY && type_is_complete(type),
-            "a change to what is no variable");
+            "an assignment to something that is not an lvalue");
     require(p,
             !(type->qualifiers & QUALIFIER_CONST) &&
                 !(type_has_members(type) && type->record->has_const_member),
-            "a change to what is const");
+            "an assignment to something that is const");
 }

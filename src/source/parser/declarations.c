@@ -159,7 +159,7 @@ static bool finish_declarator(Parser *p, const Specifiers *specifiers, Declarato
                              (!p->depth || is_function || storage == KEYWORD_EXTERN);
     require(p, !declarator->has_identifier_list, "an unknown type, or none");
     require(p, is_function || (!specifiers->is_inline && !specifiers->is_noreturn),
-            "inline on what is no function");
+            "inline on something that is not a function");
     if (label && !has_linkage) {
         require(p,
                 storage == KEYWORD_REGISTER && type && names_general_register(atom_text(label)) &&

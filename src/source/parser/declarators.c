@@ -247,7 +247,7 @@ static const Type *derive(Parser *p, Type *derived, const Type *base)
         require(p, type_size(derived) <= UINT32_MAX, "an object that is larger than the limit");
     } else {
         require(p, !(derived->qualifiers & QUALIFIER_RESTRICT) || base->kind != TYPE_FUNCTION,
-                "restrict on what is no pointer to an object");
+                "restrict on a type that is not a pointer to an object");
     }
     return derived;
 }

@@ -20,7 +20,7 @@ static void check_specifiers(Parser *p, const Specifiers *specifiers, const Decl
               (specifiers->is_thread_local ? ATTRIBUTE_COMMON : ATTRIBUTE_TLS_MODEL)) &&
                 (type->base->kind == TYPE_POINTER ||
                  !(declarator->attributes.flags & ATTRIBUTE_RETURNS_POINTER)),
-            "an attribute on what it is not meant for");
+            "an attribute in a place where it does not apply");
     require(p,
             name[0] != '_' || name[1] != '_' ||
                 !(str_starts(name, "__builtin_") || str_starts(name, "__sync_") ||
@@ -155,7 +155,7 @@ Entity *declare_entity(Parser *p, const Specifiers *specifiers, const Declarator
             "a name that is defined twice");
     require(p, !entity->is_thread_local || !entity->is_tentative, "a name that is defined twice");
     require(p, specifiers->is_inline || !(attributes->flags & ATTRIBUTE_GNU_INLINE),
-            "an attribute on what it is not meant for");
+            "an attribute in a place where it does not apply");
     require(p, !specifiers->is_inline || !entity->is_defined || entity->is_inline,
             "inline after the definition");
     entity->may_be_external |= specifiers->is_uncertain && (is_definition || !is_function);

@@ -69,7 +69,7 @@ static Operand address_of(Parser *p, Operand operand)
     require(p,
             (operand.is_lvalue || operand.type->kind == TYPE_FUNCTION) && !operand.bit_width &&
                 !operand.is_register,
-            "the address of what has none");
+            "the address of something that has no address");
     return (Operand){type_derived(&p->region, TYPE_POINTER, operand.type), operand.value,
                      .constness = operand.constness, .is_folded = true};
 }

@@ -11,7 +11,7 @@ static void read_old_parameter(Parser *p, const Specifiers *specifiers, Paramete
     while (parameter < parameters + count && parameter->name != declarator.name->atom)
         parameter++;
     if (parameter == parameters + count || parameter->type->kind || declarator.has_identifier_list)
-        parser_give_up(p, "a declaration of what is no parameter");
+        parser_give_up(p, "a declaration of a name that is not a parameter");
     parameter->type = adjust_parameter_type(
         p, apply_attributes(p, &declarator.attributes, ON_PARAMETER, declarator.type));
     parameter->is_register = specifiers->storage != ATOM_NONE;

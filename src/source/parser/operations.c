@@ -155,7 +155,7 @@ static const Type *common_pointer(Parser *p, Operand first, Operand second)
 Operand apply_conditional(Parser *p, Operand test, Operand first, Operand second)
 {
     const Type *type = common_type(p, first, second);
-    require(p, type_is_scalar(test.type), "a condition that is no scalar");
+    require(p, type_is_scalar(test.type), "a condition that is not a scalar");
     if (first.type->kind == TYPE_VOID || second.type->kind == TYPE_VOID) {
         type = basic_type(TYPE_VOID);
     } else if (is_pointer(first) || is_pointer(second)) {
@@ -200,7 +200,7 @@ Operand apply_increment(Parser *p, Operand target)
 Operand dereference(Parser *p, Operand pointer)
 {
     const Type *type = pointer.type->base;
-    require(p, is_pointer(pointer), "an indirection through what is no pointer");
+    require(p, is_pointer(pointer), "a dereference of something that is not a pointer");
     return (Operand){is_pointer(pointer) ? type : basic_type(TYPE_UNKNOWN), pointer.value,
                      .constness =
                          pointer.constness == CONSTANT_OPAQUE ? NOT_CONSTANT : pointer.constness,

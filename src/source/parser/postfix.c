@@ -22,7 +22,8 @@ Operand member_of(Parser *p, Operand record, const Token *name)
 Operand subscript(Parser *p, Operand array, Operand index)
 {
     const Operand pointer = apply_binary(p, '+', value_of(p, array), value_of(p, index));
-    require(p, pointer.type->base->kind != TYPE_VOID, "an indirection through what is no pointer");
+    require(p, pointer.type->base->kind != TYPE_VOID,
+            "a dereference of something that is not a pointer");
     return dereference(p, pointer);
 }
 
@@ -58,7 +59,7 @@ static Operand read_call(Parser *p, Operand callee)
 {
     const Type *function = callee.type->base;
     require(p, callee.type->kind == TYPE_POINTER && function->kind == TYPE_FUNCTION,
-            "a call of what is no function");
+            "a call of something that is not a function");
     size_t count = 0;
     Operand last = {0};
     enter_nesting(p);

@@ -28,7 +28,7 @@ const Type *apply_qualifiers(Parser *p, const Type *type, unsigned qualifiers)
     require(p,
             !(qualifiers & QUALIFIER_RESTRICT) ||
                 (type->kind == TYPE_POINTER && type->base->kind != TYPE_FUNCTION),
-            "restrict on what is no pointer to an object");
+            "restrict on a type that is not a pointer to an object");
     require(
         p, !(qualifiers & QUALIFIER_ATOMIC) || (type_is_complete(type) && type->kind != TYPE_ARRAY),
         "_Atomic on an array or an incomplete type");

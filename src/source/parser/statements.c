@@ -62,7 +62,7 @@ static void read_case_label(Parser *p)
     if (!statement || statement->protected_scope != p->protected_scope)
         parser_give_up(p, "a case that no switch can reach");
     if (advance(p)->atom == KEYWORD_DEFAULT) {
-        require(p, !statement->has_default, "a case that is there twice");
+        require(p, !statement->has_default, "a duplicate case");
         statement->has_default = true;
         return;
     }
@@ -101,7 +101,7 @@ static void read_label(Parser *p)
         return;
     }
     const Atom name = advance(p)->atom;
-    require(p, !find_label(p, name), "a label that is there twice");
+    require(p, !find_label(p, name), "a duplicate label");
     add_jump(p, &p->function.labels, name);
     advance(p);
     Attributes attributes = {0};
@@ -130,7 +130,7 @@ static void read_attribute_statement(Parser *p)
 static Operand read_condition(Parser *p)
 {
     const Operand value = value_of(p, read_expression(p));
-    require(p, type_is_scalar(value.type), "a condition that is no scalar");
+    require(p, type_is_scalar(value.type), "a condition that is not a scalar");
     return value;
 }
 
@@ -168,7 +168,7 @@ static void read_switch(Parser *p)
 {
     expect(p, '(');
     const Operand value = value_of(p, read_expression(p));
-    require(p, type_is_integer(value.type), "a switch on what is no integer");
+    require(p, type_is_integer(value.type), "a switch on something that is not an integer");
     expect(p, ')');
     Switch *outer = p->function.in_switch,
            statement = {promoted_type(value), p->protected_scope, .first_case = p->cases.len};
@@ -179,7 +179,7 @@ static void read_switch(Parser *p)
     if (p->cases.len > first)
         vec_sort_items(p->cases.at + first, p->cases.len - first, sizeof(CaseRange), compare_cases);
     for (size_t i = first + 1; i < p->cases.len; i++)
-        require(p, p->cases.at[i - 1].high < p->cases.at[i].low, "a case that is there twice");
+        require(p, p->cases.at[i - 1].high < p->cases.at[i].low, "a duplicate case");
     p->cases.len = first;
 }
 

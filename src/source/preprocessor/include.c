@@ -144,7 +144,7 @@ static SearchResult search_for(Preprocessor *pp, HeaderName name, bool is_next)
     if (*name.text == '/')
         return search_one_folder(pp, NULL, name.text);
     if (is_next && pp->current->next_dir >= pp->search.folders.len)
-        preprocessor_fail(pp, NULL, "an #include_next with no next folder");
+        preprocessor_fail(pp, NULL, "an #include_next with no next directory");
     SearchResult found = is_next || name.is_angled
                              ? (SearchResult){0}
                              : search_one_folder(pp, includer->header->folder, name.text);

@@ -94,7 +94,7 @@ void call_lookup(Call *call, PathArguments where, bool follows_last, Lookup *loo
     const uint64_t address = where.path == NO_ARGUMENT ? 0 : call->arguments[where.path];
     const int error = address ? tracee_read_path(call->task->pid, address, path) : 0;
     if (error == EPERM)
-        call->limitation = "one of its programs keeps its memory from being read";
+        call->limitation = "one of its programs does not allow its memory to be read";
     if (error) {
         lookup_failure(lookup, error);
     } else if (is_shared(call, path)) {
@@ -129,7 +129,7 @@ CallOutcome call_answer(Call *call, long result)
 CallOutcome call_fail(Call *call, int error)
 {
     if (error == ENOSPC || error == EDQUOT)
-        call->limitation = "there is no room left under TMPDIR";
+        call->limitation = "there is no disk space left under TMPDIR";
     return call_answer(call, -error);
 }
 

@@ -179,7 +179,7 @@ static void report_new_findings(const LineSearch *self, const Report *from, bool
         vec_push(self->arena, &report->findings, *finding);
         if (added.len && wants_errors)
             vec_push(self->arena, &(*finding)->details,
-                     str_format(self->arena, "it shows once the line has %s",
+                     str_format(self->arena, "it appears once the configure line has %s",
                                 shell_join(self->arena, &added)));
     }
 }

@@ -102,7 +102,7 @@ static void conclude_view(ConfiguredRun *run, const BuildLoop *loop, LoopResult 
     }
     if (result == LOOP_LIMIT_REACHED || (result != LOOP_CONVERGED && run->views == MAX_VIEWS)) {
         report_unchecked(prediction->check->report, "the build",
-                         "it ends differently each time that it is run");
+                         "its result differs from one run to the next");
         run->has_reported = true;
     } else if (result == LOOP_CONVERGED) {
         context_progress(prediction->check->context, "diagnosing", 0, 1);
@@ -189,10 +189,11 @@ bool predict_configured(Prediction *prediction, const PredictRequest *request, E
     }
     cache_trim(&cache);
     if (result == VIEW_UNAVAILABLE) {
-        report_unchecked(
-            prediction->check->report, "the build",
-            str_format(arena, "it was not run, for lack of a private view: %s", error->text));
-        prediction->check->report->coverage = "Nothing of the tree was run.";
+        report_unchecked(prediction->check->report, "the build",
+                         str_format(arena,
+                                    "it was not run, because the private view is not available: %s",
+                                    error->text));
+        prediction->check->report->coverage = "No command of the tree was run.";
     }
     return result != VIEW_FAILED && run.has_run;
 }

@@ -83,10 +83,11 @@ static void report_side_effects(const BuildDiagnosis *diagnosis, const Strings *
                          str_format(arena, "it failed with status %d, and did not say why",
                                     loop->result.status));
     if (loop->left_running.len)
-        report_add(report, &(Finding){SEVERITY_NOTE, CAUSE_STEP_FAILED,
-                                      .message = str_format(
-                                          arena, "the build left %s running, which has been ended",
-                                          strings_join(arena, &loop->left_running, ", "))});
+        report_add(report,
+                   &(Finding){SEVERITY_NOTE, CAUSE_STEP_FAILED,
+                              .message = str_format(
+                                  arena, "the build left %s running; cuda-probe has terminated it",
+                                  strings_join(arena, &loop->left_running, ", "))});
     if (races->len && !loop->result.status)
         report_add(
             report,

@@ -141,7 +141,7 @@ void recompile_refused_stand_ins(Recompiles *recompiles)
     const Map direct = numbers.len ? directly_linked(recompiles, arena) : (Map){0};
     if (numbers.len)
         context_trace(recompiles->check->context,
-                      "the build has tried to run or to read stand-ins");
+                      "the build tried to run or read a file that was made from stand-in objects");
     vec_each (number, &numbers) {
         Unit *unit = unit_numbered(recompiles, *number);
         const bool is_own = unit && !str_ends(unit->target, ".lo") &&

@@ -29,7 +29,7 @@ static Fixes fixes_for(const ConfigureStep *step, const BadFolder *folder)
     const Feature *feature = folder->feature;
     const char *option = configure_option_name(arena, folder->argument);
     Fixes fixes = manual_fixes(
-        arena, str_format(arena, "give the folder that %s is installed in, or load its module",
+        arena, str_format(arena, "give the directory that %s is installed in, or load its module",
                           feature ? feature->title : folder->name));
     if (!feature || !str_eq(option + strlen("--with-"), folder->name))
         return fixes;
@@ -60,7 +60,7 @@ static void report_bad_folders(const Prediction *prediction, const ConfigureStep
                            arena, "%s does not lead to %s", shell_quote(arena, folder->argument),
                            folder->feature ? folder->feature->title : folder->name),
                        .why = folder->problem,
-                       .when = "by stopping, by leaving it out, or by taking another copy",
+                       .when = "which stops, leaves the package out, or uses another copy",
                        .fixes = fixes_for(step, folder)});
     }
 }
@@ -97,9 +97,9 @@ static void warn_of_stub(const Prediction *prediction, const ConfigureStep *step
             SEVERITY_WARNING, CAUSE_SEARCH_PATH, CERTAINTY_LIKELY, STAGE_CONFIGURE,
             .message = "configure may not find libcuda",
             .why =
-                "this machine has no GPU driver, and configure does not name the folder of the toolkit's stub",
+                "this machine has no GPU driver, and configure does not name the directory of the toolkit's stub",
             .fixes = manual_fixes(arena, str_format(arena, "add %s", shell_quote(arena, flag)),
-                                  "or have the line tried, with predict --configure")});
+                                  "or try the configure line with predict --configure")});
 }
 
 void report_argument_faults(const Prediction *prediction, const Toolkit *toolkit)

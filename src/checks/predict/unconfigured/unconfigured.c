@@ -131,7 +131,7 @@ static void note_unlikely(const BuildPlan *plan, UnresolvedSymbols *undefs)
                 SEVERITY_NOTE, CAUSE_UNDEFINED_SYMBOL, CERTAINTY_LIKELY,
                 .message = "some names seem unresolved in parts that configure may leave out",
                 .references = references, .references_label = "names",
-                .fixes = manual_fixes(arena, "run again after configure, which settles them")});
+                .fixes = manual_fixes(arena, "run predict again after configure to check them")});
 }
 
 static FindingOverrides describe(void *data, const Diagnosis *diagnosis)
@@ -231,7 +231,7 @@ static void report_unreadable(const BuildPlan *plan)
     vec_each (path, &prediction->sources->dangling)
         if (may_be_entered(prediction, *path))
             report_unchecked(report, tree_relative(prediction->tree, *path),
-                             "it is a symlink to nothing");
+                             "it is a dangling symlink");
     vec_each (source, &prediction->sources->all)
         if ((*source)->failure && (!is_c_family((*source)->path) || plan_builds(plan, *source)))
             report_unchecked(report, tree_relative(prediction->tree, (*source)->path),
@@ -260,7 +260,7 @@ void predict_unconfigured(const Prediction *prediction)
     const char *release = cuda.toolkit ? release_name(arena, cuda.toolkit->release) : NULL;
     advise_flags(prediction, &(BuildFacts){.is_built = is_built, .data = &analysis->plan});
     prediction->check->report->coverage =
-        str_format(arena, "Read %s for %s in %s%s%s; run again after configure for proof.",
+        str_format(arena, "Read %s for %s in %s%s%s; run again after configure for a full check.",
                    str_count(arena, analysis->plan.units.len, "source"),
                    str_count(arena, analysis->undefined.name_count, "symbol"),
                    str_count(arena, analysis->plan.targets.len, "target"),

@@ -173,7 +173,7 @@ static void drop_possibly_defined(OtherDefinitions *others, UndefinedUses *uses)
             continue;
         const char *name = undefined->use->name, *definer = other_definition_of(others, undefined);
         if (definer)
-            context_trace(check->context, "%s, in %s, is left to %s", name,
+            context_trace(check->context, "%s, in %s, is not reported: it may come from %s", name,
                           undefined->unit->source->path, definer);
         else if (has_unreadable)
             report_unchecked(check->report, name, "no readable file that is built defines it");
