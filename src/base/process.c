@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/environment.h"
+#include "base/escape.h"
 #include "base/path.h"
 #include "base/shell.h"
 
@@ -235,7 +236,7 @@ bool process_run(const Context *context, Arena *arena, const Process *process, O
     close_ends(&child, READ_END);
     const int status = cleanup_reap(context->cleanup, child.pid);
     outcome->out = take_output(arena, &child.received[OUT]);
-    outcome->err = take_output(arena, &child.received[ERR]);
+    outcome->err = without_colour(arena, take_output(arena, &child.received[ERR]));
     const char *start_error = take_output(arena, &child.received[START]);
     if (child.received[START].len == sizeof(int)) {
         int reason;

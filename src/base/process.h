@@ -30,7 +30,8 @@ typedef struct {
     int status; /* the exit status, or 128 plus the number of the signal, as in a shell */
     int signal; /* the signal that killed it, or 0 */
     bool has_timed_out;
-    char *out, *err;
+    char *out;
+    char *err; /* without colour codes, which would hide a message from the diagnosis */
 } Outcome;
 
 /*

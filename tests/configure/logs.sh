@@ -91,4 +91,14 @@ test_the_builds_errors_after_configure_still_count() {
     expect_json '[.findings[].symbols[]] == ["cudaFree"]'
 }
 
+test_colour_codes_in_config_log() {
+    needs autoconf
+    printf '%s\n' 'AC_INIT([a], [1])' AC_PROG_CC 'AC_CHECK_HEADER([nope.h], [], [AC_MSG_ERROR([no header])])' \
+        AC_OUTPUT >configure.ac
+    autoconf
+    ./configure CFLAGS=-fdiagnostics-color=always || true
+    probe predict
+    expect_finding 'says=stops: nope.h is not found'
+}
+
 run_tests

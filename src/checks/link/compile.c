@@ -2,7 +2,6 @@
  * Diagnoses a failed compile from its messages. If they were not kept, or cannot be attributed to
  * one source, each source is compiled again in the sandbox.
  */
-#include "base/escape.h"
 #include "checks/link/analysis.h"
 
 #include "checks/link/flags.h"
@@ -70,7 +69,7 @@ static void compile_again(FailedCompile *compile, LinkAnalysis *analysis)
             analysis->failure = str_copy(context->arena, error.text);
         else if (outcome.status) {
             compile->source = argument->value;
-            add_findings(compile, without_colour(context->arena, outcome.err), &analysis->findings);
+            add_findings(compile, outcome.err, &analysis->findings);
         }
     }
 }

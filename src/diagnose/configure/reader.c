@@ -5,6 +5,7 @@
  */
 #include "diagnose/configure/reader.h"
 
+#include "base/escape.h"
 #include "base/shell.h"
 #include "diagnose/configure/line_readers.h"
 #include "project/options.h"
@@ -149,6 +150,7 @@ ConfigureLog configure_reader_finish(ConfigureReader *reader)
 ConfigureLog configure_log_parse(Arena *arena, ConfigureKind kind, const char *text)
 {
     ConfigureReader *reader = configure_reader_create(arena, kind);
-    configure_reader_add(reader, text, strlen(text));
+    const char *plain = without_colour(arena, text);
+    configure_reader_add(reader, plain, strlen(plain));
     return configure_reader_finish(reader);
 }

@@ -13,5 +13,5 @@ ConfigureReader *configure_reader_create(Arena *arena, ConfigureKind kind);
 void configure_reader_add(ConfigureReader *reader, const char *text, size_t length);
 ConfigureLog configure_reader_finish(ConfigureReader *reader);
 
-/* Parses a whole TEXT at once. */
+/* Parses a whole TEXT at once. It may contain colour codes. */
 ConfigureLog configure_log_parse(Arena *arena, ConfigureKind kind, const char *text);
