@@ -14,7 +14,7 @@ const Option common_options[] = {
     {"jobs", "N", "run N jobs at once (default: all processors)"},
     {"timeout", "SECONDS", "time limit for each program run (default: 300)"},
     {"color", "WHEN", "auto, always or never"},
-    {"verbose", NULL, "show every command run and every place searched"},
+    {"verbose", NULL, "show commands run, places searched, and full findings"},
     {"help", NULL, "show this text"},
     {0},
 };

@@ -44,6 +44,7 @@ static bool read_common_options(Invocation *invocation, Context *context, Choice
     context->jobs = pool_processors();
     context->timeout_seconds = DEFAULT_TIMEOUT_SECONDS;
     context->verbose = option_given(invocation, "verbose");
+    context->topics = trace_topics_create(arena);
     if (!context->verbose && is_terminal(stderr))
         context->progress = progress_create(arena);
     if (!option_choice(arena, invocation, "format", "text json flags sarif patch", &output,
@@ -209,6 +210,7 @@ int run_command(Arena *arena, const Command *command, int argc, char **argv)
                    report_create(arena)};
     const bool has_run = check.engine && command->run(&check, &invocation, &error);
     context_progress(context, NULL, 0, 0);
+    context_trace_suppressed(context);
     if (!has_run || !report_gpu_failure(&check, choices.backend, &error))
         return report_fatal_error(arena, error.text);
     report_truncated_files(&check);

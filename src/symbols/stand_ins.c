@@ -7,6 +7,16 @@
 
 #include <unistd.h>
 
+/* Traces the first few units for each reason. A reason may be followed by a comma and its place. */
+static void trace_refusal(const ExecContext *exec, const char *source, const char *refusal)
+{
+    enum { MAX_UNITS_PER_REASON = 3 };
+    const char *reason = str_slice(exec->arena, refusal, strcspn(refusal, ","));
+    if (context_may_trace(exec->context, reason, MAX_UNITS_PER_REASON))
+        context_trace(exec->context, "%s needs the real compiler, because of %s",
+                      path_from(exec->arena, exec->dir, source), refusal);
+}
+
 FrontEndResult front_end_ask(FrontEnd *front_end, const ExecContext *exec, const CommandLine *line,
                              bool only_preprocesses)
 {
@@ -17,8 +27,7 @@ FrontEndResult front_end_ask(FrontEnd *front_end, const ExecContext *exec, const
                                            .only_preprocesses = only_preprocesses});
     view_stop_watching();
     if (result.refusal)
-        context_trace(exec->context, "%s needs the real compiler, because of %s",
-                      path_from(exec->arena, exec->dir, line->sources.at[0]), result.refusal);
+        trace_refusal(exec, line->sources.at[0], result.refusal);
     return result;
 }
 

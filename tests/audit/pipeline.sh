@@ -91,6 +91,14 @@ test_verbose_shows_every_search() {
     expect_stderr "p/bin/app needs libgone.so.1: not found"
 }
 
+test_verbose_shows_a_repeated_search_once() {
+    broken_tree
+    cp p/bin/app p/bin/twin
+    run audit --verbose p
+    [[ $(grep -c 'needs libgone.so.1' "$ERR") == 1 ]] || fail "the search is not shown once"
+    expect_stderr 'repeats of the steps above'
+}
+
 test_wrong_input_is_refused() {
     echo text >notes
     run audit absent && expect_refusal "absent: No such file"

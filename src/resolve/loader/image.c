@@ -149,16 +149,21 @@ static FoundLibrary search(const ImageLoad *load, const ImageMember *needer, con
                : found;
 }
 
+/* For --verbose: prints a search, unless another file has made the same one. */
 static void trace(const ImageLoad *load, const ImageMember *needer, const char *name)
 {
     const Loader *loader = load->loader;
     TriedPlaces trail = {0};
     const BinaryFile *file = search(load, needer, name, &trail).file;
-    context_trace(loader->context, "%s needs %s: %s", needer->module->shown, name,
-                  file ? file->shown : "not found");
     const Strings places = tried_places_describe(loader->search->root, &trail);
-    vec_each (place, &places)
-        context_trace(loader->context, "  %s", *place);
+    const char *result =
+        str_format(loader->arena, "%s: %s", name, file ? file->shown : "not found");
+    const char *route = strings_join(loader->arena, &places, "; ");
+    if (!context_may_trace(loader->context, str_format(loader->arena, "%s %s", result, route), 1))
+        return;
+    context_trace(loader->context, "%s needs %s", needer->module->shown, result);
+    if (places.len)
+        context_trace(loader->context, "  %s", route);
 }
 
 static bool can_load(const Image *image, const Module *module)

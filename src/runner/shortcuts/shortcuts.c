@@ -53,13 +53,20 @@ bool shortcuts_may_apply(Shortcuts *shortcuts, const HeldCommand *command)
     return is_libtool(argv) || (is_shell_line(argv) && may_be_automake_recipe(argv->at[2]));
 }
 
+static void trace_first_use(const ExecContext *exec, const char *shortcut, const char *detail)
+{
+    const char *name = str_format(exec->arena, "%s%s", shortcut, detail);
+    if (context_may_trace(exec->context, name, 1))
+        context_trace(exec->context, "shortcut: %s, first in %s", name, exec->dir);
+}
+
 static ShortcutResult run_libtool(Shortcuts *shortcuts, const ExecContext *exec,
                                   const Strings *argv, Error *error)
 {
     LibtoolCall call;
     if (!libtool_call_read(&shortcuts->libtool_scripts, exec, argv, &call))
         return SHORTCUT_DECLINED;
-    context_trace(exec->context, "shortcut: libtool --mode=%s in %s", call.mode, exec->dir);
+    trace_first_use(exec, "libtool --mode=", call.mode);
     return str_eq(call.mode, "compile") ? libtool_compile(shortcuts->compiler, exec, &call, error)
            : str_eq(call.mode, "link") && libtool_make_convenience_library(exec, &call)
                ? SHORTCUT_DONE
@@ -86,7 +93,7 @@ static ShortcutResult run_recipe(Shortcuts *shortcuts, const ExecContext *exec, 
             : SHORTCUT_DECLINED;
     if (result != SHORTCUT_DONE)
         return result;
-    context_trace(exec->context, "shortcut: Automake's recipe in %s", exec->dir);
+    trace_first_use(exec, "Automake's recipe", "");
     return !recipe.new_dependencies || rename(path_join(arena, exec->dir, recipe.new_dependencies),
                                               path_join(arena, exec->dir, recipe.dependencies)) == 0
                ? SHORTCUT_DONE
