@@ -143,6 +143,14 @@ void system_needs_add(Arena *arena, SystemNeeds *needs, const Binary *binary, co
     }
 }
 
+void system_needs_raise(SystemNeeds *highest, const SystemNeeds *needs)
+{
+    array_each (version, needs->newest)
+        if (version->name)
+            add_version(highest, version->name, version->file);
+    raise_cuda(highest, needs->cuda, needs->cuda_reason.name, needs->cuda_reason.file);
+}
+
 /* Reports */
 
 static const char *glibc_release(const SystemNeeds *needs)

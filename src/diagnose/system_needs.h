@@ -35,6 +35,9 @@ typedef struct {
 void system_needs_add(Arena *arena, SystemNeeds *needs, const Binary *binary, const char *file,
                       const Map *own);
 
+/* Raises the library and driver versions of HIGHEST to those of NEEDS, where they are lower. */
+void system_needs_raise(SystemNeeds *highest, const SystemNeeds *needs);
+
 /* Adds the members glibc, libstdcxx, driver, libraries and gpus to OBJECT, and returns OBJECT. */
 json_t *system_needs_json(const Report *report, const SystemNeeds *needs, json_t *object);
 /* Returns a summary such as "glibc 2.17, driver 525 (CUDA 12), GPUs sm_80", or "". */

@@ -25,8 +25,8 @@ enum { REPORT_SCHEMA = 1 };
 typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;
 
 typedef enum {
-    CERTAINTY_PROVED, /* shown by object code or by the real tool */
-    CERTAINTY_LIKELY, /* inferred from text, such as sources or a log */
+    CERTAINTY_PROVED, /* from a real tool, or a model of one on real binaries */
+    CERTAINTY_LIKELY, /* from sources, a log, or a guess such as a host */
 } Certainty;
 
 /* The stage at which a problem causes a failure, earliest first. */
@@ -58,6 +58,7 @@ typedef struct {
     const char *file; /* the file that has the problem */
     unsigned line;
     bool is_in_baseline;
+    bool is_minor; /* unless it is an error, a text report shows only its headline and fixes */
     bool is_from_compiler; /* the compiler reported it as an error in `file` */
     const char *source;    /* the absolute path of `file` or of its source, if looked up */
     /*
@@ -89,6 +90,7 @@ typedef struct {
 /* A row of the table at the top of a text report. */
 typedef struct {
     const char *label, *text;
+    bool is_detail; /* shown only with --verbose */
 } Fact;
 
 /* A Report is not thread-safe. Its strings are not copied, and must live as long as its arena. */

@@ -13,6 +13,7 @@ typedef struct {
     TextStyle style;
     FILE *stream;
     bool has_printed;
+    bool is_in_minor_findings; /* the current paragraph lists them */
 } Printer;
 
 #define BOLD "1"
@@ -34,6 +35,7 @@ static void begin_paragraph(Printer *printer)
     if (printer->has_printed)
         fputc('\n', printer->stream);
     printer->has_printed = true;
+    printer->is_in_minor_findings = false;
 }
 
 static void print_row(const Printer *printer, const char *label, const char *text)
@@ -141,15 +143,35 @@ static void print_finding(Printer *printer, const Finding *finding)
         print_row(printer, "fix", fix_text(printer->arena, fix));
 }
 
+/* Consecutive minor findings share one paragraph. */
+static void print_minor_finding(Printer *printer, const Finding *finding)
+{
+    if (!printer->is_in_minor_findings)
+        begin_paragraph(printer);
+    printer->is_in_minor_findings = true;
+    Finding headline = *finding;
+    if (finding->other_files.len)
+        headline.message =
+            str_format(printer->arena, "%s (also %s; see --verbose)", finding->message,
+                       str_count(printer->arena, finding->other_files.len, "other file"));
+    print_headline(printer, &headline);
+    vec_each (fix, &finding->fixes)
+        print_row(printer, "fix", fix_text(printer->arena, fix));
+}
+
 static void print_facts(Printer *printer, const Report *report)
 {
+    VEC(Fact) shown = {0};
     size_t width = 0;
-    vec_each (fact, &report->facts)
-        if (strlen(fact->label) > width)
-            width = strlen(fact->label);
-    if (report->facts.len)
+    vec_each (fact, &report->facts) {
+        if (fact->is_detail && !printer->style.in_full)
+            continue;
+        vec_push(printer->arena, &shown, *fact);
+        width = strlen(fact->label) > width ? strlen(fact->label) : width;
+    }
+    if (shown.len)
         begin_paragraph(printer);
-    vec_each (fact, &report->facts)
+    vec_each (fact, &shown)
         fprintf(printer->stream, "%-*s  %s\n", (int)width, escaped(printer, fact->label),
                 escaped(printer, fact->text));
 }
@@ -176,11 +198,17 @@ static const char *summary(const Report *report)
 
 void report_print_text(const Report *report, TextStyle style, FILE *stream)
 {
-    Printer printer = {report->arena, style, stream, false};
+    Printer printer = {report->arena, style, .stream = stream};
     print_facts(&printer, report);
-    vec_each (finding, &report->findings)
-        if (!(*finding)->is_in_baseline || style.in_full)
-            print_finding(&printer, *finding);
+    vec_each (each, &report->findings) {
+        const Finding *finding = *each;
+        if (finding->is_in_baseline && !style.in_full)
+            continue;
+        if (finding->is_minor && finding->severity != SEVERITY_ERROR && !style.in_full)
+            print_minor_finding(&printer, finding);
+        else
+            print_finding(&printer, finding);
+    }
     print_unchecked(&printer, report);
     if (report->coverage) {
         begin_paragraph(&printer);

@@ -47,6 +47,11 @@ test_an_optional_dependency_is_enough_for_only_a_part_of_a_deb() {
     probe audit dist
     expect_status 0
     expect_finding severity=warning cause=not-installed
+    run audit dist
+    expect_output 'app loads only where'
+    ! grep -F 'optional dependency' "$OUT" || fail "the text report is not brief"
+    run audit --verbose dist && expect_output 'optional dependency'
+    run audit --warnings-as-errors dist && expect_output 'optional dependency'
 }
 
 test_a_package_of_another_format_brings_nothing() {

@@ -193,7 +193,7 @@ test_a_package_past_a_limit_is_refused() {
     for depth in {1..4}; do tar -cf "$depth.tar" "$((depth - 1)).tar"; done
     probe audit 3.tar
     expect_clean
-    run audit 4.tar && expect_status 3 && expect_output 'limit of 4 deep'
+    run audit 4.tar && expect_status 3 && expect_output 'than the limit of 4'
 }
 
 run_tests

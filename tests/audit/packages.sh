@@ -102,6 +102,20 @@ test_a_wheel_that_needs_more_than_its_tag_allows() {
     expect_finding symbol=getrandom says=GLIBC_2.25
 }
 
+test_the_needs_of_many_packages_take_one_line() {
+    local name
+    needs_libarchive
+    for name in one two three four five; do
+        plugin "$name/_core.abi3.so" PyInit__core getrandom
+        wheel "$name" manylinux_2_28
+    done
+    run audit dist
+    expect_output '5 packages  at most glibc 2.25'
+    [[ $(wc -l <"$OUT") == 3 ]] || fail "the report is not brief"
+    run audit --verbose dist
+    [[ $(grep -c 'glibc 2.25' "$OUT") == 6 ]] || fail "--verbose does not list each package"
+}
+
 test_the_tag_limits_every_family_of_version_nodes() {
     local row name node tag
     for row in "libgcc_s.so.1 GCC_12.0.0 manylinux_2_35" "libz.so.1 ZLIB_1.2.12 manylinux_2_37" "libstdc++.so.6 CXXABI_1.3.13 manylinux_2_34"; do

@@ -14,7 +14,7 @@ test_allow_takes_symbols_libraries_and_files() {
     broken_tree
     probe audit --allow 'vendor_*' --allow 'libgone.so.*' p
     expect_clean
-    expect_json '.coverage | contains("excused 3 names")'
+    expect_json '.coverage | contains("accepted 3 names")'
     probe audit --allow 'bin/*' --allow libhole.so.1 p
     expect_clean
     probe audit --allow vendor_a --allow app p

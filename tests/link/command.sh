@@ -169,7 +169,7 @@ test_colour_codes_do_not_hide_a_message() {
     echo 'int main(void) { return 0; }' >main.c
     gcc -c main.c
     probe link -- gcc -fdiagnostics-color=always main.o -o app -bogus
-    expect_errors wrong-flag
+    expect_errors bad-flag
     expect_json 'tostring | contains("u001b") | not'
 }
 

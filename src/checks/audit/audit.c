@@ -212,6 +212,7 @@ bool audit_run(const Check *check, const AuditOptions *options, Error *error)
     if (!check_tree(&audit, error))
         return false;
     report_foreign(&audit, &foreign);
+    platform_report_needs(&audit);
     findings_close(&audit);
     check->report->coverage = coverage(&audit);
     return true;

@@ -310,8 +310,9 @@ static void warn_of_optional(Audit *audit, const MissingLibrary *missing, const 
     const char *why = optional ? str_format(arena, "%s has it as an optional dependency, %s",
                                             owner->name, optional->alternatives.at->text)
                                : str_format(arena, "it is an optional part of %s", owner->name);
-    add(audit, missing->needer, missing->name,
-        loads_only_with(audit, missing->needer, missing->name, SEVERITY_WARNING, why),
+    Finding finding = loads_only_with(audit, missing->needer, missing->name, SEVERITY_WARNING, why);
+    finding.is_minor = true;
+    add(audit, missing->needer, missing->name, finding,
         command ? str_format(arena, "if you need that part: %s", command)
                 : str_format(arena, "if you need that part, install %s", missing->name));
 }

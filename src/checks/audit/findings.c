@@ -161,6 +161,7 @@ void findings_add_between(Audit *audit, const Module *module, LibraryAtFault lib
     if (is_audited_already(audit, module) || (!is_note && is_file_allowed(audit, module)))
         return;
     const Distribution *vendor = is_note ? NULL : attribute(audit, module, library, &finding);
+    finding.is_minor |= is_note && !finding.masked_by;
     if (!finding.file)
         finding.file = module->shown;
     if (!finding.component)

@@ -55,7 +55,26 @@ static void list_package(const Audit *audit, const Package *package, const Syste
                           system_needs_json(report, needs, row));
     const char *text = system_needs_text(arena, needs);
     if (*text)
-        vec_push(arena, &report->facts, (Fact){distribution_title(arena, distribution), text});
+        vec_push(arena, &audit->run->package_needs,
+                 (Fact){distribution_title(arena, distribution), .text = text});
+    system_needs_raise(&audit->run->highest_needs, needs);
+}
+
+void platform_report_needs(const Audit *audit)
+{
+    enum { MAX_PACKAGES_LISTED = 4 };
+    Arena *arena = audit->arena;
+    const AuditRun *run = audit->run;
+    Report *report = audit->check->report;
+    const char *highest = system_needs_text(arena, &run->highest_needs);
+    const bool is_long = run->package_needs.len > MAX_PACKAGES_LISTED && *highest;
+    vec_each (row, &run->package_needs)
+        vec_push(arena, &report->facts, (Fact){row->label, row->text, .is_detail = is_long});
+    if (is_long)
+        vec_push(arena, &report->facts,
+                 (Fact){str_count(arena, run->packages, "package"),
+                        .text = str_format(arena, "at most %s (--verbose lists each package)",
+                                           highest)});
 }
 
 /* Checking the tags */

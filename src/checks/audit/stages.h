@@ -41,3 +41,5 @@ void device_code_check(Audit *audit);
 
 /* platform.c: lists what each package needs from the system, and checks its tags. */
 void platform_check(Audit *audit);
+/* After the last tree: adds those needs to the text report, in one line if there are many. */
+void platform_report_needs(const Audit *audit);

@@ -5,6 +5,7 @@
 #include "checks/audit/roles.h"
 #include "checks/check.h"
 #include "diagnose/loading.h"
+#include "diagnose/system_needs.h"
 #include "package/closure.h"
 #include "package/environment.h"
 #include "package/installation.h"
@@ -29,6 +30,8 @@ typedef struct {
     Map allowed_names; /* the names and files that the allow list has matched */
     Map findings;      /* from the key of a cause to its MergedFinding */
     Strings broken_components, configure_args;
+    VEC(Fact) package_needs; /* a row for each package that needs something of the system */
+    SystemNeeds highest_needs;
     size_t trees, programs, shared_objects, packages;
 } AuditRun;
 

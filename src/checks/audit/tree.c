@@ -162,9 +162,9 @@ static void create_loader(Audit *audit)
     if (audit->installation)
         prepare_clean_machine(audit);
     if (audit->root->destdir && !audit->installation)
-        vec_push(audit->arena, &report->facts, (Fact){"DESTDIR", audit->root->destdir});
+        vec_push(audit->arena, &report->facts, (Fact){"DESTDIR", .text = audit->root->destdir});
     if (library_path && *library_path && !audit->run->trees)
-        vec_push(audit->arena, &report->facts, (Fact){"LD_LIBRARY_PATH", library_path});
+        vec_push(audit->arena, &report->facts, (Fact){"LD_LIBRARY_PATH", .text = library_path});
 }
 
 static void index_by_name(Audit *audit, const char *name, Module *module)

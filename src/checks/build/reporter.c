@@ -69,6 +69,8 @@ void reporter_adjust_paths(const Reporter *reporter, const char *dir, Finding *f
         *file = file_from_top(reporter, dir, *file);
     finding->message = text_from_top(reporter, finding->message);
     finding->why = text_from_top(reporter, finding->why);
+    vec_each (detail, &finding->details)
+        *detail = text_from_top(reporter, *detail);
     vec_each (fix, &finding->fixes) {
         if (fix->target.file && fix->kind == FIX_MANUAL && !fix->edits.len)
             fix->target.file =

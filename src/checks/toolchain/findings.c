@@ -7,7 +7,7 @@ void add_fact(Report *report, const char *label, const char *format, ...)
     va_start(arguments, format);
     const char *text = str_vformat(report->arena, format, arguments);
     va_end(arguments);
-    vec_push(report->arena, &report->facts, (Fact){label, text});
+    vec_push(report->arena, &report->facts, (Fact){label, .text = text});
 }
 
 Finding *add_finding(Report *report, Severity severity, Cause cause, Stage stage,

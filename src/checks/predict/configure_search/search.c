@@ -243,7 +243,8 @@ static void report_changes(const LineSearch *self)
     json_t *changes = json_array();
     vec_each (change, &self->accepted) {
         const char *reason = reason_of(arena, change->finding);
-        vec_push(arena, &report->remedy_reasons, (Fact){shell_join(arena, &change->words), reason});
+        vec_push(arena, &report->remedy_reasons,
+                 (Fact){shell_join(arena, &change->words), .text = reason});
         json_array_append_new(changes, json_pack("{so so}", "words",
                                                  report_json_texts(report, &change->words),
                                                  "reason", report_json_text(report, reason)));
