@@ -201,4 +201,10 @@ test_an_older_gcc_helps_with_the_malloc_attribute() {
     never_advises 'does not help'
 }
 
+test_an_error_as_wide_as_a_terminal_is_not_joined_to_its_source_line() {
+    explain_lines "bad.c:1:1: error: expected declaration specifiers or ‘...’ at end of input" \
+        '    1 | int x(' '      | ^~~'
+    expect_status 3
+}
+
 run_tests

@@ -107,8 +107,9 @@ static bool continues(const char *line, const char *next)
     const bool is_answered_check =
         answer &&
         span_among((Span){answer + strlen("... "), answer + strcspn(answer, "\r\n")}, "yes no");
-    return span_length(word) && !is_answered_check && !is_sentence && !is_place &&
-           !span_among(word, "$ % # make") && !is_compiler(word) &&
+    const bool is_numbered_source = str_starts(word.end, " | "); /* "  12 | int x;" of gcc */
+    return span_length(word) && !is_numbered_source && !is_answered_check && !is_sentence &&
+           !is_place && !span_among(word, "$ % # make") && !is_compiler(word) &&
            !memmem(next, (size_t)(text - next), ">>> ", 4) &&
            strncmp(skip_prefixes(line), text, 3) != 0;
 }
