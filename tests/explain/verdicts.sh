@@ -207,4 +207,13 @@ test_an_error_as_wide_as_a_terminal_is_not_joined_to_its_source_line() {
     expect_status 3
 }
 
+test_a_known_name_at_the_end_of_a_path() {
+    explain_lines 'Cannot open configuration file /opt/old/share/openmpi/mpicc-wrapper-data.txt'
+    expect_finding 'says=under another prefix'
+    explain_lines "nvlink fatal   : Could not open input file '/usr/bin/crt/link.stub'"
+    expect_finding 'says=the rest of its toolkit'
+    explain_lines 'HYDU_create_process (launch.c:74): execvp error on file /opt/mpich/bin/hydra_pmi_proxy (Permission denied)'
+    expect_finding 'says=does not find its daemon'
+}
+
 run_tests

@@ -4,6 +4,8 @@
  */
 #include "diagnose/messages/pattern.h"
 
+#include <ctype.h>
+
 enum { MAX_WRAPS = 3, MAX_GAP_LENGTH = 400, MAX_IGNORED_RUN_LENGTH = 256 };
 
 typedef struct {
@@ -69,21 +71,31 @@ static const char *match_after(const Matcher *matcher, const char *field, Span s
     return end;
 }
 
-/* {text} and {any} end at the first blank or quote after which the rest of the pattern matches. */
+/*
+ * {text} and {any} end at the first blank or quote after which the rest of the pattern matches.
+ * They may also end inside a word if the pattern continues without a space, as in "{any}pmix".
+ */
 static const char *match_free_text(const Matcher *matcher, const char *field, const char *at)
 {
     const bool is_name = field[1] == 't';
     const char *start = is_name ? skip_blanks(at) : at;
     const ptrdiff_t longest = is_name ? MAX_SYMBOL_LENGTH : MAX_GAP_LENGTH;
+    const char adjacent = *after_field(field);
+    const bool may_end_in_word = isalnum((unsigned char)adjacent) || adjacent == '-';
     unsigned breaks = 0;
     for (at = start + (is_name && *start); *at && at - start < longest; at++) {
         if (is_name && ends_phrase(at) &&
             !span_among((Span){start, at}, "public protected private"))
             return match_after(matcher, field, (Span){start, at});
+        const char *end = may_end_in_word && *at == adjacent
+                              ? match_after(matcher, field, (Span){start, at})
+                              : NULL;
+        if (end)
+            return end;
         if (!(is_blank(*at) || (!is_name && is_quote(*at))) || (at > start && is_blank(at[-1])))
             continue;
         const char *next = skip_blanks(at);
-        const char *end = *next == '>' ? NULL : match_after(matcher, field, (Span){start, at});
+        end = *next == '>' ? NULL : match_after(matcher, field, (Span){start, at});
         if (end)
             return end;
         if (!is_name && span_find((Span){at, next}, "\n") && ++breaks > MAX_WRAPS)

@@ -30,7 +30,7 @@
  *   {any}      anything, up to the next literal; at most 400 bytes       nothing
  *
  * A word extends to white space or a quote, without trailing punctuation such as ":" or ",". {text}
- * and {any} also end only between words, so the literal after them cannot be the end of a word.
+ * and {any} end between words, or inside a word if a literal follows them without a space.
  */
 #pragma once
 
