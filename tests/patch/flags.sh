@@ -101,4 +101,11 @@ test_a_static_library_that_goes_into_a_shared_one() {
     patch_mends build
 }
 
+test_an_unconfigured_tree_needs_configure() {
+    run predict --format=patch "$TOP/examples/tiny-mpi"
+    expect_status 1
+    expect_stderr 'add --configure'
+    [[ ! -s $OUT ]] || fail "there is a patch that was not tried"
+}
+
 run_tests

@@ -206,8 +206,16 @@ static const char *patch_text(const Patcher *patcher)
     return buffer_text(arena, &text);
 }
 
+/* Before configure there is no build in which to try an edit. */
+static bool lacks_configure(const Patcher *patcher)
+{
+    return patcher->project && !patcher->project->build_dir && !patcher->request->runs_configure;
+}
+
 static const char *why_left(const Patcher *patcher, const Finding *finding)
 {
+    if (lacks_configure(patcher))
+        return "an edit cannot be tried before configure; add --configure";
     return is_among(&patcher->unfixed, finding) ? "its edit did not pass the trial (see --verbose)"
            : patcher->trials >= MAX_TRIALS      ? "the limit of trials has been reached"
                                                 : "no safe edit is known";
@@ -238,7 +246,7 @@ void patch_report(const Check *check, const PredictRequest *request)
     if (!patcher.project && request->runs_configure)
         patcher.project = project_of_sources(check->context, request->dir);
     report_sort(report);
-    if (patcher.project)
+    if (patcher.project && !lacks_configure(&patcher))
         grow_patch(&patcher);
     report->patch = patch_text(&patcher);
     report_what_is_left(&patcher, report);
