@@ -48,7 +48,9 @@ static CallOutcome handle_tracing(Call *call)
 
 static CallOutcome handle_unsupported(Call *call)
 {
-    return call_refuse(call, EPERM, "it mounts or reconfigures a file system");
+    return call_refuse(
+        call, EPERM,
+        "it makes a system call that the private view does not support, such as mount");
 }
 
 static CallOutcome handle_readlink_or_query(Call *call)

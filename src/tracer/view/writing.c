@@ -127,8 +127,10 @@ CallOutcome handle_change_status(Call *call)
         /* a device or socket cannot be copied, so the change is ignored */
         return call_answer(call, 0);
     const int error = prepare_to_change_status(call->view->overlay, node);
-    return error || call->spec->first.path != NO_ARGUMENT ? pass_to_upper(call, node, error)
-                                                          : change_by_path(call, node->upper_path);
+    if (error || call->spec->first.path != NO_ARGUMENT)
+        return pass_to_upper(call, node, error);
+    call_note_output(call, node);
+    return change_by_path(call, node->upper_path);
 }
 
 static CallOutcome remove_path(Call *call, bool is_dir)
