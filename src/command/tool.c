@@ -11,17 +11,12 @@
 
 enum { MAX_NAME_LENGTH = 31 };
 
-static const struct {
-    const char *drivers, *extensions;
-} languages[] = {
-    [LANGUAGE_C] = {"gcc cc clang icc icx nvc mpicc mpiicc mpiicx", ".c .i .m"},
-    [LANGUAGE_CXX] = {"g++ c++ clang++ icpc icpx nvc++ CC mpicxx mpic++ mpiCC mpiicpc mpiicpx",
-                      ".cc .cpp .cxx .c++ .cp .C .CPP .ii .mm"},
-    [LANGUAGE_CUDA] = {"nvcc", ".cu"},
+static const char *const drivers[] = {
+    [LANGUAGE_C] = "gcc cc clang icc icx nvc mpicc mpiicc mpiicx",
+    [LANGUAGE_CXX] = "g++ c++ clang++ icpc icpx nvc++ CC mpicxx mpic++ mpiCC mpiicpc mpiicpx",
+    [LANGUAGE_CUDA] = "nvcc",
     [LANGUAGE_FORTRAN] =
-        {"gfortran f77 f95 flang ifort ifx nvfortran mpifort mpif90 mpif77 mpiifort mpiifx ftn",
-         ".f .F .for .FOR .ftn .FTN .fpp .FPP .f77 .f90 .F90 .f95 .F95 .f03 .F03 .f08 .F08 .cuf .CUF"},
-    [LANGUAGE_ASSEMBLY] = {"", ".s .S .sx"},
+        "gfortran f77 f95 flang ifort ifx nvfortran mpifort mpif90 mpif77 mpiifort mpiifx ftn",
 };
 
 static bool is_variant(const char *suffix)
@@ -52,8 +47,8 @@ static void bare_name(const char *program, char name[MAX_NAME_LENGTH + 1])
 
 static Language language_of_name(const char *name)
 {
-    for (Language language = LANGUAGE_C; *name && language < COUNT_OF(languages); language++)
-        if (str_among(name, languages[language].drivers))
+    for (Language language = LANGUAGE_C; *name && language < COUNT_OF(drivers); language++)
+        if (str_among(name, drivers[language]))
             return language;
     return LANGUAGE_NONE;
 }
@@ -86,23 +81,4 @@ Language driver_language(const char *program)
 bool is_launcher(const char *program)
 {
     return str_among(path_base(program), LAUNCHERS);
-}
-
-Language source_language(const char *path)
-{
-    const char *extension = path_extension(path);
-    for (Language language = LANGUAGE_C; *extension && language < COUNT_OF(languages); language++)
-        if (str_among(extension, languages[language].extensions))
-            return language;
-    return LANGUAGE_NONE;
-}
-
-FileKind file_kind(const char *path)
-{
-    const char *extension = path_extension(path);
-    if (str_among(extension, ".o .lo .obj"))
-        return FILE_OBJECT;
-    if (str_among(extension, ".a .so .la .lib .dll") || name_matches(path, "*.so.[0-9]*"))
-        return FILE_LIBRARY;
-    return source_language(path) ? FILE_SOURCE : FILE_OTHER;
 }

@@ -1,7 +1,7 @@
-/* Classifies programs and files by their names. */
+/* Classifies programs by their names. */
 #pragma once
 
-#include "base/str.h"
+#include "command/file_type.h"
 
 typedef enum {
     TOOL_UNKNOWN,  /* such as a script; its arguments are parsed as a compiler's */
@@ -11,22 +11,6 @@ typedef enum {
     TOOL_ARCHIVER,
     TOOL_LIBTOOL, /* has options of its own, but is never a command's driver */
 } Tool;
-
-typedef enum {
-    LANGUAGE_NONE,
-    LANGUAGE_C,
-    LANGUAGE_CXX,
-    LANGUAGE_CUDA,
-    LANGUAGE_FORTRAN,
-    LANGUAGE_ASSEMBLY,
-} Language;
-
-typedef enum {
-    FILE_OTHER, /* a linker reads such a file as a linker script */
-    FILE_SOURCE,
-    FILE_OBJECT,  /* Libtool's .lo too */
-    FILE_LIBRARY, /* shared, static, or Libtool's .la */
-} FileKind;
 
 /*
  * Classifies PROGRAM. A directory, target prefix, version suffix and ".exe" are ignored, as in
@@ -40,7 +24,3 @@ Tool tool_named(const char *program);
 Language driver_language(const char *program);
 /* Returns whether PROGRAM runs the rest of its command line, as ccache, env and shells do. */
 bool is_launcher(const char *program);
-
-/* These look only at the name of the file. */
-FileKind file_kind(const char *path);
-Language source_language(const char *path);

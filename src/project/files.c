@@ -7,6 +7,7 @@
 
 #include "base/path.h"
 #include "base/walk.h"
+#include "command/file_type.h"
 #include "project/dir.h"
 
 #include <stdlib.h>
@@ -46,8 +47,8 @@ static WalkStep visit(const WalkEntry *entry, void *data)
                    ? WALK_ON
                    : WALK_SKIP_DIR;
     }
-    if (name_matches(entry->name,
-                     LIBRARY_FILES " " OBJECT_FILES " " SOURCE_FILES " " HEADER_FILES) &&
+    if ((name_matches(entry->name, LIBRARY_FILES " " OBJECT_FILES) ||
+         source_language(entry->name) || is_c_family(entry->name)) &&
         path_is_file(path))
         vec_push(search->arena, &search->files, (FoundFile){path, search->distance + entry->depth});
     return WALK_ON;
@@ -154,7 +155,7 @@ static void classify_file(Arena *arena, ProjectFiles *project, const char *path)
         vec_push(arena, &project->objects, path);
     } else {
         index_under(arena, project, name, path);
-        if (name_matches(name, HEADER_FILES))
+        if (!source_language(name))
             return;
         vec_push(arena, &project->sources, path);
         index_under(arena, project, path_stem(arena, path), path);

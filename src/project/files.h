@@ -6,9 +6,6 @@
 
 #define OBJECT_FILES "*.o *.obj"
 #define LIBRARY_FILES "*.so *.so.[0-9]* *.a *.lib"
-#define HEADER_FILES "*.h *.hh *.hpp *.hxx *.cuh *.inl *.inc"
-#define FORTRAN_FILES "*.[fF] *.[fF][0-9][0-9] *.for"
-#define SOURCE_FILES "*.c *.cc *.cpp *.cxx *.c++ *.C *.cu *.[sS] *.i *.ii " FORTRAN_FILES
 
 typedef struct {
     Strings libraries, objects, sources; /* nearest first */

@@ -11,12 +11,6 @@ typedef struct {
     size_t length;
 } FortranWord;
 
-bool is_fortran(const char *path)
-{
-    return str_among(path_extension(path),
-                     ".f .F .for .f77 .f90 .F90 .f95 .F95 .f03 .F03 .f08 .F08 .cuf");
-}
-
 /* Strips the module prefix and the trailing underscores that compilers add to a name. */
 static FortranWord procedure_of(const char *symbol)
 {

@@ -3,8 +3,6 @@
 
 #include "base/str.h"
 
-bool is_fortran(const char *path);
-
 /*
  * Returns the first line of TEXT that mentions the procedure whose symbol is SYMBOL, such as
  * "__grid_MOD_swap" or "swap_". With IS_DEFINITION, returns the line that starts its definition.

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "command/file_type.h"
 #include "source/file_outline.h"
 #include "source/fortran.h"
 #include "source/header_search.h"
@@ -34,7 +35,7 @@ static LookupFile open_file(Arena *arena, const char *path)
 
 static const FileOutline *outline_of(LookupFile *file)
 {
-    if (!file->is_outlined && !is_fortran(file->path))
+    if (!file->is_outlined && source_language(file->path) != LANGUAGE_FORTRAN)
         file->outline = file_outline_read(file->arena, file->text);
     file->is_outlined = true;
     return &file->outline;
@@ -99,7 +100,7 @@ static unsigned find_mention(const LookupFile *file, const char *word)
 static SourcePlace find(LookupFile *file, const SourceName *name, LookFor what)
 {
     unsigned line = 0;
-    if (is_fortran(file->path)) {
+    if (source_language(file->path) == LANGUAGE_FORTRAN) {
         if (what != LOOK_FOR_DECLARATION)
             line = fortran_find(file->text, name->word, what == LOOK_FOR_DEFINITION);
     } else if (strstr(file->text, name->word)) {

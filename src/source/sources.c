@@ -13,21 +13,6 @@
 
 #include <errno.h>
 
-#define C_SOURCES ".c .cc .cpp .cxx .C .c++ .cu"
-#define C_HEADERS ".h .hh .hpp .hxx .cuh"
-#define C_FRAGMENTS ".inc .inl .def .tcc"
-#define OTHER_SOURCES ".f .F .for .f90 .F90 .f95 .F95 .f03 .F03 .f08 .F08 .s .S .sx .m"
-
-bool is_c_family(const char *path)
-{
-    return str_among(path_extension(path), C_SOURCES " " C_HEADERS " " C_FRAGMENTS);
-}
-
-bool is_compilable(const char *path)
-{
-    return str_among(path_extension(path), C_SOURCES " " OTHER_SOURCES);
-}
-
 static Source *add_source(Sources *sources, const char *path)
 {
     Arena *arena = sources->arena;
@@ -35,7 +20,7 @@ static Source *add_source(Sources *sources, const char *path)
     Source *source = arena_new(arena, Source);
     *source = (Source){.path = path,
                        .number = sources->all.len,
-                       .is_header = is_template || str_among(path_extension(path), C_HEADERS),
+                       .is_header = is_template || is_header(path),
                        .is_compilable = is_compilable(path)};
     vec_push(arena, &sources->all, source);
     map_put(arena, &sources->by_path, path, source);

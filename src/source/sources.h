@@ -7,6 +7,7 @@
 
 #include "base/context.h"
 #include "base/map.h"
+#include "command/file_type.h"
 #include "source/file_outline.h"
 
 typedef struct Source Source;
@@ -59,7 +60,3 @@ typedef struct {
 UseSite use_site_for(const Sources *sources, const Source *user, const char *name);
 /* Whether any source uses WORD in its code or its macros. */
 bool sources_use(const Sources *sources, const char *word);
-
-bool is_c_family(const char *path);
-/* Whether PATH is a kind of file that is compiled, and not just included. */
-bool is_compilable(const char *path);

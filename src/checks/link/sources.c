@@ -41,7 +41,7 @@ static const char *source_of_cmake_object(const LinkSearch *search, const char *
 const char *source_of_object(const LinkSearch *search, const char *path)
 {
     Arena *arena = search->check->arena;
-    if (name_matches(path, SOURCE_FILES))
+    if (source_language(path))
         return path;
     const char *member = str_ends(path, ")") ? strrchr(path, '(') : NULL;
     const char *object = member ? str_slice(arena, member + 1, strlen(member) - 2) : path;

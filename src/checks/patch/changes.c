@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/walk.h"
 #include "checks/patch/port.h"
+#include "command/file_type.h"
 #include "diagnose/history.h"
 #include "project/build_file.h"
 #include "project/files.h"
@@ -138,7 +139,11 @@ static void request_ports(ChangeCollector *collector, const Finding *finding, co
         return;
     /* The name may come from a macro in a header. */
     if (!strstr(file->text, word_of(arena, fix->name))) {
-        const Strings headers = walk_find(arena, collector->project->source_dir, HEADER_FILES);
+        const Strings paths = walk_find(arena, collector->project->source_dir, "*.*");
+        Strings headers = {0};
+        vec_each (path, &paths)
+            if (is_c_family(*path) && !source_language(*path))
+                vec_push(arena, &headers, *path);
         request_ports_by_name(collector, &headers, finding, *fix);
     }
     /* The linker reports an undefined function only once, though other sources may call it too. */

@@ -2,6 +2,7 @@
 #include "diagnose/configure/missing_item.h"
 
 #include "base/path.h"
+#include "command/file_type.h"
 #include "diagnose/libraries.h"
 #include "diagnose/tool_output.h"
 
@@ -102,7 +103,7 @@ static MissingItem file_in(Arena *arena, const char *text, const Strings *words)
     if (library)
         return missing_library_item(library);
     vec_each (word, words)
-        if (name_matches(*word, "?*.h ?*.hpp"))
+        if (is_header(*word))
             return missing_header_item(*word);
     if (!strstr(text, "work") && !strstr(text, "able to compile") &&
         (strcasestr(text, "nvcc") || has_any(text, compilers, COUNT_OF(compilers))))

@@ -2,6 +2,7 @@
 #include "diagnose/messages/compile_errors.h"
 
 #include "base/path.h"
+#include "command/file_type.h"
 #include "diagnose/headers.h"
 #include "diagnose/history.h"
 #include "diagnose/messages/known_failures.h"
@@ -165,7 +166,7 @@ static bool looks_like_header(const PatternMatch *fields)
 {
     char name[MAX_LEAD_LENGTH];
     snprintf(name, sizeof name, "%.*s", (int)span_length(fields->subject), fields->subject.start);
-    return fields->place.line || package_of_header(name) || name_matches(name, "*.h *.hpp *.cuh");
+    return fields->place.line || package_of_header(name) || is_header(name);
 }
 
 bool compile_error_read(const MessagePattern *row, const char *text, PatternMatch *fields)

@@ -1,6 +1,8 @@
 /* The heuristics that delimit words, C++ names and locations in messages. */
 #include "diagnose/messages/span.h"
 
+#include "command/file_type.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -273,7 +275,11 @@ Span symbol_at(const char *at)
 static bool has_file_extension(Span word)
 {
     const char *dot = memrchr(word.start, '.', span_length(word));
-    return dot && span_among((Span){dot, word.end}, ".c .cc .cpp .cu .cuh .h .f90 .o .obj .a .so");
+    char name[sizeof "x.suffix"] = "x";
+    if (!dot || (size_t)(word.end - dot) > strlen(".suffix"))
+        return false;
+    memcpy(name + 1, dot, (size_t)(word.end - dot));
+    return file_kind(name) != FILE_OTHER || is_header(name);
 }
 
 bool looks_like_code(const char *text, Span symbol)

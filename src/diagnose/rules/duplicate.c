@@ -1,5 +1,6 @@
 /* The rule for a symbol that is defined twice. It finds the objects and the source lines. */
 #include "base/path.h"
+#include "command/file_type.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 
@@ -59,7 +60,7 @@ static const char *how_to_deduplicate(Arena *arena, const Definers *definers)
         return str_format(arena, "keep one %s of those in %s, or make the others `static`", name,
                           strings_join(arena, &definers->places, " and "));
     const char *place = definers->places.at[0];
-    if (name_matches(place, "*.[cCfF]:* *.c[cu]:* *.cpp:* *.cxx:* *.c++:* *.[fF][0-9][0-9]:*"))
+    if (source_language(str_slice(arena, place, strcspn(place, ":"))))
         return str_format(
             arena, "%s is compiled twice: list that file once, and do not #include it", place);
     return str_format(arena,

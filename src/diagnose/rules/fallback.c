@@ -1,4 +1,5 @@
 /* The rule for an undefined symbol that no other rule explains. */
+#include "command/file_type.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 
@@ -23,8 +24,7 @@ static const char *how_to_define(const RuleContext *context, const Fault *fault)
             name->qualified, referrer_source(context, fault, SITE_DECLARATION));
     if (str_among(name->readable, "main WinMain"))
         return "link the object that has main(), or add -shared for a library or -c for an object";
-    const bool is_source =
-        name_matches(referrer_name(fault), "*.[chfF] *.c[cu] *.[ch]pp *.cxx *.cuh *.[fF]90");
+    const bool is_source = source_language(referrer_name(fault)) || is_header(referrer_name(fault));
     return fault->fails_at >= STAGE_LOAD && !is_source
                ? str_format(
                      context->arena,

@@ -2,6 +2,7 @@
  * Rules for a flag or an input that a tool rejects. The fix depends on which tool it is meant for.
  */
 #include "base/shell.h"
+#include "command/file_type.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 
@@ -158,9 +159,9 @@ static Conclusion rule_input_rejected_by_nvcc(const RuleContext *context, const 
             ? str_format(arena, "replace it with -Xlinker %s", shell_quote(arena, path))
         : name_matches(path, "*.lo *.la")
             ? "link through libtool with the host compiler, or name the files in .libs"
-        : name_matches(path, "*.[fF] *.[fF]9[05] *.[fF]0[38] *.cuf")
+        : source_language(path) == LANGUAGE_FORTRAN
             ? "compile it with a Fortran compiler, and give nvcc the object"
-        : name_matches(path, "*.h *.hpp *.cuh")
+        : is_header(path)
             ? "take it off the command line: a header is included, not compiled"
             : "if it is a source, put -x cu before it; if it is a flag's value, look for a missing "
               "dash, a typographic one, or an unquoted space";

@@ -2,6 +2,7 @@
  * The rule for a name that Fortran and C spell differently. Fortran changes the case of a name, and
  * adds underscores and the name of the module.
  */
+#include "command/file_type.h"
 #include "diagnose/rules/context.h"
 #include "diagnose/rules/tables.h"
 
@@ -45,7 +46,7 @@ static bool is_called_from_fortran(const RuleContext *context, const Fault *faul
     if (is_fortran(referrer_binary(context, fault)))
         return true;
     return (name_matches(wanted, "*_ *_MOD_*") || !has_lower_case(wanted)) &&
-           !name_matches(referrer_source(context, fault, SITE_FILE), "*.c *.cc *.cpp *.cxx *.cu");
+           !is_c_family(referrer_source(context, fault, SITE_FILE));
 }
 
 static Conclusion rule_fortran_mangling_mismatch(const RuleContext *context, const Fault *fault)

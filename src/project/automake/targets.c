@@ -15,8 +15,8 @@ typedef struct {
 
 bool is_source_or_object(const char *name)
 {
-    return is_compilable(name) ||
-           str_among(path_extension(name), ".l .y .ll .yy .asm .hip .o .lo .$(OBJEXT)");
+    return is_compilable(name) || is_generator_input(name) || file_kind(name) == FILE_OBJECT ||
+           str_ends(name, ".$(OBJEXT)");
 }
 
 const char *automake_name(Arena *arena, const char *target)

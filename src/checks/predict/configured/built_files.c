@@ -139,7 +139,7 @@ static SourceList defining_sources(const Prediction *prediction, const char *sym
     const bool may_be_fortran = !fitting.len && (str_ends(symbol, "_") || strstr(symbol, "_MOD_"));
     for (size_t i = 0; may_be_fortran && i < prediction->sources->others.len; i++) {
         const char *path = prediction->sources->others.at[i];
-        if (is_fortran(path) && fortran_defines(path, symbol))
+        if (source_language(path) == LANGUAGE_FORTRAN && fortran_defines(path, symbol))
             vec_push(arena, &fitting, sources_obtain(prediction->sources, path));
     }
     return fitting;

@@ -29,7 +29,7 @@ static bool may_be_linked(const char *path)
     const FileKind kind = file_kind(path);
     return kind == FILE_LIBRARY
                ? !str_ends(path, ".a")
-               : kind == FILE_OTHER && !name_matches(path, "*.h *.hpp *.P[lo]* *.d") &&
+               : kind == FILE_OTHER && !is_header(path) && !name_matches(path, "*.P[lo]* *.d") &&
                      access(path, X_OK) == 0;
 }
 

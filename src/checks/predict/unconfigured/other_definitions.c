@@ -132,8 +132,7 @@ static void read_other_file(OtherDefinitions *others, const char *path)
     Arena *scratch = arena_create();
     Error ignored; /* a binary file is not the input of a generator */
     char *text = file_read_text(scratch, path, &ignored);
-    if (text &&
-        (name_matches(base, CONFIGURE_INPUTS) || str_among(path_extension(base), ".l .y .ll .yy")))
+    if (text && (name_matches(base, CONFIGURE_INPUTS) || is_generator_input(base)))
         vec_push(others->arena, &others->generator_texts, str_copy(others->arena, text));
     if (text && name_matches(base, CONFIGURE_INPUTS " *.am *.mk Makefile.*"))
         read_compile_flags(others, text);

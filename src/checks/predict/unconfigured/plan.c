@@ -16,6 +16,7 @@ typedef struct {
     Map by_path, by_file_name; /* the targets */
     Map files;                 /* sources in languages that we do not read, without extension */
     unsigned char *cases;      /* by source number: the Conditions.cases in which it is built */
+    Strings suffixes;          /* of C, CUDA and C++ sources */
 } PlanReader;
 
 /* Returns the base name without substitutions or extension: "libfoo" for lib@PREFIX@foo.la. */
@@ -85,15 +86,14 @@ static SourceList sources_named(const PlanReader *reader, const char *name)
 /* Returns the sources that PATH may be made from. For example, x.lo may come from x.c or x.cu. */
 static SourceList sources_behind(const PlanReader *reader, const char *path)
 {
-    static const char *const extensions[] = {".c", ".cu", ".cc", ".cpp", ".cxx"};
     Arena *arena = reader->arena;
     SourceList found = {0};
     Source *exact = map_get(&reader->sources->by_path, path);
     if (exact)
         vec_push(arena, &found, exact);
-    for (size_t i = 0; !found.len && i < COUNT_OF(extensions); i++) {
-        const char *other =
-            str_format(arena, "%.*s%s", (int)(path_extension(path) - path), path, extensions[i]);
+    for (size_t i = 0; !found.len && i < reader->suffixes.len; i++) {
+        const char *other = str_format(arena, "%.*s%s", (int)(path_extension(path) - path), path,
+                                       reader->suffixes.at[i]);
         if (*path != '/')
             found = sources_named(reader, other);
         if ((exact = map_get(&reader->sources->by_path, other)))
@@ -300,9 +300,10 @@ BuildPlan plan_read(const Prediction *prediction, const Toolkit *toolkit)
     BuildPlan plan = {prediction, plan_has_cuda(prediction),
                       .unit_of = arena_array(arena, PlannedUnit *, sources->all.len)};
     PlanReader reader = {&plan, arena, sources,
-                         .cases = arena_array(arena, unsigned char, sources->all.len)};
+                         .cases = arena_array(arena, unsigned char, sources->all.len),
+                         .suffixes = c_source_suffixes(arena)};
     vec_each (path, &sources->others)
-        if (is_compilable(*path) || str_among(path_extension(*path), ".l .y .ll .yy .asm"))
+        if (is_compilable(*path) || is_generator_input(*path))
             map_add(arena, &reader.files,
                     str_slice(arena, *path, (size_t)(path_extension(*path) - *path)));
     vec_each (declared, &prediction->automake->targets)
