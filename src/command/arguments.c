@@ -154,7 +154,7 @@ static void read_archiver(ArgumentReader *reader, const Strings *words, size_t d
         const char *word = words->at[i];
         Argument argument = {OPT_OTHER, .tool = TOOL_ARCHIVER, .name = word, .first_word = i,
                              .end_word = i + 1};
-        if (str_among(word, "--plugin --target --output --record-libdeps") && i + 1 < words->len) {
+        if (option_match(TOOL_ARCHIVER, word).needs_value && i + 1 < words->len) {
             argument.value = words->at[++i];
             argument.has_separate_value = true;
             argument.end_word++;

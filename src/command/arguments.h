@@ -32,6 +32,12 @@ static inline bool argument_is_input(const Argument *argument)
     return argument->value && (argument->id == OPT_FILE || argument->id == OPT_LIBRARY);
 }
 
+/* Whether ARGUMENT adds a directory to the search for headers, at any position. */
+static inline bool argument_is_include_dir(const Argument *argument)
+{
+    return argument->value && argument->id >= OPT_INCLUDE_DIR && argument->id <= OPT_AFTER_DIR;
+}
+
 /* Returns whether ARGUMENT is -lNAME or the path of a library. */
 static inline bool argument_is_library(const Argument *argument)
 {

@@ -71,7 +71,8 @@ static Action action_of(const CommandLine *line, const char *libtool_mode)
         has_binary |= argument->id == OPT_FILE && file_kind(argument->value) >= FILE_OBJECT;
         if (argument->tool != driver)
             continue;
-        stops_early |= argument->id == OPT_QUERY || argument->id == OPT_STOP_EARLY;
+        stops_early |= argument->id == OPT_QUERY || argument->id == OPT_STOP_EARLY ||
+                       argument->id == OPT_DEVICE_IMAGE;
         if (argument->id == OPT_COMPILE || argument->id == OPT_DEVICE_COMPILE)
             action = ACTION_COMPILE;
         else if (argument->id == OPT_DEVICE_LINK)

@@ -9,6 +9,7 @@ enum {
     READS = TRAIT_READS,
     SIDE_OUTPUT = TRAIT_SIDE_OUTPUT,
     COMPILING = TRAIT_COMPILE_ONLY,
+    DEPENDENCIES = TRAIT_DEPENDENCIES | TRAIT_SIDE_OUTPUT | TRAIT_COMPILE_ONLY,
     LINKING = TRAIT_LINK_ONLY,
     NO_VALUE = 0,
     SHORT_VALUE = VALUE_SEPARATE | VALUE_JOINED,
@@ -24,22 +25,39 @@ const OptionSpec compiler_options[] = {
     {"-I", OPT_INCLUDE_DIR, SHORT_VALUE, READS | COMPILING},
     {"-D", OPT_DEFINE, SHORT_VALUE, COMPILING},
     {"-Wl,", OPT_TO_LINKER, VALUE_JOINED | VALUE_LIST, 0},
-    {"-Wp,-MD, -Wp,-MMD,", OPT_OTHER, VALUE_JOINED, SIDE_OUTPUT | COMPILING},
+    {"-Wp,-MD,", OPT_DEPENDENCIES, VALUE_JOINED, DEPENDENCIES},
+    {"-Wp,-MMD,", OPT_USER_DEPENDENCIES, VALUE_JOINED, DEPENDENCIES},
     {"-Wa, -Wp,", OPT_UNKNOWN, VALUE_JOINED, COMPILING},
-    {"-W -U", OPT_OTHER, VALUE_JOINED, COMPILING},
+    {"-W", OPT_OTHER, VALUE_JOINED, COMPILING},
+    {"-U", OPT_UNDEFINE, SHORT_VALUE, COMPILING},
     {"-L", OPT_LIBRARY_DIR, SHORT_VALUE, READS | LINKING},
     {"-c --compile", OPT_COMPILE, NO_VALUE, 0},
     {"-E -S -M -MM -fsyntax-only --preprocess --assemble --dependencies --user-dependencies",
      OPT_STOP_EARLY, NO_VALUE, 0},
-    {"-MD -MMD -MP -MG --write-dependencies --write-user-dependencies -gsplit-dwarf -fstack-usage "
-     "-ftest-coverage",
-     OPT_OTHER, NO_VALUE, SIDE_OUTPUT | COMPILING},
-    {"-MF -MT -MQ -MJ", OPT_OTHER, SHORT_VALUE, SIDE_OUTPUT | COMPILING},
+    {"-MD --write-dependencies", OPT_DEPENDENCIES, NO_VALUE, DEPENDENCIES},
+    {"-MMD --write-user-dependencies", OPT_USER_DEPENDENCIES, NO_VALUE, DEPENDENCIES},
+    {"-MP", OPT_PHONY_HEADERS, NO_VALUE, DEPENDENCIES},
+    {"-MF", OPT_DEPENDENCY_FILE, SHORT_VALUE, DEPENDENCIES},
+    {"-MT", OPT_DEPENDENCY_TARGET, SHORT_VALUE, DEPENDENCIES},
+    {"-MQ", OPT_QUOTED_TARGET, SHORT_VALUE, DEPENDENCIES},
+    {"-MG", OPT_OTHER, NO_VALUE, DEPENDENCIES},
+    {"-dependency-file", OPT_OTHER, LONG_VALUE, DEPENDENCIES},
+    {"-MJ", OPT_OTHER, SHORT_VALUE, SIDE_OUTPUT | COMPILING},
+    {"-gsplit-dwarf -fstack-usage -ftest-coverage", OPT_OTHER, NO_VALUE, SIDE_OUTPUT | COMPILING},
+    {"-g -g0 -g1 -g2 -g3 -gline-tables-only --debug", OPT_DEBUG_INFO, NO_VALUE, 0},
+    {"-ggdb -gdwarf", OPT_DEBUG_INFO, ANY_ENDING, 0},
+    {"-ObjC -ObjC++", OPT_OTHER, NO_VALUE, 0},
+    {"-O", OPT_OPTIMIZE, ANY_ENDING, 0},
+    {"--optimize", OPT_OPTIMIZE, MAYBE_VALUE, 0},
+    {"-fPIC", OPT_PIC, NO_VALUE, 0},
+    {"-flto", OPT_LTO, ANY_ENDING, 0},
+    {"-ffile-prefix-map -fmacro-prefix-map", OPT_PREFIX_MAP, VALUE_EQUALS, 0},
+    {"-nostdlib -nodefaultlibs -nolibc", OPT_NO_C_LIBRARY, NO_VALUE, 0},
     {"-save-temps --save-temps -fdump- -fopt-info -ftime-trace -fsave-optimization-record "
      "-foptimization-record-file= -fcallgraph-info -time=",
      OPT_OTHER, ANY_ENDING, SIDE_OUTPUT | COMPILING},
     {"-aux-info -dumpbase -dumpbase-ext -dumpdir --dumpbase --dumpbase-ext --dumpdir "
-     "--serialize-diagnostics -dependency-file",
+     "--serialize-diagnostics",
      OPT_OTHER, LONG_VALUE, SIDE_OUTPUT | COMPILING},
     {"-### --version -dumpversion -dumpfullversion -dumpmachine -dumpspecs -compile-info -link-info "
      "-compile_info -link_info",
@@ -50,6 +68,7 @@ const OptionSpec compiler_options[] = {
     {"--language", OPT_LANGUAGE, LONG_VALUE, COMPILING},
     {"--include-directory", OPT_INCLUDE_DIR, LONG_VALUE, READS | COMPILING},
     {"--define-macro", OPT_DEFINE, LONG_VALUE, COMPILING},
+    {"--undefine-macro", OPT_UNDEFINE, LONG_VALUE, COMPILING},
     {"--library-directory", OPT_LIBRARY_DIR, LONG_VALUE, READS | LINKING},
     {"--sysroot", OPT_SYSROOT, LONG_VALUE, READS},
     {"--entry", OPT_ENTRY, LONG_VALUE, LINKING},
@@ -65,12 +84,17 @@ const OptionSpec compiler_options[] = {
     {"-specs --specs --gcc-toolchain --gcc-install-dir --cuda-path --config -resource-dir -fplugin",
      OPT_OTHER, LONG_VALUE, READS},
     {"-fprofile-use", OPT_OTHER, MAYBE_VALUE, READS},
-    {"-include-pch -fintrinsic-modules-path --include --imacros --include-directory-after",
-     OPT_OTHER, LONG_VALUE, READS | COMPILING},
-    {"-isystem -iquote -idirafter", OPT_INCLUDE_DIR, SHORT_VALUE, READS | COMPILING},
-    {"-include -imacros -isysroot -iprefix", OPT_OTHER, SHORT_VALUE, READS | COMPILING},
-    {"-U -A -iwithprefix -iwithprefixbefore -imultilib -imultiarch --undefine-macro --assert",
-     OPT_OTHER, LONG_VALUE, COMPILING},
+    {"-include-pch", OPT_PRECOMPILED_HEADER, LONG_VALUE, READS | COMPILING},
+    {"--include", OPT_FORCED_INCLUDE, LONG_VALUE, READS | COMPILING},
+    {"--include-directory-after", OPT_AFTER_DIR, LONG_VALUE, READS | COMPILING},
+    {"-fintrinsic-modules-path --imacros", OPT_OTHER, LONG_VALUE, READS | COMPILING},
+    {"-isystem", OPT_SYSTEM_DIR, SHORT_VALUE, READS | COMPILING},
+    {"-iquote", OPT_QUOTE_DIR, SHORT_VALUE, READS | COMPILING},
+    {"-idirafter", OPT_AFTER_DIR, SHORT_VALUE, READS | COMPILING},
+    {"-include", OPT_FORCED_INCLUDE, SHORT_VALUE, READS | COMPILING},
+    {"-imacros -isysroot -iprefix", OPT_OTHER, SHORT_VALUE, READS | COMPILING},
+    {"-A -iwithprefix -iwithprefixbefore -imultilib -imultiarch --assert", OPT_OTHER, LONG_VALUE,
+     COMPILING},
     {"-target --target --param -arch -tp -gencode -Xcompiler", OPT_OTHER, LONG_VALUE, 0},
     {"-Xassembler -Xpreprocessor -Xclang -Xflang -Xcuda-ptxas -Xcuda-fatbinary -Xopenmp-target "
      "-Xoffload-linker -Xarch_host -Xarch_device -mllvm -wrapper",
@@ -78,7 +102,7 @@ const OptionSpec compiler_options[] = {
     {"-J", OPT_MODULE_DIR, SHORT_VALUE, COMPILING},
     {"-module", OPT_MODULE_DIR, VALUE_SEPARATE, COMPILING},
     {"-undef -emit-llvm -openmp -xHost -xhost", OPT_OTHER, NO_VALUE, 0},
-    {"-unwindlib= -std= -stdlib= -march= -mtune= -xCORE- -xCOMMON- -xSSE -xAVX -O -g", OPT_OTHER,
+    {"-unwindlib= -std= -stdlib= -march= -mtune= -xCORE- -xCOMMON- -xSSE -xAVX -g", OPT_OTHER,
      ANY_ENDING, 0},
     {"-o", OPT_OUTPUT, SHORT_VALUE, 0},
     {"-l", OPT_LIBRARY, SHORT_VALUE, LINKING},
@@ -106,8 +130,9 @@ const OptionSpec nvcc_options[] = {
     {"-nodlink --no-device-link", OPT_NO_DEVICE_LINK, NO_VALUE, LINKING},
     {"-lib --lib", OPT_ARCHIVE, NO_VALUE, 0},
     {"-E --preprocess -M --generate-dependencies -MM --generate-nonsystem-dependencies -cuda --cuda "
-     "-cubin --cubin -fatbin --fatbin -ptx --ptx -optix-ir --optix-ir -ltoir --ltoir",
+     "-ptx --ptx -optix-ir --optix-ir -ltoir --ltoir",
      OPT_STOP_EARLY, NO_VALUE, 0},
+    {"-cubin --cubin -fatbin --fatbin", OPT_DEVICE_IMAGE, NO_VALUE, 0},
     {"-dryrun --dryrun -V --version -h --help -code-ls --list-gpu-code -arch-ls --list-gpu-arch "
      "-clean --clean-targets",
      OPT_QUERY, NO_VALUE, 0},
@@ -131,22 +156,33 @@ const OptionSpec nvcc_options[] = {
     {"-r --relocatable-link", OPT_RELOCATABLE, NO_VALUE, LINKING},
     {"--library", OPT_LIBRARY, LONG_LIST, LINKING},
     {"--library-path", OPT_LIBRARY_DIR, LONG_LIST, READS | LINKING},
-    {"--include-path -isystem --system-include", OPT_INCLUDE_DIR, LONG_LIST, READS | COMPILING},
+    {"--include-path", OPT_INCLUDE_DIR, LONG_LIST, READS | COMPILING},
+    {"-isystem --system-include", OPT_SYSTEM_DIR, LONG_LIST, READS | COMPILING},
     {"--define-macro", OPT_DEFINE, LONG_VALUE, COMPILING},
-    {"-include --pre-include -ldir --libdevice-directory", OPT_OTHER, LONG_LIST, READS | COMPILING},
-    /* -run is treated as a side output: it is not part of the build, and may write anything. */
-    {"-MD --generate-dependencies-with-compile -MMD --generate-nonsystem-dependencies-with-compile "
-     "-MP --generate-dependency-targets -keep --keep -save-temps --save-temps -objtemp "
-     "--objdir-as-tempdir -run --run",
-     OPT_OTHER, NO_VALUE, SIDE_OUTPUT | COMPILING},
-    {"-MF --dependency-output -MT --dependency-target-name -keep-dir --keep-dir -time --time "
-     "-fdevice-time-trace --fdevice-time-trace -run-args --run-args",
+    {"--undefine-macro", OPT_UNDEFINE, LONG_VALUE, COMPILING},
+    {"-include --pre-include", OPT_FORCED_INCLUDE, LONG_LIST, READS | COMPILING},
+    {"-ldir --libdevice-directory", OPT_OTHER, LONG_LIST, READS | COMPILING},
+    {"--optimize", OPT_OPTIMIZE, LONG_VALUE, COMPILING},
+    {"-Ofc --Ofast-compile", OPT_FAST_COMPILE, LONG_VALUE, COMPILING},
+    {"-g --debug -lineinfo --generate-line-info", OPT_DEBUG_INFO, NO_VALUE, 0},
+    {"-G --device-debug", OPT_DEVICE_DEBUG, NO_VALUE, 0},
+    {"-lto --lto -dlto --dlink-time-opt", OPT_LTO, NO_VALUE, 0},
+    {"-MD --generate-dependencies-with-compile", OPT_DEPENDENCIES, NO_VALUE, DEPENDENCIES},
+    {"-MMD --generate-nonsystem-dependencies-with-compile", OPT_USER_DEPENDENCIES, NO_VALUE,
+     DEPENDENCIES},
+    {"-MP --generate-dependency-targets", OPT_PHONY_HEADERS, NO_VALUE, DEPENDENCIES},
+    {"-MF --dependency-output", OPT_DEPENDENCY_FILE, LONG_VALUE, DEPENDENCIES},
+    {"-MT --dependency-target-name", OPT_DEPENDENCY_TARGET, LONG_VALUE, DEPENDENCIES},
+    /* -run is here because the program that it runs may write anything. */
+    {"-keep --keep -save-temps --save-temps -objtemp --objdir-as-tempdir -run --run", OPT_OTHER,
+     NO_VALUE, SIDE_OUTPUT | COMPILING},
+    {"-keep-dir --keep-dir -time --time -fdevice-time-trace --fdevice-time-trace -run-args --run-args",
      OPT_OTHER, LONG_VALUE, SIDE_OUTPUT | COMPILING},
     {"-cudart --cudart -cudadevrt --cudadevrt -target-dir --target-directory -arbin "
      "--archiver-binary -hls --host-linker-script --machine -sanitize --sanitize",
      OPT_OTHER, LONG_VALUE, 0},
-    {"-std --std --undefine-macro --optimize --threads -opt-info --optimization-info -Ofc "
-     "--Ofast-compile -dopt --dopt -ftemplate-backtrace-limit --ftemplate-backtrace-limit "
+    {"-std --std --threads -opt-info --optimization-info "
+     "-dopt --dopt -ftemplate-backtrace-limit --ftemplate-backtrace-limit "
      "-ftemplate-depth --ftemplate-depth -static-global-template-stub --static-global-template-stub "
      "-device-entity-has-hidden-visibility --device-entity-has-hidden-visibility -split-compile "
      "--split-compile -split-compile-extended --split-compile-extended -idp --input-drive-prefix "
@@ -158,8 +194,7 @@ const OptionSpec nvcc_options[] = {
      "--frandom-seed",
      OPT_OTHER, LONG_VALUE, COMPILING},
     /* These are listed so that they are not forwarded to the host compiler as unknown. */
-    {"-link --link -lineinfo --generate-line-info -lto --lto -dlto --dlink-time-opt -gen-opt-lto "
-     "--gen-opt-lto -g --debug -G --device-debug -pg --profile -m32 -m64 --m64 -v --verbose -w "
+    {"-link --link -gen-opt-lto --gen-opt-lto -pg --profile -m32 -m64 --m64 -v --verbose -w "
      "--disable-warnings -allow-unsupported-compiler --allow-unsupported-compiler -use_fast_math "
      "--use_fast_math -expt-relaxed-constexpr --expt-relaxed-constexpr -extended-lambda "
      "--extended-lambda -expt-extended-lambda --expt-extended-lambda -noeh --no-exceptions -noprof "
@@ -178,7 +213,15 @@ const OptionSpec nvcc_options[] = {
      OPT_OTHER, NO_VALUE, 0},
     {"-m", OPT_OTHER, LONG_VALUE, 0},
     {"-l", OPT_LIBRARY, SHORT_LIST, LINKING},
-    {"-U -O -t", OPT_OTHER, SHORT_VALUE | VALUE_EQUALS, COMPILING},
+    {"-U", OPT_UNDEFINE, SHORT_VALUE | VALUE_EQUALS, COMPILING},
+    {"-O", OPT_OPTIMIZE, SHORT_VALUE | VALUE_EQUALS, COMPILING},
+    {"-t", OPT_OTHER, SHORT_VALUE | VALUE_EQUALS, COMPILING},
+    {0},
+};
+
+/* The long options of ar that take a value. Its operation is a word of letters, not an option. */
+const OptionSpec archiver_options[] = {
+    {"--plugin --target --output --record-libdeps", OPT_OTHER, LONG_VALUE, 0},
     {0},
 };
 

@@ -12,8 +12,9 @@ typedef enum {
     OPT_TO_COMPILER,
 
     /* The action and its output. */
-    OPT_QUERY,      /* --version, --dryrun: nothing is built */
-    OPT_STOP_EARLY, /* -E, -S, -ptx: no object is made */
+    OPT_QUERY,        /* --version, --dryrun: nothing is built */
+    OPT_STOP_EARLY,   /* -E, -S, -ptx: no object is made */
+    OPT_DEVICE_IMAGE, /* -cubin, -fatbin: only device code is made */
     OPT_COMPILE,
     OPT_DEVICE_COMPILE, /* -dc */
     OPT_DEVICE_LINK,
@@ -25,13 +26,34 @@ typedef enum {
 
     /* Compiling. */
     OPT_INCLUDE_DIR,
+    OPT_QUOTE_DIR,
+    OPT_SYSTEM_DIR,
+    OPT_AFTER_DIR,
+    OPT_FORCED_INCLUDE,
+    OPT_PRECOMPILED_HEADER,
     OPT_DEFINE,
+    OPT_UNDEFINE,
+    OPT_PREFIX_MAP, /* those that change __FILE__ */
+    OPT_PIC,
+    OPT_OPTIMIZE,
+    OPT_LTO,
+    OPT_DEBUG_INFO,
+    OPT_DEVICE_DEBUG,
+    OPT_FAST_COMPILE,
     OPT_MODULE_DIR, /* gfortran's -J */
     OPT_HOST_COMPILER,
     OPT_ARCHITECTURE, /* -arch, -code and -gencode */
     OPT_RELOCATABLE_DEVICE_CODE,
     OPT_FORWARD_TO_COMPILER,
     OPT_FORWARD_TO_LINKER,
+
+    /* Dependency files for make. The value of the first two, if any, is the file. */
+    OPT_DEPENDENCIES,      /* -MD */
+    OPT_USER_DEPENDENCIES, /* -MMD */
+    OPT_PHONY_HEADERS,     /* -MP */
+    OPT_DEPENDENCY_FILE,   /* -MF */
+    OPT_DEPENDENCY_TARGET, /* -MT */
+    OPT_QUOTED_TARGET,     /* -MQ */
 
     /* Linking: inputs, and position-dependent options. */
     OPT_LIBRARY,
@@ -58,6 +80,7 @@ typedef enum {
     OPT_EMULATION,
     OPT_SYSROOT,
     OPT_NO_DEFAULT_DIRS,
+    OPT_NO_C_LIBRARY,
     OPT_RPATH,
     OPT_RPATH_LINK,
     OPT_ALLOW_SHLIB_UNDEFINED,
@@ -96,6 +119,7 @@ enum {
     TRAIT_SIDE_OUTPUT = 1 << 1,
     TRAIT_COMPILE_ONLY = 1 << 2, /* it does not affect the linker's command */
     TRAIT_LINK_ONLY = 1 << 3,    /* it does not affect an object */
+    TRAIT_DEPENDENCIES = 1 << 4, /* its side output is a dependency file */
 };
 
 typedef struct {
@@ -105,5 +129,5 @@ typedef struct {
 } OptionSpec;
 
 /* In each table the first row that matches a word wins, and a zeroed row marks the end. */
-extern const OptionSpec compiler_options[], nvcc_options[], libtool_options[];
+extern const OptionSpec compiler_options[], nvcc_options[], libtool_options[], archiver_options[];
 extern const OptionSpec linker_long_options[], linker_short_options[];

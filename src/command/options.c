@@ -67,7 +67,7 @@ OptionMatch option_match(Tool tool, const char *word)
     case TOOL_LIBTOOL:
         return match_table(libtool_options, word, SPELLED_OUT);
     case TOOL_ARCHIVER:
-        return (OptionMatch){0};
+        return match_table(archiver_options, word, SPELLED_OUT);
     default:
         return match_table(compiler_options, word, SPELLED_OUT);
     }

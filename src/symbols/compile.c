@@ -60,9 +60,8 @@ static bool is_understood(const CommandLine *line)
 
 bool is_single_compile(const CommandLine *line)
 {
-    bool makes_code = line->action == ACTION_COMPILE;
-    vec_each (argument, &line->arguments)
-        makes_code |= line->output && str_among(argument->name, "-fatbin --fatbin -cubin --cubin");
+    const bool makes_code =
+        line->action == ACTION_COMPILE || (line->output && command_find(line, OPT_DEVICE_IMAGE));
     return makes_code && line->sources.len == 1 && is_understood(line);
 }
 
@@ -193,7 +192,7 @@ static ShortcutResult check_directives(const UnitJob *job)
     vec_each (argument, &reduced.arguments)
         if (!(argument->traits & TRAIT_SIDE_OUTPUT) && argument->id != OPT_OUTPUT &&
             argument->id != OPT_COMPILE && argument->id != OPT_DEVICE_COMPILE &&
-            argument->id != OPT_STOP_EARLY)
+            argument->id != OPT_STOP_EARLY && argument->id != OPT_DEVICE_IMAGE)
             vec_push(arena, &arguments, *argument);
     const Strings argv = command_with(arena, line, &arguments);
     const CommandLine preprocessing = command_parse(arena, &argv, job->exec->dir);
@@ -208,7 +207,7 @@ static bool write_placeholder(const UnitJob *job)
 {
     Arena *arena = job->exec->arena;
     vec_each (argument, &job->line.arguments)
-        if (str_starts(argument->name, "-MF") && argument->value &&
+        if (argument->id == OPT_DEPENDENCY_FILE &&
             !file_write(path_join(arena, job->exec->dir, argument->value), "", job->error))
             return false;
     unlink(job->object);

@@ -47,45 +47,46 @@ static const char *quoted_for_make(Arena *arena, const char *path)
                : path;
 }
 
-/* OPTION is "-DNAME", "-DNAME=VALUE" or "-UNAME". */
-static bool add_definition(OptionReader *reader, const char *option)
+/* MACRO is "NAME" or "NAME=VALUE". */
+static bool add_macro(OptionReader *reader, const char *macro, bool is_undefined)
 {
-    const char *name = option + strlen("-D");
     buffer_add_text(reader->arena, &reader->definitions,
-                    option[1] == 'U' ? str_format(reader->arena, "#undef %s\n", name)
-                                     : macro_definition_line(reader->arena, name));
-    return !strchr(name, '\n') && !strstr(name, "/*") && !str_ends(name, "\\");
+                    is_undefined ? str_format(reader->arena, "#undef %s\n", macro)
+                                 : macro_definition_line(reader->arena, macro));
+    return !strchr(macro, '\n') && !strstr(macro, "/*") && !str_ends(macro, "\\");
 }
 
-static bool read_search_option(OptionReader *reader, const char *name, const char *value)
+/* Refuses "-I-", and a path that starts at the sysroot. */
+static bool add_search_path(const OptionReader *reader, Strings *list, const char *path)
 {
-    CompileOptions *options = &reader->options;
-    UnitInput *input = &options->input;
-    Strings *list = str_eq(name, "-I")           ? &input->dirs
-                    : str_eq(name, "-iquote")    ? &input->quote_dirs
-                    : str_eq(name, "-isystem")   ? &input->system_dirs
-                    : str_eq(name, "-idirafter") ? &options->late_dirs
-                    : str_eq(name, "-include")   ? &input->forced_includes
-                                                 : NULL;
-    if (!list || !*value || strchr("-=$", *value))
-        return false;
-    vec_push(reader->arena, list, value);
-    return true;
+    vec_push(reader->arena, list, path);
+    return *path && !strchr("-=$", *path);
 }
 
-static bool read_dependency_option(OptionReader *reader, const char *name, const char *value)
+static bool read_dependency_option(OptionReader *reader, OptionId id, const char *value)
 {
     DependencyFile *file = &reader->options.dependencies;
-    const bool is_direct = str_among(name, "-Wp,-MD, -Wp,-MMD,");
-    reader->wants_dependencies |= is_direct || str_among(name, "-MD -MMD");
-    file->has_system_headers |= str_among(name, "-MD -Wp,-MD,");
-    file->has_phony_headers |= str_eq(name, "-MP");
-    if (value && (is_direct || str_eq(name, "-MF")))
+    switch (id) {
+    case OPT_DEPENDENCIES:
+    case OPT_USER_DEPENDENCIES:
+        reader->wants_dependencies = true;
+        file->has_system_headers |= id == OPT_DEPENDENCIES;
+        file->path = value ? value : file->path;
+        return !value || !strchr(value, ',');
+    case OPT_PHONY_HEADERS:
+        file->has_phony_headers = true;
+        return true;
+    case OPT_DEPENDENCY_FILE:
         file->path = value;
-    if (value && str_among(name, "-MT -MQ"))
+        return true;
+    case OPT_DEPENDENCY_TARGET:
+    case OPT_QUOTED_TARGET:
         vec_push(reader->arena, &file->targets,
-                 str_eq(name, "-MQ") ? quoted_for_make(reader->arena, value) : value);
-    return is_direct ? value && !strchr(value, ',') : str_among(name, "-MD -MMD -MP -MF -MT -MQ");
+                 id == OPT_QUOTED_TARGET ? quoted_for_make(reader->arena, value) : value);
+        return true;
+    default:
+        return false;
+    }
 }
 
 static bool is_dialect_option(const char *text)
@@ -95,32 +96,50 @@ static bool is_dialect_option(const char *text)
            (name_matches(text, DIALECT_OPTIONS) && !name_matches(text, REFUSED_OPTIONS));
 }
 
+/* Reads an option that has no id of its own. Returns false unless the front end supports it. */
+static bool read_other_option(OptionReader *reader, const char *text)
+{
+    if (name_matches(text, "-Wp,-[DU]?*") && !strchr(text + strlen("-Wp,"), ','))
+        return add_macro(reader, text + strlen("-Wp,-D"), str_starts(text, "-Wp,-U"));
+    const Strings words = str_split(reader->arena, text, " ");
+    strings_append(reader->arena, &reader->options.dialect_options, &words);
+    return is_dialect_option(text);
+}
+
 static bool read_argument(OptionReader *reader, const Argument *argument)
 {
-    Arena *arena = reader->arena;
-    const char *name = argument->name, *value = argument->value;
-    if (argument->is_source || argument->id == OPT_COMPILE || argument->id == OPT_OUTPUT)
-        return true;
-    if (value && str_among(name, "-D -U"))
-        return add_definition(reader, str_format(arena, "%s%s", name, value));
-    if (value && (str_eq(name, "-I") || str_starts(name, "-i")))
-        return read_search_option(reader, name, value);
+    UnitInput *input = &reader->options.input;
+    const char *value = argument->value;
     if (argument->traits & TRAIT_SIDE_OUTPUT)
-        return read_dependency_option(reader, name, value);
-    const char *text = argument_text(arena, argument);
-    if (name_matches(text, "-Wp,-[DU]?*") && !strchr(text + strlen("-Wp,"), ','))
-        return add_definition(reader, text + strlen("-Wp,"));
-    if (name_matches(text, "-ffile-prefix-map=*=* -fmacro-prefix-map=*=*")) {
-        vec_push(arena, &reader->options.input.prefix_maps, strchr(text, '=') + 1);
-        return true;
-    }
+        return read_dependency_option(reader, argument->id, value);
     /* The compiler ignores linker options, unless -Werror is given. */
-    if (argument->tool == TOOL_LINKER || argument->id == OPT_LIBRARY ||
-        argument->id == OPT_LIBRARY_DIR)
+    if (argument->is_source || argument->tool == TOOL_LINKER)
         return true;
-    const Strings words = str_split(arena, text, " ");
-    strings_append(arena, &reader->options.dialect_options, &words);
-    return is_dialect_option(text);
+    switch (argument->id) {
+    case OPT_COMPILE:
+    case OPT_OUTPUT:
+    case OPT_LIBRARY:
+    case OPT_LIBRARY_DIR:
+        return true;
+    case OPT_DEFINE:
+    case OPT_UNDEFINE:
+        return add_macro(reader, value, argument->id == OPT_UNDEFINE);
+    case OPT_INCLUDE_DIR:
+        return add_search_path(reader, &input->dirs, value);
+    case OPT_QUOTE_DIR:
+        return add_search_path(reader, &input->quote_dirs, value);
+    case OPT_SYSTEM_DIR:
+        return add_search_path(reader, &input->system_dirs, value);
+    case OPT_AFTER_DIR:
+        return add_search_path(reader, &reader->options.late_dirs, value);
+    case OPT_FORCED_INCLUDE:
+        return add_search_path(reader, &input->forced_includes, value);
+    case OPT_PREFIX_MAP:
+        vec_push(reader->arena, &input->prefix_maps, value);
+        return strchr(value, '=');
+    default:
+        return read_other_option(reader, argument_text(reader->arena, argument));
+    }
 }
 
 static void read_environment(OptionReader *reader, const Strings *environment)

@@ -7,11 +7,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#define DEBUG_OPTIONS                                                                              \
-    "-g -g[0-3] -ggdb* -gdwarf* -gline-tables-only -lineinfo --generate-line-info --debug"
-#define OPTIMIZATION_OPTIONS "-O -O[0-9sgz]* -O?[0-9] --optimize*"
-#define DEPENDENCY_OPTIONS "-M* -Wp,-M* *dependenc*"
-
 /* Warnings that come from the compiler's parser, and so do not depend on optimization. */
 #define FRONT_END_WARNINGS                                                                         \
     "implicit* *-pointer-types int-conversion *-prototypes missing-declarations "                  \
@@ -20,16 +15,12 @@
     "sign-compare deprecated* *-qualifiers cast-* non-virtual-dtor overloaded-virtual reorder "    \
     "write-strings date-time unknown-* nested-externs missing-braces parentheses* empty-body"
 
-static bool is_compiler_option(Arena *arena, const Argument *argument, const char *patterns)
-{
-    return argument->tool != TOOL_LINKER && argument->id != OPT_FILE &&
-           name_matches(argument_text(arena, argument), patterns);
-}
-
+/* For what has no id of its own: a warning's name, a value, or an option behind -Xclang. */
 static bool has_option(Arena *arena, const CommandLine *line, const char *patterns)
 {
     vec_each (argument, &line->arguments)
-        if (is_compiler_option(arena, argument, patterns))
+        if (argument->tool != TOOL_LINKER && argument->id != OPT_FILE &&
+            name_matches(argument_text(arena, argument), patterns))
             return true;
     return false;
 }
@@ -56,18 +47,17 @@ static bool optimizer_warnings_are_errors(Arena *arena, const CommandLine *line)
  */
 static bool needs_its_optimization(Arena *arena, const CommandLine *line)
 {
-    return optimizer_warnings_are_errors(arena, line) ||
-           has_option(arena, line,
-                      "-Ofast -flto* -include-pch* *-include-pch -dlto --dlink-time-opt") ||
-           (has_option(arena, line, "-Winvalid-pch") && has_option(arena, line, "-include*"));
+    return optimizer_warnings_are_errors(arena, line) || command_find(line, OPT_LTO) ||
+           command_find(line, OPT_PRECOMPILED_HEADER) ||
+           has_option(arena, line, "-Ofast *-include-pch") ||
+           (command_find(line, OPT_FORCED_INCLUDE) && has_option(arena, line, "-Winvalid-pch"));
 }
 
 /* Returns true if LINE writes dumps or intermediate files, which a reduction could change. */
-static bool has_side_outputs(Arena *arena, const CommandLine *line)
+static bool has_side_outputs(const CommandLine *line)
 {
     vec_each (argument, &line->arguments)
-        if (argument->traits & TRAIT_SIDE_OUTPUT &&
-            !name_matches(argument_text(arena, argument), DEPENDENCY_OPTIONS))
+        if (argument->traits & TRAIT_SIDE_OUTPUT && !(argument->traits & TRAIT_DEPENDENCIES))
             return true;
     return false;
 }
@@ -84,7 +74,7 @@ static bool driver_accepts(Memo *probes, const ExecContext *exec, const CommandL
     const Argument *host_compiler = command_find(line, OPT_HOST_COMPILER);
     if (host_compiler && host_compiler->value)
         vec_push(arena, &argv, str_format(arena, "-ccbin=%s", host_compiler->value));
-    if (has_option(arena, line, "*-forward-unknown-to-host-compiler *-forward-unknown-opts"))
+    if (command_find(line, OPT_FORWARD_TO_COMPILER))
         vec_push(arena, &argv, "-forward-unknown-to-host-compiler");
     strings_append(arena, &argv, &options);
     const char *key = strings_join(arena, &argv, "\n");
@@ -135,7 +125,7 @@ static bool choose_architecture(const CommandLine *line, const Argument **kept)
             *kept = NULL;
             return true;
         }
-        if (!name_matches(argument->name, "-gencode* --generate-code*"))
+        if (!strstr(argument->value, "arch=")) /* -arch or -code, and not -gencode */
             return false;
         count++;
         if (!*kept || rank_of_gencode(argument->value) < rank_of_gencode((*kept)->value))
@@ -158,14 +148,18 @@ static bool try_option(Memo *probes, const ExecContext *exec, const CommandLine 
 }
 
 /* Returns the REDUCED_* flag that removes ARGUMENT, or 0. */
-static unsigned reduction_of(Arena *arena, const Argument *argument,
-                             const Argument *kept_architecture)
+static unsigned reduction_of(const Argument *argument, const Argument *kept_architecture)
 {
-    return argument->id == OPT_ARCHITECTURE && argument != kept_architecture ? REDUCED_ARCHITECTURES
-           : is_compiler_option(arena, argument, DEBUG_OPTIONS)              ? REDUCED_DEBUG
-           : is_compiler_option(arena, argument, "-O0")                      ? 0
-           : is_compiler_option(arena, argument, OPTIMIZATION_OPTIONS)       ? REDUCED_OPTIMIZATION
-                                                                             : 0;
+    switch (argument->id) {
+    case OPT_ARCHITECTURE:
+        return argument != kept_architecture ? REDUCED_ARCHITECTURES : 0;
+    case OPT_DEBUG_INFO:
+        return REDUCED_DEBUG;
+    case OPT_OPTIMIZE:
+        return argument->value && str_eq(argument->value, "0") ? 0 : REDUCED_OPTIMIZATION;
+    default:
+        return 0;
+    }
 }
 
 ReducedCommand reduce_command(Memo *probes, const ExecContext *exec, const CommandLine *line,
@@ -174,7 +168,7 @@ ReducedCommand reduce_command(Memo *probes, const ExecContext *exec, const Comma
     Arena *arena = exec->arena;
     const ReducedCommand unchanged = {.arguments = line->arguments};
     const Argument *kept_architecture = NULL;
-    if (has_side_outputs(arena, line))
+    if (has_side_outputs(line))
         return unchanged;
     if (needs_its_optimization(arena, line))
         allowed &= ~(unsigned)REDUCED_OPTIMIZATION;
@@ -183,7 +177,7 @@ ReducedCommand reduce_command(Memo *probes, const ExecContext *exec, const Comma
     ReducedCommand command = {0};
     Strings removed = {0};
     vec_each (argument, &line->arguments) {
-        const unsigned reduction = reduction_of(arena, argument, kept_architecture) & allowed;
+        const unsigned reduction = reduction_of(argument, kept_architecture) & allowed;
         const Strings words = reduction ? argument_words(arena, line, argument) : (Strings){0};
         strings_append(arena, &removed, &words);
         if (!reduction)
@@ -193,7 +187,8 @@ ReducedCommand reduce_command(Memo *probes, const ExecContext *exec, const Comma
     if (removed.len && !driver_accepts(probes, exec, line, removed))
         return unchanged;
     if (line->tool == TOOL_NVCC && allowed & REDUCED_OPTIMIZATION &&
-        !has_option(arena, line, "-G --device-debug -Ofc* --Ofast-compile* *lto_*") &&
+        !command_find(line, OPT_DEVICE_DEBUG) && !command_find(line, OPT_FAST_COMPILE) &&
+        !has_option(arena, line, "*lto_*") &&
         try_option(probes, exec, line, &command, TOOL_NVCC, "--Ofast-compile=max"))
         command.reductions |= REDUCED_OPTIMIZATION;
     /* Resolving the paths of system headers accounts for two thirds of GCC's system calls. */

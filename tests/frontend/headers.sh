@@ -28,6 +28,7 @@ test_the_order_of_the_folders() {
     write quoted.c '#include "all.h"'
     write angled.c '#include <all.h>'
     expect_agreement_on '-idirafter late -Isystem -isystem system -Ifirst -Iabsent -I./first/ -Isecond -iquote quote'
+    expect_agreement_on '--include-directory-after=late --include-directory first -iquote quote --define-macro=A'
 }
 
 test_a_quoted_name_starts_in_the_folder_of_the_link_that_was_included() {

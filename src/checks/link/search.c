@@ -81,7 +81,7 @@ static void add_named_dirs(LinkSearch *search, Map *seen, const CommandLine *lin
         add_dirs(search, seen, list, run_path_dirs(arena, run_path_of(*binary), &tokens));
     }
     vec_each (argument, &line->arguments)
-        if (argument->id == OPT_LIBRARY_DIR || argument->id == OPT_INCLUDE_DIR)
+        if (argument->id == OPT_LIBRARY_DIR || argument_is_include_dir(argument))
             add_dirs(search, seen, list, sibling_dirs(arena, argument->value));
 }
 

@@ -73,13 +73,12 @@ static void recompile_inline_definers(Recompiles *recompiles, Arena *arena)
             recompile_unit(recompiles, units.at[definitions.at[i].tag], LEVEL_EXACT);
 }
 
-static bool lacks_c_library(Arena *arena, const CommandLine *line)
+static bool lacks_c_library(const CommandLine *line)
 {
     bool has_default = line->tool != TOOL_LINKER, is_named = false;
     vec_each (argument, &line->arguments) {
-        const char *text = argument_text(arena, argument);
-        has_default &= !str_among(text, "-nostdlib -nodefaultlibs -nolibc");
-        is_named |= str_eq(text, "-lc");
+        has_default &= argument->id != OPT_NO_C_LIBRARY;
+        is_named |= argument->id == OPT_LIBRARY && str_eq(argument->value, "c");
     }
     return !has_default && !is_named && !command_find(line, OPT_RELOCATABLE);
 }
@@ -105,7 +104,7 @@ void recompile_for_false_success(Recompiles *recompiles)
     vec_each (link, recompiles->links) {
         if (has_linker_script(&(*link)->line))
             recompile_inputs(recompiles, *link, REDUCED_SYMBOLS);
-        if (lacks_c_library(scratch, &(*link)->line))
+        if (lacks_c_library(&(*link)->line))
             recompile_inputs(recompiles, *link, REDUCED_OPTIMIZATION);
         if (command_find(&(*link)->line, OPT_SHARED))
             recompile_inputs(recompiles, *link, REDUCED_TO_PIC);

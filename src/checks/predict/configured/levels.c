@@ -40,11 +40,10 @@ static const char *flags_key(const Prediction *prediction, const Unit *unit,
     Arena *arena = prediction->arena;
     Strings words = strings_of(arena, command_driver(line), path_extension(unit->source));
     vec_each (argument, &line->arguments) {
-        const bool is_own_dir = argument->id == OPT_INCLUDE_DIR && argument->value &&
+        const bool is_own_dir = argument_is_include_dir(argument) &&
                                 *tree_relative(prediction->tree, argument->value) != '/';
         if (!is_own_dir && !(argument->traits & TRAIT_SIDE_OUTPUT) && argument->id != OPT_DEFINE &&
-            argument->id != OPT_FILE && argument->id != OPT_OUTPUT &&
-            !str_eq(argument->name, "-fPIC"))
+            argument->id != OPT_FILE && argument->id != OPT_OUTPUT && argument->id != OPT_PIC)
             vec_push(arena, &words, argument_text(arena, argument));
     }
     return strings_join(arena, &words, " ");
@@ -53,7 +52,10 @@ static const char *flags_key(const Prediction *prediction, const Unit *unit,
 /* Finds the toolkit that an -I option of LINE points into, or else the first one installed. */
 static bool find_toolkit(const Context *context, const CommandLine *line, Toolkit *toolkit)
 {
-    const Strings dirs = command_values(context->arena, line, OPT_INCLUDE_DIR);
+    Strings dirs = {0};
+    vec_each (argument, &line->arguments)
+        if (argument_is_include_dir(argument))
+            vec_push(context->arena, &dirs, argument->value);
     Error ignored; /* the compiler will report it */
     vec_each (dir, &dirs)
         if (**dir == '/' && path_is_file(path_join(context->arena, *dir, "cuda.h")) &&
