@@ -19,6 +19,7 @@ libcudaprobe_la_SOURCES += \
     %D%/primary.c \
     %D%/records.c \
     %D%/recovery.c \
+    %D%/result.h \
     %D%/scope.c \
     %D%/specifiers.c \
     %D%/state.c %D%/state.h \

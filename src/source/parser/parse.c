@@ -17,6 +17,8 @@
  * Checks are then off, recovery.c skips what does not parse, summaries.c avoids parsing headers
  * twice, and text_symbols.c replaces step 3.
  */
+#include "source/parser/parse.h"
+
 #include "source/parser/internal.h"
 
 Parser *parser_create(Arena *arena)

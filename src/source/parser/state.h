@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "source/parser/parse.h"
+#include "source/parser/result.h"
 #include "source/parser/types.h"
 
 #include <setjmp.h>
