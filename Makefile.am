@@ -35,7 +35,8 @@ cuda_probe_SOURCES = \
 dist_man_MANS += man/cuda-probe.1
 dist_pkgdata_DATA += docs/report.schema.json
 dist_doc_DATA += LICENSE NEWS README.md
-nobase_dist_doc_DATA += docs/architecture.md docs/install.md docs/performance.md docs/reports.md
+nobase_dist_doc_DATA += docs/architecture.md docs/contributing.md docs/install.md docs/open-mpi.md \
+    docs/performance.md docs/reports.md
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = completion/cuda-probe.bash
 
