@@ -187,3 +187,8 @@ Strings file_glob_under(Arena *arena, const char *dir, const char *pattern)
     }
     return file_glob(arena, path_join(arena, buffer_text(arena, &escaped), pattern));
 }
+
+bool bytes_contain(Bytes bytes, const char *text)
+{
+    return bytes.size && memmem(bytes.data, bytes.size, text, strlen(text));
+}

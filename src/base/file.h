@@ -15,6 +15,9 @@ typedef struct {
     size_t size;
 } Bytes;
 
+/* Returns whether the characters of TEXT occur anywhere in BYTES. */
+bool bytes_contain(Bytes bytes, const char *text);
+
 /* Maps a regular file until the arena is destroyed. Writes to BYTES do not reach the file. */
 bool file_map(Arena *arena, const char *path, Bytes *bytes, Error *error);
 

@@ -6,19 +6,14 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-static bool has_text(Bytes code, const char *text)
-{
-    return memmem(code.data, code.size, text, strlen(text)) != NULL;
-}
-
 PythonLoading python_code_loading(Bytes code)
 {
     static const char *const calls[] = {"CDLL(", "LoadLibrary(", "load_library(", "dlopen(",
                                         "load_nvidia_dynamic_lib("};
-    if (has_text(code, "RTLD_GLOBAL"))
+    if (bytes_contain(code, "RTLD_GLOBAL"))
         return PYTHON_OPENS_GLOBALLY;
     array_each (call, calls)
-        if (has_text(code, *call))
+        if (bytes_contain(code, *call))
             return PYTHON_OPENS_LIBRARIES;
     return PYTHON_OPENS_NOTHING;
 }

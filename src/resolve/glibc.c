@@ -115,11 +115,6 @@ static const char *lib_token(Arena *arena, const char *libc_dir)
     return strstr(name, "-linux-") ? path_join(arena, "lib", name) : name;
 }
 
-static bool has_text(Bytes data, const char *text)
-{
-    return data.size && memmem(data.data, data.size, text, strlen(text));
-}
-
 Glibc glibc_describe(BinaryCache *cache, Root *root, Machine machine, const char *interpreter)
 {
     Arena *arena = root->arena;
@@ -135,10 +130,10 @@ Glibc glibc_describe(BinaryCache *cache, Root *root, Machine machine, const char
     if (!is_known)
         guess_default_dirs(root, &port, machine, &glibc.default_dirs);
     glibc.lib = glibc.default_dirs.len ? lib_token(arena, glibc.default_dirs.at[0]) : "lib";
-    const bool has_hwcaps = !is_known || has_text(data, "glibc-hwcaps");
+    const bool has_hwcaps = !is_known || bytes_contain(data, "glibc-hwcaps");
     if (has_hwcaps)
         glibc.hwcaps = str_split(arena, port.hwcaps, " ");
-    if (port.platform && (!has_hwcaps || has_text(data, "Legacy HWCAP")))
+    if (port.platform && (!has_hwcaps || bytes_contain(data, "Legacy HWCAP")))
         glibc.legacy_subdirs =
             strings_of(arena, path_join(arena, "tls", port.platform), "tls", port.platform);
     return glibc;

@@ -43,11 +43,6 @@ bool file_starts_as_elf(const char *path)
     return file_read_start(path, magic, sizeof magic) >= 0 && memcmp(magic, ELFMAG, SELFMAG) == 0;
 }
 
-static bool has_text(Bytes bytes, const char *text)
-{
-    return memmem(bytes.data, bytes.size, text, strlen(text)) != NULL;
-}
-
 /*
  * Returns why a file that is named like a shared object is not one, or NULL if nothing is wrong.
  * Linker scripts and separate debug files legitimately have such names.
@@ -64,11 +59,11 @@ static const char *why_no_shared_object(const InstalledFile *file, const Binary 
         return path_has_folder(file->location, "*[dD]ebug* *dbg* *symbols")
                    ? NULL
                    : "holds nothing to load, as if it were a separate debug file";
-    if (has_text(bytes, "git-lfs.github.com"))
+    if (bytes_contain(bytes, "git-lfs.github.com"))
         return "is a Git LFS pointer: run git lfs pull";
     const bool is_script = name_matches(path_base(file->real), "lib*") &&
                            !memchr(bytes.data, '\0', bytes.size) &&
-                           (has_text(bytes, "INPUT") || has_text(bytes, "GROUP"));
+                           (bytes_contain(bytes, "INPUT") || bytes_contain(bytes, "GROUP"));
     return is_script ? NULL : "is named like a shared object, but is not an ELF file";
 }
 

@@ -64,8 +64,7 @@ bool module_exports_namespace(const Module *module, const char *name)
 
 bool module_mentions(const Module *module, const char *text)
 {
-    const Bytes bytes = module->binary->bytes;
-    return memmem(bytes.data, bytes.size, text, strlen(text)) != NULL;
+    return bytes_contain(module->binary->bytes, text);
 }
 
 bool binary_supplies_main(const Binary *binary)
