@@ -166,3 +166,20 @@ const char *path_find_program_in(Arena *arena, const char *name, const char *sea
     }
     return NULL;
 }
+
+static const char *member_start(const char *path)
+{
+    return str_ends(path, ")") ? strrchr(path, '(') : NULL;
+}
+
+const char *path_member(Arena *arena, const char *path)
+{
+    const char *open = member_start(path);
+    return open ? str_slice(arena, open + 1, strlen(open) - strlen("()")) : path;
+}
+
+const char *path_without_member(Arena *arena, const char *path)
+{
+    const char *open = member_start(path);
+    return open ? str_slice(arena, path, (size_t)(open - path)) : path;
+}

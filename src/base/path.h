@@ -48,3 +48,8 @@ const char *path_find_program(Arena *arena, const char *name);
  */
 const char *path_find_program_in(Arena *arena, const char *name, const char *search_path,
                                  const char *from);
+
+/* For an archive member, "libx.a(y.o)", these return "y.o" and "libx.a". Otherwise they return
+ * PATH. */
+const char *path_member(Arena *arena, const char *path);
+const char *path_without_member(Arena *arena, const char *path);

@@ -30,9 +30,7 @@ static const char *existing_part(Arena *arena, const char *path)
 {
     if (path_modified(path) >= 0)
         return path;
-    const char *member = str_ends(path, ")") ? strrchr(path, '(') : NULL;
-    if (member)
-        path = str_slice(arena, path, (size_t)(member - path));
+    path = path_without_member(arena, path);
     while (!str_eq(path, "/") && path_modified(path) < 0)
         path = path_dir(arena, path);
     return path_is_file(path) ? path : NULL;

@@ -43,8 +43,7 @@ const char *source_of_object(const LinkSearch *search, const char *path)
     Arena *arena = search->check->arena;
     if (source_language(path))
         return path;
-    const char *member = str_ends(path, ")") ? strrchr(path, '(') : NULL;
-    const char *object = member ? str_slice(arena, member + 1, strlen(member) - 2) : path;
+    const char *object = path_member(arena, path);
     if (!name_matches(object, OBJECT_FILES))
         return NULL;
     const char *exact = source_of_cmake_object(search, object);

@@ -112,8 +112,7 @@ static bool has_file(const Project *project, const CmakeTarget *target, const ch
 
 const CmakeTarget *cmake_target_for(Project *project, const char *path)
 {
-    if (str_ends(path, ")")) /* libx.a(member.o) */
-        path = str_slice(project->context->arena, path, strcspn(path, "("));
+    path = path_without_member(project->context->arena, path);
     vec_each (target, targets_of(project)) {
         if (*path && has_file(project, target, path)) {
             target->lists = target->lists ? target->lists : lists_of(project, target->binary_dir);

@@ -328,7 +328,7 @@ static MakeRule rule_to_change(Project *project, const char *user, const char *o
         (!output || fix_edits_flags(fix)))
         return make_compile_rule(project, user);
     /* A source can be added to an archive, but a library cannot. */
-    const char *library = user ? str_slice(project->context->arena, user, strcspn(user, "(")) : "";
+    const char *library = user ? path_without_member(project->context->arena, user) : "";
     if (file_kind(library) == FILE_LIBRARY &&
         (fix->kind == FIX_ADD_SOURCE ||
          (fix->kind == FIX_LINK_LIBRARY && !str_ends(library, ".a"))))

@@ -81,8 +81,8 @@ static const MesonTarget *target_for(Project *project, const char *path)
 {
     Arena *arena = project->context->arena;
     const char *objects = strstr(path, ".p/");
-    const char *name =
-        path_base(str_slice(arena, path, objects ? (size_t)(objects - path) : strcspn(path, "(")));
+    const char *name = path_base(objects ? str_slice(arena, path, (size_t)(objects - path))
+                                         : path_without_member(arena, path));
     vec_each (target, targets_of(project)) {
         if (map_has(&target->sources, path))
             return target;

@@ -45,8 +45,7 @@ const char *source_of_unit(const BuiltFiles *built, const Unit *unit)
 static size_t path_similarity(Arena *arena, const Unit *unit, const char *path)
 {
     enum { SAME_NAME = PATH_MAX };
-    const char *member = str_ends(path, ")") ? strrchr(path, '(') : NULL;
-    const char *name = member ? str_slice(arena, member + 1, strlen(member) - 2) : path;
+    const char *name = path_member(arena, path);
     const char *object = unit->object ? unit->object : unit->source;
     return str_common_length(object, path) +
            (str_eq(path_base(object), path_base(name)) ? SAME_NAME : 1);

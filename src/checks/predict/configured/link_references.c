@@ -34,11 +34,8 @@ static void start_model(Model *model, const CheapUnits *cheap)
 static void add_files(Model *model, LinkFiles files)
 {
     Arena *arena = model->context.arena;
-    vec_each (file, &files) {
-        const char *path = (*file)->path, *name = str_ends(path, ")") ? strrchr(path, '(') : NULL;
-        map_add(arena, &model->names,
-                path_base(name ? str_slice(arena, name + 1, strlen(name) - 2) : path));
-    }
+    vec_each (file, &files)
+        map_add(arena, &model->names, path_base(path_member(arena, (*file)->path)));
 }
 
 static UnitList finish_model(Model *model)
