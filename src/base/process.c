@@ -93,7 +93,7 @@ static bool start(const Context *context, Arena *arena, Child *child, Error *err
     if (!make_environment(context, arena, process, &environment, error))
         return false;
     if (!process->transparent && !process->runs_unsandboxed &&
-        sandbox_kind(context->sandbox) != SANDBOX_NONE)
+        sandbox_is_available(context->sandbox))
         child->sandbox = context->sandbox;
     child->argv = strings_for_exec(arena, &process->argv);
     child->environment = strings_for_exec(arena, &environment);

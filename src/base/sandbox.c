@@ -166,14 +166,11 @@ static void detect_mechanisms(Sandbox *sandbox)
     sandbox->is_detected = true;
 }
 
-SandboxKind sandbox_kind(Sandbox *sandbox)
+bool sandbox_is_available(Sandbox *sandbox)
 {
     pthread_mutex_lock(&sandbox->lock);
     if (!sandbox->is_detected)
         detect_mechanisms(sandbox);
     pthread_mutex_unlock(&sandbox->lock);
-    return sandbox->is_view        ? SANDBOX_VIEW
-           : sandbox->has_mounts   ? SANDBOX_MOUNTS
-           : sandbox->has_landlock ? SANDBOX_LANDLOCK
-                                   : SANDBOX_NONE;
+    return sandbox->is_view || sandbox->has_mounts || sandbox->has_landlock;
 }

@@ -7,26 +7,22 @@
 
 #include "base/cleanup.h"
 
-typedef enum {
-    SANDBOX_NONE,
-    SANDBOX_LANDLOCK, /* protects contents and names, but not modes or time stamps */
-    SANDBOX_MOUNTS,   /* everything else is mounted read-only */
-    SANDBOX_VIEW,     /* this thread and its children are in a private view already */
-} SandboxKind;
-
 typedef struct Sandbox Sandbox;
 
-/* Creates a sandbox. The kernel's support is not tested until sandbox_kind() is called. */
+/* Creates a sandbox. The kernel's support is not tested until sandbox_is_available() is called. */
 Sandbox *sandbox_create(Arena *arena, Cleanup *cleanup);
 
 /* Returns a sandbox that does nothing, for threads whose writes a private view redirects. */
 Sandbox *sandbox_of_private_view(Arena *arena);
 
-/* Returns the strongest mechanism that works here, which the first call tests. Thread-safe. */
-SandboxKind sandbox_kind(Sandbox *sandbox);
+/*
+ * Returns whether writes can be confined here: by a private view, by read-only mounts, or by
+ * Landlock, which does not protect modes and time stamps. The first call tests that. Thread-safe.
+ */
+bool sandbox_is_available(Sandbox *sandbox);
 
 /*
  * Confines the calling process, which must be a child of cleanup_spawn(). The parent must have
- * called sandbox_kind(). Returns false with errno set on failure.
+ * called sandbox_is_available(). Returns false with errno set on failure.
  */
 bool sandbox_enter(const Sandbox *sandbox);

@@ -79,7 +79,7 @@ static bool last_command(const Context *context, const Process *process, Strings
 {
     Arena *arena = context->arena;
     Outcome outcome;
-    if (sandbox_kind(context->sandbox) == SANDBOX_NONE
+    if (!sandbox_is_available(context->sandbox)
             ? !run_isolated(context, *process, &outcome, error)
             : !process_run(context, arena, process, &outcome, error))
         return false;

@@ -122,7 +122,7 @@ static bool was_kept_from_writing(const Outcome *outcome)
 static bool run(Trial trial, Outcome *outcome, Error *error)
 {
     Arena *arena = trial.context->arena;
-    if (sandbox_kind(trial.context->sandbox) != SANDBOX_NONE) {
+    if (sandbox_is_available(trial.context->sandbox)) {
         if (!run_in(&trial, NULL, outcome, error))
             return false;
         if (!was_kept_from_writing(outcome))
