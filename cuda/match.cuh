@@ -103,7 +103,7 @@ static __device__ Words own_name(const DeviceNames &names)
     return thread_index() < names.count ? words_of(names, thread_index()) : Words{};
 }
 
-KERNEL insert_offers(const MatchJob job)
+KERNEL insert_definitions(const MatchJob job)
 {
     const Words name = own_name(job.definitions);
     const uint64_t hash = hash_of(name);
@@ -119,7 +119,7 @@ KERNEL insert_offers(const MatchJob job)
         atomicMin(&job.slots[place], own);
 }
 
-KERNEL look_up_needs(const MatchJob job)
+KERNEL look_up_references(const MatchJob job)
 {
     const Words name = own_name(job.references);
     uint32_t place;

@@ -26,7 +26,7 @@ typedef struct {
     Bytes long_names;
     Map files_read; /* the member files of a thin archive that have been read */
     Error *error;
-} ArchiveReader;
+} ArReader;
 
 static bool parse_archive(Arena *arena, Binary *archive, Error *error);
 
@@ -71,8 +71,7 @@ static const char *name_at(Arena *arena, const void *start, size_t max_length, c
  * Returns a member's name, or NULL if the name is out of bounds. BSD stores a long name at the
  * start of the member's data, and in that case the name is removed from BYTES.
  */
-static const char *member_name(const ArchiveReader *reader, const struct ar_hdr *header,
-                               Bytes *bytes)
+static const char *member_name(const ArReader *reader, const struct ar_hdr *header, Bytes *bytes)
 {
     const char *field = header->ar_name;
     const Bytes names = reader->long_names;
@@ -90,7 +89,7 @@ static const char *member_name(const ArchiveReader *reader, const struct ar_hdr 
     return name_at(reader->arena, bytes->data - at, at, '\0');
 }
 
-static void append_member(const ArchiveReader *reader, const Binary *member)
+static void append_member(const ArReader *reader, const Binary *member)
 {
     Binary *archive = reader->archive;
     if (archive->machine.format == FORMAT_NONE)
@@ -101,7 +100,7 @@ static void append_member(const ArchiveReader *reader, const Binary *member)
     vec_push(reader->arena, &archive->members, *member);
 }
 
-static bool read_member(ArchiveReader *reader, const char *name, Bytes bytes)
+static bool read_member(ArReader *reader, const char *name, Bytes bytes)
 {
     Arena *arena = reader->arena;
     Binary member = {.path = str_format(arena, "%s(%s)", reader->archive->path, name),
@@ -126,7 +125,7 @@ static bool read_member(ArchiveReader *reader, const char *name, Bytes bytes)
 }
 
 /* Reads the entry at offset *AT, and advances *AT to the next entry. */
-static bool read_entry(ArchiveReader *reader, size_t *at)
+static bool read_entry(ArReader *reader, size_t *at)
 {
     const Bytes file = reader->archive->bytes;
     const struct ar_hdr *header = (const struct ar_hdr *)(file.data + *at);
@@ -153,8 +152,8 @@ static bool read_entry(ArchiveReader *reader, size_t *at)
 
 static bool parse_archive(Arena *arena, Binary *archive, Error *error)
 {
-    ArchiveReader reader = {arena, archive, bytes_start_with(archive->bytes, THIN_ARCHIVE_MAGIC),
-                            .error = error};
+    ArReader reader = {arena, archive, bytes_start_with(archive->bytes, THIN_ARCHIVE_MAGIC),
+                       .error = error};
     archive->kind = BINARY_ARCHIVE;
     for (size_t at = SARMAG; at < archive->bytes.size;)
         if (!read_entry(&reader, &at))

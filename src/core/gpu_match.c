@@ -16,7 +16,7 @@ static void build_table(Gpu *gpu, Arena *arena, MatchJob *job, const Batch *defi
         job->chains.next = gpu_alloc(gpu, arena, definitions->count * sizeof(uint32_t));
     }
     gpu_clear(gpu, job->slots, job->slot_count * sizeof(Slot));
-    gpu_run(gpu, "insert_offers", definitions->count, job);
+    gpu_run(gpu, "insert_definitions", definitions->count, job);
 }
 
 /* The table's definitions start at FIRST_DEFINITION. A match from an earlier batch is kept. */
@@ -27,7 +27,7 @@ static void look_up(Gpu *gpu, MatchJob *job, uint32_t first_definition, const Ba
     uint32_t *found = first_definition ? bulk_array(arena, uint32_t, references->count) : answers;
     job->references = gpu_send_names(gpu, arena, references, job->chains.starts);
     job->answers = gpu_alloc(gpu, arena, references->count * sizeof *answers);
-    gpu_run(gpu, "look_up_needs", references->count, job);
+    gpu_run(gpu, "look_up_references", references->count, job);
     gpu_fetch(gpu, found, job->answers, references->count * sizeof *answers);
     for (uint32_t i = 0; first_definition && i < references->count; i++)
         if (answers[i] == NO_MATCH && found[i] != NO_MATCH)

@@ -9,9 +9,9 @@ typedef struct {
     Map names; /* the set of symbols that are already reported */
     /* cause and headline, or cause and fix -> the index of a finding without symbols */
     Map without_symbols;
-} Summary;
+} AttemptSummary;
 
-static const char *key_of(const Summary *summary, const Finding *finding, const char *text)
+static const char *key_of(const AttemptSummary *summary, const Finding *finding, const char *text)
 {
     return str_format(summary->arena, "%d %s", (int)finding->cause, text);
 }
@@ -20,7 +20,7 @@ static const char *key_of(const Summary *summary, const Finding *finding, const 
  * Returns the earlier finding without symbols that FINDING continues, or NULL. For example, FINDING
  * may name one more rejected flag, or the symbols of a library that was reported as missing.
  */
-static Finding *continued_by(const Summary *summary, const Finding *finding)
+static Finding *continued_by(const AttemptSummary *summary, const Finding *finding)
 {
     const size_t *index =
         map_get(&summary->without_symbols, key_of(summary, finding, finding->message));
@@ -31,13 +31,13 @@ static Finding *continued_by(const Summary *summary, const Finding *finding)
     return earlier && !earlier->references.len ? earlier : NULL;
 }
 
-static void index_without_symbols(Summary *summary, const Finding *finding, const char *text)
+static void index_without_symbols(AttemptSummary *summary, const Finding *finding, const char *text)
 {
     *map_obtain(summary->arena, &summary->without_symbols, key_of(summary, finding, text), size_t) =
         (size_t)(finding - summary->findings.at);
 }
 
-static void add_once(Summary *summary, const Finding *finding)
+static void add_once(AttemptSummary *summary, const Finding *finding)
 {
     Arena *arena = summary->arena;
     bool has_new_name = false;
@@ -64,7 +64,7 @@ static void add_once(Summary *summary, const Finding *finding)
 }
 
 /* A library that an earlier fix added or moved needs another one, which now comes too early. */
-static void add_as_next_step(Summary *summary, Fix fix)
+static void add_as_next_step(AttemptSummary *summary, Fix fix)
 {
     fix.text = str_format(summary->arena, "then %s", fix.text);
     fixes_add(summary->arena, &vec_last(&summary->findings)->fixes, fix);
@@ -72,7 +72,7 @@ static void add_as_next_step(Summary *summary, Fix fix)
 
 Findings findings_of_attempts(Arena *arena, const LinkAttempts *attempts, bool is_linked)
 {
-    Summary summary = {.arena = arena};
+    AttemptSummary summary = {.arena = arena};
     vec_each (attempt, attempts) {
         vec_each (diagnosis, &attempt->diagnoses) {
             const Finding *finding = &diagnosis->finding;

@@ -14,10 +14,10 @@ typedef enum {
     PART_TOOL,      /* like PART_RUNTIME, but not included in cuda-libraries */
     PART_STABLE,    /* in the toolkit; its version is unrelated to its soname */
     PART_COMPANION, /* released separately, for several CUDAs; its version gives its soname */
-} PartKind;
+} NvidiaPartKind;
 
 typedef struct {
-    PartKind kind;
+    NvidiaPartKind kind;
     unsigned char numbers[NEWEST_MAJOR - OLDEST_MAJOR + 1]; /* soname number for each CUDA */
     const char *pip;   /* followed by -cuMAJOR up to CUDA 12, and always for a companion */
     const char *conda; /* NVIDIA's debs and rpms have this name followed by -MAJOR-MINOR */

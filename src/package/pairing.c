@@ -28,7 +28,7 @@ typedef struct {
     Catalog catalog;
     Map restrictions; /* from a name to the members' Relations that restrict it */
     VEC(const Distribution *) platforms; /* one member for each distinct platform */
-} Selection;
+} PackageSelection;
 
 static const char *key_of(Arena *arena, PackageFormat format, const char *name)
 {
@@ -51,7 +51,7 @@ static bool is_restriction(const Relation *relation)
            relation->kind != RELATION_PROVIDES;
 }
 
-static bool is_excluded_as(const Selection *selection, const Distribution *distribution,
+static bool is_excluded_as(const PackageSelection *selection, const Distribution *distribution,
                            const char *name)
 {
     const Relations *restrictions =
@@ -62,7 +62,7 @@ static bool is_excluded_as(const Selection *selection, const Distribution *distr
     return false;
 }
 
-static bool breaks_a_relation(const Selection *selection, const Installable *candidate)
+static bool breaks_a_relation(const PackageSelection *selection, const Installable *candidate)
 {
     const Distribution *own = &candidate->package->distribution;
     vec_each (relation, &candidate->relations) {
@@ -86,12 +86,12 @@ static bool share_a_machine(const Distribution *a, const Distribution *b)
     return !are_deb_and_rpm && distributions_share_platform(a, b);
 }
 
-static bool is_member(const Selection *selection, const Installable *candidate)
+static bool is_member(const PackageSelection *selection, const Installable *candidate)
 {
     return map_get(&selection->claimed, candidate->key) == candidate;
 }
 
-static bool fits(const Selection *selection, const Installable *candidate)
+static bool fits(const PackageSelection *selection, const Installable *candidate)
 {
     if (map_has(&selection->claimed, candidate->key))
         return is_member(selection, candidate);
@@ -104,7 +104,7 @@ static bool fits(const Selection *selection, const Installable *candidate)
     return !breaks_a_relation(selection, candidate);
 }
 
-static void add_platform(Selection *selection, const Distribution *own)
+static void add_platform(PackageSelection *selection, const Distribution *own)
 {
     vec_each (other, &selection->platforms)
         if ((*other)->format == own->format && (*other)->python == own->python &&
@@ -113,7 +113,7 @@ static void add_platform(Selection *selection, const Distribution *own)
     vec_push(selection->arena, &selection->platforms, own);
 }
 
-static void select_package(Selection *selection, Installable *candidate)
+static void select_package(PackageSelection *selection, Installable *candidate)
 {
     Arena *arena = selection->arena;
     const Distribution *own = &candidate->package->distribution;
@@ -135,9 +135,9 @@ static void select_package(Selection *selection, Installable *candidate)
 /* Resolving. File conflicts are ignored here, as installers let a dependency overwrite files. */
 
 typedef struct {
-    Catalog catalog;     /* of all the packages */
-    Map by_path;         /* from a package's path to its Installable */
-    Selection selection; /* for the package that is being resolved */
+    Catalog catalog;            /* of all the packages */
+    Map by_path;                /* from a package's path to its Installable */
+    PackageSelection selection; /* for the package that is being resolved */
 } Resolution;
 
 /* Prefers a package that is selected already. A relation that nothing satisfies is ignored. */
@@ -145,7 +145,7 @@ static void select_dependency(void *data, Closure *closure, const Relation *rela
                               const Relation *declared)
 {
     Resolution *resolution = data;
-    Selection *selection = &resolution->selection;
+    PackageSelection *selection = &resolution->selection;
     vec_each (requirement, &relation->alternatives) {
         const CatalogEntries members =
             catalog_find(&selection->catalog, closure->root, requirement);
@@ -173,7 +173,7 @@ static void select_dependency(void *data, Closure *closure, const Relation *rela
 static Installables resolve(Arena *arena, Resolution *resolution, Installable *root)
 {
     Arena *scratch = arena_create();
-    resolution->selection = (Selection){scratch, .catalog.arena = scratch};
+    resolution->selection = (PackageSelection){scratch, .catalog.arena = scratch};
     select_package(&resolution->selection, root);
     closure_walk(scratch, &root->package->distribution, false, select_dependency, resolution);
     Installables chosen = resolution->selection.members;
@@ -184,7 +184,7 @@ static Installables resolve(Arena *arena, Resolution *resolution, Installable *r
 
 /* Merging */
 
-static bool merge(Selection *selection, const Installables *more)
+static bool merge(PackageSelection *selection, const Installables *more)
 {
     vec_each (candidate, more)
         if (!fits(selection, *candidate))
@@ -203,7 +203,7 @@ static bool merge(Selection *selection, const Installables *more)
 static Installation next_set(Arena *arena, Installable *all, size_t count)
 {
     Arena *scratch = arena_create();
-    Selection selection = {scratch, .catalog.arena = scratch};
+    PackageSelection selection = {scratch, .catalog.arena = scratch};
     Installation set = {0};
     Map assigned_here = {0};
     for (size_t i = 0; i < count; i++)

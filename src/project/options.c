@@ -23,17 +23,17 @@ typedef struct {
     const char *caller;   /* the macro whose definition contains the call, or NULL */
     const char *argument; /* the first argument, unquoted; "" if there is none */
     const char *text, *at;
-} MacroCall;
+} M4Call;
 
-typedef VEC(MacroCall) MacroCalls;
+typedef VEC(M4Call) M4Calls;
 
 /* Reads the options of one Autoconf package. */
 typedef struct {
     Arena *arena;
     ConfigureOptions *options;
     const char *package;
-    Map calls; /* by the macro's name, to MacroCalls */
-} OptionReader;
+    Map calls; /* by the macro's name, to M4Calls */
+} ConfigureOptionReader;
 
 const char *configure_option_name(Arena *arena, const char *argument)
 {
@@ -63,7 +63,7 @@ bool setting_is_off(const char *value)
     return is_spelled_as_one_of(value, "no n off false 0 disabled");
 }
 
-static void add_option(const OptionReader *reader, const char *name, const char *help,
+static void add_option(const ConfigureOptionReader *reader, const char *name, const char *help,
                        const char *text)
 {
     vec_push(reader->arena, reader->options,
@@ -92,7 +92,7 @@ static Strings list_in_script(Arena *arena, const char *script, const char *lead
 }
 
 /* Reads the options of a configure script. Returns false if Autoconf did not generate it. */
-static bool read_script(const OptionReader *reader, const char *script)
+static bool read_script(const ConfigureOptionReader *reader, const char *script)
 {
     Arena *arena = reader->arena;
     const Strings options = list_in_script(arena, script, "\nac_user_opts='");
@@ -123,7 +123,7 @@ static const char *end_of_arguments(const char *at)
 }
 
 /* Records the macro calls in the m4 TEXT, each with the AC_DEFUN that contains it. */
-static void read_calls(OptionReader *reader, const char *text)
+static void read_calls(ConfigureOptionReader *reader, const char *text)
 {
     Arena *arena = reader->arena;
     const char *caller = NULL, *caller_end = text;
@@ -144,9 +144,8 @@ static void read_calls(OptionReader *reader, const char *text)
                 at = first + strlen(argument);
                 continue;
             }
-            MacroCalls *calls = map_obtain(arena, &reader->calls, name, MacroCalls);
-            vec_push(arena, calls,
-                     (MacroCall){at < caller_end ? caller : NULL, argument, text, open});
+            M4Calls *calls = map_obtain(arena, &reader->calls, name, M4Calls);
+            vec_push(arena, calls, (M4Call){at < caller_end ? caller : NULL, argument, text, open});
         }
         at += length ? length : 1;
     }
@@ -156,7 +155,7 @@ static void read_calls(OptionReader *reader, const char *text)
  * Whether MACRO may be expanded. The components of Open MPI and MPICH are configured by macros
  * whose names are composed at expansion time, so no call of them appears in the text.
  */
-static bool may_be_called(const OptionReader *reader, const char *macro)
+static bool may_be_called(const ConfigureOptionReader *reader, const char *macro)
 {
     return !macro || map_has(&reader->calls, macro) || str_starts(macro, "MCA_") ||
            str_starts(macro, "PAC_SUBCFG_");
@@ -167,13 +166,13 @@ static bool may_be_called(const OptionReader *reader, const char *macro)
  * call's first argument. If that argument is the caller's own $1, this recurses to the caller.
  * DECLARATION is the innermost call, or NULL at the start.
  */
-static void add_declared(const OptionReader *reader, const char *macro, const char *pattern,
-                         const MacroCall *declaration, int depth)
+static void add_declared(const ConfigureOptionReader *reader, const char *macro,
+                         const char *pattern, const M4Call *declaration, int depth)
 {
     Arena *arena = reader->arena;
-    const MacroCalls *calls = depth < MAX_MACRO_DEPTH ? map_get(&reader->calls, macro) : NULL;
+    const M4Calls *calls = depth < MAX_MACRO_DEPTH ? map_get(&reader->calls, macro) : NULL;
     for (size_t i = 0; calls && i < calls->len; i++) {
-        const MacroCall *call = &calls->at[i], *origin = declaration ? declaration : call;
+        const M4Call *call = &calls->at[i], *origin = declaration ? declaration : call;
         const char *name = str_replace(arena, pattern, "$1", call->argument);
         if (!*call->argument || !may_be_called(reader, call->caller))
             continue;
@@ -187,7 +186,7 @@ static void add_declared(const OptionReader *reader, const char *macro, const ch
     }
 }
 
-static void read_package(OptionReader *reader, const Strings *macro_files)
+static void read_package(ConfigureOptionReader *reader, const Strings *macro_files)
 {
     Arena *arena = reader->arena;
     Error ignored; /* options that cannot be read are never advised */
@@ -218,7 +217,8 @@ ConfigureOptions configure_options_read(Arena *arena, const char *top)
     }
     ConfigureOptions options = {0};
     vec_each (package, &packages.entries)
-        read_package(&(OptionReader){arena, &options, .package = package->key}, package->value);
+        read_package(&(ConfigureOptionReader){arena, &options, .package = package->key},
+                     package->value);
     return options;
 }
 

@@ -15,9 +15,9 @@ typedef struct {
     const char *file; /* as the report shows it */
     const char *name; /* a symbol, or a cause followed by a subject */
     const char *title;
-} Fault;
+} BaselineEntry;
 
-typedef VEC(Fault) Faults;
+typedef VEC(BaselineEntry) BaselineEntries;
 
 struct Baseline {
     Arena *arena;
@@ -29,14 +29,15 @@ struct Baseline {
     Map by_path, by_identity;
 };
 
-static Faults faults_of(Arena *arena, const Finding *finding, const char *cause)
+static BaselineEntries faults_of(Arena *arena, const Finding *finding, const char *cause)
 {
-    Faults faults = {0};
+    BaselineEntries faults = {0};
     const char *own = finding->file ? finding->file : "";
     const References *lists[] = {&finding->references, &finding->repeats};
     array_each (list, lists)
         vec_each (use, *list)
-            vec_push(arena, &faults, (Fault){use->file ? use->file : own, use->name, use->name});
+            vec_push(arena, &faults,
+                     (BaselineEntry){use->file ? use->file : own, use->name, use->name});
     if (faults.len)
         return faults;
     Strings files = strings_of(arena, own);
@@ -45,8 +46,8 @@ static Faults faults_of(Arena *arena, const Finding *finding, const char *cause)
     vec_each (file, &files)
         vec_each (subject, &subjects)
             vec_push(arena, &faults,
-                     (Fault){*file, str_format(arena, "%s %s", cause, *subject),
-                             **subject ? *subject : cause});
+                     (BaselineEntry){*file, str_format(arena, "%s %s", cause, *subject),
+                                     **subject ? *subject : cause});
     return faults;
 }
 
@@ -56,7 +57,7 @@ static const char *key_of(Arena *arena, const char *name, const char *file)
 }
 
 /* If the report has no roots, any directory of the path may have been one, so each is accepted. */
-static void accept_fault(Baseline *baseline, const Fault *fault)
+static void accept_fault(Baseline *baseline, const BaselineEntry *fault)
 {
     Arena *arena = baseline->arena;
     map_add(arena, &baseline->by_path,
@@ -143,7 +144,7 @@ static bool accept_finding(Baseline *baseline, const json_t *object)
         !json_is_string(masked_by))
         return true;
     const Finding finding = read_finding(arena, object);
-    const Faults faults = faults_of(arena, &finding, cause);
+    const BaselineEntries faults = faults_of(arena, &finding, cause);
     vec_each (fault, &faults)
         accept_fault(baseline, fault);
     return true;
@@ -192,7 +193,7 @@ Baseline *baseline_read(Arena *arena, const char *path, Error *error)
 }
 
 static bool is_accepted(const Baseline *baseline, Arena *arena, const Map *roots,
-                        const Fault *fault)
+                        const BaselineEntry *fault)
 {
     /* The baseline's strings were escaped when it was written. */
     const char *file = escape_for_json(arena, fault->file);
@@ -204,7 +205,7 @@ static bool is_accepted(const Baseline *baseline, Arena *arena, const Map *roots
 static void apply_to_finding(const Baseline *baseline, Arena *arena, const Map *roots,
                              Finding *finding)
 {
-    const Faults faults = faults_of(arena, finding, cause_name(finding->cause));
+    const BaselineEntries faults = faults_of(arena, finding, cause_name(finding->cause));
     Strings new_faults = {0};
     vec_each (fault, &faults)
         if (!is_accepted(baseline, arena, roots, fault))

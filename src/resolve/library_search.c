@@ -201,8 +201,8 @@ typedef struct {
 
 static void record_tried(const SearchState *state, TriedPlace place)
 {
-    if (state->request->trail)
-        vec_push(state->search->arena, state->request->trail, place);
+    if (state->request->tried)
+        vec_push(state->search->arena, state->request->tried, place);
 }
 
 /* The loader skips a file for another architecture. Any other file ends the search. */
@@ -211,7 +211,7 @@ static bool try_file(SearchState *state, const SearchDir *dir, const char *path)
     const char *real = root_find(state->search->root, path);
     if (!real) {
         struct stat status;
-        if (state->request->trail && lstat(path, &status) == 0)
+        if (state->request->tried && lstat(path, &status) == 0)
             record_tried(state, (TriedPlace){PLACE_DANGLING_SYMLINK, path, *dir, NULL});
         return false;
     }

@@ -131,7 +131,7 @@ typedef struct {
     const char *name;                  /* already expanded; if it is a path, a local one */
     const SearchDirs *rpath, *runpath; /* either may be NULL */
     bool skips_default_dirs;
-    TriedPlaces *trail; /* if not NULL, receives every place that is tried */
+    TriedPlaces *tried; /* if not NULL, receives every place that is tried */
     /* If set, the search skips each file for which this returns false. */
     bool (*is_visible)(const void *data, const LibraryCandidate *candidate);
     const void *data;

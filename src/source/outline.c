@@ -42,7 +42,7 @@ typedef struct {
     bool has_type;    /* some identifier precedes the name */
     bool is_complete; /* the name is known, and any further identifiers are attributes */
     bool is_function;
-} Declarator;
+} OutlineDeclarator;
 
 static bool is_tag_keyword(const Token *token)
 {
@@ -97,7 +97,7 @@ static OutlineEntry *add_entry(OutlineReader *reader, EntryKind kind, EntryPlace
     return vec_last(&reader->outline.entries);
 }
 
-static EntryKind kind_of(const Statement *statement, const Declarator *found)
+static EntryKind kind_of(const Statement *statement, const OutlineDeclarator *found)
 {
     const bool has_definition =
         statement->body.first || found->initializer.first || statement->is_alias;
@@ -111,7 +111,7 @@ static EntryKind kind_of(const Statement *statement, const Declarator *found)
 }
 
 static void add_declarator(OutlineReader *reader, const Statement *statement,
-                           const Declarator *found)
+                           const OutlineDeclarator *found)
 {
     const Block *block = statement->block;
     const bool is_member = block->kind == BLOCK_RECORD;
@@ -146,7 +146,7 @@ static const Token *pointer_name(const Token *open, const Token *close)
 
 /* Handles WORD(...), which ends before AFTER. WORD is either a function's name or a macro. */
 static void read_call(OutlineReader *reader, const Token *word, const Token *after,
-                      Declarator *found)
+                      OutlineDeclarator *found)
 {
     if (is_attribute(word))
         return;
@@ -156,8 +156,8 @@ static void read_call(OutlineReader *reader, const Token *word, const Token *aft
                          true);
     /* In `WRAP(x) int f(void)` and `int f(void) ATTRIBUTE(1)` alike, the name is f. */
     if (has_type && !(found->is_complete && is_upper))
-        *found = (Declarator){word, found->qualifier, .has_type = true, .is_complete = true,
-                              .is_function = true};
+        *found = (OutlineDeclarator){word, found->qualifier, .has_type = true, .is_complete = true,
+                                     .is_function = true};
 }
 
 static bool opens_parameters(const Token *open, const Token *end)
@@ -169,7 +169,7 @@ static bool opens_parameters(const Token *open, const Token *end)
 }
 
 static const Token *read_word(OutlineReader *reader, const Token *word, const Token *end,
-                              Declarator *found)
+                              OutlineDeclarator *found)
 {
     const Token *next = step_over(word, end);
     if (word->atom == WORD_OPERATOR)
@@ -177,29 +177,29 @@ static const Token *read_word(OutlineReader *reader, const Token *word, const To
             next++;
     if (is_tag_keyword(word)) {
         const bool has_tag = next < end && next->kind == TOKEN_IDENTIFIER && !is_attribute(next);
-        *found = (Declarator){.type = has_tag ? next->atom : ATOM_NONE, .has_type = true};
+        *found = (OutlineDeclarator){.type = has_tag ? next->atom : ATOM_NONE, .has_type = true};
         return next + has_tag;
     }
     if (next < end && next->atom == '(' && !found->is_complete && is_type_operator(word)) {
-        *found = (Declarator){.has_type = true};
+        *found = (OutlineDeclarator){.has_type = true};
         return token_after_group(next, end);
     }
     if (opens_parameters(next, end)) {
         next = token_after_group(next, end);
         read_call(reader, word, next, found);
     } else if (next < end && next->atom == PUNCT_SCOPE && !found->is_complete) {
-        *found = (Declarator){.qualifier = word, .has_type = true};
+        *found = (OutlineDeclarator){.qualifier = word, .has_type = true};
     } else if (!found->is_complete && !is_attribute(word)) {
-        *found = (Declarator){word, found->name ? NULL : found->qualifier,
-                              found->name ? found->name->atom : found->type,
-                              .has_type = found->has_type || found->name};
+        *found = (OutlineDeclarator){word, found->name ? NULL : found->qualifier,
+                                     found->name ? found->name->atom : found->type,
+                                     .has_type = found->has_type || found->name};
     }
     return next;
 }
 
 /* Reads one declarator, and returns the token after it. */
 static const Token *read_declarator(OutlineReader *reader, const Token *token, const Token *end,
-                                    Declarator *found)
+                                    OutlineDeclarator *found)
 {
     while (token < end && token->atom != ',') {
         const Atom atom = token->atom;
@@ -213,10 +213,10 @@ static const Token *read_declarator(OutlineReader *reader, const Token *token, c
             return end;
         const Token *next = step_over(token, end);
         if (atom == '(' && !found->is_complete)
-            *found = (Declarator){pointer_name(token, next), .has_type = true,
-                                  .is_function = token + 1 < end && token[1].atom != '*'};
+            *found = (OutlineDeclarator){pointer_name(token, next), .has_type = true,
+                                         .is_function = token + 1 < end && token[1].atom != '*'};
         else if (atom == '{' && !found->initializer.first && !found->name) /* the body of a type */
-            *found = (Declarator){.type = found->type, .has_type = true};
+            *found = (OutlineDeclarator){.type = found->type, .has_type = true};
         else if ((atom == '=' || atom == '{') && !found->initializer.first)
             found->initializer.first = token;
         found->initializer.end = found->initializer.first ? next : NULL;
@@ -250,7 +250,7 @@ static void read_statement(OutlineReader *reader, Statement statement)
     read_specifiers(&statement);
     for (const Token *token = statement.first; token < statement.end;
          token += token < statement.end) {
-        Declarator found = {.has_type = token != statement.first};
+        OutlineDeclarator found = {.has_type = token != statement.first};
         token = read_declarator(reader, token, statement.end, &found);
         if (found.name && found.has_type && (found.is_function || !statement.body.first))
             add_declarator(reader, &statement, &found);

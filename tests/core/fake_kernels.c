@@ -35,7 +35,7 @@ static Slot *slot_for(const MatchJob *job, Text name)
     return &job->slots[place];
 }
 
-static void insert_offers(const void *data, size_t threads)
+static void insert_definitions(const void *data, size_t threads)
 {
     const MatchJob *job = data;
     for (uint32_t i = min_u32(job->definitions.count, (uint32_t)threads); i-- > 0;) {
@@ -46,7 +46,7 @@ static void insert_offers(const void *data, size_t threads)
     }
 }
 
-static void look_up_needs(const void *data, size_t threads)
+static void look_up_references(const void *data, size_t threads)
 {
     const MatchJob *job = data;
     for (uint32_t i = 0; i < job->references.count && i < threads; i++) {
@@ -125,8 +125,8 @@ static void search(const void *data, size_t threads)
 const FakeKernel *fake_kernel(const char *name)
 {
     static const FakeKernel kernels[] = {
-        {"insert_offers", insert_offers},
-        {"look_up_needs", look_up_needs},
+        {"insert_definitions", insert_definitions},
+        {"look_up_references", look_up_references},
         {"sketch_names", sketch_names},
         {"fill_patterns", fill_patterns},
         {"search_1", search},

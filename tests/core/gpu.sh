@@ -132,7 +132,7 @@ test_a_job_larger_than_the_device_goes_in_batches() {
     use_fake_gpu
     FAKE_GPU_MIB=2 upgrade small --backend=gpu
     expect_no_fall_back
-    (($(grep -c look_up_needs kernels) > 2 && $(grep -c fill_patterns kernels) > 2))
+    (($(grep -c look_up_references kernels) > 2 && $(grep -c fill_patterns kernels) > 2))
 }
 
 test_auto_starts_the_gpu_only_for_a_large_job() {

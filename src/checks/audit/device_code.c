@@ -72,11 +72,11 @@ static bool find_kernel(const AuditedDeviceCode *code, unsigned sm, bool *found,
 
 typedef struct {
     size_t units, served, served_natively;
-} UnitCounts;
+} DeviceUnitCounts;
 
-static UnitCounts measure(const AuditedDeviceCode *code, unsigned sm)
+static DeviceUnitCounts measure(const AuditedDeviceCode *code, unsigned sm)
 {
-    UnitCounts coverage = {0};
+    DeviceUnitCounts coverage = {0};
     size_t unit = SIZE_MAX, served = SIZE_MAX, native = SIZE_MAX;
     vec_each (entry, &code->entries) {
         coverage.units += entry->container != unit;
@@ -186,7 +186,7 @@ static bool check_gpu(const AuditedDeviceCode *code, unsigned sm, TargetGpus *un
                       Error *error)
 {
     Arena *arena = code->audit->arena;
-    const UnitCounts coverage = measure(code, sm);
+    const DeviceUnitCounts coverage = measure(code, sm);
     bool can_run = true, has_kernel = true;
     if (coverage.served < coverage.units && !find_kernel(code, sm, &can_run, error))
         return false;

@@ -173,7 +173,7 @@ static void check_opened(Audit *audit, const Image *image, const ImageMember *op
         return;
     const FoundLibrary found =
         library_search(audit->loader->search, &(LibraryRequest){&image->rules, driver, rpath,
-                                                                opener->runpath, .trail = NULL});
+                                                                opener->runpath, .tried = NULL});
     Module *stub = found.file ? loader_module(audit->loader, found.file) : NULL;
     if (stub && is_stub(audit, stub) && module_mentions(opener->module, driver))
         check_loaded(audit, image->subject,

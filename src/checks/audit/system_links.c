@@ -16,9 +16,9 @@ static void index_member(Audit *audit, Package *package, const PackageMember *me
 {
     Arena *arena = audit->arena;
     if (member->is_alternative) {
-        InstalledMembers *offers =
+        InstalledMembers *providers =
             map_obtain(arena, &audit->alternatives, path_base(member->name), InstalledMembers);
-        vec_push(arena, offers, (InstalledMember){package, member, false});
+        vec_push(arena, providers, (InstalledMember){package, member, false});
     } else if (str_starts(member->name, "etc/ld.so.conf.d/")) {
         const Strings dirs = ld_conf_dirs_of(audit->root, place_of(audit, member));
         vec_each (dir, &dirs) {
@@ -61,16 +61,16 @@ static const SearchDir *searched_dir(const Audit *audit, const Image *image,
 static FoundLibrary follow_alternative(Audit *audit, const Image *image, const Module *needer,
                                        const char *name, const FoundLibrary *found)
 {
-    const InstalledMembers *offers = map_get(&audit->alternatives, name);
+    const InstalledMembers *providers = map_get(&audit->alternatives, name);
     const PackageMember *best = NULL;
     FoundLibrary chosen = *found;
-    for (size_t i = 0; offers && i < offers->len; i++) {
-        const PackageMember *link = offers->at[i].member;
+    for (size_t i = 0; providers && i < providers->len; i++) {
+        const PackageMember *link = providers->at[i].member;
         const char *path = place_of(audit, link);
         const char *real = root_find(audit->root, root_place(audit->root, link->symlink));
         const SearchDir *dir = searched_dir(audit, image, found, path);
         if (!real || !dir || (best && best->priority >= link->priority) ||
-            !clean_machine_has_package(audit, image, needer, offers->at[i].package))
+            !clean_machine_has_package(audit, image, needer, providers->at[i].package))
             continue;
         best = link;
         chosen = (FoundLibrary){binary_cache_open(audit->run->cache, real), path, .dir = *dir};

@@ -42,7 +42,7 @@ static void analyze_step(Failures *failures, const Check *check, const BuildFail
                      (LinkRequest){.messages = failure->messages,
                                    .when = failure->is_relink ? NULL : title,
                                    .fails_at = failure->is_relink ? STAGE_LOAD : STAGE_BUILD,
-                                   .hooks = reporter->knowledge});
+                                   .hooks = reporter->hooks});
     vec_each (finding, &analysis.findings) {
         reporter_adjust_paths(reporter, failure->dir, finding);
         finding->file =

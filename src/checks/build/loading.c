@@ -60,7 +60,7 @@ static void diagnose_link(LoadReport *self, const Product *product, const Findin
                      (LinkRequest){.messages = "",
                                    .unresolved = names,
                                    .fails_at = fault->fails_at ? fault->fails_at : STAGE_LOAD,
-                                   .hooks = reporter->knowledge});
+                                   .hooks = reporter->hooks});
     vec_each (finding, &analysis.findings) {
         /* Without a cause, the analysis adds only a source location, and that requires a tree. */
         if (!finding->references.len ||

@@ -29,12 +29,12 @@ const char *reporter_title(const Reporter *reporter, const BuildStep *step)
 /* Returns FILE relative to the top of the tree. An object is replaced by its source. */
 static const char *file_from_top(const Reporter *reporter, const char *dir, const char *file)
 {
-    const BuildHooks *knowledge = reporter->knowledge;
+    const BuildHooks *hooks = reporter->hooks;
     if (!file)
         return NULL;
     const char *path = path_from(reporter->check->arena, dir, file);
     const char *source = file_kind(path) == FILE_OBJECT || str_ends(path, ")")
-                             ? knowledge->source_of_object(knowledge->data, path)
+                             ? hooks->source_of_object(hooks->data, path)
                              : NULL;
     return reporter_path(reporter, source ? source : path);
 }

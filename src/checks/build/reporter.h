@@ -8,7 +8,7 @@ typedef struct {
     const Check *check;
     /* These two are set only by `predict`. */
     Project *tree;
-    const BuildHooks *knowledge;
+    const BuildHooks *hooks;
     /* The project of the first analyzed step, or NULL. */
     const Project *project;
 } Reporter;

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     VEC(DeviceUnit) units;
-} UnitReader;
+} DeviceUnitReader;
 
 /* Collects the names of one unit. Its entries, one for each architecture, mostly repeat them. */
 typedef struct {
@@ -34,7 +34,7 @@ static bool is_private(const char *name)
            strstr(name, "_GLOBAL__N_") || strstr(name, "_INTERNAL_");
 }
 
-static void collect(Collector *collector, const char *name, NameKind kind)
+static void collect(Collector *collector, const char *name, RemovedKind kind)
 {
     if (!*name || map_has(&collector->seen, name) || is_private(name))
         return;
@@ -111,7 +111,7 @@ static void read_entries(Arena *arena, DeviceUnit *unit, DeviceCodeKind kind, Co
 
 static void read_unit(void *data, size_t index)
 {
-    const UnitReader *reader = data;
+    const DeviceUnitReader *reader = data;
     DeviceUnit *unit = &reader->units.at[index];
     Collector collector = {.arena = arena_create()};
     read_entries(reader->arena, unit, DEVICE_CUBIN, &collector);
@@ -127,7 +127,7 @@ static void read_unit(void *data, size_t index)
 bool device_names_read(const Context *context, Arena *arena, const FatbinEntries *entries,
                        DeviceSymbols *symbols, Error *error)
 {
-    UnitReader reader = {.arena = arena};
+    DeviceUnitReader reader = {.arena = arena};
     vec_each (entry, entries) {
         if (entry == entries->at || entry->container != entry[-1].container)
             vec_push(arena, &reader.units, (DeviceUnit){.begin = entry});

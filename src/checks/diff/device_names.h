@@ -5,7 +5,7 @@
 #include "checks/diff/upgrade.h"
 
 typedef struct {
-    Names names;     /* tagged with their NameKind; a name repeats if two units define it */
+    Names names;     /* tagged with their RemovedKind; a name repeats if two units define it */
     bool is_partial; /* some unit has neither machine code nor PTX */
 } DeviceSymbols;
 

@@ -96,7 +96,7 @@ static int by_name(const void *a, const void *b)
 
 /*
  * Sorts REMOVALS and merges those with the same name. A name occurs once for each version, each
- * unit that defines it, and each NameKind.
+ * unit that defines it, and each RemovedKind.
  */
 static void merge_repeats(Removals *removals)
 {

@@ -17,7 +17,7 @@ typedef struct {
 } LibraryRelease;
 
 /* Flags. One name can be of several kinds: a kernel has a stub on the host. */
-typedef enum { NAME_HOST = 1, NAME_KERNEL = 2, NAME_DEVICE_FUNCTION = 4 } NameKind;
+typedef enum { NAME_HOST = 1, NAME_KERNEL = 2, NAME_DEVICE_FUNCTION = 4 } RemovedKind;
 
 typedef struct {
     const char *name;

@@ -17,16 +17,16 @@ static const bool is_special[UCHAR_MAX / 2 + 1] = {
 
 typedef struct {
     const char *from, *to;
-} Replacement;
+} TextMapping;
 
-static const Replacement typography[] = {
+static const TextMapping typography[] = {
     {"‘", "'"},      {"’", "'"},     {"‚", "'"},     {"′", "'"},     {"´", "'"},   {"“", "\""},
     {"”", "\""},     {"„", "\""},    {"«", "\""},    {"»", "\""},    {"「", "\""}, {"」", "\""},
     {"–", "-"},      {"‑", "-"},     {"—", "--"},    {"…", "..."},   {"：", ": "}, {"\u00a0", " "},
     {"\u202f", " "}, {"\u200b", ""}, {"\u00ad", ""}, {"\ufeff", ""},
 };
 
-static const Replacement markup[] = {
+static const TextMapping markup[] = {
     {"&lt;", "<"},   {"&amp;", "&"}, {"&quot;", "\""}, {"&#39;", "'"},   {"&#039;", "'"},
     {"&#x27;", "'"}, {"&#96;", "`"}, {"&apos;", "'"},  {"&lsquo;", "'"}, {"&rsquo;", "'"},
     {"&nbsp;", " "}, {"<br>", "\n"}, {"<br/>", "\n"},  {"<br />", "\n"},
@@ -43,9 +43,9 @@ typedef struct {
     char *out_line;
 } Cursor;
 
-static bool replace(Cursor *at, const Replacement *table, size_t count)
+static bool replace(Cursor *at, const TextMapping *table, size_t count)
 {
-    for (const Replacement *entry = table; entry < table + count; entry++) {
+    for (const TextMapping *entry = table; entry < table + count; entry++) {
         const char *rest = *at->in == *entry->from ? str_after(at->in, entry->from) : NULL;
         if (rest) {
             at->in = rest;

@@ -40,8 +40,8 @@ static void add_object(Revision *revision, const Diagnosis *diagnosis, const cha
 static void link_library(Revision *revision, const Fix *fix)
 {
     const char *word = fix->words.len ? *vec_last(&fix->words) : NULL;
-    const bool is_at_hand = fix->path || (word && !str_starts(word, "-l"));
-    if (word && is_at_hand && !map_has(&revision->added, word))
+    const bool is_on_disk = fix->path || (word && !str_starts(word, "-l"));
+    if (word && is_on_disk && !map_has(&revision->added, word))
         revision_append(revision, fix->words);
 }
 

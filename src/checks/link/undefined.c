@@ -12,7 +12,7 @@
 #include "diagnose/libraries.h"
 #include "resolve/linker/symbols.h"
 
-typedef VEC(const UndefinedSymbol *) UndefinedUses;
+typedef VEC(const UndefinedSymbol *) LinkReferences;
 
 /* Returns a map from each undefined name to its references, according to the linker's model. */
 static Map find_references(const LinkFailure *failure)
@@ -22,7 +22,7 @@ static Map find_references(const LinkFailure *failure)
         linker_undefined(failure->reader->linker, arena, failure->inputs.job);
     Map references = {0};
     vec_each (symbol, &undefined) {
-        UndefinedUses *list = map_obtain(arena, &references, symbol->name, UndefinedUses);
+        LinkReferences *list = map_obtain(arena, &references, symbol->name, LinkReferences);
         vec_push(arena, list, symbol);
     }
     return references;
@@ -32,7 +32,7 @@ static Map find_references(const LinkFailure *failure)
  * Returns the reference that DIAGNOSTIC is about. The message may name a source or a temporary file
  * rather than the input.
  */
-static const UndefinedSymbol *reference_for(const UndefinedUses *references,
+static const UndefinedSymbol *reference_for(const LinkReferences *references,
                                             const Diagnostic *diagnostic)
 {
     const char *const files[] = {diagnostic->object, diagnostic->file};
@@ -74,7 +74,7 @@ static UnresolvedSymbols gather_undefs(LinkFailure *failure)
     vec_each (undef, &named) {
         if (!map_add(arena, &seen, undef->name))
             continue;
-        const UndefinedUses *known = map_get(&references, undef->name);
+        const LinkReferences *known = map_get(&references, undef->name);
         const UndefinedSymbol *reference = known ? reference_for(known, undef->origin) : NULL;
         vec_push(
             arena, &undefs,

@@ -22,11 +22,11 @@ typedef enum {
     NAME_IN_NAMESPACE,
     NAME_OF_MEMBER,
     NAME_OF_HEADER
-} NameKind;
+} ApiNameKind;
 
 /* A parsed name from the API tables: "name", "name()", "scope.name" or "<header>". */
 typedef struct {
-    NameKind kind;
+    ApiNameKind kind;
     const char *word;
     const char *scope; /* the namespace */
 } ApiName;
@@ -183,7 +183,8 @@ static Rewrite driver_typedef_for(const Context *context, const char *name)
                      .condition = first == last ? NULL : "CUDA_VERSION >= 13000"};
 }
 
-static void rewrite_name(Rewriter *rewriter, TokenRange use, NameKind kind, const Rewrite *rewrite)
+static void rewrite_name(Rewriter *rewriter, TokenRange use, ApiNameKind kind,
+                         const Rewrite *rewrite)
 {
     Extent extent = source_extent(rewriter->source, use);
     if (kind == NAME_OF_HEADER) /* its quotes or angle brackets stay */

@@ -147,11 +147,11 @@ typedef struct {
     const ProbeResult *result;
     Severity severity;
     const char *message;
-} FailedProbe;
+} ProbeFailure;
 
 static FindingOverrides describe_failure(void *data, const Diagnosis *diagnosis)
 {
-    const FailedProbe *failure = data;
+    const ProbeFailure *failure = data;
     Arena *arena = failure->tools->arena;
     const char *command =
         without_scratch(failure->tools, shell_join(arena, &failure->result->argv));
@@ -197,7 +197,7 @@ Findings probe_causes(Toolchain *tools, const ProbeResult *result)
 void probe_report_failure(Toolchain *tools, Report *report, const ProbeResult *result,
                           Severity severity, const char *subject, const char *message)
 {
-    FailedProbe failure = {tools, result, severity, message};
+    ProbeFailure failure = {tools, result, severity, message};
     const Findings findings =
         diagnose_failure(tools, result, (Evidence){.describe = describe_failure, .data = &failure});
     if (!findings.len)

@@ -213,7 +213,7 @@ const Feature *refused_feature(Arena *arena, const ConfigureFault *fault)
     const char *said =
         str_format(arena, "%s %s", fault->dropped || !fault->log->error ? "" : fault->log->error,
                    fault->test ? fault->test->warnings : "");
-    return complains_of_version(said) ? feature_mentioned(arena, said) : NULL;
+    return mentions_wrong_version(said) ? feature_mentioned(arena, said) : NULL;
 }
 
 static FaultCause cause_from_error_text(const ConfigureStep *step, const ConfigureFault *fault)

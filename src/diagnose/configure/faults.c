@@ -176,7 +176,7 @@ ConfigureFault fault_that_stopped(Arena *arena, const ConfigureLog *log)
     }
     const size_t count = log->tests_before_error;
     MissingItem said = missing_item_in_sentence(arena, log->error);
-    if (!said.kind && count && !complains_of_version(log->error))
+    if (!said.kind && count && !mentions_wrong_version(log->error))
         said = missing_item_in_sentence(arena, log->tests.at[count - 1].warnings);
     const ConfigureTest *test = is_self_contained(log, &said) ? NULL : deciding_test(arena, log);
     if (!test)

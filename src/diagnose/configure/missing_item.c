@@ -43,7 +43,7 @@ static bool has_any(const char *text, const char *const *phrases, size_t count)
     return false;
 }
 
-bool complains_of_version(const char *text)
+bool mentions_wrong_version(const char *text)
 {
     static const char *const phrases[] = {
         "too old",    "or later", "or newer", "or higher", "at least", "unsuitable",
@@ -139,7 +139,8 @@ MissingItem missing_item_in_sentence(Arena *arena, const char *text)
     const char *unset = strstr(text, "not set");
     text = unset ? str_slice(arena, text, (size_t)(unset - text) + strlen("not set")) : text;
     const Strings words = str_split(arena, text, SEPARATORS);
-    if (words.len < 2 || !has_any(text, searches, COUNT_OF(searches)) || complains_of_version(text))
+    if (words.len < 2 || !has_any(text, searches, COUNT_OF(searches)) ||
+        mentions_wrong_version(text))
         return (MissingItem){0};
     const MissingItem file = file_in(arena, text, &words);
     return file.kind || unset ? file : package_in(arena, text, &words);

@@ -27,6 +27,6 @@ MissingItem missing_item_in_sentence(Arena *arena, const char *text);
 MissingItem missing_item_of_test(Arena *arena, const ConfigureTest *test);
 
 /* Returns whether TEXT complains about a version, rather than about something missing. */
-bool complains_of_version(const char *text);
+bool mentions_wrong_version(const char *text);
 /* Returns the line near the end of TEXT that reports a network failure, or NULL. */
 const char *failed_download_in(Arena *arena, const char *text);

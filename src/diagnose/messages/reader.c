@@ -72,7 +72,7 @@ static void add_pattern(Reader *reader, const MessagePattern *row, MatchValidato
     const char *at = pattern_anchor(row->pattern);
     for (int length = 0; length < KEY_BYTES; at++) {
         if (!*at || *at == '{')
-            die("a wording's anchor is too short");
+            die("a message pattern's first literal is too short");
         if (reader->fold[(unsigned char)*at]) {
             recent = recent << CHAR_BIT | reader->fold[(unsigned char)*at];
             length++;

@@ -198,11 +198,11 @@ static Conclusion from_the_binaries(const RuleContext *context, const Fault *fau
         return NO_CONCLUSION;
     const Binary *cubin = first_with(cubins, name->raw, false);
     const Binary *referrer = cubin ? object_named(context, cubin->path) : NULL;
-    const Binary *offer = first_with(cubins, name->raw, true);
-    if (offer)
-        return referrer
-                   ? for_another_gpu(context, fault, referrer, object_named(context, offer->path))
-                   : NO_CONCLUSION;
+    const Binary *defining_cubin = first_with(cubins, name->raw, true);
+    if (defining_cubin)
+        return referrer ? for_another_gpu(context, fault, referrer,
+                                          object_named(context, defining_cubin->path))
+                        : NO_CONCLUSION;
     const Binary *definer = first_with(&context->objects, name->raw, true);
     Conclusion conclusion = definer ? not_visible_to_nvlink(context, fault, definer, name)
                                     : under_another_name(context, fault, name->raw,

@@ -89,21 +89,21 @@ static Conclusion for_another_machine(Arena *arena, const MissingLibrary *missin
 
 static Conclusion no_shared_library(Arena *arena, const LoadFault *load)
 {
-    const Module *culprit = load->library->rejected;
-    const Binary *binary = culprit->binary;
+    const Module *rejected = load->library->rejected;
+    const Binary *binary = rejected->binary;
     const bool is_damaged =
         binary->kind == BINARY_OTHER && !binary->machine.format &&
         (!binary->bytes.size || memchr(binary->bytes.data, 0, binary->bytes.size));
     return (Conclusion){
         is_damaged ? CAUSE_DAMAGED_FILE : CAUSE_LIBRARY_NOT_FOUND,
         .why = str_format(arena, "the search for %s ends at %s, which is %s", load->library->name,
-                          culprit->shown,
-                          culprit->is_runnable  ? "a program"
+                          rejected->shown,
+                          rejected->is_runnable ? "a program"
                           : !binary->bytes.size ? "empty"
                                                 : "no shared library"),
         .fix.text =
             is_damaged
-                ? str_format(arena, "install %s again", culprit->shown)
+                ? str_format(arena, "install %s again", rejected->shown)
                 : str_format(
                       arena,
                       "put the shared library there, or relink %s so that it names that library's soname",

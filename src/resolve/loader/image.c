@@ -72,10 +72,10 @@ static const char *describe_place(Root *root, const TriedPlace *place)
                       machine_name(arena, place->file->binary->machine));
 }
 
-Strings tried_places_describe(Root *root, const TriedPlaces *trail)
+Strings tried_places_describe(Root *root, const TriedPlaces *tried)
 {
     Strings lines = {0};
-    vec_each (place, trail)
+    vec_each (place, tried)
         strings_add_once(root->arena, &lines, describe_place(root, place));
     return lines;
 }
@@ -134,14 +134,14 @@ static bool is_visible(const void *data, const LibraryCandidate *candidate)
 }
 
 static FoundLibrary search(const ImageLoad *load, const ImageMember *needer, const char *name,
-                           TriedPlaces *trail)
+                           TriedPlaces *tried)
 {
     const Loader *loader = load->loader;
     const Binary *binary = needer->module->binary;
     const FoundLibrary found = library_search(
         loader->search, &(LibraryRequest){&load->image->rules, name,
                                           has_own_runpath(loader, binary) ? NULL : needer->rpath,
-                                          needer->runpath, binary->ignores_default_dirs, trail,
+                                          needer->runpath, binary->ignores_default_dirs, tried,
                                           loader->is_visible ? is_visible : NULL,
                                           &(WantedLibrary){load, needer->module, name}});
     return loader->redirect
@@ -153,9 +153,9 @@ static FoundLibrary search(const ImageLoad *load, const ImageMember *needer, con
 static void trace(const ImageLoad *load, const ImageMember *needer, const char *name)
 {
     const Loader *loader = load->loader;
-    TriedPlaces trail = {0};
-    const BinaryFile *file = search(load, needer, name, &trail).file;
-    const Strings places = tried_places_describe(loader->search->root, &trail);
+    TriedPlaces tried = {0};
+    const BinaryFile *file = search(load, needer, name, &tried).file;
+    const Strings places = tried_places_describe(loader->search->root, &tried);
     const char *result =
         str_format(loader->arena, "%s: %s", name, file ? file->shown : "not found");
     const char *route = strings_join(loader->arena, &places, "; ");

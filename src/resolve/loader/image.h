@@ -73,4 +73,4 @@ Module *image_program(const Image *image);
 /* Describes where a search directory comes from, as in "RUNPATH of libx.so". */
 const char *search_dir_source(Arena *arena, const SearchDir *dir);
 /* Describes each place once, as in "searched /opt/lib (RUNPATH of libx.so)". */
-Strings tried_places_describe(Root *root, const TriedPlaces *trail);
+Strings tried_places_describe(Root *root, const TriedPlaces *tried);

@@ -8,12 +8,12 @@
 void build_diagnosis_start(BuildDiagnosis *diagnosis, BuildLoop *loop)
 {
     Prediction *prediction = loop->prediction;
-    *diagnosis = (BuildDiagnosis){loop,
-                                  {prediction, loop->compiler->units, .links = &loop->links},
-                                  .reporter = {prediction->check, prediction->tree->project,
-                                               .knowledge = &diagnosis->knowledge},
-                                  {.reporter = &diagnosis->reporter}};
-    diagnosis->knowledge = evidence_for_links(&diagnosis->built);
+    *diagnosis = (BuildDiagnosis){
+        loop,
+        {prediction, loop->compiler->units, .links = &loop->links},
+        .reporter = {prediction->check, prediction->tree->project, .hooks = &diagnosis->hooks},
+        {.reporter = &diagnosis->reporter}};
+    diagnosis->hooks = evidence_for_links(&diagnosis->built);
 }
 
 static bool is_selected(const Selection *selection, const Finding *finding)

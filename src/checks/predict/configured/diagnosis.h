@@ -8,7 +8,7 @@
 typedef struct {
     BuildLoop *loop;
     BuiltFiles built;
-    BuildHooks knowledge;
+    BuildHooks hooks;
     Reporter reporter;
     Failures failures;
 } BuildDiagnosis;
