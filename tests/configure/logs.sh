@@ -93,7 +93,7 @@ test_the_builds_errors_after_configure_still_count() {
 
 test_colour_codes_in_config_log() {
     needs autoconf
-    printf '%s\n' 'AC_INIT([a], [1])' AC_PROG_CC 'AC_CHECK_HEADER([nope.h], [], [AC_MSG_ERROR([no header])])' \
+    printf '%s\n' 'AC_INIT([a], [1])' AC_PROG_CC 'AC_CHECK_HEADER([nope.h], [], [AC_MSG_ERROR([no nope])])' \
         AC_OUTPUT >configure.ac
     autoconf
     ./configure CFLAGS=-fdiagnostics-color=always || true

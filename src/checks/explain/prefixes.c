@@ -107,7 +107,9 @@ static bool continues(const char *line, const char *next)
     const bool is_answered_check =
         answer &&
         span_among((Span){answer + strlen("... "), answer + strcspn(answer, "\r\n")}, "yes no");
-    const bool is_numbered_source = str_starts(word.end, " | "); /* "  12 | int x;" of gcc */
+    /* gcc quotes a source line as "   12 | int x;", which looks like a prefix. */
+    const bool is_numbered_source =
+        skip_prefixes(line) == line && str_starts(next + strspn(next, " 0123456789"), "| ");
     return span_length(word) && !is_numbered_source && !is_answered_check && !is_sentence &&
            !is_place && !span_among(word, "$ % # make") && !is_compiler(word) &&
            !memmem(next, (size_t)(text - next), ">>> ", 4) &&
