@@ -93,8 +93,8 @@ AS_IF([test -z "$ax_cv_cuda_aware_mpi" && test "$cross_compiling" != yes],
 # A copy of the test program that cuda-probe itself uses. A test checks that the two are identical.
 m4_define([_AX_CUDA_MPI_PROGRAM], [AC_LANG_SOURCE([[
 /*
- * C links against MPI. What the headers say of that MPI is left in the program as text, to be read
- * without running it. Where they do not say whether it is CUDA-aware, running it may tell.
+ * Tests linking against MPI. What the headers declare is embedded as strings, which can be read
+ * without running the program. Running it may show CUDA support that the headers do not declare.
  */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE /* NOLINT: for dl_iterate_phdr() */
@@ -134,7 +134,7 @@ static int is_cuda(struct dl_phdr_info *library, size_t size, void *unused)
     return strstr(library->dlpi_name, "/libcuda") != NULL;
 }
 
-/* MPICH's own query says no wherever there is no GPU, so its build must tell. */
+/* MPICH's own query returns false without a GPU, so look at how the library was built. */
 static const char *built_for_cuda(void)
 {
     static char version[MPI_MAX_LIBRARY_VERSION_STRING];
