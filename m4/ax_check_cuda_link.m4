@@ -109,7 +109,7 @@ AC_DEFUN([_AX_CUDA_INIT],
 AC_REQUIRE([AC_PROG_CC])dnl
 AC_ARG_WITH([cuda], [AS_HELP_STRING([--with-cuda@<:@=DIR@:>@],
   [use the CUDA toolkit in DIR @<:@default: if one is found@:>@])])
-AC_ARG_VAR([CUDA_HOME], [the CUDA toolkit's folder])dnl
+AC_ARG_VAR([CUDA_HOME], [the CUDA toolkit's directory])dnl
 AC_ARG_VAR([CUDA_CPPFLAGS], [preprocessor flags for CUDA, in place of those found])dnl
 AC_ARG_VAR([CUDA_DRIVER_LIBS], [libraries of the CUDA driver API, in place of those found])dnl
 AC_SUBST([CUDA_RELEASE])dnl
@@ -203,7 +203,7 @@ AS_CASE([$with_cuda],
 AS_IF([test "$ax_cuda_named_by" = NVCC],
   [ax_cuda_toolkit_of_nvcc "$NVCC" || ax_cuda_problem="NVCC=$NVCC leads to no CUDA toolkit"],
   [test -n "$ax_cuda_named_by" && test ! -d "$ax_cuda_named"],
-  [ax_cuda_problem="$ax_cuda_named, named by $ax_cuda_named_by, is not a folder"],
+  [ax_cuda_problem="$ax_cuda_named, named by $ax_cuda_named_by, is not a directory"],
   [test -n "$ax_cuda_named_by"],
   [ax_cuda_toolkit_in "$ax_cuda_named" ||
     ax_cuda_problem="$ax_cuda_named, named by $ax_cuda_named_by, lacks include/$1, or the libraries for $ax_cuda_cpu"],
@@ -215,7 +215,7 @@ AS_CASE([$ax_cuda_home],
   [[*[!-+,./0-9=@A-Z_a-z~]*]],
   [ax_cuda_problem="make cannot take the name $ax_cuda_home; reach it through a symlink with a plain name"],
   [CUDA_HOME=$ax_cuda_home
-  _AX_CUDA_FOLDERS])
+  _AX_CUDA_DIRS])
 dnl --with-cuda is not a precious variable, so the cache may describe a different toolkit.
 AS_IF([test "${ax_cv_cuda_cached_for-$ax_cuda_home}" != "$ax_cuda_home"],
   [unset `set | sed -n 's/^\(ax_cv_cuda_[[a-zA-Z0-9_]]*\)=.*/\1/p'`])
@@ -223,7 +223,7 @@ ax_cv_cuda_cached_for=$ax_cuda_home])
 
 # Sets CUDA_CPPFLAGS and $ax_cuda_libdirs. Wheels and the HPC SDK keep parts of the toolkit in sibling
 # directories. A directory that the compiler searches by default gets no flag.
-m4_define([_AX_CUDA_FOLDERS],
+m4_define([_AX_CUDA_DIRS],
 [ax_cuda_math=${CUDA_HOME%/cuda*}/math_libs${CUDA_HOME##*/cuda} ax_cuda_libdirs=$ax_cuda_libdir
 AS_CASE([$CUDA_HOME],
   [*/cuda_runtime], [ax_cuda_more="${CUDA_HOME%/*}/cuda_nvcc ${CUDA_HOME%/*}/cuda_cccl"],

@@ -112,6 +112,8 @@ char *str_format(Arena *arena, const char *format, ...)
 
 char *str_count(Arena *arena, size_t count, const char *noun)
 {
+    if (count != 1 && str_ends(noun, "ry"))
+        return str_format(arena, "%zu %.*sies", count, (int)strlen(noun) - 1, noun);
     return str_format(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 

@@ -52,7 +52,7 @@ char *str_replace(Arena *arena, const char *text, const char *old, const char *r
 char *str_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 char *str_vformat(Arena *arena, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
-/* Returns COUNT and NOUN, with an "s" for the plural: "1 file", "2 files". */
+/* Returns COUNT and NOUN, in the plural if needed: "1 file", "2 files", "2 directories". */
 char *str_count(Arena *arena, size_t count, const char *noun);
 
 /* Splits TEXT at each of the characters in SEPARATORS, and drops empty pieces. */

@@ -22,9 +22,9 @@ const Command diff_command = {
     .name = "diff",
     .summary = "What does this upgrade remove, and whom does it break?",
     .synopsis = "OLD NEW",
-    .description =
-        "Compares two libraries, or all the libraries of two directories. It warns of removed\n"
-        "symbols, version nodes, kernels and GPU architectures, and names successors.",
+    .description = "Compares two libraries, or all the libraries of two directories. It warns of\n"
+                   "removed symbols, version nodes, kernels and GPU architectures, and names\n"
+                   "their successors.",
     .options = options,
     .min_operands = 2,
     .max_operands = 2,

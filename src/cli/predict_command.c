@@ -48,9 +48,9 @@ const Command predict_command = {
     .synopsis = "[TREE] [-- ARGS...]",
     .description =
         "Finds what will not compile, link or load in TREE (default: .), which is never\n"
-        "written to. In a build directory of Automake, CMake, Meson, Ninja or Make, it runs\n"
-        "the build in a private view, with cheap compiles; ARGS are make's arguments.\n"
-        "An Automake tree is also read before configure, whose arguments ARGS then are.\n"
+        "written to. In a build directory of Automake, CMake, Meson, Ninja or Make, it\n"
+        "runs the build in a private view with cheap compiles, and passes ARGS to make.\n"
+        "In an unconfigured Automake tree it reads the sources; ARGS are for configure.\n"
         "With --configure, it runs ./configure, cmake or meson setup in that view first.",
     .options = options,
     .max_operands = 1,

@@ -101,7 +101,7 @@ test_a_wheel_may_go_without_what_only_its_plugins_need() {
     wheel net linux
     probe audit dist
     expect_status 0
-    expect_finding severity=warning 'says=the rest can do without'
+    expect_finding severity=warning 'says=an optional part of'
 }
 
 test_a_conda_package_must_name_what_its_plugins_need() {

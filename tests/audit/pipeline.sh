@@ -66,7 +66,7 @@ test_loops_and_fifos_do_not_hang_it() {
     ln -s .. p/lib/up
     probe audit --library-path p/lib p
     expect_errors library-not-found undefined-symbol
-    expect_finding "says=leads nowhere"
+    expect_finding "says=dangling symlink"
 }
 
 test_odd_names_stay_text() {

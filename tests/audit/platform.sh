@@ -81,7 +81,7 @@ test_a_wheel_for_another_system_is_not_called_clean() {
     plugin fast/_core.abi3.so PyInit__core ""
     wheel fast linux
     probe audit dist && expect_clean
-    expect_finding severity=note 'says=another system'
+    expect_finding severity=note 'says=another operating system'
 }
 
 run_tests

@@ -35,7 +35,7 @@ test_dpkgs_records_tell_what_a_dependency_brings() {
     dpkg_has grid && dpkg_has middle 'Depends: grid' && dpkg_has other
     deb app 'Depends: middle'
     probe audit dist && expect_clean
-    expect_finding severity=note 'says=the dependency grid brings it'
+    expect_finding severity=note 'says=the dependency grid provides it'
     deb app 'Depends: other'
     probe audit dist
     expect_errors library-not-found

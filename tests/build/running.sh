@@ -62,7 +62,7 @@ test_where_ptrace_is_refused_the_build_runs_and_is_not_clean() {
     chmod +x traced
     CUDA_PROBE=./traced build touch built
     expect_status 3
-    expect_json '.unchecked[0].why | contains("ptrace is refused")'
+    expect_json '.unchecked[0].why | contains("ptrace is not permitted")'
     [[ -e built ]]
 }
 

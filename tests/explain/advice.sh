@@ -34,7 +34,7 @@ test_an_extension_for_another_pytorch() {
 
 test_which_way_a_mismatch_runs() {
     means version-mismatch 'older than the code' 'gcc solve.o -lhwloc -o app' "$(undefined hwloc_distances_get)"
-    means removed-api 'gone since CUDA 12' 'gcc solve.o -lcusparse -o app' "$(undefined cusparseZcsrsv2_solve)"
+    means removed-api 'removed in CUDA 12' 'gcc solve.o -lcusparse -o app' "$(undefined cusparseZcsrsv2_solve)"
 }
 
 test_one_product_in_two_releases() {

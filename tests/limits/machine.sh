@@ -121,7 +121,7 @@ test_a_file_that_is_cut_short_while_it_is_read() {
         CUT=new/libsum.so LD_PRELOAD=$PWD/cut_short.so probe $command
         expect_status 3
         expect_json '.findings == [] and (.unchecked | length == 1)
-            and (.unchecked[0] | (.what | endswith("new/libsum.so")) and (.why | contains("cut short")))'
+            and (.unchecked[0] | (.what | endswith("new/libsum.so")) and (.why | contains("truncated")))'
     done
 }
 

@@ -58,7 +58,7 @@ test_a_recipe_that_leaves_a_daemon() {
     recipe 'setsid $(SLEEP) &'
     predict_untouched tree
     expect_clean
-    expect_finding severity=note 'says=which has been ended'
+    expect_finding severity=note 'says=has terminated it'
     expect_nothing_left
 }
 
@@ -73,7 +73,7 @@ test_a_recipe_that_makes_a_read_only_folder() {
 test_a_make_that_starts_itself_without_end() {
     recipe '$(MAKE) odd'
     predict_untouched tree
-    expect_unchecked 'without end'
+    expect_unchecked 'endlessly'
     expect_nothing_left
 }
 

@@ -205,7 +205,7 @@ test_what_is_no_tree_is_refused_with_the_cause() {
     unpacked
     mkdir empty failed cmake
     touch failed/config.log cmake/CMakeLists.txt ompi.tar.gz
-    run predict empty && expect_refusal 'no source or build tree'
+    run predict empty && expect_refusal 'not a source or build tree'
     run predict absent && expect_refusal 'No such file'
     run predict failed && expect_refusal 'configure did not finish'
     run predict cmake && expect_refusal 'cmake -S cmake -B cmake/build'

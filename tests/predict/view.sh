@@ -66,7 +66,7 @@ test_without_ptrace_nothing_of_the_tree_is_run() {
     on_old_kernel ptrace
     export ASAN_OPTIONS=detect_leaks=0 # LeakSanitizer needs ptrace too
     predict_untouched tree
-    expect_unchecked 'ptrace is refused'
+    expect_unchecked 'ptrace is not permitted'
     expect_json '.coverage == "No command of the tree was run."'
 }
 
