@@ -44,7 +44,7 @@
 #   and this notice are preserved. This file is offered as-is, without any
 #   warranty.
 
-#serial 2
+#serial 3
 
 AC_DEFUN([AX_CHECK_CUDA_LINK],
 [AC_REQUIRE([_AX_CUDA_INIT_LINK])dnl
