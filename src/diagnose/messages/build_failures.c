@@ -144,7 +144,7 @@ static const KnownFailure failures[] = {
      "point CUDA_HOME at a toolkit of CUDA {other}", "or install PyTorch's build for CUDA {name}, and build with pip --no-build-isolation",
      .example = "The detected CUDA version (12.4) mismatches the version that was used to compile\nPyTorch (11.8)."},
     {{"Cuda extensions are being compiled with a version of Cuda that does not match"},
-     STAGE_BUILD, CAUSE_VERSION_MISMATCH, "nvcc and PyTorch are from different CUDA releases", "this extension needs exactly the same release",
+     STAGE_BUILD, CAUSE_VERSION_MISMATCH, "nvcc is not from the same CUDA release as PyTorch", "this extension needs exactly the same release",
      "point CUDA_HOME at a toolkit of the release that torch.version.cuda names", NULL,
      .example = "Cuda extensions are being compiled with a version of Cuda that does not match the version used to compile Pytorch binaries."},
     {{"arch_list[-1] += +PTX IndexError"},
