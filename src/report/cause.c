@@ -15,7 +15,7 @@ static const struct {
     [CAUSE_VERSION_MISMATCH] = {"version-mismatch",
                                 "The library is installed, but in the wrong release"},
     [CAUSE_REMOVED_API] = {"removed-api", "The installed release no longer has it"},
-    [CAUSE_WRONG_ARCHITECTURE] = {"wrong-architecture", "A file is for another architecture"},
+    [CAUSE_WRONG_ARCHITECTURE] = {"wrong-architecture", "A file is for another CPU architecture"},
     [CAUSE_FOREIGN_OBJECT] = {"foreign-object", "An object needs another toolchain's runtime"},
     [CAUSE_C_LINKAGE] = {"c-linkage", "One side has the C name, and the other the C++ name"},
     [CAUSE_FORTRAN_NAME] = {"fortran-name", "Fortran spells the name differently"},

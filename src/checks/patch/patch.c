@@ -215,7 +215,7 @@ static bool lacks_configure(const Patcher *patcher)
 static const char *why_left(const Patcher *patcher, const Finding *finding)
 {
     if (lacks_configure(patcher))
-        return "an edit cannot be tried before configure; add --configure";
+        return "no edit is tried in an unconfigured tree; add --configure";
     return is_among(&patcher->unfixed, finding) ? "its edit did not pass the trial (see --verbose)"
            : patcher->trials >= MAX_TRIALS      ? "the limit of trials has been reached"
                                                 : "no safe edit is known";

@@ -197,7 +197,7 @@ static const KnownFailure failures[] = {
      "install the toolkit again with its Visual Studio integration; or build with Ninja, from the x64 Native Tools prompt", NULL,
      .example = "No CUDA toolset found."},
     {{"Killed signal terminated program", "internal compiler error: Killed", "died due to signal 9", "virtual memory exhausted"},
-     STAGE_BUILD, CAUSE_STEP_FAILED, "a compiler has run out of memory", "the kernel has killed it",
+     STAGE_BUILD, CAUSE_STEP_FAILED, "a compiler has run out of memory", "the operating system has killed it",
      "build with fewer jobs at once (make -j2; PyTorch extensions: MAX_JOBS=2), or for fewer GPU architectures", NULL,
      .example = "g++: fatal error: Killed signal terminated program cc1plus"},
 

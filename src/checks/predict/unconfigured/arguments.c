@@ -60,7 +60,7 @@ static void report_bad_folders(const Prediction *prediction, const ConfigureStep
                            arena, "%s does not lead to %s", shell_quote(arena, folder->argument),
                            folder->feature ? folder->feature->title : folder->name),
                        .why = folder->problem,
-                       .when = "which stops, leaves the package out, or uses another copy",
+                       .when = "when configure stops, leaves the package out, or uses another copy",
                        .fixes = fixes_for(step, folder)});
     }
 }
