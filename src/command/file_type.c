@@ -24,7 +24,8 @@ static const FileType types[] = {
     {".inc .inl .def .tcc", FILE_OTHER, LANGUAGE_NONE, C_FAMILY},
     {".cu", FILE_SOURCE, LANGUAGE_CUDA, C_FAMILY},
     {".cc .cpp .cxx .c++ .cp .C .CPP", FILE_SOURCE, LANGUAGE_CXX, C_FAMILY},
-    {".f .F .for .FOR .ftn .FTN .fpp .FPP .f77 .f90 .F90 .f95 .F95 .f03 .F03 .f08 .F08 .cuf .CUF",
+    {".f .F .for .FOR .ftn .FTN .fpp .FPP .f66 .f77 .F77 .f90 .F90 .f95 .F95 "
+     ".f03 .F03 .f08 .F08 .f18 .F18 .cuf .CUF",
      FILE_SOURCE, LANGUAGE_FORTRAN, 0},
     {".s .S .sx", FILE_SOURCE, LANGUAGE_ASSEMBLY, 0},
     {".i", FILE_SOURCE, LANGUAGE_C, PREPROCESSED},

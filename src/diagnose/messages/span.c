@@ -279,7 +279,9 @@ static bool has_file_extension(Span word)
     if (!dot || (size_t)(word.end - dot) > strlen(".suffix"))
         return false;
     memcpy(name + 1, dot, (size_t)(word.end - dot));
-    return file_kind(name) != FILE_OTHER || is_header(name);
+    /* "state.m" and "state.s" are more often symbols than Objective-C or assembly. */
+    return is_c_family(name) || file_kind(name) >= FILE_OBJECT ||
+           (source_language(name) && strlen(name) > strlen("x.m"));
 }
 
 bool looks_like_code(const char *text, Span symbol)

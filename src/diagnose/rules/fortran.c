@@ -45,8 +45,9 @@ static bool is_called_from_fortran(const RuleContext *context, const Fault *faul
     const char *wanted = fault->name.qualified;
     if (is_fortran(referrer_binary(context, fault)))
         return true;
+    const char *source = referrer_source(context, fault, SITE_FILE);
     return (name_matches(wanted, "*_ *_MOD_*") || !has_lower_case(wanted)) &&
-           !is_c_family(referrer_source(context, fault, SITE_FILE));
+           !(is_compilable(source) && is_c_family(source));
 }
 
 static Conclusion rule_fortran_mangling_mismatch(const RuleContext *context, const Fault *fault)
