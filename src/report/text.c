@@ -149,11 +149,12 @@ static void print_minor_finding(Printer *printer, const Finding *finding)
     if (!printer->is_in_minor_findings)
         begin_paragraph(printer);
     printer->is_in_minor_findings = true;
+    Arena *arena = printer->arena;
+    const size_t others = finding->other_files.len;
     Finding headline = *finding;
-    if (finding->other_files.len)
-        headline.message =
-            str_format(printer->arena, "%s (also %s; see --verbose)", finding->message,
-                       str_count(printer->arena, finding->other_files.len, "other file"));
+    headline.message = str_format(
+        arena, "%s (%ssee --verbose)", finding->message,
+        others ? str_format(arena, "also %s; ", str_count(arena, others, "other file")) : "");
     print_headline(printer, &headline);
     vec_each (fix, &finding->fixes)
         print_row(printer, "fix", fix_text(printer->arena, fix));

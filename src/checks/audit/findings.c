@@ -161,7 +161,8 @@ void findings_add_between(Audit *audit, const Module *module, LibraryAtFault lib
     if (is_audited_already(audit, module) || (!is_note && is_file_allowed(audit, module)))
         return;
     const Distribution *vendor = is_note ? NULL : attribute(audit, module, library, &finding);
-    finding.is_minor |= is_note && !finding.masked_by;
+    /* A note with a reason for its symbols may point to a real fault, and is shown in full. */
+    finding.is_minor |= is_note && !(finding.references.len && finding.why);
     if (!finding.file)
         finding.file = module->shown;
     if (!finding.component)
