@@ -259,10 +259,10 @@ void predict_unconfigured(const Prediction *prediction)
         report_argument_faults(prediction, cuda.toolkit);
     const char *release = cuda.toolkit ? release_name(arena, cuda.toolkit->release) : NULL;
     advise_flags(prediction, &(BuildFacts){.is_built = is_built, .data = &analysis->plan});
-    prediction->check->report->coverage =
-        str_format(arena, "Read %s for %s in %s%s%s; run again after configure for a full check.",
-                   str_count(arena, analysis->plan.units.len, "source"),
-                   str_count(arena, analysis->undefined.name_count, "symbol"),
-                   str_count(arena, analysis->plan.targets.len, "target"),
-                   release ? ", and against the headers of CUDA " : "", release ? release : "");
+    prediction->check->report->coverage = str_format(
+        arena, "Read %s for %s in %s%s%s; run again after configure for a full check.",
+        str_count(arena, analysis->plan.units.len, "source"),
+        str_count(arena, analysis->undefined.name_count, "symbol"),
+        str_count(arena, analysis->plan.targets.len, "target"),
+        release ? ", and checked them against the headers of CUDA " : "", release ? release : "");
 }
