@@ -33,6 +33,7 @@ fi
 
 time_predict "predict, first run" 1 "$folder"
 first=$CPU
+row "  its units" "$(grep -oE '[0-9]+ units? \([^)]*\)' "$SCRATCH/output" || :)"
 [[ -z ${EDIT:-} ]] || echo 'int added_by_the_benchmark;' >>"$tree/$EDIT"
 time_predict "predict, again${EDIT:+ after one edit}" 1 "$folder"
 again=$CPU
