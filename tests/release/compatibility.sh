@@ -4,7 +4,7 @@
 # shellcheck source=../toolchain/fixtures.sh
 . "$(dirname "$0")/../toolchain/fixtures.sh"
 
-RELEASES=("$TOP"/tests/release/0.{1,2}.0)
+RELEASES=("$TOP"/tests/release/0.{1,2,3}.0)
 COMMON=(--save-json=saved.json --backend=cpu --jobs=2 --timeout=200 --color=never --verbose)
 
 # shellcheck disable=SC2016 # the loader expands $ORIGIN
