@@ -21,6 +21,15 @@ static void report_old_driver(const Toolchain *tools, Report *report, unsigned d
         str_format(arena, "update the driver, or build with a toolkit of CUDA %u", driver / 1000));
 }
 
+static void report_no_gpu(Report *report, bool is_required, unsigned status, const char *why)
+{
+    const char *fix = status == NO_DEVICE ? "run this on a GPU node, and check CUDA_VISIBLE_DEVICES"
+                                          : "run this on a GPU node, or install its driver";
+    Finding *finding = add_not_installed(
+        report, is_required, "no GPU can be used here, so nothing ran on one", why, fix);
+    finding->fails_at = STAGE_CALL;
+}
+
 static void report_unusable(const Toolchain *tools, Report *report, const ProbeResult *run)
 {
     const bool is_required = tools->request->required.gpu;
@@ -37,13 +46,10 @@ static void report_unusable(const Toolchain *tools, Report *report, const ProbeR
     else if (!reason && is_required)
         report_unchecked(report, "the GPU", run->diagnostic);
     else
-        add_not_installed(report, is_required, "no GPU can be used here, so nothing ran on one",
-                          !reason                         ? run->diagnostic
-                          : status == INSUFFICIENT_DRIVER ? "there is no NVIDIA driver"
-                                                          : reason,
-                          status == NO_DEVICE
-                              ? "run this on a GPU node, and check CUDA_VISIBLE_DEVICES"
-                              : "run this on a GPU node, or install its driver");
+        report_no_gpu(report, is_required, status,
+                      !reason                         ? run->diagnostic
+                      : status == INSUFFICIENT_DRIVER ? "there is no NVIDIA driver"
+                                                      : reason);
 }
 
 static void describe(const Toolchain *tools, Report *report, const ProbeResult *run)

@@ -141,6 +141,10 @@ static void add_remedies(const ConfigureStep *step, const ConfigureFault *fault,
         remedies.at[i].text =
             str_format(arena, "or with %s", shell_join(arena, &remedies.at[i].words));
     }
+    Fix *first = remedies.len && finding->fixes.len ? finding->fixes.at : NULL;
+    if (first && first->kind == FIX_MANUAL && !str_starts(first->text, "or") &&
+        !str_starts(first->text, "if "))
+        first->text = str_format(arena, "or %s", first->text);
     vec_each (fix, &finding->fixes)
         fixes_add(arena, &remedies, *fix);
     if (!remedies.len)
