@@ -84,4 +84,10 @@ test_names_from_the_tables_get_their_library_and_release() {
     python3 "$TOP/tests/explain/tables.py" "$CUDA_PROBE" "$TOP/src/diagnose/tables" "${NAMES:-200}"
 }
 
+test_verbose_names_the_rule_that_answers() {
+    undefined cudaMalloc >build.log
+    run explain --verbose build.log
+    grep -E 'rule_[a-z_]+ explains cudaMalloc' "$ERR"
+}
+
 run_tests

@@ -111,6 +111,9 @@ Conclusion rules_conclude(const RuleContext *context, const Fault *fault)
         const Conclusion conclusion = run_rule(*rule, conditions, context, fault);
         if (!conclusion.why)
             continue;
+        if (context_may_trace(context->evidence->context, (*rule)->name, 1))
+            context_trace(context->evidence->context, "%s explains %s", (*rule)->name,
+                          fault->subject ? fault->subject : "a message");
         if (CHECK_RULES)
             check_for_ties(rule, conditions, context, fault);
         return adapt_to_excluded_component(context, fault,
