@@ -3,9 +3,14 @@
 # run_tests. Each function runs under `set -e` in an empty folder of its own.
 #
 # To run some by hand: CUDA_PROBE=build/cuda-probe bash tests/audit/loader.sh [PATTERN]
+# PATTERN is a grep pattern for the names of the functions, in which a space matches an underscore.
 
 TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-CUDA_PROBE=$(realpath -s "$(command -v "${CUDA_PROBE:-cuda-probe}")")
+CUDA_PROBE=$(command -v "${CUDA_PROBE:-cuda-probe}") || {
+    echo "Bail out! Set CUDA_PROBE to the program to test, such as build/cuda-probe."
+    exit 1
+}
+CUDA_PROBE=$(realpath -s "$CUDA_PROBE")
 CUDA=$(nvcc=$(command -v nvcc) && dirname "$(dirname "$(realpath "$nvcc")")")
 export TOP CUDA LC_ALL=C
 # The first two hide missing -L flags and run paths; the others carry our own make into a test's.
@@ -133,7 +138,7 @@ run_tests() {
     local name title number=0 failures=0
     SCRATCH=$(realpath "$(mktemp -d)")
     trap 'chmod -R u+rwX "$SCRATCH"; rm -rf "$SCRATCH"' EXIT
-    for name in $(compgen -A function test_ | grep -e "$PATTERN"); do
+    for name in $(compgen -A function test_ | grep -e "${PATTERN// /_}"); do
         WORK=$SCRATCH/$name OUT=$SCRATCH/$name.out ERR=$SCRATCH/$name.err
         title="$((++number)) - $(tr _ ' ' <<<"${name#test_}")"
         mkdir "$WORK"
@@ -154,6 +159,7 @@ run_tests() {
             ;;
         esac
     done
+    ((number)) || fail "no test matches $PATTERN"
     echo "1..$number"
     ((failures == 0))
 }
