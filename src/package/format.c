@@ -14,7 +14,8 @@ PackageFormat package_format_of(const char *name)
                                            [PACKAGE_RPM] = "*.rpm",
                                            [PACKAGE_TARBALL] = TARBALLS};
     const char *extension = path_extension(name);
-    if (!*extension || !strchr("wcdurtgxlbzZ", extension[1])) /* a quick test, for large trees */
+    /* A quick test for large trees: the first letter of every extension that the patterns match. */
+    if (!*extension || !strchr("wcdurtgxlbzZ", extension[1]))
         return PACKAGE_NONE;
     for (PackageFormat format = PACKAGE_WHEEL; format <= PACKAGE_TARBALL; format++)
         if (name_matches(path_base(name), patterns[format]))

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+/* PACKAGE_TARBALL must stay last: it is the fallback, and bounds the loops over formats. */
 typedef enum {
     PACKAGE_NONE,
     PACKAGE_WHEEL,

@@ -15,6 +15,7 @@
  * If the system has a configure step that --configure should run, add a ConfigureKind to
  * configure_line.h, a reader for its options to options.c, and a reader for its log to
  * diagnose/configure. If its build files have new names, add them to BUILD_FILES in flag_search.c.
+ * If it builds in a separate directory, add its top file to GENERATOR_INPUTS in project.c.
  *
  * Allocate from project->context->arena.
  */

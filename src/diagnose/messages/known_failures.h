@@ -43,7 +43,7 @@ struct KnownFailure {
      */
     const char *message;
     const char *why, *fix;
-    const char *other_fix; /* an alternative to `fix`, or NULL */
+    const char *other_fix; /* an alternative, which starts with "or" or "if"; or NULL */
     const char *example;   /* a log that shows this failure and no other */
 
     /* The rest is optional. */
