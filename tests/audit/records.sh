@@ -57,6 +57,7 @@ test_condas_cache_tells_what_a_dependency_brings() {
 
 test_pips_records_tell_what_a_dependency_brings() {
     needs_libarchive
+    needs unzip
     local site=env/lib/python3.11/site-packages
     library grid/libgrid.so.1 grid_open ""
     plugin fast/_core.abi3.so PyInit__core grid_open grid/libgrid.so.1 "$RUNPATH$HERE/../grid"
