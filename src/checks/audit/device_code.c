@@ -236,7 +236,7 @@ static bool check_file(Audit *audit, const Module *module, json_t *list, Error *
     vec_each (sm, &code.gpus->sms)
         if (has_driver && !check_gpu(&code, *sm, &unserved, error))
             return false;
-    if (unserved.sms.len >= (code.gpus->is_implicit ? code.gpus->sms.len : 1))
+    if (unserved.sms.len && (!code.gpus->is_implicit || unserved.sms.len == code.gpus->sms.len))
         report_none(&code, &unserved);
     return true;
 }
