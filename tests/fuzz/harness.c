@@ -55,9 +55,9 @@ static HeaderGuess find_nothing(void *data, const IncludedFile *includer, const 
     return (HeaderGuess){0};
 }
 
-UnitInput input_unit(Arena *arena, Bytes input, bool has_unknowns)
+UnitInput input_unit(Arena *arena, Bytes input, bool is_unconfigured)
 {
-    static const Unknowns unknowns = {assume_nothing, find_nothing, NULL};
+    static const UnconfiguredHooks hooks = {assume_nothing, find_nothing, NULL};
     const uint8_t *feed = memchr(input.data, '\f', input.size);
     const size_t header_size = feed ? (size_t)(feed - input.data) : 0;
     Error error;
@@ -79,7 +79,7 @@ UnitInput input_unit(Arena *arena, Bytes input, bool has_unknowns)
                        "unit.c",
                        .definitions = "",
                        .forced_includes = strings_of(arena, "unit.h"),
-                       .unknowns = has_unknowns ? &unknowns : NULL};
+                       .unconfigured = is_unconfigured ? &hooks : NULL};
 }
 
 void touch(const char *text)

@@ -14,7 +14,7 @@ const char *input_text(Arena *arena, Bytes input);
  * A compile of INPUT, by gcc if its size is even and else by clang. What comes before a form feed
  * in it is a header, which the source includes first. They are written to the working folder.
  */
-UnitInput input_unit(Arena *arena, Bytes input, bool has_unknowns);
+UnitInput input_unit(Arena *arena, Bytes input, bool is_unconfigured);
 
 /* Reads TEXT to its end, so that the sanitizer sees a bad pointer. It may be NULL. */
 void touch(const char *text);

@@ -17,8 +17,7 @@ static const char *command_for(const Project *project, const char *option)
 {
     Arena *arena = project->context->arena;
     return str_format(arena, "cmake %s%s-S %s -B %s", option, *option ? " " : "",
-                      project->source_dir ? shell_quote(arena, project->source_dir)
-                                          : "SOURCE-DIR",
+                      project->source_dir ? shell_quote(arena, project->source_dir) : "SOURCE-DIR",
                       shell_quote(arena, project->build_dir));
 }
 

@@ -19,8 +19,7 @@ static const char *command_for(const Project *project, const char *option)
     Arena *arena = project->context->arena;
     return str_format(arena, "meson setup %s%s%s %s", option, *option ? " " : "",
                       shell_quote(arena, project->build_dir),
-                      project->source_dir ? shell_quote(arena, project->source_dir)
-                                          : "SOURCE-DIR");
+                      project->source_dir ? shell_quote(arena, project->source_dir) : "SOURCE-DIR");
 }
 
 static bool open_folder(Project *project, const char *dir, Error *error)
