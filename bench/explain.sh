@@ -34,6 +34,8 @@ try() {
     measure 3 "$CUDA_PROBE" explain "$log"
     grep -q no-build=pml-gpu "$SCRATCH/output" || row "$1" "missed the failure at the end"
     row "$1" "$(ratio $((BYTES / 1000000)) "$CPU") MB per CPU second, peak $PEAK_MB MB"
+    measure 3 grep -ciE 'undefined reference|cannot find|not found|error:' "$log"
+    row "  grep for four messages" "$(ratio $((BYTES / 1000000)) "$CPU") MB per CPU second"
 }
 
 try "a verbose build" build_lines
