@@ -102,6 +102,13 @@ test_a_core_library_should_load_without_cuda() {
     expect_findings 1
 }
 
+test_an_old_open_mpi_has_no_cuda_plugins_to_advise() {
+    driver build
+    library p/lib/libmpi.so.1 MPI_Init cuInit build/libcuda.so.1
+    probe audit p
+    expect_finding severity=warning file=libmpi.so.1 'fix=1.7.3 or later'
+}
+
 test_an_mpi_from_outside_is_a_note_or_an_error_on_request() {
     mpi_prefix mpi
     program p/bin/app "" MPI_Init mpi/lib/libmpi.so.40 "$RUNPATH$PWD/mpi/lib"

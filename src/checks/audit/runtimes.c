@@ -199,6 +199,8 @@ static const char *how_to_load_without_cuda(const Module *core, const Module *ne
         return "use a build of that library without CUDA, or configure the MPI without it";
     if (str_compare(mpi_flavour_of_library(core->binary), "MPICH") == 0)
         return "for those nodes, build a second MPICH: configure with --without-cuda";
+    if (name_matches(module_name(core), "libmpi.so.[0-9] libopen-pal.so.[0-9]"))
+        return "use Open MPI 1.7.3 or later, which does not link the driver into its core libraries";
     return "build Open MPI's CUDA parts as plugins: configure with "
            "--enable-mca-dso=accelerator-cuda,btl-smcuda,rcache-gpusm,rcache-rgpusm";
 }
